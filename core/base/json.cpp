@@ -1,0 +1,194 @@
+#include "base/json.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <set>
+
+#define JSON_NOEXCEPTION
+#define JSON_NO_IO
+#include <nlohmann/json.hpp>
+
+namespace hg {
+
+/// Builds a Json from the parser's events, whose names the library fixes.
+class JsonReader {
+ public:
+  // NOLINTBEGIN(readability-identifier-naming)
+  bool null() { return add(Json()); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(int64_t value) { return add(value); }
+  bool number_unsigned(uint64_t value) { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) { return add(value); }
+  bool string(std::string& value) { return add(value); }
+  static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
+  bool start_object(size_t /*size*/) { return open(Json::object()); }
+  bool start_array(size_t /*size*/) { return open(Json::array()); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+  bool key(std::string& name) {
+    if (!open_.back().seen.insert(name).second) return refuse(cat("the key \"", name, "\" appears twice"));
+    open_.back().value.keys_.push_back(name);
+    return true;
+  }
+  bool parse_error(size_t position, const std::string& /*token*/, const nlohmann::json::exception& /*error*/) {
+    return refuse(cat("the JSON is malformed at byte ", position));
+  }
+  // NOLINTEND(readability-identifier-naming)
+
+  Result<Json> finish() {
+    if (!problem_.empty()) return fail("invalidJson", problem_);
+    return std::move(root_);
+  }
+
+ private:
+  struct Container {
+    Json value;
+    std::set<std::string> seen;
+  };
+
+  bool refuse(std::string problem) {
+    problem_ = std::move(problem);
+    return false;
+  }
+  bool add(Json value) {
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else {
+      open_.back().value.push(std::move(value));
+    }
+    return true;
+  }
+  bool open(Json value) {
+    if (open_.size() == Json::kMaxDepth) return refuse(cat("the JSON nests deeper than ", Json::kMaxDepth, " levels"));
+    open_.push_back({std::move(value), {}});
+    return true;
+  }
+  bool close() {
+    Json value = std::move(open_.back().value);
+    open_.pop_back();
+    return add(std::move(value));
+  }
+
+  std::vector<Container> open_;
+  Json root_;
+  std::string problem_;
+};
+
+namespace {
+
+void appendQuoted(std::string& out, std::string_view text) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  out += '"';
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte < 0x20) {
+      out += c == '\n' ? "\\n" : cat("\\u00", kHex[byte / 16], kHex[byte % 16]);
+      continue;
+    }
+    if (c == '"' || c == '\\') out += '\\';
+    out += c;
+  }
+  out += '"';
+}
+
+void appendJson(std::string& out, const Json& value) {
+  if (value.isString()) {
+    appendQuoted(out, value.string());
+  } else if (value.isBoolean()) {
+    out += value.boolean() ? "true" : "false";
+  } else if (value.isNumber() && std::isfinite(value.number())) {
+    out += cat(value.number());
+  } else if (value.isArray() || value.isObject()) {
+    out += value.isArray() ? '[' : '{';
+    for (size_t i = 0; i < value.items().size(); ++i) {
+      if (i > 0) out += ',';
+      if (value.isObject()) {
+        appendQuoted(out, value.keys()[i]);
+        out += ':';
+      }
+      appendJson(out, value.items()[i]);
+    }
+    out += value.isArray() ? ']' : '}';
+  } else {
+    out += "null";
+  }
+}
+
+template <class Number>
+std::string printNumber(Number value) {
+  std::array<char, 64> text{};
+  return {text.data(), nlohmann::detail::to_chars(text.data(), text.data() + text.size(), value)};
+}
+
+}  // namespace
+
+// The parser's library also holds the one compact routine for printing numbers.
+std::string shortestDecimal(double value) { return printNumber(value); }
+std::string shortestDecimal(float value) { return printNumber(value); }
+
+Json::Json() = default;
+Json::Json(bool value) : kind_(Kind::boolean), number_(value ? 1 : 0) {}
+Json::Json(double value) : kind_(Kind::number), number_(value) {}
+Json::Json(const char* value) : Json(std::string_view(value)) {}
+Json::Json(const std::string& value) : Json(std::string_view(value)) {}
+Json::Json(std::string_view value) : kind_(Kind::string), string_(value) {}
+Json::Json(const Json& other) = default;
+Json::Json(Json&& other) noexcept = default;
+Json& Json::operator=(const Json& other) = default;
+Json& Json::operator=(Json&& other) noexcept = default;
+Json::~Json() = default;
+
+Json Json::array() {
+  Json value;
+  value.kind_ = Kind::array;
+  return value;
+}
+
+Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> members) {
+  Json value;
+  value.kind_ = Kind::object;
+  for (const auto& [key, member] : members) value.set(key, member);
+  return value;
+}
+
+Result<Json> Json::parse(std::string_view text) {
+  using Input = decltype(nlohmann::detail::input_adapter(text.begin(), text.end()));
+  JsonReader reader;
+  // The public sax_parse would also link the readers of five binary formats.
+  nlohmann::detail::parser<nlohmann::json, Input>(nlohmann::detail::input_adapter(text.begin(), text.end()))
+      .sax_parse(&reader);
+  return reader.finish();
+}
+
+std::string Json::dump() const {
+  std::string out;
+  appendJson(out, *this);
+  return out;
+}
+
+int Json::integer() const {
+  using Limits = std::numeric_limits<int>;
+  return std::isnan(number()) ? 0 : static_cast<int>(std::clamp<double>(number(), Limits::min(), Limits::max()));
+}
+
+const Json& Json::operator[](std::string_view key) const {
+  static const Json kMissing;
+  const auto found = std::ranges::find(keys_, key);
+  return found == keys_.end() ? kMissing : items_[static_cast<size_t>(found - keys_.begin())];
+}
+
+void Json::push(Json item) { items_.push_back(std::move(item)); }
+
+void Json::set(std::string_view key, Json value) {
+  const auto found = std::ranges::find(keys_, key);
+  if (found != keys_.end()) {
+    items_[static_cast<size_t>(found - keys_.begin())] = std::move(value);
+    return;
+  }
+  keys_.emplace_back(key);
+  items_.push_back(std::move(value));
+}
+
+}  // namespace hg

@@ -1,0 +1,41 @@
+// How a tensor lies in a buffer. It is rows of `columns` elements, each row padded with zeros to whole groups of four,
+// on every back end: a group is one SIMD vector, one RGBA texel or one vec4.
+#pragma once
+
+#include <cstdint>
+
+#include "base/json.h"
+#include "base/result.h"
+#include "compile/target.h"
+#include "graph/graph.h"
+
+namespace hg {
+
+constexpr int kLanes = 4;
+
+struct Layout {
+  ElementType type = ElementType::float32;
+  int rows = 1;
+  int columns = 1;
+  /// WebGL: groups fill a texture of this size, line by line.
+  int width = 0;
+  int height = 0;
+  bool growable = false;
+
+  int groupsPerRow() const { return ceilDiv(columns, kLanes); }
+  int64_t groups() const { return int64_t{rows} * groupsPerRow(); }
+  int64_t bytes() const { return groups() * kLanes * (type == ElementType::uint8 ? 1 : 4); }
+  auto operator<=>(const Layout&) const = default;
+};
+
+/// The layout of a buffer, which depends on its source and the target alone, so programs can share it. Fails with
+/// `tooLarge`, naming the source, when the device cannot hold it in one piece.
+Result<Layout> layoutOf(const Source& source, const Target& target);
+
+/// The most rows that one growable buffer can hold; zero if not even one fits. A larger data set takes several.
+int growableCapacity(int columns, ElementType type, const Target& target);
+
+/// The `Layout` of src/backends/program.ts.
+Json toJson(const Layout& layout);
+
+}  // namespace hg

@@ -1,0 +1,33 @@
+// What the compiler must know about a device. An executor's probe fills it in.
+#pragma once
+
+#include <cstdint>
+
+#include "base/json.h"
+#include "base/result.h"
+
+namespace hg {
+
+enum class Backend : uint8_t { wasm, webgl1, webgl2, webgpu };
+
+struct Target {
+  Backend backend = Backend::wasm;
+  /// The buffers that one kernel may read: texture units, or storage bindings.
+  int maxInputs = 64;
+  /// The buffers that one kernel may write: float render targets.
+  int maxOutputs = 8;
+  /// WebGL: the side of the largest texture.
+  int maxTextureSize = 4096;
+  int64_t maxBufferBytes = int64_t{1} << 30;
+  /// wasm: whether the engine has relaxed multiply-add.
+  bool relaxedSimd = false;
+  /// Whether a GPU API is served by the CPU, which wants larger tiles.
+  bool software = false;
+
+  bool usesTextures() const { return backend == Backend::webgl1 || backend == Backend::webgl2; }
+};
+
+/// Reads the `Target` of src/backends/program.ts.
+Result<Target> parseTarget(const Json& json);
+
+}  // namespace hg

@@ -1,0 +1,163 @@
+// A computation as flat data: primitive nodes in the order they were made, with named results and state updates.
+// Every value is float32 with a static shape. Build nodes with the functions of ops.h.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/shape.h"
+
+namespace hg {
+
+enum class Op : uint8_t {
+  // Sources
+  input,
+  constant,
+  iota,
+  step,
+  // Elementwise
+  add,
+  sub,
+  mul,
+  div,
+  max,
+  less,
+  equal,
+  select,
+  floor,
+  exp,
+  log,
+  sqrt,
+  tanh,
+  sigmoid,
+  stopGradient,
+  // Views, which only rearrange
+  reshape,
+  permute,
+  broadcast,
+  slice,
+  pad,
+  pick,
+  concat,
+  unfold,
+  gather,
+  // Sums and maxima
+  fold,
+  reduceSum,
+  reduceMax,
+  argmax,
+  contract,
+};
+
+const char* opName(Op op);
+constexpr bool isElementwise(Op op) { return op >= Op::add && op <= Op::stopGradient; }
+
+/// How a buffer holds its elements. A uint8 element reads as its value divided by 255.
+enum class ElementType : uint8_t { float32, uint8 };
+
+/// A named buffer that the host owns and binds when it runs the program.
+struct Source {
+  std::string name;
+  Shape shape;
+  ElementType type = ElementType::float32;
+  /// For a data set [capacity, columns]: the bound buffer may hold fewer rows, so one program serves any number.
+  bool growable = false;
+};
+
+/// One axis of a slice or a pad: position i of the smaller tensor is position start + i * step of the larger.
+struct Stride {
+  int start = 0;
+  int step = 1;
+  auto operator<=>(const Stride&) const = default;
+};
+
+/// A window sliding along one axis: tap k at position p reads p * stride + k * dilation + offset.
+struct Window {
+  int axis = 0;
+  int positions = 1;
+  int taps = 1;
+  int stride = 1;
+  int dilation = 1;
+  /// Minus the padding before the first element.
+  int offset = 0;
+  auto operator<=>(const Window&) const = default;
+};
+
+enum class NodeId : int {};
+
+struct Node {
+  Op op = Op::constant;
+  std::vector<NodeId> inputs = {};
+  Shape shape = {};
+  /// input: the source. iota, concat: the axis. pick: the axis and the position. permute: the order of the axes.
+  /// Reductions: the axes that they remove.
+  std::vector<int> ints = {};
+  /// constant: the value. pad, unfold: the filling.
+  float value = 0;
+  std::vector<Stride> strides = {};
+  std::vector<Window> windows = {};
+  /// contract: one letter for each axis of the two operands and of the result.
+  std::vector<std::string> labels = {};
+  auto operator<=>(const Node&) const = default;
+};
+
+class Graph;
+
+/// A node together with its graph, so that expressions read as arithmetic. It is valid while the graph is.
+struct Value {
+  Graph* graph = nullptr;
+  NodeId id{};
+
+  /// The reference lasts until the next node is made.
+  const Node& node() const;
+  Shape shape() const { return node().shape; }
+  int rank() const { return sizeOf(node().shape); }
+  /// The size of an axis; -1 is the last.
+  int size(int axis) const { return node().shape[axis < 0 ? axis + rank() : axis]; }
+  explicit operator bool() const { return graph != nullptr; }
+  bool operator==(const Value&) const = default;
+};
+
+/// A named buffer that a run writes.
+struct Sink {
+  std::string name;
+  NodeId value{};
+};
+
+class Graph {
+ public:
+  Graph() = default;
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+
+  /// Reads a buffer as it was when the run began. Asking for a name twice gives the same value.
+  Value input(const Source& source);
+  /// Writes a buffer. Under the name of an input, this is a state update, which the next run reads.
+  void output(const std::string& name, Value value);
+
+  /// Adds a node, or finds its twin. Shapes are not checked here: that is the job of ops.h.
+  Value add(Node node);
+
+  const Node& operator[](NodeId id) const { return nodes_[static_cast<size_t>(id)]; }
+  int size() const { return sizeOf(nodes_); }
+  const std::vector<Source>& sources() const { return sources_; }
+  const std::vector<Sink>& sinks() const { return sinks_; }
+
+  /// Whether each node contributes to an output.
+  std::vector<bool> live() const;
+  /// One line for each live node.
+  std::string print() const;
+
+ private:
+  std::vector<Node> nodes_;
+  std::map<Node, NodeId> ids_;
+  std::vector<Source> sources_;
+  std::vector<Sink> sinks_;
+};
+
+inline const Node& Value::node() const { return (*graph)[id]; }
+constexpr int indexOf(NodeId id) { return static_cast<int>(id); }
+
+}  // namespace hg

@@ -1,0 +1,32 @@
+// What every executor offers. It makes the browser's calls and does the waiting; it knows nothing about networks.
+
+import type { Layout, Program, Target } from './program.js';
+
+/** A tensor on a device. It starts as zeros. Writes, runs and reads take effect in the order they were called. */
+export interface DeviceBuffer {
+  /** The layout, with `rows` as allocated. */
+  readonly layout: Layout;
+  /** Copies whole rows in, without padding, starting at `firstRow`. Integers become floats in a float32 buffer. */
+  write(data: Float32Array | Int32Array | Uint8Array, firstRow?: number): void;
+  /** A float32 buffer's values, without padding, as they are after all the work queued before this call. */
+  read(): Promise<Float32Array<ArrayBuffer>>;
+  dispose(): void;
+}
+
+/** A program made ready for one device, with its temporaries. */
+export interface Executable {
+  /** Queues `steps` steps, at most 64. `buffers` holds each named buffer of the program, and may hold more. */
+  run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void;
+  dispose(): void;
+}
+
+export interface Device {
+  readonly target: Target;
+  /** The driver or engine, for people to read. */
+  readonly description: string;
+  /** `rows` is for a growable layout. Throws `tooLarge` when the device has no room, and stays usable. */
+  allocate(layout: Layout, rows?: number): DeviceBuffer;
+  load(program: Program): Promise<Executable>;
+  /** Frees everything that was made on this device. */
+  dispose(): void;
+}

@@ -1,0 +1,79 @@
+// What the compiler and an executor say to each other, as plain data. core/compile/program.h is the other side.
+
+/** What the compiler must know about a device. A limit that is left out takes the compiler's default. */
+export interface Target {
+  backend: 'wasm' | 'webgl1' | 'webgl2' | 'webgpu';
+  /** The buffers that one kernel may read: texture units, or storage bindings. */
+  maxInputs?: number;
+  /** The buffers that one kernel may write: float render targets. */
+  maxOutputs?: number;
+  /** WebGL: the side of the largest texture that can also be drawn to. */
+  maxTextureSize?: number;
+  maxBufferBytes?: number;
+  /** wasm: whether the engine has relaxed multiply-add. */
+  relaxedSimd?: boolean;
+  /** Whether a GPU API is served by the CPU. */
+  software?: boolean;
+}
+
+/** How a tensor lies in a buffer: rows of `columns` elements, each padded with zeros to whole groups of four. */
+export interface Layout {
+  /** A kernel reads a uint8 as its value divided by 255, and never writes one. */
+  type: 'float32' | 'uint8';
+  rows: number;
+  columns: number;
+  /** WebGL: groups are RGBA texels, and fill a texture of this size line by line. */
+  width: number;
+  height: number;
+  /** Whether `rows` is only a capacity. Such a buffer is allocated with the rows, and texture lines, that it needs. */
+  growable: boolean;
+}
+
+export interface ProgramBuffer {
+  /** The name under which the host binds it; empty for a temporary, which the executor allocates. */
+  name: string;
+  layout: Layout;
+  /** wasm: a temporary's place in the arena, in bytes. On a GPU each temporary is a texture or buffer of its own. */
+  offset: number;
+}
+
+/**
+ * A kernel's conventions depend on the back end.
+ *
+ * **wasm.** The module imports `env.memory` and exports kernel `i` as `k<i>(table, step, begin, end)`, which does work
+ * items `begin` to `end`. `table` is the address of 32-bit words: the addresses of the call's inputs, then of its
+ * outputs, then its arguments. Buffers start at multiples of 64, and memory goes on for 64 bytes after each.
+ *
+ * **WebGL.** `source` is a fragment shader, drawn once over the whole of its outputs, which are equal in size. It has
+ * samplers `in0`, `in1`, ..., and may have the float uniforms `stepIndex`, `arg0`, `arg1`, ... and, in WebGL 1,
+ * `in<i>Height` for a growable input's allocated height. Output `i` is colour attachment `i`.
+ */
+export interface Kernel {
+  name: string;
+  /** Shader source; empty on wasm. */
+  source: string;
+  /** The number of independent pieces of work. */
+  workItems: number;
+  /** Whether it reads the index of the step within the run. */
+  usesStep: boolean;
+  flops: number;
+}
+
+/** One use of a kernel. A buffer among both inputs and outputs is updated in place: later calls read the new values. */
+export interface Call {
+  kernel: number;
+  inputs: number[];
+  outputs: number[];
+  arguments: number[];
+}
+
+export interface Program {
+  buffers: ProgramBuffer[];
+  kernels: Kernel[];
+  /** One step. */
+  calls: Call[];
+  /** wasm: the room that all temporaries need. */
+  arenaBytes: number;
+  /** wasm: the module that holds the kernels. */
+  module: Uint8Array<ArrayBuffer>;
+}

@@ -1,0 +1,31 @@
+// The one kind of error that the library throws.
+
+/** Why a call failed. Codes are stable; later versions may add more. */
+export type ErrorCode =
+  | 'invalidSpec'
+  | 'invalidOption'
+  | 'invalidData'
+  | 'invalidWeights'
+  | 'invalidJson'
+  | 'invalidFile'
+  | 'unsupportedVersion'
+  | 'tooLarge'
+  | 'backendUnavailable'
+  | 'deviceLost'
+  | 'busy'
+  | 'aborted'
+  | 'disposed'
+  | 'internal';
+
+/** An error with a stable `code`, and a message that says what was expected, what came, and what to do. */
+export class HomegradError extends Error {
+  override readonly name = 'HomegradError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
