@@ -1,0 +1,88 @@
+// Bundles the TypeScript into dist/: the library and its worker, the command line, the studio and the declarations.
+
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+
+import * as esbuild from 'esbuild';
+
+import { findFiles, replaceFile } from '../files.mjs';
+import { ToolError } from '../process.mjs';
+import { update } from './step.mjs';
+
+/**
+ * Leaves imports of the public API to the built library, so that there is one copy of it.
+ * @param {string} path Where the library is, seen from the bundle.
+ * @returns {esbuild.Plugin}
+ */
+function useBuiltLibrary(path) {
+  return {
+    name: 'built-library',
+    setup(build) {
+      build.onResolve({ filter: /^homegrad$|\/index\.js$/ }, (from) => {
+        const isLibrary = from.path === 'homegrad' || resolve(from.resolveDir, from.path) === resolve('src/index.js');
+        return isLibrary ? { path, external: true } : undefined;
+      });
+    },
+  };
+}
+
+/**
+ * Writes one bundle, and gives the paths of its files.
+ * @param {Record<string, string>} entries Sources, by their name in dist/.
+ * @param {esbuild.BuildOptions} options
+ */
+async function bundle(entries, options) {
+  const present = Object.entries(entries).filter(([, source]) => existsSync(source));
+  if (present.length === 0) return [];
+  const { outputFiles } = await esbuild
+    .build({
+      entryPoints: Object.fromEntries(present),
+      outdir: 'dist',
+      bundle: true,
+      format: 'esm',
+      target: 'es2022',
+      external: ['node:*'],
+      logLevel: 'warning',
+      ...options,
+      write: false,
+    })
+    .catch(() => {
+      throw new ToolError(`Could not bundle ${Object.values(entries).join(' and ')}.`);
+    });
+  return outputFiles.map(({ path, contents, text }) => {
+    replaceFile(path, contents, text.startsWith('#!') ? 0o755 : 0o644);
+    return relative('.', path).replaceAll('\\', '/');
+  });
+}
+
+/** The library and its worker. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
+export async function buildLibrary() {
+  const written = await bundle(
+    { index: 'src/index.ts', worker: 'src/worker/main.ts' },
+    { splitting: true, chunkNames: '[name]-[hash]' },
+  );
+  for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {
+    if (!written.includes(chunk)) rmSync(chunk, { force: true });
+  }
+}
+
+export async function buildCommandLine() {
+  await bundle({ cli: 'src/cli/main.ts' }, { platform: 'node', plugins: [useBuiltLibrary('./index.js')] });
+}
+
+export async function buildStudio() {
+  await bundle({ 'studio/main': 'studio/main.ts' }, { plugins: [useBuiltLibrary('../index.js')] });
+  for (const file of findFiles('studio', /\.(html|css|svg|png|ico)$/)) replaceFile(`dist/${file}`, readFileSync(file));
+}
+
+export async function buildDeclarations() {
+  if (!existsSync('src/index.ts')) return;
+  const ok = await update({
+    label: 'declarations: dist/types',
+    output: 'build/declarations',
+    inputs: ['tsconfig.json', 'tsconfig.types.json', ...findFiles('src', /\.ts$/)],
+    products: ['dist/types/index.d.ts'],
+    command: () => [process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'],
+  });
+  if (!ok) throw new ToolError('Could not write the declarations.');
+}

@@ -1,0 +1,36 @@
+// The things that can be built, by name.
+
+import { ToolError } from '../process.mjs';
+import { wasmToolchain } from '../setup/toolchain.mjs';
+import { buildWasm, wasmModules } from './cpp.mjs';
+
+const SCRIPTS = ['library', 'cli', 'studio', 'types'];
+
+/** What the package holds. */
+export const productTargets = () => [...SCRIPTS, ...wasmModules().flatMap((m) => (m.shipped ? [m.name] : []))];
+
+/** The product, and the modules that only tests load. */
+export const allTargets = () => [...SCRIPTS, ...wasmModules().map(({ name }) => name)];
+
+/**
+ * Builds the named targets. One that fails does not stop the others.
+ * @param {string[]} names
+ * @param {import('./cpp.mjs').Options} [options]
+ */
+export async function build(names, options) {
+  const unknown = names.find((name) => !allTargets().includes(name));
+  if (unknown) throw new ToolError(`There is no target "${unknown}". Choose from ${allTargets().join(', ')}.`);
+  // esbuild may have been installed only a moment ago.
+  const scripts = await import('./scripts.mjs');
+  const modules = wasmModules().filter(({ name }) => names.includes(name));
+  const results = await Promise.allSettled([
+    names.includes('library') && scripts.buildLibrary(),
+    names.includes('cli') && scripts.buildCommandLine(),
+    names.includes('studio') && scripts.buildStudio(),
+    names.includes('types') && scripts.buildDeclarations(),
+    modules.length > 0 && wasmToolchain().then((toolchain) => buildWasm(toolchain, modules, options)),
+  ]);
+  const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : []));
+  if (errors.length === 0) return;
+  throw errors.find((error) => !(error instanceof ToolError)) ?? new ToolError(errors.map((e) => e.message).join('\n'));
+}

@@ -1,0 +1,39 @@
+// Builds and runs the tests whose path contains a FILTER, or all of them:
+//   node tools/test.mjs [--verify] [--keep-going] [--no-build] [FILTER...]
+
+import { parseArgs } from 'node:util';
+
+import { buildNativeTests } from './build/cpp.mjs';
+import { allTargets, build } from './build/targets.mjs';
+import { findFiles } from './files.mjs';
+import { main, run, ToolError } from './process.mjs';
+import { nativeToolchain } from './setup/toolchain.mjs';
+
+await main(async () => {
+  const flag = /** @type {const} */ ({ type: 'boolean' });
+  const { values, positionals: filters } = parseArgs({
+    options: { verify: flag, 'keep-going': flag, 'no-build': flag },
+    allowPositionals: true,
+  });
+  const options = { keepGoing: values['keep-going'] };
+  const files = findFiles('tests', values.verify ? /\.verify\.mjs$/ : /(_test\.cpp|\.test\.mjs)$/).filter(
+    (file) => filters.length === 0 || filters.some((filter) => file.includes(filter)),
+  );
+  if (files.length === 0) throw new ToolError(`No test file has ${filters.join(' or ')} in its path.`);
+  const native = files.filter((file) => file.endsWith('.cpp'));
+  const scripts = files.filter((file) => file.endsWith('.mjs'));
+
+  const failed = [];
+  if (native.length > 0) {
+    const program = await buildNativeTests(await nativeToolchain(), native, options);
+    const env = { UBSAN_OPTIONS: 'print_stacktrace=1', ...process.env };
+    if (!(await run([program, '--gtest_brief=1'], { env }))) failed.push('C++');
+  }
+  if (scripts.length > 0) {
+    if (!values['no-build']) await build(allTargets(), options);
+    // One file at a time: a browser on a software GPU takes every core.
+    const runner = [process.execPath, '--test', '--test-concurrency=1', '--test-reporter=spec'];
+    if (!(await run([...runner, ...scripts]))) failed.push('JavaScript');
+  }
+  if (failed.length > 0) throw new ToolError(`The ${failed.join(' and ')} tests failed.`);
+});
