@@ -180,7 +180,7 @@ export async function buildNativeTests(toolchain, tests, options = {}) {
   stageJsonHeaders(toolchain.json);
   const flavors = nativeFlavors(toolchain);
   const framework = ['googletest/src/gtest-all.cc', 'googlemock/src/gmock-all.cc', 'googlemock/src/gmock_main.cc'];
-  const objects = await Promise.all([
+  const [googletest, library, objects] = await Promise.all([
     compile(
       flavors.googletest,
       framework.map((file) => `${toolchain.googletest}/${file}`),
@@ -190,7 +190,10 @@ export async function buildNativeTests(toolchain, tests, options = {}) {
     compile(flavors.tests, tests, {}),
   ]);
   const output = `build/native/tests-${createHash('sha256').update(tests.join()).digest('hex').slice(0, 8)}`;
-  const flags = process.platform === 'darwin' ? ['-Wl,-dead_strip'] : ['-fuse-ld=lld', '-Wl,--gc-sections'];
-  await link(flavors.tests, output, [...objects.flat(), ...flags]);
+  const archive =
+    process.platform === 'linux'
+      ? ['-fuse-ld=lld', '-Wl,--gc-sections,--start-lib', ...library, '-Wl,--end-lib']
+      : library;
+  await link(flavors.tests, output, [...objects, ...googletest, ...archive]);
   return output;
 }

@@ -9,6 +9,7 @@
 #include <expected>
 #include <functional>
 #include <limits>
+#include <locale>  // Clang 19 misreads its va_list when it comes after a precompiled header.
 #include <map>
 #include <memory>
 #include <numeric>
