@@ -28,6 +28,9 @@ struct Layout {
   auto operator<=>(const Layout&) const = default;
 };
 
+/// A shape without its axes of size 1. Tensors that agree in this have the same layout.
+Shape squeezed(Shape shape);
+
 /// The layout of a buffer, which depends on its source and the target alone, so programs can share it. Fails with
 /// `tooLarge`, naming the source, when the device cannot hold it in one piece.
 Result<Layout> layoutOf(const Source& source, const Target& target);

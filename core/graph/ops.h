@@ -3,12 +3,16 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "graph/graph.h"
 
 namespace hg {
+
+/// An axis counted from the start.
+int axisOf(int axis, const Shape& shape);
 
 Value constant(Graph& graph, float value, const Shape& shape = {});
 /// Each element's position along an axis.
@@ -84,5 +88,10 @@ Value sumAll(Value x);
 Value contract(std::string_view formula, Value a, Value b);
 /// [..., k] times [k, n].
 Value matmul(Value a, Value b);
+
+/// The labels that a contraction sums over, in the order of its first operand.
+std::string summedLabels(const Node& contraction);
+/// The sizes of the axes that a reduction or a contraction removes.
+Shape reducedSizes(const Graph& graph, const Node& node);
 
 }  // namespace hg
