@@ -7,6 +7,9 @@ import { buildNativeTests } from './build/cpp.mjs';
 import { allTargets, build } from './build/targets.mjs';
 import { findFiles } from './files.mjs';
 import { main, run, ToolError } from './process.mjs';
+import { installPackages } from './setup/apt.mjs';
+import { installBrowsers } from './setup/browsers.mjs';
+import { thisSystem } from './setup/system.mjs';
 import { nativeToolchain } from './setup/toolchain.mjs';
 
 await main(async () => {
@@ -30,6 +33,9 @@ await main(async () => {
     if (!(await run([program, '--gtest_brief=1'], { env }))) failed.push('C++');
   }
   if (scripts.length > 0) {
+    await installBrowsers(['chromium', 'firefox']);
+    // Where this fails, the test that needs the data says where to get it.
+    if (values.verify) await installPackages(thisSystem, ['dataset-fashion-mnist']);
     if (!values['no-build']) await build(allTargets(), options);
     // One file at a time: a browser on a software GPU takes every core.
     const runner = [process.execPath, '--test', '--test-concurrency=1', '--test-reporter=spec'];

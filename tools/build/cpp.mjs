@@ -114,7 +114,7 @@ async function compile(flavor, sources, { keepGoing }) {
         label: `${flavor.name}: ${source}`,
         output: objects[i],
         inputs: [flavor.compiler[0], ...headers],
-        command: (draft, depfile) => [...start, '-c', source, '-MD', '-MF', depfile, '-o', draft],
+        command: (draft, depfile) => [...start, '-c', source, '-MMD', '-MF', depfile, '-o', draft],
       }),
     ),
   );

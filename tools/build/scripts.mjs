@@ -57,10 +57,9 @@ async function bundle(entries, options) {
 
 /** The library and its worker. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
 export async function buildLibrary() {
-  const written = await bundle(
-    { index: 'src/index.ts', worker: 'src/worker/main.ts' },
-    { splitting: true, chunkNames: '[name]-[hash]' },
-  );
+  const written = await bundle({ index: 'src/index.ts' }, { splitting: true, chunkNames: '[name]-[hash]' });
+  // The worker is one file, because bundlers copy it without following its imports.
+  await bundle({ worker: 'src/worker/main.ts' }, {});
   for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {
     if (!written.includes(chunk)) rmSync(chunk, { force: true });
   }

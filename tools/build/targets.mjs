@@ -1,6 +1,7 @@
 // The things that can be built, by name.
 
 import { ToolError } from '../process.mjs';
+import { installNpmPackages } from '../setup/packages.mjs';
 import { wasmToolchain } from '../setup/toolchain.mjs';
 import { buildWasm, wasmModules } from './cpp.mjs';
 
@@ -20,7 +21,8 @@ export const allTargets = () => [...SCRIPTS, ...wasmModules().map(({ name }) => 
 export async function build(names, options) {
   const unknown = names.find((name) => !allTargets().includes(name));
   if (unknown) throw new ToolError(`There is no target "${unknown}". Choose from ${allTargets().join(', ')}.`);
-  // esbuild may have been installed only a moment ago.
+  await installNpmPackages();
+  // This imports esbuild, which a bare clone did not have until now.
   const scripts = await import('./scripts.mjs');
   const modules = wasmModules().filter(({ name }) => names.includes(name));
   const results = await Promise.allSettled([

@@ -1,0 +1,7 @@
+// The entry point of the Vite app.
+
+import * as homegrad from 'homegrad';
+
+import { learn } from './learn.js';
+
+window.learn = (backend) => learn(homegrad, backend);

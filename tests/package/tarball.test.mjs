@@ -1,0 +1,116 @@
+// The packed library, installed outside the checkout, works everywhere that the contract promises.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+
+import * as vite from 'vite';
+
+import { root } from '../../tools/files.mjs';
+import { launchChromium, openPage } from '../support/browsers.mjs';
+import { scratchFolder } from '../support/scratch.mjs';
+import { serve } from '../support/server.mjs';
+import { assertCommandLearnsMnist, installInNewProject, runIn } from './consumer.mjs';
+
+const XOR = [0, 1, 1, 0];
+const LIBRARY = '/node_modules/homegrad/dist/index.js';
+let packed, project, browser;
+
+before(async () => {
+  const folder = scratchFolder();
+  [packed] = JSON.parse(await runIn(root, ['npm', 'pack', '--json', '--ignore-scripts', '--pack-destination', folder]));
+  // Any attempt to compile would stop at this setting.
+  project = await installInNewProject(join(folder, packed.filename), { WASI_SDK_PATH: join(folder, 'no-compiler') });
+  browser = await launchChromium();
+});
+after(() => browser?.close());
+
+async function serveFor(t, options) {
+  const server = await serve(options);
+  t.after(() => server.close());
+  return server;
+}
+
+/** The library falls back to the page's thread when its worker cannot start, so this checks that the worker did the work. */
+async function assertPageLearns(url, backends = ['wasm', 'webgl2']) {
+  const page = await openPage(browser, url);
+  try {
+    await page.waitForFunction(() => window.learn);
+    await page.evaluate(() => {
+      const post = Worker.prototype.postMessage;
+      window.posted = 0;
+      Worker.prototype.postMessage = function (...message) {
+        window.posted++;
+        post.apply(this, message);
+      };
+    });
+    for (const backend of backends) {
+      assert.deepEqual(await page.evaluate((name) => window.learn(name), backend), { backend, classes: XOR });
+    }
+    assert.ok(await page.evaluate(() => window.posted > 0), 'the worker was not used');
+    assert.deepEqual(page.errors, []);
+  } finally {
+    await page.close();
+  }
+}
+
+test('the tarball holds the build and the licence, and no source', () => {
+  const others = packed.files.map(({ path }) => path).filter((path) => !path.startsWith('dist/'));
+  assert.deepEqual(others.sort(), ['LICENSE', 'README.md', 'package.json']);
+});
+
+test('the command trains on MNIST', () => assertCommandLearnsMnist(project));
+
+test('the library works in Node', async () => {
+  assert.deepEqual(JSON.parse(await runIn(project, [process.execPath, 'node.js'])), { backend: 'wasm', classes: XOR });
+});
+
+test('the declarations work in a strict TypeScript project', async () => {
+  const tsc = [process.execPath, join(root, 'node_modules/typescript/bin/tsc')];
+  assert.equal(await runIn(project, [...tsc, '--noEmit', '--strict', '--module', 'nodenext', 'typed.ts']), '');
+});
+
+test('the library works in a plain page, and downloads under 250 KB gzipped', async (t) => {
+  const server = await serveFor(t, { folder: project });
+  await assertPageLearns(`${server.url}/plain.html?library=${LIBRARY}`);
+  const files = [...new Set(server.requests)].filter((path) => path.includes('/dist/') && !path.endsWith('/data.wasm'));
+  const size = files.reduce((sum, path) => sum + gzipSync(readFileSync(join(project, path))).length, 0);
+  t.diagnostic(`${size} bytes gzipped`);
+  assert.ok(size < 250_000, `${files.join(', ')} come to ${size} bytes`);
+});
+
+test('importing the library starts nothing', async (t) => {
+  const server = await serveFor(t, { folder: project });
+  const page = await openPage(browser, `${server.url}/plain.html`);
+  t.after(() => page.close());
+  await page.evaluate(async (library) => void (await import(library)), LIBRARY);
+  await page.waitForLoadState('networkidle');
+  assert.deepEqual(
+    server.requests.filter((path) => /\.wasm$|worker\.js$/.test(path)),
+    [],
+  );
+  assert.deepEqual(page.workers(), []);
+});
+
+test('the library works from another origin', async (t) => {
+  const [site, cdn] = [await serveFor(t, { folder: project }), await serveFor(t, { folder: project, cors: true })];
+  await assertPageLearns(`${site.url}/plain.html?library=${cdn.url}${LIBRARY}`);
+  assert.deepEqual(site.requests, ['/plain.html', '/learn.js']);
+});
+
+test("the library works in Vite's development server, with no configuration", async (t) => {
+  const server = await vite.createServer({ root: project, logLevel: 'warn', server: { host: '127.0.0.1', port: 0 } });
+  t.after(() => server.close());
+  await server.listen();
+  await assertPageLearns(server.resolvedUrls.local[0]);
+});
+
+test("the library works in Vite's production build, which gives no warning", async (t) => {
+  const warnings = [];
+  const record = (message) => warnings.push(message);
+  await vite.build({ root: project, customLogger: { ...vite.createLogger('silent'), warn: record, warnOnce: record } });
+  assert.deepEqual(warnings, []);
+  await assertPageLearns((await serveFor(t, { folder: join(project, 'dist') })).url);
+});

@@ -1,0 +1,11 @@
+// Installs what is missing, builds, and runs the benchmark. Arguments go to bench/run.mjs.
+
+import { build, productTargets } from './build/targets.mjs';
+import { main, run } from './process.mjs';
+import { installBrowsers } from './setup/browsers.mjs';
+
+await main(async () => {
+  await installBrowsers(['chromium']);
+  await build(productTargets().filter((name) => name !== 'types'));
+  if (!(await run([process.execPath, 'bench/run.mjs', ...process.argv.slice(2)]))) process.exitCode = 1;
+});
