@@ -1,0 +1,51 @@
+// Opens a back end by name, or chooses one. Each is loaded only when it is asked for.
+
+import { HomegradError } from '../errors.js';
+import type { Device } from './device.js';
+import type { Target } from './program.js';
+import { GpuRefusal } from './refusal.js';
+
+export interface OpenedDevice {
+  device: Device;
+  /** Why this back end is the one in use, for people to read. */
+  reason: string;
+}
+
+/** Opens a device for one model. A named back end is used, or the call rejects; only `'auto'` falls back. */
+export async function openDevice(backend: Target['backend'] | 'auto'): Promise<OpenedDevice> {
+  if (backend === 'auto') return choose();
+  return { device: await open(backend, true), reason: `${backend} was asked for` };
+}
+
+async function open(backend: Target['backend'], acceptSoftware: boolean): Promise<Device> {
+  switch (backend) {
+    case 'wasm':
+      return (await import('./wasm/device.js')).openWasm();
+    case 'webgl1':
+    case 'webgl2':
+      return (await import('./webgl/device.js')).openWebGl(backend, acceptSoftware);
+    case 'webgpu':
+      throw new HomegradError(
+        'backendUnavailable',
+        "webgpu is not available: this version of homegrad has no WebGPU back end; use backend 'auto'",
+      );
+  }
+}
+
+async function choose(): Promise<OpenedDevice> {
+  const obstacles = new Set<string>();
+  const hasCanvas = typeof OffscreenCanvas !== 'undefined' || typeof document !== 'undefined';
+  if (!hasCanvas) obstacles.add('there is no WebGL here');
+  for (const backend of hasCanvas ? (['webgl2', 'webgl1'] as const) : []) {
+    try {
+      const device = await open(backend, false);
+      const verdict = `${backend} passed its probe on ${device.description}`;
+      return { device, reason: [...obstacles, verdict].join('; ') };
+    } catch (error) {
+      if (!(error instanceof GpuRefusal)) throw error;
+      obstacles.add(error.obstacle);
+      if (error.software) break;
+    }
+  }
+  return { device: await open('wasm', true), reason: `wasm was chosen because ${[...obstacles].join(', and ')}` };
+}

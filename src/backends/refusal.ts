@@ -1,0 +1,14 @@
+// The error of a GPU back end that cannot be opened, with the parts that 'auto' needs to go on and to explain itself.
+
+import { HomegradError } from '../errors.js';
+
+export class GpuRefusal extends HomegradError {
+  constructor(
+    /** What stands in the way, as a clause that names the back end. */
+    readonly obstacle: string,
+    /** Whether the driver is a software one, which makes the other GPU back ends not worth trying. */
+    readonly software = false,
+  ) {
+    super('backendUnavailable', `${obstacle}; use backend 'wasm', or 'auto' to let homegrad choose`);
+  }
+}

@@ -1,0 +1,102 @@
+// Finds out what a context can do by drawing and reading back, since drivers list features that do not work.
+
+import { HomegradError } from '../../errors.js';
+import type { Target } from '../program.js';
+import { GpuRefusal } from '../refusal.js';
+import type { Context, WebGlBackend } from './context.js';
+import { readNow } from './read.js';
+import type { ShaderCache } from './shader.js';
+import { Texture } from './texture.js';
+
+const MAX_INPUTS = 32;
+const MAX_OUTPUTS = 8;
+const FLOAT32_MANTISSA_BITS = 23;
+/** The same number in WebGL 2 and in WEBGL_draw_buffers, as is the next. */
+const MAX_DRAW_BUFFERS = 0x8824;
+const MAX_COLOR_ATTACHMENTS = 0x8cdf;
+
+/** They show clamping, a half float's range, and a short mantissa from either end. */
+const SAMPLES = new Float32Array([-3.5, 1e5, 1 + 2 ** -20, 2 ** 24 - 1]);
+
+/** Throws a GpuRefusal if the context cannot compute in float32. */
+export function probe(context: Context, shaders: ShaderCache): Target {
+  const { gl, backend } = context;
+  const refusal = (why: string): GpuRefusal => new GpuRefusal(`${backend} ${why} on ${context.renderer}`);
+
+  if (context.gl2) {
+    gl.getExtension('EXT_color_buffer_float');
+  } else {
+    if (!gl.getExtension('OES_texture_float')) throw refusal('has no float textures');
+    // Some drivers draw floats without listing this one, so the draw decides.
+    gl.getExtension('WEBGL_color_buffer_float');
+  }
+  const precision = gl.getShaderPrecisionFormat(gl.FRAGMENT_SHADER, gl.HIGH_FLOAT)?.precision ?? 0;
+  if (precision < FLOAT32_MANTISSA_BITS) throw refusal(`has ${precision} bits of highp precision instead of 23`);
+
+  // The limits are promised only for 8-bit targets: a tiled GPU has room for fewer float ones.
+  const listed = context.drawBuffers ? [MAX_DRAW_BUFFERS, MAX_COLOR_ATTACHMENTS].map((n) => context.limit(n)) : [1];
+  let maxOutputs = Math.min(MAX_OUTPUTS, ...listed);
+  while (maxOutputs > 0 && !drawsFloats(context, shaders, maxOutputs)) maxOutputs = Math.floor(maxOutputs / 2);
+  if (maxOutputs === 0) throw refusal('failed to draw to a float texture and read it back');
+
+  const viewport = gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array;
+  return {
+    backend,
+    maxInputs: Math.min(MAX_INPUTS, context.limit(gl.MAX_TEXTURE_IMAGE_UNITS)),
+    maxOutputs,
+    maxTextureSize: Math.min(context.limit(gl.MAX_TEXTURE_SIZE), ...viewport),
+    software: context.software,
+  };
+}
+
+/** What target `index` is multiplied by: exact in float32, and different for each target. */
+const scaleOf = (index: number): number => 2 ** (index + 1);
+
+/** Whether one draw puts the right numbers in each of `count` float targets. */
+function drawsFloats(context: Context, shaders: ShaderCache, count: number): boolean {
+  const source = probeSource(context.backend, count);
+  const textures: Texture[] = [];
+  const newTexture = (): Texture => {
+    const texture = new Texture(context, { type: 'float32', width: 1, height: 1 });
+    textures.push(texture);
+    return texture;
+  };
+  try {
+    const shader = shaders.acquire(source);
+    const input = newTexture();
+    const targets = Array.from({ length: count }, newTexture);
+    input.upload(SAMPLES, 0);
+    Texture.bindFramebuffer(targets);
+    if (context.gl.checkFramebufferStatus(context.gl.FRAMEBUFFER) !== context.gl.FRAMEBUFFER_COMPLETE) return false;
+    shader.finish('probe');
+    context.useProgram(shader.program);
+    shader.draw([input], targets);
+    return targets.every((target, index) => {
+      const values = readNow(context, target);
+      return SAMPLES.every((sample, lane) => values[lane] === sample * scaleOf(index));
+    });
+  } catch (error) {
+    if (error instanceof HomegradError) return false;
+    throw error;
+  } finally {
+    for (const texture of textures) texture.dispose();
+    shaders.release(source);
+    context.takeError();
+  }
+}
+
+function probeSource(backend: WebGlBackend, count: number): string {
+  const modern = backend === 'webgl2';
+  const indices = Array.from({ length: count }, (_, index) => index);
+  const output = (index: number): string => (modern ? `out${index}` : `gl_FragData[${index}]`);
+  return [
+    ...(modern ? ['#version 300 es'] : count > 1 ? ['#extension GL_EXT_draw_buffers : require'] : []),
+    'precision highp float;',
+    'uniform highp sampler2D in0;',
+    ...(modern ? indices.map((index) => `layout(location = ${index}) out vec4 ${output(index)};`) : []),
+    'void main() {',
+    `  vec4 value = ${modern ? 'texture' : 'texture2D'}(in0, vec2(0.5));`,
+    ...indices.map((index) => `  ${output(index)} = value * ${scaleOf(index)}.0;`),
+    '}',
+  ].join('\n');
+}

@@ -1,0 +1,114 @@
+// The choice of a back end, and its reasons, on devices that are narrowed by patching the browser's API.
+
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+
+import { chromiumBed, importSource, installTools } from './harness.mjs';
+
+const chromium = chromiumBed();
+after(() => chromium.close());
+
+/** In the page: applies each named change to both versions of WebGL. */
+function narrow(changes) {
+  const wrap = (name, replacement, classes = [WebGLRenderingContext, WebGL2RenderingContext]) => {
+    for (const { prototype } of classes) {
+      const original = prototype[name];
+      prototype[name] = function (...parameters) {
+        return replacement(original.bind(this), ...parameters);
+      };
+    }
+  };
+  const answer = (key, value) => wrap('getParameter', (real, name) => (name === key ? value : real(name)));
+  const hide = (pattern) => wrap('getExtension', (real, name) => (pattern.test(name) ? null : real(name)));
+  const refuse = (pattern, classes = [OffscreenCanvas, HTMLCanvasElement]) =>
+    wrap('getContext', (real, name, options) => (pattern.test(name) ? null : real(name, options)), classes);
+  const patches = {
+    hardware: () => answer(WebGLRenderingContext.RENDERER, 'Test GPU'),
+    software: () => answer(WebGLRenderingContext.RENDERER, 'llvmpipe (LLVM 15)'),
+    smallTextures: () => answer(WebGLRenderingContext.MAX_TEXTURE_SIZE, 2048),
+    noWebGl: () => refuse(/webgl/),
+    noWebGl2: () => refuse(/webgl2/),
+    noOffscreenWebGl: () => refuse(/webgl/, [OffscreenCanvas]),
+    noFloats: () => hide(/float/),
+    noDrawBuffers: () => hide(/draw_buffers/),
+    noParallelCompile: () => hide(/parallel/),
+    noHighp: () => wrap('getShaderPrecisionFormat', () => ({ precision: 10 })),
+    // The driver claims highp, and computes with fewer bits.
+    shortMantissa: () =>
+      wrap('readPixels', (real, ...parameters) => {
+        real(...parameters);
+        const bits = new Uint32Array(parameters[6].buffer);
+        bits.set(bits.map((word) => word & ~0x7f));
+      }),
+    // The driver lists eight targets, and fills four.
+    fourTargets: () => wrap('drawBuffers', (real, list) => real(list.slice(0, 4)), [WebGL2RenderingContext]),
+  };
+  for (const change of changes) patches[change]();
+}
+
+/** Opens a back end, and proves it by doubling a buffer. */
+const open = (backend, ...changes) =>
+  chromium.withPage(async (page) => {
+    await installTools(page);
+    await page.evaluate(narrow, changes);
+    const result = await page.evaluate(async (backend) => {
+      try {
+        const { reason } = await globalThis.openDevice(backend);
+        const { device, program, ramp, bind, values } = await globalThis.openTools(backend);
+        const x = ramp();
+        (await device.load(program(['accumulate', ['x', 'x'], ['x'], [1]]))).run(bind({ x }), 1);
+        return { ...device.target, reason, last: (await values(x))[14] };
+      } catch ({ name, code, message }) {
+        return { name, code, reason: message };
+      }
+    }, backend);
+    if (!result.code) assert.equal(result.last, 30);
+    return result;
+  });
+
+const AUTO = [
+  [['software'], 'wasm', /software driver.*llvmpipe/],
+  [['hardware'], 'webgl2', /^webgl2 passed its probe on Test GPU$/],
+  [['hardware', 'noWebGl2'], 'webgl1', /no webgl2 context.*webgl1 passed/],
+  [['noWebGl'], 'wasm', /no webgl2 context.*no webgl1 context/],
+  [['hardware', 'noFloats'], 'wasm', /webgl2 failed to draw to a float texture.*webgl1 has no float textures/],
+  [['hardware', 'noHighp'], 'wasm', /10 bits of highp/],
+  [['hardware', 'shortMantissa'], 'wasm', /webgl2 failed to draw.*webgl1 failed to draw/],
+];
+
+for (const [changes, backend, reason] of AUTO) {
+  test(`'auto' takes ${backend} with ${changes.join(' and ')}, and says why`, async () => {
+    const result = await open('auto', ...changes);
+    assert.equal(result.backend, backend, result.reason);
+    assert.match(result.reason, reason);
+  });
+}
+
+test('a named back end is used even on a software driver', async () => {
+  const { backend, software } = await open('webgl2', 'software');
+  assert.deepEqual({ backend, software }, { backend: 'webgl2', software: true });
+});
+
+test('a named back end that fails its probe rejects with the reason and the cure', async () => {
+  const { name, code, reason } = await open('webgl1', 'shortMantissa');
+  assert.deepEqual({ name, code }, { name: 'HomegradError', code: 'backendUnavailable' });
+  assert.match(reason, /webgl1 failed to draw.*use backend 'wasm'/);
+});
+
+test('the target has the limits that the device really has', async () => {
+  const poor = await open('webgl1', 'noDrawBuffers', 'smallTextures', 'noParallelCompile', 'noOffscreenWebGl');
+  assert.deepEqual([poor.maxOutputs, poor.maxTextureSize], [1, 2048]);
+  assert.equal((await open('webgl2', 'fourTargets')).maxOutputs, 4);
+  assert.ok((await open('webgl1')).maxOutputs >= 4);
+  assert.equal((await open('wasm')).relaxedSimd, true);
+});
+
+test("in Node, 'auto' takes wasm and the GPU back ends reject", async () => {
+  const { openDevice } = await importSource('src/backends/open.ts');
+  const { device, reason } = await openDevice('auto');
+  assert.equal(device.target.backend, 'wasm');
+  assert.match(reason, /no WebGL/);
+  for (const backend of ['webgl1', 'webgl2', 'webgpu']) {
+    await assert.rejects(openDevice(backend), { code: 'backendUnavailable', message: new RegExp(backend) });
+  }
+});

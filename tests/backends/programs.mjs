@@ -1,0 +1,91 @@
+// Small hand-written programs, so that the executors are tested apart from the compiler. It works in Node and in a page.
+
+/** Rows of two groups in a texture three wide, so that rows begin and end in mid-line. */
+const WIDTH = 3;
+const FIXED = { type: 'float32', rows: 3, columns: 5, width: WIDTH, height: 2, growable: false };
+const GROUPS = 6;
+
+const KERNELS = [
+  { name: 'accumulate', outputs: ['here(in0) + here(in1) * (arg0 + stepIndex)'] },
+  { name: 'exchange', outputs: ['here(in1)', 'here(in0) + here(in1)'] },
+  {
+    name: 'bytes',
+    outputs: ['floor(255.0 * group(arg0 + floor(gl_FragCoord.y) * 3.0 + floor(gl_FragCoord.x)) + 0.5)'],
+  },
+];
+
+function shader(backend, outputs) {
+  const modern = backend === 'webgl2';
+  const output = (index) => (modern ? `out${index}` : `gl_FragData[${index}]`);
+  return `${modern ? '#version 300 es' : outputs.length > 1 ? '#extension GL_EXT_draw_buffers : require' : ''}
+    precision highp float;
+    uniform highp sampler2D in0, in1;
+    uniform float arg0, stepIndex, in0Height;
+    ${modern ? outputs.map((_, index) => `layout(location = ${index}) out vec4 ${output(index)};`).join('\n') : ''}
+    vec4 here(highp sampler2D from) { return ${modern ? 'texture' : 'texture2D'}(from, gl_FragCoord.xy / vec2(3, 2)); }
+    vec4 group(float index) {
+      float y = floor((index + 0.5) / 3.0);
+      vec2 place = vec2(index - y * 3.0, y);
+      return ${modern ? 'texelFetch(in0, ivec2(place), 0)' : 'texture2D(in0, (place + 0.5) / vec2(3, in0Height))'};
+    }
+    void main() { ${outputs.map((value, index) => `${output(index)} = ${value};`).join(' ')} }`;
+}
+
+/** Tools for one device. `wasmModule` is kernels.wat, assembled. */
+export function toolsFor(device, wasmModule) {
+  const { backend, maxOutputs = Infinity } = device.target;
+  const forDevice = (layout) => (backend === 'wasm' ? { ...layout, width: 0, height: 0 } : layout);
+  const fixed = forDevice(FIXED);
+  const growable = (type, columns = 5) =>
+    forDevice({ type, rows: 3000, columns, width: WIDTH, height: 2000, growable: true });
+
+  /** Calls are `[kernel, inputs, outputs, arguments]`. "pixels" is growable, and names like "t0" are temporaries. */
+  function program(...calls) {
+    const names = [...new Set(calls.flatMap(([, inputs, outputs]) => [...inputs, ...outputs]))];
+    const indices = (list) => list.map((name) => names.indexOf(name));
+    return {
+      buffers: names.map((name, index) => ({
+        name: /^t\d/.test(name) ? '' : name,
+        layout: name === 'pixels' ? growable('uint8') : fixed,
+        offset: 128 * index,
+      })),
+      kernels: KERNELS.map(({ name, outputs }) => ({
+        name,
+        source: backend === 'wasm' ? '' : shader(backend, outputs.slice(0, maxOutputs)),
+        workItems: GROUPS,
+        usesStep: name === 'accumulate',
+        flops: 0,
+      })),
+      calls: calls.map(([kernel, inputs, outputs, extra = []]) => ({
+        kernel: KERNELS.findIndex(({ name }) => name === kernel),
+        inputs: indices(inputs),
+        outputs: indices(outputs),
+        arguments: extra,
+      })),
+      arenaBytes: 128 * names.length,
+      module: new Uint8Array(wasmModule),
+    };
+  }
+
+  /** A fixed buffer that holds `scale` times 1 to 15. */
+  function ramp(scale = 1) {
+    const buffer = device.allocate(fixed);
+    buffer.write(Float32Array.from({ length: 15 }, (_, index) => scale * (index + 1)));
+    return buffer;
+  }
+
+  return {
+    device,
+    fixed,
+    growable,
+    program,
+    ramp,
+    bind: (buffers) => new Map(Object.entries(buffers)),
+    values: async (buffer) => [...(await buffer.read())],
+    codeOf: (action) =>
+      (async () => action())().then(
+        () => 'no error',
+        (error) => error.code ?? String(error),
+      ),
+  };
+}

@@ -1,0 +1,71 @@
+// Runs seeded random graphs on a device and compares them with the evaluator. It works in Node and in a page.
+
+const tolerance = (expected) => 1e-4 + 1e-3 * Math.abs(expected);
+
+function mismatch({ name, layout }, actual, expected) {
+  if (actual.length !== expected.length) return `${name}: ${actual.length} values instead of ${expected.length}`;
+  const close = (index) =>
+    actual[index] === expected[index] || Math.abs(actual[index] - expected[index]) <= tolerance(expected[index]);
+  const wrong = [...expected.keys()].filter((index) => !close(index));
+  if (wrong.length === 0) return undefined;
+  const place = (index) => `[${Math.floor(index / layout.columns)}, ${index % layout.columns}]`;
+  const examples = wrong.slice(0, 4).map((index) => `${place(index)} is ${actual[index]}, not ${expected[index]}`);
+  return `${name} (${layout.rows} x ${layout.columns}): ${wrong.length} of ${expected.length} differ; ${examples.join('; ')}`;
+}
+
+async function runCase(device, { program, steps, buffers }, blobs) {
+  const bound = new Map();
+  const executable = await device.load({ ...program, module: blobs[0] });
+  try {
+    for (const { name, layout, rows, input } of buffers) {
+      const buffer = device.allocate(layout, rows);
+      bound.set(name, buffer);
+      if (input !== undefined)
+        buffer.write(layout.type === 'uint8' ? blobs[input] : new Float32Array(blobs[input].buffer));
+    }
+    executable.run(bound, steps);
+    const checked = buffers.filter(({ expected }) => expected !== undefined);
+    if (checked.length === 0) return ['the case expects nothing'];
+    const values = await Promise.all(checked.map(({ name }) => bound.get(name).read()));
+    return checked.flatMap(
+      (buffer, i) => mismatch(buffer, values[i], new Float32Array(blobs[buffer.expected].buffer)) ?? [],
+    );
+  } finally {
+    executable.dispose();
+    for (const buffer of bound.values()) buffer.dispose();
+  }
+}
+
+function listing({ graph, program }, withSources) {
+  const buffer = (index) => program.buffers[index].name || `t${index}`;
+  const calls = program.calls.map(({ kernel, inputs, outputs, arguments: extra }) => {
+    const operands = [...inputs.map(buffer), ...extra].join(', ');
+    return `${outputs.map(buffer).join(', ')} = k${kernel}:${program.kernels[kernel].name}(${operands})`;
+  });
+  const sources = withSources ? program.kernels.map(({ source }, index) => `// k${index}\n${source}`) : [];
+  return [graph, ...calls, ...sources].join('\n');
+}
+
+/** A report for each seed that fails. `limits` narrows the target that the compiler is given. */
+export async function checkSeeds({ openDevice, CoreModule, testingModule }, { backend, limits, seeds, withSources }) {
+  const failures = [];
+  let core = await CoreModule.instantiate(testingModule);
+  let { device } = await openDevice(backend);
+  for (const seed of seeds) {
+    let reply;
+    let problems;
+    try {
+      reply = core.call('randomCase', { seed, target: { ...device.target, ...limits } });
+      problems = await runCase(device, reply.value, reply.blobs);
+    } catch (error) {
+      problems = [error.message];
+      // Either may be damaged, and the later seeds should be judged on their own.
+      device.dispose();
+      ({ device } = await openDevice(backend));
+      core = await CoreModule.instantiate(testingModule);
+    }
+    if (problems.length > 0) failures.push({ seed, problems, listing: reply ? listing(reply.value, withSources) : '' });
+  }
+  device.dispose();
+  return failures;
+}
