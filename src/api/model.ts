@@ -1,0 +1,52 @@
+// Creates and loads models: in the worker where a page has one, and otherwise in the calling thread.
+
+import { HomegradError } from '../errors.js';
+import { createRemoteModel } from '../worker/remote.js';
+import type { Model, ModelOptions, ModelSpec } from './types.js';
+
+type Engine = typeof import('../engine/model.js');
+
+/**
+ * Builds a network with new, seeded weights.
+ *
+ * @example
+ * const model = await createModel({ input: [4], layers: [{ type: 'dense', units: 3 }], loss: 'crossEntropy' });
+ *
+ * @throws HomegradError if the spec or an option is wrong, or if a named back end is not available.
+ */
+export async function createModel(spec: ModelSpec, options?: ModelOptions): Promise<Model> {
+  return (await inWorker('createLocalModel', spec, options)) ?? (await loadEngine()).createLocalModel(spec, options);
+}
+
+/**
+ * Loads what `model.save()` gave, on any back end.
+ *
+ * @throws HomegradError if the file is damaged or from a later version, or if a named back end is not available.
+ */
+export async function loadModel(bytes: Uint8Array, options?: ModelOptions): Promise<Model> {
+  return (await inWorker('loadLocalModel', bytes, options)) ?? (await loadEngine()).loadLocalModel(bytes, options);
+}
+
+/** Resolves with nothing when the model belongs in the calling thread. */
+async function inWorker(factory: keyof Engine, source: unknown, options?: ModelOptions): Promise<Model | undefined> {
+  // Only a page has frames to protect. Elsewhere a worker would cost a copy of the data, and keep the process alive.
+  const isPage = typeof document !== 'undefined' && typeof Worker !== 'undefined';
+  if (!isPage || options?.worker === false) return undefined;
+  try {
+    return await createRemoteModel(factory, [source, options]);
+  } catch (error) {
+    // Safari 16 has WebGL on the page but not in workers.
+    const unavailable = error instanceof HomegradError && error.code === 'backendUnavailable';
+    if (unavailable && options?.backend?.startsWith('webgl')) return undefined;
+    throw error;
+  }
+}
+
+async function loadEngine(): Promise<Engine> {
+  try {
+    return await import('../engine/model.js');
+  } catch (cause) {
+    const message = `could not load the library's scripts (${String(cause)}); serve all of homegrad's dist folder`;
+    throw new HomegradError('backendUnavailable', message, { cause });
+  }
+}

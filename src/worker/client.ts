@@ -1,0 +1,129 @@
+// The page's end of a call: sends it, serves its callbacks and signals, and settles it even if the worker dies.
+
+import { HomegradError } from '../errors.js';
+import { packArguments } from './pack.js';
+import { ROOT, type State, type ToPage, type ToWorker } from './protocol.js';
+import type { StartedWorker } from './start.js';
+
+/** An object in the worker, and the latest copy of its properties. */
+export interface Handle {
+  readonly id: number;
+  readonly state: State;
+}
+
+interface PendingCall {
+  object: Handle;
+  /** The callbacks and signals, by slot. */
+  kept: unknown[];
+  /** What a callback threw. The call rejects with it once the worker has stopped working on it. */
+  thrown?: { error: unknown };
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+export class Client {
+  /** Why the worker is gone, once it is. */
+  failure: string | undefined;
+  private readonly worker: Worker;
+  private readonly pending = new Map<number, PendingCall>();
+  private lastId = ROOT;
+
+  constructor({ worker, lock }: StartedWorker) {
+    this.worker = worker;
+    worker.onmessage = ({ data }: MessageEvent<ToPage>) => {
+      this.receive(data);
+    };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.stop(event.message || 'it failed');
+    };
+    worker.onmessageerror = () => {
+      this.stop('its reply could not be read');
+    };
+    const ended = (): void => {
+      this.stop('the browser ended it');
+    };
+    if (lock) navigator.locks.request(lock, ended).catch(() => undefined);
+  }
+
+  /** Calls a function of the worker that makes an object. */
+  async create(method: string, parameters: unknown[]): Promise<Handle> {
+    const handle = { id: ++this.lastId, state: {} };
+    await this.send(handle.id, { id: ROOT, state: handle.state }, method, parameters);
+    return handle;
+  }
+
+  call(object: Handle, method: string, parameters: unknown[]): Promise<unknown> {
+    return this.send(++this.lastId, object, method, parameters);
+  }
+
+  /** Ends the worker, and rejects every call that is waiting for it. */
+  stop(reason: string): void {
+    this.failure ??= reason;
+    this.worker.terminate();
+    for (const call of this.pending.values()) call.reject(this.lostError());
+    this.pending.clear();
+  }
+
+  private async send(id: number, object: Handle, method: string, parameters: unknown[]): Promise<unknown> {
+    if (this.failure) throw this.lostError();
+    const { kept, transfer, ...packed } = packArguments(parameters);
+    try {
+      this.post({ type: 'call', id, object: object.id, method, ...packed }, transfer);
+    } catch (cause) {
+      const cure = 'pass plain objects, arrays and typed arrays';
+      throw new HomegradError('invalidOption', `an argument cannot go to the worker (${String(cause)}); ${cure}`, {
+        cause,
+      });
+    }
+    const signals = kept.filter((_, slot) => packed.slots[slot]?.kind === 'signal') as AbortSignal[];
+    const abort = (): void => {
+      this.post({ type: 'abort', id });
+    };
+    for (const signal of signals) signal.addEventListener('abort', abort);
+    try {
+      const value = await new Promise((resolve, reject) => this.pending.set(id, { object, kept, resolve, reject }));
+      // The abort and the result may have crossed. The caller sees one order of events, in which the abort came first.
+      if (signals.some((signal) => signal.aborted)) {
+        throw new HomegradError('aborted', `${method} was aborted; the finished steps are kept`);
+      }
+      return value;
+    } finally {
+      for (const signal of signals) signal.removeEventListener('abort', abort);
+    }
+  }
+
+  private receive(message: ToPage): void {
+    if (message.type === 'ready') return;
+    const call = this.pending.get(message.id);
+    if (!call) return;
+    Object.assign(call.object.state, message.state);
+    if (message.type === 'callback') {
+      this.callBack(message.id, call, message.slot, message.arguments);
+      return;
+    }
+    this.pending.delete(message.id);
+    if (call.thrown) call.reject(call.thrown.error);
+    else if (message.type === 'result') call.resolve(message.value);
+    else call.reject(new HomegradError(message.code, message.message));
+  }
+
+  private callBack(id: number, call: PendingCall, slot: number, parameters: unknown[]): void {
+    if (call.thrown) return;
+    try {
+      (call.kept[slot] as (...parameters: unknown[]) => void)(...parameters);
+    } catch (error) {
+      call.thrown = { error };
+      this.post({ type: 'interrupt', id });
+    }
+  }
+
+  private post(message: ToWorker, transfer: ArrayBuffer[] = []): void {
+    this.worker.postMessage(message, transfer);
+  }
+
+  private lostError(): HomegradError {
+    const cure = 'create the model again, or load a saved copy';
+    return new HomegradError('deviceLost', `homegrad's worker stopped because ${this.failure ?? ''}; ${cure}`);
+  }
+}

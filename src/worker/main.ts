@@ -1,0 +1,40 @@
+// The worker's script. It holds all of a page's models, so that they share one WebGL context and one compiled core.
+
+import { setCoreLocations } from '../core/files.js';
+import * as engine from '../engine/model.js';
+import { membersOf } from './members.js';
+import type { ToPage, ToWorker } from './protocol.js';
+import { Server } from './server.js';
+
+function post(message: ToPage, transfer: ArrayBuffer[] = []): void {
+  postMessage(message, { transfer });
+}
+
+/** A worker that is killed sends no event. The browser does free its locks, and the page waits on this one. */
+function holdLock(): Promise<string | undefined> {
+  return new Promise<string>((resolve, reject) => {
+    const name = `homegrad-worker-${crypto.randomUUID()}`;
+    const holdForever = (): Promise<never> => {
+      resolve(name);
+      return new Promise(() => undefined);
+    };
+    navigator.locks.request(name, holdForever).catch(reject);
+  }).catch(() => undefined); // Only secure contexts have locks.
+}
+
+const server = new Server(engine, membersOf('property'), post);
+
+addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
+  if (data.type === 'start') setCoreLocations(data.locations);
+  else if (data.type === 'call') void server.call(data);
+  else server[data.type](data.id);
+});
+
+// A call that could not be read would never be answered. Throwing makes the page reject it.
+addEventListener('messageerror', () => {
+  throw new Error('a message from the page could not be read');
+});
+
+void holdLock().then((lock) => {
+  post({ type: 'ready', lock });
+});

@@ -1,0 +1,23 @@
+// The members of a Model. A new one needs a line here and nothing else to work across the worker's boundary.
+
+import type { Model } from '../api/types.js';
+
+type Kind<T> = T extends (...parameters: never[]) => Promise<unknown> ? 'method' : 'property';
+
+const MEMBERS: { [Name in keyof Model]: Kind<Model[Name]> } = {
+  spec: 'property',
+  backend: 'property',
+  backendReason: 'property',
+  device: 'property',
+  fit: 'method',
+  evaluate: 'method',
+  predict: 'method',
+  getWeights: 'method',
+  setWeights: 'method',
+  save: 'method',
+  dispose: 'method',
+};
+
+export function membersOf(kind: 'method' | 'property'): (keyof Model)[] {
+  return (Object.keys(MEMBERS) as (keyof Model)[]).filter((name) => MEMBERS[name] === kind);
+}

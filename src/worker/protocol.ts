@@ -1,0 +1,43 @@
+// The messages between the page and its worker. They know nothing of what the calls mean.
+
+import type { CoreLocations } from '../core/files.js';
+import type { ErrorCode } from '../errors.js';
+
+/** The object whose methods make the other objects. */
+export const ROOT = 0;
+
+/** Where an argument was that cannot be sent. Cloning keeps identity, so `holder` arrives as part of the arguments. */
+export interface Slot {
+  kind: 'callback' | 'signal';
+  holder: Record<string, unknown>;
+  key: string;
+  /** Whether a signal had already been aborted. */
+  aborted?: boolean;
+}
+
+export interface CallMessage {
+  type: 'call';
+  id: number;
+  /** ROOT, or the id of the call that made the object. */
+  object: number;
+  method: string;
+  arguments: unknown[];
+  slots: Slot[];
+}
+
+export type ToWorker =
+  | { type: 'start'; locations: CoreLocations }
+  | CallMessage
+  | { type: 'abort'; id: number }
+  /** One of the call's callbacks threw, so its stand-in must throw too. */
+  | { type: 'interrupt'; id: number };
+
+/** An object's read-only properties. They come with every reply, so that the page can read them without waiting. */
+export type State = Record<string, unknown>;
+
+export type ToPage =
+  /** `lock` names a Web Lock that the worker holds for as long as it lives. */
+  | { type: 'ready'; lock: string | undefined }
+  | { type: 'callback'; id: number; slot: number; arguments: unknown[]; state: State }
+  | { type: 'result'; id: number; value: unknown; state: State }
+  | { type: 'error'; id: number; code: ErrorCode; message: string; state: State };

@@ -1,0 +1,73 @@
+// Models that live in the worker, and the worker's own life: it starts with the first model and ends after the last.
+
+import type { Model } from '../api/types.js';
+import { HomegradError } from '../errors.js';
+import { Client, type Handle } from './client.js';
+import { membersOf } from './members.js';
+import { startWorker } from './start.js';
+
+/** A page that replaces one model with another keeps its worker, and the core that it has compiled. */
+const IDLE_MILLISECONDS = 5000;
+
+interface Session {
+  client: Promise<Client | undefined>;
+  models: number;
+  idleTimer?: ReturnType<typeof setTimeout>;
+}
+
+let current: Session | undefined;
+
+/** Makes a model by a function of the engine, in the worker. Resolves with nothing if there can be no worker. */
+export async function createRemoteModel(factory: string, parameters: unknown[]): Promise<Model | undefined> {
+  const session = (current ??= { client: startWorker().then((worker) => worker && new Client(worker)), models: 0 });
+  clearTimeout(session.idleTimer);
+  session.models++;
+  const client = await session.client;
+  if (!client || client.failure) {
+    forget(session);
+    return client && createRemoteModel(factory, parameters);
+  }
+  const release = (): void => {
+    if (--session.models > 0) return;
+    session.idleTimer = setTimeout(() => {
+      forget(session);
+      client.stop('it had no models');
+    }, IDLE_MILLISECONDS);
+  };
+  try {
+    return modelOf(client, await client.create(factory, parameters), release);
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+function forget(session: Session): void {
+  if (current === session) current = undefined;
+}
+
+function modelOf(client: Client, handle: Handle, release: () => void): Model {
+  let disposal: Promise<void> | undefined;
+  const model: Record<string, unknown> = {};
+  for (const name of membersOf('property')) {
+    Object.defineProperty(model, name, { enumerable: true, get: () => handle.state[name] });
+  }
+  for (const name of membersOf('method')) {
+    model[name] = async (...parameters: unknown[]) => {
+      if (disposal) throw new HomegradError('disposed', `${name}: this model has been disposed of; create a new one`);
+      return client.call(handle, name, parameters);
+    };
+  }
+  const dispose = async (): Promise<void> => {
+    try {
+      await client.call(handle, 'dispose', []);
+    } catch (error) {
+      // A dead worker has freed everything already.
+      if (!client.failure) throw error;
+    } finally {
+      release();
+    }
+  };
+  model.dispose = () => (disposal ??= dispose());
+  return model as unknown as Model;
+}

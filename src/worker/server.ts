@@ -1,0 +1,80 @@
+// The worker's end of a call: finds the object, puts stand-ins where callbacks and signals were, and replies.
+
+import { HomegradError } from '../errors.js';
+import { buffersOf } from './pack.js';
+import { type CallMessage, ROOT, type State, type ToPage } from './protocol.js';
+
+type Method = (...parameters: unknown[]) => Promise<unknown>;
+
+interface RunningCall {
+  controller: AbortController;
+  interrupted: boolean;
+}
+
+export class Server {
+  private readonly objects = new Map<number, object>();
+  private readonly running = new Map<number, RunningCall>();
+
+  /** Each method of `root` makes an object, which lives until its `dispose` is called and shows its `properties`. */
+  constructor(
+    root: object,
+    private readonly properties: readonly string[],
+    private readonly post: (message: ToPage, transfer: ArrayBuffer[]) => void,
+  ) {
+    this.objects.set(ROOT, root);
+  }
+
+  async call(message: CallMessage): Promise<void> {
+    const { id, method } = message;
+    const object = this.objects.get(message.object);
+    try {
+      if (!object) throw new HomegradError('disposed', `${method}: this model has been disposed of; create a new one`);
+      if (method === 'dispose') this.objects.delete(message.object);
+      this.running.set(id, this.fillSlots(message, object));
+      const value = await (Reflect.get(object, method) as Method).apply(object, message.arguments);
+      if (message.object === ROOT) {
+        this.objects.set(id, value as object);
+        this.post({ type: 'result', id, value: undefined, state: this.stateOf(value as object) }, []);
+      } else {
+        this.post({ type: 'result', id, value, state: this.stateOf(object) }, [...buffersOf(value)]);
+      }
+    } catch (error) {
+      const known = error instanceof HomegradError;
+      const text = known ? error.message : `${method} failed in the worker: ${String(error)}`;
+      this.post(
+        { type: 'error', id, code: known ? error.code : 'internal', message: text, state: this.stateOf(object) },
+        [],
+      );
+    } finally {
+      this.running.delete(id);
+    }
+  }
+
+  abort(id: number): void {
+    this.running.get(id)?.controller.abort();
+  }
+
+  interrupt(id: number): void {
+    const call = this.running.get(id);
+    if (call) call.interrupted = true;
+  }
+
+  private fillSlots({ id, slots }: CallMessage, object: object): RunningCall {
+    const call = { controller: new AbortController(), interrupted: false };
+    slots.forEach(({ kind, holder, key, aborted }, slot) => {
+      const callback = (...parameters: unknown[]): void => {
+        if (call.interrupted) throw new HomegradError('aborted', 'a callback threw');
+        this.post({ type: 'callback', id, slot, arguments: parameters, state: this.stateOf(object) }, []);
+      };
+      holder[key] = kind === 'callback' ? callback : call.controller.signal;
+      if (aborted) call.controller.abort();
+    });
+    return call;
+  }
+
+  private stateOf(object: object | undefined): State {
+    return object
+      ? Object.fromEntries(this.properties.map((name) => [name, Reflect.get(object, name) as unknown]))
+      : {};
+  }
+}
