@@ -1,0 +1,35 @@
+// Reads IDX files, the format of MNIST. core/data/idx.h does the parsing.
+
+import type { Tensor } from '../api/types.js';
+import { loadCore } from '../core/load.js';
+import { bytesOf, type FileSource, gunzip, startOf, toBlob } from './source.js';
+
+interface Header {
+  shape: number[];
+  arrayType: 'uint8' | 'int32' | 'float32';
+  offset: number;
+  fileSize: number;
+}
+
+/**
+ * Reads an IDX file, gzipped or not. Unsigned bytes give a `Uint8Array`, the other integer types an `Int32Array`, and
+ * both float types a `Float32Array`.
+ *
+ * Rejects with `invalidFile` for a file that is not IDX, is truncated or has trailing bytes, and with `tooLarge` for one
+ * whose values take more than 1 GiB.
+ *
+ * @example
+ * const x = await readIdx(await (await fetch('train-images-idx3-ubyte.gz')).blob()); // shape [60000, 28, 28]
+ */
+export async function readIdx(source: FileSource): Promise<Tensor> {
+  const given = toBlob(source, 'readIdx');
+  const core = await loadCore('data');
+  const file = await gunzip(given, (start) => core.call<Header>('idxHeader', {}, [start]).value.fileSize);
+  const start = await startOf(file);
+  const { shape, arrayType, offset } = core.call<Header>('idxHeader', { size: file.size }, [start]).value;
+
+  const body = await bytesOf(file.slice(offset));
+  if (arrayType === 'uint8') return { shape, data: body }; // Bytes need no decoding, and so no trip through the core.
+  const [{ buffer }] = core.call('idxValues', {}, [start, body]).blobs as [Uint8Array<ArrayBuffer>];
+  return { shape, data: arrayType === 'int32' ? new Int32Array(buffer) : new Float32Array(buffer) };
+}
