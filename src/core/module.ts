@@ -34,7 +34,10 @@ export class CoreModule {
       return 0;
     };
     const system = Object.fromEntries(
-      WebAssembly.Module.imports(module).map(({ name }) => [name, name === 'fd_write' ? write : () => WASI_NOT_SUPPORTED]),
+      WebAssembly.Module.imports(module).map(({ name }) => [
+        name,
+        name === 'fd_write' ? write : () => WASI_NOT_SUPPORTED,
+      ]),
     );
     const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: system });
     const exports = instance.exports as unknown as Exports;
@@ -68,12 +71,17 @@ export class CoreModule {
     if (address === 0) {
       throw new HomegradError('tooLarge', `${blob.byteLength} bytes do not fit in memory; use less data at a time`);
     }
-    new Uint8Array(this.exports.memory.buffer).set(new Uint8Array(blob.buffer, blob.byteOffset, blob.byteLength), address);
+    new Uint8Array(this.exports.memory.buffer).set(
+      new Uint8Array(blob.buffer, blob.byteOffset, blob.byteLength),
+      address,
+    );
   }
 
   private receive(table: number): Uint8Array<ArrayBuffer>[] {
     const view = new DataView(this.exports.memory.buffer);
     const word = (index: number): number => view.getUint32(table + 4 * index, true);
-    return Array.from({ length: word(0) }, (_, i) => new Uint8Array(view.buffer, word(1 + 2 * i), word(2 + 2 * i)).slice());
+    return Array.from({ length: word(0) }, (_, i) =>
+      new Uint8Array(view.buffer, word(1 + 2 * i), word(2 + 2 * i)).slice(),
+    );
   }
 }

@@ -15,6 +15,7 @@ interface PendingCall {
   object: Handle;
   /** The callbacks and signals, by slot. */
   kept: unknown[];
+  signals: AbortSignal[];
   /** What a callback threw. The call rejects with it once the worker has stopped working on it. */
   thrown?: { error: unknown };
   resolve(value: unknown): void;
@@ -82,12 +83,7 @@ export class Client {
     };
     for (const signal of signals) signal.addEventListener('abort', abort);
     try {
-      const value = await new Promise((resolve, reject) => this.pending.set(id, { object, kept, resolve, reject }));
-      // The abort and the result may have crossed. The caller sees one order of events, in which the abort came first.
-      if (signals.some((signal) => signal.aborted)) {
-        throw new HomegradError('aborted', `${method} was aborted; the finished steps are kept`);
-      }
-      return value;
+      return await new Promise((resolve, reject) => this.pending.set(id, { object, kept, signals, resolve, reject }));
     } finally {
       for (const signal of signals) signal.removeEventListener('abort', abort);
     }
@@ -103,9 +99,19 @@ export class Client {
       return;
     }
     this.pending.delete(message.id);
-    if (call.thrown) call.reject(call.thrown.error);
-    else if (message.type === 'result') call.resolve(message.value);
-    else call.reject(new HomegradError(message.code, message.message));
+    const aborted = call.signals.find((signal) => signal.aborted);
+    if (call.thrown) {
+      call.reject(call.thrown.error);
+    } else if (message.type === 'error') {
+      const options = aborted && message.code === 'aborted' ? { cause: aborted.reason as unknown } : undefined;
+      call.reject(new HomegradError(message.code, message.message, options));
+    } else if (aborted) {
+      // The abort and the result crossed. To the caller the abort came first, so that is what counts.
+      const text = 'the call was aborted; the model keeps the finished steps';
+      call.reject(new HomegradError('aborted', text, { cause: aborted.reason }));
+    } else {
+      call.resolve(message.value);
+    }
   }
 
   private callBack(id: number, call: PendingCall, slot: number, parameters: unknown[]): void {

@@ -81,7 +81,7 @@ test('callbacks come in order before the result, with the properties up to date'
 
 test('an abort rejects the call, whether it comes before, during or as it ends', async (t) => {
   const { call, state } = await connect(t, counter());
-  await assert.rejects(call('run', { signal: AbortSignal.abort() }), { code: 'aborted' });
+  await assert.rejects(call('run', { signal: AbortSignal.abort('enough') }), { code: 'aborted', cause: 'enough' });
   assert.equal(state.count, 0);
   for (const limit of [1, Infinity]) {
     const controller = new AbortController();
