@@ -31,7 +31,7 @@ export interface LayerOptions {
   activation?: Activation;
 }
 
-/** `x · weight + bias` over the last axis. The weight is `[in, units]`. */
+/** `x · weight + bias` for a flat input. The weight is `[in, units]`. */
 export interface DenseLayer extends LayerOptions {
   type: 'dense';
   units: number;

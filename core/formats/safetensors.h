@@ -1,0 +1,40 @@
+// The header of a safetensors file. The tensors' bytes stay with the host, so a file is never copied whole.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "graph/graph.h"
+
+namespace hg::safetensors {
+
+/// The format allows 100 MB, but the largest model's header is under this.
+constexpr int kMaxHeaderBytes = 1 << 21;
+/// The header's length comes first, in this many bytes.
+constexpr int kLengthBytes = 8;
+
+/// A float32 tensor.
+struct Entry {
+  std::string name;
+  Shape shape;
+  /// Where its bytes begin, from the start of the file.
+  int64_t offset = 0;
+};
+
+struct Header {
+  /// An object of strings.
+  Json metadata;
+  std::vector<Entry> entries;
+};
+
+/// The start of a file, which the float32 values of `tensors` follow in order.
+std::vector<uint8_t> writeHeader(const std::vector<Source>& tensors, const Json& metadata);
+
+/// Reads the header from the start of a file of `fileSize` bytes: the first kLengthBytes + kMaxHeaderBytes, or all.
+/// Fails with `invalidFile` unless the tensors are float32 and cover the rest of the file exactly.
+Result<Header> readHeader(std::span<const uint8_t> start, int64_t fileSize);
+
+}  // namespace hg::safetensors

@@ -1,0 +1,161 @@
+#include "nn/optimizers.h"
+
+#include <cmath>
+
+#include "base/options.h"
+#include "graph/ops.h"
+
+namespace hg {
+
+namespace {
+
+/// A weight and its slots: their values before a step, which an update replaces.
+struct Variables {
+  Value weight;
+  std::vector<Value> slots;
+};
+
+}  // namespace
+
+struct OptimizerType {
+  std::string_view name;
+  void (*read)(Options& options, Optimizer& optimizer);
+  Coefficients<double> (*coefficients)(const Optimizer& optimizer, int64_t step);
+  void (*update)(const Optimizer& optimizer, Variables& variables, Value gradient, const Coefficients<Value>& c);
+};
+
+namespace {
+
+/// Rounds away what is below about 1e-27, in two additions. A moment that only decays would otherwise become denormal,
+/// and wasm has no flush-to-zero.
+Value flushTiny(Value x) { return (x + 1e-20) - 1e-20; }
+
+/// By squaring, whose bits do not depend on a maths library.
+double power(double base, int64_t exponent) {
+  double result = 1;
+  for (; exponent > 0; exponent /= 2, base *= base) {
+    if (exponent % 2 == 1) result *= base;
+  }
+  return result;
+}
+
+void readSgd(Options& options, Optimizer& optimizer) {
+  optimizer.momentum = options.number("momentum", Range::fraction(), 0);
+  optimizer.nesterov = options.flag("nesterov", false);
+  optimizer.weightDecay = options.number("weightDecay", Range::nonNegative(), 0);
+  if (optimizer.nesterov && optimizer.momentum == 0) options.expect("momentum", "a number above 0 to go with nesterov");
+  if (optimizer.momentum > 0) optimizer.slots = {"momentum"};
+}
+
+Coefficients<double> sgdCoefficients(const Optimizer& optimizer, int64_t /*step*/) {
+  return {.rate = optimizer.learningRate, .decay = optimizer.weightDecay, .keepFirst = optimizer.momentum};
+}
+
+void updateSgd(const Optimizer& optimizer, Variables& variables, Value gradient, const Coefficients<Value>& c) {
+  auto& [weight, slots] = variables;
+  if (optimizer.weightDecay > 0) gradient = gradient + (c.decay * weight);
+  if (optimizer.momentum > 0) {
+    slots[0] = flushTiny((c.keepFirst * slots[0]) + gradient);
+    gradient = optimizer.nesterov ? gradient + (c.keepFirst * slots[0]) : slots[0];
+  }
+  weight = weight - (c.rate * gradient);
+}
+
+void readAdamWithDecay(Options& options, Optimizer& optimizer, double defaultDecay) {
+  optimizer.momentum = options.number("beta1", Range::fraction(), 0.9);
+  optimizer.beta2 = options.number("beta2", Range::fraction(), 0.999);
+  optimizer.epsilon = options.number("epsilon", Range::nonNegative(), 1e-8);
+  optimizer.weightDecay = options.number("weightDecay", Range::nonNegative(), defaultDecay);
+  optimizer.slots = {"firstMoment", "secondMoment"};
+}
+
+void readAdam(Options& options, Optimizer& optimizer) { readAdamWithDecay(options, optimizer, 0); }
+void readAdamW(Options& options, Optimizer& optimizer) { readAdamWithDecay(options, optimizer, 0.01); }
+
+/// Both bias corrections are folded into the rate and epsilon, which leaves one root and one division for each weight.
+Coefficients<double> adamCoefficients(const Optimizer& optimizer, int64_t step) {
+  const double rootCorrection = std::sqrt(1 - power(optimizer.beta2, step));
+  return {.rate = optimizer.learningRate * rootCorrection / (1 - power(optimizer.momentum, step)),
+          .decay = optimizer.weightDecay,
+          .keepFirst = optimizer.momentum,
+          .gainFirst = 1 - optimizer.momentum,
+          .keepSecond = optimizer.beta2,
+          .gainSecond = 1 - optimizer.beta2,
+          .epsilon = optimizer.epsilon * rootCorrection};
+}
+
+Coefficients<double> adamWCoefficients(const Optimizer& optimizer, int64_t step) {
+  Coefficients<double> coefficients = adamCoefficients(optimizer, step);
+  coefficients.decay *= optimizer.learningRate;
+  return coefficients;
+}
+
+void moveByMoments(Variables& variables, Value gradient, const Coefficients<Value>& c) {
+  auto& [weight, slots] = variables;
+  slots[0] = flushTiny((c.keepFirst * slots[0]) + (c.gainFirst * gradient));
+  // The floor keeps the second moment normal. Its root is a ten-millionth of the usual epsilon.
+  slots[1] = max((c.keepSecond * slots[1]) + (c.gainSecond * gradient * gradient), 1e-30);
+  weight = weight - (c.rate * (slots[0] / (sqrt(slots[1]) + c.epsilon)));
+}
+
+void updateAdam(const Optimizer& optimizer, Variables& variables, Value gradient, const Coefficients<Value>& c) {
+  moveByMoments(variables, optimizer.weightDecay > 0 ? gradient + (c.decay * variables.weight) : gradient, c);
+}
+
+void updateAdamW(const Optimizer& optimizer, Variables& variables, Value gradient, const Coefficients<Value>& c) {
+  if (optimizer.weightDecay > 0) variables.weight = variables.weight - (c.decay * variables.weight);
+  moveByMoments(variables, gradient, c);
+}
+
+constexpr std::array kOptimizerTypes{
+    OptimizerType{"sgd", readSgd, sgdCoefficients, updateSgd},
+    OptimizerType{"adam", readAdam, adamCoefficients, updateAdam},
+    OptimizerType{"adamw", readAdamW, adamWCoefficients, updateAdamW},
+};
+
+}  // namespace
+
+std::string_view Optimizer::name() const { return type->name; }
+
+std::string Optimizer::graphKey() const {
+  return cat(name(), " with ", slots.size(), " slots", nesterov ? ", Nesterov" : "", weightDecay > 0 ? ", decay" : "");
+}
+
+Coefficients<double> Optimizer::coefficients(int64_t step) const { return type->coefficients(*this, step); }
+
+void Optimizer::update(const Source& weight, Value gradient, const Coefficients<Value>& coefficients) const {
+  Graph& graph = *gradient.graph;
+  Variables variables{graph.input(weight), {}};
+  for (const std::string_view slot : slots) {
+    variables.slots.push_back(graph.input({slotName(weight.name, slot), weight.shape}));
+  }
+  type->update(*this, variables, gradient, coefficients);
+  // A weight that gets no gradient decays towards zero, just as a moment does.
+  graph.output(weight.name, weightDecay > 0 ? flushTiny(variables.weight) : variables.weight);
+  for (size_t i = 0; i < slots.size(); ++i) graph.output(slotName(weight.name, slots[i]), variables.slots[i]);
+}
+
+Result<Optimizer> parseOptimizer(const Json& spec) {
+  Optimizer optimizer;
+  Options options(spec, "optimizer", "invalidOption");
+  optimizer.type = HG_TRY(options.row("type", kOptimizerTypes));
+  options.setPlace(cat("optimizer (", optimizer.name(), ")"));
+  optimizer.learningRate = options.number("learningRate", Range::nonNegative(), 1e-3);
+  optimizer.type->read(options, optimizer);
+  HG_TRY(options.finish());
+  optimizer.spec = spec;
+  return optimizer;
+}
+
+std::string slotName(std::string_view weight, std::string_view slot) { return cat("optimizer/", weight, "/", slot); }
+
+void clipByGlobalNorm(std::vector<Value>& gradients, Value maxNorm) {
+  Value squares;
+  for (const Value gradient : gradients) {
+    const Value sum = sumAll(gradient * gradient);
+    squares = squares ? squares + sum : sum;
+  }
+  for (Value& gradient : gradients) gradient = gradient * min(maxNorm / (sqrt(squares) + 1e-6), 1);
+}
+
+}  // namespace hg

@@ -1,0 +1,56 @@
+// A model's compiled steps, kept so that the next call of the same kind compiles nothing.
+
+import type { Device, DeviceBuffer, Executable } from '../backends/device.js';
+import type { Program } from '../backends/program.js';
+
+/** Enough for training, evaluating and predicting at every size, while a sweep of batch sizes stays bounded. */
+const MAX_PROGRAMS = 12;
+
+export interface LoadedStep {
+  executable: Executable;
+  /** The buffers that belong to this program alone: its tables and its result. */
+  buffers: Map<string, DeviceBuffer>;
+  /** The pace of its latest run, or zero before the first. */
+  msPerStep: number;
+  /** The jobs that are using it. */
+  users: number;
+}
+
+export class Programs {
+  /** From the least to the most recently used. */
+  private readonly steps = new Map<string, LoadedStep>();
+
+  constructor(private readonly device: Device) {}
+
+  /** The step for `key`, which stays loaded until its `users` falls again. The caller binds the `shared` buffers. */
+  async acquire(key: string, shared: ReadonlySet<string>, compile: () => Program): Promise<LoadedStep> {
+    const step = this.steps.get(key) ?? (await this.load(compile(), shared));
+    step.users++;
+    this.steps.delete(key);
+    this.steps.set(key, step);
+    for (const [oldKey, old] of this.steps) {
+      if (this.steps.size <= MAX_PROGRAMS || old.users > 0) continue;
+      this.steps.delete(oldKey);
+      unload(old);
+    }
+    return step;
+  }
+
+  private async load(program: Program, shared: ReadonlySet<string>): Promise<LoadedStep> {
+    const step: LoadedStep = { executable: await this.device.load(program), buffers: new Map(), msPerStep: 0, users: 0 };
+    try {
+      for (const { name, layout } of program.buffers) {
+        if (name && !shared.has(name)) step.buffers.set(name, this.device.allocate(layout));
+      }
+      return step;
+    } catch (error) {
+      unload(step);
+      throw error;
+    }
+  }
+}
+
+function unload({ executable, buffers }: LoadedStep): void {
+  executable.dispose();
+  for (const buffer of buffers.values()) buffer.dispose();
+}

@@ -1,0 +1,119 @@
+// The tensors that a model keeps on its device: the weights, and the optimiser's state.
+
+import type { FloatTensor, Tensor } from '../api/types.js';
+import type { Device, DeviceBuffer } from '../backends/device.js';
+import type { ErrorCode } from '../errors.js';
+import { classOf, describeTensor } from './arguments.js';
+import { floatsOf, type TensorPlan, type TrainingCore } from './core.js';
+
+/** How many values the core looks at in one call: few enough to stay in the cache. */
+export const CHUNK_VALUES = 1 << 17;
+
+interface Held extends TensorPlan {
+  buffer: DeviceBuffer;
+}
+
+export class State {
+  private readonly weights: Held[];
+  private slots: Held[];
+
+  constructor(
+    private readonly core: TrainingCore,
+    private readonly device: Device,
+  ) {
+    const { tensors, weights } = core.call('attach', { target: device.target }).value;
+    this.weights = this.allocate(tensors);
+    this.slots = this.weights.splice(weights);
+  }
+
+  /** In the order of the model file. */
+  private get all(): Held[] {
+    return [...this.weights, ...this.slots];
+  }
+
+  bindings(): [string, DeviceBuffer][] {
+    return this.all.map(({ name, buffer }) => [name, buffer]);
+  }
+
+  initialize(): void {
+    this.weights.forEach(({ buffer }, position) => {
+      buffer.write(floatsOf(this.core.call('initialize', { position }).blobs[0]));
+    });
+  }
+
+  /** Takes the values of a model file, which holds each tensor at its entry in `offsets`. */
+  load(file: Uint8Array, offsets: number[]): void {
+    this.all.forEach(({ name, layout, buffer }, i) => {
+      const begin = offsets[i] ?? 0;
+      // A copy, since the file need not be aligned.
+      const values = floatsOf(new Uint8Array(file.subarray(begin, begin + 4 * layout.rows * layout.columns)));
+      this.checkFinite(values, layout.columns, `the model file's tensor "${name}"`, 'invalidFile');
+      buffer.write(values);
+    });
+  }
+
+  async save(): Promise<Uint8Array<ArrayBuffer>> {
+    const values = await Promise.all(this.all.map(({ buffer }) => buffer.read()));
+    const parts = [...this.core.call('fileHeader').blobs, ...values];
+    const file = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));
+    let end = 0;
+    for (const part of parts) {
+      file.set(new Uint8Array(part.buffer, part.byteOffset, part.byteLength), end);
+      end += part.byteLength;
+    }
+    return file;
+  }
+
+  async getWeights(): Promise<Record<string, FloatTensor>> {
+    const read = async ({ name, shape, buffer }: Held): Promise<[string, FloatTensor]> => {
+      return [name, { shape: [...shape], data: await buffer.read() }];
+    };
+    return Object.fromEntries(await Promise.all(this.weights.map(read)));
+  }
+
+  /** Checks every tensor before it writes any. */
+  setWeights(given: Record<string, Tensor>): void {
+    const describe = ([name, tensor]: [string, Tensor]): [string, unknown] => {
+      return [name, describeTensor(tensor, name, 'invalidWeights')];
+    };
+    const kind = classOf(given);
+    this.core.call('checkWeights', {
+      weights: kind === 'Object' ? Object.fromEntries(Object.entries(given).map(describe)) : kind,
+    });
+    for (const { name, layout } of this.weights) {
+      const data = given[name]?.data;
+      if (data && classOf(data) === 'Float32Array') this.checkFinite(data, layout.columns, name, 'invalidWeights');
+    }
+    for (const { name, buffer } of this.weights) {
+      const data = given[name]?.data;
+      if (data) buffer.write(data);
+    }
+  }
+
+  /** Makes the optimiser's state these tensors: zeros, or with `keep` those that exist. Failing changes nothing. */
+  replaceSlots(plans: TensorPlan[], keep: boolean): void {
+    const next = this.allocate(plans, keep ? this.slots : []);
+    for (const slot of this.slots) if (!next.includes(slot)) slot.buffer.dispose();
+    this.slots = next;
+  }
+
+  private allocate(plans: TensorPlan[], existing: Held[] = []): Held[] {
+    const held: Held[] = [];
+    try {
+      for (const plan of plans) {
+        const found = existing.find(({ name }) => name === plan.name);
+        held.push(found ?? { ...plan, buffer: this.device.allocate(plan.layout) });
+      }
+      return held;
+    } catch (error) {
+      for (const tensor of held) if (!existing.includes(tensor)) tensor.buffer.dispose();
+      throw error;
+    }
+  }
+
+  private checkFinite(values: Tensor['data'], columns: number, place: string, code: ErrorCode): void {
+    for (let first = 0; first < values.length; first += CHUNK_VALUES) {
+      this.core.call('checkValues', { first, columns, place, code }, values.subarray(first, first + CHUNK_VALUES));
+    }
+  }
+}
