@@ -3,9 +3,11 @@
 import { build, productTargets } from './build/targets.mjs';
 import { main, run } from './process.mjs';
 import { installBrowsers } from './setup/browsers.mjs';
+import { installNpmPackages } from './setup/packages.mjs';
 
 await main(async () => {
   await installBrowsers(['chromium']);
+  await installNpmPackages('bench');
   await build(productTargets().filter((name) => name !== 'types'));
   if (!(await run([process.execPath, 'bench/run.mjs', ...process.argv.slice(2)]))) process.exitCode = 1;
 });

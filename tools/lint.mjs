@@ -40,7 +40,11 @@ await main(async () => {
     eslint: () =>
       runPackage('eslint/bin/eslint.js', [...(write ? ['--fix'] : []), '--no-warn-ignored', lenient, ...paths]),
     // Types are checked for the whole project or not at all.
-    tsc: async () => positionals.length > 0 || runPackage('typescript/bin/tsc', []),
+    async tsc() {
+      if (positionals.length > 0) return true;
+      await installNpmPackages('bench'); // The benchmark is checked against its peers' declarations.
+      return runPackage('typescript/bin/tsc', []);
+    },
     'clang-tidy': () => tidy(cpp.filter((file) => file.endsWith('.cpp'))),
   };
 

@@ -1,9 +1,10 @@
-// Installs what is missing, builds, and serves the studio. Arguments go to the server.
+// Installs what is missing, builds, and serves the studio.
 
 import { build, productTargets } from './build/targets.mjs';
-import { main, run } from './process.mjs';
+import { main } from './process.mjs';
 
 await main(async () => {
   await build(productTargets().filter((name) => name !== 'types'));
-  if (!(await run([process.execPath, 'studio/serve.mjs', ...process.argv.slice(2)]))) process.exitCode = 1;
+  // In this process, so that whatever stops npm stops the server too.
+  await import('../studio/serve.mjs');
 });

@@ -56,9 +56,9 @@ async function assertPageLearns(url, backends = ['wasm', 'webgl2']) {
   }
 }
 
-test('the tarball holds the build and the licence, and no source', () => {
+test('the tarball holds the build and the licences, and no source', () => {
   const others = packed.files.map(({ path }) => path).filter((path) => !path.startsWith('dist/'));
-  assert.deepEqual(others.sort(), ['LICENSE', 'README.md', 'package.json']);
+  assert.deepEqual(others.sort(), ['LICENSE', 'NOTICES.md', 'README.md', 'package.json']);
 });
 
 test('the command trains on MNIST', () => assertCommandLearnsMnist(project));

@@ -123,10 +123,8 @@ test('a browser that is already there is not installed again', async () => {
   assert.doesNotMatch(system.commands[1], /chromium|firefox/);
 });
 
-test('the lock file names no registry, so it installs from any', () => {
-  const { packages } = JSON.parse(readFileSync(new URL('../../package-lock.json', import.meta.url), 'utf8'));
-  assert.deepEqual(
-    Object.keys(packages).filter((name) => packages[name].resolved),
-    [],
-  );
+test('the lock files name no registry, so they install from any', () => {
+  for (const file of ['package-lock.json', 'bench/package-lock.json']) {
+    assert.doesNotMatch(readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8'), /"resolved":/, file);
+  }
 });

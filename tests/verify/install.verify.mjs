@@ -19,7 +19,7 @@ test('npm start in a bare clone serves the studio, and changes no tracked file',
   await runIn(clone, ['git', 'clone', '--quiet', root, '.']);
   const npm = spawn('npm', ['start'], {
     cwd: clone,
-    env: cleanEnv,
+    env: { ...cleanEnv, PORT: '0' },
     detached: true,
     stdio: ['ignore', 'pipe', 'inherit'],
   });

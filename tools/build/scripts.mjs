@@ -71,7 +71,7 @@ export async function buildCommandLine() {
 
 export async function buildStudio() {
   await bundle({ 'studio/main': 'studio/main.ts' }, { plugins: [useBuiltLibrary('../index.js')] });
-  for (const file of findFiles('studio', /\.(html|css|svg|png|ico)$/)) replaceFile(`dist/${file}`, readFileSync(file));
+  for (const file of findFiles('studio', /\.(html|svg|png|ico)$/)) replaceFile(`dist/${file}`, readFileSync(file));
 }
 
 export async function buildDeclarations() {
