@@ -32,7 +32,8 @@ struct Session {
   }
 
   Result<Json> describe(const Source& source) const {
-    return Json::object({{"name", source.name}, {"shape", source.shape}, {"layout", toJson(HG_TRY(layoutOf(source, target)))}});
+    return Json::object(
+        {{"name", source.name}, {"shape", source.shape}, {"layout", toJson(HG_TRY(layoutOf(source, target)))}});
   }
 
   Result<Json> describe(const std::vector<Source>& sources) const {
@@ -58,21 +59,23 @@ Result<Message> open(Session& session, const Message& request) {
   const ModelSettings settings = HG_TRY(parseModelSettings(request.json["options"]));
   Json offsets = Json::array();
   if (request.blobs.empty()) {
-    session.model = {HG_TRY(parseNetwork(request.json["spec"])), static_cast<uint64_t>(request.json["entropy"].number())};
+    session.model = {HG_TRY(parseNetwork(request.json["spec"])),
+                     static_cast<uint64_t>(request.json["entropy"].number())};
   } else {
     ModelFile file = HG_TRY(readModelHeader(request.blobs[0], static_cast<int64_t>(request.json["size"].number())));
     session.model = std::move(file.model);
     for (const safetensors::Entry& entry : file.tensors) offsets.push(entry.offset);
   }
   session.model.seed = settings.seed.value_or(session.model.seed);
-  return Message{Json::object({{"backend", settings.backend}, {"spec", session.model.network.spec}, {"offsets", offsets}})};
+  return Message{
+      Json::object({{"backend", settings.backend}, {"spec", session.model.network.spec}, {"offsets", offsets}})};
 }
 
 /// Learns the device, and lists the tensors that the model keeps on it.
 Result<Message> attach(Session& session, const Message& request) {
   session.target = HG_TRY(parseTarget(request.json["target"]));
-  return Message{Json::object(
-      {{"tensors", HG_TRY(session.describe(stateSources(session.model)))}, {"weights", session.model.network.weights.size()}})};
+  return Message{Json::object({{"tensors", HG_TRY(session.describe(stateSources(session.model)))},
+                               {"weights", session.model.network.weights.size()}})};
 }
 
 Result<Message> initialize(Session& session, const Message& request) {

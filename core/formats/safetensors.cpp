@@ -25,9 +25,8 @@ std::unexpected<Error> truncated(int64_t needed, int64_t fileSize) {
 }
 
 bool isListOfWholes(const Json& list, double max) {
-  return list.isArray() && std::ranges::all_of(list.items(), [max](const Json& item) {
-           return Range::whole(0, max).holds(item);
-         });
+  return list.isArray() &&
+         std::ranges::all_of(list.items(), [max](const Json& item) { return Range::whole(0, max).holds(item); });
 }
 
 /// An entry whose offset counts from the start of the data.

@@ -15,7 +15,8 @@ Result<Value> dense(Layer& layer, Value x) {
     return layer.options.refuse("expects a flat input but got ", exampleShape(x), "; add a flatten layer before it");
   }
   const int features = x.size(1);
-  const Value y = matmul(x, HG_TRY(layer.weight("weight", {features, units}, layer.scaledInitializer(features, units))));
+  const Value y =
+      matmul(x, HG_TRY(layer.weight("weight", {features, units}, layer.scaledInitializer(features, units))));
   return hasBias ? y + HG_TRY(layer.weight("bias", {units})) : y;
 }
 

@@ -40,9 +40,8 @@ std::string describeRows(std::string_view rows, const Shape& example) {
 /// How many leading floats are surely finite. It takes eight at a time: adding one to an exponent of all ones carries
 /// into the sign bit. A data set has tens of millions of values, and this runs on each call.
 size_t finitePrefix(std::span<const uint8_t> bytes) {
-  const auto carry = [](uint64_t pair) __attribute__((always_inline)) {
-    return (pair & 0x7f8000007f800000U) + 0x0080000000800000U;
-  };
+  const auto carry = [](uint64_t pair)
+                         __attribute__((always_inline)) { return (pair & 0x7f8000007f800000U) + 0x0080000000800000U; };
   const uint8_t* begin = bytes.data();
   const size_t size = bytes.size();
   size_t offset = 0;

@@ -106,7 +106,7 @@ class LocalModel implements api.Model {
       const rows = job.plan.x.reduce((sum, page) => sum + page.rows, 0);
       const columns = job.plan.output.reduce((product, size) => product * size, 1);
       const data = new Float32Array(rows * columns);
-      for (let row = 0; row < rows; ) {
+      for (let row = 0; row < rows;) {
         const { result, examples } = await job.run();
         data.set(result.subarray(0, examples * columns), row * columns);
         row += examples;

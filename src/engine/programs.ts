@@ -37,7 +37,12 @@ export class Programs {
   }
 
   private async load(program: Program, shared: ReadonlySet<string>): Promise<LoadedStep> {
-    const step: LoadedStep = { executable: await this.device.load(program), buffers: new Map(), msPerStep: 0, users: 0 };
+    const step: LoadedStep = {
+      executable: await this.device.load(program),
+      buffers: new Map(),
+      msPerStep: 0,
+      users: 0,
+    };
     try {
       for (const { name, layout } of program.buffers) {
         if (name && !shared.has(name)) step.buffers.set(name, this.device.allocate(layout));

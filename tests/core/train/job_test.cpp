@@ -1,0 +1,123 @@
+// Planning runs: the order of rows, their shares, the size of a run, pages, and what a program depends on.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <limits>
+
+#include "base/random.h"
+#include "train/trainer.h"
+
+namespace hg::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const Json kSpec = json(R"({"input": [3], "loss": "crossEntropy",
+  "layers": [{"type": "dense", "units": 4, "activation": "tanh"}, {"type": "dense", "units": 3}]})");
+
+Result<Job> makeJob(const Model& model, int rows, std::string_view options, const Target& target = {}) {
+  const Json request =
+      Json::object({{"x", tensorInfo({rows, 3})}, {"y", tensorInfo({rows})}, {"options", json(options)}});
+  return Job::create(Task::fit, model, request, target);
+}
+
+Model makeModel(uint64_t seed = 1) { return {parseNetwork(kSpec).value(), seed}; }
+
+std::pair<Data, Data> makeData(int rows) {
+  Random random(7, RandomUse::weights, 0);
+  Data x{{rows, 3}, {}};
+  Data y{{rows}, {}};
+  for (int i = 0; i < rows * 3; ++i) x.values.push_back(static_cast<float>(random.uniform()));
+  for (int i = 0; i < rows; ++i) y.values.push_back(static_cast<float>(random.below(3)));
+  return {x, y};
+}
+
+std::vector<float> head(const std::vector<float>& values, int count) {
+  return {values.begin(), values.begin() + count};
+}
+
+TEST(Job, MasksAShortBatchAndNormalisesClassWeights) {
+  const Model model = makeModel();
+  Job job = makeJob(model, 5, R"({"batchSize": 3, "shuffle": false, "classWeights": [1, 3, 0]})").value();
+  ASSERT_TRUE(job.scanTargets(model.network, abi::toBlob(std::vector<float>{0, 1, 2, 2, 2}), 0));
+  const hg::Run run = job.plan(model, 1);
+  EXPECT_EQ(run.steps, 2);
+  EXPECT_THAT(head(run.rows, 6), ElementsAre(0, 1, 2, 3, 4, kNoRow));
+  EXPECT_THAT(head(run.shares, 6), ElementsAre(0.25, 0.75, 0, 0, 0, 0));
+}
+
+TEST(Job, OrdersRowsBySeedAndEpoch) {
+  const auto order = [](uint64_t seed, int epochs) {
+    Model model = makeModel(seed);
+    model.epochs = epochs;
+    return head(makeJob(model, 20, "{}")->plan(model, 1).rows, 20);
+  };
+  EXPECT_EQ(order(1, 0), order(1, 0));
+  EXPECT_NE(order(1, 0), order(2, 0));
+  EXPECT_NE(order(1, 0), order(1, 1));
+  const std::vector<float> rows = order(1, 0);
+  for (int row = 0; row < 20; ++row) EXPECT_EQ(std::ranges::count(rows, row), 1);
+}
+
+TEST(Job, SizesRunsByTheClock) {
+  const Model model = makeModel();
+  const auto steps = [&](double msPerStep) {
+    return makeJob(model, 1000, R"({"batchSize": 2})")->plan(model, msPerStep).steps;
+  };
+  EXPECT_EQ(steps(0), 1);
+  EXPECT_EQ(steps(400), 1);
+  EXPECT_EQ(steps(5), 10);
+  EXPECT_EQ(steps(1e-9), 64);
+}
+
+TEST(Job, ResultsDoNotDependOnRunsOrPages) {
+  const auto [x, y] = makeData(23);
+  const Json options = json(R"({"batchSize": 4, "epochs": 2})");
+  Trainer whole(kSpec);
+  Trainer pieces(kSpec);
+  pieces.msPerStep = 20;
+  pieces.target.maxBufferBytes = 160;
+  EXPECT_EQ(makeJob(pieces.model, 23, "{}", pieces.target)->step().x.size(), 3);
+  EXPECT_EQ(whole.run(Task::fit, x, y, options).losses, pieces.run(Task::fit, x, y, options).losses);
+  EXPECT_EQ(whole.arrays["dense1.weight"], pieces.arrays["dense1.weight"]);
+  EXPECT_THAT(problemOf(makeJob(pieces.model, 161, "{}", pieces.target)), HasSubstr("tooLarge: x: "));
+}
+
+TEST(Job, AccuracyCountsOnlyRealRows) {
+  const auto [x, y] = makeData(19);
+  Trainer trainer(kSpec);
+  const std::vector<double> predictions = trainer.run(Task::predict, x).predictions;
+  Data best{{19}, {}};
+  for (auto row = predictions.begin(); row != predictions.end(); row += 3) {
+    best.values.push_back(static_cast<float>(std::max_element(row, row + 3) - row));
+  }
+  EXPECT_THAT(trainer.run(Task::evaluate, x, best).accuracies, ElementsAre(1));
+  best.values[18] = std::fmod(best.values[18] + 1, 3.0F);
+  EXPECT_THAT(trainer.run(Task::evaluate, x, best).accuracies, ElementsAre(18.0 / 19));
+}
+
+TEST(Job, SharesAProgramAcrossRatesAndRowCounts) {
+  const auto key = [](int rows, std::string_view options) { return makeJob(makeModel(), rows, options)->step().key(); };
+  EXPECT_EQ(key(1000, "{}"),
+            key(3, R"({"classWeights": [1, 2, 3], "optimizer": {"type": "adam", "learningRate": 1}})"));
+  EXPECT_NE(key(1000, "{}"), key(1000, R"({"clipNorm": 1})"));
+  EXPECT_NE(key(1000, "{}"), key(1000, R"({"optimizer": {"type": "adam", "weightDecay": 1}})"));
+  EXPECT_EQ(makeJob(makeModel(), 10, R"({"batchSize": 2000000000})")->step().batch, 256);
+}
+
+TEST(Tensors, FindsANonFiniteValueAnywhere) {
+  using Limits = std::numeric_limits<float>;
+  for (int position = 0; position < 21; ++position) {
+    for (const float bad : {Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity()}) {
+      std::vector<float> values(21, -Limits::max());
+      EXPECT_TRUE(checkFinite(abi::toBlob(values), 30, 3, "x", "invalidData"));
+      values[position] = bad;
+      EXPECT_THAT(problemOf(checkFinite(abi::toBlob(values), 30, 3, "x", "invalidData")),
+                  HasSubstr(cat("x: row ", 10 + (position / 3), ", column ", position % 3, " is ", bad)));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace hg::test

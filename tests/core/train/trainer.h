@@ -1,0 +1,100 @@
+// Drives a Job as the host does, with the plain evaluator standing in for a device.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string_view>
+#include <vector>
+
+#include "abi/abi.h"
+#include "graph/evaluate.h"
+#include "train/job.h"
+
+namespace hg::test {
+
+inline Json json(std::string_view text) { return Json::parse(text).value(); }
+
+/// What the host says of an array.
+inline Json tensorInfo(const Shape& shape, const char* type = "Float32Array") {
+  return Json::object({{"shape", shape}, {"type", type}, {"length", elementCount(shape)}});
+}
+
+/// "code: message", or nothing for a success.
+template <class T>
+std::string problemOf(const Result<T>& result) {
+  return result ? "" : cat(result.error().code, ": ", result.error().message);
+}
+
+struct Data {
+  Shape shape;
+  std::vector<float> values;
+};
+
+struct Outcome {
+  std::vector<double> losses;
+  std::vector<double> accuracies;
+  std::vector<double> predictions;
+};
+
+class Trainer {
+ public:
+  explicit Trainer(const Json& spec, uint64_t seed = 1) : model{parseNetwork(spec).value(), seed} {
+    int position = 0;
+    for (const Weight& weight : model.network.weights) put(weight.name, initialValues(weight, seed, position++));
+  }
+
+  Outcome run(Task task, const Data& x, const Data& y = {}, const Json& options = Json::object()) {
+    const Json request = Json::object({{"x", tensorInfo(x.shape)}, {"y", tensorInfo(y.shape)}, {"options", options}});
+    Job job = Job::create(task, model, request, target).value();
+    if (task != Task::predict) EXPECT_EQ(problemOf(job.scanTargets(model.network, abi::toBlob(y.values), 0)), "");
+    Graph graph;
+    buildStep(graph, model.network, job.step());
+    if (job.step().optimizer) model.adopt(*job.step().optimizer);
+    arrays.erase(kResult);
+    for (const Source& source : graph.sources()) {
+      if (!source.growable) arrays.try_emplace(source.name, elementCount(source.shape));
+    }
+    upload(job.step().x, x);
+    upload(job.step().y, y);
+
+    Outcome outcome;
+    while (!job.done()) takeRun(job, graph, outcome);
+    return outcome;
+  }
+
+  Model model;
+  Arrays arrays;
+  Target target;
+  double msPerStep = 1;
+
+ private:
+  void put(const std::string& name, std::span<const float> values) {
+    arrays[name].assign(values.begin(), values.end());
+  }
+
+  void upload(const std::vector<Page>& pages, const Data& data) {
+    for (const Page& page : pages) {
+      const size_t columns = page.source.shape[1];
+      put(page.source.name, std::span(data.values).subspan(page.firstRow * columns, page.rows * columns));
+    }
+  }
+
+  void takeRun(Job& job, const Graph& graph, Outcome& outcome) {
+    const Run run = job.plan(model, msPerStep);
+    put(kRowsTable, run.rows);
+    put(kSharesTable, run.shares);
+    put(kScalarsTable, run.scalars);
+    for (int step = 0; step < run.steps; ++step) evaluate(graph, arrays, step);
+    const std::vector<double>& result = arrays[kResult];
+    if (job.step().task == Task::predict) {
+      const int64_t count = run.examples * elementCount(model.network.output);
+      outcome.predictions.insert(outcome.predictions.end(), result.begin(), result.begin() + count);
+      job.finish(model, {});
+    } else if (const auto epoch = job.finish(model, std::vector<float>(result.begin(), result.end())).wholeEpoch) {
+      outcome.losses.push_back(epoch->loss / epoch->examples);
+      outcome.accuracies.push_back(epoch->correct / epoch->examples);
+    }
+  }
+};
+
+}  // namespace hg::test

@@ -1,0 +1,139 @@
+// Bad input gets a HomegradError that names the place and the cure, and changes nothing.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { createModel, HomegradError, loadModel } from '../../dist/index.js';
+import { ADAM, makeData, SPEC } from './fixtures.mjs';
+
+async function refuses(promise, code, message) {
+  await assert.rejects(promise, HomegradError);
+  await assert.rejects(promise, { code, message });
+}
+
+const withLayer = (layer) => ({ ...SPEC, input: [4], layers: [layer] });
+const cycle = {};
+cycle.input = cycle;
+
+const SPECS = [
+  [undefined, 'invalidSpec', /spec: expects an object/],
+  [cycle, 'invalidSpec', /no cycles/],
+  [{ ...SPEC, input: [0] }, 'invalidSpec', /input must be a list/],
+  [{ ...SPEC, layers: [] }, 'invalidSpec', /at least one layer/],
+  [{ ...SPEC, loss: 'crossentropy' }, 'invalidSpec', /did you mean "crossEntropy"/],
+  [withLayer(null), 'invalidSpec', /layer 1: expects an object/],
+  [withLayer({ type: 'dens', units: 3 }), 'invalidSpec', /layer 1: unknown type "dens"; did you mean "dense"/],
+  [withLayer({ type: 'dense' }), 'invalidSpec', /layer 1 \(dense\): units is missing/],
+  [withLayer({ type: 'dense', units: NaN }), 'invalidSpec', /units must be .* got "NaN"/],
+  [withLayer({ type: 'dense', units: 3, activation: 'softmax' }), 'invalidSpec', /unknown activation .*"relu"/],
+  [withLayer({ type: 'dense', units: 2 ** 24 }), 'tooLarge', /layer 1 \(dense\).* use smaller layers/],
+];
+for (const [spec, code, message] of SPECS) test(`a spec: ${message}`, () => refuses(createModel(spec), code, message));
+
+const OPTIONS = [
+  [{ backend: 'webgl' }, 'invalidOption', /unknown backend "webgl"; did you mean/],
+  [{ sed: 1 }, 'invalidOption', /did you mean "seed"/],
+  [{ seed: 0.5 }, 'invalidOption', /seed must be a whole number/],
+  [{ backend: 'webgl2' }, 'backendUnavailable', /webgl2/],
+];
+for (const [options, code, message] of OPTIONS) {
+  test(`model options: ${message}`, () => refuses(createModel(SPEC, options), code, message));
+}
+
+const { x, y } = makeData(30_000);
+const changed = ({ shape, data }, index, value, Type = data.constructor) => ({
+  shape,
+  data: Type.from(data).fill(value, index, index + 1),
+});
+const model = await createModel(SPEC, { seed: 1 });
+await model.fit(makeData(10), { optimizer: ADAM });
+const saved = await model.save();
+
+function leavesModel(title, call, code, message) {
+  test(`${title}: ${message}`, async () => {
+    await refuses(call(), code, message);
+    assert.deepEqual(await model.save(), saved);
+  });
+}
+
+const DATA = [
+  [undefined, /x: expects a tensor, \{ shape, data \}, but got undefined/],
+  [{ x }, /y: expects a tensor/],
+  [{ x: { ...x, data: [...x.data] }, y }, /x: data must be a Float32Array.* got Array/],
+  [{ x: { ...x, shape: [30_000, 6] }, y }, /x: expects shape \[n, 3, 2\] .* got \[30000, 6\]/],
+  [{ x: { ...x, shape: [9, 3, 2] }, y }, /has 54 values, but data has 180000/],
+  [{ x: { ...x, shape: [-1, 3, 2] }, y }, /x: shape must be a list of sizes/],
+  [makeData(0), /holds no examples/],
+  [{ x, y: makeData(4).y }, /y: expects shape \[30000\] but got \[4\]/],
+  [{ x: changed(x, 179_999, NaN), y }, /x: row 29999, column 5 is NaN/],
+  [{ x: changed(x, 7, -Infinity), y }, /x: row 1, column 1 is -Infinity/],
+  [{ x, y: changed(y, 29_999, 3) }, /y: row 29999 has the label 3, but the model has 3 classes/],
+  [{ x, y: changed(y, 2, -1) }, /y: row 2 has the label -1/],
+  [{ x, y: changed(y, 2, 0.5, Float32Array) }, /y: row 2 has the label 0.5/],
+];
+for (const [data, message] of DATA) {
+  // Another type of optimiser would reset the state if the call got that far.
+  leavesModel('fit', () => model.fit(data, { optimizer: { type: 'sgd' } }), 'invalidData', message);
+  leavesModel('evaluate', () => model.evaluate(data), 'invalidData', message);
+}
+leavesModel('predict', () => model.predict(changed(x, 0, NaN)), 'invalidData', /x: row 0, column 0 is NaN/);
+leavesModel('predict', () => model.predict(x.data), 'invalidData', /expects a tensor.* got Float32Array/);
+
+const FIT_OPTIONS = [
+  [5, /fit options: expects an object/],
+  [{ epoch: 2 }, /unknown option "epoch"; did you mean "epochs"/],
+  [{ onprogress() {} }, /did you mean "onProgress"/],
+  [{ onProgress: true }, /onProgress must be a function/],
+  [{ signal: new AbortController() }, /pass controller.signal/],
+  [{ batchSize: 0 }, /batchSize must be a whole number/],
+  [{ shuffle: 'yes' }, /shuffle must be true or false/],
+  [{ clipNorm: 0 }, /clipNorm must be a finite number above 0/],
+  [{ classWeights: [1, 2] }, /has 2 entries, but the model has 3 classes/],
+  [{ classWeights: [0, 0, 0] }, /all zero/],
+  [{ optimizer: 'adam' }, /optimizer: expects an object/],
+  [{ optimizer: { type: 'adam', learningRate: NaN } }, /optimizer \(adam\): learningRate must be/],
+  [{ optimizer: { type: 'adam', momentum: 0.9 } }, /unknown option "momentum"; use one of .*"beta1"/],
+  [{ optimizer: { type: 'sgd', nesterov: true } }, /momentum is missing/],
+];
+for (const [options, message] of FIT_OPTIONS) {
+  leavesModel('fit options', () => model.fit({ x, y }, options), 'invalidOption', message);
+}
+
+const bias = (...values) => ({ shape: [values.length], data: Float32Array.from(values) });
+const good = { 'dense1.bias': bias(1, 2, 3, 4, 5, 6, 7, 8, 9) };
+const WEIGHTS = [
+  [null, /expects an object of tensors/],
+  [{ ...good, 'dense2.bais': bias(1, 2, 3) }, /did you mean "dense2.bias"/],
+  [{ ...good, 'dense2.bias': bias(1, 2) }, /dense2.bias: expects shape \[3\] but got \[2\]/],
+  [{ ...good, 'dense2.bias': bias(1, NaN, 3) }, /dense2.bias: .* is NaN/],
+];
+for (const [weights, message] of WEIGHTS)
+  leavesModel('setWeights', () => model.setWeights(weights), 'invalidWeights', message);
+
+test('a binary label must lie from 0 to 1', async () => {
+  const binary = await createModel({ input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'binaryCrossEntropy' });
+  await refuses(binary.fit({ x: bias(0, 0), y: bias(1, -1) }), 'invalidData', /y: row 1 is -1.* from 0 to 1/);
+});
+
+test('a batch that cannot fit is refused', async () => {
+  const wide = await createModel({
+    input: [1],
+    layers: [
+      { type: 'dense', units: 2 ** 20 },
+      { type: 'dense', units: 3 },
+    ],
+    loss: 'crossEntropy',
+  });
+  await refuses(wide.fit({ x: y, y }, { batchSize: 1000 }), 'tooLarge', /use a batchSize of at most 256/);
+});
+
+test('a file that is not a whole model is refused', async () => {
+  await refuses(loadModel(saved.buffer), 'invalidFile', /expects a Uint8Array, but got ArrayBuffer/);
+  await refuses(loadModel(new Uint8Array()), 'invalidFile', /truncated/);
+  await refuses(loadModel(saved.subarray(0, -1)), 'invalidFile', /truncated/);
+  await refuses(loadModel(Buffer.from('<!doctype html><title>Not found')), 'invalidFile', /safetensors header/);
+  await refuses(loadModel(saved.slice().fill(0xff, -4)), 'invalidFile', /dense2.bias\/secondMoment.* is NaN/);
+  const newer = Buffer.from(saved);
+  newer.write('"version":"9"', newer.indexOf('"version":"1"'));
+  await refuses(loadModel(newer), 'unsupportedVersion', /version 9.* update homegrad/);
+});

@@ -1,0 +1,136 @@
+// What must hold wherever a model runs. Each scenario takes model options, and throws if the library falls short.
+
+import { createModel, loadModel } from '../../dist/index.js';
+import { ADAM, distance, makeData, SPEC, weightsOf } from './fixtures.mjs';
+
+function check(condition, claim) {
+  if (!condition) throw new Error(`expected that ${claim}`);
+}
+
+const codeOf = (promise) =>
+  promise.then(
+    () => 'no error',
+    (error) => error.code ?? error,
+  );
+
+const ENDLESS = { optimizer: ADAM, epochs: 1e9 };
+const data = makeData(203);
+
+/** Starts a fit that only an abort or a disposal ends, and waits for its first report. */
+async function startEndlessFit(model, signal) {
+  let ending;
+  await new Promise((onProgress, fail) => {
+    const fit = model.fit(data, { ...ENDLESS, signal, onProgress });
+    fit.catch(fail);
+    ending = codeOf(fit);
+  });
+  return { ending };
+}
+
+export const scenarios = {
+  async 'learns from pixels as it does from floats'(options) {
+    const [a, b] = [await createModel(SPEC, { ...options, seed: 1 }), await createModel(SPEC, { ...options, seed: 1 })];
+    await a.fit(data, { optimizer: ADAM, epochs: 20 });
+    await b.fit({ x: data.pixels, y: data.y }, { optimizer: ADAM, epochs: 20 });
+    const [floats, pixels] = [await a.evaluate(data), await b.evaluate({ x: data.pixels, y: data.y })];
+    check(floats.accuracy > 0.9, `the accuracy, ${floats.accuracy}, is above 0.9`);
+    check(Math.abs(floats.loss - pixels.loss) < 1e-3, `the losses ${floats.loss} and ${pixels.loss} agree`);
+    await Promise.all([a.dispose(), b.dispose()]);
+  },
+
+  async 'gives the same bits for the same seed, and others for another'(options) {
+    const train = async (seed) => {
+      const model = await createModel(SPEC, { ...options, seed });
+      const { history } = await model.fit(data, { optimizer: ADAM, epochs: 2, batchSize: 8 });
+      const outcome = JSON.stringify([history, await weightsOf(model)]);
+      await model.dispose();
+      return outcome;
+    };
+    const first = await train(1);
+    check(first === (await train(1)), 'one seed repeats');
+    check(first !== (await train(2)), 'another seed differs');
+  },
+
+  async 'starts and shuffles as wasm does'(options) {
+    const [a, b] = [
+      await createModel(SPEC, { ...options, seed: 3 }),
+      await createModel(SPEC, { backend: 'wasm', seed: 3 }),
+    ];
+    check(distance(await weightsOf(a), await weightsOf(b)) === 0, 'the first weights are equal');
+    for (const model of [a, b]) await model.fit(data, { optimizer: { type: 'sgd', learningRate: 0.2 }, epochs: 2 });
+    check(distance(await weightsOf(a), await weightsOf(b)) < 1e-4, 'the trained weights agree');
+    await Promise.all([a.dispose(), b.dispose()]);
+  },
+
+  async 'resumes from a file bit for bit'(options) {
+    const [whole, half] = [
+      await createModel(SPEC, { ...options, seed: 4 }),
+      await createModel(SPEC, { ...options, seed: 4 }),
+    ];
+    await whole.fit(data, { optimizer: ADAM, epochs: 4 });
+    await half.fit(data, { optimizer: ADAM, epochs: 2 });
+    const resumed = await loadModel(await half.save(), options);
+    await resumed.fit(data, { epochs: 2 });
+    check((await resumed.save()).join() === (await whole.save()).join(), 'two and two epochs equal four');
+    await Promise.all([whole, half, resumed].map((model) => model.dispose()));
+  },
+
+  async 'predicts and evaluates any number of rows'(options) {
+    const model = await createModel(SPEC, { ...options, seed: 5 });
+    const all = await model.predict(makeData(601).x);
+    for (const rows of [1, 2, 17, 256, 601]) {
+      const part = makeData(rows);
+      const { shape, data: predictions } = await model.predict(part.x);
+      check(shape.join() === `${rows},3`, `the shape of ${rows} predictions is right`);
+      check(distance(predictions, all.data.subarray(0, rows * 3)) < 1e-5, `${rows} rows agree with 601`);
+      const { loss, accuracy } = await model.evaluate(part);
+      const chances = Array.from(part.y.data, (label, row) => predictions[3 * row + label]);
+      const hits = chances.filter((chance, row) => chance === Math.max(...predictions.subarray(3 * row, 3 * row + 3)));
+      const expected = chances.reduce((sum, chance) => sum - Math.log(chance), 0) / rows;
+      check(Math.abs(loss - expected) < 1e-4, `the loss of ${rows} rows, ${loss}, is ${expected}`);
+      check(accuracy === hits.length / rows, `the accuracy of ${rows} rows is right`);
+    }
+    await model.dispose();
+  },
+
+  async 'is not disturbed by calls during fit'(options) {
+    const [quiet, asked] = [
+      await createModel(SPEC, { ...options, seed: 6 }),
+      await createModel(SPEC, { ...options, seed: 6 }),
+    ];
+    const settings = { optimizer: ADAM, epochs: 3, batchSize: 8 };
+    const calls = [];
+    const onProgress = () => calls.push(asked.evaluate(makeData(40)), asked.predict(data.pixels), asked.save());
+    await quiet.fit(data, settings);
+    await asked.fit(data, { ...settings, onProgress });
+    check((await Promise.all(calls)).length >= 9, 'each epoch was reported');
+    check(distance(await weightsOf(quiet), await weightsOf(asked)) === 0, 'the weights are equal');
+    await Promise.all([quiet.dispose(), asked.dispose()]);
+  },
+
+  async 'answers during fit, refuses a second one, and keeps its steps after an abort'(options) {
+    const model = await createModel(SPEC, { ...options, seed: 7 });
+    const start = await weightsOf(model);
+    const controller = new AbortController();
+    const { ending } = await startEndlessFit(model, controller.signal);
+    check((await codeOf(model.fit(data))) === 'busy', 'a second fit is busy');
+    // This loop ends only if it lets the training go on.
+    while ((await model.evaluate(data)).accuracy < 0.9);
+    controller.abort();
+    check((await ending) === 'aborted', 'fit rejects as aborted');
+    const stopped = await weightsOf(model);
+    check(distance(start, stopped) > 0.1, 'the finished steps are kept');
+    check((await codeOf(model.fit(data, { signal: controller.signal }))) === 'aborted', 'a spent signal aborts');
+    check(distance(stopped, await weightsOf(model)) === 0, 'no step follows the abort');
+    check((await model.fit(data)).history.length === 1, 'the model trains again');
+    await model.dispose();
+  },
+
+  async 'ends a fit when it is disposed of'(options) {
+    const model = await createModel(SPEC, options);
+    const { ending } = await startEndlessFit(model);
+    await Promise.all([model.dispose(), model.dispose()]);
+    check((await ending) === 'disposed', 'fit rejects as disposed');
+    check((await codeOf(model.predict(data.x))) === 'disposed', 'later calls reject as disposed');
+  },
+};

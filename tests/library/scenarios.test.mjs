@@ -1,0 +1,36 @@
+// Runs the scenarios in Node, and in Chromium on each back end.
+
+import assert from 'node:assert/strict';
+import { after, before, describe, test } from 'node:test';
+
+import { launchChromium, openPage } from '../support/browsers.mjs';
+import { serve } from '../support/server.mjs';
+import { scenarios } from './scenarios.mjs';
+
+const LIMIT = { timeout: 120_000 };
+
+describe('Node', () => {
+  for (const [name, scenario] of Object.entries(scenarios)) test(name, LIMIT, () => scenario({ backend: 'wasm' }));
+});
+
+describe('Chromium', () => {
+  let server, browser, page;
+  before(async () => {
+    server = await serve();
+    browser = await launchChromium();
+    page = await openPage(browser, server.url);
+    // As in a hidden tab, no frame ever comes.
+    await page.evaluate('requestAnimationFrame = () => 0; undefined');
+  });
+  after(() => Promise.all([browser?.close(), server?.close()]));
+
+  const inPage = async ([name, options]) => (await import('/tests/library/scenarios.mjs')).scenarios[name](options);
+  for (const options of [{ backend: 'wasm' }, { backend: 'webgl2' }, { backend: 'webgl1', worker: false }]) {
+    for (const name of Object.keys(scenarios)) {
+      test(`${options.backend} ${name}`, LIMIT, async () => {
+        await page.evaluate(inPage, [name, options]);
+        assert.deepEqual(page.errors.splice(0), []);
+      });
+    }
+  }
+});
