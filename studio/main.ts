@@ -1,0 +1,6 @@
+// The studio's entry point.
+
+import './ui/theme.css';
+import { startDigits } from './digits/screen.js';
+
+await startDigits();
