@@ -1,0 +1,78 @@
+// A subcommand is a table of operands and flags. Parsing, checking and the help text all come from that table.
+
+import { parseArgs } from 'node:util';
+import { usageError } from './failure.js';
+
+export interface Flag<T> {
+  help: string;
+  /** Left out for a switch, which takes no value. */
+  value?: {
+    placeholder: string;
+    /** What a valid value is, for an error message. */
+    expected: string;
+    /** Gives undefined for text that is not valid. */
+    read(text: string): T | undefined;
+  };
+  fallback: T;
+}
+
+export interface Command<Operand extends string = string, Values = Record<string, unknown>> {
+  name: string;
+  summary: string;
+  /** The paragraph under the usage line. */
+  details: string;
+  operands: readonly Operand[];
+  flags: { [Name in keyof Values]: Flag<Values[Name]> };
+  run(values: Record<Operand, string> & Values): Promise<void>;
+}
+
+/** Infers the types that `run` receives from the tables. */
+export function defineCommand<const Operand extends string, Values>(command: Command<Operand, Values>): Command {
+  return command;
+}
+
+/** Gives the operands and the flags' values by name, or throws a usage error. */
+export function parse({ name, operands, flags }: Command, args: string[]): Parameters<Command['run']>[0] {
+  const options = Object.fromEntries(
+    Object.entries(flags).map(([flag, { value }]) => [flag, { type: value ? 'string' : 'boolean' } as const]),
+  );
+  // The tokens are checked here, since Node's own messages name neither the choices nor the cure.
+  const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
+  const values = Object.fromEntries(Object.entries(flags).map(([flag, { fallback }]) => [flag, fallback]));
+
+  for (const token of tokens.filter((candidate) => candidate.kind === 'option')) {
+    if (!Object.hasOwn(flags, token.name)) {
+      const known = Object.keys(flags).map((flag) => `--${flag}`);
+      throw usageError(`${name} has no option ${token.rawName}; it takes ${known.join(', ')}`, name);
+    }
+    const value = flags[token.name]?.value;
+    const text = token.inlineValue || !token.value?.startsWith('--') ? token.value : undefined;
+    if (!value && text !== undefined) throw usageError(`${token.rawName} takes no value`, name);
+    values[token.name] = value ? (text ? value.read(text) : undefined) : true;
+    if (values[token.name] === undefined) {
+      throw usageError(`${token.rawName} expects ${value?.expected} but got ${text ? `"${text}"` : 'nothing'}`, name);
+    }
+  }
+
+  if (positionals.length !== operands.length) {
+    const got = positionals.map((text) => `"${text}"`).join(' ') || 'nothing';
+    throw usageError(`${name} expects ${operands.join(' and ')} but got ${got}`, name);
+  }
+  return { ...values, ...Object.fromEntries(operands.map((operand, i) => [operand, positionals[i]])) } as Record<
+    string,
+    string
+  >;
+}
+
+export function table(rows: readonly (readonly [string, string])[]): string {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
+}
+
+export function helpFor({ name, operands, details, flags }: Command): string {
+  const rows = Object.entries(flags).map(([flag, { help, value, fallback }]): [string, string] => [
+    value ? `--${flag} ${value.placeholder}` : `--${flag}`,
+    typeof fallback === 'string' || typeof fallback === 'number' ? `${help} (default: ${fallback})` : help,
+  ]);
+  return `Usage: homegrad ${[name, ...operands].join(' ')} [options]\n\n${details}\n\nOptions:\n${table(rows)}`;
+}

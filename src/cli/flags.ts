@@ -1,0 +1,35 @@
+// The kinds of flag, and the flags that several commands share.
+
+import type { Backend } from '../index.js';
+import type { Flag } from './command.js';
+
+const BACKENDS: readonly (Backend | 'auto')[] = ['auto', 'wasm', 'webgl1', 'webgl2', 'webgpu'];
+
+export function textFlag(placeholder: string, help: string, fallback: string): Flag<string> {
+  return { help, fallback, value: { placeholder, expected: placeholder, read: (text) => text } };
+}
+
+export function integerFlag(help: string, fallback: number, least: number): Flag<number> {
+  const most = 2 ** 31 - 1;
+  const read = (text: string): number | undefined =>
+    /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most ? Number(text) : undefined;
+  return { help, fallback, value: { placeholder: 'N', expected: `a whole number from ${least} to ${most}`, read } };
+}
+
+export function positiveFlag(help: string, fallback: number): Flag<number> {
+  const read = (text: string): number | undefined =>
+    Number.isFinite(Number(text)) && Number(text) > 0 ? Number(text) : undefined;
+  return { help, fallback, value: { placeholder: 'X', expected: `a positive number, such as ${fallback},`, read } };
+}
+
+export const backendFlag: Flag<Backend | 'auto'> = {
+  help: 'where the model runs; Node has wasm',
+  fallback: 'auto',
+  value: {
+    placeholder: 'NAME',
+    expected: `one of ${BACKENDS.join(', ')}`,
+    read: (text) => BACKENDS.find((backend) => backend === text),
+  },
+};
+
+export const jsonFlag: Flag<boolean> = { help: 'print the result as one JSON object', fallback: false };

@@ -1,0 +1,68 @@
+// `homegrad predict`: writes a saved model's answers as CSV.
+
+import type { Loss } from '../index.js';
+import { defineCommand } from './command.js';
+import { loadExamples, rowCount, shapedFor } from './data.js';
+import { at } from './failure.js';
+import { backendFlag } from './flags.js';
+import { withModelFile } from './model-file.js';
+import { print } from './terminal.js';
+
+const ROWS_PER_WRITE = 1024;
+
+interface Columns {
+  names: string[];
+  cells(outputs: number[]): number[];
+}
+
+/** The columns for a model with `width` outputs. The first is always `prediction`. */
+function columnsFor(loss: Loss, width: number): Columns {
+  const numbered = (name: string): string[] => Array.from({ length: width }, (_, i) => `${name}_${i}`);
+  const predictions = ['prediction', ...numbered('prediction').slice(1)];
+  switch (loss) {
+    case 'crossEntropy':
+      return {
+        names: ['prediction', ...numbered('probability')],
+        cells: (outputs) => [outputs.indexOf(outputs.reduce((a, b) => Math.max(a, b))), ...outputs],
+      };
+    case 'binaryCrossEntropy':
+      return {
+        names: [...predictions, ...(width === 1 ? ['probability'] : numbered('probability'))],
+        cells: (outputs) => [...outputs.map((probability) => Number(probability > 0.5)), ...outputs],
+      };
+    default:
+      return { names: predictions, cells: (outputs) => outputs };
+  }
+}
+
+/** Seven digits are all that a float32 holds. */
+const format = (value: number): string => String(Number(value.toPrecision(7)));
+
+export const predict = defineCommand({
+  name: 'predict',
+  summary: "write a model's predictions as CSV",
+  details: `Writes CSV to standard output, one row for each example: the prediction, then a classifier's probabilities.
+DATA is an IDX file of images, or a folder of IDX files, whose test images are used.`,
+  operands: ['MODEL', 'DATA'],
+  flags: { backend: backendFlag },
+
+  run: ({ MODEL, DATA, backend }) =>
+    withModelFile(MODEL, backend, async (model) => {
+      const x = shapedFor(model.spec, await loadExamples(DATA));
+      const { data } = await at(DATA, () => model.predict(x));
+      const rows = rowCount(x);
+      const width = data.length / rows;
+      const columns = columnsFor(model.spec.loss, width);
+      const line = (row: number): string =>
+        columns
+          .cells([...data.subarray(row * width, (row + 1) * width)])
+          .map(format)
+          .join(',');
+
+      await print(columns.names.join(','));
+      for (let first = 0; first < rows; first += ROWS_PER_WRITE) {
+        const length = Math.min(ROWS_PER_WRITE, rows - first);
+        await print(Array.from({ length }, (_, i) => line(first + i)).join('\n'));
+      }
+    }),
+});

@@ -1,0 +1,53 @@
+// What `--model` names: a built-in network sized to the data, or a spec in a JSON file.
+
+import { readFile } from 'node:fs/promises';
+import type { Dataset, Layer, ModelSpec } from '../index.js';
+import { at, Failure, usageError } from './failure.js';
+
+/** Beyond this many classes, the labels are more likely to be measurements or ids. */
+const MAX_CLASSES = 10_000;
+
+/** Each built-in network's layers, up to its output layer. */
+const PRESETS = new Map<string, Layer[]>([
+  ['mlp', [{ type: 'flatten' }, { type: 'dense', units: 128, activation: 'relu' }]],
+]);
+
+export const PRESET_NAMES = [...PRESETS.keys()];
+
+function classifier(layers: Layer[], { x, y }: Dataset): ModelSpec {
+  const labels: Iterable<number> = y.data;
+  let classes = 2;
+  for (const label of labels) {
+    if (y.shape.length > 1 || !Number.isInteger(label) || label < 0 || label >= MAX_CLASSES) {
+      const got = y.shape.length > 1 ? `the shape [${y.shape.join(', ')}]` : label;
+      throw new Failure(
+        `a built-in model expects one class from 0 to ${MAX_CLASSES - 1} for each example but the labels have ${got}; ` +
+          'for other targets, give --model a spec file',
+      );
+    }
+    classes = Math.max(classes, label + 1);
+  }
+  // Images get the channel axis that IDX leaves out.
+  const example = x.shape.slice(1);
+  const input = example.length === 0 || example.length === 2 ? [...example, 1] : example;
+  return { input, layers: [...layers, { type: 'dense', units: classes }], loss: 'crossEntropy' };
+}
+
+/** Reads the choice before any data is loaded, and gives the function that makes the spec for that data. */
+export async function chooseSpec(choice: string): Promise<(data: Dataset) => ModelSpec> {
+  const layers = PRESETS.get(choice);
+  if (layers) return (data) => classifier(layers, data);
+  if (!/[./\\]/.test(choice)) {
+    throw usageError(`--model expects ${PRESET_NAMES.join(', ')} or a JSON file but got "${choice}"`, 'train');
+  }
+
+  // Windows editors add a byte order mark, and PowerShell writes UTF-16.
+  const bytes = await at(choice, () => readFile(choice));
+  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  try {
+    const spec = JSON.parse(text) as ModelSpec; // createModel checks it.
+    return () => spec;
+  } catch (error) {
+    throw new Failure(`${choice}: expected a model spec in JSON: ${(error as SyntaxError).message}`);
+  }
+}

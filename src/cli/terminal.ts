@@ -1,0 +1,65 @@
+// Results go to standard output; progress and warnings go to standard error.
+
+import type { Metrics, Progress } from '../index.js';
+
+const BAR_WIDTH = 24;
+const ERASE_LINE = '\r\x1b[2K';
+
+/** Writes a line of the result, and waits until a slow reader has taken it. */
+export function print(text: string): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(`${text}\n`, () => resolve()));
+}
+
+export function note(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+export function warn(text: string): void {
+  note(`homegrad: ${text}`);
+}
+
+export function count(value: number, noun: string): string {
+  return `${value.toLocaleString('en-US')} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+export function describeMetrics({ loss, accuracy }: Metrics): string {
+  return `loss ${loss.toFixed(4)}${accuracy === undefined ? '' : `, accuracy ${(100 * accuracy).toFixed(2)}%`}`;
+}
+
+function clock(seconds: number): string {
+  const whole = Math.round(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
+}
+
+/** Shows a line for each finished epoch and, on a terminal, a bar that is redrawn under them. */
+export class ProgressBar {
+  private readonly live = process.stderr.isTTY && process.env['TERM'] !== 'dumb';
+  private readonly began = performance.now();
+
+  constructor(private readonly epochs: number) {}
+
+  update(progress: Progress): void {
+    if (!this.live) return;
+    const done = progress.step / progress.totalSteps;
+    const filled = Math.floor(done * BAR_WIDTH);
+    const secondsLeft = ((performance.now() - this.began) / 1000) * (1 / done - 1);
+    const line = [
+      `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${Math.floor(100 * done)}%`,
+      `${clock(secondsLeft)} left`,
+      `loss ${progress.loss.toFixed(4)}`,
+      `${count(Math.round(progress.examplesPerSecond), 'example')}/s`,
+    ].join('  ');
+    // A line that wraps cannot be erased.
+    process.stderr.write(ERASE_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+  }
+
+  finishEpoch(metrics: Metrics & { epoch: number }): void {
+    this.clear();
+    const epoch = String(metrics.epoch).padStart(String(this.epochs).length);
+    note(`epoch ${epoch}/${this.epochs}: ${describeMetrics(metrics)}`);
+  }
+
+  clear(): void {
+    if (this.live) process.stderr.write(ERASE_LINE);
+  }
+}

@@ -1,0 +1,142 @@
+// `homegrad train`: fits a model to the data and saves it. An interruption saves the finished steps.
+
+import { constants } from 'node:os';
+import {
+  createModel,
+  type Dataset,
+  type EpochMetrics,
+  type FitOptions,
+  HomegradError,
+  type Model,
+  type Progress,
+} from '../index.js';
+import { defineCommand } from './command.js';
+import { loadDataset, rowCount, shapedFor } from './data.js';
+import { at, Failure } from './failure.js';
+import { backendFlag, integerFlag, jsonFlag, positiveFlag, textFlag } from './flags.js';
+import { prepareModelFile } from './model-file.js';
+import { chooseSpec, PRESET_NAMES } from './specs.js';
+import { count, describeMetrics, note, print, ProgressBar } from './terminal.js';
+
+interface Run {
+  history: EpochMetrics[];
+  steps: number;
+  /** The signal that cut the run short, if any. */
+  interruption?: NodeJS.Signals;
+}
+
+/** Rebuilds each epoch's metrics from the progress reports, since an interrupted `fit` gives no history. */
+function epochTracker(rows: number, batchSize: number): (progress: Progress) => EpochMetrics | undefined {
+  const stepsPerEpoch = Math.ceil(rows / batchSize);
+  let sums = { rows: 0, loss: 0, correct: 0 };
+  return ({ epoch, step, loss, accuracy }) => {
+    const seen = Math.min(rows, (step - (epoch - 1) * stepsPerEpoch) * batchSize);
+    const added = seen - sums.rows;
+    sums = { rows: seen, loss: sums.loss + loss * added, correct: sums.correct + (accuracy ?? 0) * added };
+    if (seen < rows) return undefined;
+    const metrics = { epoch, loss: sums.loss / rows, ...(accuracy !== undefined && { accuracy: sums.correct / rows }) };
+    sums = { rows: 0, loss: 0, correct: 0 };
+    return metrics;
+  };
+}
+
+async function fitWithProgress(
+  model: Model,
+  data: Dataset,
+  options: FitOptions & { epochs: number; batchSize: number },
+): Promise<Run> {
+  const run: Run = { history: [], steps: 0 };
+  const bar = new ProgressBar(options.epochs);
+  const track = epochTracker(rowCount(data.x), options.batchSize);
+  const onProgress = (progress: Progress): void => {
+    run.steps = progress.step;
+    if (!Number.isFinite(progress.loss)) {
+      controller.abort(new Failure(`the loss became ${progress.loss} by step ${run.steps}; lower --learning-rate`));
+    }
+    const finished = track(progress);
+    if (finished) {
+      run.history.push(finished);
+      bar.finishEpoch(finished);
+    }
+    bar.update(progress);
+  };
+
+  // The handlers stay while the model is saved: npm and npx pass one Ctrl-C on as a second signal.
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => {
+      run.interruption ??= signal;
+      controller.abort();
+    });
+  }
+
+  try {
+    run.history = (await model.fit(data, { ...options, onProgress, signal: controller.signal })).history;
+  } catch (error) {
+    if (!(error instanceof HomegradError && error.code === 'aborted')) throw error;
+  } finally {
+    bar.clear();
+  }
+  if (controller.signal.reason instanceof Failure) throw controller.signal.reason;
+  return run;
+}
+
+export const train = defineCommand({
+  name: 'train',
+  summary: 'train a model and save it',
+  details: `Trains a model with Adam and saves it. DATA is a folder of IDX files, whose training pair is used, or a file of
+images with its labels beside it. Ctrl-C stops early and saves the finished steps.`,
+  operands: ['DATA'],
+  flags: {
+    model: textFlag([...PRESET_NAMES, 'SPEC.json'].join('|'), 'the network', 'mlp'),
+    epochs: integerFlag('passes over the data', 10, 1),
+    'batch-size': integerFlag('examples in a step', 64, 1),
+    'learning-rate': positiveFlag("Adam's learning rate", 0.001),
+    seed: integerFlag('fixes the first weights and the shuffling', 1, 0),
+    backend: backendFlag,
+    out: textFlag('MODEL', 'where to save the model', 'model.safetensors'),
+    json: jsonFlag,
+  },
+
+  async run({ DATA, model: choice, epochs, 'batch-size': batchSize, 'learning-rate': learningRate, ...flags }) {
+    const { seed, backend, out, json } = flags;
+    const specFor = await chooseSpec(choice);
+    const data = await loadDataset(DATA, 'train');
+    const save = await prepareModelFile(out, PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files]);
+    const rows = rowCount(data.x);
+    const model = await at(choice, () => createModel(specFor(data), { backend, seed }));
+    try {
+      note(`Training ${choice} on ${count(rows, 'example')}, on ${model.backend}`);
+      const began = performance.now();
+      const shaped = { x: shapedFor(model.spec, data.x), y: data.y };
+      const options = { optimizer: { type: 'adam', learningRate }, epochs, batchSize } as const;
+      const { history, steps, interruption } = await at(DATA, () => fitWithProgress(model, shaped, options));
+      const seconds = (performance.now() - began) / 1000;
+
+      if (interruption) {
+        process.exitCode = 128 + constants.signals[interruption];
+        if (steps === 0) return note(`Interrupted before the first step, so ${out} was not written`);
+      }
+      await save(await model.save());
+
+      const last = history.at(-1);
+      const interrupted = interruption !== undefined;
+      if (json) {
+        const outcome = {
+          epochs: history.length,
+          steps,
+          seconds,
+          interrupted,
+          loss: last?.loss,
+          accuracy: last?.accuracy,
+        };
+        await print(JSON.stringify({ model: out, backend: model.backend, seed, rows, ...outcome, history }));
+      } else {
+        const outcome = last && !interrupted ? `training ${describeMetrics(last)}` : 'interrupted';
+        await print(`Saved ${out} after ${count(steps, 'step')} in ${seconds.toFixed(1)} s: ${outcome}`);
+      }
+    } finally {
+      await model.dispose();
+    }
+  },
+});
