@@ -1,0 +1,312 @@
+// Turns a group of nodes into a kernel's expression, by asking each node for its element at a symbolic position.
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/result.h"
+#include "compile/kernel.h"
+#include "compile/prepare.h"
+#include "compile/program.h"
+#include "graph/ops.h"
+
+namespace hg {
+namespace {
+
+using Position = std::vector<Index>;
+
+class Describer {
+ public:
+  Describer(const Graph& graph, const Group& group, Kernel& kernel, std::vector<int>& arguments)
+      : graph_(graph), group_(group), kernel_(kernel), indices_(kernel.indices), arguments_(arguments) {}
+
+  /// The expression for a node's element at a row-major position.
+  int element(NodeId id, const Index& flat) {
+    const std::pair key(id, flat);
+    if (const auto known = elements_.find(key); known != elements_.end()) return known->second;
+    const int input = static_cast<int>(std::ranges::find(group_.inputs, id) - group_.inputs.begin());
+    const int result = input < sizeOf(group_.inputs) ? load(input, flat) : compute(graph_[id], flat);
+    elements_.emplace(key, result);
+    return result;
+  }
+
+ private:
+  int add(const Expression& expression) {
+    const auto [place, isNew] = ids_.try_emplace(expression, sizeOf(kernel_.expressions));
+    if (isNew) kernel_.expressions.push_back(expression);
+    return place->second;
+  }
+  int number(double value) { return add({.number = static_cast<float>(value)}); }
+  int math(Math op, std::vector<int> operands) {
+    return add({.kind = Expression::Kind::math, .math = op, .operands = std::move(operands)});
+  }
+  int position(const Index& index) {
+    if (index.isConstant()) return number(static_cast<double>(index.constant));
+    return add({.kind = Expression::Kind::position, .index = index});
+  }
+
+  int load(int input, const Index& flat) {
+    const int columns = kernel_.inputs[input].columns;
+    const int padding = (kernel_.inputs[input].groupsPerRow() * kLanes) - columns;
+    const Index place = padding == 0 ? flat
+                                     : (indices_.quotient(flat, columns) * (columns + padding)) + indices_.remainder(flat, columns);
+    return add({.kind = Expression::Kind::load, .source = input, .index = place});
+  }
+
+  /// index < limit ? yes : no
+  int ifBelow(const Index& index, int64_t limit, int yes, int no) {
+    const Range range = indices_.range(index);
+    if (range.high < limit || yes == no) return yes;
+    if (range.low >= limit) return no;
+    return math(Math::selectLess, {position(index), position(limit), yes, no});
+  }
+
+  int choose(int condition, int yes, int no) {
+    const Expression test = kernel_.expressions[condition];
+    if (test.operands.size() == 4 && test.operands[2] == number(1) && test.operands[3] == number(0)) {
+      return math(test.math, {test.operands[0], test.operands[1], yes, no});
+    }
+    return math(Math::selectEqual, {condition, number(0), no, yes});
+  }
+
+  /// The floor keeps exp finite, which a shader may assume.
+  int sigmoid(int x) {
+    const int exponent = math(Math::mul, {math(Math::max, {x, number(-60)}), number(-1)});
+    return math(Math::div, {number(1), math(Math::add, {math(Math::exp, {exponent}), number(1)})});
+  }
+
+  /// Built-in forms overflow on some GPUs. Near zero, where the sigmoid cancels, the series takes over.
+  int tanh(int x) {
+    const auto multiplyAdd = [&](int a, int b, double c) { return math(Math::add, {math(Math::mul, {a, b}), number(c)}); };
+    const int square = math(Math::mul, {x, x});
+    const int series = math(Math::mul, {x, multiplyAdd(square, multiplyAdd(square, number(2.0 / 15), -1.0 / 3), 1)});
+    const int wide = multiplyAdd(sigmoid(math(Math::add, {x, x})), number(2), -1);
+    return math(Math::selectLess, {square, number(0.01), series, wide});
+  }
+
+  int elementwise(const Node& node, const Index& flat) {
+    std::vector<int> x;
+    for (const NodeId input : node.inputs) x.push_back(element(input, flat));
+    // clang-format off
+    switch (node.op) {
+      case Op::add:     return math(Math::add, x);
+      case Op::sub:     return math(Math::sub, x);
+      case Op::mul:     return math(Math::mul, x);
+      case Op::div:     return math(Math::div, x);
+      case Op::max:     return math(Math::max, x);
+      case Op::less:    return math(Math::selectLess, {x[0], x[1], number(1), number(0)});
+      case Op::equal:   return math(Math::selectEqual, {x[0], x[1], number(1), number(0)});
+      case Op::select:  return choose(x[0], x[1], x[2]);
+      case Op::floor:   return math(Math::floor, x);
+      case Op::exp:     return math(Math::exp, x);
+      case Op::log:     return math(Math::log, x);
+      case Op::sqrt:    return math(Math::sqrt, x);
+      case Op::tanh:    return tanh(x[0]);
+      case Op::sigmoid: return sigmoid(x[0]);
+      default:          return x[0];
+    }
+    // clang-format on
+  }
+
+  const Shape& inputShape(const Node& node, int i = 0) const { return graph_[node.inputs[i]].shape; }
+  int inputAt(const Node& node, const Position& at, int i = 0) {
+    return element(node.inputs[i], flatten(at, inputShape(node, i)));
+  }
+
+  /// The columns of a short row share a vector, so a position among them stays a constant.
+  Index pickedPosition(const Node& node) {
+    const Shape& shape = inputShape(node);
+    const int size = shape[node.ints[0]];
+    if (size <= 16 && elementCount({shape.begin() + node.ints[0], shape.end()}) == size) return node.ints[1];
+    arguments_.push_back(node.ints[1]);
+    return kernel_.parameters.emplace_back(indices_.variable(size));
+  }
+
+  int view(const Node& node, const Position& own) {
+    const Shape& shape = inputShape(node);
+    Position at = own;
+    for (int axis = 0; axis < sizeOf(own); axis++) {
+      if (node.op == Op::permute) at[node.ints[axis]] = own[axis];
+      if (node.op == Op::broadcast && shape[axis] == 1) at[axis] = 0;
+      if (node.op == Op::slice) at[axis] = (own[axis] * node.strides[axis].step) + node.strides[axis].start;
+    }
+    if (node.op == Op::pick) {
+      if (!picks_.contains(&node)) picks_.emplace(&node, pickedPosition(node));
+      at.insert(at.begin() + node.ints[0], picks_[&node]);
+    }
+    for (size_t i = 0; i < node.windows.size(); i++) {
+      const Window& window = node.windows[i];
+      at[window.axis] = (own[window.axis] * window.stride) + (own[shape.size() + i] * window.dilation) + window.offset;
+    }
+    return inputAt(node, at);
+  }
+
+  /// A condition that an index lies from 0 up to a size.
+  struct Bound {
+    Index index;
+    int64_t size = 1;
+  };
+
+  /// The input's element where every bound holds, and `filling` elsewhere.
+  int guarded(const Node& node, Position at, const std::vector<Bound>& bounds, int filling) {
+    for (size_t axis = 0; axis < at.size(); axis++) at[axis] = indices_.confine(at[axis], inputShape(node)[axis]);
+    int value = inputAt(node, at);
+    for (const Bound& bound : bounds) value = ifBelow(bound.index, 0, filling, ifBelow(bound.index, bound.size, value, filling));
+    return value;
+  }
+
+  /// distance / step, with the bounds that it is whole and less than `size`.
+  Index stepsIn(const Index& distance, int step, int size, std::vector<Bound>& bounds) {
+    if (step < 0) return stepsIn(distance * -1, -step, size, bounds);
+    bounds.push_back({indices_.remainder(distance, step), 1});
+    bounds.push_back({indices_.quotient(distance, step), size});
+    return bounds.back().index;
+  }
+
+  int pad(const Node& node, Position at) {
+    std::vector<Bound> bounds;
+    for (size_t axis = 0; axis < at.size(); axis++) {
+      at[axis] = stepsIn(at[axis] - node.strides[axis].start, node.strides[axis].step, inputShape(node)[axis], bounds);
+    }
+    return guarded(node, at, bounds, number(node.value));
+  }
+
+  /// Sums the taps that can land on a position, one window after another.
+  int fold(const Node& node, const Position& own, size_t first, const std::vector<Bound>& outer) {
+    if (first == node.windows.size()) return guarded(node, own, outer, number(0));
+    const Window& window = node.windows[first];
+    const Index distance = own[window.axis] - window.offset;
+    int sum = -1;
+    for (int i = 0; i < (window.dilation == 1 ? ceilDiv(window.taps, window.stride) : window.taps); i++) {
+      Position at = own;
+      std::vector<Bound> bounds = outer;
+      if (window.dilation == 1) {
+        at[window.axis] = indices_.quotient(distance, window.stride) - i;
+        at.push_back(indices_.remainder(distance, window.stride) + (int64_t{i} * window.stride));
+        bounds.push_back({at[window.axis], window.positions});
+        bounds.push_back({at.back(), window.taps});
+      } else {
+        at[window.axis] = stepsIn(distance - (int64_t{i} * window.dilation), window.stride, window.positions, bounds);
+        at.emplace_back(i);
+      }
+      const int term = fold(node, at, first + 1, bounds);
+      sum = sum < 0 ? term : math(Math::add, {sum, term});
+    }
+    return sum;
+  }
+
+  int concat(const Node& node, Position at) {
+    const int axis = node.ints[0];
+    const Index along = at[axis];
+    int value = -1;
+    for (int part = sizeOf(node.inputs) - 1, end = node.shape[axis]; part >= 0; part--) {
+      const int size = inputShape(node, part)[axis];
+      at[axis] = indices_.confine(along - (end - size), size);
+      value = value < 0 ? inputAt(node, at, part) : ifBelow(along, end, inputAt(node, at, part), value);
+      end -= size;
+    }
+    return value;
+  }
+
+  int gather(const Node& node, const Index& flat) {
+    const int rows = inputShape(node)[0];
+    const int64_t columns = elementCount(inputShape(node)) / rows;
+    const Index place = indices_.quotient(flat, columns);
+    const int value = element(node.inputs[1], place);
+    const Expression known = kernel_.expressions[value];
+    const Index row = known.kind == Expression::Kind::position ? indices_.confine(known.index, rows) : indices_.data(value, place, rows);
+    return element(node.inputs[0], (row * columns) + indices_.remainder(flat, columns));
+  }
+
+  int reducedInput(const Node& node, Position at, const Position& reduced) {
+    for (size_t i = 0; i < reduced.size(); i++) at.insert(at.begin() + node.ints[i], reduced[i]);
+    return inputAt(node, at);
+  }
+
+  int shortReduction(const Node& node, const Position& at) {
+    const Shape sizes = reducedSizes(graph_, node);
+    int total = reducedInput(node, at, indices_.coordinates(0, sizes));
+    int place = node.op == Op::argmax ? number(0) : -1;
+    for (int i = 1; i < elementCount(sizes); i++) {
+      const int x = reducedInput(node, at, indices_.coordinates(i, sizes));
+      if (place >= 0) place = math(Math::selectLess, {total, x, number(i), place});
+      total = math(node.op == Op::reduceSum ? Math::add : Math::max, {total, x});
+    }
+    return place >= 0 ? place : total;
+  }
+
+  /// All the loops of a kernel run over the same variables.
+  int loop(const Node& node, const Position& at) {
+    Position reduced;
+    size_t next = 0;
+    for (const int size : reducedSizes(graph_, node)) {
+      if (size > 1 && next == kernel_.reducedAxes.size()) kernel_.reducedAxes.push_back({indices_.variable(size), size});
+      reduced.push_back(size > 1 ? kernel_.reducedAxes[next++].variable : Index());
+    }
+    Reduction reduction{node.op == Op::reduceMax ? Math::max : Math::add, {}};
+    if (node.op != Op::contract) reduction.factors.push_back(reducedInput(node, at, reduced));
+    for (int side = 0; side < 2 && node.op == Op::contract; side++) {
+      Position operand;
+      for (const char label : node.labels[side]) {
+        const bool kept = node.labels[2].contains(label);
+        operand.push_back(kept ? at[node.labels[2].find(label)] : reduced[summedLabels(node).find(label)]);
+      }
+      reduction.factors.push_back(inputAt(node, operand, side));
+    }
+    kernel_.reductions.push_back(reduction);
+    return add({.kind = Expression::Kind::total, .source = sizeOf(kernel_.reductions) - 1});
+  }
+
+  int compute(const Node& node, const Index& flat) {
+    if (isElementwise(node.op) || node.op == Op::reshape) return elementwise(node, flat);
+    if (node.op == Op::constant) return number(node.value);
+    if (node.op == Op::gather) return gather(node, flat);
+    if (node.op == Op::step) {
+      if (kernel_.parameters[0].isConstant()) kernel_.parameters[0] = indices_.variable(kMaxStepsPerRun);
+      return position(kernel_.parameters[0]);
+    }
+    require(node.op != Op::input, "a kernel reads its group's inputs");
+    const Position at = indices_.coordinates(flat, node.shape);
+    if (node.op == Op::iota) return position(at[node.ints[0]]);
+    if (node.op == Op::pad) return pad(node, at);
+    if (node.op == Op::fold) return fold(node, at, 0, {});
+    if (node.op == Op::concat) return concat(node, at);
+    if (node.op < Op::reduceSum) return view(node, at);
+    return needsLoop(graph_, node) ? loop(node, at) : shortReduction(node, at);
+  }
+
+  const Graph& graph_;
+  const Group& group_;
+  Kernel& kernel_;
+  Indices& indices_;
+  std::vector<int>& arguments_;
+  std::map<std::pair<NodeId, Index>, int> elements_;
+  std::map<Expression, int> ids_;
+  std::map<const Node*, Index> picks_;
+};
+
+}  // namespace
+
+Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<Layout>& layouts,
+                std::vector<int>& arguments) {
+  Kernel kernel;
+  for (const NodeId input : group.inputs) {
+    kernel.inputs.push_back(layouts[indexOf(input)]);
+    int& writer = kernel.overwrittenBy.emplace_back(-1);
+    const std::string& name = fusion.names[indexOf(input)];
+    for (int i = 0; i < sizeOf(group.outputs); i++) {
+      if (!name.empty() && name == fusion.names[indexOf(group.outputs[i])]) writer = i;
+    }
+  }
+  kernel.output = layouts[indexOf(group.outputs[0])];
+  kernel.parameters.emplace_back();
+  Shape shape = squeezed(graph[group.outputs[0]].shape);
+  if (shape.empty()) shape.push_back(1);
+  Position at;
+  for (const int size : shape) kernel.axes.push_back({at.emplace_back(kernel.indices.variable(size)), size});
+
+  Describer describer(graph, group, kernel, arguments);
+  for (const NodeId output : group.outputs) kernel.results.push_back(describer.element(output, flatten(at, shape)));
+  return kernel;
+}
+
+}  // namespace hg

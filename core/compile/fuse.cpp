@@ -1,0 +1,249 @@
+// Starts from one kernel for each stored value, and merges producers with consumers, then readers of the same buffer.
+#include "compile/fuse.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/result.h"
+#include "compile/layout.h"
+#include "compile/prepare.h"
+#include "compile/storage.h"
+#include "graph/ops.h"
+
+namespace hg {
+namespace {
+
+/// Stored nodes, each with whether it is only ever touched at the position being written.
+using Links = std::map<int, bool>;
+
+void link(Links& links, int node, bool samePosition) { links.try_emplace(node, true).first->second &= samePosition; }
+
+class Fuser {
+ public:
+  Fuser(Graph& graph, const Target& target) : graph_(graph), target_(target), stored_(chooseStored(graph, target)) {
+    // Each output may need one more node.
+    const size_t size = graph.size() + graph.sinks().size();
+    stored_.resize(size);
+    roots_.resize(size);
+    names_.resize(size);
+    for (int id = 0; id < graph.size(); id++) {
+      if (stored_[id]) addRoot(id);
+    }
+  }
+
+  Fusion run() {
+    for (const Sink& sink : graph_.sinks()) placeOutput(sink);
+    for (int id = 0; id < graph_.size(); id++) {
+      for (const auto& [producer, samePosition] : roots_[id].reads) {
+        if (samePosition && !isInput(producer)) tryMerge(producer, id, false);
+      }
+    }
+    for (const Root& root : roots_) mergeSiblings(root.readers);
+    return {ordered(), std::move(names_)};
+  }
+
+ private:
+  struct Root {
+    Links reads;
+    std::vector<int> readers;
+    /// What must run later: its readers, and the updates of state that it reads.
+    Links later;
+    /// The input that it updates in place.
+    int updates = -1;
+    int group = -1;
+    /// For the first root of a group.
+    std::vector<int> members;
+  };
+
+  const Node& node(int id) const { return graph_[NodeId{id}]; }
+  bool isInput(int id) const { return node(id).op == Op::input; }
+
+  void collectReads(int id, bool samePosition, std::set<std::pair<int, bool>>& seen, Links& reads) const {
+    samePosition = samePosition && keepsPosition(graph_, node(id));
+    for (const NodeId inputId : node(id).inputs) {
+      const int input = indexOf(inputId);
+      if (stored_[input]) {
+        link(reads, input, samePosition);
+      } else if (seen.emplace(input, samePosition).second) {
+        collectReads(input, samePosition, seen, reads);
+      }
+    }
+  }
+
+  void addRoot(int id) {
+    if (isInput(id)) {
+      names_[id] = graph_.sources()[node(id).ints[0]].name;
+      return;
+    }
+    std::set<std::pair<int, bool>> seen;
+    collectReads(id, true, seen, roots_[id].reads);
+    roots_[id].group = id;
+    roots_[id].members = {id};
+    for (const auto& [read, samePosition] : roots_[id].reads) {
+      roots_[read].readers.push_back(id);
+      link(roots_[read].later, id, samePosition);
+    }
+  }
+
+  /// The groups that must run after `group`, leaving out the paths that go straight to `avoided`.
+  std::vector<bool> downstream(int group, int avoided = -1) const {
+    std::vector<bool> reached(roots_.size());
+    for (std::vector<int> pending = {group}; !pending.empty();) {
+      const int current = pending.back();
+      pending.pop_back();
+      for (const int member : roots_[current].members) {
+        for (const auto& [root, samePosition] : roots_[member].later) {
+          const int next = roots_[root].group;
+          if (next == current || reached[next] || (current == group && next == avoided)) continue;
+          reached[next] = true;
+          if (next == avoided) return reached;
+          pending.push_back(next);
+        }
+      }
+    }
+    return reached;
+  }
+
+  void placeOutput(const Sink& sink) {
+    int writer = indexOf(sink.value);
+    int state = 0;
+    while (state < graph_.size() && (!isInput(state) || names_[state] != sink.name)) state++;
+    if (state < graph_.size()) {
+      const std::vector<bool> after = downstream(writer);
+      const bool blocked = std::ranges::any_of(roots_[state].later, [&](const auto& reader) {
+        return after[reader.first] || (reader.first == writer && !reader.second);
+      });
+      if (blocked) {
+        // The position tells this copy from any that the graph already has.
+        const Node copy{.op = kStore, .inputs = {sink.value}, .shape = node(writer).shape, .ints = {state}};
+        writer = indexOf(graph_.add(copy).id);
+        stored_[writer] = true;
+        addRoot(writer);
+      }
+      roots_[writer].updates = state;
+      for (const auto& [reader, samePosition] : roots_[state].later) {
+        if (reader != writer) link(roots_[reader].later, writer, samePosition);
+      }
+    }
+    names_[writer] = sink.name;
+  }
+
+  Group boundary(const std::vector<int>& members) const {
+    const auto outside = [&](int id) { return std::ranges::count(members, id) == 0; };
+    Group group;
+    for (const int member : members) {
+      for (const auto& [read, samePosition] : roots_[member].reads) {
+        if (outside(read) && std::ranges::count(group.inputs, NodeId{read}) == 0) group.inputs.push_back(NodeId{read});
+      }
+      if (!names_[member].empty() || std::ranges::any_of(roots_[member].readers, outside)) {
+        group.outputs.push_back(NodeId{member});
+      }
+    }
+    return group;
+  }
+
+  bool fitsTarget(const std::vector<int>& members) const {
+    const Group group = boundary(members);
+    int bindings = sizeOf(group.inputs);
+    if (target_.backend == Backend::webgpu) {
+      for (const NodeId output : group.outputs) {
+        if (std::ranges::count(group.inputs, NodeId{roots_[indexOf(output)].updates}) == 0) bindings++;
+      }
+    }
+    return bindings <= target_.maxInputs && sizeOf(group.outputs) <= target_.maxOutputs;
+  }
+
+  int loopOf(int group) const {
+    for (const int member : roots_[group].members) {
+      if (needsLoop(graph_, node(member))) return member;
+    }
+    return -1;
+  }
+
+  /// Two loops can be one if they have the same sizes. Contractions do so only on WebGL, where they have no other way
+  /// to share a fetch; elsewhere each needs all the registers.
+  bool loopsAgree(int a, int b) const {
+    if ((node(a).op == Op::contract || node(b).op == Op::contract) && !target_.usesTextures()) return false;
+    return squeezed(reducedSizes(graph_, node(a))) == squeezed(reducedSizes(graph_, node(b)));
+  }
+
+  /// Whether one kernel can keep the order from `first` to `second`.
+  bool canJoin(int first, int second) const {
+    for (const int member : roots_[first].members) {
+      for (const auto& [root, samePosition] : roots_[member].later) {
+        if (!samePosition && roots_[root].group == second) return false;
+      }
+    }
+    return !downstream(first, second)[second];
+  }
+
+  bool tryMerge(int left, int right, bool shareInput) {
+    const int a = std::min(roots_[left].group, roots_[right].group);
+    const int b = std::max(roots_[left].group, roots_[right].group);
+    if (a == b || squeezed(node(a).shape) != squeezed(node(b).shape)) return false;
+    const int loopA = loopOf(a);
+    const int loopB = loopOf(b);
+    if (loopA >= 0 && loopB >= 0) {
+      const bool loopsShareInput = shareInput && needsLoop(graph_, node(left)) && needsLoop(graph_, node(right));
+      if (!loopsShareInput || !loopsAgree(loopA, loopB)) return false;
+    }
+    std::vector<int> members = roots_[a].members;
+    for (const int member : roots_[b].members) members.insert(std::ranges::upper_bound(members, member), member);
+    if (!fitsTarget(members) || !canJoin(a, b) || !canJoin(b, a)) return false;
+    for (const int member : members) roots_[member].group = a;
+    roots_[a].members = std::move(members);
+    roots_[b].members.clear();
+    return true;
+  }
+
+  void mergeSiblings(const std::vector<int>& readers) {
+    constexpr int kNearest = 4;
+    for (int i = 1; i < sizeOf(readers); i++) {
+      for (int k = i - 1; k >= std::max(0, i - kNearest); k--) {
+        if (tryMerge(readers[k], readers[i], true)) break;
+      }
+    }
+  }
+
+  /// Of the groups that are ready, the one that was written first goes first.
+  std::vector<Group> ordered() const {
+    std::vector<int> waits(roots_.size());
+    for (const Root& root : roots_) {
+      for (const auto& [next, samePosition] : root.later) {
+        if (root.group >= 0 && root.group != roots_[next].group) waits[roots_[next].group]++;
+      }
+    }
+    std::set<int> ready;
+    for (int id = 0; id < sizeOf(roots_); id++) {
+      if (roots_[id].group == id && waits[id] == 0) ready.insert(id);
+    }
+    std::vector<Group> groups;
+    while (!ready.empty()) {
+      const int group = *ready.begin();
+      ready.erase(ready.begin());
+      groups.push_back(boundary(roots_[group].members));
+      for (const int member : roots_[group].members) {
+        for (const auto& [root, samePosition] : roots_[member].later) {
+          const int next = roots_[root].group;
+          if (next != group && --waits[next] == 0) ready.insert(next);
+        }
+      }
+    }
+    require(std::ranges::count(waits, 0) == std::ssize(waits), "kernels have an order");
+    return groups;
+  }
+
+  Graph& graph_;
+  const Target& target_;
+  std::vector<bool> stored_;
+  std::vector<Root> roots_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace
+
+Fusion fuse(Graph& graph, const Target& target) { return Fuser(graph, target).run(); }
+
+}  // namespace hg

@@ -1,0 +1,93 @@
+// What can be said about a kernel from its description.
+#include "compile/kernel.h"
+
+#include <array>
+
+namespace hg {
+namespace {
+
+Shape sizesOf(const std::vector<Axis>& axes) {
+  Shape sizes;
+  for (const Axis& axis : axes) sizes.push_back(axis.size);
+  return sizes;
+}
+
+std::string references(const std::vector<int>& expressions) {
+  std::string text;
+  for (const int expression : expressions) text += cat(" %", expression);
+  return text;
+}
+
+std::string printLayout(const Layout& layout) {
+  return cat(layout.type == ElementType::uint8 ? "uint8 " : "", Shape{layout.rows, layout.columns},
+             layout.width > 0 ? cat(" in ", layout.width, "x", layout.height) : "", layout.growable ? " growable" : "");
+}
+
+}  // namespace
+
+const char* mathName(Math math) {
+  static constexpr std::array kNames = {"add", "sub", "mul",  "div",        "max",        "floor",
+                                        "exp", "log", "sqrt", "selectLess", "selectEqual"};
+  return kNames[static_cast<size_t>(math)];
+}
+
+std::string Kernel::name() const {
+  if (reductions.empty()) return cat("map ", sizesOf(axes));
+  return cat(reductions[0].factors.size() == 2 ? "contract " : "reduce ", sizesOf(axes), " over ", sizesOf(reducedAxes));
+}
+
+std::vector<bool> Kernel::insideLoops() const {
+  std::vector<bool> inside(expressions.size());
+  for (const Reduction& reduction : reductions) {
+    for (const int factor : reduction.factors) inside[factor] = true;
+  }
+  for (int id = sizeOf(expressions) - 1; id >= 0; id--) {
+    for (const int operand : expressions[id].operands) inside[operand] = inside[operand] || inside[id];
+  }
+  return inside;
+}
+
+int64_t Kernel::flops() const {
+  const int64_t length = elementCount(sizesOf(reducedAxes));
+  const std::vector<bool> inside = insideLoops();
+  int64_t perElement = 0;
+  for (const Reduction& reduction : reductions) perElement += length * sizeOf(reduction.factors);
+  for (int id = 0; id < sizeOf(expressions); id++) {
+    if (expressions[id].kind == Expression::Kind::math) perElement += inside[id] ? length : 1;
+  }
+  return perElement * elementCount(sizesOf(axes));
+}
+
+std::string Kernel::print() const {
+  std::string text = cat(name(), " to ", printLayout(output), "\n");
+  for (int i = 0; i < sizeOf(inputs); i++) {
+    text += cat("in", i, ": ", printLayout(inputs[i]), overwrittenBy[i] < 0 ? "" : cat(", out", overwrittenBy[i]), "\n");
+  }
+  for (const Index& parameter : parameters) text += cat(indices.print(parameter), " <= ", indices.range(parameter).high, "\n");
+  for (const Axis& axis : reducedAxes) text += cat(indices.print(axis.variable), " is reduced\n");
+  for (int id = 0; id < sizeOf(expressions); id++) {
+    const Expression& expression = expressions[id];
+    text += cat("%", id, " = ");
+    switch (expression.kind) {
+      case Expression::Kind::number:
+        text += cat(expression.number);
+        break;
+      case Expression::Kind::position:
+        text += indices.print(expression.index);
+        break;
+      case Expression::Kind::load:
+        text += cat("in", expression.source, "[", indices.print(expression.index), "]");
+        break;
+      case Expression::Kind::total:
+        text += cat("total ", mathName(reductions[expression.source].math), references(reductions[expression.source].factors));
+        break;
+      case Expression::Kind::math:
+        text += cat(mathName(expression.math), references(expression.operands));
+        break;
+    }
+    text += '\n';
+  }
+  return cat(text, "out =", references(results), "\n");
+}
+
+}  // namespace hg

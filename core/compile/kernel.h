@@ -1,0 +1,76 @@
+// The description of a kernel that every back end starts from: for one position of the outputs, a scalar expression
+// over loads, which may use the totals of one loop nest. It says nothing of vectors, tiles or threads.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compile/fuse.h"
+#include "compile/index.h"
+#include "compile/layout.h"
+
+namespace hg {
+
+/// selectLess(a, b, x, y) is a < b ? x : y, and selectEqual likewise.
+enum class Math : uint8_t { add, sub, mul, div, max, floor, exp, log, sqrt, selectLess, selectEqual };
+
+const char* mathName(Math math);
+
+struct Expression {
+  enum class Kind : uint8_t { number, position, load, total, math };
+  Kind kind = Kind::number;
+  Math math = Math::add;
+  std::vector<int> operands = {};
+  float number = 0;
+  /// load: the input. total: the reduction.
+  int source = 0;
+  /// position: the value. load: the element's place in its buffer, padding included.
+  Index index = {};
+  auto operator<=>(const Expression&) const = default;
+};
+
+struct Reduction {
+  /// add or max.
+  Math math = Math::add;
+  /// One expression, or the two factors of a product.
+  std::vector<int> factors;
+};
+
+/// A variable with its number of values.
+struct Axis {
+  Index variable;
+  int size = 1;
+};
+
+struct Kernel {
+  std::vector<Layout> inputs;
+  /// For each input, the output that overwrites it, or -1.
+  std::vector<int> overwrittenBy;
+  Layout output;
+  Indices indices;
+  /// The axes of the outputs. There is at least one, and the last is the columns.
+  std::vector<Axis> axes;
+  std::vector<Axis> reducedAxes;
+  /// The step of the run, then the call's arguments. One that is not used is a constant.
+  std::vector<Index> parameters;
+  /// Operands come before their users.
+  std::vector<Expression> expressions;
+  std::vector<Reduction> reductions;
+  /// An expression for each output.
+  std::vector<int> results;
+
+  /// map, reduce or contract, with the sizes.
+  std::string name() const;
+  int64_t flops() const;
+  /// Whether each expression is computed inside the loops of the reductions.
+  std::vector<bool> insideLoops() const;
+  /// Kernels that print alike are the same.
+  std::string print() const;
+};
+
+/// Describes a group, given the layout of each stored node. The values of the call's arguments go to `arguments`.
+Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<Layout>& layouts,
+                std::vector<int>& arguments);
+
+}  // namespace hg

@@ -1,0 +1,180 @@
+// A load becomes one scalar, one vector or four scalars, by how its place moves from lane to lane.
+#include "compile/lanes.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace hg {
+
+void Binding::set(const Index& variable, const Index& value) {
+  if (!variable.isConstant()) variables[variable.terms[0].atom] = value;
+}
+
+Vectoriser::Vectoriser(const Kernel& kernel, const Target& target)
+    : kernel_(kernel), target_(target), indices_(kernel.indices), lane_(indices_.variable(kLanes)) {}
+
+Index Vectoriser::counter(int instruction, int64_t size) {
+  const auto [place, isNew] = counters_.try_emplace(instruction);
+  if (isNew) {
+    place->second = indices_.variable(size);
+    if (size > 1) instructionOfAtom_[place->second.terms[0].atom] = instruction;
+  }
+  return place->second;
+}
+
+int Vectoriser::literal(float value) { return builder_.value({.code = Code::literal, .type = Type::scalar, .value = value}); }
+
+int Vectoriser::math(Math op, std::vector<int> operands) {
+  const auto isLiteral = [&](int i) { return builder_[operands[i]].code == Code::literal; };
+  if (op >= Math::selectLess && isLiteral(0) && isLiteral(1)) {
+    const float a = builder_[operands[0]].value;
+    const float b = builder_[operands[1]].value;
+    return operands[(op == Math::selectLess ? a < b : a == b) ? 2 : 3];
+  }
+  Type type = Type::scalar;
+  for (const int operand : operands) type = std::max(type, builder_[operand].type);
+  return builder_.value({.code = Code::math, .type = type, .operands = std::move(operands), .math = op});
+}
+
+int Vectoriser::pack(const std::vector<int>& scalars) {
+  return builder_.value({.code = Code::pack, .type = Type::vector, .operands = scalars});
+}
+
+int Vectoriser::atomInstruction(int atom) {
+  if (const auto known = instructionOfAtom_.find(atom); known != instructionOfAtom_.end()) return known->second;
+  const Atom& form = indices_[atom];
+  Instruction made{.code = Code::confined, .type = Type::index, .operands = {instruction(form.of)}, .number = form.size};
+  if (form.kind != Atom::Kind::confined) {
+    made.code = form.kind == Atom::Kind::quotient ? Code::quotient : Code::remainder;
+    made.value = static_cast<float>(indices_.range(form.of).high);
+  }
+  return instructionOfAtom_[atom] = builder_.value(made);
+}
+
+// Terms are added from the outermost loop inwards, so each loop adds only its own.
+int Vectoriser::instruction(const Index& index) {
+  std::multimap<int, int> byDepth;
+  for (const auto& [atom, factor] : index.terms) {
+    int term = atomInstruction(atom);
+    if (factor != 1) term = builder_.value({.code = Code::scaled, .type = Type::index, .operands = {term}, .number = factor});
+    byDepth.emplace(builder_.depth(term), term);
+  }
+  int total = -1;
+  const auto add = [&](int term) {
+    total = total < 0 ? term : builder_.value({.code = Code::sum, .type = Type::index, .operands = {total, term}});
+  };
+  for (const auto& [depth, term] : byDepth) add(term);
+  if (index.constant != 0 || total < 0) add(builder_.value({.code = Code::integer, .type = Type::index, .number = index.constant}));
+  return total;
+}
+
+/// A load or store of the element at `place` on wasm, and of the group that holds it on a GPU.
+Instruction Vectoriser::access(Code code, int buffer, const Index& place) {
+  const Layout& layout = code == Code::load ? kernel_.inputs[buffer] : kernel_.output;
+  Instruction made{.code = code, .buffer = buffer};
+  if (target_.backend == Backend::wasm) {
+    const int slot = code == Code::load ? buffer : sizeOf(kernel_.inputs) + buffer;
+    const Index start = counter(builder_.value({.code = Code::address, .type = Type::index, .number = slot}), 2);
+    const Index bytes = place * (layout.type == ElementType::uint8 ? 1 : 4);
+    // The fixed offset cannot be negative, and the sum of the two does not wrap.
+    made.number = std::max<int64_t>(0, std::min(bytes.constant, indices_.range(bytes).low));
+    made.operands = {instruction(start + bytes - made.number)};
+    return made;
+  }
+  const Index group = indices_.quotient(place, kLanes);
+  if (!target_.usesTextures()) {
+    made.operands = {instruction(group)};
+  } else if (code == Code::load) {
+    made.operands = {instruction(indices_.remainder(group, layout.width)), instruction(indices_.quotient(group, layout.width))};
+  }
+  return made;
+}
+
+int Vectoriser::load(int input, const Index& place, Type type) {
+  Instruction made = access(Code::load, input, place);
+  made.type = target_.backend == Backend::wasm ? type : Type::vector;
+  const int loaded = builder_.value(made);
+  if (made.type == type) return loaded;
+  const Index lane = indices_.remainder(place, kLanes);
+  Instruction pick{.code = Code::lane, .type = Type::scalar, .operands = {loaded}, .number = lane.constant};
+  if (!lane.isConstant()) pick.operands.push_back(instruction(lane));
+  return builder_.value(pick);
+}
+
+void Vectoriser::store(int output, int value, const Index& group) {
+  Instruction made = access(Code::store, output, group * kLanes);
+  made.operands.insert(made.operands.begin(), value);
+  builder_.statement(made);
+}
+
+int Vectoriser::position(const Index& index) {
+  if (indices_.dependsOn(index, lane_)) {
+    const Index first = index - lane_;
+    std::vector<int> lanes(kLanes);
+    for (int lane = 0; lane < kLanes; lane++) lanes[lane] = literal(static_cast<float>(first.constant + lane));
+    return first.isConstant() ? pack(lanes) : math(Math::add, {position(first - first.constant), pack(lanes)});
+  }
+  if (index.isConstant()) return literal(static_cast<float>(index.constant));
+  return builder_.value({.code = Code::toScalar, .type = Type::scalar, .operands = {instruction(index)}});
+}
+
+Binding Vectoriser::laneOf(const Binding& binding, int lane) {
+  Binding single{binding.variables};
+  if (binding.lanes != nullptr && binding.lanes->size > 1) {
+    Index& value = single.variables[binding.lanes->variable.terms[0].atom];
+    value = indices_.confine(value + lane, binding.lanes->size);
+  }
+  return single;
+}
+
+int Vectoriser::masked(int value, const Binding& binding, float filling) {
+  const Axis& axis = *binding.lanes;
+  const Index along = (axis.size > 1 ? binding.variables.at(axis.variable.terms[0].atom) : Index()) + lane_;
+  if (indices_.range(along).high < axis.size) return value;
+  return math(Math::selectLess, {position(along), position(axis.size), value, literal(filling)});
+}
+
+/// A load or a position.
+int Vectoriser::fetch(int expression, Binding& binding) {
+  const Expression& wanted = kernel_.expressions[expression];
+  bool dataVaries = false;
+  const auto leaf = [&](int atom) -> Index {
+    const Atom& form = kernel_.indices[atom];
+    if (form.kind == Atom::Kind::variable) {
+      const bool hasLanes = binding.lanes != nullptr && binding.lanes->variable.factorOf(atom) != 0;
+      return hasLanes ? binding.variables.at(atom) + lane_ : binding.variables.at(atom);
+    }
+    const int value = evaluate(form.id, binding);
+    dataVaries |= builder_[value].type == Type::vector;
+    if (dataVaries) return 0;
+    const int whole = builder_.value({.code = Code::toIndex, .type = Type::index, .operands = {value}});
+    return counter(builder_.value({.code = Code::confined, .type = Type::index, .operands = {whole}, .number = form.size}), form.size);
+  };
+  const Index index = indices_.substitute(wanted.index, leaf, lane_);
+  const Movement movement = dataVaries ? Movement::scattered : indices_.movement(index, lane_);
+
+  if (movement != Movement::scattered && wanted.kind == Expression::Kind::position) return position(index);
+  if (movement == Movement::still) return load(wanted.source, index, Type::scalar);
+  if (movement == Movement::contiguous &&
+      (target_.backend == Backend::wasm || indices_.remainder(index - lane_, kLanes) == Index())) {
+    return load(wanted.source, index - lane_, Type::vector);
+  }
+  std::vector<int> scalars;
+  for (int lane = 0; lane < kLanes; lane++) {
+    Binding single = laneOf(binding, lane);
+    scalars.push_back(evaluate(expression, single));
+  }
+  return pack(scalars);
+}
+
+int Vectoriser::evaluate(int expression, Binding& binding) {
+  if (const auto known = binding.known.find(expression); known != binding.known.end()) return known->second;
+  const Expression& wanted = kernel_.expressions[expression];
+  if (wanted.kind == Expression::Kind::number) return literal(wanted.number);
+  std::vector<int> operands;
+  for (const int operand : wanted.operands) operands.push_back(evaluate(operand, binding));
+  const int result = wanted.kind == Expression::Kind::math ? math(wanted.math, operands) : fetch(expression, binding);
+  return binding.known[expression] = result;
+}
+
+}  // namespace hg

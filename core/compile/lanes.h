@@ -1,0 +1,64 @@
+// Evaluates a kernel's scalar expressions four lanes at a time, as instructions of a routine.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "compile/kernel.h"
+#include "compile/routine.h"
+#include "compile/target.h"
+
+namespace hg {
+
+/// Values for a kernel's variables, in terms of a routine's counters, and what has been computed under them.
+struct Binding {
+  /// By atom.
+  std::map<int, Index> variables;
+  /// The axis that the lanes run along, from the value of its variable on. Without one, every value is a scalar.
+  const Axis* lanes = nullptr;
+  /// Instructions, by expression.
+  std::map<int, int> known = {};
+
+  void set(const Index& variable, const Index& value);
+};
+
+class Vectoriser {
+ public:
+  Vectoriser(const Kernel& kernel, const Target& target);
+
+  RoutineBuilder& builder() { return builder_; }
+  Indices& indices() { return indices_; }
+
+  /// An index that stands for an instruction whose values run from 0 up to `size`.
+  Index counter(int instruction, int64_t size);
+  /// The binding of one lane alone. A lane past the end of the axis repeats the last.
+  Binding laneOf(const Binding& binding, int lane);
+  /// The instruction for an expression: a vector if it differs from lane to lane, else a scalar.
+  int evaluate(int expression, Binding& binding);
+  /// `value` in the lanes that lie within their axis, and `filling` in the others.
+  int masked(int value, const Binding& binding, float filling);
+  void store(int output, int value, const Index& group);
+
+  int literal(float value);
+  int math(Math op, std::vector<int> operands);
+  int pack(const std::vector<int>& scalars);
+
+ private:
+  int instruction(const Index& index);
+  int atomInstruction(int atom);
+  Instruction access(Code code, int buffer, const Index& place);
+  int load(int input, const Index& place, Type type);
+  int position(const Index& index);
+  int fetch(int expression, Binding& binding);
+
+  const Kernel& kernel_;
+  const Target& target_;
+  Indices indices_;
+  RoutineBuilder builder_;
+  /// Counts the four lanes of a vector.
+  Index lane_;
+  std::map<int, int> instructionOfAtom_;
+  std::map<int, Index> counters_;
+};
+
+}  // namespace hg

@@ -1,0 +1,84 @@
+// One liveness analysis, two placements.
+#include "compile/memory.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace hg {
+namespace {
+
+/// The first and last call that touch a buffer.
+struct Life {
+  int first = -1;
+  int last = -1;
+};
+
+std::vector<Life> lives(const Program& program) {
+  std::vector<Life> result(program.buffers.size());
+  for (int call = 0; call < sizeOf(program.calls); call++) {
+    for (const int buffer : program.calls[call].inputs) result[buffer].last = call;
+    for (const int buffer : program.calls[call].outputs) result[buffer] = {call, call};
+  }
+  return result;
+}
+
+/// Takes the lowest gap that fits, so the same few addresses stay in the cache.
+void placeInArena(Program& program, const std::vector<Life>& life) {
+  constexpr int64_t kCacheLine = 64;
+  std::map<int64_t, int> placed;
+  const auto room = [&](int buffer) { return (ceilDiv(program.buffers[buffer].layout.bytes(), kCacheLine) + 1) * kCacheLine; };
+  for (int buffer = 0; buffer < sizeOf(program.buffers); buffer++) {
+    if (!program.buffers[buffer].name.empty()) continue;
+    std::erase_if(placed, [&](const auto& other) { return life[other.second].last < life[buffer].first; });
+    int64_t offset = 0;
+    for (const auto& [start, other] : placed) {
+      if (offset + room(buffer) <= start) break;
+      offset = start + room(other);
+    }
+    placed[offset] = buffer;
+    program.buffers[buffer].offset = offset;
+    program.arenaBytes = std::max(program.arenaBytes, offset + room(buffer));
+  }
+}
+
+void shareBuffers(Program& program, const std::vector<Life>& life) {
+  std::vector<Program::Buffer> shared;
+  std::vector<int> busyUntil;
+  std::vector<int> renamed;
+  for (int buffer = 0; buffer < sizeOf(program.buffers); buffer++) {
+    const Program::Buffer& wanted = program.buffers[buffer];
+    const auto fits = [&](int other) {
+      const Layout& layout = shared[other].layout;
+      const bool sameSize = layout.width > 0 ? layout.width == wanted.layout.width && layout.height == wanted.layout.height
+                                             : layout.bytes() == wanted.layout.bytes();
+      return wanted.name.empty() && shared[other].name.empty() && busyUntil[other] < life[buffer].first && sameSize;
+    };
+    int place = 0;
+    while (place < sizeOf(shared) && !fits(place)) place++;
+    if (place == sizeOf(shared)) {
+      shared.push_back(wanted);
+      busyUntil.push_back(0);
+    }
+    busyUntil[place] = life[buffer].last;
+    renamed.push_back(place);
+  }
+  program.buffers = std::move(shared);
+  for (Program::Call& call : program.calls) {
+    for (int& buffer : call.inputs) buffer = renamed[buffer];
+    for (int& buffer : call.outputs) buffer = renamed[buffer];
+  }
+}
+
+}  // namespace
+
+// Temporaries are numbered in the order of their first call.
+void planMemory(Program& program, const Target& target) {
+  if (target.backend == Backend::wasm) {
+    placeInArena(program, lives(program));
+  } else {
+    shareBuffers(program, lives(program));
+  }
+}
+
+}  // namespace hg

@@ -1,0 +1,29 @@
+// The first pass: rewrites a graph into the forms that run well on a target.
+#pragma once
+
+#include "compile/target.h"
+#include "graph/graph.h"
+
+namespace hg {
+
+/// In a prepared graph no gradient is left to stop, and this operation marks a value that must go to a buffer.
+constexpr Op kStore = Op::stopGradient;
+
+/// A reduction of at most this many terms is written out as an expression.
+constexpr int kShortReduction = 16;
+
+/// Whether a node of a prepared graph needs a loop: a contraction, or a reduction that is not short.
+bool needsLoop(const Graph& graph, const Node& node);
+
+/// Adds a copy of `value` that is kept in a buffer.
+Value storedCopy(Value value);
+
+/// Copies the live part of `graph` into the empty graph `prepared`, where:
+/// - windows lie inside their tensor, and any padding is a node of its own;
+/// - a long reduction with few results is split in two, by a rule of shapes and limits alone;
+/// - on WebGL, a large contraction is several interleaved planes, which one shader can draw together;
+/// - a concatenation has few parts, and an argmax is short;
+/// - every output is a computed node of its own.
+void prepare(const Graph& graph, const Target& target, Graph& prepared);
+
+}  // namespace hg

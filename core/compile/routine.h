@@ -1,0 +1,87 @@
+// A kernel as loops and vector instructions. Every target prints the same routine in its own language.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compile/kernel.h"
+
+namespace hg {
+
+enum class Type : uint8_t { none, index, scalar, vector };
+
+enum class Code : uint8_t {
+  // Indices
+  integer,    ///< `number`
+  parameter,  ///< the step of the run if `number` is 0, else argument `number` - 1
+  address,    ///< wasm: where buffer `number` begins; the outputs follow the inputs
+  fragment,   ///< WebGL: x or y of the texel being drawn
+  sum,
+  scaled,     ///< times `number`
+  quotient,   ///< by `number`, of an index that is not negative; `value` bounds that index
+  remainder,  ///< likewise
+  confined,   ///< clamped from 0 up to `number`
+  toIndex,
+  // Numbers. An operation on a scalar and a vector applies the scalar to each lane.
+  literal,  ///< `value`
+  toScalar,
+  load,     ///< from input `buffer`: at an address plus `number` bytes, at x and y of a texture, or at a group
+  lane,     ///< lane `number`, or the lane that a second operand gives
+  pack,     ///< four scalars
+  shuffle,  ///< four of the eight lanes of two vectors, named by the octal digits of `number`
+  math,
+  // Statements
+  variable,    ///< a vector that starts as `value`
+  accumulate,  ///< into a variable, by `math`: one operand, or the product of two
+  store,       ///< the first operand, to output `buffer`, addressed like a load; on WebGL, to the texel being drawn
+  items,       ///< opens a block that runs for each work item, of `number`; it is that item
+  loop,        ///< opens a block that runs `number` times; it is the counter
+  end,         ///< closes the block of its operand
+};
+
+struct Instruction {
+  Code code = Code::end;
+  Type type = Type::none;
+  std::vector<int> operands = {};
+  int64_t number = 0;
+  float value = 0;
+  Math math = Math::add;
+  int buffer = 0;
+  auto operator<=>(const Instruction&) const = default;
+};
+
+struct Routine {
+  std::vector<Instruction> instructions;
+  /// The instructions that are needed, in the order of running.
+  std::vector<int> order;
+
+  const Instruction& operator[](int id) const { return instructions[id]; }
+  std::string print() const;
+};
+
+/// Builds a routine. It computes equal values once, each in the outermost loop that has its operands.
+class RoutineBuilder {
+ public:
+  /// Adds an instruction that has no effect but its value.
+  int value(const Instruction& instruction);
+  int statement(const Instruction& instruction);
+  int open(Code code, int count);
+  void close();
+  Routine finish();
+
+  const Instruction& operator[](int id) const { return routine_.instructions[id]; }
+  /// How many loops lie around an instruction.
+  int depth(int id) const { return depths_[id]; }
+
+ private:
+  int append(const Instruction& instruction, int depth);
+
+  Routine routine_;
+  std::vector<int> depths_;
+  std::map<Instruction, int> ids_;
+  std::vector<std::vector<int>> blocks_{1};
+};
+
+}  // namespace hg

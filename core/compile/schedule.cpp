@@ -1,0 +1,157 @@
+// Chooses a schedule from the strides of a kernel's loads and a small model of the machine.
+#include "compile/schedule.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <numeric>
+
+namespace hg {
+namespace {
+
+/// The places that the loops of a kernel read.
+std::vector<Index> loopLoads(const Kernel& kernel) {
+  std::vector<Index> loads;
+  const std::vector<bool> inside = kernel.insideLoops();
+  for (int id = 0; id < sizeOf(kernel.expressions); id++) {
+    if (inside[id] && kernel.expressions[id].kind == Expression::Kind::load) loads.push_back(kernel.expressions[id].index);
+  }
+  return loads;
+}
+
+/// How many of the loads would fetch each lane apart, if the lanes ran along an axis.
+int scatteredLoads(const Kernel& kernel, const std::vector<Index>& loads, const Axis& axis) {
+  Indices indices = kernel.indices;
+  const Index lane = indices.variable(std::min(kLanes, axis.size));
+  const Index along = (indices.variable(ceilDiv(axis.size, kLanes)) * kLanes) + lane;
+  const auto leaf = [&](int atom) {
+    if (Index::of(atom) == axis.variable) return along;
+    return indices.dependsOn(Index::of(atom), axis.variable) ? lane * 2 : Index::of(atom);
+  };
+  return static_cast<int>(std::ranges::count_if(loads, [&](const Index& load) {
+    return indices.movement(indices.substitute(load, leaf, lane), lane) == Movement::scattered;
+  }));
+}
+
+int64_t smallestStride(const Kernel& kernel, const std::vector<Index>& loads, const Axis& axis) {
+  int64_t smallest = std::numeric_limits<int64_t>::max();
+  for (const Index& load : loads) {
+    if (!kernel.indices.dependsOn(load, axis.variable)) continue;
+    smallest = std::min(smallest, std::max<int64_t>(1, std::abs(load.factorOf(axis.variable.terms[0].atom))));
+  }
+  return smallest;
+}
+
+void orderReduction(const Kernel& kernel, const std::vector<Index>& loads, const Target& target, Schedule& schedule) {
+  const auto stride = [&](int axis) { return smallestStride(kernel, loads, kernel.reducedAxes[axis]); };
+  std::vector<int>& order = schedule.reductionOrder;
+  for (int axis = 0; axis < sizeOf(kernel.reducedAxes); axis++) {
+    order.insert(std::ranges::find_if(order, [&](int other) { return stride(other) < stride(axis); }), axis);
+  }
+  // A shader fetches four columns at once either way, and moves lanes for nothing.
+  if (order.empty() || target.backend != Backend::wasm) return;
+  const Axis& innermost = kernel.reducedAxes[order.back()];
+  const int across = scatteredLoads(kernel, loads, kernel.axes.back());
+  const int along = scatteredLoads(kernel, loads, innermost);
+  schedule.lanesAlongReduction = innermost.size >= kLanes && (along < across || (along == 0 && kernel.output.columns == 1));
+}
+
+struct Registers {
+  /// Vectors that fit without spilling.
+  int available;
+  int mostRows;
+  int mostGroups;
+};
+
+Registers registersOf(const Target& target) {
+  if (target.backend == Backend::wasm) return {13, 8, 4};
+  return target.software ? Registers{40, 8, 4} : Registers{12, 4, 2};
+}
+
+/// The tile of rows along one axis by groups of columns that takes the fewest cycles. A core starts two loads and two
+/// multiply-adds in a cycle, and an accumulator is ready again after four.
+void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const Target& target, Schedule& schedule) {
+  const Registers registers = registersOf(target);
+  const int last = sizeOf(kernel.axes) - 1;
+  const int perGroup = schedule.lanesAlongReduction ? std::min(kLanes, kernel.output.columns) : 1;
+  const int groups = kernel.output.groupsPerRow();
+  double best = std::numeric_limits<double>::max();
+  for (int axis = std::max(last - 1, 0); axis >= 0; axis--) {
+    const int size = axis == last ? 1 : kernel.axes[axis].size;
+    for (int rows = 1; rows <= std::min(size, registers.mostRows); rows++) {
+      for (int width = 1; width <= std::min(groups, registers.mostGroups); width++) {
+        const int accumulators = rows * width * perGroup * sizeOf(kernel.reductions);
+        if (accumulators + (width * perGroup) + 1 > registers.available && rows * width > 1) continue;
+        int fetches = 0;
+        for (const Index& load : loads) {
+          fetches += (kernel.indices.dependsOn(load, kernel.axes[axis].variable) ? rows : 1) *
+                     (kernel.indices.dependsOn(load, kernel.axes[last].variable) ? width * perGroup : 1);
+        }
+        // A tile that hangs over an edge needs an address for each row.
+        const double ragged = size % rows != 0 || groups % width != 0 ? 1.15 : 1;
+        const double cycles = (std::max({accumulators, fetches, 8}) + (0.1 * fetches)) * ragged;
+        const double cost = cycles * ceilDiv(size, rows) * ceilDiv(groups, width) / size;
+        if (cost >= best * 0.999) continue;
+        best = cost;
+        std::ranges::fill(schedule.tile, 1);
+        schedule.tile[axis] = rows;
+        schedule.tile[last] = width;
+      }
+    }
+  }
+}
+
+/// Four turns use up a fetched group, and hide the loop's own instructions. Short loops are written out whole.
+void unrollReduction(const Kernel& kernel, Schedule& schedule) {
+  constexpr int kWholeLoop = 9;
+  schedule.unroll.assign(kernel.reducedAxes.size(), 1);
+  int turns = 1;
+  for (int place = sizeOf(schedule.unroll) - 1; place >= 0; place--) {
+    int size = kernel.reducedAxes[schedule.reductionOrder[place]].size;
+    if (schedule.lanesAlongReduction && place + 1 == sizeOf(schedule.unroll)) size = ceilDiv(size, kLanes);
+    const bool whole = turns * size <= kWholeLoop;
+    schedule.unroll[place] = whole ? size : ceilDiv(kLanes, turns);
+    turns *= size;
+    if (!whole) break;
+  }
+}
+
+}  // namespace
+
+int tileCount(const Kernel& kernel, const Schedule& schedule, int axis) {
+  const bool isColumns = axis + 1 == sizeOf(kernel.axes);
+  return ceilDiv(isColumns ? kernel.output.groupsPerRow() : kernel.axes[axis].size, schedule.tile[axis]);
+}
+
+int workItems(const Kernel& kernel, const Schedule& schedule) {
+  int items = 1;
+  for (int place = 0; place < schedule.itemAxes; place++) items *= tileCount(kernel, schedule, schedule.order[place]);
+  return items;
+}
+
+Schedule schedule(const Kernel& kernel, const Target& target) {
+  const int rank = sizeOf(kernel.axes);
+  const std::vector<Index> loads = loopLoads(kernel);
+  Schedule schedule;
+  schedule.tile.assign(rank, 1);
+  schedule.order.resize(rank);
+  std::iota(schedule.order.begin(), schedule.order.end(), 0);
+  orderReduction(kernel, loads, target, schedule);
+  unrollReduction(kernel, schedule);
+  if (!kernel.reductions.empty() && !target.usesTextures()) tileReduction(kernel, loads, target, schedule);
+
+  if (target.backend != Backend::wasm) {
+    schedule.itemAxes = rank;
+    return schedule;
+  }
+  const int groups = kernel.output.groupsPerRow();
+  if (kernel.reductions.empty() && sizeOf(kernel.expressions) <= 32) {
+    schedule.tile.back() = groups <= 4 ? groups : std::gcd(groups, 4);
+  }
+  // Enough items to share among threads. The other axes are plain loops, which need no division to find their place.
+  constexpr int kEnoughItems = 16;
+  while (schedule.itemAxes < rank && workItems(kernel, schedule) < kEnoughItems) schedule.itemAxes++;
+  return schedule;
+}
+
+}  // namespace hg

@@ -1,0 +1,36 @@
+// How a kernel's work is laid over vectors, registers and loops.
+#pragma once
+
+#include <vector>
+
+#include "compile/kernel.h"
+#include "compile/target.h"
+
+namespace hg {
+
+struct Schedule {
+  // These two fix the order of each sum, and so the bits of the result.
+
+  /// The reduced axes, outermost first.
+  std::vector<int> reductionOrder;
+  /// Whether a vector's lanes run along the innermost reduced axis, as in a dot product, and not along the columns.
+  bool lanesAlongReduction = false;
+
+  // The rest changes only the speed.
+
+  /// For each axis of the outputs, how many positions are computed together. The columns count groups of four.
+  std::vector<int> tile;
+  /// For each place in `reductionOrder`, how many turns of the loop are written out.
+  std::vector<int> unroll;
+  /// The axes of the outputs, outermost first. The first `itemAxes` of them make the work items; the rest are loops.
+  std::vector<int> order;
+  int itemAxes = 0;
+};
+
+Schedule schedule(const Kernel& kernel, const Target& target);
+
+/// The number of tiles along an axis of the outputs.
+int tileCount(const Kernel& kernel, const Schedule& schedule, int axis);
+int workItems(const Kernel& kernel, const Schedule& schedule);
+
+}  // namespace hg

@@ -1,0 +1,166 @@
+// When to cut a sum, where, and the nodes that result.
+#include "compile/split.h"
+
+#include <algorithm>
+#include <limits>
+#include <string>
+
+#include "base/text.h"
+#include "compile/layout.h"
+#include "compile/prepare.h"
+#include "graph/ops.h"
+
+namespace hg {
+namespace {
+
+/// Keeps a draw far from the GPU's watchdog, and from the 65,535 loop turns after which llvmpipe gives up.
+constexpr int64_t kLongestShaderLoop = 4096;
+
+/// How many partial results to make from `length` terms. A GPU needs enough threads; a CPU needs operands that stay in
+/// its cache while every tile passes over them.
+int64_t piecesWanted(int64_t length, int64_t results, int planes, const Target& target) {
+  if (target.backend == Backend::wasm) {
+    return length < 2048 || results > 65536 ? 1 : std::min(length / 384, (int64_t{1} << 20) / results);
+  }
+  const int64_t needed = ceilDiv(length, kLongestShaderLoop);
+  if (length < 256 || (target.software && length * results < 65536)) return needed;
+  const int64_t threads = ceilDiv(results, int64_t{kLanes} * planes);
+  return std::max(needed, std::min((target.software ? 2048 : 32768) / threads, length / 32));
+}
+
+/// The axes before `axis` are kept whole, and `axis` is cut into `pieces` runs of `length`, padded if need be.
+struct Cut {
+  int axis = 0;
+  int pieces = 1;
+  int length = 1;
+};
+
+Cut chooseCut(const Shape& sizes, int64_t wanted) {
+  int axis = 0;
+  for (; axis + 1 < sizeOf(sizes) && sizes[axis] * int64_t{2} <= wanted; axis++) wanted /= sizes[axis];
+  const int size = sizes[axis];
+  const int most = static_cast<int>(std::min<int64_t>(wanted, size));
+  // Runs of whole vectors stay aligned.
+  const int unit = axis + 1 == sizeOf(sizes) && size % kLanes == 0 ? kLanes : 1;
+  for (int pieces = most; pieces * 3 >= most; pieces--) {
+    if (size % (pieces * unit) == 0) return {axis, pieces, size / pieces};
+  }
+  const int length = ceilDiv(size, most * kLanes) * kLanes;
+  return {axis, ceilDiv(size, length), length};
+}
+
+Value padAxis(Value x, int axis, int size, float filling) {
+  Shape shape = x.shape();
+  shape[axis] = size;
+  return pad(x, shape, std::vector<Stride>(shape.size()), filling);
+}
+
+Value cutAxis(Value x, int axis, const Cut& cut, float filling) {
+  Shape shape = x.shape();
+  shape[axis] = cut.length;
+  shape.insert(shape.begin() + axis, cut.pieces);
+  return reshape(padAxis(x, axis, cut.pieces * cut.length, filling), shape);
+}
+
+Value reduce(Op op, Value x, const std::vector<int>& axes) {
+  return op == Op::reduceSum ? reduceSum(x, axes) : reduceMax(x, axes);
+}
+
+struct Product {
+  std::vector<Value> operands;
+  std::vector<std::string> labels;
+
+  Value build() const { return contract(cat(labels[0], ",", labels[1], "->", labels[2]), operands[0], operands[1]); }
+  int axisOf(int place, char label) const { return static_cast<int>(labels[place].find(label)); }
+};
+
+/// A fragment shader writes one texel to each target. With rows dealt to `count` targets, a fragment computes a tile,
+/// and fetches the other operand once for all of its rows.
+struct Planes {
+  int count = 1;
+  int side = 0;
+  char label = 0;
+};
+
+Planes choosePlanes(const Node& node, int64_t length, const Target& target) {
+  if (!target.usesTextures() || length < 16 || length * elementCount(node.shape) < (1 << 18)) return {};
+  const int most = std::min({target.software ? 8 : 4, target.maxOutputs, target.maxInputs / 2});
+  Planes best;
+  Planes padded;
+  int last = sizeOf(node.shape) - 1;
+  while (last > 0 && node.shape[last] == 1) last--;
+  for (int axis = last - 1; axis >= 0; axis--) {
+    const char label = node.labels[2][axis];
+    if (node.labels[0].contains(label) && node.labels[1].contains(label)) continue;
+    const int side = node.labels[0].contains(label) ? 0 : 1;
+    for (int count = most; count > best.count; count--) {
+      if (node.shape[axis] % count == 0) best = {count, side, label};
+    }
+    if (node.shape[axis] >= 4 * most) padded = {most, side, label};
+  }
+  return best.count > 2 || padded.count == 1 ? best : padded;
+}
+
+/// Computes `finish(product)` plane by plane, and deals the rows back into `axis` of `shape`.
+template <class Finish>
+Value byPlanes(Product product, const Planes& planes, const Shape& shape, int axis, Finish finish) {
+  const int rows = ceilDiv(shape[axis], planes.count);
+  const int operandAxis = product.axisOf(planes.side, planes.label);
+  const Value whole = padAxis(product.operands[planes.side], operandAxis, rows * planes.count, 0);
+  Shape part = whole.shape();
+  part[operandAxis] = rows;
+  std::vector<Stride> strides(part.size());
+  std::vector<Value> results;
+  for (int plane = 0; plane < planes.count; plane++) {
+    strides[operandAxis] = {plane, planes.count};
+    product.operands[planes.side] = slice(whole, part, strides);
+    results.push_back(product.build());
+  }
+  for (Value& result : results) result = finish(result);
+  Shape dealt = shape;
+  dealt[axis] = rows * planes.count;
+  return slice(reshape(stack(results, axis + 1), dealt), axis, 0, shape[axis]);
+}
+
+}  // namespace
+
+Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target& target) {
+  Shape sizes;
+  for (const int axis : axes) sizes.push_back(x.size(axis));
+  const int64_t length = elementCount(sizes);
+  const int64_t wanted = piecesWanted(length, elementCount(x.shape()) / length, 1, target);
+  if (wanted <= 1) return reduce(op, x, axes);
+  const Cut cut = chooseCut(sizes, wanted);
+  std::vector<int> first(axes.begin() + cut.axis, axes.end());
+  const std::vector<int> second(axes.begin(), axes.begin() + cut.axis + 1);
+  for (int& axis : first) axis++;
+  const float filling = op == Op::reduceSum ? 0 : std::numeric_limits<float>::lowest();
+  const Value partial = reduce(op, cutAxis(x, axes[cut.axis], cut, filling), first);
+  return cut.axis == 0 && cut.pieces == 1 ? reduce(op, partial, second) : splitReduction(op, partial, second, target);
+}
+
+Value splitContraction(Graph& graph, const Node& node, const Target& target) {
+  const Shape sizes = reducedSizes(graph, node);
+  const Planes planes = choosePlanes(node, elementCount(sizes), target);
+  const int64_t wanted = piecesWanted(elementCount(sizes), elementCount(node.shape), planes.count, target);
+  Product product{{{&graph, node.inputs[0]}, {&graph, node.inputs[1]}}, node.labels};
+
+  std::vector<int> partialAxes;
+  if (wanted > 1) {
+    constexpr char kPiece = '#';
+    const Cut cut = chooseCut(sizes, wanted);
+    const std::string summed = summedLabels(node);
+    for (int side = 0; side < 2; side++) {
+      const int axis = product.axisOf(side, summed[cut.axis]);
+      product.operands[side] = cutAxis(product.operands[side], axis, cut, 0);
+      product.labels[side].insert(axis, 1, kPiece);
+    }
+    product.labels[2] = cat(summed.substr(0, cut.axis), kPiece, node.labels[2]);
+    for (int axis = 0; axis <= cut.axis; axis++) partialAxes.push_back(axis);
+  }
+  const auto finish = [&](Value partial) { return splitReduction(Op::reduceSum, partial, partialAxes, target); };
+  if (planes.count == 1) return finish(product.build());
+  return byPlanes(product, planes, node.shape, static_cast<int>(node.labels[2].find(planes.label)), finish);
+}
+
+}  // namespace hg

@@ -1,0 +1,147 @@
+// Walks from the outputs back, counting how often each value would be computed if it were not stored.
+#include "compile/storage.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "compile/layout.h"
+#include "compile/prepare.h"
+#include "graph/ops.h"
+
+namespace hg {
+namespace {
+
+/// Costs count loads and operations for one element. This much is no dearer than reading a stored result.
+constexpr int64_t kTrivialCost = 2;
+/// The largest expression that is worth repeating to save a call, and the largest in any kernel.
+constexpr int64_t kRepeatableCost = 400;
+constexpr int64_t kLargestCost = 4000;
+
+int64_t callCost(const Target& target) { return target.backend == Backend::wasm ? 100 : 400000; }
+
+int columnsOf(const Shape& shape) { return squeezed(shape).empty() ? 1 : squeezed(shape).back(); }
+
+/// A view that only changes strides, so even the inner loop of a contraction can look through it.
+bool isFreeView(const Graph& graph, const Node& node) {
+  if (node.op == Op::reshape) {
+    const int columns = columnsOf(graph[node.inputs[0]].shape);
+    return columns % kLanes == 0 || columns == columnsOf(node.shape);
+  }
+  return node.op == Op::permute || node.op == Op::broadcast || node.op == Op::slice || node.op == Op::pick ||
+         node.op == Op::unfold;
+}
+
+int64_t costOf(const Graph& graph, const Node& node, const std::vector<int64_t>& costs, const std::vector<bool>& stored) {
+  const bool isFree = node.inputs.empty() || node.op == Op::reshape || isFreeView(graph, node);
+  int64_t cost = isFree ? 0 : 1;
+  for (const NodeId input : node.inputs) cost += stored[indexOf(input)] ? 1 : costs[indexOf(input)];
+  return std::min(cost * readsPerElement(graph, node), 2 * kLargestCost);
+}
+
+/// One way in which a kernel reaches a node. Ways through the same views coincide, and are computed once.
+struct Access {
+  double evaluations = 0;
+  bool feedsContraction = false;
+  bool feedsConcat = false;
+};
+using Accesses = std::map<int, Access>;
+
+void storeWhatIsReused(const Graph& graph, const Target& target, const std::vector<bool>& live, std::vector<bool>& stored) {
+  std::vector<int64_t> costs(graph.size());
+  for (int id = 0; id < graph.size(); id++) costs[id] = costOf(graph, graph[NodeId{id}], costs, stored);
+
+  std::vector<Accesses> accesses(graph.size());
+  int ways = 0;
+  for (int id = graph.size() - 1; id >= 0; id--) {
+    const Node& node = graph[NodeId{id}];
+    if (!live[id] || node.inputs.empty()) continue;
+    const auto elements = static_cast<double>(elementCount(node.shape));
+    const bool isFree = isFreeView(graph, node);
+    Access all;
+    for (const auto& [way, access] : accesses[id]) {
+      all.evaluations += access.evaluations;
+      all.feedsContraction |= access.feedsContraction;
+      all.feedsConcat |= access.feedsConcat;
+    }
+    const bool savesACall =
+        costs[id] <= kRepeatableCost && static_cast<double>(costs[id]) * all.evaluations <= static_cast<double>(callCost(target));
+    const bool isReused = all.evaluations > 1.5 * elements && costs[id] > kTrivialCost && !savesACall;
+    if (!isFree && (all.feedsContraction || isReused || (all.feedsConcat && node.op == Op::concat))) stored[id] = true;
+    if (stored[id]) accesses[id] = {{ways++, {.evaluations = elements}}};
+
+    for (auto [way, access] : accesses[id]) {
+      access.evaluations *= static_cast<double>(readsPerElement(graph, node));
+      access.feedsContraction |= node.op == Op::contract;
+      access.feedsConcat = node.op == Op::concat;
+      const int next = keepsPosition(graph, node) ? way : ways++;
+      for (const NodeId input : node.inputs) accesses[indexOf(input)][next] = access;
+    }
+    accesses[id].clear();
+  }
+}
+
+/// Wherever a node reads too many buffers or is too large, stores its heaviest input and resumes from there.
+void relieveKernels(const Graph& graph, const Target& target, const std::vector<bool>& live, std::vector<bool>& stored) {
+  const int limit = target.maxInputs - (target.backend == Backend::webgpu ? 1 : 0);
+  std::vector<std::set<int>> buffers(graph.size());
+  std::vector<int64_t> costs(graph.size());
+  for (int id = 0; id < graph.size(); id++) {
+    if (!live[id]) continue;
+    const Node& node = graph[NodeId{id}];
+    costs[id] = costOf(graph, node, costs, stored);
+    int heaviest = -1;
+    for (const NodeId inputId : node.inputs) {
+      const int input = indexOf(inputId);
+      if (stored[input]) {
+        buffers[id].insert(input);
+        continue;
+      }
+      buffers[id].insert(buffers[input].begin(), buffers[input].end());
+      const auto weight = [&](int k) { return std::pair(buffers[k].size(), costs[k]); };
+      if (!graph[inputId].inputs.empty() && (heaviest < 0 || weight(input) > weight(heaviest))) heaviest = input;
+    }
+    const bool tooLarge = costs[id] > kLargestCost && !needsLoop(graph, node) && heaviest >= 0 && costs[heaviest] > kTrivialCost;
+    if (!tooLarge && sizeOf(buffers[id]) <= limit) continue;
+    // Storing a broadcast or a window would multiply the data, so store what it shows.
+    while (isFreeView(graph, graph[NodeId{heaviest}])) {
+      const int shown = indexOf(graph[NodeId{heaviest}].inputs[0]);
+      if (stored[shown] || graph[NodeId{shown}].inputs.empty()) break;
+      heaviest = shown;
+    }
+    stored[heaviest] = true;
+    for (int k = heaviest + 1; k <= id; k++) buffers[k].clear();
+    id = heaviest;
+  }
+}
+
+}  // namespace
+
+bool keepsPosition(const Graph& graph, const Node& node) {
+  return isElementwise(node.op) || (node.op == Op::reshape && squeezed(node.shape) == squeezed(graph[node.inputs[0]].shape));
+}
+
+int64_t readsPerElement(const Graph& graph, const Node& node) {
+  if (node.op >= Op::reduceSum) return elementCount(reducedSizes(graph, node));
+  int64_t reads = 1;
+  if (node.op == Op::fold) {
+    for (const Window& window : node.windows) reads *= window.dilation == 1 ? ceilDiv(window.taps, window.stride) : window.taps;
+  }
+  return reads;
+}
+
+std::vector<bool> chooseStored(const Graph& graph, const Target& target) {
+  const std::vector<bool> live = graph.live();
+  std::vector<bool> stored(graph.size());
+  for (int id = 0; id < graph.size(); id++) {
+    const Node& node = graph[NodeId{id}];
+    stored[id] = live[id] && (node.op == Op::input || node.op == kStore || needsLoop(graph, node));
+  }
+  for (const Sink& sink : graph.sinks()) stored[indexOf(sink.value)] = true;
+  storeWhatIsReused(graph, target, live, stored);
+  relieveKernels(graph, target, live, stored);
+  return stored;
+}
+
+}  // namespace hg

@@ -1,0 +1,109 @@
+// The two dialects of GLSL ES, and what stands before main().
+#include "emit/glsl/glsl.h"
+
+#include <array>
+
+#include "emit/shader.h"
+
+namespace hg {
+namespace {
+
+constexpr Dialect kGlsl300 = {
+    .indexType = "int",
+    .scalarType = "float",
+    .vectorType = "vec4",
+    .indexSuffix = "",
+    .constant = "$0 $1 = $2;",
+    .variable = "$0 $1 = $2;",
+    .loop = "for (int $0 = 0; $0 < $1; $0++) {",
+    .items = "",
+    .quotient = "int(uint($0) / $1u)",
+    .remainder = "int(uint($0) % $1u)",
+    .wideQuotient = "int(uint($0) / $1u)",
+    .wideRemainder = "int(uint($0) % $1u)",
+    .toIndex = "int($0)",
+    .toScalar = "float($0)",
+    .step = "int(stepIndex)",
+    .argument = "int(arg$0)",
+    .lane = "lane($0, float($1))",
+    .vectorLess = "lessThan($0, $1)",
+    .vectorEqual = "equal($0, $1)",
+    .scalarSelect = "$0 ? $1 : $2",
+    .vectorSelect = "mix($2, $1, $0)",
+    .store = "out$0 = $1;",
+};
+
+/// WebGL 1 promises only 16-bit integers and has no remainder, so indices are floats, exact up to 2^24.
+Dialect glsl100(int outputs) {
+  Dialect dialect = kGlsl300;
+  dialect.indexType = "float";
+  dialect.indexSuffix = ".0";
+  dialect.loop = "for (float $0 = 0.0; $0 < $1; $0++) {";
+  dialect.quotient = "quotient($0, $1)";
+  dialect.remainder = "remainder($0, $1)";
+  dialect.wideQuotient = "wideQuotient($0, $1)";
+  dialect.wideRemainder = "wideRemainder($0, $1)";
+  dialect.toIndex = "floor($0)";
+  dialect.toScalar = "($0)";
+  dialect.step = "stepIndex";
+  dialect.argument = "arg$0";
+  dialect.lane = "lane($0, $1)";
+  dialect.vectorSelect = "choose($0, $1, $2)";
+  dialect.store = outputs > 1 ? "gl_FragData[$0] = $1;" : "gl_FragColor = $1;";
+  return dialect;
+}
+
+struct Helper {
+  std::string_view call;
+  std::string_view source;
+};
+
+/// A helper comes before those that it calls, and is printed after them.
+constexpr std::array kHelpers = {
+    Helper{"lane(", "float lane(vec4 v, float i) { return i < 2.0 ? (i < 1.0 ? v.x : v.y) : (i < 3.0 ? v.z : v.w); }\n"},
+    Helper{"choose(",
+           "vec4 choose(bvec4 c, vec4 a, vec4 b) {\n"
+           "  return vec4(c.x ? a.x : b.x, c.y ? a.y : b.y, c.z ? a.z : b.z, c.w ? a.w : b.w);\n}\n"},
+    Helper{"wideRemainder(", "float wideRemainder(float i, float n) { return i - n * wideQuotient(i, n); }\n"},
+    Helper{"wideQuotient(",
+           "float wideQuotient(float i, float n) {\n"
+           "  float nearly = max(quotient(i, n) - 4.0, 0.0);\n"
+           "  return nearly + quotient(i - nearly * n, n);\n}\n"},
+    Helper{"remainder(", "float remainder(float i, float n) { return i - n * quotient(i, n); }\n"},
+    Helper{"quotient(", "float quotient(float i, float n) { return floor((i + 0.5) / n); }\n"},
+};
+
+std::string declareInput(int i, const Layout& layout, bool isWebgl1) {
+  const std::string number = cat(i);
+  const std::string sampler = cat("uniform sampler2D in", i, ";\n");
+  if (!isWebgl1) {
+    return sampler + fillPattern("vec4 load$0(int x, int y) { return texelFetch(in$0, ivec2(x, y), 0); }\n", {number});
+  }
+  const std::string height = layout.growable ? cat("in", i, "Height") : cat(layout.height, ".0");
+  return cat(sampler, layout.growable ? cat("uniform float ", height, ";\n") : "",
+             fillPattern("vec4 load$0(float x, float y) { return texture2D(in$0, (vec2(x, y) + 0.5) / vec2($1.0, $2)); }\n",
+                         {number, cat(layout.width), height}));
+}
+
+}  // namespace
+
+std::string emitGlsl(const Kernel& kernel, const Routine& routine, const Target& target) {
+  const bool isWebgl1 = target.backend == Backend::webgl1;
+  const int outputs = sizeOf(kernel.results);
+  std::string head = isWebgl1 ? "" : "#version 300 es\n";
+  if (isWebgl1 && outputs > 1) head += "#extension GL_EXT_draw_buffers : require\n";
+  head += cat("// ", kernel.name(), "\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n\n");
+  for (int i = 0; i < sizeOf(kernel.inputs); i++) head += declareInput(i, kernel.inputs[i], isWebgl1);
+  if (!kernel.parameters[0].isConstant()) head += "uniform float stepIndex;\n";
+  for (int i = 1; i < sizeOf(kernel.parameters); i++) head += cat("uniform float arg", i - 1, ";\n");
+  for (int i = 0; i < outputs && !isWebgl1; i++) head += cat("layout(location = ", i, ") out vec4 out", i, ";\n");
+
+  std::string rest = cat("\nvoid main() {\n", isWebgl1 ? "  vec2 texel = floor" : "  ivec2 texel = ivec2", "(gl_FragCoord.xy);\n",
+                         printShaderBody(routine, isWebgl1 ? glsl100(outputs) : kGlsl300), "}\n");
+  for (const Helper& helper : kHelpers) {
+    if (rest.contains(helper.call)) rest.insert(0, helper.source);
+  }
+  return head + rest;
+}
+
+}  // namespace hg

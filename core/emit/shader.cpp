@@ -1,0 +1,185 @@
+// Values that are used once are written where they are used, so that a shader reads as formulas.
+#include "emit/shader.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace hg {
+namespace {
+
+/// A shader may assume that infinities do not occur, and WGSL refuses one as a constant.
+std::string floatText(float value) {
+  constexpr float kLargest = 3.4e38F;
+  const std::string text = shortestDecimal(std::clamp(value, -kLargest, kLargest));
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+class ShaderPrinter {
+ public:
+  ShaderPrinter(const Routine& routine, const Dialect& dialect)
+      : routine_(routine), dialect_(dialect), texts_(routine.instructions.size()), loose_(texts_.size()) {}
+
+  std::string run() {
+    // A value stays in place if a loop opens or closes before its only use.
+    std::vector<int> uses(texts_.size());
+    std::vector<int> stretches(texts_.size());
+    int stretch = 0;
+    for (const int id : routine_.order) {
+      if (routine_[id].code >= Code::items) stretch++;
+      stretches[id] = stretch;
+      for (const int operand : routine_[id].operands) uses[operand] += stretches[operand] == stretch ? 1 : 2;
+    }
+    for (const int id : routine_.order) {
+      if (routine_[id].code >= Code::variable) {
+        statement(id);
+      } else {
+        define(id, uses[id]);
+      }
+    }
+    return body_;
+  }
+
+ private:
+  void line(const std::string& text) { body_ += cat(std::string(static_cast<size_t>(depth_) * 2, ' '), text, "\n"); }
+
+  std::string newName(char prefix) { return cat(prefix, names_++); }
+  std::string index(int64_t value) const { return cat(value, dialect_.indexSuffix); }
+  /// An operand of an infix operator.
+  std::string tight(int id) const { return loose_[id] ? cat("(", texts_[id], ")") : texts_[id]; }
+  std::string as(Type type, int id) const {
+    return routine_[id].type == type ? texts_[id] : cat(dialect_.vectorType, "(", texts_[id], ")");
+  }
+
+  void define(int id, int uses) {
+    constexpr size_t kLongestInline = 48;
+    const Instruction& instruction = routine_[id];
+    const Code code = instruction.code;
+    const std::string text = instruction.type == Type::index ? indexValue(instruction) : numberValue(instruction);
+    const bool isName = code == Code::integer || code == Code::literal || (code == Code::lane && instruction.operands.size() == 1);
+    if (isName || (uses == 1 && code != Code::load && text.size() <= kLongestInline)) {
+      texts_[id] = text;
+      loose_[id] = text[0] == '-' || code == Code::sum || code == Code::scaled || code == Code::quotient ||
+                   code == Code::remainder || (code == Code::math && (instruction.math <= Math::div || instruction.math >= Math::selectLess));
+      return;
+    }
+    const std::array types = {dialect_.indexType, dialect_.scalarType, dialect_.vectorType};
+    const size_t type = static_cast<size_t>(instruction.type) - 1;
+    texts_[id] = newName("isv"[type]);
+    line(fillPattern(dialect_.constant, {std::string(types[type]), texts_[id], text}));
+  }
+
+  std::string indexValue(const Instruction& instruction) const {
+    const std::vector<int>& x = instruction.operands;
+    const int64_t number = instruction.number;
+    const bool isWide = instruction.value > (1 << 20);
+    // clang-format off
+    switch (instruction.code) {
+      case Code::integer:   return index(number);
+      case Code::parameter: return fillPattern(number == 0 ? dialect_.step : dialect_.argument, {cat(number - 1)});
+      case Code::fragment:  return number == 0 ? "texel.x" : "texel.y";
+      case Code::sum:       return cat(texts_[x[0]], " + ", texts_[x[1]]);
+      case Code::scaled:    return cat(tight(x[0]), " * ", index(number));
+      case Code::quotient:  return fillPattern(isWide ? dialect_.wideQuotient : dialect_.quotient, {texts_[x[0]], index(number)});
+      case Code::remainder: return fillPattern(isWide ? dialect_.wideRemainder : dialect_.remainder, {texts_[x[0]], index(number)});
+      case Code::confined:  return cat("clamp(", texts_[x[0]], ", ", index(0), ", ", index(number - 1), ")");
+      default:              return fillPattern(dialect_.toIndex, {texts_[x[0]]});
+    }
+    // clang-format on
+  }
+
+  std::string list(const std::vector<int>& operands) const {
+    std::vector<std::string> texts;
+    for (const int operand : operands) texts.push_back(texts_[operand]);
+    return cat("(", join(texts, ", "), ")");
+  }
+
+  std::string lane(int vector, int64_t number) const { return cat(tight(vector), ".", "xyzw"[number]); }
+
+  std::string numberValue(const Instruction& instruction) const {
+    const std::vector<int>& x = instruction.operands;
+    // clang-format off
+    switch (instruction.code) {
+      case Code::literal:  return floatText(instruction.value);
+      case Code::toScalar: return fillPattern(dialect_.toScalar, {texts_[x[0]]});
+      case Code::load:     return cat("load", instruction.buffer, list(x));
+      case Code::pack:     return cat(dialect_.vectorType, list(x));
+      case Code::lane:     return x.size() == 1 ? lane(x[0], instruction.number) : fillPattern(dialect_.lane, {texts_[x[0]], texts_[x[1]]});
+      default:             return math(instruction);
+    }
+    // clang-format on
+  }
+
+  std::string math(const Instruction& instruction) const {
+    const std::vector<int>& x = instruction.operands;
+    const Math op = instruction.math;
+    const Type type = instruction.type;
+    if (op <= Math::div) return cat(tight(x[0]), " ", "+-*/"[static_cast<size_t>(op)], " ", tight(x[1]));
+    if (op == Math::max) return cat("max(", as(type, x[0]), ", ", as(type, x[1]), ")");
+    if (op < Math::selectLess) return cat(mathName(op), list(x));
+    const bool isLess = op == Math::selectLess;
+    if (routine_[x[0]].type == Type::scalar && routine_[x[1]].type == Type::scalar) {
+      const auto side = [&](int id) { return routine_[id].type == type ? tight(id) : as(type, id); };
+      return fillPattern(dialect_.scalarSelect, {cat(tight(x[0]), isLess ? " < " : " == ", tight(x[1])), side(x[2]), side(x[3])});
+    }
+    const std::string test = fillPattern(isLess ? dialect_.vectorLess : dialect_.vectorEqual, {as(type, x[0]), as(type, x[1])});
+    return fillPattern(dialect_.vectorSelect, {test, as(type, x[2]), as(type, x[3])});
+  }
+
+  void accumulate(const Instruction& instruction) {
+    const std::vector<int>& x = instruction.operands;
+    const std::string& total = texts_[x[0]];
+    if (instruction.math == Math::max) return line(cat(total, " = max(", total, ", ", as(Type::vector, x[1]), ");"));
+    line(cat(total, " += ", x.size() == 2 ? texts_[x[1]] : cat(tight(x[1]), " * ", tight(x[2])), ";"));
+  }
+
+  void statement(int id) {
+    const Instruction& instruction = routine_[id];
+    const std::vector<int>& x = instruction.operands;
+    switch (instruction.code) {
+      case Code::variable:
+        texts_[id] = cat("total", totals_++);
+        return line(fillPattern(dialect_.variable, {std::string(dialect_.vectorType), texts_[id],
+                                                    cat(dialect_.vectorType, "(", floatText(instruction.value), ")")}));
+      case Code::accumulate:
+        return accumulate(instruction);
+      case Code::store:
+        return line(fillPattern(dialect_.store, {cat(instruction.buffer), as(Type::vector, x[0]), texts_[x.back()]}));
+      case Code::end:
+        depth_--;
+        return line("}");
+      default:
+        texts_[id] = instruction.code == Code::items ? "item" : newName('k');
+        line(fillPattern(instruction.code == Code::items ? dialect_.items : dialect_.loop, {texts_[id], index(instruction.number)}));
+        depth_++;
+    }
+  }
+
+  const Routine& routine_;
+  const Dialect& dialect_;
+  std::vector<std::string> texts_;
+  /// Whether a text needs brackets next to an operator.
+  std::vector<bool> loose_;
+  std::string body_;
+  int depth_ = 1;
+  int names_ = 0;
+  int totals_ = 0;
+};
+
+}  // namespace
+
+std::string fillPattern(std::string_view pattern, std::initializer_list<std::string> operands) {
+  std::string text;
+  for (size_t i = 0; i < pattern.size(); i++) {
+    if (pattern[i] == '$') {
+      text += operands.begin()[pattern[++i] - '0'];
+    } else {
+      text += pattern[i];
+    }
+  }
+  return text;
+}
+
+std::string printShaderBody(const Routine& routine, const Dialect& dialect) { return ShaderPrinter(routine, dialect).run(); }
+
+}  // namespace hg

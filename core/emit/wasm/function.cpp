@@ -1,0 +1,275 @@
+// One routine as a function body. Each value has a local, and a scalar is a vector with four equal lanes.
+#include <algorithm>
+#include <array>
+
+#include "base/result.h"
+#include "emit/wasm/assembler.h"
+#include "emit/wasm/transcendental.h"
+#include "emit/wasm/wasm.h"
+
+namespace hg {
+namespace {
+
+using wasm::Opcode;
+using wasm::Simd;
+
+// The function's parameters.
+constexpr int kTable = 0;
+constexpr int kStep = 1;
+constexpr int kBegin = 2;
+constexpr int kEnd = 3;
+constexpr int kNoResult = 0x40;
+
+class FunctionWriter {
+ public:
+  FunctionWriter(const Kernel& kernel, const Routine& routine, const Target& target)
+      : kernel_(kernel), routine_(routine), target_(target), locals_(routine.instructions.size()) {}
+
+  std::vector<uint8_t> run() {
+    declareLocals();
+    for (const int id : routine_.order) {
+      const Instruction& instruction = routine_[id];
+      if (instruction.code > Code::variable) {
+        statement(id);
+        continue;
+      }
+      if (instruction.type == Type::index) {
+        index(instruction);
+      } else {
+        number(instruction);
+      }
+      code_.set(locals_[id]);
+    }
+    code_.op(Opcode::end);
+    return code_.bytes;
+  }
+
+ private:
+  void declareLocals() {
+    int next = kEnd + 1;
+    const auto declare = [&](wasm::ValueType type, int extra) {
+      const int first = next;
+      for (const int id : routine_.order) {
+        const Type own = routine_[id].type;
+        if (own != Type::none && (own == Type::index) == (type == wasm::ValueType::i32)) locals_[id] = next++;
+      }
+      code_.number(next - first + extra);
+      code_.byte(static_cast<uint8_t>(type));
+    };
+    code_.number(2);
+    declare(wasm::ValueType::i32, 0);
+    declare(wasm::ValueType::v128, wasm::kScratchLocals);
+    scratch_ = next;
+  }
+
+  void push(const Instruction& instruction, int operand) { code_.get(locals_[instruction.operands[operand]]); }
+  void pushAll(const Instruction& instruction) {
+    for (const int operand : instruction.operands) code_.get(locals_[operand]);
+  }
+
+  void tableWord(int64_t word) {
+    code_.get(kTable);
+    code_.op(Opcode::i32Load);
+    code_.memory(word * 4);
+  }
+
+  void withNumber(const Instruction& instruction, Opcode op) {
+    push(instruction, 0);
+    code_.integer(instruction.number);
+    code_.op(op);
+  }
+
+  /// Replaces the index on the stack by `limit` unless the operand compares with it as `keeps` says.
+  void bound(const Instruction& instruction, int64_t limit, Opcode keeps) {
+    code_.integer(limit);
+    push(instruction, 0);
+    code_.integer(limit);
+    code_.op(keeps);
+    code_.op(Opcode::select);
+  }
+
+  void index(const Instruction& instruction) {
+    switch (instruction.code) {
+      case Code::integer:
+        return code_.integer(instruction.number);
+      case Code::parameter:
+        if (instruction.number == 0) return code_.get(kStep);
+        return tableWord(sizeOf(kernel_.inputs) + sizeOf(kernel_.results) + instruction.number - 1);
+      case Code::address:
+        return tableWord(instruction.number);
+      case Code::sum:
+        pushAll(instruction);
+        return code_.op(Opcode::i32Add);
+      case Code::scaled:
+        return withNumber(instruction, Opcode::i32Mul);
+      case Code::quotient:
+        return withNumber(instruction, Opcode::i32Div);
+      case Code::remainder:
+        return withNumber(instruction, Opcode::i32Rem);
+      case Code::confined:
+        push(instruction, 0);
+        bound(instruction, instruction.number - 1, Opcode::i32Less);
+        return bound(instruction, 0, Opcode::i32Greater);
+      default:
+        require(instruction.code == Code::toIndex, "wasm has every index instruction of its routines");
+        push(instruction, 0);
+        code_.op(Simd::extractLane);
+        code_.byte(0);
+        return code_.op(Opcode::saturatingPrefix, 0);
+    }
+  }
+
+  void load(const Instruction& instruction) {
+    push(instruction, 0);
+    const bool isVector = instruction.type == Type::vector;
+    if (kernel_.inputs[instruction.buffer].type == ElementType::float32) {
+      code_.op(isVector ? Simd::load : Simd::loadSplat);
+      return code_.memory(instruction.number);
+    }
+    if (isVector) {
+      code_.op(Simd::load32);
+      code_.memory(instruction.number);
+      code_.op(Simd::widenBytes);
+      code_.op(Simd::widenShorts);
+    } else {
+      code_.op(Opcode::i32Load8);
+      code_.memory(instruction.number);
+      code_.op(Simd::i32Splat);
+    }
+    code_.op(Simd::fromI32);
+    code_.splat(255);
+    code_.op(Simd::div);
+  }
+
+  void pack(const Instruction& instruction) {
+    const auto isLiteral = [&](int id) { return routine_[id].code == Code::literal; };
+    if (std::ranges::all_of(instruction.operands, isLiteral)) {
+      std::array<float, kLanes> lanes{};
+      for (int lane = 0; lane < kLanes; lane++) lanes[lane] = routine_[instruction.operands[lane]].value;
+      return code_.vector(lanes);
+    }
+    for (int pair = 0; pair < kLanes; pair += 2) {
+      push(instruction, pair);
+      push(instruction, pair + 1);
+      code_.shuffle(00415);
+    }
+    code_.shuffle(00145);
+  }
+
+  /// Choosing between a value and zero takes one instruction instead of three.
+  void select(const Instruction& instruction) {
+    const auto isZero = [&](int operand) {
+      const Instruction& value = routine_[instruction.operands[operand]];
+      return value.code == Code::literal && value.value == 0;
+    };
+    const bool zeroIfFalse = isZero(3);
+    const bool zeroIfTrue = !zeroIfFalse && isZero(2);
+    if (!zeroIfTrue) push(instruction, 2);
+    if (!zeroIfFalse) push(instruction, 3);
+    push(instruction, 0);
+    push(instruction, 1);
+    code_.op(instruction.math == Math::selectLess ? Simd::less : Simd::equal);
+    if (zeroIfFalse) return code_.op(Simd::bitAnd);
+    code_.op(zeroIfTrue ? Simd::bitAndNot : Simd::bitSelect);
+  }
+
+  void math(const Instruction& instruction) {
+    static constexpr std::array kDirect = {Simd::add, Simd::sub, Simd::mul, Simd::div, Simd::max, Simd::floor};
+    if (instruction.math == Math::exp) return wasm::emitExp(code_, locals_[instruction.operands[0]], scratch_);
+    if (instruction.math == Math::log) return wasm::emitLog(code_, locals_[instruction.operands[0]], scratch_);
+    if (instruction.math >= Math::selectLess) return select(instruction);
+    pushAll(instruction);
+    code_.op(instruction.math == Math::sqrt ? Simd::sqrt : kDirect[static_cast<size_t>(instruction.math)]);
+  }
+
+  void number(const Instruction& instruction) {
+    switch (instruction.code) {
+      case Code::literal:
+      case Code::variable:
+        return code_.splat(instruction.value);
+      case Code::toScalar:
+        push(instruction, 0);
+        code_.op(Opcode::f32FromI32);
+        return code_.op(Simd::splat);
+      case Code::load:
+        return load(instruction);
+      case Code::pack:
+        return pack(instruction);
+      case Code::shuffle:
+        pushAll(instruction);
+        return code_.shuffle(instruction.number);
+      default:
+        require(instruction.code == Code::math, "wasm has every instruction of its routines");
+        return math(instruction);
+    }
+  }
+
+  void accumulate(const Instruction& instruction) {
+    const bool isProduct = instruction.operands.size() == 3;
+    push(instruction, 1);
+    if (isProduct) push(instruction, 2);
+    if (isProduct && !target_.relaxedSimd) code_.op(Simd::mul);
+    push(instruction, 0);
+    const Simd sum = isProduct && target_.relaxedSimd ? Simd::relaxedMultiplyAdd : Simd::add;
+    code_.op(instruction.math == Math::max ? Simd::max : sum);
+    code_.set(locals_[instruction.operands[0]]);
+  }
+
+  /// Loops test at their end. Only the range of work items can be empty.
+  void open(int id) {
+    if (routine_[id].code == Code::items) {
+      code_.get(kBegin);
+      code_.get(kEnd);
+      code_.op(Opcode::i32Less);
+      code_.op(Opcode::beginIf, kNoResult);
+      code_.get(kBegin);
+    } else {
+      code_.integer(0);
+    }
+    code_.set(locals_[id]);
+    code_.op(Opcode::loop, kNoResult);
+  }
+
+  void close(int id) {
+    const bool isItems = routine_[id].code == Code::items;
+    code_.get(locals_[id]);
+    code_.integer(1);
+    code_.op(Opcode::i32Add);
+    code_.op(Opcode::localTee, locals_[id]);
+    if (isItems) {
+      code_.get(kEnd);
+    } else {
+      code_.integer(routine_[id].number);
+    }
+    code_.op(Opcode::i32Less);
+    code_.op(Opcode::branchIf, 0);
+    code_.op(Opcode::end);
+    if (isItems) code_.op(Opcode::end);
+  }
+
+  void statement(int id) {
+    const Instruction& instruction = routine_[id];
+    if (instruction.code == Code::accumulate) return accumulate(instruction);
+    if (instruction.code == Code::end) return close(instruction.operands[0]);
+    if (instruction.code != Code::store) return open(id);
+    push(instruction, 1);
+    push(instruction, 0);
+    code_.op(Simd::store);
+    code_.memory(instruction.number);
+  }
+
+  const Kernel& kernel_;
+  const Routine& routine_;
+  const Target& target_;
+  std::vector<int> locals_;
+  int scratch_ = 0;
+  wasm::Assembler code_;
+};
+
+}  // namespace
+
+std::vector<uint8_t> emitWasmFunction(const Kernel& kernel, const Routine& routine, const Target& target) {
+  return FunctionWriter(kernel, routine, target).run();
+}
+
+}  // namespace hg
