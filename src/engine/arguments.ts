@@ -47,7 +47,7 @@ export function splitFitOptions(options: unknown = {}): Pick<FitOptions, 'onProg
     const message = `fit options: onProgress must be a function, but got ${classOf(onProgress)}`;
     throw new HomegradError('invalidOption', message);
   }
-  if (signal !== undefined && typeof memberOf(signal, 'aborted') !== 'boolean') {
+  if (signal !== undefined && typeof memberOf(signal, 'addEventListener') !== 'function') {
     const message = `fit options: signal must be an AbortSignal, but got ${classOf(signal)}; pass controller.signal`;
     throw new HomegradError('invalidOption', message);
   }
