@@ -110,7 +110,11 @@ test("the library works in Vite's development server, with no configuration", as
 test("the library works in Vite's production build, which gives no warning", async (t) => {
   const warnings = [];
   const record = (message) => warnings.push(message);
-  await vite.build({ root: project, customLogger: { ...vite.createLogger('silent'), warn: record, warnOnce: record } });
+  await vite.build({
+    root: project,
+    logLevel: 'warn',
+    customLogger: { ...vite.createLogger('silent'), warn: record, warnOnce: record },
+  });
   assert.deepEqual(warnings, []);
   await assertPageLearns((await serveFor(t, { folder: join(project, 'dist') })).url);
 });

@@ -164,7 +164,7 @@ export async function buildWasm(toolchain, modules, options = {}) {
       const objects = await compile(flavor, [source], {});
       const archive = ['-Wl,--start-lib', ...library, ...(shipped ? [] : support), ...guard, '-Wl,--end-lib'];
       // A test module keeps its function names for stack traces, and skips the slow part of linking.
-      const finish = shipped ? '-Wl,--strip-all' : '-Wl,--strip-debug,--lto-O0';
+      const finish = shipped ? '-Wl,-O2,--strip-all,--compress-relocations' : '-Wl,--strip-debug,--lto-O0';
       await link(flavor, output, [...objects, ...archive, ...flags, finish]);
     }),
   );
