@@ -7,11 +7,16 @@ export type CoreLocations = Record<CoreName, string>;
 
 let given: CoreLocations | undefined;
 
+/** Before version 8, Vite's development server moves our scripts to a folder of its own and leaves the rest behind. */
+export function locate(file: URL): string {
+  return file.href.replace('/.vite/deps/', '/homegrad/dist/');
+}
+
 export function coreLocations(): CoreLocations {
   return (
     given ?? {
-      training: new URL('./training.wasm', import.meta.url).href,
-      data: new URL('./data.wasm', import.meta.url).href,
+      training: locate(new URL('./training.wasm', import.meta.url)),
+      data: locate(new URL('./data.wasm', import.meta.url)),
     }
   );
 }

@@ -1,6 +1,6 @@
 // Starts the library's worker, whichever origin its script comes from.
 
-import { coreLocations } from '../core/files.js';
+import { coreLocations, locate } from '../core/files.js';
 import type { ToPage, ToWorker } from './protocol.js';
 
 export interface StartedWorker {
@@ -14,7 +14,7 @@ export async function startWorker(): Promise<StartedWorker | undefined> {
   let worker: Worker | undefined;
   try {
     // Apart from `new Worker`, so that bundlers copy the script as it is and do not bundle it again.
-    const script = new URL('./worker.js', import.meta.url);
+    const script = new URL(locate(new URL('./worker.js', import.meta.url)));
     if (script.origin !== location.origin) {
       // A worker's script must come from the page's origin, but it may import from any.
       loader = URL.createObjectURL(new Blob([`import ${JSON.stringify(script.href)};`], { type: 'text/javascript' }));
