@@ -16,7 +16,9 @@ export function readNow({ gl }: Context, texture: Texture): Float32Array {
 /** The texels as they are after the work queued so far, whatever is queued while the caller waits. */
 export async function readTexture(context: Context, texture: Texture): Promise<Float32Array> {
   context.requireAlive();
-  const texels = context.gl2 ? await readBehindFence(context, context.gl2, texture) : readNow(context, texture);
+  // A fence keeps a page responsive, but is noticed milliseconds late, with the GPU idle. A worker can afford to block.
+  const gl2 = typeof document === 'undefined' ? undefined : context.gl2;
+  const texels = gl2 ? await readBehindFence(context, gl2, texture) : readNow(context, texture);
   // A lost context reads as zeros.
   context.requireNoError();
   return texels;
