@@ -45,6 +45,7 @@ export function webglDriver() {
 export async function enter(contestant, model, backend) {
   const workload = WORKLOADS[model];
   if (!workload) throw new Error(`no workload is called ${model}`);
+  if ('SharedArrayBuffer' in globalThis) throw new Error('shared memory would let a contestant use several threads');
   const [x, y] = await Promise.all([fetchIdx('train-images-idx3-ubyte'), fetchIdx('train-labels-idx1-ubyte')]);
   /** @type {{ start: (setup: Setup) => Promise<Stage> }} */
   const { start } = await import(`./contestants/${contestant}.mjs`);

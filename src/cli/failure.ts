@@ -24,7 +24,10 @@ export async function at<T>(place: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    if (error instanceof HomegradError) throw new Failure(`${place}: ${error.message}`);
+    if (error instanceof HomegradError) {
+      // A missing back end is no fault of the file's.
+      throw error.code === 'backendUnavailable' ? error : new Failure(`${place}: ${error.message}`);
+    }
     const { errno, code, message } = error as NodeJS.ErrnoException;
     if (code === undefined) throw error;
     throw new Failure(`${place}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);

@@ -15,6 +15,8 @@ export interface TrainActions {
 const FIGURES = ['accuracy', 'loss', 'step-time', 'throughput'];
 /** Figures that change more often than this cannot be read. */
 const FIGURE_INTERVAL_MS = 250;
+/** A point of the curve is the mean of at least this many steps, so that a slow device's curve is no noisier. */
+const STEPS_PER_POINT = 50;
 
 export class TrainPanel {
   private readonly backendSelect = element('backend', HTMLSelectElement);
@@ -25,6 +27,8 @@ export class TrainPanel {
   private readonly chart = new LossChart(element('chart', HTMLElement));
   private lastUsed?: HTMLElement;
   private figuresShownAt = -Infinity;
+  /** The steps after `first` and up to `last`, which the curve does not show yet. */
+  private pending = { first: 0, last: 0, lossSum: 0, position: 0 };
 
   constructor(actions: TrainActions) {
     this.trainButton.addEventListener('click', () => actions.train());
@@ -60,6 +64,7 @@ export class TrainPanel {
     this.chart.reset(this.epochs);
     this.progressBar.value = 0;
     this.figuresShownAt = -Infinity;
+    this.pending = { first: 0, last: 0, lossSum: 0, position: 0 };
     for (const id of FIGURES) setText(id, '–');
   }
 
@@ -71,7 +76,9 @@ export class TrainPanel {
 
   /** `position` is in epochs, from 0. */
   showProgress(position: number, { step, totalSteps, loss, msPerStep, examplesPerSecond }: Progress): void {
-    this.chart.addTraining(position, loss);
+    const { first, last, lossSum } = this.pending;
+    this.pending = { first, last: step, lossSum: lossSum + loss * (step - last), position };
+    if (first === 0 || step - first >= STEPS_PER_POINT || Number.isInteger(position)) this.plotPending();
     this.progressBar.value = step / totalSteps;
     this.trainButton.textContent = 'Train again';
     if (performance.now() - this.figuresShownAt < FIGURE_INTERVAL_MS) return;
@@ -82,6 +89,7 @@ export class TrainPanel {
   }
 
   showTest(position: number, { loss, accuracy = 0 }: Metrics): void {
+    if (position === this.pending.position) this.plotPending();
     this.chart.addTest(position, loss);
     setText('accuracy', `${(100 * accuracy).toFixed(2)}%`);
   }
@@ -92,5 +100,11 @@ export class TrainPanel {
 
   showError(text: string): void {
     setText('error', text);
+  }
+
+  private plotPending(): void {
+    const { first, last, lossSum, position } = this.pending;
+    if (last > first) this.chart.addTraining(position, lossSum / (last - first));
+    this.pending = { first: last, last, lossSum: 0, position };
   }
 }

@@ -49,7 +49,7 @@ describe('a refusal', { concurrency: 2 }, () => {
     ['train good --out --json', 2, /--out expects MODEL but got nothing/],
     ['train good --learning-rate -1', 2, /--learning-rate expects a positive number/],
     ['train good --model big', 2, /--model expects mlp/],
-    ['train good --backend webgl2', 1, /webgl/i],
+    ['train good --backend webgl2', 1, /^homegrad: (?!mlp).*webgl/i],
     ['train missing', 1, /missing: no such file or directory/],
     ['train good --out missing/model', 1, /^homegrad: cannot write missing\/model: no such file/],
     ['train good --out good', 1, /^homegrad: cannot write good: it is not a regular file/],
