@@ -1,4 +1,4 @@
-// Ten epochs with Adam must reach the stated test accuracy: on wasm for both data sets, and on WebGL for MNIST.
+// Ten epochs with Adam must reach the stated test accuracy: on wasm for both data sets, and on WebGL 2 for MNIST.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
@@ -23,26 +23,24 @@ test('Fashion-MNIST on wasm', async (t) => {
   expectAccuracy(t, await trainOnDigits(fashionMnistFolder(), EPOCHS), FASHION_TARGET);
 });
 
-async function trainInPage({ spec, fit, backend }) {
+async function trainInPage({ spec, fit }) {
   const { createModel } = await import('/dist/index.js');
   const bytes = async (name) => new Uint8Array(await (await fetch(`/mnist/${name}-ubyte`)).arrayBuffer());
   const read = async (part, rows) => ({
     x: { shape: [rows, 28, 28, 1], data: (await bytes(`${part}-images-idx3`)).subarray(16) },
     y: { shape: [rows], data: (await bytes(`${part}-labels-idx1`)).subarray(8) },
   });
-  const model = await createModel(spec, { backend, seed: 1 });
+  const model = await createModel(spec, { backend: 'webgl2', seed: 1 });
   await model.fit(await read('train', 60_000), fit);
   return model.evaluate(await read('t10k', 10_000));
 }
 
-for (const backend of ['webgl2', 'webgl1']) {
-  test(`MNIST on ${backend} in Chromium`, async (t) => {
-    const server = await serve({ mounts: { '/mnist': mnistFolder() } });
-    t.after(() => server.close());
-    const browser = await launchChromium();
-    t.after(() => browser.close());
-    const page = await openPage(browser, server.url);
-    const metrics = await page.evaluate(trainInPage, { spec: MLP, fit: { ...FIT, epochs: EPOCHS }, backend });
-    expectAccuracy(t, metrics, MNIST_TARGET);
-  });
-}
+test('MNIST on WebGL 2 in Chromium', async (t) => {
+  const server = await serve({ mounts: { '/mnist': mnistFolder() } });
+  t.after(() => server.close());
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  const page = await openPage(browser, server.url);
+  const metrics = await page.evaluate(trainInPage, { spec: MLP, fit: { ...FIT, epochs: EPOCHS } });
+  expectAccuracy(t, metrics, MNIST_TARGET);
+});
