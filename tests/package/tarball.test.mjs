@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-import * as vite from 'vite';
+import * as vite8 from 'vite';
+import * as vite7 from 'vite7';
 
 import { root } from '../../tools/files.mjs';
 import { launchChromium, openPage } from '../support/browsers.mjs';
@@ -100,21 +101,24 @@ test('the library works from another origin', async (t) => {
   assert.deepEqual(site.requests, ['/plain.html', '/learn.js']);
 });
 
-test("the library works in Vite's development server, with no configuration", async (t) => {
-  const server = await vite.createServer({ root: project, logLevel: 'warn', server: { host: '127.0.0.1', port: 0 } });
-  t.after(() => server.close());
-  await server.listen();
-  await assertPageLearns(server.resolvedUrls.local[0]);
-});
-
-test("the library works in Vite's production build, which gives no warning", async (t) => {
-  const warnings = [];
-  const record = (message) => warnings.push(message);
-  await vite.build({
-    root: project,
-    logLevel: 'warn',
-    customLogger: { ...vite.createLogger('silent'), warn: record, warnOnce: record },
+// Before version 8, Vite's development server moves a package's scripts away from its other files.
+for (const vite of [vite7, vite8]) {
+  test(`the library works in Vite ${vite.version}'s development server, with no configuration`, async (t) => {
+    const server = await vite.createServer({ root: project, logLevel: 'warn', server: { host: '127.0.0.1', port: 0 } });
+    t.after(() => server.close());
+    await server.listen();
+    await assertPageLearns(server.resolvedUrls.local[0]);
   });
-  assert.deepEqual(warnings, []);
-  await assertPageLearns((await serveFor(t, { folder: join(project, 'dist') })).url);
-});
+
+  test(`the library works in Vite ${vite.version}'s production build, which gives no warning`, async (t) => {
+    const warnings = [];
+    const record = (message) => warnings.push(message);
+    await vite.build({
+      root: project,
+      logLevel: 'warn',
+      customLogger: { ...vite.createLogger('silent'), warn: record, warnOnce: record },
+    });
+    assert.deepEqual(warnings, []);
+    await assertPageLearns((await serveFor(t, { folder: join(project, 'dist') })).url);
+  });
+}
