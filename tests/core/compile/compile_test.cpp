@@ -1,0 +1,104 @@
+// What a program looks like. Whether it computes the right numbers is for tests/backends, which can run it.
+#include "compile/compile.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "graph/gradients.h"
+#include "graph/ops.h"
+#include "support/random_graph.h"
+
+namespace hg {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr Target kWasm{};
+constexpr Target kWebgl{.backend = Backend::webgl2, .maxInputs = 16, .maxOutputs = 4};
+constexpr Target kNarrowWebgl{.backend = Backend::webgl1, .maxInputs = 8, .maxOutputs = 1, .maxTextureSize = 512};
+
+TEST(Compile, FusesBiasAndActivationIntoTheProduct) {
+  Graph graph;
+  graph.output("y", tanh(matmul(graph.input({"x", {7, 9}}), graph.input({"w", {9, 5}})) + graph.input({"b", {5}})));
+  for (const Target& target : {kWasm, kWebgl, kNarrowWebgl}) EXPECT_EQ(compile(graph, target)->calls.size(), 1);
+}
+
+TEST(Compile, UpdatesAWeightAndItsMomentsInTheKernelOfTheirGradient) {
+  Graph graph;
+  const Value g = contract("bi,bo->io", graph.input({"x", {8, 9}}), graph.input({"dy", {8, 5}}));
+  const Value m = (graph.input({"m", {9, 5}}) * 0.9) + g;
+  const Value v = (graph.input({"v", {9, 5}}) * 0.99) + (g * g);
+  graph.output("m", m);
+  graph.output("v", v);
+  graph.output("w", graph.input({"w", {9, 5}}) - (m / sqrt(v)));
+  EXPECT_EQ(compile(graph, kWasm)->calls.size(), 1);
+  EXPECT_EQ(compile(graph, kWasm)->arenaBytes, 0);
+  EXPECT_EQ(compile(graph, kNarrowWebgl)->calls.size(), 4);
+}
+
+TEST(Compile, StoresNoWindowsOfAConvolutionOrItsGradients) {
+  Graph graph;
+  const std::array inputs = {graph.input({"x", {2, 16, 16, 8}}), graph.input({"w", {5, 5, 8, 8}})};
+  const Value windows = unfold(inputs[0], {{1, 16, 5, 1, 1, -2}, {2, 16, 5, 1, 1, -2}});
+  const std::vector<Value> slopes = gradients(sumAll(tanh(contract("nhwcyx,yxco->nhwo", windows, inputs[1]))), inputs);
+  graph.output("dx", slopes[0]);
+  graph.output("dw", slopes[1]);
+  const Program program = *compile(graph, kWasm);
+  for (const Program::Buffer& buffer : program.buffers) EXPECT_LE(buffer.layout.groups() * kLanes, 2 * 20 * 20 * 8);
+}
+
+TEST(Compile, SharesKernelsAmongTheStepsOfARecurrence) {
+  const auto kernelsFor = [](int steps) {
+    Graph graph;
+    const Value x = graph.input({"x", {4, steps, 8}});
+    const std::array weight = {graph.input({"w", {8, 8}})};
+    Value state = graph.input({"h", {4, 8}});
+    for (int time = 0; time < steps; time++) state = tanh(matmul(state, weight[0]) + pick(x, 1, time));
+    graph.output("dw", gradients(sumAll(state), weight)[0]);
+    return compile(graph, kWasm)->kernels.size();
+  };
+  EXPECT_EQ(kernelsFor(40), kernelsFor(10));
+}
+
+TEST(Compile, ReusesTheRoomOfDeadTemporaries) {
+  Graph graph;
+  Value x = graph.input({"x", {16, 16}});
+  for (int i = 0; i < 10; i++) x = matmul(x, graph.input({"w", {16, 16}}));
+  graph.output("y", x);
+  EXPECT_LT(compile(graph, kWasm)->arenaBytes, 3 * 16 * 16 * 4);
+  EXPECT_EQ(compile(graph, kWebgl)->buffers.size(), 3 + 2);
+}
+
+TEST(Compile, NamesWhatDoesNotFit) {
+  Graph graph;
+  graph.output("y", graph.input({"huge", {2000, 2000}}) + 1.0);
+  const Result<Program> program = compile(graph, kNarrowWebgl);
+  ASSERT_FALSE(program);
+  EXPECT_EQ(program.error().code, "tooLarge");
+  EXPECT_THAT(program.error().message, HasSubstr("huge of shape [2000, 2000]"));
+}
+
+TEST(Compile, KeepsRandomGraphsWithinTheTargetsLimits) {
+  for (int seed = 1; seed <= 30; seed++) {
+    Graph graph;
+    testing::addUpdates(graph, testing::randomGraph(graph, seed, true));
+    for (const Target& target : {kWasm, kWebgl, kNarrowWebgl}) {
+      const Result<Program> program = compile(graph, target);
+      ASSERT_TRUE(program) << program.error().message;
+      std::set<int> written;
+      for (const Program::Call& call : program->calls) {
+        EXPECT_LE(sizeOf(call.inputs), target.maxInputs);
+        EXPECT_LE(sizeOf(call.outputs), target.maxOutputs);
+        for (const int input : call.inputs) EXPECT_TRUE(!program->buffers[input].name.empty() || written.contains(input));
+        written.insert(call.outputs.begin(), call.outputs.end());
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace hg

@@ -1,0 +1,275 @@
+// A graph grows by one move at a time. Moves keep values near 1, so that one tolerance fits all.
+#include "support/random_graph.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "graph/gradients.h"
+#include "graph/ops.h"
+
+namespace hg::testing {
+namespace {
+
+class Grower {
+ public:
+  Grower(Graph& graph, int seed, bool large) : graph_(graph), random_(seed, RandomUse::weights, 0), large_(large) {}
+
+  RandomGraph run() {
+    static constexpr std::array kMoves = {&Grower::unary,    &Grower::binary,   &Grower::compare,  &Grower::rearrange,
+                                          &Grower::cut,      &Grower::widen,    &Grower::join,     &Grower::reduce,
+                                          &Grower::multiply, &Grower::multiply, &Grower::convolve, &Grower::pool,
+                                          &Grower::look,     &Grower::recur,    &Grower::normalise};
+    Value x = start();
+    std::vector<Value> made;
+    for (int moves = 2 + below(6); moves > 0; moves--) {
+      if (x.rank() == 0) x = reshape(x, {1});
+      Value y = x.rank() > 4 || count(x) > 20000 ? reduce(x) : (this->*kMoves[below(sizeOf(kMoves))])(x);
+      // A value that is used twice decides between storing and recomputing.
+      for (const Value earlier : made) {
+        if (earlier.shape() == y.shape() && below(2) == 0) y = (y + earlier) * 0.6;
+      }
+      if (below(5) == 0) graph_.output(cat("inner", moves), y);
+      made.push_back(x = y);
+    }
+    graph_.output("last", x);
+    result_.loss = scaled(sumAll(x * data(x.shape())), count(x));
+    graph_.output("loss", result_.loss);
+    return result_;
+  }
+
+ private:
+  int below(int bound) { return random_.below(bound); }
+  static int count(Value x) { return static_cast<int>(elementCount(x.shape())); }
+  static Value scaled(Value sum, int64_t terms) { return sum * (1 / std::sqrt(static_cast<double>(terms))); }
+  int size() { return std::array{1, 1, 2, 3, 4, 5, 7, 8, 12, 13, 17}[below(11)]; }
+  int largeSize() { return std::array{16, 24, 31, 32, 37, 64, 67, 100}[below(8)]; }
+
+  template <class Draw>
+  Value input(Source source, int64_t elements, Draw draw) {
+    source.name = cat("x", result_.arrays.size());
+    std::vector<double>& values = result_.arrays[source.name];
+    for (int64_t i = 0; i < elements; i++) values.push_back(static_cast<float>(draw()));
+    return graph_.input(source);
+  }
+  Value data(const Shape& shape) {
+    return input({"", shape}, elementCount(shape), [&] { return (2 * random_.uniform()) - 1; });
+  }
+  Value wholeNumbers(const Shape& shape, int from, int to) {
+    return input({"", shape}, elementCount(shape), [&] { return from + below(to - from); });
+  }
+  Value weight(const Shape& shape) { return result_.weights.emplace_back(data(shape)); }
+
+  /// A batch from a data set that may be smaller than it, through a table with a row for each step.
+  Value batch() {
+    const int rows = 1 + below(9);
+    const int columns = large_ && below(2) == 0 ? largeSize() : size();
+    const bool pixels = below(2) == 0;
+    const Value page = input({"", {200, columns}, pixels ? ElementType::uint8 : ElementType::float32, true},
+                             int64_t{rows} * columns, [&] { return pixels ? below(256) : random_.uniform(); });
+    return gather(page, gather(wholeNumbers({3, size()}, 0, rows), stepIndex(graph_))) * weight({columns});
+  }
+
+  Value start() {
+    const int kind = below(large_ ? 8 : 4);
+    if (kind == 0) return batch();
+    if (kind == 4 || kind == 5) return weight({largeSize(), largeSize()});
+    if (kind == 6) return weight({std::array{257, 1031, 2304, 4100}[below(4)], 1 + below(4)});
+    if (kind == 7) return weight({size(), 9 + below(6), 9 + below(6), 1 + below(8)});
+    Shape shape(1 + below(large_ ? 4 : 3));
+    for (int& extent : shape) extent = large_ ? size() : 1 + below(5);
+    return weight(shape);
+  }
+
+  Value unary(Value x) {
+    // clang-format off
+    switch (below(8)) {
+      case 0:  return tanh(x * 1.5);
+      case 1:  return sigmoid(x * 3.0);
+      case 2:  return exp(tanh(x)) * 0.5;
+      case 3:  return log(x * x + 0.3);
+      case 4:  return sqrt(x * x + 0.1);
+      case 5:  return max(x, 0.0625) - 0.25;
+      case 6:  return min(x, 0.375);
+      default: return abs(x - 0.125);
+    }
+    // clang-format on
+  }
+
+  Shape someAxesOf(Value x) {
+    Shape shape = x.shape();
+    for (int& extent : shape) extent = below(3) == 0 ? 1 : extent;
+    return shape;
+  }
+
+  Value binary(Value x) {
+    const Value other = weight(someAxesOf(x));
+    return std::array{x + other, other - x, x * other, x / (other * other + 1.0), max(x, other)}[below(5)];
+  }
+
+  /// Jumps are taken on whole numbers, where rounding cannot tip them.
+  Value compare(Value x) {
+    const Value whole = wholeNumbers(someAxesOf(x), -3, 4);
+    const Value position = iota(graph_, x.shape(), below(x.rank()));
+    const Value condition = std::array{less(whole, position), equal(whole, position), floor(whole * 0.5)}[below(3)];
+    return below(2) == 0 ? select(condition, x, x * -0.5) : x * condition;
+  }
+
+  Value rearrange(Value x) {
+    std::vector<int> order(x.rank());
+    std::iota(order.begin(), order.end(), 0);
+    random_.shuffle(order);
+    const Value turned = permute(x, order);
+    return std::array{turned, reshape(x, turned.shape()), reshape(turned, {x.size(0), count(x) / x.size(0)})}[below(3)];
+  }
+
+  Value cut(Value x) {
+    Shape shape = x.shape();
+    std::vector<Stride> strides(shape.size());
+    for (size_t axis = 0; axis < shape.size(); axis++) {
+      if (below(2) == 0) continue;
+      const int start = below(shape[axis]);
+      const int step = std::array{1, 1, 2, -1}[below(4)];
+      strides[axis] = {start, step};
+      shape[axis] = step < 0 ? start + 1 : ceilDiv(shape[axis] - start, step);
+    }
+    return slice(x, shape, strides);
+  }
+
+  Value widen(Value x) {
+    Shape shape = x.shape();
+    std::vector<Stride> strides(shape.size());
+    for (size_t axis = 0; axis < shape.size(); axis++) {
+      if (below(2) == 0) continue;
+      strides[axis] = {below(5), 1 + below(2)};
+      shape[axis] = strides[axis].start + ((shape[axis] - 1) * strides[axis].step) + 1 + below(5);
+    }
+    return pad(x, shape, strides, below(2) == 0 ? 0 : 0.5F);
+  }
+
+  Value join(Value x) {
+    const int axis = below(x.rank());
+    Shape shape = x.shape();
+    shape[axis] = size();
+    return concat(std::array{weight(shape), x, tanh(x)}, axis);
+  }
+
+  std::vector<int> someAxes(Value x) {
+    std::vector<int> axes;
+    for (int axis = 0, certain = below(x.rank()); axis < x.rank(); axis++) {
+      if (axis == certain || below(3) == 0) axes.push_back(axis);
+    }
+    return axes;
+  }
+
+  Value reduce(Value x) {
+    const std::vector<int> axes = someAxes(x);
+    const Value sum = reduceSum(x, axes);
+    const int terms = count(x) / count(sum);
+    if (below(3) == 0) return reduceMax(x + data(x.shape()), axes) * 0.5;
+    if (below(3) == 0) return scaled(sum, terms) + (argmax(wholeNumbers(x.shape(), -20, 0), axes) / terms);
+    return sum / terms;
+  }
+
+  Value normalise(Value x) {
+    const std::vector<int> axes = someAxes(x);
+    const Value powers = exp(x - stopGradient(reduceMax(x, axes, true)));
+    return powers / reduceSum(powers, axes, true);
+  }
+
+  /// Each axis is kept, summed or shared as a batch, and the labels come in any order.
+  Value multiply(Value x) {
+    std::vector<int> sizes = x.shape();
+    sizes.push_back(large_ && count(x) > 500 && count(x) < 7000 && x.rank() == 2 && x.size(0) <= 100 ? largeSize() : size());
+    std::vector<int> other = {x.rank()};
+    std::vector<int> result = {x.rank()};
+    int64_t terms = 1;
+    for (int axis = 0, summed = below(x.rank()); axis < x.rank(); axis++) {
+      const int role = axis == summed ? 0 : below(6);
+      if (role <= 1) other.insert(other.end() - 1, axis);
+      if (role >= 1) result.insert(result.end() - 1, axis);
+      if (role == 0) terms *= sizes[axis];
+    }
+    if (below(2) == 0) random_.shuffle(other);
+    if (below(4) == 0) random_.shuffle(result);
+    const auto labels = [](const std::vector<int>& axes) {
+      std::string text;
+      for (const int axis : axes) text += static_cast<char>('a' + axis);
+      return text;
+    };
+    Shape shape;
+    for (const int axis : other) shape.push_back(sizes[axis]);
+    const std::string own = std::string("abcd").substr(0, x.rank());
+    return scaled(contract(cat(own, ",", labels(other), "->", labels(result)), x, weight(shape)), terms);
+  }
+
+  Window window(Value x, int axis) {
+    Window made{.axis = axis, .taps = 1 + below(3), .stride = 1 + below(2), .dilation = 1 + (below(4) / 3)};
+    made.offset = -below(made.taps);
+    made.positions = std::max(1, (x.size(axis) / made.stride) - below(2));
+    return made;
+  }
+
+  Value convolve(Value x) {
+    Shape shape = x.shape();
+    shape.insert(shape.begin(), 4 - shape.size(), 1);
+    x = reshape(x, shape);
+    const std::vector<Window> windows = {window(x, 1), window(x, 2)};
+    Shape filter = {windows[0].taps, windows[1].taps, shape[3]};
+    const int64_t terms = elementCount(filter);
+    if (below(3) == 0) return scaled(contract("nhwcyx,yxc->nhwc", unfold(x, windows), weight(filter)), 4);
+    filter.push_back(size());
+    return scaled(contract("nhwcyx,yxco->nhwo", unfold(x, windows), weight(filter)), terms);
+  }
+
+  Value pool(Value x) {
+    std::vector<Window> windows = {window(x, below(x.rank()))};
+    if (windows[0].axis > 0 && below(2) == 0) windows.push_back(window(x, 0));
+    const std::vector<int> taps = windows.size() == 1 ? std::vector{-1} : std::vector{-2, -1};
+    if (below(3) == 0) return fold(tanh(unfold(x, windows)), x.shape(), windows) * 0.3;
+    return below(2) == 0 ? reduceMax(unfold(x + data(x.shape()), windows, -2), taps) : reduceSum(unfold(x, windows), taps) * 0.3;
+  }
+
+  Value look(Value x) {
+    if (below(2) == 0) return gather(x, wholeNumbers({size()}, -1, x.size(0) + 1));
+    return scatterAdd(x, wholeNumbers({x.size(0)}, -1, 6), 5) * (1.0 / x.size(0));
+  }
+
+  Value recur(Value x) {
+    const int axis = below(x.rank());
+    std::vector<Value> states = {pick(x, axis, 0)};
+    const Value gain = weight(states[0].shape());
+    for (int time = 1; time < std::min(x.size(axis), 13); time++) {
+      states.push_back(tanh(pick(x, axis, time) + (states.back() * gain)));
+    }
+    return stack(states, axis);
+  }
+
+  Graph& graph_;
+  Random random_;
+  bool large_;
+  RandomGraph result_;
+};
+
+}  // namespace
+
+RandomGraph randomGraph(Graph& graph, int seed, bool large) { return Grower(graph, seed, large).run(); }
+
+void addUpdates(Graph& graph, const RandomGraph& random) {
+  const std::vector<Value> slopes = gradients(random.loss, random.weights);
+  for (size_t i = 0; i < slopes.size(); i++) {
+    const Value weight = random.weights[i];
+    const std::string name = graph.sources()[weight.node().ints[0]].name;
+    // Scaled up, so that the absolute part of the tolerance hides nothing.
+    graph.output(name + ".gradient", slopes[i] * 8.0);
+    // A reversed read cannot be an update in place.
+    std::vector<Stride> reversed;
+    for (const int size : weight.shape()) reversed.push_back({size - 1, -1});
+    graph.output(name, (i % 3 == 2 ? slice(weight, weight.shape(), reversed) : weight) - (slopes[i] * 0.25));
+  }
+}
+
+}  // namespace hg::testing
