@@ -11,7 +11,7 @@ import { checkSeeds } from './random-case.mjs';
 
 const { SEEDS, BACKEND, DRIVER } = process.env;
 const LISTED_FAILURES = 2;
-const NARROW = { maxOutputs: 1, maxInputs: 8, maxTextureSize: 128 };
+const NARROW = { maxOutputs: 1, maxInputs: 8, maxTextureSize: 512 };
 
 const chromium = chromiumBed({ driver: DRIVER });
 after(() => chromium.close());

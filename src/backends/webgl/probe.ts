@@ -10,6 +10,8 @@ import { Texture } from './texture.js';
 
 const MAX_INPUTS = 32;
 const MAX_OUTPUTS = 8;
+/** Wide enough to show a gl_FragCoord that is only mediump, as WebGL 1 allows. */
+const PROBE_WIDTH = 2048;
 const FLOAT32_MANTISSA_BITS = 23;
 /** The same number in WebGL 2 and in WEBGL_draw_buffers, as is the next. */
 const MAX_DRAW_BUFFERS = 0x8824;
@@ -52,19 +54,19 @@ export function probe(context: Context, shaders: ShaderCache): Target {
 /** What target `index` is multiplied by: exact in float32, and different for each target. */
 const scaleOf = (index: number): number => 2 ** (index + 1);
 
-/** Whether one draw puts the right numbers in each of `count` float targets. */
+/** Whether one draw puts the right numbers in the last texel of each of `count` float targets. */
 function drawsFloats(context: Context, shaders: ShaderCache, count: number): boolean {
   const source = probeSource(context.backend, count);
   const textures: Texture[] = [];
-  const newTexture = (): Texture => {
-    const texture = new Texture(context, { type: 'float32', width: 1, height: 1 });
+  const newTexture = (width: number): Texture => {
+    const texture = new Texture(context, { type: 'float32', width, height: 1 });
     textures.push(texture);
     return texture;
   };
   try {
     const shader = shaders.acquire(source);
-    const input = newTexture();
-    const targets = Array.from({ length: count }, newTexture);
+    const input = newTexture(1);
+    const targets = Array.from({ length: count }, () => newTexture(PROBE_WIDTH));
     input.upload(SAMPLES, 0);
     Texture.bindFramebuffer(targets);
     if (context.gl.checkFramebufferStatus(context.gl.FRAMEBUFFER) !== context.gl.FRAMEBUFFER_COMPLETE) return false;
@@ -72,7 +74,7 @@ function drawsFloats(context: Context, shaders: ShaderCache, count: number): boo
     context.useProgram(shader.program);
     shader.draw([input], targets);
     return targets.every((target, index) => {
-      const values = readNow(context, target);
+      const values = readNow(context, target).slice(-SAMPLES.length);
       return SAMPLES.every((sample, lane) => values[lane] === sample * scaleOf(index));
     });
   } catch (error) {
@@ -96,6 +98,8 @@ function probeSource(backend: WebGlBackend, count: number): string {
     ...(modern ? indices.map((index) => `layout(location = ${index}) out vec4 ${output(index)};`) : []),
     'void main() {',
     `  vec4 value = ${modern ? 'texture' : 'texture2D'}(in0, vec2(0.5));`,
+    '  vec2 centre = gl_FragCoord.xy;',
+    `  value *= floor(centre.x) - ${PROBE_WIDTH - 2}.0;`,
     ...indices.map((index) => `  ${output(index)} = value * ${scaleOf(index)}.0;`),
     '}',
   ].join('\n');
