@@ -46,9 +46,9 @@ std::vector<T> fromBlob(std::span<const uint8_t> blob) {
 
 }  // namespace hg::abi
 
-#define HG_EXPORT_MODULE(dispatch)                                                                                   \
-  extern "C" {                                                                                                       \
-  [[clang::export_name("addBlob")]] uint8_t* hgAddBlob(uint32_t size) { return hg::abi::addBlob(size); }             \
-  [[clang::export_name("call")]] const uint32_t* hgCall() { return hg::abi::call(dispatch); }                        \
-  [[clang::export_name("release")]] void hgRelease() { hg::abi::release(); }                                         \
+#define HG_EXPORT_MODULE(dispatch)                                                                       \
+  extern "C" {                                                                                           \
+  [[clang::export_name("addBlob")]] uint8_t* hgAddBlob(uint32_t size) { return hg::abi::addBlob(size); } \
+  [[clang::export_name("call")]] const uint32_t* hgCall() { return hg::abi::call(dispatch); }            \
+  [[clang::export_name("release")]] void hgRelease() { hg::abi::release(); }                             \
   }

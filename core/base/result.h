@@ -31,9 +31,9 @@ void require(bool condition, const char* invariant);
 }  // namespace hg
 
 /// The value of a Result, or else an early return of its error.
-#define HG_TRY(...)                                                    \
-  __extension__({                                                      \
-    auto hgTried = (__VA_ARGS__);                                      \
+#define HG_TRY(...)                                                   \
+  __extension__({                                                     \
+    auto hgTried = (__VA_ARGS__);                                     \
     if (!hgTried) return std::unexpected(std::move(hgTried).error()); \
-    *std::move(hgTried);                                               \
+    *std::move(hgTried);                                              \
   })

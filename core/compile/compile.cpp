@@ -29,7 +29,8 @@ class Buffers {
       const std::string& name = fusion_.names[indexOf(id)];
       const Source result{name.empty() ? "an intermediate result" : name, node.shape};
       const Layout layout = HG_TRY(layoutOf(node.op == Op::input ? graph_.sources()[node.ints[0]] : result, target_));
-      const auto [place, isNew] = numbers_.try_emplace(name.empty() ? cat("%", indexOf(id)) : name, sizeOf(program_.buffers));
+      const auto [place, isNew] =
+          numbers_.try_emplace(name.empty() ? cat("%", indexOf(id)) : name, sizeOf(program_.buffers));
       if (isNew) program_.buffers.push_back({name, layout});
       require(program_.buffers[place->second].layout == layout, "an update has the shape of its state");
       layouts[indexOf(id)] = layout;

@@ -47,8 +47,9 @@ class Describer {
   int load(int input, const Index& flat) {
     const int columns = kernel_.inputs[input].columns;
     const int padding = (kernel_.inputs[input].groupsPerRow() * kLanes) - columns;
-    const Index place = padding == 0 ? flat
-                                     : (indices_.quotient(flat, columns) * (columns + padding)) + indices_.remainder(flat, columns);
+    const Index place =
+        padding == 0 ? flat
+                     : (indices_.quotient(flat, columns) * (columns + padding)) + indices_.remainder(flat, columns);
     return add({.kind = Expression::Kind::load, .source = input, .index = place});
   }
 
@@ -76,7 +77,9 @@ class Describer {
 
   /// Built-in forms overflow on some GPUs. Near zero, where the sigmoid cancels, the series takes over.
   int tanh(int x) {
-    const auto multiplyAdd = [&](int a, int b, double c) { return math(Math::add, {math(Math::mul, {a, b}), number(c)}); };
+    const auto multiplyAdd = [&](int a, int b, double c) {
+      return math(Math::add, {math(Math::mul, {a, b}), number(c)});
+    };
     const int square = math(Math::mul, {x, x});
     const int series = math(Math::mul, {x, multiplyAdd(square, multiplyAdd(square, number(2.0 / 15), -1.0 / 3), 1)});
     const int wide = multiplyAdd(sigmoid(math(Math::add, {x, x})), number(2), -1);
@@ -150,7 +153,8 @@ class Describer {
   int guarded(const Node& node, Position at, const std::vector<Bound>& bounds, int filling) {
     for (size_t axis = 0; axis < at.size(); axis++) at[axis] = indices_.confine(at[axis], inputShape(node)[axis]);
     int value = inputAt(node, at);
-    for (const Bound& bound : bounds) value = ifBelow(bound.index, 0, filling, ifBelow(bound.index, bound.size, value, filling));
+    for (const Bound& bound : bounds)
+      value = ifBelow(bound.index, 0, filling, ifBelow(bound.index, bound.size, value, filling));
     return value;
   }
 
@@ -213,7 +217,8 @@ class Describer {
     const Index place = indices_.quotient(flat, columns);
     const int value = element(node.inputs[1], place);
     const Expression known = kernel_.expressions[value];
-    const Index row = known.kind == Expression::Kind::position ? indices_.confine(known.index, rows) : indices_.data(value, place, rows);
+    const Index row = known.kind == Expression::Kind::position ? indices_.confine(known.index, rows)
+                                                               : indices_.data(value, place, rows);
     return element(node.inputs[0], (row * columns) + indices_.remainder(flat, columns));
   }
 
@@ -239,7 +244,8 @@ class Describer {
     Position reduced;
     size_t next = 0;
     for (const int size : reducedSizes(graph_, node)) {
-      if (size > 1 && next == kernel_.reducedAxes.size()) kernel_.reducedAxes.push_back({indices_.variable(size), size});
+      if (size > 1 && next == kernel_.reducedAxes.size())
+        kernel_.reducedAxes.push_back({indices_.variable(size), size});
       reduced.push_back(size > 1 ? kernel_.reducedAxes[next++].variable : Index());
     }
     Reduction reduction{node.op == Op::reduceMax ? Math::max : Math::add, {}};

@@ -195,7 +195,8 @@ std::string Indices::print(const Index& index) const {
     return cat("((", print(atom.of), atom.kind == Atom::Kind::quotient ? ") / " : ") % ", atom.size, ")");
   };
   std::vector<std::string> parts;
-  for (const auto& [atom, factor] : index.terms) parts.push_back(factor == 1 ? name(atom) : cat(factor, " ", name(atom)));
+  for (const auto& [atom, factor] : index.terms)
+    parts.push_back(factor == 1 ? name(atom) : cat(factor, " ", name(atom)));
   if (index.constant != 0 || parts.empty()) parts.push_back(cat(index.constant));
   return join(parts, " + ");
 }

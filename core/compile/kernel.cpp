@@ -33,7 +33,8 @@ const char* mathName(Math math) {
 
 std::string Kernel::name() const {
   if (reductions.empty()) return cat("map ", sizesOf(axes));
-  return cat(reductions[0].factors.size() == 2 ? "contract " : "reduce ", sizesOf(axes), " over ", sizesOf(reducedAxes));
+  return cat(reductions[0].factors.size() == 2 ? "contract " : "reduce ", sizesOf(axes), " over ",
+             sizesOf(reducedAxes));
 }
 
 std::vector<bool> Kernel::insideLoops() const {
@@ -61,9 +62,11 @@ int64_t Kernel::flops() const {
 std::string Kernel::print() const {
   std::string text = cat(name(), " to ", printLayout(output), "\n");
   for (int i = 0; i < sizeOf(inputs); i++) {
-    text += cat("in", i, ": ", printLayout(inputs[i]), overwrittenBy[i] < 0 ? "" : cat(", out", overwrittenBy[i]), "\n");
+    text +=
+        cat("in", i, ": ", printLayout(inputs[i]), overwrittenBy[i] < 0 ? "" : cat(", out", overwrittenBy[i]), "\n");
   }
-  for (const Index& parameter : parameters) text += cat(indices.print(parameter), " <= ", indices.range(parameter).high, "\n");
+  for (const Index& parameter : parameters)
+    text += cat(indices.print(parameter), " <= ", indices.range(parameter).high, "\n");
   for (const Axis& axis : reducedAxes) text += cat(indices.print(axis.variable), " is reduced\n");
   for (int id = 0; id < sizeOf(expressions); id++) {
     const Expression& expression = expressions[id];
@@ -79,7 +82,8 @@ std::string Kernel::print() const {
         text += cat("in", expression.source, "[", indices.print(expression.index), "]");
         break;
       case Expression::Kind::total:
-        text += cat("total ", mathName(reductions[expression.source].math), references(reductions[expression.source].factors));
+        text += cat("total ", mathName(reductions[expression.source].math),
+                    references(reductions[expression.source].factors));
         break;
       case Expression::Kind::math:
         text += cat(mathName(expression.math), references(expression.operands));

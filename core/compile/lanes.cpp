@@ -22,7 +22,9 @@ Index Vectoriser::counter(int instruction, int64_t size) {
   return place->second;
 }
 
-int Vectoriser::literal(float value) { return builder_.value({.code = Code::literal, .type = Type::scalar, .value = value}); }
+int Vectoriser::literal(float value) {
+  return builder_.value({.code = Code::literal, .type = Type::scalar, .value = value});
+}
 
 int Vectoriser::math(Math op, std::vector<int> operands) {
   const auto isLiteral = [&](int i) { return builder_[operands[i]].code == Code::literal; };
@@ -43,7 +45,8 @@ int Vectoriser::pack(const std::vector<int>& scalars) {
 int Vectoriser::atomInstruction(int atom) {
   if (const auto known = instructionOfAtom_.find(atom); known != instructionOfAtom_.end()) return known->second;
   const Atom& form = indices_[atom];
-  Instruction made{.code = Code::confined, .type = Type::index, .operands = {instruction(form.of)}, .number = form.size};
+  Instruction made{
+      .code = Code::confined, .type = Type::index, .operands = {instruction(form.of)}, .number = form.size};
   if (form.kind != Atom::Kind::confined) {
     made.code = form.kind == Atom::Kind::quotient ? Code::quotient : Code::remainder;
     made.value = static_cast<float>(indices_.range(form.of).high);
@@ -56,7 +59,8 @@ int Vectoriser::instruction(const Index& index) {
   std::multimap<int, int> byDepth;
   for (const auto& [atom, factor] : index.terms) {
     int term = atomInstruction(atom);
-    if (factor != 1) term = builder_.value({.code = Code::scaled, .type = Type::index, .operands = {term}, .number = factor});
+    if (factor != 1)
+      term = builder_.value({.code = Code::scaled, .type = Type::index, .operands = {term}, .number = factor});
     byDepth.emplace(builder_.depth(term), term);
   }
   int total = -1;
@@ -64,7 +68,8 @@ int Vectoriser::instruction(const Index& index) {
     total = total < 0 ? term : builder_.value({.code = Code::sum, .type = Type::index, .operands = {total, term}});
   };
   for (const auto& [depth, term] : byDepth) add(term);
-  if (index.constant != 0 || total < 0) add(builder_.value({.code = Code::integer, .type = Type::index, .number = index.constant}));
+  if (index.constant != 0 || total < 0)
+    add(builder_.value({.code = Code::integer, .type = Type::index, .number = index.constant}));
   return total;
 }
 
@@ -85,7 +90,8 @@ Instruction Vectoriser::access(Code code, int buffer, const Index& place) {
   if (!target_.usesTextures()) {
     made.operands = {instruction(group)};
   } else if (code == Code::load) {
-    made.operands = {instruction(indices_.remainder(group, layout.width)), instruction(indices_.quotient(group, layout.width))};
+    made.operands = {instruction(indices_.remainder(group, layout.width)),
+                     instruction(indices_.quotient(group, layout.width))};
   }
   return made;
 }
@@ -148,7 +154,9 @@ int Vectoriser::fetch(int expression, Binding& binding) {
     dataVaries |= builder_[value].type == Type::vector;
     if (dataVaries) return 0;
     const int whole = builder_.value({.code = Code::toIndex, .type = Type::index, .operands = {value}});
-    return counter(builder_.value({.code = Code::confined, .type = Type::index, .operands = {whole}, .number = form.size}), form.size);
+    return counter(
+        builder_.value({.code = Code::confined, .type = Type::index, .operands = {whole}, .number = form.size}),
+        form.size);
   };
   const Index index = indices_.substitute(wanted.index, leaf, lane_);
   const Movement movement = dataVaries ? Movement::scattered : indices_.movement(index, lane_);

@@ -62,7 +62,8 @@ class Lowering {
   std::vector<Index> openTiles() {
     Shape counts;
     for (const int axis : schedule_.order) counts.push_back(tileCount(kernel_, schedule_, axis));
-    std::vector<Index> numbers = code_.indices().coordinates(workItem(), {counts.begin(), counts.begin() + schedule_.itemAxes});
+    std::vector<Index> numbers =
+        code_.indices().coordinates(workItem(), {counts.begin(), counts.begin() + schedule_.itemAxes});
     for (int place = schedule_.itemAxes; place < sizeOf(counts); place++) {
       numbers.push_back(counts[place] > 1 ? openLoop(Code::loop, counts[place]) : Index());
     }
@@ -96,7 +97,8 @@ class Lowering {
         std::vector<int> operands = {accumulator.variables[i]};
         for (const int factor : reduction.factors) {
           const int value = code_.evaluate(factor, binding);
-          operands.push_back(schedule_.lanesAlongReduction ? code_.masked(value, binding, identityOf(reduction.math)) : value);
+          operands.push_back(schedule_.lanesAlongReduction ? code_.masked(value, binding, identityOf(reduction.math))
+                                                           : value);
         }
         builder().statement({.code = Code::accumulate, .operands = operands, .math = reduction.math});
       }
@@ -177,7 +179,8 @@ class Lowering {
     if (repeatsCells_) std::ranges::for_each(cells_, compute);
     for (Cell& cell : cells_) {
       compute(cell);
-      for (int output = 0; output < sizeOf(kernel_.results); output++) code_.store(output, result(cell, output), cell.group);
+      for (int output = 0; output < sizeOf(kernel_.results); output++)
+        code_.store(output, result(cell, output), cell.group);
     }
   }
 

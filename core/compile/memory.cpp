@@ -27,7 +27,9 @@ std::vector<Life> lives(const Program& program) {
 void placeInArena(Program& program, const std::vector<Life>& life) {
   constexpr int64_t kCacheLine = 64;
   std::map<int64_t, int> placed;
-  const auto room = [&](int buffer) { return (ceilDiv(program.buffers[buffer].layout.bytes(), kCacheLine) + 1) * kCacheLine; };
+  const auto room = [&](int buffer) {
+    return (ceilDiv(program.buffers[buffer].layout.bytes(), kCacheLine) + 1) * kCacheLine;
+  };
   for (int buffer = 0; buffer < sizeOf(program.buffers); buffer++) {
     if (!program.buffers[buffer].name.empty()) continue;
     std::erase_if(placed, [&](const auto& other) { return life[other.second].last < life[buffer].first; });
@@ -50,8 +52,9 @@ void shareBuffers(Program& program, const std::vector<Life>& life) {
     const Program::Buffer& wanted = program.buffers[buffer];
     const auto fits = [&](int other) {
       const Layout& layout = shared[other].layout;
-      const bool sameSize = layout.width > 0 ? layout.width == wanted.layout.width && layout.height == wanted.layout.height
-                                             : layout.bytes() == wanted.layout.bytes();
+      const bool sameSize = layout.width > 0
+                                ? layout.width == wanted.layout.width && layout.height == wanted.layout.height
+                                : layout.bytes() == wanted.layout.bytes();
       return wanted.name.empty() && shared[other].name.empty() && busyUntil[other] < life[buffer].first && sameSize;
     };
     int place = 0;

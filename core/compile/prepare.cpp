@@ -76,7 +76,8 @@ Value rewrite(const Node& node, const std::vector<Value>& inputs, const Target& 
 }  // namespace
 
 bool needsLoop(const Graph& graph, const Node& node) {
-  return node.op == Op::contract || (node.op >= Op::reduceSum && elementCount(reducedSizes(graph, node)) > kShortReduction);
+  return node.op == Op::contract ||
+         (node.op >= Op::reduceSum && elementCount(reducedSizes(graph, node)) > kShortReduction);
 }
 
 Value storedCopy(Value value) { return stopGradient(value); }
@@ -92,7 +93,8 @@ void prepare(const Graph& graph, const Target& target, Graph& prepared) {
       inputs.push_back(values[indexOf(input)]);
       input = inputs.back().id;
     }
-    values[id] = node.op == Op::input ? prepared.input(graph.sources()[node.ints[0]]) : rewrite(node, inputs, target, prepared);
+    values[id] =
+        node.op == Op::input ? prepared.input(graph.sources()[node.ints[0]]) : rewrite(node, inputs, target, prepared);
   }
   for (const Sink& sink : graph.sinks()) {
     Value value = values[indexOf(sink.value)];

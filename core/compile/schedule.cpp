@@ -14,7 +14,8 @@ std::vector<Index> loopLoads(const Kernel& kernel) {
   std::vector<Index> loads;
   const std::vector<bool> inside = kernel.insideLoops();
   for (int id = 0; id < sizeOf(kernel.expressions); id++) {
-    if (inside[id] && kernel.expressions[id].kind == Expression::Kind::load) loads.push_back(kernel.expressions[id].index);
+    if (inside[id] && kernel.expressions[id].kind == Expression::Kind::load)
+      loads.push_back(kernel.expressions[id].index);
   }
   return loads;
 }
@@ -53,7 +54,8 @@ void orderReduction(const Kernel& kernel, const std::vector<Index>& loads, const
   const Axis& innermost = kernel.reducedAxes[order.back()];
   const int across = scatteredLoads(kernel, loads, kernel.axes.back());
   const int along = scatteredLoads(kernel, loads, innermost);
-  schedule.lanesAlongReduction = innermost.size >= kLanes && (along < across || (along == 0 && kernel.output.columns == 1));
+  schedule.lanesAlongReduction =
+      innermost.size >= kLanes && (along < across || (along == 0 && kernel.output.columns == 1));
 }
 
 struct Registers {

@@ -33,7 +33,8 @@ bool isFreeView(const Graph& graph, const Node& node) {
          node.op == Op::unfold;
 }
 
-int64_t costOf(const Graph& graph, const Node& node, const std::vector<int64_t>& costs, const std::vector<bool>& stored) {
+int64_t costOf(const Graph& graph, const Node& node, const std::vector<int64_t>& costs,
+               const std::vector<bool>& stored) {
   const bool isFree = node.inputs.empty() || node.op == Op::reshape || isFreeView(graph, node);
   int64_t cost = isFree ? 0 : 1;
   for (const NodeId input : node.inputs) cost += stored[indexOf(input)] ? 1 : costs[indexOf(input)];
@@ -48,7 +49,8 @@ struct Access {
 };
 using Accesses = std::map<int, Access>;
 
-void storeWhatIsReused(const Graph& graph, const Target& target, const std::vector<bool>& live, std::vector<bool>& stored) {
+void storeWhatIsReused(const Graph& graph, const Target& target, const std::vector<bool>& live,
+                       std::vector<bool>& stored) {
   std::vector<int64_t> costs(graph.size());
   for (int id = 0; id < graph.size(); id++) costs[id] = costOf(graph, graph[NodeId{id}], costs, stored);
 
@@ -58,15 +60,16 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
     const Node& node = graph[NodeId{id}];
     if (!live[id] || node.inputs.empty()) continue;
     const auto elements = static_cast<double>(elementCount(node.shape));
-    const bool isFree = isFreeView(graph, node);
+    // Joined planes are stored in the shape that their users have, so that the two can merge.
+    const bool isFree = isFreeView(graph, node) && !(node.op == Op::reshape && graph[node.inputs[0]].op == Op::concat);
     Access all;
     for (const auto& [way, access] : accesses[id]) {
       all.evaluations += access.evaluations;
       all.feedsContraction |= access.feedsContraction;
       all.feedsConcat |= access.feedsConcat;
     }
-    const bool savesACall =
-        costs[id] <= kRepeatableCost && static_cast<double>(costs[id]) * all.evaluations <= static_cast<double>(callCost(target));
+    const bool savesACall = costs[id] <= kRepeatableCost &&
+                            static_cast<double>(costs[id]) * all.evaluations <= static_cast<double>(callCost(target));
     const bool isReused = all.evaluations > 1.5 * elements && costs[id] > kTrivialCost && !savesACall;
     if (!isFree && (all.feedsContraction || isReused || (all.feedsConcat && node.op == Op::concat))) stored[id] = true;
     if (stored[id]) accesses[id] = {{ways++, {.evaluations = elements}}};
@@ -83,7 +86,8 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
 }
 
 /// Wherever a node reads too many buffers or is too large, stores its heaviest input and resumes from there.
-void relieveKernels(const Graph& graph, const Target& target, const std::vector<bool>& live, std::vector<bool>& stored) {
+void relieveKernels(const Graph& graph, const Target& target, const std::vector<bool>& live,
+                    std::vector<bool>& stored) {
   const int limit = target.maxInputs - (target.backend == Backend::webgpu ? 1 : 0);
   std::vector<std::set<int>> buffers(graph.size());
   std::vector<int64_t> costs(graph.size());
@@ -102,7 +106,8 @@ void relieveKernels(const Graph& graph, const Target& target, const std::vector<
       const auto weight = [&](int k) { return std::pair(buffers[k].size(), costs[k]); };
       if (!graph[inputId].inputs.empty() && (heaviest < 0 || weight(input) > weight(heaviest))) heaviest = input;
     }
-    const bool tooLarge = costs[id] > kLargestCost && !needsLoop(graph, node) && heaviest >= 0 && costs[heaviest] > kTrivialCost;
+    const bool tooLarge =
+        costs[id] > kLargestCost && !needsLoop(graph, node) && heaviest >= 0 && costs[heaviest] > kTrivialCost;
     if (!tooLarge && sizeOf(buffers[id]) <= limit) continue;
     // Storing a broadcast or a window would multiply the data, so store what it shows.
     while (isFreeView(graph, graph[NodeId{heaviest}])) {
@@ -119,14 +124,16 @@ void relieveKernels(const Graph& graph, const Target& target, const std::vector<
 }  // namespace
 
 bool keepsPosition(const Graph& graph, const Node& node) {
-  return isElementwise(node.op) || (node.op == Op::reshape && squeezed(node.shape) == squeezed(graph[node.inputs[0]].shape));
+  return isElementwise(node.op) ||
+         (node.op == Op::reshape && squeezed(node.shape) == squeezed(graph[node.inputs[0]].shape));
 }
 
 int64_t readsPerElement(const Graph& graph, const Node& node) {
   if (node.op >= Op::reduceSum) return elementCount(reducedSizes(graph, node));
   int64_t reads = 1;
   if (node.op == Op::fold) {
-    for (const Window& window : node.windows) reads *= window.dilation == 1 ? ceilDiv(window.taps, window.stride) : window.taps;
+    for (const Window& window : node.windows)
+      reads *= window.dilation == 1 ? ceilDiv(window.taps, window.stride) : window.taps;
   }
   return reads;
 }

@@ -56,11 +56,13 @@ class ShaderPrinter {
     const Instruction& instruction = routine_[id];
     const Code code = instruction.code;
     const std::string text = instruction.type == Type::index ? indexValue(instruction) : numberValue(instruction);
-    const bool isName = code == Code::integer || code == Code::literal || (code == Code::lane && instruction.operands.size() == 1);
+    const bool isName =
+        code == Code::integer || code == Code::literal || (code == Code::lane && instruction.operands.size() == 1);
     if (isName || (uses == 1 && code != Code::load && text.size() <= kLongestInline)) {
       texts_[id] = text;
       loose_[id] = text[0] == '-' || code == Code::sum || code == Code::scaled || code == Code::quotient ||
-                   code == Code::remainder || (code == Code::math && (instruction.math <= Math::div || instruction.math >= Math::selectLess));
+                   code == Code::remainder ||
+                   (code == Code::math && (instruction.math <= Math::div || instruction.math >= Math::selectLess));
       return;
     }
     const std::array types = {dialect_.indexType, dialect_.scalarType, dialect_.vectorType};
@@ -120,9 +122,11 @@ class ShaderPrinter {
     const bool isLess = op == Math::selectLess;
     if (routine_[x[0]].type == Type::scalar && routine_[x[1]].type == Type::scalar) {
       const auto side = [&](int id) { return routine_[id].type == type ? tight(id) : as(type, id); };
-      return fillPattern(dialect_.scalarSelect, {cat(tight(x[0]), isLess ? " < " : " == ", tight(x[1])), side(x[2]), side(x[3])});
+      return fillPattern(dialect_.scalarSelect,
+                         {cat(tight(x[0]), isLess ? " < " : " == ", tight(x[1])), side(x[2]), side(x[3])});
     }
-    const std::string test = fillPattern(isLess ? dialect_.vectorLess : dialect_.vectorEqual, {as(type, x[0]), as(type, x[1])});
+    const std::string test =
+        fillPattern(isLess ? dialect_.vectorLess : dialect_.vectorEqual, {as(type, x[0]), as(type, x[1])});
     return fillPattern(dialect_.vectorSelect, {test, as(type, x[2]), as(type, x[3])});
   }
 
@@ -150,7 +154,8 @@ class ShaderPrinter {
         return line("}");
       default:
         texts_[id] = instruction.code == Code::items ? "item" : newName('k');
-        line(fillPattern(instruction.code == Code::items ? dialect_.items : dialect_.loop, {texts_[id], index(instruction.number)}));
+        line(fillPattern(instruction.code == Code::items ? dialect_.items : dialect_.loop,
+                         {texts_[id], index(instruction.number)}));
         depth_++;
     }
   }
@@ -180,6 +185,8 @@ std::string fillPattern(std::string_view pattern, std::initializer_list<std::str
   return text;
 }
 
-std::string printShaderBody(const Routine& routine, const Dialect& dialect) { return ShaderPrinter(routine, dialect).run(); }
+std::string printShaderBody(const Routine& routine, const Dialect& dialect) {
+  return ShaderPrinter(routine, dialect).run();
+}
 
 }  // namespace hg

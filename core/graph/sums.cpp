@@ -75,7 +75,8 @@ Value scatterAdd(Value updates, Value indices, int rows) {
   if (int64_t{count} * rows <= kLargestOneHot) {
     return reshape(contract("ir,ic->rc", hit, reshape(updates, {count, columns})), shape);
   }
-  return reshape(reduceSum(select(reshape(hit, {count, rows, 1}), reshape(updates, {count, 1, columns}), 0.0), {0}), shape);
+  return reshape(reduceSum(select(reshape(hit, {count, rows, 1}), reshape(updates, {count, 1, columns}), 0.0), {0}),
+                 shape);
 }
 
 Value reduceSum(Value x, std::vector<int> axes, bool keepAxes) {

@@ -40,7 +40,8 @@ Result<abi::Message> dispatch(std::string_view command, abi::Message& request) {
       const bool isBytes = layout.type == ElementType::uint8;
       buffer.set("input", isBytes ? addBlob<uint8_t>(reply, given->second) : addBlob<float>(reply, given->second));
     }
-    if (std::ranges::count(graph.sinks(), name, &Sink::name) > 0) buffer.set("expected", addBlob<float>(reply, expected[name]));
+    if (std::ranges::count(graph.sinks(), name, &Sink::name) > 0)
+      buffer.set("expected", addBlob<float>(reply, expected[name]));
     buffers.push(buffer);
   }
   reply.json.set("buffers", buffers);

@@ -60,7 +60,8 @@ struct Helper {
 
 /// A helper comes before those that it calls, and is printed after them.
 constexpr std::array kHelpers = {
-    Helper{"lane(", "float lane(vec4 v, float i) { return i < 2.0 ? (i < 1.0 ? v.x : v.y) : (i < 3.0 ? v.z : v.w); }\n"},
+    Helper{"lane(",
+           "float lane(vec4 v, float i) { return i < 2.0 ? (i < 1.0 ? v.x : v.y) : (i < 3.0 ? v.z : v.w); }\n"},
     Helper{"choose(",
            "vec4 choose(bvec4 c, vec4 a, vec4 b) {\n"
            "  return vec4(c.x ? a.x : b.x, c.y ? a.y : b.y, c.z ? a.z : b.z, c.w ? a.w : b.w);\n}\n"},
@@ -80,9 +81,10 @@ std::string declareInput(int i, const Layout& layout, bool isWebgl1) {
     return sampler + fillPattern("vec4 load$0(int x, int y) { return texelFetch(in$0, ivec2(x, y), 0); }\n", {number});
   }
   const std::string height = layout.growable ? cat("in", i, "Height") : cat(layout.height, ".0");
-  return cat(sampler, layout.growable ? cat("uniform float ", height, ";\n") : "",
-             fillPattern("vec4 load$0(float x, float y) { return texture2D(in$0, (vec2(x, y) + 0.5) / vec2($1.0, $2)); }\n",
-                         {number, cat(layout.width), height}));
+  return cat(
+      sampler, layout.growable ? cat("uniform float ", height, ";\n") : "",
+      fillPattern("vec4 load$0(float x, float y) { return texture2D(in$0, (vec2(x, y) + 0.5) / vec2($1.0, $2)); }\n",
+                  {number, cat(layout.width), height}));
 }
 
 }  // namespace
@@ -98,8 +100,11 @@ std::string emitGlsl(const Kernel& kernel, const Routine& routine, const Target&
   for (int i = 1; i < sizeOf(kernel.parameters); i++) head += cat("uniform float arg", i - 1, ";\n");
   for (int i = 0; i < outputs && !isWebgl1; i++) head += cat("layout(location = ", i, ") out vec4 out", i, ";\n");
 
-  std::string rest = cat("\nvoid main() {\n", isWebgl1 ? "  vec2 texel = floor" : "  ivec2 texel = ivec2", "(gl_FragCoord.xy);\n",
-                         printShaderBody(routine, isWebgl1 ? glsl100(outputs) : kGlsl300), "}\n");
+  // In WebGL 1 gl_FragCoord is mediump, and Mesa does arithmetic on it in half precision until it is copied.
+  const char* texel = isWebgl1 ? "  vec2 centre = gl_FragCoord.xy;\n  vec2 texel = floor(centre);\n"
+                               : "  ivec2 texel = ivec2(gl_FragCoord.xy);\n";
+  std::string rest =
+      cat("\nvoid main() {\n", texel, printShaderBody(routine, isWebgl1 ? glsl100(outputs) : kGlsl300), "}\n");
   for (const Helper& helper : kHelpers) {
     if (rest.contains(helper.call)) rest.insert(0, helper.source);
   }

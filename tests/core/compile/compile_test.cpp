@@ -93,7 +93,8 @@ TEST(Compile, KeepsRandomGraphsWithinTheTargetsLimits) {
       for (const Program::Call& call : program->calls) {
         EXPECT_LE(sizeOf(call.inputs), target.maxInputs);
         EXPECT_LE(sizeOf(call.outputs), target.maxOutputs);
-        for (const int input : call.inputs) EXPECT_TRUE(!program->buffers[input].name.empty() || written.contains(input));
+        for (const int input : call.inputs)
+          EXPECT_TRUE(!program->buffers[input].name.empty() || written.contains(input));
         written.insert(call.outputs.begin(), call.outputs.end());
       }
     }

@@ -26,13 +26,17 @@ TEST(Index, KeepsItsValueThroughRandomArithmetic) {
       const auto [b, y] = pool[random.below(sizeOf(pool))];
       const int64_t n = 1 + random.below(12);
       const auto down = static_cast<int64_t>(std::floor(static_cast<double>(x) / static_cast<double>(n)));
-      const std::vector<std::pair<Index, int64_t>> results = {{(a * n) + b, (x * n) + y},
-                                                              {a - b + n, x - y + n},
-                                                              {indices.quotient(a, n), down},
-                                                              {indices.remainder(a, n), x - (down * n)},
-                                                              {indices.confine(a, n), std::clamp<int64_t>(x, 0, n - 1)}};
+      const std::vector<std::pair<Index, int64_t>> results = {
+          {(a * n) + b, (x * n) + y},
+          {a - b + n, x - y + n},
+          {indices.quotient(a, n), down},
+          {indices.remainder(a, n), x - (down * n)},
+          {indices.confine(a, n), std::clamp<int64_t>(x, 0, n - 1)}};
       const auto& [index, value] = pool.emplace_back(results[random.below(sizeOf(results))]);
-      ASSERT_EQ(indices.substitute(index, [&](int atom) { return Index(values[atom]); }, 0), Index(value)) << indices.print(index);
+      ASSERT_EQ(indices.substitute(
+                    index, [&](int atom) { return Index(values[atom]); }, 0),
+                Index(value))
+          << indices.print(index);
       ASSERT_LE(indices.range(index).low, value);
       ASSERT_GE(indices.range(index).high, value);
     }
@@ -41,7 +45,8 @@ TEST(Index, KeepsItsValueThroughRandomArithmetic) {
 
 TEST(Index, RecoversCoordinatesFromAFlatPosition) {
   Indices indices;
-  const std::vector<Index> at = {indices.variable(5), indices.variable(6) + indices.variable(2), Index(2) - indices.variable(3)};
+  const std::vector<Index> at = {indices.variable(5), indices.variable(6) + indices.variable(2),
+                                 Index(2) - indices.variable(3)};
   EXPECT_EQ(indices.coordinates(flatten(at, {5, 7, 3}), {5, 7, 3}), at);
 }
 

@@ -27,7 +27,8 @@ TEST(Evaluate, Rearranges) {
   EXPECT_THAT(of([](Value x) { return permute(x, {1, 0}); }), ElementsAre(1, 4, 2, 5, 3, 6));
   EXPECT_THAT(of([](Value x) { return slice(x, {1, 2}, {{1, 1}, {2, -2}}); }), ElementsAre(6, 4));
   EXPECT_THAT(of([](Value x) { return pad(pick(x, 1, 2), {5}, {{1, 2}}, 9); }), ElementsAre(9, 3, 9, 6, 9));
-  EXPECT_THAT(of([](Value x) { return concat(std::array{x, slice(x, 1, 0, 1)}, 1); }), ElementsAre(1, 2, 3, 1, 4, 5, 6, 4));
+  EXPECT_THAT(of([](Value x) { return concat(std::array{x, slice(x, 1, 0, 1)}, 1); }),
+              ElementsAre(1, 2, 3, 1, 4, 5, 6, 4));
   EXPECT_THAT(of([](Value x) { return gather(pick(x, 0, 1), x - 2.0); }), ElementsAre(4, 4, 5, 6, 6, 6));
 }
 

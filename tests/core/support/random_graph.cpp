@@ -183,7 +183,8 @@ class Grower {
   /// Each axis is kept, summed or shared as a batch, and the labels come in any order.
   Value multiply(Value x) {
     std::vector<int> sizes = x.shape();
-    sizes.push_back(large_ && count(x) > 500 && count(x) < 7000 && x.rank() == 2 && x.size(0) <= 100 ? largeSize() : size());
+    sizes.push_back(large_ && count(x) > 500 && count(x) < 7000 && x.rank() == 2 && x.size(0) <= 100 ? largeSize()
+                                                                                                     : size());
     std::vector<int> other = {x.rank()};
     std::vector<int> result = {x.rank()};
     int64_t terms = 1;
@@ -230,7 +231,8 @@ class Grower {
     if (windows[0].axis > 0 && below(2) == 0) windows.push_back(window(x, 0));
     const std::vector<int> taps = windows.size() == 1 ? std::vector{-1} : std::vector{-2, -1};
     if (below(3) == 0) return fold(tanh(unfold(x, windows)), x.shape(), windows) * 0.3;
-    return below(2) == 0 ? reduceMax(unfold(x + data(x.shape()), windows, -2), taps) : reduceSum(unfold(x, windows), taps) * 0.3;
+    return below(2) == 0 ? reduceMax(unfold(x + data(x.shape()), windows, -2), taps)
+                         : reduceSum(unfold(x, windows), taps) * 0.3;
   }
 
   Value look(Value x) {
