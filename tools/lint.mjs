@@ -34,7 +34,8 @@ await main(async () => {
     prettier: () =>
       runPackage('prettier/bin/prettier.cjs', [write ? '-w' : '-c', '--log-level=warn', '-u', lenient, ...paths]),
     'clang-format': async () =>
-      cpp.length === 0 || run([await llvmTool('clang-format'), ...(write ? ['-i'] : ['-n', '--Werror']), ...cpp]),
+      cpp.length === 0 ||
+      run([await llvmTool('clang-format'), ...(write ? ['-i'] : ['-n', '--Werror', '--ferror-limit=1']), ...cpp]),
   };
   const linters = {
     eslint: () =>
