@@ -7,6 +7,8 @@ import { loadMnist, type Mnist, SIDE, SPEC } from './mnist.js';
 import { type BackendChoice, TrainPanel } from './train-panel.js';
 
 const BATCH_SIZE = 64;
+/** Every run starts alike, so that back ends can be compared. */
+const SEED = 1;
 
 const hasCode = (error: unknown, code: string): boolean => error instanceof HomegradError && error.code === code;
 
@@ -81,7 +83,7 @@ class DigitsScreen {
     const { backend, epochs } = panel;
     panel.showStatus('Compiling…');
     const data = await this.loadData();
-    const current = await this.replaceModel(await createModel(SPEC, { backend }), false);
+    const current = await this.replaceModel(await createModel(SPEC, { backend, seed: SEED }), false);
     const { model } = current;
     panel.reset();
 

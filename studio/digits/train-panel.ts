@@ -13,8 +13,6 @@ export interface TrainActions {
 }
 
 const FIGURES = ['accuracy', 'loss', 'step-time', 'throughput'];
-/** Figures that change more often than this cannot be read. */
-const FIGURE_INTERVAL_MS = 250;
 /** A point of the curve is the mean of at least this many steps, so that a slow device's curve is no noisier. */
 const STEPS_PER_POINT = 50;
 
@@ -26,7 +24,8 @@ export class TrainPanel {
   private readonly progressBar = element('progress', HTMLProgressElement);
   private readonly chart = new LossChart(element('chart', HTMLElement));
   private lastUsed?: HTMLElement;
-  private figuresShownAt = -Infinity;
+  /** Sums over the run. The speed shown is its mean, since a single report may cover one short batch. */
+  private spent = { ms: 0, images: 0 };
   /** The steps after `first` and up to `last`, which the curve does not show yet. */
   private pending = { first: 0, last: 0, lossSum: 0, position: 0 };
 
@@ -63,7 +62,7 @@ export class TrainPanel {
   reset(): void {
     this.chart.reset(this.epochs);
     this.progressBar.value = 0;
-    this.figuresShownAt = -Infinity;
+    this.spent = { ms: 0, images: 0 };
     this.pending = { first: 0, last: 0, lossSum: 0, position: 0 };
     for (const id of FIGURES) setText(id, '–');
   }
@@ -77,15 +76,12 @@ export class TrainPanel {
   /** `position` is in epochs, from 0. */
   showProgress(position: number, { step, totalSteps, loss, msPerStep, examplesPerSecond }: Progress): void {
     const { first, last, lossSum } = this.pending;
+    const ms = msPerStep * (step - last);
+    this.spent = { ms: this.spent.ms + ms, images: this.spent.images + (examplesPerSecond * ms) / 1000 };
     this.pending = { first, last: step, lossSum: lossSum + loss * (step - last), position };
     if (first === 0 || step - first >= STEPS_PER_POINT || Number.isInteger(position)) this.plotPending();
     this.progressBar.value = step / totalSteps;
     this.trainButton.textContent = 'Train again';
-    if (performance.now() - this.figuresShownAt < FIGURE_INTERVAL_MS) return;
-    this.figuresShownAt = performance.now();
-    setText('loss', loss.toFixed(3));
-    setText('step-time', `${msPerStep.toFixed(msPerStep < 10 ? 2 : 1)} ms`);
-    setText('throughput', Math.round(examplesPerSecond).toLocaleString('en'));
   }
 
   showTest(position: number, { loss, accuracy = 0 }: Metrics): void {
@@ -104,7 +100,13 @@ export class TrainPanel {
 
   private plotPending(): void {
     const { first, last, lossSum, position } = this.pending;
-    if (last > first) this.chart.addTraining(position, lossSum / (last - first));
+    if (last === first) return;
     this.pending = { first: last, last, lossSum: 0, position };
+    const loss = lossSum / (last - first);
+    const msPerStep = this.spent.ms / last;
+    this.chart.addTraining(position, loss);
+    setText('loss', loss.toFixed(3));
+    setText('step-time', `${msPerStep.toFixed(msPerStep < 10 ? 2 : 1)} ms`);
+    setText('throughput', Math.round((1000 * this.spent.images) / this.spent.ms).toLocaleString('en'));
   }
 }
