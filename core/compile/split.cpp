@@ -25,7 +25,7 @@ int64_t piecesWanted(int64_t length, int64_t results, int planes, const Target& 
   const int64_t needed = ceilDiv(length, kLongestShaderLoop);
   if (length < 256 || (target.software && length * results < 65536)) return needed;
   const int64_t threads = ceilDiv(results, int64_t{kLanes} * planes);
-  return std::max(needed, std::min((target.software ? 2048 : 32768) / threads, length / 32));
+  return std::max(needed, std::min((target.software ? 512 : 32768) / threads, length / 32));
 }
 
 /// The axes before `axis` are kept whole, and `axis` is cut into `pieces` runs of `length`, padded if need be.
