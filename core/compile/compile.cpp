@@ -12,6 +12,7 @@
 #include "compile/schedule.h"
 #include "emit/glsl/glsl.h"
 #include "emit/wasm/wasm.h"
+#include "emit/wgsl/wgsl.h"
 
 namespace hg {
 namespace {
@@ -49,10 +50,14 @@ class Buffers {
   std::map<std::string, int> numbers_;
 };
 
+std::string shaderSource(const Kernel& kernel, const Routine& routine, const Target& target) {
+  if (target.usesTextures()) return emitGlsl(kernel, routine, target);
+  return target.backend == Backend::webgpu ? emitWgsl(kernel, routine) : "";
+}
+
 }  // namespace
 
 Result<Program> compile(const Graph& graph, const Target& target) {
-  if (target.backend == Backend::webgpu) return fail("backendUnavailable", "there is no compiler for WebGPU");
   Graph prepared;
   prepare(graph, target, prepared);
   const Fusion fusion = fuse(prepared, target);
@@ -75,7 +80,7 @@ Result<Program> compile(const Graph& graph, const Target& target) {
     const Routine routine = lower(kernel, plan, target);
     if (target.backend == Backend::wasm) functions.push_back(emitWasmFunction(kernel, routine, target));
     program.kernels.push_back({.name = kernel.name(),
-                               .source = target.usesTextures() ? emitGlsl(kernel, routine, target) : "",
+                               .source = shaderSource(kernel, routine, target),
                                .workItems = workItems(kernel, plan),
                                .usesStep = !kernel.parameters[0].isConstant(),
                                .flops = kernel.flops()});

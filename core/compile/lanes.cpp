@@ -2,9 +2,30 @@
 #include "compile/lanes.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace hg {
+namespace {
+
+/// Arithmetic on literals. The result is a float, where a shader's compiler would use more precision or refuse.
+float compute(Math op, float a, float b) {
+  // clang-format off
+  switch (op) {
+    case Math::add:   return a + b;
+    case Math::sub:   return a - b;
+    case Math::mul:   return a * b;
+    case Math::div:   return a / b;
+    case Math::max:   return std::max(a, b);
+    case Math::floor: return std::floor(a);
+    case Math::exp:   return std::exp(a);
+    case Math::log:   return std::log(a);
+    default:          return std::sqrt(a);
+  }
+  // clang-format on
+}
+
+}  // namespace
 
 void Binding::set(const Index& variable, const Index& value) {
   if (!variable.isConstant()) variables[variable.terms[0].atom] = value;
@@ -32,6 +53,11 @@ int Vectoriser::math(Math op, std::vector<int> operands) {
     const float a = builder_[operands[0]].value;
     const float b = builder_[operands[1]].value;
     return operands[(op == Math::selectLess ? a < b : a == b) ? 2 : 3];
+  }
+  if (op < Math::selectLess && isLiteral(0) && isLiteral(sizeOf(operands) - 1)) {
+    const float folded = compute(op, builder_[operands[0]].value, builder_[operands.back()].value);
+    // NaN has no literal in a shader, and no place in an ordered table.
+    if (!std::isnan(folded)) return literal(folded);
   }
   Type type = Type::scalar;
   for (const int operand : operands) type = std::max(type, builder_[operand].type);
