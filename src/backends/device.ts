@@ -24,7 +24,10 @@ export interface Device {
   readonly target: Target;
   /** The driver or engine, for people to read. */
   readonly description: string;
-  /** `rows` is for a growable layout. Throws `tooLarge` when the device has no room, and stays usable. */
+  /**
+   * `rows` is for a growable layout. Throws `tooLarge` when the device has no room, and stays usable. WebGPU may learn
+   * of that only later: then the work that uses the buffer does nothing, and the next read rejects.
+   */
   allocate(layout: Layout, rows?: number): DeviceBuffer;
   load(program: Program): Promise<Executable>;
   /** Frees everything that was made on this device. */

@@ -67,6 +67,28 @@ export function padRows(layout: Layout, data: HostArray, padded: HostArray): voi
   copyRows(data, layout.columns, padded, strideOf(layout), data.length / layout.columns);
 }
 
+/** Rows go up this many elements at a time, which bounds the copies that we and the browser make of a data set. */
+const UPLOAD_ELEMENTS = 2 ** 20;
+
+/** `data` as a GPU takes it: padded, and in parts that each go to a `row`. A part lasts until the next is asked for. */
+export function* paddedParts(
+  layout: Layout,
+  data: HostArray,
+  firstRow: number,
+): Generator<{ row: number; padded: Float32Array | Uint8Array }> {
+  const rows = rowsToWrite(layout, data, firstRow);
+  const stride = strideOf(layout);
+  const Elements = layout.type === 'uint8' ? Uint8Array : Float32Array;
+  const partRows = Math.min(rows, Math.ceil(UPLOAD_ELEMENTS / stride));
+  const scratch = data instanceof Elements && stride === layout.columns ? undefined : new Elements(partRows * stride);
+  for (let row = 0; row < rows; row += partRows) {
+    const count = Math.min(partRows, rows - row);
+    const part = data.subarray(row * layout.columns, (row + count) * layout.columns);
+    if (scratch) padRows(layout, part, scratch);
+    yield { row: firstRow + row, padded: scratch?.subarray(0, count * stride) ?? (part as Float32Array | Uint8Array) };
+  }
+}
+
 export function withoutPadding(layout: Layout, padded: Float32Array): Float32Array<ArrayBuffer> {
   const values = new Float32Array(layout.rows * layout.columns);
   copyRows(padded, strideOf(layout), values, layout.columns, layout.rows);

@@ -1,6 +1,5 @@
 // Opens a back end by name, or chooses one. Each is loaded only when it is asked for.
 
-import { HomegradError } from '../errors.js';
 import type { Device } from './device.js';
 import type { Target } from './program.js';
 import { GpuRefusal } from './refusal.js';
@@ -25,18 +24,20 @@ async function open(backend: Target['backend'], acceptSoftware: boolean): Promis
     case 'webgl2':
       return (await import('./webgl/device.js')).openWebGl(backend, acceptSoftware);
     case 'webgpu':
-      throw new HomegradError(
-        'backendUnavailable',
-        "webgpu is not available: this version of homegrad has no WebGPU back end; use backend 'auto'",
-      );
+      return (await import('./webgpu/device.js')).openWebGpu(acceptSoftware);
   }
 }
 
 async function choose(): Promise<OpenedDevice> {
   const obstacles = new Set<string>();
   const hasCanvas = typeof OffscreenCanvas !== 'undefined' || typeof document !== 'undefined';
-  if (!hasCanvas) obstacles.add('there is no WebGL here');
-  for (const backend of hasCanvas ? (['webgl2', 'webgl1'] as const) : []) {
+  const candidates: Target['backend'][] = [];
+  // In Node, Dawn is loaded only when webgpu is asked for by name.
+  if (typeof navigator !== 'undefined' && 'gpu' in navigator) candidates.push('webgpu');
+  else obstacles.add(hasCanvas ? 'there is no WebGPU here' : 'WebGPU is used here only when asked for');
+  if (hasCanvas) candidates.push('webgl2', 'webgl1');
+  else obstacles.add('there is no WebGL here');
+  for (const backend of candidates) {
     try {
       const device = await open(backend, false);
       const verdict = `${backend} passed its probe on ${device.description}`;

@@ -3,7 +3,7 @@
 /** What the compiler must know about a device. A limit that is left out takes the compiler's default. */
 export interface Target {
   backend: 'wasm' | 'webgl1' | 'webgl2' | 'webgpu';
-  /** The buffers that one kernel may read: texture units, or storage bindings. */
+  /** The buffers that one kernel may read: texture units. WebGPU: storage bindings, its outputs included. */
   maxInputs?: number;
   /** The buffers that one kernel may write: float render targets. */
   maxOutputs?: number;
@@ -40,13 +40,19 @@ export interface ProgramBuffer {
 /**
  * A kernel's conventions depend on the back end.
  *
- * **wasm.** The module imports `env.memory` and exports kernel `i` as `k<i>(table, step, begin, end)`, which does work
+ * **wasm.** The module imports `env.memory` and exports kernel `i` as `k<i>(table, step, begin, end, scratch)`, which does work
  * items `begin` to `end`. `table` is the address of 32-bit words: the addresses of the call's inputs, then of its
  * outputs, then its arguments. Buffers start at multiples of 64, and memory goes on for 64 bytes after each.
  *
  * **WebGL.** `source` is a fragment shader, drawn once over the whole of its outputs, which are equal in size. It has
  * samplers `in0`, `in1`, ..., and may have the float uniforms `stepIndex`, `arg0`, `arg1`, ... and, in WebGL 1,
  * `in<i>Height` for a growable input's allocated height. Output `i` is colour attachment `i`.
+ *
+ * **WebGPU.** `source` is a compute shader whose entry `main` has workgroups of 64. It does work item
+ * `id.x + id.y * 64 * 32768` if that is below `workItems`. In group 0, output `j` is a read_write storage buffer at
+ * binding `j`, and input `i` a read-only one at binding `outputs.length + i`, unless it is also an output: then that
+ * binding does not exist. A buffer is an `array<vec4f>`, or for uint8 an `array<u32>`. A kernel that uses the step or
+ * has arguments reads `[step, argument 0, argument 1, ...]` from a uniform `array<vec4i, N>` at group 1, binding 0.
  */
 export interface Kernel {
   name: string;
@@ -74,6 +80,8 @@ export interface Program {
   calls: Call[];
   /** wasm: the room that all temporaries need. */
   arenaBytes: number;
+  /** wasm: the room at `scratch`, which a kernel uses within one call. */
+  scratchBytes?: number;
   /** wasm: the module that holds the kernels. */
   module: Uint8Array<ArrayBuffer>;
 }

@@ -2,11 +2,15 @@
 
 import { HomegradError } from '../errors.js';
 
+export function isSoftwareDriver(name: string): boolean {
+  return /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i.test(name);
+}
+
 export class GpuRefusal extends HomegradError {
   constructor(
     /** What stands in the way, as a clause that names the back end. */
     readonly obstacle: string,
-    /** Whether the driver is a software one, which makes the other GPU back ends not worth trying. */
+    /** Whether the driver is a software one, which makes the other WebGL version not worth trying. */
     readonly software = false,
   ) {
     super('backendUnavailable', `${obstacle}; use backend 'wasm', or 'auto' to let homegrad choose`);

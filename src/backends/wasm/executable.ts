@@ -7,7 +7,7 @@ import type { Call, Program, ProgramBuffer } from '../program.js';
 import type { WasmBuffer } from './buffer.js';
 import type { Block, Heap } from './heap.js';
 
-type KernelFunction = (table: number, step: number, begin: number, end: number) => void;
+type KernelFunction = (table: number, step: number, begin: number, end: number, scratch: number) => void;
 
 interface ReadyCall {
   name: string;
@@ -28,8 +28,9 @@ const WORD_BYTES = 4;
 const wordCount = (call: Call): number => call.inputs.length + call.outputs.length + call.arguments.length;
 
 export class WasmExecutable implements Executable {
-  /** The arena, then the tables. */
+  /** The arena, the scratch memory, then the tables. */
   private block: Block | undefined;
+  private readonly scratch: number;
   private readonly calls: ReadyCall[];
   private readonly bindings: Binding[];
 
@@ -40,12 +41,14 @@ export class WasmExecutable implements Executable {
     instance: WebAssembly.Instance,
   ) {
     const arenaBytes = Math.ceil(program.arenaBytes / WORD_BYTES) * WORD_BYTES;
+    const scratchBytes = program.scratchBytes ?? 0;
     const tableBytes = WORD_BYTES * program.calls.reduce((sum, call) => sum + wordCount(call), 0);
-    this.block = heap.allocate(arenaBytes + tableBytes);
+    this.block = heap.allocate(arenaBytes + scratchBytes + tableBytes);
     const arena = this.block.address;
     const bindings = program.buffers.map((slot): Binding => ({ slot, words: [] }));
     const memory = new Uint32Array(heap.memory.buffer);
-    let word = (arena + arenaBytes) / WORD_BYTES;
+    this.scratch = arena + arenaBytes;
+    let word = (this.scratch + scratchBytes) / WORD_BYTES;
     this.calls = program.calls.map((call) => {
       const table = word * WORD_BYTES;
       for (const index of [...call.inputs, ...call.outputs]) {
@@ -66,7 +69,7 @@ export class WasmExecutable implements Executable {
     let call: ReadyCall | undefined;
     try {
       for (let step = 0; step < steps; step++) {
-        for (call of this.calls) call.kernel(call.table, step, 0, call.workItems);
+        for (call of this.calls) call.kernel(call.table, step, 0, call.workItems, this.scratch);
       }
     } catch (cause) {
       throw new HomegradError('internal', `kernel ${call?.name ?? ''} stopped: ${String(cause)}`, { cause });

@@ -1,7 +1,7 @@
 // One WebGL context: what it is, whether it can still be trusted, and a record of its state that saves redundant calls.
 
 import { HomegradError } from '../../errors.js';
-import { GpuRefusal } from '../refusal.js';
+import { GpuRefusal, isSoftwareDriver } from '../refusal.js';
 
 export type WebGlBackend = 'webgl1' | 'webgl2';
 
@@ -15,8 +15,6 @@ const ATTRIBUTES: WebGLContextAttributes = {
 
 /** Covers the viewport with no seam, which two triangles would have. */
 const TRIANGLE = [-1, -1, 3, -1, -1, 3];
-
-const SOFTWARE_DRIVERS = /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i;
 
 export class Context {
   /** The calls that both versions have. */
@@ -43,7 +41,7 @@ export class Context {
     this.gl = gl;
     this.gl2 = backend === 'webgl2' ? (gl as WebGL2RenderingContext) : undefined;
     this.renderer = rendererOf(gl);
-    this.software = SOFTWARE_DRIVERS.test(this.renderer);
+    this.software = isSoftwareDriver(this.renderer);
     this.parallelCompile = gl.getExtension('KHR_parallel_shader_compile');
     const extension = this.gl2 ? null : gl.getExtension('WEBGL_draw_buffers');
     this.drawBuffers = this.gl2?.drawBuffers.bind(gl) ?? extension?.drawBuffersWEBGL.bind(extension);

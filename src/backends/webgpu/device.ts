@@ -1,0 +1,91 @@
+// The WebGPU back end. A device is one model's share of the single GPUDevice of this thread.
+
+import type { Device, DeviceBuffer, Executable } from '../device.js';
+import { allocatedLayout, disposedError } from '../layout.js';
+import type { Layout, Program, Target } from '../program.js';
+import { GpuRefusal } from '../refusal.js';
+import { type Resources, StorageBuffer } from './buffer.js';
+import { WebGpuExecutable } from './executable.js';
+import { Gpu, requestAdapter } from './gpu.js';
+import { Ledger } from './ledger.js';
+import { probe } from './probe.js';
+
+/** A GPU, and the devices that keep it open. */
+interface Shared {
+  gpu: Gpu;
+  devices: Set<Device>;
+}
+
+let shared: Shared | undefined;
+/** Opening takes turns, so that models that are created together share one GPUDevice. */
+let turn: Promise<unknown> = Promise.resolve();
+
+/** Rejects with a GpuRefusal that says what is missing. */
+export function openWebGpu(acceptSoftware: boolean): Promise<Device> {
+  const opened = turn.then(() => open(acceptSoftware));
+  turn = opened.catch(() => undefined);
+  return opened;
+}
+
+async function open(acceptSoftware: boolean): Promise<Device> {
+  if (shared && !shared.gpu.lost) {
+    if (!acceptSoftware && shared.gpu.target.software) throw tooSlow(shared.gpu.description);
+    return new WebGpuDevice(shared);
+  }
+  const adapter = await requestAdapter();
+  if (!acceptSoftware && adapter.software) throw tooSlow(adapter.description);
+  const handle = await adapter.handle.requestDevice().catch((error: unknown) => {
+    throw new GpuRefusal(`webgpu got no device from ${adapter.description} (${String(error)})`);
+  });
+  const fresh = { gpu: new Gpu(handle, adapter), devices: new Set<Device>() };
+  const trial = new WebGpuDevice(fresh);
+  try {
+    await probe(trial);
+    return new WebGpuDevice((shared = fresh));
+  } finally {
+    trial.dispose();
+  }
+}
+
+/** WebGL may still have the real GPU, so this refusal does not speak for it. */
+function tooSlow(description: string): GpuRefusal {
+  return new GpuRefusal(`webgpu runs on a software adapter here, which is slower: ${description}`);
+}
+
+class WebGpuDevice implements Device {
+  readonly target: Target;
+  readonly description: string;
+  private readonly resources: Resources;
+
+  constructor(private readonly shared: Shared) {
+    const { gpu } = shared;
+    this.target = gpu.target;
+    this.description = gpu.description;
+    this.resources = { gpu, ledger: new Ledger(gpu), buffers: new Set(), executables: new Set(), disposed: false };
+    shared.devices.add(this);
+  }
+
+  allocate(layout: Layout, rows?: number): DeviceBuffer {
+    this.requireLive();
+    return new StorageBuffer(this.resources, allocatedLayout(layout, rows));
+  }
+
+  async load(program: Program): Promise<Executable> {
+    this.requireLive();
+    return WebGpuExecutable.load(this.resources, program);
+  }
+
+  dispose(): void {
+    const { gpu, devices } = this.shared;
+    if (!devices.delete(this)) return;
+    this.resources.disposed = true;
+    for (const executable of this.resources.executables) executable.dispose();
+    for (const buffer of this.resources.buffers) buffer.dispose();
+    if (devices.size === 0) gpu.release();
+  }
+
+  private requireLive(): void {
+    if (this.resources.disposed) throw disposedError('device');
+    this.resources.gpu.requireAlive();
+  }
+}
