@@ -1,9 +1,8 @@
 #include "nn/network.h"
 
-#include <algorithm>
-
 #include "base/options.h"
 #include "nn/forward.h"
+#include "nn/noise.h"
 
 namespace hg {
 
@@ -15,7 +14,7 @@ int Network::classes() const {
 Result<Network> parseNetwork(const Json& spec) {
   Network network;
   Options options(spec, "spec", "invalidSpec");
-  for (const double size : options.numbers("input", Range::whole(1, kMaxExampleSize), kMaxInputRank)) {
+  for (const double size : options.numbers("input", Range::whole(1, kMaxExampleSize), kMaxExampleRank)) {
     network.input.push_back(static_cast<int>(size));
   }
   const Json& layers = options.raw("layers");
@@ -32,22 +31,28 @@ Result<Network> parseNetwork(const Json& spec) {
   Graph graph;
   Shape batch = network.input;
   batch.insert(batch.begin(), 1);
-  Forward trial;
-  network.output = exampleShape(HG_TRY(trial.apply(layers, graph.input({"x", batch}))));
+  const Value x = graph.input({"x", batch});
+  Forward trial(x, {.training = true, .keys = graph.input({"keys", {kRandomKeys}})});
+  network.output = exampleShape(HG_TRY(trial.apply(layers, x)));
   if (network.loss->targets == TargetKind::label && (network.output.size() != 1 || network.output[0] < 2)) {
     return options.refuse(network.loss->name, " expects one output for each of at least 2 classes, but got ",
                           network.output, "; end with a dense layer of that many units, or use binaryCrossEntropy");
   }
   network.spec = spec;
-  network.weights = trial.weights();
-  network.widest = std::max(trial.widest(), elementCount(network.input));
+  network.weights = trial.weights;
+  network.layers = trial.layers;
+  network.vocabulary = trial.vocabulary;
+  network.isRandom = trial.streams > 0;
+  network.widest = trial.widest;
   return network;
 }
 
-Value forward(const Network& network, Value x) {
-  const Result<Value> outputs = Forward().apply(network.spec["layers"], x);
-  require(outputs.has_value(), "a checked spec builds");
-  return *outputs;
+Forwarded forward(const Network& network, Value x, const Pass& pass) {
+  Forward walk(x, pass);
+  const Result<Value> output = walk.apply(network.spec["layers"], x);
+  require(output.has_value(), "a checked spec builds");
+  walk.result.output = *output;
+  return walk.result;
 }
 
 }  // namespace hg

@@ -7,11 +7,10 @@
 #include "base/json.h"
 #include "graph/graph.h"
 #include "nn/losses.h"
+#include "nn/pass.h"
 #include "nn/weight.h"
 
 namespace hg {
-
-constexpr int kMaxInputRank = 4;
 
 struct Network {
   Json spec;
@@ -20,6 +19,12 @@ struct Network {
   Shape output;
   const Loss* loss = nullptr;
   std::vector<Weight> weights;
+  /// Every layer, depth first: a block comes before the layers inside it.
+  std::vector<LayerSummary> layers;
+  /// If the input is token ids, the bound that they must stay below; otherwise zero.
+  int vocabulary = 0;
+  /// Whether training reads Pass::keys.
+  bool isRandom = false;
   /// The most values that an example has anywhere, which bounds the batch.
   int64_t widest = 1;
 
@@ -32,7 +37,7 @@ struct Network {
 /// Fails with `invalidSpec` or `tooLarge`, naming the place.
 Result<Network> parseNetwork(const Json& spec);
 
-/// The outputs for a batch: from [batch, ...input] to [batch, ...output].
-Value forward(const Network& network, Value x);
+/// Builds one pass over a batch: from [batch, ...input] to [batch, ...output].
+Forwarded forward(const Network& network, Value x, const Pass& pass = {});
 
 }  // namespace hg

@@ -1,5 +1,7 @@
 // The public types. Specs and options are plain JSON, and the core checks them when they are used.
 
+import type { Layer } from './spec.js';
+
 /** Row-major values, examples first. */
 export interface Tensor {
   shape: number[];
@@ -19,33 +21,6 @@ export interface Dataset {
   /** Class labels `[n]` for `crossEntropy`; otherwise the shape of the predictions, or `[n]` for a single output. */
   y: Tensor;
 }
-
-/** `gelu` is the tanh form. */
-export type Activation = 'relu' | 'sigmoid' | 'tanh' | 'gelu';
-
-/** What every layer takes. */
-export interface LayerOptions {
-  /** The prefix of its weights' names. By default `<type><n>`, counted per type from 1. */
-  name?: string;
-  /** Applied last. */
-  activation?: Activation;
-}
-
-/** `x · weight + bias` for a flat input. The weight is `[in, units]`. */
-export interface DenseLayer extends LayerOptions {
-  type: 'dense';
-  units: number;
-  /** Default: true. */
-  bias?: boolean;
-}
-
-/** Joins all of an example's axes into one. */
-export interface FlattenLayer extends LayerOptions {
-  type: 'flatten';
-}
-
-/** One layer of a model. */
-export type Layer = DenseLayer | FlattenLayer;
 
 /** The two cross-entropies take logits, and `predict` turns those into probabilities. */
 export type Loss = 'crossEntropy' | 'binaryCrossEntropy' | 'mse';

@@ -1,0 +1,55 @@
+// What a forward pass is told, and what it gives back.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "graph/graph.h"
+
+namespace hg {
+
+struct Pass {
+  /// Turns on dropout, augmentation, batch statistics and penalties.
+  bool training = false;
+  /// [batch]: 1 for a real row, and 0 past the end of a short batch. With none, every row is real.
+  Value mask = {};
+  /// [kRandomKeys]: the step's randomKeys(). Needed to train a network that isRandom.
+  Value keys = {};
+  /// The names of layers that are frozen beside those that the spec freezes. A block freezes the layers inside it.
+  std::vector<std::string> frozen = {};
+};
+
+struct NamedValue {
+  std::string name;
+  Value value;
+};
+
+struct Forwarded {
+  Value output;
+  /// Each layer's output after its activation, in the order of Network::layers.
+  std::vector<NamedValue> layers;
+  /// A scalar: the L1 and L2 penalties of the weights that learn. None if there are none, or outside training.
+  Value penalty;
+  /// The next values of running statistics, for Graph::output().
+  std::vector<NamedValue> updates;
+  /// The positions in Network::weights of those that are trainable and not frozen by the pass.
+  std::vector<int> learning;
+};
+
+/// One row of a model's summary. A block counts only its own work, so the rows add up to the model.
+struct LayerSummary {
+  std::string name;
+  std::string type;
+  /// The blocks around it.
+  int depth = 0;
+  /// Of one example.
+  Shape output = {};
+  /// Running statistics included.
+  int64_t parameters = 0;
+  /// To predict one example: two for each multiply-add, and one for each other step of arithmetic.
+  int64_t flops = 0;
+  bool trainable = true;
+};
+
+}  // namespace hg
