@@ -1,6 +1,7 @@
 // Runs the passes in order, and compiles equal kernels once.
 #include "compile/compile.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -77,6 +78,7 @@ Result<Program> compile(const Graph& graph, const Target& target) {
     if (!isNew) continue;
 
     const Schedule plan = schedule(kernel, target);
+    program.scratchBytes = std::max(program.scratchBytes, scratchBytes(kernel, plan));
     const Routine routine = lower(kernel, plan, target);
     if (target.backend == Backend::wasm) functions.push_back(emitWasmFunction(kernel, routine, target));
     program.kernels.push_back({.name = kernel.name(),

@@ -31,6 +31,10 @@ void Binding::set(const Index& variable, const Index& value) {
   if (!variable.isConstant()) variables[variable.terms[0].atom] = value;
 }
 
+Index Binding::valueOf(const Index& variable) const {
+  return variable.isConstant() ? variable : variables.at(variable.terms[0].atom);
+}
+
 Vectoriser::Vectoriser(const Kernel& kernel, const Target& target)
     : kernel_(kernel), target_(target), indices_(kernel.indices), lane_(indices_.variable(kLanes)) {}
 
@@ -99,18 +103,36 @@ int Vectoriser::instruction(const Index& index) {
   return total;
 }
 
+Instruction Vectoriser::atAddress(Instruction access, int start, const Index& bytes) {
+  // The fixed offset cannot be negative, and the sum of the two does not wrap.
+  access.number = std::max<int64_t>(0, std::min(bytes.constant, indices_.range(bytes).low));
+  access.operands.push_back(instruction(counter(start, 2) + bytes - access.number));
+  return access;
+}
+
+int Vectoriser::loadScratch(int scratch, const Index& vector) {
+  return builder_.value(
+      atAddress({.code = Code::load, .type = Type::vector, .buffer = kScratch}, scratch, vector * 16));
+}
+
+void Vectoriser::storeScratch(int scratch, const Index& vector, int value) {
+  builder_.statement(atAddress({.code = Code::store, .operands = {value}, .buffer = kScratch}, scratch, vector * 16));
+}
+
+void Vectoriser::listIfNonzero(int list, const Index& entry, int loaded) {
+  const Instruction load = builder_[loaded];
+  builder_.statement(
+      {.code = Code::listIfNonzero, .operands = {list, instruction(entry), load.operands[0]}, .number = load.number});
+}
+
 /// A load or store of the element at `place` on wasm, and of the group that holds it on a GPU.
 Instruction Vectoriser::access(Code code, int buffer, const Index& place) {
   const Layout& layout = code == Code::load ? kernel_.inputs[buffer] : kernel_.output;
   Instruction made{.code = code, .buffer = buffer};
   if (target_.backend == Backend::wasm) {
     const int slot = code == Code::load ? buffer : sizeOf(kernel_.inputs) + buffer;
-    const Index start = counter(builder_.value({.code = Code::address, .type = Type::index, .number = slot}), 2);
-    const Index bytes = place * (layout.type == ElementType::uint8 ? 1 : 4);
-    // The fixed offset cannot be negative, and the sum of the two does not wrap.
-    made.number = std::max<int64_t>(0, std::min(bytes.constant, indices_.range(bytes).low));
-    made.operands = {instruction(start + bytes - made.number)};
-    return made;
+    const int start = builder_.value({.code = Code::address, .type = Type::index, .number = slot});
+    return atAddress(made, start, place * (layout.type == ElementType::uint8 ? 1 : 4));
   }
   const Index group = indices_.quotient(place, kLanes);
   if (!target_.usesTextures()) {
@@ -161,7 +183,7 @@ Binding Vectoriser::laneOf(const Binding& binding, int lane) {
 
 int Vectoriser::masked(int value, const Binding& binding, float filling) {
   const Axis& axis = *binding.lanes;
-  const Index along = (axis.size > 1 ? binding.variables.at(axis.variable.terms[0].atom) : Index()) + lane_;
+  const Index along = binding.valueOf(axis.variable) + lane_;
   if (indices_.range(along).high < axis.size) return value;
   return math(Math::selectLess, {position(along), position(axis.size), value, literal(filling)});
 }

@@ -20,6 +20,7 @@ struct Binding {
   std::map<int, int> known = {};
 
   void set(const Index& variable, const Index& value);
+  Index valueOf(const Index& variable) const;
 };
 
 class Vectoriser {
@@ -39,7 +40,14 @@ class Vectoriser {
   int masked(int value, const Binding& binding, float filling);
   void store(int output, int value, const Index& group);
 
+  /// `vector` counts vectors from a scratch instruction's address.
+  int loadScratch(int scratch, const Index& vector);
+  void storeScratch(int scratch, const Index& vector, int value);
+  /// Adds `entry` to a list unless `loaded`, a scalar load, is zero.
+  void listIfNonzero(int list, const Index& entry, int loaded);
+
   int literal(float value);
+  int position(const Index& index);
   int math(Math op, std::vector<int> operands);
   int pack(const std::vector<int>& scalars);
 
@@ -47,8 +55,8 @@ class Vectoriser {
   int instruction(const Index& index);
   int atomInstruction(int atom);
   Instruction access(Code code, int buffer, const Index& place);
+  Instruction atAddress(Instruction access, int start, const Index& bytes);
   int load(int input, const Index& place, Type type);
-  int position(const Index& index);
   int fetch(int expression, Binding& binding);
 
   const Kernel& kernel_;

@@ -23,7 +23,7 @@ Json toJson(const Program& program) {
     calls.push(Json::object(
         {{"kernel", call.kernel}, {"inputs", call.inputs}, {"outputs", call.outputs}, {"arguments", call.arguments}}));
   }
-  Json json = Json::object({{"arenaBytes", program.arenaBytes}});
+  Json json = Json::object({{"arenaBytes", program.arenaBytes}, {"scratchBytes", program.scratchBytes}});
   json.set("buffers", std::move(buffers));
   json.set("kernels", std::move(kernels));
   json.set("calls", std::move(calls));

@@ -39,6 +39,7 @@ struct Program {
   std::vector<Kernel> kernels;
   std::vector<Call> calls;
   int64_t arenaBytes = 0;
+  int64_t scratchBytes = 0;
   /// wasm: one module that exports every kernel. It travels beside the JSON.
   std::vector<uint8_t> module;
 };

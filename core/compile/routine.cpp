@@ -25,9 +25,10 @@ int RoutineBuilder::value(const Instruction& instruction) {
 
 int RoutineBuilder::statement(const Instruction& instruction) { return append(instruction, sizeOf(blocks_) - 1); }
 
-int RoutineBuilder::open(Code code, int count) {
+int RoutineBuilder::open(Instruction instruction) {
   blocks_.emplace_back();
-  return statement({.code = code, .type = Type::index, .number = count});
+  instruction.type = Type::index;
+  return statement(instruction);
 }
 
 void RoutineBuilder::close() {
@@ -50,10 +51,11 @@ Routine RoutineBuilder::finish() {
 }
 
 std::string Routine::print() const {
-  static constexpr std::array kNames = {"integer",    "parameter", "address",  "fragment", "sum",     "scaled",
-                                        "quotient",   "remainder", "confined", "toIndex",  "literal", "toScalar",
-                                        "load",       "lane",      "pack",     "shuffle",  "math",    "variable",
-                                        "accumulate", "store",     "items",    "loop",     "end"};
+  static constexpr std::array kNames = {"integer",    "parameter",  "address",  "fragment", "sum",     "scaled",
+                                        "quotient",   "remainder",  "confined", "toIndex",  "listed",  "literal",
+                                        "toScalar",   "load",       "lane",     "pack",     "shuffle", "math",
+                                        "variable",   "accumulate", "store",    "scratch",  "list",    "listIfNonzero",
+                                        "eachListed", "whenLess",   "items",    "loop",     "end"};
   static_assert(kNames.size() == static_cast<size_t>(Code::end) + 1);
   std::string text;
   for (const int id : order) {

@@ -24,6 +24,7 @@ enum class Code : uint8_t {
   remainder,  ///< likewise
   confined,   ///< clamped from 0 up to `number`
   toIndex,
+  listed,  ///< the entry that an eachListed loop has reached
   // Numbers. An operation on a scalar and a vector applies the scalar to each lane.
   literal,  ///< `value`
   toScalar,
@@ -33,13 +34,21 @@ enum class Code : uint8_t {
   shuffle,  ///< four of the eight lanes of two vectors, named by the octal digits of `number`
   math,
   // Statements
-  variable,    ///< a vector that starts as `value`
-  accumulate,  ///< into a variable, by `math`: one operand, or the product of two
-  store,       ///< the first operand, to output `buffer`, addressed like a load; on WebGL, to the texel being drawn
-  items,       ///< opens a block that runs for each work item, of `number`; it is that item
-  loop,        ///< opens a block that runs `number` times; it is the counter
-  end,         ///< closes the block of its operand
+  variable,       ///< a vector that starts as `value`
+  accumulate,     ///< into a variable, by `math`: one operand, or the product of two
+  store,          ///< the first operand, to output `buffer`, addressed like a load; on WebGL, to the texel being drawn
+  scratch,        ///< wasm: the address of the thread's scratch memory, for loads that must follow this point
+  list,           ///< wasm: an empty list of indices, in scratch memory
+  listIfNonzero,  ///< to a list, an index, unless the float at an address plus `number` bytes is zero
+  eachListed,     ///< opens a block that runs for each entry of a list
+  whenLess,       ///< opens a block that runs if one scalar is less than another
+  items,          ///< opens a block that runs for each work item, of `number`; it is that item
+  loop,           ///< opens a block that runs `number` times; it is the counter
+  end,            ///< closes the block of its operand
 };
+
+/// The buffer of a load or a store in scratch memory.
+constexpr int kScratch = -1;
 
 struct Instruction {
   Code code = Code::end;
@@ -67,7 +76,7 @@ class RoutineBuilder {
   /// Adds an instruction that has no effect but its value.
   int value(const Instruction& instruction);
   int statement(const Instruction& instruction);
-  int open(Code code, int count);
+  int open(Instruction instruction);
   void close();
   Routine finish();
 

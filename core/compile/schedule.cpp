@@ -118,7 +118,59 @@ void unrollReduction(const Kernel& kernel, Schedule& schedule) {
   }
 }
 
+/// Names the factors of a product of two plain loads over one axis, where only one of them runs along the columns.
+void findFactors(const Kernel& kernel, Schedule& schedule) {
+  if (kernel.reductions.size() != 1 || kernel.reducedAxes.size() != 1 || kernel.axes.size() < 2) return;
+  const std::vector<int>& factors = kernel.reductions[0].factors;
+  if (factors.size() != 2 || schedule.lanesAlongReduction) return;
+  std::vector<bool> isWide;
+  for (const int factor : factors) {
+    const Expression& load = kernel.expressions[factor];
+    if (load.kind != Expression::Kind::load || kernel.inputs[load.source].type != ElementType::float32) return;
+    isWide.push_back(kernel.indices.dependsOn(load.index, kernel.axes.back().variable));
+  }
+  if (isWide[0] == isWide[1]) return;
+  schedule.wideFactor = factors[isWide[0] ? 0 : 1];
+  schedule.narrowFactor = factors[isWide[0] ? 1 : 0];
+}
+
+/// A wide factor that fits the cache is walked by every row, which may skip zeros. A larger one is packed panel by
+/// panel, and each panel is walked by every row.
+void planProduct(const Kernel& kernel, Schedule& schedule) {
+  constexpr int64_t kCachedFloats = 1 << 17;
+  const int last = sizeOf(kernel.axes) - 1;
+  const int length = kernel.reducedAxes[0].size;
+  const int groups = kernel.output.groupsPerRow();
+  const auto movesWide = [&](int axis) {
+    return kernel.indices.dependsOn(kernel.expressions[schedule.wideFactor].index, kernel.axes[axis].variable);
+  };
+  if (int64_t{length} * kernel.output.columns <= kCachedFloats) {
+    if (length < 32 || groups < 8 || length * kernel.output.columns < 4096) return;
+    schedule.sparseWidth = ceilDiv(groups, ceilDiv(groups, 10));
+    schedule.itemAxes = last;
+    return;
+  }
+  std::vector<int> outer;
+  std::vector<int> inner;
+  int64_t rows = 1;
+  for (int axis = 0; axis <= last; axis++) {
+    if (movesWide(axis) && axis != last && schedule.tile[axis] > 1) return;
+    (movesWide(axis) ? outer : inner).push_back(axis);
+    if (!movesWide(axis)) rows *= kernel.axes[axis].size;
+  }
+  if (rows < 16 || length < 128) return;
+  schedule.packs = true;
+  schedule.itemAxes = sizeOf(outer);
+  schedule.order = outer;
+  schedule.order.insert(schedule.order.end(), inner.begin(), inner.end());
+}
+
 }  // namespace
+
+int64_t scratchBytes(const Kernel& kernel, const Schedule& schedule) {
+  if (!schedule.packs && schedule.sparseWidth == 0) return 0;
+  return int64_t{kernel.reducedAxes[0].size} * (schedule.packs ? schedule.tile.back() * 16 : 4);
+}
 
 int tileCount(const Kernel& kernel, const Schedule& schedule, int axis) {
   const bool isColumns = axis + 1 == sizeOf(kernel.axes);
@@ -153,6 +205,8 @@ Schedule schedule(const Kernel& kernel, const Target& target) {
   // Enough items to share among threads. The other axes are plain loops, which need no division to find their place.
   constexpr int kEnoughItems = 16;
   while (schedule.itemAxes < rank && workItems(kernel, schedule) < kEnoughItems) schedule.itemAxes++;
+  findFactors(kernel, schedule);
+  if (schedule.wideFactor >= 0) planProduct(kernel, schedule);
   return schedule;
 }
 

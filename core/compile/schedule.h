@@ -25,6 +25,16 @@ struct Schedule {
   /// The axes of the outputs, outermost first. The first `itemAxes` of them make the work items; the rest are loops.
   std::vector<int> order;
   int itemAxes = 0;
+
+  // A plain product on wasm has a narrow factor, one number for a whole row, and a wide one that runs along the
+  // columns.
+  int narrowFactor = -1;
+  int wideFactor = -1;
+  /// Whether each work item first copies its columns of the wide factor into scratch memory, where they lie together.
+  bool packs = false;
+  /// If not zero, a work item whose narrow factor is mostly zeros skips them, a row and this many groups at a time.
+  /// Adding zero changes no bit, unless the wide factor has already overflowed.
+  int sparseWidth = 0;
 };
 
 Schedule schedule(const Kernel& kernel, const Target& target);
@@ -32,5 +42,7 @@ Schedule schedule(const Kernel& kernel, const Target& target);
 /// The number of tiles along an axis of the outputs.
 int tileCount(const Kernel& kernel, const Schedule& schedule, int axis);
 int workItems(const Kernel& kernel, const Schedule& schedule);
+/// The memory that each thread needs for itself.
+int64_t scratchBytes(const Kernel& kernel, const Schedule& schedule);
 
 }  // namespace hg

@@ -18,6 +18,7 @@ constexpr int kTable = 0;
 constexpr int kStep = 1;
 constexpr int kBegin = 2;
 constexpr int kEnd = 3;
+constexpr int kScratchAddress = 4;
 constexpr int kNoResult = 0x40;
 
 class FunctionWriter {
@@ -46,7 +47,7 @@ class FunctionWriter {
 
  private:
   void declareLocals() {
-    int next = kEnd + 1;
+    int next = kScratchAddress + 1;
     const auto declare = [&](wasm::ValueType type, int extra) {
       const int first = next;
       for (const int id : routine_.order) {
@@ -97,6 +98,10 @@ class FunctionWriter {
         return tableWord(sizeOf(kernel_.inputs) + sizeOf(kernel_.results) + instruction.number - 1);
       case Code::address:
         return tableWord(instruction.number);
+      case Code::listed:
+        push(instruction, 0);
+        code_.op(Opcode::i32Load);
+        return code_.memory(0);
       case Code::sum:
         pushAll(instruction);
         return code_.op(Opcode::i32Add);
@@ -122,7 +127,7 @@ class FunctionWriter {
   void load(const Instruction& instruction) {
     push(instruction, 0);
     const bool isVector = instruction.type == Type::vector;
-    if (kernel_.inputs[instruction.buffer].type == ElementType::float32) {
+    if (instruction.buffer == kScratch || kernel_.inputs[instruction.buffer].type == ElementType::float32) {
       code_.op(isVector ? Simd::load : Simd::loadSplat);
       return code_.memory(instruction.number);
     }
@@ -215,47 +220,91 @@ class FunctionWriter {
     code_.set(locals_[instruction.operands[0]]);
   }
 
-  /// Loops test at their end. Only the range of work items can be empty.
-  void open(int id) {
-    if (routine_[id].code == Code::items) {
-      code_.get(kBegin);
-      code_.get(kEnd);
-      code_.op(Opcode::i32Less);
-      code_.op(Opcode::beginIf, kNoResult);
-      code_.get(kBegin);
+  /// A list is the address of its end. The entry is always written, and kept by moving the end, so nothing branches.
+  void listIfNonzero(const Instruction& instruction) {
+    push(instruction, 0);
+    push(instruction, 1);
+    code_.op(Opcode::i32Store);
+    code_.memory(0);
+    push(instruction, 2);
+    code_.op(Opcode::i32Load);
+    code_.memory(instruction.number);
+    code_.integer(0);
+    code_.op(Opcode::i32NotEqual);
+    code_.integer(4);
+    code_.op(Opcode::i32Mul);
+    push(instruction, 0);
+    code_.op(Opcode::i32Add);
+    code_.set(locals_[instruction.operands[0]]);
+  }
+
+  /// With a loop's counter on the stack, tests whether it is short of its end.
+  void testCounter(const Instruction& loop) {
+    if (loop.code == Code::loop) {
+      code_.integer(loop.number);
     } else {
-      code_.integer(0);
+      code_.get(loop.code == Code::items ? kEnd : locals_[loop.operands[0]]);
     }
-    code_.set(locals_[id]);
+    code_.op(Opcode::i32NotEqual);
+  }
+
+  /// Loops test at their end, and those that may be empty test at their start too.
+  void open(int id) {
+    const Instruction& block = routine_[id];
+    if (block.code == Code::whenLess) {
+      pushAll(block);
+      code_.op(Simd::less);
+      code_.op(Simd::i32ExtractLane);
+      code_.byte(0);
+      return code_.op(Opcode::beginIf, kNoResult);
+    }
+    if (block.code == Code::loop) {
+      code_.integer(0);
+      code_.set(locals_[id]);
+    } else {
+      code_.get(block.code == Code::items ? kBegin : kScratchAddress);
+      code_.op(Opcode::localTee, locals_[id]);
+      testCounter(block);
+      code_.op(Opcode::beginIf, kNoResult);
+    }
     code_.op(Opcode::loop, kNoResult);
   }
 
   void close(int id) {
-    const bool isItems = routine_[id].code == Code::items;
-    code_.get(locals_[id]);
-    code_.integer(1);
-    code_.op(Opcode::i32Add);
-    code_.op(Opcode::localTee, locals_[id]);
-    if (isItems) {
-      code_.get(kEnd);
-    } else {
-      code_.integer(routine_[id].number);
+    const Instruction& block = routine_[id];
+    if (block.code != Code::whenLess) {
+      code_.get(locals_[id]);
+      code_.integer(block.code == Code::eachListed ? 4 : 1);
+      code_.op(Opcode::i32Add);
+      code_.op(Opcode::localTee, locals_[id]);
+      testCounter(block);
+      code_.op(Opcode::branchIf, 0);
+      code_.op(Opcode::end);
     }
-    code_.op(Opcode::i32Less);
-    code_.op(Opcode::branchIf, 0);
-    code_.op(Opcode::end);
-    if (isItems) code_.op(Opcode::end);
+    if (block.code != Code::loop) code_.op(Opcode::end);
   }
 
   void statement(int id) {
     const Instruction& instruction = routine_[id];
-    if (instruction.code == Code::accumulate) return accumulate(instruction);
-    if (instruction.code == Code::end) return close(instruction.operands[0]);
-    if (instruction.code != Code::store) return open(id);
-    push(instruction, 1);
-    push(instruction, 0);
-    code_.op(Simd::store);
-    code_.memory(instruction.number);
+    switch (instruction.code) {
+      case Code::accumulate:
+        return accumulate(instruction);
+      case Code::store:
+        push(instruction, 1);
+        push(instruction, 0);
+        code_.op(Simd::store);
+        return code_.memory(instruction.number);
+      case Code::scratch:
+      case Code::list:
+        code_.get(kScratchAddress);
+        return code_.set(locals_[id]);
+      case Code::listIfNonzero:
+        return listIfNonzero(instruction);
+      case Code::end:
+        return close(instruction.operands[0]);
+      default:
+        return open(id);
+    }
   }
 
   const Kernel& kernel_;

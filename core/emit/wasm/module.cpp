@@ -11,7 +11,7 @@ std::vector<uint8_t> emitWasmModule(const std::vector<std::vector<uint8_t>>& fun
   constexpr uint8_t kFunctionKind = 0;
   constexpr uint8_t kMemoryKind = 2;
 
-  const Assembler types{{1, kFunctionType, 4, kI32, kI32, kI32, kI32, 0}};
+  const Assembler types{{1, kFunctionType, 5, kI32, kI32, kI32, kI32, kI32, 0}};
   Assembler imports{{1}};
   imports.name("env");
   imports.name("memory");

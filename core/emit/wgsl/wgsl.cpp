@@ -58,7 +58,9 @@ std::string emitWgsl(const Kernel& kernel, const Routine& routine) {
   }
   const std::string body = printShaderBody(routine, kWgsl);
   if (body.contains("lane(")) {
-    source += "fn lane(v: vec4f, i: i32) -> f32 { return select(select(v.w, v.z, i < 3), select(v.y, v.x, i < 1), i < 2); }\n";
+    source +=
+        "fn lane(v: vec4f, i: i32) -> f32 { return select(select(v.w, v.z, i < 3), select(v.y, v.x, i < 1), i < 2); "
+        "}\n";
   }
   return cat(source, "\n@compute @workgroup_size(64)\nfn main(@builtin(global_invocation_id) id: vec3u) {\n",
              "  let item = i32(id.x + id.y * 64u * 32768u);\n", body, "}\n");

@@ -73,9 +73,21 @@ class Grower {
     return gather(page, gather(wholeNumbers({3, size()}, 0, rows), stepIndex(graph_))) * weight({columns});
   }
 
+  /// Rows that run from dense to nearly empty, times a weight that may be too large for a cache.
+  Value wideProduct() {
+    const bool huge = below(6) == 0;
+    const Shape shape = {huge ? 16 + below(3) : largeSize() + below(3), huge ? 331 : largeSize() + 32};
+    int drawn = 0;
+    const Value sparse = input({"", shape}, elementCount(shape), [&] {
+      return below(shape[0]) > 2 * (drawn++ / shape[1]) || below(9) == 0 ? random_.uniform() : 0;
+    });
+    return scaled(matmul(sparse, weight({shape[1], huge ? 403 : largeSize() + 32})), shape[1]);
+  }
+
   Value start() {
-    const int kind = below(large_ ? 8 : 4);
+    const int kind = below(large_ ? 9 : 4);
     if (kind == 0) return batch();
+    if (kind == 8) return wideProduct();
     if (kind == 4 || kind == 5) return weight({largeSize(), largeSize()});
     if (kind == 6) return weight({std::array{257, 1031, 2304, 4100}[below(4)], 1 + below(4)});
     if (kind == 7) return weight({size(), 9 + below(6), 9 + below(6), 1 + below(8)});

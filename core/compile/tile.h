@@ -1,0 +1,25 @@
+// The code of one tile: its reduction, its epilogue and its stores.
+#pragma once
+
+#include <vector>
+
+#include "compile/lanes.h"
+#include "compile/schedule.h"
+
+namespace hg {
+
+struct Tile {
+  /// For each axis of the outputs, the first position and how many. The columns count groups of four.
+  std::vector<Index> origin;
+  std::vector<int> sizes;
+  /// A list of the turns of the reduction to take, in place of them all.
+  int turns = -1;
+  /// The scratch memory that holds the wide factor's vectors for this tile, turn after turn.
+  int panel = -1;
+};
+
+/// `call` binds the kernel's parameters. Where a tile hangs over an edge it repeats the last position inside, and
+/// stores the same values again.
+void lowerTile(const Kernel& kernel, const Schedule& schedule, const Tile& tile, const Binding& call, Vectoriser& code);
+
+}  // namespace hg
