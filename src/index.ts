@@ -3,6 +3,9 @@
 export { createModel, loadModel } from './api/model.js';
 export type * from './api/spec.js';
 export type * from './api/types.js';
+export { defineLayer, defineLoss, type LayerTools, type TraceTools } from './custom/define.js';
+export type * from './custom/format.js';
+export type { Operand, ReduceOptions, Size, Traced } from './custom/traced.js';
 export { readIdx } from './data/idx.js';
 export type { FileSource } from './data/source.js';
 export { type ErrorCode, HomegradError } from './errors.js';

@@ -1,5 +1,7 @@
 // The layers of a model's spec, as plain JSON. Shapes are those of one example, channels last.
 
+import type { CustomLayer } from '../custom/format.js';
+
 /** As in PyTorch, with its defaults: `leakyRelu` has a slope of 0.01. `gelu` is the tanh form. */
 export type Activation =
   'relu' | 'sigmoid' | 'tanh' | 'gelu' | 'leakyRelu' | 'silu' | 'elu' | 'relu6' | 'hardSigmoid' | 'hardSwish';
@@ -266,4 +268,5 @@ export type Layer =
   | RandomShiftLayer
   | RandomFlipLayer
   | RandomBrightnessLayer
-  | RandomNoiseLayer;
+  | RandomNoiseLayer
+  | CustomLayer;
