@@ -72,6 +72,7 @@ export class StorageBuffer implements DeviceBuffer {
       return { staging, mapping: staging.mapAsync(MAP_READ, 0, bytes).then(() => undefined, String) };
     });
     const { staging, mapping } = value;
+    void gpu.hasten(mapping);
     try {
       const [failure, shortage, copyFault, refusal] = await Promise.all([earlier, this.allocation, fault, mapping]);
       if (this.resources.disposed) throw disposedError('device');

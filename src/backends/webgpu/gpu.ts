@@ -3,6 +3,7 @@
 import { HomegradError } from '../../errors.js';
 import type { Target } from '../program.js';
 import { GpuRefusal, isSoftwareDriver } from '../refusal.js';
+import { until } from '../tasks.js';
 import { findWebGpu } from './entry.js';
 import { Pipelines } from './pipelines.js';
 import { StagingPool } from './staging.js';
@@ -94,6 +95,21 @@ export class Gpu {
       (found) => ERROR_KINDS.flatMap((kind, i) => (found[i] ? [{ kind, message: found[i].message }] : []))[0],
     );
     return { value, fault };
+  }
+
+  /** Firefox looks for finished work only every 100 ms, and at each submit. Empty submits make it look sooner. */
+  async hasten(mapping: Promise<unknown>): Promise<void> {
+    if (typeof navigator === 'undefined' || !navigator.userAgent.includes('Firefox/')) return;
+    let [mapped, last] = [false, 0];
+    void mapping.then(() => (mapped = true));
+    await until(() => {
+      if (mapped || this.lost) return true;
+      if (performance.now() - last >= 1) {
+        last = performance.now();
+        this.device.queue.submit([]);
+      }
+      return false;
+    });
   }
 
   release(): void {

@@ -63,7 +63,7 @@ export class Pipelines {
     } catch (cause) {
       const first = (await module.getCompilationInfo()).messages.find(({ type }) => type === 'error');
       const why = first ? `${first.message} in "${source.split('\n')[first.lineNum - 1]?.trim() ?? ''}"` : String(cause);
-      throw new HomegradError('internal', `webgpu refused the kernel ${name}: ${why}; use backend 'wasm'`, { cause });
+      throw new HomegradError('internal', `webgpu refused the kernel ${name}: ${why.trim().replace(/\s+/g, ' ')}; use backend 'wasm'`, { cause });
     }
   }
 }
