@@ -293,7 +293,7 @@ class Describer {
 }  // namespace
 
 Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<Layout>& layouts,
-                std::vector<int>& arguments) {
+                const Target& target, std::vector<int>& arguments) {
   Kernel kernel;
   for (const NodeId input : group.inputs) {
     kernel.inputs.push_back(layouts[indexOf(input)]);
@@ -305,8 +305,7 @@ Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, co
   }
   kernel.output = layouts[indexOf(group.outputs[0])];
   kernel.parameters.emplace_back();
-  Shape shape = squeezed(graph[group.outputs[0]].shape);
-  if (shape.empty()) shape.push_back(1);
+  const Shape shape = storedShape(graph[group.outputs[0]].shape, target);
   Position at;
   for (const int size : shape) kernel.axes.push_back({at.emplace_back(kernel.indices.variable(size)), size});
 

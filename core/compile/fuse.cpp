@@ -132,8 +132,9 @@ class Fuser {
 
   Group boundary(const std::vector<int>& members) const {
     const auto outside = [&](int id) { return std::ranges::count(members, id) == 0; };
-    Group group;
+    Group group{.section = graph_.sectionOf(NodeId{members[0]})};
     for (const int member : members) {
+      if (needsLoop(graph_, node(member))) group.section = graph_.sectionOf(NodeId{member});
       for (const auto& [read, samePosition] : roots_[member].reads) {
         if (outside(read) && std::ranges::count(group.inputs, NodeId{read}) == 0) group.inputs.push_back(NodeId{read});
       }
@@ -185,6 +186,8 @@ class Fuser {
     if (a == b || squeezed(node(a).shape) != squeezed(node(b).shape)) return false;
     const int loopA = loopOf(a);
     const int loopB = loopOf(b);
+    // The planes of one product are its tile, so they merge even with fusion switched off.
+    if (!target_.fusion && (loopA < 0 || loopB < 0)) return false;
     if (loopA >= 0 && loopB >= 0) {
       const bool loopsShareInput = shareInput && needsLoop(graph_, node(left)) && needsLoop(graph_, node(right));
       if (!loopsShareInput || !loopsAgree(loopA, loopB)) return false;

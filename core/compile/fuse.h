@@ -11,8 +11,10 @@ namespace hg {
 
 /// The work of one call. All of its outputs have one layout.
 struct Group {
-  std::vector<NodeId> inputs;
-  std::vector<NodeId> outputs;
+  std::vector<NodeId> inputs = {};
+  std::vector<NodeId> outputs = {};
+  /// That of its loop, or else of its first value.
+  int section = 0;
 };
 
 struct Fusion {

@@ -19,7 +19,7 @@ std::string references(const std::vector<int>& expressions) {
 }
 
 std::string printLayout(const Layout& layout) {
-  return cat(layout.type == ElementType::uint8 ? "uint8 " : "", Shape{layout.rows, layout.columns},
+  return cat(typeName(layout.type), Shape{layout.rows, layout.columns},
              layout.width > 0 ? cat(" in ", layout.width, "x", layout.height) : "", layout.growable ? " growable" : "");
 }
 
@@ -57,6 +57,15 @@ int64_t Kernel::flops() const {
     if (expressions[id].kind == Expression::Kind::math) perElement += inside[id] ? length : 1;
   }
   return perElement * elementCount(sizesOf(axes));
+}
+
+int64_t Kernel::bytes() const {
+  int64_t total = output.bytes() * sizeOf(results);
+  for (const Layout& input : inputs) {
+    // Of a data set, a kernel reads about as many elements as it writes.
+    total += input.growable ? output.groups() * kLanes * input.elementBytes() : input.bytes();
+  }
+  return total;
 }
 
 std::string Kernel::print() const {

@@ -63,6 +63,8 @@ struct Kernel {
   /// map, reduce or contract, with the sizes.
   std::string name() const;
   int64_t flops() const;
+  /// The sizes of the buffers that it reads and writes.
+  int64_t bytes() const;
   /// Whether each expression is computed inside the loops of the reductions.
   std::vector<bool> insideLoops() const;
   /// Kernels that print alike are the same.
@@ -71,6 +73,6 @@ struct Kernel {
 
 /// Describes a group, given the layout of each stored node. The values of the call's arguments go to `arguments`.
 Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<Layout>& layouts,
-                std::vector<int>& arguments);
+                const Target& target, std::vector<int>& arguments);
 
 }  // namespace hg

@@ -132,7 +132,7 @@ Instruction Vectoriser::access(Code code, int buffer, const Index& place) {
   if (target_.backend == Backend::wasm) {
     const int slot = code == Code::load ? buffer : sizeOf(kernel_.inputs) + buffer;
     const int start = builder_.value({.code = Code::address, .type = Type::index, .number = slot});
-    return atAddress(made, start, place * (layout.type == ElementType::uint8 ? 1 : 4));
+    return atAddress(made, start, place * layout.elementBytes());
   }
   const Index group = indices_.quotient(place, kLanes);
   if (!target_.usesTextures()) {
@@ -156,6 +156,12 @@ int Vectoriser::load(int input, const Index& place, Type type) {
 }
 
 void Vectoriser::store(int output, int value, const Index& group) {
+  if (kernel_.output.type == ElementType::float16) {
+    // Saturating keeps an overflow from becoming an infinity, and then a NaN.
+    constexpr float kLargestHalf = 65504;
+    value = math(Math::selectLess, {literal(kLargestHalf), value, literal(kLargestHalf), value});
+    value = math(Math::selectLess, {value, literal(-kLargestHalf), literal(-kLargestHalf), value});
+  }
   Instruction made = access(Code::store, output, group * kLanes);
   made.operands.insert(made.operands.begin(), value);
   builder_.statement(made);

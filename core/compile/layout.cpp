@@ -2,6 +2,7 @@
 #include "compile/layout.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace hg {
@@ -24,7 +25,7 @@ int textureWidth(const Shape& shape, const Layout& layout, const Target& target)
   int64_t best = 0;
   const auto side = [&](int64_t width) { return std::max(width, ceilDiv(layout.groups(), width)); };
   int64_t width = layout.groupsPerRow();
-  for (int axis = std::max(sizeOf(shape) - 1, 0); axis >= 0; axis--) {
+  for (int axis = sizeOf(shape) - 1; axis >= 0; axis--) {
     if (side(width) <= limit && (best == 0 || side(width) < side(best))) best = width;
     if (axis > 0) width *= shape[axis - 1];
   }
@@ -43,6 +44,17 @@ Shape squeezed(Shape shape) {
   return shape;
 }
 
+Shape storedShape(const Shape& shape, const Target& target) {
+  Shape stored = squeezed(shape);
+  if (stored.empty() || !target.packing) stored.push_back(1);
+  return stored;
+}
+
+const char* typeName(ElementType type) {
+  static constexpr std::array kNames = {"float32", "uint8", "float16"};
+  return kNames[static_cast<size_t>(type)];
+}
+
 Result<Layout> layoutOf(const Source& source, const Target& target) {
   const auto tooLarge = [&](const auto&... limit) {
     return fail("tooLarge", source.name, " of shape ", source.shape, " does not fit this device's ", limit...,
@@ -50,8 +62,8 @@ Result<Layout> layoutOf(const Source& source, const Target& target) {
   };
   const int64_t count = elementCount(source.shape);
   if (count > target.maxBufferBytes) return tooLarge("buffers of ", target.maxBufferBytes, " bytes");
-  const Shape shape = source.growable ? source.shape : squeezed(source.shape);
-  Layout layout{.type = source.type, .columns = shape.empty() ? 1 : shape.back(), .growable = source.growable};
+  const Shape shape = source.growable ? source.shape : storedShape(source.shape, target);
+  Layout layout{.type = source.type, .columns = shape.back(), .growable = source.growable};
   layout.rows = static_cast<int>(count / layout.columns);
   if (layout.bytes() > target.maxBufferBytes) return tooLarge("buffers of ", target.maxBufferBytes, " bytes");
   if (!target.usesTextures()) return layout;
@@ -78,7 +90,7 @@ int growableCapacity(int columns, ElementType type, const Target& target) {
 }
 
 Json toJson(const Layout& layout) {
-  return Json::object({{"type", layout.type == ElementType::uint8 ? "uint8" : "float32"},
+  return Json::object({{"type", typeName(layout.type)},
                        {"rows", layout.rows},
                        {"columns", layout.columns},
                        {"width", layout.width},

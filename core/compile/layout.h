@@ -24,12 +24,18 @@ struct Layout {
 
   int groupsPerRow() const { return ceilDiv(columns, kLanes); }
   int64_t groups() const { return int64_t{rows} * groupsPerRow(); }
-  int64_t bytes() const { return groups() * kLanes * (type == ElementType::uint8 ? 1 : 4); }
+  int elementBytes() const { return type == ElementType::float32 ? 4 : (type == ElementType::float16 ? 2 : 1); }
+  int64_t bytes() const { return groups() * kLanes * elementBytes(); }
   auto operator<=>(const Layout&) const = default;
 };
 
 /// A shape without its axes of size 1. Tensors that agree in this have the same layout.
 Shape squeezed(Shape shape);
+
+/// The axes of a tensor as it is laid out. There is at least one, and the last is the columns.
+Shape storedShape(const Shape& shape, const Target& target);
+
+const char* typeName(ElementType type);
 
 /// The layout of a buffer, which depends on its source and the target alone, so programs can share it. Fails with
 /// `tooLarge`, naming the source, when the device cannot hold it in one piece.

@@ -55,7 +55,8 @@ void shareBuffers(Program& program, const std::vector<Life>& life) {
       const bool sameSize = layout.width > 0
                                 ? layout.width == wanted.layout.width && layout.height == wanted.layout.height
                                 : layout.bytes() == wanted.layout.bytes();
-      return wanted.name.empty() && shared[other].name.empty() && busyUntil[other] < life[buffer].first && sameSize;
+      return layout.type == wanted.layout.type && wanted.name.empty() && shared[other].name.empty() &&
+             busyUntil[other] < life[buffer].first && sameSize;
     };
     int place = 0;
     while (place < sizeOf(shared) && !fits(place)) place++;

@@ -87,6 +87,7 @@ void prepare(const Graph& graph, const Target& target, Graph& prepared) {
   std::vector<Value> values(graph.size());
   for (int id = 0; id < graph.size(); id++) {
     if (!live[id]) continue;
+    prepared.beginSection(graph.sectionOf(NodeId{id}));
     Node node = graph[NodeId{id}];
     std::vector<Value> inputs;
     for (NodeId& input : node.inputs) {

@@ -16,12 +16,19 @@ Json toJson(const Program& program) {
                                {"source", kernel.source},
                                {"workItems", kernel.workItems},
                                {"usesStep", kernel.usesStep},
-                               {"flops", kernel.flops}}));
+                               {"flops", kernel.flops},
+                               {"bytes", kernel.bytes},
+                               {"key", kernel.key},
+                               {"schedule", kernel.schedule},
+                               {"schedules", kernel.schedules}}));
   }
   Json calls = Json::array();
   for (const Program::Call& call : program.calls) {
-    calls.push(Json::object(
-        {{"kernel", call.kernel}, {"inputs", call.inputs}, {"outputs", call.outputs}, {"arguments", call.arguments}}));
+    calls.push(Json::object({{"kernel", call.kernel},
+                             {"inputs", call.inputs},
+                             {"outputs", call.outputs},
+                             {"arguments", call.arguments},
+                             {"section", call.section}}));
   }
   Json json = Json::object({{"arenaBytes", program.arenaBytes}, {"scratchBytes", program.scratchBytes}});
   json.set("buffers", std::move(buffers));

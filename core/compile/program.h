@@ -27,12 +27,17 @@ struct Program {
     int workItems = 1;
     bool usesStep = false;
     int64_t flops = 0;
+    int64_t bytes = 0;
+    std::string key;
+    int schedule = 0;
+    int schedules = 1;
   };
   struct Call {
     int kernel = 0;
-    std::vector<int> inputs;
-    std::vector<int> outputs;
-    std::vector<int> arguments;
+    std::vector<int> inputs = {};
+    std::vector<int> outputs = {};
+    std::vector<int> arguments = {};
+    int section = 0;
   };
 
   std::vector<Buffer> buffers;

@@ -58,32 +58,42 @@ void orderReduction(const Kernel& kernel, const std::vector<Index>& loads, const
       innermost.size >= kLanes && (along < across || (along == 0 && kernel.output.columns == 1));
 }
 
-struct Registers {
+/// What a schedule assumes of the machine.
+struct Style {
   /// Vectors that fit without spilling.
-  int available;
-  int mostRows;
-  int mostGroups;
+  int registers = 1;
+  int mostRows = 1;
+  int mostGroups = 1;
+  /// Turns of a reduction that are written out together.
+  int unroll = kLanes;
+  bool skipsZeros = false;
 };
 
-Registers registersOf(const Target& target) {
-  if (target.backend == Backend::wasm) return {13, 8, 4};
-  return target.software ? Registers{40, 8, 4} : Registers{12, 4, 2};
+/// The first is the usual best. A shader unrolls by whole groups, so that it uses all of each fetch.
+std::vector<Style> stylesOf(const Target& target) {
+  if (!target.tiling) return {{.unroll = 1}};
+  if (target.backend == Backend::wasm) {
+    // x86 has 16 vector registers and ARM has 32. Older engines spill when a loop is unrolled.
+    return {{13, 8, 4, 4, true}, {13, 8, 4, 1, true}, {13, 2, 4, 1, false}, {29, 8, 4, 2, true}};
+  }
+  if (target.usesTextures()) return {{.unroll = 4}, {.unroll = 16}};
+  if (target.software) return {{40, 8, 4}, {72, 16, 4}, {21, 4, 4}};
+  return {{12, 4, 2}, {6, 4, 1}, {21, 8, 4}, {1, 1, 1, 8}};
 }
 
 /// The tile of rows along one axis by groups of columns that takes the fewest cycles. A core starts two loads and two
 /// multiply-adds in a cycle, and an accumulator is ready again after four.
-void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const Target& target, Schedule& schedule) {
-  const Registers registers = registersOf(target);
+void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const Style& style, Schedule& schedule) {
   const int last = sizeOf(kernel.axes) - 1;
   const int perGroup = schedule.lanesAlongReduction ? std::min(kLanes, kernel.output.columns) : 1;
   const int groups = kernel.output.groupsPerRow();
   double best = std::numeric_limits<double>::max();
   for (int axis = std::max(last - 1, 0); axis >= 0; axis--) {
     const int size = axis == last ? 1 : kernel.axes[axis].size;
-    for (int rows = 1; rows <= std::min(size, registers.mostRows); rows++) {
-      for (int width = 1; width <= std::min(groups, registers.mostGroups); width++) {
+    for (int rows = 1; rows <= std::min(size, style.mostRows); rows++) {
+      for (int width = 1; width <= std::min(groups, style.mostGroups); width++) {
         const int accumulators = rows * width * perGroup * sizeOf(kernel.reductions);
-        if (accumulators + (width * perGroup) + 1 > registers.available && rows * width > 1) continue;
+        if (accumulators + (width * perGroup) + 1 > style.registers && rows * width > 1) continue;
         int fetches = 0;
         for (const Index& load : loads) {
           fetches += (kernel.indices.dependsOn(load, kernel.axes[axis].variable) ? rows : 1) *
@@ -103,16 +113,16 @@ void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const 
   }
 }
 
-/// Four turns use up a fetched group, and hide the loop's own instructions. Short loops are written out whole.
-void unrollReduction(const Kernel& kernel, Schedule& schedule) {
-  constexpr int kWholeLoop = 9;
+/// Short loops, such as a filter's taps, are written out whole.
+void unrollReduction(const Kernel& kernel, const Style& style, Schedule& schedule) {
+  const int wholeLoop = style.unroll == 1 ? 1 : std::max(9, style.unroll);
   schedule.unroll.assign(kernel.reducedAxes.size(), 1);
   int turns = 1;
   for (int place = sizeOf(schedule.unroll) - 1; place >= 0; place--) {
     int size = kernel.reducedAxes[schedule.reductionOrder[place]].size;
     if (schedule.lanesAlongReduction && place + 1 == sizeOf(schedule.unroll)) size = ceilDiv(size, kLanes);
-    const bool whole = turns * size <= kWholeLoop;
-    schedule.unroll[place] = whole ? size : ceilDiv(kLanes, turns);
+    const bool whole = turns * size <= wholeLoop;
+    schedule.unroll[place] = whole ? size : ceilDiv(style.unroll, turns);
     turns *= size;
     if (!whole) break;
   }
@@ -136,7 +146,7 @@ void findFactors(const Kernel& kernel, Schedule& schedule) {
 
 /// A wide factor that fits the cache is walked by every row, which may skip zeros. A larger one is packed panel by
 /// panel, and each panel is walked by every row.
-void planProduct(const Kernel& kernel, Schedule& schedule) {
+void planProduct(const Kernel& kernel, const Style& style, Schedule& schedule) {
   constexpr int64_t kCachedFloats = 1 << 17;
   const int last = sizeOf(kernel.axes) - 1;
   const int length = kernel.reducedAxes[0].size;
@@ -145,7 +155,7 @@ void planProduct(const Kernel& kernel, Schedule& schedule) {
     return kernel.indices.dependsOn(kernel.expressions[schedule.wideFactor].index, kernel.axes[axis].variable);
   };
   if (int64_t{length} * kernel.output.columns <= kCachedFloats) {
-    if (length < 32 || groups < 8 || length * kernel.output.columns < 4096) return;
+    if (!style.skipsZeros || length < 32 || groups < 8 || length * kernel.output.columns < 4096) return;
     schedule.sparseWidth = ceilDiv(groups, ceilDiv(groups, 10));
     schedule.itemAxes = last;
     return;
@@ -163,6 +173,18 @@ void planProduct(const Kernel& kernel, Schedule& schedule) {
   schedule.itemAxes = sizeOf(outer);
   schedule.order = outer;
   schedule.order.insert(schedule.order.end(), inner.begin(), inner.end());
+}
+
+/// On a CPU, the outer axes give enough items to share among threads. The others are plain loops, which need no
+/// division to find their place.
+void planLoops(const Kernel& kernel, const Style& style, Schedule& schedule) {
+  constexpr int kEnoughItems = 16;
+  const int groups = kernel.output.groupsPerRow();
+  if (kernel.reductions.empty() && sizeOf(kernel.expressions) <= 32) {
+    schedule.tile.back() = groups <= style.mostGroups ? groups : std::gcd(groups, style.mostGroups);
+  }
+  while (schedule.itemAxes < sizeOf(kernel.axes) && workItems(kernel, schedule) < kEnoughItems) schedule.itemAxes++;
+  if (schedule.wideFactor >= 0) planProduct(kernel, style, schedule);
 }
 
 }  // namespace
@@ -183,31 +205,28 @@ int workItems(const Kernel& kernel, const Schedule& schedule) {
   return items;
 }
 
-Schedule schedule(const Kernel& kernel, const Target& target) {
-  const int rank = sizeOf(kernel.axes);
+std::vector<Schedule> schedules(const Kernel& kernel, const Target& target) {
   const std::vector<Index> loads = loopLoads(kernel);
-  Schedule schedule;
-  schedule.tile.assign(rank, 1);
-  schedule.order.resize(rank);
-  std::iota(schedule.order.begin(), schedule.order.end(), 0);
-  orderReduction(kernel, loads, target, schedule);
-  unrollReduction(kernel, schedule);
-  if (!kernel.reductions.empty() && !target.usesTextures()) tileReduction(kernel, loads, target, schedule);
+  Schedule plain;
+  plain.tile.assign(kernel.axes.size(), 1);
+  plain.order.resize(kernel.axes.size());
+  std::iota(plain.order.begin(), plain.order.end(), 0);
+  orderReduction(kernel, loads, target, plain);
+  if (target.backend == Backend::wasm && target.tiling) findFactors(kernel, plain);
 
-  if (target.backend != Backend::wasm) {
-    schedule.itemAxes = rank;
-    return schedule;
+  std::vector<Schedule> all;
+  for (const Style& style : stylesOf(target)) {
+    Schedule schedule = plain;
+    unrollReduction(kernel, style, schedule);
+    if (!kernel.reductions.empty()) tileReduction(kernel, loads, style, schedule);
+    if (target.backend == Backend::wasm) {
+      planLoops(kernel, style, schedule);
+    } else {
+      schedule.itemAxes = sizeOf(kernel.axes);
+    }
+    if (std::ranges::count(all, schedule) == 0) all.push_back(schedule);
   }
-  const int groups = kernel.output.groupsPerRow();
-  if (kernel.reductions.empty() && sizeOf(kernel.expressions) <= 32) {
-    schedule.tile.back() = groups <= 4 ? groups : std::gcd(groups, 4);
-  }
-  // Enough items to share among threads. The other axes are plain loops, which need no division to find their place.
-  constexpr int kEnoughItems = 16;
-  while (schedule.itemAxes < rank && workItems(kernel, schedule) < kEnoughItems) schedule.itemAxes++;
-  findFactors(kernel, schedule);
-  if (schedule.wideFactor >= 0) planProduct(kernel, schedule);
-  return schedule;
+  return all;
 }
 
 }  // namespace hg

@@ -35,9 +35,12 @@ struct Schedule {
   /// If not zero, a work item whose narrow factor is mostly zeros skips them, a row and this many groups at a time.
   /// Adding zero changes no bit, unless the wide factor has already overflowed.
   int sparseWidth = 0;
+
+  bool operator==(const Schedule&) const = default;
 };
 
-Schedule schedule(const Kernel& kernel, const Target& target);
+/// The schedules that are worth timing, the likeliest first. All give the same bits.
+std::vector<Schedule> schedules(const Kernel& kernel, const Target& target);
 
 /// The number of tiles along an axis of the outputs.
 int tileCount(const Kernel& kernel, const Schedule& schedule, int axis);

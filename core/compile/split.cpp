@@ -83,7 +83,8 @@ struct Planes {
 };
 
 Planes choosePlanes(const Node& node, int64_t length, const Target& target) {
-  if (!target.usesTextures() || length < 16 || length * elementCount(node.shape) < (1 << 18)) return {};
+  if (!target.usesTextures() || !target.tiling || length < 16 || length * elementCount(node.shape) < (1 << 18))
+    return {};
   const int most = std::min({target.software ? 8 : 4, target.maxOutputs, target.maxInputs / 2});
   Planes best;
   Planes padded;

@@ -72,6 +72,7 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
                             static_cast<double>(costs[id]) * all.evaluations <= static_cast<double>(callCost(target));
     const bool isReused = all.evaluations > 1.5 * elements && costs[id] > kTrivialCost && !savesACall;
     if (!isFree && (all.feedsContraction || isReused || (all.feedsConcat && node.op == Op::concat))) stored[id] = true;
+    if (!target.fusion && !isFree) stored[id] = true;
     if (stored[id]) accesses[id] = {{ways++, {.evaluations = elements}}};
 
     for (auto [way, access] : accesses[id]) {

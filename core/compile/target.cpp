@@ -25,6 +25,12 @@ Result<Target> parseTarget(const Json& json) {
   }
   target.relaxedSimd = json["relaxedSimd"].boolean();
   target.software = json["software"].boolean();
+  target.sharedMemory = json["sharedMemory"].boolean();
+  target.halfStorage = json["halfStorage"].boolean() && target.backend != Backend::wasm;
+  const auto isOn = [&](std::string_view key) { return json[key].isNull() || json[key].boolean(); };
+  target.fusion = isOn("fusion");
+  target.packing = isOn("packing");
+  target.tiling = isOn("tiling");
   if (target.maxInputs < 4 || target.maxOutputs < 1 || target.maxTextureSize < 1) {
     return fail("backendUnavailable", "a kernel must be able to read 4 buffers and write 1; use the wasm back end");
   }

@@ -23,6 +23,16 @@ struct Target {
   bool relaxedSimd = false;
   /// Whether a GPU API is served by the CPU, which wants larger tiles.
   bool software = false;
+  /// wasm: whether the kernels' memory is shared among threads.
+  bool sharedMemory = false;
+  /// On a GPU: whether temporaries that only feed products are kept in half precision.
+  bool halfStorage = false;
+
+  // Each can be switched off to measure what it gives.
+  bool fusion = true;
+  /// Four values to a vector or texel, not one.
+  bool packing = true;
+  bool tiling = true;
 
   bool usesTextures() const { return backend == Backend::webgl1 || backend == Backend::webgl2; }
 };

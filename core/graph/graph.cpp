@@ -34,7 +34,10 @@ void Graph::output(const std::string& name, Value value) {
 
 Value Graph::add(Node node) {
   const auto [place, isNew] = ids_.try_emplace(node, NodeId{size()});
-  if (isNew) nodes_.push_back(std::move(node));
+  if (isNew) {
+    nodes_.push_back(std::move(node));
+    sections_.push_back(section_);
+  }
   return {this, place->second};
 }
 

@@ -54,8 +54,9 @@ enum class Op : uint8_t {
 const char* opName(Op op);
 constexpr bool isElementwise(Op op) { return op >= Op::add && op <= Op::stopGradient; }
 
-/// How a buffer holds its elements. A uint8 element reads as its value divided by 255.
-enum class ElementType : uint8_t { float32, uint8 };
+/// How a buffer holds its elements. A uint8 element reads as its value divided by 255. Only the compiler's own
+/// temporaries are float16.
+enum class ElementType : uint8_t { float32, uint8, float16 };
 
 /// A named buffer that the host owns and binds when it runs the program.
 struct Source {
@@ -140,6 +141,10 @@ class Graph {
   /// Adds a node, or finds its twin. Shapes are not checked here: that is the job of ops.h.
   Value add(Node node);
 
+  /// Nodes made from now on belong to this section, by which a profile can be grouped.
+  void beginSection(int section) { section_ = section; }
+  int sectionOf(NodeId id) const { return sections_[static_cast<size_t>(id)]; }
+
   const Node& operator[](NodeId id) const { return nodes_[static_cast<size_t>(id)]; }
   int size() const { return sizeOf(nodes_); }
   const std::vector<Source>& sources() const { return sources_; }
@@ -152,6 +157,8 @@ class Graph {
 
  private:
   std::vector<Node> nodes_;
+  std::vector<int> sections_;
+  int section_ = 0;
   std::map<Node, NodeId> ids_;
   std::vector<Source> sources_;
   std::vector<Sink> sinks_;

@@ -23,7 +23,7 @@ Result<abi::Message> dispatch(std::string_view command, abi::Message& request) {
   Graph graph;
   const RandomGraph random = randomGraph(graph, request.json["seed"].integer(), true);
   addUpdates(graph, random);
-  Program program = HG_TRY(compile(graph, target));
+  Program program = HG_TRY(compile(graph, target, {{}, request.json["target"]["schedule"].integer()}));
 
   constexpr int kSteps = 2;
   Arrays expected = random.arrays;

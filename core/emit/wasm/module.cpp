@@ -4,20 +4,23 @@
 
 namespace hg {
 
-std::vector<uint8_t> emitWasmModule(const std::vector<std::vector<uint8_t>>& functions) {
+std::vector<uint8_t> emitWasmModule(const std::vector<std::vector<uint8_t>>& functions, const Target& target) {
   using wasm::Assembler;
   constexpr auto kI32 = static_cast<uint8_t>(wasm::ValueType::i32);
   constexpr uint8_t kFunctionType = 0x60;
   constexpr uint8_t kFunctionKind = 0;
   constexpr uint8_t kMemoryKind = 2;
+  constexpr uint8_t kSharedWithMaximum = 3;
+  constexpr int kMostPages = 65536;
 
   const Assembler types{{1, kFunctionType, 5, kI32, kI32, kI32, kI32, kI32, 0}};
   Assembler imports{{1}};
   imports.name("env");
   imports.name("memory");
   imports.byte(kMemoryKind);
-  imports.byte(0);  // no maximum
+  imports.byte(target.sharedMemory ? kSharedWithMaximum : 0);
   imports.number(0);
+  if (target.sharedMemory) imports.number(kMostPages);
 
   Assembler signatures;
   Assembler exports;

@@ -14,6 +14,6 @@ namespace hg {
 std::vector<uint8_t> emitWasmFunction(const Kernel& kernel, const Routine& routine, const Target& target);
 
 /// A module that imports its memory and exports the functions as k0, k1 and so on.
-std::vector<uint8_t> emitWasmModule(const std::vector<std::vector<uint8_t>>& functions);
+std::vector<uint8_t> emitWasmModule(const std::vector<std::vector<uint8_t>>& functions, const Target& target);
 
 }  // namespace hg

@@ -54,10 +54,12 @@ const Storage& storageOf(const Layout& layout) { return kStorage[static_cast<siz
 std::string declareInput(const Kernel& kernel, int i) {
   const Storage& storage = storageOf(kernel.inputs[i]);
   const int output = kernel.overwrittenBy[i];
-  const std::string load = cat("fn load", i, "(group: i32) -> vec4f { return ",
-                               fillPattern(storage.load, {output < 0 ? cat("in", i, "[group]") : cat("out", output, "[group]")}), "; }\n");
+  const std::string load =
+      cat("fn load", i, "(group: i32) -> vec4f { return ",
+          fillPattern(storage.load, {output < 0 ? cat("in", i, "[group]") : cat("out", output, "[group]")}), "; }\n");
   if (output >= 0) return load;
-  return cat("@group(0) @binding(", sizeOf(kernel.results) + i, ") var<storage, read> in", i, ": array<", storage.type, ">;\n", load);
+  return cat("@group(0) @binding(", sizeOf(kernel.results) + i, ") var<storage, read> in", i, ": array<", storage.type,
+             ">;\n", load);
 }
 
 }  // namespace
@@ -65,7 +67,8 @@ std::string declareInput(const Kernel& kernel, int i) {
 std::string emitWgsl(const Kernel& kernel, const Routine& routine) {
   std::string source = cat("// ", kernel.name(), "\nalias Index = i32;\n");
   for (int i = 0; i < sizeOf(kernel.results); i++) {
-    source += cat("@group(0) @binding(", i, ") var<storage, read_write> out", i, ": array<", storageOf(kernel.output).type, ">;\n");
+    source += cat("@group(0) @binding(", i, ") var<storage, read_write> out", i, ": array<",
+                  storageOf(kernel.output).type, ">;\n");
   }
   for (int i = 0; i < sizeOf(kernel.inputs); i++) source += declareInput(kernel, i);
   if (!kernel.parameters[0].isConstant() || kernel.parameters.size() > 1) {
