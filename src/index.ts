@@ -1,7 +1,9 @@
 // homegrad trains neural networks inside a web page. This is all of its public interface; importing it starts nothing.
 
 export { createModel, loadModel } from './api/model.js';
+export type * from './api/results.js';
 export type * from './api/spec.js';
+export type * from './api/training.js';
 export type * from './api/types.js';
 export { defineLayer, defineLoss, type LayerTools, type TraceTools } from './custom/define.js';
 export type * from './custom/format.js';

@@ -9,7 +9,9 @@
 #include "abi/abi.h"
 #include "compile/compile.h"
 #include "formats/model_file.h"
+#include "train/freeze.h"
 #include "train/job.h"
+#include "train/metrics.h"
 
 namespace hg {
 namespace {
@@ -17,7 +19,7 @@ namespace {
 using abi::Message;
 using abi::toBlob;
 
-constexpr std::array<std::string_view, 3> kTaskNames{"fit", "evaluate", "predict"};
+constexpr std::array kNextNames{"run", "validate", "data", "done"};
 
 struct Session {
   Model model;
@@ -101,41 +103,97 @@ Result<Message> fileHeader(Session& session, const Message& /*request*/) {
   return Message{{}, {writeModelHeader(session.model)}};
 }
 
+Result<Message> summary(Session& session, const Message& /*request*/) {
+  return Message{summarize(session.model.network)};
+}
+
+Result<Message> setLearningRate(Session& session, const Message& request) {
+  Options options(request.json, "setLearningRate", "invalidOption");
+  const double rate = options.number("rate", Range::nonNegative());
+  HG_TRY(options.finish());
+  if (!session.model.optimizer && session.jobs.empty()) {
+    return options.refuse("the model has no optimiser yet; give the first rate to fit, as optimizer.learningRate");
+  }
+  if (session.model.optimizer) session.model.optimizer->setLearningRate(rate);
+  for (auto& [task, job] : session.jobs) job.setLearningRate(rate);
+  return Message{};
+}
+
+/// The host calls it twice: to learn which slots it needs, and with `commit` once it has them.
+Result<Message> setTrainable(Session& session, const Message& request) {
+  Model next = HG_TRY(withTrainable(session.model, request.json["changes"]));
+  const std::vector<Source> slots = next.optimizer ? slotSources(next.network, *next.optimizer) : std::vector<Source>{};
+  Message reply{Json::object({{"spec", next.network.spec},
+                              {"slots", HG_TRY(session.describe(slots))},
+                              {"keepsSlots", next.step == session.model.step}})};
+  if (request.json["commit"].boolean()) session.model = std::move(next);
+  return reply;
+}
+
+Role roleOf(const Message& request) { return request.json["role"].string() == "main" ? Role::main : Role::validation; }
+
 Result<Message> beginJob(Session& session, const Message& request) {
-  const Model& model = session.model;
   const std::string& name = request.json["task"].string();
   const auto task = static_cast<Task>(std::ranges::find(kTaskNames, name) - kTaskNames.begin());
-  Job job = HG_TRY(Job::create(task, model, request.json, session.target));
-  const Step& step = job.step();
-  Json reply = Json::object({{"program", step.key()},
-                             {"totalSteps", job.totalSteps()},
-                             {"output", model.network.output},
-                             {"x", HG_TRY(session.describe(step.x))},
-                             {"y", HG_TRY(session.describe(step.y))},
-                             {"slots", Json::array()},
-                             {"keepsSlots", step.optimizer && model.continuesWith(*step.optimizer)}});
-  if (step.optimizer) reply.set("slots", HG_TRY(session.describe(slotSources(model.network, *step.optimizer))));
-  session.jobs.insert_or_assign(name, std::move(job));
-  return Message{std::move(reply)};
+  session.jobs.insert_or_assign(
+      name, HG_TRY(Job::create(task, session.model, request.json["options"], request.json["streamed"].boolean())));
+  return Message{};
+}
+
+Result<Message> supply(Session& session, const Message& request) {
+  Job& job = session.jobOf(request);
+  HG_TRY(job.supply(session.model.network, roleOf(request), request.json["data"], session.target));
+  const Examples& examples = job.examples(roleOf(request));
+  return Message{Json::object({{"x", HG_TRY(session.describe(examples.xPages))},
+                               {"y", HG_TRY(session.describe(examples.yPages))},
+                               {"scansInputs", examples.scansInputs(session.model.network)}})};
 }
 
 Result<Message> scan(Session& session, const Message& request) {
-  Job& job = session.jobOf(request);
-  const int firstRow = request.json["firstRow"].integer();
-  HG_TRY(request.json["tensor"].string() == "x" ? job.scanInputs(request.blobs[0], firstRow)
-                                                : job.scanTargets(session.model.network, request.blobs[0], firstRow));
+  HG_TRY(session.jobOf(request).scan(session.model.network, roleOf(request), request.json["tensor"].string(),
+                                     request.blobs[0], request.json["firstRow"].integer()));
   return Message{};
+}
+
+Json describeSweep(const Job& job, const Network& network, Role role) {
+  Json results = Json::array();
+  for (const Source& result : job.step(role).results(network)) {
+    results.push(Json::object({{"name", result.name}, {"shape", result.shape}}));
+  }
+  const auto nameOf = [](Role each) { return each == Role::main ? "main" : "validation"; };
+  return Json::object({{"role", nameOf(role)},
+                       {"holder", nameOf(job.holderOf(role))},
+                       {"program", job.step(role).key(network)},
+                       {"results", results},
+                       {"reported", job.step(role).logs() ? results.items().size() : 0}});
+}
+
+Result<Message> stage(Session& session, const Message& request) {
+  const Model& model = session.model;
+  Job& job = session.jobOf(request);
+  HG_TRY(job.stage(model));
+  Json sweeps = Json::array();
+  sweeps.push(describeSweep(job, model.network, Role::main));
+  if (job.settings().validates) sweeps.push(describeSweep(job, model.network, Role::validation));
+  Json reply = Json::object({{"next", kNextNames[static_cast<size_t>(job.next())]},
+                             {"rows", job.examples(Role::main).rows()},
+                             {"sweeps", sweeps}});
+  if (const auto& optimizer = job.step().optimizer) {
+    reply.set("slots", HG_TRY(session.describe(slotSources(model.network, *optimizer))));
+    reply.set("keepsSlots", model.continuesWith(*optimizer));
+  }
+  return Message{std::move(reply)};
 }
 
 Result<Message> compileStep(Session& session, const Message& request) {
   Graph graph;
-  buildStep(graph, session.model.network, session.jobOf(request).step());
+  buildStep(graph, session.model.network, session.jobOf(request).step(roleOf(request)));
   Program program = HG_TRY(compile(graph, session.target));
   return Message{toJson(program), {std::move(program.module)}};
 }
 
 Result<Message> adoptOptimizer(Session& session, const Message& request) {
-  if (const auto& optimizer = session.jobOf(request).step().optimizer) session.model.adopt(*optimizer);
+  session.jobOf(request).adopt(session.model);
   return Message{};
 }
 
@@ -143,24 +201,50 @@ Result<Message> planRun(Session& session, const Message& request) {
   const Run run = session.jobOf(request).plan(session.model, request.json["msPerStep"].number());
   return Message{Json::object({{"steps", run.steps},
                                {"examples", run.examples},
-                               {"tables", std::vector{kRowsTable, kSharesTable, kScalarsTable}},
-                               {"result", kResult}}),
-                 {toBlob(run.rows), toBlob(run.shares), toBlob(run.scalars)}};
+                               {"tables", std::vector{kRowsTable, kSharesTable, kScalarsTable, kKeysTable}}}),
+                 {toBlob(run.rows), toBlob(run.shares), toBlob(run.scalars), toBlob(run.keys)}};
 }
 
-/// JSON has no NaN or infinity, so the loss travels as text.
-Json toJson(const Tally& tally, const Loss& loss) {
-  Json json = Json::object({{"loss", cat(tally.loss / tally.examples)}});
-  if (loss.correct != nullptr) json.set("accuracy", tally.correct / tally.examples);
+Json withMetrics(Json json, const Tally& tally, const Loss& loss) {
+  json.set("loss", figure(tally.loss()));
+  if (loss.correct != nullptr) json.set("accuracy", tally.accuracy());
   return json;
 }
 
-Result<Message> finishRun(Session& session, const Message& request) {
-  const Loss& loss = *session.model.network.loss;
-  const Report report = session.jobOf(request).finish(session.model, abi::fromBlob<float>(request.blobs[0]));
-  Json reply = Json::object({{"epoch", report.epoch}, {"step", report.step}, {"run", toJson(report.run, loss)}});
-  if (report.wholeEpoch) reply.set("wholeEpoch", toJson(*report.wholeEpoch, loss));
+/// The `Report` of src/engine/core.ts.
+Message toMessage(const Report& report, const Job& job, const Loss& loss) {
+  Json reply = Json::object({{"next", kNextNames[static_cast<size_t>(job.next())]}});
+  if (const auto& progress = report.progress) {
+    const Json position = Json::object({{"epoch", progress->epoch},
+                                        {"step", progress->step},
+                                        {"totalSteps", job.settings().streamed ? Json("Infinity") : job.totalSteps()},
+                                        {"learningRate", progress->learningRate}});
+    reply.set("progress", withMetrics(position, progress->tally, loss));
+  }
+  if (const auto& epoch = report.epoch) {
+    Json metrics = withMetrics(Json::object(), epoch->tally, loss);
+    if (epoch->validation) metrics.set("validation", withMetrics(Json::object(), *epoch->validation, loss));
+    if (job.settings().details) addDetails(metrics, loss, job.predictions(), job.examples(Role::main).targets);
+    reply.set("epoch", Json::object({{"number", epoch->epoch},
+                                     {"metrics", metrics},
+                                     {"best", job.bestEpoch()},
+                                     {"keepWeights", epoch->keepWeights},
+                                     {"restoreWeights", epoch->restoreWeights}}));
+  }
   return Message{std::move(reply)};
+}
+
+Result<Message> finishRun(Session& session, const Message& request) {
+  Job& job = session.jobOf(request);
+  const auto floats = [&](size_t i) {
+    return i < request.blobs.size() ? abi::fromBlob<float>(request.blobs[i]) : std::vector<float>();
+  };
+  return toMessage(job.finish(session.model, floats(0), floats(1)), job, session.model.network.loss);
+}
+
+Result<Message> endStream(Session& session, const Message& request) {
+  Job& job = session.jobOf(request);
+  return toMessage(HG_TRY(job.endStream()), job, session.model.network.loss);
 }
 
 Result<Message> endJob(Session& session, const Message& request) {
@@ -180,12 +264,18 @@ constexpr std::array kCommands{
     Command{"checkWeights", checkWeightShapes},
     Command{"checkValues", checkValues},
     Command{"fileHeader", fileHeader},
+    Command{"summary", summary},
+    Command{"setLearningRate", setLearningRate},
+    Command{"setTrainable", setTrainable},
     Command{"beginJob", beginJob},
+    Command{"supply", supply},
     Command{"scan", scan},
+    Command{"stage", stage},
     Command{"compile", compileStep},
     Command{"adoptOptimizer", adoptOptimizer},
     Command{"planRun", planRun},
     Command{"finishRun", finishRun},
+    Command{"endStream", endStream},
     Command{"endJob", endJob},
 };
 

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <functional>
 #include <string_view>
 
+#include "base/options.h"
 #include "graph/graph.h"
 
 namespace hg {
 
 enum class TargetKind : uint8_t {
-  /// One class index for each example.
+  /// A class index for each vector along the outputs' last axis.
   label,
   /// A number from 0 to 1 for each output.
   probability,
@@ -18,17 +19,38 @@ enum class TargetKind : uint8_t {
   value,
 };
 
-/// Outputs are [batch, outputs]. Targets are [batch, 1] for labels, and otherwise like the outputs.
+/// A loss, fitted to a network's output. Its functions take outputs [batch, ...output] and targets [batch, values].
 struct Loss {
   std::string_view name;
-  TargetKind targets;
-  /// Each example's loss: [batch].
-  Value (*measure)(Value outputs, Value targets);
-  Value (*predict)(Value outputs);
+  /// The shapes of one example. A single label has no axes.
+  Shape output;
+  Shape target;
+  TargetKind targets = TargetKind::value;
+  /// The classes that a target may name; zero for a regression, or for several binary outputs.
+  int classes = 0;
+  /// An example's loss is the mean of this many terms: one for each label of a sequence.
+  int terms = 1;
+  /// The most values that an example has inside the loss, if that is more than in the network.
+  int64_t widest = 1;
+
+  /// Each term: [batch * terms].
+  std::function<Value(Value outputs, Value targets)> measure;
+  /// [batch, values].
+  Value (*predict)(Value outputs) = nullptr;
   /// The share of each example that is classed correctly: [batch]. Null for a regression.
   Value (*correct)(Value outputs, Value targets) = nullptr;
+
+  /// Whether each term belongs to one class, so that classes can be weighed.
+  bool weighsClasses() const { return classes > 0 && elementCount(target) == terms; }
 };
 
-std::span<const Loss> losses();
+/// Reads a name, or an object with a `type` and options. Fails with `invalidSpec`.
+Result<Loss> parseLoss(const Json& spec, const Shape& output);
+
+/// Gives a loss whose `output` is set the targets, predictions and accuracy that go with a kind of target.
+Result<> expectTargets(const Options& options, Loss& loss, TargetKind kind);
+
+/// From [batch, ...] to [batch, values].
+Value flatRows(Value batch);
 
 }  // namespace hg

@@ -1,15 +1,12 @@
 #include "nn/network.h"
 
+#include <algorithm>
+
 #include "base/options.h"
 #include "nn/forward.h"
 #include "nn/noise.h"
 
 namespace hg {
-
-int Network::classes() const {
-  if (loss->targets == TargetKind::label) return output.back();
-  return loss->targets == TargetKind::probability && elementCount(output) == 1 ? 2 : 0;
-}
 
 Result<Network> parseNetwork(const Json& spec) {
   Network network;
@@ -21,7 +18,6 @@ Result<Network> parseNetwork(const Json& spec) {
   if (!layers.isArray() || layers.items().empty()) options.expect("layers", "a list of at least one layer");
   options.has("loss");
   HG_TRY(options.finish());
-  network.loss = HG_TRY(options.row("loss", losses()));
   if (elementCount(network.input) > kMaxExampleSize) {
     return fail("tooLarge", "spec: input ", network.input, " is past the limit of ", kMaxExampleSize,
                 " values for one example; use smaller examples");
@@ -34,16 +30,13 @@ Result<Network> parseNetwork(const Json& spec) {
   const Value x = graph.input({"x", batch});
   Forward trial(x, {.training = true, .keys = graph.input({"keys", {kRandomKeys}})});
   network.output = exampleShape(HG_TRY(trial.apply(layers, x)));
-  if (network.loss->targets == TargetKind::label && (network.output.size() != 1 || network.output[0] < 2)) {
-    return options.refuse(network.loss->name, " expects one output for each of at least 2 classes, but got ",
-                          network.output, "; end with a dense layer of that many units, or use binaryCrossEntropy");
-  }
+  network.loss = HG_TRY(parseLoss(spec["loss"], network.output));
   network.spec = spec;
   network.weights = trial.weights;
   network.layers = trial.layers;
   network.vocabulary = trial.vocabulary;
   network.isRandom = trial.streams > 0;
-  network.widest = trial.widest;
+  network.widest = std::max(trial.widest, network.loss.widest);
   return network;
 }
 

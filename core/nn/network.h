@@ -17,7 +17,7 @@ struct Network {
   /// The shapes of one example.
   Shape input;
   Shape output;
-  const Loss* loss = nullptr;
+  Loss loss;
   std::vector<Weight> weights;
   /// Every layer, depth first: a block comes before the layers inside it.
   std::vector<LayerSummary> layers;
@@ -27,11 +27,6 @@ struct Network {
   bool isRandom = false;
   /// The most values that an example has anywhere, which bounds the batch.
   int64_t widest = 1;
-
-  /// The shape of one example's target. A label has no axes.
-  Shape target() const { return loss->targets == TargetKind::label ? Shape{} : output; }
-  /// The classes that an example may belong to; zero for a regression, or for several binary outputs.
-  int classes() const;
 };
 
 /// Fails with `invalidSpec` or `tooLarge`, naming the place.

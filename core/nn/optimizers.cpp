@@ -19,8 +19,9 @@ struct Variables {
 
 struct OptimizerType {
   std::string_view name;
+  double defaultRate;
   void (*read)(Options& options, Optimizer& optimizer);
-  Coefficients<double> (*coefficients)(const Optimizer& optimizer, int64_t step);
+  Coefficients<double> (*coefficients)(const Optimizer& optimizer, double rate, int64_t step);
   void (*update)(const Optimizer& optimizer, Variables& variables, Value gradient, const Coefficients<Value>& c);
 };
 
@@ -47,8 +48,8 @@ void readSgd(Options& options, Optimizer& optimizer) {
   if (optimizer.momentum > 0) optimizer.slots = {"momentum"};
 }
 
-Coefficients<double> sgdCoefficients(const Optimizer& optimizer, int64_t /*step*/) {
-  return {.rate = optimizer.learningRate, .decay = optimizer.weightDecay, .keepFirst = optimizer.momentum};
+Coefficients<double> sgdCoefficients(const Optimizer& optimizer, double rate, int64_t /*step*/) {
+  return {.rate = rate, .decay = optimizer.weightDecay, .keepFirst = optimizer.momentum};
 }
 
 void updateSgd(const Optimizer& optimizer, Variables& variables, Value gradient, const Coefficients<Value>& c) {
@@ -73,9 +74,9 @@ void readAdam(Options& options, Optimizer& optimizer) { readAdamWithDecay(option
 void readAdamW(Options& options, Optimizer& optimizer) { readAdamWithDecay(options, optimizer, 0.01); }
 
 /// Both bias corrections are folded into the rate and epsilon, which leaves one root and one division for each weight.
-Coefficients<double> adamCoefficients(const Optimizer& optimizer, int64_t step) {
+Coefficients<double> adamCoefficients(const Optimizer& optimizer, double rate, int64_t step) {
   const double rootCorrection = std::sqrt(1 - power(optimizer.beta2, step));
-  return {.rate = optimizer.learningRate * rootCorrection / (1 - power(optimizer.momentum, step)),
+  return {.rate = rate * rootCorrection / (1 - power(optimizer.momentum, step)),
           .decay = optimizer.weightDecay,
           .keepFirst = optimizer.momentum,
           .gainFirst = 1 - optimizer.momentum,
@@ -84,17 +85,21 @@ Coefficients<double> adamCoefficients(const Optimizer& optimizer, int64_t step) 
           .epsilon = optimizer.epsilon * rootCorrection};
 }
 
-Coefficients<double> adamWCoefficients(const Optimizer& optimizer, int64_t step) {
-  Coefficients<double> coefficients = adamCoefficients(optimizer, step);
-  coefficients.decay *= optimizer.learningRate;
+Coefficients<double> adamWCoefficients(const Optimizer& optimizer, double rate, int64_t step) {
+  Coefficients<double> coefficients = adamCoefficients(optimizer, rate, step);
+  coefficients.decay *= rate;
   return coefficients;
+}
+
+/// The floor keeps the moment normal. Its root is a ten-millionth of the usual epsilon.
+Value nextSecondMoment(Value moment, Value gradient, const Coefficients<Value>& c) {
+  return max((c.keepSecond * moment) + (c.gainSecond * gradient * gradient), 1e-30);
 }
 
 void moveByMoments(Variables& variables, Value gradient, const Coefficients<Value>& c) {
   auto& [weight, slots] = variables;
   slots[0] = flushTiny((c.keepFirst * slots[0]) + (c.gainFirst * gradient));
-  // The floor keeps the second moment normal. Its root is a ten-millionth of the usual epsilon.
-  slots[1] = max((c.keepSecond * slots[1]) + (c.gainSecond * gradient * gradient), 1e-30);
+  slots[1] = nextSecondMoment(slots[1], gradient, c);
   weight = weight - (c.rate * (slots[0] / (sqrt(slots[1]) + c.epsilon)));
 }
 
@@ -107,10 +112,38 @@ void updateAdamW(const Optimizer& optimizer, Variables& variables, Value gradien
   moveByMoments(variables, gradient, c);
 }
 
+void readRmsProp(Options& options, Optimizer& optimizer) {
+  optimizer.beta2 = options.number("alpha", Range::fraction(), 0.99);
+  optimizer.epsilon = options.number("epsilon", Range::nonNegative(), 1e-8);
+  optimizer.momentum = options.number("momentum", Range::fraction(), 0);
+  optimizer.weightDecay = options.number("weightDecay", Range::nonNegative(), 0);
+  optimizer.slots = {"secondMoment"};
+  if (optimizer.momentum > 0) optimizer.slots.emplace_back("momentum");
+}
+
+Coefficients<double> rmsPropCoefficients(const Optimizer& optimizer, double rate, int64_t /*step*/) {
+  return {.rate = rate,
+          .decay = optimizer.weightDecay,
+          .keepFirst = optimizer.momentum,
+          .keepSecond = optimizer.beta2,
+          .gainSecond = 1 - optimizer.beta2,
+          .epsilon = optimizer.epsilon};
+}
+
+void updateRmsProp(const Optimizer& optimizer, Variables& variables, Value gradient, const Coefficients<Value>& c) {
+  auto& [weight, slots] = variables;
+  if (optimizer.weightDecay > 0) gradient = gradient + (c.decay * weight);
+  slots[0] = nextSecondMoment(slots[0], gradient, c);
+  Value move = gradient / (sqrt(slots[0]) + c.epsilon);
+  if (optimizer.momentum > 0) move = slots[1] = flushTiny((c.keepFirst * slots[1]) + move);
+  weight = weight - (c.rate * move);
+}
+
 constexpr std::array kOptimizerTypes{
-    OptimizerType{"sgd", readSgd, sgdCoefficients, updateSgd},
-    OptimizerType{"adam", readAdam, adamCoefficients, updateAdam},
-    OptimizerType{"adamw", readAdamW, adamWCoefficients, updateAdamW},
+    OptimizerType{"sgd", 1e-3, readSgd, sgdCoefficients, updateSgd},
+    OptimizerType{"adam", 1e-3, readAdam, adamCoefficients, updateAdam},
+    OptimizerType{"adamw", 1e-3, readAdamW, adamWCoefficients, updateAdamW},
+    OptimizerType{"rmsprop", 1e-2, readRmsProp, rmsPropCoefficients, updateRmsProp},
 };
 
 }  // namespace
@@ -121,7 +154,14 @@ std::string Optimizer::graphKey() const {
   return cat(name(), " with ", slots.size(), " slots", nesterov ? ", Nesterov" : "", weightDecay > 0 ? ", decay" : "");
 }
 
-Coefficients<double> Optimizer::coefficients(int64_t step) const { return type->coefficients(*this, step); }
+Coefficients<double> Optimizer::coefficients(double rate, int64_t step) const {
+  return type->coefficients(*this, rate, step);
+}
+
+void Optimizer::setLearningRate(double rate) {
+  learningRate = rate;
+  spec.set("learningRate", rate);
+}
 
 void Optimizer::update(const Source& weight, Value gradient, const Coefficients<Value>& coefficients) const {
   Graph& graph = *gradient.graph;
@@ -140,7 +180,7 @@ Result<Optimizer> parseOptimizer(const Json& spec) {
   Options options(spec, "optimizer", "invalidOption");
   optimizer.type = HG_TRY(options.row("type", kOptimizerTypes));
   options.setPlace(cat("optimizer (", optimizer.name(), ")"));
-  optimizer.learningRate = options.number("learningRate", Range::nonNegative(), 1e-3);
+  optimizer.learningRate = options.number("learningRate", Range::nonNegative(), optimizer.type->defaultRate);
   optimizer.type->read(options, optimizer);
   HG_TRY(options.finish());
   optimizer.spec = spec;

@@ -39,8 +39,9 @@ struct Optimizer {
 
   double learningRate = 0;
   double weightDecay = 0;
-  /// SGD's momentum, or Adam's beta1.
+  /// Also Adam's beta1.
   double momentum = 0;
+  /// Also RMSProp's alpha.
   double beta2 = 0;
   double epsilon = 0;
   bool nesterov = false;
@@ -48,8 +49,9 @@ struct Optimizer {
   std::string_view name() const;
   /// Equal for optimisers whose updates have the same graph.
   std::string graphKey() const;
-  /// The coefficients of a step, counted from 1.
-  Coefficients<double> coefficients(int64_t step) const;
+  /// The coefficients of a step, counted from 1, at the rate that a schedule has made of learningRate.
+  Coefficients<double> coefficients(double rate, int64_t step) const;
+  void setLearningRate(double rate);
   /// Adds to the graph the next values of a weight and of its slots.
   void update(const Source& weight, Value gradient, const Coefficients<Value>& coefficients) const;
 };

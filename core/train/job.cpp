@@ -6,145 +6,246 @@
 #include <utility>
 
 #include "base/random.h"
+#include "nn/noise.h"
+#include "train/metrics.h"
 
 namespace hg {
 namespace {
 
 /// The most values in one tensor of a step, and in the predictions of one call.
 constexpr int64_t kMaxTensorSize = int64_t{1} << 28;
-/// What evaluate and predict aim to keep a step's tensors under.
-constexpr int64_t kInferenceTensorSize = int64_t{1} << 20;
-constexpr int kSmallBatch = 16;
-constexpr int kLargeBatch = 256;
+/// A batch of this size is used as it is, however few the examples.
+constexpr int kModestBatch = 256;
 
-/// One of three sizes, so that any number of rows is served by few programs.
-int inferenceBatch(const Network& network, int rows) {
-  const int wanted = rows <= 4 * kSmallBatch ? kSmallBatch : kLargeBatch;
-  return rows <= 1 ? 1 : static_cast<int>(std::clamp<int64_t>(kInferenceTensorSize / network.widest, 1, wanted));
+int roundUpToPower(int rows) { return static_cast<int>(std::bit_ceil(static_cast<unsigned>(rows))); }
+
+std::vector<int> firstRows(int count) {
+  std::vector<int> rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
 }
 
-/// A short batch is masked, so that a few examples need no new program. Only a batch far beyond the data shrinks.
-int trainingBatch(int batchSize, int rows) {
-  return std::min(batchSize, std::max(kLargeBatch, static_cast<int>(std::bit_ceil(static_cast<unsigned>(rows)))));
+Step::Kind kindOf(Task task, const Settings& settings) {
+  if (settings.optimizer) return Step::Kind::train;
+  if (task == Task::evaluate) return settings.details ? Step::Kind::score : Step::Kind::measure;
+  return task == Task::predict ? Step::Kind::predict : Step::Kind::differentiate;
 }
 
 }  // namespace
 
-Result<Job> Job::create(Task task, const Model& model, const Json& request, const Target& target) {
-  const Network& network = model.network;
+Result<Job> Job::create(Task task, const Model& model, const Json& options, bool streamed) {
   Job job;
-  if (task == Task::fit) job.settings_ = HG_TRY(parseFitSettings(request["options"], model));
-  job.x_ = HG_TRY(checkInputs(network, request["x"]));
-  const int rows = job.x_.rows();
-
-  Step& step = job.step_;
-  step.task = task;
-  step.batch = task == Task::fit ? trainingBatch(job.settings_.batchSize, rows) : inferenceBatch(network, rows);
-  step.optimizer = job.settings_.optimizer;
-  step.clips = job.settings_.clipNorm > 0;
-  job.settings_.batchSize = step.batch;
-  if (step.batch * network.widest > kMaxTensorSize) {
-    return fail("tooLarge", "fit options: a batch of ", step.batch, " examples with ", network.widest,
-                " values each does not fit; use a batchSize of at most ", kMaxTensorSize / network.widest);
-  }
-
-  const ElementType type = job.x_.type == ArrayType::uint8 ? ElementType::uint8 : ElementType::float32;
-  step.x = HG_TRY(paginate("x", rows, job.x_.columns(), type, target));
-  if (task == Task::predict) {
-    const int64_t most = kMaxTensorSize / elementCount(network.output);
-    if (rows > most) return fail("tooLarge", "x: ", rows, " predictions do not fit; ask for ", most, " at a time");
-    return job;
-  }
-  if (rows == 0) return fail("invalidData", "x: shape ", job.x_.shape, " holds no examples; give at least one");
-  job.y_ = HG_TRY(checkTargets(network, request["y"], rows));
-  step.y = HG_TRY(paginate("y", rows, job.y_.columns(), ElementType::float32, target));
+  job.task_ = task;
+  job.settings_ = HG_TRY(parseSettings(task, options, model, streamed));
   return job;
 }
 
-Result<> Job::scanInputs(std::span<const uint8_t> bytes, int firstRow) const {
-  return checkFinite(bytes, int64_t{firstRow} * x_.columns(), x_.columns(), "x", "invalidData");
+Result<> Job::locate(Role role, Result<> result) const {
+  if (result || (role == Role::main && !settings_.streamed)) return result;
+  const std::string place = role == Role::main ? cat("chunk ", chunks_, " of epoch ", epochsDone_ + 1) : "validation";
+  return fail(result.error().code, place, ": ", result.error().message);
 }
 
-Result<> Job::scanTargets(const Network& network, std::span<const uint8_t> bytes, int firstRow) {
-  const std::vector<float> targets = HG_TRY(readTargets(network, y_, bytes, firstRow));
-  if (!settings_.classWeights.empty()) labels_.insert(labels_.end(), targets.begin(), targets.end());
+Result<> Job::supply(const Network& network, Role role, const Json& data, const Target& target) {
+  const bool isMain = role == Role::main;
+  if (isMain) chunks_ += 1;
+  Result<Examples> described =
+      Examples::describe(network, data, task_ != Task::predict, isMain ? settings_.recipe : Recipe{}, target);
+  if (!described) return locate(role, std::unexpected(described.error()));
+  Examples& examples = examples_[static_cast<size_t>(role)] = *std::move(described);
+  const bool stratifies = settings_.holdOut > 0 && network.loss.classes > 0 && examples.y.columns() == 1;
+  examples.keepsTargets = isMain && (stratifies || settings_.details || !settings_.recipe.classWeights.empty());
+  return locate(role, checkRows(network, role));
+}
+
+Result<> Job::checkRows(const Network& network, Role role) const {
+  const Examples& data = examples(role);
+  const int rows = data.rows();
+  if (task_ == Task::predict) {
+    const int64_t most = kMaxTensorSize / elementCount(settings_.layer ? network.layers[*settings_.layer].output : network.output);
+    if (rows <= most) return {};
+    return fail("tooLarge", "x: ", rows, " predictions do not fit; ask for ", most, " at a time");
+  }
+  if (rows == 0 && (role == Role::validation || !settings_.streamed)) {
+    return fail("invalidData", "x: shape ", data.x.shape, " holds no examples; give at least one");
+  }
+  if (rows == 1 && settings_.holdOut > 0) {
+    return fail("invalidData", "x: one example cannot be split; give more, or leave validation out");
+  }
+  return settings_.details ? checkDetailsFit(network.loss, rows) : Result<>{};
+}
+
+Result<> Job::scan(const Network& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes,
+                   int first) {
+  return locate(role, examples_[static_cast<size_t>(role)].scan(network, tensor, bytes, first));
+}
+
+Result<int> Job::mainBatch(const Network& network) const {
+  const int rows = sizeOf(rows_);
+  const int64_t most = kMaxTensorSize / network.widest;
+  if (task_ == Task::gradients) {
+    if (rows <= most) return static_cast<int>(std::min<int64_t>(roundUpToPower(rows), most));
+    return fail("tooLarge", "x: ", rows, " examples do not fit in one batch; give at most ", most);
+  }
+  if (!settings_.optimizer) return inferenceBatch(network, rows);
+
+  // A short batch is masked, so that a few examples need no new program. Only a batch far beyond the data shrinks.
+  int batch = settings_.recipe.batchSize;
+  if (task_ == Task::fit && !settings_.streamed) batch = std::min(batch, std::max(kModestBatch, roundUpToPower(rows)));
+  if (batch <= most) return batch;
+  return fail("tooLarge", "fit options: a batch of ", batch, " examples with ", network.widest,
+              " values each does not fit; use a batchSize of at most ", most);
+}
+
+Result<> Job::stage(const Model& model) {
+  const Network& network = model.network;
+  const Examples& data = examples(Role::main);
+  Sweep& check = sweep(Role::validation);
+  if (settings_.holdOut > 0) {
+    const bool stratifies = network.loss.classes > 0 && data.y.columns() == 1;
+    Split split = splitRows(data.rows(), stratifies ? data.targets : std::span<const float>(), settings_.holdOut, model.seed);
+    rows_ = std::move(split.kept);
+    check.order = std::move(split.heldOut);
+  } else {
+    rows_ = firstRows(data.rows());
+    if (settings_.validates && check.order.empty()) check.order = firstRows(examples(Role::validation).rows());
+  }
+  if (settings_.validates) {
+    const Examples& held = examples(Role::validation);
+    check.step = {Step::Kind::measure, inferenceBatch(network, sizeOf(check.order)), held.xPages, held.yPages};
+  }
+
+  // Later chunks, and learn(), keep to the same program.
+  Recipe& recipe = settings_.recipe;
+  recipe.batchSize = HG_TRY(mainBatch(network));
+  recipe.xPages = sizeOf(data.xPages);
+  recipe.yPages = sizeOf(data.yPages);
+  Sweep& main = sweep(Role::main);
+  main.step = {.kind = kindOf(task_, settings_),
+               .batch = recipe.batchSize,
+               .x = data.xPages,
+               .y = data.yPages,
+               .sharesEach = recipe.classWeights.empty() ? 1 : network.loss.terms,
+               .optimizer = settings_.optimizer,
+               .clips = recipe.clipNorm > 0,
+               .layer = settings_.layer};
+  main.classWeights = recipe.classWeights;
+  main.position = 0;
+  const Next ifEmpty = settings_.streamed ? Next::data : Next::done;
+  next_ = rows_.empty() ? ifEmpty : Next::run;
   return {};
 }
 
+void Job::adopt(Model& model) const {
+  if (settings_.optimizer) model.adopt(*settings_.optimizer);
+  if (task_ == Task::fit) model.recipe = settings_.recipe;
+}
+
+void Job::setLearningRate(double rate) {
+  if (settings_.optimizer) settings_.optimizer->setLearningRate(rate);
+}
+
+int64_t Job::totalSteps() const {
+  return settings_.streamed ? 0 : int64_t{settings_.epochs} * ceilDiv(sizeOf(rows_), step().batch);
+}
+
 Run Job::plan(const Model& model, double msPerStep) {
-  require(!done(), "a finished job plans no run");
-  const int position = epoch_.examples;
-  if (position == 0) {
-    order_.resize(x_.rows());
-    std::iota(order_.begin(), order_.end(), 0);
-    if (settings_.shuffle) Random(model.seed, RandomUse::shuffle, model.epochs).shuffle(order_);
+  require(next_ == Next::run || next_ == Next::validate, "a job plans a run only when it asks for one");
+  Sweep& current = sweep(role());
+  if (role() == Role::main && current.position == 0) {
+    if (epochSteps_ == 0) modelEpoch_ = model.epochs;
+    current.order = rows_;
+    const uint64_t chunk = settings_.streamed ? chunks_ - 1 : 0;
+    if (settings_.shuffle) Random(model.seed, RandomUse::shuffle, (chunk << 32U) + modelEpoch_).shuffle(current.order);
   }
-
-  const int batch = step_.batch;
-  const auto capacity = static_cast<size_t>(step_.maxSteps());
-  const double most = std::min(step_.maxSteps(), ceilDiv(x_.rows() - position, batch));
-  plannedSteps_ = msPerStep > 0 ? static_cast<int>(std::clamp(kRunMilliseconds / msPerStep, 1.0, most)) : 1;
-
-  Run run;
-  run.rows.assign(capacity * batch, kNoRow);
-  run.shares.assign(capacity * batch, 0);
-  while (run.steps < plannedSteps_) {
-    const int first = position + run.examples;
-    planBatch(run, std::span(order_).subspan(first, std::min(batch, x_.rows() - first)));
-    if (!step_.optimizer) continue;
-    Coefficients<double> coefficients = step_.optimizer->coefficients(model.step + run.steps);
-    for (const double* coefficient : coefficients.all()) run.scalars.push_back(static_cast<float>(*coefficient));
-    run.scalars.push_back(static_cast<float>(settings_.clipNorm));
-  }
-  run.scalars.resize(capacity * kScalarColumns);
+  Run run = current.plan(examples(role()), msPerStep);
+  plannedSteps_ = run.steps;
+  if (current.step.isTraining()) planTraining(model, run);
   return run;
 }
 
-void Job::planBatch(Run& run, std::span<const int> rows) const {
-  double total = 0;
-  for (const int row : rows) total += weightOf(row);
-  size_t cell = static_cast<size_t>(run.steps) * step_.batch;
-  for (const int row : rows) {
-    run.rows[cell] = static_cast<float>(row);
-    // A batch whose classes all weigh nothing has no loss, where PyTorch's is NaN.
-    run.shares[cell++] = total > 0 ? static_cast<float>(weightOf(row) / total) : 0;
+void Job::planTraining(const Model& model, Run& run) {
+  const auto capacity = static_cast<size_t>(step().maxSteps());
+  if (model.network.isRandom) {
+    for (int i = 0; i < run.steps; ++i) {
+      for (const float key : randomKeys(model.seed, (modelEpoch_ << 32U) + epochSteps_ + i)) run.keys.push_back(key);
+    }
+    run.keys.resize(capacity * kRandomKeys);
   }
-  run.steps += 1;
-  run.examples += sizeOf(rows);
+  if (!settings_.optimizer) return;
+  for (int i = 0; i < run.steps; ++i) {
+    plannedRate_ = settings_.optimizer->learningRate * settings_.schedule.scaleAt(stepsDone_ + i, totalSteps());
+    Coefficients<double> coefficients = settings_.optimizer->coefficients(plannedRate_, model.step + i + 1);
+    for (const double* coefficient : coefficients.all()) run.scalars.push_back(static_cast<float>(*coefficient));
+    run.scalars.push_back(static_cast<float>(settings_.recipe.clipNorm));
+  }
+  run.scalars.resize(capacity * kScalarColumns);
 }
 
-double Job::weightOf(int row) const {
-  const std::vector<double>& weights = settings_.classWeights;
-  if (weights.empty()) return 1;
-  // A binary label may lie between its two classes.
-  const double label = labels_[row];
-  return weights.size() == 2 ? ((1 - label) * weights[0]) + (label * weights[1]) : weights[static_cast<size_t>(label)];
-}
+Report Job::finish(Model& model, std::span<const float> log, std::span<const float> predictions) {
+  Report report;
+  Sweep& current = sweep(role());
+  const Tally tally = current.finish(log);
+  if (role() == Role::validation) {
+    if (current.done()) endEpoch(report);
+    return report;
+  }
 
-Report Job::finish(Model& model, std::span<const float> log) {
-  require(log.empty() || sizeOf(log) >= plannedSteps_ * kLogColumns, "the log has a row for each step");
-  if (step_.task == Task::fit) {
+  if (settings_.details) {
+    const auto real = predictions.first(tally.examples * elementCount(model.network.output));
+    predictions_.insert(predictions_.end(), real.begin(), real.end());
+  }
+  if (settings_.optimizer) {
     model.step += plannedSteps_;
-    if (epoch_.examples == 0) model.epochs += 1;
+    if (epochSteps_ == 0) model.epochs += 1;
   }
   stepsDone_ += plannedSteps_;
-
-  Report report{epochsDone_ + 1, stepsDone_, plannedSteps_, {}, {}};
-  for (size_t i = 0; i < static_cast<size_t>(plannedSteps_); ++i) {
-    const int examples = std::min(step_.batch, x_.rows() - epoch_.examples);
-    // Step by step into both, so that an epoch's sum does not depend on how it was cut into runs.
-    for (Tally* tally : {&report.run, &epoch_}) {
-      tally->examples += examples;
-      if (log.empty()) continue;
-      tally->loss += double{log[i * kLogColumns]} * examples;
-      tally->correct += log[(i * kLogColumns) + 1];
-    }
-  }
-  if (epoch_.examples == x_.rows()) {
-    report.wholeEpoch = std::exchange(epoch_, {});
-    epochsDone_ += 1;
-  }
+  epochSteps_ += plannedSteps_;
+  report.progress = {epochsDone_ + 1, stepsDone_, plannedRate_, tally};
+  if (current.done() && settings_.streamed) next_ = Next::data;
+  if (current.done() && !settings_.streamed) endTraining(report);
   return report;
+}
+
+Result<Report> Job::endStream() {
+  if (epochSteps_ == 0) {
+    const char* cure = epochsDone_ == 0 ? "yield at least one { x, y }"
+                                        : "pass a function that makes a new stream for each epoch";
+    return fail("invalidData", "fit: the stream gave no examples in epoch ", epochsDone_ + 1, "; ", cure);
+  }
+  Report report;
+  endTraining(report);
+  return report;
+}
+
+void Job::endTraining(Report& report) {
+  next_ = Next::validate;
+  if (!settings_.validates) endEpoch(report);
+}
+
+void Job::endEpoch(Report& report) {
+  EpochReport epoch{++epochsDone_, sweep(Role::main).total};
+  if (settings_.validates) epoch.validation = sweep(Role::validation).total;
+  for (Sweep& each : sweeps_) {
+    each.total = {};
+    each.position = 0;
+  }
+  epochSteps_ = 0;
+  chunks_ = 0;
+
+  const Tally& watched = epoch.validation ? *epoch.validation : epoch.tally;
+  settings_.schedule.endEpoch(epochsDone_, watched);
+  bool ends = epochsDone_ == settings_.epochs;
+  if (auto& stopping = settings_.earlyStopping) {
+    const bool isBest = stopping->watch.improves(watched);
+    if (isBest) bestEpoch_ = epochsDone_;
+    ends = ends || stopping->watch.stalled();
+    epoch.keepWeights = stopping->restoreBest && isBest && !ends;
+    epoch.restoreWeights = stopping->restoreBest && !isBest && ends && bestEpoch_ > 0;
+  }
+  const Next again = settings_.streamed ? Next::data : Next::run;
+  next_ = ends ? Next::done : again;
+  report.epoch = epoch;
 }
 
 }  // namespace hg

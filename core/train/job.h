@@ -1,86 +1,117 @@
-// One call of fit, evaluate or predict: it checks the data, plans each run of steps and sums what they log.
-// The host shows it the data, then calls plan(), runs the steps and calls finish(), until done().
+// One call that goes through data. It decides what happens next; the host does it, and says when it is done.
+//
+// The host gives it data with supply() and scan(), calls stage(), and compiles each sweep's step. It then follows
+// next(): plan(), run and finish(); or for a stream, supply a chunk and stage it, or call endStream().
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
+#include "train/examples.h"
 #include "train/model.h"
 #include "train/settings.h"
-#include "train/step.h"
-#include "train/tensors.h"
+#include "train/sweep.h"
 
 namespace hg {
 
-/// How long a run should take: short enough for a prompt abort, long enough to hide the read-back.
-constexpr double kRunMilliseconds = 50;
+/// A job has a sweep for each role, and may have a data set for each.
+enum class Role : uint8_t { main, validation };
 
-/// The steps of one run, with the tables that step.h describes.
-struct Run {
-  int steps = 0;
-  int examples = 0;
-  std::vector<float> rows;
-  std::vector<float> shares;
-  std::vector<float> scalars;
+enum class Next : uint8_t { run, validate, data, done };
+
+/// The steps of a run of the main sweep. `epoch` and `step` count from 1, within the job.
+struct Progress {
+  int epoch = 0;
+  int64_t step = 0;
+  double learningRate = 0;
+  Tally tally;
 };
 
-/// Sums over some examples.
-struct Tally {
-  double loss = 0;
-  double correct = 0;
-  int examples = 0;
+struct EpochReport {
+  int epoch = 0;
+  Tally tally;
+  std::optional<Tally> validation = {};
+  /// Whether the host should now copy the weights, or put back its last copy.
+  bool keepWeights = false;
+  bool restoreWeights = false;
 };
 
 struct Report {
-  /// Both count from 1, within the job.
-  int epoch = 0;
-  int64_t step = 0;
-  int steps = 0;
-  Tally run;
-  /// Present when the run ended an epoch.
-  std::optional<Tally> wholeEpoch;
+  std::optional<Progress> progress;
+  std::optional<EpochReport> epoch;
 };
 
 class Job {
  public:
-  /// `request` holds x and y, as parseTensorInfo() reads them, and a fit's options. The model is left as it is.
-  static Result<Job> create(Task task, const Model& model, const Json& request, const Target& target);
+  /// Fails with `invalidOption`. Nothing changes the model before adopt().
+  static Result<Job> create(Task task, const Model& model, const Json& options, bool streamed = false);
 
-  const Step& step() const { return step_; }
-  const TensorInfo& x() const { return x_; }
-  int64_t totalSteps() const { return int64_t{settings_.epochs} * ceilDiv(x_.rows(), settings_.batchSize); }
-  bool done() const { return stepsDone_ == totalSteps(); }
+  /// Takes the shapes of a data set, as Examples::describe() reads them, in place of any earlier one.
+  Result<> supply(const Network& network, Role role, const Json& data, const Target& target);
+  /// See Examples::scan().
+  Result<> scan(const Network& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes, int first);
+  /// Lays out the sweeps, once the data has been scanned.
+  Result<> stage(const Model& model);
+  /// Gives the model this job's optimiser, if it has one.
+  void adopt(Model& model) const;
 
-  /// Checks rows of a float32 x.
-  Result<> scanInputs(std::span<const uint8_t> bytes, int firstRow) const;
-  /// Checks rows of y, which must come in order.
-  Result<> scanTargets(const Network& network, std::span<const uint8_t> bytes, int firstRow);
-
+  Next next() const { return next_; }
   /// The next run, sized for steps of `msPerStep`, or a single step if that is zero. Its size changes no result.
-  /// A fit's optimiser must have been adopted by the model.
   Run plan(const Model& model, double msPerStep);
-  /// Counts the planned run as done. `log` is the step's result, and empty for a prediction.
-  Report finish(Model& model, std::span<const float> log);
+  /// Counts the planned run as done, given the step's results.
+  Report finish(Model& model, std::span<const float> log, std::span<const float> predictions = {});
+  /// Notes that the stream has no more chunks in this epoch.
+  Result<Report> endStream();
+
+  void setLearningRate(double rate);
+
+  const Settings& settings() const { return settings_; }
+  /// The validation sweep reads the main data set if it is a split.
+  Role holderOf(Role role) const { return settings_.holdOut > 0 ? Role::main : role; }
+  const Examples& examples(Role role) const { return examples_[static_cast<size_t>(holderOf(role))]; }
+  const Step& step(Role role = Role::main) const { return sweeps_[static_cast<size_t>(role)].step; }
+  /// The role of the next run.
+  Role role() const { return next_ == Next::validate ? Role::validation : Role::main; }
+  /// Zero for a stream.
+  int64_t totalSteps() const;
+  /// With early stopping, the best epoch so far; otherwise zero.
+  int bestEpoch() const { return bestEpoch_; }
+  /// Every prediction so far, if the settings ask for details.
+  std::span<const float> predictions() const { return predictions_; }
 
  private:
-  void planBatch(Run& run, std::span<const int> rows) const;
-  double weightOf(int row) const;
+  Sweep& sweep(Role role) { return sweeps_[static_cast<size_t>(role)]; }
+  /// Says which data set an error is about.
+  Result<> locate(Role role, Result<> result) const;
+  Result<> checkRows(const Network& network, Role role) const;
+  Result<int> mainBatch(const Network& network) const;
+  void planTraining(const Model& model, Run& run);
+  void endTraining(Report& report);
+  void endEpoch(Report& report);
 
-  Step step_;
+  Task task_ = Task::predict;
   Settings settings_;
-  TensorInfo x_;
-  TensorInfo y_;
-  /// Each example's class, kept only for class weights.
-  std::vector<float> labels_;
+  std::array<Examples, 2> examples_;
+  std::array<Sweep, 2> sweeps_;
+  /// The main sweep's rows, before they are shuffled.
+  std::vector<int> rows_;
+  std::vector<float> predictions_;
 
-  std::vector<int> order_;
+  Next next_ = Next::data;
   int epochsDone_ = 0;
+  int bestEpoch_ = 0;
   int64_t stepsDone_ = 0;
+  /// Within the present epoch.
+  int64_t epochSteps_ = 0;
+  int chunks_ = 0;
+  /// The present epoch's number in the model's life, which picks its order and its random keys.
+  uint64_t modelEpoch_ = 0;
   int plannedSteps_ = 0;
-  /// The epoch so far. Its number of examples is the next position in order_.
-  Tally epoch_;
+  double plannedRate_ = 0;
 };
 
 }  // namespace hg

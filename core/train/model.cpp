@@ -1,5 +1,9 @@
 #include "train/model.h"
 
+#include <string>
+
+#include "base/options.h"
+
 namespace hg {
 
 void Model::adopt(const Optimizer& next) {
@@ -17,6 +21,7 @@ std::vector<Source> weightSources(const Network& network) {
 std::vector<Source> slotSources(const Network& network, const Optimizer& optimizer) {
   std::vector<Source> sources;
   for (const Weight& weight : network.weights) {
+    if (!weight.trainable) continue;
     for (const std::string_view slot : optimizer.slots) sources.push_back({slotName(weight.name, slot), weight.shape});
   }
   return sources;
@@ -28,6 +33,36 @@ std::vector<Source> stateSources(const Model& model) {
     for (const Source& slot : slotSources(model.network, *model.optimizer)) sources.push_back(slot);
   }
   return sources;
+}
+
+Json summarize(const Network& network) {
+  Json layers = Json::array();
+  int64_t parameters = 0;
+  int64_t trainable = 0;
+  int64_t flops = 0;
+  for (const LayerSummary& layer : network.layers) {
+    layers.push(Json::object({{"name", layer.name},
+                              {"type", layer.type},
+                              {"depth", layer.depth},
+                              {"output", layer.output},
+                              {"parameters", layer.parameters},
+                              {"flops", layer.flops},
+                              {"trainable", layer.trainable}}));
+    parameters += layer.parameters;
+    flops += layer.flops;
+  }
+  for (const Weight& weight : network.weights) trainable += weight.trainable ? elementCount(weight.shape) : 0;
+  return Json::object(
+      {{"layers", layers}, {"parameters", parameters}, {"trainableParameters", trainable}, {"flops", flops}});
+}
+
+Result<int> findLayer(const Network& network, std::string_view name, std::string_view place) {
+  std::vector<std::string> names;
+  for (const LayerSummary& layer : network.layers) {
+    if (layer.name == name) return sizeOf(names);
+    names.push_back(layer.name);
+  }
+  return fail("invalidOption", place, ": the model has no layer ", quote(name), "; ", suggest(name, names));
 }
 
 }  // namespace hg

@@ -3,12 +3,25 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "nn/network.h"
 #include "nn/optimizers.h"
 
 namespace hg {
+
+/// What learn() takes over from the last fit, so that it runs the same program. It is not saved.
+struct Recipe {
+  int batchSize = 32;
+  /// Zero for no clipping.
+  double clipNorm = 0;
+  /// Empty for equal weights.
+  std::vector<double> classWeights = {};
+  /// The fewest device buffers that x and y are spread over.
+  int xPages = 1;
+  int yPages = 1;
+};
 
 struct Model {
   Network network;
@@ -17,8 +30,9 @@ struct Model {
   std::optional<Optimizer> optimizer = {};
   /// The steps that the optimiser has taken since its state was reset.
   int64_t step = 0;
-  /// The epochs begun, which picks the next order of rows. After an abort, training thus goes on in a new order.
+  /// The epochs begun, which picks the next order of rows and the random keys. After an abort, both are thus new.
   int64_t epochs = 0;
+  Recipe recipe = {};
 
   /// Whether training with `next` goes on from the present optimiser's state.
   bool continuesWith(const Optimizer& next) const { return optimizer && optimizer->type == next.type; }
@@ -27,8 +41,14 @@ struct Model {
 };
 
 std::vector<Source> weightSources(const Network& network);
+/// Only trainable weights have slots.
 std::vector<Source> slotSources(const Network& network, const Optimizer& optimizer);
 /// The weights, and then the present optimiser's slots.
 std::vector<Source> stateSources(const Model& model);
+
+/// The spec's layers with their shapes, and the totals: the `Summary` of src/api/results.ts.
+Json summarize(const Network& network);
+/// The position in Network::layers of a name that the caller gave at `place`. Fails with `invalidOption`.
+Result<int> findLayer(const Network& network, std::string_view name, std::string_view place);
 
 }  // namespace hg

@@ -8,7 +8,7 @@
 namespace hg {
 
 Result<std::vector<Page>> paginate(std::string_view name, int rows, int columns, ElementType type,
-                                   const Target& target) {
+                                   const Target& target, int fewest) {
   const int capacity = growableCapacity(columns, type, target);
   const int64_t most = int64_t{capacity} * kMaxPages;
   if (capacity == 0 || rows > most) {
@@ -16,9 +16,9 @@ Result<std::vector<Page>> paginate(std::string_view name, int rows, int columns,
                 rows, "; pass them in parts, or use another back end");
   }
   std::vector<Page> pages;
-  for (int page = 0; page < std::max(1, ceilDiv(rows, capacity)); ++page) {
+  for (int page = 0; page < std::max(fewest, ceilDiv(rows, capacity)); ++page) {
     const int first = page * capacity;
-    pages.push_back({{cat(name, page), {capacity, columns}, type, true}, first, std::min(capacity, rows - first)});
+    pages.push_back({{cat(name, page), {capacity, columns}, type, true}, first, std::clamp(rows - first, 0, capacity)});
   }
   return pages;
 }

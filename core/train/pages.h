@@ -18,9 +18,9 @@ struct Page {
   int rows = 0;
 };
 
-/// At least one page. Fails with `tooLarge`, naming the tensor.
+/// At least `fewest` pages, the last of which may be empty. Fails with `tooLarge`, naming the tensor.
 Result<std::vector<Page>> paginate(std::string_view name, int rows, int columns, ElementType type,
-                                   const Target& target);
+                                   const Target& target, int fewest = 1);
 
 /// The given rows, [batch], of a paged tensor: [batch, columns].
 Value gatherRows(const std::vector<Page>& pages, Value rows);

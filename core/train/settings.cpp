@@ -10,18 +10,74 @@ namespace hg {
 namespace {
 
 constexpr int kMaxInt = std::numeric_limits<int>::max();
-constexpr int kDefaultBatchSize = 32;
 
-Result<> checkClassWeights(const Options& options, const std::vector<double>& weights, const Network& network) {
-  if (network.classes() == 0) {
+Result<> checkClassWeights(const Options& options, const std::vector<double>& weights, const Loss& loss) {
+  if (!loss.weighsClasses()) {
     return options.refuse("classWeights needs crossEntropy, or binaryCrossEntropy with one output; leave it out");
   }
-  if (sizeOf(weights) != network.classes()) {
-    return options.refuse("classWeights has ", weights.size(), " entries, but the model has ", network.classes(),
+  if (sizeOf(weights) != loss.classes) {
+    return options.refuse("classWeights has ", weights.size(), " entries, but the model has ", loss.classes,
                           " classes; give one for each class");
   }
   if (std::ranges::max(weights) == 0) return options.refuse("classWeights are all zero; make at least one positive");
   return {};
+}
+
+Result<> checkSomethingLearns(const Options& options, const Network& network) {
+  if (network.weights.empty() || std::ranges::any_of(network.weights, &Weight::trainable)) return {};
+  return options.refuse("every layer is frozen, so there is nothing to train; call setTrainable first");
+}
+
+Result<Optimizer> lastOptimizer(const Model& model) {
+  if (model.optimizer) return *model.optimizer;
+  return parseOptimizer(Json::object({{"type", "adam"}}));
+}
+
+/// The host keeps validation data to itself, and leaves an empty object in its place.
+void readValidation(Options& options, Settings& settings) {
+  if (!options.has("validation")) return;
+  const Json& validation = options.raw("validation");
+  settings.validates = true;
+  settings.holdOut = validation.number();
+  if (validation.isObject()) return;
+  if (settings.streamed) options.expect("validation", "{ x, y }, since a stream cannot be split");
+  if (settings.holdOut <= 0 || settings.holdOut >= 1) {
+    options.expect("validation", "{ x, y }, or the share of the data to hold out, above 0 and below 1");
+  }
+}
+
+Result<> readFit(Options& options, Settings& settings, const Model& model) {
+  const Loss& loss = model.network.loss;
+  Recipe& recipe = settings.recipe;
+  settings.optimizer = HG_TRY(options.has("optimizer") ? parseOptimizer(options.raw("optimizer")) : lastOptimizer(model));
+  settings.epochs = options.integer("epochs", 1, kMaxInt, 1);
+  recipe.batchSize = options.integer("batchSize", 1, kMaxInt, recipe.batchSize);
+  settings.shuffle = options.flag("shuffle", true);
+  recipe.clipNorm = options.number("clipNorm", Range::positive(), 0);
+  if (options.has("classWeights")) {
+    recipe.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxExampleSize);
+  }
+  readValidation(options, settings);
+  if (options.has("schedule")) {
+    settings.schedule = HG_TRY(Schedule::parse(options.raw("schedule"), loss, settings.streamed));
+  }
+  settings.schedule.warmupSteps = options.integer("warmupSteps", 0, kMaxInt, 0);
+  if (options.has("earlyStopping")) {
+    settings.earlyStopping = HG_TRY(EarlyStopping::parse(options.raw("earlyStopping"), loss));
+  }
+  // These stay with the host, but a misspelling should still find them.
+  for (const char* name : {"onProgress", "onEpoch", "signal"}) options.has(name);
+  HG_TRY(options.finish());
+  if (!recipe.classWeights.empty()) HG_TRY(checkClassWeights(options, recipe.classWeights, loss));
+  return checkSomethingLearns(options, model.network);
+}
+
+Result<> readLearn(Options& options, Settings& settings, const Model& model) {
+  settings.optimizer = HG_TRY(lastOptimizer(model));
+  settings.recipe = model.recipe;
+  settings.shuffle = true;
+  settings.epochs = options.integer("epochs", 1, kMaxInt, 1);
+  return checkSomethingLearns(options, model.network);
 }
 
 }  // namespace
@@ -39,26 +95,16 @@ Result<ModelSettings> parseModelSettings(const Json& json) {
   return settings;
 }
 
-Result<Settings> parseFitSettings(const Json& json, const Model& model) {
+Result<Settings> parseSettings(Task task, const Json& json, const Model& model, bool streamed) {
   Settings settings;
-  Options options(json, "fit options", "invalidOption");
-  if (options.has("optimizer")) {
-    settings.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
-  } else {
-    settings.optimizer = model.optimizer ? *model.optimizer : HG_TRY(parseOptimizer(Json::object({{"type", "adam"}})));
-  }
-  settings.epochs = options.integer("epochs", 1, kMaxInt, 1);
-  settings.batchSize = options.integer("batchSize", 1, kMaxInt, kDefaultBatchSize);
-  settings.shuffle = options.flag("shuffle", true);
-  settings.clipNorm = options.number("clipNorm", Range::positive(), 0);
-  if (options.has("classWeights")) {
-    settings.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxExampleSize);
-  }
-  // These stay with the host, but a misspelling should still find them.
-  options.has("onProgress");
-  options.has("signal");
+  settings.streamed = streamed;
+  Options options(json, cat(kTaskNames[static_cast<size_t>(task)], " options"), "invalidOption");
+  if (task == Task::fit) HG_TRY(readFit(options, settings, model));
+  if (task == Task::learn) HG_TRY(readLearn(options, settings, model));
+  if (task == Task::evaluate) settings.details = options.flag("details", false);
+  const std::string layer = task == Task::predict ? options.text("layer", kMaxNameBytes, "") : "";
   HG_TRY(options.finish());
-  if (!settings.classWeights.empty()) HG_TRY(checkClassWeights(options, settings.classWeights, model.network));
+  if (!layer.empty()) settings.layer = HG_TRY(findLayer(model.network, layer, options.place()));
   return settings;
 }
 

@@ -1,15 +1,21 @@
-// The options of createModel, loadModel and fit.
+// The options of createModel and loadModel, and of each call that goes through data.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "base/json.h"
+#include "train/course.h"
 #include "train/model.h"
 
 namespace hg {
+
+/// The calls that go through data, and their names in the public API.
+enum class Task : uint8_t { fit, learn, evaluate, predict, gradients };
+constexpr std::array<std::string_view, 5> kTaskNames{"fit", "learn", "evaluate", "predict", "getGradients"};
 
 struct ModelSettings {
   std::string backend = "auto";
@@ -19,17 +25,24 @@ struct ModelSettings {
 /// How a job goes through its data. The defaults are those of one pass that changes nothing.
 struct Settings {
   int epochs = 1;
-  int batchSize = 1;
   bool shuffle = false;
+  /// Whether the data comes in chunks, whose number is not known.
+  bool streamed = false;
   std::optional<Optimizer> optimizer = {};
-  /// Zero for no clipping.
-  double clipNorm = 0;
-  /// Empty for equal weights.
-  std::vector<double> classWeights = {};
+  Recipe recipe = {};
+  Schedule schedule = {};
+  std::optional<EarlyStopping> earlyStopping = {};
+  bool validates = false;
+  /// The share of the rows to validate on; zero if the validation data is given apart.
+  double holdOut = 0;
+  /// evaluate: whether to give more than the loss and accuracy.
+  bool details = false;
+  /// predict: the layer whose output is wanted.
+  std::optional<int> layer = {};
 };
 
 /// Both fail with `invalidOption`.
 Result<ModelSettings> parseModelSettings(const Json& json);
-Result<Settings> parseFitSettings(const Json& json, const Model& model);
+Result<Settings> parseSettings(Task task, const Json& json, const Model& model, bool streamed);
 
 }  // namespace hg

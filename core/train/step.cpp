@@ -5,7 +5,8 @@
 #include "compile/program.h"
 #include "graph/gradients.h"
 #include "graph/ops.h"
-#include "train/model.h"
+#include "nn/forward.h"
+#include "nn/noise.h"
 
 namespace hg {
 namespace {
@@ -21,7 +22,29 @@ Value readTable(Graph& graph, const Step& step, const char* name, int columns) {
 void writeLog(Graph& graph, const Step& step, Value loss, Value correct) {
   const Shape shape{step.maxSteps(), kLogColumns};
   const Value entry = correct ? select(iota(graph, shape, 1), correct, loss) : loss;
-  graph.output(kResult, select(equal(iota(graph, shape, 0), stepIndex(graph)), entry, graph.input({kResult, shape})));
+  graph.output(kLog, select(equal(iota(graph, shape, 0), stepIndex(graph)), entry, graph.input({kLog, shape})));
+}
+
+Value batchLoss(const Loss& loss, const Step& step, Value outputs, Value targets) {
+  const Value terms = loss.measure(outputs, targets);
+  const Value shares = readTable(*outputs.graph, step, kSharesTable, step.batch * step.sharesEach);
+  if (step.sharesEach == loss.terms) return sumAll(terms * shares);
+  return sumAll(reshape(terms, {step.batch, loss.terms}) * (reshape(shares, {step.batch, 1}) * (1.0 / loss.terms)));
+}
+
+std::vector<Source> trainableWeights(const Network& network) {
+  std::vector<Source> sources;
+  for (const Weight& weight : network.weights) {
+    if (weight.trainable) sources.push_back({weight.name, weight.shape});
+  }
+  return sources;
+}
+
+std::vector<Value> slopesOf(Value loss, const std::vector<Source>& sources) {
+  std::vector<Value> weights;
+  weights.reserve(sources.size());
+  for (const Source& source : sources) weights.push_back(loss.graph->input(source));
+  return gradients(loss, weights);
 }
 
 void updateWeights(Graph& graph, const Network& network, const Step& step, const Optimizer& optimizer, Value loss) {
@@ -31,42 +54,70 @@ void updateWeights(Graph& graph, const Network& network, const Step& step, const
   Coefficients<Value> coefficients;
   for (Value* coefficient : coefficients.all()) *coefficient = nextScalar();
 
-  const std::vector<Source> sources = weightSources(network);
-  std::vector<Value> weights;
-  weights.reserve(sources.size());
-  for (const Source& source : sources) weights.push_back(graph.input(source));
-  std::vector<Value> slopes = gradients(loss, weights);
+  const std::vector<Source> sources = trainableWeights(network);
+  std::vector<Value> slopes = slopesOf(loss, sources);
   if (step.clips) clipByGlobalNorm(slopes, nextScalar());
   for (size_t i = 0; i < sources.size(); ++i) optimizer.update(sources[i], slopes[i], coefficients);
 }
 
 }  // namespace
 
-int Step::maxSteps() const { return task == Task::predict ? 1 : std::clamp(kMaxTableSize / batch, 1, kMaxStepsPerRun); }
+int Step::maxSteps() const {
+  if (kind > Kind::measure) return 1;
+  return std::clamp(kMaxTableSize / (batch * sharesEach), 1, kMaxStepsPerRun);
+}
 
-std::string Step::key() const {
-  return cat("batch ", batch, ", pages ", x.size(), " and ", y.size(),
-             x[0].source.type == ElementType::uint8 ? ", pixels" : "", clips ? ", clipped" : "",
-             optimizer ? cat(", ", optimizer->graphKey()) : "");
+std::string Step::key(const Network& network) const {
+  std::string key = cat("kind ", static_cast<int>(kind), ", batch ", batch, " by ", sharesEach, ", pages ", x.size(),
+                        " and ", y.size(), x[0].source.type == ElementType::uint8 ? ", pixels" : "",
+                        clips ? ", clipped" : "", optimizer ? cat(", ", optimizer->graphKey()) : "");
+  if (layer) key += cat(", layer ", *layer);
+  for (size_t i = 0; isTraining() && i < network.layers.size(); ++i) {
+    if (!network.layers[i].trainable) key += cat(", frozen ", i);
+  }
+  return key;
+}
+
+std::vector<Source> Step::results(const Network& network) const {
+  std::vector<Source> results;
+  if (logs()) results.push_back({kLog, {maxSteps(), kLogColumns}});
+  if (kind == Kind::score || kind == Kind::predict) {
+    Shape shape = layer ? network.layers[*layer].output : network.output;
+    shape.insert(shape.begin(), batch);
+    results.push_back({kPredictions, shape});
+  }
+  if (kind == Kind::differentiate) {
+    for (const Source& weight : trainableWeights(network)) results.push_back({kGradientPrefix + weight.name, weight.shape});
+  }
+  return results;
 }
 
 void buildStep(Graph& graph, const Network& network, const Step& step) {
-  const Loss& loss = *network.loss;
+  const Loss& loss = network.loss;
+  // Past the end of a short batch, the gather repeats the first example, on which every layer is well behaved.
   const Value rows = readTable(graph, step, kRowsTable, step.batch);  // [batch]
-  Shape inputShape = network.input;
-  inputShape.insert(inputShape.begin(), step.batch);
-  const Value outputs = reshape(forward(network, reshape(gatherRows(step.x, rows), inputShape)),
-                                {step.batch, static_cast<int>(elementCount(network.output))});
-  if (step.task == Task::predict) {
-    graph.output(kResult, loss.predict(outputs));
-    return;
+  Pass pass{.training = step.isTraining(), .mask = less(kNoRow, rows)};
+  if (pass.training && network.isRandom) pass.keys = readTable(graph, step, kKeysTable, kRandomKeys);
+  const Forwarded net = forward(network, reshape(gatherRows(step.x, rows), batchShape(rows, network.input)), pass);
+  if (step.kind == Step::Kind::predict || step.kind == Step::Kind::score) {
+    graph.output(kPredictions, step.layer ? flatRows(net.layers[*step.layer].value) : loss.predict(net.output));
+    if (step.kind == Step::Kind::predict) return;
   }
 
   const Value targets = gatherRows(step.y, rows);
-  const Value batchLoss = sumAll(loss.measure(outputs, targets) * readTable(graph, step, kSharesTable, step.batch));
-  const Value correct = loss.correct != nullptr ? sumAll(loss.correct(outputs, targets) * less(kNoRow, rows)) : Value{};
-  writeLog(graph, step, batchLoss, correct);
-  if (step.optimizer) updateWeights(graph, network, step, *step.optimizer, batchLoss);
+  Value total = batchLoss(loss, step, net.output, targets);
+  if (net.penalty) total = total + net.penalty;
+  if (step.kind == Step::Kind::differentiate) {
+    const std::vector<Source> sources = trainableWeights(network);
+    const std::vector<Value> slopes = slopesOf(total, sources);
+    for (size_t i = 0; i < sources.size(); ++i) graph.output(kGradientPrefix + sources[i].name, slopes[i]);
+    return;
+  }
+
+  writeLog(graph, step, total, loss.correct != nullptr ? sumAll(loss.correct(net.output, targets) * pass.mask) : Value{});
+  if (!step.optimizer) return;
+  updateWeights(graph, network, step, *step.optimizer, total);
+  for (const auto& [name, value] : net.updates) graph.output(name, value);
 }
 
 }  // namespace hg

@@ -12,36 +12,62 @@
 
 namespace hg {
 
-enum class Task : uint8_t { fit, evaluate, predict };
-
-// The host fills three tables before a run, with a row for each of its steps.
+// The host fills tables before a run, with a row for each of its steps.
 /// [steps, batch]: the examples of each batch, and kNoRow past the end of a short one.
 constexpr const char* kRowsTable = "rows";
-/// [steps, batch]: each example's share of its batch's loss. Shares hold the mask, the class weights and the mean.
+/// [steps, batch * sharesEach]: each example's share of its batch's loss. Shares hold the mask, all weights and the mean.
 constexpr const char* kSharesTable = "shares";
 /// [steps, kScalarColumns]: the optimiser's coefficients, and then the norm to clip at.
 constexpr const char* kScalarsTable = "scalars";
-/// What the host reads after a run. Either predictions, [batch, outputs], or a log, [steps, kLogColumns].
-constexpr const char* kResult = "result";
+/// [steps, kRandomKeys]: what a network's random layers draw from.
+constexpr const char* kKeysTable = "keys";
+
+// The host reads results after a run.
+/// [steps, kLogColumns].
+constexpr const char* kLog = "log";
+/// [batch, values].
+constexpr const char* kPredictions = "predictions";
+/// Followed by a weight's name.
+constexpr const char* kGradientPrefix = "gradient/";
 
 constexpr int kNoRow = -1;
 constexpr int kScalarColumns = Coefficients<double>::kCount + 1;
 /// The batch's loss, and its number of correct examples.
 constexpr int kLogColumns = 2;
 
-/// What decides a step's graph, beside the network. Rates, class weights and the number of rows are not among it.
+/// What decides a step's graph, beside the network. Rates, weights of examples and their number are not among it.
 struct Step {
-  Task task = Task::predict;
+  enum class Kind : uint8_t {
+    /// Logs, and updates the weights.
+    train,
+    /// Logs.
+    measure,
+    /// Logs and predicts.
+    score,
+    predict,
+    /// Gives the gradients that training would use.
+    differentiate,
+  };
+
+  Kind kind = Kind::predict;
   int batch = 1;
   std::vector<Page> x = {};
   std::vector<Page> y = {};
+  /// One for each example, or one for each of its labels when classes are weighed along a sequence.
+  int sharesEach = 1;
   std::optional<Optimizer> optimizer = {};
   bool clips = false;
+  /// A layer whose output takes the place of the predictions.
+  std::optional<int> layer = {};
 
+  bool logs() const { return kind <= Kind::score; }
+  bool isTraining() const { return kind == Kind::train || kind == Kind::differentiate; }
   /// The steps that the tables have rows for.
   int maxSteps() const;
-  /// Equal for steps that have the same graph, so that they share a program.
-  std::string key() const;
+  /// Equal for steps of one model that have the same graph, so that they share a program.
+  std::string key(const Network& network) const;
+  /// What the host reads after a run, with any log first.
+  std::vector<Source> results(const Network& network) const;
 };
 
 void buildStep(Graph& graph, const Network& network, const Step& step);

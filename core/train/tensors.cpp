@@ -22,6 +22,17 @@ T load(std::span<const uint8_t> bytes, size_t index) {
   return value;
 }
 
+size_t countOf(ArrayType type, std::span<const uint8_t> bytes) {
+  return type == ArrayType::uint8 ? bytes.size() : bytes.size() / 4;
+}
+
+double valueAt(ArrayType type, std::span<const uint8_t> bytes, size_t index) {
+  if (type == ArrayType::float32) return load<float>(bytes, index);
+  return type == ArrayType::int32 ? load<int32_t>(bytes, index) : bytes[index];
+}
+
+bool isIndex(double value, int bound) { return value >= 0 && value < bound && value == std::floor(value); }
+
 /// A last axis of one makes no difference: [28, 28] is a [28, 28, 1] image, and [] is one binary label.
 Shape withoutLastOne(Shape shape) {
   if (!shape.empty() && shape.back() == 1) shape.pop_back();
@@ -92,6 +103,9 @@ Result<TensorInfo> checkInputs(const Network& network, const Json& x) {
     return fail("invalidData", "x: expects shape ", describeRows("n", network.input), " for n examples, but got ",
                 info.shape, "; put the examples first, even a single one, or change the spec's input");
   }
+  if (network.vocabulary > 0 && info.type == ArrayType::uint8) {
+    return fail("invalidData", "x: the model takes token ids, but a Uint8Array holds pixels; use an Int32Array");
+  }
   if (info.rows() > kMaxRows) {
     return fail("tooLarge", "x: ", info.rows(), " examples are past the limit of ", kMaxRows, "; pass them in parts");
   }
@@ -100,13 +114,21 @@ Result<TensorInfo> checkInputs(const Network& network, const Json& x) {
 
 Result<TensorInfo> checkTargets(const Network& network, const Json& y, int rows) {
   TensorInfo info = HG_TRY(parseTensorInfo(y, "y", "invalidData"));
-  if (!holdsRowsOf(info.shape, network.target()) || info.rows() != rows) {
-    const bool takesLabels = network.loss->targets == TargetKind::label;
-    return fail("invalidData", "y: expects shape ", describeRows(cat(rows), network.target()), " but got ", info.shape,
+  const Loss& loss = network.loss;
+  if (!holdsRowsOf(info.shape, loss.target) || info.rows() != rows) {
+    const char* labels = loss.target.empty() ? "one class index, not a one-hot row" : "a class index for each position";
+    return fail("invalidData", "y: expects shape ", describeRows(cat(rows), loss.target), " but got ", info.shape,
                 "; give each of the ", rows, " examples in x ",
-                takesLabels ? "one class index, not a one-hot row" : "one target for each output");
+                loss.targets == TargetKind::label ? labels : "one target for each output");
   }
   return info;
+}
+
+Result<TensorInfo> checkSampleWeights(const Json& weights, int rows) {
+  TensorInfo info = HG_TRY(parseTensorInfo(weights, "sampleWeights", "invalidData"));
+  if (holdsRowsOf(info.shape, {}) && info.rows() == rows) return info;
+  return fail("invalidData", "sampleWeights: expects shape [", rows, "] but got ", info.shape,
+              "; give each example in x one weight");
 }
 
 Result<> checkWeights(const Network& network, const Json& weights) {
@@ -147,26 +169,46 @@ Result<std::vector<float>> readTargets(const Network& network, const TensorInfo&
   const int64_t first = int64_t{firstRow} * columns;
   if (y.type == ArrayType::float32) HG_TRY(checkFinite(bytes, first, columns, "y", "invalidData"));
 
-  const TargetKind kind = network.loss->targets;
-  const int classes = network.classes();
-  std::vector<float> targets(y.type == ArrayType::uint8 ? bytes.size() : bytes.size() / 4);
+  const TargetKind kind = network.loss.targets;
+  const int classes = network.loss.classes;
+  std::vector<float> targets(countOf(y.type, bytes));
   for (size_t i = 0; i < targets.size(); ++i) {
-    double value = bytes[i];
-    if (y.type == ArrayType::float32) value = load<float>(bytes, i);
-    if (y.type == ArrayType::int32) value = load<int32_t>(bytes, i);
+    const double value = valueAt(y.type, bytes, i);
     targets[i] = static_cast<float>(value);
 
     const auto position = [&] { return describePosition(first + static_cast<int64_t>(i), columns); };
-    if (kind == TargetKind::label && (value < 0 || value >= classes || value != std::floor(value))) {
+    if (kind == TargetKind::label && !isIndex(value, classes)) {
       return fail("invalidData", "y: ", position(), " has the label ", targets[i], ", but the model has ", classes,
                   " classes; use whole numbers from 0 to ", classes - 1, ", or give the last layer more units");
     }
     if (kind == TargetKind::probability && (value < 0 || value > 1)) {
-      return fail("invalidData", "y: ", position(), " is ", targets[i], ", but ", network.loss->name,
+      return fail("invalidData", "y: ", position(), " is ", targets[i], ", but ", network.loss.name,
                   " takes labels from 0 to 1; recode them, or use crossEntropy for more classes");
     }
   }
   return targets;
+}
+
+Result<> checkIds(int vocabulary, const TensorInfo& x, std::span<const uint8_t> bytes, int firstRow) {
+  for (size_t i = 0; i < countOf(x.type, bytes); ++i) {
+    const double id = valueAt(x.type, bytes, i);
+    if (isIndex(id, vocabulary)) continue;
+    const int64_t element = (int64_t{firstRow} * x.columns()) + static_cast<int64_t>(i);
+    return fail("invalidData", "x: ", describePosition(element, x.columns()), " has the id ", id,
+                ", but the vocabulary has ", vocabulary, " tokens; use whole numbers from 0 to ", vocabulary - 1,
+                ", or give the embedding a larger vocabulary");
+  }
+  return {};
+}
+
+Result<std::vector<float>> readSampleWeights(const TensorInfo& info, std::span<const uint8_t> bytes) {
+  std::vector<float> weights(countOf(info.type, bytes));
+  for (size_t i = 0; i < weights.size(); ++i) {
+    weights[i] = static_cast<float>(valueAt(info.type, bytes, i));
+    if (std::isfinite(weights[i]) && weights[i] >= 0) continue;
+    return fail("invalidData", "sampleWeights: row ", i, " is ", weights[i], "; use a finite number of at least 0");
+  }
+  return weights;
 }
 
 }  // namespace hg

@@ -31,6 +31,7 @@ Result<TensorInfo> parseTensorInfo(const Json& json, std::string_view place, std
 Result<TensorInfo> checkInputs(const Network& network, const Json& x);
 /// Checks that `y` holds a target for each of `rows` examples.
 Result<TensorInfo> checkTargets(const Network& network, const Json& y, int rows);
+Result<TensorInfo> checkSampleWeights(const Json& weights, int rows);
 /// Checks the names and shapes of an object of tensors against the network's weights.
 Result<> checkWeights(const Network& network, const Json& weights);
 
@@ -40,5 +41,9 @@ Result<> checkFinite(std::span<const uint8_t> bytes, int64_t first, int columns,
 /// Rows of `y` from `firstRow` on, as floats, if they are all targets that the loss takes.
 Result<std::vector<float>> readTargets(const Network& network, const TensorInfo& y, std::span<const uint8_t> bytes,
                                        int firstRow);
+/// Checks that rows of `x` from `firstRow` on hold whole numbers below `vocabulary`.
+Result<> checkIds(int vocabulary, const TensorInfo& x, std::span<const uint8_t> bytes, int firstRow);
+/// All of the sample weights, if each is finite and not negative.
+Result<std::vector<float>> readSampleWeights(const TensorInfo& info, std::span<const uint8_t> bytes);
 
 }  // namespace hg

@@ -1,6 +1,8 @@
 // The public types. Specs and options are plain JSON, and the core checks them when they are used.
 
+import type { DetailedMetrics, FitResult, Metrics, Progress, Summary } from './results.js';
 import type { Layer } from './spec.js';
+import type { FitOptions, LearnOptions, Loss } from './training.js';
 
 /** Row-major values, examples first. */
 export interface Tensor {
@@ -18,12 +20,14 @@ export interface FloatTensor extends Tensor {
 export interface Dataset {
   /** `[n, ...spec.input]`. */
   x: Tensor;
-  /** Class labels `[n]` for `crossEntropy`; otherwise the shape of the predictions, or `[n]` for a single output. */
+  /** The shape of the predictions, less the axis of classes for `crossEntropy`. `[n]` suits a single output. */
   y: Tensor;
+  /** `[n]`: how much each example counts in the loss, from 0 up. Default: all alike. */
+  sampleWeights?: Tensor;
 }
 
-/** The two cross-entropies take logits, and `predict` turns those into probabilities. */
-export type Loss = 'crossEntropy' | 'binaryCrossEntropy' | 'mse';
+/** Chunks of a data set, asked for one at a time. A function makes the chunks of each epoch, counted from 1. */
+export type DataStream = AsyncIterable<Dataset> | ((epoch: number) => AsyncIterable<Dataset> | Iterable<Dataset>);
 
 /** A network, as plain JSON. */
 export interface ModelSpec {
@@ -48,97 +52,21 @@ export interface ModelOptions {
   threads?: number;
 }
 
-/** Stochastic gradient descent, as in PyTorch. */
-export interface SgdOptimizer {
-  type: 'sgd';
-  /** Default: 0.001. */
-  learningRate?: number;
-  /** Default: 0. */
-  momentum?: number;
-  /** Needs a momentum. Default: false. */
-  nesterov?: boolean;
-  /** Default: 0. */
-  weightDecay?: number;
+/** Options of `evaluate`. */
+export interface EvaluateOptions {
+  /** Adds the confusion matrix, precision, recall, F1 and AUC, or for a regression MAE and R². Default: false. */
+  details?: boolean;
 }
 
-/** Adam, or AdamW with its decoupled weight decay, as in PyTorch. */
-export interface AdamOptimizer {
-  type: 'adam' | 'adamw';
-  /** Default: 0.001. */
-  learningRate?: number;
-  /** Default: 0.9. */
-  beta1?: number;
-  /** Default: 0.999. */
-  beta2?: number;
-  /** Default: 1e-8. */
-  epsilon?: number;
-  /** Default: 0 for `adam` and 0.01 for `adamw`. */
-  weightDecay?: number;
-}
-
-/** How gradients change the weights. */
-export type Optimizer = SgdOptimizer | AdamOptimizer;
-
-/** A report on the latest run of steps. */
-export interface Progress {
-  /** The epoch of this call that the steps belong to, from 1. */
-  epoch: number;
-  /** The steps that this call has finished. */
-  step: number;
-  /** The steps that this call will take in all. */
-  totalSteps: number;
-  /** The mean training loss of the steps since the last report. */
-  loss: number;
-  /** The share of those steps' examples that were classed correctly. A regression has none. */
-  accuracy?: number;
-  examplesPerSecond: number;
-  /** Wall-clock milliseconds for one step. */
-  msPerStep: number;
-}
-
-/** Options of `fit`. */
-export interface FitOptions {
-  /** Default: the optimiser of the last `fit`, and at first Adam. */
-  optimizer?: Optimizer;
-  /** Default: 1. */
-  epochs?: number;
-  /** Default: 32. The last batch of an epoch may be shorter. */
-  batchSize?: number;
-  /** Whether each epoch takes the rows in a new, seeded order. Default: true. */
-  shuffle?: boolean;
-  /** Scales the gradients down whenever their joint L2 norm is above this. */
-  clipNorm?: number;
-  /** One weight for each class. A batch's loss is then divided by its sum of weights. */
-  classWeights?: number[];
-  /** Called after each run of steps: about every 50 ms or sooner, and at the end of each epoch. */
-  onProgress?: (progress: Progress) => void;
-  /** Aborting rejects the call with the code `aborted`, and keeps the finished steps. */
-  signal?: AbortSignal;
-}
-
-/** How well a model does on some data. */
-export interface Metrics {
-  /** The mean loss. */
-  loss: number;
-  /** The fraction classed correctly. A regression has none. */
-  accuracy?: number;
-}
-
-/** An epoch's training metrics, with batches weighted by their size. */
-export interface EpochMetrics extends Metrics {
-  /** From 1, within the call. */
-  epoch: number;
-}
-
-/** What `fit` gives. */
-export interface FitResult {
-  /** One entry for each epoch of this call. */
-  history: EpochMetrics[];
+/** Options of `predict`. */
+export interface PredictOptions {
+  /** The name of a layer whose output, after its activation, is given in place of the predictions. */
+  layer?: string;
 }
 
 /** A network with its weights, on one device. Every method rejects with a `HomegradError` on bad input. */
 export interface Model {
-  /** The spec that the model was made from. */
+  /** The spec that the model was made from, with any changes by `setTrainable`. */
   readonly spec: ModelSpec;
   /** The back end in use. */
   readonly backend: Backend;
@@ -146,13 +74,33 @@ export interface Model {
   readonly backendReason: string;
   /** The driver or engine, for people to read. */
   readonly device: string;
+  /** Whether `pause` or `step` is holding training back. */
+  readonly paused: boolean;
 
   /** Trains, going on from any earlier `fit`. Other calls run between its steps; a second `fit` rejects with `busy`. */
-  fit(data: Dataset, options?: FitOptions): Promise<FitResult>;
+  fit(data: Dataset | DataStream, options?: FitOptions): Promise<FitResult>;
+  /** Trains on a few examples at once, even during a `fit`, with the last `fit`'s settings and compiled step. */
+  learn(data: Dataset, options?: LearnOptions): Promise<Metrics>;
+  /** Holds back the present `fit`, or the next one. No step is under way once it resolves. */
+  pause(): Promise<void>;
+  /** Lets a paused `fit` go on. */
+  resume(): Promise<void>;
+  /** Pauses the present `fit` and has it take one step. Resolves with nothing if there is no step left to take. */
+  step(): Promise<Progress | undefined>;
+  /** Changes the optimiser's rate from the next step on, also during a `fit`, whose schedule scales the new rate. */
+  setLearningRate(rate: number): Promise<void>;
+  /** Freezes (false) or thaws (true) the named layers and those inside them. Thawing resets the optimiser's state. */
+  setTrainable(layers: Record<string, boolean>): Promise<void>;
+
   /** Measures the model on the data, without changing it. */
-  evaluate(data: Dataset): Promise<Metrics>;
+  evaluate(data: Dataset, options?: EvaluateOptions): Promise<DetailedMetrics>;
   /** Probabilities, or values for a regression: one row for each example. */
-  predict(x: Tensor): Promise<FloatTensor>;
+  predict(x: Tensor, options?: PredictOptions): Promise<FloatTensor>;
+  /** Each layer's shape, parameters and arithmetic. */
+  summary(): Promise<Summary>;
+  /** The gradient of the training loss for each trainable weight, with the data as one batch. It changes nothing. */
+  getGradients(data: Dataset): Promise<Record<string, FloatTensor>>;
+
   /** A copy of each weight, under `<layer name>.weight` and `<layer name>.bias`. */
   getWeights(): Promise<Record<string, FloatTensor>>;
   /** Replaces the named weights and keeps the rest. If any is refused, none changes. */

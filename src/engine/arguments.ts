@@ -1,6 +1,6 @@
 // Turns whatever a caller passed into JSON for the core to judge, and checks the few things that JSON cannot carry.
 
-import type { FitOptions } from '../api/types.js';
+import type { FitOptions } from '../api/training.js';
 import { type ErrorCode, HomegradError } from '../errors.js';
 
 /** The built-in class, which unlike `instanceof` holds for a value from another frame. */
@@ -39,17 +39,37 @@ export function describeTensor(tensor: unknown, place: string, code: ErrorCode):
   return { shape: plain(memberOf(tensor, 'shape'), place, code), type: classOf(data), length };
 }
 
-/** The callback and the signal, which stay with the host, and the rest as JSON. */
-export function splitFitOptions(options: unknown = {}): Pick<FitOptions, 'onProgress' | 'signal'> & { json: unknown } {
+/** All of a data set but its values. */
+export function describeDataset(data: unknown): unknown {
+  // Other members are the caller's business, but this one would be ignored without a trace.
+  if (memberOf(data, 'sampleWeight') !== undefined) {
+    throw new HomegradError('invalidData', 'data: unknown member "sampleWeight"; did you mean "sampleWeights"?');
+  }
+  const describe = (name: string): unknown => describeTensor(memberOf(data, name), name, 'invalidData');
+  const isWeighted = memberOf(data, 'sampleWeights') !== undefined;
+  return { x: describe('x'), y: describe('y'), sampleWeights: isWeighted ? describe('sampleWeights') : null };
+}
+
+/** The options of fit that stay with the host, and the rest as JSON. */
+export interface FitArguments extends Pick<FitOptions, 'onProgress' | 'onEpoch' | 'signal'> {
+  /** Validation data, as opposed to a share to hold out. */
+  validation?: object;
+  json: unknown;
+}
+
+export function splitFitOptions(options: unknown = {}): FitArguments {
   if (classOf(options) !== 'Object') return { json: plain(options, 'fit options', 'invalidOption') };
-  const { onProgress, signal, ...rest } = options as FitOptions;
-  if (onProgress !== undefined && typeof onProgress !== 'function') {
-    const message = `fit options: onProgress must be a function, but got ${classOf(onProgress)}`;
-    throw new HomegradError('invalidOption', message);
+  const { onProgress, onEpoch, signal, ...rest } = options as FitOptions;
+  for (const [name, callback] of Object.entries({ onProgress, onEpoch })) {
+    if (callback === undefined || typeof callback === 'function') continue;
+    throw new HomegradError('invalidOption', `fit options: ${name} must be a function, but got ${classOf(callback)}`);
   }
   if (signal !== undefined && typeof memberOf(signal, 'addEventListener') !== 'function') {
     const message = `fit options: signal must be an AbortSignal, but got ${classOf(signal)}; pass controller.signal`;
     throw new HomegradError('invalidOption', message);
   }
-  return { onProgress, signal, json: plain(rest, 'fit options', 'invalidOption') };
+  const given: unknown = rest.validation;
+  const validation = typeof given === 'object' && given ? given : undefined;
+  const json = plain(validation ? { ...rest, validation: {} } : rest, 'fit options', 'invalidOption');
+  return { onProgress, onEpoch, signal, validation, json };
 }

@@ -1,10 +1,14 @@
 // The commands of the training module, typed. core/abi/training_module.cpp is the other side.
 
+import type { DetailedMetrics, Progress, Summary } from '../api/results.js';
 import type { Backend, ModelSpec } from '../api/types.js';
 import type { Layout, Program } from '../backends/program.js';
 import type { CoreModule, Reply } from '../core/module.js';
 
-export type Task = 'fit' | 'evaluate' | 'predict';
+export type Task = 'fit' | 'learn' | 'evaluate' | 'predict' | 'getGradients';
+export type Role = 'main' | 'validation';
+/** What a job asks for: a run of its main or its validation sweep, a chunk of data, or nothing more. */
+export type Next = 'run' | 'validate' | 'data' | 'done';
 
 /** A named tensor that the host keeps on the device. */
 export interface TensorPlan {
@@ -19,23 +23,36 @@ export interface Page extends TensorPlan {
   rows: number;
 }
 
-export interface JobPlan {
-  /** Jobs that give the same text here share a program. */
-  program: string;
-  totalSteps: number;
-  /** The shape of one prediction. */
-  output: number[];
-  x: Page[];
-  y: Page[];
-  /** The optimiser's state, and whether the tensors that are already there carry over. */
+/** The optimiser's state, and whether the tensors that are already there carry over. */
+export interface SlotPlan {
   slots: TensorPlan[];
   keepsSlots: boolean;
 }
 
-export interface CoreMetrics {
-  /** As text, since it may be NaN or infinite. */
-  loss: string;
-  accuracy?: number;
+/** One of a job's passes through data. */
+export interface SweepPlan {
+  role: Role;
+  /** The role of the data set that it reads. */
+  holder: Role;
+  /** Sweeps that give the same text here share a program. */
+  program: string;
+  /** The buffers to read after a run, of which the core wants to see the first `reported`. */
+  results: { name: string; shape: number[] }[];
+  reported: number;
+}
+
+export interface JobPlan extends Partial<SlotPlan> {
+  next: Next;
+  rows: number;
+  sweeps: SweepPlan[];
+}
+
+/** What follows from a run. Its figures are text where they are NaN or infinite: see `withNumbers`. */
+export interface Report {
+  next: Next;
+  progress?: Omit<Progress, 'examplesPerSecond' | 'msPerStep'>;
+  /** An epoch that has ended. `best` is zero without early stopping. */
+  epoch?: { number: number; metrics: DetailedMetrics; best: number; keepWeights: boolean; restoreWeights: boolean };
 }
 
 interface Replies {
@@ -47,13 +64,19 @@ interface Replies {
   checkWeights: null;
   checkValues: null;
   fileHeader: null;
-  beginJob: JobPlan;
+  summary: Summary;
+  setLearningRate: null;
+  setTrainable: SlotPlan & { spec: ModelSpec };
+  beginJob: null;
+  supply: { x: Page[]; y: Page[]; scansInputs: boolean };
   scan: null;
+  stage: JobPlan;
   compile: Omit<Program, 'module'>;
   adoptOptimizer: null;
-  /** `tables` names the buffer for each blob, and `result` the one to read afterwards. */
-  planRun: { steps: number; examples: number; tables: string[]; result: string };
-  finishRun: { epoch: number; step: number; run: CoreMetrics; wholeEpoch?: CoreMetrics };
+  /** `tables` names the buffer for each blob. */
+  planRun: { steps: number; examples: number; tables: string[] };
+  finishRun: Report;
+  endStream: Report;
   endJob: null;
 }
 
@@ -69,4 +92,13 @@ export class TrainingCore {
 /** A blob of a reply, as floats. */
 export function floatsOf(blob: Uint8Array<ArrayBuffer> | undefined): Float32Array<ArrayBuffer> {
   return new Float32Array(blob?.buffer ?? new ArrayBuffer(0));
+}
+
+/** Turns the figures that JSON could only carry as text back into numbers, in place. */
+export function withNumbers<T extends object>(figures: T): T {
+  for (const [key, value] of Object.entries(figures) as [string, unknown][]) {
+    if (typeof value === 'string') Reflect.set(figures, key, Number(value));
+    else if (typeof value === 'object' && value) withNumbers(value);
+  }
+  return figures;
 }

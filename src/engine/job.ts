@@ -1,11 +1,13 @@
-// Carries out what the core plans for one call of fit, evaluate or predict: uploads the data, then runs the steps.
+// Carries out what the core plans for one call that goes through data: uploads it, then runs the steps.
 
-import type { Metrics, Progress, Tensor } from '../api/types.js';
+import type { Progress } from '../api/results.js';
+import type { Dataset } from '../api/types.js';
 import type { Device, DeviceBuffer } from '../backends/device.js';
 import { nextTask } from '../backends/tasks.js';
 import { HomegradError } from '../errors.js';
-import { classOf, describeTensor } from './arguments.js';
-import { type CoreMetrics, floatsOf, type JobPlan, type Task, type TrainingCore } from './core.js';
+import { describeDataset } from './arguments.js';
+import type { Next, Report, Role, SweepPlan, Task, TrainingCore } from './core.js';
+import { floatsOf, withNumbers } from './core.js';
 import type { LoadedStep, Programs } from './programs.js';
 import { CHUNK_VALUES, type State } from './state.js';
 
@@ -20,129 +22,162 @@ export interface Engine {
   programs: Programs;
 }
 
-/** The caller's arguments. The core checks them before anything here relies on their types. */
+/** The core checks the options, which are plain JSON. */
 export interface JobRequest {
   task: Task;
-  x: unknown;
-  y?: unknown;
   options?: unknown;
+  streamed?: boolean;
 }
 
-export interface RunOutcome {
-  /** The step's result buffer: for a prediction, a whole batch of which the first `examples` rows count. */
-  result: Float32Array;
+export interface Outcome {
+  /** Present after a run of the main sweep. */
+  progress?: Progress;
+  epoch?: Report['epoch'];
+}
+
+export interface RunOutcome extends Outcome {
+  /** The values of the sweep's results. Predictions fill a whole batch, of which the first `examples` rows count. */
+  results: Float32Array<ArrayBuffer>[];
   examples: number;
-  progress: Progress;
-  /** Present when the run ended an epoch. */
-  wholeEpoch: Metrics | undefined;
+}
+
+type Buffers = Map<string, DeviceBuffer>;
+
+interface Sweep {
+  plan: SweepPlan;
+  step: LoadedStep;
+  bindings: Buffers;
 }
 
 export class Job {
-  readonly plan: JobPlan;
-  private readonly pages = new Map<string, DeviceBuffer>();
-  private bindings = new Map<string, DeviceBuffer>();
-  private step: LoadedStep | undefined;
-  private stepsDone = 0;
-  private lastPause = performance.now();
+  next: Next = 'data';
+  /** The main data set's examples, and what a run on them gives. */
+  rows = 0;
+  results: SweepPlan['results'] = [];
+  private readonly task: Task;
+  private readonly pages: Record<Role, Buffers> = { main: new Map(), validation: new Map() };
+  private readonly sweeps = new Map<Role, Sweep>();
+  private restoreBest: (() => void) | undefined;
+  private lastBreath = performance.now();
 
   /** `checkLive` throws once the job should stop. */
   constructor(
     private readonly engine: Engine,
-    private readonly request: JobRequest,
+    request: JobRequest,
     private readonly checkLive: () => void,
   ) {
-    const [x, y] = [describeTensor(request.x, 'x', 'invalidData'), describeTensor(request.y, 'y', 'invalidData')];
-    this.plan = engine.core.call('beginJob', { ...request, x, y }).value;
+    this.task = request.task;
+    engine.core.call('beginJob', request);
   }
 
-  get done(): boolean {
-    return this.stepsDone === this.plan.totalSteps;
+  /** Checks a data set and uploads it, in place of any earlier one in that role. */
+  async supply(role: Role, given: unknown): Promise<void> {
+    const { core, device } = this.engine;
+    const { task } = this;
+    const plan = core.call('supply', { task, role, data: describeDataset(given) }).value;
+    const data = given as Dataset;
+    if (data.sampleWeights) core.call('scan', { task, role, tensor: 'sampleWeights' }, data.sampleWeights.data);
+    this.free(role);
+    for (const tensor of ['y', 'x'] as const) {
+      const scans = tensor === 'y' || plan.scansInputs;
+      for (const { name, layout, firstRow, rows } of plan[tensor]) {
+        const buffer = device.allocate(layout, Math.max(rows, 1));
+        this.pages[role].set(name, buffer);
+        const pieceRows = Math.ceil(((scans ? 1 : 16) * CHUNK_VALUES) / layout.columns);
+        for (let row = 0; row < rows; row += pieceRows) {
+          const [begin, end] = [firstRow + row, firstRow + Math.min(rows, row + pieceRows)];
+          const piece = data[tensor].data.subarray(begin * layout.columns, end * layout.columns);
+          if (scans) core.call('scan', { task, role, tensor, firstRow: begin }, piece);
+          buffer.write(piece, row);
+          await this.breathe();
+        }
+      }
+    }
   }
 
-  /** Does all that can fail on bad input or for lack of room, and only then changes the model's optimiser. */
-  async prepare(): Promise<void> {
+  /** Loads every program that the job will run, and only then changes the model's optimiser. */
+  async stage(): Promise<void> {
     const { core, state, programs } = this.engine;
-    const { task } = this.request;
-    if (this.done) return;
-    await this.upload('y');
-    await this.upload('x');
-    const shared = [...this.pages, ...state.bindings()].map(([name]) => name);
-    shared.push(...this.plan.slots.map(({ name }) => name));
-    this.step = await programs.acquire(this.plan.program, new Set(shared), () => {
-      const { value, blobs } = core.call('compile', { task });
-      return { ...value, module: blobs[0] ?? new Uint8Array() };
-    });
+    const { task } = this;
+    const { next, rows, sweeps, slots, keepsSlots = false } = core.call('stage', { task }).value;
+    [this.next, this.rows, this.results] = [next, rows, sweeps[0]?.results ?? []];
+    if (next !== 'run') return;
+    const held = [...state.bindings().map(([name]) => name), ...(slots ?? []).map(({ name }) => name)];
+    for (const plan of sweeps) {
+      const shared = new Set([...held, ...this.pages[plan.holder].keys()]);
+      const step = await programs.acquire(plan.program, shared, () => {
+        const { value, blobs } = core.call('compile', { task, role: plan.role });
+        return { ...value, module: blobs[0] ?? new Uint8Array() };
+      });
+      const earlier = this.sweeps.get(plan.role);
+      if (earlier) earlier.step.users--;
+      this.sweeps.set(plan.role, { plan, step, bindings: new Map() });
+    }
     this.checkLive();
-    if (task === 'fit') {
-      state.replaceSlots(this.plan.slots, this.plan.keepsSlots);
+    if (slots) {
+      state.replaceSlots(slots, keepsSlots);
       core.call('adoptOptimizer', { task });
     }
-    this.bindings = new Map([...state.bindings(), ...this.pages, ...this.step.buffers]);
+    for (const sweep of this.sweeps.values()) {
+      sweep.bindings = new Map([...state.bindings(), ...this.pages[sweep.plan.holder], ...sweep.step.buffers]);
+    }
   }
 
-  /** Runs as many steps as the core plans, and reads their result back once. */
-  async run(): Promise<RunOutcome> {
+  /** Runs as many steps as the core plans, or a single one, and reads their results back once. */
+  async run(single = false): Promise<RunOutcome> {
     const { core } = this.engine;
-    const { task } = this.request;
-    const { step } = this;
-    if (!step) throw new HomegradError('internal', 'a job ran before it was prepared');
+    const { task } = this;
+    const sweep = this.sweeps.get(this.next === 'validate' ? 'validation' : 'main');
+    if (!sweep) throw new HomegradError('internal', 'a job ran before it was staged');
+    const { plan, step, bindings } = sweep;
     const start = performance.now();
-    const { value: run, blobs } = core.call('planRun', { task, msPerStep: step.msPerStep });
+    const { value: run, blobs } = core.call('planRun', { task, msPerStep: single ? 0 : step.msPerStep });
     run.tables.forEach((name, i) => step.buffers.get(name)?.write(floatsOf(blobs[i])));
-    step.executable.run(this.bindings, run.steps);
-    const result = (await step.buffers.get(run.result)?.read()) ?? new Float32Array();
-    const report = core.call('finishRun', { task }, task === 'predict' ? new Float32Array() : result).value;
-    this.stepsDone = report.step;
-
+    step.executable.run(bindings, run.steps);
+    const read = async (name: string): Promise<Float32Array<ArrayBuffer>> => {
+      return (await step.buffers.get(name)?.read()) ?? new Float32Array();
+    };
+    const results = await Promise.all(plan.results.map(({ name }) => read(name)));
+    const report = core.call('finishRun', { task }, ...results.slice(0, plan.reported)).value;
     // A browser's clock is coarse, and may not have moved.
     const milliseconds = Math.max(performance.now() - start, 0.01);
     step.msPerStep = milliseconds / run.steps;
-    const progress = {
-      epoch: report.epoch,
-      step: report.step,
-      totalSteps: this.plan.totalSteps,
-      ...metricsOf(report.run),
-      examplesPerSecond: (1000 * run.examples) / milliseconds,
-      msPerStep: step.msPerStep,
-    };
-    return { result, examples: run.examples, progress, wholeEpoch: report.wholeEpoch && metricsOf(report.wholeEpoch) };
+
+    const speed = { examplesPerSecond: (1000 * run.examples) / milliseconds, msPerStep: step.msPerStep };
+    const progress = report.progress && { ...withNumbers(report.progress), ...speed };
+    return { ...(await this.follow(report)), progress, results, examples: run.examples };
+  }
+
+  /** Notes that the stream has no more chunks in this epoch. */
+  endStream(): Promise<Outcome> {
+    return this.follow(this.engine.core.call('endStream', { task: this.task }).value);
   }
 
   /** Lets messages and input in if the job has held the thread for long, and stops if it has been told to. */
-  async pause(): Promise<void> {
-    if (performance.now() - this.lastPause >= SLICE_MILLISECONDS) {
+  async breathe(): Promise<void> {
+    if (performance.now() - this.lastBreath >= SLICE_MILLISECONDS) {
       await nextTask();
-      this.lastPause = performance.now();
+      this.lastBreath = performance.now();
     }
     this.checkLive();
   }
 
   end(): void {
-    if (this.step) this.step.users--;
-    for (const page of this.pages.values()) page.dispose();
-    this.engine.core.call('endJob', { task: this.request.task });
+    for (const { step } of this.sweeps.values()) step.users--;
+    this.free('main');
+    this.free('validation');
+    this.engine.core.call('endJob', { task: this.task });
   }
 
-  private async upload(tensor: 'x' | 'y'): Promise<void> {
-    const { core, device } = this.engine;
-    for (const { name, layout, firstRow, rows } of this.plan[tensor]) {
-      const { data } = this.request[tensor] as Tensor;
-      const buffer = device.allocate(layout, rows);
-      this.pages.set(name, buffer);
-      // Any integer is a valid input.
-      const needsScan = tensor === 'y' || classOf(data) === 'Float32Array';
-      const chunkRows = Math.ceil(((needsScan ? 1 : 16) * CHUNK_VALUES) / layout.columns);
-      for (let row = 0; row < rows; row += chunkRows) {
-        const [begin, end] = [firstRow + row, firstRow + Math.min(rows, row + chunkRows)];
-        const chunk = data.subarray(begin * layout.columns, end * layout.columns);
-        if (needsScan) core.call('scan', { task: this.request.task, tensor, firstRow: begin }, chunk);
-        buffer.write(chunk, row);
-        await this.pause();
-      }
-    }
+  private async follow({ next, epoch }: Report): Promise<Outcome> {
+    this.next = next;
+    if (epoch?.keepWeights) this.restoreBest = await this.engine.state.snapshot();
+    if (epoch?.restoreWeights) this.restoreBest?.();
+    return { epoch: epoch && withNumbers(epoch) };
   }
-}
 
-function metricsOf(metrics: CoreMetrics): Metrics {
-  return { ...metrics, loss: Number(metrics.loss) };
+  private free(role: Role): void {
+    for (const page of this.pages[role].values()) page.dispose();
+    this.pages[role].clear();
+  }
 }

@@ -1,16 +1,19 @@
 // The public Model, on a device in this thread. It orders the calls and does the waiting; the core decides the rest.
 
-import type * as api from '../api/types.js';
+import type * as api from '../index.js';
 import { openDevice } from '../backends/open.js';
 import { nextTask } from '../backends/tasks.js';
 import { loadCore } from '../core/load.js';
 import { HomegradError } from '../errors.js';
-import { classOf, memberOf, plain, splitFitOptions } from './arguments.js';
+import { classOf, plain, splitFitOptions } from './arguments.js';
 import { TrainingCore } from './core.js';
+import { fit } from './fit.js';
 import { type Engine, Job, type JobRequest } from './job.js';
+import { Pace } from './pace.js';
 import { Programs } from './programs.js';
 import { State } from './state.js';
-import { abortedError, Turns } from './turns.js';
+import { collectGradients, collectMetrics, collectPredictions } from './sweeps.js';
+import { Turns } from './turns.js';
 
 /** The start of a file that holds the longest header: see core/formats/safetensors.h. */
 const HEADER_BYTES = 8 + (1 << 21);
@@ -50,13 +53,14 @@ class LocalModel implements api.Model {
   readonly backend: api.Backend;
   readonly device: string;
   readonly #turns = new Turns();
+  readonly #pace = new Pace();
   /** Dropped on disposal, so that a model that is still referred to holds no memory. */
   #engine: Engine | undefined;
   #disposal: Promise<void> | undefined;
   #fitting = false;
 
   constructor(
-    readonly spec: api.ModelSpec,
+    public spec: api.ModelSpec,
     readonly backendReason: string,
     engine: Engine,
   ) {
@@ -65,55 +69,72 @@ class LocalModel implements api.Model {
     this.#engine = engine;
   }
 
-  async fit(data: api.Dataset, options?: api.FitOptions): Promise<api.FitResult> {
+  get paused(): boolean {
+    return this.#pace.paused;
+  }
+
+  async fit(data: api.Dataset | api.DataStream, options?: api.FitOptions): Promise<api.FitResult> {
     this.#live();
-    const { onProgress, signal, json } = splitFitOptions(options);
-    if (this.#fitting) throw new HomegradError('busy', 'fit: the model is already training; await or abort that first');
-    const request: JobRequest = { task: 'fit', x: memberOf(data, 'x'), y: memberOf(data, 'y'), options: json };
-    const history: api.EpochMetrics[] = [];
-    let job: Job | undefined;
+    const parts = splitFitOptions(options);
+    this.#refuseDuringFit('fit');
     this.#fitting = true;
     try {
-      const started = (job = await this.#inTurn((engine) => this.#start(engine, request, signal), signal));
-      while (!started.done) {
-        // Each run takes a turn of its own, so that other calls come in between.
-        const { progress, wholeEpoch } = await this.#inTurn(() => started.run(), signal);
-        if (wholeEpoch) history.push({ epoch: progress.epoch, ...wholeEpoch });
-        onProgress?.(progress);
-        await nextTask();
-      }
-      // An abort during the last run counts like any other.
-      if (signal?.aborted) throw abortedError(signal);
-      return { history };
+      return await fit({ pace: this.#pace, turns: this.#turns, live: () => this.#live() }, data, parts);
     } finally {
       this.#fitting = false;
-      if (this.#engine) job?.end();
+      this.#pace.reset();
     }
   }
 
-  evaluate(data: api.Dataset): Promise<api.Metrics> {
-    return this.#withJob({ task: 'evaluate', x: memberOf(data, 'x'), y: memberOf(data, 'y') }, async (job) => {
-      for (;;) {
-        const { wholeEpoch } = await job.run();
-        if (wholeEpoch) return wholeEpoch;
-        await job.pause();
-      }
+  learn(data: api.Dataset, options?: api.LearnOptions): Promise<api.Metrics> {
+    return this.#withJob({ task: 'learn', options }, data, collectMetrics);
+  }
+
+  pause(): Promise<void> {
+    this.#pace.paused = true;
+    return this.#call(() => undefined);
+  }
+
+  resume(): Promise<void> {
+    this.#pace.resume();
+    return this.#call(() => undefined);
+  }
+
+  async step(): Promise<api.Progress | undefined> {
+    this.#live();
+    return this.#fitting ? this.#pace.requestStep() : undefined;
+  }
+
+  setLearningRate(rate: number): Promise<void> {
+    return this.#call(({ core }) => {
+      core.call('setLearningRate', { rate: plain(rate, 'setLearningRate', 'invalidOption') });
     });
   }
 
-  predict(x: api.Tensor): Promise<api.FloatTensor> {
-    return this.#withJob({ task: 'predict', x }, async (job) => {
-      const rows = job.plan.x.reduce((sum, page) => sum + page.rows, 0);
-      const columns = job.plan.output.reduce((product, size) => product * size, 1);
-      const data = new Float32Array(rows * columns);
-      for (let row = 0; row < rows;) {
-        const { result, examples } = await job.run();
-        data.set(result.subarray(0, examples * columns), row * columns);
-        row += examples;
-        await job.pause();
-      }
-      return { shape: [rows, ...job.plan.output], data };
+  async setTrainable(layers: Record<string, boolean>): Promise<void> {
+    this.#refuseDuringFit('setTrainable');
+    const changes = plain(layers, 'setTrainable', 'invalidOption');
+    await this.#call(({ core, state }) => {
+      const { slots, keepsSlots } = core.call('setTrainable', { changes }).value;
+      state.replaceSlots(slots, keepsSlots);
+      this.spec = core.call('setTrainable', { changes, commit: true }).value.spec;
     });
+  }
+
+  evaluate(data: api.Dataset, options?: api.EvaluateOptions): Promise<api.DetailedMetrics> {
+    return this.#withJob({ task: 'evaluate', options }, data, collectMetrics);
+  }
+
+  predict(x: api.Tensor, options?: api.PredictOptions): Promise<api.FloatTensor> {
+    return this.#withJob({ task: 'predict', options }, { x }, collectPredictions);
+  }
+
+  summary(): Promise<api.Summary> {
+    return this.#call(({ core }) => core.call('summary').value);
+  }
+
+  getGradients(data: api.Dataset): Promise<Record<string, api.FloatTensor>> {
+    return this.#withJob({ task: 'getGradients' }, data, collectGradients);
   }
 
   getWeights(): Promise<Record<string, api.FloatTensor>> {
@@ -134,6 +155,7 @@ class LocalModel implements api.Model {
     return (this.#disposal ??= this.#turns.take(() => {
       this.#engine?.device.dispose();
       this.#engine = undefined;
+      this.#pace.wake();
     }));
   }
 
@@ -142,36 +164,25 @@ class LocalModel implements api.Model {
     throw new HomegradError('disposed', 'this model has been disposed of; create or load a new one');
   }
 
-  #inTurn<T>(work: (engine: Engine) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
-    return this.#turns.take(() => work(this.#live()), signal);
+  #refuseDuringFit(call: string): void {
+    if (this.#fitting) throw new HomegradError('busy', `${call}: the model is already training; await or abort that first`);
   }
 
   /** Any call but fit. During a fit it ends in a later task, or a loop of such calls would starve the training. */
   async #call<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
-    const result = await this.#inTurn(work);
+    const result = await this.#turns.take(() => work(this.#live()));
     if (this.#fitting) await nextTask();
     return result;
   }
 
-  async #start(engine: Engine, request: JobRequest, signal?: AbortSignal): Promise<Job> {
-    const job = new Job(engine, request, () => {
-      this.#live();
-      if (signal?.aborted) throw abortedError(signal);
-    });
-    try {
-      await job.prepare();
-      return job;
-    } catch (error) {
-      job.end();
-      throw error;
-    }
-  }
-
-  /** Runs a whole job in one turn, so that all of it sees the same weights. */
-  #withJob<T>(request: JobRequest, work: (job: Job) => Promise<T>): Promise<T> {
+  /** Runs a whole job in one turn, so that no other call changes the weights in the middle of it. */
+  #withJob<T>({ task, options = {} }: JobRequest, data: unknown, work: (job: Job) => Promise<T>): Promise<T> {
     return this.#call(async (engine) => {
-      const job = await this.#start(engine, request);
+      const request = { task, options: plain(options, `${task} options`, 'invalidOption') };
+      const job = new Job(engine, request, () => this.#live());
       try {
+        await job.supply('main', data);
+        await job.stage();
         return await work(job);
       } finally {
         job.end();

@@ -4,11 +4,11 @@ import type { Device, DeviceBuffer, Executable } from '../backends/device.js';
 import type { Program } from '../backends/program.js';
 
 /** Enough for training, evaluating and predicting at every size, while a sweep of batch sizes stays bounded. */
-const MAX_PROGRAMS = 12;
+const MAX_PROGRAMS = 16;
 
 export interface LoadedStep {
   executable: Executable;
-  /** The buffers that belong to this program alone: its tables and its result. */
+  /** The buffers that belong to this program alone: its tables and its results. */
   buffers: Map<string, DeviceBuffer>;
   /** The pace of its latest run, or zero before the first. */
   msPerStep: number;

@@ -90,6 +90,14 @@ export class State {
     }
   }
 
+  /** Copies the weights to the host, and gives a function that puts them back. */
+  async snapshot(): Promise<() => void> {
+    const copies = await Promise.all(this.weights.map(async ({ buffer }) => ({ buffer, values: await buffer.read() })));
+    return () => {
+      for (const { buffer, values } of copies) buffer.write(values);
+    };
+  }
+
   /** Makes the optimiser's state these tensors: zeros, or with `keep` those that exist. Failing changes nothing. */
   replaceSlots(plans: TensorPlan[], keep: boolean): void {
     const next = this.allocate(plans, keep ? this.slots : []);

@@ -1,8 +1,9 @@
-// The page's end of a call: sends it, serves its callbacks and signals, and settles it even if the worker dies.
+// The page's end of a call: sends it, serves its callbacks, signals and streams, and settles it even if the worker dies.
 
+import { closeStream, openStream, type StreamIterator } from '../data/stream.js';
 import { HomegradError } from '../errors.js';
 import { packArguments } from './pack.js';
-import { ROOT, type State, type ToPage, type ToWorker } from './protocol.js';
+import { type PullMessage, ROOT, type State, type ToPage, type ToWorker } from './protocol.js';
 import type { StartedWorker } from './start.js';
 
 /** An object in the worker, and the latest copy of its properties. */
@@ -13,10 +14,12 @@ export interface Handle {
 
 interface PendingCall {
   object: Handle;
-  /** The callbacks and signals, by slot. */
+  /** The callbacks, signals and streams, by slot. */
   kept: unknown[];
   signals: AbortSignal[];
-  /** What a callback threw. The call rejects with it once the worker has stopped working on it. */
+  /** The stream that the worker is reading. */
+  stream?: StreamIterator;
+  /** What a callback or a stream threw. The call rejects with it once the worker has stopped working on it. */
   thrown?: { error: unknown };
   resolve(value: unknown): void;
   reject(error: unknown): void;
@@ -82,9 +85,13 @@ export class Client {
       this.post({ type: 'abort', id });
     };
     for (const signal of signals) signal.addEventListener('abort', abort);
+    let call: PendingCall | undefined;
     try {
-      return await new Promise((resolve, reject) => this.pending.set(id, { object, kept, signals, resolve, reject }));
+      return await new Promise((resolve, reject) => {
+        this.pending.set(id, (call = { object, kept, signals, resolve, reject }));
+      });
     } finally {
+      closeStream(call?.stream);
       for (const signal of signals) signal.removeEventListener('abort', abort);
     }
   }
@@ -96,6 +103,10 @@ export class Client {
     Object.assign(call.object.state, message.state);
     if (message.type === 'callback') {
       this.callBack(message.id, call, message.slot, message.arguments);
+      return;
+    }
+    if (message.type === 'pull') {
+      void this.feed(call, message);
       return;
     }
     this.pending.delete(message.id);
@@ -121,6 +132,19 @@ export class Client {
     } catch (error) {
       call.thrown = { error };
       this.post({ type: 'interrupt', id });
+    }
+  }
+
+  private async feed(call: PendingCall, { id, slot, open }: PullMessage): Promise<void> {
+    try {
+      if (open) call.stream = openStream(call.kept[slot], open);
+      const item = await call.stream?.next();
+      if (!item || item.done) call.stream = undefined;
+      const { arguments: values, transfer } = packArguments(call.stream ? [{ value: item?.value }] : []);
+      this.post({ type: 'item', id, outcome: call.stream ? 'value' : 'done', ...(values[0] as object) }, transfer);
+    } catch (error) {
+      call.thrown ??= { error };
+      this.post({ type: 'item', id, outcome: 'threw' });
     }
   }
 

@@ -27,6 +27,7 @@ const server = new Server(engine, membersOf('property'), post);
 addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === 'start') setCoreLocations(data.locations);
   else if (data.type === 'call') void server.call(data);
+  else if (data.type === 'item') server.item(data);
   else server[data.type](data.id);
 });
 

@@ -1,12 +1,13 @@
 // Makes arguments and results ready for postMessage, so that an array's bytes are copied at most once.
 
+import { isStream } from '../data/stream.js';
 import { HomegradError } from '../errors.js';
 import type { Slot } from './protocol.js';
 
 export interface Packed {
   arguments: unknown[];
   slots: Slot[];
-  /** The callback or signal that was in each slot. */
+  /** The callback, signal or stream that was in each slot. */
   kept: unknown[];
   transfer: ArrayBuffer[];
 }
@@ -50,7 +51,10 @@ export function packArguments(originals: unknown[]): Packed {
     copies.set(value, holder);
     for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
       const item = value[key];
-      if (typeof item === 'function') {
+      if (value === (originals as unknown) && isStream(item)) {
+        packed.slots.push({ kind: typeof item === 'function' ? 'streams' : 'stream', holder, key: String(key) });
+        packed.kept.push(item);
+      } else if (typeof item === 'function') {
         packed.slots.push({ kind: 'callback', holder, key: String(key) });
         packed.kept.push(item);
       } else if (typeof item === 'object' && typeOf(item) === 'AbortSignal') {

@@ -8,7 +8,8 @@ export const ROOT = 0;
 
 /** Where an argument was that cannot be sent. Cloning keeps identity, so `holder` arrives as part of the arguments. */
 export interface Slot {
-  kind: 'callback' | 'signal';
+  /** A `stream` is an async iterable, and `streams` a function that makes them. Both are whole arguments. */
+  kind: 'callback' | 'signal' | 'stream' | 'streams';
   holder: Record<string, unknown>;
   key: string;
   /** Whether a signal had already been aborted. */
@@ -25,9 +26,27 @@ export interface CallMessage {
   slots: Slot[];
 }
 
+/** The answer to a `pull`. If the stream threw, the page keeps the error for the call to reject with. */
+export interface ItemMessage {
+  type: 'item';
+  id: number;
+  outcome: 'value' | 'done' | 'threw';
+  value?: unknown;
+}
+
+/** Asks for a stream's next item. `open` comes with the first, and holds the arguments of a function that makes it. */
+export interface PullMessage {
+  type: 'pull';
+  id: number;
+  slot: number;
+  open: unknown[] | undefined;
+  state: State;
+}
+
 export type ToWorker =
   | { type: 'start'; locations: CoreLocations }
   | CallMessage
+  | ItemMessage
   | { type: 'abort'; id: number }
   /** One of the call's callbacks threw, so its stand-in must throw too. */
   | { type: 'interrupt'; id: number };
@@ -39,5 +58,6 @@ export type ToPage =
   /** `lock` names a Web Lock that the worker holds for as long as it lives. */
   | { type: 'ready'; lock: string | undefined }
   | { type: 'callback'; id: number; slot: number; arguments: unknown[]; state: State }
+  | PullMessage
   | { type: 'result'; id: number; value: unknown; state: State }
   | { type: 'error'; id: number; code: ErrorCode; message: string; state: State };

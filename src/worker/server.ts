@@ -1,14 +1,16 @@
-// The worker's end of a call: finds the object, puts stand-ins where callbacks and signals were, and replies.
+// The worker's end of a call: finds the object, puts stand-ins for callbacks, signals and streams, and replies.
 
 import { HomegradError } from '../errors.js';
 import { buffersOf } from './pack.js';
-import { type CallMessage, ROOT, type State, type ToPage } from './protocol.js';
+import { type CallMessage, type ItemMessage, ROOT, type State, type ToPage } from './protocol.js';
 
 type Method = (...parameters: unknown[]) => Promise<unknown>;
 
 interface RunningCall {
   controller: AbortController;
   interrupted: boolean;
+  /** Takes the answer to the one pull that may be under way. */
+  receive?: (item: ItemMessage) => void;
 }
 
 export class Server {
@@ -59,14 +61,23 @@ export class Server {
     if (call) call.interrupted = true;
   }
 
+  item(message: ItemMessage): void {
+    this.running.get(message.id)?.receive?.(message);
+  }
+
   private fillSlots({ id, slots }: CallMessage, object: object): RunningCall {
-    const call = { controller: new AbortController(), interrupted: false };
+    const call: RunningCall = { controller: new AbortController(), interrupted: false };
     slots.forEach(({ kind, holder, key, aborted }, slot) => {
       const callback = (...parameters: unknown[]): void => {
         if (call.interrupted) throw new HomegradError('aborted', 'a callback threw');
         this.post({ type: 'callback', id, slot, arguments: parameters, state: this.stateOf(object) }, []);
       };
-      holder[key] = kind === 'callback' ? callback : call.controller.signal;
+      const pull = (open?: unknown[]): Promise<ItemMessage> => {
+        this.post({ type: 'pull', id, slot, open, state: this.stateOf(object) }, []);
+        return new Promise((resolve) => (call.receive = resolve));
+      };
+      const streams = (...parameters: unknown[]): AsyncIterable<unknown> => pullAll(pull, parameters);
+      holder[key] = { callback, signal: call.controller.signal, streams, stream: streams() }[kind];
       if (aborted) call.controller.abort();
     });
     return call;
@@ -76,5 +87,13 @@ export class Server {
     return object
       ? Object.fromEntries(this.properties.map((name) => [name, Reflect.get(object, name) as unknown]))
       : {};
+  }
+}
+
+/** A stream of the page's. It asks for an item only when it is asked, so the page never runs ahead. */
+async function* pullAll(pull: (open?: unknown[]) => Promise<ItemMessage>, open: unknown[]): AsyncGenerator {
+  for (let item = await pull(open); item.outcome !== 'done'; item = await pull()) {
+    if (item.outcome === 'threw') throw new HomegradError('aborted', 'a stream threw');
+    yield item.value;
   }
 }

@@ -17,9 +17,11 @@ const Json kSpec = json(R"({"input": [3], "loss": "crossEntropy",
   "layers": [{"type": "dense", "units": 4, "activation": "tanh"}, {"type": "dense", "units": 3}]})");
 
 Result<Job> makeJob(const Model& model, int rows, std::string_view options, const Target& target = {}) {
-  const Json request =
-      Json::object({{"x", tensorInfo({rows, 3})}, {"y", tensorInfo({rows})}, {"options", json(options)}});
-  return Job::create(Task::fit, model, request, target);
+  Job job = HG_TRY(Job::create(Task::fit, model, json(options)));
+  const Json data = Json::object({{"x", tensorInfo({rows, 3})}, {"y", tensorInfo({rows})}});
+  HG_TRY(job.supply(model.network, Role::main, data, target));
+  HG_TRY(job.stage(model));
+  return job;
 }
 
 Model makeModel(uint64_t seed = 1) { return {parseNetwork(kSpec).value(), seed}; }
@@ -40,7 +42,7 @@ std::vector<float> head(const std::vector<float>& values, int count) {
 TEST(Job, MasksAShortBatchAndNormalisesClassWeights) {
   const Model model = makeModel();
   Job job = makeJob(model, 5, R"({"batchSize": 3, "shuffle": false, "classWeights": [1, 3, 0]})").value();
-  ASSERT_TRUE(job.scanTargets(model.network, abi::toBlob(std::vector<float>{0, 1, 2, 2, 2}), 0));
+  ASSERT_TRUE(job.scan(model.network, Role::main, "y", abi::toBlob(std::vector<float>{0, 1, 2, 2, 2}), 0));
   const hg::Run run = job.plan(model, 1);
   EXPECT_EQ(run.steps, 2);
   EXPECT_THAT(head(run.rows, 6), ElementsAre(0, 1, 2, 3, 4, kNoRow));
@@ -98,7 +100,9 @@ TEST(Job, AccuracyCountsOnlyRealRows) {
 }
 
 TEST(Job, SharesAProgramAcrossRatesAndRowCounts) {
-  const auto key = [](int rows, std::string_view options) { return makeJob(makeModel(), rows, options)->step().key(); };
+  const auto key = [](int rows, std::string_view options) {
+    return makeJob(makeModel(), rows, options)->step().key(makeModel().network);
+  };
   EXPECT_EQ(key(1000, "{}"),
             key(3, R"({"classWeights": [1, 2, 3], "optimizer": {"type": "adam", "learningRate": 1}})"));
   EXPECT_NE(key(1000, "{}"), key(1000, R"({"clipNorm": 1})"));

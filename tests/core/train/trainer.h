@@ -44,13 +44,18 @@ class Trainer {
   }
 
   Outcome run(Task task, const Data& x, const Data& y = {}, const Json& options = Json::object()) {
-    const Json request = Json::object({{"x", tensorInfo(x.shape)}, {"y", tensorInfo(y.shape)}, {"options", options}});
-    Job job = Job::create(task, model, request, target).value();
-    if (task != Task::predict) EXPECT_EQ(problemOf(job.scanTargets(model.network, abi::toBlob(y.values), 0)), "");
+    Job job = Job::create(task, model, options).value();
+    const Json data = Json::object({{"x", tensorInfo(x.shape)}, {"y", tensorInfo(y.shape)}});
+    EXPECT_EQ(problemOf(job.supply(model.network, Role::main, data, target)), "");
+    if (task != Task::predict) EXPECT_EQ(problemOf(job.scan(model.network, Role::main, "y", abi::toBlob(y.values), 0)), "");
+    if (!sampleWeights.empty() && task != Task::predict) {
+      EXPECT_EQ(problemOf(job.scan(model.network, Role::main, "sampleWeights", abi::toBlob(sampleWeights), 0)), "");
+    }
+    EXPECT_EQ(problemOf(job.stage(model)), "");
     Graph graph;
     buildStep(graph, model.network, job.step());
-    if (job.step().optimizer) model.adopt(*job.step().optimizer);
-    arrays.erase(kResult);
+    job.adopt(model);
+    arrays.erase(kLog);
     for (const Source& source : graph.sources()) {
       if (!source.growable) arrays.try_emplace(source.name, elementCount(source.shape));
     }
@@ -58,13 +63,15 @@ class Trainer {
     upload(job.step().y, y);
 
     Outcome outcome;
-    while (!job.done()) takeRun(job, graph, outcome);
+    while (job.next() != Next::done) takeRun(job, graph, outcome);
     return outcome;
   }
 
   Model model;
   Arrays arrays;
   Target target;
+  /// One for each example, or none.
+  std::vector<float> sampleWeights;
   double msPerStep = 1;
 
  private:
@@ -84,15 +91,16 @@ class Trainer {
     put(kRowsTable, run.rows);
     put(kSharesTable, run.shares);
     put(kScalarsTable, run.scalars);
+    put(kKeysTable, run.keys);
     for (int step = 0; step < run.steps; ++step) evaluate(graph, arrays, step);
-    const std::vector<double>& result = arrays[kResult];
-    if (job.step().task == Task::predict) {
-      const int64_t count = run.examples * elementCount(model.network.output);
+    if (!job.step().logs()) {
+      const std::vector<double>& result = arrays[kPredictions];
+      const int64_t count = run.examples * (sizeOf(result) / job.step().batch);
       outcome.predictions.insert(outcome.predictions.end(), result.begin(), result.begin() + count);
       job.finish(model, {});
-    } else if (const auto epoch = job.finish(model, std::vector<float>(result.begin(), result.end())).wholeEpoch) {
-      outcome.losses.push_back(epoch->loss / epoch->examples);
-      outcome.accuracies.push_back(epoch->correct / epoch->examples);
+    } else if (const auto epoch = job.finish(model, std::vector<float>(arrays[kLog].begin(), arrays[kLog].end())).epoch) {
+      outcome.losses.push_back(epoch->tally.loss());
+      outcome.accuracies.push_back(epoch->tally.accuracy());
     }
   }
 };

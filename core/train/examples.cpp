@@ -1,0 +1,69 @@
+#include "train/examples.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/random.h"
+
+namespace hg {
+
+Result<Examples> Examples::describe(const Network& network, const Json& data, bool hasTargets, const Recipe& recipe,
+                                    const Target& target) {
+  Examples examples;
+  examples.x = HG_TRY(checkInputs(network, data["x"]));
+  const int rows = examples.rows();
+  const ElementType type = examples.x.type == ArrayType::uint8 ? ElementType::uint8 : ElementType::float32;
+  examples.xPages = HG_TRY(paginate("x", rows, examples.x.columns(), type, target, recipe.xPages));
+  if (!hasTargets) return examples;
+  examples.y = HG_TRY(checkTargets(network, data["y"], rows));
+  examples.yPages = HG_TRY(paginate("y", rows, examples.y.columns(), ElementType::float32, target, recipe.yPages));
+  if (!data["sampleWeights"].isNull()) examples.sampleWeights = HG_TRY(checkSampleWeights(data["sampleWeights"], rows));
+  return examples;
+}
+
+Result<> Examples::scan(const Network& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow) {
+  if (tensor == "x") {
+    if (network.vocabulary > 0) return checkIds(network.vocabulary, x, bytes, firstRow);
+    return checkFinite(bytes, int64_t{firstRow} * x.columns(), x.columns(), "x", "invalidData");
+  }
+  if (tensor == "y") {
+    const std::vector<float> values = HG_TRY(readTargets(network, y, bytes, firstRow));
+    if (keepsTargets) targets.insert(targets.end(), values.begin(), values.end());
+  } else {
+    weights = HG_TRY(readSampleWeights(sampleWeights, bytes));
+  }
+  return {};
+}
+
+Split splitRows(int rows, std::span<const float> labels, double share, uint64_t seed) {
+  // A binary label may lie between its two classes.
+  const auto classOf = [&](int row) { return labels.empty() ? 0 : static_cast<size_t>(std::lround(labels[row])); };
+  std::vector<int> sizes;
+  for (int row = 0; row < rows; ++row) {
+    sizes.resize(std::max(sizes.size(), classOf(row) + 1));
+    sizes[classOf(row)] += 1;
+  }
+
+  // Rounding the running total, and not each class, gives every class its share to within one row and loses none.
+  const int64_t wanted = std::clamp<int64_t>(std::llround(share * rows), 1, rows - 1);
+  const auto heldAmong = [&](int64_t count) { return static_cast<int>(((count * wanted) + (rows / 2)) / rows); };
+  std::vector<int> quotas;
+  int before = 0;
+  for (const int size : sizes) {
+    quotas.push_back(heldAmong(before + size) - heldAmong(before));
+    before += size;
+  }
+
+  // Selection sampling, within each class: every choice of that many of its rows is as likely as any other.
+  Random random(seed, RandomUse::split, 0);
+  Split split;
+  for (int row = 0; row < rows; ++row) {
+    int& quota = quotas[classOf(row)];
+    const bool holds = random.below(sizes[classOf(row)]--) < quota;
+    quota -= holds ? 1 : 0;
+    (holds ? split.heldOut : split.kept).push_back(row);
+  }
+  return split;
+}
+
+}  // namespace hg

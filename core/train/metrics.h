@@ -1,0 +1,20 @@
+// The figures beyond loss and accuracy, as scikit-learn defines them.
+#pragma once
+
+#include <span>
+
+#include "base/json.h"
+#include "nn/losses.h"
+
+namespace hg {
+
+/// JSON has no NaN or infinity, so those travel as text, which the host turns back into numbers.
+Json figure(double value);
+
+/// Fails with `tooLarge` if the predictions for `rows` examples, or their confusion matrix, would not fit.
+Result<> checkDetailsFit(const Loss& loss, int rows);
+
+/// Adds the members of `DetailedMetrics`, in src/api/results.ts, for all predictions and their targets.
+void addDetails(Json& metrics, const Loss& loss, std::span<const float> predictions, std::span<const float> targets);
+
+}  // namespace hg

@@ -1,0 +1,56 @@
+// One pass through some rows of a data set, a run of steps at a time: the order, the batches and the sums.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "train/course.h"
+#include "train/examples.h"
+#include "train/step.h"
+
+namespace hg {
+
+/// How long a run should take: short enough for a prompt abort, long enough to hide the read-back.
+constexpr double kRunMilliseconds = 50;
+
+/// The steps of one run, with the tables that step.h describes. A table that the step does not read is empty.
+struct Run {
+  int steps = 0;
+  int examples = 0;
+  std::vector<float> rows;
+  std::vector<float> shares;
+  std::vector<float> scalars;
+  std::vector<float> keys;
+};
+
+class Sweep {
+ public:
+  Step step;
+  /// The rows to go through. It is the caller's to shuffle, before the first run of a pass.
+  std::vector<int> order;
+  /// Empty for equal weights.
+  std::vector<double> classWeights;
+  /// How many of the rows are done.
+  int position = 0;
+  Tally total;
+
+  bool done() const { return position == sizeOf(order); }
+  /// The rows and shares of the next run, sized for steps of `msPerStep`, or of a single step if that is zero.
+  Run plan(const Examples& examples, double msPerStep);
+  /// Counts the planned run as done, and gives its sums. `log` is empty if the step keeps none.
+  Tally finish(std::span<const float> log);
+
+ private:
+  /// Fills in a batch's shares, and gives the sum of its weights.
+  double share(const Examples& examples, std::span<const int> rows, std::span<float> shares) const;
+  double weightOf(const Examples& examples, int row, int term) const;
+
+  /// What each planned batch's loss counts for in the mean.
+  std::vector<double> batchWeights_;
+};
+
+/// The batch in which to evaluate or predict. A network has three, so that any number of rows needs few programs.
+int inferenceBatch(const Network& network, int rows);
+
+}  // namespace hg
