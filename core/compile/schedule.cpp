@@ -77,7 +77,7 @@ std::vector<Style> stylesOf(const Target& target) {
     return {{13, 8, 4, 4, true}, {13, 8, 4, 1, true}, {13, 2, 4, 1, false}, {29, 8, 4, 2, true}};
   }
   if (target.usesTextures()) return {{.unroll = 4}, {.unroll = 16}};
-  if (target.software) return {{40, 8, 4}, {72, 16, 4}, {21, 4, 4}};
+  if (target.software) return {{21, 4, 4}, {40, 8, 4}, {72, 16, 4, 1}};
   return {{12, 4, 2}, {6, 4, 1}, {21, 8, 4}, {1, 1, 1, 8}};
 }
 

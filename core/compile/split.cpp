@@ -18,13 +18,13 @@ constexpr int64_t kLongestShaderLoop = 4096;
 
 /// How many partial results to make from `length` terms. A GPU needs enough threads; a CPU needs operands that stay in
 /// its cache while every tile passes over them.
-int64_t piecesWanted(int64_t length, int64_t results, int planes, const Target& target) {
+int64_t piecesWanted(int64_t length, int64_t results, int groupsPerThread, const Target& target) {
   if (target.backend == Backend::wasm) {
     return length < 2048 || results > 65536 ? 1 : std::min(length / 384, (int64_t{1} << 20) / results);
   }
   const int64_t needed = ceilDiv(length, kLongestShaderLoop);
   if (length < 256 || (target.software && length * results < 65536)) return needed;
-  const int64_t threads = ceilDiv(results, int64_t{kLanes} * planes);
+  const int64_t threads = ceilDiv(results, int64_t{kLanes} * groupsPerThread);
   return std::max(needed, std::min((target.software ? 512 : 32768) / threads, length / 32));
 }
 
@@ -143,7 +143,9 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
 Value splitContraction(Graph& graph, const Node& node, const Target& target) {
   const Shape sizes = reducedSizes(graph, node);
   const Planes planes = choosePlanes(node, elementCount(sizes), target);
-  const int64_t wanted = piecesWanted(elementCount(sizes), elementCount(node.shape), planes.count, target);
+  const int usualTile = target.software ? 16 : 8;
+  const int64_t wanted = piecesWanted(elementCount(sizes), elementCount(node.shape),
+                                      target.backend == Backend::webgpu ? usualTile : planes.count, target);
   Product product{{{&graph, node.inputs[0]}, {&graph, node.inputs[1]}}, node.labels};
 
   std::vector<int> partialAxes;
