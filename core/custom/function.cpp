@@ -25,7 +25,8 @@ Result<> readInputs(const Operation& operation, Call& call) {
     const std::string least = operation.minInputs < operation.maxInputs ? cat(operation.minInputs, " to ") : "";
     return call.options.refuse("inputs must be a list of ", least, operation.maxInputs, ", but got ", quote(list));
   }
-  for (const Json& item : list.items()) call.inputs.push_back(HG_TRY(call.scope->resolve(call.options, "inputs", item)));
+  for (const Json& item : list.items())
+    call.inputs.push_back(HG_TRY(call.scope->resolve(call.options, "inputs", item)));
   return {};
 }
 
@@ -37,7 +38,8 @@ Result<Term> applyOperation(const Operation& operation, Call& call) {
   term.known = call.known;
   if (operation.fold != nullptr && call.inputs.front().known && call.inputs.back().known) {
     const double number = operation.fold(*call.inputs.front().known, *call.inputs.back().known);
-    if (std::abs(number) <= Range::kUnbounded) term = {constant(*call.scope->graph, static_cast<float>(number), {1}), false, number};
+    if (std::abs(number) <= Range::kUnbounded)
+      term = {constant(*call.scope->graph, static_cast<float>(number), {1}), false, number};
   }
   term.perExample = !term.known && std::ranges::any_of(call.inputs, &Term::perExample);
   return term;
@@ -47,8 +49,8 @@ Result<Term> applyOperation(const Operation& operation, Call& call) {
 
 Result<Applied> applyFunction(const Json& function, const std::string& place, Scope scope) {
   if (!function.isObject()) {
-    return fail("invalidSpec", place, ": function must be traced operations, but got ", quote(function), "; make it with ",
-                scope.layer != nullptr ? "defineLayer" : "defineLoss");
+    return fail("invalidSpec", place, ": function must be traced operations, but got ", quote(function),
+                "; make it with ", scope.layer != nullptr ? "defineLayer" : "defineLoss");
   }
   Options options(function, cat(place, ": function"), "invalidSpec");
   // A later version may differ in any way, so nothing else is judged first.

@@ -1,4 +1,5 @@
-// Checks a user's traced function, which may come from a file, and builds its graph. docs/custom-layers.md has the format.
+// Checks a user's traced function, which may come from a file, and builds its graph. docs/custom-layers.md has the
+// format.
 #pragma once
 
 #include <cstdint>

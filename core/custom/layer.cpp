@@ -40,6 +40,9 @@ Result<Value> declareWeight(Call& call) {
   const double fanOut = isMatrix ? count / shape[shape.size() - 2] : count;
   std::optional<Initializer> given;
   if (hasInitializer) given = HG_TRY(Initializer::parse(options.raw("initializer"), options.place(), fanIn, fanOut));
+  if (!isMatrix && given && given->draw == Initializer::Draw::orthogonal) {
+    return options.refuse("an orthogonal weight has at least 2 axes, but got ", shape, "; use another initializer");
+  }
   const Value weight = HG_TRY(isMatrix ? layer->matrix(name, shape, fanIn, fanOut, given)
                                        : layer->weight(name, shape, given.value_or(Initializer{})));
   return reshape(weight, withLeading(1, shape));
@@ -54,7 +57,8 @@ Result<Value> customLayer(Layer& layer, Value x) {
   layer.summary().flops += 2 * applied.multiplyAdds;
   const Value y = applied.result;
   if (y.rank() - 1 > kMaxExampleRank) {
-    return layer.options.refuse("its result ", exampleShape(y), " has more than ", kMaxExampleRank, " axes; reshape it");
+    return layer.options.refuse("its result ", exampleShape(y), " has more than ", kMaxExampleRank,
+                                " axes; reshape it");
   }
   return y.rank() > 1 ? y : reshape(y, {y.size(0), 1});
 }

@@ -22,16 +22,19 @@ constexpr std::array kTargetKinds{
 };
 
 Result<Applied> applyLoss(const Json& function, const std::string& place, Value outputs, Value targets) {
-  return applyFunction(function, place, {outputs.graph, nullptr, {"output", "target"}, {{outputs, true}, {targets, true}}});
+  return applyFunction(function, place,
+                       {outputs.graph, nullptr, {"output", "target"}, {{outputs, true}, {targets, true}}});
 }
 
 }  // namespace
 
 Result<> readCustomLoss(Options& options, Loss& loss) {
-  const TargetKind kind = options.has("targets") ? HG_TRY(options.row("targets", kTargetKinds))->kind : TargetKind::value;
+  const TargetKind kind =
+      options.has("targets") ? HG_TRY(options.row("targets", kTargetKinds))->kind : TargetKind::value;
   HG_TRY(expectTargets(options, loss, kind));
   if (options.has("targetShape")) {
-    if (kind != TargetKind::value) return options.refuse("targetShape needs targets of \"value\"; leave one of them out");
+    if (kind != TargetKind::value)
+      return options.refuse("targetShape needs targets of \"value\"; leave one of them out");
     loss.target.clear();
     for (const double size : options.numbers("targetShape", Range::whole(1, kMaxExampleSize), kMaxExampleRank)) {
       loss.target.push_back(static_cast<int>(size));
@@ -45,11 +48,13 @@ Result<> readCustomLoss(Options& options, Loss& loss) {
   }
 
   Graph trial;
-  const Applied applied = HG_TRY(applyLoss(function, options.place(), trial.input({"output", withLeading(1, loss.output)}),
-                                           trial.input({"target", withLeading(1, loss.target)})));
+  const Applied applied =
+      HG_TRY(applyLoss(function, options.place(), trial.input({"output", withLeading(1, loss.output)}),
+                       trial.input({"target", withLeading(1, loss.target)})));
   loss.widest = std::max(applied.widest, elementCount(loss.target));
   loss.measure = [function, target = loss.target](Value outputs, Value targets) {
-    const Result<Applied> each = applyLoss(function, "", outputs, reshape(targets, withLeading(outputs.size(0), target)));
+    const Result<Applied> each =
+        applyLoss(function, "", outputs, reshape(targets, withLeading(outputs.size(0), target)));
     require(each.has_value(), "a checked loss builds");
     const Value terms = flatRows(each->result);
     return reduceSum(terms, {1}) * (1.0 / terms.size(1));

@@ -69,7 +69,8 @@ Result<Value> transpose(Call& call) {
       if (std::ranges::count(order, axis) == 0) order.push_back(axis);
     }
     if (!list.isArray() || sizeOf(list.items()) != rank || sizeOf(order) != rank + 1) {
-      return call.options.refuse("axes must name each axis of ", call.inputs[0].shape(), " once, but got ", quote(list));
+      return call.options.refuse("axes must name each axis of ", call.inputs[0].shape(), " once, but got ",
+                                 quote(list));
     }
   } else {
     for (int axis = rank; axis > 0; --axis) order.push_back(axis);
@@ -119,11 +120,16 @@ Result<Value> concatenate(Call& call) {
 }
 
 constexpr std::array kOperations{
-    Operation{"weight", 0, 0, declareWeight}, Operation{"constant", 0, 0, constantList},
-    Operation{"range", 0, 0, range},          Operation{"size", 1, 1, sizeOfAxis},
-    Operation{"oneHot", 1, 1, oneHot},        Operation{"reshape", 1, 1, reshapeTo},
-    Operation{"expandDims", 1, 1, expandDims}, Operation{"transpose", 1, 1, transpose},
-    Operation{"slice", 1, 1, sliceOf},        Operation{"pad", 1, 1, padWithZeros},
+    Operation{"weight", 0, 0, declareWeight},
+    Operation{"constant", 0, 0, constantList},
+    Operation{"range", 0, 0, range},
+    Operation{"size", 1, 1, sizeOfAxis},
+    Operation{"oneHot", 1, 1, oneHot},
+    Operation{"reshape", 1, 1, reshapeTo},
+    Operation{"expandDims", 1, 1, expandDims},
+    Operation{"transpose", 1, 1, transpose},
+    Operation{"slice", 1, 1, sliceOf},
+    Operation{"pad", 1, 1, padWithZeros},
     Operation{"concat", 1, kMaxParts, concatenate},
 };
 

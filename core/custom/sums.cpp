@@ -93,7 +93,8 @@ Result<Value> einsum(Call& call) {
   std::string_view rest = formula.string();
   bool valid = true;
   for (int part = 0; part < 3; ++part) {
-    for (; !rest.empty() && rest[0] >= 'a' && rest[0] <= 'z' && !labels[part].contains(rest[0]); rest.remove_prefix(1)) {
+    for (; !rest.empty() && rest[0] >= 'a' && rest[0] <= 'z' && !labels[part].contains(rest[0]);
+         rest.remove_prefix(1)) {
       labels[part] += rest[0];
     }
     const std::string_view separator = std::array{",", "->", ""}[part];

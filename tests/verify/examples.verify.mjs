@@ -1,0 +1,21 @@
+// The examples that have a short form, at their full size.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { runExample } from '../examples/run.mjs';
+
+test('the CNN example', async (t) => {
+  const figure = await runExample(t, 'cnn');
+  assert.ok(figure('test accuracy') >= 0.984);
+});
+
+test('the autoencoder example', async (t) => {
+  const figure = await runExample(t, 'autoencoder');
+  assert.ok(figure('test error') < 0.25 * figure('error of the average digit'));
+});
+
+test('the transformer example', async (t) => {
+  const figure = await runExample(t, 'transformer');
+  assert.ok(figure('test accuracy') > figure('accuracy of counting pairs') + 0.15);
+});
