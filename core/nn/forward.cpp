@@ -27,11 +27,9 @@ Result<> enter(Layer& layer, std::string_view type, const Layer* block) {
   }
 
   LayerSummary row{.name = layer.name, .type = std::string(type), .trainable = options.flag("trainable", true)};
-  layer.frozen = !row.trainable || std::ranges::count(forward.pass.frozen, layer.name) > 0;
   if (block != nullptr) {
     row.depth = block->summary().depth + 1;
     row.trainable = row.trainable && block->summary().trainable;
-    layer.frozen = layer.frozen || block->frozen;
   }
   if (row.depth > kMaxNesting) {
     return fail("tooLarge", options.place(), ": blocks nest at most ", kMaxNesting, " deep; put them in a row");
@@ -62,7 +60,7 @@ Result<Value> applyLayer(Forward& forward, const Json& spec, Value x, const Laye
 
 }  // namespace
 
-Forward::Forward(Value x, Pass given) : input(x), pass(std::move(given)), widest(elementCount(exampleShape(x))) {}
+Forward::Forward(Value x, const Pass& given) : input(x), pass(given), widest(elementCount(exampleShape(x))) {}
 
 Result<Value> Forward::apply(const Json& specs, Value x, const Layer* block) {
   for (const Json& spec : specs.items()) x = HG_TRY(applyLayer(*this, spec, x, block));
@@ -87,7 +85,6 @@ Result<Value> Layer::state(std::string_view role, const Shape& shape, Initialize
 Result<Value> Layer::weight(std::string_view role, const Shape& shape, Initializer initializer) const {
   const Value value = HG_TRY(state(role, shape, initializer));
   forward->weights.back().trainable = summary().trainable;
-  if (!frozen) forward->result.learning.push_back(sizeOf(forward->weights) - 1);
   return value;
 }
 
@@ -112,7 +109,7 @@ Result<Value> Layer::matrix(std::string_view role, const Shape& shape, double fa
                 " values, but got ", shape, "; use another initializer");
   }
   const Value w = HG_TRY(weight(role, shape, initializer));
-  if (training() && !frozen) {
+  if (learns()) {
     Value& penalty = forward->result.penalty;
     const auto add = [&](Value term) { penalty = penalty ? penalty + term : term; };
     if (l1 > 0) add(sumAll(abs(w)) * l1);

@@ -28,7 +28,7 @@ struct Layer;
 
 /// One forward pass in the making, with what it has met so far.
 struct Forward {
-  Forward(Value x, Pass given);
+  Forward(Value x, const Pass& given);
 
   /// Applies a JSON list of layers to x, [batch, ...], inside a block or at the top. Fails with `invalidSpec` or
   /// `tooLarge`, naming the layer.
@@ -60,13 +60,13 @@ struct Layer {
   std::string name = {};
   /// Applied after the function returns; null for none.
   const Activation* activation = nullptr;
-  /// By the spec or by the pass.
-  bool frozen = false;
   double l1 = 0;
   double l2 = 0;
 
   bool training() const { return forward->pass.training; }
   LayerSummary& summary() const { return forward->layers[index]; }
+  /// Whether this pass may change the layer's weights and statistics.
+  bool learns() const { return training() && summary().trainable; }
 
   /// Declares and reads the weight `<name>.<role>`.
   Result<Value> weight(std::string_view role, const Shape& shape, Initializer initializer = {}) const;

@@ -16,8 +16,6 @@ struct Pass {
   Value mask = {};
   /// [kRandomKeys]: the step's randomKeys(). Needed to train a network that isRandom.
   Value keys = {};
-  /// The names of layers that are frozen beside those that the spec freezes. A block freezes the layers inside it.
-  std::vector<std::string> frozen = {};
 };
 
 struct NamedValue {
@@ -33,8 +31,6 @@ struct Forwarded {
   Value penalty;
   /// The next values of running statistics, for Graph::output().
   std::vector<NamedValue> updates;
-  /// The positions in Network::weights of those that are trainable and not frozen by the pass.
-  std::vector<int> learning;
 };
 
 /// One row of a model's summary. A block counts only its own work, so the rows add up to the model.

@@ -20,7 +20,7 @@ describe('Node', () => {
   }
 });
 
-function inBrowser(title, launch, names) {
+function inBrowser(title, launch, names, backends = ['wasm', 'webgl2', 'webgl1', 'webgpu']) {
   describe(title, () => {
     let server, browser, page;
     before(async () => {
@@ -30,7 +30,7 @@ function inBrowser(title, launch, names) {
     });
     after(() => Promise.all([browser?.close(), server?.close()]));
 
-    for (const backend of ['wasm', 'webgl2', 'webgl1']) {
+    for (const backend of backends) {
       for (const name of names) {
         test(`${name} on ${backend}`, async () => {
           const inPage = async (parameters) => (await import('/tests/reference/replay.mjs')).replay(...parameters);
@@ -42,8 +42,8 @@ function inBrowser(title, launch, names) {
   });
 }
 
-const SMOKE = ['dense-adam-short-batch', 'dense-momentum-clipped'];
+const SMOKE = ['dense-momentum-clipped', 'conv-strided-batch-norm', 'gru-embedding'];
 
 inBrowser('Chromium on llvmpipe', launchChromium, RUNS);
-inBrowser('Chromium on SwiftShader', () => launchChromium({ driver: 'swiftshader' }), SMOKE);
+inBrowser('Chromium on SwiftShader', () => launchChromium({ driver: 'swiftshader' }), SMOKE, ['webgl2', 'webgl1']);
 inBrowser('Firefox', launchFirefox, SMOKE);

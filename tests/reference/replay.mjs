@@ -20,7 +20,7 @@ export async function replay({ model: spec, fit, weights, x, y, expected }, back
   const model = await createModel(spec, { backend });
   try {
     await model.setWeights(Object.fromEntries(Object.entries(weights).map(([name, value]) => [name, tensor(value)])));
-    const data = { x: tensor(x), y: tensor(y, spec.loss === 'crossEntropy' ? Int32Array : Float32Array) };
+    const data = { x: tensor(x, spec.layers[0].type === 'embedding' ? Int32Array : Float32Array), y: tensor(y, spec.loss === 'crossEntropy' ? Int32Array : Float32Array) };
     const losses = (await model.fit(data, fit)).history.map(({ loss }) => loss);
     const trained = await model.getWeights();
     const differences = [
