@@ -21,6 +21,9 @@ const SPECS = [
   [{ ...SPEC, input: [0] }, 'invalidSpec', /input must be a list/],
   [{ ...SPEC, layers: [] }, 'invalidSpec', /at least one layer/],
   [{ ...SPEC, loss: 'crossentropy' }, 'invalidSpec', /did you mean "crossEntropy"/],
+  [{ ...SPEC, loss: undefined }, 'invalidSpec', /spec: loss is missing/],
+  [{ ...SPEC, loss: { type: 'huber', delta: 0 } }, 'invalidSpec', /loss \(huber\): delta must be/],
+  [{ ...SPEC, loss: { type: 'mse', labelSmoothing: 0.1 } }, 'invalidSpec', /unknown option "labelSmoothing"/],
   [withLayer(null), 'invalidSpec', /layer 1: expects an object/],
   [withLayer({ type: 'dens', units: 3 }), 'invalidSpec', /layer 1: unknown type "dens"; did you mean "dense"/],
   [withLayer({ type: 'dense' }), 'invalidSpec', /layer 1 \(dense\): units is missing/],
@@ -70,6 +73,9 @@ const DATA = [
   [{ x, y: changed(y, 29_999, 3) }, /y: row 29999 has the label 3, but the model has 3 classes/],
   [{ x, y: changed(y, 2, -1) }, /y: row 2 has the label -1/],
   [{ x, y: changed(y, 2, 0.5, Float32Array) }, /y: row 2 has the label 0.5/],
+  [{ x, y, sampleWeights: makeData(4).y }, /sampleWeights: expects shape \[30000\] but got \[4\]/],
+  [{ x, y, sampleWeights: changed(y, 5, -1) }, /sampleWeights: row 5 is -1/],
+  [{ x, y, sampleWeight: y }, /did you mean "sampleWeights"/],
 ];
 for (const [data, message] of DATA) {
   // Another type of optimiser would reset the state if the call got that far.
@@ -94,10 +100,48 @@ const FIT_OPTIONS = [
   [{ optimizer: { type: 'adam', learningRate: NaN } }, /optimizer \(adam\): learningRate must be/],
   [{ optimizer: { type: 'adam', momentum: 0.9 } }, /unknown option "momentum"; use one of .*"beta1"/],
   [{ optimizer: { type: 'sgd', nesterov: true } }, /momentum is missing/],
+  [{ onEpoch: 1 }, /onEpoch must be a function/],
+  [{ validation: 1 }, /validation must be .* above 0 and below 1/],
+  [{ schedule: { type: 'step' } }, /schedule \(step\): every is missing/],
+  [{ schedule: { type: 'plateau', factor: 2 } }, /factor must be a finite number from 0 to 1/],
+  [{ earlyStopping: true }, /earlyStopping: expects an object/],
+  [{ earlyStopping: { monitor: 'val_loss' } }, /unknown monitor "val_loss"/],
 ];
 for (const [options, message] of FIT_OPTIONS) {
   leavesModel('fit options', () => model.fit({ x, y }, options), 'invalidOption', message);
 }
+
+const badLabel = { x, y: changed(y, 7, 3) };
+async function* stream(...chunks) {
+  yield* chunks;
+}
+const CALLS = [
+  [() => model.fit({ x, y }, { validation: badLabel }), 'invalidData', /^validation: y: row 7 has the label 3/],
+  [() => model.fit(makeData(1), { validation: 0.5 }), 'invalidData', /one example cannot be split/],
+  [() => model.fit(stream(makeData(0), badLabel)), 'invalidData', /^chunk 2 of epoch 1: y: row 7/],
+  [() => model.fit(stream()), 'invalidData', /the stream gave no examples/],
+  [() => model.fit(stream({ x, y }), { epochs: 2 }), 'invalidData', /read only once; .* pass a function/],
+  [() => model.fit(stream({ x, y }), { validation: 0.2 }), 'invalidOption', /a stream cannot be split/],
+  [() => model.fit(stream({ x, y }), { schedule: { type: 'cosine' } }), 'invalidOption', /steps is missing/],
+  [() => model.learn({ x, y }, { batchSize: 4 }), 'invalidOption', /learn options: unknown option "batchSize"/],
+  [() => model.evaluate({ x, y }, { detail: true }), 'invalidOption', /did you mean "details"/],
+  [() => model.predict(x, { layer: 'dense3' }), 'invalidOption', /no layer "dense3"; did you mean/],
+  [() => model.setLearningRate(NaN), 'invalidOption', /setLearningRate: rate must be/],
+  [() => model.setTrainable(['dense1']), 'invalidOption', /expects an object such as/],
+  [() => model.setTrainable({ dense1: false, dense2: 0 }), 'invalidOption', /dense2 must be true or false/],
+];
+for (const [call, code, message] of CALLS) leavesModel('a call', call, code, message);
+
+test('token ids must be in the vocabulary', async () => {
+  const layers = [{ type: 'embedding', vocabulary: 5, units: 3 }];
+  const text = await createModel({ input: [2], layers, loss: 'crossEntropy' });
+  const ids = { shape: [2, 2], data: Int32Array.of(0, 4, 1, 2) };
+  assert.deepEqual((await text.predict(ids)).shape, [2, 2, 3]);
+  await refuses(text.predict(changed(ids, 2, 5)), 'invalidData', /x: row 1, column 0 has the id 5, but .* 5 tokens/);
+  await refuses(text.predict(changed(ids, 0, 0.5, Float32Array)), 'invalidData', /has the id 0.5/);
+  await refuses(text.predict(changed(ids, 0, 0, Uint8Array)), 'invalidData', /use an Int32Array/);
+  await refuses(text.fit({ x: ids, y: makeData(2).y }), 'invalidData', /a class index for each position/);
+});
 
 const bias = (...values) => ({ shape: [values.length], data: Float32Array.from(values) });
 const good = { 'dense1.bias': bias(1, 2, 3, 4, 5, 6, 7, 8, 9) };

@@ -23,6 +23,14 @@ export function makeData(rows) {
   };
 }
 
+/** Some rows of what `makeData` gave. */
+export function rowsOf({ x, y }, begin, end) {
+  return {
+    x: { shape: [end - begin, 3, 2], data: x.data.slice(6 * begin, 6 * end) },
+    y: { shape: [end - begin], data: y.data.slice(begin, end) },
+  };
+}
+
 /** A model's weights as one plain list. */
 export async function weightsOf(model) {
   return Object.values(await model.getWeights()).flatMap(({ data }) => [...data]);

@@ -1,7 +1,7 @@
 // What must hold wherever a model runs. Each scenario takes model options, and throws if the library falls short.
 
 import { createModel, loadModel } from '../../dist/index.js';
-import { ADAM, distance, makeData, SPEC, weightsOf } from './fixtures.mjs';
+import { ADAM, distance, makeData, rowsOf, SPEC, weightsOf } from './fixtures.mjs';
 
 function check(condition, claim) {
   if (!condition) throw new Error(`expected that ${claim}`);
@@ -15,6 +15,10 @@ const codeOf = (promise) =>
 
 const ENDLESS = { optimizer: ADAM, epochs: 1e9 };
 const data = makeData(203);
+/** With running statistics and random numbers, which are more state to keep. */
+const NOISY = { ...SPEC, layers: SPEC.layers.toSpliced(2, 0, { type: 'batchNorm' }, { type: 'dropout', rate: 0.2 }) };
+const twins = (spec, options) => Promise.all([1, 2].map(() => createModel(spec, { ...options, seed: 8 })));
+const same = async (a, b) => (await a.save()).join() === (await b.save()).join();
 
 /** Starts a fit that only an abort or a disposal ends, and waits for its first report. */
 async function startEndlessFit(model, signal) {
@@ -63,15 +67,12 @@ export const scenarios = {
   },
 
   async 'resumes from a file bit for bit'(options) {
-    const [whole, half] = [
-      await createModel(SPEC, { ...options, seed: 4 }),
-      await createModel(SPEC, { ...options, seed: 4 }),
-    ];
+    const [whole, half] = await twins(NOISY, options);
     await whole.fit(data, { optimizer: ADAM, epochs: 4 });
     await half.fit(data, { optimizer: ADAM, epochs: 2 });
     const resumed = await loadModel(await half.save(), options);
     await resumed.fit(data, { epochs: 2 });
-    check((await resumed.save()).join() === (await whole.save()).join(), 'two and two epochs equal four');
+    check(await same(resumed, whole), 'two and two epochs equal four');
     await Promise.all([whole, half, resumed].map((model) => model.dispose()));
   },
 
@@ -123,6 +124,113 @@ export const scenarios = {
     check((await codeOf(model.fit(data, { signal: controller.signal }))) === 'aborted', 'a spent signal aborts');
     check(distance(stopped, await weightsOf(model)) === 0, 'no step follows the abort');
     check((await model.fit(data)).history.length === 1, 'the model trains again');
+    await model.dispose();
+  },
+
+  async 'pauses, takes single steps and resumes to the same bits'(options) {
+    const [free, held] = await twins(NOISY, options);
+    const settings = { optimizer: ADAM, epochs: 3, batchSize: 64, validation: 0.2, earlyStopping: {} };
+    await held.pause();
+    const fit = held.fit(data, settings);
+    await held.summary();
+    check(held.paused && distance(await weightsOf(free), await weightsOf(held)) === 0, 'a paused fit waits');
+    const steps = await Promise.all([1, 2, 3, 4].map(() => held.step()));
+    check(steps.map(({ epoch, step }) => `${epoch}.${step}`).join() === '1.1,1.2,1.3,2.4', 'each call is one step');
+    await held.resume();
+    check(JSON.stringify(await fit) === JSON.stringify(await free.fit(data, settings)), 'the histories are equal');
+    check(await same(free, held), 'the models are equal');
+    check((await held.step()) === undefined && !held.paused, 'there is no step without a fit');
+
+    const controller = new AbortController();
+    const { ending } = await startEndlessFit(held, controller.signal);
+    await held.pause();
+    const stopped = await weightsOf(held);
+    await held.evaluate(data);
+    check(distance(stopped, await weightsOf(held)) === 0, 'no step follows a pause');
+    await held.learn(makeData(3));
+    check(distance(stopped, await weightsOf(held)) > 0, 'it learns during a fit');
+    check((await codeOf(held.setTrainable({ dense1: false }))) === 'busy', 'it cannot freeze during a fit');
+    controller.abort();
+    check((await ending) === 'aborted', 'a paused fit can be aborted');
+    await Promise.all([free.dispose(), held.dispose()]);
+  },
+
+  async 'trains on a stream as on the whole data, even one that reuses its arrays'(options) {
+    const [whole, streamed] = await twins(NOISY, options);
+    const settings = { optimizer: ADAM, epochs: 2, batchSize: 16, shuffle: false, validation: makeData(9) };
+    const epochs = [];
+    const buffer = new Float32Array(64 * 6);
+    async function* chunks(epoch) {
+      epochs.push(epoch);
+      for (let row = 0; row < 203; row += 64) {
+        const { x, y } = rowsOf(data, row, Math.min(203, row + 64));
+        buffer.set(x.data);
+        yield { x: { ...x, data: buffer.subarray(0, x.data.length) }, y };
+      }
+    }
+    const results = [await whole.fit(data, settings), await streamed.fit(chunks, settings)];
+    check(JSON.stringify(results[0]) === JSON.stringify(results[1]), 'the histories are equal');
+    check(epochs.join() === '1,2' && (await same(whole, streamed)), 'the models are equal');
+    await Promise.all([whole.dispose(), streamed.dispose()]);
+  },
+
+  async 'reads a stream one chunk ahead, closes it, and passes its errors on'(options) {
+    const model = await createModel(SPEC, options);
+    let made = 0;
+    let onClose;
+    const closed = new Promise((resolve) => (onClose = resolve));
+    async function* endless() {
+      try {
+        for (;;) yield (made++, makeData(32));
+      } finally {
+        onClose();
+      }
+    }
+    const controller = new AbortController();
+    await model.pause();
+    const ending = codeOf(model.fit(endless(), { signal: controller.signal }));
+    for (let step = 1; step <= 5; step++) check((await model.step()).totalSteps === Infinity, 'it has no known end');
+    await model.evaluate(data);
+    check(made <= 7, `five steps, a waiting chunk and one ahead made ${made} chunks`);
+    controller.abort();
+    check((await ending) === 'aborted', 'the fit is aborted');
+    await closed;
+
+    const mistake = new TypeError('in the stream');
+    async function* failing() {
+      yield makeData(5);
+      throw mistake;
+    }
+    check((await codeOf(model.fit(failing))) === mistake, "fit rejects with the stream's error");
+    check((await codeOf(model.fit(() => 5))) === 'invalidData', 'a function must make an iterable');
+
+    async function* stalling() {
+      yield makeData(5);
+      await new Promise(() => {});
+    }
+    let stalled;
+    await new Promise((onProgress) => (stalled = codeOf(model.fit(stalling, { onProgress }))));
+    await model.dispose();
+    check((await stalled) === 'disposed', 'a fit that waits for its stream ends with the model');
+  },
+
+  async 'shows inner outputs, and the gradients that a step follows'(options) {
+    const model = await createModel(SPEC, { ...options, seed: 9 });
+    const batch = makeData(11);
+    const [before, gradients] = [await model.getWeights(), await model.getGradients(batch)];
+    const hidden = await model.predict(batch.x, { layer: 'dense1' });
+    const weight = before['dense1.weight'].data;
+    const byHand = Array.from({ length: 99 }, (_, i) => {
+      const row = rowsOf(batch, Math.floor(i / 9), Math.floor(i / 9) + 1).x.data;
+      return Math.max(0, row.reduce((sum, value, k) => sum + value * weight[9 * k + (i % 9)], 0));
+    });
+    check(hidden.shape.join() === '11,9' && distance(hidden.data, byHand) < 1e-5, 'the hidden layer is right');
+    await model.fit(batch, { optimizer: { type: 'sgd', learningRate: 1 } });
+    for (const [name, { shape, data: after }] of Object.entries(await model.getWeights())) {
+      const moved = before[name].data.map((value, i) => value - after[i]);
+      check(`${gradients[name].shape}` === `${shape}`, `the gradient of ${name} has its shape`);
+      check(distance(gradients[name].data, moved) < 1e-5, `${name} moved by its gradient`);
+    }
     await model.dispose();
   },
 

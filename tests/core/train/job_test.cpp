@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "base/random.h"
 #include "train/trainer.h"
@@ -108,6 +109,69 @@ TEST(Job, SharesAProgramAcrossRatesAndRowCounts) {
   EXPECT_NE(key(1000, "{}"), key(1000, R"({"clipNorm": 1})"));
   EXPECT_NE(key(1000, "{}"), key(1000, R"({"optimizer": {"type": "adam", "weightDecay": 1}})"));
   EXPECT_EQ(makeJob(makeModel(), 10, R"({"batchSize": 2000000000})")->step().batch, 256);
+}
+
+TEST(Job, LearnsWithTheProgramOfTheLastFit) {
+  Model model = makeModel();
+  Target target;
+  target.maxBufferBytes = 160;
+  const Job fit = makeJob(model, 23, R"({"batchSize": 4, "clipNorm": 1})", target).value();
+  fit.adopt(model);
+  Job learn = Job::create(Task::learn, model, Json::object()).value();
+  const Json data = Json::object({{"x", tensorInfo({1, 3})}, {"y", tensorInfo({1})}});
+  ASSERT_TRUE(learn.supply(model.network, Role::main, data, target) && learn.stage(model));
+  EXPECT_EQ(learn.step().key(model.network), fit.step().key(model.network));
+}
+
+TEST(Job, DrawsNewKeysAtEveryStep) {
+  const Json spec = json(R"({"input": [3], "loss": "crossEntropy", "layers": [{"type": "dropout", "rate": 0.5}]})");
+  Model model{parseNetwork(spec).value(), 1};
+  std::set<std::vector<float>> seen;
+  // A new type of optimiser counts its steps from zero again.
+  for (const char* type : {"adam", "sgd"}) {
+    Job job = makeJob(model, 5, cat(R"({"batchSize": 2, "epochs": 2, "optimizer": {"type": ")", type, "\"}}")).value();
+    job.adopt(model);
+    while (job.next() != Next::done) {
+      seen.insert(job.plan(model, 0).keys);
+      job.finish(model, std::vector<float>(kLogColumns));
+    }
+  }
+  EXPECT_EQ(seen.size(), 12);
+  EXPECT_TRUE(makeJob(makeModel(), 5, "{}")->plan(makeModel(), 0).keys.empty());
+}
+
+TEST(Sweep, PadsHeavyNetworksLittle) {
+  Network network = makeModel().network;
+  const auto batches = [&] {
+    std::vector<int> sizes;
+    for (const int rows : {1, 2, 17, 70, 10000}) sizes.push_back(inferenceBatch(network, rows));
+    return sizes;
+  };
+  EXPECT_THAT(batches(), ElementsAre(1, 16, 16, 256, 256));
+  network.layers[0].flops = 30'000'000;
+  EXPECT_THAT(batches(), ElementsAre(1, 1, 4, 4, 32));
+  network.widest = 1 << 21;
+  EXPECT_THAT(batches(), ElementsAre(1, 1, 1, 1, 1));
+}
+
+TEST(Split, HoldsOutEachClassInProportion) {
+  Random random(3, RandomUse::weights, 0);
+  for (int trial = 0; trial < 200; ++trial) {
+    const int rows = 2 + random.below(60);
+    const double share = random.uniform();
+    std::vector<float> labels(rows);
+    for (float& label : labels) label = static_cast<float>(random.below(1 + random.below(6)));
+    const auto [kept, heldOut] = splitRows(rows, labels, share, trial);
+    ASSERT_EQ(sizeOf(heldOut), std::clamp<int>(std::lround(share * rows), 1, rows - 1));
+    std::set<int> all(kept.begin(), kept.end());
+    all.insert(heldOut.begin(), heldOut.end());
+    EXPECT_EQ(sizeOf(all), rows);
+    EXPECT_EQ(sizeOf(kept) + sizeOf(heldOut), rows);
+    for (const float label : labels) {
+      const auto held = std::ranges::count_if(heldOut, [&](int row) { return labels[row] == label; });
+      EXPECT_NEAR(held, 1.0 * std::ranges::count(labels, label) * sizeOf(heldOut) / rows, 1);
+    }
+  }
 }
 
 TEST(Tensors, FindsANonFiniteValueAnywhere) {

@@ -34,6 +34,7 @@ TEST(Reference, EveryRunMatchesPyTorch) {
     const Json run = json(std::string(std::istreambuf_iterator<char>(stream), {}));
     const Json& expected = run["expected"];
     Trainer trainer(run["model"]);
+    trainer.sampleWeights = dataOf(run["sampleWeights"]).values;
     for (const std::string& name : run["weights"].keys()) {
       const Data weight = dataOf(run["weights"][name]);
       trainer.arrays.at(name).assign(weight.values.begin(), weight.values.end());

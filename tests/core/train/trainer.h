@@ -45,7 +45,8 @@ class Trainer {
 
   Outcome run(Task task, const Data& x, const Data& y = {}, const Json& options = Json::object()) {
     Job job = Job::create(task, model, options).value();
-    const Json data = Json::object({{"x", tensorInfo(x.shape)}, {"y", tensorInfo(y.shape)}});
+    Json data = Json::object({{"x", tensorInfo(x.shape)}, {"y", tensorInfo(y.shape)}});
+    if (!sampleWeights.empty()) data.set("sampleWeights", tensorInfo({sizeOf(sampleWeights)}));
     EXPECT_EQ(problemOf(job.supply(model.network, Role::main, data, target)), "");
     if (task != Task::predict) EXPECT_EQ(problemOf(job.scan(model.network, Role::main, "y", abi::toBlob(y.values), 0)), "");
     if (!sampleWeights.empty() && task != Task::predict) {
