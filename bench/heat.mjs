@@ -1,15 +1,16 @@
 // One heat: the contestants train one workload on one back end, taking turns so that the machine's noise falls on all.
 
-/** Every contestant starts with these same steps from the same weights, which also warms it up. */
+/** Every contestant starts with the same few rounds from the same weights, which also warms it up. */
 const CHECK_ROUNDS = 3;
-const CHECK_STEPS = 10;
 /** How far a contestant's loss may be from the first contestant's, as a fraction of it. */
 const LOSS_TOLERANCE = 0.01;
-const FEWEST_STEPS = 5;
+/** A contestant whose single step outlasts a round sits out the timed rounds after these, and needs no more warming. */
+const SLOW_ROUNDS = 3;
 
 /**
  * @typedef {{ name: string, round: (steps: number) => Promise<{ msPerStep: number, loss: number }> }} Runner
  * @typedef {{ name: string, msPerStep: number, rounds: number[], firstLosses: number[] }} Timing
+ * @typedef {{ name: string, reason: string }} Withdrawal A peer that cannot train the workload.
  */
 
 /** @param {number[]} values */
@@ -30,34 +31,51 @@ function checkLosses(timings) {
   }
 }
 
+/** @param {Runner} runner @param {number} steps */
+async function firstRounds({ round }, steps) {
+  const checks = [];
+  for (let i = 0; i < CHECK_ROUNDS; i++) checks.push(await round(steps));
+  return checks;
+}
+
 /**
+ * A peer that throws in its first rounds is withdrawn. Any other error ends the heat.
  * @param {Runner[]} runners
- * @param {{ rounds: number, roundMs: number }} length
- * @returns {Promise<Timing[]>}
+ * @param {{ rounds: number, roundMs: number, checkSteps: number }} length
+ * @returns {Promise<{ timings: Timing[], withdrawn: Withdrawal[] }>}
  */
-export async function runHeat(runners, { rounds, roundMs }) {
+export async function runHeat(runners, { rounds, roundMs, checkSteps }) {
   /** @param {number} msPerStep */
-  const stepsFor = (msPerStep) => Math.max(FEWEST_STEPS, Math.round(roundMs / msPerStep));
+  const stepsFor = (msPerStep) => Math.max(1, Math.round(roundMs / msPerStep));
 
   const lanes = [];
-  for (const { name, round } of runners) {
-    const checks = [];
-    for (let i = 0; i < CHECK_ROUNDS; i++) checks.push(await round(CHECK_STEPS));
+  /** @type {Withdrawal[]} */
+  const withdrawn = [];
+  for (const runner of runners) {
+    const { name, round } = runner;
+    const checks = await firstRounds(runner, checkSteps).catch((/** @type {Error} */ error) => {
+      if (name === 'homegrad') throw error;
+      withdrawn.push({ name, reason: error.message.split('\n')[0]?.replace(/^.*?Error: /, '') ?? '' });
+    });
+    if (!checks) continue;
+    const pace = checks.at(-1)?.msPerStep ?? roundMs;
+    const slow = pace > roundMs;
     // One more round, of about full length, lets the JIT settle and shows how many steps fill a round.
-    const steps = stepsFor((await round(stepsFor(checks.at(-1)?.msPerStep ?? roundMs))).msPerStep);
-    await round(steps);
+    const steps = slow ? 1 : stepsFor((await round(stepsFor(pace))).msPerStep);
+    if (!slow) await round(steps);
     /** @type {Timing} */
     const timing = { name, msPerStep: NaN, rounds: [], firstLosses: checks.map(({ loss }) => loss) };
-    lanes.push({ timing, run: () => round(steps) });
+    lanes.push({ timing, turns: slow ? SLOW_ROUNDS : rounds, run: () => round(steps) });
   }
   checkLosses(lanes.map(({ timing }) => timing));
 
   for (let i = 0; i < rounds; i++) {
-    for (const { timing, run } of i % 2 === 0 ? lanes : lanes.toReversed()) {
+    for (const { timing, turns, run } of i % 2 === 0 ? lanes : lanes.toReversed()) {
+      if (i >= turns) continue;
       const { msPerStep, loss } = await run();
       if (!Number.isFinite(loss)) throw new Error(`${timing.name}'s loss became ${loss}`);
       timing.rounds.push(msPerStep);
     }
   }
-  return lanes.map(({ timing }) => ({ ...timing, msPerStep: median(timing.rounds) }));
+  return { timings: lanes.map(({ timing }) => ({ ...timing, msPerStep: median(timing.rounds) })), withdrawn };
 }

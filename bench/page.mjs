@@ -41,6 +41,11 @@ export function webglDriver() {
   return gl && info ? String(gl.getParameter(info.UNMASKED_RENDERER_WEBGL)) : 'unknown';
 }
 
+export async function webgpuAdapter() {
+  const info = (await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' }))?.info;
+  return info ? [info.vendor, info.architecture, info.description].filter(Boolean).join(' ') : 'none';
+}
+
 /** @param {string} contestant @param {string} model @param {string} backend */
 export async function enter(contestant, model, backend) {
   const workload = WORKLOADS[model];

@@ -9,28 +9,42 @@ import { CONTESTANTS, WORKLOADS } from './workloads.mjs';
  * @property {string} browser
  * @property {string} webglDriver
  * @property {boolean} softwareDriver
+ * @property {string} webgpuAdapter
+ * @property {boolean} softwareAdapter
  * @property {Record<string, string>} peers Their versions, by title.
  */
 
 /**
  * Compares homegrad with the faster peer. There is no ratio unless both ran.
- * @param {string} model @param {string} backend @param {import('./heat.mjs').Timing[]} timings
+ * @param {string} model @param {string} backend
+ * @param {Awaited<ReturnType<typeof import('./heat.mjs').runHeat>>} heat
  */
-export function judge(model, backend, timings) {
+export function judge(model, backend, { timings, withdrawn }) {
   const ours = timings.find(({ name }) => name === 'homegrad');
   const [peer] = timings.filter((timing) => timing !== ours).sort((a, b) => a.msPerStep - b.msPerStep);
   const ratio = ours && peer ? peer.msPerStep / ours.msPerStep : undefined;
   const target = WORKLOADS[model]?.targets[backend];
   const met = ratio === undefined || target === undefined ? undefined : ratio >= target;
-  return { model, backend, timings, fasterPeer: peer?.name, ratio, target, met };
+  return { model, backend, timings, withdrawn, fasterPeer: peer?.name, ratio, target, met };
 }
 
 /** @param {Machine} machine */
-export function describeMachine({ cpu, cores, browser, webglDriver, softwareDriver, peers }) {
+export function describeMachine({
+  cpu,
+  cores,
+  browser,
+  webglDriver,
+  softwareDriver,
+  webgpuAdapter,
+  softwareAdapter,
+  peers,
+}) {
+  const caveat = '\n         This driver is software: its figures say nothing about a real GPU.';
   return [
     `CPU      ${cpu}, ${cores} cores; wasm runs on one thread`,
     `Browser  ${browser}`,
-    `WebGL    ${webglDriver}${softwareDriver ? '\n         This driver is software: its figures say nothing about a real GPU.' : ''}`,
+    `WebGL    ${webglDriver}${softwareDriver ? caveat : ''}`,
+    `WebGPU   ${webgpuAdapter}${softwareAdapter ? caveat : ''}`,
     `Peers    ${Object.entries(peers)
       .map((peer) => peer.join(' '))
       .join(', ')}`,
@@ -38,7 +52,7 @@ export function describeMachine({ cpu, cores, browser, webglDriver, softwareDriv
 }
 
 /** @param {ReturnType<typeof judge>} heat */
-export function describeHeat({ model, backend, timings, fasterPeer, ratio, target, met }) {
+export function describeHeat({ model, backend, timings, withdrawn, fasterPeer, ratio, target, met }) {
   const ms = (/** @type {number} */ value) => value.toFixed(value < 10 ? 2 : 1);
   const lines = timings.map(({ name, msPerStep, rounds, firstLosses }) =>
     [
@@ -48,6 +62,7 @@ export function describeHeat({ model, backend, timings, fasterPeer, ratio, targe
       `first losses ${firstLosses.map((loss) => loss.toFixed(3)).join(' ')}`,
     ].join('  '),
   );
+  for (const { name, reason } of withdrawn) lines.push(`  ${CONTESTANTS[name]?.title} cannot train it: ${reason}`);
   if (ratio !== undefined && fasterPeer !== undefined) {
     const verdict = target === undefined ? '' : `; target ${target}x ${met ? 'met' : 'MISSED'}`;
     lines.push(`  ${ratio.toFixed(2)}x the speed of ${CONTESTANTS[fasterPeer]?.title}${verdict}`);

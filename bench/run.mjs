@@ -16,6 +16,7 @@ import { describeHeat, describeMachine, judge } from './report.mjs';
 import { BACKENDS, CONTESTANTS, WORKLOADS } from './workloads.mjs';
 
 const PAGE_SCRIPT = '/build/bench/page.js';
+const SOFTWARE = /llvmpipe|softpipe|swiftshader|software|basic render/i;
 const HELP = `Usage: npm run bench -- [options]
 
   --backend A,B   of ${BACKENDS.join(', ')}
@@ -25,6 +26,7 @@ const HELP = `Usage: npm run bench -- [options]
   --round-ms N    about how long a round lasts (default: 1000)
   --json          print one JSON object
 
+A contestant whose step outlasts a round is timed for three rounds at most.
 The exit code is 1 if a target is missed, or if the contestants' losses do not fall alike.`;
 
 function readOptions() {
@@ -90,6 +92,7 @@ async function openScript({ browser, url }) {
 async function surveyMachine(arena) {
   const { page, script } = await openScript(arena);
   const webglDriver = await script.evaluate((module) => module.webglDriver());
+  const webgpuAdapter = await script.evaluate((module) => module.webgpuAdapter());
   await page.close();
   const versionOf = (/** @type {string} */ name) =>
     JSON.parse(readFileSync(join(root, 'bench/node_modules', name, 'package.json'), 'utf8')).version;
@@ -98,7 +101,9 @@ async function surveyMachine(arena) {
     cores: availableParallelism(),
     browser: `Chromium ${arena.browser.version()}`,
     webglDriver,
-    softwareDriver: /llvmpipe|softpipe|swiftshader|software|basic render/i.test(webglDriver),
+    softwareDriver: SOFTWARE.test(webglDriver),
+    webgpuAdapter,
+    softwareAdapter: SOFTWARE.test(webgpuAdapter),
     peers: Object.fromEntries(
       Object.values(CONTESTANTS).flatMap((peer) => (peer.package ? [[peer.title, versionOf(peer.package)]] : [])),
     ),
@@ -113,9 +118,9 @@ async function timeHeat(arena, model, backend, { contestants, length }) {
     const entry = await script.evaluateHandle((module, [a, b, c]) => module.enter(a, b, c), [name, model, backend]);
     runners.push({ name, page, round: (/** @type {number} */ steps) => entry.evaluate((it, n) => it.round(n), steps) });
   }
-  const timings = await runHeat(runners, length);
+  const heat = await runHeat(runners, { ...length, checkSteps: WORKLOADS[model]?.checkSteps ?? 1 });
   for (const { page } of runners) await page.close();
-  return judge(model, backend, timings);
+  return judge(model, backend, heat);
 }
 
 /** @param {Arena} arena @param {ReturnType<typeof readOptions>} options */

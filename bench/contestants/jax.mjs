@@ -1,20 +1,27 @@
 // jax-js in its faster form: the whole step, Adam included, under one `jit`, on batches that are already on the device.
-// Its operations consume their arguments, and `.ref` keeps one alive for another use.
+// Its operations consume their arguments, and `.ref` keeps one alive for another use. Images and kernels are
+// held channels first, as its convolution takes them.
 
-import { blockUntilReady, defaultDevice, init, jit, nn, numpy as np, tree, valueAndGrad } from '@jax-js/jax';
+import { blockUntilReady, defaultDevice, init, jit, lax, nn, numpy as np, tree, valueAndGrad } from '@jax-js/jax';
 import { floatBatches, forward, mapValues, mean } from './peer.mjs';
 
 /** @typedef {Record<string, np.Array>} Arrays */
 /** @typedef {{ weights: Arrays, m: Arrays, v: Arrays, decay1: np.Array, decay2: np.Array }} State */
 
 /** @type {Record<string, import('@jax-js/jax').Device>} */
-const DEVICES = { wasm: 'wasm', webgl2: 'webgl' };
+const DEVICES = { wasm: 'wasm', webgl2: 'webgl', webgpu: 'webgpu' };
 const [BETA1, BETA2, EPSILON] = [0.9, 0.999, 1e-8];
 
 /** @type {Parameters<typeof forward<np.Array>>[1]} */
 const LAYERS = {
-  flatten: (x) => x.reshape([x.shape[0] ?? 1, -1]),
-  dense: (x, weight, activation) => {
+  flatten: (x) => (x.ndim === 4 ? x.transpose([0, 2, 3, 1]) : x).reshape([x.shape[0] ?? 1, -1]),
+  conv2d: (x, weight, { activation, padding }) => {
+    const bias = weight('bias').reshape([-1, 1, 1]);
+    const sum = lax.conv(x, weight('weight'), [1, 1], padding === 'same' ? 'SAME' : 'VALID').add(bias);
+    return activation ? nn.relu(sum) : sum;
+  },
+  maxPool2d: (x, _, { size = 2 }) => lax.reduceWindow(x, np.max, [size, size], [size, size]),
+  dense: (x, weight, { activation }) => {
     const sum = np.dot(x, weight('weight')).add(weight('bias'));
     return activation ? nn.relu(sum) : sum;
   },
@@ -40,6 +47,11 @@ function adam(state, gradients, learningRate) {
 /** @param {import('homegrad').FloatTensor} tensor */
 const upload = ({ data, shape }) => np.array(data, { shape });
 
+/** @param {number[]} axes The order that a tensor of rank 4 takes. */
+const uploadAs = (axes) => (/** @type {import('homegrad').FloatTensor} */ tensor) =>
+  tensor.shape.length === 4 ? upload(tensor).transpose(axes) : upload(tensor);
+const [uploadWeight, uploadImages] = [uploadAs([3, 2, 0, 1]), uploadAs([0, 3, 1, 2])];
+
 /** @param {import('../page.mjs').Setup} setup @returns {Promise<import('../page.mjs').Stage>} */
 export async function start({ backend, workload: { spec, batchSize, learningRate }, weights }) {
   const device = DEVICES[backend];
@@ -52,13 +64,17 @@ export async function start({ backend, workload: { spec, batchSize, learningRate
     const [loss, gradients] = valueAndGrad(lossOf)(tree.ref(state.weights), x, y);
     return { loss, next: adam(state, gradients, learningRate) };
   });
-  const zeros = () => mapValues(weights, ({ shape, data }) => upload({ shape, data: new Float32Array(data.length) }));
+  const zeros = () =>
+    mapValues(weights, ({ shape, data }) => uploadWeight({ shape, data: new Float32Array(data.length) }));
   const one = () => upload({ shape: [], data: Float32Array.of(1) });
   /** @type {State} */
-  let state = { weights: mapValues(weights, upload), m: zeros(), v: zeros(), decay1: one(), decay2: one() };
+  let state = { weights: mapValues(weights, uploadWeight), m: zeros(), v: zeros(), decay1: one(), decay2: one() };
 
   return async (data) => {
-    const batches = Array.from(floatBatches(spec, data, batchSize), ({ x, y }) => ({ x: upload(x), y: upload(y) }));
+    const batches = Array.from(floatBatches(spec, data, batchSize), ({ x, y }) => ({
+      x: uploadImages(x),
+      y: upload(y),
+    }));
     await blockUntilReady(batches);
     /** @type {np.Array[]} */
     const losses = [];

@@ -20,21 +20,27 @@ export function* floatBatches(spec, { x, y }, batchSize, classes = 10) {
 }
 
 /**
+ * What the workloads' layers may have. Convolutions have stride 1, and a pool's stride is its size.
+ * @typedef {{ type: string, activation?: string, padding?: 'same' | 'valid', size?: number }} PeerLayer
+ */
+
+/**
  * Runs a spec's layers with a peer's table of rules, one for each type of layer.
  * @template T
  * @param {import('homegrad').ModelSpec} spec
- * @param {Record<string, (x: T, weight: (name: string) => T, activation?: string) => T>} rules
+ * @param {Record<string, (x: T, weight: (name: string) => T, layer: PeerLayer) => T>} rules
  * @param {Record<string, T>} weights
  * @param {T} input
  */
 export function forward(spec, rules, weights, input) {
   /** @type {Record<string, number>} */
   const counts = {};
-  return spec.layers.reduce((x, { type, activation }) => {
+  return /** @type {PeerLayer[]} */ ([...spec.layers]).reduce((x, layer) => {
+    const { type, activation } = layer;
     const prefix = `${type}${(counts[type] = (counts[type] ?? 0) + 1)}`;
     const rule = rules[type];
     if (!rule || (activation && activation !== 'relu')) throw new Error(`this peer has no rule for ${prefix}`);
-    return rule(x, (name) => /** @type {T} */ (weights[`${prefix}.${name}`]), activation);
+    return rule(x, (name) => /** @type {T} */ (weights[`${prefix}.${name}`]), layer);
   }, input);
 }
 

@@ -3,6 +3,7 @@
 
 import * as tf from '@tensorflow/tfjs';
 import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
+import '@tensorflow/tfjs-backend-webgpu';
 import { floatBatches, forward, mapValues, mean } from './peer.mjs';
 
 /** @type {Record<string, { name: string, flags: Record<string, number | boolean> }>} */
@@ -11,13 +12,24 @@ const BACKENDS = {
   webgl2: { name: 'webgl', flags: { SOFTWARE_WEBGL_ENABLED: true, WEBGL_VERSION: 2 } },
   // With its default packed textures, 4.22's loss on llvmpipe's WebGL 1 starts near 350 and never falls.
   webgl1: { name: 'webgl', flags: { SOFTWARE_WEBGL_ENABLED: true, WEBGL_VERSION: 1, WEBGL_PACK: false } },
+  webgpu: { name: 'webgpu', flags: {} },
 };
 
 /** @type {Parameters<typeof forward<tf.Tensor>>[1]} */
 const LAYERS = {
   flatten: (x) => tf.reshape(x, [x.shape[0] ?? 1, -1]),
-  dense: (x, weight, activation) =>
+  dense: (x, weight, { activation }) =>
     tf.fused.matMul({ a: x, b: weight('weight'), bias: weight('bias'), activation: activation ? 'relu' : 'linear' }),
+  conv2d: (x, weight, { activation, padding = 'valid' }) =>
+    tf.fused.conv2d({
+      x: /** @type {tf.Tensor4D} */ (x),
+      filter: /** @type {tf.Tensor4D} */ (weight('weight')),
+      bias: weight('bias'),
+      strides: 1,
+      pad: padding,
+      activation: activation ? 'relu' : 'linear',
+    }),
+  maxPool2d: (x, _, { size = 2 }) => tf.maxPool(/** @type {tf.Tensor4D} */ (x), size, size, 'valid'),
 };
 
 /** @param {import('../page.mjs').Setup} setup @returns {Promise<import('../page.mjs').Stage>} */
