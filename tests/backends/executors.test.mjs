@@ -3,7 +3,8 @@
 import assert from 'node:assert/strict';
 import { after, describe, test } from 'node:test';
 
-import { assembleKernels, chromiumBed, importSource, installTools } from './harness.mjs';
+import { prepareDawn } from '../support/dawn.mjs';
+import { assembleKernels, chromiumBed, firefoxBed, importSource, installTools } from './harness.mjs';
 import { toolsFor } from './programs.mjs';
 
 const ramp = (scale) => Array.from({ length: 15 }, (_, index) => scale * (index + 1));
@@ -176,20 +177,27 @@ const CASES = {
   },
 };
 
-describe('wasm in Node', async () => {
-  const { openDevice } = await importSource('src/backends/open.ts');
-  const kernels = await assembleKernels();
-  for (const [name, { run, expected }] of Object.entries(CASES)) {
-    test(name, async () => assert.deepEqual(await run(toolsFor((await openDevice('wasm')).device, kernels)), expected));
-  }
-});
+prepareDawn();
+for (const backend of ['wasm', 'webgpu']) {
+  describe(`${backend} in Node`, async () => {
+    const { openDevice } = await importSource('src/backends/open.ts');
+    const kernels = await assembleKernels();
+    for (const [name, { run, expected }] of Object.entries(CASES)) {
+      test(name, async () =>
+        assert.deepEqual(await run(toolsFor((await openDevice(backend)).device, kernels)), expected),
+      );
+    }
+  });
+}
 
-const chromium = chromiumBed();
-after(() => chromium.close());
+const beds = { Chromium: chromiumBed(), Firefox: firefoxBed() };
+after(() => Promise.all(Object.values(beds).map((bed) => bed.close())));
 
-for (const backend of ['wasm', 'webgl2', 'webgl1']) {
-  test(`${backend} in Chromium`, (t) =>
-    chromium.withPage(async (page) => {
+const RUNS = [...['wasm', 'webgl2', 'webgl1', 'webgpu'].map((backend) => [backend, 'Chromium']), ['webgpu', 'Firefox']];
+
+for (const [backend, browser] of RUNS) {
+  test(`${backend} in ${browser}`, (t) =>
+    beds[browser].withPage(async (page) => {
       await installTools(page);
       // The devices stay open, so each case also runs on a context that the earlier ones have used.
       for (const [name, { run, expected }] of Object.entries(CASES)) {

@@ -1,4 +1,4 @@
-// Runs the same checks on a back end in Node and in Chromium.
+// Runs the same checks on a back end in Node, in Chromium and in Firefox.
 
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
@@ -6,18 +6,23 @@ import { fileURLToPath } from 'node:url';
 import wabt from 'wabt';
 
 import { bundle, serve } from '../support/server.mjs';
-import { launchChromium, openPage } from '../support/browsers.mjs';
+import { launchChromium, launchFirefox, openPage } from '../support/browsers.mjs';
 
 /** Imports a TypeScript module, named from the root of the checkout, into Node. */
 export async function importSource(path) {
-  const text = await bundle(fileURLToPath(new URL(`../../${path}`, import.meta.url)));
+  const url = new URL(`../../${path}`, import.meta.url);
+  // Packages are found from the module's own address, which a data URL lacks.
+  const text = (await bundle(fileURLToPath(url))).replaceAll('import.meta.url', JSON.stringify(url));
   return import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`);
 }
 
-/** A server for the checkout and a Chromium, which start with the first page. */
-export function chromiumBed(options) {
+export const chromiumBed = (options) => browserBed(() => launchChromium(options));
+export const firefoxBed = () => browserBed(launchFirefox);
+
+/** A server for the checkout and a browser, which start with the first page. */
+function browserBed(launch) {
   let started;
-  const start = () => (started ??= Promise.all([serve(), launchChromium(options)]));
+  const start = () => (started ??= Promise.all([serve(), launch()]));
   return {
     /** Gives `use` a blank page of the checkout, and closes it afterwards. */
     async withPage(use) {

@@ -8,7 +8,7 @@ import { chromiumBed, importSource, installTools } from './harness.mjs';
 const chromium = chromiumBed();
 after(() => chromium.close());
 
-/** In the page: applies each named change to both versions of WebGL. */
+/** In the page: applies each named change to WebGPU, or to both versions of WebGL. */
 function narrow(changes) {
   const wrap = (name, replacement, classes = [WebGLRenderingContext, WebGL2RenderingContext]) => {
     for (const { prototype } of classes) {
@@ -22,7 +22,14 @@ function narrow(changes) {
   const hide = (pattern) => wrap('getExtension', (real, name) => (pattern.test(name) ? null : real(name)));
   const refuse = (pattern, classes = [OffscreenCanvas, HTMLCanvasElement]) =>
     wrap('getContext', (real, name, options) => (pattern.test(name) ? null : real(name, options)), classes);
+  const adapterInfo = (info) => Object.defineProperty(GPUAdapter.prototype, 'info', { get: () => info });
   const patches = {
+    hardwareAdapter: () => adapterInfo({ vendor: 'Test', architecture: 'adapter', isFallbackAdapter: false }),
+    fallbackAdapter: () => adapterInfo({ isFallbackAdapter: true }),
+    noWebGpu: () => delete Navigator.prototype.gpu,
+    noAdapter: () => wrap('requestAdapter', async () => null, [GPU]),
+    noDevice: () => wrap('requestDevice', () => Promise.reject(new Error('blocked')), [GPUAdapter]),
+    noDispatch: () => wrap('dispatchWorkgroups', () => {}, [GPUComputePassEncoder]),
     hardware: () => answer(WebGLRenderingContext.RENDERER, 'Test GPU'),
     software: () => answer(WebGLRenderingContext.RENDERER, 'llvmpipe (LLVM 15)'),
     smallTextures: () => answer(WebGLRenderingContext.MAX_TEXTURE_SIZE, 2048),
@@ -50,7 +57,9 @@ function narrow(changes) {
 const open = (backend, ...changes) =>
   chromium.withPage(async (page) => {
     await installTools(page);
-    await page.evaluate(narrow, changes);
+    // The machine's own adapter, which may be a real one, must not decide a test of WebGL.
+    const adapter = changes.some((change) => /Adapter|WebGpu/.test(change)) ? [] : ['fallbackAdapter'];
+    await page.evaluate(narrow, [...adapter, ...changes]);
     const result = await page.evaluate(async (backend) => {
       try {
         const { reason } = await globalThis.openDevice(backend);
@@ -68,7 +77,16 @@ const open = (backend, ...changes) =>
 
 const AUTO = [
   [['software'], 'wasm', /software driver.*llvmpipe/],
-  [['hardware'], 'webgl2', /^webgl2 passed its probe on Test GPU$/],
+  [['hardwareAdapter', 'hardware'], 'webgpu', /^webgpu passed its probe on Test adapter$/],
+  [
+    ['fallbackAdapter', 'hardware'],
+    'webgl2',
+    /^webgpu runs on a software adapter.*; webgl2 passed its probe on Test GPU$/,
+  ],
+  [['noWebGpu', 'hardware'], 'webgl2', /^there is no WebGPU here; webgl2 passed/],
+  [['noAdapter', 'software'], 'wasm', /webgpu found no adapter.*software driver/],
+  [['hardwareAdapter', 'noDevice', 'hardware'], 'webgl2', /webgpu got no device from Test adapter.*blocked/],
+  [['hardwareAdapter', 'noDispatch', 'hardware'], 'webgl2', /webgpu failed to run a kernel/],
   [['hardware', 'noWebGl2'], 'webgl1', /no webgl2 context.*webgl1 passed/],
   [['noWebGl'], 'wasm', /no webgl2 context.*no webgl1 context/],
   [['hardware', 'noFloats'], 'wasm', /webgl2 failed to draw to a float texture.*webgl1 has no float textures/],
@@ -85,8 +103,10 @@ for (const [changes, backend, reason] of AUTO) {
 }
 
 test('a named back end is used even on a software driver', async () => {
-  const { backend, software } = await open('webgl2', 'software');
-  assert.deepEqual({ backend, software }, { backend: 'webgl2', software: true });
+  for (const name of ['webgl2', 'webgpu']) {
+    const { backend, software } = await open(name, 'software');
+    assert.deepEqual({ backend, software }, { backend: name, software: true });
+  }
 });
 
 test('a named back end that fails its probe rejects with the reason and the cure', async () => {
@@ -103,12 +123,12 @@ test('the target has the limits that the device really has', async () => {
   assert.equal((await open('wasm')).relaxedSimd, true);
 });
 
-test("in Node, 'auto' takes wasm and the GPU back ends reject", async () => {
+test("in Node, 'auto' takes wasm and WebGL rejects", async () => {
   const { openDevice } = await importSource('src/backends/open.ts');
   const { device, reason } = await openDevice('auto');
   assert.equal(device.target.backend, 'wasm');
-  assert.match(reason, /no WebGL/);
-  for (const backend of ['webgl1', 'webgl2', 'webgpu']) {
+  assert.match(reason, /only when asked for.*no WebGL/);
+  for (const backend of ['webgl1', 'webgl2']) {
     await assert.rejects(openDevice(backend), { code: 'backendUnavailable', message: new RegExp(backend) });
   }
 });

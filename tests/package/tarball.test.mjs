@@ -68,6 +68,14 @@ test('the library works in Node', async () => {
   assert.deepEqual(JSON.parse(await runIn(project, [process.execPath, 'node.js'])), { backend: 'wasm', classes: XOR });
 });
 
+test('the optional webgpu package is not installed, and asking for it says how to get it', async () => {
+  const script = `import { createModel } from 'homegrad';
+    const spec = { input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' };
+    await createModel(spec, { backend: 'webgpu' }).catch((error) => console.log(error.code, error.message));`;
+  const output = await runIn(project, [process.execPath, '--input-type=module', '--eval', script]);
+  assert.match(output, /^backendUnavailable .*npm install webgpu/);
+});
+
 test('the declarations work in a strict TypeScript project', async () => {
   const tsc = [process.execPath, join(root, 'node_modules/typescript/bin/tsc')];
   assert.equal(await runIn(project, [...tsc, '--noEmit', '--strict', '--module', 'nodenext', 'typed.ts']), '');

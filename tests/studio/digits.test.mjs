@@ -70,7 +70,7 @@ async function draw(digit, square = [0.15, 0.15, 0.7]) {
 }
 
 test('it says why it chose a back end, and asks for training before it answers', async () => {
-  assert.match(await page.textContent('#backend-note'), /^(WebAssembly|WebGL \d): .{20}/);
+  assert.match(await page.textContent('#backend-note'), /^(WebAssembly|WebGL \d|WebGPU): .{20}/);
   await draw(3);
   await waitFor('#verdict', /Train the network/);
 });
@@ -125,6 +125,8 @@ test('axe finds nothing in light or dark', async () => {
 });
 
 test('a change of back end keeps the network, and Stop leaves a usable one', async () => {
+  await page.getByLabel('Back end').selectOption('webgpu');
+  await waitFor('#backend-name', 'WebGPU');
   await page.getByLabel('Back end').selectOption('webgl2');
   await waitFor('#backend-name', 'WebGL 2');
   await draw(0);

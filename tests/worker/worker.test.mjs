@@ -84,6 +84,7 @@ describe('while a model trains', () => {
     { backend: 'wasm' },
     { backend: 'webgl2' },
     { backend: 'webgl1' },
+    { backend: 'webgpu' },
     { backend: 'wasm', worker: false },
   ];
   for (const options of places) {
@@ -99,7 +100,7 @@ describe('while a model trains', () => {
     });
   }
 
-  for (const backend of ['webgl2', 'webgl1']) {
+  for (const backend of ['webgl2', 'webgl1', 'webgpu']) {
     test(`${backend} reads back once for a run of steps, never for each`, async () => {
       const { steps, reports, reads } = await withLibrary((page) =>
         page.evaluate(async (backend) => {
@@ -108,11 +109,15 @@ describe('while a model trains', () => {
           const data = problem.examples(4096);
           await model.fit(data, { batchSize: 8 });
           const counts = { steps: 0, reports: 0, reads: 0 };
-          const { prototype } = backend === 'webgl2' ? WebGL2RenderingContext : WebGLRenderingContext;
-          const { readPixels } = prototype;
-          prototype.readPixels = function (...parameters) {
+          const [{ prototype }, method] = {
+            webgl1: [WebGLRenderingContext, 'readPixels'],
+            webgl2: [WebGL2RenderingContext, 'readPixels'],
+            webgpu: [GPUBuffer, 'mapAsync'],
+          }[backend];
+          const original = prototype[method];
+          prototype[method] = function (...parameters) {
             counts.reads++;
-            readPixels.apply(this, parameters);
+            return original.apply(this, parameters);
           };
           const onProgress = ({ step }) => Object.assign(counts, { steps: step, reports: counts.reports + 1 });
           await model.fit(data, { batchSize: 8, onProgress });

@@ -1,7 +1,14 @@
 // A tensor in a texture, with a second texture to ping-pong with if a kernel updates it in place.
 
 import type { DeviceBuffer } from '../device.js';
-import { disposedError, groupsPerRow, type HostArray, paddedParts, requireReadable, withoutPadding } from '../layout.js';
+import {
+  disposedError,
+  groupsPerRow,
+  type HostArray,
+  paddedParts,
+  requireReadable,
+  withoutPadding,
+} from '../layout.js';
 import type { Layout } from '../program.js';
 import type { Context } from './context.js';
 import { readTexture } from './read.js';

@@ -32,7 +32,10 @@ async function loadDawn(process: Required<NodeProcess>): Promise<GPU> {
   let url: string;
   try {
     // The path is found at run time, so no bundler follows it.
-    const path = process.getBuiltinModule('node:module').createRequire(import.meta.url).resolve('webgpu');
+    const path = process
+      .getBuiltinModule('node:module')
+      .createRequire(import.meta.url)
+      .resolve('webgpu');
     url = process.getBuiltinModule('node:url').pathToFileURL(path).href;
   } catch (cause) {
     const cure = 'run "npm install webgpu" where homegrad is installed, or use backend \'wasm\'';

@@ -61,7 +61,9 @@ export class Gpu {
     };
     this.pipelines = new Pipelines(device);
     this.staging = new StagingPool(device);
-    void device.lost.then(({ message }) => (this.failure ??= `its device was lost${message && ` (${message.trim()})`}`));
+    void device.lost.then(
+      ({ message }) => (this.failure ??= `its device was lost${message && ` (${message.trim()})`}`),
+    );
   }
 
   get lost(): boolean {

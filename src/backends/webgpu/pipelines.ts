@@ -62,8 +62,14 @@ export class Pipelines {
       return await this.device.createComputePipelineAsync({ layout, compute: { module, entryPoint: 'main' } });
     } catch (cause) {
       const first = (await module.getCompilationInfo()).messages.find(({ type }) => type === 'error');
-      const why = first ? `${first.message} in "${source.split('\n')[first.lineNum - 1]?.trim() ?? ''}"` : String(cause);
-      throw new HomegradError('internal', `webgpu refused the kernel ${name}: ${why.trim().replace(/\s+/g, ' ')}; use backend 'wasm'`, { cause });
+      const why = first
+        ? `${first.message} in "${source.split('\n')[first.lineNum - 1]?.trim() ?? ''}"`
+        : String(cause);
+      throw new HomegradError(
+        'internal',
+        `webgpu refused the kernel ${name}: ${why.trim().replace(/\s+/g, ' ')}; use backend 'wasm'`,
+        { cause },
+      );
     }
   }
 }
