@@ -41,13 +41,16 @@ export async function loadDataset(path: string, split: Split): Promise<Dataset &
 
 /**
  * Gives the examples the shape that a model takes, if that is theirs flattened or with other axes of size 1: IDX stores
- * [28, 28] where a spec says [784] or [28, 28, 1]. Any other difference is left for the model to refuse.
+ * [28, 28] where a spec says [784] or [28, 28, 1]. Any other difference is left for the model to refuse. Whole
+ * numbers for an embedding become token ids.
  */
-export function shapedFor({ input }: ModelSpec, x: Tensor): Tensor {
+export function shapedFor({ input, layers }: ModelSpec, x: Tensor): Tensor {
   const example = x.shape.slice(1);
   const squeeze = (shape: number[]): number[] => shape.filter((size) => size !== 1);
   const size = (shape: number[]): number => shape.reduce((product, length) => product * length, 1);
   const [ours, theirs] = [squeeze(example), squeeze(input)];
   const fits = ours.length > 1 && theirs.length > 1 ? ours.join() === theirs.join() : size(ours) === size(theirs);
-  return fits ? { shape: [rowCount(x), ...input], data: x.data } : x;
+  const values: { every(test: (value: number) => boolean): boolean } = x.data;
+  const areIds = layers[0]?.type === 'embedding' && values.every(Number.isInteger);
+  return { shape: fits ? [rowCount(x), ...input] : x.shape, data: areIds ? new Int32Array(x.data) : x.data };
 }

@@ -23,7 +23,7 @@ export function positiveFlag(help: string, fallback: number): Flag<number> {
 }
 
 export const backendFlag: Flag<Backend | 'auto'> = {
-  help: 'where the model runs; Node has wasm',
+  help: 'where the model runs; Node has wasm, and webgpu with the npm package "webgpu"',
   fallback: 'auto',
   value: {
     placeholder: 'NAME',

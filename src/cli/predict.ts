@@ -15,16 +15,27 @@ interface Columns {
   cells(outputs: number[]): number[];
 }
 
-/** The columns for a model with `width` outputs. The first is always `prediction`. */
-function columnsFor(loss: Loss, width: number): Columns {
+/** The built-in loss whose predictions are of the same kind. */
+function kindOf(loss: Loss): string {
+  if (typeof loss === 'string') return loss;
+  if (loss.type !== 'custom') return loss.type;
+  return { value: 'mse', label: 'crossEntropy', probability: 'binaryCrossEntropy' }[loss.targets ?? 'value'];
+}
+
+/** The columns for a model with `width` outputs, in rows of `last`. The first is always `prediction`. */
+function columnsFor(loss: Loss, width: number, last: number): Columns {
   const numbered = (name: string): string[] => Array.from({ length: width }, (_, i) => `${name}_${i}`);
   const predictions = ['prediction', ...numbered('prediction').slice(1)];
-  switch (loss) {
-    case 'crossEntropy':
+  const argmax = (values: number[]): number => values.indexOf(values.reduce((a, b) => Math.max(a, b)));
+  switch (kindOf(loss)) {
+    case 'crossEntropy': {
+      // A sequence has a class at each step.
+      const steps = predictions.slice(0, width / last);
       return {
-        names: ['prediction', ...numbered('probability')],
-        cells: (outputs) => [outputs.indexOf(outputs.reduce((a, b) => Math.max(a, b))), ...outputs],
+        names: [...steps, ...numbered('probability')],
+        cells: (outputs) => [...steps.map((_, i) => argmax(outputs.slice(i * last, (i + 1) * last))), ...outputs],
       };
+    }
     case 'binaryCrossEntropy':
       return {
         names: [...predictions, ...(width === 1 ? ['probability'] : numbered('probability'))],
@@ -49,10 +60,10 @@ DATA is an IDX file of images, or a folder of IDX files, whose test images are u
   run: ({ MODEL, DATA, backend }) =>
     withModelFile(MODEL, backend, async (model) => {
       const x = shapedFor(model.spec, await loadExamples(DATA));
-      const { data } = await at(DATA, () => model.predict(x));
+      const { data, shape } = await at(DATA, () => model.predict(x));
       const rows = rowCount(x);
       const width = data.length / rows;
-      const columns = columnsFor(model.spec.loss, width);
+      const columns = columnsFor(model.spec.loss, width, shape.at(-1) ?? width);
       const line = (row: number): string =>
         columns
           .cells([...data.subarray(row * width, (row + 1) * width)])

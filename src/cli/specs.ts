@@ -7,14 +7,32 @@ import { at, Failure, usageError } from './failure.js';
 /** Beyond this many classes, the labels are more likely to be measurements or ids. */
 const MAX_CLASSES = 10_000;
 
-/** Each built-in network's layers, up to its output layer. */
-const PRESETS = new Map<string, Layer[]>([
-  ['mlp', [{ type: 'flatten' }, { type: 'dense', units: 128, activation: 'relu' }]],
+const MLP: Layer[] = [{ type: 'flatten' }, { type: 'dense', units: 128, activation: 'relu' }];
+
+function cnn(input: number[]): Layer[] {
+  const [height = 0, width = 0] = input;
+  if (input.length !== 3 || Math.min(height, width) < 4) {
+    const got = `examples of the shape [${input.join(', ')}]`;
+    throw new Failure(`--model cnn expects images of at least 4 by 4 pixels but got ${got}; use --model mlp`);
+  }
+  const block = (filters: number): Layer[] => [
+    { type: 'conv2d', filters, kernel: 3, padding: 'same', activation: 'relu' },
+    { type: 'maxPool2d', size: 2 },
+  ];
+  return [...block(16), ...block(32), ...MLP];
+}
+
+/** A built-in network's layers for an example's shape, up to its output layer. */
+type Preset = (input: number[]) => Layer[];
+
+const PRESETS = new Map<string, Preset>([
+  ['mlp', () => MLP],
+  ['cnn', cnn],
 ]);
 
 export const PRESET_NAMES = [...PRESETS.keys()];
 
-function classifier(layers: Layer[], { x, y }: Dataset): ModelSpec {
+function classifier(preset: Preset, { x, y }: Dataset): ModelSpec {
   const labels: Iterable<number> = y.data;
   let classes = 2;
   for (const label of labels) {
@@ -30,13 +48,13 @@ function classifier(layers: Layer[], { x, y }: Dataset): ModelSpec {
   // Images get the channel axis that IDX leaves out.
   const example = x.shape.slice(1);
   const input = example.length === 0 || example.length === 2 ? [...example, 1] : example;
-  return { input, layers: [...layers, { type: 'dense', units: classes }], loss: 'crossEntropy' };
+  return { input, layers: [...preset(input), { type: 'dense', units: classes }], loss: 'crossEntropy' };
 }
 
 /** Reads the choice before any data is loaded, and gives the function that makes the spec for that data. */
 export async function chooseSpec(choice: string): Promise<(data: Dataset) => ModelSpec> {
-  const layers = PRESETS.get(choice);
-  if (layers) return (data) => classifier(layers, data);
+  const preset = PRESETS.get(choice);
+  if (preset) return (data) => classifier(preset, data);
   if (!/[./\\]/.test(choice)) {
     throw usageError(`--model expects ${PRESET_NAMES.join(', ')} or a JSON file but got "${choice}"`, 'train');
   }

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { before, test } from 'node:test';
 
 import { idxFile } from '../data/idx-file.mjs';
+import { prepareDawn } from '../support/dawn.mjs';
 import { digits, homegrad, scratch, start, write } from './harness.mjs';
 
 const [training, testing] = [digits('train', 3000), digits('t10k', 1500)];
@@ -50,6 +51,20 @@ test('evaluate uses the test pair, and predict agrees with it', async () => {
   assert.equal(table.length, 1500);
   assert.equal(table.filter(([digit], row) => digit === testing.y[row]).length, Math.round(accuracy * 1500));
   for (const [, ...probabilities] of table) assert.ok(Math.abs(probabilities.reduce((a, b) => a + b) - 1) < 1e-4);
+});
+
+test('one epoch of the CNN on 3,000 digits reaches 85%', async () => {
+  await json('train mnist --model cnn --epochs 1 --batch-size 32 --out cnn.model');
+  assert.match(bytesOf('cnn.model').toString('latin1'), /conv2d2\.weight/);
+  const { accuracy } = await json('evaluate cnn.model mnist');
+  assert.ok(accuracy >= 0.85, `accuracy ${accuracy}`);
+});
+
+test('webgpu trains as wasm does, and the process ends by itself', async () => {
+  prepareDawn();
+  const { backend, history } = await json('train mnist --epochs 1 --backend webgpu --out gpu.model');
+  assert.equal(backend, 'webgpu');
+  assert.ok(Math.abs(history[0].loss - trained.history[0].loss) < 1e-3, `loss ${history[0].loss}`);
 });
 
 test('the seed fixes the model file, and each setting changes it', async () => {
@@ -96,6 +111,24 @@ test('a spec file may describe a regression, with an input that is the data flat
   assert.deepEqual(
     lines.map((line) => Math.round(line) + 0),
     sums,
+  );
+});
+
+test('a spec file may embed token ids, and predict a class at each step', async () => {
+  const ids = Array.from({ length: 24 }, (_, i) => (i * i + (i >> 2)) % 3);
+  const next = ids.map((id) => (id + 1) % 3);
+  const layers = [{ type: 'embedding', vocabulary: 3, units: 3 }];
+  write({
+    'ids/images.idx': idxFile('uint8', [12, 2], ids),
+    'ids/labels.idx': idxFile('uint8', [12, 2], next),
+    'ids.json': JSON.stringify({ input: [2], layers, loss: { type: 'crossEntropy', labelSmoothing: 0.1 } }),
+  });
+  await json('train ids --model ids.json --epochs 100 --learning-rate 0.1 --out ids.model');
+  const [header, ...lines] = (await homegrad('predict ids.model ids')).stdout.trimEnd().split('\n');
+  assert.match(header, /^prediction,prediction_1,probability_0,.*,probability_5$/);
+  assert.deepEqual(
+    lines.flatMap((line) => line.split(',', 2).map(Number)),
+    next,
   );
 });
 

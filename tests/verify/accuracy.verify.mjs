@@ -1,4 +1,4 @@
-// Ten epochs with Adam must reach the stated test accuracy: on wasm for both data sets, and on WebGL 2 for MNIST.
+// Adam must reach the stated test accuracy on both data sets: the MLP in ten epochs, and the CNN in three.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { launchChromium, openPage } from '../support/browsers.mjs';
 import { fashionMnistFolder, mnistFolder } from '../support/datasets.mjs';
 import { serve } from '../support/server.mjs';
-import { FIT, MLP, trainOnDigits } from './digits.mjs';
+import { CNN, FIT, MLP, trainOnDigits } from './digits.mjs';
 
 const EPOCHS = 10;
 const MNIST_TARGET = 0.973;
@@ -21,6 +21,12 @@ test('MNIST on wasm', async (t) => expectAccuracy(t, await trainOnDigits(mnistFo
 
 test('Fashion-MNIST on wasm', async (t) => {
   expectAccuracy(t, await trainOnDigits(fashionMnistFolder(), EPOCHS), FASHION_TARGET);
+});
+
+test('the CNN on MNIST on wasm', async (t) => expectAccuracy(t, await trainOnDigits(mnistFolder(), 3, CNN), 0.984));
+
+test('the CNN on Fashion-MNIST on wasm', async (t) => {
+  expectAccuracy(t, await trainOnDigits(fashionMnistFolder(), 3, CNN), 0.885);
 });
 
 async function trainInPage({ spec, fit }) {

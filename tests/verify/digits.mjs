@@ -1,5 +1,6 @@
-// Trains the 784-128-10 network on a whole IDX data set, on wasm in Node.
+// Trains the benchmark's networks on an IDX data set, on wasm in Node.
 
+import { WORKLOADS } from '../../bench/workloads.mjs';
 import { createModel } from '../../dist/index.js';
 import { readDigits } from '../support/datasets.mjs';
 
@@ -9,14 +10,16 @@ export const MLP = {
   loss: 'crossEntropy',
 };
 
+export const CNN = WORKLOADS.cnn.spec;
+
 export const FIT = { optimizer: { type: 'adam', learningRate: 1e-3 }, batchSize: 64 };
 
-/** The metrics on the test set. */
-export async function trainOnDigits(folder, epochs) {
-  const model = await createModel(MLP, { backend: 'wasm', seed: 1 });
+/** The metrics on the test set. `rows` limits both sets. */
+export async function trainOnDigits(folder, epochs, spec = MLP, rows = Infinity) {
+  const model = await createModel(spec, { backend: 'wasm', seed: 1 });
   try {
-    await model.fit(readDigits(folder, 'train'), { ...FIT, epochs });
-    return await model.evaluate(readDigits(folder, 't10k'));
+    await model.fit(readDigits(folder, 'train', rows), { ...FIT, epochs });
+    return await model.evaluate(readDigits(folder, 't10k', rows));
   } finally {
     await model.dispose();
   }
