@@ -16,15 +16,27 @@ namespace {
 /// Keeps a draw far from the GPU's watchdog, and from the 65,535 loop turns after which llvmpipe gives up.
 constexpr int64_t kLongestShaderLoop = 4096;
 
-/// How many partial results to make from `length` terms. A GPU needs enough threads; a CPU needs operands that stay in
+struct Work {
+  /// The terms of each sum.
+  int64_t length = 1;
+  int64_t results = 1;
+  int groupsPerThread = 1;
+  /// Whether each term is in another cache line of both operands, as in a weight's gradient.
+  bool strided = false;
+};
+
+/// How many partial results to make. A GPU needs enough threads; a CPU needs operands that stay in
 /// its cache while every tile passes over them.
-int64_t piecesWanted(int64_t length, int64_t results, int groupsPerThread, const Target& target) {
+int64_t piecesWanted(const Work& work, const Target& target) {
+  const int64_t length = work.length;
+  const int64_t results = work.results;
   if (target.backend == Backend::wasm) {
-    return length < 2048 || results > 65536 ? 1 : std::min(length / 384, (int64_t{1} << 20) / results);
+    const bool isLong = length >= (work.strided ? 512 : 2048);
+    return !isLong || results > 65536 ? 1 : std::min(length / 256, (int64_t{1} << 20) / results);
   }
   const int64_t needed = ceilDiv(length, kLongestShaderLoop);
   if (length < 256 || (target.software && length * results < 65536)) return needed;
-  const int64_t threads = ceilDiv(results, int64_t{kLanes} * groupsPerThread);
+  const int64_t threads = ceilDiv(results, int64_t{kLanes} * work.groupsPerThread);
   return std::max(needed, std::min((target.software ? 512 : 32768) / threads, length / 32));
 }
 
@@ -129,7 +141,7 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
   Shape sizes;
   for (const int axis : axes) sizes.push_back(x.size(axis));
   const int64_t length = elementCount(sizes);
-  const int64_t wanted = piecesWanted(length, elementCount(x.shape()) / length, 1, target);
+  const int64_t wanted = piecesWanted({length, elementCount(x.shape()) / length}, target);
   if (wanted <= 1) return reduce(op, x, axes);
   const Cut cut = chooseCut(sizes, wanted);
   std::vector<int> first(axes.begin() + cut.axis, axes.end());
@@ -144,8 +156,13 @@ Value splitContraction(Graph& graph, const Node& node, const Target& target) {
   const Shape sizes = reducedSizes(graph, node);
   const Planes planes = choosePlanes(node, elementCount(sizes), target);
   const int usualTile = target.software ? 16 : 8;
-  const int64_t wanted = piecesWanted(elementCount(sizes), elementCount(node.shape),
-                                      target.backend == Backend::webgpu ? usualTile : planes.count, target);
+  const auto keepsColumns = [&](int side) {
+    return !node.labels[side].empty() && node.labels[2].contains(node.labels[side].back());
+  };
+  const int64_t wanted =
+      piecesWanted({elementCount(sizes), elementCount(node.shape),
+                    target.backend == Backend::webgpu ? usualTile : planes.count, keepsColumns(0) && keepsColumns(1)},
+                   target);
   Product product{{{&graph, node.inputs[0]}, {&graph, node.inputs[1]}}, node.labels};
 
   std::vector<int> partialAxes;

@@ -91,7 +91,17 @@ class Assembler {
   /// Picks four of the eight lanes of two vectors, by octal digits.
   void shuffle(int64_t lanes);
 
-  std::vector<uint8_t> bytes;
+  /// Multiplies the two vectors on the stack, and adds the one that `addend` pushes.
+  template <class Push>
+  void multiplyAdd(Push addend) {
+    if (!relaxed) op(Simd::mul);
+    addend();
+    op(relaxed ? Simd::relaxedMultiplyAdd : Simd::add);
+  }
+
+  std::vector<uint8_t> bytes = {};
+  /// Whether the engine has relaxed SIMD.
+  bool relaxed = false;
 };
 
 }  // namespace hg::wasm

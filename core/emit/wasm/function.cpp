@@ -24,7 +24,10 @@ constexpr int kNoResult = 0x40;
 class FunctionWriter {
  public:
   FunctionWriter(const Kernel& kernel, const Routine& routine, const Target& target)
-      : kernel_(kernel), routine_(routine), target_(target), locals_(routine.instructions.size()) {}
+      : kernel_(kernel),
+        routine_(routine),
+        locals_(routine.instructions.size()),
+        code_{.relaxed = target.relaxedSimd} {}
 
   std::vector<uint8_t> run() {
     declareLocals();
@@ -210,13 +213,14 @@ class FunctionWriter {
   }
 
   void accumulate(const Instruction& instruction) {
-    const bool isProduct = instruction.operands.size() == 3;
     push(instruction, 1);
-    if (isProduct) push(instruction, 2);
-    if (isProduct && !target_.relaxedSimd) code_.op(Simd::mul);
-    push(instruction, 0);
-    const Simd sum = isProduct && target_.relaxedSimd ? Simd::relaxedMultiplyAdd : Simd::add;
-    code_.op(instruction.math == Math::max ? Simd::max : sum);
+    if (instruction.operands.size() == 3) {
+      push(instruction, 2);
+      code_.multiplyAdd([&] { push(instruction, 0); });
+    } else {
+      push(instruction, 0);
+      code_.op(instruction.math == Math::max ? Simd::max : Simd::add);
+    }
     code_.set(locals_[instruction.operands[0]]);
   }
 
@@ -309,7 +313,6 @@ class FunctionWriter {
 
   const Kernel& kernel_;
   const Routine& routine_;
-  const Target& target_;
   std::vector<int> locals_;
   int scratch_ = 0;
   wasm::Assembler code_;

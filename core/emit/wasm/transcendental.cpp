@@ -18,8 +18,7 @@ void polynomial(Assembler& code, int x, float highest, std::initializer_list<flo
   code.splat(highest);
   for (const float coefficient : others) {
     code.get(x);
-    code.op(Simd::mul);
-    withConstant(code, Simd::add, coefficient);
+    code.multiplyAdd([&] { code.splat(coefficient); });
   }
 }
 
@@ -46,19 +45,18 @@ void emitExp(Assembler& code, int x, int scratch) {
   withConstant(code, Simd::max, -88);
   withConstant(code, Simd::min, 89);
   code.op(Opcode::localTee, r);
-  withConstant(code, Simd::mul, std::numbers::log2e_v<float>);
-  withConstant(code, Simd::add, kRounder);
+  code.splat(std::numbers::log2e_v<float>);
+  code.multiplyAdd([&] { code.splat(kRounder); });
   code.op(Opcode::localTee, rounded);
   withConstant(code, Simd::sub, kRounder);
   code.set(n);
 
-  code.get(r);
   for (const float part : {kLn2High, kLn2Low}) {
     code.get(n);
-    withConstant(code, Simd::mul, part);
-    code.op(Simd::sub);
+    code.splat(-part);
+    code.multiplyAdd([&] { code.get(r); });
+    code.set(r);
   }
-  code.set(r);
   polynomial(code, r, 1.0F / 720, {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1});
   code.get(rounded);
   shift(code, Simd::i32ShiftLeft);
