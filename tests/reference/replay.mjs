@@ -17,7 +17,7 @@ function compareTensors(what, actual, expected) {
 
 /** The back end that ran, and the ways in which it differed from PyTorch. */
 export async function replay({ model: spec, fit, weights, x, y, sampleWeights, expected }, backend) {
-  const model = await createModel(spec, { backend });
+  const model = await createModel(spec, { backend, seed: 1 });
   try {
     await model.setWeights(Object.fromEntries(Object.entries(weights).map(([name, value]) => [name, tensor(value)])));
     const data = { x: tensor(x, spec.layers[0].type === 'embedding' ? Int32Array : Float32Array), y: tensor(y, spec.loss === 'crossEntropy' ? Int32Array : Float32Array) };

@@ -66,6 +66,13 @@ Shape withLast(Shape shape, int size) {
   return shape;
 }
 
+/// The backward pass of a convolution, and the forward pass of its transpose, lay the positions out a stride apart.
+Result<> reserveSpread(const Layer& layer, const std::vector<Window>& windows, int channels) {
+  Shape spread;
+  for (const Window& window : windows) spread.push_back(((window.positions - 1) * window.stride) + 1);
+  return layer.reserve("spread positions", withLast(spread, channels));
+}
+
 Result<Value> addBias(const Layer& layer, const Convolution& conv, Value y) {
   if (!conv.hasBias) return y;
   layer.countFlops(y, 1);
@@ -81,6 +88,7 @@ Result<Value> conv(Layer& layer, Value x, int axes) {
   for (const Window& window : windows) shape[window.axis] = window.positions;
   shape.back() = conv.filters;
   HG_TRY(layer.reserve("output", {shape.begin() + 1, shape.end()}));
+  HG_TRY(reserveSpread(layer, windows, conv.filters));
 
   const Shape& taps = conv.sliding.taps;
   const int reads = x.size(-1) / conv.groups;
@@ -115,7 +123,8 @@ Result<Value> convTranspose(Layer& layer, Value x, int axes) {
     const int cells = x.size(axis + 1);
     const int stride = sliding.stride[axis];
     if (extra[axis] >= stride) {
-      return layer.options.refuse("outputPadding must be below the stride of ", stride, ", but got ", extra[axis]);
+      return layer.options.refuse("outputPadding must be below the stride of ", stride, ", but got ", extra[axis],
+ "; lower it, or raise the stride");
     }
     HG_TRY(layer.reserve("strided axis", {cells, stride}));
     auto [before, after] = sliding.margins(axis, cells * stride);
@@ -129,6 +138,7 @@ Result<Value> convTranspose(Layer& layer, Value x, int axes) {
     windows.push_back({axis + 1, cells, sliding.taps[axis], stride, sliding.dilation[axis], -before});
   }
   HG_TRY(layer.reserve("output", {shape.begin() + 1, shape.end()}));
+  HG_TRY(reserveSpread(layer, windows, x.size(-1)));
 
   const int reads = x.size(-1) / conv.groups;
   const int writes = conv.filters / conv.groups;

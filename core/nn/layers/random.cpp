@@ -50,6 +50,9 @@ Result<Value> randomShift(Layer& layer, Value x) {
       return layer.options.refuse("a shift of ", reach[axis], " could empty axis ", axis, " of ", exampleShape(x),
                                   "; use a smaller max");
     }
+    Shape choices = exampleShape(x);
+    choices.push_back((2 * reach[axis]) + 1);
+    HG_TRY(layer.reserve("windows", choices));
     if (layer.training() && reach[axis] > 0) x = shiftAlong(layer, x, axis + 1, reach[axis]);
   }
   return x;

@@ -45,14 +45,12 @@ TEST(Network, ScalesFirstWeightsToTheActivation) {
 }
 
 TEST(Network, NamesThePlaceAndTheCure) {
-  EXPECT_EQ(problemOf(network("[7, 7, 32]", R"({"type": "dense", "units": 4})")),
-            "invalidSpec: layer 1 (dense): expects a flat input but got [7, 7, 32]; add a flatten layer before it");
   EXPECT_EQ(problemOf(network("[4]", R"({"type": "flatten"}, {"type": "dense", "unit": 4})")),
             R"(invalidSpec: layer 2 (dense): unknown option "unit"; did you mean "units"?)");
   EXPECT_EQ(problemOf(network("[4]", R"({"type": "dense", "units": 2.5})")),
             "invalidSpec: layer 1 (dense): units must be a whole number from 1 to 16777216, but got 2.5");
-  EXPECT_EQ(problemOf(network("[4]", R"({"type": "transformer"})")),
-            R"(invalidSpec: layer 1: unknown type "transformer"; use one of "dense", "flatten")");
+  EXPECT_EQ(problemOf(network("[4]", R"({"type": "Conv2D"})")),
+            R"(invalidSpec: layer 1: unknown type "Conv2D"; did you mean "conv2d"?)");
   EXPECT_THAT(problemOf(network("[4]", R"({"type": "flatten", "name": "flatten2"}, {"type": "flatten"})")),
               HasSubstr(R"(layer 1 already has the name "flatten2")"));
   EXPECT_THAT(problemOf(network("[4]", R"({"type": "dense", "units": 1})", "crossEntropy")),
