@@ -12,10 +12,11 @@ import json
 import sys
 from pathlib import Path
 
+import custom_cases
 import layer_cases
 import training_cases
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent / "runs"
-    for name, content in (training_cases.RUNS | layer_cases.RUNS).items():
+    for name, content in (training_cases.RUNS | layer_cases.RUNS | custom_cases.RUNS).items():
         (folder / f"{name}.json").write_text(json.dumps(content, separators=(",", ":")) + "\n")
