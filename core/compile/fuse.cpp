@@ -53,8 +53,9 @@ class Fuser {
     /// The input that it updates in place.
     int updates = -1;
     int group = -1;
-    /// For the first root of a group.
+    /// For the first root of a group: its roots, and a number that is greater for any group that must run later.
     std::vector<int> members;
+    int level = 0;
   };
 
   const Node& node(int id) const { return graph_[NodeId{id}]; }
@@ -81,13 +82,31 @@ class Fuser {
     collectReads(id, true, seen, roots_[id].reads);
     roots_[id].group = id;
     roots_[id].members = {id};
+    roots_[id].level = id;
     for (const auto& [read, samePosition] : roots_[id].reads) {
       roots_[read].readers.push_back(id);
       link(roots_[read].later, id, samePosition);
+      roots_[id].level = std::max(roots_[id].level, roots_[read].level + 1);
     }
   }
 
-  /// The groups that must run after `group`, leaving out the paths that go straight to `avoided`.
+  /// Restores the order of levels after a group has gained a successor or risen itself.
+  void raiseSuccessors(int group) {
+    for (std::vector<int> pending = {group}; !pending.empty();) {
+      const Root& current = roots_[pending.back()];
+      pending.pop_back();
+      for (const int member : current.members) {
+        for (const auto& [root, samePosition] : roots_[member].later) {
+          Root& next = roots_[roots_[root].group];
+          if (&next == &current || next.level > current.level) continue;
+          next.level = current.level + 1;
+          pending.push_back(next.group);
+        }
+      }
+    }
+  }
+
+  /// The groups that must run after `group`. With `avoided`, it only looks for a path to that group through another.
   std::vector<bool> downstream(int group, int avoided = -1) const {
     std::vector<bool> reached(roots_.size());
     for (std::vector<int> pending = {group}; !pending.empty();) {
@@ -99,7 +118,7 @@ class Fuser {
           if (next == current || reached[next] || (current == group && next == avoided)) continue;
           reached[next] = true;
           if (next == avoided) return reached;
-          pending.push_back(next);
+          if (avoided < 0 || roots_[next].level < roots_[avoided].level) pending.push_back(next);
         }
       }
     }
@@ -124,7 +143,9 @@ class Fuser {
       }
       roots_[writer].updates = state;
       for (const auto& [reader, samePosition] : roots_[state].later) {
-        if (reader != writer) link(roots_[reader].later, writer, samePosition);
+        if (reader == writer) continue;
+        link(roots_[reader].later, writer, samePosition);
+        raiseSuccessors(reader);
       }
     }
     names_[writer] = sink.name;
@@ -198,6 +219,8 @@ class Fuser {
     for (const int member : members) roots_[member].group = a;
     roots_[a].members = std::move(members);
     roots_[b].members.clear();
+    roots_[a].level = std::max(roots_[a].level, roots_[b].level);
+    raiseSuccessors(a);
     return true;
   }
 
