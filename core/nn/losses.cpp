@@ -64,7 +64,8 @@ Result<> readCrossEntropy(Options& options, Loss& loss) {
 Result<> readBinaryCrossEntropy(Options& options, Loss& loss) {
   const double smoothing = options.number("labelSmoothing", Range::fraction(), 0);
   loss.measure = [smoothing](Value outputs, Value targets) {
-    return binaryCrossEntropy(flatRows(outputs), smoothing > 0 ? (targets * (1 - smoothing)) + (smoothing / 2) : targets);
+    return binaryCrossEntropy(flatRows(outputs),
+                              smoothing > 0 ? (targets * (1 - smoothing)) + (smoothing / 2) : targets);
   };
   return expectTargets(options, loss, TargetKind::probability);
 }
@@ -103,9 +104,12 @@ struct LossType {
 };
 
 constexpr std::array kLossTypes{
-    LossType{"crossEntropy", readCrossEntropy}, LossType{"binaryCrossEntropy", readBinaryCrossEntropy},
-    LossType{"mse", readSquaredError},          LossType{"mae", readAbsoluteError},
-    LossType{"huber", readHuber}, LossType{"custom", readCustomLoss},
+    LossType{"crossEntropy", readCrossEntropy},
+    LossType{"binaryCrossEntropy", readBinaryCrossEntropy},
+    LossType{"mse", readSquaredError},
+    LossType{"mae", readAbsoluteError},
+    LossType{"huber", readHuber},
+    LossType{"custom", readCustomLoss},
 };
 
 }  // namespace

@@ -43,7 +43,8 @@ Result<Schedule> Schedule::parse(const Json& spec, const Loss& loss, bool stream
   if (kind == Kind::plateau) schedule.watch_ = HG_TRY(Watch::read(options, loss));
   if (kind == Kind::cosine) {
     schedule.period_ = static_cast<int64_t>(options.number("steps", Range::whole(1), 0));
-    if (streamed && schedule.period_ == 0) options.expect("steps", "the length of the descent, since a stream has none");
+    if (streamed && schedule.period_ == 0)
+      options.expect("steps", "the length of the descent, since a stream has none");
   }
   HG_TRY(options.finish());
   return schedule;

@@ -62,7 +62,8 @@ Result<> Job::checkRows(const Network& network, Role role) const {
   const Examples& data = examples(role);
   const int rows = data.rows();
   if (task_ == Task::predict) {
-    const int64_t most = kMaxTensorSize / elementCount(settings_.layer ? network.layers[*settings_.layer].output : network.output);
+    const int64_t most =
+        kMaxTensorSize / elementCount(settings_.layer ? network.layers[*settings_.layer].output : network.output);
     if (rows <= most) return {};
     return fail("tooLarge", "x: ", rows, " predictions do not fit; ask for ", most, " at a time");
   }
@@ -82,7 +83,7 @@ Result<> Job::scan(const Network& network, Role role, std::string_view tensor, s
 
 Result<int> Job::mainBatch(const Network& network) const {
   const int rows = sizeOf(rows_);
-  const int64_t most = kMaxTensorSize / network.widest;
+  const int64_t most = std::min<int64_t>(kMaxTensorSize / network.widest, kMaxRows);
   if (task_ == Task::gradients) {
     if (rows <= most) return static_cast<int>(std::min<int64_t>(roundUpToPower(rows), most));
     return fail("tooLarge", "x: ", rows, " examples do not fit in one batch; give at most ", most);
@@ -103,7 +104,8 @@ Result<> Job::stage(const Model& model) {
   Sweep& check = sweep(Role::validation);
   if (settings_.holdOut > 0) {
     const bool stratifies = network.loss.classes > 0 && data.y.columns() == 1;
-    Split split = splitRows(data.rows(), stratifies ? data.targets : std::span<const float>(), settings_.holdOut, model.seed);
+    Split split =
+        splitRows(data.rows(), stratifies ? data.targets : std::span<const float>(), settings_.holdOut, model.seed);
     rows_ = std::move(split.kept);
     check.order = std::move(split.heldOut);
   } else {
@@ -209,8 +211,8 @@ Report Job::finish(Model& model, std::span<const float> log, std::span<const flo
 
 Result<Report> Job::endStream() {
   if (epochSteps_ == 0) {
-    const char* cure = epochsDone_ == 0 ? "yield at least one { x, y }"
-                                        : "pass a function that makes a new stream for each epoch";
+    const char* cure =
+        epochsDone_ == 0 ? "yield at least one { x, y }" : "pass a function that makes a new stream for each epoch";
     return fail("invalidData", "fit: the stream gave no examples in epoch ", epochsDone_ + 1, "; ", cure);
   }
   Report report;

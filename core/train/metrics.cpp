@@ -90,7 +90,8 @@ void addClasses(Json& metrics, const Loss& loss, std::span<const float> chances,
   std::vector<std::vector<int>> confusion(classes, std::vector<int>(classes));
   for (size_t i = 0; i < targets.size(); ++i) {
     const auto row = isBinary ? chances.subspan(i, 1) : chances.subspan(i * classes, classes);
-    picks[i] = isBinary ? static_cast<int>(row[0] > 0.5) : static_cast<int>(std::ranges::max_element(row) - row.begin());
+    picks[i] =
+        isBinary ? static_cast<int>(row[0] > 0.5) : static_cast<int>(std::ranges::max_element(row) - row.begin());
     confusion[actual(i)][picks[i]] += 1;
   }
 

@@ -7,8 +7,8 @@
 
 namespace hg {
 
-Result<std::vector<Page>> paginate(std::string_view name, int rows, int columns, ElementType type,
-                                   const Target& target, int fewest) {
+Result<std::vector<Page>> paginate(std::string_view name, int rows, int columns, ElementType type, const Target& target,
+                                   int fewest) {
   const int capacity = growableCapacity(columns, type, target);
   const int64_t most = int64_t{capacity} * kMaxPages;
   if (capacity == 0 || rows > most) {

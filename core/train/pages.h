@@ -19,8 +19,8 @@ struct Page {
 };
 
 /// At least `fewest` pages, the last of which may be empty. Fails with `tooLarge`, naming the tensor.
-Result<std::vector<Page>> paginate(std::string_view name, int rows, int columns, ElementType type,
-                                   const Target& target, int fewest = 1);
+Result<std::vector<Page>> paginate(std::string_view name, int rows, int columns, ElementType type, const Target& target,
+                                   int fewest = 1);
 
 /// The given rows, [batch], of a paged tensor: [batch, columns].
 Value gatherRows(const std::vector<Page>& pages, Value rows);

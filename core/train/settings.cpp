@@ -49,7 +49,8 @@ void readValidation(Options& options, Settings& settings) {
 Result<> readFit(Options& options, Settings& settings, const Model& model) {
   const Loss& loss = model.network.loss;
   Recipe& recipe = settings.recipe;
-  settings.optimizer = HG_TRY(options.has("optimizer") ? parseOptimizer(options.raw("optimizer")) : lastOptimizer(model));
+  settings.optimizer =
+      HG_TRY(options.has("optimizer") ? parseOptimizer(options.raw("optimizer")) : lastOptimizer(model));
   settings.epochs = options.integer("epochs", 1, kMaxInt, 1);
   recipe.batchSize = options.integer("batchSize", 1, kMaxInt, recipe.batchSize);
   settings.shuffle = options.flag("shuffle", true);

@@ -87,7 +87,8 @@ std::vector<Source> Step::results(const Network& network) const {
     results.push_back({kPredictions, shape});
   }
   if (kind == Kind::differentiate) {
-    for (const Source& weight : trainableWeights(network)) results.push_back({kGradientPrefix + weight.name, weight.shape});
+    for (const Source& weight : trainableWeights(network))
+      results.push_back({kGradientPrefix + weight.name, weight.shape});
   }
   return results;
 }
@@ -114,7 +115,8 @@ void buildStep(Graph& graph, const Network& network, const Step& step) {
     return;
   }
 
-  writeLog(graph, step, total, loss.correct != nullptr ? sumAll(loss.correct(net.output, targets) * pass.mask) : Value{});
+  writeLog(graph, step, total,
+           loss.correct != nullptr ? sumAll(loss.correct(net.output, targets) * pass.mask) : Value{});
   if (!step.optimizer) return;
   updateWeights(graph, network, step, *step.optimizer, total);
   for (const auto& [name, value] : net.updates) graph.output(name, value);

@@ -15,7 +15,8 @@ namespace hg {
 // The host fills tables before a run, with a row for each of its steps.
 /// [steps, batch]: the examples of each batch, and kNoRow past the end of a short one.
 constexpr const char* kRowsTable = "rows";
-/// [steps, batch * sharesEach]: each example's share of its batch's loss. Shares hold the mask, all weights and the mean.
+/// [steps, batch * sharesEach]: each example's share of its batch's loss. Shares hold the mask, all weights and the
+/// mean.
 constexpr const char* kSharesTable = "shares";
 /// [steps, kScalarColumns]: the optimiser's coefficients, and then the norm to clip at.
 constexpr const char* kScalarsTable = "scalars";

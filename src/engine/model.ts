@@ -165,7 +165,8 @@ class LocalModel implements api.Model {
   }
 
   #refuseDuringFit(call: string): void {
-    if (this.#fitting) throw new HomegradError('busy', `${call}: the model is already training; await or abort that first`);
+    if (this.#fitting)
+      throw new HomegradError('busy', `${call}: the model is already training; await or abort that first`);
   }
 
   /** Any call but fit. During a fit it ends in a later task, or a loop of such calls would starve the training. */

@@ -17,7 +17,7 @@ export async function collectPredictions(job: Job): Promise<FloatTensor> {
   const example = job.results[0]?.shape.slice(1) ?? [];
   const columns = example.reduce((product, size) => product * size, 1);
   const data = new Float32Array(job.rows * columns);
-  for (let row = 0; row < job.rows; ) {
+  for (let row = 0; row < job.rows;) {
     const { results, examples } = await job.run();
     data.set(results[0]?.subarray(0, examples * columns) ?? [], row * columns);
     row += examples;

@@ -222,7 +222,10 @@ export const scenarios = {
     const weight = before['dense1.weight'].data;
     const byHand = Array.from({ length: 99 }, (_, i) => {
       const row = rowsOf(batch, Math.floor(i / 9), Math.floor(i / 9) + 1).x.data;
-      return Math.max(0, row.reduce((sum, value, k) => sum + value * weight[9 * k + (i % 9)], 0));
+      return Math.max(
+        0,
+        row.reduce((sum, value, k) => sum + value * weight[9 * k + (i % 9)], 0),
+      );
     });
     check(hidden.shape.join() === '11,9' && distance(hidden.data, byHand) < 1e-5, 'the hidden layer is right');
     await model.fit(batch, { optimizer: { type: 'sgd', learningRate: 1 } });

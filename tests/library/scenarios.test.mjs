@@ -25,7 +25,12 @@ describe('Chromium', () => {
   after(() => Promise.all([browser?.close(), server?.close()]));
 
   const inPage = async ([name, options]) => (await import('/tests/library/scenarios.mjs')).scenarios[name](options);
-  for (const options of [{ backend: 'wasm' }, { backend: 'webgl2' }, { backend: 'webgpu' }, { backend: 'webgl1', worker: false }]) {
+  for (const options of [
+    { backend: 'wasm' },
+    { backend: 'webgl2' },
+    { backend: 'webgpu' },
+    { backend: 'webgl1', worker: false },
+  ]) {
     for (const name of Object.keys(scenarios)) {
       test(`${options.backend} ${name}`, LIMIT, async () => {
         await page.evaluate(inPage, [name, options]);

@@ -79,7 +79,10 @@ test('a split of label-sorted data is stratified, and the same in every call', a
     y: { shape: [100], data: new Int32Array(100).fill(1, 70).fill(2, 90) },
   };
   const split = async (seed) => {
-    const model = await createModel({ input: [1], layers: [{ type: 'dense', units: 3 }], loss: 'crossEntropy' }, { seed });
+    const model = await createModel(
+      { input: [1], layers: [{ type: 'dense', units: 3 }], loss: 'crossEntropy' },
+      { seed },
+    );
     await model.setWeights({ 'dense1.weight': floats([1, 3], 1, 0, 0) });
     const options = { optimizer: sgd(0), validation: 0.2, shuffle: false };
     const [first, second] = [await model.fit(sorted, options), await model.fit(sorted, options)];
@@ -186,7 +189,14 @@ test('nothing compiles once the first step has run', async (t) => {
     const model = await fresh({ ...SPEC, layers });
     const before = compilations();
     await model.pause();
-    const fit = model.fit(source, { epochs: 3, batchSize, validation, clipNorm: 1, schedule: plateau, earlyStopping: {} });
+    const fit = model.fit(source, {
+      epochs: 3,
+      batchSize,
+      validation,
+      clipNorm: 1,
+      schedule: plateau,
+      earlyStopping: {},
+    });
     await model.step();
     const afterFirst = compilations();
     assert.ok(afterFirst > before);
@@ -197,4 +207,19 @@ test('nothing compiles once the first step has run', async (t) => {
     await model.learn({ ...makeData(1), sampleWeights: floats([1], 2) }, { epochs: 3 });
     assert.equal(compilations(), afterFirst);
   }
+});
+
+test('a long stream needs no more device memory than its first chunks', async (t) => {
+  const grow = t.mock.method(WebAssembly.Memory.prototype, 'grow');
+  const [model, chunk] = [await fresh(), makeData(20_000)];
+  let early;
+  function* chunks() {
+    for (let i = 0; i < 60; i++) {
+      if (i === 3) early = grow.mock.callCount();
+      yield rowsOf(chunk, (i * 997) % 5000, 20_000);
+    }
+  }
+  await model.fit(chunks, { batchSize: 2048 });
+  assert.ok(early > 0);
+  assert.equal(grow.mock.callCount(), early);
 });

@@ -12,7 +12,8 @@ const tensor = ({ shape, data }) => ({ shape, data: Float32Array.from(data) });
 /** Null stands for NaN. */
 function assertClose(actual, expected, path) {
   if (expected === null) return assert.equal(actual, NaN, path);
-  if (typeof expected === 'number') return assert.ok(Math.abs(actual - expected) < 1e-6, `${path} is ${actual}, not ${expected}`);
+  if (typeof expected === 'number')
+    return assert.ok(Math.abs(actual - expected) < 1e-6, `${path} is ${actual}, not ${expected}`);
   assert.deepEqual(Object.keys(actual).sort(), Object.keys(expected).sort(), path);
   for (const key of Object.keys(expected)) assertClose(actual[key], expected[key], `${path}.${key}`);
 }

@@ -20,8 +20,13 @@ export async function replay({ model: spec, fit, weights, x, y, sampleWeights, e
   const model = await createModel(spec, { backend, seed: 1 });
   try {
     await model.setWeights(Object.fromEntries(Object.entries(weights).map(([name, value]) => [name, tensor(value)])));
-    const data = { x: tensor(x, spec.layers[0].type === 'embedding' ? Int32Array : Float32Array), y: tensor(y, spec.loss === 'crossEntropy' ? Int32Array : Float32Array) };
-    const losses = (await model.fit({ ...data, sampleWeights: sampleWeights && tensor(sampleWeights) }, fit)).history.map(({ loss }) => loss);
+    const data = {
+      x: tensor(x, spec.layers[0].type === 'embedding' ? Int32Array : Float32Array),
+      y: tensor(y, spec.loss === 'crossEntropy' ? Int32Array : Float32Array),
+    };
+    const losses = (
+      await model.fit({ ...data, sampleWeights: sampleWeights && tensor(sampleWeights) }, fit)
+    ).history.map(({ loss }) => loss);
     const trained = await model.getWeights();
     const differences = [
       ...compare('loss', losses, expected.loss),

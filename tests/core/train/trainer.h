@@ -48,7 +48,8 @@ class Trainer {
     Json data = Json::object({{"x", tensorInfo(x.shape)}, {"y", tensorInfo(y.shape)}});
     if (!sampleWeights.empty()) data.set("sampleWeights", tensorInfo({sizeOf(sampleWeights)}));
     EXPECT_EQ(problemOf(job.supply(model.network, Role::main, data, target)), "");
-    if (task != Task::predict) EXPECT_EQ(problemOf(job.scan(model.network, Role::main, "y", abi::toBlob(y.values), 0)), "");
+    if (task != Task::predict)
+      EXPECT_EQ(problemOf(job.scan(model.network, Role::main, "y", abi::toBlob(y.values), 0)), "");
     if (!sampleWeights.empty() && task != Task::predict) {
       EXPECT_EQ(problemOf(job.scan(model.network, Role::main, "sampleWeights", abi::toBlob(sampleWeights), 0)), "");
     }
@@ -99,7 +100,8 @@ class Trainer {
       const int64_t count = run.examples * (sizeOf(result) / job.step().batch);
       outcome.predictions.insert(outcome.predictions.end(), result.begin(), result.begin() + count);
       job.finish(model, {});
-    } else if (const auto epoch = job.finish(model, std::vector<float>(arrays[kLog].begin(), arrays[kLog].end())).epoch) {
+    } else if (const auto epoch =
+                   job.finish(model, std::vector<float>(arrays[kLog].begin(), arrays[kLog].end())).epoch) {
       outcome.losses.push_back(epoch->tally.loss());
       outcome.accuracies.push_back(epoch->tally.accuracy());
     }
