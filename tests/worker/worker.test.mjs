@@ -139,7 +139,7 @@ test('importing the library starts nothing', () =>
       [],
     );
     const names = await page.evaluate(() => Object.keys(globalThis.homegrad));
-    assert.deepEqual(names, ['HomegradError', 'createModel', 'loadModel', 'readIdx']);
+    assert.deepEqual(names, ['HomegradError', 'createModel', 'defineLayer', 'defineLoss', 'loadModel', 'readIdx']);
   }));
 
 test('models share one worker, and behave there as they do on the page', async () => {
