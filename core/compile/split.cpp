@@ -94,11 +94,21 @@ struct Planes {
   char label = 0;
 };
 
-Planes choosePlanes(const Node& node, int64_t length, const Target& target) {
-  if (!target.usesTextures() || !target.tiling || length < 16 || length * elementCount(node.shape) < (1 << 18))
+/// The axis of an operand whose neighbours share a texel, looking through its windows.
+int texelAxis(const Graph& graph, NodeId operand) {
+  const Node& node = graph[operand];
+  const Shape& shape = node.op == Op::unfold ? graph[node.inputs[0]].shape : node.shape;
+  int axis = sizeOf(shape) - 1;
+  while (axis > 0 && shape[axis] == 1) axis--;
+  return axis;
+}
+
+Planes choosePlanes(const Graph& graph, const Node& node, int64_t length, const Target& target) {
+  if (!target.usesTextures() || !target.tiling || length < 8 || length * elementCount(node.shape) < (1 << 18))
     return {};
   const int most = std::min({target.software ? 8 : 4, target.maxOutputs, target.maxInputs / 2});
   Planes best;
+  int bestWorth = 1;
   Planes padded;
   int last = sizeOf(node.shape) - 1;
   while (last > 0 && node.shape[last] == 1) last--;
@@ -106,8 +116,13 @@ Planes choosePlanes(const Node& node, int64_t length, const Target& target) {
     const char label = node.labels[2][axis];
     if (node.labels[0].contains(label) && node.labels[1].contains(label)) continue;
     const int side = node.labels[0].contains(label) ? 0 : 1;
-    for (int count = most; count > best.count; count--) {
-      if (node.shape[axis] % count == 0) best = {count, side, label};
+    const bool sharesTexels = node.labels[side][texelAxis(graph, node.inputs[side])] == label;
+    for (int count = most; count > 1; count--) {
+      // Planes that take whole texels between them share those fetches too.
+      const int worth = sharesTexels && count % kLanes == 0 ? 2 * count : count;
+      if (node.shape[axis] % count != 0 || worth <= bestWorth) continue;
+      best = {count, side, label};
+      bestWorth = worth;
     }
     if (node.shape[axis] >= 4 * most) padded = {most, side, label};
   }
@@ -154,7 +169,7 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
 
 Value splitContraction(Graph& graph, const Node& node, const Target& target) {
   const Shape sizes = reducedSizes(graph, node);
-  const Planes planes = choosePlanes(node, elementCount(sizes), target);
+  const Planes planes = choosePlanes(graph, node, elementCount(sizes), target);
   const int usualTile = target.software ? 16 : 8;
   const auto keepsColumns = [&](int side) {
     return !node.labels[side].empty() && node.labels[2].contains(node.labels[side].back());
