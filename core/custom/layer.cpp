@@ -10,6 +10,8 @@ namespace hg {
 namespace {
 
 constexpr int kMaxWeightNameBytes = 64;
+/// Bounds the time to compile.
+constexpr int kMaxOperationsInModel = 4 * kMaxOperations;
 
 /// With no dot in it, a name cannot clash with a weight of another layer.
 bool isWordCharacter(char c) {
@@ -53,6 +55,11 @@ Result<Value> customLayer(Layer& layer, Value x) {
   layer.readMatrixOptions();
   HG_TRY(layer.options.finish());
   const Applied applied = HG_TRY(applyFunction(function, layer.options.place(), {x.graph, &layer, {"x"}, {{x, true}}}));
+  layer.forward->traced += sizeOf(function["operations"].items());
+  if (layer.forward->traced > kMaxOperationsInModel) {
+    return fail("tooLarge", layer.options.place(), ": it takes the model's custom layers past the limit of ",
+                kMaxOperationsInModel, " operations in all; use fewer, or built-in layers");
+  }
   HG_TRY(layer.reserve("widest tensor", {static_cast<int>(applied.widest)}));
   layer.summary().flops += 2 * applied.multiplyAdds;
   const Value y = applied.result;

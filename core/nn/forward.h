@@ -48,6 +48,8 @@ struct Forward {
   int streams = 0;
   /// The time steps of all recurrences.
   int unrolled = 0;
+  /// The operations of all user-defined layers.
+  int traced = 0;
 };
 
 /// What a layer's function works with. It reads its options, calls options.finish(), and then builds.

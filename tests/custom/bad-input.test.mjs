@@ -114,6 +114,12 @@ test('a batch is refused if it is too large inside a function', async () => {
   }
 });
 
+test("a model's functions are refused if they are too long together", async () => {
+  const long = defineLayer((x) => Array.from({ length: 512 }).reduce((y) => y.tanh(), x));
+  const spec = { input: [1], layers: Array(5).fill(long), loss: 'mse' };
+  await assert.rejects(createModel(spec), error(/^layer 5 \(custom\): .* 2048 operations in all/, 'tooLarge'));
+});
+
 test('the longest function trains', async () => {
   const deep = defineLayer((x, { weight }) =>
     Array.from({ length: 255 }).reduce((y) => y.add(y.tanh()), x.add(weight('bias', [4]))),
