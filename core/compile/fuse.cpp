@@ -152,7 +152,7 @@ class Fuser {
   }
 
   Group boundary(const std::vector<int>& members) const {
-    const auto outside = [&](int id) { return std::ranges::count(members, id) == 0; };
+    const auto outside = [&](int id) { return !std::ranges::binary_search(members, id); };
     Group group{.section = graph_.sectionOf(NodeId{members[0]})};
     for (const int member : members) {
       if (needsLoop(graph_, node(member))) group.section = graph_.sectionOf(NodeId{member});
