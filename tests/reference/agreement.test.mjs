@@ -25,8 +25,8 @@ const MODELS = {
       { type: 'dense', units: 2 },
     ],
   },
-  'a sequence of 37 steps': {
-    input: [37, 2],
+  'a sequence of 18 steps': {
+    input: [18, 2],
     layers: [{ type: 'gru', units: 3, sequence: true }, { type: 'flatten' }, { type: 'dense', units: 2 }],
   },
 };

@@ -124,7 +124,7 @@ Result<Value> convTranspose(Layer& layer, Value x, int axes) {
     const int stride = sliding.stride[axis];
     if (extra[axis] >= stride) {
       return layer.options.refuse("outputPadding must be below the stride of ", stride, ", but got ", extra[axis],
- "; lower it, or raise the stride");
+                                  "; lower it, or raise the stride");
     }
     HG_TRY(layer.reserve("strided axis", {cells, stride}));
     auto [before, after] = sliding.margins(axis, cells * stride);

@@ -36,7 +36,8 @@ Result<Value> embedding(Layer& layer, Value x) {
   // Only the model's own input can be checked against the vocabulary before it reaches a device.
   if (elementCount(x.shape()) != elementCount(forward.input.shape()) ||
       reshape(x, forward.input.shape()) != forward.input) {
-    return layer.options.refuse("expects the model's input as ids, but a layer has changed it; put the embedding first");
+    return layer.options.refuse(
+        "expects the model's input as ids, but a layer has changed it; put the embedding first");
   }
   if (x.rank() > kMaxExampleRank) {
     return layer.options.refuse("expects ids of at most ", kMaxExampleRank - 1, " axes but got ", exampleShape(x),

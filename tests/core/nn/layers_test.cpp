@@ -29,9 +29,9 @@ TEST(Layers, SummariseThemselvesDepthFirst) {
   for (const LayerSummary& row : net.layers) {
     rows.push_back(cat(row.depth, " ", row.name, " ", row.output, " ", row.parameters, " ", row.flops));
   }
-  EXPECT_THAT(rows, ElementsAre("0 residual1 [8, 8, 4] 0 256", "1 conv2d1 [8, 8, 4] 108 13824",
-                                "1 conv2d2 [8, 8, 4] 16 1792", "0 batchNorm1 [8, 8, 4] 16 1280",
-                                "0 maxPool2d1 [4, 4, 4] 0 256", "0 dense1 [4, 4, 2] 10 288"));
+  EXPECT_THAT(
+      rows, ElementsAre("0 residual1 [8, 8, 4] 0 256", "1 conv2d1 [8, 8, 4] 108 13824", "1 conv2d2 [8, 8, 4] 16 1792",
+                        "0 batchNorm1 [8, 8, 4] 16 1280", "0 maxPool2d1 [4, 4, 4] 0 256", "0 dense1 [4, 4, 2] 10 288"));
   std::vector<std::string> learning;
   for (const Weight& weight : net.weights) {
     if (weight.trainable) learning.push_back(weight.name);

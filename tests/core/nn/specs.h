@@ -9,7 +9,8 @@ namespace hg::test {
 
 /// `layers` is the items of a list, without its brackets.
 inline Result<Network> networkOf(std::string_view input, std::string_view layers) {
-  return parseNetwork(Json::parse(cat(R"({"loss": "mse", "input": )", input, R"(, "layers": [)", layers, "]}")).value());
+  return parseNetwork(
+      Json::parse(cat(R"({"loss": "mse", "input": )", input, R"(, "layers": [)", layers, "]}")).value());
 }
 
 }  // namespace hg::test
