@@ -15,8 +15,9 @@ namespace {
 
 /// Costs count loads and operations for one element. This much is no dearer than reading a stored result.
 constexpr int64_t kTrivialCost = 2;
-/// The largest expression that is worth repeating to save a call, and the largest in any kernel.
-constexpr int64_t kRepeatableCost = 400;
+/// The largest expression that is worth repeating to save a call, and the largest in any kernel. Were the first larger,
+/// each step of a recurrence would repeat the steps before it, in a kernel of its own.
+constexpr int64_t kRepeatableCost = 48;
 constexpr int64_t kLargestCost = 4000;
 
 int64_t callCost(const Target& target) { return target.backend == Backend::wasm ? 100 : 400000; }
