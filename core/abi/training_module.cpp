@@ -24,6 +24,8 @@ constexpr std::array kNextNames{"run", "validate", "data", "done"};
 struct Session {
   Model model;
   Target target;
+  Experimental experimental;
+  bool tunes = false;
   /// The job of each task. The host runs one of each at a time.
   std::map<std::string, Job> jobs;
 
@@ -59,6 +61,8 @@ struct Session {
 /// Takes a new model from a spec, or from the start of a file if there is a blob.
 Result<Message> open(Session& session, const Message& request) {
   const ModelSettings settings = HG_TRY(parseModelSettings(request.json["options"]));
+  session.experimental = settings.experimental;
+  session.tunes = settings.tunes;
   Json offsets = Json::array();
   if (request.blobs.empty()) {
     session.model = {HG_TRY(parseNetwork(request.json["spec"])),
@@ -76,6 +80,9 @@ Result<Message> open(Session& session, const Message& request) {
 /// Learns the device, and lists the tensors that the model keeps on it.
 Result<Message> attach(Session& session, const Message& request) {
   session.target = HG_TRY(parseTarget(request.json["target"]));
+  session.target.fusion = session.experimental.fusion;
+  session.target.packing = session.experimental.packing;
+  session.target.tiling = session.experimental.tiling;
   return Message{Json::object({{"tensors", HG_TRY(session.describe(stateSources(session.model)))},
                                {"weights", session.model.network.weights.size()}})};
 }
@@ -128,6 +135,12 @@ Result<Message> setTrainable(Session& session, const Message& request) {
                               {"keepsSlots", next.step == session.model.step}})};
   if (request.json["commit"].boolean()) session.model = std::move(next);
   return reply;
+}
+
+/// The host has zeroed the optimiser's state.
+Result<Message> restartOptimizer(Session& session, const Message& /*request*/) {
+  session.model.step = 0;
+  return Message{};
 }
 
 Role roleOf(const Message& request) { return request.json["role"].string() == "main" ? Role::main : Role::validation; }
@@ -188,7 +201,12 @@ Result<Message> stage(Session& session, const Message& request) {
 Result<Message> compileStep(Session& session, const Message& request) {
   Graph graph;
   buildStep(graph, session.model.network, session.jobOf(request).step(roleOf(request)));
-  Program program = HG_TRY(compile(graph, session.target));
+  ScheduleChoices choices{.otherwise = session.experimental.schedule};
+  const Json& schedules = request.json["schedules"];
+  for (size_t i = 0; session.tunes && i < schedules.keys().size(); ++i) {
+    choices.chosen[schedules.keys()[i]] = schedules.items()[i].integer();
+  }
+  Program program = HG_TRY(compile(graph, session.target, choices));
   return Message{toJson(program), {std::move(program.module)}};
 }
 
@@ -267,6 +285,7 @@ constexpr std::array kCommands{
     Command{"summary", summary},
     Command{"setLearningRate", setLearningRate},
     Command{"setTrainable", setTrainable},
+    Command{"restartOptimizer", restartOptimizer},
     Command{"beginJob", beginJob},
     Command{"supply", supply},
     Command{"scan", scan},

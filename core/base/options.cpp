@@ -29,6 +29,17 @@ int editDistance(std::string_view a, std::string_view b) {
   return costs.back();
 }
 
+/// The longest known name inside a longer one, as "kernel" is in "kernelSize".
+const std::string* longestInside(std::string_view name, const std::vector<std::string>& known) {
+  constexpr size_t kShortestWord = 4;
+  const std::string* longest = nullptr;
+  for (const std::string& word : known) {
+    if (word.size() < (longest != nullptr ? longest->size() : kShortestWord)) continue;
+    if (!std::ranges::search(name, word, {}, lower, lower).empty()) longest = &word;
+  }
+  return longest;
+}
+
 bool contains(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
@@ -71,6 +82,7 @@ std::string suggest(std::string_view name, const std::vector<std::string>& known
     }
     if (listed.size() < kMaxListedNames) listed.push_back(quote(candidate));
   }
+  if (nearest == nullptr) nearest = longestInside(name, known);
   if (nearest != nullptr) return cat("did you mean ", quote(*nearest), "?");
   return cat("use one of ", join(listed, ", "), listed.size() < known.size() ? ", ..." : "");
 }
@@ -127,6 +139,9 @@ std::string Options::text(std::string_view name, int maxBytes, std::string fallb
 }
 
 Result<int> Options::choice(std::string_view name, const std::vector<std::string>& names) {
+  if (contains(names, object_->string())) {
+    return refuse("expects an object, but got ", quote(*object_), "; write { ", name, ": ", quote(*object_), " }");
+  }
   HG_TRY(checkIsObject());
   if (!has(name)) return refuse(name, " is missing; ", suggest("", names));
   const Json& value = raw(name);
@@ -142,6 +157,9 @@ void Options::expect(std::string_view name, std::string_view expectation) {
 }
 
 Result<> Options::finish() const {
+  if (object_->isBoolean()) {
+    return refuse("expects an object, but got ", quote(*object_), "; give {} for the defaults, or leave it out");
+  }
   HG_TRY(checkIsObject());
   for (const std::string& key : object_->keys()) {
     if (!contains(known_, key)) return refuse("unknown option ", quote(key), "; ", suggest(key, known_));

@@ -53,6 +53,17 @@ Split splitRows(int rows, std::span<const float> labels, double share, uint64_t 
     quotas.push_back(heldAmong(before + size) - heldAmong(before));
     before += size;
   }
+  // A class that is held out whole is never learned. Its last row stays if a class that was rounded down can spare one.
+  for (size_t whole = 0, other = 0; whole < sizes.size(); ++whole) {
+    if (quotas[whole] == 0 || quotas[whole] < sizes[whole]) continue;
+    const auto canSpare = [&](size_t i) {
+      return quotas[i] + 1 < sizes[i] && int64_t{quotas[i]} * rows <= sizes[i] * wanted;
+    };
+    while (other < sizes.size() && !canSpare(other)) ++other;
+    if (other == sizes.size()) break;
+    quotas[whole] -= 1;
+    quotas[other] += 1;
+  }
 
   // Selection sampling, within each class: every choice of that many of its rows is as likely as any other.
   Random random(seed, RandomUse::split, 0);

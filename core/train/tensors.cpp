@@ -80,8 +80,10 @@ Result<TensorInfo> parseTensorInfo(const Json& json, std::string_view place, std
   if (!json.isObject()) return fail(code, place, ": expects a tensor, { shape, data }, but got ", json.string());
   const auto type = std::ranges::find(kArrayNames, json["type"].string());
   if (type == kArrayNames.end()) {
+    // As floats, a canvas's pixels would not be scaled.
+    const bool isCanvas = json["type"].string() == "Uint8ClampedArray";
     return fail(code, place, ": data must be a Float32Array, an Int32Array or a Uint8Array, but got ",
-                json["type"].string(), "; Float32Array.from(values) makes one");
+                json["type"].string(), "; ", isCanvas ? "Uint8Array" : "Float32Array", ".from(values) makes one");
   }
   TensorInfo info{{}, static_cast<ArrayType>(type - kArrayNames.begin())};
   const Json& shape = json["shape"];
@@ -117,9 +119,12 @@ Result<TensorInfo> checkTargets(const Network& network, const Json& y, int rows)
   const Loss& loss = network.loss;
   if (!holdsRowsOf(info.shape, loss.target) || info.rows() != rows) {
     const char* labels = loss.target.empty() ? "one class index, not a one-hot row" : "a class index for each position";
+    const bool lacksFlatten =
+        loss.output.size() > 1 && info.rows() == rows && sizeOf(info.shape) <= sizeOf(loss.target);
     return fail("invalidData", "y: expects shape ", describeRows(cat(rows), loss.target), " but got ", info.shape,
                 "; give each of the ", rows, " examples in x ",
-                loss.targets == TargetKind::label ? labels : "one target for each output");
+                loss.targets == TargetKind::label ? labels : "one target for each output",
+                lacksFlatten ? ", or add a flatten layer before the dense ones" : "");
   }
   return info;
 }

@@ -19,7 +19,8 @@ function spellOut(_key: string, value: unknown): unknown {
   if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
   if (typeof value === 'bigint') return `${value}n`;
   if (typeof value === 'function' || typeof value === 'symbol') return `a ${typeof value}`;
-  return ArrayBuffer.isView(value) ? `a ${classOf(value)}` : value;
+  const isOpaque = typeof value === 'object' && !['Object', 'Array', 'null'].includes(classOf(value));
+  return isOpaque ? `a value of class ${classOf(value)}` : value;
 }
 
 /** A spec or options as plain JSON. */
@@ -41,6 +42,10 @@ export function describeTensor(tensor: unknown, place: string, code: ErrorCode):
 
 /** All of a data set but its values. */
 export function describeDataset(data: unknown): unknown {
+  if (classOf(data) !== 'Object') {
+    const cure = 'await any promise, and give fit its chunks as a function, such as () => chunks';
+    throw new HomegradError('invalidData', `data: expects { x, y }, but got ${classOf(data)}; ${cure}`);
+  }
   // Other members are the caller's business, but this one would be ignored without a trace.
   if (memberOf(data, 'sampleWeight') !== undefined) {
     throw new HomegradError('invalidData', 'data: unknown member "sampleWeight"; did you mean "sampleWeights"?');
@@ -59,6 +64,9 @@ export interface FitArguments extends Pick<FitOptions, 'onProgress' | 'onEpoch' 
 
 export function splitFitOptions(options: unknown = {}): FitArguments {
   if (classOf(options) !== 'Object') return { json: plain(options, 'fit options', 'invalidOption') };
+  if (ArrayBuffer.isView(memberOf(options, 'data'))) {
+    throw new HomegradError('invalidOption', 'fit options: expects options, but got a tensor; call fit({ x, y })');
+  }
   const { onProgress, onEpoch, signal, ...rest } = options as FitOptions;
   for (const [name, callback] of Object.entries({ onProgress, onEpoch })) {
     if (callback === undefined || typeof callback === 'function') continue;

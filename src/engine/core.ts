@@ -67,6 +67,7 @@ interface Replies {
   summary: Summary;
   setLearningRate: null;
   setTrainable: SlotPlan & { spec: ModelSpec };
+  restartOptimizer: null;
   beginJob: null;
   supply: { x: Page[]; y: Page[]; scansInputs: boolean };
   scan: null;

@@ -57,7 +57,7 @@ export class Job {
   private readonly task: Task;
   private readonly pages: Record<Role, Buffers> = { main: new Map(), validation: new Map() };
   private readonly sweeps = new Map<Role, Sweep>();
-  private restoreBest: (() => void) | undefined;
+  private restoreBest: (() => Promise<void>) | undefined;
   private lastBreath = performance.now();
 
   /** `checkLive` throws once the job should stop. */
@@ -172,7 +172,7 @@ export class Job {
   private async follow({ next, epoch }: Report): Promise<Outcome> {
     this.next = next;
     if (epoch?.keepWeights) this.restoreBest = await this.engine.state.snapshot();
-    if (epoch?.restoreWeights) this.restoreBest?.();
+    if (epoch?.restoreWeights) await this.restoreBest?.();
     return { epoch: epoch && withNumbers(epoch) };
   }
 

@@ -142,9 +142,7 @@ class LocalModel implements api.Model {
   }
 
   setWeights(weights: Record<string, api.Tensor>): Promise<void> {
-    return this.#call(({ state }) => {
-      state.setWeights(weights);
-    });
+    return this.#call(({ state }) => state.setWeights(weights));
   }
 
   save(): Promise<Uint8Array<ArrayBuffer>> {

@@ -72,7 +72,7 @@ export class State {
   }
 
   /** Checks every tensor before it writes any. */
-  setWeights(given: Record<string, Tensor>): void {
+  async setWeights(given: Record<string, Tensor>): Promise<void> {
     const describe = ([name, tensor]: [string, Tensor]): [string, unknown] => {
       return [name, describeTensor(tensor, name, 'invalidWeights')];
     };
@@ -88,14 +88,24 @@ export class State {
       const data = given[name]?.data;
       if (data) buffer.write(data);
     }
+    await this.clearSpoiledSlots();
   }
 
   /** Copies the weights to the host, and gives a function that puts them back. */
-  async snapshot(): Promise<() => void> {
+  async snapshot(): Promise<() => Promise<void>> {
     const copies = await Promise.all(this.weights.map(async ({ buffer }) => ({ buffer, values: await buffer.read() })));
     return () => {
       for (const { buffer, values } of copies) buffer.write(values);
+      return this.clearSpoiledSlots();
     };
+  }
+
+  /** Training that blew up leaves NaN in the optimiser's state, which would spoil good weights at the next step. */
+  private async clearSpoiledSlots(): Promise<void> {
+    const held = await Promise.all(this.slots.map(({ buffer }) => buffer.read()));
+    if (held.every((values) => values.every(Number.isFinite))) return;
+    for (const [i, values] of held.entries()) this.slots[i]?.buffer.write(values.fill(0));
+    this.core.call('restartOptimizer');
   }
 
   /** Makes the optimiser's state these tensors: zeros, or with `keep` those that exist. Failing changes nothing. */

@@ -60,7 +60,10 @@ function leavesModel(title, call, code, message) {
 }
 
 const DATA = [
-  [undefined, /x: expects a tensor, \{ shape, data \}, but got undefined/],
+  [undefined, /data: expects \{ x, y \}, but got undefined/],
+  [Promise.resolve({ x, y }), /got Promise; await/],
+  [{ y }, /x: expects a tensor, \{ shape, data \}, but got undefined/],
+  [{ x: changed(x, 0, 0, Uint8ClampedArray), y }, /got Uint8ClampedArray; Uint8Array.from/],
   [{ x }, /y: expects a tensor/],
   [{ x: { ...x, data: [...x.data] }, y }, /x: data must be a Float32Array.* got Array/],
   [{ x: { ...x, shape: [30_000, 6] }, y }, /x: expects shape \[n, 3, 2\] .* got \[30000, 6\]/],
@@ -96,7 +99,9 @@ const FIT_OPTIONS = [
   [{ clipNorm: 0 }, /clipNorm must be a finite number above 0/],
   [{ classWeights: [1, 2] }, /has 2 entries, but the model has 3 classes/],
   [{ classWeights: [0, 0, 0] }, /all zero/],
-  [{ optimizer: 'adam' }, /optimizer: expects an object/],
+  [{ optimizer: 'adam' }, /optimizer: expects an object.* write \{ type: "adam" \}/],
+  [{ validationSplit: 0.2 }, /did you mean "validation"/],
+  [y, /call fit\(\{ x, y \}\)/],
   [{ optimizer: { type: 'adam', learningRate: NaN } }, /optimizer \(adam\): learningRate must be/],
   [{ optimizer: { type: 'adam', momentum: 0.9 } }, /unknown option "momentum"; use one of .*"beta1"/],
   [{ optimizer: { type: 'sgd', nesterov: true } }, /momentum is missing/],
@@ -104,7 +109,7 @@ const FIT_OPTIONS = [
   [{ validation: 1 }, /validation must be .* above 0 and below 1/],
   [{ schedule: { type: 'step' } }, /schedule \(step\): every is missing/],
   [{ schedule: { type: 'plateau', factor: 2 } }, /factor must be a finite number from 0 to 1/],
-  [{ earlyStopping: true }, /earlyStopping: expects an object/],
+  [{ earlyStopping: true }, /earlyStopping: expects an object.* give \{\} for the defaults/],
   [{ earlyStopping: { monitor: 'val_loss' } }, /unknown monitor "val_loss"/],
 ];
 for (const [options, message] of FIT_OPTIONS) {
@@ -127,6 +132,7 @@ const CALLS = [
   [() => model.evaluate({ x, y }, { detail: true }), 'invalidOption', /did you mean "details"/],
   [() => model.predict(x, { layer: 'dense3' }), 'invalidOption', /no layer "dense3"; did you mean/],
   [() => model.setLearningRate(NaN), 'invalidOption', /setLearningRate: rate must be/],
+  [() => model.setTrainable(new Map([['dense1', false]])), 'invalidOption', /got .* Map/],
   [() => model.setTrainable(['dense1']), 'invalidOption', /expects an object such as/],
   [() => model.setTrainable({ dense1: false, dense2: 0 }), 'invalidOption', /dense2 must be true or false/],
 ];
@@ -140,7 +146,7 @@ test('token ids must be in the vocabulary', async () => {
   await refuses(text.predict(changed(ids, 2, 5)), 'invalidData', /x: row 1, column 0 has the id 5, but .* 5 tokens/);
   await refuses(text.predict(changed(ids, 0, 0.5, Float32Array)), 'invalidData', /has the id 0.5/);
   await refuses(text.predict(changed(ids, 0, 0, Uint8Array)), 'invalidData', /use an Int32Array/);
-  await refuses(text.fit({ x: ids, y: makeData(2).y }), 'invalidData', /a class index for each position/);
+  await refuses(text.fit({ x: ids, y: makeData(2).y }), 'invalidData', /for each position, or add a flatten layer/);
 });
 
 const bias = (...values) => ({ shape: [values.length], data: Float32Array.from(values) });

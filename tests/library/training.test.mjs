@@ -95,6 +95,36 @@ test('a split of label-sorted data is stratified, and the same in every call', a
   assert.notEqual(await split(1), await split(2));
 });
 
+test('a split leaves the only example of a class to be trained on', async () => {
+  // The model always says class 1, and the running total alone would hold that row out.
+  const model = await fresh({ input: [1], layers: [{ type: 'dense', units: 3 }], loss: 'crossEntropy' });
+  await model.setWeights({ 'dense1.bias': floats([3], 0, 1, 0) });
+  const rare = { x: climb(10).x, y: floats([10], 0, 0, 1, 2, 2, 2, 2, 2, 2, 2) };
+  const [epoch] = (await model.fit(rare, { optimizer: sgd(0), validation: 0.2 })).history;
+  assert.deepEqual([epoch.accuracy, epoch.validation.accuracy], [1 / 8, 0]);
+});
+
+test('a model that blew up can be saved and trained again once its weights are put back', async () => {
+  const make = () => fresh({ input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' });
+  const [line, wild] = [climb(1), 1e38];
+  const [set, first] = [await make(), await make()];
+  const { history } = await set.fit(line, { optimizer: { ...ADAM, learningRate: wild }, epochs: 4 });
+  assert.equal(history[3].loss, NaN);
+  await set.setWeights(await first.getWeights());
+  // The size of the step shows that Adam's bias corrections began again.
+  const again = await loadModel(await set.save());
+  for (const model of [again, first]) await model.fit(line, { optimizer: ADAM });
+  assert.deepEqual(await weightsOf(again), await weightsOf(first));
+
+  const stopped = await make();
+  const onEpoch = () => stopped.setLearningRate(wild);
+  const result = await stopped.fit(line, { optimizer: ADAM, epochs: 9, validation: line, earlyStopping: {}, onEpoch });
+  assert.deepEqual([result.history.at(-1).loss, result.bestEpoch], [NaN, 1]);
+  const copy = await loadModel(await stopped.save());
+  await copy.fit(line, { optimizer: ADAM });
+  near(await heightOf(copy), 2 * ADAM.learningRate);
+});
+
 test('early stopping ends a stalled fit and restores the best weights', async () => {
   const stop = async (earlyStopping, epochs = 99) => {
     const model = await climber();
