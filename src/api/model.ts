@@ -1,5 +1,6 @@
 // Creates and loads models: in the worker where a page has one, and otherwise in the calling thread.
 
+import { prepareCore } from '../core/load.js';
 import { HomegradError } from '../errors.js';
 import { createRemoteModel } from '../worker/remote.js';
 import type { Model, ModelOptions, ModelSpec } from './types.js';
@@ -43,6 +44,7 @@ async function inWorker(factory: keyof Engine, source: unknown, options?: ModelO
 }
 
 async function loadEngine(): Promise<Engine> {
+  void prepareCore('training');
   try {
     return await import('../engine/model.js');
   } catch (cause) {

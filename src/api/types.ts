@@ -48,8 +48,21 @@ export interface ModelOptions {
   seed?: number;
   /** Whether the model runs in a worker, off the calling thread. Default: true where there are workers. */
   worker?: boolean;
-  /** The most threads that wasm may use. It uses one at present. */
+  /** The most threads that wasm may use; a page needs cross-origin isolation for more than one. Default: 4. */
   threads?: number;
+  /** Whether a long `fit` times its kernels' schedules and remembers the fastest. No result changes. Default: true. */
+  tune?: boolean;
+  /** For tests and benchmarks, and free to change in any release. Giving it turns `tune` off. */
+  experimental?: {
+    /** The schedule, from 0, that every kernel takes. A kernel that has fewer takes its first. */
+    schedule?: number;
+    /** False gives each operation a kernel of its own. */
+    fusion?: boolean;
+    /** False keeps one value in a vector or texel, not four. */
+    packing?: boolean;
+    /** False computes one vector of results at a time, with no unrolling. */
+    tiling?: boolean;
+  };
 }
 
 /** Options of `evaluate`. */

@@ -11,15 +11,15 @@ export interface OpenedDevice {
 }
 
 /** Opens a device for one model. A named back end is used, or the call rejects; only `'auto'` falls back. */
-export async function openDevice(backend: Target['backend'] | 'auto'): Promise<OpenedDevice> {
-  if (backend === 'auto') return choose();
-  return { device: await open(backend, true), reason: `${backend} was asked for` };
+export async function openDevice(backend: Target['backend'] | 'auto', threads?: number | 'default'): Promise<OpenedDevice> {
+  if (backend === 'auto') return choose(threads);
+  return { device: await open(backend, true, threads), reason: `${backend} was asked for` };
 }
 
-async function open(backend: Target['backend'], acceptSoftware: boolean): Promise<Device> {
+async function open(backend: Target['backend'], acceptSoftware: boolean, threads?: number | 'default'): Promise<Device> {
   switch (backend) {
     case 'wasm':
-      return (await import('./wasm/device.js')).openWasm();
+      return (await import('./wasm/device.js')).openWasm(threads);
     case 'webgl1':
     case 'webgl2':
       return (await import('./webgl/device.js')).openWebGl(backend, acceptSoftware);
@@ -28,7 +28,7 @@ async function open(backend: Target['backend'], acceptSoftware: boolean): Promis
   }
 }
 
-async function choose(): Promise<OpenedDevice> {
+async function choose(threads?: number | 'default'): Promise<OpenedDevice> {
   const obstacles = new Set<string>();
   const hasCanvas = typeof OffscreenCanvas !== 'undefined' || typeof document !== 'undefined';
   const candidates: Target['backend'][] = [];
@@ -48,5 +48,5 @@ async function choose(): Promise<OpenedDevice> {
       if (error.software) break;
     }
   }
-  return { device: await open('wasm', true), reason: `wasm was chosen because ${[...obstacles].join(', and ')}` };
+  return { device: await open('wasm', true, threads), reason: `wasm was chosen because ${[...obstacles].join(', and ')}` };
 }

@@ -12,14 +12,18 @@ export interface Target {
   maxBufferBytes?: number;
   /** wasm: whether the engine has relaxed multiply-add. */
   relaxedSimd?: boolean;
+  /** wasm: whether the kernels' memory is shared among threads. */
+  sharedMemory?: boolean;
   /** Whether a GPU API is served by the CPU. */
   software?: boolean;
+  /** A GPU: whether the temporaries that feed products are stored as half floats. */
+  halfStorage?: boolean;
 }
 
 /** How a tensor lies in a buffer: rows of `columns` elements, each padded with zeros to whole groups of four. */
 export interface Layout {
-  /** A kernel reads a uint8 as its value divided by 255, and never writes one. */
-  type: 'float32' | 'uint8';
+  /** A kernel reads a uint8 as its value divided by 255, and never writes one. Only temporaries are float16. */
+  type: 'float32' | 'float16' | 'uint8';
   rows: number;
   columns: number;
   /** WebGL: groups are RGBA texels, and fill a texture of this size line by line. */
@@ -63,6 +67,8 @@ export interface Kernel {
   /** Whether it reads the index of the step within the run. */
   usesStep: boolean;
   flops: number;
+  /** What one call reads and writes. */
+  bytes: number;
 }
 
 /** One use of a kernel. A buffer among both inputs and outputs is updated in place: later calls read the new values. */

@@ -32,4 +32,6 @@ export const backendFlag: Flag<Backend | 'auto'> = {
   },
 };
 
+export const threadsFlag = integerFlag('the most threads that wasm may use', 4, 1);
+
 export const jsonFlag: Flag<boolean> = { help: 'print the result as one JSON object', fallback: false };

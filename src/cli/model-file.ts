@@ -3,17 +3,17 @@
 import { randomUUID } from 'node:crypto';
 import { access, constants, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import { type Backend, loadModel, type Model } from '../index.js';
+import { loadModel, type Model, type ModelOptions } from '../index.js';
 import { at, Failure } from './failure.js';
 
 export async function withModelFile(
   path: string,
-  backend: Backend | 'auto',
+  options: ModelOptions,
   use: (model: Model) => Promise<void>,
 ): Promise<void> {
   const model = await at(path, async () => {
     if ((await stat(path)).isDirectory()) throw new Failure(`${path} is a folder; give the model file before the data`);
-    return loadModel(await readFile(path), { backend });
+    return loadModel(await readFile(path), options);
   });
   try {
     await use(model);

@@ -4,7 +4,7 @@ import type { Loss } from '../index.js';
 import { defineCommand } from './command.js';
 import { loadExamples, rowCount, shapedFor } from './data.js';
 import { at } from './failure.js';
-import { backendFlag } from './flags.js';
+import { backendFlag, threadsFlag } from './flags.js';
 import { withModelFile } from './model-file.js';
 import { print } from './terminal.js';
 
@@ -55,10 +55,10 @@ export const predict = defineCommand({
   details: `Writes CSV to standard output, one row for each example: the prediction, then a classifier's probabilities.
 DATA is an IDX file of images, or a folder of IDX files, whose test images are used.`,
   operands: ['MODEL', 'DATA'],
-  flags: { backend: backendFlag },
+  flags: { backend: backendFlag, threads: threadsFlag },
 
-  run: ({ MODEL, DATA, backend }) =>
-    withModelFile(MODEL, backend, async (model) => {
+  run: ({ MODEL, DATA, backend, threads }) =>
+    withModelFile(MODEL, { backend, threads }, async (model) => {
       const x = shapedFor(model.spec, await loadExamples(DATA));
       const { data, shape } = await at(DATA, () => model.predict(x));
       const rows = rowCount(x);

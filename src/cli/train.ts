@@ -13,7 +13,7 @@ import {
 import { defineCommand } from './command.js';
 import { loadDataset, rowCount, shapedFor } from './data.js';
 import { at, Failure } from './failure.js';
-import { backendFlag, integerFlag, jsonFlag, positiveFlag, textFlag } from './flags.js';
+import { backendFlag, integerFlag, jsonFlag, positiveFlag, textFlag, threadsFlag } from './flags.js';
 import { prepareModelFile } from './model-file.js';
 import { chooseSpec, PRESET_NAMES } from './specs.js';
 import { count, describeMetrics, note, print, ProgressBar } from './terminal.js';
@@ -94,6 +94,7 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
     'learning-rate': positiveFlag("Adam's learning rate", 0.001),
     seed: integerFlag('fixes the first weights and the shuffling', 1, 0),
     backend: backendFlag,
+    threads: threadsFlag,
     out: textFlag('MODEL', 'where to save the model', 'model.safetensors'),
     json: jsonFlag,
   },
@@ -104,7 +105,7 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
     const data = await loadDataset(DATA, 'train');
     const save = await prepareModelFile(out, PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files]);
     const rows = rowCount(data.x);
-    const model = await at(choice, () => createModel(specFor(data), { backend, seed }));
+    const model = await at(choice, () => createModel(specFor(data), { backend, threads: flags.threads, seed }));
     try {
       note(`Training ${choice} on ${count(rows, 'example')}, on ${model.backend}`);
       const began = performance.now();

@@ -3,25 +3,27 @@
 /** The core's wasm modules, each built from core/abi/<name>_module.cpp. */
 export type CoreName = 'training' | 'data';
 
-export type CoreLocations = Record<CoreName, string>;
+export type FileLocations = Record<CoreName | 'helper', string>;
 
-let given: CoreLocations | undefined;
+let given: FileLocations | undefined;
 
 /** Before version 8, Vite's development server moves our scripts to a folder of its own and leaves the rest behind. */
 export function locate(file: URL): string {
   return file.href.replace('/.vite/deps/', '/homegrad/dist/');
 }
 
-export function coreLocations(): CoreLocations {
+export function fileLocations(): FileLocations {
   return (
     given ?? {
       training: locate(new URL('./training.wasm', import.meta.url)),
       data: locate(new URL('./data.wasm', import.meta.url)),
+      // Vite would turn so small a file into a data URL, which a Content-Security-Policy may not allow in a worker.
+      helper: locate(new URL('./helper.js?no-inline', import.meta.url)),
     }
   );
 }
 
 /** For the worker. Bundlers copy its script without reading it, so only the page knows where they put the rest. */
-export function setCoreLocations(locations: CoreLocations): void {
+export function setFileLocations(locations: FileLocations): void {
   given = locations;
 }

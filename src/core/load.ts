@@ -1,35 +1,48 @@
 // Loads the core's wasm modules. Each is compiled once, and every user gets an instance of its own.
 
 import { HomegradError } from '../errors.js';
-import { coreLocations, type CoreName } from './files.js';
+import { type CoreName, fileLocations } from './files.js';
 import { CoreModule } from './module.js';
-
-interface NodeProcess {
-  getBuiltinModule?(name: 'node:fs/promises'): { readFile(url: URL): Promise<Uint8Array<ArrayBuffer>> };
-}
+import { nodeModule } from './node.js';
 
 const compiled = new Map<CoreName, Promise<WebAssembly.Module>>();
 
+/** Starts to fetch and compile a module, unless that has been done. Failing is left for `loadCore` to report. */
+export function prepareCore(name: CoreName): Promise<WebAssembly.Module | undefined> {
+  return compiledCore(name).catch(() => {
+    compiled.delete(name);
+    return undefined;
+  });
+}
+
+/** For the worker, which is sent a module that the page compiled while the worker was starting. */
+export function adoptCore(name: CoreName, module: WebAssembly.Module): void {
+  compiled.set(name, Promise.resolve(module));
+}
+
 /** A new instance, so that a trap in one model cannot damage another, and its memory goes when the model does. */
 export async function loadCore(name: CoreName): Promise<CoreModule> {
-  const url = coreLocations()[name];
-  const module = compiled.get(name) ?? compile(new URL(url));
-  compiled.set(name, module);
   try {
-    return await CoreModule.instantiate(await module);
+    return await CoreModule.instantiate(await compiledCore(name));
   } catch (cause) {
     // The network may be back by the next try.
     compiled.delete(name);
-    const problem = `could not load ${url}: ${cause instanceof Error ? cause.message : String(cause)}`;
+    const problem = `could not load ${fileLocations()[name]}: ${cause instanceof Error ? cause.message : String(cause)}`;
     const cure = "serve all of homegrad's dist folder, and allow 'wasm-unsafe-eval' in any Content-Security-Policy";
     throw new HomegradError('backendUnavailable', `${problem}; ${cure}`, { cause });
   }
 }
 
-async function compile(url: URL): Promise<WebAssembly.Module> {
-  // Node's fetch does not read files, and an import of node:fs would trouble bundlers.
-  const { process } = globalThis as { process?: NodeProcess };
-  const files = url.protocol === 'file:' ? process?.getBuiltinModule?.('node:fs/promises') : undefined;
+function compiledCore(name: CoreName): Promise<WebAssembly.Module> {
+  const module = compiled.get(name) ?? compile(name);
+  compiled.set(name, module);
+  return module;
+}
+
+async function compile(name: CoreName): Promise<WebAssembly.Module> {
+  const url = new URL(fileLocations()[name]);
+  // Node's fetch does not read files.
+  const files = url.protocol === 'file:' ? nodeModule('node:fs/promises') : undefined;
   if (files) return WebAssembly.compile(await files.readFile(url));
 
   const response = await fetch(url);

@@ -37,7 +37,7 @@ async function open(source: object, options: unknown = {}, file?: Uint8Array): P
   const core = new TrainingCore(await loadCore('training'));
   const header = file ? [file.length > HEADER_BYTES ? file.subarray(0, HEADER_BYTES) : file] : [];
   const { backend, spec, offsets } = core.call('open', request, ...header).value;
-  const { device, reason } = await openDevice(backend);
+  const { device, reason } = await openDevice(backend, (options as api.ModelOptions | null)?.threads ?? 'default');
   try {
     const state = new State(core, device);
     if (file) state.load(file, offsets);
@@ -51,7 +51,7 @@ async function open(source: object, options: unknown = {}, file?: Uint8Array): P
 
 class LocalModel implements api.Model {
   readonly backend: api.Backend;
-  readonly device: string;
+  #device = '';
   readonly #turns = new Turns();
   readonly #pace = new Pace();
   /** Dropped on disposal, so that a model that is still referred to holds no memory. */
@@ -65,8 +65,11 @@ class LocalModel implements api.Model {
     engine: Engine,
   ) {
     this.backend = engine.device.target.backend;
-    this.device = engine.device.description;
     this.#engine = engine;
+  }
+
+  get device(): string {
+    return (this.#device = this.#engine?.device.description ?? this.#device);
   }
 
   get paused(): boolean {
@@ -151,6 +154,7 @@ class LocalModel implements api.Model {
 
   dispose(): Promise<void> {
     return (this.#disposal ??= this.#turns.take(() => {
+      this.#device = this.device;
       this.#engine?.device.dispose();
       this.#engine = undefined;
       this.#pace.wake();

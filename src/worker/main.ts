@@ -1,6 +1,7 @@
 // The worker's script. It holds all of a page's models, so that they share one WebGL context and one compiled core.
 
-import { setCoreLocations } from '../core/files.js';
+import { setFileLocations } from '../core/files.js';
+import { adoptCore } from '../core/load.js';
 import * as engine from '../engine/model.js';
 import { membersOf } from './members.js';
 import type { ToPage, ToWorker } from './protocol.js';
@@ -22,10 +23,15 @@ function holdLock(): Promise<string | undefined> {
   }).catch(() => undefined); // Only secure contexts have locks.
 }
 
+function start({ locations, core }: Extract<ToWorker, { type: 'start' }>): void {
+  setFileLocations(locations);
+  if (core) adoptCore('training', core);
+}
+
 const server = new Server(engine, membersOf('property'), post);
 
 addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
-  if (data.type === 'start') setCoreLocations(data.locations);
+  if (data.type === 'start') start(data);
   else if (data.type === 'call') void server.call(data);
   else if (data.type === 'item') server.item(data);
   else server[data.type](data.id);

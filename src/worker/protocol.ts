@@ -1,6 +1,6 @@
 // The messages between the page and its worker. They know nothing of what the calls mean.
 
-import type { CoreLocations } from '../core/files.js';
+import type { FileLocations } from '../core/files.js';
 import type { ErrorCode } from '../errors.js';
 
 /** The object whose methods make the other objects. */
@@ -44,7 +44,8 @@ export interface PullMessage {
 }
 
 export type ToWorker =
-  | { type: 'start'; locations: CoreLocations }
+  /** Without a compiled `core`, the worker loads one itself. */
+  | { type: 'start'; locations: FileLocations; core: WebAssembly.Module | undefined }
   | CallMessage
   | ItemMessage
   | { type: 'abort'; id: number }

@@ -55,11 +55,14 @@ async function bundle(entries, options) {
   });
 }
 
-/** The library and its worker. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
+/** Minifying whitespace would drop the comments that tell a user's bundler to leave an import alone. */
+const SMALL = { minifyIdentifiers: true, minifySyntax: true };
+
+/** The library and its workers. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
 export async function buildLibrary() {
-  const written = await bundle({ index: 'src/index.ts' }, { splitting: true, chunkNames: '[name]-[hash]' });
-  // The worker is one file, because bundlers copy it without following its imports.
-  await bundle({ worker: 'src/worker/main.ts' }, {});
+  const written = await bundle({ index: 'src/index.ts' }, { ...SMALL, splitting: true, chunkNames: '[name]-[hash]' });
+  // Each worker is one file, because bundlers copy it without following its imports.
+  await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });
   for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {
     if (!written.includes(chunk)) rmSync(chunk, { force: true });
   }

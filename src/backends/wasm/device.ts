@@ -5,25 +5,38 @@ import type { Device, DeviceBuffer, Executable } from '../device.js';
 import { allocatedLayout, disposedError } from '../layout.js';
 import type { Layout, Program, Target } from '../program.js';
 import { WasmBuffer } from './buffer.js';
+import { Crew } from './crew.js';
 import { WasmExecutable } from './executable.js';
 import { hasRelaxedSimd, hasSimd } from './features.js';
 import { Heap } from './heap.js';
+import { planThreads, type Threads } from './threads.js';
 
-export function openWasm(): Device {
+/** `threads` is the most to use. */
+export function openWasm(threads: number | 'default' = 1): Device {
   if (!hasSimd()) {
     throw new HomegradError(
       'backendUnavailable',
       'wasm needs WebAssembly SIMD, which this engine lacks; use Chrome 91, Firefox 89, Safari 16.4 or later',
     );
   }
-  return new WasmDevice();
+  return new WasmDevice(planThreads(threads));
 }
 
 class WasmDevice implements Device {
-  readonly target: Target = { backend: 'wasm', relaxedSimd: hasRelaxedSimd() };
-  readonly description = `WebAssembly ${this.target.relaxedSimd ? 'relaxed SIMD' : 'SIMD128'}`;
-  private heap: Heap | undefined = new Heap();
+  readonly target: Target;
+  private heap: Heap | undefined;
+  private readonly crew: Crew;
   private readonly buffers = new Set<WasmBuffer>();
+
+  constructor(threads: Threads) {
+    this.target = { backend: 'wasm', relaxedSimd: hasRelaxedSimd(), sharedMemory: threads.count > 1 };
+    this.heap = new Heap(threads.memory);
+    this.crew = new Crew(threads);
+  }
+
+  get description(): string {
+    return `WebAssembly ${this.target.relaxedSimd ? 'relaxed SIMD' : 'SIMD128'}, ${this.crew.description}`;
+  }
 
   allocate(layout: Layout, rows?: number): DeviceBuffer {
     return new WasmBuffer(this.liveHeap(), this.buffers, allocatedLayout(layout, rows));
@@ -31,15 +44,16 @@ class WasmDevice implements Device {
 
   async load(program: Program): Promise<Executable> {
     const imports = { env: { memory: this.liveHeap().memory } };
-    const { instance } = await WebAssembly.instantiate(program.module, imports).catch((cause: unknown) => {
+    const loaded = await WebAssembly.instantiate(program.module, imports).catch((cause: unknown) => {
       throw new HomegradError('internal', `the engine refused the generated kernels: ${String(cause)}`, { cause });
     });
-    return new WasmExecutable(this.liveHeap(), this.buffers, program, instance);
+    return new WasmExecutable(this.liveHeap(), this.buffers, program, loaded, this.crew);
   }
 
   /** A WebAssembly.Memory cannot shrink. It is given back as a whole, once nothing refers to it. */
   dispose(): void {
     this.buffers.clear();
+    if (this.heap) this.crew.pool?.release(this.heap.memory);
     this.heap = undefined;
   }
 

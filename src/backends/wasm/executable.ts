@@ -5,15 +5,19 @@ import type { DeviceBuffer, Executable } from '../device.js';
 import { boundBuffer, disposedError, itemAt } from '../layout.js';
 import type { Call, Program, ProgramBuffer } from '../program.js';
 import type { WasmBuffer } from './buffer.js';
-import type { Block, Heap } from './heap.js';
-
-type KernelFunction = (table: number, step: number, begin: number, end: number, scratch: number) => void;
+import type { Crew } from './crew.js';
+import { ALIGNMENT, type Block, type Heap } from './heap.js';
+import type { SharedCall, Team } from './pool.js';
+import type { KernelFunction } from './share.js';
+import { kernelsToShare, microsecondsOf } from './threads.js';
 
 interface ReadyCall {
   name: string;
   kernel: KernelFunction;
   table: number;
   workItems: number;
+  /** Present if the call is worth sharing among threads. */
+  shared: SharedCall | undefined;
 }
 
 /** A named buffer, and the words of the tables that hold its address. */
@@ -25,12 +29,16 @@ interface Binding {
 
 const WORD_BYTES = 4;
 
+const aligned = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
 const wordCount = (call: Call): number => call.inputs.length + call.outputs.length + call.arguments.length;
 
 export class WasmExecutable implements Executable {
-  /** The arena, the scratch memory, then the tables. */
+  /** The arena, each thread's scratch memory, then the tables. */
   private block: Block | undefined;
-  private readonly scratch: number;
+  private readonly scratch: number[];
+  private readonly kernels: KernelFunction[];
+  private readonly module: WebAssembly.Module;
+  private team: Team | undefined;
   private readonly calls: ReadyCall[];
   private readonly bindings: Binding[];
 
@@ -38,17 +46,22 @@ export class WasmExecutable implements Executable {
     private readonly heap: Heap,
     private readonly live: ReadonlySet<WasmBuffer>,
     program: Program,
-    instance: WebAssembly.Instance,
+    { module, instance }: WebAssembly.WebAssemblyInstantiatedSource,
+    private readonly crew: Crew,
   ) {
-    const arenaBytes = Math.ceil(program.arenaBytes / WORD_BYTES) * WORD_BYTES;
-    const scratchBytes = program.scratchBytes ?? 0;
+    this.module = module;
+    this.kernels = program.kernels.map((_, index) => instance.exports[`k${index}`] as KernelFunction);
+    const toShare = crew.threads > 1 ? kernelsToShare(program) : new Set();
+    const threads = toShare.size > 0 ? crew.threads : 1;
+    const arenaBytes = aligned(program.arenaBytes);
+    const scratchBytes = aligned(program.scratchBytes ?? 0);
     const tableBytes = WORD_BYTES * program.calls.reduce((sum, call) => sum + wordCount(call), 0);
-    this.block = heap.allocate(arenaBytes + scratchBytes + tableBytes);
+    this.block = heap.allocate(arenaBytes + threads * scratchBytes + tableBytes);
     const arena = this.block.address;
     const bindings = program.buffers.map((slot): Binding => ({ slot, words: [] }));
     const memory = new Uint32Array(heap.memory.buffer);
-    this.scratch = arena + arenaBytes;
-    let word = (this.scratch + scratchBytes) / WORD_BYTES;
+    this.scratch = Array.from({ length: threads }, (_, thread) => arena + arenaBytes + thread * scratchBytes);
+    let word = (arena + arenaBytes + threads * scratchBytes) / WORD_BYTES;
     this.calls = program.calls.map((call) => {
       const table = word * WORD_BYTES;
       for (const index of [...call.inputs, ...call.outputs]) {
@@ -57,8 +70,12 @@ export class WasmExecutable implements Executable {
         else memory[word++] = arena + slot.offset;
       }
       for (const argument of call.arguments) memory[word++] = argument;
-      const { name, workItems } = itemAt(program.kernels, call.kernel);
-      return { name, kernel: instance.exports[`k${call.kernel}`] as KernelFunction, table, workItems };
+      const kernel = itemAt(program.kernels, call.kernel);
+      const { name, workItems } = kernel;
+      const shared = toShare.has(kernel)
+        ? { kernel: call.kernel, table, workItems, microseconds: microsecondsOf(kernel) }
+        : undefined;
+      return { name, kernel: itemAt(this.kernels, call.kernel), table, workItems, shared };
     });
     this.bindings = bindings.filter(({ words }) => words.length > 0);
   }
@@ -66,12 +83,14 @@ export class WasmExecutable implements Executable {
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void {
     if (!this.block) throw disposedError('program');
     this.bind(buffers);
+    this.formTeam();
     let call: ReadyCall | undefined;
     try {
       for (let step = 0; step < steps; step++) {
-        for (call of this.calls) call.kernel(call.table, step, 0, call.workItems, this.scratch);
+        for (call of this.calls) this.perform(call, step);
       }
     } catch (cause) {
+      if (cause instanceof HomegradError) throw cause;
       throw new HomegradError('internal', `kernel ${call?.name ?? ''} stopped: ${String(cause)}`, { cause });
     }
   }
@@ -79,6 +98,20 @@ export class WasmExecutable implements Executable {
   dispose(): void {
     if (this.block) this.heap.free(this.block);
     this.block = undefined;
+    this.team?.dispose();
+  }
+
+  private perform(call: ReadyCall, step: number): void {
+    if (call.shared && this.team) this.team.run(call.shared, step);
+    else call.kernel(call.table, step, 0, call.workItems, this.scratch[0] ?? 0);
+  }
+
+  /** The pool's code arrives after the run that asks for it, so starting threads never holds up a first step. */
+  private formTeam(): void {
+    const { crew, module, scratch } = this;
+    if (this.team || scratch.length === 1) return;
+    if (crew.pool) this.team = new crew.pool.Team({ module, memory: this.heap.memory, scratch }, this.kernels);
+    else crew.summon();
   }
 
   /** Patches the tables for the buffers that differ from the last run's. */

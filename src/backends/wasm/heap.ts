@@ -4,7 +4,7 @@ import { noRoom } from '../layout.js';
 
 const PAGE_BYTES = 65536;
 /** Blocks start on a cache line. */
-const ALIGNMENT = 64;
+export const ALIGNMENT = 64;
 /** A kernel may load whole vectors past the end of a buffer. */
 const SLACK = 64;
 
@@ -14,7 +14,6 @@ export interface Block {
 }
 
 export class Heap {
-  readonly memory = new WebAssembly.Memory({ initial: 1 });
   /** The free blocks below `top`, by address. No two touch, and none touches `top`. */
   private readonly holes: Block[] = [];
   /** The end of the last block in use. */
@@ -22,11 +21,14 @@ export class Heap {
   /** Memory from here on has never been handed out, so it is zero and may not be resident yet. */
   private untouched = ALIGNMENT;
 
-  /** A block of zeros. It may grow the memory, which detaches every view of it. */
+  constructor(readonly memory = new WebAssembly.Memory({ initial: 1 })) {}
+
+  /** A block of zeros. It may grow the memory, which detaches every view of it, or leaves it short. */
   allocate(bytes: number): Block {
     const size = Math.ceil(bytes / ALIGNMENT) * ALIGNMENT + SLACK;
     const address = this.takeHole(size) ?? this.extend(size);
-    new Uint8Array(this.memory.buffer, address, Math.min(size, this.untouched - address)).fill(0);
+    // A shared memory is filled one element at a time, so the elements are wide.
+    new Float64Array(this.memory.buffer, address, Math.min(size, this.untouched - address) / 8).fill(0);
     this.untouched = Math.max(this.untouched, address + size);
     return { address, size };
   }
