@@ -15,7 +15,7 @@ namespace hg {
 /// the program, and never a result.
 struct ScheduleChoices {
   /// By the kernel's key.
-  std::map<std::string, int> chosen;
+  std::map<std::string, int> chosen = {};
   /// For the other kernels. A kernel that has no such schedule takes its first.
   int otherwise = 0;
 };

@@ -77,16 +77,51 @@ std::vector<Style> stylesOf(const Target& target) {
     return {{13, 8, 4, 4, true}, {13, 8, 4, 1, true}, {13, 2, 4, 1, false}, {29, 8, 4, 2, true}};
   }
   if (target.usesTextures()) return {{.unroll = 4}, {.unroll = 16}};
-  if (target.software) return {{21, 4, 4}, {40, 8, 4}, {72, 16, 4, 1}};
+  if (target.software) return {{21, 8, 4}, {40, 8, 4}, {12, 8, 1}};
   return {{12, 4, 2}, {6, 4, 1}, {21, 8, 4}, {1, 1, 1, 8}};
 }
 
-/// The tile of rows along one axis by groups of columns that takes the fewest cycles. A core starts two loads and two
-/// multiply-adds in a cycle, and an accumulator is ready again after four.
-void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const Style& style, Schedule& schedule) {
+/// Some rows along one axis of the outputs, by some groups of columns.
+struct Block {
+  int axis = 0;
+  int rows = 1;
+  int width = 1;
+};
+
+/// The time for one turn of a reduction on a CPU. A core starts two loads and two multiply-adds in a cycle, and an
+/// accumulator is ready again after four.
+double cpuTurn(const Kernel& kernel, const std::vector<Index>& loads, const Block& block, int perGroup) {
+  int fetches = 0;
+  for (const Index& load : loads) {
+    fetches += (kernel.indices.dependsOn(load, kernel.axes[block.axis].variable) ? block.rows : 1) *
+               (kernel.indices.dependsOn(load, kernel.axes.back().variable) ? block.width * perGroup : 1);
+  }
+  return std::max({block.rows * block.width * perGroup * sizeOf(kernel.reductions), fetches, 8}) + (0.1 * fetches);
+}
+
+/// The same in a shader, where a fetch costs many multiply-adds but brings four neighbours, along whichever axis.
+double shaderTurn(const Kernel& kernel, const std::vector<Index>& loads, const Block& block, const Index& turn) {
+  constexpr double kFetch = 8;
+  double fetches = 0;
+  for (const Index& load : loads) {
+    const auto moves = [&](const Index& variable) { return kernel.indices.movement(load, variable); };
+    const Movement down = moves(kernel.axes[block.axis].variable);
+    const Movement across = moves(kernel.axes.back().variable);
+    double rows = down == Movement::still ? 1 : block.rows;
+    const bool rowsShare = down == Movement::contiguous && block.rows % kLanes == 0;
+    if (across == Movement::contiguous || moves(turn) == Movement::contiguous || rowsShare) rows /= kLanes;
+    fetches += rows * (across == Movement::still ? 1 : block.width * kLanes);
+  }
+  return (block.rows * block.width * sizeOf(kernel.reductions)) + (kFetch * fetches);
+}
+
+/// Takes the block that fits the registers and covers the outputs soonest.
+void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const Target& target, const Style& style,
+                   Schedule& schedule) {
   const int last = sizeOf(kernel.axes) - 1;
   const int perGroup = schedule.lanesAlongReduction ? std::min(kLanes, kernel.output.columns) : 1;
   const int groups = kernel.output.groupsPerRow();
+  const Index turn = kernel.reducedAxes.empty() ? Index() : kernel.reducedAxes[schedule.reductionOrder.back()].variable;
   double best = std::numeric_limits<double>::max();
   for (int axis = std::max(last - 1, 0); axis >= 0; axis--) {
     const int size = axis == last ? 1 : kernel.axes[axis].size;
@@ -94,15 +129,12 @@ void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const 
       for (int width = 1; width <= std::min(groups, style.mostGroups); width++) {
         const int accumulators = rows * width * perGroup * sizeOf(kernel.reductions);
         if (accumulators + (width * perGroup) + 1 > style.registers && rows * width > 1) continue;
-        int fetches = 0;
-        for (const Index& load : loads) {
-          fetches += (kernel.indices.dependsOn(load, kernel.axes[axis].variable) ? rows : 1) *
-                     (kernel.indices.dependsOn(load, kernel.axes[last].variable) ? width * perGroup : 1);
-        }
+        const Block block{axis, rows, width};
+        const double time = target.backend == Backend::wasm ? cpuTurn(kernel, loads, block, perGroup)
+                                                            : shaderTurn(kernel, loads, block, turn);
         // A tile that hangs over an edge needs an address for each row.
         const double ragged = size % rows != 0 || groups % width != 0 ? 1.15 : 1;
-        const double cycles = (std::max({accumulators, fetches, 8}) + (0.1 * fetches)) * ragged;
-        const double cost = cycles * ceilDiv(size, rows) * ceilDiv(groups, width) / size;
+        const double cost = time * ragged * ceilDiv(size, rows) * ceilDiv(groups, width) / size;
         if (cost >= best * 0.999) continue;
         best = cost;
         std::ranges::fill(schedule.tile, 1);
@@ -218,7 +250,7 @@ std::vector<Schedule> schedules(const Kernel& kernel, const Target& target) {
   for (const Style& style : stylesOf(target)) {
     Schedule schedule = plain;
     unrollReduction(kernel, style, schedule);
-    if (!kernel.reductions.empty()) tileReduction(kernel, loads, style, schedule);
+    if (!kernel.reductions.empty()) tileReduction(kernel, loads, target, style, schedule);
     if (target.backend == Backend::wasm) {
       planLoops(kernel, style, schedule);
     } else {

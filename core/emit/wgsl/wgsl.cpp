@@ -50,6 +50,11 @@ constexpr std::array kStorage = {
 
 const Storage& storageOf(const Layout& layout) { return kStorage[static_cast<size_t>(layout.type)]; }
 
+/// With a fixed size, the browser checks each access against a constant, and need not ask for the buffer's length.
+std::string arrayType(const Layout& layout) {
+  return cat("array<", storageOf(layout).type, layout.growable ? "" : cat(", ", layout.groups()), ">");
+}
+
 /// An input that is updated in place has no binding of its own, since a buffer cannot be bound both ways at once.
 std::string declareInput(const Kernel& kernel, int i) {
   const Storage& storage = storageOf(kernel.inputs[i]);
@@ -58,8 +63,8 @@ std::string declareInput(const Kernel& kernel, int i) {
       cat("fn load", i, "(group: i32) -> vec4f { return ",
           fillPattern(storage.load, {output < 0 ? cat("in", i, "[group]") : cat("out", output, "[group]")}), "; }\n");
   if (output >= 0) return load;
-  return cat("@group(0) @binding(", sizeOf(kernel.results) + i, ") var<storage, read> in", i, ": array<", storage.type,
-             ">;\n", load);
+  return cat("@group(0) @binding(", sizeOf(kernel.results) + i, ") var<storage, read> in", i, ": ",
+             arrayType(kernel.inputs[i]), ";\n", load);
 }
 
 }  // namespace
@@ -67,8 +72,7 @@ std::string declareInput(const Kernel& kernel, int i) {
 std::string emitWgsl(const Kernel& kernel, const Routine& routine) {
   std::string source = cat("// ", kernel.name(), "\nalias Index = i32;\n");
   for (int i = 0; i < sizeOf(kernel.results); i++) {
-    source += cat("@group(0) @binding(", i, ") var<storage, read_write> out", i, ": array<",
-                  storageOf(kernel.output).type, ">;\n");
+    source += cat("@group(0) @binding(", i, ") var<storage, read_write> out", i, ": ", arrayType(kernel.output), ";\n");
   }
   for (int i = 0; i < sizeOf(kernel.inputs); i++) source += declareInput(kernel, i);
   if (!kernel.parameters[0].isConstant() || kernel.parameters.size() > 1) {
