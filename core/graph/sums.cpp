@@ -70,13 +70,14 @@ Value scatterAdd(Value updates, Value indices, int rows) {
   const int columns = static_cast<int>(elementCount(shape));
   shape.insert(shape.begin(), rows);
   const Value row = reshape(min(max(indices, 0.0), rows - 1), {count, 1});
-  const Value hit = equal(row, iota(*updates.graph, {count, rows}, 1));
   // A product is quicker, but stores its operands.
   if (int64_t{count} * rows <= kLargestOneHot) {
+    const Value hit = equal(row, iota(*updates.graph, {count, rows}, 1));
     return reshape(contract("ir,ic->rc", hit, reshape(updates, {count, columns})), shape);
   }
-  return reshape(reduceSum(select(reshape(hit, {count, rows, 1}), reshape(updates, {count, 1, columns}), 0.0), {0}),
-                 shape);
+  // At its full shape the comparison is read once, so it is not stored either.
+  const Value hit = equal(reshape(row, {count, 1, 1}), iota(*updates.graph, {count, rows, columns}, 1));
+  return reshape(reduceSum(select(hit, reshape(updates, {count, 1, columns}), 0.0), {0}), shape);
 }
 
 Value reduceSum(Value x, std::vector<int> axes, bool keepAxes) {

@@ -17,6 +17,9 @@ constexpr int64_t kMaxOrthogonalSize = 1 << 20;
 Result<> enter(Layer& layer, std::string_view type, const Layer* block) {
   Forward& forward = *layer.forward;
   Options& options = layer.options;
+  if (options.raw("activation").string() == "softmax") {
+    return options.refuse("softmax is not an activation here; leave it out, since crossEntropy and predict apply it");
+  }
   if (options.has("activation")) layer.activation = HG_TRY(options.row("activation", activations()));
   const auto earlier = std::ranges::count(forward.layers, type, &LayerSummary::type);
   layer.name = options.text("name", kMaxNameBytes, cat(type, earlier + 1));

@@ -31,6 +31,10 @@ Result<Network> parseNetwork(const Json& spec) {
   Forward trial(x, {.training = true, .keys = graph.input({"keys", {kRandomKeys}})});
   network.output = exampleShape(HG_TRY(trial.apply(layers, x)));
   network.loss = HG_TRY(parseLoss(spec["loss"], network.output));
+  if (network.loss.name == "binaryCrossEntropy" && layers.items().back()["activation"].string() == "sigmoid") {
+    return options.refuse("the last layer ends in a sigmoid, so every prediction would be above 0.5; leave it out, ",
+                          "since binaryCrossEntropy and predict apply it");
+  }
   network.spec = spec;
   network.weights = trial.weights;
   network.layers = trial.layers;

@@ -28,7 +28,13 @@ const SPECS = [
   [withLayer({ type: 'dens', units: 3 }), 'invalidSpec', /layer 1: unknown type "dens"; did you mean "dense"/],
   [withLayer({ type: 'dense' }), 'invalidSpec', /layer 1 \(dense\): units is missing/],
   [withLayer({ type: 'dense', units: NaN }), 'invalidSpec', /units must be .* got "NaN"/],
-  [withLayer({ type: 'dense', units: 3, activation: 'softmax' }), 'invalidSpec', /unknown activation .*"relu"/],
+  [withLayer({ type: 'dense', units: 3, activation: 'mish' }), 'invalidSpec', /unknown activation .*"relu"/],
+  [withLayer({ type: 'dense', units: 3, activation: 'softmax' }), 'invalidSpec', /leave it out, since crossEntropy/],
+  [
+    { ...withLayer({ type: 'dense', units: 1, activation: 'sigmoid' }), loss: 'binaryCrossEntropy' },
+    'invalidSpec',
+    /ends in a sigmoid/,
+  ],
   [withLayer({ type: 'dense', units: 2 ** 24 }), 'tooLarge', /layer 1 \(dense\).* use smaller layers/],
 ];
 for (const [spec, code, message] of SPECS) test(`a spec: ${message}`, () => refuses(createModel(spec), code, message));

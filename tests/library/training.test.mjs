@@ -104,6 +104,29 @@ test('a split leaves the only example of a class to be trained on', async () => 
   assert.deepEqual([epoch.accuracy, epoch.validation.accuracy], [1 / 8, 0]);
 });
 
+test("a short batch's unused rows stay finite through batch norms whose real rows are all alike", async () => {
+  const layers = Array.from({ length: 12 }, () => ({ type: 'batchNorm' }));
+  const model = await fresh({ input: [1], layers, loss: 'mse' });
+  const alike = { x: floats([6], 1, 0, 0, 0, 0, 0), y: climb(6, 1).y };
+  const { history } = await model.fit(alike, { optimizer: sgd(0), batchSize: 4, shuffle: false });
+  // The first batch comes out with a variance of 1, and the second as zeros.
+  near(history[0].loss, (4 * 2 + 2 * 1) / 6, 1e-3);
+});
+
+test("a large vocabulary's gradient sums over the uses of each id", async () => {
+  const [vocabulary, ids] = [300_001, [300_000, 7, 0, 7, 123_457]];
+  const layers = [{ type: 'embedding', vocabulary, units: 2, initializer: 'zeros' }];
+  const model = await fresh({ input: [5], layers, loss: 'mse' });
+  const y = floats([1, 5, 2], 1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
+  const slopes = (await model.getGradients({ x: floats([1, 5], ...ids), y }))['embedding1.weight'].data;
+  const expected = new Float32Array(2 * vocabulary);
+  for (const [i, target] of y.data.entries()) expected[2 * ids[i >> 1] + (i % 2)] -= target / 5;
+  assert.equal(
+    slopes.findIndex((slope, i) => !(Math.abs(slope - expected[i]) < 1e-5)),
+    -1,
+  );
+});
+
 test('a model that blew up can be saved and trained again once its weights are put back', async () => {
   const make = () => fresh({ input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' });
   const [line, wild] = [climb(1), 1e38];

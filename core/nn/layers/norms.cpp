@@ -55,7 +55,9 @@ Result<Value> batchNorm(Layer& layer, Value x) {
   const Value unbiased = select(hasSpread, squares / (divisor - 1), runningVar);
   layer.update("runningMean", runningMean + ((mean - runningMean) * momentum));
   layer.update("runningVar", runningVar + ((unbiased - runningVar) * momentum));
-  return norm.apply(centred, select(hasSpread, squares / divisor, runningVar));
+  // The statistics do not bound an unused row, which could overflow further on. So it repeats the first.
+  const Value bounded = mask ? select(isReal, centred, stopGradient(slice(centred, 0, 0, 1))) : centred;
+  return norm.apply(bounded, select(hasSpread, squares / divisor, runningVar));
 }
 
 Result<Value> layerNorm(Layer& layer, Value x) {

@@ -51,6 +51,16 @@ TEST(Compile, StoresNoWindowsOfAConvolutionOrItsGradients) {
   for (const Program::Buffer& buffer : program.buffers) EXPECT_LE(buffer.layout.groups() * kLanes, 2 * 20 * 20 * 8);
 }
 
+TEST(Compile, StoresNoOneHotRowsForTheGradientOfALargeTable) {
+  Graph graph;
+  const std::array table = {graph.input({"table", {20000, 8}})};
+  graph.output("slope", gradients(sumAll(tanh(gather(table[0], graph.input({"ids", {32, 100}})))), table)[0]);
+  for (const Target& target : {kWasm, kWebgl}) {
+    const Program program = compile(graph, target).value();
+    for (const Program::Buffer& buffer : program.buffers) EXPECT_LE(buffer.layout.groups() * kLanes, 1 << 21);
+  }
+}
+
 TEST(Compile, SharesKernelsAmongTheStepsOfARecurrence) {
   const auto kernelsFor = [](int steps) {
     Graph graph;
