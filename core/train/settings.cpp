@@ -81,6 +81,16 @@ Result<> readLearn(Options& options, Settings& settings, const Model& model) {
   return checkSomethingLearns(options, model.network);
 }
 
+Result<Experimental> parseExperimental(const Json& json) {
+  Options options(json, "model options: experimental", "invalidOption");
+  const Experimental experimental{.schedule = options.integer("schedule", 0, kMaxInt, 0),
+                                  .fusion = options.flag("fusion", true),
+                                  .packing = options.flag("packing", true),
+                                  .tiling = options.flag("tiling", true)};
+  HG_TRY(options.finish());
+  return experimental;
+}
+
 }  // namespace
 
 Result<ModelSettings> parseModelSettings(const Json& json) {
@@ -88,7 +98,10 @@ Result<ModelSettings> parseModelSettings(const Json& json) {
   Options options(json, "model options", "invalidOption");
   const std::vector<std::string> backends{"auto", "wasm", "webgl1", "webgl2", "webgpu"};
   if (options.has("backend")) settings.backend = backends[HG_TRY(options.choice("backend", backends))];
+  if (options.has("precision")) settings.half = HG_TRY(options.choice("precision", {"float32", "float16"})) == 1;
   if (options.has("seed")) settings.seed = static_cast<uint64_t>(options.number("seed", Range::whole(0)));
+  settings.tunes = options.flag("tune", true) && !options.has("experimental");
+  if (options.has("experimental")) settings.experimental = HG_TRY(parseExperimental(options.raw("experimental")));
   // The host acts on these two.
   options.flag("worker", true);
   options.number("threads", Range::whole(1), 1);

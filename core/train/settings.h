@@ -17,9 +17,22 @@ namespace hg {
 enum class Task : uint8_t { fit, learn, evaluate, predict, gradients };
 constexpr std::array<std::string_view, 5> kTaskNames{"fit", "learn", "evaluate", "predict", "getGradients"};
 
+/// Compiler settings that tests and benchmarks force.
+struct Experimental {
+  int schedule = 0;
+  bool fusion = true;
+  bool packing = true;
+  bool tiling = true;
+};
+
 struct ModelSettings {
   std::string backend = "auto";
   std::optional<uint64_t> seed;
+  /// Whether `precision` is float16.
+  bool half = false;
+  /// Whether schedules are chosen by timing, which they never are once something is forced.
+  bool tunes = true;
+  Experimental experimental;
 };
 
 /// How a job goes through its data. The defaults are those of one pass that changes nothing.
