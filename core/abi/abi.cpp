@@ -62,6 +62,9 @@ const uint32_t* call(Dispatch dispatch) {
   return table.data();
 }
 
-void release() { exchange() = {}; }
+void release() {
+  exchange() = {};
+  forgetErrors();
+}
 
 }  // namespace hg::abi

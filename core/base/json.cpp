@@ -12,68 +12,64 @@
 
 namespace hg {
 
-/// Builds a Json from the parser's events, whose names the library fixes.
+/// Builds a Json from the library's tokens. Its parser would also link printf and exceptions, for messages that we drop.
 class JsonReader {
  public:
-  // NOLINTBEGIN(readability-identifier-naming)
-  bool null() { return add(Json()); }
-  bool boolean(bool value) { return add(value); }
-  bool number_integer(int64_t value) { return add(value); }
-  bool number_unsigned(uint64_t value) { return add(value); }
-  bool number_float(double value, const std::string& /*text*/) { return add(value); }
-  bool string(std::string& value) { return add(value); }
-  static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
-  bool start_object(size_t /*size*/) { return open(Json::object()); }
-  bool start_array(size_t /*size*/) { return open(Json::array()); }
-  bool end_object() { return close(); }
-  bool end_array() { return close(); }
-  bool key(std::string& name) {
-    if (!open_.back().seen.insert(name).second) return refuse(cat("the key \"", name, "\" appears twice"));
-    open_.back().value.keys_.push_back(name);
-    return true;
-  }
-  bool parse_error(size_t position, const std::string& /*token*/, const nlohmann::json::exception& /*error*/) {
-    return refuse(cat("the JSON is malformed at byte ", position));
-  }
-  // NOLINTEND(readability-identifier-naming)
+  explicit JsonReader(std::string_view text) : lexer_(nlohmann::detail::input_adapter(text.begin(), text.end())) {}
 
-  Result<Json> finish() {
-    if (!problem_.empty()) return fail("invalidJson", problem_);
-    return std::move(root_);
+  Result<Json> document() {
+    Json root = HG_TRY(value(lexer_.scan(), 0));
+    if (lexer_.scan() != Token::end_of_input) return malformed();
+    return root;
   }
 
  private:
-  struct Container {
-    Json value;
-    std::set<std::string> seen;
-  };
+  using Input = decltype(nlohmann::detail::input_adapter(std::string_view().begin(), std::string_view().end()));
+  using Lexer = nlohmann::detail::lexer<nlohmann::json, Input>;
+  using Token = Lexer::token_type;
 
-  bool refuse(std::string problem) {
-    problem_ = std::move(problem);
-    return false;
-  }
-  bool add(Json value) {
-    if (open_.empty()) {
-      root_ = std::move(value);
-    } else {
-      open_.back().value.push(std::move(value));
+  Result<Json> value(Token token, int depth) {
+    switch (token) {
+      case Token::literal_null: return Json();
+      case Token::literal_true: return Json(true);
+      case Token::literal_false: return Json(false);
+      case Token::value_string: return Json(lexer_.get_string());
+      case Token::value_integer: return Json(lexer_.get_number_integer());
+      case Token::value_unsigned: return Json(lexer_.get_number_unsigned());
+      case Token::value_float:
+        if (!std::isfinite(lexer_.get_number_float())) return malformed();
+        return Json(lexer_.get_number_float());
+      case Token::begin_array: return container(Json::array(), Token::end_array, depth);
+      case Token::begin_object: return container(Json::object(), Token::end_object, depth);
+      default: return malformed();
     }
-    return true;
-  }
-  bool open(Json value) {
-    if (open_.size() == Json::kMaxDepth) return refuse(cat("the JSON nests deeper than ", Json::kMaxDepth, " levels"));
-    open_.push_back({std::move(value), {}});
-    return true;
-  }
-  bool close() {
-    Json value = std::move(open_.back().value);
-    open_.pop_back();
-    return add(std::move(value));
   }
 
-  std::vector<Container> open_;
-  Json root_;
-  std::string problem_;
+  Result<Json> container(Json json, Token end, int depth) {
+    if (depth == Json::kMaxDepth) return fail("invalidJson", "the JSON nests deeper than ", depth, " levels");
+    std::set<std::string> seen;
+    for (Token token = lexer_.scan(); token != end; token = lexer_.scan()) {
+      if (!json.items().empty()) {
+        if (token != Token::value_separator) return malformed();
+        token = lexer_.scan();
+      }
+      if (json.isObject()) {
+        if (token != Token::value_string) return malformed();
+        const std::string& key = json.keys_.emplace_back(lexer_.get_string());
+        if (!seen.insert(key).second) return fail("invalidJson", "the key \"", key, "\" appears twice");
+        if (lexer_.scan() != Token::name_separator) return malformed();
+        token = lexer_.scan();
+      }
+      json.push(HG_TRY(value(token, depth + 1)));
+    }
+    return json;
+  }
+
+  std::unexpected<Error> malformed() const {
+    return fail("invalidJson", "the JSON is malformed at byte ", lexer_.get_position().chars_read_total);
+  }
+
+  Lexer lexer_;
 };
 
 namespace {
@@ -153,14 +149,7 @@ Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> membe
   return value;
 }
 
-Result<Json> Json::parse(std::string_view text) {
-  using Input = decltype(nlohmann::detail::input_adapter(text.begin(), text.end()));
-  JsonReader reader;
-  // The public sax_parse would also link the readers of five binary formats.
-  nlohmann::detail::parser<nlohmann::json, Input>(nlohmann::detail::input_adapter(text.begin(), text.end()))
-      .sax_parse(&reader);
-  return reader.finish();
-}
+Result<Json> Json::parse(std::string_view text) { return JsonReader(text).document(); }
 
 std::string Json::dump() const {
   std::string out;

@@ -80,7 +80,7 @@ class Options {
   void setPlace(std::string place) { place_ = std::move(place); }
   /// An error at this reader's place.
   template <class... Parts>
-  std::unexpected<Error> refuse(const Parts&... parts) const {
+  [[gnu::always_inline]] std::unexpected<Error> refuse(const Parts&... parts) const {
     return fail(code_, place_, ": ", parts...);
   }
 

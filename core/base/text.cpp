@@ -15,21 +15,23 @@ std::string numberText(Number value) {
 
 }  // namespace
 
-TextPart::TextPart(const std::string& value) { text = value; }
-TextPart::TextPart(int64_t value) : text(std::to_string(value)) {}
-TextPart::TextPart(double value) : text(numberText(value)) {}
-TextPart::TextPart(float value) : text(numberText(value)) {}
+namespace parts {
 
-TextPart::TextPart(const std::vector<int>& shape) : text("[") {
-  for (const int size : shape) text += cat(text.size() > 1 ? ", " : "", size);
-  text += ']';
+void append(std::string& out, const char* text) { out += text; }
+void append(std::string& out, const std::string* text) { out += *text; }
+void append(std::string& out, const std::string_view* text) { out += *text; }
+void append(std::string& out, char letter) { out += letter; }
+void append(std::string& out, double number) { out += numberText(number); }
+void append(std::string& out, float number) { out += numberText(number); }
+void append(std::string& out, int64_t number) { out += std::to_string(number); }
+
+void append(std::string& out, const std::vector<int>* shape) {
+  out += '[';
+  for (const int& size : *shape) out += cat(&size == shape->data() ? "" : ", ", size);
+  out += ']';
 }
 
-std::string joinParts(std::initializer_list<TextPart> parts) {
-  std::string text;
-  for (const TextPart& part : parts) text += part.text;
-  return text;
-}
+}  // namespace parts
 
 std::string join(std::span<const std::string> items, std::string_view separator) {
   std::string text;

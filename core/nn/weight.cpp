@@ -7,6 +7,7 @@
 
 #include "base/options.h"
 #include "base/random.h"
+#include "base/series.h"
 
 namespace hg {
 namespace {
@@ -50,7 +51,7 @@ double normal(Random& random) {
     const double u = signedUniform(random);
     const double v = signedUniform(random);
     const double square = (u * u) + (v * v);
-    if (square > 0 && square < 1) return u * std::sqrt(-2 * std::log(square) / square);
+    if (square > 0 && square < 1) return u * std::sqrt(-2 * logarithm(square) / square);
   }
 }
 

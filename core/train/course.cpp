@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/series.h"
+
 namespace hg {
 
 Result<Watch> Watch::read(Options& options, const Loss& loss) {
@@ -55,7 +57,7 @@ double Schedule::scaleAt(int64_t step, int64_t totalSteps) const {
   if (kind_ != Kind::cosine) return scale_;
   const int64_t length = period_ > 0 ? period_ : totalSteps - warmupSteps;
   const double along = static_cast<double>(std::min(step - warmupSteps, length)) / static_cast<double>(length);
-  return factor_ + ((1 - factor_) * (1 + std::cos(std::numbers::pi * along)) / 2);
+  return factor_ + ((1 - factor_) * (1 + cosine(std::numbers::pi * along)) / 2);
 }
 
 void Schedule::endEpoch(int epoch, const Tally& metrics) {

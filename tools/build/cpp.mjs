@@ -23,6 +23,8 @@ import { update } from './step.mjs';
 
 const LANGUAGE = ['-std=c++23', '-fno-exceptions', '-Icore', '-Itests/core', '-Itests', '-isystem', 'build/include'];
 const WARNINGS = ['-Wall', '-Wextra', '-Wno-missing-field-initializers'];
+/** A module has one thread, and is dropped whole. */
+const NO_UPKEEP = ['-fno-threadsafe-statics', '-fno-c++-static-destructors'];
 const MODULE = /_module\.cpp$/;
 
 const librarySources = () => findFiles('core', /\.cpp$/).filter((file) => !MODULE.test(file));
@@ -56,8 +58,8 @@ function wasmFlavor({ compiler }) {
   return {
     name: 'wasm',
     // Given -Oz at link time, Clang would run whichever wasm-opt is on the PATH. Each function remembers the flag.
-    compiler: [...compiler, '-mbulk-memory', '-flto'],
-    flags: [...LANGUAGE, ...WARNINGS, '-Oz', '-fno-rtti', '-DNDEBUG'],
+    compiler: [...compiler, '-mbulk-memory', '-mnontrapping-fptoint', '-flto'],
+    flags: [...LANGUAGE, ...WARNINGS, '-Oz', '-fno-rtti', '-DNDEBUG', ...NO_UPKEEP],
     header: 'tools/cpp/standard.h',
   };
 }
@@ -151,21 +153,21 @@ async function link({ compiler }, output, args) {
 export async function buildWasm(toolchain, modules, options = {}) {
   stageJsonHeaders(toolchain.json);
   const flavor = wasmFlavor(toolchain);
-  const runtime = { name: flavor.name, compiler: toolchain.compiler, flags: ['-xc', '-Oz'] };
-  const [library, support, guard] = await Promise.all([
+  const runtime = { name: flavor.name, compiler: toolchain.compiler, flags: ['-Oz', '-fno-exceptions'] };
+  const [library, support, hooks] = await Promise.all([
     compile(flavor, librarySources(), options),
     compile(flavor, modules.every(({ shipped }) => shipped) ? [] : supportSources(), options),
-    compile(runtime, ['tools/cpp/stack_guard.c'], options),
+    compile(runtime, ['tools/cpp/runtime.cpp'], options),
   ]);
   // With the stack first in memory, an overflow traps instead of overwriting static data.
   const flags = ['-mexec-model=reactor', '-Wl,--stack-first,-z,stack-size=1048576'];
   await Promise.all(
     modules.map(async ({ source, shipped, output }) => {
       const objects = await compile(flavor, [source], {});
-      const archive = ['-Wl,--start-lib', ...library, ...(shipped ? [] : support), ...guard, '-Wl,--end-lib'];
+      const archive = ['-Wl,--start-lib', ...library, ...(shipped ? [] : support), '-Wl,--end-lib'];
       // A test module keeps its function names for stack traces, and skips the slow part of linking.
       const finish = shipped ? '-Wl,-O2,--strip-all,--compress-relocations' : '-Wl,--strip-debug,--lto-O0';
-      await link(flavor, output, [...objects, ...archive, ...flags, finish]);
+      await link(flavor, output, [...objects, ...hooks, ...archive, ...flags, finish]);
     }),
   );
 }
