@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { tidy } from './build/tidy.mjs';
 import { findFiles } from './files.mjs';
 import { main, run, ToolError } from './process.mjs';
+import { installEglHeaders } from './setup/egl.mjs';
 import { installNpmPackages } from './setup/packages.mjs';
 import { llvmTool } from './setup/toolchain.mjs';
 
@@ -25,7 +26,7 @@ await main(async () => {
   await installNpmPackages();
   const write = values.fix || values.format;
   const paths = positionals.length > 0 ? positionals : ['.'];
-  const cpp = ['core', 'tests', 'tools']
+  const cpp = ['core', 'tests', 'tools', 'bench']
     .flatMap((folder) => findFiles(folder, /\.(c|cpp|h)$/))
     .filter((file) => paths.some((path) => path === '.' || file.startsWith(path.replace(/^\.\//, ''))));
   const lenient = '--no-error-on-unmatched-pattern';
@@ -46,7 +47,10 @@ await main(async () => {
       await installNpmPackages('bench'); // The benchmark is checked against its peers' declarations.
       return runPackage('typescript/bin/tsc', []);
     },
-    'clang-tidy': () => tidy(cpp.filter((file) => file.endsWith('.cpp'))),
+    async 'clang-tidy'() {
+      if (cpp.some((file) => file.startsWith('bench/'))) await installEglHeaders();
+      return tidy(cpp.filter((file) => file.endsWith('.cpp')));
+    },
   };
 
   const failed = [];
