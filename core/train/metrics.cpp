@@ -38,7 +38,9 @@ class Contest {
   /// The chance that an example inside the class scores above one outside it, where a tie counts as half.
   double auc() {
     if (inside_.empty() || outside_.empty() || hasNan_) return kNan;
-    std::sort(inside_.begin(), inside_.end());
+    // A heap sort is a fifth of std::sort's download.
+    std::ranges::make_heap(inside_);
+    std::ranges::sort_heap(inside_);
     double wins = 0;
     for (const float score : outside_) {
       const auto ties = std::ranges::equal_range(inside_, score);

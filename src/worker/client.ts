@@ -73,7 +73,7 @@ export class Client {
     if (this.failure) throw this.lostError();
     const { kept, transfer, ...packed } = packArguments(parameters);
     try {
-      this.post({ type: 'call', id, object: object.id, method, ...packed }, transfer);
+      this.post({ type: 'call', id, object: object.id, method, ...packed, copies: transfer }, transfer);
     } catch (cause) {
       const cure = 'pass plain objects, arrays and typed arrays';
       throw new HomegradError('invalidOption', `an argument cannot go to the worker (${String(cause)}); ${cure}`, {

@@ -24,6 +24,8 @@ export interface CallMessage {
   method: string;
   arguments: unknown[];
   slots: Slot[];
+  /** The buffers of the arrays among the arguments, which were copied for this call. */
+  copies: ArrayBuffer[];
 }
 
 /** The answer to a `pull`. If the stream threw, the page keeps the error for the call to reject with. */

@@ -1,5 +1,6 @@
 // The worker's end of a call: finds the object, puts stand-ins for callbacks, signals and streams, and replies.
 
+import { adoptCopies, freeCopy } from '../data/copies.js';
 import { HomegradError } from '../errors.js';
 import { buffersOf } from './pack.js';
 import { type CallMessage, type ItemMessage, ROOT, type State, type ToPage } from './protocol.js';
@@ -27,7 +28,8 @@ export class Server {
   }
 
   async call(message: CallMessage): Promise<void> {
-    const { id, method } = message;
+    const { id, method, copies } = message;
+    adoptCopies(copies);
     const object = this.objects.get(message.object);
     try {
       if (!object) throw new HomegradError('disposed', `${method}: this model has been disposed of; create a new one`);
@@ -49,6 +51,7 @@ export class Server {
       );
     } finally {
       this.running.delete(id);
+      copies.forEach(freeCopy);
     }
   }
 

@@ -25,6 +25,7 @@ const LANGUAGE = ['-std=c++23', '-fno-exceptions', '-Icore', '-Itests/core', '-I
 const WARNINGS = ['-Wall', '-Wextra', '-Wno-missing-field-initializers'];
 /** A module has one thread, and is dropped whole. */
 const NO_UPKEEP = ['-fno-threadsafe-statics', '-fno-c++-static-destructors'];
+const SMALLEST = '-Wl,-O2,--strip-all,--compress-relocations,-mllvm,-enable-merge-functions';
 const MODULE = /_module\.cpp$/;
 
 const librarySources = () => findFiles('core', /\.cpp$/).filter((file) => !MODULE.test(file));
@@ -166,7 +167,7 @@ export async function buildWasm(toolchain, modules, options = {}) {
       const objects = await compile(flavor, [source], {});
       const archive = ['-Wl,--start-lib', ...library, ...(shipped ? [] : support), '-Wl,--end-lib'];
       // A test module keeps its function names for stack traces, and skips the slow part of linking.
-      const finish = shipped ? '-Wl,-O2,--strip-all,--compress-relocations' : '-Wl,--strip-debug,--lto-O0';
+      const finish = shipped ? SMALLEST : '-Wl,--strip-debug,--lto-O0';
       await link(flavor, output, [...objects, ...hooks, ...archive, ...flags, finish]);
     }),
   );

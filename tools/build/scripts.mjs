@@ -30,8 +30,9 @@ function useBuiltLibrary(path) {
  * Writes one bundle, and gives the paths of its files.
  * @param {Record<string, string>} entries Sources, by their name in dist/.
  * @param {esbuild.BuildOptions} options
+ * @param {(text: string) => string} [finish] Applied to each file.
  */
-async function bundle(entries, options) {
+async function bundle(entries, options, finish = (text) => text) {
   const present = Object.entries(entries).filter(([, source]) => existsSync(source));
   if (present.length === 0) return [];
   const { outputFiles } = await esbuild
@@ -49,18 +50,20 @@ async function bundle(entries, options) {
     .catch(() => {
       throw new ToolError(`Could not bundle ${Object.values(entries).join(' and ')}.`);
     });
-  return outputFiles.map(({ path, contents, text }) => {
-    replaceFile(path, contents, text.startsWith('#!') ? 0o755 : 0o644);
+  return outputFiles.map(({ path, text }) => {
+    replaceFile(path, finish(text), text.startsWith('#!') ? 0o755 : 0o644);
     return relative('.', path).replaceAll('\\', '/');
   });
 }
 
-/** Minifying whitespace would drop the comments that tell a user's bundler to leave an import alone. */
-const SMALL = { minifyIdentifiers: true, minifySyntax: true };
+/** Drops the whitespace of a file, unless that would take with it a comment for the user's bundler. */
+const squeeze = (/** @type {string} */ text) =>
+  text.includes('webpackIgnore') ? text : esbuild.transformSync(text, { minifyWhitespace: true }).code;
 
 /** The library and its workers. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
 export async function buildLibrary() {
-  const written = await bundle({ index: 'src/index.ts' }, { ...SMALL, splitting: true, chunkNames: '[name]-[hash]' });
+  const options = { minifyIdentifiers: true, minifySyntax: true, splitting: true, chunkNames: '[name]-[hash]' };
+  const written = await bundle({ index: 'src/index.ts' }, options, squeeze);
   // Each worker is one file, because bundlers copy it without following its imports.
   await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });
   for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {
