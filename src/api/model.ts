@@ -44,9 +44,10 @@ async function inWorker(factory: keyof Engine, source: unknown, options?: ModelO
 }
 
 async function loadEngine(): Promise<Engine> {
-  void prepareCore('training');
   try {
-    return await import('../engine/model.js');
+    const [engine, core] = await Promise.all([import('../engine/entry.js'), prepareCore('training')]);
+    if (core) engine.adoptCore('training', core);
+    return engine;
   } catch (cause) {
     const message = `could not load the library's scripts (${String(cause)}); serve all of homegrad's dist folder`;
     throw new HomegradError('backendUnavailable', message, { cause });

@@ -15,7 +15,7 @@ export function prepareCore(name: CoreName): Promise<WebAssembly.Module | undefi
   });
 }
 
-/** For the worker, which is sent a module that the page compiled while the worker was starting. */
+/** For the engine, which is given a module that was compiled while its own script was loading. */
 export function adoptCore(name: CoreName, module: WebAssembly.Module): void {
   compiled.set(name, Promise.resolve(module));
 }

@@ -154,7 +154,7 @@ async function link({ compiler }, output, args) {
 export async function buildWasm(toolchain, modules, options = {}) {
   stageJsonHeaders(toolchain.json);
   const flavor = wasmFlavor(toolchain);
-  const runtime = { name: flavor.name, compiler: toolchain.compiler, flags: ['-Oz', '-fno-exceptions'] };
+  const runtime = { name: flavor.name, compiler: toolchain.compiler, flags: ['-O2', '-fno-exceptions'] };
   const [library, support, hooks] = await Promise.all([
     compile(flavor, librarySources(), options),
     compile(flavor, modules.every(({ shipped }) => shipped) ? [] : supportSources(), options),

@@ -10,17 +10,18 @@ import { ToolError } from '../process.mjs';
 import { update } from './step.mjs';
 
 /**
- * Leaves imports of the public API to the built library, so that there is one copy of it.
- * @param {string} path Where the library is, seen from the bundle.
+ * Leaves imports of a module to a built file, so that there is one copy of it.
+ * @param {string} source The module, as imports spell it. The package's name stands for src/index.js.
+ * @param {string} path Where the built file is, seen from the bundle.
  * @returns {esbuild.Plugin}
  */
-function useBuiltLibrary(path) {
+function useBuilt(source, path) {
   return {
-    name: 'built-library',
+    name: 'built-file',
     setup(build) {
-      build.onResolve({ filter: /^homegrad$|\/index\.js$/ }, (from) => {
-        const isLibrary = from.path === 'homegrad' || resolve(from.resolveDir, from.path) === resolve('src/index.js');
-        return isLibrary ? { path, external: true } : undefined;
+      build.onResolve({ filter: /^homegrad$|\.js$/ }, (from) => {
+        const file = from.path === 'homegrad' ? resolve('src/index.js') : resolve(from.resolveDir, from.path);
+        return file === resolve(source) ? { path, external: true } : undefined;
       });
     },
   };
@@ -62,8 +63,11 @@ const squeeze = (/** @type {string} */ text) =>
 
 /** The library and its workers. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
 export async function buildLibrary() {
+  // A page needs one request before it can start its worker. The engine takes its error class from there.
+  await bundle({ index: 'src/index.ts' }, { minify: true, plugins: [useBuilt('src/engine/entry.js', './engine.js')] });
   const options = { minifyIdentifiers: true, minifySyntax: true, splitting: true, chunkNames: '[name]-[hash]' };
-  const written = await bundle({ index: 'src/index.ts' }, options, squeeze);
+  const plugins = [useBuilt('src/errors.js', './index.js')];
+  const written = await bundle({ engine: 'src/engine/entry.ts' }, { ...options, plugins }, squeeze);
   // Each worker is one file, because bundlers copy it without following its imports.
   await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });
   for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {
@@ -72,11 +76,11 @@ export async function buildLibrary() {
 }
 
 export async function buildCommandLine() {
-  await bundle({ cli: 'src/cli/main.ts' }, { platform: 'node', plugins: [useBuiltLibrary('./index.js')] });
+  await bundle({ cli: 'src/cli/main.ts' }, { platform: 'node', plugins: [useBuilt('src/index.js', './index.js')] });
 }
 
 export async function buildStudio() {
-  await bundle({ 'studio/main': 'studio/main.ts' }, { plugins: [useBuiltLibrary('../index.js')] });
+  await bundle({ 'studio/main': 'studio/main.ts' }, { plugins: [useBuilt('src/index.js', '../index.js')] });
   for (const file of findFiles('studio', /\.(html|svg|png|ico)$/)) replaceFile(`dist/${file}`, readFileSync(file));
 }
 

@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <__verbose_abort>
+#include <cstdlib>
 #include <cstring>
+#include <new>
 
 // NOLINTBEGIN: the libraries fix these names and signatures.
 namespace {
@@ -13,7 +15,37 @@ namespace {
   __builtin_trap();
 }
 
+/// Freed small blocks, in a list for each size. The compiler makes and drops many thousands of tiny vectors.
+struct Spare {
+  Spare* next;
+};
+constexpr size_t kGrain = 16;
+constexpr size_t kClasses = 8;
+Spare* spares[kClasses];
+
+size_t classOf(size_t size) { return (size - 1) / kGrain; }
+
 }  // namespace
+
+// Every block comes from malloc, so the delete that is not told a size can stay a plain free.
+void* operator new(size_t size) {
+  if (const size_t list = classOf(size); list < kClasses) {
+    if (Spare* spare = spares[list]) {
+      spares[list] = spare->next;
+      return spare;
+    }
+    size = (list + 1) * kGrain;
+  }
+  void* block = std::malloc(size == 0 ? 1 : size);
+  if (block == nullptr) stop("it ran out of memory");
+  return block;
+}
+
+void operator delete(void* block, size_t size) noexcept {
+  const size_t list = classOf(size);
+  if (list >= kClasses || block == nullptr) return std::free(block);
+  spares[list] = new (block) Spare{spares[list]};
+}
 
 // libc++ and libc++abi print their last words with printf, which is 6 KB of the download. The bare format says enough.
 void std::__libcpp_verbose_abort(const char* format, ...) { stop(format); }
