@@ -1,6 +1,8 @@
 // Builds and runs the tests whose path contains a FILTER, or all of them:
 //   node tools/test.mjs [--verify] [--keep-going] [--no-build] [FILTER...]
 
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
 import { buildNativeTests } from './build/cpp.mjs';
@@ -39,7 +41,11 @@ await main(async () => {
     if (!values['no-build']) await build(allTargets(), options);
     // One file at a time: a browser on a software GPU takes every core.
     const runner = [process.execPath, '--test', '--test-concurrency=1', '--test-reporter=spec'];
-    if (!(await run([...runner, ...scripts]))) failed.push('JavaScript');
+    // What the tuner remembers stays out of the home folder, and out of the next run.
+    const cache = resolve('build/test-cache');
+    rmSync(cache, { recursive: true, force: true });
+    const env = { ...process.env, HOMEGRAD_CACHE_DIR: cache };
+    if (!(await run([...runner, ...scripts], { env }))) failed.push('JavaScript');
   }
   if (failed.length > 0) throw new ToolError(`The ${failed.join(' and ')} tests failed.`);
 });

@@ -79,8 +79,9 @@ void addKernel(const Kernel& kernel, const std::string& key, const Target& targe
   const Routine routine = lower(kernel, offered[number], target);
   if (target.backend == Backend::wasm) functions.push_back(emitWasmFunction(kernel, routine, target));
   program.scratchBytes = std::max(program.scratchBytes, scratchBytes(kernel, offered[number]));
+  const bool isListed = choices.listings && target.backend == Backend::wasm;
   program.kernels.push_back({.name = kernel.name(),
-                             .source = shaderSource(kernel, routine, target),
+                             .source = isListed ? routine.print() : shaderSource(kernel, routine, target),
                              .workItems = workItems(kernel, offered[number]),
                              .usesStep = !kernel.parameters[0].isConstant(),
                              .flops = kernel.flops(),

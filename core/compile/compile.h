@@ -18,6 +18,8 @@ struct ScheduleChoices {
   std::map<std::string, int> chosen = {};
   /// For the other kernels. A kernel that has no such schedule takes its first.
   int otherwise = 0;
+  /// Whether a wasm kernel's source is the listing of its routine, where it would be empty.
+  bool listings = false;
 };
 
 /// Fails with `tooLarge` when a tensor does not fit the target. The program names only the inputs that it reads.

@@ -13,10 +13,18 @@ export interface DeviceBuffer {
   dispose(): void;
 }
 
+/** How long some work took: by the device's own clock, or by the host's until the device had finished. */
+export interface Timing {
+  milliseconds: number;
+  method: 'timerQuery' | 'sync';
+}
+
 /** A program made ready for one device, with its temporaries. */
 export interface Executable {
   /** Queues `steps` steps, at most 64. `buffers` holds each named buffer of the program, and may hold more. */
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void;
+  /** Makes one call of a first step so many times, and waits for the device. With zero times it only waits. */
+  time(buffers: ReadonlyMap<string, DeviceBuffer>, call: number, times: number): Promise<Timing>;
   dispose(): void;
 }
 

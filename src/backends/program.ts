@@ -60,7 +60,7 @@ export interface ProgramBuffer {
  */
 export interface Kernel {
   name: string;
-  /** Shader source; empty on wasm. */
+  /** Shader source. On wasm it is empty, unless a listing was asked for. */
   source: string;
   /** The number of independent pieces of work. */
   workItems: number;
@@ -69,6 +69,11 @@ export interface Kernel {
   flops: number;
   /** What one call reads and writes. */
   bytes: number;
+  /** The same for kernels that do the same work on the same shapes. */
+  key: string;
+  /** Which of its `schedules` it was compiled with. */
+  schedule: number;
+  schedules: number;
 }
 
 /** One use of a kernel. A buffer among both inputs and outputs is updated in place: later calls read the new values. */
@@ -77,6 +82,8 @@ export interface Call {
   inputs: number[];
   outputs: number[];
   arguments: number[];
+  /** In a training step: 0 for the forward pass, 1 for the backward pass and 2 for the update. */
+  section: number;
 }
 
 export interface Program {

@@ -6,12 +6,24 @@ import type { Program } from '../backends/program.js';
 /** Enough for training, evaluating and predicting at every size, while a sweep of batch sizes stays bounded. */
 const MAX_PROGRAMS = 16;
 
+/** The number of a schedule, by the kernel's key. */
+export type Schedules = Record<string, number>;
+
+/** What this thread has learnt of each device, for all its models. */
+const knownSchedules = new Map<string, Schedules>();
+
 export interface LoadedStep {
+  program: Program;
   executable: Executable;
   /** The buffers that belong to this program alone: its tables and its results. */
   buffers: Map<string, DeviceBuffer>;
   /** The pace of its latest run, or zero before the first. */
   msPerStep: number;
+  /** The time in the compiler, and from the start of that to the end of the first run. */
+  compileMs: number;
+  setupMs: number;
+  /** Whether the tuner is done with it. */
+  isTuned: boolean;
   /** The jobs that are using it. */
   users: number;
 }
@@ -20,11 +32,19 @@ export class Programs {
   /** From the least to the most recently used. */
   private readonly steps = new Map<string, LoadedStep>();
 
-  constructor(private readonly device: Device) {}
+  readonly deviceKey: string;
+  /** The fastest schedules on this device, as far as they are known. */
+  readonly known: Schedules;
+
+  constructor(private readonly device: Device) {
+    this.deviceKey = `${device.description}; ${JSON.stringify(device.target)}`;
+    this.known = knownSchedules.get(this.deviceKey) ?? {};
+    knownSchedules.set(this.deviceKey, this.known);
+  }
 
   /** The step for `key`, which stays loaded until its `users` falls again. The caller binds the `shared` buffers. */
   async acquire(key: string, shared: ReadonlySet<string>, compile: () => Program): Promise<LoadedStep> {
-    const step = this.steps.get(key) ?? (await this.load(compile(), shared));
+    const step = this.steps.get(key) ?? (await this.load(compile, shared));
     step.users++;
     this.steps.delete(key);
     this.steps.set(key, step);
@@ -36,11 +56,18 @@ export class Programs {
     return step;
   }
 
-  private async load(program: Program, shared: ReadonlySet<string>): Promise<LoadedStep> {
+  private async load(compile: () => Program, shared: ReadonlySet<string>): Promise<LoadedStep> {
+    const start = performance.now();
+    const program = compile();
+    const compileMs = performance.now() - start;
     const step: LoadedStep = {
+      program,
       executable: await this.device.load(program),
       buffers: new Map(),
       msPerStep: 0,
+      compileMs,
+      setupMs: performance.now() - start,
+      isTuned: false,
       users: 0,
     };
     try {

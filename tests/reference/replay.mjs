@@ -15,10 +15,12 @@ function compareTensors(what, actual, expected) {
   return [...compare(`${what}.shape`, actual.shape, expected.shape), ...compare(what, actual.data, expected.data)];
 }
 
-/** The back end that ran, and the ways in which it differed from PyTorch. */
-export async function replay({ model: spec, fit, weights, x, y, sampleWeights, expected }, backend) {
-  const model = await createModel(spec, { backend, seed: 1 });
+/** The back end that ran, and the ways in which it differed from PyTorch. The rest of `options` is for the model. */
+export async function replay({ model: spec, fit, weights, x, y, sampleWeights, expected }, backend, options = {}) {
+  const { onCreated, onResults, ...modelOptions } = options;
+  const model = await createModel(spec, { backend, seed: 1, ...modelOptions });
   try {
+    onCreated?.();
     await model.setWeights(Object.fromEntries(Object.entries(weights).map(([name, value]) => [name, tensor(value)])));
     const data = {
       x: tensor(x, spec.layers[0].type === 'embedding' ? Int32Array : Float32Array),
@@ -28,12 +30,14 @@ export async function replay({ model: spec, fit, weights, x, y, sampleWeights, e
       await model.fit({ ...data, sampleWeights: sampleWeights && tensor(sampleWeights) }, fit)
     ).history.map(({ loss }) => loss);
     const trained = await model.getWeights();
+    const predictions = await model.predict(data.x);
+    onResults?.([...Object.values(trained), predictions]);
     const differences = [
       ...compare('loss', losses, expected.loss),
       ...Object.keys({ ...trained, ...weights }).flatMap((name) =>
         compareTensors(name, trained[name], expected.weights[name]),
       ),
-      ...compareTensors('predictions', await model.predict(data.x), expected.predictions),
+      ...compareTensors('predictions', predictions, expected.predictions),
     ];
     return { backend: model.backend, differences };
   } finally {

@@ -1,7 +1,7 @@
 // A program on the wasm device: its instance, its arena, and one table of addresses and arguments per call.
 
 import { HomegradError } from '../../errors.js';
-import type { DeviceBuffer, Executable } from '../device.js';
+import type { DeviceBuffer, Executable, Timing } from '../device.js';
 import { boundBuffer, disposedError, itemAt } from '../layout.js';
 import type { Call, Program, ProgramBuffer } from '../program.js';
 import type { WasmBuffer } from './buffer.js';
@@ -81,24 +81,40 @@ export class WasmExecutable implements Executable {
   }
 
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void {
-    if (!this.block) throw disposedError('program');
-    this.bind(buffers);
-    this.formTeam();
-    let call: ReadyCall | undefined;
-    try {
-      for (let step = 0; step < steps; step++) {
-        for (call of this.calls) this.perform(call, step);
-      }
-    } catch (cause) {
-      if (cause instanceof HomegradError) throw cause;
-      throw new HomegradError('internal', `kernel ${call?.name ?? ''} stopped: ${String(cause)}`, { cause });
-    }
+    this.prepare(buffers);
+    this.performAll(this.calls, steps, 1);
+  }
+
+  time(buffers: ReadonlyMap<string, DeviceBuffer>, call: number, times: number): Promise<Timing> {
+    this.prepare(buffers);
+    const start = performance.now();
+    this.performAll([itemAt(this.calls, call)], times, 0);
+    return Promise.resolve({ milliseconds: performance.now() - start, method: 'sync' });
   }
 
   dispose(): void {
     if (this.block) this.heap.free(this.block);
     this.block = undefined;
     this.team?.dispose();
+  }
+
+  private prepare(buffers: ReadonlyMap<string, DeviceBuffer>): void {
+    if (!this.block) throw disposedError('program');
+    this.bind(buffers);
+    this.formTeam();
+  }
+
+  /** The step's index grows by `stride` each time. */
+  private performAll(calls: ReadyCall[], times: number, stride: number): void {
+    let call: ReadyCall | undefined;
+    try {
+      for (let i = 0; i < times; i++) {
+        for (call of calls) this.perform(call, i * stride);
+      }
+    } catch (cause) {
+      if (cause instanceof HomegradError) throw cause;
+      throw new HomegradError('internal', `kernel ${call?.name ?? ''} stopped: ${String(cause)}`, { cause });
+    }
   }
 
   private perform(call: ReadyCall, step: number): void {

@@ -1,12 +1,13 @@
 // A program on a WebGL context: one draw per call. A step only queues work; it asks the driver nothing.
 
-import type { DeviceBuffer, Executable } from '../device.js';
+import type { DeviceBuffer, Executable, Timing } from '../device.js';
 import { boundBuffer, disposedError, itemAt } from '../layout.js';
 import type { Call, Program, ProgramBuffer } from '../program.js';
 import { TextureBuffer } from './buffer.js';
 import type { Context } from './context.js';
 import type { Shader, ShaderCache, Uniform } from './shader.js';
 import type { Texture } from './texture.js';
+import type { DrawTimer } from './timer.js';
 
 interface Draw {
   shader: Shader;
@@ -36,6 +37,7 @@ export class WebGlExecutable implements Executable {
   private readonly buffers: TextureBuffer[] = [];
   private readonly named: { index: number; slot: ProgramBuffer; inPlace: boolean }[] = [];
   private draws: Draw[] = [];
+  private timer: DrawTimer | undefined;
 
   private constructor(private readonly device: Resources) {
     device.executables.add(this);
@@ -56,6 +58,30 @@ export class WebGlExecutable implements Executable {
   }
 
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void {
+    this.bind(buffers);
+    for (let step = 0; step < steps; step++) for (const draw of this.draws) this.draw(draw, step);
+    this.device.context.gl.flush();
+  }
+
+  async time(buffers: ReadonlyMap<string, DeviceBuffer>, call: number, times: number): Promise<Timing> {
+    if (!this.timer) {
+      const { DrawTimer } = await import('./timer.js');
+      this.requireLive();
+      this.timer = new DrawTimer(this.device.context);
+    }
+    this.bind(buffers);
+    const draw = itemAt(this.draws, call);
+    return this.timer.time(() => this.draw(draw, 0), times);
+  }
+
+  dispose(): void {
+    if (!this.device.executables.delete(this)) return;
+    for (const buffer of this.temporaries) buffer.dispose();
+    for (const source of this.sources) this.device.shaders.release(source);
+    this.timer?.dispose();
+  }
+
+  private bind(buffers: ReadonlyMap<string, DeviceBuffer>): void {
     this.requireLive();
     for (const { index, slot, inPlace } of this.named) {
       const buffer = boundBuffer(slot, buffers, this.device.buffers);
@@ -63,14 +89,6 @@ export class WebGlExecutable implements Executable {
       if (inPlace) buffer.spare();
       this.buffers[index] = buffer;
     }
-    for (let step = 0; step < steps; step++) for (const draw of this.draws) this.draw(draw, step);
-    this.device.context.gl.flush();
-  }
-
-  dispose(): void {
-    if (!this.device.executables.delete(this)) return;
-    for (const buffer of this.temporaries) buffer.dispose();
-    for (const source of this.sources) this.device.shaders.release(source);
   }
 
   private allocate({ buffers, calls }: Program): void {

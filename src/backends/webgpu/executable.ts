@@ -1,7 +1,7 @@
 // A program on WebGPU: one dispatch per call, and all the steps of a run in one pass and one submit.
 
 import { HomegradError } from '../../errors.js';
-import type { DeviceBuffer, Executable } from '../device.js';
+import type { DeviceBuffer, Executable, Timing } from '../device.js';
 import { boundBuffer, disposedError, itemAt } from '../layout.js';
 import type { Program, ProgramBuffer } from '../program.js';
 import { type Resources, StorageBuffer } from './buffer.js';
@@ -9,6 +9,7 @@ import { USAGE } from './flags.js';
 import { errorOf } from './ledger.js';
 import { MAX_STEPS, type ParameterRow, parameterTable } from './parameters.js';
 import { type Binding, bindingsOf, type Pipeline } from './pipelines.js';
+import type { PassTimer, Submit } from './timer.js';
 
 const WORKGROUP_SIZE = 64;
 /** A dispatch has at most 65535 workgroups a side, so a longer one goes on in further lines. */
@@ -33,6 +34,7 @@ export class WebGpuExecutable implements Executable {
   private readonly named: { index: number; slot: ProgramBuffer }[] = [];
   private parameters: { buffer: GPUBuffer; group: GPUBindGroup } | undefined;
   private dispatches: Dispatch[] = [];
+  private timer: PassTimer | undefined;
 
   private constructor(private readonly resources: Resources) {
     resources.executables.add(this);
@@ -53,21 +55,18 @@ export class WebGpuExecutable implements Executable {
   }
 
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void {
-    this.requireLive();
     if (steps > MAX_STEPS) throw new HomegradError('internal', `a run has at most ${MAX_STEPS} steps, not ${steps}`);
-    const { gpu, ledger } = this.resources;
-    const needs = this.named.map(({ index, slot }) => {
-      const buffer = boundBuffer(slot, buffers, this.resources.buffers);
-      if (buffer !== this.buffers[index]) this.rebind(index, buffer);
-      return buffer.allocation;
-    });
-    ledger.queue(needs, () => {
-      const encoder = gpu.device.createCommandEncoder();
-      const pass = encoder.beginComputePass();
-      this.encode(pass, steps);
-      pass.end();
-      gpu.device.queue.submit([encoder.finish()]);
-    });
+    this.passOf(buffers, this.dispatches, steps)();
+  }
+
+  async time(buffers: ReadonlyMap<string, DeviceBuffer>, call: number, times: number): Promise<Timing> {
+    if (!this.timer) {
+      const { PassTimer } = await import('./timer.js');
+      this.requireLive();
+      this.timer = new PassTimer(this.resources);
+    }
+    const dispatches = new Array<Dispatch>(times).fill(itemAt(this.dispatches, call));
+    return this.timer.time(this.passOf(buffers, dispatches, 1), times === 0);
   }
 
   dispose(): void {
@@ -75,6 +74,27 @@ export class WebGpuExecutable implements Executable {
     for (const buffer of this.temporaries) buffer.dispose();
     for (const pipeline of this.pipelines) this.resources.gpu.pipelines.release(pipeline);
     this.parameters?.buffer.destroy();
+    this.timer?.dispose();
+  }
+
+  private passOf(buffers: ReadonlyMap<string, DeviceBuffer>, dispatches: Dispatch[], steps: number): Submit {
+    this.requireLive();
+    const { gpu, ledger } = this.resources;
+    const needs = this.named.map(({ index, slot }) => {
+      const buffer = boundBuffer(slot, buffers, this.resources.buffers);
+      if (buffer !== this.buffers[index]) this.rebind(index, buffer);
+      return buffer.allocation;
+    });
+    return (descriptor, after) => {
+      ledger.queue(needs, () => {
+        const encoder = gpu.device.createCommandEncoder();
+        const pass = encoder.beginComputePass(descriptor ?? {});
+        this.encode(pass, dispatches, steps);
+        pass.end();
+        after?.(encoder);
+        gpu.device.queue.submit([encoder.finish()]);
+      });
+    };
   }
 
   private async prepare(program: Program): Promise<void> {
@@ -131,13 +151,13 @@ export class WebGpuExecutable implements Executable {
     }
   }
 
-  private encode(pass: GPUComputePassEncoder, steps: number): void {
+  private encode(pass: GPUComputePassEncoder, dispatches: Dispatch[], steps: number): void {
     const table = this.parameters?.group ?? null;
     let pipeline: GPUComputePipeline | undefined;
     let offset = 0;
     pass.setBindGroup(1, table, [offset]);
     for (let step = 0; step < steps; step++) {
-      for (const dispatch of this.dispatches) {
+      for (const dispatch of dispatches) {
         if (dispatch.pipeline !== pipeline) pass.setPipeline((pipeline = dispatch.pipeline));
         pass.setBindGroup(0, (dispatch.group ??= this.bindGroup(dispatch)));
         const wanted = dispatch.parameters ? dispatch.parameters.offset + step * dispatch.parameters.stride : offset;

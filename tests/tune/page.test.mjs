@@ -1,0 +1,42 @@
+// The profiler and the tuner through the worker, on every back end.
+
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+
+import { launchChromium, openPage } from '../support/browsers.mjs';
+import { serve } from '../support/server.mjs';
+import { assertSound } from './expect.mjs';
+
+let server, browser, page;
+before(async () => {
+  server = await serve();
+  browser = await launchChromium();
+  page = await openPage(browser, server.url);
+});
+after(() => Promise.all([browser?.close(), server?.close()]));
+
+function readStore() {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open('homegrad-cache');
+    opening.onerror = reject;
+    opening.onsuccess = () => {
+      const request = opening.result.transaction('texts').objectStore('texts').get('schedules-v1');
+      request.onsuccess = () => resolve(JSON.parse(request.result));
+      opening.result.close();
+    };
+  });
+}
+
+for (const backend of ['wasm', 'webgl2', 'webgl1', 'webgpu']) {
+  test(`${backend}: tuning and profiling change no bit, and the choices reach IndexedDB`, async (t) => {
+    const inPage = async (name) => (await import('/tests/tune/problem.mjs')).trainBothWays(name);
+    const { plain, tuned, profile } = await page.evaluate(inPage, backend);
+    t.diagnostic(`timed by ${profile.timing}`);
+    assert.equal(tuned, plain);
+    assertSound(profile, backend);
+    const { devices } = await page.evaluate(readStore);
+    const [, choices] = Object.entries(devices).find(([key]) => key.includes(`"backend":"${backend}"`));
+    assert.ok(Object.keys(choices).length > 0);
+    assert.deepEqual(page.errors.splice(0), []);
+  });
+}
