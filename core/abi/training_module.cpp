@@ -9,9 +9,11 @@
 #include "abi/abi.h"
 #include "compile/compile.h"
 #include "formats/model_file.h"
+#include "train/choice.h"
 #include "train/freeze.h"
 #include "train/job.h"
 #include "train/metrics.h"
+#include "tune/tuner.h"
 
 namespace hg {
 namespace {
@@ -74,7 +76,7 @@ Result<Message> open(Session& session, const Message& request) {
   }
   session.model.seed = settings.seed.value_or(session.model.seed);
   return Message{
-      Json::object({{"backend", settings.backend}, {"spec", session.model.network.spec}, {"offsets", offsets}})};
+      Json::object({{"backend", settings.backend}, {"half", settings.half}, {"spec", session.model.network.spec}, {"offsets", offsets}})};
 }
 
 /// Learns the device, and lists the tensors that the model keeps on it.
@@ -153,13 +155,16 @@ Result<Message> beginJob(Session& session, const Message& request) {
   return Message{};
 }
 
+Result<Json> describePages(const Session& session, const Examples& examples) {
+  return Json::object({{"x", HG_TRY(session.describe(examples.xPages))},
+                       {"y", HG_TRY(session.describe(examples.yPages))},
+                       {"scansInputs", examples.scansInputs(session.model.network)}});
+}
+
 Result<Message> supply(Session& session, const Message& request) {
   Job& job = session.jobOf(request);
   HG_TRY(job.supply(session.model.network, roleOf(request), request.json["data"], session.target));
-  const Examples& examples = job.examples(roleOf(request));
-  return Message{Json::object({{"x", HG_TRY(session.describe(examples.xPages))},
-                               {"y", HG_TRY(session.describe(examples.yPages))},
-                               {"scansInputs", examples.scansInputs(session.model.network)}})};
+  return Message{HG_TRY(describePages(session, job.examples(roleOf(request))))};
 }
 
 Result<Message> scan(Session& session, const Message& request) {
@@ -181,16 +186,29 @@ Json describeSweep(const Job& job, const Network& network, Role role) {
                        {"reported", job.step(role).logs() ? results.items().size() : 0}});
 }
 
+Json describeSweeps(const Job& job, const Network& network) {
+  Json sweeps = Json::array();
+  sweeps.push(describeSweep(job, network, Role::main));
+  if (job.settings().validates) sweeps.push(describeSweep(job, network, Role::validation));
+  return sweeps;
+}
+
+/// Lays a staged job out for the device that was attached last.
+Result<Message> relocate(Session& session, const Message& request) {
+  Job& job = session.jobOf(request);
+  HG_TRY(job.relocate(session.model, session.target));
+  return Message{Json::object({{"main", HG_TRY(describePages(session, job.examples(Role::main)))},
+                               {"validation", HG_TRY(describePages(session, job.examples(Role::validation)))},
+                               {"sweeps", describeSweeps(job, session.model.network)}})};
+}
+
 Result<Message> stage(Session& session, const Message& request) {
   const Model& model = session.model;
   Job& job = session.jobOf(request);
   HG_TRY(job.stage(model));
-  Json sweeps = Json::array();
-  sweeps.push(describeSweep(job, model.network, Role::main));
-  if (job.settings().validates) sweeps.push(describeSweep(job, model.network, Role::validation));
   Json reply = Json::object({{"next", kNextNames[static_cast<size_t>(job.next())]},
                              {"rows", job.examples(Role::main).rows()},
-                             {"sweeps", sweeps}});
+                             {"sweeps", describeSweeps(job, model.network)}});
   if (const auto& optimizer = job.step().optimizer) {
     reply.set("slots", HG_TRY(session.describe(slotSources(model.network, *optimizer))));
     reply.set("keepsSlots", model.continuesWith(*optimizer));
@@ -200,8 +218,8 @@ Result<Message> stage(Session& session, const Message& request) {
 
 Result<Message> compileStep(Session& session, const Message& request) {
   Graph graph;
-  buildStep(graph, session.model.network, session.jobOf(request).step(roleOf(request)));
-  ScheduleChoices choices{.otherwise = session.experimental.schedule};
+  buildStep(graph, session.model.network, session.jobOf(request).step(roleOf(request)), session.target.halfStorage);
+  ScheduleChoices choices{.otherwise = session.experimental.schedule, .listings = request.json["listings"].boolean()};
   const Json& schedules = request.json["schedules"];
   for (size_t i = 0; session.tunes && i < schedules.keys().size(); ++i) {
     choices.chosen[schedules.keys()[i]] = schedules.items()[i].integer();
@@ -210,13 +228,27 @@ Result<Message> compileStep(Session& session, const Message& request) {
   return Message{toJson(program), {std::move(program.module)}};
 }
 
+Result<Message> shouldTuneNow(Session& session, const Message& request) {
+  return Message{session.tunes && (session.experimental.tuneNow || shouldTune(request.json))};
+}
+
+Result<Message> planTuningNow(Session& session, const Message& request) {
+  return Message{planTuning(request.json, session.experimental.tuneNow)};
+}
+
+Result<Message> pickSchedules(Session& /*session*/, const Message& request) {
+  return Message{chooseSchedules(request.json)};
+}
+
 Result<Message> adoptOptimizer(Session& session, const Message& request) {
   session.jobOf(request).adopt(session.model);
   return Message{};
 }
 
 Result<Message> planRun(Session& session, const Message& request) {
-  const Run run = session.jobOf(request).plan(session.model, request.json["msPerStep"].number());
+  Job& job = session.jobOf(request);
+  const double pace = request.json["msPerStep"].number();
+  const Run run = request.json["rehearses"].boolean() ? job.rehearse(session.model, pace) : job.plan(session.model, pace);
   return Message{Json::object({{"steps", run.steps},
                                {"examples", run.examples},
                                {"tables", std::vector{kRowsTable, kSharesTable, kScalarsTable, kKeysTable}}}),
@@ -270,6 +302,23 @@ Result<Message> endJob(Session& session, const Message& request) {
   return Message{};
 }
 
+Result<Message> budgetTrial(Session& session, const Message& request) {
+  const Job& job = session.jobOf(request);
+  const Json& json = request.json;
+  return Message{trialBudget({json["msPerStep"].number(), static_cast<int64_t>(json["steps"].number()), job.totalSteps(),
+                              job.settings().epochs, json["isLastChance"].boolean()})};
+}
+
+Result<Message> comparePaces(Session& /*session*/, const Message& request) {
+  return Message{displaces(request.json["msPerStep"].number(), request.json["best"].number())};
+}
+
+Result<Message> routePrediction(Session& session, const Message& request) {
+  const Json& json = request.json;
+  return Message{predictsOnWasm(session.model.network, json["rows"].number(), json["keepsChanging"].boolean(),
+                                {json["gpu"].number(), json["wasm"].number(), json["copy"].number()})};
+}
+
 struct Command {
   std::string_view name;
   Result<Message> (*run)(Session& session, const Message& request);
@@ -291,11 +340,18 @@ constexpr std::array kCommands{
     Command{"scan", scan},
     Command{"stage", stage},
     Command{"compile", compileStep},
+    Command{"shouldTune", shouldTuneNow},
+    Command{"planTuning", planTuningNow},
+    Command{"chooseSchedules", pickSchedules},
     Command{"adoptOptimizer", adoptOptimizer},
     Command{"planRun", planRun},
     Command{"finishRun", finishRun},
     Command{"endStream", endStream},
     Command{"endJob", endJob},
+    Command{"relocate", relocate},
+    Command{"trialBudget", budgetTrial},
+    Command{"displaces", comparePaces},
+    Command{"predictsOnWasm", routePrediction},
 };
 
 Result<Message> dispatch(std::string_view name, Message& request) {

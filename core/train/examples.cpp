@@ -21,6 +21,13 @@ Result<Examples> Examples::describe(const Network& network, const Json& data, bo
   return examples;
 }
 
+Result<> Examples::spread(const Recipe& recipe, const Target& target) {
+  xPages = HG_TRY(paginate("x", rows(), x.columns(), xPages[0].source.type, target, recipe.xPages));
+  if (yPages.empty()) return {};
+  yPages = HG_TRY(paginate("y", rows(), y.columns(), ElementType::float32, target, recipe.yPages));
+  return {};
+}
+
 Result<> Examples::scan(const Network& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow) {
   if (tensor == "x") {
     if (network.vocabulary > 0) return checkIds(network.vocabulary, x, bytes, firstRow);

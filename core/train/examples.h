@@ -29,6 +29,9 @@ struct Examples {
   static Result<Examples> describe(const Network& network, const Json& data, bool hasTargets, const Recipe& recipe,
                                    const Target& target);
 
+  /// Lays the same rows out for another device. Fails with `tooLarge`.
+  Result<> spread(const Recipe& recipe, const Target& target);
+
   int rows() const { return x.rows(); }
   /// Whether the values of x need scan(). Any integer is a valid input, except as a token id.
   bool scansInputs(const Network& network) const { return x.type == ArrayType::float32 || network.vocabulary > 0; }

@@ -138,6 +138,18 @@ Result<> Job::stage(const Model& model) {
   return {};
 }
 
+Result<> Job::relocate(const Model& model, const Target& target) {
+  HG_TRY(examples_[0].spread(model.recipe, target));
+  if (settings_.validates && holderOf(Role::validation) != Role::main) HG_TRY(examples_[1].spread({}, target));
+  for (const Role role : {Role::main, Role::validation}) {
+    sweep(role).step.x = examples(role).xPages;
+    sweep(role).step.y = examples(role).yPages;
+  }
+  settings_.recipe.xPages = sizeOf(step().x);
+  settings_.recipe.yPages = sizeOf(step().y);
+  return {};
+}
+
 void Job::adopt(Model& model) const {
   if (settings_.optimizer) model.adopt(*settings_.optimizer);
   if (task_ == Task::fit) model.recipe = settings_.recipe;
@@ -163,6 +175,13 @@ Run Job::plan(const Model& model, double msPerStep) {
   Run run = current.plan(examples(role()), msPerStep);
   plannedSteps_ = run.steps;
   if (current.step.isTraining()) planTraining(model, run);
+  return run;
+}
+
+Run Job::rehearse(const Model& model, double msPerStep) {
+  const int position = std::exchange(sweep(role()).position, 0);
+  Run run = plan(model, msPerStep);
+  sweep(role()).position = position;
   return run;
 }
 

@@ -56,12 +56,17 @@ class Job {
   Result<> scan(const Network& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes, int first);
   /// Lays out the sweeps, once the data has been scanned.
   Result<> stage(const Model& model);
+  /// Spreads the data over another device's buffers, wherever the job has got to. The pages depend only on the target
+  /// and on the model's recipe, so until the next adopt() the first target gets its own back. Fails with `tooLarge`.
+  Result<> relocate(const Model& model, const Target& target);
   /// Gives the model this job's optimiser, if it has one.
   void adopt(Model& model) const;
 
   Next next() const { return next_; }
   /// The next run, sized for steps of `msPerStep`, or a single step if that is zero. Its size changes no result.
   Run plan(const Model& model, double msPerStep);
+  /// A run to time and then undo. It starts at the top of the epoch, so that it is as long as a real one can be.
+  Run rehearse(const Model& model, double msPerStep);
   /// Counts the planned run as done, given the step's results.
   Report finish(Model& model, std::span<const float> log, std::span<const float> predictions = {});
   /// Notes that the stream has no more chunks in this epoch.

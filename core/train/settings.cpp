@@ -86,7 +86,8 @@ Result<Experimental> parseExperimental(const Json& json) {
   const Experimental experimental{.schedule = options.integer("schedule", 0, kMaxInt, 0),
                                   .fusion = options.flag("fusion", true),
                                   .packing = options.flag("packing", true),
-                                  .tiling = options.flag("tiling", true)};
+                                  .tiling = options.flag("tiling", true),
+                                  .tuneNow = options.flag("tuneNow", false)};
   HG_TRY(options.finish());
   return experimental;
 }
@@ -100,8 +101,8 @@ Result<ModelSettings> parseModelSettings(const Json& json) {
   if (options.has("backend")) settings.backend = backends[HG_TRY(options.choice("backend", backends))];
   if (options.has("precision")) settings.half = HG_TRY(options.choice("precision", {"float32", "float16"})) == 1;
   if (options.has("seed")) settings.seed = static_cast<uint64_t>(options.number("seed", Range::whole(0)));
-  settings.tunes = options.flag("tune", true) && !options.has("experimental");
   if (options.has("experimental")) settings.experimental = HG_TRY(parseExperimental(options.raw("experimental")));
+  settings.tunes = options.flag("tune", true) && (!options.has("experimental") || settings.experimental.tuneNow);
   // The host acts on these two.
   options.flag("worker", true);
   options.number("threads", Range::whole(1), 1);

@@ -23,6 +23,8 @@ struct Experimental {
   bool fusion = true;
   bool packing = true;
   bool tiling = true;
+  /// Whether a fit tunes after its first run, whatever that costs.
+  bool tuneNow = false;
 };
 
 struct ModelSettings {
@@ -30,7 +32,7 @@ struct ModelSettings {
   std::optional<uint64_t> seed;
   /// Whether `precision` is float16.
   bool half = false;
-  /// Whether schedules are chosen by timing, which they never are once something is forced.
+  /// Whether schedules are chosen by timing, which with `experimental` takes its `tuneNow`.
   bool tunes = true;
   Experimental experimental;
 };

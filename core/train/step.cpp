@@ -7,12 +7,17 @@
 #include "graph/ops.h"
 #include "nn/forward.h"
 #include "nn/noise.h"
+#include "train/scaling.h"
 
 namespace hg {
 namespace {
 
 /// Bounds the tables of very large batches, whose steps are long enough to run a few at a time.
 constexpr int kMaxTableSize = 1 << 16;
+
+/// The stages of a profile. The forward pass and the loss are section 0.
+constexpr int kBackwardSection = 1;
+constexpr int kUpdateSection = 2;
 
 /// The present step's row of a table: [columns].
 Value readTable(Graph& graph, const Step& step, const char* name, int columns) {
@@ -40,14 +45,25 @@ std::vector<Source> trainableWeights(const Network& network) {
   return sources;
 }
 
-std::vector<Value> slopesOf(Value loss, const std::vector<Source>& sources) {
+/// What training minimises, and its parts.
+struct Objective {
+  Value total;
+  Value loss;
+  Value penalty;
+  Value outputs;
+  bool isScaled = false;
+};
+
+std::vector<Value> slopesOf(const Objective& objective, const std::vector<Source>& sources) {
   std::vector<Value> weights;
   weights.reserve(sources.size());
-  for (const Source& source : sources) weights.push_back(loss.graph->input(source));
-  return gradients(loss, weights);
+  for (const Source& source : sources) weights.push_back(objective.total.graph->input(source));
+  if (!objective.isScaled) return gradients(objective.total, weights);
+  return scaledGradients(objective.loss, objective.penalty, objective.outputs, weights);
 }
 
-void updateWeights(Graph& graph, const Network& network, const Step& step, const Optimizer& optimizer, Value loss) {
+void updateWeights(Graph& graph, const Network& network, const Step& step, const Optimizer& optimizer,
+                   const Objective& objective) {
   const Value scalars = readTable(graph, step, kScalarsTable, kScalarColumns);
   int column = 0;
   const auto nextScalar = [&] { return reshape(slice(scalars, 0, column++, 1), {}); };
@@ -55,7 +71,9 @@ void updateWeights(Graph& graph, const Network& network, const Step& step, const
   for (Value* coefficient : coefficients.all()) *coefficient = nextScalar();
 
   const std::vector<Source> sources = trainableWeights(network);
-  std::vector<Value> slopes = slopesOf(loss, sources);
+  graph.beginSection(kBackwardSection);
+  std::vector<Value> slopes = slopesOf(objective, sources);
+  graph.beginSection(kUpdateSection);
   if (step.clips) clipByGlobalNorm(slopes, nextScalar());
   for (size_t i = 0; i < sources.size(); ++i) optimizer.update(sources[i], slopes[i], coefficients);
 }
@@ -93,7 +111,7 @@ std::vector<Source> Step::results(const Network& network) const {
   return results;
 }
 
-void buildStep(Graph& graph, const Network& network, const Step& step) {
+void buildStep(Graph& graph, const Network& network, const Step& step, bool scalesLoss) {
   const Loss& loss = network.loss;
   // Past the end of a short batch, the gather repeats the first example, on which every layer is well behaved.
   const Value rows = readTable(graph, step, kRowsTable, step.batch);  // [batch]
@@ -106,11 +124,12 @@ void buildStep(Graph& graph, const Network& network, const Step& step) {
   }
 
   const Value targets = gatherRows(step.y, rows);
-  Value total = batchLoss(loss, step, net.output, targets);
-  if (net.penalty) total = total + net.penalty;
+  const Value misfit = batchLoss(loss, step, net.output, targets);
+  const Value total = net.penalty ? misfit + net.penalty : misfit;
+  const Objective objective{total, misfit, net.penalty, net.output, scalesLoss};
   if (step.kind == Step::Kind::differentiate) {
     const std::vector<Source> sources = trainableWeights(network);
-    const std::vector<Value> slopes = slopesOf(total, sources);
+    const std::vector<Value> slopes = slopesOf(objective, sources);
     for (size_t i = 0; i < sources.size(); ++i) graph.output(kGradientPrefix + sources[i].name, slopes[i]);
     return;
   }
@@ -118,7 +137,7 @@ void buildStep(Graph& graph, const Network& network, const Step& step) {
   writeLog(graph, step, total,
            loss.correct != nullptr ? sumAll(loss.correct(net.output, targets) * pass.mask) : Value{});
   if (!step.optimizer) return;
-  updateWeights(graph, network, step, *step.optimizer, total);
+  updateWeights(graph, network, step, *step.optimizer, objective);
   for (const auto& [name, value] : net.updates) graph.output(name, value);
 }
 

@@ -71,6 +71,7 @@ struct Step {
   std::vector<Source> results(const Network& network) const;
 };
 
-void buildStep(Graph& graph, const Network& network, const Step& step);
+/// `scalesLoss` is for a device that stores gradients as half floats.
+void buildStep(Graph& graph, const Network& network, const Step& step, bool scalesLoss = false);
 
 }  // namespace hg

@@ -1,5 +1,6 @@
 // The public types. Specs and options are plain JSON, and the core checks them when they are used.
 
+import type { Profile } from './profile.js';
 import type { DetailedMetrics, FitResult, Metrics, Progress, Summary } from './results.js';
 import type { Layer } from './spec.js';
 import type { FitOptions, LearnOptions, Loss } from './training.js';
@@ -40,10 +41,26 @@ export interface ModelSpec {
 /** Where a model runs. */
 export type Backend = 'wasm' | 'webgl1' | 'webgl2' | 'webgpu';
 
+/** How a GPU stores the activations and gradients that feed products. Weights and all arithmetic are float32. */
+export type Precision = 'float32' | 'float16';
+
+/** What `'auto'` saw of one back end. It has `msPerStep` if it was timed, and otherwise `obstacle`. */
+export interface BackendTiming {
+  backend: Backend;
+  /** The driver or engine, if it was opened. */
+  device?: string;
+  /** The best pace of this model's training step. */
+  msPerStep?: number;
+  /** Why it was not timed, for people to read. */
+  obstacle?: string;
+}
+
 /** Options of `createModel` and `loadModel`. */
 export interface ModelOptions {
   /** A named back end is used or the call rejects. Default: `'auto'`, which chooses and says why. */
   backend?: Backend | 'auto';
+  /** With `'float16'`, a GPU back end stores half floats and scales the loss; wasm cannot. Default: `'float32'`. */
+  precision?: Precision;
   /** A whole number that fixes the first weights and the shuffling. Default: a random one, or a loaded file's own. */
   seed?: number;
   /** Whether the model runs in a worker, off the calling thread. Default: true where there are workers. */
@@ -62,6 +79,8 @@ export interface ModelOptions {
     packing?: boolean;
     /** False computes one vector of results at a time, with no unrolling. */
     tiling?: boolean;
+    /** True turns `tune` back on, and has a `fit` tune after its first run whatever that costs. */
+    tuneNow?: boolean;
   };
 }
 
@@ -81,10 +100,14 @@ export interface PredictOptions {
 export interface Model {
   /** The spec that the model was made from, with any changes by `setTrainable`. */
   readonly spec: ModelSpec;
-  /** The back end in use. */
+  /** The back end in use. Under `'auto'` it may change during a `fit`. */
   readonly backend: Backend;
   /** Why that back end was taken, for people to read. */
   readonly backendReason: string;
+  /** What `'auto'` saw when it last timed the back ends. Empty until it has. */
+  readonly backendTimings: readonly BackendTiming[];
+  /** The precision in use, which on wasm is float32 whatever was asked for. */
+  readonly precision: Precision;
   /** The driver or engine, for people to read. */
   readonly device: string;
   /** Whether `pause` or `step` is holding training back. */
@@ -111,6 +134,8 @@ export interface Model {
   predict(x: Tensor, options?: PredictOptions): Promise<FloatTensor>;
   /** Each layer's shape, parameters and arithmetic. */
   summary(): Promise<Summary>;
+  /** Times the step that `fit` would run with these options, by kernel and by stage. It changes nothing. */
+  profile(data: Dataset, options?: FitOptions): Promise<Profile>;
   /** The gradient of the training loss for each trainable weight, with the data as one batch. It changes nothing. */
   getGradients(data: Dataset): Promise<Record<string, FloatTensor>>;
 

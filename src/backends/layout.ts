@@ -6,6 +6,8 @@ import type { Layout, ProgramBuffer } from './program.js';
 
 export const LANES = 4;
 
+export const ELEMENT_BYTES = { float32: 4, float16: 2, uint8: 1 };
+
 export type HostArray = Float32Array | Int32Array | Uint8Array;
 
 export function groupsPerRow(layout: Layout): number {
@@ -18,7 +20,7 @@ export function strideOf(layout: Layout): number {
 }
 
 export function bytesOf(layout: Layout): number {
-  return layout.rows * strideOf(layout) * (layout.type === 'uint8' ? 1 : 4);
+  return layout.rows * strideOf(layout) * ELEMENT_BYTES[layout.type];
 }
 
 /** The layout of a buffer that is allocated with `rows` rows, and only the texture lines that they need. */

@@ -1,8 +1,16 @@
-// Opens a back end by name, or chooses one. Each is loaded only when it is asked for.
+// Opens a back end. Each is loaded only when it is asked for.
 
 import type { Device } from './device.js';
 import type { Target } from './program.js';
-import { GpuRefusal } from './refusal.js';
+
+type Backend = Target['backend'];
+
+export interface DeviceOptions {
+  /** wasm: the most threads to use. */
+  threads?: number | 'default';
+  /** A GPU: whether it must store half floats. */
+  half?: boolean;
+}
 
 export interface OpenedDevice {
   device: Device;
@@ -10,43 +18,36 @@ export interface OpenedDevice {
   reason: string;
 }
 
-/** Opens a device for one model. A named back end is used, or the call rejects; only `'auto'` falls back. */
-export async function openDevice(backend: Target['backend'] | 'auto', threads?: number | 'default'): Promise<OpenedDevice> {
-  if (backend === 'auto') return choose(threads);
-  return { device: await open(backend, true, threads), reason: `${backend} was asked for` };
+/** Opens a device for one model. A named back end is used, or the call rejects. `'auto'` starts on wasm. */
+export async function openDevice(backend: Backend | 'auto', options: DeviceOptions = {}): Promise<OpenedDevice> {
+  if (backend !== 'auto') return { device: await open(backend, true, options), reason: `${backend} was asked for` };
+  const reason =
+    gpusHere().length > 0
+      ? 'wasm starts soonest; a fit that is long enough also times its step on the GPU'
+      : 'wasm was chosen because WebGPU is used here only when asked for, and there is no WebGL here';
+  return { device: await open('wasm', true, options), reason };
 }
 
-async function open(backend: Target['backend'], acceptSoftware: boolean, threads?: number | 'default'): Promise<Device> {
+/** The GPU back ends that `'auto'` may try, in order. In Node, Dawn is loaded only when webgpu is named. */
+export function gpusHere(): Backend[] {
+  const hasCanvas = typeof OffscreenCanvas !== 'undefined' || typeof document !== 'undefined';
+  if (hasCanvas) return ['webgpu', 'webgl2', 'webgl1'];
+  return typeof navigator !== 'undefined' && 'gpu' in navigator ? ['webgpu'] : [];
+}
+
+/** Opens a back end for `'auto'`. It rejects with a GpuRefusal for a software driver too. */
+export function openRival(backend: Backend, options: DeviceOptions = {}): Promise<Device> {
+  return open(backend, false, options);
+}
+
+async function open(backend: Backend, acceptSoftware: boolean, { threads, half }: DeviceOptions): Promise<Device> {
   switch (backend) {
     case 'wasm':
       return (await import('./wasm/device.js')).openWasm(threads);
     case 'webgl1':
     case 'webgl2':
-      return (await import('./webgl/device.js')).openWebGl(backend, acceptSoftware);
+      return (await import('./webgl/device.js')).openWebGl(backend, acceptSoftware, half);
     case 'webgpu':
-      return (await import('./webgpu/device.js')).openWebGpu(acceptSoftware);
+      return (await import('./webgpu/device.js')).openWebGpu(acceptSoftware, half);
   }
-}
-
-async function choose(threads?: number | 'default'): Promise<OpenedDevice> {
-  const obstacles = new Set<string>();
-  const hasCanvas = typeof OffscreenCanvas !== 'undefined' || typeof document !== 'undefined';
-  const candidates: Target['backend'][] = [];
-  // In Node, Dawn is loaded only when webgpu is asked for by name.
-  if (typeof navigator !== 'undefined' && 'gpu' in navigator) candidates.push('webgpu');
-  else obstacles.add(hasCanvas ? 'there is no WebGPU here' : 'WebGPU is used here only when asked for');
-  if (hasCanvas) candidates.push('webgl2', 'webgl1');
-  else obstacles.add('there is no WebGL here');
-  for (const backend of candidates) {
-    try {
-      const device = await open(backend, false);
-      const verdict = `${backend} passed its probe on ${device.description}`;
-      return { device, reason: [...obstacles, verdict].join('; ') };
-    } catch (error) {
-      if (!(error instanceof GpuRefusal)) throw error;
-      obstacles.add(error.obstacle);
-      if (error.software) break;
-    }
-  }
-  return { device: await open('wasm', true, threads), reason: `wasm was chosen because ${[...obstacles].join(', and ')}` };
 }

@@ -1,6 +1,6 @@
 // The kinds of flag, and the flags that several commands share.
 
-import type { Backend } from '../index.js';
+import type { Backend, Precision } from '../index.js';
 import type { Flag } from './command.js';
 
 const BACKENDS: readonly (Backend | 'auto')[] = ['auto', 'wasm', 'webgl1', 'webgl2', 'webgpu'];
@@ -29,6 +29,18 @@ export const backendFlag: Flag<Backend | 'auto'> = {
     placeholder: 'NAME',
     expected: `one of ${BACKENDS.join(', ')}`,
     read: (text) => BACKENDS.find((backend) => backend === text),
+  },
+};
+
+const PRECISIONS: readonly Precision[] = ['float32', 'float16'];
+
+export const precisionFlag: Flag<Precision> = {
+  help: 'how a GPU stores activations and gradients; wasm always uses float32',
+  fallback: 'float32',
+  value: {
+    placeholder: 'NAME',
+    expected: PRECISIONS.join(' or '),
+    read: (text) => PRECISIONS.find((precision) => precision === text),
   },
 };
 

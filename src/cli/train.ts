@@ -13,8 +13,9 @@ import {
 import { defineCommand } from './command.js';
 import { loadDataset, rowCount, shapedFor } from './data.js';
 import { at, Failure } from './failure.js';
-import { backendFlag, integerFlag, jsonFlag, positiveFlag, textFlag, threadsFlag } from './flags.js';
+import { backendFlag, integerFlag, jsonFlag, positiveFlag, precisionFlag, textFlag, threadsFlag } from './flags.js';
 import { prepareModelFile } from './model-file.js';
+import { describeProfile } from './profile.js';
 import { chooseSpec, PRESET_NAMES } from './specs.js';
 import { count, describeMetrics, note, print, ProgressBar } from './terminal.js';
 
@@ -94,23 +95,34 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
     'learning-rate': positiveFlag("Adam's learning rate", 0.001),
     seed: integerFlag('fixes the first weights and the shuffling', 1, 0),
     backend: backendFlag,
+    precision: precisionFlag,
     threads: threadsFlag,
     out: textFlag('MODEL', 'where to save the model', 'model.safetensors'),
+    profile: { help: 'time one training step by kernel and by stage, and train nothing', fallback: false },
     json: jsonFlag,
   },
 
   async run({ DATA, model: choice, epochs, 'batch-size': batchSize, 'learning-rate': learningRate, ...flags }) {
-    const { seed, backend, out, json } = flags;
+    const { seed, backend, precision, out, json } = flags;
     const specFor = await chooseSpec(choice);
     const data = await loadDataset(DATA, 'train');
-    const save = await prepareModelFile(out, PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files]);
+    const inputs = PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files];
+    const save = flags.profile ? undefined : await prepareModelFile(out, inputs);
     const rows = rowCount(data.x);
-    const model = await at(choice, () => createModel(specFor(data), { backend, threads: flags.threads, seed }));
+    const model = await at(choice, () =>
+      createModel(specFor(data), { backend, precision, threads: flags.threads, seed }),
+    );
     try {
-      note(`Training ${choice} on ${count(rows, 'example')}, on ${model.backend}`);
+      note(`${save ? 'Training' : 'Profiling'} ${choice} on ${count(rows, 'example')}, on ${model.backend}`);
+      if (model.precision !== precision)
+        note(`${model.backend} has no ${precision}, so this run is in ${model.precision}; try --backend webgpu`);
       const began = performance.now();
       const shaped = { x: shapedFor(model.spec, data.x), y: data.y };
       const options = { optimizer: { type: 'adam', learningRate }, epochs, batchSize } as const;
+      if (!save) {
+        const profile = await at(DATA, () => model.profile(shaped, options));
+        return await print(json ? JSON.stringify(profile) : describeProfile(profile));
+      }
       const { history, steps, interruption } = await at(DATA, () => fitWithProgress(model, shaped, options));
       const seconds = (performance.now() - began) / 1000;
 

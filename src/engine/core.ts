@@ -2,7 +2,7 @@
 
 import type { DetailedMetrics, Progress, Summary } from '../api/results.js';
 import type { Backend, ModelSpec } from '../api/types.js';
-import type { Layout, Program } from '../backends/program.js';
+import type { Layout, Program, Target } from '../backends/program.js';
 import type { CoreModule, Reply } from '../core/module.js';
 
 export type Task = 'fit' | 'learn' | 'evaluate' | 'predict' | 'getGradients';
@@ -21,6 +21,13 @@ export interface TensorPlan {
 export interface Page extends TensorPlan {
   firstRow: number;
   rows: number;
+}
+
+/** Where a data set goes on the device. */
+export interface DataPlan {
+  x: Page[];
+  y: Page[];
+  scansInputs: boolean;
 }
 
 /** The optimiser's state, and whether the tensors that are already there carry over. */
@@ -55,9 +62,19 @@ export interface Report {
   epoch?: { number: number; metrics: DetailedMetrics; best: number; keepWeights: boolean; restoreWeights: boolean };
 }
 
+/** What the host has seen of a step, and the training ahead: see core/tune/tuner.h. */
+export type TuningCosts = Record<'compileMs' | 'setupMs' | 'stepMs' | 'remainingMs', number>;
+
+export interface TuningPlan {
+  kernels: number[];
+  neededMs: number;
+  limitMs: number;
+  rounds: number;
+}
+
 interface Replies {
   /** `offsets` says where a file holds each of the tensors that `attach` lists. */
-  open: { backend: Backend | 'auto'; spec: ModelSpec; offsets: number[] };
+  open: { backend: Backend | 'auto'; half: boolean; spec: ModelSpec; offsets: number[] };
   /** The first `weights` tensors are weights, and the rest are the optimiser's. */
   attach: { tensors: TensorPlan[]; weights: number };
   initialize: null;
@@ -69,23 +86,49 @@ interface Replies {
   setTrainable: SlotPlan & { spec: ModelSpec };
   restartOptimizer: null;
   beginJob: null;
-  supply: { x: Page[]; y: Page[]; scansInputs: boolean };
+  supply: DataPlan;
   scan: null;
   stage: JobPlan;
   compile: Omit<Program, 'module'>;
+  shouldTune: boolean;
+  planTuning: TuningPlan | null;
+  chooseSchedules: number[];
   adoptOptimizer: null;
   /** `tables` names the buffer for each blob. */
   planRun: { steps: number; examples: number; tables: string[] };
   finishRun: Report;
   endStream: Report;
   endJob: null;
+  relocate: Record<Role, DataPlan> & { sweeps: SweepPlan[] };
+  /** These three are the rules of core/train/choice.h. */
+  trialBudget: number;
+  displaces: boolean;
+  predictsOnWasm: boolean;
 }
 
 /** One model's instance of the module. */
 export class TrainingCore {
-  constructor(private readonly module: CoreModule) {}
+  constructor(
+    private readonly module: CoreModule,
+    private readonly view?: { target: Target; guard?: () => void },
+    /** The target that the instance plans for at present. All its views share this. */
+    private readonly attached: { target?: Target } = {},
+  ) {}
+
+  /** A view of the same instance that plans for one device, whatever other views do. `guard` may refuse any call. */
+  on(target: Target, guard?: () => void): TrainingCore {
+    return new TrainingCore(this.module, { target, guard }, this.attached);
+  }
 
   call<Name extends keyof Replies>(command: Name, request = {}, ...blobs: ArrayBufferView[]): Reply<Replies[Name]> {
+    const { view, attached } = this;
+    view?.guard?.();
+    if (view && attached.target !== view.target) {
+      // A refusal leaves the instance with neither target.
+      attached.target = undefined;
+      this.module.call('attach', { target: view.target }, []);
+      attached.target = view.target;
+    }
     return this.module.call(command, request, blobs);
   }
 }

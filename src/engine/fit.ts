@@ -2,17 +2,21 @@
 
 import type { EpochMetrics, FitResult } from '../api/results.js';
 import { nextTask } from '../backends/tasks.js';
+import { freeUploaded } from '../data/copies.js';
 import { closeStream, isStream, openStream, type StreamIterator } from '../data/stream.js';
 import { HomegradError } from '../errors.js';
 import { type FitArguments, memberOf } from './arguments.js';
+import type { Choice } from './choice.js';
 import { type Engine, Job, type Outcome } from './job.js';
 import type { Pace } from './pace.js';
+import { Tuning } from './tuning.js';
 import { abortedError, type Turns } from './turns.js';
 
 /** What a fit shares with its model's other calls. */
 export interface FitHost {
   pace: Pace;
   turns: Turns;
+  choice: Choice;
   /** Throws once the model has been disposed of. */
   live: () => Engine;
 }
@@ -27,6 +31,8 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   // Each piece of work takes a turn of its own, so that other calls come in between.
   const inTurn = <T>(work: (engine: Engine) => T | Promise<T>): Promise<T> => turns.take(() => work(live()), signal);
   const feed = isStream(data) ? new Feed(data, pace, check) : undefined;
+  let tuning = new Tuning(inTurn, pace, check);
+  const scout = host.choice.scout();
   const result: FitResult = { history: [] };
   let started: Job | undefined;
 
@@ -41,11 +47,23 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     return job;
   };
 
+  /** Whether the fit has moved to a faster back end. A paused one is left alone. */
+  const moves = async (job: Job): Promise<boolean> => {
+    if (!scout || pace.paused) return false;
+    const engine = live();
+    const { device } = engine;
+    await scout.consider({ engine, job, check, inTurn });
+    if (engine.device !== device) tuning = new Tuning(inTurn, pace, check);
+    return engine.device !== device;
+  };
+
   const advance = async (job: Job): Promise<Outcome> => {
     if (feed && job.next === 'data') {
       const item = await feed.next(result.history.length + 1);
       if (item.done) return inTurn(() => job.endStream());
       await inTurn(() => take(job, item.value));
+      // Only now is the chunk sure to be intact.
+      await moves(job);
       feed.readAhead();
       return {};
     }
@@ -63,8 +81,13 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   try {
     const job = await inTurn(start);
     while (job.next !== 'done') {
+      if (!feed && !scout?.watches(job)) [data, validation].forEach(freeUploaded);
       const { progress, epoch } = await advance(job);
       if (progress) onProgress?.(progress);
+      scout?.note({ progress, epoch });
+      const moved = !feed && (await moves(job));
+      if (!moved && progress?.epoch === 1)
+        await tuning.afterRun(job, progress, epoch !== undefined || job.next !== 'run');
       if (epoch) {
         const metrics: EpochMetrics = { epoch: epoch.number, ...epoch.metrics };
         result.history.push(metrics);

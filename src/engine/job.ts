@@ -2,25 +2,24 @@
 
 import type { Progress } from '../api/results.js';
 import type { Dataset } from '../api/types.js';
-import type { Device, DeviceBuffer } from '../backends/device.js';
+import type { DeviceBuffer } from '../backends/device.js';
+import type { Program } from '../backends/program.js';
 import { nextTask } from '../backends/tasks.js';
 import { HomegradError } from '../errors.js';
 import { describeDataset } from './arguments.js';
-import type { Next, Report, Role, SweepPlan, Task, TrainingCore } from './core.js';
+import type { DataPlan, Next, Report, Role, SweepPlan, Task, TensorPlan } from './core.js';
 import { floatsOf, withNumbers } from './core.js';
-import type { LoadedStep, Programs } from './programs.js';
-import { CHUNK_VALUES, type State } from './state.js';
+import type { Engine } from './engine.js';
+import type { LoadedStep, Programs, Schedules } from './programs.js';
+import { CHUNK_VALUES, type Values } from './state.js';
 
 /** How long a job may hold the thread before it lets other tasks in. */
 const SLICE_MILLISECONDS = 25;
 
-/** The parts of a model that a job works with. */
-export interface Engine {
-  core: TrainingCore;
-  device: Device;
-  state: State;
-  programs: Programs;
-}
+/** A rehearsal's first run warms the step up, and each later one is sized by the one before. A slow one stops early. */
+const REHEARSAL = { leastRuns: 2, mostRuns: 6, milliseconds: 400 };
+
+export type { Engine };
 
 /** The core checks the options, which are plain JSON. */
 export interface JobRequest {
@@ -43,7 +42,7 @@ export interface RunOutcome extends Outcome {
 
 type Buffers = Map<string, DeviceBuffer>;
 
-interface Sweep {
+export interface Sweep {
   plan: SweepPlan;
   step: LoadedStep;
   bindings: Buffers;
@@ -55,31 +54,45 @@ export class Job {
   rows = 0;
   results: SweepPlan['results'] = [];
   private readonly task: Task;
-  private readonly pages: Record<Role, Buffers> = { main: new Map(), validation: new Map() };
+  readonly pages: Record<Role, Buffers> = { main: new Map(), validation: new Map() };
   private readonly sweeps = new Map<Role, Sweep>();
-  private restoreBest: (() => Promise<void>) | undefined;
+  /** The caller's arrays, from which another device can be filled. */
+  private readonly data = new Map<Role, Dataset>();
+  private bestWeights: Values | undefined;
   private lastBreath = performance.now();
 
-  /** `checkLive` throws once the job should stop. */
+  /** `checkLive` throws once the job should stop. Given only a task, it is a copy of a job that the core has. */
   constructor(
-    private readonly engine: Engine,
-    request: JobRequest,
+    readonly engine: Engine,
+    request: JobRequest | Task,
     private readonly checkLive: () => void,
   ) {
-    this.task = request.task;
-    engine.core.call('beginJob', request);
+    this.task = typeof request === 'string' ? request : request.task;
+    if (typeof request !== 'string') engine.core.call('beginJob', request);
+  }
+
+  /** Equal for jobs whose main sweeps run the same program. */
+  get program(): string | undefined {
+    return this.sweeps.get('main')?.plan.program;
   }
 
   /** Checks a data set and uploads it, in place of any earlier one in that role. */
   async supply(role: Role, given: unknown): Promise<void> {
-    const { core, device } = this.engine;
+    const { core } = this.engine;
     const { task } = this;
     const plan = core.call('supply', { task, role, data: describeDataset(given) }).value;
     const data = given as Dataset;
     if (data.sampleWeights) core.call('scan', { task, role, tensor: 'sampleWeights' }, data.sampleWeights.data);
+    await this.upload(role, data, plan, true);
+  }
+
+  private async upload(role: Role, data: Dataset, plan: DataPlan, checks: boolean): Promise<void> {
+    const { core, device } = this.engine;
+    const { task } = this;
     this.free(role);
+    this.data.set(role, { x: data.x, y: data.y });
     for (const tensor of ['y', 'x'] as const) {
-      const scans = tensor === 'y' || plan.scansInputs;
+      const scans = checks && (tensor === 'y' || plan.scansInputs);
       for (const { name, layout, firstRow, rows } of plan[tensor]) {
         const buffer = device.allocate(layout, Math.max(rows, 1));
         this.pages[role].set(name, buffer);
@@ -95,57 +108,121 @@ export class Job {
     }
   }
 
-  /** Loads every program that the job will run, and only then changes the model's optimiser. */
-  async stage(): Promise<void> {
-    const { core, state, programs } = this.engine;
+  /** Loads every program that the job will run, and only then changes the model's optimiser, if it `adopts`. */
+  async stage({ adopts = true } = {}): Promise<void> {
+    const { core, state } = this.engine;
     const { task } = this;
     const { next, rows, sweeps, slots, keepsSlots = false } = core.call('stage', { task }).value;
     [this.next, this.rows, this.results] = [next, rows, sweeps[0]?.results ?? []];
     if (next !== 'run') return;
-    const held = [...state.bindings().map(([name]) => name), ...(slots ?? []).map(({ name }) => name)];
+    await this.load(sweeps, slots);
+    if (slots && adopts) {
+      state.replaceSlots(slots, keepsSlots);
+      core.call('adoptOptimizer', { task });
+    }
+    this.bind();
+  }
+
+  /** This job with its data and programs on another device. The core keeps to that one until the next `relocate`. */
+  async copyTo(engine: Engine): Promise<Job> {
+    const copy = new Job(engine, this.task, this.checkLive);
+    const plan = copy.relocate();
+    for (const [role, data] of this.data) await copy.upload(role, data, plan[role], false);
+    await copy.load(plan.sweeps);
+    copy.bind();
+    return copy;
+  }
+
+  /** Goes on with a copy's data and programs, once its engine has become the model's. */
+  takeOver(copy: Job): void {
+    this.relocate();
+    this.engine.core.call('adoptOptimizer', { task: this.task });
+    Object.assign(this.pages, copy.pages);
+    for (const [role, sweep] of copy.sweeps) this.sweeps.set(role, sweep);
+  }
+
+  /** Has the core lay the job out for this engine's device. */
+  relocate(): Record<Role, DataPlan> & { sweeps: SweepPlan[] } {
+    return this.engine.core.call('relocate', { task: this.task }).value;
+  }
+
+  /** The best pace of a few runs that the core does not count. They do change the state, for the caller to restore. */
+  async rehearse(): Promise<number> {
+    const sweep = this.sweep('main');
+    const end = performance.now() + REHEARSAL.milliseconds;
+    let best = Infinity;
+    for (let runs = 0; runs < REHEARSAL.mostRuns && (runs < REHEARSAL.leastRuns || performance.now() < end); runs++) {
+      await this.breathe();
+      await this.execute(sweep, { msPerStep: sweep.step.msPerStep, rehearses: true });
+      best = Math.min(best, sweep.step.msPerStep);
+    }
+    return best;
+  }
+
+  private async load(sweeps: SweepPlan[], slots: TensorPlan[] = []): Promise<void> {
+    const { state, programs } = this.engine;
+    const held = [...state.bindings().map(([name]) => name), ...slots.map(({ name }) => name)];
     for (const plan of sweeps) {
       const shared = new Set([...held, ...this.pages[plan.holder].keys()]);
-      const step = await programs.acquire(plan.program, shared, () => {
-        const { value, blobs } = core.call('compile', { task, role: plan.role });
-        return { ...value, module: blobs[0] ?? new Uint8Array() };
-      });
+      const step = await programs.acquire(plan.program, shared, () => this.compile(plan.role, programs.known));
       const earlier = this.sweeps.get(plan.role);
       if (earlier) earlier.step.users--;
       this.sweeps.set(plan.role, { plan, step, bindings: new Map() });
     }
     this.checkLive();
-    if (slots) {
-      state.replaceSlots(slots, keepsSlots);
-      core.call('adoptOptimizer', { task });
-    }
+  }
+
+  private bind(): void {
+    const { state } = this.engine;
     for (const sweep of this.sweeps.values()) {
       sweep.bindings = new Map([...state.bindings(), ...this.pages[sweep.plan.holder], ...sweep.step.buffers]);
     }
   }
 
+  /** With `listings`, wasm kernels come with their source too. */
+  compile(role: Role, schedules: Schedules, listings = false): Program {
+    const { value, blobs } = this.engine.core.call('compile', { task: this.task, role, schedules, listings });
+    return { ...value, module: blobs[0] ?? new Uint8Array() };
+  }
+
+  sweep(role: Role): Sweep {
+    const sweep = this.sweeps.get(role);
+    if (!sweep) throw new HomegradError('internal', 'a job ran before it was staged');
+    return sweep;
+  }
+
   /** Runs as many steps as the core plans, or a single one, and reads their results back once. */
   async run(single = false): Promise<RunOutcome> {
-    const { core } = this.engine;
     const { task } = this;
-    const sweep = this.sweeps.get(this.next === 'validate' ? 'validation' : 'main');
-    if (!sweep) throw new HomegradError('internal', 'a job ran before it was staged');
-    const { plan, step, bindings } = sweep;
+    const sweep = this.sweep(this.next === 'validate' ? 'validation' : 'main');
+    const { plan, step } = sweep;
+    const { results, examples, milliseconds } = await this.execute(sweep, { msPerStep: single ? 0 : step.msPerStep });
+    const report = this.engine.core.call('finishRun', { task }, ...results.slice(0, plan.reported)).value;
+    const speed = { examplesPerSecond: (1000 * examples) / milliseconds, msPerStep: step.msPerStep };
+    const progress = report.progress && { ...withNumbers(report.progress), ...speed };
+    return { ...(await this.follow(report)), progress, results, examples };
+  }
+
+  private async execute(
+    { plan, step, bindings }: Sweep,
+    request: { msPerStep: number; rehearses?: boolean },
+  ): Promise<Pick<RunOutcome, 'results' | 'examples'> & { milliseconds: number }> {
+    const { core, state } = this.engine;
+    const { task } = this;
     const start = performance.now();
-    const { value: run, blobs } = core.call('planRun', { task, msPerStep: single ? 0 : step.msPerStep });
+    const { value: run, blobs } = core.call('planRun', { task, ...request });
+    if (task === 'fit' || task === 'learn') state.revision++;
     run.tables.forEach((name, i) => step.buffers.get(name)?.write(floatsOf(blobs[i])));
     step.executable.run(bindings, run.steps);
     const read = async (name: string): Promise<Float32Array<ArrayBuffer>> => {
       return (await step.buffers.get(name)?.read()) ?? new Float32Array();
     };
     const results = await Promise.all(plan.results.map(({ name }) => read(name)));
-    const report = core.call('finishRun', { task }, ...results.slice(0, plan.reported)).value;
     // A browser's clock is coarse, and may not have moved.
     const milliseconds = Math.max(performance.now() - start, 0.01);
+    if (step.msPerStep === 0) step.setupMs += milliseconds;
     step.msPerStep = milliseconds / run.steps;
-
-    const speed = { examplesPerSecond: (1000 * run.examples) / milliseconds, msPerStep: step.msPerStep };
-    const progress = report.progress && { ...withNumbers(report.progress), ...speed };
-    return { ...(await this.follow(report)), progress, results, examples: run.examples };
+    return { results, examples: run.examples, milliseconds };
   }
 
   /** Notes that the stream has no more chunks in this epoch. */
@@ -171,8 +248,8 @@ export class Job {
 
   private async follow({ next, epoch }: Report): Promise<Outcome> {
     this.next = next;
-    if (epoch?.keepWeights) this.restoreBest = await this.engine.state.snapshot();
-    if (epoch?.restoreWeights) await this.restoreBest?.();
+    if (epoch?.keepWeights) this.bestWeights = await this.engine.state.read('weights');
+    if (epoch?.restoreWeights && this.bestWeights) await this.engine.state.restore(this.bestWeights);
     return { epoch: epoch && withNumbers(epoch) };
   }
 

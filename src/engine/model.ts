@@ -1,17 +1,19 @@
 // The public Model, on a device in this thread. It orders the calls and does the waiting; the core decides the rest.
 
 import type * as api from '../index.js';
+import type { Device } from '../backends/device.js';
 import { openDevice } from '../backends/open.js';
 import { nextTask } from '../backends/tasks.js';
 import { loadCore } from '../core/load.js';
 import { HomegradError } from '../errors.js';
 import { classOf, plain, splitFitOptions } from './arguments.js';
+import { Choice } from './choice.js';
 import { TrainingCore } from './core.js';
+import { type Engine, engineOn } from './engine.js';
 import { fit } from './fit.js';
-import { type Engine, Job, type JobRequest } from './job.js';
+import { Job, type JobRequest } from './job.js';
+import type { Mirror } from './mirror.js';
 import { Pace } from './pace.js';
-import { Programs } from './programs.js';
-import { State } from './state.js';
 import { collectGradients, collectMetrics, collectPredictions } from './sweeps.js';
 import { Turns } from './turns.js';
 
@@ -36,13 +38,14 @@ async function open(source: object, options: unknown = {}, file?: Uint8Array): P
   const request = { ...source, options: plain(options, 'model options', 'invalidOption') };
   const core = new TrainingCore(await loadCore('training'));
   const header = file ? [file.length > HEADER_BYTES ? file.subarray(0, HEADER_BYTES) : file] : [];
-  const { backend, spec, offsets } = core.call('open', request, ...header).value;
-  const { device, reason } = await openDevice(backend, (options as api.ModelOptions | null)?.threads ?? 'default');
+  const { backend, half, spec, offsets } = core.call('open', request, ...header).value;
+  const wishes = { threads: (options as api.ModelOptions | null)?.threads ?? ('default' as const), half };
+  const { device, reason } = await openDevice(backend, wishes);
   try {
-    const state = new State(core, device);
-    if (file) state.load(file, offsets);
-    else state.initialize();
-    return new LocalModel(spec, reason, { core, device, state, programs: new Programs(device) });
+    const engine = engineOn(device, core);
+    if (file) engine.state.load(file, offsets);
+    else engine.state.initialize();
+    return new LocalModel(spec, new Choice(reason, backend === 'auto' ? wishes : undefined), engine);
   } catch (error) {
     device.dispose();
     throw error;
@@ -50,8 +53,10 @@ async function open(source: object, options: unknown = {}, file?: Uint8Array): P
 }
 
 class LocalModel implements api.Model {
-  readonly backend: api.Backend;
-  #device = '';
+  /** What was last known of the device, which outlives it. */
+  #device: Pick<Device, 'target' | 'description'>;
+  readonly #choice: Choice;
+  #mirror: Mirror | undefined;
   readonly #turns = new Turns();
   readonly #pace = new Pace();
   /** Dropped on disposal, so that a model that is still referred to holds no memory. */
@@ -61,15 +66,36 @@ class LocalModel implements api.Model {
 
   constructor(
     public spec: api.ModelSpec,
-    readonly backendReason: string,
+    choice: Choice,
     engine: Engine,
   ) {
-    this.backend = engine.device.target.backend;
+    this.#choice = choice;
+    this.#device = { target: engine.device.target, description: engine.device.description };
     this.#engine = engine;
   }
 
+  get backend(): api.Backend {
+    return this.#where.target.backend;
+  }
+
+  get backendReason(): string {
+    return this.#choice.reason;
+  }
+
+  get backendTimings(): readonly api.BackendTiming[] {
+    return this.#choice.timings;
+  }
+
+  get precision(): api.Precision {
+    return this.#where.target.halfStorage ? 'float16' : 'float32';
+  }
+
   get device(): string {
-    return (this.#device = this.#engine?.device.description ?? this.#device);
+    return this.#where.description;
+  }
+
+  get #where(): Pick<Device, 'target' | 'description'> {
+    return this.#engine?.device ?? this.#device;
   }
 
   get paused(): boolean {
@@ -82,7 +108,8 @@ class LocalModel implements api.Model {
     this.#refuseDuringFit('fit');
     this.#fitting = true;
     try {
-      return await fit({ pace: this.#pace, turns: this.#turns, live: () => this.#live() }, data, parts);
+      const host = { pace: this.#pace, turns: this.#turns, choice: this.#choice, live: () => this.#live() };
+      return await fit(host, data, parts);
     } finally {
       this.#fitting = false;
       this.#pace.reset();
@@ -129,11 +156,32 @@ class LocalModel implements api.Model {
   }
 
   predict(x: api.Tensor, options?: api.PredictOptions): Promise<api.FloatTensor> {
-    return this.#withJob({ task: 'predict', options }, { x }, collectPredictions);
+    const work = (engine: Engine): Promise<api.FloatTensor> => {
+      return this.#runJob(engine, { task: 'predict', options }, { x }, collectPredictions);
+    };
+    return this.#call(async (engine) => {
+      if (!this.#choice.options || this.backend === 'wasm') return work(engine);
+      const module = await import('./mirror.js').catch(() => undefined);
+      this.#mirror ??= module && new module.Mirror();
+      return this.#mirror?.predict(engine, x, this.#fitting && !this.paused, work) ?? work(engine);
+    });
   }
 
   summary(): Promise<api.Summary> {
     return this.#call(({ core }) => core.call('summary').value);
+  }
+
+  async profile(data: api.Dataset, options?: api.FitOptions): Promise<api.Profile> {
+    this.#live();
+    const parts = splitFitOptions(options);
+    this.#refuseDuringFit('profile');
+    return this.#call(async (engine) => {
+      const { profile } = await import('../tune/profiler.js').catch((cause: unknown) => {
+        const message = `could not load the profiler (${String(cause)}); serve all of homegrad's dist folder`;
+        throw new HomegradError('backendUnavailable', message, { cause });
+      });
+      return profile(engine, data, parts, () => this.#live());
+    });
   }
 
   getGradients(data: api.Dataset): Promise<Record<string, api.FloatTensor>> {
@@ -154,7 +202,9 @@ class LocalModel implements api.Model {
 
   dispose(): Promise<void> {
     return (this.#disposal ??= this.#turns.take(() => {
-      this.#device = this.device;
+      this.#device = { target: this.#where.target, description: this.device };
+      this.#mirror?.dispose();
+      this.#mirror = undefined;
       this.#engine?.device.dispose();
       this.#engine = undefined;
       this.#pace.wake();
@@ -179,17 +229,24 @@ class LocalModel implements api.Model {
   }
 
   /** Runs a whole job in one turn, so that no other call changes the weights in the middle of it. */
-  #withJob<T>({ task, options = {} }: JobRequest, data: unknown, work: (job: Job) => Promise<T>): Promise<T> {
-    return this.#call(async (engine) => {
-      const request = { task, options: plain(options, `${task} options`, 'invalidOption') };
-      const job = new Job(engine, request, () => this.#live());
-      try {
-        await job.supply('main', data);
-        await job.stage();
-        return await work(job);
-      } finally {
-        job.end();
-      }
-    });
+  #withJob<T>(request: JobRequest, data: unknown, work: (job: Job) => Promise<T>): Promise<T> {
+    return this.#call((engine) => this.#runJob(engine, request, data, work));
+  }
+
+  async #runJob<T>(
+    engine: Engine,
+    { task, options = {} }: JobRequest,
+    data: unknown,
+    work: (job: Job) => Promise<T>,
+  ): Promise<T> {
+    const request = { task, options: plain(options, `${task} options`, 'invalidOption') };
+    const job = new Job(engine, request, () => this.#live());
+    try {
+      await job.supply('main', data);
+      await job.stage();
+      return await work(job);
+    } finally {
+      job.end();
+    }
   }
 }

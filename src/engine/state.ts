@@ -13,7 +13,12 @@ interface Held extends TensorPlan {
   buffer: DeviceBuffer;
 }
 
+/** Tensors on the host, by name. They suit any device. */
+export type Values = ReadonlyMap<string, Float32Array>;
+
 export class State {
+  /** Rises whenever the weights may have changed. */
+  revision = 0;
   private readonly weights: Held[];
   private slots: Held[];
 
@@ -88,16 +93,28 @@ export class State {
       const data = given[name]?.data;
       if (data) buffer.write(data);
     }
+    this.revision++;
     await this.clearSpoiledSlots();
   }
 
-  /** Copies the weights to the host, and gives a function that puts them back. */
-  async snapshot(): Promise<() => Promise<void>> {
-    const copies = await Promise.all(this.weights.map(async ({ buffer }) => ({ buffer, values: await buffer.read() })));
-    return () => {
-      for (const { buffer, values } of copies) buffer.write(values);
-      return this.clearSpoiledSlots();
-    };
+  async read(part: 'all' | 'weights' = 'all'): Promise<Values> {
+    const copies = this[part].map(async ({ name, buffer }) => [name, await buffer.read()] as const);
+    return new Map(await Promise.all(copies));
+  }
+
+  /** Tensors that `values` lacks stay as they are. */
+  write(values: Values): void {
+    for (const { name, buffer } of this.all) {
+      const data = values.get(name);
+      if (data) buffer.write(data);
+    }
+    this.revision++;
+  }
+
+  /** Goes back to earlier weights. */
+  async restore(weights: Values): Promise<void> {
+    this.write(weights);
+    await this.clearSpoiledSlots();
   }
 
   /** Training that blew up leaves NaN in the optimiser's state, which would spoil good weights at the next step. */

@@ -96,6 +96,7 @@ class DigitsScreen {
       current.trained = true;
       position = (progress.step * epochs) / progress.totalSteps;
       panel.showProgress(position, progress);
+      panel.showBackend(model);
       panel.showStatus(`Training: epoch ${progress.epoch} of ${epochs}.`);
       if (Number.isInteger(position) && position < epochs) test(position).catch((error: unknown) => this.report(error));
     };

@@ -1,4 +1,4 @@
-// The choice of a back end, and its reasons, on devices that are narrowed by patching the browser's API.
+// Opening a back end, and the reasons for a refusal, on devices that are narrowed by patching the browser's API.
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
@@ -75,30 +75,38 @@ const open = (backend, ...changes) =>
     return result;
   });
 
-const AUTO = [
-  [['software'], 'wasm', /software driver.*llvmpipe/],
-  [['hardwareAdapter', 'hardware'], 'webgpu', /^webgpu passed its probe on Test adapter$/],
-  [
-    ['fallbackAdapter', 'hardware'],
-    'webgl2',
-    /^webgpu runs on a software adapter.*; webgl2 passed its probe on Test GPU$/,
-  ],
-  [['noWebGpu', 'hardware'], 'webgl2', /^there is no WebGPU here; webgl2 passed/],
-  [['noAdapter', 'software'], 'wasm', /webgpu found no adapter.*software driver/],
-  [['hardwareAdapter', 'noDevice', 'hardware'], 'webgl2', /webgpu got no device from Test adapter.*blocked/],
-  [['hardwareAdapter', 'noDispatch', 'hardware'], 'webgl2', /webgpu failed to run a kernel/],
-  [['hardware', 'noWebGl2'], 'webgl1', /no webgl2 context.*webgl1 passed/],
-  [['noWebGl'], 'wasm', /no webgl2 context.*no webgl1 context/],
-  [['hardware', 'noFloats'], 'wasm', /webgl2 failed to draw to a float texture.*webgl1 has no float textures/],
-  [['hardware', 'noHighp'], 'wasm', /10 bits of highp/],
-  [['hardware', 'shortMantissa'], 'wasm', /webgl2 failed to draw.*webgl1 failed to draw/],
+/** What `'auto'` meets when it tries a back end: true if it is fit to be timed, and otherwise the obstacle. */
+const RIVALS = [
+  ['webgl2', ['software'], /software driver.*llvmpipe/],
+  ['webgpu', ['fallbackAdapter'], /^webgpu runs on a software adapter/],
+  ['webgpu', ['hardwareAdapter'], true],
+  ['webgl2', ['hardware'], true],
+  ['webgl1', ['hardware', 'noWebGl2'], true],
+  ['webgpu', ['noWebGpu'], /no webgpu/],
+  ['webgpu', ['noAdapter'], /webgpu found no adapter/],
+  ['webgpu', ['hardwareAdapter', 'noDevice'], /webgpu got no device from Test adapter.*blocked/],
+  ['webgpu', ['hardwareAdapter', 'noDispatch'], /webgpu failed to run a kernel/],
+  ['webgl2', ['noWebGl'], /no webgl2 context/],
+  ['webgl2', ['hardware', 'noFloats'], /webgl2 failed to draw to a float texture/],
+  ['webgl1', ['hardware', 'noFloats'], /webgl1 has no float textures/],
+  ['webgl2', ['hardware', 'noHighp'], /10 bits of highp/],
+  ['webgl2', ['hardware', 'shortMantissa'], /webgl2 failed to draw/],
 ];
 
-for (const [changes, backend, reason] of AUTO) {
-  test(`'auto' takes ${backend} with ${changes.join(' and ')}, and says why`, async () => {
-    const result = await open('auto', ...changes);
-    assert.equal(result.backend, backend, result.reason);
-    assert.match(result.reason, reason);
+for (const [backend, changes, expected] of RIVALS) {
+  test(`'auto' ${expected === true ? 'tries' : 'refuses'} ${backend} with ${changes.join(' and ')}`, async () => {
+    const outcome = await chromium.withPage(async (page) => {
+      await page.evaluate(narrow, changes);
+      return page.evaluate(async (backend) => {
+        const { openRival } = await import('/src/backends/open.ts');
+        return openRival(backend).then(
+          ({ target }) => target.backend,
+          ({ obstacle }) => obstacle,
+        );
+      }, backend);
+    });
+    if (expected === true) assert.equal(outcome, backend);
+    else assert.match(outcome, expected);
   });
 }
 

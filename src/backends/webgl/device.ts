@@ -8,7 +8,7 @@ import { GpuRefusal } from '../refusal.js';
 import { TextureBuffer } from './buffer.js';
 import { Context, type WebGlBackend } from './context.js';
 import { type Resources, WebGlExecutable } from './executable.js';
-import { probe } from './probe.js';
+import { probe, probeHalves } from './probe.js';
 import { ShaderCache } from './shader.js';
 
 /** A context that has passed its probe, and the devices that keep it open. */
@@ -22,11 +22,23 @@ interface Gpu {
 const gpus = new Map<WebGlBackend, Gpu>();
 
 /** Throws a GpuRefusal that says what is missing. */
-export function openWebGl(backend: WebGlBackend, acceptSoftware: boolean): Device {
+export function openWebGl(backend: WebGlBackend, acceptSoftware: boolean, halfStorage = false): Device {
+  const gpu = share(backend, acceptSoftware);
+  const device = new WebGlDevice(gpu, halfStorage);
+  try {
+    if (halfStorage) probeHalves(gpu.context, gpu.shaders, gpu.target);
+    return device;
+  } catch (error) {
+    device.dispose();
+    throw error;
+  }
+}
+
+function share(backend: WebGlBackend, acceptSoftware: boolean): Gpu {
   const shared = gpus.get(backend);
   if (shared && !shared.context.lost) {
     if (!acceptSoftware) requireHardware(shared.context);
-    return new WebGlDevice(shared);
+    return shared;
   }
   const context = new Context(backend);
   try {
@@ -34,7 +46,7 @@ export function openWebGl(backend: WebGlBackend, acceptSoftware: boolean): Devic
     const shaders = new ShaderCache(context);
     const gpu = { context, shaders, target: probe(context, shaders), devices: new Set<Device>() };
     gpus.set(backend, gpu);
-    return new WebGlDevice(gpu);
+    return gpu;
   } catch (error) {
     const refusal = context.lost ? new GpuRefusal(`${backend} lost its context as soon as it was made`) : error;
     context.release();
@@ -51,9 +63,12 @@ class WebGlDevice implements Device {
   readonly description: string;
   private readonly resources: Resources;
 
-  constructor(private readonly gpu: Gpu) {
+  constructor(
+    private readonly gpu: Gpu,
+    halfStorage: boolean,
+  ) {
     const { context, shaders, target } = gpu;
-    this.target = target;
+    this.target = { ...target, halfStorage };
     this.description = context.renderer;
     this.resources = { context, shaders, buffers: new Set(), executables: new Set() };
     gpu.devices.add(this);

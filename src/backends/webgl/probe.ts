@@ -1,7 +1,8 @@
 // Finds out what a context can do by drawing and reading back, since drivers list features that do not work.
 
 import { HomegradError } from '../../errors.js';
-import type { Target } from '../program.js';
+import { itemAt } from '../layout.js';
+import type { Layout, Target } from '../program.js';
 import { GpuRefusal } from '../refusal.js';
 import type { Context, WebGlBackend } from './context.js';
 import { readNow } from './read.js';
@@ -19,6 +20,8 @@ const MAX_COLOR_ATTACHMENTS = 0x8cdf;
 
 /** They show clamping, a half float's range, and a short mantissa from either end. */
 const SAMPLES = new Float32Array([-3.5, 1e5, 1 + 2 ** -20, 2 ** 24 - 1]);
+/** Exact as half floats under every `scaleOf`. They show clamping, the range from either end, and the last bit. */
+const HALF_SAMPLES = new Float32Array([-3.5, 250, 1 + 2 ** -10, 2 ** -15]);
 
 /** Throws a GpuRefusal if the context cannot compute in float32. */
 export function probe(context: Context, shaders: ShaderCache): Target {
@@ -51,43 +54,82 @@ export function probe(context: Context, shaders: ShaderCache): Target {
   };
 }
 
+/** Throws a GpuRefusal if a context that passed `probe` cannot draw into as many half-float targets, and sample them. */
+export function probeHalves(context: Context, shaders: ShaderCache, { maxOutputs = 1 }: Target): void {
+  const { gl, gl2, backend, renderer } = context;
+  gl.getExtension('EXT_color_buffer_half_float');
+  if ((gl2 ?? gl.getExtension('OES_texture_half_float')) && drawsHalves(context, shaders, maxOutputs)) return;
+  throw new GpuRefusal(`${backend} failed to draw to a half-float texture on ${renderer}, which float16 needs`);
+}
+
 /** What target `index` is multiplied by: exact in float32, and different for each target. */
 const scaleOf = (index: number): number => 2 ** (index + 1);
 
 /** Whether one draw puts the right numbers in the last texel of each of `count` float targets. */
 function drawsFloats(context: Context, shaders: ShaderCache, count: number): boolean {
-  const source = probeSource(context.backend, count);
+  return passes(context, shaders, SAMPLES, (input, draw) =>
+    draw(input, count, 'float32', PROBE_WIDTH).every((target, index) => {
+      const values = readNow(context, target).slice(-SAMPLES.length);
+      return SAMPLES.every((sample, lane) => values[lane] === sample * scaleOf(index));
+    }),
+  );
+}
+
+/** A half-float target is never read back, so a second draw samples it, as a kernel would. */
+function drawsHalves(context: Context, shaders: ShaderCache, count: number): boolean {
+  return passes(context, shaders, HALF_SAMPLES, (input, draw) =>
+    draw(input, count, 'float16', 1).every((target, index) => {
+      const values = readNow(context, itemAt(draw(target, 1, 'float32', 1), 0));
+      return HALF_SAMPLES.every((sample, lane) => values[lane] === sample * scaleOf(index) * scaleOf(0));
+    }),
+  );
+}
+
+/** Scales the one texel of `input` into the last texel of `count` new targets. */
+type Draw = (input: Texture, count: number, type: Layout['type'], width: number) => Texture[];
+
+/** Runs a check on a texture of `samples`, and frees all that it made. A check that the driver refuses has failed. */
+function passes(
+  context: Context,
+  shaders: ShaderCache,
+  samples: Float32Array,
+  check: (input: Texture, draw: Draw) => boolean,
+): boolean {
+  const { gl } = context;
   const textures: Texture[] = [];
-  const newTexture = (width: number): Texture => {
-    const texture = new Texture(context, { type: 'float32', width, height: 1 });
+  const sources: string[] = [];
+  const newTexture = (type: Layout['type'], width: number): Texture => {
+    const texture = new Texture(context, { type, width, height: 1 });
     textures.push(texture);
     return texture;
   };
-  try {
+  const draw: Draw = (input, count, type, width) => {
+    const source = probeSource(context.backend, count, width);
     const shader = shaders.acquire(source);
-    const input = newTexture(1);
-    const targets = Array.from({ length: count }, () => newTexture(PROBE_WIDTH));
-    input.upload(SAMPLES, 0);
+    sources.push(source);
+    const targets = Array.from({ length: count }, () => newTexture(type, width));
     Texture.bindFramebuffer(targets);
-    if (context.gl.checkFramebufferStatus(context.gl.FRAMEBUFFER) !== context.gl.FRAMEBUFFER_COMPLETE) return false;
+    if (gl.checkFramebufferStatus(gl.FRAMEBUFFER) !== gl.FRAMEBUFFER_COMPLETE) throw new GpuRefusal('no such target');
     shader.finish('probe');
     context.useProgram(shader.program);
     shader.draw([input], targets);
-    return targets.every((target, index) => {
-      const values = readNow(context, target).slice(-SAMPLES.length);
-      return SAMPLES.every((sample, lane) => values[lane] === sample * scaleOf(index));
-    });
+    return targets;
+  };
+  try {
+    const input = newTexture('float32', 1);
+    input.upload(samples, 0);
+    return check(input, draw);
   } catch (error) {
     if (error instanceof HomegradError) return false;
     throw error;
   } finally {
     for (const texture of textures) texture.dispose();
-    shaders.release(source);
+    for (const source of sources) shaders.release(source);
     context.takeError();
   }
 }
 
-function probeSource(backend: WebGlBackend, count: number): string {
+function probeSource(backend: WebGlBackend, count: number, width: number): string {
   const modern = backend === 'webgl2';
   const indices = Array.from({ length: count }, (_, index) => index);
   const output = (index: number): string => (modern ? `out${index}` : `gl_FragData[${index}]`);
@@ -99,7 +141,7 @@ function probeSource(backend: WebGlBackend, count: number): string {
     'void main() {',
     `  vec4 value = ${modern ? 'texture' : 'texture2D'}(in0, vec2(0.5));`,
     '  vec2 centre = gl_FragCoord.xy;',
-    `  value *= floor(centre.x) - ${PROBE_WIDTH - 2}.0;`,
+    `  value *= floor(centre.x) + 2.0 - ${width}.0;`,
     ...indices.map((index) => `  ${output(index)} = value * ${scaleOf(index)}.0;`),
     '}',
   ].join('\n');

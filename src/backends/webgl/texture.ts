@@ -1,6 +1,6 @@
 // RGBA textures, and the framebuffers that draw into them.
 
-import { itemAt, LANES, noRoom } from '../layout.js';
+import { ELEMENT_BYTES, itemAt, LANES, noRoom } from '../layout.js';
 import type { Layout } from '../program.js';
 import type { Context } from './context.js';
 
@@ -8,6 +8,9 @@ interface Framebuffer {
   handle: WebGLFramebuffer;
   targets: readonly Texture[];
 }
+
+/** WebGL 1's; WebGL 2 has another number for it. */
+const HALF_FLOAT_OES = 0x8d61;
 
 export type TextureShape = Pick<Layout, 'type' | 'width' | 'height'>;
 
@@ -28,7 +31,7 @@ export class Texture {
     context.requireNoError();
     this.width = width;
     this.height = height;
-    this.elementType = type === 'uint8' ? gl.UNSIGNED_BYTE : gl.FLOAT;
+    this.elementType = { float32: gl.FLOAT, float16: HALF_FLOAT_OES, uint8: gl.UNSIGNED_BYTE }[type];
     this.handle = gl.createTexture();
     context.bindTexture(this.handle);
     // With the default filter and wrap, a texture with no mipmaps reads as black.
@@ -36,12 +39,16 @@ export class Texture {
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
-    if (gl2) gl2.texStorage2D(gl.TEXTURE_2D, 1, type === 'uint8' ? gl2.RGBA8 : gl2.RGBA32F, width, height);
-    else gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, this.elementType, null);
+    if (gl2) {
+      const format = { float32: gl2.RGBA32F, float16: gl2.RGBA16F, uint8: gl2.RGBA8 }[type];
+      gl2.texStorage2D(gl.TEXTURE_2D, 1, format, width, height);
+    } else {
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, this.elementType, null);
+    }
     if (context.takeError()) {
       this.dispose();
       context.requireAlive();
-      throw noRoom(width * height * LANES * (type === 'uint8' ? 1 : 4), 'the GPU');
+      throw noRoom(width * height * LANES * ELEMENT_BYTES[type], 'the GPU');
     }
   }
 

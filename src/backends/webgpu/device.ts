@@ -8,7 +8,7 @@ import { type Resources, StorageBuffer } from './buffer.js';
 import { WebGpuExecutable } from './executable.js';
 import { Gpu, requestAdapter } from './gpu.js';
 import { Ledger } from './ledger.js';
-import { probe } from './probe.js';
+import { probe, probeHalves } from './probe.js';
 
 /** A GPU, and the devices that keep it open. */
 interface Shared {
@@ -21,27 +21,37 @@ let shared: Shared | undefined;
 let turn: Promise<unknown> = Promise.resolve();
 
 /** Rejects with a GpuRefusal that says what is missing. */
-export function openWebGpu(acceptSoftware: boolean): Promise<Device> {
-  const opened = turn.then(() => open(acceptSoftware));
+export function openWebGpu(acceptSoftware: boolean, halfStorage = false): Promise<Device> {
+  const opened = turn.then(async () => {
+    const device = await open(acceptSoftware, halfStorage);
+    try {
+      if (halfStorage) await probeHalves(device);
+      return device;
+    } catch (error) {
+      device.dispose();
+      throw error;
+    }
+  });
   turn = opened.catch(() => undefined);
   return opened;
 }
 
-async function open(acceptSoftware: boolean): Promise<Device> {
+async function open(acceptSoftware: boolean, halfStorage: boolean): Promise<Device> {
   if (shared && !shared.gpu.lost) {
     if (!acceptSoftware && shared.gpu.target.software) throw tooSlow(shared.gpu.description);
-    return new WebGpuDevice(shared);
+    return new WebGpuDevice(shared, halfStorage);
   }
   const adapter = await requestAdapter();
   if (!acceptSoftware && adapter.software) throw tooSlow(adapter.description);
-  const handle = await adapter.handle.requestDevice().catch((error: unknown) => {
+  const requiredFeatures = (['timestamp-query'] as const).filter((name) => adapter.handle.features.has(name));
+  const handle = await adapter.handle.requestDevice({ requiredFeatures }).catch((error: unknown) => {
     throw new GpuRefusal(`webgpu got no device from ${adapter.description} (${String(error)})`);
   });
   const fresh = { gpu: new Gpu(handle, adapter), devices: new Set<Device>() };
-  const trial = new WebGpuDevice(fresh);
+  const trial = new WebGpuDevice(fresh, false);
   try {
     await probe(trial);
-    return new WebGpuDevice((shared = fresh));
+    return new WebGpuDevice((shared = fresh), halfStorage);
   } finally {
     trial.dispose();
   }
@@ -57,9 +67,12 @@ class WebGpuDevice implements Device {
   readonly description: string;
   private readonly resources: Resources;
 
-  constructor(private readonly shared: Shared) {
+  constructor(
+    private readonly shared: Shared,
+    halfStorage: boolean,
+  ) {
     const { gpu } = shared;
-    this.target = gpu.target;
+    this.target = { ...gpu.target, halfStorage };
     this.description = gpu.description;
     this.resources = { gpu, ledger: new Ledger(gpu), buffers: new Set(), executables: new Set(), disposed: false };
     shared.devices.add(this);

@@ -1,0 +1,58 @@
+// A model's back end under 'auto': when a fit puts it on trial, and what there is to say about it.
+
+import type { BackendTiming } from '../api/types.js';
+import { type DeviceOptions, gpusHere, openRival } from '../backends/open.js';
+import type { Job, Outcome } from './job.js';
+import type { TrialHost } from './trial.js';
+
+/** Follows a fit until it has been put on trial, or its first epoch is over. */
+export interface Scout {
+  /** Whether there may yet be a trial, which would upload the fit's data again. */
+  watches(job: Job): boolean;
+  note(outcome: Outcome): void;
+  /** Holds the trial if the time has come. The arrays that the job was last given must be intact. */
+  consider(host: TrialHost): Promise<void>;
+}
+
+export class Choice {
+  timings: BackendTiming[] = [];
+  /** The training program that the timings are of. */
+  private judged: string | undefined;
+
+  /** Without `options` the back end was named, and is never changed. */
+  constructor(
+    public reason: string,
+    readonly options?: DeviceOptions,
+  ) {}
+
+  /** For one fit, or nothing if there is no choice. */
+  scout(): Scout | undefined {
+    const { options } = this;
+    if (!options || gpusHere().length === 0) return undefined;
+    const seen = { msPerStep: Infinity, steps: 0, isLastChance: false };
+    let watching = true;
+    return {
+      watches: (job) => watching && job.program !== this.judged,
+      note({ progress, epoch }) {
+        if (progress) [seen.msPerStep, seen.steps] = [Math.min(seen.msPerStep, progress.msPerStep), progress.step];
+        if (epoch) seen.isLastChance = true;
+      },
+      consider: async (host) => {
+        const { engine, job } = host;
+        if (!watching || seen.steps === 0 || job.next !== 'run' || job.program === this.judged) return;
+        const budget = engine.core.call('trialBudget', { task: 'fit', ...seen }).value;
+        watching = budget === 0 && !seen.isLastChance;
+        if (budget > 0) await this.decide(host, { pace: seen.msPerStep, budget }, options);
+      },
+    };
+  }
+
+  private async decide(host: TrialHost, terms: { pace: number; budget: number }, options: DeviceOptions): Promise<void> {
+    // A page that has gone offline trains on where it is.
+    const trial = await import('./trial.js').catch(() => undefined);
+    if (!trial) return;
+    const rivals = ['wasm' as const, ...gpusHere()].filter((name) => name !== host.engine.device.target.backend);
+    const { timings, reason } = await trial.holdTrial(host, rivals, terms, (name) => openRival(name, options));
+    [this.timings, this.reason, this.judged] = [timings, reason, host.job.program];
+  }
+}

@@ -1,0 +1,20 @@
+// The parts of a model that belong to one device.
+
+import type { Device } from '../backends/device.js';
+import type { TrainingCore } from './core.js';
+import { Programs } from './programs.js';
+import { State } from './state.js';
+
+/** When the model moves to another device, all of these are replaced between two turns. */
+export interface Engine {
+  core: TrainingCore;
+  device: Device;
+  state: State;
+  programs: Programs;
+}
+
+/** Room for the model of `shared` on a device, with every tensor at zero. `guard` may refuse any call of the core. */
+export function engineOn(device: Device, shared: TrainingCore, guard?: () => void): Engine {
+  const core = shared.on(device.target, guard);
+  return { core, device, state: new State(core, device), programs: new Programs(device) };
+}
