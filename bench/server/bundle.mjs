@@ -1,13 +1,10 @@
-// Bundles the scripts that run on the server. They go beside the library's built files.
+// Bundles a script for Node with a copy of the library whose WebGL back end records instead of drawing.
 
 import { join } from 'node:path';
 
 import * as esbuild from 'esbuild';
 
 import { root } from '../../tools/files.mjs';
-
-/** @type {esbuild.BuildOptions} */
-const COMMON = { bundle: true, format: 'esm', target: 'es2022', tsconfigRaw: {}, logLevel: 'error' };
 
 /** @type {esbuild.Plugin} */
 const recordWebGl = {
@@ -19,31 +16,17 @@ const recordWebGl = {
   },
 };
 
-/** With a copy of the library whose WebGL back end records. It loads training.wasm from its own folder. @param {string} source @param {string} outfile */
+/** The bundle loads the library's wasm modules from its own folder. @param {string} source @param {string} outfile */
 export const bundleWithRecorder = (source, outfile) =>
   esbuild.build({
-    ...COMMON,
-    entryPoints: [join(root, source)],
+    absWorkingDir: root,
+    entryPoints: [source],
     outfile,
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
     platform: 'node',
-    alias: { homegrad: join(root, 'src/index.ts') },
-    external: ['webgpu'],
+    alias: { homegrad: './src/index.ts' },
     plugins: [recordWebGl],
-  });
-
-/** The peers in their browser builds, each loaded when it is entered, and the library as it ships. @param {string} outdir */
-export const bundleContestant = (outdir) =>
-  esbuild.build({
-    ...COMMON,
-    entryPoints: [join(root, 'bench/server/contestant.mjs')],
-    outdir,
-    splitting: true,
-    chunkNames: 'peer-[name]-[hash]',
-    external: ['node:*', 'webgpu', 'fs', 'path', 'os', 'perf_hooks', 'worker_threads'],
-    plugins: [
-      {
-        name: 'built-library',
-        setup: (build) => build.onResolve({ filter: /^homegrad$/ }, () => ({ path: './index.js', external: true })),
-      },
-    ],
+    logLevel: 'error',
   });

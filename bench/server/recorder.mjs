@@ -2,30 +2,30 @@
 // It must be bundled by bundle.mjs, which puts recording-device.mjs in WebGL's place.
 
 import { createModel } from 'homegrad';
+import { rowsOf } from '../data.mjs';
 import { noteDuring } from './recording-device.mjs';
 
 const VERSION = 1;
 /** One step to learn the pace, and then enough for the longest run that the library makes. */
-export const RECORDED_STEPS = 96;
+const RECORDED_STEPS = 96;
 
 /** @typedef {Pick<import('../workloads.mjs').Workload, 'spec' | 'batchSize' | 'learningRate'>} Training */
-
-/** @param {import('homegrad').Tensor} tensor @param {number} first @param {number} count */
-function rowsOf({ shape: [rows = 0, ...rest], data }, first, count) {
-  const width = data.length / rows;
-  return { shape: [count, ...rest], data: data.subarray(first * width, (first + count) * width) };
-}
 
 /**
  * Fits a new model to each part in turn, and gives each part's loss.
  * @param {import('homegrad').Backend} backend @param {Training} training @param {import('homegrad').Dataset[]} parts
  */
-async function train(backend, { spec, batchSize, learningRate }, parts) {
+async function train(backend, { spec, batchSize, learningRate }, parts, epochs = 1) {
   const model = await createModel(spec, { backend, seed: 1, threads: 1, tune: false });
   try {
     const losses = [];
     for (const part of parts) {
-      const { history } = await model.fit(part, { optimizer: { type: 'adam', learningRate }, batchSize, shuffle: false });
+      const { history } = await model.fit(part, {
+        optimizer: { type: 'adam', learningRate },
+        batchSize,
+        shuffle: false,
+        epochs,
+      });
       losses.push(history[0]?.loss);
     }
     return losses;
@@ -42,15 +42,12 @@ async function train(backend, { spec, batchSize, learningRate }, parts) {
  */
 export async function record(target, training, data, checkedSteps) {
   const { batchSize } = training;
-  /** @param {number} first @param {number} count */
-  const batches = (first, count) => ({
-    x: rowsOf(data.x, first * batchSize, count * batchSize),
-    y: rowsOf(data.y, first * batchSize, count * batchSize),
-  });
-  const steps = Math.min(RECORDED_STEPS, Math.floor((data.x.shape[0] ?? 0) / batchSize));
-  const checked = Array.from({ length: Math.min(checkedSteps, steps) }, (_, step) => batches(step, 1));
+  const batches = Math.min(RECORDED_STEPS, Math.floor(data.y.data.length / batchSize));
+  const checked = Array.from({ length: checkedSteps }, (_, i) => rowsOf(data, (i % batches) * batchSize, batchSize));
   const losses = await train('wasm', training, checked);
-  const { program, layouts, runs } = await noteDuring(target, () => train(target.backend, training, [batches(0, steps)]));
+  const { program, layouts, runs } = await noteDuring(target, () =>
+    train(target.backend, training, [rowsOf(data, 0, batches * batchSize)], Math.ceil(checkedSteps / batches)),
+  );
 
   /** @type {Uint8Array[]} */
   const blobs = [];

@@ -60,7 +60,11 @@ export function openWebGl() {
     target: session.target,
     description: 'a recording',
     allocate: (layout, rows) => new NotedBuffer(allocatedLayout(layout, rows)),
-    load: async (program) => ({ run: (buffers, steps) => noteRun(program, buffers, steps), dispose() {} }),
+    load: async (program) => ({
+      run: (buffers, steps) => noteRun(program, buffers, steps),
+      time: () => Promise.reject(new Error('a recording has no clock')),
+      dispose() {},
+    }),
     dispose() {},
   };
 }

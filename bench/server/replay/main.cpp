@@ -13,8 +13,8 @@ namespace hg {
 namespace {
 
 constexpr const char* kUsage = "usage: replay [--device N] [--rounds N] [--round-ms N] [RECORDING]";
-/// How far a step's loss may be from the recorded one, as a fraction of it. The benchmark allows peers the same.
-constexpr double kLossTolerance = 0.01;
+/// How far a step's loss may be from the recorded one, as a fraction of it.
+constexpr double kLossTolerance = 0.002;
 
 struct Options {
   std::optional<int> device;
