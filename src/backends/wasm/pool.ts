@@ -178,7 +178,7 @@ export class Team {
 
 /** Waits for the items that helpers have taken, and tells whether they came in time. */
 function awaitItems(board: Int32Array, patience: number): boolean {
-  for (let pending; (pending = Atomics.load(board, Board.pending)) > 0; ) {
+  for (let pending; (pending = Atomics.load(board, Board.pending)) > 0;) {
     const start = performance.now();
     // A page's own thread may not sleep.
     if (!spin(board, Board.pending, pending) && typeof document === 'undefined') {

@@ -35,7 +35,7 @@ export function takeItems({ board, scratch }: SharedProgram, kernels: KernelFunc
   let trap: unknown;
   for (let turn = 0; turn < threads; turn++) {
     const lane = (thread + turn) % threads;
-    for (let left; (left = word(laneWord(lane))) > 0; ) {
+    for (let left; (left = word(laneWord(lane))) > 0;) {
       const taken = Math.ceil(left / 2);
       if (Atomics.compareExchange(board, laneWord(lane), left, left - taken) !== left) continue;
       // The call is read only now, since until the items were ours it could have been replaced by the next.
