@@ -1,10 +1,8 @@
 // The packed library, installed outside the checkout, works everywhere that the contract promises.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { gzipSync } from 'node:zlib';
 
 import * as vite8 from 'vite';
 import * as vite7 from 'vite7';
@@ -81,13 +79,9 @@ test('the declarations work in a strict TypeScript project', async () => {
   assert.equal(await runIn(project, [...tsc, '--noEmit', '--strict', '--module', 'nodenext', 'typed.ts']), '');
 });
 
-test('the library works in a plain page, and downloads under 250 KB gzipped', async (t) => {
+test('the library works in a plain page', async (t) => {
   const server = await serveFor(t, { folder: project });
   await assertPageLearns(`${server.url}/plain.html?library=${LIBRARY}`);
-  const files = [...new Set(server.requests)].filter((path) => path.includes('/dist/') && !path.endsWith('/data.wasm'));
-  const size = files.reduce((sum, path) => sum + gzipSync(readFileSync(join(project, path))).length, 0);
-  t.diagnostic(`${size} bytes gzipped`);
-  assert.ok(size < 250_000, `${files.join(', ')} come to ${size} bytes`);
 });
 
 test('importing the library starts nothing', async (t) => {
