@@ -12,7 +12,8 @@
 
 namespace hg {
 
-/// Builds a Json from the library's tokens. Its parser would also link printf and exceptions, for messages that we drop.
+/// Builds a Json from the library's tokens. Its parser would also link printf and exceptions, for messages that we
+/// drop.
 class JsonReader {
  public:
   explicit JsonReader(std::string_view text) : lexer_(nlohmann::detail::input_adapter(text.begin(), text.end())) {}
@@ -30,18 +31,27 @@ class JsonReader {
 
   Result<Json> value(Token token, int depth) {
     switch (token) {
-      case Token::literal_null: return Json();
-      case Token::literal_true: return Json(true);
-      case Token::literal_false: return Json(false);
-      case Token::value_string: return Json(lexer_.get_string());
-      case Token::value_integer: return Json(lexer_.get_number_integer());
-      case Token::value_unsigned: return Json(lexer_.get_number_unsigned());
+      case Token::literal_null:
+        return Json();
+      case Token::literal_true:
+        return Json(true);
+      case Token::literal_false:
+        return Json(false);
+      case Token::value_string:
+        return Json(lexer_.get_string());
+      case Token::value_integer:
+        return Json(lexer_.get_number_integer());
+      case Token::value_unsigned:
+        return Json(lexer_.get_number_unsigned());
       case Token::value_float:
         if (!std::isfinite(lexer_.get_number_float())) return malformed();
         return Json(lexer_.get_number_float());
-      case Token::begin_array: return container(Json::array(), Token::end_array, depth);
-      case Token::begin_object: return container(Json::object(), Token::end_object, depth);
-      default: return malformed();
+      case Token::begin_array:
+        return container(Json::array(), Token::end_array, depth);
+      case Token::begin_object:
+        return container(Json::object(), Token::end_object, depth);
+      default:
+        return malformed();
     }
   }
 
