@@ -24,7 +24,7 @@ const device = await surveyDevice();
 const versions = await fetch('versions.json')
   .then((response) => response.json())
   .catch(() => ({}));
-/** @type {(import('../remote/referee.mjs').Verdict & { length: object, hidden: boolean })[]} */
+/** @type {(import('../report.mjs').Result & { length: object, hidden: boolean })[]} */
 let heats = [];
 /** Whether the tab has been out of view during this heat. */
 let hidden = false;

@@ -1,7 +1,7 @@
 // Draws the device, the choices and the results.
 
 import { element } from '../../studio/ui/dom.js';
-import { figure } from '../remote/table.mjs';
+import { formatRatio, formatValue } from '../report.mjs';
 import { BACKEND_TITLES, CONTESTANTS, WORKLOADS } from '../workloads.mjs';
 
 /** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {string} className @param {(Node | string)[]} children */
@@ -51,21 +51,28 @@ export function showChoices(group, choices) {
   element(group, HTMLFieldSetElement).append(...chips);
 }
 
-/** @param {import('../remote/referee.mjs').Verdict} heat */
-function ratioOf({ ratio, fasterPeer }) {
+/** @param {import('../report.mjs').Result} heat */
+function ratioOf({ ratio, isBound, fasterPeer }) {
   if (ratio === undefined || fasterPeer === undefined) return '';
   const against = `the speed of ${CONTESTANTS[fasterPeer].title}`;
-  return make('p', ratio < 1 ? 'ratio behind' : 'ratio', make('strong', '', `${figure(ratio)}× `), against);
+  return make(
+    'p',
+    ratio < 1 ? 'ratio behind' : 'ratio',
+    make('strong', '', formatRatio({ ratio, isBound }).replace('x', '× ')),
+    against,
+  );
 }
 
-/** @param {import('../remote/referee.mjs').Verdict} heat @param {boolean} software */
+/** @param {import('../report.mjs').Result} heat @param {boolean} software */
 export function showHeat(heat, software) {
-  const { model, backend, timings, withdrawn, error = '' } = heat;
+  const { model, backend, timings, withdrawn, failure = '' } = heat;
   const best = Math.min(...timings.map(({ msPerStep }) => msPerStep));
   const lanes = timings.map(({ name, msPerStep }) => {
     const bar = make('div', 'bar');
     bar.style.width = `${(100 * best) / msPerStep}%`;
-    const labels = [CONTESTANTS[name].title, `${figure(msPerStep)} ms a step`].map((text) => make('span', '', text));
+    const labels = [CONTESTANTS[name].title, `${formatValue(msPerStep)} ms a step`].map((text) =>
+      make('span', '', text),
+    );
     return make('div', name === 'homegrad' ? 'lane ours' : 'lane', ...labels, bar);
   });
   const place = make('p', 'note', BACKEND_TITLES[backend], software ? ', software driver' : '');
@@ -78,7 +85,7 @@ export function showHeat(heat, software) {
       ...withdrawn.map(({ name, reason }) =>
         make('p', 'note', make('strong', '', CONTESTANTS[name].title), ` ${reason}`),
       ),
-      make('p', 'error', error && `No result: ${error}`),
+      make('p', 'error', failure && `No result: ${failure}`),
     ),
   );
 }

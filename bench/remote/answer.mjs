@@ -7,7 +7,7 @@ import { workloadOf } from '../workloads.mjs';
 
 /**
  * @typedef {{ contestant: string, model: string, backend: string }} Ticket
- * @typedef {{ ticket: Ticket } & ({ steps: number, rewind?: boolean } | { tuneMs: number })} Request
+ * @typedef {{ ticket: Ticket, steps: number, rewind?: boolean }} Request
  * @typedef {{ value?: unknown, error?: string }} Reply
  */
 
@@ -26,12 +26,10 @@ export function answerer(read, wasmFolder) {
 
   /** @type {ReturnType<typeof enterHeat> | undefined} */
   let entering;
-  return async (request) => {
+  return async ({ ticket, steps, rewind }) => {
     try {
-      const entry = await (entering ??= enterHeat(request.ticket));
-      return {
-        value: await ('steps' in request ? entry.round(request.steps, request.rewind) : entry.tune(request.tuneMs)),
-      };
+      const entry = await (entering ??= enterHeat(ticket));
+      return { value: await entry.round(steps, rewind) };
     } catch (error) {
       return { error: reasonOf(error) };
     }

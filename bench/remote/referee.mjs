@@ -15,9 +15,8 @@ import { contestantsFor, WORKLOADS, workloadOf } from '../workloads.mjs';
  * @property {string[]} peers
  * @property {Omit<import('../heat.mjs').Length, 'checkSteps'>} length
  * @property {AbortSignal} [signal]
- * @property {(contestant: string, activity: 'checking' | 'tuning' | 'timing') => void} [onTurn]
- *
- * @typedef {ReturnType<typeof judge> & { error?: string }} Verdict A heat with an `error` has no timings.
+ * @property {(contestant: string, activity: 'checking' | 'timing') => void} [onTurn]
+ * @typedef {import('../report.mjs').Result} Result
  */
 
 /** The workloads whose data is made up or is carried along. */
@@ -50,11 +49,6 @@ function remoteRunner(ticket, { launch, onTurn }) {
     round(steps, rewind) {
       onTurn?.(ticket.contestant, rewind ? 'checking' : 'timing');
       return ask({ ticket, steps, rewind });
-    },
-    /** @param {number} tuneMs */
-    tune(tuneMs) {
-      onTurn?.(ticket.contestant, 'tuning');
-      return ask({ ticket, tuneMs });
     },
     async stop() {
       hear({ error: 'it was stopped' });
@@ -95,18 +89,17 @@ async function race(model, backend, names, arena) {
   }
 }
 
-/** @param {string} model @param {string} backend @param {unknown} error @returns {Verdict} */
-export const voidHeat = (model, backend, error) => ({
-  ...judge(model, backend, { timings: [], withdrawn: [] }),
-  error: reasonOf(error),
-});
+/** @param {string} model @param {string} backend @param {unknown} error @returns {Result} */
+export const voidHeat = (model, backend, error) =>
+  judge(model, backend, { timings: [], withdrawn: [] }, { target: undefined, failure: reasonOf(error) });
 
-/** Rejects only when the signal is aborted. @param {string} model @param {string} backend @param {Arena} arena @returns {Promise<Verdict>} */
+/** Rejects only when the signal is aborted. @param {string} model @param {string} backend @param {Arena} arena @returns {Promise<Result>} */
 export async function referee(model, backend, arena) {
   arena.signal?.throwIfAborted();
   const names = contestantsFor(model, backend).filter((name, i) => i === 0 || arena.peers.includes(name));
   const verdict = await race(model, backend, names, arena).then(
-    (heat) => judge(model, backend, heat),
+    // The targets are for the project's own test bed.
+    (heat) => judge(model, backend, heat, { target: undefined }),
     (error) => voidHeat(model, backend, error),
   );
   arena.signal?.throwIfAborted();

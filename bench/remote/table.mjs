@@ -1,11 +1,9 @@
 // Heats as a Markdown table, which also reads well as plain text.
 
-import { BACKEND_TITLES, CONTESTANTS, WORKLOADS } from '../workloads.mjs';
+import { formatRatio, formatValue, notesOn, titleOf, workOf } from '../report.mjs';
+import { BACKEND_TITLES, CONTESTANTS } from '../workloads.mjs';
 
-/** @typedef {import('./referee.mjs').Verdict & { native?: boolean }} Row `native` marks a replay through EGL. */
-
-/** Three significant digits, and never an exponent. @param {number} value */
-export const figure = (value) => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
+/** @typedef {import('../report.mjs').Result & { native?: boolean }} Row `native` marks a replay through EGL. */
 
 /** @param {Row} heat */
 const placeOf = ({ backend, native }) => `${BACKEND_TITLES[backend]}${native ? ' (EGL)' : ''}`;
@@ -18,18 +16,18 @@ export function tabulate(heats) {
     ),
   );
   /** @param {Row} heat @param {string} name */
-  const cell = ({ timings, withdrawn, error }, name) => {
+  const cell = ({ timings, withdrawn, failure }, name) => {
     const timing = timings.find((it) => it.name === name);
-    if (timing) return figure(timing.msPerStep);
-    return withdrawn.some((it) => it.name === name) || (error && name === 'homegrad') ? 'see below' : '';
+    if (timing) return formatValue(timing.msPerStep);
+    return withdrawn.some((it) => it.name === name) || (failure && name === 'homegrad') ? 'see below' : '';
   };
   const rows = [
-    ['Model', 'Back end', ...names.map((name) => CONTESTANTS[name].title), 'Ratio'],
+    ['Model', 'Back end', ...names.map(titleOf), 'Ratio'],
     ...heats.map((heat) => [
-      WORKLOADS[heat.model].title,
+      workOf(heat),
       placeOf(heat),
       ...names.map((name) => cell(heat, name)),
-      heat.ratio === undefined ? '' : `${figure(heat.ratio)}x`,
+      heat.ratio === undefined ? '' : formatRatio(heat),
     ]),
   ];
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
@@ -42,12 +40,7 @@ export function tabulate(heats) {
   const lines = rows.map((row) =>
     row.map((text, i) => (isText(i) ? text.padEnd(widths[i]) : text.padStart(widths[i]))),
   );
-  const notes = heats.flatMap((heat) =>
-    [
-      ...(heat.error ? [heat.error] : []),
-      ...heat.withdrawn.map(({ name, reason }) => `${CONTESTANTS[name].title} ${reason}`),
-    ].map((note) => `- ${WORKLOADS[heat.model].title} on ${placeOf(heat)}: ${note}`),
-  );
+  const notes = heats.flatMap((heat) => notesOn(heat).map((note) => `- ${workOf(heat)} on ${placeOf(heat)}: ${note}`));
   return [
     ...lines.map((cells) => `| ${cells.join(' | ')} |`),
     '',

@@ -19,7 +19,7 @@ import { record } from './recorder.mjs';
 
 const REPLAY = carried('../bin/replay');
 const CHECKED_STEPS = 8;
-/** No contestant's round, and no tuning, lasts longer. */
+/** A peer is stopped when one of its first rounds lasts this long. */
 const LIMIT_MS = 120_000;
 
 /** @param {Options} options */
@@ -59,7 +59,7 @@ async function replayHeat(model, backend, driver, { length }) {
   const recording = await record(targetOf(driver, backend), workload, data, CHECKED_STEPS);
   const { losses, rounds } = await replay(REPLAY, driver, recording, length);
   const timing = { name: 'homegrad', msPerStep: median(rounds), rounds, firstLosses: losses };
-  return judge(model, backend, { timings: [timing], withdrawn: [] });
+  return judge(model, backend, { timings: [timing], withdrawn: [] }, { target: undefined });
 }
 
 /** @param {string} model @param {string} backend @param {Machine} machine @param {Options} options @returns {Promise<import('../remote/table.mjs').Row>} */
@@ -94,7 +94,7 @@ async function main() {
   }
   if (!options.json) console.log(`\n${tabulate(heats)}\n`);
   if (options.json || !options.out) console.log(json());
-  if (heats.some(({ error }) => error !== undefined)) process.exitCode = 1;
+  if (heats.some(({ failure }) => failure !== undefined)) process.exitCode = 1;
 }
 
 await main().catch((error) => {

@@ -59,8 +59,8 @@ test('it survives a peer that does not load, and hands over the same results in 
 
   const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download JSON')]);
   const { version, machine, heats } = JSON.parse(readFileSync(await download.path(), 'utf8'));
-  const [{ timings, withdrawn, ratio, error }] = heats;
-  assert.deepEqual([version, machine.drivers.webgl2.software, heats.length, error], [1, true, 1, undefined]);
+  const [{ timings, withdrawn, ratio, failure }] = heats;
+  assert.deepEqual([version, machine.drivers.webgl2.software, heats.length, failure], [1, true, 1, undefined]);
   assert.deepEqual(
     [...timings, ...withdrawn].map(({ name }) => name),
     ['homegrad', 'tfjs', 'jax'],
@@ -68,7 +68,7 @@ test('it survives a peer that does not load, and hands over the same results in 
   assert.equal(ratio, timings[1].msPerStep / timings[0].msPerStep);
 
   const shown = parseFloat(await page.innerText('.ratio strong'));
-  assert.ok(Math.abs(shown / ratio - 1) < 0.01, `${shown} is not ${ratio}`);
+  assert.ok(Math.abs(shown - ratio) <= 0.1, `${shown} is not ${ratio}`);
   assert.match(await page.innerText('.heat'), /jax-js cannot train it/);
   assert.equal(await page.locator('.bar').count(), 2);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));

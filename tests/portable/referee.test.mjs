@@ -14,8 +14,8 @@ function arenaOf(trouble, signal) {
   const launch = (hear) => {
     let round = 0;
     alive.add(hear);
-    const send = ({ ticket: { contestant }, steps }) => {
-      const usual = { value: steps ? { msPerStep: TIMES[contestant], loss: 2 / ++round } : true };
+    const send = ({ ticket: { contestant } }) => {
+      const usual = { value: { msPerStep: TIMES[contestant], loss: 2 / ++round } };
       const reply = trouble(contestant, round);
       if (reply !== null) queueMicrotask(() => hear(reply ?? usual));
     };
@@ -31,7 +31,7 @@ for (const [when, at, reason] of [
   test(`a peer that fails ${when} is left out, and the others are compared`, async () => {
     const arena = arenaOf((name, round) => (name === 'tfjs' && round === at ? { error: 'out of memory' } : undefined));
     const heat = await referee('mlp', 'wasm', arena);
-    assert.deepEqual([heat.fasterPeer, heat.ratio, heat.error, arena.alive.size], ['jax', 15, undefined, 0]);
+    assert.deepEqual([heat.fasterPeer, heat.ratio, heat.failure, arena.alive.size], ['jax', 15, undefined, 0]);
     assert.match(tabulate([heat]), /\| MLP +\| wasm +\| +2\.00 \| +see below \| +30\.0 \| 15\.0x \|/);
     assert.match(tabulate([heat]), reason);
   });
@@ -39,8 +39,8 @@ for (const [when, at, reason] of [
 
 test("homegrad's own failure voids the heat, and no peer is blamed", async () => {
   const arena = arenaOf((name, round) => (name === 'homegrad' && round === 7 ? { error: 'device lost' } : undefined));
-  const { timings, withdrawn, ratio, error } = await referee('mlp', 'wasm', arena);
-  assert.deepEqual([timings, withdrawn, ratio, error, arena.alive.size], [[], [], undefined, 'device lost', 0]);
+  const { timings, withdrawn, ratio, failure } = await referee('mlp', 'wasm', arena);
+  assert.deepEqual([timings, withdrawn, ratio, failure, arena.alive.size], [[], [], undefined, 'device lost', 0]);
 });
 
 test('stopping ends every worker, even one that hangs', async () => {
