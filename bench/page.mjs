@@ -1,37 +1,15 @@
 // The browser's side of the benchmark. One page holds one contestant, and times the rounds that Node asks for.
 
-import { createModel, readIdx } from 'homegrad';
-import { WORKLOADS } from './workloads.mjs';
+import { loadData } from './data.mjs';
+import { enter, startingWeights } from './entry.mjs';
+import { enterRows } from './rows.mjs';
+import { workloadOf } from './workloads.mjs';
 
-/**
- * @typedef {object} Setup
- * @property {string} backend
- * @property {import('./workloads.mjs').Workload} workload
- * @property {Record<string, import('homegrad').FloatTensor>} weights The start, under homegrad's names and layouts.
- *
- * @typedef {object} Round
- * @property {() => Promise<void>} train Takes one step for each batch, and waits for the device. Only this is timed.
- * @property {() => Promise<number>} finish Gives the steps' mean loss, and frees the round's data.
- *
- * @typedef {(data: import('homegrad').Dataset) => Promise<Round>} Stage Readies a round on whole batches of pixels.
- */
-
-/** @param {string} name */
-const fetchIdx = async (name) => readIdx(await (await fetch(`/mnist/${name}`)).blob());
-
-/** @param {import('homegrad').Tensor} tensor @param {number} first @param {number} count */
-function rowsOf({ shape, data }, first, count) {
-  const [rows = 0, ...rest] = shape;
-  const width = data.length / rows;
-  return { shape: [count, ...rest], data: data.subarray(first * width, (first + count) * width) };
-}
-
-/** The same seeded weights for every contestant. @param {import('homegrad').ModelSpec} spec */
-async function startingWeights(spec) {
-  const model = await createModel(spec, { backend: 'wasm', seed: 1 });
-  const weights = await model.getWeights();
-  await model.dispose();
-  return weights;
+/** @type {import('./data.mjs').ReadFile} */
+async function fetchFile(set, file) {
+  const response = await fetch(`${set}/${file}`);
+  if (!response.ok) throw new Error(`${file} of the ${set} data did not load`);
+  return response.blob();
 }
 
 /** The WebGL driver, which a software renderer gives away by its name. */
@@ -46,31 +24,26 @@ export async function webgpuAdapter() {
   return info ? [info.vendor, info.architecture, info.description].filter(Boolean).join(' ') : 'none';
 }
 
-/** @param {string} contestant @param {string} model @param {string} backend */
-export async function enter(contestant, model, backend) {
-  const workload = WORKLOADS[model];
-  if (!workload) throw new Error(`no workload is called ${model}`);
-  if ('SharedArrayBuffer' in globalThis) throw new Error('shared memory would let a contestant use several threads');
-  const [x, y] = await Promise.all([fetchIdx('train-images-idx3-ubyte'), fetchIdx('train-labels-idx1-ubyte')]);
-  /** @type {{ start: (setup: Setup) => Promise<Stage> }} */
-  const { start } = await import(`./contestants/${contestant}.mjs`);
-  const stage = await start({ backend, workload, weights: await startingWeights(workload.spec) });
-  x.shape = [y.data.length, ...workload.spec.input];
-  const batches = Math.floor(y.data.length / workload.batchSize);
-  let next = 0;
+/** @typedef {{ contestant: string, model: string, backend: string, options?: import('homegrad').ModelOptions }} Ticket */
 
-  return {
-    /** Trains on the next batches, up to an epoch of them. @param {number} wanted */
-    async round(wanted) {
-      const steps = Math.min(wanted, batches);
-      if (next + steps > batches) next = 0;
-      const [first, count] = [next * workload.batchSize, steps * workload.batchSize];
-      next += steps;
-      const round = await stage({ x: rowsOf(x, first, count), y: rowsOf(y, first, count) });
-      const began = performance.now();
-      await round.train();
-      const msPerStep = (performance.now() - began) / steps;
-      return { msPerStep, loss: await round.finish() };
-    },
-  };
+/** @param {Ticket} ticket */
+export async function enterHeat({ contestant, model, backend, options }) {
+  if (crossOriginIsolated !== (options?.threads !== undefined)) {
+    throw new Error('a page must have shared memory if its threads are being timed, and otherwise must not');
+  }
+  const workload = workloadOf(model);
+  const data = await loadData(workload, fetchFile);
+  return enter(await import(`./contestants/${contestant}.mjs`), { backend, workload, options }, data);
+}
+
+/** @param {{ model: string, backend: string, rows: number }} ticket */
+export async function enterWithRows({ model, backend, rows }) {
+  const workload = workloadOf(model);
+  return enterRows(workload, backend, await loadData(workload, fetchFile), rows);
+}
+
+/** The starting weights as JSON, for a peer outside the browser. @param {string} model */
+export async function weightsAsJson(model) {
+  const weights = await startingWeights(workloadOf(model).spec);
+  return JSON.stringify(weights, (_, value) => (value instanceof Float32Array ? Array.from(value) : value));
 }

@@ -1,160 +1,129 @@
-// Times homegrad beside its peers in one Chromium. `npm run bench -- --help` lists the filters.
+// The benchmark's command line. `npm run bench -- --help` lists the options.
 
-import { readFileSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
-import * as esbuild from 'esbuild';
-
-import { launchChromium } from '../tools/browsers.mjs';
-import { mnistFolder } from '../tools/datasets.mjs';
-import { serve } from '../tools/server.mjs';
 import { root } from '../tools/files.mjs';
-import { runHeat } from './heat.mjs';
-import { describeHeat, describeMachine, judge } from './report.mjs';
+import { Arena } from './arena.mjs';
+import { drawChart } from './chart.mjs';
+import { reasonOf } from './heat.mjs';
+import { compare, describeHeat, describeMachine } from './report.mjs';
+import { keyOf, readResults, resumeResults, sectionsOf, writeResults } from './results.mjs';
+import { SUITES } from './suites/index.mjs';
+import { markdownTables } from './tables.mjs';
 import { BACKENDS, CONTESTANTS, WORKLOADS } from './workloads.mjs';
 
-const PAGE_SCRIPT = '/build/bench/page.js';
-const SOFTWARE = /llvmpipe|softpipe|swiftshader|software|basic render/i;
+const DEFAULTS = { rounds: '5', 'round-ms': '250', 'budget-ms': '1500', 'limit-ms': '15000' };
 const HELP = `Usage: npm run bench -- [options]
 
+  --suite A,B     of ${Object.keys(SUITES).join(', ')}
   --backend A,B   of ${BACKENDS.join(', ')}
   --model A,B     of ${Object.keys(WORKLOADS).join(', ')}
-  --only A,B      of ${Object.keys(CONTESTANTS).join(', ')}
-  --rounds N      timed rounds for each contestant, whose median counts (default: 7)
-  --round-ms N    about how long a round lasts (default: 1000)
-  --json          print one JSON object
+  --only A,B      of ${Object.keys(CONTESTANTS).join(', ')}; homegrad always runs
+  --rounds N      timed rounds for each contestant, whose median counts (default: ${DEFAULTS.rounds})
+  --round-ms N    about how long a round lasts (default: ${DEFAULTS['round-ms']})
+  --budget-ms N   a peer takes no more turns after this much timed work (default: ${DEFAULTS['budget-ms']})
+  --limit-ms N    a peer is stopped when one of its first rounds lasts this long (default: ${DEFAULTS['limit-ms']})
+  --results FILE  the JSON file that results merge into (default: build/bench-results.json)
+  --chart FILE    where --report draws the chart (default: docs/images/benchmark.svg)
+  --report        measure nothing: print the file's results as Markdown, and draw the chart
 
-A contestant whose step outlasts a round is timed for three rounds at most.
-The exit code is 1 if a target is missed, or if the contestants' losses do not fall alike.`;
+A run with no filter ends with the report. The exit code is 1 if a target is missed, and 2 if a case or the run fails.`;
 
 function readOptions() {
   const text = /** @type {const} */ ({ type: 'string' });
   const { values } = parseArgs({
     options: {
+      suite: text,
       backend: text,
       model: text,
       only: text,
-      rounds: { ...text, default: '7' },
-      'round-ms': { ...text, default: '1000' },
-      json: { type: 'boolean' },
+      rounds: text,
+      'round-ms': text,
+      'budget-ms': text,
+      'limit-ms': text,
+      results: { ...text, default: join(root, 'build/bench-results.json') },
+      chart: { ...text, default: join(root, 'docs/images/benchmark.svg') },
+      report: { type: 'boolean' },
       help: { type: 'boolean', short: 'h' },
     },
   });
-  /** @param {'backend' | 'model' | 'only'} flag @param {string[]} known */
+  /** @param {'suite' | 'backend' | 'model' | 'only'} flag @param {string[]} known */
   const subset = (flag, known) => {
     const chosen = values[flag]?.split(',') ?? known;
     if (chosen.every((name) => known.includes(name))) return chosen;
     throw new Error(`--${flag} expects some of ${known.join(', ')} but got ${values[flag]}`);
   };
-  /** @param {'rounds' | 'round-ms'} flag */
+  /** @param {keyof typeof DEFAULTS} flag */
   const positive = (flag) => {
-    if (/^[1-9]\d*$/.test(values[flag])) return Number(values[flag]);
-    throw new Error(`--${flag} expects a positive whole number but got ${values[flag]}`);
+    const value = values[flag] ?? DEFAULTS[flag];
+    if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
+    throw new Error(`--${flag} expects a positive whole number but got ${value}`);
   };
+  const [backends, models] = [subset('backend', BACKENDS), subset('model', Object.keys(WORKLOADS))];
+  const cases = subset('suite', Object.keys(SUITES))
+    .flatMap((suite) => SUITES[suite].cases.map((which) => ({ suite, which })))
+    .filter(({ which }) => backends.includes(which.backend) && models.includes(which.model));
+  if (cases.length === 0) throw new Error('no suite has such a case; widen --suite, --model or --backend');
   return {
     ...values,
-    backends: subset('backend', BACKENDS),
-    models: subset('model', Object.keys(WORKLOADS)),
-    contestants: subset('only', Object.keys(CONTESTANTS)),
-    length: { rounds: positive('rounds'), roundMs: positive('round-ms') },
+    cases,
+    isWhole: !(values.suite ?? values.backend ?? values.model ?? values.only),
+    contestants: ['homegrad', ...subset('only', Object.keys(CONTESTANTS))],
+    length: {
+      rounds: positive('rounds'),
+      roundMs: positive('round-ms'),
+      budgetMs: positive('budget-ms'),
+      limitMs: positive('limit-ms'),
+    },
   };
 }
 
-/** Bundles the peers with the page. homegrad itself loads from dist/, as it ships. */
-function bundlePage() {
-  return esbuild.build({
-    entryPoints: [join(root, 'bench/page.mjs')],
-    outdir: join(root, 'build/bench'),
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    alias: { homegrad: '/dist/index.js' },
-    external: ['/dist/index.js', 'fs', 'path', 'os', 'perf_hooks', 'worker_threads'],
-    tsconfigRaw: {},
-    logLevel: 'error',
-  });
-}
-
-/** @typedef {{ browser: import('playwright-core').Browser, url: string }} Arena */
-
-/** A page of its own, since the peers keep their back end in global state. @param {Arena} arena */
-async function openScript({ browser, url }) {
-  const page = await browser.newPage();
-  await page.goto(url);
-  const load = (/** @type {string} */ path) => /** @type {Promise<typeof import('./page.mjs')>} */ (import(path));
-  const script = await page.evaluateHandle(load, PAGE_SCRIPT);
-  return { page, script };
-}
-
-/** @param {Arena} arena @returns {Promise<import('./report.mjs').Machine>} */
-async function surveyMachine(arena) {
-  const { page, script } = await openScript(arena);
-  const webglDriver = await script.evaluate((module) => module.webglDriver());
-  const webgpuAdapter = await script.evaluate((module) => module.webgpuAdapter());
-  await page.close();
-  const versionOf = (/** @type {string} */ name) =>
-    JSON.parse(readFileSync(join(root, 'bench/node_modules', name, 'package.json'), 'utf8')).version;
-  return {
-    cpu: cpus()[0]?.model ?? 'unknown',
-    cores: availableParallelism(),
-    browser: `Chromium ${arena.browser.version()}`,
-    webglDriver,
-    softwareDriver: SOFTWARE.test(webglDriver),
-    webgpuAdapter,
-    softwareAdapter: SOFTWARE.test(webgpuAdapter),
-    peers: Object.fromEntries(
-      Object.values(CONTESTANTS).flatMap((peer) => (peer.package ? [[peer.title, versionOf(peer.package)]] : [])),
-    ),
-  };
-}
-
-/** @param {Arena} arena @param {string} model @param {string} backend @param {ReturnType<typeof readOptions>} options */
-async function timeHeat(arena, model, backend, { contestants, length }) {
-  const runners = [];
-  for (const name of contestants.filter((contestant) => CONTESTANTS[contestant]?.backends.includes(backend))) {
-    const { page, script } = await openScript(arena);
-    const entry = await script.evaluateHandle((module, [a, b, c]) => module.enter(a, b, c), [name, model, backend]);
-    runners.push({ name, page, round: (/** @type {number} */ steps) => entry.evaluate((it, n) => it.round(n), steps) });
+/** Saves after each case, and goes on after one that fails. @param {Arena} arena @param {ReturnType<typeof readOptions>} options */
+async function measure(arena, { cases, contestants, length, results: path }) {
+  const saved = resumeResults(path, await arena.survey());
+  console.log(describeMachine(saved.machine));
+  const measured = [];
+  for (const { suite, which } of cases) {
+    const began = performance.now();
+    const results = await SUITES[suite]
+      .measure({ arena, contestants, length }, which)
+      .catch((error) => [compare({ ...which, unit: 'ms', figures: [], failure: reasonOf(error) })]);
+    await arena.clear();
+    saved.cases[keyOf(suite, which)] = results;
+    writeResults(path, saved);
+    const seconds = Math.round((performance.now() - began) / 1000);
+    console.log(`\n[${suite}, ${seconds} s] ${results.map(describeHeat).join('\n')}`);
+    measured.push(...results);
   }
-  const heat = await runHeat(runners, { ...length, checkSteps: WORKLOADS[model]?.checkSteps ?? 1 });
-  for (const { page } of runners) await page.close();
-  return judge(model, backend, heat);
+  return measured;
 }
 
-/** @param {Arena} arena @param {ReturnType<typeof readOptions>} options */
-async function benchmark(arena, options) {
-  const machine = await surveyMachine(arena);
-  if (!options.json) console.log(describeMachine(machine));
-  const heats = [];
-  for (const model of options.models) {
-    for (const backend of options.backends) {
-      const heat = await timeHeat(arena, model, backend, options);
-      if (!options.json) console.log(`\n${describeHeat(heat)}`);
-      heats.push(heat);
-    }
-  }
-  if (options.json) console.log(JSON.stringify({ machine, heats }));
-  if (heats.some(({ met }) => met === false)) process.exitCode = 1;
+/** @param {ReturnType<typeof readOptions>} options */
+function report({ results: path, chart }) {
+  const saved = readResults(path);
+  const sections = sectionsOf(saved, SUITES);
+  console.log(`\n${markdownTables(sections, saved.machine)}`);
+  const svg = drawChart(sections, saved.machine);
+  if (svg) writeFileSync(chart, svg);
+  return sections.flatMap(({ results }) => results);
 }
+
+/** @param {import('./report.mjs').Result[]} results */
+const exitCodeOf = (results) =>
+  results.some(({ failure }) => failure) ? 2 : results.some(({ met }) => met === false) ? 1 : 0;
 
 async function main() {
   const options = readOptions();
   if (options.help) return console.log(HELP);
-  await bundlePage();
-  const tfjsWasm = join(root, 'bench/node_modules/@tensorflow/tfjs-backend-wasm/dist');
-  // Without cross-origin isolation there is no shared memory, so no contestant's wasm can use a second thread.
-  const server = await serve({ mounts: { '/mnist': mnistFolder(), '/tfjs-wasm': tfjsWasm } });
-  try {
-    const browser = await launchChromium({ driver: 'llvmpipe' });
-    await benchmark({ browser, url: server.url }, options).finally(() => browser.close());
-  } finally {
-    await server.close();
-  }
+  if (options.report) return void (process.exitCode = exitCodeOf(report(options)));
+  const arena = await Arena.open({ fashion: options.cases.some(({ which }) => which.model === 'fashion') });
+  process.exitCode = exitCodeOf(await measure(arena, options).finally(() => arena.close()));
+  if (options.isWhole) report(options);
 }
 
 await main().catch((error) => {
   console.error(error.message);
-  process.exitCode = 1;
+  process.exitCode = 2;
 });

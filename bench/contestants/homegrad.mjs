@@ -1,24 +1,27 @@
 // homegrad as users call it: `fit`, in its worker. Its time includes checking and uploading the data; the peers' does not.
 
 import { createModel } from 'homegrad';
+import { mean } from './peer.mjs';
 
-/** @param {import('../page.mjs').Setup} setup @returns {Promise<import('../page.mjs').Stage>} */
-export async function start({ backend, workload: { spec, batchSize, learningRate }, weights }) {
-  const model = await createModel(spec, { backend: /** @type {import('homegrad').Backend} */ (backend), threads: 1 });
+/** @type {import('../entry.mjs').Contestant['start']} */
+export async function start({ backend, workload: { spec, batchSize, learningRate }, weights, options }) {
+  const named = /** @type {import('homegrad').Backend} */ (backend);
+  // The first fit tunes the kernels, as a long one would, so that the timed ones are in the steady state.
+  const model = await createModel(spec, { backend: named, threads: 1, experimental: { tuneNow: true }, ...options });
   await model.setWeights(weights);
+  /** @type {import('homegrad').FitOptions} */
+  const settings = { optimizer: { type: 'adam', learningRate }, batchSize, shuffle: false };
 
-  return async (data) => {
-    let loss = NaN;
-    return {
-      async train() {
-        const { history } = await model.fit(data, {
-          optimizer: { type: 'adam', learningRate },
-          batchSize,
-          shuffle: false,
-        });
-        loss = history[0]?.loss ?? NaN;
-      },
-      finish: async () => loss,
-    };
+  return {
+    async stage(data, epochs) {
+      /** @type {number[]} */
+      let losses = [];
+      return {
+        async train() {
+          losses = (await model.fit(data, { ...settings, epochs })).history.map(({ loss }) => loss);
+        },
+        finish: async () => mean(losses),
+      };
+    },
   };
 }

@@ -4,65 +4,56 @@
 import * as tf from '@tensorflow/tfjs';
 import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import '@tensorflow/tfjs-backend-webgpu';
-import { floatBatches, forward, mapValues, mean } from './peer.mjs';
+import { floatBatches, forward, mapValues, mean, partWeights, repeat } from './peer.mjs';
+import { useBackend } from './tfjs-flags.mjs';
+import { LAYERS } from './tfjs-layers.mjs';
 
-/** @type {Record<string, { name: string, flags: Record<string, number | boolean> }>} */
-const BACKENDS = {
-  wasm: { name: 'wasm', flags: { WASM_HAS_MULTITHREAD_SUPPORT: false } },
-  webgl2: { name: 'webgl', flags: { SOFTWARE_WEBGL_ENABLED: true, WEBGL_VERSION: 2 } },
-  // With its default packed textures, 4.22's loss on llvmpipe's WebGL 1 starts near 350 and never falls.
-  webgl1: { name: 'webgl', flags: { SOFTWARE_WEBGL_ENABLED: true, WEBGL_VERSION: 1, WEBGL_PACK: false } },
-  webgpu: { name: 'webgpu', flags: {} },
-};
+/** A tensor stays on the CPU until a kernel reads it, so put it through one. @param {import('homegrad').Tensor} tensor */
+const upload = ({ data, shape }) => tf.tidy(() => tf.mul(tf.tensor(data, shape), 1));
 
-/** @type {Parameters<typeof forward<tf.Tensor>>[1]} */
-const LAYERS = {
-  flatten: (x) => tf.reshape(x, [x.shape[0] ?? 1, -1]),
-  dense: (x, weight, { activation }) =>
-    tf.fused.matMul({ a: x, b: weight('weight'), bias: weight('bias'), activation: activation ? 'relu' : 'linear' }),
-  conv2d: (x, weight, { activation, padding = 'valid' }) =>
-    tf.fused.conv2d({
-      x: /** @type {tf.Tensor4D} */ (x),
-      filter: /** @type {tf.Tensor4D} */ (weight('weight')),
-      bias: weight('bias'),
-      strides: 1,
-      pad: padding,
-      activation: activation ? 'relu' : 'linear',
-    }),
-  maxPool2d: (x, _, { size = 2 }) => tf.maxPool(/** @type {tf.Tensor4D} */ (x), size, size, 'valid'),
-};
+/** Reads one value: reading a whole tensor would cost more, and move it to the CPU. @param {tf.Tensor} tensor */
+async function waitFor(tensor) {
+  const corner = tf.slice(tensor, Array(tensor.rank).fill(0), Array(tensor.rank).fill(1));
+  await corner.data();
+  corner.dispose();
+}
 
-/** @param {import('../page.mjs').Setup} setup @returns {Promise<import('../page.mjs').Stage>} */
-export async function start({ backend, workload: { spec, batchSize, learningRate }, weights }) {
-  const choice = BACKENDS[backend];
-  tf.enableProdMode();
-  setWasmPaths('/tfjs-wasm/');
-  for (const [flag, value] of Object.entries(choice?.flags ?? {})) tf.env().set(flag, value);
-  if (!choice || !(await tf.setBackend(choice.name))) throw new Error(`TensorFlow.js cannot start on ${backend}`);
+/** @type {import('../entry.mjs').Contestant['start']} */
+export async function start({ backend, workload, weights, wasmFolder = '/tfjs-wasm/' }) {
+  const { spec, batchSize, learningRate } = workload;
+  setWasmPaths(wasmFolder);
+  await useBackend(tf, backend);
 
-  const variables = mapValues(weights, ({ data, shape }) => tf.variable(tf.tensor(data, shape)));
+  const { trained, frozen } = partWeights(spec, weights);
+  const variables = mapValues(trained, ({ data, shape }) => tf.variable(tf.tensor(data, shape)));
+  const tensors = { ...mapValues(frozen, upload), ...variables };
   const optimizer = tf.train.adam(learningRate, 0.9, 0.999, 1e-8);
   /** @param {{ x: tf.Tensor, y: tf.Tensor }} batch @returns {tf.Scalar} */
-  const lossOf = ({ x, y }) => tf.losses.softmaxCrossEntropy(y, forward(spec, LAYERS, variables, x));
-  // A tensor stays on the CPU until a kernel reads it, so put it through one.
-  /** @param {import('homegrad').Tensor} tensor */
-  const upload = ({ data, shape }) => tf.tidy(() => tf.relu(tf.tensor(data, shape)));
+  const lossOf = ({ x, y }) =>
+    tf.losses.softmaxCrossEntropy(
+      y,
+      forward(spec, LAYERS, (name) => tensors[name], x),
+    );
 
-  return async (data) => {
-    const batches = Array.from(floatBatches(spec, data, batchSize), ({ x, y }) => ({ x: upload(x), y: upload(y) }));
-    await batches.at(-1)?.x.data();
-    /** @type {tf.Scalar[]} */
-    let losses = [];
-    return {
-      async train() {
-        losses = batches.map((batch) => /** @type {tf.Scalar} */ (optimizer.minimize(() => lossOf(batch), true)));
-        await Promise.all(Object.values(variables).map((variable) => variable.data()));
-      },
-      async finish() {
-        const values = await Promise.all(losses.map((loss) => loss.array()));
-        tf.dispose([batches, losses]);
-        return mean(values);
-      },
-    };
+  return {
+    async stage(data, passes) {
+      const batches = Array.from(floatBatches(spec, data, batchSize), ({ x, y }) => ({ x: upload(x), y: upload(y) }));
+      await waitFor(batches[batches.length - 1].x);
+      /** @type {tf.Scalar[]} */
+      const losses = [];
+      return {
+        async train() {
+          for (const batch of repeat(batches, passes)) {
+            losses.push(/** @type {tf.Scalar} */ (optimizer.minimize(() => lossOf(batch), true)));
+          }
+          await Promise.all(Object.values(variables).map(waitFor));
+        },
+        async finish() {
+          const values = await Promise.all(losses.map((loss) => loss.array()));
+          tf.dispose([batches, losses]);
+          return mean(values);
+        },
+      };
+    },
   };
 }

@@ -15,11 +15,37 @@ function scripted(name, times, lossAt = (round) => 2 / (round + 1)) {
   return { name, round: async () => ({ msPerStep: times[++round - UNTIMED_ROUNDS] ?? 50, loss: lossAt(round) }) };
 }
 
-test('the ratio is between medians, against the faster peer', async () => {
-  const runners = [scripted('homegrad', [1, 9, 0.5]), scripted('tfjs', [12, 3, 13]), scripted('jax', [6, 7, 40])];
+/** Never finishes a round after the given number. */
+function stuck(name, finishedRounds) {
+  let round = 0;
+  const runner = {
+    name,
+    round: () => (round++ < finishedRounds ? Promise.resolve({ msPerStep: 1, loss: 2 }) : new Promise(() => {})),
+    stop: async () => void (runner.stopped = true),
+  };
+  return runner;
+}
+
+test('the ratio is between medians, against the faster peer and never the baseline', async () => {
+  const runners = [
+    scripted('homegrad', [1, 9, 0.5]),
+    scripted('tfjs', [12, 3, 13]),
+    scripted('jax', [6, 7, 40]),
+    scripted('convnet', [2, 2, 2]),
+  ];
   const heat = judge('mlp', 'wasm', await runHeat(runners, LENGTH));
   assert.deepEqual([heat.fasterPeer, heat.ratio, heat.met], ['jax', 7, false]);
-  assert.match(describeHeat(heat), /7\.00x the speed of jax-js; target [\d.]+x MISSED/);
+  assert.match(describeHeat(heat), /7\.00x against jax-js; target 12x MISSED/);
+});
+
+test('the first rounds repeat the first batches, and the timed ones take turns in both orders', async () => {
+  const calls = [];
+  const logged = (name) => {
+    const { round } = scripted(name, []);
+    return { name, round: (steps, rewind) => (calls.push(rewind ? name.toUpperCase() : name), round(steps)) };
+  };
+  await runHeat([logged('a'), logged('b')], LENGTH);
+  assert.equal(calls.join(''), 'AAABBB' + 'aabb' + 'abbaab');
 });
 
 test('a peer that cannot train is reported, and the others are still compared', async () => {
@@ -27,33 +53,51 @@ test('a peer that cannot train is reported, and the others are still compared', 
     name,
     round: () => Promise.reject(new Error('evaluate: Error: no such kernel\n  at f')),
   });
-  const runners = [scripted('homegrad', [2, 2, 2]), broken('tfjs'), scripted('jax', [60, 60, 60])];
+  const runners = [scripted('homegrad', [1, 1, 1]), broken('tfjs'), scripted('jax', [60, 60, 60])];
   const heat = judge('cnn', 'wasm', await runHeat(runners, LENGTH));
-  assert.deepEqual([heat.fasterPeer, heat.ratio, heat.met], ['jax', 30, true]);
+  assert.deepEqual([heat.fasterPeer, heat.ratio, heat.met], ['jax', 60, true]);
   assert.match(describeHeat(heat), /TensorFlow\.js cannot train it: no such kernel\n/);
   await assert.rejects(runHeat([broken('homegrad')], LENGTH), /no such kernel/);
 });
 
-test('a peer whose step outlasts a round takes few steps', async () => {
-  const asked = [];
-  const slow = { name: 'jax', round: async (steps) => ({ msPerStep: 5000, loss: 2 / asked.push(steps) }) };
-  const { timings } = await runHeat([scripted('homegrad', []), slow], { rounds: 7, roundMs: 100, checkSteps: 2 });
-  assert.deepEqual(asked, [2, 2, 2, 1, 1, 1]);
-  assert.equal(timings[0].rounds.length, 7);
+test('a slow peer takes turns until its budget is spent', async () => {
+  const askedUnder = async (budgetMs) => {
+    const asked = [];
+    const slow = { name: 'jax', round: async (steps) => ({ msPerStep: 500, loss: 2 / asked.push(steps) }) };
+    const length = { rounds: 7, roundMs: 100, checkSteps: 2, budgetMs };
+    const { timings } = await runHeat([scripted('homegrad', []), slow], length);
+    assert.deepEqual([timings[0].rounds.length, timings[1].msPerStep], [7, 500]);
+    return asked;
+  };
+  assert.deepEqual(await askedUnder(2000), [2, 2, 2, 1, 1]);
+  assert.deepEqual(await askedUnder(10), [2, 2]);
+});
+
+test('a peer that overruns is stopped, and bounds the ratio unless it may have been compiling', async () => {
+  const against = async (peer) => {
+    const heat = await runHeat([scripted('homegrad', [0.5, 0.5, 0.5]), peer], { ...LENGTH, limitMs: 20 });
+    assert.ok(peer.stopped);
+    return judge('gru', 'wasm', heat);
+  };
+  assert.match(describeHeat(await against(stuck('tfjs', 1))), /over 4\.00x against TensorFlow\.js; target 2x met/);
+  const unbounded = await against(stuck('tfjs', 0));
+  assert.deepEqual([unbounded.ratio, unbounded.met], [undefined, false]);
+  assert.match(describeHeat(unbounded), /did not finish its first round in 0\.02 s/);
 });
 
 test('a contestant that does other work voids the heat', async () => {
   const against = (lossAt) => runHeat([scripted('homegrad', []), scripted('tfjs', [], lossAt)], LENGTH);
-  await assert.rejects(
-    against(() => 2),
-    /tfjs's loss does not fall/,
-  );
-  await assert.rejects(
-    against((round) => 2.1 / (round + 1)),
-    /tfjs's losses .* differ/,
-  );
-  await assert.rejects(
-    against((round) => (round > UNTIMED_ROUNDS ? NaN : 2 / (round + 1))),
-    /became NaN/,
-  );
+  for (const lossAt of [() => 2, () => NaN, (round) => 2.1 / (round + 1)]) {
+    await assert.rejects(against(lossAt), /tfjs's losses .* differ/);
+  }
+  const blowsUp = (round) => (round > UNTIMED_ROUNDS ? NaN : 2 / (round + 1));
+  await assert.rejects(against(blowsUp), /became NaN/);
+  await assert.rejects(runHeat([scripted('homegrad', [], () => 2)], LENGTH), /homegrad's loss does not fall/);
+});
+
+test('a peer with other losses is set aside when another agrees with ours', async () => {
+  const runners = [scripted('homegrad', [1, 1, 1]), scripted('tfjs', [2, 2, 2], () => 2), scripted('jax', [5, 5, 5])];
+  const heat = judge('gru', 'wasm', await runHeat(runners, LENGTH));
+  assert.equal(heat.ratio, 5);
+  assert.match(describeHeat(heat), /TensorFlow\.js gives other losses: 2\.000, 2\.000, 2\.000/);
 });

@@ -1,0 +1,12 @@
+// The suites, in the order that they run and are shown.
+
+import { ablations } from './ablations.mjs';
+import { matmul } from './matmul.mjs';
+import { native } from './native.mjs';
+import { rows } from './rows.mjs';
+import { download, startup } from './startup.mjs';
+import { steps, untuned } from './steps.mjs';
+import { threads } from './threads.mjs';
+
+/** @type {Record<string, import('./suite.mjs').Suite>} */
+export const SUITES = { steps, native, matmul, threads, untuned, startup, download, rows, ablations };

@@ -1,0 +1,90 @@
+// One wasm thread in the browser against native PyTorch on one thread, taking turns.
+
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+import { fashionMnistFolder, mnistFolder } from '../../tools/datasets.mjs';
+import { root } from '../../tools/files.mjs';
+import { run } from '../../tools/process.mjs';
+import { judge } from '../report.mjs';
+import { workloadOf } from '../workloads.mjs';
+import { casesOf, race } from './suite.mjs';
+
+/** @type {Record<string, number | undefined>} */
+const TARGETS = { mlp: 1, cnn: 1 / 1.3 };
+const PACKAGES = ['torch==2.16.0', 'numpy'];
+
+/** The Python that PYTHON names, or else that of a venv under build/, which is made when first needed. */
+async function findPython() {
+  if (process.env.PYTHON) return process.env.PYTHON;
+  const venv = join(root, 'build/bench-venv');
+  const python = join(venv, process.platform === 'win32' ? 'Scripts/python' : 'bin/python');
+  /** @param {string[]} command */
+  const install = (command) => run(command, { stdio: ['ignore', process.stderr, process.stderr] });
+  if (await run([python, '-c', 'import torch'], { stdio: 'ignore' })) return python;
+  if (
+    (await install(['python3', '-m', 'venv', venv])) &&
+    (await install([python, '-m', 'pip', 'install', ...PACKAGES]))
+  ) {
+    return python;
+  }
+  throw new Error('PyTorch could not be installed; set PYTHON to an interpreter that has it');
+}
+
+/** Starts the script. `ask` sends it a line and waits for its reply. @param {string} python */
+function startScript(python) {
+  const env = { ...process.env, OMP_NUM_THREADS: '1', MKL_NUM_THREADS: '1' };
+  const child = spawn(python, [join(root, 'bench/contestants/pytorch.py')], { env });
+  let complaint = '';
+  child.stderr.on('data', (text) => (complaint += text));
+  for (const source of [child, child.stdin]) source.on('error', ({ message }) => (complaint ||= message));
+  const closed = new Promise((resolve) => child.on('close', resolve));
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  return {
+    /** @param {object} request */
+    async ask(request) {
+      child.stdin.write(`${JSON.stringify(request)}\n`);
+      const reply = await Promise.race([lines.next().then(({ value }) => value), closed.then(() => undefined)]);
+      if (reply) return JSON.parse(reply);
+      await closed;
+      throw new Error(`${python} stopped (${complaint.trim().split('\n').at(-1)}); PYTHON must name one with torch`);
+    },
+    stop: async () => void child.kill(),
+  };
+}
+
+/** @type {import('./suite.mjs').Suite} */
+export const native = {
+  title: 'Against native PyTorch, one thread each',
+  cases: casesOf(['mlp', 'fashion', 'cnn'], ['wasm']),
+  async measure(context, { model, backend }) {
+    const [python, workload] = [await findPython(), workloadOf(model)];
+    const { script } = await context.arena.openScript();
+    const weights = JSON.parse(await script.evaluate((module, name) => module.weightsAsJson(name), model));
+    const file = (/** @type {string} */ name) =>
+      workload.data === 'fashion' ? join(fashionMnistFolder(), `${name}.gz`) : join(mnistFolder(), name);
+    const setup = {
+      workload,
+      weights,
+      images: file('train-images-idx3-ubyte'),
+      labels: file('train-labels-idx1-ubyte'),
+    };
+
+    // Which layout convolves faster depends on the processor, so both run.
+    const layouts = workload.spec.layers.some(({ type }) => type === 'conv2d') ? [false, true] : [false];
+    const peers = layouts.map((channelsLast) => ({ channelsLast, ...startScript(python) }));
+    try {
+      const runners = [await context.arena.runner({ contestant: 'homegrad', model, backend })];
+      for (const { channelsLast, ask, stop } of peers) {
+        const { version } = await ask({ ...setup, channelsLast });
+        const name = channelsLast ? 'PyTorch, channels last' : `PyTorch ${version.split('+')[0]}`;
+        runners.push({ name, stop, round: (steps, rewind) => ask({ steps, rewind }) });
+      }
+      const heat = await race(context, model, runners, { isClose: true });
+      return [judge(model, backend, heat, { target: TARGETS[model] })];
+    } finally {
+      for (const { stop } of peers) await stop();
+    }
+  },
+};
