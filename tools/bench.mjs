@@ -1,7 +1,9 @@
 // Installs what is missing, builds, and runs the benchmark. Arguments go to bench/run.mjs.
 
+import { spawnSync } from 'node:child_process';
+
 import { build, productTargets } from './build/targets.mjs';
-import { main, run } from './process.mjs';
+import { main } from './process.mjs';
 import { installBrowsers } from './setup/browsers.mjs';
 import { installNpmPackages } from './setup/packages.mjs';
 
@@ -9,5 +11,6 @@ await main(async () => {
   await installBrowsers(['chromium']);
   await installNpmPackages('bench');
   await build(productTargets().filter((name) => name !== 'types'));
-  if (!(await run([process.execPath, 'bench/run.mjs', ...process.argv.slice(2)]))) process.exitCode = 1;
+  const { status } = spawnSync(process.execPath, ['bench/run.mjs', ...process.argv.slice(2)], { stdio: 'inherit' });
+  process.exitCode = status ?? 2;
 });
