@@ -75,8 +75,10 @@ Result<Message> open(Session& session, const Message& request) {
     for (const safetensors::Entry& entry : file.tensors) offsets.push(entry.offset);
   }
   session.model.seed = settings.seed.value_or(session.model.seed);
-  return Message{
-      Json::object({{"backend", settings.backend}, {"half", settings.half}, {"spec", session.model.network.spec}, {"offsets", offsets}})};
+  return Message{Json::object({{"backend", settings.backend},
+                               {"half", settings.half},
+                               {"spec", session.model.network.spec},
+                               {"offsets", offsets}})};
 }
 
 /// Learns the device, and lists the tensors that the model keeps on it.
@@ -248,7 +250,8 @@ Result<Message> adoptOptimizer(Session& session, const Message& request) {
 Result<Message> planRun(Session& session, const Message& request) {
   Job& job = session.jobOf(request);
   const double pace = request.json["msPerStep"].number();
-  const Run run = request.json["rehearses"].boolean() ? job.rehearse(session.model, pace) : job.plan(session.model, pace);
+  const Run run =
+      request.json["rehearses"].boolean() ? job.rehearse(session.model, pace) : job.plan(session.model, pace);
   return Message{Json::object({{"steps", run.steps},
                                {"examples", run.examples},
                                {"tables", std::vector{kRowsTable, kSharesTable, kScalarsTable, kKeysTable}}}),
@@ -305,8 +308,8 @@ Result<Message> endJob(Session& session, const Message& request) {
 Result<Message> budgetTrial(Session& session, const Message& request) {
   const Job& job = session.jobOf(request);
   const Json& json = request.json;
-  return Message{trialBudget({json["msPerStep"].number(), static_cast<int64_t>(json["steps"].number()), job.totalSteps(),
-                              job.settings().epochs, json["isLastChance"].boolean()})};
+  return Message{trialBudget({json["msPerStep"].number(), static_cast<int64_t>(json["steps"].number()),
+                              job.totalSteps(), job.settings().epochs, json["isLastChance"].boolean()})};
 }
 
 Result<Message> comparePaces(Session& /*session*/, const Message& request) {

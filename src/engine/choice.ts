@@ -47,7 +47,11 @@ export class Choice {
     };
   }
 
-  private async decide(host: TrialHost, terms: { pace: number; budget: number }, options: DeviceOptions): Promise<void> {
+  private async decide(
+    host: TrialHost,
+    terms: { pace: number; budget: number },
+    options: DeviceOptions,
+  ): Promise<void> {
     // A page that has gone offline trains on where it is.
     const trial = await import('./trial.js').catch(() => undefined);
     if (!trial) return;

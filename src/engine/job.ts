@@ -10,7 +10,7 @@ import { describeDataset } from './arguments.js';
 import type { DataPlan, Next, Report, Role, SweepPlan, Task, TensorPlan } from './core.js';
 import { floatsOf, withNumbers } from './core.js';
 import type { Engine } from './engine.js';
-import type { LoadedStep, Programs, Schedules } from './programs.js';
+import type { LoadedStep, Schedules } from './programs.js';
 import { CHUNK_VALUES, type Values } from './state.js';
 
 /** How long a job may hold the thread before it lets other tasks in. */

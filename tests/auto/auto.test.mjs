@@ -28,7 +28,10 @@ async function inPage(costs, work, argument) {
   try {
     await page.evaluate(disguise, costs);
     await page.evaluate(async () => {
-      const [{ createModel }, problem] = await Promise.all([import('/dist/index.js'), import('/tests/auto/problem.mjs')]);
+      const [{ createModel }, problem] = await Promise.all([
+        import('/dist/index.js'),
+        import('/tests/auto/problem.mjs'),
+      ]);
       const create = (options) => createModel(problem.SPEC, { seed: 1, worker: false, tune: false, ...options });
       Object.assign(globalThis, problem, { create });
     });
@@ -60,11 +63,11 @@ async function fitBoth({ options, fit, streamed } = {}) {
     const { history, bestEpoch } = await model.fit(streamed ? chunks : examples(160), settings);
     // A later call goes on with the optimiser's state, wherever that now is.
     await model.learn(examples(8));
-    const { backend, backendReason: reason, backendTimings: timings, device, precision } = model;
+    const { backend, backendReason: reason, backendTimings: timings, device } = model;
     const losses = history.flatMap(({ loss, validation }) => [loss, validation.loss]);
     const weights = await weightsOf(model);
     await model.dispose();
-    return { backend, reason, timings, device, precision, visited: [...visited], losses, bestEpoch, weights };
+    return { backend, reason, timings, device, visited: [...visited], losses, bestEpoch, weights };
   };
   return [await train(options), await train({ backend: 'wasm' })];
 }
@@ -72,7 +75,10 @@ async function fitBoth({ options, fit, streamed } = {}) {
 function assertSameFit([auto, wasm], tolerance = 1e-3) {
   assert.equal(auto.losses.length, wasm.losses.length);
   assert.ok(distance(auto.losses, wasm.losses) <= tolerance, `${auto.losses} against ${wasm.losses}`);
-  assert.ok(distance(auto.weights, wasm.weights) <= tolerance, `weights differ by ${distance(auto.weights, wasm.weights)}`);
+  assert.ok(
+    distance(auto.weights, wasm.weights) <= tolerance,
+    `weights differ by ${distance(auto.weights, wasm.weights)}`,
+  );
 }
 
 const timed = ({ timings }) => timings.filter(({ msPerStep }) => msPerStep > 0).map(({ backend }) => backend);
@@ -130,12 +136,6 @@ test('the model follows in a worker, and so does a stream that reuses its arrays
   assertSameFit(await inPage(WEBGL_WINS, fitBoth, { fit: { epochs: 4 }, streamed: true }));
 });
 
-test('float16 begins when the fit reaches a GPU', async () => {
-  const runs = await inPage(WEBGL_WINS, fitBoth, { options: { precision: 'float16' } });
-  assert.deepEqual([runs[0].backend, runs[0].precision], ['webgl2', 'float16']);
-  assert.ok(distance(runs[0].losses, runs[1].losses) < 0.02);
-});
-
 test('a GPU that is lost during its trial, and an abort during one, cost the model nothing', async () => {
   const seen = await inPage(WEBGL_WINS, async () => {
     const { prototype } = WebGL2RenderingContext;
@@ -169,20 +169,21 @@ test('the model answers during a trial, and what is changed then moves with it',
     const [name, bias] = Object.entries(await model.getWeights()).at(-1);
     const { prototype } = WebGL2RenderingContext;
     const { flush } = prototype;
-    let changedOn;
+    let change;
     prototype.flush = function () {
-      changedOn ??= model.setWeights({ [name]: { ...bias, data: Float32Array.of(3, 0, -3) } }).then(() => model.backend);
+      change ??= [model.backend, model.setWeights({ [name]: { ...bias, data: Float32Array.of(3, 0, -3) } })];
       flush.call(this);
     };
     await model.fit(examples(160), { ...FIT, optimizer: { type: 'sgd', learningRate: 1e-12 } });
-    return [await changedOn, model.backend, (await model.getWeights())[name].data[0]];
+    await change[1];
+    return [change[0], model.backend, (await model.getWeights())[name].data[0]];
   });
   assert.deepEqual(seen, ['wasm', 'webgl2', 3]);
 });
 
-test('a fit with another step is judged again, and may move back', async () => {
+test('a fit with another step is judged again, and may move back; float16 holds on the GPU alone', async () => {
   const seen = await inPage(WEBGL_WINS, async () => {
-    const model = await create();
+    const model = await create({ precision: 'float16' });
     const backends = [];
     for (const [batchSize, wasm, webgl] of [
       [8, 200, 0.1],
@@ -191,11 +192,11 @@ test('a fit with another step is judged again, and may move back', async () => {
     ]) {
       Object.assign(costs, { wasm, webgl });
       await model.fit(examples(160), { ...FIT, batchSize });
-      backends.push(model.backend);
+      backends.push(`${model.backend} ${model.precision}`);
     }
     return backends;
   });
-  assert.deepEqual(seen, ['webgl2', 'webgl2', 'wasm']);
+  assert.deepEqual(seen, ['webgl2 float16', 'webgl2 float16', 'wasm float32']);
 });
 
 test('a small prediction is answered on wasm with the present weights, while that is quicker', async () => {

@@ -54,7 +54,9 @@ async function expectEightfold(
   const all = buffers.map((_, index) => index);
   const program: Program = {
     buffers,
-    kernels: [{ name: 'probe', source, workItems: 1, usesStep: true, flops: 4, bytes: 32, key: '', schedule: 0, schedules: 1 }],
+    kernels: [
+      { name: 'probe', source, workItems: 1, usesStep: true, flops: 4, bytes: 32, key: '', schedule: 0, schedules: 1 },
+    ],
     calls: [{ kernel: 0, inputs: all, outputs: all, arguments: [2], section: 0 }],
     arenaBytes: 0,
     module: new Uint8Array(),
