@@ -82,13 +82,19 @@ export class WasmExecutable implements Executable {
 
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void {
     this.prepare(buffers);
-    this.performAll(this.calls, steps, 1);
+    const referee = this.team?.referee;
+    for (let step = 0; step < steps; step++) {
+      const start = referee ? performance.now() : 0;
+      this.performAll(this.calls, step, referee?.shares);
+      referee?.note(performance.now() - start);
+    }
   }
 
   time(buffers: ReadonlyMap<string, DeviceBuffer>, call: number, times: number): Promise<Timing> {
     this.prepare(buffers);
+    const calls = Array<ReadyCall>(times).fill(itemAt(this.calls, call));
     const start = performance.now();
-    this.performAll([itemAt(this.calls, call)], times, 0);
+    this.performAll(calls, 0, this.team?.referee.shares);
     return Promise.resolve({ milliseconds: performance.now() - start, method: 'sync' });
   }
 
@@ -104,22 +110,17 @@ export class WasmExecutable implements Executable {
     this.formTeam();
   }
 
-  /** The step's index grows by `stride` each time. */
-  private performAll(calls: ReadyCall[], times: number, stride: number): void {
+  private performAll(calls: ReadyCall[], step: number, shares = false): void {
     let call: ReadyCall | undefined;
     try {
-      for (let i = 0; i < times; i++) {
-        for (call of calls) this.perform(call, i * stride);
+      for (call of calls) {
+        if (shares && call.shared) this.team?.run(call.shared, step);
+        else call.kernel(call.table, step, 0, call.workItems, this.scratch[0] ?? 0);
       }
     } catch (cause) {
       if (cause instanceof HomegradError) throw cause;
       throw new HomegradError('internal', `kernel ${call?.name ?? ''} stopped: ${String(cause)}`, { cause });
     }
-  }
-
-  private perform(call: ReadyCall, step: number): void {
-    if (call.shared && this.team) this.team.run(call.shared, step);
-    else call.kernel(call.table, step, 0, call.workItems, this.scratch[0] ?? 0);
   }
 
   /** The pool's code arrives after the run that asks for it, so starting threads never holds up a first step. */

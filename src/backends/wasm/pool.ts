@@ -4,6 +4,7 @@ import { fileLocations } from '../../core/files.js';
 import { nodeModule } from '../../core/node.js';
 import { spawn } from '../../core/spawn.js';
 import { HomegradError } from '../../errors.js';
+import { Referee } from './referee.js';
 import type { KernelFunction, Letter, SharedProgram } from './share.js';
 import { Board, Control, laneStart, laneWord, spin, takeItems } from './share.js';
 
@@ -134,6 +135,7 @@ export function release(memory: WebAssembly.Memory): void {
 
 /** Runs a program's kernels on the calling thread and on whichever helpers are ready. */
 export class Team {
+  readonly referee = new Referee();
   private readonly program: SharedProgram;
 
   constructor(
