@@ -10,7 +10,7 @@ import { factsOf, showChoices, showDevice, showHeat } from './view.mjs';
 
 /** @type {Record<string, import('../remote/referee.mjs').Arena['length']>} */
 const LENGTHS = {
-  quick: { rounds: 3, roundMs: 300, budgetMs: 2000, limitMs: 30_000 },
+  quick: { rounds: 3, roundMs: 300, budgetMs: 2000, limitMs: 60_000 },
   full: { rounds: 7, roundMs: 1000, budgetMs: 15_000, limitMs: 120_000 },
 };
 
@@ -138,10 +138,10 @@ showChoices(
     .filter(([value]) => value !== 'homegrad')
     .map(([value, { title, baseline }]) => ({ value, title, checked: !baseline })),
 );
-form.onsubmit = (event) => {
+form.addEventListener('submit', (event) => {
   event.preventDefault();
   void run();
-};
+});
 copy.onclick = copyResults;
 download.onclick = downloadResults;
 document.addEventListener('visibilitychange', () => (hidden ||= document.hidden));

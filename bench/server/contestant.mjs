@@ -5,7 +5,8 @@ import { findAdapter } from '../remote/adapter.mjs';
 import { answerer } from '../remote/answer.mjs';
 import { readCarried } from './files.mjs';
 
-Object.assign(globalThis, globals);
+// TensorFlow.js's browser build takes this name to mean a browser's worker, and then needs none of Node's modules.
+Object.assign(globalThis, globals, { WorkerGlobalScope: class {} });
 Object.defineProperty(globalThis, 'navigator', { value: { gpu: create([]), userAgent: 'Node.js', platform: 'linux' } });
 
 process.on('disconnect', () => process.exit());

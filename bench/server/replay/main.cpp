@@ -52,14 +52,14 @@ Result<Options> parseOptions(std::span<char*> words) {
 /// The device, with the limits that the compiler needs.
 Json describe(const Gl& gl) {
   return Json::object({{"device", gl.device},
-          {"devices", gl.devices},
-          {"renderer", gl.text(GL_RENDERER)},
-          {"version", gl.text(GL_VERSION)},
-          {"software", gl.isSoftware()},
-          {"textureUnits", gl.limit(GL_MAX_TEXTURE_IMAGE_UNITS)},
-          {"textureSize", gl.limit(GL_MAX_TEXTURE_SIZE)},
-          {"drawBuffers", std::min(gl.limit(GL_MAX_DRAW_BUFFERS), gl.limit(GL_MAX_COLOR_ATTACHMENTS))},
-          {"drawBuffersInWebgl1", gl.hasExtension("GL_EXT_draw_buffers")}});
+                       {"devices", gl.devices},
+                       {"renderer", gl.text(GL_RENDERER)},
+                       {"version", gl.text(GL_VERSION)},
+                       {"software", gl.isSoftware()},
+                       {"textureUnits", gl.limit(GL_MAX_TEXTURE_IMAGE_UNITS)},
+                       {"textureSize", gl.limit(GL_MAX_TEXTURE_SIZE)},
+                       {"drawBuffers", std::min(gl.limit(GL_MAX_DRAW_BUFFERS), gl.limit(GL_MAX_COLOR_ATTACHMENTS))},
+                       {"drawBuffersInWebgl1", gl.hasExtension("GL_EXT_draw_buffers")}});
 }
 
 /// Takes the steps whose losses are recorded, and gives its own if they agree.
