@@ -10,7 +10,8 @@ const size = (bytes: number): string =>
 /** The first `textColumns` are aligned to the left. */
 function table(rows: string[][], textColumns: number): string {
   const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const pad = (cell: string, i: number): string => (i < textColumns ? cell.padEnd(widthOf(i)) : cell.padStart(widthOf(i)));
+  const pad = (cell: string, i: number): string =>
+    i < textColumns ? cell.padEnd(widthOf(i)) : cell.padStart(widthOf(i));
   return rows.map((row) => row.map(pad).join('  ')).join('\n');
 }
 
@@ -25,7 +26,10 @@ export function describeProfile({ backend, device, msPerStep, stages, kernels, m
     flops > 0 && milliseconds > 0 ? (flops / 1e6 / milliseconds).toFixed(1) : '-',
     size(bytes),
   ];
-  const stageRows = Object.entries(stages).map(([name, cost]) => [name.replace('readBack', 'read-back'), ...cells(cost)]);
+  const stageRows = Object.entries(stages).map(([name, cost]) => [
+    name.replace('readBack', 'read-back'),
+    ...cells(cost),
+  ]);
   const kernelRows = kernels.map((kernel) => [
     kernel.name,
     kernel.fusedUpdate ? 'backward+update' : kernel.stage,

@@ -3,6 +3,7 @@
 import type { KernelProfile, Profile, ProfileCost, ProfileStage } from '../api/profile.js';
 import { bytesOf, itemAt } from '../backends/layout.js';
 import type { Layout } from '../backends/program.js';
+import { isStream } from '../data/stream.js';
 import type { FitArguments } from '../engine/arguments.js';
 import { floatsOf } from '../engine/core.js';
 import { type Engine, Job, type Sweep } from '../engine/job.js';
@@ -24,6 +25,7 @@ export async function profile(
   { json, validation, signal }: FitArguments,
   checkLive: () => void,
 ): Promise<Profile> {
+  if (isStream(data)) throw new HomegradError('invalidData', 'profile: expects { x, y }, not a stream; give one chunk');
   const job = new Job(engine, { task: 'fit', options: json }, () => {
     checkLive();
     if (signal?.aborted) throw new HomegradError('aborted', 'profile was aborted', { cause: signal.reason });
@@ -99,7 +101,15 @@ async function timeKernels(job: Job, rehearsal: Rehearsal): Promise<Pick<Profile
     const milliseconds = Math.min(...rounds.map((samples) => samples.get(index) ?? 0));
     const key = `${call.kernel} ${stage} ${fusedUpdate}`;
     const [earlier, own] = [kernels.get(key), { milliseconds, calls: 1, flops, bytes }];
-    kernels.set(key, { name, stage, fusedUpdate, ...total(earlier ? [earlier, own] : [own]), schedule, schedules, source });
+    kernels.set(key, {
+      name,
+      stage,
+      fusedUpdate,
+      ...total(earlier ? [earlier, own] : [own]),
+      schedule,
+      schedules,
+      source,
+    });
   }
   return {
     kernels: [...kernels.values()].sort((a, b) => b.milliseconds - a.milliseconds),

@@ -10,11 +10,14 @@ export type Pacer = <T>(work: () => T | Promise<T>) => Promise<T>;
 export class Rehearsal {
   readonly buffers = new Map<string, DeviceBuffer>();
   private readonly copies: { buffer: DeviceBuffer; values: Float32Array | undefined }[] = [];
+  /** Only on wasm does a kernel's time depend on its values, and only there is a wait after each call free. */
+  private goesCallByCall = true;
 
   constructor(private readonly pacer: Pacer) {}
 
   /** A buffer that the model does not have yet, such as the state of a new optimiser, starts as zeros. */
   async prepare(device: Device, { step, bindings }: Sweep): Promise<void> {
+    this.goesCallByCall = device.target.backend === 'wasm';
     const written = new Set(step.program.calls.flatMap((call) => call.outputs));
     for (const [index, { name, layout }] of step.program.buffers.entries()) {
       if (!name) continue;
@@ -43,18 +46,18 @@ export class Rehearsal {
     return new Stopwatch((times) => executable.time(this.buffers, call, times));
   }
 
-  /** One step, call by call, so that each call has its real inputs. Gives a sample for each call with a stopwatch. */
-  async sweep(
-    executable: Executable,
-    stopwatches: ReadonlyMap<number, Stopwatch>,
-  ): Promise<Map<number, number>> {
+  /** Goes through one step, so that the calls have real inputs. Gives a sample for each call with a stopwatch. */
+  async sweep(executable: Executable, stopwatches: ReadonlyMap<number, Stopwatch>): Promise<Map<number, number>> {
     const samples = new Map<number, number>();
-    await this.pacer(() => this.reset());
+    await this.pacer(() => {
+      this.reset();
+      if (!this.goesCallByCall) executable.run(this.buffers, 1);
+    });
     const last = Math.max(...stopwatches.keys());
     for (let call = 0; call <= last; call++) {
       const stopwatch = stopwatches.get(call);
       if (stopwatch) samples.set(call, await this.pacer(() => stopwatch.sample()));
-      else await this.pacer(() => executable.time(this.buffers, call, 1));
+      else if (this.goesCallByCall) await this.pacer(() => executable.time(this.buffers, call, 1));
     }
     return samples;
   }

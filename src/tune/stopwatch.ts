@@ -41,9 +41,11 @@ export class Stopwatch {
 
   /** The milliseconds for doing the work once, less the wait. It repeats the work until that can be measured. */
   async sample(): Promise<number> {
-    // The first wait is also for whatever was queued before.
-    await this.work(0);
-    this.waitMs = Math.min(this.waitMs, (await this.work(0)).milliseconds);
+    if (this.method === 'sync') {
+      // The first wait is also for whatever was queued before.
+      await this.work(0);
+      this.waitMs = Math.min(this.waitMs, (await this.work(0)).milliseconds);
+    }
     for (;;) {
       const { milliseconds, method } = await this.work(this.times);
       this.method = method;

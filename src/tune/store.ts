@@ -62,9 +62,12 @@ function onShelf<T>(work: (shelf: Shelf) => Promise<T>): Promise<T | undefined> 
 async function readDevices(shelf: Shelf): Promise<Map<string, Schedules>> {
   try {
     const { version, devices } = JSON.parse(String(await shelf.read())) as { version: unknown; devices: object };
-    const isChoice = ([key, value]: [string, unknown]): boolean => /^\d+$/.test(key) && /^\d$/.test(JSON.stringify(value));
+    const isChoice = ([key, value]: [string, unknown]): boolean =>
+      /^\d+$/.test(key) && /^\d$/.test(JSON.stringify(value));
     const sound = (choices: object): Schedules => Object.fromEntries(Object.entries(choices).filter(isChoice));
-    return new Map(version === 1 ? Object.entries(devices).map(([key, choices]) => [key, sound(choices as object)]) : []);
+    return new Map(
+      version === 1 ? Object.entries(devices).map(([key, choices]) => [key, sound(choices as object)]) : [],
+    );
   } catch {
     return new Map();
   }

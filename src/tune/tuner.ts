@@ -31,7 +31,8 @@ export async function tune(host: TuningHost, costs: TuningCosts): Promise<number
     const calls = step.program.calls.filter((call) => call.kernel === index).length;
     return { flops: calls * flops, bytes: calls * bytes, schedules, isTuned: key in known };
   });
-  const plan = core.call('planTuning', { ...costs, sampleMs: sampleMilliseconds(), kernels }).value;
+  const sampleMs = sampleMilliseconds(await costOfWaiting(host));
+  const plan = core.call('planTuning', { ...costs, sampleMs, kernels }).value;
   if (!plan) return Infinity;
   const isWorthIt = plan.neededMs <= costs.remainingMs;
 
@@ -49,6 +50,12 @@ export async function tune(host: TuningHost, costs: TuningCosts): Promise<number
   }
   step.isTuned ||= isWorthIt;
   return plan.neededMs;
+}
+
+/** The least of a few waits for the idle device. They run no kernel. */
+async function costOfWaiting({ sweep, pacer }: TuningHost): Promise<number> {
+  const wait = async (): Promise<number> => (await sweep.step.executable.time(sweep.bindings, 0, 0)).milliseconds;
+  return Math.min(await pacer(wait), await pacer(wait), await pacer(wait));
 }
 
 class Trial {
@@ -106,7 +113,8 @@ class Trial {
     if (isCurrent) return;
     const { program, executable } = await this.load({});
     await pacer(() => {
-      this.loaded.splice(-1, 1, Promise.resolve(step.executable));
+      // The two change places, so that the old one is freed with the entrants.
+      this.loaded[this.loaded.length - 1] = Promise.resolve(step.executable);
       Object.assign(step, { program, executable });
     });
   }

@@ -38,7 +38,8 @@ export function testSchedules(onWasm, onGpus) {
     });
     after(() => Promise.all([browser?.close(), server?.close()]));
 
-    const inPage = async (parameters) => (await import('/tests/reference/schedules.mjs')).replaySchedules(...parameters);
+    const inPage = async (parameters) =>
+      (await import('/tests/reference/schedules.mjs')).replaySchedules(...parameters);
     for (const backend of ['webgl2', 'webgl1', 'webgpu']) {
       declare(onGpus, backend, async (...parameters) => {
         const outcome = await page.evaluate(inPage, parameters);

@@ -17,7 +17,10 @@ export function assertSound({ stages, kernels, memory, ...profile }, backend) {
     assert.ok(kernel.milliseconds > 0 && kernel.calls >= 1 && kernel.bytes > 0, kernel.name);
     assert.match(kernel.source, SOURCES[backend]);
   }
-  assert.deepEqual(kernels, kernels.toSorted((a, b) => b.milliseconds - a.milliseconds));
+  assert.deepEqual(
+    kernels,
+    kernels.toSorted((a, b) => b.milliseconds - a.milliseconds),
+  );
   for (const name of ['forward', 'backward', 'update']) {
     const own = kernels.filter(({ stage }) => stage === name);
     for (const field of ['calls', 'flops', 'bytes']) assert.equal(stages[name][field], sum(own, field));

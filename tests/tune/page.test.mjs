@@ -28,15 +28,40 @@ function readStore() {
 }
 
 for (const backend of ['wasm', 'webgl2', 'webgl1', 'webgpu']) {
-  test(`${backend}: tuning and profiling change no bit, and the choices reach IndexedDB`, async (t) => {
+  test(`${backend}: tuning and profiling change no bit, and the choices reach IndexedDB`, async () => {
     const inPage = async (name) => (await import('/tests/tune/problem.mjs')).trainBothWays(name);
     const { plain, tuned, profile } = await page.evaluate(inPage, backend);
-    t.diagnostic(`timed by ${profile.timing}`);
+    assert.equal(profile.timing, backend === 'wasm' ? 'sync' : 'timerQuery');
     assert.equal(tuned, plain);
     assertSound(profile, backend);
     const { devices } = await page.evaluate(readStore);
     const [, choices] = Object.entries(devices).find(([key]) => key.includes(`"backend":"${backend}"`));
     assert.ok(Object.keys(choices).length > 0);
+    assert.deepEqual(page.errors.splice(0), []);
+  });
+}
+
+/** The page's own thread sees no timer on WebGL 1 or WebGPU, and a disturbed one on WebGL 2. */
+async function profileWithoutTimer(backend) {
+  const { FIT, makeData, withModel } = await import('/tests/tune/problem.mjs');
+  const override = (holder, name, isHit, answer) => {
+    const original = holder[name];
+    holder[name] = function (parameter) {
+      return isHit(parameter) ? answer : original.call(this, parameter);
+    };
+  };
+  const GPU_DISJOINT = 0x8fbb;
+  override(WebGLRenderingContext.prototype, 'getExtension', (name) => name.includes('timer'), null);
+  override(WebGL2RenderingContext.prototype, 'getParameter', (name) => name === GPU_DISJOINT, true);
+  override(GPUSupportedFeatures.prototype, 'has', (name) => name === 'timestamp-query', false);
+  return withModel({ backend, worker: false }, (model) => model.profile(makeData(), FIT));
+}
+
+for (const backend of ['webgl2', 'webgl1', 'webgpu']) {
+  test(`${backend}: with no timer to trust, a profile forces a sync and says so`, async () => {
+    const profile = await page.evaluate(profileWithoutTimer, backend);
+    assert.equal(profile.timing, 'sync');
+    assertSound(profile, backend);
     assert.deepEqual(page.errors.splice(0), []);
   });
 }

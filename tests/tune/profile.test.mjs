@@ -43,6 +43,10 @@ test('profiles, also with another optimiser, change neither the model nor its la
 test('a profile refuses bad input, a fit under way, an abort and a disposed model', () =>
   withModel({}, async (model) => {
     await assert.rejects(model.profile({ x: data.x }), { code: 'invalidData' });
+    await assert.rejects(
+      model.profile(() => [data]),
+      { code: 'invalidData', message: /give one chunk/ },
+    );
     await assert.rejects(model.profile(makeData(0)), { code: 'invalidData' });
     await assert.rejects(model.profile(data, { batchSise: 1 }), { code: 'invalidOption', message: /batchSize/ });
     await assert.rejects(model.profile(data, { signal: AbortSignal.abort() }), { code: 'aborted' });

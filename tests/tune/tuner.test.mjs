@@ -49,7 +49,9 @@ test('tune: false, and a short fit, time nothing and store nothing', async (t) =
 test('an abort or a disposal in the middle of tuning stops the fit, and harms nothing', async (t) => {
   const oneStep = await withModel({ tune: false }, async (model) => {
     const controller = new AbortController();
-    await model.fit(makeData(), { ...FIT, onProgress: () => controller.abort(), signal: controller.signal }).catch(String);
+    await model
+      .fit(makeData(), { ...FIT, onProgress: () => controller.abort(), signal: controller.signal })
+      .catch(String);
     return stateOf(model);
   });
   for (const code of ['aborted', 'disposed']) {

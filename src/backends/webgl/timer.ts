@@ -46,8 +46,7 @@ export class DrawTimer {
 
   constructor(private readonly context: Context) {
     this.marker = new Texture(context, { type: 'float32', width: 1, height: 1 });
-    // A software driver answers with the time that it took to queue the draws, or to shade one tile.
-    this.queries = context.software ? undefined : queriesOf(context);
+    this.queries = queriesOf(context);
   }
 
   async time(draw: () => void, times: number): Promise<Timing> {
