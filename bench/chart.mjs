@@ -8,10 +8,11 @@ import { BACKEND_TITLES, BACKENDS } from './workloads.mjs';
  * @typedef {{ heading: string, software: boolean, results: Result[] }} Group
  */
 
-const [WIDTH, MARGIN, LEFT, RIGHT, TOP, ROW, GAP] = [880, 20, 170, 580, 108, 19, 12];
+const [WIDTH, MARGIN, LEFT, RIGHT, TOP, ROW, GAP] = [920, 20, 170, 570, 108, 19, 12];
 const TICKS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000];
 const STYLE = `text { font: 12px system-ui, sans-serif; fill: #1f2328 } .title { font-size: 17px; font-weight: 600 }
-.heading, .ratio { font-weight: 600 } .quiet { fill: #59636e } .end { text-anchor: end } .middle { text-anchor: middle }`;
+.heading, .ratio { font-weight: 600 } .quiet { fill: #59636e } .missed { fill: #b42318 }
+.end { text-anchor: end } .middle { text-anchor: middle }`;
 const [SOLID, HATCHED] = ['#2563c9', 'url(#software)'];
 const HATCHING = `<pattern id="software" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
 <rect width="5" height="5" fill="#f6d9a8"/><rect width="2" height="5" fill="#c77700"/></pattern>`;
@@ -54,7 +55,7 @@ function drawRow(result, y, xOf, fill) {
     ...(target === undefined ? [] : [targetMark(xOf(target), y)]),
     text(RIGHT + 70, y, formatRatio(result), 'end ratio'),
     text(RIGHT + 80, y, `${formatValue(ours)} ms; ${peer} ${formatValue(ours * ratio)}`, 'quiet'),
-    ...(met === false ? [text(MARGIN, y, 'missed', 'quiet')] : []),
+    ...(met === false ? [text(WIDTH - MARGIN, y, 'missed', 'end missed')] : []),
   ];
 }
 
