@@ -168,3 +168,9 @@ test('a reader that closes the pipe ends predict quietly', async () => {
   const { code, stderr } = await done;
   assert.deepEqual({ code, stderr }, { code: 0, stderr: '' });
 });
+
+test('--precision float16 on wasm says that the run is in float32', async () => {
+  const { history, stderr } = await json('train mnist --epochs 1 --precision float16 --out half.safetensors');
+  assert.match(stderr, /wasm has no float16, so this run is in float32/);
+  assert.deepEqual(history[0], trained.history[0]);
+});
