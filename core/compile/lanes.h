@@ -29,6 +29,7 @@ class Vectoriser {
 
   RoutineBuilder& builder() { return builder_; }
   Indices& indices() { return indices_; }
+  int64_t largestIndex() const { return largestIndex_; }
 
   /// An index that stands for an instruction whose values run from 0 up to `size`.
   Index counter(int instruction, int64_t size);
@@ -67,6 +68,7 @@ class Vectoriser {
   Index lane_;
   std::map<int, int> instructionOfAtom_;
   std::map<int, Index> counters_;
+  int64_t largestIndex_ = 0;
 };
 
 }  // namespace hg

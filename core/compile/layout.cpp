@@ -8,9 +8,6 @@
 namespace hg {
 namespace {
 
-/// Whole numbers are exact in float32 up to here. Row numbers are floats everywhere, and so are WebGL 1's addresses.
-constexpr int64_t kExactFloats = 1 << 24;
-
 /// A data set's lines hold a power of two of whole rows, or a row takes several whole lines.
 int growableWidth(int groups, const Target& target) {
   const int limit = target.maxTextureSize;

@@ -12,6 +12,8 @@
 namespace hg {
 
 constexpr int kLanes = 4;
+/// Whole numbers are exact in float32 up to here. Row numbers are floats everywhere, and so are WebGL 1's addresses.
+constexpr int64_t kExactFloats = 1 << 24;
 
 struct Layout {
   ElementType type = ElementType::float32;

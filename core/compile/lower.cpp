@@ -28,7 +28,9 @@ class Lowering {
       innerLoops(tile, schedule_.itemAxes);
     }
     if (!target_.usesTextures()) builder().close();
-    return builder().finish();
+    Routine routine = builder().finish();
+    routine.largestIndex = code_.largestIndex();
+    return routine;
   }
 
  private:

@@ -65,6 +65,8 @@ struct Routine {
   std::vector<Instruction> instructions;
   /// The instructions that are needed, in the order of running.
   std::vector<int> order;
+  /// No index that it computes is further from zero.
+  int64_t largestIndex = 0;
 
   const Instruction& operator[](int id) const { return instructions[id]; }
   std::string print() const;

@@ -67,6 +67,8 @@ struct Style {
   /// Turns of a reduction that are written out together.
   int unroll = kLanes;
   bool skipsZeros = false;
+  /// Rows that lie a power of two apart compete for a few sets of the cache, however small the whole is.
+  bool alwaysPacks = false;
 };
 
 /// The first is the usual best. A shader unrolls by whole groups, so that it uses all of each fetch.
@@ -74,7 +76,7 @@ std::vector<Style> stylesOf(const Target& target) {
   if (!target.tiling) return {{.unroll = 1}};
   if (target.backend == Backend::wasm) {
     // x86 has 16 vector registers and ARM has 32. Older engines spill when a loop is unrolled.
-    return {{13, 8, 4, 4, true}, {13, 8, 4, 1, true}, {13, 2, 4, 1, false}, {29, 8, 4, 2, true}};
+    return {{13, 8, 4, 4, true}, {13, 8, 4, 1, true}, {13, 2, 4, 1}, {29, 8, 4, 2, true}, {13, 8, 4, 4, false, true}, {15, 8, 2, 2, false, true}};
   }
   if (target.usesTextures()) return {{.unroll = 4}, {.unroll = 16}};
   if (target.software) return {{21, 8, 4}, {40, 8, 4}, {12, 8, 1}};
@@ -186,7 +188,7 @@ void planProduct(const Kernel& kernel, const Style& style, Schedule& schedule) {
   const auto movesWide = [&](int axis) {
     return kernel.indices.dependsOn(kernel.expressions[schedule.wideFactor].index, kernel.axes[axis].variable);
   };
-  if (int64_t{length} * kernel.output.columns <= kCachedFloats) {
+  if (int64_t{length} * kernel.output.columns <= kCachedFloats && !style.alwaysPacks) {
     if (!style.skipsZeros || length < 32 || groups < 8 || length * kernel.output.columns < 4096) return;
     schedule.sparseWidth = ceilDiv(groups, ceilDiv(groups, 10));
     schedule.itemAxes = last;

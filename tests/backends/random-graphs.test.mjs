@@ -6,7 +6,8 @@ import { testRandomGraphs } from './random-runs.mjs';
 testRandomGraphs([
   ['wasm', 'node', '1-300'],
   ['wasm', 'chromium', '301-340'],
-  ['webgl2', 'chromium', '1-25'],
+  ['webgl2', 'chromium', '1-12'],
+  ['webgl2', 'chromium', '13-25', 'hardware'],
   ['webgl2', 'chromium', '26-50', 'narrow'],
   ['webgl1', 'chromium', '51-75'],
   ['webgl1', 'chromium', '76-100', 'narrow'],

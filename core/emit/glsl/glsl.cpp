@@ -33,9 +33,15 @@ constexpr Dialect kGlsl300 = {
     .store = "out$0 = $1;",
 };
 
-/// WebGL 1 promises only 16-bit integers and has no remainder, so indices are floats, exact up to 2^24.
-Dialect glsl100(int outputs) {
+/// WebGL 1 promises only 16-bit integers and has no remainder. A software driver has both, but samples a texture
+/// faster than it fetches a texel.
+bool hasFloatIndices(const Routine& routine, const Target& target) {
+  return target.backend == Backend::webgl1 || (target.software && routine.largestIndex <= kExactFloats);
+}
+
+Dialect dialectOf(bool isWebgl1, bool floatIndices, int outputs) {
   Dialect dialect = kGlsl300;
+  if (!floatIndices) return dialect;
   dialect.indexType = "float";
   dialect.indexSuffix = ".0";
   dialect.loop = "for (float $0 = 0.0; $0 < $1; $0++) {";
@@ -48,6 +54,7 @@ Dialect glsl100(int outputs) {
   dialect.step = "stepIndex";
   dialect.argument = "arg$0";
   dialect.lane = "lane($0, $1)";
+  if (!isWebgl1) return dialect;
   dialect.vectorSelect = "choose($0, $1, $2)";
   dialect.store = outputs > 1 ? "gl_FragData[$0] = $1;" : "gl_FragColor = $1;";
   return dialect;
@@ -74,37 +81,38 @@ constexpr std::array kHelpers = {
     Helper{"quotient(", "float quotient(float i, float n) { return floor((i + 0.5) / n); }\n"},
 };
 
-std::string declareInput(int i, const Layout& layout, bool isWebgl1) {
+std::string declareInput(int i, const Layout& layout, bool isWebgl1, bool floatIndices) {
   const std::string number = cat(i);
   const std::string sampler = cat("uniform sampler2D in", i, ";\n");
-  if (!isWebgl1) {
+  if (!floatIndices) {
     return sampler + fillPattern("vec4 load$0(int x, int y) { return texelFetch(in$0, ivec2(x, y), 0); }\n", {number});
   }
   const std::string height = layout.growable ? cat("in", i, "Height") : cat(layout.height, ".0");
   return cat(
       sampler, layout.growable ? cat("uniform float ", height, ";\n") : "",
-      fillPattern("vec4 load$0(float x, float y) { return texture2D(in$0, (vec2(x, y) + 0.5) / vec2($1.0, $2)); }\n",
-                  {number, cat(layout.width), height}));
+      fillPattern("vec4 load$0(float x, float y) { return $3(in$0, (vec2(x, y) + 0.5) / vec2($1.0, $2)); }\n",
+                  {number, cat(layout.width), height, isWebgl1 ? "texture2D" : "texture"}));
 }
 
 }  // namespace
 
 std::string emitGlsl(const Kernel& kernel, const Routine& routine, const Target& target) {
   const bool isWebgl1 = target.backend == Backend::webgl1;
+  const bool floatIndices = hasFloatIndices(routine, target);
   const int outputs = sizeOf(kernel.results);
   std::string head = isWebgl1 ? "" : "#version 300 es\n";
   if (isWebgl1 && outputs > 1) head += "#extension GL_EXT_draw_buffers : require\n";
   head += cat("// ", kernel.name(), "\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n\n");
-  for (int i = 0; i < sizeOf(kernel.inputs); i++) head += declareInput(i, kernel.inputs[i], isWebgl1);
+  for (int i = 0; i < sizeOf(kernel.inputs); i++) head += declareInput(i, kernel.inputs[i], isWebgl1, floatIndices);
   if (!kernel.parameters[0].isConstant()) head += "uniform float stepIndex;\n";
   for (int i = 1; i < sizeOf(kernel.parameters); i++) head += cat("uniform float arg", i - 1, ";\n");
   for (int i = 0; i < outputs && !isWebgl1; i++) head += cat("layout(location = ", i, ") out vec4 out", i, ";\n");
 
   // In WebGL 1 gl_FragCoord is mediump, and Mesa does arithmetic on it in half precision until it is copied.
-  const char* texel = isWebgl1 ? "  vec2 centre = gl_FragCoord.xy;\n  vec2 texel = floor(centre);\n"
+  const char* texel = floatIndices ? "  vec2 centre = gl_FragCoord.xy;\n  vec2 texel = floor(centre);\n"
                                : "  ivec2 texel = ivec2(gl_FragCoord.xy);\n";
   std::string rest =
-      cat("\nvoid main() {\n", texel, printShaderBody(routine, isWebgl1 ? glsl100(outputs) : kGlsl300), "}\n");
+      cat("\nvoid main() {\n", texel, printShaderBody(routine, dialectOf(isWebgl1, floatIndices, outputs)), "}\n");
   for (const Helper& helper : kHelpers) {
     if (rest.contains(helper.call)) rest.insert(0, helper.source);
   }
