@@ -76,7 +76,8 @@ std::vector<Style> stylesOf(const Target& target) {
   if (!target.tiling) return {{.unroll = 1}};
   if (target.backend == Backend::wasm) {
     // x86 has 16 vector registers and ARM has 32. Older engines spill when a loop is unrolled.
-    return {{13, 8, 4, 4, true}, {13, 8, 4, 1, true}, {13, 2, 4, 1}, {29, 8, 4, 2, true}, {13, 8, 4, 4, false, true}, {15, 8, 2, 2, false, true}};
+    return {{13, 8, 4, 4, true}, {13, 8, 4, 1, true},        {13, 2, 4, 1},
+            {29, 8, 4, 2, true}, {13, 8, 4, 4, false, true}, {15, 8, 2, 2, false, true}};
   }
   if (target.usesTextures()) return {{.unroll = 4}, {.unroll = 16}};
   if (target.software) return {{21, 8, 4}, {40, 8, 4}, {12, 8, 1}};

@@ -88,10 +88,9 @@ std::string declareInput(int i, const Layout& layout, bool isWebgl1, bool floatI
     return sampler + fillPattern("vec4 load$0(int x, int y) { return texelFetch(in$0, ivec2(x, y), 0); }\n", {number});
   }
   const std::string height = layout.growable ? cat("in", i, "Height") : cat(layout.height, ".0");
-  return cat(
-      sampler, layout.growable ? cat("uniform float ", height, ";\n") : "",
-      fillPattern("vec4 load$0(float x, float y) { return $3(in$0, (vec2(x, y) + 0.5) / vec2($1.0, $2)); }\n",
-                  {number, cat(layout.width), height, isWebgl1 ? "texture2D" : "texture"}));
+  return cat(sampler, layout.growable ? cat("uniform float ", height, ";\n") : "",
+             fillPattern("vec4 load$0(float x, float y) { return $3(in$0, (vec2(x, y) + 0.5) / vec2($1.0, $2)); }\n",
+                         {number, cat(layout.width), height, isWebgl1 ? "texture2D" : "texture"}));
 }
 
 }  // namespace
@@ -110,7 +109,7 @@ std::string emitGlsl(const Kernel& kernel, const Routine& routine, const Target&
 
   // In WebGL 1 gl_FragCoord is mediump, and Mesa does arithmetic on it in half precision until it is copied.
   const char* texel = floatIndices ? "  vec2 centre = gl_FragCoord.xy;\n  vec2 texel = floor(centre);\n"
-                               : "  ivec2 texel = ivec2(gl_FragCoord.xy);\n";
+                                   : "  ivec2 texel = ivec2(gl_FragCoord.xy);\n";
   std::string rest =
       cat("\nvoid main() {\n", texel, printShaderBody(routine, dialectOf(isWebgl1, floatIndices, outputs)), "}\n");
   for (const Helper& helper : kHelpers) {
