@@ -18,6 +18,8 @@ export class Choice {
   timings: BackendTiming[] = [];
   /** The training program that the timings are of. */
   private judged: string | undefined;
+  /** The budget that another trial of that program must exceed. It is finite only if the last one ran out of time. */
+  private retryBudget = Infinity;
 
   /** Without `options` the back end was named, and is never changed. */
   constructor(
@@ -31,32 +33,39 @@ export class Choice {
     if (!options || gpusHere().length === 0) return undefined;
     const seen = { msPerStep: Infinity, steps: 0, isLastChance: false };
     let watching = true;
+    const budgetToExceed = (job: Job): number => (job.program === this.judged ? this.retryBudget : 0);
+    const watches = (job: Job): boolean => watching && budgetToExceed(job) < Infinity;
     return {
-      watches: (job) => watching && job.program !== this.judged,
+      watches,
       note({ progress, epoch }) {
         if (progress) [seen.msPerStep, seen.steps] = [Math.min(seen.msPerStep, progress.msPerStep), progress.step];
         if (epoch) seen.isLastChance = true;
       },
       consider: async (host) => {
         const { engine, job } = host;
-        if (!watching || seen.steps === 0 || job.next !== 'run' || job.program === this.judged) return;
+        if (!watches(job) || seen.steps === 0 || job.next !== 'run') return;
         const budget = engine.core.call('trialBudget', { task: 'fit', ...seen }).value;
-        watching = budget === 0 && !seen.isLastChance;
-        if (budget > 0) await this.decide(host, { pace: seen.msPerStep, budget }, options);
+        const isDue = budget > budgetToExceed(job);
+        // A stream's budget grows as it goes on, so its trial may be repeated within the fit.
+        const isOpen = !isDue || (await this.decide(host, { pace: seen.msPerStep, budget }, options));
+        watching = isOpen && !seen.isLastChance;
       },
     };
   }
 
+  /** Holds a trial, and tells whether one with more time could end otherwise. */
   private async decide(
     host: TrialHost,
     terms: { pace: number; budget: number },
     options: DeviceOptions,
-  ): Promise<void> {
+  ): Promise<boolean> {
     // A page that has gone offline trains on where it is.
     const trial = await import('./trial.js').catch(() => undefined);
-    if (!trial) return;
+    if (!trial) return false;
     const rivals = ['wasm' as const, ...gpusHere()].filter((name) => name !== host.engine.device.target.backend);
-    const { timings, reason } = await trial.holdTrial(host, rivals, terms, (name) => openRival(name, options));
+    const { timings, reason, ranOut } = await trial.holdTrial(host, rivals, terms, (name) => openRival(name, options));
     [this.timings, this.reason, this.judged] = [timings, reason, host.job.program];
+    this.retryBudget = ranOut ? 2 * terms.budget : Infinity;
+    return ranOut;
   }
 }

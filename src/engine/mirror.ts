@@ -14,13 +14,20 @@ export class Mirror {
   private isBroken = false;
   /** Which weights the copy holds. */
   private source: { state: State; revision: number } | undefined;
+  /** The weights that the latest prediction met, and whether the one before had met others. */
+  private met = { revision: NaN, wereNew: false };
   /** By the number of rows. */
   private readonly times = new Map<number, Times>();
 
   /** Has `work` predict `x` on the model or on the copy, whichever is quicker. It needs a turn. */
-  async predict<T>(engine: Engine, x: unknown, keepsChanging: boolean, work: (on: Engine) => Promise<T>): Promise<T> {
+  async predict<T>(engine: Engine, x: unknown, isTraining: boolean, work: (on: Engine) => Promise<T>): Promise<T> {
     const rows = memberOf(memberOf(x, 'shape'), '0');
     if (typeof rows !== 'number') return work(engine);
+    // A caller that alternates `learn` and `predict` would pay for a copy each time, as during a fit.
+    const { revision } = engine.state;
+    const areNew = revision !== this.met.revision;
+    const keepsChanging = isTraining || (areNew && this.met.wereNew);
+    this.met = { revision, wereNew: areNew };
     const prefersWasm = (times?: Times): boolean =>
       engine.core.call('predictsOnWasm', { rows, keepsChanging, ...times }).value;
     if (this.isBroken || !prefersWasm()) return work(engine);

@@ -25,6 +25,8 @@ export interface Verdict {
   /** Starting with the back end where the fit was. */
   timings: BackendTiming[];
   reason: string;
+  /** Whether a rival went untimed for lack of time. */
+  ranOut: boolean;
 }
 
 /**
@@ -53,9 +55,11 @@ export async function holdTrial(
       deadline += performance.now() - start;
     }
   };
+  let ranOut = false;
   const checkTime = (): void => {
     check();
-    if (performance.now() > deadline) throw new HomegradError('aborted', 'the time for trials ran out');
+    ranOut = performance.now() > deadline;
+    if (ranOut) throw new HomegradError('aborted', 'the time for trials ran out');
   };
   let leader: { move: Move; timing: BackendTiming } | undefined;
   // WebGL 1 has the same driver as WebGL 2 and slower kernels, so it is only a stand-in.
@@ -99,7 +103,7 @@ export async function holdTrial(
         if (leader) leader.timing.obstacle = obstacleOf(leader.timing.backend, error);
       }
     });
-    return { timings, reason: explain(engine.device.target.backend, timings) };
+    return { timings, reason: explain(engine.device.target.backend, timings), ranOut };
   } finally {
     leader?.move.abandon();
   }

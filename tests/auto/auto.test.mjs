@@ -119,6 +119,28 @@ test('a rival that uses up the budget ends the trial', async () => {
   assertSameFit(runs, 0);
 });
 
+test('a trial that ran out of time is repeated by a much longer fit, and a finished one is not', async () => {
+  const seen = await inPage({ wasm: 200, webgpu: 5000, webgl: 0.1 }, async () => {
+    const model = await create();
+    const fit = async (epochs) => {
+      const before = calls.webgpu;
+      await model.fit(examples(160), { ...FIT, epochs });
+      return [model.backend, calls.webgpu > before];
+    };
+    const outcomes = [await fit(3)];
+    costs.webgpu = 1;
+    outcomes.push(await fit(3), await fit(8));
+    costs.webgl = 50;
+    return [...outcomes, await fit(8)];
+  });
+  assert.deepEqual(seen, [
+    ['wasm', true],
+    ['wasm', false],
+    ['webgl2', true],
+    ['webgl2', false],
+  ]);
+});
+
 test('a short fit opens no GPU', async () => {
   const seen = await inPage({ wasm: 5, webgpu: 0.01, webgl: 0.01 }, async () => {
     const model = await create();
@@ -232,4 +254,32 @@ test('a small prediction is answered on wasm with the present weights, while tha
   }
   assert.deepEqual(seen.slow, ['wasm', 'wasm', 'gpu', 'gpu', 'gpu', 'gpu']);
   assert.equal(seen.refusal, 'invalidData');
+});
+
+test('predictions between calls of learn stop copying the weights once that costs more than the GPU', async () => {
+  const seen = await inPage(WEBGL_WINS, async () => {
+    const model = await create();
+    await model.fit(examples(160), FIT);
+    Object.assign(costs, { wasm: 0.01, webgl: 0.1 });
+    // A copy reads every weight, and a prediction one tensor.
+    const [{ prototype }, now] = [WebGL2RenderingContext, performance.now];
+    const { readPixels } = prototype;
+    let reads = 0;
+    performance.now = () => now() + 5 * reads;
+    prototype.readPixels = function (...parameters) {
+      reads++;
+      readPixels.apply(this, parameters);
+    };
+    const lastPlace = async (between) => {
+      let before;
+      for (let i = 0; i < 6; i++) {
+        await between();
+        before = calls.webgl;
+        await model.predict(examples(1).x);
+      }
+      return calls.webgl > before ? 'gpu' : 'wasm';
+    };
+    return [await lastPlace(() => model.learn(examples(8))), await lastPlace(() => {})];
+  });
+  assert.deepEqual(seen, ['gpu', 'wasm']);
 });
