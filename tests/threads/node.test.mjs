@@ -82,6 +82,22 @@ test('helpers follow a memory that grows', async (t) => {
   assert.deepEqual(await helped.predict(x), await alone.predict(x));
 });
 
+test('kernels are timed on all their threads, also while steps are taken alone', async (t) => {
+  const model = await open(t, { threads: 2, tune: false });
+  await fitUntilHelped(model);
+  // On this clock, handing out an item takes a minute.
+  const now = performance.now.bind(performance);
+  performance.now = () => now() + 60_000 * counts.offered;
+  t.after(() => delete performance.now);
+  for (let before, tries = 0; before !== counts.offered; tries++) {
+    assert.ok(tries < 1000, 'one thread never took over');
+    before = counts.offered;
+    await fit(model);
+  }
+  const { kernels } = await model.profile(data, { batchSize: 32 });
+  assert.ok(kernels[0].milliseconds >= 60_000);
+});
+
 test('training goes on when a helper is ended, and the device says so', async (t) => {
   const model = await open(t, { threads: 2 });
   await fitUntilHelped(model);

@@ -94,7 +94,8 @@ export class WasmExecutable implements Executable {
     this.prepare(buffers);
     const calls = Array<ReadyCall>(times).fill(itemAt(this.calls, call));
     const start = performance.now();
-    this.performAll(calls, 0, this.team?.referee.shares);
+    // Not as the referee says: it may be trying one thread, and the programs being compared have a referee each.
+    this.performAll(calls, 0, this.team !== undefined);
     return Promise.resolve({ milliseconds: performance.now() - start, method: 'sync' });
   }
 
