@@ -9,6 +9,7 @@
 #include "compile/kernel.h"
 #include "compile/lower.h"
 #include "compile/memory.h"
+#include "compile/pieces.h"
 #include "compile/precision.h"
 #include "compile/prepare.h"
 #include "compile/schedule.h"
@@ -19,7 +20,7 @@
 namespace hg {
 namespace {
 
-/// Gives each stored node its layout and its buffer. An input and its update share one.
+/// Gives each stored node its layout and its buffer, or a row of buffers for its pieces. An input and its update share.
 class Buffers {
  public:
   Buffers(const Graph& graph, const Fusion& fusion, const Target& target, Program& program)
@@ -39,8 +40,9 @@ class Buffers {
       const Layout layout = HG_TRY(layoutOf(node.op == Op::input ? graph_.sources()[node.ints[0]] : result, target_));
       const auto [place, isNew] =
           numbers_.try_emplace(name.empty() ? cat("%", indexOf(id)) : name, sizeOf(program_.buffers));
-      if (isNew) program_.buffers.push_back({name, layout});
-      require(program_.buffers[place->second].layout == layout, "an update has the shape of its state");
+      const Layout listed = name.empty() ? layout.piece() : layout;
+      for (int piece = 0; isNew && piece < layout.pieces; piece++) program_.buffers.push_back({name, listed, 0, piece});
+      require(program_.buffers[place->second].layout == listed, "an update has the shape of its state");
       layouts[indexOf(id)] = layout;
       buffers.push_back(place->second);
     }
@@ -58,9 +60,27 @@ class Buffers {
   std::map<std::string, int> numbers_;
 };
 
-std::string shaderSource(const Kernel& kernel, const Routine& routine, const Target& target) {
+std::string shaderSource(const Kernel& kernel, const Routine& routine, const Sharing& sharing, const Target& target) {
   if (target.usesTextures()) return emitGlsl(kernel, routine, target);
-  return target.backend == Backend::webgpu ? emitWgsl(kernel, routine) : "";
+  return target.backend == Backend::webgpu ? emitWgsl(kernel, routine, target, sharing.hasParts(target) ? sharing.items : 0)
+                                           : "";
+}
+
+Result<> checkFits(const Kernel& kernel, const Routine& routine, const Target& target) {
+  int bindings = 0;
+  for (int i = 0; i < sizeOf(kernel.inputs); i++)
+    bindings += kernel.overwrittenBy[i] < 0 || target.usesTextures() ? kernel.bindings(i) : 0;
+  if (target.backend == Backend::webgpu) bindings += sizeOf(kernel.results);
+  const char* cure = "; use a smaller batch or layer, or another back end";
+  if (bindings > target.maxInputs) {
+    return fail("tooLarge", "the kernel ", kernel.name(), " needs tensors that fill ", bindings,
+                " of this device's largest buffers, but it can reach ", target.maxInputs, cure);
+  }
+  if (target.backend == Backend::webgl1 && routine.largestIndex > kExactFloats) {
+    return fail("tooLarge", "the kernel ", kernel.name(), " needs addresses above ", kExactFloats,
+                ", where WebGL 1 is not exact", cure);
+  }
+  return {};
 }
 
 /// FNV-1a. Two kernels that collide would only share their choice of schedule.
@@ -70,25 +90,31 @@ std::string keyOf(std::string_view description) {
   return cat(hash >> 1U);
 }
 
-void addKernel(const Kernel& kernel, const std::string& key, const Target& target, const ScheduleChoices& choices,
-               Program& program, std::vector<std::vector<uint8_t>>& functions) {
+Result<Sharing> addKernel(const Kernel& kernel, const std::string& key, const Target& target,
+                          const ScheduleChoices& choices, Program& program,
+                          std::vector<std::vector<uint8_t>>& functions) {
   const std::vector<Schedule> offered = schedules(kernel, target);
   const auto chosen = choices.chosen.find(key);
   int number = chosen == choices.chosen.end() ? choices.otherwise : chosen->second;
   if (number < 0 || number >= sizeOf(offered)) number = 0;
   const Routine routine = lower(kernel, offered[number], target);
+  HG_TRY(checkFits(kernel, routine, target));
+  const Sharing sharing = share(kernel, offered[number], target);
+  const int64_t calls = int64_t{kernel.output.pieces} * (target.usesTextures() ? 1 : sharing.slices);
   if (target.backend == Backend::wasm) functions.push_back(emitWasmFunction(kernel, routine, target));
   program.scratchBytes = std::max(program.scratchBytes, scratchBytes(kernel, offered[number]));
   const bool isListed = choices.listings && target.backend == Backend::wasm;
   program.kernels.push_back({.name = kernel.name(),
-                             .source = isListed ? routine.print() : shaderSource(kernel, routine, target),
-                             .workItems = workItems(kernel, offered[number]),
+                             .source = isListed ? routine.print() : shaderSource(kernel, routine, sharing, target),
+                             .workItems = sharing.items,
                              .usesStep = !kernel.parameters[0].isConstant(),
-                             .flops = kernel.flops(),
-                             .bytes = kernel.bytes(),
+                             .flops = kernel.flops() / calls,
+                             .bytes = kernel.bytes() / calls,
                              .key = key,
                              .schedule = number,
-                             .schedules = sizeOf(offered)});
+                             .schedules = sizeOf(offered),
+                             .slices = target.usesTextures() ? sharing.slices : 1});
+  return sharing;
 }
 
 }  // namespace
@@ -102,17 +128,19 @@ Result<Program> compile(const Graph& graph, const Target& target, const Schedule
   Buffers buffers(prepared, fusion, target, program);
   std::map<std::string, int> kernelNumbers;
   std::vector<std::vector<uint8_t>> functions;
+  std::vector<Sharing> sharings;
   for (const Group& group : fusion.groups) {
     Program::Call call{.section = group.section};
     call.inputs = HG_TRY(buffers.place(group.inputs));
     call.outputs = HG_TRY(buffers.place(group.outputs));
     const Kernel kernel = describe(prepared, fusion, group, buffers.layouts, target, call.arguments);
     const auto [place, isNew] = kernelNumbers.try_emplace(kernel.print(), sizeOf(program.kernels));
-    if (isNew) addKernel(kernel, keyOf(place->first), target, choices, program, functions);
+    if (isNew) sharings.push_back(HG_TRY(addKernel(kernel, keyOf(place->first), target, choices, program, functions)));
     call.kernel = place->second;
-    program.calls.push_back(std::move(call));
+    addCalls(kernel, sharings[call.kernel], call, target, program);
   }
   if (target.backend == Backend::wasm) program.module = emitWasmModule(functions, target);
+  markFlushes(program, target);
   planMemory(program, target);
   return program;
 }

@@ -296,6 +296,7 @@ Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, co
                 const Target& target, std::vector<int>& arguments) {
   Kernel kernel;
   for (const NodeId input : group.inputs) {
+    kernel.followsOutput.push_back(group.samePosition[kernel.inputs.size()] && layouts[indexOf(input)].pieces > 1);
     kernel.inputs.push_back(layouts[indexOf(input)]);
     int& writer = kernel.overwrittenBy.emplace_back(-1);
     const std::string& name = fusion.names[indexOf(input)];

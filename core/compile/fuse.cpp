@@ -15,11 +15,6 @@
 namespace hg {
 namespace {
 
-/// Stored nodes, each with whether it is only ever touched at the position being written.
-using Links = std::map<int, bool>;
-
-void link(Links& links, int node, bool samePosition) { links.try_emplace(node, true).first->second &= samePosition; }
-
 class Fuser {
  public:
   Fuser(Graph& graph, const Target& target) : graph_(graph), target_(target), stored_(chooseStored(graph, target)) {
@@ -157,7 +152,13 @@ class Fuser {
     for (const int member : members) {
       if (needsLoop(graph_, node(member))) group.section = graph_.sectionOf(NodeId{member});
       for (const auto& [read, samePosition] : roots_[member].reads) {
-        if (outside(read) && std::ranges::count(group.inputs, NodeId{read}) == 0) group.inputs.push_back(NodeId{read});
+        if (!outside(read)) continue;
+        const auto place = std::ranges::find(group.inputs, NodeId{read}) - group.inputs.begin();
+        if (place == std::ssize(group.inputs)) {
+          group.inputs.push_back(NodeId{read});
+          group.samePosition.push_back(true);
+        }
+        if (!samePosition) group.samePosition[place] = false;
       }
       if (!names_[member].empty() || std::ranges::any_of(roots_[member].readers, outside)) {
         group.outputs.push_back(NodeId{member});
@@ -168,7 +169,9 @@ class Fuser {
 
   bool fitsTarget(const std::vector<int>& members) const {
     const Group group = boundary(members);
-    int bindings = sizeOf(group.inputs);
+    int bindings = 0;
+    for (int i = 0; i < sizeOf(group.inputs); i++)
+      bindings += group.samePosition[i] ? 1 : piecesOf(graph_, group.inputs[i], target_);
     if (target_.backend == Backend::webgpu) {
       for (const NodeId output : group.outputs) {
         if (std::ranges::count(group.inputs, NodeId{roots_[indexOf(output)].updates}) == 0) bindings++;

@@ -12,6 +12,8 @@ namespace hg {
 /// The work of one call. All of its outputs have one layout.
 struct Group {
   std::vector<NodeId> inputs = {};
+  /// For each input, whether it is read only at the position being written.
+  std::vector<bool> samePosition = {};
   std::vector<NodeId> outputs = {};
   /// That of its loop, or else of its first value.
   int section = 0;

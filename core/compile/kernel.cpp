@@ -71,8 +71,8 @@ int64_t Kernel::bytes() const {
 std::string Kernel::print() const {
   std::string text = cat(name(), " to ", printLayout(output), "\n");
   for (int i = 0; i < sizeOf(inputs); i++) {
-    text +=
-        cat("in", i, ": ", printLayout(inputs[i]), overwrittenBy[i] < 0 ? "" : cat(", out", overwrittenBy[i]), "\n");
+    text += cat("in", i, ": ", printLayout(inputs[i]), followsOutput[i] ? ", piece by piece" : "",
+                overwrittenBy[i] < 0 ? "" : cat(", out", overwrittenBy[i]), "\n");
   }
   for (const Index& parameter : parameters)
     text += cat(indices.print(parameter), " <= ", indices.range(parameter).high, "\n");

@@ -47,6 +47,8 @@ struct Kernel {
   std::vector<Layout> inputs;
   /// For each input, the output that overwrites it, or -1.
   std::vector<int> overwrittenBy;
+  /// For each input, whether it is in pieces and read only where the outputs are written. A call then binds one piece.
+  std::vector<bool> followsOutput;
   Layout output;
   Indices indices;
   /// The axes of the outputs. There is at least one, and the last is the columns.
@@ -60,6 +62,8 @@ struct Kernel {
   /// An expression for each output.
   std::vector<int> results;
 
+  /// The buffers that a call binds for an input.
+  int bindings(int input) const { return followsOutput[input] ? 1 : inputs[input].pieces; }
   /// map, reduce or contract, with the sizes.
   std::string name() const;
   int64_t flops() const;

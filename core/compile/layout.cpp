@@ -8,8 +8,8 @@
 namespace hg {
 namespace {
 
-/// A data set's lines hold a power of two of whole rows, or a row takes several whole lines.
-int growableWidth(int groups, const Target& target) {
+/// The lines of a data set, or of a tensor in pieces, hold a power of two of whole rows if a row fits a line.
+int wideWidth(int groups, const Target& target) {
   const int limit = target.maxTextureSize;
   if (groups <= limit) return groups * static_cast<int>(std::bit_floor(static_cast<unsigned>(limit / groups)));
   return static_cast<int>(std::bit_floor(static_cast<unsigned>(limit)));
@@ -52,33 +52,49 @@ const char* typeName(ElementType type) {
   return kNames[static_cast<size_t>(type)];
 }
 
+Layout Layout::piece() const {
+  return pieces == 1 ? *this : Layout{type, static_cast<int>(pieceGroups()), kLanes, width, height};
+}
+
 Result<Layout> layoutOf(const Source& source, const Target& target) {
-  const auto tooLarge = [&](const auto&... limit) {
-    return fail("tooLarge", source.name, " of shape ", source.shape, " does not fit this device's ", limit...,
-                "; use a smaller batch or layer, or another back end");
-  };
+  const bool isWhole = source.growable || target.backend == Backend::wasm;
+  const int64_t most = isWhole ? target.maxBufferBytes : kLargestTensorBytes;
   const int64_t count = elementCount(source.shape);
-  if (count > target.maxBufferBytes) return tooLarge("buffers of ", target.maxBufferBytes, " bytes");
   const Shape shape = source.growable ? source.shape : storedShape(source.shape, target);
   Layout layout{.type = source.type, .columns = shape.back(), .growable = source.growable};
-  layout.rows = static_cast<int>(count / layout.columns);
-  if (layout.bytes() > target.maxBufferBytes) return tooLarge("buffers of ", target.maxBufferBytes, " bytes");
-  if (!target.usesTextures()) return layout;
-
-  if (target.backend == Backend::webgl1 && !source.growable && layout.groups() * kLanes > kExactFloats) {
-    return tooLarge("addresses, which WebGL 1 keeps exact up to ", kExactFloats);
+  if (count <= most) layout.rows = static_cast<int>(count / layout.columns);
+  if (count > most || layout.bytes() > most) {
+    return fail("tooLarge", source.name, " of shape ", source.shape, " is above the limit of ", most,
+                " bytes for one tensor; use a smaller batch or layer");
   }
-  layout.width = source.growable ? growableWidth(layout.groupsPerRow(), target) : textureWidth(shape, layout, target);
-  layout.height = static_cast<int>(ceilDiv(layout.groups(), int64_t{layout.width}));
-  if (layout.height > target.maxTextureSize) return tooLarge("textures of side ", target.maxTextureSize);
+  if (!target.usesTextures()) {
+    // Tensors of one shape are cut alike, whatever their types.
+    if (!isWhole) layout.pieces = static_cast<int>(ceilDiv(layout.groups(), target.maxBufferBytes / 16));
+    return layout;
+  }
+  const int64_t limit = target.maxTextureSize;
+  const bool fitsOne = !source.growable && layout.groups() <= limit * limit;
+  layout.width = fitsOne ? textureWidth(shape, layout, target) : wideWidth(layout.groupsPerRow(), target);
+  const int64_t lines = ceilDiv(layout.groups(), int64_t{layout.width});
+  layout.pieces = source.growable ? 1 : static_cast<int>(ceilDiv(lines, limit));
+  layout.height = static_cast<int>(ceilDiv(lines, int64_t{layout.pieces}));
   return layout;
+}
+
+int piecesOf(const Graph& graph, NodeId id, const Target& target) {
+  const Node& node = graph[id];
+  const int64_t side = target.usesTextures() ? target.maxTextureSize : 1 << 16;
+  if (elementCount(node.shape) <= std::min(side * side, target.maxBufferBytes / 16)) return 1;
+  const Result<Layout> layout =
+      layoutOf(node.op == Op::input ? graph.sources()[node.ints[0]] : Source{"", node.shape}, target);
+  return layout ? layout->pieces : 1;
 }
 
 int growableCapacity(int columns, ElementType type, const Target& target) {
   const Layout row{.type = type, .columns = columns};
   int64_t rows = std::min(kExactFloats, target.maxBufferBytes / row.bytes());
   if (target.usesTextures()) {
-    const int width = growableWidth(row.groupsPerRow(), target);
+    const int width = wideWidth(row.groupsPerRow(), target);
     int64_t groups = int64_t{width} * target.maxTextureSize;
     if (target.backend == Backend::webgl1 && width % row.groupsPerRow() != 0) groups = std::min(groups, kExactFloats);
     rows = std::min(rows, groups / row.groupsPerRow());
@@ -87,12 +103,15 @@ int growableCapacity(int columns, ElementType type, const Target& target) {
 }
 
 Json toJson(const Layout& layout) {
-  return Json::object({{"type", typeName(layout.type)},
-                       {"rows", layout.rows},
-                       {"columns", layout.columns},
-                       {"width", layout.width},
-                       {"height", layout.height},
-                       {"growable", layout.growable}});
+  Json json = Json::object({{"type", typeName(layout.type)},
+                            {"rows", layout.rows},
+                            {"columns", layout.columns},
+                            {"width", layout.width},
+                            {"height", layout.height},
+                            {"growable", layout.growable}});
+  if (layout.pieces > 1)
+    json.set("pieces", Json::object({{"count", layout.pieces}, {"layout", toJson(layout.piece())}}));
+  return json;
 }
 
 }  // namespace hg

@@ -19,15 +19,22 @@ struct Layout {
   ElementType type = ElementType::float32;
   int rows = 1;
   int columns = 1;
-  /// WebGL: groups fill a texture of this size, line by line.
+  /// WebGL: groups fill textures of this size, line by line.
   int width = 0;
   int height = 0;
   bool growable = false;
+  /// A tensor above a GPU's limit lies in several equal buffers, one after another.
+  int pieces = 1;
 
   int groupsPerRow() const { return ceilDiv(columns, kLanes); }
   int64_t groups() const { return int64_t{rows} * groupsPerRow(); }
   int elementBytes() const { return type == ElementType::float32 ? 4 : (type == ElementType::float16 ? 2 : 1); }
   int64_t bytes() const { return groups() * kLanes * elementBytes(); }
+  int64_t pieceGroups() const {
+    return pieces > 1 && width > 0 ? int64_t{width} * height : ceilDiv(groups(), int64_t{pieces});
+  }
+  /// The layout of each piece's buffer.
+  Layout piece() const;
   auto operator<=>(const Layout&) const = default;
 };
 
@@ -40,8 +47,11 @@ Shape storedShape(const Shape& shape, const Target& target);
 const char* typeName(ElementType type);
 
 /// The layout of a buffer, which depends on its source and the target alone, so programs can share it. Fails with
-/// `tooLarge`, naming the source, when the device cannot hold it in one piece.
+/// `tooLarge`, naming the source, when it is above what any buffer may be.
 Result<Layout> layoutOf(const Source& source, const Target& target);
+
+/// The pieces that a node takes if it is stored.
+int piecesOf(const Graph& graph, NodeId id, const Target& target);
 
 /// The most rows that one growable buffer can hold; zero if not even one fits. A larger data set takes several.
 int growableCapacity(int columns, ElementType type, const Target& target);

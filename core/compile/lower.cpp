@@ -57,7 +57,7 @@ class Lowering {
       return code_.counter(builder().value({.code = Code::fragment, .type = Type::index, .number = axis}), size);
     };
     const Index x = fragment(0, kernel_.output.width);
-    return (fragment(1, kernel_.output.height) * kernel_.output.width) + x;
+    return (fragment(1, kernel_.output.height * kernel_.output.pieces) * kernel_.output.width) + x;
   }
 
   /// The first tile of the present work item.

@@ -18,7 +18,8 @@ std::vector<Life> lives(const Program& program) {
   std::vector<Life> result(program.buffers.size());
   for (int call = 0; call < sizeOf(program.calls); call++) {
     for (const int buffer : program.calls[call].inputs) result[buffer].last = call;
-    for (const int buffer : program.calls[call].outputs) result[buffer] = {call, call};
+    for (const int buffer : program.calls[call].outputs)
+      result[buffer] = {result[buffer].first < 0 ? call : result[buffer].first, call};
   }
   return result;
 }

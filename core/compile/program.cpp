@@ -8,7 +8,10 @@ namespace hg {
 Json toJson(const Program& program) {
   Json buffers = Json::array();
   for (const Program::Buffer& buffer : program.buffers) {
-    buffers.push(Json::object({{"name", buffer.name}, {"layout", toJson(buffer.layout)}, {"offset", buffer.offset}}));
+    buffers.push(Json::object({{"name", buffer.name},
+                               {"layout", toJson(buffer.layout)},
+                               {"offset", buffer.offset},
+                               {"piece", buffer.piece}}));
   }
   Json kernels = Json::array();
   for (const Program::Kernel& kernel : program.kernels) {
@@ -20,7 +23,8 @@ Json toJson(const Program& program) {
                                {"bytes", kernel.bytes},
                                {"key", kernel.key},
                                {"schedule", kernel.schedule},
-                               {"schedules", kernel.schedules}}));
+                               {"schedules", kernel.schedules},
+                               {"slices", kernel.slices}}));
   }
   Json calls = Json::array();
   for (const Program::Call& call : program.calls) {
@@ -28,7 +32,8 @@ Json toJson(const Program& program) {
                              {"inputs", call.inputs},
                              {"outputs", call.outputs},
                              {"arguments", call.arguments},
-                             {"section", call.section}}));
+                             {"section", call.section},
+                             {"flushes", call.flushes}}));
   }
   Json json = Json::object({{"arenaBytes", program.arenaBytes}, {"scratchBytes", program.scratchBytes}});
   json.set("buffers", std::move(buffers));

@@ -20,6 +20,7 @@ struct Program {
     std::string name;
     Layout layout;
     int64_t offset = 0;
+    int piece = 0;
   };
   struct Kernel {
     std::string name;
@@ -31,6 +32,7 @@ struct Program {
     std::string key;
     int schedule = 0;
     int schedules = 1;
+    int slices = 1;
   };
   struct Call {
     int kernel = 0;
@@ -38,6 +40,7 @@ struct Program {
     std::vector<int> outputs = {};
     std::vector<int> arguments = {};
     int section = 0;
+    bool flushes = false;
   };
 
   std::vector<Buffer> buffers;

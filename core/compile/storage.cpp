@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "compile/layout.h"
@@ -91,26 +90,33 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
 void relieveKernels(const Graph& graph, const Target& target, const std::vector<bool>& live,
                     std::vector<bool>& stored) {
   const int limit = target.maxInputs - (target.backend == Backend::webgpu ? 1 : 0);
-  std::vector<std::set<int>> buffers(graph.size());
+  std::vector<Links> buffers(graph.size());
+  const auto bindings = [&](int id) {
+    int count = 0;
+    for (const auto& [read, samePosition] : buffers[id])
+      count += samePosition ? 1 : piecesOf(graph, NodeId{read}, target);
+    return count;
+  };
   std::vector<int64_t> costs(graph.size());
   for (int id = 0; id < graph.size(); id++) {
     if (!live[id]) continue;
     const Node& node = graph[NodeId{id}];
     costs[id] = costOf(graph, node, costs, stored);
+    const bool keeps = keepsPosition(graph, node);
     int heaviest = -1;
     for (const NodeId inputId : node.inputs) {
       const int input = indexOf(inputId);
       if (stored[input]) {
-        buffers[id].insert(input);
+        link(buffers[id], input, keeps);
         continue;
       }
-      buffers[id].insert(buffers[input].begin(), buffers[input].end());
-      const auto weight = [&](int k) { return std::pair(buffers[k].size(), costs[k]); };
+      for (const auto& [read, samePosition] : buffers[input]) link(buffers[id], read, keeps && samePosition);
+      const auto weight = [&](int k) { return std::pair(bindings(k), costs[k]); };
       if (!graph[inputId].inputs.empty() && (heaviest < 0 || weight(input) > weight(heaviest))) heaviest = input;
     }
     const bool tooLarge =
         costs[id] > kLargestCost && !needsLoop(graph, node) && heaviest >= 0 && costs[heaviest] > kTrivialCost;
-    if (!tooLarge && sizeOf(buffers[id]) <= limit) continue;
+    if (heaviest < 0 || (!tooLarge && bindings(id) <= limit)) continue;
     // Storing a broadcast or a window would multiply the data, so store what it shows.
     while (isFreeView(graph, graph[NodeId{heaviest}])) {
       const int shown = indexOf(graph[NodeId{heaviest}].inputs[0]);

@@ -1,12 +1,20 @@
 // The first half of fusion: which values go to a buffer. Every other value is computed inside the kernel that uses it.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "compile/target.h"
 #include "graph/graph.h"
 
 namespace hg {
+
+/// Stored nodes, each with whether it is only ever touched at the position being written.
+using Links = std::map<int, bool>;
+
+inline void link(Links& links, int node, bool samePosition) {
+  links.try_emplace(node, true).first->second &= samePosition;
+}
 
 /// For each node of a prepared graph, whether it is read from a buffer. That holds for inputs, outputs, loops, the
 /// operands of contractions, whatever would cost more to recompute, and what keeps a kernel within the target's limits.

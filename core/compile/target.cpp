@@ -25,8 +25,12 @@ Result<Target> parseTarget(const Json& json) {
   }
   target.relaxedSimd = json["relaxedSimd"].boolean();
   target.software = json["software"].boolean();
+  if (target.software) target.maxWork /= 4;
+  if (json["maxWork"].isNumber()) target.maxWork = json["maxWork"].integer();
   target.sharedMemory = json["sharedMemory"].boolean();
   target.halfStorage = json["halfStorage"].boolean() && target.backend != Backend::wasm;
+  target.exp2 = json["exp2"].boolean();
+  target.log2 = json["log2"].boolean();
   const auto isOn = [&](std::string_view key) { return json[key].isNull() || json[key].boolean(); };
   target.fusion = isOn("fusion");
   target.packing = isOn("packing");

@@ -10,6 +10,9 @@ namespace hg {
 
 enum class Backend : uint8_t { wasm, webgl1, webgl2, webgpu };
 
+/// Keeps every position within 32 bits.
+constexpr int64_t kLargestTensorBytes = int64_t{1} << 30;
+
 struct Target {
   Backend backend = Backend::wasm;
   /// The buffers that one kernel may read: texture units, or storage bindings.
@@ -18,7 +21,10 @@ struct Target {
   int maxOutputs = 8;
   /// WebGL: the side of the largest texture.
   int maxTextureSize = 4096;
-  int64_t maxBufferBytes = int64_t{1} << 30;
+  int64_t maxBufferBytes = kLargestTensorBytes;
+  /// The operations and bytes that a GPU is handed at once. Its watchdog allows about two seconds, and a weak phone
+  /// does this much in under half of one.
+  int64_t maxWork = int64_t{1} << 32;
   /// wasm: whether the engine has relaxed multiply-add.
   bool relaxedSimd = false;
   /// Whether a GPU API is served by the CPU, which wants larger tiles.
@@ -27,6 +33,9 @@ struct Target {
   bool sharedMemory = false;
   /// On a GPU: whether temporaries that only feed products are kept in half precision.
   bool halfStorage = false;
+  /// On a GPU: whether exp, or log, is written in base two, because the driver gets the plain one wrong.
+  bool exp2 = false;
+  bool log2 = false;
 
   // Each can be switched off to measure what it gives.
   bool fusion = true;

@@ -17,8 +17,12 @@ std::string floatText(float value) {
 
 class ShaderPrinter {
  public:
-  ShaderPrinter(const Routine& routine, const Dialect& dialect)
-      : routine_(routine), dialect_(dialect), texts_(routine.instructions.size()), loose_(texts_.size()) {}
+  ShaderPrinter(const Routine& routine, const Dialect& dialect, const Target& target)
+      : routine_(routine),
+        dialect_(dialect),
+        target_(target),
+        texts_(routine.instructions.size()),
+        loose_(texts_.size()) {}
 
   std::string run() {
     // A value stays in place if a loop opens or closes before its only use.
@@ -118,6 +122,8 @@ class ShaderPrinter {
     const Type type = instruction.type;
     if (op <= Math::div) return cat(tight(x[0]), " ", "+-*/"[static_cast<size_t>(op)], " ", tight(x[1]));
     if (op == Math::max) return cat("max(", as(type, x[0]), ", ", as(type, x[1]), ")");
+    if (op == Math::exp && target_.exp2) return cat("exp2(", tight(x[0]), " * 1.442695)");
+    if (op == Math::log && target_.log2) return cat("(log2", list(x), " * 0.6931472)");
     if (op < Math::selectLess) return cat(mathName(op), list(x));
     const bool isLess = op == Math::selectLess;
     if (routine_[x[0]].type == Type::scalar && routine_[x[1]].type == Type::scalar) {
@@ -162,6 +168,7 @@ class ShaderPrinter {
 
   const Routine& routine_;
   const Dialect& dialect_;
+  const Target& target_;
   std::vector<std::string> texts_;
   /// Whether a text needs brackets next to an operator.
   std::vector<bool> loose_;
@@ -185,8 +192,8 @@ std::string fillPattern(std::string_view pattern, std::initializer_list<std::str
   return text;
 }
 
-std::string printShaderBody(const Routine& routine, const Dialect& dialect) {
-  return ShaderPrinter(routine, dialect).run();
+std::string printShaderBody(const Routine& routine, const Dialect& dialect, const Target& target) {
+  return ShaderPrinter(routine, dialect, target).run();
 }
 
 }  // namespace hg

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "compile/routine.h"
+#include "compile/target.h"
 
 namespace hg {
 
@@ -48,6 +49,6 @@ struct Dialect {
 std::string fillPattern(std::string_view pattern, std::initializer_list<std::string> operands);
 
 /// The statements, indented by one level. Input i is read by a function `load<i>`, which the caller defines.
-std::string printShaderBody(const Routine& routine, const Dialect& dialect);
+std::string printShaderBody(const Routine& routine, const Dialect& dialect, const Target& target);
 
 }  // namespace hg

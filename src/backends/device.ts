@@ -6,6 +6,8 @@ import type { Layout, Program, Target } from './program.js';
 export interface DeviceBuffer {
   /** The layout, with `rows` as allocated. */
   readonly layout: Layout;
+  /** The buffers that it is made of, if its layout is in pieces. */
+  readonly pieces?: readonly DeviceBuffer[];
   /** Copies whole rows in, without padding, starting at `firstRow`. Integers become floats in a float32 buffer. */
   write(data: Float32Array | Int32Array | Uint8Array, firstRow?: number): void;
   /** A float32 buffer's values, without padding, as they are after all the work queued before this call. */

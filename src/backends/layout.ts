@@ -110,11 +110,12 @@ export function boundBuffer<T extends DeviceBuffer>(
   buffers: ReadonlyMap<string, DeviceBuffer>,
   live: ReadonlySet<T>,
 ): T {
-  const buffer = buffers.get(slot.name) as T | undefined;
-  if (!buffer || !live.has(buffer)) {
+  const whole = buffers.get(slot.name);
+  const buffer = (whole?.pieces?.[slot.piece ?? 0] ?? whole) as T | undefined;
+  if (!whole || !buffer || !live.has(buffer)) {
     throw new HomegradError('internal', `the program needs a live buffer of this device for "${slot.name}"`);
   }
-  const [wanted, given] = [slot.layout, buffer.layout];
+  const [wanted, given] = [slot.layout, whole.layout];
   const sameRows = wanted.growable || (given.rows === wanted.rows && given.height === wanted.height);
   if (!sameRows || given.type !== wanted.type || given.columns !== wanted.columns || given.width !== wanted.width) {
     throw new HomegradError('internal', `"${slot.name}" must be ${describe(wanted)} but is ${describe(given)}`);

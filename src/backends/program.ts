@@ -10,6 +10,8 @@ export interface Target {
   /** WebGL: the side of the largest texture that can also be drawn to. */
   maxTextureSize?: number;
   maxBufferBytes?: number;
+  /** A GPU: the operations and bytes that it is handed at once. */
+  maxWork?: number;
   /** wasm: whether the engine has relaxed multiply-add. */
   relaxedSimd?: boolean;
   /** wasm: whether the kernels' memory is shared among threads. */
@@ -18,6 +20,9 @@ export interface Target {
   software?: boolean;
   /** A GPU: whether the temporaries that feed products are stored as half floats. */
   halfStorage?: boolean;
+  /** A GPU: whether exp, or log, is written in base two, because the driver gets the plain one wrong. */
+  exp2?: boolean;
+  log2?: boolean;
 }
 
 /** How a tensor lies in a buffer: rows of `columns` elements, each padded with zeros to whole groups of four. */
@@ -31,6 +36,8 @@ export interface Layout {
   height: number;
   /** Whether `rows` is only a capacity. Such a buffer is allocated with the rows, and texture lines, that it needs. */
   growable: boolean;
+  /** A tensor above a GPU's limit: its groups fill `count` buffers in turn, each with a group to a row. */
+  pieces?: { count: number; layout: Layout };
 }
 
 export interface ProgramBuffer {
@@ -39,6 +46,8 @@ export interface ProgramBuffer {
   layout: Layout;
   /** wasm: a temporary's place in the arena, in bytes. On a GPU each temporary is a texture or buffer of its own. */
   offset: number;
+  /** A named tensor that is in pieces is listed once for each. This says which. */
+  piece?: number;
 }
 
 /**
@@ -74,6 +83,8 @@ export interface Kernel {
   /** Which of its `schedules` it was compiled with. */
   schedule: number;
   schedules: number;
+  /** WebGL: the draws among which a call's texels are shared, with a flush after each. Default: 1. */
+  slices?: number;
 }
 
 /** One use of a kernel. A buffer among both inputs and outputs is updated in place: later calls read the new values. */
@@ -84,6 +95,8 @@ export interface Call {
   arguments: number[];
   /** In a training step: 0 for the forward pass, 1 for the backward pass and 2 for the update. */
   section: number;
+  /** Whether so much is queued by its end that the GPU should be handed it. */
+  flushes?: boolean;
 }
 
 export interface Program {

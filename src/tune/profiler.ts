@@ -171,7 +171,7 @@ function memoryOf({ core, device }: Engine, job: Job, { step }: Sweep): Profile[
   const isWeight = (name: string): boolean =>
     name !== '' && !step.buffers.has(name) && !job.pages.main.has(name) && !slots.some((slot) => slot.name === name);
   return {
-    weights: sizeOf(buffers.filter(({ name }) => isWeight(name))),
+    weights: sizeOf(buffers.filter(({ name, piece }) => !piece && isWeight(name))),
     optimizer: sizeOf(slots),
     data: sizeOf(data),
     temporaries: device.target.backend === 'wasm' ? arenaBytes + scratchBytes : sizeOf(temporaries),

@@ -19,8 +19,8 @@ export class Rehearsal {
   async prepare(device: Device, { step, bindings }: Sweep): Promise<void> {
     this.goesCallByCall = device.target.backend === 'wasm';
     const written = new Set(step.program.calls.flatMap((call) => call.outputs));
-    for (const [index, { name, layout }] of step.program.buffers.entries()) {
-      if (!name) continue;
+    for (const [index, { name, layout, piece }] of step.program.buffers.entries()) {
+      if (!name || piece) continue;
       const original = bindings.get(name);
       if (original && !written.has(index) && !step.buffers.has(name)) {
         this.buffers.set(name, original);

@@ -46,16 +46,29 @@ function listing({ graph, program }, withSources) {
   return [graph, ...calls, ...sources].join('\n');
 }
 
+/** With `tightens`, that limit starts tiny and doubles until the compiler takes the graph. */
+function compileCase(core, seed, { tightens, ...target }) {
+  for (let doublings = 0; ; doublings++, target[tightens] *= 2) {
+    try {
+      return core.call('randomCase', { seed, target });
+    } catch (error) {
+      if (!tightens || error.code !== 'tooLarge' || doublings === 12) throw error;
+    }
+  }
+}
+
 /** A report for each seed that fails. `limits` narrows the target that the compiler is given. */
 export async function checkSeeds({ openDevice, CoreModule, testingModule }, { backend, limits, seeds, withSources }) {
   const failures = [];
+  let inPieces = false;
   let core = await CoreModule.instantiate(testingModule);
   let { device } = await openDevice(backend);
   for (const seed of seeds) {
     let reply;
     let problems;
     try {
-      reply = core.call('randomCase', { seed, target: { ...device.target, ...limits } });
+      reply = compileCase(core, seed, { ...device.target, ...limits });
+      inPieces ||= reply.value.program.buffers.some(({ piece }) => piece > 0);
       problems = await runCase(device, reply.value, reply.blobs);
     } catch (error) {
       problems = [error.message];
@@ -67,5 +80,7 @@ export async function checkSeeds({ openDevice, CoreModule, testingModule }, { ba
     if (problems.length > 0) failures.push({ seed, problems, listing: reply ? listing(reply.value, withSources) : '' });
   }
   device.dispose();
+  if (limits.tightens && !inPieces)
+    failures.push({ seed: seeds[0], problems: ['no tensor lay in pieces'], listing: '' });
   return failures;
 }

@@ -14,5 +14,8 @@ testRandomGraphs([
   ['webgpu', 'chromium', '101-120'],
   ['webgpu', 'node', '121-135', 'hardware'],
   ['webgpu', 'node', '136-145', 'narrow'],
+  ['webgl2', 'chromium', '161-168', 'pieces'],
+  ['webgl1', 'chromium', '169-176', 'pieces'],
+  ['webgpu', 'node', '177-184', 'pieces'],
   ['webgpu', 'firefox', '146-160'],
 ]);

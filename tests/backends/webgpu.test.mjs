@@ -40,7 +40,7 @@ test('models share one device with the default limits, and the last one destroys
     const survivor = [(await second.values(x))[14], destroyed.length];
     second.device.dispose();
     const { maxInputs, maxBufferBytes } = second.device.target;
-    const asked = requests.map(({ parameters }) => parameters.length);
+    const asked = requests.map(({ parameters }) => Object.keys(parameters[0]?.requiredLimits ?? {}).length);
     return { asked, survivor, destroyed: destroyed.length, limits: [maxInputs, maxBufferBytes] };
   });
   assert.deepEqual(result, { asked: [0], survivor: [15, 0], destroyed: 1, limits: [8, 2 ** 27] });

@@ -1,4 +1,4 @@
-// Data that is larger than one texture is spread over several, and trains as it does on wasm.
+// Data and weights that are larger than one texture or binding are spread over several, and train as they do on wasm.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
@@ -11,12 +11,7 @@ import { distance } from './fixtures.mjs';
 async function trainInPage(backend) {
   const { createModel } = await import('/dist/index.js');
   const { makeData, SPEC, weightsOf } = await import('/tests/library/fixtures.mjs');
-  for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
-    const { getParameter } = prototype;
-    prototype.getParameter = function (name) {
-      return name === this.MAX_TEXTURE_SIZE ? 32 : getParameter.call(this, name);
-    };
-  }
+  (await import('/tests/library/limited-gpu.mjs')).limitGpu({ side: 32 });
   const model = await createModel(SPEC, { backend, seed: 1, worker: false });
   const data = makeData(5003);
   const refusal = await model.predict(makeData(8193).x).catch((error) => error.message);
@@ -37,5 +32,31 @@ test('data spans ten textures', async (t) => {
     const { weights, refusal } = await page.evaluate(trainInPage, backend);
     assert.ok(distance(weights, expected.weights) < 1e-4, backend);
     assert.match(refusal, /x: this back end holds at most 8192 examples/);
+  }
+});
+
+/** The middle weight has 3,300 groups: four textures of side 32, or two bindings of 32 KiB. */
+async function trainWide(backend) {
+  const { makeData, ADAM, SPEC } = await import('/tests/library/fixtures.mjs');
+  const { limitGpu, exercise } = await import('/tests/library/limited-gpu.mjs');
+  limitGpu({ side: 32, bindingBytes: 1 << 15 });
+  const hidden = [100, 131].map((units) => ({ type: 'dense', units, activation: 'tanh' }));
+  const spec = { ...SPEC, layers: [{ type: 'flatten' }, ...hidden, { type: 'dense', units: 3 }] };
+  const { x, y } = makeData(100);
+  return exercise(spec, { x, y }, { optimizer: { ...ADAM, learningRate: 0.002 }, batchSize: 48, epochs: 2 }, backend);
+}
+
+test('weights, moments and activations lie in pieces', async (t) => {
+  const server = await serve();
+  t.after(() => server.close());
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  const page = await openPage(browser, server.url);
+  const expected = await page.evaluate(trainWide, 'wasm');
+  for (const backend of ['webgl2', 'webgl1', 'webgpu']) {
+    const { losses, predictions, reloaded } = await page.evaluate(trainWide, backend);
+    assert.ok(distance(losses, expected.losses) < 1e-4, backend);
+    assert.ok(distance(predictions, expected.predictions) < 1e-4, backend);
+    assert.ok(distance(reloaded, predictions) < 1e-4, backend);
   }
 });

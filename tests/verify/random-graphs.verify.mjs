@@ -16,5 +16,8 @@ testRandomGraphs([
   ['webgpu', 'chromium', '7001-7150'],
   ['webgpu', 'node', '7151-7300', 'hardware'],
   ['webgpu', 'node', '7301-7400', 'narrow'],
+  ['webgl2', 'chromium', '8001-8050', 'pieces'],
+  ['webgl1', 'chromium', '8051-8100', 'pieces'],
+  ['webgpu', 'node', '8101-8150', 'pieces'],
   ['webgpu', 'firefox', '7401-7500'],
 ]);

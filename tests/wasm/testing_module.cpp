@@ -32,8 +32,8 @@ Result<abi::Message> dispatch(std::string_view command, abi::Message& request) {
   abi::Message reply{Json::object({{"program", toJson(program)}, {"graph", graph.print()}, {"steps", kSteps}}),
                      {std::move(program.module)}};
   Json buffers = Json::array();
-  for (const auto& [name, layout, offset] : program.buffers) {
-    if (name.empty()) continue;
+  for (const auto& [name, layout, offset, piece] : program.buffers) {
+    if (name.empty() || piece > 0) continue;
     const int rows = sizeOf(expected[name]) / layout.columns;
     Json buffer = Json::object({{"name", name}, {"layout", toJson(layout)}, {"rows", rows}});
     if (const auto given = random.arrays.find(name); given != random.arrays.end()) {

@@ -81,16 +81,32 @@ constexpr std::array kHelpers = {
     Helper{"quotient(", "float quotient(float i, float n) { return floor((i + 0.5) / n); }\n"},
 };
 
-std::string declareInput(int i, const Layout& layout, bool isWebgl1, bool floatIndices) {
-  const std::string number = cat(i);
-  const std::string sampler = cat("uniform sampler2D in", i, ";\n");
-  if (!floatIndices) {
-    return sampler + fillPattern("vec4 load$0(int x, int y) { return texelFetch(in$0, ivec2(x, y), 0); }\n", {number});
+/// The samplers of an input, from number `first` on, and the function that reads it. Lines count on from piece to
+/// piece.
+std::string declareInput(const Kernel& kernel, int input, int first, bool isWebgl1, bool floatIndices) {
+  const Layout& layout = kernel.inputs[input];
+  const int pieces = kernel.bindings(input);
+  const auto lines = [&](int count) { return cat(count * layout.height, floatIndices ? ".0" : ""); };
+  std::string samplers;
+  std::string body;
+  for (int piece = 0; piece < pieces; piece++) {
+    const std::string sampler = cat("in", first + piece);
+    samplers += cat("uniform sampler2D ", sampler, ";\n");
+    std::string height = lines(1);
+    if (floatIndices && layout.growable) {
+      height = sampler + "Height";
+      samplers += cat("uniform float ", height, ";\n");
+    }
+    std::string y = piece > 0 ? "y - " + lines(piece) : "y";
+    if (kernel.followsOutput[input]) y = "y - firstLine()";
+    body += pieces > 1 ? "\n  " : " ";
+    if (piece + 1 < pieces) body += cat("if (y < ", lines(piece + 1), ") ");
+    body += fillPattern(floatIndices ? "return $4($0, (vec2(x, $1) + 0.5) / vec2($2.0, $3));"
+                                     : "return texelFetch($0, ivec2(x, $1), 0);",
+                        {sampler, y, cat(layout.width), height, isWebgl1 ? "texture2D" : "texture"});
   }
-  const std::string height = layout.growable ? cat("in", i, "Height") : cat(layout.height, ".0");
-  return cat(sampler, layout.growable ? cat("uniform float ", height, ";\n") : "",
-             fillPattern("vec4 load$0(float x, float y) { return $3(in$0, (vec2(x, y) + 0.5) / vec2($1.0, $2)); }\n",
-                         {number, cat(layout.width), height, isWebgl1 ? "texture2D" : "texture"}));
+  return cat(samplers, "vec4 load", input, floatIndices ? "(float x, float y) {" : "(int x, int y) {", body,
+             pieces > 1 ? "\n}\n" : " }\n");
 }
 
 }  // namespace
@@ -102,7 +118,13 @@ std::string emitGlsl(const Kernel& kernel, const Routine& routine, const Target&
   std::string head = isWebgl1 ? "" : "#version 300 es\n";
   if (isWebgl1 && outputs > 1) head += "#extension GL_EXT_draw_buffers : require\n";
   head += cat("// ", kernel.name(), "\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n\n");
-  for (int i = 0; i < sizeOf(kernel.inputs); i++) head += declareInput(i, kernel.inputs[i], isWebgl1, floatIndices);
+  const bool inPieces = kernel.output.pieces > 1;
+  if (inPieces) {
+    head += fillPattern("uniform float arg$0;\n$1 firstLine() { return $1(arg$0); }\n",
+                        {cat(sizeOf(kernel.parameters) - 1), floatIndices ? "float" : "int"});
+  }
+  for (int i = 0, first = 0; i < sizeOf(kernel.inputs); first += kernel.bindings(i++))
+    head += declareInput(kernel, i, first, isWebgl1, floatIndices);
   if (!kernel.parameters[0].isConstant()) head += "uniform float stepIndex;\n";
   for (int i = 1; i < sizeOf(kernel.parameters); i++) head += cat("uniform float arg", i - 1, ";\n");
   for (int i = 0; i < outputs && !isWebgl1; i++) head += cat("layout(location = ", i, ") out vec4 out", i, ";\n");
@@ -110,8 +132,8 @@ std::string emitGlsl(const Kernel& kernel, const Routine& routine, const Target&
   // In WebGL 1 gl_FragCoord is mediump, and Mesa does arithmetic on it in half precision until it is copied.
   const char* texel = floatIndices ? "  vec2 centre = gl_FragCoord.xy;\n  vec2 texel = floor(centre);\n"
                                    : "  ivec2 texel = ivec2(gl_FragCoord.xy);\n";
-  std::string rest =
-      cat("\nvoid main() {\n", texel, printShaderBody(routine, dialectOf(isWebgl1, floatIndices, outputs)), "}\n");
+  std::string rest = cat("\nvoid main() {\n", texel, inPieces ? "  texel.y += firstLine();\n" : "",
+                         printShaderBody(routine, dialectOf(isWebgl1, floatIndices, outputs), target), "}\n");
   for (const Helper& helper : kHelpers) {
     if (rest.contains(helper.call)) rest.insert(0, helper.source);
   }

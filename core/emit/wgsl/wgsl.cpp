@@ -52,37 +52,64 @@ const Storage& storageOf(const Layout& layout) { return kStorage[static_cast<siz
 
 /// With a fixed size, the browser checks each access against a constant, and need not ask for the buffer's length.
 std::string arrayType(const Layout& layout) {
-  return cat("array<", storageOf(layout).type, layout.growable ? "" : cat(", ", layout.groups()), ">");
+  return cat("array<", storageOf(layout).type, layout.growable ? "" : cat(", ", layout.pieceGroups()), ">");
 }
 
-/// An input that is updated in place has no binding of its own, since a buffer cannot be bound both ways at once.
-std::string declareInput(const Kernel& kernel, int i) {
-  const Storage& storage = storageOf(kernel.inputs[i]);
-  const int output = kernel.overwrittenBy[i];
-  const std::string load =
-      cat("fn load", i, "(group: i32) -> vec4f { return ",
-          fillPattern(storage.load, {output < 0 ? cat("in", i, "[group]") : cat("out", output, "[group]")}), "; }\n");
-  if (output >= 0) return load;
-  return cat("@group(0) @binding(", sizeOf(kernel.results) + i, ") var<storage, read> in", i, ": ",
-             arrayType(kernel.inputs[i]), ";\n", load);
+/// The bindings of an input, numbered from `first` on, and the function that reads it. An input that is updated in
+/// place has none of its own, since a buffer cannot be bound both ways at once.
+std::string declareInput(const Kernel& kernel, int input, int first) {
+  const Layout& layout = kernel.inputs[input];
+  const int output = kernel.overwrittenBy[input];
+  const int pieces = kernel.bindings(input);
+  std::string bindings;
+  std::string body;
+  for (int piece = 0; piece < pieces; piece++) {
+    const std::string array = output < 0 ? cat("in", first + piece) : cat("out", output);
+    if (output < 0) {
+      bindings += cat("@group(0) @binding(", sizeOf(kernel.results) + first + piece, ") var<storage, read> ", array,
+                      ": ", arrayType(layout), ";\n");
+    }
+    std::string start = piece > 0 ? cat(" - ", piece * layout.pieceGroups()) : "";
+    if (kernel.followsOutput[input]) start = " - firstGroup()";
+    const std::string read =
+        cat("return ", fillPattern(storageOf(layout).load, {cat(array, "[group", start, "]")}), ";");
+    body += pieces > 1 ? "\n  " : " ";
+    body += piece + 1 < pieces ? cat("if (group < ", (piece + 1) * layout.pieceGroups(), ") { ", read, " }") : read;
+  }
+  return cat(bindings, "fn load", input, "(group: i32) -> vec4f {", body, pieces > 1 ? "\n}\n" : " }\n");
+}
+
+/// A tile may straddle two pieces. The call for each then keeps its own groups of it.
+std::string declarePieceStores(const Kernel& kernel) {
+  std::string source = cat("fn firstGroup() -> i32 { return parameter(", sizeOf(kernel.parameters), "); }\n");
+  for (int i = 0; i < sizeOf(kernel.results); i++) {
+    source +=
+        cat("fn store", i, "(group: i32, value: vec4f) {\n  let at = group - firstGroup();\n  if (at >= 0 && at < ",
+            kernel.output.pieceGroups(), ") { ", fillPattern(storageOf(kernel.output).store, {cat(i), "value", "at"}),
+            " }\n}\n");
+  }
+  return source;
 }
 
 }  // namespace
 
-std::string emitWgsl(const Kernel& kernel, const Routine& routine) {
+std::string emitWgsl(const Kernel& kernel, const Routine& routine, const Target& target, int partItems) {
   std::string source = cat("// ", kernel.name(), "\nalias Index = i32;\n");
   for (int i = 0; i < sizeOf(kernel.results); i++) {
     source += cat("@group(0) @binding(", i, ") var<storage, read_write> out", i, ": ", arrayType(kernel.output), ";\n");
   }
-  for (int i = 0; i < sizeOf(kernel.inputs); i++) source += declareInput(kernel, i);
-  if (!kernel.parameters[0].isConstant() || kernel.parameters.size() > 1) {
-    source += cat("@group(1) @binding(0) var<uniform> parameters: array<vec4i, ", ceilDiv(sizeOf(kernel.parameters), 4),
+  for (int i = 0, first = 0; i < sizeOf(kernel.inputs); first += kernel.bindings(i++))
+    source += declareInput(kernel, i, first);
+  const int parameters = sizeOf(kernel.parameters) + (partItems > 0 ? 2 : 0);
+  if (!kernel.parameters[0].isConstant() || parameters > 1) {
+    source += cat("@group(1) @binding(0) var<uniform> parameters: array<vec4i, ", ceilDiv(parameters, 4),
                   ">;\nfn parameter(i: i32) -> i32 { return parameters[i / 4][i % 4]; }\n");
   }
   Dialect dialect = kWgsl;
-  dialect.store = storageOf(kernel.output).store;
-  const std::string body = printShaderBody(routine, dialect);
-  if (body.contains("halves(")) {
+  dialect.store = kernel.output.pieces > 1 ? "store$0($2, $1);" : storageOf(kernel.output).store;
+  if (kernel.output.pieces > 1) source += declarePieceStores(kernel);
+  const std::string body = printShaderBody(routine, dialect, target);
+  if (kernel.output.type == ElementType::float16) {
     source += "fn halves(v: vec4f) -> vec2u { return vec2u(pack2x16float(v.xy), pack2x16float(v.zw)); }\n";
   }
   if (body.contains("lane(")) {
@@ -90,8 +117,12 @@ std::string emitWgsl(const Kernel& kernel, const Routine& routine) {
         "fn lane(v: vec4f, i: i32) -> f32 { return select(select(v.w, v.z, i < 3), select(v.y, v.x, i < 1), i < 2); "
         "}\n";
   }
-  return cat(source, "\n@compute @workgroup_size(64)\nfn main(@builtin(global_invocation_id) id: vec3u) {\n",
-             "  let item = i32(id.x + id.y * 64u * 32768u);\n", body, "}\n");
+  const std::string item =
+      fillPattern(partItems > 0 ? "  let own = $0;\n  if (own >= $1) { return; }\n  let item = own + parameter($2);\n"
+                                : "  let item = $0;\n",
+                  {"i32(id.x + id.y * 64u * 32768u)", cat(partItems), cat(parameters - 1)});
+  return cat(source, "\n@compute @workgroup_size(64)\nfn main(@builtin(global_invocation_id) id: vec3u) {\n", item,
+             body, "}\n");
 }
 
 }  // namespace hg

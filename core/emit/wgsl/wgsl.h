@@ -5,9 +5,11 @@
 
 #include "compile/kernel.h"
 #include "compile/routine.h"
+#include "compile/target.h"
 
 namespace hg {
 
-std::string emitWgsl(const Kernel& kernel, const Routine& routine);
+/// With `partItems`, a call does that many work items, and its last two arguments place them: see compile/pieces.h.
+std::string emitWgsl(const Kernel& kernel, const Routine& routine, const Target& target, int partItems);
 
 }  // namespace hg

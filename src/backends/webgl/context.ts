@@ -30,6 +30,8 @@ export class Context {
   private failure: string | undefined;
   private program: WebGLProgram | null = null;
   private framebuffer: WebGLFramebuffer | null = null;
+  private x = 0;
+  private y = 0;
   private width = 0;
   private height = 0;
   private activeUnit = 0;
@@ -37,7 +39,7 @@ export class Context {
 
   constructor(readonly backend: WebGlBackend) {
     const gl = createContext(backend);
-    if (!gl) throw new GpuRefusal(`there is no ${backend} context here`);
+    if (!gl) throw new GpuRefusal(`there is no ${backend} context ${'WorkerGlobalScope' in globalThis ? 'in this worker' : 'here'}`);
     this.gl = gl;
     this.gl2 = backend === 'webgl2' ? (gl as WebGL2RenderingContext) : undefined;
     this.renderer = rendererOf(gl);
@@ -97,9 +99,9 @@ export class Context {
       this.gl.bindFramebuffer(this.gl.FRAMEBUFFER, (this.framebuffer = framebuffer));
   }
 
-  setViewport(width: number, height: number): void {
-    if (width !== this.width || height !== this.height) {
-      this.gl.viewport(0, 0, (this.width = width), (this.height = height));
+  setViewport(x: number, y: number, width: number, height: number): void {
+    if (x !== this.x || y !== this.y || width !== this.width || height !== this.height) {
+      this.gl.viewport((this.x = x), (this.y = y), (this.width = width), (this.height = height));
     }
   }
 

@@ -3,6 +3,7 @@
 import { HomegradError } from '../../errors.js';
 import type { Device, DeviceBuffer, Executable } from '../device.js';
 import { allocatedLayout, disposedError } from '../layout.js';
+import { allocateInPieces } from '../pieces.js';
 import type { Layout, Program, Target } from '../program.js';
 import { GpuRefusal } from '../refusal.js';
 import { TextureBuffer } from './buffer.js';
@@ -83,7 +84,7 @@ class WebGlDevice implements Device {
       const problem = `a texture of ${width} x ${height} is above this GPU's limit of ${limit} a side`;
       throw new HomegradError('tooLarge', `${problem}; use a smaller model or backend 'wasm'`);
     }
-    return new TextureBuffer(this.gpu.context, this.resources.buffers, allocated);
+    return allocateInPieces(allocated, (whole) => new TextureBuffer(this.gpu.context, this.resources.buffers, whole));
   }
 
   async load(program: Program): Promise<Executable> {

@@ -12,6 +12,7 @@ import type { DrawTimer } from './timer.js';
 interface Draw {
   shader: Shader;
   call: Call;
+  slices: number;
   /** For each output, whether it is also an input, and so goes to its buffer's spare texture. */
   inPlace: boolean[];
   stepIndex: Uniform | undefined;
@@ -123,6 +124,7 @@ export class WebGlExecutable implements Executable {
       return {
         shader,
         call,
+        slices: itemAt(kernels, call.kernel).slices ?? 1,
         inPlace: call.outputs.map((index) => call.inputs.includes(index)),
         stepIndex: shader.uniforms.get('stepIndex'),
         arguments: call.arguments.map((_, index) => shader.uniforms.get(`arg${index}`)),
@@ -148,7 +150,8 @@ export class WebGlExecutable implements Executable {
       if (draw.inPlace[i]) buffer.swap();
       targets[i] = buffer.front;
     }
-    shader.draw(inputs, targets);
+    shader.draw(inputs, targets, draw.slices);
+    if (call.flushes) this.device.context.gl.flush();
   }
 
   private requireLive(): void {

@@ -80,15 +80,23 @@ export class Shader {
     this.finished = true;
   }
 
-  /** Runs the shader, which must be in use, once for every texel of `targets`. */
-  draw(inputs: readonly Texture[], targets: readonly Texture[]): void {
+  /** Runs the shader, which must be in use, once for every texel of `targets`. The GPU is handed each slice apart. */
+  draw(inputs: readonly Texture[], targets: readonly Texture[], slices = 1): void {
     const { context } = this;
     for (let unit = 0; unit < inputs.length; unit++) context.bindTexture(itemAt(inputs, unit).handle, unit);
     for (const target of targets) context.unbindTexture(target.handle);
     Texture.bindFramebuffer(targets);
     const { width, height } = itemAt(targets, 0);
-    context.setViewport(width, height);
-    context.gl.drawArrays(context.gl.TRIANGLES, 0, 3);
+    // Bands of lines, or where there are too few lines for that, parts of one.
+    const lines = Math.max(1, Math.floor(height / slices));
+    const columns = Math.ceil(width / Math.ceil(slices / height));
+    for (let y = 0; y < height; y += lines) {
+      for (let x = 0; x < width; x += columns) {
+        context.setViewport(x, y, Math.min(columns, width - x), Math.min(lines, height - y));
+        context.gl.drawArrays(context.gl.TRIANGLES, 0, 3);
+        if (slices > 1) context.gl.flush();
+      }
+    }
   }
 
   dispose(): void {

@@ -2,6 +2,7 @@
 
 import type { Device, DeviceBuffer, Executable } from '../device.js';
 import { allocatedLayout, disposedError } from '../layout.js';
+import { allocateInPieces } from '../pieces.js';
 import type { Layout, Program, Target } from '../program.js';
 import { GpuRefusal } from '../refusal.js';
 import { type Resources, StorageBuffer } from './buffer.js';
@@ -80,7 +81,7 @@ class WebGpuDevice implements Device {
 
   allocate(layout: Layout, rows?: number): DeviceBuffer {
     this.requireLive();
-    return new StorageBuffer(this.resources, allocatedLayout(layout, rows));
+    return allocateInPieces(allocatedLayout(layout, rows), (whole) => new StorageBuffer(this.resources, whole));
   }
 
   async load(program: Program): Promise<Executable> {

@@ -1,4 +1,4 @@
-// A program on WebGPU: one dispatch per call, and all the steps of a run in one pass and one submit.
+// A program on WebGPU: one dispatch per call, and the steps of a run in one pass and one submit unless they are long.
 
 import { HomegradError } from '../../errors.js';
 import type { DeviceBuffer, Executable, Timing } from '../device.js';
@@ -24,6 +24,7 @@ interface Dispatch {
   parameters: ParameterRow | undefined;
   width: number;
   lines: number;
+  flushes: boolean;
 }
 
 export class WebGpuExecutable implements Executable {
@@ -34,6 +35,8 @@ export class WebGpuExecutable implements Executable {
   private readonly named: { index: number; slot: ProgramBuffer }[] = [];
   private parameters: { buffer: GPUBuffer; group: GPUBindGroup } | undefined;
   private dispatches: Dispatch[] = [];
+  /** A step's dispatches, cut after each one that flushes. */
+  private readonly submits: Dispatch[][] = [[]];
   private timer: PassTimer | undefined;
 
   private constructor(private readonly resources: Resources) {
@@ -56,7 +59,13 @@ export class WebGpuExecutable implements Executable {
 
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void {
     if (steps > MAX_STEPS) throw new HomegradError('internal', `a run has at most ${MAX_STEPS} steps, not ${steps}`);
-    this.passOf(buffers, this.dispatches, steps)();
+    if (this.submits.length === 1) {
+      this.passOf(buffers, this.dispatches, 0, steps)();
+      return;
+    }
+    for (let step = 0; step < steps; step++) {
+      for (const dispatches of this.submits) this.passOf(buffers, dispatches, step, step + 1)();
+    }
   }
 
   async time(buffers: ReadonlyMap<string, DeviceBuffer>, call: number, times: number): Promise<Timing> {
@@ -66,7 +75,7 @@ export class WebGpuExecutable implements Executable {
       this.timer = new PassTimer(this.resources);
     }
     const dispatches = new Array<Dispatch>(times).fill(itemAt(this.dispatches, call));
-    return this.timer.time(this.passOf(buffers, dispatches, 1), times === 0);
+    return this.timer.time(this.passOf(buffers, dispatches, 0, 1), times === 0);
   }
 
   dispose(): void {
@@ -77,7 +86,12 @@ export class WebGpuExecutable implements Executable {
     this.timer?.dispose();
   }
 
-  private passOf(buffers: ReadonlyMap<string, DeviceBuffer>, dispatches: Dispatch[], steps: number): Submit {
+  private passOf(
+    buffers: ReadonlyMap<string, DeviceBuffer>,
+    dispatches: Dispatch[],
+    first: number,
+    end: number,
+  ): Submit {
     this.requireLive();
     const { gpu, ledger } = this.resources;
     const needs = this.named.map(({ index, slot }) => {
@@ -89,7 +103,7 @@ export class WebGpuExecutable implements Executable {
       ledger.queue(needs, () => {
         const encoder = gpu.device.createCommandEncoder();
         const pass = encoder.beginComputePass(descriptor ?? {});
-        this.encode(pass, dispatches, steps);
+        this.encode(pass, dispatches, first, end);
         pass.end();
         after?.(encoder);
         gpu.device.queue.submit([encoder.finish()]);
@@ -118,10 +132,15 @@ export class WebGpuExecutable implements Executable {
           parameters: rows[index],
           width: Math.min(workgroups, LINE_WORKGROUPS),
           lines: Math.ceil(workgroups / LINE_WORKGROUPS),
+          flushes: call.flushes ?? false,
         };
       });
     });
     this.dispatches = await Promise.all(dispatches);
+    for (const dispatch of this.dispatches) {
+      this.submits.at(-1)?.push(dispatch);
+      if (dispatch.flushes) this.submits.push([]);
+    }
     const shortage = (await Promise.all(this.temporaries.map(({ allocation }) => allocation))).find(Boolean);
     if (shortage) throw shortage;
     const found = await fault;
@@ -151,12 +170,12 @@ export class WebGpuExecutable implements Executable {
     }
   }
 
-  private encode(pass: GPUComputePassEncoder, dispatches: Dispatch[], steps: number): void {
+  private encode(pass: GPUComputePassEncoder, dispatches: Dispatch[], first: number, end: number): void {
     const table = this.parameters?.group ?? null;
     let pipeline: GPUComputePipeline | undefined;
     let offset = 0;
     pass.setBindGroup(1, table, [offset]);
-    for (let step = 0; step < steps; step++) {
+    for (let step = first; step < end; step++) {
       for (const dispatch of dispatches) {
         if (dispatch.pipeline !== pipeline) pass.setPipeline((pipeline = dispatch.pipeline));
         pass.setBindGroup(0, (dispatch.group ??= this.bindGroup(dispatch)));

@@ -85,11 +85,48 @@ TEST(Compile, ReusesTheRoomOfDeadTemporaries) {
 
 TEST(Compile, NamesWhatDoesNotFit) {
   Graph graph;
-  graph.output("y", graph.input({"huge", {2000, 2000}}) + 1.0);
+  graph.output("y", graph.input({"huge", {20000, 20000}}) + 1.0);
   const Result<Program> program = compile(graph, kNarrowWebgl);
   ASSERT_FALSE(program);
   EXPECT_EQ(program.error().code, "tooLarge");
-  EXPECT_THAT(program.error().message, HasSubstr("huge of shape [2000, 2000]"));
+  EXPECT_THAT(program.error().message, HasSubstr("huge of shape [20000, 20000]"));
+}
+
+TEST(Compile, UpdatesATensorAboveTheTextureLimitPieceByPiece) {
+  Graph graph;
+  graph.output("w", graph.input({"w", {4000, 4000}}) + 1.0);
+  const Program program = compile(graph, kNarrowWebgl).value();
+  EXPECT_EQ(program.calls.size(), 16);
+  for (const Program::Call& call : program.calls) EXPECT_EQ(call.inputs, call.outputs);
+  for (const Program::Buffer& buffer : program.buffers)
+    EXPECT_LE(std::max(buffer.layout.width, buffer.layout.height), 512);
+}
+
+TEST(Compile, RefusesAKernelThatReadsMorePiecesThanItCanBind) {
+  Graph graph;
+  graph.output("y", matmul(graph.input({"x", {4, 4000}}), graph.input({"w", {4000, 4000}})));
+  const Result<Program> program = compile(graph, kNarrowWebgl);
+  ASSERT_FALSE(program);
+  EXPECT_EQ(program.error().code, "tooLarge");
+  EXPECT_THAT(program.error().message, HasSubstr("but it can reach 8"));
+}
+
+TEST(Compile, HandsAGpuBoundedWorkAtATime) {
+  Graph graph;
+  graph.output("y", matmul(graph.input({"x", {4096, 4096}}), graph.input({"w", {4096, 4096}})));
+  for (const Target& target : {kWebgl, Target{.backend = Backend::webgpu}}) {
+    const Program program = compile(graph, target).value();
+    int64_t queued = 0;
+    int64_t total = 0;
+    for (const Program::Call& call : program.calls) {
+      const Program::Kernel& kernel = program.kernels[call.kernel];
+      queued += kernel.flops / kernel.slices;
+      total += kernel.flops;
+      EXPECT_LE(queued, target.maxWork);
+      if (call.flushes) queued = 0;
+    }
+    EXPECT_GT(total, 30 * target.maxWork);
+  }
 }
 
 TEST(Compile, KeepsRandomGraphsWithinTheTargetsLimits) {
