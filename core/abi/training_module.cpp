@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "abi/abi.h"
+#include "abi/self_test.h"
+#include "base/crc.h"
 #include "compile/compile.h"
 #include "formats/model_file.h"
 #include "train/choice.h"
@@ -30,6 +32,9 @@ struct Session {
   bool tunes = false;
   /// The job of each task. The host runs one of each at a time.
   std::map<std::string, Job> jobs;
+  /// The core's half of the last snapshot. It has a position if it was taken during a fit.
+  Model keptModel;
+  std::optional<Position> keptPosition;
 
   Job& jobOf(const Message& request) {
     const auto found = jobs.find(request.json["task"].string());
@@ -65,20 +70,21 @@ Result<Message> open(Session& session, const Message& request) {
   const ModelSettings settings = HG_TRY(parseModelSettings(request.json["options"]));
   session.experimental = settings.experimental;
   session.tunes = settings.tunes;
-  Json offsets = Json::array();
+  Json saved = Json::object();
   if (request.blobs.empty()) {
     session.model = {HG_TRY(parseNetwork(request.json["spec"])),
                      static_cast<uint64_t>(request.json["entropy"].number())};
   } else {
     ModelFile file = HG_TRY(readModelHeader(request.blobs[0], static_cast<int64_t>(request.json["size"].number())));
     session.model = std::move(file.model);
-    for (const safetensors::Entry& entry : file.tensors) offsets.push(entry.offset);
+    saved = describeContents(file);
   }
   session.model.seed = settings.seed.value_or(session.model.seed);
   return Message{Json::object({{"backend", settings.backend},
                                {"half", settings.half},
                                {"spec", session.model.network.spec},
-                               {"offsets", offsets}})};
+                               {"outputs", labelCount(session.model.network)},
+                               {"saved", saved}})};
 }
 
 /// Learns the device, and lists the tensors that the model keeps on it.
@@ -110,8 +116,24 @@ Result<Message> checkValues(Session& /*session*/, const Message& request) {
   return Message{};
 }
 
-Result<Message> fileHeader(Session& session, const Message& /*request*/) {
-  return Message{{}, {writeModelHeader(session.model)}};
+Result<Message> fileHeader(Session& session, const Message& request) {
+  const Json& json = request.json;
+  const auto crc = static_cast<uint32_t>(json["crc"].number());
+  return Message{{}, {writeModelHeader(session.model, json["notes"], crc, json["hasBest"].boolean())}};
+}
+
+Result<Message> checksum(Session& /*session*/, const Message& request) {
+  return Message{crc32(request.blobs[0], static_cast<uint32_t>(request.json["crc"].number()))};
+}
+
+Result<Message> bookmark(Session& session, const Message& request) {
+  return Message{session.jobOf(request).bookmark()};
+}
+
+Result<Message> seek(Session& session, const Message& request) {
+  Job& job = session.jobOf(request);
+  HG_TRY(job.seek(session.model, request.json["bookmark"]));
+  return Message{kNextNames[static_cast<size_t>(job.next())]};
 }
 
 Result<Message> summary(Session& session, const Message& /*request*/) {
@@ -127,6 +149,8 @@ Result<Message> setLearningRate(Session& session, const Message& request) {
   }
   if (session.model.optimizer) session.model.optimizer->setLearningRate(rate);
   for (auto& [task, job] : session.jobs) job.setLearningRate(rate);
+  // A rollback within a fit repeats steps, but undoes no wish of the caller's.
+  if (session.keptPosition && session.keptModel.optimizer) session.keptModel.optimizer->setLearningRate(rate);
   return Message{};
 }
 
@@ -305,6 +329,20 @@ Result<Message> endJob(Session& session, const Message& request) {
   return Message{};
 }
 
+Result<Message> keep(Session& session, const Message& request) {
+  session.keptModel = session.model;
+  session.keptPosition.reset();
+  if (request.json["withFit"].boolean()) session.keptPosition = session.jobs.at("fit").position();
+  return Message{};
+}
+
+Result<Message> rollBack(Session& session, const Message& request) {
+  session.model = session.keptModel;
+  const auto& position = session.keptPosition;
+  if (position && request.json["withFit"].boolean()) session.jobs.at("fit").seek(session.model, *position);
+  return Message{};
+}
+
 Result<Message> budgetTrial(Session& session, const Message& request) {
   const Job& job = session.jobOf(request);
   const Json& json = request.json;
@@ -334,6 +372,9 @@ constexpr std::array kCommands{
     Command{"checkWeights", checkWeightShapes},
     Command{"checkValues", checkValues},
     Command{"fileHeader", fileHeader},
+    Command{"checksum", checksum},
+    Command{"bookmark", bookmark},
+    Command{"seek", seek},
     Command{"summary", summary},
     Command{"setLearningRate", setLearningRate},
     Command{"setTrainable", setTrainable},
@@ -352,6 +393,8 @@ constexpr std::array kCommands{
     Command{"endStream", endStream},
     Command{"endJob", endJob},
     Command{"relocate", relocate},
+    Command{"keep", keep},
+    Command{"rollBack", rollBack},
     Command{"trialBudget", budgetTrial},
     Command{"displaces", comparePaces},
     Command{"predictsOnWasm", routePrediction},
@@ -359,6 +402,7 @@ constexpr std::array kCommands{
 
 Result<Message> dispatch(std::string_view name, Message& request) {
   static Session session;
+  if (name == "selfTest") return abi::compileSelfTest(request);
   const auto command = std::ranges::find(kCommands, name, &Command::name);
   require(command != kCommands.end(), "the host sends known commands");
   return command->run(session, request);

@@ -133,6 +133,7 @@ Result<> Job::stage(const Model& model) {
                .layer = settings_.layer};
   main.classWeights = recipe.classWeights;
   main.position = 0;
+  stagedChunks_ = chunks_;
   const Next ifEmpty = settings_.streamed ? Next::data : Next::done;
   next_ = rows_.empty() ? ifEmpty : Next::run;
   return {};
@@ -163,14 +164,50 @@ int64_t Job::totalSteps() const {
   return settings_.streamed ? 0 : int64_t{settings_.epochs} * ceilDiv(sizeOf(rows_), step().batch);
 }
 
+Position Job::position() const {
+  return {.next = next_,
+          .epochsDone = epochsDone_,
+          .bestEpoch = bestEpoch_,
+          .stepsDone = stepsDone_,
+          .epochSteps = epochSteps_,
+          .chunks = chunks_,
+          .modelEpoch = modelEpoch_,
+          .rows = {sweeps_[0].position, sweeps_[1].position},
+          .totals = {sweeps_[0].total, sweeps_[1].total},
+          .schedule = settings_.schedule,
+          .earlyStopping = settings_.earlyStopping};
+}
+
+void Job::seek(const Model& model, const Position& position) {
+  next_ = position.next;
+  epochsDone_ = position.epochsDone;
+  bestEpoch_ = position.bestEpoch;
+  stepsDone_ = position.stepsDone;
+  epochSteps_ = position.epochSteps;
+  stagedChunks_ = chunks_ = position.chunks;
+  modelEpoch_ = position.modelEpoch;
+  for (size_t i = 0; i < sweeps_.size(); ++i) {
+    sweeps_[i].position = position.rows[i];
+    sweeps_[i].total = position.totals[i];
+  }
+  settings_.schedule = position.schedule;
+  settings_.earlyStopping = position.earlyStopping;
+  settings_.optimizer = model.optimizer;
+  orderRows(model);
+}
+
+void Job::orderRows(const Model& model) {
+  std::vector<int>& order = sweep(Role::main).order = rows_;
+  const uint64_t chunk = settings_.streamed ? chunks_ - 1 : 0;
+  if (settings_.shuffle) Random(model.seed, RandomUse::shuffle, (chunk << 32U) + modelEpoch_).shuffle(order);
+}
+
 Run Job::plan(const Model& model, double msPerStep) {
   require(next_ == Next::run || next_ == Next::validate, "a job plans a run only when it asks for one");
   Sweep& current = sweep(role());
   if (role() == Role::main && current.position == 0) {
     if (epochSteps_ == 0) modelEpoch_ = model.epochs;
-    current.order = rows_;
-    const uint64_t chunk = settings_.streamed ? chunks_ - 1 : 0;
-    if (settings_.shuffle) Random(model.seed, RandomUse::shuffle, (chunk << 32U) + modelEpoch_).shuffle(current.order);
+    orderRows(model);
   }
   Run run = current.plan(examples(role()), msPerStep);
   plannedSteps_ = run.steps;

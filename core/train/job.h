@@ -45,6 +45,22 @@ struct Report {
   std::optional<EpochReport> epoch;
 };
 
+/// How far a fit has come. It holds nothing that grows with the data, since an epoch's order follows from its number.
+struct Position {
+  Next next = Next::data;
+  int epochsDone = 0;
+  int bestEpoch = 0;
+  int64_t stepsDone = 0;
+  int64_t epochSteps = 0;
+  int chunks = 0;
+  uint64_t modelEpoch = 0;
+  /// For each role, the rows that are done and their sums.
+  std::array<int, 2> rows = {};
+  std::array<Tally, 2> totals = {};
+  Schedule schedule;
+  std::optional<EarlyStopping> earlyStopping;
+};
+
 class Job {
  public:
   /// Fails with `invalidOption`. Nothing changes the model before adopt().
@@ -74,6 +90,15 @@ class Job {
 
   void setLearningRate(double rate);
 
+  /// How far a fit has come. With the model and the same options and data, it decides all that follows.
+  Json bookmark() const;
+  /// Moves a new fit to a bookmark, once its data or the bookmark's last chunk is staged. Fails with `invalidFile`.
+  Result<> seek(const Model& model, const Json& bookmark);
+
+  Position position() const;
+  /// Goes to where a fit with the same options and staged data was, with `model` as it was then.
+  void seek(const Model& model, const Position& position);
+
   const Settings& settings() const { return settings_; }
   /// The validation sweep reads the main data set if it is a split.
   Role holderOf(Role role) const { return settings_.holdOut > 0 ? Role::main : role; }
@@ -94,6 +119,7 @@ class Job {
   Result<> locate(Role role, Result<> result) const;
   Result<> checkRows(const Network& network, Role role) const;
   Result<int> mainBatch(const Network& network) const;
+  void orderRows(const Model& model);
   void planTraining(const Model& model, Run& run);
   void endTraining(Report& report);
   void endEpoch(Report& report);
@@ -113,6 +139,8 @@ class Job {
   /// Within the present epoch.
   int64_t epochSteps_ = 0;
   int chunks_ = 0;
+  /// The number of the chunk that the main sweep goes through.
+  int stagedChunks_ = 0;
   /// The present epoch's number in the model's life, which picks its order and its random keys.
   uint64_t modelEpoch_ = 0;
   int plannedSteps_ = 0;

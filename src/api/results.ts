@@ -1,5 +1,7 @@
 // The public types of what a model reports: progress, metrics and its summary.
 
+import type { Backend } from './types.js';
+
 /** How well a model does on some data. */
 export interface Metrics {
   /** The mean loss. */
@@ -53,6 +55,20 @@ export interface EpochMetrics extends Metrics {
   epoch: number;
   /** The metrics on the validation data, after the epoch. */
   validation?: Metrics;
+}
+
+/** Something that happened to a model, and that it dealt with. Later versions may add types. */
+export interface ModelEvent {
+  /** The model went back to its last snapshot, on a new device. */
+  type: 'recovered';
+  cause: 'deviceLost' | 'outOfMemory';
+  /** The back end before and after. They differ only under `'auto'`. */
+  from: Backend;
+  to: Backend;
+  /** During a `fit`, the steps that were kept. Later ones are taken again. */
+  step?: number;
+  /** The same, for people to read. */
+  message: string;
 }
 
 /** What `fit` gives. */

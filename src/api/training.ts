@@ -1,7 +1,7 @@
 // The public types that say how a model trains: losses, optimisers, schedules and the options of fit.
 
 import type { CustomLoss } from '../custom/format.js';
-import type { EpochMetrics, Progress } from './results.js';
+import type { EpochMetrics, ModelEvent, Progress } from './results.js';
 import type { Dataset } from './types.js';
 
 /** A cross-entropy with options. */
@@ -135,10 +135,14 @@ export interface FitOptions {
   /** What to measure after each epoch: examples, or the share of the data to hold out, shuffled and stratified. */
   validation?: Dataset | number;
   earlyStopping?: EarlyStopping;
+  /** Finishes the model's latest fit, which needs the same data and options, if it has one. Default: false. */
+  resume?: boolean;
   /** Called after each run of steps: about every 50 ms or sooner, and after an epoch's last step. */
   onProgress?: (progress: Progress) => void;
   /** Called with each entry of the history, once the epoch has been validated. */
   onEpoch?: (metrics: EpochMetrics) => void;
+  /** Called when the fit has been rolled back, after a lost GPU or a lack of memory there. */
+  onEvent?: (event: ModelEvent) => void;
   /** Aborting rejects the call with the code `aborted`, and keeps the finished steps. */
   signal?: AbortSignal;
 }

@@ -1,7 +1,7 @@
 // The public types. Specs and options are plain JSON, and the core checks them when they are used.
 
 import type { Profile } from './profile.js';
-import type { DetailedMetrics, FitResult, Metrics, Progress, Summary } from './results.js';
+import type { DetailedMetrics, EpochMetrics, FitResult, Metrics, ModelEvent, Progress, Summary } from './results.js';
 import type { Layer } from './spec.js';
 import type { FitOptions, LearnOptions, Loss } from './training.js';
 
@@ -55,6 +55,19 @@ export interface BackendTiming {
   obstacle?: string;
 }
 
+/** How raw data becomes a model's input: plain JSON of at most 8 MiB, which the model keeps and never reads. */
+export interface Preprocessing {
+  /** Of this object's own format, from 1. */
+  version: number;
+  [name: string]: unknown;
+}
+
+/** Options of `save`. */
+export interface SaveOptions {
+  /** Adds how far the latest `fit` has come, for its `resume`. Rejects if a value is not finite. Default: false. */
+  resumable?: boolean;
+}
+
 /** Options of `createModel` and `loadModel`. */
 export interface ModelOptions {
   /** A named back end is used or the call rejects. Default: `'auto'`, which chooses and says why. */
@@ -63,6 +76,10 @@ export interface ModelOptions {
   precision?: Precision;
   /** A whole number that fixes the first weights and the shuffling. Default: a random one, or a loaded file's own. */
   seed?: number;
+  /** A name for each class, or else for each output. Default: none, or a loaded file's own. */
+  labels?: readonly string[];
+  /** Default: none, or a loaded file's own. */
+  preprocessing?: Preprocessing;
   /** Whether the model runs in a worker, off the calling thread. Default: true where there are workers. */
   worker?: boolean;
   /** The most threads that wasm may use; a page needs cross-origin isolation for more than one. Default: 4. */
@@ -100,6 +117,11 @@ export interface PredictOptions {
 export interface Model {
   /** The spec that the model was made from, with any changes by `setTrainable`. */
   readonly spec: ModelSpec;
+  /** The names of its classes or outputs, if it was given any. */
+  readonly labels: readonly string[] | undefined;
+  readonly preprocessing: Preprocessing | undefined;
+  /** The finished epochs of every `fit` in its life, counted from 1. A file keeps the latest 10,000. */
+  readonly history: readonly EpochMetrics[];
   /** The back end in use. Under `'auto'` it may change during a `fit`. */
   readonly backend: Backend;
   /** Why that back end was taken, for people to read. */
@@ -112,6 +134,8 @@ export interface Model {
   readonly device: string;
   /** Whether `pause` or `step` is holding training back. */
   readonly paused: boolean;
+  /** The latest 32 events, oldest first, whether or not they came during a `fit`. */
+  readonly events: readonly ModelEvent[];
 
   /** Trains, going on from any earlier `fit`. Other calls run between its steps; a second `fit` rejects with `busy`. */
   fit(data: Dataset | DataStream, options?: FitOptions): Promise<FitResult>;
@@ -144,7 +168,7 @@ export interface Model {
   /** Replaces the named weights and keeps the rest. If any is refused, none changes. */
   setWeights(weights: Record<string, Tensor>): Promise<void>;
   /** A safetensors file with all that `loadModel` needs to go on training. */
-  save(): Promise<Uint8Array<ArrayBuffer>>;
+  save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>>;
   /** Frees the model. Calls that are under way, and later ones, reject with `disposed`. */
   dispose(): Promise<void>;
 }

@@ -3,6 +3,7 @@
 import { HomegradError } from '../errors.js';
 import type { DeviceBuffer } from './device.js';
 import type { Layout, ProgramBuffer } from './program.js';
+import { OutOfMemory } from './refusal.js';
 
 export const LANES = 4;
 
@@ -36,7 +37,7 @@ export function allocatedLayout(layout: Layout, rows = layout.rows): Layout {
 export function noRoom(bytes: number, place: string, cause?: unknown): HomegradError {
   const size = `${Math.ceil(bytes / 2 ** 20)} MiB`;
   const cure = 'use less data, a smaller batch or a smaller model, or dispose of other models';
-  return new HomegradError('tooLarge', `${place} has no room for ${size} more; ${cure}`, { cause });
+  return new OutOfMemory(`${place} has no room for ${size} more; ${cure}`, { cause });
 }
 
 /** The number of rows in `data`, once it is known that they fit the buffer from `firstRow` on. */

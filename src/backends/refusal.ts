@@ -1,4 +1,4 @@
-// The error of a GPU back end that cannot be opened, with the parts that 'auto' needs to go on and to explain itself.
+// The errors of a back end that cannot be opened or has no room, with what 'auto' needs to go on and to explain itself.
 
 import { HomegradError } from '../errors.js';
 
@@ -14,5 +14,12 @@ export class GpuRefusal extends HomegradError {
     readonly software = false,
   ) {
     super('backendUnavailable', `${obstacle}; use backend 'wasm', or 'auto' to let homegrad choose`);
+  }
+}
+
+/** A device has no room, where another might, or this one later. */
+export class OutOfMemory extends HomegradError {
+  constructor(message: string, options?: ErrorOptions) {
+    super('tooLarge', message, options);
   }
 }

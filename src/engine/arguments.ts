@@ -55,8 +55,32 @@ export function describeDataset(data: unknown): unknown {
   return { x: describe('x'), y: describe('y'), sampleWeights: isWeighted ? describe('sampleWeights') : null };
 }
 
+/** A data set with arrays of its own, and their size. Anything else stays as it is, to be refused by name. */
+export function copyDataset(data: unknown): { copy: unknown; bytes: number } {
+  if (classOf(data) !== 'Object') return { copy: data, bytes: 0 };
+  const copy = Object.create(data as object) as object;
+  let bytes = 0;
+  for (const name of ['x', 'y', 'sampleWeights']) {
+    const tensor = memberOf(data, name);
+    const [array, shape] = [memberOf(tensor, 'data'), memberOf(tensor, 'shape')];
+    if (!ArrayBuffer.isView(array) || !memberOf(array, 'length') || !Array.isArray(shape)) continue;
+    // A Node Buffer's own `slice` makes a view.
+    const value = { shape: shape.slice(), data: Uint8Array.prototype.slice.call(array) };
+    Object.defineProperty(copy, name, { value });
+    bytes += array.byteLength;
+  }
+  return { copy, bytes };
+}
+
+/** Whether the file is to be resumable. */
+export function readSaveOptions(options: unknown): boolean {
+  const { resumable = false, ...others } = (options ?? {}) as { resumable?: unknown };
+  if (classOf(options) === 'Object' && typeof resumable === 'boolean' && Object.keys(others).length === 0) return resumable;
+  throw new HomegradError('invalidOption', 'save options: expects { resumable } or nothing; the bytes are its result');
+}
+
 /** The options of fit that stay with the host, and the rest as JSON. */
-export interface FitArguments extends Pick<FitOptions, 'onProgress' | 'onEpoch' | 'signal'> {
+export interface FitArguments extends Pick<FitOptions, 'onProgress' | 'onEpoch' | 'onEvent' | 'signal'> {
   /** Validation data, as opposed to a share to hold out. */
   validation?: object;
   json: unknown;
@@ -67,8 +91,8 @@ export function splitFitOptions(options: unknown = {}): FitArguments {
   if (ArrayBuffer.isView(memberOf(options, 'data'))) {
     throw new HomegradError('invalidOption', 'fit options: expects options, but got a tensor; call fit({ x, y })');
   }
-  const { onProgress, onEpoch, signal, ...rest } = options as FitOptions;
-  for (const [name, callback] of Object.entries({ onProgress, onEpoch })) {
+  const { onProgress, onEpoch, onEvent, signal, ...rest } = options as FitOptions;
+  for (const [name, callback] of Object.entries({ onProgress, onEpoch, onEvent })) {
     if (callback === undefined || typeof callback === 'function') continue;
     throw new HomegradError('invalidOption', `fit options: ${name} must be a function, but got ${classOf(callback)}`);
   }
@@ -79,5 +103,5 @@ export function splitFitOptions(options: unknown = {}): FitArguments {
   const given: unknown = rest.validation;
   const validation = typeof given === 'object' && given ? given : undefined;
   const json = plain(validation ? { ...rest, validation: {} } : rest, 'fit options', 'invalidOption');
-  return { onProgress, onEpoch, signal, validation, json };
+  return { onProgress, onEpoch, onEvent, signal, validation, json };
 }

@@ -1,6 +1,6 @@
 // A model's back end under 'auto': when a fit puts it on trial, and what there is to say about it.
 
-import type { BackendTiming } from '../api/types.js';
+import type { Backend, BackendTiming } from '../api/types.js';
 import { type DeviceOptions, gpusHere, openRival } from '../backends/open.js';
 import type { Job, Outcome } from './job.js';
 import type { TrialHost } from './trial.js';
@@ -20,12 +20,19 @@ export class Choice {
   private judged: string | undefined;
   /** The budget that another trial of that program must exceed. It is finite only if the last one ran out of time. */
   private retryBudget = Infinity;
+  private readonly givenUp = new Set<Backend>();
 
   /** Without `options` the back end was named, and is never changed. */
   constructor(
     public reason: string,
     readonly options?: DeviceOptions,
   ) {}
+
+  /** Notes that the model had to leave a back end, which no later trial will offer it. */
+  giveUp(backend: Backend, reason: string): void {
+    this.givenUp.add(backend);
+    this.reason = reason;
+  }
 
   /** For one fit, or nothing if there is no choice. */
   scout(): Scout | undefined {
@@ -62,7 +69,7 @@ export class Choice {
     // A page that has gone offline trains on where it is.
     const trial = await import('./trial.js').catch(() => undefined);
     if (!trial) return false;
-    const rivals = ['wasm' as const, ...gpusHere()].filter((name) => name !== host.engine.device.target.backend);
+    const rivals = ['wasm' as const, ...gpusHere()].filter((name) => name !== host.engine.device.target.backend && !this.givenUp.has(name));
     const { timings, reason, ranOut } = await trial.holdTrial(host, rivals, terms, (name) => openRival(name, options));
     [this.timings, this.reason, this.judged] = [timings, reason, host.job.program];
     this.retryBudget = ranOut ? 2 * terms.budget : Infinity;

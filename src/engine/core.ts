@@ -72,15 +72,30 @@ export interface TuningPlan {
   rounds: number;
 }
 
+/** What a model file's header says of the rest. A new model has none of it. */
+export interface Contents {
+  /** Where each of the tensors that `attach` lists begins, and then each of early stopping's best weights. */
+  offsets?: number[];
+  /** The CRC-32 of those tensors. */
+  crc?: number | null;
+  notes?: Record<string, string>;
+}
+
+/** How far a fit has come. Only the core reads the other members: see core/train/bookmark.cpp. */
+export type Bookmark = Record<'epochs' | 'bestEpoch' | 'steps' | 'chunks', number>;
+
 interface Replies {
-  /** `offsets` says where a file holds each of the tensors that `attach` lists. */
-  open: { backend: Backend | 'auto'; half: boolean; spec: ModelSpec; offsets: number[] };
+  /** `outputs` is how many labels the model takes. */
+  open: { backend: Backend | 'auto'; half: boolean; spec: ModelSpec; outputs: number; saved: Contents };
   /** The first `weights` tensors are weights, and the rest are the optimiser's. */
   attach: { tensors: TensorPlan[]; weights: number };
   initialize: null;
   checkWeights: null;
   checkValues: null;
   fileHeader: null;
+  checksum: number;
+  bookmark: Bookmark;
+  seek: Next;
   summary: Summary;
   setLearningRate: null;
   setTrainable: SlotPlan & { spec: ModelSpec };
@@ -99,6 +114,8 @@ interface Replies {
   finishRun: Report;
   endStream: Report;
   endJob: null;
+  keep: null;
+  rollBack: null;
   relocate: Record<Role, DataPlan> & { sweeps: SweepPlan[] };
   /** These three are the rules of core/train/choice.h. */
   trialBudget: number;

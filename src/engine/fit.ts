@@ -1,14 +1,19 @@
-// One call of fit. It does what the job asks for next, a turn at a time, and waits for pauses and for a stream.
+// One call of fit. It does what the job asks for next, a turn at a time, waits for pauses and for a stream, and
+// goes on from the last snapshot after a rollback.
 
-import type { EpochMetrics, FitResult } from '../api/results.js';
+import type { FitResult, ModelEvent } from '../api/results.js';
 import { nextTask } from '../backends/tasks.js';
 import { freeUploaded } from '../data/copies.js';
-import { closeStream, isStream, openStream, type StreamIterator } from '../data/stream.js';
+import { isStream } from '../data/stream.js';
 import { HomegradError } from '../errors.js';
 import { type FitArguments, memberOf } from './arguments.js';
 import type { Choice } from './choice.js';
+import { Feed } from './feed.js';
 import { type Engine, Job, type Outcome } from './job.js';
 import type { Pace } from './pace.js';
+import { describeFit, type Plan, type Standing, standingOf } from './plan.js';
+import { Failures, type Recovery } from './recovery.js';
+import { canBeLost } from './snapshots.js';
 import { Tuning } from './tuning.js';
 import { abortedError, type Turns } from './turns.js';
 
@@ -17,33 +22,117 @@ export interface FitHost {
   pace: Pace;
   turns: Turns;
   choice: Choice;
+  recovery: Recovery;
+  plan: Plan;
   /** Throws once the model has been disposed of. */
   live: () => Engine;
 }
 
+/** The host's part of how far a fit has come. The core has the rest. */
+interface Place {
+  next: Job['next'];
+  step: number;
+  /** A stream's latest chunk. */
+  data?: unknown;
+  bestWeights?: Job['bestWeights'];
+  standing?: Standing;
+}
+
+/** Unwinds a fit whose job has gone with its device, to where it begins another. */
+class RolledBack extends Error {}
+
 export async function fit(host: FitHost, data: unknown, options: FitArguments): Promise<FitResult> {
-  const { pace, turns, live } = host;
-  const { onProgress, onEpoch, signal, validation, json } = options;
-  const check = (): void => {
+  const { pace, turns, live, recovery, plan } = host;
+  const { snapshots } = recovery;
+  const { onProgress, onEpoch, onEvent, signal, validation } = options;
+  const described = describeFit(live(), data, options);
+  const resumed = memberOf(options.json, 'resume') === true ? plan.toResume(described) : undefined;
+  if (resumed?.finished) return plan.resultOf(resumed);
+  // The model's own optimiser has any rate that was set during the fit.
+  const json = resumed ? { ...(options.json as object), optimizer: undefined } : options.json;
+  const failures = new Failures();
+  /** The model's count as the fit last saw it, and when the job was ready. */
+  let { rollbacks } = recovery;
+  let jobRollbacks = rollbacks;
+  const checkWanted = (): void => {
     live();
     if (signal?.aborted) throw abortedError(signal);
   };
+  const check = (): void => {
+    checkWanted();
+    if (rollbacks !== recovery.rollbacks) throw new RolledBack();
+  };
   // Each piece of work takes a turn of its own, so that other calls come in between.
-  const inTurn = <T>(work: (engine: Engine) => T | Promise<T>): Promise<T> => turns.take(() => work(live()), signal);
-  const feed = isStream(data) ? new Feed(data, pace, check) : undefined;
+  const inTurn = <T>(work: (engine: Engine) => T | Promise<T>): Promise<T> =>
+    turns.take(() => {
+      check();
+      return work(live());
+    }, signal);
+  /** A turn of the fit's own. If the GPU fails, the model is back before another call can see it. */
+  const onDevice = <T>(work: (engine: Engine) => T | Promise<T>): Promise<T> =>
+    inTurn((engine) => recovery.attempt(engine, () => work(engine), { check: checkWanted, failures, retries: check }));
+  /** A trial or tuning, which meets errors of other devices in its turns and lets only the model's own out. */
+  const aside = (work: Promise<void>): Promise<void> =>
+    work.catch((error: unknown) =>
+      onDevice(() => {
+        throw error;
+      }),
+    );
+  const feed = isStream(data) ? new Feed(data, pace, check, snapshots) : undefined;
   let tuning = new Tuning(inTurn, pace, check);
   const scout = host.choice.scout();
-  const result: FitResult = { history: [] };
+  const result: FitResult = resumed ? plan.resultOf(resumed) : { history: [] };
+  const events: ModelEvent[] = [];
+  const reported = { steps: 0, epochs: result.history.length };
   let started: Job | undefined;
+  /** The chunk that a resumed stream stopped in. */
+  let resumedChunk: unknown;
+  let place: Place = { next: 'run', step: resumed?.bookmark.steps ?? 0 };
+  /** The place at the last snapshot. */
+  let kept: Place | undefined;
 
+  /** Notes the fit's own part of a snapshot. After a rollback the job is stale, and what was noted stands. */
+  const mark = (): number => {
+    if (jobRollbacks === recovery.rollbacks) {
+      kept = { ...place, bestWeights: started?.bestWeights, standing: started && standingOf(started) };
+      feed?.forget();
+    }
+    return kept?.step ?? 0;
+  };
+
+  /** The first snapshot waits until the optimiser is the fit's. Before that, a rollback starts the fit afresh. */
+  const secureStart = async (job: Job): Promise<void> => {
+    if (kept || job.next === 'data') return;
+    snapshots.onFitSnapshot = mark;
+    try {
+      await snapshots.take(job.engine);
+    } catch (error) {
+      snapshots.onFitSnapshot = undefined;
+      throw error;
+    }
+  };
+
+  /** Begins the job, or begins it again and takes it to the last snapshot. */
   const start = async (engine: Engine): Promise<Job> => {
+    started?.end();
     const job = (started = new Job(engine, { task: 'fit', options: json, streamed: feed !== undefined }, check));
     if (feed && typeof data !== 'function' && Number(memberOf(json, 'epochs')) > 1) {
       const cure = 'for several epochs, pass a function that makes a new one each time';
       throw new HomegradError('invalidData', `fit: an async iterable can be read only once; ${cure}`);
     }
     if (validation) await job.supply('validation', validation);
-    if (!feed) await take(job, data);
+    feed?.rewind();
+    if (!feed || kept || resumedChunk) await take(job, kept?.data ?? resumedChunk ?? data);
+    if (kept) {
+      place = { ...kept };
+      job.seek(kept);
+    } else {
+      if (resumed) plan.seek(job, resumed);
+      place = { ...place, next: job.next, data: resumedChunk };
+      plan.follow(described, resumed, () => (jobRollbacks === recovery.rollbacks && started ? standingOf(started) : kept?.standing));
+    }
+    jobRollbacks = rollbacks;
+    await secureStart(job);
     return job;
   };
 
@@ -52,49 +141,112 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     if (!scout || pace.paused) return false;
     const engine = live();
     const { device } = engine;
-    await scout.consider({ engine, job, check, inTurn });
+    await aside(scout.consider({ engine, job, check, inTurn }));
     if (engine.device !== device) tuning = new Tuning(inTurn, pace, check);
     return engine.device !== device;
   };
 
-  const advance = async (job: Job): Promise<Outcome> => {
-    if (feed && job.next === 'data') {
-      const item = await feed.next(result.history.length + 1);
-      if (item.done) return inTurn(() => job.endStream());
-      await inTurn(() => take(job, item.value));
-      // Only now is the chunk sure to be intact.
-      await moves(job);
-      feed.readAhead();
-      return {};
+  /** Notes where a piece of work has left the job, in the same turn, since any later turn may take a snapshot. */
+  const note = (job: Job, outcome: Outcome): Outcome => {
+    const { progress, epoch } = outcome;
+    place = { ...place, next: job.next, step: progress?.step ?? place.step };
+    if (epoch) {
+      const metrics = { epoch: epoch.number, ...epoch.metrics };
+      result.history.splice(epoch.number - 1, Infinity, metrics);
+      plan.record(metrics);
+      if (epoch.best > 0) result.bestEpoch = epoch.best;
     }
+    return outcome;
+  };
+
+  const nextChunk = async (job: Job, from: Feed): Promise<Outcome> => {
+    // A trial, which may move the fit to a GPU, comes with the second epoch's first chunk at the latest.
+    const keeps = canBeLost(job.engine) || (scout !== undefined && result.history.length < 2);
+    const item = await from.next(keeps);
+    const outcome = await onDevice(async () => {
+      if (!item.done) await take(job, item.value);
+      const ending = note(job, item.done ? await job.endStream() : {});
+      if (job.next === 'run') place.data = keeps ? item.value : undefined;
+      from.accept();
+      await secureStart(job);
+      return ending;
+    });
+    if (item.done) return outcome;
+    // Only now is the chunk sure to be intact.
+    await moves(job);
+    from.readAhead();
+    return outcome;
+  };
+
+  const advance = async (job: Job): Promise<Outcome> => {
+    if (feed && job.next === 'data') return nextChunk(job, feed);
     while (job.next === 'run' && pace.holds) {
       check();
       await pace.changed();
     }
     const single = job.next === 'run' && pace.stepping;
-    const outcome = await inTurn(() => job.run(single));
+    const outcome = await onDevice(async (engine) => {
+      const begin = performance.now();
+      const ran = note(job, await job.run(single));
+      snapshots.count(performance.now() - begin);
+      if (single && canBeLost(engine)) await snapshots.take(engine, { verifies: true });
+      return ran;
+    });
     if (single) pace.answer(outcome.progress);
     return outcome;
   };
 
-  signal?.addEventListener('abort', pace.wake);
-  try {
-    const job = await inTurn(start);
+  const train = async (): Promise<void> => {
+    if (resumed) resumedChunk = await feed?.skipTo(resumed.bookmark);
+    const job = await onDevice(start);
+    for (const event of events.splice(0)) onEvent?.(event);
     while (job.next !== 'done') {
-      if (!feed && !scout?.watches(job)) [data, validation].forEach(freeUploaded);
+      // A GPU may need the data again.
+      if (!feed && !scout?.watches(job) && !canBeLost(job.engine)) [data, validation].forEach(freeUploaded);
       const { progress, epoch } = await advance(job);
-      if (progress) onProgress?.(progress);
+      // Steps that are taken again after a rollback have been reported.
+      const isNew = progress !== undefined && progress.step > reported.steps;
+      if (isNew) {
+        reported.steps = progress.step;
+        onProgress?.(progress);
+      }
       scout?.note({ progress, epoch });
       const moved = !feed && (await moves(job));
-      if (!moved && progress?.epoch === 1)
-        await tuning.afterRun(job, progress, epoch !== undefined || job.next !== 'run');
-      if (epoch) {
-        const metrics: EpochMetrics = { epoch: epoch.number, ...epoch.metrics };
-        result.history.push(metrics);
-        if (epoch.best > 0) result.bestEpoch = epoch.best;
-        onEpoch?.(metrics);
+      if (!moved && progress?.epoch === 1) {
+        await aside(tuning.afterRun(job, progress, epoch !== undefined || job.next !== 'run'));
+      }
+      reportEpochs();
+      if (kept && snapshots.isDue) {
+        await onDevice((engine) => snapshots.take(engine, { verifies: true }));
+        failures.noteProgress();
       }
       await nextTask();
+    }
+    // Finished training must outlast the GPU.
+    if (canBeLost(job.engine)) await onDevice((engine) => snapshots.take(engine));
+    reportEpochs();
+  };
+
+  const reportEpochs = (): void => {
+    for (const metrics of result.history.slice(reported.epochs)) {
+      reported.epochs++;
+      onEpoch?.(metrics);
+    }
+  };
+
+  signal?.addEventListener('abort', pace.wake);
+  recovery.onEvent = (event) => {
+    events.push(event);
+    pace.wake();
+  };
+  try {
+    for (let isDone = false; !isDone; rollbacks = recovery.rollbacks) {
+      try {
+        await train();
+        isDone = true;
+      } catch (error) {
+        if (!(error instanceof RolledBack)) throw error;
+      }
     }
     // An abort during the last run counts like any other.
     if (signal?.aborted) throw abortedError(signal);
@@ -102,60 +254,16 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   } finally {
     signal?.removeEventListener('abort', pace.wake);
     feed?.close();
+    recovery.onEvent = undefined;
+    snapshots.onFitSnapshot = undefined;
+    plan.release();
     started?.end();
+    // So must the steps of a fit that was stopped. If the GPU is lost by now, the next call finds out.
+    turns.take(() => recovery.secure(live())).catch(() => undefined);
   }
 }
 
 async function take(job: Job, data: unknown): Promise<void> {
   await job.supply('main', data);
   await job.stage();
-}
-
-type Item = IteratorResult<unknown, unknown>;
-
-/** A stream, read at most one chunk ahead of the one that is on the device. */
-class Feed {
-  private iterator: StreamIterator | undefined;
-  private ahead: { item: Promise<Item>; settled: boolean } | undefined;
-
-  /** `check` throws once the fit should stop, and `pace` wakes when it may have. */
-  constructor(
-    private readonly source: unknown,
-    private readonly pace: Pace,
-    private readonly check: () => void,
-  ) {}
-
-  /** The next chunk of the epoch, or its end. The stream may take for ever, so the fit can stop in the meantime. */
-  async next(epoch: number): Promise<Item> {
-    this.check();
-    this.iterator ??= openStream(this.source, [epoch]);
-    const pending = this.ahead ?? this.pull(this.iterator);
-    this.ahead = undefined;
-    while (!pending.settled) {
-      await this.pace.changed();
-      this.check();
-    }
-    const item = await pending.item;
-    if (item.done) this.iterator = undefined;
-    return item;
-  }
-
-  /** Lets the stream make its next chunk during training. It may reuse its arrays, which have been uploaded. */
-  readAhead(): void {
-    if (this.iterator) this.ahead = this.pull(this.iterator);
-  }
-
-  close(): void {
-    closeStream(this.iterator);
-  }
-
-  private pull(iterator: StreamIterator): { item: Promise<Item>; settled: boolean } {
-    const pending = { item: (async () => iterator.next())(), settled: false };
-    const settle = (): void => {
-      pending.settled = true;
-      this.pace.wake();
-    };
-    pending.item.then(settle, settle);
-    return pending;
-  }
 }

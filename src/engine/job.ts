@@ -58,7 +58,8 @@ export class Job {
   private readonly sweeps = new Map<Role, Sweep>();
   /** The caller's arrays, from which another device can be filled. */
   private readonly data = new Map<Role, Dataset>();
-  private bestWeights: Values | undefined;
+  /** Those of the best epoch so far, if early stopping will want them. */
+  bestWeights: Values | undefined;
   private lastBreath = performance.now();
 
   /** `checkLive` throws once the job should stop. Given only a task, it is a copy of a job that the core has. */
@@ -139,6 +140,13 @@ export class Job {
     this.engine.core.call('adoptOptimizer', { task: this.task });
     Object.assign(this.pages, copy.pages);
     for (const [role, sweep] of copy.sweeps) this.sweeps.set(role, sweep);
+  }
+
+  /** Takes a fit that has just been staged to the last snapshot, whose tensors are on the device already. */
+  seek({ next, bestWeights }: { next: Next; bestWeights?: Values }): void {
+    this.engine.core.call('rollBack', { withFit: true });
+    this.engine.core.call('adoptOptimizer', { task: this.task });
+    [this.next, this.bestWeights] = [next, bestWeights];
   }
 
   /** Has the core lay the job out for this engine's device. */

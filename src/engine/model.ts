@@ -6,19 +6,24 @@ import { openDevice } from '../backends/open.js';
 import { nextTask } from '../backends/tasks.js';
 import { loadCore } from '../core/load.js';
 import { HomegradError } from '../errors.js';
-import { classOf, plain, splitFitOptions } from './arguments.js';
+import { classOf, copyDataset, plain, readSaveOptions, splitFitOptions } from './arguments.js';
 import { Choice } from './choice.js';
 import { TrainingCore } from './core.js';
 import { type Engine, engineOn } from './engine.js';
 import { fit } from './fit.js';
 import { Job, type JobRequest } from './job.js';
 import type { Mirror } from './mirror.js';
+import { Notes } from './notes.js';
 import { Pace } from './pace.js';
+import { Plan } from './plan.js';
+import { Recovery } from './recovery.js';
+import { requireSoundMath } from './self-test.js';
+import { canBeLost, type Replay } from './snapshots.js';
 import { collectGradients, collectMetrics, collectPredictions } from './sweeps.js';
 import { Turns } from './turns.js';
 
-/** The start of a file that holds the longest header: see core/formats/safetensors.h. */
-const HEADER_BYTES = 8 + (1 << 21);
+/** The longest header of a file: see core/formats/safetensors.h. */
+const HEADER_BYTES = 1 << 25;
 
 /** `createModel`, in the calling thread. */
 export async function createLocalModel(spec: api.ModelSpec, options?: api.ModelOptions): Promise<api.Model> {
@@ -35,27 +40,46 @@ export async function loadLocalModel(bytes: Uint8Array, options?: api.ModelOptio
 }
 
 async function open(source: object, options: unknown = {}, file?: Uint8Array): Promise<api.Model> {
-  const request = { ...source, options: plain(options, 'model options', 'invalidOption') };
+  // These may be large, and the core never reads them.
+  const rest = classOf(options) === 'Object' ? { ...(options as object), labels: undefined, preprocessing: undefined } : options;
+  const request = { ...source, options: plain(rest, 'model options', 'invalidOption') };
   const core = new TrainingCore(await loadCore('training'));
-  const header = file ? [file.length > HEADER_BYTES ? file.subarray(0, HEADER_BYTES) : file] : [];
-  const { backend, half, spec, offsets } = core.call('open', request, ...header).value;
-  const wishes = { threads: (options as api.ModelOptions | null)?.threads ?? ('default' as const), half };
+  const header = file ? [headerOf(file)] : [];
+  const { backend, half, spec, outputs, saved } = core.call('open', request, ...header).value;
+  const notes = new Notes(saved.notes ?? {}, options, outputs);
+  const plan = Plan.read(notes, saved.notes?.fit);
+  const wishes = { threads: (options as api.ModelOptions | null)?.threads ?? ('default' as const), half, check: requireSoundMath };
   const { device, reason } = await openDevice(backend, wishes);
   try {
     const engine = engineOn(device, core);
-    if (file) engine.state.load(file, offsets);
+    if (file) plan.best = engine.state.load(file, saved);
     else engine.state.initialize();
-    return new LocalModel(spec, new Choice(reason, backend === 'auto' ? wishes : undefined), engine);
+    const choice = new Choice(reason, backend === 'auto' ? wishes : undefined);
+    const recovery = new Recovery(choice, wishes);
+    await recovery.secure(engine);
+    return new LocalModel(spec, choice, recovery, plan, engine);
   } catch (error) {
     device.dispose();
     throw error;
   }
 }
 
+/** As much of a file's start as the core needs, going by the length that it begins with. */
+function headerOf(file: Uint8Array): Uint8Array {
+  const length = file.length < 4 ? 0 : new DataView(file.buffer, file.byteOffset).getUint32(0, true);
+  const end = 8 + (length > HEADER_BYTES ? 1 : length + 1);
+  return file.length > end ? file.subarray(0, end) : file;
+}
+
 class LocalModel implements api.Model {
   /** What was last known of the device, which outlives it. */
   #device: Pick<Device, 'target' | 'description'>;
   readonly #choice: Choice;
+  readonly #recovery: Recovery;
+  readonly #plan: Plan;
+  readonly labels: api.Model['labels'];
+  readonly preprocessing: api.Model['preprocessing'];
+  readonly history: api.Model['history'];
   #mirror: Mirror | undefined;
   readonly #turns = new Turns();
   readonly #pace = new Pace();
@@ -67,9 +91,14 @@ class LocalModel implements api.Model {
   constructor(
     public spec: api.ModelSpec,
     choice: Choice,
+    recovery: Recovery,
+    plan: Plan,
     engine: Engine,
   ) {
     this.#choice = choice;
+    this.#recovery = recovery;
+    this.#plan = plan;
+    ({ labels: this.labels, preprocessing: this.preprocessing, history: this.history } = plan.notes);
     this.#device = { target: engine.device.target, description: engine.device.description };
     this.#engine = engine;
   }
@@ -102,13 +131,17 @@ class LocalModel implements api.Model {
     return this.#pace.paused;
   }
 
+  get events(): readonly api.ModelEvent[] {
+    return this.#recovery.events;
+  }
+
   async fit(data: api.Dataset | api.DataStream, options?: api.FitOptions): Promise<api.FitResult> {
     this.#live();
     const parts = splitFitOptions(options);
     this.#refuseDuringFit('fit');
     this.#fitting = true;
     try {
-      const host = { pace: this.#pace, turns: this.#turns, choice: this.#choice, live: () => this.#live() };
+      const host = { pace: this.#pace, turns: this.#turns, choice: this.#choice, recovery: this.#recovery, plan: this.#plan, live: () => this.#live() };
       return await fit(host, data, parts);
     } finally {
       this.#fitting = false;
@@ -117,17 +150,32 @@ class LocalModel implements api.Model {
   }
 
   learn(data: api.Dataset, options?: api.LearnOptions): Promise<api.Metrics> {
-    return this.#withJob({ task: 'learn', options }, data, collectMetrics);
+    const learn = (engine: Engine, examples: unknown, settings: unknown): Promise<api.Metrics> => {
+      return this.#runJob(engine, { task: 'learn', options: settings }, examples, collectMetrics);
+    };
+    const replay = (): { call: Replay; bytes: number } => {
+      const [{ copy, bytes }, settings] = [copyDataset(data), plain(options ?? {}, 'learn options', 'invalidOption')];
+      return { call: (engine) => learn(engine, copy, settings), bytes };
+    };
+    return this.#call(async (engine) => {
+      const start = performance.now();
+      const metrics = await learn(engine, data, options);
+      await this.#recovery.snapshots.record(engine, replay, performance.now() - start);
+      return metrics;
+    });
   }
 
   pause(): Promise<void> {
     this.#pace.paused = true;
-    return this.#call(() => undefined);
+    // What the caller sees of a paused model must not be rolled back.
+    return this.#call(async (engine) => {
+      if (this.#fitting && canBeLost(engine)) await this.#recovery.snapshots.take(engine, { verifies: true });
+    });
   }
 
   resume(): Promise<void> {
     this.#pace.resume();
-    return this.#call(() => undefined);
+    return this.#turn(() => undefined);
   }
 
   async step(): Promise<api.Progress | undefined> {
@@ -136,18 +184,22 @@ class LocalModel implements api.Model {
   }
 
   setLearningRate(rate: number): Promise<void> {
-    return this.#call(({ core }) => {
-      core.call('setLearningRate', { rate: plain(rate, 'setLearningRate', 'invalidOption') });
+    const call: Replay = ({ core }) => core.call('setLearningRate', { rate: plain(rate, 'setLearningRate', 'invalidOption') });
+    return this.#call(async (engine) => {
+      call(engine);
+      // During a fit, the core gives the snapshot the new rate too.
+      const { snapshots } = this.#recovery;
+      if (!snapshots.onFitSnapshot) await snapshots.record(engine, () => ({ call, bytes: 0 }));
     });
   }
 
   async setTrainable(layers: Record<string, boolean>): Promise<void> {
     this.#refuseDuringFit('setTrainable');
     const changes = plain(layers, 'setTrainable', 'invalidOption');
-    await this.#call(({ core, state }) => {
+    this.spec = await this.#change(({ core, state }) => {
       const { slots, keepsSlots } = core.call('setTrainable', { changes }).value;
       state.replaceSlots(slots, keepsSlots);
-      this.spec = core.call('setTrainable', { changes, commit: true }).value.spec;
+      return core.call('setTrainable', { changes, commit: true }).value.spec;
     });
   }
 
@@ -168,7 +220,7 @@ class LocalModel implements api.Model {
   }
 
   summary(): Promise<api.Summary> {
-    return this.#call(({ core }) => core.call('summary').value);
+    return this.#turn(({ core }) => core.call('summary').value);
   }
 
   async profile(data: api.Dataset, options?: api.FitOptions): Promise<api.Profile> {
@@ -189,15 +241,19 @@ class LocalModel implements api.Model {
   }
 
   getWeights(): Promise<Record<string, api.FloatTensor>> {
-    return this.#call(({ state }) => state.getWeights());
+    return this.#export(({ state }) => state.getWeights());
   }
 
   setWeights(weights: Record<string, api.Tensor>): Promise<void> {
-    return this.#call(({ state }) => state.setWeights(weights));
+    return this.#change(({ state }) => state.setWeights(weights));
   }
 
-  save(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#call(({ state }) => state.save());
+  async save(options: api.SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    const isResumable = readSaveOptions(options);
+    return this.#export(({ state }) => {
+      const { fit, best } = isResumable ? this.#plan.capture() : {};
+      return state.save({ ...this.#plan.notes.texts(), fit }, best, isResumable);
+    });
   }
 
   dispose(): Promise<void> {
@@ -205,6 +261,8 @@ class LocalModel implements api.Model {
       this.#device = { target: this.#where.target, description: this.device };
       this.#mirror?.dispose();
       this.#mirror = undefined;
+      this.#recovery.snapshots.clear();
+      this.#plan.best = undefined;
       this.#engine?.device.dispose();
       this.#engine = undefined;
       this.#pace.wake();
@@ -222,10 +280,29 @@ class LocalModel implements api.Model {
   }
 
   /** Any call but fit. During a fit it ends in a later task, or a loop of such calls would starve the training. */
-  async #call<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
+  async #turn<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
     const result = await this.#turns.take(() => work(this.#live()));
     if (this.#fitting) await nextTask();
     return result;
+  }
+
+  /** A call that uses the device. If a GPU fails, `work` is done again once the model is back. */
+  #call<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
+    return this.#turn((engine) => this.#recovery.attempt(engine, () => work(engine), { check: () => this.#live() }));
+  }
+
+  /** A call whose change no rollback may undo. */
+  #change<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
+    return this.#call(async (engine) => {
+      const result = await work(engine);
+      await this.#recovery.secure(engine);
+      return result;
+    });
+  }
+
+  /** A call that only reads the state, and so works even when the GPU is gone for good. */
+  #export<T>(work: (engine: Engine) => Promise<T>): Promise<T> {
+    return this.#turn((engine) => this.#recovery.read(engine, work, () => this.#live()));
   }
 
   /** Runs a whole job in one turn, so that no other call changes the weights in the middle of it. */

@@ -6,12 +6,16 @@ type Kind<T> = T extends (...parameters: never[]) => Promise<unknown> ? 'method'
 
 const MEMBERS: { [Name in keyof Model]: Kind<Model[Name]> } = {
   spec: 'property',
+  labels: 'property',
+  preprocessing: 'property',
+  history: 'property',
   backend: 'property',
   backendReason: 'property',
   backendTimings: 'property',
   precision: 'property',
   device: 'property',
   paused: 'property',
+  events: 'property',
   fit: 'method',
   learn: 'method',
   pause: 'method',

@@ -2,13 +2,14 @@
 // before it is known to have happened.
 
 import { HomegradError } from '../../errors.js';
+import { OutOfMemory } from '../refusal.js';
 import type { Fault, Gpu } from './gpu.js';
 
 export type Outcome = Promise<HomegradError | undefined>;
 
 export function errorOf({ kind, message }: Fault): HomegradError {
   if (kind !== 'out-of-memory') return new HomegradError('internal', `webgpu refused a command: ${message.trim()}`);
-  return new HomegradError('tooLarge', 'the GPU ran out of memory; use less data, a smaller batch or a smaller model');
+  return new OutOfMemory('the GPU ran out of memory; use less data, a smaller batch or a smaller model');
 }
 
 export class Ledger {
