@@ -1,6 +1,7 @@
 // homegrad trains neural networks inside a web page. This is all of its public interface; importing it starts nothing.
 
-export { createModel, loadModel } from './api/model.js';
+export type * from './api/device.js';
+export { createModel, inspectDevice, loadModel } from './api/model.js';
 export type * from './api/profile.js';
 export type * from './api/results.js';
 export type * from './api/spec.js';

@@ -1,11 +1,15 @@
-// Creates and loads models: in the worker where a page has one, and otherwise in the calling thread.
+// Creates and loads models: in the worker where a page has one, and otherwise in the calling thread. Inspects both.
 
 import { prepareCore } from '../core/load.js';
 import { HomegradError } from '../errors.js';
 import { createRemoteModel } from '../worker/remote.js';
-import type { Model, ModelOptions, ModelSpec } from './types.js';
+import type { DeviceReport } from './device.js';
+import type { Backend, Model, ModelOptions, ModelSpec } from './types.js';
 
-type Engine = typeof import('../engine/model.js');
+type Engine = typeof import('../engine/entry.js');
+type Factory = keyof typeof import('../engine/model.js');
+
+const SMALLEST: ModelSpec = { input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' };
 
 /**
  * Builds a network with new, seeded weights.
@@ -28,17 +32,38 @@ export async function loadModel(bytes: Uint8Array, options?: ModelOptions): Prom
   return (await inWorker('loadLocalModel', bytes, options)) ?? (await loadEngine()).loadLocalModel(bytes, options);
 }
 
+/**
+ * Finds out what each back end offers here, by running kernels and reading their results back. It disturbs no model.
+ *
+ * @example
+ * for (const { backend, usable, obstacle } of (await inspectDevice()).backends) console.log(backend, usable, obstacle);
+ *
+ * @throws HomegradError if the library's files cannot be fetched. A back end that fails is reported, not thrown.
+ */
+export async function inspectDevice(): Promise<DeviceReport> {
+  const report = await (await loadEngine()).inspectLocalDevice();
+  if (report.host !== 'page') return report;
+  for (const entry of report.backends) entry.inWorker = entry.usable && (await worksInWorker(entry.backend));
+  return report;
+}
+
+async function worksInWorker(backend: Backend): Promise<boolean> {
+  const model = await inWorker('createLocalModel', SMALLEST, { backend, threads: 1 }).catch(() => undefined);
+  await model?.dispose();
+  return model !== undefined;
+}
+
 /** Resolves with nothing when the model belongs in the calling thread. */
-async function inWorker(factory: keyof Engine, source: unknown, options?: ModelOptions): Promise<Model | undefined> {
+async function inWorker(factory: Factory, source: unknown, options?: ModelOptions): Promise<Model | undefined> {
   // Only a page has frames to protect. Elsewhere a worker would cost a copy of the data, and keep the process alive.
   const isPage = typeof document !== 'undefined' && typeof Worker !== 'undefined';
   if (!isPage || options?.worker === false) return undefined;
   try {
     return await createRemoteModel(factory, [source, options]);
   } catch (error) {
-    // Safari 16 has WebGL on the page but not in workers.
+    // A page may have a GPU that its workers lack, as Safari 16 has WebGL.
     const unavailable = error instanceof HomegradError && error.code === 'backendUnavailable';
-    if (unavailable && options?.backend?.startsWith('webgl')) return undefined;
+    if (unavailable && options?.backend !== 'wasm') return undefined;
     throw error;
   }
 }

@@ -1,15 +1,22 @@
 // Opens a back end. Each is loaded only when it is asked for.
 
+import { HomegradError } from '../errors.js';
 import type { Device } from './device.js';
 import type { Target } from './program.js';
+import { GpuRefusal } from './refusal.js';
 
 type Backend = Target['backend'];
+
+/** From the most to the least capable. */
+export const GPU_BACKENDS: readonly Backend[] = ['webgpu', 'webgl2', 'webgl1'];
 
 export interface DeviceOptions {
   /** wasm: the most threads to use. */
   threads?: number | 'default';
   /** A GPU: whether it must store half floats. */
   half?: boolean;
+  /** A GPU: a last test, which may amend the device's target, or reject to refuse it. */
+  check?: (device: Device) => Promise<void>;
 }
 
 export interface OpenedDevice {
@@ -21,18 +28,32 @@ export interface OpenedDevice {
 /** Opens a device for one model. A named back end is used, or the call rejects. `'auto'` starts on wasm. */
 export async function openDevice(backend: Backend | 'auto', options: DeviceOptions = {}): Promise<OpenedDevice> {
   if (backend !== 'auto') return { device: await open(backend, true, options), reason: `${backend} was asked for` };
-  const reason =
-    gpusHere().length > 0
-      ? 'wasm starts soonest; a fit that is long enough also times its step on the GPU'
-      : 'wasm was chosen because WebGPU is used here only when asked for, and there is no WebGL here';
-  return { device: await open('wasm', true, options), reason };
+  const obstacles: string[] = [];
+  // Only an engine without SIMD gets past wasm, and there even a software driver is better than nothing.
+  for (const name of ['wasm' as const, ...gpusHere()]) {
+    try {
+      const device = await open(name, true, options);
+      return { device, reason: name === 'wasm' ? whyWasm() : `${name} was chosen because ${obstacles.join(', and ')}` };
+    } catch (error) {
+      if (!(error instanceof HomegradError)) throw error;
+      obstacles.push(error instanceof GpuRefusal ? error.obstacle : (error.message.split(';')[0] ?? ''));
+    }
+  }
+  const cure = 'use Chrome 91, Firefox 89, Safari 16.4 or later';
+  throw new HomegradError('backendUnavailable', `no back end works here: ${obstacles.join(', and ')}; ${cure}`);
+}
+
+function whyWasm(): string {
+  if (gpusHere().length > 0) return 'wasm starts soonest; a fit that is long enough also times its step on the GPU';
+  return 'WorkerGlobalScope' in globalThis
+    ? "wasm was chosen because this worker has neither WebGPU nor WebGL; with worker: false, a page's model may use the page's"
+    : 'wasm was chosen because WebGPU is used here only when asked for, and there is no WebGL here';
 }
 
 /** The GPU back ends that `'auto'` may try, in order. In Node, Dawn is loaded only when webgpu is named. */
-export function gpusHere(): Backend[] {
+export function gpusHere(): readonly Backend[] {
   const hasCanvas = typeof OffscreenCanvas !== 'undefined' || typeof document !== 'undefined';
-  if (hasCanvas) return ['webgpu', 'webgl2', 'webgl1'];
-  return typeof navigator !== 'undefined' && 'gpu' in navigator ? ['webgpu'] : [];
+  return hasCanvas || (typeof navigator !== 'undefined' && 'gpu' in navigator) ? GPU_BACKENDS : [];
 }
 
 /** Opens a back end for `'auto'`. It rejects with a GpuRefusal for a software driver too. */
@@ -40,7 +61,18 @@ export function openRival(backend: Backend, options: DeviceOptions = {}): Promis
   return open(backend, false, options);
 }
 
-async function open(backend: Backend, acceptSoftware: boolean, { threads, half }: DeviceOptions): Promise<Device> {
+async function open(backend: Backend, acceptSoftware: boolean, options: DeviceOptions): Promise<Device> {
+  const device = await start(backend, acceptSoftware, options);
+  try {
+    if (backend !== 'wasm') await options.check?.(device);
+    return device;
+  } catch (error) {
+    device.dispose();
+    throw error;
+  }
+}
+
+async function start(backend: Backend, acceptSoftware: boolean, { threads, half }: DeviceOptions): Promise<Device> {
   switch (backend) {
     case 'wasm':
       return (await import('./wasm/device.js')).openWasm(threads);

@@ -56,7 +56,7 @@ export function parse({ name, operands, flags }: Command, args: string[]): Param
 
   if (positionals.length !== operands.length) {
     const got = positionals.map((text) => `"${text}"`).join(' ') || 'nothing';
-    throw usageError(`${name} expects ${operands.join(' and ')} but got ${got}`, name);
+    throw usageError(`${name} expects ${operands.join(' and ') || 'no operand'} but got ${got}`, name);
   }
   return { ...values, ...Object.fromEntries(operands.map((operand, i) => [operand, positionals[i]])) } as Record<
     string,

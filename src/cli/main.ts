@@ -4,13 +4,14 @@
 import { readFile } from 'node:fs/promises';
 import { HomegradError } from '../index.js';
 import { type Command, helpFor, parse, table } from './command.js';
+import { device } from './device.js';
 import { evaluate } from './evaluate.js';
 import { ExitCode, Failure, usageError } from './failure.js';
 import { predict } from './predict.js';
 import { print, warn } from './terminal.js';
 import { train } from './train.js';
 
-const COMMANDS: readonly Command[] = [train, evaluate, predict];
+const COMMANDS: readonly Command[] = [train, evaluate, predict, device];
 
 function overview(): string {
   return `homegrad trains neural networks on this machine.

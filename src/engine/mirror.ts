@@ -1,5 +1,6 @@
 // A copy on wasm of the weights of a model that is on a GPU, for small predictions. It loads on demand.
 
+import type { Device } from '../backends/device.js';
 import { openRival } from '../backends/open.js';
 import { HomegradError } from '../errors.js';
 import { memberOf } from './arguments.js';
@@ -46,12 +47,13 @@ export class Mirror {
 
   /** The copy, with the present weights, or nothing if there can be none. */
   private async refresh({ core, state }: Engine, times: Times): Promise<Engine | undefined> {
-    const device = this.copy ? undefined : await openRival('wasm');
+    let device: Device | undefined;
     try {
+      if (!this.copy) device = await openRival('wasm');
       if (device) (this.copy = engineOn(device, core)).state.replaceSlots([], false);
     } catch (error) {
       device?.dispose();
-      if (!(error instanceof HomegradError && error.code === 'tooLarge')) throw error;
+      if (!(error instanceof HomegradError && ['tooLarge', 'backendUnavailable'].includes(error.code))) throw error;
       this.isBroken = true;
     }
     const { copy, source } = this;

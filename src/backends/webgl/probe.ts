@@ -14,6 +14,7 @@ const MAX_OUTPUTS = 8;
 /** Wide enough to show a gl_FragCoord that is only mediump, as WebGL 1 allows. */
 const PROBE_WIDTH = 2048;
 const FLOAT32_MANTISSA_BITS = 23;
+const TOO_COARSE = 'would round away the updates to weights';
 /** The same number in WebGL 2 and in WEBGL_draw_buffers, as is the next. */
 const MAX_DRAW_BUFFERS = 0x8824;
 const MAX_COLOR_ATTACHMENTS = 0x8cdf;
@@ -26,32 +27,44 @@ const HALF_SAMPLES = new Float32Array([-3.5, 250, 1 + 2 ** -10, 2 ** -15]);
 /** Throws a GpuRefusal if the context cannot compute in float32. */
 export function probe(context: Context, shaders: ShaderCache): Target {
   const { gl, backend } = context;
-  const refusal = (why: string): GpuRefusal => new GpuRefusal(`${backend} ${why} on ${context.renderer}`);
+  const refusal = (why: string, more = ''): GpuRefusal =>
+    new GpuRefusal(`${backend} ${why} on ${context.renderer}${more}`);
+  const noFloats = (why: string): GpuRefusal =>
+    refusal(why, gl.getExtension('EXT_color_buffer_half_float') ? `, and half floats ${TOO_COARSE}` : '');
 
   if (context.gl2) {
     gl.getExtension('EXT_color_buffer_float');
   } else {
-    if (!gl.getExtension('OES_texture_float')) throw refusal('has no float textures');
+    if (!gl.getExtension('OES_texture_float')) throw noFloats('has no float textures');
     // Some drivers draw floats without listing this one, so the draw decides.
     gl.getExtension('WEBGL_color_buffer_float');
   }
   const precision = gl.getShaderPrecisionFormat(gl.FRAGMENT_SHADER, gl.HIGH_FLOAT)?.precision ?? 0;
-  if (precision < FLOAT32_MANTISSA_BITS) throw refusal(`has ${precision} bits of highp precision instead of 23`);
+  if (precision < FLOAT32_MANTISSA_BITS) {
+    throw refusal(`has ${precision} bits of highp precision instead of 23`, `, and such floats ${TOO_COARSE}`);
+  }
 
-  // The limits are promised only for 8-bit targets: a tiled GPU has room for fewer float ones.
-  const listed = context.drawBuffers ? [MAX_DRAW_BUFFERS, MAX_COLOR_ATTACHMENTS].map((n) => context.limit(n)) : [1];
-  let maxOutputs = Math.min(MAX_OUTPUTS, ...listed);
-  while (maxOutputs > 0 && !drawsFloats(context, shaders, maxOutputs)) maxOutputs = Math.floor(maxOutputs / 2);
-  if (maxOutputs === 0) throw refusal('failed to draw to a float texture and read it back');
+  const maxOutputs = countFloatTargets(context, shaders);
+  if (maxOutputs === 0) throw noFloats('failed to draw to a float texture and read it back exactly');
 
-  const viewport = gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array;
+  let side = Math.min(context.limit(gl.MAX_TEXTURE_SIZE), ...(gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array));
+  while (side > PROBE_WIDTH && !drawsFloats(context, shaders, 1, side)) side = Math.floor(side / 2);
   return {
     backend,
     maxInputs: Math.min(MAX_INPUTS, context.limit(gl.MAX_TEXTURE_IMAGE_UNITS)),
     maxOutputs,
-    maxTextureSize: Math.min(context.limit(gl.MAX_TEXTURE_SIZE), ...viewport),
+    maxTextureSize: side,
     software: context.software,
   };
+}
+
+/** The float targets that one draw fills with exact values, or zero. Float textures must have been switched on. */
+export function countFloatTargets(context: Context, shaders: ShaderCache): number {
+  // The limits are promised only for 8-bit targets: a tiled GPU has room for fewer float ones.
+  const listed = context.drawBuffers ? [MAX_DRAW_BUFFERS, MAX_COLOR_ATTACHMENTS].map((n) => context.limit(n)) : [1];
+  let count = Math.min(MAX_OUTPUTS, ...listed);
+  while (count > 0 && !drawsFloats(context, shaders, count, PROBE_WIDTH)) count = Math.floor(count / 2);
+  return count;
 }
 
 /** Throws a GpuRefusal if a context that passed `probe` cannot draw into as many half-float targets, and sample them. */
@@ -66,9 +79,9 @@ export function probeHalves(context: Context, shaders: ShaderCache, { maxOutputs
 const scaleOf = (index: number): number => 2 ** (index + 1);
 
 /** Whether one draw puts the right numbers in the last texel of each of `count` float targets. */
-function drawsFloats(context: Context, shaders: ShaderCache, count: number): boolean {
+function drawsFloats(context: Context, shaders: ShaderCache, count: number, width: number): boolean {
   return passes(context, shaders, SAMPLES, (input, draw) =>
-    draw(input, count, 'float32', PROBE_WIDTH).every((target, index) => {
+    draw(input, count, 'float32', width).every((target, index) => {
       const values = readNow(context, target).slice(-SAMPLES.length);
       return SAMPLES.every((sample, lane) => values[lane] === sample * scaleOf(index));
     }),
