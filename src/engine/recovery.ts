@@ -10,8 +10,8 @@ import type { Choice } from './choice.js';
 import { type Engine, engineOn } from './engine.js';
 import { canBeLost, Snapshots } from './snapshots.js';
 
-/** The failures in a row after which a call gives a back end up. Memory that is short twice is unlikely to appear. */
-const MOST_FAILURES = { deviceLost: 4, outOfMemory: 2 };
+/** The failures in a row after which a call gives a back end up. A lack of memory is less likely to pass. */
+const MOST_FAILURES = { deviceLost: 4, outOfMemory: 3 };
 /** Failures no longer count as in a row once a fit has secured progress this long after the last. */
 const CALM_MILLISECONDS = 60_000;
 /** A browser needs a moment to restart its GPU process, or to restore a context. */
@@ -99,7 +99,8 @@ export class Recovery {
     const { backend: from } = (this.outage ??= { error, backend: engine.device.target.backend });
     this.rollbacks++;
     failures.add();
-    const cause = error instanceof OutOfMemory ? 'outOfMemory' : 'deviceLost';
+    // WebGL gives its whole context up when a draw finds no memory.
+    const cause = error instanceof OutOfMemory || error.message.includes('out of memory') ? 'outOfMemory' : 'deviceLost';
     const isHopeless = failures.count >= MOST_FAILURES[cause];
     let problem = `${problemOf(error)}${isHopeless ? `, ${failures.count} times in a row` : ''}`;
 

@@ -3,7 +3,7 @@
 import { closeStream, openStream, type StreamIterator } from '../data/stream.js';
 import { HomegradError } from '../errors.js';
 import { packArguments } from './pack.js';
-import { type PullMessage, ROOT, type State, type ToPage, type ToWorker } from './protocol.js';
+import { applyChanges, type PullMessage, ROOT, type State, type ToPage, type ToWorker } from './protocol.js';
 import type { StartedWorker } from './start.js';
 
 /** An object in the worker, and the latest copy of its properties. */
@@ -25,16 +25,22 @@ interface PendingCall {
   reject(error: unknown): void;
 }
 
+/** The seconds of silence after which a worker counts as dead. A slow driver can block a live one for many. */
+const MOST_SILENT_SECONDS = 60;
+
 export class Client {
   /** Why the worker is gone, once it is. */
   failure: string | undefined;
   private readonly worker: Worker;
   private readonly pending = new Map<number, PendingCall>();
   private lastId = ROOT;
+  /** Without a lock to watch, the worker is asked for a sign of life while calls wait for it. */
+  private readonly pulse = { isNeeded: true, silentSeconds: 0, timer: undefined as ReturnType<typeof setInterval> | undefined };
 
   constructor({ worker, lock }: StartedWorker) {
     this.worker = worker;
     worker.onmessage = ({ data }: MessageEvent<ToPage>) => {
+      this.pulse.silentSeconds = 0;
       this.receive(data);
     };
     worker.onerror = (event) => {
@@ -47,7 +53,8 @@ export class Client {
     const ended = (): void => {
       this.stop('the browser ended it');
     };
-    if (lock) navigator.locks.request(lock, ended).catch(() => undefined);
+    this.pulse.isNeeded = !lock;
+    if (lock) navigator.locks.request(lock, ended).catch(() => (this.pulse.isNeeded = true));
   }
 
   /** Calls a function of the worker that makes an object. */
@@ -89,10 +96,26 @@ export class Client {
     try {
       return await new Promise((resolve, reject) => {
         this.pending.set(id, (call = { object, kept, signals, resolve, reject }));
+        this.watchPulse();
       });
     } finally {
+      this.watchPulse();
       closeStream(call?.stream);
       for (const signal of signals) signal.removeEventListener('abort', abort);
+    }
+  }
+
+  /** It counts ticks and not time, so that a tab that was frozen or a machine that slept loses no worker. */
+  private watchPulse(): void {
+    const { pulse } = this;
+    if (this.pending.size === 0) {
+      clearInterval(pulse.timer);
+      pulse.timer = undefined;
+    } else if (pulse.isNeeded) {
+      pulse.timer ??= setInterval(() => {
+        if (++pulse.silentSeconds < MOST_SILENT_SECONDS) this.post({ type: 'ping', id: ROOT });
+        else this.stop(`it gave no sign of life for ${MOST_SILENT_SECONDS} seconds`);
+      }, 1000);
     }
   }
 
@@ -100,7 +123,7 @@ export class Client {
     if (message.type === 'ready') return;
     const call = this.pending.get(message.id);
     if (!call) return;
-    Object.assign(call.object.state, message.state);
+    applyChanges(call.object.state, message.state);
     if (message.type === 'callback') {
       this.callBack(message.id, call, message.slot, message.arguments);
       return;

@@ -51,11 +51,23 @@ export type ToWorker =
   | CallMessage
   | ItemMessage
   | { type: 'abort'; id: number }
+  /** Asks a worker that holds no lock to say `ready` again. */
+  | { type: 'ping'; id: number }
   /** One of the call's callbacks threw, so its stand-in must throw too. */
   | { type: 'interrupt'; id: number };
 
-/** An object's read-only properties. They come with every reply, so that the page can read them without waiting. */
+/** An object's read-only properties. Their changes come with every reply, so that the page reads them at once. */
 export type State = Record<string, unknown>;
+
+/** Put before the name of a list that has grown in place, whose value is then just the new items. */
+export const APPENDED = '+';
+
+export function applyChanges(state: State, changes: State): void {
+  for (const [name, value] of Object.entries(changes)) {
+    if (!name.startsWith(APPENDED)) state[name] = value;
+    else for (const item of value as unknown[]) (state[name.slice(1)] as unknown[]).push(item);
+  }
+}
 
 export type ToPage =
   /** `lock` names a Web Lock that the worker holds for as long as it lives. */

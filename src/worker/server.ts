@@ -3,7 +3,7 @@
 import { adoptCopies, freeCopy } from '../data/copies.js';
 import { HomegradError } from '../errors.js';
 import { buffersOf } from './pack.js';
-import { type CallMessage, type ItemMessage, ROOT, type State, type ToPage } from './protocol.js';
+import { APPENDED, type CallMessage, type ItemMessage, ROOT, type State, type ToPage } from './protocol.js';
 
 type Method = (...parameters: unknown[]) => Promise<unknown>;
 
@@ -17,6 +17,8 @@ interface RunningCall {
 export class Server {
   private readonly objects = new Map<number, object>();
   private readonly running = new Map<number, RunningCall>();
+  /** Each property as the page has it, with a list's length. */
+  private readonly told = new WeakMap<object, Map<string, [unknown, number]>>();
 
   /** Each method of `root` makes an object, which lives until its `dispose` is called and shows its `properties`. */
   constructor(
@@ -59,6 +61,10 @@ export class Server {
     this.running.get(id)?.controller.abort();
   }
 
+  ping(): void {
+    this.post({ type: 'ready', lock: undefined }, []);
+  }
+
   interrupt(id: number): void {
     const call = this.running.get(id);
     if (call) call.interrupted = true;
@@ -86,10 +92,21 @@ export class Server {
     return call;
   }
 
+  /** What the page has not been told yet. A property is replaced whole, unless it is a list that grows. */
   private stateOf(object: object | undefined): State {
-    return object
-      ? Object.fromEntries(this.properties.map((name) => [name, Reflect.get(object, name) as unknown]))
-      : {};
+    const changes: State = {};
+    if (!object) return changes;
+    const told = this.told.get(object) ?? new Map<string, [unknown, number]>();
+    this.told.set(object, told);
+    for (const name of this.properties) {
+      const value: unknown = Reflect.get(object, name);
+      const items: unknown[] = Array.isArray(value) ? value : [];
+      const [before, length = 0] = told.get(name) ?? [];
+      if (value !== before) changes[name] = value;
+      else if (items.length > length) changes[APPENDED + name] = items.slice(length);
+      told.set(name, [value, items.length]);
+    }
+    return changes;
   }
 }
 

@@ -5,6 +5,9 @@ import { prepareCore } from '../core/load.js';
 import { spawn } from '../core/spawn.js';
 import type { ToPage, ToWorker } from './protocol.js';
 
+/** A worker that is killed before it holds its lock says nothing at all. */
+const START_MILLISECONDS = 60_000;
+
 export interface StartedWorker {
   worker: Worker;
   lock: string | undefined;
@@ -26,7 +29,9 @@ export async function startWorker(): Promise<StartedWorker | undefined> {
 }
 
 function whenReady(worker: Worker): Promise<string | undefined> {
-  return new Promise((resolve, reject) => {
+  let timer: ReturnType<typeof setTimeout>;
+  return new Promise<string | undefined>((resolve, reject) => {
+    timer = setTimeout(reject, START_MILLISECONDS, new Error('the worker did not answer'));
     worker.onmessage = ({ data }: MessageEvent<ToPage>) => {
       if (data.type === 'ready') resolve(data.lock);
     };
@@ -34,5 +39,7 @@ function whenReady(worker: Worker): Promise<string | undefined> {
       event.preventDefault();
       reject(new Error('the worker did not start'));
     };
+  }).finally(() => {
+    clearTimeout(timer);
   });
 }

@@ -1,6 +1,7 @@
 // Calls across the worker's boundary, with both ends in this thread and a MessageChannel between them.
 
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { test } from 'node:test';
 import { setImmediate as nextTask } from 'node:timers/promises';
 
@@ -111,4 +112,18 @@ test('a worker that fails rejects its pending calls and later ones', async (t) =
   worker.onerror({ message: 'out of memory', preventDefault() {} });
   await assert.rejects(pending, { code: 'deviceLost', message: /out of memory/ });
   await assert.rejects(call('hang'), { code: 'deviceLost' });
+});
+
+test('without a lock, a silent worker is given up after a minute, and one that answers is not', async (t) => {
+  const { worker, call } = await connect(t, { hang: () => new Promise(() => undefined), echo: async () => 1 });
+  t.mock.timers.enable({ apis: ['setInterval'] });
+  const pending = call('hang');
+  for (let halves = 0; halves < 5; halves++) {
+    t.mock.timers.tick(30_000);
+    await once(worker, 'message');
+  }
+  assert.equal(await call('echo'), 1);
+  worker.terminate();
+  t.mock.timers.tick(60_000);
+  await assert.rejects(pending, { code: 'deviceLost', message: /no sign of life for 60 seconds/ });
 });

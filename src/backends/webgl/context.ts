@@ -16,11 +16,17 @@ const ATTRIBUTES: WebGLContextAttributes = {
 /** Covers the viewport with no seam, which two triangles would have. */
 const TRIANGLE = [-1, -1, 3, -1, -1, 3];
 
+/** Lost contexts that still have models. The browser may restore one, even when it will not make another. */
+const awaitingRestoration = new Set<Context>();
+
+/** What a Context has once its successor has the restored original, where the old objects would cause errors. */
+const INERT = new Proxy({}, { get: () => () => null }) as WebGL2RenderingContext;
+
 export class Context {
   /** The calls that both versions have. */
-  readonly gl: WebGLRenderingContext;
+  gl: WebGLRenderingContext;
   /** The same context, if it is WebGL 2. */
-  readonly gl2: WebGL2RenderingContext | undefined;
+  gl2: WebGL2RenderingContext | undefined;
   readonly renderer: string;
   readonly software: boolean;
   /** Sets the bound framebuffer's colour attachments; missing where there can be only one. */
@@ -28,6 +34,7 @@ export class Context {
   readonly parallelCompile: KHR_parallel_shader_compile | null;
 
   private failure: string | undefined;
+  private isReleased = false;
   private program: WebGLProgram | null = null;
   private framebuffer: WebGLFramebuffer | null = null;
   private x = 0;
@@ -38,7 +45,7 @@ export class Context {
   private readonly units: (WebGLTexture | null)[] = [];
 
   constructor(readonly backend: WebGlBackend) {
-    const gl = createContext(backend);
+    const gl = Context.takeRestored(backend) ?? createContext(backend);
     if (!gl) throw new GpuRefusal(`there is no ${backend} context ${'WorkerGlobalScope' in globalThis ? 'in this worker' : 'here'}`);
     this.gl = gl;
     this.gl2 = backend === 'webgl2' ? (gl as WebGL2RenderingContext) : undefined;
@@ -48,6 +55,7 @@ export class Context {
     const extension = this.gl2 ? null : gl.getExtension('WEBGL_draw_buffers');
     this.drawBuffers = this.gl2?.drawBuffers.bind(gl) ?? extension?.drawBuffersWEBGL.bind(extension);
 
+    gl.canvas.addEventListener('webglcontextlost', this.onLoss, { once: true });
     gl.disable(gl.DITHER);
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(TRIANGLE), gl.STATIC_DRAW);
@@ -64,8 +72,7 @@ export class Context {
   /** Does not stall. */
   requireAlive(): void {
     if (!this.lost) return;
-    const cure = 'create the model again, or load a saved copy';
-    throw new HomegradError('deviceLost', `${this.backend} stopped because ${this.failure ?? ''}; ${cure}`);
+    throw new HomegradError('deviceLost', `${this.backend} stopped because ${this.failure ?? ''}; try again`);
   }
 
   /** Stalls. A failed call throws nothing and writes nothing, so after any error no texture can be trusted. */
@@ -121,6 +128,29 @@ export class Context {
   release(): void {
     if (!this.gl.isContextLost()) this.gl.getExtension('WEBGL_lose_context')?.loseContext();
     this.failure ??= 'its last model was disposed of';
+    this.isReleased = true;
+    awaitingRestoration.delete(this);
+  }
+
+  private readonly onLoss = (event: Event): void => {
+    this.failure ??= 'its context was lost';
+    if (this.isReleased) return;
+    // Without this, a browser never restores the context.
+    event.preventDefault();
+    awaitingRestoration.add(this);
+    const giveBackIfUnwanted = (): void => {
+      if (this.isReleased) this.release();
+    };
+    this.gl.canvas.addEventListener('webglcontextrestored', giveBackIfUnwanted, { once: true });
+  };
+
+  private static takeRestored(backend: WebGlBackend): WebGLRenderingContext | undefined {
+    const old = [...awaitingRestoration].find((each) => each.backend === backend && !each.gl.isContextLost());
+    if (!old) return undefined;
+    const { gl } = old;
+    awaitingRestoration.delete(old);
+    [old.gl, old.gl2] = [INERT, old.gl2 && INERT];
+    return gl;
   }
 }
 

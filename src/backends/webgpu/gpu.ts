@@ -77,8 +77,7 @@ export class Gpu {
   /** Gives the device up, for every model, and returns the error to throw. */
   lose(why: string): HomegradError {
     this.failure ??= why;
-    const cure = 'create the model again, or load a saved copy';
-    return new HomegradError('deviceLost', `webgpu stopped because ${this.failure}; ${cure}`);
+    return new HomegradError('deviceLost', `webgpu stopped because ${this.failure}; try again`);
   }
 
   /** Makes the calls of `work` now. A call that fails throws nothing and does nothing; `fault` tells of it later. */
