@@ -68,7 +68,7 @@ class DigitsScreen {
   /** Moves the network, with all that it has learned. If the back end is not to be had, the old one stays. */
   private async changeBackend(): Promise<void> {
     const options = { backend: this.panel.backend };
-    // A model whose device is lost cannot be saved, and must not hold the page to that device.
+    // A model whose worker has died cannot be saved, and must not hold the page to its back end.
     const file = this.current?.trained ? await this.current.model.save().catch(() => undefined) : undefined;
     try {
       await this.replaceModel(await (file ? loadModel(file, options) : createModel(SPEC, options)), file !== undefined);
