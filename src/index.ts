@@ -2,6 +2,7 @@
 
 export type * from './api/device.js';
 export { createModel, inspectDevice, loadModel } from './api/model.js';
+export type * from './api/doctor.js';
 export type * from './api/profile.js';
 export type * from './api/results.js';
 export type * from './api/spec.js';
@@ -13,3 +14,5 @@ export type { Operand, ReduceOptions, Size, Traced } from './custom/traced.js';
 export { readIdx } from './data/idx.js';
 export type { FileSource } from './data/source.js';
 export { type ErrorCode, HomegradError } from './errors.js';
+export { exportOnnx, type OnnxOptions } from './exchange/onnx.js';
+export { importPyTorch, type PyTorchImport, type PyTorchOptions } from './exchange/pytorch.js';

@@ -11,6 +11,8 @@ export async function start({ backend, workload: { spec, batchSize, learningRate
   await model.setWeights(weights);
   /** @type {import('homegrad').FitOptions} */
   const settings = { optimizer: { type: 'adam', learningRate }, batchSize, shuffle: false };
+  // The doctor needs snapshots to go back to.
+  settings.doctor = options?.experimental?.snapshots;
 
   return {
     async stage(data, epochs) {

@@ -1,6 +1,7 @@
 // The suites, in the order that they run and are shown.
 
 import { ablations } from './ablations.mjs';
+import { doctor } from './doctor.mjs';
 import { matmul } from './matmul.mjs';
 import { native } from './native.mjs';
 import { rows } from './rows.mjs';
@@ -9,4 +10,4 @@ import { steps, untuned } from './steps.mjs';
 import { threads } from './threads.mjs';
 
 /** @type {Record<string, import('./suite.mjs').Suite>} */
-export const SUITES = { steps, native, matmul, threads, untuned, startup, download, rows, ablations };
+export const SUITES = { steps, native, matmul, threads, untuned, startup, download, rows, doctor, ablations };

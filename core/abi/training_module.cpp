@@ -10,6 +10,7 @@
 #include "abi/self_test.h"
 #include "base/crc.h"
 #include "compile/compile.h"
+#include "doctor/chart.h"
 #include "formats/model_file.h"
 #include "train/choice.h"
 #include "train/freeze.h"
@@ -291,6 +292,8 @@ Json withMetrics(Json json, const Tally& tally, const Loss& loss) {
 /// The `Report` of src/engine/core.ts.
 Message toMessage(const Report& report, const Job& job, const Loss& loss) {
   Json reply = Json::object({{"next", kNextNames[static_cast<size_t>(job.next())]}});
+  if (!job.monitor().isCalm()) reply.set("isWild", true);
+  if (!job.monitor().symptoms().keys().empty()) reply.set("symptoms", job.monitor().symptoms());
   if (const auto& progress = report.progress) {
     const Json position = Json::object({{"epoch", progress->epoch},
                                         {"step", progress->step},
@@ -341,6 +344,10 @@ Result<Message> rollBack(Session& session, const Message& request) {
   const auto& position = session.keptPosition;
   if (position && request.json["withFit"].boolean()) session.jobs.at("fit").seek(session.model, *position);
   return Message{};
+}
+
+Result<Message> chart(Session& session, const Message& request) {
+  return chartOf(session.model, session.jobOf(request), request.json["nextBatch"].boolean());
 }
 
 Result<Message> budgetTrial(Session& session, const Message& request) {
@@ -395,6 +402,7 @@ constexpr std::array kCommands{
     Command{"relocate", relocate},
     Command{"keep", keep},
     Command{"rollBack", rollBack},
+    Command{"chart", chart},
     Command{"trialBudget", budgetTrial},
     Command{"displaces", comparePaces},
     Command{"predictsOnWasm", routePrediction},

@@ -8,7 +8,7 @@
 namespace hg {
 
 /// What a stream of numbers is for. Saved models depend on these values, so they never change.
-enum class RandomUse : uint8_t { weights = 1, shuffle = 2, split = 3, layers = 16, streams = 17 };
+enum class RandomUse : uint8_t { weights = 1, shuffle = 2, split = 3, doctor = 4, layers = 16, streams = 17 };
 
 /// SplitMix64. Each (seed, use, index) is a stream of its own, so no generator's state needs saving.
 class Random {

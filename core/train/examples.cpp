@@ -28,13 +28,17 @@ Result<> Examples::spread(const Recipe& recipe, const Target& target) {
   return {};
 }
 
-Result<> Examples::scan(const Network& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow) {
+Result<> Examples::scan(const Network& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow,
+                        Monitor* monitor) {
   if (tensor == "x") {
     if (network.vocabulary > 0) return checkIds(network.vocabulary, x, bytes, firstRow);
     return checkFinite(bytes, int64_t{firstRow} * x.columns(), x.columns(), "x", "invalidData");
   }
   if (tensor == "y") {
     const std::vector<float> values = HG_TRY(readTargets(network, y, bytes, firstRow));
+    if (monitor != nullptr) {
+      monitor->noteTargets(network.loss, values, std::span(weights).subspan(weights.empty() ? 0 : firstRow));
+    }
     if (keepsTargets) targets.insert(targets.end(), values.begin(), values.end());
   } else {
     weights = HG_TRY(readSampleWeights(sampleWeights, bytes));

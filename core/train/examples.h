@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "doctor/monitor.h"
 #include "train/pages.h"
 #include "train/settings.h"
 #include "train/tensors.h"
@@ -36,7 +37,9 @@ struct Examples {
   /// Whether the values of x need scan(). Any integer is a valid input, except as a token id.
   bool scansInputs(const Network& network) const { return x.type == ArrayType::float32 || network.vocabulary > 0; }
   /// Checks rows of the tensor with the given name. Those of y must come in order, and the sample weights at once.
-  Result<> scan(const Network& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow);
+  /// A `monitor` is shown the targets.
+  Result<> scan(const Network& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow,
+                Monitor* monitor = nullptr);
 };
 
 /// Row numbers, each list in ascending order.

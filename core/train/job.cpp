@@ -78,7 +78,8 @@ Result<> Job::checkRows(const Network& network, Role role) const {
 
 Result<> Job::scan(const Network& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes,
                    int first) {
-  return locate(role, examples_[static_cast<size_t>(role)].scan(network, tensor, bytes, first));
+  Monitor* monitor = settings_.isWatched && role == Role::main ? &monitor_ : nullptr;
+  return locate(role, examples_[static_cast<size_t>(role)].scan(network, tensor, bytes, first, monitor));
 }
 
 Result<int> Job::mainBatch(const Network& network) const {
@@ -134,6 +135,7 @@ Result<> Job::stage(const Model& model) {
   main.classWeights = recipe.classWeights;
   main.position = 0;
   stagedChunks_ = chunks_;
+  monitor_.begin(network.loss, recipe.classWeights, totalSteps(), model.step == 0);
   const Next ifEmpty = settings_.streamed ? Next::data : Next::done;
   next_ = rows_.empty() ? ifEmpty : Next::run;
   return {};
@@ -175,7 +177,8 @@ Position Job::position() const {
           .rows = {sweeps_[0].position, sweeps_[1].position},
           .totals = {sweeps_[0].total, sweeps_[1].total},
           .schedule = settings_.schedule,
-          .earlyStopping = settings_.earlyStopping};
+          .earlyStopping = settings_.earlyStopping,
+          .monitor = monitor_};
 }
 
 void Job::seek(const Model& model, const Position& position) {
@@ -192,6 +195,7 @@ void Job::seek(const Model& model, const Position& position) {
   }
   settings_.schedule = position.schedule;
   settings_.earlyStopping = position.earlyStopping;
+  monitor_ = position.monitor;
   settings_.optimizer = model.optimizer;
   orderRows(model);
 }
@@ -257,6 +261,9 @@ Report Job::finish(Model& model, std::span<const float> log, std::span<const flo
     model.step += plannedSteps_;
     if (epochSteps_ == 0) model.epochs += 1;
   }
+  for (int i = 0; settings_.isWatched && i < plannedSteps_; ++i) {
+    monitor_.noteStep(stepsDone_ + i + 1, log[i * kLogColumns]);
+  }
   stepsDone_ += plannedSteps_;
   epochSteps_ += plannedSteps_;
   report.progress = {epochsDone_ + 1, stepsDone_, plannedRate_, tally};
@@ -290,6 +297,12 @@ void Job::endEpoch(Report& report) {
   }
   epochSteps_ = 0;
   chunks_ = 0;
+
+  if (settings_.isWatched) {
+    monitor_.noteEpoch(epochsDone_, epoch.tally, settings_.isSampled);
+    // Early stopping is the cure for what a validation loss can show.
+    if (epoch.validation && !settings_.earlyStopping) monitor_.noteValidation(epoch.validation->loss());
+  }
 
   const Tally& watched = epoch.validation ? *epoch.validation : epoch.tally;
   settings_.schedule.endEpoch(epochsDone_, watched);

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "doctor/monitor.h"
 #include "train/examples.h"
 #include "train/model.h"
 #include "train/settings.h"
@@ -59,6 +60,7 @@ struct Position {
   std::array<Tally, 2> totals = {};
   Schedule schedule;
   std::optional<EarlyStopping> earlyStopping;
+  Monitor monitor = {};
 };
 
 class Job {
@@ -106,6 +108,9 @@ class Job {
   const Step& step(Role role = Role::main) const { return sweeps_[static_cast<size_t>(role)].step; }
   /// The role of the next run.
   Role role() const { return next_ == Next::validate ? Role::validation : Role::main; }
+  /// The rows that the main sweep goes through, once it is staged.
+  const std::vector<int>& rows() const { return rows_; }
+  const Monitor& monitor() const { return monitor_; }
   /// Zero for a stream.
   int64_t totalSteps() const;
   /// With early stopping, the best epoch so far; otherwise zero.
@@ -131,6 +136,7 @@ class Job {
   /// The main sweep's rows, before they are shuffled.
   std::vector<int> rows_;
   std::vector<float> predictions_;
+  Monitor monitor_;
 
   Next next_ = Next::data;
   int epochsDone_ = 0;

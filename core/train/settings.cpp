@@ -66,8 +66,11 @@ Result<> readFit(Options& options, Settings& settings, const Model& model) {
   if (options.has("earlyStopping")) {
     settings.earlyStopping = HG_TRY(EarlyStopping::parse(options.raw("earlyStopping"), loss));
   }
+  settings.isWatched = options.flag("doctor", true);
+  settings.isSampled = settings.streamed || model.network.isRandom;
   // These stay with the host, but a misspelling should still find them.
-  for (const char* name : {"onProgress", "onEpoch", "signal"}) options.has(name);
+  for (const char* name : {"onProgress", "onEpoch", "onFinding", "signal"}) options.has(name);
+  options.flag("resume", false);
   HG_TRY(options.finish());
   if (!recipe.classWeights.empty()) HG_TRY(checkClassWeights(options, recipe.classWeights, loss));
   return checkSomethingLearns(options, model.network);
@@ -88,6 +91,8 @@ Result<Experimental> parseExperimental(const Json& json) {
                                   .packing = options.flag("packing", true),
                                   .tiling = options.flag("tiling", true),
                                   .tuneNow = options.flag("tuneNow", false)};
+  // The host acts on this.
+  options.flag("snapshots", true);
   HG_TRY(options.finish());
   return experimental;
 }
@@ -103,7 +108,9 @@ Result<ModelSettings> parseModelSettings(const Json& json) {
   if (options.has("seed")) settings.seed = static_cast<uint64_t>(options.number("seed", Range::whole(0)));
   if (options.has("experimental")) settings.experimental = HG_TRY(parseExperimental(options.raw("experimental")));
   settings.tunes = options.flag("tune", true) && (!options.has("experimental") || settings.experimental.tuneNow);
-  // The host acts on these two.
+  // The host acts on these.
+  options.has("labels");
+  options.has("preprocessing");
   options.flag("worker", true);
   options.number("threads", Range::whole(1), 1);
   HG_TRY(options.finish());

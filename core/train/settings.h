@@ -50,6 +50,9 @@ struct Settings {
   bool validates = false;
   /// The share of the rows to validate on; zero if the validation data is given apart.
   double holdOut = 0;
+  /// fit: whether the doctor watches, and whether dropout or a stream makes an epoch's loss vary by itself.
+  bool isWatched = false;
+  bool isSampled = false;
   /// evaluate: whether to give more than the loss and accuracy.
   bool details = false;
   /// predict: the layer whose output is wanted.

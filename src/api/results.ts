@@ -1,5 +1,6 @@
 // The public types of what a model reports: progress, metrics and its summary.
 
+import type { Finding } from './doctor.js';
 import type { Backend } from './types.js';
 
 /** How well a model does on some data. */
@@ -77,6 +78,8 @@ export interface FitResult {
   history: EpochMetrics[];
   /** With `earlyStopping`, the epoch that did best. */
   bestEpoch?: number;
+  /** What the doctor found. If one has the symptom `diverged`, training stopped there. */
+  findings: Finding[];
 }
 
 /** One layer of a summary. A layer that holds others counts only what it adds to them. */

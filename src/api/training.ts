@@ -1,6 +1,7 @@
 // The public types that say how a model trains: losses, optimisers, schedules and the options of fit.
 
 import type { CustomLoss } from '../custom/format.js';
+import type { Finding } from './doctor.js';
 import type { EpochMetrics, ModelEvent, Progress } from './results.js';
 import type { Dataset } from './types.js';
 
@@ -143,6 +144,10 @@ export interface FitOptions {
   onEpoch?: (metrics: EpochMetrics) => void;
   /** Called when the fit has been rolled back, after a lost GPU or a lack of memory there. */
   onEvent?: (event: ModelEvent) => void;
+  /** Whether the doctor watches the loss, and stops a fit that diverges. Default: true. */
+  doctor?: boolean;
+  /** Called with each of the doctor's findings as it is made. */
+  onFinding?: (finding: Finding) => void;
   /** Aborting rejects the call with the code `aborted`, and keeps the finished steps. */
   signal?: AbortSignal;
 }

@@ -1,5 +1,6 @@
 // The public types. Specs and options are plain JSON, and the core checks them when they are used.
 
+import type * as doctor from './doctor.js';
 import type { Profile } from './profile.js';
 import type { DetailedMetrics, EpochMetrics, FitResult, Metrics, ModelEvent, Progress, Summary } from './results.js';
 import type { Layer } from './spec.js';
@@ -98,6 +99,8 @@ export interface ModelOptions {
     tiling?: boolean;
     /** True turns `tune` back on, and has a `fit` tune after its first run whatever that costs. */
     tuneNow?: boolean;
+    /** False takes no snapshots, so nothing can be rolled back. A `fit` then needs `doctor: false`. */
+    snapshots?: boolean;
   };
 }
 
@@ -162,6 +165,12 @@ export interface Model {
   profile(data: Dataset, options?: FitOptions): Promise<Profile>;
   /** The gradient of the training loss for each trainable weight, with the data as one batch. It changes nothing. */
   getGradients(data: Dataset): Promise<Record<string, FloatTensor>>;
+  /** Each layer's activations, gradients and weights on a sample of the data, also during a `fit`. It changes nothing. */
+  examine(data: Dataset, options?: doctor.ExamineOptions): Promise<doctor.Examination>;
+  /** Compares each weight's gradient with finite differences, on the back end in use. It changes nothing. */
+  checkGradients(data: Dataset, options?: doctor.GradientCheckOptions): Promise<doctor.GradientCheck>;
+  /** Trains a copy of the model while the rate rises, and suggests one. It changes nothing. */
+  findLearningRate(data: Dataset, options?: doctor.LearningRateOptions): Promise<doctor.LearningRateSearch>;
 
   /** A copy of each weight, under `<layer name>.weight` and `<layer name>.bias`. */
   getWeights(): Promise<Record<string, FloatTensor>>;

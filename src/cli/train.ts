@@ -5,14 +5,17 @@ import {
   createModel,
   type Dataset,
   type EpochMetrics,
+  type Finding,
   type FitOptions,
   HomegradError,
   type Model,
   type Progress,
 } from '../index.js';
+import { openCheckpoint, resumedModel } from './checkpoint.js';
 import { defineCommand } from './command.js';
 import { loadDataset, rowCount, shapedFor } from './data.js';
 import { at, Failure } from './failure.js';
+import { describeFinding } from './findings.js';
 import { backendFlag, integerFlag, jsonFlag, positiveFlag, precisionFlag, textFlag, threadsFlag } from './flags.js';
 import { prepareModelFile } from './model-file.js';
 import { describeProfile } from './profile.js';
@@ -21,45 +24,32 @@ import { count, describeMetrics, note, print, ProgressBar } from './terminal.js'
 
 interface Run {
   history: EpochMetrics[];
+  findings: Finding[];
   steps: number;
   /** The signal that cut the run short, if any. */
   interruption?: NodeJS.Signals;
 }
 
-/** Rebuilds each epoch's metrics from the progress reports, since an interrupted `fit` gives no history. */
-function epochTracker(rows: number, batchSize: number): (progress: Progress) => EpochMetrics | undefined {
-  const stepsPerEpoch = Math.ceil(rows / batchSize);
-  let sums = { rows: 0, loss: 0, correct: 0 };
-  return ({ epoch, step, loss, accuracy }) => {
-    const seen = Math.min(rows, (step - (epoch - 1) * stepsPerEpoch) * batchSize);
-    const added = seen - sums.rows;
-    sums = { rows: seen, loss: sums.loss + loss * added, correct: sums.correct + (accuracy ?? 0) * added };
-    if (seen < rows) return undefined;
-    const metrics = { epoch, loss: sums.loss / rows, ...(accuracy !== undefined && { accuracy: sums.correct / rows }) };
-    sums = { rows: 0, loss: 0, correct: 0 };
-    return metrics;
-  };
-}
-
 async function fitWithProgress(
-  model: Model,
+  model: Pick<Model, 'fit'>,
   data: Dataset,
   options: FitOptions & { epochs: number; batchSize: number },
 ): Promise<Run> {
-  const run: Run = { history: [], steps: 0 };
+  const run: Run = { history: [], findings: [], steps: 0 };
   const bar = new ProgressBar(options.epochs);
-  const track = epochTracker(rowCount(data.x), options.batchSize);
+  const onEpoch = (metrics: EpochMetrics): void => {
+    run.history.push(metrics);
+    bar.finishEpoch(metrics);
+  };
   const onProgress = (progress: Progress): void => {
     run.steps = progress.step;
-    if (!Number.isFinite(progress.loss)) {
-      controller.abort(new Failure(`the loss became ${progress.loss} by step ${run.steps}; lower --learning-rate`));
-    }
-    const finished = track(progress);
-    if (finished) {
-      run.history.push(finished);
-      bar.finishEpoch(finished);
-    }
     bar.update(progress);
+  };
+
+  const onFinding = (finding: Finding): void => {
+    run.findings.push(finding);
+    bar.clear();
+    note(describeFinding(finding));
   };
 
   // The handlers stay while the model is saved: npm and npx pass one Ctrl-C on as a second signal.
@@ -72,13 +62,15 @@ async function fitWithProgress(
   }
 
   try {
-    run.history = (await model.fit(data, { ...options, onProgress, signal: controller.signal })).history;
+    run.history = (await model.fit(data, { ...options, onProgress, onEpoch, onFinding, signal: controller.signal })).history;
   } catch (error) {
     if (!(error instanceof HomegradError && error.code === 'aborted')) throw error;
   } finally {
     bar.clear();
   }
-  if (controller.signal.reason instanceof Failure) throw controller.signal.reason;
+  if (run.findings.some(({ symptom }) => symptom === 'diverged')) {
+    throw new Failure('training diverged, so no model was saved');
+  }
   return run;
 }
 
@@ -98,6 +90,8 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
     precision: precisionFlag,
     threads: threadsFlag,
     out: textFlag('MODEL', 'where to save the model', 'model.safetensors'),
+    checkpoint: { ...textFlag('PATH', 'save to PATH.safetensors during training, and go on from it if it exists', ''), fallback: undefined },
+    'checkpoint-every': integerFlag('seconds between two checkpoints', 10, 0),
     profile: { help: 'time one training step by kernel and by stage, and train nothing', fallback: false },
     json: jsonFlag,
   },
@@ -109,9 +103,11 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
     const inputs = PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files];
     const save = flags.profile ? undefined : await prepareModelFile(out, inputs);
     const rows = rowCount(data.x);
-    const model = await at(choice, () =>
-      createModel(specFor(data), { backend, precision, threads: flags.threads, seed }),
-    );
+    const kept = save && flags.checkpoint ? await openCheckpoint(flags.checkpoint, flags['checkpoint-every'], out) : undefined;
+    const spec = await at(choice, () => Promise.resolve(specFor(data)));
+    const modelOptions = { backend, precision, threads: flags.threads, seed };
+    const model = (kept && (await resumedModel(kept, spec, modelOptions))) ?? (await at(choice, () => createModel(spec, modelOptions)));
+    const trainer = kept ? { fit: kept.fit.bind(kept, model) } : model;
     try {
       note(`${save ? 'Training' : 'Profiling'} ${choice} on ${count(rows, 'example')}, on ${model.backend}`);
       if (model.precision !== precision)
@@ -123,7 +119,7 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
         const profile = await at(DATA, () => model.profile(shaped, options));
         return await print(json ? JSON.stringify(profile) : describeProfile(profile));
       }
-      const { history, steps, interruption } = await at(DATA, () => fitWithProgress(model, shaped, options));
+      const { history, findings, steps, interruption } = await at(DATA, () => fitWithProgress(trainer, shaped, options));
       const seconds = (performance.now() - began) / 1000;
 
       if (interruption) {
@@ -143,7 +139,7 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
           loss: last?.loss,
           accuracy: last?.accuracy,
         };
-        await print(JSON.stringify({ model: out, backend: model.backend, seed, rows, ...outcome, history }));
+        await print(JSON.stringify({ model: out, backend: model.backend, seed, rows, ...outcome, history, findings }));
       } else {
         const outcome = last && !interrupted ? `training ${describeMetrics(last)}` : 'interrupted';
         await print(`Saved ${out} after ${count(steps, 'step')} in ${seconds.toFixed(1)} s: ${outcome}`);

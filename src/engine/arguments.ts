@@ -75,12 +75,13 @@ export function copyDataset(data: unknown): { copy: unknown; bytes: number } {
 /** Whether the file is to be resumable. */
 export function readSaveOptions(options: unknown): boolean {
   const { resumable = false, ...others } = (options ?? {}) as { resumable?: unknown };
-  if (classOf(options) === 'Object' && typeof resumable === 'boolean' && Object.keys(others).length === 0) return resumable;
+  if (classOf(options) === 'Object' && typeof resumable === 'boolean' && Object.keys(others).length === 0)
+    return resumable;
   throw new HomegradError('invalidOption', 'save options: expects { resumable } or nothing; the bytes are its result');
 }
 
 /** The options of fit that stay with the host, and the rest as JSON. */
-export interface FitArguments extends Pick<FitOptions, 'onProgress' | 'onEpoch' | 'onEvent' | 'signal'> {
+export interface FitArguments extends Pick<FitOptions, 'onProgress' | 'onEpoch' | 'onEvent' | 'onFinding' | 'signal'> {
   /** Validation data, as opposed to a share to hold out. */
   validation?: object;
   json: unknown;
@@ -91,8 +92,8 @@ export function splitFitOptions(options: unknown = {}): FitArguments {
   if (ArrayBuffer.isView(memberOf(options, 'data'))) {
     throw new HomegradError('invalidOption', 'fit options: expects options, but got a tensor; call fit({ x, y })');
   }
-  const { onProgress, onEpoch, onEvent, signal, ...rest } = options as FitOptions;
-  for (const [name, callback] of Object.entries({ onProgress, onEpoch, onEvent })) {
+  const { onProgress, onEpoch, onEvent, onFinding, signal, ...rest } = options as FitOptions;
+  for (const [name, callback] of Object.entries({ onProgress, onEpoch, onEvent, onFinding })) {
     if (callback === undefined || typeof callback === 'function') continue;
     throw new HomegradError('invalidOption', `fit options: ${name} must be a function, but got ${classOf(callback)}`);
   }
@@ -103,5 +104,5 @@ export function splitFitOptions(options: unknown = {}): FitArguments {
   const given: unknown = rest.validation;
   const validation = typeof given === 'object' && given ? given : undefined;
   const json = plain(validation ? { ...rest, validation: {} } : rest, 'fit options', 'invalidOption');
-  return { onProgress, onEpoch, onEvent, signal, validation, json };
+  return { onProgress, onEpoch, onEvent, onFinding, signal, validation, json };
 }

@@ -1,5 +1,6 @@
 // The commands of the training module, typed. core/abi/training_module.cpp is the other side.
 
+import type { Evidence, Symptom } from '../api/doctor.js';
 import type { DetailedMetrics, Progress, Summary } from '../api/results.js';
 import type { Backend, ModelSpec } from '../api/types.js';
 import type { Layout, Program, Target } from '../backends/program.js';
@@ -57,6 +58,9 @@ export interface JobPlan extends Partial<SlotPlan> {
 /** What follows from a run. Its figures are text where they are NaN or infinite: see `withNumbers`. */
 export interface Report {
   next: Next;
+  /** What core/doctor/monitor.h has seen so far, and whether the loss is far above where it began. */
+  symptoms?: Partial<Record<Symptom, Evidence>>;
+  isWild?: boolean;
   progress?: Omit<Progress, 'examplesPerSecond' | 'msPerStep'>;
   /** An epoch that has ended. `best` is zero without early stopping. */
   epoch?: { number: number; metrics: DetailedMetrics; best: number; keepWeights: boolean; restoreWeights: boolean };
@@ -114,6 +118,8 @@ interface Replies {
   finishRun: Report;
   endStream: Report;
   endJob: null;
+  /** For the doctor's module alone. */
+  chart: unknown;
   keep: null;
   rollBack: null;
   relocate: Record<Role, DataPlan> & { sweeps: SweepPlan[] };

@@ -5,6 +5,7 @@ import type { FitResult, ModelEvent } from '../api/results.js';
 import { nextTask } from '../backends/tasks.js';
 import { freeUploaded } from '../data/copies.js';
 import { isStream } from '../data/stream.js';
+import { type Refuge, Rounds } from '../doctor/rounds.js';
 import { HomegradError } from '../errors.js';
 import { type FitArguments, memberOf } from './arguments.js';
 import type { Choice } from './choice.js';
@@ -81,7 +82,9 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   const feed = isStream(data) ? new Feed(data, pace, check, snapshots) : undefined;
   let tuning = new Tuning(inTurn, pace, check);
   const scout = host.choice.scout();
-  const result: FitResult = resumed ? plan.resultOf(resumed) : { history: [] };
+  const result: FitResult = resumed ? plan.resultOf(resumed) : { history: [], findings: [] };
+  const rounds = new Rounds(result.findings, options.onFinding);
+  let best: Refuge['best'];
   const events: ModelEvent[] = [];
   const reported = { steps: 0, epochs: result.history.length };
   let started: Job | undefined;
@@ -166,6 +169,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     const outcome = await onDevice(async () => {
       if (!item.done) await take(job, item.value);
       const ending = note(job, item.done ? await job.endStream() : {});
+      await rounds.attend(job);
       if (job.next === 'run') place.data = keeps ? item.value : undefined;
       from.accept();
       await secureStart(job);
@@ -178,6 +182,13 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     return outcome;
   };
 
+  /** Goes back to the last snapshot on the same device. */
+  const rollBack = async (job: Job): Promise<number> => {
+    const step = await snapshots.rollBack(job.engine);
+    if (kept) job.seek((place = { ...kept }));
+    return step;
+  };
+
   const advance = async (job: Job): Promise<Outcome> => {
     if (feed && job.next === 'data') return nextChunk(job, feed);
     while (job.next === 'run' && pace.holds) {
@@ -187,8 +198,19 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     const single = job.next === 'run' && pace.stepping;
     const outcome = await onDevice(async (engine) => {
       const begin = performance.now();
-      const ran = note(job, await job.run(single));
+      const ran = await job.run(single);
+      snapshots.isWild = job.isWild;
+      // In the same turn, so that no other call meets the spoilt weights.
+      if (job.symptoms.diverged) {
+        await rounds.stop(job, job.symptoms.diverged, { rollBack: () => rollBack(job), canReplay: !feed, best });
+        return {};
+      }
+      note(job, ran);
+      if (ran.epoch?.keepWeights && job.bestWeights && !job.isWild) {
+        best = { epoch: ran.epoch.number, weights: job.bestWeights };
+      }
       snapshots.count(performance.now() - begin);
+      await rounds.attend(job);
       if (single && canBeLost(engine)) await snapshots.take(engine, { verifies: true });
       return ran;
     });
@@ -204,6 +226,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
       // A GPU may need the data again.
       if (!feed && !scout?.watches(job) && !canBeLost(job.engine)) [data, validation].forEach(freeUploaded);
       const { progress, epoch } = await advance(job);
+      if (rounds.hasStopped) break;
       // Steps that are taken again after a rollback have been reported.
       const isNew = progress !== undefined && progress.step > reported.steps;
       if (isNew) {
@@ -232,6 +255,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
       reported.epochs++;
       onEpoch?.(metrics);
     }
+    rounds.report();
   };
 
   signal?.addEventListener('abort', pace.wake);
@@ -256,6 +280,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     feed?.close();
     recovery.onEvent = undefined;
     snapshots.onFitSnapshot = undefined;
+    snapshots.isWild = false;
     plan.release();
     started?.end();
     // So must the steps of a fit that was stopped. If the GPU is lost by now, the next call finds out.

@@ -53,7 +53,9 @@ export class Job {
   /** The main data set's examples, and what a run on them gives. */
   rows = 0;
   results: SweepPlan['results'] = [];
-  private readonly task: Task;
+  symptoms: NonNullable<Report['symptoms']> = {};
+  isWild = false;
+  readonly task: Task;
   readonly pages: Record<Role, Buffers> = { main: new Map(), validation: new Map() };
   private readonly sweeps = new Map<Role, Sweep>();
   /** The caller's arrays, from which another device can be filled. */
@@ -146,7 +148,7 @@ export class Job {
   seek({ next, bestWeights }: { next: Next; bestWeights?: Values }): void {
     this.engine.core.call('rollBack', { withFit: true });
     this.engine.core.call('adoptOptimizer', { task: this.task });
-    [this.next, this.bestWeights] = [next, bestWeights];
+    [this.next, this.bestWeights, this.symptoms] = [next, bestWeights, {}];
   }
 
   /** Has the core lay the job out for this engine's device. */
@@ -254,8 +256,8 @@ export class Job {
     this.engine.core.call('endJob', { task: this.task });
   }
 
-  private async follow({ next, epoch }: Report): Promise<Outcome> {
-    this.next = next;
+  private async follow({ next, epoch, symptoms = {}, isWild = false }: Report): Promise<Outcome> {
+    [this.next, this.symptoms, this.isWild] = [next, symptoms, isWild];
     if (epoch?.keepWeights) this.bestWeights = await this.engine.state.read('weights');
     if (epoch?.restoreWeights && this.bestWeights) await this.engine.state.restore(this.bestWeights);
     return { epoch: epoch && withNumbers(epoch) };

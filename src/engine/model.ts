@@ -5,6 +5,7 @@ import type { Device } from '../backends/device.js';
 import { openDevice } from '../backends/open.js';
 import { nextTask } from '../backends/tasks.js';
 import { loadCore } from '../core/load.js';
+import { visit } from '../doctor/visit.js';
 import { HomegradError } from '../errors.js';
 import { classOf, copyDataset, plain, readSaveOptions, splitFitOptions } from './arguments.js';
 import { Choice } from './choice.js';
@@ -56,6 +57,7 @@ async function open(source: object, options: unknown = {}, file?: Uint8Array): P
     else engine.state.initialize();
     const choice = new Choice(reason, backend === 'auto' ? wishes : undefined);
     const recovery = new Recovery(choice, wishes);
+    recovery.snapshots.isOff = (options as api.ModelOptions | null)?.experimental?.snapshots === false;
     await recovery.secure(engine);
     return new LocalModel(spec, choice, recovery, plan, engine);
   } catch (error) {
@@ -240,6 +242,18 @@ class LocalModel implements api.Model {
     return this.#withJob({ task: 'getGradients' }, data, collectGradients);
   }
 
+  examine(data: api.Dataset, options?: api.ExamineOptions): Promise<api.Examination> {
+    return this.#consult('examine', data, options);
+  }
+
+  checkGradients(data: api.Dataset, options?: api.GradientCheckOptions): Promise<api.GradientCheck> {
+    return this.#consult('checkGradients', data, options);
+  }
+
+  findLearningRate(data: api.Dataset, options?: api.LearningRateOptions): Promise<api.LearningRateSearch> {
+    return this.#consult('findLearningRate', data, options);
+  }
+
   getWeights(): Promise<Record<string, api.FloatTensor>> {
     return this.#export(({ state }) => state.getWeights());
   }
@@ -303,6 +317,20 @@ class LocalModel implements api.Model {
   /** A call that only reads the state, and so works even when the GPU is gone for good. */
   #export<T>(work: (engine: Engine) => Promise<T>): Promise<T> {
     return this.#turn((engine) => this.#recovery.read(engine, work, () => this.#live()));
+  }
+
+  /** Calls the doctor, with a job that only checks and holds the data. */
+  #consult<T>(reason: string, data: unknown, options: unknown = {}): Promise<T> {
+    return this.#call(async (engine) => {
+      const details = plain(options, `${reason} options`, 'invalidOption');
+      const job = new Job(engine, { task: 'evaluate', options: {} }, () => this.#live());
+      try {
+        await job.supply('main', data);
+        return await visit<T>(job, { reason, details });
+      } finally {
+        job.end();
+      }
+    });
   }
 
   /** Runs a whole job in one turn, so that no other call changes the weights in the middle of it. */

@@ -43,7 +43,7 @@ export class Programs {
   }
 
   /** The step for `key`, which stays loaded until its `users` falls again. The caller binds the `shared` buffers. */
-  async acquire(key: string, shared: ReadonlySet<string>, compile: () => Program): Promise<LoadedStep> {
+  async acquire(key: string, shared: Pick<Set<string>, 'has'>, compile: () => Program): Promise<LoadedStep> {
     const step = this.steps.get(key) ?? (await this.load(compile, shared));
     step.users++;
     this.steps.delete(key);
@@ -56,7 +56,7 @@ export class Programs {
     return step;
   }
 
-  private async load(compile: () => Program, shared: ReadonlySet<string>): Promise<LoadedStep> {
+  private async load(compile: () => Program, shared: Pick<Set<string>, 'has'>): Promise<LoadedStep> {
     const start = performance.now();
     const program = compile();
     const compileMs = performance.now() - start;

@@ -27,6 +27,10 @@ export class Snapshots {
   onFitSnapshot: (() => number) | undefined;
   /** The fit's step at the last snapshot. */
   step = 0;
+  /** Set while a fit's loss is far above where it began. Its weights are then not good, though they are finite. */
+  isWild = false;
+  /** For the benchmark of their cost. */
+  isOff = false;
   private last: Snapshot | undefined;
   private journal: Replay[] = [];
   private cost = { milliseconds: 0, bytes: 0 };
@@ -48,7 +52,7 @@ export class Snapshots {
   /** Takes a snapshot. If it `verifies` and finds a value that is not finite, the earlier one stays. */
   async take(engine: Engine, { verifies = false } = {}): Promise<void> {
     const { core, state } = engine;
-    if (!this.onFitSnapshot && !canBeLost(engine)) {
+    if (this.isOff || (!this.onFitSnapshot && !canBeLost(engine))) {
       this.clear();
       return;
     }
@@ -56,7 +60,7 @@ export class Snapshots {
     const source = { state, buffers: new Map(state.bindings()), revision: state.revision };
     const known = this.known(source);
     const values = known ?? (await state.read());
-    const isGood = !verifies || [...values.values()].every(isFinite);
+    const isGood = !verifies || (!this.isWild && [...values.values()].every(isFinite));
     const bytes = [...values.values()].reduce((sum, { byteLength }) => sum + byteLength, 0);
     this.cost = { milliseconds: known ? this.cost.milliseconds : performance.now() - start, bytes };
     this.since = { milliseconds: 0, bytes: 0 };

@@ -131,7 +131,7 @@ test('a model that blew up can be saved and trained again once its weights are p
   const make = () => fresh({ input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' });
   const [line, wild] = [climb(1), 1e38];
   const [set, first] = [await make(), await make()];
-  const { history } = await set.fit(line, { optimizer: { ...ADAM, learningRate: wild }, epochs: 4 });
+  const { history } = await set.fit(line, { optimizer: { ...ADAM, learningRate: wild }, epochs: 4, doctor: false });
   assert.equal(history[3].loss, NaN);
   await set.setWeights(await first.getWeights());
   // The size of the step shows that Adam's bias corrections began again.
@@ -141,7 +141,7 @@ test('a model that blew up can be saved and trained again once its weights are p
 
   const stopped = await make();
   const onEpoch = () => stopped.setLearningRate(wild);
-  const result = await stopped.fit(line, { optimizer: ADAM, epochs: 9, validation: line, earlyStopping: {}, onEpoch });
+  const result = await stopped.fit(line, { optimizer: ADAM, epochs: 9, validation: line, earlyStopping: {}, onEpoch, doctor: false });
   assert.deepEqual([result.history.at(-1).loss, result.bestEpoch], [NaN, 1]);
   const copy = await loadModel(await stopped.save());
   await copy.fit(line, { optimizer: ADAM });
