@@ -12,6 +12,8 @@ export type ErrorCode =
   | 'tooLarge'
   | 'backendUnavailable'
   | 'deviceLost'
+  | 'storageFull'
+  | 'storageUnavailable'
   | 'busy'
   | 'aborted'
   | 'disposed'

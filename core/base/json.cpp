@@ -16,7 +16,8 @@ namespace hg {
 /// drop.
 class JsonReader {
  public:
-  explicit JsonReader(std::string_view text) : lexer_(nlohmann::detail::input_adapter(text.begin(), text.end())) {}
+  JsonReader(std::string_view text, int maxValues)
+      : lexer_(nlohmann::detail::input_adapter(text.begin(), text.end())), maxValues_(maxValues) {}
 
   Result<Json> document() {
     Json root = HG_TRY(value(lexer_.scan(), 0));
@@ -30,6 +31,7 @@ class JsonReader {
   using Token = Lexer::token_type;
 
   Result<Json> value(Token token, int depth) {
+    if (values_++ == maxValues_) return fail("invalidJson", "the JSON has more than ", maxValues_, " values");
     switch (token) {
       case Token::literal_null:
         return Json();
@@ -80,6 +82,8 @@ class JsonReader {
   }
 
   Lexer lexer_;
+  int maxValues_;
+  int values_ = 0;
 };
 
 namespace {
@@ -159,7 +163,7 @@ Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> membe
   return value;
 }
 
-Result<Json> Json::parse(std::string_view text) { return JsonReader(text).document(); }
+Result<Json> Json::parse(std::string_view text, int maxValues) { return JsonReader(text, maxValues).document(); }
 
 std::string Json::dump() const {
   std::string out;

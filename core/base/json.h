@@ -39,8 +39,8 @@ class Json {
   static Json array();
   static Json object(std::initializer_list<std::pair<std::string_view, Json>> members = {});
 
-  /// Fails with `invalidJson` on bad syntax, a repeated key, or nesting deeper than kMaxDepth.
-  static Result<Json> parse(std::string_view text);
+  /// Fails with `invalidJson` on bad syntax, a repeated key, nesting deeper than kMaxDepth, or too many values.
+  static Result<Json> parse(std::string_view text, int maxValues = INT32_MAX);
   /// Compact text. A number that is not finite becomes null.
   std::string dump() const;
 

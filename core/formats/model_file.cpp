@@ -1,14 +1,23 @@
 #include "formats/model_file.h"
 
 #include <algorithm>
+#include <array>
+#include <limits>
 #include <string_view>
 
+#include "base/crc.h"
 #include "base/options.h"
 
 namespace hg {
 namespace {
 
 constexpr std::string_view kFormat = "homegrad";
+constexpr std::string_view kBestPrefix = "best/";
+/// The members of the metadata, in the order that they are summed. The host's notes come last.
+constexpr std::array<std::string_view, 8> kSummed{"format", "version",       "spec",    "training",
+                                                  "labels", "preprocessing", "history", "fit"};
+constexpr size_t kFirstNote = 4;
+constexpr int kMaxJsonValues = safetensors::kMaxJsonValues;
 
 template <class... Parts>
 std::unexpected<Error> damaged(const Parts&... parts) {
@@ -17,8 +26,8 @@ std::unexpected<Error> damaged(const Parts&... parts) {
 
 /// Metadata holds only strings, so each member is JSON text of its own.
 Result<Json> readMember(const Json& metadata, std::string_view key) {
-  Result<Json> json = Json::parse(metadata[key].string());
-  if (!json) return damaged("its metadata has no valid \"", key, "\"; save it again");
+  Result<Json> json = Json::parse(metadata[key].string(), kMaxJsonValues);
+  if (!json) return damaged("its metadata has no valid \"", key, "\" (", json.error().message, "); save it again");
   return json;
 }
 
@@ -35,6 +44,21 @@ Result<> checkVersion(const Json& metadata) {
   return {};
 }
 
+/// What learn() takes over from the last fit.
+Result<Recipe> readRecipe(const Json& json, const Loss& loss) {
+  Options options(json, "recipe", "invalidFile");
+  Recipe recipe{options.integer("batchSize", 1, std::numeric_limits<int>::max()),
+                options.number("clipNorm", Range::nonNegative())};
+  if (options.has("classWeights")) {
+    recipe.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxJsonValues);
+    if (!loss.weighsClasses() || sizeOf(recipe.classWeights) != loss.classes) {
+      options.expect("classWeights", "one for each class");
+    }
+  }
+  HG_TRY(options.finish());
+  return recipe;
+}
+
 Result<Model> readModel(const Json& spec, const Json& training) {
   Model model{HG_TRY(parseNetwork(spec))};
   Options options(training, "training", "invalidFile");
@@ -42,19 +66,57 @@ Result<Model> readModel(const Json& spec, const Json& training) {
   model.step = static_cast<int64_t>(options.number("step", Range::whole(0)));
   model.epochs = static_cast<int64_t>(options.number("epochs", Range::whole(0)));
   if (options.has("optimizer")) model.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
+  if (options.has("recipe")) model.recipe = HG_TRY(readRecipe(options.raw("recipe"), model.network.loss));
   HG_TRY(options.finish());
   return model;
 }
 
+/// The tensors of a file, in the order that they are written and summed.
+std::vector<Source> fileSources(const Model& model, bool hasBest) {
+  std::vector<Source> sources = stateSources(model);
+  for (size_t i = 0; hasBest && i < model.network.weights.size(); ++i) {
+    sources.push_back({cat(kBestPrefix, sources[i].name), sources[i].shape});
+  }
+  return sources;
+}
+
+/// It covers values and not the header's bytes, so that another program may write the same content in its own way.
+uint32_t checksumOf(const Json& metadata) {
+  uint32_t crc = 0;
+  for (const std::string_view name : kSummed) {
+    const std::string& text = metadata[name].string();
+    crc = crc32({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, crc);
+  }
+  return crc;
+}
+
+/// Checks the metadata's checksum, and gives that of the tensors.
+Result<uint32_t> readChecksums(const Json& metadata) {
+  const Json sums = HG_TRY(readMember(metadata, "crc32"));
+  if (sums["metadata"].number() == checksumOf(metadata) &&
+      Range::whole(0, std::numeric_limits<uint32_t>::max()).holds(sums["tensors"])) {
+    return static_cast<uint32_t>(sums["tensors"].number());
+  }
+  return damaged("its metadata does not match its checksum; get it again, or after an edit remove \"crc32\"");
+}
+
 }  // namespace
 
-std::vector<uint8_t> writeModelHeader(const Model& model) {
+std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes, uint32_t checksum, bool hasBest) {
   Json training = Json::object({{"seed", model.seed}, {"step", model.step}, {"epochs", model.epochs}});
-  if (model.optimizer) training.set("optimizer", model.optimizer->spec);
-  return safetensors::writeHeader(stateSources(model), Json::object({{"format", kFormat},
-                                                                     {"version", cat(kModelFileVersion)},
-                                                                     {"spec", model.network.spec.dump()},
-                                                                     {"training", training.dump()}}));
+  if (model.optimizer) {
+    training.set("optimizer", model.optimizer->spec);
+    Json recipe = Json::object({{"batchSize", model.recipe.batchSize}, {"clipNorm", model.recipe.clipNorm}});
+    if (!model.recipe.classWeights.empty()) recipe.set("classWeights", model.recipe.classWeights);
+    training.set("recipe", std::move(recipe));
+  }
+  Json metadata = Json::object({{"format", kFormat},
+                                {"version", cat(kModelFileVersion)},
+                                {"spec", model.network.spec.dump()},
+                                {"training", training.dump()}});
+  for (const std::string& name : notes.keys()) metadata.set(name, notes[name]);
+  metadata.set("crc32", cat("{\"metadata\":", checksumOf(metadata), ",\"tensors\":", checksum, "}"));
+  return safetensors::writeHeader(fileSources(model, hasBest), metadata);
 }
 
 Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSize) {
@@ -66,22 +128,35 @@ Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSi
                 "the model file is damaged, or comes from a later release: ", model.error().message);
   }
 
-  ModelFile file{*std::move(model), {}};
-  for (const Source& source : stateSources(file.model)) {
+  ModelFile file{.model = *std::move(model), .notes = Json::object()};
+  const size_t held = stateSources(file.model).size();
+  std::vector<int> isPlaced(entries.size());
+  for (const Source& source : fileSources(file.model, metadata["fit"].isString() && entries.size() > held)) {
     const auto entry = std::ranges::find(entries, source.name, &safetensors::Entry::name);
     if (entry == entries.end()) return damaged("tensor ", quote(source.name), " is missing; save it again");
     if (entry->shape != source.shape) {
       return damaged("tensor ", quote(source.name), " has shape ", quote(entry->shape), ", but its spec needs ",
                      source.shape, "; save it again");
     }
-    file.tensors.push_back(*entry);
+    isPlaced[entry - entries.begin()] = 1;
+    (file.tensors.size() < held ? file.tensors : file.best).push_back(*entry);
   }
-  for (const safetensors::Entry& entry : entries) {
-    if (std::ranges::find(file.tensors, entry.name, &safetensors::Entry::name) == file.tensors.end()) {
-      return damaged("its spec has no place for tensor ", quote(entry.name), "; save it again");
-    }
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (isPlaced[i] == 0) return damaged("its spec has no place for tensor ", quote(entries[i].name), "; save it again");
+  }
+  if (metadata["crc32"].isString()) file.checksum = HG_TRY(readChecksums(metadata));
+  for (const std::string_view name : std::span(kSummed).subspan(kFirstNote)) {
+    if (metadata[name].isString()) file.notes.set(name, metadata[name]);
   }
   return file;
+}
+
+Json describeContents(const ModelFile& file) {
+  Json offsets = Json::array();
+  for (const auto* list : {&file.tensors, &file.best}) {
+    for (const safetensors::Entry& entry : *list) offsets.push(entry.offset);
+  }
+  return Json::object({{"offsets", offsets}, {"notes", file.notes}, {"crc", file.checksum ? *file.checksum : Json()}});
 }
 
 }  // namespace hg

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -16,12 +17,22 @@ struct ModelFile {
   Model model;
   /// One for each of stateSources(model), in that order.
   std::vector<safetensors::Entry> tensors;
+  /// Early stopping's copy of the weights, in their order, if the file holds a fit that has one.
+  std::vector<safetensors::Entry> best = {};
+  /// The metadata that the host wrote and reads: an object of JSON texts, under labels, preprocessing, history and fit.
+  Json notes = {};
+  /// The CRC-32 that the values of `tensors` and then `best` must have, if the file has one.
+  std::optional<uint32_t> checksum = {};
 };
 
-/// The start of the file, which the values of stateSources(model) follow.
-std::vector<uint8_t> writeModelHeader(const Model& model);
+/// The start of the file, which the values of stateSources(model) follow, and then any best weights.
+std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes = {}, uint32_t checksum = 0,
+                                      bool hasBest = false);
 
 /// Takes what safetensors::readHeader() does. Fails with `invalidFile`, `unsupportedVersion` or `tooLarge`.
 Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSize);
+
+/// What the host needs to read the rest of the file: the `Contents` of src/engine/core.ts.
+Json describeContents(const ModelFile& file);
 
 }  // namespace hg

@@ -12,16 +12,23 @@
 namespace hg::safetensors {
 
 /// The format allows 100 MB, but the largest model's header is under this.
-constexpr int kMaxHeaderBytes = 1 << 21;
+constexpr int kMaxHeaderBytes = 1 << 25;
+/// Bounds the memory that parsing takes, since a value of two bytes becomes one of sixty.
+constexpr int kMaxJsonValues = 1 << 20;
 /// The header's length comes first, in this many bytes.
 constexpr int kLengthBytes = 8;
 
-/// A float32 tensor.
+/// The element types that a reader takes. A model file has only float32.
+enum class Types : uint8_t { float32, any };
+
 struct Entry {
   std::string name;
   Shape shape;
   /// Where its bytes begin, from the start of the file.
   int64_t offset = 0;
+  int64_t bytes = 0;
+  /// As the format spells it, such as "F32".
+  std::string dtype = {};
 };
 
 struct Header {
@@ -34,7 +41,7 @@ struct Header {
 std::vector<uint8_t> writeHeader(const std::vector<Source>& tensors, const Json& metadata);
 
 /// Reads the header from the start of a file of `fileSize` bytes: the first kLengthBytes + kMaxHeaderBytes, or all.
-/// Fails with `invalidFile` unless the tensors are float32 and cover the rest of the file exactly.
-Result<Header> readHeader(std::span<const uint8_t> start, int64_t fileSize);
+/// Fails with `invalidFile` unless the tensors have those types and cover the rest of the file exactly.
+Result<Header> readHeader(std::span<const uint8_t> start, int64_t fileSize, Types types = Types::float32);
 
 }  // namespace hg::safetensors

@@ -60,6 +60,9 @@ class Schedule {
   int warmupSteps = 0;
 
  private:
+  /// For its bookmark.
+  friend class Job;
+
   enum class Kind : uint8_t { step, cosine, plateau, constant };
 
   Kind kind_ = Kind::constant;

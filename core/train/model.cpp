@@ -35,6 +35,11 @@ std::vector<Source> stateSources(const Model& model) {
   return sources;
 }
 
+int labelCount(const Network& network) {
+  if (network.loss.classes > 0) return network.loss.classes;
+  return network.output.empty() ? 1 : network.output.back();
+}
+
 Json summarize(const Network& network) {
   Json layers = Json::array();
   int64_t parameters = 0;

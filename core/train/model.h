@@ -11,14 +11,14 @@
 
 namespace hg {
 
-/// What learn() takes over from the last fit, so that it runs the same program. It is not saved.
+/// What learn() takes over from the last fit, so that it runs the same program.
 struct Recipe {
   int batchSize = 32;
   /// Zero for no clipping.
   double clipNorm = 0;
   /// Empty for equal weights.
   std::vector<double> classWeights = {};
-  /// The fewest device buffers that x and y are spread over.
+  /// The fewest device buffers that x and y are spread over. A file leaves them out.
   int xPages = 1;
   int yPages = 1;
 };
@@ -46,6 +46,8 @@ std::vector<Source> slotSources(const Network& network, const Optimizer& optimiz
 /// The weights, and then the present optimiser's slots.
 std::vector<Source> stateSources(const Model& model);
 
+/// How many labels name a network's classes, or else the last axis of its output.
+int labelCount(const Network& network);
 /// The spec's layers with their shapes, and the totals: the `Summary` of src/api/results.ts.
 Json summarize(const Network& network);
 /// The position in Network::layers of a name that the caller gave at `place`. Fails with `invalidOption`.

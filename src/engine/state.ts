@@ -2,9 +2,9 @@
 
 import type { FloatTensor, Tensor } from '../api/types.js';
 import type { Device, DeviceBuffer } from '../backends/device.js';
-import type { ErrorCode } from '../errors.js';
+import { type ErrorCode, HomegradError } from '../errors.js';
 import { classOf, describeTensor } from './arguments.js';
-import { floatsOf, type TensorPlan, type TrainingCore } from './core.js';
+import { type Contents, floatsOf, type TensorPlan, type TrainingCore } from './core.js';
 
 /** How many values the core looks at in one call: few enough to stay in the cache. */
 export const CHUNK_VALUES = 1 << 17;
@@ -46,20 +46,37 @@ export class State {
     });
   }
 
-  /** Takes the values of a model file, which holds each tensor at its entry in `offsets`. */
-  load(file: Uint8Array, offsets: number[]): void {
-    this.all.forEach(({ name, layout, buffer }, i) => {
+  /** Takes the values of a model file, and gives any best weights that it holds besides. */
+  load(file: Uint8Array, { offsets = [], crc: expected }: Contents): Values | undefined {
+    const { all } = this;
+    const best = new Map<string, Float32Array>();
+    let crc = 0;
+    [...all, ...this.weights].slice(0, offsets.length).forEach(({ name, layout, buffer }, i) => {
       const begin = offsets[i] ?? 0;
       // A copy, since the file need not be aligned.
       const values = floatsOf(new Uint8Array(file.subarray(begin, begin + 4 * layout.rows * layout.columns)));
       this.checkFinite(values, layout.columns, `the model file's tensor "${name}"`, 'invalidFile');
-      buffer.write(values);
+      crc = this.checksum(values, crc);
+      if (i < all.length) buffer.write(values);
+      else best.set(name, values);
     });
+    if (crc !== (expected ?? crc)) {
+      const cure = 'get it again, or after an edit remove "crc32" from its metadata';
+      throw new HomegradError('invalidFile', `the model file is damaged: its tensors do not match their checksum; ${cure}`);
+    }
+    return best.size > 0 ? best : undefined;
   }
 
-  async save(): Promise<Uint8Array<ArrayBuffer>> {
-    const values = await Promise.all(this.all.map(({ buffer }) => buffer.read()));
-    const parts = [...this.core.call('fileHeader').blobs, ...values];
+  /** If it `verifies`, it refuses to make a file that would not load. */
+  async save(notes: object, best?: Values, verifies = false): Promise<Uint8Array<ArrayBuffer>> {
+    const { all } = this;
+    const values: Float32Array[] = await Promise.all(all.map(({ buffer }) => buffer.read()));
+    for (const { name } of this.weights) if (best) values.push(best.get(name) ?? new Float32Array());
+    [...all, ...this.weights].forEach(({ name, layout }, i) => {
+      if (verifies && values[i]) this.checkFinite(values[i], layout.columns, `save: ${name}`, 'invalidWeights');
+    });
+    const crc = values.reduce((earlier, each) => this.checksum(each, earlier), 0);
+    const parts = [...this.core.call('fileHeader', { notes, crc, hasBest: best !== undefined }).blobs, ...values];
     const file = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));
     let end = 0;
     for (const part of parts) {
@@ -144,6 +161,14 @@ export class State {
       for (const tensor of held) if (!existing.includes(tensor)) tensor.buffer.dispose();
       throw error;
     }
+  }
+
+  private checksum(values: Float32Array, earlier: number): number {
+    let crc = earlier;
+    for (let first = 0; first < values.length; first += CHUNK_VALUES) {
+      crc = this.core.call('checksum', { crc }, values.subarray(first, first + CHUNK_VALUES)).value;
+    }
+    return crc;
   }
 
   private checkFinite(values: Tensor['data'], columns: number, place: string, code: ErrorCode): void {

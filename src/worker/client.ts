@@ -35,7 +35,11 @@ export class Client {
   private readonly pending = new Map<number, PendingCall>();
   private lastId = ROOT;
   /** Without a lock to watch, the worker is asked for a sign of life while calls wait for it. */
-  private readonly pulse = { isNeeded: true, silentSeconds: 0, timer: undefined as ReturnType<typeof setInterval> | undefined };
+  private readonly pulse = {
+    isNeeded: true,
+    silentSeconds: 0,
+    timer: undefined as ReturnType<typeof setInterval> | undefined,
+  };
 
   constructor({ worker, lock }: StartedWorker) {
     this.worker = worker;

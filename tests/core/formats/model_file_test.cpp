@@ -35,7 +35,9 @@ std::string problemAfter(std::string_view before, std::string_view after) {
 }
 
 TEST(ModelFile, KeepsTheStateOfTraining) {
-  const auto [model, tensors] = read(sampleFile()).value();
+  const ModelFile file = read(sampleFile()).value();
+  const Model& model = file.model;
+  const std::vector<safetensors::Entry>& tensors = file.tensors;
   EXPECT_EQ(model.seed, sampleModel().seed);
   EXPECT_EQ(model.step, 12);
   EXPECT_EQ(model.epochs, 3);
@@ -44,6 +46,20 @@ TEST(ModelFile, KeepsTheStateOfTraining) {
   EXPECT_EQ(tensors[0].offset % 8, 0);
   EXPECT_EQ(tensors[3].name, "optimizer/dense1.bias/momentum");
   EXPECT_EQ(tensors[3].offset, sizeOf(sampleFile()) - 8);
+}
+
+TEST(ModelFile, KeepsNotesTheRecipeAndTheBestWeights) {
+  Model model = sampleModel();
+  model.recipe = {7, 0.25};
+  Bytes bytes = writeModelHeader(model, Json::object({{"labels", R"(["a","b"])"}, {"fit", "{}"}}), 0xfedcba98, true);
+  bytes.resize(bytes.size() + (24 * sizeof(float)));
+  const ModelFile file = read(bytes).value();
+  EXPECT_EQ(file.notes.dump(), R"({"labels":"[\"a\",\"b\"]","fit":"{}"})");
+  EXPECT_EQ(file.checksum, 0xfedcba98);
+  EXPECT_EQ(file.model.recipe.batchSize, 7);
+  EXPECT_EQ(file.model.recipe.clipNorm, 0.25);
+  ASSERT_EQ(file.best.size(), 2);
+  EXPECT_EQ(file.best[1].name, "best/dense1.bias");
 }
 
 TEST(ModelFile, RefusesEveryTruncation) {
@@ -63,6 +79,7 @@ TEST(ModelFile, NamesTheDamage) {
   EXPECT_THAT(problemAfter("dense1.bias", "dense1.beta"), HasSubstr(R"("dense1.bias" is missing)"));
   EXPECT_THAT(problemAfter("0.5", "0.0"), HasSubstr("no place for tensor"));
   EXPECT_THAT(problemAfter("mse", "abc"), HasSubstr(R"(unknown loss "abc")"));
+  EXPECT_THAT(problemAfter("mse", "mae"), HasSubstr("does not match its checksum"));
   Bytes longer = sampleFile();
   longer.resize(longer.size() + 2);
   EXPECT_THAT(problemOf(read(longer)), HasSubstr("2 bytes follow"));
