@@ -1,0 +1,158 @@
+// homegrad/checkpoints: named model files that outlive the tab or the process. It needs only the public interface.
+
+import {
+  type Dataset,
+  type DataStream,
+  type FitOptions,
+  type FitResult,
+  HomegradError,
+  loadModel,
+  type Model,
+  type ModelOptions,
+} from '../index.js';
+import { databaseStore } from './database.js';
+import { folderStore } from './folder.js';
+import { fitAndKeep } from './keeper.js';
+import { type CheckpointInfo, NAME, type Store } from './store.js';
+
+export type { CheckpointInfo };
+
+/** Where checkpoints are kept. */
+export interface CheckpointPlace {
+  /** Under Node, the folder of their files. A browser uses IndexedDB and ignores it. Default: `'checkpoints'`. */
+  folder?: string;
+}
+
+/** Options of `checkpoint`. */
+export interface CheckpointOptions extends CheckpointPlace {
+  /** The time between two saves during `fit`. With 0 it saves as often as it can. Default: 10. */
+  everySeconds?: number;
+  /** Called whenever `fit` has stored the checkpoint. */
+  onSave?: () => void;
+  /** Called when `fit` could not store it, and training goes on. Without it, `fit` rejects with the error. */
+  onError?: (error: HomegradError) => void;
+}
+
+/** A named model file. Replacing it is atomic: a failure or a crash leaves the previous one. */
+export interface Checkpoint {
+  readonly name: string;
+  /** The saved model, on any back end, or nothing if there is none. */
+  load(options?: ModelOptions): Promise<Model | undefined>;
+  /** `model.fit`, saved as it goes. A model that this checkpoint loaded or last fitted finishes the saved fit. */
+  fit(model: Model, data: Dataset | DataStream, options?: FitOptions): Promise<FitResult>;
+  /** Stores the model now, with its latest fit. */
+  save(model: Model): Promise<void>;
+  /** Removes it, if it exists. */
+  delete(): Promise<void>;
+}
+
+/** A tab that has just closed or reloaded may hold its lock a little longer. */
+const LOCK_MILLISECONDS = 2000;
+const FULL = ['QuotaExceededError', 'ENOSPC', 'EDQUOT', 'EFBIG'];
+
+/** The checkpoint that each model's latest fit belongs to. */
+const homes = new WeakMap<Model, string>();
+
+/**
+ * Names a checkpoint, which need not exist yet.
+ *
+ * @example
+ * const run = checkpoint('digits');
+ * const model = (await run.load()) ?? (await createModel(spec));
+ * await run.fit(model, data, { epochs: 50 });
+ *
+ * @throws HomegradError if the name or an option is wrong.
+ */
+export function checkpoint(name: string, options: CheckpointOptions = {}): Checkpoint {
+  if (typeof name !== 'string' || !NAME.test(name)) {
+    const rule = 'up to 50 letters, digits, spaces and . _ -, starting with a letter or a digit';
+    throw new HomegradError('invalidOption', `checkpoint: a name is ${rule}, but got ${JSON.stringify(name)}`);
+  }
+  checkOptions(options, { folder: 'string', everySeconds: 'number', onSave: 'function', onError: 'function' });
+  const { everySeconds = 10, onSave, onError } = options;
+  if (!(everySeconds >= 0)) {
+    throw new HomegradError('invalidOption', `checkpoint options: everySeconds must be 0 or more, not ${everySeconds}`);
+  }
+  const store = storeAt(options);
+  const place = `checkpoint "${name}" in ${store.description}`;
+  const save = async (model: Model): Promise<void> => {
+    const bytes = await model.save({ resumable: true });
+    await store.write(name, bytes).catch(failure(`could not write ${place}, so any earlier one stays`));
+  };
+
+  return {
+    name,
+    save,
+    delete: () => store.delete(name).catch(failure(`could not delete ${place}`)),
+
+    async load(modelOptions) {
+      const bytes = await store.read(name).catch(failure(`could not read ${place}`));
+      if (bytes === undefined) return undefined;
+      const model = await loadModel(bytes, modelOptions).catch((cause: unknown) => {
+        throw cause instanceof HomegradError ? new HomegradError(cause.code, `${place}: ${cause.message}`) : cause;
+      });
+      homes.set(model, place);
+      return model;
+    },
+
+    fit: (model, data, fitOptions) =>
+      alone(place, async () => {
+        if (typeof (model as Partial<Model> | undefined)?.fit !== 'function') {
+          const cure = 'where load() gives none, create one';
+          throw new HomegradError('invalidOption', `${place}: fit expects a model first; ${cure}`);
+        }
+        const resume = fitOptions?.resume ?? homes.get(model) === place;
+        const onProgress: FitOptions['onProgress'] = (progress) => {
+          homes.set(model, place);
+          fitOptions?.onProgress?.(progress);
+        };
+        const keeping = { save: () => save(model), everySeconds, onSave, onError };
+        return fitAndKeep(model, data, { ...fitOptions, resume, onProgress }, keeping);
+      }),
+  };
+}
+
+/** The checkpoints that exist, by name. */
+export async function listCheckpoints(place: CheckpointPlace = {}): Promise<CheckpointInfo[]> {
+  checkOptions(place, { folder: 'string' });
+  const store = storeAt(place);
+  const found = await store.list().catch(failure(`could not list the checkpoints in ${store.description}`));
+  return found.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+const storeAt = ({ folder = 'checkpoints' }: CheckpointPlace): Store => folderStore(folder) ?? databaseStore;
+
+function checkOptions(options: unknown, types: Record<string, string>): void {
+  const refuse = (problem: string): never => {
+    throw new HomegradError('invalidOption', `checkpoint options: ${problem}`);
+  };
+  if (typeof options !== 'object' || !options) refuse(`expects an object, but got ${String(options)}`);
+  for (const [key, value] of Object.entries(options as object)) {
+    if (!Object.hasOwn(types, key)) refuse(`unknown option "${key}"; choose from ${Object.keys(types).join(', ')}`);
+    if (value !== undefined && typeof value !== types[key]) refuse(`${key} must be a ${types[key]}`);
+  }
+}
+
+/** Turns the platform's error into ours. */
+function failure(what: string): (cause: unknown) => never {
+  return (cause) => {
+    const { name, code, message } = cause as Record<string, string>;
+    if (FULL.includes(name) || FULL.includes(code)) {
+      throw new HomegradError('storageFull', `${what}: there is no room; free some space`, { cause });
+    }
+    throw new HomegradError('storageUnavailable', `${what}: ${message}`, { cause });
+  };
+}
+
+/** Keeps two tabs from taking turns to overwrite each other's progress. Only secure contexts have locks. */
+async function alone<T>(place: string, work: () => Promise<T>): Promise<T> {
+  const locks = (globalThis as { navigator?: Partial<Navigator> }).navigator?.locks;
+  if (!locks) return work();
+  const signal = AbortSignal.timeout(LOCK_MILLISECONDS);
+  let working: Promise<T> | undefined;
+  await locks.request(`homegrad ${place}`, { signal }, () => (working = work())).catch(() => undefined);
+  if (working) return working;
+  if (signal.aborted) throw new HomegradError('busy', `${place} is in use by another fit or tab; stop that first`);
+  // A sandboxed frame is refused all locks.
+  return work();
+}

@@ -1,0 +1,23 @@
+// Where checkpoints are kept: what IndexedDB and a folder of files have in common.
+
+/** A checkpoint that exists. */
+export interface CheckpointInfo {
+  name: string;
+  /** The size of its model file. */
+  bytes: number;
+  savedAt: Date;
+}
+
+/** Model files by name. Methods reject with the platform's own errors. */
+export interface Store {
+  /** For messages. */
+  readonly description: string;
+  list(): Promise<CheckpointInfo[]>;
+  read(name: string): Promise<Uint8Array<ArrayBuffer> | undefined>;
+  /** Whatever happens, the name holds all of the old file or all of the new one. */
+  write(name: string, bytes: Uint8Array): Promise<void>;
+  delete(name: string): Promise<void>;
+}
+
+/** A name is a file's name on every system. */
+export const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,49}$/u;

@@ -1,0 +1,5 @@
+// After 200 cycles of create, fit, save and dispose, memory and the counts of GPU objects are flat.
+
+import { testCycles } from '../files/leaks.mjs';
+
+testCycles(20, 200);
