@@ -200,3 +200,27 @@ export async function buildNativeTests(toolchain, tests, options = {}) {
   await link(flavors.tests, output, [...objects, ...googletest, ...archive]);
   return output;
 }
+
+/**
+ * Builds a libFuzzer program for each target, and gives their paths.
+ * @param {NativeToolchain} toolchain
+ * @param {string[]} targets
+ * @param {Options} options
+ */
+export async function buildFuzzers(toolchain, targets, options = {}) {
+  stageJsonHeaders(toolchain.json);
+  const { library } = nativeFlavors(toolchain);
+  const flavor = { ...library, name: 'fuzz', flags: [...library.flags, '-fsanitize=fuzzer-no-link'] };
+  const [all, [entry, ...objects]] = await Promise.all([
+    compile(flavor, librarySources(), options),
+    compile(flavor, ['tests/fuzz/entry.cpp', ...targets], {}),
+  ]);
+  // Debian's libFuzzer was compiled against libstdc++.
+  const archive =
+    process.platform === 'linux'
+      ? ['-fuse-ld=lld', '-Wl,--gc-sections,--start-lib', ...all, '-Wl,--end-lib', '-l:libstdc++.so.6']
+      : all;
+  const outputs = targets.map((target) => `build/fuzz/${basename(target, '.cpp')}`);
+  await Promise.all(outputs.map((output, i) => link(flavor, output, ['-fsanitize=fuzzer', entry, objects[i], ...archive])));
+  return outputs;
+}

@@ -1,0 +1,11 @@
+// Specs of built-in layers.
+#include "fuzz/mutate.h"
+#include "fuzz/spec.h"
+
+namespace hg::fuzz {
+
+Result<> tryInput(Bytes input) { return trySpec(input); }
+
+}  // namespace hg::fuzz
+
+HG_MUTATE_AS_JSON
