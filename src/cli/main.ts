@@ -6,12 +6,13 @@ import { HomegradError } from '../index.js';
 import { type Command, helpFor, parse, table } from './command.js';
 import { device } from './device.js';
 import { evaluate } from './evaluate.js';
+import { exportCommand } from './export.js';
 import { ExitCode, Failure, usageError } from './failure.js';
 import { predict } from './predict.js';
 import { print, warn } from './terminal.js';
 import { train } from './train.js';
 
-const COMMANDS: readonly Command[] = [train, evaluate, predict, device];
+const COMMANDS: readonly Command[] = [train, evaluate, predict, exportCommand, device];
 
 function overview(): string {
   return `homegrad trains neural networks on this machine.

@@ -23,17 +23,21 @@ export async function withModelFile(
 }
 
 /** Checks now that `path` can be written, so that no training is lost to a typo, and gives the function that does it. */
-export async function prepareModelFile(path: string, inputs: string[]): Promise<(bytes: Uint8Array) => Promise<void>> {
+export async function prepareModelFile(
+  path: string,
+  inputs: string[],
+  { flag, example } = { flag: '--out', example: 'model.safetensors' },
+): Promise<(bytes: Uint8Array) => Promise<void>> {
   const place = `cannot write ${path}`;
   // Write through a symbolic link, not over it.
   const target = await realpath(path).catch(() => path);
   const existing = await at(place, () => stat(target).catch(undefinedIfMissing));
   if (path.endsWith(sep) || (existing && !existing.isFile())) {
-    throw new Failure(`${place}: it is not a regular file; give --out a file name such as model.safetensors`);
+    throw new Failure(`${place}: it is not a regular file; give ${flag} a file name such as ${example}`);
   }
   for (const input of inputs) {
     if (target === (await realpath(input).catch(() => undefined))) {
-      throw new Failure(`${place}: it is one of the inputs; give --out another name`);
+      throw new Failure(`${place}: it is one of the inputs; give ${flag} another name`);
     }
   }
 

@@ -28,6 +28,7 @@ Result<Value> globalAvgPool(Layer& layer, Value x);
 Result<Value> upsample(Layer& layer, Value x, int axes);
 
 // norms.cpp
+constexpr double kNormEpsilon = 1e-5;
 Result<Value> batchNorm(Layer& layer, Value x);
 Result<Value> layerNorm(Layer& layer, Value x);
 

@@ -21,7 +21,7 @@ struct Norm {
 
 /// Reads the options that are left, and declares the weights.
 Result<Norm> readNorm(Layer& layer, Value x) {
-  const double epsilon = layer.options.number("epsilon", {1e-12, 1}, 1e-5);
+  const double epsilon = layer.options.number("epsilon", {1e-12, 1}, kNormEpsilon);
   const bool hasBias = layer.options.flag("bias", true);
   HG_TRY(layer.options.finish());
   const Value scale = HG_TRY(layer.weight("weight", {x.size(-1)}, {.centre = 1}));

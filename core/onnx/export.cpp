@@ -1,0 +1,64 @@
+#include "onnx/export.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/options.h"
+
+namespace hg::onnx {
+namespace {
+
+struct InputType {
+  std::string_view name;
+  DataType type;
+};
+
+constexpr std::array kInputTypes{
+    InputType{"float32", DataType::float32},
+    InputType{"uint8", DataType::uint8},
+    InputType{"int32", DataType::int32},
+};
+
+Batch writeInput(Writer& writer, const Shape& shape, DataType type) {
+  writer.setScope("input");
+  Name name = writer.input("input", type, shape);
+  if (type == DataType::uint8) name = writer.node("Div", {writer.cast(name, DataType::float32), writer.scalar(255)});
+  return {.name = name, .shape = shape, .isWhole = type == DataType::int32};
+}
+
+}  // namespace
+
+Result<DataType> readInputType(const Network& network, const Json& options) {
+  Options reader(options, "exportOnnx", "invalidOption");
+  DataType type = network.vocabulary > 0 ? DataType::int32 : DataType::float32;
+  if (reader.has("input")) type = HG_TRY(reader.row("input", kInputTypes))->type;
+  HG_TRY(reader.finish());
+  if (type == DataType::uint8 && network.vocabulary > 0) {
+    return reader.refuse("the model takes token ids, but uint8 holds pixels; use int32");
+  }
+  return type;
+}
+
+Result<Name> writePredictions(Writer& writer, const Network& network, const Weights& weights, const Batch& x) {
+  Walk walk{&writer, &network, &weights};
+  const Batch last = HG_TRY(walk.apply(network.spec["layers"], x));
+  writer.setScope("output");
+  Name y = walk.channelsLast(last);
+  if (network.loss.targets == TargetKind::value) return y;
+  return writer.node(network.loss.targets == TargetKind::label ? "Softmax" : "Sigmoid", {y});
+}
+
+Result<std::vector<uint8_t>> exportModel(const Network& network, const Weights& weights, const Export& settings) {
+  for (size_t i = 0; i < weights.size(); ++i) {
+    if (std::ranges::all_of(weights[i], [](float value) { return std::isfinite(value); })) continue;
+    return fail("invalidWeights", "exportOnnx: the weight ", quote(network.weights[i].name),
+                " holds a NaN or an infinity; train again with a lower learning rate");
+  }
+  Writer writer;
+  const Batch x = writeInput(writer, network.input, settings.input);
+  writer.output("output", HG_TRY(writePredictions(writer, network, weights, x)), network.output);
+  return writer.finish(settings.producerVersion, settings.metadata);
+}
+
+}  // namespace hg::onnx
