@@ -69,7 +69,9 @@ export class Choice {
     // A page that has gone offline trains on where it is.
     const trial = await import('./trial.js').catch(() => undefined);
     if (!trial) return false;
-    const rivals = ['wasm' as const, ...gpusHere()].filter((name) => name !== host.engine.device.target.backend && !this.givenUp.has(name));
+    const rivals = ['wasm' as const, ...gpusHere()].filter(
+      (name) => name !== host.engine.device.target.backend && !this.givenUp.has(name),
+    );
     const { timings, reason, ranOut } = await trial.holdTrial(host, rivals, terms, (name) => openRival(name, options));
     [this.timings, this.reason, this.judged] = [timings, reason, host.job.program];
     this.retryBudget = ranOut ? 2 * terms.budget : Infinity;

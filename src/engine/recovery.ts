@@ -100,7 +100,8 @@ export class Recovery {
     this.rollbacks++;
     failures.add();
     // WebGL gives its whole context up when a draw finds no memory.
-    const cause = error instanceof OutOfMemory || error.message.includes('out of memory') ? 'outOfMemory' : 'deviceLost';
+    const cause =
+      error instanceof OutOfMemory || error.message.includes('out of memory') ? 'outOfMemory' : 'deviceLost';
     const isHopeless = failures.count >= MOST_FAILURES[cause];
     let problem = `${problemOf(error)}${isHopeless ? `, ${failures.count} times in a row` : ''}`;
 
@@ -120,13 +121,19 @@ export class Recovery {
       if (to !== from || !isHopeless) return;
       break;
     }
-    const cure = cause === 'outOfMemory' ? "use less data, a smaller batch or backend 'auto'" : "load it with backend 'auto'";
+    const cure =
+      cause === 'outOfMemory' ? "use less data, a smaller batch or backend 'auto'" : "load it with backend 'auto'";
     const message = `${problem}; the model is at its last snapshot, which save() still gives; ${cure}`;
     throw cause === 'outOfMemory' ? new OutOfMemory(message) : new HomegradError('deviceLost', message);
   }
 
   /** Puts the model on a new device of that back end, or says what stood in the way. */
-  private async reopen(engine: Engine, backend: Backend, tries: number, check: () => void): Promise<string | undefined> {
+  private async reopen(
+    engine: Engine,
+    backend: Backend,
+    tries: number,
+    check: () => void,
+  ): Promise<string | undefined> {
     for (let tried = 1; ; tried++) {
       let device: Device | undefined;
       try {

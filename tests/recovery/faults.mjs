@@ -20,7 +20,7 @@ export function installFaults({ wasmMs = 0 } = {}) {
     lose() {
       faults.struck++;
       if (current instanceof GPUDevice) current.destroy();
-      else current.getExtension('WEBGL_lose_context').loseContext();
+      else current.getExtension('WEBGL_lose_context')?.loseContext();
     },
     loseAndRestore() {
       const extension = current.getExtension('WEBGL_lose_context');

@@ -11,7 +11,10 @@ const moves = (events) => events.map(({ type, cause, from, to }) => `${type} ${c
 function assertSameFit({ clean, hit }, expectedMoves) {
   assert.deepEqual([moves(clean.events), moves(hit.events)], [[], expectedMoves]);
   assert.deepEqual(hit.outcome, clean.outcome);
-  assert.deepEqual(hit.steps, [...new Set(hit.steps)].sort((a, b) => a - b));
+  assert.deepEqual(
+    hit.steps,
+    [...new Set(hit.steps)].sort((a, b) => a - b),
+  );
   assert.equal(hit.steps.at(-1), clean.steps.at(-1));
 }
 
@@ -42,7 +45,10 @@ for (const [backend, fault] of [
       },
       [backend, fault],
     );
-    assertSameFit(seen, Array(2).fill(`recovered ${fault === 'lose' ? 'deviceLost' : 'outOfMemory'} ${backend} ${backend}`));
+    assertSameFit(
+      seen,
+      Array(2).fill(`recovered ${fault === 'lose' ? 'deviceLost' : 'outOfMemory'} ${backend} ${backend}`),
+    );
     assert.ok(seen.clean.outcome.history.length < 8, 'the fit did not stop early');
     assert.ok(seen.hit.events[1].step > 0, 'no snapshot was taken during the fit');
   });
@@ -222,7 +228,7 @@ test("'auto' steps down through every back end, and ends as accurate as a clean 
       const onEpoch = ({ epoch }) => {
         if (epoch === 2) faults.at(5, () => ((faults.refused = ['webgpu']), faults.lose()));
         if (epoch === 3) faults.every(25, () => (model.backend === 'webgl2' ? faults.lose() : faults.calm()));
-        if (epoch === 4) (faults.shortages = Infinity), faults.exhaust();
+        if (epoch === 4) ((faults.shortages = Infinity), faults.exhaust());
       };
       faults.refused = ['webgl2', 'webgl1'];
       const onProgress = () => model.backend === 'webgpu' && faults.refused.length === 2 && (faults.refused = []);

@@ -46,7 +46,10 @@ export class Context {
 
   constructor(readonly backend: WebGlBackend) {
     const gl = Context.takeRestored(backend) ?? createContext(backend);
-    if (!gl) throw new GpuRefusal(`there is no ${backend} context ${'WorkerGlobalScope' in globalThis ? 'in this worker' : 'here'}`);
+    if (!gl)
+      throw new GpuRefusal(
+        `there is no ${backend} context ${'WorkerGlobalScope' in globalThis ? 'in this worker' : 'here'}`,
+      );
     this.gl = gl;
     this.gl2 = backend === 'webgl2' ? (gl as WebGL2RenderingContext) : undefined;
     this.renderer = rendererOf(gl);
