@@ -32,7 +32,7 @@ export async function launchChromium({ driver = 'llvmpipe', args = [] } = {}) {
 }
 
 /** Starts an X server with no screen, on a display number that it picks itself. */
-async function startDisplay() {
+export async function startDisplay() {
   const server = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '1280x800x24'], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });

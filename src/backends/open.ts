@@ -73,13 +73,17 @@ async function open(backend: Backend, acceptSoftware: boolean, options: DeviceOp
 }
 
 async function start(backend: Backend, acceptSoftware: boolean, { threads, half }: DeviceOptions): Promise<Device> {
+  const unfetched = (cause: unknown): never => {
+    const message = `could not load the script for ${backend} (${String(cause)}); serve all of homegrad's dist folder`;
+    throw new HomegradError('backendUnavailable', message, { cause });
+  };
   switch (backend) {
     case 'wasm':
-      return (await import('./wasm/device.js')).openWasm(threads);
+      return (await import('./wasm/device.js').catch(unfetched)).openWasm(threads);
     case 'webgl1':
     case 'webgl2':
-      return (await import('./webgl/device.js')).openWebGl(backend, acceptSoftware, half);
+      return (await import('./webgl/device.js').catch(unfetched)).openWebGl(backend, acceptSoftware, half);
     case 'webgpu':
-      return (await import('./webgpu/device.js')).openWebGpu(acceptSoftware, half);
+      return (await import('./webgpu/device.js').catch(unfetched)).openWebGpu(acceptSoftware, half);
   }
 }

@@ -24,7 +24,7 @@ const BROWSERS = {
     debianPackage: 'firefox-esr',
   },
 };
-const DRIVER_PACKAGES = ['libegl1', 'libgl1', 'libgles2', 'libgl1-mesa-dri', 'mesa-vulkan-drivers', 'xvfb'];
+export const DRIVER_PACKAGES = ['libegl1', 'libgl1', 'libgles2', 'libgl1-mesa-dri', 'mesa-vulkan-drivers', 'xvfb'];
 
 /**
  * @param {keyof typeof BROWSERS} name
