@@ -21,12 +21,12 @@ async function freePort() {
 }
 
 /** A browser with one page. `evaluate(work, argument)` runs a function there, and both ways carries JSON. */
-export async function launchWebKit() {
+export async function launchWebKit(variables = {}) {
   const program = await installWebKit();
   const [display, port, home] = [await startDisplay(), await freePort(), scratchFolder()];
   const env = { ...process.env, DISPLAY: display.name, GDK_BACKEND: 'x11', XDG_DATA_HOME: home, NO_AT_BRIDGE: '1' };
   // In a process group of its own, so that the browser ends with it.
-  const driver = spawn(program, [`--port=${port}`], { env, stdio: 'ignore', detached: true });
+  const driver = spawn(program, [`--port=${port}`], { env: { ...env, ...variables }, stdio: 'ignore', detached: true });
   const stop = () => {
     process.off('exit', stop);
     if (driver.exitCode === null) process.kill(-driver.pid);

@@ -35,9 +35,9 @@ export function planThreads(most: number | 'default'): Threads {
   if (count === cores) limit = 'there are no more cores';
   else if (count === wanted) limit = most === 'default' ? 'the default of the option threads' : 'as asked for';
   if (count === 1) return { count, limit };
-  if (crossOriginIsolated === false || typeof SharedArrayBuffer === 'undefined') {
-    return { count: 1, limit: 'the page is not cross-origin isolated' };
-  }
+  if (crossOriginIsolated === false) return { count: 1, limit: 'the page is not cross-origin isolated' };
+  // WebKitGTK has none even on an isolated page.
+  if (typeof SharedArrayBuffer === 'undefined') return { count: 1, limit: 'this browser has no SharedArrayBuffer' };
   if (typeof Worker === 'undefined' && !nodeModule('node:worker_threads')) {
     return { count: 1, limit: 'workers cannot be started from here' };
   }
