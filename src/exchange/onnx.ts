@@ -28,5 +28,5 @@ export async function exportOnnx(model: Model, options: OnnxOptions = {}): Promi
   const metadata = { labels: JSON.stringify(model.labels), preprocessing: JSON.stringify(model.preprocessing) };
   const request = { spec: model.spec, options, version: VERSION, metadata, names: Object.keys(weights) };
   const values = Object.values(weights).map(({ data }) => data);
-  return core.call('exportOnnx', request, values).blobs[0] as Uint8Array<ArrayBuffer>;
+  return core.call('exportOnnx', request, values).blobs[0];
 }
