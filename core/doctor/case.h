@@ -1,4 +1,5 @@
-// The model and the data that the doctor looks at. The data stays on the device, in the buffers of the job that holds it.
+// The model and the data that the doctor looks at. The data stays on the device, in the buffers of the job that holds
+// it.
 #pragma once
 
 #include <cstdint>

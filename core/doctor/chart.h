@@ -6,7 +6,8 @@
 
 namespace hg {
 
-/// With `nextBatch`, the rows and random keys are those of the job's next step. Otherwise the rows are all that it uses.
+/// With `nextBatch`, the rows and random keys are those of the job's next step. Otherwise the rows are all that it
+/// uses.
 abi::Message chartOf(const Model& model, Job& job, bool nextBatch);
 
 }  // namespace hg

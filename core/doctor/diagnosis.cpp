@@ -46,10 +46,11 @@ Result<Finding> diverged(const Case& it, Lab& lab, const Json& symptom) {
   const double peak = layer.outputs.peak();
   Finding finding{
       .code = "diverged",
-      .observation = cat("The loss became ", loss.isNumber() ? cat(rounded(loss.number(), 2)) : loss.string(),
-                         " at step ", symptom["step"].number(), ", and the first bad layer is ", layer.name,
-                         std::isfinite(peak) ? cat(", with outputs up to ", rounded(peak, 2)) : ", whose outputs are not finite",
-                         ". Training stopped, and the model is back at ", kept, "."),
+      .observation =
+          cat("The loss became ", loss.isNumber() ? cat(rounded(loss.number(), 2)) : loss.string(), " at step ",
+              symptom["step"].number(), ", and the first bad layer is ", layer.name,
+              std::isfinite(peak) ? cat(", with outputs up to ", rounded(peak, 2)) : ", whose outputs are not finite",
+              ". Training stopped, and the model is back at ", kept, "."),
       .advice = cat("No lower rate avoids it, so look in ", layer.name,
                     " and the loss for a logarithm, root or division that is not defined on this data."),
       .layer = layer.name,
@@ -90,8 +91,8 @@ Result<Finding> rateOrLabels(const Case& it, Lab& lab, const Examination& exam) 
   const double gain = losses[0] - losses[lowestOf(losses)];
   size_t best = 0;
   while (best + 1 < rates.size() && !(losses[best] <= losses[0] - (0.8 * gain))) ++best;
-  const std::string observation = cat("The loss stays at ", rounded(exam.loss), ", where a constant prediction gets ",
-                                      rounded(exam.baseline), ".");
+  const std::string observation =
+      cat("The loss stays at ", rounded(exam.loss), ", where a constant prediction gets ", rounded(exam.baseline), ".");
   const Json evidence = Json::object({{"trials", describeTrials(rates, losses)}});
   // Zero is the control: the same batches with no learning.
   const bool helps = gain > 0.03 * std::abs(losses[0]);
@@ -103,18 +104,21 @@ Result<Finding> rateOrLabels(const Case& it, Lab& lab, const Examination& exam) 
                    .options = withRate(it, rates[best]),
                    .evidence = evidence};
   }
-  return Finding{.code = "labels",
-                 .observation = cat(observation, " The inputs and layers look sound, and no other learning rate helps."),
-                 .advice = "Check that each label belongs to its example, and that x and y were not shuffled apart. If "
-                           "they are right, try a larger model or more epochs, and checkGradients for a custom layer.",
-                 .evidence = evidence};
+  return Finding{
+      .code = "labels",
+      .observation = cat(observation, " The inputs and layers look sound, and no other learning rate helps."),
+      .advice =
+          "Check that each label belongs to its example, and that x and y were not shuffled apart. If "
+          "they are right, try a larger model or more epochs, and checkGradients for a custom layer.",
+      .evidence = evidence};
 }
 
 Finding oscillation(const Case& it, const Json& symptom) {
   std::vector<double> losses;
   for (const Json& loss : symptom["losses"].items()) losses.push_back(loss.number());
   const auto [low, high] = std::ranges::minmax(losses);
-  const double rate = rounded(it.optimizer.learningRate / 10, 2);
+  const double ceiling = it.optimizer.name() == "sgd" ? 1 : 0.03;
+  const double rate = rounded(std::min(it.optimizer.learningRate / 10, ceiling), 2);
   const bool canGrow = it.recipe.batchSize < sizeOf(it.rows);
   return {.code = "oscillation",
           .observation = cat("The loss swings between ", rounded(low), " and ", rounded(high),

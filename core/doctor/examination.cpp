@@ -43,7 +43,8 @@ void addActivations(LayerHealth& layer, std::span<const float> values, int rows,
   if (std::ranges::contains(kMortal, layer.activation)) layer.dead = deadShare(values, units);
   const auto ends = std::ranges::find(kFlatEnds, layer.activation, &FlatEnds::activation);
   if (ends == kFlatEnds.end()) return;
-  const auto flat = std::ranges::count_if(values, [&](float value) { return value <= ends->low || value >= ends->high; });
+  const auto flat =
+      std::ranges::count_if(values, [&](float value) { return value <= ends->low || value >= ends->high; });
   layer.saturated = static_cast<double>(flat) / static_cast<double>(values.size());
 }
 

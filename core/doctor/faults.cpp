@@ -83,6 +83,8 @@ std::optional<Finding> findStuckUnits(const Case& it, const Examination& exam) {
 std::optional<Finding> findVanishing(const Case& it, const Examination& exam) {
   std::vector<std::pair<std::string, double>> norms;
   for (const LayerHealth& layer : exam.layers) {
+    // What stops the signal at once is no matter of depth.
+    if (norms.empty() && layer.isConstant) return {};
     if (layer.gradients) norms.emplace_back(layer.name, layer.gradients->norm);
   }
   if (norms.size() < 3) return {};
@@ -129,12 +131,13 @@ std::optional<Finding> findBadInputs(const Case& it, const Examination& exam) {
   if (!isSmall && exam.inputs.peak() <= kLargeInput) return {};
   Json norm = Json::object({{"type", "batchNorm"}, {"name", "inputNorm"}});
   // The usual epsilon would swamp so small a variance.
-  if (isSmall) norm.set("epsilon", rounded(1e-3 * exam.inputVariation * exam.inputVariation, 1));
-  return Finding{.code = "inputScale",
-                 .observation = cat("The inputs run from ", rounded(exam.inputs.min), " to ", rounded(exam.inputs.max),
-                                    ", but the weights start out suited to values that vary by about 1."),
-                 .advice = "Scale each feature to a mean of 0 and a deviation of 1, or put a batchNorm layer first.",
-                 .spec = withFirstLayer(it.network.spec, norm)};
+  if (isSmall) norm.set("epsilon", std::max(rounded(1e-3 * exam.inputVariation * exam.inputVariation, 1), 1e-12));
+  return Finding{
+      .code = "inputScale",
+      .observation = cat("The inputs run from ", rounded(exam.inputs.min, 4), " to ", rounded(exam.inputs.max, 4),
+                         ", but the weights start out suited to values that vary by about 1."),
+      .advice = "Scale each feature to a mean of 0 and a deviation of 1, or put a batchNorm layer first.",
+      .spec = withFirstLayer(it.network.spec, norm)};
 }
 
 std::optional<Finding> findFault(const Case& it, const Examination& exam) {

@@ -18,8 +18,8 @@ constexpr std::array kSteps{1e-1, 1e-2, 1e-3, 1e-4};
 /// The relative error of a loss that is summed in float32.
 constexpr double kRounding = 1e-6;
 
-/// A unit vector that is half the gradient's direction, which gives the largest change to measure, and half a random one,
-/// which finds slopes that the gradient lacks.
+/// A unit vector that is half the gradient's direction, which gives the largest change to measure, and half a random
+/// one, which finds slopes that the gradient lacks.
 std::vector<double> directionFor(const std::vector<float>& gradient, uint64_t seed, size_t position) {
   Random random(seed, RandomUse::doctor, position + 1);
   const double norm = Spread::of(gradient).norm;
@@ -28,7 +28,8 @@ std::vector<double> directionFor(const std::vector<float>& gradient, uint64_t se
   std::vector<double> direction;
   double squares = 0;
   for (const float slope : gradient) {
-    direction.push_back((random.uniform() < 0.5 ? each : -each) + (norm > 0 && std::isfinite(slope) ? slope / norm : 0));
+    direction.push_back((random.uniform() < 0.5 ? each : -each) +
+                        (norm > 0 && std::isfinite(slope) ? slope / norm : 0));
     squares += direction.back() * direction.back();
   }
   for (double& part : direction) part /= std::sqrt(squares);
@@ -36,7 +37,8 @@ std::vector<double> directionFor(const std::vector<float>& gradient, uint64_t se
 }
 
 /// Measures the loss with one weight moved. The first order writes all the others too.
-Order moved(const Case& it, Order order, size_t position, const std::vector<float>& gradient, double step, bool isFirst) {
+Order moved(const Case& it, Order order, size_t position, const std::vector<float>& gradient, double step,
+            bool isFirst) {
   order.isLive = false;
   order.writes = [&it, &gradient, tables = order.writes, position, step, isFirst] {
     Tensors writes = tables();

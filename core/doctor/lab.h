@@ -1,6 +1,6 @@
 // How the doctor has work done on the device, though the core cannot wait. A procedure is straight-line code that asks
-// the lab for readings. When they are not in yet it fails with `pending`; the host then carries out the orders and calls
-// the procedure again from the top, and this time the lab has them.
+// the lab for readings. When they are not in yet it fails with `pending`; the host then carries out the orders and
+// calls the procedure again from the top, and this time the lab has them.
 #pragma once
 
 #include <functional>

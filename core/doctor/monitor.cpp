@@ -18,6 +18,8 @@ constexpr size_t kLongestCurve = 32;
 /// A loss may be flat for half of a fit, within these bounds.
 constexpr int64_t kLeastFlatSteps = 100;
 constexpr int64_t kMostFlatSteps = 1000;
+/// A cross-entropy above that of a guess among as many classes as a model can have.
+constexpr double kAbsurdEntropy = 20;
 
 constexpr size_t kSwingBlocks = 10;
 constexpr int kLeastRises = 3;
@@ -56,6 +58,7 @@ void Monitor::begin(const Loss& loss, std::span<const double> classWeights, int6
   flatAfter_ = totalSteps > 0 ? std::clamp(totalSteps / 2, kLeastFlatSteps, kMostFlatSteps) : kMostFlatSteps;
   baseline_ = 0;
   if (loss.name == "custom" || weight_ == 0) return;
+  if (loss.targets != TargetKind::value) absurd_ = kAbsurdEntropy;
   if (loss.classes > 0) {
     const auto weighed = [&](size_t i) { return sums_[i] * (classWeights.empty() ? 1 : classWeights[i]); };
     double total = 0;
@@ -99,7 +102,7 @@ void Monitor::noteStep(int64_t step, double loss) {
 
 /// Flat is no better than a constant prediction, and hardly better than halfway. A converged loss is not flat.
 void Monitor::checkFlat() {
-  if (steps_ < flatAfter_ || !isCalm()) return;
+  if (steps_ < flatAfter_ || explodedSteps_ > 0) return;
   const size_t quarter = curve_.size() / 4;
   double earlier = 0;
   double late = 0;
@@ -108,7 +111,8 @@ void Monitor::checkFlat() {
     late += curve_[curve_.size() - 1 - i] / static_cast<double>(quarter);
   }
   const bool isPoor = baseline_ > 0 ? late >= 0.97 * baseline_ : isNew_ && late >= 0.97 * curve_[0];
-  if (isPoor && late > 0 && late >= 0.98 * earlier) report("flatLoss", late, Json::object({{"losses", curve_}}));
+  const bool isStuck = late > 0 && late >= 0.98 * earlier;
+  if (isPoor && (isStuck || late > absurd_)) report("flatLoss", late, Json::object({{"losses", curve_}}));
 }
 
 void Monitor::noteEpoch(int epoch, const Tally& training, bool isSampled) {
@@ -124,7 +128,8 @@ void Monitor::noteEpoch(int epoch, const Tally& training, bool isSampled) {
   if (swings_.size() == kSwingBlocks) checkSwings();
 }
 
-/// Whole epochs see the same examples, so the noise of small batches cancels and what still rises is the weights' doing.
+/// Whole epochs see the same examples, so the noise of small batches cancels and what still rises is the weights'
+/// doing.
 void Monitor::checkSwings() {
   // Ripples on a loss that is already small do no harm.
   const double least = 0.05 * (baseline_ > 0 ? baseline_ : std::abs(curve_[0]));

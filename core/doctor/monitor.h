@@ -1,8 +1,9 @@
-// Watches the losses that a fit logs anyway, and says when they show a symptom. It is the only part of the doctor that a
-// healthy fit runs. It goes step by step, so what it sees does not depend on how the steps were cut into runs.
+// Watches the losses that a fit logs anyway, and says when they show a symptom. It is the only part of the doctor that
+// a healthy fit runs. It goes step by step, so what it sees does not depend on how the steps were cut into runs.
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -43,6 +44,8 @@ class Monitor {
   double baseline_ = 0;
   /// The largest loss that the first weights and the targets account for.
   double scale_ = 1;
+  /// A loss that is hopeless even while it falls.
+  double absurd_ = std::numeric_limits<double>::infinity();
   bool isNew_ = false;
   int64_t flatAfter_ = 0;
 

@@ -34,7 +34,9 @@ Value constantOutputs(const Loss& loss, Value outputs, Value targets, Value shar
 
 void build(Graph& graph, const Network& network, const Step& step, Depth depth) {
   const Loss& loss = network.loss;
-  const auto table = [&](const char* name, int columns) { return reshape(graph.input({name, {1, columns}}), {columns}); };
+  const auto table = [&](const char* name, int columns) {
+    return reshape(graph.input({name, {1, columns}}), {columns});
+  };
   const Value rows = table(kRowsTable, step.batch);
   Pass pass{.training = true, .mask = less(kNoRow, rows)};
   if (network.isRandom) pass.keys = table(kKeysTable, kRandomKeys);

@@ -137,7 +137,8 @@ Result<Json> findLearningRate(Case& it, Lab& lab, const Json& json) {
   std::vector<double> losses = HG_TRY(train(it, lab, rates));
   // The curve ends where the loss has clearly blown up.
   const double start = meanOf(std::span(losses).first(losses.size() / 10));
-  const auto end = std::ranges::find_if(losses, [&](double loss) { return !(loss < kInfinity) || loss > 20 * std::abs(start); });
+  const auto end =
+      std::ranges::find_if(losses, [&](double loss) { return !(loss < kInfinity) || loss > 20 * std::abs(start); });
   losses = smoothed({losses.begin(), end});
   rates.resize(losses.size());
 

@@ -60,9 +60,9 @@ double variationOfRows(std::span<const float> values, int rows) {
 double rounded(double value, int digits) {
   if (value == 0 || !std::isfinite(value)) return value;
   const int places = digits - 1 - static_cast<int>(std::floor(std::log10(std::abs(value))));
-  // Powers of ten from 1 up are exact, so the result prints with no stray digits.
-  const double unit = std::pow(10.0, std::abs(places));
-  return places >= 0 ? std::round(value * unit) / unit : std::round(value / unit) * unit;
+  // By way of text, so that the result prints with no stray digits.
+  const Result<Json> parsed = Json::parse(cat(std::round(value * std::pow(10.0, places)), "e", -places));
+  return parsed ? parsed->number() : value;
 }
 
 }  // namespace hg::doctor

@@ -3,7 +3,13 @@
 import type { Distribution, Finding, FindingCode, LayerExamination } from '../index.js';
 
 const BARS = '▁▂▃▄▅▆▇█';
-const ABOUT_LAYERS: FindingCode[] = ['diverged', 'constantOutputs', 'deadUnits', 'saturatedUnits', 'vanishingGradients'];
+const ABOUT_LAYERS: FindingCode[] = [
+  'diverged',
+  'constantOutputs',
+  'deadUnits',
+  'saturatedUnits',
+  'vanishingGradients',
+];
 
 const brief = (value: number): string => (value === 0 ? '0' : value.toPrecision(2));
 

@@ -46,7 +46,7 @@ export class Rounds {
       const weights = await job.engine.state.read('weights');
       // By now the damage is everywhere, so the steps are taken again to see where it began.
       let bad = canReplay ? (symptom.firstBadStep ?? 0) : 0;
-      for (let step = keptSteps; canReplay && (job.next === 'validate' || (job.next === 'run' && step < bad - 1)); ) {
+      for (let step = keptSteps; canReplay && (job.next === 'validate' || (job.next === 'run' && step < bad - 1));) {
         step = (await job.run(job.next === 'run' && bad - step <= MAX_STEPS_PER_RUN)).progress?.step ?? step;
         // A rate that was raised in mid-run holds from the snapshot on, so it may happen sooner this time.
         const sooner = job.symptoms.diverged?.firstBadStep;

@@ -60,13 +60,15 @@ export async function visit<T>(job: Job, { reason, details, nextBatch, weights }
 
   try {
     let answer: Answer = doctor.call('begin', request, [...chart.blobs, ...values]);
-    for (let order; (order = answer.value.order); ) {
+    for (let order; (order = answer.value.order);) {
       const step = await programs.acquire(order.program, everything, compile);
       // Nothing else loads a program before this turn ends.
       step.users--;
       const buffers = bind(step, order, answer.blobs);
       step.executable.run(buffers, order.steps);
-      const readings = await Promise.all(order.reads.map(async (name) => buffers.get(name)?.read() ?? floatsOf(undefined)));
+      const readings = await Promise.all(
+        order.reads.map(async (name) => buffers.get(name)?.read() ?? floatsOf(undefined)),
+      );
       answer = doctor.call('record', {}, readings);
       await job.breathe();
     }

@@ -18,7 +18,8 @@ describe('Node', () => {
     const spec = classifier(dense(9), { type: 'batchNorm', activation: 'relu' }, { type: 'dropout', rate: 0.2 });
     const [model, twin, calls] = [await fresh(spec), await fresh(spec), []];
     const options = { optimizer: adam(0.01), epochs: 4 };
-    const onEpoch = () => calls.push(Promise.all([model.examine(data), model.checkGradients(data), model.findLearningRate(data)]));
+    const onEpoch = () =>
+      calls.push(Promise.all([model.examine(data), model.checkGradients(data), model.findLearningRate(data)]));
     await Promise.all([model.fit(data, { ...options, onEpoch }), twin.fit(data, options)]);
     const seen = await Promise.all(calls);
     assert.ok(seen[3][0].loss < seen[0][0].loss);
@@ -35,7 +36,10 @@ describe('Node', () => {
       { type: 'lstm', units: 4 },
     ];
     const { ok, weights } = await (await fresh(classifier(...layers))).checkGradients(data);
-    assert.ok(ok && weights.filter(({ verdict }) => verdict === 'ok').length >= weights.length - 2, JSON.stringify(weights));
+    assert.ok(
+      ok && weights.filter(({ verdict }) => verdict === 'ok').length >= weights.length - 2,
+      JSON.stringify(weights),
+    );
   });
 
   test('examine tells of one class alone, and copes with one example', async () => {
@@ -46,10 +50,16 @@ describe('Node', () => {
 
   test('bad options and data are refused by name', async () => {
     const model = await fresh(classifier());
-    await assert.rejects(model.examine(data, { example: 3 }), { code: 'invalidOption', message: /did you mean "examples"/ });
+    await assert.rejects(model.examine(data, { example: 3 }), {
+      code: 'invalidOption',
+      message: /did you mean "examples"/,
+    });
     await assert.rejects(model.checkGradients({ x: data.x }), { code: 'invalidData' });
     await assert.rejects(model.examine(examples(0, largest())), { code: 'invalidData' });
-    await assert.rejects(model.findLearningRate(data, { from: 1, to: 0.1 }), { code: 'invalidOption', message: /from is 1/ });
+    await assert.rejects(model.findLearningRate(data, { from: 1, to: 0.1 }), {
+      code: 'invalidOption',
+      message: /from is 1/,
+    });
     await assert.rejects(model.fit(data, { onFinding: 1 }), { code: 'invalidOption' });
     await assert.rejects(model.fit(data, { doctor: 'no' }), { code: 'invalidOption' });
   });
@@ -83,7 +93,11 @@ describe('Chromium', () => {
   for (const backend of ['webgl1', 'webgl2', 'webgpu']) {
     for (const name of Object.keys(scenarios)) {
       test(`${backend}: ${name}`, () =>
-        page.evaluate(async (key, options) => (await import('/tests/doctor/scenarios.mjs')).scenarios[key](options), name, { backend }));
+        page.evaluate(
+          async (key, options) => (await import('/tests/doctor/scenarios.mjs')).scenarios[key](options),
+          name,
+          { backend },
+        ));
     }
   }
 });

@@ -12,13 +12,18 @@ export function examples(rows, answer, { seed = 1, scale = 1 } = {}) {
   const targets = inputs.map((row) => answer(row, random));
   return {
     x: { shape: [rows, 6], data: Float32Array.from(inputs.flat(), (value) => value * scale) },
-    y: { shape: Array.isArray(targets[0]) ? [rows, targets[0].length] : [rows], data: Float32Array.from(targets.flat()) },
+    y: {
+      shape: Array.isArray(targets[0]) ? [rows, targets[0].length] : [rows],
+      data: Float32Array.from(targets.flat()),
+    },
   };
 }
 
 /** One of three classes, or with the chance `noise` any of them. */
-export const largest = (noise = 0) => (row, random) =>
-  random() < noise ? Math.floor(3 * random()) : row.indexOf(Math.max(...row.slice(0, 3)));
+export const largest =
+  (noise = 0) =>
+  (row, random) =>
+    random() < noise ? Math.floor(3 * random()) : row.indexOf(Math.max(...row.slice(0, 3)));
 export const curve = ([a, b, c]) => Math.sin(2 * a) + b * c;
 
 export const dense = (units, activation, more) => ({ type: 'dense', units, activation, ...more });

@@ -17,14 +17,24 @@ export const scenarios = {
     check(count === 50 && findings.length === 0, 'all examples are looked at, and nothing is wrong');
     check(near(loss, (await model.evaluate(data)).loss), 'the loss is that of evaluate');
     const shares = [0, 1, 2].map((label) => data.y.data.filter((each) => each === label).length / 50);
-    check(near(baselineLoss, -shares.reduce((sum, p) => sum + p * Math.log(p), 0)), "the baseline is the labels' entropy");
+    check(
+      near(baselineLoss, -shares.reduce((sum, p) => sum + p * Math.log(p), 0)),
+      "the baseline is the labels' entropy",
+    );
     const gradients = await model.getGradients(data);
     for (const { name, activations, gradients: slopes } of layers) {
       const outputs = await model.predict(data.x, { layer: name });
-      check(near(activations.norm, normOf(outputs)) && near(activations.max, Math.max(...outputs.data)), `${name} gives that`);
+      check(
+        near(activations.norm, normOf(outputs)) && near(activations.max, Math.max(...outputs.data)),
+        `${name} gives that`,
+      );
       check(activations.histogram.reduce((a, b) => a + b) === outputs.data.length, 'the histogram counts every value');
       if (name === 'flatten1') check(slopes === undefined, 'a layer with no weights has no gradients');
-      else check(near(slopes.norm, normOf(gradients[`${name}.weight`], gradients[`${name}.bias`])), `${name} has that slope`);
+      else
+        check(
+          near(slopes.norm, normOf(gradients[`${name}.weight`], gradients[`${name}.bias`])),
+          `${name} has that slope`,
+        );
     }
     await model.dispose();
   },

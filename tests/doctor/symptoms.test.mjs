@@ -21,18 +21,42 @@ const ILLS = {
   'a rate that makes the loss NaN': ['diverged', regressor(relu, relu), values, { optimizer: sgd(2) }],
   'an absurd rate': ['diverged', classifier(relu), classes, { optimizer: adam(1e30) }],
   'a rate far too low': ['learningRate', classifier(relu), classes, { optimizer: sgd(1e-6) }],
-  'a rate too high to learn': ['learningRate', classifier(dense(24, 'leakyRelu')), classes, { optimizer: adam(30), epochs: 9 }],
-  'huge inputs': ['inputScale', classifier(dense(24, 'tanh')), examples(512, largest(), { scale: 1e5 }), { optimizer: adam(1e-4), epochs: 100 }, { optimizer: adam(0.01) }],
+  'a rate too high to learn': ['learningRate', classifier(), examples(512, largest(0.1)), { optimizer: sgd(200) }],
+  'huge inputs': ['inputScale', classifier(relu), examples(512, largest(), { scale: 1e5 }), { optimizer: adam(2e-3) }],
   'tiny inputs': ['inputScale', classifier(relu), examples(512, largest(), { scale: 1e-6 }), {}],
-  'a loss that swings': ['oscillation', regressor(dense(24, 'tanh')), values, { optimizer: adam(0.3), epochs: 60 }],
-  'weights that start equal': ['constantOutputs', classifier(dense(24, 'tanh', { initializer: 'zeros' }), dense(8, 'tanh', { initializer: 'zeros' })), classes, {}, {}, 'dense1'],
-  'dead units': ['deadUnits', classifier(relu, dense(24, 'relu', { initializer: { type: 'constant', value: -1 } })), classes, {}, {}, 'dense2'],
-  'saturated units': ['saturatedUnits', classifier(...Array(4).fill(dense(24, 'tanh', { initializer: { type: 'normal', stddev: 50 } }))), classes, { optimizer: adam(1e-3) }, {}, 'dense1'],
-  'a deep stack of sigmoids': ['vanishingGradients', classifier(...Array(8).fill(dense(16, 'sigmoid'))), classes, { optimizer: sgd(0.05) }, {}, 'dense1'],
+  'a loss that swings': ['oscillation', regressor(dense(24, 'tanh')), values, { optimizer: adam(5) }],
+  'weights that start equal': [
+    'constantOutputs',
+    classifier(dense(24, 'tanh', { initializer: 'zeros' }), dense(8, 'tanh', { initializer: 'zeros' })),
+    classes,
+    {},
+    'dense1',
+  ],
+  'dead units': [
+    'deadUnits',
+    classifier(relu, dense(24, 'relu', { initializer: { type: 'constant', value: -1 } })),
+    classes,
+    {},
+    'dense2',
+  ],
+  'saturated units': [
+    'saturatedUnits',
+    classifier(dense(24, 'sigmoid'), dense(24, 'tanh', { initializer: { type: 'constant', value: 1 } })),
+    classes,
+    {},
+    'dense2',
+  ],
+  'a deep stack of sigmoids': [
+    'vanishingGradients',
+    classifier(...Array(8).fill(dense(16, 'sigmoid'))),
+    classes,
+    { optimizer: sgd(0.05) },
+    'dense1',
+  ],
 };
 
-for (const [name, [code, spec, data, changes, also, layer]] of Object.entries(ILLS)) {
-  test(`${name} is found, and the advice cures it`, async (t) => {
+for (const [name, [code, spec, data, changes, layer]] of Object.entries(ILLS)) {
+  test(`the doctor finds and cures ${name}`, async (t) => {
     const options = { optimizer: adam(0.01), epochs: 30, ...changes };
     const { findings } = await provoke(spec, data, options);
     t.diagnostic(findings.map(({ message }) => message).join(' | '));
@@ -40,7 +64,10 @@ for (const [name, [code, spec, data, changes, also, layer]] of Object.entries(IL
     assert.equal(finding?.code, code);
     if (layer) assert.equal(finding.layer, layer);
     const cured = await provoke(finding.advice.spec ?? spec, data, { ...options, ...finding.advice.options });
-    assert.deepEqual(cured.findings.map(({ message }) => message), []);
+    assert.deepEqual(
+      cured.findings.map(({ message }) => message),
+      [],
+    );
     const { loss, baselineLoss } = await cured.model.examine(data);
     assert.ok(loss < 0.5 * baselineLoss, `${loss} against ${baselineLoss}`);
   });
@@ -48,7 +75,10 @@ for (const [name, [code, spec, data, changes, also, layer]] of Object.entries(IL
 
 test('labels that have nothing to do with the inputs are blamed', async () => {
   const { findings } = await provoke(classifier(relu), examples(8192, largest(1)), { epochs: 3 });
-  assert.deepEqual(findings.map(({ code, symptom }) => [code, symptom]), [['labels', 'flatLoss']]);
+  assert.deepEqual(
+    findings.map(({ code, symptom }) => [code, symptom]),
+    [['labels', 'flatLoss']],
+  );
   assert.deepEqual(Object.keys(findings[0].advice), ['text']);
 });
 
@@ -57,7 +87,10 @@ test('overfitting names the best epoch, and early stopping cures it', async () =
   const [spec, options] = [classifier(dense(64, 'relu'), relu), { optimizer: adam(0.01), epochs: 60, validation }];
   const { model, findings, history } = await provoke(spec, data, options);
   const losses = history.map((epoch) => epoch.validation.loss);
-  assert.deepEqual(findings.map(({ code }) => code), ['overfitting']);
+  assert.deepEqual(
+    findings.map(({ code }) => code),
+    ['overfitting'],
+  );
   assert.equal(findings[0].evidence.bestEpoch, 1 + losses.indexOf(Math.min(...losses)));
   const cured = await provoke(spec, data, { ...options, ...findings[0].advice.options });
   assert.deepEqual(cured.findings, []);
@@ -68,7 +101,11 @@ test('a fit that diverges stops with the state of the step that it names', async
   const [model, twin] = [await fresh(regressor(relu)), await fresh(regressor(relu))];
   for (const each of [model, twin]) await each.fit(values, { optimizer: sgd(0.05, { momentum: 0.5 }), epochs: 3 });
   const onProgress = ({ loss }) => assert.ok(Number.isFinite(loss));
-  const { findings, history } = await model.fit(values, { optimizer: sgd(50, { momentum: 0.5 }), epochs: 1e6, onProgress });
+  const { findings, history } = await model.fit(values, {
+    optimizer: sgd(50, { momentum: 0.5 }),
+    epochs: 1e6,
+    onProgress,
+  });
   assert.deepEqual([history, findings[0].evidence.keptSteps], [[], 0]);
   const copy = await loadModel(await model.save(), { backend: 'wasm' });
   for (const each of [copy, twin]) await each.fit(values, { optimizer: sgd(0.05, { momentum: 0.5 }) });
@@ -97,12 +134,17 @@ test('with early stopping, a fit that diverges late ends with its best weights',
 });
 
 test('switched off, the doctor neither stops nor says anything', async () => {
-  const { findings, history } = await provoke(regressor(relu), values, { optimizer: sgd(50), epochs: 3, doctor: false });
+  const { findings, history } = await provoke(regressor(relu), values, {
+    optimizer: sgd(50),
+    epochs: 3,
+    doctor: false,
+  });
   assert.deepEqual([findings, history[2].loss], [[], NaN]);
 });
 
 test('an examination in mid-fit changes no bit of the run', async () => {
-  const run = (doctor) => provoke(classifier(relu, { type: 'dropout', rate: 0.1 }), classes, { optimizer: adam(1e-6), epochs: 20, doctor });
+  const run = (doctor) =>
+    provoke(classifier(relu, { type: 'dropout', rate: 0.1 }), classes, { optimizer: adam(1e-6), epochs: 20, doctor });
   const [watched, alone] = [await run(true), await run(false)];
   assert.equal(watched.findings[0].code, 'learningRate');
   assert.deepEqual(await watched.model.save(), await alone.model.save());
