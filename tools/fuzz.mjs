@@ -19,7 +19,10 @@ const LIMITS = ['-max_len=8192', '-timeout=25', '-malloc_limit_mb=256', '-print_
  */
 function sow(name, corpus) {
   mkdirSync(corpus, { recursive: true });
-  for (const [suffix, encoding] of /** @type {const} */ ([['txt', 'utf8'], ['hex', 'hex']])) {
+  for (const [suffix, encoding] of /** @type {const} */ ([
+    ['txt', 'utf8'],
+    ['hex', 'hex'],
+  ])) {
     const file = `tests/fuzz/seeds/${name}.${suffix}`;
     const lines = existsSync(file) ? readFileSync(file, 'utf8').split(/\r?\n/).filter(Boolean) : [];
     lines.forEach((line, i) => writeFileSync(`${corpus}/seed-${suffix}-${i}`, Buffer.from(line, encoding)));

@@ -142,7 +142,8 @@ Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSi
     (file.tensors.size() < held ? file.tensors : file.best).push_back(*entry);
   }
   for (size_t i = 0; i < entries.size(); ++i) {
-    if (isPlaced[i] == 0) return damaged("its spec has no place for tensor ", quote(entries[i].name), "; save it again");
+    if (isPlaced[i] == 0)
+      return damaged("its spec has no place for tensor ", quote(entries[i].name), "; save it again");
   }
   if (metadata["crc32"].isString()) file.checksum = HG_TRY(readChecksums(metadata));
   for (const std::string_view name : std::span(kSummed).subspan(kFirstNote)) {

@@ -60,8 +60,10 @@ Result<> Job::seek(const Model& model, const Json& bookmark) {
   modelEpoch_ = count("modelEpoch");
   stagedChunks_ = chunks_ = options.integer("chunks", 0, kMaxCount);
   const int rows = options.integer("rows", 0, sizeOf(rows_));
-  main.total = {options.number("losses", kAnyNumber), options.number("weight", kAnyNumber),
-                options.number("correct", kAnyNumber), count("examples")};
+  // A loss can overflow while the weights stay finite, and JSON then holds null.
+  const Json& losses = options.raw("losses");
+  main.total = {losses.isNumber() ? losses.number() : std::numeric_limits<double>::infinity(),
+                options.number("weight", kAnyNumber), options.number("correct", kAnyNumber), count("examples")};
   settings_.schedule.scale_ = options.number("scale", {0, 1});
   readWatch(options, "plateau", settings_.schedule.watch_);
   EarlyStopping unused;

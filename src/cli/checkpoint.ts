@@ -38,7 +38,9 @@ export async function resumedModel(
   const flag = isDeepStrictEqual(model.spec, spec) ? seedOf(await model.save()) !== seed && '--seed' : '--model';
   if (flag) {
     await model.dispose();
-    throw new Failure(`checkpoint "${kept.name}" was made with another ${flag}; give the same, or another --checkpoint`);
+    throw new Failure(
+      `checkpoint "${kept.name}" was made with another ${flag}; give the same, or another --checkpoint`,
+    );
   }
   note(`Going on from checkpoint "${kept.name}", after ${count(model.history.at(-1)?.epoch ?? 0, 'epoch')}`);
   return model;

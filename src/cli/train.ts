@@ -62,7 +62,9 @@ async function fitWithProgress(
   }
 
   try {
-    run.history = (await model.fit(data, { ...options, onProgress, onEpoch, onFinding, signal: controller.signal })).history;
+    run.history = (
+      await model.fit(data, { ...options, onProgress, onEpoch, onFinding, signal: controller.signal })
+    ).history;
   } catch (error) {
     if (!(error instanceof HomegradError && error.code === 'aborted')) throw error;
   } finally {
@@ -90,7 +92,10 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
     precision: precisionFlag,
     threads: threadsFlag,
     out: textFlag('MODEL', 'where to save the model', 'model.safetensors'),
-    checkpoint: { ...textFlag('PATH', 'save to PATH.safetensors during training, and go on from it if it exists', ''), fallback: undefined },
+    checkpoint: {
+      ...textFlag('PATH', 'save to PATH.safetensors during training, and go on from it if it exists', ''),
+      fallback: undefined,
+    },
     'checkpoint-every': integerFlag('seconds between two checkpoints', 10, 0),
     profile: { help: 'time one training step by kernel and by stage, and train nothing', fallback: false },
     json: jsonFlag,
@@ -103,10 +108,13 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
     const inputs = PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files];
     const save = flags.profile ? undefined : await prepareModelFile(out, inputs);
     const rows = rowCount(data.x);
-    const kept = save && flags.checkpoint ? await openCheckpoint(flags.checkpoint, flags['checkpoint-every'], out) : undefined;
+    const kept =
+      save && flags.checkpoint ? await openCheckpoint(flags.checkpoint, flags['checkpoint-every'], out) : undefined;
     const spec = await at(choice, () => Promise.resolve(specFor(data)));
     const modelOptions = { backend, precision, threads: flags.threads, seed };
-    const model = (kept && (await resumedModel(kept, spec, modelOptions))) ?? (await at(choice, () => createModel(spec, modelOptions)));
+    const model =
+      (kept && (await resumedModel(kept, spec, modelOptions))) ??
+      (await at(choice, () => createModel(spec, modelOptions)));
     const trainer = kept ? { fit: kept.fit.bind(kept, model) } : model;
     try {
       note(`${save ? 'Training' : 'Profiling'} ${choice} on ${count(rows, 'example')}, on ${model.backend}`);
@@ -119,7 +127,9 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
         const profile = await at(DATA, () => model.profile(shaped, options));
         return await print(json ? JSON.stringify(profile) : describeProfile(profile));
       }
-      const { history, findings, steps, interruption } = await at(DATA, () => fitWithProgress(trainer, shaped, options));
+      const { history, findings, steps, interruption } = await at(DATA, () =>
+        fitWithProgress(trainer, shaped, options),
+      );
       const seconds = (performance.now() - began) / 1000;
 
       if (interruption) {

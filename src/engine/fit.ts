@@ -132,7 +132,9 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     } else {
       if (resumed) plan.seek(job, resumed);
       place = { ...place, next: job.next, data: resumedChunk };
-      plan.follow(described, resumed, () => (jobRollbacks === recovery.rollbacks && started ? standingOf(started) : kept?.standing));
+      plan.follow(described, resumed, () =>
+        jobRollbacks === recovery.rollbacks && started ? standingOf(started) : kept?.standing,
+      );
     }
     jobRollbacks = rollbacks;
     await secureStart(job);

@@ -42,14 +42,19 @@ export async function loadLocalModel(bytes: Uint8Array, options?: api.ModelOptio
 
 async function open(source: object, options: unknown = {}, file?: Uint8Array): Promise<api.Model> {
   // These may be large, and the core never reads them.
-  const rest = classOf(options) === 'Object' ? { ...(options as object), labels: undefined, preprocessing: undefined } : options;
+  const rest =
+    classOf(options) === 'Object' ? { ...(options as object), labels: undefined, preprocessing: undefined } : options;
   const request = { ...source, options: plain(rest, 'model options', 'invalidOption') };
   const core = new TrainingCore(await loadCore('training'));
   const header = file ? [headerOf(file)] : [];
   const { backend, half, spec, outputs, saved } = core.call('open', request, ...header).value;
   const notes = new Notes(saved.notes ?? {}, options, outputs);
   const plan = Plan.read(notes, saved.notes?.fit);
-  const wishes = { threads: (options as api.ModelOptions | null)?.threads ?? ('default' as const), half, check: requireSoundMath };
+  const wishes = {
+    threads: (options as api.ModelOptions | null)?.threads ?? ('default' as const),
+    half,
+    check: requireSoundMath,
+  };
   const { device, reason } = await openDevice(backend, wishes);
   try {
     const engine = engineOn(device, core);
@@ -143,7 +148,14 @@ class LocalModel implements api.Model {
     this.#refuseDuringFit('fit');
     this.#fitting = true;
     try {
-      const host = { pace: this.#pace, turns: this.#turns, choice: this.#choice, recovery: this.#recovery, plan: this.#plan, live: () => this.#live() };
+      const host = {
+        pace: this.#pace,
+        turns: this.#turns,
+        choice: this.#choice,
+        recovery: this.#recovery,
+        plan: this.#plan,
+        live: () => this.#live(),
+      };
       return await fit(host, data, parts);
     } finally {
       this.#fitting = false;
@@ -186,7 +198,8 @@ class LocalModel implements api.Model {
   }
 
   setLearningRate(rate: number): Promise<void> {
-    const call: Replay = ({ core }) => core.call('setLearningRate', { rate: plain(rate, 'setLearningRate', 'invalidOption') });
+    const call: Replay = ({ core }) =>
+      core.call('setLearningRate', { rate: plain(rate, 'setLearningRate', 'invalidOption') });
     return this.#call(async (engine) => {
       call(engine);
       // During a fit, the core gives the snapshot the new rate too.

@@ -51,8 +51,7 @@ export class Plan {
     const name = Object.keys({ ...was, ...is }).find((key) => canonical(was[key]) !== canonical(is[key]));
     if (name === undefined) return saved;
     if (saved.finished) return undefined;
-    const problem =
-      name === 'data' ? 'other examples' : `${name}: ${canonical(was[name])}, not ${canonical(is[name])}`;
+    const problem = name === 'data' ? 'other examples' : `${name}: ${canonical(was[name])}, not ${canonical(is[name])}`;
     const message = `fit: the unfinished fit had ${problem}; give it the same, or start a new fit`;
     throw new HomegradError(name === 'data' ? 'invalidData' : 'invalidOption', message);
   }
@@ -109,7 +108,11 @@ export class Plan {
 }
 
 export function standingOf({ engine, next, bestWeights }: Job): Standing {
-  return { finished: next === 'done', bookmark: engine.core.call('bookmark', { task: 'fit' }).value, best: bestWeights };
+  return {
+    finished: next === 'done',
+    bookmark: engine.core.call('bookmark', { task: 'fit' }).value,
+    best: bestWeights,
+  };
 }
 
 /** All that a resumed fit must share with the one that it finishes. */
@@ -128,6 +131,8 @@ export function describeFit({ core }: Engine, data: unknown, { json, validation 
 /** JSON with the keys in order. */
 function canonical(value: unknown): string {
   const sorted = (_key: string, item: unknown): unknown =>
-    classOf(item) === 'Object' ? Object.fromEntries(Object.entries(item as object).sort(([a], [b]) => (a < b ? -1 : 1))) : item;
+    classOf(item) === 'Object'
+      ? Object.fromEntries(Object.entries(item as object).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : item;
   return value === undefined ? 'the default' : JSON.stringify(value, sorted);
 }

@@ -62,7 +62,10 @@ export class State {
     });
     if (crc !== (expected ?? crc)) {
       const cure = 'get it again, or after an edit remove "crc32" from its metadata';
-      throw new HomegradError('invalidFile', `the model file is damaged: its tensors do not match their checksum; ${cure}`);
+      throw new HomegradError(
+        'invalidFile',
+        `the model file is damaged: its tensors do not match their checksum; ${cure}`,
+      );
     }
     return best.size > 0 ? best : undefined;
   }

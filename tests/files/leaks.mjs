@@ -24,7 +24,11 @@ function watch() {
     };
   };
   const note = (kind, object, isDeletable) => {
-    if (object instanceof Promise) return void object.then((value) => note(kind, value), () => undefined);
+    if (object instanceof Promise)
+      return void object.then(
+        (value) => note(kind, value),
+        () => undefined,
+      );
     if (!object) return;
     made[kind] = (made[kind] ?? 0) + 1;
     if (isDeletable) deletable.set(object, kind);
@@ -46,7 +50,10 @@ function watch() {
   wrap(GPUAdapter.prototype, 'requestDevice', (device) => note('gpu.device', device));
   wrap(OffscreenCanvas.prototype, 'getContext', (context) => note('context', context));
   wrap(WebAssembly, 'instantiate', (pending, _, [, imports]) => {
-    note('wasm.memory', pending.then((result) => imports.env?.memory ?? result.exports.memory));
+    note(
+      'wasm.memory',
+      pending.then((result) => imports.env?.memory ?? result.exports.memory),
+    );
   });
 
   globalThis.census = () => {
@@ -86,7 +93,12 @@ export function testCycles(warmUp, times) {
   before(async () => ([server, browser] = await Promise.all([serve(), launchChromium()])));
   after(() => Promise.all([browser?.close(), server?.close()]));
 
-  const witnesses = { wasm: 'wasm.memory', webgl1: 'gl.createTexture', webgl2: 'gl.createTexture', webgpu: 'gpu.createBuffer' };
+  const witnesses = {
+    wasm: 'wasm.memory',
+    webgl1: 'gl.createTexture',
+    webgl2: 'gl.createTexture',
+    webgpu: 'gpu.createBuffer',
+  };
   for (const [backend, witness] of Object.entries(witnesses)) {
     test(`${backend}: ${times} cycles leave memory and GPU objects flat`, async (t) => {
       const page = await openPage(browser, server.url);

@@ -87,13 +87,21 @@ test('checkpoints are listed and deleted by name, and a damaged one is named', a
   await Promise.all([a.save(model), b.save(model), b.save(model)]);
   const { length } = await model.save();
   const listed = await listCheckpoints({ folder });
-  assert.deepEqual(listed.map(({ name, bytes }) => [name, bytes]), [['b', length], ['größe 1.5', length]]);
+  assert.deepEqual(
+    listed.map(({ name, bytes }) => [name, bytes]),
+    [
+      ['b', length],
+      ['größe 1.5', length],
+    ],
+  );
   assert.ok(Math.abs(listed[0].savedAt - Date.now()) < 600_000);
   for (let times = 0; times < 2; times++) await a.delete();
   assert.equal(await a.load(), undefined);
   writeFileSync(join(folder, 'b.safetensors'), (await model.save()).subarray(0, -9));
   await assert.rejects(b.load(), { code: 'invalidFile', message: /checkpoint "b" in .*truncated/ });
-  await assert.rejects(checkpoint('c', { folder: join(folder, 'b.safetensors') }).save(model), { code: 'storageUnavailable' });
+  await assert.rejects(checkpoint('c', { folder: join(folder, 'b.safetensors') }).save(model), {
+    code: 'storageUnavailable',
+  });
   await assert.rejects(a.fit(undefined, data), { code: 'invalidOption' });
   for (const name of ['', '../up', 'a/b', '.hidden', 'x'.repeat(51), 7]) {
     assert.throws(() => checkpoint(name), { code: 'invalidOption' });

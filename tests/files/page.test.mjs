@@ -47,7 +47,10 @@ test('on each back end two epochs and two more equal four, and the file loads on
       [backend, BACKENDS],
     );
     assert.ok(resumed === whole, backend);
-    assert.deepEqual(elsewhere.map((each) => each === file), [true, true, true, true]);
+    assert.deepEqual(
+      elsewhere.map((each) => each === file),
+      [true, true, true, true],
+    );
     assert.deepEqual(epochs, [[1, 2, 3, 4], 3, 1]);
   }
 });
@@ -57,7 +60,8 @@ for (const backend of BACKENDS) {
     const [first, second] = [await openTab(t), await openTab(t)];
     const run = (page, stopAt) =>
       page.evaluate(
-        ([backend, stopAt]) => globalThis.all.runScript(backend, { modelOptions: { backend }, stopAt }).catch((e) => e.code ?? String(e)),
+        ([backend, stopAt]) =>
+          globalThis.all.runScript(backend, { modelOptions: { backend }, stopAt }).catch((e) => e.code ?? String(e)),
         [backend, stopAt],
       );
     assert.equal(await run(first, 30), undefined);
@@ -75,7 +79,10 @@ test('two tabs that write one name leave a whole file of one of them', LIMIT, as
   const tabs = [await openTab(t, context), await openTab(t, context)];
   const churn = async (version) => {
     const { checkpoint, create } = globalThis.all;
-    const [run, model] = [checkpoint('shared'), await create({ preprocessing: { version, text: 'x'.repeat(1e5 * version) } })];
+    const [run, model] = [
+      checkpoint('shared'),
+      await create({ preprocessing: { version, text: 'x'.repeat(1e5 * version) } }),
+    ];
     for (let i = 0; i < 8; i++) {
       await run.save(model);
       await (await run.load()).dispose();
@@ -89,12 +96,17 @@ test('two tabs that write one name leave a whole file of one of them', LIMIT, as
     await run.delete();
     return { listed, bytes, left: [await listCheckpoints(), await run.load()] };
   });
-  assert.deepEqual(listed.map((entry) => [entry.name, entry.bytes]), [['shared', bytes]]);
+  assert.deepEqual(
+    listed.map((entry) => [entry.name, entry.bytes]),
+    [['shared', bytes]],
+  );
   assert.deepEqual(left, [[], undefined]);
 });
 
 test('a page that is hidden saves at once', LIMIT, async (t) => {
-  const epochs = await (await openTab(t)).evaluate(async () => {
+  const epochs = await (
+    await openTab(t)
+  ).evaluate(async () => {
     const { checkpoint, create, data, holdAfter, PLAN } = globalThis.all;
     const { promise: saved, resolve: onSave } = Promise.withResolvers();
     const [run, model] = [checkpoint('hidden', { everySeconds: Infinity, onSave }), await create()];

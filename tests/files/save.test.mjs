@@ -103,7 +103,11 @@ test('an unfinished fit is not resumed with other options or data', async () => 
   await refuses(model.fit(makeData(200), { ...PLAN, resume: true }), 'invalidData', /other examples/);
   await refuses(model.fit(PLAN.validation, { ...PLAN, resume: true }), 'invalidData', /other examples/);
   const streamed = await loadModel(await savedAfter(5, stream, { epochs: 2 }));
-  await refuses(streamed.fit(() => [data], { epochs: 2, resume: true }), 'invalidData', /at chunk 3/);
+  await refuses(
+    streamed.fit(() => [data], { epochs: 2, resume: true }),
+    'invalidData',
+    /at chunk 3/,
+  );
 });
 
 test('the full sample of version 1 loads, and finishes its fit', async () => {
@@ -120,8 +124,10 @@ test('a changed bit is refused, unless it changes nothing that is loaded', async
   const intact = await (await loadModel(sample)).save({ resumable: true });
   for (let at = 0; at < sample.length; at += 23) {
     const damaged = Uint8Array.from(sample);
-    damaged[at] ^= 1 << at % 8;
-    const model = await loadModel(damaged).catch((error) => assert.match(error.code, /^(invalidFile|unsupportedVersion)$/));
+    damaged[at] ^= 1 << (at % 8);
+    const model = await loadModel(damaged).catch((error) =>
+      assert.match(error.code, /^(invalidFile|unsupportedVersion)$/),
+    );
     if (model) assert.deepEqual(await model.save({ resumable: true }), intact, `byte ${at}`);
     await model?.dispose();
   }
@@ -133,15 +139,39 @@ test('a changed bit is refused, unless it changes nothing that is loaded', async
 test('a file with no checksum is still checked, and one past a limit is refused', async () => {
   const load = (change) => loadModel(edited(sample, change));
   await load(() => ({}));
-  await refuses(load(() => ({ labels: '["a"]' })), 'invalidFile', /labels must be/);
-  await refuses(load(() => ({ history: '[null]' })), 'invalidFile', /history must be/);
-  await refuses(load(() => ({ fit: '{"options":{}' })), 'invalidFile', /fit must be/);
-  await refuses(load(() => ({ preprocessing: '['.repeat(1e5) + ']'.repeat(1e5) })), 'invalidFile', /64 levels/);
-  await refuses(load(() => ({ spec: '['.repeat(1e5) })), 'invalidFile', /deeper than 64/);
+  await refuses(
+    load(() => ({ labels: '["a"]' })),
+    'invalidFile',
+    /labels must be/,
+  );
+  await refuses(
+    load(() => ({ history: '[null]' })),
+    'invalidFile',
+    /history must be/,
+  );
+  await refuses(
+    load(() => ({ fit: '{"options":{}' })),
+    'invalidFile',
+    /fit must be/,
+  );
+  await refuses(
+    load(() => ({ preprocessing: '['.repeat(1e5) + ']'.repeat(1e5) })),
+    'invalidFile',
+    /64 levels/,
+  );
+  await refuses(
+    load(() => ({ spec: '['.repeat(1e5) })),
+    'invalidFile',
+    /deeper than 64/,
+  );
   await refuses(loadModel(fileOf(`{"a":[${'0,'.repeat(1 << 20)}0]}`)), 'invalidFile', /more than 1048576 values/);
   await refuses(loadModel(fileOf(`{${' '.repeat(1 << 25)}}`)), 'invalidFile', /at most 33554432 bytes/);
 
   const fit = JSON.parse(headerOf(sample).header.__metadata__.fit);
+  const overflowed = await load(() => ({
+    fit: JSON.stringify({ ...fit, bookmark: { ...fit.bookmark, losses: null } }),
+  }));
+  assert.equal((await overflowed.fit(data, { ...PLAN, resume: true })).history[3].loss, Infinity);
   for (const change of [{ rows: 204 }, { epochs: 30 }, { stopping: [] }, { scale: 'x' }]) {
     const model = await load(() => ({ fit: JSON.stringify({ ...fit, bookmark: { ...fit.bookmark, ...change } }) }));
     await refuses(model.fit(data, { ...PLAN, resume: true }), 'invalidFile', new RegExp(Object.keys(change)[0]));

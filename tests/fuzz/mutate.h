@@ -9,7 +9,8 @@
 #include "base/shape.h"
 #include "fuzz/fuzz.h"
 
-extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t maxSize);  // NOLINT(readability-identifier-naming)
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size,
+                                   size_t maxSize);  // NOLINT(readability-identifier-naming)
 
 namespace hg::fuzz {
 
@@ -20,7 +21,7 @@ inline void collect(const Json& json, std::vector<const Json*>& nodes) {
 
 /// A new value for `node`, perhaps made from another of the document's.
 inline Json changed(const Json& node, const Json& other, Random& random) {
-  constexpr std::array kEdges{-3.0, -2.0, -1.0, 0.0, 1.0,     2.0,    3.0,        4.0,    5.0,  7.0,   0.5,
+  constexpr std::array kEdges{-3.0,  -2.0, -1.0, 0.0,   1.0,    2.0,    3.0,        4.0,    5.0,   7.0,   0.5,
                               1e-46, 1e38, 64.0, 256.0, 4096.0, 0x1p16, 0x1p31 - 1, 0x1p24, 1e300, 0x1p53};
   if (node.isNumber() && random.below(8) > 0) return kEdges[random.below(sizeOf(kEdges))];
   if (node.isBoolean()) return !node.boolean();

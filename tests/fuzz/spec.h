@@ -16,8 +16,9 @@ inline Result<> trySpec(Bytes input) {
     shape.insert(shape.begin(), 2);
     return Json::object({{"shape", shape}, {"type", type}, {"length", elementCount(shape)}});
   };
-  const Json data = Json::object({{"x", describe(network.input, network.vocabulary > 0 ? "Int32Array" : "Float32Array")},
-                                  {"y", describe(network.loss.target, "Float32Array")}});
+  const Json data =
+      Json::object({{"x", describe(network.input, network.vocabulary > 0 ? "Int32Array" : "Float32Array")},
+                    {"y", describe(network.loss.target, "Float32Array")}});
   Job job = HG_TRY(Job::create(Task::fit, model, Json::object({{"batchSize", 2}})));
   HG_TRY(job.supply(network, Role::main, data, Target{}));
   HG_TRY(job.stage(model));

@@ -221,6 +221,8 @@ export async function buildFuzzers(toolchain, targets, options = {}) {
       ? ['-fuse-ld=lld', '-Wl,--gc-sections,--start-lib', ...all, '-Wl,--end-lib', '-l:libstdc++.so.6']
       : all;
   const outputs = targets.map((target) => `build/fuzz/${basename(target, '.cpp')}`);
-  await Promise.all(outputs.map((output, i) => link(flavor, output, ['-fsanitize=fuzzer', entry, objects[i], ...archive])));
+  await Promise.all(
+    outputs.map((output, i) => link(flavor, output, ['-fsanitize=fuzzer', entry, objects[i], ...archive])),
+  );
   return outputs;
 }

@@ -68,7 +68,10 @@ export async function buildLibrary() {
   const options = { minifyIdentifiers: true, minifySyntax: true, splitting: true, chunkNames: '[name]-[hash]' };
   const plugins = [useBuilt('src/errors.js', './index.js')];
   const written = await bundle({ engine: 'src/engine/entry.ts' }, { ...options, plugins }, squeeze);
-  await bundle({ checkpoints: 'src/checkpoint/index.ts' }, { minify: true, plugins: [useBuilt('src/index.js', './index.js')] });
+  await bundle(
+    { checkpoints: 'src/checkpoint/index.ts' },
+    { minify: true, plugins: [useBuilt('src/index.js', './index.js')] },
+  );
   // Each worker is one file, because bundlers copy it without following its imports.
   await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });
   for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {
