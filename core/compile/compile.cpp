@@ -62,8 +62,9 @@ class Buffers {
 
 std::string shaderSource(const Kernel& kernel, const Routine& routine, const Sharing& sharing, const Target& target) {
   if (target.usesTextures()) return emitGlsl(kernel, routine, target);
-  return target.backend == Backend::webgpu ? emitWgsl(kernel, routine, target, sharing.hasParts(target) ? sharing.items : 0)
-                                           : "";
+  return target.backend == Backend::webgpu
+             ? emitWgsl(kernel, routine, target, sharing.hasParts(target) ? sharing.items : 0)
+             : "";
 }
 
 Result<> checkFits(const Kernel& kernel, const Routine& routine, const Target& target) {

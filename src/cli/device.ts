@@ -19,7 +19,16 @@ cannot be used. For a browser's back ends, call inspectDevice() in a page.`,
   },
 });
 
-function describeBackend({ backend, usable, obstacle, device, software, float16, limits, math }: BackendReport): string {
+function describeBackend({
+  backend,
+  usable,
+  obstacle,
+  device,
+  software,
+  float16,
+  limits,
+  math,
+}: BackendReport): string {
   const rows: [string, string | undefined][] = [
     ['reason', obstacle],
     ['device', device && `${device}${software ? ' (a software driver)' : ''}`],

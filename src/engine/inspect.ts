@@ -27,14 +27,21 @@ async function inspectBackend(backend: Backend): Promise<BackendReport> {
     if (backend === 'webgl1' || backend === 'webgl2') Object.assign(report, surveyWebGl(backend));
     await withDevice(backend, { threads: 'default' }, async (device) => {
       const { software = false, maxInputs, maxOutputs, maxTextureSize, maxBufferBytes } = device.target;
-      const limits = { inputs: maxInputs, outputs: maxOutputs, textureSize: maxTextureSize, bufferBytes: maxBufferBytes };
+      const limits = {
+        inputs: maxInputs,
+        outputs: maxOutputs,
+        textureSize: maxTextureSize,
+        bufferBytes: maxBufferBytes,
+      };
       report.device = device.description;
       report.software = software;
       report.limits = Object.fromEntries(Object.entries(limits).filter(([, limit]) => limit !== undefined));
       report.math = await testMath(device);
       const refusal = mathRefusal(device, report.math);
       if (refusal) throw refusal;
-      report.float16 = await withDevice(backend, { half: true }, ({ target }) => !!target.halfStorage).catch(() => false);
+      report.float16 = await withDevice(backend, { half: true }, ({ target }) => !!target.halfStorage).catch(
+        () => false,
+      );
     });
     report.usable = true;
   } catch (error) {

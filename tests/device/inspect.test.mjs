@@ -83,7 +83,9 @@ test('a function that is wrong in every form is named', async () => {
 
 test('homegrad device reports on Node, as text and as JSON', async () => {
   prepareDawn();
-  const [text, json, misuse] = await Promise.all(['device', 'device --json', 'device gpu'].map((line) => homegrad(line)));
+  const [text, json, misuse] = await Promise.all(
+    ['device', 'device --json', 'device gpu'].map((line) => homegrad(line)),
+  );
   assert.deepEqual([text.code, json.code, misuse.code], [0, 0, 2]);
   assert.match(text.stdout, /^webgpu: usable\n.*webgl2: not usable\n +reason +there is no webgl2.*tanh +passed/s);
   const report = JSON.parse(json.stdout);

@@ -24,7 +24,10 @@ test('inspectDevice finds the back ends that docs/devices.md lists', async (t) =
   t.diagnostic(`WebKitGTK ${webkit.version}: ${JSON.stringify(backends)}`);
   const usable = backends.filter(({ usable }) => usable).map(({ backend }) => backend);
   assert.deepEqual(usable.toSorted(), BACKENDS.toSorted());
-  assert.deepEqual(backends.filter(({ inWorker }) => inWorker).map(({ backend }) => backend), ['wasm']);
+  assert.deepEqual(
+    backends.filter(({ inWorker }) => inWorker).map(({ backend }) => backend),
+    ['wasm'],
+  );
 });
 
 test('on an isolated page wasm has one thread and says why, or more once shared memory is switched on', async (t) => {
