@@ -25,11 +25,11 @@ export async function launchWebKit(variables = {}) {
   const program = await installWebKit();
   const [display, port, home] = [await startDisplay(), await freePort(), scratchFolder()];
   const env = { ...process.env, DISPLAY: display.name, GDK_BACKEND: 'x11', XDG_DATA_HOME: home, NO_AT_BRIDGE: '1' };
-  // In a process group of its own, so that the browser ends with it.
-  const driver = spawn(program, [`--port=${port}`], { env: { ...env, ...variables }, stdio: 'ignore', detached: true });
+  const driver = spawn(program, [`--port=${port}`], { env: { ...env, ...variables }, stdio: 'ignore' });
   const stop = () => {
     process.off('exit', stop);
-    if (driver.exitCode === null) process.kill(-driver.pid);
+    driver.kill();
+    // A browser that is still open ends with its display.
     display.stop();
   };
   process.once('exit', stop);
