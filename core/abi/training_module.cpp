@@ -36,6 +36,9 @@ struct Session {
   /// The core's half of the last snapshot. It has a position if it was taken during a fit.
   Model keptModel;
   std::optional<Position> keptPosition;
+  /// The snapshot before that, for when a later step shows that the last one was spoilt already.
+  Model earlierModel;
+  std::optional<Position> earlierPosition;
 
   Job& jobOf(const Message& request) {
     const auto found = jobs.find(request.json["task"].string());
@@ -333,6 +336,10 @@ Result<Message> endJob(Session& session, const Message& request) {
 }
 
 Result<Message> keep(Session& session, const Message& request) {
+  if (request.json["keepsEarlier"].boolean()) {
+    session.earlierModel = session.keptModel;
+    session.earlierPosition = session.keptPosition;
+  }
   session.keptModel = session.model;
   session.keptPosition.reset();
   if (request.json["withFit"].boolean()) session.keptPosition = session.jobs.at("fit").position();
@@ -340,6 +347,12 @@ Result<Message> keep(Session& session, const Message& request) {
 }
 
 Result<Message> rollBack(Session& session, const Message& request) {
+  if (request.json["discardsLast"].boolean()) {
+    // It has any rate that was set since.
+    session.earlierModel.optimizer = session.keptModel.optimizer;
+    session.keptModel = session.earlierModel;
+    session.keptPosition = session.earlierPosition;
+  }
   session.model = session.keptModel;
   const auto& position = session.keptPosition;
   if (position && request.json["withFit"].boolean()) session.jobs.at("fit").seek(session.model, *position);

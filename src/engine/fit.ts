@@ -198,16 +198,19 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
       await pace.changed();
     }
     const single = job.next === 'run' && pace.stepping;
-    const outcome = await onDevice(async (engine) => {
+    const outcome = await onDevice(async (engine): Promise<Outcome> => {
       const begin = performance.now();
       const ran = await job.run(single);
       snapshots.isWild = job.isWild;
       // In the same turn, so that no other call meets the spoilt weights.
       if (job.symptoms.diverged) {
+        // A step's loss is that of the weights before it, which may be finite and still spoilt.
+        if (job.symptoms.diverged.firstBadStep === snapshots.step + 1) snapshots.discardLast(engine);
         await rounds.stop(job, job.symptoms.diverged, { rollBack: () => rollBack(job), canReplay: !feed, best });
         return {};
       }
       note(job, ran);
+      if (ran.progress && !job.isWild) snapshots.earlier = undefined;
       if (ran.epoch?.keepWeights && job.bestWeights && !job.isWild) {
         best = { epoch: ran.epoch.number, weights: job.bestWeights };
       }

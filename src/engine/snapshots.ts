@@ -31,6 +31,8 @@ export class Snapshots {
   isWild = false;
   /** For the benchmark of their cost. */
   isOff = false;
+  /** The snapshot before the last, until a sound loss has shown that the last one's weights are good. */
+  earlier: { snapshot: Snapshot; step: number } | undefined;
   private last: Snapshot | undefined;
   private journal: Replay[] = [];
   private cost = { milliseconds: 0, bytes: 0 };
@@ -65,7 +67,10 @@ export class Snapshots {
     this.cost = { milliseconds: known ? this.cost.milliseconds : performance.now() - start, bytes };
     this.since = { milliseconds: 0, bytes: 0 };
     if (!isGood) return;
-    core.call('keep', { withFit: this.onFitSnapshot !== undefined });
+    const keepsEarlier = verifies && !this.earlier;
+    if (keepsEarlier && this.last) this.earlier = { snapshot: this.last, step: this.step };
+    if (!verifies) this.earlier = undefined;
+    core.call('keep', { withFit: this.onFitSnapshot !== undefined, keepsEarlier });
     [this.last, this.journal] = [{ values, source }, []];
     this.step = this.onFitSnapshot?.() ?? 0;
   }
@@ -90,7 +95,15 @@ export class Snapshots {
     return this.step;
   }
 
+  /** Makes the earlier snapshot the last one, if it is still held. */
+  discardLast({ core }: Engine): void {
+    if (!this.earlier) return;
+    [this.last, this.step, this.earlier] = [this.earlier.snapshot, this.earlier.step, undefined];
+    core.call('rollBack', { discardsLast: true });
+  }
+
   clear(): void {
+    this.earlier = undefined;
     [this.last, this.journal] = [undefined, []];
   }
 

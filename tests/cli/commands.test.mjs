@@ -157,7 +157,10 @@ test('a run that diverges leaves the old model file alone', async () => {
   write({ 'kept.model': 'old' });
   const { code, stderr } = await homegrad('train mnist --learning-rate 1e30 --out kept.model');
   assert.equal(code, 1);
-  assert.match(stderr, /Doctor \(diverged\): .* first bad layer is dense\d.*gradient norm.*Try --learning-rate 0\.\d+/s);
+  assert.match(
+    stderr,
+    /Doctor \(diverged\): .* first bad layer is dense\d.*gradient norm.*Try --learning-rate 0\.\d+/s,
+  );
   assert.equal(String(bytesOf('kept.model')), 'old');
 });
 

@@ -112,6 +112,23 @@ test('a fit that diverges stops with the state of the step that it names', async
   assert.deepEqual(await copy.getWeights(), await twin.getWeights());
 });
 
+test('a snapshot whose weights are finite but spoilt is not the one that is kept', async () => {
+  const model = await fresh(classifier(relu));
+  const before = await model.getWeights();
+  // Learning during a fit takes a snapshot, here just after the first step.
+  const few = { ...classes, sampleWeights: { shape: [512], data: new Float32Array(512) } };
+  let learning;
+  const onProgress = () => (learning ??= model.setLearningRate(0).then(() => model.learn(few)));
+  await model.pause();
+  const fit = model.fit(classes, { optimizer: sgd(1e12), onProgress });
+  await model.step();
+  await new Promise(setImmediate);
+  await learning;
+  await model.resume();
+  assert.equal((await fit).findings[0].evidence.keptSteps, 0);
+  assert.deepEqual(await model.getWeights(), before);
+});
+
 test('the first bad layer is the one where NaN began, in a data set and in a stream', async () => {
   const root = defineLayer((x) => x.add(5).sqrt());
   const spec = regressor(dense(8, 'tanh'), dense(8), { ...root, name: 'root' }, dense(8));

@@ -101,7 +101,11 @@ test('a regression has no accuracy, and a loss that blows up is reported as it i
   await model.fit(line, { optimizer: { type: 'sgd', learningRate: 0.2 }, epochs: 60 });
   assert.ok(distance(await weightsOf(model), [2, 1]) < 1e-4);
   assert.deepEqual(Object.keys(await model.evaluate(line)), ['loss']);
-  const { history } = await model.fit(line, { optimizer: { type: 'sgd', learningRate: 1e9 }, epochs: 20, doctor: false });
+  const { history } = await model.fit(line, {
+    optimizer: { type: 'sgd', learningRate: 1e9 },
+    epochs: 20,
+    doctor: false,
+  });
   assert.equal(history.at(-1).loss, NaN);
 });
 

@@ -141,7 +141,14 @@ test('a model that blew up can be saved and trained again once its weights are p
 
   const stopped = await make();
   const onEpoch = () => stopped.setLearningRate(wild);
-  const result = await stopped.fit(line, { optimizer: ADAM, epochs: 9, validation: line, earlyStopping: {}, onEpoch, doctor: false });
+  const result = await stopped.fit(line, {
+    optimizer: ADAM,
+    epochs: 9,
+    validation: line,
+    earlyStopping: {},
+    onEpoch,
+    doctor: false,
+  });
   assert.deepEqual([result.history.at(-1).loss, result.bestEpoch], [NaN, 1]);
   const copy = await loadModel(await stopped.save());
   await copy.fit(line, { optimizer: ADAM });
