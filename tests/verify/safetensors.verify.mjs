@@ -1,7 +1,7 @@
 // Python's safetensors opens a model file, and a file that it writes again still loads.
 
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -32,6 +32,7 @@ print(json.dumps({
 async function installPython() {
   const folder = join(root, 'build/python-safetensors');
   const python = join(folder, process.platform === 'win32' ? 'Scripts/python' : 'bin/python');
+  if (spawnSync(python, ['-c', 'import safetensors.numpy']).status === 0) return python;
   await installPackages(thisSystem, ['python3-venv']);
   execFileSync('python3', ['-m', 'venv', folder]);
   execFileSync(python, ['-m', 'pip', 'install', '--quiet', '--only-binary=:all:', 'safetensors', 'numpy']);
