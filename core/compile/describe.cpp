@@ -55,7 +55,7 @@ class Describer {
 
   /// index < limit ? yes : no
   int ifBelow(const Index& index, int64_t limit, int yes, int no) {
-    const Range range = indices_.range(index);
+    const Extent range = indices_.range(index);
     if (range.high < limit || yes == no) return yes;
     if (range.low >= limit) return no;
     return math(Math::selectLess, {position(index), position(limit), yes, no});

@@ -69,7 +69,7 @@ Index flatten(const std::vector<Index>& coordinates, const Shape& shape) {
   return flat;
 }
 
-Index Indices::intern(const Atom& atom, Range range) {
+Index Indices::intern(const Atom& atom, Extent range) {
   if (range.low == range.high) return range.low;
   const auto [place, isNew] = ids_.try_emplace(atom, size());
   if (isNew) {
@@ -97,7 +97,7 @@ Indices::Split Indices::split(const Index& index, int64_t divisor) const {
   const auto attempt = [&](int64_t unit) {
     if (unit <= best.unit) return;
     const auto [high, low] = separate(index, unit);
-    const Range bounds = range(low);
+    const Extent bounds = range(low);
     const int64_t carry = floorDiv(bounds.low, unit);
     if (carry == floorDiv(bounds.high, unit)) best = {high + carry, low - (carry * unit), unit};
   };
@@ -132,7 +132,7 @@ Index Indices::remainder(const Index& index, int64_t divisor) {
 }
 
 Index Indices::confine(const Index& index, int64_t size) {
-  const Range bounds = range(index);
+  const Extent bounds = range(index);
   if (bounds.low >= 0 && bounds.high < size) return index;
   const auto clamp = [&](int64_t value) { return std::clamp<int64_t>(value, 0, size - 1); };
   return intern({Atom::Kind::confined, index, size}, {clamp(bounds.low), clamp(bounds.high)});
@@ -166,8 +166,8 @@ Index Indices::substitute(const Index& index, const std::function<Index(int)>& l
   return result;
 }
 
-Range Indices::range(const Index& index) const {
-  Range total{index.constant, index.constant};
+Extent Indices::range(const Index& index) const {
+  Extent total{index.constant, index.constant};
   for (const auto& [atom, factor] : index.terms) {
     total.low += factor * (factor > 0 ? ranges_[atom].low : ranges_[atom].high);
     total.high += factor * (factor > 0 ? ranges_[atom].high : ranges_[atom].low);

@@ -40,7 +40,7 @@ Index operator-(const Index& a, const Index& b);
 Index flatten(const std::vector<Index>& coordinates, const Shape& shape);
 
 /// Both ends are included.
-struct Range {
+struct Extent {
   int64_t low = 0;
   int64_t high = 0;
 };
@@ -78,7 +78,7 @@ class Indices {
   /// of a vector: a confined index keeps its lanes together, so outside its range it may miss the nearer end.
   Index substitute(const Index& index, const std::function<Index(int)>& leaf, const Index& lane);
 
-  Range range(const Index& index) const;
+  Extent range(const Index& index) const;
   bool dependsOn(const Index& index, const Index& variable) const;
   /// For an index that is written with `lane`.
   Movement movement(const Index& index, const Index& lane) const;
@@ -94,12 +94,12 @@ class Indices {
     int64_t unit = 1;
   };
 
-  Index intern(const Atom& atom, Range range);
+  Index intern(const Atom& atom, Extent range);
   Split split(const Index& index, int64_t divisor) const;
   const Atom* soleAtom(const Index& index, Atom::Kind kind) const;
 
   std::vector<Atom> atoms_;
-  std::vector<Range> ranges_;
+  std::vector<Extent> ranges_;
   std::map<Atom, int> ids_;
 };
 

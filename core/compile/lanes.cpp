@@ -86,7 +86,7 @@ int Vectoriser::atomInstruction(int atom) {
 
 // Terms are added from the outermost loop inwards, so each loop adds only its own.
 int Vectoriser::instruction(const Index& index) {
-  const Range range = indices_.range(index);
+  const Extent range = indices_.range(index);
   largestIndex_ = std::max({largestIndex_, range.high, range.high - range.low});
   std::multimap<int, int> byDepth;
   for (const auto& [atom, factor] : index.terms) {

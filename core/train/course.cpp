@@ -34,8 +34,8 @@ Result<EarlyStopping> EarlyStopping::parse(const Json& spec, const Loss& loss) {
   return stopping;
 }
 
-Result<Schedule> Schedule::parse(const Json& spec, const Loss& loss, bool streamed) {
-  Schedule schedule;
+Result<RateSchedule> RateSchedule::parse(const Json& spec, const Loss& loss, bool streamed) {
+  RateSchedule schedule;
   Options options(spec, "schedule", "invalidOption");
   const auto kind = static_cast<Kind>(HG_TRY(options.choice("type", {"step", "cosine", "plateau"})));
   options.setPlace(cat("schedule (", spec["type"].string(), ")"));
@@ -52,7 +52,7 @@ Result<Schedule> Schedule::parse(const Json& spec, const Loss& loss, bool stream
   return schedule;
 }
 
-double Schedule::scaleAt(int64_t step, int64_t totalSteps) const {
+double RateSchedule::scaleAt(int64_t step, int64_t totalSteps) const {
   if (step < warmupSteps) return scale_ * static_cast<double>(step + 1) / warmupSteps;
   if (kind_ != Kind::cosine) return scale_;
   const int64_t length = period_ > 0 ? period_ : totalSteps - warmupSteps;
@@ -60,7 +60,7 @@ double Schedule::scaleAt(int64_t step, int64_t totalSteps) const {
   return factor_ + ((1 - factor_) * (1 + cosine(std::numbers::pi * along)) / 2);
 }
 
-void Schedule::endEpoch(int epoch, const Tally& metrics) {
+void RateSchedule::endEpoch(int epoch, const Tally& metrics) {
   if (kind_ == Kind::step && epoch % period_ == 0) scale_ *= factor_;
   if (kind_ == Kind::plateau && !watch_.improves(metrics) && watch_.stalled()) {
     scale_ *= factor_;

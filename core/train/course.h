@@ -47,10 +47,10 @@ struct EarlyStopping {
 };
 
 /// What the optimiser's learning rate is multiplied by, in the course of one fit.
-class Schedule {
+class RateSchedule {
  public:
   /// Fails with `invalidOption`.
-  static Result<Schedule> parse(const Json& spec, const Loss& loss, bool streamed);
+  static Result<RateSchedule> parse(const Json& spec, const Loss& loss, bool streamed);
 
   /// The multiplier of a step, counted from 0, among the `totalSteps` of the fit.
   double scaleAt(int64_t step, int64_t totalSteps) const;

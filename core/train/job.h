@@ -58,7 +58,7 @@ struct Position {
   /// For each role, the rows that are done and their sums.
   std::array<int, 2> rows = {};
   std::array<Tally, 2> totals = {};
-  Schedule schedule;
+  RateSchedule schedule;
   std::optional<EarlyStopping> earlyStopping;
   Monitor monitor = {};
 };

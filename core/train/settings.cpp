@@ -60,7 +60,7 @@ Result<> readFit(Options& options, Settings& settings, const Model& model) {
   }
   readValidation(options, settings);
   if (options.has("schedule")) {
-    settings.schedule = HG_TRY(Schedule::parse(options.raw("schedule"), loss, settings.streamed));
+    settings.schedule = HG_TRY(RateSchedule::parse(options.raw("schedule"), loss, settings.streamed));
   }
   settings.schedule.warmupSteps = options.integer("warmupSteps", 0, kMaxInt, 0);
   if (options.has("earlyStopping")) {

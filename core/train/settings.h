@@ -45,7 +45,7 @@ struct Settings {
   bool streamed = false;
   std::optional<Optimizer> optimizer = {};
   Recipe recipe = {};
-  Schedule schedule = {};
+  RateSchedule schedule = {};
   std::optional<EarlyStopping> earlyStopping = {};
   bool validates = false;
   /// The share of the rows to validate on; zero if the validation data is given apart.

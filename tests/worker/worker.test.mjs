@@ -55,7 +55,8 @@ async function trainAndAbort(options) {
   const controller = new AbortController();
   const { promise: warm, resolve: onWarm } = Promise.withResolvers();
   let step = 0;
-  const onProgress = (progress) => (step = progress.step) >= 32 && onWarm();
+  // The first epoch may stand still for the tuner.
+  const onProgress = (progress) => (step = progress.step) > 32 && onWarm();
   const fit = model.fit(data, { epochs: 10000, batchSize: 64, signal: controller.signal, onProgress });
   await Promise.race([warm, fit]);
 
@@ -105,7 +106,9 @@ describe('while a model trains', () => {
       const { steps, reports, reads } = await withLibrary((page) =>
         page.evaluate(async (backend) => {
           const { homegrad, problem } = globalThis;
-          const model = await homegrad.createModel(problem.spec(), { backend, worker: false });
+          // Snapshots go by the clock, and tests/recovery checks their pace.
+          const options = { backend, worker: false, experimental: { snapshots: false } };
+          const model = await homegrad.createModel(problem.spec(), options);
           const data = problem.examples(4096);
           await model.fit(data, { batchSize: 8 });
           const counts = { steps: 0, reports: 0, reads: 0 };
@@ -139,7 +142,17 @@ test('importing the library starts nothing', () =>
       [],
     );
     const names = await page.evaluate(() => Object.keys(globalThis.homegrad));
-    assert.deepEqual(names, ['HomegradError', 'createModel', 'defineLayer', 'defineLoss', 'loadModel', 'readIdx']);
+    assert.deepEqual(names, [
+      'HomegradError',
+      'createModel',
+      'defineLayer',
+      'defineLoss',
+      'exportOnnx',
+      'importPyTorch',
+      'inspectDevice',
+      'loadModel',
+      'readIdx',
+    ]);
   }));
 
 test('models share one worker, and behave there as they do on the page', async () => {
@@ -241,11 +254,12 @@ describe("it trains on the page's thread", () => {
 
 test('a core that cannot be fetched is named, and a later try works', () =>
   withLibrary(async (page) => {
-    await page.route('**/*.wasm', (route) => route.fulfill({ status: 503 }), { times: 1 });
+    await page.route('**/*.wasm', (route) => route.fulfill({ status: 503 }));
     const message = await page.evaluate(() =>
       globalThis.homegrad.createModel(globalThis.problem.spec()).catch((error) => error.message),
     );
     assert.match(message, /could not load .*\.wasm: the server answered 503/);
+    await page.unroute('**/*.wasm');
     await assertLearns(page, { backend: 'wasm' }, { inWorker: true });
   }));
 
