@@ -4,6 +4,7 @@ import { prepareCore } from '../core/load.js';
 import { HomegradError } from '../errors.js';
 import { createRemoteModel } from '../worker/remote.js';
 import type { DeviceReport } from './device.js';
+import { withRawInput } from './raw.js';
 import type { Backend, Model, ModelOptions, ModelSpec } from './types.js';
 
 type Engine = typeof import('../engine/entry.js');
@@ -20,7 +21,8 @@ const SMALLEST: ModelSpec = { input: [1], layers: [{ type: 'dense', units: 1 }],
  * @throws HomegradError if the spec or an option is wrong, or if a named back end is not available.
  */
 export async function createModel(spec: ModelSpec, options?: ModelOptions): Promise<Model> {
-  return (await inWorker('createLocalModel', spec, options)) ?? (await loadEngine()).createLocalModel(spec, options);
+  const model = await inWorker('createLocalModel', spec, options);
+  return withRawInput(model ?? (await (await loadEngine()).createLocalModel(spec, options)));
 }
 
 /**
@@ -29,7 +31,8 @@ export async function createModel(spec: ModelSpec, options?: ModelOptions): Prom
  * @throws HomegradError if the file is damaged or from a later version, or if a named back end is not available.
  */
 export async function loadModel(bytes: Uint8Array, options?: ModelOptions): Promise<Model> {
-  return (await inWorker('loadLocalModel', bytes, options)) ?? (await loadEngine()).loadLocalModel(bytes, options);
+  const model = await inWorker('loadLocalModel', bytes, options);
+  return withRawInput(model ?? (await (await loadEngine()).loadLocalModel(bytes, options)));
 }
 
 /**

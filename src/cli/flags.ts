@@ -22,6 +22,11 @@ export function positiveFlag(help: string, fallback: number): Flag<number> {
   return { help, fallback, value: { placeholder: 'X', expected: `a positive number, such as ${fallback},`, read } };
 }
 
+/** The same flag with no fallback. */
+export function optional<T>(flag: Flag<T>): Flag<T | undefined> {
+  return { ...flag, fallback: undefined };
+}
+
 export const backendFlag: Flag<Backend | 'auto'> = {
   help: 'where the model runs; Node has wasm, and webgpu with the npm package "webgpu"',
   fallback: 'auto',

@@ -8,11 +8,12 @@ import { device } from './device.js';
 import { evaluate } from './evaluate.js';
 import { exportCommand } from './export.js';
 import { ExitCode, Failure, usageError } from './failure.js';
+import { inspect } from './inspect.js';
 import { predict } from './predict.js';
 import { print, warn } from './terminal.js';
 import { train } from './train.js';
 
-const COMMANDS: readonly Command[] = [train, evaluate, predict, exportCommand, device];
+const COMMANDS: readonly Command[] = [inspect, train, evaluate, predict, exportCommand, device];
 
 function overview(): string {
   return `homegrad trains neural networks on this machine.

@@ -5,6 +5,7 @@ import { defineCommand } from './command.js';
 import { loadExamples, rowCount, shapedFor } from './data.js';
 import { at } from './failure.js';
 import { backendFlag, threadsFlag } from './flags.js';
+import { kindOfModel, readFlags } from './kinds/index.js';
 import { withModelFile } from './model-file.js';
 import { print } from './terminal.js';
 
@@ -53,12 +54,18 @@ export const predict = defineCommand({
   name: 'predict',
   summary: "write a model's predictions as CSV",
   details: `Writes CSV to standard output, one row for each example: the prediction, then a classifier's probabilities.
-DATA is an IDX file of images, or a folder of IDX files, whose test images are used.`,
+DATA is of the kind that the model was trained on. Of a folder of IDX files, the test images are used.`,
   operands: ['MODEL', 'DATA'],
-  flags: { backend: backendFlag, threads: threadsFlag },
+  flags: { ...readFlags, backend: backendFlag, threads: threadsFlag },
 
-  run: ({ MODEL, DATA, backend, threads }) =>
+  run: ({ MODEL, DATA, backend, threads, ...flags }) =>
     withModelFile(MODEL, { backend, threads }, async (model) => {
+      const kind = kindOfModel(model, flags);
+      if (kind) {
+        return at(DATA, async () => {
+          for await (const lines of kind.predict(model, DATA, { ...flags, backend, threads })) await print(lines);
+        });
+      }
       const x = shapedFor(model.spec, await loadExamples(DATA));
       const { data, shape } = await at(DATA, () => model.predict(x));
       const rows = rowCount(x);

@@ -1,101 +1,60 @@
 // `homegrad train`: fits a model to the data and saves it. An interruption saves the finished steps.
 
 import { constants } from 'node:os';
-import {
-  createModel,
-  type Dataset,
-  type EpochMetrics,
-  type Finding,
-  type FitOptions,
-  HomegradError,
-  type Model,
-  type Progress,
-} from '../index.js';
+import type { FitOptions } from '../index.js';
 import { openCheckpoint, resumedModel } from './checkpoint.js';
 import { defineCommand } from './command.js';
-import { loadDataset, rowCount, shapedFor } from './data.js';
-import { at, Failure } from './failure.js';
-import { describeFinding } from './findings.js';
-import { backendFlag, integerFlag, jsonFlag, positiveFlag, precisionFlag, textFlag, threadsFlag } from './flags.js';
+import { rowCount } from './data.js';
+import { at } from './failure.js';
+import { fitWithProgress } from './fit.js';
+import {
+  backendFlag,
+  integerFlag,
+  jsonFlag,
+  optional,
+  positiveFlag,
+  precisionFlag,
+  textFlag,
+  threadsFlag,
+} from './flags.js';
+import { KIND_LIST, trainFlags } from './kinds/index.js';
+import { lessonFor } from './lesson.js';
 import { prepareModelFile } from './model-file.js';
 import { describeProfile } from './profile.js';
-import { chooseSpec, PRESET_NAMES } from './specs.js';
-import { count, describeMetrics, note, print, ProgressBar } from './terminal.js';
+import { PRESET_NAMES } from './specs.js';
+import { count, describeMetrics, note, print } from './terminal.js';
 
-interface Run {
-  history: EpochMetrics[];
-  findings: Finding[];
-  steps: number;
-  /** The signal that cut the run short, if any. */
-  interruption?: NodeJS.Signals;
-}
+type Changes = Record<'epochs' | 'batchSize' | 'learningRate', number | undefined>;
 
-async function fitWithProgress(
-  model: Pick<Model, 'fit'>,
-  data: Dataset,
-  options: FitOptions & { epochs: number; batchSize: number },
-): Promise<Run> {
-  const run: Run = { history: [], findings: [], steps: 0 };
-  const bar = new ProgressBar(options.epochs);
-  const onEpoch = (metrics: EpochMetrics): void => {
-    run.history.push(metrics);
-    bar.finishEpoch(metrics);
-  };
-  const onProgress = (progress: Progress): void => {
-    run.steps = progress.step;
-    bar.update(progress);
-  };
-
-  const onFinding = (finding: Finding): void => {
-    run.findings.push(finding);
-    bar.clear();
-    note(describeFinding(finding));
-  };
-
-  // The handlers stay while the model is saved: npm and npx pass one Ctrl-C on as a second signal.
-  const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
-    process.on(signal, () => {
-      run.interruption ??= signal;
-      controller.abort();
-    });
-  }
-
-  try {
-    run.history = (
-      await model.fit(data, { ...options, onProgress, onEpoch, onFinding, signal: controller.signal })
-    ).history;
-  } catch (error) {
-    if (!(error instanceof HomegradError && error.code === 'aborted')) throw error;
-  } finally {
-    bar.clear();
-  }
-  if (run.findings.some(({ symptom }) => symptom === 'diverged')) {
-    throw new Failure('training diverged, so no model was saved');
-  }
-  return run;
+function changed(
+  fit: FitOptions,
+  { epochs = fit.epochs, batchSize = fit.batchSize, learningRate }: Changes,
+): FitOptions {
+  const optimizer = fit.optimizer ?? { type: 'adam' };
+  return { ...fit, epochs, batchSize, optimizer: learningRate ? { ...optimizer, learningRate } : optimizer };
 }
 
 export const train = defineCommand({
   name: 'train',
   summary: 'train a model and save it',
-  details: `Trains a model with Adam and saves it. DATA is a folder of IDX files, whose training pair is used, or a file of
-images with its labels beside it. Ctrl-C stops early and saves the finished steps.`,
+  details: `Trains a model and saves it. Ctrl-C stops early and saves the finished steps. DATA is one of:
+${KIND_LIST}
+  - a folder of IDX files, whose training pair is used, or an IDX file of images with its labels beside it`,
   operands: ['DATA'],
   flags: {
-    model: textFlag([...PRESET_NAMES, 'SPEC.json'].join('|'), 'the network', 'mlp'),
-    epochs: integerFlag('passes over the data', 10, 1),
-    'batch-size': integerFlag('examples in a step', 64, 1),
-    'learning-rate': positiveFlag("Adam's learning rate", 0.001),
-    seed: integerFlag('fixes the first weights and the shuffling', 1, 0),
+    model: optional(textFlag([...PRESET_NAMES, 'SPEC.json'].join('|'), 'the network (default: to suit the data)', '')),
+    epochs: optional(integerFlag('the most passes over the data (default: to suit the data; 10 for IDX)', 10, 1)),
+    'batch-size': optional(integerFlag('examples in a step (default: to suit the data; 64 for IDX)', 64, 1)),
+    'learning-rate': optional(positiveFlag('the learning rate (default: to suit the data; 0.001 for IDX)', 0.001)),
+    ...trainFlags,
+    seed: integerFlag('fixes the split, the first weights and the shuffling', 1, 0),
     backend: backendFlag,
     precision: precisionFlag,
     threads: threadsFlag,
     out: textFlag('MODEL', 'where to save the model', 'model.safetensors'),
-    checkpoint: {
-      ...textFlag('PATH', 'save to PATH.safetensors during training, and go on from it if it exists', ''),
-      fallback: undefined,
-    },
+    checkpoint: optional(
+      textFlag('PATH', 'save to PATH.safetensors during training, and go on from it if it exists', ''),
+    ),
     'checkpoint-every': integerFlag('seconds between two checkpoints', 10, 0),
     profile: { help: 'time one training step by kernel and by stage, and train nothing', fallback: false },
     json: jsonFlag,
@@ -103,43 +62,43 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
 
   async run({ DATA, model: choice, epochs, 'batch-size': batchSize, 'learning-rate': learningRate, ...flags }) {
     const { seed, backend, precision, out, json } = flags;
-    const specFor = await chooseSpec(choice);
-    const data = await loadDataset(DATA, 'train');
-    const inputs = PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files];
-    const save = flags.profile ? undefined : await prepareModelFile(out, inputs);
-    const rows = rowCount(data.x);
+    const lesson = await lessonFor(DATA, choice, {
+      ...flags,
+      epochs,
+      'batch-size': batchSize,
+      'learning-rate': learningRate,
+    });
+    const save = flags.profile ? undefined : await prepareModelFile(out, lesson.files);
     const kept =
       save && flags.checkpoint ? await openCheckpoint(flags.checkpoint, flags['checkpoint-every'], out) : undefined;
-    const spec = await at(choice, () => Promise.resolve(specFor(data)));
     const modelOptions = { backend, precision, threads: flags.threads, seed };
     const model =
-      (kept && (await resumedModel(kept, spec, modelOptions))) ??
-      (await at(choice, () => createModel(spec, modelOptions)));
+      (kept && (await resumedModel(kept, lesson.spec, modelOptions))) ?? (await lesson.create(modelOptions));
     const trainer = kept ? { fit: kept.fit.bind(kept, model) } : model;
     try {
-      note(`${save ? 'Training' : 'Profiling'} ${choice} on ${count(rows, 'example')}, on ${model.backend}`);
+      const data = lesson.data();
+      const rows = rowCount(data.x);
+      note(`${save ? 'Training' : 'Profiling'} ${lesson.title} on ${count(rows, 'example')}, on ${model.backend}`);
       if (model.precision !== precision)
         note(`${model.backend} has no ${precision}, so this run is in ${model.precision}; try --backend webgpu`);
       const began = performance.now();
-      const shaped = { x: shapedFor(model.spec, data.x), y: data.y };
-      const options = { optimizer: { type: 'adam', learningRate }, epochs, batchSize } as const;
+      const options = changed(lesson.fit, { epochs, batchSize, learningRate });
       if (!save) {
-        const profile = await at(DATA, () => model.profile(shaped, options));
+        const profile = await at(DATA, () => model.profile(data, options));
         return await print(json ? JSON.stringify(profile) : describeProfile(profile));
       }
-      const { history, findings, steps, interruption } = await at(DATA, () =>
-        fitWithProgress(trainer, shaped, options),
-      );
+      const { history, findings, steps, interruption } = await at(DATA, () => fitWithProgress(trainer, data, options));
       const seconds = (performance.now() - began) / 1000;
 
       if (interruption) {
         process.exitCode = 128 + constants.signals[interruption];
         if (steps === 0) return note(`Interrupted before the first step, so ${out} was not written`);
       }
-      await save(await model.save());
+      await save(await lesson.save(model));
 
       const last = history.at(-1);
       const interrupted = interruption !== undefined;
+      const score = interrupted ? undefined : await lesson.score?.(model);
       if (json) {
         const outcome = {
           epochs: history.length,
@@ -149,10 +108,12 @@ images with its labels beside it. Ctrl-C stops early and saves the finished step
           loss: last?.loss,
           accuracy: last?.accuracy,
         };
-        await print(JSON.stringify({ model: out, backend: model.backend, seed, rows, ...outcome, history, findings }));
+        const run = { model: out, backend: model.backend, seed, rows, ...outcome };
+        await print(JSON.stringify({ ...run, ...score?.json, history, findings }));
       } else {
         const outcome = last && !interrupted ? `training ${describeMetrics(last)}` : 'interrupted';
         await print(`Saved ${out} after ${count(steps, 'step')} in ${seconds.toFixed(1)} s: ${outcome}`);
+        if (score) await print(score.text);
       }
     } finally {
       await model.dispose();

@@ -64,14 +64,19 @@ const squeeze = (/** @type {string} */ text) =>
 /** The library and its workers. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
 export async function buildLibrary() {
   // A page needs one request before it can start its worker. The engine takes its error class from there.
-  await bundle({ index: 'src/index.ts' }, { minify: true, plugins: [useBuilt('src/engine/entry.js', './engine.js')] });
+  const builtData = useBuilt('src/data/index.js', './data.js');
+  await bundle(
+    { index: 'src/index.ts' },
+    { minify: true, plugins: [useBuilt('src/engine/entry.js', './engine.js'), builtData] },
+  );
   const options = { minifyIdentifiers: true, minifySyntax: true, splitting: true, chunkNames: '[name]-[hash]' };
   const plugins = [useBuilt('src/errors.js', './index.js')];
   const written = await bundle({ engine: 'src/engine/entry.ts' }, { ...options, plugins }, squeeze);
-  await bundle(
-    { checkpoints: 'src/checkpoint/index.ts' },
-    { minify: true, plugins: [useBuilt('src/index.js', './index.js')] },
+  const builtIndex = useBuilt('src/index.js', './index.js');
+  written.push(
+    ...(await bundle({ data: 'src/data/index.ts' }, { ...options, plugins: [...plugins, builtIndex] }, squeeze)),
   );
+  await bundle({ checkpoints: 'src/checkpoint/index.ts' }, { minify: true, plugins: [builtIndex] });
   // Each worker is one file, because bundlers copy it without following its imports.
   await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });
   for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {
@@ -80,7 +85,12 @@ export async function buildLibrary() {
 }
 
 export async function buildCommandLine() {
-  await bundle({ cli: 'src/cli/main.ts' }, { platform: 'node', plugins: [useBuilt('src/index.js', './index.js')] });
+  const plugins = [
+    useBuilt('src/index.js', './index.js'),
+    useBuilt('src/errors.js', './index.js'),
+    useBuilt('src/data/index.js', './data.js'),
+  ];
+  await bundle({ cli: 'src/cli/main.ts' }, { platform: 'node', plugins });
 }
 
 export async function buildStudio() {

@@ -1,0 +1,23 @@
+// Lets a model that was trained from a table, photos and the like take the same in `predict`.
+
+import { HomegradError } from '../errors.js';
+import type { Model, Tensor } from './types.js';
+
+function isTensor(x: unknown): x is Tensor {
+  const { shape, data } = (x ?? {}) as Partial<Tensor>;
+  return Array.isArray(shape) && ArrayBuffer.isView(data);
+}
+
+export function withRawInput(model: Model): Model {
+  if (typeof model.preprocessing?.kind !== 'string') return model;
+  const onTensor = model.predict.bind(model);
+  const predict = async (x: unknown, options?: object): Promise<unknown> => {
+    if (isTensor(x)) return onTensor(x, options);
+    const readers = await import('../data/index.js').catch((cause: unknown) => {
+      const message = `could not load the readers (${String(cause)}); serve all of homegrad's dist folder`;
+      throw new HomegradError('backendUnavailable', message, { cause });
+    });
+    return readers.predict(model, x as never, options);
+  };
+  return Object.assign(model, { predict });
+}

@@ -1,0 +1,64 @@
+// Runs a fit with a progress bar and the doctor's findings. A signal ends it after the present steps.
+
+import {
+  type Dataset,
+  type EpochMetrics,
+  type Finding,
+  type FitOptions,
+  HomegradError,
+  type Model,
+  type Progress,
+} from '../index.js';
+import { Failure } from './failure.js';
+import { describeFinding } from './findings.js';
+import { note, ProgressBar } from './terminal.js';
+
+export interface Run {
+  history: EpochMetrics[];
+  findings: Finding[];
+  steps: number;
+  /** The signal that cut the run short, if any. */
+  interruption?: NodeJS.Signals;
+}
+
+export async function fitWithProgress(model: Pick<Model, 'fit'>, data: Dataset, options: FitOptions): Promise<Run> {
+  const run: Run = { history: [], findings: [], steps: 0 };
+  const bar = new ProgressBar(options.epochs ?? 1);
+  const onEpoch = (metrics: EpochMetrics): void => {
+    run.history.push(metrics);
+    bar.finishEpoch(metrics);
+  };
+  const onProgress = (progress: Progress): void => {
+    run.steps = progress.step;
+    bar.update(progress);
+  };
+
+  const onFinding = (finding: Finding): void => {
+    run.findings.push(finding);
+    bar.clear();
+    note(describeFinding(finding));
+  };
+
+  // The handlers stay while the model is saved: npm and npx pass one Ctrl-C on as a second signal.
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => {
+      run.interruption ??= signal;
+      controller.abort();
+    });
+  }
+
+  try {
+    run.history = (
+      await model.fit(data, { ...options, onProgress, onEpoch, onFinding, signal: controller.signal })
+    ).history;
+  } catch (error) {
+    if (!(error instanceof HomegradError && error.code === 'aborted')) throw error;
+  } finally {
+    bar.clear();
+  }
+  if (run.findings.some(({ symptom }) => symptom === 'diverged')) {
+    throw new Failure('training diverged, so no model was saved');
+  }
+  return run;
+}

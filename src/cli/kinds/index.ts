@@ -1,0 +1,45 @@
+// The kinds of data, and which one a path or a model is. IDX files are what is left when none claims a path.
+
+import { stat } from 'node:fs/promises';
+import type { Model } from '../../index.js';
+import type { Flag } from '../command.js';
+import { at, usageError } from '../failure.js';
+import type { Flags, Kind } from './kind.js';
+
+/** The more particular comes first: keypoints, photos, arrays, series, table. */
+const KINDS: readonly Kind[] = [];
+
+/** For a command's help. */
+export const KIND_LIST = KINDS.map(({ summary }) => `  - ${summary}`).join('\n');
+
+function flagsOf(kinds: readonly Kind[], ...parts: (keyof Kind['flags'])[]): Record<string, Flag<unknown>> {
+  return Object.fromEntries(kinds.flatMap(({ flags }) => parts.flatMap((part) => Object.entries(flags[part] ?? {}))));
+}
+
+export const readFlags = flagsOf(KINDS, 'read');
+export const trainFlags = flagsOf(KINDS, 'train', 'read');
+
+/** A flag that this kind would ignore is a mistake. */
+function checked(kind: Kind | undefined, flags: Flags): Kind | undefined {
+  const own = flagsOf(kind ? [kind] : [], 'train', 'read');
+  for (const [name, { fallback }] of Object.entries(trainFlags)) {
+    if (name in own || !(name in flags) || flags[name] === fallback) continue;
+    throw usageError(`--${name} does not apply to ${kind?.summary ?? 'IDX files'}`);
+  }
+  return kind;
+}
+
+export async function kindOfPath(path: string, flags: Flags): Promise<Kind | undefined> {
+  const isFolder = (await at(path, () => stat(path))).isDirectory();
+  for (const kind of KINDS) {
+    if (await at(path, async () => kind.claims(path, isFolder, flags))) return checked(kind, flags);
+  }
+  return checked(undefined, flags);
+}
+
+export function kindOfModel({ preprocessing }: Model, flags: Flags): Kind | undefined {
+  return checked(
+    KINDS.find(({ name }) => name === preprocessing?.kind),
+    flags,
+  );
+}

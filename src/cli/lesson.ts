@@ -1,0 +1,74 @@
+// What `train` is to learn, whether from IDX files or from one of the kinds of data.
+
+import { modelFor } from '../data/index.js';
+import { createModel, type Dataset, type FitOptions, type Model, type ModelOptions, type ModelSpec } from '../index.js';
+import { loadDataset, shapedFor } from './data.js';
+import { at, usageError } from './failure.js';
+import { kindOfPath } from './kinds/index.js';
+import type { Flags, Kind, Output } from './kinds/kind.js';
+import { chooseSpec, PRESET_NAMES } from './specs.js';
+import { note } from './terminal.js';
+
+export interface Lesson {
+  /** The network's name, for people to read. */
+  title: string;
+  spec: ModelSpec;
+  /** The defaults that flags may replace. */
+  fit: FitOptions;
+  /** The files that were read. */
+  files: string[];
+  /** It is asked for once a model has accepted the spec. */
+  data(): Dataset;
+  create(options: ModelOptions): Promise<Model>;
+  /** The file to save. */
+  save(model: Model): Promise<Uint8Array>;
+  score?(model: Model): Promise<Output>;
+}
+
+const isFile = (choice: string | undefined): choice is string => choice !== undefined && !PRESET_NAMES.includes(choice);
+
+async function fromIdx(path: string, choice = 'mlp'): Promise<Lesson> {
+  const specFor = await chooseSpec(choice);
+  const data = await loadDataset(path, 'train');
+  const spec = specFor(data);
+  return {
+    title: choice,
+    spec,
+    fit: { optimizer: { type: 'adam', learningRate: 0.001 }, epochs: 10, batchSize: 64 },
+    files: PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files],
+    data: () => ({ x: shapedFor(spec, data.x), y: data.y }),
+    create: (options) => at(choice, () => createModel(spec, options)),
+    save: (model) => model.save(),
+  };
+}
+
+/** A kind reads `mlp` and `cnn` itself, from the flag `model`. */
+async function fromKind(kind: Kind, path: string, choice: string | undefined, flags: Flags): Promise<Lesson> {
+  const specFor = isFile(choice) ? await chooseSpec(choice) : undefined;
+  if (choice !== undefined && !specFor && !kind.presets?.includes(choice)) {
+    throw usageError(`--model ${choice} does not apply to ${kind.summary}; leave it out, or give a spec file`, 'train');
+  }
+  const prepared = await at(path, () => kind.prepare(path, { ...flags, model: choice }));
+  const { problem } = prepared;
+  for (const { message } of problem.warnings) note(`Warning: ${message}`);
+  const spec = specFor?.(problem.data) ?? problem.spec;
+  return {
+    title: choice ?? 'a model',
+    spec,
+    fit: problem.fit,
+    files: isFile(choice) ? [choice, ...prepared.files] : prepared.files,
+    data: () => problem.data,
+    create: (options) => at(choice ?? path, () => modelFor(problem, spec, options)),
+    async save(model) {
+      const whole = await problem.complete?.(model, { backend: 'wasm' });
+      return whole ? whole.save().finally(() => whole.dispose()) : model.save();
+    },
+    score: (model) => at(path, async () => prepared.describe(await problem.score(model))),
+  };
+}
+
+/** `choice` is the value of `--model`. */
+export async function lessonFor(path: string, choice: string | undefined, flags: Flags): Promise<Lesson> {
+  const kind = await kindOfPath(path, flags);
+  return kind ? fromKind(kind, path, choice, flags) : fromIdx(path, choice);
+}

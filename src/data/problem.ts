@@ -1,0 +1,98 @@
+// Data that is ready to learn from, whatever its kind, and the call that trains a model on it.
+
+import {
+  createModel,
+  type Dataset,
+  type FitOptions,
+  type FitResult,
+  type Model,
+  type ModelOptions,
+  type ModelSpec,
+  type Preprocessing,
+} from '../index.js';
+
+/** The kinds of data that the library reads. A model's `preprocessing.kind` is one of these. */
+export type DataKind = 'table' | 'photos' | 'series' | 'keypoints' | 'arrays';
+
+/** Something in the data that its owner should know. */
+export interface DataWarning {
+  /** Stable, such as `constantColumn`. */
+  code: string;
+  /** The column, class or file that it is about. */
+  subject?: string;
+  message: string;
+}
+
+/** Options of every call that goes through a lot of data. */
+export interface WorkOptions {
+  signal?: AbortSignal;
+  /** Called now and then. `done` and `total` are in one unit, such as bytes, files or folds. */
+  onProgress?: (progress: { done: number; total: number }) => void;
+}
+
+/** Split and encoded data, with a network and training options that suit it. */
+export interface Problem<Report = unknown> {
+  readonly kind: DataKind;
+  /** The default network. Another must keep its `input`, its `loss` and the shape of its output. */
+  readonly spec: ModelSpec;
+  /** The default options of `fit`, with any validation data. They hold no callbacks. */
+  readonly fit: FitOptions;
+  /** The examples to train on. */
+  readonly data: Dataset;
+  readonly labels: readonly string[] | undefined;
+  readonly preprocessing: Preprocessing & { kind: DataKind };
+  readonly warnings: readonly DataWarning[];
+  /** Gives a new model any weights that it should start with. */
+  initialize?(model: Model): Promise<void>;
+  /** Scores a trained model on the examples that training has not seen, beside the baselines. */
+  score(model: Model, options?: WorkOptions): Promise<Report>;
+  /** Where the trained network is only a part, gives the whole as a new model that takes raw data. */
+  complete?(model: Model, options?: ModelOptions): Promise<Model>;
+}
+
+/** Options of `train`. Those of `fit` replace the problem's defaults, one by one. */
+export interface TrainOptions extends FitOptions {
+  /** In place of the problem's network. */
+  spec?: ModelSpec;
+  model?: ModelOptions;
+}
+
+/** What `train` gives. */
+export interface Trained<Report> extends FitResult {
+  /** It takes raw data, and so does a saved copy. The caller disposes of it. */
+  model: Model;
+  report: Report;
+}
+
+/** An untrained model for a problem, for a caller who runs `fit`, `score` and `complete` itself. */
+export async function modelFor(problem: Problem, spec = problem.spec, options: ModelOptions = {}): Promise<Model> {
+  const model = await createModel(spec, { ...options, labels: problem.labels, preprocessing: problem.preprocessing });
+  try {
+    await problem.initialize?.(model);
+    return model;
+  } catch (error) {
+    await model.dispose();
+    throw error;
+  }
+}
+
+/**
+ * Makes a model, fits it and scores it.
+ *
+ * @example
+ * const { model, report } = await train(await prepareTable(await readTable(file), { target: 'species' }));
+ */
+export async function train<Report>(problem: Problem<Report>, options: TrainOptions = {}): Promise<Trained<Report>> {
+  const { spec, model: modelOptions, ...overrides } = options;
+  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  const trained = await modelFor(problem, spec, modelOptions);
+  let model: Model | undefined;
+  try {
+    const result = await trained.fit(problem.data, { ...problem.fit, ...Object.fromEntries(given) });
+    const report = await problem.score(trained, { signal: options.signal });
+    model = (await problem.complete?.(trained, modelOptions)) ?? trained;
+    return { ...result, model, report };
+  } finally {
+    if (model !== trained) await trained.dispose();
+  }
+}
