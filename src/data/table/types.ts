@@ -1,0 +1,123 @@
+// A table in memory, and the options that read one. All of it is plain data.
+
+import type { FileSource } from '../source.js';
+
+export type ColumnType = 'number' | 'category' | 'date' | 'text' | 'id';
+
+/** How a column was written, as far as its cells showed. It settles the ambiguous cells of later files. */
+export interface ColumnFormat {
+  decimal?: '.' | ',';
+  dateOrder?: 'dmy' | 'mdy';
+  /** The column had percent signs: `12%` was read as 0.12 (`divide`) or as 12 (`ignore`). */
+  percent?: 'divide' | 'ignore';
+  /** Spellings that would be missing values elsewhere and are values here, such as `NA` among country codes. */
+  notMissing?: string[];
+  /** Some cells were not of the column's type, and were read as missing. */
+  strays?: boolean;
+}
+
+interface ColumnBase {
+  name: string;
+  /** How many cells have no value. */
+  missing: number;
+  format: ColumnFormat;
+}
+
+/** Numbers, or dates as milliseconds since 1970 in UTC. A missing value is NaN. */
+export interface NumericColumn extends ColumnBase {
+  type: 'number' | 'date';
+  values: Float64Array;
+}
+
+/** Each row's position among `levels`, or -1 for a missing value. A category's levels are sorted. */
+export interface CodedColumn extends ColumnBase {
+  type: 'category' | 'text' | 'id';
+  codes: Int32Array;
+  levels: string[];
+}
+
+export type Column = NumericColumn | CodedColumn;
+
+/** Something that the reader skipped, assumed or doubts. */
+export interface TableWarning {
+  /** Stable; later versions may add more. */
+  code: string;
+  message: string;
+  column?: string;
+  /** The first row concerned, as a spreadsheet numbers it. */
+  row?: number;
+}
+
+/** The options that decide what a cell means. */
+export interface CellOptions {
+  /** The decimal mark. The other of the two, a space or an apostrophe may group thousands. */
+  decimal?: '.' | ',';
+  /** Whether `01/02/2024` has the day or the month first. */
+  dateOrder?: 'dmy' | 'mdy';
+  /** Whether `12%` is 0.12 (`divide`, the default) or 12 (`ignore`). */
+  percent?: 'divide' | 'ignore';
+  /** More spellings of a missing value, such as `-999`. */
+  missing?: string[];
+  /** Usual spellings of a missing value that are real values here, such as `NA`. */
+  notMissing?: string[];
+  /** Keeps categories apart that differ only in letter case. */
+  matchCase?: boolean;
+}
+
+/** What a model keeps in order to read later rows as it read those it learned from. `tableSchema` makes one. */
+export interface TableSchema extends Pick<CellOptions, 'missing' | 'notMissing' | 'matchCase'> {
+  version: 1;
+  columns: {
+    name: string;
+    type: ColumnType;
+    format: ColumnFormat;
+    /** A category's known levels. They keep their codes, and unseen levels follow them. */
+    levels?: string[];
+    /** The column may be absent, and is then left out of the table. */
+    optional?: boolean;
+  }[];
+}
+
+export interface ReadTableOptions extends CellOptions {
+  /** Overrules the types of columns, by name. */
+  types?: Record<string, ColumnType>;
+  /** Found from the contents if it is left out. `csv` is text with any separator. */
+  format?: 'csv' | 'xlsx' | 'json' | 'jsonl';
+  /** A label that `TextDecoder` knows, such as `shift_jis`. */
+  encoding?: string;
+  /** What stands between cells. A space means any run of spaces and tabs. */
+  separator?: string;
+  /** The row that names the columns, counted from 1, or `false` if there is none. */
+  header?: number | false;
+  /** A workbook's sheet, by name or counted from 1. */
+  sheet?: string | number;
+  /** What to do with a row that has more cells than the header. The default is `refuse`. */
+  longRows?: 'refuse' | 'skip';
+  /** Keeps last rows that look like totals or notes. */
+  keepFooter?: boolean;
+  /** Reads exactly these columns, in this order and under these names and types. Other columns are ignored. */
+  schema?: TableSchema;
+  signal?: AbortSignal;
+  /** `done` and `total` are bytes while reading, then columns while typing. */
+  onProgress?: (progress: { stage: string; done: number; total: number }) => void;
+}
+
+/** A file, or rows as objects. */
+export type TableSource = FileSource | readonly Record<string, unknown>[];
+
+export interface Table {
+  rows: number;
+  columns: Column[];
+  /** Where each row stood in the file, as a spreadsheet numbers it. JSON's rows count from 1. */
+  sourceRows: Int32Array;
+  warnings: TableWarning[];
+  /** How the file was read. */
+  source: {
+    format: 'csv' | 'xlsx' | 'json' | 'jsonl' | 'rows';
+    encoding?: string;
+    separator?: string;
+    header?: number | false;
+    sheet?: string;
+    sheets?: string[];
+  } & Pick<CellOptions, 'missing' | 'notMissing' | 'matchCase'>;
+}
