@@ -1,7 +1,7 @@
 // Builds and runs the tests whose path contains a FILTER, or all of them:
 //   node tools/test.mjs [--verify] [--keep-going] [--no-build] [FILTER...]
 
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
@@ -21,9 +21,10 @@ await main(async () => {
     allowPositionals: true,
   });
   const options = { keepGoing: values['keep-going'] };
-  const files = findFiles('tests', values.verify ? /\.verify\.mjs$/ : /(_test\.cpp|\.test\.mjs)$/).filter(
-    (file) => filters.length === 0 || filters.some((filter) => file.includes(filter)),
-  );
+  const quick = findFiles('tests', /(_test\.cpp|\.test\.mjs)$/);
+  const hasLongForm = (/** @type {string} */ file) => readFileSync(file, 'utf8').includes('support/extent.mjs');
+  const all = values.verify ? [...findFiles('tests', /\.verify\.mjs$/), ...quick.filter(hasLongForm)] : quick;
+  const files = all.filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)));
   if (files.length === 0) throw new ToolError(`No test file has ${filters.join(' or ')} in its path.`);
   const native = files.filter((file) => file.endsWith('.cpp'));
   const scripts = files.filter((file) => file.endsWith('.mjs'));
@@ -44,7 +45,7 @@ await main(async () => {
     // What the tuner remembers stays out of the home folder, and out of the next run.
     const cache = resolve('build/test-cache');
     rmSync(cache, { recursive: true, force: true });
-    const env = { ...process.env, HOMEGRAD_CACHE_DIR: cache };
+    const env = { ...process.env, HOMEGRAD_CACHE_DIR: cache, HOMEGRAD_TESTS: values.verify ? 'full' : 'short' };
     if (!(await run([...runner, ...scripts], { env }))) failed.push('JavaScript');
   }
   if (failed.length > 0) throw new ToolError(`The ${failed.join(' and ')} tests failed.`);

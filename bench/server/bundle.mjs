@@ -1,6 +1,6 @@
 // Bundles a script for Node with a copy of the library whose WebGL back end records instead of drawing.
 
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
 import * as esbuild from 'esbuild';
 
@@ -13,6 +13,10 @@ const recordWebGl = {
     build.onResolve({ filter: /\/webgl\/device\.js$/ }, () => ({
       path: join(root, 'bench/server/recording-device.mjs'),
     }));
+    // A recording computes nothing, so it would fail the test of a driver's exp and log.
+    build.onResolve({ filter: /\/self-test\.js$/ }, ({ importer }) =>
+      basename(importer) === 'model.ts' ? { path: join(root, 'bench/server/recording-device.mjs') } : undefined,
+    );
   },
 };
 

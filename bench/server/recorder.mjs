@@ -24,6 +24,7 @@ async function train(backend, { spec, batchSize, learningRate }, parts, epochs =
         optimizer: { type: 'adam', learningRate },
         batchSize,
         shuffle: false,
+        doctor: false,
         epochs,
       });
       losses.push(history[0]?.loss);

@@ -53,6 +53,9 @@ function noteRun(program, bound, steps) {
   tape.runs.push({ uploads, steps });
 }
 
+/** Stands in for the one in src/engine/self-test.ts. The replay checks its losses against wasm's instead. */
+export const requireSoundMath = () => Promise.resolve();
+
 /** What the library calls. @returns {import('../../src/backends/device.js').Device} */
 export function openWebGl() {
   if (!session) throw new Error('WebGL was opened outside a recording');

@@ -1,6 +1,7 @@
 #include "doctor/faults.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "doctor/specs.h"
 
@@ -14,7 +15,7 @@ constexpr double kMostSaturated = 0.8;
 /// The first layer's gradient norm as a share of the last one's.
 constexpr double kVanished = 1e-3;
 
-int percent(double share) { return static_cast<int>((100 * share) + 0.5); }
+int percent(double share) { return static_cast<int>(std::round(100 * share)); }
 
 bool squashes(const Json& layer) {
   const std::string& activation = layer["activation"].string();

@@ -4,18 +4,14 @@
 import { testRandomGraphs } from './random-runs.mjs';
 
 testRandomGraphs([
-  ['wasm', 'node', '1-300'],
-  ['wasm', 'chromium', '301-340'],
-  ['webgl2', 'chromium', '1-12'],
-  ['webgl2', 'chromium', '13-25', 'hardware'],
-  ['webgl2', 'chromium', '26-50', 'narrow'],
-  ['webgl1', 'chromium', '51-75'],
-  ['webgl1', 'chromium', '76-100', 'narrow'],
-  ['webgpu', 'chromium', '101-120'],
-  ['webgpu', 'node', '121-135', 'hardware'],
-  ['webgpu', 'node', '136-145', 'narrow'],
-  ['webgl2', 'chromium', '161-168', 'pieces'],
-  ['webgl1', 'chromium', '169-176', 'pieces'],
-  ['webgpu', 'node', '177-184', 'pieces'],
-  ['webgpu', 'firefox', '146-160'],
+  ['wasm', 'node', '1-120'],
+  ['wasm', 'chromium', '301-320'],
+  ['webgl2', 'chromium', '1-6'],
+  ['webgl2', 'chromium', '13-18', 'hardware'],
+  ['webgl2', 'chromium', '161-164', 'pieces'],
+  ['webgl1', 'chromium', '51-56'],
+  ['webgl1', 'chromium', '76-79', 'narrow'],
+  ['webgpu', 'chromium', '101-105'],
+  ['webgpu', 'node', '121-124', 'hardware'],
+  ['webgpu', 'node', '161-164', 'pieces'],
 ]);

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { cases, everyNth } from '../support/extent.mjs';
 import { onDevice } from './bed.mjs';
 import { train } from './train.mjs';
 
@@ -63,7 +64,7 @@ const STEPS = [
   [['noWorkers', 'noWebGpu'], 'webgl2', [/no webgpu/]],
 ];
 
-for (const [faults, backend, obstacles] of STEPS) {
+for (const [faults, backend, obstacles] of everyNth(4, STEPS.toReversed())) {
   test(`with ${faults.join(' and ')}, 'auto' trains on ${backend} and says why`, async () => {
     const [run] = await onDevice({ faults, costs: GPU_WINS }, trainEach, [{}]);
     assertClean(run, backend);
@@ -129,7 +130,7 @@ async function trainMany(backend) {
   return { made, gap: Math.max(...gaps) };
 }
 
-for (const backend of GPUS) {
+for (const backend of cases(['webgl2'], 'webgl1', 'webgpu')) {
   test(`40 models on ${backend} share one context, and each trains as if alone`, async () => {
     const { made, gap } = await onDevice({}, trainMany, backend);
     assert.equal(made, 1);

@@ -5,6 +5,7 @@ import { after, before, describe, test } from 'node:test';
 
 import { createModel } from '../../dist/index.js';
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { cases } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 import { adam, classifier, dense, examples, largest } from './problems.mjs';
 import { scenarios } from './scenarios.mjs';
@@ -90,7 +91,7 @@ describe('Chromium', () => {
     assert.ok(loss < 10);
   });
 
-  for (const backend of ['webgl1', 'webgl2', 'webgpu']) {
+  for (const backend of cases(['webgl2'], 'webgl1', 'webgpu')) {
     for (const name of Object.keys(scenarios)) {
       test(`${backend}: ${name}`, () =>
         page.evaluate(

@@ -4,10 +4,11 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { cases } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 
 const LIMIT = { timeout: 180_000 };
-const BACKENDS = ['wasm', 'webgl1', 'webgl2', 'webgpu'];
+const BACKENDS = cases(['wasm', 'webgl2'], 'webgl1', 'webgpu');
 
 let server, browser, profile;
 before(async () => {

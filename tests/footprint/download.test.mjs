@@ -8,6 +8,7 @@ import { gzipSync } from 'node:zlib';
 
 import { root } from '../../tools/files.mjs';
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { cases } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 
 const LIMIT = 250_000;
@@ -36,7 +37,7 @@ async function trainSmallModel(options) {
   await model.fit({ x, y: { shape: [2], data: Int32Array.of(0, 1) } }, { epochs: 3 });
 }
 
-for (const backend of ['auto', 'wasm', 'webgl1', 'webgl2', 'webgpu']) {
+for (const backend of cases(['auto', 'webgl2'], 'wasm', 'webgl1', 'webgpu')) {
   for (const worker of [true, false]) {
     test(`${backend}, ${worker ? 'in the worker' : "on the page's thread"}: at most 250 KB gzipped`, (t) =>
       assertWithinLimit(t, trainSmallModel, { backend, worker }));

@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { createModel } from '../../dist/index.js';
 import { launchChromium, openPage } from '../support/browsers.mjs';
 import { serve } from '../support/server.mjs';
-import { COLUMNS, dataOf, spec, watchMemories } from './rows.mjs';
+import { COLUMNS, dataOf, FIT, spec, watchMemories } from './rows.mjs';
 
 const ROWS = 2000;
 /** A label on the device, and a place in the core's lists of rows. */
@@ -23,7 +23,7 @@ for (const Type of [Uint8Array, Float32Array]) {
     for (const rows of [ROWS, 10 * ROWS]) {
       watchMemories();
       const [model, data] = [await createModel(spec, { backend: 'wasm', tune: false }), dataOf(rows, Type)];
-      for (let fits = 0; fits < 2; fits++) await model.fit(data, { batchSize: 100 });
+      for (let fits = 0; fits < 2; fits++) await model.fit(data, FIT);
       assert.equal(data.x.data.length, rows * COLUMNS);
       sizes.push(globalThis.wasmBytes());
       await model.dispose();
@@ -62,7 +62,7 @@ test("the worker frees its copy of the data during a fit and after any call, and
           globalThis.data = rows.dataOf(count, Uint8Array);
           await new Promise((resolve) => {
             const onEpoch = ({ epoch }) => epoch === 2 && resolve(model.pause());
-            model.fit(globalThis.data, { epochs: 100_000, batchSize: 100, onEpoch }).catch(() => undefined);
+            model.fit(globalThis.data, { ...rows.FIT, epochs: 100_000, onEpoch }).catch(() => undefined);
           });
         },
         [count, backend],

@@ -3,6 +3,9 @@
 export const COLUMNS = 784;
 export const spec = { input: [COLUMNS], layers: [{ type: 'dense', units: 4 }], loss: 'crossEntropy' };
 
+/** Nothing can be learnt from these rows, and the doctor would load its own module to say so. */
+export const FIT = { batchSize: 100, doctor: false };
+
 export const dataOf = (rows, Type) => ({
   x: { shape: [rows, COLUMNS], data: new Type(rows * COLUMNS).fill(1) },
   y: { shape: [rows], data: Int32Array.from({ length: rows }, (_, i) => i % 4) },

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { everyNth } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 import { scenarios } from './scenarios.mjs';
 
@@ -31,7 +32,10 @@ describe('Chromium', () => {
     { backend: 'webgpu' },
     { backend: 'webgl1', worker: false },
   ]) {
-    for (const name of Object.keys(scenarios)) {
+    for (const name of everyNth(
+      { wasm: 1, webgl2: 2, webgl1: 5, webgpu: 99 }[options.backend],
+      Object.keys(scenarios),
+    )) {
       test(`${options.backend} ${name}`, LIMIT, async () => {
         await page.evaluate(inPage, [name, options]);
         assert.deepEqual(page.errors.splice(0), []);

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { cases } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 import { distance } from './fixtures.mjs';
 
@@ -28,7 +29,7 @@ test('data spans ten textures', async (t) => {
   t.after(() => browser.close());
   const page = await openPage(browser, server.url);
   const expected = await page.evaluate(trainInPage, 'wasm');
-  for (const backend of ['webgl2', 'webgl1']) {
+  for (const backend of cases(['webgl2'], 'webgl1')) {
     const { weights, refusal } = await page.evaluate(trainInPage, backend);
     assert.ok(distance(weights, expected.weights) < 1e-4, backend);
     assert.match(refusal, /x: this back end holds at most 8192 examples/);
@@ -53,7 +54,7 @@ test('weights, moments and activations lie in pieces', async (t) => {
   t.after(() => browser.close());
   const page = await openPage(browser, server.url);
   const expected = await page.evaluate(trainWide, 'wasm');
-  for (const backend of ['webgl2', 'webgl1', 'webgpu']) {
+  for (const backend of cases(['webgl1'], 'webgl2', 'webgpu')) {
     const { losses, predictions, reloaded } = await page.evaluate(trainWide, backend);
     assert.ok(distance(losses, expected.losses) < 1e-4, backend);
     assert.ok(distance(predictions, expected.predictions) < 1e-4, backend);

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
+import { cases } from '../support/extent.mjs';
 import { createModel } from '../../dist/index.js';
 import { chromiumBed } from '../backends/harness.mjs';
 
@@ -54,7 +55,7 @@ async function compare({ backend, spec }) {
   return results;
 }
 
-for (const backend of ['webgl1', 'webgl2', 'webgpu']) {
+for (const backend of cases(['webgl2'], 'webgl1', 'webgpu')) {
   test(`${backend} stores half floats, learns as in float32, and keeps tiny and huge gradients`, async () => {
     const [float32, float16] = await chromium.withPage((page) => page.evaluate(compare, { backend, spec: SPEC }));
     assert.deepEqual([float32.used, float32.halves, float16.used], ['float32', 0, 'float16']);

@@ -4,6 +4,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { cases, FULL } from '../support/extent.mjs';
 import { inPage } from './page.mjs';
 
 const moves = (events) => events.map(({ type, cause, from, to }) => `${type} ${cause} ${from} ${to}`);
@@ -103,7 +104,7 @@ test('a fit in the worker recovers, and the page hears of it', async () => {
   assert.deepEqual(seen.events, seen.hit.events);
 });
 
-for (const backend of ['webgl2', 'webgpu']) {
+for (const backend of cases(['webgl2'], 'webgpu')) {
   test(`a loss between or during other calls undoes none of them, on ${backend}`, async () => {
     const [clean, hit] = await inPage(async (backend) => {
       const live = async (between, during) => {
@@ -218,32 +219,33 @@ test('losses without end stop a named back end with an error that counts them', 
   assert.deepEqual(seen.after, seen.before);
 });
 
-test("'auto' steps down through every back end, and ends as accurate as a clean run", async () => {
-  const seen = await inPage(
-    async () => {
-      const options = { epochs: 6 };
-      const clean = await observe(await create('wasm'), examples(160), options);
-      const model = await create('auto');
-      // One is lost for good, one again and again, and one is full.
-      const onEpoch = ({ epoch }) => {
-        if (epoch === 2) faults.at(5, () => ((faults.refused = ['webgpu']), faults.lose()));
-        if (epoch === 3) faults.every(25, () => (model.backend === 'webgl2' ? faults.lose() : faults.calm()));
-        if (epoch === 4) ((faults.shortages = Infinity), faults.exhaust());
-      };
-      faults.refused = ['webgl2', 'webgl1'];
-      const onProgress = () => model.backend === 'webgpu' && faults.refused.length === 2 && (faults.refused = []);
-      return { clean, hit: await observe(model, examples(160), { ...options, onEpoch, onProgress }) };
-    },
-    undefined,
-    { wasmMs: 2000 },
-  );
-  assert.deepEqual(
-    seen.hit.events.map(({ from, to }) => `${from} ${to}`),
-    ['webgpu webgl2', ...Array(3).fill('webgl2 webgl2'), 'webgl2 webgl1', 'webgl1 wasm'],
-  );
-  assert.match(seen.hit.reason, /^wasm took over after webgl1 stopped because the GPU ran out of memory/);
-  const [clean, hit] = [seen.clean, seen.hit].map(({ outcome }) => outcome.history);
-  assert.equal(hit.length, 6);
-  hit.forEach(({ loss }, i) => assert.ok(Math.abs(loss - clean[i].loss) < 1e-3, `epoch ${i + 1}: ${loss}`));
-  assert.equal(hit[5].accuracy, clean[5].accuracy);
-});
+if (FULL)
+  test("'auto' steps down through every back end, and ends as accurate as a clean run", async () => {
+    const seen = await inPage(
+      async () => {
+        const options = { epochs: 6 };
+        const clean = await observe(await create('wasm'), examples(160), options);
+        const model = await create('auto');
+        // One is lost for good, one again and again, and one is full.
+        const onEpoch = ({ epoch }) => {
+          if (epoch === 2) faults.at(5, () => ((faults.refused = ['webgpu']), faults.lose()));
+          if (epoch === 3) faults.every(25, () => (model.backend === 'webgl2' ? faults.lose() : faults.calm()));
+          if (epoch === 4) ((faults.shortages = Infinity), faults.exhaust());
+        };
+        faults.refused = ['webgl2', 'webgl1'];
+        const onProgress = () => model.backend === 'webgpu' && faults.refused.length === 2 && (faults.refused = []);
+        return { clean, hit: await observe(model, examples(160), { ...options, onEpoch, onProgress }) };
+      },
+      undefined,
+      { wasmMs: 2000 },
+    );
+    assert.deepEqual(
+      seen.hit.events.map(({ from, to }) => `${from} ${to}`),
+      ['webgpu webgl2', ...Array(3).fill('webgl2 webgl2'), 'webgl2 webgl1', 'webgl1 wasm'],
+    );
+    assert.match(seen.hit.reason, /^wasm took over after webgl1 stopped because the GPU ran out of memory/);
+    const [clean, hit] = [seen.clean, seen.hit].map(({ outcome }) => outcome.history);
+    assert.equal(hit.length, 6);
+    hit.forEach(({ loss }, i) => assert.ok(Math.abs(loss - clean[i].loss) < 1e-3, `epoch ${i + 1}: ${loss}`));
+    assert.equal(hit[5].accuracy, clean[5].accuracy);
+  });

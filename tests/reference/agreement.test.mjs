@@ -6,6 +6,7 @@ import { after, before, test } from 'node:test';
 
 import { createModel } from '../../dist/index.js';
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { cases } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 
 const ROWS = 7;
@@ -58,7 +59,7 @@ before(async () => {
 after(() => Promise.all([browser?.close(), server?.close()]));
 
 for (const [name, model] of Object.entries(MODELS)) {
-  for (const backend of ['webgl2', 'webgl1', 'webgpu']) {
+  for (const backend of cases(['webgl1'], 'webgl2', 'webgpu')) {
     test(`${name} on ${backend}`, async () => {
       const inPage = async (parameters) => (await import('/tests/reference/replay.mjs')).replay(...parameters);
       assert.deepEqual(await page.evaluate(inPage, [await record(model), backend]), { backend, differences: [] });

@@ -5,6 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 
 import { launchChromium, launchFirefox, openPage } from '../support/browsers.mjs';
+import { cases, everyNth, FULL } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 import { replay } from './replay.mjs';
 
@@ -20,7 +21,7 @@ describe('Node', () => {
   }
 });
 
-function inBrowser(title, launch, names, backends = ['wasm', 'webgl2', 'webgl1', 'webgpu']) {
+function inBrowser(title, launch, namesFor, backends = ['wasm', 'webgl2', 'webgl1', 'webgpu']) {
   describe(title, () => {
     let server, browser, page;
     before(async () => {
@@ -31,7 +32,7 @@ function inBrowser(title, launch, names, backends = ['wasm', 'webgl2', 'webgl1',
     after(() => Promise.all([browser?.close(), server?.close()]));
 
     for (const backend of backends) {
-      for (const name of names) {
+      for (const name of namesFor(backend)) {
         test(`${name} on ${backend}`, async () => {
           const inPage = async (parameters) => (await import('/tests/reference/replay.mjs')).replay(...parameters);
           assert.deepEqual(await page.evaluate(inPage, [readRun(name), backend]), { backend, differences: [] });
@@ -44,6 +45,14 @@ function inBrowser(title, launch, names, backends = ['wasm', 'webgl2', 'webgl1',
 
 const SMOKE = ['dense-momentum-clipped', 'conv-strided-batch-norm', 'gru-embedding'];
 
-inBrowser('Chromium on llvmpipe', launchChromium, RUNS);
-inBrowser('Chromium on SwiftShader', () => launchChromium({ driver: 'swiftshader' }), SMOKE, ['webgl2', 'webgl1']);
-inBrowser('Firefox', launchFirefox, SMOKE);
+const [FIRST, ...REST] = SMOKE;
+
+inBrowser('Chromium on llvmpipe', launchChromium, (backend) => everyNth(backend === 'webgpu' ? 12 : 4, RUNS));
+if (FULL)
+  inBrowser(
+    'Chromium on SwiftShader',
+    () => launchChromium({ driver: 'swiftshader' }),
+    () => SMOKE,
+    ['webgl2', 'webgl1'],
+  );
+inBrowser('Firefox', launchFirefox, () => cases([FIRST], ...REST));

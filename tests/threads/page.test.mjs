@@ -5,6 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { after, before, test } from 'node:test';
 
 import { launchChromium, launchFirefox, openPage } from '../support/browsers.mjs';
+import { cases } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 
 const browsers = {};
@@ -26,7 +27,7 @@ async function trainInPage(t, serverOptions, runs, browser = browsers.chromium) 
   return { results, errors: page.errors, helperLoaded: server.requests.includes('/dist/helper.js') };
 }
 
-for (const name of ['chromium', 'firefox']) {
+for (const name of cases(['chromium'], 'firefox')) {
   test(`${name}: an isolated page gets the same bits from threads, in the worker and on its own thread`, async (t) => {
     const browser = (browsers[name] ??= await launchFirefox());
     const runs = [{ threads: 1 }, { threads: 2 }, { threads: 2, worker: false }];

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { cases } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 import { assertSound } from './expect.mjs';
 
@@ -27,7 +28,7 @@ function readStore() {
   });
 }
 
-for (const backend of ['wasm', 'webgl2', 'webgl1', 'webgpu']) {
+for (const backend of cases(['webgl2'], 'wasm', 'webgl1', 'webgpu')) {
   test(`${backend}: tuning and profiling change no bit, and the choices reach IndexedDB`, async () => {
     const inPage = async (name) => (await import('/tests/tune/problem.mjs')).trainBothWays(name);
     const { plain, tuned, profile } = await page.evaluate(inPage, backend);
@@ -57,7 +58,7 @@ async function profileWithoutTimer(backend) {
   return withModel({ backend, worker: false }, (model) => model.profile(makeData(), FIT));
 }
 
-for (const backend of ['webgl2', 'webgl1', 'webgpu']) {
+for (const backend of cases(['webgl2'], 'webgl1', 'webgpu')) {
   test(`${backend}: with no timer to trust, a profile forces a sync and says so`, async () => {
     const profile = await page.evaluate(profileWithoutTimer, backend);
     assert.equal(profile.timing, 'sync');

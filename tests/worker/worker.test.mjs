@@ -5,6 +5,7 @@ import { execFile } from 'node:child_process';
 import { after, describe, test } from 'node:test';
 import { promisify } from 'node:util';
 
+import { cases } from '../support/extent.mjs';
 import { chromiumBed } from '../backends/harness.mjs';
 import { serve } from '../support/server.mjs';
 
@@ -81,13 +82,12 @@ async function trainAndAbort(options) {
 }
 
 describe('while a model trains', () => {
-  const places = [
+  const places = cases(
+    [{ backend: 'webgl2' }, { backend: 'wasm', worker: false }],
     { backend: 'wasm' },
-    { backend: 'webgl2' },
     { backend: 'webgl1' },
     { backend: 'webgpu' },
-    { backend: 'wasm', worker: false },
-  ];
+  );
   for (const options of places) {
     test(`the page goes on, and an abort leaves a usable model: ${JSON.stringify(options)}`, async () => {
       const result = await withLibrary((page) => page.evaluate(trainAndAbort, options));

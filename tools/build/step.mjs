@@ -11,6 +11,7 @@ import { capture, onFreeCore } from '../process.mjs';
  * @typedef {object} Step
  * @property {string} label What to print when the step runs.
  * @property {string} output
+ * @property {boolean} [silent] Whether the command's own output is dropped.
  * @property {string[]} [products] Other files that the command writes by itself.
  * @property {string[]} inputs The files known in advance; the command may list more in a Make-style depfile.
  * @property {(output: string, depfile: string) => string[]} command A command that only checks need write nothing.
@@ -88,7 +89,7 @@ async function execute(step, record) {
   const started = statSync(draft).mtimeMs;
   console.error(step.label);
   const { ok, output } = await capture(step.command(draft, depfile));
-  process.stderr.write(output);
+  if (!step.silent) process.stderr.write(output);
   if (ok) {
     mkdirSync(dirname(step.output), { recursive: true });
     renameSync(draft, step.output);
