@@ -44,6 +44,13 @@ std::vector<T> fromBlob(std::span<const uint8_t> blob) {
   return values;
 }
 
+/// A request's blob as an array, without a copy.
+template <class T>
+std::span<const T> viewBlob(const Message& request, size_t blob) {
+  require(blob < request.blobs.size(), "a command takes all of its arrays");
+  return {reinterpret_cast<const T*>(request.blobs[blob].data()), request.blobs[blob].size() / sizeof(T)};
+}
+
 }  // namespace hg::abi
 
 #define HG_EXPORT_MODULE(dispatch)                                                                       \

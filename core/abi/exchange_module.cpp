@@ -19,7 +19,7 @@ Result<Message> exportOnnx(const Message& request) {
   const Json& json = request.json;
   const Network network = HG_TRY(parseNetwork(json["spec"]));
   const onnx::Export settings{HG_TRY(onnx::readInputType(network, json["options"])), json["version"].string(),
-                              json["metadata"]};
+                              json["metadata"], json["options"]["input"].isNull()};
   const std::vector<Json>& names = json["names"].items();
   onnx::Weights weights;
   for (const Weight& weight : network.weights) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/options.h"
+#include "onnx/table.h"
 
 namespace hg::onnx {
 namespace {
@@ -56,8 +57,14 @@ Result<std::vector<uint8_t>> exportModel(const Network& network, const Weights& 
                 " holds a NaN or an infinity; train again with a lower learning rate");
   }
   Writer writer;
-  const Batch x = writeInput(writer, network.input, settings.input);
-  writer.output("output", HG_TRY(writePredictions(writer, network, weights, x)), network.output);
+  const Json preprocessing = Json::parse(settings.metadata["preprocessing"].string()).value_or(Json());
+  if (settings.takesColumns && preprocessing["kind"].string() == "table") {
+    const Json labels = Json::parse(settings.metadata["labels"].string()).value_or(Json());
+    HG_TRY(writeTableModel(writer, network, weights, preprocessing, labels));
+  } else {
+    const Batch x = writeInput(writer, network.input, settings.input);
+    writer.output("output", HG_TRY(writePredictions(writer, network, weights, x)), network.output);
+  }
   return writer.finish(settings.producerVersion, settings.metadata);
 }
 

@@ -15,6 +15,8 @@ struct Export {
   std::string_view producerVersion;
   /// An object of strings.
   Json metadata;
+  /// Whether a model that learned from a table takes its columns, in place of `input`.
+  bool takesColumns = false;
 };
 
 /// Reads the caller's options. Fails with `invalidOption`.

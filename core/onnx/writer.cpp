@@ -8,21 +8,23 @@ namespace {
 
 /// The version of the file format that came with kOpset.
 constexpr int kIrVersion = 8;
+constexpr std::string_view kMlDomain = "ai.onnx.ml";
+constexpr int kMlOpset = 2;
 
 // The field numbers of onnx.proto, by message.
 // clang-format off
 namespace model     { constexpr int kIrVersion = 1, kProducer = 2, kProducerVersion = 3, kGraph = 7, kOpset = 8, kMetadata = 14; }
-namespace opset     { constexpr int kVersion = 2; }
+namespace opset     { constexpr int kDomain = 1, kVersion = 2; }
 namespace entry     { constexpr int kKey = 1, kValue = 2; }
 namespace graph     { constexpr int kNode = 1, kName = 2, kInitializer = 5, kInput = 11, kOutput = 12; }
-namespace operation { constexpr int kInput = 1, kOutput = 2, kName = 3, kOp = 4, kAttribute = 5; }
-namespace attribute { constexpr int kName = 1, kFloat = 2, kInt = 3, kString = 4, kInts = 8, kType = 20; }
+namespace operation { constexpr int kInput = 1, kOutput = 2, kName = 3, kOp = 4, kAttribute = 5, kDomain = 7; }
+namespace attribute { constexpr int kName = 1, kFloat = 2, kInt = 3, kString = 4, kInts = 8, kStrings = 9, kType = 20; }
 namespace tensor    { constexpr int kDims = 1, kType = 2, kName = 8, kRawData = 9; }
 namespace port      { constexpr int kName = 1, kType = 2, kTensorType = 1, kElementType = 1, kShape = 2; }
 namespace dimension { constexpr int kList = 1, kValue = 1, kParameter = 2; }
 // clang-format on
 
-enum class AttributeType : uint8_t { real = 1, integer = 2, text = 3, integers = 7 };
+enum class AttributeType : uint8_t { real = 1, integer = 2, text = 3, integers = 7, texts = 8 };
 
 Proto startAttribute(std::string_view name, AttributeType type) {
   return Proto().text(attribute::kName, name).integer(attribute::kType, static_cast<int>(type));
@@ -52,6 +54,11 @@ Attribute::Attribute(std::string_view name, const std::vector<int>& values)
   for (const int value : values) encoded.integer(attribute::kInts, value);
 }
 
+Attribute::Attribute(std::string_view name, const std::vector<std::string>& values)
+    : encoded(startAttribute(name, AttributeType::texts)) {
+  for (const std::string& value : values) encoded.text(attribute::kStrings, value);
+}
+
 Name Writer::unique(std::string_view wanted) {
   Name name(wanted);
   for (int count = 2; !names_.insert(name).second; ++count) name = cat(wanted, "_", count);
@@ -64,12 +71,12 @@ Name Writer::input(std::string_view name, DataType type, const Shape& example) {
   return given;
 }
 
-void Writer::output(std::string_view name, const Name& value, const Shape& example) {
+void Writer::output(std::string_view name, const Name& value, const Shape& example, DataType type) {
   // The last node has no readers yet, so its result can simply take the name.
   if (operations_.empty() || operations_.back().outputs.back() != value) node("Identity", {value});
   Name& last = operations_.back().outputs.back();
   last = unique(name);
-  ports_.message(graph::kOutput, describePort(last, DataType::float32, example));
+  ports_.message(graph::kOutput, describePort(last, type, example));
 }
 
 std::vector<Name> Writer::node(std::string_view op, std::vector<Name> inputs, const std::vector<Attribute>& attributes,
@@ -106,6 +113,10 @@ Name Writer::weight(std::string_view name, const Shape& shape, std::span<const f
 
 Name Writer::scalar(float value) { return weight(cat(scope_, "/", "constant"), {}, {&value, 1}); }
 
+Name Writer::wide(double value) {
+  return initializer(cat(scope_, "/", "constant"), DataType::float64, {}, bytesOf<double>({&value, 1}));
+}
+
 Name Writer::integers(const std::vector<int>& values) {
   const std::vector<int64_t> wide(values.begin(), values.end());
   return initializer(cat(scope_, "/", "sizes"), DataType::int64, {sizeOf(wide)}, bytesOf<int64_t>(wide));
@@ -118,6 +129,7 @@ std::vector<uint8_t> Writer::finish(std::string_view producerVersion, const Json
     for (const Name& name : made.inputs) node.text(operation::kInput, name);
     for (const Name& name : made.outputs) node.text(operation::kOutput, name);
     node.text(operation::kName, made.outputs[0]).text(operation::kOp, made.op).append(made.attributes.bytes);
+    if (made.op == kLabelEncoder) node.text(operation::kDomain, kMlDomain);
     structure.message(graph::kNode, node);
   }
   size_t graphSize = structure.bytes.size();
@@ -126,6 +138,9 @@ std::vector<uint8_t> Writer::finish(std::string_view producerVersion, const Json
   Proto file;
   file.integer(model::kIrVersion, kIrVersion).text(model::kProducer, "homegrad");
   file.text(model::kProducerVersion, producerVersion).message(model::kOpset, Proto().integer(opset::kVersion, kOpset));
+  if (std::ranges::find(operations_, kLabelEncoder, &Operation::op) != operations_.end()) {
+    file.message(model::kOpset, Proto().text(opset::kDomain, kMlDomain).integer(opset::kVersion, kMlOpset));
+  }
   for (size_t i = 0; i < metadata.keys().size(); ++i) {
     file.message(model::kMetadata,
                  Proto().text(entry::kKey, metadata.keys()[i]).text(entry::kValue, metadata.items()[i].string()));

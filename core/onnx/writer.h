@@ -18,7 +18,10 @@ namespace hg::onnx {
 constexpr int kOpset = 17;
 
 /// The values of TensorProto.DataType.
-enum class DataType : uint8_t { float32 = 1, uint8 = 2, int32 = 6, int64 = 7, boolean = 9 };
+enum class DataType : uint8_t { float32 = 1, uint8 = 2, int32 = 6, int64 = 7, string = 8, boolean = 9, float64 = 11 };
+
+/// The one operator that is taken from the domain ai.onnx.ml.
+constexpr std::string_view kLabelEncoder = "LabelEncoder";
 
 /// A value of the graph. An empty name leaves out an optional input.
 using Name = std::string;
@@ -28,6 +31,7 @@ struct Attribute {
   Attribute(std::string_view name, double value);
   Attribute(std::string_view name, const char* value);
   Attribute(std::string_view name, const std::vector<int>& values);
+  Attribute(std::string_view name, const std::vector<std::string>& values);
   Proto encoded;
 };
 
@@ -38,8 +42,8 @@ class Writer {
 
   /// Declares an input [batch, ...example].
   Name input(std::string_view name, DataType type, const Shape& example);
-  /// Declares a float output [batch, ...example], which ends the life of the name `value`.
-  void output(std::string_view name, const Name& value, const Shape& example);
+  /// Declares an output [batch, ...example], which ends the life of the name `value`.
+  void output(std::string_view name, const Name& value, const Shape& example, DataType type = DataType::float32);
 
   Name node(std::string_view op, std::vector<Name> inputs, const std::vector<Attribute>& attributes = {});
   /// A node with several outputs.
@@ -49,6 +53,8 @@ class Writer {
 
   Name weight(std::string_view name, const Shape& shape, std::span<const float> values);
   Name scalar(float value);
+  /// A scalar in double precision.
+  Name wide(double value);
   /// A list of int64, as operators take for shapes and axes.
   Name integers(const std::vector<int>& values);
 

@@ -1,7 +1,7 @@
 // Where the library's own files are. Each URL is spelled out in the one form that bundlers follow and rewrite.
 
 /** The core's wasm modules, each built from core/abi/<name>_module.cpp. */
-export type CoreName = 'training' | 'data' | 'exchange' | 'doctor';
+export type CoreName = 'training' | 'score' | 'encode' | 'data' | 'sheet' | 'exchange' | 'doctor' | 'keypoints' | 'image';
 
 export type FileLocations = Record<CoreName | 'helper', string>;
 
@@ -17,7 +17,12 @@ export function fileLocations(): FileLocations {
     given ?? {
       training: locate(new URL('./training.wasm', import.meta.url)),
       data: locate(new URL('./data.wasm', import.meta.url)),
+      sheet: locate(new URL('./sheet.wasm', import.meta.url)),
+      score: locate(new URL('./score.wasm', import.meta.url)),
+      encode: locate(new URL('./encode.wasm', import.meta.url)),
       doctor: locate(new URL('./doctor.wasm', import.meta.url)),
+      image: locate(new URL('./image.wasm', import.meta.url)),
+      keypoints: locate(new URL('./keypoints.wasm', import.meta.url)),
       exchange: locate(new URL('./exchange.wasm', import.meta.url)),
       // Vite would turn so small a file into a data URL, which a Content-Security-Policy may not allow in a worker.
       helper: locate(new URL('./helper.js?no-inline', import.meta.url)),

@@ -11,3 +11,23 @@ export {
   type WorkOptions,
 } from './problem.js';
 export { evaluate, predict } from './use.js';
+export * from './keypoints/index.js';
+export * from './photos/index.js';
+export { type CsvCell, writeCsv } from './csv.js';
+export { readTable } from './table/read.js';
+export { type ColumnReport, inspectTable, type TableReport } from './table/read-report.js';
+export { tableSchema } from './table/read-schema.js';
+export type {
+  CellOptions,
+  CodedColumn,
+  Column,
+  ColumnFormat,
+  ColumnType,
+  NumericColumn,
+  ReadTableOptions,
+  Table,
+  TableSchema,
+  TableSource,
+  TableWarning,
+} from './table/types.js';
+export * from './score.js';

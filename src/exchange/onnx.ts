@@ -9,7 +9,8 @@ import { checkModel } from './arguments.js';
 export interface OnnxOptions {
   /**
    * The type of the file's input. As in `predict`, `'uint8'` is pixels, which the file scales to 0..1.
-   * Default: `'int32'` for a model that takes token ids, and otherwise `'float32'`.
+   * Default: `'int32'` for a model that takes token ids, and otherwise `'float32'`. A model that learned from a table
+   * takes its columns by default, and with `'float32'` their encoding.
    */
   input?: 'float32' | 'uint8' | 'int32';
 }

@@ -1,0 +1,43 @@
+// Deals examples to training, validation and test sets, or to folds.
+
+import { loadCore } from '../../core/load.js';
+
+/** What a split must respect. Each array has an entry for every row. */
+export interface SplitPlan {
+  rows: number;
+  /** Default: 0. */
+  seed?: number | undefined;
+  /** Classes from 0, whose shares each part keeps. Without `groups`, `splitRows` leaves each a training row. */
+  classes?: Int32Array | undefined;
+  /** Numbers from 0. Rows that share one stay together. */
+  groups?: Int32Array | undefined;
+  /** Later rows are held out, and rows of one time stay together. It overrules `classes`, and excludes `groups`. */
+  times?: Float64Array | undefined;
+}
+
+/** Row numbers from 0, in rising order. */
+export interface Split {
+  train: Int32Array;
+  validation: Int32Array;
+  test: Int32Array;
+}
+
+const NONE = new Int32Array(0);
+
+async function deal(request: object, plan: SplitPlan): Promise<Int32Array[]> {
+  const { rows, seed = 0, classes = NONE, groups = NONE, times = NONE } = plan;
+  const { blobs } = (await loadCore('score')).call('split', { ...request, rows, seed }, [classes, groups, times]);
+  return blobs.map(({ buffer }) => new Int32Array(buffer));
+}
+
+/** Holds out shares of all the rows, either of which may be 0. Rejects with `invalidData` if a part would be empty. */
+export async function splitRows(plan: SplitPlan, shares: { validation: number; test: number }): Promise<Split> {
+  const [train, validation, test] = await deal(shares, plan);
+  return { train, validation, test };
+}
+
+/** The rows of each of k folds. With `times`, each fold tests on a later stretch and trains on all that came before. */
+export async function splitFolds(plan: SplitPlan, folds: number): Promise<Omit<Split, 'validation'>[]> {
+  const parts = await deal({ folds }, plan);
+  return Array.from({ length: folds }, (_, i) => ({ train: parts[2 * i], test: parts[2 * i + 1] }));
+}
