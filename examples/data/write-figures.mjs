@@ -13,6 +13,7 @@ const lines = ['image,joint,x,y'];
 for (let i = Number(seed); i < Number(seed) + Number(count); i++) {
   const { image, points } = drawFigure(i);
   writeFileSync(join(folder, `${i}.png`), PNG.sync.write({ ...image, data: Buffer.from(image.data.buffer) }));
-  for (const [joint, { x, y }] of Object.entries(points)) lines.push(`${i}.png,${joint},${x.toFixed(1)},${y.toFixed(1)}`);
+  for (const [joint, { x, y }] of Object.entries(points))
+    lines.push(`${i}.png,${joint},${x.toFixed(1)},${y.toFixed(1)}`);
 }
 writeFileSync(join(folder, 'points.csv'), `${lines.join('\n')}\n`);

@@ -4,7 +4,10 @@ import { HomegradError, type Model } from '../index.js';
 import type { DataKind } from './problem.js';
 
 /** Each kind's `use` module. It loads only when a model of that kind is used. */
-const USES = {} satisfies Partial<Record<DataKind, () => Promise<unknown>>>;
+const USES = {
+  keypoints: () => import('./keypoints/use.js'),
+  photos: () => import('./photos/use.js'),
+} satisfies Partial<Record<DataKind, () => Promise<unknown>>>;
 
 interface Use {
   predict(model: Model, input: never, options?: never): Promise<unknown>;

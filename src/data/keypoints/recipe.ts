@@ -1,0 +1,77 @@
+// What a keypoint model keeps in its preprocessing, and the two steps about its network that follow from that.
+
+import { loadCore } from '../../core/load.js';
+import type { CoreModule } from '../../core/module.js';
+import { HomegradError, type Model, type Preprocessing } from '../../index.js';
+import { readImage } from '../image/read.js';
+import type { ResizeRule } from '../image/types.js';
+import type { Baselines } from '../score.js';
+import type { KeypointImage, Pose } from './types.js';
+
+/** It is stored in models, so its meaning never changes. */
+export interface Recipe extends Preprocessing {
+  kind: 'keypoints';
+  version: 1;
+  joints: string[];
+  skeleton: [number, number][];
+  resize: ResizeRule;
+  /** From thumbnails to each joint's x and y, as shares of the image. */
+  baselines: Baselines;
+}
+
+let shared: CoreModule | undefined;
+
+/** One instance for all calls, since it keeps nothing between them and a live video makes many. */
+export async function sharedCore(): Promise<CoreModule> {
+  return (shared ??= await loadCore('keypoints'));
+}
+
+export function recipeOf({ preprocessing, spec }: Model): Recipe {
+  if (preprocessing?.version !== 1) {
+    throw new HomegradError('unsupportedVersion', 'this keypoint model is from a later release; update homegrad');
+  }
+  const { joints, resize, baselines } = preprocessing as Partial<Recipe>;
+  const fits = String(spec.input) === String([resize?.height, resize?.width, 3]) && resize?.fit === 'stretch';
+  if (fits && Array.isArray(joints) && baselines?.trivial.length === 2 * joints.length) return preprocessing as Recipe;
+  throw new HomegradError('invalidSpec', "the model's keypoint preprocessing is damaged, or does not suit its input");
+}
+
+/** The network's input for an image that has been read. */
+export async function inputOf({ preview }: KeypointImage, resize: ResizeRule): Promise<Uint8Array> {
+  const data = new Uint8Array(4 * preview.width * preview.height).fill(255);
+  for (let i = 0; i < preview.pixels.length; i++) data[i + Math.floor(i / 3)] = preview.pixels[i];
+  return (await readImage({ width: preview.width, height: preview.height, data }, resize)).pixels;
+}
+
+/** An image's points as the core takes them: shares of the image, and NaN if masked. */
+export function sharesOf({ points, width, height }: KeypointImage): number[] {
+  return points.flatMap((point) => (point ? [point.x / width, point.y / height] : [NaN, NaN]));
+}
+
+export async function findPose(
+  model: Model,
+  { joints }: Recipe,
+  pixels: Uint8Array,
+  { width, height }: Omit<Pose, 'joints'>,
+): Promise<Pose> {
+  const { shape, data } = await model.predict({ shape: [1, ...model.spec.input], data: pixels });
+  if (shape.length !== 4 || shape[1] < 3 || shape[2] < 3 || shape[3] !== joints.length) {
+    const expected = `heat maps of [height, width, ${joints.length}]`;
+    throw new HomegradError(
+      'invalidSpec',
+      `the network must give ${expected}, but gives [${shape.slice(1).join(', ')}]`,
+    );
+  }
+  const { blobs } = (await sharedCore()).call('findPeaks', { height: shape[1], width: shape[2] }, [data]);
+  const peaks = new Float32Array(blobs[0].buffer); // [joints, (x, y, confidence)]
+  return {
+    width,
+    height,
+    joints: joints.map((name, i) => ({
+      name,
+      x: peaks[3 * i] * width,
+      y: peaks[3 * i + 1] * height,
+      confidence: peaks[3 * i + 2],
+    })),
+  };
+}
