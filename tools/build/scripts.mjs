@@ -1,7 +1,7 @@
 // Bundles the TypeScript into dist/: the library and its worker, the command line, the studio and the declarations.
 
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 
 import * as esbuild from 'esbuild';
 
@@ -61,6 +61,9 @@ async function bundle(entries, options, finish = (text) => text) {
 const squeeze = (/** @type {string} */ text) =>
   text.includes('webpackIgnore') ? text : esbuild.transformSync(text, { minifyWhitespace: true }).code;
 
+/** The image decoders keep their names, which their own scripts spell out and users' bundlers follow. */
+const DECODERS = ['jpeg/codec/dec/mozjpeg_dec.wasm', 'png/codec/pkg/squoosh_png_bg.wasm', 'webp/codec/dec/webp_dec.wasm'];
+
 /** The library and its workers. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
 export async function buildLibrary() {
   // A page needs one request before it can start its worker. The engine takes its error class from there.
@@ -77,6 +80,7 @@ export async function buildLibrary() {
     ...(await bundle({ data: 'src/data/index.ts' }, { ...options, plugins: [...plugins, builtIndex] }, squeeze)),
   );
   await bundle({ checkpoints: 'src/checkpoint/index.ts' }, { minify: true, plugins: [builtIndex] });
+  for (const file of DECODERS) replaceFile(`dist/${basename(file)}`, readFileSync(`node_modules/@jsquash/${file}`));
   // Each worker is one file, because bundlers copy it without following its imports.
   await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });
   for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {

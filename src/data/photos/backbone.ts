@@ -1,0 +1,86 @@
+// Gets a backbone's weights from a file, the cache or the hub. No other code in the library fetches from another site.
+
+import { HomegradError } from '../../index.js';
+import { pause } from '../image/pause.js';
+import { bytesOf, toBlob } from '../source.js';
+import { BACKBONES, DEFAULT_BACKBONE } from './architectures.js';
+import { shelfFor } from './cache.js';
+import { checkOptions } from './options.js';
+import type { Backbone, BackboneName, BackboneOptions } from './types.js';
+
+const NAMES = Object.keys(BACKBONES) as BackboneName[];
+/** More than the header of any of these networks. */
+const HEADER_BYTES = 2 ** 17;
+
+export async function loadBackbone(options: BackboneOptions = {}): Promise<Backbone> {
+  checkOptions('loadBackbone', options, ['name', 'file', 'hub', 'download']);
+  if (options.file !== undefined) return identify(toBlob(options.file, 'loadBackbone'));
+  const { name = DEFAULT_BACKBONE } = options;
+  if (!NAMES.includes(name)) {
+    throw new HomegradError('invalidOption', `there is no backbone "${name}"; choose from ${NAMES.join(', ')}`);
+  }
+  const { process } = globalThis as { process?: Partial<NodeJS.Process> };
+  const hub = options.hub ?? (process?.env?.['HF_ENDPOINT'] || 'https://huggingface.co');
+  const url = `${hub.replace(/\/+$/, '')}/${name}/resolve/main/model.safetensors`;
+  const shelf = shelfFor(name, url);
+  const kept = await shelf.read();
+  if (kept && (await isPublished(name, kept))) return { name, weights: kept };
+  if (options.download === false) throw new HomegradError('storageUnavailable', `${name} is not in the cache`);
+
+  const weights = await download(url, BACKBONES[name].bytes, options);
+  if (!(await isPublished(name, weights))) {
+    const cure = 'try again, or download it yourself and give the file';
+    throw new HomegradError('invalidFile', `${url} gave other bytes than the published weights; ${cure}`);
+  }
+  await shelf.write(weights);
+  return { name, weights };
+}
+
+/** Only tells the architectures apart. Importing the weights checks every tensor. */
+async function identify(weights: Blob): Promise<Backbone> {
+  const header = new TextDecoder().decode(await bytesOf(weights.slice(8, HEADER_BYTES)));
+  const name = NAMES.find((candidate) => header.includes(`${BACKBONES[candidate].telltale}"`));
+  if (name && header.startsWith('{')) return { name, weights };
+  const expected = `a safetensors file with the architecture of ${NAMES.join(' or ')}`;
+  throw new HomegradError(
+    'invalidFile',
+    `the backbone is not ${expected}; take model.safetensors from one of their pages`,
+  );
+}
+
+async function isPublished(name: BackboneName, file: Blob): Promise<boolean> {
+  const { bytes, sha256 } = BACKBONES[name];
+  if (file.size !== bytes) return false;
+  // A page that is not served securely has no digests.
+  const digest = await (globalThis.crypto as Partial<Crypto>).subtle?.digest('SHA-256', await file.arrayBuffer());
+  return (
+    !digest || Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('') === sha256
+  );
+}
+
+/** Stops once past `total` bytes. */
+async function download(url: string, total: number, { signal, onProgress }: BackboneOptions): Promise<Blob> {
+  const failed = async (cause: unknown): Promise<never> => {
+    await pause(signal);
+    const cure = 'check the connection, or download it yourself and give the file';
+    throw new HomegradError('backendUnavailable', `could not fetch ${url} (${(cause as Error).message}); ${cure}`, {
+      cause,
+    });
+  };
+  const response = await fetch(url, { signal, credentials: 'omit', referrerPolicy: 'no-referrer' }).catch(failed);
+  const reader = response.body?.getReader();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  try {
+    if (!response.ok || !reader) return await failed(new Error(`the server answered ${response.status}`));
+    for (let done = 0; done <= total;) {
+      const { value } = await reader.read().catch(failed);
+      if (!value) break;
+      chunks.push(value);
+      done += value.length;
+      onProgress?.({ done: Math.min(done, total), total });
+    }
+  } finally {
+    await reader?.cancel().catch(() => undefined);
+  }
+  return new Blob(chunks);
+}

@@ -1,0 +1,181 @@
+// The three ways to learn from photos: from scratch, with a head on fixed features, and with the top blocks too.
+
+import {
+  createModel,
+  type FitOptions,
+  type FloatTensor,
+  HomegradError,
+  type Layer,
+  type Model,
+  type ModelOptions,
+  type ModelSpec,
+  type Tensor,
+} from '../../index.js';
+import { pause } from '../image/pause.js';
+import type { Problem } from '../problem.js';
+import { BACKBONES, cut, head, smallCnn } from './architectures.js';
+import { run, stack, withExtractor } from './extractor.js';
+import { checkWhole } from './options.js';
+import { MAX_KEPT_BYTES } from './read.js';
+import { BATCH } from './stream.js';
+import type { Backbone, Photo, PhotoSet, PreparePhotosOptions } from './types.js';
+
+export interface Learner extends Pick<Problem, 'spec' | 'fit' | 'initialize' | 'complete'> {
+  /** The network's input for these photos. */
+  inputs(photos: Photo[]): Tensor | Promise<Tensor>;
+}
+
+/** The training photos and their classes. */
+export interface Lesson {
+  photos: Photo[];
+  y: Tensor;
+  classes: number;
+}
+
+const specOf = (input: number[], layers: Layer[]): ModelSpec => ({ input, layers, loss: 'crossEntropy' });
+
+/** Few photos leave none to validate on, so a fit has a fixed length: about `steps`, and at least `epochs`. */
+function course({ photos }: Lesson, learningRate: number, steps: number, epochs: number): FitOptions {
+  const batchSize = Math.ceil(photos.length / Math.ceil(photos.length / 32));
+  return {
+    optimizer: { type: 'adam', learningRate },
+    schedule: { type: 'cosine' },
+    batchSize,
+    epochs: Math.max(epochs, Math.ceil(steps / Math.max(Math.ceil(photos.length / batchSize), 2))),
+  };
+}
+
+function kept<Part extends 'pixels' | 'features'>(photo: Photo, part: Part, length: number): NonNullable<Photo[Part]> {
+  const values = photo[part];
+  if (values?.length === length) return values;
+  const cure = values || part === 'features' ? 'read it again with addTo' : 'read the photos with keepPixels: true';
+  throw new HomegradError('invalidData', `${photo.name} lacks the ${part} that this set needs; ${cure}`);
+}
+
+function fromScratch({ resize: { width } }: PhotoSet, lesson: Lesson): Learner {
+  const input = [width, width, 3];
+  return {
+    spec: specOf(input, smallCnn(width, lesson.classes)),
+    fit: course(lesson, 0.003, 400, 20),
+    inputs: (photos) =>
+      stack(
+        photos.map((photo) => kept(photo, 'pixels', width * width * 3)),
+        input,
+      ),
+  };
+}
+
+const layerOf = (weight: string): string => weight.slice(0, weight.lastIndexOf('.'));
+
+/** The weights of the layers with these names. */
+function weightsOf(names: string[], weights: Record<string, FloatTensor>): Record<string, FloatTensor> {
+  return Object.fromEntries(Object.entries(weights).filter(([weight]) => names.includes(layerOf(weight))));
+}
+
+const namesOf = async (model: Model): Promise<string[]> => (await model.summary()).layers.map(({ name }) => name);
+
+/** One model from pixels to classes: the frozen lower layers, and then the trained ones. */
+async function join(lower: Layer[], extractor: Model, top: Model, options: ModelOptions = {}): Promise<Model> {
+  const layers = [...lower.map((layer) => ({ ...layer, trainable: false })), ...top.spec.layers];
+  const { labels, preprocessing } = top;
+  const whole = await createModel(
+    { ...top.spec, input: extractor.spec.input, layers },
+    { ...options, labels, preprocessing },
+  );
+  try {
+    // A layer with no name of its own is numbered anew in the whole.
+    const [names, topNames] = [await namesOf(whole), await namesOf(top)];
+    const below = names.length - topNames.length;
+    const weights = weightsOf(names.slice(0, below), await extractor.getWeights());
+    for (const [weight, tensor] of Object.entries(await top.getWeights())) {
+      weights[names[below + topNames.indexOf(layerOf(weight))] + weight.slice(layerOf(weight).length)] = tensor;
+    }
+    await whole.setWeights(weights);
+    return whole;
+  } catch (error) {
+    await whole.dispose();
+    throw error;
+  }
+}
+
+function onFeatures(set: PhotoSet, backbone: Backbone, lesson: Lesson, { device }: PreparePhotosOptions): Learner {
+  const width = lesson.photos[0].features?.length ?? 1;
+  return {
+    spec: specOf([width], head(lesson.classes)),
+    fit: course(lesson, 0.002, 200, 10),
+    inputs: (photos) =>
+      stack(
+        photos.map((photo) => kept(photo, 'features', width)),
+        [width],
+      ),
+    complete: (top, options) =>
+      withExtractor(backbone, set.resize.width, device, (model) =>
+        join(cut(backbone.name, 0).lower, model, top, options),
+      ),
+  };
+}
+
+/** A new head's large gradients would spoil the blocks below it, so it is fitted first. */
+async function fitHead(
+  probe: Learner,
+  { photos, y }: Lesson,
+  { device, seed = 0, signal }: PreparePhotosOptions,
+): Promise<Record<string, FloatTensor>> {
+  const model = await createModel(probe.spec, { ...device, seed });
+  try {
+    await model.fit({ x: await probe.inputs(photos), y }, { ...probe.fit, signal });
+    return await model.getWeights();
+  } finally {
+    await model.dispose();
+  }
+}
+
+async function onTopBlocks(
+  set: PhotoSet,
+  backbone: Backbone,
+  lesson: Lesson,
+  options: PreparePhotosOptions,
+): Promise<Learner> {
+  const { fineTune = 0, device, signal, onProgress } = options;
+  checkWhole('fineTune', fineTune, 0, BACKBONES[backbone.name].build().blocks.length);
+  const side = set.resize.width;
+  const pixelsOf = (photo: Photo): Uint8Array => kept(photo, 'pixels', side * side * 3);
+  set.photos.forEach(pixelsOf);
+  const lend = <T>(work: (model: Model) => Promise<T>): Promise<T> => withExtractor(backbone, side, device, work);
+  const { lower, upper } = cut(backbone.name, fineTune);
+  const layer = lower.at(-1)?.name;
+  const input = (await lend((model) => model.summary())).layers.find(({ name }) => name === layer)?.output ?? [];
+  const size = input.reduce((a, b) => a * b);
+  if (set.photos.length * size * 4 > MAX_KEPT_BYTES) {
+    const problem = `fine-tuning ${fineTune} blocks has room for ${Math.floor(MAX_KEPT_BYTES / size / 4)} photos`;
+    throw new HomegradError('tooLarge', `${problem}, but there are ${set.photos.length}; use fewer blocks or photos`);
+  }
+  const headWeights = await fitHead(onFeatures(set, backbone, lesson, options), lesson, options);
+  let done = 0;
+  return {
+    spec: specOf(input, [...upper, ...head(lesson.classes)]),
+    fit: course(lesson, 1e-4, 60, 5),
+    async inputs(photos) {
+      const data = new Float32Array(photos.length * size);
+      for (let first = 0; first < photos.length; first += BATCH) {
+        await pause(signal);
+        const rows = await lend((model) => run(model, photos.slice(first, first + BATCH).map(pixelsOf), layer));
+        rows.forEach((row, i) => data.set(row, (first + i) * size));
+        onProgress?.({ done: (done += rows.length), total: set.photos.length });
+      }
+      return { shape: [photos.length, ...input], data };
+    },
+    async initialize(top) {
+      const weights = { ...(await lend((model) => model.getWeights())), ...headWeights };
+      await top.setWeights(weightsOf(await namesOf(top), weights));
+    },
+    complete: (top, modelOptions) => lend((model) => join(lower, model, top, modelOptions)),
+  };
+}
+
+export async function learnerFor(set: PhotoSet, lesson: Lesson, options: PreparePhotosOptions): Promise<Learner> {
+  if (set.backbone) return (options.fineTune ? onTopBlocks : onFeatures)(set, set.backbone, lesson, options);
+  if (options.fineTune)
+    throw new HomegradError('invalidOption', 'fine-tuning needs a backbone; read the photos with one');
+  return fromScratch(set, lesson);
+}

@@ -1,0 +1,111 @@
+// Splits a set of photos, and poses the problem of telling its classes apart.
+
+import { HomegradError } from '../../index.js';
+import { pause } from '../image/pause.js';
+import type { Problem } from '../problem.js';
+import { fitBaselines, splitRows } from '../score.js';
+import { learnerFor } from './learners.js';
+import { checkOptions, checkWhole } from './options.js';
+import { type PhotoPreprocessing, scorePhotos, sketchOf, stackSketches } from './report.js';
+import { survey } from './survey.js';
+import type { Photo, PhotoReport, PhotoSet, PreparePhotosOptions } from './types.js';
+
+const MAX_CLASSES = 1024;
+
+/** The positions of the photos to train on, and of those held out, which may be none. */
+async function split(
+  photos: Photo[],
+  classes: Int32Array,
+  groups: Int32Array,
+  { test, seed }: PreparePhotosOptions,
+): Promise<[Int32Array, Int32Array]> {
+  const all = Int32Array.from(photos.keys());
+  if (test === undefined && photos.some(({ heldOut }) => heldOut)) {
+    const trained = new Set(groups.filter((_, i) => !photos[i].heldOut));
+    return [all.filter((i) => trained.has(groups[i])), all.filter((i) => !trained.has(groups[i]))];
+  }
+  if (test === 0) return [all, new Int32Array()];
+  try {
+    const plan = {
+      rows: photos.length,
+      seed,
+      classes,
+      groups: new Set(groups).size < groups.length ? groups : undefined,
+    };
+    const parts = await splitRows(plan, { validation: 0, test: test ?? 0.2 });
+    return [parts.train, parts.test];
+  } catch (error) {
+    // One photo of each class is enough to start with.
+    if (test === undefined && error instanceof HomegradError && error.code === 'invalidData')
+      return [all, new Int32Array()];
+    throw error;
+  }
+}
+
+export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions = {}): Promise<Problem<PhotoReport>> {
+  checkOptions('preparePhotos', options, ['test', 'seed', 'fineTune', 'device']);
+  const { test: share = 0, seed = 0, signal } = options;
+  checkWhole('seed', seed, 0, Number.MAX_SAFE_INTEGER);
+  if (typeof share !== 'number' || !(share >= 0 && share < 1)) {
+    throw new HomegradError('invalidOption', `test must be a share from 0 to below 1, but is ${share}`);
+  }
+  const { classes: counts, warnings, groups } = await survey(set, 'preparePhotos');
+  const [photos, labels] = [[...set.photos], counts.map(({ label }) => label)];
+  if (labels.length < 2 || labels.length > MAX_CLASSES) {
+    const found = labels.length === 1 ? `all the photos are "${labels[0]}"` : `there are ${labels.length} classes`;
+    throw new HomegradError(
+      'invalidData',
+      `${found}; give from 2 to ${MAX_CLASSES} classes, each in a folder of its own`,
+    );
+  }
+  const classes = Int32Array.from(photos, ({ label }) => labels.indexOf(label));
+  const [train, test] = await split(photos, classes, groups, options);
+  const pick = <T>(items: ArrayLike<T>, rows: Int32Array): T[] => Array.from(rows, (row) => items[row]);
+  const y = { shape: [train.length], data: Int32Array.from(pick(classes, train)) };
+  const unseen = labels.find((_, i) => !y.data.includes(i));
+  if (unseen)
+    throw new HomegradError('invalidData', `every photo of "${unseen}" is held out; give it some to train on`);
+  const heldOut = test.length > 0;
+  if (!heldOut) {
+    warnings.push({
+      code: 'nothingHeldOut',
+      message: 'no photo is held out, so the score is of photos that the model has seen',
+    });
+  }
+
+  const lesson = { photos: pick(photos, train), y, classes: labels.length };
+  const learner = await learnerFor(set, lesson, options);
+  const x = await learner.inputs(lesson.photos);
+  const [scored, scoredInputs] = heldOut ? [test, await learner.inputs(pick(photos, test))] : [train, x];
+  const sketches: Uint8Array[] = [];
+  for (const { thumbnail } of photos) {
+    await pause(signal);
+    sketches.push(await sketchOf(thumbnail));
+  }
+  const baselines = await fitBaselines(
+    { x: stackSketches(pick(sketches, train)), y },
+    { classes: labels.length, signal },
+  );
+  const backbone = set.backbone?.name ?? null;
+  const preprocessing: PhotoPreprocessing = { kind: 'photos', version: 1, resize: set.resize, backbone, baselines };
+
+  return {
+    ...learner,
+    kind: 'photos',
+    data: { x, y },
+    labels,
+    preprocessing,
+    warnings,
+    async score(model, work) {
+      const answered = {
+        actual: Int32Array.from(pick(classes, scored)),
+        probabilities: (await model.predict(scoredInputs)).data,
+        sketches: pick(sketches, scored),
+        groups: new Set(groups).size < groups.length ? Int32Array.from(pick(groups, scored)) : undefined,
+      };
+      const names = pick(photos, scored).map(({ name }) => name);
+      const score = await scorePhotos(answered, labels, baselines, work);
+      return { ...score, heldOut, names, positions: scored.slice(), skipped: set.skipped };
+    },
+  };
+}
