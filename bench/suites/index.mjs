@@ -2,6 +2,7 @@
 
 import { ablations } from './ablations.mjs';
 import { doctor } from './doctor.mjs';
+import { loading } from './loading.mjs';
 import { matmul } from './matmul.mjs';
 import { native } from './native.mjs';
 import { rows } from './rows.mjs';
@@ -10,4 +11,4 @@ import { steps, untuned } from './steps.mjs';
 import { threads } from './threads.mjs';
 
 /** @type {Record<string, import('./suite.mjs').Suite>} */
-export const SUITES = { steps, native, matmul, threads, untuned, startup, download, rows, doctor, ablations };
+export const SUITES = { steps, native, matmul, threads, untuned, startup, download, rows, doctor, ablations, loading };

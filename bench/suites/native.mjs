@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 
 import { fashionMnistFolder, mnistFolder } from '../../tools/datasets.mjs';
 import { root } from '../../tools/files.mjs';
-import { run } from '../../tools/process.mjs';
+import { findPython } from '../python.mjs';
 import { judge } from '../report.mjs';
 import { workloadOf } from '../workloads.mjs';
 import { casesOf, race } from './suite.mjs';
@@ -14,23 +14,6 @@ import { casesOf, race } from './suite.mjs';
 /** @type {Record<string, number | undefined>} */
 const TARGETS = { mlp: 1, cnn: 1 / 1.3 };
 const PACKAGES = ['torch==2.16.0', 'numpy'];
-
-/** The Python that PYTHON names, or else that of a venv under build/, which is made when first needed. */
-async function findPython() {
-  if (process.env.PYTHON) return process.env.PYTHON;
-  const venv = join(root, 'build/bench-venv');
-  const python = join(venv, process.platform === 'win32' ? 'Scripts/python' : 'bin/python');
-  /** @param {string[]} command */
-  const install = (command) => run(command, { stdio: ['ignore', process.stderr, process.stderr] });
-  if (await run([python, '-c', 'import torch'], { stdio: 'ignore' })) return python;
-  if (
-    (await install(['python3', '-m', 'venv', venv])) &&
-    (await install([python, '-m', 'pip', 'install', ...PACKAGES]))
-  ) {
-    return python;
-  }
-  throw new Error('PyTorch could not be installed; set PYTHON to an interpreter that has it');
-}
 
 /** Starts the script. `ask` sends it a line and waits for its reply. @param {string} python */
 function startScript(python) {
@@ -59,7 +42,7 @@ export const native = {
   title: 'Against native PyTorch, one thread each',
   cases: casesOf(['mlp', 'fashion', 'cnn'], ['wasm']),
   async measure(context, { model, backend }) {
-    const [python, workload] = [await findPython(), workloadOf(model)];
+    const [python, workload] = [await findPython(PACKAGES, 'torch'), workloadOf(model)];
     const { script } = await context.arena.openScript();
     const weights = JSON.parse(await script.evaluate((module, name) => module.weightsAsJson(name), model));
     const file = (/** @type {string} */ name) =>

@@ -1,7 +1,7 @@
 // Where the library's own files are. Each URL is spelled out in the one form that bundlers follow and rewrite.
 
 /** The core's wasm modules, each built from core/abi/<name>_module.cpp. */
-export type CoreName = 'training' | 'score' | 'encode' | 'data' | 'sheet' | 'exchange' | 'doctor' | 'keypoints' | 'image';
+export type CoreName = 'training' | 'series' | 'arrays' | 'score' | 'encode' | 'data' | 'sheet' | 'exchange' | 'doctor' | 'keypoints' | 'image';
 
 export type FileLocations = Record<CoreName | 'helper', string>;
 
@@ -21,6 +21,8 @@ export function fileLocations(): FileLocations {
       score: locate(new URL('./score.wasm', import.meta.url)),
       encode: locate(new URL('./encode.wasm', import.meta.url)),
       doctor: locate(new URL('./doctor.wasm', import.meta.url)),
+      series: locate(new URL('./series.wasm', import.meta.url)),
+      arrays: locate(new URL('./arrays.wasm', import.meta.url)),
       image: locate(new URL('./image.wasm', import.meta.url)),
       keypoints: locate(new URL('./keypoints.wasm', import.meta.url)),
       exchange: locate(new URL('./exchange.wasm', import.meta.url)),

@@ -15,7 +15,7 @@ export * from './keypoints/index.js';
 export * from './photos/index.js';
 export { type CsvCell, writeCsv } from './csv.js';
 export { readTable } from './table/read.js';
-export { type ColumnReport, inspectTable, type TableReport } from './table/read-report.js';
+export { type ColumnSummary, inspectTable, type TableSummary } from './table/read-report.js';
 export { tableSchema } from './table/read-schema.js';
 export type {
   CellOptions,
@@ -31,3 +31,5 @@ export type {
   TableWarning,
 } from './table/types.js';
 export * from './score.js';
+export { crossValidate, prepareTable } from './table/learn.js';
+export type * from './table/learn-types.js';

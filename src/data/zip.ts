@@ -84,7 +84,12 @@ export async function openZip(file: Blob, { maxBytes, maxEntries = 200_000 }: Zi
         const limit = `${Math.round(maxBytes / 2 ** 20)} MiB`;
         throw new HomegradError('tooLarge', `the zip inflates past the limit of ${limit} at ${name}; use a part of it`);
       }
-      entries.push({ name, size: entry.uncompressedSize, bytes: () => inflateWhole(entry), chunks: () => inflate(entry) });
+      entries.push({
+        name,
+        size: entry.uncompressedSize,
+        bytes: () => inflateWhole(entry),
+        chunks: () => inflate(entry),
+      });
     }
   } catch (cause) {
     throw damaged('the zip', cause);

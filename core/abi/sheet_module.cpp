@@ -1,0 +1,199 @@
+// The sheet module: reads one table. Commands come in the order of dispatch(), and each does a short slice of work.
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <variant>
+
+#include "abi/abi.h"
+#include "table/convert.h"
+#include "table/grid.h"
+#include "table/typing.h"
+
+namespace hg::abi {
+namespace {
+
+using namespace hg::sheet;
+
+constexpr size_t kBlocksPerCall = 4;
+/// This many words at the top of a column, and nothing else, save the survey of the rest.
+constexpr int kWordsThatSettle = 100'000;
+
+struct State {
+  std::optional<Grid> grid;
+  RawTable table;
+  std::vector<Plan> plans;
+  /// The next block of the column that is being surveyed or converted.
+  size_t block = 0;
+  std::variant<std::monostate, ValueConverter, LevelConverter> converter;
+};
+
+State& state() {
+  static State instance;
+  return instance;
+}
+
+std::vector<std::string> stringsOf(const Json& list) {
+  std::vector<std::string> strings;
+  for (const Json& item : list.items()) strings.push_back(item.string());
+  return strings;
+}
+
+Choice choiceOf(const Json& name, std::string_view first) {
+  if (!name.isString()) return Choice::open;
+  return name.string() == first ? Choice::first : Choice::second;
+}
+
+Conventions conventionsOf(const Json& format) {
+  return {choiceOf(format["decimal"], "."), choiceOf(format["dateOrder"], "dmy"),
+          choiceOf(format["percent"], "divide")};
+}
+
+Json formatOf(const Conventions& conventions) {
+  Json format = Json::object();
+  const auto add = [&](const char* key, Choice choice, const char* first, const char* second) {
+    if (choice != Choice::open) format.set(key, choice == Choice::first ? first : second);
+  };
+  add("decimal", conventions.decimal, ".", ",");
+  add("dateOrder", conventions.order, "dmy", "mdy");
+  add("percent", conventions.percent, "divide", "ignore");
+  return format;
+}
+
+Message open(const Json& request) {
+  using Shape = GridOptions::Shape;
+  const std::string& shape = request["shape"].string();
+  GridOptions options{.header = request["header"].integer(),
+                      .skipLongRows = request["skipLongRows"].boolean(),
+                      .keepFooter = request["keepFooter"].boolean(),
+                      .expectedNames = stringsOf(request["expectedNames"])};
+  if (shape != "text") options.shape = shape == "sheet" ? Shape::sheet : Shape::records;
+  state() = {};
+  state().grid.emplace(std::move(options));
+  return {};
+}
+
+Grid& grid() {
+  auto& opened = state().grid;
+  require(opened.has_value(), "a table is open");
+  return *opened;
+}
+
+/// Takes {separator, rowEnd} as character codes, the {names} of new columns, and whole rows.
+Result<Message> add(const Message& request) {
+  require(request.blobs.size() == 1, "add takes text");
+  for (const Json& name : request.json["names"].items()) HG_TRY(grid().addColumn(name.string()));
+  const std::string_view text(reinterpret_cast<const char*>(request.blobs[0].data()), request.blobs[0].size());
+  const auto code = [&](const char* key) { return static_cast<char>(request.json[key].integer()); };
+  HG_TRY(grid().addText(text, code("separator"), code("rowEnd")));
+  return Message{};
+}
+
+/// Gives {names, header}, and each row's number.
+Result<Message> close() {
+  const RawTable& table = state().table = HG_TRY(grid().finish());
+  Json names = Json::array();
+  for (const RawColumn& column : table.columns) names.push(column.name);
+  return Message{Json::object({{"names", names}, {"header", table.header}}), {toBlob(table.rowNumbers)}};
+}
+
+/// Takes the {columns} to read, each {index, type, format, missing, notMissing}. Only a saved one has a format.
+Message choose(const Json& request) {
+  for (const Json& column : request["columns"].items()) {
+    Plan& plan = state().plans.emplace_back(&state().table.columns.at(column["index"].integer()));
+    const auto name = std::ranges::find(kTypeNames, column["type"].string());
+    if (name != kTypeNames.end()) plan.type = static_cast<Type>(name - kTypeNames.begin());
+    plan.conventions = conventionsOf(column["format"]);
+    plan.isSaved = column["format"].isObject();
+    plan.allowsStrays = !plan.isSaved || column["format"]["strays"].boolean();
+    plan.rules = {stringsOf(column["missing"]), stringsOf(column["notMissing"])};
+  }
+  return {};
+}
+
+bool hasValues(const Plan& plan) { return plan.type == Type::number || plan.type == Type::date; }
+
+/// Calls `visit` on the next few blocks of a column, and says whether they were its last.
+template <class Visit>
+bool advance(const Plan& plan, Visit visit) {
+  size_t& block = state().block;
+  const size_t count = plan.column->cells.blockCount();
+  for (const size_t stop = std::min(count, block + kBlocksPerCall); block < stop; ++block) visit(block);
+  if (block < count) return false;
+  block = 0;
+  return true;
+}
+
+/// Gives whether the column is done.
+Message survey(Plan& plan) {
+  Survey& seen = plan.survey;
+  const bool isWords =
+      plan.type ? !hasValues(plan) : seen.words.count > kWordsThatSettle && seen.words.count == seen.present();
+  if (isWords) {
+    state().block = 0;
+    return {true};
+  }
+  return {advance(plan, [&](size_t block) {
+    plan.column->cells.forEachIn(block, [&](std::string_view cell) { seen.add(cell, plan.rules); });
+  })};
+}
+
+Result<Message> convertValues(const Plan& plan, ValueConverter& converter) {
+  std::vector<double> values;
+  const bool isDone = advance(plan, [&](size_t block) { converter.convert(block, values); });
+  Message reply{Json::object(), {toBlob(values)}};
+  if (!isDone) return reply;
+  Json format = formatOf(plan.conventions);
+  if (HG_TRY(converter.finish(state().table))) format.set("strays", true);
+  reply.json = Json::object({{"type", plan.type == Type::date ? "date" : "number"}, {"format", format}});
+  return reply;
+}
+
+Message convertLevels(const Plan& plan, LevelConverter& converter) {
+  std::vector<int32_t> codes;
+  const size_t known = converter.levels().size();
+  const bool isDone = advance(plan, [&](size_t block) { converter.convert(block, codes); });
+  Bytes levels;
+  for (const std::string_view level : std::span(converter.levels()).subspan(known)) {
+    levels.insert(levels.end(), level.begin(), level.end());
+    levels.push_back(0);
+  }
+  Message reply{Json::object(), {toBlob(codes), levels}};
+  if (!isDone) return reply;
+  const auto [type, missing, kept] = converter.finish(state().table);
+  const Json format = kept.empty() ? Json::object() : Json::object({{"notMissing", kept}});
+  reply.json = Json::object({{"type", kTypeNames[static_cast<int>(type)]}, {"format", format}, {"missing", missing}});
+  return reply;
+}
+
+/// Gives the next values, or the next codes and their new levels, each ended by a zero. With the last come
+/// {type, format} and the codes that are {missing}.
+Result<Message> convert(const Plan& plan) {
+  auto& converter = state().converter;
+  if (hasValues(plan)) {
+    if (state().block == 0) converter.emplace<ValueConverter>(plan);
+    return convertValues(plan, std::get<ValueConverter>(converter));
+  }
+  if (state().block == 0) converter.emplace<LevelConverter>(plan);
+  return convertLevels(plan, std::get<LevelConverter>(converter));
+}
+
+Result<Message> dispatch(std::string_view command, Message& request) {
+  const Json& json = request.json;
+  if (command == "open") return open(json);
+  if (command == "add") return add(request);
+  if (command == "close") return close();
+  if (command == "choose") return choose(json);
+  if (command == "survey") return survey(state().plans.at(json.integer()));
+  if (command == "decide") {
+    HG_TRY(decide(state().plans, {conventionsOf(json), json["separator"].string() == ";"}, state().table));
+    return Message{};
+  }
+  if (command == "convert") return convert(state().plans.at(json.integer()));
+  if (command == "warnings") return Message{state().table.warnings};
+  return fail("internal", "the sheet module has no command ", command);
+}
+
+}  // namespace
+}  // namespace hg::abi
+
+HG_EXPORT_MODULE(hg::abi::dispatch)

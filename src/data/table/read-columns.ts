@@ -1,0 +1,156 @@
+// Takes the typed columns out of the core, once all rows are in.
+
+import { HomegradError } from '../../errors.js';
+import { settleLevels } from './read-levels.js';
+import { listNames, nameFinder, unknownColumn } from './read-schema.js';
+import type { Sink } from './read-sink.js';
+import type { CodedColumn, Column, ColumnFormat, ColumnType, ReadTableOptions, Table, TableWarning } from './types.js';
+
+/** A column to read. Only one from a schema has a format. */
+interface Choice {
+  index: number;
+  name: string;
+  type?: ColumnType;
+  format?: ColumnFormat;
+  levels?: string[];
+}
+
+/** The core says nothing until a column's last slice. */
+interface Outcome {
+  type?: ColumnType;
+  format: ColumnFormat;
+  missing: number[];
+}
+
+function chooseColumns(names: string[], { schema, types = {} }: ReadTableOptions): Choice[] {
+  const find = nameFinder(names);
+  if (schema) {
+    const absent = schema.columns.filter(({ name, optional }) => !optional && find(name) === undefined);
+    if (absent.length > 0) {
+      const needs = `the model needs the column${absent.length > 1 ? 's' : ''} ${listNames(absent.map(({ name }) => name))}`;
+      throw new HomegradError(
+        'invalidData',
+        `${needs}, but the table has ${listNames(names)}; leave unknown values empty`,
+      );
+    }
+    return schema.columns.flatMap((column) => {
+      const index = find(column.name);
+      return index === undefined ? [] : [{ ...column, index }];
+    });
+  }
+  const choices = names.map((name, index): Choice => ({ name, index }));
+  for (const [name, type] of Object.entries(types)) {
+    const index = find(name);
+    if (index === undefined) throw unknownColumn(name, names, 'types');
+    choices[index].type = type;
+  }
+  return choices;
+}
+
+async function takeColumn(
+  sink: Sink,
+  choice: Choice,
+  position: number,
+  rows: number,
+  pause: () => Promise<void>,
+): Promise<Column> {
+  const { name, levels: known = [] } = choice;
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  const levels: string[] = [];
+  let bytes: Uint8Array<ArrayBuffer> | undefined;
+  for (let filled = 0; ; await pause()) {
+    const { value, blobs } = sink.core.call<Outcome>('convert', position);
+    const [slice, spellings] = [blobs[0], blobs.at(1)];
+    bytes ??= new Uint8Array(rows * (spellings ? 4 : 8));
+    bytes.set(slice, filled);
+    filled += slice.length;
+    for (const level of decoder.decode(spellings).split('\0').slice(0, -1)) levels.push(level);
+
+    const { type, format } = value;
+    if (type === 'number' || type === 'date') {
+      const values = new Float64Array(bytes.buffer);
+      let missing = 0;
+      for (let row = 0; row < rows; row++) if (Number.isNaN(values[row])) missing++;
+      return { name, type, missing, format, values };
+    }
+    if (type) {
+      const column: CodedColumn = { name, type, missing: 0, format, codes: new Int32Array(bytes.buffer), levels };
+      const matchCase = sink.options.schema?.matchCase ?? sink.options.matchCase ?? false;
+      settleLevels(column, { missing: value.missing, known, matchCase }, sink.warnings);
+      return column;
+    }
+  }
+}
+
+/** Why a model can learn nothing from a column, if that is so. */
+function uselessness(column: Column, rows: number): TableWarning[] {
+  const warn = (code: string, what: string): TableWarning[] => [
+    { code, column: column.name, message: `column "${column.name}" ${what}` },
+  ];
+  if (column.missing === rows) return warn('emptyColumn', 'is empty');
+  const first = 'values' in column ? column.values.find((value) => !Number.isNaN(value)) : undefined;
+  const isConstant =
+    'values' in column
+      ? column.values.every((value) => value === first || Number.isNaN(value))
+      : column.levels.length === 1;
+  if (isConstant && rows > 1) {
+    return warn('constantColumn', `has the same value in every row${column.missing > 0 ? ' that has one' : ''}`);
+  }
+  return column.type === 'id'
+    ? warn('idColumn', 'looks like an id; if it is not, set its type with the option types')
+    : [];
+}
+
+export async function readColumns(sink: Sink, source: Table['source']): Promise<Table> {
+  const { core, options } = sink;
+  const { schema, types = {}, decimal, dateOrder, percent, matchCase } = options;
+  sink.flush();
+  const closed = core.call<{ names: string[]; header: number }>('close');
+  const sourceRows = new Int32Array(closed.blobs[0].buffer);
+  const choices = chooseColumns(closed.value.names, { schema, types });
+
+  const both = (key: 'missing' | 'notMissing'): string[] =>
+    [...(schema?.[key] ?? []), ...(options[key] ?? [])].map((text) => text.trim());
+  const [missing, notMissing] = [both('missing'), both('notMissing')];
+  const plans = choices.map(({ index, type, format }) => ({
+    index,
+    type,
+    format,
+    missing,
+    notMissing: [...notMissing, ...(format?.notMissing ?? [])],
+  }));
+  core.call('choose', { columns: plans });
+
+  // Each column is gone through twice.
+  const pauseAt = (passes: number) => () => sink.pause('typing', passes / 2, choices.length);
+  for (const position of choices.keys()) {
+    const pause = pauseAt(position);
+    do await pause();
+    while (!core.call<boolean>('survey', position).value);
+  }
+  core.call('decide', { decimal, dateOrder, percent, separator: source.separator });
+  const columns: Column[] = [];
+  const useless: TableWarning[] = [];
+  for (const [position, choice] of choices.entries()) {
+    const column = await takeColumn(sink, choice, position, sourceRows.length, pauseAt(choices.length + position));
+    columns.push(column);
+    await pauseAt(choices.length + position + 1)();
+    // The user needs no telling of an id that they declared.
+    if (!schema && choice.type !== 'id') useless.push(...uselessness(column, sourceRows.length));
+  }
+
+  const hasHeader = source.format === 'csv' || source.format === 'xlsx';
+  return {
+    rows: sourceRows.length,
+    columns,
+    sourceRows,
+    warnings: [...core.call<TableWarning[]>('warnings').value, ...sink.warnings, ...useless],
+    source: {
+      ...source,
+      ...(hasHeader && { header: closed.value.header || false }),
+      ...(missing.length > 0 && { missing }),
+      ...(notMissing.length > 0 && { notMissing }),
+      ...(matchCase && { matchCase }),
+    },
+  };
+}

@@ -1,0 +1,17 @@
+// Reads a table. The readers themselves load on demand.
+
+import type { ReadTableOptions, Table, TableSource } from './types.js';
+
+/**
+ * Reads CSV, TSV, xlsx, JSON or JSON Lines, or rows given as objects, and gives each column a type. Text files may be
+ * gzipped or zipped. Whatever was skipped or assumed is in the table's `warnings`.
+ *
+ * Rejects with `invalidFile` for a file that is damaged or ambiguous, with `invalidData` for one that does not fit the
+ * `schema`, and with `tooLarge` past 1 GiB of text, 5 million rows, 20,000 columns or 100 million cells.
+ *
+ * @example
+ * const table = await readTable(file, { types: { postcode: 'category' } });
+ */
+export async function readTable(source: TableSource, options: ReadTableOptions = {}): Promise<Table> {
+  return (await import('./read-source.js')).readSource(source, options);
+}

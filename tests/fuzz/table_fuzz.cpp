@@ -1,0 +1,49 @@
+// Tables: whatever the cells hold, each column comes out with one value for each row.
+#include <vector>
+
+#include "fuzz/fuzz.h"
+#include "table/convert.h"
+#include "table/grid.h"
+#include "table/typing.h"
+
+namespace hg::fuzz {
+namespace {
+
+template <class Value, class Converter>
+void convertAll(Converter& converter, const sheet::Plan& plan, size_t rows) {
+  std::vector<Value> values;
+  for (size_t block = 0; block < plan.column->cells.blockCount(); ++block) converter.convert(block, values);
+  require(values.size() == rows, "a column has a value for each row");
+}
+
+}  // namespace
+
+Result<> tryInput(Bytes input) {
+  using namespace sheet;
+  Grid grid({.skipLongRows = true});
+  // A bar ends a row, so that a seed fits on a line.
+  HG_TRY(grid.addText(asText(input), ';', '|'));
+  RawTable table = HG_TRY(grid.finish());
+  std::vector<Plan> plans;
+  for (RawColumn& column : table.columns) {
+    Plan& plan = plans.emplace_back(&column);
+    for (size_t block = 0; block < column.cells.blockCount(); ++block) {
+      column.cells.forEachIn(block, [&](std::string_view cell) { plan.survey.add(cell, plan.rules); });
+    }
+  }
+  HG_TRY(decide(plans, {}, table));
+  for (const Plan& plan : plans) {
+    if (plan.type == Type::number || plan.type == Type::date) {
+      ValueConverter converter(plan);
+      convertAll<double>(converter, plan, table.rowNumbers.size());
+      HG_TRY(converter.finish(table));
+    } else {
+      LevelConverter converter(plan);
+      convertAll<int32_t>(converter, plan, table.rowNumbers.size());
+      converter.finish(table);
+    }
+  }
+  return {};
+}
+
+}  // namespace hg::fuzz
