@@ -1,5 +1,5 @@
 // The encode module: from a typed table to a network's inputs. src/data/table/encode.ts is the other side.
-#include <algorithm>
+#include <cstring>
 
 #include "abi/abi.h"
 #include "base/shape.h"
@@ -28,8 +28,11 @@ Message encode(const Message& request) {
   const size_t rows = request.json["rows"].integer();
   size_t width = 0;
   for (const table::Input& input : inputs()) width += input.width();
-  Message reply;
-  auto* out = reinterpret_cast<float*>(reply.blobs.emplace_back(rows * width * sizeof(float)).data());
+  // Compiled for size, a new vector would be zeroed a byte at a time.
+  static std::vector<float> slice;
+  slice.resize(rows * width);
+  std::memset(slice.data(), 0, slice.size() * sizeof(float));
+  float* out = slice.data();
   for (size_t i = 0; i < inputs().size(); ++i) {
     const table::Input& input = inputs()[i];
     if (input.isCategory()) {
@@ -39,6 +42,8 @@ Message encode(const Message& request) {
     }
     out += input.width();
   }
+  Message reply;
+  reply.blobs.push_back(toBlob(slice));
   return reply;
 }
 

@@ -10,7 +10,7 @@
 namespace hg::table {
 namespace {
 
-constexpr size_t kMedianSample = 20'000;
+constexpr size_t kMedianSample = 5000;
 constexpr double kDay = 86'400'000;
 constexpr int kMaxLevels = 256;
 constexpr int kMinLevels = 8;
@@ -96,12 +96,14 @@ std::optional<Input> fitNumbers(std::span<const double> values, bool isDate) {
 
   Input input{"", isDate ? "date" : "number", flagsMissing, medianOf(values, present)};
   // Sums are taken about the median and in units of the range, where they neither cancel nor overflow.
-  const double unit = std::max((most / 2) - (least / 2), 1e-300);
+  const double unit = least < most ? std::max((most / 2) - (least / 2), 1e-300) : 1;
+  const double perUnit = 0.5 / unit;
+  const double centre = input.fill * perUnit;
   double sum = 0;
   double squares = 0;
   for (const double value : values) {
     if (std::isnan(value)) continue;
-    const double offset = ((value / 2) - (input.fill / 2)) / unit;
+    const double offset = (value * perUnit) - centre;
     sum += offset;
     squares += offset * offset;
   }

@@ -1,5 +1,6 @@
 // `homegrad export`: writes a saved model as an ONNX file.
 
+import type { TablePreprocessing } from '../data/index.js';
 import { exportOnnx, type OnnxOptions } from '../index.js';
 import { defineCommand, type Flag } from './command.js';
 import { at, usageError } from './failure.js';
@@ -28,7 +29,8 @@ export const exportCommand = defineCommand({
   name: 'export',
   summary: 'write a model as an ONNX file',
   details: `Writes an ONNX file that gives the model's predictions for a batch of any size, channels last.
-A model that was trained on IDX images takes float32 pixels from 0 to 1, or their bytes with --input uint8.`,
+A model that was trained on IDX images takes float32 pixels from 0 to 1, or their bytes with --input uint8.
+One that learned from a table takes each column by name, and answers in the target's labels or units.`,
   operands: ['MODEL'],
   flags: { onnx: onnxFlag, input: inputFlag },
 
@@ -38,7 +40,11 @@ A model that was trained on IDX images takes float32 pixels from 0 to 1, or thei
       const bytes = await at(MODEL, () => exportOnnx(model, input && { input }));
       const write = await prepareModelFile(onnx, [MODEL], { flag: '--onnx', example: 'model.onnx' });
       await write(bytes);
-      await print(`Wrote ${onnx}: ${bytes.length} bytes, for inputs of shape [batch, ${model.spec.input.join(', ')}].`);
+      const columns = model.preprocessing?.kind === 'table' && !input && (model.preprocessing as TablePreprocessing).inputs;
+      const takes = columns
+        ? `the columns ${columns.map(({ name }) => JSON.stringify(name)).join(', ')}`
+        : `inputs of shape [batch, ${model.spec.input.join(', ')}]`;
+      await print(`Wrote ${onnx}: ${bytes.length} bytes, for ${takes}.`);
     });
   },
 });

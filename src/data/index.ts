@@ -10,7 +10,7 @@ export {
   type TrainOptions,
   type WorkOptions,
 } from './problem.js';
-export { evaluate, predict } from './use.js';
+export { type DataModel, evaluate, type Evaluation, predict, type Predictions } from './use.js';
 export * from './keypoints/index.js';
 export * from './photos/index.js';
 export { type CsvCell, writeCsv } from './csv.js';

@@ -5,9 +5,23 @@ import type { DataKind } from './problem.js';
 
 /** Each kind's `use` module. It loads only when a model of that kind is used. */
 const USES = {
+  table: () => import('./table/use.js'),
   keypoints: () => import('./keypoints/use.js'),
   photos: () => import('./photos/use.js'),
 } satisfies Partial<Record<DataKind, () => Promise<unknown>>>;
+
+type Uses = { [Kind in keyof typeof USES]: Awaited<ReturnType<(typeof USES)[Kind]>> };
+type Arguments<Kind extends DataKind, Call extends 'predict' | 'evaluate'> = Uses[Kind][Call] extends (model: Model, ...rest: infer Rest) => unknown ? Rest : never;
+
+/** What `predict` gives for a model of one kind. */
+export type Predictions<Kind extends DataKind = DataKind> = Awaited<ReturnType<Uses[Kind]['predict']>>;
+/** What `evaluate` gives for a model of one kind. */
+export type Evaluation<Kind extends DataKind = DataKind> = Awaited<ReturnType<Uses[Kind]['evaluate']>>;
+
+/** A model whose `predict` takes raw data as well as tensors. `loadModel` gives one for a file that `train` made. */
+export type DataModel<Kind extends DataKind = DataKind> = Model & {
+  predict(...input: Arguments<Kind, 'predict'>): Promise<Predictions<Kind>>;
+};
 
 interface Use {
   predict(model: Model, input: never, options?: never): Promise<unknown>;
@@ -25,12 +39,17 @@ function useOf(model: Model, caller: string): Promise<Use> {
   throw new HomegradError('invalidData', message);
 }
 
-/** Answers for raw rows, photos or arrays, in the labels and units that the model was trained on. */
-export async function predict(model: Model, input: unknown, options?: object): Promise<unknown> {
-  return (await useOf(model, 'predict')).predict(model, input as never, options as never);
+/**
+ * Answers for raw rows, photos or arrays, in the labels and units that the model was trained on.
+ *
+ * @example
+ * const answers = await predict<'table'>(model, [{ island: 'Dream', mass: 3700 }]);
+ */
+export async function predict<Kind extends DataKind = DataKind>(model: Model, ...[input, options]: Arguments<Kind, 'predict'>): Promise<Predictions<Kind>> {
+  return (await useOf(model, 'predict')).predict(model, input as never, options as never) as Promise<Predictions<Kind>>;
 }
 
 /** Scores a model on raw data that holds the answers. */
-export async function evaluate(model: Model, input: unknown, options?: object): Promise<unknown> {
-  return (await useOf(model, 'evaluate')).evaluate(model, input as never, options as never);
+export async function evaluate<Kind extends DataKind = DataKind>(model: Model, ...[input, options]: Arguments<Kind, 'evaluate'>): Promise<Evaluation<Kind>> {
+  return (await useOf(model, 'evaluate')).evaluate(model, input as never, options as never) as Promise<Evaluation<Kind>>;
 }

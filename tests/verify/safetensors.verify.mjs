@@ -1,16 +1,14 @@
 // Python's safetensors opens a model file, and a file that it writes again still loads.
 
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { loadModel } from '../../dist/index.js';
-import { root } from '../../tools/files.mjs';
-import { installPackages } from '../../tools/setup/apt.mjs';
-import { thisSystem } from '../../tools/setup/system.mjs';
 import { create, data, holdAfter, NOTES, PLAN } from '../files/problem.mjs';
+import { pythonWith } from '../support/python.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 
 const PROGRAM = `
@@ -29,22 +27,13 @@ print(json.dumps({
 }))
 `;
 
-async function installPython() {
-  const folder = join(root, 'build/python-safetensors');
-  const python = join(folder, process.platform === 'win32' ? 'Scripts/python' : 'bin/python');
-  if (spawnSync(python, ['-c', 'import safetensors.numpy']).status === 0) return python;
-  await installPackages(thisSystem, ['python3-venv']);
-  execFileSync('python3', ['-m', 'venv', folder]);
-  execFileSync(python, ['-m', 'pip', 'install', '--quiet', '--only-binary=:all:', 'safetensors', 'numpy']);
-  return python;
-}
-
 test("Python's safetensors reads every tensor and note, and what it writes back loads", async () => {
   const [model, folder] = [await create(), scratchFolder()];
   await holdAfter(model, 30, () => model.fit(data, PLAN));
   const [ours, theirs, file] = [join(folder, 'ours'), join(folder, 'theirs'), await model.save({ resumable: true })];
   writeFileSync(ours, file);
-  const { metadata, crc, tensors } = JSON.parse(execFileSync(await installPython(), ['-c', PROGRAM, ours, theirs]));
+  const python = await pythonWith('safetensors', 'safetensors.numpy', ['safetensors', 'numpy']);
+  const { metadata, crc, tensors } = JSON.parse(execFileSync(python, ['-c', PROGRAM, ours, theirs]));
 
   for (const [name, { shape, data: values }] of Object.entries(await model.getWeights())) {
     assert.deepEqual(tensors[name], { shape, data: [...values] });

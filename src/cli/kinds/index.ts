@@ -7,9 +7,10 @@ import { at, usageError } from '../failure.js';
 import { keypoints } from './keypoints.js';
 import type { Flags, Kind } from './kind.js';
 import { photos } from './photos.js';
+import { table } from './table.js';
 
 /** The more particular comes first: keypoints, photos, arrays, series, table. */
-const KINDS: readonly Kind[] = [keypoints, photos];
+const KINDS: readonly Kind[] = [keypoints, photos, table];
 
 /** For a command's help. */
 export const KIND_LIST = KINDS.map(({ summary }) => `  - ${summary}`).join('\n');

@@ -1,0 +1,143 @@
+// The command line's side of tables.
+
+import { csvLine } from '../../data/csv.js';
+import {
+  type CrossValidation,
+  crossValidate,
+  evaluate,
+  inspectTable,
+  predict,
+  type PrepareTableOptions,
+  prepareTable,
+  type TablePredictions,
+  type TablePreprocessing,
+  type TableScore,
+} from '../../data/index.js';
+import type { Model, ModelOptions } from '../../index.js';
+import { usageError } from '../failure.js';
+import { integerFlag, optional, positiveFlag } from '../flags.js';
+import { columns, describeEstimate, describeScore, summarizeScore } from '../score.js';
+import { formatTableReport, isTablePath, readTableFile, tableFlags } from '../table-input.js';
+import { note } from '../terminal.js';
+import type { Flags, Kind, Output } from './kind.js';
+import { groupFlag, ignoreFlag, targetFlag, taskFlag, timeFlag } from './shared-flags.js';
+
+const ROWS_PER_WRITE = 1024;
+const MOST_IMPORTANT = 10;
+
+function describe(report: TableScore): Output {
+  const { target, importance, warnings } = report;
+  const loss = report.task === 'regression' ? 'fall in R²' : 'rise in log loss';
+  const rows = importance.slice(0, MOST_IMPORTANT).map((column) => [column.name, describeEstimate(column)]);
+  return {
+    json: { ...summarizeScore(report), target, importance, warnings },
+    text: `${describeScore(report)}\n\n${columns([['column', `${loss} when it is shuffled`], ...rows])}`,
+  };
+}
+
+function withFolds({ json, text }: Output, result: CrossValidation): Output {
+  const folds = result.folds.map(({ score }) => score);
+  return {
+    json: { ...json, crossValidation: { ...summarizeScore(result), folds } },
+    text: `${text}\n\nCross-validation in ${folds.length} folds. ${describeScore(result)}`,
+  };
+}
+
+/** Reads the columns that a model needs as it read them in training. */
+async function readFor(model: Model, path: string, flags: Flags, withTarget: boolean): ReturnType<typeof readTableFile> {
+  const { schema } = model.preprocessing as TablePreprocessing;
+  const wanted = withTarget ? schema.columns : schema.columns.slice(0, -1);
+  const table = await readTableFile(path, flags, { schema: { ...schema, columns: wanted } });
+  tell(table.warnings);
+  return table;
+}
+
+function tell(warnings: readonly { message: string }[]): void {
+  for (const { message } of warnings) note(`Warning: ${message}`);
+}
+
+/** Seven digits are all that a float32 holds. */
+const rounded = (value: number, digits = 7): number => Number(value.toPrecision(digits));
+
+function* lines(result: TablePredictions, scale: number): Generator<string> {
+  const labels = result.task === 'regression' ? [] : result.labels;
+  const cells = (row: number): (string | number)[] => {
+    if (result.task !== 'regression') {
+      const probabilities = result.probabilities.subarray(row * labels.length, (row + 1) * labels.length);
+      return [result.predictions[row], ...Array.from(probabilities, (value) => rounded(value))];
+    }
+    // Those digits start at the target's spread, which may be far below its size.
+    const value = result.predictions[row];
+    return [rounded(value, Math.min(17, 7 + Math.max(0, Math.floor(Math.log10(Math.abs(value) / scale)))))];
+  };
+  yield csvLine(['prediction', ...labels.map((label) => `probability_${label}`)]);
+  for (let first = 0; first < result.predictions.length; first += ROWS_PER_WRITE) {
+    const length = Math.min(ROWS_PER_WRITE, result.predictions.length - first);
+    yield Array.from({ length }, (_, i) => csvLine(cells(first + i))).join('\n');
+  }
+}
+
+export const table: Kind = {
+  name: 'table',
+  summary: 'a CSV, TSV, xlsx, JSON or JSON Lines table',
+  presets: ['mlp'],
+  flags: {
+    read: tableFlags,
+    train: {
+      target: targetFlag,
+      task: taskFlag,
+      ignore: ignoreFlag,
+      group: groupFlag,
+      time: timeFlag,
+      test: optional(positiveFlag("the share of a table's rows to score on (default: 0.2)", 0.2)),
+      folds: optional(integerFlag('also cross-validate a table in this many folds', 5, 2)),
+    },
+  },
+
+  claims: (path, isFolder, flags) => !isFolder && (isTablePath(path) || flags['target'] !== undefined),
+
+  async inspect(path, flags) {
+    const report = await inspectTable(await readTableFile(path, flags));
+    return { json: report, text: formatTableReport(report) };
+  },
+
+  async prepare(path, flags) {
+    const { target, task, ignore, group, time, seed, test } = flags as Partial<PrepareTableOptions>;
+    const { folds, backend, threads, model } = flags as ModelOptions & { folds?: number; model?: string };
+    if (folds && ([flags['epochs'], flags['batch-size'], flags['learning-rate']].some(Boolean) || (model ?? 'mlp') !== 'mlp')) {
+      throw usageError('--folds measures the defaults; leave out --model, --epochs, --batch-size and --learning-rate', 'train');
+    }
+    const data = await readTableFile(path, flags);
+    if (target === undefined) {
+      const names = data.columns.map(({ name }) => JSON.stringify(name)).join(', ');
+      throw usageError(`a table needs --target, the column to predict: one of ${names}`, 'train');
+    }
+    const options = { target, task, ignore, group, time, seed };
+    const problem = await prepareTable(data, { ...options, test });
+    const onProgress = ({ done, total }: { done: number; total: number }): void => {
+      if (done < total) note(`Cross-validating: fold ${done + 1} of ${total}`);
+    };
+    const validated = folds && (await crossValidate(data, { ...options, folds, onProgress, train: { model: { backend, threads } } }));
+    return {
+      problem,
+      files: [path],
+      describe(report: TableScore) {
+        const output = describe({ ...report, warnings: [...problem.warnings] });
+        return validated ? withFolds(output, validated) : output;
+      },
+    };
+  },
+
+  async evaluate(model, path, flags) {
+    const report = (await evaluate(model, await readFor(model, path, flags, true))) as TableScore;
+    tell(report.warnings);
+    const { json, text } = describe(report);
+    return { json: { rows: report.examples, ...json }, text };
+  },
+
+  async *predict(model, path, flags) {
+    const result = (await predict(model, await readFor(model, path, flags, false))) as TablePredictions;
+    tell(result.warnings);
+    yield* lines(result, (model.preprocessing as TablePreprocessing).target.scale ?? 1);
+  },
+};

@@ -1,0 +1,49 @@
+// Runs a table's model and its baselines on encoded rows, and scores what they say.
+
+import type { FloatTensor, Model } from '../../index.js';
+import { type Importance, predictBaselines, type Score, scoreClasses, scoreValues } from '../score.js';
+import { permutationImportance } from '../score/importance.js';
+import type { Work } from '../score/work.js';
+import type { TablePreprocessing } from './learn-types.js';
+
+/** Encoded rows, with their true labels or values. */
+export interface Exam {
+  x: FloatTensor;
+  actual: Int32Array | Float64Array;
+  groups: Int32Array | undefined;
+}
+
+/** Each is `[rows, width]`: probabilities, or values in the target's units. */
+export type Answers = Record<'model' | 'trivial', Float64Array> & { linear?: Float64Array };
+
+export function inUnits({ target: { mean = 0, scale = 1 } }: TablePreprocessing, values: ArrayLike<number>): Float64Array {
+  return new Float64Array(values).map((value) => value * scale + mean);
+}
+
+export async function answer(model: Model, notes: TablePreprocessing, x: FloatTensor, work: Work): Promise<Answers> {
+  const { trivial, linear } = await predictBaselines(notes.baselines, x, work);
+  const { data } = await model.predict(x);
+  return { model: inUnits(notes, data), trivial: inUnits(notes, trivial), linear: linear && inUnits(notes, linear) };
+}
+
+export function mark(
+  { actual, groups }: Omit<Exam, 'x'>,
+  labels: readonly string[] | undefined,
+  answers: Answers,
+  work: Work,
+): Promise<Score> {
+  return actual instanceof Int32Array
+    ? scoreClasses(actual, labels ?? [], { ...answers, groups }, work)
+    : scoreValues(actual, 1, { ...answers, groups }, work);
+}
+
+export function importanceOf(
+  model: Model,
+  { inputs, target: { mean = 0, scale = 1 } }: TablePreprocessing,
+  { x, actual, groups, widths }: Exam & { widths: number[] },
+  work: Work,
+): Promise<Importance[]> {
+  const y = actual instanceof Int32Array ? actual : actual.map((value) => (value - mean) / scale);
+  const parts = inputs.map(({ name }, i) => ({ name, width: widths[i] }));
+  return permutationImportance(model, { x, y, groups, inputs: parts }, work);
+}

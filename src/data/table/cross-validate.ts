@@ -1,0 +1,60 @@
+// k-fold cross-validation. Each fold is encoded, trained and given baselines from its own training rows.
+
+import { modelFor } from '../problem.js';
+import { type Score, splitFolds } from '../score.js';
+import { answer, type Answers, mark } from './answers.js';
+import { take } from './columns.js';
+import type { CrossValidateOptions, CrossValidation } from './learn-types.js';
+import { prepareFold } from './prepare.js';
+import { planFor, studyTable } from './study.js';
+import type { Table } from './types.js';
+
+const headline = (score: Score): number =>
+  (score.task === 'regression' ? score.metrics.r2 : score.metrics.accuracy).model.value;
+
+export async function crossValidate(table: Table, options: CrossValidateOptions): Promise<CrossValidation> {
+  const study = await studyTable(table, options, 'crossValidate');
+  const { target, groups } = study;
+  const { signal, seed = 0, train: { spec, model: modelOptions, ...overrides } = {} } = options;
+  const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
+  const splits = await splitFolds(planFor(study, study.rows), options.folds ?? 5);
+
+  const width = target.labels?.length ?? 1;
+  const rows = new Int32Array(splits.reduce((sum, { test }) => sum + test.length, 0));
+  const blank = (): Float64Array => new Float64Array(rows.length * width);
+  const pooled: Answers = { model: blank(), trivial: blank(), linear: blank() };
+  const folds: CrossValidation['folds'] = [];
+  const warnings = new Map<string, CrossValidation['warnings'][number]>();
+  let first = 0;
+  for (const split of splits) {
+    options.onProgress?.({ done: folds.length, total: splits.length });
+    const { problem, preprocessing, exam } = await prepareFold(study, split, { signal });
+    for (const warning of problem.warnings) warnings.set(`${warning.code} ${warning.subject ?? warning.message}`, warning);
+    const model = await modelFor(problem, spec, { seed, ...modelOptions });
+    let answers: Answers;
+    try {
+      await model.fit(problem.data, { ...problem.fit, signal, ...given });
+      answers = await answer(model, preprocessing, exam.x, { signal });
+    } finally {
+      await model.dispose();
+    }
+    const own = take(study.rows, split.test);
+    folds.push({ rows: own, score: headline(await mark(exam, target.labels, answers, { signal })) });
+    rows.set(own, first);
+    pooled.model.set(answers.model, first * width);
+    if (answers.linear) pooled.linear?.set(answers.linear, first * width);
+    else pooled.linear = undefined;
+    for (const end = first + own.length; first < end; first++) pooled.trivial.set(answers.trivial, first * width);
+  }
+  options.onProgress?.({ done: folds.length, total: splits.length });
+
+  const truth = { actual: take(target.answers, rows), groups: groups && take(groups, rows) };
+  return {
+    ...(await mark(truth, target.labels, pooled, { signal })),
+    target: target.name,
+    rows,
+    sourceRows: take(table.sourceRows, rows),
+    folds,
+    warnings: [...warnings.values()],
+  };
+}

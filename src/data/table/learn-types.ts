@@ -1,0 +1,88 @@
+// The public types of learning from a table.
+
+import type { Preprocessing } from '../../index.js';
+import type { DataWarning, TrainOptions, WorkOptions } from '../problem.js';
+import type { Baselines, Importance, Score } from '../score.js';
+import type { ReadTableOptions, Table, TableSchema, TableSource } from './types.js';
+
+/** Options of `prepareTable`. Column names match whatever their letter case. */
+export interface PrepareTableOptions extends WorkOptions {
+  /** The column to predict. */
+  target: string;
+  /** Default: classification for a category, for two values, and for up to ten whole numbers. */
+  task?: 'classification' | 'regression';
+  /** Columns that the model must not use. */
+  ignore?: string[];
+  /** A column, such as a patient's number, whose rows stay on one side of every split. It is not an input. */
+  group?: string;
+  /** A column of dates or numbers. The latest rows are held out. */
+  time?: string;
+  /** The share of the rows to score on. Default: 0.2. */
+  test?: number;
+  /** The share of the other rows that early stopping watches. Default: none below 2,000 rows, then up to 0.1. */
+  validation?: number;
+  /** Fixes the split. Default: 0. */
+  seed?: number;
+}
+
+/** Options of `crossValidate`, whose `onProgress` counts folds. */
+export interface CrossValidateOptions extends Omit<PrepareTableOptions, 'test'> {
+  /** Default: 5. */
+  folds?: number;
+  /** For each fold's `train`. The model's seed is `seed`, unless it is given here. */
+  train?: TrainOptions;
+}
+
+/** How one column becomes inputs. */
+export type TableInput = { name: string; flagsMissing: boolean } & (
+  | { type: 'number' | 'date'; fill: number; mean: number; scale: number; periods: number[] }
+  | { type: 'category'; levels: string[] }
+);
+
+/** What a model keeps of the table that it learned from. */
+export interface TablePreprocessing extends Preprocessing {
+  kind: 'table';
+  /** The inputs' columns, then the target's. */
+  schema: TableSchema;
+  inputs: TableInput[];
+  /** A regression's network gives `(target - mean) / scale`. */
+  target: { name: string; mean?: number; scale?: number };
+  baselines: Baselines;
+}
+
+/** A score on rows of a table. */
+export type TableScore = Score & {
+  target: string;
+  /** For each example, its position in the table, from 0. */
+  rows: Int32Array;
+  /** For each example, its row in the file, as a spreadsheet numbers it. */
+  sourceRows: Int32Array;
+  /** The rise in log loss, or about the fall in R², when each column is shuffled. Largest first. */
+  importance: Importance[];
+  warnings: DataWarning[];
+};
+
+/** A score on every row, each by the model that did not train on it. */
+export type CrossValidation = Score &
+  Pick<TableScore, 'target' | 'rows' | 'sourceRows' | 'warnings'> & {
+    /** Each fold's test rows, as positions in the table, and its accuracy or R². */
+    folds: { rows: Int32Array; score: number }[];
+  };
+
+/** What `predict` and `evaluate` take for a table's model: a file, rows as objects, one row, or a table. */
+export type TableRows = TableSource | Record<string, unknown> | Table;
+
+/** Their options: those of `readTable`, less the types, which the model knows. */
+export type TableUseOptions = Omit<ReadTableOptions, 'schema' | 'types'>;
+
+/** One answer for each row, in the target's labels or units. */
+export type TablePredictions = { target: string; sourceRows: Int32Array; warnings: DataWarning[] } & (
+  | {
+      task: 'binary' | 'multiclass';
+      predictions: string[];
+      labels: string[];
+      /** `[rows, labels]`. */
+      probabilities: Float32Array;
+    }
+  | { task: 'regression'; predictions: Float64Array }
+);

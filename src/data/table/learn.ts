@@ -1,0 +1,20 @@
+// The public calls that learn from a table. Their code loads on first use.
+
+import type { Problem } from '../problem.js';
+import type { CrossValidateOptions, CrossValidation, PrepareTableOptions, TableScore } from './learn-types.js';
+import type { Table } from './types.js';
+
+/**
+ * Splits a table, fits the imputing, scaling and encoding to its training rows, and chooses a network. Give the result
+ * to `train`, and show its `warnings`.
+ *
+ * Rejects with `invalidOption` for a column that is not there, and with `invalidData` if there is nothing to learn.
+ */
+export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore>> {
+  return (await import('./prepare.js')).prepareTable(table, options);
+}
+
+/** Trains a model for each of k folds, and scores every row by the one that did not see it. It keeps no model. */
+export async function crossValidate(table: Table, options: CrossValidateOptions): Promise<CrossValidation> {
+  return (await import('./cross-validate.js')).crossValidate(table, options);
+}

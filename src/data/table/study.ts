@@ -1,0 +1,106 @@
+// What is settled about a table before any split: its target, its usable columns and what a split must respect.
+
+import { loadCore } from '../../core/load.js';
+import type { CoreModule } from '../../core/module.js';
+import { HomegradError } from '../../index.js';
+import type { DataWarning } from '../problem.js';
+import type { SplitPlan } from '../score.js';
+import { breather, type Work } from '../score/work.js';
+import { asCoded, asDataWarning, evenSample, isCoded, quoted, take } from './columns.js';
+import type { PrepareTableOptions } from './learn-types.js';
+import { findColumn } from './read-schema.js';
+import { answeredRows, readTarget, type Target } from './target.js';
+import type { Column, Table } from './types.js';
+
+/** The rows that the search for a leak looks at. */
+const LEAK_SAMPLE = 2000;
+
+export interface Study {
+  core: CoreModule;
+  table: Table;
+  target: Target;
+  /** Those that may become inputs. */
+  columns: Column[];
+  /** Those with a target. */
+  rows: Int32Array;
+  /** For each row of the table. */
+  groups: Int32Array | undefined;
+  times: Float64Array | undefined;
+  options: PrepareTableOptions;
+  warnings: DataWarning[];
+}
+
+export const isTable = (value: unknown): value is Table =>
+  Array.isArray((value as Partial<Table> | null)?.columns) && (value as Table).sourceRows instanceof Int32Array;
+
+/** A row with no group is a group of its own. */
+function groupsOf(column: Column): Int32Array {
+  const { codes, levels } = asCoded(column);
+  let next = levels.length;
+  return codes.map((code) => (code < 0 ? next++ : code));
+}
+
+function timesOf(table: Table, column: Column, rows: Int32Array): Float64Array {
+  const place = `the time column ${quoted(column.name)}`;
+  if (isCoded(column)) {
+    throw new HomegradError('invalidData', `${place} was read as ${column.type}; give it the type date or number`);
+  }
+  const row = rows.find((candidate) => Number.isNaN(column.values[candidate]));
+  if (row === undefined) return column.values;
+  throw new HomegradError('invalidData', `${place} is empty in row ${table.sourceRows[row]}; fill it in or remove the row`);
+}
+
+async function findLeaks({ core, target, columns, rows }: Study, work: Work): Promise<DataWarning[]> {
+  const breathe = breather(work);
+  const sample = evenSample(rows, LEAK_SAMPLE);
+  const answers = new Float64Array(take(target.answers, sample));
+  const warnings: DataWarning[] = [];
+  for (const column of columns) {
+    await breathe();
+    const values = new Float64Array(take(isCoded(column) ? column.codes : column.values, sample));
+    const request = { isCategory: isCoded(column), isClasses: target.labels !== undefined };
+    if (!core.call<boolean>('givesAway', request, [values, answers]).value) continue;
+    const message = `column ${quoted(column.name)} alone all but gives ${quoted(target.name)} away; if it is not known before the answer is, ignore it, or the score will flatter the model`;
+    warnings.push({ code: 'leakingColumn', subject: column.name, message });
+  }
+  return warnings;
+}
+
+export async function studyTable(table: Table, options: PrepareTableOptions, caller: string): Promise<Study> {
+  if (!isTable(table)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
+  const core = await loadCore('encode');
+  const plain = { ...options, signal: undefined, onProgress: undefined };
+  core.call('checkOptions', { caller, options: caller === 'crossValidate' ? { ...plain, train: undefined } : plain });
+
+  const answer = findColumn(table, options.target, 'target');
+  const [group, time] = (['group', 'time'] as const).map((option) =>
+    typeof options[option] === 'string' ? findColumn(table, options[option], option) : undefined,
+  );
+  const ignored = (options.ignore ?? []).map((name) => findColumn(table, name, 'ignore'));
+  const unused = new Set([group, ...ignored].filter((column) => column !== answer).map((column) => column?.name));
+  const warnings = table.warnings.filter(({ column }) => !column || !unused.has(column)).map(asDataWarning);
+
+  const rows = answeredRows(table, answer, warnings);
+  const target = readTarget(core, answer, { task: options.task, rows: rows.length }, warnings);
+  const others = table.columns.filter((column) => column !== answer && !unused.has(column.name));
+  for (const { name } of others.filter(({ type }) => type === 'text')) {
+    const message = `column ${quoted(name)} is free text, which the model does not use; if it holds labels, give it the type category`;
+    warnings.push({ code: 'unusedColumn', subject: name, message });
+  }
+  const columns = others.filter(({ type }) => type !== 'text' && type !== 'id');
+  const [groups, times] = [group && groupsOf(group), time && timesOf(table, time, rows)];
+  const study = { core, table, target, columns, rows, groups, times, options, warnings };
+  warnings.push(...(await findLeaks(study, options)));
+  return study;
+}
+
+/** For splitting some of the table's rows. The split gives positions among them. */
+export function planFor({ target, groups, times, options }: Study, rows: Int32Array): SplitPlan {
+  return {
+    rows: rows.length,
+    seed: options.seed,
+    classes: target.labels && take(target.answers, rows),
+    groups: groups && take(groups, rows),
+    times: times && take(times, rows),
+  };
+}

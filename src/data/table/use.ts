@@ -1,0 +1,132 @@
+// Gives raw rows to a model that learned from a table.
+
+import { loadCore } from '../../core/load.js';
+import { HomegradError, type Model } from '../../index.js';
+import type { DataWarning } from '../problem.js';
+import { answer, type Answers, importanceOf, inUnits, mark } from './answers.js';
+import { allRows, asCoded, asDataWarning, isCoded, quoted, take } from './columns.js';
+import { Encoder } from './encode.js';
+import type { TablePredictions, TablePreprocessing, TableScore, TableRows, TableUseOptions } from './learn-types.js';
+import { foldLabel, listNames, nameFinder } from './read-schema.js';
+import { readTable } from './read.js';
+import { isTable } from './study.js';
+import { answeredRows } from './target.js';
+import type { Column, Table, TableSchema, TableSource } from './types.js';
+
+/** The encoded values that `predict` holds at a time. */
+const BATCH_VALUES = 2 ** 22;
+
+/** A column as the model's schema would have it, even if the table was read without that. */
+function conformed(table: Table, position: number | undefined, wanted: TableSchema['columns'][number], matchCase = false): Column {
+  if (position === undefined) {
+    const names = listNames(table.columns.map(({ name }) => name));
+    throw new HomegradError('invalidData', `the model needs the column ${quoted(wanted.name)}, but the table has ${names}`);
+  }
+  const column = table.columns[position];
+  if (wanted.type !== 'number' && wanted.type !== 'date') {
+    const coded = asCoded(column);
+    const fold = matchCase ? (level: string): string => level : foldLabel;
+    const spellings = new Map(wanted.levels?.map((level) => [fold(level), level]));
+    return { ...coded, levels: coded.levels.map((level) => spellings.get(fold(level)) ?? level) };
+  }
+  if (column.type === wanted.type) return column;
+  if (column.missing === table.rows) {
+    const { name, missing, format } = column;
+    return { name, missing, format, type: wanted.type, values: new Float64Array(table.rows).fill(Number.NaN) };
+  }
+  const message = `column ${quoted(column.name)} was read as ${column.type}, and the model expects ${wanted.type}; pass the file itself, or give the column that type`;
+  throw new HomegradError('invalidData', message);
+}
+
+async function open(
+  model: Model,
+  input: TableRows,
+  options: TableUseOptions,
+  withTarget: boolean,
+): Promise<{ notes: TablePreprocessing; table: Table; columns: Column[]; encoder: Encoder; warnings: DataWarning[] }> {
+  const notes = model.preprocessing as TablePreprocessing;
+  const { version, inputs } = notes;
+  const core = await loadCore('encode');
+  core.call('useInputs', { version, inputs });
+  const { schema: kept, target, baselines } = notes as Partial<TablePreprocessing>;
+  const hasLabels = baselines?.task === 'values' || model.labels !== undefined;
+  const fits = (wanted: TableSchema['columns']): boolean => inputs.every(({ type }, i) => wanted[i]?.type === type);
+  if (!Array.isArray(kept?.columns) || !fits(kept.columns) || !target || !baselines || !hasLabels) {
+    throw new HomegradError('invalidFile', "the model's preprocessing or labels are damaged; train it again");
+  }
+  const schema = { ...kept, columns: kept.columns.slice(0, inputs.length + Number(withTarget)) };
+  const isOneRow = Object.prototype.toString.call(input) === '[object Object]';
+  const table = isTable(input)
+    ? input
+    : await readTable((isOneRow ? [input] : input) as TableSource, { ...options, schema });
+  const find = nameFinder(table.columns.map(({ name }) => name));
+  const columns = schema.columns.map((wanted) => conformed(table, find(wanted.name), wanted, kept.matchCase));
+  const encoder = new Encoder(core, notes, columns.slice(0, inputs.length));
+  const warnings = [...(isTable(input) ? [] : table.warnings.map(asDataWarning)), ...encoder.unknownLevels()];
+  return { notes, table, columns, encoder, warnings };
+}
+
+export async function predict(model: Model, input: TableRows, options: TableUseOptions = {}): Promise<TablePredictions> {
+  const { notes, table, encoder, warnings } = await open(model, input, options, false);
+  const labels = notes.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
+  const [rows, width] = [allRows(table.rows), labels?.length ?? 1];
+  const outputs = new Float32Array(rows.length * width);
+  const step = Math.ceil(BATCH_VALUES / encoder.width);
+  for (let first = 0; first < rows.length; first += step) {
+    const x = await encoder.encode(rows.subarray(first, first + step), options);
+    outputs.set((await model.predict(x)).data, first * width);
+  }
+  const common = { target: notes.target.name, sourceRows: table.sourceRows, warnings };
+  if (!labels) return { task: 'regression', predictions: inUnits(notes, outputs), ...common };
+  const predictions = Array.from(rows, (row) => {
+    const own = outputs.subarray(row * width, (row + 1) * width);
+    return labels[own.indexOf(Math.max(...own))];
+  });
+  return { task: width === 2 ? 'binary' : 'multiclass', predictions, labels, probabilities: outputs, ...common };
+}
+
+/** Adds a probability of 0 for each class that the model does not know. */
+function widened(answers: Answers, from: number, to: number): Answers {
+  const widen = (values: Float64Array): Float64Array => {
+    const wide = new Float64Array((values.length / from) * to);
+    values.forEach((value, i) => (wide[Math.floor(i / from) * to + (i % from)] = value));
+    return wide;
+  };
+  const { model, trivial, linear } = answers;
+  return from === to ? answers : { model: widen(model), trivial: widen(trivial), linear: linear && widen(linear) };
+}
+
+export async function evaluate(model: Model, input: TableRows, options: TableUseOptions = {}): Promise<TableScore> {
+  const { notes, table, columns, encoder, warnings } = await open(model, input, options, true);
+  const column = columns[notes.inputs.length];
+  const rows = answeredRows(table, column, warnings);
+  const known = notes.baselines.trivial.length;
+  const labels = notes.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
+  let actual: Int32Array | Float64Array;
+  if (!labels && !isCoded(column)) actual = take(column.values, rows);
+  else {
+    const { codes, levels } = asCoded(column);
+    const positions = new Map(labels?.map((label, position) => [label, position]));
+    const unknown = [...new Set(levels)].filter((level) => !positions.has(level));
+    if (unknown.length > 0) {
+      const list = unknown.slice(0, 10).map(quoted).join(', ') + (unknown.length > 10 ? ' and more' : '');
+      const message = `the target ${quoted(column.name)} holds ${list}, which the model cannot answer; those rows count as mistakes`;
+      if (known + unknown.length > 1024) throw new HomegradError('invalidData', message.replace(/;[^;]*$/, ''));
+      warnings.push({ code: 'unseenClass', subject: column.name, message });
+    }
+    for (const label of unknown) positions.set(label, (labels?.push(label) ?? 0) - 1);
+    actual = take(Int32Array.from(levels, (level) => positions.get(level) ?? 0), take(codes, rows));
+  }
+
+  const exam = { x: await encoder.encode(rows, options), actual, groups: undefined };
+  const answers = widened(await answer(model, notes, exam.x, options), known, labels?.length ?? 1);
+  const score = await mark(exam, labels, answers, options);
+  // No shuffle changes the loss of a class that the model cannot answer.
+  const learned = labels && labels.length > known ? allRows(rows.length).filter((i) => actual[i] < known) : undefined;
+  const trial = learned
+    ? { ...exam, x: await encoder.encode(take(rows, learned), options), actual: take(actual, learned) }
+    : exam;
+  const importance =
+    trial.actual.length > 0 ? await importanceOf(model, notes, { ...trial, widths: encoder.widths }, options) : [];
+  return { ...score, target: notes.target.name, rows, sourceRows: take(table.sourceRows, rows), importance, warnings };
+}
