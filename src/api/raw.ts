@@ -17,7 +17,7 @@ export function withRawInput(model: Model): Model {
       const message = `could not load the readers (${String(cause)}); serve all of homegrad's dist folder`;
       throw new HomegradError('backendUnavailable', message, { cause });
     });
-    return readers.predict(model, x as never, options);
+    return readers.predict(model, x as never, options as never);
   };
   return Object.assign(model, { predict });
 }

@@ -10,6 +10,7 @@ import {
   type ModelSpec,
   type Preprocessing,
 } from '../index.js';
+import type { DataModel } from './use.js';
 
 /** The kinds of data that the library reads. A model's `preprocessing.kind` is one of these. */
 export type DataKind = 'table' | 'photos' | 'series' | 'keypoints' | 'arrays';
@@ -60,7 +61,7 @@ export interface TrainOptions extends FitOptions {
 /** What `train` gives. */
 export interface Trained<Report> extends FitResult {
   /** It takes raw data, and so does a saved copy. The caller disposes of it. */
-  model: Model;
+  model: DataModel;
   report: Report;
 }
 
@@ -91,7 +92,7 @@ export async function train<Report>(problem: Problem<Report>, options: TrainOpti
     const result = await trained.fit(problem.data, { ...problem.fit, ...Object.fromEntries(given) });
     const report = await problem.score(trained, { signal: options.signal });
     model = (await problem.complete?.(trained, modelOptions)) ?? trained;
-    return { ...result, model, report };
+    return { ...result, model: model as DataModel, report };
   } finally {
     if (model !== trained) await trained.dispose();
   }

@@ -11,7 +11,12 @@ const USES = {
 } satisfies Partial<Record<DataKind, () => Promise<unknown>>>;
 
 type Uses = { [Kind in keyof typeof USES]: Awaited<ReturnType<(typeof USES)[Kind]>> };
-type Arguments<Kind extends DataKind, Call extends 'predict' | 'evaluate'> = Uses[Kind][Call] extends (model: Model, ...rest: infer Rest) => unknown ? Rest : never;
+type Arguments<Kind extends DataKind, Call extends 'predict' | 'evaluate'> = Uses[Kind][Call] extends (
+  model: Model,
+  ...rest: infer Rest
+) => unknown
+  ? Rest
+  : never;
 
 /** What `predict` gives for a model of one kind. */
 export type Predictions<Kind extends DataKind = DataKind> = Awaited<ReturnType<Uses[Kind]['predict']>>;
@@ -45,11 +50,19 @@ function useOf(model: Model, caller: string): Promise<Use> {
  * @example
  * const answers = await predict<'table'>(model, [{ island: 'Dream', mass: 3700 }]);
  */
-export async function predict<Kind extends DataKind = DataKind>(model: Model, ...[input, options]: Arguments<Kind, 'predict'>): Promise<Predictions<Kind>> {
+export async function predict<Kind extends DataKind = DataKind>(
+  model: Model,
+  ...[input, options]: Arguments<Kind, 'predict'>
+): Promise<Predictions<Kind>> {
   return (await useOf(model, 'predict')).predict(model, input as never, options as never) as Promise<Predictions<Kind>>;
 }
 
 /** Scores a model on raw data that holds the answers. */
-export async function evaluate<Kind extends DataKind = DataKind>(model: Model, ...[input, options]: Arguments<Kind, 'evaluate'>): Promise<Evaluation<Kind>> {
-  return (await useOf(model, 'evaluate')).evaluate(model, input as never, options as never) as Promise<Evaluation<Kind>>;
+export async function evaluate<Kind extends DataKind = DataKind>(
+  model: Model,
+  ...[input, options]: Arguments<Kind, 'evaluate'>
+): Promise<Evaluation<Kind>> {
+  return (await useOf(model, 'evaluate')).evaluate(model, input as never, options as never) as Promise<
+    Evaluation<Kind>
+  >;
 }

@@ -44,7 +44,7 @@ test('the manual has every flag that the help lists', async () => {
 describe('a refusal', { concurrency: 2 }, () => {
   for (const [line, exitCode, message] of [
     ['', 2, /expected a command/],
-    ['trian good', 2, /train, evaluate, predict\) but got "trian"/],
+    ['trian good', 2, /train, evaluate, predict.*\) but got "trian"/],
     ['train', 2, /train expects DATA but got nothing/],
     ['train good --epoch 3', 2, /no option --epoch; it takes .*--epochs/],
     ['train good --epochs 1.5', 2, /--epochs expects a whole number from 1 .* but got "1.5"/],

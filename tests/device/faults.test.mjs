@@ -31,7 +31,7 @@ function assertClean(run, backend) {
 const GPUS = ['webgpu', 'webgl2', 'webgl1'];
 
 for (const [faults, backends] of [
-  [['wrongExp', 'wrongLog', 'wrongTanh'], GPUS],
+  [['wrongExp', 'wrongLog', 'wrongTanh'], cases(['webgl2'], 'webgl1', 'webgpu')],
   [['noDrawBuffers', 'twoTargets', 'falseTextureSize'], GPUS.slice(1)],
 ]) {
   test(`with ${faults.join(', ')}, a named GPU still trains`, async () => {

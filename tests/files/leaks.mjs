@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { everyNth } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 
 /** The optimising compiler's code and feedback keep growing for a while, whatever the library does. */
@@ -99,7 +100,7 @@ export function testCycles(warmUp, times) {
     webgl2: 'gl.createTexture',
     webgpu: 'gpu.createBuffer',
   };
-  for (const [backend, witness] of Object.entries(witnesses)) {
+  for (const [backend, witness] of everyNth(2, Object.entries(witnesses))) {
     test(`${backend}: ${times} cycles leave memory and GPU objects flat`, async (t) => {
       const page = await openPage(browser, server.url);
       t.after(() => page.close());

@@ -50,7 +50,7 @@ test('on each back end two epochs and two more equal four, and the file loads on
     assert.ok(resumed === whole, backend);
     assert.deepEqual(
       elsewhere.map((each) => each === file),
-      [true, true, true, true],
+      BACKENDS.map(() => true),
     );
     assert.deepEqual(epochs, [[1, 2, 3, 4], 3, 1]);
   }
