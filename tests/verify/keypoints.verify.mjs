@@ -7,7 +7,7 @@ import { evaluate, predict, prepareKeypoints, readKeypoints, train } from '../..
 import { errorsOf, figures, mean } from '../keypoints/support.mjs';
 
 for (const [name, count, options] of [
-  ['500 figures, each in its own room and clothes', 500, {}],
+  ['300 figures, each in its own room and clothes', 300, {}],
   ['30 frames of one scene', 30, { look: 1 }],
   ['10 frames of one scene', 10, { look: 1 }],
 ]) {

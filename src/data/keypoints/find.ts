@@ -8,7 +8,7 @@ import { bytesOf } from '../source.js';
 const SNIFFED_BYTES = 2 ** 16;
 
 async function holdsPoints(file: ListedFile): Promise<boolean> {
-  if (!/\.(json|csv|tsv|txt)$/i.test(file.path)) return false;
+  if (!/\.(json|csv|tsv)$/i.test(file.path)) return false;
   const blob = await file.open();
   const ends = await bytesOf(new Blob([blob.slice(0, SNIFFED_BYTES), blob.slice(-SNIFFED_BYTES)]));
   // Without its zeros, UTF-16 reads as ASCII.
