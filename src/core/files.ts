@@ -1,7 +1,18 @@
 // Where the library's own files are. Each URL is spelled out in the one form that bundlers follow and rewrite.
 
 /** The core's wasm modules, each built from core/abi/<name>_module.cpp. */
-export type CoreName = 'training' | 'series' | 'arrays' | 'score' | 'encode' | 'data' | 'sheet' | 'exchange' | 'doctor' | 'keypoints' | 'image';
+export type CoreName =
+  | 'training'
+  | 'series'
+  | 'arrays'
+  | 'score'
+  | 'encode'
+  | 'data'
+  | 'sheet'
+  | 'exchange'
+  | 'doctor'
+  | 'keypoints'
+  | 'image';
 
 export type FileLocations = Record<CoreName | 'helper', string>;
 

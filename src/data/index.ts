@@ -13,7 +13,7 @@ export {
 export { type DataModel, evaluate, type Evaluation, predict, type Predictions } from './use.js';
 export * from './keypoints/index.js';
 export * from './photos/index.js';
-export { type CsvCell, writeCsv } from './csv.js';
+export { type CsvCell, csvLine, writeCsv } from './csv.js';
 export { readTable } from './table/read.js';
 export { type ColumnSummary, inspectTable, type TableSummary } from './table/read-report.js';
 export { tableSchema } from './table/read-schema.js';
@@ -33,3 +33,5 @@ export type {
 export * from './score.js';
 export { crossValidate, prepareTable } from './table/learn.js';
 export type * from './table/learn-types.js';
+export * from './series/index.js';
+export * from './arrays/index.js';

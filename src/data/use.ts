@@ -8,6 +8,8 @@ const USES = {
   table: () => import('./table/use.js'),
   keypoints: () => import('./keypoints/use.js'),
   photos: () => import('./photos/use.js'),
+  series: () => import('./series/use.js'),
+  arrays: () => import('./arrays/use.js'),
 } satisfies Partial<Record<DataKind, () => Promise<unknown>>>;
 
 type Uses = { [Kind in keyof typeof USES]: Awaited<ReturnType<(typeof USES)[Kind]>> };

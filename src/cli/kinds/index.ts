@@ -4,13 +4,15 @@ import { stat } from 'node:fs/promises';
 import type { Model } from '../../index.js';
 import type { Flag } from '../command.js';
 import { at, usageError } from '../failure.js';
+import { arrays } from './arrays.js';
 import { keypoints } from './keypoints.js';
 import type { Flags, Kind } from './kind.js';
 import { photos } from './photos.js';
+import { series } from './series.js';
 import { table } from './table.js';
 
 /** The more particular comes first: keypoints, photos, arrays, series, table. */
-const KINDS: readonly Kind[] = [keypoints, photos, table];
+const KINDS: readonly Kind[] = [keypoints, photos, arrays, series, table];
 
 /** For a command's help. */
 export const KIND_LIST = KINDS.map(({ summary }) => `  - ${summary}`).join('\n');

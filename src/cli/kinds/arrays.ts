@@ -1,0 +1,129 @@
+// The command line's side of NumPy's arrays.
+
+import { openAsBlob } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import {
+  type ArraysPredictions,
+  type ArraysReport,
+  type ArraysSource,
+  evaluate,
+  type NpyArray,
+  predict,
+  prepareArrays,
+  type PrepareArraysOptions,
+  readArrays,
+  type ReadArraysOptions,
+} from '../../data/index.js';
+import { optional, textFlag } from '../flags.js';
+import { columns, describeScore, summarizeScore } from '../score.js';
+import type { Flags, Kind, Output } from './kind.js';
+import { csvBatches, rounded, tell } from './output.js';
+import { targetFlag, taskFlag, testFlag } from './shared-flags.js';
+
+const NPY = /^[^.].*\.npy$/i;
+
+/** A file as it is, or a folder's .npy files by name. */
+async function open(path: string): Promise<{ source: ArraysSource; files: string[] }> {
+  if (!(await stat(path)).isDirectory()) return { source: await openAsBlob(path), files: [path] };
+  const files = (await readdir(path)).filter((name) => NPY.test(name)).map((name) => join(path, name));
+  const named = files.map(async (file) => [basename(file).slice(0, -'.npy'.length), await openAsBlob(file)] as const);
+  return { source: Object.fromEntries(await Promise.all(named)), files };
+}
+
+function names(flags: Flags): ReadArraysOptions {
+  const { inputs, target } = flags as ReadArraysOptions;
+  return { inputs, target };
+}
+
+function summaryOf({ shape, data }: NpyArray): {
+  shape: readonly number[];
+  type: string;
+  min?: number;
+  max?: number;
+  missing?: number;
+} {
+  if (Array.isArray(data)) return { shape, type: 'string' };
+  let [min, max, missing] = [Infinity, -Infinity, 0];
+  for (const value of data) {
+    if (!Number.isFinite(value)) missing++;
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return { shape, type: data.constructor.name.replace('Array', '').toLowerCase(), min, max, missing };
+}
+
+function describe(report: ArraysReport): Output {
+  tell(report.warnings);
+  return { json: summarizeScore(report), text: describeScore(report) };
+}
+
+export const arrays: Kind = {
+  name: 'arrays',
+  summary: 'a .npz file, or a folder of .npy files',
+  presets: ['mlp', 'cnn'],
+  flags: {
+    read: {
+      inputs: optional(textFlag('NAME', 'the array of inputs (default: x, or the like)', '')),
+      target: targetFlag,
+    },
+    train: { task: taskFlag, test: testFlag },
+  },
+
+  claims: async (path, isFolder) =>
+    isFolder ? (await readdir(path)).some((name) => NPY.test(name)) : /\.np[yz]$/i.test(path),
+
+  async inspect(path, flags) {
+    const data = await readArrays((await open(path)).source, names(flags));
+    const found = (['train', 'validation', 'test'] as const).flatMap((part) =>
+      (['x', 'y'] as const).flatMap((role) =>
+        data[part]?.[role] ? [{ part, role, ...summaryOf(data[part][role]) }] : [],
+      ),
+    );
+    const rows = found.map(({ part, role, shape, type, min, max = 0, missing }) => [
+      `${part} ${role}`,
+      `[${shape.join(', ')}]`,
+      type,
+      min === undefined || min > max ? '' : `${Number(min.toPrecision(6))} to ${Number(max.toPrecision(6))}`,
+      String(missing ?? ''),
+    ]);
+    tell(data.warnings);
+    return {
+      json: { rows: found[0].shape[0], arrays: found, warnings: data.warnings },
+      text: columns([['array', 'shape', 'read as', 'values', 'missing'], ...rows]),
+    };
+  },
+
+  async prepare(path, flags) {
+    const { source, files } = await open(path);
+    const { task, test, seed } = flags as PrepareArraysOptions;
+    const network = (['mlp', 'cnn'] as const).find((name) => name === flags['model']);
+    const problem = await prepareArrays(await readArrays(source, names(flags)), { task, test, seed, network });
+    return { problem, files, describe };
+  },
+
+  async evaluate(model, path, flags) {
+    const report = (await evaluate(model, (await open(path)).source, names(flags))) as ArraysReport;
+    const { json, text } = describe(report);
+    return { json: { rows: report.examples, ...json }, text };
+  },
+
+  async *predict(model, path, flags) {
+    const result = (await predict(model, (await open(path)).source, names(flags))) as ArraysPredictions;
+    tell(result.warnings);
+    const rowOf = (values: Float32Array | Float64Array, width: number, row: number, scales?: number[]): number[] =>
+      Array.from(values.subarray(row * width, (row + 1) * width), (value, i) => rounded(value, scales?.[i]));
+    if (result.task === 'regression') {
+      const { outputs, predictions } = result;
+      const { scales } = model.preprocessing?.['y'] as { scales: number[] };
+      const header = Array.from({ length: outputs }, (_, i) => (i === 0 ? 'prediction' : `prediction_${i}`));
+      return yield* csvBatches(header, predictions.length / outputs, (row) => rowOf(predictions, outputs, row, scales));
+    }
+    const { labels, predictions, probabilities } = result;
+    const header = ['prediction', ...labels.map((label) => `probability_${label}`)];
+    yield* csvBatches(header, predictions.length, (row) => [
+      predictions[row],
+      ...rowOf(probabilities, labels.length, row),
+    ]);
+  },
+};

@@ -1,0 +1,118 @@
+// Turns arrays of inputs and answers into a problem.
+
+import { type Dataset, HomegradError, type Tensor } from '../../index.js';
+import { checkOptions, oneOf, SHARE, whole } from '../option-rules.js';
+import type { Problem } from '../problem.js';
+import { fitBaselines, splitRows } from '../score.js';
+import { answersOf, checkAnswers, classesOf } from './answers.js';
+import { type ArraysPreprocessing, checkInputs, encodeInputs, scoreRows } from './encode.js';
+import { bodyFor, layoutOf } from './network.js';
+import { allRows, applyScaling, fitScaling, takeRows, widthOf } from './scaling.js';
+import type { Arrays, ArraysReport, PrepareArraysOptions } from './types.js';
+
+const PARTS = ['train', 'validation', 'test'] as const;
+const RULES = {
+  task: oneOf('classification', 'regression'),
+  network: oneOf('mlp', 'cnn'),
+  validation: SHARE,
+  test: SHARE,
+  seed: whole(0),
+};
+
+/** Some rows of a pair of arrays. */
+interface Part {
+  x: Tensor;
+  y: Tensor;
+  rows: Int32Array;
+}
+
+/** A part that the arrays lack is held out from the training arrays. */
+async function split(arrays: Arrays, options: PrepareArraysOptions): Promise<{ parts: Part[]; labels?: string[] }> {
+  // Test inputs often come without their answers.
+  const given = PARTS.map((name) => {
+    const pair = arrays[name];
+    return pair && (name === 'train' || pair.y) ? { x: pair.x, y: checkAnswers(pair.y, name) } : undefined;
+  });
+  const answers = given.flatMap((pair) => pair?.y ?? []);
+  const [labels, outputs] = [classesOf(answers, options.task), widthOf(answers[0])];
+  const pairs = given.map((pair) => pair && { x: pair.x, y: answersOf(pair.y, labels, outputs) });
+  const train = pairs[0] as Omit<Part, 'rows'>;
+  const shares = {
+    validation: pairs[1] ? 0 : (options.validation ?? 0.15),
+    test: pairs[2] ? 0 : (options.test ?? 0.2),
+  };
+  const classes = labels && (train.y.data as Int32Array);
+  const rows = await splitRows({ rows: train.x.shape[0], seed: options.seed, classes }, shares);
+  const parts = pairs.map((pair, i) =>
+    pair && i > 0 ? { ...pair, rows: allRows(pair.x) } : { ...train, rows: rows[PARTS[i]] },
+  );
+  return { parts, labels };
+}
+
+export async function prepareArrays(
+  arrays: Arrays,
+  options: PrepareArraysOptions = {},
+): Promise<Problem<ArraysReport>> {
+  checkOptions('prepareArrays', options, RULES);
+  if (!(arrays as Partial<Arrays> | undefined)?.train?.x) {
+    throw new HomegradError('invalidData', 'prepareArrays: expected training arrays, such as x and y, from readArrays');
+  }
+  const { parts, labels } = await split(arrays, options);
+  const [train, validation, test] = parts;
+  const { input, plane, pixels } = layoutOf(train.x);
+  const body = bodyFor(input, options.network, labels !== undefined);
+  const outputs = labels?.length ?? widthOf(train.y);
+  const scaling = {
+    shape: train.x.shape.slice(1),
+    input,
+    ...(!pixels && { x: await fitScaling(train.x, train.rows, { channels: input[input.length - 1], plane }, options) }),
+    ...(!labels && { y: await fitScaling(train.y, train.rows, { channels: outputs, plane: 1 }, options) }),
+  };
+  const warnings = [
+    ...(arrays.warnings ?? []),
+    ...[...new Set(parts.map(({ x }) => x))].flatMap((x) => checkInputs(x, scaling)),
+  ];
+  if (arrays.test && !arrays.test.y) {
+    warnings.push({
+      code: 'unansweredTest',
+      message: 'the test inputs have no answers, so training examples are held out',
+    });
+  }
+  const learned = new Set(labels && train.rows.map((row) => train.y.data[row]));
+  for (const subject of labels?.filter((_, code) => !learned.has(code)) ?? []) {
+    warnings.push({
+      code: 'absentClass',
+      subject,
+      message: `no training example has the class ${JSON.stringify(subject)}`,
+    });
+  }
+
+  const examples = async ({ x, y, rows }: Part): Promise<Dataset> => ({
+    x: await encodeInputs(x, rows, scaling, options),
+    y: scaling.y
+      ? { shape: [rows.length, outputs], data: await applyScaling(y, rows, scaling.y, options) }
+      : { shape: [rows.length], data: takeRows(y, rows, Int32Array) },
+  });
+  const data = await examples(train);
+  const baselines = await fitBaselines(data, { classes: labels?.length, signal: options.signal });
+  const recipe: ArraysPreprocessing = { kind: 'arrays', version: 1, ...scaling, baselines };
+  const batchSize = train.rows.length < 2000 ? 32 : 64;
+  const patience = Math.min(30, Math.max(3, Math.ceil((300 * batchSize) / train.rows.length)));
+  return {
+    kind: 'arrays',
+    spec: { input, layers: [...body, { type: 'dense', units: outputs }], loss: labels ? 'crossEntropy' : 'mse' },
+    fit: {
+      optimizer: { type: 'adamw', learningRate: 2e-3 },
+      batchSize,
+      epochs: 10 * patience,
+      schedule: { type: 'plateau', factor: 0.3, patience: Math.ceil(patience / 2), minDelta: 1e-4 },
+      earlyStopping: { patience, minDelta: 1e-4 },
+      validation: await examples(validation),
+    },
+    data,
+    labels,
+    preprocessing: recipe,
+    warnings,
+    score: (model, work = {}) => scoreRows(model, recipe, test, work),
+  };
+}

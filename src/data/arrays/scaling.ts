@@ -1,0 +1,76 @@
+// Takes rows from arrays, and standardises them through the core.
+
+import { loadCore } from '../../core/load.js';
+import type { Tensor } from '../../index.js';
+import type { WorkOptions } from '../problem.js';
+import { breather } from '../score/work.js';
+
+/** The values that one call of the core takes. */
+const SLICE = 2 ** 18;
+
+/** A mean and a scale for each channel. With a `plane` above 1 the channels come first, each that many values long. */
+export interface Scaling {
+  means: number[];
+  scales: number[];
+  plane: number;
+}
+
+export const widthOf = ({ shape, data }: { shape: readonly number[]; data: { length: number } }): number =>
+  data.length / shape[0];
+export const allRows = ({ shape }: { shape: readonly number[] }): Int32Array =>
+  new Int32Array(shape[0]).map((_, i) => i);
+
+export function takeRows<Data extends Tensor['data']>(
+  tensor: Tensor,
+  rows: Int32Array,
+  Type: new (length: number) => Data,
+): Data {
+  const width = widthOf(tensor);
+  const taken = new Type(rows.length * width);
+  rows.forEach((row, i) => taken.set(tensor.data.subarray(row * width, (row + 1) * width), i * width));
+  return taken;
+}
+
+async function* slices(tensor: Tensor, rows: Int32Array, work: WorkOptions): AsyncGenerator<Float32Array> {
+  const [breathe, count] = [breather(work), Math.ceil(SLICE / widthOf(tensor))];
+  for (let first = 0; first < rows.length; first += count) {
+    yield takeRows(tensor, rows.subarray(first, first + count), Float32Array);
+    await breathe();
+  }
+}
+
+export async function fitScaling(
+  tensor: Tensor,
+  rows: Int32Array,
+  { channels, plane }: { channels: number; plane: number },
+  work: WorkOptions,
+): Promise<Scaling> {
+  const core = await loadCore('arrays');
+  // See `Moments` in core/data/scaling.h.
+  let reply = [new Uint8Array(3 * Float64Array.BYTES_PER_ELEMENT * channels)];
+  for await (const values of slices(tensor, rows, work))
+    reply = core.call('measure', { plane }, [reply[0], values]).blobs;
+  const [, means, scales] = reply.map(({ buffer }) => [...new Float64Array(buffer)]);
+  return { means, scales, plane };
+}
+
+/** The rows, standardised and with their channels last. */
+export async function applyScaling(
+  tensor: Tensor,
+  rows: Int32Array,
+  scaling: Scaling,
+  work: WorkOptions,
+): Promise<Float32Array> {
+  const core = await loadCore('arrays');
+  const figures = [Float64Array.from(scaling.means), Float64Array.from(scaling.scales)];
+  const scaled = new Float32Array(rows.length * widthOf(tensor));
+  let filled = 0;
+  for await (const values of slices(tensor, rows, work)) {
+    scaled.set(
+      new Float32Array(core.call('scale', { plane: scaling.plane }, [...figures, values]).blobs[0].buffer),
+      filled,
+    );
+    filled += values.length;
+  }
+  return scaled;
+}

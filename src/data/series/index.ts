@@ -1,0 +1,25 @@
+// The public calls for time series. Their code loads when one is first made.
+
+import type { Table } from '../table/types.js';
+import type { SeriesProblem } from './prepare.js';
+import type { PrepareSeriesOptions, SeriesSummary, TimelineOptions } from './types.js';
+
+export type { SeriesProblem } from './prepare.js';
+export type { SeriesPreprocessing } from './recipe.js';
+export type * from './types.js';
+
+/** Says how a table's rows fall on steps of time, recording by recording, and what is irregular about them. */
+export async function inspectSeries(table: Table, options?: TimelineOptions): Promise<SeriesSummary> {
+  return (await import('./prepare.js')).inspectSeries(table, options);
+}
+
+/**
+ * Cuts a time-stamped table into windows, to forecast a column of numbers or to classify by a column of labels. No
+ * window or target reaches into another part of the split.
+ *
+ * @example
+ * const { model, report } = await train(await prepareSeries(await readTable(file), { target: 'sales', horizon: 7 }));
+ */
+export async function prepareSeries(table: Table, options: PrepareSeriesOptions): Promise<SeriesProblem> {
+  return (await import('./prepare.js')).prepareSeries(table, options);
+}

@@ -1,0 +1,106 @@
+// The public types of time series. All of them are plain data.
+
+import type { DataWarning, WorkOptions } from '../problem.js';
+import type { Score } from '../score/types.js';
+import type { ReadTableOptions, Table, TableSource } from '../table/types.js';
+
+/** The options that put a table's rows in order. */
+export interface TimelineOptions extends WorkOptions {
+  /** The column of dates or numbers that orders the rows, or `false` for the rows' own order. Default: found. */
+  time?: string | false;
+  /** The column that tells recordings or subjects apart. No window holds two of them. */
+  group?: string;
+  /** Averages rows into steps this long: `'15min'` for dates, or a number. Default: the usual distance between rows. */
+  step?: string | number;
+  /** The most missing steps that are filled in. No window crosses a longer gap. Default: 3. */
+  maxGap?: number;
+}
+
+/** Options of `prepareSeries`. */
+export interface PrepareSeriesOptions extends TimelineOptions {
+  target: string;
+  /** `regression` forecasts the target, and `classification` labels each window. Default: to suit the target. */
+  task?: 'classification' | 'regression';
+  /** The steps that the model sees. Default: to suit the step and the length of the data. */
+  window?: number;
+  /** The steps to forecast. Default: 1. */
+  horizon?: number;
+  /** Columns that the model must not use. */
+  ignore?: readonly string[];
+  /** Holds out the latest times, whole groups, or the end of each run of one label. Default: to suit the data. */
+  split?: 'time' | 'group' | 'runs';
+  /** The share of the steps that decides when to stop. Default: 0.15. */
+  validation?: number;
+  /** The share of the steps to score on. Default: 0.2. */
+  test?: number;
+  /** The most windows that are taken from each part. Default: 20,000, or fewer if they are large. */
+  maxWindows?: number;
+  seed?: number;
+}
+
+/** A date in ISO 8601, in UTC; or the time column's number; or with no such column, the row's position from 1. */
+export type SeriesTime = string | number;
+
+/** The last step of a window. */
+export interface SeriesPlace {
+  time: SeriesTime;
+  group?: string;
+  /** As a spreadsheet numbers it. */
+  row: number;
+}
+
+/** What `inspectSeries` gives. */
+export interface SeriesSummary {
+  time: string | false;
+  /** Such as `15 min`. */
+  step: string;
+  steps: number;
+  recordings: { group?: string; steps: number; first: SeriesTime; last: SeriesTime }[];
+  warnings: DataWarning[];
+}
+
+/** How a series was cut up. */
+export interface SeriesPlan {
+  step: string;
+  window: number;
+  /** 0 for a classifier. */
+  horizon: number;
+  split: 'time' | 'group' | 'runs';
+  windows: { train: number; validation: number; test: number };
+}
+
+/** A score on windows. A forecast's `trivial` baseline repeats the last value. */
+export type SeriesReport = Score & {
+  target: string;
+  /** Where each scored window ends. */
+  places: SeriesPlace[];
+  /** How many stretches of time, or groups, the intervals take to be independent. */
+  blocks: number;
+  warnings: DataWarning[];
+};
+
+/** Raw rows, or a table that has been read. */
+export type SeriesInput = TableSource | Table;
+
+/** Options of `predict` and `evaluate` with a series model. */
+export interface UseSeriesOptions extends WorkOptions {
+  /** Which windows `predict` answers for. Default: each recording's `last` for a forecast, `all` for a classifier. */
+  windows?: 'last' | 'all';
+  /** How to read a file. */
+  read?: Omit<ReadTableOptions, 'schema' | 'types'>;
+}
+
+/** What `predict` gives for a series. */
+export type SeriesPredictions = { warnings: DataWarning[] } & (
+  | {
+      task: 'regression';
+      /** `time` is the time that is forecast, `ahead` steps after the window that ends at `row`. */
+      predictions: (SeriesPlace & { prediction: number; ahead: number })[];
+    }
+  | {
+      task: 'classification';
+      labels: string[];
+      /** `probabilities` has one for each of `labels`. */
+      predictions: (SeriesPlace & { prediction: string; probabilities: number[] })[];
+    }
+);
