@@ -16,7 +16,7 @@ using namespace hg::sheet;
 
 constexpr size_t kBlocksPerCall = 4;
 /// This many words at the top of a column, and nothing else, save the survey of the rest.
-constexpr int kWordsThatSettle = 100'000;
+constexpr int kWordsThatSettle = 20'000;
 
 struct State {
   std::optional<Grid> grid;
@@ -78,14 +78,14 @@ Grid& grid() {
   return *opened;
 }
 
-/// Takes {separator, rowEnd} as character codes, the {names} of new columns, and whole rows.
+/// Takes {separator, rowEnd} as character codes, {hasQuotes}, the {names} of new columns, and whole rows.
+/// Gives how many rows it took.
 Result<Message> add(const Message& request) {
   require(request.blobs.size() == 1, "add takes text");
   for (const Json& name : request.json["names"].items()) HG_TRY(grid().addColumn(name.string()));
   const std::string_view text(reinterpret_cast<const char*>(request.blobs[0].data()), request.blobs[0].size());
   const auto code = [&](const char* key) { return static_cast<char>(request.json[key].integer()); };
-  HG_TRY(grid().addText(text, code("separator"), code("rowEnd")));
-  return Message{};
+  return Message{HG_TRY(grid().addText(text, code("separator"), code("rowEnd"), request.json["hasQuotes"].boolean()))};
 }
 
 /// Gives {names, header}, and each row's number.

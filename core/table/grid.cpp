@@ -36,26 +36,37 @@ void Grid::Tally::add(int row) {
 
 Grid::Grid(GridOptions options) : options_(std::move(options)), hasStarted_(options_.shape == Shape::records) {}
 
-Result<> Grid::addText(std::string_view text, char separator, char rowEnd) {
-  bytes_ += static_cast<int64_t>(text.size());
+Result<int> Grid::addText(std::string_view text, char separator, char rowEnd, bool hasQuotes) {
   if (bytes_ > kMaxTextBytes)
     return fail("tooLarge", "the cells hold more than 1 GiB of text; use a part of the table");
   std::vector<std::string_view> cells(kMaxColumns);
   std::string_view* const first = cells.data();
   std::string_view* next = first;
-  const char* cell = text.data();
-  for (const char *at = cell, *end = at + text.size(); at != end; ++at) {
-    if (*at != separator && *at != rowEnd) continue;
-    if (next - first == kMaxColumns) return checkSize(0, kMaxColumns + 1);
-    *next = std::string_view(cell, at - cell);
-    if (at != cell && !(isVisibleAscii(*cell) && isVisibleAscii(at[-1]))) *next = trim(*next);
+  const int before = lastNumber_;
+  const char* rowStart = text.data();
+  for (const char *at = text.data(), *end = at + text.size(); at != end;) {
+    const char* cell = at;
+    const char* stop = nullptr;
+    if (hasQuotes && *at == '"') {
+      for (cell = ++at; at != end && *at != '"' && *at != rowEnd;) ++at;
+      if (end - at < 2 || *at != '"' || (at[1] != separator && at[1] != rowEnd)) break;
+      stop = at++;
+    } else {
+      while (at != end && *at != separator && *at != rowEnd) ++at;
+      if (at == end) break;
+      stop = at;
+    }
+    if (next - first == kMaxColumns) HG_TRY(checkSize(0, kMaxColumns + 1));
+    *next = std::string_view(cell, stop - cell);
+    if (stop != cell && !(isVisibleAscii(*cell) && isVisibleAscii(stop[-1]))) *next = trim(*next);
     ++next;
-    cell = at + 1;
-    if (*at != rowEnd) continue;
+    if (*at++ != rowEnd) continue;
     HG_TRY(addRow(++lastNumber_, {first, next}));
     next = first;
+    rowStart = at;
   }
-  return {};
+  bytes_ += rowStart - text.data();
+  return lastNumber_ - before;
 }
 
 Result<> Grid::addRow(int number, Row row) {
@@ -90,7 +101,11 @@ Result<> Grid::start() {
   const auto [first, isHeader] =
       isGuess ? findStart(sample, options_.expectedNames) : TableStart{0, options_.header > 0};
   for (size_t i = 0; i < first; ++i) titles_.add(sample[i].number);
-  const auto body = std::span(sample).subspan(first + (isHeader ? 1 : 0));
+  auto body = std::span(sample).subspan(first + (isHeader ? 1 : 0));
+  if (isGuess && isHeader && startsWithUnits(body)) {
+    units_.add(body.front().number);
+    body = body.subspan(1);
+  }
   table_.header = isHeader ? sample[first].number : 0;
   if (isGuess && !isHeader) {
     const int number = sample[first].number;
@@ -227,6 +242,7 @@ Result<RawTable> Grid::finish() {
                 "; if that row is data, set the option header to false");
   }
   report(titles_, "titleRows", "skipped as titles above the table; the option header says which row names the columns");
+  report(units_, "unitsRow", "skipped as the units of the columns; the option header keeps all rows below it");
   report(empty_, "emptyRows", "empty, and skipped");
   report(repeats_, "repeatedHeader", "the header again, and skipped");
   report(short_, "shortRows", "fewer cells than the header; the rest are read as missing");

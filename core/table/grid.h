@@ -51,8 +51,9 @@ class Grid {
  public:
   explicit Grid(GridOptions options);
 
-  /// Adds whole rows, each ending in `rowEnd`. Nothing in them is quoted.
-  Result<> addText(std::string_view text, char separator, char rowEnd);
+  /// Adds whole rows, each ending in `rowEnd`, and gives how many. With `hasQuotes`, a pair of quotes may wrap a cell.
+  /// It stops before a row whose quotes do more than that, which needs a tokeniser.
+  Result<int> addText(std::string_view text, char separator, char rowEnd, bool hasQuotes);
   /// Adds a column, whose earlier cells are empty.
   Result<> addColumn(std::string_view name);
   Result<RawTable> finish();
@@ -87,7 +88,7 @@ class Grid {
   size_t headerLength_ = 0;
   /// The first rows, until the header is known, and later those that would be a footer if nothing followed.
   std::vector<HeldRow> held_;
-  Tally titles_, empty_, repeats_, short_, long_, footer_;
+  Tally titles_, units_, empty_, repeats_, short_, long_, footer_;
 };
 
 }  // namespace hg::sheet

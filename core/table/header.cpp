@@ -90,6 +90,12 @@ bool hasMostOf(const HeldRow& row, std::span<const std::string> expected) {
 
 }  // namespace
 
+bool startsWithUnits(std::span<const HeldRow> body) {
+  if (body.size() < 3 || valuesIn(body[0]) > 0 || !namesValues(body[0], body.subspan(1))) return false;
+  // With one such column, it is more likely a slip than a unit.
+  return valuesIn(body[1]) > 1;
+}
+
 int extentOf(const HeldRow& row) {
   int extent = sizeOf(row.cells);
   while (extent > 0 && row.cells[extent - 1].empty()) --extent;

@@ -24,6 +24,9 @@ struct TableStart {
 /// Takes a file's first rows that are not empty, and the names that its header is expected to have, if any.
 TableStart findStart(std::span<const HeldRow> rows, std::span<const std::string> expected);
 
+/// Whether the first row below a header gives units: it has words above numbers or dates, and no value.
+bool startsWithUnits(std::span<const HeldRow> body);
+
 /// How many cells there are up to the last that is not empty.
 int extentOf(const HeldRow& row);
 

@@ -89,6 +89,19 @@ struct Affixes {
   }
 };
 
+/// The text with its full-width digits and signs in ASCII, or nothing if it has none.
+std::string narrowed(std::string_view text) {
+  constexpr std::string_view kWide = "\xef\xbc";
+  if (!text.contains(kWide.front())) return {};
+  std::string narrow;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool isWide = text.size() - i > 2 && text.substr(i).starts_with(kWide);
+    if (isWide) i += 2;
+    narrow.push_back(isWide ? static_cast<char>(static_cast<uint8_t>(text[i]) - 0x60) : text[i]);
+  }
+  return narrow.size() < text.size() ? narrow : "";
+}
+
 size_t leadingGroupMark(std::string_view text, char decimal) {
   if (text.front() == (decimal == '.' ? ',' : '.') || text.front() == '\'') return 1;
   return text.starts_with("\u2019") ? 3 : leadingSpace(text);
@@ -171,6 +184,11 @@ std::optional<Number> parseNumber(std::string_view cell, char decimal, bool divi
   if (cell.size() > kLongestNumber) return {};
   if (cell.starts_with(kStoredNumber)) {
     return parsePlain(cell.substr(1)).transform([](double value) { return Number{value}; });
+  }
+  if (const std::string narrow = narrowed(cell); !narrow.empty()) {
+    return parseNumber(narrow, decimal, dividePercent).transform([](Number read) {
+      return Number{read.value, read.isPercent};
+    });
   }
   size_t begin = 0;
   while (begin < cell.size() && !isDigit(cell[begin])) ++begin;

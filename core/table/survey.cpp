@@ -63,6 +63,7 @@ void Survey::add(std::string_view cell, const MissingRules& rules) {
   if (cell.empty()) return;
   const bool isStored = cell.front() == kStoredNumber;
   const auto plain = parsePlain(isStored ? cell.substr(1) : cell);
+  if (!plain && std::ranges::contains(knownWords_, cell)) return words.add(row, cell);
   if ((!plain || !rules.missing.empty()) && rules.judge(cell) != Missing::no) return;
   if (distinct.size() <= kFewValues && !std::ranges::contains(distinct, cell)) distinct.push_back(cell);
 
@@ -70,7 +71,9 @@ void Survey::add(std::string_view cell, const MissingRules& rules) {
     // Whichever has worked so far goes first. No cell is both.
     const bool isRead =
         dates ? addDate(row, cell) || addWritten(row, cell) : addWritten(row, cell) || addDate(row, cell);
-    if (!isRead) words.add(row, cell);
+    if (isRead) return;
+    words.add(row, cell);
+    if (knownWords_.size() < kFewValues) knownWords_.push_back(cell);
     return;
   }
   if (!isStored) {

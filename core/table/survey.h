@@ -65,6 +65,9 @@ struct Survey {
   bool addWritten(int row, std::string_view cell);
   bool addDate(int row, std::string_view cell);
   void addValue(int row, std::string_view cell, double value);
+
+  /// The first few words, so that a category's cells are not parsed again and again.
+  std::vector<std::string_view> knownWords_;
 };
 
 }  // namespace hg::sheet

@@ -12,16 +12,19 @@ namespace {
 /// Below this many rows, distinct values prove nothing.
 constexpr int kEnoughRows = 20;
 
-/// "id", "patient_id", "PassengerId" and "ID number", but not "acid".
-bool hasIdName(const RawColumn& column) {
-  const std::string_view name = column.name;
-  if (isAmong(name, "unnamed: 0|#|rownames|rowid|userid")) return true;
+/// Whether a name's first or last word is in a list.
+bool hasWord(std::string_view name, std::string_view words) {
   size_t end = 0;
   while (end < name.size() && isLetter(name[end])) ++end;
   size_t start = name.size();
   while (start > 0 && isLetter(name[start - 1])) --start;
-  constexpr std::string_view kWords = "id|uuid|guid|identifier";
-  if (isAmong(name.substr(0, end), kWords) || isAmong(name.substr(start), kWords)) return true;
+  return isAmong(name.substr(0, end), words) || isAmong(name.substr(start), words);
+}
+
+/// "id", "patient_id", "PassengerId" and "ID number", but not "acid".
+bool hasIdName(const RawColumn& column) {
+  const std::string_view name = column.name;
+  if (isAmong(name, "unnamed: 0|#|rownames|rowid|userid") || hasWord(name, "id|uuid|guid|identifier")) return true;
   const bool followsLowerCase = name.size() > 2 && name[name.size() - 3] >= 'a' && name[name.size() - 3] <= 'z';
   return followsLowerCase && (name.ends_with("Id") || name.ends_with("ID"));
 }
@@ -45,7 +48,8 @@ std::optional<Type> guessType(const Plan& plan) {
   const Survey& survey = plan.survey;
   if (survey.present() == 0) return Type::number;
   // A spreadsheet shows a date that has lost its format as a serial day.
-  const bool hasSerials = survey.dates && survey.least > 10'000 && survey.most < 80'000;
+  const bool hasSerials =
+      (survey.dates || hasWord(plan.column->name, "date|datum|fecha")) && survey.least > 10'000 && survey.most < 80'000;
   if (dominates(survey.dates.count + (hasSerials ? survey.numbers.count : 0), survey)) return Type::date;
   if (!dominates(survey.numbers.count, survey)) return {};
   if (countsRows(plan)) return Type::id;

@@ -22,7 +22,7 @@ Result<> tryInput(Bytes input) {
   using namespace sheet;
   Grid grid({.skipLongRows = true});
   // A bar ends a row, so that a seed fits on a line.
-  HG_TRY(grid.addText(asText(input), ';', '|'));
+  HG_TRY(grid.addText(asText(input), ';', '|', true));
   RawTable table = HG_TRY(grid.finish());
   std::vector<Plan> plans;
   for (RawColumn& column : table.columns) {

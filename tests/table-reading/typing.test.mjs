@@ -27,6 +27,7 @@ test('numbers as people write them', async () => {
     '$(2.50)': -2.5,
     '10 kr': 10,
     'USD 7': 7,
+    '－１２．５': -12.5,
     '$1,234': 1234,
     1.234: 1.234,
   };
@@ -106,6 +107,7 @@ test('types columns, and warns of useless ones', async () => {
   for (const [name, make, type, warning] of [
     ['mass', (i) => 3000 + 7 * i, 'number'],
     ['time', (i) => i, 'number'],
+    ['order date', (i) => 45000 + i, 'date'],
     ['n', (i) => i + 1, 'id', 'idColumn'],
     ['PatientId', (i) => 500 + 3 * i, 'id', 'idColumn'],
     ['acid', (i) => 500 + 3 * i, 'number'],

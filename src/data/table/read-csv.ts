@@ -1,4 +1,4 @@
-// Reads text with separators. Papa Parse takes whatever has quotes, and the core splits the rest itself.
+// Reads text with separators. The core splits plain lines, and Papa Parse takes quotes in quotes and quoted line breaks.
 
 import Papa from 'papaparse';
 
@@ -55,12 +55,9 @@ function unclosedQuote(row: number): HomegradError {
 /** Sends the whole rows at the start of `text`, and gives the rest. */
 function sendRows(text: string, separator: string, sink: Sink): string {
   const end = text.lastIndexOf('\n') + 1;
-  const lines = tidy(unmarked(text.slice(0, end)), separator);
+  const tidied = tidy(unmarked(text.slice(0, end)), separator);
   const delimiter = delimiterOf(separator);
-  if (/^[\t -~]$/.test(delimiter) && !lines.includes('"')) {
-    sink.addLines(lines, delimiter);
-    return text.slice(end);
-  }
+  const lines = /^[\t -~]$/.test(delimiter) ? sink.addLines(tidied, delimiter) : tidied;
   const { data, errors, meta } = tokenize(lines, delimiter);
   for (const { row = 0 } of errors) {
     const [cells, number] = [data[row], sink.rows + row + 1];
@@ -84,7 +81,9 @@ export async function readCsv(pieces: AsyncIterable<string>, sink: Sink): Promis
   let rest: string | undefined;
   for await (let text of pieces) {
     if (rest === undefined) {
-      if (text.slice(0, 1024).includes('\0')) {
+      const start = text.slice(0, 1024);
+      // Fixed-width exports pad with zeros, but have no other control characters.
+      if (start.includes('\0') && /[^\P{Cc}\0\t\n]/u.test(start)) {
         throw new HomegradError('invalidFile', 'the file is not text; give CSV, TSV, xlsx, JSON or JSON Lines');
       }
       // Excel's hint stays as a row, so that the rows below keep their numbers.

@@ -65,11 +65,14 @@ export class Sink {
     if (this.characters > BATCH_CHARACTERS) this.flush();
   }
 
-  /** Takes whole lines with nothing quoted, which the core can split without a string for each cell. */
-  addLines(text: string, separator: string): void {
+  /** Takes whole lines, with no string for each cell, up to one whose quotes need a tokeniser. Gives the rest. */
+  addLines(text: string, separator: string): string {
     this.flush();
-    this.send(text, separator, '\n');
-    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.rows++;
+    const rows = this.send(text, separator, '\n');
+    this.rows += rows;
+    let end = 0;
+    for (let row = 0; row < rows; row++) end = text.indexOf('\n', end) + 1;
+    return text.slice(end);
   }
 
   flush(): void {
@@ -91,8 +94,13 @@ export class Sink {
     if (signal?.aborted) throw new HomegradError('aborted', 'readTable was aborted', { cause: signal.reason });
   }
 
-  private send(text: string, separator: string, rowEnd: string): void {
-    const request = { separator: separator.charCodeAt(0), rowEnd: rowEnd.charCodeAt(0), names: this.names.splice(0) };
-    this.core.call('add', request, [new TextEncoder().encode(text)]);
+  private send(text: string, separator: string, rowEnd: string): number {
+    const request = {
+      separator: separator.charCodeAt(0),
+      rowEnd: rowEnd.charCodeAt(0),
+      hasQuotes: rowEnd === '\n',
+      names: this.names.splice(0),
+    };
+    return this.core.call<number>('add', request, [new TextEncoder().encode(text)]).value;
   }
 }

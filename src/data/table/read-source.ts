@@ -37,7 +37,8 @@ const foreign = (what: string): HomegradError =>
 
 /** JSON Lines has a whole value on its first line, and more after it. A header such as `[mm],[kg]` is not JSON. */
 function textFormat(start: string): 'csv' | 'json' | 'jsonl' {
-  const text = start.trimStart();
+  // Behind a comment or a code fence it is still JSON, and better refused as that.
+  const text = start.replace(/^\s*(```|\/\/).*\n/, '').trimStart();
   if (!/^(\{\s*["}]|\[\s*([[{\]"]|-?[\d.]+\s*,|$))/.test(text)) return 'csv';
   const end = text.indexOf('\n');
   return end > 0 && /[}\]]$/.test(text.slice(0, end).trimEnd()) && /^\s*[{[]/.test(text.slice(end)) ? 'jsonl' : 'json';

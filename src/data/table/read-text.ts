@@ -5,7 +5,7 @@ import { bytesOf } from '../source.js';
 import type { Sink } from './read-sink.js';
 
 export const MAX_BYTES = 2 ** 30;
-const CHUNK_BYTES = 1 << 19;
+const CHUNK_BYTES = 1 << 18;
 
 /** Bytes that can be read more than once. */
 export interface Bytes {
@@ -84,7 +84,7 @@ export async function* decode(bytes: Bytes, encoding: string, sink: Sink): Async
     checkSize((done += chunk.length));
     append(chunk);
     // The line feed after a carriage return may be in the next chunk.
-    if (text.length >= CHUNK_BYTES / 4) yield take(text.length - (/\r{1,2}$/.exec(text.slice(-2))?.[0].length ?? 0));
+    if (text.length >= CHUNK_BYTES / 2) yield take(text.length - (/\r{1,2}$/.exec(text.slice(-2))?.[0].length ?? 0));
     await sink.pause('reading', Math.min(done, bytes.size), bytes.size);
   }
   append();
