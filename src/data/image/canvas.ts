@@ -33,11 +33,14 @@ export async function rasterOfDrawable(source: CanvasImageSource): Promise<Raste
 }
 
 function newContext(width: number, height: number): OffscreenCanvasRenderingContext2D | CanvasRenderingContext2D {
-  const options = { willReadFrequently: true };
+  const options: CanvasRenderingContext2DSettings = { willReadFrequently: true };
   const context =
     typeof OffscreenCanvas === 'function'
       ? new OffscreenCanvas(width, height).getContext('2d', options)
-      : Object.assign(document.createElement('canvas'), { width, height }).getContext('2d', options);
+      : Object.assign<HTMLCanvasElement, object>(document.createElement('canvas'), { width, height }).getContext(
+          '2d',
+          options,
+        );
   if (context) return context;
   throw new HomegradError('tooLarge', `the browser has no canvas for an image ${width} wide; scale it down`);
 }

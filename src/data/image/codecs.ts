@@ -51,7 +51,7 @@ export async function decode(file: Uint8Array<ArrayBuffer>, format: string): Pro
   try {
     return await decoder(file.buffer);
   } catch (cause) {
-    // A decoder that gives up keeps the memory that it held, so the next file starts a new one.
+    // A decoder that gives up keeps the memory that it held, so the JPEG and WebP ones are started anew.
     loaded.delete(format);
     throw undecodable(format, cause);
   }

@@ -20,7 +20,9 @@ import { MAX_KEPT_BYTES } from './read.js';
 import { BATCH } from './stream.js';
 import type { Backbone, Photo, PhotoSet, PreparePhotosOptions } from './types.js';
 
-export interface Learner extends Pick<Problem, 'spec' | 'fit' | 'initialize' | 'complete'> {
+export interface Learner extends Pick<Problem, 'spec' | 'fit'> {
+  initialize?: Problem['initialize'];
+  complete?: Problem['complete'];
   /** The network's input for these photos. */
   inputs(photos: Photo[]): Tensor | Promise<Tensor>;
 }

@@ -90,8 +90,11 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
   const preprocessing: PhotoPreprocessing = { kind: 'photos', version: 1, resize: set.resize, backbone, baselines };
 
   return {
-    ...learner,
     kind: 'photos',
+    spec: learner.spec,
+    fit: learner.fit,
+    initialize: learner.initialize,
+    complete: learner.complete,
     data: { x, y },
     labels,
     preprocessing,
