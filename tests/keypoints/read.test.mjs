@@ -130,6 +130,11 @@ test('names what it leaves out', async () => {
   assert.deepEqual([pointsOf(crowd), crowd.warnings[0].code, crowd.skeleton], [EXPECTED, 'severalSubjects', [[0, 1]]]);
 });
 
+test('warns of a joint that may be misspelt', async () => {
+  const { warnings } = await readKeypoints(['nose', 'nose', 'nsoe'].map((name) => ({ image, points: { [name]: [5, 5] } })));
+  assert.deepEqual(warnings.map(({ code, subject }) => [code, subject]), [['rareJoint', 'nsoe']]);
+});
+
 test('refuses bad points, and says where', async () => {
   for (const [files, message, options] of [
     [{}, /no file of points/],

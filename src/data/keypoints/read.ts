@@ -113,6 +113,8 @@ async function gather(core: CoreModule, labelled: Labelled, options: ReadKeypoin
     );
   }
   warnings.push(...warnOf('unseenJoint', unseen, 'no image shows these joints'));
+  const rare = joints.filter((_, i) => images.length > 2 && images.filter(({ points }) => points[i]).length === 1);
+  warnings.push(...warnOf('rareJoint', rare, 'only one image shows each of these joints, so check their spelling'));
   return { joints, skeleton, images, annotations: labelled.path, warnings };
 }
 
