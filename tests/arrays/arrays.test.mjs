@@ -134,3 +134,10 @@ test("the command line learns a regression from a folder, and answers in the use
   const [header, ...lines] = (await run('predict model.safetensors set/X.npy')).trim().split('\n');
   assert.ok(header === 'prediction' && lines.length === 300 && lines.every((line, i) => Math.abs(line - y[i]) < 25));
 });
+
+test('a model of version 1 answers as it did when it was saved', async (t) => {
+  const model = await loadModel(fixture('../samples/arrays-v1.safetensors'), MODEL);
+  t.after(() => model.dispose());
+  const { predictions } = await predict(model, { shape: [1, 2], data: Float32Array.of(90, 10) });
+  assert.ok(Math.abs(predictions[0] - 530.264) < 1e-3);
+});

@@ -1,6 +1,7 @@
 // Training on series with the defaults, and using the saved model on raw rows.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { evaluate, predict, prepareSeries, readTable, train } from '../../dist/data.js';
@@ -90,4 +91,14 @@ test('the command line inspects, trains on, scores and forecasts a series', asyn
     await run('predict model.safetensors weather.csv'),
     /^prediction,date,location,row,ahead\n[\d.]+,2016-01-01,New York,2923,1\n/,
   );
+});
+
+test('a model of version 1 answers as it did when it was saved', async (t) => {
+  const model = await loadModel(readFileSync(new URL('samples/series-v1.safetensors', import.meta.url)), MODEL);
+  t.after(() => model.dispose());
+  const { predictions } = await predict(model, [
+    { date: '2020-06-01', temp_max: 20, weather: 'rain' },
+    { date: '2020-06-02', temp_max: 24, weather: 'sun' },
+  ]);
+  [23.784, 23.091].forEach((value, i) => assert.ok(Math.abs(predictions[i].prediction - value) < 1e-3));
 });
