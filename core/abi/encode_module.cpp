@@ -74,7 +74,8 @@ Result<Message> dispatch(std::string_view command, Message& request) {
     return Message{};
   }
   if (command == "levelLimit") {
-    return Message{HG_TRY(table::levelLimit(json["rows"].integer(), json["width"].integer(), viewBlob<int>(request, 0)))};
+    return Message{
+        HG_TRY(table::levelLimit(json["rows"].integer(), json["width"].integer(), viewBlob<int>(request, 0)))};
   }
   if (command == "givesAway") {
     return Message{table::givesAway(viewBlob<double>(request, 0), json["isCategory"].boolean(),
@@ -82,7 +83,7 @@ Result<Message> dispatch(std::string_view command, Message& request) {
   }
   if (command == "recipe") {
     return Message{table::recipe({json["rows"].integer(), json["width"].integer(), json["classes"].integer(),
-                                 json["hasValidation"].boolean(), json["linearError"].number()})};
+                                  json["hasValidation"].boolean(), json["linearError"].number()})};
   }
   return fail("internal", "the encode module has no command ", command);
 }

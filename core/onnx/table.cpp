@@ -18,9 +18,11 @@ std::vector<int> firstNumbers(int count) {
 void writeNumbers(Writer& writer, const table::Input& input, const Name& column, std::vector<Name>& parts) {
   const Name isMissing = writer.node("Not", {writer.node("Equal", {column, column})});
   const auto filled = [&](const Name& value, double fill) {
-    return writer.node("Where", {isMissing, writer.scalar(static_cast<float>(fill)), writer.cast(value, DataType::float32)});
+    return writer.node("Where",
+                       {isMissing, writer.scalar(static_cast<float>(fill)), writer.cast(value, DataType::float32)});
   };
-  const Name scaled = writer.node("Div", {writer.node("Sub", {column, writer.wide(input.mean)}), writer.wide(input.scale)});
+  const Name scaled =
+      writer.node("Div", {writer.node("Sub", {column, writer.wide(input.mean)}), writer.wide(input.scale)});
   parts.push_back(writer.node("Clip", {filled(scaled, (input.fill - input.mean) / input.scale),
                                        writer.scalar(-table::kMaxScaled), writer.scalar(table::kMaxScaled)}));
   for (const double period : input.periods) {
@@ -38,8 +40,8 @@ Name writeLevels(Writer& writer, const table::Input& input, const Name& column) 
   std::vector<std::string> keys = input.levels;
   if (input.flagsMissing) keys.emplace_back();
   const std::vector<int> positions = firstNumbers(sizeOf(keys));
-  const Name position = writer.node(
-      kLabelEncoder, {column}, {{"keys_strings", keys}, {"values_int64s", positions}, {"default_int64", -1}});
+  const Name position = writer.node(kLabelEncoder, {column},
+                                    {{"keys_strings", keys}, {"values_int64s", positions}, {"default_int64", -1}});
   return writer.cast(writer.node("Equal", {position, writer.integers(positions)}), DataType::float32);
 }
 
@@ -68,13 +70,15 @@ Result<> writeTableModel(Writer& writer, const Network& network, const Weights& 
       writeNumbers(writer, inputs[i], column, parts);
     }
   }
-  const Name y = HG_TRY(writePredictions(writer, network, weights, {writer.node("Concat", parts, {{"axis", 1}}), {width}}));
+  const Name y =
+      HG_TRY(writePredictions(writer, network, weights, {writer.node("Concat", parts, {{"axis", 1}}), {width}}));
 
   const Json& target = preprocessing["target"];
   if (target["scale"].isNumber()) {
     const Name flat = writer.cast(writer.node("Reshape", {y, writer.integers({-1})}), DataType::float64);
     const Name spread = writer.node("Mul", {flat, writer.wide(target["scale"].number())});
-    writer.output("prediction", writer.node("Add", {spread, writer.wide(target["mean"].number())}), {}, DataType::float64);
+    writer.output("prediction", writer.node("Add", {spread, writer.wide(target["mean"].number())}), {},
+                  DataType::float64);
     return {};
   }
   std::vector<std::string> names;

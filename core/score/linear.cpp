@@ -57,7 +57,8 @@ std::vector<double> Linear::predict(std::span<const float> x) const {
   std::vector<double> answers(x.size() / features * outputs);
   for (size_t row = 0; row * features < x.size(); ++row) {
     const std::span<double> answer(&answers[row * outputs], outputs);
-    for (size_t k = 0; k < outputs; ++k) answer[k] = bias[k] + dot(&weights[k * features], &x[row * features], features);
+    for (size_t k = 0; k < outputs; ++k)
+      answer[k] = bias[k] + dot(&weights[k * features], &x[row * features], features);
     if (isClassifier) softmax(answer);
   }
   return answers;
@@ -171,7 +172,8 @@ bool LinearFit::judgeTrial() {
   }
   trial_ = {best_.parameters, Vector(direction_.size())};
   addScaled(trial_.parameters, -stride_, direction_);
-  return trials_ >= kMaxTrials || (trials_ >= kMinTrials && 2 * rows * static_cast<double>(weights) * trials_ > kMaxWork);
+  return trials_ >= kMaxTrials ||
+         (trials_ >= kMinTrials && 2 * rows * static_cast<double>(weights) * trials_ > kMaxWork);
 }
 
 bool LinearFit::advance(int64_t work) {

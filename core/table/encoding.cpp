@@ -59,7 +59,9 @@ std::optional<Input> readInput(const Json& json) {
 
 }  // namespace
 
-int Input::width() const { return (isCategory() ? sizeOf(levels) : 1 + (2 * sizeOf(periods))) + (flagsMissing ? 1 : 0); }
+int Input::width() const {
+  return (isCategory() ? sizeOf(levels) : 1 + (2 * sizeOf(periods))) + (flagsMissing ? 1 : 0);
+}
 
 Json Input::json() const {
   Json json = Json::object({{"type", type}, {"flagsMissing", flagsMissing}, {"fill", fill}, {"mean", mean}});

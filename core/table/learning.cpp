@@ -122,8 +122,8 @@ Json recipe(const Sizes& sizes) {
   const int batchSize = std::min(rows, std::clamp(static_cast<int>(std::bit_floor(rows / 64U)), 32, 256));
   const int steps = ceilDiv(rows, batchSize);
   const double rate = rows < 2000 ? 0.01 : 0.003;
-  Json fit = Json::object(
-      {{"optimizer", Json::object({{"type", "adam"}, {"learningRate", rate}})}, {"batchSize", batchSize}});
+  Json fit =
+      Json::object({{"optimizer", Json::object({{"type", "adam"}, {"learningRate", rate}})}, {"batchSize", batchSize}});
   if (hasValidation) {
     const int patience = std::clamp(ceilDiv(300, steps), 1, 20);
     fit.set("epochs", std::clamp(ceilDiv(50'000, steps), 20, 200));

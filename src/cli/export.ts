@@ -40,7 +40,8 @@ One that learned from a table takes each column by name, and answers in the targ
       const bytes = await at(MODEL, () => exportOnnx(model, input && { input }));
       const write = await prepareModelFile(onnx, [MODEL], { flag: '--onnx', example: 'model.onnx' });
       await write(bytes);
-      const columns = model.preprocessing?.kind === 'table' && !input && (model.preprocessing as TablePreprocessing).inputs;
+      const columns =
+        model.preprocessing?.kind === 'table' && !input && (model.preprocessing as TablePreprocessing).inputs;
       const takes = columns
         ? `the columns ${columns.map(({ name }) => JSON.stringify(name)).join(', ')}`
         : `inputs of shape [batch, ${model.spec.input.join(', ')}]`;

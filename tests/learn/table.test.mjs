@@ -122,7 +122,14 @@ async function runOnnx(model, rows) {
   const session = await ort.InferenceSession.create(await exportOnnx(model));
   const feeds = model.preprocessing.inputs.map(({ name, type }) => {
     const cells = rows.map((row) => row[name]);
-    if (type === 'category') return [name, new ort.Tensor('string', cells.map((cell) => cell ?? ''))];
+    if (type === 'category')
+      return [
+        name,
+        new ort.Tensor(
+          'string',
+          cells.map((cell) => cell ?? ''),
+        ),
+      ];
     const numbers = Float64Array.from(cells, (cell) => (type === 'date' ? Date.parse(cell) : (cell ?? Number.NaN)));
     return [name, new ort.Tensor('float64', numbers)];
   });

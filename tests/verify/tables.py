@@ -22,7 +22,7 @@ def load(name):
     return [dict(zip(names, [*x, y])) for x, y in zip(data.data.tolist(), data.target.tolist())]
 
 
-def scores(rows, target, runs):
+def scores(rows, target, regression, runs):
     names = [name for name in rows[0] if name != target]
     texts = [i for i, name in enumerate(names) if isinstance(rows[0][name], str)]
     x = np.array([[np.nan if row[name] is None else row[name] for name in names] for row in rows], dtype=object)
@@ -31,7 +31,7 @@ def scores(rows, target, runs):
         [('categories', OneHotEncoder(handle_unknown='ignore'), texts)],
         remainder=make_pipeline(SimpleImputer(strategy='median'), StandardScaler()),
     )
-    if y.dtype.kind == 'f':
+    if regression:
         mlp = TransformedTargetRegressor(MLPRegressor(random_state=0), transformer=StandardScaler())
         models, metric = {'linear': Ridge(), 'mlp': mlp}, r2_score
     else:

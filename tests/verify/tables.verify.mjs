@@ -24,7 +24,8 @@ for (const name of ['penguins', 'breast_cancer', 'wine', 'diabetes']) {
     const table = await readTable(rows);
     const results = [];
     for (const seed of SEEDS) results.push(await crossValidate(table, { target, seed }));
-    const rivals = rival({ rows, target, runs: results.map(({ folds }) => folds.map((fold) => [...fold.rows])) });
+    const runs = results.map(({ folds }) => folds.map((fold) => [...fold.rows]));
+    const rivals = rival({ rows, target, regression: name === 'diabetes', runs });
     for (const [i, { metrics }] of results.entries()) {
       const { model, linear: own } = metrics.r2 ?? metrics.accuracy;
       const { linear, mlp } = rivals[i];
@@ -32,6 +33,8 @@ for (const name of ['penguins', 'breast_cancer', 'wine', 'diabetes']) {
       const line = `seed ${SEEDS[i]}: ${figures.map(([who, value]) => `${who} ${value.toFixed(3)}`).join(', ')}`;
       t.diagnostic(line);
       assert.equal('r2' in metrics, name === 'diabetes');
+      // The two linear models are one method, so this shows that the rival was set up soundly.
+      assert.ok(Math.abs(own.value - linear) < 0.01, line);
       assert.ok(model.value >= Math.max(linear, mlp) - (metrics.r2 ? 0.03 : 0.02), line);
     }
   });

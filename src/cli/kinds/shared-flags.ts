@@ -18,9 +18,15 @@ export const taskFlag: Flag<(typeof TASKS)[number] | undefined> = {
 export const ignoreFlag: Flag<string[] | undefined> = {
   help: 'columns that the model must not use, with commas between them',
   fallback: undefined,
-  value: { placeholder: 'COLUMNS', expected: 'column names', read: (text) => text.split(',').map((name) => name.trim()) },
+  value: {
+    placeholder: 'COLUMNS',
+    expected: 'column names',
+    read: (text) => text.split(',').map((name) => name.trim()),
+  },
 };
 
-export const sizeFlag = optional(integerFlag('the longer side of the image that the network sees (default: to suit the data)', 64, 1));
+export const sizeFlag = optional(
+  integerFlag('the longer side of the image that the network sees (default: to suit the data)', 64, 1),
+);
 
 export const testFlag = optional(positiveFlag('the share of the data to score on (default: 0.2)', 0.2));

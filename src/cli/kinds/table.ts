@@ -15,12 +15,12 @@ import {
 } from '../../data/index.js';
 import type { Model, ModelOptions } from '../../index.js';
 import { usageError } from '../failure.js';
-import { integerFlag, optional, positiveFlag } from '../flags.js';
+import { integerFlag, optional } from '../flags.js';
 import { columns, describeEstimate, describeScore, summarizeScore } from '../score.js';
 import { formatTableReport, isTablePath, readTableFile, tableFlags } from '../table-input.js';
 import { note } from '../terminal.js';
 import type { Flags, Kind, Output } from './kind.js';
-import { groupFlag, ignoreFlag, targetFlag, taskFlag, timeFlag } from './shared-flags.js';
+import { groupFlag, ignoreFlag, targetFlag, taskFlag, testFlag, timeFlag } from './shared-flags.js';
 
 const ROWS_PER_WRITE = 1024;
 const MOST_IMPORTANT = 10;
@@ -44,7 +44,12 @@ function withFolds({ json, text }: Output, result: CrossValidation): Output {
 }
 
 /** Reads the columns that a model needs as it read them in training. */
-async function readFor(model: Model, path: string, flags: Flags, withTarget: boolean): ReturnType<typeof readTableFile> {
+async function readFor(
+  model: Model,
+  path: string,
+  flags: Flags,
+  withTarget: boolean,
+): ReturnType<typeof readTableFile> {
   const { schema } = model.preprocessing as TablePreprocessing;
   const wanted = withTarget ? schema.columns : schema.columns.slice(0, -1);
   const table = await readTableFile(path, flags, { schema: { ...schema, columns: wanted } });
@@ -89,7 +94,7 @@ export const table: Kind = {
       ignore: ignoreFlag,
       group: groupFlag,
       time: timeFlag,
-      test: optional(positiveFlag("the share of a table's rows to score on (default: 0.2)", 0.2)),
+      test: testFlag,
       folds: optional(integerFlag('also cross-validate a table in this many folds', 5, 2)),
     },
   },
@@ -104,8 +109,14 @@ export const table: Kind = {
   async prepare(path, flags) {
     const { target, task, ignore, group, time, seed, test } = flags as Partial<PrepareTableOptions>;
     const { folds, backend, threads, model } = flags as ModelOptions & { folds?: number; model?: string };
-    if (folds && ([flags['epochs'], flags['batch-size'], flags['learning-rate']].some(Boolean) || (model ?? 'mlp') !== 'mlp')) {
-      throw usageError('--folds measures the defaults; leave out --model, --epochs, --batch-size and --learning-rate', 'train');
+    if (
+      folds &&
+      ([flags['epochs'], flags['batch-size'], flags['learning-rate']].some(Boolean) || (model ?? 'mlp') !== 'mlp')
+    ) {
+      throw usageError(
+        '--folds measures the defaults; leave out --model, --epochs, --batch-size and --learning-rate',
+        'train',
+      );
     }
     const data = await readTableFile(path, flags);
     if (target === undefined) {
@@ -117,7 +128,8 @@ export const table: Kind = {
     const onProgress = ({ done, total }: { done: number; total: number }): void => {
       if (done < total) note(`Cross-validating: fold ${done + 1} of ${total}`);
     };
-    const validated = folds && (await crossValidate(data, { ...options, folds, onProgress, train: { model: { backend, threads } } }));
+    const validated =
+      folds && (await crossValidate(data, { ...options, folds, onProgress, train: { model: { backend, threads } } }));
     return {
       problem,
       files: [path],

@@ -83,6 +83,8 @@ export async function scoreValues(
   const [truth, predicted] = [doubles(actual), doubles(answers.model)];
   const request = { command: 'measureValues', width: outputs, actual: truth };
   const metrics = await compare<keyof ValueScore['metrics']>(core, request, answers, work);
-  const mistakes = new Int32Array(core.call('worstValues', { width: outputs }, [truth, predicted, NONE]).blobs[0].buffer);
+  const mistakes = new Int32Array(
+    core.call('worstValues', { width: outputs }, [truth, predicted, NONE]).blobs[0].buffer,
+  );
   return { task: 'regression', examples: actual.length / outputs, metrics, actual: truth, predicted, mistakes };
 }

@@ -16,7 +16,10 @@ export interface Exam {
 /** Each is `[rows, width]`: probabilities, or values in the target's units. */
 export type Answers = Record<'model' | 'trivial', Float64Array> & { linear?: Float64Array };
 
-export function inUnits({ target: { mean = 0, scale = 1 } }: TablePreprocessing, values: ArrayLike<number>): Float64Array {
+export function inUnits(
+  { target: { mean = 0, scale = 1 } }: TablePreprocessing,
+  values: ArrayLike<number>,
+): Float64Array {
   return new Float64Array(values).map((value) => value * scale + mean);
 }
 

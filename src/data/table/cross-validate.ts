@@ -29,7 +29,8 @@ export async function crossValidate(table: Table, options: CrossValidateOptions)
   for (const split of splits) {
     options.onProgress?.({ done: folds.length, total: splits.length });
     const { problem, preprocessing, exam } = await prepareFold(study, split, { signal });
-    for (const warning of problem.warnings) warnings.set(`${warning.code} ${warning.subject ?? warning.message}`, warning);
+    for (const warning of problem.warnings)
+      warnings.set(`${warning.code} ${warning.subject ?? warning.message}`, warning);
     const model = await modelFor(problem, spec, { seed, ...modelOptions });
     let answers: Answers;
     try {

@@ -111,7 +111,8 @@ export class Encoder {
       if (!positions || !isCoded(column)) return [];
       const unknown = column.levels.filter((_, code) => positions[code] === UNKNOWN_LEVEL);
       if (unknown.length === 0) return [];
-      const list = unknown.slice(0, 3).map(quoted).join(', ') + (unknown.length > 3 ? ` and ${unknown.length - 3} more` : '');
+      const list =
+        unknown.slice(0, 3).map(quoted).join(', ') + (unknown.length > 3 ? ` and ${unknown.length - 3} more` : '');
       const message = `column ${quoted(column.name)} holds ${list}, which the model did not learn; those rows are judged by their other columns`;
       return [{ code: 'unseenCategory', subject: column.name, message }];
     });

@@ -35,7 +35,10 @@ function targetScale({ core, target }: Study, training: Int32Array): { mean?: nu
   if (target.labels) return {};
   const rule = core.call<{ mean: number; scale: number } | null>('fitNumbers', {}, [take(target.answers, training)]);
   if (rule.value) return { mean: rule.value.mean, scale: rule.value.scale };
-  throw new HomegradError('invalidData', `the target ${quoted(target.name)} is the same in every training row; add rows`);
+  throw new HomegradError(
+    'invalidData',
+    `the target ${quoted(target.name)} is the same in every training row; add rows`,
+  );
 }
 
 /** The linear baseline's mean squared error on the first training rows. */
@@ -112,7 +115,11 @@ export async function prepareFold(
     labels: target.labels,
     preprocessing,
     warnings: [...study.warnings, ...warnings.filter(({ subject }) => !told.has(subject))],
-    score: scorer({ preprocessing, exam, labels: target.labels, widths: encoder.widths }, test, take(table.sourceRows, test)),
+    score: scorer(
+      { preprocessing, exam, labels: target.labels, widths: encoder.widths },
+      test,
+      take(table.sourceRows, test),
+    ),
   };
   return { problem, preprocessing, exam };
 }

@@ -47,7 +47,10 @@ function timesOf(table: Table, column: Column, rows: Int32Array): Float64Array {
   }
   const row = rows.find((candidate) => Number.isNaN(column.values[candidate]));
   if (row === undefined) return column.values;
-  throw new HomegradError('invalidData', `${place} is empty in row ${table.sourceRows[row]}; fill it in or remove the row`);
+  throw new HomegradError(
+    'invalidData',
+    `${place} is empty in row ${table.sourceRows[row]}; fill it in or remove the row`,
+  );
 }
 
 async function findLeaks({ core, target, columns, rows }: Study, work: Work): Promise<DataWarning[]> {

@@ -67,10 +67,14 @@ export function readTarget(
   if (type === 'date') throw refuse('holds dates; predict a number instead, such as the days until then');
   if (isCoded(column)) {
     if (task === 'regression') {
-      throw refuse(`holds labels such as ${quoted(column.levels[0])}, and regression needs numbers; if it has them, read it with the type number`);
+      throw refuse(
+        `holds labels such as ${quoted(column.levels[0])}, and regression needs numbers; if it has them, read it with the type number`,
+      );
     }
     if (type !== 'category' && !task) {
-      throw refuse(`was read as ${type === 'id' ? 'an id' : 'text'}; give it the type number or category, or choose another column`);
+      throw refuse(
+        `was read as ${type === 'id' ? 'an id' : 'text'}; give it the type number or category, or choose another column`,
+      );
     }
     return classes(column.levels, column.codes);
   }

@@ -17,10 +17,18 @@ import type { Column, Table, TableSchema, TableSource } from './types.js';
 const BATCH_VALUES = 2 ** 22;
 
 /** A column as the model's schema would have it, even if the table was read without that. */
-function conformed(table: Table, position: number | undefined, wanted: TableSchema['columns'][number], matchCase = false): Column {
+function conformed(
+  table: Table,
+  position: number | undefined,
+  wanted: TableSchema['columns'][number],
+  matchCase = false,
+): Column {
   if (position === undefined) {
     const names = listNames(table.columns.map(({ name }) => name));
-    throw new HomegradError('invalidData', `the model needs the column ${quoted(wanted.name)}, but the table has ${names}`);
+    throw new HomegradError(
+      'invalidData',
+      `the model needs the column ${quoted(wanted.name)}, but the table has ${names}`,
+    );
   }
   const column = table.columns[position];
   if (wanted.type !== 'number' && wanted.type !== 'date') {
@@ -66,7 +74,11 @@ async function open(
   return { notes, table, columns, encoder, warnings };
 }
 
-export async function predict(model: Model, input: TableRows, options: TableUseOptions = {}): Promise<TablePredictions> {
+export async function predict(
+  model: Model,
+  input: TableRows,
+  options: TableUseOptions = {},
+): Promise<TablePredictions> {
   const { notes, table, encoder, warnings } = await open(model, input, options, false);
   const labels = notes.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
   const [rows, width] = [allRows(table.rows), labels?.length ?? 1];
@@ -115,7 +127,10 @@ export async function evaluate(model: Model, input: TableRows, options: TableUse
       warnings.push({ code: 'unseenClass', subject: column.name, message });
     }
     for (const label of unknown) positions.set(label, (labels?.push(label) ?? 0) - 1);
-    actual = take(Int32Array.from(levels, (level) => positions.get(level) ?? 0), take(codes, rows));
+    actual = take(
+      Int32Array.from(levels, (level) => positions.get(level) ?? 0),
+      take(codes, rows),
+    );
   }
 
   const exam = { x: await encoder.encode(rows, options), actual, groups: undefined };
