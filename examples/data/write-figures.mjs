@@ -12,7 +12,9 @@ mkdirSync(folder, { recursive: true });
 const lines = ['image,joint,x,y'];
 for (let i = Number(seed); i < Number(seed) + Number(count); i++) {
   const { image, points } = drawFigure(i);
-  writeFileSync(join(folder, `${i}.png`), PNG.sync.write({ ...image, data: Buffer.from(image.data.buffer) }));
+  const png = new PNG({ width: image.width, height: image.height });
+  png.data.set(image.data);
+  writeFileSync(join(folder, `${i}.png`), PNG.sync.write(png));
   for (const [joint, { x, y }] of Object.entries(points))
     lines.push(`${i}.png,${joint},${x.toFixed(1)},${y.toFixed(1)}`);
 }

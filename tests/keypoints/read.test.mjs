@@ -131,8 +131,13 @@ test('names what it leaves out', async () => {
 });
 
 test('warns of a joint that may be misspelt', async () => {
-  const { warnings } = await readKeypoints(['nose', 'nose', 'nsoe'].map((name) => ({ image, points: { [name]: [5, 5] } })));
-  assert.deepEqual(warnings.map(({ code, subject }) => [code, subject]), [['rareJoint', 'nsoe']]);
+  const { warnings } = await readKeypoints(
+    ['nose', 'nose', 'nsoe'].map((name) => ({ image, points: { [name]: [5, 5] } })),
+  );
+  assert.deepEqual(
+    warnings.map(({ code, subject }) => [code, subject]),
+    [['rareJoint', 'nsoe']],
+  );
 });
 
 test('refuses bad points, and says where', async () => {

@@ -9,7 +9,6 @@ import {
   findAnnotations,
   type KeypointData,
   type KeypointScore,
-  type Pose,
   predict,
   prepareKeypoints,
   type PrepareKeypointsOptions,
@@ -126,13 +125,13 @@ export const keypoints: Kind = {
   },
 
   async evaluate(model, path, flags) {
-    const score = (await evaluate(model, await read(path, flags))) as KeypointScore;
+    const score = await evaluate<'keypoints'>(model, await read(path, flags));
     score.warnings.map(warning).forEach(note);
     return describe(score);
   },
 
   async *predict(model, path) {
-    const poses = (await predict(model, path, { onSkip: (skipped: DataWarning) => note(warning(skipped)) })) as Pose[];
+    const poses = await predict<'keypoints'>(model, path, { onSkip: (skipped) => note(warning(skipped)) });
     if (poses.length === 0) throw new HomegradError('invalidFile', 'no image could be read');
     const round = (value: number): number => Number(value.toFixed(2));
     const rows = poses.flatMap(({ name, joints }) =>

@@ -9,7 +9,7 @@ import type { ReadKeypointsOptions } from './types.js';
 
 const MAX_FILE_BYTES = 2 ** 25;
 /** What a table of points always looks like, so no cause for a warning. */
-const USUAL = /^(constant|empty|idLike)/;
+const USUAL = /^(constant|empty|id)Column$/;
 
 export interface Annotations {
   joints: string[];
