@@ -14,6 +14,15 @@ constexpr char kStoredNumber = '\x01';
 [[gnu::always_inline]] inline bool isDigit(char c) { return c >= '0' && c <= '9'; }
 [[gnu::always_inline]] inline bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
+/// Exact equality, for short cells in a hot loop.
+[[gnu::always_inline]] inline bool isSame(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (const char *x = a.data(), *y = b.data(), *end = x + a.size(); x != end;) {
+    if (*x++ != *y++) return false;
+  }
+  return true;
+}
+
 /// The length in bytes of the space that `text` starts with, or 0. Spaces that do not break or show count too.
 size_t leadingSpace(std::string_view text);
 std::string_view trim(std::string_view text);

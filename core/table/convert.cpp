@@ -61,6 +61,12 @@ void LevelConverter::convert(size_t block, std::vector<int32_t>& codes) {
     const int row = row_++;
     const std::string_view cell = withoutMark(marked);
     if (cell.empty()) return codes.push_back(-1);
+    // Among a few levels, a search is quicker than a hash.
+    for (size_t code = 0; levels_.size() <= Survey::kFewValues && code < levels_.size(); ++code) {
+      if (!isSame(levels_[code], cell)) continue;
+      ++counts_[code];
+      return codes.push_back(static_cast<int32_t>(code));
+    }
     const auto [entry, isNew] = codes_.try_emplace(cell, sizeOf(levels_));
     if (isNew) {
       const Missing missing = plan_->rules.judge(cell);

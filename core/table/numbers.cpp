@@ -43,7 +43,7 @@ double divideLong(uint64_t digits, double power) {
   return quotient + (((high - product) - lost + low) / power);
 }
 
-double scaleDigits(uint64_t digits, int exponent) {
+[[gnu::always_inline]] inline double scaleDigits(uint64_t digits, int exponent) {
   const bool isExact = digits < (uint64_t{1} << 53U);
   if (exponent <= 0 && exponent >= -kExactPowers) {
     const double power = kPowersOfTen[-exponent];

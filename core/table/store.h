@@ -22,7 +22,7 @@ inline Json warning(std::string_view code, std::string_view message, int row = 0
 /// One column's cells, each after its length, in blocks that never move. A block is also a slice of work.
 class Cells {
  public:
-  void add(std::string_view cell) {
+  [[gnu::always_inline]] void add(std::string_view cell) {
     const size_t size = cell.size();
     if (size + kLongPrefix > room_) grow(size + kLongPrefix);
     char* out = end_;
@@ -33,7 +33,10 @@ class Cells {
       out += sizeof wide;
     }
     // For a few bytes, wasm's own copy is slower than a loop.
-    for (const char* in = cell.data(), *stop = in + size; in != stop;) *out++ = *in++;
+    const char* in = cell.data();
+    const char* const stop = in + size;
+    for (; stop - in >= 4; in += 4, out += 4) std::memcpy(out, in, 4);
+    while (in != stop) *out++ = *in++;
     room_ -= out - end_;
     end_ = out;
     isBlank_ &= size == 0;

@@ -5,7 +5,8 @@ import { bytesOf } from '../source.js';
 import type { Sink } from './read-sink.js';
 
 export const MAX_BYTES = 2 ** 30;
-const CHUNK_BYTES = 1 << 18;
+/** Each read waits for another thread, so there are few. A chunk is a slice of work. */
+const [READ_BYTES, CHUNK_BYTES] = [1 << 22, 1 << 18];
 
 /** Bytes that can be read more than once. */
 export interface Bytes {
@@ -28,7 +29,10 @@ export function plainBytes(file: Blob): Bytes {
   return {
     size: file.size,
     async *chunks() {
-      for (let at = 0; at < file.size; at += CHUNK_BYTES) yield await bytesOf(file.slice(at, at + CHUNK_BYTES));
+      for (let at = 0; at < file.size; at += READ_BYTES) {
+        const bytes = await bytesOf(file.slice(at, at + READ_BYTES));
+        for (let from = 0; from < bytes.length; from += CHUNK_BYTES) yield bytes.subarray(from, from + CHUNK_BYTES);
+      }
     },
   };
 }
