@@ -4,7 +4,6 @@ import { openAsBlob } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import {
-  type ArraysPredictions,
   type ArraysReport,
   type ArraysSource,
   evaluate,
@@ -103,13 +102,13 @@ export const arrays: Kind = {
   },
 
   async evaluate(model, path, flags) {
-    const report = (await evaluate(model, (await open(path)).source, names(flags))) as ArraysReport;
+    const report = await evaluate<'arrays'>(model, (await open(path)).source, names(flags));
     const { json, text } = describe(report);
     return { json: { rows: report.examples, ...json }, text };
   },
 
   async *predict(model, path, flags) {
-    const result = (await predict(model, (await open(path)).source, names(flags))) as ArraysPredictions;
+    const result = await predict<'arrays'>(model, (await open(path)).source, names(flags));
     tell(result.warnings);
     const rowOf = (values: Float32Array | Float64Array, width: number, row: number, scales?: number[]): number[] =>
       Array.from(values.subarray(row * width, (row + 1) * width), (value, i) => rounded(value, scales?.[i]));

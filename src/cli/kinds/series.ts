@@ -9,7 +9,6 @@ import {
   prepareSeries,
   type PrepareSeriesOptions,
   type SeriesPlan,
-  type SeriesPredictions,
   type SeriesPreprocessing,
   type SeriesReport,
   type TimelineOptions,
@@ -140,14 +139,14 @@ export const series: Kind = {
   },
 
   async evaluate(model, path, flags) {
-    const report = (await worded(evaluate(model, await openTableFile(path), useOptions(flags)))) as SeriesReport;
+    const report = await worded(evaluate<'series'>(model, await openTableFile(path), useOptions(flags)));
     const { json, text } = describe(report, recipeOf(model).plan);
     return { json: { rows: report.examples, ...json }, text };
   },
 
   async *predict(model, path, flags) {
     const options: UseSeriesOptions = { ...useOptions(flags), windows: flags['all-windows'] ? 'all' : undefined };
-    const result = (await worded(predict(model, await openTableFile(path), options))) as SeriesPredictions;
+    const result = await worded(predict<'series'>(model, await openTableFile(path), options));
     tell(result.warnings);
     const { time, group, scale } = recipeOf(model);
     const grouped = result.predictions[0].group !== undefined;
