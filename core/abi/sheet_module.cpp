@@ -1,5 +1,6 @@
 // The sheet module: reads one table. Commands come in the order of dispatch(), and each does a short slice of work.
 #include <algorithm>
+#include <cstdlib>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -24,6 +25,7 @@ struct State {
   std::vector<Plan> plans;
   /// The next block of the column that is being surveyed or converted.
   size_t block = 0;
+  size_t bytesToStep = 0;
   std::variant<std::monostate, ValueConverter, LevelConverter> converter;
 };
 
@@ -78,12 +80,23 @@ Grid& grid() {
   return *opened;
 }
 
+/// The engine may collect garbage each time that the memory grows, and malloc grows it by a block at a time.
+void growAhead(size_t bytes) {
+  constexpr size_t kStep = size_t{16} << 20U;
+  state().bytesToStep += bytes;
+  if (state().bytesToStep < kStep) return;
+  state().bytesToStep = 0;
+  void* volatile room = std::malloc(kStep + (kStep / 8));
+  std::free(room);
+}
+
 /// Takes {separator, rowEnd} as character codes, {hasQuotes}, the {names} of new columns, and whole rows.
 /// Gives how many rows it took.
 Result<Message> add(const Message& request) {
   require(request.blobs.size() == 1, "add takes text");
   for (const Json& name : request.json["names"].items()) HG_TRY(grid().addColumn(name.string()));
   const std::string_view text(reinterpret_cast<const char*>(request.blobs[0].data()), request.blobs[0].size());
+  growAhead(text.size());
   const auto code = [&](const char* key) { return static_cast<char>(request.json[key].integer()); };
   return Message{HG_TRY(grid().addText(text, code("separator"), code("rowEnd"), request.json["hasQuotes"].boolean()))};
 }

@@ -63,7 +63,8 @@ const RULES: Record<keyof ReadTableOptions, Rule> = {
 
 export function checkOptions(options: ReadTableOptions): void {
   const refuse = (problem: string): HomegradError => new HomegradError('invalidOption', `readTable: ${problem}`);
-  if (!isObject(options as unknown)) throw refuse('the options must be an object');
+  const given: unknown = options;
+  if (!isObject(given)) throw refuse('the options must be an object');
   for (const [name, value] of Object.entries(options) as [keyof ReadTableOptions, unknown][]) {
     if (value === undefined) continue;
     if (!Object.hasOwn(RULES, name))
