@@ -116,7 +116,8 @@ export const arrays: Kind = {
       const { outputs, predictions } = result;
       const { scales } = model.preprocessing?.['y'] as { scales: number[] };
       const header = Array.from({ length: outputs }, (_, i) => (i === 0 ? 'prediction' : `prediction_${i}`));
-      return yield* csvBatches(header, predictions.length / outputs, (row) => rowOf(predictions, outputs, row, scales));
+      yield* csvBatches(header, predictions.length / outputs, (row) => rowOf(predictions, outputs, row, scales));
+      return;
     }
     const { labels, predictions, probabilities } = result;
     const header = ['prediction', ...labels.map((label) => `probability_${label}`)];

@@ -112,7 +112,7 @@ export const series: Kind = {
 
   async inspect(path, flags) {
     const table = await readTableFile(path, flags);
-    const [report, summary] = [await inspectTable(table), await worded(inspectSeries(table, timelineOptions(flags)))];
+    const [report, summary] = [inspectTable(table), await worded(inspectSeries(table, timelineOptions(flags)))];
     const { time, step, steps, recordings } = summary;
     const warnings = [...report.warnings, ...summary.warnings];
     const rows = recordings.map(({ group = '', steps, first, last }) => [group, steps, first, last].map(String));
