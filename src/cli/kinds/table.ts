@@ -102,7 +102,7 @@ export const table: Kind = {
   claims: (path, isFolder, flags) => !isFolder && (isTablePath(path) || flags['target'] !== undefined),
 
   async inspect(path, flags) {
-    const report = await inspectTable(await readTableFile(path, flags));
+    const report = inspectTable(await readTableFile(path, flags));
     return { json: report, text: formatTableReport(report) };
   },
 
@@ -141,14 +141,14 @@ export const table: Kind = {
   },
 
   async evaluate(model, path, flags) {
-    const report = (await evaluate(model, await readFor(model, path, flags, true))) as TableScore;
+    const report = await evaluate<'table'>(model, await readFor(model, path, flags, true));
     tell(report.warnings);
     const { json, text } = describe(report);
     return { json: { rows: report.examples, ...json }, text };
   },
 
   async *predict(model, path, flags) {
-    const result = (await predict(model, await readFor(model, path, flags, false))) as TablePredictions;
+    const result = await predict<'table'>(model, await readFor(model, path, flags, false));
     tell(result.warnings);
     yield* lines(result, (model.preprocessing as TablePreprocessing).target.scale ?? 1);
   },
