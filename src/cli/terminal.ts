@@ -3,6 +3,7 @@
 import type { Metrics, Progress } from '../index.js';
 
 const BAR_WIDTH = 24;
+const MOST_LINES = 30;
 const ERASE_LINE = '\r\x1b[2K';
 
 /** Writes a line of the result, and waits until a slow reader has taken it. */
@@ -10,8 +11,9 @@ export function print(text: string): Promise<void> {
   return new Promise((resolve) => process.stdout.write(`${text}\n`, () => resolve()));
 }
 
+/** Names from users' files may hold control characters, which a terminal would obey. */
 export function note(text: string): void {
-  process.stderr.write(`${text}\n`);
+  process.stderr.write(`${text.replace(/[^\P{Cc}\n]/gu, ' ')}\n`);
 }
 
 export function warn(text: string): void {
@@ -31,7 +33,7 @@ function clock(seconds: number): string {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
 }
 
-/** Shows a line for each finished epoch and, on a terminal, a bar that is redrawn under them. */
+/** Shows a line for each finished epoch, or for some of very many, and on a terminal, a bar that is redrawn under them. */
 export class ProgressBar {
   private readonly live = process.stderr.isTTY && process.env['TERM'] !== 'dumb';
   private readonly began = performance.now();
@@ -54,6 +56,9 @@ export class ProgressBar {
   }
 
   finishEpoch(metrics: Metrics & { epoch: number }): void {
+    // Small data takes hundreds of quick epochs, which would bury the warnings above them.
+    if (this.epochs > MOST_LINES && metrics.epoch > 1 && metrics.epoch % Math.ceil(this.epochs / MOST_LINES) !== 0)
+      return;
     this.clear();
     const epoch = String(metrics.epoch).padStart(String(this.epochs).length);
     note(`epoch ${epoch}/${this.epochs}: ${describeMetrics(metrics)}`);

@@ -13,12 +13,13 @@ const USES = {
 } satisfies Partial<Record<DataKind, () => Promise<unknown>>>;
 
 type Uses = { [Kind in keyof typeof USES]: Awaited<ReturnType<(typeof USES)[Kind]>> };
-type Arguments<Kind extends DataKind, Call extends 'predict' | 'evaluate'> = Uses[Kind][Call] extends (
-  model: Model,
-  ...rest: infer Rest
-) => unknown
-  ? Rest
-  : never;
+type Arguments<Kind extends DataKind, Call extends 'predict' | 'evaluate'> = {
+  [Each in Kind]: Uses[Each][Call] extends (model: Model, ...rest: infer Rest) => unknown
+    ? Rest extends [unknown, unknown?]
+      ? Rest
+      : never
+    : never;
+}[Kind];
 
 /** What `predict` gives for a model of one kind. */
 export type Predictions<Kind extends DataKind = DataKind> = Awaited<ReturnType<Uses[Kind]['predict']>>;
@@ -54,7 +55,8 @@ function useOf(model: Model, caller: string): Promise<Use> {
  */
 export async function predict<Kind extends DataKind = DataKind>(
   model: Model,
-  ...[input, options]: Arguments<Kind, 'predict'>
+  input: Arguments<Kind, 'predict'>[0],
+  options?: Arguments<Kind, 'predict'>[1],
 ): Promise<Predictions<Kind>> {
   return (await useOf(model, 'predict')).predict(model, input as never, options as never) as Promise<Predictions<Kind>>;
 }
@@ -62,7 +64,8 @@ export async function predict<Kind extends DataKind = DataKind>(
 /** Scores a model on raw data that holds the answers. */
 export async function evaluate<Kind extends DataKind = DataKind>(
   model: Model,
-  ...[input, options]: Arguments<Kind, 'evaluate'>
+  input: Arguments<Kind, 'evaluate'>[0],
+  options?: Arguments<Kind, 'evaluate'>[1],
 ): Promise<Evaluation<Kind>> {
   return (await useOf(model, 'evaluate')).evaluate(model, input as never, options as never) as Promise<
     Evaluation<Kind>
