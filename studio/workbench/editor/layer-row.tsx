@@ -1,0 +1,140 @@
+// One layer in the editor: its main options as inputs, all of them as JSON, and its shape or its error.
+
+import type { Layer } from 'homegrad';
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { formatNumber, messages } from '../../app/i18n.js';
+import { Button, ErrorNotice, Field, NumberInput, Select, Toggle } from '../../ui/index.js';
+import { ACTIVATIONS, CHOICES, inputsOf } from './catalog.js';
+import type { LayerShape } from './check.js';
+
+const t = messages({
+  en: {
+    up: 'Move up',
+    down: 'Move down',
+    remove: 'Remove',
+    none: 'none',
+    json: 'All options, as JSON',
+    notJson: 'This must be a JSON object with a "type". Until it is, the layer stays as it was.',
+    parameters: (n: string) => `${n} parameters`,
+  },
+  zh: {
+    up: '上移',
+    down: '下移',
+    remove: '删除',
+    none: '无',
+    json: '全部选项（JSON）',
+    notJson: '必须是带有 "type" 的 JSON 对象。改正之前，该层保持不变。',
+    parameters: (n: string) => `${n} 个参数`,
+  },
+});
+
+/** English shows an option under its name in the API. */
+const options = messages<{ names: Record<string, string | undefined> }>({
+  en: { names: {} },
+  zh: {
+    names: {
+      ...{ units: '单元数', activation: '激活函数', filters: '滤波器数', kernel: '卷积核', stride: '步长' },
+      ...{ padding: '填充', size: '大小', mode: '方式', sequence: '输出序列', reverse: '反向', heads: '头数' },
+      ...{ causal: '因果', vocabulary: '词表大小', rate: '比例', max: '最大值', direction: '方向' },
+      ...{ stddev: '标准差', join: '合并方式' },
+    },
+  },
+});
+
+export const formatShape = (shape: readonly number[]): string => shape.join(' × ');
+
+function parseLayer(text: string): Layer | undefined {
+  try {
+    const value = JSON.parse(text) as Layer | null;
+    return typeof value?.type === 'string' ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function LayerJson({ layer, onChange }: Pick<Props, 'layer' | 'onChange'>): JSX.Element {
+  const shown = JSON.stringify(layer, null, 2);
+  const [text, setText] = useState(shown);
+  useEffect(() => setText((typed) => (JSON.stringify(parseLayer(typed), null, 2) === shown ? typed : shown)), [shown]);
+  const isValid = parseLayer(text) !== undefined;
+  const onInput = ({ currentTarget: { value } }: { currentTarget: HTMLTextAreaElement }): void => {
+    setText(value);
+    const parsed = parseLayer(value);
+    if (parsed) onChange(parsed);
+  };
+  const rows = Math.min(16, text.split('\n').length);
+  return (
+    <Field label={t.json} hint={isValid ? undefined : <span role="alert">{t.notJson}</span>}>
+      <textarea value={text} rows={rows} spellcheck={false} aria-invalid={!isValid} onInput={onInput} />
+    </Field>
+  );
+}
+
+interface Props {
+  layer: Layer;
+  position: number;
+  isLast: boolean;
+  shape?: LayerShape;
+  error?: unknown;
+  onChange: (layer: Layer) => void;
+  onMove: (by: number) => void;
+  onRemove: () => void;
+}
+
+export function LayerRow({ layer, position, isLast, shape, error, onChange, onMove, onRemove }: Props): JSX.Element {
+  const [showsJson, setShowsJson] = useState(false);
+  const set = (name: string) => (value: unknown) => onChange({ ...layer, [name]: value });
+  const nameOf = (option: string): string => options.names[option] ?? option;
+  const activations = [{ value: undefined, label: t.none }, ...ACTIVATIONS.map((value) => ({ value, label: value }))];
+  const takesActivation = layer.activation !== undefined || /^(dense|conv|residual|parallel)|Norm$/.test(layer.type);
+  return (
+    <li class="wb-layer">
+      <div class="wb-layer-name">
+        <strong>{layer.type}</strong>
+        <span class="note">{shape ? `→ ${formatShape(shape.output)}` : '→ ?'}</span>
+        {shape && shape.parameters > 0 && <span class="note">{t.parameters(formatNumber(shape.parameters, 0))}</span>}
+      </div>
+      <div class="row">
+        {inputsOf(layer).map(([name, value]) =>
+          typeof value === 'boolean' ? (
+            <Toggle key={name} label={nameOf(name)} checked={value} onChange={set(name)} />
+          ) : (
+            <Field key={name} label={nameOf(name)}>
+              {typeof value === 'number' ? (
+                <NumberInput value={value} onChange={set(name)} />
+              ) : (
+                <Select
+                  value={value}
+                  options={(CHOICES[name] ?? []).map((choice) => ({ value: choice, label: choice }))}
+                  onChange={set(name)}
+                />
+              )}
+            </Field>
+          ),
+        )}
+        {takesActivation && (
+          <Field label={nameOf('activation')}>
+            <Select value={layer.activation} options={activations} onChange={set('activation')} />
+          </Field>
+        )}
+      </div>
+      <div class="wb-layer-tools">
+        <Button small aria-pressed={showsJson} title={t.json} onClick={() => setShowsJson(!showsJson)}>
+          JSON
+        </Button>
+        <Button small aria-label={t.up} title={t.up} disabled={position === 0} onClick={() => onMove(-1)}>
+          ↑
+        </Button>
+        <Button small aria-label={t.down} title={t.down} disabled={isLast} onClick={() => onMove(1)}>
+          ↓
+        </Button>
+        <Button small aria-label={t.remove} title={t.remove} onClick={onRemove}>
+          ×
+        </Button>
+      </div>
+      {showsJson && <LayerJson layer={layer} onChange={onChange} />}
+      <ErrorNotice error={error} />
+    </li>
+  );
+}
