@@ -10,10 +10,11 @@ import { exportCommand } from './export.js';
 import { ExitCode, Failure, usageError } from './failure.js';
 import { inspect } from './inspect.js';
 import { predict } from './predict.js';
+import { studio } from './studio.js';
 import { print, warn } from './terminal.js';
 import { train } from './train.js';
 
-const COMMANDS: readonly Command[] = [inspect, train, evaluate, predict, exportCommand, device];
+const COMMANDS: readonly Command[] = [inspect, train, evaluate, predict, exportCommand, device, studio];
 
 function overview(): string {
   return `homegrad trains neural networks on this machine.

@@ -8,6 +8,7 @@ import * as vite8 from 'vite';
 import * as vite7 from 'vite7';
 
 import { root } from '../../tools/files.mjs';
+import { startStudio } from '../studio/harness.mjs';
 import { launchChromium, openPage } from '../support/browsers.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 import { serve } from '../support/server.mjs';
@@ -61,6 +62,13 @@ test('the tarball holds the build and the licences, and no source', () => {
 });
 
 test('the command trains on MNIST', () => assertCommandLearnsMnist(project));
+
+test('the command serves the studio, with its library and its samples', async (t) => {
+  const { url } = await startStudio(t, join(project, 'node_modules/homegrad/dist/cli.js'));
+  for (const path of ['', 'service-worker.js', 'lib/training.wasm', 'samples/train-images-idx3-ubyte.gz']) {
+    assert.equal((await fetch(url + path, { method: 'HEAD' })).status, 200, path);
+  }
+});
 
 test('the library works in Node', async () => {
   assert.deepEqual(JSON.parse(await runIn(project, [process.execPath, 'node.js'])), { backend: 'wasm', classes: XOR });

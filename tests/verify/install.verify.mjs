@@ -30,6 +30,6 @@ test('npm start in a bare clone serves the studio, and changes no tracked file',
     if (url) break;
   }
   assert.ok(url, 'npm start printed no address');
-  assert.match(await (await fetch(url)).text(), /<canvas/);
+  assert.match(await (await fetch(url)).text(), /app\.webmanifest/);
   assert.equal(await runIn(clone, ['git', 'status', '--porcelain']), '');
 });

@@ -1,4 +1,4 @@
-// Bundles the TypeScript into dist/: the library and its worker, the command line, the studio and the declarations.
+// Bundles the TypeScript into dist/: the library and its worker, the command line and the declarations.
 
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
@@ -33,7 +33,7 @@ function useBuilt(source, path) {
  * @param {esbuild.BuildOptions} options
  * @param {(text: string) => string} [finish] Applied to each file.
  */
-async function bundle(entries, options, finish = (text) => text) {
+export async function bundle(entries, options, finish = (text) => text) {
   const present = Object.entries(entries).filter(([, source]) => existsSync(source));
   if (present.length === 0) return [];
   const { outputFiles } = await esbuild
@@ -95,11 +95,6 @@ export async function buildCommandLine() {
     useBuilt('src/data/index.js', './data.js'),
   ];
   await bundle({ cli: 'src/cli/main.ts' }, { platform: 'node', plugins });
-}
-
-export async function buildStudio() {
-  await bundle({ 'studio/main': 'studio/main.ts' }, { plugins: [useBuilt('src/index.js', '../index.js')] });
-  for (const file of findFiles('studio', /\.(html|svg|png|ico)$/)) replaceFile(`dist/${file}`, readFileSync(file));
 }
 
 export async function buildDeclarations() {

@@ -22,16 +22,17 @@ export async function build(names, options) {
   const unknown = names.find((name) => !allTargets().includes(name));
   if (unknown) throw new ToolError(`There is no target "${unknown}". Choose from ${allTargets().join(', ')}.`);
   await installNpmPackages();
-  // This imports esbuild, which a bare clone did not have until now.
-  const scripts = await import('./scripts.mjs');
+  // These import esbuild, which a bare clone did not have until now.
+  const [scripts, studio] = await Promise.all([import('./scripts.mjs'), import('./studio.mjs')]);
   const modules = wasmModules().filter(({ name }) => names.includes(name));
   const results = await Promise.allSettled([
     names.includes('library') && scripts.buildLibrary(),
     names.includes('cli') && scripts.buildCommandLine(),
-    names.includes('studio') && scripts.buildStudio(),
     names.includes('types') && scripts.buildDeclarations(),
     modules.length > 0 && wasmToolchain().then((toolchain) => buildWasm(toolchain, modules, options)),
   ]);
+  // The studio takes a copy of what the others have built.
+  if (names.includes('studio')) results.push(...(await Promise.allSettled([studio.buildStudio()])));
   const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : []));
   if (errors.length === 0) return;
   throw errors.find((error) => !(error instanceof ToolError)) ?? new ToolError(errors.map((e) => e.message).join('\n'));

@@ -1,0 +1,13 @@
+// The parts that every screen is made of.
+
+import './theme.css';
+import './kit.css';
+
+export { theme } from '../app/theme.js';
+export { Button, Field, NumberInput, Select, Toggle } from './controls.js';
+export { context2d, onThemeChange, themeColor } from './dom.js';
+export { download } from './download.js';
+export { DropZone } from './drop-zone.js';
+export { ErrorNotice, Notice } from './notices.js';
+export { Card, DataTable, Details, ProgressBar, Stat, Steps } from './panels.js';
+export { type Task, useTask } from './task.js';

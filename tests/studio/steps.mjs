@@ -1,0 +1,28 @@
+// What the tests of the studio's shell do on its screens.
+
+import { readFile } from 'node:fs/promises';
+
+export const press = (page, name) => page.getByRole('button', { name, exact: true }).first().click();
+
+export const step = (page, name) => page.locator('.steps').getByRole('button', { name });
+
+/** Presses Train, and waits for the results. */
+export async function train(page) {
+  await page.locator('button.primary', { hasText: /^Train$/ }).click();
+  await page.locator('.steps [aria-current]', { hasText: 'Results' }).waitFor();
+}
+
+/** Presses a button, and gives the file that it hands over. */
+export async function downloadBy(page, name) {
+  const [download] = await Promise.all([page.waitForEvent('download'), press(page, name)]);
+  return { name: download.suggestedFilename(), buffer: await readFile(await download.path()) };
+}
+
+export const choose = (page, name, contents) =>
+  page.locator('input[type=file]').first().setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(contents) });
+
+/** A table whose last column follows from its first, with `mark` in a header and in the labels. */
+export function markedTable(mark) {
+  const rows = Array.from({ length: 80 }, (_, i) => `${(i * 37) % 41},${(i * 7) % 13},${mark}${(i * 37) % 41 > 20}`);
+  return [`size,${mark},label`, ...rows].join('\n');
+}
