@@ -93,6 +93,22 @@ function choosePose(between, width, height) {
 }
 
 /**
+ * A pose that is `share` of the way from one to another.
+ * @param {ReturnType<typeof choosePose>} from
+ * @param {ReturnType<typeof choosePose>} to
+ * @param {number} share
+ */
+function blend(from, to, share) {
+  const mix = (/** @type {number} */ a, /** @type {number} */ b) => a + share * (b - a);
+  /** @type {Record<string, Point>} */
+  const points = {};
+  for (const [joint, { x, y }] of Object.entries(from.points)) {
+    points[joint] = { x: mix(x, to.points[joint].x), y: mix(y, to.points[joint].y) };
+  }
+  return { points, size: mix(from.size, to.size) };
+}
+
+/**
  * A shaded wall with a few things on it.
  * @param {Between} between
  * @param {number} width
@@ -114,16 +130,19 @@ function drawRoom(between, width, height) {
 
 /**
  * Draws the figure of a whole number `seed`, and gives a frame for `readKeypoints`. Each seed has its own pose, room and
- * clothes. Figures with the same `look` share the room and the clothes, like frames from one camera.
+ * clothes. Figures with the same `look` share the room and the clothes, like frames from one camera. A seed between
+ * two whole numbers gives a pose between theirs, so a rising one moves the figure.
  *
  * @param {number} seed
  * @param {FigureOptions} [options]
  * @returns {{ image: Picture, points: Record<string, Point> }}
  */
 export function drawFigure(seed, { width = 160, height = 120, look = seed } = {}) {
-  const [posing, styling] = [generator(2 * seed), generator(2 * look + 1)];
+  const whole = Math.floor(seed);
+  const [posing, styling] = [generator(2 * whole), generator(2 * Math.floor(look) + 1)];
   const image = drawRoom(styling, width, height);
-  const { points, size } = choosePose(posing, width, height);
+  const next = choosePose(generator(2 * whole + 2), width, height);
+  const { points, size } = blend(choosePose(posing, width, height), next, seed - whole);
   const dark = () => [styling(0, 130), styling(0, 130), styling(0, 130)];
   const [shirt, trousers] = [dark(), dark()];
   const tone = styling(0.5, 1);

@@ -1,0 +1,60 @@
+// The small copies of pictures that a project keeps. They are upright, and have none of the original's metadata.
+
+import { HomegradError } from 'homegrad';
+import { type ImageSource, readImage } from 'homegrad/data';
+
+import type { Project } from '../app/project.js';
+
+export type Store = Pick<Project<object>, 'putFile' | 'getFile' | 'deleteFile'>;
+
+export interface Copy {
+  file: Blob;
+  width: number;
+  height: number;
+}
+
+const QUALITY = 0.92;
+
+export const newId = (): string => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+export const fileOf = (id: string): string => `picture-${id}.jpg`;
+
+/** Off the page, since an element's `toBlob` waits until the page is idle. */
+export function newCanvas(width: number, height: number): OffscreenCanvasRenderingContext2D {
+  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+  if (!context) throw new HomegradError('backendUnavailable', 'the browser gave no canvas');
+  return context;
+}
+
+export const encode = ({ canvas }: OffscreenCanvasRenderingContext2D): Promise<Blob> =>
+  canvas.convertToBlob({ type: 'image/jpeg', quality: QUALITY });
+
+/** The middle square, or with `'contain'` the whole picture with `side` as its longer side. */
+export async function copyOf(source: ImageSource, side: number, fit: 'cover' | 'contain'): Promise<Copy> {
+  const read = await readImage(source, { width: side, height: side, fit });
+  const { scaleX, scaleY, offsetX, offsetY } = read.placement;
+  const extent = (length: number): number => Math.max(1, Math.min(side, Math.round(length)));
+  const [width, height] = [extent(read.width * scaleX), extent(read.height * scaleY)];
+  const image = new ImageData(side, side);
+  const { data } = image;
+  for (let from = 0, to = 0; to < data.length; to++) data[to] = to % 4 === 3 ? 255 : read.pixels[from++];
+  const context = newCanvas(width, height);
+  context.putImageData(image, -Math.max(0, offsetX), -Math.max(0, offsetY));
+  return { file: await encode(context), width, height };
+}
+
+/** Stores a copy, and gives its id. */
+export async function keep(store: Store, file: Blob): Promise<string> {
+  const id = newId();
+  await store.putFile(fileOf(id), file);
+  return id;
+}
+
+export async function fetchCopy(store: Store, { id, name }: { id: string; name: string }): Promise<Blob> {
+  const file = await store.getFile(fileOf(id));
+  if (file) return file;
+  throw new HomegradError('invalidFile', `${name} is missing from the project; remove it, and add it again`);
+}
+
+export async function discard(store: Store, pictures: readonly { id: string }[]): Promise<void> {
+  for (const { id } of pictures) await store.deleteFile(fileOf(id));
+}

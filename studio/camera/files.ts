@@ -1,0 +1,104 @@
+// The files that a user gave, with zips opened, and the zips that go back.
+
+import { HomegradError } from 'homegrad';
+
+export interface Listed {
+  /** With forward slashes. */
+  path: string;
+  open(): Promise<Blob>;
+}
+
+export interface Skipped {
+  name: string;
+  reason: string;
+}
+
+export const ACCEPTED = 'image/*,.zip';
+
+const HIDDEN = /(^|\/)(\.[^./]|__MACOSX\/|(Thumbs\.db|desktop\.ini)$)/i;
+/** As the library's limit on one image. */
+const MAX_FILE_BYTES = 2 ** 28;
+const MAX_ENTRIES = 200_000;
+const IN_THIS_THREAD = { useWebWorkers: false };
+
+const zipLibrary = () => import('@zip.js/zip.js/lib/zip-core-custom.js');
+const byPath = new Intl.Collator('en', { numeric: true }).compare;
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+async function listZip(zip: File, path: string): Promise<Listed[]> {
+  const { BlobReader, BlobWriter, ZipReader } = await zipLibrary();
+  const damaged = (cause: unknown): never => {
+    if (cause instanceof HomegradError) throw cause;
+    throw new HomegradError('invalidFile', `${path} cannot be unzipped (${(cause as Error).message})`, { cause });
+  };
+  const list = async (): Promise<Listed[]> => {
+    const listed: Listed[] = [];
+    for await (const entry of new ZipReader(new BlobReader(zip), IN_THIS_THREAD).getEntriesGenerator()) {
+      if (entry.directory) continue;
+      const open = async (): Promise<Blob> => {
+        if (entry.uncompressedSize > MAX_FILE_BYTES) throw new HomegradError('tooLarge', 'the file is over 256 MiB');
+        return entry.getData(new BlobWriter(), { checkCrc32: true }).catch(damaged);
+      };
+      listed.push({ path: `${path.slice(0, -'.zip'.length)}/${entry.filename.replaceAll('\\', '/')}`, open });
+      if (listed.length > MAX_ENTRIES) throw new HomegradError('tooLarge', `${path} has over ${MAX_ENTRIES} files`);
+    }
+    return listed;
+  };
+  return list().catch(damaged);
+}
+
+/** A zip stands for a folder of its own name. Hidden files are left out. */
+export async function listFiles(files: readonly File[]): Promise<Listed[]> {
+  const lists: Listed[][] = [];
+  for (const file of files) {
+    const path = file.webkitRelativePath || file.name;
+    if (HIDDEN.test(path)) continue;
+    lists.push(/\.zip$/i.test(path) ? await listZip(file, path) : [{ path, open: () => Promise.resolve(file) }]);
+  }
+  const listed = lists.flat().filter(({ path }) => !HIDDEN.test(path));
+  if (listed.length === 0) throw new HomegradError('invalidData', 'there is no picture among these files');
+  return listed.sort((a, b) => byPath(a.path, b.path));
+}
+
+/** Does `work` on each file in turn, and gives those that turned out to be no usable picture. */
+export async function eachPicture<Item extends { path: string }>(
+  items: readonly Item[],
+  { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: { done: number; total: number }) => void },
+  work: (item: Item) => Promise<unknown>,
+): Promise<Skipped[]> {
+  const skipped: Skipped[] = [];
+  for (const [done, item] of items.entries()) {
+    signal.throwIfAborted();
+    onProgress({ done, total: items.length });
+    await work(item).catch((error: unknown) => {
+      if (!(error instanceof HomegradError && ['invalidFile', 'invalidData', 'tooLarge'].includes(error.code))) {
+        throw error;
+      }
+      skipped.push({ name: item.path, reason: error.message });
+    });
+  }
+  return skipped;
+}
+
+/** One part of a path that every file system takes, and that cannot climb out of its folder. */
+export function safeName(name: string): string {
+  const plain = name.replace(/[\p{Cc}<>:"/\\|?*]|^\.|[. ]$/gu, '_') || '_';
+  return /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(plain) ? `_${plain}` : plain;
+}
+
+/** Pictures are compressed already, so they are only stored. Files of one path are numbered. */
+export async function writeZip(files: readonly Listed[], work: Parameters<typeof eachPicture>[1]): Promise<Blob> {
+  const { BlobReader, BlobWriter, ZipWriter } = await zipLibrary();
+  const writer = new ZipWriter(new BlobWriter('application/zip'), { ...IN_THIS_THREAD, level: 0 });
+  const taken = new Set<string>();
+  for (const [done, file] of files.entries()) {
+    work.signal.throwIfAborted();
+    work.onProgress({ done, total: files.length });
+    let { path } = file;
+    for (let n = 2; taken.has(path.toLowerCase()); n++) path = file.path.replace(/(\.\w+)?$/, ` (${n})$1`);
+    taken.add(path.toLowerCase());
+    await writer.add(path, new BlobReader(await file.open()));
+  }
+  return writer.close();
+}

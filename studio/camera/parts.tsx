@@ -1,0 +1,139 @@
+// What the screens of both projects are made of: pictures, long lists, names, and work on many files.
+
+import './camera.css';
+
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+
+import { formatNumber, messages } from '../app/i18n.js';
+import { Button, DataTable, Details, ErrorNotice, ProgressBar, type Task } from '../ui/index.js';
+import { fileOf, type Store } from './copies.js';
+import type { Skipped } from './files.js';
+
+const t = messages({
+  en: {
+    cancel: 'Cancel',
+    more: (n: number) => `Show more (${formatNumber(n)})`,
+    skipped: (n: number) => (n === 1 ? '1 file was skipped' : `${formatNumber(n)} files were skipped`),
+    file: 'File',
+    reason: 'Reason',
+    taken: 'Each needs a name of its own.',
+  },
+  zh: {
+    cancel: '取消',
+    more: (n: number) => `显示更多（${formatNumber(n)}）`,
+    skipped: (n: number) => `已跳过 ${formatNumber(n)} 个文件`,
+    file: '文件',
+    reason: '原因',
+    taken: '名称不能为空，也不能重复。',
+  },
+});
+
+interface PictureProps {
+  /** Called again only when `id` changes. */
+  open: () => Promise<Blob | undefined>;
+  id: unknown;
+  alt: string;
+}
+
+export function Picture({ open, id, alt }: PictureProps): JSX.Element {
+  const [url, setUrl] = useState<string>();
+  useEffect(() => {
+    // Its name stands in for a picture that cannot be had.
+    const made = open().then(
+      (file) => file && URL.createObjectURL(file),
+      () => undefined,
+    );
+    let wanted = true;
+    void made.then((address) => wanted && setUrl(address));
+    return () => {
+      wanted = false;
+      // An image that is still loading would fail with a revoked address.
+      void made.then((address) => address && setTimeout(() => URL.revokeObjectURL(address), 5000));
+    };
+  }, [id]);
+  if (!url) return <span class="picture" role="img" aria-label={alt} />;
+  return <img class="picture" src={url} alt={alt} title={alt} decoding="async" draggable={false} />;
+}
+
+export function StoredPicture({ store, of }: { store: Store; of: { id: string; name: string } }): JSX.Element {
+  return <Picture id={of.id} alt={of.name} open={() => store.getFile(fileOf(of.id))} />;
+}
+
+interface GalleryProps<Item> {
+  items: readonly Item[];
+  /** How many are shown at first. */
+  page: number;
+  class?: string;
+  children: (item: Item, position: number) => ComponentChildren;
+}
+
+export function Gallery<Item>({ items, page, class: extra = '', children }: GalleryProps<Item>): JSX.Element {
+  const [shown, setShown] = useState(page);
+  return (
+    <>
+      <ul class={`gallery ${extra}`}>{items.slice(0, shown).map(children)}</ul>
+      {items.length > shown && (
+        <Button small onClick={() => setShown(shown + 4 * page)}>
+          {t.more(items.length - shown)}
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function RemoveButton({ label, onClick }: { label: string; onClick: () => void }): JSX.Element {
+  return (
+    <button type="button" class="remove" aria-label={label} title={label} onClick={onClick}>
+      <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+        <path d="m6 6 12 12M18 6 6 18" />
+      </svg>
+    </button>
+  );
+}
+
+interface NameProps {
+  label: string;
+  value: string;
+  others: readonly string[];
+  onChange: (name: string) => void;
+}
+
+/** An empty name, or one of `others`, is refused and put back. */
+export function NameInput({ label, value, others, onChange }: NameProps): JSX.Element {
+  const changed = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    const name = input.value.normalize().trim();
+    const fits = name !== '' && (name === value || !others.includes(name));
+    input.value = fits ? name : value;
+    input.setCustomValidity(fits ? '' : t.taken);
+    if (input.reportValidity()) onChange(name);
+  };
+  return <input class="name-input" aria-label={label} maxLength={100} defaultValue={value} key={value} onChange={changed} />;
+}
+
+/** The first of `name(1)`, `name(2)` and so on that is free. */
+export function freeName(taken: readonly string[], name: (n: number) => string): string {
+  for (let n = 1; ; n++) if (!taken.includes(name(n))) return name(n);
+}
+
+/** A task's progress while it runs, and then its failure. Only this is drawn again as it goes. */
+export function TaskStatus({ task, label }: { task: Task; label: string }): JSX.Element {
+  if (!task.busy.value) return <ErrorNotice error={task.error.value} />;
+  return (
+    <div class="task-status">
+      <ProgressBar {...task.progress.value} label={label} />
+      <Button small onClick={task.cancel}>
+        {t.cancel}
+      </Button>
+    </div>
+  );
+}
+
+export function SkippedFiles({ skipped }: { skipped: readonly Skipped[] }): JSX.Element | null {
+  if (skipped.length === 0) return null;
+  return (
+    <Details title={t.skipped(skipped.length)} open={skipped.length <= 3}>
+      <DataTable header={[t.file, t.reason]} rows={skipped.slice(0, 200).map(({ name, reason }) => [name, reason])} />
+    </Details>
+  );
+}

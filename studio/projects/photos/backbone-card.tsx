@@ -1,0 +1,79 @@
+// Chooses between a small network from scratch and a pretrained one, which is fetched only at the user's word.
+
+import { type BackboneOptions, loadBackbone, readPhotos } from 'homegrad/data';
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+
+import { newCanvas } from '../../camera/copies.js';
+import { TaskStatus } from '../../camera/parts.js';
+import { Button, Card, useTask } from '../../ui/index.js';
+import type { Album } from './album.js';
+import { BACKBONE_FILE } from './problem.js';
+import { t } from './texts.js';
+
+interface Props {
+  album: Album;
+  disabled: boolean;
+  /** Called just before the network changes. */
+  onSwitch: () => void;
+}
+
+export function BackboneCard({ album, disabled, onSwitch }: Props): JSX.Element {
+  const [task, input] = [useTask(), useRef<HTMLInputElement>(null)];
+  const { backbone: name } = album.state;
+
+  const load = (options: BackboneOptions): void =>
+    void task.run(async (work) => {
+      const found = await loadBackbone({ ...options, ...work });
+      // In memory, so that it outlives the user's file. One trial shows whether every tensor fits.
+      const backbone = { ...found, weights: new Blob([await found.weights.arrayBuffer()]) };
+      await readPhotos({ image: newCanvas(1, 1).canvas, label: 'trial' }, { backbone, signal: work.signal });
+      await album.project.putFile(BACKBONE_FILE, backbone.weights);
+      onSwitch();
+      album.change({ backbone: backbone.name });
+    });
+  const drop = (): void =>
+    void task.run(async () => {
+      onSwitch();
+      album.change({ backbone: null });
+      await album.project.deleteFile(BACKBONE_FILE);
+    });
+  const onChange = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
+    const file = currentTarget.files?.item(0);
+    currentTarget.value = '';
+    if (file) load({ file });
+  };
+
+  const off = disabled || task.busy.value;
+  return (
+    <Card>
+      <div class="grid">
+        <div>
+          <h2>{name ? t.pretrained(name) : t.scratch}</h2>
+          <p class="note">{name ? t.pretrainedHint : t.scratchHint}</p>
+        </div>
+        <div class="photos-backbone">
+          {name ? (
+            <Button small disabled={off} onClick={drop}>
+              {t.useScratch}
+            </Button>
+          ) : (
+            <>
+              <div class="row">
+                <Button small disabled={off} onClick={() => load({})}>
+                  {t.download('10 MB')}
+                </Button>
+                <Button small disabled={off} onClick={() => input.current?.click()}>
+                  {t.fromFile}
+                </Button>
+              </div>
+              <p class="note">{t.source}</p>
+            </>
+          )}
+          <input ref={input} type="file" hidden accept=".safetensors" onChange={onChange} />
+        </div>
+      </div>
+      <TaskStatus task={task} label={t.loading} />
+    </Card>
+  );
+}

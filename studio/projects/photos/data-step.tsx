@@ -1,0 +1,96 @@
+// Gathers photos into classes.
+
+import { useSignal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+
+import { ACCEPTED, type Skipped } from '../../camera/files.js';
+import { freeName, Gallery, NameInput, RemoveButton, SkippedFiles, StoredPicture, TaskStatus } from '../../camera/parts.js';
+import { Button, Card, DropZone, ErrorNotice, useTask } from '../../ui/index.js';
+import type { Album } from './album.js';
+import { Recorder } from './recorder.js';
+import { t } from './texts.js';
+
+interface ClassProps {
+  album: Album;
+  label: string;
+  busy: boolean;
+  onFiles: (files: File[], label: string) => void;
+}
+
+function ClassCard({ album, label, busy, onFiles }: ClassProps): JSX.Element {
+  const { classes, photos } = album.state;
+  const own = photos.filter((item) => item.label === label).reverse();
+  const [input, task] = [useRef<HTMLInputElement>(null), useTask()];
+  const removeClass = (): void => {
+    if (own.length > 0 && !confirm(t.confirmRemove(label, own.length))) return;
+    const others = classes.filter((other) => other !== label);
+    void task.run(() => album.remove((item) => item.label === label, others));
+  };
+  const onChange = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
+    onFiles([...(currentTarget.files ?? [])], label);
+    currentTarget.value = '';
+  };
+  return (
+    <Card class="photos-class">
+      <div class="row">
+        <NameInput label={t.className} value={label} others={classes} onChange={(name) => album.rename(label, name)} />
+        <RemoveButton label={t.removeClass(label)} onClick={removeClass} />
+      </div>
+      <div class="card-head">
+        <span class="muted">{t.photos(own.length)}</span>
+        <Button small disabled={busy} onClick={() => input.current?.click()}>
+          {t.addPhotos}
+        </Button>
+        <input ref={input} type="file" hidden multiple accept={ACCEPTED} onChange={onChange} />
+      </div>
+      <Gallery items={own} page={12}>
+        {(item) => (
+          <li key={item.id}>
+            <StoredPicture store={album.project} of={item} />
+            <RemoveButton
+              label={t.remove(item.name)}
+              onClick={() => void task.run(() => album.remove(({ id }) => id === item.id))}
+            />
+          </li>
+        )}
+      </Gallery>
+      <ErrorNotice error={task.error.value} />
+    </Card>
+  );
+}
+
+export function DataStep({ album }: { album: Album }): JSX.Element {
+  const [task, skipped] = [useTask(), useSignal<Skipped[]>([])];
+  const { classes } = album.state;
+  const newClass = (): string => freeName(classes, t.newClass);
+  const onFiles = (files: File[], label?: string): void => {
+    if (files.length === 0) return;
+    skipped.value = [];
+    void task.run(async (work) => (skipped.value = await album.addFiles(files, { label, loose: newClass() }, work)));
+  };
+  const busy = task.busy.value;
+  return (
+    <>
+      <div class="grid camera-sources">
+        <Card title={t.files}>
+          <DropZone multiple folders accept={ACCEPTED} disabled={busy} label={t.drop} hint={t.dropHint} onFiles={onFiles} />
+          <TaskStatus task={task} label={t.reading} />
+          <SkippedFiles skipped={skipped.value} />
+        </Card>
+        <Recorder album={album} />
+      </div>
+      <div class="card-head">
+        <h2>{t.classes}</h2>
+        <Button onClick={() => album.change({ classes: [...classes, newClass()] })}>{t.addClass}</Button>
+      </div>
+      {classes.length > 0 && (
+        <div class="grid">
+          {classes.map((label, position) => (
+            <ClassCard key={position} {...{ album, label, busy, onFiles }} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+// The score, and the wrong answers with their photos, whose classes can be put right on the spot.
+
+import type { JSX } from 'preact';
+
+import { formatPercent } from '../../app/i18n.js';
+import { Gallery, RemoveButton, StoredPicture } from '../../camera/parts.js';
+import { Card, ErrorNotice, Notice, Select, useTask } from '../../ui/index.js';
+import { Confusion, ScoreCard } from '../../workbench/index.js';
+import type { Album } from './album.js';
+import type { Report } from './problem.js';
+import { t } from './texts.js';
+
+export function ResultsStep({ album, report }: { album: Album; report: Report }): JSX.Element {
+  const task = useTask();
+  const { classes, photos } = album.state;
+  const byId = new Map(photos.map((item) => [item.id, item]));
+  const mistakes = [...report.mistakes].flatMap((example) => {
+    const item = byId.get(report.ids[example]);
+    return item ? [{ item, answer: report.labels[report.predicted[example]], sure: report.confidence[example] }] : [];
+  });
+  const options = classes.map((label) => ({ value: label, label }));
+  return (
+    <>
+      {(!report.heldOut || report.mixed) && <Notice kind="warning">{report.heldOut ? t.mixed : t.seen}</Notice>}
+      <div class="grid">
+        <ScoreCard score={report} />
+        <Card title={t.confusion}>
+          <Confusion labels={report.labels} matrix={report.confusion} />
+        </Card>
+      </div>
+      <Card title={t.mistakes} class="photos-mistakes">
+        <p class="muted">{report.mistakes.length === 0 ? t.noMistakes : t.mistakesHint}</p>
+        <Gallery items={mistakes} page={14} class="large">
+          {({ item, answer, sure }) => (
+            <li key={item.id}>
+              <StoredPicture store={album.project} of={item} />
+              <p class="note">{t.guessed(answer, formatPercent(sure, 0))}</p>
+              <Select
+                label={t.classOf(item.name)}
+                value={item.label}
+                options={options}
+                onChange={(label) => album.relabel(item.id, label)}
+              />
+              <RemoveButton
+                label={t.remove(item.name)}
+                onClick={() => void task.run(() => album.remove(({ id }) => id === item.id))}
+              />
+            </li>
+          )}
+        </Gallery>
+        <ErrorNotice error={task.error.value} />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+// The Pose project: joints marked on a few frames, and a model that follows them.
+
+import './pose.css';
+
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+
+import type { Project, ProjectModule } from '../../app/project.js';
+import { Flow, interrupt } from '../../camera/flow.js';
+import { ExportCard, useSession } from '../../workbench/index.js';
+import { DataStep } from './data-step.js';
+import { LiveCard } from './live-card.js';
+import { isMarked, Reel, type Report, type State } from './reel.js';
+import { ResultsStep } from './results-step.js';
+import { addSample, BONES } from './sample.js';
+import { t } from './texts.js';
+
+function Screen({ project }: { project: Project<State> }): JSX.Element {
+  const session = useSession<Report>(project);
+  const reel = useMemo(() => new Reel(project, () => interrupt(session)), [project]);
+  const { frames, bones, revision, drawn } = reel.state;
+  const [model, report] = [session.model.value, session.report.value];
+  return (
+    <Flow
+      session={session}
+      revision={revision}
+      lack={frames.filter(isMarked).length > 1 ? undefined : t.lack}
+      sample={project.sample && revision === 0 ? (work) => addSample(reel, work) : undefined}
+      prepare={(work) => reel.pose(work)}
+      data={<DataStep reel={reel} />}
+      results={report && <ResultsStep reel={reel} report={report} />}
+      use={
+        model && (
+          <>
+            <LiveCard {...{ model, bones, drawn }} />
+            <ExportCard session={session} name={project.name.value} />
+          </>
+        )
+      }
+    />
+  );
+}
+
+export default {
+  initial: { version: 1, revision: 0, joints: ['head', 'left_hand', 'right_hand'], bones: BONES, frames: [], drawn: false },
+  Screen,
+} satisfies ProjectModule<State>;
