@@ -6,7 +6,7 @@ import './workbench.css';
 export { BarList, type Bar } from './charts/bar-list.js';
 /** `<Confusion labels matrix />`: `matrix[truth][answer]`. */
 export { Confusion } from './charts/confusion.js';
-/** `<LineChart series={[{ label, x, y, dashed? }]} xLabel yLabel height? log? xRange? yRange? time? />` */
+/** `<LineChart series={[{ label, x, y, dashed?, points? }]} xLabel yLabel height? log? xRange? yRange? time? />` */
 export { LineChart, type Line } from './charts/line-chart.js';
 /** `<LayerEditor spec onChange />`: `onChange` gets valid networks only. */
 export { LayerEditor } from './editor/layer-editor.js';

@@ -62,11 +62,13 @@ const interval = (metric: Metric, { low, high }: Estimate): string =>
 interface Props {
   score: Score;
   title?: string;
+  /** Shows every measure from the start. */
+  open?: boolean;
   /** Other names for the baselines, as where a forecast's trivial one repeats the last value. */
   baselines?: { trivial?: string; linear?: string };
 }
 
-export function ScoreCard({ score, title, baselines }: Props): JSX.Element {
+export function ScoreCard({ score, title, open, baselines }: Props): JSX.Element {
   const isValue = score.task === 'regression';
   const [main, comparison] = isValue ? (['mae', score.metrics.mae] as const) : (['accuracy', score.metrics.accuracy] as const);
   const names = { model: t.model, linear: t.linear, trivial: isValue ? t.mean : t.commonest, ...baselines };
@@ -89,7 +91,7 @@ export function ScoreCard({ score, title, baselines }: Props): JSX.Element {
       </div>
       <p class="note">{t.about(metricNames[main], formatNumber(score.examples, 0))}</p>
       {isWeak && <Notice kind="warning">{t.weak}</Notice>}
-      <Details title={t.all}>
+      <Details title={t.all} open={open}>
         <DataTable
           label={t.all}
           header={[t.measure, ...rivals.map((rival) => names[rival])]}

@@ -14,8 +14,10 @@ export interface Line {
   /** A null or NaN is a gap. */
   y: ArrayLike<number | null>;
   dashed?: boolean;
-  /** Marks each point. */
+  /** Dots, with no line between them. */
   points?: boolean;
+  /** Dots on the line. */
+  marked?: boolean;
 }
 
 interface Props {
@@ -27,7 +29,7 @@ interface Props {
   log?: boolean;
   /** The y values are fractions. */
   percent?: boolean;
-  /** The x values are milliseconds since 1970, in UTC. */
+  /** The x values are seconds since 1970, in UTC. */
   time?: boolean;
   xRange?: readonly [number, number];
   yRange?: readonly [number, number];
@@ -65,7 +67,7 @@ function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
   };
   const dates = new Intl.DateTimeFormat(locale(), { dateStyle: 'short', timeZone: 'UTC' });
   const clock = new Intl.DateTimeFormat(locale(), { timeStyle: 'medium', timeZone: 'UTC' });
-  const showX = (x: number): string => (time ? `${dates.format(x)} ${clock.format(x)}` : formatNumber(x));
+  const showX = (x: number): string => (time ? `${dates.format(1000 * x)} ${clock.format(1000 * x)}` : formatNumber(x));
   const ticks = new Intl.NumberFormat(locale(), { maximumSignificantDigits: 6, style: 'decimal' });
   const showTick = (y: number | null): string =>
     y === null ? '' : percent ? `${ticks.format(100 * y)}%` : ticks.format(y);
@@ -73,8 +75,7 @@ function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
   return {
     width,
     height,
-    ms: 1,
-    tzDate: (x) => uPlot.tzDate(new Date(x), 'UTC'),
+    tzDate: (x) => uPlot.tzDate(new Date(1000 * x), 'UTC'),
     padding: [10, 14, 0, 0],
     cursor: { y: false, drag: { x: false, y: false, setScale: false } },
     scales: {
@@ -97,7 +98,7 @@ function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
         label: xLabel,
         space: time ? 80 : 50,
         values: (_, splits, __, ___, gap) =>
-          splits.map((x) => (!time ? ticks.format(x) : (gap >= 864e5 ? dates : clock).format(x))),
+          splits.map((x) => (!time ? ticks.format(x) : (gap >= 86_400 ? dates : clock).format(1000 * x))),
       },
       {
         ...axis,
@@ -109,14 +110,15 @@ function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
     ],
     series: [
       { label: xLabel ?? 'x', value: (_, x) => (x === null ? '' : showX(x)) },
-      ...series.map(({ label, dashed, points }, i): uPlot.Series => {
+      ...series.map(({ label, dashed, points, marked }, i): uPlot.Series => {
         const stroke = themeColor(`series-${(i % COLORS) + 1}`);
         return {
           label,
           stroke,
           width: dashed ? 1.5 : 2,
           dash: dashed || i >= COLORS ? [5, 5] : undefined,
-          points: { show: () => (points ?? false) || latest.current.series[i]?.x.length === 1, size: 6, fill: stroke },
+          ...(points && { paths: () => null }),
+ points: { show: () => !!points || !!marked || latest.current.series[i]?.x.length === 1, size: points ? 4 : 6, fill: stroke },
           value: (_, y) => (typeof y !== 'number' ? '' : percent ? formatPercent(y) : formatNumber(y)),
         };
       }),
@@ -136,9 +138,9 @@ function logTicks(_: uPlot, __: number, min: number, max: number): number[] {
 
 export function LineChart(props: Props): JSX.Element {
   const { series, xLabel, yLabel, height = 240, log = false, percent, time } = props;
-  const [holder, plot, latest] = [useRef<HTMLDivElement>(null), useRef<uPlot>(), useRef(props)];
+  const [holder, plot, latest] = [useRef<HTMLDivElement>(null), useRef<uPlot>(null), useRef(props)];
   latest.current = props;
-  const lines = series.map(({ label, dashed, points }) => [label, dashed, points]);
+  const lines = series.map(({ label, dashed, points, marked }) => [label, dashed, points, marked]);
   const look = JSON.stringify([lines, xLabel, yLabel, height, log, percent, time, theme.value, locale()]);
 
   useEffect(() => {
@@ -157,5 +159,5 @@ export function LineChart(props: Props): JSX.Element {
   useEffect(() => plot.current?.setData(align(series, log)), [series, String(props.xRange), String(props.yRange)]);
 
   const label = [yLabel, xLabel, ...series.map((line) => line.label)].filter(Boolean).join(', ');
-  return <div ref={holder} class="wb-chart" role="img" aria-label={label} style={{ minHeight: height + 24 }} />;
+  return <div ref={holder} class="wb-chart" role="img" aria-label={label} style={{ minHeight: `${height + 24}px` }} />;
 }

@@ -69,14 +69,16 @@ export class Fit {
     this.report();
   }
 
+  /** It reports once the checkpoint is stored, so a reload comes back to the step that the page showed. */
   async pause(): Promise<void> {
-    await this.model.pause();
     this.paused = true;
-    this.report();
+    await this.model.pause();
     await this.save();
+    if (this.running) this.report();
   }
 
   async step(): Promise<void> {
+    this.paused = true;
     await this.model.step();
     await this.pause();
   }
@@ -112,7 +114,7 @@ export class Fit {
     this.clock = now;
     this.progress = progress;
     this.run = { ...withProgress(this.run, progress, epochs), seconds };
-    if (now >= this.reportDue) this.report();
+    if (now >= this.reportDue && !this.paused) this.report();
     if (now >= this.saveDue) void this.save();
   }
 

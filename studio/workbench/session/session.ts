@@ -31,7 +31,7 @@ interface Result<Report> {
 }
 
 /** A project of any kind. */
-type Home = Pick<Project<object>, 'putFile' | 'getFile' | 'deleteFile'> & {
+type Home = Pick<Project<object>, 'onClose' | 'putFile' | 'getFile' | 'deleteFile'> & {
   state: ReadonlySignal<object>;
   update: (patch: never) => void;
 };
@@ -275,9 +275,9 @@ export class Session<Report = unknown> {
   }
 }
 
-/** The project's session, for as long as the calling component is on the page. Call it once for a project. */
+/** The project's session, until the project closes. Call it once for a project. */
 export function useSession<Report = unknown>(project: Home): Session<Report> {
   const session = useMemo(() => new Session<Report>(project), [project]);
-  useEffect(() => () => void session.close(), [session]);
+  useEffect(() => project.onClose(() => session.close()), [session]);
   return session;
 }

@@ -22,7 +22,7 @@ export function Curves({ run, epochs = 0 }: { run: Run; epochs?: number }): JSX.
   const { training, validation } = run;
   const xRange = [0, Math.max(epochs, training.at(-1)?.epoch ?? 1)] as const;
   const chart = (metric: 'loss' | 'accuracy'): JSX.Element => {
-    const held = { ...lineOf(t.validation, validation, metric), points: validation.length <= 12 };
+    const held = { ...lineOf(t.validation, validation, metric), marked: validation.length <= 12 };
     const series = [lineOf(t.training, training, metric), ...(validation.length > 0 ? [held] : [])];
     const isLoss = metric === 'loss';
     return <LineChart {...{ series, xRange }} xLabel={t.epoch} yLabel={t[metric]} log={isLoss} percent={!isLoss} />;

@@ -18,7 +18,7 @@ const t = messages({
     atMost: 'Time left, at most',
     took: 'Training time',
     held: (value: string) => `Validation: ${value}`,
-    pace: (n: string) => `${n} examples a second`,
+    pace: (n: string, ms: string) => `${n} examples/s · ${ms} ms a step`,
   },
   zh: {
     starting: '正在准备…',
@@ -29,7 +29,7 @@ const t = messages({
     atMost: '最多还需',
     took: '训练用时',
     held: (value: string) => `验证：${value}`,
-    pace: (n: string) => `每秒 ${n} 个样本`,
+    pace: (n: string, ms: string) => `每秒 ${n} 个样本 · 每步 ${ms} ms`,
   },
 });
 
@@ -63,7 +63,7 @@ export function Monitor({ session, problem }: { session: Session; problem: Probl
         <Stat
           label={!isLive ? t.took : earlyStopping ? t.atMost : t.left}
           value={formatDuration(isLive ? left : run.seconds)}
-          detail={progress && t.pace(formatNumber(progress.examplesPerSecond, 0))}
+          detail={progress && t.pace(formatNumber(progress.examplesPerSecond, 0), formatNumber(progress.msPerStep))}
         />
       </div>
       <Curves run={run} epochs={isLive && !earlyStopping ? epochs : 0} />
