@@ -1,0 +1,74 @@
+// Takes the project's data file, and says how it was read.
+
+import type { JSX } from 'preact';
+import { formatNumber, messages } from '../../app/i18n.js';
+import { Button, Card, DropZone, ProgressBar } from '../../ui/index.js';
+import { ReadingDetails, Refusal } from './reading.js';
+import { type Reading, TABLE_FILES } from './state.js';
+import type { Source } from './use-source.js';
+
+const t = messages({
+  en: {
+    title: 'Your data',
+    drop: 'Drop a CSV, Excel or JSON file',
+    replace: 'Drop another file to replace it',
+    sample: 'Or try a sample:',
+    reading: 'Reading the file',
+    size: (rows: number, columns: number) => `${formatNumber(rows)} rows, ${formatNumber(columns)} columns`,
+  },
+  zh: {
+    title: '你的数据',
+    drop: '拖入 CSV、Excel 或 JSON 文件',
+    replace: '拖入另一个文件以替换',
+    sample: '或试用示例：',
+    reading: '正在读取文件',
+    size: (rows: number, columns: number) => `${formatNumber(rows)} 行，${formatNumber(columns)} 列`,
+  },
+});
+
+export interface Sample<Setup> {
+  label: () => string;
+  file: () => Promise<File>;
+  setup: Setup;
+}
+
+interface Props<Setup> {
+  source: Source<Setup>;
+  name: string | undefined;
+  read: Reading;
+  samples: Sample<Setup>[];
+}
+
+export function FileCard<Setup>({ source, name, read, samples }: Props<Setup>): JSX.Element {
+  const { table, request, error, offer } = source;
+  const refused = error !== undefined && request;
+  const size = table && <span class="muted">{t.size(table.rows, table.columns.length)}</span>;
+  return (
+    <Card title={name ?? t.title} actions={size}>
+      <div class={name ? 'sheet-slim' : undefined}>
+        <DropZone
+          accept={TABLE_FILES}
+          label={name ? t.replace : t.drop}
+          onFiles={([file]) => file && offer({ file, read: {} })}
+        />
+      </div>
+      {source.busy && <ProgressBar {...source.progress} label={t.reading} />}
+      {refused && <Refusal error={error} read={request.read} onChange={(next) => offer({ ...request, read: next })} />}
+      {refused ? (
+        <ReadingDetails read={request.read} onChange={(next) => offer({ ...request, read: next })} />
+      ) : (
+        name && <ReadingDetails read={read} sheets={table?.source.sheets} onChange={source.reread} />
+      )}
+      {(!name || samples.length > 1) && (
+        <div class="row">
+          <span class="muted">{t.sample}</span>
+          {samples.map((sample, index) => (
+            <Button key={index} onClick={() => offer({ ...sample, read: {} })}>
+              {sample.label()}
+            </Button>
+          ))}
+        </div>
+      )}
+    </Card>
+  );
+}

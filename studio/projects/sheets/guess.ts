@@ -1,0 +1,13 @@
+// First guesses at the parts that columns play. The user sees them, and can change them.
+
+import type { Column, Table } from 'homegrad/data';
+
+const TARGET_NAME = /^(target|label|class|outcome|species|activity|gesture|state|diagnosis|price|目标|标签|类别)$/i;
+
+export const hasColumn = ({ columns }: Table, name: unknown): boolean => columns.some((column) => column.name === name);
+
+/** A column named like an answer, or else the last that could be one. */
+export function guessTarget(columns: Column[]): string {
+  const usable = columns.filter(({ type }) => type === 'number' || type === 'category');
+  return (usable.find(({ name }) => TARGET_NAME.test(name)) ?? usable.at(-1) ?? columns.at(-1))?.name ?? '';
+}

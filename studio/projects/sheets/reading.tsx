@@ -1,0 +1,158 @@
+// Controls for the options of readTable: all of them, or those that a refusal names as its cure.
+
+import type { JSX } from 'preact';
+import { messages } from '../../app/i18n.js';
+import { Details, ErrorNotice, Field, Select } from '../../ui/index.js';
+import type { Reading } from './state.js';
+
+const t = messages({
+  en: {
+    title: 'How the file is read',
+    auto: 'Automatic',
+    dateOrder: 'Order of dates',
+    dayFirst: 'Day first: 31/12/2024',
+    monthFirst: 'Month first: 12/31/2024',
+    decimal: 'Decimal mark',
+    point: 'Point: 1,234.5',
+    decimalComma: 'Comma: 1.234,5',
+    percent: 'Percentages',
+    divide: '12% is 0.12',
+    keepNumber: '12% is 12',
+    separator: 'Separator',
+    comma: 'Comma',
+    semicolon: 'Semicolon',
+    tab: 'Tab',
+    bar: 'Bar',
+    spaces: 'Spaces',
+    header: 'Names of the columns',
+    noHeader: 'There are none',
+    inRow: (row: number) => `In row ${row}`,
+    encoding: 'Encoding',
+    longRows: 'Rows with too many cells',
+    skip: 'Leave them out',
+    keepFooter: 'Totals at the end',
+    keep: 'Keep them as data',
+    matchCase: 'Letter case',
+    distinct: '“Aa” and “aa” differ',
+    sheet: 'Sheet',
+    missing: 'Also means missing',
+    notMissing: 'Does not mean missing',
+    list: (example: string) => `Such as ${example}`,
+  },
+  zh: {
+    title: '文件的读取方式',
+    auto: '自动',
+    dateOrder: '日期顺序',
+    dayFirst: '日在前：31/12/2024',
+    monthFirst: '月在前：12/31/2024',
+    decimal: '小数点',
+    point: '句点：1,234.5',
+    decimalComma: '逗号：1.234,5',
+    percent: '百分数',
+    divide: '12% 即 0.12',
+    keepNumber: '12% 即 12',
+    separator: '分隔符',
+    comma: '逗号',
+    semicolon: '分号',
+    tab: '制表符',
+    bar: '竖线',
+    spaces: '空格',
+    header: '列名',
+    noHeader: '没有列名',
+    inRow: (row: number) => `在第 ${row} 行`,
+    encoding: '编码',
+    longRows: '单元格过多的行',
+    skip: '略过',
+    keepFooter: '末尾的合计行',
+    keep: '保留为数据',
+    matchCase: '大小写',
+    distinct: '区分“Aa”与“aa”',
+    sheet: '工作表',
+    missing: '也表示缺失',
+    notMissing: '不表示缺失',
+    list: (example: string) => `例如 ${example}`,
+  },
+});
+
+const ENCODINGS = ['UTF-8', 'GB18030', 'Big5', 'Shift_JIS', 'EUC-KR', 'Windows-1250', 'Windows-1251', 'Windows-1252'];
+const HEADER_ROWS = 30;
+const LISTS = { missing: '-999; none', notMissing: 'NA; -' };
+
+type Choice = [value: string | number | boolean, label: string];
+
+function choices(sheets: string[]) {
+  return {
+    sheet: sheets.map((name): Choice => [name, name]),
+    dateOrder: [['dmy', t.dayFirst], ['mdy', t.monthFirst]],
+    decimal: [['.', t.point], [',', t.decimalComma]],
+    percent: [['divide', t.divide], ['ignore', t.keepNumber]],
+    separator: [[',', t.comma], [';', t.semicolon], ['\t', t.tab], ['|', t.bar], [' ', t.spaces]],
+    header: [[false, t.noHeader], ...Array.from({ length: HEADER_ROWS }, (_, i): Choice => [i + 1, t.inRow(i + 1)])],
+    encoding: ENCODINGS.map((name): Choice => [name, name]),
+    longRows: [['skip', t.skip]],
+    keepFooter: [[true, t.keep]],
+    matchCase: [[true, t.distinct]],
+  } satisfies Partial<Record<keyof Reading, Choice[]>>;
+}
+
+interface Props {
+  read: Reading;
+  sheets?: string[];
+  onChange: (read: Reading) => void;
+}
+
+function Controls({ read, sheets = [], onChange, only }: Props & { only?: string[] }): JSX.Element {
+  const all = choices(sheets);
+  const shown = <Name extends string>(group: Record<Name, unknown>): Name[] =>
+    (Object.keys(group) as Name[]).filter((name) => only?.includes(name) ?? true);
+  const selects = shown(all).filter((name) => name !== 'sheet' || sheets.length > 1);
+  return (
+    <div class="sheet-fields">
+      {selects.map((name) => {
+        const list: Choice[] = all[name];
+        return (
+          <Field key={name} label={t[name]}>
+            <Select
+              value={String(read[name] ?? '')}
+              options={[{ value: '', label: t.auto }, ...list.map(([value, label]) => ({ value: String(value), label }))]}
+              onChange={(text) => onChange({ ...read, [name]: list.find(([value]) => String(value) === text)?.[0] })}
+            />
+          </Field>
+        );
+      })}
+      {shown(LISTS).map((name) => (
+        <Field key={name} label={t[name]}>
+          <input
+            type="text"
+            defaultValue={read[name]?.join('; ') ?? ''}
+            placeholder={t.list(LISTS[name])}
+            onChange={({ currentTarget }) => {
+              const words = currentTarget.value.split(/[;；]/).flatMap((word) => word.trim() || []);
+              onChange({ ...read, [name]: words.length > 0 ? words : undefined });
+            }}
+          />
+        </Field>
+      ))}
+    </div>
+  );
+}
+
+export function ReadingDetails(props: Props): JSX.Element {
+  return (
+    <Details title={t.title}>
+      <Controls {...props} />
+    </Details>
+  );
+}
+
+/** The reader's message, and a control for each option that it names. */
+export function Refusal({ error, ...props }: Props & { error: unknown }): JSX.Element {
+  const message = error instanceof Error ? error.message : '';
+  const named = Array.from(message.matchAll(/option (\w+)/g), ([, name]) => name);
+  return (
+    <>
+      <ErrorNotice error={error} />
+      <Controls {...props} only={named} />
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+// The Table project: predicts one column of a spreadsheet from the others.
+
+import { prepareTable, type Problem, type TableScore } from 'homegrad/data';
+import type { JSX } from 'preact';
+import { messages } from '../../app/i18n.js';
+import type { Project } from '../../app/project.js';
+import { sampleFile } from '../../app/samples.js';
+import { Flow, type SheetKind } from '../sheets/flow.js';
+import type { SheetState } from '../sheets/state.js';
+import { Results } from './results.js';
+import { type Setup, SetupFields, suit } from './setup.js';
+import { Use } from './use.js';
+
+const t = messages({ en: { penguins: 'Penguins' }, zh: { penguins: '企鹅' } });
+
+const kind: SheetKind<Setup, TableScore, Problem<TableScore>> = {
+  samples: [{ label: () => t.penguins, file: () => sampleFile('penguins.csv'), setup: { target: 'species', ignore: [] } }],
+  suit,
+  prepare: (table, setup, work) => prepareTable(table, { ...setup, ...work }),
+  SetupFields,
+  Results,
+  Use,
+};
+
+const initial: SheetState<Setup> = { version: 1, read: {} };
+
+function Screen({ project }: { project: Project<SheetState<Setup>> }): JSX.Element {
+  return <Flow project={project} kind={kind} />;
+}
+
+export default { initial, Screen };
