@@ -35,7 +35,7 @@ export function Home(): JSX.Element {
   const start = (kind: Kind, sample: boolean): void => {
     if (task.busy.value) return;
     void task.run(async () => {
-      if (kind === 'playground') return (location.hash = sample ? '#/playground' : '#/playground?data=drawn');
+      if (kind === 'playground') return (location.hash = sample ? '#/playground' : '#/playground?draw');
       const id = await createProject(kind, kinds[kind][sample ? 'sample' : 'title'], sample);
       return (location.hash = addressOf({ kind, id }));
     });

@@ -8,9 +8,21 @@ import type { Kind, ProjectModule, StoredKind } from './project.js';
 export const kinds = messages<Record<Kind, { title: string; summary: string; sample: string }>>({
   en: {
     table: { title: 'Table', summary: 'Predict a column of a spreadsheet, and see what matters.', sample: 'Penguins' },
-    photos: { title: 'Photos', summary: 'Sort pictures into classes, from folders or a camera.', sample: 'Sample photos' },
-    digits: { title: 'Digits', summary: 'Read handwriting, then teach it your own hand.', sample: 'Handwritten digits' },
-    series: { title: 'Series', summary: 'Forecast a sensor log, or tell what is happening in it.', sample: 'Sample series' },
+    photos: {
+      title: 'Photos',
+      summary: 'Sort pictures into classes, from folders or a camera.',
+      sample: 'Sample photos',
+    },
+    digits: {
+      title: 'Digits',
+      summary: 'Read handwriting, then teach it your own hand.',
+      sample: 'Handwritten digits',
+    },
+    series: {
+      title: 'Series',
+      summary: 'Forecast a sensor log, or tell what is happening in it.',
+      sample: 'Sample series',
+    },
     pose: { title: 'Pose', summary: 'Click joints on a few frames, and track them live.', sample: 'Sample poses' },
     playground: { title: 'Playground', summary: 'Watch a tiny network learn, neuron by neuron.', sample: '' },
   },
@@ -24,11 +36,20 @@ export const kinds = messages<Record<Kind, { title: string; summary: string; sam
   },
 });
 
-const load = async <T,>(kind: Kind): Promise<T> =>
-  ((await import(`../projects/${kind}/index.tsx`)) as { default: T }).default;
+const CODE = {
+  table: () => import('../projects/table/index.js'),
+  photos: () => import('../projects/photos/index.js'),
+  digits: () => import('../projects/digits/index.js'),
+  series: () => import('../projects/series/index.js'),
+  pose: () => import('../projects/pose/index.js'),
+};
 
-export const loadKind = (kind: StoredKind): Promise<ProjectModule<object>> => load(kind);
-export const loadPlayground = (): Promise<{ Screen: ComponentType }> => load('playground');
+/** Each kind alone knows the type of its state. */
+export const loadKind = async (kind: StoredKind): Promise<ProjectModule<object>> =>
+  (await CODE[kind]()).default as unknown as ProjectModule<object>;
+
+export const loadPlayground = async (): Promise<{ Screen: ComponentType }> =>
+  (await import('../projects/playground/index.js')).default;
 
 const ICONS: Record<Kind, string> = {
   table: 'M5 4h14a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2M3 9.5h18M3 15h18M10 4v16',

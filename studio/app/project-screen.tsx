@@ -21,7 +21,8 @@ const t = messages({
     elsewhere: 'This project is open in another tab. It will open here when you leave it there.',
     takeOver: 'Use it here',
     missing: 'This project is not in this browser. It may have been deleted.',
-    unsecured: 'The studio could not be installed here, so it will not work offline, and its privacy policy may not bind its workers.',
+    unsecured:
+      'The studio could not be installed here, so it will not work offline, and its privacy policy may not bind its workers.',
     saving: 'Saving…',
     saved: 'Saved',
     unsaved: 'Not saved',

@@ -48,7 +48,8 @@ function Row({ entry, task }: { entry: Entry; task: Task }): JSX.Element {
       <div class="saved-name">
         {isRenaming ? <NameEditor name={name} onDone={rename} /> : <a href={addressOf(entry)}>{name}</a>}
         <p class="note">
-          {kinds[kind].title} · {new Date(savedAt).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' })}
+          {kinds[kind].title} ·{' '}
+          {new Date(savedAt).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' })}
         </p>
       </div>
       <div class="row">

@@ -4,7 +4,10 @@ import { signal } from '@preact/signals';
 
 /** Only a secure context has service workers. */
 const workers = (navigator as Partial<Navigator>).serviceWorker;
-const cameThroughWorker = Boolean(workers?.controller);
+const SCRIPT = new URL('service-worker.js', location.href).href;
+/** Another app of this origin may have a service worker too. */
+const isGoverned = (): boolean => workers?.controller?.scriptURL === SCRIPT;
+const cameThroughWorker = isGoverned();
 const RELOADED = 'homegrad-studio-reloaded';
 
 export const worksOffline = signal(cameThroughWorker);
@@ -14,9 +17,10 @@ export const nextVersion = signal<ServiceWorker>();
 /** Tells whether a version is active, once it is or has failed to be. */
 async function install(): Promise<boolean> {
   if (!workers) return false;
-  const registration = await workers.register('service-worker.js', { updateViaCache: 'none' });
+  if (cameThroughWorker) sessionStorage.removeItem(RELOADED);
+  const registration = await workers.register(SCRIPT, { updateViaCache: 'none' });
   const watch = (): void => {
-    nextVersion.value = (workers.controller && registration.waiting) || undefined;
+    nextVersion.value = (registration.active && registration.waiting) ?? undefined;
     registration.installing?.addEventListener('statechange', watch);
   };
   watch();
@@ -31,24 +35,33 @@ async function install(): Promise<boolean> {
 
 const installed = install().catch(() => false);
 
+/** Tells whether to try a reload. A second one would do no better than the first. */
+function mayReload(): boolean {
+  try {
+    const isFirst = !sessionStorage.getItem(RELOADED);
+    sessionStorage.setItem(RELOADED, 'yes');
+    return isFirst;
+  } catch {
+    return false;
+  }
+}
+
+async function hostSendsPolicy(): Promise<boolean> {
+  const response = await fetch('lib/worker.js', { method: 'HEAD' }).catch(() => undefined);
+  return response?.headers.has('Content-Security-Policy') ?? false;
+}
+
 /**
- * Resolves when the page has its headers, and tells whether it has. A static host sends none, so on a first visit this
- * waits for the service worker and loads the page again through it, before any data is in the tab.
+ * Tells whether the policy will bind the workers. On a first visit it waits for the service worker, and where the host
+ * sent no headers it loads the page again through that, before any data is in the tab.
  */
 export async function secureThePage(): Promise<boolean> {
-  try {
-    if (crossOriginIsolated || cameThroughWorker) {
-      sessionStorage.removeItem(RELOADED);
-      return true;
-    }
-    if (!(await installed) || sessionStorage.getItem(RELOADED)) return false;
-    sessionStorage.setItem(RELOADED, 'yes');
-  } catch {
-    // Storage is refused, so nothing would end a round of reloads.
-    return crossOriginIsolated || cameThroughWorker;
+  if (cameThroughWorker) return true;
+  if ((await installed) && !(crossOriginIsolated && isGoverned()) && mayReload()) {
+    location.reload();
+    return new Promise(() => undefined);
   }
-  location.reload();
-  return new Promise(() => undefined);
+  return isGoverned() || hostSendsPolicy();
 }
 
 /** Loads the page again in the new version. Gives false, and does nothing, while other tabs have the old one open. */

@@ -84,7 +84,8 @@ async function read(file: File): Promise<Contents> {
     new HomegradError('unsupportedVersion', `${file.name} is from a newer studio (${what}); update this one`);
   if (typeof version === 'number' && version > VERSION) throw newer(`version ${version}, where this reads ${VERSION}`);
   const isSound = typeof name === 'string' && isObject(state) && Array.isArray(notes) && notes.every(isNote);
-  if (version !== VERSION || typeof manifest.kind !== 'string' || !isSound) throw new Error(`${MANIFEST} is incomplete`);
+  if (version !== VERSION || typeof manifest.kind !== 'string' || !isSound)
+    throw new Error(`${MANIFEST} is incomplete`);
   const kind = STORED_KINDS.find((known) => known === manifest.kind);
   if (!kind) throw newer(`a project of the kind "${manifest.kind.slice(0, 40)}"`);
 

@@ -13,7 +13,8 @@ export const MAX_NAME_LENGTH = 100;
 /** Refuses, and does not wait, while another tab has the project open. */
 async function change(id: string, work: () => Promise<void>): Promise<void> {
   const stop = new AbortController();
-  const onTaken = (): void => stop.abort(new HomegradError('busy', 'the project is open in another tab; close it there'));
+  const onTaken = (): void =>
+    stop.abort(new HomegradError('busy', 'the project is open in another tab; close it there'));
   await holding(id, { signal: stop.signal, onTaken }, work);
   announceChange();
 }

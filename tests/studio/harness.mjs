@@ -41,7 +41,9 @@ export async function openStudio(t, options = {}) {
   const server = options.server ?? (await startStudio(t));
   const url = server.url + (hash && !hash.startsWith('#') ? `#${hash}` : hash);
   const isFirefox = options.browser === 'firefox';
-  const browser = await (isFirefox ? launchFirefox() : launchChromium({ args: [...(camera ? FAKE_CAMERA : []), ...args] }));
+  const browser = await (isFirefox
+    ? launchFirefox()
+    : launchChromium({ args: [...(camera ? FAKE_CAMERA : []), ...args] }));
   t.after(() => browser.close());
   if (isFirefox) return { page: await openTab(browser, url), server, browser };
 
@@ -53,7 +55,12 @@ export async function openStudio(t, options = {}) {
   });
   const requests = [];
   context.on('request', (request) => {
-    requests.push({ url: request.url(), method: request.method(), headers: request.headers(), body: request.postData() });
+    requests.push({
+      url: request.url(),
+      method: request.method(),
+      headers: request.headers(),
+      body: request.postData(),
+    });
   });
   return { page: await openTab(context, url), server, requests, context, browser };
 }

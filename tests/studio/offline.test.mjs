@@ -31,7 +31,14 @@ async function staticHost(t, changed = {}) {
 }
 
 const tryToFetch = (place, url) =>
-  place.evaluate((to) => fetch(to).then(() => 'sent', () => 'refused'), url);
+  place.evaluate(
+    (to) =>
+      fetch(to).then(
+        () => 'sent',
+        () => 'refused',
+      ),
+    url,
+  );
 
 /** The library's own worker, which holds the trained model and has seen the data. */
 const workerOf = (page) => page.workers().find((worker) => worker.url().endsWith('lib/worker.js'));
@@ -87,22 +94,44 @@ test('hostile names stay text, and no request carries any of the data', async (t
   await page.getByRole('link', { name: hostile }).waitFor();
   await assertIsText();
 
-  assert.ok(requests.some(({ url }) => url.endsWith('training.wasm')), 'the worker’s requests are not recorded');
+  assert.ok(
+    requests.some(({ url }) => url.endsWith('training.wasm')),
+    'the worker’s requests are not recorded',
+  );
   for (const request of requests) {
     const { url, method, body } = request;
     assert.ok(url.startsWith(server.url), url);
     // Each asks for a file of the build by its plain name, so that nothing rides in the address.
     readFileSync(join(FOLDER, url.slice(server.url.length) || 'index.html'));
-    assert.deepEqual([method, body], ['GET', null]);
+    assert.match(method, /^(GET|HEAD)$/);
+    assert.equal(body, null);
     assert.doesNotMatch(JSON.stringify(request), /s3cret/);
   }
   assert.deepEqual(page.errors, []);
 });
 
 if (FULL) {
+  test('the page may reach the model’s hosts and no look-alike, and the browser finds it installable', async (t) => {
+    const { page, context } = await openStudio(t);
+    await context.route(/^https:/, (route) => route.fulfill({ headers: { 'Access-Control-Allow-Origin': '*' } }));
+    for (const host of ['huggingface.co', 'cdn-lfs.hf.co', 'us.aws.cdn.hf.co', 'huggingface.co.example']) {
+      assert.equal(await tryToFetch(page, `https://${host}/`), host.endsWith('.co') ? 'sent' : 'refused');
+    }
+    const session = await context.newCDPSession(page);
+    assert.deepEqual((await session.send('Page.getAppManifest')).errors, []);
+    const { installabilityErrors } = await session.send('Page.getInstallabilityErrors');
+    assert.deepEqual(
+      installabilityErrors.filter(({ errorId }) => errorId !== 'in-incognito'),
+      [],
+    );
+  });
+
   test('the server’s header binds the worker; with neither it nor a service worker, the page warns', async (t) => {
     const other = await serveFor(t, { cors: true });
-    for (const [server, outcome] of [[undefined, 'refused'], [await staticHost(t), 'sent']]) {
+    for (const [server, outcome] of [
+      [undefined, 'refused'],
+      [await staticHost(t), 'sent'],
+    ]) {
       const { page, browser } = await openStudio(t, { server });
       await startProject(page, 'table');
       await train(page);

@@ -19,7 +19,10 @@ export async function downloadBy(page, name) {
 }
 
 export const choose = (page, name, contents) =>
-  page.locator('input[type=file]').first().setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(contents) });
+  page
+    .locator('input[type=file]')
+    .first()
+    .setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(contents) });
 
 /** A table whose last column follows from its first, with `mark` in a header and in the labels. */
 export function markedTable(mark) {

@@ -62,7 +62,11 @@ const squeeze = (/** @type {string} */ text) =>
   text.includes('webpackIgnore') ? text : esbuild.transformSync(text, { minifyWhitespace: true }).code;
 
 /** The image decoders keep their names, which their own scripts spell out and users' bundlers follow. */
-const DECODERS = ['jpeg/codec/dec/mozjpeg_dec.wasm', 'png/codec/pkg/squoosh_png_bg.wasm', 'webp/codec/dec/webp_dec.wasm'];
+const DECODERS = [
+  'jpeg/codec/dec/mozjpeg_dec.wasm',
+  'png/codec/pkg/squoosh_png_bg.wasm',
+  'webp/codec/dec/webp_dec.wasm',
+];
 
 /** The library and its workers. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
 export async function buildLibrary() {
