@@ -30,16 +30,19 @@ await main(async () => {
   const scripts = files.filter((file) => file.endsWith('.mjs'));
 
   const failed = [];
+  let nativeRun = Promise.resolve(true);
   if (native.length > 0) {
     const program = await buildNativeTests(await nativeToolchain(), native, options);
     const env = { UBSAN_OPTIONS: 'print_stacktrace=1', ...process.env };
-    if (!(await run([program, '--gtest_brief=1'], { env }))) failed.push('C++');
+    // It takes one core, so it goes on beside the set-up below.
+    nativeRun = run([program, '--gtest_brief=1'], { env });
   }
   if (scripts.length > 0) {
     await installBrowsers(['chromium', 'firefox']);
     // Where this fails, the test that needs the data says where to get it.
     if (values.verify) await installPackages(thisSystem, ['dataset-fashion-mnist']);
     if (!values['no-build']) await build(allTargets(), options);
+    await nativeRun;
     // One file at a time: a browser on a software GPU takes every core.
     const runner = [process.execPath, '--test', '--test-concurrency=1', '--test-reporter=spec'];
     // What the tuner remembers stays out of the home folder, and out of the next run.
@@ -48,5 +51,6 @@ await main(async () => {
     const env = { ...process.env, HOMEGRAD_CACHE_DIR: cache, HOMEGRAD_TESTS: values.verify ? 'full' : 'short' };
     if (!(await run([...runner, ...scripts], { env }))) failed.push('JavaScript');
   }
+  if (!(await nativeRun)) failed.unshift('C++');
   if (failed.length > 0) throw new ToolError(`The ${failed.join(' and ')} tests failed.`);
 });

@@ -9,7 +9,7 @@
 namespace hg::doctor {
 namespace {
 
-enum Blob : uint8_t { kRows, kSampleWeights, kTargets, kBadRows, kBadKeys, kFirstWeight };
+enum Blob : uint8_t { kRows, kSampleWeights, kAnswers, kBadRows, kBadKeys, kFirstWeight };
 
 std::vector<Page> readPages(const Json& list) {
   std::vector<Page> pages;
@@ -41,7 +41,7 @@ Result<Case> Case::read(const abi::Message& request) {
   it.examples.xPages = readPages(chart["x"]);
   it.examples.yPages = readPages(chart["y"]);
   it.examples.weights = floats(kSampleWeights);
-  it.examples.targets = floats(kTargets);
+  it.examples.targets = floats(kAnswers);
   it.rows = abi::fromBlob<int>(request.blobs[kRows]);
   if (it.rows.empty()) {
     it.rows.resize(chart["rows"].integer());

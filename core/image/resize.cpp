@@ -38,8 +38,8 @@ Taps tapsOf(const Axis& axis, int cell) {
   const double step = (axis.to - axis.from) / axis.cells;
   const double reach = std::max(step, 1.0);
   const double centre = axis.from + ((cell + 0.5) * step);
-  Taps taps{.first = std::max(static_cast<int>(centre - reach + 0.5), 0)};
-  const int end = std::min(static_cast<int>(centre + reach + 0.5), axis.size);
+  Taps taps{.first = std::max(static_cast<int>(std::round(centre - reach)), 0)};
+  const int end = std::min(static_cast<int>(std::round(centre + reach)), axis.size);
   const auto height = [&](int i) { return std::max(1 - (std::abs(i + 0.5 - centre) / reach), 0.0); };
   double total = 0;
   for (int i = taps.first; i < end; ++i) total += height(i);

@@ -32,8 +32,8 @@ export type DataModel<Kind extends DataKind = DataKind> = Model & {
 };
 
 interface Use {
-  predict(model: Model, input: never, options?: never): Promise<unknown>;
-  evaluate(model: Model, input: never, options?: never): Promise<unknown>;
+  predict(model: Model, input: unknown, options?: unknown): Promise<unknown>;
+  evaluate(model: Model, input: unknown, options?: unknown): Promise<unknown>;
 }
 
 function useOf(model: Model, caller: string): Promise<Use> {
@@ -58,7 +58,7 @@ export async function predict<Kind extends DataKind = DataKind>(
   input: Arguments<Kind, 'predict'>[0],
   options?: Arguments<Kind, 'predict'>[1],
 ): Promise<Predictions<Kind>> {
-  return (await useOf(model, 'predict')).predict(model, input as never, options as never) as Promise<Predictions<Kind>>;
+  return (await useOf(model, 'predict')).predict(model, input, options) as Promise<Predictions<Kind>>;
 }
 
 /** Scores a model on raw data that holds the answers. */
@@ -67,7 +67,5 @@ export async function evaluate<Kind extends DataKind = DataKind>(
   input: Arguments<Kind, 'evaluate'>[0],
   options?: Arguments<Kind, 'evaluate'>[1],
 ): Promise<Evaluation<Kind>> {
-  return (await useOf(model, 'evaluate')).evaluate(model, input as never, options as never) as Promise<
-    Evaluation<Kind>
-  >;
+  return (await useOf(model, 'evaluate')).evaluate(model, input, options) as Promise<Evaluation<Kind>>;
 }

@@ -9,7 +9,6 @@
 #include "base/shape.h"
 #include "fuzz/fuzz.h"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t maxSize);
 
 namespace hg::fuzz {

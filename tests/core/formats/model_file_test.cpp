@@ -9,7 +9,7 @@
 namespace hg::test {
 namespace {
 
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 using Bytes = std::vector<uint8_t>;
 
 Model sampleModel() {

@@ -15,9 +15,9 @@
 namespace hg::test {
 namespace {
 
-using testing::AllOf;
-using testing::ElementsAre;
-using testing::HasSubstr;
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 
 TEST(Layers, SummariseThemselvesDepthFirst) {
   const Network net = networkOf("[8, 8, 3]", R"(

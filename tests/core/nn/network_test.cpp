@@ -9,8 +9,8 @@
 namespace hg::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 
 Result<Network> network(std::string_view input, std::string_view layers, std::string_view loss = "mse") {
   return parseNetwork(json(cat(R"({"input": )", input, R"(, "layers": [)", layers, R"(], "loss": ")", loss, "\"}")));

@@ -11,8 +11,8 @@
 namespace hg::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 
 const Json kSpec = json(R"({"input": [3], "loss": "crossEntropy",
   "layers": [{"type": "dense", "units": 4, "activation": "tanh"}, {"type": "dense", "units": 3}]})");

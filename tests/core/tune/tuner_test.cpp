@@ -8,7 +8,7 @@
 namespace hg {
 namespace {
 
-using testing::ElementsAre;
+using ::testing::ElementsAre;
 
 constexpr TuningCosts kCosts{.compile = 20, .setup = 40, .step = 2, .sample = 1, .remaining = 60'000};
 
