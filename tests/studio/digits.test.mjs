@@ -1,67 +1,45 @@
-// Drives the digits page as a visitor would, through the server that `npm start` runs.
+// The digits project in Chromium, from data to export.
 
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { after, afterEach, before, test } from 'node:test';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
 
-import axe from 'axe-core';
-
-import { root } from '../../tools/files.mjs';
-import { launchChromium, openPage } from '../support/browsers.mjs';
+import { predict } from '../../dist/data.js';
+import { loadModel } from '../../dist/index.js';
+import { FULL } from '../support/extent.mjs';
+import { expectAccessible, openStudio, startProject } from './harness.mjs';
 
 // Strokes as flat lists of x and y, in tenths of a square.
-const DIGITS = {
+const SHAPES = {
   0: [[5, 0, 2.5, 1.5, 1.5, 5, 2.5, 9, 5, 10, 7.5, 8.5, 8.5, 5, 7.5, 1, 5, 0]],
   3: [[2, 1, 5, 0, 7.5, 1.5, 7, 3.5, 4, 5, 7.5, 6, 8, 8.5, 5, 10, 1.5, 9]],
   4: [
     [3, 0, 1, 5.5, 8.5, 5.5],
     [7.5, 0, 6.5, 10],
   ],
+  // A 1 with a long upstroke, which MNIST lacks, and the same written another time.
+  hooked: [[1, 6, 7, 0, 7, 10]],
+  hookedAgain: [[1.5, 5.5, 7.3, 0, 6.8, 10]],
 };
 
-let server, browser, page, url;
-before(async () => {
-  server = spawn(process.execPath, [join(root, 'studio/serve.mjs')], { env: { ...process.env, PORT: '0' } });
-  const [greeting] = await Promise.race([once(server.stdout, 'data'), once(server.stderr, 'data')]);
-  url = String(greeting).match(/http:\/\/127\.0\.0\.1:\d+/)?.[0] ?? assert.fail(String(greeting));
-  browser = await launchChromium();
-  page = await openPage(browser, url);
-  page.setDefaultTimeout(120_000);
-  await page.setViewportSize({ width: 1200, height: 900 });
-  await waitFor('#status', /Ready/);
-});
-afterEach(() => assert.deepEqual(page.errors, []));
-after(async () => {
-  server.kill();
-  await browser?.close();
-});
+const press = (page, name) => page.getByRole('button', { name, exact: true }).last().click();
+const answer = (page) => page.locator('.digits-answer strong');
+const reads = (page, digit) => answer(page).getByText(String(digit)).waitFor();
 
-/** Waits for an element's text, and fails at once if the page shows an error instead. */
-async function waitFor(selector, hasText) {
-  await page.locator(selector, { hasText }).or(page.locator('#error:not(:empty)')).first().waitFor();
-  assert.equal(await page.textContent('#error'), '');
-}
-
-const figure = async (id) => parseFloat((await page.textContent(id)).replaceAll(',', ''));
-const press = (name) => page.getByRole('button', { name }).click();
-
-/** The digit's strokes as points on the page, in a square given as fractions of the pad. */
-async function place(digit, [left, top, size]) {
-  await press('Clear');
-  await waitFor('#digit', '?');
-  await page.locator('#pad').scrollIntoViewIfNeeded();
-  const pad = await page.locator('#pad').boundingBox();
-  const point = (x, y) => ({
-    x: pad.x + pad.width * (left + (size * x) / 10),
-    y: pad.y + pad.height * (top + (size * y) / 10),
+/** The shape's strokes as points on the page, in a square given as fractions of the pad. */
+async function place(page, shape, [left, top, size] = [0.15, 0.15, 0.7]) {
+  await press(page, 'Clear');
+  await page.getByRole('application').scrollIntoViewIfNeeded();
+  const { x, y, width } = await page.getByRole('application').boundingBox();
+  const point = (across, down) => ({
+    x: x + width * (left + (size * across) / 10),
+    y: y + width * (top + (size * down) / 10),
   });
-  return DIGITS[digit].map((flat) => flat.flatMap((x, i) => (i % 2 ? [] : point(x, flat[i + 1]))));
+  return SHAPES[shape].map((flat) => flat.flatMap((across, i) => (i % 2 ? [] : point(across, flat[i + 1]))));
 }
 
-async function draw(digit, square = [0.15, 0.15, 0.7]) {
-  for (const [first, ...rest] of await place(digit, square)) {
+async function draw(page, shape, square) {
+  for (const [first, ...rest] of await place(page, shape, square)) {
     await page.mouse.move(first.x, first.y);
     await page.mouse.down();
     for (const { x, y } of rest) await page.mouse.move(x, y);
@@ -69,85 +47,113 @@ async function draw(digit, square = [0.15, 0.15, 0.7]) {
   }
 }
 
-test('it says why it chose a back end, and asks for training before it answers', async () => {
-  assert.match(await page.textContent('#backend-note'), /^(WebAssembly|WebGL \d|WebGPU): .{20}/);
-  await draw(3);
-  await waitFor('#verdict', /Train the network/);
-});
+async function startOneEpoch(page) {
+  await page.getByText('60,000 examples').waitFor();
+  await page.getByText('Settings', { exact: true }).click();
+  await page.getByLabel('Epochs').fill('1');
+  await page.getByText('Settings', { exact: true }).click();
+  await press(page, 'Train');
+}
 
-test('an epoch on all of MNIST gives live figures and a good network', async () => {
-  await page.getByLabel('Epochs').selectOption('1');
-  await press(/^Train/);
-  await waitFor('#status', /Trained for 1 epoch /);
-  assert.ok((await figure('#accuracy')) > 92);
-  const imagesPerStep = ((await figure('#throughput')) * (await figure('#step-time'))) / 1000;
-  assert.ok(Math.abs(imagesPerStep - 64) < 4, `${imagesPerStep} images a step`);
-  await waitFor('#digit', '3');
-});
+/** Teaches the hooked 1, and gives the test accuracy before and after, in percent. */
+async function teachHookedOne(t, page) {
+  await draw(page, 'hooked');
+  // Half drawn, it is a plain 1.
+  await answer(page).getByText(/[02-9]/).waitFor();
+  await press(page, 'Teach it that this is 1');
+  const told = await page.locator('.notice', { hasText: 'Learned in' }).textContent();
+  t.diagnostic(told);
+  await draw(page, 'hookedAgain', [0.3, 0.2, 0.5]);
+  await reads(page, 1);
+  return told.match(/[\d.]+(?=%)/g).map(Number);
+}
 
-test('digits are read at any size and place', async () => {
-  for (const digit of Object.keys(DIGITS)) {
-    for (const square of [
-      [0.05, 0.05, 0.9],
-      [0.7, 0.05, 0.2],
-    ]) {
-      await draw(digit, square);
-      await waitFor('#digit', digit);
+test('it trains on all of MNIST, reads a drawing, learns a correction and exports', async (t) => {
+  const { page, context } = await openStudio(t);
+  await startProject(page, 'digits');
+  await startOneEpoch(page);
+  await page.getByText('Which digits it mixes up').waitFor();
+  if (FULL) await expectAccessible(page);
+  await press(page, 'Draw a digit');
+  await draw(page, 3);
+  await reads(page, 3);
+  const [before, after] = await teachHookedOne(t, page);
+  assert.ok(before > 92 && after > before - 1, `${before}% became ${after}%`);
+  await expectAccessible(page);
+
+  const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Model file')]);
+  const model = await loadModel(readFileSync(await file.path()), { backend: 'wasm' });
+  assert.equal((await model.summary()).parameters, 785 * 128 + 129 * 10);
+  const stroke = Uint8Array.from({ length: 784 }, (_, i) => (i > 112 && i < 672 && (i % 28) >> 1 === 7 ? 255 : 0));
+  assert.deepEqual((await predict(model, { shape: [1, 28, 28], data: stroke })).predictions, ['1']);
+  await model.dispose();
+  assert.deepEqual(page.errors, []);
+  if (!FULL) return;
+
+  await t.test('a correction outlives a reload, and the next can be taken back', async () => {
+    await page.getByText('Wrong? Press the right digit').waitFor();
+    await page.reload();
+    await draw(page, 'hooked');
+    await reads(page, 1);
+    await draw(page, 3);
+    await press(page, 'Teach it that this is 7');
+    await reads(page, 7);
+    await press(page, 'Undo');
+    await reads(page, 3);
+    await page.getByText('Wrong? Press the right digit').waitFor();
+    assert.equal(await page.locator('.digits-gallery li').count(), 1);
+  });
+
+  await t.test('digits are read at any size and place, and from the keyboard', async () => {
+    for (const digit of [0, 3, 4]) {
+      for (const square of [
+        [0.05, 0.05, 0.9],
+        [0.7, 0.05, 0.2],
+      ]) {
+        await draw(page, digit, square);
+        await reads(page, digit);
+      }
     }
-  }
-  await press('Try a test image');
-  await waitFor('#verdict', /% sure\. The test image is labelled \d\./);
-});
+    await press(page, 'Clear');
+    for (const key of [' ', 'ArrowDown', 'ArrowDown', ' ']) await page.getByRole('application').press(key);
+    await reads(page, 1);
+    await press(page, 'Try a test image');
+    await page.getByText(/% sure\. The test image is labelled \d\./).waitFor();
+  });
 
-test('on a phone it fits, and a finger draws', async () => {
-  await page.setViewportSize({ width: 360, height: 740 });
-  const touch = await page.context().newCDPSession(page);
-  for (const points of await place(4, [0.15, 0.15, 0.7])) {
-    for (const [i, point] of points.entries()) {
-      await touch.send('Input.dispatchTouchEvent', { type: i ? 'touchMove' : 'touchStart', touchPoints: [point] });
+  await t.test('on a phone it fits, and a finger draws', async () => {
+    await page.setViewportSize({ width: 360, height: 740 });
+    const touch = await context.newCDPSession(page);
+    for (const points of await place(page, 4)) {
+      for (const [i, point] of points.entries()) {
+        await touch.send('Input.dispatchTouchEvent', { type: i ? 'touchMove' : 'touchStart', touchPoints: [point] });
+      }
+      await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
     }
-    await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
-  }
-  await waitFor('#digit', '4');
-  assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
+    await reads(page, 4);
+    assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
+    assert.deepEqual(page.errors, []);
+  });
 });
 
-test('axe finds nothing in light or dark', async () => {
-  await page.evaluate(axe.source);
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate('axe.run()');
-    assert.deepEqual(
-      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-      [],
-    );
-  }
-});
-
-test('a change of back end keeps the network, and Stop leaves a usable one', async () => {
-  await page.getByLabel('Back end').selectOption('webgpu');
-  await waitFor('#backend-name', 'WebGPU');
-  await page.getByLabel('Back end').selectOption('webgl2');
-  await waitFor('#backend-name', 'WebGL 2');
-  await draw(0);
-  await waitFor('#digit', '0');
-
-  await page.getByLabel('Epochs').selectOption('20');
-  await press(/^Train/);
-  await page.waitForFunction(() => globalThis.document.querySelector('#progress').value < 1);
-  await page.waitForFunction(() => globalThis.document.querySelector('#progress').value > 0.005);
-  await press('Stop');
-  await waitFor('#status', /Stopped after/);
-  assert.ok((await figure('#accuracy')) > 80);
-});
-
-test('missing data is reported, and Train tries again', async () => {
-  await page.route('**/t10k-labels-idx1-ubyte', (route) => route.fulfill({ body: '<html>' }), { times: 1 });
-  await page.reload();
-  await page
-    .getByRole('alert')
-    .getByText(/t10k-labels-idx1-ubyte: .*web page/)
-    .waitFor();
-  await press(/^Train/);
-  await waitFor('#status', /Training: epoch/);
-});
+if (FULL) {
+  test('damaged data is reported and fetched again, and a CNN that is stopped still learns a hand', async (t) => {
+    const { page } = await openStudio(t, { colorScheme: 'dark' });
+    await page.route('**/t10k-labels-idx1-ubyte.gz', (route) => route.fulfill({ body: '<html>' }), { times: 1 });
+    await startProject(page, 'digits', { sample: false });
+    await page.getByText(/t10k-labels-idx1-ubyte\.gz: .*web page/).waitFor();
+    await press(page, 'Try again');
+    await page.getByText('Yann LeCun').waitFor();
+    await expectAccessible(page);
+    await press(page, 'Continue');
+    await page.getByRole('combobox', { name: 'Network' }).selectOption('cnn');
+    await expectAccessible(page);
+    await press(page, 'Train');
+    await page.getByText(/Step \d,\d+ of 2,814/).waitFor();
+    await press(page, 'Stop');
+    await press(page, 'Draw a digit');
+    const [before, after] = await teachHookedOne(t, page);
+    assert.ok(before > 95 && after > before - 1, `${before}% became ${after}%`);
+    assert.deepEqual(page.errors, []);
+  });
+}

@@ -1,0 +1,16 @@
+// What a digits project stores.
+
+import type { StoredExample } from './images.js';
+import type { Network } from './mnist.js';
+
+export type Step = 'data' | 'train' | 'results' | 'use';
+
+export interface State {
+  /** Left out until the user has moved. */
+  step?: Step;
+  network: Network;
+  /** The user's corrections, oldest first. */
+  taught: StoredExample[];
+}
+
+export const initial: State = { network: 'dense', taught: [] };
