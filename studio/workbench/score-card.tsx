@@ -70,7 +70,9 @@ interface Props {
 
 export function ScoreCard({ score, title, open, baselines }: Props): JSX.Element {
   const isValue = score.task === 'regression';
-  const [main, comparison] = isValue ? (['mae', score.metrics.mae] as const) : (['accuracy', score.metrics.accuracy] as const);
+  const [main, comparison] = isValue
+    ? (['mae', score.metrics.mae] as const)
+    : (['accuracy', score.metrics.accuracy] as const);
   const names = { model: t.model, linear: t.linear, trivial: isValue ? t.mean : t.commonest, ...baselines };
   const rivals = (['model', 'linear', 'trivial'] as const).filter((rival) => comparison[rival]);
   const { model, trivial } = comparison;
@@ -78,7 +80,7 @@ export function ScoreCard({ score, title, open, baselines }: Props): JSX.Element
   const cell = (metric: Metric, estimate?: Estimate): JSX.Element | undefined =>
     estimate && (
       <>
-        {formatMetric(metric, estimate.value)} <span class="note">{interval(metric, estimate)}</span>
+        {formatMetric(metric, estimate.value)} <span class="note wb-interval">{interval(metric, estimate)}</span>
       </>
     );
   return (
@@ -86,7 +88,9 @@ export function ScoreCard({ score, title, open, baselines }: Props): JSX.Element
       <div class="stats">
         {rivals.map((rival) => {
           const estimate = comparison[rival] ?? model;
-          return <Stat label={names[rival]} value={formatMetric(main, estimate.value)} detail={interval(main, estimate)} />;
+          return (
+            <Stat label={names[rival]} value={formatMetric(main, estimate.value)} detail={interval(main, estimate)} />
+          );
         })}
       </div>
       <p class="note">{t.about(metricNames[main], formatNumber(score.examples, 0))}</p>

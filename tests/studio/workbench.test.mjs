@@ -47,13 +47,20 @@ test('the workbench', async (t) => {
     await toggle('Layers');
     const rows = page.locator('.wb-layer');
     const train = page.locator('.wb-train button.primary');
-    await rows.last().getByText('→ 3').waitFor();
-    await press('Add layer');
-    await page.getByLabel('Type of layer').selectOption('conv2d');
-    await press('Add layer');
+    const main = page.getByRole('group', { name: 'Main path' });
+    const add = async (list, type) => {
+      await list.getByLabel('Type of layer').last().selectOption(type);
+      await list.getByRole('button', { name: 'Add layer' }).last().click();
+    };
+    await rows.first().getByText('→ 3').waitFor();
+    await main.getByLabel('units').first().fill('17');
+    await rows.nth(1).getByText('→ 17').waitFor();
+
+    await add(page, 'dense');
+    await add(main, 'conv2d');
     const added = rows.filter({ has: page.locator('strong', { hasText: 'conv2d' }) });
     assert.match(await added.getByRole('alert').innerText(), /conv2d.*expects \[height, width, channels\]/);
-    assert.match(await rows.nth(-3).innerText(), /^dense\s+→ 32/);
+    await rows.first().getByText('→ 32').waitFor();
     assert.equal(await train.getAttribute('aria-disabled'), 'true');
 
     await added.getByRole('button', { name: 'JSON' }).click();
@@ -63,11 +70,11 @@ test('the workbench', async (t) => {
     await page.locator('.wb-layer textarea').fill(JSON.stringify(block));
     await see('→ 11');
 
-    await rows.last().getByRole('button', { name: 'Remove' }).click();
-    await see('The last layer must give 3 for this data, but gives 11.');
+    await rows.first().getByRole('button', { name: 'Move down' }).click();
+    await see('The last layer must give 3 for this data, but gives 32.');
     if (FULL) await expectAccessible(page);
     await press('Back to the defaults');
-    await rows.last().getByText('→ 3').waitFor();
+    await rows.first().getByText('→ 3', { exact: true }).waitFor();
     assert.equal(await train.getAttribute('aria-disabled'), 'false');
     await toggle('Layers');
   });
@@ -125,7 +132,10 @@ test('the workbench', async (t) => {
   if (FULL) {
     await t.test('it shows the insides, the device, the profile and the kernels', async () => {
       await toggle('Inside the network');
-      await page.getByRole('img', { name: /^Gradients: / }).first().waitFor();
+      await page
+        .getByRole('img', { name: /^Gradients: / })
+        .first()
+        .waitFor();
       const colors = await page.locator('.wb-filters canvas').evaluate((canvas) => {
         const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
         return new Set(new Uint32Array(data.buffer)).size;
@@ -167,11 +177,12 @@ test('the workbench', async (t) => {
 if (FULL) {
   test('no task of the page takes more than 100 ms while a CNN trains', async (t) => {
     const { page } = await openStudio(t);
-    const { press, toggle, until, see, stepsTaken, reach } = controlsOf(page);
+    const { press, toggle, until, stepsTaken, reach } = controlsOf(page);
     await startProject(page, 'digits');
     await until('idle');
+    await page.getByLabel('Network').selectOption('cnn');
     await toggle('Layers');
-    await see('conv2d');
+    await page.locator('.wb-layer strong', { hasText: 'conv2d' }).first().waitFor();
     await toggle('Layers');
     await toggle('Inside the network');
     await page.evaluate(() => {
@@ -181,7 +192,10 @@ if (FULL) {
     });
     await press('Train');
     await reach(1);
-    await page.getByRole('img', { name: /^Gradients: / }).first().waitFor();
+    await page
+      .getByRole('img', { name: /^Gradients: / })
+      .first()
+      .waitFor();
     await reach((await stepsTaken()) + 300);
     const tasks = await page.evaluate(() => globalThis.longTasks.splice(0));
     t.diagnostic(`tasks above 50 ms: ${tasks.join(', ') || 'none'}`);
@@ -190,7 +204,7 @@ if (FULL) {
     // The observer does see a task that is too long.
     await page.evaluate(() =>
       setTimeout(() => {
-        for (const end = performance.now() + 120; performance.now() < end; );
+        for (const end = performance.now() + 120; performance.now() < end;);
       }),
     );
     await page.waitForFunction(() => Math.max(...globalThis.longTasks) > 100);

@@ -28,7 +28,7 @@ export function BarList({ items, format = formatNumber, max }: Props): JSX.Eleme
             <span style={{ width: `${value > 0 ? Math.min(100, (100 * value) / full) : 0}%` }} />
           </span>
           <span>
-            {format(value)} {detail && <span class="muted">{detail}</span>}
+            {format(value)} {detail && <span class="muted wb-interval">{detail}</span>}
           </span>
         </li>
       ))}

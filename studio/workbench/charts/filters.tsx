@@ -7,11 +7,9 @@ import { context2d } from '../../ui/index.js';
 
 const MOST_TILES = 32;
 const MOST_SIDE = 256;
-/** As in the light theme's first two series. */
-const [POSITIVE, NEGATIVE] = [
-  [11, 122, 102],
-  [194, 87, 12],
-];
+/** Green and orange, which show on a light card and on a dark one. */
+const POSITIVE = [22, 150, 125];
+const NEGATIVE = [222, 115, 35];
 
 /** Values channels last. Three channels are shown as colours, and others by their mean's sign. */
 interface Tile {
@@ -30,7 +28,8 @@ function tilesOf({ shape, data }: FloatTensor, input: readonly number[]): Tile[]
     }));
   if (shape.length === 4) return each(shape[0], shape[1], shape[2]);
   // Time runs across, with a row for each input.
-  if (shape.length === 3) return each(shape[1], shape[0], 1, (i) => (i % shape[0]) * shape[1] + Math.floor(i / shape[0]));
+  if (shape.length === 3)
+    return each(shape[1], shape[0], 1, (i) => (i % shape[0]) * shape[1] + Math.floor(i / shape[0]));
   const isImage = input.length === 3 && shape[0] === input[0] * input[1] * input[2];
   if (isImage) return each(input[0], input[1], input[2]);
   const [height, width] = [Math.min(data.length / units, MOST_SIDE), Math.min(units, MOST_SIDE)];
@@ -44,12 +43,10 @@ function paint({ height, width, channels, at }: Tile): ImageData {
   const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-30);
   const image = new ImageData(width, height);
   for (let i = 0; i < height * width; i++) {
-    for (let c = 0; c < 3; c++) {
-      const value = values[depth === 3 ? 3 * i + c : i] / largest;
-      const full = (value > 0 ? POSITIVE : NEGATIVE)[c];
-      image.data[4 * i + c] = depth === 3 ? 128 + 127 * value : 255 + (full - 255) * Math.abs(value);
-    }
-    image.data[4 * i + 3] = 255;
+    const value = values[i] / largest;
+    const color = (c: number): number => 128 + (127 * values[3 * i + c]) / largest;
+    const signed = [...(value > 0 ? POSITIVE : NEGATIVE), 255 * Math.abs(value)];
+    image.data.set(depth === 3 ? [color(0), color(1), color(2), 255] : signed, 4 * i);
   }
   return image;
 }

@@ -118,7 +118,11 @@ function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
           width: dashed ? 1.5 : 2,
           dash: dashed || i >= COLORS ? [5, 5] : undefined,
           ...(points && { paths: () => null }),
- points: { show: () => !!points || !!marked || latest.current.series[i]?.x.length === 1, size: points ? 4 : 6, fill: stroke },
+          points: {
+            show: () => !!points || !!marked || latest.current.series[i]?.x.length === 1,
+            size: points ? 4 : 6,
+            fill: stroke,
+          },
           value: (_, y) => (typeof y !== 'number' ? '' : percent ? formatPercent(y) : formatNumber(y)),
         };
       }),

@@ -66,11 +66,13 @@ export const ACTIVATIONS: readonly Activation[] = [
   ...(['silu', 'hardSwish', 'sigmoid', 'hardSigmoid', 'tanh'] as const),
 ];
 
-export const newLayer = (type: LayerType): Layer => ({ type, ...CATALOG[type].start }) as Layer;
+export const newLayer = (type: LayerType): Layer => ({ type, ...structuredClone(CATALOG[type].start) }) as Layer;
 
 /** The options of a layer that an input can hold, with their values. */
 export function inputsOf(layer: Layer): [name: string, value: number | string | boolean][] {
-  const { start, optional }: Partial<Entry> = Object.hasOwn(CATALOG, layer.type) ? CATALOG[layer.type as LayerType] : {};
+  const { start, optional }: Partial<Entry> = Object.hasOwn(CATALOG, layer.type)
+    ? CATALOG[layer.type as LayerType]
+    : {};
   const values: Record<string, unknown> = { ...optional, ...layer };
   return Object.keys({ ...start, ...optional }).flatMap((name) => {
     const value = values[name];

@@ -1,12 +1,12 @@
 // One layer in the editor: its main options as inputs, all of them as JSON, and its shape or its error.
 
-import type { Layer } from 'homegrad';
-import type { JSX } from 'preact';
+import type { Layer, LayerSummary } from 'homegrad';
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../app/i18n.js';
 import { Button, ErrorNotice, Field, NumberInput, Select, Toggle } from '../../ui/index.js';
 import { ACTIVATIONS, CHOICES, inputsOf } from './catalog.js';
-import type { LayerShape } from './check.js';
+import { isLayer } from './tree.js';
 
 const t = messages({
   en: {
@@ -46,8 +46,8 @@ export const formatShape = (shape: readonly number[]): string => shape.join(' ×
 
 function parseLayer(text: string): Layer | undefined {
   try {
-    const value = JSON.parse(text) as Layer | null;
-    return typeof value?.type === 'string' ? value : undefined;
+    const value = JSON.parse(text) as unknown;
+    return isLayer(value) ? value : undefined;
   } catch {
     return undefined;
   }
@@ -75,66 +75,72 @@ interface Props {
   layer: Layer;
   position: number;
   isLast: boolean;
-  shape?: LayerShape;
+  shape?: LayerSummary;
   error?: unknown;
   onChange: (layer: Layer) => void;
   onMove: (by: number) => void;
   onRemove: () => void;
+  /** The lists inside a block. */
+  children: ComponentChildren;
 }
 
-export function LayerRow({ layer, position, isLast, shape, error, onChange, onMove, onRemove }: Props): JSX.Element {
+export function LayerRow(props: Props): JSX.Element {
+  const { layer, position, isLast, shape, error, onChange, onMove, onRemove, children } = props;
   const [showsJson, setShowsJson] = useState(false);
   const set = (name: string) => (value: unknown) => onChange({ ...layer, [name]: value });
   const nameOf = (option: string): string => options.names[option] ?? option;
   const activations = [{ value: undefined, label: t.none }, ...ACTIVATIONS.map((value) => ({ value, label: value }))];
-  const takesActivation = layer.activation !== undefined || /^(dense|conv|residual|parallel)|Norm$/.test(layer.type);
+  const takesActivation = layer.activation !== undefined || /^(dense|conv)|Norm$/.test(layer.type);
   return (
-    <li class="wb-layer">
-      <div class="wb-layer-name">
-        <strong>{layer.type}</strong>
-        <span class="note">{shape ? `→ ${formatShape(shape.output)}` : '→ ?'}</span>
-        {shape && shape.parameters > 0 && <span class="note">{t.parameters(formatNumber(shape.parameters, 0))}</span>}
-      </div>
-      <div class="row">
-        {inputsOf(layer).map(([name, value]) =>
-          typeof value === 'boolean' ? (
-            <Toggle key={name} label={nameOf(name)} checked={value} onChange={set(name)} />
-          ) : (
-            <Field key={name} label={nameOf(name)}>
-              {typeof value === 'number' ? (
-                <NumberInput value={value} onChange={set(name)} />
-              ) : (
-                <Select
-                  value={value}
-                  options={(CHOICES[name] ?? []).map((choice) => ({ value: choice, label: choice }))}
-                  onChange={set(name)}
-                />
-              )}
+    <li>
+      <div class="wb-layer">
+        <div class="wb-layer-name">
+          <strong>{layer.type}</strong>
+          <span class="note">{shape ? `→ ${formatShape(shape.output)}` : '→ ?'}</span>
+          {shape && shape.parameters > 0 && <span class="note">{t.parameters(formatNumber(shape.parameters, 0))}</span>}
+        </div>
+        <div class="row">
+          {inputsOf(layer).map(([name, value]) =>
+            typeof value === 'boolean' ? (
+              <Toggle key={name} label={nameOf(name)} checked={value} onChange={set(name)} />
+            ) : (
+              <Field key={name} label={nameOf(name)}>
+                {typeof value === 'number' ? (
+                  <NumberInput value={value} onChange={set(name)} />
+                ) : (
+                  <Select
+                    value={value}
+                    options={(CHOICES[name] ?? []).map((choice) => ({ value: choice, label: choice }))}
+                    onChange={set(name)}
+                  />
+                )}
+              </Field>
+            ),
+          )}
+          {takesActivation && (
+            <Field label={nameOf('activation')}>
+              <Select value={layer.activation} options={activations} onChange={set('activation')} />
             </Field>
-          ),
-        )}
-        {takesActivation && (
-          <Field label={nameOf('activation')}>
-            <Select value={layer.activation} options={activations} onChange={set('activation')} />
-          </Field>
-        )}
+          )}
+        </div>
+        <div class="wb-layer-tools">
+          <Button small aria-pressed={showsJson} title={t.json} onClick={() => setShowsJson(!showsJson)}>
+            JSON
+          </Button>
+          <Button small aria-label={t.up} title={t.up} disabled={position === 0} onClick={() => onMove(-1)}>
+            ↑
+          </Button>
+          <Button small aria-label={t.down} title={t.down} disabled={isLast} onClick={() => onMove(1)}>
+            ↓
+          </Button>
+          <Button small aria-label={t.remove} title={t.remove} onClick={onRemove}>
+            ×
+          </Button>
+        </div>
+        {showsJson && <LayerJson layer={layer} onChange={onChange} />}
+        <ErrorNotice error={error} />
       </div>
-      <div class="wb-layer-tools">
-        <Button small aria-pressed={showsJson} title={t.json} onClick={() => setShowsJson(!showsJson)}>
-          JSON
-        </Button>
-        <Button small aria-label={t.up} title={t.up} disabled={position === 0} onClick={() => onMove(-1)}>
-          ↑
-        </Button>
-        <Button small aria-label={t.down} title={t.down} disabled={isLast} onClick={() => onMove(1)}>
-          ↓
-        </Button>
-        <Button small aria-label={t.remove} title={t.remove} onClick={onRemove}>
-          ×
-        </Button>
-      </div>
-      {showsJson && <LayerJson layer={layer} onChange={onChange} />}
-      <ErrorNotice error={error} />
+      {children}
     </li>
   );
 }

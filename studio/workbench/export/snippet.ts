@@ -13,7 +13,10 @@ const RAW: Record<string, { file: string; answer: string } | undefined> = {
 
 /** A name that needs no quoting in a shell or in code. */
 export const fileStem = (name: string): string =>
-  name.replace(/[^\p{L}\p{M}\p{N}]+/gu, '-').replace(/^-|-$/g, '').toLowerCase() || 'model';
+  name
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '')
+    .toLowerCase() || 'model';
 
 export function snippetFor({ preprocessing, spec }: Model, stem: string): string {
   const kind = String(preprocessing?.kind);

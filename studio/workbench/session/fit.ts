@@ -66,21 +66,17 @@ export class Fit {
       document.removeEventListener('visibilitychange', onHidden);
       await this.saving;
     }
+    // A pause that came too late would hold back the model's next fit.
+    if (this.paused) await this.model.resume();
     this.report();
   }
 
-  /** It reports once the checkpoint is stored, so a reload comes back to the step that the page showed. */
-  async pause(): Promise<void> {
-    this.paused = true;
-    await this.model.pause();
-    await this.save();
-    if (this.running) this.report();
+  pause(): Promise<void> {
+    return this.hold(() => this.model.pause());
   }
 
-  async step(): Promise<void> {
-    this.paused = true;
-    await this.model.step();
-    await this.pause();
+  step(): Promise<void> {
+    return this.hold(() => this.model.step());
   }
 
   async resume(): Promise<void> {
@@ -106,6 +102,15 @@ export class Fit {
         this.saveDue = now + Math.max(SAVE_MILLISECONDS, TRAINING_PER_SAVE * (now - began));
       }
     }));
+  }
+
+  /** It reports once the checkpoint is stored, so a reload comes back to the step that the page showed. */
+  private async hold(call: () => Promise<unknown>): Promise<void> {
+    if (!this.running) return;
+    this.paused = true;
+    await call();
+    await this.save();
+    if (this.running) this.report();
   }
 
   private advance(progress: Progress, epochs: number): void {

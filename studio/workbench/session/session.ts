@@ -190,7 +190,11 @@ export class Session<Report = unknown> {
     report = this.report.value,
   ): Promise<void> {
     if (!model) return;
-    const result = { model: await model.save(), network: network === model ? undefined : await network?.save(), report };
+    const result = {
+      model: await model.save(),
+      network: network === model ? undefined : await network?.save(),
+      report,
+    };
     await this.project.putFile(RESULT, bundle(result));
   }
 

@@ -63,7 +63,10 @@ function Choice({ session }: { session: Session }): JSX.Element | null {
     <>
       <div>
         <p>
-          {t.using} <strong>{BACKENDS[backend]}</strong> <span class="muted">{device}</span>
+          {t.using} <strong>{BACKENDS[backend]}</strong>
+        </p>
+        <p class="note" lang="en">
+          {device}
         </p>
         <p class="note" lang="en">
           {reason}
@@ -109,7 +112,10 @@ export function Hood({ session, problem }: { session: Session; problem: Problem 
   const task = useTask();
   const settings = session.settings.value;
   const disabled = session.busy.value || task.busy.value;
-  const backends = (Object.keys(BACKENDS) as (keyof typeof BACKENDS)[]).map((value) => ({ value, label: BACKENDS[value] }));
+  const backends = (Object.keys(BACKENDS) as (keyof typeof BACKENDS)[]).map((value) => ({
+    value,
+    label: BACKENDS[value],
+  }));
   return (
     <>
       <Choice session={session} />
@@ -124,7 +130,10 @@ export function Hood({ session, problem }: { session: Session; problem: Problem 
         <Button disabled={disabled} onClick={() => void task.run(async () => setReport(await inspectDevice()))}>
           {t.inspect}
         </Button>
-        <Button disabled={disabled} onClick={() => void task.run(async () => setProfile(await profileOf(session, problem)))}>
+        <Button
+          disabled={disabled}
+          onClick={() => void task.run(async () => setProfile(await profileOf(session, problem)))}
+        >
           {t.profile}
         </Button>
       </div>

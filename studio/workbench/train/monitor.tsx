@@ -52,7 +52,11 @@ export function Monitor({ session, problem }: { session: Session; problem: Probl
       {bar}
       <div class="stats">
         <Stat label={curveNames.epoch} value={`${Math.ceil((now?.epoch ?? 0) - 1e-9) || 0} / ${epochs}`} />
-        <Stat label={curveNames.loss} value={formatNumber(now?.loss)} detail={held && t.held(formatNumber(held.loss))} />
+        <Stat
+          label={curveNames.loss}
+          value={formatNumber(now?.loss)}
+          detail={held && t.held(formatNumber(held.loss))}
+        />
         {now?.accuracy !== undefined && (
           <Stat
             label={curveNames.accuracy}

@@ -30,11 +30,18 @@ const stages = messages<Record<ProfileStage, string>>({
 });
 
 const memories = messages<Record<keyof Profile['memory'], string>>({
-  en: { weights: 'Weights', optimizer: 'Optimiser', data: 'Sampled data', temporaries: 'Temporaries', tables: 'Tables' },
+  en: {
+    weights: 'Weights',
+    optimizer: 'Optimiser',
+    data: 'Sampled data',
+    temporaries: 'Temporaries',
+    tables: 'Tables',
+  },
   zh: { weights: '权重', optimizer: '优化器', data: '抽样数据', temporaries: '临时数据', tables: '表' },
 });
 
-export const formatMilliseconds = (value: number): string => `${formatNumber(value)} ms`;
+export const formatMilliseconds = (value: number): string =>
+  value < 1 ? `${formatNumber(1000 * value)} µs` : `${formatNumber(value)} ms`;
 
 export function ProfileView({ profile }: { profile: Profile }): JSX.Element {
   const [chosen, setChosen] = useState(0);

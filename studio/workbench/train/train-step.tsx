@@ -73,7 +73,12 @@ function Controls({ session, problem, onDone, canStart }: Props & { canStart: bo
   // The first button stays the same element, and enabled, so that it keeps the keyboard's focus through a run.
   return (
     <>
-      <Button kind="primary" disabled={status === 'restoring'} aria-disabled={!isReady} onClick={() => void (isReady && act())}>
+      <Button
+        kind="primary"
+        disabled={status === 'restoring'}
+        aria-disabled={!isReady}
+        onClick={() => void (isReady && act())}
+      >
         {label}
       </Button>
       {isLive && <Button onClick={() => void session.step()}>{t.step}</Button>}
