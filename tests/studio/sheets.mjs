@@ -1,13 +1,14 @@
 // What the tests of the Table and Series projects share.
 
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 
 import Papa from 'papaparse';
 
-export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+import { downloadBy, press, step } from './steps.mjs';
 
-export const goTo = (page, step) => page.locator('nav.steps').getByRole('button', { name: step }).click();
+export { press };
+
+export const goTo = (page, name) => step(page, name).click();
 
 export const choose = (page, name, label) => page.getByRole('combobox', { name }).first().selectOption({ label });
 
@@ -30,10 +31,7 @@ export async function scores(page) {
   return { model, linear, trivial };
 }
 
-export async function downloaded(page, button) {
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
-  return readFile(await download.path());
-}
+export const downloaded = async (page, button) => (await downloadBy(page, button)).buffer;
 
 export async function downloadedRows(page) {
   const { data, errors } = Papa.parse(String(await downloaded(page, 'Download CSV')).trim(), { header: true });

@@ -19,7 +19,8 @@ test('the penguins go from the sample to predictions and a model file', async (t
   await startProject(page, 'table');
   const { model, linear, trivial } = await train(page);
   assert.ok(model > 93 && linear > 93 && trivial < 50, `${model}, ${linear}, ${trivial}`);
-  for (const name of ['ROC curves', 'Calibration', 'Confusion matrix']) await page.getByRole('heading', { name }).waitFor();
+  for (const name of ['ROC curves', 'Calibration', 'Confusion matrix'])
+    await page.getByRole('heading', { name }).waitFor();
   assert.equal(await page.locator('.wb-bars li > :first-child').first().textContent(), 'bill_length_mm');
   await expectAccessible(page);
 

@@ -17,7 +17,10 @@ const MOST_SLOTS = 1500;
 export function useRecording(names: string[]): [string, JSX.Element | false] {
   const [chosen, choose] = useState('');
   const name = names.includes(chosen) ? chosen : (names[0] ?? '');
-  return [name, names.length > 1 && <Select label={t.recording} value={name} options={optionsOf(names)} onChange={choose} />];
+  return [
+    name,
+    names.length > 1 && <Select label={t.recording} value={name} options={optionsOf(names)} onChange={choose} />,
+  ];
 }
 
 const paint = (code: number) => ({

@@ -45,7 +45,12 @@ export function Plot({ table, setup }: { table: Table; setup: Setup }): JSX.Elem
 
   const controls = (
     <>
-      <Select label={t.column} value={column.name} options={optionsOf(numbers.map(({ name }) => name))} onChange={choose} />
+      <Select
+        label={t.column}
+        value={column.name}
+        options={optionsOf(numbers.map(({ name }) => name))}
+        onChange={choose}
+      />
       {recordingControl}
     </>
   );

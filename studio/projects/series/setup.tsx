@@ -95,6 +95,7 @@ function Optional({ value, onChange }: { value?: string | number; onChange: (val
   const read = (text: string): unknown => (text === '' ? undefined : Number.isNaN(Number(text)) ? text : Number(text));
   return (
     <input
+      key={value}
       type="text"
       defaultValue={String(value ?? '')}
       placeholder={t.auto}
@@ -107,11 +108,17 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
   const { target, time, group } = setup;
   const free = (role: string | false | undefined, types?: string[]): string[] =>
     table.columns
-      .filter(({ name, type }) => name === role || (![target, time, group].includes(name) && (types?.includes(type) ?? true)))
+      .filter(
+        ({ name, type }) => name === role || (![target, time, group].includes(name) && (types?.includes(type) ?? true)),
+      )
       .map(({ name }) => name);
   const isNumber = table.columns.some(({ name, type }) => name === target && type === 'number');
   const task = setup.task ?? (!isNumber || problem?.labels ? 'classification' : 'regression');
-  const splits = ['time', ...(group ? ['group'] : []), ...(task === 'classification' ? ['runs'] : [])] as SeriesPlan['split'][];
+  const splits = [
+    'time',
+    ...(group ? ['group'] : []),
+    ...(task === 'classification' ? ['runs'] : []),
+  ] as SeriesPlan['split'][];
   const anew = { task: undefined, horizon: undefined, split: undefined };
   return (
     <>
@@ -120,7 +127,9 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
           <Select
             value={target}
             options={optionsOf(free(target))}
-            onChange={(name) => onChange({ ...anew, target: name, ignore: setup.ignore.filter((other) => other !== name) })}
+            onChange={(name) =>
+              onChange({ ...anew, target: name, ignore: setup.ignore.filter((other) => other !== name) })
+            }
           />
         </Field>
         {isNumber && (
@@ -134,7 +143,13 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
         )}
         {task === 'regression' && (
           <Field label={t.horizon}>
-            <NumberInput value={setup.horizon ?? 1} min={1} max={1024} step={1} onChange={(horizon) => onChange({ horizon })} />
+            <NumberInput
+              value={setup.horizon ?? 1}
+              min={1}
+              max={1024}
+              step={1}
+              onChange={(horizon) => onChange({ horizon })}
+            />
           </Field>
         )}
         <Field label={t.timeColumn}>

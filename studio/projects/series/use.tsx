@@ -18,7 +18,6 @@ import { messages } from '../../app/i18n.js';
 import { LineChart } from '../../workbench/index.js';
 import { cellOf } from '../sheets/format.js';
 import { type Answers, NewFile, scoreIfAnswered, type Trial } from '../sheets/new-file.js';
-import type { Reading } from '../sheets/state.js';
 import { Bands, useRecording } from './parts.js';
 import { axisOf, columnOf, recordings, recordingsOf } from './traces.js';
 
@@ -56,7 +55,10 @@ function Onward(props: { result: Result<'regression'>; table: Table; notes: Seri
   const ahead = result.predictions.filter(({ group = '' }) => group === recording);
   const { rows = [], x = [] } = all.get(recording) ?? {};
   const count = Math.max(LEAST_HISTORY, notes.plan.window, 3 * notes.plan.horizon);
-  const past = { x: x.slice(-count), y: rows.slice(-count).map((row) => (target && cellOf(target, row)) as number | null) };
+  const past = {
+    x: x.slice(-count),
+    y: rows.slice(-count).map((row) => (target && cellOf(target, row)) as number | null),
+  };
   // The forecast sets out from the last known value.
   const last = past.y.findLastIndex((value) => value !== null);
   const series = [
@@ -70,7 +72,12 @@ function Onward(props: { result: Result<'regression'>; table: Table; notes: Seri
   return (
     <>
       {control && <div class="row">{control}</div>}
-      <LineChart series={series} xLabel={notes.time || t.row} yLabel={notes.fields[0].name} time={time?.type === 'date'} />
+      <LineChart
+        series={series}
+        xLabel={notes.time || t.row}
+        yLabel={notes.fields[0].name}
+        time={time?.type === 'date'}
+      />
     </>
   );
 }
@@ -87,15 +94,19 @@ function Labelled({ result: { predictions, labels } }: { result: Result<'classif
   );
 }
 
-async function answer(model: Model, file: File, read: Reading, work: WorkOptions): Promise<Answers> {
+async function answer(model: Model, { file, read, isOwn }: Trial, work: WorkOptions): Promise<Answers> {
   const notes = model.preprocessing as SeriesPreprocessing;
   const result = await predict<'series'>(model, file, { read, ...work });
-  const score = await scoreIfAnswered(evaluate<'series'>(model, file, { read, ...work }));
+  const score = isOwn ? undefined : await scoreIfAnswered(evaluate<'series'>(model, file, { read, ...work }));
 
   const isGrouped = result.predictions[0].group !== undefined;
   const places = [...(isGrouped ? [notes.group ?? ''] : []), notes.time || 'step'];
   const place = ({ group, time }: SeriesPlace): CsvCell[] => (isGrouped ? [group, time] : [time]);
-  const common = { count: result.predictions.length, warnings: [...result.warnings, ...(score?.warnings ?? [])], score };
+  const common = {
+    count: result.predictions.length,
+    warnings: [...result.warnings, ...(score?.warnings ?? [])],
+    score,
+  };
   if (result.task === 'classification') {
     const { labels, predictions } = result;
     return {
@@ -123,5 +134,5 @@ async function answer(model: Model, file: File, read: Reading, work: WorkOptions
 
 export function Use({ model, own }: { model: Model; own?: Trial }): JSX.Element {
   const title = model.labels ? t.classifyTitle : t.forecastTitle;
-  return <NewFile title={title} own={own} answer={(file, read, work) => answer(model, file, read, work)} />;
+  return <NewFile title={title} own={own} answer={(trial, work) => answer(model, trial, work)} />;
 }

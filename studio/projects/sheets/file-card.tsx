@@ -3,8 +3,8 @@
 import type { JSX } from 'preact';
 import { formatNumber, messages } from '../../app/i18n.js';
 import { Button, Card, DropZone, ProgressBar } from '../../ui/index.js';
-import { ReadingDetails, Refusal } from './reading.js';
-import { type Reading, TABLE_FILES } from './state.js';
+import { numberedSheets, ReadingDetails, Refusal } from './reading.js';
+import { type Reading, type SheetState, TABLE_FILES } from './state.js';
 import type { Source } from './use-source.js';
 
 const t = messages({
@@ -34,13 +34,15 @@ export interface Sample<Setup> {
 
 interface Props<Setup> {
   source: Source<Setup>;
-  name: string | undefined;
+  file: SheetState<Setup>['file'];
+  disabled: boolean;
   read: Reading;
   samples: Sample<Setup>[];
 }
 
-export function FileCard<Setup>({ source, name, read, samples }: Props<Setup>): JSX.Element {
+export function FileCard<Setup>({ source, file, disabled, read, samples }: Props<Setup>): JSX.Element {
   const { table, request, error, offer } = source;
+  const name = file?.name;
   const refused = error !== undefined && request;
   const size = table && <span class="muted">{t.size(table.rows, table.columns.length)}</span>;
   return (
@@ -49,17 +51,29 @@ export function FileCard<Setup>({ source, name, read, samples }: Props<Setup>): 
         <DropZone
           accept={TABLE_FILES}
           label={name ? t.replace : t.drop}
-          onFiles={([file]) => file && offer({ file, read: {} })}
+          disabled={disabled}
+          onFiles={([dropped]) => offer({ file: dropped, read: {} })}
         />
       </div>
       {source.busy && <ProgressBar {...source.progress} label={t.reading} />}
-      {refused && <Refusal error={error} read={request.read} onChange={(next) => offer({ ...request, read: next })} />}
+      {refused && (
+        <Refusal
+          error={error}
+          file={request.file}
+          read={request.read}
+          onChange={(next) => offer({ ...request, read: next })}
+        />
+      )}
       {refused ? (
-        <ReadingDetails read={request.read} onChange={(next) => offer({ ...request, read: next })} />
+        <ReadingDetails
+          read={request.read}
+          sheets={request.storedAs ? table?.source.sheets : numberedSheets(request.file)}
+          onChange={(next) => offer({ ...request, read: next })}
+        />
       ) : (
         name && <ReadingDetails read={read} sheets={table?.source.sheets} onChange={source.reread} />
       )}
-      {(!name || samples.length > 1) && (
+      {(!file || (file.isSample && samples.length > 1)) && (
         <div class="row">
           <span class="muted">{t.sample}</span>
           {samples.map((sample, index) => (

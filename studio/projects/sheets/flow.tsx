@@ -104,7 +104,8 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
   useEffect(() => {
     if (opensSample) source.offer({ ...kind.samples[0], read: {} });
   }, []);
-  const opening = status === 'restoring' ? undefined : session.interrupted.value ? 'train' : report ? 'results' : 'data';
+  const opening =
+    status === 'restoring' ? undefined : session.interrupted.value ? 'train' : report ? 'results' : 'data';
   useEffect(() => choose((step) => step ?? opening), [opening]);
 
   const trained = model && report && origin ? { model, report, origin } : undefined;
@@ -121,12 +122,15 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
   useEffect(() => {
     if (step !== 'train' || !isStale || !problem || !table || !file || !setup || status === 'restoring') return;
     if (origin) void session.forget();
-    project.update({ origin: { signature, file: file.name, rows: table.rows, setup, warnings: [...problem.warnings] } });
+    project.update({
+      origin: { signature, file: file.name, rows: table.rows, setup, warnings: [...problem.warnings] },
+    });
   }, [step, isStale, problem, status]);
 
   const isTraining = status !== 'idle' && status !== 'restoring';
   const change = (patch: Partial<Setup>): void => project.update({ setup: setup && { ...setup, ...patch } });
-  const own = source.file && !isStale ? { file: source.file, read: { ...read, types: undefined } } : undefined;
+  const own =
+    source.file && !isStale ? { file: source.file, read: { ...read, types: undefined }, isOwn: true } : undefined;
   const steps = [
     { id: 'data', label: t.data, enabled: true },
     { id: 'train', label: t.train, enabled: problem !== undefined || step === 'train' },
@@ -139,7 +143,7 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
       {step === 'data' && isTraining && <Notice kind="info">{t.locked}</Notice>}
       {step === 'data' && (
         <fieldset class="stack sheet-plain" disabled={isTraining}>
-          <FileCard source={source} name={file?.name} read={read} samples={kind.samples} />
+          <FileCard source={source} file={file} disabled={isTraining} read={read} samples={kind.samples} />
           {table && setup && (
             <>
               <Card title={t.goal}>

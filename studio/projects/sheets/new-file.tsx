@@ -6,7 +6,7 @@ import { formatNumber, messages } from '../../app/i18n.js';
 import { Button, Card, DataTable, download, DropZone, ProgressBar } from '../../ui/index.js';
 import { ScoreCard } from '../../workbench/index.js';
 import { answersName, figure } from './format.js';
-import { ReadingDetails, Refusal } from './reading.js';
+import { numberedSheets, ReadingDetails, Refusal } from './reading.js';
 import { type Reading, TABLE_FILES } from './state.js';
 import { useWork } from './use-work.js';
 import { Warnings } from './warnings.js';
@@ -55,7 +55,10 @@ export async function scoreIfAnswered<Result>(scoring: Promise<Result>): Promise
 }
 
 function save(file: File, { header, count, row }: Answers): void {
-  const csv = writeCsv(header, Array.from({ length: count }, (_, index) => row(index)));
+  const csv = writeCsv(
+    header,
+    Array.from({ length: count }, (_, index) => row(index)),
+  );
   // Without the byte order mark, Excel takes UTF-8 for the system's code page.
   download(answersName(file), new Blob(['\uFEFF', csv], { type: 'text/csv' }));
 }
@@ -64,23 +67,24 @@ function save(file: File, { header, count, row }: Answers): void {
 export interface Trial {
   file: File;
   read: Reading;
+  /** The model learned from it, so a score on it would flatter the model. */
+  isOwn?: boolean;
 }
 
 interface Props {
   title: string;
   /** The file that the model learned from. A forecast goes on from its end, and the rest can be tried on it. */
   own?: Trial;
-  answer: (file: File, read: Reading, work: WorkOptions) => Promise<Answers>;
+  answer: (trial: Trial, work: WorkOptions) => Promise<Answers>;
 }
 
 export function NewFile({ title, own, answer }: Props): JSX.Element {
-  const { request, result, error, busy, progress, run } = useWork(async (trial: Trial, work) => {
-    const answers = await answer(trial.file, trial.read, work);
-    // A score on rows that it trained on would flatter the model.
-    return trial.file === own?.file ? { ...answers, score: undefined, warnings: [] } : answers;
-  }
-  );
-  const reading = request && { read: request.read, onChange: (read: Reading) => run({ ...request, read }) };
+  const { request, result, error, busy, progress, run } = useWork(answer);
+  const reading = request && {
+    read: request.read,
+    sheets: numberedSheets(request.file),
+    onChange: (read: Reading) => run({ ...request, read }),
+  };
   const text = (cell: CsvCell): string =>
     typeof cell === 'number' && !Number.isInteger(cell) ? figure(Number(cell.toFixed(8))) : String(cell ?? '');
   // Predicting and scoring read the same file, and both tell of its flaws.
@@ -89,11 +93,11 @@ export function NewFile({ title, own, answer }: Props): JSX.Element {
     <>
       <Card title={title}>
         <div class={request ? 'sheet-slim' : undefined}>
-          <DropZone accept={TABLE_FILES} label={t.drop} onFiles={([file]) => file && run({ file, read: {} })} />
+          <DropZone accept={TABLE_FILES} label={t.drop} onFiles={([file]) => run({ file, read: {} })} />
         </div>
         {own && !request && <Button onClick={() => run(own)}>{t.own}</Button>}
         {busy && <ProgressBar {...progress} label={t.working} />}
-        {reading && error !== undefined && <Refusal error={error} {...reading} />}
+        {reading && error !== undefined && <Refusal error={error} file={request.file} {...reading} />}
         {reading && <ReadingDetails {...reading} />}
         {request && result && (
           <>
@@ -114,7 +118,7 @@ export function NewFile({ title, own, answer }: Props): JSX.Element {
       </Card>
       {result?.score && (
         <>
-          <p class="muted">{t.scored}</p>
+          <p class="note">{t.scored}</p>
           <ScoreCard score={result.score} baselines={result.trivial && { trivial: result.trivial() }} />
         </>
       )}

@@ -1,6 +1,7 @@
 // Controls for the options of readTable: all of them, or those that a refusal names as its cure.
 
 import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import { messages } from '../../app/i18n.js';
 import { Details, ErrorNotice, Field, Select } from '../../ui/index.js';
 import type { Reading } from './state.js';
@@ -76,17 +77,39 @@ const t = messages({
 
 const ENCODINGS = ['UTF-8', 'GB18030', 'Big5', 'Shift_JIS', 'EUC-KR', 'Windows-1250', 'Windows-1251', 'Windows-1252'];
 const HEADER_ROWS = 30;
+const SHEETS = 12;
+/** These may rename the columns, so the types that were given by name no longer apply. */
+const RENAMING = ['sheet', 'header', 'separator', 'encoding'];
 const LISTS = { missing: '-999; none', notMissing: 'NA; -' };
 
 type Choice = [value: string | number | boolean, label: string];
 
-function choices(sheets: string[]) {
+/** For a workbook whose sheets' names are not known, as when it was refused. */
+export const numberedSheets = (file: unknown): number[] =>
+  file instanceof File && /\.xlsx$/i.test(file.name) ? Array.from({ length: SHEETS }, (_, i) => i + 1) : [];
+
+function choices(sheets: (string | number)[]) {
   return {
-    sheet: sheets.map((name): Choice => [name, name]),
-    dateOrder: [['dmy', t.dayFirst], ['mdy', t.monthFirst]],
-    decimal: [['.', t.point], [',', t.decimalComma]],
-    percent: [['divide', t.divide], ['ignore', t.keepNumber]],
-    separator: [[',', t.comma], [';', t.semicolon], ['\t', t.tab], ['|', t.bar], [' ', t.spaces]],
+    sheet: sheets.map((name): Choice => [name, String(name)]),
+    dateOrder: [
+      ['dmy', t.dayFirst],
+      ['mdy', t.monthFirst],
+    ],
+    decimal: [
+      ['.', t.point],
+      [',', t.decimalComma],
+    ],
+    percent: [
+      ['divide', t.divide],
+      ['ignore', t.keepNumber],
+    ],
+    separator: [
+      [',', t.comma],
+      [';', t.semicolon],
+      ['\t', t.tab],
+      ['|', t.bar],
+      [' ', t.spaces],
+    ],
     header: [[false, t.noHeader], ...Array.from({ length: HEADER_ROWS }, (_, i): Choice => [i + 1, t.inRow(i + 1)])],
     encoding: ENCODINGS.map((name): Choice => [name, name]),
     longRows: [['skip', t.skip]],
@@ -97,7 +120,7 @@ function choices(sheets: string[]) {
 
 interface Props {
   read: Reading;
-  sheets?: string[];
+  sheets?: (string | number)[];
   onChange: (read: Reading) => void;
 }
 
@@ -114,8 +137,17 @@ function Controls({ read, sheets = [], onChange, only }: Props & { only?: string
           <Field key={name} label={t[name]}>
             <Select
               value={String(read[name] ?? '')}
-              options={[{ value: '', label: t.auto }, ...list.map(([value, label]) => ({ value: String(value), label }))]}
-              onChange={(text) => onChange({ ...read, [name]: list.find(([value]) => String(value) === text)?.[0] })}
+              options={[
+                { value: '', label: t.auto },
+                ...list.map(([value, label]) => ({ value: String(value), label })),
+              ]}
+              onChange={(text) =>
+                onChange({
+                  ...read,
+                  ...(RENAMING.includes(name) && { types: undefined }),
+                  [name]: list.find(([value]) => String(value) === text)?.[0],
+                })
+              }
             />
           </Field>
         );
@@ -123,6 +155,7 @@ function Controls({ read, sheets = [], onChange, only }: Props & { only?: string
       {shown(LISTS).map((name) => (
         <Field key={name} label={t[name]}>
           <input
+            key={String(read[name])}
             type="text"
             defaultValue={read[name]?.join('; ') ?? ''}
             placeholder={t.list(LISTS[name])}
@@ -146,13 +179,17 @@ export function ReadingDetails(props: Props): JSX.Element {
 }
 
 /** The reader's message, and a control for each option that it names. */
-export function Refusal({ error, ...props }: Props & { error: unknown }): JSX.Element {
+export function Refusal({ error, file, ...props }: Props & { error: unknown; file: unknown }): JSX.Element {
   const message = error instanceof Error ? error.message : '';
   const named = Array.from(message.matchAll(/option (\w+)/g), ([, name]) => name);
+  // A column's type is changed far below this.
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => void box.current?.scrollIntoView({ block: 'nearest' }), [error]);
   return (
-    <>
+    <div ref={box} class="stack">
+      {file instanceof File && <strong class="sheet-spread">{file.name}</strong>}
       <ErrorNotice error={error} />
       <Controls {...props} only={named} />
-    </>
+    </div>
   );
 }

@@ -3,7 +3,7 @@
 import type { DataWarning, Score } from 'homegrad/data';
 import type { ComponentChildren, JSX } from 'preact';
 import { formatNumber, language, messages } from '../../app/i18n.js';
-import { Button, Card } from '../../ui/index.js';
+import { Button, Card, theme } from '../../ui/index.js';
 import { ScoreCard } from '../../workbench/index.js';
 import type { CommonSetup, ResultsProps } from './flow.js';
 import { Warnings } from './warnings.js';
@@ -41,12 +41,19 @@ export function Report({ name, report, origin, facts, trivial, children }: Props
   const all = [[t.file, t.rows(origin.file, origin.rows)], ...facts];
   if (ignore.length > 0) all.push([t.leftOut, ignore.join(', ')]);
   return (
-    <div class="stack sheet-report">
+    <div class={`stack sheet-report sheet-${theme.value}`}>
       <p class="sheet-letterhead">
         <strong>{name}</strong>
         <span>homegrad · {new Date().toLocaleDateString(language.value, { dateStyle: 'long' })}</span>
       </p>
-      <Card title={t.title(report.target)} actions={<Button small onClick={() => window.print()}>{t.print}</Button>}>
+      <Card
+        title={t.title(report.target)}
+        actions={
+          <Button small onClick={() => window.print()}>
+            {t.print}
+          </Button>
+        }
+      >
         <dl class="sheet-facts">
           {all.map(([term, value]) => (
             <div key={term}>

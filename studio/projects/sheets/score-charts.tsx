@@ -1,6 +1,6 @@
 // The charts behind a score: confusion, ROC and calibration for classes, and answers against the truth for values.
 
-import type { ClassScore, ValueScore } from 'homegrad/data';
+import type { Calibration, ClassScore, ValueScore } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { formatNumber, formatPercent, messages } from '../../app/i18n.js';
 import { Card, DataTable } from '../../ui/index.js';
@@ -57,21 +57,39 @@ const t = messages({
 
 const MOST_CURVES = 5;
 const MOST_POINTS = 2000;
+const LEAST_EXAMPLES = 5;
 const UNIT: [number, number] = [0, 1];
+
+/** Joins neighbouring bins, since the share that came true among a few examples is only noise. */
+function pooled(bins: Calibration['bins']): Calibration['bins'] {
+  const pools: Calibration['bins'] = [];
+  for (const bin of bins) {
+    const last = pools.at(-1);
+    if (!last || last.examples >= LEAST_EXAMPLES) {
+      pools.push({ ...bin });
+      continue;
+    }
+    last.examples += bin.examples;
+    for (const key of ['predicted', 'observed'] as const)
+      last[key] += ((bin[key] - last[key]) * bin.examples) / last.examples;
+  }
+  return pools;
+}
 
 export function ClassCharts({ score }: { score: ClassScore }): JSX.Element {
   const { labels, confusion, classes, calibration } = score;
   // Of two classes, each curve mirrors the other.
   const drawable = classes.slice(score.task === 'binary' ? 1 : 0).filter(({ auc }) => Number.isFinite(auc));
+  const largest = drawable.toSorted((a, b) => b.support - a.support).slice(0, MOST_CURVES);
   const curves = drawable
-    .sort((a, b) => b.support - a.support)
-    .slice(0, MOST_CURVES)
+    .filter((each) => largest.includes(each))
     .map(({ label, roc }) => ({ label, x: roc.map(([x]) => x), y: roc.map(([, y]) => y) }));
   const diagonal = (label: string) => ({ label, x: UNIT, y: UNIT, dashed: true });
+  const pools = pooled(calibration.bins);
   const bins = {
     label: t.model,
-    x: calibration.bins.map(({ predicted }) => predicted),
-    y: calibration.bins.map(({ observed }) => observed),
+    x: pools.map(({ predicted }) => predicted),
+    y: pools.map(({ observed }) => observed),
     marked: true,
   };
   return (
@@ -92,7 +110,7 @@ export function ClassCharts({ score }: { score: ClassScore }): JSX.Element {
         />
       </Card>
       <Card title={t.roc}>
-        <p class="muted">
+        <p class="note">
           {t.rocHint} {drawable.length > MOST_CURVES && t.rocSome(MOST_CURVES)}
         </p>
         <LineChart
@@ -104,7 +122,7 @@ export function ClassCharts({ score }: { score: ClassScore }): JSX.Element {
         />
       </Card>
       <Card title={t.calibration}>
-        <p class="muted">{t.calibrationHint(formatPercent(calibration.error))}</p>
+        <p class="note">{t.calibrationHint(formatPercent(calibration.error))}</p>
         <LineChart
           series={[bins, diagonal(t.ideal)]}
           xLabel={t.probability}

@@ -16,7 +16,7 @@ export interface Origin<Setup> {
 
 export interface SheetState<Setup> {
   version: 1;
-  file?: { name: string; storedAs: string };
+  file?: { name: string; storedAs: string; isSample?: boolean };
   read: Reading;
   /** The options of `prepareTable` or `prepareSeries`. */
   setup?: Setup;

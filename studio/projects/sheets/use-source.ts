@@ -50,7 +50,8 @@ export function useSource<Setup>(
     loaded.current = { key, file, table };
     if (key === keyOf(before.file?.storedAs, before.read)) return;
     const setup = offer.setup ?? suit(table, before.setup);
-    project.update({ file: { name: file.name, storedAs }, read: offer.read, setup });
+    const stored = offer.storedAs ? before.file : { name: file.name, storedAs, isSample: offer.setup !== undefined };
+    project.update({ file: stored, read: offer.read, setup });
     if (before.file && before.file.storedAs !== storedAs) await project.deleteFile(before.file.storedAs);
   });
 

@@ -85,7 +85,9 @@ export function Warnings({ warnings, all, onLeaveOut }: Props): JSX.Element | nu
           <p lang="en">{message}</p>
         </div>
         {onLeaveOut && subject !== undefined && isLeak(warning) && (
-          <Button small onClick={() => onLeaveOut(subject)}>{t.leaveOut}</Button>
+          <Button small onClick={() => onLeaveOut(subject)}>
+            {t.leaveOut}
+          </Button>
         )}
       </li>
     );

@@ -14,7 +14,9 @@ import { Use } from './use.js';
 const t = messages({ en: { penguins: 'Penguins' }, zh: { penguins: '企鹅' } });
 
 const kind: SheetKind<Setup, TableScore, Problem<TableScore>> = {
-  samples: [{ label: () => t.penguins, file: () => sampleFile('penguins.csv'), setup: { target: 'species', ignore: [] } }],
+  samples: [
+    { label: () => t.penguins, file: () => sampleFile('penguins.csv'), setup: { target: 'species', ignore: [] } },
+  ],
   suit,
   prepare: (table, setup, work) => prepareTable(table, { ...setup, ...work }),
   SetupFields,

@@ -19,10 +19,9 @@ const t = messages({
     time: (rows: string, column: string) => `The latest ${rows} rows by ${column}`,
     importance: 'Importance of the columns',
     importanceHint: 'How much the error grows when a column is shuffled, with 95% intervals.',
-    range: (low: string, high: string) => `${low} to ${high}`,
     mistakes: 'Worst mistakes',
     none: 'It got every test row right.',
-    row: 'Row in the file',
+    row: 'Row',
     actual: 'Truth',
     predicted: 'Prediction',
     confidence: 'Confidence',
@@ -34,10 +33,9 @@ const t = messages({
     time: (rows: string, column: string) => `按 ${column} 最新的 ${rows} 行`,
     importance: '各列的重要性',
     importanceHint: '打乱某一列后误差增加多少，附 95% 置信区间。',
-    range: (low: string, high: string) => `${low} 至 ${high}`,
     mistakes: '最严重的错误',
     none: '所有测试行都预测正确。',
-    row: '文件中的行号',
+    row: '行号',
     actual: '真实值',
     predicted: '预测',
     confidence: '置信度',
@@ -59,7 +57,7 @@ function Mistakes({ score }: { score: TableScore }): JSX.Element {
   const header = [t.row, t.actual, t.predicted, ...(score.task === 'regression' ? [] : [t.confidence])];
   return (
     <Card title={t.mistakes}>
-      {rows.length > 0 ? <DataTable header={header} rows={rows} /> : <p class="muted">{t.none}</p>}
+      {rows.length > 0 ? <DataTable header={header} rows={rows} /> : <p class="note">{t.none}</p>}
     </Card>
   );
 }
@@ -70,12 +68,12 @@ export function Results(props: ResultsProps<Setup, TableScore>): JSX.Element {
   const tested = split === 'random' ? t.random(rows) : t[split](rows, origin.setup[split] ?? '');
   const bars = report.importance
     .slice(0, MOST_COLUMNS)
-    .map(({ name, value, low, high }) => ({ label: name, value, detail: t.range(fixed(low), fixed(high)) }));
+    .map(({ name, value, low, high }) => ({ label: name, value, detail: `(${fixed(low)} – ${fixed(high)})` }));
   return (
     <Report {...props} facts={[[t.tested, tested]]}>
       <div class="sheet-pairs">
-        <Card title={t.importance}>
-          <p class="muted">{t.importanceHint}</p>
+        <Card title={t.importance} class="sheet-importance">
+          <p class="note">{t.importanceHint}</p>
           <BarList items={bars} format={fixed} />
         </Card>
         <Mistakes score={report} />

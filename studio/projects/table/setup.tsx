@@ -82,7 +82,13 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
   const isNumber = table.columns.some(({ name, type }) => name === target && type === 'number');
   const retarget = (name: string): void => {
     const other = (column?: string): string | undefined => (column === name ? undefined : column);
-    onChange({ target: name, task: undefined, ignore: ignore.filter(other), group: other(setup.group), time: other(setup.time) });
+    onChange({
+      target: name,
+      task: undefined,
+      ignore: ignore.filter(other),
+      group: other(setup.group),
+      time: other(setup.time),
+    });
   };
   return (
     <div class="sheet-fields">

@@ -34,7 +34,11 @@ function Answer({ result }: { result: TablePredictions }): JSX.Element {
   return (
     <>
       <Stat label={result.target} value={result.predictions[0]} />
-      <BarList items={items.sort((a, b) => b.value - a.value).slice(0, MOST_CLASSES)} max={1} format={(share) => formatPercent(share)} />
+      <BarList
+        items={items.sort((a, b) => b.value - a.value).slice(0, MOST_CLASSES)}
+        max={1}
+        format={(share) => formatPercent(share)}
+      />
     </>
   );
 }
@@ -44,8 +48,11 @@ export function TypedRow({ model }: { model: Model }): JSX.Element {
   const [texts, setTexts] = useState(() => inputs.map(usual));
   const { result, error, run } = useWork((cells: string[], { signal }) => {
     // A number goes as one, so that the file's decimal comma does not apply to it.
-    const value = ({ type }: TableInput, i: number) => (cells[i] === '' ? null : type === 'number' ? Number(cells[i]) : cells[i]);
-    return predict<'table'>(model, [Object.fromEntries(inputs.map((input, i) => [input.name, value(input, i)]))], { signal });
+    const value = ({ type }: TableInput, i: number) =>
+      cells[i] === '' ? null : type === 'number' ? Number(cells[i]) : cells[i];
+    return predict<'table'>(model, [Object.fromEntries(inputs.map((input, i) => [input.name, value(input, i)]))], {
+      signal,
+    });
   });
   useEffect(() => run(texts), [texts, model]);
   // The last answer stays up while the next is on its way.
@@ -55,7 +62,7 @@ export function TypedRow({ model }: { model: Model }): JSX.Element {
   const set = (i: number, text: string): void => setTexts((all) => all.with(i, text));
   return (
     <Card title={t.title}>
-      <p class="muted">{t.hint}</p>
+      <p class="note">{t.hint}</p>
       <div class="sheet-pairs">
         <div class="sheet-fields">
           {inputs.map((input, i) => (

@@ -11,20 +11,23 @@ import { TypedRow } from './typed-row.js';
 
 const t = messages({ en: { title: 'Predict for a new file' }, zh: { title: '对新文件做预测' } });
 
+/** The spellings of a missing value that might also be someone's code or name. */
+const BLANKS = ['NA', 'N/A', 'NaN', 'null', '?', '-', '.'];
+
 /** Every column as text, so that ids and unused columns come back beside the predictions as they were written. */
 async function readAsText(file: File, read: Reading, work: WorkOptions): Promise<Table> {
   // Only the names matter in the first reading, so any meaning will do for an ambiguous cell.
   const { columns } = await readTable(file, { ...read, ...work, decimal: '.', dateOrder: 'dmy', percent: 'divide' });
   const types = Object.fromEntries(columns.map(({ name }) => [name, 'text' as const]));
-  return readTable(file, { ...read, ...work, types });
+  return readTable(file, { ...read, ...work, types, matchCase: true, missing: undefined, notMissing: BLANKS });
 }
 
 /** `name`, or the like of it that no column has taken. */
 const unused = (name: string, taken: string[]): string => (taken.includes(name) ? unused(`${name}_2`, taken) : name);
 
-async function answer(model: Model, file: File, read: Reading, work: WorkOptions): Promise<Answers> {
+async function answer(model: Model, { file, read, isOwn }: Trial, work: WorkOptions): Promise<Answers> {
   const result = await predict<'table'>(model, file, { ...read, ...work });
-  const score = await scoreIfAnswered(evaluate<'table'>(model, file, { ...read, ...work }));
+  const score = isOwn ? undefined : await scoreIfAnswered(evaluate<'table'>(model, file, { ...read, ...work }));
   const written = await readAsText(file, read, work);
   const positions = new Map(Array.from(written.sourceRows, (row, position) => [row, position]));
 
@@ -32,7 +35,10 @@ async function answer(model: Model, file: File, read: Reading, work: WorkOptions
   const answers = (i: number): CsvCell[] =>
     result.task === 'regression'
       ? [Number(result.predictions[i].toPrecision(7))]
-      : [result.predictions[i], ...labels.map((_, k) => Number(result.probabilities[i * labels.length + k].toFixed(4)))];
+      : [
+          result.predictions[i],
+          ...labels.map((_, k) => Number(result.probabilities[i * labels.length + k].toFixed(4))),
+        ];
   const names = written.columns.map(({ name }) => name);
   const added = ['prediction', ...labels.map((label) => `probability_${label}`)].map((name) => unused(name, names));
   return {
@@ -40,7 +46,10 @@ async function answer(model: Model, file: File, read: Reading, work: WorkOptions
     count: result.predictions.length,
     row: (i) => {
       const position = positions.get(result.sourceRows[i]);
-      return [...answers(i), ...written.columns.map((column) => (position === undefined ? null : cellOf(column, position)))];
+      return [
+        ...answers(i),
+        ...written.columns.map((column) => (position === undefined ? null : cellOf(column, position))),
+      ];
     },
     warnings: [...result.warnings, ...(score?.warnings ?? [])],
     score,
@@ -51,7 +60,7 @@ export function Use({ model, own }: { model: Model; own?: Trial }): JSX.Element 
   return (
     <>
       <TypedRow model={model} />
-      <NewFile title={t.title} own={own} answer={(file, read, work) => answer(model, file, read, work)} />
+      <NewFile title={t.title} own={own} answer={(trial, work) => answer(model, trial, work)} />
     </>
   );
 }
