@@ -36,7 +36,7 @@ const t = messages({
     all: 'All measures',
     measure: 'Measure',
     about: (metric: string, n: string) => `${metric} on ${n} examples, with 95% intervals.`,
-    weak: 'The model is not clearly better than a guess that ignores the inputs.',
+    weak: (baseline: string) => `The model is not clearly better than the baseline “${baseline}”.`,
   },
   zh: {
     title: '得分',
@@ -47,7 +47,7 @@ const t = messages({
     all: '全部指标',
     measure: '指标',
     about: (metric: string, n: string) => `在 ${n} 个样本上的${metric}，附 95% 区间。`,
-    weak: '模型并未明显优于不看输入的猜测。',
+    weak: (baseline: string) => `模型并未明显优于基线“${baseline}”。`,
   },
 });
 
@@ -94,7 +94,7 @@ export function ScoreCard({ score, title, open, baselines }: Props): JSX.Element
         })}
       </div>
       <p class="note">{t.about(metricNames[main], formatNumber(score.examples, 0))}</p>
-      {isWeak && <Notice kind="warning">{t.weak}</Notice>}
+      {isWeak && <Notice kind="warning">{t.weak(names.trivial)}</Notice>}
       <Details title={t.all} open={open}>
         <DataTable
           label={t.all}
