@@ -161,7 +161,11 @@ export function Flow<Report extends Dated>(props: Props<Report>): JSX.Element {
   const enabled = { data: true, train: !lack, results: Boolean(report), use: Boolean(report) };
   if (!chosen.value) return <TaskStatus task={drawing} label={t.drawing} />;
   const step = enabled[chosen.value] ? chosen.value : 'data';
-  const steps = (['data', 'train', 'results', 'use'] as const).map((id) => ({ id, label: t[id], enabled: enabled[id] }));
+  const steps = (['data', 'train', 'results', 'use'] as const).map((id) => ({
+    id,
+    label: t[id],
+    enabled: enabled[id],
+  }));
   const again = (
     <Button
       kind="primary"

@@ -3,10 +3,10 @@
 import './camera.css';
 
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 import { formatNumber, messages } from '../app/i18n.js';
-import { Button, DataTable, Details, ErrorNotice, ProgressBar, type Task } from '../ui/index.js';
+import { Button, Details, ErrorNotice, ProgressBar, type Task } from '../ui/index.js';
 import { fileOf, type Store } from './copies.js';
 import type { Skipped } from './files.js';
 
@@ -15,16 +15,12 @@ const t = messages({
     cancel: 'Cancel',
     more: (n: number) => `Show more (${formatNumber(n)})`,
     skipped: (n: number) => (n === 1 ? '1 file was skipped' : `${formatNumber(n)} files were skipped`),
-    file: 'File',
-    reason: 'Reason',
     taken: 'Each needs a name of its own.',
   },
   zh: {
     cancel: '取消',
     more: (n: number) => `显示更多（${formatNumber(n)}）`,
     skipped: (n: number) => `已跳过 ${formatNumber(n)} 个文件`,
-    file: '文件',
-    reason: '原因',
     taken: '名称不能为空，也不能重复。',
   },
 });
@@ -101,14 +97,17 @@ interface NameProps {
 
 /** An empty name, or one of `others`, is refused and put back. */
 export function NameInput({ label, value, others, onChange }: NameProps): JSX.Element {
+  const field = useRef<HTMLInputElement>(null);
+  // Not a `value` property, which would undo the typing whenever a new frame draws the screen again.
+  useLayoutEffect(() => void (field.current && (field.current.value = value)), [value]);
   const changed = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
     const name = input.value.normalize().trim();
     const fits = name !== '' && (name === value || !others.includes(name));
     input.value = fits ? name : value;
     input.setCustomValidity(fits ? '' : t.taken);
-    if (input.reportValidity()) onChange(name);
+    if (input.reportValidity() && name !== value) onChange(name);
   };
-  return <input class="name-input" aria-label={label} maxLength={100} defaultValue={value} key={value} onChange={changed} />;
+  return <input class="name-input" aria-label={label} maxLength={100} ref={field} onChange={changed} />;
 }
 
 /** The first of `name(1)`, `name(2)` and so on that is free. */
@@ -133,7 +132,14 @@ export function SkippedFiles({ skipped }: { skipped: readonly Skipped[] }): JSX.
   if (skipped.length === 0) return null;
   return (
     <Details title={t.skipped(skipped.length)} open={skipped.length <= 3}>
-      <DataTable header={[t.file, t.reason]} rows={skipped.slice(0, 200).map(({ name, reason }) => [name, reason])} />
+      <Gallery items={skipped} page={10} class="skipped">
+        {({ name, reason }) => (
+          <li class="note">
+            <strong>{name}</strong>
+            {reason}
+          </li>
+        )}
+      </Gallery>
     </Details>
   );
 }

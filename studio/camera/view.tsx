@@ -50,6 +50,12 @@ export function CameraView({ camera, overlay, badge, children }: Props): JSX.Ele
   const stream = camera.stream.value;
   const video = useRef<HTMLVideoElement>(null);
   useEffect(() => void (video.current && (video.current.srcObject = stream ?? null)), [stream]);
+  // The button that had the keyboard's focus has gone with the view that it was in.
+  const [view, playing] = [useRef<HTMLDivElement>(null), camera.video.value];
+  useEffect(() => {
+    if (!playing || document.activeElement !== document.body) return;
+    view.current?.querySelector<HTMLElement>('button:enabled')?.focus({ preventScroll: true });
+  }, [playing]);
 
   if (!stream) {
     return (
@@ -71,7 +77,7 @@ export function CameraView({ camera, overlay, badge, children }: Props): JSX.Ele
   }));
   const onPlaying = (): void => void (camera.video.value = video.current ?? undefined);
   return (
-    <div class="stack">
+    <div class="stack" ref={view}>
       <div class="camera-stage">
         <div class={`camera-picture ${facingMode === 'environment' ? '' : 'mirrored'}`}>
           <video ref={video} aria-label={t.camera} autoplay muted playsInline onPlaying={onPlaying} />

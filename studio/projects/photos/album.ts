@@ -78,7 +78,11 @@ export class Album {
   }
 
   /** Files take the classes of their folders, unless `label` is given. If there is no folder, they are all `loose`. */
-  async addFiles(files: File[], to: { label?: string; loose: string }, work: Required<WorkOptions>): Promise<Skipped[]> {
+  async addFiles(
+    files: File[],
+    to: { label?: string; loose: string },
+    work: Required<WorkOptions>,
+  ): Promise<Skipped[]> {
     const listed = await listFiles(files);
     if (this.state.photos.length + listed.length > MAX_PHOTOS) {
       throw new HomegradError('tooLarge', `a project holds at most ${MAX_PHOTOS} photos; use fewer`);

@@ -5,7 +5,15 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 
 import { ACCEPTED, type Skipped } from '../../camera/files.js';
-import { freeName, Gallery, NameInput, RemoveButton, SkippedFiles, StoredPicture, TaskStatus } from '../../camera/parts.js';
+import {
+  freeName,
+  Gallery,
+  NameInput,
+  RemoveButton,
+  SkippedFiles,
+  StoredPicture,
+  TaskStatus,
+} from '../../camera/parts.js';
 import { Button, Card, DropZone, ErrorNotice, useTask } from '../../ui/index.js';
 import type { Album } from './album.js';
 import { Recorder } from './recorder.js';
@@ -74,7 +82,15 @@ export function DataStep({ album }: { album: Album }): JSX.Element {
     <>
       <div class="grid camera-sources">
         <Card title={t.files}>
-          <DropZone multiple folders accept={ACCEPTED} disabled={busy} label={t.drop} hint={t.dropHint} onFiles={onFiles} />
+          <DropZone
+            multiple
+            folders
+            accept={ACCEPTED}
+            disabled={busy}
+            label={t.drop}
+            hint={t.dropHint}
+            onFiles={onFiles}
+          />
           <TaskStatus task={task} label={t.reading} />
           <SkippedFiles skipped={skipped.value} />
         </Card>

@@ -31,7 +31,8 @@ const CHUNK = 32;
 /** A recording is held out whole, which takes two or more in every class. */
 function canGroup(photos: readonly Item[]): boolean {
   const groups = new Map<string, Set<string>>();
-  for (const { label, group, id } of photos) groups.set(label, (groups.get(label) ?? new Set<string>()).add(group ?? id));
+  for (const { label, group, id } of photos)
+    groups.set(label, (groups.get(label) ?? new Set<string>()).add(group ?? id));
   return [...groups.values()].every(({ size }) => size > 1);
 }
 

@@ -6,7 +6,16 @@ import type { JSX } from 'preact';
 
 import { formatPercent } from '../../app/i18n.js';
 import { copyOf } from '../../camera/copies.js';
-import { ACCEPTED, baseName, eachPicture, type Listed, listFiles, safeName, type Skipped, writeZip } from '../../camera/files.js';
+import {
+  ACCEPTED,
+  baseName,
+  eachPicture,
+  type Listed,
+  listFiles,
+  safeName,
+  type Skipped,
+  writeZip,
+} from '../../camera/files.js';
 import { Gallery, Picture, SkippedFiles, TaskStatus } from '../../camera/parts.js';
 import { Button, Card, download, DropZone, useTask } from '../../ui/index.js';
 import { newShapes } from './sample.js';
@@ -50,7 +59,10 @@ export function SortCard({ model, name, drawn }: { model: DataModel; name: strin
     void task.run(async (work) => (sorted.value = await sort(model, await files, work)));
   const saveZip = (): void =>
     void task.run(async (work) => {
-      const placed = answers.map((file) => ({ ...file, path: `${safeName(file.label)}/${safeName(baseName(file.path))}` }));
+      const placed = answers.map((file) => ({
+        ...file,
+        path: `${safeName(file.label)}/${safeName(baseName(file.path))}`,
+      }));
       download(`${name}-sorted.zip`, await writeZip(placed, work));
     });
   const busy = task.busy.value;

@@ -25,7 +25,8 @@ export const t = messages({
     frame: 'camera frame',
     lack: 'Training needs photos in two classes or more.',
     scratch: 'A small network, from scratch',
-    scratchHint: 'It needs no download, and suits simple pictures. On real photos a pretrained network does far better.',
+    scratchHint:
+      'It needs no download, and suits simple pictures. On real photos a pretrained network does far better.',
     pretrained: (name: string) => `Pretrained: ${name}`,
     pretrainedHint: 'It already knows what things look like, so only its last layer trains.',
     download: (size: string) => `Download a pretrained one (${size})`,

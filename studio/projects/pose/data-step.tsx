@@ -62,7 +62,14 @@ export function DataStep({ reel }: { reel: Reel }): JSX.Element {
     <>
       <div class="grid camera-sources">
         <Card title={t.files}>
-          <DropZone multiple folders disabled={task.busy.value} label={t.drop} hint={t.dropHint} {...{ accept, onFiles }} />
+          <DropZone
+            multiple
+            folders
+            disabled={task.busy.value}
+            label={t.drop}
+            hint={t.dropHint}
+            {...{ accept, onFiles }}
+          />
           <TaskStatus task={task} label={t.reading} />
           <SkippedFiles skipped={skipped.value} />
         </Card>

@@ -42,6 +42,13 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
 }
 
 export default {
-  initial: { version: 1, revision: 0, joints: ['head', 'left_hand', 'right_hand'], bones: BONES, frames: [], drawn: false },
+  initial: {
+    version: 1,
+    revision: 0,
+    joints: ['head', 'left_hand', 'right_hand'],
+    bones: BONES,
+    frames: [],
+    drawn: false,
+  },
   Screen,
 } satisfies ProjectModule<State>;

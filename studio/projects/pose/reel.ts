@@ -51,7 +51,10 @@ const MAX_FRAMES = 5000;
 const ENOUGH_TO_HOLD_OUT = 5;
 
 export const isMarked = ({ points }: Frame): boolean => points.some(Boolean);
-const stem = (path: string): string => baseName(path).replace(/\.\w+$/, '').toLowerCase();
+const stem = (path: string): string =>
+  baseName(path)
+    .replace(/\.\w+$/, '')
+    .toLowerCase();
 
 /** The points of a COCO file or a table among the files, if there is one. */
 async function annotationsIn(listed: Listed[], work: WorkOptions): Promise<KeypointData | undefined> {
@@ -158,6 +161,9 @@ export class Reel {
     const test = marked.length < ENOUGH_TO_HOLD_OUT ? 0 : 0.2;
     const problem = await prepareKeypoints({ ...data, skeleton }, { ...work, test });
     const ids = data.images.map(({ name }) => name);
-    return { ...problem, score: async (model, options) => ({ ...(await problem.score(model, options)), revision, ids }) };
+    return {
+      ...problem,
+      score: async (model, options) => ({ ...(await problem.score(model, options)), revision, ids }),
+    };
   }
 }

@@ -12,7 +12,9 @@ import { Skeleton } from './skeleton.js';
 import { t } from './texts.js';
 
 function Figure({ label, of: { value, low, high } }: { label: string; of: Estimate }): JSX.Element {
-  return <Stat label={label} value={formatPercent(value)} detail={t.interval(formatPercent(low), formatPercent(high))} />;
+  return (
+    <Stat label={label} value={formatPercent(value)} detail={t.interval(formatPercent(low), formatPercent(high))} />
+  );
 }
 
 export function ResultsStep({ reel, report }: { reel: Reel; report: Report }): JSX.Element {

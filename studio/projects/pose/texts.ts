@@ -17,7 +17,8 @@ export const t = messages({
     jointName: (n: number) => `Name of joint ${n}`,
     newJoint: (n: number) => `joint ${n}`,
     addJoint: 'Add a joint',
-    jointsHint: 'Names that pair up, such as left_hand and right_hand, let it learn from mirror images too.',
+    jointsHint:
+      'Names that pair up, such as left_hand and right_hand, let it learn from mirror images too. Left is the subject’s own.',
     select: (name: string, marked: boolean) => `${name}: ${marked ? 'marked' : 'not marked'}`,
     remove: (name: string) => `Remove ${name}`,
     confirmRemove: (name: string) => `Remove “${name}” and its marks?`,
@@ -66,7 +67,7 @@ export const t = messages({
     jointName: (n: number) => `关节 ${n} 的名称`,
     newJoint: (n: number) => `关节 ${n}`,
     addJoint: '添加关节',
-    jointsHint: '成对的名称（如 left_hand 和 right_hand）能让模型同时从镜像中学习。',
+    jointsHint: '成对的名称（如 left_hand 和 right_hand）能让模型同时从镜像中学习。左右以被拍者自身为准。',
     select: (name: string, marked: boolean) => `${name}：${marked ? '已标注' : '未标注'}`,
     remove: (name: string) => `删除 ${name}`,
     confirmRemove: (name: string) => `删除“${name}”及其标注？`,

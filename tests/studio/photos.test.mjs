@@ -1,0 +1,179 @@
+// The studio's Photos project, with Chromium's fake camera and no download.
+
+import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { BACKBONES, madeUpWeights, png, stripeFiles, stripes, writeFiles } from '../photos/support.mjs';
+import { FULL } from '../support/extent.mjs';
+import { give, setEpochs, trainBy, unzip, watchCamera, zipOf } from './camera.mjs';
+import { expectAccessible, openStudio, startProject } from './harness.mjs';
+import { downloadBy, press, step } from './steps.mjs';
+
+const classNames = (page) =>
+  page.getByLabel('Name of the class').evaluateAll((inputs) => inputs.map(({ value }) => value));
+const counted = (page, position, count) =>
+  page.locator('.photos-class').nth(position).getByText(`${count} photos`, { exact: true }).waitFor();
+
+test('photos go from a zip to a sorted folder and an exported model', async (t) => {
+  const { page, requests, server } = await openStudio(t, { camera: true });
+  const running = await watchCamera(page);
+  await startProject(page, 'photos', { sample: false });
+  const files = [
+    ...stripeFiles(6).map((file) => ({ ...file, name: `train/${file.name}` })),
+    { name: 'test/across/right.png', data: png(stripes('across', 20)) },
+    { name: 'test/across/<b>wrong.png', data: png(stripes('down', 21)) },
+    { name: 'train/down/broken.png', data: Buffer.from('no picture') },
+    { name: '__MACOSX/train/down/._0.png', data: Buffer.from('no picture') },
+  ];
+  await give(page, [{ name: 'stripes.zip', data: await zipOf(files) }]);
+  await page.getByText('1 file was skipped').waitFor();
+  await page.getByText('stripes/train/down/broken.png').waitFor();
+  assert.deepEqual(await classNames(page), ['across', 'down']);
+  await Promise.all([counted(page, 0, 8), counted(page, 1, 6)]);
+  await expectAccessible(page);
+
+  await step(page, 'Train').click();
+  await setEpochs(page, 60);
+  await expectAccessible(page);
+  await trainBy(page, 'Train');
+  const mistake = page.locator('.photos-mistakes select');
+  assert.equal(await mistake.getAttribute('aria-label'), 'Class of stripes/test/across/<b>wrong.png');
+  await mistake.selectOption('down');
+  await page.getByText('The data has changed').waitFor();
+  await expectAccessible(page);
+  if (FULL) {
+    await trainBy(page, 'Train again');
+    await page.getByText('It got every scored photo right.').waitFor();
+  }
+
+  await step(page, 'Use').click();
+  await press(page, 'Start the camera');
+  await page.locator('.camera-badge', { hasText: /^(across|down)$/ }).waitFor();
+  const fresh = [png(stripes('down', 30)), png(stripes('across', 31)), png(stripes('down', 32))];
+  const names = ['=1+1.png', 'a.png', '=1+1.png'];
+  await give(
+    page.locator('.photos-sort'),
+    fresh.map((data, i) => ({ name: names[i], data })),
+  );
+  const csv = (await downloadBy(page, 'Download CSV')).buffer.toString().trim().split('\n');
+  assert.deepEqual(
+    csv.map((line) => line.split(',').slice(0, 2).join()),
+    ['file,prediction', "'=1+1.png,down", "'=1+1.png,down", 'a.png,across'],
+  );
+  assert.deepEqual(await unzip((await downloadBy(page, 'Download folders (zip)')).buffer), {
+    'down/=1+1.png': fresh[0],
+    'down/=1+1 (2).png': fresh[2],
+    'across/a.png': fresh[1],
+  });
+  await expectAccessible(page);
+  assert.match((await downloadBy(page, 'Model file')).buffer.toString('latin1'), /photos/);
+
+  assert.equal(await running(), 1);
+  await step(page, 'Data').click();
+  await counted(page, 1, 7);
+  await page.waitForFunction(() => globalThis.tracks.every(({ readyState }) => readyState === 'ended'));
+  assert.deepEqual(
+    requests.filter(({ url }) => !url.replace(/^blob:/, '').startsWith(server.url)),
+    [],
+  );
+  assert.deepEqual(page.errors, []);
+});
+
+if (FULL) {
+  test('classes are recorded by pointer and by keyboard, and survive a reload', async (t) => {
+    const { page } = await openStudio(t, { camera: true });
+    await startProject(page, 'photos', { sample: false });
+    await press(page, 'Start the camera');
+    const hold = page.locator('.photos-hold:enabled');
+    const recorded = (position) => page.locator('.photos-class').nth(position).locator('li').nth(4).waitFor();
+    await hold.hover();
+    await page.mouse.down();
+    await recorded(0);
+    await page.mouse.up();
+    await page.locator('.camera-badge:empty').waitFor({ state: 'attached' });
+    await page.getByLabel('Class to record').selectOption({ label: 'Class 2' });
+    await hold.focus();
+    await page.keyboard.down('Space');
+    await recorded(1);
+    await page.keyboard.up('Space');
+    await page.locator('.camera-badge:empty').waitFor({ state: 'attached' });
+
+    const name = page.getByLabel('Name of the class').first();
+    for (const typed of ['Class 2', '<i>wave']) {
+      await name.fill(typed);
+      await name.press('Enter');
+      assert.equal(await name.inputValue(), typed === 'Class 2' ? 'Class 1' : typed);
+    }
+    await expectAccessible(page);
+    await step(page, 'Train').click();
+    await setEpochs(page, 2);
+    await trainBy(page, 'Train');
+    await page.getByText('this score flatters').waitFor();
+    await page.reload();
+    await page.locator('.photos-bars').getByText('<i>wave').waitFor();
+    assert.deepEqual(page.errors, []);
+  });
+
+  test('a refused or missing camera is explained', async (t) => {
+    const { page } = await openStudio(t);
+    await startProject(page, 'photos', { sample: false });
+    for (const [name, text] of [
+      ['NotAllowedError', 'The camera is blocked'],
+      ['NotFoundError', 'No camera was found'],
+      ['NotReadableError', 'could not be started'],
+    ]) {
+      await page.evaluate((name) => {
+        navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', name));
+      }, name);
+      await press(page, 'Start the camera');
+      await page.getByRole('alert').getByText(text).waitFor();
+    }
+    await give(page, [{ name: 'cut.zip', data: 'PK' }]);
+    await page.getByText('cut.zip cannot be unzipped').waitFor();
+    assert.deepEqual(page.errors, []);
+  });
+
+  test('a backbone is fetched only when asked for, and one from a file trains on folders', async (t) => {
+    const folder = writeFiles(mkdtempSync(join(tmpdir(), 'photos-')), stripeFiles(5));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const { page, context } = await openStudio(t);
+    const asked = [];
+    await context.route('https://huggingface.co/**', (route) => {
+      asked.push(route.request().url());
+      return route.fulfill({ body: 'other bytes', headers: { 'access-control-allow-origin': '*' } });
+    });
+    await startProject(page, 'photos', { sample: false });
+    await page.locator('input[webkitdirectory]').setInputFiles(folder);
+    await counted(page, 1, 5);
+    await step(page, 'Train').click();
+    await page.locator('.wb-train').waitFor();
+    assert.deepEqual(asked, []);
+    await press(page, 'Download a pretrained one (10 MB)');
+    await page.getByText('other bytes than the published weights').waitFor();
+    assert.equal(asked.length, 1);
+
+    await give(page, [{ name: 'model.safetensors', data: await madeUpWeights(BACKBONES[0]).arrayBuffer() }]);
+    await page.getByText(`Pretrained: timm/${BACKBONES[0]}`).waitFor();
+    await trainBy(page, 'Train');
+    await step(page, 'Use').click();
+    assert.ok((await downloadBy(page, 'ONNX')).buffer.length > 5e6, 'the export holds the backbone');
+    assert.deepEqual(page.errors, []);
+  });
+
+  test('the sample learns its shapes with the defaults', async (t) => {
+    const { page } = await openStudio(t);
+    await startProject(page, 'photos');
+    await trainBy(page, 'Train');
+    const accuracy = parseFloat(await page.locator('.wb-score .stat-value').first().textContent());
+    assert.ok(accuracy >= 85, `${accuracy}%`);
+    await expectAccessible(page);
+    await step(page, 'Use').click();
+    await press(page, 'Try new shapes');
+    await page.locator('.photos-sort h3', { hasText: 'star' }).waitFor();
+    await expectAccessible(page);
+    assert.deepEqual(page.errors, []);
+  });
+}

@@ -1,0 +1,117 @@
+// The studio's Pose project, with Chromium's fake camera.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { drawFigure } from '../../examples/data/figures.mjs';
+import { png } from '../photos/support.mjs';
+import { FULL } from '../support/extent.mjs';
+import { give, trainBy, watchCamera } from './camera.mjs';
+import { expectAccessible, openStudio, startProject } from './harness.mjs';
+import { downloadBy, press, step } from './steps.mjs';
+
+/** The marks on the frame that is shown, in hundredths of its width and height. */
+const marks = (page) =>
+  page
+    .locator('.pose-area circle')
+    .evaluateAll((dots) =>
+      dots.map(({ cx, cy, ownerSVGElement: { viewBox } }) => [
+        Math.round((100 * cx.baseVal.value) / viewBox.baseVal.width),
+        Math.round((100 * cy.baseVal.value) / viewBox.baseVal.height),
+      ]),
+    );
+
+test('joints are marked on camera frames, learned, followed and exported', async (t) => {
+  const { page } = await openStudio(t, { camera: true });
+  const running = await watchCamera(page);
+  await startProject(page, 'pose', { sample: false });
+  await page.getByLabel('Name of joint 1').fill('<b>nose');
+  await press(page, 'Start the camera');
+  for (const count of [1, 2]) {
+    await press(page, 'Capture');
+    await page.getByText(`Frame 1 of ${count}`).waitFor();
+  }
+  assert.equal(await running(), 1);
+
+  const area = page.locator('.pose-area');
+  const { width, height } = await area.boundingBox();
+  await page.getByText('Click: <b>nose').waitFor();
+  await area.click({ position: { x: 0.5 * width, y: 0.2 * height } });
+  await press(page, 'Not visible');
+  await area.click({ position: { x: 0.3 * width, y: 0.6 * height } });
+  await page.getByText('This frame is done.').waitFor();
+  assert.deepEqual(await marks(page), [
+    [50, 20],
+    [30, 60],
+  ]);
+  for (const key of 'PageDown Shift+ArrowUp Enter ArrowRight Enter Delete'.split(' ')) await area.press(key);
+  assert.deepEqual(await marks(page), [
+    [30, 55],
+    [31, 55],
+  ]);
+  await expectAccessible(page);
+
+  await step(page, 'Train').click();
+  await page.locator('.wb-train button.primary').click();
+  await page.locator('.wb-train[data-status=training]').waitFor();
+  assert.equal(await running(), 0);
+  await press(page, 'Pause');
+  await page.locator('.wb-train[data-status=paused]').waitFor();
+  await press(page, 'Step');
+  await expectAccessible(page);
+  await press(page, 'Stop');
+  await step(page, 'Results').click();
+  await page.getByText('No frame could be held out').waitFor();
+  await expectAccessible(page);
+
+  await step(page, 'Use').click();
+  await press(page, 'Start the camera');
+  await page.locator('.pose-joint', { hasText: /<b>nose\d+%/ }).waitFor();
+  await expectAccessible(page);
+  assert.match((await downloadBy(page, 'Model file')).buffer.toString('latin1'), /keypoints.*nose|nose.*keypoints/);
+  assert.deepEqual(page.errors, []);
+});
+
+if (FULL) {
+  test('dropped frames bring the points of their table, and a mark can be dragged', async (t) => {
+    const { page } = await openStudio(t);
+    await startProject(page, 'pose', { sample: false });
+    await give(page, [
+      ...[1, 2].map((seed) => ({ name: `${seed}.png`, data: png(drawFigure(seed).image) })),
+      { name: '3.png', data: 'no picture' },
+      { name: 'points.csv', data: 'image,joint,x,y\n1.png,tail,40,60\n2.png,tail,80,30\n' },
+    ]);
+    await page.getByText('1 file was skipped').waitFor();
+    assert.equal(await page.getByLabel('Name of joint 1').inputValue(), 'tail');
+    assert.deepEqual(await marks(page), [[25, 50]]);
+    const area = page.locator('.pose-area');
+    const { width, height } = await area.boundingBox();
+    const at = (x, y) => ({ x: x * width, y: y * height });
+    await area.dragTo(area, { sourcePosition: at(0.25, 0.5), targetPosition: at(0.4, 0.4) });
+    assert.deepEqual(await marks(page), [[40, 40]]);
+    assert.deepEqual(page.errors, []);
+  });
+
+  test('the sample learns with the defaults, and follows the moving figure', async (t) => {
+    const { page } = await openStudio(t);
+    await startProject(page, 'pose');
+    await trainBy(page, 'Train');
+    const error = parseFloat(await page.locator('.stat-value').first().textContent());
+    assert.ok(error < 2.5, `${error}%`);
+    await expectAccessible(page);
+    await step(page, 'Use').click();
+    await page.locator('.pose-skeleton circle').nth(10).waitFor();
+    const [before] = await page
+      .locator('.pose-skeleton circle')
+      .evaluateAll((dots) => dots.map((dot) => dot.cx.baseVal.value));
+    await page.waitForFunction(
+      (x) => Math.abs(document.querySelector('.pose-skeleton circle')?.cx.baseVal.value - x) > 20,
+      before,
+    );
+    await expectAccessible(page);
+    await step(page, 'Data').click();
+    await page.getByText('Frame 1 of 20').waitFor();
+    await expectAccessible(page);
+    assert.deepEqual(page.errors, []);
+  });
+}
