@@ -63,6 +63,6 @@ export const studio = defineCommand({
       throw new Failure('the studio is not built; run "npm run build"', ExitCode.failed);
     }
     const taken = await (port === undefined ? listen(DEFAULT_PORT).catch(listenElsewhere) : listen(port));
-    print(`The studio is at http://127.0.0.1:${taken}/ (Ctrl-C stops it)`);
+    await print(`The studio is at http://127.0.0.1:${taken}/ (Ctrl-C stops it)`);
   },
 });

@@ -2,7 +2,7 @@
 // service worker governs only what is under its folder, and the library's workers must be governed too.
 
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 
 import * as esbuild from 'esbuild';
@@ -60,5 +60,8 @@ export async function buildStudio() {
   const define = { FILES, VERSION: JSON.stringify(digest(FILES)) };
   const worker = { 'service-worker': 'studio/offline/service-worker.ts' };
   files.push(...(await bundle(worker, { ...options, format: 'iife', define })));
-  // PRUNE
+  // Another build may be writing a draft.
+  for (const file of findFiles(FOLDER, /(?<!\.tmp)$/)) {
+    if (!files.includes(file)) rmSync(file, { force: true });
+  }
 }
