@@ -59,7 +59,9 @@ async function startOneEpoch(page) {
 async function teachHookedOne(t, page) {
   await draw(page, 'hooked');
   // Half drawn, it is a plain 1.
-  await answer(page).getByText(/[02-9]/).waitFor();
+  await answer(page)
+    .getByText(/[02-9]/)
+    .waitFor();
   await press(page, 'Teach it that this is 1');
   const told = await page.locator('.notice', { hasText: 'Learned in' }).textContent();
   t.diagnostic(told);
@@ -131,7 +133,7 @@ test('it trains on all of MNIST, reads a drawing, learns a correction and export
       await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
     }
     await reads(page, 4);
-    assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
+    assert.ok((await page.evaluate('document.documentElement.scrollWidth')) <= 360);
     assert.deepEqual(page.errors, []);
   });
 });

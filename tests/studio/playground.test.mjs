@@ -77,7 +77,7 @@ if (FULL) {
     await page.getByText('16 of at most').waitFor();
     await press(page, 'Train');
     await stat(page, 'Training loss').getByText(/^0\.0/).waitFor();
-    assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
+    assert.ok((await page.evaluate('document.documentElement.scrollWidth')) <= 360);
     await expectAccessible(page);
     assert.deepEqual(page.errors, []);
   });

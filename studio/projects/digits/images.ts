@@ -2,6 +2,8 @@
 
 import type { Dataset, Tensor } from 'homegrad';
 
+import type { Random } from '../random.js';
+
 export const SIDE = 28;
 const AREA = SIDE * SIDE;
 
@@ -15,8 +17,8 @@ export const exampleAt = ({ x, y }: Dataset, row: number): Example => ({
   label: y.data[row],
 });
 
-export const randomExample = (data: Dataset): Example =>
-  exampleAt(data, Math.floor(Math.random() * data.y.data.length));
+export const randomExample = (data: Dataset, random: Random = Math.random): Example =>
+  exampleAt(data, Math.floor(random() * data.y.data.length));
 
 export function tensorOf(images: readonly Uint8Array[]): Tensor {
   const data = new Uint8Array(images.length * AREA);
@@ -30,8 +32,8 @@ export const datasetOf = (examples: readonly Example[]): Dataset => ({
 });
 
 /** The digit as the same hand might write it another time: a little stretched, slanted, turned and moved. */
-export function varied({ pixels, label }: Example): Example {
-  const within = (limit: number): number => limit * (2 * Math.random() - 1);
+export function varied({ pixels, label }: Example, random: Random): Example {
+  const within = (limit: number): number => limit * (2 * random() - 1);
   const [xx, xy, yx, yy] = [1 + within(0.12), within(0.2), within(0.12), 1 + within(0.12)];
   const [middleX, middleY] = [SIDE / 2 + within(1), SIDE / 2 + within(1)];
   const ink = (x: number, y: number): number => (x >= 0 && x < SIDE ? (pixels[y * SIDE + x] ?? 0) : 0);

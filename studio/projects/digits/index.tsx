@@ -25,7 +25,7 @@ interface Props {
 }
 
 function DataStep({ project, mnist: { train, test } }: Props): JSX.Element {
-  const examples = useMemo(() => Array.from({ length: 48 }, (_, row) => exampleAt(train, row)), [train]);
+  const examples = useMemo(() => Array.from({ length: 51 }, (_, row) => exampleAt(train, row)), [train]);
   const next = (
     <Button kind="primary" onClick={() => project.update({ step: 'train' })}>
       {t.next}
@@ -68,17 +68,17 @@ function Results({ project, session }: Props): JSX.Element | null {
   const report = session.report.value;
   if (!report) return null;
   return (
-    <>
-      <div class="row">
+    <div class="digits-columns">
+      <div class="stack">
+        <ScoreCard score={report} />
         <Button kind="primary" onClick={() => project.update({ step: 'use' })}>
           {t.draw}
         </Button>
       </div>
-      <ScoreCard score={report} />
       <Card title={t.confusion}>
         <Confusion labels={report.labels} matrix={report.confusion} />
       </Card>
-    </>
+    </div>
   );
 }
 

@@ -2,6 +2,7 @@
 
 import type { Dataset, Model } from 'homegrad';
 
+import { type Random, randomFrom } from '../random.js';
 import { datasetOf, type Example, randomExample, tensorOf, varied } from './images.js';
 
 /** The examples of a round: versions of the new drawings, of the earlier ones, and all together. */
@@ -9,8 +10,10 @@ const ROUND = { fresh: 24, earlier: 16, all: 512 };
 const [LEAST_ROUNDS, MOST_ROUNDS] = [4, 40];
 const SURE = 0.9;
 
-const versions = (examples: readonly Example[], count: number): Example[] =>
-  Array.from({ length: examples.length && count }, () => varied(examples[Math.floor(Math.random() * examples.length)]));
+const versions = (examples: readonly Example[], count: number, random: Random): Example[] =>
+  Array.from({ length: examples.length && count }, () =>
+    varied(examples[Math.floor(random() * examples.length)], random),
+  );
 
 interface Lesson {
   fresh: readonly Example[];
@@ -22,9 +25,10 @@ interface Lesson {
 /** Gives whether the network has become sure of every fresh drawing. */
 export async function teach(model: Model, { fresh, earlier, rehearsal, onRound }: Lesson): Promise<boolean> {
   const questions = tensorOf(fresh.map(({ pixels }) => pixels));
+  const random = randomFrom(earlier.length);
   for (let round = 1; round <= MOST_ROUNDS; round++) {
-    const own = [...versions(fresh, ROUND.fresh), ...versions(earlier, ROUND.earlier)];
-    const examples = Array.from({ length: ROUND.all }, () => randomExample(rehearsal));
+    const own = [...versions(fresh, ROUND.fresh, random), ...versions(earlier, ROUND.earlier, random)];
+    const examples = Array.from({ length: ROUND.all }, () => randomExample(rehearsal, random));
     // Spread out, so that every batch has some.
     own.forEach((example, i) => (examples[Math.floor((i * ROUND.all) / own.length)] = example));
     await model.learn(datasetOf(examples));

@@ -13,7 +13,7 @@ import type { LessonCode } from './lessons.js';
 import { Plane } from './plane.js';
 import { Player } from './player.js';
 import './playground.css';
-import { Features, Settings } from './settings.js';
+import { Features, Settings, Shapes } from './settings.js';
 import { MOST } from './setup.js';
 import { t } from './texts.js';
 import { NeuronTable, Walkthrough } from './walkthrough.js';
@@ -63,6 +63,10 @@ function Losses({ player }: Props): JSX.Element {
     { label: t.trainingLoss, x, y: history.map(({ loss }) => loss) },
     { label: t.testLoss, x, y: history.map(({ validation }) => validation?.loss ?? null), dashed: true },
   ];
+  // From zero, so that a flat loss looks flat.
+  const highest = series
+    .flatMap(({ y }) => y)
+    .reduce<number>((most, loss) => (Number.isFinite(loss) ? Math.max(most, loss ?? 0) : most), 0.1);
   return (
     <Card title={t.loss}>
       <div class="stats">
@@ -70,7 +74,7 @@ function Losses({ player }: Props): JSX.Element {
         <Stat label={t.testLoss} value={formatNumber(frame?.test?.loss)} />
         <Stat label={t.testAccuracy} value={formatPercent(frame?.test?.accuracy)} />
       </div>
-      <LineChart series={series} xLabel={t.epoch} yLabel={t.loss} height={190} />
+      <LineChart series={series} xLabel={t.epoch} yLabel={t.loss} yRange={[0, 1.05 * highest]} height={190} />
     </Card>
   );
 }
@@ -112,6 +116,7 @@ function Screen(): JSX.Element {
           <Card title={t.plane}>
             <Plane player={player} />
             {!player.hasPoints.value && <Notice>{t.needsPoints}</Notice>}
+            <Shapes player={player} />
           </Card>
           {!player.setup.value.lesson && <Diagnosis player={player} />}
           <Settings player={player} />

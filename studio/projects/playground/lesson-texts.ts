@@ -20,7 +20,7 @@ export const lessonTexts = messages<Record<LessonCode, { title: string; failure:
     diverged: {
       title: 'The loss explodes',
       failure:
-        'Each step overshoots, which makes the next gradient larger still. Within a few steps the numbers overflow.',
+        'Each step overshoots, which makes the next gradient larger still. Within a few steps the loss is astronomical.',
       remedy: 'At a learning rate of 0.03 each error is smaller than the last, and the hills take shape.',
     },
     overfitting: {
@@ -79,7 +79,7 @@ export const lessonTexts = messages<Record<LessonCode, { title: string; failure:
     },
     diverged: {
       title: '损失爆炸',
-      failure: '每一步都走过了头，使下一次的梯度更大。几步之内数值就会溢出。',
+      failure: '每一步都走过了头，使下一次的梯度更大。几步之内损失就会大得惊人。',
       remedy: '学习率为 0.03 时误差逐步缩小，丘陵渐渐成形。',
     },
     overfitting: {

@@ -2,25 +2,17 @@
 
 import type { Dataset, Tensor } from 'homegrad';
 
+import { type Random, randomFrom } from '../random.js';
 import { type Feature, isRegression, type Point, REACH, type Setup, type Shape } from './setup.js';
 
-type Random = () => number;
 type Place = Pick<Point, 'x' | 'y'>;
-
-/** Park and Miller's generator. A link must give the same points for ever, so this and the shapes never change. */
-function randomFrom(seed: number): Random {
-  let state = 1 + ((seed * 7919) % 2147483646);
-  const next = (): number => (state = (state * 48271) % 2147483647) / 2147483647;
-  next();
-  return next;
-}
 
 const between = (random: Random, low: number, high: number): number => low + (high - low) * random();
 const normal = (random: Random): number => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
 const polar = (radius: number, angle: number): Place => ({ x: radius * Math.cos(angle), y: radius * Math.sin(angle) });
 export const withinReach = (value: number): number => Math.min(Math.max(value, -REACH), REACH);
 
-/** Each gives a point of the class `side`, which is 1 or -1. */
+/** Each gives a point of the class `side`, which is 1 or -1. Links depend on them, so they never change. */
 const MAKERS: Record<Exclude<Shape, 'drawn'>, (random: Random, side: number) => Place & { value?: number }> = {
   circle: (random, side) =>
     polar(side > 0 ? 1.25 * Math.sqrt(random()) : between(random, 1.9, 2.6), 2 * Math.PI * random()),

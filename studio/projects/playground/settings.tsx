@@ -116,7 +116,6 @@ export function Settings({ player }: Props): JSX.Element {
         </Button>
       }
     >
-      <Shapes player={player} />
       <div class="play-fields">
         {isGenerated && <Choice player={player} name="noise" values={[0, 10, 20, 30, 50, 80]} format={percent} />}
         <Choice player={player} name="activation" values={ACTIVATIONS} format={(it) => (it === 'none' ? t.none : it)} />
