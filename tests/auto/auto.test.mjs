@@ -5,6 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { after, test } from 'node:test';
 
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { FULL } from '../support/extent.mjs';
 import { serve } from '../support/server.mjs';
 import { disguise } from './disguise.mjs';
 import { distance } from './problem.mjs';
@@ -93,11 +94,12 @@ test('a long fit starts on wasm, moves to the fastest back end, and ends as if i
   assertSameFit(runs);
 });
 
-test('a later rival displaces an earlier leader', async () => {
-  const runs = await inPage({ wasm: 200, webgpu: 1, webgl: 0.1, ...PAGED }, fitBoth);
-  assert.deepEqual(runs[0].visited, ['wasm', 'webgl2'], runs[0].reason);
-  assertSameFit(runs);
-});
+if (FULL)
+  test('a later rival displaces an earlier leader', async () => {
+    const runs = await inPage({ wasm: 200, webgpu: 1, webgl: 0.1, ...PAGED }, fitBoth);
+    assert.deepEqual(runs[0].visited, ['wasm', 'webgl2'], runs[0].reason);
+    assertSameFit(runs);
+  });
 
 test('a slower GPU is timed and left, and the trial changes no bit', async () => {
   const runs = await inPage({ wasm: 200, webgl: 15, ...PAGED }, fitBoth);
@@ -119,27 +121,28 @@ test('a rival that uses up the budget ends the trial', async () => {
   assertSameFit(runs, 0);
 });
 
-test('a trial that ran out of time is repeated by a much longer fit, and a finished one is not', async () => {
-  const seen = await inPage({ wasm: 200, webgpu: 5000, webgl: 0.1 }, async () => {
-    const model = await create();
-    const fit = async (epochs) => {
-      const before = calls.webgpu;
-      await model.fit(examples(160), { ...FIT, epochs });
-      return [model.backend, calls.webgpu > before];
-    };
-    const outcomes = [await fit(3)];
-    costs.webgpu = 1;
-    outcomes.push(await fit(3), await fit(8));
-    costs.webgl = 50;
-    return [...outcomes, await fit(8)];
+if (FULL)
+  test('a trial that ran out of time is repeated by a much longer fit, and a finished one is not', async () => {
+    const seen = await inPage({ wasm: 200, webgpu: 5000, webgl: 0.1 }, async () => {
+      const model = await create();
+      const fit = async (epochs) => {
+        const before = calls.webgpu;
+        await model.fit(examples(160), { ...FIT, epochs });
+        return [model.backend, calls.webgpu > before];
+      };
+      const outcomes = [await fit(3)];
+      costs.webgpu = 1;
+      outcomes.push(await fit(3), await fit(8));
+      costs.webgl = 50;
+      return [...outcomes, await fit(8)];
+    });
+    assert.deepEqual(seen, [
+      ['wasm', true],
+      ['wasm', false],
+      ['webgl2', true],
+      ['webgl2', false],
+    ]);
   });
-  assert.deepEqual(seen, [
-    ['wasm', true],
-    ['wasm', false],
-    ['webgl2', true],
-    ['webgl2', false],
-  ]);
-});
 
 test('a short fit opens no GPU', async () => {
   const seen = await inPage({ wasm: 5, webgpu: 0.01, webgl: 0.01 }, async () => {

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { after, describe, test } from 'node:test';
 
 import { prepareDawn } from '../support/dawn.mjs';
+import { cases } from '../support/extent.mjs';
 import { assembleKernels, chromiumBed, firefoxBed, importSource, installTools } from './harness.mjs';
 import { toolsFor } from './programs.mjs';
 
@@ -193,7 +194,10 @@ for (const backend of ['wasm', 'webgpu']) {
 const beds = { Chromium: chromiumBed(), Firefox: firefoxBed() };
 after(() => Promise.all(Object.values(beds).map((bed) => bed.close())));
 
-const RUNS = [...['wasm', 'webgl2', 'webgl1', 'webgpu'].map((backend) => [backend, 'Chromium']), ['webgpu', 'Firefox']];
+const RUNS = [
+  ...['wasm', 'webgl2', 'webgl1', 'webgpu'].map((backend) => [backend, 'Chromium']),
+  ...cases([], ['webgpu', 'Firefox']),
+];
 
 for (const [backend, browser] of RUNS) {
   test(`${backend} in ${browser}`, (t) =>

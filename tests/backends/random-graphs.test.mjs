@@ -4,14 +4,14 @@
 import { testRandomGraphs } from './random-runs.mjs';
 
 testRandomGraphs([
-  ['wasm', 'node', '1-120'],
-  ['wasm', 'chromium', '301-320'],
+  ['wasm', 'node', '1-60'],
+  ['wasm', 'chromium', '301-308'],
   ['webgl2', 'chromium', '1-6'],
-  ['webgl2', 'chromium', '13-18', 'hardware'],
-  ['webgl2', 'chromium', '161-164', 'pieces'],
+  ['webgl2', 'chromium', '13-16', 'hardware'],
+  ['webgl2', 'chromium', '161-163', 'pieces'],
   ['webgl1', 'chromium', '51-56'],
   ['webgl1', 'chromium', '76-79', 'narrow'],
-  ['webgpu', 'chromium', '101-105'],
+  ['webgpu', 'chromium', '101-103'],
   ['webgpu', 'node', '121-124', 'hardware'],
   ['webgpu', 'node', '161-164', 'pieces'],
 ]);

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, describe, test } from 'node:test';
 
+import { cases } from '../support/extent.mjs';
 import { chromiumBed, installTools } from './harness.mjs';
 
 const chromium = chromiumBed();
@@ -23,7 +24,7 @@ function spy() {
   }
 }
 
-for (const backend of ['webgl2', 'webgl1']) {
+for (const backend of cases(['webgl2'], 'webgl1')) {
   const inPage = (run) =>
     chromium.withPage(async (page) => {
       await installTools(page);

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
+import { cases } from '../support/extent.mjs';
 import { chromiumBed, firefoxBed, installTools } from './harness.mjs';
 
 const [chromium, firefox] = [chromiumBed(), firefoxBed()];
@@ -100,7 +101,7 @@ test('memory that the GPU turns out to lack is tooLarge, and the model goes on',
   assert.deepEqual(result, [['tooLarge', 'tooLarge', 'tooLarge'], 3]);
 });
 
-for (const [browser, bed] of Object.entries({ Chromium: chromium, Firefox: firefox })) {
+for (const [browser, bed] of cases([['Chromium', chromium]], ['Firefox', firefox])) {
   test(`a refused command fails its model's reads for good, and no other model's, in ${browser}`, async () => {
     const result = await inPage(async () => {
       const { openTools, spy } = globalThis;

@@ -10,6 +10,7 @@ import * as vite7 from 'vite7';
 import { root } from '../../tools/files.mjs';
 import { startStudio } from '../studio/harness.mjs';
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { cases } from '../support/extent.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 import { serve } from '../support/server.mjs';
 import { assertCommandLearnsMnist, installInNewProject, runIn } from './consumer.mjs';
@@ -112,7 +113,7 @@ test('the library works from another origin', async (t) => {
 });
 
 // Before version 8, Vite's development server moves a package's scripts away from its other files.
-for (const vite of [vite7, vite8]) {
+for (const vite of cases([vite8], vite7)) {
   test(`the library works in Vite ${vite.version}'s development server, with no configuration`, async (t) => {
     const server = await vite.createServer({ root: project, logLevel: 'warn', server: { host: '127.0.0.1', port: 0 } });
     t.after(() => server.close());

@@ -8,6 +8,7 @@ import { after, test } from 'node:test';
 import { buildPage } from '../../bench/page-app/build.mjs';
 import { installNpmPackages } from '../../tools/setup/packages.mjs';
 import { launchChromium, openPage } from '../support/browsers.mjs';
+import { FULL } from '../support/extent.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 import { serve } from '../support/server.mjs';
 
@@ -49,37 +50,38 @@ test('it warns of a software driver, asks for a choice, and stops', async () => 
   await page.close();
 });
 
-test('it survives a peer that does not load, and hands over the same results in three forms', async () => {
-  for (const file of readdirSync(folder)) if (file.startsWith('bench-jax-')) rmSync(join(folder, file));
-  const page = await visit();
-  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  await box(page, 'CNN').uncheck();
-  await press(page, 'Start');
-  await page.getByText('Finished.').waitFor();
+if (FULL)
+  test('it survives a peer that does not load, and hands over the same results in three forms', async () => {
+    for (const file of readdirSync(folder)) if (file.startsWith('bench-jax-')) rmSync(join(folder, file));
+    const page = await visit();
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await box(page, 'CNN').uncheck();
+    await press(page, 'Start');
+    await page.getByText('Finished.').waitFor();
 
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download JSON')]);
-  const { version, machine, heats } = JSON.parse(readFileSync(await download.path(), 'utf8'));
-  const [{ timings, withdrawn, ratio, failure }] = heats;
-  assert.deepEqual([version, machine.drivers.webgl2.software, heats.length, failure], [1, true, 1, undefined]);
-  assert.deepEqual(
-    [...timings, ...withdrawn].map(({ name }) => name),
-    ['homegrad', 'tfjs', 'jax'],
-  );
-  assert.equal(ratio, timings[1].msPerStep / timings[0].msPerStep);
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download JSON')]);
+    const { version, machine, heats } = JSON.parse(readFileSync(await download.path(), 'utf8'));
+    const [{ timings, withdrawn, ratio, failure }] = heats;
+    assert.deepEqual([version, machine.drivers.webgl2.software, heats.length, failure], [1, true, 1, undefined]);
+    assert.deepEqual(
+      [...timings, ...withdrawn].map(({ name }) => name),
+      ['homegrad', 'tfjs', 'jax'],
+    );
+    assert.equal(ratio, timings[1].msPerStep / timings[0].msPerStep);
 
-  const shown = parseFloat(await page.innerText('.ratio strong'));
-  assert.ok(Math.abs(shown - ratio) <= 0.1, `${shown} is not ${ratio}`);
-  assert.match(await page.innerText('.heat'), /jax-js cannot train it/);
-  assert.equal(await page.locator('.bar').count(), 2);
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    const shown = parseFloat(await page.innerText('.ratio strong'));
+    assert.ok(Math.abs(shown - ratio) <= 0.1, `${shown} is not ${ratio}`);
+    assert.match(await page.innerText('.heat'), /jax-js cannot train it/);
+    assert.equal(await page.locator('.bar').count(), 2);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 
-  await press(page, 'Copy as text');
-  await page.getByText('Copied').waitFor();
-  const text = await page.evaluate(() => navigator.clipboard.readText());
-  assert.match(text, /SwiftShader.*\(software\)/);
-  assert.equal(parseFloat(/\| MLP .*\| +([\d.]+)x \|/.exec(text)[1]), shown);
-  assert.deepEqual(
-    server.requests.filter((path) => !path.startsWith('/some/path/')),
-    [],
-  );
-});
+    await press(page, 'Copy as text');
+    await page.getByText('Copied').waitFor();
+    const text = await page.evaluate(() => navigator.clipboard.readText());
+    assert.match(text, /SwiftShader.*\(software\)/);
+    assert.equal(parseFloat(/\| MLP .*\| +([\d.]+)x \|/.exec(text)[1]), shown);
+    assert.deepEqual(
+      server.requests.filter((path) => !path.startsWith('/some/path/')),
+      [],
+    );
+  });
