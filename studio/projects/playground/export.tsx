@@ -13,7 +13,7 @@ export function Export({ player }: { player: Player }): JSX.Element {
   const [task, copied] = [useTask(), useSignal<unknown>()];
   const setup = player.setup.value;
   const save = (name: string, make: (model: Model) => Promise<Uint8Array> | string) => () =>
-    task.run(async () => player.run && download(name, (await make(player.run.model)) as BlobPart));
+    void task.run(async () => player.run && download(name, (await make(player.run.model)) as BlobPart));
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(location.href);
     copied.value = setup;
