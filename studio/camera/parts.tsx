@@ -2,11 +2,12 @@
 
 import './camera.css';
 
+import { type Signal, useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 import { formatNumber, messages } from '../app/i18n.js';
-import { Button, Details, ErrorNotice, ProgressBar, type Task } from '../ui/index.js';
+import { Button, Details, ErrorNotice, ProgressBar, type Task, useTask } from '../ui/index.js';
 import { fileOf, type Store } from './copies.js';
 import type { Skipped } from './files.js';
 
@@ -126,6 +127,16 @@ export function TaskStatus({ task, label }: { task: Task; label: string }): JSX.
       </Button>
     </div>
   );
+}
+
+/** The reading of dropped files. It belongs to the project's screen, so that it goes on when the step changes. */
+export interface Intake {
+  task: Task;
+  skipped: Signal<Skipped[]>;
+}
+
+export function useIntake(): Intake {
+  return { task: useTask(), skipped: useSignal<Skipped[]>([]) };
 }
 
 export function SkippedFiles({ skipped }: { skipped: readonly Skipped[] }): JSX.Element | null {

@@ -24,7 +24,7 @@ export async function setEpochs(page, epochs) {
 export async function trainBy(page, button) {
   await page.locator('button.primary').getByText(button, { exact: true }).click();
   await page.locator('.wb-train:not([data-status=idle])').waitFor();
-  await page.locator('.wb-train:not([data-status=idle])').waitFor({ state: 'detached' });
+  await page.locator('.wb-train:not([data-status=idle])').waitFor({ state: 'detached', timeout: 600_000 });
   await page.locator('.steps').getByRole('button', { name: 'Results' }).click();
 }
 

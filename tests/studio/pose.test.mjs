@@ -79,9 +79,9 @@ if (FULL) {
     await give(page, [
       ...[1, 2].map((seed) => ({ name: `${seed}.png`, data: png(drawFigure(seed).image) })),
       { name: '3.png', data: 'no picture' },
-      { name: 'points.csv', data: 'image,joint,x,y\n1.png,tail,40,60\n2.png,tail,80,30\n' },
+      { name: 'points.csv', data: 'image,joint,x,y\n1.png,tail,40,60\n2.png,tail,80,30\n4.png,tail,9,9\n' },
     ]);
-    await page.getByText('1 file was skipped').waitFor();
+    await page.getByText('2 files were skipped').waitFor();
     assert.equal(await page.getByLabel('Name of joint 1').inputValue(), 'tail');
     assert.deepEqual(await marks(page), [[25, 50]]);
     const area = page.locator('.pose-area');

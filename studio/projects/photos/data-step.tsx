@@ -1,13 +1,13 @@
 // Gathers photos into classes.
 
-import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 
-import { ACCEPTED, type Skipped } from '../../camera/files.js';
+import { ACCEPTED } from '../../camera/files.js';
 import {
   freeName,
   Gallery,
+  type Intake,
   NameInput,
   RemoveButton,
   SkippedFiles,
@@ -68,8 +68,7 @@ function ClassCard({ album, label, busy, onFiles }: ClassProps): JSX.Element {
   );
 }
 
-export function DataStep({ album }: { album: Album }): JSX.Element {
-  const [task, skipped] = [useTask(), useSignal<Skipped[]>([])];
+export function DataStep({ album, intake: { task, skipped } }: { album: Album; intake: Intake }): JSX.Element {
   const { classes } = album.state;
   const newClass = (): string => freeName(classes, t.newClass);
   const onFiles = (files: File[], label?: string): void => {

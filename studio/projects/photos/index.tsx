@@ -7,6 +7,7 @@ import { useMemo } from 'preact/hooks';
 
 import type { Project, ProjectModule } from '../../app/project.js';
 import { Flow, interrupt } from '../../camera/flow.js';
+import { useIntake } from '../../camera/parts.js';
 import { ExportCard, useSession } from '../../workbench/index.js';
 import { Album, type State } from './album.js';
 import { BackboneCard } from './backbone-card.js';
@@ -29,14 +30,16 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
     // Layers and rates that suit one network do not suit the other.
     session.configure({});
   };
+  const intake = useIntake();
+  const lack = photos.some(({ label }) => label !== photos[0].label) ? undefined : t.lack;
   return (
     <Flow
       session={session}
       revision={revision}
-      lack={photos.some(({ label }) => label !== photos[0].label) ? undefined : t.lack}
+      lack={intake.task.busy.value ? t.reading : lack}
       sample={project.sample && revision === 0 ? (work) => addSample(album, work) : undefined}
       prepare={(work) => poser.pose(work)}
-      data={<DataStep album={album} />}
+      data={<DataStep album={album} intake={intake} />}
       aside={<BackboneCard album={album} disabled={session.busy.value} onSwitch={onSwitch} />}
       results={report && <ResultsStep album={album} report={report} />}
       use={

@@ -37,29 +37,29 @@ function canGroup(photos: readonly Item[]): boolean {
 }
 
 export class Poser {
-  private readonly read = new Map<string, Photo>();
-  private set: PhotoSet | undefined;
+  /** By the photos' ids. `set` is an empty one, read in the same way. */
+  private known: { read: Map<string, Photo>; set?: PhotoSet } = { read: new Map() };
 
   constructor(private readonly album: Album) {}
 
   /** For when the backbone changes. */
   forget(): void {
-    this.read.clear();
-    this.set = undefined;
+    this.known = { read: new Map() };
   }
 
   private async backbone(): Promise<Backbone | undefined> {
     const name = this.album.state.backbone;
     if (!name) return undefined;
-    const weights = this.set?.backbone?.weights ?? (await this.album.project.getFile(BACKBONE_FILE));
+    const weights = this.known.set?.backbone?.weights ?? (await this.album.project.getFile(BACKBONE_FILE));
     if (weights) return { name, weights };
     throw new HomegradError('invalidWeights', 'the pretrained network is missing from the project; choose it again');
   }
 
   async pose({ signal, onProgress }: Required<WorkOptions>): Promise<Problem<Report>> {
     const { photos: items, revision } = this.album.state;
+    const { known } = this;
     const backbone = await this.backbone();
-    const unread = items.filter(({ id }) => !this.read.has(id));
+    const unread = items.filter(({ id }) => !known.read.has(id));
     for (let done = 0; done < unread.length; done += CHUNK) {
       onProgress({ done, total: unread.length });
       const images = unread.slice(done, done + CHUNK).map(async (item) => ({
@@ -68,18 +68,17 @@ export class Poser {
         name: item.id,
       }));
       const set = await readPhotos(await Promise.all(images), { backbone, keepPixels: false, signal });
-      signal.throwIfAborted();
-      for (const photo of set.photos) this.read.set(photo.name, photo);
-      this.set = { ...set, photos: [], skipped: [] };
+      for (const photo of set.photos) known.read.set(photo.name, photo);
+      known.set = { ...set, photos: [], skipped: [] };
     }
 
     const grouped = canGroup(items);
     const photos = items.map(({ id, name, label, group, heldOut }) => {
-      const photo = this.read.get(id);
+      const photo = known.read.get(id);
       if (!photo) throw new HomegradError('invalidFile', `${name} is damaged; remove it, and add it again`);
       return { ...photo, name, label, heldOut, group: grouped ? group : undefined };
     });
-    const problem = await preparePhotos({ ...(this.set as PhotoSet), photos }, { signal });
+    const problem = await preparePhotos({ ...(known.set as PhotoSet), photos }, { signal });
     const mixed = !grouped && items.some(({ group }) => group);
     return {
       ...problem,

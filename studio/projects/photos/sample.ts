@@ -12,7 +12,7 @@ const OUTLINES = [
   [1.1, 1.1, 1.1],
   Array.from({ length: 10 }, (_, corner) => (corner % 2 ? 0.42 : 1.1)),
 ];
-const PHOTOS = 120;
+const PHOTOS = 240;
 
 function drawShape(seed: number): Promise<Blob> {
   let draws = 0;

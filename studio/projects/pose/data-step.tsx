@@ -4,9 +4,9 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 
-import { ACCEPTED, type Skipped } from '../../camera/files.js';
+import { ACCEPTED } from '../../camera/files.js';
 import { sleep } from '../../camera/live.js';
-import { SkippedFiles, TaskStatus } from '../../camera/parts.js';
+import { type Intake, SkippedFiles, TaskStatus } from '../../camera/parts.js';
 import { useCamera } from '../../camera/stream.js';
 import { CameraView } from '../../camera/view.js';
 import { Button, Card, DropZone, ErrorNotice, useTask } from '../../ui/index.js';
@@ -51,8 +51,7 @@ function Capture({ reel }: { reel: Reel }): JSX.Element {
   );
 }
 
-export function DataStep({ reel }: { reel: Reel }): JSX.Element {
-  const [task, skipped] = [useTask(), useSignal<Skipped[]>([])];
+export function DataStep({ reel, intake: { task, skipped } }: { reel: Reel; intake: Intake }): JSX.Element {
   const onFiles = (files: File[]): void => {
     skipped.value = [];
     void task.run(async (work) => (skipped.value = await reel.addFiles(files, work)));

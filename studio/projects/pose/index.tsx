@@ -7,6 +7,7 @@ import { useMemo } from 'preact/hooks';
 
 import type { Project, ProjectModule } from '../../app/project.js';
 import { Flow, interrupt } from '../../camera/flow.js';
+import { useIntake } from '../../camera/parts.js';
 import { ExportCard, useSession } from '../../workbench/index.js';
 import { DataStep } from './data-step.js';
 import { LiveCard } from './live-card.js';
@@ -20,14 +21,16 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
   const reel = useMemo(() => new Reel(project, () => interrupt(session)), [project]);
   const { frames, bones, revision, drawn } = reel.state;
   const [model, report] = [session.model.value, session.report.value];
+  const intake = useIntake();
+  const lack = frames.filter(isMarked).length > 1 ? undefined : t.lack;
   return (
     <Flow
       session={session}
       revision={revision}
-      lack={frames.filter(isMarked).length > 1 ? undefined : t.lack}
+      lack={intake.task.busy.value ? t.reading : lack}
       sample={project.sample && revision === 0 ? (work) => addSample(reel, work) : undefined}
       prepare={(work) => reel.pose(work)}
-      data={<DataStep reel={reel} />}
+      data={<DataStep reel={reel} intake={intake} />}
       results={report && <ResultsStep reel={reel} report={report} />}
       use={
         model && (

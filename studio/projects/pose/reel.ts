@@ -5,6 +5,7 @@ import {
   findAnnotations,
   type ImageSource,
   type KeypointData,
+  type KeypointImage,
   type KeypointScore,
   type Point,
   prepareKeypoints,
@@ -64,11 +65,18 @@ async function annotationsIn(listed: Listed[], work: WorkOptions): Promise<Keypo
   return (await findAnnotations(files)).length > 0 ? readKeypoints(files, work) : undefined;
 }
 
-/** The one annotated image that a path stands for: by its folders too, or else by its bare name. */
-function annotationOf(path: string, { images }: KeypointData): KeypointData['images'][number] | undefined {
-  const exact = images.filter(({ name }) => `/${path}`.endsWith(`/${name}`));
-  const found = exact.length > 0 ? exact : images.filter(({ name }) => stem(name) === stem(path));
-  return found.length === 1 ? found[0] : undefined;
+/** By path, the annotated images that stand for just one file: by their folders too, or else by their bare names. */
+function match(files: readonly Listed[], images: readonly KeypointImage[]): Map<string, KeypointImage> {
+  const byStem = new Map<string, string[]>();
+  for (const { path } of files) byStem.set(stem(path), [...(byStem.get(stem(path)) ?? []), path]);
+  const matches = new Map<string, KeypointImage>();
+  for (const image of images) {
+    const name = image.name.replaceAll('\\', '/');
+    const alike = byStem.get(stem(name)) ?? [];
+    const found = alike.length > 1 ? alike.filter((path) => `/${path}`.endsWith(`/${name}`)) : alike;
+    if (found.length === 1) matches.set(found[0], image);
+  }
+  return matches;
 }
 
 export class Reel {
@@ -109,14 +117,21 @@ export class Reel {
       this.change({ bones: lines.length > 0 ? lines : bones });
     }
     const pictures = listed.filter(({ path }) => path !== data?.annotations);
-    return eachPicture(pictures, work, async (file) => {
-      const known = data && annotationOf(file.path, data);
+    const matches = match(pictures, data?.images ?? []);
+    const skipped = await eachPicture(pictures, work, async (file) => {
+      const known = matches.get(file.path);
       const shares = this.state.joints.map((joint) => {
         const point = known?.points[data?.joints.indexOf(joint) ?? -1];
         return point && { x: point.x / known.width, y: point.y / known.height };
       });
       await this.add(await file.open(), file.path, shares);
     });
+    // Points whose image is not here. One that is here, but unreadable, has been named already.
+    const given = new Set(pictures.map(({ path }) => stem(path)));
+    const absent = (data?.warnings ?? []).filter(
+      ({ code, subject = '' }) => code === 'skippedFile' && !given.has(stem(subject)),
+    );
+    return [...skipped, ...absent.map(({ subject = '', message }) => ({ name: subject, reason: message }))];
   }
 
   mark(id: string, joint: number, point: Point | null): void {
