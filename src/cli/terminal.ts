@@ -3,7 +3,7 @@
 import type { Metrics, Progress } from '../index.js';
 
 const BAR_WIDTH = 24;
-const MOST_LINES = 30;
+const EVERY_LINE_UNTIL = 20;
 const ERASE_LINE = '\r\x1b[2K';
 
 /** Writes a line of the result, and waits until a slow reader has taken it. */
@@ -33,7 +33,7 @@ function clock(seconds: number): string {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
 }
 
-/** Shows a line for each finished epoch, or for some of very many, and on a terminal, a bar that is redrawn under them. */
+/** Shows a line for each finished epoch, later for every tenth, and on a terminal, a bar that is redrawn under them. */
 export class ProgressBar {
   private readonly live = process.stderr.isTTY && process.env['TERM'] !== 'dumb';
   private readonly began = performance.now();
@@ -57,8 +57,7 @@ export class ProgressBar {
 
   finishEpoch(metrics: Metrics & { epoch: number }): void {
     // Small data takes hundreds of quick epochs, which would bury the warnings above them.
-    if (this.epochs > MOST_LINES && metrics.epoch > 1 && metrics.epoch % Math.ceil(this.epochs / MOST_LINES) !== 0)
-      return;
+    if (metrics.epoch > EVERY_LINE_UNTIL && metrics.epoch % 10 !== 0 && metrics.epoch < this.epochs) return;
     this.clear();
     const epoch = String(metrics.epoch).padStart(String(this.epochs).length);
     note(`epoch ${epoch}/${this.epochs}: ${describeMetrics(metrics)}`);
