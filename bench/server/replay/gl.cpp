@@ -40,7 +40,9 @@ std::vector<EGLDisplay> listDisplays(const Egl& egl) {
   std::array<EGLDeviceEXT, kMaxDevices> devices{};
   EGLint count = 0;
   if (!queryDevices || !queryDevices(kMaxDevices, devices.data(), &count) || count == 0) {
-    return {displayOf(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)};
+    EGLDisplay display = displayOf(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    if (!display) return {};
+    return {display};
   }
   std::vector<EGLDisplay> displays;
   for (int i = 0; i < count; i++) displays.push_back(displayOf(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
