@@ -1,7 +1,7 @@
 // Tells of a score, in text and in JSON.
 
 import type { Comparison, Estimate, Score } from '../data/index.js';
-import { count } from './terminal.js';
+import { count, printable } from './terminal.js';
 
 const percent = (value: number): string => `${(100 * value).toFixed(1)}%`;
 const fixed = (value: number): string => value.toFixed(3);
@@ -27,7 +27,7 @@ export function describeEstimate(estimate: Estimate | undefined, format = fixed)
 export function columns(rows: string[][]): string {
   const widths = rows[0].map((_, i) => Math.max(...rows.map((row) => row[i].length)));
   const line = (row: string[]): string => row.map((cell, i) => cell.padEnd(widths[i])).join('  ');
-  return rows.map((row) => `  ${line(row).replace(/\p{Cc}/gu, ' ')}`.trimEnd()).join('\n');
+  return rows.map((row) => `  ${printable(line(row))}`.trimEnd()).join('\n');
 }
 
 /** The metrics beside the baselines', and a classifier's figures by class. */

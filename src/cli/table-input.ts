@@ -13,7 +13,7 @@ import {
 } from '../data/index.js';
 import { HomegradError } from '../index.js';
 import type { Flag } from './command.js';
-import { count } from './terminal.js';
+import { count, printable } from './terminal.js';
 
 const TYPES: readonly ColumnType[] = ['number', 'category', 'date', 'text', 'id'];
 
@@ -110,9 +110,6 @@ export async function readTableFile(
       : cause;
   }
 }
-
-/** A file's text must not steer the terminal. */
-const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
 
 function summaryOf({ mean, deviation, min, max, distinct, top }: ColumnSummary): string {
   const show = (value: number | string = 0): string =>

@@ -16,6 +16,9 @@ export function note(text: string): void {
   process.stderr.write(`${text.replace(/[^\P{Cc}\n]/gu, ' ')}\n`);
 }
 
+/** A user's text as one line that a terminal will only show. */
+export const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+
 export function warn(text: string): void {
   note(`homegrad: ${text}`);
 }

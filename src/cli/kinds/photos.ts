@@ -23,7 +23,7 @@ import type { Flag } from '../command.js';
 import { at, usageError } from '../failure.js';
 import { integerFlag, optional, textFlag } from '../flags.js';
 import { columns, describeScore, summarizeScore } from '../score.js';
-import { count, note } from '../terminal.js';
+import { count, note, printable } from '../terminal.js';
 import type { Flags, Kind, Output } from './kind.js';
 import { sizeFlag } from './shared-flags.js';
 
@@ -90,10 +90,8 @@ async function backboneFor(choice: string): Promise<Backbone> {
   );
 }
 
-const plain = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
-
 function noteSkipped(skipped: SkippedFile[]): void {
-  for (const { name, reason } of skipped) note(plain(`Warning: skipped ${name}: ${reason}`));
+  for (const { name, reason } of skipped) note(printable(`Warning: skipped ${name}: ${reason}`));
 }
 
 function describe(report: PhotoReport): Output {
@@ -167,7 +165,7 @@ export const photos: Kind = {
     const text = [
       `${count(summary.examples, 'photo')}, ${[...new Set(width)].join(' to ')} wide and ${[...new Set(height)].join(' to ')} high`,
       columns([['class', 'photos'], ...summary.classes.map((row) => [row.label, String(row.count)])]),
-      ...summary.warnings.map(({ message }) => plain(`Warning: ${message}`)),
+      ...summary.warnings.map(({ message }) => printable(`Warning: ${message}`)),
     ];
     return { json: { ...summary, width, height, skipped: set.skipped }, text: text.join('\n') };
   },
