@@ -1,0 +1,283 @@
+// The public types of a federation: its task, and what its organiser and its participants see and do.
+
+import type { DataModel, DataWarning } from '../data/index.js';
+import type { Backend, Metrics, ModelOptions, ModelSpec, Optimizer, PrivacyBudget } from '../index.js';
+import type { Disclosure, Preview, RoundScore, SiteData, SiteOptions, TaskData } from './sites/types.js';
+
+/** The mean of the updates, weighted by examples (McMahan et al. 2017). */
+export interface FedAvg {
+  type: 'fedAvg';
+}
+
+/** FedAvg, with local training drawn towards the round's weights (Li et al. 2020). */
+export interface FedProx {
+  type: 'fedProx';
+  /** The strength of the pull. Default: 0.01. */
+  mu?: number;
+}
+
+/** Adam on the coordinator, with the weighted mean of the updates as its direction (Reddi et al. 2021). */
+export interface FedAdam {
+  type: 'fedAdam';
+  /** The coordinator's rate, Flower's `eta`. Default: 0.01. */
+  learningRate?: number;
+  /** Default: 0.9. */
+  beta1?: number;
+  /** Default: 0.99. */
+  beta2?: number;
+  /** Flower's `tau`. Default: 0.001. */
+  epsilon?: number;
+}
+
+/** For each parameter, the plain mean of the updates less the highest and the lowest (Yin et al. 2018). */
+export interface TrimmedMean {
+  type: 'trimmedMean';
+  /** The share of the updates that is cut from each end, rounded down. Below 0.5. Default: 0.2. */
+  trim?: number;
+}
+
+/** How updates become the next weights. */
+export type Strategy = FedAvg | FedProx | FedAdam | TrimmedMean;
+
+/** How a participant trains in one round. What is left out is chosen to suit the data. */
+export interface LocalTraining {
+  epochs?: number;
+  batchSize?: number;
+  /** It starts afresh in each round. */
+  optimizer?: Optimizer;
+}
+
+/** Differential privacy for each row, over the whole federation. */
+export interface TaskPrivacy {
+  epsilon: number;
+  delta: number;
+  /** The largest L2 norm of one example's gradient. Default: 1. */
+  clipNorm?: number;
+}
+
+/** What a federation trains, and how. It is plain JSON, and is what a participant agrees to. */
+export interface Task {
+  title: string;
+  description?: string;
+  /** What each participant's data must be. */
+  data: TaskData;
+  /** Default: a network that suits the data. */
+  spec?: ModelSpec;
+  /** Fixes the first weights and who is chosen for each round. Default: 0. */
+  seed?: number;
+  rounds: number;
+  fit?: LocalTraining;
+  /** Default: FedAvg. */
+  strategy?: Strategy;
+  /** How many participants are chosen for a round. Default: all who are there. */
+  perRound?: number;
+  /** The fewest updates that make a round. Default: 2, or 3 with `secure`, which takes no fewer. */
+  quorum?: number;
+  /** The seconds that a round waits for its updates. Default: 60. */
+  deadline?: number;
+  /** No participant counts for more examples than this, and a greater claim is refused. Default: 1,000,000. */
+  maxExamples?: number;
+  /**
+   * Whether updates, statistics and scores are masked, so that the coordinator learns only their sums. A masked update
+   * can be checked for its form only, not for its values or its weight, and the trimmed mean is refused. Default: false.
+   */
+  secure?: boolean;
+  /** Has every participant train with DP-SGD. Default: none. */
+  privacy?: TaskPrivacy;
+}
+
+/** A task that has been checked, with its defaults filled in. */
+export interface CheckedTask extends Task {
+  seed: number;
+  fit: LocalTraining;
+  strategy: Required<FedAvg> | Required<FedProx> | Required<FedAdam> | Required<TrimmedMean>;
+  quorum: number;
+  deadline: number;
+  maxExamples: number;
+  secure: boolean;
+  privacy?: Required<TaskPrivacy>;
+}
+
+/** One finished round. */
+export interface RoundRecord {
+  /** From 1. */
+  round: number;
+  /** How many were asked, and how many updates went into the weights. */
+  chosen: number;
+  participants: number;
+  /** The sum of the updates' weights. */
+  examples: number;
+  seconds: number;
+  /** This round's model on the participants' held-out rows. It comes a round later, and never under `privacy`. */
+  score?: RoundScore;
+  /** This round's model on the organiser's own test data, if there is any. */
+  test?: Metrics;
+}
+
+/** A participant, as the organiser sees it. */
+export interface ParticipantSummary {
+  /** From 1, in the order of joining. */
+  id: number;
+  /** Chosen by the participant, so show it as text. */
+  name: string;
+  /** `stalled` missed its last deadline, `spent` has no privacy budget left, and `done` has the final weights. */
+  state: 'preparing' | 'ready' | 'working' | 'stalled' | 'offline' | 'spent' | 'left' | 'removed' | 'done';
+  /** The rounds that its update went into. */
+  rounds: number;
+  /** How many of its messages were refused, and why the last one was. */
+  refused: number;
+  lastRefusal?: string;
+}
+
+/** What the organiser sees. */
+export interface FederationStatus {
+  task: CheckedTask;
+  /** `waiting` lacks a quorum, or when another program drives the rounds, its next call. Later versions may add more. */
+  phase: 'lobby' | 'agreeing' | 'training' | 'waiting' | 'scoring' | 'finished' | 'failed';
+  /** What is happening or is awaited, for people to read. */
+  message: string;
+  /** The rounds that are finished, of `task.rounds`. */
+  round: number;
+  participants: ParticipantSummary[];
+  history: RoundRecord[];
+}
+
+/** Options of `watchFederation`. */
+export interface WatchOptions {
+  /** Called at once, and then at most five times a second. */
+  onStatus?: (status: FederationStatus) => void;
+  /** Called when the coordinator is lost, and when it is back. With `error`, it will not be tried again. */
+  onConnection?: (connected: boolean, error?: Error) => void;
+  /** Aborting is the same as `close`. */
+  signal?: AbortSignal;
+}
+
+/** The organiser's hold on a federation. It reconnects by itself; meanwhile its calls reject with `unreachable`. */
+export interface Organiser {
+  readonly status: FederationStatus;
+  /** The link to give to participants. */
+  readonly invitation: string;
+  /** Closes the lobby, and begins as soon as there is a quorum. Others can still join. */
+  start(): Promise<void>;
+  /** Ends early, with the weights of the last finished round. */
+  stop(): Promise<void>;
+  /** Drops a participant, by its `id`, and refuses its identity from then on. */
+  remove(participant: number): Promise<void>;
+  /** The model file, with the latest weights. Rejects with `busy` until the sites have agreed on a model. */
+  saveModel(): Promise<Uint8Array<ArrayBuffer>>;
+  /** Stops watching. The federation goes on. */
+  close(): void;
+}
+
+/** Options of `Invitation.prepare`: those of the data's reader, and a budget. */
+export type PrepareOptions = Omit<SiteOptions, 'budget'> & {
+  /**
+   * Under the task's `privacy`, what is charged. It may not be looser than the task's own limit. Default: one that this
+   * device keeps for this federation.
+   */
+  budget?: PrivacyBudget;
+};
+
+/** Data that suits a task, and has not left the device. */
+export interface PreparedData {
+  readonly rows: number;
+  readonly warnings: readonly DataWarning[];
+  /** The very names and numbers that joining would send. */
+  readonly preview: Preview;
+}
+
+/** A task, and the means to take part in it. No connection is open until `join`. */
+export interface Invitation {
+  /** The same for every link to this federation, and after its coordinator restarts. It is no secret. */
+  readonly federation: string;
+  readonly task: CheckedTask;
+  /** What leaves the device under this task. It is worked out here, not taken from the coordinator. */
+  readonly disclosure: readonly Disclosure[];
+  /** Reads the data and checks that it suits the task. It sends nothing. */
+  prepare(data: SiteData, options?: PrepareOptions): Promise<PreparedData>;
+  /** Agrees to the task and its disclosure. Resolves once the coordinator has let this participant in. */
+  join(data: PreparedData, options?: JoinOptions): Promise<Participation>;
+}
+
+/** Options of `Invitation.join`. */
+export interface JoinOptions {
+  /** What the organiser sees, in at most 64 characters. Default: a number. */
+  name?: string;
+  /** An earlier participation's `identity`, to return as the same participant. Default: a new one. */
+  identity?: string;
+  /** Where the model runs. */
+  model?: Pick<ModelOptions, 'backend' | 'precision' | 'seed' | 'worker' | 'threads' | 'tune'>;
+  /** Whether a second model is trained on this data alone, for comparison. It is never sent. Default: true. */
+  alone?: boolean;
+  /** A larger model is refused. Default: 2^24. */
+  maxParameters?: number;
+  onStatus?: (status: ParticipationStatus) => void;
+  /** Aborting is the same as `leave`. */
+  signal?: AbortSignal;
+}
+
+/** Two models on this participant's held-out rows, after the same number of rounds. */
+export interface LocalScores {
+  /** 0 is the untrained model. */
+  round: number;
+  shared: RoundScore;
+  /** The model that is trained on this data alone. It may come a little later. */
+  alone?: RoundScore;
+}
+
+/** What a participant sees. */
+export interface ParticipationStatus {
+  /** Later versions may add more. */
+  phase: 'lobby' | 'agreeing' | 'training' | 'waiting' | 'reconnecting' | 'finished' | 'left' | 'failed';
+  /** What is happening, for people to read. */
+  message: string;
+  /** The rounds that the federation has finished, of `rounds`. */
+  round: number;
+  rounds: number;
+  /** The updates that this participation has sent. */
+  updates: number;
+  history: LocalScores[];
+  /** Under the task's `privacy`: the epsilon that is `spent`, of the budget's `epsilon`. */
+  privacy?: { spent: number; epsilon: number; delta: number; exhausted: boolean };
+  bytesSent: number;
+  bytesReceived: number;
+  /** Where training runs, once there is a model. */
+  backend?: Backend;
+  warnings: DataWarning[];
+}
+
+/** A part in a federation. It reconnects by itself, for as long as it takes. */
+export interface Participation {
+  /** A secret. Keep it to return after a reload. */
+  readonly identity: string;
+  readonly status: ParticipationStatus;
+  /** Resolves with the final weights in hand, or on leaving. Rejects if either side refuses the other. */
+  readonly finished: Promise<void>;
+  /** A new model with the latest shared weights that came. The caller disposes of it. Rejects with `busy` before any. */
+  model(): Promise<DataModel>;
+  /** Stops at once. What was sent stays in the shared model. */
+  leave(): Promise<void>;
+}
+
+/** Options of `simulate`. */
+export interface SimulateOptions {
+  task: Task;
+  /** Each participant's data. */
+  sites: readonly SiteData[];
+  /** Data that every round's model is measured on. */
+  test?: SiteData;
+  /** Options of the sites' reader. */
+  read?: Omit<SiteOptions, 'budget'>;
+  /** Where the participants train. Default: wasm. */
+  model?: JoinOptions['model'];
+  /** Called after each round. Returning `'stop'` makes it the last. */
+  onRound?: (record: RoundRecord) => unknown;
+  signal?: AbortSignal;
+}
+
+/** What `simulate` gives. */
+export interface Simulation {
+  /** The caller disposes of it. */
+  model: DataModel;
+  history: RoundRecord[];
+}
