@@ -18,6 +18,7 @@ export type ErrorCode =
   | 'unreachable'
   | 'refused'
   | 'invalidMessage'
+  | 'noQuorum'
   | 'busy'
   | 'aborted'
   | 'disposed'

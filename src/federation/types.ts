@@ -191,6 +191,8 @@ export interface Invitation {
   /** The same for every link to this federation, and after its coordinator restarts. It is no secret. */
   readonly federation: string;
   readonly task: CheckedTask;
+  /** Whether the rounds were over when it was opened. Joining then only fetches the final model. */
+  readonly finished: boolean;
   /** What leaves the device under this task. It is worked out here, not taken from the coordinator. */
   readonly disclosure: readonly Disclosure[];
   /** Reads the data and checks that it suits the task. It sends nothing. */
@@ -203,7 +205,7 @@ export interface Invitation {
 export interface JoinOptions {
   /** What the organiser sees, in at most 64 characters. Default: a number. */
   name?: string;
-  /** An earlier participation's `identity`, to return as the same participant. Default: a new one. */
+  /** A secret of 16 to 128 characters. The same one returns as the same participant. Default: a random one. */
   identity?: string;
   /** Where the model runs. */
   model?: Pick<ModelOptions, 'backend' | 'precision' | 'seed' | 'worker' | 'threads' | 'tune'>;
@@ -228,12 +230,14 @@ export interface LocalScores {
 /** What a participant sees. */
 export interface ParticipationStatus {
   /** Later versions may add more. */
-  phase: 'lobby' | 'agreeing' | 'training' | 'waiting' | 'reconnecting' | 'finished' | 'left' | 'failed';
+  phase: 'lobby' | 'agreeing' | 'training' | 'waiting' | 'reconnecting' | 'finished' | 'left' | 'removed' | 'failed';
   /** What is happening, for people to read. */
   message: string;
   /** The rounds that the federation has finished, of `rounds`. */
   round: number;
   rounds: number;
+  /** How many are connected, this one included. */
+  participants: number;
   /** The updates that this participation has sent. */
   updates: number;
   history: LocalScores[];
