@@ -151,11 +151,15 @@ constexpr std::array kOptimizerTypes{
 std::string_view Optimizer::name() const { return type->name; }
 
 std::string Optimizer::graphKey() const {
-  return cat(name(), " with ", slots.size(), " slots", nesterov ? ", Nesterov" : "", weightDecay > 0 ? ", decay" : "");
+  return cat(name(), " with ", slots.size(), " slots", nesterov ? ", Nesterov" : "", weightDecay > 0 ? ", decay" : "",
+             proximal > 0 ? ", proximal" : "");
 }
 
 Coefficients<double> Optimizer::coefficients(double rate, int64_t step) const {
-  return type->coefficients(*this, rate, step);
+  Coefficients<double> coefficients = type->coefficients(*this, rate, step);
+  coefficients.pull = proximal;
+  coefficients.isFirst = step == 1 ? 1 : 0;
+  return coefficients;
 }
 
 void Optimizer::setLearningRate(double rate) {
@@ -168,6 +172,11 @@ void Optimizer::update(const Source& weight, Value gradient, const Coefficients<
   Variables variables{graph.input(weight), {}};
   for (const std::string_view slot : slots) {
     variables.slots.push_back(graph.input({slotName(weight.name, slot), weight.shape}));
+  }
+  if (proximal > 0) {
+    Value& anchor = variables.slots.back();
+    anchor = select(coefficients.isFirst, variables.weight, anchor);
+    gradient = gradient + (coefficients.pull * (variables.weight - anchor));
   }
   type->update(*this, variables, gradient, coefficients);
   // A weight that gets no gradient decays towards zero, just as a moment does.
@@ -182,6 +191,8 @@ Result<Optimizer> parseOptimizer(const Json& spec) {
   options.setPlace(cat("optimizer (", optimizer.name(), ")"));
   optimizer.learningRate = options.number("learningRate", Range::nonNegative(), optimizer.type->defaultRate);
   optimizer.type->read(options, optimizer);
+  optimizer.proximal = options.number("proximal", Range::nonNegative(), 0);
+  if (optimizer.proximal > 0) optimizer.slots.emplace_back("anchor");
   HG_TRY(options.finish());
   optimizer.spec = spec;
   return optimizer;

@@ -23,9 +23,14 @@ struct Coefficients {
   T keepSecond{};
   T gainSecond{};
   T epsilon{};
+  T pull{};
+  /// 1 at the first step since the state was reset, and 0 after.
+  T isFirst{};
 
-  static constexpr int kCount = 7;
-  std::array<T*, kCount> all() { return {&rate, &decay, &keepFirst, &gainFirst, &keepSecond, &gainSecond, &epsilon}; }
+  static constexpr int kCount = 9;
+  std::array<T*, kCount> all() {
+    return {&rate, &decay, &keepFirst, &gainFirst, &keepSecond, &gainSecond, &epsilon, &pull, &isFirst};
+  }
 };
 
 struct OptimizerType;
@@ -45,6 +50,8 @@ struct Optimizer {
   double beta2 = 0;
   double epsilon = 0;
   bool nesterov = false;
+  /// FedProx's mu. Above zero, the last slot holds the weights as they were when the state was reset.
+  double proximal = 0;
 
   std::string_view name() const;
   /// Equal for optimisers whose updates have the same graph.

@@ -35,7 +35,9 @@ struct Model {
   Recipe recipe = {};
 
   /// Whether training with `next` goes on from the present optimiser's state.
-  bool continuesWith(const Optimizer& next) const { return optimizer && optimizer->type == next.type; }
+  bool continuesWith(const Optimizer& next) const {
+    return optimizer && optimizer->type == next.type && (optimizer->proximal > 0) == (next.proximal > 0);
+  }
   /// Makes `next` the optimiser. The caller resets the slots unless continuesWith() held.
   void adopt(const Optimizer& next);
 };

@@ -71,6 +71,7 @@ Result<> readFit(Options& options, Settings& settings, const Model& model) {
   // These stay with the host, but a misspelling should still find them.
   for (const char* name : {"onProgress", "onEpoch", "onFinding", "signal"}) options.has(name);
   options.flag("resume", false);
+  options.flag("resetOptimizer", false);
   HG_TRY(options.finish());
   if (!recipe.classWeights.empty()) HG_TRY(checkClassWeights(options, recipe.classWeights, loss));
   return checkSomethingLearns(options, model.network);

@@ -25,8 +25,14 @@ export type LossName = 'crossEntropy' | 'binaryCrossEntropy' | 'mse' | 'mae' | '
 /** What training makes small: a name, or an object with options. */
 export type Loss = LossName | { type: 'mse' | 'mae' } | CrossEntropyLoss | HuberLoss | CustomLoss;
 
+/** What every optimiser takes. */
+interface OptimizerBase {
+  /** FedProx's mu: adds `mu * (weight - start)` to each gradient, from the last reset of the state. Default: 0. */
+  proximal?: number;
+}
+
 /** Stochastic gradient descent, as in PyTorch. */
-export interface SgdOptimizer {
+export interface SgdOptimizer extends OptimizerBase {
   type: 'sgd';
   /** Default: 0.001. */
   learningRate?: number;
@@ -39,7 +45,7 @@ export interface SgdOptimizer {
 }
 
 /** Adam, or AdamW with its decoupled weight decay, as in PyTorch. */
-export interface AdamOptimizer {
+export interface AdamOptimizer extends OptimizerBase {
   type: 'adam' | 'adamw';
   /** Default: 0.001. */
   learningRate?: number;
@@ -54,7 +60,7 @@ export interface AdamOptimizer {
 }
 
 /** RMSProp, as in PyTorch. */
-export interface RmsPropOptimizer {
+export interface RmsPropOptimizer extends OptimizerBase {
   type: 'rmsprop';
   /** Default: 0.01. */
   learningRate?: number;
@@ -119,6 +125,8 @@ export interface EarlyStopping extends Patience {
 export interface FitOptions {
   /** Default: the optimiser of the last `fit`, and at first Adam. */
   optimizer?: Optimizer;
+  /** Starts from a new optimiser's state. A fit that is resumed keeps its own. Default: false. */
+  resetOptimizer?: boolean;
   /** Default: 1. */
   epochs?: number;
   /** Default: 32. The last batch of an epoch may be shorter. */

@@ -131,6 +131,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
       job.seek(kept);
     } else {
       if (resumed) plan.seek(job, resumed);
+      else if (memberOf(json, 'resetOptimizer') === true) engine.state.resetOptimizer();
       place = { ...place, next: job.next, data: resumedChunk };
       plan.follow(described, resumed, () =>
         jobRollbacks === recovery.rollbacks && started ? standingOf(started) : kept?.standing,

@@ -140,9 +140,13 @@ export class State {
   /** Training that blew up leaves NaN in the optimiser's state, which would spoil good weights at the next step. */
   private async clearSpoiledSlots(): Promise<void> {
     const held = await Promise.all(this.slots.map(({ buffer }) => buffer.read()));
-    if (held.every((values) => values.every(Number.isFinite))) return;
-    for (const [i, values] of held.entries()) this.slots[i]?.buffer.write(values.fill(0));
+    if (!held.every((values) => values.every(Number.isFinite))) this.resetOptimizer();
+  }
+
+  resetOptimizer(): void {
+    for (const { buffer, layout } of this.slots) buffer.write(new Float32Array(layout.rows * layout.columns));
     this.core.call('restartOptimizer');
+    this.revision++;
   }
 
   /** Makes the optimiser's state these tensors: zeros, or with `keep` those that exist. Failing changes nothing. */

@@ -283,3 +283,27 @@ test('a long stream needs no more device memory than its first chunks', async (t
   assert.ok(early > 0);
   assert.equal(grow.mock.callCount(), early);
 });
+
+test('the proximal term pulls towards the weights at the last reset', async () => {
+  const model = await climber();
+  const options = { optimizer: { ...sgd(1), proximal: 0.5 }, batchSize: 1 };
+  await model.fit(climb(1), { optimizer: sgd(4) });
+  await model.fit(climb(3), options);
+  near(await heightOf(model), 4 + 1 + 0.5 + 0.25);
+
+  const copy = await loadModel(await model.save());
+  await copy.fit(climb(1), options);
+  near(await heightOf(copy), 5.75 + 0.125);
+  await model.fit(climb(2), { ...options, resetOptimizer: true });
+  near(await heightOf(model), 5.75 + 1 + 0.5);
+});
+
+test('resetOptimizer trains as a new model with the same weights would', async () => {
+  const [used, unused] = [await fresh(), await fresh()];
+  const options = { optimizer: ADAM, shuffle: false, epochs: 2 };
+  await used.fit(data, options);
+  await unused.setWeights(await used.getWeights());
+  await used.fit(data, { ...options, resetOptimizer: true });
+  await unused.fit(data, options);
+  assert.deepEqual(await weightsOf(used), await weightsOf(unused));
+});
