@@ -1,6 +1,8 @@
 // Checkpoints as model files in a folder, under Node. A write goes to a temporary file, to the disk, then into place.
 
-import { type CheckpointInfo, NAME, type Store } from './store.js';
+import { NAME } from '../storage/arguments.js';
+import { codeOf, unlessMissing } from '../storage/failure.js';
+import type { CheckpointInfo, Store } from './store.js';
 
 const SUFFIX = '.safetensors';
 /** Holds the id of the process that is writing it. */
@@ -75,11 +77,4 @@ export function folderStore(given: string): Store | undefined {
 
     delete: (name) => fs.rm(fileOf(name), { force: true }),
   };
-}
-
-const codeOf = (error: unknown): unknown => (error as { code?: unknown }).code;
-
-function unlessMissing(error: unknown): undefined {
-  if (codeOf(error) !== 'ENOENT') throw error;
-  return undefined;
 }

@@ -10,10 +10,12 @@ import {
   type Model,
   type ModelOptions,
 } from '../index.js';
+import { checkName, checkOptions } from '../storage/arguments.js';
+import { storageFailure } from '../storage/failure.js';
 import { databaseStore } from './database.js';
 import { folderStore } from './folder.js';
 import { fitAndKeep } from './keeper.js';
-import { type CheckpointInfo, NAME, type Store } from './store.js';
+import type { CheckpointInfo, Store } from './store.js';
 
 export type { CheckpointInfo };
 
@@ -48,7 +50,6 @@ export interface Checkpoint {
 
 /** A tab that has just closed or reloaded may hold its lock a little longer. */
 const LOCK_MILLISECONDS = 2000;
-const FULL = ['QuotaExceededError', 'ENOSPC', 'EDQUOT', 'EFBIG'];
 
 /** The checkpoint that each model's latest fit belongs to. */
 const homes = new WeakMap<Model, string>();
@@ -64,11 +65,13 @@ const homes = new WeakMap<Model, string>();
  * @throws HomegradError if the name or an option is wrong.
  */
 export function checkpoint(name: string, options: CheckpointOptions = {}): Checkpoint {
-  if (typeof name !== 'string' || !NAME.test(name)) {
-    const rule = 'up to 50 letters, digits, spaces and . _ -, starting with a letter or a digit';
-    throw new HomegradError('invalidOption', `checkpoint: a name is ${rule}, but got ${JSON.stringify(name)}`);
-  }
-  checkOptions(options, { folder: 'string', everySeconds: 'number', onSave: 'function', onError: 'function' });
+  checkName('checkpoint', name);
+  checkOptions('checkpoint', options, {
+    folder: 'string',
+    everySeconds: 'number',
+    onSave: 'function',
+    onError: 'function',
+  });
   const { everySeconds = 10, onSave, onError } = options;
   if (!(everySeconds >= 0)) {
     throw new HomegradError('invalidOption', `checkpoint options: everySeconds must be 0 or more, not ${everySeconds}`);
@@ -77,16 +80,16 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
   const place = `checkpoint "${name}" in ${store.description}`;
   const save = async (model: Model): Promise<void> => {
     const bytes = await model.save({ resumable: true });
-    await store.write(name, bytes).catch(failure(`could not write ${place}, so any earlier one stays`));
+    await store.write(name, bytes).catch(storageFailure(`could not write ${place}, so any earlier one stays`));
   };
 
   return {
     name,
     save,
-    delete: () => store.delete(name).catch(failure(`could not delete ${place}`)),
+    delete: () => store.delete(name).catch(storageFailure(`could not delete ${place}`)),
 
     async load(modelOptions) {
-      const bytes = await store.read(name).catch(failure(`could not read ${place}`));
+      const bytes = await store.read(name).catch(storageFailure(`could not read ${place}`));
       if (bytes === undefined) return undefined;
       const model = await loadModel(bytes, modelOptions).catch((cause: unknown) => {
         throw cause instanceof HomegradError ? new HomegradError(cause.code, `${place}: ${cause.message}`) : cause;
@@ -114,35 +117,13 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
 
 /** The checkpoints that exist, by name. */
 export async function listCheckpoints(place: CheckpointPlace = {}): Promise<CheckpointInfo[]> {
-  checkOptions(place, { folder: 'string' });
+  checkOptions('checkpoint', place, { folder: 'string' });
   const store = storeAt(place);
-  const found = await store.list().catch(failure(`could not list the checkpoints in ${store.description}`));
+  const found = await store.list().catch(storageFailure(`could not list the checkpoints in ${store.description}`));
   return found.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 const storeAt = ({ folder = 'checkpoints' }: CheckpointPlace): Store => folderStore(folder) ?? databaseStore;
-
-function checkOptions(options: unknown, types: Record<string, string>): void {
-  const refuse = (problem: string): never => {
-    throw new HomegradError('invalidOption', `checkpoint options: ${problem}`);
-  };
-  if (typeof options !== 'object' || !options) refuse(`expects an object, but got ${String(options)}`);
-  for (const [key, value] of Object.entries(options as object)) {
-    if (!Object.hasOwn(types, key)) refuse(`unknown option "${key}"; choose from ${Object.keys(types).join(', ')}`);
-    if (value !== undefined && typeof value !== types[key]) refuse(`${key} must be a ${types[key]}`);
-  }
-}
-
-/** Turns the platform's error into ours. */
-function failure(what: string): (cause: unknown) => never {
-  return (cause) => {
-    const { name, code, message } = cause as Record<string, string>;
-    if (FULL.includes(name) || FULL.includes(code)) {
-      throw new HomegradError('storageFull', `${what}: there is no room; free some space`, { cause });
-    }
-    throw new HomegradError('storageUnavailable', `${what}: ${message}`, { cause });
-  };
-}
 
 /** Keeps two tabs from taking turns to overwrite each other's progress. Only secure contexts have locks. */
 async function alone<T>(place: string, work: () => Promise<T>): Promise<T> {

@@ -18,6 +18,3 @@ export interface Store {
   write(name: string, bytes: Uint8Array): Promise<void>;
   delete(name: string): Promise<void>;
 }
-
-/** A name is a file's name on every system. */
-export const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,49}$/u;

@@ -11,6 +11,7 @@ export type CoreName =
   | 'sheet'
   | 'exchange'
   | 'doctor'
+  | 'privacy'
   | 'keypoints'
   | 'image';
 
@@ -32,6 +33,7 @@ export function fileLocations(): FileLocations {
       score: locate(new URL('./score.wasm', import.meta.url)),
       encode: locate(new URL('./encode.wasm', import.meta.url)),
       doctor: locate(new URL('./doctor.wasm', import.meta.url)),
+      privacy: locate(new URL('./privacy.wasm', import.meta.url)),
       series: locate(new URL('./series.wasm', import.meta.url)),
       arrays: locate(new URL('./arrays.wasm', import.meta.url)),
       image: locate(new URL('./image.wasm', import.meta.url)),

@@ -83,7 +83,16 @@ export async function buildLibrary() {
   written.push(
     ...(await bundle({ data: 'src/data/index.ts' }, { ...options, plugins: [...plugins, builtIndex] }, squeeze)),
   );
-  await bundle({ checkpoints: 'src/checkpoint/index.ts' }, { minify: true, plugins: [builtIndex] });
+  const besideIndex = [...plugins, builtIndex];
+  await bundle(
+    { checkpoints: 'src/checkpoint/index.ts', privacy: 'src/privacy/index.ts' },
+    { minify: true, plugins: besideIndex },
+  );
+  const onLibrary = [...besideIndex, builtData, useBuilt('src/privacy/index.js', './privacy.js')];
+  written.push(
+    ...(await bundle({ federation: 'src/federation/index.ts' }, { ...options, plugins: onLibrary }, squeeze)),
+  );
+  await bundle({ coordinator: 'src/coordinator/index.ts' }, { platform: 'node', plugins: onLibrary });
   for (const file of DECODERS) replaceFile(`dist/${basename(file)}`, readFileSync(`node_modules/@jsquash/${file}`));
   // Each worker is one file, because bundlers copy it without following its imports.
   await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });
@@ -97,6 +106,9 @@ export async function buildCommandLine() {
     useBuilt('src/index.js', './index.js'),
     useBuilt('src/errors.js', './index.js'),
     useBuilt('src/data/index.js', './data.js'),
+    useBuilt('src/privacy/index.js', './privacy.js'),
+    useBuilt('src/federation/index.js', './federation.js'),
+    useBuilt('src/coordinator/index.js', './coordinator.js'),
   ];
   await bundle({ cli: 'src/cli/main.ts' }, { platform: 'node', plugins });
 }

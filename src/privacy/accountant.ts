@@ -1,0 +1,58 @@
+// Calls the accountant in core/privacy, which checks what it is given.
+
+import type { Spending } from '../api/privacy.js';
+import { loadCore } from '../core/load.js';
+import type { CoreModule } from '../core/module.js';
+import { plain } from '../engine/arguments.js';
+
+export interface Limit {
+  epsilon: number;
+  delta: number;
+}
+
+/** `place` opens each message. */
+interface Request {
+  place: string;
+  past?: readonly Spending[];
+  plan?: object;
+  limit?: Partial<Limit>;
+}
+
+let loading: Promise<CoreModule> | undefined;
+
+/** One instance serves all, since it remembers what each kind of step costs. */
+export function privacyCore(): Promise<CoreModule> {
+  loading ??= loadCore('privacy').catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
+}
+
+export async function account<T>(command: string, request: Request): Promise<T> {
+  const json = plain(request, request.place, 'invalidOption');
+  return (await privacyCore()).call<T>(command, json).value;
+}
+
+export async function epsilonOf(past: readonly Spending[], delta: number, place = 'privacy'): Promise<number> {
+  return Number(await account('epsilon', { place, past, limit: { delta } }));
+}
+
+/** Gives null if no noise is enough. */
+export function leastNoise(
+  past: readonly Spending[],
+  plan: { sampleRate: number; steps: number; share?: number },
+  { epsilon, delta }: Limit,
+  place = 'privacy',
+): Promise<number | null> {
+  return account('leastNoise', { place, past, plan, limit: { epsilon, delta } });
+}
+
+export function mostSteps(
+  past: readonly Spending[],
+  plan: { sampleRate: number; noiseMultiplier: number },
+  { epsilon, delta }: Limit,
+  place = 'privacy',
+): Promise<number> {
+  return account('mostSteps', { place, past, plan, limit: { epsilon, delta } });
+}
