@@ -2,6 +2,7 @@
 //   node tools/lint.mjs [--fix | --format] [PATH...]
 // --fix mends what it can on the way; --format only formats.
 
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 import { tidy } from './build/tidy.mjs';
@@ -9,7 +10,10 @@ import { findFiles } from './files.mjs';
 import { main, run, ToolError } from './process.mjs';
 import { installEglHeaders } from './setup/egl.mjs';
 import { installNpmPackages } from './setup/packages.mjs';
+import { FLOWER_PACKAGES, installPythonPackages } from './setup/python.mjs';
 import { llvmTool } from './setup/toolchain.mjs';
+
+const FLOWER_SOURCE = 'integrations/flower/homegrad_flower';
 
 /**
  * Runs the program of an npm package.
@@ -17,6 +21,15 @@ import { llvmTool } from './setup/toolchain.mjs';
  * @param {string[]} args
  */
 const runPackage = (program, args) => run([process.execPath, `node_modules/${program}`, ...args]);
+
+/**
+ * Runs the program of a Python package.
+ * @param {string[]} command
+ * @param {string[]} [needs] The other packages that it reads.
+ */
+async function runPython([program, ...args], needs = []) {
+  return run([join(await installPythonPackages([program, ...needs]), program), ...args]);
+}
 
 await main(async () => {
   const { values, positionals } = parseArgs({
@@ -26,9 +39,12 @@ await main(async () => {
   await installNpmPackages();
   const write = values.fix || values.format;
   const paths = positionals.length > 0 ? positionals : ['.'];
-  const cpp = ['core', 'tests', 'tools', 'bench']
-    .flatMap((folder) => findFiles(folder, /\.(c|cpp|h)$/))
-    .filter((file) => paths.some((path) => path === '.' || file.startsWith(path.replace(/^\.\//, ''))));
+  const chosen = (/** @type {RegExp} */ pattern) =>
+    ['core', 'tests', 'tools', 'bench', 'examples', 'integrations']
+      .flatMap((folder) => findFiles(folder, pattern))
+      .filter((file) => paths.some((path) => path === '.' || file.startsWith(path.replace(/^\.\//, ''))));
+  const cpp = chosen(/\.(c|cpp|h)$/);
+  const python = chosen(/^(?!.*\/(\.?venv|build)\/).*\.py$/);
   const lenient = '--no-error-on-unmatched-pattern';
 
   const formatters = {
@@ -37,6 +53,8 @@ await main(async () => {
     'clang-format': async () =>
       cpp.length === 0 ||
       run([await llvmTool('clang-format'), ...(write ? ['-i'] : ['-n', '--Werror', '--ferror-limit=1']), ...cpp]),
+    'ruff format': async () =>
+      python.length === 0 || runPython(['ruff', 'format', write ? '--quiet' : '--check', ...python]),
   };
   const linters = {
     eslint: () =>
@@ -47,6 +65,11 @@ await main(async () => {
       await installNpmPackages('bench'); // The benchmark is checked against its peers' declarations.
       return runPackage('typescript/bin/tsc', []);
     },
+    'ruff check': async () =>
+      python.length === 0 || runPython(['ruff', 'check', '--quiet', ...(write ? ['--fix'] : []), ...python]),
+    mypy: async () =>
+      !python.some((file) => file.startsWith(FLOWER_SOURCE)) ||
+      runPython(['mypy', '--strict', '--cache-dir=build/mypy-cache', FLOWER_SOURCE], FLOWER_PACKAGES),
     async 'clang-tidy'() {
       if (cpp.some((file) => file.startsWith('bench/'))) await installEglHeaders();
       return tidy(cpp.filter((file) => file.endsWith('.cpp')));

@@ -60,7 +60,8 @@ def main() -> None:
     images = read_idx(setup["images"], 16).reshape(-1, 1, *workload["spec"]["input"][:2]) / 255
     labels = read_idx(setup["labels"], 8).long()
     size = workload["batchSize"]
-    batches = list(zip(images.to(memory_format=layout).split(size), labels.split(size)))[: len(labels) // size]
+    pairs = zip(images.to(memory_format=layout).split(size), labels.split(size), strict=True)
+    batches = list(pairs)[: len(labels) // size]
     print(json.dumps({"version": torch.__version__}), flush=True)
 
     position = 0

@@ -22,11 +22,17 @@ encoder = make_column_transformer(
     (OneHotEncoder(handle_unknown="ignore", sparse_output=False), make_column_selector(dtype_exclude="number")),
 )
 x, held_out = encoder.fit_transform(train), encoder.transform(test)
-print(json.dumps({
-    "ms": 1000 * (time.perf_counter() - began),
-    "readMs": 1000 * (read - began),
-    "cpuMs": 1000 * (time.process_time() - cpu_before),
-    "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6,
-    "rows": len(table),
-    "shape": x.shape,
-}))
+print(
+    json.dumps(
+        {
+            "ms": 1000 * (time.perf_counter() - began),
+            "readMs": 1000 * (read - began),
+            "cpuMs": 1000 * (time.process_time() - cpu_before),
+            "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            * (1 if sys.platform == "darwin" else 1024)
+            / 1e6,
+            "rows": len(table),
+            "shape": x.shape,
+        }
+    )
+)

@@ -42,7 +42,7 @@ def expected(array: np.ndarray) -> dict:
 
 def main() -> None:
     arrays, answers = {}, {}
-    for code in "b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16 S4 U3".split():
+    for code in ["b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16", "S4", "U3"]:
         answers[code] = expected(sample(np.dtype(code)))
         for order, mark in (("little", "<"), ("big", ">")):
             arrays[f"{code} {order} C"] = sample(np.dtype(mark + code))

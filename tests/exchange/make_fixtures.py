@@ -84,10 +84,15 @@ def convolution_cases():
 
     series = Net(
         lambda m, x: m.out(torch.cat([m.up(m.a(x)).flatten(1), m.b(x).flatten(1)], 1)),
-        a=nn.Conv1d(2, 4, 2, dilation=2), up=nn.ConvTranspose1d(4, 2, 3, stride=2), b=nn.Conv1d(2, 3, 3), out=nn.Linear(23, 2),
+        a=nn.Conv1d(2, 4, 2, dilation=2), up=nn.ConvTranspose1d(4, 2, 3, stride=2),
+        b=nn.Conv1d(2, 3, 3), out=nn.Linear(23, 2),
     )  # fmt: skip
     branches = [
-        [layer("conv1d", filters=4, kernel=2, dilation=2), layer("convTranspose1d", filters=2, kernel=3, stride=2), layer("flatten")],
+        [
+            layer("conv1d", filters=4, kernel=2, dilation=2),
+            layer("convTranspose1d", filters=2, kernel=3, stride=2),
+            layer("flatten"),
+        ],
         [layer("conv1d", filters=3, kernel=3), layer("flatten")],
     ]
     case("conv1d", series, draw(5, 2), [layer("parallel", branches=branches), layer("dense", units=2)], maps_in=True)
@@ -110,18 +115,25 @@ def resnet_case():
         parts = {"conv1": nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), "bn1": nn.BatchNorm2d(outputs)}
         parts |= {"conv2": nn.Conv2d(outputs, outputs, 3, 1, 1, bias=False), "bn2": nn.BatchNorm2d(outputs)}
         down = [nn.Conv2d(inputs, outputs, 1, stride, bias=False), nn.BatchNorm2d(outputs)] if stride > 1 else []
-        run = lambda m, x: (m.bn2(m.conv2(m.bn1(m.conv1(x)).relu())) + m.downsample(x)).relu()
+
+        def run(m, x):
+            return (m.bn2(m.conv2(m.bn1(m.conv1(x)).relu())) + m.downsample(x)).relu()
+
         return Net(run, **parts, downsample=nn.Sequential(*down))
 
     def ours(name, filters, stride):
-        conv = lambda part, **more: layer("conv2d", f"{name}.{part}", filters=filters, bias=False, **more)
+        def conv(part, **more):
+            return layer("conv2d", f"{name}.{part}", filters=filters, bias=False, **more)
+
         body = [conv("conv1", kernel=3, stride=stride, padding=1), layer("batchNorm", f"{name}.bn1", activation="relu")]
         body += [conv("conv2", kernel=3, padding=1), layer("batchNorm", f"{name}.bn2")]
         down = [conv("downsample.0", kernel=1, stride=stride), layer("batchNorm", f"{name}.downsample.1")]
         return layer("residual", layers=body, shortcut=down if stride > 1 else [], activation="relu")
 
     # The head is in the file and takes no part, as when a backbone is reused.
-    model = Net(lambda m, x: m.layer1(x).mean((2, 3)), layer1=nn.Sequential(block(2, 3, 2), block(3, 3, 1)), fc=nn.Linear(3, 5))
+    model = Net(
+        lambda m, x: m.layer1(x).mean((2, 3)), layer1=nn.Sequential(block(2, 3, 2), block(3, 3, 1)), fc=nn.Linear(3, 5)
+    )
     layers = [ours("layer1.0", 3, 2), ours("layer1.1", 3, 1), layer("globalAvgPool")]
     case("resnet", model, draw(4, 4, 2), layers, {"ignoreUnused": True}, maps_in=True)
 

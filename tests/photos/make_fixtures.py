@@ -17,10 +17,18 @@ from PIL import Image, ImageOps
 OUT = Path(__file__).parent / "fixtures"
 NAMES = ["mobilenetv3_small_100.lamb_in1k", "mobilenetv3_large_100.ra_in1k", "resnet18.a1_in1k"]
 # Without these gains on depthwise kernels, made-up weights would give features that hardly depend on the image.
-GAINS = dict(zip(NAMES, [2, 1.5, 1]))
+GAINS = dict(zip(NAMES, [2, 1.5, 1], strict=True))
 # What each EXIF orientation undoes.
 T = Image.Transpose
-STORED = {2: T.FLIP_LEFT_RIGHT, 3: T.ROTATE_180, 4: T.FLIP_TOP_BOTTOM, 5: T.TRANSPOSE, 6: T.ROTATE_90, 7: T.TRANSVERSE, 8: T.ROTATE_270}
+STORED = {
+    2: T.FLIP_LEFT_RIGHT,
+    3: T.ROTATE_180,
+    4: T.FLIP_TOP_BOTTOM,
+    5: T.TRANSPOSE,
+    6: T.ROTATE_90,
+    7: T.TRANSVERSE,
+    8: T.ROTATE_270,
+}
 
 
 def picture(width, height):
@@ -50,7 +58,9 @@ def write_backbones():
         model.reset_classifier(0)
         features(model, 224).tofile(OUT / f"{name}.published.bin")
         shapes[name] = {key: list(value.shape) for key, value in model.state_dict().items() if value.ndim > 0}
-        weights = {key: torch.from_numpy(made_up(key, shape, GAINS[name])).float() for key, shape in shapes[name].items()}
+        weights = {
+            key: torch.from_numpy(made_up(key, shape, GAINS[name])).float() for key, shape in shapes[name].items()
+        }
         model.load_state_dict(weights, strict=False)
         features(model, 64).tofile(OUT / f"{name}.made-up.bin")
     (OUT / "shapes.json").write_text(json.dumps(shapes, separators=(",", ":")))

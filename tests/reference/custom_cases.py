@@ -58,7 +58,7 @@ def run(measure, make_targets, predict):
 
     start, stepper, losses = snapshot(), torch.optim.SGD(w.values(), RATE), [0.0] * EPOCHS
     for epoch in range(EPOCHS):
-        for inputs, targets in zip(x.split(BATCH), y.split(BATCH)):
+        for inputs, targets in zip(x.split(BATCH), y.split(BATCH), strict=True):
             stepper.zero_grad()
             value = measure(network(inputs), targets)
             value.backward()
@@ -68,7 +68,12 @@ def run(measure, make_targets, predict):
     layers.append({"type": "dense", "name": "c", "units": 4})
     return {
         "model": {"input": [STEPS, FEATURES], "layers": layers, "loss": TRACED[measure.__name__]},
-        "fit": {"optimizer": {"type": "sgd", "learningRate": RATE}, "batchSize": BATCH, "epochs": EPOCHS, "shuffle": False},
+        "fit": {
+            "optimizer": {"type": "sgd", "learningRate": RATE},
+            "batchSize": BATCH,
+            "epochs": EPOCHS,
+            "shuffle": False,
+        },
         "weights": start,
         "x": tensor_json(x),
         "y": tensor_json(y),

@@ -82,7 +82,7 @@ def run(input_shape, layers, loss, optimizer, rows, batch, input_scale=1, weight
     losses = []
     for _ in range(fit["epochs"]):
         total = 0.0
-        for inputs, targets, each in zip(x.split(batch), y.split(batch), weights.split(batch)):
+        for inputs, targets, each in zip(x.split(batch), y.split(batch), weights.split(batch), strict=True):
             stepper.zero_grad()
             value = (measure(network(inputs, training=True), targets) * each).sum() / each.sum() + network.penalty
             value.backward()
@@ -105,7 +105,13 @@ def run(input_shape, layers, loss, optimizer, rows, batch, input_scale=1, weight
 
 
 def dense(name, units, activation=None, **options):
-    return {"type": "dense", "name": name, "units": units, **({"activation": activation} if activation else {}), **options}
+    return {
+        "type": "dense",
+        "name": name,
+        "units": units,
+        **({"activation": activation} if activation else {}),
+        **options,
+    }
 
 
 def mlp(hidden, activation, outputs):

@@ -39,8 +39,8 @@ RUNS = {
         layer("residual", trainable=False, layers=[dense("b", 10, l2=0.5), layer("batchNorm", "n")]),
         dense("c", 3, l1=0.01, l2=0.05)]),
     "batch-norm-last-row-alone": classify([3], [
-        dense("a", 5, bias=False), layer("batchNorm", "n", momentum=0.3, epsilon=0.01, activation="tanh"), dense("b", 2)],
-        rows=9, batch=4),
+        dense("a", 5, bias=False), layer("batchNorm", "n", momentum=0.3, epsilon=0.01, activation="tanh"),
+        dense("b", 2)], rows=9, batch=4),
     "conv2d-dilated-grouped": regress([7, 6, 1], [
         dense("a", 6), conv("conv2d", "b", 9, [2, 3], groups=3, stride=[2, 1], dilation=[1, 2], padding=[[1, 0], 2]),
         layer("globalMaxPool")]),

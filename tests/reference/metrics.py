@@ -24,7 +24,7 @@ def coarse(*shape):
 
 def figures(actual, predicted, average, **options):
     values = metrics.precision_recall_fscore_support(actual, predicted, average=average, zero_division=0, **options)
-    return dict(zip(["precision", "recall", "f1", "support"], values if average is None else values[:3]))
+    return dict(zip(["precision", "recall", "f1", "support"], values if average is None else values[:3], strict=False))
 
 
 def table(actual, predicted, aucs, **options):
@@ -91,6 +91,8 @@ def tensor(array):
 
 
 if __name__ == "__main__":
-    cases = {name: {"loss": loss, "x": tensor(x), "y": tensor(y), "expected": e} for name, (loss, x, y, e) in CASES.items()}
+    cases = {
+        name: {"loss": loss, "x": tensor(x), "y": tensor(y), "expected": e} for name, (loss, x, y, e) in CASES.items()
+    }
     text = json.dumps(cases, separators=(",", ":")).replace("NaN", "null")
     (Path(__file__).parent / "metrics.json").write_text(text + "\n")

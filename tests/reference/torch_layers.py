@@ -34,7 +34,9 @@ def margins(layer, sizes, spans, strides):
     """[before, after] for each axis."""
     padding = layer.get("padding", "valid")
     if padding == "same":
-        totals = [max((math.ceil(n / s) - 1) * s + span - n, 0) for n, span, s in zip(sizes, spans, strides)]
+        totals = [
+            max((math.ceil(n / s) - 1) * s + span - n, 0) for n, span, s in zip(sizes, spans, strides, strict=True)
+        ]
         return [[total // 2, total - total // 2] for total in totals]
     if padding == "causal":
         return [[span - 1, 0] for span in spans]
@@ -112,7 +114,7 @@ class Network:
         taps, stride, dilation = (per_axis(layer.get(key, 1), x.ndim - 2) for key in ("kernel", "stride", "dilation"))
         groups = layer.get("groups", 1)
         weight = self.matrix(layer, "weight", (*taps, channels[0] // groups, channels[1])).movedim((-1, -2), (0, 1))
-        spans = [(k - 1) * d + 1 for k, d in zip(taps, dilation)]
+        spans = [(k - 1) * d + 1 for k, d in zip(taps, dilation, strict=True)]
         options = {"stride": stride, "dilation": dilation, "groups": groups}
         return weight, self.bias(layer, layer["filters"]), spans, options
 
@@ -127,9 +129,11 @@ class Network:
         weight, bias, spans, options = self.convolution(layer, x, (layer["filters"], x.shape[1]))
         options["output_padding"] = layer.get("outputPadding", 0)
         y = (F.conv_transpose1d if x.ndim == 3 else F.conv_transpose2d)(x, weight, bias, **options)
-        ends = margins(layer, [n * s for n, s in zip(x.shape[2:], options["stride"])], spans, options["stride"])
+        ends = margins(
+            layer, [n * s for n, s in zip(x.shape[2:], options["stride"], strict=True)], spans, options["stride"]
+        )
         if layer.get("padding") == "causal":
-            ends = [[0, span - s] for span, s in zip(spans, options["stride"])]
+            ends = [[0, span - s] for span, s in zip(spans, options["stride"], strict=True)]
         return pad(y, [[-before, -after] for before, after in ends])
 
     def pool(self, layer, x, functions, filling):
@@ -165,7 +169,9 @@ class Network:
         variance = self.weight(layer, "runningVar", shape, 0.1, 1, learns=False)
         # PyTorch refuses to train on one value a channel, for which homegrad takes the running statistics.
         training = self.training and not layer["frozen"] and x.numel() > shape[0]
-        return F.batch_norm(x, mean, variance, scale, bias, training, layer.get("momentum", 0.1), layer.get("epsilon", 1e-5))
+        return F.batch_norm(
+            x, mean, variance, scale, bias, training, layer.get("momentum", 0.1), layer.get("epsilon", 1e-5)
+        )
 
     def layerNorm(self, layer, x):
         shape = x.shape[-1:]

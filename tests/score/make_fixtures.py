@@ -21,22 +21,31 @@ for classes in (2, 3):
     model /= model.sum(axis=1, keepdims=True)
     choice = model.argmax(axis=1)
     figures = {
-        'accuracy': metrics.accuracy_score(y, choice),
-        'balancedAccuracy': metrics.balanced_accuracy_score(y, choice),
-        'auc': metrics.roc_auc_score(y, model[:, 1] if classes == 2 else model, multi_class='ovr'),
-        'logLoss': metrics.log_loss(y, model),
+        "accuracy": metrics.accuracy_score(y, choice),
+        "balancedAccuracy": metrics.balanced_accuracy_score(y, choice),
+        "auc": metrics.roc_auc_score(y, model[:, 1] if classes == 2 else model, multi_class="ovr"),
+        "logLoss": metrics.log_loss(y, model),
     }
     f1 = metrics.f1_score(y, choice, average=None)
-    cases.append(dict(classes=classes, y=y, linear=linear.ravel().round(6), model=model.ravel(), figures=figures, f1=f1))
+    cases.append(
+        {
+            "classes": classes,
+            "y": y,
+            "linear": linear.ravel().round(6),
+            "model": model.ravel(),
+            "figures": figures,
+            "f1": f1,
+        }
+    )
 
 y = signal.round(2)
 model = (y + random.normal(size=40)).round(2)
 figures = {
-    'r2': metrics.r2_score(y, model),
-    'mae': metrics.mean_absolute_error(y, model),
-    'rmse': metrics.root_mean_squared_error(y, model),
+    "r2": metrics.r2_score(y, model),
+    "mae": metrics.mean_absolute_error(y, model),
+    "rmse": metrics.root_mean_squared_error(y, model),
 }
 linear = make_pipeline(StandardScaler(), Ridge()).fit(x, y).predict(x)
-cases.append(dict(y=y, linear=linear.round(6), model=model, figures=figures))
-text = json.dumps({'x': x.ravel(), 'cases': cases}, default=np.ndarray.tolist, separators=(',', ':'))
-Path(__file__).with_name('expected.json').write_text(text + '\n')
+cases.append({"y": y, "linear": linear.round(6), "model": model, "figures": figures})
+text = json.dumps({"x": x.ravel(), "cases": cases}, default=np.ndarray.tolist, separators=(",", ":"))
+Path(__file__).with_name("expected.json").write_text(text + "\n")

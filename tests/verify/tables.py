@@ -17,9 +17,11 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 
 def load(name):
-    data = getattr(datasets, f'load_{name}')()
-    names = [*map(str, data.feature_names), 'target']
-    return [dict(zip(names, [*x, y])) for x, y in zip(data.data.tolist(), data.target.tolist())]
+    data = getattr(datasets, f"load_{name}")()
+    names = [*map(str, data.feature_names), "target"]
+    return [
+        dict(zip(names, [*x, y], strict=True)) for x, y in zip(data.data.tolist(), data.target.tolist(), strict=True)
+    ]
 
 
 def scores(rows, target, regression, runs):
@@ -28,14 +30,14 @@ def scores(rows, target, regression, runs):
     x = np.array([[np.nan if row[name] is None else row[name] for name in names] for row in rows], dtype=object)
     y = np.array([row[target] for row in rows])
     columns = ColumnTransformer(
-        [('categories', OneHotEncoder(handle_unknown='ignore'), texts)],
-        remainder=make_pipeline(SimpleImputer(strategy='median'), StandardScaler()),
+        [("categories", OneHotEncoder(handle_unknown="ignore"), texts)],
+        remainder=make_pipeline(SimpleImputer(strategy="median"), StandardScaler()),
     )
     if regression:
         mlp = TransformedTargetRegressor(MLPRegressor(random_state=0), transformer=StandardScaler())
-        models, metric = {'linear': Ridge(), 'mlp': mlp}, r2_score
+        models, metric = {"linear": Ridge(), "mlp": mlp}, r2_score
     else:
-        models, metric = {'linear': LogisticRegression(), 'mlp': MLPClassifier(random_state=0)}, accuracy_score
+        models, metric = {"linear": LogisticRegression(), "mlp": MLPClassifier(random_state=0)}, accuracy_score
 
     def score(model, folds):
         splits = [(np.setdiff1d(np.arange(len(y)), fold), fold) for fold in folds]
@@ -44,6 +46,6 @@ def scores(rows, target, regression, runs):
     return [{name: score(model, folds) for name, model in models.items()} for folds in runs]
 
 
-warnings.simplefilter('ignore')
+warnings.simplefilter("ignore")
 request = json.load(sys.stdin)
-json.dump(load(request['load']) if 'load' in request else scores(**request), sys.stdout)
+json.dump(load(request["load"]) if "load" in request else scores(**request), sys.stdout)
