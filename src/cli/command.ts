@@ -21,6 +21,7 @@ export interface Command<Operand extends string = string, Values = Record<string
   summary: string;
   /** The paragraph under the usage line. */
   details: string;
+  /** The last may be optional, as in `[FILE]`. Left out, it is empty. */
   operands: readonly Operand[];
   flags: { [Name in keyof Values]: Flag<Values[Name]> };
   run(values: Record<Operand, string> & Values): Promise<void>;
@@ -54,14 +55,15 @@ export function parse({ name, operands, flags }: Command, args: string[]): Param
     }
   }
 
-  if (positionals.length !== operands.length) {
+  const least = operands.filter((operand) => !operand.startsWith('[')).length;
+  if (positionals.length < least || positionals.length > operands.length) {
     const got = positionals.map((text) => `"${text}"`).join(' ') || 'nothing';
     throw usageError(`${name} expects ${operands.join(' and ') || 'no operand'} but got ${got}`, name);
   }
-  return { ...values, ...Object.fromEntries(operands.map((operand, i) => [operand, positionals[i]])) } as Record<
-    string,
-    string
-  >;
+  return {
+    ...values,
+    ...Object.fromEntries(operands.map((operand, i) => [operand, positionals.at(i) ?? ''])),
+  } as Record<string, string>;
 }
 
 export function table(rows: readonly (readonly [string, string])[]): string {

@@ -22,6 +22,12 @@ export function positiveFlag(help: string, fallback: number): Flag<number> {
   return { help, fallback, value: { placeholder: 'X', expected: `a positive number, such as ${fallback},`, read } };
 }
 
+export function portFlag(help: string): Flag<number | undefined> {
+  const read = (text: string): number | undefined =>
+    /^\d+$/.test(text) && Number(text) < 2 ** 16 ? Number(text) : undefined;
+  return { help, fallback: undefined, value: { placeholder: 'N', expected: 'a whole number from 0 to 65535', read } };
+}
+
 /** The same flag with no fallback. */
 export function optional<T>(flag: Flag<T>): Flag<T | undefined> {
   return { ...flag, fallback: undefined };

@@ -1,8 +1,8 @@
 // What `--model` names: a built-in network sized to the data, or a spec in a JSON file.
 
-import { readFile } from 'node:fs/promises';
 import type { Dataset, Layer, ModelSpec } from '../index.js';
-import { at, Failure, usageError } from './failure.js';
+import { Failure, usageError } from './failure.js';
+import { readJsonFile } from './json-file.js';
 
 /** Beyond this many classes, the labels are more likely to be measurements or ids. */
 const MAX_CLASSES = 10_000;
@@ -59,13 +59,6 @@ export async function chooseSpec(choice: string): Promise<(data: Dataset) => Mod
     throw usageError(`--model expects ${PRESET_NAMES.join(', ')} or a JSON file but got "${choice}"`, 'train');
   }
 
-  // Windows editors add a byte order mark, and PowerShell writes UTF-16.
-  const bytes = await at(choice, () => readFile(choice));
-  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
-  try {
-    const spec = JSON.parse(text) as ModelSpec; // createModel checks it.
-    return () => spec;
-  } catch (error) {
-    throw new Failure(`${choice}: expected a model spec in JSON: ${(error as SyntaxError).message}`);
-  }
+  const spec = (await readJsonFile(choice, 'a model spec')) as ModelSpec; // createModel checks it.
+  return () => spec;
 }

@@ -17,7 +17,7 @@ export function note(text: string): void {
 }
 
 /** A user's text as one line that a terminal will only show. */
-export const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ' ');
 
 export function warn(text: string): void {
   note(`homegrad: ${text}`);

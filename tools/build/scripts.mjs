@@ -68,6 +68,19 @@ const DECODERS = [
   'webp/codec/dec/webp_dec.wasm',
 ];
 
+/**
+ * CommonJS can be loaded without an import that a bundler would follow. `ws` is told not to look for its native addons.
+ * @type {esbuild.BuildOptions}
+ */
+const SOCKET_OPTIONS = {
+  platform: 'node',
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  external: ['bufferutil', 'utf-8-validate'],
+  define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+  minifySyntax: true,
+};
+
 /** The library and its workers. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
 export async function buildLibrary() {
   // A page needs one request before it can start its worker. The engine takes its error class from there.
@@ -80,19 +93,23 @@ export async function buildLibrary() {
   const plugins = [useBuilt('src/errors.js', './index.js')];
   const written = await bundle({ engine: 'src/engine/entry.ts' }, { ...options, plugins }, squeeze);
   const builtIndex = useBuilt('src/index.js', './index.js');
-  written.push(
-    ...(await bundle({ data: 'src/data/index.ts' }, { ...options, plugins: [...plugins, builtIndex] }, squeeze)),
-  );
   const besideIndex = [...plugins, builtIndex];
   await bundle(
     { checkpoints: 'src/checkpoint/index.ts', privacy: 'src/privacy/index.ts' },
     { minify: true, plugins: besideIndex },
   );
-  const onLibrary = [...besideIndex, builtData, useBuilt('src/privacy/index.js', './privacy.js')];
-  written.push(
-    ...(await bundle({ federation: 'src/federation/index.ts' }, { ...options, plugins: onLibrary }, squeeze)),
-  );
-  await bundle({ coordinator: 'src/coordinator/index.ts' }, { platform: 'node', plugins: onLibrary });
+  // These three share code that they do not export.
+  const onData = {
+    data: 'src/data/index.ts',
+    federation: 'src/federation/index.ts',
+    coordinator: 'src/coordinator/index.ts',
+  };
+  const builtParts = [
+    useBuilt('src/privacy/index.js', './privacy.js'),
+    useBuilt('src/federation/node-socket.js', './socket.cjs'),
+  ];
+  written.push(...(await bundle(onData, { ...options, plugins: [...besideIndex, ...builtParts] }, squeeze)));
+  await bundle({ socket: 'src/federation/node-socket.ts' }, SOCKET_OPTIONS);
   for (const file of DECODERS) replaceFile(`dist/${basename(file)}`, readFileSync(`node_modules/@jsquash/${file}`));
   // Each worker is one file, because bundlers copy it without following its imports.
   await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });

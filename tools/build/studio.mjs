@@ -51,7 +51,9 @@ export async function buildStudio() {
     ...bundled.filter((file) => !/-\w{8}\.css$/.test(file)),
     put('index.html', await page()),
     ...findFiles('studio', /^studio\/[^/]+\.(svg|png|webmanifest)$/).map((f) => put(basename(f), readFileSync(f))),
-    ...findFiles('dist', /^dist\/(?!cli\.js)[^/]+\.(js|wasm)$/).map((f) => put(`lib/${basename(f)}`, readFileSync(f))),
+    ...findFiles('dist', /^dist\/(?!(cli|coordinator)\.js)[^/]+\.(js|wasm)$/).map((f) =>
+      put(`lib/${basename(f)}`, readFileSync(f)),
+    ),
     ...(await writeSamples(`${FOLDER}/samples`)),
   ].sort();
 
