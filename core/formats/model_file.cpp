@@ -17,6 +17,8 @@ constexpr std::string_view kBestPrefix = "best/";
 constexpr std::array<std::string_view, 8> kSummed{"format", "version",       "spec",    "training",
                                                   "labels", "preprocessing", "history", "fit"};
 constexpr size_t kFirstNote = 4;
+/// A note with a checksum of its own, so that a release that ignores it still reads the file.
+constexpr std::string_view kPrivacyNote = "privacy";
 constexpr int kMaxJsonValues = safetensors::kMaxJsonValues;
 
 template <class... Parts>
@@ -80,13 +82,14 @@ std::vector<Source> fileSources(const Model& model, bool hasBest) {
   return sources;
 }
 
+uint32_t checksumOf(const std::string& text, uint32_t earlier = 0) {
+  return crc32({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, earlier);
+}
+
 /// It covers values and not the header's bytes, so that another program may write the same content in its own way.
 uint32_t checksumOf(const Json& metadata) {
   uint32_t crc = 0;
-  for (const std::string_view name : kSummed) {
-    const std::string& text = metadata[name].string();
-    crc = crc32({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, crc);
-  }
+  for (const std::string_view name : kSummed) crc = checksumOf(metadata[name].string(), crc);
   return crc;
 }
 
@@ -94,6 +97,7 @@ uint32_t checksumOf(const Json& metadata) {
 Result<uint32_t> readChecksums(const Json& metadata) {
   const Json sums = HG_TRY(readMember(metadata, "crc32"));
   if (sums["metadata"].number() == checksumOf(metadata) &&
+      sums[kPrivacyNote].number() == checksumOf(metadata[kPrivacyNote].string()) &&
       Range::whole(0, std::numeric_limits<uint32_t>::max()).holds(sums["tensors"])) {
     return static_cast<uint32_t>(sums["tensors"].number());
   }
@@ -115,7 +119,9 @@ std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes, uin
                                 {"spec", model.network.spec.dump()},
                                 {"training", training.dump()}});
   for (const std::string& name : notes.keys()) metadata.set(name, notes[name]);
-  metadata.set("crc32", cat("{\"metadata\":", checksumOf(metadata), ",\"tensors\":", checksum, "}"));
+  const std::string& privacy = notes[kPrivacyNote].string();
+  metadata.set("crc32", cat("{\"metadata\":", checksumOf(metadata), ",\"tensors\":", checksum,
+                            privacy.empty() ? "" : cat(",\"privacy\":", checksumOf(privacy)), "}"));
   return safetensors::writeHeader(fileSources(model, hasBest), metadata);
 }
 
@@ -149,6 +155,7 @@ Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSi
   for (const std::string_view name : std::span(kSummed).subspan(kFirstNote)) {
     if (metadata[name].isString()) file.notes.set(name, metadata[name]);
   }
+  if (metadata[kPrivacyNote].isString()) file.notes.set(kPrivacyNote, metadata[kPrivacyNote]);
   return file;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 // The hash is a Feistel network on two words of 12 bits, the most whose square float32 holds. A word is kept as a
 // fraction, a multiple of 1 / kWord, so that dropping the whole part does what overflow does for an integer.
-constexpr int kWord = 4096;
+constexpr int kWord = kRandomKeyBound;
 constexpr double kUnit = 1.0 / kWord;
 /// The round at which the row joins the state. Earlier rounds are the same for the whole batch.
 constexpr int kRowRound = 3;

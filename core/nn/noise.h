@@ -10,8 +10,9 @@
 namespace hg {
 
 constexpr int kRandomKeys = 8;
+constexpr int kRandomKeyBound = 4096;
 
-/// One step's keys: whole numbers below 4096. No two steps of a model's life should share a `step`.
+/// One step's keys: whole numbers below the bound. No two steps of a model's life should share a `step`.
 std::array<float, kRandomKeys> randomKeys(uint64_t seed, uint64_t step);
 
 /// [batch, ...]: multiples of 2^-24, uniform in [0, 1). The streams of one step are independent. Neither the batch nor

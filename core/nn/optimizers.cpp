@@ -167,8 +167,12 @@ void Optimizer::setLearningRate(double rate) {
   spec.set("learningRate", rate);
 }
 
-void Optimizer::update(const Source& weight, Value gradient, const Coefficients<Value>& coefficients) const {
+void Optimizer::update(const Source& weight, Value gradient, const Coefficients<Value>& coefficients,
+                       Value applies) const {
   Graph& graph = *gradient.graph;
+  const auto write = [&](const std::string& name, Value next) {
+    graph.output(name, applies ? select(applies, next, graph.input({name, weight.shape})) : next);
+  };
   Variables variables{graph.input(weight), {}};
   for (const std::string_view slot : slots) {
     variables.slots.push_back(graph.input({slotName(weight.name, slot), weight.shape}));
@@ -180,8 +184,8 @@ void Optimizer::update(const Source& weight, Value gradient, const Coefficients<
   }
   type->update(*this, variables, gradient, coefficients);
   // A weight that gets no gradient decays towards zero, just as a moment does.
-  graph.output(weight.name, weightDecay > 0 ? flushTiny(variables.weight) : variables.weight);
-  for (size_t i = 0; i < slots.size(); ++i) graph.output(slotName(weight.name, slots[i]), variables.slots[i]);
+  write(weight.name, weightDecay > 0 ? flushTiny(variables.weight) : variables.weight);
+  for (size_t i = 0; i < slots.size(); ++i) write(slotName(weight.name, slots[i]), variables.slots[i]);
 }
 
 Result<Optimizer> parseOptimizer(const Json& spec) {

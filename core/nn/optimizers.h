@@ -59,8 +59,8 @@ struct Optimizer {
   /// The coefficients of a step, counted from 1, at the rate that a schedule has made of learningRate.
   Coefficients<double> coefficients(double rate, int64_t step) const;
   void setLearningRate(double rate);
-  /// Adds to the graph the next values of a weight and of its slots.
-  void update(const Source& weight, Value gradient, const Coefficients<Value>& coefficients) const;
+  /// Adds to the graph the next values of a weight and of its slots. They stay as they are where `applies` is zero.
+  void update(const Source& weight, Value gradient, const Coefficients<Value>& coefficients, Value applies = {}) const;
 };
 
 /// Fails with `invalidOption`.

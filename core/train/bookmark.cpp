@@ -28,6 +28,8 @@ void readWatch(Options& options, std::string_view name, Watch& watch) {
 
 Json Job::bookmark() const {
   const Sweep& main = sweeps_[0];
+  // The sums of a private epoch are exact, so they stay out of the file.
+  const Tally total = privateSweep_ ? Tally{} : main.total;
   Json json = Json::object();
   const auto set = [&json](std::string_view name, auto value) { json.set(name, static_cast<double>(value)); };
   set("epochs", epochsDone_);
@@ -37,10 +39,10 @@ Json Job::bookmark() const {
   set("modelEpoch", modelEpoch_);
   set("chunks", settings_.streamed && epochSteps_ > 0 ? stagedChunks_ : 0);
   set("rows", epochSteps_ > 0 ? main.position : 0);
-  set("losses", main.total.losses);
-  set("weight", main.total.weight);
-  set("correct", main.total.correct);
-  set("examples", main.total.examples);
+  set("losses", total.losses);
+  set("weight", total.weight);
+  set("correct", total.correct);
+  set("examples", total.examples);
   set("scale", settings_.schedule.scale_);
   json.set("plateau", toJson(settings_.schedule.watch_));
   json.set("stopping", toJson(settings_.earlyStopping.value_or(EarlyStopping{}).watch));
@@ -68,7 +70,7 @@ Result<> Job::seek(const Model& model, const Json& bookmark) {
   readWatch(options, "plateau", settings_.schedule.watch_);
   EarlyStopping unused;
   readWatch(options, "stopping", (settings_.earlyStopping ? *settings_.earlyStopping : unused).watch);
-  const bool isThrough = rows > 0 && rows == sizeOf(rows_);
+  const bool isThrough = privateSweep_ ? epochSteps_ >= stepsPerEpoch() : rows > 0 && rows == sizeOf(rows_);
   if (isThrough && !settings_.streamed && !settings_.validates) options.expect("rows", "within the epoch");
   HG_TRY(options.finish());
 

@@ -17,9 +17,12 @@ struct Tally {
   double correct = 0;
   int64_t examples = 0;
 
+  void operator+=(const Tally& more) {
+    *this = {losses + more.losses, weight + more.weight, correct + more.correct, examples + more.examples};
+  }
   /// Examples that all weigh nothing have no loss.
   double loss() const { return weight > 0 ? losses / weight : 0; }
-  double accuracy() const { return correct / static_cast<double>(examples); }
+  double accuracy() const { return examples > 0 ? correct / static_cast<double>(examples) : 0; }
 };
 
 /// Watches one metric from epoch to epoch.
@@ -56,6 +59,8 @@ class RateSchedule {
   double scaleAt(int64_t step, int64_t totalSteps) const;
   /// Takes the metrics of an epoch, counted from 1.
   void endEpoch(int epoch, const Tally& metrics);
+
+  bool followsMetrics() const { return kind_ == Kind::plateau; }
 
   int warmupSteps = 0;
 

@@ -6,14 +6,13 @@
 #include <utility>
 
 #include "base/random.h"
+#include "compile/program.h"
 #include "nn/noise.h"
 #include "train/metrics.h"
 
 namespace hg {
 namespace {
 
-/// The most values in one tensor of a step, and in the predictions of one call.
-constexpr int64_t kMaxTensorSize = int64_t{1} << 28;
 /// A batch of this size is used as it is, however few the examples.
 constexpr int kModestBatch = 256;
 
@@ -120,7 +119,7 @@ Result<> Job::stage(const Model& model) {
 
   // Later chunks, and learn(), keep to the same program.
   Recipe& recipe = settings_.recipe;
-  recipe.batchSize = HG_TRY(mainBatch(network));
+  if (!settings_.privacy) recipe.batchSize = HG_TRY(mainBatch(network));
   recipe.xPages = sizeOf(data.xPages);
   recipe.yPages = sizeOf(data.yPages);
   Sweep& main = sweep(Role::main);
@@ -132,6 +131,7 @@ Result<> Job::stage(const Model& model) {
                .optimizer = settings_.optimizer,
                .clips = recipe.clipNorm > 0,
                .layer = settings_.layer};
+  if (settings_.privacy) privateSweep_ = HG_TRY(PrivateSweep::create(network, settings_, data.rows(), main.step));
   main.classWeights = recipe.classWeights;
   main.position = 0;
   stagedChunks_ = chunks_;
@@ -162,9 +162,11 @@ void Job::setLearningRate(double rate) {
   if (settings_.optimizer) settings_.optimizer->setLearningRate(rate);
 }
 
-int64_t Job::totalSteps() const {
-  return settings_.streamed ? 0 : int64_t{settings_.epochs} * ceilDiv(sizeOf(rows_), step().batch);
+int64_t Job::stepsPerEpoch() const {
+  return privateSweep_ ? privateSweep_->stepsPerEpoch() : ceilDiv(sizeOf(rows_), step().batch);
 }
+
+int64_t Job::totalSteps() const { return settings_.streamed ? 0 : settings_.epochs * stepsPerEpoch(); }
 
 Position Job::position() const {
   return {.next = next_,
@@ -178,11 +180,13 @@ Position Job::position() const {
           .totals = {sweeps_[0].total, sweeps_[1].total},
           .schedule = settings_.schedule,
           .earlyStopping = settings_.earlyStopping,
-          .monitor = monitor_};
+          .monitor = monitor_,
+          .isCutShort = isCutShort_};
 }
 
 void Job::seek(const Model& model, const Position& position) {
   next_ = position.next;
+  isCutShort_ = position.isCutShort;
   epochsDone_ = position.epochsDone;
   bestEpoch_ = position.bestEpoch;
   stepsDone_ = position.stepsDone;
@@ -209,6 +213,7 @@ void Job::orderRows(const Model& model) {
 Run Job::plan(const Model& model, double msPerStep) {
   require(next_ == Next::run || next_ == Next::validate, "a job plans a run only when it asks for one");
   Sweep& current = sweep(role());
+  require(!current.step.isPrivate(), "a private step takes no seeded batch");
   if (role() == Role::main && current.position == 0) {
     if (epochSteps_ == 0) modelEpoch_ = model.epochs;
     orderRows(model);
@@ -235,19 +240,50 @@ void Job::planTraining(const Model& model, Run& run) {
     run.keys.resize(capacity * kRandomKeys);
   }
   if (!settings_.optimizer) return;
-  for (int i = 0; i < run.steps; ++i) {
+  run.scalars = planScalars(model, run.steps);
+  run.scalars.resize(capacity * kScalarColumns);
+}
+
+std::vector<float> Job::planScalars(const Model& model, int steps) {
+  std::vector<float> scalars;
+  for (int i = 0; settings_.optimizer && i < steps; ++i) {
     plannedRate_ = settings_.optimizer->learningRate * settings_.schedule.scaleAt(stepsDone_ + i, totalSteps());
     Coefficients<double> coefficients = settings_.optimizer->coefficients(plannedRate_, model.step + i + 1);
-    for (const double* coefficient : coefficients.all()) run.scalars.push_back(static_cast<float>(*coefficient));
-    run.scalars.push_back(static_cast<float>(settings_.recipe.clipNorm));
+    for (const double* coefficient : coefficients.all()) scalars.push_back(static_cast<float>(*coefficient));
+    scalars.push_back(static_cast<float>(settings_.recipe.clipNorm));
   }
-  run.scalars.resize(capacity * kScalarColumns);
+  return scalars;
+}
+
+int Job::planPrivately(const Model& model, double msPerStep, int64_t mostSteps, double noiseMultiplier,
+                       bool rehearses) {
+  if (!privateSweep_) return 0;
+  const int64_t most = std::min({mostSteps, stepsPerEpoch() - (rehearses ? 0 : epochSteps_), int64_t{kMaxStepsPerRun}});
+  require(most > 0, "a private step is paid for before it is planned");
+  plannedSteps_ = stepsOfRun(msPerStep, static_cast<int>(most));
+  if (epochSteps_ == 0) modelEpoch_ = model.epochs;
+  privateSweep_->begin(plannedSteps_, planScalars(model, plannedSteps_), noiseMultiplier);
+  return plannedSteps_;
+}
+
+Passes Job::draw(const Model& model) {
+  return privateSweep_ ? privateSweep_->draw(model.network, sweep(Role::main), examples(Role::main)) : Passes{};
+}
+
+Report Job::cutShort() {
+  Report report;
+  isCutShort_ = true;
+  next_ = Next::done;
+  if (epochSteps_ > 0) endTraining(report);
+  return report;
 }
 
 Report Job::finish(Model& model, std::span<const float> log, std::span<const float> predictions) {
   Report report;
   Sweep& current = sweep(role());
-  const Tally tally = current.finish(log);
+  const bool isPrivate = privateSweep_ && role() == Role::main;
+  const Tally tally = isPrivate ? privateSweep_->finish(log) : current.finish(log);
+  if (isPrivate) current.total += tally;
   if (role() == Role::validation) {
     if (current.done()) endEpoch(report);
     return report;
@@ -267,8 +303,9 @@ Report Job::finish(Model& model, std::span<const float> log, std::span<const flo
   stepsDone_ += plannedSteps_;
   epochSteps_ += plannedSteps_;
   report.progress = {epochsDone_ + 1, stepsDone_, plannedRate_, tally};
-  if (current.done() && settings_.streamed) next_ = Next::data;
-  if (current.done() && !settings_.streamed) endTraining(report);
+  const bool isThrough = isPrivate ? epochSteps_ == stepsPerEpoch() : current.done();
+  if (isThrough && settings_.streamed) next_ = Next::data;
+  if (isThrough && !settings_.streamed) endTraining(report);
   return report;
 }
 
@@ -306,7 +343,7 @@ void Job::endEpoch(Report& report) {
 
   const Tally& watched = epoch.validation ? *epoch.validation : epoch.tally;
   settings_.schedule.endEpoch(epochsDone_, watched);
-  bool ends = epochsDone_ == settings_.epochs;
+  bool ends = isCutShort_ || epochsDone_ == settings_.epochs;
   if (auto& stopping = settings_.earlyStopping) {
     const bool isBest = stopping->watch.improves(watched);
     if (isBest) bestEpoch_ = epochsDone_;

@@ -2,6 +2,7 @@
 //
 // The host gives it data with supply() and scan(), calls stage(), and compiles each sweep's step. It then follows
 // next(): plan(), run and finish(); or for a stream, supply a chunk and stage it, or call endStream().
+// A private fit plans with planPrivately(), and has the device take what draw() gives until that ends the run.
 #pragma once
 
 #include <array>
@@ -14,6 +15,7 @@
 #include "doctor/monitor.h"
 #include "train/examples.h"
 #include "train/model.h"
+#include "train/private_sweep.h"
 #include "train/settings.h"
 #include "train/sweep.h"
 
@@ -61,6 +63,7 @@ struct Position {
   RateSchedule schedule;
   std::optional<EarlyStopping> earlyStopping;
   Monitor monitor = {};
+  bool isCutShort = false;
 };
 
 class Job {
@@ -85,6 +88,11 @@ class Job {
   Run plan(const Model& model, double msPerStep);
   /// A run to time and then undo. It starts at the top of the epoch, so that it is as long as a real one can be.
   Run rehearse(const Model& model, double msPerStep);
+  /// The steps of a private run: at most `mostSteps`, and within the epoch unless it is only to be timed and undone.
+  int planPrivately(const Model& model, double msPerStep, int64_t mostSteps, double noiseMultiplier, bool rehearses);
+  Passes draw(const Model& model);
+  /// Makes the present epoch the last, and ends its training here.
+  Report cutShort();
   /// Counts the planned run as done, given the step's results.
   Report finish(Model& model, std::span<const float> log, std::span<const float> predictions = {});
   /// Notes that the stream has no more chunks in this epoch.
@@ -111,6 +119,8 @@ class Job {
   /// The rows that the main sweep goes through, once it is staged.
   const std::vector<int>& rows() const { return rows_; }
   const Monitor& monitor() const { return monitor_; }
+  /// Once a private fit is staged.
+  const std::optional<PrivateSweep>& privateSweep() const { return privateSweep_; }
   /// Zero for a stream.
   int64_t totalSteps() const;
   /// With early stopping, the best epoch so far; otherwise zero.
@@ -126,6 +136,8 @@ class Job {
   Result<int> mainBatch(const Network& network) const;
   void orderRows(const Model& model);
   void planTraining(const Model& model, Run& run);
+  std::vector<float> planScalars(const Model& model, int steps);
+  int64_t stepsPerEpoch() const;
   void endTraining(Report& report);
   void endEpoch(Report& report);
 
@@ -137,6 +149,8 @@ class Job {
   std::vector<int> rows_;
   std::vector<float> predictions_;
   Monitor monitor_;
+  std::optional<PrivateSweep> privateSweep_;
+  bool isCutShort_ = false;
 
   Next next_ = Next::data;
   int epochsDone_ = 0;

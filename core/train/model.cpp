@@ -18,6 +18,21 @@ std::vector<Source> weightSources(const Network& network) {
   return sources;
 }
 
+std::vector<Source> trainableSources(const Network& network) {
+  std::vector<Source> sources;
+  for (const Weight& weight : network.weights) {
+    if (weight.trainable) sources.push_back({weight.name, weight.shape});
+  }
+  return sources;
+}
+
+std::vector<Value> inputsOf(Graph& graph, const std::vector<Source>& sources) {
+  std::vector<Value> values;
+  values.reserve(sources.size());
+  for (const Source& source : sources) values.push_back(graph.input(source));
+  return values;
+}
+
 std::vector<Source> slotSources(const Network& network, const Optimizer& optimizer) {
   std::vector<Source> sources;
   for (const Weight& weight : network.weights) {

@@ -43,6 +43,8 @@ struct Model {
 };
 
 std::vector<Source> weightSources(const Network& network);
+std::vector<Source> trainableSources(const Network& network);
+std::vector<Value> inputsOf(Graph& graph, const std::vector<Source>& sources);
 /// Only trainable weights have slots.
 std::vector<Source> slotSources(const Network& network, const Optimizer& optimizer);
 /// The weights, and then the present optimiser's slots.

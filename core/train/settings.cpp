@@ -46,6 +46,35 @@ void readValidation(Options& options, Settings& settings) {
   }
 }
 
+/// Refuses every option by which the examples would steer training without noise.
+Result<> checkSuitsPrivacy(Options& fit, const Settings& settings) {
+  const char* problem = nullptr;
+  if (settings.streamed) problem = "samples from all the examples at each step, so it takes no stream; give { x, y }";
+  if (settings.holdOut > 0) problem = "cannot split the examples by their labels; give validation as { x, y }";
+  if (settings.earlyStopping) problem = "cannot stop by exact metrics; leave earlyStopping out";
+  if (settings.schedule.followsMetrics()) problem = "cannot steer by exact metrics; use a cosine or step schedule";
+  if (!fit.flag("shuffle", true)) problem = "draws its batches at random; leave shuffle out";
+  if (fit.flag("doctor", false)) problem = "cannot steer by exact losses; leave doctor out";
+  return problem == nullptr ? Result<>{} : fit.refuse("private training ", problem);
+}
+
+Result<PrivacySettings> parsePrivacy(const Json& json) {
+  // Within these, the noise and its square are normal floats.
+  constexpr double kMostScale = 1e6;
+  Options options(json, "privacy", "invalidOption");
+  const PrivacySettings privacy{options.number("clipNorm", {1 / kMostScale, kMostScale}, 1),
+                                options.number("examples", {1, kMaxInt}, 0)};
+  // The host acts on these. It keeps a budget to itself, and leaves `true` in its place.
+  options.number("noiseMultiplier", {0, kMostScale}, 0);
+  options.number("epsilon", Range::positive(), 1);
+  if (options.number("delta", Range::fraction(), 0.5) == 0) options.expect("delta", "above 0, such as 1e-5");
+  options.flag("pretrained", false);
+  const bool hasBudget = options.has("budget");
+  HG_TRY(options.finish());
+  if (hasBudget || options.has("epsilon") || options.has("noiseMultiplier")) return privacy;
+  return options.refuse("nothing says how much noise to add; give epsilon, a budget or noiseMultiplier");
+}
+
 Result<> readFit(Options& options, Settings& settings, const Model& model) {
   const Loss& loss = model.network.loss;
   Recipe& recipe = settings.recipe;
@@ -66,13 +95,15 @@ Result<> readFit(Options& options, Settings& settings, const Model& model) {
   if (options.has("earlyStopping")) {
     settings.earlyStopping = HG_TRY(EarlyStopping::parse(options.raw("earlyStopping"), loss));
   }
-  settings.isWatched = options.flag("doctor", true);
+  if (options.has("privacy")) settings.privacy = HG_TRY(parsePrivacy(options.raw("privacy")));
+  settings.isWatched = options.flag("doctor", true) && !settings.privacy;
   settings.isSampled = settings.streamed || model.network.isRandom;
   // These stay with the host, but a misspelling should still find them.
   for (const char* name : {"onProgress", "onEpoch", "onFinding", "signal"}) options.has(name);
   options.flag("resume", false);
   options.flag("resetOptimizer", false);
   HG_TRY(options.finish());
+  if (settings.privacy) HG_TRY(checkSuitsPrivacy(options, settings));
   if (!recipe.classWeights.empty()) HG_TRY(checkClassWeights(options, recipe.classWeights, loss));
   return checkSomethingLearns(options, model.network);
 }

@@ -37,6 +37,13 @@ struct ModelSettings {
   Experimental experimental;
 };
 
+/// What the steps of a private fit need. The host sees to the noise multiplier and the budget.
+struct PrivacySettings {
+  double clipNorm = 1;
+  /// The public count, or zero for the true one.
+  double examples = 0;
+};
+
 /// How a job goes through its data. The defaults are those of one pass that changes nothing.
 struct Settings {
   int epochs = 1;
@@ -53,6 +60,7 @@ struct Settings {
   /// fit: whether the doctor watches, and whether dropout or a stream makes an epoch's loss vary by itself.
   bool isWatched = false;
   bool isSampled = false;
+  std::optional<PrivacySettings> privacy = {};
   /// evaluate: whether to give more than the loss and accuracy.
   bool details = false;
   /// predict: the layer whose output is wanted.

@@ -1,12 +1,15 @@
 #include "train/step.h"
 
 #include <algorithm>
+#include <array>
 
 #include "compile/program.h"
 #include "graph/gradients.h"
 #include "graph/ops.h"
 #include "nn/forward.h"
 #include "nn/noise.h"
+#include "train/model.h"
+#include "train/private_step.h"
 #include "train/scaling.h"
 
 namespace hg {
@@ -24,25 +27,25 @@ Value readTable(Graph& graph, const Step& step, const char* name, int columns) {
   return gather(graph.input({name, {step.maxSteps(), columns}}), stepIndex(graph));
 }
 
+Value readShares(Graph& graph, const Step& step) {
+  return readTable(graph, step, kSharesTable, step.batch * step.sharesEach);
+}
+
+Shape logShape(const Step& step) { return {step.isPrivate() ? 1 : step.maxSteps(), kLogColumns}; }
+
 void writeLog(Graph& graph, const Step& step, Value loss, Value correct) {
-  const Shape shape{step.maxSteps(), kLogColumns};
+  const Shape shape = logShape(step);
   const Value entry = correct ? select(iota(graph, shape, 1), correct, loss) : loss;
-  graph.output(kLog, select(equal(iota(graph, shape, 0), stepIndex(graph)), entry, graph.input({kLog, shape})));
+  const Value log = graph.input({kLog, shape});
+  graph.output(kLog,
+               step.isPrivate() ? log + entry : select(equal(iota(graph, shape, 0), stepIndex(graph)), entry, log));
 }
 
 Value batchLoss(const Loss& loss, const Step& step, Value outputs, Value targets) {
   const Value terms = loss.measure(outputs, targets);
-  const Value shares = readTable(*outputs.graph, step, kSharesTable, step.batch * step.sharesEach);
+  const Value shares = readShares(*outputs.graph, step);
   if (step.sharesEach == loss.terms) return sumAll(terms * shares);
   return sumAll(reshape(terms, {step.batch, loss.terms}) * (reshape(shares, {step.batch, 1}) * (1.0 / loss.terms)));
-}
-
-std::vector<Source> trainableWeights(const Network& network) {
-  std::vector<Source> sources;
-  for (const Weight& weight : network.weights) {
-    if (weight.trainable) sources.push_back({weight.name, weight.shape});
-  }
-  return sources;
 }
 
 /// What training minimises, and its parts.
@@ -55,40 +58,55 @@ struct Objective {
 };
 
 std::vector<Value> slopesOf(const Objective& objective, const std::vector<Source>& sources) {
-  std::vector<Value> weights;
-  weights.reserve(sources.size());
-  for (const Source& source : sources) weights.push_back(objective.total.graph->input(source));
+  const std::vector<Value> weights = inputsOf(*objective.total.graph, sources);
   if (!objective.isScaled) return gradients(objective.total, weights);
   return scaledGradients(objective.loss, objective.penalty, objective.outputs, weights);
 }
 
+/// Penalties read no example, so they need neither clipping nor noise.
+std::vector<Value> noisySlopesOf(const Objective& objective, const std::vector<Source>& sources, const Step& step,
+                                 Value maxNorm, Value perExample) {
+  Graph& graph = *maxNorm.graph;
+  const std::array roots{readTable(graph, step, kRowsTable, step.batch), readShares(graph, step)};
+  std::vector<Value> slopes = addToNoisySums(objective.loss, roots, sources, maxNorm);
+  const Value penalty = objective.penalty ? objective.penalty : constant(graph, 0);
+  const std::vector<Value> pulls = gradients(penalty, inputsOf(graph, sources));
+  for (size_t i = 0; i < slopes.size(); ++i) slopes[i] = (slopes[i] * perExample) + pulls[i];
+  return slopes;
+}
+
 void updateWeights(Graph& graph, const Network& network, const Step& step, const Optimizer& optimizer,
                    const Objective& objective) {
-  const Value scalars = readTable(graph, step, kScalarsTable, kScalarColumns);
+  const Value scalars = readTable(graph, step, kScalarsTable, kScalarColumns + (step.isPrivate() ? kPassColumns : 0));
   int column = 0;
   const auto nextScalar = [&] { return reshape(slice(scalars, 0, column++, 1), {}); };
   Coefficients<Value> coefficients;
   for (Value* coefficient : coefficients.all()) *coefficient = nextScalar();
+  const Value clipNorm = nextScalar();
+  const Value applies = step.isPrivate() ? nextScalar() : Value{};
+  const Value exampleNorm = step.isPrivate() ? nextScalar() : Value{};
 
-  const std::vector<Source> sources = trainableWeights(network);
+  const std::vector<Source> sources = trainableSources(network);
   graph.beginSection(kBackwardSection);
-  std::vector<Value> slopes = slopesOf(objective, sources);
+  std::vector<Value> slopes = step.isPrivate() ? noisySlopesOf(objective, sources, step, exampleNorm, nextScalar())
+                                               : slopesOf(objective, sources);
   graph.beginSection(kUpdateSection);
-  if (step.clips) clipByGlobalNorm(slopes, nextScalar());
-  for (size_t i = 0; i < sources.size(); ++i) optimizer.update(sources[i], slopes[i], coefficients);
+  if (step.clips) clipByGlobalNorm(slopes, clipNorm);
+  for (size_t i = 0; i < sources.size(); ++i) optimizer.update(sources[i], slopes[i], coefficients, applies);
 }
 
 }  // namespace
 
 int Step::maxSteps() const {
   if (kind > Kind::measure) return 1;
-  return std::clamp(kMaxTableSize / (batch * sharesEach), 1, kMaxStepsPerRun);
+  return std::clamp(kMaxTableSize / (batch * sharesEach), 1, isPrivate() ? passes : kMaxStepsPerRun);
 }
 
 std::string Step::key(const Network& network) const {
   std::string key = cat("kind ", static_cast<int>(kind), ", batch ", batch, " by ", sharesEach, ", pages ", x.size(),
                         " and ", y.size(), x[0].source.type == ElementType::uint8 ? ", pixels" : "",
                         clips ? ", clipped" : "", optimizer ? cat(", ", optimizer->graphKey()) : "");
+  if (isPrivate()) key += cat(", private in ", passes);
   if (layer) key += cat(", layer ", *layer);
   for (size_t i = 0; isTraining() && i < network.layers.size(); ++i) {
     if (!network.layers[i].trainable) key += cat(", frozen ", i);
@@ -98,14 +116,14 @@ std::string Step::key(const Network& network) const {
 
 std::vector<Source> Step::results(const Network& network) const {
   std::vector<Source> results;
-  if (logs()) results.push_back({kLog, {maxSteps(), kLogColumns}});
+  if (logs()) results.push_back({kLog, logShape(*this)});
   if (kind == Kind::score || kind == Kind::predict) {
     Shape shape = layer ? network.layers[*layer].output : network.output;
     shape.insert(shape.begin(), batch);
     results.push_back({kPredictions, shape});
   }
   if (kind == Kind::differentiate) {
-    for (const Source& weight : trainableWeights(network))
+    for (const Source& weight : trainableSources(network))
       results.push_back({kGradientPrefix + weight.name, weight.shape});
   }
   return results;
@@ -128,13 +146,15 @@ void buildStep(Graph& graph, const Network& network, const Step& step, bool scal
   const Value total = net.penalty ? misfit + net.penalty : misfit;
   const Objective objective{total, misfit, net.penalty, net.output, scalesLoss};
   if (step.kind == Step::Kind::differentiate) {
-    const std::vector<Source> sources = trainableWeights(network);
+    const std::vector<Source> sources = trainableSources(network);
     const std::vector<Value> slopes = slopesOf(objective, sources);
     for (size_t i = 0; i < sources.size(); ++i) graph.output(kGradientPrefix + sources[i].name, slopes[i]);
     return;
   }
 
-  writeLog(graph, step, total,
+  // A private step logs sums over examples, so the penalty counts once for each.
+  const bool sumsPenalty = step.isPrivate() && net.penalty;
+  writeLog(graph, step, sumsPenalty ? misfit + (net.penalty * sumAll(readShares(graph, step))) : total,
            loss.correct != nullptr ? sumAll(loss.correct(net.output, targets) * pass.mask) : Value{});
   if (!step.optimizer) return;
   updateWeights(graph, network, step, *step.optimizer, objective);

@@ -18,13 +18,14 @@ constexpr const char* kRowsTable = "rows";
 /// [steps, batch * sharesEach]: each example's share of its batch's loss. Shares hold the mask, all weights and the
 /// mean.
 constexpr const char* kSharesTable = "shares";
-/// [steps, kScalarColumns]: the optimiser's coefficients, and then the norm to clip at.
+/// [steps, kScalarColumns]: the optimiser's coefficients, and then the norm to clip at. A private step has kPassColumns
+/// more: whether the pass is its last, the norm to clip each example at, and one over the expected size of a batch.
 constexpr const char* kScalarsTable = "scalars";
 /// [steps, kRandomKeys]: what a network's random layers draw from.
 constexpr const char* kKeysTable = "keys";
 
 // The host reads results after a run.
-/// [steps, kLogColumns].
+/// [steps, kLogColumns]. A private run has one row, of sums, which the host starts at zero.
 constexpr const char* kLog = "log";
 /// [batch, values].
 constexpr const char* kPredictions = "predictions";
@@ -33,6 +34,9 @@ constexpr const char* kGradientPrefix = "gradient/";
 
 constexpr int kNoRow = -1;
 constexpr int kScalarColumns = Coefficients<double>::kCount + 1;
+constexpr int kPassColumns = 3;
+/// The most values in one tensor of a step, and in the predictions of one call.
+constexpr int64_t kMaxTensorSize = int64_t{1} << 28;
 /// The batch's loss, and its number of correct examples.
 constexpr int kLogColumns = 2;
 
@@ -60,7 +64,10 @@ struct Step {
   bool clips = false;
   /// A layer whose output takes the place of the predictions.
   std::optional<int> layer = {};
+  /// Above zero for a private step. The graph is then one pass over `batch` of its rows, and the tables hold this many.
+  int passes = 0;
 
+  bool isPrivate() const { return passes > 0; }
   bool logs() const { return kind <= Kind::score; }
   bool isTraining() const { return kind == Kind::train || kind == Kind::differentiate; }
   /// The steps that the tables have rows for.

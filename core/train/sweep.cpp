@@ -15,6 +15,10 @@ constexpr int64_t kNegligibleFlops = int64_t{1} << 24;
 
 }  // namespace
 
+int stepsOfRun(double msPerStep, int most) {
+  return msPerStep > 0 ? static_cast<int>(std::clamp<double>(kRunMilliseconds / msPerStep, 1, most)) : 1;
+}
+
 int inferenceBatch(const Network& network, int rows) {
   int64_t flops = 1;
   for (const LayerSummary& layer : network.layers) flops += layer.flops;
@@ -33,11 +37,10 @@ Run Sweep::plan(const Examples& examples, double msPerStep) {
   require(!done(), "a finished sweep plans no run");
   const int batch = step.batch;
   const int left = sizeOf(order) - position;
-  const double most = std::min(step.maxSteps(), ceilDiv(left, batch));
   const auto shareColumns = static_cast<size_t>(batch) * step.sharesEach;
 
   Run run;
-  run.steps = msPerStep > 0 ? static_cast<int>(std::clamp(kRunMilliseconds / msPerStep, 1.0, most)) : 1;
+  run.steps = stepsOfRun(msPerStep, std::min(step.maxSteps(), ceilDiv(left, batch)));
   run.examples = std::min(run.steps * batch, left);
   run.rows.assign(static_cast<size_t>(step.maxSteps()) * batch, kNoRow);
   std::copy_n(order.begin() + position, run.examples, run.rows.begin());

@@ -14,6 +14,9 @@ namespace hg {
 /// How long a run should take: short enough for a prompt abort, long enough to hide the read-back.
 constexpr double kRunMilliseconds = 50;
 
+/// How many steps of `msPerStep` make a run, up to `most`. It is one if that pace is zero, for not known.
+int stepsOfRun(double msPerStep, int most);
+
 /// The steps of one run, with the tables that step.h describes. A table that the step does not read is empty.
 struct Run {
   int steps = 0;
@@ -40,11 +43,12 @@ class Sweep {
   Run plan(const Examples& examples, double msPerStep);
   /// Counts the planned run as done, and gives its sums. `log` is empty if the step keeps none.
   Tally finish(std::span<const float> log);
+  /// That of an example's term, from its own weight and its class's.
+  double weightOf(const Examples& examples, int row, int term) const;
 
  private:
   /// Fills in a batch's shares, and gives the sum of its weights.
   double share(const Examples& examples, std::span<const int> rows, std::span<float> shares) const;
-  double weightOf(const Examples& examples, int row, int term) const;
 
   /// What each planned batch's loss counts for in the mean.
   std::vector<double> batchWeights_;

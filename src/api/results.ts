@@ -48,6 +48,8 @@ export interface Progress extends Metrics {
   examplesPerSecond: number;
   /** Wall-clock milliseconds for one step. */
   msPerStep: number;
+  /** In a private fit, the epsilon spent, with the steps that have been paid for ahead. */
+  epsilon?: number;
 }
 
 /** An epoch's training metrics, with batches weighted by their size. */
@@ -56,6 +58,30 @@ export interface EpochMetrics extends Metrics {
   epoch: number;
   /** The metrics on the validation data, after the epoch. */
   validation?: Metrics;
+  /** In a private fit, the epsilon spent by the epoch's end. */
+  epsilon?: number;
+}
+
+/** The (epsilon, delta)-differential privacy of a model's training. */
+export interface PrivacyGuarantee {
+  /** `Infinity` if any step was plain, or had no noise. */
+  epsilon: number;
+  delta: number;
+  /** The private steps that have been paid for. */
+  steps: number;
+}
+
+/** What a private fit did. */
+export interface PrivacyReport {
+  /** All that the budget has spent, or without one, all that the model has. */
+  epsilon: number;
+  delta: number;
+  /** Those of this call, including any that were taken again after a rollback. */
+  steps: number;
+  noiseMultiplier: number;
+  sampleRate: number;
+  /** Whether it stopped early because no more steps fitted. */
+  exhausted: boolean;
 }
 
 /** Something that happened to a model, and that it dealt with. Later versions may add types. */
@@ -80,6 +106,8 @@ export interface FitResult {
   bestEpoch?: number;
   /** What the doctor found. If one has the symptom `diverged`, training stopped there. */
   findings: Finding[];
+  /** With the option `privacy`. */
+  privacy?: PrivacyReport;
 }
 
 /** One layer of a summary. A layer that holds others counts only what it adds to them. */

@@ -2,6 +2,7 @@
 
 import type { CustomLoss } from '../custom/format.js';
 import type { Finding } from './doctor.js';
+import type { PrivacyBudget } from './privacy.js';
 import type { EpochMetrics, ModelEvent, Progress } from './results.js';
 import type { Dataset } from './types.js';
 
@@ -121,6 +122,24 @@ export interface EarlyStopping extends Patience {
   restoreBest?: boolean;
 }
 
+/** Trains with DP-SGD. It needs at least one of `epsilon`, `budget` and `noiseMultiplier`. */
+export interface PrivacyOptions {
+  /** The most that the model may have spent in its whole life. Training stops there. */
+  epsilon?: number;
+  /** Default: the model's so far, or else the budget's, or else 1e-5. Keep it below one over the number of examples. */
+  delta?: number;
+  /** A durable limit that models can share. Each step is charged to it before it is taken. */
+  budget?: PrivacyBudget;
+  /** The noise's deviation, as a multiple of `clipNorm`. Default: the least with which this call fits what is left. */
+  noiseMultiplier?: number;
+  /** The most L2 norm of each example's gradient. Default: 1. */
+  clipNorm?: number;
+  /** A public or noisy count, for the sample rate and the steps. Default: the true count, which is then not secret. */
+  examples?: number;
+  /** Says that the model's preprocessing, and what it has learnt without privacy, came from public data. */
+  pretrained?: boolean;
+}
+
 /** Options of `fit`. */
 export interface FitOptions {
   /** Default: the optimiser of the last `fit`, and at first Adam. */
@@ -129,7 +148,7 @@ export interface FitOptions {
   resetOptimizer?: boolean;
   /** Default: 1. */
   epochs?: number;
-  /** Default: 32. The last batch of an epoch may be shorter. */
+  /** Default: 32. The last batch of an epoch may be shorter. With `privacy`, it is the mean size. */
   batchSize?: number;
   /** Whether each epoch takes the rows in a new, seeded order. Default: true. */
   shuffle?: boolean;
@@ -144,6 +163,8 @@ export interface FitOptions {
   /** What to measure after each epoch: examples, or the share of the data to hold out, shuffled and stratified. */
   validation?: Dataset | number;
   earlyStopping?: EarlyStopping;
+  /** Trains with differential privacy. */
+  privacy?: PrivacyOptions;
   /** Finishes the model's latest fit, which needs the same data and options, if it has one. Default: false. */
   resume?: boolean;
   /** Called after each run of steps: about every 50 ms or sooner, and after an epoch's last step. */

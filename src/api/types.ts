@@ -2,7 +2,16 @@
 
 import type * as doctor from './doctor.js';
 import type { Profile } from './profile.js';
-import type { DetailedMetrics, EpochMetrics, FitResult, Metrics, ModelEvent, Progress, Summary } from './results.js';
+import type {
+  DetailedMetrics,
+  EpochMetrics,
+  FitResult,
+  Metrics,
+  ModelEvent,
+  PrivacyGuarantee,
+  Progress,
+  Summary,
+} from './results.js';
 import type { Layer } from './spec.js';
 import type { FitOptions, LearnOptions, Loss } from './training.js';
 
@@ -125,6 +134,8 @@ export interface Model {
   readonly preprocessing: Preprocessing | undefined;
   /** The finished epochs of every `fit` in its life, counted from 1. A file keeps the latest 10,000. */
   readonly history: readonly EpochMetrics[];
+  /** What all its training has spent, once it has had a private `fit`. Private epochs have no metrics in `history`. */
+  readonly privacy: PrivacyGuarantee | undefined;
   /** The back end in use. Under `'auto'` it may change during a `fit`. */
   readonly backend: Backend;
   /** Why that back end was taken, for people to read. */

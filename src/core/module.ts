@@ -33,11 +33,13 @@ export class CoreModule {
       view.setUint32(written >>> 0, size, true);
       return 0;
     };
+    const drawSecretly = (address: number, size: number): number => {
+      crypto.getRandomValues(new Uint8Array(exports.memory.buffer, address >>> 0, size));
+      return 0;
+    };
+    const calls: Partial<Record<string, WebAssembly.ImportValue>> = { fd_write: write, random_get: drawSecretly };
     const system = Object.fromEntries(
-      WebAssembly.Module.imports(module).map(({ name }) => [
-        name,
-        name === 'fd_write' ? write : () => WASI_NOT_SUPPORTED,
-      ]),
+      WebAssembly.Module.imports(module).map(({ name }) => [name, calls[name] ?? (() => WASI_NOT_SUPPORTED)]),
     );
     const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: system });
     const exports = instance.exports as unknown as Exports;

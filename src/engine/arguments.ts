@@ -1,5 +1,6 @@
 // Turns whatever a caller passed into JSON for the core to judge, and checks the few things that JSON cannot carry.
 
+import type { PrivacyBudget } from '../api/privacy.js';
 import type { FitOptions } from '../api/training.js';
 import { type ErrorCode, HomegradError } from '../errors.js';
 
@@ -80,10 +81,18 @@ export function readSaveOptions(options: unknown): boolean {
   throw new HomegradError('invalidOption', 'save options: expects { resumable } or nothing; the bytes are its result');
 }
 
+/** What a fit asks of a budget. */
+export const BUDGET_METHODS = ['spent', 'noiseFor', 'stepsLeft', 'charge'] as const;
+
+export function isBudget(value: unknown): value is PrivacyBudget {
+  return BUDGET_METHODS.every((name) => typeof memberOf(value, name) === 'function');
+}
+
 /** The options of fit that stay with the host, and the rest as JSON. */
 export interface FitArguments extends Pick<FitOptions, 'onProgress' | 'onEpoch' | 'onEvent' | 'onFinding' | 'signal'> {
   /** Validation data, as opposed to a share to hold out. */
   validation?: object;
+  budget?: PrivacyBudget;
   json: unknown;
 }
 
@@ -103,6 +112,19 @@ export function splitFitOptions(options: unknown = {}): FitArguments {
   }
   const given: unknown = rest.validation;
   const validation = typeof given === 'object' && given ? given : undefined;
-  const json = plain(validation ? { ...rest, validation: {} } : rest, 'fit options', 'invalidOption');
-  return { onProgress, onEpoch, onEvent, onFinding, signal, validation, json };
+  const budget = memberOf(rest.privacy, 'budget');
+  if (budget !== undefined && !isBudget(budget)) {
+    const message = `privacy: budget must be a privacy budget, but got ${classOf(budget)}; await openBudget()`;
+    throw new HomegradError('invalidOption', message);
+  }
+  // The core would take null for no option, and a slip would train without privacy.
+  if (memberOf(rest, 'privacy') === null) {
+    throw new HomegradError('invalidOption', 'fit options: privacy is null; give its options, or leave it out');
+  }
+  const standIns = {
+    ...(validation && { validation: {} }),
+    ...(budget && { privacy: { ...rest.privacy, budget: true } }),
+  };
+  const json = plain({ ...rest, ...standIns }, 'fit options', 'invalidOption');
+  return { onProgress, onEpoch, onEvent, onFinding, signal, validation, budget, json };
 }

@@ -1,4 +1,4 @@
-// The commands of the training module, typed. core/abi/training_module.cpp is the other side.
+// The commands of the training module, typed. core/abi/training is the other side.
 
 import type { Evidence, Symptom } from '../api/doctor.js';
 import type { DetailedMetrics, Progress, Summary } from '../api/results.js';
@@ -40,6 +40,7 @@ export interface SlotPlan {
 /** One of a job's passes through data. */
 export interface SweepPlan {
   role: Role;
+  isPrivate: boolean;
   /** The role of the data set that it reads. */
   holder: Role;
   /** Sweeps that give the same text here share a program. */
@@ -49,7 +50,23 @@ export interface SweepPlan {
   reported: number;
 }
 
+/** A private fit's steps, and whether the model has taken any before. */
+export interface Sampling {
+  sampleRate: number;
+  stepsPerEpoch: number;
+  totalSteps: number;
+  isTrained: boolean;
+}
+
+/** `tables` names the buffer for each blob. */
+export interface RunPlan {
+  steps: number;
+  examples: number;
+  tables: string[];
+}
+
 export interface JobPlan extends Partial<SlotPlan> {
+  sampling?: Sampling;
   next: Next;
   rows: number;
   sweeps: SweepPlan[];
@@ -113,8 +130,11 @@ interface Replies {
   planTuning: TuningPlan | null;
   chooseSchedules: number[];
   adoptOptimizer: null;
-  /** `tables` names the buffer for each blob. */
-  planRun: { steps: number; examples: number; tables: string[] };
+  planRun: RunPlan;
+  /** A private run has this many steps. The device takes them in passes, which are drawn a few at a time. */
+  planPrivately: number;
+  drawPasses: RunPlan & { hasMore: boolean };
+  cutShort: Report;
   finishRun: Report;
   endStream: Report;
   endJob: null;

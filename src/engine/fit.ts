@@ -2,6 +2,7 @@
 // goes on from the last snapshot after a rollback.
 
 import type { FitResult, ModelEvent } from '../api/results.js';
+import type { PrivacyOptions } from '../api/training.js';
 import { nextTask } from '../backends/tasks.js';
 import { freeUploaded } from '../data/copies.js';
 import { isStream } from '../data/stream.js';
@@ -9,8 +10,10 @@ import { type Refuge, Rounds } from '../doctor/rounds.js';
 import { HomegradError } from '../errors.js';
 import { type FitArguments, memberOf } from './arguments.js';
 import type { Choice } from './choice.js';
+import type { Sampling } from './core.js';
 import { Feed } from './feed.js';
 import { type Engine, Job, type Outcome } from './job.js';
+import { Meter } from './meter.js';
 import type { Pace } from './pace.js';
 import { describeFit, type Plan, type Standing, standingOf } from './plan.js';
 import { Failures, type Recovery } from './recovery.js';
@@ -45,7 +48,7 @@ class RolledBack extends Error {}
 export async function fit(host: FitHost, data: unknown, options: FitArguments): Promise<FitResult> {
   const { pace, turns, live, recovery, plan } = host;
   const { snapshots } = recovery;
-  const { onProgress, onEpoch, onEvent, signal, validation } = options;
+  const { onProgress, onEpoch, onEvent, signal, validation, budget } = options;
   const described = describeFit(live(), data, options);
   const resumed = memberOf(options.json, 'resume') === true ? plan.toResume(described) : undefined;
   if (resumed?.finished) return plan.resultOf(resumed);
@@ -93,6 +96,23 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   let place: Place = { next: 'run', step: resumed?.bookmark.steps ?? 0 };
   /** The place at the last snapshot. */
   let kept: Place | undefined;
+
+  /** It outlasts a rollback. */
+  let meter: Meter | undefined;
+  const meterFor = async (sampling: Sampling): Promise<Meter> => {
+    meter ??= await Meter.open(
+      { ...(memberOf(json, 'privacy') as PrivacyOptions), budget },
+      plan,
+      sampling,
+      place.step,
+    );
+    result.privacy = meter.report;
+    return meter;
+  };
+  const take = async (job: Job, examples: unknown): Promise<void> => {
+    await job.supply('main', examples);
+    await job.stage({ meterFor });
+  };
 
   /** Notes the fit's own part of a snapshot. After a rollback the job is stale, and what was noted stands. */
   const mark = (): number => {
@@ -194,13 +214,18 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
 
   const advance = async (job: Job): Promise<Outcome> => {
     if (feed && job.next === 'data') return nextChunk(job, feed);
-    while (job.next === 'run' && pace.holds) {
+    const isUnpaid = (): boolean => meter?.credit === 0 && !meter.report.exhausted;
+    while (job.next === 'run' && (pace.holds || isUnpaid())) {
       check();
-      await pace.changed();
+      await (pace.holds
+        ? pace.changed()
+        : meter?.pay(place.step, pace.stepping ? 0 : job.sweep('main').step.msPerStep));
     }
+    if (job.next === 'run' && meter?.report.exhausted) return onDevice(async () => note(job, await job.cutShort()));
     const single = job.next === 'run' && pace.stepping;
     const outcome = await onDevice(async (engine): Promise<Outcome> => {
       const begin = performance.now();
+      if (!meter) plan.privacy.notePlainStep();
       const ran = await job.run(single);
       snapshots.isWild = job.isWild;
       // In the same turn, so that no other call meets the spoilt weights.
@@ -292,9 +317,4 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     // So must the steps of a fit that was stopped. If the GPU is lost by now, the next call finds out.
     turns.take(() => recovery.secure(live())).catch(() => undefined);
   }
-}
-
-async function take(job: Job, data: unknown): Promise<void> {
-  await job.supply('main', data);
-  await job.stage();
 }

@@ -5,11 +5,13 @@ import type { Dataset } from '../api/types.js';
 import type { DeviceBuffer } from '../backends/device.js';
 import type { Program } from '../backends/program.js';
 import { nextTask } from '../backends/tasks.js';
+import type { Reply } from '../core/module.js';
 import { HomegradError } from '../errors.js';
 import { describeDataset } from './arguments.js';
-import type { DataPlan, Next, Report, Role, SweepPlan, Task, TensorPlan } from './core.js';
+import type { DataPlan, Next, Report, Role, RunPlan, Sampling, SweepPlan, Task, TensorPlan } from './core.js';
 import { floatsOf, withNumbers } from './core.js';
 import type { Engine } from './engine.js';
+import type { Meter } from './meter.js';
 import type { LoadedStep, Schedules } from './programs.js';
 import { CHUNK_VALUES, type Values } from './state.js';
 
@@ -40,6 +42,17 @@ export interface RunOutcome extends Outcome {
   examples: number;
 }
 
+interface Staging {
+  adopts?: boolean;
+  /** Asked by a private fit before anything changes. */
+  meterFor?: (sampling: Sampling) => Promise<Meter>;
+}
+
+interface RunRequest {
+  msPerStep: number;
+  rehearses?: boolean;
+}
+
 type Buffers = Map<string, DeviceBuffer>;
 
 export interface Sweep {
@@ -62,6 +75,8 @@ export class Job {
   private readonly data = new Map<Role, Dataset>();
   /** Those of the best epoch so far, if early stopping will want them. */
   bestWeights: Values | undefined;
+  /** What a private fit has paid for. Without it, such a job can only be rehearsed. */
+  meter: Meter | undefined;
   private lastBreath = performance.now();
 
   /** `checkLive` throws once the job should stop. Given only a task, it is a copy of a job that the core has. */
@@ -112,12 +127,13 @@ export class Job {
   }
 
   /** Loads every program that the job will run, and only then changes the model's optimiser, if it `adopts`. */
-  async stage({ adopts = true } = {}): Promise<void> {
+  async stage({ adopts = true, meterFor }: Staging = {}): Promise<void> {
     const { core, state } = this.engine;
     const { task } = this;
-    const { next, rows, sweeps, slots, keepsSlots = false } = core.call('stage', { task }).value;
+    const { next, rows, sweeps, slots, keepsSlots = false, sampling } = core.call('stage', { task }).value;
     [this.next, this.rows, this.results] = [next, rows, sweeps[0]?.results ?? []];
     if (next !== 'run') return;
+    this.meter = sampling && (await meterFor?.(sampling));
     await this.load(sweeps, slots);
     if (slots && adopts) {
       state.replaceSlots(slots, keepsSlots);
@@ -209,21 +225,26 @@ export class Job {
     const { results, examples, milliseconds } = await this.execute(sweep, { msPerStep: single ? 0 : step.msPerStep });
     const report = this.engine.core.call('finishRun', { task }, ...results.slice(0, plan.reported)).value;
     const speed = { examplesPerSecond: (1000 * examples) / milliseconds, msPerStep: step.msPerStep };
-    const progress = report.progress && { ...withNumbers(report.progress), ...speed };
+    const progress = report.progress && { ...withNumbers(report.progress), ...speed, ...this.spent };
     return { ...(await this.follow(report)), progress, results, examples };
   }
 
   private async execute(
     { plan, step, bindings }: Sweep,
-    request: { msPerStep: number; rehearses?: boolean },
+    request: RunRequest,
   ): Promise<Pick<RunOutcome, 'results' | 'examples'> & { milliseconds: number }> {
     const { core, state } = this.engine;
     const { task } = this;
     const start = performance.now();
-    const { value: run, blobs } = core.call('planRun', { task, ...request });
-    if (task === 'fit' || task === 'learn') state.revision++;
-    run.tables.forEach((name, i) => step.buffers.get(name)?.write(floatsOf(blobs[i])));
-    step.executable.run(bindings, run.steps);
+    const queue = ({ value, blobs }: Reply<RunPlan>): RunPlan => {
+      if (task === 'fit' || task === 'learn') state.revision++;
+      value.tables.forEach((name, i) => step.buffers.get(name)?.write(floatsOf(blobs[i])));
+      step.executable.run(bindings, value.steps);
+      return value;
+    };
+    const run = plan.isPrivate
+      ? this.queuePrivately(request, queue)
+      : queue(core.call('planRun', { task, ...request }));
     const read = async (name: string): Promise<Float32Array<ArrayBuffer>> => {
       return (await step.buffers.get(name)?.read()) ?? new Float32Array();
     };
@@ -233,6 +254,30 @@ export class Job {
     if (step.msPerStep === 0) step.setupMs += milliseconds;
     step.msPerStep = milliseconds / run.steps;
     return { results, examples: run.examples, milliseconds };
+  }
+
+  private queuePrivately(request: RunRequest, queue: (passes: Reply<RunPlan>) => RunPlan): Omit<RunPlan, 'tables'> {
+    const { core } = this.engine;
+    const { task, meter } = this;
+    // A rehearsal is undone before anything can see it, so it costs nothing.
+    const mostSteps = request.rehearses ? Number.MAX_SAFE_INTEGER : meter?.credit;
+    const noiseMultiplier = meter?.report.noiseMultiplier ?? 1;
+    const steps = core.call('planPrivately', { task, ...request, mostSteps, noiseMultiplier }).value;
+    if (!request.rehearses) meter?.take(steps);
+    for (let examples = 0; ;) {
+      const passes = core.call('drawPasses', { task });
+      examples += queue(passes).examples;
+      if (!passes.value.hasMore) return { steps, examples };
+    }
+  }
+
+  private get spent(): { epsilon: number } | undefined {
+    return this.meter && { epsilon: this.meter.report.epsilon };
+  }
+
+  /** Ends a fit's training here. What it has done of an epoch counts as one. */
+  cutShort(): Promise<Outcome> {
+    return this.follow(this.engine.core.call('cutShort', { task: this.task }).value);
   }
 
   /** Notes that the stream has no more chunks in this epoch. */
@@ -260,7 +305,7 @@ export class Job {
     [this.next, this.symptoms, this.isWild] = [next, symptoms, isWild];
     if (epoch?.keepWeights) this.bestWeights = await this.engine.state.read('weights');
     if (epoch?.restoreWeights && this.bestWeights) await this.engine.state.restore(this.bestWeights);
-    return { epoch: epoch && withNumbers(epoch) };
+    return { epoch: epoch && withNumbers({ ...epoch, metrics: { ...epoch.metrics, ...this.spent } }) };
   }
 
   private free(role: Role): void {

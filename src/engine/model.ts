@@ -7,7 +7,7 @@ import { nextTask } from '../backends/tasks.js';
 import { loadCore } from '../core/load.js';
 import { visit } from '../doctor/visit.js';
 import { HomegradError } from '../errors.js';
-import { classOf, copyDataset, plain, readSaveOptions, splitFitOptions } from './arguments.js';
+import { classOf, copyDataset, memberOf, plain, readSaveOptions, splitFitOptions } from './arguments.js';
 import { Choice } from './choice.js';
 import { TrainingCore } from './core.js';
 import { type Engine, engineOn } from './engine.js';
@@ -49,7 +49,7 @@ async function open(source: object, options: unknown = {}, file?: Uint8Array): P
   const header = file ? [headerOf(file)] : [];
   const { backend, half, spec, outputs, saved } = core.call('open', request, ...header).value;
   const notes = new Notes(saved.notes ?? {}, options, outputs);
-  const plan = Plan.read(notes, saved.notes?.fit);
+  const plan = Plan.read(notes, saved.notes ?? {});
   const wishes = {
     threads: (options as api.ModelOptions | null)?.threads ?? ('default' as const),
     half,
@@ -94,6 +94,7 @@ class LocalModel implements api.Model {
   #engine: Engine | undefined;
   #disposal: Promise<void> | undefined;
   #fitting = false;
+  #fitsPrivately = false;
 
   constructor(
     public spec: api.ModelSpec,
@@ -134,6 +135,10 @@ class LocalModel implements api.Model {
     return this.#engine?.device ?? this.#device;
   }
 
+  get privacy(): api.Model['privacy'] {
+    return this.#plan.privacy.guarantee;
+  }
+
   get paused(): boolean {
     return this.#pace.paused;
   }
@@ -147,6 +152,7 @@ class LocalModel implements api.Model {
     const parts = splitFitOptions(options);
     this.#refuseDuringFit('fit');
     this.#fitting = true;
+    this.#fitsPrivately = memberOf(parts.json, 'privacy') !== undefined;
     try {
       const host = {
         pace: this.#pace,
@@ -158,14 +164,18 @@ class LocalModel implements api.Model {
       };
       return await fit(host, data, parts);
     } finally {
-      this.#fitting = false;
+      this.#fitting = this.#fitsPrivately = false;
       this.#pace.reset();
     }
   }
 
-  learn(data: api.Dataset, options?: api.LearnOptions): Promise<api.Metrics> {
+  async learn(data: api.Dataset, options?: api.LearnOptions): Promise<api.Metrics> {
+    if (this.#fitsPrivately) this.#refuseDuringFit('learn, which has no privacy');
     const learn = (engine: Engine, examples: unknown, settings: unknown): Promise<api.Metrics> => {
-      return this.#runJob(engine, { task: 'learn', options: settings }, examples, collectMetrics);
+      return this.#runJob(engine, { task: 'learn', options: settings }, examples, (job) => {
+        this.#plan.privacy.notePlainStep();
+        return collectMetrics(job);
+      });
     };
     const replay = (): { call: Replay; bytes: number } => {
       const [{ copy, bytes }, settings] = [copyDataset(data), plain(options ?? {}, 'learn options', 'invalidOption')];
@@ -279,7 +289,7 @@ class LocalModel implements api.Model {
     const isResumable = readSaveOptions(options);
     return this.#export(({ state }) => {
       const { fit, best } = isResumable ? this.#plan.capture() : {};
-      return state.save({ ...this.#plan.notes.texts(), fit }, best, isResumable);
+      return state.save({ ...this.#plan.notes.texts(), fit, privacy: this.#plan.privacy.text() }, best, isResumable);
     });
   }
 

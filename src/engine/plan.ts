@@ -1,11 +1,12 @@
 // A model's latest fit: what it set out to do and how far it came, which is what `resume` goes on from.
 
-import type { EpochMetrics, FitResult } from '../api/results.js';
+import type { EpochMetrics, FitResult, PrivacyReport } from '../api/results.js';
 import { HomegradError } from '../errors.js';
-import { classOf, describeTensor, type FitArguments, memberOf } from './arguments.js';
-import type { Bookmark } from './core.js';
+import { classOf, describeTensor, type FitArguments, memberOf, plain } from './arguments.js';
+import { type Bookmark, withNumbers } from './core.js';
 import type { Engine, Job } from './job.js';
-import { checkSize, type Notes, readNote } from './notes.js';
+import { checkSize, type Notes, type NoteTexts, readNote } from './notes.js';
+import { PrivacyRecord } from './privacy-record.js';
 import type { Values } from './state.js';
 
 /** How many of a tensor's first bytes tell one data set from another. */
@@ -19,10 +20,11 @@ export interface SavedPlan {
   before: number;
   finished: boolean;
   bookmark: Bookmark;
+  privacy?: PrivacyReport;
 }
 
 /** How far a fit has come, with early stopping's weights. */
-export interface Standing extends Pick<SavedPlan, 'finished' | 'bookmark'> {
+export interface Standing extends Pick<SavedPlan, 'finished' | 'bookmark' | 'privacy'> {
   best: Values | undefined;
 }
 
@@ -33,14 +35,19 @@ export class Plan {
 
   constructor(
     readonly notes: Notes,
+    readonly privacy: PrivacyRecord,
     private saved?: SavedPlan,
   ) {}
 
-  static read(notes: Notes, text: string | undefined): Plan {
+  static read(notes: Notes, { fit, privacy }: NoteTexts): Plan {
     const holds = ({ options, before, bookmark }: SavedPlan): boolean =>
       classOf(options) === 'Object' &&
       [before, ...['epochs', 'steps', 'chunks'].map((name) => memberOf(bookmark, name))].every(Number.isSafeInteger);
-    return new Plan(notes, readNote('fit', text, 'what save() wrote', holds) as SavedPlan | undefined);
+    return new Plan(
+      notes,
+      new PrivacyRecord(privacy),
+      readNote('fit', fit, 'what save() wrote', holds) as SavedPlan | undefined,
+    );
   }
 
   /** What a fit with these `options` goes on from, if anything. It refuses to drop an unfinished one by mistake. */
@@ -57,11 +64,16 @@ export class Plan {
   }
 
   /** What the saved fit has given so far. */
-  resultOf({ before, bookmark: { epochs, bestEpoch } }: SavedPlan): FitResult {
+  resultOf({ before, bookmark: { epochs, bestEpoch }, privacy }: SavedPlan): FitResult {
     const history = this.notes.history
       .filter(({ epoch }) => epoch > before && epoch <= before + epochs)
       .map((metrics) => ({ ...structuredClone(metrics), epoch: metrics.epoch - before }));
-    return { history, findings: [], ...(bestEpoch > 0 && { bestEpoch }) };
+    return {
+      history,
+      findings: [],
+      ...(bestEpoch > 0 && { bestEpoch }),
+      ...(privacy && { privacy: withNumbers({ ...privacy }) }),
+    };
   }
 
   /** Moves a job that has just been staged to where the `resumed` fit stopped. */
@@ -79,7 +91,10 @@ export class Plan {
   record(metrics: EpochMetrics): void {
     const { notes } = this;
     const epoch = (this.running?.before ?? 0) + metrics.epoch;
-    if (epoch > notes.epochs) notes.history.push({ ...structuredClone(metrics), epoch });
+    // The history is saved, and a private epoch's metrics are exact.
+    const { epsilon } = metrics;
+    const kept = epsilon === undefined ? structuredClone(metrics) : { loss: NaN, epsilon };
+    if (epoch > notes.epochs) notes.history.push({ ...kept, epoch });
   }
 
   /** Call it before the job ends. */
@@ -101,16 +116,17 @@ export class Plan {
     const { running } = this;
     const standing = running?.locate();
     if (!running || !standing) return;
-    const { finished, bookmark, best } = standing;
-    this.saved = { options: running.options, before: running.before, finished, bookmark };
-    this.best = finished ? undefined : best;
+    const { best, ...progress } = standing;
+    this.saved = { options: running.options, before: running.before, ...progress };
+    this.best = progress.finished ? undefined : best;
   }
 }
 
-export function standingOf({ engine, next, bestWeights }: Job): Standing {
+export function standingOf({ engine, next, bestWeights, meter }: Job): Standing {
   return {
     finished: next === 'done',
     bookmark: engine.core.call('bookmark', { task: 'fit' }).value,
+    privacy: meter && (plain(meter.report, 'privacy', 'internal') as PrivacyReport),
     best: bestWeights,
   };
 }
@@ -125,7 +141,9 @@ export function describeFit({ core }: Engine, data: unknown, { json, validation 
       const sample = new Uint8Array(values.buffer, values.byteOffset, Math.min(values.byteLength, SAMPLE_BYTES));
       return [describeTensor(tensor, name, 'invalidData'), core.call('checksum', {}, sample).value];
     });
-  return { ...(json as object), resume: undefined, doctor: undefined, data: [data, validation].flatMap(describe) };
+  // Even a count or a checksum of private examples would tell of them.
+  const sets = memberOf(json, 'privacy') ? [] : [data, validation];
+  return { ...(json as object), resume: undefined, doctor: undefined, data: sets.flatMap(describe) };
 }
 
 /** JSON with the keys in order. */

@@ -34,6 +34,16 @@ export async function account<T>(command: string, request: Request): Promise<T> 
   return (await privacyCore()).call<T>(command, json).value;
 }
 
+/** One entry for each rate and noise, in the order of their first use. */
+export function addUp(charges: readonly Spending[]): Spending[] {
+  const kinds = new Map<string, Spending>();
+  for (const { sampleRate, noiseMultiplier, steps } of charges) {
+    const key = `${sampleRate} ${noiseMultiplier}`;
+    kinds.set(key, { sampleRate, noiseMultiplier, steps: steps + (kinds.get(key)?.steps ?? 0) });
+  }
+  return [...kinds.values()];
+}
+
 export async function epsilonOf(past: readonly Spending[], delta: number, place = 'privacy'): Promise<number> {
   return Number(await account('epsilon', { place, past, limit: { delta } }));
 }

@@ -2,18 +2,8 @@
 
 import type { PrivacyBudget, Spending } from '../api/privacy.js';
 import { HomegradError } from '../errors.js';
-import { epsilonOf, leastNoise, type Limit, mostSteps } from './accountant.js';
+import { addUp, epsilonOf, leastNoise, type Limit, mostSteps } from './accountant.js';
 import { chargesOf, type Ledger, record } from './ledger.js';
-
-/** One entry for each rate and noise, in the order of their first use. */
-function addUp(charges: readonly Spending[]): Spending[] {
-  const kinds = new Map<string, Spending>();
-  for (const { sampleRate, noiseMultiplier, steps } of charges) {
-    const key = `${sampleRate} ${noiseMultiplier}`;
-    kinds.set(key, { sampleRate, noiseMultiplier, steps: steps + (kinds.get(key)?.steps ?? 0) });
-  }
-  return [...kinds.values()];
-}
 
 export function budgetOver(ledger: Ledger, { epsilon, delta }: Limit): PrivacyBudget {
   const place = ledger.description;

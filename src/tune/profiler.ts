@@ -40,12 +40,12 @@ export async function profile(
     await job.stage({ adopts: false });
     if (job.next !== 'run') throw new HomegradError('invalidData', 'profile: the data has no examples; give a batch');
     const sweep = job.sweep('main');
-    planRun(engine, 0).upload(sweep.step.buffers);
+    planRun(engine, sweep, 0).upload(sweep.step.buffers);
     await rehearsal.prepare(engine.device, sweep);
 
     const { kernels, ...clock } = await timeKernels(job, rehearsal);
     const kernelMs = sum(kernels.map(({ milliseconds }) => milliseconds));
-    const { upload, readBack, ...whole } = await timeRuns(planRun(engine, kernelMs), sweep, rehearsal, pacer);
+    const { upload, readBack, ...whole } = await timeRuns(planRun(engine, sweep, kernelMs), sweep, rehearsal, pacer);
     const stage = (name: ProfileStage): ProfileCost => total(kernels.filter((kernel) => kernel.stage === name));
     return {
       backend: engine.device.target.backend,
@@ -70,8 +70,10 @@ interface PlannedRun {
 }
 
 /** The fit's first run. It is never reported as finished, so the model stays where it was. */
-function planRun({ core }: Engine, msPerStep: number): PlannedRun {
-  const { value, blobs } = core.call('planRun', { task: 'fit', msPerStep });
+function planRun({ core }: Engine, { plan }: Sweep, msPerStep: number): PlannedRun {
+  // Of a private fit, it is one step's passes.
+  if (plan.isPrivate) core.call('planPrivately', { task: 'fit', mostSteps: 1, noiseMultiplier: 1 });
+  const { value, blobs } = core.call(plan.isPrivate ? 'drawPasses' : 'planRun', { task: 'fit', msPerStep });
   const upload = (buffers: Sweep['bindings']): void => {
     value.tables.forEach((name, i) => buffers.get(name)?.write(floatsOf(blobs[i])));
   };

@@ -3,7 +3,15 @@
 import { closeStream, openStream, type StreamIterator } from '../data/stream.js';
 import { HomegradError } from '../errors.js';
 import { packArguments } from './pack.js';
-import { applyChanges, type PullMessage, ROOT, type State, type ToPage, type ToWorker } from './protocol.js';
+import {
+  applyChanges,
+  type AskMessage,
+  type PullMessage,
+  ROOT,
+  type State,
+  type ToPage,
+  type ToWorker,
+} from './protocol.js';
 import type { StartedWorker } from './start.js';
 
 /** An object in the worker, and the latest copy of its properties. */
@@ -14,7 +22,7 @@ export interface Handle {
 
 interface PendingCall {
   object: Handle;
-  /** The callbacks, signals and streams, by slot. */
+  /** The callbacks, signals, streams and budgets, by slot. */
   kept: unknown[];
   signals: AbortSignal[];
   /** The stream that the worker is reading. */
@@ -136,6 +144,10 @@ export class Client {
       void this.feed(call, message);
       return;
     }
+    if (message.type === 'ask') {
+      void this.answer(call, message);
+      return;
+    }
     this.pending.delete(message.id);
     const aborted = call.signals.find((signal) => signal.aborted);
     if (call.thrown) {
@@ -172,6 +184,17 @@ export class Client {
     } catch (error) {
       call.thrown ??= { error };
       this.post({ type: 'item', id, outcome: 'threw' });
+    }
+  }
+
+  private async answer(call: PendingCall, { id, slot, method, argument }: AskMessage): Promise<void> {
+    try {
+      const budget = call.kept[slot] as Record<string, (argument: unknown) => Promise<number>>;
+      this.post({ type: 'item', id, outcome: 'value', value: await budget[method]?.(argument) });
+    } catch (error) {
+      const isSpent = error instanceof HomegradError && error.code === 'budgetSpent';
+      if (!isSpent) call.thrown ??= { error };
+      this.post({ type: 'item', id, outcome: isSpent ? 'refused' : 'threw', value: isSpent && error.message });
     }
   }
 

@@ -9,6 +9,7 @@ const MEMBERS: { [Name in keyof Model]: Kind<Model[Name]> } = {
   labels: 'property',
   preprocessing: 'property',
   history: 'property',
+  privacy: 'property',
   backend: 'property',
   backendReason: 'property',
   backendTimings: 'property',

@@ -1,13 +1,14 @@
 // Makes arguments and results ready for postMessage, so that an array's bytes are copied at most once.
 
 import { isStream } from '../data/stream.js';
+import { isBudget } from '../engine/arguments.js';
 import { HomegradError } from '../errors.js';
 import type { Slot } from './protocol.js';
 
 export interface Packed {
   arguments: unknown[];
   slots: Slot[];
-  /** The callback, signal or stream that was in each slot. */
+  /** The callback, signal, stream or budget that was in each slot. */
   kept: unknown[];
   transfer: ArrayBuffer[];
 }
@@ -59,6 +60,9 @@ export function packArguments(originals: unknown[]): Packed {
         packed.kept.push(item);
       } else if (typeof item === 'object' && typeOf(item) === 'AbortSignal') {
         packed.slots.push({ kind: 'signal', holder, key: String(key), aborted: (item as AbortSignal).aborted });
+        packed.kept.push(item);
+      } else if (key === 'budget' && isBudget(item)) {
+        packed.slots.push({ kind: 'budget', holder, key, limit: { epsilon: item.epsilon, delta: item.delta } });
         packed.kept.push(item);
       } else {
         holder[key] = copy(item, depth + 1);

@@ -9,11 +9,13 @@ export const ROOT = 0;
 /** Where an argument was that cannot be sent. Cloning keeps identity, so `holder` arrives as part of the arguments. */
 export interface Slot {
   /** A `stream` is an async iterable, and `streams` a function that makes them. Both are whole arguments. */
-  kind: 'callback' | 'signal' | 'stream' | 'streams';
+  kind: 'callback' | 'signal' | 'stream' | 'streams' | 'budget';
   holder: Record<string, unknown>;
   key: string;
   /** Whether a signal had already been aborted. */
   aborted?: boolean;
+  /** A budget's own figures. */
+  limit?: { epsilon: number; delta: number };
 }
 
 export interface CallMessage {
@@ -28,11 +30,14 @@ export interface CallMessage {
   copies: ArrayBuffer[];
 }
 
-/** The answer to a `pull`. If the stream threw, the page keeps the error for the call to reject with. */
+/**
+ * The answer to a `pull` or an `ask`. If that threw, the page keeps the error for the call to reject with. A budget that
+ * is spent has `refused`, and the value is its message.
+ */
 export interface ItemMessage {
   type: 'item';
   id: number;
-  outcome: 'value' | 'done' | 'threw';
+  outcome: 'value' | 'done' | 'threw' | 'refused';
   value?: unknown;
 }
 
@@ -42,6 +47,16 @@ export interface PullMessage {
   id: number;
   slot: number;
   open: unknown[] | undefined;
+  state: State;
+}
+
+/** Calls a method of a budget, which stays on the page. */
+export interface AskMessage {
+  type: 'ask';
+  id: number;
+  slot: number;
+  method: string;
+  argument: unknown;
   state: State;
 }
 
@@ -74,5 +89,6 @@ export type ToPage =
   | { type: 'ready'; lock: string | undefined }
   | { type: 'callback'; id: number; slot: number; arguments: unknown[]; state: State }
   | PullMessage
+  | AskMessage
   | { type: 'result'; id: number; value: unknown; state: State }
   | { type: 'error'; id: number; code: ErrorCode; message: string; state: State };

@@ -1,6 +1,7 @@
 // The worker's end of a call: finds the object, puts stand-ins for callbacks, signals and streams, and replies.
 
 import { adoptCopies, freeCopy } from '../data/copies.js';
+import { BUDGET_METHODS } from '../engine/arguments.js';
 import { HomegradError } from '../errors.js';
 import { buffersOf } from './pack.js';
 import { APPENDED, type CallMessage, type ItemMessage, ROOT, type State, type ToPage } from './protocol.js';
@@ -10,7 +11,7 @@ type Method = (...parameters: unknown[]) => Promise<unknown>;
 interface RunningCall {
   controller: AbortController;
   interrupted: boolean;
-  /** Takes the answer to the one pull that may be under way. */
+  /** Takes the answer to the one pull or ask that may be under way. */
   receive?: (item: ItemMessage) => void;
 }
 
@@ -76,7 +77,7 @@ export class Server {
 
   private fillSlots({ id, slots }: CallMessage, object: object): RunningCall {
     const call: RunningCall = { controller: new AbortController(), interrupted: false };
-    slots.forEach(({ kind, holder, key, aborted }, slot) => {
+    slots.forEach(({ kind, holder, key, aborted, limit }, slot) => {
       const callback = (...parameters: unknown[]): void => {
         if (call.interrupted) throw new HomegradError('aborted', 'a callback threw');
         this.post({ type: 'callback', id, slot, arguments: parameters, state: this.stateOf(object) }, []);
@@ -86,7 +87,14 @@ export class Server {
         return new Promise((resolve) => (call.receive = resolve));
       };
       const streams = (...parameters: unknown[]): AsyncIterable<unknown> => pullAll(pull, parameters);
-      holder[key] = { callback, signal: call.controller.signal, streams, stream: streams() }[kind];
+      const ask = (method: string) => async (argument: unknown) => {
+        this.post({ type: 'ask', id, slot, method, argument, state: this.stateOf(object) }, []);
+        const { outcome, value } = await new Promise<ItemMessage>((resolve) => (call.receive = resolve));
+        if (outcome === 'value') return value;
+        throw new HomegradError(outcome === 'refused' ? 'budgetSpent' : 'aborted', String(value));
+      };
+      const budget = limit && { ...limit, ...Object.fromEntries(BUDGET_METHODS.map((name) => [name, ask(name)])) };
+      holder[key] = { budget, callback, signal: call.controller.signal, streams, stream: streams() }[kind];
       if (aborted) call.controller.abort();
     });
     return call;

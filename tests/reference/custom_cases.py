@@ -43,15 +43,25 @@ def gaussian(z, y):
     return (each * torch.tensor([1, 0.25]) * ((y < 1) | (y >= 2))).mean()
 
 
-def run(measure, make_targets, predict):
-    torch.manual_seed(0)
+def problem(measure):
+    """The weights, the inputs, the network as a function, and its spec."""
     shapes = {"a.start": (1, FEATURES), "a.in": (FEATURES, 12), "a.decay": (2, 1, 1)}
     shapes |= {"b.taps": (STEPS + 1,), "b.gain": (), "c.weight": (30, 4), "c.bias": (4,)}
     w = {name: draw(shape, 0.3).requires_grad_() for name, shape in shapes.items()}
-    x, y = draw((ROWS, STEPS, FEATURES)), make_targets()
 
     def network(batch):
         return statistics(attention(batch, w), w) @ w["c.weight"] + w["c.bias"]
+
+    layers = [{**TRACED["attention"], "name": "a"}, {**TRACED["statistics"], "name": "b"}]
+    layers.append({"type": "dense", "name": "c", "units": 4})
+    model = {"input": [STEPS, FEATURES], "layers": layers, "loss": TRACED[measure.__name__]}
+    return w, draw((ROWS, STEPS, FEATURES)), network, model
+
+
+def run(measure, make_targets, predict):
+    torch.manual_seed(0)
+    w, x, network, model = problem(measure)
+    y = make_targets()
 
     def snapshot():
         return {name: tensor_json(value) for name, value in w.items()}
@@ -64,10 +74,8 @@ def run(measure, make_targets, predict):
             value.backward()
             stepper.step()
             losses[epoch] += value.item() * len(inputs) / ROWS
-    layers = [{**TRACED["attention"], "name": "a"}, {**TRACED["statistics"], "name": "b"}]
-    layers.append({"type": "dense", "name": "c", "units": 4})
     return {
-        "model": {"input": [STEPS, FEATURES], "layers": layers, "loss": TRACED[measure.__name__]},
+        "model": model,
         "fit": {
             "optimizer": {"type": "sgd", "learningRate": RATE},
             "batchSize": BATCH,

@@ -1,0 +1,156 @@
+// The commands that make, change, save and roll back a model.
+#include <array>
+#include <utility>
+
+#include "abi/training/session.h"
+#include "base/crc.h"
+#include "formats/model_file.h"
+#include "train/freeze.h"
+
+namespace hg {
+namespace {
+
+using abi::Message;
+using abi::toBlob;
+
+/// Takes a new model from a spec, or from the start of a file if there is a blob.
+Result<Message> open(TrainingSession& session, const Message& request) {
+  const ModelSettings settings = HG_TRY(parseModelSettings(request.json["options"]));
+  session.experimental = settings.experimental;
+  session.tunes = settings.tunes;
+  Json saved = Json::object();
+  if (request.blobs.empty()) {
+    session.model = {HG_TRY(parseNetwork(request.json["spec"])),
+                     static_cast<uint64_t>(request.json["entropy"].number())};
+  } else {
+    ModelFile file = HG_TRY(readModelHeader(request.blobs[0], static_cast<int64_t>(request.json["size"].number())));
+    session.model = std::move(file.model);
+    saved = describeContents(file);
+  }
+  session.model.seed = settings.seed.value_or(session.model.seed);
+  return Message{Json::object({{"backend", settings.backend},
+                               {"half", settings.half},
+                               {"spec", session.model.network.spec},
+                               {"outputs", labelCount(session.model.network)},
+                               {"saved", saved}})};
+}
+
+/// Learns the device, and lists the tensors that the model keeps on it.
+Result<Message> attach(TrainingSession& session, const Message& request) {
+  session.target = HG_TRY(parseTarget(request.json["target"]));
+  session.target.fusion = session.experimental.fusion;
+  session.target.packing = session.experimental.packing;
+  session.target.tiling = session.experimental.tiling;
+  return Message{Json::object({{"tensors", HG_TRY(session.describe(stateSources(session.model)))},
+                               {"weights", session.model.network.weights.size()}})};
+}
+
+Result<Message> initialize(TrainingSession& session, const Message& request) {
+  const int position = request.json["position"].integer();
+  Message reply;
+  reply.blobs.push_back(toBlob(initialValues(session.model.network.weights[position], session.model.seed, position)));
+  return reply;
+}
+
+Result<Message> checkWeightShapes(TrainingSession& session, const Message& request) {
+  HG_TRY(checkWeights(session.model.network, request.json["weights"]));
+  return Message{};
+}
+
+Result<Message> checkValues(TrainingSession& /*session*/, const Message& request) {
+  const Json& json = request.json;
+  HG_TRY(checkFinite(request.blobs[0], json["first"].integer(), json["columns"].integer(), json["place"].string(),
+                     json["code"].string()));
+  return Message{};
+}
+
+Result<Message> fileHeader(TrainingSession& session, const Message& request) {
+  const Json& json = request.json;
+  const auto crc = static_cast<uint32_t>(json["crc"].number());
+  return Message{{}, {writeModelHeader(session.model, json["notes"], crc, json["hasBest"].boolean())}};
+}
+
+Result<Message> checksum(TrainingSession& /*session*/, const Message& request) {
+  return Message{crc32(request.blobs[0], static_cast<uint32_t>(request.json["crc"].number()))};
+}
+
+Result<Message> summary(TrainingSession& session, const Message& /*request*/) {
+  return Message{summarize(session.model.network)};
+}
+
+Result<Message> setLearningRate(TrainingSession& session, const Message& request) {
+  Options options(request.json, "setLearningRate", "invalidOption");
+  const double rate = options.number("rate", Range::nonNegative());
+  HG_TRY(options.finish());
+  if (!session.model.optimizer && session.jobs.empty()) {
+    return options.refuse("the model has no optimiser yet; give the first rate to fit, as optimizer.learningRate");
+  }
+  if (session.model.optimizer) session.model.optimizer->setLearningRate(rate);
+  for (auto& [task, job] : session.jobs) job.setLearningRate(rate);
+  // A rollback within a fit repeats steps, but undoes no wish of the caller's.
+  if (session.keptPosition && session.keptModel.optimizer) session.keptModel.optimizer->setLearningRate(rate);
+  return Message{};
+}
+
+/// The host calls it twice: to learn which slots it needs, and with `commit` once it has them.
+Result<Message> setTrainable(TrainingSession& session, const Message& request) {
+  Model next = HG_TRY(withTrainable(session.model, request.json["changes"]));
+  const std::vector<Source> slots = next.optimizer ? slotSources(next.network, *next.optimizer) : std::vector<Source>{};
+  Message reply{Json::object({{"spec", next.network.spec},
+                              {"slots", HG_TRY(session.describe(slots))},
+                              {"keepsSlots", next.step == session.model.step}})};
+  if (request.json["commit"].boolean()) session.model = std::move(next);
+  return reply;
+}
+
+/// The host has zeroed the optimiser's state.
+Result<Message> restartOptimizer(TrainingSession& session, const Message& /*request*/) {
+  session.model.step = 0;
+  return Message{};
+}
+
+Result<Message> keep(TrainingSession& session, const Message& request) {
+  if (request.json["keepsEarlier"].boolean()) {
+    session.earlierModel = session.keptModel;
+    session.earlierPosition = session.keptPosition;
+  }
+  session.keptModel = session.model;
+  session.keptPosition.reset();
+  if (request.json["withFit"].boolean()) session.keptPosition = session.jobs.at("fit").position();
+  return Message{};
+}
+
+Result<Message> rollBack(TrainingSession& session, const Message& request) {
+  if (request.json["discardsLast"].boolean()) {
+    // It has any rate that was set since.
+    session.earlierModel.optimizer = session.keptModel.optimizer;
+    session.keptModel = session.earlierModel;
+    session.keptPosition = session.earlierPosition;
+  }
+  session.model = session.keptModel;
+  const auto& position = session.keptPosition;
+  if (position && request.json["withFit"].boolean()) session.jobs.at("fit").seek(session.model, *position);
+  return Message{};
+}
+
+constexpr std::array kModelCommands{
+    TrainingCommand{"open", open},
+    TrainingCommand{"attach", attach},
+    TrainingCommand{"initialize", initialize},
+    TrainingCommand{"checkWeights", checkWeightShapes},
+    TrainingCommand{"checkValues", checkValues},
+    TrainingCommand{"fileHeader", fileHeader},
+    TrainingCommand{"checksum", checksum},
+    TrainingCommand{"summary", summary},
+    TrainingCommand{"setLearningRate", setLearningRate},
+    TrainingCommand{"setTrainable", setTrainable},
+    TrainingCommand{"restartOptimizer", restartOptimizer},
+    TrainingCommand{"keep", keep},
+    TrainingCommand{"rollBack", rollBack},
+};
+
+}  // namespace
+
+std::span<const TrainingCommand> modelCommands() { return kModelCommands; }
+
+}  // namespace hg

@@ -1,0 +1,70 @@
+// What an instance of the training module keeps between commands, and the tables of those commands.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "abi/abi.h"
+#include "compile/layout.h"
+#include "train/job.h"
+
+namespace hg {
+
+struct TrainingSession {
+  Model model;
+  Target target;
+  Experimental experimental;
+  bool tunes = false;
+  /// The job of each task. The host runs one of each at a time.
+  std::map<std::string, Job> jobs;
+  /// The core's half of the last snapshot. It has a position if it was taken during a fit.
+  Model keptModel;
+  std::optional<Position> keptPosition;
+  /// The snapshot before that, for when a later step shows that the last one was spoilt already.
+  Model earlierModel;
+  std::optional<Position> earlierPosition;
+
+  Job& jobOf(const abi::Message& request) {
+    const auto found = jobs.find(request.json["task"].string());
+    require(found != jobs.end(), "a job is begun before it is used");
+    return found->second;
+  }
+
+  Result<Json> describe(const Source& source) const {
+    return Json::object(
+        {{"name", source.name}, {"shape", source.shape}, {"layout", toJson(HG_TRY(layoutOf(source, target)))}});
+  }
+
+  Result<Json> describe(const std::vector<Source>& sources) const {
+    Json list = Json::array();
+    for (const Source& source : sources) list.push(HG_TRY(describe(source)));
+    return list;
+  }
+
+  Result<Json> describe(const std::vector<Page>& pages) const {
+    Json list = Json::array();
+    for (const Page& page : pages) {
+      Json json = HG_TRY(describe(page.source));
+      json.set("firstRow", page.firstRow);
+      json.set("rows", page.rows);
+      list.push(std::move(json));
+    }
+    return list;
+  }
+};
+
+struct TrainingCommand {
+  std::string_view name;
+  Result<abi::Message> (*run)(TrainingSession& session, const abi::Message& request);
+};
+
+std::span<const TrainingCommand> modelCommands();
+std::span<const TrainingCommand> jobCommands();
+std::span<const TrainingCommand> speedCommands();
+
+}  // namespace hg

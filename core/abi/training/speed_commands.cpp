@@ -1,0 +1,52 @@
+// The commands that choose between schedules, and between back ends.
+#include <array>
+
+#include "abi/training/session.h"
+#include "train/choice.h"
+#include "tune/tuner.h"
+
+namespace hg {
+namespace {
+
+using abi::Message;
+
+Result<Message> shouldTuneNow(TrainingSession& session, const Message& request) {
+  return Message{session.tunes && (session.experimental.tuneNow || shouldTune(request.json))};
+}
+
+Result<Message> planTuningNow(TrainingSession& session, const Message& request) {
+  return Message{planTuning(request.json, session.experimental.tuneNow)};
+}
+
+Result<Message> pickSchedules(TrainingSession& /*session*/, const Message& request) {
+  return Message{chooseSchedules(request.json)};
+}
+
+Result<Message> budgetTrial(TrainingSession& session, const Message& request) {
+  const Job& job = session.jobOf(request);
+  const Json& json = request.json;
+  return Message{trialBudget({json["msPerStep"].number(), static_cast<int64_t>(json["steps"].number()),
+                              job.totalSteps(), job.settings().epochs, json["isLastChance"].boolean()})};
+}
+
+Result<Message> comparePaces(TrainingSession& /*session*/, const Message& request) {
+  return Message{displaces(request.json["msPerStep"].number(), request.json["best"].number())};
+}
+
+Result<Message> routePrediction(TrainingSession& session, const Message& request) {
+  const Json& json = request.json;
+  return Message{predictsOnWasm(session.model.network, json["rows"].number(), json["keepsChanging"].boolean(),
+                                {json["gpu"].number(), json["wasm"].number(), json["copy"].number()})};
+}
+
+constexpr std::array kSpeedCommands{
+    TrainingCommand{"shouldTune", shouldTuneNow},      TrainingCommand{"planTuning", planTuningNow},
+    TrainingCommand{"chooseSchedules", pickSchedules}, TrainingCommand{"trialBudget", budgetTrial},
+    TrainingCommand{"displaces", comparePaces},        TrainingCommand{"predictsOnWasm", routePrediction},
+};
+
+}  // namespace
+
+std::span<const TrainingCommand> speedCommands() { return kSpeedCommands; }
+
+}  // namespace hg

@@ -1,0 +1,109 @@
+// Pays for the steps of a private fit before they are taken, from the model's own limit and from any budget.
+
+import type { PrivacyBudget } from '../api/privacy.js';
+import type { PrivacyReport } from '../api/results.js';
+import type { PrivacyOptions } from '../api/training.js';
+import { HomegradError } from '../errors.js';
+import { leastNoise, mostSteps } from '../privacy/accountant.js';
+import type { Sampling } from './core.js';
+import type { Plan } from './plan.js';
+
+const USUAL_DELTA = 1e-5;
+/** The training that one charge pays for. A budget's is a write to the disk, and an abort forfeits the rest of it. */
+const CHARGE_MILLISECONDS = 1000;
+
+type Terms = Omit<PrivacyOptions, 'budget'> & { budget?: PrivacyBudget; delta: number };
+
+export class Meter {
+  /** The steps that have been paid for and not yet taken. A step that is taken again is paid for again. */
+  credit = 0;
+
+  private constructor(
+    private readonly terms: Terms,
+    private readonly record: Plan['privacy'],
+    private readonly sampling: Sampling,
+    readonly report: PrivacyReport,
+  ) {}
+
+  /** Settles the noise for the steps after `done`, or rejects if the model cannot take one. It charges nothing. */
+  static async open(options: PrivacyOptions, plan: Plan, sampling: Sampling, done: number): Promise<Meter> {
+    const { epsilon, budget, pretrained } = options;
+    const { privacy: record, notes } = plan;
+    const { sampleRate } = sampling;
+    const refuse = (problem: string, cure: string): never => {
+      throw new HomegradError('invalidOption', `privacy: ${problem}; ${cure}, or if that was public, set pretrained`);
+    };
+    if (!pretrained && (record.guarantee ? record.hadPlainSteps : sampling.isTrained)) {
+      refuse('the model has learnt from data without privacy', 'start from a new model');
+    }
+    if (!pretrained && typeof notes.preprocessing?.kind === 'string' && notes.preprocessing.declared !== true) {
+      refuse("the model's preprocessing was fitted to data", 'declare the columns, labels and ranges');
+    }
+
+    const delta = options.delta ?? record.guarantee?.delta ?? budget?.delta ?? USUAL_DELTA;
+    const ahead = { sampleRate, steps: Math.max(sampling.totalSteps - done, 1) };
+    const noiseMultiplier =
+      options.noiseMultiplier ??
+      Math.max(
+        epsilon ? ((await leastNoise(record.spent, ahead, { epsilon, delta })) ?? Infinity) : 0,
+        (await budget?.noiseFor(ahead)) ?? 0,
+      );
+    const report = {
+      epsilon: 0,
+      delta: budget?.delta ?? delta,
+      steps: 0,
+      noiseMultiplier,
+      sampleRate,
+      exhausted: false,
+    };
+    const meter = new Meter({ ...options, delta }, record, sampling, report);
+    const isOwn = noiseMultiplier === Infinity || (await meter.leftOfOwn()) < 1;
+    if (isOwn || (await meter.leftOfBudget()) < 1) {
+      const limit = isOwn ? `the model's epsilon of ${epsilon}` : `the budget's epsilon of ${budget?.epsilon}`;
+      const cure = options.noiseMultiplier === undefined ? 'stop here' : 'add more noise';
+      throw new HomegradError('budgetSpent', `privacy: another step would pass ${limit}; ${cure}, or raise that`);
+    }
+    report.epsilon = (await budget?.spent()) ?? record.guarantee?.epsilon ?? 0;
+    return meter;
+  }
+
+  /** Pays for some steps after `done`, within its epoch: just one at a pace of zero. Or else notes that none is left. */
+  async pay(done: number, msPerStep: number): Promise<void> {
+    const { report, terms, record } = this;
+    const { sampleRate, noiseMultiplier } = report;
+    const { stepsPerEpoch } = this.sampling;
+    const wanted = msPerStep > 0 ? Math.ceil(CHARGE_MILLISECONDS / msPerStep) : 1;
+    let steps = Math.min(wanted, stepsPerEpoch - (done % stepsPerEpoch), await this.leftOfOwn());
+    while (steps > 0) {
+      const spending = { sampleRate, noiseMultiplier, steps };
+      try {
+        const shared = await terms.budget?.charge(spending);
+        const own = await record.add(spending, terms.delta);
+        report.epsilon = shared ?? own;
+        this.credit += steps;
+        return;
+      } catch (error) {
+        if (!(error instanceof HomegradError && error.code === 'budgetSpent')) throw error;
+        steps = Math.min(steps - 1, await this.leftOfBudget());
+      }
+    }
+    report.exhausted = true;
+  }
+
+  /** Call it before the steps run. */
+  take(steps: number): void {
+    this.credit -= steps;
+    this.report.steps += steps;
+  }
+
+  private async leftOfOwn(): Promise<number> {
+    const { epsilon, delta } = this.terms;
+    const { sampleRate, noiseMultiplier } = this.report;
+    return epsilon ? mostSteps(this.record.spent, { sampleRate, noiseMultiplier }, { epsilon, delta }) : Infinity;
+  }
+
+  private async leftOfBudget(): Promise<number> {
+    const { sampleRate, noiseMultiplier } = this.report;
+    return (await this.terms.budget?.stepsLeft({ sampleRate, noiseMultiplier })) ?? Infinity;
+  }
+}
