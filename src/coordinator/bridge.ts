@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { type ErrorCode, HomegradError } from '../errors.js';
 import type { Coordinator } from '../federation/coordinator/coordinator.js';
-import { type Action, Driver, type Outcome, readOrder } from './driver.js';
+import { type Action, BridgeDriver, type Outcome, readOrder } from './bridge-driver.js';
 import { Repeats } from './repeats.js';
 
 const ORDER = /^\/bridge\/v1\/(train|evaluate|finish)\/([\w-]{1,128})$/;
@@ -51,7 +51,7 @@ async function readBody(request: IncomingMessage, limit: number): Promise<Uint8A
 
 /** Answers the requests for paths under /bridge/. */
 export function bridge(coordinator: Coordinator): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
-  const driver = new Driver(coordinator);
+  const driver = new BridgeDriver(coordinator);
   const repeats = new Repeats<Outcome>();
 
   async function obey(request: IncomingMessage, action: Action, id: string, query: string): Promise<Outcome> {

@@ -2,8 +2,10 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Coordinator } from '../federation/coordinator/coordinator.js';
-import { declaredOutline, statisticsLength } from '../federation/sites/index.js';
-import type { RoundScore } from '../federation/sites/types.js';
+import { agreePlan, declaredOutline, statisticsLength } from '../federation/sites/index.js';
+import type { Plan, RoundScore } from '../federation/sites/types.js';
+import type { CheckedTask } from '../federation/types.js';
+import { modelOf } from '../federation/weights.js';
 import { HomegradError, loadModel, type Model, type Tensor } from '../index.js';
 
 export type Action = 'train' | 'evaluate' | 'finish';
@@ -26,6 +28,7 @@ export interface Outcome {
 
 type Weights = Record<string, Tensor>;
 
+const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
 const SAME_TASK = 'start every coordinator from the same task file';
 
 export function readOrder(action: Action, query: URLSearchParams): Order {
@@ -44,33 +47,39 @@ export function readOrder(action: Action, query: URLSearchParams): Order {
   return order;
 }
 
-async function withModel<T>(file: Uint8Array, use: (model: Model) => Promise<T>): Promise<T> {
-  const model = await loadModel(file, { backend: 'wasm', threads: 1, tune: false });
-  try {
-    return await use(model);
-  } finally {
-    await model.dispose();
-  }
+async function using<T>(opening: Promise<Model>, use: (model: Model) => Promise<T>): Promise<T> {
+  const model = await opening;
+  return use(model).finally(() => model.dispose());
 }
 
-const planOf = ({ spec, labels, preprocessing }: Model) => ({ labels, preprocessing, spec });
+const identityOf = ({ spec, labels, preprocessing }: Model) => ({ labels, preprocessing, spec });
 
-export class Driver {
+const splitScore = ({ examples, ...score }: RoundScore): Outcome => ({ examples, score });
+
+/** A plan that came from this site's rows would differ from every other site's, and would tell of those rows. */
+async function declaredPlan(task: CheckedTask): Promise<Plan> {
+  const outline = declaredOutline(task);
+  if (outline && statisticsLength(task, outline) === 0) return agreePlan(task, outline, new Float64Array(0));
+  const cure = 'declare its columns or labels, with their ranges and levels, and set data.scaling to "declared"';
+  throw new HomegradError('refused', `the task leaves its plan to this site's data, so no other can share it; ${cure}`);
+}
+
+export class BridgeDriver {
   readonly isPrivate: boolean;
-  private own?: { file: Uint8Array; plan: ReturnType<typeof planOf> };
+  private known?: Promise<{ plan: Plan; identity: ReturnType<typeof identityOf>; bytes: number }>;
 
   constructor(private readonly coordinator: Coordinator) {
     this.isPrivate = coordinator.task.privacy !== undefined;
   }
 
   async model(): Promise<Outcome> {
-    await this.ownModel();
-    return { file: await this.coordinator.saveModel() };
+    await this.own();
+    return { file: await this.fileOf(await this.coordinator.currentWeights()) };
   }
 
   /** The size of a model file with this site's plan. */
   async fileBytes(): Promise<number> {
-    return (await this.ownModel()).file.length;
+    return (await this.own()).bytes;
   }
 
   /** Gives the file's weights, if the order and the file are meant for this site's plan. */
@@ -79,11 +88,11 @@ export class Driver {
       const [here, there] = this.isPrivate ? ['has', 'has none'] : ['has no', 'has'];
       throw new HomegradError('refused', `this site's task ${here} privacy, and the run's plan ${there}; ${SAME_TASK}`);
     }
-    const { plan } = await this.ownModel();
-    return withModel(file, async (model) => {
-      const theirs = planOf(model);
-      const parts = Object.keys(plan) as (keyof typeof plan)[];
-      const differing = parts.filter((part) => !isDeepStrictEqual(plan[part], theirs[part]));
+    const { identity } = await this.own();
+    return using(loadModel(file, HERE), async (model) => {
+      const theirs = identityOf(model);
+      const parts = Object.keys(identity) as (keyof typeof identity)[];
+      const differing = parts.filter((part) => !isDeepStrictEqual(identity[part], theirs[part]));
       if (differing.length === 0) return model.getWeights();
       throw new HomegradError('refused', `this site's plan differs in its ${differing.join(' and ')}; ${SAME_TASK}`);
     });
@@ -93,10 +102,7 @@ export class Driver {
     switch (action) {
       case 'train': {
         const result = await this.coordinator.runRound({ weights, mu, learningRate });
-        const file = await withModel((await this.ownModel()).file, async (model) => {
-          await model.setWeights(result.weights);
-          return model.save();
-        });
+        const file = await this.fileOf(result.weights);
         const score = result.score && !this.isPrivate ? splitScore(result.score).score : undefined;
         return { file, examples: result.examples, participants: result.participants, score };
       }
@@ -113,20 +119,21 @@ export class Driver {
     }
   }
 
-  /** A plan that came from this site's rows would differ from every other site's, and would tell of those rows. */
-  private async ownModel(): Promise<NonNullable<Driver['own']>> {
-    if (this.own) return this.own;
-    const { task } = this.coordinator;
-    const outline = declaredOutline(task);
-    if (!outline || statisticsLength(task, outline) > 0) {
-      const cure = `declare its columns or labels, with their ranges and levels, and set data.scaling to "declared"`;
-      throw new HomegradError('refused', `the task leaves its plan to this site's data, so no other could share it; ${cure}`);
-    }
-    const file = await this.coordinator.saveModel();
-    return (this.own = { file, plan: await withModel(file, async (model) => planOf(model)) });
+  private own(): NonNullable<BridgeDriver['known']> {
+    return (this.known ??= declaredPlan(this.coordinator.task).then((plan) =>
+      using(modelOf(plan, HERE), async (model) => ({
+        plan,
+        identity: identityOf(model),
+        bytes: (await model.save()).length,
+      })),
+    ));
   }
-}
 
-function splitScore({ examples, ...score }: RoundScore): Pick<Outcome, 'examples' | 'score'> {
-  return { examples, score };
+  private async fileOf(weights: Weights): Promise<Uint8Array> {
+    const options = { ...HERE, seed: this.coordinator.task.seed };
+    return using(modelOf((await this.own()).plan, options), async (model) => {
+      await model.setWeights(weights);
+      return model.save();
+    });
+  }
 }
