@@ -4,6 +4,7 @@
 export type CoreName =
   | 'training'
   | 'series'
+  | 'agreement'
   | 'arrays'
   | 'score'
   | 'encode'
@@ -12,6 +13,7 @@ export type CoreName =
   | 'exchange'
   | 'doctor'
   | 'privacy'
+  | 'masks'
   | 'keypoints'
   | 'image';
 
@@ -34,7 +36,9 @@ export function fileLocations(): FileLocations {
       encode: locate(new URL('./encode.wasm', import.meta.url)),
       doctor: locate(new URL('./doctor.wasm', import.meta.url)),
       privacy: locate(new URL('./privacy.wasm', import.meta.url)),
+      masks: locate(new URL('./masks.wasm', import.meta.url)),
       series: locate(new URL('./series.wasm', import.meta.url)),
+      agreement: locate(new URL('./agreement.wasm', import.meta.url)),
       arrays: locate(new URL('./arrays.wasm', import.meta.url)),
       image: locate(new URL('./image.wasm', import.meta.url)),
       keypoints: locate(new URL('./keypoints.wasm', import.meta.url)),
