@@ -8,13 +8,15 @@ import { device } from './device.js';
 import { evaluate } from './evaluate.js';
 import { exportCommand } from './export.js';
 import { ExitCode, Failure, usageError } from './failure.js';
+import { federate } from './federate.js';
 import { inspect } from './inspect.js';
+import { join } from './join.js';
 import { predict } from './predict.js';
 import { studio } from './studio.js';
 import { print, warn } from './terminal.js';
 import { train } from './train.js';
 
-const COMMANDS: readonly Command[] = [inspect, train, evaluate, predict, exportCommand, device, studio];
+const COMMANDS: readonly Command[] = [inspect, train, evaluate, predict, exportCommand, device, studio, federate, join];
 
 function overview(): string {
   return `homegrad trains neural networks on this machine.

@@ -7,18 +7,7 @@ import { networkInterfaces } from 'node:os';
 import { createSecureContext } from 'node:tls';
 import { HomegradError } from '../errors.js';
 import { isLoopback } from '../federation/loopback.js';
-
-/** Where a coordinator can be reached. */
-export interface AddressOptions {
-  /** The address to listen on. Default: `127.0.0.1`. Any but loopback needs `tls` or `publicUrl`. */
-  host?: string;
-  /** A certificate with its chain, and its private key: the contents of their PEM files. */
-  tls?: { cert: string | Uint8Array; key: string | Uint8Array };
-  /** The https address that participants use: a proxy's, or a name in the certificate. */
-  publicUrl?: string;
-  /** The origins of pages, beside the coordinator's own, that may connect. */
-  origins?: readonly string[];
-}
+import type { AddressOptions } from './types.js';
 
 const EVERY_ADDRESS = ['0.0.0.0', '[::]'];
 

@@ -15,7 +15,7 @@ import { update } from './step.mjs';
  * @param {string} path Where the built file is, seen from the bundle.
  * @returns {esbuild.Plugin}
  */
-function useBuilt(source, path) {
+export function useBuilt(source, path) {
   return {
     name: 'built-file',
     setup(build) {

@@ -1,0 +1,175 @@
+// `homegrad federate`: runs a coordinator, shows its links and its progress, and writes the shared model.
+
+import { readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type RunningCoordinator, startCoordinator } from '../coordinator/index.js';
+import type { SiteData, SiteOptions, Task } from '../federation/index.js';
+import { isLoopback } from '../federation/loopback.js';
+import { HomegradError } from '../index.js';
+import { defineCommand } from './command.js';
+import { at, usageError } from './failure.js';
+import { interruption } from './federation/interruption.js';
+import { LiveLog } from './federation/live.js';
+import { qrCode } from './federation/qr.js';
+import { SAMPLE_FILE } from './federation/sample.js';
+import { taskFlags, taskFrom } from './federation/task.js';
+import { watcher } from './federation/watch.js';
+import { describeTask, inFlags } from './federation/words.js';
+import { integerFlag, optional, portFlag, textFlag } from './flags.js';
+import type { Flags } from './kinds/kind.js';
+import { prepareModelFile } from './model-file.js';
+import { siteDataAt } from './site-data.js';
+import { tableFlags } from './table-input.js';
+import { count, note, print } from './terminal.js';
+
+const [RETURN_MS, PAUSE_MS] = [10_000, 100];
+
+async function readTls(cert?: string, key?: string): Promise<{ cert: Buffer; key: Buffer } | undefined> {
+  if (cert === undefined && key === undefined) return undefined;
+  if (cert === undefined || key === undefined) throw usageError('--cert and --key go together', 'federate');
+  return { cert: await at(cert, () => readFile(cert)), key: await at(key, () => readFile(key)) };
+}
+
+/** `--target` and `--ignore` are the task's here, so only the flags that read a table apply. */
+async function testData(
+  path: string | undefined,
+  task: Task,
+  flags: Flags,
+): Promise<{ data?: SiteData; options?: SiteOptions }> {
+  if (path === undefined) return {};
+  const reading = Object.fromEntries(Object.keys(tableFlags).map((name) => [name, flags[name]]));
+  // The coordinator says what is wrong with a task that names no kind of data.
+  const kind: unknown = (task.data as Partial<Task['data']> | undefined)?.kind;
+  return ['table', 'arrays', 'photos', 'tensors'].includes(String(kind)) ? siteDataAt(path, task.data, reading) : {};
+}
+
+function describeLinks(coordinator: RunningCoordinator, isSample: boolean): string {
+  const { invitation, organiserLink, url } = coordinator;
+  const colour = process.stdout.isTTY && process.stdout.hasColors();
+  const isLocal = isLoopback(new URL(url).hostname);
+  return [
+    describeTask(coordinator.status().task),
+    '',
+    qrCode(invitation, { colour }),
+    '',
+    `Invitation:  ${invitation}`,
+    `Organiser:   ${organiserLink} (keep this one to yourself)`,
+    '',
+    `To take part, open the invitation, or run: homegrad join "${invitation}" ${isSample ? `"${SAMPLE_FILE}"` : 'DATA'}`,
+    ...(isLocal
+      ? ['Only this machine can use these links. Other devices need HTTPS: see --cert and --public-url.']
+      : []),
+  ].join('\n');
+}
+
+/** Gives the function that stops listening to the keyboard. */
+function startOnEnter(coordinator: RunningCoordinator, startAt: number | undefined): () => void {
+  const ways = [
+    ...(startAt ? [`at ${count(startAt, 'participant')}`] : []),
+    ...(process.stdin.isTTY ? ['when you press Enter'] : []),
+    "from the organiser's page",
+  ];
+  note(`Training starts ${ways.join(', or ')}. Others can still join later.`);
+  if (!process.stdin.isTTY) return () => undefined;
+  const lines = createInterface({ input: process.stdin, terminal: false });
+  lines.once('line', () => coordinator.start()).on('error', () => undefined);
+  return () => lines.close();
+}
+
+/** Those who are offline get a moment to come back for the final model, as all of them must after a restart. */
+async function everyoneServed(coordinator: RunningCoordinator): Promise<void> {
+  const isAwaited = (): boolean => coordinator.status().participants.some(({ state }) => state === 'offline');
+  for (let waited = 0; waited < RETURN_MS && isAwaited(); waited += PAUSE_MS)
+    await sleep(PAUSE_MS, null, { ref: false });
+  await coordinator.idle();
+}
+
+export const federate = defineCommand({
+  name: 'federate',
+  summary: 'coordinate others who train one model, each on data that stays with them',
+  details: `Starts a coordinator that also serves the studio, and prints the invitation. The task is TASK.json, or with
+--target a table's, or else a sample on the studio's penguins; flags change it. The same command resumes a coordinator
+that was stopped or killed. It ends when the rounds are over and everyone has disconnected.`,
+  operands: ['[TASK.json]'],
+  flags: {
+    ...taskFlags,
+    test: optional(
+      textFlag('DATA', "your own data, on which each round's model is measured; --types and on say how to read it", ''),
+    ),
+    'start-at': optional(integerFlag('start once this many have joined (default: when the organiser says)', 2, 1)),
+    out: textFlag('MODEL', 'where to save the shared model', 'federated.safetensors'),
+    folder: textFlag('PATH', "where to keep the coordinator's state and secrets", 'federation'),
+    host: textFlag('ADDRESS', 'where to listen; any but loopback needs --cert or --public-url', '127.0.0.1'),
+    port: portFlag('the port, or 0 for a free one; a folder keeps its port (default: 8029, if it is free)'),
+    cert: optional(textFlag('FILE', 'serve HTTPS with this PEM certificate', '')),
+    key: optional(textFlag('FILE', "the certificate's private key", '')),
+    'public-url': optional(textFlag('URL', 'the https address that participants use, such as that of a proxy', '')),
+    origins: optional(textFlag('URL,...', 'other sites whose pages may connect', '')),
+    driven: { help: "leave the rounds to Flower, and write the organiser's link to the folder", fallback: false },
+    stay: { help: 'go on serving the final model until Ctrl-C', fallback: false },
+    json: { help: 'print the links as one JSON object', fallback: false },
+    ...tableFlags,
+  },
+
+  async run({ '[TASK.json]': path, 'start-at': startAt, 'public-url': publicUrl, ...flags }) {
+    const { out, folder, host, port, driven } = flags;
+    const { task, isSample } = await taskFrom(path, flags);
+    const inputs = [path, flags.schema, flags.test, flags.cert, flags.key].filter((file) => file !== undefined);
+    const save = await prepareModelFile(out, inputs.filter(Boolean));
+    const { data: test, options: read } = await testData(flags.test, task, flags);
+    const origins = flags.origins?.split(',').map((origin) => origin.trim());
+    const address = { host, port, publicUrl, origins, tls: await readTls(flags.cert, flags.key) };
+    const coordinator = await inFlags(() =>
+      startCoordinator({ task, folder, test, read, driven, autoStart: startAt, ...address }),
+    );
+    const interrupted = interruption();
+    const log = new LiveLog();
+    const show = watcher(log, coordinator.status());
+    let stopReading = (): void => undefined;
+
+    const saveModel = async (): Promise<void> => {
+      await save(await coordinator.saveModel());
+      log.add(`Saved ${out} after ${count(coordinator.status().round, 'round')}`);
+    };
+
+    try {
+      const { invitation, organiserLink, url, resumed } = coordinator;
+      const linkFile = join(folder, 'organiser-link');
+      if (driven) await at(linkFile, () => writeFile(linkFile, `${organiserLink}\n`, { mode: 0o600 }));
+      const links = {
+        invitation,
+        organiserLink,
+        url,
+        port: coordinator.port,
+        folder: resolve(folder),
+        model: out,
+        resumed,
+      };
+      await print(flags.json ? JSON.stringify(links) : describeLinks(coordinator, isSample));
+      const { phase, round } = coordinator.status();
+      if (resumed)
+        note(`Resumed from ${folder} after ${count(round, 'round')}. For a new federation, give another --folder.`);
+      if (phase === 'lobby' && round === 0) stopReading = startOnEnter(coordinator, startAt);
+      coordinator.onStatus(show);
+
+      process.exitCode = await inFlags(() => Promise.race([interrupted, coordinator.finished.then(() => 0)]));
+      show(coordinator.status());
+      log.show('');
+      if (process.exitCode !== 0) {
+        await saveModel().catch((error: unknown) => {
+          if (!(error instanceof HomegradError && error.code === 'busy')) throw error;
+        });
+        return note('Stopped. The same command resumes, with the same links.');
+      }
+      await inFlags(saveModel);
+      log.show(`Serving the final model${flags.stay ? '' : ' until everyone has disconnected'}. Ctrl-C stops.`);
+      await Promise.race([interrupted, ...(flags.stay ? [] : [everyoneServed(coordinator)])]);
+    } finally {
+      log.show('');
+      stopReading();
+      await coordinator.close();
+    }
+  },
+});
