@@ -8,7 +8,7 @@ import { Button, Notice } from '../ui/index.js';
 import './app.css';
 import { Home } from './home.js';
 import { chooseLanguage, language, messages } from './i18n.js';
-import { PlaygroundScreen, ProjectScreen } from './project-screen.js';
+import { LazyScreen, ProjectScreen } from './project-screen.js';
 import { route } from './route.js';
 import { switchTheme, theme } from './theme.js';
 
@@ -21,6 +21,7 @@ const t = messages({
     otherTabs: 'Close the studio’s other tabs first.',
     reload: 'Update',
     privacy: 'No account, no analytics. Your data stays on this device.',
+    consent: 'No account, no analytics. Rows and files stay on each device.',
     offline: 'Ready to work offline.',
   },
   zh: {
@@ -31,6 +32,7 @@ const t = messages({
     otherTabs: '请先关闭工作室的其他标签页。',
     reload: '更新',
     privacy: '无需账号，没有统计跟踪。你的数据只留在此设备上。',
+    consent: '无需账号，没有统计跟踪。数据行和文件都留在各自的设备上。',
     offline: '已可离线使用。',
   },
 });
@@ -61,7 +63,7 @@ function TopBar(): JSX.Element {
   );
 }
 
-/** Offered on the home screen alone, where a reload interrupts nothing. */
+/** Offered where a reload costs nothing. A federation may need it, if its coordinator is newer than this page. */
 function UpdateOffer(): JSX.Element | null {
   const [isRefused, setRefused] = useState(false);
   const version = nextVersion.value;
@@ -76,17 +78,20 @@ function UpdateOffer(): JSX.Element | null {
 
 export function App(): JSX.Element {
   const now = route.value;
+  const isLink = now.screen === 'join' || now.screen === 'organise';
+  const isTogether = isLink || (now.screen === 'project' && now.kind === 'together');
   return (
     <>
       <TopBar />
       <main class="stack">
-        {now.screen === 'home' && <UpdateOffer />}
+        {(now.screen === 'home' || isTogether) && <UpdateOffer />}
         {now.screen === 'home' && <Home />}
-        {now.screen === 'playground' && <PlaygroundScreen />}
+        {now.screen === 'playground' && <LazyScreen name={now.screen} />}
+        {isLink && <LazyScreen key={`${now.screen} ${now.secret}`} name={now.screen} secret={now.secret} />}
         {now.screen === 'project' && <ProjectScreen key={now.kind + now.id} kind={now.kind} id={now.id} />}
       </main>
       <footer class="note no-print">
-        {t.privacy} {worksOffline.value && t.offline}
+        {isTogether ? t.consent : t.privacy} {worksOffline.value && t.offline}
       </footer>
     </>
   );

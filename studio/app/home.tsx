@@ -10,6 +10,7 @@ import { KindIcon, kinds } from './kinds.js';
 import type { Kind } from './project.js';
 import { addressOf } from './route.js';
 import { SavedProjects } from './saved-projects.js';
+import { TogetherCard } from './together-card.js';
 
 const t = messages({
   en: {
@@ -66,6 +67,7 @@ export function Home(): JSX.Element {
           </section>
         ))}
       </div>
+      <TogetherCard />
       <SavedProjects />
     </>
   );

@@ -1,4 +1,4 @@
-// The six kinds of project: their words, their pictures, and their code, which loads when one is opened.
+// The kinds of project: their words, their pictures, and their code, which loads when one is opened.
 
 import type { ComponentType, JSX } from 'preact';
 
@@ -25,6 +25,11 @@ export const kinds = messages<Record<Kind, { title: string; summary: string; sam
     },
     pose: { title: 'Pose', summary: 'Click joints on a few frames, and track them live.', sample: 'Sample poses' },
     playground: { title: 'Playground', summary: 'Watch a tiny network learn, neuron by neuron.', sample: '' },
+    together: {
+      title: 'Train together',
+      summary: 'A class or a few sites train one model, and everyone’s rows stay in their own browser.',
+      sample: '',
+    },
   },
   zh: {
     table: { title: '表格', summary: '预测表格中的一列，看看哪些因素重要。', sample: '企鹅' },
@@ -33,6 +38,11 @@ export const kinds = messages<Record<Kind, { title: string; summary: string; sam
     series: { title: '序列', summary: '预测传感器记录的走势，或判断其中的状态。', sample: '示例序列' },
     pose: { title: '姿态', summary: '在几帧画面上点出关节，然后实时跟踪。', sample: '示例姿态' },
     playground: { title: '游乐场', summary: '逐个神经元地观察小网络如何学习。', sample: '' },
+    together: {
+      title: '联合训练',
+      summary: '一个班级或几家机构共同训练一个模型，各自的数据行都留在自己的浏览器里。',
+      sample: '',
+    },
   },
 });
 
@@ -42,14 +52,23 @@ const CODE = {
   digits: () => import('../projects/digits/index.js'),
   series: () => import('../projects/series/index.js'),
   pose: () => import('../projects/pose/index.js'),
+  together: () => import('../projects/together/index.js'),
 };
 
 /** Each kind alone knows the type of its state. */
 export const loadKind = async (kind: StoredKind): Promise<ProjectModule<object>> =>
   (await CODE[kind]()).default as unknown as ProjectModule<object>;
 
-export const loadPlayground = async (): Promise<{ Screen: ComponentType }> =>
-  (await import('../projects/playground/index.js')).default;
+export interface ScreenModule {
+  Screen: ComponentType<{ secret?: string }>;
+}
+
+/** The screens that are no saved project. */
+export const SCREENS = {
+  playground: async () => (await import('../projects/playground/index.js')).default,
+  join: () => import('../projects/together/join.js'),
+  organise: () => import('../projects/together/organise.js'),
+} satisfies Record<string, () => Promise<ScreenModule>>;
 
 const ICONS: Record<Kind, string> = {
   table: 'M5 4h14a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2M3 9.5h18M3 15h18M10 4v16',
@@ -57,6 +76,7 @@ const ICONS: Record<Kind, string> = {
   digits: 'M7 6c3-3 9-2.5 9 1 0 2.5-3 4-5.5 4.5C14 11 17 12.5 17 16c0 4.5-7.5 5.5-10.5 2',
   series: 'M2 13h4l3-8 5 14 3-9 2 3h3',
   pose: 'M12 2.5a2 2 0 1 0 0 4 2 2 0 0 0 0-4M4 7l4 3h8l3 4m-7-4v4l-4 7m4-7 4 3v4',
+  together: 'M9 4.5a3 3 0 1 0 0 6 3 3 0 0 0 0-6M2.5 20c0-8 13-8 13 0M16 5a3 3 0 0 1 0 5.5m2 3.8c2 .9 3.5 2.8 3.5 5.7',
   playground:
     'M5 4a2 2 0 1 0 0 4 2 2 0 0 0 0-4m0 12a2 2 0 1 0 0 4 2 2 0 0 0 0-4m13-7a3 3 0 1 0 0 6 3 3 0 0 0 0-6M7 7l8 3.5M7 17l8-3.5',
 };

@@ -1,7 +1,7 @@
 // The frame around a project: its name, whether it is saved, and what keeps it from opening.
 
 import { computed } from '@preact/signals';
-import type { ComponentChildren, ComponentType, JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useErrorBoundary, useMemo, useState } from 'preact/hooks';
 
 import { secureThePage } from '../offline/install.js';
@@ -10,7 +10,7 @@ import { askFor } from '../storage/tabs.js';
 import { Button, ErrorNotice, Notice, ProgressBar, useTask } from '../ui/index.js';
 import { Heading } from './heading.js';
 import { messages } from './i18n.js';
-import { KindIcon, kinds, loadPlayground } from './kinds.js';
+import { KindIcon, kinds, type ScreenModule, SCREENS } from './kinds.js';
 import { NameEditor } from './name-editor.js';
 import type { Kind, StoredKind } from './project.js';
 import { useProject } from './use-project.js';
@@ -45,7 +45,7 @@ const t = messages({
   },
 });
 
-function Bar({ kind, children }: { kind: Kind; children?: ComponentChildren }): JSX.Element {
+export function Bar({ kind, children }: { kind: Kind; children?: ComponentChildren }): JSX.Element {
   return (
     <div class="project-bar">
       <KindIcon kind={kind} />
@@ -118,16 +118,17 @@ export function ProjectScreen({ kind, id }: { kind: StoredKind; id: string }): J
   );
 }
 
-export function PlaygroundScreen(): JSX.Element {
-  const [module, setModule] = useState<{ Screen: ComponentType }>();
+/** A federation's screens have a bar of their own, which names the task. */
+export function LazyScreen({ name, secret }: { name: keyof typeof SCREENS; secret?: string }): JSX.Element {
+  const [module, setModule] = useState<ScreenModule>();
   const task = useTask();
-  useEffect(() => void task.run(() => secureThePage().then(loadPlayground).then(setModule)), []);
+  useEffect(() => void task.run(() => secureThePage().then<ScreenModule>(SCREENS[name]).then(setModule)), []);
   return (
     <>
-      <Bar kind="playground" />
+      {name === 'playground' ? <Bar kind={name} /> : !module && <Bar kind="together" />}
       <ErrorNotice error={task.error.value} />
       {task.busy.value && <ProgressBar label={t.opening} />}
-      <Guard>{module && <module.Screen />}</Guard>
+      <Guard>{module && <module.Screen secret={secret} />}</Guard>
     </>
   );
 }

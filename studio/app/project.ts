@@ -3,7 +3,7 @@
 import type { Signal } from '@preact/signals';
 import type { ComponentType } from 'preact';
 
-export const STORED_KINDS = ['table', 'photos', 'digits', 'series', 'pose'] as const;
+export const STORED_KINDS = ['table', 'photos', 'digits', 'series', 'pose', 'together'] as const;
 export type StoredKind = (typeof STORED_KINDS)[number];
 /** The playground keeps its set-up in the address, and stores nothing. */
 export type Kind = StoredKind | 'playground';

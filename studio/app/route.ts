@@ -1,14 +1,27 @@
-// Which screen the address names: #/ is home, #/playground?… the playground, and #/KIND/ID a saved project.
+// Which screen the address names: #/ is home, #/playground?… the playground, #/KIND/ID a saved project, and
+// #/join/TOKEN and #/organise/KEY the two links of a federation.
 
 import { signal } from '@preact/signals';
 
 import { STORED_KINDS, type StoredKind } from './project.js';
 
-export type Route = { screen: 'home' } | { screen: 'playground' } | { screen: 'project'; kind: StoredKind; id: string };
+export type Route =
+  | { screen: 'home' }
+  | { screen: 'playground' }
+  | { screen: 'join' | 'organise'; secret?: string }
+  | { screen: 'project'; kind: StoredKind; id: string };
+
+/** The organiser's screen gets projected, so its key moves out of the address bar, to where a reload still finds it. */
+function hiddenKey(given: string | undefined): string | undefined {
+  if (given) history.replaceState({ key: given }, '', '#/organise');
+  return (history.state as { key?: string } | null)?.key;
+}
 
 function parse(): Route {
   const [, first, id] = location.hash.split('?')[0].split('/');
   if (first === 'playground') return { screen: first };
+  if (first === 'join') return { screen: first, secret: id };
+  if (first === 'organise') return { screen: first, secret: hiddenKey(id) };
   const kind = STORED_KINDS.find((known) => known === first);
   return kind && id ? { screen: 'project', kind, id } : { screen: 'home' };
 }

@@ -101,9 +101,10 @@ export async function listEntries(): Promise<Entry[]> {
   return found.sort((a, b) => b.savedAt - a.savedAt);
 }
 
-export function insert({ kind, name, state, files }: Contents, sample = false): Promise<string> {
-  const id = newId();
-  return transact('readwrite', (stores) => {
+/** If a project has that `id`, it stays as it is. */
+export function insert({ kind, name, state, files }: Contents, sample = false, id = newId()): Promise<string> {
+  return transact('readwrite', async (stores) => {
+    if (await result<number>(stores.entries.count(id))) return id;
     stores.entries.add({ id, kind, name, sample, savedAt: Date.now() } satisfies Entry, id);
     if (state) stores.states.add(state, id);
     for (const [file, blob] of files) stores.files.add(blob, [id, file]);

@@ -19,17 +19,24 @@ async function change(id: string, work: () => Promise<void>): Promise<void> {
   announceChange();
 }
 
-async function add(contents: Contents, sample?: boolean): Promise<string> {
+async function add(contents: Contents, sample?: boolean, givenId?: string): Promise<string> {
   const taken = new Set((await listEntries()).map(({ name }) => name));
   let name = contents.name;
   for (let copy = 2; taken.has(name); copy++) name = `${contents.name} ${copy}`;
-  const id = await insert({ ...contents, name }, sample);
+  const id = await insert({ ...contents, name }, sample, givenId);
   announceChange();
   return id;
 }
 
 export const createProject = (kind: StoredKind, name: string, sample: boolean): Promise<string> =>
   add({ kind, name, files: new Map() }, sample);
+
+export const hasProject = async (id: string): Promise<boolean> =>
+  (await listEntries()).some((entry) => entry.id === id);
+
+/** For a project that is found by what it is about, and so has its id from the start. */
+export const insertProject = (id: string, contents: Contents): Promise<string> =>
+  add({ ...contents, name: contents.name.slice(0, MAX_NAME_LENGTH) }, false, id);
 
 export const renameProject = (id: string, name: string): Promise<void> =>
   change(id, async () => {

@@ -12,6 +12,8 @@ export { LineChart, type Line } from './charts/line-chart.js';
 export { LayerEditor } from './editor/layer-editor.js';
 /** `<ExportCard session name />` */
 export { ExportCard } from './export/export-card.js';
+/** `fileStem(name)` suits a file's name. */
+export { fileStem } from './export/snippet.js';
 /** `<Findings findings onApply? />`: `onApply(finding)`. */
 export { Findings } from './findings.js';
 /** `<ScoreCard score baselines? />` */
@@ -22,5 +24,7 @@ export { ScoreCard } from './score-card.js';
  * `save()` after changing `model` in place; `forget()` when the data changes.
  */
 export { useSession, type Session } from './session/session.js';
+/** `<BackendField value onChange label? />`, and each back end's name. */
+export { BackendField, BACKENDS } from './train/backend-field.js';
 /** `<TrainStep session problem onDone />` */
 export { TrainStep } from './train/train-step.js';

@@ -5,8 +5,22 @@ import type { ClassScore } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 
+import { formatNumber } from '../../app/i18n.js';
 import type { Project, ProjectModule } from '../../app/project.js';
-import { Button, Card, ErrorNotice, Field, ProgressBar, Select, Stat, Steps, useTask } from '../../ui/index.js';
+import {
+  Button,
+  Card,
+  ErrorNotice,
+  Field,
+  Notice,
+  NumberInput,
+  ProgressBar,
+  Select,
+  Stat,
+  Steps,
+  Toggle,
+  useTask,
+} from '../../ui/index.js';
 import { Confusion, ScoreCard, type Session, TrainStep, useSession } from '../../workbench/index.js';
 import './digits.css';
 import { exampleAt } from './images.js';
@@ -17,6 +31,7 @@ import { t } from './texts.js';
 import { UseStep } from './use-step.js';
 
 const STEPS: Step[] = ['data', 'train', 'results', 'use'];
+const USUAL_EPSILON = 3;
 
 interface Props {
   project: Project<State>;
@@ -45,20 +60,34 @@ function DataStep({ project, mnist: { train, test } }: Props): JSX.Element {
 }
 
 function Training({ project, session, mnist }: Props): JSX.Element {
-  const { network } = project.state.value;
-  const problem = useMemo(() => problemFor(mnist, network), [mnist, network]);
+  const { network, epsilon } = project.state.value;
+  const problem = useMemo(() => problemFor(mnist, network, epsilon), [mnist, network, epsilon]);
   const choose = (choice: Network): void => {
     session.configure({ ...session.settings.value, network: undefined });
     project.update({ network: choice });
   };
+  const disabled = session.busy.value;
+  const spend = (amount?: number): void => project.update({ epsilon: amount });
   const options = (Object.keys(NETWORKS) as Network[]).map((value) => ({ value, label: t.networks[value] }));
   return (
     <>
       <div class="row">
         <Field label={t.network}>
-          <Select value={network} options={options} disabled={session.busy.value} onChange={choose} />
+          <Select value={network} options={options} disabled={disabled} onChange={choose} />
         </Field>
+        {epsilon !== undefined && (
+          <Field label={t.epsilon}>
+            <NumberInput value={epsilon} min={0.2} max={100} disabled={disabled} onChange={spend} />
+          </Field>
+        )}
+        <Toggle
+          label={t.private}
+          checked={epsilon !== undefined}
+          disabled={disabled}
+          onChange={(isOn) => spend(isOn ? USUAL_EPSILON : undefined)}
+        />
       </div>
+      {epsilon !== undefined && <p class="note">{t.privateNote}</p>}
       <TrainStep {...{ session, problem }} onDone={() => project.update({ step: 'results' })} />
     </>
   );
@@ -67,10 +96,14 @@ function Training({ project, session, mnist }: Props): JSX.Element {
 function Results({ project, session }: Props): JSX.Element | null {
   const report = session.report.value;
   if (!report) return null;
+  const privacy = session.model.value?.privacy;
   return (
     <div class="digits-columns">
       <div class="stack">
         <ScoreCard score={report} />
+        {privacy && Number.isFinite(privacy.epsilon) && (
+          <Notice>{t.guarantee(formatNumber(privacy.epsilon), privacy.delta)}</Notice>
+        )}
         <Button kind="primary" onClick={() => project.update({ step: 'use' })}>
           {t.draw}
         </Button>

@@ -71,7 +71,18 @@ export async function loadMnist(): Promise<Mnist> {
   return { train, test, problem: problemOf(train, test) };
 }
 
-export function problemFor({ problem }: Mnist, network: Network): Problem<ClassScore> {
+/** Larger batches drown less in the noise. The file must not hold the true share of each digit either. */
+function privately(problem: Problem<ClassScore>, epsilon: number): Problem<ClassScore> {
+  const baselines = { task: 'classes', trivial: Array<number>(10).fill(0.1) };
+  return {
+    ...problem,
+    fit: { ...problem.fit, optimizer: { type: 'adam', learningRate: 0.005 }, batchSize: 512, privacy: { epsilon } },
+    preprocessing: { ...problem.preprocessing, baselines, declared: true },
+  };
+}
+
+export function problemFor(mnist: Mnist, network: Network, epsilon?: number): Problem<ClassScore> {
+  const problem = epsilon === undefined ? mnist.problem : privately(mnist.problem, epsilon);
   const { epochs, body } = NETWORKS[network];
   return {
     ...problem,

@@ -9,6 +9,8 @@ export interface State {
   /** Left out until the user has moved. */
   step?: Step;
   network: Network;
+  /** If it trains with differential privacy, what each run spends. */
+  epsilon?: number;
   /** The user's corrections, oldest first. */
   taught: StoredExample[];
 }

@@ -16,6 +16,12 @@ export const t = messages({
       'The MNIST database is by Yann LeCun, Corinna Cortes and Christopher J. C. Burges. The network never trains on the test images.',
     network: 'Network',
     networks: { dense: 'Dense, 784-128-10: quick', cnn: 'Convolutional: more accurate' },
+    private: 'Train privately',
+    epsilon: 'Privacy limit, ε',
+    privateNote:
+      'Noise limits what the model can reveal of any one image. A lower ε protects more, and costs accuracy.',
+    guarantee: (epsilon: string, delta: number) =>
+      `Trained with differential privacy: ε ${epsilon} at δ ${delta}. Teaching it a correction ends that guarantee.`,
     confusion: 'Which digits it mixes up',
     draw: 'Draw a digit',
     drawHere: 'Draw here',
@@ -55,6 +61,11 @@ export const t = messages({
     credit: 'MNIST 数据库由 Yann LeCun、Corinna Cortes 和 Christopher J. C. Burges 制作。网络从不用测试图像训练。',
     network: '网络',
     networks: { dense: '全连接 784-128-10：更快', cnn: '卷积网络：更准' },
+    private: '隐私训练',
+    epsilon: '隐私上限 ε',
+    privateNote: '噪声会限制模型可能泄露的任何单张图像的信息。ε 越低，保护越强，准确率也越低。',
+    guarantee: (epsilon: string, delta: number) =>
+      `已使用差分隐私训练：ε ${epsilon}，δ ${delta}。纠正它的答案后，此保证即失效。`,
     confusion: '它会混淆哪些数字',
     draw: '写一个数字',
     drawHere: '在这里书写',

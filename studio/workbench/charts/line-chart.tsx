@@ -31,12 +31,15 @@ interface Props {
   percent?: boolean;
   /** The x values are seconds since 1970, in UTC. */
   time?: boolean;
+  /** The x values are whole numbers, and so are their ticks. */
+  whole?: boolean;
   xRange?: readonly [number, number];
   yRange?: readonly [number, number];
 }
 
 const FONT = '12px system-ui, sans-serif';
 const COLORS = 6;
+const WHOLE_GAPS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((power) => [power, 2 * power, 5 * power]);
 
 /** One column for each line. An x that a line repeats, as where a ROC curve rises straight up, gets a row each time. */
 function align(series: readonly Line[], log: boolean): uPlot.AlignedData {
@@ -56,7 +59,7 @@ function align(series: readonly Line[], log: boolean): uPlot.AlignedData {
 }
 
 function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
-  const { series, xLabel, yLabel, height = 240, log, percent, time } = latest.current;
+  const { series, xLabel, yLabel, height = 240, log, percent, time, whole } = latest.current;
   const axis: uPlot.Axis = {
     stroke: themeColor('muted'),
     font: FONT,
@@ -97,6 +100,7 @@ function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
         size: 28,
         label: xLabel,
         space: time ? 80 : 50,
+        ...(whole && { incrs: WHOLE_GAPS }),
         values: (_, splits, __, ___, gap) =>
           splits.map((x) => (!time ? ticks.format(x) : (gap >= 86_400 ? dates : clock).format(1000 * x))),
       },

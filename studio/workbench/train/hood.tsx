@@ -5,20 +5,19 @@ import { modelFor, type Problem } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { messages } from '../../app/i18n.js';
-import { Button, DataTable, Details, ErrorNotice, Field, ProgressBar, Select, useTask } from '../../ui/index.js';
+import { Button, DataTable, Details, ErrorNotice, ProgressBar, useTask } from '../../ui/index.js';
 import type { Session } from '../session/session.js';
 import { fitOf, specOf } from '../session/settings.js';
+import { BackendField, BACKENDS } from './backend-field.js';
 import { formatMilliseconds, ProfileView } from './profile-view.js';
 import { sampleOf } from './sample.js';
 
 const PROFILED_EXAMPLES = 1024;
-const BACKENDS = { wasm: 'WebAssembly', webgpu: 'WebGPU', webgl2: 'WebGL 2', webgl1: 'WebGL 1' } as const;
 
 const t = messages({
   en: {
     backend: 'Back end',
     next: 'Back end for the next run',
-    auto: 'Automatic',
     using: 'In use:',
     pace: 'Time for a step',
     device: 'Device',
@@ -35,7 +34,6 @@ const t = messages({
   zh: {
     backend: '后端',
     next: '下次训练使用的后端',
-    auto: '自动',
     using: '正在使用：',
     pace: '每步用时',
     device: '设备',
@@ -112,21 +110,15 @@ export function Hood({ session, problem }: { session: Session; problem: Problem 
   const task = useTask();
   const settings = session.settings.value;
   const disabled = session.busy.value || task.busy.value;
-  const backends = (Object.keys(BACKENDS) as (keyof typeof BACKENDS)[]).map((value) => ({
-    value,
-    label: BACKENDS[value],
-  }));
   return (
     <>
       <Choice session={session} />
       <div class="row">
-        <Field label={t.next}>
-          <Select
-            value={settings.backend ?? 'auto'}
-            options={[{ value: 'auto' as const, label: t.auto }, ...backends]}
-            onChange={(backend) => session.configure({ ...settings, backend })}
-          />
-        </Field>
+        <BackendField
+          label={t.next}
+          value={settings.backend ?? 'auto'}
+          onChange={(backend) => session.configure({ ...settings, backend })}
+        />
         <Button disabled={disabled} onClick={() => void task.run(async () => setReport(await inspectDevice()))}>
           {t.inspect}
         </Button>

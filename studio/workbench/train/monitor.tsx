@@ -14,6 +14,7 @@ const t = messages({
     scoring: 'Scoring…',
     step: (step: string, total: string) => `Step ${step} of ${total}`,
     paused: 'Paused',
+    spent: 'Privacy spent',
     left: 'Time left',
     atMost: 'Time left, at most',
     took: 'Training time',
@@ -25,6 +26,7 @@ const t = messages({
     scoring: '正在评分…',
     step: (step: string, total: string) => `第 ${step} 步，共 ${total} 步`,
     paused: '已暂停',
+    spent: '已用隐私预算',
     left: '剩余时间',
     atMost: '最多还需',
     took: '训练用时',
@@ -64,6 +66,7 @@ export function Monitor({ session, problem }: { session: Session; problem: Probl
             detail={held && t.held(formatPercent(held.accuracy))}
           />
         )}
+        {progress?.epsilon !== undefined && <Stat label={t.spent} value={`ε ${formatNumber(progress.epsilon, 2)}`} />}
         <Stat
           label={!isLive ? t.took : earlyStopping ? t.atMost : t.left}
           value={formatDuration(isLive ? left : run.seconds)}
