@@ -66,6 +66,13 @@ Result<Message> dispatch(std::string_view command, Message& request) {
   if (command == "useInputs") return useInputs(json);
   if (command == "encode") return encode(request);
   if (command == "fitNumbers") return fitNumbers(request);
+  if (command == "givenNumbers") {
+    return Message{
+        table::givenNumbers(json["mean"].number(), json["deviation"].number(), json["isDate"].boolean()).json()};
+  }
+  if (command == "declaredNetwork") {
+    return Message{table::declaredNetwork(json["width"].integer(), json["classes"].integer())};
+  }
   if (command == "judgeTarget") return judgeTarget(request);
   if (command == "rankLevels") return Message{Json(), {toBlob(table::rankLevels(viewBlob<int>(request, 0)))}};
   if (command == "validationShare") return Message{table::validationShare(json["rows"].integer())};

@@ -1,6 +1,7 @@
 #include "table/encoding.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr size_t kMedianSample = 5000;
 constexpr double kDay = 86'400'000;
+constexpr std::array kPeriods{kDay, 7 * kDay, 365.2425 * kDay};
 constexpr int kMaxLevels = 256;
 constexpr int kMinLevels = 8;
 /// The values in an encoded table: what levels are given up for, and what is refused.
@@ -35,7 +37,7 @@ double medianOf(std::span<const double> values, size_t present) {
 /// The day, the week and the year, where the dates span one and fall at different points of it.
 std::vector<double> periodsOf(std::span<const double> dates, double first, double last) {
   std::vector<double> periods;
-  for (const double period : {kDay, 7 * kDay, 365.2425 * kDay}) {
+  for (const double period : kPeriods) {
     const auto isOffBeat = [&](double date) { return std::fmod(date - first, period) > 0; };
     if (last - first >= period && std::ranges::any_of(dates, isOffBeat)) periods.push_back(period);
   }
@@ -114,6 +116,14 @@ std::optional<Input> fitNumbers(std::span<const double> values, bool isDate) {
   const double deviation = 2 * std::sqrt((squares / rows) - (sum / rows * sum / rows)) * unit;
   input.scale = deviation > 0 ? deviation : 1;
   if (isDate) input.periods = periodsOf(values, least, most);
+  return input;
+}
+
+Input givenNumbers(double mean, double deviation, bool isDate) {
+  Input input{"", isDate ? "date" : "number", true, mean, mean, deviation > 0 ? deviation : 1};
+  for (const double period : kPeriods) {
+    if (isDate && 4 * deviation >= period) input.periods.push_back(period);
+  }
   return input;
 }
 

@@ -43,6 +43,9 @@ Result<std::vector<Input>> readInputs(const Json& preprocessing);
 /// From the training rows' values, where NaN is missing. Gives nothing if they are all alike.
 std::optional<Input> fitNumbers(std::span<const double> values, bool isDate);
 
+/// From a mean and a deviation that come from elsewhere: a declared range, or several sites' statistics.
+Input givenNumbers(double mean, double deviation, bool isDate);
+
 /// The codes that the training rows hold, most frequent first. A missing value is -1, and is left out.
 std::vector<int> rankLevels(std::span<const int> codes);
 

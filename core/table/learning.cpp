@@ -27,6 +27,21 @@ std::vector<score::Ranked> ordered(std::span<const double> values) {
 
 Json dense(int units, double penalty) { return Json::object({{"type", "dense"}, {"units", units}, {"l2", penalty}}); }
 
+/// The sum of a linear model and some hidden layers.
+Json network(int width, int classes, const std::vector<int>& hidden, double penalty, double linearPenalty) {
+  const int outputs = std::max(classes, 1);
+  std::vector<Json> layers;
+  for (const int units : hidden) layers.emplace_back(dense(units, penalty)).set("activation", "relu");
+  layers.push_back(dense(outputs, penalty));
+  Json linear = dense(outputs, linearPenalty);
+  linear.set("initializer", "zeros");
+  const Json block =
+      Json::object({{"type", "residual"}, {"layers", layers}, {"shortcut", std::vector<Json>(1, linear)}});
+  return Json::object({{"input", Shape{width}},
+                       {"layers", std::vector<Json>(1, block)},
+                       {"loss", classes > 0 ? "crossEntropy" : "mse"}});
+}
+
 }  // namespace
 
 Result<> checkOptions(const Json& options, const std::string& caller) {
@@ -48,6 +63,7 @@ Result<> checkOptions(const Json& options, const std::string& caller) {
     reader.has("train");
   } else {
     reader.number("test", {0.001, 0.9}, 0.2);
+    reader.has("columns");
   }
   return reader.finish();
 }
@@ -100,6 +116,8 @@ bool givesAway(std::span<const double> column, bool isCategory, std::span<const 
 
 double validationShare(int rows) { return rows < 2000 ? 0 : std::min(0.1, 20'000.0 / rows); }
 
+Json declaredNetwork(int width, int classes) { return network(width, classes, {32}, 1e-4, 1e-4); }
+
 Json recipe(const Sizes& sizes) {
   const auto& [rows, width, classes, hasValidation, linearError] = sizes;
   // The penalties are priors on the weights, so they count for less with each row. Under squared error a prior is
@@ -107,17 +125,7 @@ Json recipe(const Sizes& sizes) {
   const double freedom = std::max(1 - (static_cast<double>(width) / rows), 0.1);
   const double noise = std::clamp(linearError / (freedom * freedom), 0.02, 1.0);
   const double penalty = (classes > 0 ? 2 : 16 * noise) / rows;
-  const int outputs = std::max(classes, 1);
-  Json hidden = dense(rows < 10'000 ? 64 : 128, penalty);
-  hidden.set("activation", "relu");
-  Json linear = dense(outputs, 1.0 / rows);
-  linear.set("initializer", "zeros");
-  const Json block = Json::object({{"type", "residual"},
-                                   {"layers", std::vector<Json>{hidden, hidden, dense(outputs, penalty)}},
-                                   {"shortcut", std::vector<Json>(1, linear)}});
-  const Json spec = Json::object({{"input", Shape{width}},
-                                  {"layers", std::vector<Json>(1, block)},
-                                  {"loss", classes > 0 ? "crossEntropy" : "mse"}});
+  const Json spec = network(width, classes, std::vector<int>(2, rows < 10'000 ? 64 : 128), penalty, 1.0 / rows);
 
   const int batchSize = std::min(rows, std::clamp(static_cast<int>(std::bit_floor(rows / 64U)), 32, 256));
   const int steps = ceilDiv(rows, batchSize);

@@ -38,5 +38,8 @@ struct Sizes {
 
 /// The default {spec, fit}: a linear model, and beside it a network that is held near zero unless the rows call for it.
 Json recipe(const Sizes& sizes);
+/// The default network where the rows may not be counted. It is small, since private training adds noise to each
+/// weight.
+Json declaredNetwork(int width, int classes);
 
 }  // namespace hg::table

@@ -17,12 +17,14 @@ export interface Run {
   history: EpochMetrics[];
   findings: Finding[];
   steps: number;
+  /** Whether a privacy budget cut the run short. */
+  exhausted: boolean;
   /** The signal that cut the run short, if any. */
   interruption?: NodeJS.Signals;
 }
 
 export async function fitWithProgress(model: Pick<Model, 'fit'>, data: Dataset, options: FitOptions): Promise<Run> {
-  const run: Run = { history: [], findings: [], steps: 0 };
+  const run: Run = { history: [], findings: [], steps: 0, exhausted: false };
   const bar = new ProgressBar(options.epochs ?? 1);
   const onEpoch = (metrics: EpochMetrics): void => {
     run.history.push(metrics);
@@ -49,9 +51,9 @@ export async function fitWithProgress(model: Pick<Model, 'fit'>, data: Dataset, 
   }
 
   try {
-    run.history = (
-      await model.fit(data, { ...options, onProgress, onEpoch, onFinding, signal: controller.signal })
-    ).history;
+    const result = await model.fit(data, { ...options, onProgress, onEpoch, onFinding, signal: controller.signal });
+    run.history = result.history;
+    run.exhausted = result.privacy?.exhausted ?? false;
   } catch (error) {
     if (!(error instanceof HomegradError && error.code === 'aborted')) throw error;
   } finally {

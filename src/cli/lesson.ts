@@ -1,11 +1,13 @@
 // What `train` is to learn, whether from IDX files or from one of the kinds of data.
 
+import { declaredFit } from '../data/declared.js';
 import { modelFor } from '../data/index.js';
 import { createModel, type Dataset, type FitOptions, type Model, type ModelOptions, type ModelSpec } from '../index.js';
 import { loadDataset, shapedFor } from './data.js';
 import { at, usageError } from './failure.js';
 import { kindOfPath } from './kinds/index.js';
 import type { Flags, Kind, Output } from './kinds/kind.js';
+import { schemaFor } from './schema.js';
 import { chooseSpec, PRESET_NAMES } from './specs.js';
 import { note } from './terminal.js';
 
@@ -27,14 +29,24 @@ export interface Lesson {
 
 const isFile = (choice: string | undefined): choice is string => choice !== undefined && !PRESET_NAMES.includes(choice);
 
-async function fromIdx(path: string, choice = 'mlp'): Promise<Lesson> {
+function needsSchema(example: string): Error {
+  const cause = 'whatever is fitted to the data would be saved with no noise';
+  return usageError(`--epsilon needs --schema, since ${cause}. Give it a JSON file such as\n  ${example}`, 'train');
+}
+
+async function fromIdx(path: string, choice = 'mlp', flags: Flags): Promise<Lesson> {
+  const { labels } = schemaFor(flags['schema'], 'IDX files', ['labels']) as { labels?: string[] };
+  const isPrivate = flags['epsilon'] !== undefined;
+  if (isPrivate && !labels && !isFile(choice)) throw needsSchema('{ "labels": 10 }');
   const specFor = await chooseSpec(choice);
   const data = await loadDataset(path, 'train');
-  const spec = specFor(data);
+  const spec = specFor(data, labels?.length);
   return {
     title: choice,
     spec,
-    fit: { optimizer: { type: 'adam', learningRate: 0.001 }, epochs: 10, batchSize: 64 },
+    fit: isPrivate
+      ? { ...declaredFit(0.003), epochs: 10 }
+      : { optimizer: { type: 'adam', learningRate: 0.001 }, epochs: 10, batchSize: 64 },
     files: PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files],
     data: () => ({ x: shapedFor(spec, data.x), y: data.y }),
     create: (options) => at(choice, () => createModel(spec, options)),
@@ -47,6 +59,11 @@ async function fromKind(kind: Kind, path: string, choice: string | undefined, fl
   const specFor = isFile(choice) ? await chooseSpec(choice) : undefined;
   if (choice !== undefined && !specFor && !kind.presets?.includes(choice)) {
     throw usageError(`--model ${choice} does not apply to ${kind.summary}; leave it out, or give a spec file`, 'train');
+  }
+  if ((flags['schema'] ?? flags['epsilon']) !== undefined) {
+    if (!kind.schema) throw usageError(`--schema and --epsilon do not apply to ${kind.summary}`, 'train');
+    if (!flags['schema']) throw needsSchema(kind.schema.example);
+    schemaFor(flags['schema'], kind.summary, kind.schema.names);
   }
   const prepared = await at(path, () => kind.prepare(path, { ...flags, model: choice }));
   const { problem } = prepared;
@@ -67,8 +84,8 @@ async function fromKind(kind: Kind, path: string, choice: string | undefined, fl
   };
 }
 
-/** `choice` is the value of `--model`. */
+/** `choice` is the value of `--model`. The flag `schema` holds the file's contents. */
 export async function lessonFor(path: string, choice: string | undefined, flags: Flags): Promise<Lesson> {
   const kind = await kindOfPath(path, flags);
-  return kind ? fromKind(kind, path, choice, flags) : fromIdx(path, choice);
+  return kind ? fromKind(kind, path, choice, flags) : fromIdx(path, choice, flags);
 }

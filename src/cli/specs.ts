@@ -32,9 +32,9 @@ const PRESETS = new Map<string, Preset>([
 
 export const PRESET_NAMES = [...PRESETS.keys()];
 
-function classifier(preset: Preset, { x, y }: Dataset): ModelSpec {
+function classifier(preset: Preset, { x, y }: Dataset, declared?: number): ModelSpec {
   const labels: Iterable<number> = y.data;
-  let classes = 2;
+  let classes = declared ?? 2;
   for (const label of labels) {
     if (y.shape.length > 1 || !Number.isInteger(label) || label < 0 || label >= MAX_CLASSES) {
       const got = y.shape.length > 1 ? `the shape [${y.shape.join(', ')}]` : label;
@@ -43,6 +43,8 @@ function classifier(preset: Preset, { x, y }: Dataset): ModelSpec {
           'for other targets, give --model a spec file',
       );
     }
+    if (declared && label >= declared)
+      throw new Failure(`--schema has ${declared} labels, but an example has the class ${label}`);
     classes = Math.max(classes, label + 1);
   }
   // Images get the channel axis that IDX leaves out.
@@ -52,9 +54,9 @@ function classifier(preset: Preset, { x, y }: Dataset): ModelSpec {
 }
 
 /** Reads the choice before any data is loaded, and gives the function that makes the spec for that data. */
-export async function chooseSpec(choice: string): Promise<(data: Dataset) => ModelSpec> {
+export async function chooseSpec(choice: string): Promise<(data: Dataset, classes?: number) => ModelSpec> {
   const preset = PRESETS.get(choice);
-  if (preset) return (data) => classifier(preset, data);
+  if (preset) return (data, classes) => classifier(preset, data, classes);
   if (!/[./\\]/.test(choice)) {
     throw usageError(`--model expects ${PRESET_NAMES.join(', ')} or a JSON file but got "${choice}"`, 'train');
   }

@@ -20,7 +20,9 @@ import {
 import { KIND_LIST, trainFlags } from './kinds/index.js';
 import { lessonFor } from './lesson.js';
 import { prepareModelFile } from './model-file.js';
+import { describePrivacy, privacyFlags, privacyOf, warnOfDelta } from './privacy.js';
 import { describeProfile } from './profile.js';
+import { readSchemaFile } from './schema.js';
 import { PRESET_NAMES } from './specs.js';
 import { count, describeMetrics, note, print } from './terminal.js';
 
@@ -47,6 +49,7 @@ ${KIND_LIST}
     'batch-size': optional(integerFlag('examples in a step (default: to suit the data; 64 for IDX)', 64, 1)),
     'learning-rate': optional(positiveFlag('the learning rate (default: to suit the data; 0.001 for IDX)', 0.001)),
     ...trainFlags,
+    ...privacyFlags,
     seed: integerFlag('fixes the split, the first weights and the shuffling', 1, 0),
     backend: backendFlag,
     precision: precisionFlag,
@@ -62,13 +65,17 @@ ${KIND_LIST}
 
   async run({ DATA, model: choice, epochs, 'batch-size': batchSize, 'learning-rate': learningRate, ...flags }) {
     const { seed, backend, precision, out, json } = flags;
+    const privacy = await privacyOf(flags);
     const lesson = await lessonFor(DATA, choice, {
       ...flags,
+      schema: flags.schema && (await readSchemaFile(flags.schema)),
       epochs,
       'batch-size': batchSize,
       'learning-rate': learningRate,
     });
-    const save = flags.profile ? undefined : await prepareModelFile(out, lesson.files);
+    const save = flags.profile
+      ? undefined
+      : await prepareModelFile(out, [...lesson.files, ...(flags.schema ? [flags.schema] : [])]);
     const kept =
       save && flags.checkpoint ? await openCheckpoint(flags.checkpoint, flags['checkpoint-every'], out) : undefined;
     const modelOptions = { backend, precision, threads: flags.threads, seed };
@@ -82,12 +89,15 @@ ${KIND_LIST}
       if (model.precision !== precision)
         note(`${model.backend} has no ${precision}, so this run is in ${model.precision}; try --backend webgpu`);
       const began = performance.now();
-      const options = changed(lesson.fit, { epochs, batchSize, learningRate });
+      if (privacy) warnOfDelta(privacy, rows);
+      const options = { ...changed(lesson.fit, { epochs, batchSize, learningRate }), ...(privacy && { privacy }) };
       if (!save) {
         const profile = await at(DATA, () => model.profile(data, options));
         return await print(json ? JSON.stringify(profile) : describeProfile(profile));
       }
-      const { history, findings, steps, interruption } = await at(DATA, () => fitWithProgress(trainer, data, options));
+      const { history, findings, steps, exhausted, interruption } = await at(DATA, () =>
+        fitWithProgress(trainer, data, options),
+      );
       const seconds = (performance.now() - began) / 1000;
 
       if (interruption) {
@@ -99,6 +109,7 @@ ${KIND_LIST}
       const last = history.at(-1);
       const interrupted = interruption !== undefined;
       const score = interrupted ? undefined : await lesson.score?.(model);
+      const spent = privacy && model.privacy && (await describePrivacy(privacy, model.privacy, exhausted));
       if (json) {
         const outcome = {
           epochs: history.length,
@@ -109,11 +120,12 @@ ${KIND_LIST}
           accuracy: last?.accuracy,
         };
         const run = { model: out, backend: model.backend, seed, rows, ...outcome };
-        await print(JSON.stringify({ ...run, ...score?.json, history, findings }));
+        await print(JSON.stringify({ ...run, ...score?.json, ...spent?.json, history, findings }));
       } else {
         const outcome = last && !interrupted ? `training ${describeMetrics(last)}` : 'interrupted';
         await print(`Saved ${out} after ${count(steps, 'step')} in ${seconds.toFixed(1)} s: ${outcome}`);
         if (score) await print(score.text);
+        if (spent) await print(`\n${spent.text}`);
       }
     } finally {
       await model.dispose();

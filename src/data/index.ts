@@ -11,6 +11,7 @@ export {
   type WorkOptions,
 } from './problem.js';
 export { type DataModel, evaluate, type Evaluation, predict, type Predictions } from './use.js';
+export type * from './declared-types.js';
 export * from './keypoints/index.js';
 export * from './photos/index.js';
 export { type CsvCell, csvLine, writeCsv } from './csv.js';

@@ -21,16 +21,16 @@ const WORK: Record<string, Rule> = {
   onProgress: ['a function', (value) => typeof value === 'function'],
 };
 
-/** `signal` and `onProgress` are always known. An undefined option is one that was left out. */
-export function checkOptions(caller: string, options: unknown, own: Record<string, Rule>): void {
-  const rules = new Map(Object.entries({ ...own, ...WORK }));
+/** `signal` and `onProgress` are known too, unless the options are plain JSON. An undefined option is one that was left out. */
+export function checkOptions(caller: string, options: unknown, own: Record<string, Rule>, work = WORK): void {
+  const rules = new Map(Object.entries({ ...own, ...work }));
   const refuse = (problem: string): HomegradError => new HomegradError('invalidOption', `${caller}: ${problem}`);
   if (typeof options !== 'object' || options === null) throw refuse('expected an object of options');
   for (const [name, value] of Object.entries(options)) {
     const rule = rules.get(name);
     if (!rule) throw refuse(`there is no option ${name}; it takes ${[...rules.keys()].join(', ')}`);
     if (value === undefined || rule[1](value)) continue;
-    const got = typeof value === 'string' ? JSON.stringify(value) : String(value);
+    const got = typeof value === 'string' ? JSON.stringify(value) : String(value).slice(0, 100);
     throw refuse(`${name} must be ${rule[0]} but is ${got}`);
   }
 }

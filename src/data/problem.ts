@@ -5,6 +5,7 @@ import {
   type Dataset,
   type FitOptions,
   type FitResult,
+  HomegradError,
   type Model,
   type ModelOptions,
   type ModelSpec,
@@ -65,6 +66,21 @@ export interface Trained<Report> extends FitResult {
   report: Report;
 }
 
+const DECLARATIONS: Partial<Record<DataKind, string>> = {
+  table: 'give prepareTable the option columns, each with its range or levels',
+  arrays: 'give prepareArrays the option labels or targetRange, and range unless the inputs are pixels',
+  photos: 'give preparePhotos the option labels',
+};
+
+/** The model keeps its preprocessing, so whatever was fitted to private rows would leave with it. */
+function checkDeclared({ kind, preprocessing }: Problem): void {
+  if (preprocessing['declared'] === true) return;
+  const cure =
+    DECLARATIONS[kind] ?? `${kind} cannot be declared, so make arrays of it, with one example for each person`;
+  const cause = "this problem's preprocessing was fitted to the data, and the model would keep it with no noise";
+  throw new HomegradError('invalidOption', `train: privacy needs declared data, but ${cause}; ${cure}`);
+}
+
 /** An untrained model for a problem, for a caller who runs `fit`, `score` and `complete` itself. */
 export async function modelFor(problem: Problem, spec = problem.spec, options: ModelOptions = {}): Promise<Model> {
   const model = await createModel(spec, { ...options, labels: problem.labels, preprocessing: problem.preprocessing });
@@ -78,13 +94,14 @@ export async function modelFor(problem: Problem, spec = problem.spec, options: M
 }
 
 /**
- * Makes a model, fits it and scores it.
+ * Makes a model, fits it and scores it. With `privacy`, the problem must have been prepared from a declaration.
  *
  * @example
  * const { model, report } = await train(await prepareTable(await readTable(file), { target: 'species' }));
  */
 export async function train<Report>(problem: Problem<Report>, options: TrainOptions = {}): Promise<Trained<Report>> {
   const { spec, model: modelOptions, ...overrides } = options;
+  if (options.privacy && !options.privacy.pretrained) checkDeclared(problem);
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const trained = await modelFor(problem, spec, modelOptions);
   let model: Model | undefined;

@@ -15,6 +15,7 @@ import {
   type ReadArraysOptions,
 } from '../../data/index.js';
 import { optional, textFlag } from '../flags.js';
+import type { Schema } from '../schema.js';
 import { columns, describeScore, summarizeScore } from '../score.js';
 import type { Flags, Kind, Output } from './kind.js';
 import { csvBatches, rounded, tell } from './output.js';
@@ -23,7 +24,7 @@ import { targetFlag, taskFlag, testFlag } from './shared-flags.js';
 const NPY = /^[^.].*\.npy$/i;
 
 /** A file as it is, or a folder's .npy files by name. */
-async function open(path: string): Promise<{ source: ArraysSource; files: string[] }> {
+export async function openArrays(path: string): Promise<{ source: ArraysSource; files: string[] }> {
   if (!(await stat(path)).isDirectory()) return { source: await openAsBlob(path), files: [path] };
   const files = (await readdir(path)).filter((name) => NPY.test(name)).map((name) => join(path, name));
   const named = files.map(async (file) => [basename(file).slice(0, -'.npy'.length), await openAsBlob(file)] as const);
@@ -61,6 +62,7 @@ export const arrays: Kind = {
   name: 'arrays',
   summary: 'a .npz file, or a folder of .npy files',
   presets: ['mlp', 'cnn'],
+  schema: { names: ['labels', 'range', 'targetRange'], example: '{ "labels": ["no", "yes"], "range": [0, 100] }' },
   flags: {
     read: {
       inputs: optional(textFlag('NAME', 'the array of inputs (default: x, or the like)', '')),
@@ -73,7 +75,7 @@ export const arrays: Kind = {
     isFolder ? (await readdir(path)).some((name) => NPY.test(name)) : /\.np[yz]$/i.test(path),
 
   async inspect(path, flags) {
-    const data = await readArrays((await open(path)).source, names(flags));
+    const data = await readArrays((await openArrays(path)).source, names(flags));
     const found = (['train', 'validation', 'test'] as const).flatMap((part) =>
       (['x', 'y'] as const).flatMap((role) =>
         data[part]?.[role] ? [{ part, role, ...summaryOf(data[part][role]) }] : [],
@@ -94,21 +96,22 @@ export const arrays: Kind = {
   },
 
   async prepare(path, flags) {
-    const { source, files } = await open(path);
+    const { source, files } = await openArrays(path);
     const { task, test, seed } = flags as PrepareArraysOptions;
     const network = (['mlp', 'cnn'] as const).find((name) => name === flags['model']);
-    const problem = await prepareArrays(await readArrays(source, names(flags)), { task, test, seed, network });
+    const options = { task, test, seed, network, ...(flags['schema'] as Schema | undefined) };
+    const problem = await prepareArrays(await readArrays(source, names(flags)), options);
     return { problem, files, describe };
   },
 
   async evaluate(model, path, flags) {
-    const report = await evaluate<'arrays'>(model, (await open(path)).source, names(flags));
+    const report = await evaluate<'arrays'>(model, (await openArrays(path)).source, names(flags));
     const { json, text } = describe(report);
     return { json: { rows: report.examples, ...json }, text };
   },
 
   async *predict(model, path, flags) {
-    const result = await predict<'arrays'>(model, (await open(path)).source, names(flags));
+    const result = await predict<'arrays'>(model, (await openArrays(path)).source, names(flags));
     tell(result.warnings);
     const rowOf = (values: Float32Array | Float64Array, width: number, row: number, scales?: number[]): number[] =>
       Array.from(values.subarray(row * width, (row + 1) * width), (value, i) => rounded(value, scales?.[i]));

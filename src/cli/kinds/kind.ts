@@ -3,6 +3,7 @@
 import type { Problem } from '../../data/index.js';
 import type { Model } from '../../index.js';
 import type { Flag } from '../command.js';
+import type { Schema } from '../schema.js';
 
 /** A result in both of its forms. `json` is an object, whose members join those of the command. */
 export interface Output {
@@ -30,6 +31,8 @@ export interface Kind {
   flags: { read?: Record<string, Flag<unknown>>; train?: Record<string, Flag<unknown>> };
   /** The names that `--model` may give, which `prepare` then finds in the flag `model`. */
   presets?: readonly string[];
+  /** What `--schema` may declare, which `prepare` then finds in the flag `schema`. Privacy needs it. */
+  schema?: { names: (keyof Schema)[]; example: string };
   /** Whether DATA is of this kind, judged quickly. `evaluate` and `predict` go by the model's kind instead. */
   claims(path: string, isFolder: boolean, flags: Flags): boolean | Promise<boolean>;
   inspect(path: string, flags: Flags): Promise<Output>;

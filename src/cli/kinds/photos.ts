@@ -22,6 +22,7 @@ import {
 import type { Flag } from '../command.js';
 import { at, usageError } from '../failure.js';
 import { integerFlag, optional, textFlag } from '../flags.js';
+import type { Schema } from '../schema.js';
 import { columns, describeScore, summarizeScore } from '../score.js';
 import { count, note, printable } from '../terminal.js';
 import type { Flags, Kind, Output } from './kind.js';
@@ -80,7 +81,7 @@ async function showing<T>(activity: string, work: (options: WorkOptions) => Prom
   }
 }
 
-async function backboneFor(choice: string): Promise<Backbone> {
+export async function backboneFor(choice: string): Promise<Backbone> {
   if (/\.safetensors$/i.test(choice)) return at(choice, async () => loadBackbone({ file: await readFile(choice) }));
   const name = SHORT_NAMES.get(choice) ?? [...SHORT_NAMES.values()].find((known) => known === choice);
   if (name) return showing(`Downloading ${name}`, (work) => loadBackbone({ name, ...work }));
@@ -129,7 +130,8 @@ async function prepare(path: string, flags: Flags): ReturnType<Kind['prepare']> 
   const [backbone, device] = [choice ? await backboneFor(choice) : undefined, { backend, threads }];
   const options = { backbone, size, fit, keepPixels: Boolean(fineTune), device };
   const set = await showing('Reading photos', (work) => readPhotos(path, { ...options, ...work }));
-  const problem = await showing('Preparing', (work) => preparePhotos(set, { seed, fineTune, device, ...work }));
+  const labels = (flags['schema'] as Schema | undefined)?.labels;
+  const problem = await showing('Preparing', (work) => preparePhotos(set, { seed, fineTune, labels, device, ...work }));
   return { problem, files: choice && /\.safetensors$/i.test(choice) ? [path, choice] : [path], describe };
 }
 
@@ -137,6 +139,7 @@ export const photos: Kind = {
   name: 'photos',
   summary: 'photos in a folder for each class, or a zip of such folders',
   presets: ['cnn'],
+  schema: { names: ['labels'], example: '{ "labels": ["cat", "dog"] }' },
   flags: {
     train: {
       backbone: optional(

@@ -13,9 +13,12 @@ import {
   type TablePreprocessing,
   type TableScore,
 } from '../../data/index.js';
+import { lenientSchemaOf } from '../../data/table/given.js';
+import { foldName } from '../../data/table/read-schema.js';
 import type { Model, ModelOptions } from '../../index.js';
 import { usageError } from '../failure.js';
 import { integerFlag, optional } from '../flags.js';
+import type { Schema } from '../schema.js';
 import { columns, describeEstimate, describeScore, summarizeScore } from '../score.js';
 import { formatTableReport, isTablePath, readTableFile, tableFlags } from '../table-input.js';
 import { note } from '../terminal.js';
@@ -86,6 +89,12 @@ export const table: Kind = {
   name: 'table',
   summary: 'a CSV, TSV, xlsx, JSON or JSON Lines table',
   presets: ['mlp'],
+  schema: {
+    names: ['columns', 'target'],
+    example: `{ "columns": [
+    { "name": "age", "type": "number", "range": [0, 100] },
+    { "name": "outcome", "type": "category", "levels": ["no", "yes"] } ] }`,
+  },
   flags: {
     read: tableFlags,
     train: {
@@ -107,7 +116,8 @@ export const table: Kind = {
   },
 
   async prepare(path, flags) {
-    const { target, task, ignore, group, time, seed, test } = flags as Partial<PrepareTableOptions>;
+    const declared = (flags['schema'] ?? {}) as Schema;
+    const { target = declared.target, task, ignore, group, time, seed, test } = flags as Partial<PrepareTableOptions>;
     const { folds, backend, threads, model } = flags as ModelOptions & { folds?: number; model?: string };
     if (
       folds &&
@@ -118,13 +128,16 @@ export const table: Kind = {
         'train',
       );
     }
-    const data = await readTableFile(path, flags);
+    if (folds && declared.columns) throw usageError('--folds cannot go with --schema', 'train');
+    const used = declared.columns?.filter(({ name }) => !ignore?.some((other) => foldName(other) === foldName(name)));
+    const needed = used?.map(({ name }) => name) ?? [];
+    const data = await readTableFile(path, flags, { schema: used && lenientSchemaOf(used, needed, group) });
     if (target === undefined) {
       const names = data.columns.map(({ name }) => JSON.stringify(name)).join(', ');
       throw usageError(`a table needs --target, the column to predict: one of ${names}`, 'train');
     }
     const options = { target, task, ignore, group, time, seed };
-    const problem = await prepareTable(data, { ...options, test });
+    const problem = await prepareTable(data, { ...options, test, columns: declared.columns });
     const onProgress = ({ done, total }: { done: number; total: number }): void => {
       if (done < total) note(`Cross-validating: fold ${done + 1} of ${total}`);
     };

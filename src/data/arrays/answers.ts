@@ -1,6 +1,7 @@
 // Reads an array of answers as classes or as values.
 
 import { HomegradError, type Tensor } from '../../index.js';
+import { labelFinder } from '../table/read-schema.js';
 import { widthOf } from './scaling.js';
 import type { NpyArray, PrepareArraysOptions } from './types.js';
 
@@ -36,8 +37,8 @@ function labelsIn(y: NpyArray): ArrayLike<number | string> | undefined {
     : undefined;
 }
 
-/** The classes in all parts' answers, or undefined for a regression. */
-export function classesOf(answers: readonly NpyArray[], task: PrepareArraysOptions['task']): string[] | undefined {
+/** The classes in all parts' answers, however few or many, or undefined for a regression. */
+export function findClasses(answers: readonly NpyArray[], task: PrepareArraysOptions['task']): string[] | undefined {
   const strings = answers.some(({ data }) => Array.isArray(data));
   if (task === 'regression' && !strings) return undefined;
   const lists = answers.map(labelsIn);
@@ -56,16 +57,25 @@ export function classesOf(answers: readonly NpyArray[], task: PrepareArraysOptio
     const few = distinct.length <= FEW_CLASSES || (counts && distinct.length <= MOST_CLASSES);
     if (!distinct.every(Number.isInteger) || !few || distinct.length > answers[0].shape[0] / 2) return undefined;
   }
-  const labels = [...new Set(distinct.map(textOf))];
-  if (labels.length >= 2 && labels.length <= MOST_CLASSES) return labels;
+  return [...new Set(distinct.map(textOf))];
+}
+
+export function classesOf(answers: readonly NpyArray[], task: PrepareArraysOptions['task']): string[] | undefined {
+  const labels = findClasses(answers, task);
+  if (!labels || (labels.length >= 2 && labels.length <= MOST_CLASSES)) return labels;
   throw new HomegradError(
     'invalidData',
     `expected 2 to ${MOST_CLASSES} classes in the answers but got ${labels.length}`,
   );
 }
 
-/** Positions in `labels`, or without those the values, `outputs` for each example. */
-export function answersOf(y: NpyArray, labels: readonly string[] | undefined, outputs: number): Tensor {
+/** Positions in `labels`, or without those the values, `outputs` for each example. An unknown class may be -1. */
+export function answersOf(
+  y: NpyArray,
+  labels: readonly string[] | undefined,
+  outputs: number,
+  allowsUnknown = false,
+): Tensor {
   const given = labels ? labelsIn(y) : widthOf(y) === outputs && !Array.isArray(y.data) ? y.data : undefined;
   if (!given) {
     const wanted = labels ? 'a label' : `${outputs} numbers`;
@@ -75,10 +85,10 @@ export function answersOf(y: NpyArray, labels: readonly string[] | undefined, ou
     );
   }
   if (!labels) return { shape: [y.shape[0], outputs], data: given as Tensor['data'] };
-  const codes = new Map(labels.map((label, code) => [label, code]));
+  const codeOf = labelFinder(labels);
   const data = Int32Array.from(given, (label, row) => {
-    const code = codes.get(textOf(label));
-    if (code !== undefined) return code;
+    const code = codeOf(textOf(label));
+    if (code >= 0 || allowsUnknown) return code;
     throw new HomegradError(
       'invalidData',
       `example ${row} has the class ${JSON.stringify(label)}, which the model does not know`,

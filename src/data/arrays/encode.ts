@@ -1,8 +1,9 @@
 // What an arrays model keeps, and how it is given arrays and scored on them.
 
-import { HomegradError, type Model, type Tensor } from '../../index.js';
+import { type Dataset, HomegradError, type Model, type Tensor } from '../../index.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import { type Baselines, predictBaselines, scoreClasses, scoreValues } from '../score.js';
+import { filledBaselines } from '../score/baselines.js';
 import { applyScaling, type Scaling, takeRows, widthOf } from './scaling.js';
 import type { ArraysReport } from './types.js';
 
@@ -18,7 +19,16 @@ export type ArraysPreprocessing = {
   /** Only for a regression. */
   y?: Scaling;
   baselines: Baselines;
+  /** Nothing here was fitted to the examples. */
+  declared?: true;
 };
+
+/** Some rows of a pair of arrays. `y` holds positions among the labels, or values in the user's units. */
+export interface Part {
+  x: Tensor;
+  y: Tensor;
+  rows: Int32Array;
+}
 
 export function checkInputs(x: Tensor, { shape, x: scaling }: Pick<ArraysPreprocessing, 'shape' | 'x'>): DataWarning[] {
   const sizes = (example: readonly number[]): string => example.filter((size) => size !== 1).join();
@@ -46,20 +56,34 @@ export async function encodeInputs(
   return { shape: [rows.length, ...recipe.input], data };
 }
 
+async function encodeAnswers({ y, rows }: Part, scaling: Scaling | undefined, work: WorkOptions): Promise<Tensor> {
+  return scaling
+    ? { shape: [rows.length, widthOf(y)], data: await applyScaling(y, rows, scaling, work) }
+    : { shape: [rows.length], data: takeRows(y, rows, Int32Array) };
+}
+
+export async function encodePart(
+  part: Part,
+  recipe: Pick<ArraysPreprocessing, 'input' | 'x' | 'y'>,
+  work: WorkOptions,
+): Promise<Dataset> {
+  return { x: await encodeInputs(part.x, part.rows, recipe, work), y: await encodeAnswers(part, recipe.y, work) };
+}
+
 export function unscale(values: ArrayLike<number>, { means, scales }: Scaling): Float64Array {
   return new Float64Array(values).map((value, i) => means[i % means.length] + value * scales[i % means.length]);
 }
 
-/** `y` holds positions among the model's labels, or values in the user's units. */
 export async function scoreRows(
   model: Model,
   recipe: ArraysPreprocessing,
-  { x, y, rows }: { x: Tensor; y: Tensor; rows: Int32Array },
+  { x, y, rows }: Part,
   work: WorkOptions,
 ): Promise<ArraysReport> {
   const inputs = await encodeInputs(x, rows, recipe, work);
   const own = (await model.predict(inputs)).data as Float32Array;
-  const { trivial, linear } = await predictBaselines(recipe.baselines, inputs, work);
+  const baselines = await filledBaselines(recipe.baselines, await encodeAnswers({ x, y, rows }, recipe.y, work));
+  const { trivial, linear } = await predictBaselines(baselines, inputs, work);
   const scaling = recipe.y;
   const score = scaling
     ? await scoreValues(

@@ -39,5 +39,6 @@ export async function readArrays(source: ArraysSource, options?: ReadArraysOptio
  * const { model, report } = await train(await prepareArrays(await readArrays(file)));
  */
 export async function prepareArrays(arrays: Arrays, options?: PrepareArraysOptions): Promise<Problem<ArraysReport>> {
-  return (await import('./prepare.js')).prepareArrays(arrays, options);
+  const isDeclared = (options?.labels ?? options?.range ?? options?.targetRange) !== undefined;
+  return (await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'))).prepareArrays(arrays, options);
 }

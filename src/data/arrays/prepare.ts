@@ -1,30 +1,25 @@
 // Turns arrays of inputs and answers into a problem.
 
-import { type Dataset, HomegradError, type Tensor } from '../../index.js';
+import { HomegradError } from '../../index.js';
+import { DECLARED_ARRAYS } from '../declared.js';
 import { checkOptions, oneOf, SHARE, whole } from '../option-rules.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines, splitRows } from '../score.js';
 import { answersOf, checkAnswers, classesOf } from './answers.js';
-import { type ArraysPreprocessing, checkInputs, encodeInputs, scoreRows } from './encode.js';
+import { type ArraysPreprocessing, checkInputs, encodePart, type Part, scoreRows } from './encode.js';
 import { bodyFor, layoutOf } from './network.js';
-import { allRows, applyScaling, fitScaling, takeRows, widthOf } from './scaling.js';
+import { allRows, fitScaling, widthOf } from './scaling.js';
 import type { Arrays, ArraysReport, PrepareArraysOptions } from './types.js';
 
 const PARTS = ['train', 'validation', 'test'] as const;
 const RULES = {
+  ...DECLARED_ARRAYS,
   task: oneOf('classification', 'regression'),
   network: oneOf('mlp', 'cnn'),
   validation: SHARE,
   test: SHARE,
   seed: whole(0),
 };
-
-/** Some rows of a pair of arrays. */
-interface Part {
-  x: Tensor;
-  y: Tensor;
-  rows: Int32Array;
-}
 
 /** A part that the arrays lack is held out from the training arrays. */
 async function split(arrays: Arrays, options: PrepareArraysOptions): Promise<{ parts: Part[]; labels?: string[] }> {
@@ -49,14 +44,18 @@ async function split(arrays: Arrays, options: PrepareArraysOptions): Promise<{ p
   return { parts, labels };
 }
 
-export async function prepareArrays(
-  arrays: Arrays,
-  options: PrepareArraysOptions = {},
-): Promise<Problem<ArraysReport>> {
+export function checkArguments(arrays: Arrays, options: PrepareArraysOptions): void {
   checkOptions('prepareArrays', options, RULES);
   if (!(arrays as Partial<Arrays> | undefined)?.train?.x) {
     throw new HomegradError('invalidData', 'prepareArrays: expected training arrays, such as x and y, from readArrays');
   }
+}
+
+export async function prepareArrays(
+  arrays: Arrays,
+  options: PrepareArraysOptions = {},
+): Promise<Problem<ArraysReport>> {
+  checkArguments(arrays, options);
   const { parts, labels } = await split(arrays, options);
   const [train, validation, test] = parts;
   const { input, plane, pixels } = layoutOf(train.x);
@@ -87,13 +86,7 @@ export async function prepareArrays(
     });
   }
 
-  const examples = async ({ x, y, rows }: Part): Promise<Dataset> => ({
-    x: await encodeInputs(x, rows, scaling, options),
-    y: scaling.y
-      ? { shape: [rows.length, outputs], data: await applyScaling(y, rows, scaling.y, options) }
-      : { shape: [rows.length], data: takeRows(y, rows, Int32Array) },
-  });
-  const data = await examples(train);
+  const data = await encodePart(train, scaling, options);
   const baselines = await fitBaselines(data, { classes: labels?.length, signal: options.signal });
   const recipe: ArraysPreprocessing = { kind: 'arrays', version: 1, ...scaling, baselines };
   const batchSize = train.rows.length < 2000 ? 32 : 64;
@@ -107,7 +100,7 @@ export async function prepareArrays(
       epochs: 10 * patience,
       schedule: { type: 'plateau', factor: 0.3, patience: Math.ceil(patience / 2), minDelta: 1e-4 },
       earlyStopping: { patience, minDelta: 1e-4 },
-      validation: await examples(validation),
+      validation: await encodePart(validation, scaling, options),
     },
     data,
     labels,

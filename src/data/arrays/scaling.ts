@@ -39,19 +39,24 @@ async function* slices(tensor: Tensor, rows: Int32Array, work: WorkOptions): Asy
   }
 }
 
-export async function fitScaling(
+/** Each channel's count, mean and sum of squares about it; then the means; then the scales. */
+export async function measureChannels(
   tensor: Tensor,
   rows: Int32Array,
   { channels, plane }: { channels: number; plane: number },
   work: WorkOptions,
-): Promise<Scaling> {
+): Promise<Float64Array[]> {
   const core = await loadCore('arrays');
   // See `Moments` in core/data/scaling.h.
   let reply = [new Uint8Array(3 * Float64Array.BYTES_PER_ELEMENT * channels)];
   for await (const values of slices(tensor, rows, work))
     reply = core.call('measure', { plane }, [reply[0], values]).blobs;
-  const [, means, scales] = reply.map(({ buffer }) => [...new Float64Array(buffer)]);
-  return { means, scales, plane };
+  return reply.map(({ buffer }) => new Float64Array(buffer));
+}
+
+export async function fitScaling(...request: Parameters<typeof measureChannels>): Promise<Scaling> {
+  const [, means, scales] = await measureChannels(...request);
+  return { means: [...means], scales: [...scales], plane: request[2].plane };
 }
 
 /** The rows, standardised and with their channels last. */

@@ -1,6 +1,7 @@
 // The public types of NumPy's arrays.
 
 import type { Tensor } from '../../index.js';
+import type { DeclaredArrays } from '../declared-types.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import type { Score } from '../score/types.js';
 import type { FileSource } from '../source.js';
@@ -45,8 +46,8 @@ export interface Arrays {
   warnings: DataWarning[];
 }
 
-/** Options of `prepareArrays`. */
-export interface PrepareArraysOptions extends WorkOptions {
+/** Options of `prepareArrays`. With `labels` or `targetRange`, nothing is fitted to the examples. */
+export interface PrepareArraysOptions extends WorkOptions, DeclaredArrays {
   /** Default: to suit the answers. */
   task?: 'classification' | 'regression';
   /** A dense network, or convolutions. Default: `cnn` for images and sequences, `mlp` for the rest. */

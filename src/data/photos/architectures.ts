@@ -16,6 +16,8 @@ interface Published {
   sha256: string;
   /** A tensor that the other architectures lack, once those before it in the table are ruled out. */
   telltale: string;
+  /** The length of its output. */
+  features: number;
   build(): Architecture;
 }
 
@@ -157,18 +159,21 @@ export const BACKBONES: Record<BackboneName, Published> = {
     bytes: 22_058_321,
     sha256: 'f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85',
     telltale: 'blocks.6.0.conv.weight',
+    features: 1280,
     build: () => mobileNetV3(LARGE, '6.0', 960, 1280),
   },
   'timm/mobilenetv3_small_100.lamb_in1k': {
     bytes: 10_241_912,
     sha256: '46d2c063b18125884c48937afa4c49e18128869e52e8db96df48bf0a4d7ff697',
     telltale: 'blocks.5.0.conv.weight',
+    features: 1024,
     build: () => mobileNetV3(SMALL, '5.0', 576, 1024),
   },
   'timm/resnet18.a1_in1k': {
     bytes: 46_807_446,
     sha256: '80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612',
     telltale: 'layer4.1.conv2.weight',
+    features: 512,
     build: resNet18,
   },
 };
@@ -189,10 +194,10 @@ export function head(classes: number): Layer[] {
 }
 
 /** It mirrors nothing, since the classes may be "left" and "right". */
-export function smallCnn(size: number, classes: number): Layer[] {
+export function smallCnn(size: number, classes: number, norm: 'batchNorm' | 'layerNorm' = 'batchNorm'): Layer[] {
   const stages = [16, 32, 64, 64].flatMap((filters, i): Layer[] => [
     { type: 'conv2d', filters, kernel: 3, stride: i < 3 ? 2 : 1, padding: 1, bias: false },
-    { type: 'batchNorm', activation: 'relu' },
+    { type: norm, activation: 'relu' },
   ]);
   return [
     { type: 'randomShift', max: Math.round(size / 16) },

@@ -11,6 +11,7 @@ import {
   type ModelSpec,
   type Tensor,
 } from '../../index.js';
+import { declaredFit } from '../declared.js';
 import { pause } from '../image/pause.js';
 import type { Problem } from '../problem.js';
 import { BACKBONES, cut, head, smallCnn } from './architectures.js';
@@ -18,7 +19,7 @@ import { run, stack, withExtractor } from './extractor.js';
 import { checkWhole } from './options.js';
 import { MAX_KEPT_BYTES } from './read.js';
 import { BATCH } from './stream.js';
-import type { Backbone, Photo, PhotoSet, PreparePhotosOptions } from './types.js';
+import type { Backbone, BackboneDevice, BackboneName, Photo, PhotoSet, PreparePhotosOptions } from './types.js';
 
 export interface Learner extends Pick<Problem, 'spec' | 'fit'> {
   initialize?: Problem['initialize'];
@@ -54,16 +55,29 @@ function kept<Part extends 'pixels' | 'features'>(photo: Photo, part: Part, leng
   throw new HomegradError('invalidData', `${photo.name} lacks the ${part} that this set needs; ${cure}`);
 }
 
-function fromScratch({ resize: { width } }: PhotoSet, lesson: Lesson): Learner {
-  const input = [width, width, 3];
+/** The photos' features where there is a backbone, and otherwise their pixels. */
+export function inputsOf({ backbone, resize: { width } }: PhotoSet, photos: Photo[]): Tensor {
+  const shape = backbone ? [BACKBONES[backbone.name].features] : [width, width, 3];
+  const length = shape.reduce((a, b) => a * b);
+  return stack(
+    photos.map((photo) => kept(photo, backbone ? 'features' : 'pixels', length)),
+    shape,
+  );
+}
+
+/** A network in which no example sways another's output: batch norm would spoil both privacy and averaging. */
+export function unmixedSpec(backbone: BackboneName | undefined, side: number, classes: number): ModelSpec {
+  return backbone
+    ? specOf([BACKBONES[backbone].features], head(classes))
+    : specOf([side, side, 3], smallCnn(side, classes, 'layerNorm'));
+}
+
+function fromScratch(set: PhotoSet, lesson: Lesson): Learner {
+  const { width } = set.resize;
   return {
-    spec: specOf(input, smallCnn(width, lesson.classes)),
+    spec: specOf([width, width, 3], smallCnn(width, lesson.classes)),
     fit: course(lesson, 0.003, 400, 20),
-    inputs: (photos) =>
-      stack(
-        photos.map((photo) => kept(photo, 'pixels', width * width * 3)),
-        input,
-      ),
+    inputs: (photos) => inputsOf(set, photos),
   };
 }
 
@@ -100,20 +114,18 @@ async function join(lower: Layer[], extractor: Model, top: Model, options: Model
   }
 }
 
+/** Puts the whole of a frozen backbone under a trained head. */
+export function completer(backbone: Backbone, side: number, device?: BackboneDevice): NonNullable<Problem['complete']> {
+  return (top, options) =>
+    withExtractor(backbone, side, device, (model) => join(cut(backbone.name, 0).lower, model, top, options));
+}
+
 function onFeatures(set: PhotoSet, backbone: Backbone, lesson: Lesson, { device }: PreparePhotosOptions): Learner {
-  const width = lesson.photos[0].features?.length ?? 1;
   return {
-    spec: specOf([width], head(lesson.classes)),
+    spec: unmixedSpec(backbone.name, set.resize.width, lesson.classes),
     fit: course(lesson, 0.002, 200, 10),
-    inputs: (photos) =>
-      stack(
-        photos.map((photo) => kept(photo, 'features', width)),
-        [width],
-      ),
-    complete: (top, options) =>
-      withExtractor(backbone, set.resize.width, device, (model) =>
-        join(cut(backbone.name, 0).lower, model, top, options),
-      ),
+    inputs: (photos) => inputsOf(set, photos),
+    complete: completer(backbone, set.resize.width, device),
   };
 }
 
@@ -175,7 +187,22 @@ async function onTopBlocks(
   };
 }
 
+function declared(set: PhotoSet, { classes }: Lesson, { fineTune, device }: PreparePhotosOptions): Learner {
+  if (fineTune) {
+    const cause = 'fine-tuning starts from a head that is fitted with no noise';
+    throw new HomegradError('invalidOption', `${cause}, so it cannot go with declared labels; leave one of them out`);
+  }
+  const { backbone, resize } = set;
+  return {
+    spec: unmixedSpec(backbone?.name, resize.width, classes),
+    fit: declaredFit(0.003),
+    inputs: (photos) => inputsOf(set, photos),
+    complete: backbone && completer(backbone, resize.width, device),
+  };
+}
+
 export async function learnerFor(set: PhotoSet, lesson: Lesson, options: PreparePhotosOptions): Promise<Learner> {
+  if (options.labels !== undefined) return declared(set, lesson, options);
   if (set.backbone) return (options.fineTune ? onTopBlocks : onFeatures)(set, set.backbone, lesson, options);
   if (options.fineTune)
     throw new HomegradError('invalidOption', 'fine-tuning needs a backbone; read the photos with one');

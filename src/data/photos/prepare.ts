@@ -1,9 +1,13 @@
 // Splits a set of photos, and poses the problem of telling its classes apart.
 
 import { HomegradError } from '../../index.js';
+import { readLabels } from '../declared.js';
 import { pause } from '../image/pause.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines, splitRows } from '../score.js';
+import { blankBaselines } from '../score/baselines.js';
+import { labelFinder } from '../table/read-schema.js';
+import { splitPhotos } from './hold-out.js';
 import { learnerFor } from './learners.js';
 import { checkOptions, checkWhole } from './options.js';
 import { type PhotoPreprocessing, scorePhotos, sketchOf, stackSketches } from './report.js';
@@ -43,14 +47,15 @@ async function split(
 }
 
 export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions = {}): Promise<Problem<PhotoReport>> {
-  checkOptions('preparePhotos', options, ['test', 'seed', 'fineTune', 'device']);
+  checkOptions('preparePhotos', options, ['test', 'seed', 'fineTune', 'labels', 'device']);
   const { test: share = 0, seed = 0, signal } = options;
   checkWhole('seed', seed, 0, Number.MAX_SAFE_INTEGER);
   if (typeof share !== 'number' || !(share >= 0 && share < 1)) {
     throw new HomegradError('invalidOption', `test must be a share from 0 to below 1, but is ${share}`);
   }
   const { classes: counts, warnings, groups } = await survey(set, 'preparePhotos');
-  const [photos, labels] = [[...set.photos], counts.map(({ label }) => label)];
+  const declared = options.labels === undefined ? undefined : readLabels(options.labels, 'preparePhotos');
+  const [photos, labels] = [[...set.photos], declared ?? counts.map(({ label }) => label)];
   if (labels.length < 2 || labels.length > MAX_CLASSES) {
     const found = labels.length === 1 ? `all the photos are "${labels[0]}"` : `there are ${labels.length} classes`;
     throw new HomegradError(
@@ -58,12 +63,19 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
       `${found}; give from 2 to ${MAX_CLASSES} classes, each in a folder of its own`,
     );
   }
-  const classes = Int32Array.from(photos, ({ label }) => labels.indexOf(label));
-  const [train, test] = await split(photos, classes, groups, options);
+  const classOf = labelFinder(labels);
+  const classes = Int32Array.from(photos, ({ label }) => classOf(label));
+  const unknown = photos.find((_, i) => classes[i] < 0);
+  if (unknown) {
+    const problem = `${unknown.name} has the class "${unknown.label}", which is not declared`;
+    throw new HomegradError('invalidData', `${problem}; add it to the labels, or remove its photos`);
+  }
+  const [train, test] = await (declared ? splitPhotos(photos, options) : split(photos, classes, groups, options));
+  if (train.length === 0) throw new HomegradError('invalidData', 'every photo is held out; give some to train on');
   const pick = <T>(items: ArrayLike<T>, rows: Int32Array): T[] => Array.from(rows, (row) => items[row]);
   const y = { shape: [train.length], data: Int32Array.from(pick(classes, train)) };
   const unseen = labels.find((_, i) => !y.data.includes(i));
-  if (unseen)
+  if (unseen && !declared)
     throw new HomegradError('invalidData', `every photo of "${unseen}" is held out; give it some to train on`);
   const heldOut = test.length > 0;
   if (!heldOut) {
@@ -87,7 +99,10 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
     { classes: labels.length, signal },
   );
   const backbone = set.backbone?.name ?? null;
-  const preprocessing: PhotoPreprocessing = { kind: 'photos', version: 1, resize: set.resize, backbone, baselines };
+  const kept = declared
+    ? { baselines: blankBaselines('classes', labels.length), declared: true as const }
+    : { baselines };
+  const preprocessing: PhotoPreprocessing = { kind: 'photos', version: 1, resize: set.resize, backbone, ...kept };
 
   return {
     kind: 'photos',

@@ -5,6 +5,7 @@ import { readImage } from '../image/read.js';
 import type { ResizeRule } from '../image/types.js';
 import type { WorkOptions } from '../problem.js';
 import { type Baselines, type ClassScore, predictBaselines, scoreClasses } from '../score.js';
+import { filledBaselines } from '../score/baselines.js';
 import { stack } from './extractor.js';
 import type { BackboneName, Photo } from './types.js';
 
@@ -16,6 +17,8 @@ export interface PhotoPreprocessing extends Preprocessing {
   backbone: BackboneName | null;
   /** Fitted to sketches. */
   baselines: Baselines;
+  /** Nothing here was fitted to the photos. */
+  declared?: true;
 }
 
 const SKETCH: ResizeRule = { width: 12, height: 12, fit: 'stretch' };
@@ -43,6 +46,7 @@ export async function scorePhotos(
   baselines: Baselines,
   { signal }: WorkOptions = {},
 ): Promise<ClassScore> {
-  const others = await predictBaselines(baselines, stackSketches(sketches), { signal });
+  const filled = await filledBaselines(baselines, { shape: [actual.length], data: actual });
+  const others = await predictBaselines(filled, stackSketches(sketches), { signal });
   return scoreClasses(actual, labels, { model: probabilities, ...others, groups }, { signal });
 }

@@ -1,6 +1,7 @@
 // The public types of learning from photos. What the library gives is plain data, which can be stored or posted.
 
 import type { ModelOptions } from '../../index.js';
+import type { DeclaredLabels } from '../declared-types.js';
 import type { FileCollection, NamedFile } from '../image/files.js';
 import type { ImageSource, ResizeRule } from '../image/types.js';
 import type { WorkOptions } from '../problem.js';
@@ -105,6 +106,8 @@ export interface PreparePhotosOptions extends WorkOptions {
   seed?: number;
   /** How many of the backbone's top blocks train too. Default: 0. */
   fineTune?: number;
+  /** The classes. Nothing that the model keeps is then fitted to the photos, as private training needs. */
+  labels?: DeclaredLabels;
   device?: BackboneDevice;
 }
 

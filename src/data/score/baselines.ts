@@ -11,6 +11,8 @@ export interface Baselines {
   trivial: number[];
   /** Weights are `[outputs, features]`. Left out where there would be more than 2^18. */
   linear?: { weights: number[]; bias: number[] };
+  /** Nothing was fitted, since the rows were private or elsewhere. `evaluate` takes `trivial` from the rows it scores. */
+  blank?: true;
 }
 
 /** The multiplications between two looks at the clock. */
@@ -49,6 +51,24 @@ export async function fitBaselines(
     const { value: finished, blobs: parts } = core.call<boolean>('advanceLinear', { work: SLICE });
     if (finished) return { ...value, linear: { weights: shortened(parts[0]), bias: shortened(parts[1]) } };
   }
+}
+
+/** For a model that may keep nothing of its rows. `width` counts its classes or outputs. */
+export function blankBaselines(task: Baselines['task'], width: number): Baselines {
+  return { task, trivial: new Array<number>(width).fill(task === 'classes' ? 1 / width : 0), blank: true };
+}
+
+/** An even guess is too easy to beat, so blank baselines learn the shares or the means of the scored answers. */
+export async function filledBaselines(baselines: Baselines, y: Tensor): Promise<Baselines> {
+  if (!baselines.blank || y.shape[0] === 0) return baselines;
+  const outputs = baselines.trivial.length;
+  const request = {
+    rows: y.shape[0],
+    features: 1,
+    classes: baselines.task === 'classes' ? outputs : undefined,
+    outputs,
+  };
+  return (await loadCore('score')).call<Baselines>('startBaselines', request, [floats(y, 0, y.data.length)]).value;
 }
 
 /** The baselines' answers, as `scoreClasses` and `scoreValues` take them, in the units of the `y` that they were fitted to. */

@@ -1,6 +1,7 @@
 // The public types of learning from a table.
 
 import type { Preprocessing } from '../../index.js';
+import type { DeclaredColumn } from '../declared-types.js';
 import type { DataWarning, TrainOptions, WorkOptions } from '../problem.js';
 import type { Baselines, Importance, Score } from '../score.js';
 import type { ReadTableOptions, Table, TableSchema, TableSource } from './types.js';
@@ -23,10 +24,12 @@ export interface PrepareTableOptions extends WorkOptions {
   validation?: number;
   /** Fixes the split. Default: 0. */
   seed?: number;
+  /** The columns to use, the target among them, each with its range or levels. Nothing is then fitted to the rows. */
+  columns?: DeclaredColumn[];
 }
 
 /** Options of `crossValidate`, whose `onProgress` counts folds. */
-export interface CrossValidateOptions extends Omit<PrepareTableOptions, 'test'> {
+export interface CrossValidateOptions extends Omit<PrepareTableOptions, 'test' | 'columns'> {
   /** Default: 5. */
   folds?: number;
   /** For each fold's `train`. The model's seed is `seed`, unless it is given here. */
@@ -48,6 +51,8 @@ export interface TablePreprocessing extends Preprocessing {
   /** A regression's network gives `(target - mean) / scale`. */
   target: { name: string; mean?: number; scale?: number };
   baselines: Baselines;
+  /** Nothing here was fitted to the rows, unless with noise that a budget paid for. */
+  declared?: true;
 }
 
 /** A score on rows of a table. */

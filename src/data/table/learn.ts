@@ -6,12 +6,13 @@ import type { Table } from './types.js';
 
 /**
  * Splits a table, fits the imputing, scaling and encoding to its training rows, and chooses a network. Give the result
- * to `train`, and show its `warnings`.
+ * to `train`, and show its `warnings`. With declared `columns` it fits nothing, as private training needs.
  *
  * Rejects with `invalidOption` for a column that is not there, and with `invalidData` if there is nothing to learn.
  */
 export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore>> {
-  return (await import('./prepare.js')).prepareTable(table, options);
+  const isDeclared = (options as Partial<PrepareTableOptions> | undefined)?.columns !== undefined;
+  return (await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'))).prepareTable(table, options);
 }
 
 /** Trains a model for each of k folds, and scores every row by the one that did not see it. It keeps no model. */

@@ -125,7 +125,7 @@ export async function prepareFold(
 }
 
 /** Made apart from `prepareFold`, so that a problem does not keep its table alive. */
-function scorer(
+export function scorer(
   { preprocessing, exam, labels, widths }: Omit<Fold, 'problem'> & { labels: string[] | undefined; widths: number[] },
   rows: Int32Array,
   sourceRows: Int32Array,

@@ -12,7 +12,7 @@ export interface LevelRules {
 }
 
 /** Numbers by their value, and the rest by code unit, so that no locale changes the order. */
-function compareLevels(a: string, b: string): number {
+export function compareLevels(a: string, b: string): number {
   const [x, y] = [Number(a), Number(b)];
   if (Number.isNaN(x) !== Number.isNaN(y)) return Number.isNaN(x) ? 1 : -1;
   return x - y || (a < b ? -1 : Number(a > b));

@@ -19,13 +19,27 @@ export function foldLabel(text: string): string {
   return tidyLabel(text).toLowerCase();
 }
 
+/** Equal for two spellings of one column's name. */
+export function foldName(name: string): string {
+  return foldLabel(name).replace(/[ _-]/g, '');
+}
+
 /** Makes a search among names: the exact one, or else the only one that differs in case, spaces or underscores. */
 export function nameFinder(names: readonly string[]): (name: string) => number | undefined {
-  const loose = (name: string): string => foldLabel(name).replace(/[ _-]/g, '');
   const exact = new Map(names.map((name, i) => [name, i]));
   const near = new Map<string, number | undefined>();
-  for (const [i, key] of names.map(loose).entries()) near.set(key, near.has(key) ? undefined : i);
-  return (name) => exact.get(name) ?? near.get(loose(name));
+  for (const [i, key] of names.map(foldName).entries()) near.set(key, near.has(key) ? undefined : i);
+  return (name) => exact.get(name) ?? near.get(foldName(name));
+}
+
+/** Makes a search among classes: the exact one, or else one in another spelling, or else -1. */
+export function labelFinder(labels: readonly string[]): (label: string) => number {
+  const found = new Map(labels.map((label, i) => [label, i]));
+  const near = new Map(labels.map((label, i) => [foldLabel(label), i]));
+  return (label) => {
+    if (!found.has(label)) found.set(label, near.get(foldLabel(label)) ?? -1);
+    return found.get(label) ?? -1;
+  };
 }
 
 export function listNames(names: readonly string[]): string {

@@ -3,11 +3,13 @@
 import { loadCore } from '../../core/load.js';
 import { HomegradError, type Model } from '../../index.js';
 import type { DataWarning } from '../problem.js';
+import { filledBaselines } from '../score/baselines.js';
 import { answer, type Answers, importanceOf, inUnits, mark } from './answers.js';
 import { allRows, asCoded, asDataWarning, isCoded, quoted, take } from './columns.js';
+import { conformed } from './conform.js';
 import { Encoder } from './encode.js';
 import type { TablePredictions, TablePreprocessing, TableScore, TableRows, TableUseOptions } from './learn-types.js';
-import { foldLabel, listNames, nameFinder } from './read-schema.js';
+import { nameFinder } from './read-schema.js';
 import { readTable } from './read.js';
 import { isTable } from './study.js';
 import { answeredRows } from './target.js';
@@ -15,36 +17,6 @@ import type { Column, Table, TableSchema, TableSource } from './types.js';
 
 /** The encoded values that `predict` holds at a time. */
 const BATCH_VALUES = 2 ** 22;
-
-/** A column as the model's schema would have it, even if the table was read without that. */
-function conformed(
-  table: Table,
-  position: number | undefined,
-  wanted: TableSchema['columns'][number],
-  matchCase = false,
-): Column {
-  if (position === undefined) {
-    const names = listNames(table.columns.map(({ name }) => name));
-    throw new HomegradError(
-      'invalidData',
-      `the model needs the column ${quoted(wanted.name)}, but the table has ${names}`,
-    );
-  }
-  const column = table.columns[position];
-  if (wanted.type !== 'number' && wanted.type !== 'date') {
-    const coded = asCoded(column);
-    const fold = matchCase ? (level: string): string => level : foldLabel;
-    const spellings = new Map(wanted.levels?.map((level) => [fold(level), level]));
-    return { ...coded, levels: coded.levels.map((level) => spellings.get(fold(level)) ?? level) };
-  }
-  if (column.type === wanted.type) return column;
-  if (column.missing === table.rows) {
-    const { name, missing, format } = column;
-    return { name, missing, format, type: wanted.type, values: new Float64Array(table.rows).fill(Number.NaN) };
-  }
-  const message = `column ${quoted(column.name)} was read as ${column.type}, and the model expects ${wanted.type}; pass the file itself, or give the column that type`;
-  throw new HomegradError('invalidData', message);
-}
 
 async function open(
   model: Model,
@@ -134,7 +106,10 @@ export async function evaluate(model: Model, input: TableRows, options: TableUse
   }
 
   const exam = { x: await encoder.encode(rows, options), actual, groups: undefined };
-  const answers = widened(await answer(model, notes, exam.x, options), known, labels?.length ?? 1);
+  const { mean = 0, scale = 1 } = notes.target;
+  const y = labels ? actual.filter((code) => code < known) : actual.map((value) => (value - mean) / scale);
+  const baselines = await filledBaselines(notes.baselines, { shape: [y.length], data: new Float32Array(y) });
+  const answers = widened(await answer(model, { ...notes, baselines }, exam.x, options), known, labels?.length ?? 1);
   const score = await mark(exam, labels, answers, options);
   // No shuffle changes the loss of a class that the model cannot answer.
   const learned = labels && labels.length > known ? allRows(rows.length).filter((i) => actual[i] < known) : undefined;

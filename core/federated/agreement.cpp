@@ -1,0 +1,218 @@
+#include "federated/agreement.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/options.h"
+#include "base/shape.h"
+
+namespace hg::agreement {
+namespace {
+
+/// So many classes of its own do not make a site odd, however few the others have.
+constexpr int kFewLabels = 16;
+
+using Warnings = std::vector<AgreementWarning>;
+using Votes = std::map<std::string, int>;
+
+/// The first in order wins a tie.
+const std::string& winner(const Votes& votes) {
+  return std::ranges::max_element(votes, {}, &Votes::value_type::second)->first;
+}
+
+/// Counts the sites that give each name.
+class NameTally {
+ public:
+  void add(const SpelledName& name) {
+    Entry& entry = entries_[name.key];
+    ++entry.sites;
+    ++entry.spellings[name.text];
+    entry.isNumber = name.isNumber;
+  }
+  void add(const std::vector<SpelledName>& names) {
+    for (const SpelledName& name : names) add(name);
+  }
+  int sitesWith(const SpelledName& name) const { return entries_.at(name.key).sites; }
+
+  /// In their commonest spellings, those of the most sites first.
+  std::vector<SpelledName> ranked() const {
+    std::multimap<int, SpelledName> bySites;
+    for (const auto& [key, entry] : entries_) {
+      bySites.emplace(-entry.sites, SpelledName{key, winner(entry.spellings), entry.isNumber});
+    }
+    std::vector<SpelledName> names;
+    names.reserve(bySites.size());
+    for (const auto& [sites, name] : bySites) names.push_back(name);
+    return names;
+  }
+
+ private:
+  struct Entry {
+    int sites = 0;
+    Votes spellings;
+    bool isNumber = false;
+  };
+  std::map<std::string, Entry> entries_;
+};
+
+bool areMostlyNumbers(const std::vector<SpelledName>& names) {
+  return 2 * std::ranges::count_if(names, &SpelledName::isNumber) >= sizeOf(names);
+}
+
+std::string someOf(const std::vector<SpelledName>& names) {
+  std::vector<std::string> shown;
+  for (int i = 0; i < std::min(sizeOf(names), 4); ++i) shown.push_back(quote(names[i].text));
+  return cat(join(shown, ", "), names.size() > shown.size() ? " and more" : "");
+}
+
+SpelledName agreeForm(std::vector<SiteAccount>& sites, Warnings& warnings) {
+  NameTally forms;
+  for (const SiteAccount& site : sites) forms.add(site.form);
+  const SpelledName form = forms.ranked()[0];
+  const int all = sizeOf(sites);
+  const size_t odd = std::erase_if(sites, [&](const SiteAccount& site) { return site.form.key != form.key; });
+  if (odd > 0) {
+    warnings.push_back(
+        {"otherShape", "", cat(odd, " of ", all, " sites have examples of another shape or type than the rest")});
+  }
+  return form;
+}
+
+NameTally labelsOf(const std::vector<SiteAccount>& sites) {
+  NameTally labels;
+  for (const SiteAccount& site : sites) {
+    if (site.labels) labels.add(*site.labels);
+  }
+  return labels;
+}
+
+/// Among three sites or more, one that would bury the others' classes under its own has most likely the wrong column.
+void dropFlood(std::vector<SiteAccount>& sites, Warnings& warnings) {
+  const auto countOf = [](const SiteAccount& site) { return site.labels ? sizeOf(*site.labels) : 0; };
+  const NameTally labels = labelsOf(sites);
+  if (sites.size() < 3) return;
+  SiteAccount& largest = *std::ranges::max_element(sites, {}, countOf);
+  int others = 0;
+  for (const SiteAccount& site : sites) others += &site == &largest ? 0 : countOf(site);
+  const auto isOwn = [&](const SpelledName& label) { return labels.sitesWith(label) == 1; };
+  if (!largest.labels) return;
+  const auto own = std::ranges::count_if(*largest.labels, isOwn);
+  if (own <= std::max(kFewLabels, 4 * others / (sizeOf(sites) - 1))) return;
+  std::erase_if(*largest.labels, isOwn);
+  warnings.push_back({"oddClasses", "", cat("one site has ", own, " classes that no other has; they are left out")});
+}
+
+/// A site that says 1 and 0 where the others say yes and no would silently double the classes.
+void noteStrangers(const std::vector<SiteAccount>& sites, const NameTally& labels, Warnings& warnings) {
+  std::vector<SpelledName> strange;
+  for (const SpelledName& label : labels.ranked()) {
+    const auto isOwn = [&](const SpelledName& name) { return labels.sitesWith(name) == 1; };
+    const auto isStranger = [&](const SiteAccount& site) {
+      return site.labels && site.labels->size() > 1 && std::ranges::all_of(*site.labels, isOwn) &&
+             std::ranges::contains(*site.labels, label.key, &SpelledName::key);
+    };
+    if (strange.size() < 5 && isOwn(label) && std::ranges::any_of(sites, isStranger)) strange.push_back(label);
+  }
+  if (sites.size() < 2 || strange.empty()) return;
+  warnings.push_back({"unsharedClasses", "",
+                      cat("the classes ", someOf(strange), " come from sites that share none with any other; if they ",
+                          "are other names for the same classes, have all sites spell them alike")});
+}
+
+Result<std::optional<std::vector<SpelledName>>> agreeLabels(std::vector<SiteAccount>& sites, Warnings& warnings) {
+  dropFlood(sites, warnings);
+  const NameTally tally = labelsOf(sites);
+  const std::vector<SpelledName> labels = tally.ranked();
+  const int all = sizeOf(sites);
+  const auto withClasses =
+      std::ranges::count_if(sites, [](const SiteAccount& site) { return site.labels.has_value(); });
+  // A small site may see few values of an amount, but none takes words for amounts.
+  const bool areClasses = 2 * withClasses == all ? !areMostlyNumbers(labels) : 2 * withClasses > all;
+  if (withClasses > 0 && withClasses < all) {
+    warnings.push_back({"mixedAnswers", "",
+                        cat("the answers look like classes at ", withClasses, " of ", all, " sites, and are taken as ",
+                            areClasses ? "classes" : "amounts", "; to settle it, set task in the task's data")});
+  }
+  if (!areClasses) return std::nullopt;
+  if (sizeOf(labels) > kMostLabels) {
+    return fail("invalidData", "the sites have ", sizeOf(labels), " classes between them, and a model may have ",
+                kMostLabels, "; declare the classes in the task");
+  }
+  noteStrangers(sites, tally, warnings);
+  return labels;
+}
+
+struct ColumnTally {
+  Votes types;
+  NameTally levels;
+};
+
+/// On a tie, "1, 2, 3+" is a number and "red, green" is a category.
+std::string typeOf(Votes types, const std::vector<SpelledName>& levels) {
+  const auto words = types.find("category");
+  if (words == types.end() || types.size() == 1) return winner(types);
+  const int wordVotes = words->second;
+  types.erase(words);
+  const std::string other = winner(types);
+  const bool areWords = wordVotes == types[other] ? !areMostlyNumbers(levels) : wordVotes > types[other];
+  return areWords ? "category" : other;
+}
+
+std::vector<SiteColumn> agreeColumns(const std::vector<SiteAccount>& sites, Warnings& warnings) {
+  NameTally names;
+  std::map<std::string, ColumnTally> tallies;
+  for (const SiteAccount& site : sites) {
+    for (const SiteColumn& column : site.columns) {
+      names.add(column.name);
+      ++tallies[column.name.key].types[column.type];
+      tallies[column.name.key].levels.add(column.levels);
+    }
+  }
+  std::vector<SiteColumn> columns;
+  std::vector<SpelledName> rare;
+  for (const SpelledName& name : names.ranked()) {
+    const auto warn = [&](const char* code, const std::string& what) {
+      warnings.push_back({code, name.text, cat("column ", quote(name.text), " ", what)});
+    };
+    const int having = names.sitesWith(name);
+    if (2 * having < sizeOf(sites)) {
+      rare.push_back(name);
+      continue;
+    }
+    const ColumnTally& tally = tallies[name.key];
+    SiteColumn column{name, "", tally.levels.ranked()};
+    column.type = typeOf(tally.types, column.levels);
+    if (column.type != "category") {
+      column.levels.clear();
+    } else if (column.levels.size() < 2) {
+      warn("unusedColumn", "has fewer than two categories that are common enough to name, so it is not used");
+      continue;
+    } else if (sizeOf(column.levels) > kMostLevels) {
+      warn("manyCategories", cat("has ", sizeOf(column.levels), " categories; the model knows ", kMostLevels));
+      column.levels.resize(kMostLevels);
+    }
+    if (having < sizeOf(sites)) warn("absentColumn", cat("is at ", having, " of ", sizeOf(sites), " sites"));
+    if (tally.types.size() > 1) {
+      warn("mixedTypes", cat("is a ", column.type, " at ", tally.types.at(column.type), " of the ", having,
+                             " sites that have it, and is read as one at all"));
+    }
+    columns.push_back(column);
+  }
+  if (!rare.empty()) {
+    warnings.push_back({"rareColumns", "", cat("not used, since fewer than half the sites have them: ", someOf(rare))});
+  }
+  return columns;
+}
+
+}  // namespace
+
+Result<Agreed> agree(std::vector<SiteAccount> sites) {
+  if (sites.empty()) return fail("invalidData", "no site has described its data");
+  Agreed agreed;
+  agreed.account.form = agreeForm(sites, agreed.warnings);
+  agreed.account.labels = HG_TRY(agreeLabels(sites, agreed.warnings));
+  agreed.account.columns = agreeColumns(sites, agreed.warnings);
+  return agreed;
+}
+
+}  // namespace hg::agreement

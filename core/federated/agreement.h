@@ -1,0 +1,53 @@
+// Settles the columns, categories and classes of a federation by vote. The order of the sites makes no difference.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace hg::agreement {
+
+constexpr int kMostLevels = 256;
+constexpr int kMostLabels = 1024;
+
+/// Spellings of one name share a key. The host makes it, since it has Unicode's tables.
+struct SpelledName {
+  std::string key;
+  std::string text;
+  bool isNumber = false;
+};
+
+struct SiteColumn {
+  SpelledName name;
+  /// "number", "date" or "category".
+  std::string type;
+  std::vector<SpelledName> levels;
+};
+
+/// What one site says of its data. No list holds a key twice.
+struct SiteAccount {
+  /// What must match for two sites to be comparable at all, such as the size of an example.
+  SpelledName form;
+  /// None if its answers are amounts.
+  std::optional<std::vector<SpelledName>> labels;
+  std::vector<SiteColumn> columns;
+};
+
+struct AgreementWarning {
+  std::string code;
+  std::string subject;
+  std::string message;
+};
+
+struct Agreed {
+  SiteAccount account;
+  std::vector<AgreementWarning> warnings;
+};
+
+/// A site that is unlike most is outvoted, and a warning says so. A column is kept if at least half the sites have it.
+/// Classes and categories are pooled. Fails with `invalidData` for more classes than a model may have.
+Result<Agreed> agree(std::vector<SiteAccount> sites);
+
+}  // namespace hg::agreement

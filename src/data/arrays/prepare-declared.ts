@@ -1,0 +1,67 @@
+// Turns arrays into a problem whose model, split and defaults follow from their shapes and a declaration alone.
+
+import { HomegradError } from '../../index.js';
+import { declaredFit, readLabels, type Spread, spreadOf } from '../declared.js';
+import { splitTensor } from '../hold-out.js';
+import type { Problem } from '../problem.js';
+import { fitBaselines } from '../score.js';
+import { answersOf, checkAnswers } from './answers.js';
+import { checkInputs, encodePart, scoreRows } from './encode.js';
+import { recipeFor } from './given.js';
+import { bodyFor, layoutOf } from './network.js';
+import { checkArguments } from './prepare.js';
+import { allRows, widthOf } from './scaling.js';
+import type { ArrayPair, Arrays, ArraysReport, PrepareArraysOptions } from './types.js';
+
+const refusal = (problem: string): HomegradError => new HomegradError('invalidOption', `prepareArrays: ${problem}`);
+
+export async function prepareArrays(
+  arrays: Arrays,
+  options: PrepareArraysOptions = {},
+): Promise<Problem<ArraysReport>> {
+  checkArguments(arrays, options);
+  const { range, targetRange, task, seed, signal, test: share = 0.2 } = options;
+  const labels = options.labels === undefined ? undefined : readLabels(options.labels, 'prepareArrays');
+  const meant = labels ? 'classification' : 'regression';
+  if (!labels === !targetRange || (task ?? meant) !== meant) {
+    throw refusal('declare either labels, for classification, or targetRange, for regression');
+  }
+  if (options.validation) throw refusal('validation cannot go with a declaration, since nothing stops early');
+  const { x, y } = arrays.train as ArrayPair;
+  const layout = layoutOf(x);
+  if (!layout.pixels && !range) throw refusal('the inputs are not pixels, so declare their range too');
+
+  const answers = checkAnswers(y, 'train');
+  const outputs = labels?.length ?? widthOf(answers);
+  const each = (count: number, ends: [number, number]): Spread[] => new Array<Spread>(count).fill(spreadOf(ends));
+  const channels = range && !layout.pixels ? each(layout.input[layout.input.length - 1], range) : [];
+  const recipe = recipeFor(x.shape.slice(1), layout, channels, targetRange ? each(outputs, targetRange) : outputs);
+
+  const apart = [arrays.test, arrays.validation].find((pair) => pair?.y);
+  const rows = await splitTensor(x, { share: apart ? 0 : share, seed, signal });
+  const train = { x, y: answersOf(answers, labels, outputs), rows: rows.train };
+  const test = apart
+    ? { x: apart.x, y: answersOf(checkAnswers(apart.y, 'test'), labels, outputs), rows: allRows(apart.x) }
+    : { ...train, rows: rows.test };
+  if (train.rows.length === 0 || test.rows.length === 0) {
+    throw new HomegradError('invalidData', `${x.shape[0]} examples are too few to both train and score on; add more`);
+  }
+  const warnings = [
+    ...(arrays.warnings ?? []),
+    ...[...new Set([x, test.x])].flatMap((part) => checkInputs(part, recipe)),
+  ];
+  const data = await encodePart(train, recipe, options);
+  // Fitted baselines serve the report, which stays with the owner of the examples.
+  const baselines = await fitBaselines(data, { classes: labels?.length, signal });
+  const layers = [...bodyFor(layout.input, options.network, false), { type: 'dense', units: outputs } as const];
+  return {
+    kind: 'arrays',
+    spec: { input: layout.input, layers, loss: labels ? 'crossEntropy' : 'mse' },
+    fit: declaredFit(0.003),
+    data,
+    labels,
+    preprocessing: { ...recipe, declared: true },
+    warnings,
+    score: (model, work = {}) => scoreRows(model, { ...recipe, baselines }, test, work),
+  };
+}

@@ -1,0 +1,101 @@
+// Holds examples out by their own contents, and by nothing else. core/data/hold_out.h says why.
+
+import { loadCore } from '../core/load.js';
+import type { CoreModule } from '../core/module.js';
+import type { Tensor } from '../index.js';
+import type { Split } from './score/splits.js';
+import { breather, type Work } from './score/work.js';
+import { allRows, isCoded } from './table/columns.js';
+import { foldLabel, foldName } from './table/read-schema.js';
+import type { Column } from './table/types.js';
+
+/** The bytes that go to the core at a time. */
+const SLICE = 2 ** 22;
+
+export type Parts = Omit<Split, 'validation'>;
+
+/** A number for each example, which sums up whatever has been added of it. */
+export class Fingerprints {
+  private readonly prints: BigUint64Array;
+
+  private constructor(
+    private readonly core: CoreModule,
+    rows: number,
+    private readonly breathe: () => Promise<void>,
+  ) {
+    this.prints = new BigUint64Array(rows);
+  }
+
+  static async create(rows: number, work: Work): Promise<Fingerprints> {
+    return new Fingerprints(await loadCore('agreement'), rows, breather(work));
+  }
+
+  /** Takes an array with the same number of values for each example. */
+  async addArray({ buffer, byteOffset, byteLength }: ArrayBufferView): Promise<void> {
+    const width = byteLength / this.prints.length;
+    const step = Math.ceil(SLICE / width);
+    for (let first = 0; first < this.prints.length; first += step) {
+      const prints = this.prints.subarray(first, first + step);
+      const ends = new Uint32Array(prints.length).map((_, i) => (i + 1) * width);
+      prints.set(this.fold(prints, ends, new Uint8Array(buffer, byteOffset + first * width, prints.length * width)));
+      await this.breathe();
+    }
+  }
+
+  /** Takes each example's position among `items`, or -1 for none. */
+  addItems(items: readonly (string | ArrayLike<number>)[], codes: Int32Array): Promise<void> {
+    const encoder = new TextEncoder();
+    const parts = items.map((item) => (typeof item === 'string' ? encoder.encode(item) : item));
+    let end = 0;
+    const ends = Uint32Array.from(parts, ({ length }) => (end += length));
+    const bytes = new Uint8Array(end);
+    parts.forEach((part, i) => bytes.set(part, ends[i] - part.length));
+    const prints = this.fold(new BigUint64Array(parts.length), ends, bytes);
+    return this.addArray(new BigUint64Array(codes.length).map((_, row) => (codes[row] < 0 ? 0n : prints[codes[row]])));
+  }
+
+  /** With `areGroups`, examples that are alike stay together. */
+  split(share: number, seed = 0, areGroups = false): Parts {
+    const [held] = this.core.call('holdOut', { share, seed, areGroups }, [this.prints]).blobs;
+    const rows = allRows(held.length);
+    return { train: rows.filter((row) => !held[row]), test: rows.filter((row) => held[row]) };
+  }
+
+  private fold(prints: BigUint64Array, ends: Uint32Array, bytes: Uint8Array): BigUint64Array {
+    return new BigUint64Array(this.core.call('fingerprint', {}, [prints, ends, bytes]).blobs[0].buffer);
+  }
+}
+
+interface Plan extends Work {
+  share: number;
+  seed?: number | undefined;
+}
+
+/** The order of the columns, and the case of their letters, make no difference. A row with no group goes by its cells. */
+export async function splitColumns(columns: Column[], group: Column | undefined, plan: Plan): Promise<Parts> {
+  const cellsOf = (column: Column): Int32Array | Float64Array => (isCoded(column) ? column.codes : column.values);
+  const rows = cellsOf(columns[0]).length;
+  const heldBy = async (chosen: Column[], areGroups: boolean): Promise<Set<number>> => {
+    const prints = await Fingerprints.create(rows, plan);
+    for (const column of chosen) {
+      await (isCoded(column)
+        ? prints.addItems(column.levels.map(foldLabel), column.codes)
+        : prints.addArray(column.values));
+    }
+    return new Set(prints.split(plan.share, plan.seed, areGroups).test);
+  };
+  const sorted = [...columns].sort((a, b) => (foldName(a.name) < foldName(b.name) ? -1 : 1));
+  const [byCells, byGroup] = [await heldBy(sorted, false), group && (await heldBy([group], true))];
+  const hasGroup = (row: number): boolean =>
+    group !== undefined && (isCoded(group) ? group.codes[row] >= 0 : !Number.isNaN(group.values[row]));
+  const isHeld = (row: number): boolean => (byGroup && hasGroup(row) ? byGroup : byCells).has(row);
+  return { train: allRows(rows).filter((row) => !isHeld(row)), test: allRows(rows).filter(isHeld) };
+}
+
+/** The inputs alone decide, so that a corrected answer moves nothing. */
+export async function splitTensor({ shape, data }: Tensor, plan: Plan): Promise<Parts> {
+  if (plan.share === 0) return { train: allRows(shape[0]), test: new Int32Array() };
+  const prints = await Fingerprints.create(shape[0], plan);
+  await prints.addArray(data);
+  return prints.split(plan.share, plan.seed);
+}

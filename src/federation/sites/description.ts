@@ -1,0 +1,70 @@
+// Checks what a site says of its data. One that is refused has no part in the agreement.
+
+import { checkDistinct, isName, LIMITS } from '../../data/declared.js';
+import { checkOptions, oneOf, type Rule, whole } from '../../data/option-rules.js';
+import { foldLabel, foldName } from '../../data/table/read-schema.js';
+import { HomegradError } from '../../index.js';
+import { describedParts } from './disclose.js';
+import { isShape, wantsClasses } from './task-data.js';
+import type { DataTask, Description } from './types.js';
+
+const PLACE = "a site's description";
+
+const listOf =
+  (most: number, holds: Rule[1]): Rule[1] =>
+  (value) =>
+    Array.isArray(value) && value.length <= most && value.every(holds);
+
+/** An object with just these members. */
+const having =
+  (members: Record<string, Rule[1]>): Rule[1] =>
+  (value) =>
+    typeof value === 'object' &&
+    value !== null &&
+    Object.keys(value).length === Object.keys(members).length &&
+    Object.entries(members).every(([name, holds]) => holds((value as Record<string, unknown>)[name]));
+
+export const isExampleShape = having({
+  shape: isShape,
+  pixels: oneOf(true, false)[1],
+  outputs: whole(1, LIMITS.labels)[1],
+});
+
+const RULES: Record<keyof Description, Rule> = {
+  columnNames: [
+    `at most ${LIMITS.columns} names with types`,
+    listOf(LIMITS.columns, having({ name: isName, type: oneOf('number', 'date', 'category')[1] })),
+  ],
+  categoryNames: [
+    `at most ${LIMITS.levels} names for each column`,
+    listOf(LIMITS.columns, having({ column: isName, names: listOf(LIMITS.levels, isName) })),
+  ],
+  classNames: [
+    `1 to ${LIMITS.labels} names`,
+    (value) => listOf(LIMITS.labels, isName)(value) && isName((value as string[])[0]),
+  ],
+  shape: ['a shape, with pixels and outputs', isExampleShape],
+};
+
+/** Throws `invalidMessage`. */
+export function checkDescription(task: DataTask, json: unknown): Description {
+  const parts = describedParts(task);
+  try {
+    checkOptions(PLACE, json, Object.fromEntries(parts.map((part) => [part, RULES[part]])), {});
+    const description = json as Description;
+    const absent = parts.find((part) => !description[part] && (part !== 'classNames' || wantsClasses(task)));
+    if (absent) throw new Error(`${PLACE} lacks its ${absent}`);
+    const { columnNames = [], categoryNames = [], classNames = [] } = description;
+    for (const names of [columnNames.map(({ name }) => name), categoryNames.map(({ column }) => column)]) {
+      checkDistinct(names, foldName, PLACE);
+    }
+    for (const names of [classNames, ...categoryNames.map(({ names }) => names)])
+      checkDistinct(names, foldLabel, PLACE);
+    return description;
+  } catch (cause) {
+    throw new HomegradError(
+      'invalidMessage',
+      cause instanceof TypeError ? `${PLACE} is malformed` : (cause as Error).message,
+    );
+  }
+}

@@ -1,0 +1,67 @@
+// What a federation needs of one kind of data. Each loads when a task asks for it.
+
+import type { DataWarning } from '../../../data/problem.js';
+import { listNames } from '../../../data/table/read-schema.js';
+import { type Dataset, HomegradError } from '../../../index.js';
+import type { Figures, Pooled } from '../statistics.js';
+import type { DataTask, Description, Outline, Plan, SiteData, SiteOptions, TaskData } from '../types.js';
+
+export type TaskOf<Data extends TaskData> = DataTask & { data: Data };
+
+/** The examples of one site, or the organiser's. */
+export interface Local {
+  /** How many there are to train on and to score on. */
+  train: number;
+  test: number;
+  warnings: DataWarning[];
+  /** All that could be described. The task decides what is. */
+  description: Description;
+  /** Of the training examples, by a measure's key. */
+  figures: Map<string, Figures & { name: string }>;
+  /** A measure's training values, for noisy statistics. */
+  valuesOf?(key: string): Float64Array | undefined;
+  /** A part with no examples is left out. */
+  encode(plan: Plan): Promise<{ train?: Dataset; test?: Dataset; warnings: DataWarning[] }>;
+}
+
+export interface Kind<Data extends TaskData = TaskData> {
+  plan(task: TaskOf<Data>, outline: Outline, pooled: Pooled): Draft | Promise<Draft>;
+  /** `share` is held out; undefined leaves it to the data's own parts, or else to `DEFAULT_SHARE`. */
+  open(task: TaskOf<Data>, data: SiteData, share: number | undefined, options: SiteOptions): Promise<Local>;
+}
+
+/** A plan before the task's own `spec` and `fit` are laid over it. */
+export type Draft = Omit<Plan, 'version'>;
+
+export const DEFAULT_SHARE = 0.2;
+
+const KINDS = {
+  table: () => import('./table.js'),
+  arrays: () => import('./arrays.js'),
+  photos: () => import('./photos.js'),
+  tensors: () => import('./tensors.js'),
+};
+
+export const kindOf = ({ data }: DataTask): Promise<Kind> => KINDS[data.kind]();
+
+/** Class names are sent however rare, so answers that are really ids or amounts must not pass for them. */
+export function checkClasses(names: readonly string[], rows: number, subject: string): void {
+  if (names.length <= Math.min(Math.max(0.75 * rows, 2), 1024)) return;
+  const problem = `${subject} has ${names.length} different values in ${rows} examples, which is too many for classes`;
+  throw new HomegradError('invalidData', `${problem}; add examples, or choose other answers`);
+}
+
+/** Those of the rows whose class the model has. `classes` holds -1 for any other. */
+export function knownRows(
+  parts: Int32Array[],
+  classes: Int32Array,
+  labels: readonly string[],
+): [Int32Array[], DataWarning[]] {
+  const known = parts.map((rows) => rows.filter((row) => classes[row] >= 0));
+  const lost = parts.reduce((sum, rows, i) => sum + rows.length - known[i].length, 0);
+  const problem = `${lost} examples have a class other than ${listNames(labels)}`;
+  if (lost > 0 && known.every(({ length }) => length === 0)) {
+    throw new HomegradError('invalidData', `all ${problem}; name the classes alike`);
+  }
+  return [known, lost > 0 ? [{ code: 'unseenClass', message: `${problem}, and are left out` }] : []];
+}

@@ -1,0 +1,62 @@
+// Tables in a federation: the plan here, and a site's side in table-site.ts.
+
+import { loadCore } from '../../../core/load.js';
+import { quoted } from '../../../data/table/columns.js';
+import { inputFor, preprocessingFor, widthOf } from '../../../data/table/given.js';
+import type { TableInput } from '../../../data/table/learn-types.js';
+import { HomegradError, type ModelSpec } from '../../../index.js';
+import type { Pooled } from '../statistics.js';
+import { FEWEST, partsOf } from '../task-data.js';
+import type { Outline, TableData } from '../types.js';
+import type { Draft, TaskOf } from './kind.js';
+
+export { open } from './table-site.js';
+
+const BATCH = 32;
+/** About the steps that a site takes in a round. */
+const STEPS = 20;
+/** A regression's penalty suits a linear model that explains this little less than all. */
+const LINEAR_ERROR = 0.25;
+
+export async function plan(task: TaskOf<TableData>, { labels, columns = [] }: Outline, pooled: Pooled): Promise<Draft> {
+  const core = await loadCore('encode');
+  const { sites, rows } = pooled;
+  const isExact = !task.privacy && rows > 0;
+  const figures = [...pooled.figures];
+  const warnings: Draft['warnings'] = [];
+  const inputs = columns.flatMap((column): TableInput[] => {
+    if (column.type === 'category') return [inputFor(core, column)];
+    const own = figures.shift();
+    const hasGaps = !isExact || own?.count !== rows;
+    if (own && (own.deviation > 0 || hasGaps)) return [inputFor(core, column, own, hasGaps)];
+    const cause = own ? 'is the same in every row' : `has fewer than ${FEWEST.figure} numbers at every site`;
+    warnings.push({
+      code: 'unusedColumn',
+      subject: column.name,
+      message: `column ${quoted(column.name)} ${cause}, so it is not used`,
+    });
+    return [];
+  });
+
+  const [name, spread] = [partsOf(task.data)?.target.name ?? task.data.target, figures.shift()];
+  if (!labels && !spread?.deviation) {
+    throw new HomegradError(
+      'invalidData',
+      `the target ${quoted(name)} ${spread ? 'is the same in every row' : 'holds no numbers'}`,
+    );
+  }
+  if (inputs.length === 0) {
+    const causes = warnings.map(({ message }) => `; ${message}`).join('');
+    throw new HomegradError('invalidData', `no column is left to predict ${quoted(name)} from${causes}`);
+  }
+  const preprocessing = preprocessingFor(inputs, { name, labels, spread });
+  const sizes = { rows, width: widthOf(core, preprocessing), classes: labels?.length, linearError: LINEAR_ERROR };
+  const spec = isExact
+    ? core.call<{ spec: ModelSpec }>('recipe', sizes).value.spec
+    : core.call<ModelSpec>('declaredNetwork', sizes).value;
+  const epochs = rows > 0 ? Math.min(Math.ceil((STEPS * BATCH * sites) / rows), 10) : 5;
+  const fit: Draft['fit'] = task.privacy
+    ? { epochs: 2, batchSize: 128, optimizer: { type: 'sgd', learningRate: 0.5 } }
+    : { epochs, batchSize: BATCH, optimizer: { type: 'sgd', learningRate: labels ? 0.1 : 0.02 }, clipNorm: 5 };
+  return { spec, fit, labels, preprocessing, warnings };
+}

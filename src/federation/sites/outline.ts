@@ -1,0 +1,102 @@
+// The first exchange: columns, categories, classes and shapes. core/federated/agreement.h does the voting.
+
+import { loadCore } from '../../core/load.js';
+import type { DeclaredColumn } from '../../data/declared-types.js';
+import { LIMITS } from '../../data/declared.js';
+import type { DataWarning } from '../../data/problem.js';
+import { quoted } from '../../data/table/columns.js';
+import { compareLevels } from '../../data/table/read-levels.js';
+import { foldLabel, foldName } from '../../data/table/read-schema.js';
+import { HomegradError } from '../../index.js';
+import { declaredLabels, isPooled, outputsOf, partsOf, sizeOf } from './task-data.js';
+import type { DataTask, Description, Outline, TableData } from './types.js';
+
+/** The outline that needs no word from any site, if the task says enough. */
+export function declaredOutline(task: DataTask): Outline | undefined {
+  const { data, spec } = task;
+  const labels = declaredLabels(task);
+  const outline: Outline = { version: 1, ...(labels && { labels }), warnings: [] };
+  switch (data.kind) {
+    case 'tensors':
+      return outline;
+    case 'photos':
+      return labels && outline;
+    case 'table': {
+      const parts = partsOf(data);
+      const isOpen = (column: DeclaredColumn): boolean => column.type === 'category' && !column.levels;
+      return parts && ![...parts.inputs, parts.target].some(isOpen) ? { ...outline, columns: parts.inputs } : undefined;
+    }
+    case 'arrays': {
+      const shape = data.shape ?? spec?.input;
+      if (isPooled(task) || !shape) return undefined;
+      return { ...outline, shape: { shape, pixels: !data.range, outputs: labels ? 1 : (outputsOf(spec) ?? 1) } };
+    }
+  }
+}
+
+const spelled = (text: string, fold = foldLabel): object => ({
+  key: fold(text),
+  text,
+  isNumber: /^[-+<>]?[\d.]/.test(text),
+});
+
+function columnsOf(data: TableData, { columnNames = [], categoryNames = [] }: Description): object[] {
+  const levels = new Map(categoryNames.map(({ column, names }) => [foldName(column), names]));
+  const unused = new Set([data.target, data.group ?? data.target, ...(data.ignore ?? [])].map(foldName));
+  const columns: DeclaredColumn[] =
+    partsOf(data)?.inputs ?? columnNames.filter(({ name }) => !unused.has(foldName(name)));
+  return columns.map((column) => {
+    const names = column.type === 'category' ? (column.levels ?? levels.get(foldName(column.name))) : undefined;
+    return { name: spelled(column.name, foldName), type: column.type, levels: names?.map((name) => spelled(name)) };
+  });
+}
+
+/** Numbered classes that the first sites happen to lack still have their outputs in the task's spec. */
+function completed(labels: string[], { spec }: DataTask): string[] {
+  const numbers = Array.from({ length: Math.min(outputsOf(spec) ?? 0, LIMITS.labels) }, (_, i) => String(i));
+  return labels.every((label) => numbers.includes(label)) ? numbers : labels;
+}
+
+const sorted = (names: string[]): string[] => [...names].sort((a, b) => compareLevels(foldLabel(a), foldLabel(b)));
+
+interface Agreed {
+  form: string;
+  labels: string[] | null;
+  columns: { name: string; type: DeclaredColumn['type']; levels: string[] }[];
+  warnings: DataWarning[];
+}
+
+/** Takes checked descriptions. Rejects with `invalidData`, and the cause, if they leave nothing to learn. */
+export async function agreeOutline(task: DataTask, descriptions: readonly Description[]): Promise<Outline> {
+  const { data } = task;
+  const declared = declaredLabels(task);
+  const accounts = descriptions.map((description) => {
+    const { shape, classNames = declared } = description;
+    return {
+      form: shape && { key: [sizeOf(shape.shape), shape.pixels, shape.outputs].join(), text: JSON.stringify(shape) },
+      labels: classNames?.map((name) => spelled(name)),
+      columns: data.kind === 'table' ? columnsOf(data, description) : [],
+    };
+  });
+  const agreed = (await loadCore('agreement')).call<Agreed>('agree', accounts).value;
+  const { warnings } = agreed;
+  const labels = declared ?? (agreed.labels ? completed(sorted(agreed.labels), task) : undefined);
+  if (labels?.length === 1) {
+    const cure = 'wait for a site with another, or declare the classes in the task';
+    throw new HomegradError('invalidData', `every site has only the class ${quoted(labels[0])}; ${cure}`);
+  }
+  const outline: Outline = { version: 1, ...(labels && { labels }), warnings };
+  if (data.kind === 'arrays') return { ...outline, shape: JSON.parse(agreed.form) as Outline['shape'] };
+  if (data.kind !== 'table') return outline;
+
+  if (agreed.columns.length === 0) {
+    const causes = warnings.map(({ message }) => `; ${message}`).join('');
+    throw new HomegradError('invalidData', `the sites share no column to predict ${quoted(data.target)} from${causes}`);
+  }
+  const columns = agreed.columns.slice(0, LIMITS.columns).map(({ name, type, levels }): DeclaredColumn => {
+    const given = data.columns?.find((column) => column.name === name);
+    if (given && (given.type !== 'category' || given.levels)) return given;
+    return type === 'category' ? { name, type, levels: sorted(levels) } : { name, type };
+  });
+  return { ...outline, columns: columns.sort((a, b) => (foldName(a.name) < foldName(b.name) ? -1 : 1)) };
+}

@@ -1,0 +1,46 @@
+// The plan that all sites train by, and the model that comes of it.
+
+import type { PhotoPreprocessing } from '../../data/photos/report.js';
+import { listNames } from '../../data/table/read-schema.js';
+import { HomegradError, type Model, type ModelOptions, type ModelSpec } from '../../index.js';
+import { type Draft, kindOf } from './kinds/kind.js';
+import { poolSums } from './statistics.js';
+import { outputsOf } from './task-data.js';
+import type { DataTask, Outline, Plan, SiteOptions } from './types.js';
+
+/** Nobody knows a table's width before the sites agree, so the task's spec takes whatever it comes to. */
+function specFor({ data, spec }: DataTask, draft: Draft): ModelSpec {
+  if (!spec) return draft.spec;
+  const { labels } = draft;
+  const [outputs, needed] = [outputsOf(spec), labels?.length ?? outputsOf(draft.spec) ?? 1];
+  if (data.kind !== 'tensors' && outputs !== undefined && outputs !== needed) {
+    const answers = labels ? `the ${needed} classes ${listNames(labels)}` : `${needed} to predict`;
+    throw new HomegradError('invalidData', `the task's spec has ${outputs} outputs, but the sites have ${answers}`);
+  }
+  return { ...spec, input: draft.spec.input };
+}
+
+/** `sums` adds up the sites' statistics. Rejects with `invalidData`, and the cause, if they leave nothing to learn. */
+export async function agreePlan(task: DataTask, outline: Outline, sums: Float64Array): Promise<Plan> {
+  const draft = await (await kindOf(task)).plan(task, outline, await poolSums(task, outline, sums));
+  const given = Object.entries<unknown>(task.fit ?? {}).filter(([, value]) => value !== undefined);
+  const { labels, preprocessing } = draft;
+  return {
+    version: 1,
+    spec: specFor(task, draft),
+    fit: { ...draft.fit, ...Object.fromEntries(given) },
+    ...(labels && { labels }),
+    ...(preprocessing && { preprocessing: task.privacy ? { ...preprocessing, declared: true } : preprocessing }),
+    warnings: [...outline.warnings, ...draft.warnings],
+  };
+}
+
+/** The model that takes raw data: this one, or a new one where it is only the head of a backbone. */
+export async function finishModel(
+  { preprocessing }: Plan,
+  model: Model,
+  options: ModelOptions & Pick<SiteOptions, 'backbone'> = {},
+): Promise<Model> {
+  if (preprocessing?.['kind'] !== 'photos') return model;
+  return (await import('./kinds/photos.js')).complete(preprocessing as PhotoPreprocessing, model, options);
+}

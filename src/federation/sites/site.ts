@@ -1,0 +1,183 @@
+// A participant's data. All that it gives to be sent is taken from its preview, or has noise added.
+
+import { isName, LIMITS } from '../../data/declared.js';
+import { checkOptions, NAMES } from '../../data/option-rules.js';
+import type { DataWarning } from '../../data/problem.js';
+import { HomegradError, type Model, type PrivacyBudget } from '../../index.js';
+import { isExampleShape } from './description.js';
+import { describedParts } from './disclose.js';
+import { kindOf, type Local } from './kinds/kind.js';
+import { releaseShare } from './noise.js';
+import { declaredOutline } from './outline.js';
+import { readScore, SCORE_LENGTH, scoreSums } from './score.js';
+import { exactSums, measuresOf, noisySums, statisticsLength } from './statistics.js';
+import { FEWEST, isPooled } from './task-data.js';
+import type {
+  Adopted,
+  DataTask,
+  Description,
+  OpenSite,
+  Outline,
+  Plan,
+  RoundScore,
+  SiteData,
+  SiteOptions,
+  SitePreview,
+} from './types.js';
+
+/** The part of what is left of a budget that a noisy count takes. */
+const COUNT_SHARE = 0.02;
+
+const malformed = (what: string): HomegradError =>
+  new HomegradError('invalidMessage', `the coordinator's ${what} is malformed`);
+
+function checkVersion(message: { version: unknown } | null, what: string): void {
+  if (typeof message?.version !== 'number') throw malformed(what);
+  if (message.version !== 1)
+    throw new HomegradError(
+      'unsupportedVersion',
+      `the coordinator's ${what} is from a later homegrad; update homegrad`,
+    );
+}
+
+function checkOutline(outline: Outline): void {
+  checkVersion(outline, 'outline');
+  const { columns = [], shape } = outline;
+  const areNamed =
+    Array.isArray(columns) &&
+    columns.length <= LIMITS.columns &&
+    columns.every((column) => isName((column as Partial<typeof column> | null)?.name));
+  if (!areNamed || (shape && !isExampleShape(shape))) throw malformed('outline');
+}
+
+async function encode(task: DataTask, local: Local, plan: Plan): ReturnType<Local['encode']> {
+  checkVersion(plan, 'plan');
+  const { labels = [], preprocessing } = plan;
+  const isOfKind = (preprocessing?.['kind'] ?? 'tensors') === task.data.kind;
+  if (!isOfKind || !Array.isArray(labels) || !labels.every(isName)) throw malformed('plan');
+  return local.encode(plan).catch((error: unknown) => {
+    throw error instanceof TypeError ? malformed('plan') : error;
+  });
+}
+
+function checkEnough({ privacy }: DataTask, rows: number): void {
+  const fewest = privacy ? 1 : FEWEST.figure;
+  if (rows >= fewest) return;
+  const risk = privacy ? '' : ', since an update from fewer would give them away';
+  throw new HomegradError('invalidData', `there are ${rows} examples to train on, and a site needs ${fewest}${risk}`);
+}
+
+class LocalSite implements OpenSite {
+  readonly rows: number;
+  readonly heldOut: number;
+  readonly warnings: DataWarning[];
+  /** The public copy may be changed at will. */
+  readonly preview: SitePreview;
+  readonly #local: Local;
+  readonly #budget: PrivacyBudget | undefined;
+  readonly #figures: Local['figures'];
+  #noisySums: Promise<Float64Array> | undefined;
+  #noisyRows: Promise<number> | undefined;
+
+  constructor(
+    private readonly task: DataTask,
+    local: Local,
+    budget: PrivacyBudget | undefined,
+  ) {
+    [this.#local, this.#budget] = [local, budget];
+    [this.rows, this.heldOut, this.warnings] = [local.train + local.test, local.test, [...local.warnings]];
+    this.#figures = new Map([...local.figures].filter(([, { count }]) => count >= FEWEST.figure));
+    const statistics = structuredClone([...this.#figures.values()]);
+    this.preview = task.privacy
+      ? {}
+      : { ...this.describe(), ...(isPooled(task) && { statistics }), rowCount: local.train };
+    if (task.data.test !== 0 && !task.privacy && local.test < FEWEST.figure) {
+      const message = `only ${local.test} examples are held out, so scores are unsure here, and none is sent`;
+      this.warnings.push({ code: 'fewHeldOut', message });
+    }
+  }
+
+  describe(): Description {
+    const { description } = this.#local;
+    const parts = describedParts(this.task).filter((part) => description[part]);
+    return structuredClone(Object.fromEntries(parts.map((part) => [part, description[part]])));
+  }
+
+  async statistics(agreed: Outline): Promise<Float64Array> {
+    const { task } = this;
+    checkOutline(agreed);
+    const outline = declaredOutline(task) ?? agreed;
+    if (statisticsLength(task, outline) === 0) return new Float64Array();
+    const measures = measuresOf(task, outline);
+    if (!task.privacy)
+      return exactSums(
+        this.#local.train,
+        measures.map(({ key }) => this.#figures.get(key)),
+      );
+    const valued = measures.map((measure) => ({
+      ...measure,
+      values: this.#local.valuesOf?.(measure.key) ?? new Float64Array(),
+    }));
+    this.#noisySums ??= noisySums(this.#local.train, valued, this.#payer());
+    return (await this.#noisySums).slice();
+  }
+
+  async adopt(plan: Plan): Promise<Adopted> {
+    const { task } = this;
+    const { train, test, warnings } = await encode(task, this.#local, plan);
+    checkEnough(task, train?.x.shape[0] ?? 0);
+    if (!train) throw malformed('plan');
+    const isSent = !task.privacy && (test?.x.shape[0] ?? 0) >= FEWEST.figure;
+    const told = new Set(this.warnings.map(({ code, subject }) => `${code} ${subject}`));
+    return {
+      train,
+      weight: task.privacy ? await (this.#noisyRows ??= this.#countNoisily()) : train.x.shape[0],
+      warnings: warnings.filter(({ code, subject }) => !told.has(`${code} ${subject}`)),
+      async score(model) {
+        const sums = await scoreSums(model, test);
+        return { own: readScore(plan, sums), sums: isSent ? sums : new Float64Array(SCORE_LENGTH) };
+      },
+    };
+  }
+
+  /** A count below its own noise would make the steps of private training far too long. */
+  async #countNoisily(): Promise<number> {
+    const { values, noise } = await releaseShare([this.#local.train], 1, COUNT_SHARE, this.#payer());
+    return Math.round(Math.max(values[0], noise, 1));
+  }
+
+  #payer(): PrivacyBudget {
+    if (this.#budget) return this.#budget;
+    throw new HomegradError('invalidOption', 'a private task needs a budget');
+  }
+}
+
+function checkSiteOptions(options: SiteOptions): void {
+  checkOptions('prepare', typeof options === 'object' && { ignore: (options as SiteOptions | null)?.ignore }, {
+    ignore: NAMES,
+  });
+}
+
+/** Reads and checks a participant's data, and sends nothing. Rejects with the cause if it does not suit the task. */
+export async function openSite(task: DataTask, data: SiteData, options: SiteOptions = {}): Promise<OpenSite> {
+  checkSiteOptions(options);
+  const local = await (await kindOf(task)).open(task, data, task.data.test, options);
+  checkEnough(task, local.train);
+  return new LocalSite(task, local, options.budget);
+}
+
+/** The organiser's own examples, all of which are scored on. */
+export async function encodeTest(
+  task: DataTask,
+  plan: Plan,
+  data: SiteData,
+  options: SiteOptions = {},
+): Promise<{ score(model: Model): Promise<RoundScore | undefined>; warnings: DataWarning[] }> {
+  checkSiteOptions(options);
+  const local = await (await kindOf(task)).open(task, data, 1, options);
+  const { test, warnings } = await encode(task, local, plan);
+  return {
+    score: async (model) => readScore(plan, await scoreSums(model, test)),
+    warnings: [...local.warnings, ...warnings],
+  };
+}

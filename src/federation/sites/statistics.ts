@@ -1,0 +1,124 @@
+// The second exchange: sums, from which the pooled means and deviations follow. core/federated/statistics.h has them.
+
+import { loadCore } from '../../core/load.js';
+import { layoutOf } from '../../data/arrays/network.js';
+import { rangeOf, type Spread, spreadOf } from '../../data/declared.js';
+import { foldName } from '../../data/table/read-schema.js';
+import { HomegradError, type PrivacyBudget } from '../../index.js';
+import { releaseShare } from './noise.js';
+import { isPooled, partsOf } from './task-data.js';
+import type { DataTask, Outline } from './types.js';
+
+/** The sums start with a 1 for each site, the variance of its noise, and its rows. */
+const HEAD = 3;
+/** The sums of one measure, exact and with noise. */
+const [CARRIED, BOUNDED] = [21, 3];
+const MOST_MEASURES = 8192;
+/** The part of what is left of a budget that the statistics take. */
+const NOISY_SHARE = 0.1;
+
+/** A number to scale. `key` finds it at a site. */
+export interface Measure {
+  key: string;
+  range: [number, number] | undefined;
+}
+
+export interface Figures extends Spread {
+  count: number;
+}
+
+export const channelKey = (role: 'input' | 'answer', i: number, channels: number): string =>
+  `${role} ${i + 1} of ${channels}`;
+
+export const layoutFor = ({ shape, pixels }: NonNullable<Outline['shape']>): ReturnType<typeof layoutOf> =>
+  layoutOf({ shape: [1, ...shape], data: pixels ? new Uint8Array() : new Float32Array() });
+
+/** Those of the inputs, and then those of a regression's answers. */
+export function measuresOf({ data }: DataTask, { labels, columns = [], shape }: Outline): Measure[] {
+  if (data.kind === 'table') {
+    const target = labels ? [] : [partsOf(data)?.target ?? ({ name: data.target, type: 'number' } as const)];
+    const numbers = [...columns, ...target].filter(({ type }) => type !== 'category');
+    return numbers.map((column) => ({ key: foldName(column.name), range: rangeOf(column) }));
+  }
+  if (data.kind !== 'arrays' || !shape) return [];
+  const [channels, outputs] = [shape.pixels ? 0 : (layoutFor(shape).input.at(-1) ?? 1), labels ? 0 : shape.outputs];
+  if (channels > MOST_MEASURES) {
+    throw new HomegradError('tooLarge', `an example has ${channels} channels to scale, and may have ${MOST_MEASURES}`);
+  }
+  const each = (role: 'input' | 'answer', length: number, range: Measure['range']): Measure[] =>
+    Array.from({ length }, (_, i) => ({ key: channelKey(role, i, length), range }));
+  return [...each('input', channels, data.range), ...each('answer', outputs, data.targetRange)];
+}
+
+/** 0 where the exchange is left out. */
+export function statisticsLength(task: DataTask, outline: Outline): number {
+  const measures = isPooled(task) ? measuresOf(task, outline).length : 0;
+  return measures && HEAD + measures * (task.privacy ? BOUNDED : CARRIED);
+}
+
+/** Takes counts, means and sums of squares about them. */
+export function figuresOf(moments: Float64Array): Figures[] {
+  return Array.from({ length: moments.length / 3 }, (_, i) => {
+    const [count, mean, squares] = moments.subarray(3 * i);
+    return { count, mean, deviation: count && Math.sqrt(squares / count) };
+  });
+}
+
+/** The sums hold these figures and nothing else. One that is withheld is all zeros. */
+export async function exactSums(rows: number, figures: (Figures | undefined)[]): Promise<Float64Array> {
+  const moments = figures.flatMap((own) => (own ? [own.count, own.mean, own.count * own.deviation ** 2] : [0, 0, 0]));
+  const [{ buffer }] = (await loadCore('agreement')).call('carry', {}, [Float64Array.from(moments)]).blobs;
+  return Float64Array.from([1, 0, rows, ...new Float64Array(buffer)]);
+}
+
+/** Clamps the values to their declared ranges, and charges the budget. With none left it gives zeros. */
+export async function noisySums(
+  rows: number,
+  measures: (Measure & { values: Float64Array })[],
+  budget: PrivacyBudget,
+): Promise<Float64Array> {
+  const core = await loadCore('agreement');
+  const exact = [
+    rows,
+    ...measures.flatMap(({ range, values }) => core.call<number[]>('bound', { range }, [values]).value),
+  ];
+  // One row moves each sum by at most 1.
+  const { values, noise } = await releaseShare(exact, Math.sqrt(exact.length), NOISY_SHARE, budget);
+  return Float64Array.from([1, noise ** 2, ...values]);
+}
+
+/** Rejects with `invalidMessage` for one site's sums if no data could give them. */
+export async function checkStatistics(task: DataTask, outline: Outline, sums: Float64Array): Promise<void> {
+  const [sites, variance, rows] = sums;
+  let isSound =
+    sums.length === statisticsLength(task, outline) && sums.every(Number.isFinite) && sites === 1 && variance >= 0;
+  if (isSound && !task.privacy) {
+    const core = await loadCore('agreement');
+    isSound = Number.isInteger(rows) && rows > 0 && core.call<boolean>('areCarried', {}, [sums.subarray(HEAD)]).value;
+  }
+  if (!isSound) throw new HomegradError('invalidMessage', 'no data could give these statistics');
+}
+
+/** What the sites come to together. The counts are 0 where they are not known. */
+export interface Pooled {
+  sites: number;
+  rows: number;
+  /** For each measure. Where no site gave it, the declared range stands in, with a count of 0. */
+  figures: (Figures | undefined)[];
+}
+
+export async function poolSums(task: DataTask, outline: Outline, sums: Float64Array): Promise<Pooled> {
+  const measures = measuresOf(task, outline);
+  const declared = measures.map(({ range }) => range && { count: 0, ...spreadOf(range) });
+  const length = statisticsLength(task, outline);
+  if (length === 0) return { sites: 0, rows: 0, figures: declared };
+  if (sums.length !== length) throw new HomegradError('internal', `expected ${length} sums but got ${sums.length}`);
+
+  const [sites, variance, rows] = sums;
+  const request = { ranges: measures.map(({ range }) => range), noise: Math.sqrt(Math.max(variance, 0)) };
+  const core = await loadCore('agreement');
+  const [{ buffer }] = core.call(task.privacy ? 'poolBounded' : 'pool', request, [sums.subarray(HEAD)]).blobs;
+  const figures = figuresOf(new Float64Array(buffer)).map((pooled, i) => (pooled.count > 0 ? pooled : declared[i]));
+  const areCounts = sites >= 1 && rows >= sites && rows < 2 ** 31;
+  return { sites: areCounts ? sites : 0, rows: areCounts ? Math.round(rows) : 0, figures };
+}

@@ -1,0 +1,125 @@
+// Checks what a task asks of the data, and tells what follows from it.
+
+import { DECLARED_ARRAYS, isName, LABELS, partColumns, readColumns, readLabels } from '../../data/declared.js';
+import { checkOptions, NAMES, oneOf, type Rule, whole } from '../../data/option-rules.js';
+import { BACKBONES } from '../../data/photos/architectures.js';
+import { HomegradError, type ModelSpec } from '../../index.js';
+import type { ArraysData, DataTask, TableData, TaskData } from './types.js';
+
+const PLACE = "the task's data";
+/** The rows that a category's name must be in, and that a figure must come from, for either to be sent. */
+export const FEWEST = { name: 3, figure: 5 };
+
+export const isShape = (value: unknown): value is number[] =>
+  Array.isArray(value) &&
+  value.length <= 4 &&
+  value.every(whole(1, 2 ** 24)[1]) &&
+  sizeOf(value as number[]) <= 2 ** 24;
+export const sizeOf = (shape: readonly number[]): number => shape.reduce((a, b) => a * b, 1);
+
+const COLUMN: Rule = ['the name of a column', isName];
+const COMMON: Record<string, Rule> = {
+  kind: oneOf('table', 'arrays', 'photos', 'tensors'),
+  test: ['a share from 0 to 0.9', (value) => typeof value === 'number' && value >= 0 && value <= 0.9],
+};
+const SCALED = { task: oneOf('classification', 'regression'), scaling: oneOf('pooled', 'declared') };
+const RULES: Record<TaskData['kind'], Record<string, Rule>> = {
+  table: { target: COLUMN, ignore: NAMES, group: COLUMN, columns: ['a list', Array.isArray], ...SCALED },
+  arrays: { shape: ['the shape of one example, such as [28, 28]', isShape], ...DECLARED_ARRAYS, ...SCALED },
+  photos: {
+    labels: LABELS,
+    backbone: oneOf(...Object.keys(BACKBONES)),
+    size: whole(16, 512),
+    fit: oneOf('cover', 'contain', 'stretch'),
+  },
+  tensors: {},
+};
+
+const refusal = (problem: string): HomegradError => new HomegradError('invalidOption', `${PLACE}: ${problem}`);
+
+/** Whether the sites' statistics decide the scaling. */
+export function isPooled({ data, privacy }: DataTask): boolean {
+  return (
+    (data.kind === 'table' || data.kind === 'arrays') &&
+    (data.scaling ?? (privacy ? 'declared' : 'pooled')) === 'pooled'
+  );
+}
+
+/** Whether the task must say all there is to know. */
+const isBlind = (task: DataTask): boolean => task.privacy !== undefined || !isPooled(task);
+const whyBlind = ({ privacy }: DataTask): string => (privacy ? 'under privacy' : "with scaling 'declared'");
+
+export const lossOf = (spec: ModelSpec | undefined): string | undefined =>
+  typeof spec?.loss === 'object' ? spec.loss.type : spec?.loss;
+
+/** A spec's number of outputs, where that is plain to see. */
+export function outputsOf(spec: ModelSpec | undefined): number | undefined {
+  const last = Array.isArray(spec?.layers) ? spec.layers.at(-1) : undefined;
+  return last?.type === 'dense' ? last.units : undefined;
+}
+
+/** Whether the answers are classes, where the task settles that. */
+export function wantsClasses({ data, spec }: DataTask): boolean | undefined {
+  if (data.kind === 'photos' || data.kind === 'tensors') return data.kind === 'photos' || undefined;
+  if (data.task) return data.task === 'classification';
+  if (data.kind === 'table' && data.columns) return partColumns(data.columns, data, PLACE).target.type === 'category';
+  if (data.kind === 'arrays' && (data.labels ?? data.targetRange)) return data.labels !== undefined;
+  return spec && lossOf(spec) === 'crossEntropy';
+}
+
+export const partsOf = (data: TableData): ReturnType<typeof partColumns> | undefined =>
+  data.columns && partColumns(data.columns, data, PLACE);
+
+/** The classes, where the task names them. */
+export function declaredLabels({ data }: DataTask): string[] | undefined {
+  if (data.kind === 'tensors') return undefined;
+  if (data.kind !== 'table') return data.labels === undefined ? undefined : readLabels(data.labels, PLACE);
+  const target = partsOf(data)?.target;
+  return target?.type === 'category' ? target.levels : undefined;
+}
+
+function checkTable(task: DataTask, data: TableData): TableData {
+  if (!isName(data.target)) throw refusal('a table needs a target, the column to predict');
+  if (!data.columns && isBlind(task)) {
+    throw refusal(`${whyBlind(task)}, it must declare its columns, each with its range or levels`);
+  }
+  const checked = { ...data, ...(data.columns && { columns: readColumns(data.columns, PLACE, isBlind(task)) }) };
+  partsOf(checked);
+  return checked;
+}
+
+function checkArrays(task: DataTask, { labels, targetRange, shape, task: kind }: ArraysData): void {
+  const meant = labels === undefined ? targetRange && 'regression' : 'classification';
+  if ((labels && targetRange) || (meant && kind && meant !== kind)) {
+    throw refusal('declare either labels, for classification, or targetRange, for regression');
+  }
+  if (task.privacy && isPooled(task)) throw refusal("under privacy, arrays take only the scaling 'declared'");
+  if (!isBlind(task)) return;
+  if (!meant) throw refusal(`${whyBlind(task)}, it must declare labels or targetRange`);
+  if (!isShape(shape ?? task.spec?.input)) throw refusal(`${whyBlind(task)}, it must declare the shape of an example`);
+}
+
+/** Gives a checked copy of the task's `data`. Throws `invalidOption`. */
+export function checkTaskData(task: DataTask): TaskData {
+  const { kind } = (task.data as Partial<TaskData> | null | undefined) ?? {};
+  if (kind === undefined || !COMMON['kind'][1](kind))
+    throw refusal(`expected an object whose kind is ${COMMON['kind'][0]}`);
+  checkOptions(PLACE, task.data, { ...COMMON, ...RULES[kind] }, {});
+  let data = JSON.parse(JSON.stringify(task.data)) as TaskData;
+  if (data.kind === 'table') data = checkTable(task, data);
+  if (data.kind === 'arrays') checkArrays(task, data);
+  const checked = { ...task, data };
+  if (data.kind === 'photos' && task.privacy && !data.labels)
+    throw refusal('under privacy, it must declare its labels');
+  if (data.kind === 'tensors' && !task.spec) throw refusal('tensors need a spec in the task');
+  declaredLabels(checked);
+
+  const loss = lossOf(task.spec);
+  const suits = wantsClasses(checked) ? ['crossEntropy'] : ['mse', 'mae', 'huber'];
+  if (data.kind !== 'tensors' && loss !== undefined && !suits.includes(loss)) {
+    throw refusal(
+      `its answers need the loss ${suits.join(' or ')}, but the spec has ${loss}; the kind tensors takes any`,
+    );
+  }
+  return data;
+}
