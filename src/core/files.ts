@@ -14,6 +14,7 @@ export type CoreName =
   | 'doctor'
   | 'privacy'
   | 'masks'
+  | 'federation'
   | 'keypoints'
   | 'image';
 
@@ -36,6 +37,7 @@ export function fileLocations(): FileLocations {
       encode: locate(new URL('./encode.wasm', import.meta.url)),
       doctor: locate(new URL('./doctor.wasm', import.meta.url)),
       privacy: locate(new URL('./privacy.wasm', import.meta.url)),
+      federation: locate(new URL('./federation.wasm', import.meta.url)),
       masks: locate(new URL('./masks.wasm', import.meta.url)),
       series: locate(new URL('./series.wasm', import.meta.url)),
       agreement: locate(new URL('./agreement.wasm', import.meta.url)),

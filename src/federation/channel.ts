@@ -11,7 +11,7 @@ export interface Channel {
   /** The frame may start at any offset of its buffer, and is not written to afterwards. */
   onFrame?: (frame: Uint8Array) => void;
   /** Called once, whichever side closed. */
-  onClose?: () => void;
+  onClose?: (code?: number, reason?: string) => void;
 }
 
 /** Opens a channel to one coordinator, or rejects with `unreachable`. */

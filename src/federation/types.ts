@@ -1,8 +1,8 @@
 // The public types of a federation: its task, and what its organiser and its participants see and do.
 
 import type { DataModel, DataWarning } from '../data/index.js';
-import type { Backend, Metrics, ModelOptions, ModelSpec, Optimizer, PrivacyBudget } from '../index.js';
-import type { Disclosure, Preview, RoundScore, SiteData, SiteOptions, TaskData } from './sites/types.js';
+import type { Backend, ModelOptions, ModelSpec, Optimizer } from '../index.js';
+import type { Disclosure, RoundScore, Site, SiteData, SiteOptions, TaskData } from './sites/types.js';
 
 /** The mean of the updates, weighted by examples (McMahan et al. 2017). */
 export interface FedAvg {
@@ -69,7 +69,7 @@ export interface Task {
   fit?: LocalTraining;
   /** Default: FedAvg. */
   strategy?: Strategy;
-  /** How many participants are chosen for a round. Default: all who are there. */
+  /** How many participants are chosen for a round. Default: all who are there, or with `secure` up to 255. */
   perRound?: number;
   /** The fewest updates that make a round. Default: 2, or 3 with `secure`, which takes no fewer. */
   quorum?: number;
@@ -111,7 +111,7 @@ export interface RoundRecord {
   /** This round's model on the participants' held-out rows. It comes a round later, and never under `privacy`. */
   score?: RoundScore;
   /** This round's model on the organiser's own test data, if there is any. */
-  test?: Metrics;
+  test?: RoundScore;
 }
 
 /** A participant, as the organiser sees it. */
@@ -140,6 +140,8 @@ export interface FederationStatus {
   round: number;
   participants: ParticipantSummary[];
   history: RoundRecord[];
+  /** About the agreement, and the organiser's test data. */
+  warnings: DataWarning[];
 }
 
 /** Options of `watchFederation`. */
@@ -169,23 +171,6 @@ export interface Organiser {
   close(): void;
 }
 
-/** Options of `Invitation.prepare`: those of the data's reader, and a budget. */
-export type PrepareOptions = Omit<SiteOptions, 'budget'> & {
-  /**
-   * Under the task's `privacy`, what is charged. It may not be looser than the task's own limit. Default: one that this
-   * device keeps for this federation.
-   */
-  budget?: PrivacyBudget;
-};
-
-/** Data that suits a task, and has not left the device. */
-export interface PreparedData {
-  readonly rows: number;
-  readonly warnings: readonly DataWarning[];
-  /** The very names and numbers that joining would send. */
-  readonly preview: Preview;
-}
-
 /** A task, and the means to take part in it. No connection is open until `join`. */
 export interface Invitation {
   /** The same for every link to this federation, and after its coordinator restarts. It is no secret. */
@@ -195,10 +180,13 @@ export interface Invitation {
   readonly finished: boolean;
   /** What leaves the device under this task. It is worked out here, not taken from the coordinator. */
   readonly disclosure: readonly Disclosure[];
-  /** Reads the data and checks that it suits the task. It sends nothing. */
-  prepare(data: SiteData, options?: PrepareOptions): Promise<PreparedData>;
+  /**
+   * Reads the data and checks that it suits the task. It sends nothing. Under the task's `privacy`, a `budget` may not
+   * be looser than the task's limit, and the default is one that this device keeps for this federation.
+   */
+  prepare(data: SiteData, options?: SiteOptions): Promise<Site>;
   /** Agrees to the task and its disclosure. Resolves once the coordinator has let this participant in. */
-  join(data: PreparedData, options?: JoinOptions): Promise<Participation>;
+  join(data: Site, options?: JoinOptions): Promise<Participation>;
 }
 
 /** Options of `Invitation.join`. */

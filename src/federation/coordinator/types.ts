@@ -1,7 +1,7 @@
 // What a server, the simulator or a driving program gives to a coordinator, and gets from it.
 
-import type { FloatTensor, Metrics, Tensor } from '../../index.js';
-import type { RoundScore, SiteData } from '../sites/types.js';
+import type { FloatTensor, Tensor } from '../../index.js';
+import type { RoundScore, SiteData, SiteOptions } from '../sites/types.js';
 import type { RoundRecord, Task } from '../types.js';
 
 /** Keeps one file, which holds the federation's secrets. `save` replaces it whole or not at all; calls never overlap. */
@@ -16,6 +16,8 @@ export interface CoordinatorOptions {
   store?: CoordinatorStore;
   /** The organiser's own data, on which each round's model is measured. */
   test?: SiteData;
+  /** Options of the test data's reader. */
+  read?: SiteOptions;
   /** Runs no rounds of its own, but those that `runRound` asks for. */
   driven?: boolean;
   /** Starts once this many have joined, or with `true` a quorum. Default: it waits for `start`. */
@@ -57,5 +59,5 @@ export interface DrivenScore {
   participants: number;
   /** None under `privacy`, nor where a second secure sum for the same weights could be subtracted from the first. */
   score?: RoundScore;
-  test?: Metrics;
+  test?: RoundScore;
 }

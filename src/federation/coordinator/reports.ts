@@ -1,0 +1,70 @@
+// Tells listeners, organisers and participants how the federation stands, no more often than they can use it.
+
+import type { Channel } from '../channel.js';
+import type { FederationStatus } from '../types.js';
+import { notify } from '../waiting.js';
+import { writeMessage } from '../wire.js';
+import type { State } from './state.js';
+
+const PAUSE_MILLISECONDS = 200;
+
+export class Reports {
+  readonly listeners = new Set<(status: FederationStatus) => void>();
+  /** With the number of records that each has. */
+  private readonly organisers = new Map<Channel, number>();
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private lastProgress = '';
+
+  constructor(private readonly state: State) {
+    state.watchers.add(this.schedule);
+  }
+
+  status(): FederationStatus {
+    const { task, phase, message, round, roster, stored, model } = this.state;
+    const participants = roster.summaries(model !== undefined);
+    return { task, phase, message, round, participants, history: [...stored.history], warnings: model?.warnings ?? [] };
+  }
+
+  progress(): Uint8Array {
+    const { phase, round, roster } = this.state;
+    return writeMessage({ type: 'progress', phase, round, participants: roster.connected().length });
+  }
+
+  watch(channel: Channel): void {
+    this.organisers.set(channel, 0);
+    this.tell(channel, this.status());
+  }
+
+  unwatch(channel: Channel): void {
+    this.organisers.delete(channel);
+  }
+
+  /** Reports now. */
+  flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const progress = this.progress();
+    if (progress.join() !== this.lastProgress) this.state.roster.broadcast(progress);
+    this.lastProgress = progress.join();
+    if (this.listeners.size + this.organisers.size === 0) return;
+    const status = this.status();
+    for (const channel of this.organisers.keys()) this.tell(channel, status);
+    for (const listener of this.listeners) notify(listener, status);
+  }
+
+  close(): void {
+    this.state.watchers.delete(this.schedule);
+    clearTimeout(this.timer);
+  }
+
+  private readonly schedule = (): void => {
+    this.timer ??= setTimeout(() => this.flush(), PAUSE_MILLISECONDS);
+  };
+
+  /** Of the records that an organiser has, only the last can change, when its score comes. */
+  private tell(channel: Channel, status: FederationStatus): void {
+    const kept = Math.max(0, (this.organisers.get(channel) ?? 0) - 1);
+    channel.send(writeMessage({ type: 'status', status: { ...status, history: status.history.slice(kept) }, kept }));
+    this.organisers.set(channel, status.history.length);
+  }
+}

@@ -1,0 +1,152 @@
+// One round of training, and one of scores.
+
+import { hex } from '../secrets.js';
+import { readScore, SCORE_LENGTH } from '../sites/index.js';
+import type { RoundScore } from '../sites/types.js';
+import type { RoundRecord, Strategy } from '../types.js';
+import { notify } from '../waiting.js';
+import { writeMessage } from '../wire.js';
+import { collect } from './collect.js';
+import type { Request } from './collection.js';
+import { MAX_MEMBERS, type Member } from './roster.js';
+import type { State } from './state.js';
+import { digestOf } from './stored.js';
+
+export interface RoundSettings {
+  strategy: Strategy;
+  mu?: number;
+  learningRate?: number;
+  once: boolean;
+  signal: AbortSignal;
+}
+
+/** How many weights' digests are remembered. Only the present weights can come up again, unless a driver goes back. */
+const REMEMBERED = 256;
+
+export const readyMembers = ({ roster }: State): Member[] =>
+  roster.members.filter(({ seat, standing }) => seat?.ready && standing === 'present');
+
+/** Whether participants send their scores at all. */
+export const sharesScores = ({ task }: State): boolean => !task.privacy && task.data.test !== 0;
+
+/** Names the present weights, where secure sums on them must be remembered. */
+async function fingerprint(state: State): Promise<string> {
+  return state.task.secure ? hex((await digestOf(state.requireModel().weights)).subarray(0, 8)) : '';
+}
+
+function remember(digests: string[], digest: string): void {
+  if (!digests.includes(digest)) digests.push(digest);
+  if (digests.length > REMEMBERED) digests.shift();
+}
+
+/**
+ * Trains from the shared weights, replaces them and stores the round. Gives its record, and the score of the weights
+ * that it began with.
+ *
+ * Two secure sums from the same weights could be subtracted, to show the update or the score of a member who is in only
+ * one. So when there may have been a sum already, no scores are asked for, and `again` has each member scale its update
+ * by a secret factor.
+ */
+export async function trainRound(
+  state: State,
+  settings: RoundSettings,
+): Promise<{ record: RoundRecord; score?: RoundScore }> {
+  const { task, stored } = state;
+  const { strategy, mu, learningRate, once, signal } = settings;
+  const model = state.requireModel();
+  const round = state.round + 1;
+  const start = performance.now();
+  const digest = await fingerprint(state);
+  const { trained, scored } = stored.unmasked;
+
+  const requestFor = (): Request => {
+    const again = trained.includes(digest);
+    const scores = sharesScores(state) && !scored.includes(digest);
+    return {
+      phase: 'training',
+      title: `Round ${round}${stored.driven ? '' : ` of ${task.rounds}`}`,
+      shape: { update: model.weights.length, sums: scores ? SCORE_LENGTH : 0 },
+      frame: (id) => writeMessage({ type: 'train', id, round, scores, again, mu, learningRate }, model.weights),
+      candidates: () => readyMembers(state),
+      count: task.perRound ?? MAX_MEMBERS,
+      quorum: task.quorum,
+      trim: strategy.type === 'trimmedMean' ? strategy.trim : undefined,
+      once,
+      signal,
+      beforeUnmasking() {
+        remember(trained, digest);
+        if (scores) remember(scored, digest);
+        return state.save();
+      },
+    };
+  };
+  const { sum, vectors } = await collect(state, requestFor, (sum) => ({ sum, vectors: model.after(strategy, sum) }));
+  const score = sum.sums.length > 0 ? readScore(model.plan, sum.sums) : undefined;
+  const test = await model.measure(vectors[0]);
+
+  // Nothing is awaited from here to the save, so no file holds half of a round.
+  const seconds = (performance.now() - start) / 1000;
+  const record = {
+    round,
+    chosen: sum.chosen,
+    participants: sum.members.length,
+    examples: sum.weight,
+    seconds,
+    ...(test && { test }),
+  };
+  noteScore(state, { score });
+  stored.vectors = vectors;
+  stored.history.push(record);
+  for (const member of sum.members) member.rounds++;
+  await state.save();
+  state.changed();
+  notify(state.options.onRound, record);
+  return { record, score };
+}
+
+/** Adds to the latest round's record. Records are replaced and never changed, so a status can share them. */
+export function noteScore({ stored: { history } }: State, { score, test }: Pick<RoundRecord, 'score' | 'test'>): void {
+  const last = history.length - 1;
+  if (last >= 0) history[last] = { ...history[last], ...(score && { score }), ...(test && { test }) };
+}
+
+/** Has everyone score the shared weights. Rejects with `noQuorum` if too few do so in time. */
+export async function scoreRound(
+  state: State,
+  quorum: number,
+  signal: AbortSignal,
+): Promise<{ participants: number; score?: RoundScore }> {
+  const model = state.requireModel();
+  const digest = await fingerprint(state);
+  const { scored } = state.stored.unmasked;
+  if (!sharesScores(state)) return { participants: 0 };
+  const requestFor = (): Request => {
+    if (scored.includes(digest)) throw new AlreadyScored();
+    return {
+      phase: 'scoring',
+      title: 'Scoring the model',
+      shape: { update: 0, sums: SCORE_LENGTH },
+      frame: (id) => writeMessage({ type: 'score', id, round: state.round }, model.weights),
+      candidates: () => readyMembers(state),
+      count: MAX_MEMBERS,
+      quorum,
+      once: true,
+      signal,
+      beforeUnmasking() {
+        remember(scored, digest);
+        return state.save();
+      },
+    };
+  };
+  try {
+    return await collect(state, requestFor, ({ members, sums }) => ({
+      participants: members.length,
+      score: readScore(model.plan, sums),
+    }));
+  } catch (error) {
+    if (error instanceof AlreadyScored) return { participants: 0 };
+    throw error;
+  }
+}
+
+class AlreadyScored extends Error {}

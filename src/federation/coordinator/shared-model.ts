@@ -1,0 +1,121 @@
+// The coordinator's copy of the model: its weights, the strategy's step, and its score on the organiser's data.
+
+import type { DataModel, DataWarning } from '../../data/index.js';
+import { createModel, type FloatTensor, type Model, type Tensor } from '../../index.js';
+import { encodeTest } from '../sites/index.js';
+import type { Plan, RoundScore } from '../sites/types.js';
+import type { CheckedTask, Strategy } from '../types.js';
+import { messageOf, turns } from '../waiting.js';
+import { finishedModel, flatten, type Layout, layoutOf, modelOf, unflatten } from '../weights.js';
+import { writeMessage } from '../wire.js';
+import type { Collected } from './collection.js';
+import type { State } from './state.js';
+import type { Stored } from './stored.js';
+
+type Test = Awaited<ReturnType<typeof encodeTest>>;
+
+const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
+
+/** As WeightRole in core/federated/strategy.h. */
+const roleOf = (name: string): number => (name.endsWith('.runningMean') ? 1 : name.endsWith('.runningVar') ? 2 : 0);
+
+/** Has the library read the task's spec and optimiser now, rather than on every participant's device. */
+export async function rehearse({ spec, fit }: CheckedTask): Promise<void> {
+  if (spec) await (await createModel(spec, HERE)).dispose();
+  if (!fit.optimizer) return;
+  const model = await createModel({ input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' }, HERE);
+  const zero = { shape: [1, 1], data: new Float32Array(1) };
+  await model.fit({ x: zero, y: zero }, { optimizer: fit.optimizer, doctor: false }).finally(() => model.dispose());
+}
+
+/** Once participants are at work, test data that does not suit the plan costs only its scores. */
+async function openTest({ task, options, stored }: State, plan: Plan): Promise<Test | undefined> {
+  if (options.test === undefined) return undefined;
+  try {
+    return await encodeTest(task, plan, options.test, options.read);
+  } catch (error) {
+    if (options.simulated || stored.stage === 'lobby') throw error;
+    const warning = { code: 'testUnused', message: `the test data is not used: ${messageOf(error)}` };
+    return { warnings: [warning], score: () => Promise.resolve(undefined) };
+  }
+}
+
+export class SharedModel {
+  /** Encoded once, for all who come. */
+  readonly planFrame: Uint8Array;
+  readonly warnings: DataWarning[];
+  private final: Uint8Array | undefined;
+  private readonly inTurn = turns();
+
+  private constructor(
+    private readonly state: State,
+    readonly plan: Plan,
+    private readonly model: Model,
+    private readonly layout: Layout,
+    private readonly test: Test | undefined,
+  ) {
+    this.planFrame = writeMessage({ type: 'plan', plan: { ...plan, warnings: [] } });
+    this.warnings = [...plan.warnings, ...(test?.warnings ?? [])];
+  }
+
+  /** With the stored weights, or else new ones. */
+  static async open(state: State, plan: Plan): Promise<SharedModel> {
+    const { task, stored } = state;
+    const test = await openTest(state, plan);
+    const model = await modelOf(plan, { ...HERE, seed: task.seed });
+    const weights = await model.getWeights();
+    const layout = layoutOf(weights);
+    if (!stored.plan) stored.vectors[0] = flatten(layout, weights);
+    stored.plan = plan;
+    return new SharedModel(state, plan, model, layout, test);
+  }
+
+  get weights(): Float32Array<ArrayBuffer> {
+    return this.state.stored.vectors[0];
+  }
+
+  finalFrame(): Uint8Array {
+    return (this.final ??= writeMessage({ type: 'final', round: this.state.round }, this.weights));
+  }
+
+  tensors(): Record<string, FloatTensor> {
+    return unflatten(this.layout, this.weights.slice());
+  }
+
+  /** Takes weights from outside. If they do not fit the model, nothing changes. */
+  async adopt(weights: Record<string, Tensor>): Promise<void> {
+    await this.inTurn(() => this.model.setWeights(weights));
+    this.state.stored.vectors[0] = flatten(this.layout, weights);
+  }
+
+  /** The weights and moments after one more round. It changes nothing. */
+  after(strategy: Strategy, { update, divisor }: Collected): Stored['vectors'] {
+    const { core, round, stored } = this.state;
+    const layout = this.layout.map(({ name, size }) => ({ size, role: roleOf(name) }));
+    const { blobs } = core.call('applyRound', { strategy, round: round + 1, divisor, layout }, [
+      ...stored.vectors,
+      update,
+    ]);
+    return blobs.map(({ buffer }) => new Float32Array(buffer)) as Stored['vectors'];
+  }
+
+  /** The score of some weights on the organiser's test data, if there is any. */
+  async measure(weights = this.weights): Promise<RoundScore | undefined> {
+    const { test, model, layout } = this;
+    if (!test) return undefined;
+    return this.inTurn(async () => {
+      await model.setWeights(unflatten(layout, weights));
+      return test.score(model);
+    });
+  }
+
+  /** A new model with the present weights. */
+  copy(): Promise<DataModel> {
+    const { task, options } = this.state;
+    return finishedModel(this.plan, this.tensors(), { seed: task.seed }, options.read);
+  }
+
+  dispose(): Promise<void> {
+    return this.inTurn(() => this.model.dispose());
+  }
+}

@@ -1,0 +1,107 @@
+// What the parts of a coordinator share: what is stored, who is there and what is happening, and ways to wait on them.
+
+import type { CoreModule } from '../../core/module.js';
+import { HomegradError } from '../../index.js';
+import type { CheckedTask, FederationStatus } from '../types.js';
+import { throwIfAborted, turns } from '../waiting.js';
+import { type Exchange, Roster } from './roster.js';
+import type { SharedModel } from './shared-model.js';
+import { type Stored, writeStored } from './stored.js';
+import type { CoordinatorOptions } from './types.js';
+
+export class State {
+  readonly task: CheckedTask;
+  readonly roster: Roster;
+  /** Set once the sites have agreed. */
+  model: SharedModel | undefined;
+  phase: FederationStatus['phase'] = 'lobby';
+  message = 'Waiting for participants to join.';
+  /** Each is called after every change, and must be quick. */
+  readonly watchers = new Set<() => void>();
+  private exchanges = 0;
+  private readonly inTurn = turns();
+
+  constructor(
+    readonly stored: Stored,
+    readonly core: CoreModule,
+    readonly options: CoordinatorOptions,
+  ) {
+    this.task = stored.task;
+    this.roster = new Roster(stored.members);
+  }
+
+  /** The rounds that are finished. */
+  get round(): number {
+    return this.stored.history.length;
+  }
+
+  /** In seconds. A simulation has none, so that its result does not depend on the clock. */
+  get deadline(): number {
+    return this.options.simulated ? Infinity : this.task.deadline;
+  }
+
+  changed(): void {
+    for (const watcher of this.watchers) watcher();
+  }
+
+  announce(phase: FederationStatus['phase'], message: string): void {
+    if (phase === this.phase && message === this.message) return;
+    Object.assign(this, { phase, message });
+    this.changed();
+  }
+
+  /** Resolves with true once the condition holds, or with false when the time is up. */
+  async until(condition: () => boolean, signal: AbortSignal, seconds = Infinity): Promise<boolean> {
+    const isMet =
+      signal.aborted ||
+      condition() ||
+      (await new Promise<boolean>((resolve) => {
+        const end = (result: boolean): void => {
+          clearTimeout(timer);
+          this.watchers.delete(look);
+          signal.removeEventListener('abort', look);
+          resolve(result);
+        };
+        const look = (): void => {
+          if (signal.aborted || condition()) end(true);
+        };
+        const timer = seconds < Infinity ? setTimeout(() => end(false), 1000 * seconds) : undefined;
+        this.watchers.add(look);
+        signal.addEventListener('abort', look);
+      }));
+    throwIfAborted(signal);
+    return isMet;
+  }
+
+  /** Keeps a question open for as long as `run` takes. */
+  async exchange<T>(handlers: Pick<Exchange, 'take' | 'greet'>, run: (exchange: Exchange) => Promise<T>): Promise<T> {
+    const exchange: Exchange = { ...handlers, id: `${this.stored.life}.${++this.exchanges}`, waiting: new Set() };
+    this.roster.exchange = exchange;
+    try {
+      return await run(exchange);
+    } finally {
+      this.roster.exchange = undefined;
+      this.changed();
+    }
+  }
+
+  /** Resolves once everything that has changed so far is stored. */
+  save(): Promise<void> {
+    const { store } = this.options;
+    if (!store) return Promise.resolve();
+    return this.inTurn(async () => store.save(await writeStored({ ...this.stored, members: this.roster.stored() })));
+  }
+
+  /** Resolves once no save is under way. */
+  saved(): Promise<void> {
+    return this.inTurn(() => Promise.resolve());
+  }
+
+  requireModel(): SharedModel {
+    if (this.model) return this.model;
+    throw new HomegradError(
+      'busy',
+      'there is no model until the sites have agreed on their data; start the federation',
+    );
+  }
+}

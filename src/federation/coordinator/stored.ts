@@ -1,0 +1,93 @@
+// The coordinator's file: all that it needs to go on after it has been killed.
+
+import { HomegradError } from '../../index.js';
+import { floatsOf, type Format, joinBytes, readFrame, writeFrame } from '../frame.js';
+import { hex, newSecret } from '../secrets.js';
+import type { Plan } from '../sites/types.js';
+import type { CheckedTask, RoundRecord } from '../types.js';
+
+export interface StoredMember {
+  id: number;
+  name: string;
+  identity: string;
+  rounds: number;
+  /** `present` was connected when the file was written. */
+  standing: 'present' | 'away' | 'spent' | 'left' | 'removed' | 'done';
+}
+
+/** The secure sums whose unmasking has begun, whether or not it ended. */
+export interface Unmasked {
+  /** The members of each sum of statistics. */
+  statistics: number[][];
+  /** Digests of the weights that were trained from, and of those that were scored. */
+  trained: string[];
+  scored: string[];
+}
+
+export interface Stored {
+  federation: string;
+  invitationToken: string;
+  organiserKey: string;
+  task: CheckedTask;
+  driven: boolean;
+  /** How often it has been opened. Each life has ids of its own, so no answer to an earlier one is taken. */
+  life: number;
+  stage: 'lobby' | 'running' | 'closing' | 'finished';
+  members: StoredMember[];
+  plan?: Plan;
+  history: RoundRecord[];
+  unmasked: Unmasked;
+  /** The weights, and FedAdam's two moments. Each is empty until there is one. */
+  vectors: [Float32Array<ArrayBuffer>, Float32Array<ArrayBuffer>, Float32Array<ArrayBuffer>];
+}
+
+const DIGEST_BYTES = 32;
+
+const FORMAT: Format = {
+  mark: 'HGC',
+  version: 1,
+  damaged: (problem) =>
+    new HomegradError(
+      'invalidFile',
+      `the coordinator's file is damaged: ${problem}; restore it, or use another folder`,
+    ),
+  other: (version) =>
+    new HomegradError('unsupportedVersion', `the coordinator's file is of version ${version}; update homegrad`),
+};
+
+export async function digestOf(bytes: Uint8Array | Float32Array): Promise<Uint8Array> {
+  return new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>));
+}
+
+export function newStored(task: CheckedTask, driven: boolean): Stored {
+  return {
+    federation: newSecret(),
+    invitationToken: newSecret(),
+    organiserKey: newSecret(),
+    task,
+    driven,
+    life: 0,
+    stage: 'lobby',
+    members: [],
+    history: [],
+    unmasked: { statistics: [], trained: [], scored: [] },
+    vectors: [new Float32Array(), new Float32Array(), new Float32Array()],
+  };
+}
+
+/** It has read `stored` by the time that it returns. */
+export async function writeStored({ vectors, ...rest }: Stored): Promise<Uint8Array> {
+  const body = writeFrame(FORMAT, { ...rest, lengths: vectors.map(({ length }) => length) }, vectors);
+  return joinBytes([body, await digestOf(body)]);
+}
+
+export async function readStored(bytes: Uint8Array): Promise<Stored> {
+  const { header, payload } = readFrame(FORMAT, bytes);
+  if (hex(await digestOf(bytes.subarray(0, -DIGEST_BYTES))) !== hex(bytes.subarray(-DIGEST_BYTES))) {
+    throw FORMAT.damaged('its checksum is wrong');
+  }
+  const { lengths, ...rest } = header as unknown as Stored & { lengths: number[] };
+  let offset = 0;
+  const vectors = lengths.map((length) => floatsOf(payload.subarray(offset, (offset += 4 * length))));
+  return { ...rest, vectors: vectors as Stored['vectors'] };
+}

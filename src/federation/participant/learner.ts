@@ -1,0 +1,173 @@
+// A participant's work on its own rows: adopting the plan, scoring shared weights and training from them.
+
+import type { DataModel } from '../../data/index.js';
+import { HomegradError, type Model, type ModelOptions } from '../../index.js';
+import type { SecureContribution } from '../secure/index.js';
+import { SCORE_LENGTH } from '../sites/index.js';
+import type { OpenSite, Plan, SiteOptions } from '../sites/types.js';
+import type { CheckedTask } from '../types.js';
+import { hasCode, messageOf, throwIfAborted } from '../waiting.js';
+import { finishedModel, type Layout, sizeOf } from '../weights.js';
+import { Alone } from './alone.js';
+import { type Bench, tensorsOf } from './bench.js';
+import type { Report } from './report.js';
+import { blurWeight, type Setting, trainOnce, type TrainRequest } from './train.js';
+
+export interface Means {
+  task: CheckedTask;
+  site: OpenSite;
+  /** What the site was opened with. */
+  reading: SiteOptions;
+  bench: Bench;
+}
+
+/** Local training on one request. */
+interface Job {
+  request: TrainRequest;
+  result: Promise<{ update: Float32Array; sums: Float64Array }>;
+  cancel: AbortController;
+}
+
+function isSameWork(a: TrainRequest, b: TrainRequest): boolean {
+  const sameOptions = a.round === b.round && a.mu === b.mu && a.learningRate === b.learningRate;
+  return sameOptions && a.payload.length === b.payload.length && a.payload.every((byte, i) => byte === b.payload[i]);
+}
+
+export class Learner {
+  /** The latest shared weights, as they came. */
+  latest: Uint8Array | undefined;
+  private job: Job | undefined;
+  private alone: Alone | undefined;
+  private comparing: Promise<unknown> = Promise.resolve();
+  private readonly ended = new AbortController();
+
+  private constructor(
+    private readonly means: Means,
+    private readonly plan: Plan,
+    private readonly layout: Layout,
+    /** None where the privacy budget could not pay for the count of rows. */
+    private readonly setting: Setting | undefined,
+    private readonly report: Report,
+    private readonly modelOptions: ModelOptions,
+  ) {}
+
+  /** `onlyFetches` charges no budget, for one who comes when the rounds are over. */
+  static async open(
+    means: Means,
+    plan: Plan,
+    report: Report,
+    options: { alone: boolean; model: ModelOptions; onlyFetches: boolean },
+  ): Promise<Learner> {
+    const { task, site, bench, reading } = means;
+    const { model, layout } = await bench.open(plan);
+    let setting: Setting | undefined;
+    try {
+      if (!(options.onlyFetches && task.privacy))
+        setting = { task, plan, rows: await site.adopt(plan), budget: reading.budget };
+    } catch (error) {
+      if (!hasCode(error, 'budgetSpent')) throw error;
+    }
+    report.change({ backend: model.backend });
+    report.warn(...(setting?.rows.warnings ?? []));
+    await report.readBudget(reading.budget, !setting && !options.onlyFetches);
+    const learner = new Learner(means, plan, layout, setting, report, options.model);
+    if (setting && options.alone) learner.alone = new Alone(setting, options.model);
+    return learner;
+  }
+
+  get size(): number {
+    return sizeOf(this.layout);
+  }
+
+  /** The sums that may be sent for these weights, which came of `round` rounds. */
+  async score(round: number, payload: Uint8Array): Promise<Float64Array> {
+    const sums = await this.means.bench.use(this.plan, payload, (model) => this.scoreOn(model, round, payload));
+    this.compare(round);
+    return sums;
+  }
+
+  /** A request that comes again, after a reconnection or a restart, finds its work done or under way. */
+  async train(request: TrainRequest): Promise<SecureContribution> {
+    const { setting } = this;
+    if (!setting) throw new HomegradError('budgetSpent', 'the privacy budget is spent');
+    if (!this.job || !isSameWork(this.job.request, request)) {
+      this.job?.cancel.abort();
+      this.job = this.begin(setting, request);
+    }
+    const { update, sums } = await this.job.result;
+    const weight = Math.min(setting.task.maxExamples, Math.max(1, Math.round(setting.rows.weight)));
+    return {
+      weight: request.again ? blurWeight(weight) : weight,
+      update,
+      sums: request.scores ? sums : new Float64Array(),
+    };
+  }
+
+  /** Drops an update that has been sent. A private one is kept, since sending it again costs no budget. */
+  forget(request: TrainRequest): void {
+    if (!this.means.task.privacy && this.job?.request.round === request.round) this.job = undefined;
+  }
+
+  /** Stops any training whose update can no longer be used. */
+  cancel(): void {
+    this.job?.cancel.abort();
+    this.job = undefined;
+  }
+
+  /** Resolves once the model that is trained alone has caught up. */
+  async compared(): Promise<void> {
+    await this.comparing;
+  }
+
+  async model(): Promise<DataModel> {
+    if (!this.latest) throw new HomegradError('busy', 'no shared weights have come yet; wait for a round');
+    return finishedModel(this.plan, tensorsOf(this.layout, this.latest), this.modelOptions, this.means.reading);
+  }
+
+  async dispose(): Promise<void> {
+    this.cancel();
+    this.ended.abort();
+    await this.alone?.dispose();
+  }
+
+  private begin(setting: Setting, request: TrainRequest): Job {
+    const cancel = new AbortController();
+    const { signal } = cancel;
+    const result = this.means.bench.use(this.plan, request.payload, async (model, layout) => {
+      throwIfAborted(signal);
+      const sums = await this.scoreOn(model, request.round - 1, request.payload);
+      try {
+        return { sums, update: await trainOnce(setting, request, { model, layout, signal }) };
+      } finally {
+        this.report.change({ backend: model.backend });
+        await this.report.readBudget(setting.budget);
+        this.compare(request.round - 1);
+      }
+    });
+    return { request, result, cancel };
+  }
+
+  private async scoreOn(model: Model, round: number, payload: Uint8Array): Promise<Float64Array> {
+    this.latest = payload;
+    const { own, sums } = (await this.setting?.rows.score(model)) ?? {};
+    if (own) this.report.score({ round, shared: own });
+    return sums && !this.means.task.privacy ? sums : new Float64Array(SCORE_LENGTH);
+  }
+
+  /** Adds the lone model's score to a round's entry, without holding up any answer. */
+  private compare(round: number): void {
+    const { report, alone, ended } = this;
+    const entry = () => report.status.history.find((scores) => scores.round === round);
+    if (!alone || !entry() || entry()?.alone) return;
+    this.comparing = alone.scoreAt(round, ended.signal).then(
+      (score) => {
+        const scores = entry();
+        if (score && scores) report.score({ ...scores, alone: score });
+      },
+      (error: unknown) => {
+        if (ended.signal.aborted) return;
+        report.warn({ code: 'aloneFailed', message: `the model for comparison failed: ${messageOf(error)}` });
+      },
+    );
+  }
+}

@@ -1,0 +1,65 @@
+// One round of local training: the options of `fit` that the agreed task allows, and the update that comes of it.
+
+import type { FitOptions, Model, PrivacyBudget } from '../../index.js';
+import { federationCore } from '../core.js';
+import type { Adopted, Plan } from '../sites/types.js';
+import type { CheckedTask } from '../types.js';
+import { messageOf } from '../waiting.js';
+import { flatten, type Layout } from '../weights.js';
+import { type FromCoordinator, invalidMessage, type Received } from '../wire.js';
+
+export type TrainRequest = Received<FromCoordinator, 'train'>;
+
+/** All that a participant trains with, and has agreed to. */
+export interface Setting {
+  task: CheckedTask;
+  plan: Plan;
+  rows: Adopted;
+  budget: PrivacyBudget | undefined;
+}
+
+/** The plan comes from the coordinator, so only these are taken from it, and the task has the last word. */
+export function agreedFit({ task, plan }: Pick<Setting, 'task' | 'plan'>): Plan['fit'] {
+  const { epochs, batchSize, optimizer } = plan.fit;
+  return { epochs, batchSize, optimizer, ...task.fit };
+}
+
+/** Spreads what is left of the budget over the rounds that are left, so a reload or a late start needs no more care. */
+async function privacyFor(setting: Setting, round: number): Promise<FitOptions['privacy']> {
+  const { task, rows, budget } = setting;
+  if (!task.privacy) return undefined;
+  if (!budget) throw new Error('a private task has a budget');
+  const { epochs, batchSize } = agreedFit(setting);
+  const steps = Math.max(1, task.rounds - round + 1) * epochs * Math.ceil(rows.weight / batchSize);
+  const noiseMultiplier = await budget.noiseFor({ sampleRate: Math.min(1, batchSize / rows.weight), steps });
+  return { budget, noiseMultiplier, clipNorm: task.privacy.clipNorm, examples: rows.weight };
+}
+
+/** Trains a model that has the request's weights. Rejects with `invalidMessage` if training diverged. */
+export async function trainOnce(
+  setting: Setting,
+  request: TrainRequest,
+  { model, layout, signal }: { model: Model; layout: Layout; signal: AbortSignal },
+): Promise<Float32Array> {
+  const { strategy } = setting.task;
+  const fit = agreedFit(setting);
+  const proximal = request.mu ?? (strategy.type === 'fedProx' ? strategy.mu : fit.optimizer.proximal);
+  const optimizer = { ...fit.optimizer, proximal, learningRate: request.learningRate ?? fit.optimizer.learningRate };
+  const privacy = await privacyFor(setting, request.round);
+  await model.fit(setting.rows.train, { ...fit, optimizer, privacy, resetOptimizer: true, doctor: false, signal });
+  const trained = flatten(layout, await model.getWeights());
+  const core = await federationCore();
+  try {
+    return new Float32Array(core.call('updateBetween', {}, [request.payload, trained]).blobs[0].buffer);
+  } catch (error) {
+    throw invalidMessage(`training diverged, and ${messageOf(error)}; the task needs a lower learning rate`);
+  }
+}
+
+/**
+ * A secret whole number from 1 to `weight`. With it in place of the weight, a second secure sum from the same weights
+ * differs from the first by an unknown part of every member's update, and not by just those who came or went.
+ */
+export function blurWeight(weight: number): number {
+  return 1 + Math.floor((crypto.getRandomValues(new Uint32Array(1))[0] / 2 ** 32) * weight);
+}

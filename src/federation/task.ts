@@ -1,0 +1,31 @@
+// Checks a task, and fills in its defaults.
+
+import { HomegradError } from '../index.js';
+import { federationCore } from './core.js';
+import { checkTaskData } from './sites/index.js';
+import type { CheckedTask } from './types.js';
+
+/** A checked task comes back as it is, so two tasks are the same if their JSON is. */
+export async function checkTask(task: unknown): Promise<CheckedTask> {
+  if (typeof task !== 'object' || task === null) {
+    throw new HomegradError('invalidOption', 'expected a task: an object with a title, data and rounds');
+  }
+  const checked = (await federationCore()).call<CheckedTask>('checkTask', task).value;
+  return { ...checked, data: checkTaskData(checked) };
+}
+
+function inOrder(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Whether two JSON values are equal, whatever the order of their members. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a, inOrder) === JSON.stringify(b, inOrder);
+}
+
+/** The names of the members in which two tasks differ. */
+export function differences(a: object, b: object): string[] {
+  const [left, right] = [new Map(Object.entries(a)), new Map(Object.entries(b))];
+  return [...new Set([...left.keys(), ...right.keys()])].filter((name) => !sameJson(left.get(name), right.get(name)));
+}

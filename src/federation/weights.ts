@@ -1,0 +1,59 @@
+// A model's weights as one vector, in the order of their names, and a model made from such a vector.
+
+import type { DataModel } from '../data/index.js';
+import { createModel, type FloatTensor, HomegradError, type Model, type ModelOptions, type Tensor } from '../index.js';
+import { finishModel } from './sites/index.js';
+import type { Plan, SiteOptions } from './sites/types.js';
+
+export type Layout = readonly { name: string; shape: number[]; size: number }[];
+
+export const sizeOf = (layout: Layout): number => layout.reduce((total, { size }) => total + size, 0);
+
+export function layoutOf(weights: Record<string, Tensor>): Layout {
+  return Object.keys(weights)
+    .sort()
+    .map((name) => ({ name, shape: weights[name].shape, size: weights[name].data.length }));
+}
+
+export function flatten(layout: Layout, weights: Record<string, Tensor>): Float32Array<ArrayBuffer> {
+  const vector = new Float32Array(sizeOf(layout));
+  let offset = 0;
+  for (const { name, size } of layout) {
+    const tensor = weights[name] as Tensor | undefined;
+    if (!tensor)
+      throw new HomegradError('invalidWeights', `expected every weight of the model, but ${name} is missing`);
+    vector.set(tensor.data, offset);
+    offset += size;
+  }
+  return vector;
+}
+
+/** The tensors are views of the vector. */
+export function unflatten(layout: Layout, vector: Float32Array<ArrayBuffer>): Record<string, FloatTensor> {
+  let offset = 0;
+  return Object.fromEntries(
+    layout.map(({ name, shape, size }) => [name, { shape, data: vector.subarray(offset, (offset += size)) }]),
+  );
+}
+
+export function modelOf({ spec, labels, preprocessing }: Plan, options: ModelOptions): Promise<Model> {
+  return createModel(spec, { ...options, labels, preprocessing });
+}
+
+/** A new model that takes raw data. It has the weights, and nothing else of anyone's training. */
+export async function finishedModel(
+  plan: Plan,
+  weights: Record<string, Tensor>,
+  options: ModelOptions,
+  { backbone }: SiteOptions = {},
+): Promise<DataModel> {
+  const trained = await modelOf(plan, options);
+  let model: Model | undefined;
+  try {
+    await trained.setWeights(weights);
+    model = await finishModel(plan, trained, { ...options, backbone });
+    return model as DataModel;
+  } finally {
+    if (model !== trained) await trained.dispose();
+  }
+}
