@@ -24,14 +24,21 @@ export async function webgpuAdapter() {
   return info ? [info.vendor, info.architecture, info.description].filter(Boolean).join(' ') : 'none';
 }
 
-/** @typedef {{ contestant: string, model: string, backend: string, options?: import('homegrad').ModelOptions }} Ticket */
+/**
+ * @typedef {object} Ticket
+ * @property {string} contestant
+ * @property {string} model
+ * @property {string} backend
+ * @property {import('homegrad').ModelOptions} [options]
+ * @property {Partial<import('./workloads.mjs').Workload>} [changes] To the model's workload.
+ */
 
 /** @param {Ticket} ticket */
-export async function enterHeat({ contestant, model, backend, options }) {
+export async function enterHeat({ contestant, model, backend, options, changes }) {
   if (crossOriginIsolated !== (options?.threads !== undefined)) {
     throw new Error('a page must have shared memory if its threads are being timed, and otherwise must not');
   }
-  const workload = workloadOf(model);
+  const workload = { ...workloadOf(model), ...changes };
   const data = await loadData(workload, fetchFile);
   return enter(await import(`./contestants/${contestant}.mjs`), { backend, workload, options }, data);
 }

@@ -9,6 +9,7 @@
  * @property {'mnist' | 'fashion' | { values: 'floats' | 'pixels' | 'tokens', batches: number }} data See data.mjs.
  * @property {number} batchSize
  * @property {number} learningRate Adam's; its other settings are the defaults.
+ * @property {import('homegrad').PrivacyOptions} [privacy] For homegrad alone.
  * @property {number} checkSteps The steps in each of the first rounds, whose losses must fall alike for all.
  * @property {Record<string, number>} targets By back end: the faster peer's step time over ours.
  */

@@ -2,13 +2,29 @@
 
 import { ablations } from './ablations.mjs';
 import { doctor } from './doctor.mjs';
+import { federation } from './federation.mjs';
 import { loading } from './loading.mjs';
 import { matmul } from './matmul.mjs';
 import { native } from './native.mjs';
+import { privacy } from './privacy.mjs';
 import { rows } from './rows.mjs';
 import { download, startup } from './startup.mjs';
 import { steps, untuned } from './steps.mjs';
 import { threads } from './threads.mjs';
 
 /** @type {Record<string, import('./suite.mjs').Suite>} */
-export const SUITES = { steps, native, matmul, threads, untuned, startup, download, rows, doctor, ablations, loading };
+export const SUITES = {
+  steps,
+  native,
+  matmul,
+  threads,
+  untuned,
+  startup,
+  download,
+  rows,
+  doctor,
+  privacy,
+  ablations,
+  loading,
+  federation,
+};

@@ -43,6 +43,7 @@ Result<PrivateSweep> PrivateSweep::create(const Network& network, const Settings
   const int64_t size = ceilDiv(room, passes * kPassUnit) * kPassUnit;
   step.batch = static_cast<int>(std::min(size, kMaxTensorSize / widest));
   step.passes = static_cast<int>(std::min<int64_t>(passes + 1, kMaxStepsPerRun));
+  for (const Source& weight : trainableSources(network)) sweep.noise_.emplace_back(elementCount(weight.shape));
   return sweep;
 }
 
@@ -61,9 +62,8 @@ Passes PrivateSweep::draw(const Network& network, const Sweep& sweep, const Exam
   Passes passes{.opensRun = stepsDrawn_ == 0 && taken_ == 0};
   if (taken_ == 0) {
     batch_ = draws_->poissonSample(examples.rows(), sampleRate_);
-    for (const Source& weight : trainableSources(network)) {
-      draws_->fillNormal(passes.noise.emplace_back(elementCount(weight.shape)), deviation_);
-    }
+    for (std::vector<float>& values : noise_) draws_->fillNormal(values, deviation_);
+    passes.noise = noise_;
   }
 
   Run& run = passes.run;

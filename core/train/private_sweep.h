@@ -15,8 +15,8 @@ namespace hg {
 struct Passes {
   /// Its `steps` are the passes.
   Run run;
-  /// With a step's first passes: the noise for each trainable weight.
-  std::vector<std::vector<float>> noise;
+  /// With a step's first passes: the noise for each trainable weight. It lasts until the next draw.
+  std::span<const std::vector<float>> noise = {};
   bool opensRun = false;
   bool endsRun = false;
 };
@@ -48,6 +48,7 @@ class PrivateSweep {
   std::vector<float> scalars_;
   int steps_ = 0;
   int stepsDrawn_ = 0;
+  std::vector<std::vector<float>> noise_;
   /// The present step's rows, and how many of them earlier passes have taken.
   std::vector<int> batch_;
   int taken_ = 0;

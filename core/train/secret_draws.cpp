@@ -42,7 +42,9 @@ void fillFromHost(std::span<uint32_t> words) {
 }
 
 /// One of 2^24 points that lie evenly and symmetrically between -1 and 1.
-[[gnu::always_inline]] inline double pointOf(uint32_t bits) { return ((bits >> 8U) * 0x1p-23) + (0x1p-24 - 1); }
+[[gnu::always_inline]] inline double pointOf(uint32_t bits) {
+  return (static_cast<int>(bits >> 8U) - (0x1p23 - 0.5)) * 0x1p-23;
+}
 
 }  // namespace
 
@@ -106,21 +108,31 @@ double SecretDraws::finishNormal(uint32_t bits) {
       if (2 * exponential() > beyond * beyond) return std::copysign(kTailStart + beyond, x);
     }
     const double height = heights_[layer] + (uniform() * (heights_[layer + 1] - heights_[layer]));
-    if (logarithm(height) < -x * x / 2) return x;
+    // The curve is exp(-fall) of the layer's top, and two terms of that series nearly always decide.
+    const double fall = ((x * x) - (widths_[layer + 1] * widths_[layer + 1])) / 2;
+    const double excess = (height / heights_[layer + 1]) - (1 - fall);
+    if (excess < 0 || (excess < fall * fall / 2 && logarithm(height) < -x * x / 2)) return x;
   }
 }
 
 void SecretDraws::fillNormal(std::span<float> values, double deviation) {
-  // This loop is most of what a private step adds, and the module is built for size, so it calls nothing.
+  // The inner loop is most of what a private step adds, and the module is built for size, so it calls nothing.
   const double* widths = widths_.data();
-  const uint32_t* words = words_.data();
-  float* const end = values.data() + values.size();
-  for (float* value = values.data(); value != end; ++value) {
+  float* value = values.data();
+  for (float* const end = value + values.size(); value != end;) {
     if (used_ == kWordsAtOnce) refill();
-    const uint32_t bits = words[used_++];
-    const double* width = widths + (bits % kLayers);
-    const double x = pointOf(bits) * width[0];
-    *value = static_cast<float>(deviation * (std::abs(x) < width[1] ? x : finishNormal(bits)));
+    const uint32_t* words = words_.data() + used_;
+    const size_t count = std::min<size_t>(end - value, kWordsAtOnce - used_);
+    size_t taken = 0;
+    for (; taken < count; ++taken) {
+      const double* width = widths + (words[taken] % kLayers);
+      const double x = pointOf(words[taken]) * width[0];
+      if (__builtin_fabs(x) >= width[1]) break;
+      value[taken] = static_cast<float>(deviation * x);
+    }
+    used_ += taken;
+    value += taken;
+    if (taken < count) *value++ = static_cast<float>(deviation * finishNormal(word()));
   }
 }
 

@@ -1,0 +1,24 @@
+// What differential privacy adds to a step: the MLP with DP-SGD against the same without, both at batch 256.
+
+import { judge } from '../report.mjs';
+import { BACKENDS } from '../workloads.mjs';
+import { casesOf, race } from './suite.mjs';
+
+/** A private step may cost twice a plain one. */
+const TARGET = 1 / 2;
+const BATCH_SIZE = 256;
+
+/** @type {import('./suite.mjs').Suite} */
+export const privacy = {
+  title: `A private step at batch ${BATCH_SIZE}`,
+  cases: casesOf(['mlp'], BACKENDS),
+  async measure(context, { model, backend }) {
+    const on = (/** @type {string} */ name, /** @type {import('../workloads.mjs').Workload['privacy']} */ options) => {
+      const changes = { batchSize: BATCH_SIZE, privacy: options };
+      return context.arena.runner({ contestant: 'homegrad', model, backend, changes }, name);
+    };
+    const noisy = { ...(await on('Private', { noiseMultiplier: 1 })), unchecked: true };
+    const heat = await race(context, model, [noisy, await on('Plain', undefined)], { isClose: true });
+    return [judge(model, backend, heat, { target: TARGET })];
+  },
+};
