@@ -117,12 +117,11 @@ async function demonstrate({ browsers, verbose, ...settings }, folder, closers) 
 
   const model = await loadModel(readFileSync(saved));
   closers.push(() => model.dispose());
-  const score = /** @type {import('homegrad/data').Evaluation<'table'>} */ (
-    await evaluate(model, new Blob([penguins.test]))
-  );
+  const score = await evaluate(model, new Blob([penguins.test]));
+  const { accuracy } = /** @type {import('homegrad/data').ClassScore} */ (score).metrics;
   copyFileSync(saved, join(OUT, 'model.safetensors'));
   const done = sites.flatMap(({ coordinator }) => coordinator.status().participants.filter((p) => p.state === 'done'));
-  console.log(`\nOn penguins that no site has, the model's accuracy is ${percent(score.model.accuracy)}.`);
+  console.log(`\nOn penguins that no site has, the model's accuracy is ${percent(accuracy.model.value)}.`);
   console.log(`${done.length} participants have it, and it is in ${resolve(OUT, 'model.safetensors')}`);
 }
 

@@ -29,7 +29,7 @@ export interface Outcome {
 type Weights = Record<string, Tensor>;
 
 const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
-const SAME_TASK = 'start every coordinator from the same task file';
+const SAME_TASK = 'start every coordinator from the same task file and release';
 
 export function readOrder(action: Action, query: URLSearchParams): Order {
   const order: Order = { action };

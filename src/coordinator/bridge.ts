@@ -38,7 +38,7 @@ async function readBody(request: IncomingMessage, limit: number): Promise<Uint8A
   if (!(length > 0)) throw new HomegradError('invalidFile', 'expects a model file as the body, with a Content-Length');
   if (length > limit) {
     const message = `the model has ${length} bytes, and one with this site's plan has at most ${limit}`;
-    throw new HomegradError('tooLarge', `${message}; start every coordinator from the same task file`);
+    throw new HomegradError('tooLarge', `${message}; start every coordinator from the same task file and release`);
   }
   const body = new Uint8Array(length);
   let filled = 0;

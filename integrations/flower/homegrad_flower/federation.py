@@ -10,6 +10,8 @@ from flwr.serverapp import Grid
 from .errors import HomegradError
 from .plan import Plan, difference, plan_in
 
+POLL_SECONDS = 0.5
+
 
 def _ask_all(grid: Grid, query: str, content: RecordDict, timeout: float) -> tuple[dict[int, RecordDict], list[str]]:
     """The replies by node, and what went wrong at each of the other nodes."""
@@ -21,7 +23,7 @@ def _ask_all(grid: Grid, query: str, content: RecordDict, timeout: float) -> tup
     end = time.monotonic() + timeout
     # Flower's own error replies come from the SuperLink, so a reply's sender does not tell whose it is.
     while node_of and time.monotonic() < end:
-        time.sleep(0.5)
+        time.sleep(POLL_SECONDS)
         for reply in grid.pull_messages(list(node_of)):
             node = node_of.pop(reply.metadata.reply_to_message_id)
             if reply.has_error():
@@ -41,7 +43,7 @@ def agree(grid: Grid, sites: int = 2, timeout: float = 3600) -> tuple[Plan, Arra
     while (connected := len(list(grid.get_node_ids()))) < sites:
         if time.monotonic() > end:
             raise HomegradError(f"{connected} of {sites} SuperNodes connected in {timeout:g} s")
-        time.sleep(0.5)
+        time.sleep(POLL_SECONDS)
 
     answers, failures = _ask_all(grid, "plan", RecordDict(), timeout)
     if len(answers) < max(sites, 1):
@@ -52,7 +54,7 @@ def agree(grid: Grid, sites: int = 2, timeout: float = 3600) -> tuple[Plan, Arra
     (first, plan), *others = [(node, plan_in(answers[node].config_records["config"])) for node in sorted(answers)]
     for node, other in others:
         if found := difference(plan, other):
-            cure = "start every coordinator from the same task file"
+            cure = "start every coordinator from the same task file and release"
             raise HomegradError(f"nodes {first} and {node} have different plans: {found}; {cure}")
     return plan, answers[first].array_records["arrays"]
 

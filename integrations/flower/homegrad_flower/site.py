@@ -1,5 +1,6 @@
 """Calls the site's coordinator, over the routes of src/coordinator/bridge.ts."""
 
+import codecs
 import ipaddress
 import json
 import re
@@ -7,14 +8,13 @@ import ssl
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import httpx
 from flwr.app import UserConfig
 
 from .errors import HomegradError
 
-_LINK = re.compile(r"(?P<base>https?://[^\s#?]+?)/?#/organise/(?P<key>[\w-]+)", re.ASCII)
+_LINK = re.compile(r"(?P<base>https?://[^\s#?@]+?)/?#/organise/(?P<key>[\w-]+)/?", re.ASCII)
 # A coordinator that is starting again or is busy, or a proxy that has tired of waiting for it.
 _TRY_AGAIN = (502, 503, 504)
 _CONNECT_SECONDS = 10.0
@@ -120,13 +120,23 @@ def _read_link(node_config: UserConfig) -> tuple[str, str]:
     if not isinstance(path, str):
         raise HomegradError("start the SuperNode with --node-config 'homegrad-link-file=\"FOLDER/organiser-link\"'")
     try:
-        with Path(path).expanduser().open(encoding="utf-8-sig", errors="replace") as file:
-            link = _LINK.fullmatch(file.read(4096).strip())
+        with Path(path).expanduser().open("rb") as file:
+            start = file.read(4096)
     except OSError as error:
         raise HomegradError(f"the file that homegrad-link-file names cannot be read: {error.strerror}") from None
-    if not link:
-        raise HomegradError("homegrad-link-file must hold only the organiser's link, BASE/#/organise/KEY, in UTF-8")
-    address = urlsplit(link["base"])
-    if address.scheme == "http" and not _is_loopback(address.hostname or ""):
+    # PowerShell's > writes UTF-16.
+    encoding = "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    link = _LINK.fullmatch(start.decode(encoding, "replace").strip())
+    address = link and _parse(link["base"])
+    if not link or not address:
+        raise HomegradError("homegrad-link-file must hold only the organiser's link, BASE/#/organise/KEY")
+    if address.scheme == "http" and not _is_loopback(address.host):
         raise HomegradError("the organiser's link must be https unless it is on loopback, or the key could be read")
     return link["base"], link["key"]
+
+
+def _parse(url: str) -> httpx.URL | None:
+    try:
+        return httpx.URL(url)
+    except httpx.InvalidURL:
+        return None
