@@ -64,7 +64,7 @@ function readOptions() {
   const [backends, models] = [subset('backend', BACKENDS), subset('model', Object.keys(WORKLOADS))];
   const cases = subset('suite', Object.keys(SUITES))
     .flatMap((suite) => SUITES[suite].cases.map((which) => ({ suite, which })))
-    .filter(({ which }) => backends.includes(which.backend) && models.includes(which.model));
+    .filter(({ which }) => backends.includes(which.backend) && (!values.model || models.includes(which.model)));
   if (cases.length === 0) throw new Error('no suite has such a case; widen --suite, --model or --backend');
   return {
     ...values,

@@ -39,6 +39,8 @@ await main(async () => {
   }
   if (scripts.length > 0) {
     await installBrowsers(['chromium', 'firefox']);
+    // The coordinator's tests make their certificates with it.
+    await installPackages(thisSystem, ['openssl']);
     // Where this fails, the test that needs the data says where to get it.
     if (values.verify) await installPackages(thisSystem, ['dataset-fashion-mnist']);
     if (!values['no-build']) await build(allTargets(), options);

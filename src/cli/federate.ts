@@ -50,12 +50,14 @@ function describeLinks(coordinator: RunningCoordinator, isSample: boolean): stri
   const colour = process.stdout.isTTY && process.stdout.hasColors();
   const isLocal = isLoopback(new URL(url).hostname);
   return [
+    // It comes first, so that it can be scrolled off a shared screen.
+    `Organiser:   ${organiserLink} (keep it off a shared screen)`,
+    '',
     describeTask(coordinator.status().task),
     '',
     qrCode(invitation, { colour }),
     '',
     `Invitation:  ${invitation}`,
-    `Organiser:   ${organiserLink} (keep this one to yourself)`,
     '',
     `To take part, open the invitation, or run: homegrad join "${invitation}" ${isSample ? `"${SAMPLE_FILE}"` : 'DATA'}`,
     ...(isLocal
@@ -65,7 +67,7 @@ function describeLinks(coordinator: RunningCoordinator, isSample: boolean): stri
 }
 
 /** Gives the function that stops listening to the keyboard. */
-function startOnEnter(coordinator: RunningCoordinator, startAt: number | undefined): () => void {
+function startOnEnter(coordinator: RunningCoordinator, startAt: number | undefined, log: LiveLog): () => void {
   const ways = [
     ...(startAt ? [`at ${count(startAt, 'participant')}`] : []),
     ...(process.stdin.isTTY ? ['when you press Enter'] : []),
@@ -74,7 +76,11 @@ function startOnEnter(coordinator: RunningCoordinator, startAt: number | undefin
   note(`Training starts ${ways.join(', or ')}. Others can still join later.`);
   if (!process.stdin.isTTY) return () => undefined;
   const lines = createInterface({ input: process.stdin, terminal: false });
-  lines.once('line', () => coordinator.start()).on('error', () => undefined);
+  lines.on('error', () => undefined);
+  lines.on('line', () => {
+    log.undoEnter();
+    coordinator.start();
+  });
   return () => lines.close();
 }
 
@@ -96,7 +102,7 @@ that was stopped or killed. It ends when the rounds are over and everyone has di
   flags: {
     ...taskFlags,
     test: optional(
-      textFlag('DATA', "your own data, on which each round's model is measured; --types and on say how to read it", ''),
+      textFlag('DATA', "your own data, on which each round's model is measured; the flags from --types on read it", ''),
     ),
     'start-at': optional(integerFlag('start once this many have joined (default: when the organiser says)', 2, 1)),
     out: textFlag('MODEL', 'where to save the shared model', 'federated.safetensors'),
@@ -148,10 +154,12 @@ that was stopped or killed. It ends when the rounds are over and everyone has di
         resumed,
       };
       await print(flags.json ? JSON.stringify(links) : describeLinks(coordinator, isSample));
+      if (publicUrl && !flags.cert)
+        note(`The proxy for ${url} must pass requests to port ${coordinator.port} of ${host}.`);
       const { phase, round } = coordinator.status();
       if (resumed)
         note(`Resumed from ${folder} after ${count(round, 'round')}. For a new federation, give another --folder.`);
-      if (phase === 'lobby' && round === 0) stopReading = startOnEnter(coordinator, startAt);
+      if (phase === 'lobby' && round === 0) stopReading = startOnEnter(coordinator, startAt, log);
       coordinator.onStatus(show);
 
       process.exitCode = await inFlags(() => Promise.race([interrupted, coordinator.finished.then(() => 0)]));

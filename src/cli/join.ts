@@ -45,7 +45,11 @@ async function modelFileOf(participation: Participation): Promise<Uint8Array | u
   const model = await participation.model().catch((error: unknown) => {
     if (!(error instanceof HomegradError && error.code === 'busy')) throw error;
   });
-  return model?.save().finally(() => model.dispose());
+  try {
+    return await model?.save();
+  } finally {
+    await model?.dispose();
+  }
 }
 
 function describeOutcome(status: ParticipationStatus, out: string | undefined): string {

@@ -2,6 +2,7 @@
 
 import { readFile, stat } from 'node:fs/promises';
 import { at, Failure } from './failure.js';
+import { printable } from './terminal.js';
 
 const LARGEST_MIB = 64;
 
@@ -17,7 +18,7 @@ export async function readJsonFile(path: string, what: string): Promise<unknown>
     return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
   } catch (error) {
     throw new Failure(
-      `${problem}: ${error instanceof SyntaxError ? error.message : 'it is not UTF-8; save it as that'}`,
+      `${problem}: ${error instanceof SyntaxError ? printable(error.message) : 'it is not UTF-8; save it as that'}`,
     );
   }
 }

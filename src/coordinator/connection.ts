@@ -46,7 +46,7 @@ export class Connection {
 
   constructor(
     private readonly socket: WebSocket,
-    stream: Duplex,
+    private readonly stream: Duplex,
     private readonly intake: Intake,
     private readonly limits: Limits,
     accept: (channel: Channel) => Peer,
@@ -184,6 +184,7 @@ export class Connection {
     this.outbox.clear();
     this.endTurn();
     this.socket.close(code, reason);
+    this.stream.end();
     this.flow();
     this.after(GRACE_MS, () => this.drop());
   }

@@ -38,6 +38,7 @@ function check(options: StartCoordinatorOptions): void {
   const problems = [
     !folder && 'folder must name where the state is kept',
     !(Number.isInteger(port) && port >= 0 && port < 2 ** 16) && 'port must be a whole number from 0 to 65535',
+    typeof autoStart === 'number' && !(Number.isInteger(autoStart) && autoStart > 0) && 'autoStart must be at least 1',
     !Array.isArray(origins) && 'origins must be an array',
     tls && !(tls.cert && tls.key) && 'tls must have a cert and a key',
   ];

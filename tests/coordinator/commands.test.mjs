@@ -69,7 +69,7 @@ test('bare, it serves the studio and a sample; no answer or a no sends only the 
   const cwd = scratchFolder();
   const command = federate(t, cwd);
   const [, invitation, url] = await command.printed(/^Invitation: +((http:\/\/127\.0\.0\.1:\d+)\/#\/join\/\S+)$/m);
-  assert.match(command.output.stdout, /Penguins[^]*█▀▀▀▀▀█[^]*Organiser: +http\S+#\/organise\//);
+  assert.match(command.output.stdout, /^Organiser: +http\S+#\/organise\/[^]*Penguins[^]*█▀▀▀▀▀█/);
   const page = await fetch(url);
   assert.match(await page.text(), /<title>homegrad/);
   assert.equal(page.headers.get('Cross-Origin-Embedder-Policy'), 'require-corp');

@@ -8,8 +8,11 @@ import * as esbuild from 'esbuild';
 import { root } from '../../tools/files.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 
-const PARTS = ['address', 'limits', 'server', 'sockets', 'store'].map((name) => `coordinator/${name}`);
-const contents = [...PARTS, 'federation/connect', 'cli/federation/qr'].map((part) => `export * from './${part}.js';`);
+const PARTS = [
+  ...['address', 'limits', 'server', 'sockets', 'store'].map((name) => `coordinator/${name}`),
+  ...['federation/connect', 'cli/federation/membership', 'cli/federation/qr'],
+];
+const contents = PARTS.map((part) => `export * from './${part}.js';`);
 const outfile = join(scratchFolder(), 'internals.mjs');
 
 await esbuild.build({
@@ -23,6 +26,5 @@ await esbuild.build({
   banner: { js: `const require = process.getBuiltinModule('node:module').createRequire(${JSON.stringify(outfile)});` },
 });
 
-export const { Address, connect, FolderStore, LIMITS, qrCode, socketAddress, Sockets, WebServer } = await import(
-  pathToFileURL(outfile).href
-);
+export const { Address, connect, FolderStore, LIMITS, membershipOf, qrCode, socketAddress, Sockets, WebServer } =
+  await import(pathToFileURL(outfile).href);

@@ -1,6 +1,7 @@
 // The packed library, installed outside the checkout, works everywhere that the contract promises.
 
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 
@@ -8,14 +9,17 @@ import * as vite8 from 'vite';
 import * as vite7 from 'vite7';
 
 import { root } from '../../tools/files.mjs';
+import { startFederate } from '../federation/harness.mjs';
 import { startStudio } from '../studio/harness.mjs';
 import { launchChromium, openPage } from '../support/browsers.mjs';
-import { cases } from '../support/extent.mjs';
+import { cases, FULL } from '../support/extent.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 import { serve } from '../support/server.mjs';
+import { TASK } from './app/together.js';
 import { assertCommandLearnsMnist, installInNewProject, runIn } from './consumer.mjs';
 
 const XOR = [0, 1, 1, 0];
+const TOOK_PART = { phase: 'finished', updates: 1, hasSpent: true };
 const LIBRARY = '/node_modules/homegrad/dist/index.js';
 let packed, project, browser;
 
@@ -57,6 +61,19 @@ async function assertPageLearns(url, backends = ['wasm', 'webgl2']) {
   }
 }
 
+/** The coordinator is the installed command, at another origin than the page. */
+async function assertPageTakesPart(t, url) {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'task.json'), JSON.stringify(TASK));
+  const args = ['task.json', '--start-at', 1, '--origins', new URL(url).origin];
+  const { invitation } = await startFederate(t, args, { cwd, cli: join(project, 'node_modules/homegrad/dist/cli.js') });
+  const page = await openPage(browser, url);
+  t.after(() => page.close());
+  await page.waitForFunction(() => window.takePart);
+  assert.deepEqual(await page.evaluate((link) => window.takePart(link), invitation), TOOK_PART);
+  assert.deepEqual(page.errors, []);
+}
+
 test('the tarball holds the build and the licences, and no source', () => {
   const others = packed.files.map(({ path }) => path).filter((path) => !path.startsWith('dist/'));
   assert.deepEqual(others.sort(), ['LICENSE', 'NOTICES.md', 'README.md', 'package.json']);
@@ -73,6 +90,10 @@ test('the command serves the studio, with its library and its samples', async (t
 
 test('the library works in Node', async () => {
   assert.deepEqual(JSON.parse(await runIn(project, [process.execPath, 'node.js'])), { backend: 'wasm', classes: XOR });
+});
+
+test('a coordinator, a participant and a budget work in Node, with no other package', async () => {
+  assert.deepEqual(JSON.parse(await runIn(project, [process.execPath, 'coordinator.js'])), TOOK_PART);
 });
 
 test('the optional webgpu package is not installed, and asking for it says how to get it', async () => {
@@ -110,6 +131,7 @@ test('the library works from another origin', async (t) => {
   const [site, cdn] = [await serveFor(t, { folder: project }), await serveFor(t, { folder: project, cors: true })];
   await assertPageLearns(`${site.url}/plain.html?library=${cdn.url}${LIBRARY}`);
   assert.deepEqual(site.requests, ['/plain.html', '/learn.js']);
+  if (FULL) await assertPageTakesPart(t, `${site.url}/plain.html?library=${cdn.url}${LIBRARY}`);
 });
 
 // Before version 8, Vite's development server moves a package's scripts away from its other files.
@@ -119,6 +141,7 @@ for (const vite of cases([vite8], vite7)) {
     t.after(() => server.close());
     await server.listen();
     await assertPageLearns(server.resolvedUrls.local[0]);
+    if (FULL) await assertPageTakesPart(t, server.resolvedUrls.local[0]);
   });
 
   test(`the library works in Vite ${vite.version}'s production build, which gives no warning`, async (t) => {
@@ -130,6 +153,8 @@ for (const vite of cases([vite8], vite7)) {
       customLogger: { ...vite.createLogger('silent'), warn: record, warnOnce: record },
     });
     assert.deepEqual(warnings, []);
-    await assertPageLearns((await serveFor(t, { folder: join(project, 'dist') })).url);
+    const { url } = await serveFor(t, { folder: join(project, 'dist') });
+    await assertPageLearns(url);
+    await assertPageTakesPart(t, url);
   });
 }

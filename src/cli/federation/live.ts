@@ -2,7 +2,7 @@
 
 import { note, printable } from '../terminal.js';
 
-const ERASE_LINE = '\r\x1b[2K';
+const [ERASE_LINE, LINE_UP] = ['\r\x1b[2K', '\x1b[A'];
 /** In a log, what is happening is told once it has lasted this long. */
 const LASTING_MS = 2000;
 
@@ -33,6 +33,11 @@ export class LiveLog {
     clearTimeout(this.timer);
     if (this.isLive) this.draw();
     else if (line) this.timer = setTimeout(() => this.add(line), LASTING_MS).unref();
+  }
+
+  /** The terminal has echoed a line end under the current line. */
+  undoEnter(): void {
+    if (this.isLive) process.stderr.write(LINE_UP);
   }
 
   private draw(): void {

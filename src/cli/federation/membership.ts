@@ -16,7 +16,7 @@ export function stateFolder(): string {
 const hash = (...parts: string[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 
-/** This device's secret is the file's first line. Processes that race each append one, and agree on the first. */
+/** This device's secret is the file's first whole line. Processes that race each append one, and agree on the first. */
 async function deviceSecret(folder: string): Promise<string> {
   const path = join(folder, 'identity');
   const read = async (): Promise<string | undefined> => /^v1 ([\w-]{36})$/m.exec(await readFile(path, 'utf8'))?.[1];

@@ -10,7 +10,7 @@ import { readSchemaFile } from '../schema.js';
 import { SAMPLE_TASK } from './sample.js';
 
 const STRATEGIES: readonly Strategy['type'][] = ['fedAvg', 'fedProx', 'fedAdam', 'trimmedMean'];
-const [DEFAULT_ROUNDS, DEFAULT_DELTA, LONGEST_TITLE] = [20, 1e-5, 100];
+const [DEFAULT_ROUNDS, DEFAULT_DELTA, LONGEST_TITLE] = [20, 1e-5, 50];
 
 const strategyFlag: Flag<Strategy['type'] | undefined> = {
   help: `${STRATEGIES.join(', ')} (default: fedAvg)`,
@@ -57,7 +57,7 @@ async function baseTask(path: string, target: string | undefined, hasSchema: boo
   }
   if (target !== undefined) {
     return {
-      title: `Predict ${target}`.slice(0, LONGEST_TITLE),
+      title: Array.from(`Predict ${target}`).slice(0, LONGEST_TITLE).join(''),
       data: { kind: 'table', target },
       rounds: DEFAULT_ROUNDS,
     };

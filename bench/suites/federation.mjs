@@ -1,0 +1,30 @@
+// One coordinator under a crowd of participants: how long a round takes, and its own time and memory.
+
+import { ROUNDS, runCrowd } from '../federation/run.mjs';
+import { median } from '../heat.mjs';
+import { compare } from '../report.mjs';
+import { casesOf } from './suite.mjs';
+
+/** The trimmed mean has to keep every update, so it shows what that would cost. @type {Record<string, [number, ...string[]]>} */
+const CROWDS = {
+  '50 participants': [50],
+  '500 participants': [500],
+  '500, trimmed mean': [500, '--strategy', 'trimmedMean'],
+  '50, secure': [50, '--secure'],
+};
+
+/** @type {import('./suite.mjs').Suite} */
+export const federation = {
+  title: `A coordinator, over ${ROUNDS} rounds of 199,210 weights`,
+  cases: casesOf(Object.keys(CROWDS), ['wasm']),
+  async measure(_, which) {
+    const { history, cpuSeconds, peakMegabytes } = await runCrowd(...CROWDS[which.model]);
+    const figure = (/** @type {string} */ unit, /** @type {string} */ name, /** @type {number} */ value) =>
+      compare({ ...which, unit, figures: [{ name, value }] });
+    return [
+      figure('s', 'a round', median(history.map(({ seconds }) => seconds))),
+      figure('CPU s', 'the coordinator', cpuSeconds),
+      figure('MB', 'peak memory', peakMegabytes),
+    ];
+  },
+};
