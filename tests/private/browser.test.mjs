@@ -17,7 +17,7 @@ const QUICK = ['attention', 'conv-pool', 'dense-weighted-penalties', 'dense'];
     const seen = await inPage(
       async ([backend, runs]) => {
         const { replay } = await import('/tests/reference/replay.mjs');
-        const { influenceOf, moments, noiseOf } = await import('/tests/private/problems.mjs');
+        const { driftOf, influenceOf, moments, noiseOf } = await import('/tests/private/problems.mjs');
         // A private step keeps to float32 whatever is asked for.
         const options = { backend, worker: false, precision: 'float16' };
         const differences = [];
@@ -27,11 +27,12 @@ const QUICK = ['attention', 'conv-pool', 'dense-weighted-penalties', 'dense'];
         }
         const noise = moments(await noiseOf(101, { rows: 20, examples: 4, epochs: 5, noiseMultiplier: 2 }, options));
         const influences = [await influenceOf([1e6, -1e6], options), await influenceOf([3e38, -3e38], options)];
-        return { differences, noise, influences };
+        return { differences, noise, influences, still: await driftOf(options) };
       },
       [backend, runs],
     );
     assert.deepEqual(seen.differences, []);
+    assert.equal(seen.still, 0);
     assert.ok(Math.abs(seen.noise.variance / 20 - 1) < (6 * Math.SQRT2) / 101, `variance ${seen.noise.variance}`);
     assert.ok(Math.abs(seen.influences[0] - 0.5) < 1e-4 && seen.influences[1] < 1e-5, `${seen.influences}`);
   });

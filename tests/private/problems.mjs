@@ -93,3 +93,15 @@ export async function influenceOf(row, options) {
   const [without, joined] = [await weightsAfter(others), await weightsAfter([...row, ...others])];
   return Math.hypot(...joined.map((value, i) => value - without[i]));
 }
+
+/** How far steps at a rate of zero move the weights, which shows any rounding on their way through the passes. */
+export async function driftOf(options) {
+  const model = await createModel(linear(4, 4), { seed: 1, ...options });
+  const read = async () => (await model.getWeights())['w.weight'].data;
+  const before = await read();
+  const data = { x: filled([11, 4], 1), y: filled([11, 4], 1) };
+  await model.fit(data, { optimizer: { type: 'sgd', learningRate: 0 }, privacy: { noiseMultiplier: 1, examples: 4 } });
+  const drift = Math.max(...(await read()).map((value, i) => Math.abs(value - before[i])));
+  await model.dispose();
+  return drift;
+}

@@ -55,6 +55,8 @@ Dialect dialectOf(bool isWebgl1, bool floatIndices, int outputs) {
   dialect.argument = "arg$0";
   dialect.lane = "lane($0, $1)";
   if (!isWebgl1) return dialect;
+  // The outputs are mediump, and Mesa may round a ?: that reaches one to half precision, unless it is in a function.
+  dialect.scalarSelect = "either($0, $1, $2)";
   dialect.vectorSelect = "choose($0, $1, $2)";
   dialect.store = outputs > 1 ? "gl_FragData[$0] = $1;" : "gl_FragColor = $1;";
   return dialect;
@@ -69,6 +71,9 @@ struct Helper {
 constexpr std::array kHelpers = {
     Helper{"lane(",
            "float lane(vec4 v, float i) { return i < 2.0 ? (i < 1.0 ? v.x : v.y) : (i < 3.0 ? v.z : v.w); }\n"},
+    Helper{"either(",
+           "float either(bool c, float a, float b) { return c ? a : b; }\n"
+           "vec4 either(bool c, vec4 a, vec4 b) { return c ? a : b; }\n"},
     Helper{"choose(",
            "vec4 choose(bvec4 c, vec4 a, vec4 b) {\n"
            "  return vec4(c.x ? a.x : b.x, c.y ? a.y : b.y, c.z ? a.z : b.z, c.w ? a.w : b.w);\n}\n"},
