@@ -10,7 +10,8 @@ import { Deployment } from './flower/deployment.mjs';
 import { dealPenguins, task } from './flower/penguins.mjs';
 import { main, ToolError } from './process.mjs';
 
-const USAGE = 'npm run demo:flower -- [--browsers] [--rounds N] [--strategy NAME] [--strategy-options JSON] [--verbose]';
+const USAGE =
+  'npm run demo:flower -- [--browsers] [--rounds N] [--strategy NAME] [--strategy-options JSON] [--verbose]';
 const SITES = ['Biscoe', 'Dream and Torgersen'];
 const OUT = 'build/flower-demo';
 
@@ -123,6 +124,10 @@ async function demonstrate({ browsers, verbose, ...settings }, folder, closers) 
   const done = sites.flatMap(({ coordinator }) => coordinator.status().participants.filter((p) => p.state === 'done'));
   console.log(`\nOn penguins that no site has, the model's accuracy is ${percent(accuracy.model.value)}.`);
   console.log(`${done.length} participants have it, and it is in ${resolve(OUT, 'model.safetensors')}`);
+  if (!browsers) return;
+  await flower.close();
+  console.log('The coordinators go on serving their pages. Ctrl-C stops them.');
+  await new Promise(() => undefined);
 }
 
 await main(async () => {

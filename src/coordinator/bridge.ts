@@ -50,7 +50,9 @@ async function readBody(request: IncomingMessage, limit: number): Promise<Uint8A
 }
 
 /** Answers the requests for paths under /bridge/. */
-export function bridge(coordinator: Coordinator): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
+export function bridge(
+  coordinator: Coordinator,
+): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const driver = new BridgeDriver(coordinator);
   const repeats = new Repeats<Outcome>();
 

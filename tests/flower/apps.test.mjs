@@ -12,8 +12,19 @@ import { openBudget } from 'homegrad/privacy';
 import { root } from '../../tools/files.mjs';
 import { flowerEnvironment } from '../../tools/flower/programs.mjs';
 import { FLOWER_PACKAGES, installPythonPackages } from '../../tools/setup/python.mjs';
-import { cases } from '../support/extent.mjs';
-import { accuracyOf, joinWith, newFolder, nodeConfig, otherTask, penguins, startSite, tap, weightsOf } from './sites.mjs';
+import { startFederate } from '../federation/harness.mjs';
+import { cases, FULL } from '../support/extent.mjs';
+import {
+  accuracyOf,
+  joinWith,
+  newFolder,
+  nodeConfig,
+  otherTask,
+  penguins,
+  startSite,
+  tap,
+  weightsOf,
+} from './sites.mjs';
 
 const programs = await installPythonPackages(FLOWER_PACKAGES);
 
@@ -91,6 +102,27 @@ test('a run goes on when things go wrong at a site', async (t) => {
   });
 });
 
+if (FULL) {
+  test('a round outlasts the killing of its coordinator', async (t) => {
+    const args = [join(root, 'integrations/flower/penguins.json'), '--driven', '--start-at', 1, '--quorum', 2];
+    const coordinator = await startFederate(t, args);
+    const early = await joinWith(t, coordinator.invitation, penguins.sites[0][0]);
+    const line = await tap(t, coordinator);
+    const running = runApps([[line], {}]);
+    // The round is waiting for its second participant.
+    await line.nextPut();
+    await coordinator.kill();
+    await coordinator.restart();
+    await joinWith(t, coordinator.invitation, penguins.sites[1][0]);
+
+    const [result] = await running;
+    assert.deepEqual([result.error, result.replies.filter(({ error }) => error)], [null, []]);
+    assert.ok(line.of('train').length > 1);
+    await early.finished;
+    assert.deepEqual(await weightsOf(await early.model()), await weightsOf(result.file));
+  });
+}
+
 test("under privacy FedProx's mu is passed on, and a reply has a noisy count and no score", async (t) => {
   const privacy = { epsilon: 2, delta: 1e-5 };
   const site = await startSite(t, [], { privacy, rounds: 2 }, { test: new Blob([penguins.test]) });
@@ -125,7 +157,10 @@ test('a wrong set-up is named, and never the key', async (t) => {
   const withLink = (contents) => [{ config: nodeConfig(contents) }];
   const withConfig = (more, { config } = site) => [{ config: { ...config, ...more } }];
   const runs = [
-    [/nodes 2 and 3 have different plans: plan\.preprocessing.*bill_length_mm.* against .*same task file/, [site, other]],
+    [
+      /nodes 2 and 3 have different plans: plan\.preprocessing.*bill_length_mm.* against .*same task file/,
+      [site, other],
+    ],
     [/different plans: plan\.private is false against true/, [site, secret]],
     [/start the SuperNode with --node-config/, [{ config: {} }]],
     [/cannot be read: No such file/, withConfig({ 'homegrad-link-file': link })],

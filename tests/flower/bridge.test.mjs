@@ -57,7 +57,6 @@ test('mu and the learning rate reach the participants', async (t) => {
   const moved = async (route) => distance(await weightsOf((await call(site, route, file)).file), await weightsOf(file));
   const plain = await moved('v1/train/a');
   const [held, slow] = [await moved('v1/train/b?mu=10'), await moved('v1/train/c?learningRate=1e-5')];
-  t.diagnostic(`${plain} ${held} ${slow}`);
   // With mu at one over the rate, each step starts from the round's weights.
   assert.ok(held < plain / 3, `${held} against ${plain}`);
   assert.ok(slow < plain / 100, `${slow} against ${plain}`);
@@ -99,7 +98,10 @@ test('a round without its quorum ends at the deadline, and another is turned awa
 });
 
 test('a task whose plan would come from the data is refused', async (t) => {
-  for (const data of [{ kind: 'table', target: 'species' }, { ...otherTask.data, scaling: 'pooled' }]) {
+  for (const data of [
+    { kind: 'table', target: 'species' },
+    { ...otherTask.data, scaling: 'pooled' },
+  ]) {
     await refused(call(await startSite(t, [], { data }), 'v1/model'), 409, 'refused', /declare its columns/);
   }
 });

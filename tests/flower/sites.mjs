@@ -64,7 +64,9 @@ export async function tap(t, { url, organiserLink }, loses = () => false) {
     const sent = Buffer.concat(await request.toArray());
     const { method, headers } = request;
     const body = method === 'GET' ? undefined : sent;
-    const answer = await fetch(url + request.url, { method, body, headers: { authorization: headers.authorization } });
+    const asking = fetch(url + request.url, { method, body, headers: { authorization: headers.authorization } });
+    server.emit(method);
+    const answer = await asking.catch(() => new Response('', { status: 502 }));
     const received = Buffer.from(await answer.arrayBuffer());
     const { pathname, searchParams } = new URL(request.url, url);
     const result = JSON.parse(answer.headers.get('homegrad-result'));
@@ -75,7 +77,11 @@ export async function tap(t, { url, organiserLink }, loses = () => false) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   t.after(() => server.close().closeAllConnections());
   const config = nodeConfig(organiserLink.replace(url, `http://127.0.0.1:${server.address().port}`));
-  return { config, of: (action) => exchanges.filter((exchange) => exchange.action === action) };
+  return {
+    config,
+    nextPut: () => once(server, 'PUT'),
+    of: (action) => exchanges.filter((exchange) => exchange.action === action),
+  };
 }
 
 /** Every weight of a model, or of a model file, in one list. */

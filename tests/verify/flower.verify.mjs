@@ -47,7 +47,7 @@ test('two sites train over TLS with registered SuperNodes, and a browser takes p
     writeFileSync(join(cwd, 'task.json'), JSON.stringify(task));
     return startFederate(t, ['task.json', '--driven', '--start-at', 2, ...flags], { cwd });
   };
-  const [plain, secured] = [await start(), await start('--cert', cert, '--key', key)];
+  const [plain, secured] = [await start('--stay'), await start('--cert', cert, '--key', key)];
   const line = await tap(t, plain);
   const configs = [
     line.config,
@@ -57,7 +57,10 @@ test('two sites train over TLS with registered SuperNodes, and a browser takes p
     await flower.register(join(keys, `node-${index}.pub`));
     await flower.startSuperNode(config, { key: join(keys, `node-${index}`) });
   }
-  await assert.rejects(flower.startSuperNode(line.config, { key: join(keys, 'node-2') }), /regist|authenticat/i);
+  await assert.rejects(
+    flower.startSuperNode(line.config, { key: join(keys, 'node-2') }),
+    /Failed to activate SuperNode/,
+  );
 
   const library = await joinWith(t, plain.invitation, penguins.sites[0][0]);
   const [page] = await joinInBrowser(t, [plain.invitation], [penguins.sites[0][1]]);
@@ -87,9 +90,9 @@ test('two sites train over TLS with registered SuperNodes, and a browser takes p
   }
   await reach(page, 'finished');
   assert.deepEqual(page.errors, []);
-  await page.close();
-  for (const { done, cwd, model } of [plain, secured]) {
-    assert.equal((await done).code, 0);
+  assert.equal((await secured.done).code, 0);
+  for (const { printed, cwd, model } of [plain, secured]) {
+    await printed(/Saved /);
     assert.deepEqual(await weightsOf(readFileSync(join(cwd, model))), final);
   }
 });

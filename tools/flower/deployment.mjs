@@ -66,7 +66,12 @@ export class Deployment {
     this.port = await freePort();
     const tls = this.#tls;
     const security = tls
-      ? [`--ssl-ca-certfile=${tls.authority}`, `--ssl-certfile=${tls.cert}`, `--ssl-keyfile=${tls.key}`, '--enable-supernode-auth']
+      ? [
+          `--ssl-ca-certfile=${tls.authority}`,
+          `--ssl-certfile=${tls.cert}`,
+          `--ssl-keyfile=${tls.key}`,
+          '--enable-supernode-auth',
+        ]
       : ['--insecure'];
     const link = this.#start('superlink', ['flower-superlink', `--host=${HOST}`, `--port=${this.port}`, ...security]);
     const trust = tls ? toToml({ 'root-certificates': tls.authority }) : ['insecure=true'];

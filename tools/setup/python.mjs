@@ -53,7 +53,9 @@ export async function installPythonPackages(packages, system = thisSystem, folde
   // Most of the files are never imported, so compiling them all would only take time.
   const flags = ['--quiet', '--disable-pip-version-check', '--no-compile', '--only-binary=:all:', '-c', CONSTRAINTS];
   if (!(await system.run([python, '-m', 'pip', 'install', ...flags, ...wanted]))) {
-    throw missing(`${wanted.join(' and ')} could not be installed.`, ['mend what pip reports above, such as the network']);
+    throw missing(`${wanted.join(' and ')} could not be installed.`, [
+      'mend what pip reports above, such as the network',
+    ]);
   }
   for (const name of wanted) replaceFile(stamp(name), pins);
   return programs;
