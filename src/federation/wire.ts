@@ -48,7 +48,7 @@ const TO_COORDINATOR = {
   hello: { role: oneOf('participant', 'organiser'), secret: text(MAX_SECRET) },
   join: { identity: text(MAX_SECRET, MIN_IDENTITY), name: text(MAX_NAME) },
   description: { id: word, description: object },
-  ready: {},
+  ready: { scores: optional(flag) },
   contribution: { id: word },
   secure: { id: word },
   pass: { id: word, spent: flag },

@@ -125,10 +125,10 @@ export async function openHall(t, task, options = {}) {
     },
 
     /** A scripted participant that is ready for rounds. */
-    async scripted(name, { ready = true } = {}) {
+    async scripted(name, { ready = true, identity = name.padEnd(16, '.') } = {}) {
       const peer = await hall.connect();
       peer.send({ type: 'hello', role: 'participant', secret: hall.token });
-      peer.send({ type: 'join', identity: name.padEnd(16, '.'), name });
+      peer.send({ type: 'join', identity, name });
       await peer.next('welcome');
       if (ready) peer.send({ type: 'ready' });
       return peer;
@@ -165,4 +165,10 @@ export async function firstRound(t, task, count, options) {
   await eventually(() => peers.some((peer) => peer.has('train')));
   const request = peers.flatMap(({ inbox }) => inbox).find(({ type }) => type === 'train');
   return { hall, peers, request, start: [...floats(request.payload)] };
+}
+
+/** The rows of the participant in the recorded conversations. */
+export function tableOfSample() {
+  const rows = Array.from({ length: 60 }, (_, i) => `${i / 4},${i % 3 ? 'red' : 'blue'},${i < 30 ? 'small' : 'large'}`);
+  return new Blob([['mass,colour,kind', ...rows].join('\n')]);
 }

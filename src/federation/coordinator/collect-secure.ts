@@ -68,6 +68,8 @@ export async function collectSecure(state: State, request: Request, attempt: num
         throw new FailedAttempt(`${request.title} failed: ${step.failed}`, step.suspects.map(memberOf));
       if ('result' in step) {
         const { result } = step;
+        const most = result.members.length * (shape.update > 0 ? state.task.maxExamples : 1);
+        if (result.weight > most) throw new FailedAttempt(`${request.title} failed: a member claimed too much weight`);
         return { ...result, chosen: chosen.length, members: result.members.map(memberOf), divisor: result.weight };
       }
       messages = step.send;

@@ -4,7 +4,7 @@ import { hasCode } from '../waiting.js';
 import { agree } from './agreement.js';
 import { plural } from './collection.js';
 import { dismiss } from './roster.js';
-import { noteScore, readyMembers, scoreRound, trainRound } from './round.js';
+import { noteScore, readyMembers, scoreRound, TooManySums, trainRound } from './round.js';
 import { SharedModel } from './shared-model.js';
 import type { State } from './state.js';
 
@@ -55,6 +55,10 @@ async function runRounds(state: State, stopped: AbortSignal): Promise<void> {
   look();
   try {
     while (state.round < rounds) await trainRound(state, { strategy, once: false, signal: ending.signal });
+  } catch (error) {
+    if (error instanceof TooManySums) state.stored.ending = `because ${error.message}`;
+    else if (hasCode(error, 'aborted') && !stopped.aborted) state.stored.ending = 'when the privacy budgets were spent';
+    else throw error;
   } finally {
     state.watchers.delete(look);
   }
@@ -86,7 +90,7 @@ async function scoreLast(state: State, closed: AbortSignal): Promise<void> {
 }
 
 export async function runCourse(state: State, controls: Controls): Promise<void> {
-  const { stored, roster, task } = state;
+  const { stored, roster } = state;
   if (stored.stage === 'closing') await awaitEveryone(state, controls.closed);
   if (stored.stage === 'lobby' || stored.stage === 'running') {
     await train(state, controls).catch((error: unknown) => {
@@ -100,8 +104,10 @@ export async function runCourse(state: State, controls: Controls): Promise<void>
     stored.stage = 'finished';
     await state.save();
   }
-  const reason = state.round < task.rounds && isSpent(state) ? ', when the privacy budgets were spent' : '';
-  state.announce('finished', `Finished after ${plural(state.round, 'round')}${reason}.`);
+  state.announce(
+    'finished',
+    `Finished after ${plural(state.round, 'round')}${stored.ending ? `, ${stored.ending}` : ''}.`,
+  );
   if (state.model) roster.broadcast(state.model.finalFrame());
   else for (const { seat } of roster.members) if (seat) dismiss(seat.channel, 'ended', NO_MODEL);
 }

@@ -20,6 +20,8 @@ export interface Member extends StoredMember {
   seat?: Seat;
   /** It missed a deadline, and has not been heard from since. */
   stalled: boolean;
+  /** Under secure aggregation, whether it has enough held-out rows to add to a score. */
+  scores?: boolean;
   refused: number;
   lastRefusal?: string;
 }

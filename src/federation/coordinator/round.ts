@@ -1,12 +1,15 @@
 // One round of training, and one of scores.
 
+import { HomegradError } from '../../index.js';
 import { hex } from '../secrets.js';
+import { MIN_SECURE_MEMBERS } from '../secure/index.js';
 import { readScore, SCORE_LENGTH } from '../sites/index.js';
 import type { RoundScore } from '../sites/types.js';
 import type { RoundRecord, Strategy } from '../types.js';
 import { notify } from '../waiting.js';
 import { writeMessage } from '../wire.js';
 import { collect } from './collect.js';
+import { FailedAttempt } from './collect-secure.js';
 import type { Request } from './collection.js';
 import { MAX_MEMBERS, type Member } from './roster.js';
 import type { State } from './state.js';
@@ -23,6 +26,20 @@ export interface RoundSettings {
 /** How many weights' digests are remembered. Only the present weights can come up again, unless a driver goes back. */
 const REMEMBERED = 256;
 
+/** Many mixtures of the same updates can be separated, even where their factors are secret. */
+const MOST_SUMS = 3;
+
+/** No more secure sums may be taken from the present weights. */
+export class TooManySums extends HomegradError {
+  constructor() {
+    super('refused', `${MOST_SUMS} secure sums were unmasked from the same weights, and more could expose an update`);
+  }
+}
+
+class AlreadyScored extends Error {}
+
+const scorersOf = (members: Member[]): Member[] => members.filter(({ scores }) => scores);
+
 export const readyMembers = ({ roster }: State): Member[] =>
   roster.members.filter(({ seat, standing }) => seat?.ready && standing === 'present');
 
@@ -35,7 +52,7 @@ async function fingerprint(state: State): Promise<string> {
 }
 
 function remember(digests: string[], digest: string): void {
-  if (!digests.includes(digest)) digests.push(digest);
+  digests.push(digest);
   if (digests.length > REMEMBERED) digests.shift();
 }
 
@@ -58,10 +75,13 @@ export async function trainRound(
   const start = performance.now();
   const digest = await fingerprint(state);
   const { trained, scored } = stored.unmasked;
+  const ready = readyMembers(state);
+  let hasFewScorers = task.secure && ready.length >= task.quorum && scorersOf(ready).length < MIN_SECURE_MEMBERS;
 
   const requestFor = (): Request => {
+    if (trained.filter((earlier) => earlier === digest).length >= MOST_SUMS) throw new TooManySums();
     const again = trained.includes(digest);
-    const scores = sharesScores(state) && !scored.includes(digest);
+    const scores = sharesScores(state) && !hasFewScorers && !scored.includes(digest);
     return {
       phase: 'training',
       title: `Round ${round}${stored.driven ? '' : ` of ${task.rounds}`}`,
@@ -73,7 +93,11 @@ export async function trainRound(
       trim: strategy.type === 'trimmedMean' ? strategy.trim : undefined,
       once,
       signal,
-      beforeUnmasking() {
+      beforeUnmasking(members) {
+        if (scores && scorersOf(members).length < MIN_SECURE_MEMBERS) {
+          hasFewScorers = true;
+          throw new FailedAttempt('A sum was not unmasked, since it held the scores of too few');
+        }
         remember(trained, digest);
         if (scores) remember(scored, digest);
         return state.save();
@@ -90,7 +114,7 @@ export async function trainRound(
     round,
     chosen: sum.chosen,
     participants: sum.members.length,
-    examples: sum.weight,
+    examples: Math.round(sum.weight),
     seconds,
     ...(test && { test }),
   };
@@ -119,7 +143,9 @@ export async function scoreRound(
   const model = state.requireModel();
   const digest = await fingerprint(state);
   const { scored } = state.stored.unmasked;
-  if (!sharesScores(state)) return { participants: 0 };
+  const candidates = (): Member[] => (state.task.secure ? scorersOf(readyMembers(state)) : readyMembers(state));
+  const hasFewScorers = readyMembers(state).length >= quorum && candidates().length < quorum;
+  if (!sharesScores(state) || hasFewScorers) return { participants: 0 };
   const requestFor = (): Request => {
     if (scored.includes(digest)) throw new AlreadyScored();
     return {
@@ -127,7 +153,7 @@ export async function scoreRound(
       title: 'Scoring the model',
       shape: { update: 0, sums: SCORE_LENGTH },
       frame: (id) => writeMessage({ type: 'score', id, round: state.round }, model.weights),
-      candidates: () => readyMembers(state),
+      candidates,
       count: MAX_MEMBERS,
       quorum,
       once: true,
@@ -148,5 +174,3 @@ export async function scoreRound(
     throw error;
   }
 }
-
-class AlreadyScored extends Error {}

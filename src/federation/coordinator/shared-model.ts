@@ -1,10 +1,10 @@
 // The coordinator's copy of the model: its weights, the strategy's step, and its score on the organiser's data.
 
 import type { DataModel, DataWarning } from '../../data/index.js';
-import { createModel, type FloatTensor, type Model, type Tensor } from '../../index.js';
+import type { FloatTensor, Model, Tensor } from '../../index.js';
 import { encodeTest } from '../sites/index.js';
 import type { Plan, RoundScore } from '../sites/types.js';
-import type { CheckedTask, Strategy } from '../types.js';
+import type { Strategy } from '../types.js';
 import { messageOf, turns } from '../waiting.js';
 import { finishedModel, flatten, type Layout, layoutOf, modelOf, unflatten } from '../weights.js';
 import { writeMessage } from '../wire.js';
@@ -14,19 +14,11 @@ import type { Stored } from './stored.js';
 
 type Test = Awaited<ReturnType<typeof encodeTest>>;
 
-const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
+/** The coordinator never trains. */
+export const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
 
 /** As WeightRole in core/federated/strategy.h. */
 const roleOf = (name: string): number => (name.endsWith('.runningMean') ? 1 : name.endsWith('.runningVar') ? 2 : 0);
-
-/** Has the library read the task's spec and optimiser now, rather than on every participant's device. */
-export async function rehearse({ spec, fit }: CheckedTask): Promise<void> {
-  if (spec) await (await createModel(spec, HERE)).dispose();
-  if (!fit.optimizer) return;
-  const model = await createModel({ input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' }, HERE);
-  const zero = { shape: [1, 1], data: new Float32Array(1) };
-  await model.fit({ x: zero, y: zero }, { optimizer: fit.optimizer, doctor: false }).finally(() => model.dispose());
-}
 
 /** Once participants are at work, test data that does not suit the plan costs only its scores. */
 async function openTest({ task, options, stored }: State, plan: Plan): Promise<Test | undefined> {

@@ -28,6 +28,7 @@ export class State {
   ) {
     this.task = stored.task;
     this.roster = new Roster(stored.members);
+    if (stored.stage !== 'lobby') this.announce('waiting', 'Waiting for the participants to return.');
   }
 
   /** The rounds that are finished. */

@@ -19,7 +19,7 @@ export interface StoredMember {
 export interface Unmasked {
   /** The members of each sum of statistics. */
   statistics: number[][];
-  /** Digests of the weights that were trained from, and of those that were scored. */
+  /** For each sum of updates, and each of scores, a digest of the weights that it was for. */
   trained: string[];
   scored: string[];
 }
@@ -33,6 +33,8 @@ export interface Stored {
   /** How often it has been opened. Each life has ids of its own, so no answer to an earlier one is taken. */
   life: number;
   stage: 'lobby' | 'running' | 'closing' | 'finished';
+  /** Why the rounds ended early, unless the organiser ended them. */
+  ending?: string;
   members: StoredMember[];
   plan?: Plan;
   history: RoundRecord[];

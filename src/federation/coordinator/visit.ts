@@ -119,6 +119,7 @@ export class Visit implements Peer {
       case 'ready':
         if (!model || seat.ready) break;
         seat.ready = true;
+        member.scores = message.scores;
         return roster.exchange?.greet?.(member);
       case 'done':
       case 'leave':

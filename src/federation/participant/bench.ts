@@ -21,11 +21,11 @@ export class Bench {
     return (this.made ??= this.make(plan));
   }
 
-  /** Runs `work` alone, on the model with the weights of a payload. */
-  use<T>(plan: Plan, payload: Uint8Array, work: (model: Model, layout: Layout) => Promise<T>): Promise<T> {
+  /** Runs `work` alone, on the model with the weights of a payload, or else with any. */
+  use<T>(plan: Plan, payload: Uint8Array | undefined, work: (model: Model, layout: Layout) => Promise<T>): Promise<T> {
     return this.inTurn(async () => {
       const { model, layout } = await this.open(plan);
-      await model.setWeights(tensorsOf(layout, payload));
+      if (payload) await model.setWeights(tensorsOf(layout, payload));
       return work(model, layout);
     });
   }

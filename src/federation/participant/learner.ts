@@ -11,6 +11,7 @@ import { finishedModel, type Layout, sizeOf } from '../weights.js';
 import { Alone } from './alone.js';
 import { type Bench, tensorsOf } from './bench.js';
 import type { Report } from './report.js';
+import { requireEnough } from './spending.js';
 import { blurWeight, type Setting, trainOnce, type TrainRequest } from './train.js';
 
 export interface Means {
@@ -36,6 +37,8 @@ function isSameWork(a: TrainRequest, b: TrainRequest): boolean {
 export class Learner {
   /** The latest shared weights, as they came. */
   latest: Uint8Array | undefined;
+  /** Under secure aggregation, whether it has a score to add. A sum of only one or two would not hide them. */
+  scores: boolean | undefined;
   private job: Job | undefined;
   private alone: Alone | undefined;
   private comparing: Promise<unknown> = Promise.resolve();
@@ -62,8 +65,10 @@ export class Learner {
     const { model, layout } = await bench.open(plan);
     let setting: Setting | undefined;
     try {
-      if (!(options.onlyFetches && task.privacy))
+      if (!(options.onlyFetches && task.privacy)) {
+        if (reading.budget) await requireEnough(reading.budget, task, report.status.round + 1);
         setting = { task, plan, rows: await site.adopt(plan), budget: reading.budget };
+      }
     } catch (error) {
       if (!hasCode(error, 'budgetSpent')) throw error;
     }
@@ -72,6 +77,10 @@ export class Learner {
     await report.readBudget(reading.budget, !setting && !options.onlyFetches);
     const learner = new Learner(means, plan, layout, setting, report, options.model);
     if (setting && options.alone) learner.alone = new Alone(setting, options.model);
+    if (setting && task.secure && !task.privacy) {
+      const { rows } = setting;
+      learner.scores = (await bench.use(plan, undefined, (any) => rows.score(any))).sums.some((sum) => sum !== 0);
+    }
     return learner;
   }
 
@@ -97,7 +106,7 @@ export class Learner {
     const { update, sums } = await this.job.result;
     const weight = Math.min(setting.task.maxExamples, Math.max(1, Math.round(setting.rows.weight)));
     return {
-      weight: request.again ? blurWeight(weight) : weight,
+      weight: request.again && setting.task.secure ? blurWeight(weight) : weight,
       update,
       sums: request.scores ? sums : new Float64Array(),
     };

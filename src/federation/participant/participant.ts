@@ -159,8 +159,8 @@ export class Participant implements Participation {
     this.adopted ??= { plan, learner: Learner.open(consent, plan, this.report, settings) };
     const { channel } = line;
     this.adopted.learner.then(
-      () => {
-        if (line.channel === channel) line.send({ type: 'ready' });
+      ({ scores }) => {
+        if (line.channel === channel) line.send({ type: 'ready', scores });
         this.show();
       },
       (error: unknown) => this.fail(error),

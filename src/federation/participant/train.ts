@@ -1,12 +1,13 @@
 // One round of local training: the options of `fit` that the agreed task allows, and the update that comes of it.
 
-import type { FitOptions, Model, PrivacyBudget } from '../../index.js';
+import { HomegradError, type Model, type PrivacyBudget } from '../../index.js';
 import { federationCore } from '../core.js';
 import type { Adopted, Plan } from '../sites/types.js';
 import type { CheckedTask } from '../types.js';
 import { messageOf } from '../waiting.js';
 import { flatten, type Layout } from '../weights.js';
 import { type FromCoordinator, invalidMessage, type Received } from '../wire.js';
+import { privacyFor } from './spending.js';
 
 export type TrainRequest = Received<FromCoordinator, 'train'>;
 
@@ -20,19 +21,8 @@ export interface Setting {
 
 /** The plan comes from the coordinator, so only these are taken from it, and the task has the last word. */
 export function agreedFit({ task, plan }: Pick<Setting, 'task' | 'plan'>): Plan['fit'] {
-  const { epochs, batchSize, optimizer } = plan.fit;
-  return { epochs, batchSize, optimizer, ...task.fit };
-}
-
-/** Spreads what is left of the budget over the rounds that are left, so a reload or a late start needs no more care. */
-async function privacyFor(setting: Setting, round: number): Promise<FitOptions['privacy']> {
-  const { task, rows, budget } = setting;
-  if (!task.privacy) return undefined;
-  if (!budget) throw new Error('a private task has a budget');
-  const { epochs, batchSize } = agreedFit(setting);
-  const steps = Math.max(1, task.rounds - round + 1) * epochs * Math.ceil(rows.weight / batchSize);
-  const noiseMultiplier = await budget.noiseFor({ sampleRate: Math.min(1, batchSize / rows.weight), steps });
-  return { budget, noiseMultiplier, clipNorm: task.privacy.clipNorm, examples: rows.weight };
+  const { epochs, batchSize, optimizer, clipNorm } = plan.fit;
+  return { epochs, batchSize, optimizer, clipNorm, ...task.fit };
 }
 
 /** Trains a model that has the request's weights. Rejects with `invalidMessage` if training diverged. */
@@ -41,12 +31,14 @@ export async function trainOnce(
   request: TrainRequest,
   { model, layout, signal }: { model: Model; layout: Layout; signal: AbortSignal },
 ): Promise<Float32Array> {
-  const { strategy } = setting.task;
+  const { task, rows, budget } = setting;
+  const { strategy } = task;
+  if (task.privacy && !budget) throw new HomegradError('internal', 'a private task came with no budget');
   const fit = agreedFit(setting);
   const proximal = request.mu ?? (strategy.type === 'fedProx' ? strategy.mu : fit.optimizer.proximal);
   const optimizer = { ...fit.optimizer, proximal, learningRate: request.learningRate ?? fit.optimizer.learningRate };
-  const privacy = await privacyFor(setting, request.round);
-  await model.fit(setting.rows.train, { ...fit, optimizer, privacy, resetOptimizer: true, doctor: false, signal });
+  const privacy = budget && (await privacyFor(budget, task, { ...fit, round: request.round, examples: rows.weight }));
+  await model.fit(rows.train, { ...fit, optimizer, privacy, resetOptimizer: true, doctor: false, signal });
   const trained = flatten(layout, await model.getWeights());
   const core = await federationCore();
   try {
@@ -57,9 +49,9 @@ export async function trainOnce(
 }
 
 /**
- * A secret whole number from 1 to `weight`. With it in place of the weight, a second secure sum from the same weights
+ * A secret part of `weight`, above 0. With it in place of the weight, a second secure sum from the same weights
  * differs from the first by an unknown part of every member's update, and not by just those who came or went.
  */
 export function blurWeight(weight: number): number {
-  return 1 + Math.floor((crypto.getRandomValues(new Uint32Array(1))[0] / 2 ** 32) * weight);
+  return ((1 + crypto.getRandomValues(new Uint16Array(1))[0]) / 2 ** 16) * weight;
 }

@@ -1,0 +1,68 @@
+// Version 1 of the wire and of the coordinator's file, as they were recorded. Each side of today meets the other of then.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+import { channelPair, invitationOver, readFromCoordinator, readToCoordinator } from './internals.mjs';
+import { assertNear, eventually, floats, memoryStore, openHall, tableOfSample, vectorOf } from './kit.mjs';
+
+const sample = (name) => readFileSync(new URL(`samples/v1.${name}`, import.meta.url));
+
+const conversation = String(sample('conversation.txt'))
+  .split('\n')
+  .filter(Boolean)
+  .map((line) => {
+    const [direction, start, header, payload] = line.split('\t');
+    const frame = Buffer.concat([Buffer.from(start, 'hex'), Buffer.from(header), Buffer.from(payload, 'hex')]);
+    return { up: direction === '>', frame, ...JSON.parse(header) };
+  });
+const recorded = (type) => conversation.filter((line) => line.type === type);
+const FINAL = [...floats(readFromCoordinator(recorded('final')[0].frame).payload)];
+
+test('the coordinator serves a participant of version 1', async (t) => {
+  const hall = await openHall(t, undefined, { store: memoryStore(sample('lobby.state')), autoStart: true });
+  const peer = await hall.connect();
+  for (const { up, frame, type, id } of conversation) {
+    if (up) peer.channel.send(frame);
+    else if (type !== 'progress') assert.equal((await peer.next(type)).id, id);
+  }
+  await eventually(() => hall.states()[0] === 'done');
+  assert.ok(!peer.has('rejected'));
+  assertNear(await vectorOf(hall.coordinator), FINAL);
+});
+
+test('a participant works for a coordinator of version 1', async () => {
+  const said = [];
+  const dial = async () => {
+    const [near, far] = channelPair();
+    const rest = [...conversation];
+    far.onFrame = (frame) => {
+      said.push([readToCoordinator(frame), readToCoordinator(rest.shift().frame)]);
+      while (rest[0]?.up === false) far.send(rest.shift().frame);
+    };
+    return near;
+  };
+  const invitation = await invitationOver(dial, recorded('hello')[0].secret);
+  const options = { name: 'Sample', identity: recorded('join')[0].identity, alone: false };
+  const participation = await invitation.join(await invitation.prepare(tableOfSample()), options);
+  await participation.finished;
+  await eventually(() => said.at(-1)[0].type === 'done');
+  for (const [now, then] of said)
+    assert.deepEqual({ ...now, payload: now.payload.length }, { ...then, payload: then.payload.length });
+  assert.deepEqual(await vectorOf(participation), FINAL);
+});
+
+test("a file of version 1 resumes with its weights and its optimiser's moments", async (t) => {
+  const hall = await openHall(t, undefined, { store: memoryStore(sample('running.state')) });
+  const peer = await hall.scripted('again', { identity: recorded('join')[0].identity });
+  const request = await peer.next('train');
+  assert.deepEqual(
+    [request.round, floats(request.payload)],
+    [2, floats(readFromCoordinator(recorded('train')[1].frame).payload)],
+  );
+  const update = recorded('contribution').find(({ id }) => id === recorded('train')[1].id);
+  peer.send({ type: 'contribution', id: request.id }, readToCoordinator(update.frame).payload);
+  await peer.next('score');
+  assertNear(await vectorOf(hall.coordinator), FINAL);
+});
