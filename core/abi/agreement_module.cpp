@@ -37,10 +37,11 @@ Json textsOf(const std::vector<SpelledName>& names) {
   return texts;
 }
 
-/// Takes a list of {form, labels, columns}. Gives the same with plain texts for names, and {warnings}.
-Result<Message> agreeOn(const Json& accounts) {
+/// Takes {accounts, fewestSummed}, each account as {form, labels, columns}. Gives one with plain texts for names, and
+/// {warnings}.
+Result<Message> agreeOn(const Json& request) {
   std::vector<SiteAccount> sites;
-  for (const Json& json : accounts.items()) {
+  for (const Json& json : request["accounts"].items()) {
     SiteAccount site{readName(json["form"]), {}, {}};
     if (json["labels"].isArray()) site.labels = readNames(json["labels"]);
     for (const Json& column : json["columns"].items()) {
@@ -48,7 +49,7 @@ Result<Message> agreeOn(const Json& accounts) {
     }
     sites.push_back(std::move(site));
   }
-  const auto [account, notes] = HG_TRY(agree(std::move(sites)));
+  const auto [account, notes] = HG_TRY(agree(std::move(sites), request["fewestSummed"].integer()));
   Json columns = Json::array();
   for (const auto& [name, type, levels] : account.columns) {
     columns.push(Json::object({{"name", name.text}, {"type", type}, {"levels", textsOf(levels)}}));

@@ -87,19 +87,19 @@ NameTally labelsOf(const std::vector<SiteAccount>& sites) {
 }
 
 /// Among three sites or more, one that would bury the others' classes under its own has most likely the wrong column.
-void dropFlood(std::vector<SiteAccount>& sites, Warnings& warnings) {
-  const auto countOf = [](const SiteAccount& site) { return site.labels ? sizeOf(*site.labels) : 0; };
+void dropFloods(std::vector<SiteAccount>& sites, Warnings& warnings) {
   const NameTally labels = labelsOf(sites);
-  if (sites.size() < 3) return;
-  SiteAccount& largest = *std::ranges::max_element(sites, {}, countOf);
-  int others = 0;
-  for (const SiteAccount& site : sites) others += &site == &largest ? 0 : countOf(site);
   const auto isOwn = [&](const SpelledName& label) { return labels.sitesWith(label) == 1; };
-  if (!largest.labels) return;
-  const auto own = std::ranges::count_if(*largest.labels, isOwn);
-  if (own <= std::max(kFewLabels, 4 * others / (sizeOf(sites) - 1))) return;
-  std::erase_if(*largest.labels, isOwn);
-  warnings.push_back({"oddClasses", "", cat("one site has ", own, " classes that no other has; they are left out")});
+  int all = 0;
+  for (const SiteAccount& site : sites) all += site.labels ? sizeOf(*site.labels) : 0;
+  size_t dropped = 0;
+  for (SiteAccount& site : sites) {
+    if (sites.size() < 3 || !site.labels) continue;
+    const int most = std::max(kFewLabels, 4 * (all - sizeOf(*site.labels)) / (sizeOf(sites) - 1));
+    if (std::ranges::count_if(*site.labels, isOwn) > most) dropped += std::erase_if(*site.labels, isOwn);
+  }
+  if (dropped == 0) return;
+  warnings.push_back({"oddClasses", "", cat(dropped, " classes are left out, since one site alone has so many")});
 }
 
 /// A site that says 1 and 0 where the others say yes and no would silently double the classes.
@@ -120,7 +120,7 @@ void noteStrangers(const std::vector<SiteAccount>& sites, const NameTally& label
 }
 
 Result<std::optional<std::vector<SpelledName>>> agreeLabels(std::vector<SiteAccount>& sites, Warnings& warnings) {
-  dropFlood(sites, warnings);
+  dropFloods(sites, warnings);
   const NameTally tally = labelsOf(sites);
   const std::vector<SpelledName> labels = tally.ranked();
   const int all = sizeOf(sites);
@@ -158,7 +158,7 @@ std::string typeOf(Votes types, const std::vector<SpelledName>& levels) {
   return areWords ? "category" : other;
 }
 
-std::vector<SiteColumn> agreeColumns(const std::vector<SiteAccount>& sites, Warnings& warnings) {
+std::vector<SiteColumn> agreeColumns(const std::vector<SiteAccount>& sites, int fewestSummed, Warnings& warnings) {
   NameTally names;
   std::map<std::string, ColumnTally> tallies;
   for (const SiteAccount& site : sites) {
@@ -184,6 +184,11 @@ std::vector<SiteColumn> agreeColumns(const std::vector<SiteAccount>& sites, Warn
     column.type = typeOf(tally.types, column.levels);
     if (column.type != "category") {
       column.levels.clear();
+      if (tally.types.at(column.type) < fewestSummed) {
+        warn("unusedColumn",
+             cat("is at fewer than ", fewestSummed, " sites, too few for a secure sum, so it is not used"));
+        continue;
+      }
     } else if (column.levels.size() < 2) {
       warn("unusedColumn", "has fewer than two categories that are common enough to name, so it is not used");
       continue;
@@ -206,12 +211,12 @@ std::vector<SiteColumn> agreeColumns(const std::vector<SiteAccount>& sites, Warn
 
 }  // namespace
 
-Result<Agreed> agree(std::vector<SiteAccount> sites) {
+Result<Agreed> agree(std::vector<SiteAccount> sites, int fewestSummed) {
   if (sites.empty()) return fail("invalidData", "no site has described its data");
   Agreed agreed;
   agreed.account.form = agreeForm(sites, agreed.warnings);
   agreed.account.labels = HG_TRY(agreeLabels(sites, agreed.warnings));
-  agreed.account.columns = agreeColumns(sites, agreed.warnings);
+  agreed.account.columns = agreeColumns(sites, fewestSummed, agreed.warnings);
   return agreed;
 }
 

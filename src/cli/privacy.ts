@@ -2,11 +2,13 @@
 
 import type { PrivacyGuarantee, PrivacyOptions } from '../index.js';
 import { openBudget } from '../privacy/index.js';
-import { at, usageError } from './failure.js';
+import { at, Failure, usageError } from './failure.js';
 import { optional, positiveFlag, textFlag } from './flags.js';
 import { note } from './terminal.js';
 
 const DELTA = 1e-5;
+/** What a run leaves by rounding would buy a model of pure noise, in place of the one that it saved. */
+const ALL_BUT_CRUMBS = 0.99;
 
 export const privacyFlags = {
   schema: optional(textFlag('FILE', 'JSON that declares the columns, labels or ranges, so that none is fitted', '')),
@@ -28,11 +30,11 @@ export async function privacyOf(flags: Values): Promise<PrivacyOptions | undefin
   if (delta >= 1)
     throw usageError(`--delta expects a chance well below 1, such as ${DELTA}, but got ${delta}`, 'train');
   if (folder === undefined) return { epsilon, delta };
-  return {
-    epsilon,
-    delta,
-    budget: await at(folder, () => openBudget('data', { epsilon: total ?? epsilon, delta, folder })),
-  };
+  const budget = await at(folder, () => openBudget('data', { epsilon: total ?? epsilon, delta, folder }));
+  const spent = await budget.spent();
+  if (spent < ALL_BUT_CRUMBS * budget.epsilon) return { epsilon, delta, budget };
+  const cure = 'to spend more on this data, raise --total-epsilon';
+  throw new Failure(`${folder}: the budget has spent epsilon ${spent.toPrecision(3)} of ${budget.epsilon}; ${cure}`);
 }
 
 export function warnOfDelta({ delta = DELTA }: PrivacyOptions, rows: number): void {

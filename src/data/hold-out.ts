@@ -2,10 +2,10 @@
 
 import { loadCore } from '../core/load.js';
 import type { CoreModule } from '../core/module.js';
-import type { Tensor } from '../index.js';
+import type { NpyArray } from './arrays/types.js';
 import type { Split } from './score/splits.js';
 import { breather, type Work } from './score/work.js';
-import { allRows, isCoded } from './table/columns.js';
+import { allRows, asCoded, isCoded } from './table/columns.js';
 import { foldLabel, foldName } from './table/read-schema.js';
 import type { Column } from './table/types.js';
 
@@ -85,17 +85,19 @@ export async function splitColumns(columns: Column[], group: Column | undefined,
     return new Set(prints.split(plan.share, plan.seed, areGroups).test);
   };
   const sorted = [...columns].sort((a, b) => (foldName(a.name) < foldName(b.name) ? -1 : 1));
-  const [byCells, byGroup] = [await heldBy(sorted, false), group && (await heldBy([group], true))];
-  const hasGroup = (row: number): boolean =>
-    group !== undefined && (isCoded(group) ? group.codes[row] >= 0 : !Number.isNaN(group.values[row]));
-  const isHeld = (row: number): boolean => (byGroup && hasGroup(row) ? byGroup : byCells).has(row);
+  const groups = group && asCoded(group);
+  const byCells = await heldBy(groups ? [...sorted, groups] : sorted, false);
+  const byGroup = groups && (await heldBy([groups], true));
+  const isHeld = (row: number): boolean => (byGroup && groups.codes[row] >= 0 ? byGroup : byCells).has(row);
   return { train: allRows(rows).filter((row) => !isHeld(row)), test: allRows(rows).filter(isHeld) };
 }
 
-/** The inputs alone decide, so that a corrected answer moves nothing. */
-export async function splitTensor({ shape, data }: Tensor, plan: Plan): Promise<Parts> {
-  if (plan.share === 0) return { train: allRows(shape[0]), test: new Int32Array() };
-  const prints = await Fingerprints.create(shape[0], plan);
-  await prints.addArray(data);
+/** Takes all that is learned from: copies trade places when one comes or goes, so they must be alike in everything. */
+export async function splitArrays(arrays: NpyArray[], plan: Plan): Promise<Parts> {
+  const [rows] = arrays[0].shape;
+  if (plan.share === 0) return { train: allRows(rows), test: new Int32Array() };
+  const prints = await Fingerprints.create(rows, plan);
+  for (const { data } of arrays)
+    await (Array.isArray(data) ? prints.addItems(data, allRows(rows)) : prints.addArray(data));
   return prints.split(plan.share, plan.seed);
 }

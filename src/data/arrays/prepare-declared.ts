@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import { declaredFit, readLabels, type Spread, spreadOf } from '../declared.js';
-import { splitTensor } from '../hold-out.js';
+import { splitArrays } from '../hold-out.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { answersOf, checkAnswers } from './answers.js';
@@ -38,7 +38,7 @@ export async function prepareArrays(
   const recipe = recipeFor(x.shape.slice(1), layout, channels, targetRange ? each(outputs, targetRange) : outputs);
 
   const apart = [arrays.test, arrays.validation].find((pair) => pair?.y);
-  const rows = await splitTensor(x, { share: apart ? 0 : share, seed, signal });
+  const rows = await splitArrays([x, answers], { share: apart ? 0 : share, seed, signal });
   const train = { x, y: answersOf(answers, labels, outputs), rows: rows.train };
   const test = apart
     ? { x: apart.x, y: answersOf(checkAnswers(apart.y, 'test'), labels, outputs), rows: allRows(apart.x) }

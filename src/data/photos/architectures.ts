@@ -194,14 +194,18 @@ export function head(classes: number): Layer[] {
 }
 
 /** It mirrors nothing, since the classes may be "left" and "right". */
-export function smallCnn(size: number, classes: number, norm: 'batchNorm' | 'layerNorm' = 'batchNorm'): Layer[] {
+export const jitter = (size: number): Layer[] => [
+  { type: 'randomShift', max: Math.round(size / 16) },
+  { type: 'randomBrightness', max: 0.1 },
+];
+
+export function smallCnn(size: number, classes: number): Layer[] {
   const stages = [16, 32, 64, 64].flatMap((filters, i): Layer[] => [
     { type: 'conv2d', filters, kernel: 3, stride: i < 3 ? 2 : 1, padding: 1, bias: false },
-    { type: norm, activation: 'relu' },
+    { type: 'batchNorm', activation: 'relu' },
   ]);
   return [
-    { type: 'randomShift', max: Math.round(size / 16) },
-    { type: 'randomBrightness', max: 0.1 },
+    ...jitter(size),
     ...stages,
     { type: 'globalAvgPool' },
     { type: 'dropout', rate: 0.2 },

@@ -11,10 +11,11 @@ import {
   type ModelSpec,
   type Tensor,
 } from '../../index.js';
+import { bodyFor } from '../arrays/network.js';
 import { declaredFit } from '../declared.js';
 import { pause } from '../image/pause.js';
 import type { Problem } from '../problem.js';
-import { BACKBONES, cut, head, smallCnn } from './architectures.js';
+import { BACKBONES, cut, head, jitter, smallCnn } from './architectures.js';
 import { run, stack, withExtractor } from './extractor.js';
 import { checkWhole } from './options.js';
 import { MAX_KEPT_BYTES } from './read.js';
@@ -67,9 +68,13 @@ export function inputsOf({ backbone, resize: { width } }: PhotoSet, photos: Phot
 
 /** A network in which no example sways another's output: batch norm would spoil both privacy and averaging. */
 export function unmixedSpec(backbone: BackboneName | undefined, side: number, classes: number): ModelSpec {
-  return backbone
-    ? specOf([BACKBONES[backbone].features], head(classes))
-    : specOf([side, side, 3], smallCnn(side, classes, 'layerNorm'));
+  if (backbone) return specOf([BACKBONES[backbone].features], head(classes));
+  const input = [side, side, 3];
+  return specOf(input, [
+    ...jitter(side),
+    ...bodyFor(input, 'cnn', false),
+    { type: 'dense', name: 'head', units: classes },
+  ]);
 }
 
 function fromScratch(set: PhotoSet, lesson: Lesson): Learner {

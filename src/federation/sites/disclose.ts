@@ -25,14 +25,16 @@ const DESCRIBED: Record<keyof Description, string> = {
   shape: 'The shape of one example and of one answer, and whether the examples are pixels.',
 };
 
+const SOME_ADD = ' Those who have too few values add nothing to it.';
+
 export function disclose(task: DataTask): Disclosure[] {
   const { data } = task;
   const [summed, noisy] = [task.secure === true, task.privacy !== undefined];
   const plain = (code: DisclosureCode, message: string): Disclosure => ({ code, message, summed: false, noisy: false });
-  const guarded = (code: DisclosureCode, what: string): Disclosure => {
+  const guarded = (code: DisclosureCode, what: string, caveat = ''): Disclosure => {
     const noise = noisy ? ' Noise is added first, and charged to your privacy budget.' : '';
     const seen = summed ? 'only the sum over three or more participants' : 'yours apart from the others';
-    return { code, message: `${what}${noise} The coordinator sees ${seen}.`, summed, noisy };
+    return { code, message: `${what}${noise} The coordinator sees ${seen}.${summed ? caveat : ''}`, summed, noisy };
   };
 
   const list = [
@@ -48,15 +50,17 @@ export function disclose(task: DataTask): Disclosure[] {
     const what =
       data.kind === 'table' ? 'column of numbers or dates' : 'channel that is not pixels, and each amount to predict';
     const held = noisy ? '' : `, if it has at least ${FEWEST.figure} values`;
-    const item = guarded('statistics', `The count, mean and deviation of each ${what}${held}.`);
+    const item = guarded('statistics', `The count, mean and deviation of each ${what}${held}.`, SOME_ADD);
     list.push({ ...item, ...(!noisy && { fewestRows: FEWEST.figure }) });
   }
-  list.push(guarded('rowCount', 'How many examples you train on.'));
+  list.push(
+    guarded('rowCount', 'How many examples you train on.', ' If you alone come or go, the change in it shows yours.'),
+  );
   const risk = noisy ? '' : ' Such changes can give examples away.';
   list.push(guarded('updates', `In each round, how training on your data changed the model's weights.${risk}`));
   if (!noisy && data.test !== 0) {
     const what = `In each round, the model's score on your held-out examples, if there are at least ${FEWEST.figure}: their count, the loss, and the accuracy or, for amounts, the error and the answers' mean and deviation.`;
-    list.push({ ...guarded('scores', what), fewestRows: FEWEST.figure });
+    list.push({ ...guarded('scores', what, SOME_ADD), fewestRows: FEWEST.figure });
   }
   if (data.kind === 'photos' && data.backbone) {
     list.push(

@@ -78,12 +78,13 @@ export async function agreeOutline(task: DataTask, descriptions: readonly Descri
       columns: data.kind === 'table' ? columnsOf(data, description) : [],
     };
   });
-  const agreed = (await loadCore('agreement')).call<Agreed>('agree', accounts).value;
+  const request = { accounts, fewestSummed: task.secure ? 3 : 1 };
+  const agreed = (await loadCore('agreement')).call<Agreed>('agree', request).value;
   const { warnings } = agreed;
   const labels = declared ?? (agreed.labels ? completed(sorted(agreed.labels), task) : undefined);
-  if (labels?.length === 1) {
+  if (labels && labels.length < 2) {
     const cure = 'wait for a site with another, or declare the classes in the task';
-    throw new HomegradError('invalidData', `every site has only the class ${quoted(labels[0])}; ${cure}`);
+    throw new HomegradError('invalidData', `the sites have only the class ${quoted(labels.at(0) ?? '')}; ${cure}`);
   }
   const outline: Outline = { version: 1, ...(labels && { labels }), warnings };
   if (data.kind === 'arrays') return { ...outline, shape: JSON.parse(agreed.form) as Outline['shape'] };

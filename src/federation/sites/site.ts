@@ -27,6 +27,7 @@ import type {
 
 /** The part of what is left of a budget that a noisy count takes. */
 const COUNT_SHARE = 0.02;
+const MAX_DESCRIPTION_BYTES = 1e6;
 
 const malformed = (what: string): HomegradError =>
   new HomegradError('invalidMessage', `the coordinator's ${what} is malformed`);
@@ -163,7 +164,9 @@ export async function openSite(task: DataTask, data: SiteData, options: SiteOpti
   checkSiteOptions(options);
   const local = await (await kindOf(task)).open(task, data, task.data.test, options);
   checkEnough(task, local.train);
-  return new LocalSite(task, local, options.budget);
+  const site = new LocalSite(task, local, options.budget);
+  if (new Blob([JSON.stringify(site.describe())]).size <= MAX_DESCRIPTION_BYTES) return site;
+  throw new HomegradError('tooLarge', 'the names of the columns and categories take over 1 MB; ignore some columns');
 }
 
 /** The organiser's own examples, all of which are scored on. */

@@ -6,7 +6,7 @@ import { recipeFor } from '../../../data/arrays/given.js';
 import { bodyFor, layoutOf } from '../../../data/arrays/network.js';
 import { allRows, measureChannels, widthOf } from '../../../data/arrays/scaling.js';
 import type { ArrayPair, NpyArray } from '../../../data/arrays/types.js';
-import { splitTensor } from '../../../data/hold-out.js';
+import { splitArrays } from '../../../data/hold-out.js';
 import type { DataWarning } from '../../../data/problem.js';
 import { foldLabel } from '../../../data/table/read-schema.js';
 import { HomegradError, type Tensor } from '../../../index.js';
@@ -37,7 +37,7 @@ export function plan(task: TaskOf<ArraysData>, { labels, shape }: Outline, { fig
       loss: labels ? 'crossEntropy' : 'mse',
     },
     fit: task.privacy
-      ? { epochs: 1, batchSize: 128, optimizer: { type: 'sgd', learningRate: 0.5 } }
+      ? { epochs: 1, batchSize: 128, optimizer: { type: 'sgd', learningRate: labels ? 0.5 : 0.25 } }
       : {
           epochs: 2,
           batchSize: 32,
@@ -78,7 +78,7 @@ async function partsOf(
   if (!pairs.train) throw unsuited('there are no training arrays, such as x and y');
   const train = whole('train', pairs.train);
   if (test && share === undefined) return [train, test];
-  const rows = await splitTensor(train.x, { share: share ?? DEFAULT_SHARE, signal });
+  const rows = await splitArrays([train.x, train.y], { share: share ?? DEFAULT_SHARE, signal });
   return [
     { ...train, rows: rows.train },
     { ...train, rows: rows.test },

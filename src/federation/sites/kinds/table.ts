@@ -56,7 +56,7 @@ export async function plan(task: TaskOf<TableData>, { labels, columns = [] }: Ou
     : core.call<ModelSpec>('declaredNetwork', sizes).value;
   const epochs = rows > 0 ? Math.min(Math.ceil((STEPS * BATCH * sites) / rows), 10) : 5;
   const fit: Draft['fit'] = task.privacy
-    ? { epochs: 2, batchSize: 128, optimizer: { type: 'sgd', learningRate: 0.5 } }
+    ? { epochs: 2, batchSize: 128, optimizer: { type: 'sgd', learningRate: labels ? 0.5 : 0.25 } }
     : { epochs, batchSize: BATCH, optimizer: { type: 'sgd', learningRate: labels ? 0.1 : 0.02 }, clipNorm: 5 };
   return { spec, fit, labels, preprocessing, warnings };
 }

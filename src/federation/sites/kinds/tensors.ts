@@ -1,7 +1,7 @@
 // Tensors that the task's spec takes as they are: token ids, several labels at once, or the answers of a custom loss.
 
 import { takeRows } from '../../../data/arrays/scaling.js';
-import { splitTensor } from '../../../data/hold-out.js';
+import { splitArrays } from '../../../data/hold-out.js';
 import { type Dataset, HomegradError, type ModelSpec, type Tensor } from '../../../index.js';
 import { sizeOf } from '../task-data.js';
 import type { SiteData, SiteOptions, TensorsData } from '../types.js';
@@ -43,7 +43,7 @@ export async function open(
   { signal }: SiteOptions,
 ): Promise<Local> {
   const dataset = checked(data, task.spec?.input ?? []);
-  const { train, test } = await splitTensor(dataset.x, { share, signal });
+  const { train, test } = await splitArrays(Object.values(dataset) as Tensor[], { share, signal });
   const parts = { train: rowsOf(dataset, train), test: rowsOf(dataset, test), warnings: [] };
   return {
     train: train.length,

@@ -1,0 +1,82 @@
+#include "federated/agreement.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/random.h"
+#include "federated/statistics.h"
+
+namespace hg::agreement {
+namespace {
+
+TEST(PooledStatistics, KeepTheDeviationAtAnyOffsetAndSize) {
+  Random random(1, RandomUse::split, 0);
+  for (int trial = 0; trial < 200; ++trial) {
+    // Whole multiples of a power of two are exact at every offset, and so are the sites' means.
+    const double unit = std::ldexp(1, random.below(140) - 70);
+    const double offset = unit * std::ldexp(random.below(2) == 0 ? 1 : -1, random.below(40));
+    CarriedMoments total{};
+    Moments joined;
+    for (int site = 0; site < 1 + (trial % 50); ++site) {
+      Moments own;
+      for (int i = 0; i < 2; ++i) {
+        const double value = random.below(100) + (100 * i);
+        own.add(offset + (unit * value));
+        joined.add(value);
+      }
+      const CarriedMoments sums = carry(own);
+      ASSERT_TRUE(isCarried(sums));
+      std::ranges::transform(total, sums, total.begin(), std::plus());
+    }
+    const Moments pooled = pool(total);
+    EXPECT_EQ(pooled.count, joined.count);
+    EXPECT_NEAR((pooled.mean - offset) / unit, joined.mean, 1e-3);
+    EXPECT_NEAR(pooled.scale() / unit / joined.scale(), 1, 1e-9);
+  }
+}
+
+TEST(PooledStatistics, OneValueMovesEachBoundedSumByAtMostOne) {
+  for (const double value : {-1e308, -3.0, 0.0, 7.0, 1e308, static_cast<double>(INFINITY)}) {
+    for (const double sum : boundedSums(std::span(&value, 1), {-3, 7})) EXPECT_LE(std::abs(sum), 1);
+  }
+}
+
+std::string summaryOf(const Agreed& agreed) {
+  std::string text = agreed.account.form.text;
+  for (const SpelledName& label : agreed.account.labels.value_or(std::vector<SpelledName>())) text += label.text;
+  for (const SiteColumn& column : agreed.account.columns) {
+    text += column.name.text + column.type;
+    for (const SpelledName& level : column.levels) text += level.text;
+  }
+  for (const AgreementWarning& warning : agreed.warnings) text += warning.message;
+  return text;
+}
+
+TEST(Agreement, DoesNotDependOnTheOrderOfTheSites) {
+  Random random(2, RandomUse::split, 0);
+  const auto names = [&](int count, int first = 0) {
+    std::vector<SpelledName> list;
+    for (int i = first; i < first + count; ++i) {
+      if (random.below(4) > 0) list.push_back({cat(i), cat(i, random.below(2) == 0 ? "a" : "A"), i % 2 == 0});
+    }
+    return list;
+  };
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<SiteAccount> sites(1 + random.below(12));
+    for (SiteAccount& site : sites) {
+      site.form.key = site.form.text = random.below(8) == 0 ? "odd" : "usual";
+      if (random.below(3) > 0) site.labels = random.below(6) == 0 ? names(40, 100 * random.below(50)) : names(4);
+      for (const SpelledName& name : names(5)) {
+        site.columns.push_back({name, std::array{"number", "date", "category"}[random.below(3)], names(4)});
+      }
+    }
+    const std::string forwards = summaryOf(agree(sites, 1).value());
+    std::ranges::reverse(sites);
+    EXPECT_EQ(summaryOf(agree(sites, 1).value()), forwards) << trial;
+  }
+}
+
+}  // namespace
+}  // namespace hg::agreement
