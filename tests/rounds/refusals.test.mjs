@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { writeMessage } from './internals.mjs';
-import { assertNear, eventually, firstRound, floats, openHall, taskWith } from './kit.mjs';
+import { readToCoordinator, writeMessage } from './internals.mjs';
+import { assertNear, eventually, firstRound, floats, openHall, tableOfSample, taskWith } from './kit.mjs';
 
 const SUMS = new Float64Array(8);
 
@@ -138,4 +138,24 @@ test("a name cannot steer the organiser's terminal", async (t) => {
     hall.status().participants.map(({ name }) => name),
     ['[2J<b>Ana', 'Participant 2'],
   );
+});
+
+test('a wrong description and impossible statistics are refused, and the others agree', async (t) => {
+  const task = { title: 'Kinds', data: { kind: 'table', target: 'kind' }, rounds: 1, quorum: 1 };
+  const hall = await openHall(t, task, { autoStart: 2 });
+  const bad = await hall.scripted('bad', { ready: false });
+  let size;
+  hall.tap = ({ frame, up }) => {
+    if (up && Buffer.from(frame).includes('"contribution"')) size ??= readToCoordinator(frame).payload.length;
+  };
+  const good = await hall.join(tableOfSample());
+  bad.send({ type: 'description', id: (await bad.next('describe')).id, description: { columnNames: 7 } });
+  await bad.next('rejected');
+  const request = await bad.next('statistics');
+  await eventually(() => size);
+  bad.give(request, 1, [], new Float64Array(size / 8 - 1).fill(-1e50));
+  assert.match((await bad.next('rejected')).message, /no data could give/);
+  bad.channel.close();
+  await good.finished;
+  assert.ok(good.status.history.at(-1).shared.loss < good.status.history[0].shared.loss);
 });

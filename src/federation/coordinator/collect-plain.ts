@@ -5,76 +5,122 @@ import { choose, type Collected, gather, noQuorum, plural, type Request } from '
 import type { Answer, Exchange, Member } from './roster.js';
 import type { State } from './state.js';
 
-/** Short of a quorum, it stays open and asks others, so that no finished work is thrown away. */
-export async function collectPlain(state: State, request: Request): Promise<Collected> {
-  const { roster, core } = state;
-  const { shape, quorum, signal } = request;
-  const size = 8 + 8 * shape.sums + 4 * shape.update;
-  const asked = new Set<Member>();
-  const given = new Set<Member>();
-  let frame: Uint8Array;
+class PlainCollection {
+  private readonly frame: Uint8Array;
+  /** The bytes of one contribution. */
+  private readonly size: number;
+  private readonly waiting: Set<Member>;
+  private readonly asked = new Set<Member>();
+  private readonly given = new Set<Member>();
+  /** Those who were asked since the last deadline, and so are not asked again before the next. */
+  private readonly tried = new Set<Member>();
+  private draws = 0;
+  private isOpen = true;
 
-  const ask = (member: Member): void => {
-    asked.add(member);
-    roster.ask(member, frame, size);
-  };
-  const take = (member: Member, { type, payload }: Answer): void => {
+  constructor(
+    private readonly state: State,
+    private readonly request: Request,
+    { id, waiting }: Exchange,
+  ) {
+    const { shape, trim } = request;
+    this.frame = request.frame(id);
+    this.size = 8 + 8 * shape.sums + 4 * shape.update;
+    this.waiting = waiting;
+    state.core.call('beginSum', { ...shape, maxExamples: state.task.maxExamples, trim });
+  }
+
+  async take(member: Member, { type, payload }: Answer): Promise<void> {
+    const { request, asked, given } = this;
     if (type !== 'contribution' || !asked.has(member))
       throw invalidMessage(`no "${type}" was asked of this participant`);
+    if (request.check && payload.length === this.size) {
+      await request.check(new Float64Array(new Uint8Array(payload.subarray(8, 8 + 8 * request.shape.sums)).buffer));
+    }
+    if (!this.isOpen) throw invalidMessage('a contribution came too late');
     if (given.has(member)) throw invalidMessage('a contribution was repeated');
-    if (payload.length === size) {
-      request.check?.(new Float64Array(new Uint8Array(payload.subarray(8, 8 + 8 * shape.sums)).buffer));
-    }
-    core.call('addToSum', {}, [payload]);
+    this.state.core.call('addToSum', {}, [payload]);
     given.add(member);
-  };
-  const greet = (member: Member): void => {
-    if (asked.has(member) && !given.has(member) && request.candidates().includes(member)) ask(member);
-  };
+  }
 
-  const run = async ({ id, waiting }: Exchange): Promise<Collected> => {
-    frame = request.frame(id);
-    core.call('beginSum', { ...shape, maxExamples: state.task.maxExamples, trim: request.trim });
-    /** Those who were asked since the last deadline, and so are not asked again before the next. */
-    let tried = new Set<Member>();
-    let due = performance.now() + 1000 * state.deadline;
-    const spare = (): Member[] => request.candidates().filter((m) => !tried.has(m) && !given.has(m) && !waiting.has(m));
-    const isShort = (): boolean => given.size + [...waiting].filter(({ stalled }) => !stalled).length < quorum;
-    const isOver = (): boolean => given.size >= quorum && [...waiting].every(({ stalled }) => stalled);
+  greet(member: Member): void {
+    const owes = this.asked.has(member) && !this.given.has(member);
+    if (owes && this.request.candidates().includes(member)) this.ask(member);
+  }
 
-    for (let attempt = 0; !isOver(); attempt++) {
-      if (isShort()) {
-        const counted = given.size + [...waiting].filter(({ stalled }) => !stalled).length;
-        for (const member of choose(
-          state,
-          spare(),
-          { count: request.count - counted, quorum: quorum - counted },
-          attempt,
-        )) {
-          tried.add(member);
-          ask(member);
-        }
+  async run(): Promise<Collected> {
+    try {
+      while (!(await this.untilDeadline())) {
+        for (const member of this.waiting) member.stalled = true;
+        if (this.isComplete()) break;
+        if (this.request.once)
+          throw noQuorum(this.request, `only ${this.given.size} answered in ${this.state.deadline} s`);
+        this.tried.clear();
       }
-      const isStuck = (): boolean => waiting.size === 0 && given.size < quorum && spare().length === 0;
-      if (isStuck() && (request.once || state.options.simulated))
-        throw noQuorum(request, `only ${given.size} answered`);
-      if (!isShort()) state.announce(request.phase, `${request.title}, with ${plural(asked.size, 'participant')}.`);
-      else state.announce('waiting', `${request.title} is waiting for a quorum of ${quorum}.`);
-
-      const [wasShort, wasStuck] = [isShort(), isStuck()];
-      const hasNews = (): boolean =>
-        isOver() || isShort() !== wasShort || (wasShort && (spare().length > 0 || isStuck() !== wasStuck));
-      if (await state.until(hasNews, signal, (due - performance.now()) / 1000)) continue;
-      for (const member of waiting) member.stalled = true;
-      if (request.once && !isOver()) throw noQuorum(request, `only ${given.size} answered in ${state.deadline} s`);
-      tried = new Set();
-      due = performance.now() + 1000 * state.deadline;
+    } finally {
+      this.isOpen = false;
     }
-    const { value, blobs } = core.call<{ weight: number; divisor: number }>('finishSum');
+    const { value, blobs } = this.state.core.call<{ weight: number; divisor: number }>('finishSum');
     const [sums, update] = blobs.map(({ buffer }) => new Float64Array(buffer));
-    return { ...value, chosen: asked.size, members: [...given], sums, update };
-  };
+    return { ...value, chosen: this.asked.size, members: [...this.given], sums, update };
+  }
 
+  /** Asks members and waits for them. Resolves with false if the deadline comes first. */
+  private async untilDeadline(): Promise<boolean> {
+    const { state, request } = this;
+    const { title, quorum, count, signal } = request;
+    const due = performance.now() + 1000 * state.deadline;
+    const isStuck = (): boolean => this.waiting.size === 0 && this.isShort() && this.spare().length === 0;
+    const givesUp = request.once || state.options.simulated === true;
+    while (!this.isComplete()) {
+      if (this.isShort()) {
+        const want = { count: count - this.expected(), quorum: quorum - this.expected() };
+        for (const member of choose(state, this.spare(), want, this.draws++)) this.ask(member);
+      }
+      if (givesUp && isStuck()) throw noQuorum(request, `only ${this.given.size} answered`);
+      const wasShort = this.isShort();
+      if (wasShort) state.announce('waiting', `${title} is waiting for a quorum of ${quorum}.`);
+      else state.announce(request.phase, `${title}, with ${plural(this.asked.size, 'participant')}.`);
+
+      const canAct = (): boolean => wasShort && (this.spare().length > 0 || (givesUp && isStuck()));
+      const hasNews = (): boolean => this.isComplete() || this.isShort() !== wasShort || canAct();
+      if (!(await state.until(hasNews, signal, (due - performance.now()) / 1000))) return false;
+    }
+    return true;
+  }
+
+  private ask(member: Member): void {
+    this.asked.add(member);
+    this.tried.add(member);
+    this.state.roster.ask(member, this.frame, this.size);
+  }
+
+  /** The contributions that have come, and those that are likely to. */
+  private expected(): number {
+    return this.given.size + [...this.waiting].filter((member) => !member.stalled && !this.given.has(member)).length;
+  }
+
+  private isShort(): boolean {
+    return this.expected() < this.request.quorum;
+  }
+
+  private isComplete(): boolean {
+    return this.given.size >= this.request.quorum && this.expected() === this.given.size;
+  }
+
+  private spare(): Member[] {
+    const { tried, given, waiting } = this;
+    return this.request
+      .candidates()
+      .filter((member) => !tried.has(member) && !given.has(member) && !waiting.has(member));
+  }
+}
+
+/** Short of a quorum, it stays open and asks others, so that no finished work is thrown away. */
+export async function collectPlain(state: State, request: Request): Promise<Collected> {
   await gather(state, request);
-  return state.exchange({ take, greet }, run);
+  let collection: PlainCollection;
+  return state.exchange(
+    { take: (member, answer) => collection.take(member, answer), greet: (member) => collection.greet(member) },
+    (exchange) => (collection = new PlainCollection(state, request, exchange)).run(),
+  );
 }

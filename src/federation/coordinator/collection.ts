@@ -21,8 +21,8 @@ export interface Request {
   /** Rejects with `noQuorum` at the deadline, where otherwise it would wait for more members. */
   once: boolean;
   signal: AbortSignal;
-  /** Throws if one member's unmasked sums cannot be right. */
-  check?(sums: Float64Array): void;
+  /** Rejects if one member's unmasked sums cannot be right. */
+  check?(sums: Float64Array): Promise<void>;
   trim?: number;
   /** Awaited before a secure sum of these members is unmasked. */
   beforeUnmasking(members: Member[]): Promise<void>;

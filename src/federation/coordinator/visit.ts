@@ -147,10 +147,7 @@ export class Visit implements Peer {
     // Once it has answered, well or badly, it is not waited for. The stage may have changed by then.
     const { waiting } = exchange;
     try {
-      if (answer.type !== 'pass') {
-        const taking = exchange.take(member, answer);
-        if (taking) await taking;
-      }
+      if (answer.type !== 'pass') await exchange.take(member, answer);
     } finally {
       waiting.delete(member);
     }
