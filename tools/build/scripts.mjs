@@ -136,7 +136,7 @@ export async function buildDeclarations() {
     label: 'declarations: dist/types',
     output: 'build/declarations',
     inputs: ['tsconfig.json', 'tsconfig.types.json', ...findFiles('src', /\.ts$/)],
-    products: ['dist/types/index.d.ts'],
+    products: ['dist/types/src/index.d.ts'],
     command: () => [process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'],
   });
   if (!ok) throw new ToolError('Could not write the declarations.');
