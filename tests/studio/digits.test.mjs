@@ -8,6 +8,7 @@ import { predict } from '../../dist/data.js';
 import { loadModel } from '../../dist/index.js';
 import { FULL } from '../support/extent.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
+import { downloadBy } from './steps.mjs';
 
 // Strokes as flat lists of x and y, in tenths of a square.
 const SHAPES = {
@@ -156,6 +157,28 @@ if (FULL) {
     await press(page, 'Draw a digit');
     const [before, after] = await teachHookedOne(t, page);
     assert.ok(before > 95 && after > before - 1, `${before}% became ${after}%`);
+    assert.deepEqual(page.errors, []);
+  });
+
+  test('private training keeps to its epsilon across a reload, and the file says so', async (t) => {
+    const { page } = await openStudio(t);
+    await startProject(page, 'digits');
+    await page.getByLabel('Train privately').check();
+    await page.getByLabel('Privacy limit').fill('2');
+    await expectAccessible(page);
+    await startOneEpoch(page);
+    await page.getByText('Privacy spent').waitFor();
+    await press(page, 'Pause');
+    await page.getByText(/Paused · Step/).waitFor();
+    await page.reload();
+    await page.getByText(/Paused · Step/).waitFor();
+    await press(page, 'Continue');
+    await page.getByText('Trained with differential privacy').waitFor();
+    await press(page, 'Draw a digit');
+    const model = await loadModel(new Uint8Array((await downloadBy(page, 'Model file')).buffer), { worker: false });
+    assert.ok(model.privacy.epsilon > 1.9 && model.privacy.epsilon <= 2, String(model.privacy.epsilon));
+    assert.deepEqual(new Set(model.preprocessing.baselines.trivial), new Set([0.1]));
+    await model.dispose();
     assert.deepEqual(page.errors, []);
   });
 }
