@@ -67,7 +67,8 @@ function readColumn(given: unknown, place: string, isComplete: boolean): Declare
   if (!isName(name)) throw refusal(place, 'expected an object with a name, a type, and a range or levels');
   place = `${place} (${quoted(name)})`;
   const types = oneOf('number', 'date', 'category');
-  if (!types[1](type)) throw refusal(place, `its type must be ${types[0]}; leave out ids and free text`);
+  if (!types[1](type))
+    throw refusal(place, `its type must be ${types[0]} but is ${JSON.stringify(type)}; leave out ids and free text`);
   const [detail, rule] = type === 'category' ? ['levels', LEVELS] : ['range', type === 'date' ? DATES : RANGE];
   checkOptions(place, given, { name: ['a name', isName], type: types, [detail]: rule }, {});
   const column = given as DeclaredColumn;

@@ -58,7 +58,7 @@ const TO_COORDINATOR = {
 } satisfies Record<string, Fields>;
 
 const FROM_COORDINATOR = {
-  task: { federation: word, task: object, finished: flag },
+  task: { federation: word, task: object, finished: flag, driven: optional(flag) },
   welcome: { member: count },
   progress: { phase: word, round: count, participants: count },
   describe: { id: word },

@@ -40,6 +40,14 @@ test('only a greeting is sent before the consent', async (t) => {
   await assert.rejects(invitation.join(site), { code: 'unreachable' });
 });
 
+test('an invitation says so when the aggregates go to another server, and only then', async (t) => {
+  for (const driven of [false, true]) {
+    const hall = await openHall(t, taskWith(), { driven });
+    const { disclosure } = await invitationOver(hall.dial, hall.token);
+    assert.equal(disclosure.some(({ code }) => code === 'passedOn'), driven);
+  }
+});
+
 test('a wrong link is explained, and is not quoted', async () => {
   for (const [link, reason] of [
     ['127.0.0.1/#/join/abc', /not a URL/],
@@ -60,6 +68,7 @@ const BETRAYALS = {
     /changed the task's secure/,
   ],
   'another federation': [(m) => m.type === 'task' && { ...m, federation: 'other' }, /another federation/],
+  'a coordinator that has begun to pass results on': [(m) => m.type === 'task' && { ...m, driven: true }, /passes its results on/],
   'another model': [
     (m) => m.type === 'plan' && { ...m, plan: { ...m.plan, fit: { ...m.plan.fit, epochs: 9 } } },
     /changed the model/,

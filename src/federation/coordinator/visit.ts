@@ -84,13 +84,14 @@ export class Visit implements Peer {
   }
 
   private greet({ role, secret }: Message<'hello'>): void {
-    const { federation, task, invitationToken, organiserKey, stage } = this.state.stored;
+    const { federation, task, invitationToken, organiserKey, stage, driven } = this.state.stored;
     if (!sameSecret(secret, role === 'organiser' ? organiserKey : invitationToken)) {
       return this.end('link', 'this link is not for the federation at this address; ask the organiser for a new one');
     }
     this.role = role;
     if (role === 'participant') {
-      this.channel.send(writeMessage({ type: 'task', federation, task, finished: stage === 'finished' }));
+      const finished = stage === 'finished';
+      this.channel.send(writeMessage({ type: 'task', federation, task, finished, ...(driven && { driven }) }));
     } else {
       this.channel.send(writeMessage({ type: 'desk', invitation: invitationToken }));
       this.reports.watch(this.channel);

@@ -70,7 +70,7 @@ async function budgetFor(
 }
 
 export async function invitationOver(dial: Dial, secret: string, signal?: AbortSignal): Promise<Invitation> {
-  const { federation, finished, task: offered } = await fetchTask(dial, secret, signal);
+  const { federation, finished, driven, task: offered } = await fetchTask(dial, secret, signal);
   const task = await checkTask(offered);
   const prepared = new WeakMap<Site, { site: OpenSite; reading: SiteOptions }>();
 
@@ -79,7 +79,7 @@ export async function invitationOver(dial: Dial, secret: string, signal?: AbortS
     // What the caller does to its copy is no part of the consent.
     task: structuredClone(task),
     finished,
-    disclosure: disclose(task),
+    disclosure: disclose(task, driven),
 
     async prepare(data, options = {}) {
       const reading = { ...options, budget: await budgetFor(federation, task, options.budget) };
@@ -96,7 +96,7 @@ export async function invitationOver(dial: Dial, secret: string, signal?: AbortS
       if (!means) throw new HomegradError('invalidOption', "join: expected what this invitation's prepare gave");
       throwIfAborted(options.signal);
       const bench = new Bench(options.model ?? {}, options.maxParameters ?? MAX_PARAMETERS);
-      const consent = { ...means, dial, secret, federation, task, bench, release: () => bench.dispose() };
+      const consent = { ...means, dial, secret, federation, driven, task, bench, release: () => bench.dispose() };
       const participant = new Participant(consent, options);
       await participant.join();
       return participant;

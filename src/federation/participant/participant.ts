@@ -23,6 +23,8 @@ export interface Consent extends Means {
   dial: Dial;
   secret: string;
   federation: string;
+  /** Whether the coordinator passes its aggregates on. */
+  driven?: boolean;
   /** Frees what only this participant used. */
   release?: () => Promise<void>;
 }
@@ -123,8 +125,9 @@ export class Participant implements Participation {
     }
   }
 
-  private askToJoin({ federation, task }: Message<'task'>): void {
+  private askToJoin({ federation, task, driven }: Message<'task'>): void {
     if (federation !== this.consent.federation) throw broken('now runs another federation');
+    if (driven && !this.consent.driven) throw broken('now passes its results on to another server');
     const changed = differences(task, this.consent.task);
     if (changed.length > 0) throw broken(`has changed the task's ${changed.join(', ')}`);
     this.hasAskedToJoin = true;

@@ -27,7 +27,11 @@ const DESCRIBED: Record<keyof Description, string> = {
 
 const SOME_ADD = ' Those who have too few values add nothing to it.';
 
-export function disclose(task: DataTask): Disclosure[] {
+const PASSED_ON =
+  "The coordinator passes each round's combined update, with its count of examples and any score, to another server, such as Flower's. If few take part here, that is much like your own.";
+
+/** A coordinator is `driven` when another program runs its rounds. */
+export function disclose(task: DataTask, driven = false): Disclosure[] {
   const { data } = task;
   const [summed, noisy] = [task.secure === true, task.privacy !== undefined];
   const plain = (code: DisclosureCode, message: string): Disclosure => ({ code, message, summed: false, noisy: false });
@@ -60,8 +64,9 @@ export function disclose(task: DataTask): Disclosure[] {
   list.push(guarded('updates', `In each round, how training on your data changed the model's weights.${risk}`));
   if (!noisy && data.test !== 0) {
     const what = `In each round, the model's score on your held-out examples, if there are at least ${FEWEST.figure}: their count, the loss, and the accuracy or, for amounts, the error and the answers' mean and deviation.`;
-    list.push({ ...guarded('scores', what, SOME_ADD), fewestRows: FEWEST.figure });
+    list.push({ ...guarded('scores', what, ' It also learns whether you have that many.'), fewestRows: FEWEST.figure });
   }
+  if (driven) list.push(plain('passedOn', PASSED_ON));
   if (data.kind === 'photos' && data.backbone) {
     list.push(
       plain('backboneDownload', `A request to huggingface.co for ${data.backbone}, unless you have it already.`),

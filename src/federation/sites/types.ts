@@ -82,6 +82,7 @@ export type DisclosureCode =
   | 'rowCount'
   | 'updates'
   | 'scores'
+  | 'passedOn'
   | 'backboneDownload';
 
 /** One thing that leaves a participant's device. */

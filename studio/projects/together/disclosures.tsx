@@ -21,6 +21,10 @@ const names = messages<Record<DisclosureCode, [title: string, detail: string]>>(
       'Scores',
       'In each round, how many examples you hold out and how the shared model does on them. For amounts, also their mean and spread.',
     ],
+    passedOn: [
+      'Passed on',
+      'The coordinator gives each round’s combined update, count and any score to another server. If few take part here, they are much like your own.',
+    ],
     backboneDownload: ['A download', 'Picking photos fetches a pretrained network. huggingface.co sees your address.'],
   },
   zh: {
@@ -33,6 +37,7 @@ const names = messages<Record<DisclosureCode, [title: string, detail: string]>>(
     rowCount: ['样本数', '你用于训练的样本数量。'],
     updates: ['模型更新', '每一轮中，用你的数据训练后权重的变化。'],
     scores: ['得分', '每一轮中，你留出的样本数及共享模型在其上的表现。预测数值时，还包括答案的均值和标准差。'],
+    passedOn: ['转交', '协调服务器会把每一轮汇总后的更新、样本数和得分（如有）交给另一台服务器。此处参与者很少时，它们与你自己的很接近。'],
     backboneDownload: ['一次下载', '选择照片后会下载预训练网络，huggingface.co 会看到你的网络地址。'],
   },
 });
@@ -45,6 +50,7 @@ const t = messages({
     summed: 'Only as a sum',
     noisy: 'With noise',
     fewest: (rows: number) => ` Withheld where it rests on fewer than ${rows} examples.`,
+    enoughSeen: ' Whether you have that many is seen.',
     statistics: ['Column', 'Count', 'Mean', 'Spread'],
     days: (count: string) => `${count} days`,
     none: 'None',
@@ -56,6 +62,7 @@ const t = messages({
     summed: '仅以总和形式',
     noisy: '已加噪声',
     fewest: (rows: number) => `少于 ${rows} 个样本的项不会发送。`,
+    enoughSeen: '你的样本是否达到此数量是可见的。',
     statistics: ['列', '计数', '均值', '标准差'],
     days: (count: string) => `${count} 天`,
     none: '无',
@@ -122,6 +129,7 @@ export function Disclosures({ disclosure, preview }: Props): JSX.Element {
             <p class="note">
               {names[code][1]}
               {fewestRows !== undefined && t.fewest(fewestRows)}
+              {code === 'scores' && summed && t.enoughSeen}
             </p>
             {preview && valuesOf(code, preview)}
           </li>
