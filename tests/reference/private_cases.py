@@ -27,7 +27,7 @@ def train(weights, loss_of, penalty_of, shares, optimizer, **options):
         norms = torch.stack([torch.cat([part.flatten() for part in own]).norm() for own in gradients])
         clip_norm = clip_norm or float(f"{norms.median():.2g}")
         factors = (clip_norm / (norms + 1e-6)).clamp(max=1)
-        for parameter, parts in zip(parameters, zip(*gradients)):
+        for parameter, parts in zip(parameters, zip(*gradients, strict=True), strict=True):
             parameter.grad = torch.tensordot(factors, torch.stack(parts), 1) / EXAMPLES
         penalty = penalty_of()
         if torch.is_tensor(penalty):
@@ -76,7 +76,10 @@ def custom():
     torch.manual_seed(0)
     weights, x, network, model = custom_cases.problem(custom_cases.focal)
     y = torch.randint(4, (len(x),))
-    loss_of = lambda i: custom_cases.focal(network(x[i : i + 1]), y[i : i + 1])
+
+    def loss_of(i):
+        return custom_cases.focal(network(x[i : i + 1]), y[i : i + 1])
+
     run = train(weights, loss_of, lambda: 0, torch.ones(len(x)), SGD)
     return finish(run, model, x, y, network(x).softmax(1))
 

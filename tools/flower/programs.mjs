@@ -1,7 +1,7 @@
 // Runs Flower's programs so that they call nobody, write only to one folder, and end with this process.
 
 import { spawn } from 'node:child_process';
-import { delimiter, join } from 'node:path';
+import { delimiter } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const KEPT_OUTPUT = 2 ** 20;
