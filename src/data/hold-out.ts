@@ -4,7 +4,7 @@ import { loadCore } from '../core/load.js';
 import type { CoreModule } from '../core/module.js';
 import type { NpyArray } from './arrays/types.js';
 import type { Split } from './score/splits.js';
-import { breather, type Work } from './score/work.js';
+import { breather, type Work } from './work.js';
 import { allRows, asCoded, isCoded } from './table/columns.js';
 import { foldLabel, foldName } from './table/read-schema.js';
 import type { Column } from './table/types.js';

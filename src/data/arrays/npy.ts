@@ -5,7 +5,7 @@ import type { CoreModule } from '../../core/module.js';
 import { HomegradError } from '../../index.js';
 import { checkOptions, NAMES } from '../option-rules.js';
 import type { WorkOptions } from '../problem.js';
-import { breather } from '../score/work.js';
+import { breather } from '../work.js';
 import { bytesOf, type FileSource, startOf, toBlob } from '../source.js';
 import type { NpyArray, ReadNpzOptions } from './types.js';
 

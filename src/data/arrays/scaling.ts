@@ -3,7 +3,7 @@
 import { loadCore } from '../../core/load.js';
 import type { Tensor } from '../../index.js';
 import type { WorkOptions } from '../problem.js';
-import { breather } from '../score/work.js';
+import { breather } from '../work.js';
 
 /** The values that one call of the core takes. */
 const SLICE = 2 ** 18;

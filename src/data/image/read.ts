@@ -5,7 +5,7 @@ import type { CoreModule } from '../../core/module.js';
 import { HomegradError } from '../../index.js';
 import { bytesOf, type FileSource, toBlob } from '../source.js';
 import { canDraw, decodeInBrowser, rasterOfDrawable } from './canvas.js';
-import { pause } from './pause.js';
+import { pause } from '../work.js';
 import { rasterOfPixels } from './pixels.js';
 import type { ImageSource, Raster, ResizedImage, ResizeRule, RgbaImage } from './types.js';
 

@@ -1,6 +1,6 @@
 // Reports progress and shares the thread.
 
-import { pause } from '../image/pause.js';
+import { pause } from '../work.js';
 import type { WorkOptions } from '../problem.js';
 
 /** A call to await between two pieces of work. It rejects once the work has been aborted. */

@@ -1,7 +1,7 @@
 // Gets a backbone's weights from a file, the cache or the hub. No other code in the library fetches from another site.
 
 import { HomegradError } from '../../index.js';
-import { pause } from '../image/pause.js';
+import { pause } from '../work.js';
 import { bytesOf, toBlob } from '../source.js';
 import { BACKBONES, DEFAULT_BACKBONE } from './architectures.js';
 import { shelfFor } from './cache.js';

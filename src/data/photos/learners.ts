@@ -13,7 +13,7 @@ import {
 } from '../../index.js';
 import { bodyFor } from '../arrays/network.js';
 import { declaredFit } from '../declared.js';
-import { pause } from '../image/pause.js';
+import { pause } from '../work.js';
 import type { Problem } from '../problem.js';
 import { BACKBONES, cut, head, jitter, smallCnn } from './architectures.js';
 import { run, stack, withExtractor } from './extractor.js';

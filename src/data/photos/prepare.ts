@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import { readLabels } from '../declared.js';
-import { pause } from '../image/pause.js';
+import { pause } from '../work.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines, splitRows } from '../score.js';
 import { blankBaselines } from '../score/baselines.js';

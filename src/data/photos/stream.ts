@@ -1,7 +1,7 @@
 // Reads photos a few at a time, so that only one is ever in memory at its full size.
 
 import { HomegradError } from '../../index.js';
-import { pause } from '../image/pause.js';
+import { pause } from '../work.js';
 import { readImage } from '../image/read.js';
 import type { ResizedImage, ResizeRule } from '../image/types.js';
 import type { WorkOptions } from '../problem.js';

@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import { byPath } from '../image/files.js';
-import { pause } from '../image/pause.js';
+import { pause } from '../work.js';
 import type { DataWarning } from '../problem.js';
 import { checkSet } from './read.js';
 import type { Photo, PhotoSet } from './types.js';

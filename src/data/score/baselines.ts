@@ -2,7 +2,7 @@
 
 import type { Tensor } from '../../api/types.js';
 import { loadCore } from '../../core/load.js';
-import { breather, type Work } from './work.js';
+import { breather, type Work } from '../work.js';
 
 /** Plain JSON, so that a model can keep it in its `preprocessing`. */
 export interface Baselines {

@@ -4,7 +4,7 @@ import { loadCore } from '../../core/load.js';
 import type { FloatTensor, Model } from '../../index.js';
 import { revive } from './metrics.js';
 import type { Estimate, Importance } from './types.js';
-import { breather, type Work } from './work.js';
+import { breather, type Work } from '../work.js';
 
 const ROUNDS = 5;
 /** Larger sets are sampled, down to the first number where there are many inputs. */

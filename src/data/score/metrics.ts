@@ -2,7 +2,7 @@
 
 import { loadCore } from '../../core/load.js';
 import type { CoreModule } from '../../core/module.js';
-import { breather, type Work } from './work.js';
+import { breather, type Work } from '../work.js';
 import type { ClassScore, Comparison, Estimate, ValueScore } from './types.js';
 
 type Values = Float32Array | Float64Array;

@@ -4,7 +4,7 @@ import { loadCore } from '../../core/load.js';
 import type { CoreModule } from '../../core/module.js';
 import type { Tensor } from '../../index.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
-import { breather } from '../score/work.js';
+import { breather } from '../work.js';
 import { findColumn, listNames } from '../table/read-schema.js';
 import type { Table } from '../table/types.js';
 import { asCodes, neededColumn, timeColumn, valuesOf } from './fields.js';

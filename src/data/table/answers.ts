@@ -3,7 +3,7 @@
 import type { FloatTensor, Model } from '../../index.js';
 import { type Importance, predictBaselines, type Score, scoreClasses, scoreValues } from '../score.js';
 import { permutationImportance } from '../score/importance.js';
-import type { Work } from '../score/work.js';
+import type { Work } from '../work.js';
 import type { TablePreprocessing } from './learn-types.js';
 
 /** Encoded rows, with their true labels or values. */

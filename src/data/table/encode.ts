@@ -3,7 +3,7 @@
 import type { CoreModule } from '../../core/module.js';
 import type { FloatTensor } from '../../index.js';
 import type { DataWarning } from '../problem.js';
-import { breather, type Work } from '../score/work.js';
+import { breather, type Work } from '../work.js';
 import { evenSample, isCoded, quoted, take } from './columns.js';
 import type { TableInput } from './learn-types.js';
 import type { Column } from './types.js';

@@ -6,7 +6,7 @@ import type { DeclaredColumn } from '../declared-types.js';
 import type { Spread } from '../declared.js';
 import type { DataWarning } from '../problem.js';
 import { blankBaselines } from '../score/baselines.js';
-import type { Work } from '../score/work.js';
+import type { Work } from '../work.js';
 import { isCoded, quoted, rowsText, take } from './columns.js';
 import { Encoder } from './encode.js';
 import type { TableInput, TablePreprocessing } from './learn-types.js';

@@ -5,7 +5,7 @@ import type { CoreModule } from '../../core/module.js';
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import type { SplitPlan } from '../score.js';
-import { breather, type Work } from '../score/work.js';
+import { breather, type Work } from '../work.js';
 import { asCoded, asDataWarning, evenSample, isCoded, quoted, take } from './columns.js';
 import type { PrepareTableOptions } from './learn-types.js';
 import { findColumn } from './read-schema.js';
