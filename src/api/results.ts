@@ -67,7 +67,7 @@ export interface PrivacyGuarantee {
   /** `Infinity` if any step was plain, or had no noise. */
   epsilon: number;
   delta: number;
-  /** The private steps that have been paid for. */
+  /** The private steps that this model has paid for. */
   steps: number;
 }
 

@@ -90,6 +90,8 @@ export interface ModelOptions {
   labels?: readonly string[];
   /** Default: none, or a loaded file's own. */
   preprocessing?: Preprocessing;
+  /** For `createModel`: what the weights that `setWeights` will give it have cost. The model states and saves it. */
+  privacy?: Pick<PrivacyGuarantee, 'epsilon' | 'delta'>;
   /** Whether the model runs in a worker, off the calling thread. Default: true where there are workers. */
   worker?: boolean;
   /** The most threads that wasm may use; a page needs cross-origin isolation for more than one. Default: 4. */

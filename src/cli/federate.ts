@@ -7,7 +7,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type RunningCoordinator, startCoordinator } from '../coordinator/index.js';
 import type { SiteData, SiteOptions, Task } from '../federation/index.js';
 import { isLoopback } from '../federation/loopback.js';
-import { HomegradError } from '../index.js';
 import { defineCommand } from './command.js';
 import { at, usageError } from './failure.js';
 import { interruption } from './federation/interruption.js';
@@ -136,6 +135,8 @@ that was stopped or killed. It ends when the rounds are over and everyone has di
     let stopReading = (): void => undefined;
 
     const saveModel = async (): Promise<void> => {
+      // The first weights are random, and must not replace a model that is there.
+      if (coordinator.status().round === 0) return log.add(`No round has finished, so ${out} was not written`);
       await save(await coordinator.saveModel());
       log.add(`Saved ${out} after ${count(coordinator.status().round, 'round')}`);
     };
@@ -165,13 +166,8 @@ that was stopped or killed. It ends when the rounds are over and everyone has di
       process.exitCode = await inFlags(() => Promise.race([interrupted, coordinator.finished.then(() => 0)]));
       show(coordinator.status());
       log.show('');
-      if (process.exitCode !== 0) {
-        await saveModel().catch((error: unknown) => {
-          if (!(error instanceof HomegradError && error.code === 'busy')) throw error;
-        });
-        return note('Stopped. The same command resumes, with the same links.');
-      }
       await inFlags(saveModel);
+      if (process.exitCode !== 0) return note('Stopped. The same command resumes, with the same links.');
       log.show(`Serving the final model${flags.stay ? '' : ' until everyone has disconnected'}. Ctrl-C stops.`);
       await Promise.race([interrupted, ...(flags.stay ? [] : [everyoneServed(coordinator)])]);
     } finally {

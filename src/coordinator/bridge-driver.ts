@@ -5,7 +5,7 @@ import type { Coordinator } from '../federation/coordinator/coordinator.js';
 import { agreePlan, declaredOutline, statisticsLength } from '../federation/sites/index.js';
 import type { Plan, RoundScore } from '../federation/sites/types.js';
 import type { CheckedTask } from '../federation/types.js';
-import { modelOf } from '../federation/weights.js';
+import { costOf, modelOf } from '../federation/weights.js';
 import { HomegradError, loadModel, type Model, type Tensor } from '../index.js';
 
 export type Action = 'train' | 'evaluate' | 'finish';
@@ -57,16 +57,19 @@ const identityOf = ({ spec, labels, preprocessing }: Model) => ({ labels, prepro
 const splitScore = ({ examples, ...score }: RoundScore): Outcome => ({ examples, score });
 
 /** A plan that came from this site's rows would differ from every other site's, and would tell of those rows. */
-async function declaredPlan(task: CheckedTask): Promise<Plan> {
+export async function declaredPlan(task: CheckedTask): Promise<Plan> {
   const outline = declaredOutline(task);
   if (outline && statisticsLength(task, outline) === 0) return agreePlan(task, outline, new Float64Array(0));
   const cure = 'declare its columns or labels, with their ranges and levels, and set data.scaling to "declared"';
-  throw new HomegradError('refused', `the task leaves its plan to this site's data, so no other can share it; ${cure}`);
+  const problem = "a driven task must not leave its plan to this site's data, or no other could share it";
+  throw new HomegradError('invalidOption', `${problem}; ${cure}`);
 }
 
 export class BridgeDriver {
   readonly isPrivate: boolean;
   private known?: Promise<{ plan: Plan; identity: ReturnType<typeof identityOf>; bytes: number }>;
+  /** Under secure aggregation no weights are scored twice, and a round usually starts from those that just were. */
+  private scored?: { weights: Weights; score: Outcome['score'] };
 
   constructor(private readonly coordinator: Coordinator) {
     this.isPrivate = coordinator.task.privacy !== undefined;
@@ -92,7 +95,11 @@ export class BridgeDriver {
     return using(loadModel(file, HERE), async (model) => {
       const theirs = identityOf(model);
       const parts = Object.keys(identity) as (keyof typeof identity)[];
-      const differing = parts.filter((part) => !isDeepStrictEqual(identity[part], theirs[part]));
+      const differing: string[] = parts.filter((part) => !isDeepStrictEqual(identity[part], theirs[part]));
+      // The global model states the plan's privacy, which must hold of this site's rows too.
+      const [stated, cost] = [model.privacy, costOf(this.coordinator.task)];
+      if (stated && (stated.epsilon < cost.epsilon || (this.isPrivate && stated.delta < cost.delta)))
+        differing.push('privacy');
       if (differing.length === 0) return model.getWeights();
       throw new HomegradError('refused', `this site's plan differs in its ${differing.join(' and ')}; ${SAME_TASK}`);
     });
@@ -103,15 +110,18 @@ export class BridgeDriver {
       case 'train': {
         const result = await this.coordinator.runRound({ weights, mu, learningRate });
         const file = await this.fileOf(result.weights);
-        const score = result.score && !this.isPrivate ? splitScore(result.score).score : undefined;
+        const known = isDeepStrictEqual(weights, this.scored?.weights) ? this.scored?.score : undefined;
+        const score = result.score && !this.isPrivate ? splitScore(result.score).score : known;
         return { file, examples: result.examples, participants: result.participants, score };
       }
       case 'evaluate': {
         if (this.isPrivate) throw new HomegradError('refused', 'this site trains privately, so it gives no score');
         // The score on the organiser's own test data stays at the site.
         const { participants, score } = await this.coordinator.scoreWeights(weights);
-        if (score) return { participants, ...splitScore(score) };
-        throw new HomegradError('refused', 'there is no score: too few rows are held out, or it was given before');
+        if (!score)
+          throw new HomegradError('refused', 'there is no score: too few rows are held out, or it was given before');
+        this.scored = { weights, score: splitScore(score).score };
+        return { participants, ...splitScore(score) };
       }
       case 'finish':
         await this.coordinator.finish(weights);
@@ -130,7 +140,8 @@ export class BridgeDriver {
   }
 
   private async fileOf(weights: Weights): Promise<Uint8Array> {
-    const options = { ...HERE, seed: this.coordinator.task.seed };
+    const { task } = this.coordinator;
+    const options = { ...HERE, seed: task.seed, privacy: costOf(task) };
     return using(modelOf((await this.own()).plan, options), async (model) => {
       await model.setWeights(weights);
       return model.save();

@@ -7,6 +7,7 @@ import { checkTask } from '../federation/task.js';
 import { checkOptions } from '../storage/arguments.js';
 import { Address } from './address.js';
 import { bridge } from './bridge.js';
+import { declaredPlan } from './bridge-driver.js';
 import { LIMITS } from './limits.js';
 import { WebServer } from './server.js';
 import { Sockets } from './sockets.js';
@@ -73,9 +74,12 @@ export async function startCoordinator(options: StartCoordinatorOptions): Promis
   const address = new Address(options);
   const { test, read, driven, autoStart } = options;
   const task = await checkTask(options.task);
+  if (driven) await declaredPlan(task);
   const store = await FolderStore.open(options.folder);
   const resumed = !store.isEmpty;
-  const parts: { close(): Promise<void> }[] = [store];
+  let hasLinks = resumed;
+  // Nobody has agreed to the task of a start that failed, so it must not stand in the way of the next.
+  const parts = [{ close: () => store.close({ forget: !hasLinks }) }];
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> =>
     (closing ??= parts.reduceRight((before, part) => before.finally(() => part.close()), Promise.resolve()));
@@ -89,6 +93,7 @@ export async function startCoordinator(options: StartCoordinatorOptions): Promis
     const port = await listen(server, store, options);
     await store.keepPort(port);
     const url = address.base(port);
+    hasLinks = true;
     return {
       invitation: formatLink(url, 'join', coordinator.invitationToken),
       organiserLink: formatLink(url, 'organise', coordinator.organiserKey),

@@ -107,9 +107,11 @@ export class FolderStore {
     if (port !== this.port) await this.write(() => ({ port, bytes: this.saved?.bytes ?? new Uint8Array(0) }));
   }
 
-  async close(): Promise<void> {
+  /** `forget` removes the state. */
+  async close({ forget = false } = {}): Promise<void> {
     this.isClosed = true;
     await this.writes;
+    if (forget) await rm(FolderStore.fileIn(this.folder), { force: true }).catch(() => undefined);
     await this.unlock();
   }
 

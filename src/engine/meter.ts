@@ -4,7 +4,7 @@ import type { PrivacyBudget } from '../api/privacy.js';
 import type { PrivacyReport } from '../api/results.js';
 import type { PrivacyOptions } from '../api/training.js';
 import { HomegradError } from '../errors.js';
-import { leastNoise, mostSteps } from '../privacy/accountant.js';
+import { epsilonOf, leastNoise, type Limit, mostSteps } from '../privacy/accountant.js';
 import type { Sampling } from './core.js';
 import type { Plan } from './plan.js';
 
@@ -12,7 +12,17 @@ const USUAL_DELTA = 1e-5;
 /** The training that one charge pays for. A budget's is a write to the disk, and an abort forfeits the rest of it. */
 const CHARGE_MILLISECONDS = 1000;
 
+/** Noise is rounded up to three digits, so a fit that uses all of a limit can leave the rest of it. */
+const ALL_BUT_CRUMBS = 0.97;
+
 type Terms = Omit<PrivacyOptions, 'budget'> & { budget?: PrivacyBudget; delta: number };
+
+/** Crumbs of a limit can always buy steps, but only with noise that would spoil the model. */
+async function isCrumbs(noise: number, spent: number, limit: Limit, sampling: Sampling): Promise<boolean> {
+  if (spent < ALL_BUT_CRUMBS * limit.epsilon) return false;
+  const whole = { sampleRate: sampling.sampleRate, steps: Math.max(sampling.totalSteps, 1) };
+  return noise > 2 * ((await leastNoise([], whole, limit)) ?? 0);
+}
 
 export class Meter {
   /** The steps that have been paid for and not yet taken. A step that is taken again is paid for again. */
@@ -36,6 +46,9 @@ export class Meter {
     if (!pretrained && (record.guarantee ? record.hadPlainSteps : sampling.isTrained)) {
       refuse('the model has learnt from data without privacy', 'start from a new model');
     }
+    if (!pretrained && record.isCarried) {
+      refuse("the model's weights were trained elsewhere, at a cost that cannot be added to", 'start from a new model');
+    }
     if (!pretrained && typeof notes.preprocessing?.kind === 'string' && notes.preprocessing.declared !== true) {
       refuse("the model's preprocessing was fitted to data", 'declare the columns, labels and ranges');
     }
@@ -57,11 +70,20 @@ export class Meter {
       exhausted: false,
     };
     const meter = new Meter({ ...options, delta }, record, sampling, report);
-    const isOwn = noiseMultiplier === Infinity || (await meter.leftOfOwn()) < 1;
-    if (isOwn || (await meter.leftOfBudget()) < 1) {
+    const isChosen = options.noiseMultiplier === undefined;
+    const isOwn =
+      noiseMultiplier === Infinity ||
+      (await meter.leftOfOwn()) < 1 ||
+      (isChosen &&
+        epsilon !== undefined &&
+        (await isCrumbs(noiseMultiplier, await epsilonOf(record.spent, delta), { epsilon, delta }, sampling)));
+    const isShared =
+      (await meter.leftOfBudget()) < 1 ||
+      (isChosen && budget !== undefined && (await isCrumbs(noiseMultiplier, await budget.spent(), budget, sampling)));
+    if (isOwn || isShared) {
       const limit = isOwn ? `the model's epsilon of ${epsilon}` : `the budget's epsilon of ${budget?.epsilon}`;
-      const cure = options.noiseMultiplier === undefined ? 'stop here' : 'add more noise';
-      throw new HomegradError('budgetSpent', `privacy: another step would pass ${limit}; ${cure}, or raise that`);
+      const problem = isChosen ? `${limit} is spent; stop here` : `another step would pass ${limit}; add more noise`;
+      throw new HomegradError('budgetSpent', `privacy: ${problem}, or raise that`);
     }
     report.epsilon = (await budget?.spent()) ?? record.guarantee?.epsilon ?? 0;
     return meter;

@@ -41,15 +41,20 @@ export async function loadLocalModel(bytes: Uint8Array, options?: api.ModelOptio
 }
 
 async function open(source: object, options: unknown = {}, file?: Uint8Array): Promise<api.Model> {
-  // These may be large, and the core never reads them.
-  const rest =
-    classOf(options) === 'Object' ? { ...(options as object), labels: undefined, preprocessing: undefined } : options;
+  // The core never reads these, and two may be large.
+  const kept = { labels: undefined, preprocessing: undefined, privacy: undefined };
+  const rest = classOf(options) === 'Object' ? { ...(options as object), ...kept } : options;
   const request = { ...source, options: plain(rest, 'model options', 'invalidOption') };
   const core = new TrainingCore(await loadCore('training'));
   const header = file ? [headerOf(file)] : [];
   const { backend, half, spec, outputs, saved } = core.call('open', request, ...header).value;
   const notes = new Notes(saved.notes ?? {}, options, outputs);
   const plan = Plan.read(notes, saved.notes ?? {});
+  const cost = memberOf(options, 'privacy');
+  if (cost !== undefined) {
+    if (file) throw new HomegradError('invalidOption', 'loadModel: a file keeps its own privacy; leave the option out');
+    plan.privacy.carryOver(cost);
+  }
   const wishes = {
     threads: (options as api.ModelOptions | null)?.threads ?? ('default' as const),
     half,

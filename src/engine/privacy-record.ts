@@ -17,7 +17,11 @@ interface Saved {
   delta: number;
   spent: Spending[];
   hadPlainSteps: boolean;
+  isCarried?: true;
 }
+
+const isAmount = (value: unknown): value is number => typeof value === 'number' && value >= 0;
+const isChance = (value: unknown): value is number => isAmount(value) && value > 0 && value < 1;
 
 export class PrivacyRecord {
   /** None before the first private step. It is replaced and never changed, which is how the worker tells. */
@@ -25,9 +29,10 @@ export class PrivacyRecord {
   spent: Spending[] = [];
   /** Whether there were any since the first private step. */
   hadPlainSteps = false;
+  /** The figures came with the weights. The steps behind them are not known, so no others can be added to them. */
+  isCarried = false;
 
   constructor(text: string | undefined) {
-    const isAmount = (value: unknown): boolean => typeof value === 'number' && value >= 0;
     const isSpending = (each: unknown): boolean =>
       ['sampleRate', 'noiseMultiplier', 'steps'].every((name) => isAmount(memberOf(each, name)));
     const holds = ({ version, epsilon, delta, spent, hadPlainSteps }: Saved): boolean => {
@@ -37,22 +42,34 @@ export class PrivacyRecord {
           "the model file's privacy is of a later version; update homegrad",
         );
       }
-      const hasFigures = (isAmount(epsilon) || epsilon === 'Infinity') && isAmount(delta) && delta > 0 && delta < 1;
+      const hasFigures = (isAmount(epsilon) || epsilon === 'Infinity') && isChance(delta);
       const hasSteps = Array.isArray(spent) && spent.every(isSpending) && typeof hadPlainSteps === 'boolean';
       return version === VERSION && hasFigures && hasSteps;
     };
     const saved = readNote('privacy', text, 'what save() wrote', holds) as Saved | undefined;
     if (!saved) return;
     this.state(saved.spent, Number(saved.epsilon), saved.delta);
+    this.isCarried = saved.isCarried === true;
     if (saved.hadPlainSteps) this.notePlainStep();
   }
 
-  /** The caller has made sure that any plain steps took only public examples. Gives the epsilon. */
+  /** Takes the option `privacy` of a new model. */
+  carryOver(cost: unknown): void {
+    const [epsilon, delta] = [memberOf(cost, 'epsilon'), memberOf(cost, 'delta')];
+    if (!isAmount(epsilon) || !isChance(delta)) {
+      const expected = 'an epsilon from 0 to Infinity, and a delta between 0 and 1';
+      throw new HomegradError('invalidOption', `model options: privacy must have ${expected}`);
+    }
+    this.state([], epsilon, delta);
+    this.isCarried = true;
+  }
+
+  /** The caller has made sure that any plain steps, or carried weights, took only public examples. Gives the epsilon. */
   async add(spending: Spending, delta: number): Promise<number> {
     const spent = addUp([...this.spent, spending]);
     const epsilon = await epsilonOf(spent, delta);
     this.state(spent, epsilon, delta);
-    this.hadPlainSteps = false;
+    this.hadPlainSteps = this.isCarried = false;
     return epsilon;
   }
 
@@ -64,9 +81,10 @@ export class PrivacyRecord {
 
   text(): string | undefined {
     if (!this.guarantee) return undefined;
-    const { spent, hadPlainSteps } = this;
+    const { spent, hadPlainSteps, isCarried } = this;
     const { epsilon, delta } = this.guarantee;
-    return JSON.stringify(plain({ version: VERSION, epsilon, delta, spent, hadPlainSteps }, 'privacy', 'internal'));
+    const saved = { version: VERSION, epsilon, delta, spent, hadPlainSteps, ...(isCarried && { isCarried }) };
+    return JSON.stringify(plain(saved, 'privacy', 'internal'));
   }
 
   private state(spent: Spending[], epsilon: number, delta: number): void {

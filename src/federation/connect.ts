@@ -53,9 +53,9 @@ function channelOver(socket: WebSocket): Channel {
   socket.onmessage = ({ data }: MessageEvent<unknown>) => {
     if (data instanceof ArrayBuffer && data.byteLength > 0) channel.onFrame?.(new Uint8Array(data));
   };
-  socket.onclose = () => {
+  socket.onclose = ({ code, reason }) => {
     clearInterval(heartbeat);
-    channel.onClose?.();
+    channel.onClose?.(code, reason.replace(/\p{Cc}/gu, ' '));
   };
   return channel;
 }

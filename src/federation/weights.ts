@@ -2,8 +2,10 @@
 
 import type { DataModel } from '../data/index.js';
 import { createModel, type FloatTensor, HomegradError, type Model, type ModelOptions, type Tensor } from '../index.js';
+import { type Limit, UNBOUNDED } from '../privacy/accountant.js';
 import { finishModel } from './sites/index.js';
 import type { Plan, SiteOptions } from './sites/types.js';
+import type { CheckedTask } from './types.js';
 
 export type Layout = readonly { name: string; shape: number[]; size: number }[];
 
@@ -40,14 +42,18 @@ export function modelOf({ spec, labels, preprocessing }: Plan, options: ModelOpt
   return createModel(spec, { ...options, labels, preprocessing });
 }
 
-/** A new model that takes raw data. It has the weights, and nothing else of anyone's training. */
+/** What the shared weights may have cost any one row. */
+export const costOf = ({ privacy }: CheckedTask): Limit =>
+  privacy ? { epsilon: privacy.epsilon, delta: privacy.delta } : UNBOUNDED;
+
+/** A new model that takes raw data. It has the weights and their cost, and nothing else of anyone's training. */
 export async function finishedModel(
-  plan: Plan,
+  { task, plan }: { task: CheckedTask; plan: Plan },
   weights: Record<string, Tensor>,
   options: ModelOptions,
   { backbone }: SiteOptions = {},
 ): Promise<DataModel> {
-  const trained = await modelOf(plan, options);
+  const trained = await modelOf(plan, { ...options, privacy: costOf(task) });
   let model: Model | undefined;
   try {
     await trained.setWeights(weights);

@@ -18,6 +18,9 @@ interface Request {
   limit?: Partial<Limit>;
 }
 
+/** What weights cost that were trained with no noise. Any delta would do. */
+export const UNBOUNDED: Limit = Object.freeze({ epsilon: Infinity, delta: 1e-5 });
+
 let loading: Promise<CoreModule> | undefined;
 
 /** One instance serves all, since it remembers what each kind of step costs. */

@@ -87,8 +87,10 @@ test('bare, it serves the studio and a sample; no answer or a no sends only the 
   assert.deepEqual(sent, ['hello', 'hello']);
 
   assert.match((await federate(t, cwd).done).stderr, /another coordinator \(process \d+\) is using .*--folder/);
+  writeFileSync(join(cwd, 'federated.safetensors'), 'an earlier model');
   command.child.kill('SIGINT');
   assert.equal((await command.done).code, 130);
+  assert.equal(readFileSync(join(cwd, 'federated.safetensors'), 'utf8'), 'an earlier model');
   const state = () => readFileSync(join(cwd, 'federation/coordinator.state'));
   const before = state();
   assert.match(
@@ -98,9 +100,10 @@ test('bare, it serves the studio and a sample; no answer or a no sends only the 
   assert.deepEqual(state(), before);
 });
 
-test('a participant that comes back is the same one, with what it has spent', async (t) => {
-  const coordinator = await startFederate(t, ['--epsilon', 4, '--rounds', 3, '--quorum', 1, '--start-at', 1, '--stay']);
-  const run = async () => JSON.parse((await succeeded(startJoin(t, coordinator, 0, ['--yes', '--json']))).stdout);
+test('a participant that comes back is the same one, with what it has spent of its own limit', async (t) => {
+  const coordinator = await startFederate(t, ['--epsilon', 6, '--rounds', 3, '--quorum', 1, '--start-at', 1, '--stay']);
+  const run = async () =>
+    JSON.parse((await succeeded(startJoin(t, coordinator, 0, ['--yes', '--json', '--epsilon', 4]))).stdout);
   const [first, again] = [await run(), await run()];
   assert.ok(first.privacy.spent > 3 && first.privacy.spent <= 4, `it spent ${first.privacy.spent}`);
   assert.deepEqual([again.privacy.spent, again.updates, again.round], [first.privacy.spent, 0, 3]);

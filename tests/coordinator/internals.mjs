@@ -26,5 +26,15 @@ await esbuild.build({
   banner: { js: `const require = process.getBuiltinModule('node:module').createRequire(${JSON.stringify(outfile)});` },
 });
 
-export const { Address, connect, FolderStore, LIMITS, membershipOf, qrCode, socketAddress, Sockets, WebServer } =
-  await import(pathToFileURL(outfile).href);
+export const {
+  Address,
+  budgetNameOf,
+  connect,
+  FolderStore,
+  identityOf,
+  LIMITS,
+  qrCode,
+  socketAddress,
+  Sockets,
+  WebServer,
+} = await import(pathToFileURL(outfile).href);

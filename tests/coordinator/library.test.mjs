@@ -29,6 +29,17 @@ test('a closed coordinator frees its folder and its port, and the next keeps to 
   await assert.rejects(openInvitation(second.organiserLink.replace('organise', 'join')), { code: 'refused' });
 });
 
+test('a first start that fails does not bind the folder to its task', async (t) => {
+  const squatter = createServer().listen(0, '127.0.0.1');
+  t.after(() => squatter.close());
+  await once(squatter, 'listening');
+  const folder = scratchFolder();
+  await assert.rejects(startCoordinator({ task, folder, port: squatter.address().port }), { code: 'busy' });
+  const coordinator = await startCoordinator({ task: { ...task, rounds: 3 }, folder, port: 0 });
+  t.after(() => coordinator.close());
+  assert.equal(coordinator.resumed, false);
+});
+
 test('wrong options are named', async () => {
   const wrong = [
     [{ folder: undefined }, /folder must name/],

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 
+import { loadModel } from 'homegrad';
 import { openBudget } from 'homegrad/privacy';
 
 import { root } from '../../tools/files.mjs';
@@ -140,6 +141,9 @@ test("under privacy FedProx's mu is passed on, and a reply has a noisy count and
   assert.deepEqual(Object.keys(line.of('train')[0].result), ['private', 'examples', 'participants']);
   assert.deepEqual(line.of('train')[0].query, { mu: '0.01', private: 'true' });
   assert.ok((await budget.spent()) > 0);
+  const model = await loadModel(new Uint8Array(result.file));
+  t.after(() => model.dispose());
+  assert.deepEqual(model.privacy, { ...privacy, steps: 0 });
   const request = { method: 'PUT', body: result.file, headers: { authorization: `Bearer ${site.key}` } };
   const answer = await fetch(`${site.coordinator.url}/bridge/v1/evaluate/a`, request);
   assert.match((await answer.json()).message, /trains privately, so it gives no score/);

@@ -102,8 +102,24 @@ test('a task whose plan would come from the data is refused', async (t) => {
     { kind: 'table', target: 'species' },
     { ...otherTask.data, scaling: 'pooled' },
   ]) {
-    await refused(call(await startSite(t, [], { data }), 'v1/model'), 409, 'refused', /declare its columns/);
+    await assert.rejects(startSite(t, [], { data }), { code: 'invalidOption', message: /declare its columns/ });
   }
+});
+
+test('a site refuses a plan that states more privacy than its own task gives', async (t) => {
+  const [strict, loose] = await Promise.all(
+    [1, 2].map((epsilon) => startSite(t, [], { privacy: { epsilon, delta: 1e-5 } })),
+  );
+  const { file } = await call(strict, 'v1/model');
+  await refused(call(loose, 'v1/train/a', file), 409, 'refused', /differs in its privacy/);
+});
+
+test('a secure round reports the score that its weights were just given', async (t) => {
+  const site = await startSite(t, penguins.sites.flat(), { secure: true, quorum: 3 });
+  const { file } = await call(site, 'v1/model');
+  const { score } = (await call(site, 'v1/evaluate/a', file)).result;
+  assert.ok(score.loss > 0);
+  assert.deepEqual((await call(site, 'v1/train/b', file)).result.score, score);
 });
 
 test('a coordinator that is not driven has no such routes', async (t) => {

@@ -129,6 +129,29 @@ test('a model claims no privacy once it has had a plain step, unless that was on
   }
 });
 
+test('the crumbs that a fit leaves of its limit buy no more steps', async () => {
+  for (const privacy of [{ epsilon: 3 }, { budget: await newBudget(3) }]) {
+    const model = await create();
+    await model.fit(data, { ...FIT, privacy });
+    await assert.rejects(model.fit(data, { ...FIT, privacy }), { code: 'budgetSpent', message: /of 3 is spent/ });
+    assert.equal(model.privacy.steps, 40);
+  }
+});
+
+test('weights from elsewhere keep their cost in the file, and nothing is added to it', async () => {
+  const privacy = { epsilon: 2, delta: 1e-6 };
+  const file = await (await create({ privacy })).save();
+  const model = await loadModel(file);
+  assert.deepEqual(model.privacy, { ...privacy, steps: 0 });
+  await assert.rejects(model.fit(data, { privacy: { epsilon: 5 } }), /trained elsewhere/);
+  await model.fit(data, { ...FIT, privacy: { noiseMultiplier: 2, delta: 1e-5, pretrained: true } });
+  assert.equal(model.privacy.epsilon, await spentBy(40, 2));
+
+  await assert.rejects(loadModel(file, { privacy }), /keeps its own privacy/);
+  for (const wrong of [null, { epsilon: 1 }, { epsilon: -1, delta: 0.1 }, { epsilon: NaN, delta: 0.1 }])
+    await assert.rejects(create({ privacy: wrong }), { code: 'invalidOption', message: /privacy must have/ });
+});
+
 test('learn is refused during a private fit, and a profile spends nothing', async () => {
   const model = await create();
   const options = { ...FIT, privacy: { epsilon: 2 } };

@@ -214,11 +214,21 @@ test('sites that cannot agree are waited on, with the reason, until others come'
   assert.deepEqual(model.labels, ['cat', 'dog']);
 });
 
-test("test data that turns out not to suit the sites' plan costs only its scores", async (t) => {
+test("test data that does not suit the task is refused, and if it suits all but the sites' plan it costs only its scores", async (t) => {
   const task = { title: 'Kinds', data: { kind: 'table', target: 'kind' }, rounds: 1, quorum: 1 };
-  const hall = await openHall(t, task, { autoStart: true, test: new Blob(['a,b\n1,2\n3,4']) });
+  await assert.rejects(openHall(t, task, { test: new Blob(['a,b\n1,2\n3,4']) }), /test data does not suit.*"kind"/);
+  const hall = await openHall(t, task, {
+    autoStart: true,
+    test: new Blob([`a,kind${'\n1,small\n2,large'.repeat(5)}`]),
+  });
   await (
     await hall.join(tableOfSample())
   ).finished;
-  assert.match(hall.status().warnings.at(-1).message, /test data is not used: .*kind/);
+  assert.match(hall.status().warnings.at(-1).message, /test data is not used: /);
+});
+
+test('a round that waits says how many sat it out', async (t) => {
+  const { hall, peers, request } = await firstRound(t, {}, 2);
+  peers[0].send({ type: 'pass', id: request.id });
+  await eventually(() => /quorum of 2; 1 sat it out.*learning rate/.test(hall.status().message));
 });

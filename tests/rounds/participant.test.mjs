@@ -44,7 +44,10 @@ test('an invitation says so when the aggregates go to another server, and only t
   for (const driven of [false, true]) {
     const hall = await openHall(t, taskWith(), { driven });
     const { disclosure } = await invitationOver(hall.dial, hall.token);
-    assert.equal(disclosure.some(({ code }) => code === 'passedOn'), driven);
+    assert.equal(
+      disclosure.some(({ code }) => code === 'passedOn'),
+      driven,
+    );
   }
 });
 
@@ -68,7 +71,10 @@ const BETRAYALS = {
     /changed the task's secure/,
   ],
   'another federation': [(m) => m.type === 'task' && { ...m, federation: 'other' }, /another federation/],
-  'a coordinator that has begun to pass results on': [(m) => m.type === 'task' && { ...m, driven: true }, /passes its results on/],
+  'a coordinator that has begun to pass results on': [
+    (m) => m.type === 'task' && { ...m, driven: true },
+    /passes its results on/,
+  ],
   'another model': [
     (m) => m.type === 'plan' && { ...m, plan: { ...m.plan, fit: { ...m.plan.fit, epochs: 9 } } },
     /changed the model/,

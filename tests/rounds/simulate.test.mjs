@@ -91,6 +91,13 @@ test('a private task sends no score, and its model holds no history', async () =
   assert.ok(history.every(({ score }) => score === undefined));
   assert.ok(history[2].test.loss < history[0].test.loss);
   assert.deepEqual(model.history, []);
+  assert.deepEqual((await loadModel(await model.save())).privacy, { epsilon: 8, delta: 1e-5, steps: 0 });
+});
+
+test('the model of a task without privacy cannot pass for a new one', async () => {
+  const { model } = await simulate({ task: taskWith(), sites });
+  assert.equal(model.privacy.epsilon, Infinity);
+  await assert.rejects(model.fit(points(1), { privacy: { epsilon: 1 } }), /trained elsewhere.*pretrained/);
 });
 
 test('onRound can end it, and so can a signal or an error', async () => {

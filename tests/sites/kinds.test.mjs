@@ -136,14 +136,16 @@ test('photo folders agree on their classes whatever the letter case, and train a
 
 test('with a backbone only the head is shared, and the finished model takes photos', async () => {
   const backbone = await loadBackbone({ file: madeUpWeights(BACKBONES[0]) });
+  const privacy = { epsilon: Infinity, delta: 1e-5 };
   const task = taskOf({ kind: 'photos', backbone: backbone.name, size: 32, test: 0 });
   const { plan, opened } = await agree(task, [stripeFiles(3)], { backbone, device: { backend: 'wasm', threads: 1 } });
-  const [{ train }, head] = [await opened[0].adopt(plan), await modelOf(plan)];
+  const [{ train }, head] = [await opened[0].adopt(plan), await modelOf(plan, { privacy })];
   assert.deepEqual(train.x.shape, [6, 1024]);
   await head.fit(train, plan.fit);
   const whole = await sites.finishModel(plan, head, { ...MODEL, backbone });
   const [{ data }, { predictions }] = [await head.predict(train.x), await predict(whole, stripeFiles(3))];
   assert.notEqual(data[0], 0.5);
+  assert.deepEqual(whole.privacy, { ...privacy, steps: 0 });
   predictions.forEach(({ probabilities }, i) => assert.ok(Math.abs(probabilities[0] - data[2 * i]) < 1e-4));
   await Promise.all([head.dispose(), whole.dispose()]);
 });

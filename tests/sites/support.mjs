@@ -30,7 +30,8 @@ export async function agree(task, all, options) {
   return { opened, outline, plan: sent(await sites.agreePlan(task, outline, sums)) };
 }
 
-export const modelOf = ({ spec, labels, preprocessing }) => createModel(spec, { ...MODEL, labels, preprocessing });
+export const modelOf = ({ spec, labels, preprocessing }, options) =>
+  createModel(spec, { ...MODEL, labels, preprocessing, ...options });
 
 export const codesOf = (warnings) =>
   warnings.map(({ code, subject }) => (subject ? `${code} ${subject}` : code)).sort();

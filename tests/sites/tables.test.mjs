@@ -234,6 +234,9 @@ test('what cannot work is refused with its cause', async () => {
   const spec = { input: [1], layers: [{ type: 'dense', units: 2 }], loss: 'crossEntropy' };
   await refused(agree(taskOf(SPECIES.data, { spec }), [birds]), /2 outputs, but the sites have the 3 classes/);
   await assert.rejects(sites.openSite(SPECIES, birds, { ignore: ['Sx'] }), /names the column "Sx"/);
+  const declared = taskOf({ kind: 'table', target: 'species', columns: PENGUIN_COLUMNS });
+  await assert.rejects(sites.openSite(declared, birds, { ignore: ['Sx'] }), /names the column "Sx"/);
+  await assert.rejects(sites.openSite(SPECIES, birds, { ignore: ['species'] }), /which the task predicts/);
 
   const privacy = { epsilon: 3, delta: 1e-5 };
   const unranged = [PENGUIN_COLUMNS[0], { name: 'mass', type: 'number' }];

@@ -14,7 +14,7 @@ from .errors import HomegradError
 
 _CONFIG_KEY = "homegrad-plan"
 _VERSION = 1
-_COMPARED = ("labels", "preprocessing", "spec")
+_COMPARED = ("labels", "preprocessing", "privacy", "spec")
 # A site's history and checksums stay behind.
 _KEPT = ("format", "version", "training", *_COMPARED)
 

@@ -30,10 +30,11 @@ def _make_strategy(config: UserConfig) -> strategies.FedAvg:
         for name, kind in inspect.getmembers(strategies, inspect.isclass)
         if issubclass(kind, strategies.FedAvg) and "Xgb" not in name
     }
-    name, sites = str(config["strategy"]), _count(config, "sites")
+    name = str(config["strategy"])
     if name not in kinds:
         raise HomegradError(f"strategy must be one of {', '.join(kinds)}, but is {name!r}")
-    least = dict.fromkeys(("min_train_nodes", "min_evaluate_nodes", "min_available_nodes"), sites)
+    # Flower waits without end for these many. `agree` has waited for the sites, and one that drops must stop no round.
+    least = dict.fromkeys(("min_train_nodes", "min_evaluate_nodes", "min_available_nodes"), 1)
     try:
         return kinds[name](**(least | json.loads(str(config["strategy-options"]))))
     except (TypeError, ValueError) as error:

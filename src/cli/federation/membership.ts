@@ -1,10 +1,12 @@
 // What `homegrad join` keeps between runs: who this participant is, and the name of its privacy budget.
 
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, open, readFile, realpath } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { mkdir, open, readdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parseLink } from '../../federation/links.js';
+import { unlessMissing } from '../../storage/failure.js';
 import { at } from '../failure.js';
 
 /** It does not depend on the working folder, or changing that would refill a budget. */
@@ -34,16 +36,49 @@ async function deviceSecret(folder: string): Promise<string> {
   }
 }
 
-/**
- * The same invitation, data and name are the same participant, and no coordinator learns the identity that is used with
- * another. A budget belongs to the data, whatever the name.
- */
-export async function membershipOf(
-  folder: string,
-  { link, data, name = '' }: { link: string; data: string; name?: string },
-): Promise<{ identity: string; budgetName: string }> {
-  const { secret } = parseLink(link, 'join');
-  const path = await realpath(data).catch(() => data);
+interface Part {
+  link: string;
+  /** The path of the data. */
+  data: string;
+}
+
+const pathOf = (data: string): Promise<string> => realpath(data).catch(() => data);
+
+/** The same invitation, data and name are the same participant. No coordinator learns the identity used with another. */
+export async function identityOf(folder: string, { link, data, name = '' }: Part & { name?: string }): Promise<string> {
   const device = await at(`cannot keep an identity in ${folder}`, () => deviceSecret(folder));
-  return { identity: hash(device, secret, path, name), budgetName: `federation-${hash(secret, path)}` };
+  return hash(device, parseLink(link, 'join').secret, await pathOf(data), name);
+}
+
+/** What a move or a new name leaves as it is: a file's bytes, or the sizes of a folder's files. */
+async function fingerprintOf(path: string): Promise<string> {
+  if (!(await stat(path)).isDirectory()) {
+    const digest = createHash('sha256');
+    for await (const chunk of createReadStream(path)) digest.update(chunk as Buffer);
+    return digest.digest('hex');
+  }
+  const sizes: number[] = [];
+  for (const name of await readdir(path, { recursive: true })) {
+    const entry = await stat(join(path, name)).catch(() => undefined);
+    if (entry?.isFile()) sizes.push(entry.size);
+  }
+  return sizes.sort((a, b) => a - b).join();
+}
+
+/**
+ * A budget belongs to the data, and follows it through an edit or a move. For that, a small file for each path and each
+ * fingerprint that the data has had holds the budget's name.
+ */
+export async function budgetNameOf(folder: string, { link, data }: Part): Promise<string> {
+  const [{ secret }, path] = [parseLink(link, 'join'), await pathOf(data)];
+  const keys = [hash(secret, path), hash(secret, 'contents', await at(data, () => fingerprintOf(path)))];
+  const files = keys.map((key) => join(folder, 'budget-names', key));
+  return at(`cannot keep a budget in ${folder}`, async () => {
+    const texts = await Promise.all(files.map((file) => readFile(file, 'utf8').catch(unlessMissing)));
+    const known = texts.map((text) => /^v1 (federation-\w{32})$/m.exec(text ?? '')?.[1]);
+    const name = known.find(Boolean) ?? `federation-${keys[0]}`;
+    await mkdir(join(folder, 'budget-names'), { recursive: true, mode: 0o700 });
+    for (const [i, file] of files.entries()) if (!known[i]) await writeFile(file, `v1 ${name}\n`, { flush: true });
+    return name;
+  });
 }

@@ -131,7 +131,9 @@ export const table: Kind = {
     if (folds && declared.columns) throw usageError('--folds cannot go with --schema', 'train');
     const used = declared.columns?.filter(({ name }) => !ignore?.some((other) => foldName(other) === foldName(name)));
     const needed = used?.map(({ name }) => name) ?? [];
-    const data = await readTableFile(path, flags, { schema: used && lenientSchemaOf(used, needed, group) });
+    const data = await readTableFile(path, flags, {
+      schema: used && lenientSchemaOf(used, needed, group === undefined ? [] : [group]),
+    });
     if (target === undefined) {
       const names = data.columns.map(({ name }) => JSON.stringify(name)).join(', ');
       throw usageError(`a table needs --target, the column to predict: one of ${names}`, 'train');

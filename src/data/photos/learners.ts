@@ -11,10 +11,11 @@ import {
   type ModelSpec,
   type Tensor,
 } from '../../index.js';
+import { UNBOUNDED } from '../../privacy/accountant.js';
 import { bodyFor } from '../arrays/network.js';
 import { declaredFit } from '../declared.js';
-import { pause } from '../work.js';
 import type { Problem } from '../problem.js';
+import { pause } from '../work.js';
 import { BACKBONES, cut, head, jitter, smallCnn } from './architectures.js';
 import { run, stack, withExtractor } from './extractor.js';
 import { checkWhole } from './options.js';
@@ -99,9 +100,11 @@ const namesOf = async (model: Model): Promise<string[]> => (await model.summary(
 async function join(lower: Layer[], extractor: Model, top: Model, options: ModelOptions = {}): Promise<Model> {
   const layers = [...lower.map((layer) => ({ ...layer, trainable: false })), ...top.spec.layers];
   const { labels, preprocessing } = top;
+  // Without a record, a private fit would take a model with declared labels for a new one.
+  const privacy = top.privacy ?? (preprocessing?.['declared'] ? UNBOUNDED : undefined);
   const whole = await createModel(
     { ...top.spec, input: extractor.spec.input, layers },
-    { ...options, labels, preprocessing },
+    { ...options, labels, preprocessing, privacy },
   );
   try {
     // A layer with no name of its own is numbered anew in the whole.

@@ -29,14 +29,15 @@ export function schemaOf(columns: readonly DeclaredColumn[]): TableSchema {
 export function lenientSchemaOf(
   columns: readonly DeclaredColumn[],
   needed: readonly string[],
-  group?: string,
+  others: readonly string[] = [],
 ): TableSchema {
   const wanted = schemaOf(columns).columns.map((column) => ({ ...column, format: { ...column.format, strays: true } }));
   const isDeclared = (name: string): boolean => columns.some((column) => foldName(column.name) === foldName(name));
-  const groups = group === undefined || isDeclared(group) ? [] : [{ name: group, type: 'id' as const, format: {} }];
+  const names = new Map(others.filter((name) => !isDeclared(name)).map((name) => [foldName(name), name]));
+  const ids = Array.from(names.values(), (name) => ({ name, type: 'id' as const, format: {} }));
   return {
     version: 1,
-    columns: [...wanted, ...groups].map((column) => ({ ...column, optional: !needed.includes(column.name) })),
+    columns: [...wanted, ...ids].map((column) => ({ ...column, optional: !needed.includes(column.name) })),
   };
 }
 

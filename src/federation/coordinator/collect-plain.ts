@@ -1,7 +1,7 @@
 // Collects unmasked contributions. Each goes into the core's running sum as it comes, and is then dropped.
 
 import { invalidMessage } from '../wire.js';
-import { choose, type Collected, gather, noQuorum, plural, type Request } from './collection.js';
+import { andPasses, choose, type Collected, gather, noQuorum, plural, type Request } from './collection.js';
 import type { Answer, Exchange, Member } from './roster.js';
 import type { State } from './state.js';
 
@@ -10,6 +10,7 @@ class PlainCollection {
   /** The bytes of one contribution. */
   private readonly size: number;
   private readonly waiting: Set<Member>;
+  private readonly passed: Set<Member>;
   private readonly asked = new Set<Member>();
   private readonly given = new Set<Member>();
   /** Those who were asked since the last deadline, and so are not asked again before the next. */
@@ -20,12 +21,13 @@ class PlainCollection {
   constructor(
     private readonly state: State,
     private readonly request: Request,
-    { id, waiting }: Exchange,
+    { id, waiting, passed }: Exchange,
   ) {
     const { shape, trim } = request;
     this.frame = request.frame(id);
     this.size = 8 + 8 * shape.sums + 4 * shape.update;
     this.waiting = waiting;
+    this.passed = passed;
     state.core.call('beginSum', { ...shape, maxExamples: state.task.maxExamples, trim });
   }
 
@@ -66,7 +68,7 @@ class PlainCollection {
 
   /** Asks members and waits for them. Resolves with false if the deadline comes first. */
   private async untilDeadline(): Promise<boolean> {
-    const { state, request } = this;
+    const { state, request, passed } = this;
     const { title, quorum, count, signal } = request;
     const due = performance.now() + 1000 * state.deadline;
     const isStuck = (): boolean => this.waiting.size === 0 && this.isShort() && this.spare().length === 0;
@@ -76,13 +78,14 @@ class PlainCollection {
         const want = { count: count - this.expected(), quorum: quorum - this.expected() };
         for (const member of choose(state, this.spare(), want, this.draws++)) this.ask(member);
       }
-      if (givesUp && isStuck()) throw noQuorum(request, `only ${this.given.size} answered`);
-      const wasShort = this.isShort();
-      if (wasShort) state.announce('waiting', `${title} is waiting for a quorum of ${quorum}.`);
+      if (givesUp && isStuck()) throw noQuorum(request, `only ${this.given.size} answered${andPasses(passed)}`);
+      const [wasShort, passes] = [this.isShort(), passed.size];
+      if (wasShort) state.announce('waiting', `${title} is waiting for a quorum of ${quorum}${andPasses(passed)}.`);
       else state.announce(request.phase, `${title}, with ${plural(this.asked.size, 'participant')}.`);
 
       const canAct = (): boolean => wasShort && (this.spare().length > 0 || (givesUp && isStuck()));
-      const hasNews = (): boolean => this.isComplete() || this.isShort() !== wasShort || canAct();
+      const hasNews = (): boolean =>
+        this.isComplete() || this.isShort() !== wasShort || passed.size > passes || canAct();
       if (!(await state.until(hasNews, signal, (due - performance.now()) / 1000))) return false;
     }
     return true;

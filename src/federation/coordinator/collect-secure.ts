@@ -3,7 +3,7 @@
 import { HomegradError } from '../../index.js';
 import { MAX_SECURE_MEMBERS, maxSecureMessage, SecureCollector } from '../secure/index.js';
 import { invalidMessage, secureContext, writeMessage } from '../wire.js';
-import { choose, type Collected, gather, plural, type Request } from './collection.js';
+import { andPasses, choose, type Collected, gather, plural, type Request } from './collection.js';
 import type { Answer, Member } from './roster.js';
 import type { State } from './state.js';
 
@@ -64,8 +64,10 @@ export async function collectSecure(state: State, request: Request, attempt: num
       state.announce(request.phase, `${request.title}, with ${plural(messages.size, 'participant')}.`);
       await awaitStage(exchange.waiting);
       const step = await collector.advance();
-      if ('failed' in step)
-        throw new FailedAttempt(`${request.title} failed: ${step.failed}`, step.suspects.map(memberOf));
+      if ('failed' in step) {
+        const problem = `${request.title} failed: ${step.failed}${andPasses(exchange.passed)}`;
+        throw new FailedAttempt(problem, step.suspects.map(memberOf));
+      }
       if ('result' in step) {
         const { result } = step;
         const most = result.members.length * (shape.update > 0 ? state.task.maxExamples : 1);

@@ -41,6 +41,11 @@ export interface Collected {
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+/** A pass gives no reason, so this names the usual one. It goes after a problem, and is empty if nobody passed. */
+export function andPasses({ size }: Set<Member>): string {
+  return size > 0 ? `; ${size} sat it out, as when training diverges and needs a lower learning rate` : '';
+}
+
 export function noQuorum({ title, quorum }: Pick<Request, 'title' | 'quorum'>, problem: string): HomegradError {
   return new HomegradError('noQuorum', `${title} needs ${plural(quorum, 'participant')}, but ${problem}`);
 }

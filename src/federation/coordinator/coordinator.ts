@@ -5,9 +5,10 @@ import type { DataModel } from '../../data/index.js';
 import { type FloatTensor, HomegradError, type Tensor } from '../../index.js';
 import type { Channel } from '../channel.js';
 import { sameSecret } from '../secrets.js';
+import { openTest } from '../sites/index.js';
 import { checkTask, differences } from '../task.js';
 import type { CheckedTask, FederationStatus } from '../types.js';
-import { deferred, messageOf } from '../waiting.js';
+import { deferred, hasCode, messageOf } from '../waiting.js';
 import { declaredPlan } from './agreement.js';
 import { runCourse } from './course.js';
 import { Driver } from './driver.js';
@@ -34,6 +35,12 @@ async function storedFor({ task: given, store, driven = false }: CoordinatorOpti
   const problem = `the stored federation, "${stored.task.title}", differs from this one in ${changed.join(', ')}`;
   throw new HomegradError('invalidOption', `${problem}; to begin anew, choose another with the option folder`);
 }
+
+const readTest: typeof openTest = (...given) =>
+  openTest(...given).catch((error: unknown) => {
+    if (!hasCode(error, 'invalidData')) throw error;
+    throw new HomegradError('invalidData', `the test data does not suit the task: ${messageOf(error)}`);
+  });
 
 export class Coordinator {
   readonly task: CheckedTask;
@@ -74,7 +81,9 @@ export class Coordinator {
 
   /** Begins a federation, or goes on with the one in the store. */
   static async open(options: CoordinatorOptions): Promise<Coordinator> {
-    const state = new State(await storedFor(options), await loadCore('federation'), options);
+    const stored = await storedFor(options);
+    const test = options.test === undefined ? undefined : await readTest(stored.task, options.test, options.read);
+    const state = new State(stored, await loadCore('federation'), options, test);
     const plan = state.stored.plan ?? (await declaredPlan(state));
     if (plan) state.model = await SharedModel.open(state, plan);
     state.stored.life++;

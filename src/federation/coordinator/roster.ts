@@ -34,6 +34,8 @@ export interface Exchange {
   id: string;
   /** Those whose answers are awaited. A member is taken out when it passes, is refused or goes. */
   waiting: Set<Member>;
+  /** Those who had nothing to give, and not for want of a budget. */
+  passed: Set<Member>;
   /** Throws, and changes nothing, if the answer is refused. */
   take(member: Member, answer: Answer): void | Promise<void>;
   /** Called when a member has come or come back, and could answer. */

@@ -2,7 +2,7 @@
 
 import type { DataModel, DataWarning } from '../../data/index.js';
 import type { FloatTensor, Model, Tensor } from '../../index.js';
-import { encodeTest } from '../sites/index.js';
+import type { TestSet } from '../sites/index.js';
 import type { Plan, RoundScore } from '../sites/types.js';
 import type { Strategy } from '../types.js';
 import { messageOf, turns } from '../waiting.js';
@@ -12,7 +12,7 @@ import type { Collected } from './collection.js';
 import type { State } from './state.js';
 import type { Stored } from './stored.js';
 
-type Test = Awaited<ReturnType<typeof encodeTest>>;
+type Test = Awaited<ReturnType<TestSet['under']>>;
 
 /** The coordinator never trains. */
 export const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
@@ -21,10 +21,9 @@ export const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
 const roleOf = (name: string): number => (name.endsWith('.runningMean') ? 1 : name.endsWith('.runningVar') ? 2 : 0);
 
 /** Once participants are at work, test data that does not suit the plan costs only its scores. */
-async function openTest({ task, options, stored }: State, plan: Plan): Promise<Test | undefined> {
-  if (options.test === undefined) return undefined;
+async function encodeTest({ test, options, stored }: State, plan: Plan): Promise<Test | undefined> {
   try {
-    return await encodeTest(task, plan, options.test, options.read);
+    return await test?.under(plan);
   } catch (error) {
     if (options.simulated || stored.stage === 'lobby') throw error;
     const warning = { code: 'testUnused', message: `the test data is not used: ${messageOf(error)}` };
@@ -53,7 +52,7 @@ export class SharedModel {
   /** With the stored weights, or else new ones. */
   static async open(state: State, plan: Plan): Promise<SharedModel> {
     const { task, stored } = state;
-    const test = await openTest(state, plan);
+    const test = await encodeTest(state, plan);
     const model = await modelOf(plan, { ...HERE, seed: task.seed });
     const weights = await model.getWeights();
     const layout = layoutOf(weights);
@@ -104,7 +103,7 @@ export class SharedModel {
   /** A new model with the present weights. */
   copy(): Promise<DataModel> {
     const { task, options } = this.state;
-    return finishedModel(this.plan, this.tensors(), { seed: task.seed }, options.read);
+    return finishedModel({ task, plan: this.plan }, this.tensors(), { seed: task.seed }, options.read);
   }
 
   dispose(): Promise<void> {

@@ -2,6 +2,7 @@
 
 import type { CoreModule } from '../../core/module.js';
 import { HomegradError } from '../../index.js';
+import type { TestSet } from '../sites/index.js';
 import type { CheckedTask, FederationStatus } from '../types.js';
 import { throwIfAborted, turns } from '../waiting.js';
 import { type Exchange, Roster } from './roster.js';
@@ -25,6 +26,7 @@ export class State {
     readonly stored: Stored,
     readonly core: CoreModule,
     readonly options: CoordinatorOptions,
+    readonly test: TestSet | undefined,
   ) {
     this.task = stored.task;
     this.roster = new Roster(stored.members);
@@ -76,7 +78,12 @@ export class State {
 
   /** Keeps a question open for as long as `run` takes. */
   async exchange<T>(handlers: Pick<Exchange, 'take' | 'greet'>, run: (exchange: Exchange) => Promise<T>): Promise<T> {
-    const exchange: Exchange = { ...handlers, id: `${this.stored.life}.${++this.exchanges}`, waiting: new Set() };
+    const exchange: Exchange = {
+      ...handlers,
+      id: `${this.stored.life}.${++this.exchanges}`,
+      waiting: new Set(),
+      passed: new Set(),
+    };
     this.roster.exchange = exchange;
     try {
       return await run(exchange);

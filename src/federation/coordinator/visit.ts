@@ -149,6 +149,7 @@ export class Visit implements Peer {
     const { waiting } = exchange;
     try {
       if (answer.type !== 'pass') await exchange.take(member, answer);
+      else if (!answer.spent) exchange.passed.add(member);
     } finally {
       waiting.delete(member);
     }

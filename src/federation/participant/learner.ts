@@ -130,7 +130,8 @@ export class Learner {
 
   async model(): Promise<DataModel> {
     if (!this.latest) throw new HomegradError('busy', 'no shared weights have come yet; wait for a round');
-    return finishedModel(this.plan, tensorsOf(this.layout, this.latest), this.modelOptions, this.means.reading);
+    const { task, reading } = this.means;
+    return finishedModel({ task, plan: this.plan }, tensorsOf(this.layout, this.latest), this.modelOptions, reading);
   }
 
   async dispose(): Promise<void> {

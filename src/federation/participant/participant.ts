@@ -14,6 +14,7 @@ import { type FromCoordinator, invalidMessage, type Received } from '../wire.js'
 import { Learner, type Means } from './learner.js';
 import { type Question, Reply } from './reply.js';
 import { Report } from './report.js';
+import { requireEnough } from './spending.js';
 
 type Message<Type = FromCoordinator['type']> = Received<FromCoordinator, Type>;
 type Ending = Pick<ParticipationStatus, 'phase'> & { message?: string };
@@ -188,6 +189,7 @@ export class Participant implements Participation {
     const outline = message.outline as Outline;
     const contribute = async () => {
       try {
+        if (reading.budget) await requireEnough(reading.budget, task, 1);
         return { weight: 1, sums: await site.statistics(outline) };
       } catch (error) {
         if (!hasCode(error, 'budgetSpent')) this.fail(error);

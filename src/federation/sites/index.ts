@@ -5,6 +5,6 @@ export { disclose } from './disclose.js';
 export { agreeOutline, declaredOutline } from './outline.js';
 export { agreePlan, finishModel } from './plan.js';
 export { readScore, SCORE_LENGTH } from './score.js';
-export { encodeTest, openSite } from './site.js';
+export { openSite, openTest, type TestSet } from './site.js';
 export { checkStatistics, statisticsLength } from './statistics.js';
 export { checkTaskData } from './task-data.js';

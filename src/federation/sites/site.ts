@@ -170,17 +170,21 @@ export async function openSite(task: DataTask, data: SiteData, options: SiteOpti
 }
 
 /** The organiser's own examples, all of which are scored on. */
-export async function encodeTest(
-  task: DataTask,
-  plan: Plan,
-  data: SiteData,
-  options: SiteOptions = {},
-): Promise<{ score(model: Model): Promise<RoundScore | undefined>; warnings: DataWarning[] }> {
+export interface TestSet {
+  under(plan: Plan): Promise<{ score(model: Model): Promise<RoundScore | undefined>; warnings: DataWarning[] }>;
+}
+
+/** Rejects with the cause if the data does not suit the task. */
+export async function openTest(task: DataTask, data: SiteData, options: SiteOptions = {}): Promise<TestSet> {
   checkSiteOptions(options);
   const local = await (await kindOf(task)).open(task, data, 1, options);
-  const { test, warnings } = await encode(task, local, plan);
   return {
-    score: async (model) => readScore(plan, await scoreSums(model, test)),
-    warnings: [...local.warnings, ...warnings],
+    async under(plan) {
+      const { test, warnings } = await encode(task, local, plan);
+      return {
+        score: async (model) => readScore(plan, await scoreSums(model, test)),
+        warnings: [...local.warnings, ...warnings],
+      };
+    },
   };
 }

@@ -41,7 +41,8 @@ async function read(data: TableData, given: SiteData, options: SiteOptions): Pro
   const isFiles = files[0] instanceof Blob;
   if (isFiles && files.length > 1) throw unsuited(`the task needs one table, but got ${files.length} files`);
   const parts = partsOf(data);
-  const schema = parts && lenientSchemaOf([...parts.inputs, parts.target], [parts.target.name], data.group);
+  const named = [...(data.group === undefined ? [] : [data.group]), ...(options.ignore ?? [])];
+  const schema = parts && lenientSchemaOf([...parts.inputs, parts.target], [parts.target.name], named);
   const others = { ignore: undefined, budget: undefined, device: undefined };
   return readTable((isFiles ? files[0] : given) as TableSource, { ...options, ...others, schema });
 }
@@ -85,7 +86,11 @@ async function offerOf(
 
   const declared = partsOf(data)?.inputs;
   // A misspelling here would send what was meant to be kept.
-  if (!declared) for (const name of options.ignore ?? []) findColumn(table, name, 'ignore');
+  for (const name of options.ignore ?? []) {
+    if (declared?.some((column) => foldName(column.name) === foldName(name))) continue;
+    if (findColumn(table, name, 'ignore') !== answer) continue;
+    throw new HomegradError('invalidOption', `ignore names ${quoted(name)}, which the task predicts and so must use`);
+  }
   const unused = new Set(
     [data.target, data.group ?? data.target, ...(data.ignore ?? []), ...(options.ignore ?? [])].map(foldName),
   );
