@@ -56,7 +56,7 @@ function clinic(site) {
   return { cells, patients, csv: [['patient', ...COLUMNS, 'outcome'], ...lines].join('\n') };
 }
 
-async function open(browser, link, { heldFrom = Infinity, serviceWorkers = 'block' } = {}) {
+async function open(browser, link, { heldFrom, serviceWorkers = 'block' } = {}) {
   const context = await browser.newContext({ serviceWorkers, locale: 'en-US' });
   const [reports, urls] = [[], []];
   await context.exposeFunction('report', (report) => void reports.push(report));
@@ -91,7 +91,7 @@ function expectNoRows(traffic, sites, { inputs }) {
   for (const { cells, patients, csv, reports } of sites) {
     const texts = [...patients, ...cells.flat().map((cell) => cell.slice(0, -1))];
     const raw = cells.map((row) => row.map(Number));
-    const scaled = raw.map((row) => row.map((value, c) => (value - inputs[c].mean) / inputs[c].scale));
+    const scaled = raw.map((row) => inputs.map(({ name, mean, scale }) => (row[COLUMNS.indexOf(name)] - mean) / scale));
     assert.deepEqual(findTexts(traffic, texts), []);
     assert.deepEqual(findCells(traffic, [...raw, ...scaled]), []);
 
@@ -99,7 +99,7 @@ function expectNoRows(traffic, sites, { inputs }) {
     assert.equal(findTexts([Buffer.from(csv)], texts).length, texts.length);
     assert.equal(rowsIn(findCells([Buffer.of(1), Buffer.from(Float64Array.from(raw[7]).buffer)], raw)), 1);
     const trainedOn = reports.flatMap((report) => (report.inputs ? floatBytes(report.inputs) : []));
-    assert.ok(rowsIn(findCells(trainedOn, scaled)) >= 0.75 * ROWS);
+    assert.equal(rowsIn(findCells(trainedOn, scaled)), ROWS);
   }
 }
 

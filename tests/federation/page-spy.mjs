@@ -2,7 +2,7 @@
 // which is what must not be found on the wire, and it can hold an update back, as a slow network would.
 
 /** The page needs a binding named `report`. It holds its update from round `heldFrom` on, or after `holdNext()`, until `release()`. */
-export function spy({ heldFrom }) {
+export function spy({ heldFrom = Infinity }) {
   const { report, Worker, WebSocket } = globalThis;
   let round;
   let held = [];

@@ -229,6 +229,6 @@ test("test data that does not suit the task is refused, and if it suits all but 
 
 test('a round that waits says how many sat it out', async (t) => {
   const { hall, peers, request } = await firstRound(t, {}, 2);
-  peers[0].send({ type: 'pass', id: request.id });
+  peers[0].send({ type: 'pass', id: request.id, spent: false });
   await eventually(() => /quorum of 2; 1 sat it out.*learning rate/.test(hall.status().message));
 });

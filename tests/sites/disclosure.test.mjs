@@ -168,7 +168,6 @@ test('under privacy nothing exact is sent, and each noisy figure is charged once
   const sent = await record(t, { data, privacy: PRIVACY }, penguins(), { budget });
   assert.deepEqual([sent.preview, sent.description, sent.weights.size], [{}, undefined, 1]);
   assert.ok(sent.disclosure.every(({ code, noisy }) => noisy === (code !== 'connection')));
-  assert.ok(sent.sums.subarray(2).every((value) => !Number.isInteger(value)));
   const releases = (await budget.history()).filter(({ sampleRate, steps }) => sampleRate === 1 && steps === 1);
   assert.equal(releases.length, 2);
   // A row adds at most 1 to each of 13 sums.
@@ -177,6 +176,9 @@ test('under privacy nothing exact is sent, and each noisy figure is charged once
   const task = taskOf(data, { privacy: PRIVACY });
   const { opened, outline, plan } = await agree(task, [penguins()], { budget: await newBudget() });
   assert.deepEqual(await opened[0].statistics(outline), await opened[0].statistics({ ...outline, columns: [] }));
+  // The same rows give other figures. Noise is rounded, so a pair can meet by chance.
+  const other = await opened[0].statistics(outline);
+  assert.ok(other.length === 15 && other.filter((value, i) => i >= 2 && value === sent.sums[i]).length <= 2);
   const weights = new Set();
   for (let i = 0; i < 6; i++) {
     const site = await sites.openSite(task, penguins(), { budget: await newBudget() });

@@ -3,6 +3,7 @@
 
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 
@@ -13,7 +14,7 @@ import { root } from '../../tools/files.mjs';
 import { recordingProxy, startFederate } from '../federation/harness.mjs';
 import { launchChromium } from '../support/browsers.mjs';
 import { FULL } from '../support/extent.mjs';
-import { expectAccessible, openTab } from './harness.mjs';
+import { expectAccessible, openTab, startStudio } from './harness.mjs';
 import { choose, downloadBy, press } from './steps.mjs';
 import { agree, coordinate, pick, reach, roster, stat } from './together.mjs';
 
@@ -175,6 +176,18 @@ test('the budget is the user’s own, and stays spent after a reload, a deletion
   assert.equal(await spent(4), total);
   await anew.check();
   await page.getByText('ε 0.00 of 4 spent').waitFor();
+  assert.deepEqual(page.errors, []);
+});
+
+test('a participation of version 1 opens with its scores, its spending and its model, and no coordinator', async (t) => {
+  const page = await visit(t, (await startStudio(t)).url);
+  await choose(page, 'sizes.homegrad', readFileSync(new URL('version-1-together.homegrad', import.meta.url)));
+  await page.getByRole('link', { name: 'Sizes' }).click();
+  await page.getByText('ε 4.00 of 4 spent').waitFor();
+  assert.equal(await stat(page, 'Shared model').innerText(), '100.0%');
+  const model = await loadModel(new Uint8Array((await downloadBy(page, 'Model file')).buffer));
+  t.after(() => model.dispose());
+  assert.deepEqual([model.labels, model.privacy.epsilon], [['small', 'large'], 4]);
   assert.deepEqual(page.errors, []);
 });
 

@@ -13,9 +13,15 @@ const t = messages({
     accuracy: 'Accuracy',
     r2: 'R²',
     loss: 'Loss',
-    after: (round: number) => `after round ${round}`,
+    after: (round: number) => (round > 0 ? `after round ${round}` : 'before training'),
   },
-  zh: { round: '轮次', accuracy: '准确率', r2: 'R²', loss: '损失', after: (round: number) => `第 ${round} 轮后` },
+  zh: {
+    round: '轮次',
+    accuracy: '准确率',
+    r2: 'R²',
+    loss: '损失',
+    after: (round: number) => (round > 0 ? `第 ${round} 轮后` : '训练前'),
+  },
 });
 
 const MEASURES = ['accuracy', 'r2', 'loss'] as const;

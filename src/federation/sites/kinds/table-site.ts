@@ -70,6 +70,10 @@ async function targetOf(
   return areClasses ? asCoded(column) : column;
 }
 
+/** The folded names of the columns that the task or the site keeps from being inputs. */
+const unusedNames = (data: TableData, options: SiteOptions): Set<string> =>
+  new Set([data.target, data.group ?? data.target, ...(data.ignore ?? []), ...(options.ignore ?? [])].map(foldName));
+
 async function offerOf(
   task: TaskOf<TableData>,
   table: Table,
@@ -91,9 +95,7 @@ async function offerOf(
     if (findColumn(table, name, 'ignore') !== answer) continue;
     throw new HomegradError('invalidOption', `ignore names ${quoted(name)}, which the task predicts and so must use`);
   }
-  const unused = new Set(
-    [data.target, data.group ?? data.target, ...(data.ignore ?? []), ...(options.ignore ?? [])].map(foldName),
-  );
+  const unused = unusedNames(data, options);
   const warn = (code: string, name: string, what: string): number =>
     warnings.push({ code, subject: name, message: `column ${quoted(name)} ${what}` });
   const inputs: Column[] = [];
@@ -213,10 +215,11 @@ export async function open(
   const offer = await offerOf(task, table, options, warnings);
   const { target } = offer;
   const columns = [...offer.inputs, target];
+  const unused = unusedNames(task.data, options);
   const isTold = (name?: string): boolean =>
     !name ||
     columns.some((column) => column.name === name) ||
-    table.columns.some((column) => column.name === name && column.type === 'id');
+    (!unused.has(foldName(name)) && table.columns.some((column) => column.name === name && column.type === 'id'));
   warnings.unshift(...table.warnings.filter(({ column }) => isTold(column)).map(asDataWarning));
 
   let rows = answeredRows(table, target, warnings);
