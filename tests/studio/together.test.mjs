@@ -246,7 +246,7 @@ if (FULL) {
     await page.mouse.up();
     await page
       .locator('.together-digits')
-      .getByText(/^([5-9]\d|100)%$/)
+      .getByText(/^([5-9]\d|100)%\s*$/)
       .waitFor();
     const model = await loadModel(new Uint8Array((await downloadBy(page, 'Model file')).buffer), { worker: false });
     assert.deepEqual(model.labels, [...'0123456789']);
