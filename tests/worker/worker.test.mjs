@@ -141,18 +141,10 @@ test('importing the library starts nothing', () =>
       since.filter((path) => /wasm|dist\/worker/.test(path)),
       [],
     );
-    const names = await page.evaluate(() => Object.keys(globalThis.homegrad));
-    assert.deepEqual(names, [
-      'HomegradError',
-      'createModel',
-      'defineLayer',
-      'defineLoss',
-      'exportOnnx',
-      'importPyTorch',
-      'inspectDevice',
-      'loadModel',
-      'readIdx',
-    ]);
+    assert.deepEqual(
+      await page.evaluate(() => Object.keys(globalThis.homegrad)),
+      Object.keys(await import('homegrad')),
+    );
   }));
 
 test('models share one worker, and behave there as they do on the page', async () => {

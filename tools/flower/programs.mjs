@@ -1,7 +1,7 @@
-// Runs Flower's programs so that they call nobody, write only to one folder, and end with this process.
+// Runs Flower's programs so that they call nobody, keep their state in one folder, and end with this process.
 
 import { spawn } from 'node:child_process';
-import { delimiter } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const KEPT_OUTPUT = 2 ** 20;
@@ -23,6 +23,9 @@ export function flowerEnvironment(programs, home) {
     FLWR_DISABLE_UPDATE_CHECK: '1',
     FLWR_DISABLE_RUNTIME_DEPENDENCY_INSTALLATION: '1',
     FLWR_SUPEREXEC_TASK_POLL_INTERVAL: '0.25',
+    // Each message starts a Python, which takes seconds without the bytecode of the one before.
+    PYTHONDONTWRITEBYTECODE: '',
+    PYTHONPYCACHEPREFIX: join(programs, '../bytecode'),
     PYTHONUNBUFFERED: '1',
     PYTHONUTF8: '1',
     NO_COLOR: '1',
