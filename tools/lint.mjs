@@ -14,6 +14,12 @@ import { FLOWER_PACKAGES, installPythonPackages } from './setup/python.mjs';
 import { llvmTool } from './setup/toolchain.mjs';
 
 const FLOWER_SOURCE = 'integrations/flower/homegrad_flower';
+/** The languages are checked side by side. One language's checks may rewrite the same file, so they take turns. */
+const LANGUAGES = [
+  ['prettier', 'eslint', 'tsc'],
+  ['clang-format', 'clang-tidy'],
+  ['ruff format', 'ruff check', 'mypy'],
+];
 
 /**
  * Runs the program of an npm package.
@@ -76,9 +82,14 @@ await main(async () => {
     },
   };
 
+  /** @type {Record<string, (() => Promise<boolean>) | undefined>} */
+  const checks = { ...formatters, ...(!values.format && linters) };
+  /** @type {string[]} */
   const failed = [];
-  for (const [name, check] of Object.entries({ ...formatters, ...(!values.format && linters) })) {
-    if (!(await check())) failed.push(name);
-  }
+  await Promise.all(
+    LANGUAGES.map(async (names) => {
+      for (const name of names) if (checks[name] && !(await checks[name]())) failed.push(name);
+    }),
+  );
   if (failed.length > 0) throw new ToolError(`These checks failed: ${failed.join(', ')}.`);
 });

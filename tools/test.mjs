@@ -2,6 +2,7 @@
 //   node tools/test.mjs [--verify] [--keep-going] [--no-build] [FILTER...]
 
 import { readFileSync, rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
@@ -11,8 +12,40 @@ import { findFiles } from './files.mjs';
 import { main, run, ToolError } from './process.mjs';
 import { installPackages } from './setup/apt.mjs';
 import { installBrowsers } from './setup/browsers.mjs';
+import { FLOWER_PACKAGES, installPythonPackages } from './setup/python.mjs';
 import { thisSystem } from './setup/system.mjs';
 import { nativeToolchain } from './setup/toolchain.mjs';
+
+/**
+ * Installs what the test files need, before two of them can try to at once.
+ * @param {string[]} scripts
+ * @param {boolean} [full]
+ */
+async function installFor(scripts, full) {
+  await installBrowsers(['chromium', 'firefox']);
+  // The coordinator's tests make their certificates with it.
+  await installPackages(thisSystem, ['openssl']);
+  // Where this fails, the test that needs the data says where to get it.
+  if (full) await installPackages(thisSystem, ['dataset-fashion-mnist']);
+  if (scripts.some((file) => file.includes('flower'))) await installPythonPackages(FLOWER_PACKAGES);
+}
+
+/**
+ * Tells whether the test files pass.
+ * @param {string[]} scripts
+ * @param {boolean} [full]
+ */
+function runScripts(scripts, full) {
+  // What the tuner remembers stays out of the home folder, and out of the next run.
+  const cache = resolve('build/test-cache');
+  rmSync(cache, { recursive: true, force: true });
+  const env = { ...process.env, HOMEGRAD_CACHE_DIR: cache, HOMEGRAD_TESTS: full ? 'full' : 'short' };
+  // A short file keeps about one core busy. A full one takes every core, or gigabytes.
+  const concurrency = full ? 1 : Math.min(2, availableParallelism());
+  return run([process.execPath, '--test', `--test-concurrency=${concurrency}`, '--test-reporter=spec', ...scripts], {
+    env,
+  });
+}
 
 await main(async () => {
   const flag = /** @type {const} */ ({ type: 'boolean' });
@@ -29,30 +62,16 @@ await main(async () => {
   const native = files.filter((file) => file.endsWith('.cpp'));
   const scripts = files.filter((file) => file.endsWith('.mjs'));
 
-  const failed = [];
-  let nativeRun = Promise.resolve(true);
-  if (native.length > 0) {
-    const program = await buildNativeTests(await nativeToolchain(), native, options);
-    const env = { UBSAN_OPTIONS: 'print_stacktrace=1', ...process.env };
-    // It takes one core, so it goes on beside the set-up below.
-    nativeRun = run([program, '--gtest_brief=1'], { env });
-  }
-  if (scripts.length > 0) {
-    await installBrowsers(['chromium', 'firefox']);
-    // The coordinator's tests make their certificates with it.
-    await installPackages(thisSystem, ['openssl']);
-    // Where this fails, the test that needs the data says where to get it.
-    if (values.verify) await installPackages(thisSystem, ['dataset-fashion-mnist']);
-    if (!values['no-build']) await build(allTargets(), options);
-    await nativeRun;
-    // One file at a time: a browser on a software GPU takes every core.
-    const runner = [process.execPath, '--test', '--test-concurrency=1', '--test-reporter=spec'];
-    // What the tuner remembers stays out of the home folder, and out of the next run.
-    const cache = resolve('build/test-cache');
-    rmSync(cache, { recursive: true, force: true });
-    const env = { ...process.env, HOMEGRAD_CACHE_DIR: cache, HOMEGRAD_TESTS: values.verify ? 'full' : 'short' };
-    if (!(await run([...runner, ...scripts], { env }))) failed.push('JavaScript');
-  }
-  if (!(await nativeRun)) failed.unshift('C++');
+  // Downloads go on beside the compiler, and the C++ tests beside the build of the package.
+  const toolchain = native.length > 0 && (await nativeToolchain());
+  const [program] = await Promise.all([
+    toolchain && buildNativeTests(toolchain, native, options),
+    scripts.length > 0 && installFor(scripts, values.verify),
+  ]);
+  const nativeEnv = { UBSAN_OPTIONS: 'print_stacktrace=1', ...process.env };
+  const nativeRun = !program || run([program, '--gtest_brief=1'], { env: nativeEnv });
+  if (scripts.length > 0 && !values['no-build']) await build(allTargets(), options);
+  const failed = (await nativeRun) ? [] : ['C++'];
+  if (scripts.length > 0 && !(await runScripts(scripts, values.verify))) failed.push('JavaScript');
   if (failed.length > 0) throw new ToolError(`The ${failed.join(' and ')} tests failed.`);
 });
