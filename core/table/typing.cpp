@@ -5,6 +5,7 @@
 
 #include "base/options.h"
 #include "base/shape.h"
+#include "table/numbers.h"
 
 namespace hg::sheet {
 namespace {
@@ -55,6 +56,22 @@ std::optional<Type> guessType(const Plan& plan) {
   if (countsRows(plan)) return Type::id;
   if (survey.isWhole && (survey.codes || hasIdName(*plan.column))) return {};
   return Type::number;
+}
+
+/// The "mm" of "39.1 mm". It is empty unless the cell is a number and then a short word.
+std::string_view unitOf(std::string_view cell) {
+  constexpr size_t kLongestUnit = 12;
+  const std::string_view amount = cell.substr(0, cell.find_first_not_of("0123456789.,+- "));
+  const std::string_view unit = cell.substr(amount.size());
+  const bool isAmount = parseNumber(trim(amount), '.') || parseNumber(trim(amount), ',');
+  return isAmount && unit.size() <= kLongestUnit ? unit : "";
+}
+
+/// Whether the words are amounts of one unit, and too many to be choices such as doses.
+bool isMeasured(const Survey& survey) {
+  const std::string_view unit = unitOf(survey.words.cell);
+  if (unit.empty() || survey.distinct.size() <= Survey::kFewValues) return false;
+  return 2 * std::ranges::count(survey.distinct, unit, unitOf) > sizeOf(survey.distinct);
 }
 
 Choice sideOf(bool first, bool second) {
@@ -161,6 +178,10 @@ struct Judge {
       warn("mixedColumn", plan, survey.words,
            cat("is not a ", type, ", though most cells are, so the column is read as words; list such cells in the ",
                "option missing, or make the column a ", type, " with the option types"));
+    } else if (!plan.type && isMeasured(survey)) {
+      warn("unitCells", plan, survey.words,
+           cat("has a unit, so the column is read as words; to have numbers, take ", quote(unitOf(survey.words.cell)),
+               " out of its cells"));
     }
     return {};
   }

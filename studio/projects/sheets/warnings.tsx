@@ -37,6 +37,7 @@ const TITLES = {
   guessedEncoding: ['The encoding is a guess', '编码是推测的'],
   strayQuote: ['A quote is out of place', '引号位置异常'],
   strayCells: ['Some cells could not be read', '部分单元格无法读取'],
+  unitCells: ['Numbers with a unit are read as words', '带单位的数字被当作文字读取'],
   maybeMissing: ['A category may mean “missing”', '某个类别可能表示缺失'],
   mergedCase: ['Spellings were merged', '已合并不同的写法'],
   mixedColumn: ['A column mixes types', '有一列混有多种类型'],
