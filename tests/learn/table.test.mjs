@@ -157,6 +157,8 @@ test('the command line inspects, trains, evaluates, predicts and exports', async
   write({ 'birds.csv': writeCsv(Object.keys(penguins()[0]), rows).replaceAll("'=", '=') });
   const json = async (line) => JSON.parse((await homegrad(`${line} --json`)).stdout);
   assert.equal((await json('inspect birds.csv')).rows, 344);
+  write({ 'slip.csv': 'size,kind\n1.5,a\n2,b\n3o,a\n4,b\n' });
+  assert.match((await homegrad('inspect slip.csv')).stderr, /^Warning: row 4, column "size"/);
   assert.match((await homegrad('train birds.csv')).stderr, /needs --target.*"Species"/);
   const trained = await json('train birds.csv --target species --out birds.safetensors --folds 2');
   assert.ok(trained.metrics.accuracy.model.value > 0.95 && trained.crossValidation.folds.length === 2);

@@ -1,6 +1,5 @@
 // The command line's side of tables.
 
-import { csvLine } from '../../data/csv.js';
 import {
   type CrossValidation,
   crossValidate,
@@ -23,9 +22,9 @@ import { columns, describeEstimate, describeScore, summarizeScore } from '../sco
 import { formatTableReport, isTablePath, readTableFile, tableFlags } from '../table-input.js';
 import { note } from '../terminal.js';
 import type { Flags, Kind, Output } from './kind.js';
+import { csvBatches, rounded, tell } from './output.js';
 import { groupFlag, ignoreFlag, targetFlag, taskFlag, testFlag, timeFlag } from './shared-flags.js';
 
-const ROWS_PER_WRITE = 1024;
 const MOST_IMPORTANT = 10;
 
 function describe(report: TableScore): Output {
@@ -60,29 +59,16 @@ async function readFor(
   return table;
 }
 
-function tell(warnings: readonly { message: string }[]): void {
-  for (const { message } of warnings) note(`Warning: ${message}`);
-}
-
-/** Seven digits are all that a float32 holds. */
-const rounded = (value: number, digits = 7): number => Number(value.toPrecision(digits));
-
-function* lines(result: TablePredictions, scale: number): Generator<string> {
+function lines(result: TablePredictions, scale: number): Generator<string> {
   const labels = result.task === 'regression' ? [] : result.labels;
   const cells = (row: number): (string | number)[] => {
     if (result.task !== 'regression') {
       const probabilities = result.probabilities.subarray(row * labels.length, (row + 1) * labels.length);
       return [result.predictions[row], ...Array.from(probabilities, (value) => rounded(value))];
     }
-    // Those digits start at the target's spread, which may be far below its size.
-    const value = result.predictions[row];
-    return [rounded(value, Math.min(17, 7 + Math.max(0, Math.floor(Math.log10(Math.abs(value) / scale)))))];
+    return [rounded(result.predictions[row], scale)];
   };
-  yield csvLine(['prediction', ...labels.map((label) => `probability_${label}`)]);
-  for (let first = 0; first < result.predictions.length; first += ROWS_PER_WRITE) {
-    const length = Math.min(ROWS_PER_WRITE, result.predictions.length - first);
-    yield Array.from({ length }, (_, i) => csvLine(cells(first + i))).join('\n');
-  }
+  return csvBatches(['prediction', ...labels.map((label) => `probability_${label}`)], result.predictions.length, cells);
 }
 
 export const table: Kind = {
@@ -112,6 +98,7 @@ export const table: Kind = {
 
   async inspect(path, flags) {
     const report = inspectTable(await readTableFile(path, flags));
+    tell(report.warnings);
     return { json: report, text: formatTableReport(report) };
   },
 
