@@ -245,8 +245,9 @@ if (FULL) {
     await page.mouse.move(x + width / 2, y + (4 * width) / 5);
     await page.mouse.up();
     await page
-      .locator('.together-digits')
-      .getByText(/^([5-9]\d|100)%\s*$/)
+      .locator('.together-digits li')
+      .nth(1)
+      .filter({ hasText: /^1\s*([5-9]\d|100)%/ })
       .waitFor();
     const model = await loadModel(new Uint8Array((await downloadBy(page, 'Model file')).buffer), { worker: false });
     assert.deepEqual(model.labels, [...'0123456789']);

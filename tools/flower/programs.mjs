@@ -1,6 +1,6 @@
 // Runs Flower's programs so that they call nobody, keep their state in one folder, and end with this process.
 
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -32,13 +32,34 @@ export function flowerEnvironment(programs, home) {
   };
 }
 
+/**
+ * Kills a group's leader and its descendants. The SuperLink gives its SuperExec a group of its own. Where there is no
+ * `ps`, or no groups, Flower's children notice within seconds that their parent is gone.
+ * @param {number} leader
+ */
+function killFamily(leader) {
+  const listed = HAS_GROUPS && spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout;
+  const processes = (listed || '').split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+  const family = new Set([leader]);
+  for (const member of family) for (const [pid, parent] of processes) if (parent === member) family.add(pid);
+  for (const pid of family) {
+    try {
+      process.kill(HAS_GROUPS ? -pid : pid, 'SIGKILL');
+    } catch {
+      // It leads no group, or has just ended.
+    }
+  }
+}
+
 /** A program, with all that it starts. */
 export class Program {
   /** The end of what it has printed. */
   output = '';
   isRunning = true;
   #child;
-  #kill = () => void this.#signal('SIGKILL');
+  #kill = () => {
+    if (this.#child.pid && this.isRunning) killFamily(this.#child.pid);
+  };
 
   /**
    * @param {string[]} command
@@ -62,17 +83,6 @@ export class Program {
       this.isRunning = false;
       process.off('exit', this.#kill);
     });
-  }
-
-  /** @param {NodeJS.Signals} signal */
-  #signal(signal) {
-    const { pid } = this.#child;
-    try {
-      // On Windows, Flower's children notice that their parent is gone.
-      if (pid && this.isRunning) process.kill(HAS_GROUPS ? -pid : pid, signal);
-    } catch {
-      // It has just ended.
-    }
   }
 
   /**
