@@ -14,12 +14,6 @@ import { FLOWER_PACKAGES, installPythonPackages } from './setup/python.mjs';
 import { llvmTool } from './setup/toolchain.mjs';
 
 const FLOWER_SOURCE = 'integrations/flower/homegrad_flower';
-/** The languages are checked side by side. One language's checks may rewrite the same file, so they take turns. */
-const LANGUAGES = [
-  ['prettier', 'eslint', 'tsc'],
-  ['clang-format', 'clang-tidy'],
-  ['ruff format', 'ruff check', 'mypy'],
-];
 
 /**
  * Runs the program of an npm package.
@@ -53,42 +47,60 @@ await main(async () => {
   const python = chosen(/^(?!.*\/(\.?venv|build)\/).*\.py$/);
   const lenient = '--no-error-on-unmatched-pattern';
 
-  const formatters = {
-    prettier: () =>
-      runPackage('prettier/bin/prettier.cjs', [write ? '-w' : '-c', '--log-level=warn', '-u', lenient, ...paths]),
-    'clang-format': async () =>
-      cpp.length === 0 ||
-      run([await llvmTool('clang-format'), ...(write ? ['-i'] : ['-n', '--Werror', '--ferror-limit=1']), ...cpp]),
-    'ruff format': async () =>
-      python.length === 0 || runPython(['ruff', 'format', write ? '--quiet' : '--check', ...python]),
-  };
-  const linters = {
-    eslint: () =>
-      runPackage('eslint/bin/eslint.js', [...(write ? ['--fix'] : []), '--no-warn-ignored', lenient, ...paths]),
-    // Types are checked for the whole project or not at all.
-    async tsc() {
-      if (positionals.length > 0) return true;
-      await installNpmPackages('bench'); // The benchmark is checked against its peers' declarations.
-      return runPackage('typescript/bin/tsc', []);
+  // The languages are checked side by side. One language's checks may rewrite the same file, so they take turns.
+  /** @type {Record<'formatter' | 'linters', Record<string, () => Promise<boolean>>>[]} */
+  const languages = [
+    {
+      formatter: {
+        prettier: () =>
+          runPackage('prettier/bin/prettier.cjs', [write ? '-w' : '-c', '--log-level=warn', '-u', lenient, ...paths]),
+      },
+      linters: {
+        eslint: () =>
+          runPackage('eslint/bin/eslint.js', [...(write ? ['--fix'] : []), '--no-warn-ignored', lenient, ...paths]),
+        // Types are checked for the whole project or not at all.
+        async tsc() {
+          if (positionals.length > 0) return true;
+          await installNpmPackages('bench'); // The benchmark is checked against its peers' declarations.
+          return runPackage('typescript/bin/tsc', []);
+        },
+      },
     },
-    'ruff check': async () =>
-      python.length === 0 || runPython(['ruff', 'check', '--quiet', ...(write ? ['--fix'] : []), ...python]),
-    mypy: async () =>
-      !python.some((file) => file.startsWith(FLOWER_SOURCE)) ||
-      runPython(['mypy', '--strict', '--cache-dir=build/mypy-cache', FLOWER_SOURCE], FLOWER_PACKAGES),
-    async 'clang-tidy'() {
-      if (cpp.some((file) => file.startsWith('bench/'))) await installEglHeaders();
-      return tidy(cpp.filter((file) => file.endsWith('.cpp')));
+    {
+      formatter: {
+        'clang-format': async () =>
+          cpp.length === 0 ||
+          run([await llvmTool('clang-format'), ...(write ? ['-i'] : ['-n', '--Werror', '--ferror-limit=1']), ...cpp]),
+      },
+      linters: {
+        async 'clang-tidy'() {
+          if (cpp.some((file) => file.startsWith('bench/'))) await installEglHeaders();
+          return tidy(cpp.filter((file) => file.endsWith('.cpp')));
+        },
+      },
     },
-  };
+    {
+      formatter: {
+        'ruff format': async () =>
+          python.length === 0 || runPython(['ruff', 'format', write ? '--quiet' : '--check', ...python]),
+      },
+      linters: {
+        'ruff check': async () =>
+          python.length === 0 || runPython(['ruff', 'check', '--quiet', ...(write ? ['--fix'] : []), ...python]),
+        mypy: async () =>
+          !python.some((file) => file.startsWith(FLOWER_SOURCE)) ||
+          runPython(['mypy', '--strict', '--cache-dir=build/mypy-cache', FLOWER_SOURCE], FLOWER_PACKAGES),
+      },
+    },
+  ];
 
-  /** @type {Record<string, (() => Promise<boolean>) | undefined>} */
-  const checks = { ...formatters, ...(!values.format && linters) };
   /** @type {string[]} */
   const failed = [];
   await Promise.all(
-    LANGUAGES.map(async (names) => {
-      for (const name of names) if (checks[name] && !(await checks[name]())) failed.push(name);
+    languages.map(async ({ formatter, linters }) => {
+      for (const [name, check] of Object.entries({ ...formatter, ...(!values.format && linters) })) {
+        if (!(await check())) failed.push(name);
+      }
     }),
   );
   if (failed.length > 0) throw new ToolError(`These checks failed: ${failed.join(', ')}.`);

@@ -7,9 +7,9 @@ import { loadDataset, shapedFor } from './data.js';
 import { at, usageError } from './failure.js';
 import { kindOfPath } from './kinds/index.js';
 import type { Flags, Kind, Output } from './kinds/kind.js';
+import { tell } from './kinds/output.js';
 import { schemaFor } from './schema.js';
 import { chooseSpec, PRESET_NAMES } from './specs.js';
-import { note } from './terminal.js';
 
 export interface Lesson {
   /** The network's name, for people to read. */
@@ -67,7 +67,7 @@ async function fromKind(kind: Kind, path: string, choice: string | undefined, fl
   }
   const prepared = await at(path, () => kind.prepare(path, { ...flags, model: choice }));
   const { problem } = prepared;
-  for (const { message } of problem.warnings) note(`Warning: ${message}`);
+  tell(problem.warnings);
   const spec = specFor?.(problem.data) ?? problem.spec;
   return {
     title: choice ?? 'a model',
