@@ -11,6 +11,12 @@ export interface Spending {
   steps: number;
 }
 
+/** Figures from one noisy sum over all examples. */
+export interface NoisyRelease {
+  noiseMultiplier: number;
+  values: number[];
+}
+
 /** A limit on what may be learnt of one body of data, and the record of what has been spent. */
 export interface PrivacyBudget {
   readonly epsilon: number;
@@ -25,6 +31,8 @@ export interface PrivacyBudget {
   stepsLeft(plan: { sampleRate: number; noiseMultiplier: number }): Promise<number>;
   /** Stores the steps for good, then gives the epsilon spent. If they do not all fit, rejects with `budgetSpent`. */
   charge(spending: Spending): Promise<number>;
+  /** Gives the release that is stored under `key`, for nothing. If there is none, it draws one, charges it and stores it. */
+  releaseOnce?(key: string, draw: () => Promise<NoisyRelease>): Promise<NoisyRelease>;
 }
 
 /**

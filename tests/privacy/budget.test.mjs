@@ -50,6 +50,22 @@ test('a plan with a quarter of the budget fits four times, and not five', async 
   assert.equal(await budget.stepsLeft({ sampleRate: 1, noiseMultiplier }), 4);
 });
 
+test('a release is drawn and charged once for its key, also by budgets that race', async () => {
+  const { open } = budgetFile();
+  let draws = 0;
+  const draw = async () => ({ noiseMultiplier: 20, values: [++draws] });
+  const raced = await Promise.all([1, 2, 3].map(async () => (await open()).releaseOnce('rows', draw)));
+  const [budget, drawn] = [await open(), draws];
+  for (const release of raced) assert.deepEqual(release, await budget.releaseOnce('rows', draw));
+  assert.equal(draws, drawn);
+  assert.deepEqual(await budget.history(), [{ sampleRate: 1, noiseMultiplier: 20, steps: 1 }]);
+  assert.deepEqual((await budget.releaseOnce('sums', draw)).values, [drawn + 1]);
+  assert.equal(stepsIn(await budget.history()), 2);
+  const dear = async () => ({ noiseMultiplier: 0.5, values: [1] });
+  for (const attempt of ['first', 'second'])
+    await assert.rejects(budget.releaseOnce('dear', dear), { code: 'budgetSpent' }, attempt);
+});
+
 test('a record of version 1 opens, also as an editor saves it', async () => {
   for (const text of [SAMPLE, `\uFEFF${SAMPLE.trim().replaceAll('\n', '\r\n')}`]) {
     const budget = await budgetFile(text).open();
@@ -69,7 +85,7 @@ test('a damaged record stops the budget, and is left as it is', async () => {
   await assert.rejects(open(), { code: 'invalidFile', message: /damaged at line 7/ });
   await assert.rejects(budget.charge({ ...KIND, steps: 1 }), { code: 'invalidFile' });
   assert.equal(readFileSync(file, 'utf8'), damaged);
-  await assert.rejects(budgetFile('{"version":2}').open(), { code: 'unsupportedVersion' });
+  await assert.rejects(budgetFile('{"version":3}').open(), { code: 'unsupportedVersion' });
   await assert.rejects(open({ folder: file }), { code: 'storageUnavailable' });
 });
 
