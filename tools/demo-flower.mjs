@@ -54,8 +54,10 @@ function progress() {
  * @param {import('homegrad/coordinator').RunningCoordinator} coordinator
  * @returns {Promise<void>}
  */
-function someoneJoins(coordinator) {
-  return new Promise((resolve) => coordinator.onStatus(({ participants }) => participants.length > 0 && resolve()));
+function quorumJoins(coordinator) {
+  return new Promise((resolve) =>
+    coordinator.onStatus(({ participants, task }) => participants.length >= task.quorum && resolve()),
+  );
 }
 
 /**
@@ -84,7 +86,7 @@ async function demonstrate({ browsers, verbose, ...settings }, folder, closers) 
       closers.push(() => coordinator.close());
       writeFileSync(join(home, 'organiser-link'), coordinator.organiserLink, { mode: 0o600 });
       await flower.startSuperNode({ 'homegrad-link-file': join(home, 'organiser-link') });
-      return { name, coordinator, tables: penguins.sites[index], joined: someoneJoins(coordinator) };
+      return { name, coordinator, tables: penguins.sites[index], joined: quorumJoins(coordinator) };
     }),
   );
 
@@ -92,7 +94,8 @@ async function demonstrate({ browsers, verbose, ...settings }, folder, closers) 
     console.log(`\nSite ${index + 1}: ${name}\n  Watch:  ${coordinator.organiserLink}`);
     if (browsers) console.log(`  Join:   ${coordinator.invitation}`);
     for (const [k, table] of tables.entries()) {
-      if (browsers) {
+      // A secure round needs three, so a browser has simulated company.
+      if (browsers && k === 0) {
         const file = resolve(OUT, `site-${index + 1}-participant-${k + 1}.csv`);
         writeFileSync(file, table);
         console.log(`  Data:   ${file}`);
@@ -105,7 +108,7 @@ async function demonstrate({ browsers, verbose, ...settings }, folder, closers) 
       }
     }
   }
-  console.log(browsers ? '\nThe rounds begin once each site has a participant. Ctrl-C stops everything.' : '');
+  console.log(browsers ? '\nThe rounds begin once a browser has joined each site. Ctrl-C stops everything.' : '');
   await Promise.all(sites.map(({ joined }) => joined));
 
   console.log(`Running ${settings.strategy}. Each site has seen only two of the three species.`);

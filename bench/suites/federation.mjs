@@ -7,10 +7,10 @@ import { casesOf } from './suite.mjs';
 
 /** The trimmed mean has to keep every update, so it shows what that would cost. @type {Record<string, [number, ...string[]]>} */
 const CROWDS = {
-  '50 participants': [50],
-  '500 participants': [500],
-  '500, trimmed mean': [500, '--strategy', 'trimmedMean'],
-  '50, secure': [50, '--secure'],
+  '50 participants': [50, '--plain'],
+  '500 participants': [500, '--plain'],
+  '500, trimmed mean': [500, '--plain', '--strategy', 'trimmedMean'],
+  '50, secure': [50],
 };
 
 /** @type {import('./suite.mjs').Suite} */

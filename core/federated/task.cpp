@@ -15,6 +15,9 @@ constexpr int kMaxExamples = 1 << 24;
 constexpr int kLeastSecureQuorum = 3;
 constexpr int kMostSecureMembers = 255;
 constexpr double kDay = 86'400;
+constexpr const char* kAskForPlain =
+    "; change that, or ask for a plain federation, whose coordinator reads each update, with --plain or with "
+    "\"secure\": false in the task";
 
 void passObject(Options& options, const char* name, Json& checked) {
   if (!options.raw(name).isObject()) options.expect(name, "an object");
@@ -41,16 +44,28 @@ Result<Json> checkPrivacy(const Json& json) {
   return privacy;
 }
 
-Result<> checkFitsTogether(const Options& options, const Json& task, const ServerStrategy& strategy) {
+Result<> checkCanBeSecure(const Options& options, const Json& task, const ServerStrategy& strategy) {
+  if (strategy.type == ServerStrategy::Type::trimmedMean) {
+    return options.refuse("the trimmed mean must see each update, and secure aggregation shows only their sum",
+                          kAskForPlain);
+  }
+  for (const char* name : {"quorum", "perRound"}) {
+    if (!task[name].isNumber()) continue;
+    const int members = task[name].integer();
+    if (members < kLeastSecureQuorum) {
+      return options.refuse("secure aggregation never sums fewer than ", kLeastSecureQuorum, " updates, but ", name,
+                            " is ", members, kAskForPlain);
+    }
+    if (members > kMostSecureMembers) {
+      return options.refuse("secure aggregation sums at most ", kMostSecureMembers, " updates, but ", name, " is ",
+                            members, kAskForPlain);
+    }
+  }
+  return {};
+}
+
+Result<> checkReachesQuorum(const Options& options, const Json& task) {
   const int quorum = task["quorum"].integer();
-  if (task["secure"].boolean() && strategy.type == ServerStrategy::Type::trimmedMean) {
-    return options.refuse(
-        "the trimmed mean must see each update, and secure aggregation shows only their sum; choose one of the two");
-  }
-  if (task["secure"].boolean() && quorum < kLeastSecureQuorum) {
-    return options.refuse("secure aggregation never sums fewer than ", kLeastSecureQuorum, " updates, but quorum is ",
-                          quorum);
-  }
   if (task["perRound"].isNumber() && task["perRound"].integer() < quorum) {
     return options.refuse("perRound is ", task["perRound"].integer(), ", so no round could reach its quorum of ",
                           quorum, "; raise the one or lower the other");
@@ -72,16 +87,16 @@ Result<Json> checkTask(const Json& task) {
   checked.set("fit", options.has("fit") ? HG_TRY(checkFit(task["fit"])) : Json::object());
   const ServerStrategy strategy = options.has("strategy") ? HG_TRY(readStrategy(task["strategy"])) : ServerStrategy{};
   checked.set("strategy", describe(strategy));
-  const bool secure = options.flag("secure", false);
-  const int most = secure ? kMostSecureMembers : kMaxParticipants;
-  if (options.has("perRound")) checked.set("perRound", options.integer("perRound", 1, most));
-  checked.set("quorum", options.integer("quorum", 1, most, secure ? kLeastSecureQuorum : 2));
+  const bool secure = options.flag("secure", true);
+  if (options.has("perRound")) checked.set("perRound", options.integer("perRound", 1, kMaxParticipants));
+  checked.set("quorum", options.integer("quorum", 1, kMaxParticipants, secure ? kLeastSecureQuorum : 2));
   checked.set("deadline", options.number("deadline", {0, kDay, Range::Kind::aboveMin}, 60));
   checked.set("maxExamples", options.integer("maxExamples", 1, kMaxExamples, 1'000'000));
   checked.set("secure", secure);
   if (options.has("privacy")) checked.set("privacy", HG_TRY(checkPrivacy(task["privacy"])));
   HG_TRY(options.finish());
-  HG_TRY(checkFitsTogether(options, checked, strategy));
+  if (secure) HG_TRY(checkCanBeSecure(options, checked, strategy));
+  HG_TRY(checkReachesQuorum(options, checked));
   return checked;
 }
 

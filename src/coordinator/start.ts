@@ -3,7 +3,7 @@
 import { HomegradError } from '../errors.js';
 import { Coordinator } from '../federation/coordinator/coordinator.js';
 import { formatLink } from '../federation/links.js';
-import { checkTask } from '../federation/task.js';
+import { checkTask, plainUnlessSaid } from '../federation/task.js';
 import { checkOptions } from '../storage/arguments.js';
 import { Address } from './address.js';
 import { bridge } from './bridge.js';
@@ -72,9 +72,10 @@ async function listen(
 export async function startCoordinator(options: StartCoordinatorOptions): Promise<RunningCoordinator> {
   check(options);
   const address = new Address(options);
-  const { test, read, driven, autoStart } = options;
-  const task = await checkTask(options.task);
-  if (driven) await declaredPlan(task);
+  const { task, test, read, driven, autoStart } = options;
+  // The folder may hold this task as a plain one, so the coordinator has the last word on what `secure` allows.
+  const checked = await checkTask(plainUnlessSaid(task));
+  if (driven) await declaredPlan(checked);
   const store = await FolderStore.open(options.folder);
   const resumed = !store.isEmpty;
   let hasLinks = resumed;

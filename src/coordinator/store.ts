@@ -2,7 +2,7 @@
 // It is a line of JSON, { format, version, port, sha256 }, and then the coordinator's own bytes.
 
 import { createHash } from 'node:crypto';
-import { mkdir, open, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readFile, rename, rm, rmdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { HomegradError } from '../errors.js';
 import { storageFailure, unlessMissing } from '../storage/failure.js';
@@ -64,6 +64,7 @@ export class FolderStore {
     readonly folder: string,
     private saved: Saved | undefined,
     private readonly unlock: () => Promise<void>,
+    private readonly isNew: boolean,
   ) {}
 
   /** Takes the folder for this process. Only the owner can read what it writes, which holds the links' secrets. */
@@ -71,11 +72,11 @@ export class FolderStore {
     const folder = resolve(given);
     let unlock: (() => Promise<void>) | undefined;
     try {
-      await mkdir(folder, { recursive: true, mode: 0o700 });
+      const made = await mkdir(folder, { recursive: true, mode: 0o700 });
       unlock = await lockFolder(folder);
       const path = FolderStore.fileIn(folder);
       const file = await readFile(path).catch(unlessMissing);
-      return new FolderStore(folder, file ? decode(path, file) : undefined, unlock);
+      return new FolderStore(folder, file ? decode(path, file) : undefined, unlock, made !== undefined);
     } catch (cause) {
       await unlock?.();
       return fail(folder, cause);
@@ -107,12 +108,13 @@ export class FolderStore {
     if (port !== this.port) await this.write(() => ({ port, bytes: this.saved?.bytes ?? new Uint8Array(0) }));
   }
 
-  /** `forget` removes the state. */
+  /** `forget` removes the state, and the folder if it was made for it. */
   async close({ forget = false } = {}): Promise<void> {
     this.isClosed = true;
     await this.writes;
     if (forget) await rm(FolderStore.fileIn(this.folder), { force: true }).catch(() => undefined);
     await this.unlock();
+    if (forget && this.isNew) await rmdir(this.folder).catch(() => undefined);
   }
 
   private write(next: () => Saved): Promise<void> {

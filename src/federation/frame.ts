@@ -4,6 +4,8 @@ export interface Format {
   /** Three letters. */
   mark: string;
   version: number;
+  /** The earliest version that is read too. */
+  oldest?: number;
   /** The error for bytes that are not such a frame. */
   damaged(problem: string): Error;
   /** The error for another version. */
@@ -46,11 +48,15 @@ export function writeFrame(
 }
 
 /** The payload is a view of the frame. */
-export function readFrame(format: Format, frame: Uint8Array): { header: Record<string, unknown>; payload: Uint8Array } {
+export function readFrame(
+  format: Format,
+  frame: Uint8Array,
+): { version: number; header: Record<string, unknown>; payload: Uint8Array } {
   if (frame.length < PREFIX_BYTES || String.fromCharCode(...frame.subarray(0, 3)) !== format.mark) {
     throw format.damaged(`it does not start with ${format.mark} and a version`);
   }
-  if (frame[3] !== format.version) throw format.other(frame[3]);
+  const version = frame[3];
+  if (version > format.version || version < (format.oldest ?? format.version)) throw format.other(version);
   const end = PREFIX_BYTES + new DataView(frame.buffer, frame.byteOffset).getUint32(4, true);
   if (end > frame.length) throw format.damaged('it ends within its header');
   let header: unknown;
@@ -62,5 +68,5 @@ export function readFrame(format: Format, frame: Uint8Array): { header: Record<s
   if (typeof header !== 'object' || header === null || Array.isArray(header)) {
     throw format.damaged('its header is not an object');
   }
-  return { header: header as Record<string, unknown>, payload: frame.subarray(end) };
+  return { version, header: header as Record<string, unknown>, payload: frame.subarray(end) };
 }

@@ -10,6 +10,7 @@ import { ANYTHING, FUNCTION, OBJECT } from './option-rules.js';
 import { Bench } from './participant/bench.js';
 import { Participant } from './participant/participant.js';
 import { openSite } from './sites/index.js';
+import { plainUnlessSaid } from './task.js';
 import type { RoundRecord, SimulateOptions, Simulation } from './types.js';
 import { deferred, hasCode, messageOf, throwIfAborted } from './waiting.js';
 
@@ -54,7 +55,9 @@ export async function runSimulation(options: SimulateOptions): Promise<Simulatio
       failure.reject(error);
     }
   };
-  const coordinator: Coordinator = await Coordinator.open({ task: options.task, test, read, simulated: true, onRound });
+  // All the data is the caller's, so masks would hide nothing.
+  const settings = { task: plainUnlessSaid(options.task), test, read, simulated: true, onRound };
+  const coordinator: Coordinator = await Coordinator.open(settings);
   const { task, invitationToken: secret, federation } = coordinator;
   const bench = new Bench({ backend: 'wasm', seed: task.seed, ...options.model }, Infinity);
   const participants: Participant[] = [];

@@ -3,7 +3,15 @@
 import { HomegradError } from '../index.js';
 import { federationCore } from './core.js';
 import { checkTaskData } from './sites/index.js';
-import type { CheckedTask } from './types.js';
+import type { CheckedTask, Task } from './types.js';
+
+/** How to upgrade a command or a task that cannot run under secure aggregation. */
+export const ASK_FOR_PLAIN =
+  'ask for a plain federation, whose coordinator reads each update, with --plain or with "secure": false in the task';
+
+/** The task, but plain unless it says otherwise. */
+export const plainUnlessSaid = (task: Task | undefined): Task | undefined =>
+  task && { ...task, secure: task.secure ?? false };
 
 /** A checked task comes back as it is, so two tasks are the same if their JSON is. */
 export async function checkTask(task: unknown): Promise<CheckedTask> {

@@ -69,9 +69,9 @@ export interface Task {
   fit?: LocalTraining;
   /** Default: FedAvg. */
   strategy?: Strategy;
-  /** How many participants are chosen for a round. Default: all who are there, or with `secure` up to 255. */
+  /** How many participants are chosen for a round. Default: all who are there, and with `secure` at most 255. */
   perRound?: number;
-  /** The fewest updates that make a round. Default: 2, or 3 with `secure`, which takes no fewer. */
+  /** The fewest updates that make a round. Default: 3, the fewest that `secure` takes, or without it 2. */
   quorum?: number;
   /** The seconds that a round waits for its updates. Default: 60. */
   deadline?: number;
@@ -79,7 +79,9 @@ export interface Task {
   maxExamples?: number;
   /**
    * Whether updates, statistics and scores are masked, so that the coordinator learns only their sums. A masked update
-   * can be checked for its form only, not for its values or its weight, and the trimmed mean is refused. Default: false.
+   * can be checked for its form only, not for its values or its weight, and the trimmed mean is refused.
+   * With `false` the coordinator reads each update, and in a round of two each participant can work out the other's.
+   * Default: true, but false in `simulate`.
    */
   secure?: boolean;
   /** Has every participant train with DP-SGD. Default: none. */
@@ -253,6 +255,7 @@ export interface Participation {
 
 /** Options of `simulate`. */
 export interface SimulateOptions {
+  /** It is plain unless it has `secure: true`, since nothing leaves the process. */
   task: Task;
   /** Each participant's data. */
   sites: readonly SiteData[];

@@ -30,7 +30,7 @@ async function succeeded({ done }) {
 test('over HTTPS, sites train one model, through a kill of the coordinator', async (t) => {
   const { certFile, keyFile } = certificateFor('IP:127.0.0.1');
   const trust = { NODE_EXTRA_CA_CERTS: certFile };
-  const task = ['--target', 'species', '--rounds', 30, '--test', PENGUINS, '--start-at', 2];
+  const task = ['--target', 'species', '--rounds', 30, '--test', PENGUINS, '--start-at', 2, '--plain'];
   const first = await startFederate(t, [...task, '--cert', certFile, '--key', keyFile]);
   assert.match(first.invitation, /^https:\/\/127\.0\.0\.1:\d+\/#\/join\//);
   const sites = [
@@ -53,6 +53,7 @@ test('over HTTPS, sites train one model, through a kill of the coordinator', asy
   assert.match(organiser.stderr, /round 30\/30: 2 of 2 participants, \d+ examples.*held-out accuracy .*test accuracy/);
   assert.doesNotMatch(organiser.stderr, /joined/);
   assert.match(asked.stderr, /What will leave this machine:[^]*bill_length_mm: \d+ values, mean 4\d[^]*\[y\/N\]/);
+  assert.match(asked.stderr, /coordinator reads each[^]*with two participants.*the other's update[^]*\[y\/N\]/);
   assert.match(asked.stdout, /shared model accuracy [\d.]+%, yours alone accuracy [\d.]+%/);
   const { round, interrupted, history } = JSON.parse(quiet.stdout);
   assert.deepEqual([round, interrupted, history.at(-1).round], [30, false, 30]);
@@ -69,7 +70,7 @@ test('bare, it serves the studio and a sample; no answer or a no sends only the 
   const cwd = scratchFolder();
   const command = federate(t, cwd);
   const [, invitation, url] = await command.printed(/^Invitation: +((http:\/\/127\.0\.0\.1:\d+)\/#\/join\/\S+)$/m);
-  assert.match(command.output.stdout, /^Organiser: +http\S+#\/organise\/[^]*Penguins[^]*█▀▀▀▀▀█/);
+  assert.match(command.output.stdout, /^Organiser: +http\S+#\/organise\/[^]*Penguins[^]*Protection: +secure[^]*█▀▀▀▀▀█/);
   const page = await fetch(url);
   assert.match(await page.text(), /<title>homegrad/);
   assert.equal(page.headers.get('Cross-Origin-Embedder-Policy'), 'require-corp');
@@ -101,7 +102,8 @@ test('bare, it serves the studio and a sample; no answer or a no sends only the 
 });
 
 test('a participant that comes back is the same one, with what it has spent of its own limit', async (t) => {
-  const coordinator = await startFederate(t, ['--epsilon', 6, '--rounds', 3, '--quorum', 1, '--start-at', 1, '--stay']);
+  const alone = ['--plain', '--quorum', 1, '--start-at', 1, '--stay'];
+  const coordinator = await startFederate(t, ['--epsilon', 6, '--rounds', 3, ...alone]);
   const run = async () =>
     JSON.parse((await succeeded(startJoin(t, coordinator, 0, ['--yes', '--json', '--epsilon', 4]))).stdout);
   const [first, again] = [await run(), await run()];
@@ -121,10 +123,12 @@ test('a wrong task, flag or address is refused with its cause, and leaves no fol
   const always = [
     [['--host', '0.0.0.0'], /needs HTTPS.*WebCrypto.*--cert and --key.*--public-url/],
     [['typo.json'], /qourum/],
+    [['--start-at', 1], /--start-at is 1, but a round needs a quorum of 3.*--plain.*--quorum 1/],
   ];
   const more = [
     [['comma.json'], /comma\.json: expected a task in JSON/],
-    [['--secure', '--strategy', 'trimmed-mean'], /trimmed/i],
+    [['--strategy', 'trimmed-mean'], /trimmed mean.*--plain/],
+    [['--secure', '--plain'], /opposites/],
     [['--target', 'species', '--epsilon', 3], /columns/],
     [['--cert', 'typo.json'], /--cert and --key go together/],
     [['--delta', 0.001], /--delta needs --epsilon/],

@@ -105,7 +105,7 @@ test('a run goes on when things go wrong at a site', async (t) => {
 
 if (FULL) {
   test('a round outlasts the killing of its coordinator', async (t) => {
-    const args = [join(root, 'integrations/flower/penguins.json'), '--driven', '--start-at', 1, '--quorum', 2];
+    const args = [join(root, 'integrations/flower/penguins.json'), '--driven', '--plain', '--start-at', 2];
     const coordinator = await startFederate(t, args);
     const early = await joinWith(t, coordinator.invitation, penguins.sites[0][0]);
     const line = await tap(t, coordinator);

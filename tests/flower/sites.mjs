@@ -17,10 +17,13 @@ import { scratchFolder } from '../support/scratch.mjs';
 const scratch = scratchFolder();
 export const newFolder = () => mkdtempSync(join(scratch, 'part-'));
 
-export const penguins = dealPenguins();
+export const penguins = dealPenguins(2);
+
+/** The demonstration's task, for sites of one or two participants. */
+export const plainTask = { ...task, secure: false, quorum: 1 };
 
 /** The demonstration's task, with the range of one column changed. */
-export const otherTask = structuredClone(task);
+export const otherTask = structuredClone(plainTask);
 otherTask.data.columns[1].range = [30, 70];
 
 export async function joinWith(t, link, table, options) {
@@ -37,10 +40,10 @@ export function nodeConfig(contents) {
   return { 'homegrad-link-file': path };
 }
 
-/** A coordinator that starts once all of its tables have joined. `changes` are laid over the demonstration's task. */
+/** A coordinator that starts once all of its tables have joined. `changes` are laid over `plainTask`. */
 export async function startSite(t, tables, changes = {}, options = {}) {
   const coordinator = await startCoordinator({
-    task: { ...task, ...changes },
+    task: { ...plainTask, ...changes },
     folder: newFolder(),
     port: 0,
     driven: true,

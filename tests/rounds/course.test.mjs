@@ -186,7 +186,7 @@ test('a stored federation is not taken for another, and a damaged file is named'
   await assert.rejects(open(bytes.with(-40, bytes.at(-40) ^ 1)), { code: 'invalidFile', message: /checksum/ });
   for (const length of [0, 7, 100, bytes.length - 1])
     await assert.rejects(open(bytes.subarray(0, length)), { code: 'invalidFile' });
-  await assert.rejects(open(bytes.with(3, 2)), { code: 'unsupportedVersion' });
+  await assert.rejects(open(bytes.with(3, 3)), { code: 'unsupportedVersion' });
 });
 
 test('a round that cannot be stored stops the coordinator, and nobody is given its weights', async (t) => {
@@ -202,7 +202,7 @@ test('sites that cannot agree are waited on, with the reason, until others come'
     new Blob([`x,kind\n${Array.from({ length: 60 }, (_, i) => `${i / 7},${classes[i % classes.length]}`).join('\n')}`]);
   const hall = await openHall(
     t,
-    { title: 'Kinds', data: { kind: 'table', target: 'kind' }, rounds: 1 },
+    { title: 'Kinds', data: { kind: 'table', target: 'kind' }, rounds: 1, secure: false },
     { autoStart: true },
   );
   await hall.join(table('cat'));
@@ -215,7 +215,7 @@ test('sites that cannot agree are waited on, with the reason, until others come'
 });
 
 test("test data that does not suit the task is refused, and if it suits all but the sites' plan it costs only its scores", async (t) => {
-  const task = { title: 'Kinds', data: { kind: 'table', target: 'kind' }, rounds: 1, quorum: 1 };
+  const task = { title: 'Kinds', data: { kind: 'table', target: 'kind' }, rounds: 1, quorum: 1, secure: false };
   await assert.rejects(openHall(t, task, { test: new Blob(['a,b\n1,2\n3,4']) }), /test data does not suit.*"kind"/);
   const hall = await openHall(t, task, {
     autoStart: true,

@@ -13,6 +13,7 @@ export const taskWith = (changes) => ({
   data: { kind: 'tensors' },
   spec: LINE,
   rounds: 1,
+  secure: false,
   fit: { epochs: 1, batchSize: 8, optimizer: { type: 'sgd', learningRate: 0.1 } },
   ...changes,
 });

@@ -16,6 +16,7 @@ const task = {
   spec,
   rounds: 2,
   quorum: 1,
+  secure: false,
   strategy: { type: 'fedAdam' },
 };
 const onRound = ({ round }) => round === 1 && write('running.state', hall.store.bytes);

@@ -53,6 +53,17 @@ test('a participant works for a coordinator of version 1', async () => {
   assert.deepEqual(await vectorOf(participation), FINAL);
 });
 
+test('a plain federation of version 1 resumes as one, from the task that never mentioned `secure`', async (t) => {
+  const { secure, ...task } = recorded('task')[0].task;
+  const hall = await openHall(t, task, { store: memoryStore(sample('running.state')) });
+  await hall.restart();
+  assert.deepEqual([secure, hall.status().task, hall.status().round], [false, recorded('task')[0].task, 1]);
+
+  // One that was asked for by name has to be asked for again.
+  const named = await openHall(t, { ...task, quorum: 3, secure: false });
+  await assert.rejects(named.restart({ task: { ...task, quorum: 3 } }), /differs from this one in secure/);
+});
+
 test("a file of version 1 resumes with its weights and its optimiser's moments", async (t) => {
   const hall = await openHall(t, undefined, { store: memoryStore(sample('running.state')) });
   const peer = await hall.scripted('again', { identity: recorded('join')[0].identity });

@@ -19,12 +19,12 @@ async function assertCompletes(t, participants, ...flags) {
 }
 
 test('500 participants send at once, and the coordinator keeps no update under FedAvg', async (t) => {
-  const [few, many] = [await assertCompletes(t, 50), await assertCompletes(t, 500)];
+  const [few, many] = [await assertCompletes(t, 50, '--plain'), await assertCompletes(t, 500, '--plain')];
   // The trimmed mean must keep them all, so it shows that this measure would see it.
-  const keeping = await assertCompletes(t, 500, '--strategy', 'trimmedMean');
+  const keeping = await assertCompletes(t, 500, '--plain', '--strategy', 'trimmedMean');
   const shareHeld = ({ peakMegabytes }) => (peakMegabytes - few.peakMegabytes) / (450 * few.updateMegabytes);
   assert.ok(shareHeld(many) < 1 / 3, `each further participant took ${shareHeld(many)} of an update`);
   assert.ok(shareHeld(keeping) > 0.9, `under the trimmed mean each took ${shareHeld(keeping)} of an update`);
 });
 
-test('50 participants complete rounds under secure aggregation', (t) => assertCompletes(t, 50, '--secure'));
+test('50 participants complete rounds under secure aggregation', (t) => assertCompletes(t, 50));

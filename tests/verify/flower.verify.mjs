@@ -8,10 +8,9 @@ import { test } from 'node:test';
 
 import { root } from '../../tools/files.mjs';
 import { Deployment } from '../../tools/flower/deployment.mjs';
-import { task } from '../../tools/flower/penguins.mjs';
 import { FLOWER_PACKAGES, installPythonPackages } from '../../tools/setup/python.mjs';
 import { startCommand, startFederate } from '../federation/harness.mjs';
-import { accuracyOf, distance, joinWith, newFolder, penguins, tap, weightedMean, weightsOf } from '../flower/sites.mjs';
+import { accuracyOf, distance, joinWith, newFolder, penguins, plainTask, tap, weightedMean, weightsOf } from '../flower/sites.mjs';
 import { openTab } from '../studio/harness.mjs';
 import { agree, pick, reach } from '../studio/together.mjs';
 import { launchChromium } from '../support/browsers.mjs';
@@ -44,7 +43,7 @@ test('two sites train over TLS with registered SuperNodes, and a browser takes p
   // The second site's coordinator serves HTTPS too.
   const start = (...flags) => {
     const cwd = newFolder();
-    writeFileSync(join(cwd, 'task.json'), JSON.stringify(task));
+    writeFileSync(join(cwd, 'task.json'), JSON.stringify(plainTask));
     return startFederate(t, ['task.json', '--driven', '--start-at', 2, ...flags], { cwd });
   };
   const [plain, secured] = [await start('--stay'), await start('--cert', cert, '--key', key)];
@@ -129,7 +128,7 @@ test('the demonstration trains, prints scores and leaves nothing behind', long, 
   assert.equal(code, 0, stderr);
   assert.match(stdout, /^Round 2\/2: held-out loss \d\.\d+, accuracy \d+\.\d%$/m);
   assert.ok(Number(/the model's accuracy is ([\d.]+)%/.exec(stdout)[1]) > 90, stdout);
-  assert.match(stdout, /^4 participants have it/m);
+  assert.match(stdout, /^6 participants have it/m);
   assert.deepEqual([demo.processes(), demo.files()], [[], []]);
 });
 

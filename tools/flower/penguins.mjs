@@ -9,7 +9,7 @@ import { root } from '../files.mjs';
 export const task = JSON.parse(readFileSync(join(root, 'integrations/flower/penguins.json'), 'utf8'));
 
 /** Biscoe has no Chinstraps, and the other islands have no Gentoos. Every fifth bird is kept for the final test. */
-export function dealPenguins(participants = 2) {
+export function dealPenguins(participants = 3) {
   const [header, ...rows] = readFileSync(join(root, 'dist/studio/samples/penguins.csv'), 'utf8').trim().split('\n');
   const table = (/** @type {string[]} */ lines) => [header, ...lines, ''].join('\n');
   const kept = rows.filter((_, i) => i % 5 > 0);

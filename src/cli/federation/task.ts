@@ -32,9 +32,10 @@ export const taskFlags = {
   epochs: optional(integerFlag("passes over a participant's data in a round (default: to suit the data)", 1, 1)),
   strategy: strategyFlag,
   'per-round': optional(integerFlag('participants chosen for a round (default: all)', 1, 1)),
-  quorum: optional(integerFlag('the fewest updates that make a round (default: 2, or 3 with --secure)', 2, 1)),
+  quorum: optional(integerFlag('the fewest updates that make a round (default: 3, or 2 with --plain)', 3, 1)),
   deadline: optional(positiveFlag('the seconds that a round waits for its updates (default: 60)', 60)),
-  secure: { help: 'secure aggregation: the coordinator learns only sums', fallback: false },
+  secure: { help: 'secure aggregation, which is the default: the coordinator learns only sums', fallback: false },
+  plain: { help: "no secure aggregation: the coordinator reads each participant's update", fallback: false },
   epsilon: optional(positiveFlag('differential privacy for each row, over all the rounds', 3)),
   delta: optional(positiveFlag(`the delta of --epsilon (default: ${DEFAULT_DELTA})`, DEFAULT_DELTA)),
 };
@@ -69,6 +70,7 @@ async function baseTask(path: string, target: string | undefined, hasSchema: boo
 /** The coordinator checks the result. */
 export async function taskFrom(path: string, flags: TaskFlags): Promise<{ task: Task; isSample: boolean }> {
   const { title, rounds, epochs, quorum, deadline, epsilon, delta } = flags;
+  if (flags.plain && flags.secure) throw usageError('--plain and --secure are opposites; give one', 'federate');
   const schema = flags.schema === undefined ? undefined : await readSchemaFile(flags.schema);
   const target = flags.target ?? schema?.target;
   const base = await baseTask(path, target, schema !== undefined);
@@ -86,7 +88,7 @@ export async function taskFrom(path: string, flags: TaskFlags): Promise<{ task: 
     perRound: flags['per-round'],
     quorum,
     deadline,
-    secure: flags.secure || undefined,
+    secure: flags.plain ? false : flags.secure || undefined,
     privacy: over(privacy, { epsilon, delta }),
   });
   return { task, isSample: base === SAMPLE_TASK };

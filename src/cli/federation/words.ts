@@ -8,6 +8,11 @@ import { count, printable } from '../terminal.js';
 
 const STRATEGIES = { fedAvg: 'FedAvg', fedProx: 'FedProx', fedAdam: 'FedAdam', trimmedMean: 'a trimmed mean' };
 
+const PLAIN = [
+  "Plain:       the coordinator reads each participant's update and figures, apart from the others'",
+  "             with two participants in a round, each can work out the other's update",
+];
+
 export function describeScore({ loss, accuracy, r2 }: Pick<RoundScore, 'loss' | 'accuracy' | 'r2'>): string {
   if (accuracy !== undefined) return `accuracy ${(100 * accuracy).toFixed(1)}%`;
   return r2 === undefined ? `loss ${loss.toFixed(4)}` : `R² ${r2.toFixed(3)}`;
@@ -23,7 +28,7 @@ function describeData({ data }: CheckedTask): string {
 export function describeTask(task: CheckedTask): string {
   const { title, description, rounds, strategy, quorum, secure, privacy } = task;
   const protection = [
-    secure ? 'secure aggregation' : "none from the coordinator, which reads each participant's update",
+    ...(secure ? ['secure aggregation'] : []),
     ...(privacy ? [`differential privacy at epsilon ${privacy.epsilon} and delta ${privacy.delta}`] : []),
   ];
   return [
@@ -31,7 +36,8 @@ export function describeTask(task: CheckedTask): string {
     ...(description ? [`             ${description}`] : []),
     `Data:        ${describeData(task)}`,
     `Training:    ${count(rounds, 'round')} of ${STRATEGIES[strategy.type]}, with at least ${count(quorum, 'participant')}`,
-    `Protection:  ${protection.slice(privacy && !secure ? 1 : 0).join(', and ')}`,
+    `Protection:  ${protection.join(', and ') || 'none'}`,
+    ...(secure ? [] : PLAIN),
   ]
     .map(printable)
     .join('\n');
@@ -43,6 +49,10 @@ export async function inFlags<T>(work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     if (!(error instanceof HomegradError)) throw error;
-    throw new Failure(printable(withFlagNames(error.message.replace('the option tls', '--cert and --key'))));
+    const message = error.message
+      .replace('the option tls', '--cert and --key')
+      .replace('the option autoStart', '--start-at')
+      .replace(/set the quorum to (\d+)/, 'give --quorum $1');
+    throw new Failure(printable(withFlagNames(message)));
   }
 }

@@ -1,6 +1,8 @@
 // What plain and secure collections share: the request, the result, and the choice of whom to ask.
 
 import { HomegradError } from '../../index.js';
+import { MIN_SECURE_MEMBERS } from '../secure/index.js';
+import { ASK_FOR_PLAIN } from '../task.js';
 import type { FederationStatus } from '../types.js';
 import type { Member } from './roster.js';
 import type { State } from './state.js';
@@ -77,7 +79,9 @@ export async function gather(
   const { title, quorum, once, signal } = request;
   const isEnough = (): boolean => request.candidates().length >= quorum;
   if (isEnough()) return;
-  state.announce('waiting', `${title} is waiting for a quorum of ${quorum}.`);
+  const isTooSmall = state.task.secure && state.roster.members.length < MIN_SECURE_MEMBERS;
+  const cure = ` Secure aggregation needs ${MIN_SECURE_MEMBERS}. For fewer, start anew in another folder and ${ASK_FOR_PLAIN}.`;
+  state.announce('waiting', `${title} is waiting for a quorum of ${quorum}.${isTooSmall ? cure : ''}`);
   const seconds = state.options.simulated ? 0 : once ? state.deadline : Infinity;
   if (!(await state.until(isEnough, signal, seconds))) {
     throw noQuorum(request, `only ${request.candidates().length} can take part`);

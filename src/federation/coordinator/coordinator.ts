@@ -5,8 +5,9 @@ import type { DataModel } from '../../data/index.js';
 import { type FloatTensor, HomegradError, type Tensor } from '../../index.js';
 import type { Channel } from '../channel.js';
 import { sameSecret } from '../secrets.js';
+import { MIN_SECURE_MEMBERS } from '../secure/index.js';
 import { openTest } from '../sites/index.js';
-import { checkTask, differences } from '../task.js';
+import { ASK_FOR_PLAIN, checkTask, differences, plainUnlessSaid } from '../task.js';
 import type { CheckedTask, FederationStatus } from '../types.js';
 import { deferred, hasCode, messageOf } from '../waiting.js';
 import { declaredPlan } from './agreement.js';
@@ -21,15 +22,28 @@ import { newStored, readStored, type Stored } from './stored.js';
 import type { CoordinatorOptions, DrivenResult, DrivenRound, DrivenScore, Peer } from './types.js';
 import { Visit } from './visit.js';
 
-async function storedFor({ task: given, store, driven = false }: CoordinatorOptions): Promise<Stored> {
+function checkStart({ quorum, secure }: CheckedTask, autoStart: CoordinatorOptions['autoStart']): void {
+  if (typeof autoStart !== 'number' || autoStart >= quorum) return;
+  const problem = `the option autoStart is ${autoStart}, but a round needs a quorum of ${quorum}`;
+  const lower = `set the quorum to ${autoStart}`;
+  const cure =
+    secure && autoStart < MIN_SECURE_MEMBERS
+      ? `since secure aggregation never sums fewer than ${MIN_SECURE_MEMBERS} updates; raise it, or ${ASK_FOR_PLAIN}${autoStart === 1 ? `, and ${lower}` : ''}`
+      : `so none could begin; raise it, or ${lower}`;
+  throw new HomegradError('invalidOption', `${problem}, ${cure}`);
+}
+
+async function storedFor({ task: given, store, driven = false, autoStart }: CoordinatorOptions): Promise<Stored> {
   const bytes = await store?.load();
   if (!bytes) {
     const task = await checkTask(given);
+    checkStart(task, autoStart);
     await rehearse(task);
     return newStored(task, driven);
   }
   const stored = await readStored(bytes);
-  const changed = given === undefined ? [] : differences(await checkTask(given), stored.task);
+  const meant = stored.plainByDefault ? plainUnlessSaid(given) : given;
+  const changed = meant === undefined ? [] : differences(await checkTask(meant), stored.task);
   if (driven !== stored.driven) changed.push('whether it is driven');
   if (changed.length === 0) return stored;
   const problem = `the stored federation, "${stored.task.title}", differs from this one in ${changed.join(', ')}`;

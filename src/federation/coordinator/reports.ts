@@ -1,12 +1,22 @@
 // Tells listeners, organisers and participants how the federation stands, no more often than they can use it.
 
+import type { DataWarning } from '../../data/index.js';
 import type { Channel } from '../channel.js';
+import { MAX_SECURE_MEMBERS } from '../secure/index.js';
+import { ASK_FOR_PLAIN } from '../task.js';
 import type { FederationStatus } from '../types.js';
 import { notify } from '../waiting.js';
 import { writeMessage } from '../wire.js';
 import type { State } from './state.js';
 
 const PAUSE_MILLISECONDS = 200;
+
+function crowding({ task, roster, options }: State): DataWarning[] {
+  const expected = Math.max(roster.members.length, Number(options.autoStart ?? 0));
+  if (!task.secure || task.perRound !== undefined || expected <= MAX_SECURE_MEMBERS) return [];
+  const problem = `a secure round takes at most ${MAX_SECURE_MEMBERS} participants, so each draws that many at random`;
+  return [{ code: 'crowded', message: `${problem}; to have everyone in every round, ${ASK_FOR_PLAIN}` }];
+}
 
 export class Reports {
   readonly listeners = new Set<(status: FederationStatus) => void>();
@@ -22,7 +32,8 @@ export class Reports {
   status(): FederationStatus {
     const { task, phase, message, round, roster, stored, model } = this.state;
     const participants = roster.summaries(model !== undefined);
-    return { task, phase, message, round, participants, history: [...stored.history], warnings: model?.warnings ?? [] };
+    const warnings = [...(model?.warnings ?? []), ...crowding(this.state)];
+    return { task, phase, message, round, participants, history: [...stored.history], warnings };
   }
 
   progress(): Uint8Array {

@@ -29,6 +29,8 @@ export interface Stored {
   invitationToken: string;
   organiserKey: string;
   task: CheckedTask;
+  /** It began under version 1, where a task that did not mention `secure` was plain. */
+  plainByDefault?: boolean;
   driven: boolean;
   /** How often it has been opened. Each life has ids of its own, so no answer to an earlier one is taken. */
   life: number;
@@ -47,7 +49,8 @@ const DIGEST_BYTES = 32;
 
 const FORMAT: Format = {
   mark: 'HGC',
-  version: 1,
+  version: 2,
+  oldest: 1,
   damaged: (problem) =>
     new HomegradError(
       'invalidFile',
@@ -83,13 +86,18 @@ export async function writeStored({ vectors, ...rest }: Stored): Promise<Uint8Ar
   return joinBytes([body, await digestOf(body)]);
 }
 
+function fromVersion1(stored: Stored): Stored {
+  return { ...stored, plainByDefault: !stored.task.secure };
+}
+
 export async function readStored(bytes: Uint8Array): Promise<Stored> {
-  const { header, payload } = readFrame(FORMAT, bytes);
+  const { version, header, payload } = readFrame(FORMAT, bytes);
   if (hex(await digestOf(bytes.subarray(0, -DIGEST_BYTES))) !== hex(bytes.subarray(-DIGEST_BYTES))) {
     throw FORMAT.damaged('its checksum is wrong');
   }
   const { lengths, ...rest } = header as unknown as Stored & { lengths: number[] };
   let offset = 0;
   const vectors = lengths.map((length) => floatsOf(payload.subarray(offset, (offset += 4 * length))));
-  return { ...rest, vectors: vectors as Stored['vectors'] };
+  const stored = { ...rest, vectors: vectors as Stored['vectors'] };
+  return version === 1 ? fromVersion1(stored) : stored;
 }

@@ -12,6 +12,7 @@ export const TASK = {
   },
   rounds: 1,
   quorum: 1,
+  secure: false,
   privacy: { epsilon: 8, delta: 1e-5 },
 };
 
