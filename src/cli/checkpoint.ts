@@ -22,7 +22,7 @@ export async function openCheckpoint(path: string, everySeconds: number, out: st
   return at(path, async () => {
     const kept = checkpoint(name, { folder, everySeconds, onError });
     await mkdir(folder, { recursive: true });
-    await prepareModelFile(file, []);
+    await prepareModelFile(file, [], '--checkpoint');
     return kept;
   });
 }

@@ -4,10 +4,18 @@ import type { TablePreprocessing } from '../data/index.js';
 import { exportOnnx, type OnnxOptions } from '../index.js';
 import { defineCommand, type Flag } from './command.js';
 import { at, usageError } from './failure.js';
-import { prepareModelFile, withModelFile } from './model-file.js';
+import { withModelFile } from './model-file.js';
+import { type Format, prepareOutputFile, readPart } from './output-file.js';
 import { print } from './terminal.js';
 
 const INPUTS = ['float32', 'uint8', 'int32'] as const;
+
+const ONNX: Format = {
+  name: 'an ONNX file that homegrad wrote',
+  example: 'model.onnx',
+  // Such a file starts with field 1, a version of one byte, and field 2, the producer's name.
+  holds: async (path) => (await readPart(path, 2, 10)).toString('latin1') === '\x12\x08homegrad',
+};
 
 const onnxFlag: Flag<string | undefined> = {
   help: 'the file to write (required)',
@@ -36,16 +44,16 @@ One that learned from a table takes each column by name, and answers in the targ
 
   async run({ MODEL, onnx, input }) {
     if (onnx === undefined) throw usageError('export expects --onnx FILE', 'export');
+    const save = await prepareOutputFile(onnx, [MODEL], '--onnx', ONNX);
     await withModelFile(MODEL, { backend: 'wasm', threads: 1 }, async (model) => {
       const bytes = await at(MODEL, () => exportOnnx(model, input && { input }));
-      const write = await prepareModelFile(onnx, [MODEL], { flag: '--onnx', example: 'model.onnx' });
-      await write(bytes);
+      const path = await save(bytes);
       const columns =
         model.preprocessing?.kind === 'table' && !input && (model.preprocessing as TablePreprocessing).inputs;
       const takes = columns
         ? `the columns ${columns.map(({ name }) => JSON.stringify(name)).join(', ')}`
         : `inputs of shape [batch, ${model.spec.input.join(', ')}]`;
-      await print(`Wrote ${onnx}: ${bytes.length} bytes, for ${takes}.`);
+      await print(`Wrote ${path}: ${bytes.length} bytes, for ${takes}.`);
     });
   },
 });

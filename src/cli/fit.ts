@@ -11,6 +11,7 @@ import {
 } from '../index.js';
 import { Failure } from './failure.js';
 import { describeFinding } from './findings.js';
+import { interruption } from './interruption.js';
 import { note, ProgressBar } from './terminal.js';
 
 export interface Run {
@@ -19,8 +20,10 @@ export interface Run {
   steps: number;
   /** Whether a privacy budget cut the run short. */
   exhausted: boolean;
-  /** The signal that cut the run short, if any. */
-  interruption?: NodeJS.Signals;
+  /** The exit code of the signal that cut the run short, if any. */
+  interruption?: number;
+  /** What else ended the run, after its first step. */
+  failure?: Error;
 }
 
 export async function fitWithProgress(model: Pick<Model, 'fit'>, data: Dataset, options: FitOptions): Promise<Run> {
@@ -41,26 +44,21 @@ export async function fitWithProgress(model: Pick<Model, 'fit'>, data: Dataset, 
     note(describeFinding(finding));
   };
 
-  // The handlers stay while the model is saved: npm and npx pass one Ctrl-C on as a second signal.
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
-    process.on(signal, () => {
-      run.interruption ??= signal;
-      controller.abort();
-    });
-  }
+  const signalled = interruption();
+  void signalled.then(() => controller.abort());
 
   try {
     const result = await model.fit(data, { ...options, onProgress, onEpoch, onFinding, signal: controller.signal });
     run.history = result.history;
     run.exhausted = result.privacy?.exhausted ?? false;
   } catch (error) {
-    if (!(error instanceof HomegradError && error.code === 'aborted')) throw error;
+    if (error instanceof HomegradError && error.code === 'aborted') run.interruption = await signalled;
+    else if (run.steps > 0 && error instanceof Error) run.failure = error;
+    else throw error;
   } finally {
     bar.clear();
   }
-  if (run.findings.some(({ symptom }) => symptom === 'diverged')) {
-    throw new Failure('training diverged, so no model was saved');
-  }
+  if (run.findings.some(({ symptom }) => symptom === 'diverged')) run.failure = new Failure('training diverged');
   return run;
 }

@@ -10,6 +10,7 @@ import { exportCommand } from './export.js';
 import { ExitCode, Failure, usageError } from './failure.js';
 import { federate } from './federate.js';
 import { inspect } from './inspect.js';
+import { hasWorkToSave } from './interruption.js';
 import { join } from './join.js';
 import { predict } from './predict.js';
 import { studio } from './studio.js';
@@ -49,8 +50,11 @@ async function main([name, ...args]: string[]): Promise<void> {
 
 // A reader that has seen enough, as `head` does, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') warn(`cannot write the output: ${error.message}`);
-  process.exit(error.code === 'EPIPE' ? process.exitCode : ExitCode.failed);
+  if (error.code !== 'EPIPE') {
+    warn(`cannot write the output: ${error.message}`);
+    process.exitCode ||= ExitCode.failed;
+  }
+  if (!hasWorkToSave()) process.exit();
 });
 // Training must outlive whatever shows its progress.
 process.stderr.on('error', () => undefined);

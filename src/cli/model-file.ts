@@ -1,10 +1,17 @@
-// Reads and writes model files. A write is atomic: the path holds the old model or the new one, never a part.
+// Reads and writes model files.
 
-import { randomUUID } from 'node:crypto';
-import { access, constants, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
-import { dirname, join, sep } from 'node:path';
+import { readFile, stat } from 'node:fs/promises';
 import { loadModel, type Model, type ModelOptions } from '../index.js';
 import { at, Failure } from './failure.js';
+import { type Format, prepareOutputFile, readPart, type Save } from './output-file.js';
+
+const LARGEST_HEADER = 32 * 2 ** 20;
+
+const MODEL: Format = {
+  name: 'a homegrad model',
+  example: 'model.safetensors',
+  holds: async (path) => (await metadataOf(path))?.['format'] === 'homegrad',
+};
 
 export async function withModelFile(
   path: string,
@@ -22,45 +29,19 @@ export async function withModelFile(
   }
 }
 
-/** Checks now that `path` can be written, so that no training is lost to a typo, and gives the function that does it. */
-export async function prepareModelFile(
-  path: string,
-  inputs: string[],
-  { flag, example } = { flag: '--out', example: 'model.safetensors' },
-): Promise<(bytes: Uint8Array) => Promise<void>> {
-  const place = `cannot write ${path}`;
-  // Write through a symbolic link, not over it.
-  const target = await realpath(path).catch(() => path);
-  const existing = await at(place, () => stat(target).catch(undefinedIfMissing));
-  if (path.endsWith(sep) || (existing && !existing.isFile())) {
-    throw new Failure(`${place}: it is not a regular file; give ${flag} a file name such as ${example}`);
+/** Checks now that a model may be written to `path`, and gives the function that does it. */
+export const prepareModelFile = (path: string, inputs: string[], flag = '--out'): Promise<Save> =>
+  prepareOutputFile(path, inputs, flag, MODEL);
+
+/** The texts in a safetensors file's header. Any other file has none. */
+export async function metadataOf(path: string): Promise<Partial<Record<string, string>> | undefined> {
+  const start = await readPart(path, 0, 8);
+  const length = start.length === 8 ? Number(start.readBigUInt64LE()) : Infinity;
+  if (length > LARGEST_HEADER) return undefined;
+  const header = await readPart(path, 8, length);
+  try {
+    return (JSON.parse(header.toString()) as { __metadata__?: Record<string, string> }).__metadata__;
+  } catch {
+    return undefined;
   }
-  for (const input of inputs) {
-    if (target === (await realpath(input).catch(() => undefined))) {
-      throw new Failure(`${place}: it is one of the inputs; give ${flag} another name`);
-    }
-  }
-
-  const temporary = join(dirname(target), `.homegrad-${randomUUID()}.tmp`);
-  const write = async (bytes: Uint8Array, then?: () => Promise<void>): Promise<void> => {
-    const file = await open(temporary, 'wx', existing?.mode);
-    try {
-      await file
-        .writeFile(bytes)
-        .then(() => file.sync())
-        .finally(() => file.close());
-      await then?.();
-    } finally {
-      await rm(temporary, { force: true });
-    }
-  };
-
-  if (existing) await at(place, () => access(target, constants.W_OK));
-  await at(place, () => write(new Uint8Array(1)));
-  return (bytes) => at(place, () => write(bytes, () => rename(temporary, target)));
-}
-
-function undefinedIfMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT') throw error;
-  return undefined;
 }

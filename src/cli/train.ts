@@ -1,6 +1,5 @@
 // `homegrad train`: fits a model to the data and saves it. An interruption saves the finished steps.
 
-import { constants } from 'node:os';
 import type { FitOptions } from '../index.js';
 import { openCheckpoint, resumedModel } from './checkpoint.js';
 import { defineCommand } from './command.js';
@@ -65,6 +64,8 @@ ${KIND_LIST}
 
   async run({ DATA, model: choice, epochs, 'batch-size': batchSize, 'learning-rate': learningRate, ...flags }) {
     const { seed, backend, precision, out, json } = flags;
+    // Preparing the data may take long, and only then is it known which other files it reads.
+    if (!flags.profile) await prepareModelFile(out, [DATA]);
     const privacy = await privacyOf(flags);
     const lesson = await lessonFor(DATA, choice, {
       ...flags,
@@ -95,16 +96,22 @@ ${KIND_LIST}
         const profile = await at(DATA, () => model.profile(data, options));
         return await print(json ? JSON.stringify(profile) : describeProfile(profile));
       }
-      const { history, findings, steps, exhausted, interruption } = await at(DATA, () =>
+      const { history, findings, steps, exhausted, interruption, failure } = await at(DATA, () =>
         fitWithProgress(trainer, data, options),
       );
       const seconds = (performance.now() - began) / 1000;
 
+      if (failure) {
+        // A model whose device or weights are gone has nothing to save.
+        const bytes = steps > 0 ? await lesson.save(model).catch(() => undefined) : undefined;
+        note(bytes ? `The last good weights are in ${await save(bytes, 'failed')}` : 'No model was saved');
+        throw failure;
+      }
       if (interruption) {
-        process.exitCode = 128 + constants.signals[interruption];
+        process.exitCode = interruption;
         if (steps === 0) return note(`Interrupted before the first step, so ${out} was not written`);
       }
-      await save(await lesson.save(model));
+      const path = await save(await lesson.save(model), interruption ? 'interrupted' : 'finished');
 
       const last = history.at(-1);
       const interrupted = interruption !== undefined;
@@ -119,11 +126,11 @@ ${KIND_LIST}
           loss: last?.loss,
           accuracy: last?.accuracy,
         };
-        const run = { model: out, backend: model.backend, seed, rows, ...outcome };
+        const run = { model: path, backend: model.backend, seed, rows, ...outcome };
         await print(JSON.stringify({ ...run, ...score?.json, ...spent?.json, history, findings }));
       } else {
         const outcome = last && !interrupted ? `training ${describeMetrics(last)}` : 'interrupted';
-        await print(`Saved ${out} after ${count(steps, 'step')} in ${seconds.toFixed(1)} s: ${outcome}`);
+        await print(`Saved ${path} after ${count(steps, 'step')} in ${seconds.toFixed(1)} s: ${outcome}`);
         if (score) await print(score.text);
         if (spent) await print(`\n${spent.text}`);
       }

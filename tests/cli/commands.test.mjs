@@ -154,14 +154,14 @@ test('Ctrl-C saves the finished steps', async () => {
 });
 
 test('a run that diverges leaves the old model file alone', async () => {
-  write({ 'kept.model': 'old' });
+  write({ 'kept.model': bytesOf('model.safetensors') });
   const { code, stderr } = await homegrad('train mnist --learning-rate 1e30 --out kept.model');
   assert.equal(code, 1);
   assert.match(
     stderr,
     /Doctor \(diverged\): .* first bad layer is dense\d.*gradient norm.*Try --learning-rate 0\.\d+/s,
   );
-  assert.equal(String(bytesOf('kept.model')), 'old');
+  assert.ok(bytesOf('kept.model').equals(bytesOf('model.safetensors')));
 });
 
 test('a reader that closes the pipe ends predict quietly', async () => {
