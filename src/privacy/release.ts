@@ -7,13 +7,6 @@ import { privacyCore } from './accountant.js';
 /** `getRandomValues` fills at most 65,536 bytes. */
 const WORDS_AT_ONCE = 8192;
 
-export interface Release {
-  /** The most that adding or removing one example can move the values, as an L2 norm. */
-  sensitivity: number;
-  noiseMultiplier: number;
-  budget: PrivacyBudget;
-}
-
 async function withNoise(values: Float64Array, deviation: number): Promise<Float64Array<ArrayBuffer>> {
   if (!(deviation > 0 && Number.isFinite(deviation))) {
     throw new HomegradError('internal', `a release needs noise, but its deviation is ${deviation}`);
@@ -25,15 +18,10 @@ async function withNoise(values: Float64Array, deviation: number): Promise<Float
   return new Float64Array(core.call('addNoise', { deviation }, [values, entropy]).blobs[0].buffer);
 }
 
-export async function releaseNoisy(
-  values: Float64Array,
-  { sensitivity, noiseMultiplier, budget }: Release,
-): Promise<Float64Array<ArrayBuffer>> {
-  await budget.charge({ sampleRate: 1, noiseMultiplier, steps: 1 });
-  return withNoise(values, sensitivity * noiseMultiplier);
-}
-
-export interface OneRelease extends Omit<Release, 'noiseMultiplier'> {
+export interface OneRelease {
+  /** The most that adding or removing one example can move the values, as an L2 norm. */
+  sensitivity: number;
+  budget: PrivacyBudget;
   /** Names the figures in the budget's record, so it holds nothing about the data. */
   key: string;
   /** The part of what is left of the budget that the first release takes. */

@@ -2,6 +2,7 @@
 
 export { checkDescription } from './description.js';
 export { disclose } from './disclose.js';
+export { HeldBack, heldBackWarning, isOddUnits } from './held-back.js';
 export { agreeOutline, declaredOutline } from './outline.js';
 export { agreePlan, finishModel } from './plan.js';
 export { readScore, SCORE_LENGTH } from './score.js';

@@ -1,19 +1,36 @@
-// Pays for a site's noisy figures.
+// Pays for a site's noisy figures, once.
 
 import { HomegradError, type PrivacyBudget } from '../../index.js';
-import { releaseNoisy } from '../../privacy/release.js';
+import { releaseOnce } from '../../privacy/release.js';
 
-/** Spends a share of what is left. `noise` is the deviation. A site with nothing left gives zeros, and may still watch. */
+/** Noise alone puts one figure in 500 million this many deviations from the truth. */
+const STALE = 6;
+
+/** The budget that pays, and the federation for which it remembers what it paid for. */
+export interface Account {
+  budget: PrivacyBudget;
+  federation: string;
+}
+
+/**
+ * Adds noise to sums that one row moves by at most 1 each, for a share of what is left. `noise` is the deviation.
+ *
+ * Figures that were drawn before are given again for nothing, even after an edit, which they therefore do not show. Only
+ * data that they are far from, such as another file, pays for new ones. A site with nothing left gives zeros, and may
+ * still watch.
+ */
 export async function releaseShare(
+  name: string,
   exact: number[],
-  sensitivity: number,
   share: number,
-  budget: PrivacyBudget,
+  { budget, federation }: Account,
 ): Promise<{ values: Float64Array; noise: number }> {
+  const sensitivity = Math.sqrt(exact.length);
   try {
-    const noiseMultiplier = await budget.noiseFor({ sampleRate: 1, steps: 1, share });
-    const values = await releaseNoisy(Float64Array.from(exact), { sensitivity, noiseMultiplier, budget });
-    return { values, noise: sensitivity * noiseMultiplier };
+    for (let draw = 1; ; draw++) {
+      const release = await releaseOnce(exact, { key: `${federation}/${name}/${draw}`, sensitivity, share, budget });
+      if (exact.every((value, i) => Math.abs(release.values[i] - value) <= STALE * release.noise)) return release;
+    }
   } catch (error) {
     if (!(error instanceof HomegradError && error.code === 'budgetSpent')) throw error;
     return { values: new Float64Array(exact.length), noise: 0 };

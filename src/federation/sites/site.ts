@@ -3,11 +3,11 @@
 import { isName, LIMITS } from '../../data/declared.js';
 import { checkOptions, NAMES } from '../../data/option-rules.js';
 import type { DataWarning } from '../../data/problem.js';
-import { HomegradError, type Model, type PrivacyBudget } from '../../index.js';
+import { HomegradError, type Model } from '../../index.js';
 import { isExampleShape } from './description.js';
 import { describedParts } from './disclose.js';
 import { kindOf, type Local } from './kinds/kind.js';
-import { releaseShare } from './noise.js';
+import { type Account, releaseShare } from './noise.js';
 import { declaredOutline } from './outline.js';
 import { readScore, SCORE_LENGTH, scoreSums } from './score.js';
 import { exactSums, measuresOf, noisySums, statisticsLength } from './statistics.js';
@@ -75,7 +75,7 @@ class LocalSite implements OpenSite {
   /** The public copy may be changed at will. */
   readonly preview: SitePreview;
   readonly #local: Local;
-  readonly #budget: PrivacyBudget | undefined;
+  readonly #account: Account | undefined;
   readonly #figures: Local['figures'];
   #noisySums: Promise<Float64Array> | undefined;
   #noisyRows: Promise<number> | undefined;
@@ -83,9 +83,9 @@ class LocalSite implements OpenSite {
   constructor(
     private readonly task: DataTask,
     local: Local,
-    budget: PrivacyBudget | undefined,
+    account: Account | undefined,
   ) {
-    [this.#local, this.#budget] = [local, budget];
+    [this.#local, this.#account] = [local, account];
     [this.rows, this.heldOut, this.warnings] = [local.train + local.test, local.test, [...local.warnings]];
     this.#figures = new Map([...local.figures].filter(([, { count }]) => count >= FEWEST.figure));
     const statistics = structuredClone([...this.#figures.values()]);
@@ -143,12 +143,12 @@ class LocalSite implements OpenSite {
 
   /** A count below its own noise would make the steps of private training far too long. */
   async #countNoisily(): Promise<number> {
-    const { values, noise } = await releaseShare([this.#local.train], 1, COUNT_SHARE, this.#payer());
+    const { values, noise } = await releaseShare('rows', [this.#local.train], COUNT_SHARE, this.#payer());
     return Math.round(Math.max(values[0], noise, 1));
   }
 
-  #payer(): PrivacyBudget {
-    if (this.#budget) return this.#budget;
+  #payer(): Account {
+    if (this.#account) return this.#account;
     throw new HomegradError('invalidOption', 'a private task needs a budget');
   }
 }
@@ -160,11 +160,16 @@ function checkSiteOptions(options: SiteOptions): void {
 }
 
 /** Reads and checks a participant's data, and sends nothing. Rejects with the cause if it does not suit the task. */
-export async function openSite(task: DataTask, data: SiteData, options: SiteOptions = {}): Promise<OpenSite> {
+export async function openSite(
+  task: DataTask,
+  data: SiteData,
+  options: SiteOptions = {},
+  federation = '',
+): Promise<OpenSite> {
   checkSiteOptions(options);
   const local = await (await kindOf(task)).open(task, data, task.data.test, options);
   checkEnough(task, local.train);
-  const site = new LocalSite(task, local, options.budget);
+  const site = new LocalSite(task, local, options.budget && { budget: options.budget, federation });
   if (new Blob([JSON.stringify(site.describe())]).size <= MAX_DESCRIPTION_BYTES) return site;
   throw new HomegradError('tooLarge', 'the names of the columns and categories take over 1 MB; ignore some columns');
 }

@@ -4,8 +4,8 @@ import { loadCore } from '../../core/load.js';
 import { layoutOf } from '../../data/arrays/network.js';
 import { rangeOf, type Spread, spreadOf } from '../../data/declared.js';
 import { foldName } from '../../data/table/read-schema.js';
-import { HomegradError, type PrivacyBudget } from '../../index.js';
-import { releaseShare } from './noise.js';
+import { HomegradError } from '../../index.js';
+import { type Account, releaseShare } from './noise.js';
 import { isPooled, partsOf } from './task-data.js';
 import type { DataTask, Outline } from './types.js';
 
@@ -75,15 +75,14 @@ export async function exactSums(rows: number, figures: (Figures | undefined)[]):
 export async function noisySums(
   rows: number,
   measures: (Measure & { values: Float64Array })[],
-  budget: PrivacyBudget,
+  account: Account,
 ): Promise<Float64Array> {
   const core = await loadCore('agreement');
   const exact = [
     rows,
     ...measures.flatMap(({ range, values }) => core.call<number[]>('bound', { range }, [values]).value),
   ];
-  // One row moves each sum by at most 1.
-  const { values, noise } = await releaseShare(exact, Math.sqrt(exact.length), NOISY_SHARE, budget);
+  const { values, noise } = await releaseShare('statistics', exact, NOISY_SHARE, account);
   return Float64Array.from([1, noise ** 2, ...values]);
 }
 

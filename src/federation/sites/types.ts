@@ -78,6 +78,7 @@ export type DisclosureCode =
   | 'categoryNames'
   | 'classNames'
   | 'shape'
+  | 'magnitudes'
   | 'statistics'
   | 'rowCount'
   | 'updates'
@@ -105,6 +106,8 @@ export interface SitePreview {
   classNames?: string[];
   /** Of one example. `outputs` counts the numbers in an answer. */
   shape?: { shape: number[]; pixels: boolean; outputs: number };
+  /** The typical size and spread of each number, rounded to a power of the root of 2. */
+  magnitudes?: { name: string; size: number; spread: number }[];
   /** A date's figures are milliseconds. Only the columns that the federation agrees on are sent. */
   statistics?: { name: string; count: number; mean: number; deviation: number }[];
   /** The rows to train on. */
@@ -122,6 +125,8 @@ export interface SiteOptions
     WorkOptions {
   /** Columns of this site's table to keep out, beside those that the task ignores. */
   ignore?: string[];
+  /** Says that this site's numbers are in the federation's units, however unlike the others' they look. */
+  unitsChecked?: boolean;
   /** The task's backbone, where it is at hand. Default: from the cache, or else downloaded. */
   backbone?: Backbone;
   device?: BackboneDevice;
@@ -149,7 +154,25 @@ export interface RoundScore {
   rmse?: number;
 }
 
+/** Why a site is held back. It is the `units` of its error, and all that the organiser is told. */
+export interface OddUnits {
+  /** The first few of the columns that seem to be in other units. */
+  columns: string[];
+  /** Whether as many sites are like this one as unlike it. */
+  disputed: boolean;
+}
+
 // What follows is not public.
+
+/** The sites' votes on one measure, as `Tally` in core/federated/units.h. */
+export interface Tally {
+  lacking: number;
+  sizes: number[];
+  spreads: number[];
+}
+
+/** By a measure's key. */
+export type Votes = [key: string, tally: Tally][];
 
 /** The first exchange: all the names that a site sends. */
 export type Description = Pick<SitePreview, 'columnNames' | 'categoryNames' | 'classNames' | 'shape'>;
