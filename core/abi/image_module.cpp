@@ -1,7 +1,9 @@
-// The image module: headers and resizing. It keeps nothing between commands, so one instance serves every image.
+// The image module: headers, resizing and copies. It keeps nothing between commands, so one instance serves every
+// image.
 #include <utility>
 
 #include "abi/abi.h"
+#include "image/copies.h"
 #include "image/header.h"
 #include "image/resize.h"
 
@@ -19,6 +21,11 @@ Result<Message> header(const Message& request) {
                               {"patchOffset", found.patchOffset}})};
   reply.blobs.push_back(std::move(found.patch));
   return reply;
+}
+
+/// Takes small pictures and their classes. Gives the position of each one's original.
+Message originals(const Message& request) {
+  return {Json(), {toBlob(image::findOriginals(viewBlob<uint8_t>(request, 0), viewBlob<int>(request, 1)))}};
 }
 
 /// Every other command takes {rule, width, height, orientation}.
@@ -49,6 +56,7 @@ Result<Message> pass(const Message& request, decltype(image::narrowRows)* run) {
 
 Result<Message> dispatch(std::string_view command, Message& request) {
   if (command == "header") return header(request);
+  if (command == "findOriginals") return originals(request);
   if (command == "plan") return plan(request);
   if (command == "narrow") return pass(request, image::narrowRows);
   if (command == "finish") return pass(request, image::finishResizing);

@@ -20,7 +20,7 @@ import { HomegradError } from '../../index.js';
 import { table } from '../command.js';
 import { optional, textFlag } from '../flags.js';
 import { tableFlags } from '../table-input.js';
-import { count, note } from '../terminal.js';
+import { count, note, printable } from '../terminal.js';
 import type { Flags, Kind, Output } from './kind.js';
 import { sizeFlag, testFlag } from './shared-flags.js';
 
@@ -58,12 +58,14 @@ function describe({ task, examples, metrics, joints, images, mistakes, warnings 
     ),
     ...overall.slice(1),
   ]);
+  const unscored = joints.filter(({ support }) => support === 0).map(({ name }) => name);
   const worst = mistakes.slice(0, 3).map((i) => ({ image: images[i].name, error: images[i].error }));
   return {
     json: { task, examples, metrics, joints, worst, warnings },
     text: [
       `On ${count(examples, 'image')}, as a share of the width, with 95% intervals:`,
       rows,
+      ...(unscored.length > 0 ? [printable(`Not scored, for lack of images: ${unscored.join(', ')}`)] : []),
       `Worst: ${worst.map(({ image, error }) => `${image} (${percent(error)})`).join(', ')}`,
     ].join('\n'),
   };

@@ -108,7 +108,13 @@ function describe(report: PhotoReport): Output {
     .map(({ name, prediction, confidence }) => [name, prediction, `${(100 * confidence).toFixed(0)}%`]);
   const list = worst.length > 0 ? `\n\n${columns([['surest mistakes', 'taken for', 'confidence'], ...worst])}` : '';
   const score = summarizeScore(report);
-  return { json: { ...score, heldOut, mistakes, skipped }, text: describeScore(report) + list };
+  const unscored = report.classes.filter(({ support }) => support === 0).map(({ label }) => label);
+  const caveats = [
+    ...(heldOut ? [] : ['The model was trained on these photos, so this says little of new ones.']),
+    ...(unscored.length > 0 ? [printable(`Not scored, for lack of photos: ${unscored.join(', ')}`)] : []),
+  ];
+  const text = [describeScore(report) + list, ...caveats].join('\n\n');
+  return { json: { ...score, heldOut, unscored, mistakes, skipped }, text };
 }
 
 async function prepare(path: string, flags: Flags): ReturnType<Kind['prepare']> {

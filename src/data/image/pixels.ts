@@ -23,3 +23,17 @@ export function undecodable(format: string, cause?: unknown): HomegradError {
     : `${format.toUpperCase()} cannot be decoded here`;
   return new HomegradError('invalidFile', `${problem}; save it as a plain JPEG or PNG`, { cause });
 }
+
+/** RGB bytes as the arguments of `new ImageData`. */
+export function rgbaOf(
+  rgb: Uint8Array,
+  { width, height }: Omit<RgbaImage, 'data'>,
+): RgbaImage & { data: Uint8ClampedArray<ArrayBuffer> } {
+  const data = new Uint8ClampedArray(width * height * 4).fill(255);
+  for (let from = 0, to = 0; from < rgb.length; from += 3, to += 4) {
+    data[to] = rgb[from];
+    data[to + 1] = rgb[from + 1];
+    data[to + 2] = rgb[from + 2];
+  }
+  return { data, width, height };
+}

@@ -3,11 +3,11 @@
 import { type Dataset, HomegradError } from '../../index.js';
 import type { ResizeRule } from '../image/types.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
-import { splitRows } from '../score.js';
 import { warnOf } from './annotations.js';
 import { heatMapNetwork, STRIDE } from './network.js';
 import { type Recipe, sharedCore, sharesOf } from './recipe.js';
 import { fitPoseBaselines, scorePoses } from './score.js';
+import { splitImages, type SplitSettings } from './split.js';
 import type { KeypointData, KeypointImage, KeypointScore, PrepareKeypointsOptions } from './types.js';
 import { breather } from './work.js';
 
@@ -19,11 +19,8 @@ const EXAMPLES_PER_CALL = 16;
 const FEW_IMAGES = 50;
 
 /** The options with their defaults. Those of augmentation only pass through here. */
-interface Settings {
+interface Settings extends SplitSettings {
   size: number;
-  test: number;
-  inOrder: boolean;
-  seed: number;
 }
 
 export function isKeypointData(data: unknown): data is KeypointData {
@@ -87,12 +84,8 @@ export async function prepareKeypoints(
   const { joints, skeleton, images } = data;
   const { signal, onProgress, ...given } = options;
   const settings = (await sharedCore()).call<Settings>('readSettings', { options: given, joints }).value;
-  const times = settings.inOrder ? Float64Array.from(images.keys()) : undefined;
-  const split = await splitRows(
-    { rows: images.length, seed: settings.seed, times },
-    { validation: 0, test: settings.test },
-  );
-  const training = [...split.train].map((index) => images[index]);
+  const split = await splitImages(images, settings, { signal });
+  const training = split.train.map((index) => images[index]);
 
   const resize = ruleFor(training, settings.size);
   const examples = await makeExamples(training, resize, settings, { signal, onProgress });
@@ -100,12 +93,12 @@ export async function prepareKeypoints(
   const recipe: Recipe = { kind: 'keypoints', version: 1, joints, skeleton, resize, baselines };
 
   const heldOut = split.test.length > 0;
+  const absentFrom = (rows: number[]): string[] =>
+    joints.filter((_, i) => !rows.some((row) => images[row].points[i]) && images.some(({ points }) => points[i]));
   const caveats: DataWarning[] = heldOut
-    ? []
+    ? warnOf('unscoredJoint', absentFrom(split.test), 'no held-out image shows these joints, so they are not scored')
     : [{ code: 'nothingHeldOut', message: 'no image is held out, so the score flatters the model' }];
-  const untaught = joints.filter(
-    (_, i) => !training.some(({ points }) => points[i]) && images.some(({ points }) => points[i]),
-  );
+  const copies = split.copies.map((index) => images[index].name);
   return {
     kind: 'keypoints',
     spec: heatMapNetwork(resize.width, resize.height, joints.length),
@@ -121,11 +114,12 @@ export async function prepareKeypoints(
     preprocessing: recipe,
     warnings: [
       ...data.warnings,
-      ...warnOf('unseenJoint', untaught, 'no training image shows these joints'),
+      ...warnOf('unseenJoint', absentFrom(split.train), 'no training image shows these joints'),
+      ...warnOf('duplicateImages', copies, 'these images repeat others, and are not scored'),
       ...caveats,
     ],
     score: async (model, work) => ({
-      ...(await scorePoses(model, recipe, images, [...(heldOut ? split.test : split.train)], work)),
+      ...(await scorePoses(model, recipe, images, heldOut ? split.test : split.train, work)),
       warnings: caveats,
     }),
   };

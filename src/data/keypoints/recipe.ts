@@ -3,6 +3,7 @@
 import { loadCore } from '../../core/load.js';
 import type { CoreModule } from '../../core/module.js';
 import { HomegradError, type Model, type Preprocessing } from '../../index.js';
+import { rgbaOf } from '../image/pixels.js';
 import { readImage } from '../image/read.js';
 import type { ResizeRule } from '../image/types.js';
 import type { Baselines } from '../score.js';
@@ -38,9 +39,7 @@ export function recipeOf({ preprocessing, spec }: Model): Recipe {
 
 /** The network's input for an image that has been read. */
 export async function inputOf({ preview }: KeypointImage, resize: ResizeRule): Promise<Uint8Array> {
-  const data = new Uint8Array(4 * preview.width * preview.height).fill(255);
-  for (let i = 0; i < preview.pixels.length; i++) data[i + Math.floor(i / 3)] = preview.pixels[i];
-  return (await readImage({ width: preview.width, height: preview.height, data }, resize)).pixels;
+  return (await readImage(rgbaOf(preview.pixels, preview), resize)).pixels;
 }
 
 /** An image's points as the core takes them: shares of the image, and NaN if masked. */

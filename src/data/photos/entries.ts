@@ -70,11 +70,17 @@ function labelByFolder(files: Entry[]): void {
   while (depth < paths[0].length && paths.every((path) => path[depth] === paths[0][depth])) depth++;
   // All in one folder, which is then their class.
   if (paths.every((path) => path.length === depth)) depth = Math.max(depth - 1, 0);
+  const isInPart = (path: string[]): boolean => PART.test(path.at(depth) ?? '');
+  const isHeld = (path: string[]): boolean => !/^train/i.test(path[depth]);
+  const inParts = paths.filter((path) => isInPart(path) && path.length > depth + 1);
+  // Among other classes, a folder `train` with none for testing holds trains.
   const hasParts =
-    paths.some((path) => path.length > depth + 1) && paths.every((path) => PART.test(path.at(depth) ?? 'train'));
+    inParts.length > 0 &&
+    (paths.every((path) => isInPart(path) || path.length === depth) || new Set(inParts.map(isHeld)).size === 2);
   for (const [i, path] of paths.entries()) {
-    files[i].label = tidy(path.at(hasParts ? depth + 1 : depth) ?? '');
-    if (hasParts && !/^train/i.test(path.at(depth) ?? '')) files[i].heldOut = true;
+    const isPart = hasParts && isInPart(path);
+    files[i].label = tidy(path.at(isPart ? depth + 1 : depth) ?? '');
+    if (isPart) files[i].heldOut = isHeld(path);
   }
 }
 

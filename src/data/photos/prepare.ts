@@ -3,47 +3,35 @@
 import { HomegradError } from '../../index.js';
 import { readLabels } from '../declared.js';
 import { pause } from '../work.js';
-import type { Problem } from '../problem.js';
-import { fitBaselines, splitRows } from '../score.js';
+import type { DataWarning, Problem } from '../problem.js';
+import { fitBaselines } from '../score.js';
 import { blankBaselines } from '../score/baselines.js';
 import { labelFinder } from '../table/read-schema.js';
 import { splitPhotos } from './hold-out.js';
 import { learnerFor } from './learners.js';
 import { checkOptions, checkWhole } from './options.js';
 import { type PhotoPreprocessing, scorePhotos, sketchOf, stackSketches } from './report.js';
+import { splitByClass } from './split.js';
 import { survey } from './survey.js';
-import type { Photo, PhotoReport, PhotoSet, PreparePhotosOptions } from './types.js';
+import type { PhotoReport, PhotoSet, PreparePhotosOptions } from './types.js';
 
 const MAX_CLASSES = 1024;
 
-/** The positions of the photos to train on, and of those held out, which may be none. */
-async function split(
-  photos: Photo[],
-  classes: Int32Array,
-  groups: Int32Array,
-  { test, seed }: PreparePhotosOptions,
-): Promise<[Int32Array, Int32Array]> {
-  const all = Int32Array.from(photos.keys());
-  if (test === undefined && photos.some(({ heldOut }) => heldOut)) {
-    const trained = new Set(groups.filter((_, i) => !photos[i].heldOut));
-    return [all.filter((i) => trained.has(groups[i])), all.filter((i) => !trained.has(groups[i]))];
+/** What a score on these classes leaves out. */
+function caveatsOf(labels: readonly string[], classes: Int32Array, test: Int32Array): DataWarning[] {
+  if (test.length === 0) {
+    const message = 'no photo is held out, so the score is of photos that the model has seen';
+    return [{ code: 'nothingHeldOut', message }];
   }
-  if (test === 0) return [all, new Int32Array()];
-  try {
-    const plan = {
-      rows: photos.length,
-      seed,
-      classes,
-      groups: new Set(groups).size < groups.length ? groups : undefined,
-    };
-    const parts = await splitRows(plan, { validation: 0, test: test ?? 0.2 });
-    return [parts.train, parts.test];
-  } catch (error) {
-    // One photo of each class is enough to start with.
-    if (test === undefined && error instanceof HomegradError && error.code === 'invalidData')
-      return [all, new Int32Array()];
-    throw error;
-  }
+  const scored = new Set(test.map((row) => classes[row]));
+  const cure = 'give it more photos, which are neither copies nor of one recording or group';
+  return labels
+    .filter((_, i) => !scored.has(i))
+    .map((subject) => ({
+      code: 'unscoredClass',
+      subject,
+      message: `no photo of "${subject}" is held out, so the score says nothing of that class; ${cure}`,
+    }));
 }
 
 export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions = {}): Promise<Problem<PhotoReport>> {
@@ -70,7 +58,9 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
     const problem = `${unknown.name} has the class "${unknown.label}", which is not declared`;
     throw new HomegradError('invalidData', `${problem}; add it to the labels, or remove its photos`);
   }
-  const [train, test] = await (declared ? splitPhotos(photos, options) : split(photos, classes, groups, options));
+  const [train, test] = await (declared
+    ? splitPhotos(photos, { ...options, groups })
+    : splitByClass(photos, classes, groups, options));
   if (train.length === 0) throw new HomegradError('invalidData', 'every photo is held out; give some to train on');
   const pick = <T>(items: ArrayLike<T>, rows: Int32Array): T[] => Array.from(rows, (row) => items[row]);
   const y = { shape: [train.length], data: Int32Array.from(pick(classes, train)) };
@@ -78,12 +68,7 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
   if (unseen && !declared)
     throw new HomegradError('invalidData', `every photo of "${unseen}" is held out; give it some to train on`);
   const heldOut = test.length > 0;
-  if (!heldOut) {
-    warnings.push({
-      code: 'nothingHeldOut',
-      message: 'no photo is held out, so the score is of photos that the model has seen',
-    });
-  }
+  warnings.push(...caveatsOf(labels, classes, test));
 
   const lesson = { photos: pick(photos, train), y, classes: labels.length };
   const learner = await learnerFor(set, lesson, options);

@@ -2,6 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import { pause } from '../work.js';
+import { rgbaOf } from '../image/pixels.js';
 import { readImage } from '../image/read.js';
 import type { ResizedImage, ResizeRule } from '../image/types.js';
 import type { WorkOptions } from '../problem.js';
@@ -10,7 +11,7 @@ import type { Photo, SkippedFile } from './types.js';
 
 /** Small, since a batch holds its thread until it is done. */
 export const BATCH = 4;
-const THUMBNAIL_SIDE = 48;
+const THUMBNAIL: ResizeRule = { width: 48, height: 48, fit: 'stretch' };
 
 export interface Loaded extends ResizedImage {
   entry: Entry;
@@ -50,21 +51,6 @@ function nothingUsable(skipped: SkippedFile[]): HomegradError {
   return new HomegradError('invalidData', `there is no photo to use. ${detail}`);
 }
 
-function opaque(rgb: Uint8Array, width: number, height: number): Photo['thumbnail'] {
-  const data = new Uint8ClampedArray(width * height * 4).fill(255);
-  for (let from = 0, to = 0; from < rgb.length; from += 3, to += 4) {
-    data[to] = rgb[from];
-    data[to + 1] = rgb[from + 1];
-    data[to + 2] = rgb[from + 2];
-  }
-  return { data, width, height };
-}
-
-export async function thumbnailOf(pixels: Uint8Array, { width, height }: ResizeRule): Promise<Photo['thumbnail']> {
-  const small = await readImage(opaque(pixels, width, height), {
-    width: THUMBNAIL_SIDE,
-    height: THUMBNAIL_SIDE,
-    fit: 'stretch',
-  });
-  return opaque(small.pixels, THUMBNAIL_SIDE, THUMBNAIL_SIDE);
+export async function thumbnailOf(pixels: Uint8Array, rule: ResizeRule): Promise<Photo['thumbnail']> {
+  return rgbaOf((await readImage(rgbaOf(pixels, rule), THUMBNAIL)).pixels, THUMBNAIL);
 }

@@ -1,8 +1,8 @@
 // The classes of a set of photos, the photos that belong together, and what their owner should know.
 
 import { HomegradError } from '../../index.js';
+import { findOriginals } from '../image/copies.js';
 import { byPath } from '../image/files.js';
-import { pause } from '../work.js';
 import type { DataWarning } from '../problem.js';
 import { checkSet } from './read.js';
 import type { Photo, PhotoSet } from './types.js';
@@ -17,21 +17,15 @@ export interface PhotoSummary {
   warnings: DataWarning[];
 }
 
-/** For each photo, the position of the first one that looks just the same. */
-async function originalsOf(photos: readonly Photo[]): Promise<number[]> {
-  const seen = new Map<string, number>();
-  const originals: number[] = [];
-  for (const [i, { thumbnail }] of photos.entries()) {
-    const key = Reflect.apply(String.fromCharCode, undefined, thumbnail.data) as string;
-    if (!seen.has(key)) seen.set(key, i);
-    originals.push(seen.get(key) ?? i);
-    await pause();
-  }
-  return originals;
+/** For each photo, the position of the first one that looks the same. */
+function originalsOf(photos: readonly Photo[]): Promise<Int32Array> {
+  const numbers = new Map(photos.map(({ label }, i) => [label, i]));
+  const classes = Int32Array.from(photos, ({ label }) => numbers.get(label) ?? 0);
+  return findOriginals(photos, ({ thumbnail }) => thumbnail, { side: 24, classes });
 }
 
 /** Copies of a photo, like photos of one `group`, must not be on both sides of a split. */
-function groupsOf(photos: readonly Photo[], originals: number[]): Int32Array {
+function groupsOf(photos: readonly Photo[], originals: Int32Array): Int32Array {
   const parents = [...originals];
   const rootOf = (i: number): number => {
     while (parents[i] !== i) i = parents[i] = parents[parents[i]];
@@ -53,7 +47,7 @@ function groupsOf(photos: readonly Photo[], originals: number[]): Int32Array {
 function warningsOf(
   { photos, skipped }: PhotoSet,
   classes: PhotoSummary['classes'],
-  originals: number[],
+  originals: Int32Array,
 ): DataWarning[] {
   const warnings = skipped.map(({ name, reason }) => ({
     code: 'skippedFile',

@@ -57,7 +57,7 @@ export interface Photo {
   name: string;
   label: string;
   group?: string;
-  /** Whether it is for scoring alone, as those in a folder `test` or `val` are. */
+  /** Whether it is for scoring alone, as those in a folder `test` or `val` are. False in a folder `train`. */
   heldOut?: boolean;
   /** Of the upright original. */
   width: number;
@@ -100,7 +100,7 @@ export interface ReadPhotosOptions extends WorkOptions {
 
 /** Options of `preparePhotos`. */
 export interface PreparePhotosOptions extends WorkOptions {
-  /** The share to hold out for scoring. Default: the photos marked `heldOut` if there are any, and otherwise 0.2. */
+  /** The share to hold out for scoring. Default: the photos marked `heldOut`, and 0.2 of each class that has none. */
   test?: number;
   /** Fixes the split. Default: 0. */
   seed?: number;

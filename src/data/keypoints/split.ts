@@ -1,0 +1,41 @@
+// Chooses the images to score on: some that show each joint, and none that repeats a training image.
+
+import { findOriginals } from '../image/copies.js';
+import { coverClasses, gatherGroups } from '../image/cover.js';
+import { rgbaOf } from '../image/pixels.js';
+import type { WorkOptions } from '../problem.js';
+import { splitRows } from '../score.js';
+import type { KeypointImage } from './types.js';
+
+/** Frames of one scene differ only in their subject, which may be small. */
+const SIDE = 64;
+
+export interface SplitSettings {
+  test: number;
+  inOrder: boolean;
+  seed: number;
+}
+
+/** Positions among the images. A copy follows its original into training, and is never scored. */
+export async function splitImages(
+  images: readonly KeypointImage[],
+  { test, inOrder, seed }: SplitSettings,
+  { signal }: WorkOptions,
+): Promise<Record<'train' | 'test' | 'copies', number[]>> {
+  const all = [...images.keys()];
+  const originals = await findOriginals(images, ({ preview }) => rgbaOf(preview.pixels, preview), {
+    side: SIDE,
+    signal,
+  });
+  const [distinct, copies] = [all.filter((i) => originals[i] === i), all.filter((i) => originals[i] !== i)];
+  if (test === 0 || (distinct.length === 1 && copies.length > 0)) return { train: all, test: [], copies };
+
+  const times = inOrder ? Float64Array.from(distinct) : undefined;
+  const split = await splitRows({ rows: distinct.length, seed, times }, { validation: 0, test });
+  const drawn = new Set(Array.from(split.test, (row) => distinct[row]));
+  const groups = gatherGroups(originals, (i) => images[i].points.flatMap((point, joint) => (point ? [joint] : [])));
+  for (const [original, group] of groups) group.isHeld = drawn.has(original);
+  if (!inOrder) coverClasses(groups.values());
+  const isHeld = (i: number): boolean => groups.get(originals[i])?.isHeld === true;
+  return { train: all.filter((i) => !isHeld(i)), test: distinct.filter(isHeld), copies };
+}

@@ -1,0 +1,87 @@
+// Which photos are scored: some of every class, and none that the model has learned.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { inspectPhotos, modelFor, preparePhotos, readPhotos } from '../../dist/data.js';
+import { draw, png } from './support.mjs';
+
+/** A blob at a place of its own for each `n`. `flaw` is added to every other pixel, as compression would. */
+const scene = (n, flaw = 0, side = 32) =>
+  draw(side, side, (x, y) => {
+    const distance = Math.hypot((x + 0.5) / side - ((n * 0.618) % 1), (y + 0.5) / side - ((n * 0.414) % 1));
+    return [220 - 150 * distance + ((x + y) % 2) * flaw, 40 + ((n * 37) % 160), 20];
+  });
+
+function filesIn(folders) {
+  let n = 0;
+  return Object.entries(folders).flatMap(([folder, count]) =>
+    Array.from({ length: count }, () => ({ name: `${folder}/${n}.png`, data: png(scene(n++)) })),
+  );
+}
+
+/** Takes the number of recordings of each class. */
+function recorded(classes) {
+  let n = 0;
+  return Object.entries(classes).flatMap(([label, count]) =>
+    Array.from({ length: 4 * count }, (_, i) => ({ image: scene(n++), label, group: `${label} ${i >> 2}` })),
+  );
+}
+
+async function scored(input, options) {
+  const problem = await preparePhotos(input.photos ? input : await readPhotos(input, { size: 16 }), options);
+  const spec = { ...problem.spec, layers: [{ type: 'flatten' }, { type: 'dense', units: problem.labels.length }] };
+  const model = await modelFor(problem, spec, { backend: 'wasm', worker: false, threads: 1 });
+  const { classes, names } = await problem.score(model);
+  await model.dispose();
+  return {
+    names,
+    support: Object.fromEntries(classes.map(({ label, support }) => [label, support])),
+    unscored: problem.warnings.filter(({ code }) => code === 'unscoredClass').map(({ subject }) => subject),
+  };
+}
+
+test('every class is scored, from two recordings or two photos up', async () => {
+  for (const seed of [0, 1, 2]) {
+    assert.deepEqual((await scored(recorded({ a: 2, b: 2, c: 2 }), { seed })).support, { a: 4, b: 4, c: 4 });
+  }
+  assert.deepEqual((await scored(filesIn({ a: 2, b: 2, c: 3, d: 2 }))).support, { a: 1, b: 1, c: 1, d: 1 });
+});
+
+test('a class with one recording is trained on, and named as not scored', async () => {
+  for (const seed of [0, 1, 2, 3]) {
+    const { support, unscored } = await scored(recorded({ a: 1, b: 4, c: 1 }), { seed });
+    assert.deepEqual([support, unscored], [{ a: 0, b: 4, c: 0 }, ['a', 'c']]);
+  }
+});
+
+test('a class beside the folders train and test is scored too', async () => {
+  const parts = { 'train/a': 6, 'train/b': 6, 'test/a': 3, 'test/b': 3 };
+  for (const folder of ['c', 'train/c']) {
+    const { support, names } = await scored(filesIn({ ...parts, [folder]: 10 }));
+    assert.deepEqual(support, { a: 3, b: 3, c: 2 });
+    assert.equal(names.filter((name) => name.startsWith('test/')).length, 6);
+  }
+  const { support } = await scored(filesIn({ ...parts, c: 40 }), { labels: ['a', 'b', 'c'] });
+  assert.ok(support.a === 3 && support.b === 3 && support.c > 2 && support.c < 16, JSON.stringify(support));
+  assert.deepEqual((await scored(filesIn({ 'train/steam': 5, 'car/red': 5 }))).support, { car: 1, train: 1 });
+});
+
+test('a copy of a training photo is not scored, though it was resized or compressed', async () => {
+  const copies = [scene(0), scene(1, 6), scene(2, 0, 48)].map((image, i) => ({
+    name: `test/a/copy ${i}.png`,
+    data: png(image),
+  }));
+  const files = [...filesIn({ 'train/a': 4, 'train/b': 4, 'test/a': 1, 'test/b': 1 }), ...copies];
+  for (const options of [{}, { labels: ['a', 'b'] }]) {
+    assert.deepEqual((await scored(files, options)).names, ['test/a/8.png', 'test/b/9.png']);
+  }
+});
+
+test('a faint mark that tells two classes apart makes no copy', async () => {
+  const set = await readPhotos([
+    { image: scene(0), label: 'sound' },
+    { image: scene(0, 6), label: 'flawed' },
+  ]);
+  assert.deepEqual(new Set((await inspectPhotos(set)).warnings.map(({ code }) => code)), new Set(['rareClass']));
+});
