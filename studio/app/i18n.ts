@@ -17,11 +17,29 @@ export function chooseLanguage(choice: Language): void {
 
 export const locale = (): string => (language.value === 'zh' ? 'zh-CN' : 'en');
 
+/** A text in each language, to be stored. */
+export type Phrase = Record<Language, string>;
+
+let imposed: Language | undefined;
+
+/** What `text` gives when its messages are in each language. */
+export function inBothLanguages(text: () => string): Phrase {
+  const say = (choice: Language): string => {
+    imposed = choice;
+    try {
+      return text();
+    } finally {
+      imposed = undefined;
+    }
+  };
+  return { en: say('en'), zh: say('zh') };
+}
+
 /** One object whose members are those of the current language. The compiler checks that `zh` has all of `en`. */
 export function messages<T extends object>(texts: { en: T; zh: NoInfer<T> }): Readonly<T> {
   const current = {} as T;
   for (const key of Object.keys(texts.en) as (keyof T)[]) {
-    Object.defineProperty(current, key, { enumerable: true, get: () => texts[language.value][key] });
+    Object.defineProperty(current, key, { enumerable: true, get: () => texts[imposed ?? language.value][key] });
   }
   return current;
 }

@@ -27,6 +27,24 @@ function parse(): Route {
 }
 
 export const route = signal(parse());
-addEventListener('hashchange', () => (route.value = parse()));
+
+let mayLeave: (() => Promise<boolean>) | undefined;
+let shown = location.hash;
+
+/** The screen stays until `ask` agrees. Gives the function that ends this. */
+export function guardRoute(ask: () => Promise<boolean>): () => void {
+  mayLeave = ask;
+  return () => void (mayLeave === ask && (mayLeave = undefined));
+}
+
+async function follow(): Promise<void> {
+  const wanted = location.hash;
+  const isAgreed = !mayLeave || wanted === shown || (await mayLeave());
+  if (location.hash !== wanted) return;
+  if (isAgreed) route.value = parse();
+  else history.pushState(null, '', shown);
+  shown = location.hash;
+}
+addEventListener('hashchange', () => void follow());
 
 export const addressOf = ({ kind, id }: { kind: StoredKind; id: string }): string => `#/${kind}/${id}`;

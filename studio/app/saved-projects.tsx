@@ -4,8 +4,17 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 
-import { type Entry, listEntries } from '../storage/database.js';
-import { deleteProject, exportProject, importProject, renameProject } from '../storage/projects.js';
+import { type Entry, isFull } from '../storage/database.js';
+import {
+  DELETED_DAYS,
+  deleteProject,
+  eraseProject,
+  exportProject,
+  importProject,
+  listProjects,
+  renameProject,
+  restoreProject,
+} from '../storage/projects.js';
 import { listChanges } from '../storage/tabs.js';
 import { Button, Card, ErrorNotice, ProgressBar, type Task, useTask } from '../ui/index.js';
 import { locale, messages } from './i18n.js';
@@ -21,6 +30,12 @@ const t = messages({
     rename: 'Rename',
     export: 'Export',
     delete: 'Delete',
+    undo: 'Undo delete',
+    bin: 'Deleted projects',
+    kept: `A deleted project stays in this browser for ${DELETED_DAYS} days, unless you erase it.`,
+    erase: 'Erase for good',
+    sure: (name: string) => `Erase “${name}” for good, with its data and models? This cannot be undone.`,
+    full: 'The browser’s storage is too full to keep a deleted project.',
   },
   zh: {
     title: '我的项目',
@@ -29,34 +44,62 @@ const t = messages({
     rename: '重命名',
     export: '导出',
     delete: '删除',
+    undo: '撤销删除',
+    bin: '已删除的项目',
+    kept: `已删除的项目会在此浏览器中保留 ${DELETED_DAYS} 天，除非你将其永久清除。`,
+    erase: '永久清除',
+    sure: (name: string) => `要永久清除“${name}”及其数据和模型吗？此操作无法撤销。`,
+    full: '浏览器的存储空间已满，无法保留已删除的项目。',
   },
 });
 
 function Row({ entry, task }: { entry: Entry; task: Task }): JSX.Element {
-  const { id, kind, name, savedAt } = entry;
+  const { id, kind, name, savedAt, deletedAt } = entry;
   const [isRenaming, setRenaming] = useState(false);
   const rename = (next: string): void => {
     setRenaming(false);
     if (next !== name) void task.run(() => renameProject(id, next));
   };
-  // The second click of a double one would land on the row that moves up.
-  const remove = ({ detail }: MouseEvent): void => void (detail <= 1 && task.run(() => deleteProject(id)));
+  // The second click of a double one would land on the row that moves into this one's place.
+  const once =
+    (work: () => Promise<unknown>) =>
+    ({ detail }: MouseEvent): void =>
+      void (detail <= 1 && task.run(work));
+  const erase = async (why = ''): Promise<unknown> => confirm(`${why} ${t.sure(name)}`.trim()) && eraseProject(id);
+  const remove = (): Promise<unknown> =>
+    deleteProject(id).catch((error: unknown) => {
+      if (!isFull(error)) throw error;
+      return erase(t.full);
+    });
   const named = (action: string) => ({ small: true, 'aria-label': `${action} ${name}`, children: action });
   return (
     <li>
       <KindIcon kind={kind} />
       <div class="saved-name">
-        {isRenaming ? <NameEditor name={name} onDone={rename} /> : <a href={addressOf(entry)}>{name}</a>}
+        {deletedAt ? (
+          name
+        ) : isRenaming ? (
+          <NameEditor name={name} onDone={rename} />
+        ) : (
+          <a href={addressOf(entry)}>{name}</a>
+        )}
         <p class="note">
           {kinds[kind].title} ·{' '}
-          {new Date(savedAt).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' })}
+          {new Date(deletedAt ?? savedAt).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' })}
         </p>
       </div>
-      <div class="row">
-        <Button {...named(t.rename)} onClick={() => setRenaming(true)} />
-        <Button {...named(t.export)} onClick={() => void task.run(() => exportProject(id))} />
-        <Button {...named(t.delete)} kind="danger" onClick={remove} />
-      </div>
+      {deletedAt ? (
+        <div class="row">
+          <Button {...named(t.undo)} onClick={once(() => restoreProject(id))} />
+          <Button {...named(t.erase)} kind="danger" onClick={once(erase)} />
+        </div>
+      ) : (
+        <div class="row">
+          <Button {...named(t.rename)} onClick={() => setRenaming(true)} />
+          <Button {...named(t.export)} onClick={() => void task.run(() => exportProject(id))} />
+          <Button {...named(t.delete)} kind="danger" onClick={once(remove)} />
+        </div>
+      )}
     </li>
   );
 }
@@ -65,13 +108,23 @@ export function SavedProjects(): JSX.Element {
   const entries = useSignal<Entry[] | undefined>(undefined);
   const [listing, task] = [useTask(), useTask()];
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => void listing.run(async () => (entries.value = await listEntries())), [listChanges.value]);
+  useEffect(() => void listing.run(async () => (entries.value = await listProjects())), [listChanges.value]);
 
   const onChange = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     const file = currentTarget.files?.[0];
     currentTarget.value = '';
     if (file) void task.run(() => importProject(file));
   };
+  const present = entries.value?.filter(({ deletedAt }) => !deletedAt) ?? [];
+  const deleted = entries.value?.filter(({ deletedAt }) => deletedAt) ?? [];
+  const list = (some: Entry[]): JSX.Element | false =>
+    some.length > 0 && (
+      <ul class="saved">
+        {some.map((entry) => (
+          <Row key={entry.id} entry={entry} task={task} />
+        ))}
+      </ul>
+    );
   const importButton = (
     <Button small onClick={() => input.current?.click()}>
       {t.import}
@@ -81,14 +134,15 @@ export function SavedProjects(): JSX.Element {
     <Card title={t.title} actions={importButton}>
       <input ref={input} type="file" hidden onChange={onChange} />
       <ErrorNotice error={task.error.value ?? listing.error.value} />
-      {entries.value?.length === 0 && <p class="muted">{t.none}</p>}
-      {Boolean(entries.value?.length) && (
-        <ul class="saved">
-          {entries.value?.map((entry) => (
-            <Row key={entry.id} entry={entry} task={task} />
-          ))}
-        </ul>
+      {entries.value && present.length === 0 && <p class="muted">{t.none}</p>}
+      {list(present)}
+      {deleted.length > 0 && (
+        <div>
+          <h3>{t.bin}</h3>
+          <p class="note">{t.kept}</p>
+        </div>
       )}
+      {list(deleted)}
       {task.busy.value && <ProgressBar />}
     </Card>
   );

@@ -1,95 +1,102 @@
-// A project while this tab has it open. Every change is written at once, in the order that it was made.
+// A project while this tab has it open: its changes, their history, and whether all of it is saved.
 
-import { effect, signal } from '@preact/signals';
-import { HomegradError } from 'homegrad';
+import { batch, computed, effect, signal } from '@preact/signals';
 
-import type { Project } from '../app/project.js';
-import { type Change, claim, newId, readContents, readFile, write } from './database.js';
+import { inBothLanguages } from '../app/i18n.js';
+import type { Project, ProjectModule } from '../app/project.js';
+import { modelFilesOf, withoutEarlierModels } from '../workbench/session/stored.js';
+import { type Claim, newId } from './database.js';
+import { type Direction, NO_HISTORY, record, travel } from './history.js';
+import { Imports } from './imports.js';
 import { exportContents } from './projects.js';
+import { Saver } from './saver.js';
 import { announceChange } from './tabs.js';
 
-export type OpenProject = NonNullable<Awaited<ReturnType<typeof openProject>>>;
+export type OpenProject = ReturnType<typeof openProject>;
 
-/** Gives nothing if there is no such project. */
-export async function openProject(id: string, initial: object) {
-  const writer = newId();
-  const found = await claim(id, writer);
-  if (!found) return undefined;
-  const name = signal(found.entry.name);
-  const state = signal({ ...structuredClone(initial), ...found.state });
-  /** How many writes are under way. */
-  const writing = signal(0);
-  /** Why the latest state is not in storage. */
-  const failure = signal<unknown>();
-  let saved = { name: name.value, state: state.value };
+export function openProject(claim: Claim, module: Omit<ProjectModule<object>, 'Screen'>) {
+  const { entry } = claim;
+  const name = signal(entry.name);
+  const state = signal({ ...structuredClone(module.initial), ...claim.state });
+  const history = signal(claim.history);
+  let isUnderstood = true;
+  const filesOf = (some: object): string[] => {
+    try {
+      return [...modelFilesOf(some), ...(module.filesOf?.({ ...module.initial, ...some }) ?? [])];
+    } catch {
+      // A state that makes no sense must still open, to be exported with all of its files.
+      isUnderstood = false;
+      return claim.files;
+    }
+  };
+  const saver = new Saver(claim, { name, state, history }, filesOf);
+  if (module.filesOf && isUnderstood) saver.sweep().catch(reportError);
+
+  const update = (patch: object): void => void (state.value = { ...state.peek(), ...patch });
+  const imports = new Imports(state, update);
   const closers: (() => Promise<void>)[] = [];
-  let queue: Promise<unknown> = Promise.resolve();
-  let [isQueued, isClosed] = [false, false];
-
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = queue.then(work);
-    queue = done.catch(() => undefined);
-    return done;
-  }
-
-  function store(change: () => Change): Promise<void> {
-    if (isClosed) return Promise.reject(new HomegradError('aborted', 'the project has been closed'));
-    writing.value = writing.peek() + 1;
-    return inTurn(() => write(id, writer, change())).finally(() => writing.value--);
-  }
-
-  /** Changes made while it waits for its turn go with it. */
-  function save(): void {
-    if (isQueued || isClosed) return;
-    isQueued = true;
-    let latest = saved;
-    store(() => {
-      isQueued = false;
-      latest = { name: name.value, state: state.value };
-      // Through JSON, so that it comes back from storage exactly as it would from a project file.
-      const text = latest.state === saved.state ? undefined : JSON.stringify(latest.state);
-      return { name: latest.name, state: text ? (JSON.parse(text) as object) : undefined };
-    }).then(
-      () => ([saved, failure.value] = [latest, undefined]),
-      (error: unknown) => (failure.value = error),
-    );
-  }
+  let gesture: unknown;
 
   const stopSaving = effect(() => {
-    const now = { name: name.value, state: state.value };
-    if (now.name !== saved.name || now.state !== saved.state || writing.peek() > 0) save();
+    void [name.value, state.value, history.value];
+    if (saver.hasChanged || saver.isWriting.peek()) void saver.save();
   });
-  const warn = (event: Event): void => void (failure.value && event.preventDefault());
+  const status = computed(() => {
+    if (saver.failure.value) return 'unsaved';
+    return imports.isUnderWay.value ? 'importing' : saver.isWriting.value ? 'saving' : 'saved';
+  });
+  const warn = (event: Event): void => void (status.value !== 'saved' && event.preventDefault());
   addEventListener('beforeunload', warn);
 
   const project: Project<object> = {
-    id,
-    kind: found.entry.kind,
+    id: entry.id,
+    kind: entry.kind,
     name,
     state,
-    sample: found.entry.sample && !found.state,
-    update: (patch) => void (state.value = { ...state.peek(), ...patch }),
-    putFile: (file, blob) => store(() => ({ file: { name: file, blob } })),
-    deleteFile: (file) => store(() => ({ file: { name: file } })),
+    sample: entry.sample && !claim.state,
+    update,
+    change(label, patch, partOf) {
+      const step = { id: newId(), label: inBothLanguages(label), keys: Object.keys(patch) };
+      batch(() => {
+        history.value = record(history.peek(), state.peek(), step, partOf !== undefined && partOf === gesture);
+        gesture = partOf;
+        update(patch);
+      });
+    },
+    importing: (label, work) => imports.run(inBothLanguages(label), work),
+    putFile: (file, blob) => saver.putFile(file, blob),
+    keepFile: (file, blob) => saver.setFile(file, blob),
+    deleteFile: (file) => saver.setFile(file),
+    getFile: (file) => saver.getFile(file),
     onClose: (work) => void closers.push(work),
-    getFile: (file) => inTurn(() => readFile(id, file)),
   };
 
   return {
     project,
-    writing,
-    failure,
-    save,
-    /** With the state as it is in this tab, so that a full quota loses none of it. */
-    async export(this: void): Promise<void> {
-      const contents = await inTurn(() => readContents(id));
-      await exportContents({ ...contents, name: name.value, state: state.value });
+    status,
+    history,
+    imports,
+    failure: saver.failure,
+    save: saver.save,
+    travel(this: void, direction: Direction): void {
+      gesture = undefined;
+      batch(() => void ([history.value, state.value] = travel(history.peek(), state.peek(), direction, newId())));
+    },
+    /** Erases all that the project keeps beside its present data and the model in use. */
+    async eraseHistory(this: void): Promise<void> {
+      const erased = saver.erase(withoutEarlierModels);
+      batch(() => void ([history.value, state.value] = [NO_HISTORY, withoutEarlierModels(state.peek())]));
+      await erased;
+    },
+    export: async (): Promise<void> => exportContents(await saver.contents()),
+    /** What leaving would cost, once the writes under way have ended. */
+    async risk(this: void): Promise<'unsaved' | 'importing' | undefined> {
+      if (!imports.isUnderWay.value) await saver.settle();
+      return status.value === 'unsaved' || status.value === 'importing' ? status.value : undefined;
     },
     async close(): Promise<void> {
       await Promise.allSettled(closers.map((work) => work()));
-      if (failure.value) save();
-      while (writing.peek() > 0) await queue;
-      isClosed = true;
+      await saver.close();
       stopSaving();
       removeEventListener('beforeunload', warn);
       announceChange();

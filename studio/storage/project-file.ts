@@ -7,7 +7,8 @@ import { STORED_KINDS } from '../app/project.js';
 import type { Contents } from './database.js';
 
 const FORMAT = 'homegrad-project';
-const VERSION = 1;
+/** Version 1 has one model, under a fixed name. It is read as it is. */
+const VERSION = 2;
 const MANIFEST = 'project.json';
 const LIMITS = { bytes: 2 ** 31, manifestBytes: 2 ** 26, files: 100_000 };
 const ZIP = { useWebWorkers: false, checkCrc32: true };
@@ -75,16 +76,26 @@ async function listZip(file: File): Promise<Map<string, FileEntry>> {
   return entries;
 }
 
-async function read(file: File): Promise<Contents> {
-  const entries = await listZip(file);
+async function manifestOf(entries: Map<string, FileEntry>): Promise<Record<string, unknown>> {
   const manifest: unknown = JSON.parse(await (await inflate(entries.get(MANIFEST), MANIFEST)).text());
   if (!isObject(manifest) || manifest.format !== FORMAT) throw new Error(`its ${MANIFEST} is another program’s`);
+  return manifest;
+}
+
+export const hasManifest = (file: File): Promise<boolean> =>
+  listZip(file)
+    .then(manifestOf)
+    .then(Boolean, () => false);
+
+async function read(file: File): Promise<Contents> {
+  const entries = await listZip(file);
+  const manifest = await manifestOf(entries);
   const { version, name, state, files: notes } = manifest;
   const newer = (what: string): HomegradError =>
     new HomegradError('unsupportedVersion', `${file.name} is from a newer studio (${what}); update this one`);
   if (typeof version === 'number' && version > VERSION) throw newer(`version ${version}, where this reads ${VERSION}`);
   const isSound = typeof name === 'string' && isObject(state) && Array.isArray(notes) && notes.every(isNote);
-  if (version !== VERSION || typeof manifest.kind !== 'string' || !isSound)
+  if ((version !== 1 && version !== VERSION) || typeof manifest.kind !== 'string' || !isSound)
     throw new Error(`${MANIFEST} is incomplete`);
   const kind = STORED_KINDS.find((known) => known === manifest.kind);
   if (!kind) throw newer(`a project of the kind "${manifest.kind.slice(0, 40)}"`);

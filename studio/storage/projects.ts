@@ -4,11 +4,13 @@ import { HomegradError } from 'homegrad';
 
 import type { StoredKind } from '../app/project.js';
 import { download } from '../ui/download.js';
-import { claim, type Contents, insert, listEntries, newId, readContents, remove, write } from './database.js';
+import { amend, type Contents, type Entry, insert, listEntries, newId, readContents, remove } from './database.js';
 import { announceChange, holding } from './tabs.js';
 
 export const EXTENSION = '.homegrad';
 export const MAX_NAME_LENGTH = 100;
+/** How long a deleted project can be restored. */
+export const DELETED_DAYS = 30;
 
 /** Refuses, and does not wait, while another tab has the project open. */
 async function change(id: string, work: () => Promise<void>): Promise<void> {
@@ -20,7 +22,7 @@ async function change(id: string, work: () => Promise<void>): Promise<void> {
 }
 
 async function add(contents: Contents, sample?: boolean, givenId?: string): Promise<string> {
-  const taken = new Set((await listEntries()).map(({ name }) => name));
+  const taken = new Set((await listEntries()).flatMap(({ name, deletedAt }) => (deletedAt ? [] : name)));
   let name = contents.name;
   for (let copy = 2; taken.has(name); copy++) name = `${contents.name} ${copy}`;
   const id = await insert({ ...contents, name }, sample, givenId);
@@ -38,15 +40,28 @@ export const hasProject = async (id: string): Promise<boolean> =>
 export const insertProject = (id: string, contents: Contents): Promise<string> =>
   add({ ...contents, name: contents.name.slice(0, MAX_NAME_LENGTH) }, false, id);
 
-export const renameProject = (id: string, name: string): Promise<void> =>
-  change(id, async () => {
-    const writer = newId();
-    await claim(id, writer);
-    await write(id, writer, { name });
-  });
+/** It changes the writer, so that a tab which has the project open without a lock is told. */
+const amendProject = (id: string, patch: Partial<Entry>): Promise<void> =>
+  change(id, () => amend(id, { ...patch, writer: newId() }));
 
-/** Its data, models and checkpoints are all among its files. */
-export const deleteProject = (id: string): Promise<void> => change(id, () => remove(id));
+export const renameProject = (id: string, name: string): Promise<void> =>
+  amendProject(id, { name, savedAt: Date.now() });
+
+export const deleteProject = (id: string): Promise<void> => amendProject(id, { deletedAt: Date.now() });
+
+export const restoreProject = (id: string): Promise<void> => amendProject(id, { deletedAt: undefined });
+
+/** For good, with its data, models, checkpoints and history. */
+export const eraseProject = (id: string): Promise<void> => change(id, () => remove(id));
+
+const erasedAt = ({ deletedAt = Infinity }: Entry): number => deletedAt + DELETED_DAYS * 86_400_000;
+
+/** Erases the deleted projects whose time is up, and gives the others. */
+export async function listProjects(): Promise<Entry[]> {
+  const [entries, now] = [await listEntries(), Date.now()];
+  for (const entry of entries) if (erasedAt(entry) <= now) await remove(entry.id);
+  return entries.filter((entry) => erasedAt(entry) > now);
+}
 
 export async function exportContents(contents: Contents): Promise<void> {
   const { writeProjectFile } = await import('./project-file.js');
@@ -56,8 +71,15 @@ export async function exportContents(contents: Contents): Promise<void> {
 export const exportProject = async (id: string): Promise<void> => exportContents(await readContents(id));
 
 /** Always as a new project, so that it overwrites nothing. */
-export async function importProject(file: File): Promise<string> {
+export async function importProject(file: File): Promise<{ kind: StoredKind; id: string }> {
   const { readProjectFile } = await import('./project-file.js');
   const contents = await readProjectFile(file);
-  return add({ ...contents, name: contents.name.slice(0, MAX_NAME_LENGTH) });
+  return { kind: contents.kind, id: await add({ ...contents, name: contents.name.slice(0, MAX_NAME_LENGTH) }) };
+}
+
+/** By its name or, since a download may be renamed, by its contents. */
+export async function isProjectFile(file: File): Promise<boolean> {
+  if (file.name.toLowerCase().endsWith(EXTENSION)) return true;
+  if ((await file.slice(0, 2).text()) !== 'PK') return false;
+  return (await import('./project-file.js')).hasManifest(file);
 }

@@ -1,16 +1,22 @@
 // Buttons and inputs.
 
 import type { ButtonHTMLAttributes, ComponentChildren, JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
+
+import { entryProblem, FieldProblem } from './entries.js';
 
 type ButtonProps = Omit<ButtonHTMLAttributes<HTMLButtonElement>, 'class'> & {
   kind?: 'primary' | 'plain' | 'danger';
   small?: boolean;
   class?: string;
+  /** It is blocked while a number field on the screen cannot be used. A primary button is, unless this is false. */
+  usesEntries?: boolean;
 };
 
-export function Button({ kind = 'plain', small, class: extra = '', ...rest }: ButtonProps): JSX.Element {
-  return <button type="button" class={`${kind} ${small ? 'small' : ''} ${extra}`} {...rest} />;
+export function Button({ kind = 'plain', small, class: extra = '', usesEntries, ...rest }: ButtonProps): JSX.Element {
+  const problem = (usesEntries ?? kind === 'primary') && entryProblem.value;
+  const blocked = problem ? { disabled: true, title: problem } : {};
+  return <button type="button" class={`${kind} ${small ? 'small' : ''} ${extra}`} {...rest} {...blocked} />;
 }
 
 interface FieldProps {
@@ -21,19 +27,21 @@ interface FieldProps {
 
 /** Labels the one input inside it. */
 export function Field({ label, hint, children }: FieldProps): JSX.Element {
+  const [problem, setProblem] = useState<ComponentChildren>();
   return (
     <div class="field">
       <label>
         <span>{label}</span>
-        {children}
+        <FieldProblem.Provider value={setProblem}>{children}</FieldProblem.Provider>
       </label>
+      {problem}
       {hint && <p class="note">{hint}</p>}
     </div>
   );
 }
 
 /** An input outside a Field is named by `label` or `aria-label`. */
-interface InputProps<T> {
+export interface InputProps<T> {
   onChange: (value: T) => void;
   disabled?: boolean;
   id?: string;
@@ -61,29 +69,6 @@ export function Select<T>({ value, options, onChange, label, ...rest }: SelectPr
       ))}
     </select>
   );
-}
-
-interface NumberProps extends InputProps<number> {
-  value: number | undefined;
-  min?: number;
-  max?: number;
-  step?: number | 'any';
-  placeholder?: string;
-}
-
-/** Reports only numbers within its limits. Anything else is marked, and put back when the focus leaves. */
-export function NumberInput({ value, onChange, label, step = 'any', ...rest }: NumberProps): JSX.Element {
-  const shown = String(value ?? '');
-  const [text, setText] = useState(shown);
-  useEffect(() => setText((typed) => (typed !== '' && Number(typed) === value ? typed : shown)), [value]);
-  const onInput = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
-    setText(input.value);
-    const { rangeOverflow, rangeUnderflow } = input.validity;
-    const fits = Number.isInteger(step) ? Number.isInteger(input.valueAsNumber) : Number.isFinite(input.valueAsNumber);
-    if (fits && !rangeOverflow && !rangeUnderflow) onChange(input.valueAsNumber);
-  };
-  const onBlur = (): void => setText(shown);
-  return <input type="number" aria-label={label} {...rest} {...{ step, onInput, onBlur }} value={text} />;
 }
 
 interface ToggleProps extends Omit<InputProps<boolean>, 'label'> {

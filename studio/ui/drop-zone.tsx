@@ -1,9 +1,12 @@
 // Takes files and folders, dropped or chosen.
 
+import { HomegradError } from 'homegrad';
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 
 import { messages } from '../app/i18n.js';
+import { addressOf } from '../app/route.js';
+import { importProject, isProjectFile } from '../storage/projects.js';
 import { Button } from './controls.js';
 import { ErrorNotice } from './notices.js';
 import { useTask } from './task.js';
@@ -36,6 +39,28 @@ async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
   return (await Promise.all(entries.map(filesUnder))).flat();
 }
 
+/**
+ * What a file input may be given as `accept`. iOS leaves the extensions that it does not know out of a list, and then
+ * greys out those files, and an iPad cannot be told from a Mac. So a list with any extension but .zip filters nothing.
+ */
+export const acceptOf = (list: string | undefined): string | undefined =>
+  list?.split(',').every((type) => /^\w+\/|^\.zip$/i.test(type.trim())) ? list : undefined;
+
+/** A project file is no data. It becomes a project of its own, which is then opened. */
+async function importProjects(files: File[]): Promise<boolean> {
+  const loose = files.filter((file) => !file.webkitRelativePath);
+  const found = await Promise.all(loose.map(isProjectFile));
+  const projects = loose.filter((_, index) => found[index]);
+  if (projects.length === 0) return false;
+  if (projects.length < files.length) {
+    throw new HomegradError('invalidFile', `${projects[0].name} is a project; bring it apart from the other files`);
+  }
+  const imported = [];
+  for (const file of projects) imported.push(await importProject(file));
+  location.hash = imported.length === 1 ? addressOf(imported[0]) : '#/';
+  return true;
+}
+
 interface Props {
   accept?: string;
   multiple?: boolean;
@@ -51,7 +76,8 @@ export function DropZone({ accept, multiple, folders, disabled, label, hint, chi
   const [over, setOver] = useState(false);
   const [fileInput, folderInput] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
   const task = useTask();
-  const give = (files: File[]): unknown => files.length > 0 && onFiles(multiple || folders ? files : [files[0]]);
+  const give = async (files: File[]): Promise<unknown> =>
+    files.length > 0 && !(await importProjects(files)) && onFiles(multiple || folders ? files : [files[0]]);
 
   const onChange = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
     const files = [...(input.files ?? [])];
@@ -87,7 +113,7 @@ export function DropZone({ accept, multiple, folders, disabled, label, hint, chi
           </Button>
         )}
       </div>
-      <input ref={fileInput} type="file" hidden {...{ accept, multiple, onChange }} />
+      <input ref={fileInput} type="file" hidden accept={acceptOf(accept)} {...{ multiple, onChange }} />
       {folders && <input ref={folderInput} type="file" hidden {...{ webkitdirectory: true, onChange }} />}
       <ErrorNotice error={task.error.value} />
     </div>

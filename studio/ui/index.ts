@@ -4,10 +4,12 @@ import './theme.css';
 import './kit.css';
 
 export { theme } from '../app/theme.js';
-export { Button, Field, NumberInput, Select, Toggle } from './controls.js';
+export { Button, Field, Select, Toggle } from './controls.js';
 export { context2d, onThemeChange, themeColor } from './dom.js';
 export { download } from './download.js';
-export { DropZone } from './drop-zone.js';
+export { acceptOf, DropZone } from './drop-zone.js';
+export { entryProblem } from './entries.js';
 export { ErrorNotice, Notice } from './notices.js';
+export { NumberInput } from './number-input.js';
 export { Card, DataTable, Details, ProgressBar, Stat, Steps } from './panels.js';
 export { type Task, useTask } from './task.js';

@@ -70,13 +70,18 @@ export function Notice({ kind = 'info', actions, children }: NoticeProps): JSX.E
 }
 
 /** Shows nothing while there is no error. The library's own message, in English, is the detail. */
-export function ErrorNotice({ error, actions }: { error: unknown; actions?: ComponentChildren }): JSX.Element | null {
+export function ErrorNotice({
+  error,
+  actions,
+  children,
+}: { error: unknown } & Omit<NoticeProps, 'kind'>): JSX.Element | null {
   if (!error) return null;
   const detail = error instanceof Error ? error.message : typeof error === 'string' ? error : '';
   return (
     <Notice kind="error" actions={actions}>
       <strong>{headlines[error instanceof HomegradError ? error.code : 'internal']}</strong>
       <p>{detail}</p>
+      {children && <p>{children}</p>}
     </Notice>
   );
 }

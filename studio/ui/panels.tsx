@@ -4,6 +4,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 
 import { formatNumber, messages } from '../app/i18n.js';
+import { entryProblem, unusableEntryIn } from './entries.js';
 
 const t = messages({
   en: { steps: 'Steps', table: 'Table', progress: 'Progress' },
@@ -38,10 +39,15 @@ interface DetailsProps {
   children?: ComponentChildren;
 }
 
-/** Its contents exist only while it is open, so a closed one costs nothing. */
+/** Its contents exist only while it is open, so a closed one costs nothing. An unusable entry holds it open. */
 export function Details({ title, open = false, onToggle, children }: DetailsProps): JSX.Element {
   const [isOpen, setOpen] = useState(open);
   const toggled = ({ currentTarget }: { currentTarget: HTMLDetailsElement }): void => {
+    const entry = !currentTarget.open && unusableEntryIn(currentTarget);
+    if (entry) {
+      currentTarget.open = true;
+      return entry.focus();
+    }
     setOpen(currentTarget.open);
     onToggle?.(currentTarget.open);
   };
@@ -137,7 +143,8 @@ export function Steps<Id extends string>({ steps, current, onChange }: StepsProp
         <button
           key={id}
           type="button"
-          disabled={!enabled}
+          disabled={!enabled || (id !== current && entryProblem.value !== undefined)}
+          title={entryProblem.value}
           aria-current={id === current ? 'step' : undefined}
           onClick={() => onChange(id)}
         >

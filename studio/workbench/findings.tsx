@@ -47,7 +47,9 @@ export function Findings({ findings, onApply }: Props): JSX.Element {
       {findings.map((finding) => {
         const { code, advice, message } = finding;
         const button = onApply && (advice.options ?? advice.spec) && (
-          <Button onClick={() => onApply(finding)}>{t.apply}</Button>
+          <Button usesEntries onClick={() => onApply(finding)}>
+            {t.apply}
+          </Button>
         );
         return (
           <Notice kind="warning" actions={button}>

@@ -19,9 +19,9 @@ export { Findings } from './findings.js';
 /** `<ScoreCard score baselines? />` */
 export { ScoreCard } from './score-card.js';
 /**
- * `useSession<Report>(project)`: signals `model`, `report`, `status` ('restoring' | 'idle' | 'starting' | 'training' |
- * 'paused' | 'scoring'), `runs` and `interrupted` (a run waits to go on: open the Train step); `start(problem)`;
- * `save()` after changing `model` in place; `forget()` when the data changes.
+ * `useSession<Report>(project, dataOf?)`: signals `model`, `report`, `status` ('restoring' | 'idle' | 'starting' | 'training' |
+ * 'paused' | 'scoring'), `runs`, `modelId` and `interrupted` (a run waits to go on: open the Train step);
+ * `start(problem)`; `revise(model, label, report, patch?)` after changing `model` in place.
  */
 export { useSession, type Session } from './session/session.js';
 /** `<BackendField value onChange label? />`, and each back end's name. */

@@ -53,7 +53,7 @@ test('a damaged or foreign file is refused by name', async () => {
 });
 
 test('a newer file is refused by name', async () => {
-  await refuses(await zipOf({ version: 2, files: 'anything' }), 'unsupportedVersion', /^mine\.homegrad .*version 2/);
+  await refuses(await zipOf({ version: 3, files: 'anything' }), 'unsupportedVersion', /^mine\.homegrad .*version 3/);
   await refuses(await zipOf({ kind: 'sound' }), 'unsupportedVersion', /^mine\.homegrad .*"sound"/);
 });
 

@@ -43,12 +43,15 @@ test('a version 1 file opens with its model; one tab has it at a time; one click
   await goHome(page);
   await press(page, 'Delete Birds');
   await page.getByRole('alert').getByText('open in another tab').waitFor();
-  assert.ok((await countRecords(page)).every((count) => count > 0));
+  assert.ok((await countRecords(page)).some((count) => count > 0));
   assert.deepEqual(second.errors, []);
   await second.close();
   await press(page, 'Delete Birds');
   await page.getByText('Projects save themselves').waitFor();
-  assert.deepEqual(await countRecords(page), [0, 0, 0]);
+  page.once('dialog', (dialog) => dialog.accept());
+  await press(page, 'Erase for good Birds');
+  await page.getByText('Deleted projects').waitFor({ state: 'detached' });
+  assert.deepEqual(await countRecords(page), [0, 0, 0, 0, 0]);
   assert.deepEqual(page.errors, []);
 });
 

@@ -26,6 +26,10 @@ export interface Run {
   /** Where it trained, and why there. */
   choice?: { backend: Backend; device: string; reason: string; timings: readonly BackendTiming[] };
   outcome?: 'finished' | 'stopped' | 'diverged';
+  /** The project's file that holds its model. */
+  model?: string;
+  /** Equal for runs on equal data. */
+  data?: string;
   /** The main figure of its report, on the held-out examples. */
   score?: { metric: 'accuracy' | 'r2'; value: number };
 }

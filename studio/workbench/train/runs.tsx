@@ -22,6 +22,10 @@ const t = messages({
     parameters: 'Parameters',
     time: 'Time',
     reuse: 'Reuse settings',
+    model: 'Model',
+    inUse: 'In use',
+    use: 'Use this model',
+    otherData: 'On other data',
     trainingLoss: 'Training loss',
     validationLoss: 'Validation loss',
   },
@@ -36,6 +40,10 @@ const t = messages({
     parameters: '参数量',
     time: '用时',
     reuse: '沿用设置',
+    model: '模型',
+    inUse: '使用中',
+    use: '使用此模型',
+    otherData: '基于其他数据',
     trainingLoss: '训练损失',
     validationLoss: '验证损失',
   },
@@ -55,7 +63,19 @@ export function Runs({ session }: { session: Session }): JSX.Element {
       onChange={(isShown) => setHidden(isShown ? hidden.filter((n) => n !== run.number) : [...hidden, run.number])}
     />,
     metric ? formatMetric(metric, run.score?.value ?? NaN) : formatNumber(run.training.at(-1)?.loss),
-    t[run.outcome ?? 'finished'],
+    <>
+      {t[run.outcome ?? 'finished']}
+      {run.data !== undefined && run.data !== session.dataOf() && <p class="note">{t.otherData}</p>}
+    </>,
+    run.number === session.modelRun.value ? (
+      <strong>{t.inUse}</strong>
+    ) : (
+      run.model && (
+        <Button small onClick={() => session.use(run)}>
+          {t.use}
+        </Button>
+      )
+    ),
     OPTIMIZERS[run.optimizer],
     run.learningRate,
     run.batchSize,
@@ -81,7 +101,7 @@ export function Runs({ session }: { session: Session }): JSX.Element {
     <>
       <DataTable
         label={t.runs}
-        header={[t.runs, figure, t.outcome, optimizer, rate, batch, epochs, t.parameters, t.time, '']}
+        header={[t.runs, figure, t.outcome, t.model, optimizer, rate, batch, epochs, t.parameters, t.time, '']}
         rows={rows}
       />
       <div class="grid">

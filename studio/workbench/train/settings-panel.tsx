@@ -3,8 +3,9 @@
 import type { Optimizer } from 'homegrad';
 import type { Problem } from 'homegrad/data';
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { messages } from '../../app/i18n.js';
-import { Button, Field, NumberInput, Select, Toggle } from '../../ui/index.js';
+import { Button, entryProblem, Field, NumberInput, Select, Toggle } from '../../ui/index.js';
 import type { Session } from '../session/session.js';
 import { DEFAULT_SEED, fitOf, optimizerOf, type Settings } from '../session/settings.js';
 
@@ -38,9 +39,14 @@ export function SettingsPanel({ session, problem }: { session: Session; problem:
   const { type, learningRate } = optimizerOf(fit);
   const set = (patch: Settings['fit']): void => session.configure({ ...settings, fit: { ...settings.fit, ...patch } });
   const setOptimizer = (optimizer: object): void => set({ optimizer: optimizer as Optimizer });
+  const [resets, setResets] = useState(0);
+  const reset = (): void => {
+    session.configure({ ...settings, fit: undefined, seed: undefined });
+    setResets(resets + 1);
+  };
   return (
     <>
-      <div class="grid">
+      <div class="grid" key={resets}>
         <Field label={t.epochs}>
           <NumberInput value={fit.epochs ?? 1} min={1} max={1e6} step={1} onChange={(epochs) => set({ epochs })} />
         </Field>
@@ -75,10 +81,7 @@ export function SettingsPanel({ session, problem }: { session: Session; problem:
         checked={fit.earlyStopping !== undefined}
         onChange={(isOn) => set({ earlyStopping: isOn ? (problem.fit.earlyStopping ?? {}) : null })}
       />
-      <Button
-        disabled={!settings.fit && settings.seed === undefined}
-        onClick={() => session.configure({ ...settings, fit: undefined, seed: undefined })}
-      >
+      <Button disabled={!settings.fit && settings.seed === undefined && !entryProblem.value} onClick={reset}>
         {t.reset}
       </Button>
     </>

@@ -6,13 +6,14 @@ import type { Problem } from 'homegrad/data';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../app/i18n.js';
-import { Button, Card, Details, ErrorNotice } from '../../ui/index.js';
+import { Button, Card, Details, entryProblem, ErrorNotice, Notice } from '../../ui/index.js';
 import { LayerEditor } from '../editor/layer-editor.js';
 import { Findings } from '../findings.js';
 import type { Session } from '../session/session.js';
 import { specOf, withAdvice, withSpec } from '../session/settings.js';
 import { Hood } from './hood.js';
 import { Insides } from './insides.js';
+import { ModelOffer } from './model-offer.js';
 import { Monitor } from './monitor.js';
 import { Runs } from './runs.js';
 import { settingNames, SettingsPanel } from './settings-panel.js';
@@ -28,6 +29,7 @@ const t = messages({
     step: 'Step',
     stop: 'Stop',
     next: 'See how it did',
+    blocked: (why: string) => `Training waits for a number that cannot be used. ${why}`,
     settings: 'Settings',
     layers: 'Layers',
     insides: 'Inside the network',
@@ -44,6 +46,7 @@ const t = messages({
     step: '单步',
     stop: '停止',
     next: '查看效果',
+    blocked: (why: string) => `有一个数值无法使用，改正后才能训练。${why}`,
     settings: '设置',
     layers: '网络层',
     insides: '网络内部',
@@ -69,12 +72,13 @@ function Controls({ session, problem, onDone, canStart }: Props & { canStart: bo
     : status === 'idle' || status === 'restoring'
       ? [isTrained ? t.again : t.train, () => session.start(problem)]
       : [t.pause, session.pause];
-  const isReady = isLive || (status === 'idle' && canStart);
+  const isReady = isLive || (status === 'idle' && canStart && !entryProblem.value);
   // The first button stays the same element, and enabled, so that it keeps the keyboard's focus through a run.
   return (
     <>
       <Button
         kind="primary"
+        usesEntries={false}
         disabled={status === 'restoring'}
         aria-disabled={!isReady}
         onClick={() => void (isReady && act())}
@@ -83,7 +87,11 @@ function Controls({ session, problem, onDone, canStart }: Props & { canStart: bo
       </Button>
       {isLive && <Button onClick={() => void session.step()}>{t.step}</Button>}
       {isLive && <Button onClick={session.stop}>{t.stop}</Button>}
-      {status === 'idle' && isTrained && onDone && <Button onClick={() => onDone()}>{t.next}</Button>}
+      {status === 'idle' && isTrained && onDone && (
+        <Button usesEntries onClick={() => onDone()}>
+          {t.next}
+        </Button>
+      )}
     </>
   );
 }
@@ -128,8 +136,10 @@ export function TrainStep({ session, problem, onDone }: Props): JSX.Element {
     if (!run || run === latest.current.ended) return;
     latest.current.ended = run;
     const hasFailed = run.findings.some(({ symptom }) => symptom === 'diverged' || symptom === 'flatLoss');
-    const isReading = openPanels.current.size > 0 || session.error.peek() !== undefined;
-    if (!hasFailed && !isReading) queueMicrotask(() => latest.current.onDone?.());
+    const isReading =
+      openPanels.current.size > 0 || session.error.peek() !== undefined || entryProblem.peek() !== undefined;
+    if (run.number === session.modelRun.peek() && !hasFailed && !isReading)
+      queueMicrotask(() => latest.current.onDone?.());
   });
 
   const panel = (name: 'settings' | 'layers' | 'insides' | 'runs' | 'hood', contents: ComponentChildren) => (
@@ -145,6 +155,8 @@ export function TrainStep({ session, problem, onDone }: Props): JSX.Element {
           <p class="muted">{t.ready(formatNumber(problem.data.x.shape[0], 0))}</p>
         )}
         <ErrorNotice error={session.error.value} />
+        {entryProblem.value && !session.busy.value && <Notice kind="warning">{t.blocked(entryProblem.value)}</Notice>}
+        <ModelOffer session={session} />
         <Diagnosis {...parts} />
         <Monitor {...parts} />
       </Card>

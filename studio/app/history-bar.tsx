@@ -1,0 +1,68 @@
+// Undo and redo for an open project, and the way to erase what they keep.
+
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+
+import type { Direction } from '../storage/history.js';
+import type { OpenProject } from '../storage/open-project.js';
+import { Button, ErrorNotice, useTask } from '../ui/index.js';
+import { hasEarlierModels } from '../workbench/session/stored.js';
+import { language, messages } from './i18n.js';
+
+const t = messages({
+  en: {
+    undo: 'Undo',
+    redo: 'Redo',
+    named: (action: string, what: string) => `${action}: ${what}`,
+    erase: 'Erase history',
+    sure: 'Erase for good all that you removed or replaced in this project, and every model but the one in use? The data and the model in use stay.',
+  },
+  zh: {
+    undo: '撤销',
+    redo: '重做',
+    named: (action: string, what: string) => `${action}：${what}`,
+    erase: '清除历史',
+    sure: '要永久清除此项目中已删除或已替换的全部内容，以及正在使用的模型之外的所有模型吗？现有数据和正在使用的模型会保留。',
+  },
+});
+
+/** A text field has an undo of its own. */
+const isTyping = ({ target }: Event): boolean =>
+  target instanceof Element && target.matches('textarea, input:not([type="checkbox"], [type="radio"], [type="range"])');
+
+export function HistoryBar({ opened }: { opened: OpenProject }): JSX.Element {
+  const task = useTask();
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 'z' || isTyping(event)) return;
+      event.preventDefault();
+      opened.travel(event.shiftKey ? 'redo' : 'undo');
+    };
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, [opened]);
+
+  const history = opened.history.value;
+  const button = (direction: Direction): JSX.Element => {
+    const what = history[direction].at(-1)?.label[language.value];
+    const text = what ? t.named(t[direction], what) : t[direction];
+    return (
+      <Button small class={direction} title={text} disabled={!what} onClick={() => opened.travel(direction)}>
+        {text}
+      </Button>
+    );
+  };
+  const keepsAny = history.undo.length + history.redo.length > 0 || hasEarlierModels(opened.project.state.value);
+  return (
+    <>
+      <div class="history-bar no-print">
+        {button('undo')}
+        {button('redo')}
+        <Button small disabled={!keepsAny} onClick={() => void (confirm(t.sure) && task.run(opened.eraseHistory))}>
+          {t.erase}
+        </Button>
+      </div>
+      <ErrorNotice error={task.error.value} />
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+// What training keeps in a project's state, and the files that this names.
+
+import type { Run } from './run.js';
+import type { Settings } from './settings.js';
+
+export const CHECKPOINT = 'workbench-checkpoint';
+/** The one model of a project that has no `modelInUse`, as version 1 of the database and the project file hold it. */
+export const SOLE_MODEL = 'workbench-result';
+
+export interface Stored {
+  version: 1;
+  settings: Settings;
+  runs: Run[];
+}
+
+export interface ModelInUse {
+  file: string;
+  /** The number of the run that trained it. */
+  run?: number;
+}
+
+export interface TrainingState {
+  workbench?: Stored;
+  /** Apart from the runs, so that undoing a change of model forgets no run. */
+  modelInUse?: ModelInUse;
+}
+
+export function modelInUseOf({ workbench, modelInUse }: TrainingState): ModelInUse {
+  const isItsRun = ({ outcome, model = SOLE_MODEL }: Run): boolean => outcome !== 'diverged' && model === SOLE_MODEL;
+  return modelInUse ?? { file: SOLE_MODEL, run: workbench?.runs.findLast(isItsRun)?.number };
+}
+
+export function modelFilesOf(state: TrainingState): string[] {
+  return [CHECKPOINT, modelInUseOf(state).file, ...(state.workbench?.runs.flatMap(({ model }) => model ?? []) ?? [])];
+}
+
+export const hasEarlierModels = (state: TrainingState): boolean =>
+  state.workbench?.runs.some(({ number, model }) => model && number !== modelInUseOf(state).run) ?? false;
+
+export function withoutEarlierModels(state: TrainingState): TrainingState {
+  if (!state.workbench) return state;
+  const modelInUse = modelInUseOf(state);
+  const runs = state.workbench.runs.map((run) => ({
+    ...run,
+    model: run.number === modelInUse.run ? modelInUse.file : undefined,
+  }));
+  return { ...state, modelInUse, workbench: { ...state.workbench, runs } };
+}
