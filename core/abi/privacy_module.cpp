@@ -5,6 +5,7 @@
 #include "abi/abi.h"
 #include "base/options.h"
 #include "privacy/accountant.h"
+#include "privacy/delta.h"
 #include "privacy/release.h"
 
 namespace hg::privacy {
@@ -50,6 +51,13 @@ Result<PrivacyLimit> readLimit(const Message& request) {
   return limit;
 }
 
+Result<double> readOnlyDelta(const Message& request) {
+  Options options = optionsOf(request, request.json["limit"]);
+  const double delta = readDelta(options);
+  HG_TRY(options.finish());
+  return delta;
+}
+
 Message epsilonReply(double epsilon) { return Message{std::isfinite(epsilon) ? Json(epsilon) : Json("Infinity")}; }
 
 Result<Message> privacySpent(Accountant& accountant, const Message& request) {
@@ -90,6 +98,12 @@ Result<Message> dispatchPrivacy(std::string_view command, Message& request) {
   static Accountant accountant;
   if (command == "privacySpent") return privacySpent(accountant, request);
   if (command == "addNoise") return addNoise(request);
+  if (command == "usualDelta") return Message{usualDelta(request.json["examples"].number())};
+  if (command == "checkDelta") {
+    const double delta = HG_TRY(readOnlyDelta(request));
+    HG_TRY(checkDelta(request.json["place"].string(), delta, request.json["examples"].number()));
+    return Message{};
+  }
   if (command == "checkLimit") {
     HG_TRY(readLimit(request));
     return Message{};
@@ -98,10 +112,7 @@ Result<Message> dispatchPrivacy(std::string_view command, Message& request) {
   if (command == "leastNoise") return leastNoise(accountant, request, past);
   if (command == "mostSteps") return mostSteps(accountant, request, past);
   require(command == "epsilon", "the host sends known commands");
-  Options options = optionsOf(request, request.json["limit"]);
-  const double delta = readDelta(options);
-  HG_TRY(options.finish());
-  return epsilonReply(accountant.epsilon(past, delta));
+  return epsilonReply(accountant.epsilon(past, HG_TRY(readOnlyDelta(request))));
 }
 
 }  // namespace

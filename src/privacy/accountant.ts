@@ -16,6 +16,7 @@ interface Request {
   past?: readonly Spending[];
   plan?: object;
   limit?: Partial<Limit>;
+  examples?: number;
 }
 
 /** What weights cost that were trained with no noise. Any delta would do. */
@@ -36,6 +37,14 @@ export async function account<T>(command: string, request: Request): Promise<T> 
   const json = plain(request, request.place, 'invalidOption');
   return (await privacyCore()).call<T>(command, json).value;
 }
+
+/** Refuses a delta that protects nobody. Give the number of examples where it is known. */
+export async function checkDelta(place: string, delta: number, examples = 0): Promise<void> {
+  await account('checkDelta', { place, limit: { delta }, examples });
+}
+
+/** 1e-5, or from 100,000 examples on a power of ten that is below one over their number. */
+export const usualDelta = (examples: number): Promise<number> => account('usualDelta', { place: 'privacy', examples });
 
 /** One entry for each rate and noise, in the order of their first use. */
 export function addUp(charges: readonly Spending[]): Spending[] {

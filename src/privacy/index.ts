@@ -1,18 +1,19 @@
 // `homegrad/privacy`: budgets that outlive the tab or the process.
 
-import type { PrivacyBudget } from '../api/privacy.js';
 import { checkName, checkOptions } from '../storage/arguments.js';
-import { account } from './accountant.js';
 import { budgetOver } from './budget.js';
-import { ledgerAt } from './stores.js';
+import { chooseLimit, keepingOf, type StoredBudget, warnUnlessKept } from './stored.js';
+import { storeAt } from './stores.js';
 
-/** Options of `openBudget`. The limit is not stored: a later call may set another, and what was spent still counts. */
+export type { StoredBudget } from './stored.js';
+
+/** Options of `openBudget`. A limit that is given is stored, in place of the one before. What was spent still counts. */
 export interface BudgetOptions {
-  /** The most that may be spent. */
-  epsilon: number;
-  /** Well below one over the number of examples, such as 1e-5. */
-  delta: number;
-  /** Under Node, the folder of its file. A browser uses IndexedDB and ignores it. Default: `'budgets'`. */
+  /** The most that may be spent. Default: the stored limit. A new budget needs one. */
+  epsilon?: number;
+  /** Below one over the number of examples, such as 1e-5. Default: the stored one. A new budget needs one. */
+  delta?: number;
+  /** Under Node, the folder of its file. A browser uses IndexedDB and ignores it. Default: one folder for each user. */
   folder?: string;
 }
 
@@ -25,12 +26,14 @@ export interface BudgetOptions {
  *
  * @throws HomegradError if the name or an option is wrong, or if the record cannot be read.
  */
-export async function openBudget(name: string, options: BudgetOptions): Promise<PrivacyBudget> {
+export async function openBudget(name: string, options: BudgetOptions = {}): Promise<StoredBudget> {
   checkName('openBudget', name);
   checkOptions('openBudget', options, { epsilon: 'number', delta: 'number', folder: 'string' });
-  const { epsilon, delta, folder = 'budgets' } = options;
-  await account('checkLimit', { place: 'openBudget options', limit: { epsilon, delta } });
-  const budget = budgetOver(ledgerAt(name, folder), { epsilon, delta });
-  await budget.history();
-  return budget;
+  const { folder, ...own } = options;
+  const store = storeAt(folder);
+  const ledger = await store.open(name);
+  const { limit, keep } = await chooseLimit('openBudget options', ledger, own);
+  await keep();
+  warnUnlessKept(store, ledger);
+  return Object.freeze({ name, folder, ...budgetOver(ledger, limit), ...keepingOf(store, ledger, limit) });
 }

@@ -7,6 +7,6 @@ import { budgetOver } from './budget.js';
 export function memoryBudget(limit: Limit): PrivacyBudget {
   const lines: string[] = [];
   const read = (): Promise<string[]> => Promise.resolve([...lines]);
-  const append = (line: string): Promise<void> => Promise.resolve(void lines.push(line));
+  const append = (added: string[]): Promise<void> => Promise.resolve(void lines.push(...added));
   return budgetOver({ description: 'the privacy budget', read, append }, limit);
 }

@@ -80,9 +80,9 @@ test('a record of version 1 opens, also as an editor saves it', async () => {
 test('a damaged record stops the budget, and is left as it is', async () => {
   const { file, open } = budgetFile(SAMPLE);
   const budget = await open();
-  appendFileSync(file, '{"version":1,"id":"x","sampleRa');
+  appendFileSync(file, '\n{"version":1,"id":"x","sampleRa');
   const damaged = readFileSync(file, 'utf8');
-  await assert.rejects(open(), { code: 'invalidFile', message: /damaged at line 7/ });
+  await assert.rejects(open(), { code: 'invalidFile', message: /damaged at line 9/ });
   await assert.rejects(budget.charge({ ...KIND, steps: 1 }), { code: 'invalidFile' });
   assert.equal(readFileSync(file, 'utf8'), damaged);
   await assert.rejects(budgetFile('{"version":3}').open(), { code: 'unsupportedVersion' });
