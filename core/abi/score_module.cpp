@@ -7,6 +7,7 @@
 
 #include "abi/abi.h"
 #include "base/random.h"
+#include "score/groups.h"
 #include "score/linear.h"
 #include "score/metrics.h"
 #include "score/splits.h"
@@ -41,6 +42,19 @@ Result<Message> split(const Message& request) {
     reply.blobs.push_back(toBlob(rows));
   }
   return reply;
+}
+
+/// Takes {isFirstGiven, least, isSingle}, the classes and each column's codes. Gives which columns are kept apart, and
+/// the first row of each row's group.
+Message joinGroups(const Message& request) {
+  const Json& json = request.json;
+  score::GroupPlan plan{.classes = viewBlob<int>(request, 0),
+                        .isFirstGiven = json["isFirstGiven"].boolean(),
+                        .least = json["least"].integer(),
+                        .isSingle = json["isSingle"].boolean()};
+  for (size_t i = 1; i < request.blobs.size(); ++i) plan.columns.push_back(viewBlob<int>(request, i));
+  const score::Groups groups = score::joinGroups(plan);
+  return {groups.areKept, {toBlob(groups.firsts)}};
 }
 
 /// Takes {rows, seed, round}. Gives the rows in a random order.
@@ -129,6 +143,7 @@ Result<Message> judgeValues(std::string_view command, const Message& request, co
 
 Result<Message> dispatch(std::string_view command, Message& request) {
   if (command == "split") return split(request);
+  if (command == "joinGroups") return joinGroups(request);
   if (command == "shuffle") return shuffle(request.json);
   if (command == "startBaselines") return startBaselines(request);
   if (command == "startLinear") return startLinear(request);

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "abi/abi.h"
+#include "base/shape.h"
 #include "table/convert.h"
 #include "table/grid.h"
 #include "table/typing.h"
@@ -109,7 +110,8 @@ Result<Message> close() {
   return Message{Json::object({{"names", names}, {"header", table.header}}), {toBlob(table.rowNumbers)}};
 }
 
-/// Takes the {columns} to read, each {index, type, format, missing, notMissing}. Only a saved one has a format.
+/// Takes the {columns} to read, each {index, type, format, missing, notMissing, isOnlyForId}. Only a saved one has
+/// a format.
 Message choose(const Json& request) {
   for (const Json& column : request["columns"].items()) {
     Plan& plan = state().plans.emplace_back(&state().table.columns.at(column["index"].integer()));
@@ -118,6 +120,7 @@ Message choose(const Json& request) {
     plan.conventions = conventionsOf(column["format"]);
     plan.isSaved = column["format"].isObject();
     plan.allowsStrays = !plan.isSaved || column["format"]["strays"].boolean();
+    plan.isOnlyForId = column["isOnlyForId"].boolean();
     plan.rules = {stringsOf(column["missing"]), stringsOf(column["notMissing"])};
   }
   return {};
@@ -141,13 +144,24 @@ Message survey(Plan& plan) {
   Survey& seen = plan.survey;
   const bool isWords =
       plan.type ? !hasValues(plan) : seen.words.count > kWordsThatSettle && seen.words.count == seen.present();
-  if (isWords) {
-    state().block = 0;
-    return {true};
-  }
-  return {advance(plan, [&](size_t block) {
+  const auto look = [&](size_t block) {
     plan.column->cells.forEachIn(block, [&](std::string_view cell) { seen.add(cell, plan.rules); });
-  })};
+  };
+  if (!isWords && !advance(plan, look)) return {false};
+  state().block = 0;
+  // Fractions identify nobody.
+  if (!plan.type && (seen.isWhole || seen.words)) {
+    plan.sample = sampleOf(plan.column->cells, plan.rules, sizeOf(state().table.rowNumbers), sizeOf(state().plans));
+  }
+  return {true};
+}
+
+/// Takes the options and the {separator}. Gives whether each column is wanted.
+Result<Message> decideTypes(const Json& json) {
+  HG_TRY(decide(state().plans, {conventionsOf(json), json["separator"].string() == ";"}, state().table));
+  Json areWanted = Json::array();
+  for (const Plan& plan : state().plans) areWanted.push(!plan.isOnlyForId || plan.type == Type::id);
+  return Message{areWanted};
 }
 
 Result<Message> convertValues(const Plan& plan, ValueConverter& converter) {
@@ -197,10 +211,7 @@ Result<Message> dispatch(std::string_view command, Message& request) {
   if (command == "close") return close();
   if (command == "choose") return choose(json);
   if (command == "survey") return survey(state().plans.at(json.integer()));
-  if (command == "decide") {
-    HG_TRY(decide(state().plans, {conventionsOf(json), json["separator"].string() == ";"}, state().table));
-    return Message{};
-  }
+  if (command == "decide") return decideTypes(json);
   if (command == "convert") return convert(state().plans.at(json.integer()));
   if (command == "warnings") return Message{state().table.warnings};
   return fail("internal", "the sheet module has no command ", command);

@@ -72,6 +72,7 @@ void LevelConverter::convert(size_t block, std::vector<int32_t>& codes) {
       const Missing missing = plan_->rules.judge(cell);
       if (missing == Missing::yes) missing_.push_back(entry->second);
       if (missing == Missing::maybe) doubtful_.add(row, cell);
+      if (missing == Missing::maybe && cell.size() > 3) placeholders_.push_back(entry->second);
       levels_.push_back(cell);
       counts_.push_back(0);
     }
@@ -103,6 +104,7 @@ LevelConverter::Outcome LevelConverter::finish(RawTable& table) const {
     }
   }
   outcome.type = plan_->type ? *plan_->type : typeOfWords(*plan_, present, levels_);
+  if (outcome.type == Type::id) outcome.missing.append_range(placeholders_);
   const char* cure = " is kept as a category; if it means that the value is missing, list it in the option missing";
   const std::string& name = plan_->column->name;
   for (const std::string_view level : outcome.kept) {

@@ -56,6 +56,8 @@ class LevelConverter {
   std::vector<std::string_view> levels_;
   std::vector<int> counts_;
   std::vector<int> missing_;
+  /// Words such as "unknown", which identify nobody. Shorter ones, such as "ND", may.
+  std::vector<int> placeholders_;
   Evidence doubtful_;
 };
 

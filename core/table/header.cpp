@@ -6,6 +6,7 @@
 #include "base/shape.h"
 #include "table/cells.h"
 #include "table/dates.h"
+#include "table/forms.h"
 #include "table/numbers.h"
 
 namespace hg::sheet {
@@ -61,9 +62,20 @@ bool isScale(const HeldRow& row) {
   return numbers.size() > 3 || (step == 1 && (numbers[0] == 0 || numbers[0] > 1900));
 }
 
+/// An e-mail address above another names no column, and a model must not keep it as if it did.
+bool continuesIdentifiers(const HeldRow& row, const HeldRow& next) {
+  for (size_t i = 0; i < std::min(row.cells.size(), next.cells.size()); ++i) {
+    for (const auto isForm : {isLocator, isDialled, isSerial}) {
+      if (isForm(row.cells[i]) && isForm(next.cells[i])) return true;
+    }
+  }
+  return false;
+}
+
 bool isData(std::span<const HeldRow> rows, size_t at) {
   const auto below = rows.subspan(at + 1);
-  if (valuesIn(rows[at]) == 0 || namesValues(rows[at], below)) return false;
+  if (namesValues(rows[at], below)) return false;
+  if (valuesIn(rows[at]) == 0) return !below.empty() && continuesIdentifiers(rows[at], below.front());
   return !isScale(rows[at]) || (!below.empty() && isScale(below.front()));
 }
 

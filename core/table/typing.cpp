@@ -5,6 +5,7 @@
 
 #include "base/options.h"
 #include "base/shape.h"
+#include "table/identifiers.h"
 #include "table/numbers.h"
 
 namespace hg::sheet {
@@ -22,13 +23,8 @@ bool hasWord(std::string_view name, std::string_view words) {
   return isAmong(name.substr(0, end), words) || isAmong(name.substr(start), words);
 }
 
-/// "id", "patient_id", "PassengerId" and "ID number", but not "acid".
-bool hasIdName(const RawColumn& column) {
-  const std::string_view name = column.name;
-  if (isAmong(name, "unnamed: 0|#|rownames|rowid|userid") || hasWord(name, "id|uuid|guid|identifier")) return true;
-  const bool followsLowerCase = name.size() > 2 && name[name.size() - 3] >= 'a' && name[name.size() - 3] <= 'z';
-  return followsLowerCase && (name.ends_with("Id") || name.ends_with("ID"));
-}
+/// Numbers under "shop_id" and "class_id" are labels, and no amounts.
+bool hasIdName(const Plan& plan) { return hasIdWord(plan.column->name); }
 
 bool countsRows(const Plan& plan) {
   const Survey& survey = plan.survey;
@@ -54,7 +50,7 @@ std::optional<Type> guessType(const Plan& plan) {
   if (dominates(survey.dates.count + (hasSerials ? survey.numbers.count : 0), survey)) return Type::date;
   if (!dominates(survey.numbers.count, survey)) return {};
   if (countsRows(plan)) return Type::id;
-  if (survey.isWhole && (survey.codes || hasIdName(*plan.column))) return {};
+  if (survey.isWhole && (survey.codes || hasIdName(plan))) return {};
   return Type::number;
 }
 
@@ -196,7 +192,16 @@ std::string placeOf(const Plan& plan, const Evidence& evidence, const RawTable& 
 
 Result<> decide(std::span<Plan> plans, const FileFacts& facts, RawTable& table) {
   for (Plan& plan : plans) {
-    if (!plan.type) plan.type = guessType(plan);
+    if (plan.type) continue;
+    plan.heading = headingOf(plan.column->name);
+    plan.type = guessType(plan);
+    if (isIdentifier(plan)) plan.type = Type::id;
+  }
+  for (Plan& plan : plans) {
+    if (mirrorsIdentifier(plan, plans)) plan.type = Type::id;
+  }
+  for (Plan& plan : plans) {
+    if (plan.isOnlyForId && plan.type != Type::id) plan.type = Type::text;
   }
   const Conventions file{consensus(plans, Type::number, &Survey::decimal),
                          consensus(plans, Type::date, &Survey::order)};
@@ -210,7 +215,7 @@ Type typeOfWords(const Plan& plan, int present, std::span<const std::string_view
   constexpr int kLongLevel = 60;
   const int distinct = sizeOf(levels);
   const bool isMostlyDistinct = 2 * distinct > present;
-  if (isMostlyDistinct && hasIdName(*plan.column)) return Type::id;
+  if (isMostlyDistinct && hasIdName(plan)) return Type::id;
   const auto sample = levels.first(std::min<size_t>(levels.size(), 1000));
   int64_t bytes = 0;
   int spaced = 0;

@@ -12,7 +12,9 @@
 #include "base/json.h"
 #include "base/result.h"
 #include "table/grid.h"
+#include "table/sample.h"
 #include "table/survey.h"
+#include "table/vocabulary.h"
 
 namespace hg::sheet {
 
@@ -38,8 +40,13 @@ struct Plan {
   /// Whether a model's schema asks for the column, and whether its own file had cells of another type.
   bool isSaved = false;
   bool allowsStrays = true;
+  /// The column is wanted only if it turns out to be an identifier.
+  bool isOnlyForId = false;
   MissingRules rules;
   Survey survey;
+  /// These two are for a column whose type is still to be decided.
+  Sample sample;
+  Heading heading = Heading::unknown;
 };
 
 /// What holds for the whole file.

@@ -38,6 +38,7 @@ export function lenientSchemaOf(
   return {
     version: 1,
     columns: [...wanted, ...ids].map((column) => ({ ...column, optional: !needed.includes(column.name) })),
+    keepIds: true,
   };
 }
 

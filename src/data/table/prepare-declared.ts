@@ -7,9 +7,10 @@ import { declaredFit, partColumns, rangeOf, readColumns, type Spread, spreadOf }
 import { splitColumns } from '../hold-out.js';
 import type { DataWarning, Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
-import { asCoded, asDataWarning, isCoded, quoted, rowsText, take } from './columns.js';
+import { asDataWarning, isCoded, quoted, rowsText, take } from './columns.js';
 import { converted } from './conform.js';
 import { GivenTable, inputFor, preprocessingFor } from './given.js';
+import { groupNumbers, groupsFor } from './groups.js';
 import type { PrepareTableOptions, TablePreprocessing, TableScore } from './learn-types.js';
 import { scorer } from './prepare.js';
 import { findColumn } from './read-schema.js';
@@ -53,8 +54,10 @@ export async function prepareTable(table: Table, options: PrepareTableOptions): 
   const group = options.group === undefined ? undefined : findColumn(table, options.group, 'group');
 
   const warnings = table.warnings
-    .filter(({ column }) => !column || found.some(({ name }) => name === column))
+    .filter(({ code, column }) => code !== 'idColumn' && (!column || found.some(({ name }) => name === column)))
     .map(asDataWarning);
+  const grouping = await groupsFor(table, { group, inputs: found, single: true });
+  warnings.push(...grouping.warnings);
   const columns: Column[] = [];
   for (const [i, column] of found.entries()) {
     columns.push(await converted(column, declared[i], {}, warnings));
@@ -72,18 +75,17 @@ export async function prepareTable(table: Table, options: PrepareTableOptions): 
 
   const given = new GivenTable(core, preprocessing, labels, columns);
   const { seed, signal, test: share = 0.2 } = options;
-  const parts = await splitColumns(columns, group, { share, seed, signal });
+  const parts = await splitColumns(columns, grouping.column, { share, seed, signal });
   const [train, test] = [given.usable(parts.train), given.usable(parts.test)];
   if (train.length === 0 || test.length === 0) {
     const left = `leaves none to ${train.length === 0 ? 'train' : 'score'} on`;
     throw new HomegradError('invalidData', `a split of ${rowsText(train.length + test.length)} ${left}; add rows`);
   }
   const data = await given.encode(train, options);
-  const groups = group && asCoded(group);
   const exam = {
     x: (await given.encode(test, options)).x as FloatTensor,
     actual: take(given.answers, test),
-    groups: groups && take(groups.codes, test).map((code, i) => (code < 0 ? groups.levels.length + i : code)),
+    groups: grouping.column && take(groupNumbers(grouping.column), test),
   };
   // Fitted baselines serve the report, which stays with the owner of the rows.
   const baselines = await fitBaselines(data, { classes: labels?.length, signal });

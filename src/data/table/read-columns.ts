@@ -13,6 +13,8 @@ interface Choice {
   type?: ColumnType;
   format?: ColumnFormat;
   levels?: string[];
+  /** It is left out unless it is an identifier. */
+  isOnlyForId?: boolean;
 }
 
 /** The core says nothing until a column's last slice. */
@@ -33,10 +35,15 @@ function chooseColumns(names: string[], { schema, types = {} }: ReadTableOptions
         `${needs}, but the table has ${listNames(names)}; leave unknown values empty`,
       );
     }
-    return schema.columns.flatMap((column) => {
+    const named = schema.columns.flatMap((column) => {
       const index = find(column.name);
       return index === undefined ? [] : [{ ...column, index }];
     });
+    if (!schema.keepIds) return named;
+    const taken = new Set(named.map(({ index }) => index));
+    const given = new Map(Object.entries(types).map(([name, type]) => [find(name), type]));
+    const others = names.map((name, index) => ({ name, index, type: given.get(index), isOnlyForId: true }));
+    return [...named, ...others.filter(({ index }) => !taken.has(index))];
   }
   const choices = names.map((name, index): Choice => ({ name, index }));
   for (const [name, type] of Object.entries(types)) {
@@ -97,7 +104,10 @@ function uselessness(column: Column, rows: number): TableWarning[] {
     return warn('constantColumn', `has the same value in every row${column.missing > 0 ? ' that has one' : ''}`);
   }
   return column.type === 'id'
-    ? warn('idColumn', 'looks like an id; if it is not, set its type with the option types')
+    ? warn(
+        'idColumn',
+        'identifies people or things, so no model learns from it; if it does not, set its type with the option types',
+      )
     : [];
 }
 
@@ -112,10 +122,11 @@ export async function readColumns(sink: Sink, source: Table['source']): Promise<
   const both = (key: 'missing' | 'notMissing'): string[] =>
     [...(schema?.[key] ?? []), ...(options[key] ?? [])].map((text) => text.trim());
   const [missing, notMissing] = [both('missing'), both('notMissing')];
-  const plans = choices.map(({ index, type, format }) => ({
+  const plans = choices.map(({ index, type, format, isOnlyForId }) => ({
     index,
     type,
     format,
+    isOnlyForId,
     missing,
     notMissing: [...notMissing, ...(format?.notMissing ?? [])],
   }));
@@ -128,10 +139,11 @@ export async function readColumns(sink: Sink, source: Table['source']): Promise<
     do await pause();
     while (!core.call<boolean>('survey', position).value);
   }
-  core.call('decide', { decimal, dateOrder, percent, separator: source.separator });
+  const areWanted = core.call<boolean[]>('decide', { decimal, dateOrder, percent, separator: source.separator }).value;
   const columns: Column[] = [];
   const useless: TableWarning[] = [];
   for (const [position, choice] of choices.entries()) {
+    if (!areWanted[position]) continue;
     const column = await takeColumn(sink, choice, position, sourceRows.length, pauseAt(choices.length + position));
     columns.push(column);
     await pauseAt(choices.length + position + 1)();

@@ -6,10 +6,11 @@ import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import type { SplitPlan } from '../score.js';
 import { breather, type Work } from '../work.js';
-import { asCoded, asDataWarning, evenSample, isCoded, quoted, take } from './columns.js';
-import type { PrepareTableOptions } from './learn-types.js';
+import { asDataWarning, evenSample, isCoded, quoted, take } from './columns.js';
+import { type Grouping, groupNumbers, groupsFor, identifiersOf, identifierWarning } from './groups.js';
+import type { CrossValidateOptions, PrepareTableOptions } from './learn-types.js';
 import { findColumn } from './read-schema.js';
-import { answeredRows, readTarget, type Target } from './target.js';
+import { answeredRows, readTarget, type Target, withTarget } from './target.js';
 import type { Column, Table } from './types.js';
 
 /** The rows that the search for a leak looks at. */
@@ -33,13 +34,6 @@ export interface Study {
 export const isTable = (value: unknown): value is Table =>
   Array.isArray((value as Partial<Table> | null)?.columns) && (value as Table).sourceRows instanceof Int32Array;
 
-/** A row with no group is a group of its own. */
-function groupsOf(column: Column): Int32Array {
-  const { codes, levels } = asCoded(column);
-  let next = levels.length;
-  return codes.map((code) => (code < 0 ? next++ : code));
-}
-
 function timesOf(table: Table, column: Column, rows: Int32Array): Float64Array {
   const place = `the time column ${quoted(column.name)}`;
   if (isCoded(column)) {
@@ -51,6 +45,14 @@ function timesOf(table: Table, column: Column, rows: Int32Array): Float64Array {
     'invalidData',
     `${place} is empty in row ${table.sourceRows[row]}; fill it in or remove the row`,
   );
+}
+
+/** A split by time was asked for, and it cannot keep groups too. */
+function byTime(table: Table, taken: Column[]): Grouping {
+  const warnings = identifiersOf(table, taken).map((column) =>
+    identifierWarning(column, column.levels.length + column.missing < table.rows ? 'time' : 'distinct'),
+  );
+  return { column: undefined, warnings };
 }
 
 async function findLeaks({ core, target, columns, rows }: Study, work: Work): Promise<DataWarning[]> {
@@ -69,19 +71,22 @@ async function findLeaks({ core, target, columns, rows }: Study, work: Work): Pr
   return warnings;
 }
 
-export async function studyTable(table: Table, options: PrepareTableOptions, caller: string): Promise<Study> {
-  if (!isTable(table)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
+export async function studyTable(given: Table, options: PrepareTableOptions, caller: string): Promise<Study> {
+  if (!isTable(given)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
   const core = await loadCore('encode');
   const plain = { ...options, signal: undefined, onProgress: undefined };
   core.call('checkOptions', { caller, options: caller === 'crossValidate' ? { ...plain, train: undefined } : plain });
 
+  const warnings: DataWarning[] = [];
+  const table = withTarget(given, options.target, warnings);
   const answer = findColumn(table, options.target, 'target');
   const [group, time] = (['group', 'time'] as const).map((option) =>
     typeof options[option] === 'string' ? findColumn(table, options[option], option) : undefined,
   );
   const ignored = (options.ignore ?? []).map((name) => findColumn(table, name, 'ignore'));
   const unused = new Set([group, ...ignored].filter((column) => column !== answer).map((column) => column?.name));
-  const warnings = table.warnings.filter(({ column }) => !column || !unused.has(column)).map(asDataWarning);
+  const read = table.warnings.filter(({ code, column }) => code !== 'idColumn' && (!column || !unused.has(column)));
+  warnings.push(...read.map(asDataWarning));
 
   const rows = answeredRows(table, answer, warnings);
   const target = readTarget(core, answer, { task: options.task, rows: rows.length }, warnings);
@@ -91,7 +96,10 @@ export async function studyTable(table: Table, options: PrepareTableOptions, cal
     warnings.push({ code: 'unusedColumn', subject: name, message });
   }
   const columns = others.filter(({ type }) => type !== 'text' && type !== 'id');
-  const [groups, times] = [group && groupsOf(group), time && timesOf(table, time, rows)];
+  const least = caller === 'crossValidate' ? ((options as CrossValidateOptions).folds ?? 5) : undefined;
+  const grouping = time && !group ? byTime(table, [answer, time]) : await groupsFor(table, { group, answer, least });
+  warnings.push(...grouping.warnings);
+  const [groups, times] = [grouping.column && groupNumbers(grouping.column), time && timesOf(table, time, rows)];
   const study = { core, table, target, columns, rows, groups, times, options, warnings };
   warnings.push(...(await findLeaks(study, options)));
   return study;

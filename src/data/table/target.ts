@@ -5,7 +5,9 @@ import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import { allRows, isCoded, quoted, rowsText } from './columns.js';
 import type { PrepareTableOptions } from './learn-types.js';
-import type { Column, Table } from './types.js';
+import { settleLevels } from './read-levels.js';
+import { findColumn } from './read-schema.js';
+import type { CodedColumn, Column, Table } from './types.js';
 
 const MAX_CLASSES = 1024;
 /** A class is rare below this many rows, or below this part of an even share. */
@@ -15,6 +17,17 @@ const RARE = { rows: 10, share: 0.05, mostNamed: 10 };
 export type Target = { name: string } & (
   { labels: string[]; answers: Int32Array } | { labels: undefined; answers: Float64Array }
 );
+
+/** To name an identifier that repeats as the target is to ask for it: it becomes a category, with a warning. */
+export function withTarget(table: Table, target: string, warnings: DataWarning[]): Table {
+  const column = findColumn(table, target, 'target');
+  if (column.type !== 'id' || 2 * column.levels.length > table.rows - column.missing) return table;
+  const category: CodedColumn = { ...column, type: 'category', missing: 0, codes: column.codes.slice() };
+  settleLevels(category, { missing: [], known: [], matchCase: table.source.matchCase ?? false }, []);
+  const message = `the target ${quoted(column.name)} identifies people or things, and the model keeps its values as the names of its classes; whoever has the model can read them`;
+  warnings.push({ code: 'idTarget', subject: column.name, message });
+  return { ...table, columns: table.columns.map((other) => (other === column ? category : other)) };
+}
 
 /** The rows that have a value in the column, and a warning about the rest. */
 export function answeredRows(table: Table, column: Column, warnings: DataWarning[]): Int32Array {

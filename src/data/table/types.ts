@@ -76,6 +76,8 @@ export interface TableSchema extends Pick<CellOptions, 'missing' | 'notMissing' 
     /** The column may be absent, and is then left out of the table. */
     optional?: boolean;
   }[];
+  /** The file's other columns follow if they are identifiers, so that a split can keep each one's rows together. */
+  keepIds?: boolean;
 }
 
 export interface ReadTableOptions extends CellOptions {

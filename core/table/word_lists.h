@@ -1,0 +1,214 @@
+// Lists of words in lower case, each between spaces. They are samples: a column needs only some of its values listed.
+#pragma once
+
+#include <string_view>
+
+namespace hg::sheet::lists {
+
+constexpr std::string_view kIds =
+    " id ids uid uuid guid pid identifier identification identifiant identificador identificativo kennung ид "
+    "идентификатор 标识 標識 识别码 아이디 معرف מזהה ";
+
+constexpr std::string_view kCodes =
+    " no nr num number numero número numéro nummer numer numarası nomor code codigo código codice kod kode "
+    "ref reference key token номер код 号 號 号码 號碼 编号 編號 编码 代码 番号 コード "
+    "번호 코드 رقم מספר संख्या ";
+
+constexpr std::string_view kNames =
+    " name names nom nombre nome naam navn namn nimi nazwa név nume ad adı isim nama tên jméno имя ім "
+    "όνομα 名 名字 名称 名稱 名前 이름 اسم الاسم نام שם नाम নাম "
+    "ชื่อ ";
+
+/// Headers that are identifiers by themselves.
+constexpr std::string_view kPersonal =
+    " surname forename firstname lastname fullname nickname username login fname lname ssn nino mrn iban passport "
+    "imei vin cpf dni nif pesel aadhaar bsn vorname nachname familienname prénom prenom apellido apellidos "
+    "sobrenome cognome achternaam voornaam efternamn etternavn sukunimi imię nazwisko příjmení soyad soyadı "
+    "фио фамилия отчество прізвище снилс инн паспорт επώνυμο "
+    "ονοματεπώνυμο 姓名 姓 氏名 学号 學號 工号 账号 帐号 帳號 卡号 身份证 "
+    "病历号 住院号 车牌 성명 학번 ";
+
+/// With a word for a name, these say that it is a person's.
+constexpr std::string_view kNameParts = " first last full given family middle maiden sur nick screen complet completo ";
+
+constexpr std::string_view kSubjects =
+    " patient pat pt person subject subj participant respondent customer cust client user member employee emp "
+    "staff student pupil teacher doctor physician nurse clinician surgeon author owner driver passenger guest "
+    "buyer seller donor applicant candidate player athlete speaker rater annotator agent salesperson manager "
+    "director sender recipient contact child mother father household individual volunteer tenant borrower holder "
+    "account acct card device serial machine vehicle animal specimen recording session order invoice ticket "
+    "transaction policy claim case record licence license insurance security kunde kunden patienten mitarbeiter "
+    "benutzer teilnehmer proband schüler arzt konto personal matrikel personne utilisateur employé élève "
+    "médecin compte paciente cliente usuario usuário persona pessoa empleado alumno aluno médico cuenta conta "
+    "paziente utente klant patiënt pacjent klient hasta müşteri pasien pelanggan пациент "
+    "пациента клиент клиента пользователь пользователя "
+    "сотрудник студент врач счет счёт счета ασθενής 患者 病人 客户 "
+    "客戶 顾客 顧客 用户 用戶 会员 会員 员工 社員 学生 医生 受试者 被験者 设备 "
+    "订单 账户 口座 ユーザー 환자 고객 사용자 회원 학생 계좌 مريض المريض "
+    "عميل العميل الحساب بیمار מטופל לקוח मरीज ग्राहक ";
+
+constexpr std::string_view kContacts =
+    " email mail phone telephone tel mobile cellphone fax address addr street url website homepage ip telefon "
+    "telefono teléfono téléphone telefone telefoon handy celular courriel correo adresse anschrift straße "
+    "strasse dirección direccion endereço indirizzo adres alamat телефон почта адрес "
+    "τηλέφωνο διεύθυνση 电话 電話 手机 手機 邮箱 郵箱 邮件 地址 住址 住所 "
+    "メール アドレス 전화 이메일 주소 هاتف الهاتف البريد العنوان تلفن "
+    "טלפון כתובת फोन पता ";
+
+/// Headers of categories and of measures.
+constexpr std::string_view kKinds =
+    " type kind class category subcategory group label target status level grade tier segment sector industry "
+    "genre species breed variety genus taxon crop brand make model manufacturer country nation nationality state "
+    "province region county district city town borough neighborhood neighbourhood continent island location site "
+    "origin destination dest airport airline carrier station zone postcode zip zipcode postal plz language "
+    "currency sex gender race ethnicity religion education occupation job role department team league party "
+    "company distributor operator product color colour size material method mode channel source reason cause "
+    "diagnosis icd disease symptom drug medication treatment condition activity action event outcome result "
+    "course sport cuisine weekday day week month quarter season year hour minute second date time timestamp ts "
+    "period step frame epoch t x y z age price cost amount salary income wage revenue sales profit budget gross "
+    "balance total sum count quantity volume population pop gdp area weight height length distance pressure score "
+    "rate value bytes duration typ art klasse kategorie gruppe land bundesland stadt ort kreis marke beruf farbe "
+    "jahr monat tag alter preis betrag umsatz einwohner pays ville région département catégorie classe espèce "
+    "marque métier année mois jour prix tipo clase categoría categoria país pais paese estado provincia "
+    "región ciudad cidade città municipio especie marca producto produto año ano mes día precio kraj miasto "
+    "ülke şehir тип вид класс категория группа страна регион "
+    "область город марка год месяц цена сумма 类型 类别 类 型 种类 "
+    "品种 物种 国家 国 省 省份 市 城市 区 地区 县 品牌 产品 商品 职业 部门 行业 "
+    "民族 颜色 诊断 性别 星期 年 月 日期 时间 年龄 价格 金额 邮编 型号 種類 種別 "
+    "都道府県 県 地域 종류 유형 국가 지역 도시 نوع الدولة البلد المدينة "
+    "סוג מדינה עיר देश राज्य शहर ";
+
+/// Headers that say nothing.
+constexpr std::string_view kBlanks =
+    " column col field var variable feature feat attr attribute unnamed data foo bar baz spalte colonne columna "
+    "列 字段 ";
+
+/// Headers of dates that have passed.
+constexpr std::string_view kPast =
+    " birth born dob birthday birthdate bday dateofbirth death died deceased founded built hired geburtsdatum "
+    "geburtstag geboren geb naissance né nacimiento nascimento nascita geboortedatum födelsedatum urodzenia "
+    "narození doğum lahir рождения народження γέννησης 出生 生日 生年月日 "
+    "誕生日 생년월일 생일 الميلاد تولد לידה जन्म ";
+
+/// Headers of dates that may be to come.
+constexpr std::string_view kFuture =
+    " expiry expires expire expiration exp due maturity matures deadline until valid renewal retirement planned "
+    "scheduled forecast projected expected next ablauf ablaufdatum fällig fälligkeit gültig échéance "
+    "echeance vencimiento caducidad vencimento validade scadenza vervaldatum ważności окончания "
+    "погашения годности 到期 有效期 截止 期限 満期 만료 만기 انتهاء "
+    "الانتهاء ";
+
+/// Given names, surnames and titles.
+constexpr std::string_view kPeople =
+    " mr mrs ms miss dr prof herr frau mme sra james john robert michael william david richard joseph thomas "
+    "charles christopher daniel matthew anthony mark donald steven paul andrew joshua kenneth kevin brian george "
+    "timothy ronald edward jason jeffrey ryan jacob gary nicholas eric jonathan stephen larry justin scott "
+    "brandon benjamin samuel gregory alexander frank patrick raymond jack dennis jerry tyler aaron adam nathan "
+    "henry peter zachary kyle ethan noah liam oliver lucas leo oscar harry arthur alan albert carl sean simon "
+    "victor bob tom tim jim joe ben sam dan dave mike steve nick alex max fred bill chris charlie ian luke owen "
+    "hugo felix mary patricia jennifer linda elizabeth barbara susan jessica sarah sara karen lisa nancy betty "
+    "margaret sandra ashley kimberly emily donna michelle carol amanda dorothy melissa deborah stephanie rebecca "
+    "sharon laura cynthia kathleen amy angela anna ann anne brenda pamela emma nicole helen samantha katherine "
+    "christine rachel janet catherine maria heather diane ruth julie julia joyce kelly lauren hannah megan olivia "
+    "sophia sofia sophie isabella mia ava amelia alice grace jane eve eva kate lucy chloe zoe clara nina nora "
+    "ella erin heidi judy diana fiona irene ada smith johnson williams jones miller davis wilson anderson taylor "
+    "moore jackson martin lee thompson harris clark lewis robinson walker allen wright hill adams nelson baker "
+    "campbell mitchell carter roberts evans turner parker collins edwards stewart morris murphy rogers morgan "
+    "cooper peterson reed bailey hughes davies watson doe josé jose juan luis carlos jorge pedro miguel manuel "
+    "francisco antonio javier diego pablo alejandro fernando ricardo sergio andrés joão joao paulo rafael "
+    "gabriel tiago maría ana carmen lucía lucia isabel marta elena rosa paula camila valentina juana beatriz "
+    "garcía garcia rodríguez rodriguez martínez martinez hernández hernandez lópez lopez gonzález gonzalez "
+    "pérez perez sánchez sanchez ramírez ramirez torres flores gómez gomez díaz diaz fernández fernandez "
+    "ruiz silva santos oliveira souza pereira ferreira costa almeida jean pierre michel jacques louis françois "
+    "nicolas philippe andré luc marie camille claire léa chloé nathalie isabelle dubois durand bernard moreau "
+    "lefebvre leroy dupont giuseppe giovanni marco luca francesco matteo paolo giulia francesca chiara rossi "
+    "russo ferrari esposito bianchi ricci hans klaus jürgen wolfgang stefan andreas markus uwe lukas jonas jan "
+    "karl ursula monika petra sabine katrin lena greta müller mueller schmidt schneider fischer weber meyer "
+    "wagner becker schulz hoffmann koch jansen vries bakker lars erik sven anders nils ingrid astrid hansen "
+    "nielsen jensen olsen johansson andersson karlsson mikko virtanen korhonen piotr krzysztof tomasz paweł "
+    "andrzej marek katarzyna agnieszka małgorzata nowak novák novak jiří petr nagy kovács lászló popescu "
+    "ivan dmitri sergei vladimir olga natalia tatiana igor mehmet mustafa ayşe fatma emre zeynep yılmaz kaya "
+    "demir şahin çelik mohammed muhammad mohamed ahmed ahmad ali omar hassan hussein ibrahim yusuf khalid "
+    "abdullah fatima aisha layla mariam amir reza khan rahman raj rahul amit anil ravi sanjay vijay arjun priya "
+    "anita sunita pooja deepa neha kumar singh sharma patel gupta shah reddy rao das devi budi siti dewi agus "
+    "putri wang li zhang liu chen yang huang zhao wu zhou xu lin wei ming wong chan kim park choi jung nguyen "
+    "nguyễn tran trần lê phạm pham hoàng thị văn sato suzuki takahashi tanaka watanabe ito yamamoto "
+    "nakamura kobayashi hiroshi yuki kenji akira kwame kofi amina chinedu ngozi okafor okeke adeyemi mensah "
+    "diallo traoré mwangi otieno dlamini thabo александр алексей андрей дмитрий "
+    "сергей иван михаил николай владимир павел петр пётр игорь "
+    "юрий максим олег анна мария елена ольга наталья татьяна "
+    "ирина светлана екатерина юлия анастасия олександр олена "
+    "оксана γιώργος γεώργιος γιάννης ιωάννης νίκος νικόλαος "
+    "δημήτρης κώστας κωνσταντίνος μαρία ελένη κατερίνα άννα "
+    "σοφία محمد أحمد احمد علي علی حسن حسين حسین عمر خالد يوسف "
+    "إبراهيم محمود عبد عبدالله سعيد رضا فاطمة فاطمه عائشة مريم "
+    "مریم زينب سارة ليلى نور דוד משה יוסף אברהם דניאל שרה רחל "
+    "מיכל נועה יעל כהן לוי מזרחי פרץ राम राहुल अमित राज "
+    "विजय संजय सुनील प्रिया सीता पूजा अनीता "
+    "सुनीता कुमार सिंह शर्मा वर्मा गुप्ता "
+    "पटेल यादव देवी রহমান হোসেন ইসলাম দাস "
+    "สมชาย สมศักดิ์ สมศรี นาย นาง นางสาว ";
+
+constexpr std::string_view kSurnameEnds =
+    " ов ова ев ева ёв енко ский ская швили οπουλος όπουλος "
+    "οπούλου άκης ίδης յան შვილი ძე owski owska ewski ewska inski iński ińska "
+    "ović ovic ević ová enko escu oğlu opoulos sson dóttir ";
+
+constexpr std::string_view kEastAsianSurnames =
+    " 王 李 张 張 刘 劉 陈 陳 杨 楊 黄 黃 赵 趙 吴 吳 周 徐 孙 孫 马 馬 朱 胡 郭 何 高 "
+    "林 罗 羅 郑 鄭 梁 谢 謝 宋 唐 许 許 韩 韓 冯 馮 邓 鄧 曹 彭 曾 肖 田 董 袁 潘 于 "
+    "蒋 蔣 蔡 余 杜 叶 葉 程 苏 蘇 魏 吕 呂 丁 任 沈 姚 卢 姜 崔 钟 谭 陆 汪 范 金 石 "
+    "廖 贾 夏 韦 付 方 白 邹 孟 熊 秦 邱 江 尹 薛 闫 段 雷 侯 龙 史 陶 黎 贺 顾 毛 郝 "
+    "龚 邵 万 钱 严 武 戴 莫 孔 汤 洪 賴 褚 卫 欧阳 佐藤 鈴木 渡辺 渡邊 伊藤 山本 "
+    "中村 小林 加藤 吉田 山田 佐々木 山口 松本 井上 木村 斎藤 清水 山崎 森 池田 "
+    "橋本 阿部 山下 中島 前田 藤田 小川 後藤 岡田 長谷川 村上 近藤 김 이 박 최 정 "
+    "강 조 윤 장 임 한 오 서 신 권 황 안 송 류 전 홍 고 문 양 손 배 백 허 유 남 ";
+
+constexpr std::string_view kStreets =
+    " st street rd road ave avenue blvd boulevard lane ln drive dr way court ct place pl terrace close crescent "
+    "apt suite box rue chemin allée calle avenida av plaza rua via viale piazza corso ul ulica cad sok sokak "
+    "jalan jl đường ул улица проспект пр вул οδός شارع خیابان רחוב "
+    "मार्ग रोड ถนน ";
+
+constexpr std::string_view kStreetEnds =
+    " straße strasse str weg platz gasse allee straat laan gatan vägen gade vej veien katu 路 街 道 巷 弄 "
+    "室 丁目 番地 로 길 ";
+
+/// Countries, states, large cities, the calendar, and words that names of people seldom hold.
+constexpr std::string_view kCommon =
+    " afghanistan albania algeria angola argentina armenia australia austria bahamas bangladesh barbados belarus "
+    "belgium belize benin bolivia botswana brazil bulgaria burundi cambodia cameroon canada chile china colombia "
+    "congo rica croatia cuba cyprus czechia denmark ecuador egypt salvador england estonia ethiopia fiji finland "
+    "france gabon germany ghana greece grenada guatemala guinea haiti honduras hong hungary iceland india "
+    "indonesia iran iraq ireland israel italy jamaica japan kazakhstan kenya korea kuwait laos latvia lebanon "
+    "liberia libya lithuania luxembourg madagascar malawi malaysia mali malta mexico mongolia morocco mozambique "
+    "myanmar namibia nepal netherlands zealand nicaragua niger nigeria norway oman pakistan panama paraguay peru "
+    "philippines poland portugal qatar romania russia rwanda arabia scotland senegal serbia singapore slovakia "
+    "slovenia somalia spain lanka sudan sweden switzerland syria taiwan tanzania thailand tunisia turkey uganda "
+    "ukraine uruguay usa uk uzbekistan venezuela vietnam yemen zambia zimbabwe africa asia europe america alabama "
+    "alaska arizona arkansas california colorado connecticut delaware florida georgia hawaii idaho illinois "
+    "indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi missouri "
+    "montana nebraska nevada ohio oklahoma oregon pennsylvania tennessee texas utah vermont virginia washington "
+    "wisconsin wyoming carolina dakota ontario quebec alberta queensland pradesh bayern sachsen hessen london "
+    "paris berlin madrid rome vienna amsterdam moscow tokyo beijing shanghai delhi mumbai sydney toronto chicago "
+    "boston seattle houston dallas denver miami atlanta phoenix cairo lagos istanbul dublin lisbon oslo seoul "
+    "bangkok san santa los las são fort port deutschland frankreich italien spanien österreich schweiz polen "
+    "schweden niederlande belgien dänemark allemagne espagne italie suisse belgique chine japon españa alemania "
+    "francia italia méxico brasil suecia россия германия франция китай италия "
+    "испания япония сша москва 中国 美国 日本 英国 法国 德国 韩国 印度 "
+    "俄罗斯 巴西 加拿大 意大利 北京 上海 天津 重庆 广东 江苏 浙江 山东 河南 河北 "
+    "四川 湖北 湖南 福建 安徽 江西 山西 陕西 云南 辽宁 广州 深圳 杭州 南京 武汉 "
+    "成都 苏州 郑州 東京都 大阪府 北海道 january february march april june july august september "
+    "october november december feb mar apr jun jul aug sep oct nov dec monday tuesday wednesday thursday friday "
+    "saturday sunday spring summer autumn winter week month year day fy q y wk new north south east west northern "
+    "southern eastern western central united republic island islands city county coast valley lake river mountain "
+    "american european african asian common great little red blue green yellow black white grey gray orange "
+    "purple golden dark light very high low medium small large other not non and of the with for type class group "
+    "level grade stage size model zone category cluster engineer manager analyst scientist developer assistant "
+    "specialist officer director worker technician sales service services care health home office food products "
+    "equipment supplies science business air airlines university school hospital bank inc ltd fc club terrier "
+    "retriever shepherd warbler sparrow oak pine maple apple banana rice wheat maize coffee tea juice milk cheese "
+    "bread chicken cake chair table phone laptop toyota honda ford nissan bmw audi volkswagen mazda volvo "
+    "chevrolet hyundai peugeot ";
+
+}  // namespace hg::sheet::lists
