@@ -22,7 +22,8 @@ class ShaderPrinter {
         dialect_(dialect),
         target_(target),
         texts_(routine.instructions.size()),
-        loose_(texts_.size()) {}
+        loose_(texts_.size()),
+        fixed_(texts_.size()) {}
 
   std::string run() {
     // A value stays in place if a loop opens or closes before its only use.
@@ -59,9 +60,15 @@ class ShaderPrinter {
     constexpr size_t kLongestInline = 48;
     const Instruction& instruction = routine_[id];
     const Code code = instruction.code;
+    const std::vector<int>& x = instruction.operands;
+    // Arithmetic on constants alone may not be finite, which WGSL refuses and ANGLE folds to zero. With one operand in
+    // a variable, it gives what it would give on data.
+    const bool isFixed = std::ranges::all_of(x, [&](int operand) { return fixed_[operand]; });
+    const bool computes = code == Code::math || code == Code::toIndex;
+    if (isFixed && computes) name(x[0], texts_[x[0]]);
+    fixed_[id] = code == Code::literal || (code == Code::pack && isFixed);
     const std::string text = instruction.type == Type::index ? indexValue(instruction) : numberValue(instruction);
-    const bool isName =
-        code == Code::integer || code == Code::literal || (code == Code::lane && instruction.operands.size() == 1);
+    const bool isName = code == Code::integer || code == Code::literal || (code == Code::lane && x.size() == 1);
     if (isName || (uses == 1 && code != Code::load && text.size() <= kLongestInline)) {
       texts_[id] = text;
       loose_[id] = text[0] == '-' || code == Code::sum || code == Code::scaled || code == Code::quotient ||
@@ -69,10 +76,17 @@ class ShaderPrinter {
                    (code == Code::math && (instruction.math <= Math::div || instruction.math >= Math::selectLess));
       return;
     }
+    name(id, text);
+  }
+
+  /// Declares a variable that holds `text`, which from here on stands for the value.
+  void name(int id, const std::string& text) {
     const std::array types = {dialect_.indexType, dialect_.scalarType, dialect_.vectorType};
-    const size_t type = static_cast<size_t>(instruction.type) - 1;
-    texts_[id] = newName("isv"[type]);
-    line(fillPattern(dialect_.constant, {std::string(types[type]), texts_[id], text}));
+    const size_t type = static_cast<size_t>(routine_[id].type) - 1;
+    const std::string variable = newName("isv"[type]);
+    line(fillPattern(dialect_.constant, {std::string(types[type]), variable, text}));
+    texts_[id] = variable;
+    loose_[id] = fixed_[id] = false;
   }
 
   std::string indexValue(const Instruction& instruction) const {
@@ -172,6 +186,8 @@ class ShaderPrinter {
   std::vector<std::string> texts_;
   /// Whether a text needs brackets next to an operator.
   std::vector<bool> loose_;
+  /// Whether a text is a constant expression.
+  std::vector<bool> fixed_;
   std::string body_;
   int depth_ = 1;
   int names_ = 0;

@@ -29,7 +29,8 @@ constexpr Dialect kGlsl300 = {
     .vectorLess = "lessThan($0, $1)",
     .vectorEqual = "equal($0, $1)",
     .scalarSelect = "$0 ? $1 : $2",
-    .vectorSelect = "mix($2, $1, $0)",
+    // ANGLE on Metal has compiled mix() with a bvec as arithmetic, which lets in a NaN from the side not chosen.
+    .vectorSelect = "choose($0, $1, $2)",
     .store = "out$0 = $1;",
 };
 
@@ -57,7 +58,6 @@ Dialect dialectOf(bool isWebgl1, bool floatIndices, int outputs) {
   if (!isWebgl1) return dialect;
   // The outputs are mediump, and Mesa may round a ?: that reaches one to half precision, unless it is in a function.
   dialect.scalarSelect = "either($0, $1, $2)";
-  dialect.vectorSelect = "choose($0, $1, $2)";
   dialect.store = outputs > 1 ? "gl_FragData[$0] = $1;" : "gl_FragColor = $1;";
   return dialect;
 }

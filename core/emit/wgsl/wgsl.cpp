@@ -8,7 +8,6 @@
 namespace hg {
 namespace {
 
-// WGSL refuses a constant expression that overflows or divides by zero. Lowering folds those before they get here.
 // Indices go by an alias of their type, since the variable that is called i32 hides the type of that name.
 constexpr Dialect kWgsl = {
     .indexType = "Index",
