@@ -35,7 +35,7 @@ export async function openDevice(backend: Backend | 'auto', options: DeviceOptio
       const device = await open(name, true, options);
       return { device, reason: name === 'wasm' ? whyWasm() : `${name} was chosen because ${obstacles.join(', and ')}` };
     } catch (error) {
-      if (!(error instanceof HomegradError)) throw error;
+      if (!(error instanceof HomegradError) || error.code === 'tooLarge') throw error;
       obstacles.push(error instanceof GpuRefusal ? error.obstacle : (error.message.split(';')[0] ?? ''));
     }
   }

@@ -2,6 +2,7 @@
 
 import { HomegradError } from '../errors.js';
 import { type CoreName, fileLocations } from './files.js';
+import { noMoreMemories } from './memories.js';
 import { CoreModule } from './module.js';
 import { nodeModule } from './node.js';
 
@@ -22,9 +23,11 @@ export function adoptCore(name: CoreName, module: WebAssembly.Module): void {
 
 /** A new instance, so that a trap in one model cannot damage another, and its memory goes when the model does. */
 export async function loadCore(name: CoreName): Promise<CoreModule> {
+  let module: WebAssembly.Module | undefined;
   try {
-    return await CoreModule.instantiate(await compiledCore(name));
+    return await CoreModule.instantiate((module = await compiledCore(name)));
   } catch (cause) {
+    if (module && !(cause instanceof WebAssembly.LinkError)) throw noMoreMemories(cause);
     // The network may be back by the next try.
     compiled.delete(name);
     const problem = `could not load ${fileLocations()[name]}: ${cause instanceof Error ? cause.message : String(cause)}`;

@@ -1,5 +1,6 @@
 // The memory that wasm kernels work in, and its allocator.
 
+import { noMoreMemories } from '../../core/memories.js';
 import { noRoom } from '../layout.js';
 
 const PAGE_BYTES = 65536;
@@ -21,7 +22,7 @@ export class Heap {
   /** Memory from here on has never been handed out, so it is zero and may not be resident yet. */
   private untouched = ALIGNMENT;
 
-  constructor(readonly memory = new WebAssembly.Memory({ initial: 1 })) {}
+  constructor(readonly memory = newMemory()) {}
 
   /** A block of zeros. It may grow the memory, which detaches every view of it, or leaves it short. */
   allocate(bytes: number): Block {
@@ -70,5 +71,13 @@ export class Heap {
     }
     this.top += size;
     return this.top - size;
+  }
+}
+
+function newMemory(): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: 1 });
+  } catch (cause) {
+    throw noMoreMemories(cause);
   }
 }
