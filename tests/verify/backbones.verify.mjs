@@ -21,10 +21,12 @@ for (const name of BACKBONES) {
   });
 }
 
+const REVISION = '76b303ec28c466e9df37f4745dfb7aef20ab87ae';
+
 test('a page fetches a backbone once, and gets the same features', async (t) => {
   const { name, weights } = await loadBackbone();
   const hub = writeFiles(scratchFolder(), [
-    { name: `${name}/resolve/main/model.safetensors`, data: Buffer.from(await weights.arrayBuffer()) },
+    { name: `${name}/resolve/${REVISION}/model.safetensors`, data: Buffer.from(await weights.arrayBuffer()) },
   ]);
   const [browser, server] = await Promise.all([launchChromium(), serve({ mounts: { '/hub': hub } })]);
   t.after(() => Promise.all([browser.close(), server.close()]));

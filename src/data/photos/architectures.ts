@@ -12,6 +12,8 @@ export interface Architecture {
 }
 
 interface Published {
+  /** The commit of the hub's repository that holds these bytes. */
+  revision: string;
   bytes: number;
   sha256: string;
   /** A tensor that the other architectures lack, once those before it in the table are ruled out. */
@@ -156,6 +158,7 @@ export const DEFAULT_BACKBONE: BackboneName = 'timm/mobilenetv3_small_100.lamb_i
 
 export const BACKBONES: Record<BackboneName, Published> = {
   'timm/mobilenetv3_large_100.ra_in1k': {
+    revision: '96f46a1c52932f27492dff66c72378eb99b443a7',
     bytes: 22_058_321,
     sha256: 'f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85',
     telltale: 'blocks.6.0.conv.weight',
@@ -163,6 +166,7 @@ export const BACKBONES: Record<BackboneName, Published> = {
     build: () => mobileNetV3(LARGE, '6.0', 960, 1280),
   },
   'timm/mobilenetv3_small_100.lamb_in1k': {
+    revision: '76b303ec28c466e9df37f4745dfb7aef20ab87ae',
     bytes: 10_241_912,
     sha256: '46d2c063b18125884c48937afa4c49e18128869e52e8db96df48bf0a4d7ff697',
     telltale: 'blocks.5.0.conv.weight',
@@ -170,6 +174,7 @@ export const BACKBONES: Record<BackboneName, Published> = {
     build: () => mobileNetV3(SMALL, '5.0', 576, 1024),
   },
   'timm/resnet18.a1_in1k': {
+    revision: '491b427b45c94c7fb0e78b5474cc919aff584bbf',
     bytes: 46_807_446,
     sha256: '80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612',
     telltale: 'layer4.1.conv2.weight',

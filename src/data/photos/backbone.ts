@@ -21,8 +21,11 @@ export async function loadBackbone(options: BackboneOptions = {}): Promise<Backb
   }
   const { process } = globalThis as { process?: Partial<NodeJS.Process> };
   const hub = options.hub ?? (process?.env?.['HF_ENDPOINT'] || 'https://huggingface.co');
-  const url = `${hub.replace(/\/+$/, '')}/${name}/resolve/main/model.safetensors`;
-  const shelf = shelfFor(name, url);
+  const urlAt = (revision: string): string =>
+    `${hub.replace(/\/+$/, '')}/${name}/resolve/${revision}/model.safetensors`;
+  const url = urlAt(BACKBONES[name].revision);
+  // The cache's key has no commit in it, so the same bytes are not fetched again when the pin moves.
+  const shelf = shelfFor(name, urlAt('main'));
   const kept = await shelf.read();
   if (kept && (await isPublished(name, kept))) return { name, weights: kept };
   if (options.download === false) throw new HomegradError('storageUnavailable', `${name} is not in the cache`);
