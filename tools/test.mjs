@@ -42,9 +42,8 @@ function runScripts(scripts, full) {
   const env = { ...process.env, HOMEGRAD_CACHE_DIR: cache, HOMEGRAD_TESTS: full ? 'full' : 'short' };
   // A short file keeps about one core busy. A full one takes every core, or gigabytes.
   const concurrency = full ? 1 : Math.min(2, availableParallelism());
-  return run([process.execPath, '--test', `--test-concurrency=${concurrency}`, '--test-reporter=spec', ...scripts], {
-    env,
-  });
+  const flags = ['--import=./tests/support/own-state.mjs', `--test-concurrency=${concurrency}`, '--test-reporter=spec'];
+  return run([process.execPath, '--test', ...flags, ...scripts], { env });
 }
 
 await main(async () => {
