@@ -3,15 +3,18 @@
 import { HomegradError } from 'homegrad';
 import { type ImageSource, readImage } from 'homegrad/data';
 
+import { messages } from '../app/i18n.js';
 import type { Project } from '../app/project.js';
 
-export type Store = Pick<Project<object>, 'putFile' | 'getFile' | 'deleteFile'>;
+export type Store = Pick<Project<object>, 'putFile' | 'keepFile' | 'getFile'>;
 
 export interface Copy {
   file: Blob;
   width: number;
   height: number;
 }
+
+const t = messages({ en: { known: 'it is in the project already' }, zh: { known: '项目中已有此文件' } });
 
 const QUALITY = 0.92;
 
@@ -42,10 +45,10 @@ export async function copyOf(source: ImageSource, side: number, fit: 'cover' | '
   return { file: await encode(context), width, height };
 }
 
-/** Stores a copy, and gives its id. */
-export async function keep(store: Store, file: Blob): Promise<string> {
+/** Stores a copy, and gives its id. A camera's frame exists nowhere else, so it is kept even if storage is full. */
+export async function keep(store: Store, file: Blob, source?: ImageSource): Promise<string> {
   const id = newId();
-  await store.putFile(fileOf(id), file);
+  await (source instanceof HTMLVideoElement ? store.keepFile : store.putFile)(fileOf(id), file);
   return id;
 }
 
@@ -55,6 +58,21 @@ export async function fetchCopy(store: Store, { id, name }: { id: string; name: 
   throw new HomegradError('invalidFile', `${name} is missing from the project; remove it, and add it again`);
 }
 
-export async function discard(store: Store, pictures: readonly { id: string }[]): Promise<void> {
-  for (const { id } of pictures) await store.deleteFile(fileOf(id));
+const checksum = (bytes: Uint8Array): number => bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x1000193), 1) >>> 0;
+
+/** Tells copies apart. The same picture always gives the same copy. */
+export async function checksumOf(file: Blob): Promise<string> {
+  return `${file.size}:${checksum(new Uint8Array(await file.arrayBuffer()))}`;
+}
+
+/** A number that is equal for equal data, so that a change which is taken back leaves a model up to date. */
+export const revisionOf = (data: unknown): number => checksum(new TextEncoder().encode(JSON.stringify(data)));
+
+/** Refuses a copy that one of `pictures` has, so that files which are given again add only what is missing. */
+export async function checkNew(store: Store, file: Blob, pictures: readonly { id: string }[]): Promise<void> {
+  for (const { id } of pictures) {
+    const stored = await store.getFile(fileOf(id));
+    if (stored && (await checksumOf(stored)) === (await checksumOf(file)))
+      throw new HomegradError('invalidData', t.known);
+  }
 }

@@ -5,7 +5,7 @@ import { HomegradError } from 'homegrad';
 export interface Listed {
   /** With forward slashes. */
   path: string;
-  open(): Promise<Blob>;
+  open: () => Promise<Blob>;
 }
 
 export interface Skipped {
@@ -25,6 +25,12 @@ const zipLibrary = () => import('@zip.js/zip.js/lib/zip-core-custom.js');
 const byPath = new Intl.Collator('en', { numeric: true }).compare;
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** What to call some files: the first folders, zips or files among them. */
+export function sourceOf(files: readonly File[]): string {
+  const names = [...new Set(files.map((file) => (file.webkitRelativePath || file.name).split('/')[0]))];
+  return names.slice(0, 2).join(', ') + (names.length > 2 ? ', …' : '');
+}
 
 async function listZip(zip: File, path: string): Promise<Listed[]> {
   const { BlobReader, BlobWriter, ZipReader } = await zipLibrary();

@@ -48,6 +48,9 @@ const headlines = messages<Partial<Record<string, string>>>({
     duplicatePhotos: 'Some photos are repeated.',
     conflictingLabels: 'One photo is in two classes.',
     nothingHeldOut: 'There are too few pictures to test on.',
+    unscoredClass: 'A class cannot be scored.',
+    unscoredJoint: 'A joint cannot be scored.',
+    duplicateImages: 'Some frames are repeated.',
     unseenJoint: 'A joint is never marked.',
     rareJoint: 'A joint is marked only once.',
   },
@@ -57,6 +60,9 @@ const headlines = messages<Partial<Record<string, string>>>({
     duplicatePhotos: '有些照片重复了。',
     conflictingLabels: '同一张照片出现在两个类别中。',
     nothingHeldOut: '图片太少，无法留出测试用的图片。',
+    unscoredClass: '有一个类别无法评分。',
+    unscoredJoint: '有关节无法评分。',
+    duplicateImages: '有些画面重复了。',
     unseenJoint: '有关节从未被标注。',
     rareJoint: '有关节只标注了一次。',
   },
@@ -67,11 +73,6 @@ export type Step = 'data' | 'train' | 'results' | 'use';
 /** A report says which `revision` of the data its model has learned. */
 export interface Dated {
   revision: number;
-}
-
-/** For when the data changes. A run that waits to go on was learning other data, and so starts afresh. */
-export function interrupt<Report>(session: Session<Report>): void {
-  session.interrupted.value = false;
 }
 
 function Warnings({ warnings }: { warnings: readonly DataWarning[] }): JSX.Element | null {
@@ -90,7 +91,7 @@ function Warnings({ warnings }: { warnings: readonly DataWarning[] }): JSX.Eleme
 
 interface Props<Report> {
   session: Session<Report>;
-  /** Counts the changes to the data. */
+  /** Changes with the data. */
   revision: number;
   /** What the data lacks before it can be trained on. */
   lack: string | undefined;

@@ -1,7 +1,7 @@
 // Answers for a moving picture, one frame at a time.
 
 import { type Signal, useSignal } from '@preact/signals';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 
 export const sleep = (milliseconds: number): Promise<void> =>
   new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -17,7 +17,8 @@ export function useLive<T>(
   inputs: readonly unknown[],
 ): { latest: Signal<T | undefined>; error: Signal<unknown> } {
   const [latest, error] = [useSignal<T | undefined>(undefined), useSignal<unknown>(undefined)];
-  useEffect(() => {
+  // Before the page is painted, so that one model's answer is never shown under another's labels.
+  useLayoutEffect(() => {
     latest.value = error.value = undefined;
     if (!answer) return undefined;
     let wanted = true;

@@ -1,10 +1,10 @@
-// What the screens of both projects are made of: pictures, long lists, names, and work on many files.
+// What the screens of both projects are made of: pictures, long lists, and work on many files.
 
 import './camera.css';
 
 import { type Signal, useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 
 import { formatNumber, messages } from '../app/i18n.js';
 import { Button, Details, ErrorNotice, ProgressBar, type Task, useTask } from '../ui/index.js';
@@ -16,13 +16,11 @@ const t = messages({
     cancel: 'Cancel',
     more: (n: number) => `Show more (${formatNumber(n)})`,
     skipped: (n: number) => (n === 1 ? '1 file was skipped' : `${formatNumber(n)} files were skipped`),
-    taken: 'Each needs a name of its own.',
   },
   zh: {
     cancel: '取消',
     more: (n: number) => `显示更多（${formatNumber(n)}）`,
     skipped: (n: number) => `已跳过 ${formatNumber(n)} 个文件`,
-    taken: '名称不能为空，也不能重复。',
   },
 });
 
@@ -79,41 +77,26 @@ export function Gallery<Item>({ items, page, class: extra = '', children }: Gall
   );
 }
 
-export function RemoveButton({ label, onClick }: { label: string; onClick: () => void }): JSX.Element {
+/** The second click of a double click is ignored, since it lands on whatever has taken the place of the first's. */
+export const once =
+  (remove: () => void) =>
+  ({ detail }: MouseEvent): void =>
+    void (detail < 2 && remove());
+
+interface RemoveProps {
+  label: string;
+  disabled?: boolean;
+  onClick: () => void;
+}
+
+export function RemoveButton({ label, disabled, onClick }: RemoveProps): JSX.Element {
   return (
-    <button type="button" class="remove" aria-label={label} title={label} onClick={onClick}>
+    <button type="button" class="remove" aria-label={label} title={label} disabled={disabled} onClick={once(onClick)}>
       <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
         <path d="m6 6 12 12M18 6 6 18" />
       </svg>
     </button>
   );
-}
-
-interface NameProps {
-  label: string;
-  value: string;
-  others: readonly string[];
-  onChange: (name: string) => void;
-}
-
-/** An empty name, or one of `others`, is refused and put back. */
-export function NameInput({ label, value, others, onChange }: NameProps): JSX.Element {
-  const field = useRef<HTMLInputElement>(null);
-  // Not a `value` property, which would undo the typing whenever a new frame draws the screen again.
-  useLayoutEffect(() => void (field.current && (field.current.value = value)), [value]);
-  const changed = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
-    const name = input.value.normalize().trim();
-    const fits = name !== '' && (name === value || !others.includes(name));
-    input.value = fits ? name : value;
-    input.setCustomValidity(fits ? '' : t.taken);
-    if (input.reportValidity() && name !== value) onChange(name);
-  };
-  return <input class="name-input" aria-label={label} maxLength={100} ref={field} onChange={changed} />;
-}
-
-/** The first of `name(1)`, `name(2)` and so on that is free. */
-export function freeName(taken: readonly string[], name: (n: number) => string): string {
-  for (let n = 1; ; n++) if (!taken.includes(name(n))) return name(n);
 }
 
 /** A task's progress while it runs, and then its failure. Only this is drawn again as it goes. */

@@ -22,11 +22,21 @@ export async function setEpochs(page, epochs) {
 
 /** Presses a button that starts a run, and goes to its results, even if the doctor has something to say. */
 export async function trainBy(page, button) {
-  await page.locator('button.primary').getByText(button, { exact: true }).click();
-  await page.locator('.wb-train:not([data-status=idle])').waitFor();
+  // It looks at every frame, and from before the click, since a run may be short.
+  const begun = page.waitForFunction(() => globalThis.document.querySelector('.wb-train:not([data-status=idle])'));
+  await Promise.all([begun, page.locator('button.primary').getByText(button, { exact: true }).click()]);
   await page.locator('.wb-train:not([data-status=idle])').waitFor({ state: 'detached', timeout: 600_000 });
   await page.locator('.steps').getByRole('button', { name: 'Results' }).click();
 }
+
+/** Waits until all is stored, and then reloads. */
+export async function reload(page) {
+  await page.getByText('Saved', { exact: true }).waitFor();
+  await page.reload();
+}
+
+/** Presses Undo or Redo, which must offer just that. */
+export const travel = (page, name) => page.locator('.history-bar').getByRole('button', { name, exact: true }).click();
 
 export const give = (scope, files) =>
   scope

@@ -7,8 +7,9 @@ import { test } from 'node:test';
 import { predict } from '../../dist/data.js';
 import { loadModel } from '../../dist/index.js';
 import { FULL } from '../support/extent.mjs';
+import { reload, travel } from './camera.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
-import { downloadBy } from './steps.mjs';
+import { downloadBy, step } from './steps.mjs';
 
 // Strokes as flat lists of x and y, in tenths of a square.
 const SHAPES = {
@@ -90,18 +91,53 @@ test('it trains on all of MNIST, reads a drawing, learns a correction and export
   const stroke = Uint8Array.from({ length: 784 }, (_, i) => (i > 112 && i < 672 && (i % 28) >> 1 === 7 ? 255 : 0));
   assert.deepEqual((await predict(model, { shape: [1, 28, 28], data: stroke })).predictions, ['1']);
   await model.dispose();
+
+  await t.test('deleted drawings come back after a reload', async () => {
+    await press(page, 'Delete the drawings');
+    await reload(page);
+    await travel(page, 'Undo: delete the drawings');
+    await page.locator('.digits-gallery li').waitFor();
+  });
+
+  await t.test('a limit that cannot be used blocks the run, and no correction is taken during one', async () => {
+    await step(page, 'Train').click();
+    await page.getByLabel('Train privately').check();
+    await page.getByText('δ = 0.00001').waitFor();
+    await page.getByLabel('Privacy limit').fill('0.1');
+    await page.getByText('Enter 0.2 or more.', { exact: true }).waitFor();
+    assert.ok(await page.getByRole('button', { name: 'Train again' }).isDisabled());
+    await page.getByLabel('Train privately').uncheck();
+    await press(page, 'Train again');
+    await page.locator('.wb-train[data-status=training]').waitFor();
+    await press(page, 'Pause');
+    await step(page, 'Use').click();
+    await draw(page, 3);
+    await page.getByText('A new network is training').waitFor();
+    assert.ok(await page.getByRole('button', { name: 'Teach it that this is 7' }).isDisabled());
+    await step(page, 'Train').click();
+    await press(page, 'Stop');
+    await press(page, 'Use the model of run 2');
+    await step(page, 'Use').click();
+    await page.getByText('The model in use misreads 1 of these').waitFor();
+    await travel(page, 'Undo: use the model of run 2');
+    await page.getByText('misreads').waitFor({ state: 'detached' });
+  });
   assert.deepEqual(page.errors, []);
   if (!FULL) return;
 
   await t.test('a correction outlives a reload, and the next can be taken back', async () => {
     await page.getByText('Wrong? Press the right digit').waitFor();
-    await page.reload();
+    await reload(page);
     await draw(page, 'hooked');
     await reads(page, 1);
     await draw(page, 3);
     await press(page, 'Teach it that this is 7');
     await reads(page, 7);
-    await press(page, 'Undo');
+    await page.getByText('Learned in').waitFor();
+    await reload(page);
+    await draw(page, 3);
+    await reads(page, 7);
+    await travel(page, 'Undo: teach a 7');
     await reads(page, 3);
     await page.getByText('Wrong? Press the right digit').waitFor();
     assert.equal(await page.locator('.digits-gallery li').count(), 1);

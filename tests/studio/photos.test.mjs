@@ -8,7 +8,7 @@ import { test } from 'node:test';
 
 import { BACKBONES, madeUpWeights, png, stripeFiles, stripes, writeFiles } from '../photos/support.mjs';
 import { FULL } from '../support/extent.mjs';
-import { give, setEpochs, trainBy, unzip, watchCamera, zipOf } from './camera.mjs';
+import { give, reload, setEpochs, trainBy, travel, unzip, watchCamera, zipOf } from './camera.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
 import { downloadBy, press, step } from './steps.mjs';
 
@@ -82,6 +82,88 @@ test('photos go from a zip to a sorted folder and an exported model', async (t) 
   assert.deepEqual(page.errors, []);
 });
 
+test('photos keep their classes, what is removed comes back, and answers follow the model', async (t) => {
+  const { page } = await openStudio(t, { camera: true });
+  await startProject(page, 'photos', { sample: false });
+  const zip = [{ name: 'stripes.zip', data: await zipOf(stripeFiles(6)) }];
+  const first = page.locator('.photos-class').first();
+
+  await t.test('an import that is cut off asks first, is named, and can be finished', async () => {
+    // The eighth photo never gets encoded, and the seventh takes long enough for those before it to be shown.
+    await page.evaluate(() => {
+      const { prototype } = globalThis.OffscreenCanvas;
+      const encode = prototype.convertToBlob;
+      let count = 0;
+      prototype.convertToBlob = async function (options) {
+        if (this.width > 1 && ++count >= 7) await new Promise((resolve) => count === 7 && setTimeout(resolve, 750));
+        return encode.call(this, options);
+      };
+    });
+    await give(page, zip);
+    await page.locator('.photos-class').nth(1).locator('img').waitFor();
+    assert.equal(await page.getByText('Saved', { exact: true }).count(), 0);
+    const asked = page.waitForEvent('dialog').then((dialog) => dialog.accept().then(() => dialog.type()));
+    await page.reload();
+    assert.equal(await asked, 'beforeunload');
+    await page.getByText(/cut off: add 12 photos from stripes.zip/).waitFor();
+    await give(page, zip);
+    await page.getByText('files were skipped').waitFor();
+    await Promise.all([counted(page, 0, 6), counted(page, 1, 6)]);
+    await page.getByText('cut off').waitFor({ state: 'detached' });
+  });
+
+  await t.test('a double click removes one photo, and undo outlives a reload', async () => {
+    await first.locator('li button').first().dblclick();
+    await press(page, 'Remove the class down');
+    await reload(page);
+    await counted(page, 0, 5);
+    await travel(page, 'Undo: remove the class down');
+    await travel(page, 'Undo: remove stripes/across/5.png');
+    await page.locator('.photos-class img').nth(11).waitFor();
+  });
+
+  await t.test('frames go to the class as it was typed, with no Enter', async () => {
+    await press(page, 'Start the camera');
+    const hold = page.locator('.photos-hold:enabled');
+    await hold.waitFor();
+    await page.getByLabel('Name of the class').first().fill('typed');
+    await hold.hover();
+    await page.mouse.down();
+    await first.getByRole('img', { name: 'camera frame 14' }).waitFor();
+    await page.mouse.up();
+    await page.locator('.camera-badge:empty').waitFor({ state: 'attached' });
+    assert.deepEqual(await classNames(page), ['typed', 'down']);
+    await travel(page, 'Undo: record typed');
+    await counted(page, 0, 6);
+  });
+
+  await t.test('training photos are marked on Use, and another model answers again', async () => {
+    await step(page, 'Train').click();
+    await setEpochs(page, 1);
+    await trainBy(page, 'Train');
+    await step(page, 'Data').click();
+    await page.getByLabel('Name of the class').first().fill('across');
+    await step(page, 'Train').click();
+    await trainBy(page, 'Train again');
+    await step(page, 'Use').click();
+    await give(page.locator('.photos-sort'), [...zip, { name: 'new.png', data: png(stripes('down', 40)) }]);
+    await page.getByText('The model was trained on 10 of these photos').waitFor();
+    const answers = async () => (await downloadBy(page, 'Download CSV')).buffer.toString().trim().split('\n');
+    assert.match((await answers())[0], /p\(across\),p\(down\),trained on$/);
+
+    await travel(page, 'Undo: use the model of run 2');
+    await page.getByText('The data has changed').waitFor();
+    const [header, ...rows] = await answers();
+    assert.match(header, /p\(down\),p\(typed\),trained on$/);
+    for (const [, label, confidence, down, typed] of rows.map((row) => row.split(','))) {
+      assert.equal({ down, typed }[label], confidence);
+    }
+    await travel(page, 'Undo: rename typed to across');
+    await page.getByText('The data has changed').waitFor({ state: 'detached' });
+  });
+  assert.deepEqual(page.errors, []);
+});
+
 if (FULL) {
   test('classes are recorded by pointer and by keyboard, and survive a reload', async (t) => {
     const { page } = await openStudio(t, { camera: true });
@@ -111,8 +193,8 @@ if (FULL) {
     await step(page, 'Train').click();
     await setEpochs(page, 2);
     await trainBy(page, 'Train');
-    await page.getByText('this score flatters').waitFor();
-    await page.reload();
+    await page.getByText('Score on the training photos').waitFor();
+    await reload(page);
     await page.locator('.photos-bars').getByText('<i>wave').waitFor();
     assert.deepEqual(page.errors, []);
   });

@@ -38,6 +38,27 @@ test('it learns the circle, traces a step, and exports a program that runs', asy
   assert.deepEqual(page.errors, []);
 });
 
+test('Clear and a stroke of the eraser can be undone, after a reload too', async (t) => {
+  const { page } = await openStudio(t, { hash: '/playground?draw' });
+  const plane = page.getByRole('application');
+  const stroke = (from, to) =>
+    plane.dragTo(plane, { sourcePosition: { x: from, y: 50 }, targetPosition: { x: to, y: 50 } });
+  const drawn = (count) => page.waitForFunction((n) => globalThis.location.hash.includes(`drawn=${n}.`), count);
+  await stroke(50, 100);
+  await stroke(150, 200);
+  await press(page, 'Erase');
+  await stroke(50, 100);
+  await drawn(2);
+  await press(page, 'Clear');
+  await drawn(0);
+  await page.reload();
+  for (const count of [2, 4, 2]) {
+    await press(page, 'Undo');
+    await drawn(count);
+  }
+  assert.deepEqual(page.errors, []);
+});
+
 if (FULL) {
   test('a lesson fails, is cured, and a damaged link says so', async (t) => {
     const { page, server } = await openStudio(t, { hash: '/playground', colorScheme: 'dark' });

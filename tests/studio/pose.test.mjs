@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { drawFigure } from '../../examples/data/figures.mjs';
 import { png } from '../photos/support.mjs';
 import { FULL } from '../support/extent.mjs';
-import { give, trainBy, watchCamera } from './camera.mjs';
+import { give, reload, trainBy, travel, watchCamera } from './camera.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
 import { downloadBy, press, step } from './steps.mjs';
 
@@ -50,6 +50,25 @@ test('joints are marked on camera frames, learned, followed and exported', async
     [31, 55],
   ]);
   await expectAccessible(page);
+
+  // A hidden joint stays hidden, so a drag moves the mark under it.
+  await page.getByRole('button', { name: 'Remove frame 2' }).dblclick();
+  await page.getByRole('button', { name: 'Remove <b>nose' }).dblclick();
+  await reload(page);
+  await watchCamera(page);
+  await travel(page, 'Undo: remove <b>nose');
+  await travel(page, 'Undo: remove frame 2');
+  await press(page, 'Next');
+  await press(page, 'Previous');
+  await page.getByRole('button', { name: 'left_hand: not visible' }).waitFor();
+  const at = (x, y) => ({ x: x * width, y: y * height });
+  await area.dragTo(area, { sourcePosition: at(0.3, 0.6), targetPosition: at(0.4, 0.4) });
+  assert.deepEqual(await marks(page), [
+    [50, 20],
+    [40, 40],
+  ]);
+  await press(page, 'Start the camera');
+  await page.waitForFunction(() => globalThis.tracks.length > 0);
 
   await step(page, 'Train').click();
   await page.locator('.wb-train button.primary').click();

@@ -24,7 +24,7 @@ import {
 import { Confusion, ScoreCard, type Session, TrainStep, useSession } from '../../workbench/index.js';
 import './digits.css';
 import { exampleAt } from './images.js';
-import { loadMnist, type Mnist, type Network, NETWORKS, problemFor } from './mnist.js';
+import { DELTA, loadMnist, type Mnist, type Network, NETWORKS, problemFor } from './mnist.js';
 import { Gallery } from './picture.js';
 import { initial, type State, type Step } from './state.js';
 import { t } from './texts.js';
@@ -60,14 +60,13 @@ function DataStep({ project, mnist: { train, test } }: Props): JSX.Element {
 }
 
 function Training({ project, session, mnist }: Props): JSX.Element {
-  const { network, epsilon } = project.state.value;
+  const { network, epsilon, lastEpsilon = USUAL_EPSILON } = project.state.value;
   const problem = useMemo(() => problemFor(mnist, network, epsilon), [mnist, network, epsilon]);
-  const choose = (choice: Network): void => {
-    session.configure({ ...session.settings.value, network: undefined });
-    project.update({ network: choice });
-  };
+  const choose = (choice: Network): void => project.update({ network: choice });
   const disabled = session.busy.value;
-  const spend = (amount?: number): void => project.update({ epsilon: amount });
+  const spend = (amount: number): void => project.update({ epsilon: amount });
+  const setPrivate = (isOn: boolean): void =>
+    project.update(isOn ? { epsilon: lastEpsilon } : { epsilon: undefined, lastEpsilon: epsilon });
   const options = (Object.keys(NETWORKS) as Network[]).map((value) => ({ value, label: t.networks[value] }));
   return (
     <>
@@ -80,14 +79,9 @@ function Training({ project, session, mnist }: Props): JSX.Element {
             <NumberInput value={epsilon} min={0.2} max={100} disabled={disabled} onChange={spend} />
           </Field>
         )}
-        <Toggle
-          label={t.private}
-          checked={epsilon !== undefined}
-          disabled={disabled}
-          onChange={(isOn) => spend(isOn ? USUAL_EPSILON : undefined)}
-        />
+        <Toggle label={t.private} checked={epsilon !== undefined} disabled={disabled} onChange={setPrivate} />
       </div>
-      {epsilon !== undefined && <p class="note">{t.privateNote}</p>}
+      {epsilon !== undefined && <p class="note">{t.privateNote(DELTA)}</p>}
       <TrainStep {...{ session, problem }} onDone={() => project.update({ step: 'results' })} />
     </>
   );

@@ -21,6 +21,9 @@ export const NETWORKS = {
 } satisfies Record<string, { epochs: number; body: Layer[] }>;
 export type Network = keyof typeof NETWORKS;
 
+/** Of private training. It is below one over the number of images. */
+export const DELTA = 1e-5;
+
 export interface Mnist {
   train: Dataset;
   test: Dataset;
@@ -76,7 +79,12 @@ function privately(problem: Problem<ClassScore>, epsilon: number): Problem<Class
   const baselines = { task: 'classes', trivial: Array<number>(10).fill(0.1) };
   return {
     ...problem,
-    fit: { ...problem.fit, optimizer: { type: 'adam', learningRate: 0.005 }, batchSize: 512, privacy: { epsilon } },
+    fit: {
+      ...problem.fit,
+      optimizer: { type: 'adam', learningRate: 0.005 },
+      batchSize: 512,
+      privacy: { epsilon, delta: DELTA },
+    },
     preprocessing: { ...problem.preprocessing, baselines, declared: true },
   };
 }

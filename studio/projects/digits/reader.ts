@@ -1,9 +1,13 @@
-// What is on the pad, and the network's answer to it.
+// What is on the pad, and the network's answers to it and to the drawings that it was taught.
 
-import { type ReadonlySignal, signal } from '@preact/signals';
+import { type ReadonlySignal, signal, useSignal } from '@preact/signals';
 import { HomegradError, type Model } from 'homegrad';
+import type { ClassScore } from 'homegrad/data';
+import { useEffect } from 'preact/hooks';
 
-import { type Example, tensorOf } from './images.js';
+import { useTask } from '../../ui/index.js';
+import type { Session } from '../../workbench/index.js';
+import { datasetOf, type Example, tensorOf } from './images.js';
 import { type Stroke, toMnist } from './strokes.js';
 
 export class Reader {
@@ -52,4 +56,20 @@ export class Reader {
       return undefined;
     }
   }
+}
+
+/** How many of the examples the model in use reads as another digit. */
+export function useMisread(session: Session<ClassScore>, examples: readonly Example[]): number {
+  const [task, count] = [useTask(), useSignal(0)];
+  const model: Model | undefined = session.model.value;
+  useEffect(() => {
+    count.value = 0;
+    if (!model || examples.length === 0) return task.cancel();
+    const read = async (): Promise<number> => {
+      const { accuracy = 1 } = await model.evaluate(datasetOf(examples));
+      return Math.round((1 - accuracy) * examples.length);
+    };
+    void task.run(read).then((found) => found && (count.value = found));
+  }, [session.modelId.value, examples]);
+  return count.value;
 }

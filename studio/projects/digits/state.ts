@@ -11,6 +11,8 @@ export interface State {
   network: Network;
   /** If it trains with differential privacy, what each run spends. */
   epsilon?: number;
+  /** What `epsilon` was when private training was switched off. */
+  lastEpsilon?: number;
   /** The user's corrections, oldest first. */
   taught: StoredExample[];
 }

@@ -1,7 +1,7 @@
-// Applies the user's corrections to a project's model: teaches, scores, saves, and can take the last one back.
+// Applies the user's corrections to a project's model: teaches, scores, and saves as a step that can be undone.
 
 import { signal } from '@preact/signals';
-import type { Model } from 'homegrad';
+import { HomegradError, type Model } from 'homegrad';
 import type { ClassScore } from 'homegrad/data';
 
 import type { Project } from '../../app/project.js';
@@ -10,17 +10,16 @@ import { type Example, restored, stored } from './images.js';
 import type { Mnist } from './mnist.js';
 import type { State } from './state.js';
 import { teach } from './teach.js';
-
-/** The corrections that are kept, and rehearsed with each new one. */
-const MOST_KEPT = 100;
+import { t } from './texts.js';
 
 export interface Outcome {
+  /** Of the model that it tells of. */
+  modelId: string | undefined;
   isSure: boolean;
   seconds: number;
   /** The accuracy on MNIST's test images. */
   before?: number;
   after?: number;
-  undo: () => Promise<void>;
 }
 
 export class Teacher {
@@ -37,40 +36,40 @@ export class Teacher {
   correct(example: Example): Promise<void> {
     const entry = stored(example);
     const earlier = this.project.state.value.taught.filter(({ pixels }) => pixels !== entry.pixels);
-    return this.apply([example], earlier.map(restored), [...earlier, entry].slice(-MOST_KEPT));
+    return this.apply(() => t.changes.teach(example.label), [example], earlier.map(restored), [...earlier, entry]);
   }
 
   /** For a network that has been trained anew. */
   repeat(): Promise<void> {
     const { taught } = this.project.state.value;
-    return this.apply(taught.map(restored), [], taught);
+    return this.apply(() => t.changes.repeat, taught.map(restored), [], taught);
   }
 
-  private async apply(fresh: Example[], earlier: Example[], taught: State['taught']): Promise<void> {
+  private async apply(
+    label: () => string,
+    fresh: Example[],
+    earlier: Example[],
+    taught: State['taught'],
+  ): Promise<void> {
     const model: Model | undefined = this.session.model.value;
     if (!model) return;
     this.outcome.value = undefined;
-    const [weights, taughtBefore] = [await model.getWeights(), this.project.state.value.taught];
-    const accuracy = async (): Promise<number | undefined> => (await model.evaluate(this.mnist.test)).accuracy;
-    const before = await accuracy();
+    const [weights, before] = [await model.getWeights(), this.session.report.value?.metrics.accuracy.model.value];
     const began = performance.now();
-    const isSure = await teach(model, { fresh, earlier, rehearsal: this.mnist.train, onRound: this.onChange });
-    const seconds = (performance.now() - began) / 1000;
-    const undo = async (): Promise<void> => {
-      this.outcome.value = undefined;
+    try {
+      const isSure = await teach(model, { fresh, earlier, rehearsal: this.mnist.train, onRound: this.onChange });
+      const seconds = (performance.now() - began) / 1000;
+      const report = await this.mnist.problem.score(model);
+      if (!(await this.session.revise(model, label, report, { taught })))
+        throw new HomegradError('aborted', t.replaced);
+      const after = report.metrics.accuracy.model.value;
+      this.outcome.value = { modelId: this.session.modelId.value, isSure, seconds, before, after };
+    } catch (error) {
+      if (model !== this.session.model.value) throw new HomegradError('aborted', t.replaced, { cause: error });
+      // The model that answers must be the one that is stored.
       await model.setWeights(weights);
       this.onChange();
-      await this.keep(model, taughtBefore);
-    };
-    this.outcome.value = { isSure, seconds, before, after: await accuracy(), undo };
-    await this.keep(model, taught);
-  }
-
-  private async keep(model: Model, taught: State['taught']): Promise<void> {
-    this.project.update({ taught });
-    const report = await this.mnist.problem.score(model);
-    if (model !== this.session.model.value) return;
-    this.session.report.value = report;
-    await this.session.save();
+      throw error;
+    }
   }
 }

@@ -18,8 +18,8 @@ export const t = messages({
     networks: { dense: 'Dense, 784-128-10: quick', cnn: 'Convolutional: more accurate' },
     private: 'Train privately',
     epsilon: 'Privacy limit, ε',
-    privateNote:
-      'Noise limits what the model can reveal of any one image. A lower ε protects more, and costs accuracy.',
+    privateNote: (delta: number) =>
+      `Noise limits what the model can reveal of any one image. A lower ε protects more, and costs accuracy. The limit holds except with a chance of δ = ${delta}.`,
     guarantee: (epsilon: string, delta: number) =>
       `Trained with differential privacy: ε ${epsilon} at δ ${delta}. Teaching it a correction ends that guarantee.`,
     confusion: 'Which digits it mixes up',
@@ -43,7 +43,14 @@ export const t = messages({
     learned: (time: string) => `Learned in ${time}.`,
     unsure: 'It is still unsure. Another digit may look much the same.',
     kept: (before: string, after: string) => `Accuracy on the test images: ${before} before, ${after} now.`,
-    undo: 'Undo',
+    training: 'A new network is training. You can correct it once the run has ended.',
+    replaced: 'Another model came into use, so the correction was not learned. Make it again.',
+    misread: (n: number) => `The model in use misreads ${n} of these. Press “Teach these again”.`,
+    changes: {
+      teach: (digit: number) => `teach a ${digit}`,
+      repeat: 'teach the drawings again',
+      discard: 'delete the drawings',
+    },
     yourHand: 'Your handwriting',
     repeat: 'Teach these again',
     discard: 'Delete the drawings',
@@ -63,7 +70,8 @@ export const t = messages({
     networks: { dense: '全连接 784-128-10：更快', cnn: '卷积网络：更准' },
     private: '隐私训练',
     epsilon: '隐私上限 ε',
-    privateNote: '噪声会限制模型可能泄露的任何单张图像的信息。ε 越低，保护越强，准确率也越低。',
+    privateNote: (delta) =>
+      `噪声会限制模型可能泄露的任何单张图像的信息。ε 越低，保护越强，准确率也越低。此上限不成立的概率至多为 δ = ${delta}。`,
     guarantee: (epsilon: string, delta: number) =>
       `已使用差分隐私训练：ε ${epsilon}，δ ${delta}。纠正它的答案后，此保证即失效。`,
     confusion: '它会混淆哪些数字',
@@ -87,7 +95,10 @@ export const t = messages({
     learned: (time) => `已学会，用时 ${time}。`,
     unsure: '它仍不确定，可能有别的数字与此非常相似。',
     kept: (before, after) => `测试图像上的准确率：之前 ${before}，现在 ${after}。`,
-    undo: '撤销',
+    training: '正在训练新的网络。训练结束后即可纠正它。',
+    replaced: '已换用另一个模型，这次纠正没有学到。请重新纠正。',
+    misread: (n) => `正在使用的模型认错了其中 ${n} 个。请点击“再教一遍”。`,
+    changes: { teach: (digit) => `教它认 ${digit}`, repeat: '再教一遍笔迹', discard: '删除笔迹' },
     yourHand: '你的笔迹',
     repeat: '再教一遍',
     discard: '删除这些笔迹',

@@ -12,7 +12,7 @@ import { randomExample, restored } from './images.js';
 import type { Mnist } from './mnist.js';
 import { Pad } from './pad.js';
 import { Gallery, Picture } from './picture.js';
-import { Reader } from './reader.js';
+import { Reader, useMisread } from './reader.js';
 import type { State } from './state.js';
 import { Teacher } from './teacher.js';
 import { t } from './texts.js';
@@ -21,18 +21,19 @@ const DIGITS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 
 interface AnswerProps {
   reader: Reader;
-  isBusy: boolean;
+  /** Why it takes no correction at the moment, if it does not. */
+  hindrance: string | undefined;
   onCorrect: (pixels: Uint8Array, label: number) => void;
 }
 
-function Answer({ reader, isBusy, onCorrect }: AnswerProps): JSX.Element {
+function Answer({ reader, hindrance, onCorrect }: AnswerProps): JSX.Element {
   const question = reader.question.value;
   const probabilities = question && reader.probabilities.value;
   const most = probabilities && Math.max(...probabilities);
   const best = probabilities?.indexOf(most ?? 0);
   // Learning from test images would flatter the test score.
   const isTest = question?.label !== undefined;
-  const canCorrect = question && !isTest && !isBusy;
+  const canCorrect = question && !isTest && !hindrance;
   return (
     <>
       <div class="digits-answer">
@@ -66,7 +67,7 @@ function Answer({ reader, isBusy, onCorrect }: AnswerProps): JSX.Element {
           </div>
         ))}
       </div>
-      <p class="note">{isBusy ? t.learning : isTest ? t.notTaught : t.correctHint}</p>
+      <p class="note">{hindrance ?? (isTest ? t.notTaught : t.correctHint)}</p>
     </>
   );
 }
@@ -81,13 +82,15 @@ export function UseStep({ project, session, mnist }: Props): JSX.Element {
   const reader = useMemo(() => new Reader(session.model), [session]);
   const teacher = useMemo(() => new Teacher(project, session, mnist, () => reader.refresh()), [reader, mnist]);
   const task = useTask();
-  useEffect(() => {
-    teacher.outcome.value = undefined;
-    void reader.refresh();
-  }, [session.model.value]);
+  const modelId = session.modelId.value;
+  useEffect(() => void reader.refresh(), [modelId]);
   const { taught } = project.state.value;
   const examples = useMemo(() => taught.map(restored), [taught]);
-  const [outcome, isBusy] = [teacher.outcome.value, task.busy.value];
+  const misread = useMisread(session, examples);
+  const outcome = teacher.outcome.value?.modelId === modelId ? teacher.outcome.value : undefined;
+  const isBusy = task.busy.value;
+  // The run's model will take this one's place, and would know nothing of the correction.
+  const hindrance = isBusy ? t.learning : session.busy.value ? t.training : undefined;
   const act = (work: () => Promise<void>): void => void (!task.busy.value && task.run(work));
 
   return (
@@ -102,19 +105,12 @@ export function UseStep({ project, session, mnist }: Props): JSX.Element {
         </Card>
         <Card title={t.answer}>
           <Answer
-            {...{ reader, isBusy }}
+            {...{ reader, hindrance }}
             onCorrect={(pixels, label) => act(() => teacher.correct({ pixels, label }))}
           />
           <ErrorNotice error={task.error.value ?? reader.error.value ?? session.error.value} />
           {outcome && (
-            <Notice
-              kind={outcome.isSure ? 'info' : 'warning'}
-              actions={
-                <Button small disabled={isBusy} onClick={() => act(outcome.undo)}>
-                  {t.undo}
-                </Button>
-              }
-            >
+            <Notice kind={outcome.isSure ? 'info' : 'warning'}>
               <strong>{outcome.isSure ? t.learned(formatDuration(outcome.seconds)) : t.unsure}</strong>
               <p>{t.kept(formatPercent(outcome.before, 2), formatPercent(outcome.after, 2))}</p>
             </Notice>
@@ -126,16 +122,17 @@ export function UseStep({ project, session, mnist }: Props): JSX.Element {
           title={t.yourHand}
           actions={
             <>
-              <Button small disabled={isBusy} onClick={() => act(() => teacher.repeat())}>
+              <Button small disabled={hindrance !== undefined} onClick={() => act(() => teacher.repeat())}>
                 {t.repeat}
               </Button>
-              <Button small disabled={isBusy} onClick={() => project.update({ taught: [] })}>
+              <Button small disabled={isBusy} onClick={() => project.change(() => t.changes.discard, { taught: [] })}>
                 {t.discard}
               </Button>
             </>
           }
         >
           <Gallery examples={examples} />
+          {misread > 0 && <Notice kind="warning">{t.misread(misread)}</Notice>}
           <p class="note">{t.yourHandNote}</p>
         </Card>
       )}

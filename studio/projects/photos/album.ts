@@ -1,11 +1,12 @@
 // A project's photos and classes, and every change to them.
 
 import { HomegradError } from 'homegrad';
-import { type BackboneName, type ImageSource, readPhotos, type WorkOptions } from 'homegrad/data';
+import { type BackboneName, readPhotos, type WorkOptions } from 'homegrad/data';
 
 import type { Project } from '../../app/project.js';
-import { copyOf, discard, encode, keep, newCanvas } from '../../camera/copies.js';
-import { eachPicture, listFiles, type Skipped } from '../../camera/files.js';
+import { checkNew, copyOf, encode, fileOf, keep, newCanvas, revisionOf } from '../../camera/copies.js';
+import { eachPicture, type Listed, listFiles, type Skipped, sourceOf } from '../../camera/files.js';
+import { t } from './texts.js';
 
 export interface Item {
   id: string;
@@ -21,8 +22,10 @@ export interface State {
   revision: number;
   classes: string[];
   photos: Item[];
-  /** Its weights are the project's file `backbone`. Without one, a small network trains from scratch. */
+  /** Without one, a small network trains from scratch. */
   backbone: BackboneName | null;
+  /** The project's file of the backbone's weights. Default: `backbone`. */
+  weights?: string;
   /** Whether it began as the sample. */
   drawn: boolean;
 }
@@ -33,6 +36,14 @@ export const SIDE = 224;
 const MAX_PHOTOS = 20_000;
 /** While files are read, the page is drawn and the state saved this often. */
 const SHOW_MILLISECONDS = 700;
+
+export const weightsOf = ({ backbone, weights = 'backbone' }: State): string | undefined =>
+  backbone ? weights : undefined;
+
+export const filesOf = (state: State): string[] => [
+  ...state.photos.map(({ id }) => fileOf(id)),
+  ...[weightsOf(state) ?? []].flat(),
+];
 
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 
@@ -47,34 +58,36 @@ async function classesOf(folders: Set<string>): Promise<Map<string, Pick<Item, '
 }
 
 export class Album {
-  /** `onChange` is called before each change. */
-  constructor(
-    readonly project: Project<State>,
-    private readonly onChange: () => void,
-  ) {}
+  constructor(readonly project: Project<State>) {}
 
   get state(): State {
     return this.project.state.value;
   }
 
-  change(patch: Partial<State>): void {
-    this.onChange();
-    this.project.update({ ...patch, revision: this.state.revision + 1 });
+  /** It can be undone, together with the changes just before it that have the same `partOf`. */
+  change(label: () => string, patch: Partial<State>, partOf?: unknown): void {
+    this.project.change(label, this.revised(patch), partOf);
   }
 
-  /** Stores a copy of the picture, which `add` then makes a part of the album. */
-  async store(image: ImageSource, about: Omit<Item, 'id'>): Promise<Item> {
-    const { file } = await copyOf(image, SIDE, 'cover');
-    return { ...about, id: await keep(this.project, file) };
+  /** The patch with the revision that it leads to. */
+  revised(patch: Partial<State>): Partial<State> {
+    const next = { ...this.state, ...patch };
+    const isSameData = next.photos === this.state.photos && weightsOf(next) === weightsOf(this.state);
+    return isSameData ? patch : { ...patch, revision: revisionOf([next.photos, weightsOf(next)]) };
   }
 
-  add(items: readonly Item[]): void {
+  add(label: () => string, items: readonly Item[], partOf: unknown): void {
     if (items.length === 0) return;
-    const { classes, photos } = this.state;
-    this.change({
-      photos: [...photos, ...items],
-      classes: [...new Set([...classes, ...items.map(({ label }) => label)])],
-    });
+    const photos = [...this.state.photos, ...items];
+    const classes = [...new Set([...this.state.classes, ...items.map((item) => item.label)])];
+    this.change(label, { photos, classes }, partOf);
+  }
+
+  /** Adds the camera's frame to the class at `position`, under the name that it has once the frame is stored. */
+  async record(video: HTMLVideoElement, position: number, group: string): Promise<void> {
+    const id = await keep(this.project, (await copyOf(video, SIDE, 'cover')).file, video);
+    const [label, name] = [this.state.classes.at(position), `${t.frame} ${this.state.photos.length + 1}`];
+    if (label !== undefined) this.add(() => t.steps.record(label), [{ id, name, label, group }], group);
   }
 
   /** Files take the classes of their folders, unless `label` is given. If there is no folder, they are all `loose`. */
@@ -90,37 +103,55 @@ export class Album {
     const folders = new Set(listed.map(({ path }) => folderOf(path)));
     const label = to.label ?? (folders.size === 1 && folders.has('') ? to.loose : undefined);
     const classes = label === undefined ? await classesOf(folders) : undefined;
+    const present = this.state.photos.filter((item) => (to.label ?? item.label) === item.label);
+    const step = (): string => t.steps.add(listed.length, sourceOf(files));
     const waiting: Item[] = [];
     let shown = performance.now();
-    try {
-      return await eachPicture(listed, work, async (file) => {
-        const about = label === undefined ? classes?.get(folderOf(file.path)) : { label };
-        if (!about) throw new HomegradError('invalidData', 'it is outside the folders of the classes');
-        waiting.push(await this.store(await file.open(), { ...about, name: file.path }));
-        if (performance.now() - shown < SHOW_MILLISECONDS) return;
-        this.add(waiting.splice(0));
-        shown = performance.now();
-      });
-    } finally {
-      this.add(waiting);
-    }
+    const read = async ({ path, open }: Listed): Promise<void> => {
+      const about = label === undefined ? classes?.get(folderOf(path)) : { label };
+      if (!about) throw new HomegradError('invalidData', 'it is outside the folders of the classes');
+      const { file } = await copyOf(await open(), SIDE, 'cover');
+      await checkNew(
+        this.project,
+        file,
+        present.filter(({ name }) => name === path),
+      );
+      waiting.push({ ...about, name: path, id: await keep(this.project, file) });
+      if (performance.now() - shown < SHOW_MILLISECONDS) return;
+      this.add(step, waiting.splice(0), listed);
+      shown = performance.now();
+    };
+    return this.project.importing(step, () =>
+      eachPicture(listed, work, read).finally(() => this.add(step, waiting, listed)),
+    );
   }
 
-  relabel(id: string, label: string): void {
-    this.change({ photos: this.state.photos.map((item) => (item.id === id ? { ...item, label } : item)) });
+  relabel({ id, name }: Item, label: string): void {
+    const photos = this.state.photos.map((item) => (item.id === id ? { ...item, label } : item));
+    this.change(() => t.steps.relabel(name, label), { photos });
   }
 
-  rename(from: string, to: string): void {
+  remove({ id, name }: Item): void {
+    this.change(() => t.steps.remove(name), { photos: this.state.photos.filter((item) => item.id !== id) });
+  }
+
+  addClass(label: string): void {
+    this.change(() => t.steps.addClass, { classes: [...this.state.classes, label] });
+  }
+
+  renameClass(from: string, to: string): void {
     const { classes, photos } = this.state;
-    this.change({
+    this.change(() => t.steps.rename(from, to), {
       classes: classes.map((label) => (label === from ? to : label)),
       photos: photos.map((item) => (item.label === from ? { ...item, label: to } : item)),
     });
   }
 
-  async remove(unwanted: (item: Item) => boolean, classes = this.state.classes): Promise<void> {
-    const { photos } = this.state;
-    this.change({ classes, photos: photos.filter((item) => !unwanted(item)) });
-    await discard(this.project, photos.filter(unwanted));
+  removeClass(label: string): void {
+    const { classes, photos } = this.state;
+    this.change(() => t.steps.removeClass(label), {
+      classes: classes.filter((other) => other !== label),
+      photos: photos.filter((item) => item.label !== label),
+    });
   }
 }

@@ -4,11 +4,10 @@ import { type BackboneOptions, loadBackbone, readPhotos } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 
-import { newCanvas } from '../../camera/copies.js';
+import { newCanvas, newId } from '../../camera/copies.js';
 import { TaskStatus } from '../../camera/parts.js';
-import { Button, Card, useTask } from '../../ui/index.js';
+import { acceptOf, Button, Card, useTask } from '../../ui/index.js';
 import type { Album } from './album.js';
-import { BACKBONE_FILE } from './problem.js';
 import { t } from './texts.js';
 
 interface Props {
@@ -28,16 +27,15 @@ export function BackboneCard({ album, disabled, onSwitch }: Props): JSX.Element 
       // In memory, so that it outlives the user's file. One trial shows whether every tensor fits.
       const backbone = { ...found, weights: new Blob([await found.weights.arrayBuffer()]) };
       await readPhotos({ image: newCanvas(1, 1).canvas, label: 'trial' }, { backbone, signal: work.signal });
-      await album.project.putFile(BACKBONE_FILE, backbone.weights);
+      const weights = `backbone-${newId()}`;
+      await album.project.putFile(weights, backbone.weights);
       onSwitch();
-      album.change({ backbone: backbone.name });
+      album.change(() => t.steps.pretrained, { backbone: backbone.name, weights });
     });
-  const drop = (): void =>
-    void task.run(async () => {
-      onSwitch();
-      album.change({ backbone: null });
-      await album.project.deleteFile(BACKBONE_FILE);
-    });
+  const drop = (): void => {
+    onSwitch();
+    album.change(() => t.steps.scratch, { backbone: null, weights: undefined });
+  };
   const onChange = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     const file = currentTarget.files?.item(0);
     currentTarget.value = '';
@@ -70,7 +68,7 @@ export function BackboneCard({ album, disabled, onSwitch }: Props): JSX.Element 
               <p class="note">{t.source}</p>
             </>
           )}
-          <input ref={input} type="file" hidden accept=".safetensors" onChange={onChange} />
+          <input ref={input} type="file" hidden accept={acceptOf('.safetensors')} onChange={onChange} />
         </div>
       </div>
       <TaskStatus task={task} label={t.loading} />

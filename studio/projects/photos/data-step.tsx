@@ -4,17 +4,9 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 
 import { ACCEPTED } from '../../camera/files.js';
-import {
-  freeName,
-  Gallery,
-  type Intake,
-  NameInput,
-  RemoveButton,
-  SkippedFiles,
-  StoredPicture,
-  TaskStatus,
-} from '../../camera/parts.js';
-import { Button, Card, DropZone, ErrorNotice, useTask } from '../../ui/index.js';
+import { freeName, NameInput } from '../../camera/names.js';
+import { Gallery, type Intake, RemoveButton, SkippedFiles, StoredPicture, TaskStatus } from '../../camera/parts.js';
+import { acceptOf, Button, Card, DropZone } from '../../ui/index.js';
 import type { Album } from './album.js';
 import { Recorder } from './recorder.js';
 import { t } from './texts.js';
@@ -29,12 +21,7 @@ interface ClassProps {
 function ClassCard({ album, label, busy, onFiles }: ClassProps): JSX.Element {
   const { classes, photos } = album.state;
   const own = photos.filter((item) => item.label === label).reverse();
-  const [input, task] = [useRef<HTMLInputElement>(null), useTask()];
-  const removeClass = (): void => {
-    if (own.length > 0 && !confirm(t.confirmRemove(label, own.length))) return;
-    const others = classes.filter((other) => other !== label);
-    void task.run(() => album.remove((item) => item.label === label, others));
-  };
+  const input = useRef<HTMLInputElement>(null);
   const onChange = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     onFiles([...(currentTarget.files ?? [])], label);
     currentTarget.value = '';
@@ -42,35 +29,37 @@ function ClassCard({ album, label, busy, onFiles }: ClassProps): JSX.Element {
   return (
     <Card class="photos-class">
       <div class="row">
-        <NameInput label={t.className} value={label} others={classes} onChange={(name) => album.rename(label, name)} />
-        <RemoveButton label={t.removeClass(label)} onClick={removeClass} />
+        <NameInput
+          label={t.className}
+          value={label}
+          others={classes}
+          disabled={busy}
+          onChange={(name) => album.renameClass(label, name)}
+        />
+        <RemoveButton label={t.removeClass(label)} disabled={busy} onClick={() => album.removeClass(label)} />
       </div>
       <div class="card-head">
         <span class="muted">{t.photos(own.length)}</span>
         <Button small disabled={busy} onClick={() => input.current?.click()}>
           {t.addPhotos}
         </Button>
-        <input ref={input} type="file" hidden multiple accept={ACCEPTED} onChange={onChange} />
+        <input ref={input} type="file" hidden multiple accept={acceptOf(ACCEPTED)} onChange={onChange} />
       </div>
       <Gallery items={own} page={12}>
         {(item) => (
           <li key={item.id}>
             <StoredPicture store={album.project} of={item} />
-            <RemoveButton
-              label={t.remove(item.name)}
-              onClick={() => void task.run(() => album.remove(({ id }) => id === item.id))}
-            />
+            <RemoveButton label={t.remove(item.name)} onClick={() => album.remove(item)} />
           </li>
         )}
       </Gallery>
-      <ErrorNotice error={task.error.value} />
     </Card>
   );
 }
 
 export function DataStep({ album, intake: { task, skipped } }: { album: Album; intake: Intake }): JSX.Element {
   const { classes } = album.state;
-  const newClass = (): string => freeName(classes, t.newClass);
+  const newClass = (): string => freeName(album.state.classes, t.newClass);
   const onFiles = (files: File[], label?: string): void => {
     if (files.length === 0) return;
     skipped.value = [];
@@ -97,7 +86,7 @@ export function DataStep({ album, intake: { task, skipped } }: { album: Album; i
       </div>
       <div class="card-head">
         <h2>{t.classes}</h2>
-        <Button onClick={() => album.change({ classes: [...classes, newClass()] })}>{t.addClass}</Button>
+        <Button onClick={() => album.addClass(newClass())}>{t.addClass}</Button>
       </div>
       {classes.length > 0 && (
         <div class="grid">

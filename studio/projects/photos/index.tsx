@@ -6,10 +6,10 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 
 import type { Project, ProjectModule } from '../../app/project.js';
-import { Flow, interrupt } from '../../camera/flow.js';
+import { Flow } from '../../camera/flow.js';
 import { useIntake } from '../../camera/parts.js';
 import { ExportCard, useSession } from '../../workbench/index.js';
-import { Album, type State } from './album.js';
+import { Album, filesOf, type State } from './album.js';
 import { BackboneCard } from './backbone-card.js';
 import { DataStep } from './data-step.js';
 import { LiveCard } from './live-card.js';
@@ -20,16 +20,13 @@ import { SortCard } from './sort-card.js';
 import { t } from './texts.js';
 
 function Screen({ project }: { project: Project<State> }): JSX.Element {
-  const session = useSession<Report>(project);
-  const album = useMemo(() => new Album(project, () => interrupt(session)), [project]);
+  const session = useSession<Report>(project, () => String(project.state.value.revision));
+  const album = useMemo(() => new Album(project), [project]);
   const poser = useMemo(() => new Poser(album), [album]);
   const { photos, revision, drawn } = album.state;
   const [model, report, name] = [session.model.value, session.report.value, project.name.value];
-  const onSwitch = (): void => {
-    poser.forget();
-    // Layers and rates that suit one network do not suit the other.
-    session.configure({});
-  };
+  // Rates that suit one network do not suit the other.
+  const onSwitch = (): void => session.configure({ ...session.settings.value, fit: undefined });
   const intake = useIntake();
   const lack = photos.some(({ label }) => label !== photos[0].label) ? undefined : t.lack;
   return (
@@ -46,7 +43,7 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
         model && (
           <>
             <LiveCard model={model} />
-            <SortCard {...{ model, name, drawn }} />
+            <SortCard {...{ model, name, drawn }} learned={report?.learned} />
             <ExportCard session={session} name={name} />
           </>
         )
@@ -57,5 +54,6 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
 
 export default {
   initial: { version: 1, revision: 0, classes: [], photos: [], backbone: null, drawn: false },
+  filesOf,
   Screen,
 } satisfies ProjectModule<State>;

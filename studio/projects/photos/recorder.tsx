@@ -39,20 +39,19 @@ export function Recorder({ album }: { album: Album }): JSX.Element {
 
   const release = (): void => (held.current = undefined);
   useEffect(() => {
-    if (video && classes.length === 0) album.change({ classes: [t.newClass(1), t.newClass(2)] });
+    if (video && classes.length === 0) album.project.update({ classes: [t.newClass(1), t.newClass(2)] });
     return release;
   }, [video]);
 
   const press = (): void => {
     if (!video || held.current) return;
     const hold = (held.current = {});
-    const about = { label: classes[position], group: newId() };
+    const group = newId();
     count.value = 0;
     void task.run(async () => {
       do {
-        const name = `${t.frame} ${album.state.photos.length + 1}`;
         const beat = sleep(FRAME_MILLISECONDS);
-        album.add([await album.store(video, { ...about, name })]);
+        await album.record(video, position, group);
         count.value++;
         await beat;
       } while (held.current === hold);

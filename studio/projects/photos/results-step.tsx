@@ -4,26 +4,28 @@ import type { JSX } from 'preact';
 
 import { formatPercent } from '../../app/i18n.js';
 import { Gallery, RemoveButton, StoredPicture } from '../../camera/parts.js';
-import { Card, ErrorNotice, Notice, Select, useTask } from '../../ui/index.js';
+import { Card, Notice, Select } from '../../ui/index.js';
 import { Confusion, ScoreCard } from '../../workbench/index.js';
 import type { Album } from './album.js';
 import type { Report } from './problem.js';
 import { t } from './texts.js';
 
 export function ResultsStep({ album, report }: { album: Album; report: Report }): JSX.Element {
-  const task = useTask();
   const { classes, photos } = album.state;
   const byId = new Map(photos.map((item) => [item.id, item]));
   const mistakes = [...report.mistakes].flatMap((example) => {
     const item = byId.get(report.ids[example]);
     return item ? [{ item, answer: report.labels[report.predicted[example]], sure: report.confidence[example] }] : [];
   });
+  const unscored = report.classes.filter(({ support }) => support === 0).map(({ label }) => label);
   const options = classes.map((label) => ({ value: label, label }));
   return (
     <>
-      {(!report.heldOut || report.mixed) && <Notice kind="warning">{report.heldOut ? t.mixed : t.seen}</Notice>}
+      {!report.heldOut && <Notice kind="warning">{t.seen}</Notice>}
+      {report.mixed && <Notice kind="warning">{t.mixed}</Notice>}
+      {unscored.length > 0 && <Notice kind="warning">{t.unscored(unscored)}</Notice>}
       <div class="grid">
-        <ScoreCard score={report} />
+        <ScoreCard score={report} title={report.heldOut ? undefined : t.trainingScore} />
         <Card title={t.confusion}>
           <Confusion labels={report.labels} matrix={report.confusion} />
         </Card>
@@ -39,16 +41,12 @@ export function ResultsStep({ album, report }: { album: Album; report: Report })
                 label={t.classOf(item.name)}
                 value={item.label}
                 options={options}
-                onChange={(label) => album.relabel(item.id, label)}
+                onChange={(label) => album.relabel(item, label)}
               />
-              <RemoveButton
-                label={t.remove(item.name)}
-                onClick={() => void task.run(() => album.remove(({ id }) => id === item.id))}
-              />
+              <RemoveButton label={t.remove(item.name)} onClick={() => album.remove(item)} />
             </li>
           )}
         </Gallery>
-        <ErrorNotice error={task.error.value} />
       </Card>
     </>
   );

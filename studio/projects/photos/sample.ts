@@ -43,8 +43,7 @@ export async function addSample(album: Album, { onProgress }: Required<WorkOptio
     const label = labels[seed % labels.length];
     return { id, label, name: `${label}/${seed + 1}.jpg` };
   });
-  album.add(await Promise.all(items));
-  album.project.update({ drawn: true });
+  album.project.update(album.revised({ classes: labels, photos: await Promise.all(items), drawn: true }));
 }
 
 /** Shapes that are not among the sample's. */

@@ -3,9 +3,10 @@
 import { useSignal } from '@preact/signals';
 import { type DataModel, type PhotoPrediction, predict, type WorkOptions, writeCsv } from 'homegrad/data';
 import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 
 import { formatPercent } from '../../app/i18n.js';
-import { copyOf } from '../../camera/copies.js';
+import { checksumOf, copyOf } from '../../camera/copies.js';
 import {
   ACCEPTED,
   baseName,
@@ -17,46 +18,68 @@ import {
   writeZip,
 } from '../../camera/files.js';
 import { Gallery, Picture, SkippedFiles, TaskStatus } from '../../camera/parts.js';
-import { Button, Card, download, DropZone, useTask } from '../../ui/index.js';
+import { Button, Card, download, DropZone, Notice, useTask } from '../../ui/index.js';
+import { SIDE } from './album.js';
 import { newShapes } from './sample.js';
 import { t } from './texts.js';
 
-type Answer = Listed & PhotoPrediction;
+type Answer = Listed & PhotoPrediction & { isLearned: boolean };
 
 interface Sorted {
+  /** The one that gave the answers. */
+  model: DataModel;
   answers: Answer[];
   skipped: Skipped[];
 }
 
 const THUMBNAIL_SIDE = 160;
 
-async function sort(model: DataModel, files: File[], work: Required<WorkOptions>): Promise<Sorted> {
-  const answers: Answer[] = [];
+interface Props {
+  model: DataModel;
+  /** The checksums of the photos that it was trained on. */
+  learned?: readonly string[];
+  name: string;
+  drawn: boolean;
+}
+
+async function sort({ model, learned }: Props, files: File[], work: Required<WorkOptions>): Promise<Sorted> {
+  const [answers, known]: [Answer[], Set<string>] = [[], new Set(learned)];
   const skipped = await eachPicture(await listFiles(files), work, async (file) => {
-    const { predictions } = await predict<'photos'>(model, { image: await file.open(), label: '', name: file.path });
-    answers.push({ ...file, ...predictions[0] });
+    const image = await file.open();
+    const { predictions } = await predict<'photos'>(model, { image, label: '', name: file.path });
+    const isLearned = known.size > 0 && known.has(await checksumOf((await copyOf(image, SIDE, 'cover')).file));
+    answers.push({ ...file, ...predictions[0], isLearned });
   });
-  return { answers, skipped };
+  return { model, answers, skipped };
 }
 
 function csvOf(labels: readonly string[], answers: Answer[]): Blob {
   const round = (share: number): number => Number(share.toFixed(4));
-  const rows = answers.map(({ path, label, confidence, probabilities }) => [
+  const isMixed = answers.some(({ isLearned }) => isLearned);
+  const rows = answers.map(({ path, label, confidence, probabilities, isLearned }) => [
     path,
     label,
     ...[confidence, ...probabilities].map(round),
+    ...(isMixed ? [isLearned ? 'yes' : 'no'] : []),
   ]);
+  const header = ['file', 'prediction', 'confidence', ...labels.map((label) => `p(${label})`)];
+  const text = writeCsv(isMixed ? [...header, 'trained on'] : header, rows);
   // The mark tells a spreadsheet that this is UTF-8.
-  const text = writeCsv(['file', 'prediction', 'confidence', ...labels.map((label) => `p(${label})`)], rows);
   return new Blob(['\uFEFF', text], { type: 'text/csv' });
 }
 
-export function SortCard({ model, name, drawn }: { model: DataModel; name: string; drawn: boolean }): JSX.Element {
-  const [task, sorted] = [useTask(), useSignal<Sorted | undefined>(undefined)];
-  const labels = model.labels ?? [];
-  const answers = sorted.value?.answers ?? [];
-  const start = (files: File[] | Promise<File[]>): void =>
-    void task.run(async (work) => (sorted.value = await sort(model, await files, work)));
+export function SortCard(props: Props): JSX.Element {
+  const { model, name, drawn } = props;
+  const [task, given, latest] = [useTask(), useSignal<File[] | Promise<File[]>>(), useSignal<Sorted>()];
+  const start = (files: File[] | Promise<File[]>): void => void (given.value = files);
+  const files = given.value;
+  useLayoutEffect(() => {
+    if (files)
+      void task.run(async (work) => sort(props, await files, work)).then((made) => made && (latest.value = made));
+  }, [model, files]);
+  const sorted = latest.value?.model === model ? latest.value : undefined;
+  const [labels, answers] = [model.labels ?? [], sorted?.answers ?? []];
+  const learned = answers.filter(({ isLearned }) => isLearned).length;
   const saveZip = (): void =>
     void task.run(async (work) => {
       const placed = answers.map((file) => ({
@@ -89,7 +112,8 @@ export function SortCard({ model, name, drawn }: { model: DataModel; name: strin
     <Card title={t.sort} actions={actions} class="photos-sort">
       <DropZone multiple folders accept={ACCEPTED} disabled={busy} label={t.sortDrop} onFiles={start} />
       <TaskStatus task={task} label={t.sorting} />
-      <SkippedFiles skipped={sorted.value?.skipped ?? []} />
+      <SkippedFiles skipped={sorted?.skipped ?? []} />
+      {learned > 0 && <Notice kind="warning">{t.someLearned(learned)}</Notice>}
       {labels.map((label) => {
         const own = answers.filter((answer) => answer.label === label).sort((a, b) => b.confidence - a.confidence);
         if (own.length === 0) return null;
@@ -107,6 +131,7 @@ export function SortCard({ model, name, drawn }: { model: DataModel; name: strin
                     open={async () => (await copyOf(await answer.open(), THUMBNAIL_SIDE, 'cover')).file}
                   />
                   <p class="note">{formatPercent(answer.confidence, 0)}</p>
+                  {answer.isLearned && <p class="note">{t.learned}</p>}
                 </li>
               )}
             </Gallery>

@@ -39,6 +39,9 @@ function Toolbar({ player }: Props): JSX.Element {
         {t.step}
       </Button>
       <Button onClick={() => player.restart({}, false)}>{t.reset}</Button>
+      <Button disabled={player.earlier.value.length === 0} onClick={() => player.undo()}>
+        {t.undo}
+      </Button>
       <Select
         label={t.speed}
         value={player.speed.value}

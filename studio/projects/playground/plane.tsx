@@ -30,15 +30,15 @@ const BRUSHES = [1, -1, 0];
 
 const styleAt = ({ x, y }: Place) => ({ left: `${50 + (50 * x) / REACH}%`, top: `${50 - (50 * y) / REACH}%` });
 
-function dab(player: Player, place: Place, value: number): void {
-  const { drawn } = player.setup.value;
+/** The points after a dab of the brush, if it changes them. */
+function dab(drawn: readonly Point[], place: Place, value: number): Point[] | undefined {
   const distance = ({ x, y }: Place): number => Math.hypot(x - place.x, y - place.y);
   if (value === 0) {
     const kept = drawn.filter((point) => distance(point) > 2 * GAP);
-    if (kept.length < drawn.length) player.restart({ drawn: kept });
-  } else if (drawn.length < MOST.drawn && !drawn.some((point) => point.value === value && distance(point) < GAP)) {
-    player.restart({ drawn: [...drawn, snapped({ ...place, value })] });
+    return kept.length < drawn.length ? kept : undefined;
   }
+  const isFree = drawn.length < MOST.drawn && !drawn.some((point) => point.value === value && distance(point) < GAP);
+  return isFree ? [...drawn, snapped({ ...place, value })] : undefined;
 }
 
 export function Plane({ player }: { player: Player }): JSX.Element {
@@ -62,20 +62,31 @@ export function Plane({ player }: { player: Player }): JSX.Element {
     paintPoints(context, points.test, { size: 0.009, hollow: true });
   }, [points, theme.value]);
 
+  /** Whether the stroke under way has changed the points yet. */
+  const hasMarked = useRef(false);
+  const paint = (place: Place, isNewStroke: boolean): void => {
+    if (isNewStroke) hasMarked.current = false;
+    const drawn = dab(player.setup.value.drawn, place, brush.value);
+    if (!drawn) return;
+    if (hasMarked.current) player.load({ drawn });
+    else player.restart({ drawn });
+    hasMarked.current = true;
+  };
   const onPointer = (event: PointerEvent): void => {
     if (event.buttons !== 1) return;
     const { left, top, width } = (event.currentTarget as HTMLElement).getBoundingClientRect();
     const along = (pixels: number): number => withinReach(REACH * ((2 * pixels) / width - 1));
-    dab(player, { x: along(event.clientX - left), y: -along(event.clientY - top) }, brush.value);
+    paint({ x: along(event.clientX - left), y: -along(event.clientY - top) }, event.type === 'pointerdown');
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const [arrow, { x, y }] = [ARROWS[event.key], cursor.value];
     if (arrow) cursor.value = { x: withinReach(x + arrow.x / 4), y: withinReach(y + arrow.y / 4) };
-    else if (event.key === ' ' || event.key === 'Enter') dab(player, cursor.value, brush.value);
+    else if (event.key === ' ' || event.key === 'Enter') paint(cursor.value, true);
     else return;
     event.preventDefault();
   };
-  const drawing = { tabIndex: 0, onPointerDown: onPointer, onPointerMove: onPointer, onKeyDown };
+  const onPointerUp = (): void => void (hasMarked.current = false);
+  const drawing = { tabIndex: 0, onPointerDown: onPointer, onPointerMove: onPointer, onPointerUp, onKeyDown };
 
   return (
     <>

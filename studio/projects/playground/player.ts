@@ -12,6 +12,7 @@ const ROUTE = '#/playground';
 /** A slider or a brush makes many changes, and only the last needs a model. */
 const SETTLE_MS = 120;
 const MOST_STEPS_A_FRAME = 64;
+const MOST_UNDOS = 100;
 const FRAME_MS = 30;
 /** With reduced motion, the picture changes once in this many frames. */
 const CALM_FRAMES = 20;
@@ -49,6 +50,8 @@ export class Player {
   readonly selected = signal<Spot>();
   readonly fault = signal<LinkFault>();
   readonly error = signal<unknown>();
+  /** The queries of the set-ups before this one, oldest first. The tab's history keeps them through a reload. */
+  readonly earlier = signal<string[]>([]);
   run?: Run;
 
   /** Counts the restarts, so that work for an earlier set-up is dropped. */
@@ -60,7 +63,8 @@ export class Player {
     const follow = (): void => {
       if (!location.hash.startsWith(ROUTE)) return;
       const { setup, fault } = readQuery(location.hash.slice(ROUTE.length + 1));
-      this.restart(setup, false);
+      this.earlier.value = (history.state as { earlier?: string[] } | null)?.earlier ?? [];
+      this.load(setup, false);
       this.fault.value = fault;
     };
     follow();
@@ -71,8 +75,21 @@ export class Player {
     };
   }
 
-  /** Starts again with new weights. */
+  /** Starts again with new weights. The change can be undone. */
   restart(change: Partial<Setup> = {}, playing = this.playing.value): void {
+    this.remember(change);
+    this.load(change, playing);
+  }
+
+  undo(): void {
+    const query = this.earlier.value.at(-1);
+    if (query === undefined) return;
+    this.earlier.value = this.earlier.value.slice(0, -1);
+    this.load(readQuery(query).setup);
+  }
+
+  /** As `restart`, but it is undone together with the change before it, as the dabs of one stroke are. */
+  load(change: Partial<Setup>, playing = this.playing.value): void {
     this.discard();
     batch(() => {
       this.setup.value = { ...this.setup.value, ...change };
@@ -98,6 +115,7 @@ export class Player {
   setRate(rate: number): void {
     const { run } = this;
     if (!run || run.finished || run.history.length === 0) return this.restart({ rate });
+    this.remember({ rate });
     this.setup.value = { ...this.setup.value, rate };
     this.writeAddress();
     run.model.setLearningRate(rate).catch((error: unknown) => run === this.run && (this.error.value = error));
@@ -144,6 +162,12 @@ export class Player {
     this.enqueue(async () => this.run && (await this.show(this.run)));
   }
 
+  private remember(change: Partial<Setup>): void {
+    const query = writeQuery(this.setup.value);
+    if (query === writeQuery({ ...this.setup.value, ...change })) return;
+    this.earlier.value = [...this.earlier.value, query].slice(-MOST_UNDOS);
+  }
+
   private async show(run: Run): Promise<void> {
     const frame = await run.look();
     if (run !== this.run) return;
@@ -174,6 +198,6 @@ export class Player {
 
   private writeAddress(): void {
     if (!location.hash.startsWith(ROUTE)) return;
-    history.replaceState(history.state, '', `${ROUTE}?${writeQuery(this.setup.value)}`);
+    history.replaceState({ earlier: this.earlier.value }, '', `${ROUTE}?${writeQuery(this.setup.value)}`);
   }
 }

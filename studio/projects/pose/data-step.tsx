@@ -21,7 +21,7 @@ function Capture({ reel }: { reel: Reel }): JSX.Element {
   const video = camera.video.value;
   useEffect(() => timer.cancel, [video]);
   const capture = async (): Promise<void> => {
-    if (video) await reel.add(video, t.frameName(reel.state.frames.length + 1));
+    if (video) await reel.capture(video);
   };
   // It leaves time to step back and take each pose.
   const timed = (): void =>
@@ -74,7 +74,7 @@ export function DataStep({ reel, intake: { task, skipped } }: { reel: Reel; inta
         </Card>
         <Capture reel={reel} />
       </div>
-      <Marker reel={reel} />
+      <Marker reel={reel} isReading={task.busy.value} />
     </>
   );
 }

@@ -6,7 +6,8 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 
 import type { Project, ProjectModule } from '../../app/project.js';
-import { Flow, interrupt } from '../../camera/flow.js';
+import { fileOf } from '../../camera/copies.js';
+import { Flow } from '../../camera/flow.js';
 import { useIntake } from '../../camera/parts.js';
 import { ExportCard, useSession } from '../../workbench/index.js';
 import { DataStep } from './data-step.js';
@@ -17,8 +18,8 @@ import { addSample, BONES } from './sample.js';
 import { t } from './texts.js';
 
 function Screen({ project }: { project: Project<State> }): JSX.Element {
-  const session = useSession<Report>(project);
-  const reel = useMemo(() => new Reel(project, () => interrupt(session)), [project]);
+  const session = useSession<Report>(project, () => String(project.state.value.revision));
+  const reel = useMemo(() => new Reel(project), [project]);
   const { frames, bones, revision, drawn } = reel.state;
   const [model, report] = [session.model.value, session.report.value];
   const intake = useIntake();
@@ -53,5 +54,6 @@ export default {
     frames: [],
     drawn: false,
   },
+  filesOf: ({ frames }) => frames.map(({ id }) => fileOf(id)),
   Screen,
 } satisfies ProjectModule<State>;

@@ -2,9 +2,10 @@
 
 import type { JSX } from 'preact';
 
-import { freeName, NameInput, RemoveButton } from '../../camera/parts.js';
+import { freeName, NameInput } from '../../camera/names.js';
+import { RemoveButton } from '../../camera/parts.js';
 import { Button } from '../../ui/index.js';
-import type { Frame, Reel } from './reel.js';
+import type { Frame, Mark, Reel } from './reel.js';
 import { colourOf } from './skeleton.js';
 import { t } from './texts.js';
 
@@ -12,18 +13,24 @@ interface Props {
   reel: Reel;
   frame: Frame | undefined;
   joint: number | undefined;
+  /** The points of files that are being read go by the joints' names and order. */
+  isReading: boolean;
   onChoose: (joint: number | undefined) => void;
 }
 
-export function JointList({ reel, frame, joint, onChoose }: Props): JSX.Element {
-  const { joints, frames } = reel.state;
-  const set = (next: string[]): void => {
-    reel.setJoints(next);
+const SIGNS = { marked: '✓', hidden: '–', open: '' };
+
+const stateOf = (mark: Mark): keyof typeof SIGNS => (mark ? 'marked' : mark === false ? 'hidden' : 'open');
+
+export function JointList({ reel, frame, joint, isReading, onChoose }: Props): JSX.Element {
+  const { joints } = reel.state;
+  const add = (): void => {
+    reel.addJoint(freeName(joints, t.newJoint));
     onChoose(undefined);
   };
-  const remove = (i: number): void => {
-    if (frames.some(({ points }) => points[i]) && !confirm(t.confirmRemove(joints[i]))) return;
-    set(joints.toSpliced(i, 1));
+  const remove = (name: string): void => {
+    reel.removeJoint(name);
+    onChoose(undefined);
   };
   return (
     <div class="pose-joints" role="group" aria-label={t.joints}>
@@ -32,18 +39,24 @@ export function JointList({ reel, frame, joint, onChoose }: Props): JSX.Element 
         <div class="pose-joint" key={i}>
           <button
             type="button"
-            aria-label={t.select(name, Boolean(frame?.points[i]))}
+            aria-label={t.select(name, stateOf(frame?.points[i]))}
             aria-pressed={i === joint}
             style={{ background: colourOf(i) }}
             onClick={() => onChoose(i)}
           >
-            {frame?.points[i] && '✓'}
+            {SIGNS[stateOf(frame?.points[i])]}
           </button>
-          <NameInput label={t.jointName(i + 1)} value={name} others={joints} onChange={(to) => reel.rename(name, to)} />
-          <RemoveButton label={t.remove(name)} onClick={() => remove(i)} />
+          <NameInput
+            label={t.jointName(i + 1)}
+            value={name}
+            others={joints}
+            disabled={isReading}
+            onChange={(to) => reel.renameJoint(name, to)}
+          />
+          <RemoveButton label={t.remove(name)} disabled={isReading} onClick={() => remove(name)} />
         </div>
       ))}
-      <Button small onClick={() => set([...joints, freeName(joints, t.newJoint)])}>
+      <Button small onClick={add}>
         {t.addJoint}
       </Button>
       <p class="note">{t.jointsHint}</p>

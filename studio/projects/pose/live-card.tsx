@@ -3,7 +3,7 @@
 import { useSignal } from '@preact/signals';
 import { type DataModel, type Pose, predict } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 
 import { formatPercent } from '../../app/i18n.js';
 import { useLive } from '../../camera/live.js';
@@ -61,7 +61,8 @@ function OnCamera({ model, bones }: Props): JSX.Element {
 function OnFigure({ model, bones }: Props): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const playing = useSignal(!matchMedia('(prefers-reduced-motion: reduce)').matches);
-  const last = useRef<Pose | undefined>(undefined);
+  /** What a paused figure shows. Another model answers again. */
+  const last = useMemo((): { current?: Pose } => ({}), [model]);
   // The model gets nothing but the pixels. Each picture is shown together with its answer.
   const follow = async (): Promise<Pose | undefined> => {
     if (!playing.peek() && last.current) return last.current;

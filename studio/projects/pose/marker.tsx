@@ -4,10 +4,10 @@ import { useSignal } from '@preact/signals';
 import type { Point } from 'homegrad/data';
 import type { JSX } from 'preact';
 
-import { Gallery, StoredPicture } from '../../camera/parts.js';
-import { Button, Card, ErrorNotice, useTask } from '../../ui/index.js';
+import { Gallery, once, StoredPicture } from '../../camera/parts.js';
+import { Button, Card } from '../../ui/index.js';
 import { JointList } from './joint-list.js';
-import type { Reel } from './reel.js';
+import { isAnswered, type Reel } from './reel.js';
 import { colourOf, Skeleton } from './skeleton.js';
 import { t } from './texts.js';
 
@@ -22,21 +22,20 @@ const GRIP = 0.02;
 
 const clamp = (share: number): number => Math.min(0.999, Math.max(0.001, share));
 
-export function Marker({ reel }: { reel: Reel }): JSX.Element {
+export function Marker({ reel, isReading }: { reel: Reel; isReading: boolean }): JSX.Element {
   const { joints, bones, frames } = reel.state;
   const [shown, chosen] = [useSignal(0), useSignal<number | undefined>(undefined)];
   /** In shares of the frame. */
   const cross = useSignal<Point>({ x: 0.5, y: 0.5 });
   const dragged = useSignal<number | undefined>(undefined);
-  const task = useTask();
   const position = Math.min(shown.value, frames.length - 1);
   const frame = frames.at(position);
 
-  const open = joints.findIndex((_, i) => !frame?.points[i]);
+  const open = joints.findIndex((_, i) => !isAnswered(frame?.points[i]));
   const wanted = chosen.value ?? open;
   /** Undefined once the frame is done. */
   const joint = wanted >= 0 && wanted < joints.length ? wanted : undefined;
-  const list = <JointList {...{ reel, frame, joint }} onChoose={(i) => (chosen.value = i)} />;
+  const list = <JointList {...{ reel, frame, joint, isReading }} onChoose={(i) => (chosen.value = i)} />;
   if (!frame) {
     return (
       <Card title={t.mark}>
@@ -54,11 +53,11 @@ export function Marker({ reel }: { reel: Reel }): JSX.Element {
     shown.value = Math.min(frames.length - 1, Math.max(0, next));
     chosen.value = undefined;
   };
-  /** Goes on to the next joint that lacks a mark. */
-  const mark = (which: number | undefined, point: Point | null): void => {
+  /** Goes on to the next joint that is neither marked nor hidden. */
+  const mark = (which: number | undefined, point: Point | false): void => {
     if (which === undefined) return;
     reel.mark(frame.id, which, point);
-    if (which === joint) chosen.value = joints.findIndex((_, i) => i > which && !frame.points[i]);
+    if (which === joint) chosen.value = joints.findIndex((_, i) => i > which && !isAnswered(frame.points[i]));
   };
 
   const follow = (event: PointerEvent): void => {
@@ -84,7 +83,7 @@ export function Marker({ reel }: { reel: Reel }): JSX.Element {
     const [arrow, step, { x, y }] = [ARROWS[key], shiftKey ? 0.05 : 0.01, cross.value];
     if (arrow) cross.value = { x: clamp(x + step * arrow[0]), y: clamp(y + step * arrow[1]) };
     else if (key === 'Enter' || key === ' ') mark(joint, inPixels(cross.value));
-    else if (key === 'Delete' || key === 'Backspace') mark(joint, null);
+    else if (key === 'Delete' || key === 'Backspace') mark(joint, false);
     else if (key === 'PageUp' || key === 'PageDown') show(position + (key === 'PageUp' ? -1 : 1));
     else return;
     event.preventDefault();
@@ -93,7 +92,7 @@ export function Marker({ reel }: { reel: Reel }): JSX.Element {
   const at = inPixels(cross.value);
   const points = joints.map((name, i) => {
     const point = i === dragged.value ? at : frame.points[i];
-    return point && { ...point, name };
+    return point ? { ...point, name } : null;
   });
   const actions = (
     <>
@@ -116,10 +115,10 @@ export function Marker({ reel }: { reel: Reel }): JSX.Element {
               {joint === undefined ? t.finished : t.click(joints[joint])}
             </strong>
             <div class="row">
-              <Button small disabled={joint === undefined} onClick={() => mark(joint, null)}>
+              <Button small disabled={joint === undefined} onClick={() => mark(joint, false)}>
                 {t.hidden}
               </Button>
-              <Button small kind="danger" onClick={() => void task.run(() => reel.remove(frame))}>
+              <Button small kind="danger" onClick={once(() => reel.remove(frame))}>
                 {t.remove(t.frameName(position + 1))}
               </Button>
             </div>
@@ -149,12 +148,11 @@ export function Marker({ reel }: { reel: Reel }): JSX.Element {
           <li key={each.id}>
             <button type="button" aria-current={i === position} onClick={() => show(i)}>
               <StoredPicture store={reel.project} of={each} />
-              {each.points.filter(Boolean).length}/{joints.length}
+              {each.points.filter(isAnswered).length}/{joints.length}
             </button>
           </li>
         )}
       </Gallery>
-      <ErrorNotice error={task.error.value} />
     </Card>
   );
 }

@@ -3,7 +3,6 @@
 import { HomegradError } from 'homegrad';
 import {
   findAnnotations,
-  type ImageSource,
   type KeypointData,
   type KeypointImage,
   type KeypointScore,
@@ -15,9 +14,13 @@ import {
 } from 'homegrad/data';
 
 import type { Project } from '../../app/project.js';
-import { copyOf, discard, fetchCopy, keep } from '../../camera/copies.js';
-import { baseName, eachPicture, type Listed, listFiles, type Skipped } from '../../camera/files.js';
+import { checkNew, type Copy, copyOf, fetchCopy, keep, revisionOf } from '../../camera/copies.js';
+import { baseName, eachPicture, type Listed, listFiles, type Skipped, sourceOf } from '../../camera/files.js';
 import type { Dated } from '../../camera/flow.js';
+import { t } from './texts.js';
+
+/** False for a joint that is not visible. One that is missing or null has yet to be marked. */
+export type Mark = Point | false | null | undefined;
 
 export interface Frame {
   id: string;
@@ -25,8 +28,8 @@ export interface Frame {
   /** Of the stored copy, whose pixels `points` are in. */
   width: number;
   height: number;
-  /** By the joint's position. One that is missing or null is not marked. */
-  points: (Point | null | undefined)[];
+  /** By the joint's position. */
+  points: Mark[];
 }
 
 export interface State {
@@ -51,6 +54,7 @@ const MAX_FRAMES = 5000;
 /** Fewer frames than this are all needed for training. */
 const ENOUGH_TO_HOLD_OUT = 5;
 
+export const isAnswered = (mark: Mark): boolean => mark === false || Boolean(mark);
 export const isMarked = ({ points }: Frame): boolean => points.some(Boolean);
 const stem = (path: string): string =>
   baseName(path)
@@ -79,28 +83,42 @@ function match(files: readonly Listed[], images: readonly KeypointImage[]): Map<
   return matches;
 }
 
+/** An annotated image's points, in the order of `joints` and in the pixels of its copy. */
+function marksOf(joints: string[], data: KeypointData, image: KeypointImage, copy: Omit<Copy, 'file'>): Mark[] {
+  return joints.map((joint) => {
+    if (!data.joints.includes(joint)) return null;
+    const point = image.points[data.joints.indexOf(joint)];
+    return point ? { x: (point.x / image.width) * copy.width, y: (point.y / image.height) * copy.height } : false;
+  });
+}
+
+const hasMarks = ({ points }: Frame, marks: Mark[]): boolean =>
+  marks.every((mark, i) => !mark || JSON.stringify(mark) === JSON.stringify(points[i]));
+
 export class Reel {
-  /** `onChange` is called before each change. */
-  constructor(
-    readonly project: Project<State>,
-    private readonly onChange: () => void,
-  ) {}
+  constructor(readonly project: Project<State>) {}
 
   get state(): State {
     return this.project.state.value;
   }
 
-  change(patch: Partial<State>): void {
-    this.onChange();
-    this.project.update({ ...patch, revision: this.state.revision + 1 });
+  /** It can be undone, together with the changes just before it that have the same `partOf`. */
+  private change(label: () => string, patch: Partial<State>, partOf?: unknown): void {
+    this.project.change(label, this.revised(patch), partOf);
   }
 
-  /** `shares` are the joints' places as shares of the width and height. */
-  async add(image: ImageSource, name: string, shares: Frame['points'] = []): Promise<void> {
-    const { file, width, height } = await copyOf(image, LONGER_SIDE, 'contain');
-    const points = shares.map((share) => share && { x: share.x * width, y: share.y * height });
-    const frame = { id: await keep(this.project, file), name, width, height, points };
-    this.change({ frames: [...this.state.frames, frame] });
+  /** The patch with the revision that it leads to. */
+  revised(patch: Partial<State>): Partial<State> {
+    const { joints, frames } = { ...this.state, ...patch };
+    return { ...patch, revision: revisionOf([joints, frames.filter(isMarked)]) };
+  }
+
+  async capture(video: HTMLVideoElement): Promise<void> {
+    const { file, width, height } = await copyOf(video, LONGER_SIDE, 'contain');
+    const id = await keep(this.project, file, video);
+    const { frames } = this.state;
+    const frame = { id, name: t.frameName(frames.length + 1), width, height, points: [] };
+    this.change(() => t.steps.capture, { frames: [...frames, frame] });
   }
 
   async addFiles(files: File[], work: Required<WorkOptions>): Promise<Skipped[]> {
@@ -108,23 +126,33 @@ export class Reel {
     if (this.state.frames.length + listed.length > MAX_FRAMES) {
       throw new HomegradError('tooLarge', `a project holds at most ${MAX_FRAMES} frames; use fewer`);
     }
+    const step = (): string => t.steps.add(listed.length, sourceOf(files));
+    return this.project.importing(step, () => this.read(listed, work, (patch) => this.change(step, patch, listed)));
+  }
+
+  private async read(
+    listed: Listed[],
+    work: Required<WorkOptions>,
+    change: (patch: Partial<State>) => void,
+  ): Promise<Skipped[]> {
     const data = await annotationsIn(listed, work);
     if (data) {
       const { joints, bones, frames } = this.state;
-      const used = joints.filter((_, i) => frames.some(({ points }) => points[i]));
+      const used = joints.filter((_, i) => frames.some(({ points }) => isAnswered(points[i])));
       const lines = data.skeleton.map(([from, to]): [string, string] => [data.joints[from], data.joints[to]]);
-      this.setJoints([...new Set([...used, ...data.joints])]);
-      this.change({ bones: lines.length > 0 ? lines : bones });
+      change({ ...this.withJoints([...new Set([...used, ...data.joints])]), bones: lines.length > 0 ? lines : bones });
     }
     const pictures = listed.filter(({ path }) => path !== data?.annotations);
     const matches = match(pictures, data?.images ?? []);
-    const skipped = await eachPicture(pictures, work, async (file) => {
-      const known = matches.get(file.path);
-      const shares = this.state.joints.map((joint) => {
-        const point = known?.points[data?.joints.indexOf(joint) ?? -1];
-        return point && { x: point.x / known.width, y: point.y / known.height };
-      });
-      await this.add(await file.open(), file.path, shares);
+    const skipped = await eachPicture(pictures, work, async ({ path: name, open }) => {
+      const { file, ...size } = await copyOf(await open(), LONGER_SIDE, 'contain');
+      const known = matches.get(name);
+      const points = data && known ? marksOf(this.state.joints, data, known, size) : [];
+      // A frame that comes again with other points is added, so that they are not dropped.
+      const namesakes = this.state.frames.filter((frame) => frame.name === name && (!known || hasMarks(frame, points)));
+      await checkNew(this.project, file, namesakes);
+      const id = await keep(this.project, file);
+      change({ frames: [...this.state.frames, { id, name, ...size, points }] });
     });
     // Points whose image is not here. One that is here, but unreadable, has been named already.
     const given = new Set(pictures.map(({ path }) => stem(path)));
@@ -134,31 +162,42 @@ export class Reel {
     return [...skipped, ...absent.map(({ subject = '', message }) => ({ name: subject, reason: message }))];
   }
 
-  mark(id: string, joint: number, point: Point | null): void {
+  mark(id: string, joint: number, point: Point | false): void {
     const { joints, frames } = this.state;
     const marked = (frame: Frame): Frame => ({
       ...frame,
       points: joints.map((_, i) => (i === joint ? point : frame.points[i])),
     });
-    this.change({ frames: frames.map((frame) => (frame.id === id ? marked(frame) : frame)) });
+    const step = (): string => (point ? t.steps.mark : t.steps.hide)(joints[joint]);
+    this.change(step, { frames: frames.map((frame) => (frame.id === id ? marked(frame) : frame)) });
+  }
+
+  remove({ id, name }: Frame): void {
+    this.change(() => t.steps.remove(name), { frames: this.state.frames.filter((frame) => frame.id !== id) });
   }
 
   /** Joints that stay keep their marks. */
-  setJoints(joints: string[]): void {
+  private withJoints(joints: string[]): Pick<State, 'joints' | 'frames'> {
     const { joints: before, frames } = this.state;
     const from = joints.map((joint) => before.indexOf(joint));
-    this.change({ joints, frames: frames.map((frame) => ({ ...frame, points: from.map((i) => frame.points[i]) })) });
+    return { joints, frames: frames.map((frame) => ({ ...frame, points: from.map((i) => frame.points[i]) })) };
   }
 
-  rename(from: string, to: string): void {
+  addJoint(name: string): void {
+    this.change(() => t.steps.addJoint, this.withJoints([...this.state.joints, name]));
+  }
+
+  renameJoint(from: string, to: string): void {
     const renamed = (joint: string): string => (joint === from ? to : joint);
     const { joints, bones } = this.state;
-    this.change({ joints: joints.map(renamed), bones: bones.map(([a, b]) => [renamed(a), renamed(b)]) });
+    this.change(() => t.steps.rename(from, to), {
+      joints: joints.map(renamed),
+      bones: bones.map(([a, b]) => [renamed(a), renamed(b)]),
+    });
   }
 
-  async remove(frame: Frame): Promise<void> {
-    this.change({ frames: this.state.frames.filter(({ id }) => id !== frame.id) });
-    await discard(this.project, [frame]);
+  removeJoint(name: string): void {
+    this.change(() => t.steps.remove(name), this.withJoints(this.state.joints.filter((joint) => joint !== name)));
   }
 
   async pose(work: Required<WorkOptions>): Promise<Problem<Report>> {
@@ -167,15 +206,17 @@ export class Reel {
     const given = marked.map(async (frame) => ({
       image: await fetchCopy(this.project, frame),
       name: frame.id,
-      points: Object.fromEntries(joints.map((joint, i) => [joint, frame.points[i]])),
+      points: Object.fromEntries(joints.map((joint, i) => [joint, frame.points[i] || null])),
     }));
     const data = await readKeypoints(await Promise.all(given), { ...work, coordinates: 'upright' });
     const skeleton = bones
       .map(([from, to]): [number, number] => [data.joints.indexOf(from), data.joints.indexOf(to)])
       .filter((pair) => !pair.includes(-1));
     const test = marked.length < ENOUGH_TO_HOLD_OUT ? 0 : 0.2;
-    const problem = await prepareKeypoints({ ...data, skeleton }, { ...work, test });
     const ids = data.images.map(({ name }) => name);
+    const names = new Map(marked.map(({ id, name }) => [id, name]));
+    const images = data.images.map((image) => ({ ...image, name: names.get(image.name) ?? image.name }));
+    const problem = await prepareKeypoints({ ...data, images, skeleton }, { ...work, test });
     return {
       ...problem,
       score: async (model, options) => ({ ...(await problem.score(model, options)), revision, ids }),

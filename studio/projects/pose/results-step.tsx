@@ -33,12 +33,14 @@ export function ResultsStep({ reel, report }: { reel: Reel; report: Report }): J
     const frame = frames.find(({ id }) => id === report.ids[answer.index]);
     return frame ? [{ answer, frame }] : [];
   });
+  const unscored = report.joints.filter(({ support }) => support === 0).map(({ name }) => name);
   const seen = report.warnings.some(({ code }) => code === 'nothingHeldOut');
   return (
     <>
       <div class="grid">
         <Card title={t.score}>
           {seen ? <Notice kind="warning">{t.seen}</Notice> : <p class="muted">{t.scored(report.examples)}</p>}
+          {unscored.length > 0 && <Notice kind="warning">{t.unscored(unscored)}</Notice>}
           <div class="stats">
             <Figure label={t.meanError} of={meanError.model} />
             <Figure label={t.within} of={within5.model} />

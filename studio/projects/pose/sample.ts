@@ -33,7 +33,7 @@ export async function addSample(reel: Reel, { onProgress }: Required<WorkOptions
     const id = await keep(reel.project, await encode(context));
     frames.push({ id, name: `${seed + 1}.jpg`, width, height, points: JOINTS.map((joint) => points[joint]) });
   }
-  reel.change({ joints: JOINTS, frames, drawn: true });
+  reel.project.update(reel.revised({ joints: JOINTS, frames, drawn: true }));
 }
 
 /** The figure at a time, on its way through poses that are not among the sample's. */

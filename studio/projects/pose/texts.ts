@@ -4,6 +4,15 @@ import { formatNumber, messages } from '../../app/i18n.js';
 
 export const t = messages({
   en: {
+    steps: {
+      add: (n: number, source: string) => (n === 1 ? `add ${source}` : `add ${formatNumber(n)} files from ${source}`),
+      capture: 'capture a frame',
+      mark: (joint: string) => `mark ${joint}`,
+      hide: (joint: string) => `mark ${joint} as not visible`,
+      remove: (name: string) => `remove ${name}`,
+      addJoint: 'add a joint',
+      rename: (from: string, to: string) => `rename ${from} to ${to}`,
+    },
     files: 'From files',
     camera: 'From the camera',
     drop: 'Drop frames, a folder or a zip',
@@ -19,9 +28,9 @@ export const t = messages({
     addJoint: 'Add a joint',
     jointsHint:
       'Names that pair up, such as left_hand and right_hand, let it learn from mirror images too. Left is the subject’s own.',
-    select: (name: string, marked: boolean) => `${name}: ${marked ? 'marked' : 'not marked'}`,
+    select: (name: string, state: 'marked' | 'hidden' | 'open') =>
+      `${name}: ${{ marked: 'marked', hidden: 'not visible', open: 'not marked' }[state]}`,
     remove: (name: string) => `Remove ${name}`,
-    confirmRemove: (name: string) => `Remove “${name}” and its marks?`,
     mark: 'Mark the joints',
     noFrames: 'Capture or drop some frames, and then click each joint on them.',
     click: (name: string) => `Click: ${name}`,
@@ -37,6 +46,7 @@ export const t = messages({
     scored: (n: number) =>
       `On ${formatNumber(n)} frames that it has not learned, as a share of the width, with 95% intervals.`,
     seen: 'No frame could be held out, so this score is of frames that the model has learned.',
+    unscored: (joints: string[]) => `Not scored: ${joints.join(', ')}. Mark a joint on two different frames or more.`,
     meanError: 'Mean error',
     within: 'Within 5%',
     interval: (low: string, high: string) => `${low} – ${high}`,
@@ -55,6 +65,15 @@ export const t = messages({
     scene: 'It knows only the scene that it has learned. A joint under 50% is not drawn.',
   },
   zh: {
+    steps: {
+      add: (n, source) => `从 ${source} 添加 ${formatNumber(n)} 个文件`,
+      capture: '拍摄一张画面',
+      mark: (joint) => `标注 ${joint}`,
+      hide: (joint) => `将 ${joint} 标为看不见`,
+      remove: (name) => `删除 ${name}`,
+      addJoint: '添加关节',
+      rename: (from, to) => `将 ${from} 改名为 ${to}`,
+    },
     files: '来自文件',
     camera: '来自摄像头',
     drop: '拖入画面、文件夹或 zip 压缩包',
@@ -69,9 +88,8 @@ export const t = messages({
     newJoint: (n: number) => `关节 ${n}`,
     addJoint: '添加关节',
     jointsHint: '成对的名称（如 left_hand 和 right_hand）能让模型同时从镜像中学习。左右以被拍者自身为准。',
-    select: (name: string, marked: boolean) => `${name}：${marked ? '已标注' : '未标注'}`,
+    select: (name, state) => `${name}：${{ marked: '已标注', hidden: '看不见', open: '未标注' }[state]}`,
     remove: (name: string) => `删除 ${name}`,
-    confirmRemove: (name: string) => `删除“${name}”及其标注？`,
     mark: '标注关节',
     noFrames: '先拍摄或拖入一些画面，再在上面点击各个关节。',
     click: (name: string) => `请点击：${name}`,
@@ -86,6 +104,7 @@ export const t = messages({
     score: '得分',
     scored: (n: number) => `在 ${formatNumber(n)} 张未学过的画面上测得，以画面宽度的百分比计，附 95% 区间。`,
     seen: '没有画面可留作测试，因此这是模型在已学过的画面上的得分。',
+    unscored: (joints: string[]) => `未评分：${joints.join('、')}。请在至少两张不同的画面上标注该关节。`,
     meanError: '平均误差',
     within: '误差 5% 以内',
     interval: (low: string, high: string) => `${low} – ${high}`,
