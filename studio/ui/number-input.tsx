@@ -29,6 +29,8 @@ interface Props extends InputProps<number> {
   /** With a whole step, it takes whole numbers only. The arrow keys move by it. */
   step?: number | 'any';
   placeholder?: string;
+  /** With it the field may be left empty. */
+  onClear?: () => void;
 }
 
 /** Some keypads have only a comma for the point. "1,000" could be either, and is no number. */
@@ -47,7 +49,7 @@ function problemOf(number: number, { min = -Infinity, max = Infinity, step }: Pr
 
 /** Reports only numbers within its limits. Anything else stays as typed, with the reason, and sets `entryProblem`. */
 export function NumberInput(props: Props): JSX.Element {
-  const { value, onChange, label, min = -Infinity, step, disabled, id, placeholder } = props;
+  const { value, onChange, onClear, label, min = -Infinity, step, disabled, id, placeholder } = props;
   const [typed, setTyped] = useState<string>();
   /** The value before the typing began, and the one last reported. */
   const edit = useRef({ before: value, reported: value });
@@ -57,8 +59,8 @@ export function NumberInput(props: Props): JSX.Element {
     setTyped(undefined);
   }, [value]);
 
-  const isBlank = value === undefined && typed === '';
-  const problem = typed === undefined || isBlank || disabled ? undefined : problemOf(parse(typed), props);
+  const isCleared = (text: string): boolean => text.trim() === '' && (onClear !== undefined || value === undefined);
+  const problem = typed === undefined || isCleared(typed) || disabled ? undefined : problemOf(parse(typed), props);
   useEntryProblem(problem);
   const [problemId, showInField] = [useId(), useContext(FieldProblem)];
   const reason = problem && <p id={problemId} class="entry-problem" role="alert" children={problem} />;
@@ -70,8 +72,11 @@ export function NumberInput(props: Props): JSX.Element {
   const enter = (text: string): void => {
     setTyped(text);
     // On the way to a refused 5000 come 5, 50 and 500, none of which was meant.
-    const next = problemOf(parse(text), props) ? edit.current.before : parse(text);
-    if (next !== undefined && next !== value) onChange((edit.current.reported = next));
+    const next = isCleared(text) ? undefined : problemOf(parse(text), props) ? edit.current.before : parse(text);
+    if (next === value) return;
+    edit.current.reported = next;
+    if (next === undefined) onClear?.();
+    else onChange(next);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
