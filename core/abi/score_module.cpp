@@ -144,6 +144,7 @@ Result<Message> judgeValues(std::string_view command, const Message& request, co
 Result<Message> dispatch(std::string_view command, Message& request) {
   if (command == "split") return split(request);
   if (command == "joinGroups") return joinGroups(request);
+  if (command == "firstCopies") return Message{Json(), {toBlob(score::firstCopies(viewBlob<uint64_t>(request, 0)))}};
   if (command == "shuffle") return shuffle(request.json);
   if (command == "startBaselines") return startBaselines(request);
   if (command == "startLinear") return startLinear(request);

@@ -27,6 +27,7 @@ struct State {
   /// The next block of the column that is being surveyed or converted.
   size_t block = 0;
   size_t bytesToStep = 0;
+  bool hasFirstYear = false;
   std::variant<std::monostate, ValueConverter, LevelConverter> converter;
 };
 
@@ -120,6 +121,10 @@ Message choose(const Json& request) {
     plan.conventions = conventionsOf(column["format"]);
     plan.isSaved = column["format"].isObject();
     plan.allowsStrays = !plan.isSaved || column["format"]["strays"].boolean();
+    if (const Json& years = column["format"]["years"]; years.items().size() == 2) {
+      const auto yearAt = [&](int i) { return static_cast<int>(std::clamp(years.items()[i].number(), 1.0, 9999.0)); };
+      plan.years = Years{yearAt(0), yearAt(1)};
+    }
     plan.isOnlyForId = column["isOnlyForId"].boolean();
     plan.rules = {stringsOf(column["missing"]), stringsOf(column["notMissing"])};
   }
@@ -156,9 +161,12 @@ Message survey(Plan& plan) {
   return {true};
 }
 
-/// Takes the options and the {separator}. Gives whether each column is wanted.
+/// Takes the options and {separator, thisYear}. Gives whether each column is wanted.
 Result<Message> decideTypes(const Json& json) {
-  HG_TRY(decide(state().plans, {conventionsOf(json), json["separator"].string() == ";"}, state().table));
+  const FileFacts facts{conventionsOf(json), json["separator"].string() == ";", json["thisYear"].integer(),
+                        json["firstYear"].integer()};
+  state().hasFirstYear = facts.firstYear > 0;
+  HG_TRY(decide(state().plans, facts, state().table));
   Json areWanted = Json::array();
   for (const Plan& plan : state().plans) areWanted.push(!plan.isOnlyForId || plan.type == Type::id);
   return Message{areWanted};
@@ -170,6 +178,9 @@ Result<Message> convertValues(const Plan& plan, ValueConverter& converter) {
   Message reply{Json::object(), {toBlob(values)}};
   if (!isDone) return reply;
   Json format = formatOf(plan.conventions);
+  if (plan.years) format.set("years", std::vector{plan.years->first, plan.years->last});
+  // An option is the user's word, which no model overrules.
+  if (plan.survey.shortYears && !plan.survey.years.full && !state().hasFirstYear) format.set("shortYears", true);
   if (HG_TRY(converter.finish(state().table))) format.set("strays", true);
   reply.json = Json::object({{"type", plan.type == Type::date ? "date" : "number"}, {"format", format}});
   return reply;

@@ -1,6 +1,7 @@
 #include "score/groups.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "base/shape.h"
@@ -62,6 +63,14 @@ Groups joinGroups(const GroupPlan& plan) {
     hasGroups |= isTaken;
   }
   return groups;
+}
+
+std::vector<int> firstCopies(std::span<const uint64_t> prints) {
+  std::unordered_map<uint64_t, int> seen(prints.size());
+  std::vector<int> firsts;
+  firsts.reserve(prints.size());
+  for (const uint64_t print : prints) firsts.push_back(seen.try_emplace(print, sizeOf(firsts)).first->second);
+  return firsts;
 }
 
 }  // namespace hg::score

@@ -1,6 +1,7 @@
 // Joins the columns that say which rows belong together, such as a patient's number and e-mail address.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -29,5 +30,8 @@ struct Groups {
 /// Rows that share a value in any column are one group. The columns are taken in turn, and one is passed over if it
 /// would leave nothing to hold out, as the two sides of a table of ratings do.
 Groups joinGroups(const GroupPlan& plan);
+
+/// For each example, the first with the same fingerprint.
+std::vector<int> firstCopies(std::span<const uint64_t> prints);
 
 }  // namespace hg::score

@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "base/shape.h"
+#include "score/coverage.h"
 #include "score/ranking.h"
 
 namespace hg::score {
@@ -20,6 +21,14 @@ Parts gather(std::span<const int> keys, int rows) {
   Parts lists(keys.empty() ? 1 : std::ranges::max(keys) + 1);
   for (int row = 0; row < rows; ++row) lists[keys.empty() ? 0 : keys[row]].push_back(row);
   return lists;
+}
+
+/// The rows of each group, or each row alone.
+Parts unitsOf(const SplitPlan& plan) {
+  Parts units = plan.groups.empty() ? Parts() : gather(plan.groups, plan.rows);
+  for (int row = 0; plan.groups.empty() && row < plan.rows; ++row) units.emplace_back(1, row);
+  std::erase_if(units, [](const std::vector<int>& rows) { return rows.empty(); });
+  return units;
 }
 
 std::unexpected<Error> tooFew(int count, const char* what, const Shares& shares) {
@@ -64,8 +73,7 @@ Result<Deal> dealRows(const SplitPlan& plan, const Shares& shares, bool firstNee
 
 /// Gives each group, largest first, to the part where it least upsets the shares of its classes.
 Result<Deal> dealGroups(const SplitPlan& plan, const Shares& shares) {
-  Parts groups = gather(plan.groups, plan.rows);
-  std::erase_if(groups, [](const std::vector<int>& rows) { return rows.empty(); });
+  const Parts groups = unitsOf(plan);
   if (groups.size() < shares.size()) return tooFew(sizeOf(groups), "groups", shares);
   // Sizes are blurred, or the seed would have no say among groups that all differ in size.
   Random random(plan.seed, RandomUse::split, 0);
@@ -157,7 +165,11 @@ Result<Parts> splitRows(const SplitPlan& plan, double validation, double test) {
   Shares shares{1 - validation - test};
   if (validation > 0) shares.push_back(validation);
   if (test > 0) shares.push_back(test);
-  Parts parts = gather(HG_TRY(dealOut(plan, shares, true)), plan.rows);
+  Deal deal = HG_TRY(dealOut(plan, shares, true));
+  if (!plan.classes.empty() && plan.times.empty()) {
+    coverClasses(unitsOf(plan), plan.classes, deal, sizeOf(shares), test > 0);
+  }
+  Parts parts = gather(deal, plan.rows);
   if (validation == 0) parts.emplace(parts.begin() + 1);
   parts.resize(3);
   return parts;

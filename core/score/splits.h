@@ -22,6 +22,7 @@ struct SplitPlan {
 using Parts = std::vector<std::vector<int>>;
 
 /// Gives the training, validation and test rows. Fails with `invalidData` if a part with a share would be empty.
+/// Unless it goes by time, every class is trained on, and is tested if it has a second row or group.
 Result<Parts> splitRows(const SplitPlan& plan, double validation, double test);
 /// Gives the training rows and then the test rows of each fold.
 Result<Parts> splitFolds(const SplitPlan& plan, int folds);

@@ -21,7 +21,7 @@ std::optional<double> ValueConverter::number(std::string_view cell) const {
 }
 
 std::optional<double> ValueConverter::date(std::string_view cell) const {
-  const Date read = parseDate(cell);
+  const Date read = parseDate(cell, plan_->firstYear);
   if (!read.isValid()) return number(cell).and_then(dateOfNumber);
   const bool isMonthFirst = !read.dayFirst || (read.monthFirst && plan_->conventions.order == Choice::second);
   return isMonthFirst ? read.monthFirst : read.dayFirst;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "table/cells.h"
 
@@ -35,9 +36,9 @@ struct Part {
 
   bool isMonthName() const { return digits == 0 && value > 0; }
   bool isShort() const { return digits == 1 || digits == 2; }
-  /// Zero if it cannot be a year. Two digits are 1969 to 2068, as in POSIX.
-  int year() const {
-    if (digits == 2) return value + (value < 69 ? 2000 : 1900);
+  /// Zero if it cannot be a year. Two digits are one of the hundred years from `first`.
+  int year(int first) const {
+    if (digits == 2) return first + ((value + 100 - (first % 100)) % 100);
     return digits == 4 ? value : 0;
   }
 };
@@ -126,14 +127,33 @@ std::optional<double> readTime(Cursor cursor) {
 
 Date certain(std::optional<double> time) { return {time, time}; }
 
-Date monthAlone(Part a, char mark, Part b) {
-  const bool isNumeric = mark == '-' || mark == '/';
-  if (a.digits == 4 && (b.isMonthName() || (isNumeric && b.digits == 2))) return certain(midnight(a.value, b.value, 1));
-  if (b.digits == 4 && (a.isMonthName() || (isNumeric && a.digits == 2))) return certain(midnight(b.value, a.value, 1));
-  return {};
+Date inYear(Date date, Part year) {
+  date.year = year.value;
+  date.hasShortYear = year.digits == 2;
+  return date;
 }
 
-Date readDay(Cursor& cursor) {
+Date monthAlone(Part a, char mark, Part b) {
+  const bool isNumeric = mark == '-' || mark == '/';
+  const auto [year, month] = a.digits == 4 ? std::pair(a, b) : std::pair(b, a);
+  if (year.digits != 4 || !(month.isMonthName() || (isNumeric && month.digits == 2))) return {};
+  return inYear(certain(midnight(year.value, month.value, 1)), year);
+}
+
+/// The day and the month, in either order, of a date that ends with its year.
+Date dayOf(Part a, char mark, Part b, Part c, int year) {
+  if (a.isMonthName()) return b.isShort() ? certain(midnight(year, a.value, b.value)) : Date{};
+  if (!a.isShort()) return {};
+  const auto dayFirst = midnight(year, b.value, a.value);
+  if (b.isMonthName()) return certain(dayFirst);
+  // 1.2.10 is a version.
+  if (mark == '.' && c.digits == 2 && a.digits + b.digits < 4) return {};
+  // Wherever dates have dots, the day comes first.
+  if (mark == '.' && dayFirst) return certain(dayFirst);
+  return {dayFirst, midnight(year, a.value, b.value)};
+}
+
+Date readDay(Cursor& cursor, int firstYear) {
   const Part a = cursor.part();
   const char mark = cursor.mark();
   if (mark == 0) return {};
@@ -142,27 +162,20 @@ Date readDay(Cursor& cursor) {
   const char secondMark = cursor.mark();
   const Part c = cursor.part();
 
-  if (a.isMonthName()) return b.isShort() ? certain(midnight(c.year(), a.value, b.value)) : Date{};
-  if (!b.isMonthName() && (!b.isShort() || mark != secondMark || mark == ' ' || mark == ',')) return {};
-  if (a.digits == 4) return c.isShort() ? certain(midnight(a.value, b.value, c.value)) : Date{};
-  if (!a.isShort()) return {};
-  const auto dayFirst = midnight(c.year(), b.value, a.value);
-  if (b.isMonthName()) return certain(dayFirst);
-  // 1.2.10 is a version.
-  if (mark == '.' && c.digits == 2 && a.digits + b.digits < 4) return {};
-  // Wherever dates have dots, the day comes first.
-  if (mark == '.' && dayFirst) return certain(dayFirst);
-  return {dayFirst, midnight(c.year(), a.value, b.value)};
+  const bool hasMonthName = a.isMonthName() || b.isMonthName();
+  if (!hasMonthName && (!b.isShort() || mark != secondMark || mark == ' ' || mark == ',')) return {};
+  if (a.digits == 4) return c.isShort() ? inYear(certain(midnight(a.value, b.value, c.value)), a) : Date{};
+  return inYear(dayOf(a, mark, b, c, c.year(firstYear)), c);
 }
 
 }  // namespace
 
-Date parseDate(std::string_view cell) {
+Date parseDate(std::string_view cell, int firstYear) {
   if (cell.size() < 4 || cell.size() > kLongestDate) return {};
   Cursor cursor{cell.data(), cell.data() + cell.size()};
   if (cell[1] == ':' || cell[2] == ':') return certain(readTime(cursor));
   if (cursor.takeWord(kWeekdays)) cursor.mark();
-  Date date = readDay(cursor);
+  Date date = readDay(cursor, firstYear);
   if (cursor.at == cursor.end || !date.isValid()) return date;
   if (!cursor.take('T') && cursor.mark() == 0) return {};
   const auto time = readTime(cursor);

@@ -10,12 +10,16 @@ namespace hg::sheet {
 struct Date {
   std::optional<double> dayFirst;
   std::optional<double> monthFirst;
+  /// The year as it was written, or -1 if there was none.
+  int year = -1;
+  bool hasShortYear = false;
 
   bool isValid() const { return dayFirst || monthFirst; }
 };
 
-/// Takes a trimmed cell. A time alone falls on 1 January 1970, and a month alone on its first day.
-Date parseDate(std::string_view cell);
+/// Takes a trimmed cell. A time alone falls on 1 January 1970, and a month alone on its first day. A year of two digits
+/// is one of the hundred from `firstYear`.
+Date parseDate(std::string_view cell, int firstYear = 2000);
 
 /// A number in a column of dates, by its size: a year, a spreadsheet's serial day, yyyymmdd, or Unix seconds or
 /// milliseconds.

@@ -54,6 +54,12 @@ bool Survey::addDate(int row, std::string_view cell) {
   } else if (*date.dayFirst != *date.monthFirst) {
     order.either.add(row, cell);
   }
+  if (date.hasShortYear) {
+    years.shortOnes.set(date.year);
+    shortYears.add(row, cell);
+  } else if (date.year > 0) {
+    years.addFull(date.year);
+  }
   dates.add(row, cell);
   return true;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "table/cells.h"
+#include "table/centuries.h"
 
 namespace hg::sheet {
 
@@ -43,6 +44,8 @@ struct Survey {
   Vote decimal;
   /// Day first, then month first.
   Vote order;
+  WrittenYears years;
+  Evidence shortYears;
   Evidence percents;
   /// Numbers other than zero that were typed with no percent sign.
   Evidence bare;

@@ -158,9 +158,25 @@ struct Judge {
     return {};
   }
 
+  void settleCentury(Plan& plan) const {
+    const Survey& survey = plan.survey;
+    const Era era = eraOf(plan.column->name);
+    if (facts.firstYear > 0) plan.years = Years{facts.firstYear, facts.firstYear + 99};
+    const bool isGuess = !plan.years;
+    if (isGuess) plan.years = fitYears(survey.years, era, facts.thisYear);
+    plan.firstYear = firstYearAround(plan.years.value_or(Years{facts.thisYear, facts.thisYear}), era, facts.thisYear);
+    if (!isGuess || !plan.years || !survey.shortYears || !isInDoubt(*plan.years, facts.thisYear)) return;
+    warn("shortYears", plan, survey.shortYears,
+         cat("has no century, and the column is read as ", plan.years->first, " to ", plan.years->last,
+             "; if that is wrong, set the option firstYear to the earliest year that two digits can mean"));
+  }
+
   Result<> settleColumn(Plan& plan) const {
     const Survey& survey = plan.survey;
-    if (plan.type == Type::date) return settleOrder(plan);
+    if (plan.type == Type::date) {
+      settleCentury(plan);
+      return settleOrder(plan);
+    }
     if (plan.type == Type::number) {
       if (survey.otherCurrency) {
         const std::string what = cat("is not in ", survey.currency, " as earlier rows are; nothing was converted");

@@ -37,6 +37,9 @@ struct Plan {
   std::optional<Type> type;
   /// Those of the file that a model learned from, if there is one, and then those decided.
   Conventions conventions;
+  /// The years that the dates span, in the same way, and the first of the hundred that two digits stand for.
+  std::optional<Years> years;
+  int firstYear = 0;
   /// Whether a model's schema asks for the column, and whether its own file had cells of another type.
   bool isSaved = false;
   bool allowsStrays = true;
@@ -54,6 +57,9 @@ struct FileFacts {
   Conventions options;
   /// Semicolons come from places where 1.234 may well be a whole number.
   bool hasSemicolons = false;
+  int thisYear = 0;
+  /// The option, or 0.
+  int firstYear = 0;
 };
 
 /// Fills in the plans, and adds to the table's warnings.

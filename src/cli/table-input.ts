@@ -62,6 +62,12 @@ export const tableFlags: Record<string, Flag<unknown>> = {
   encoding: flag('NAME', "the text's encoding, such as windows-1250", String),
   decimal: choice('the decimal mark', '.', ','),
   'date-order': choice('whether 01/02/2024 has the day or the month first', 'dmy', 'mdy'),
+  'first-year': flag(
+    'YEAR',
+    'the earliest year that two digits can mean',
+    (text) => (/^\d{4}$/.test(text) ? Number(text) : undefined),
+    'a year such as 1930',
+  ),
   percent: choice('whether 12% is 0.12 or 12', 'divide', 'ignore'),
   missing: flag('TEXT,...', 'more spellings of a missing value', (text) => text.split(',')),
   'not-missing': flag('TEXT,...', 'spellings such as NA that are real values', (text) => text.split(',')),

@@ -16,7 +16,7 @@ export type Parts = Omit<Split, 'validation'>;
 
 /** A number for each example, which sums up whatever has been added of it. */
 export class Fingerprints {
-  private readonly prints: BigUint64Array;
+  readonly prints: BigUint64Array;
 
   private constructor(
     private readonly core: CoreModule,
@@ -64,6 +64,14 @@ export class Fingerprints {
   private fold(prints: BigUint64Array, ends: Uint32Array, bytes: Uint8Array): BigUint64Array {
     return new BigUint64Array(this.core.call('fingerprint', {}, [prints, ends, bytes]).blobs[0].buffer);
   }
+}
+
+/** For each example of the lists in turn, the first that is like it, and how many are such firsts. */
+export async function firstCopies(...lists: Fingerprints[]): Promise<{ firsts: Int32Array; distinct: number }> {
+  const all = new BigUint64Array(lists.reduce((sum, { prints }) => sum + prints.length, 0));
+  lists.reduce((at, { prints }) => (all.set(prints, at), at + prints.length), 0);
+  const firsts = new Int32Array((await loadCore('score')).call('firstCopies', {}, [all]).blobs[0].buffer);
+  return { firsts, distinct: firsts.reduce((sum, first, row) => sum + Number(first === row), 0) };
 }
 
 interface Plan extends Work {

@@ -116,7 +116,7 @@ test('classes recorded one after another are split by runs, and a telltale colum
   const rows = sensorLog({ subjects: 1, bouts: 3 }).map((row) => ({ ...row, code: row.activity.length }));
   const problem = await prepare(rows, { target: 'activity' });
   assert.equal(problem.plan.split, 'runs');
-  assert.deepEqual(codes(problem), ['splitByRuns', 'constantColumn', 'leakingColumn']);
+  assert.deepEqual(codes(problem), ['idColumn', 'splitByRuns', 'leakingColumn']);
 });
 
 test('what cannot be a series is refused with the cause', async () => {

@@ -28,14 +28,22 @@ export interface Part {
   x: Tensor;
   y: Tensor;
   rows: Int32Array;
+  /** What the report calls those rows, where that is not `rows`. */
+  positions?: Int32Array;
 }
 
-export function checkInputs(x: Tensor, { shape, x: scaling }: Pick<ArraysPreprocessing, 'shape' | 'x'>): DataWarning[] {
+export const classesIn = ({ y, rows }: Part): Int32Array => rows.map((row) => y.data[row]);
+
+export function checkShape(x: Tensor, shape: readonly number[]): void {
   const sizes = (example: readonly number[]): string => example.filter((size) => size !== 1).join();
   if (sizes(x.shape.slice(1)) !== sizes(shape)) {
     const message = `expected inputs of the shape [${['n', ...shape].join(', ')}] but got [${x.shape.join(', ')}]`;
     throw new HomegradError('invalidData', `${message}; a single example needs a first axis too`);
   }
+}
+
+export function checkInputs(x: Tensor, { shape, x: scaling }: Pick<ArraysPreprocessing, 'shape' | 'x'>): DataWarning[] {
+  checkShape(x, shape);
   if (!scaling && !(x.data instanceof Uint8Array)) {
     throw new HomegradError('invalidData', 'the model takes pixels from 0 to 255; give the inputs as uint8');
   }
@@ -77,7 +85,7 @@ export function unscale(values: ArrayLike<number>, { means, scales }: Scaling): 
 export async function scoreRows(
   model: Model,
   recipe: ArraysPreprocessing,
-  { x, y, rows }: Part,
+  { x, y, rows, positions = rows }: Part,
   work: WorkOptions,
 ): Promise<ArraysReport> {
   const inputs = await encodeInputs(x, rows, recipe, work);
@@ -97,5 +105,5 @@ export async function scoreRows(
         work,
       )
     : await scoreClasses(takeRows(y, rows, Int32Array), model.labels ?? [], { model: own, trivial, linear }, work);
-  return { ...score, positions: rows, warnings: [] };
+  return { ...score, positions, warnings: [] };
 }

@@ -5,8 +5,9 @@ import { declaredFit, readLabels, type Spread, spreadOf } from '../declared.js';
 import { splitArrays } from '../hold-out.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
+import { coverageWarnings } from '../score/coverage.js';
 import { answersOf, checkAnswers } from './answers.js';
-import { checkInputs, encodePart, scoreRows } from './encode.js';
+import { checkInputs, classesIn, encodePart, scoreRows } from './encode.js';
 import { recipeFor } from './given.js';
 import { bodyFor, layoutOf } from './network.js';
 import { checkArguments } from './prepare.js';
@@ -49,6 +50,7 @@ export async function prepareArrays(
   const warnings = [
     ...(arrays.warnings ?? []),
     ...[...new Set([x, test.x])].flatMap((part) => checkInputs(part, recipe)),
+    ...coverageWarnings(labels, classesIn(train), classesIn(test)),
   ];
   const data = await encodePart(train, recipe, options);
   // Fitted baselines serve the report, which stays with the owner of the examples.

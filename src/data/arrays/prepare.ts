@@ -4,11 +4,13 @@ import { HomegradError } from '../../index.js';
 import { DECLARED_ARRAYS } from '../declared.js';
 import { checkOptions, oneOf, SHARE, whole } from '../option-rules.js';
 import type { Problem } from '../problem.js';
-import { fitBaselines, splitRows } from '../score.js';
+import { fitBaselines } from '../score.js';
+import { coverageWarnings } from '../score/coverage.js';
 import { answersOf, checkAnswers, classesOf } from './answers.js';
-import { type ArraysPreprocessing, checkInputs, encodePart, type Part, scoreRows } from './encode.js';
+import { type ArraysPreprocessing, checkInputs, checkShape, classesIn, encodePart, scoreRows } from './encode.js';
 import { bodyFor, layoutOf } from './network.js';
-import { allRows, fitScaling, widthOf } from './scaling.js';
+import { fitScaling, widthOf } from './scaling.js';
+import { type Pair, splitPairs } from './split.js';
 import type { Arrays, ArraysReport, PrepareArraysOptions } from './types.js';
 
 const PARTS = ['train', 'validation', 'test'] as const;
@@ -21,8 +23,11 @@ const RULES = {
   seed: whole(0),
 };
 
-/** A part that the arrays lack is held out from the training arrays. */
-async function split(arrays: Arrays, options: PrepareArraysOptions): Promise<{ parts: Part[]; labels?: string[] }> {
+/** The parts that the arrays have, with their answers as positions among the labels. */
+function pairsOf(
+  arrays: Arrays,
+  options: PrepareArraysOptions,
+): { train: Pair; validation: Pair | undefined; test: Pair | undefined; labels: string[] | undefined } {
   // Test inputs often come without their answers.
   const given = PARTS.map((name) => {
     const pair = arrays[name];
@@ -31,17 +36,7 @@ async function split(arrays: Arrays, options: PrepareArraysOptions): Promise<{ p
   const answers = given.flatMap((pair) => pair?.y ?? []);
   const [labels, outputs] = [classesOf(answers, options.task), widthOf(answers[0])];
   const pairs = given.map((pair) => pair && { x: pair.x, y: answersOf(pair.y, labels, outputs) });
-  const train = pairs[0] as Omit<Part, 'rows'>;
-  const shares = {
-    validation: pairs[1] ? 0 : (options.validation ?? 0.15),
-    test: pairs[2] ? 0 : (options.test ?? 0.2),
-  };
-  const classes = labels && (train.y.data as Int32Array);
-  const rows = await splitRows({ rows: train.x.shape[0], seed: options.seed, classes }, shares);
-  const parts = pairs.map((pair, i) =>
-    pair && i > 0 ? { ...pair, rows: allRows(pair.x) } : { ...train, rows: rows[PARTS[i]] },
-  );
-  return { parts, labels };
+  return { train: pairs[0] as Pair, validation: pairs[1], test: pairs[2], labels };
 }
 
 export function checkArguments(arrays: Arrays, options: PrepareArraysOptions): void {
@@ -56,8 +51,11 @@ export async function prepareArrays(
   options: PrepareArraysOptions = {},
 ): Promise<Problem<ArraysReport>> {
   checkArguments(arrays, options);
-  const { parts, labels } = await split(arrays, options);
-  const [train, validation, test] = parts;
+  const { labels, ...pairs } = pairsOf(arrays, options);
+  // The test arrays may be joined to training examples, so their shape is checked first.
+  if (pairs.test) checkShape(pairs.test.x, pairs.train.x.shape.slice(1));
+  const split = await splitPairs(pairs, labels !== undefined, options);
+  const [train, validation, test] = split.parts;
   const { input, plane, pixels } = layoutOf(train.x);
   const body = bodyFor(input, options.network, labels !== undefined);
   const outputs = labels?.length ?? widthOf(train.y);
@@ -69,7 +67,7 @@ export async function prepareArrays(
   };
   const warnings = [
     ...(arrays.warnings ?? []),
-    ...[...new Set(parts.map(({ x }) => x))].flatMap((x) => checkInputs(x, scaling)),
+    ...[pairs.train, pairs.validation, pairs.test].flatMap((pair) => (pair ? checkInputs(pair.x, scaling) : [])),
   ];
   if (arrays.test && !arrays.test.y) {
     warnings.push({
@@ -77,14 +75,7 @@ export async function prepareArrays(
       message: 'the test inputs have no answers, so training examples are held out',
     });
   }
-  const learned = new Set(labels && train.rows.map((row) => train.y.data[row]));
-  for (const subject of labels?.filter((_, code) => !learned.has(code)) ?? []) {
-    warnings.push({
-      code: 'absentClass',
-      subject,
-      message: `no training example has the class ${JSON.stringify(subject)}`,
-    });
-  }
+  warnings.push(...split.warnings, ...coverageWarnings(labels, classesIn(train), classesIn(test)));
 
   const data = await encodePart(train, scaling, options);
   const baselines = await fitBaselines(data, { classes: labels?.length, signal: options.signal });

@@ -60,7 +60,10 @@ export interface PrepareArraysOptions extends WorkOptions, DeclaredArrays {
 
 /** A score on arrays. */
 export type ArraysReport = Score & {
-  /** Each scored example's position along the first axis of its array. */
+  /**
+   * Each scored example's position along the first axis of its array. Training examples that are held out beside
+   * test arrays count on from the end of those.
+   */
   positions: Int32Array;
   warnings: DataWarning[];
 };

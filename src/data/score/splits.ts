@@ -7,7 +7,7 @@ export interface SplitPlan {
   rows: number;
   /** Default: 0. */
   seed?: number | undefined;
-  /** Classes from 0, whose shares each part keeps. Without `groups`, `splitRows` leaves each a training row. */
+  /** Classes from 0, whose shares each part keeps. `splitRows` trains on each, and tests each that it can spare. */
   classes?: Int32Array | undefined;
   /** Numbers from 0. Rows that share one stay together. */
   groups?: Int32Array | undefined;

@@ -91,7 +91,7 @@ export function targetField(column: Column, { task, horizon }: PrepareSeriesOpti
 export function inputFields(table: Table, taken: readonly (Column | undefined)[], warnings: DataWarning[]): Field[] {
   return table.columns.flatMap((column) => {
     const { name, type } = column;
-    if (taken.includes(column)) return [];
+    if (taken.includes(column) || type === 'id') return [];
     if (type === 'number') return [{ name }];
     if (type === 'category') return [{ name, levels: column.levels }];
     const message = `the column ${listNames([name])} is of type ${type}, and is left out`;

@@ -4,9 +4,12 @@ import { type Dataset, HomegradError } from '../../index.js';
 import { checkOptions, NAME, NAMES, oneOf, type Rule, SHARE, whole } from '../option-rules.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import { fitBaselines } from '../score.js';
+import { coverageWarnings } from '../score/coverage.js';
 import { findColumn, listNames, tableSchema } from '../table/read-schema.js';
+import { withTarget } from '../table/target.js';
 import type { Table, TableSchema } from '../table/types.js';
-import { asNumbers, inputFields, targetField } from './fields.js';
+import { asNumbers, inputFields, isNumeric, targetField } from './fields.js';
+import { subjectsOf, withGroup } from './identifiers.js';
 import { classifier, fitOptions, forecaster, startFromLinear } from './network.js';
 import type { Field, SeriesPreprocessing } from './recipe.js';
 import { following, scoreWindows } from './score.js';
@@ -62,7 +65,7 @@ function checkTable(caller: string, table: Table): void {
 export async function inspectSeries(table: Table, options: TimelineOptions = {}): Promise<SeriesSummary> {
   checkTable('inspectSeries', table);
   checkOptions('inspectSeries', options, TIMELINE_RULES);
-  return summarize(await layOut(table, options));
+  return summarize(await layOut(table, withGroup(table, options)));
 }
 
 /** The target, then the inputs. */
@@ -125,28 +128,27 @@ function readingWarnings({ warnings }: Table): DataWarning[] {
   return own.map(({ code, column, message }) => ({ code, subject: column, message }));
 }
 
-function absentClasses(labels: readonly string[], target: Float64Array, ends: Int32Array, part: string): DataWarning[] {
-  const present = new Set(ends.map((end) => target[end]));
-  const absent = labels.filter((_, code) => !present.has(code));
-  const message = `no window of the ${part} part has the class ${listNames(absent)}`;
-  return absent.length > 0 ? [{ code: 'absentClass', subject: absent[0], message }] : [];
-}
-
-export async function prepareSeries(table: Table, options: PrepareSeriesOptions): Promise<SeriesProblem> {
-  checkTable('prepareSeries', table);
+export async function prepareSeries(given: Table, options: PrepareSeriesOptions): Promise<SeriesProblem> {
+  checkTable('prepareSeries', given);
   checkOptions('prepareSeries', options, RULES);
   if (options.target === undefined) {
-    const names = listNames(table.columns.map(({ name }) => name));
+    const names = listNames(given.columns.map(({ name }) => name));
     throw new HomegradError('invalidOption', `a series needs a target, the column to predict: one of ${names}`);
   }
   const work: WorkOptions = { signal: options.signal, onProgress: options.onProgress };
-  const series = await layOut(table, options);
+  const naming: DataWarning[] = [];
+  const isCounted = isNumeric(asNumbers(findColumn(given, options.target, 'target')));
+  const table = isCounted ? given : withTarget(given, options.target, naming);
+  const answer = findColumn(table, options.target, 'target');
+  const series = await layOut(table, withGroup(table, options, answer));
   const { core, time, group, clock, step, times, warnings } = series;
   const offered = chooseFields(table, series, options);
   const labels = offered[0].levels;
   const target = await addFields(series, table, offered, work);
 
-  const { split, parts } = await splitSeries(series, target, labels, options);
+  const subjects = await subjectsOf(table, series, answer);
+  const { split, parts, warning } = await splitSeries({ series, subjects, target, labels }, options);
+  warnings.push(...naming, ...subjects.describe(split), ...(warning ? [warning] : []));
   const horizon = labels ? undefined : (options.horizon ?? 1);
   const window = core.call<number>('setFrame', { window: options.window, horizon }, [parts]).value;
   const plan = { step, window, horizon: horizon ?? 0, split, windows: { train: 0, validation: 0, test: 0 } };
@@ -157,14 +159,11 @@ export async function prepareSeries(table: Table, options: PrepareSeriesOptions)
   warnings.push(...fitted.warnings);
 
   const [trainEnds, validationEnds, testEnds] = chooseWindows(series, plan, channels.length, options);
-  if (labels)
-    warnings.push(
-      ...absentClasses(labels, target, trainEnds, 'train'),
-      ...absentClasses(labels, target, testEnds, 'test'),
-    );
+  const answersAt = (ends: Int32Array): Int32Array => ends.map((end) => target[end]);
+  warnings.push(...coverageWarnings(labels, answersAt(trainEnds), answersAt(testEnds)));
   const examples = async (ends: Int32Array): Promise<Dataset> => {
     const x = await cutWindows(series, ends, { plan, channels }, work);
-    if (!horizon) return { x, y: { shape: [ends.length], data: ends.map((end) => target[end]) } };
+    if (!horizon) return { x, y: { shape: [ends.length], data: answersAt(ends) } };
     const changes = following(target, ends, horizon).map(
       (value, i) => (value - target[ends[Math.floor(i / horizon)]]) / scale,
     );

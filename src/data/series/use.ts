@@ -2,6 +2,7 @@
 
 import { HomegradError, type Model } from '../../index.js';
 import { checkOptions, oneOf, type Rule } from '../option-rules.js';
+import { withCenturiesOf } from '../table/centuries.js';
 import { listNames, nameFinder } from '../table/read-schema.js';
 import type { Table } from '../table/types.js';
 import { recipeOf, type SeriesPreprocessing } from './recipe.js';
@@ -19,7 +20,7 @@ async function tableOf(
   skipTarget: boolean,
   options: UseSeriesOptions,
 ): Promise<Table> {
-  if (isTable(input)) return input;
+  if (isTable(input)) return withCenturiesOf(recipe.schema, input);
   const columns = recipe.schema.columns.filter(({ name }) => !skipTarget || name !== recipe.fields[0].name);
   const { readTable } = await import('../table/read.js');
   return readTable(input, { ...options.read, signal: options.signal, schema: { ...recipe.schema, columns } });
@@ -41,7 +42,7 @@ async function windowsOf(
     recipe.group !== undefined && nameFinder(table.columns.map(({ name }) => name))(recipe.group) !== undefined;
   const group = named ? recipe.group : undefined;
   const series = await layOut(table, { time, group, step: clock, maxGap });
-  if (table !== input) series.warnings.unshift(...table.warnings.map(({ code, message }) => ({ code, message })));
+  if (!isTable(input)) series.warnings.unshift(...table.warnings.map(({ code, message }) => ({ code, message })));
   const target = await addFields(series, table, fields, { skipTarget, signal: options.signal });
   series.core.call('setFrame', { window: plan.window, horizon: plan.horizon || undefined });
   series.core.call('setChannels', channels);

@@ -46,10 +46,10 @@ export function emptyColumn(name: string, rows: number): Column {
 /** Reads words again as numbers or dates. Those that are neither become missing. */
 async function reread(column: CodedColumn, type: NumericColumn['type'], cells: CellOptions): Promise<NumericColumn> {
   const { name, codes, levels } = column;
-  const { decimal, dateOrder, percent } = cells;
+  const { decimal, dateOrder, firstYear, percent } = cells;
   // The second column keeps a row whose only cell is missing.
   const rows = levels.map((level) => ({ [name]: level, [`${name} again`]: 1 }));
-  const options = { decimal, dateOrder, percent, types: { [name]: type } };
+  const options = { decimal, dateOrder, firstYear, percent, types: { [name]: type } };
   const read = rows.length > 0 ? ((await readTable(rows, options)).columns[0] as NumericColumn).values : [];
   const values = Float64Array.from(codes, (code) => (code < 0 ? Number.NaN : read[code]));
   return { name, type, format: {}, values, missing: values.filter(Number.isNaN).length };

@@ -3,7 +3,7 @@
 import type { CoreModule } from '../../core/module.js';
 import { type Dataset, HomegradError } from '../../index.js';
 import type { DeclaredColumn } from '../declared-types.js';
-import type { Spread } from '../declared.js';
+import { rangeOf, type Spread } from '../declared.js';
 import type { DataWarning } from '../problem.js';
 import { blankBaselines } from '../score/baselines.js';
 import type { Work } from '../work.js';
@@ -13,15 +13,24 @@ import type { TableInput, TablePreprocessing } from './learn-types.js';
 import { foldName, labelFinder, listNames } from './read-schema.js';
 import type { Column, TableSchema } from './types.js';
 
+/** A date's years are those of its declared range, or of two deviations about its mean. */
+function yearsOf(column: DeclaredColumn | TableInput): [number, number] | null {
+  const ends =
+    'mean' in column ? [-2, 2].map((k) => column.mean + k * column.scale) : rangeOf(column as DeclaredColumn);
+  const [first, last] = ends?.map((time) => new Date(time).getUTCFullYear()) ?? [];
+  return first && last ? [first, last] : null;
+}
+
 /** It says nothing of how any file was written. A declared level is never a missing value, even if it is `NA`. */
-export function schemaOf(columns: readonly DeclaredColumn[]): TableSchema {
+export function schemaOf(columns: readonly (DeclaredColumn | TableInput)[]): TableSchema {
   return {
     version: 1,
-    columns: columns.map(({ name, type, ...rest }) =>
-      'levels' in rest && rest.levels
-        ? { name, type, format: { notMissing: rest.levels }, levels: rest.levels }
-        : { name, type, format: {} },
-    ),
+    columns: columns.map((column) => {
+      const { name, type } = column;
+      if (type === 'date') return { name, type, format: { years: yearsOf(column) } };
+      const levels = 'levels' in column ? column.levels : undefined;
+      return levels ? { name, type, format: { notMissing: levels }, levels } : { name, type, format: {} };
+    }),
   };
 }
 

@@ -13,6 +13,8 @@ export interface GroupOptions {
   answer?: Column | undefined;
   /** Columns that the user asked to learn from. */
   inputs?: readonly Column[];
+  /** What `copiesIn` gives. Copies of a row stay together too. */
+  copies?: CodedColumn | undefined;
   /** The fewest groups that joining a second column may leave. Default: 3. */
   least?: number;
   /** Only one column makes groups. Privacy's accounting needs that, or one row could move others. */
@@ -22,6 +24,8 @@ export interface GroupOptions {
 export interface Grouping {
   /** Each row's group, or -1 for a row with no identifier. It is absent if no identifier repeats. */
   column: CodedColumn | undefined;
+  /** The names of the columns whose rows the groups keep together. */
+  kept: string[];
   /** A sentence for each identifier column. None holds a value. */
   warnings: DataWarning[];
 }
@@ -32,7 +36,7 @@ const FATES = {
   kept: ', and the rows of each stay on one side of every split',
   mixed: '; too little would be left to split if the rows of each stayed on one side, so the score may be too good',
   single: '; with declared columns only one column makes groups, so the rows of each may be on both sides of the split',
-  time: '; the split is by time, so the score is for later rows of the same ones',
+  time: '; the split goes by time, so the score is for later rows of the same ones, and not for new ones',
 };
 
 export function identifierWarning({ name }: Column, fate: keyof typeof FATES): DataWarning {
@@ -45,6 +49,8 @@ export function identifierWarning({ name }: Column, fate: keyof typeof FATES): D
 export function identifiersOf(table: Table, taken: readonly (Column | undefined)[]): CodedColumn[] {
   return table.columns.filter((column): column is CodedColumn => column.type === 'id' && !taken.includes(column));
 }
+
+export const repeats = ({ levels, missing, codes }: CodedColumn): boolean => levels.length + missing < codes.length;
 
 /** An id keeps its spellings, but Ann@example.org is ann@example.org. */
 function folded(column: CodedColumn): CodedColumn {
@@ -82,18 +88,18 @@ export function groupNumbers({ codes, levels }: CodedColumn): Int32Array {
 
 /** Joins the named group and the identifiers whose values repeat: rows that share a value in any are one group. */
 export async function groupsFor(table: Table, options: GroupOptions = {}): Promise<Grouping> {
-  const { group, answer, inputs = [], least = 3, single = false } = options;
+  const { group, answer, copies, inputs = [], least = 3, single = false } = options;
   const identifiers = identifiersOf(table, [group, answer, ...inputs]).map(folded);
   const repeatsOf = ({ levels, missing }: CodedColumn): number => table.rows - missing - levels.length;
   // The finest comes first, so that patients are kept apart even where their doctors cannot be.
   const repeated = identifiers
-    .filter((column) => repeatsOf(column) > 0)
+    .filter(repeats)
     .sort((a, b) => (single ? repeatsOf(b) - repeatsOf(a) : b.levels.length - a.levels.length));
   const given = group && asCoded(group);
-  const columns = given ? [given, ...repeated] : repeated;
+  const columns = [given, ...repeated, copies].filter((one) => one !== undefined);
   let kept = columns;
   let column = given;
-  if (repeated.length > 0) {
+  if (repeated.length > 0 || copies) {
     const classes = answer?.type === 'category' ? answer.codes : new Int32Array();
     const request = { isFirstGiven: given !== undefined, least, isSingle: single };
     const blobs = [classes, ...columns.map(({ codes }) => codes)];
@@ -105,5 +111,5 @@ export async function groupsFor(table: Table, options: GroupOptions = {}): Promi
   const warnings = identifiers.map((one) =>
     identifierWarning(one, repeated.includes(one) ? (kept.includes(one) ? 'kept' : failure) : 'distinct'),
   );
-  return { column, warnings };
+  return { column, kept: kept.map(({ name }) => name), warnings };
 }

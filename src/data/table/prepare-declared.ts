@@ -7,6 +7,7 @@ import { declaredFit, partColumns, rangeOf, readColumns, type Spread, spreadOf }
 import { splitColumns } from '../hold-out.js';
 import type { DataWarning, Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
+import { coverageWarnings } from '../score/coverage.js';
 import { asDataWarning, isCoded, quoted, rowsText, take } from './columns.js';
 import { converted } from './conform.js';
 import { GivenTable, inputFor, preprocessingFor } from './given.js';
@@ -97,7 +98,7 @@ export async function prepareTable(table: Table, options: PrepareTableOptions): 
     data,
     labels,
     preprocessing,
-    warnings: [...warnings, ...given.warnings],
+    warnings: [...warnings, ...given.warnings, ...coverageWarnings(labels, data.y.data, exam.actual)],
     score: scorer(
       { preprocessing: { ...preprocessing, baselines }, exam, labels, widths },
       test,

@@ -2,7 +2,8 @@
 
 import { type Dataset, type FitOptions, HomegradError, type ModelSpec } from '../../index.js';
 import type { Problem, WorkOptions } from '../problem.js';
-import { type Baselines, fitBaselines, predictBaselines, scoreValues, splitRows } from '../score.js';
+import { type Baselines, fitBaselines, predictBaselines, scoreValues, type Split, splitRows } from '../score.js';
+import { coverageWarnings } from '../score/coverage.js';
 import { answer, type Exam, importanceOf, mark } from './answers.js';
 import { quoted, take } from './columns.js';
 import { Encoder, fitInputs } from './encode.js';
@@ -50,6 +51,20 @@ async function errorOf(baselines: Baselines, { x, y }: Dataset): Promise<number>
   return metrics.rmse.model.value ** 2;
 }
 
+/** By default, a few large groups are not cut down further, and no class is given up for early stopping. */
+async function splitValidation(study: Study, pool: Int32Array): Promise<Split> {
+  const { validation } = study.options;
+  const plan = planFor(study, pool);
+  if (validation !== undefined) return splitRows(plan, { validation, test: 0 });
+  const share = study.core.call<number>('validationShare', { rows: pool.length }).value;
+  const parts = await splitRows(plan, { validation: share, test: 0 }).catch((error: unknown) => {
+    if ((error as HomegradError).code !== 'invalidData') throw error;
+  });
+  const classes = plan.groups && plan.classes;
+  const keepsClasses = parts && (!classes || new Set(take(classes, parts.train)).size === new Set(classes).size);
+  return keepsClasses ? parts : splitRows({ rows: pool.length }, { validation: 0, test: 0 });
+}
+
 /** `split` holds positions among the study's rows. */
 export async function prepareFold(
   study: Study,
@@ -58,12 +73,7 @@ export async function prepareFold(
 ): Promise<Fold> {
   const { core, table, target, options } = study;
   const [pool, test] = [take(study.rows, split.train), take(study.rows, split.test)];
-  // By default, a few large groups are not cut down further.
-  const share = options.validation ?? core.call<number>('validationShare', { rows: pool.length }).value;
-  const parts = await splitRows(planFor(study, pool), { validation: share, test: 0 }).catch((error: unknown) => {
-    if (options.validation !== undefined || (error as HomegradError).code !== 'invalidData') throw error;
-    return splitRows({ rows: pool.length }, { validation: 0, test: 0 });
-  });
+  const parts = await splitValidation(study, pool);
   const [training, watched] = [take(pool, parts.train), take(pool, parts.validation)];
   work.onProgress?.({ done: 1, total: STAGES });
 
@@ -143,5 +153,7 @@ export function scorer(
 export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore>> {
   const study = await studyTable(table, options, 'prepareTable');
   const split = await splitRows(planFor(study, study.rows), { validation: 0, test: options.test ?? 0.2 });
-  return (await prepareFold(study, split, options)).problem;
+  const { problem, exam } = await prepareFold(study, split, options);
+  const coverage = coverageWarnings(problem.labels, problem.data.y.data, exam.actual);
+  return { ...problem, warnings: [...problem.warnings, ...coverage] };
 }

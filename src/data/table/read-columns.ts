@@ -6,6 +6,8 @@ import { listNames, nameFinder, unknownColumn } from './read-schema.js';
 import type { Sink } from './read-sink.js';
 import type { CodedColumn, Column, ColumnFormat, ColumnType, ReadTableOptions, Table, TableWarning } from './types.js';
 
+const POSIX_YEARS = [1969, 2068];
+
 /** A column to read. Only one from a schema has a format. */
 interface Choice {
   index: number;
@@ -113,7 +115,7 @@ function uselessness(column: Column, rows: number): TableWarning[] {
 
 export async function readColumns(sink: Sink, source: Table['source']): Promise<Table> {
   const { core, options } = sink;
-  const { schema, types = {}, decimal, dateOrder, percent, matchCase } = options;
+  const { schema, types = {}, decimal, dateOrder, firstYear, percent, matchCase } = options;
   sink.flush();
   const closed = core.call<{ names: string[]; header: number }>('close');
   const sourceRows = new Int32Array(closed.blobs[0].buffer);
@@ -125,7 +127,7 @@ export async function readColumns(sink: Sink, source: Table['source']): Promise<
   const plans = choices.map(({ index, type, format, isOnlyForId }) => ({
     index,
     type,
-    format,
+    format: format && { years: POSIX_YEARS, ...format },
     isOnlyForId,
     missing,
     notMissing: [...notMissing, ...(format?.notMissing ?? [])],
@@ -139,7 +141,14 @@ export async function readColumns(sink: Sink, source: Table['source']): Promise<
     do await pause();
     while (!core.call<boolean>('survey', position).value);
   }
-  const areWanted = core.call<boolean[]>('decide', { decimal, dateOrder, percent, separator: source.separator }).value;
+  const areWanted = core.call<boolean[]>('decide', {
+    decimal,
+    dateOrder,
+    percent,
+    firstYear,
+    thisYear: new Date().getFullYear(),
+    separator: source.separator,
+  }).value;
   const columns: Column[] = [];
   const useless: TableWarning[] = [];
   for (const [position, choice] of choices.entries()) {

@@ -44,6 +44,10 @@ const RULES: Record<keyof ReadTableOptions, Rule> = {
   keepFooter: oneOf(true, false),
   decimal: oneOf('.', ','),
   dateOrder: oneOf('dmy', 'mdy'),
+  firstYear: [
+    'a year from 1000 to 9900',
+    (value) => isPosition(value) && Number(value) >= 1000 && Number(value) <= 9900,
+  ],
   percent: oneOf('divide', 'ignore'),
   missing: texts,
   notMissing: texts,

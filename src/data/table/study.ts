@@ -7,7 +7,8 @@ import type { DataWarning } from '../problem.js';
 import type { SplitPlan } from '../score.js';
 import { breather, type Work } from '../work.js';
 import { asDataWarning, evenSample, isCoded, quoted, take } from './columns.js';
-import { type Grouping, groupNumbers, groupsFor, identifiersOf, identifierWarning } from './groups.js';
+import { copiesIn } from './copies.js';
+import { type Grouping, groupNumbers, groupsFor, identifiersOf, identifierWarning, repeats } from './groups.js';
 import type { CrossValidateOptions, PrepareTableOptions } from './learn-types.js';
 import { findColumn } from './read-schema.js';
 import { answeredRows, readTarget, type Target, withTarget } from './target.js';
@@ -50,9 +51,9 @@ function timesOf(table: Table, column: Column, rows: Int32Array): Float64Array {
 /** A split by time was asked for, and it cannot keep groups too. */
 function byTime(table: Table, taken: Column[]): Grouping {
   const warnings = identifiersOf(table, taken).map((column) =>
-    identifierWarning(column, column.levels.length + column.missing < table.rows ? 'time' : 'distinct'),
+    identifierWarning(column, repeats(column) ? 'time' : 'distinct'),
   );
-  return { column: undefined, warnings };
+  return { column: undefined, kept: [], warnings };
 }
 
 async function findLeaks({ core, target, columns, rows }: Study, work: Work): Promise<DataWarning[]> {
@@ -97,7 +98,10 @@ export async function studyTable(given: Table, options: PrepareTableOptions, cal
   }
   const columns = others.filter(({ type }) => type !== 'text' && type !== 'id');
   const least = caller === 'crossValidate' ? ((options as CrossValidateOptions).folds ?? 5) : undefined;
-  const grouping = time && !group ? byTime(table, [answer, time]) : await groupsFor(table, { group, answer, least });
+  const grouping =
+    time && !group
+      ? byTime(table, [answer, time])
+      : await groupsFor(table, { group, answer, least, copies: await copiesIn(columns, table.rows, options) });
   warnings.push(...grouping.warnings);
   const [groups, times] = [grouping.column && groupNumbers(grouping.column), time && timesOf(table, time, rows)];
   const study = { core, table, target, columns, rows, groups, times, options, warnings };

@@ -8,6 +8,13 @@ export type ColumnType = 'number' | 'category' | 'date' | 'text' | 'id';
 export interface ColumnFormat {
   decimal?: '.' | ',';
   dateOrder?: 'dmy' | 'mdy';
+  /**
+   * The first and the last year of the dates, which give later years of two digits their century. A schema without
+   * it reads them as 1969 to 2068, and one with null lets each file decide.
+   */
+  years?: [number, number] | null;
+  /** Every year had two digits, and the reader chose the century. */
+  shortYears?: boolean;
   /** The column had percent signs: `12%` was read as 0.12 (`divide`) or as 12 (`ignore`). */
   percent?: 'divide' | 'ignore';
   /** Spellings that would be missing values elsewhere and are values here, such as `NA` among country codes. */
@@ -54,6 +61,8 @@ export interface CellOptions {
   decimal?: '.' | ',';
   /** Whether `01/02/2024` has the day or the month first. */
   dateOrder?: 'dmy' | 'mdy';
+  /** The earliest year that two digits can mean: with 1930, `29` is 2029. Default: to fit each column. */
+  firstYear?: number;
   /** Whether `12%` is 0.12 (`divide`, the default) or 12 (`ignore`). */
   percent?: 'divide' | 'ignore';
   /** More spellings of a missing value, such as `-999`. */

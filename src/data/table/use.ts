@@ -5,6 +5,7 @@ import { HomegradError, type Model } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import { filledBaselines } from '../score/baselines.js';
 import { answer, type Answers, importanceOf, inUnits, mark } from './answers.js';
+import { withCenturiesOf } from './centuries.js';
 import { allRows, asCoded, asDataWarning, isCoded, quoted, take } from './columns.js';
 import { conformed } from './conform.js';
 import { Encoder } from './encode.js';
@@ -37,7 +38,7 @@ async function open(
   const schema = { ...kept, columns: kept.columns.slice(0, inputs.length + Number(withTarget)) };
   const isOneRow = Object.prototype.toString.call(input) === '[object Object]';
   const table = isTable(input)
-    ? input
+    ? await withCenturiesOf(schema, input)
     : await readTable((isOneRow ? [input] : input) as TableSource, { ...options, schema });
   const find = nameFinder(table.columns.map(({ name }) => name));
   const columns = schema.columns.map((wanted) => conformed(table, find(wanted.name), wanted, kept.matchCase));

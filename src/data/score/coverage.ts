@@ -1,0 +1,34 @@
+// Names the classes that a split leaves unlearned or unscored.
+
+import type { DataWarning } from '../problem.js';
+
+const MOST_NAMED = 10;
+
+/** A warning for each of the first few classes that no example has, and one for the rest. */
+function lacking(
+  code: string,
+  labels: readonly string[],
+  classes: Iterable<number>,
+  say: (names: string) => string,
+): DataWarning[] {
+  const present = new Set(classes);
+  const absent = labels.filter((_, position) => !present.has(position));
+  const names = absent.map((label) => JSON.stringify(label));
+  const each = absent.slice(0, MOST_NAMED).map((subject, i) => ({ code, subject, message: say(names[i]) }));
+  return absent.length > MOST_NAMED ? [...each, { code, message: say(names.slice(MOST_NAMED).join(', ')) }] : each;
+}
+
+/** `trained` and `scored` hold each example's position among the labels. A regression has no labels. */
+export function coverageWarnings(
+  labels: readonly string[] | undefined,
+  trained: Iterable<number>,
+  scored: Iterable<number>,
+): DataWarning[] {
+  if (!labels) return [];
+  const unscored = (names: string): string =>
+    `no held-out example has the class ${names}, so the score says nothing of it; add examples of it`;
+  return [
+    ...lacking('absentClass', labels, trained, (names) => `no training example has the class ${names}`),
+    ...lacking('unscoredClass', labels, scored, unscored),
+  ];
+}
