@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "abi/abi.h"
+#include "image/bursts.h"
 #include "image/copies.h"
 #include "image/header.h"
 #include "image/resize.h"
@@ -23,9 +24,9 @@ Result<Message> header(const Message& request) {
   return reply;
 }
 
-/// Takes small pictures and their classes. Gives the position of each one's original.
-Message originals(const Message& request) {
-  return {Json(), {toBlob(image::findOriginals(viewBlob<uint8_t>(request, 0), viewBlob<int>(request, 1)))}};
+/// Takes small pictures and their classes. Gives for each the position of the first that it belongs with.
+Message relate(const Message& request, decltype(image::findOriginals)* find) {
+  return {Json(), {toBlob(find(viewBlob<uint8_t>(request, 0), viewBlob<int>(request, 1)))}};
 }
 
 /// Every other command takes {rule, width, height, orientation}.
@@ -56,7 +57,8 @@ Result<Message> pass(const Message& request, decltype(image::narrowRows)* run) {
 
 Result<Message> dispatch(std::string_view command, Message& request) {
   if (command == "header") return header(request);
-  if (command == "findOriginals") return originals(request);
+  if (command == "findOriginals") return relate(request, image::findOriginals);
+  if (command == "findBursts") return relate(request, image::findBursts);
   if (command == "plan") return plan(request);
   if (command == "narrow") return pass(request, image::narrowRows);
   if (command == "finish") return pass(request, image::finishResizing);

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { modelFor, prepareKeypoints, readKeypoints } from '../../dist/data.js';
+import { drawFigure } from '../../examples/data/figures.mjs';
 import { figures } from './support.mjs';
 
 const frames = figures(0, 10, { look: 1 }).map(({ image, points }) => ({ image, points: { head: points.head } }));
@@ -27,6 +28,13 @@ test('frames that are given twice are held out as if they were given once', asyn
   assert.deepEqual((await scored([...frames, ...frames], { split: 'time' })).indices, [8, 9]);
   const { warnings } = await scored(Array(6).fill(frames[0]));
   assert.equal(warnings[0].code, 'nothingHeldOut');
+});
+
+test('of a video, the last frames are held out', async () => {
+  const video = Array.from({ length: 20 }, (_, i) => drawFigure(5 + i / 10, { look: 1 }));
+  assert.deepEqual((await scored(video)).indices, [16, 17, 18, 19]);
+  assert.notDeepEqual((await scored(video, { split: 'random' })).indices, [16, 17, 18, 19]);
+  assert.deepEqual((await scored(frames)).indices, (await scored(frames, { split: 'random' })).indices);
 });
 
 test('a joint that two images show is scored, and one that cannot be is named', async () => {

@@ -78,6 +78,23 @@ test('a copy of a training photo is not scored, though it was resized or compres
   }
 });
 
+test('the frames of a burst are held out together, with no group to say so', async () => {
+  const frames = (folder, first, bursts, length) =>
+    Array.from({ length: bursts * length }, (_, i) => ({
+      name: `${folder}/${i}.png`,
+      data: png(draw(32, 32, (x, y) => scenePixel(first + Math.floor(i / length), x + (i % length), y))),
+    }));
+  const scenePixel = (n, x, y) => [128 + 100 * Math.sin(x / 12 + 2 * n), 128 + 100 * Math.sin(y / 6 + n), 9];
+  const { names } = await scored([...frames('a', 0, 5, 4), ...frames('video', 7, 1, 20)]);
+  for (const folder of ['a/', 'video/']) {
+    const numbers = names.filter((name) => name.startsWith(folder)).map((name) => parseInt(name.slice(folder.length)));
+    assert.deepEqual(
+      numbers,
+      [0, 1, 2, 3].map((i) => (numbers[0] & ~3) + i),
+    );
+  }
+});
+
 test('a faint mark that tells two classes apart makes no copy', async () => {
   const set = await readPhotos([
     { image: scene(0), label: 'sound' },

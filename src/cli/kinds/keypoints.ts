@@ -86,7 +86,10 @@ export const keypoints: Kind = {
     train: {
       size: sizeFlag,
       test: testFlag,
-      'hold-out-last': { help: 'keypoints: score on the last images, as suits the frames of a video', fallback: false },
+      'hold-out-last': {
+        help: 'keypoints: score on the last images, even if they do not look like a video',
+        fallback: false,
+      },
       'no-mirror': { help: 'keypoints: never mirror an image to make an example', fallback: false },
     },
   },
@@ -114,7 +117,7 @@ export const keypoints: Kind = {
   async prepare(path, flags) {
     const data = await read(path, flags);
     const { seed, size, test } = flags as PrepareKeypointsOptions;
-    const split = flags['hold-out-last'] ? 'time' : 'random';
+    const split = flags['hold-out-last'] ? 'time' : undefined;
     const problem = await prepareKeypoints(data, {
       seed,
       size,

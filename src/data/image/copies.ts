@@ -1,4 +1,4 @@
-// Finds repeated pictures. core/image/copies.h says what counts as one.
+// Finds pictures that repeat or continue another. core/image/copies.h and bursts.h say what counts.
 
 import { loadCore } from '../../core/load.js';
 import { pause } from '../work.js';
@@ -10,6 +10,10 @@ interface Options {
   side: number;
   classes?: Int32Array;
   signal?: AbortSignal | undefined;
+}
+
+async function relate(command: string, pixels: ArrayBufferView, classes: Int32Array): Promise<Int32Array> {
+  return new Int32Array((await loadCore('image')).call(command, {}, [pixels, classes]).blobs[0].buffer);
 }
 
 /** For each item, the position of the first whose picture it repeats, or else its own. */
@@ -24,5 +28,9 @@ export async function findOriginals<Item>(
     pixels.set((await readImage(pictureOf(item), { width: side, height: side, fit: 'stretch' })).pixels, i * bytes);
     await pause(signal);
   }
-  return new Int32Array((await loadCore('image')).call('findOriginals', {}, [pixels, classes]).blobs[0].buffer);
+  return relate('findOriginals', pixels, classes);
 }
+
+/** For each of some small pictures, the position of the first of its burst. A negative class leaves one out. */
+export const findBursts = (pixels: ArrayBufferView, classes: Int32Array): Promise<Int32Array> =>
+  relate('findBursts', pixels, classes);

@@ -84,7 +84,7 @@ export async function prepareKeypoints(
   const { joints, skeleton, images } = data;
   const { signal, onProgress, ...given } = options;
   const settings = (await sharedCore()).call<Settings>('readSettings', { options: given, joints }).value;
-  const split = await splitImages(images, settings, { signal });
+  const split = await splitImages(images, settings, options);
   const training = split.train.map((index) => images[index]);
 
   const resize = ruleFor(training, settings.size);

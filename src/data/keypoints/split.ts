@@ -3,9 +3,9 @@
 import { findOriginals } from '../image/copies.js';
 import { coverClasses, gatherGroups } from '../image/cover.js';
 import { rgbaOf } from '../image/pixels.js';
-import type { WorkOptions } from '../problem.js';
 import { splitRows } from '../score.js';
-import type { KeypointImage } from './types.js';
+import { sharesOf } from './recipe.js';
+import type { KeypointImage, PrepareKeypointsOptions } from './types.js';
 
 /** Frames of one scene differ only in their subject, which may be small. */
 const SIDE = 64;
@@ -16,11 +16,22 @@ export interface SplitSettings {
   seed: number;
 }
 
+/** Whether the joints move less than half as far between neighbouring images as between distant ones. */
+function isVideo(images: readonly KeypointImage[]): boolean {
+  const poses = images.map(sharesOf);
+  const moveOver = (lag: number): number => {
+    const moves = poses.slice(lag).flatMap((pose, i) => pose.map((share, k) => Math.abs(share - poses[i][k])));
+    const known = moves.filter((move) => !Number.isNaN(move));
+    return known.reduce((sum, move) => sum + move, 0) / known.length;
+  };
+  return 2 * moveOver(1) < moveOver(images.length >> 1);
+}
+
 /** Positions among the images. A copy follows its original into training, and is never scored. */
 export async function splitImages(
   images: readonly KeypointImage[],
   { test, inOrder, seed }: SplitSettings,
-  { signal }: WorkOptions,
+  { signal, split: asked }: PrepareKeypointsOptions,
 ): Promise<Record<'train' | 'test' | 'copies', number[]>> {
   const all = [...images.keys()];
   const originals = await findOriginals(images, ({ preview }) => rgbaOf(preview.pixels, preview), {
@@ -30,7 +41,8 @@ export async function splitImages(
   const [distinct, copies] = [all.filter((i) => originals[i] === i), all.filter((i) => originals[i] !== i)];
   if (test === 0 || (distinct.length === 1 && copies.length > 0)) return { train: all, test: [], copies };
 
-  const times = inOrder ? Float64Array.from(distinct) : undefined;
+  const isTimed = inOrder || (asked === undefined && isVideo(distinct.map((i) => images[i])));
+  const times = isTimed ? Float64Array.from(distinct) : undefined;
   const split = await splitRows({ rows: distinct.length, seed, times }, { validation: 0, test });
   const drawn = new Set(Array.from(split.test, (row) => distinct[row]));
   const groups = gatherGroups(originals, (i) => images[i].points.flatMap((point, joint) => (point ? [joint] : [])));

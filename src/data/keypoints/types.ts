@@ -64,7 +64,7 @@ export interface PrepareKeypointsOptions extends WorkOptions {
   size?: number;
   /** The share of the images to hold out. With 0, the score is on the training images. Default: 0.2. */
   test?: number;
-  /** `'time'` holds out the last images, which suits frames of a video. Default: `'random'`. */
+  /** `'time'` holds out the last images, which suits frames of a video. Default: that if they look like one, or else `'random'`. */
   split?: 'random' | 'time';
   /** Fixes the split and the augmentation. Default: 0. */
   seed?: number;

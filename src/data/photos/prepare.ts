@@ -2,6 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import { readLabels } from '../declared.js';
+import { findBursts } from '../image/copies.js';
 import { pause } from '../work.js';
 import type { DataWarning, Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
@@ -12,7 +13,7 @@ import { learnerFor } from './learners.js';
 import { checkOptions, checkWhole } from './options.js';
 import { type PhotoPreprocessing, scorePhotos, sketchOf, stackSketches } from './report.js';
 import { splitByClass } from './split.js';
-import { survey } from './survey.js';
+import { joinGroups, survey } from './survey.js';
 import type { PhotoReport, PhotoSet, PreparePhotosOptions } from './types.js';
 
 const MAX_CLASSES = 1024;
@@ -41,7 +42,7 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
   if (typeof share !== 'number' || !(share >= 0 && share < 1)) {
     throw new HomegradError('invalidOption', `test must be a share from 0 to below 1, but is ${share}`);
   }
-  const { classes: counts, warnings, groups } = await survey(set, 'preparePhotos');
+  const { classes: counts, warnings, groups: known } = await survey(set, 'preparePhotos');
   const declared = options.labels === undefined ? undefined : readLabels(options.labels, 'preparePhotos');
   const [photos, labels] = [[...set.photos], declared ?? counts.map(({ label }) => label)];
   if (labels.length < 2 || labels.length > MAX_CLASSES) {
@@ -58,6 +59,14 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
     const problem = `${unknown.name} has the class "${unknown.label}", which is not declared`;
     throw new HomegradError('invalidData', `${problem}; add it to the labels, or remove its photos`);
   }
+  const sketches: Uint8Array[] = [];
+  for (const { thumbnail } of photos) {
+    await pause(signal);
+    sketches.push(await sketchOf(thumbnail));
+  }
+  // Where the user has said what belongs together, or what is held out, that stands.
+  const open = classes.map((code, i) => (declared || photos[i].heldOut || photos[i].group !== undefined ? -1 : code));
+  const groups = joinGroups(known, await findBursts(stackSketches(sketches).data, open));
   const [train, test] = await (declared
     ? splitPhotos(photos, { ...options, groups })
     : splitByClass(photos, classes, groups, options));
@@ -74,11 +83,6 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
   const learner = await learnerFor(set, lesson, options);
   const x = await learner.inputs(lesson.photos);
   const [scored, scoredInputs] = heldOut ? [test, await learner.inputs(pick(photos, test))] : [train, x];
-  const sketches: Uint8Array[] = [];
-  for (const { thumbnail } of photos) {
-    await pause(signal);
-    sketches.push(await sketchOf(thumbnail));
-  }
   const baselines = await fitBaselines(
     { x: stackSketches(pick(sketches, train)), y },
     { classes: labels.length, signal },

@@ -24,21 +24,23 @@ function originalsOf(photos: readonly Photo[]): Promise<Int32Array> {
   return findOriginals(photos, ({ thumbnail }) => thumbnail, { side: 24, classes });
 }
 
-/** Copies of a photo, like photos of one `group`, must not be on both sides of a split. */
-function groupsOf(photos: readonly Photo[], originals: Int32Array): Int32Array {
-  const parents = [...originals];
+/** Numbers the groups from 0. Photos that share a key in any list are in one, and must not be split up. */
+export function joinGroups(...lists: ArrayLike<unknown>[]): Int32Array {
+  const parents = Array.from(lists[0], (_, i) => i);
   const rootOf = (i: number): number => {
     while (parents[i] !== i) i = parents[i] = parents[parents[i]];
     return i;
   };
-  const members = new Map<string, number>();
-  for (const [i, { group }] of photos.entries()) {
-    if (group === undefined) continue;
-    parents[rootOf(i)] = rootOf(members.get(group) ?? i);
-    members.set(group, i);
+  for (const keys of lists) {
+    const members = new Map<unknown, number>();
+    for (const [i, key] of Array.from(keys).entries()) {
+      if (key === undefined) continue;
+      parents[rootOf(i)] = rootOf(members.get(key) ?? i);
+      members.set(key, i);
+    }
   }
   const numbers = new Map<number, number>();
-  return Int32Array.from(photos, (_, i) => {
+  return Int32Array.from(parents.keys(), (i) => {
     if (!numbers.has(rootOf(i))) numbers.set(rootOf(i), numbers.size);
     return numbers.get(rootOf(i)) ?? 0;
   });
@@ -95,7 +97,11 @@ export async function survey(set: PhotoSet, caller: string): Promise<PhotoSummar
   const classes = [...counts].map(([label, count]) => ({ label, count })).sort((a, b) => byPath(a.label, b.label));
   const originals = await originalsOf(set.photos);
   const warnings = warningsOf(set, classes, originals);
-  return { examples: set.photos.length, classes, warnings, groups: groupsOf(set.photos, originals) };
+  const groups = joinGroups(
+    originals,
+    set.photos.map(({ group }) => group),
+  );
+  return { examples: set.photos.length, classes, warnings, groups };
 }
 
 export async function inspectPhotos(set: PhotoSet): Promise<PhotoSummary> {
