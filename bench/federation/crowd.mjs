@@ -80,7 +80,7 @@ const organiser = await watchFederation(organiserLink);
 await organiser.start();
 await Promise.all(crowd.map(({ finished }) => finished));
 const { history } = organiser.status;
-organiser.close();
+await organiser.shutDown();
 await Promise.all([ended, bench.dispose()]);
 const usage = JSON.parse((await output.next()).value);
 const reconnections = log.match(/is offline/g)?.length ?? 0;

@@ -3,27 +3,25 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type RunningCoordinator, startCoordinator } from '../coordinator/index.js';
 import type { SiteData, SiteOptions, Task } from '../federation/index.js';
 import { isLoopback } from '../federation/loopback.js';
 import { defineCommand } from './command.js';
-import { at, usageError } from './failure.js';
-import { interruption } from './federation/interruption.js';
+import { at, Failure, usageError } from './failure.js';
 import { LiveLog } from './federation/live.js';
 import { qrCode } from './federation/qr.js';
 import { SAMPLE_FILE } from './federation/sample.js';
+import { serve } from './federation/serve.js';
 import { taskFlags, taskFrom } from './federation/task.js';
 import { watcher } from './federation/watch.js';
 import { describeTask, inFlags } from './federation/words.js';
 import { integerFlag, optional, portFlag, textFlag } from './flags.js';
+import { interruption } from './interruption.js';
 import type { Flags } from './kinds/kind.js';
 import { prepareModelFile } from './model-file.js';
 import { siteDataAt } from './site-data.js';
 import { tableFlags } from './table-input.js';
 import { count, note, print } from './terminal.js';
-
-const [RETURN_MS, PAUSE_MS] = [10_000, 100];
 
 async function readTls(cert?: string, key?: string): Promise<{ cert: Buffer; key: Buffer } | undefined> {
   if (cert === undefined && key === undefined) return undefined;
@@ -83,20 +81,13 @@ function startOnEnter(coordinator: RunningCoordinator, startAt: number | undefin
   return () => lines.close();
 }
 
-/** Those who are offline get a moment to come back for the final model, as all of them must after a restart. */
-async function everyoneServed(coordinator: RunningCoordinator): Promise<void> {
-  const isAwaited = (): boolean => coordinator.status().participants.some(({ state }) => state === 'offline');
-  for (let waited = 0; waited < RETURN_MS && isAwaited(); waited += PAUSE_MS)
-    await sleep(PAUSE_MS, null, { ref: false });
-  await coordinator.idle();
-}
-
 export const federate = defineCommand({
   name: 'federate',
   summary: 'coordinate others who train one model, each on data that stays with them',
   details: `Starts a coordinator that also serves the studio, and prints the invitation. The task is TASK.json, or with
 --target a table's, or else a sample on the studio's penguins; flags change it. The same command resumes a coordinator
-that was stopped or killed. It ends when the rounds are over and everyone has disconnected.`,
+that was stopped or killed. After the rounds it serves the model until you close it, with Ctrl-C or from the organiser's
+page. With --start-at, and that page never opened, it ends by itself once everyone has the model.`,
   operands: ['[TASK.json]'],
   flags: {
     ...taskFlags,
@@ -113,13 +104,15 @@ that was stopped or killed. It ends when the rounds are over and everyone has di
     'public-url': optional(textFlag('URL', 'the https address that participants use, such as that of a proxy', '')),
     origins: optional(textFlag('URL,...', 'other sites whose pages may connect', '')),
     driven: { help: "leave the rounds to Flower, and write the organiser's link to the folder", fallback: false },
-    stay: { help: 'go on serving the final model until Ctrl-C', fallback: false },
+    stay: { help: 'never end by itself, even with --start-at', fallback: false },
+    'serve-for': optional(integerFlag('end by itself at most this many seconds after the rounds', 60, 0)),
     json: { help: 'print the links as one JSON object', fallback: false },
     ...tableFlags,
   },
 
-  async run({ '[TASK.json]': path, 'start-at': startAt, 'public-url': publicUrl, ...flags }) {
-    const { out, folder, host, port, driven } = flags;
+  async run({ '[TASK.json]': path, 'start-at': startAt, 'public-url': publicUrl, 'serve-for': seconds, ...flags }) {
+    const { out, folder, host, port, driven, stay } = flags;
+    if (stay && seconds !== undefined) throw usageError('--stay and --serve-for are opposites; give one', 'federate');
     const { task, isSample } = await taskFrom(path, flags);
     const inputs = [path, flags.schema, flags.test, flags.cert, flags.key].filter((file) => file !== undefined);
     const save = await prepareModelFile(out, inputs.filter(Boolean));
@@ -130,15 +123,16 @@ that was stopped or killed. It ends when the rounds are over and everyone has di
       startCoordinator({ task, folder, test, read, driven, autoStart: startAt, ...address }),
     );
     const interrupted = interruption();
+    const hadEnded = ['finished', 'stopped'].includes(coordinator.status().phase);
     const log = new LiveLog();
     const show = watcher(log, coordinator.status());
     let stopReading = (): void => undefined;
 
     const saveModel = async (): Promise<void> => {
-      // The first weights are random, and must not replace a model that is there.
-      if (coordinator.status().round === 0) return log.add(`No round has finished, so ${out} was not written`);
-      await save(await coordinator.saveModel());
-      log.add(`Saved ${out} after ${count(coordinator.status().round, 'round')}`);
+      const { hasModel, phase, round } = coordinator.status();
+      if (!hasModel) return log.add(`No round has finished, so ${out} was not written`);
+      const saved = await save(await coordinator.saveModel(), phase === 'finished' ? 'finished' : 'interrupted');
+      log.add(`Saved ${saved} after ${count(round, 'round')}`);
     };
 
     try {
@@ -168,8 +162,9 @@ that was stopped or killed. It ends when the rounds are over and everyone has di
       log.show('');
       await inFlags(saveModel);
       if (process.exitCode !== 0) return note('Stopped. The same command resumes, with the same links.');
-      log.show(`Serving the final model${flags.stay ? '' : ' until everyone has disconnected'}. Ctrl-C stops.`);
-      await Promise.race([interrupted, ...(flags.stay ? [] : [everyoneServed(coordinator)])]);
+      const isUnattended = !stay && (startAt !== undefined || hadEnded);
+      await serve(coordinator, { isUnattended, seconds, interrupted }, log);
+      if (!coordinator.status().hasModel) throw new Failure('the federation was stopped with nothing trained');
     } finally {
       log.show('');
       stopReading();

@@ -5,7 +5,7 @@ import type { Coordinator } from '../federation/coordinator/coordinator.js';
 import { agreePlan, declaredOutline, statisticsLength } from '../federation/sites/index.js';
 import type { Plan, RoundScore } from '../federation/sites/types.js';
 import type { CheckedTask } from '../federation/types.js';
-import { costOf, modelOf } from '../federation/weights.js';
+import { costOf, HERE, modelOf } from '../federation/weights.js';
 import { HomegradError, loadModel, type Model, type Tensor } from '../index.js';
 
 export type Action = 'train' | 'evaluate' | 'finish';
@@ -28,7 +28,6 @@ export interface Outcome {
 
 type Weights = Record<string, Tensor>;
 
-const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
 const SAME_TASK = 'start every coordinator from the same task file and release';
 
 export function readOrder(action: Action, query: URLSearchParams): Order {

@@ -24,7 +24,7 @@ export class Sockets {
   private readonly connections = new Set<Connection>();
   private readonly intake: Intake;
   private readonly heartbeat: NodeJS.Timeout;
-  private readonly whenIdle: (() => void)[] = [];
+  private lastClosed = -Infinity;
 
   constructor(
     private readonly accept: (channel: Channel) => Peer,
@@ -41,14 +41,14 @@ export class Sockets {
       this.connections.add(connection);
       socket.on('close', () => {
         this.connections.delete(connection);
-        if (this.connections.size === 0) this.whenIdle.splice(0).forEach((resolve) => resolve());
+        this.lastClosed = performance.now();
       });
     });
   }
 
-  /** Resolves once nobody is connected. */
-  idle(): Promise<void> {
-    return this.connections.size === 0 ? Promise.resolve() : new Promise((resolve) => this.whenIdle.push(resolve));
+  /** Whether nobody has been connected for this long. */
+  isEmptyFor(milliseconds: number): boolean {
+    return this.connections.size === 0 && performance.now() - this.lastClosed >= milliseconds;
   }
 
   async close(): Promise<void> {

@@ -4,12 +4,14 @@ import { HomegradError } from '../errors.js';
 import { Coordinator } from '../federation/coordinator/coordinator.js';
 import { formatLink } from '../federation/links.js';
 import { checkTask, plainUnlessSaid } from '../federation/task.js';
+import { deferred } from '../federation/waiting.js';
 import { checkOptions } from '../storage/arguments.js';
 import { Address } from './address.js';
 import { bridge } from './bridge.js';
 import { declaredPlan } from './bridge-driver.js';
 import { LIMITS } from './limits.js';
 import { WebServer } from './server.js';
+import { untilIdle } from './serving.js';
 import { Sockets } from './sockets.js';
 import { FolderStore } from './store.js';
 import type { RunningCoordinator, StartCoordinatorOptions } from './types.js';
@@ -82,8 +84,11 @@ export async function startCoordinator(options: StartCoordinatorOptions): Promis
   // Nobody has agreed to the task of a start that failed, so it must not stand in the way of the next.
   const parts = [{ close: () => store.close({ forget: !hasLinks }) }];
   let closing: Promise<void> | undefined;
+  const closed = deferred();
   const close = (): Promise<void> =>
-    (closing ??= parts.reduceRight((before, part) => before.finally(() => part.close()), Promise.resolve()));
+    (closing ??= parts
+      .reduceRight((before, part) => before.finally(() => part.close()), Promise.resolve())
+      .finally(closed.resolve));
 
   try {
     const coordinator = await Coordinator.open({ task, store, test, read, driven, autoStart });
@@ -95,6 +100,7 @@ export async function startCoordinator(options: StartCoordinatorOptions): Promis
     await store.keepPort(port);
     const url = address.base(port);
     hasLinks = true;
+    coordinator.onShutDown = () => void close().catch(() => undefined);
     return {
       invitation: formatLink(url, 'join', coordinator.invitationToken),
       organiserLink: formatLink(url, 'organise', coordinator.organiserKey),
@@ -102,12 +108,16 @@ export async function startCoordinator(options: StartCoordinatorOptions): Promis
       port,
       resumed,
       finished: coordinator.finished,
+      closed: closed.promise,
+      get watched() {
+        return coordinator.watched;
+      },
       status: () => coordinator.status(),
       onStatus: (listener) => coordinator.onStatus(listener),
       start: () => coordinator.start(),
       stop: () => coordinator.stop(),
       saveModel: () => coordinator.saveModel(),
-      idle: () => sockets.idle(),
+      idle: () => untilIdle(coordinator, sockets, () => closing !== undefined),
       close,
     };
   } catch (error) {

@@ -29,7 +29,7 @@ export interface StartCoordinatorOptions extends AddressOptions {
   read?: Omit<SiteOptions, 'budget'>;
   /** Runs no rounds of its own, but those that Flower asks for. Default: false. */
   driven?: boolean;
-  /** Starts once this many have joined, or with `true` a quorum. Default: it waits for `start`. */
+  /** Starts once this many have joined, or with `true` a quorum. Fewer are refused. Default: it waits for `start`. */
   autoStart?: boolean | number;
 }
 
@@ -45,8 +45,15 @@ export interface RunningCoordinator {
   readonly port: number;
   /** Whether the folder held a federation. */
   readonly resumed: boolean;
-  /** Resolves when the final weights are stored. They are served until `close`. Rejects on a failure, or on `close`. */
+  /**
+   * Resolves when the federation has ended, in the phase `finished` or, with nothing trained, `stopped`. The final
+   * weights are served until `close`. Rejects on a failure, or on `close`.
+   */
   readonly finished: Promise<void>;
+  /** Resolves once it is closed, by `close` or by an organiser's `shutDown`. */
+  readonly closed: Promise<void>;
+  /** Whether an organiser has connected since it started. */
+  readonly watched: boolean;
   status(): FederationStatus;
   /** Gives the function that stops the calls. */
   onStatus(listener: (status: FederationStatus) => void): () => void;
@@ -54,9 +61,12 @@ export interface RunningCoordinator {
   start(): void;
   /** Ends early, with the weights of the last finished round. */
   stop(): void;
-  /** The model file, with the latest weights. Rejects with `busy` until the sites have agreed on a model. */
+  /** The model file, with the latest weights. Rejects with `busy` until some have been trained. */
   saveModel(): Promise<Uint8Array>;
-  /** Resolves once no participant or organiser is connected. */
+  /**
+   * Resolves once everyone who has not left has stored the final model, and nobody is connected; or once it is closed.
+   * If it is `watched`, it leaves the organiser's page 10 s to reload.
+   */
   idle(): Promise<void>;
   /** Stops listening and frees the folder. Participants wait for a coordinator to resume from it. */
   close(): Promise<void>;

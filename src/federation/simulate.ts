@@ -1,5 +1,6 @@
 // The simulator: a coordinator and its participants over channels in memory. The participants take turns at one model.
 
+import type { DataWarning } from '../data/index.js';
 import { checkOptions } from '../data/option-rules.js';
 import { HomegradError } from '../index.js';
 import { memoryBudget } from '../privacy/memory.js';
@@ -9,10 +10,10 @@ import { MAX_MEMBERS } from './coordinator/roster.js';
 import { ANYTHING, FUNCTION, OBJECT } from './option-rules.js';
 import { Bench } from './participant/bench.js';
 import { Participant } from './participant/participant.js';
-import { openSite } from './sites/index.js';
+import { HeldBack, openSite } from './sites/index.js';
 import { plainUnlessSaid } from './task.js';
 import type { RoundRecord, SimulateOptions, Simulation } from './types.js';
-import { deferred, hasCode, messageOf, throwIfAborted } from './waiting.js';
+import { deferred, hasCode, throwIfAborted } from './waiting.js';
 
 function atSite(index: number, error: unknown): unknown {
   if (!(error instanceof HomegradError)) return error;
@@ -20,10 +21,11 @@ function atSite(index: number, error: unknown): unknown {
 }
 
 /** A participant does not tell its coordinator why it sat out a round, but here both are the caller's. */
-function explained(error: unknown, participants: Participant[]): unknown {
-  const reason = participants.flatMap(({ status }) => status.warnings).findLast(({ code }) => code === 'passed');
-  if (!reason || !hasCode(error, 'noQuorum')) return error;
-  return new HomegradError('noQuorum', `${messageOf(error)}; ${reason.message}`, { cause: error });
+function explained(error: unknown, participants: Participant[], heldBack: DataWarning[]): unknown {
+  const pass = participants.flatMap(({ status }) => status.warnings).findLast(({ code }) => code === 'passed');
+  const reasons = [...(pass && hasCode(error, 'noQuorum') ? [pass] : []), ...heldBack];
+  if (reasons.length === 0 || !(error instanceof HomegradError)) return error;
+  return new HomegradError(error.code, [error, ...reasons].map(({ message }) => message).join('; '), { cause: error });
 }
 
 function checkSimulation(options: SimulateOptions): void {
@@ -61,6 +63,11 @@ export async function runSimulation(options: SimulateOptions): Promise<Simulatio
   const { task, invitationToken: secret, federation } = coordinator;
   const bench = new Bench({ backend: 'wasm', seed: task.seed, ...options.model }, Infinity);
   const participants: Participant[] = [];
+  const heldBack: DataWarning[] = [];
+  const onFailure = (index: number, error: unknown): void => {
+    if (error instanceof HeldBack) heldBack.push({ code: 'oddUnits', message: `sites[${index}]: ${error.message}` });
+    else failure.reject(atSite(index, error));
+  };
   const dial: Dial = () => {
     const [near, far] = channelPair();
     coordinator.accept(far);
@@ -80,16 +87,22 @@ export async function runSimulation(options: SimulateOptions): Promise<Simulatio
       const site = await openSite(task, data, { ...reading, signal }).catch((error: unknown) => {
         throw atSite(index, error);
       });
-      const participant = new Participant({ dial, secret, federation, task, site, reading, bench }, { alone: false });
+      const participant = new Participant(
+        { dial, secret, federation, task, site, reading, bench },
+        { alone: false, name: `sites[${index}]` },
+      );
       participants.push(participant);
-      participant.finished.catch((error: unknown) => failure.reject(atSite(index, error)));
+      participant.finished.catch((error: unknown) => onFailure(index, error));
       await participant.join();
     }
     coordinator.start();
     await Promise.race([failure.promise, coordinator.finished]);
-    return { model: await coordinator.model(), history: coordinator.status().history };
+    const { history, warnings } = coordinator.status();
+    return { model: await coordinator.model(), history, warnings: [...warnings, ...heldBack] };
   } catch (error) {
-    throw explained(error, participants);
+    // A site that is held back says why only once it has ended.
+    await Promise.all(participants.map((participant) => participant.leave()));
+    throw explained(error, participants, heldBack);
   } finally {
     signal?.removeEventListener('abort', abort);
     await Promise.all([coordinator.close(), ...participants.map((participant) => participant.leave())]);

@@ -122,8 +122,10 @@ export interface ParticipantSummary {
   id: number;
   /** Chosen by the participant, so show it as text. */
   name: string;
-  /** `stalled` missed its last deadline, `spent` has no privacy budget left, and `done` has the final weights. */
-  state: 'preparing' | 'ready' | 'working' | 'stalled' | 'offline' | 'spent' | 'left' | 'removed' | 'done';
+  /** `stalled` missed its last deadline, `spent` has no privacy budget left, `heldBack` has numbers in other units, and `done` has stored the final model. */
+  state: 'preparing' | 'ready' | 'working' | 'stalled' | 'offline' | 'spent' | 'heldBack' | 'left' | 'removed' | 'done';
+  /** Whether it has stored the final model. */
+  served: boolean;
   /** The rounds that its update went into. */
   rounds: number;
   /** How many of its messages were refused, and why the last one was. */
@@ -134,8 +136,18 @@ export interface ParticipantSummary {
 /** What the organiser sees. */
 export interface FederationStatus {
   task: CheckedTask;
-  /** `waiting` lacks a quorum, or when another program drives the rounds, its next call. Later versions may add more. */
-  phase: 'lobby' | 'agreeing' | 'training' | 'waiting' | 'scoring' | 'finished' | 'failed';
+  /**
+   * `waiting` lacks a quorum, or when another program drives the rounds, its next call. `finished` has ended with a
+   * trained model, and `stopped` without one. Later versions may add more.
+   */
+  phase: 'lobby' | 'agreeing' | 'training' | 'waiting' | 'scoring' | 'finished' | 'stopped' | 'failed';
+  /**
+   * Why a quorum is lacking: too few `participants` can answer, too few have privacy `budgets`, or those who are there
+   * may be in no more secure sums from these weights, so that it takes `newcomers`.
+   */
+  waitingFor?: 'participants' | 'budgets' | 'newcomers';
+  /** Whether there is a trained model to save. */
+  hasModel: boolean;
   /** What is happening or is awaited, for people to read. */
   message: string;
   /** The rounds that are finished, of `task.rounds`. */
@@ -167,8 +179,10 @@ export interface Organiser {
   stop(): Promise<void>;
   /** Drops a participant, by its `id`, and refuses its identity from then on. */
   remove(participant: number): Promise<void>;
-  /** The model file, with the latest weights. Rejects with `busy` until the sites have agreed on a model. */
+  /** The model file, with the latest weights. Rejects with `busy` until some have been trained. */
   saveModel(): Promise<Uint8Array<ArrayBuffer>>;
+  /** Closes the coordinator, and stops watching. Rejects with `busy` until the federation has ended. */
+  shutDown(): Promise<void>;
   /** Stops watching. The federation goes on. */
   close(): void;
 }
@@ -191,6 +205,16 @@ export interface Invitation {
   join(data: Site, options?: JoinOptions): Promise<Participation>;
 }
 
+/** A trained shared model, as it comes to a participant. */
+export interface SharedModelFile {
+  /** For `loadModel`. */
+  file: Uint8Array<ArrayBuffer>;
+  /** The rounds that it came of. */
+  round: number;
+  /** Whether the federation ended with it. */
+  final: boolean;
+}
+
 /** Options of `Invitation.join`. */
 export interface JoinOptions {
   /** What the organiser sees, in at most 64 characters. Default: a number. */
@@ -204,6 +228,11 @@ export interface JoinOptions {
   /** A larger model is refused. Default: 2^24. */
   maxParameters?: number;
   onStatus?: (status: ParticipationStatus) => void;
+  /**
+   * Stores each trained model as it comes. Calls never overlap, and skip to the latest. The organiser is told that this
+   * participant has the final model only once that call has resolved; if it rejects, so does `finished`.
+   */
+  onModel?: (model: SharedModelFile) => unknown;
   /** Aborting is the same as `leave`. */
   signal?: AbortSignal;
 }
@@ -219,13 +248,25 @@ export interface LocalScores {
 
 /** What a participant sees. */
 export interface ParticipationStatus {
-  /** Later versions may add more. */
-  phase: 'lobby' | 'agreeing' | 'training' | 'waiting' | 'reconnecting' | 'finished' | 'left' | 'removed' | 'failed';
+  /** `stopped` has ended with nothing trained. Later versions may add more. */
+  phase:
+    | 'lobby'
+    | 'agreeing'
+    | 'training'
+    | 'waiting'
+    | 'reconnecting'
+    | 'finished'
+    | 'stopped'
+    | 'left'
+    | 'removed'
+    | 'failed';
   /** What is happening, for people to read. */
   message: string;
   /** The rounds that the federation has finished, of `rounds`. */
   round: number;
   rounds: number;
+  /** The rounds behind the model that `model()` gives, once a trained one has come. */
+  modelRound?: number;
   /** How many are connected, this one included. */
   participants: number;
   /** The updates that this participation has sent. */
@@ -245,9 +286,9 @@ export interface Participation {
   /** A secret. Keep it to return after a reload. */
   readonly identity: string;
   readonly status: ParticipationStatus;
-  /** Resolves with the final weights in hand, or on leaving. Rejects if either side refuses the other. */
+  /** Resolves with the final weights in hand, or on leaving. Rejects if either side refuses the other, or nothing was trained. */
   readonly finished: Promise<void>;
-  /** A new model with the latest shared weights that came. The caller disposes of it. Rejects with `busy` before any. */
+  /** A new model with the latest trained weights, after any ending too. The caller disposes of it. Rejects with `busy` before any. */
   model(): Promise<DataModel>;
   /** Stops at once. What was sent stays in the shared model. */
   leave(): Promise<void>;
@@ -275,4 +316,6 @@ export interface Simulation {
   /** The caller disposes of it. */
   model: DataModel;
   history: RoundRecord[];
+  /** About the agreement, the test data, and sites that were held back. */
+  warnings: DataWarning[];
 }

@@ -92,6 +92,7 @@ export async function watchOver(dial: Dial, { base, secret }: Link, options: Wat
       await command('remove', participant);
     },
     saveModel: async () => new Uint8Array(await command('model')),
+    shutDown: () => command('shutDown').then(close),
     close,
   };
 }

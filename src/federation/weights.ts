@@ -9,6 +9,9 @@ import type { CheckedTask } from './types.js';
 
 export type Layout = readonly { name: string; shape: number[]; size: number }[];
 
+/** For a model that is only read or saved, and never trained. */
+export const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
+
 export const sizeOf = (layout: Layout): number => layout.reduce((total, { size }) => total + size, 0);
 
 export function layoutOf(weights: Record<string, Tensor>): Layout {

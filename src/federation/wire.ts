@@ -2,11 +2,14 @@
 
 import { HomegradError } from '../index.js';
 import { type Format, readFrame, writeFrame } from './frame.js';
+import { isOddUnits } from './sites/held-back.js';
 
 export const WIRE_VERSION = 1;
 export const MAX_NAME = 64;
 export const MIN_IDENTITY = 16;
 export const MAX_SECRET = 128;
+
+export const NO_MODEL = 'the federation was stopped before any round had finished, so there is no model';
 
 export const invalidMessage = (problem: string): HomegradError => new HomegradError('invalidMessage', problem);
 
@@ -53,8 +56,8 @@ const TO_COORDINATOR = {
   secure: { id: word },
   pass: { id: word, spent: flag },
   done: {},
-  leave: {},
-  command: { id: count, action: oneOf('start', 'stop', 'remove', 'model'), participant: optional(count) },
+  leave: { units: optional(isOddUnits) },
+  command: { id: count, action: oneOf('start', 'stop', 'remove', 'model', 'shutDown'), participant: optional(count) },
 } satisfies Record<string, Fields>;
 
 const FROM_COORDINATOR = {

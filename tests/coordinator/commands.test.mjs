@@ -70,7 +70,10 @@ test('bare, it serves the studio and a sample; no answer or a no sends only the 
   const cwd = scratchFolder();
   const command = federate(t, cwd);
   const [, invitation, url] = await command.printed(/^Invitation: +((http:\/\/127\.0\.0\.1:\d+)\/#\/join\/\S+)$/m);
-  assert.match(command.output.stdout, /^Organiser: +http\S+#\/organise\/[^]*Penguins[^]*Protection: +secure[^]*█▀▀▀▀▀█/);
+  assert.match(
+    command.output.stdout,
+    /^Organiser: +http\S+#\/organise\/[^]*Penguins[^]*Protection: +secure[^]*█▀▀▀▀▀█/,
+  );
   const page = await fetch(url);
   assert.match(await page.text(), /<title>homegrad/);
   assert.equal(page.headers.get('Cross-Origin-Embedder-Policy'), 'require-corp');

@@ -8,7 +8,7 @@ import { createModel } from '../../dist/index.js';
 import { openBudget } from '../../dist/privacy.js';
 import { scratchFolder } from '../support/scratch.mjs';
 import { invitationOver, readFromCoordinator, readToCoordinator, writeMessage } from './internals.mjs';
-import { eventually, LINE, openHall, points, taskWith } from './kit.mjs';
+import { eventually, LINE, openHall, points, taskWith, vectorOf } from './kit.mjs';
 
 /** Keeps the types that participants send, and lets `change` rewrite what the coordinator sends. */
 function listen(hall, change = () => undefined) {
@@ -155,24 +155,30 @@ test('a budget lasts for all the rounds, across a reload, and an update that is 
   assert.deepEqual([count.steps, steps, steady.status.updates], [1, 4 * Math.ceil(1 / training[0].sampleRate), 5]);
 });
 
-test('spent budgets end a federation, and their owners still get its model', async (t) => {
+test('a spent or tiny budget ends nothing: the rounds wait for others, and its owner still gets the model', async (t) => {
   const folder = scratchFolder();
-  const budgets = [await openBudget('a', { ...PRIVATE, folder }), await openBudget('b', { ...PRIVATE, folder })];
-  const run = async () => {
-    const hall = await openHall(t, privateTask(1), { autoStart: true });
-    const all = [
-      await hall.join(points(1, 500), { budget: budgets[0] }),
-      await hall.join(points(2, 500), { budget: budgets[1] }),
-    ];
-    await Promise.all(all.map(({ finished }) => finished));
-    return { hall, all };
-  };
-  await run();
-  const { hall, all } = await run();
-  assert.match(hall.status().message, /after 0 rounds, when the privacy budgets were spent/);
-  assert.ok(all.some(({ status }) => status.privacy.exhausted));
-  assert.ok(all.every(({ status }) => status.updates === 0 && status.privacy.spent <= 4));
-  await all[0].model();
+  const open = (name, epsilon = PRIVATE.epsilon) => openBudget(name, { ...PRIVATE, epsilon, folder });
+  const used = await open('used');
+  const earlier = await openHall(t, { ...privateTask(1), quorum: 1 }, { autoStart: true });
+  await (
+    await earlier.join(points(1, 500), { budget: used })
+  ).finished;
+
+  for (const [secure, budget] of [
+    [false, used],
+    [true, await open('tiny', 0.001)],
+  ]) {
+    const hall = await openHall(t, { ...privateTask(2), secure }, { autoStart: true });
+    const join = async (seed) => hall.join(points(seed, 500), { budget: await open(`${secure}-${seed}`) });
+    const poor = await hall.join(points(1, 500), { budget });
+    for (let seed = 2; seed <= hall.status().task.quorum; seed++) await join(seed);
+    await eventually(() => hall.status().waitingFor === 'budgets');
+    assert.match(hall.status().message, /1 has too little privacy budget/);
+    await join(9);
+    await poor.finished;
+    assert.deepEqual([hall.status().round, poor.status.updates, poor.status.privacy.exhausted], [2, 0, true]);
+    assert.deepEqual(await vectorOf(poor), await vectorOf(hall.coordinator));
+  }
 });
 
 test('a budget that is looser than the promise is refused, and so is one that nothing would charge', async (t) => {

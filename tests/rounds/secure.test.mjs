@@ -177,11 +177,72 @@ test('the same weights give at most three sums', async (t) => {
   await (
     await joinAll(hall, 'abc')
   )[0].finished;
-  assert.match(hall.status().message, /after 3 rounds, because 3 secure sums were unmasked from the same weights/);
+  assert.match(hall.status().message, /after 3 rounds, because training no longer changes the weights/);
   assert.deepEqual(
     requests().map(({ again }) => again),
     [false, true, true],
   );
+});
+
+/** Member a garbles each masked update that it sends. Gives the requests. */
+function spoil(hall) {
+  const requests = follow(hall, ({ name, stage, request }) => {
+    isDue = name === 'a' && stage === 'masked' && request.type === 'train';
+  });
+  const { tap } = hall;
+  let isDue = false;
+  hall.tap = (passing) => {
+    isDue = false;
+    tap(passing);
+    // The check word comes before the row count and any scores.
+    if (isDue) passing.frame[passing.frame.length - 49] ^= 1;
+  };
+  return () => requests().map(({ names }) => names.join(''));
+}
+
+const UNSCORED = taskWith({ secure: true, data: { kind: 'tensors', test: 0 } });
+
+test('after three spoiled sums the rounds wait for newcomers, through a restart, and take no fourth', async (t) => {
+  const hall = await openHall(t, UNSCORED, { autoStart: true });
+  const sums = spoil(hall);
+  const all = await joinAll(hall, 'abc');
+  await eventually(() => hall.status().waitingFor === 'newcomers');
+  await hall.restart();
+  await eventually(() => hall.status().waitingFor === 'newcomers');
+  assert.match(hall.status().message, /were spoiled.*Others can join/);
+  await joinAll(hall, 'def');
+  await all[1].finished;
+  assert.deepEqual([sums(), hall.status().round], [['abc', 'abc', 'abc', 'def'], 1]);
+});
+
+test('among six, one who spoils every sum holds up no round', async (t) => {
+  const hall = await openHall(t, { ...UNSCORED, rounds: 2 }, { autoStart: 6 });
+  const sums = spoil(hall);
+  await (
+    await joinAll(hall, 'abcdef')
+  )[1].finished;
+  assert.deepEqual(
+    hall.status().history.map(({ participants }) => participants),
+    [3, 3],
+  );
+  assert.ok(sums().filter((names) => names.includes('a')).length <= 6);
+});
+
+test('a score that stops being finite does not count towards the three in a sum', async (t) => {
+  const hall = await openHall(t, taskWith({ secure: true, data: { kind: 'tensors', test: 0.9 } }), {
+    driven: true,
+    autoStart: true,
+  });
+  const revealed = new Set();
+  follow(hall, ({ stage, request }) => void (stage === 'reveal' && revealed.add(request.scores)));
+  // Large weights overflow the loss of one row, which the last site holds out.
+  const sites = [points(1), points(2), points(3)];
+  sites[2].x.data[0] = 1e15;
+  await joinAll(hall, 'abc', (i) => sites[i]);
+  const weights = await hall.coordinator.currentWeights();
+  weights['dense1.weight'].data.fill(1e5);
+  const { score, participants } = await hall.coordinator.runRound({ weights, learningRate: 1e-6 });
+  assert.deepEqual([revealed, score, participants], [new Set([false]), undefined, 3]);
 });
 
 test('a masked sum with more weight than its members may have is not used', async (t) => {
@@ -194,6 +255,6 @@ test('a masked sum with more weight than its members may have is not used', asyn
     return false;
   };
   await joinAll(hall, 'abc');
-  await eventually(() => /claimed too much weight|after 0 rounds/.test(hall.status().message));
+  await eventually(() => hall.status().waitingFor === 'newcomers');
   assert.equal(hall.status().round, 0);
 });

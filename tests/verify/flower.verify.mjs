@@ -10,7 +10,17 @@ import { root } from '../../tools/files.mjs';
 import { Deployment } from '../../tools/flower/deployment.mjs';
 import { FLOWER_PACKAGES, installPythonPackages } from '../../tools/setup/python.mjs';
 import { startCommand, startFederate } from '../federation/harness.mjs';
-import { accuracyOf, distance, joinWith, newFolder, penguins, plainTask, tap, weightedMean, weightsOf } from '../flower/sites.mjs';
+import {
+  accuracyOf,
+  distance,
+  joinWith,
+  newFolder,
+  penguins,
+  plainTask,
+  tap,
+  weightedMean,
+  weightsOf,
+} from '../flower/sites.mjs';
 import { openTab } from '../studio/harness.mjs';
 import { agree, pick, reach } from '../studio/together.mjs';
 import { launchChromium } from '../support/browsers.mjs';

@@ -10,12 +10,15 @@ const figure = (value: number): string => String(Number(value.toPrecision(6)));
 
 /** The very names and figures behind one disclosure. */
 function valuesOf(code: Disclosure['code'], preview: SitePreview): string[] | undefined {
-  const { columnNames, categoryNames, classNames, shape, statistics, rowCount } = preview;
+  const { columnNames, categoryNames, classNames, shape, magnitudes, statistics, rowCount } = preview;
   const values: Partial<Record<Disclosure['code'], string[]>> = {
     columnNames: columnNames && [columnNames.map(({ name, type }) => `${name} (${type})`).join(', ')],
     categoryNames: categoryNames?.map(({ column, names }) => `${column}: ${names.join(', ') || 'none'}`),
     classNames: classNames && [classNames.join(', ')],
     shape: shape && [`[${shape.shape.join(', ')}]${shape.pixels ? ' pixels' : ''}`],
+    magnitudes: magnitudes?.map(
+      ({ name, size, spread }) => `${name}: size about ${figure(size)}, spread about ${figure(spread)}`,
+    ),
     statistics: statistics?.map(
       (one) =>
         `${one.name}: ${count(one.count, 'value')}, mean ${figure(one.mean)}, deviation ${figure(one.deviation)}`,

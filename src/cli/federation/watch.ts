@@ -9,6 +9,7 @@ const ABSENCES: Partial<Record<ParticipantSummary['state'], string>> = {
   offline: 'is offline',
   stalled: 'missed the deadline',
   spent: 'has spent its privacy budget',
+  heldBack: 'is held back',
   left: 'left',
   removed: 'was removed',
 };
@@ -29,7 +30,7 @@ function changes(before: ParticipantSummary | undefined, now: ParticipantSummary
   const [was, is] = [before && ABSENCES[before.state], ABSENCES[now.state]];
   return [
     ...(before ? [] : ['joined']),
-    ...(was === is || before?.state === 'done' ? [] : [is ?? 'is back']),
+    ...(was === is || now.served ? [] : [is ?? 'is back']),
     ...(now.refused > (before?.refused ?? 0) ? [`sent what was refused: ${now.lastRefusal}`] : []),
   ];
 }
@@ -48,10 +49,10 @@ export function watcher(log: LiveLog, first: FederationStatus): (status: Federat
       for (const change of changes(known.get(one.id), one)) log.add(`participant ${one.id} "${one.name}" ${change}`);
       known.set(one.id, one);
     }
-    const isOver = phase === 'finished' || phase === 'failed';
+    const isOver = phase === 'finished' || phase === 'stopped' || phase === 'failed';
     // The participants' score of a round comes with their next updates.
     const awaitsScore = !isOver && !task.privacy && task.data.test !== 0 && !history.at(-1)?.score;
     while (told < history.length - Number(awaitsScore)) log.add(describeRound(history[told++], task.rounds));
-    log.show(isOver ? '' : message);
+    if (!isOver) log.show(message);
   };
 }

@@ -1,8 +1,9 @@
 // Collects unmasked contributions. Each goes into the core's running sum as it comes, and is then dropped.
 
 import { invalidMessage } from '../wire.js';
-import { andPasses, choose, type Collected, gather, noQuorum, plural, type Request } from './collection.js';
+import { choose, type Collected, gather, noQuorum, plural, type Request } from './collection.js';
 import type { Answer, Exchange, Member } from './roster.js';
+import { andPasses, shortageOf } from './shortage.js';
 import type { State } from './state.js';
 
 class PlainCollection {
@@ -79,13 +80,13 @@ class PlainCollection {
         for (const member of choose(state, this.spare(), want, this.draws++)) this.ask(member);
       }
       if (givesUp && isStuck()) throw noQuorum(request, `only ${this.given.size} answered${andPasses(passed)}`);
-      const [wasShort, passes] = [this.isShort(), passed.size];
-      if (wasShort) state.announce('waiting', `${title} is waiting for a quorum of ${quorum}${andPasses(passed)}.`);
+      const [wasShort, said] = [this.isShort(), shortageOf(state, request, passed)];
+      if (wasShort) state.announceShortage(said);
       else state.announce(request.phase, `${title}, with ${plural(this.asked.size, 'participant')}.`);
 
       const canAct = (): boolean => wasShort && (this.spare().length > 0 || (givesUp && isStuck()));
-      const hasNews = (): boolean =>
-        this.isComplete() || this.isShort() !== wasShort || passed.size > passes || canAct();
+      const hasOtherCause = (): boolean => wasShort && shortageOf(state, request, passed).message !== said.message;
+      const hasNews = (): boolean => this.isComplete() || this.isShort() !== wasShort || hasOtherCause() || canAct();
       if (!(await state.until(hasNews, signal, (due - performance.now()) / 1000))) return false;
     }
     return true;

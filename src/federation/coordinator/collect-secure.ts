@@ -3,8 +3,9 @@
 import { HomegradError } from '../../index.js';
 import { MAX_SECURE_MEMBERS, maxSecureMessage, SecureCollector } from '../secure/index.js';
 import { invalidMessage, secureContext, writeMessage } from '../wire.js';
-import { andPasses, choose, type Collected, gather, plural, type Request } from './collection.js';
+import { choose, type Collected, gather, plural, type Request } from './collection.js';
 import type { Answer, Member } from './roster.js';
+import { andPasses, shortageOf } from './shortage.js';
 import type { State } from './state.js';
 
 /** An attempt that came to no sum. `suspects` dealt bad shares. */
@@ -44,7 +45,7 @@ export async function collectSecure(state: State, request: Request, attempt: num
     if (request.once) return;
     // Where the slow ones are needed, another attempt would only have them start again.
     const canDoWithout = (): boolean => request.candidates().filter((member) => !waiting.has(member)).length >= quorum;
-    if (!canDoWithout()) state.announce('waiting', `${request.title} is waiting for a quorum of ${quorum}.`);
+    if (!canDoWithout()) state.announceShortage(shortageOf(state, request));
     await state.until(() => waiting.size === 0 || canDoWithout(), signal);
   };
 

@@ -1,25 +1,21 @@
 // What plain and secure collections share: the request, the result, and the choice of whom to ask.
 
 import { HomegradError } from '../../index.js';
-import { MIN_SECURE_MEMBERS } from '../secure/index.js';
-import { ASK_FOR_PLAIN } from '../task.js';
 import type { FederationStatus } from '../types.js';
 import type { Member } from './roster.js';
+import { shortageOf, type Wanted } from './shortage.js';
 import type { State } from './state.js';
 
 /** One sum to be collected. */
-export interface Request {
+export interface Request extends Wanted {
   phase: FederationStatus['phase'];
-  /** Such as "Round 3 of 20". */
-  title: string;
   shape: { update: number; sums: number };
   /** The frame that goes to every chosen member. */
   frame(id: string): Uint8Array;
   /** Those who could answer now. */
   candidates(): Member[];
-  /** The most to ask, and the fewest answers that will do. */
+  /** The most to ask. */
   count: number;
-  quorum: number;
   /** Rejects with `noQuorum` at the deadline, where otherwise it would wait for more members. */
   once: boolean;
   signal: AbortSignal;
@@ -43,12 +39,7 @@ export interface Collected {
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-/** A pass gives no reason, so this names the usual one. It goes after a problem, and is empty if nobody passed. */
-export function andPasses({ size }: Set<Member>): string {
-  return size > 0 ? `; ${size} sat it out, as when training diverges and needs a lower learning rate` : '';
-}
-
-export function noQuorum({ title, quorum }: Pick<Request, 'title' | 'quorum'>, problem: string): HomegradError {
+export function noQuorum({ title, quorum }: Wanted, problem: string): HomegradError {
   return new HomegradError('noQuorum', `${title} needs ${plural(quorum, 'participant')}, but ${problem}`);
 }
 
@@ -74,16 +65,18 @@ export function choose(
 /** Waits until enough members could answer. */
 export async function gather(
   state: State,
-  request: Pick<Request, 'title' | 'quorum' | 'candidates' | 'once' | 'signal'>,
+  request: Wanted & Pick<Request, 'candidates' | 'once' | 'signal'>,
 ): Promise<void> {
-  const { title, quorum, once, signal } = request;
+  const { quorum, once, signal } = request;
   const isEnough = (): boolean => request.candidates().length >= quorum;
-  if (isEnough()) return;
-  const isTooSmall = state.task.secure && state.roster.members.length < MIN_SECURE_MEMBERS;
-  const cure = ` Secure aggregation needs ${MIN_SECURE_MEMBERS}. For fewer, start anew in another folder and ${ASK_FOR_PLAIN}.`;
-  state.announce('waiting', `${title} is waiting for a quorum of ${quorum}.${isTooSmall ? cure : ''}`);
   const seconds = state.options.simulated ? 0 : once ? state.deadline : Infinity;
-  if (!(await state.until(isEnough, signal, seconds))) {
-    throw noQuorum(request, `only ${request.candidates().length} can take part`);
+  const due = performance.now() + 1000 * seconds;
+  while (!isEnough()) {
+    const said = shortageOf(state, request);
+    state.announceShortage(said);
+    const hasNews = (): boolean => isEnough() || shortageOf(state, request).message !== said.message;
+    if (!(await state.until(hasNews, signal, Math.max(0, due - performance.now()) / 1000))) {
+      throw noQuorum(request, `only ${request.candidates().length} can take part`);
+    }
   }
 }

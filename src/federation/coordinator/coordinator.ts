@@ -63,8 +63,10 @@ export class Coordinator {
   readonly organiserKey: string;
   /** Whether it went on from a stored file. */
   readonly resumed: boolean;
-  /** Resolves once the final weights are stored and sent. Those who come later still get them, until `close`. */
+  /** Resolves once it has ended, and any final weights are stored and sent. Those who come later get them, until `close`. */
   readonly finished: Promise<void>;
+  /** Called when an organiser asks for the coordinator to be closed. */
+  onShutDown: (() => void) | undefined;
   private readonly reports: Reports;
   private readonly driver: Driver | undefined;
   private readonly channels = new Set<Channel>();
@@ -103,6 +105,11 @@ export class Coordinator {
     state.stored.life++;
     await state.save();
     return new Coordinator(state);
+  }
+
+  /** Whether an organiser has connected since it was opened. */
+  get watched(): boolean {
+    return this.reports.watched;
   }
 
   isOrganiserKey(text: string): boolean {
@@ -148,6 +155,10 @@ export class Coordinator {
     this.stopping.abort();
   }
 
+  shutDown(): void {
+    this.onShutDown?.();
+  }
+
   remove(participant: number): void {
     const { state } = this;
     const member = state.roster.members.find(({ id }) => id === participant);
@@ -160,7 +171,9 @@ export class Coordinator {
 
   /** A new model with the latest weights. The caller disposes of it. */
   async model(): Promise<DataModel> {
-    return this.state.requireModel().copy();
+    const { model } = this.state;
+    if (model?.isTrained) return model.copy();
+    throw new HomegradError('busy', 'there is no model, since no round has finished');
   }
 
   async saveModel(): Promise<Uint8Array<ArrayBuffer>> {

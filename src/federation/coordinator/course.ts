@@ -1,17 +1,16 @@
 // A federation from its lobby to its final weights, or from wherever its file left off.
 
 import { hasCode } from '../waiting.js';
+import { NO_MODEL } from '../wire.js';
 import { agree } from './agreement.js';
 import { plural } from './collection.js';
 import { dismiss } from './roster.js';
-import { noteScore, readyMembers, scoreRound, TooManySums, trainRound } from './round.js';
+import { MOST_SUMS, noteScore, readyMembers, scoreRound, trainRound } from './round.js';
 import { SharedModel } from './shared-model.js';
 import type { State } from './state.js';
 
 /** Twice a participant's longest pause between two tries. */
 const RETURN_SECONDS = 10;
-
-export const NO_MODEL = 'the federation ended before the sites had agreed on a model';
 
 export interface Controls {
   /** Aborted to end the rounds, and by `closed` too. */
@@ -38,29 +37,19 @@ async function awaitEveryone(state: State, signal: AbortSignal): Promise<void> {
   if (state.model) await state.until(() => present().every(({ seat }) => seat?.ready), signal, state.deadline);
 }
 
-/** Whether privacy budgets have run out, and left too few for a quorum. */
-function isSpent({ roster, task }: State): boolean {
-  const left = roster.members.filter(({ standing }) => standing === 'present' || standing === 'away');
-  return left.length < task.quorum && roster.members.some(({ standing }) => standing === 'spent');
-}
-
+/** Whatever participants do, the rounds wait for others and do not end. */
 async function runRounds(state: State, stopped: AbortSignal): Promise<void> {
-  const { strategy, rounds, privacy } = state.task;
-  const ending = new AbortController();
-  const look = (): void => {
-    if (stopped.aborted || (privacy && isSpent(state))) ending.abort();
-  };
-  stopped.addEventListener('abort', look);
-  state.watchers.add(look);
-  look();
-  try {
-    while (state.round < rounds) await trainRound(state, { strategy, once: false, signal: ending.signal });
-  } catch (error) {
-    if (error instanceof TooManySums) state.stored.ending = `because ${error.message}`;
-    else if (hasCode(error, 'aborted') && !stopped.aborted) state.stored.ending = 'when the privacy budgets were spent';
-    else throw error;
-  } finally {
-    state.watchers.delete(look);
+  const { strategy, rounds, secure } = state.task;
+  const model = state.requireModel();
+  for (let unchanged = 0; state.round < rounds;) {
+    if (secure && unchanged === MOST_SUMS) {
+      // Nobody may be in another sum from these weights, and it would leave them as they are.
+      state.stored.ending = 'because training no longer changes the weights';
+      return;
+    }
+    const before = model.weights;
+    await trainRound(state, { strategy, once: false, signal: stopped });
+    unchanged = model.has(before) ? unchanged + 1 : 0;
   }
 }
 
@@ -104,10 +93,11 @@ export async function runCourse(state: State, controls: Controls): Promise<void>
     stored.stage = 'finished';
     await state.save();
   }
-  state.announce(
-    'finished',
-    `Finished after ${plural(state.round, 'round')}${stored.ending ? `, ${stored.ending}` : ''}.`,
-  );
-  if (state.model) roster.broadcast(state.model.finalFrame());
-  else for (const { seat } of roster.members) if (seat) dismiss(seat.channel, 'ended', NO_MODEL);
+  const why = stored.ending ? `, ${stored.ending}` : '';
+  if (state.model?.isTrained) {
+    state.announce('finished', `Finished after ${plural(state.round, 'round')}${why}.`);
+    return roster.broadcast(state.model.finalFrame());
+  }
+  state.announce('stopped', `Stopped before any round had finished${why}, so there is no model.`);
+  for (const { seat } of roster.members) if (seat) dismiss(seat.channel, 'ended', NO_MODEL);
 }

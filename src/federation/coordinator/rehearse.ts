@@ -4,7 +4,7 @@ import { createModel, type FitOptions, HomegradError, type ModelSpec } from '../
 import { memoryBudget } from '../../privacy/memory.js';
 import type { CheckedTask } from '../types.js';
 import { hasCode } from '../waiting.js';
-import { HERE } from './shared-model.js';
+import { HERE } from '../weights.js';
 
 const SMALLEST: ModelSpec = { input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' };
 

@@ -3,6 +3,7 @@
 import type { DataWarning } from '../../data/index.js';
 import type { Channel } from '../channel.js';
 import { MAX_SECURE_MEMBERS } from '../secure/index.js';
+import { heldBackWarning } from '../sites/index.js';
 import { ASK_FOR_PLAIN } from '../task.js';
 import type { FederationStatus } from '../types.js';
 import { notify } from '../waiting.js';
@@ -18,8 +19,13 @@ function crowding({ task, roster, options }: State): DataWarning[] {
   return [{ code: 'crowded', message: `${problem}; to have everyone in every round, ${ASK_FOR_PLAIN}` }];
 }
 
+const heldBack = ({ task, roster }: State): DataWarning[] =>
+  roster.members.flatMap(({ name, heldBack: units }) => (units ? heldBackWarning(name, units, task) : []));
+
 export class Reports {
   readonly listeners = new Set<(status: FederationStatus) => void>();
+  /** Whether an organiser has ever connected. */
+  watched = false;
   /** With the number of records that each has. */
   private readonly organisers = new Map<Channel, number>();
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -30,10 +36,21 @@ export class Reports {
   }
 
   status(): FederationStatus {
-    const { task, phase, message, round, roster, stored, model } = this.state;
+    const { task, phase, message, waitingFor, round, roster, stored, model } = this.state;
     const participants = roster.summaries(model !== undefined);
-    const warnings = [...(model?.warnings ?? []), ...crowding(this.state)];
-    return { task, phase, message, round, participants, history: [...stored.history], warnings };
+    const warnings = [...(model?.warnings ?? []), ...crowding(this.state), ...heldBack(this.state)];
+    const [hasModel, history] = [model?.isTrained ?? false, [...stored.history]];
+    return {
+      task,
+      phase,
+      message,
+      ...(waitingFor && { waitingFor }),
+      round,
+      hasModel,
+      participants,
+      history,
+      warnings,
+    };
   }
 
   progress(): Uint8Array {
@@ -42,6 +59,7 @@ export class Reports {
   }
 
   watch(channel: Channel): void {
+    this.watched = true;
     this.organisers.set(channel, 0);
     this.tell(channel, this.status());
   }

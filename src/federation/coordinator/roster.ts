@@ -67,7 +67,16 @@ export class Roster {
     const id = this.members.length + 1;
     // A name is printed in terminals, where control characters act.
     const shown = name.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, ' ').trim() || `Participant ${id}`;
-    const member: Member = { id, name: shown, identity, rounds: 0, standing: 'away', stalled: false, refused: 0 };
+    const member: Member = {
+      id,
+      name: shown,
+      identity,
+      rounds: 0,
+      served: false,
+      standing: 'away',
+      stalled: false,
+      refused: 0,
+    };
     this.members.push(member);
     this.byIdentity.set(identity, member);
     return member;
@@ -75,6 +84,7 @@ export class Roster {
 
   seat(member: Member, channel: Channel): Seat {
     if (member.seat) dismiss(member.seat.channel, 'replaced', 'this participant has joined again from somewhere else');
+    member.heldBack = undefined;
     this.unseat(member, 'present');
     return (member.seat = { channel, allowance: 0, ready: false });
   }
@@ -102,17 +112,28 @@ export class Roster {
   }
 
   stored(): StoredMember[] {
-    return this.members.map(({ id, name, identity, rounds, standing }) => ({ id, name, identity, rounds, standing }));
+    return this.members.map(({ id, name, identity, rounds, served, standing, heldBack }) => ({
+      id,
+      name,
+      identity,
+      rounds,
+      served,
+      standing,
+      heldBack,
+    }));
   }
 
   summaries(hasPlan: boolean): ParticipantSummary[] {
     return this.members.map((member) => {
-      const { id, name, rounds, refused, lastRefusal } = member;
-      return { id, name, state: this.stateOf(member, hasPlan), rounds, refused, ...(lastRefusal && { lastRefusal }) };
+      const { id, name, served, rounds, refused, lastRefusal } = member;
+      const state = this.stateOf(member, hasPlan);
+      return { id, name, state, served, rounds, refused, ...(lastRefusal && { lastRefusal }) };
     });
   }
 
   private stateOf(member: Member, hasPlan: boolean): ParticipantSummary['state'] {
+    if (member.served && member.standing !== 'removed') return 'done';
+    if (member.heldBack && member.standing === 'left') return 'heldBack';
     if (member.standing !== 'present' && member.standing !== 'away') return member.standing;
     if (!member.seat) return 'offline';
     if (member.stalled) return 'stalled';

@@ -1,6 +1,5 @@
 // One round of training, and one of scores.
 
-import { HomegradError } from '../../index.js';
 import { hex } from '../secrets.js';
 import { MIN_SECURE_MEMBERS } from '../secure/index.js';
 import { readScore, SCORE_LENGTH } from '../sites/index.js';
@@ -26,15 +25,8 @@ export interface RoundSettings {
 /** How many weights' digests are remembered. Only the present weights can come up again, unless a driver goes back. */
 const REMEMBERED = 256;
 
-/** Many mixtures of the same updates can be separated, even where their factors are secret. */
-const MOST_SUMS = 3;
-
-/** No more secure sums may be taken from the present weights. */
-export class TooManySums extends HomegradError {
-  constructor() {
-    super('refused', `${MOST_SUMS} secure sums were unmasked from the same weights, and more could expose an update`);
-  }
-}
+/** The most sums from the same weights that one member is in. Many could be separated, even with secret factors. */
+export const MOST_SUMS = 3;
 
 class AlreadyScored extends Error {}
 
@@ -51,9 +43,14 @@ async function fingerprint(state: State): Promise<string> {
   return state.task.secure ? hex((await digestOf(state.requireModel().weights)).subarray(0, 8)) : '';
 }
 
-function remember(digests: string[], digest: string): void {
-  digests.push(digest);
-  if (digests.length > REMEMBERED) digests.shift();
+function rememberScores({ stored: { unmasked } }: State, digest: string): void {
+  unmasked.scored = [...unmasked.scored, digest].slice(-REMEMBERED);
+}
+
+function rememberUpdates({ stored: { unmasked, driven } }: State, digest: string, members: Member[]): void {
+  const recent = driven ? unmasked.trained.slice(-REMEMBERED) : [];
+  const kept = unmasked.trained.filter((sum) => sum.digest === digest || recent.includes(sum));
+  unmasked.trained = [...kept, { digest, members: members.map(({ id }) => id) }];
 }
 
 /**
@@ -62,7 +59,8 @@ function remember(digests: string[], digest: string): void {
  *
  * Two secure sums from the same weights could be subtracted, to show the update or the score of a member who is in only
  * one. So when there may have been a sum already, no scores are asked for, and `again` has each member scale its update
- * by a secret factor.
+ * by a secret factor. Nothing shows who spoiled a sum, so members' last sums are taken by halves: one who spoils them
+ * all is in only one half.
  */
 export async function trainRound(
   state: State,
@@ -74,21 +72,25 @@ export async function trainRound(
   const round = state.round + 1;
   const start = performance.now();
   const digest = await fingerprint(state);
-  const { trained, scored } = stored.unmasked;
   const ready = readyMembers(state);
   let hasFewScorers = task.secure && ready.length >= task.quorum && scorersOf(ready).length < MIN_SECURE_MEMBERS;
 
   const requestFor = (): Request => {
-    if (trained.filter((earlier) => earlier === digest).length >= MOST_SUMS) throw new TooManySums();
-    const again = trained.includes(digest);
-    const scores = sharesScores(state) && !hasFewScorers && !scored.includes(digest);
+    const earlier = stored.unmasked.trained.filter((sum) => sum.digest === digest);
+    const mayAdd = ({ id }: Member): boolean =>
+      earlier.filter(({ members }) => members.includes(id)).length < MOST_SUMS;
+    const candidates = (): Member[] => readyMembers(state).filter(mayAdd);
+    const half = Math.max(task.quorum, Math.floor(candidates().length / 2));
+    const again = earlier.length > 0;
+    const scores = sharesScores(state) && !hasFewScorers && !stored.unmasked.scored.includes(digest);
     return {
       phase: 'training',
       title: `Round ${round}${stored.driven ? '' : ` of ${task.rounds}`}`,
       shape: { update: model.weights.length, sums: scores ? SCORE_LENGTH : 0 },
       frame: (id) => writeMessage({ type: 'train', id, round, scores, again, mu, learningRate }, model.weights),
-      candidates: () => readyMembers(state),
-      count: task.perRound ?? MAX_MEMBERS,
+      candidates,
+      isExhausted: () => !readyMembers(state).every(mayAdd),
+      count: Math.min(task.perRound ?? MAX_MEMBERS, earlier.length < MOST_SUMS - 1 ? MAX_MEMBERS : half),
       quorum: task.quorum,
       trim: strategy.type === 'trimmedMean' ? strategy.trim : undefined,
       once,
@@ -98,8 +100,8 @@ export async function trainRound(
           hasFewScorers = true;
           throw new FailedAttempt('A sum was not unmasked, since it held the scores of too few');
         }
-        remember(trained, digest);
-        if (scores) remember(scored, digest);
+        rememberUpdates(state, digest, members);
+        if (scores) rememberScores(state, digest);
         return state.save();
       },
     };
@@ -142,12 +144,11 @@ export async function scoreRound(
 ): Promise<{ participants: number; score?: RoundScore }> {
   const model = state.requireModel();
   const digest = await fingerprint(state);
-  const { scored } = state.stored.unmasked;
   const candidates = (): Member[] => (state.task.secure ? scorersOf(readyMembers(state)) : readyMembers(state));
   const hasFewScorers = readyMembers(state).length >= quorum && candidates().length < quorum;
   if (!sharesScores(state) || hasFewScorers) return { participants: 0 };
   const requestFor = (): Request => {
-    if (scored.includes(digest)) throw new AlreadyScored();
+    if (state.stored.unmasked.scored.includes(digest)) throw new AlreadyScored();
     return {
       phase: 'scoring',
       title: 'Scoring the model',
@@ -159,7 +160,7 @@ export async function scoreRound(
       once: true,
       signal,
       beforeUnmasking() {
-        remember(scored, digest);
+        rememberScores(state, digest);
         return state.save();
       },
     };

@@ -6,16 +6,13 @@ import type { TestSet } from '../sites/index.js';
 import type { Plan, RoundScore } from '../sites/types.js';
 import type { Strategy } from '../types.js';
 import { messageOf, turns } from '../waiting.js';
-import { finishedModel, flatten, type Layout, layoutOf, modelOf, unflatten } from '../weights.js';
+import { finishedModel, flatten, HERE, type Layout, layoutOf, modelOf, unflatten } from '../weights.js';
 import { writeMessage } from '../wire.js';
 import type { Collected } from './collection.js';
 import type { State } from './state.js';
 import type { Stored } from './stored.js';
 
 type Test = Awaited<ReturnType<TestSet['under']>>;
-
-/** The coordinator never trains. */
-export const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
 
 /** As WeightRole in core/federated/strategy.h. */
 const roleOf = (name: string): number => (name.endsWith('.runningMean') ? 1 : name.endsWith('.runningVar') ? 2 : 0);
@@ -44,6 +41,7 @@ export class SharedModel {
     private readonly model: Model,
     private readonly layout: Layout,
     private readonly test: Test | undefined,
+    private readonly first: Float32Array,
   ) {
     this.planFrame = writeMessage({ type: 'plan', plan: { ...plan, warnings: [] } });
     this.warnings = [...plan.warnings, ...(test?.warnings ?? [])];
@@ -56,13 +54,24 @@ export class SharedModel {
     const model = await modelOf(plan, { ...HERE, seed: task.seed });
     const weights = await model.getWeights();
     const layout = layoutOf(weights);
-    if (!stored.plan) stored.vectors[0] = flatten(layout, weights);
+    const first = flatten(layout, weights);
+    if (!stored.plan) stored.vectors[0] = first;
     stored.plan = plan;
-    return new SharedModel(state, plan, model, layout, test);
+    return new SharedModel(state, plan, model, layout, test, first);
   }
 
   get weights(): Float32Array<ArrayBuffer> {
     return this.state.stored.vectors[0];
+  }
+
+  /** A driver may hand in weights that were trained elsewhere. */
+  get isTrained(): boolean {
+    const { round, stored } = this.state;
+    return round > 0 || (stored.driven && !this.has(this.first));
+  }
+
+  has(weights: Float32Array): boolean {
+    return this.weights.every((weight, i) => weight === weights[i]);
   }
 
   finalFrame(): Uint8Array {

@@ -7,6 +7,7 @@ import type { CheckedTask, FederationStatus } from '../types.js';
 import { throwIfAborted, turns } from '../waiting.js';
 import { type Exchange, Roster } from './roster.js';
 import type { SharedModel } from './shared-model.js';
+import type { Shortage } from './shortage.js';
 import { type Stored, writeStored } from './stored.js';
 import type { CoordinatorOptions } from './types.js';
 
@@ -17,10 +18,12 @@ export class State {
   model: SharedModel | undefined;
   phase: FederationStatus['phase'] = 'lobby';
   message = 'Waiting for participants to join.';
+  waitingFor: FederationStatus['waitingFor'];
   /** Each is called after every change, and must be quick. */
   readonly watchers = new Set<() => void>();
   private exchanges = 0;
   private readonly inTurn = turns();
+  private nextSave: Promise<void> | undefined;
 
   constructor(
     readonly stored: Stored,
@@ -43,14 +46,22 @@ export class State {
     return this.options.simulated ? Infinity : this.task.deadline;
   }
 
+  get hasEnded(): boolean {
+    return this.phase === 'finished' || this.phase === 'stopped';
+  }
+
   changed(): void {
     for (const watcher of this.watchers) watcher();
   }
 
-  announce(phase: FederationStatus['phase'], message: string): void {
+  announce(phase: FederationStatus['phase'], message: string, waitingFor?: Shortage['waitingFor']): void {
     if (phase === this.phase && message === this.message) return;
-    Object.assign(this, { phase, message });
+    Object.assign(this, { phase, message, waitingFor });
     this.changed();
+  }
+
+  announceShortage({ message, waitingFor }: Shortage): void {
+    this.announce('waiting', message, waitingFor);
   }
 
   /** Resolves with true once the condition holds, or with false when the time is up. */
@@ -93,11 +104,14 @@ export class State {
     }
   }
 
-  /** Resolves once everything that has changed so far is stored. */
+  /** Resolves once everything that has changed so far is stored. Calls that wait for their turn share one write. */
   save(): Promise<void> {
     const { store } = this.options;
     if (!store) return Promise.resolve();
-    return this.inTurn(async () => store.save(await writeStored({ ...this.stored, members: this.roster.stored() })));
+    return (this.nextSave ??= this.inTurn(async () => {
+      this.nextSave = undefined;
+      await store.save(await writeStored({ ...this.stored, members: this.roster.stored() }));
+    }));
   }
 
   /** Resolves once no save is under way. */

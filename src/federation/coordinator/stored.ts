@@ -3,7 +3,7 @@
 import { HomegradError } from '../../index.js';
 import { floatsOf, type Format, joinBytes, readFrame, writeFrame } from '../frame.js';
 import { hex, newSecret } from '../secrets.js';
-import type { Plan } from '../sites/types.js';
+import type { OddUnits, Plan, Votes } from '../sites/types.js';
 import type { CheckedTask, RoundRecord } from '../types.js';
 
 export interface StoredMember {
@@ -11,6 +11,10 @@ export interface StoredMember {
   name: string;
   identity: string;
   rounds: number;
+  /** It has stored the final model. */
+  served: boolean;
+  /** It left because its numbers are in other units than the federation's. */
+  heldBack?: OddUnits;
   /** `present` was connected when the file was written. */
   standing: 'present' | 'away' | 'spent' | 'left' | 'removed' | 'done';
 }
@@ -19,8 +23,11 @@ export interface StoredMember {
 export interface Unmasked {
   /** The members of each sum of statistics. */
   statistics: number[][];
-  /** For each sum of updates, and each of scores, a digest of the weights that it was for. */
-  trained: string[];
+  /** The members of each sum of votes on units. */
+  votes?: number[][];
+  /** For each sum of updates, a digest of the weights that it was from, and its members. */
+  trained: { digest: string; members: number[] }[];
+  /** For each sum of scores, a digest of the weights that it was for. */
   scored: string[];
 }
 
@@ -38,6 +45,7 @@ export interface Stored {
   /** Why the rounds ended early, unless the organiser ended them. */
   ending?: string;
   members: StoredMember[];
+  votes?: Votes;
   plan?: Plan;
   history: RoundRecord[];
   unmasked: Unmasked;
@@ -86,8 +94,19 @@ export async function writeStored({ vectors, ...rest }: Stored): Promise<Uint8Ar
   return joinBytes([body, await digestOf(body)]);
 }
 
+/** It names no members of a sum of updates, so all count. Those who were there at the end were sent the model. */
 function fromVersion1(stored: Stored): Stored {
-  return { ...stored, plainByDefault: !stored.task.secure };
+  const { task, stage, members, unmasked } = stored;
+  const everyone = members.map(({ id }) => id);
+  const trained = (unmasked.trained as unknown as string[]).map((digest) => ({ digest, members: everyone }));
+  const wasSent = ({ standing }: StoredMember): boolean =>
+    stage === 'finished' && ['present', 'spent', 'done'].includes(standing);
+  return {
+    ...stored,
+    plainByDefault: !task.secure,
+    members: members.map((member) => ({ ...member, served: wasSent(member) })),
+    unmasked: { ...unmasked, trained },
+  };
 }
 
 export async function readStored(bytes: Uint8Array): Promise<Stored> {

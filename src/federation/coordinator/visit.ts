@@ -4,8 +4,14 @@ import { HomegradError } from '../../index.js';
 import type { Channel } from '../channel.js';
 import { sameSecret } from '../secrets.js';
 import { hasCode, messageOf } from '../waiting.js';
-import { invalidMessage, readToCoordinator, type Received, type ToCoordinator, writeMessage } from '../wire.js';
-import { NO_MODEL } from './course.js';
+import {
+  invalidMessage,
+  NO_MODEL,
+  readToCoordinator,
+  type Received,
+  type ToCoordinator,
+  writeMessage,
+} from '../wire.js';
 import type { Reports } from './reports.js';
 import { type Answer, dismiss, MAX_MEMBERS, type Member, type Refusal, type Seat } from './roster.js';
 import type { State } from './state.js';
@@ -22,6 +28,7 @@ export interface Commands {
   stop(): void;
   remove(participant: number): void;
   saveModel(): Promise<Uint8Array>;
+  shutDown(): void;
 }
 
 export class Visit implements Peer {
@@ -102,7 +109,7 @@ export class Visit implements Peer {
     const { state, channel } = this;
     const { roster, model } = state;
     const isFinished = state.phase === 'finished';
-    if (isFinished && !model) return this.end('ended', NO_MODEL);
+    if (state.phase === 'stopped') return this.end('ended', NO_MODEL);
     const member = roster.enrol(identity, name);
     if (!member) return this.end('full', `the federation has its ${MAX_MEMBERS} participants`);
     if (member.standing === 'removed') return this.end('removed', 'the organiser has removed this participant');
@@ -118,15 +125,18 @@ export class Visit implements Peer {
     const { roster, model, phase } = this.state;
     switch (message.type) {
       case 'ready':
-        if (!model || seat.ready) break;
-        seat.ready = true;
+        if (!model || (seat.ready && message.scores === member.scores)) break;
         member.scores = message.scores;
+        if (seat.ready) return;
+        seat.ready = true;
         return roster.exchange?.greet?.(member);
       case 'done':
+        if (phase !== 'finished') break;
+        member.served = true;
+        return this.part(member, 'done');
       case 'leave':
-        if (message.type === 'done' && phase !== 'finished') break;
-        roster.unseat(member, message.type === 'done' ? 'done' : 'left');
-        return this.channel.close();
+        member.heldBack = message.units;
+        return this.part(member, 'left');
       case 'description':
       case 'contribution':
       case 'secure':
@@ -135,6 +145,13 @@ export class Visit implements Peer {
       default:
     }
     throw invalidMessage(`a "${message.type}" message came out of turn`);
+  }
+
+  private part(member: Member, standing: Member['standing']): void {
+    this.state.roster.unseat(member, standing);
+    this.channel.close();
+    // Before the end, the next round stores it. If this fails, a restart only waits for the member once more.
+    if (this.state.hasEnded) this.state.save().catch(() => undefined);
   }
 
   private async answer(member: Member, answer: Answer): Promise<void> {
@@ -158,10 +175,14 @@ export class Visit implements Peer {
   private async obey({ id, action, participant = 0 }: Message<'command'>): Promise<void> {
     try {
       const file = action === 'model' ? [await this.commands.saveModel()] : [];
-      if (action !== 'model') this.commands[action](participant);
+      if (action === 'shutDown' && !this.state.hasEnded) {
+        throw new HomegradError('busy', 'the federation has not ended; stop it before closing its coordinator');
+      }
+      if (action !== 'model' && action !== 'shutDown') this.commands[action](participant);
       await this.state.saved();
       this.reports.flush();
       this.channel.send(writeMessage({ type: 'reply', id }, ...file));
+      if (action === 'shutDown') this.commands.shutDown();
     } catch (error) {
       const code = error instanceof HomegradError ? error.code : 'internal';
       this.channel.send(writeMessage({ type: 'reply', id, code, message: messageOf(error).slice(0, 1000) }));

@@ -29,6 +29,7 @@ const JOIN_RULES = {
   alone: oneOf(true, false),
   maxParameters: whole(1),
   onStatus: FUNCTION,
+  onModel: FUNCTION,
 };
 
 async function fetchTask(dial: Dial, secret: string, signal?: AbortSignal): Promise<Received<FromCoordinator, 'task'>> {
@@ -83,7 +84,7 @@ export async function invitationOver(dial: Dial, secret: string, signal?: AbortS
 
     async prepare(data, options = {}) {
       const reading = { ...options, budget: await budgetFor(federation, task, options.budget) };
-      const site = await openSite(task, data, reading);
+      const site = await openSite(task, data, reading, federation);
       const { rows, heldOut, warnings, preview } = site;
       const shown = { rows, heldOut, warnings, preview };
       prepared.set(shown, { site, reading });

@@ -34,9 +34,10 @@ function isSameWork(a: TrainRequest, b: TrainRequest): boolean {
   return sameOptions && a.payload.length === b.payload.length && a.payload.every((byte, i) => byte === b.payload[i]);
 }
 
+/** The sums are zeros where there are too few held-out rows, or the score is not finite. */
+const isScore = (sums: Float64Array): boolean => sums.some((sum) => sum !== 0);
+
 export class Learner {
-  /** The latest shared weights, as they came. */
-  latest: Uint8Array | undefined;
   /** Under secure aggregation, whether it has a score to add. A sum of only one or two would not hide them. */
   scores: boolean | undefined;
   private job: Job | undefined;
@@ -51,7 +52,6 @@ export class Learner {
     /** None where the privacy budget could not pay for the count of rows. */
     private readonly setting: Setting | undefined,
     private readonly report: Report,
-    private readonly modelOptions: ModelOptions,
   ) {}
 
   /** `onlyFetches` charges no budget, for one who comes when the rounds are over. */
@@ -75,11 +75,11 @@ export class Learner {
     report.change({ backend: model.backend });
     report.warn(...(setting?.rows.warnings ?? []));
     await report.readBudget(reading.budget, !setting && !options.onlyFetches);
-    const learner = new Learner(means, plan, layout, setting, report, options.model);
+    const learner = new Learner(means, plan, layout, setting, report);
     if (setting && options.alone) learner.alone = new Alone(setting, options.model);
     if (setting && task.secure && !task.privacy) {
       const { rows } = setting;
-      learner.scores = (await bench.use(plan, undefined, (any) => rows.score(any))).sums.some((sum) => sum !== 0);
+      learner.scores = isScore((await bench.use(plan, undefined, (any) => rows.score(any))).sums);
     }
     return learner;
   }
@@ -90,7 +90,7 @@ export class Learner {
 
   /** The sums that may be sent for these weights, which came of `round` rounds. */
   async score(round: number, payload: Uint8Array): Promise<Float64Array> {
-    const sums = await this.means.bench.use(this.plan, payload, (model) => this.scoreOn(model, round, payload));
+    const sums = await this.means.bench.use(this.plan, payload, (model) => this.scoreOn(model, round));
     this.compare(round);
     return sums;
   }
@@ -128,10 +128,10 @@ export class Learner {
     await this.comparing;
   }
 
-  async model(): Promise<DataModel> {
-    if (!this.latest) throw new HomegradError('busy', 'no shared weights have come yet; wait for a round');
+  /** A new model with these shared weights. It works after `dispose` too. */
+  modelWith(payload: Uint8Array, options: ModelOptions): Promise<DataModel> {
     const { task, reading } = this.means;
-    return finishedModel({ task, plan: this.plan }, tensorsOf(this.layout, this.latest), this.modelOptions, reading);
+    return finishedModel({ task, plan: this.plan }, tensorsOf(this.layout, payload), options, reading);
   }
 
   async dispose(): Promise<void> {
@@ -145,7 +145,7 @@ export class Learner {
     const { signal } = cancel;
     const result = this.means.bench.use(this.plan, request.payload, async (model, layout) => {
       throwIfAborted(signal);
-      const sums = await this.scoreOn(model, request.round - 1, request.payload);
+      const sums = await this.scoreOn(model, request.round - 1);
       try {
         return { sums, update: await trainOnce(setting, request, { model, layout, signal }) };
       } finally {
@@ -157,9 +157,9 @@ export class Learner {
     return { request, result, cancel };
   }
 
-  private async scoreOn(model: Model, round: number, payload: Uint8Array): Promise<Float64Array> {
-    this.latest = payload;
+  private async scoreOn(model: Model, round: number): Promise<Float64Array> {
     const { own, sums } = (await this.setting?.rows.score(model)) ?? {};
+    if (sums && this.scores !== undefined) this.scores = isScore(sums);
     if (own) this.report.score({ round, shared: own });
     return sums && !this.means.task.privacy ? sums : new Float64Array(SCORE_LENGTH);
   }

@@ -5,12 +5,13 @@ import { HomegradError } from '../../index.js';
 import type { Dial } from '../channel.js';
 import { Line, Refused } from '../line.js';
 import { newSecret } from '../secrets.js';
-import { SCORE_LENGTH, statisticsLength } from '../sites/index.js';
-import type { Outline, Plan } from '../sites/types.js';
+import { HeldBack, SCORE_LENGTH, statisticsLength } from '../sites/index.js';
+import type { OddUnits, Outline, Plan } from '../sites/types.js';
 import { differences, sameJson } from '../task.js';
 import type { JoinOptions, Participation, ParticipationStatus } from '../types.js';
 import { deferred, hasCode, messageOf } from '../waiting.js';
-import { type FromCoordinator, invalidMessage, type Received } from '../wire.js';
+import { type FromCoordinator, invalidMessage, NO_MODEL, type Received } from '../wire.js';
+import { Keeper } from './keeper.js';
 import { Learner, type Means } from './learner.js';
 import { type Question, Reply } from './reply.js';
 import { Report } from './report.js';
@@ -33,17 +34,25 @@ export interface Consent extends Means {
 const broken = (problem: string): HomegradError =>
   new HomegradError('refused', `the coordinator ${problem}; open the invitation again to see what it asks now`);
 
+function checkWeights(payload: Uint8Array, { size }: Learner): void {
+  if (payload.length !== 4 * size) throw broken('sent weights that do not fit the model');
+}
+
 export class Participant implements Participation {
   readonly identity: string;
   readonly finished: Promise<void>;
   private readonly line: Line;
   private readonly report: Report;
+  private readonly keeper: Keeper;
   private readonly outcome = deferred();
   private ending: Promise<void> | undefined;
   /** Its number, once the connection of the moment has shown the agreed task and let it in. */
   private member: number | undefined;
   private hasAskedToJoin = false;
-  private isOver = false;
+  /** Set when the final weights come. Resolves with whether they were stored. */
+  private receipt: Promise<boolean> | undefined;
+  /** What the coordinator has been told of whether it has a score to add. */
+  private toldScores: boolean | undefined;
   private stage = 'lobby';
   private adopted: { plan: Plan; learner: Promise<Learner> } | undefined;
   private reply: Reply | undefined;
@@ -63,6 +72,7 @@ export class Participant implements Participation {
     });
     const traffic = () => ({ bytesSent: this.line.bytesSent, bytesReceived: this.line.bytesReceived });
     this.report = new Report(consent.task.rounds, traffic, options.onStatus);
+    this.keeper = new Keeper(this.report, options.onModel);
   }
 
   get status(): ParticipationStatus {
@@ -82,13 +92,13 @@ export class Participant implements Participation {
     }
   }
 
-  async model(): Promise<DataModel> {
-    if (!this.adopted) throw new HomegradError('busy', 'there is no model until the sites have agreed on their data');
-    return (await this.adopted.learner).model();
+  model(): Promise<DataModel> {
+    return this.keeper.model(this.options.model ?? {});
   }
 
-  leave(): Promise<void> {
-    return this.end({ phase: this.isOver ? 'finished' : 'left' }, this.outcome.resolve);
+  async leave(): Promise<void> {
+    if (this.receipt) await this.receipt;
+    return this.end({ phase: this.receipt ? 'finished' : 'left' }, this.outcome.resolve);
   }
 
   private readonly abort = (): void => void this.leave();
@@ -142,10 +152,14 @@ export class Participant implements Participation {
   }
 
   private show(changes: Partial<ParticipationStatus> = {}): void {
-    if (this.ending || this.isOver) return;
+    if (this.ending || this.receipt) return;
     const early = this.stage === 'lobby' ? 'lobby' : this.adopted ? 'waiting' : 'agreeing';
     const phase = this.member === undefined ? 'reconnecting' : this.trainings > 0 ? 'training' : early;
-    this.report.change({ ...changes, phase });
+    const { quorum } = this.consent.task;
+    const { participants = this.status.participants } = changes;
+    const isShort = (phase === 'waiting' || phase === 'agreeing') && this.stage === 'waiting' && participants < quorum;
+    const message = `Waiting for more participants: a round needs ${quorum}, and has ${participants}.`;
+    this.report.change({ ...changes, phase, ...(isShort && { message }) });
   }
 
   private adopt(plan: Plan): void {
@@ -163,12 +177,17 @@ export class Participant implements Participation {
     this.adopted ??= { plan, learner: Learner.open(consent, plan, this.report, settings) };
     const { channel } = line;
     this.adopted.learner.then(
-      ({ scores }) => {
-        if (line.channel === channel) line.send({ type: 'ready', scores });
+      (learner) => {
+        if (line.channel === channel) this.sayReady(learner);
         this.show();
       },
       (error: unknown) => this.fail(error),
     );
+  }
+
+  private sayReady({ scores }: Learner): void {
+    this.toldScores = scores;
+    this.line.send({ type: 'ready', scores });
   }
 
   private learner(): Promise<Learner> {
@@ -203,7 +222,8 @@ export class Participant implements Participation {
 
   private async onWeights(message: Message<'train' | 'score'>, adopting: Promise<Learner>): Promise<Question> {
     const learner = await adopting;
-    if (message.payload.length !== 4 * learner.size) throw broken('sent weights that do not fit the model');
+    checkWeights(message.payload, learner);
+    this.keeper.keep(learner, message.type === 'score' ? message.round : message.round - 1, message.payload);
     if (message.type === 'score') {
       learner.cancel();
       const contribute = async () => ({ weight: 1, sums: await learner.score(message.round, message.payload) });
@@ -213,7 +233,11 @@ export class Participant implements Participation {
       this.trainings++;
       this.stage = 'training';
       this.show({ round: message.round - 1 });
-      return learner.train(message).finally(() => this.trainings--);
+      const { channel } = this.line;
+      const contribution = await learner.train(message).finally(() => this.trainings--);
+      // Zeros in place of a score must not count towards the three that hide each other's.
+      if (learner.scores !== this.toldScores && this.line.channel === channel) this.sayReady(learner);
+      return contribution;
     };
     const onSent = (): void => {
       learner.forget(message);
@@ -238,12 +262,12 @@ export class Participant implements Participation {
 
   private async finish({ round, payload }: Message<'final'>, adopting: Promise<Learner>): Promise<void> {
     const learner = await adopting;
-    if (this.ending || this.isOver) return;
-    this.isOver = true;
-    this.line.send({ type: 'done' });
-    this.line.close();
+    if (this.ending || this.receipt) return;
+    // An earlier release ends with its first weights if it is stopped at once. Only a driver can have trained them.
+    if (round === 0 && !this.consent.driven) return this.stop();
+    checkWeights(payload, learner);
     learner.cancel();
-    learner.latest = payload;
+    if (!(await (this.receipt = this.store(learner, round, payload)))) return;
     await learner.score(round, payload);
     this.report.change({
       round,
@@ -254,23 +278,42 @@ export class Participant implements Participation {
     await this.end({ phase: 'finished' }, this.outcome.resolve);
   }
 
+  /** One who cannot store the final model goes without a word, so that the coordinator expects it back. */
+  private async store(learner: Learner, round: number, payload: Uint8Array): Promise<boolean> {
+    try {
+      await this.keeper.keepFinal(learner, round, payload);
+    } catch (error) {
+      this.line.close();
+      this.fail(error);
+      return false;
+    }
+    if (this.member !== undefined) this.line.send({ type: 'done' });
+    this.line.close();
+    return true;
+  }
+
+  private stop(): void {
+    void this.end({ phase: 'stopped' }, () => this.outcome.reject(new HomegradError('refused', NO_MODEL)));
+  }
+
   private fail(error: unknown): void {
-    const isRemoved = error instanceof Refused && error.refusal.cause === 'removed';
-    const ending: Ending = isRemoved ? { phase: 'removed' } : { phase: 'failed', message: messageOf(error) };
-    void this.end(ending, () => this.outcome.reject(error));
+    const cause = error instanceof Refused ? error.refusal.cause : undefined;
+    if (cause === 'ended') return this.stop();
+    const ending: Ending = cause === 'removed' ? { phase: 'removed' } : { phase: 'failed', message: messageOf(error) };
+    void this.end(ending, () => this.outcome.reject(error), error instanceof HeldBack ? error.units : undefined);
   }
 
   /** The first ending is the one that counts. */
-  private end(ending: Ending, settle: () => void): Promise<void> {
+  private end(ending: Ending, settle: () => void, units?: OddUnits): Promise<void> {
     const free = async (): Promise<void> => {
       const learner = await this.adopted?.learner.catch(() => undefined);
-      await learner?.dispose();
+      await Promise.all([learner?.dispose(), this.keeper.settled()]);
       await this.consent.release?.();
       this.report.change(ending);
     };
     if (this.ending) return this.ending;
     this.options.signal?.removeEventListener('abort', this.abort);
-    if (this.member !== undefined) this.line.send({ type: 'leave' });
+    if (this.member !== undefined) this.line.send({ type: 'leave', units });
     this.line.close();
     return (this.ending = free().finally(settle));
   }

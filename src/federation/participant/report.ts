@@ -14,6 +14,7 @@ const MESSAGES: Record<Phase, string> = {
   waiting: 'Waiting for the others.',
   reconnecting: 'The coordinator is out of reach. Trying again.',
   finished: 'The federation has finished.',
+  stopped: 'The federation was stopped before any round had finished, so there is no model.',
   left: 'You have left the federation.',
   removed: 'The organiser has removed you.',
   failed: 'This participant has stopped.',

@@ -25,6 +25,9 @@ export function agreedFit({ task, plan }: Pick<Setting, 'task' | 'plan'>): Plan[
   return { epochs, batchSize, optimizer, clipNorm, ...task.fit };
 }
 
+const diverged = (sign: string): HomegradError =>
+  invalidMessage(`training diverged, and ${sign}; the task needs a lower learning rate`);
+
 /** Trains a model that has the request's weights. Rejects with `invalidMessage` if training diverged. */
 export async function trainOnce(
   setting: Setting,
@@ -38,13 +41,15 @@ export async function trainOnce(
   const proximal = request.mu ?? (strategy.type === 'fedProx' ? strategy.mu : fit.optimizer.proximal);
   const optimizer = { ...fit.optimizer, proximal, learningRate: request.learningRate ?? fit.optimizer.learningRate };
   const privacy = budget && (await privacyFor(budget, task, { ...fit, round: request.round, examples: rows.weight }));
-  await model.fit(rows.train, { ...fit, optimizer, privacy, resetOptimizer: true, doctor: false, signal });
+  const options = { ...fit, optimizer, privacy, resetOptimizer: true, doctor: false, signal };
+  const { findings } = await model.fit(rows.train, options);
+  if (findings.some(({ code }) => code === 'diverged')) throw diverged('its update holds a NaN or an infinity');
   const trained = flatten(layout, await model.getWeights());
   const core = await federationCore();
   try {
     return new Float32Array(core.call('updateBetween', {}, [request.payload, trained]).blobs[0].buffer);
   } catch (error) {
-    throw invalidMessage(`training diverged, and ${messageOf(error)}; the task needs a lower learning rate`);
+    throw diverged(messageOf(error));
   }
 }
 
