@@ -8,6 +8,7 @@ import { invitationOver } from './participant/invitation.js';
 import type { Invitation, Organiser, SimulateOptions, Simulation, WatchOptions } from './types.js';
 import { watchOver } from './watch.js';
 
+export { openBudgetFor, type SiteBudget, type SiteBudgetOptions } from './participant/budget.js';
 export type {
   ArraysData,
   Disclosure,

@@ -197,8 +197,8 @@ export interface Invitation {
   /** What leaves the device under this task. It is worked out here, not taken from the coordinator. */
   readonly disclosure: readonly Disclosure[];
   /**
-   * Reads the data and checks that it suits the task. It sends nothing. Under the task's `privacy`, a `budget` may not
-   * be looser than the task's limit, and the default is one that this device keeps for this federation.
+   * Reads the data and checks that it suits the task. It sends nothing. Under the task's `privacy`, the default
+   * `budget` is the one that this device keeps for the data, whichever federations it joins. No task raises its limit.
    */
   prepare(data: SiteData, options?: SiteOptions): Promise<Site>;
   /** Agrees to the task and its disclosure. Resolves once the coordinator has let this participant in. */

@@ -141,7 +141,7 @@ test("a name cannot steer the organiser's terminal", async (t) => {
 });
 
 test('a wrong description and impossible statistics are refused, and the others agree', async (t) => {
-  const task = { title: 'Kinds', data: { kind: 'table', target: 'kind' }, rounds: 1, quorum: 1 };
+  const task = { title: 'Kinds', data: { kind: 'table', target: 'kind' }, rounds: 1, quorum: 1, secure: false };
   const hall = await openHall(t, task, { autoStart: 2 });
   const bad = await hall.scripted('bad', { ready: false });
   let size;

@@ -236,7 +236,7 @@ test('a score that stops being finite does not count towards the three in a sum'
   const revealed = new Set();
   follow(hall, ({ stage, request }) => void (stage === 'reveal' && revealed.add(request.scores)));
   // Large weights overflow the loss of one row, which the last site holds out.
-  const sites = [points(1), points(2), points(3)];
+  const sites = [1, 2, 3].map((seed) => points(seed, 200));
   sites[2].x.data[0] = 1e15;
   await joinAll(hall, 'abc', (i) => sites[i]);
   const weights = await hall.coordinator.currentWeights();

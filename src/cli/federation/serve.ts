@@ -34,7 +34,7 @@ export async function serve(coordinator: RunningCoordinator, serving: Serving, l
   if (seconds !== undefined) {
     ends.push(coordinator.idle(), sleep(Math.min(1000 * seconds, LONGEST_TIMER_MS), null, { ref: false }));
   } else if (isUnattended) {
-    ends.push(coordinator.idle().then(() => coordinator.watched && coordinator.closed));
+    ends.push(coordinator.idle().then(() => (coordinator.watched ? coordinator.closed : undefined)));
   }
   log.show(describeServing(coordinator.status()));
   const stopShowing = coordinator.onStatus((status) => log.show(describeServing(status)));

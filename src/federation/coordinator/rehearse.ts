@@ -1,6 +1,7 @@
 // Tries a new task on one example of zeros, so that its organiser hears of a mistake before any participant does.
 
 import { createModel, type FitOptions, HomegradError, type ModelSpec } from '../../index.js';
+import { checkDelta } from '../../privacy/accountant.js';
 import { memoryBudget } from '../../privacy/memory.js';
 import type { CheckedTask } from '../types.js';
 import { hasCode } from '../waiting.js';
@@ -26,6 +27,7 @@ async function takeOneStep(spec: ModelSpec, options: FitOptions): Promise<void> 
 }
 
 async function checkReachable({ epsilon, delta }: { epsilon: number; delta: number }): Promise<void> {
+  await checkDelta('task.privacy', delta);
   try {
     await memoryBudget({ epsilon, delta }).noiseFor({ sampleRate: 1, steps: 1 });
   } catch (error) {

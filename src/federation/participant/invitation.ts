@@ -1,18 +1,19 @@
 // An invitation: the task to read, the data to prepare on the device, and the consent that joins.
 
 import { checkOptions, oneOf, type Rule, whole } from '../../data/option-rules.js';
-import { HomegradError, type PrivacyBudget } from '../../index.js';
-import { openBudget } from '../../privacy/index.js';
+import { HomegradError } from '../../index.js';
+import { checkDelta } from '../../privacy/accountant.js';
 import type { Dial } from '../channel.js';
 import { Line } from '../line.js';
 import { FUNCTION, OBJECT } from '../option-rules.js';
 import { disclose, openSite } from '../sites/index.js';
 import type { OpenSite, Site, SiteOptions } from '../sites/types.js';
 import { checkTask } from '../task.js';
-import type { CheckedTask, Invitation, JoinOptions, Participation } from '../types.js';
+import type { Invitation, JoinOptions, Participation } from '../types.js';
 import { deferred, throwIfAborted } from '../waiting.js';
 import { type FromCoordinator, invalidMessage, MAX_NAME, MAX_SECRET, MIN_IDENTITY, type Received } from '../wire.js';
 import { Bench } from './bench.js';
+import { budgetFor, keepBudget } from './budget.js';
 import { Participant } from './participant.js';
 
 const MAX_PARAMETERS = 2 ** 24;
@@ -54,22 +55,6 @@ async function fetchTask(dial: Dial, secret: string, signal?: AbortSignal): Prom
   }
 }
 
-async function budgetFor(
-  federation: string,
-  { privacy }: CheckedTask,
-  given?: PrivacyBudget,
-): Promise<PrivacyBudget | undefined> {
-  const refuse = (problem: string): HomegradError => new HomegradError('invalidOption', `prepare: ${problem}`);
-  if (!privacy && given)
-    throw refuse('a budget was given, but this task has no privacy, and its updates have no noise');
-  if (!privacy) return undefined;
-  const { epsilon, delta } = privacy;
-  if (!given) return openBudget(`federation-${federation}`, { epsilon, delta });
-  if (given.epsilon <= epsilon && given.delta <= delta) return given;
-  const limits = `epsilon ${given.epsilon} and delta ${given.delta}, and the task promises ${epsilon} and ${delta}`;
-  throw refuse(`the budget allows ${limits}; open it with the task's limit, or a lower one`);
-}
-
 export async function invitationOver(dial: Dial, secret: string, signal?: AbortSignal): Promise<Invitation> {
   const { federation, finished, driven, task: offered } = await fetchTask(dial, secret, signal);
   const task = await checkTask(offered);
@@ -83,9 +68,10 @@ export async function invitationOver(dial: Dial, secret: string, signal?: AbortS
     disclosure: disclose(task, driven),
 
     async prepare(data, options = {}) {
-      const reading = { ...options, budget: await budgetFor(federation, task, options.budget) };
+      const reading = { ...options, budget: await budgetFor({ federation, task }, data, options) };
       const site = await openSite(task, data, reading, federation);
       const { rows, heldOut, warnings, preview } = site;
+      if (reading.budget) await checkDelta("the task's privacy", reading.budget.delta, rows - heldOut);
       const shown = { rows, heldOut, warnings, preview };
       prepared.set(shown, { site, reading });
       return shown;
@@ -95,6 +81,7 @@ export async function invitationOver(dial: Dial, secret: string, signal?: AbortS
       checkOptions('join', options, JOIN_RULES);
       const means = prepared.get(data);
       if (!means) throw new HomegradError('invalidOption', "join: expected what this invitation's prepare gave");
+      await keepBudget(means.reading.budget);
       throwIfAborted(options.signal);
       const bench = new Bench(options.model ?? {}, options.maxParameters ?? MAX_PARAMETERS);
       const consent = { ...means, dial, secret, federation, driven, task, bench, release: () => bench.dispose() };

@@ -12,7 +12,8 @@ const roundsFrom = (task: CheckedTask, round: number): number => Math.max(1, tas
 
 /** Crumbs of a budget can always buy an update, but one of pure noise, which would spoil everyone's model. */
 export async function requireEnough(budget: PrivacyBudget, task: CheckedTask, round: number): Promise<void> {
-  const whole = memoryBudget({ epsilon: budget.epsilon, delta: budget.delta });
+  const epsilon = Math.min(budget.epsilon, task.privacy?.epsilon ?? Infinity);
+  const whole = memoryBudget({ epsilon, delta: budget.delta });
   const now = await budget.noiseFor({ ...ONE_RELEASE, steps: roundsFrom(task, round) });
   if (now <= MOST_NOISE * (await whole.noiseFor({ ...ONE_RELEASE, steps: task.rounds }))) return;
   throw new HomegradError('budgetSpent', 'too little of the privacy budget is left for a useful update');
