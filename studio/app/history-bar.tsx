@@ -6,7 +6,6 @@ import { useEffect } from 'preact/hooks';
 import type { Direction } from '../storage/history.js';
 import type { OpenProject } from '../storage/open-project.js';
 import { Button, ErrorNotice, useTask } from '../ui/index.js';
-import { hasEarlierModels } from '../workbench/session/stored.js';
 import { language, messages } from './i18n.js';
 
 const t = messages({
@@ -15,14 +14,14 @@ const t = messages({
     redo: 'Redo',
     named: (action: string, what: string) => `${action}: ${what}`,
     erase: 'Erase history',
-    sure: 'Erase for good all that you removed or replaced in this project, and every model but the one in use? The data and the model in use stay.',
+    sure: 'Erase for good all that you removed or replaced in this project, and every other run with its model? The present data stays, and so does the model in use, with all that it has learned.',
   },
   zh: {
     undo: '撤销',
     redo: '重做',
     named: (action: string, what: string) => `${action}：${what}`,
     erase: '清除历史',
-    sure: '要永久清除此项目中已删除或已替换的全部内容，以及正在使用的模型之外的所有模型吗？现有数据和正在使用的模型会保留。',
+    sure: '要永久清除此项目中已删除或已替换的全部内容，以及其他各次训练及其模型吗？现有数据会保留，正在使用的模型及其学到的内容也会保留。',
   },
 });
 
@@ -52,13 +51,16 @@ export function HistoryBar({ opened }: { opened: OpenProject }): JSX.Element {
       </Button>
     );
   };
-  const keepsAny = history.undo.length + history.redo.length > 0 || hasEarlierModels(opened.project.state.value);
   return (
     <>
       <div class="history-bar no-print">
         {button('undo')}
         {button('redo')}
-        <Button small disabled={!keepsAny} onClick={() => void (confirm(t.sure) && task.run(opened.eraseHistory))}>
+        <Button
+          small
+          disabled={!opened.hasHistory.value}
+          onClick={() => void (confirm(t.sure) && task.run(opened.eraseHistory))}
+        >
           {t.erase}
         </Button>
       </div>

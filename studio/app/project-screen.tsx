@@ -19,6 +19,7 @@ const t = messages({
     opening: 'Opening…',
     elsewhere: 'This project is open in another tab. It will open here when you leave it there.',
     takeOver: 'Use it here',
+    kept: 'That tab has work that is not saved yet, so finish there first.',
     missing: 'This project is not in this browser. It may have been deleted.',
     deleted: 'This project has been deleted. You can restore it, or erase it for good under “All projects”.',
     restore: 'Restore',
@@ -30,6 +31,7 @@ const t = messages({
     opening: '正在打开…',
     elsewhere: '此项目已在另一个标签页中打开。离开那边之后，它会在这里打开。',
     takeOver: '在这里使用',
+    kept: '那个标签页还有尚未保存的内容，请先在那边处理。',
     missing: '此浏览器中没有这个项目，它可能已被删除。',
     deleted: '此项目已被删除。你可以恢复它，或在“全部项目”中将其永久清除。',
     restore: '恢复',
@@ -49,6 +51,8 @@ function Guard({ children }: { children: ComponentChildren }): JSX.Element {
 
 export function ProjectScreen({ kind, id }: { kind: StoredKind; id: string }): JSX.Element {
   const [opening, reopen] = useProject(kind, id);
+  const [isKept, setKept] = useState(false);
+  useEffect(() => setKept(false), [opening.is]);
   const task = useTask();
   if (opening.is === 'open') {
     const { opened, module, isSecured } = opening;
@@ -81,7 +85,9 @@ export function ProjectScreen({ kind, id }: { kind: StoredKind; id: string }): J
       <ErrorNotice error={task.error.value} />
       {opening.is === 'failed' && <ErrorNotice error={opening.error} />}
       {opening.is === 'elsewhere' && (
-        <Notice actions={<Button small onClick={() => askFor(id)} children={t.takeOver} />}>{t.elsewhere}</Notice>
+        <Notice actions={<Button small onClick={() => askFor(id, () => setKept(true))} children={t.takeOver} />}>
+          {t.elsewhere} {isKept && <strong>{t.kept}</strong>}
+        </Notice>
       )}
     </div>
   );

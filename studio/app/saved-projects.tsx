@@ -15,6 +15,7 @@ import {
   renameProject,
   restoreProject,
 } from '../storage/projects.js';
+import { isPersistent } from '../storage/persistence.js';
 import { listChanges } from '../storage/tabs.js';
 import { Button, Card, ErrorNotice, ProgressBar, type Task, useTask } from '../ui/index.js';
 import { locale, messages } from './i18n.js';
@@ -26,6 +27,8 @@ const t = messages({
   en: {
     title: 'Your projects',
     none: 'Projects save themselves in this browser, and will be listed here.',
+    fragile:
+      'This browser has not promised to keep them. It may clear them when its disk runs low, when a private window closes, or in Safari after a week without a visit. Export what you want to keep.',
     import: 'Import a project',
     rename: 'Rename',
     export: 'Export',
@@ -40,6 +43,8 @@ const t = messages({
   zh: {
     title: '我的项目',
     none: '项目会自动保存在此浏览器中，并列在这里。',
+    fragile:
+      '此浏览器未承诺保留这些项目。磁盘空间不足、无痕窗口关闭，或在 Safari 中一周未访问时，它们都可能被清除。请导出需要保留的项目。',
     import: '导入项目',
     rename: '重命名',
     export: '导出',
@@ -136,6 +141,7 @@ export function SavedProjects(): JSX.Element {
       <ErrorNotice error={task.error.value ?? listing.error.value} />
       {entries.value && present.length === 0 && <p class="muted">{t.none}</p>}
       {list(present)}
+      {present.length > 0 && !isPersistent.value && <p class="note">{t.fragile}</p>}
       {deleted.length > 0 && (
         <div>
           <h3>{t.bin}</h3>

@@ -21,8 +21,13 @@ async function keepOpen(kind: StoredKind, id: string, opening: Signal<Opening>, 
   const onTaken = (): void => void (opening.value = { is: 'elsewhere' });
   // After it has let another tab have the project, this one waits for it again.
   while (!signal.aborted && opening.value.is !== 'missing' && opening.value.is !== 'deleted') {
-    let onWanted = (): void => undefined;
-    const ended = new Promise<void>((resolve) => signal.addEventListener('abort', (onWanted = () => resolve())));
+    let letGo = (): void => undefined;
+    const ended = new Promise<void>((resolve) => signal.addEventListener('abort', (letGo = () => resolve())));
+    const onWanted = async (): Promise<boolean> => {
+      if (opening.value.is === 'open' && (await opening.value.opened.risk())) return false;
+      letGo();
+      return true;
+    };
     await holding(id, { signal, onTaken, onWanted }, async () => {
       const found = await claim(id);
       if (found?.entry.kind !== kind) return void (opening.value = { is: 'missing' });

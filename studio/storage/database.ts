@@ -106,7 +106,7 @@ function explain(cause: unknown): HomegradError {
   if (name === 'QuotaExceededError') {
     return new HomegradError(
       'storageFull',
-      'there is no room to save; erase a project or a project’s history, or free some space',
+      'there is no room to save; delete and erase a project, erase a project’s history, or free some space',
       { cause },
     );
   }

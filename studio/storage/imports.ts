@@ -17,7 +17,7 @@ export class Imports {
   private readonly running = signal<string[]>([]);
   private readonly noted = computed(() => {
     const { imports } = this.state.value;
-    return Array.isArray(imports) ? imports : [];
+    return Array.isArray(imports) ? imports.filter((item: Partial<Import> | null) => item?.label) : [];
   });
 
   constructor(

@@ -4,9 +4,9 @@ import { batch, computed, effect, signal } from '@preact/signals';
 
 import { inBothLanguages } from '../app/i18n.js';
 import type { Project, ProjectModule } from '../app/project.js';
-import { modelFilesOf, withoutEarlierModels } from '../workbench/session/stored.js';
+import { hasOtherRuns, modelFilesOf, withoutOtherRuns } from '../workbench/session/stored.js';
 import { type Claim, newId } from './database.js';
-import { type Direction, NO_HISTORY, record, travel } from './history.js';
+import { type Direction, NO_HISTORY, record, stepsOf, travel } from './history.js';
 import { Imports } from './imports.js';
 import { exportContents } from './projects.js';
 import { Saver } from './saver.js';
@@ -82,10 +82,11 @@ export function openProject(claim: Claim, module: Omit<ProjectModule<object>, 'S
       gesture = undefined;
       batch(() => void ([history.value, state.value] = travel(history.peek(), state.peek(), direction, newId())));
     },
+    hasHistory: computed(() => stepsOf(history.value).length > 0 || (isUnderstood && hasOtherRuns(state.value))),
     /** Erases all that the project keeps beside its present data and the model in use. */
     async eraseHistory(this: void): Promise<void> {
-      const erased = saver.erase(withoutEarlierModels);
-      batch(() => void ([history.value, state.value] = [NO_HISTORY, withoutEarlierModels(state.peek())]));
+      const erased = saver.erase(withoutOtherRuns);
+      batch(() => void ([history.value, state.value] = [NO_HISTORY, withoutOtherRuns(state.peek())]));
       await erased;
     },
     export: async (): Promise<void> => exportContents(await saver.contents()),

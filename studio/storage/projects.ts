@@ -5,6 +5,7 @@ import { HomegradError } from 'homegrad';
 import type { StoredKind } from '../app/project.js';
 import { download } from '../ui/download.js';
 import { amend, type Contents, type Entry, insert, listEntries, newId, readContents, remove } from './database.js';
+import { askToPersist } from './persistence.js';
 import { announceChange, holding } from './tabs.js';
 
 export const EXTENSION = '.homegrad';
@@ -26,6 +27,7 @@ async function add(contents: Contents, sample?: boolean, givenId?: string): Prom
   let name = contents.name;
   for (let copy = 2; taken.has(name); copy++) name = `${contents.name} ${copy}`;
   const id = await insert({ ...contents, name }, sample, givenId);
+  if (!sample) askToPersist();
   announceChange();
   return id;
 }

@@ -8,14 +8,16 @@ const PATIENCE_MILLISECONDS = 700;
 /** Only a secure context has locks. Without them, the database alone keeps an earlier tab from writing. */
 const locks = (navigator as Partial<Navigator>).locks;
 const channel = new BroadcastChannel('homegrad-studio');
-const holders = new Map<string, () => void>();
+const holders = new Map<string, () => Promise<boolean>>();
+const askers = new Map<string, () => void>();
 
 /** Grows whenever any tab changes the list of projects. */
 export const listChanges = signal(0);
 
-channel.onmessage = ({ data }: MessageEvent<{ wanted?: string }>) => {
-  if (data.wanted) holders.get(data.wanted)?.();
-  else listChanges.value++;
+channel.onmessage = async ({ data: { wanted, kept } }: MessageEvent<{ wanted?: string; kept?: string }>) => {
+  if (kept) askers.get(kept)?.();
+  else if (!wanted) listChanges.value++;
+  else if ((await holders.get(wanted)?.()) === false) channel.postMessage({ kept: wanted });
 };
 
 export function announceChange(): void {
@@ -23,15 +25,18 @@ export function announceChange(): void {
   channel.postMessage({});
 }
 
-/** Asks the tab that has the project to save it and let go. */
-export const askFor = (id: string): void => channel.postMessage({ wanted: id });
+/** Asks the tab that has the project to save it and let go. `onKept` is called if it will not. */
+export function askFor(id: string, onKept: () => void): void {
+  askers.set(id, onKept);
+  channel.postMessage({ wanted: id });
+}
 
 interface Waiting {
   signal: AbortSignal;
   /** Another tab has the project, and the wait goes on. */
   onTaken: () => void;
-  /** Another tab asks for the project. */
-  onWanted?: () => void;
+  /** Another tab asks for the project. It tells whether this one lets go. */
+  onWanted?: () => Promise<boolean>;
 }
 
 /** Runs `work` when no other tab has the project. It rejects if `signal` ends the wait. */

@@ -1,14 +1,16 @@
-// Saved projects in the browser: two tabs, a full quota, and moving a project through its file.
+// Saved projects in the browser: those of version 1, two tabs, a full quota, and moving a project through its file.
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
 
 import { FULL } from '../support/extent.mjs';
+import { unzip } from './camera.mjs';
 import { expectAccessible, openStudio, openTab, startProject } from './harness.mjs';
-import { choose, downloadBy, markedTable, press, step, train } from './steps.mjs';
+import { answer, choose, downloadBy, goHome, markedTable, press, reloadSaved, step, train } from './steps.mjs';
+import { plantDatabase, storedRecords } from './storage.mjs';
 
-const goHome = (page) => page.getByRole('link', { name: 'All projects' }).click();
 const heading = (page, name) => page.getByRole('heading', { name, exact: true }).waitFor();
 
 async function rename(page, name) {
@@ -17,16 +19,7 @@ async function rename(page, name) {
   await page.keyboard.press('Enter');
 }
 
-/** How many records each store has. */
-const countRecords = (page) =>
-  page.evaluate(async () => {
-    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await result(indexedDB.open('homegrad-studio'));
-    const names = [...database.objectStoreNames];
-    return Promise.all(names.map((name) => result(database.transaction(name).objectStore(name).count())));
-  });
-
-test('a version 1 file opens with its model; one tab has it at a time; one click deletes all of it', async (t) => {
+test('a version 1 file opens with its model; one tab has it at a time; erasing leaves nothing', async (t) => {
   const { page, context } = await openStudio(t);
   await choose(page, 'penguins.homegrad', readFileSync(new URL('version-1.homegrad', import.meta.url)));
   await page.getByRole('link', { name: 'Penguins' }).click();
@@ -43,15 +36,53 @@ test('a version 1 file opens with its model; one tab has it at a time; one click
   await goHome(page);
   await press(page, 'Delete Birds');
   await page.getByRole('alert').getByText('open in another tab').waitFor();
-  assert.ok((await countRecords(page)).some((count) => count > 0));
+  assert.notDeepEqual(await storedRecords(page), []);
   assert.deepEqual(second.errors, []);
   await second.close();
   await press(page, 'Delete Birds');
   await page.getByText('Projects save themselves').waitFor();
-  page.once('dialog', (dialog) => dialog.accept());
-  await press(page, 'Erase for good Birds');
+  await answer(page, 'accept', () => press(page, 'Erase for good Birds'));
   await page.getByText('Deleted projects').waitFor({ state: 'detached' });
-  assert.deepEqual(await countRecords(page), [0, 0, 0, 0, 0]);
+  assert.deepEqual(await storedRecords(page), []);
+
+  await t.test('a version 1 database, of Blobs, opens whole', async () => {
+    // A trained table with a second run paused at step 2,520, four photos, and two frames with one mark.
+    const dump = JSON.parse(gunzipSync(readFileSync(new URL('version-1-database.json.gz', import.meta.url))));
+    await plantDatabase(page, dump);
+    await page.reload();
+    await page.getByRole('link', { name: 'Photos' }).click();
+    await page.waitForFunction(
+      () => [...document.querySelectorAll('.photos-class img')].filter((image) => image.naturalWidth).length === 4,
+    );
+    await goHome(page);
+    await page.getByRole('link', { name: 'Pose' }).click();
+    await page.getByText('of 2').first().waitFor();
+    await goHome(page);
+    await page.getByRole('link', { name: 'Penguins' }).click();
+    await page.getByText('Paused · Step 2,520').waitFor();
+
+    // Opening has cost no file. The checkpoint alone is written anew.
+    for (const [id, { name }] of dump.entries) {
+      await goHome(page);
+      const entries = Object.values(await unzip((await downloadBy(page, `Export ${name}`)).buffer));
+      const held = entries.map((bytes) => bytes.toString('base64'));
+      for (const [[owner, file], { base64 }] of dump.files) {
+        if (owner === id && file !== 'workbench-checkpoint') assert.ok(held.includes(base64), file);
+      }
+      await page.getByRole('link', { name }).click();
+    }
+
+    await goHome(page);
+    await page.getByRole('link', { name: 'Penguins' }).click();
+    await press(page, 'Stop');
+    await press(page, 'Use the model of run 2');
+    await reloadSaved(page);
+    await press(page, 'Undo: use the model of run 2');
+    await step(page, 'Train').click();
+    await page.getByText('The model of run 1 (Accuracy 98.6%) stays in use.').waitFor();
+    await step(page, 'Results').click();
+    await page.locator('.wb-score').getByText('98.6%').first().waitFor();
+  });
   assert.deepEqual(page.errors, []);
 });
 
@@ -90,8 +121,7 @@ if (FULL) {
     await limit(undefined);
     await choose(page, 'large.csv', large);
     await heading(page, 'large.csv');
-    await page.locator('.save-status', { hasText: 'Saved' }).waitFor();
-    await page.reload();
+    await reloadSaved(page);
     await page.getByText('40,080 rows').waitFor();
   });
 

@@ -29,3 +29,22 @@ export function markedTable(mark) {
   const rows = Array.from({ length: 80 }, (_, i) => `${(i * 37) % 41},${(i * 7) % 13},${mark}${(i * 37) % 41 > 20}`);
   return [`size,${mark},label`, ...rows].join('\n');
 }
+
+export const goHome = (page) => page.getByRole('link', { name: 'All projects' }).click();
+
+/** Waits until the bar says just that. */
+export const saveStatus = (page, text) => page.locator('.save-status').getByText(text, { exact: true }).waitFor();
+
+export async function reloadSaved(page) {
+  await saveStatus(page, 'Saved');
+  await page.reload();
+}
+
+/** Does `act`, answers the question that it raises, and gives that question's type and message. */
+export async function answer(page, reply, act) {
+  const asked = page.waitForEvent('dialog').then(async (dialog) => {
+    await dialog[reply]();
+    return `${dialog.type()}: ${dialog.message()}`;
+  });
+  return (await Promise.all([asked, act()]))[0];
+}

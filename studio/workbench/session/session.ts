@@ -1,59 +1,22 @@
 // A project's training: the run in progress, the runs before it, and the trained model with its report.
 
-import { batch, computed, effect, type ReadonlySignal, signal } from '@preact/signals';
+import { batch, computed, signal } from '@preact/signals';
 import { HomegradError, loadModel, type Model, type Progress } from 'homegrad';
 import { type DataModel, modelFor, type Problem } from 'homegrad/data';
 import { useEffect, useMemo } from 'preact/hooks';
-import { messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
-import { newId } from '../../storage/database.js';
 import { bundle, unbundle } from './bundle.js';
 import { type Checkpoint, Fit } from './fit.js';
+import { type Home, Models, serialize } from './models.js';
 import { type Run, scoreOf } from './run.js';
 import { DEFAULT_SEED, fitOf, optimizerOf, type Settings, specOf } from './settings.js';
-import { CHECKPOINT, type ModelInUse, modelInUseOf, SOLE_MODEL, type Stored, type TrainingState } from './stored.js';
+import { CHECKPOINT, type Stored, type TrainingState } from './stored.js';
 
 const MOST_RUNS = 20;
 
-const t = messages({
-  en: { use: (run: number) => `use the model of run ${run}`, revise: 'change the model' },
-  zh: { use: (run: number) => `改用第 ${run} 次训练的模型`, revise: '修改模型' },
-});
-
 export type Status = 'restoring' | 'idle' | 'starting' | 'training' | 'paused' | 'scoring';
 
-/** The file of a trained model. `network` is the part that was trained, where that is not the whole. */
-interface Result<Report> {
-  model: Uint8Array;
-  network?: Uint8Array;
-  report: Report;
-}
-
-/** A project of any kind. */
-type Home = Pick<Project<object>, 'onClose' | 'keepFile' | 'getFile' | 'deleteFile'> & {
-  state: ReadonlySignal<object>;
-  update: (patch: never) => void;
-  change: (label: () => string, patch: never) => void;
-};
-
-/** A trained model, loaded from the project's file `id`. */
-interface Loaded<Report> {
-  id: string;
-  model: Model;
-  network: Model;
-  report: Report;
-}
-
-async function fileOf<Report>({ model, network, report }: Omit<Loaded<Report>, 'id'>): Promise<Blob> {
-  return bundle({ model: await model.save(), network: network === model ? undefined : await network.save(), report });
-}
-
-async function dispose(loaded: Pick<Loaded<unknown>, 'model' | 'network'> | undefined): Promise<void> {
-  for (const model of new Set([loaded?.model, loaded?.network])) await model?.dispose();
-}
-
-/** Why a run is cut short: to keep what it has learned, to drop it, or to go on when the project is opened again. */
-type Ending = 'stop' | 'discard' | 'leave';
+/** Why a run is cut short: to keep what it has learned, or to go on when the project is opened again. */
+type Ending = 'stop' | 'leave';
 
 interface Control {
   abort: AbortController;
@@ -62,41 +25,36 @@ interface Control {
 
 export class Session<Report = unknown> {
   /** The model in use, which takes raw data. It stays while another trains. */
-  readonly model = computed(() => this.loaded.value?.model as DataModel | undefined);
+  readonly model = computed(() => this.models.current.value?.model as DataModel | undefined);
   /** Changes with `model`, and with each `revise`. A reload keeps it. */
-  readonly modelId = computed(() => this.loaded.value?.id);
+  readonly modelId = computed(() => this.models.current.value?.file);
   /** The number of the run that trained `model`. */
-  readonly modelRun = computed(() => (this.loaded.value ? this.inUse.value.run : undefined));
-  readonly report = signal<Report | undefined>(undefined);
+  readonly modelRun = computed(() => this.models.current.value?.run);
+  readonly report = computed(() => this.models.current.value?.report);
   readonly status = signal<Status>('restoring');
   readonly busy = computed(() => this.status.value !== 'idle');
   /** Whether a run was cut off by a reload. `start` goes on with it. */
   readonly interrupted = signal(false);
   readonly error = signal<unknown>(undefined);
   /** The network that is training, or else the one behind `model`. It takes the problem's tensors. */
-  readonly network = computed(() => this.learner.value ?? this.loaded.value?.network);
+  readonly network = computed(() => this.learner.value ?? this.models.current.value?.network);
   readonly progress = signal<Progress | undefined>(undefined);
   readonly settings = computed(() => this.stored.value.settings);
   /** The runs that have ended, oldest first. */
   readonly runs = computed(() => this.stored.value.runs);
   /** The run in progress, or else the last one. */
   readonly run = computed(() => this.current.value ?? this.runs.value.at(-1));
-  /** The run that last ended in this tab. */
+  /** The run that last ended in this tab, with no other waiting to start. */
   readonly ended = signal<Run | undefined>(undefined);
 
   private readonly learner = signal<Model | undefined>(undefined);
-  private readonly loaded = signal<Loaded<Report> | undefined>(undefined);
-  private readonly inUse = computed(() => modelInUseOf(this.project.state.value));
-  private readonly wanted = computed(() => this.inUse.value.file);
+  private readonly models: Models<Report>;
   private readonly current = signal<Run | undefined>(undefined);
   private readonly stored = computed<Stored>(
     () => (this.project.state.value as TrainingState).workbench ?? { version: 1, settings: {}, runs: [] },
   );
   /** Restoring and runs take turns. */
   private queue = Promise.resolve();
-  /** Loads take turns of their own, so that the model can change during a run. */
-  private loading = Promise.resolve();
-  private readonly stopFollowing: () => void;
   private control: Control | undefined;
   private fit: Fit | undefined;
 
@@ -105,10 +63,7 @@ export class Session<Report = unknown> {
     private readonly project: Home,
     readonly dataOf: () => string | undefined,
   ) {
-    this.stopFollowing = effect(() => {
-      const id = this.wanted.value;
-      this.loading = this.loading.then(() => this.load(id)).catch((error: unknown) => void (this.error.value = error));
-    });
+    this.models = new Models(project, (error) => (this.error.value = error));
     void this.inTurn(() => this.restore().finally(() => this.control || (this.status.value = 'idle')));
   }
 
@@ -116,9 +71,9 @@ export class Session<Report = unknown> {
     this.store({ settings });
   }
 
-  /** Trains, scores and saves, in place of any run in progress. A failure goes to `error`. */
+  /** Trains, scores and saves, after it has stopped any run in progress. A failure goes to `error`. */
   start(problem: Problem<Report>): Promise<void> {
-    this.cut('discard');
+    this.cut('stop');
     const control: Control = (this.control = { abort: new AbortController() });
     const data = this.dataOf();
     this.status.value = 'starting';
@@ -146,30 +101,15 @@ export class Session<Report = unknown> {
 
   /** Puts an earlier run's model in use. It can be undone. */
   use({ number, model }: Run): void {
-    if (model) this.replace(() => t.use(number), { file: model, run: number });
+    if (model) this.models.use(model, number);
   }
 
   /**
    * Stores `model` after it has been changed in place, as a step that can be undone together with `patch`. It gives
    * false, and stores nothing, if another model has taken its place meanwhile.
    */
-  async revise(model: Model, label: () => string, report: Report, patch: object = {}): Promise<boolean> {
-    const loaded = this.loaded.value;
-    if (loaded?.model !== model) return false;
-    const revised = { ...loaded, id: `model-${newId()}`, report };
-    const file = await fileOf(revised);
-    if (this.loaded.value !== loaded || this.wanted.value !== loaded.id) return false;
-    await batch(() => {
-      this.replace(label, { file: revised.id, run: this.inUse.value.run }, patch);
-      [this.loaded.value, this.report.value] = [revised, report];
-      return this.project.keepFile(revised.id, file);
-    });
-    return true;
-  }
-
-  async save(): Promise<void> {
-    const [model, report] = [this.model.value, this.report.value];
-    if (model && report) await this.revise(model, () => t.revise, report);
+  revise(model: Model, label: () => string, report: Report, patch?: object): Promise<boolean> {
+    return this.models.revise(model, label, report, patch);
   }
 
   async forget(): Promise<void> {
@@ -181,9 +121,7 @@ export class Session<Report = unknown> {
     await this.fit?.save();
     this.cut('leave');
     await this.queue;
-    this.stopFollowing();
-    await this.loading;
-    await this.adopt();
+    await this.models.close();
   }
 
   private inTurn(work: () => Promise<unknown>): Promise<void> {
@@ -214,53 +152,15 @@ export class Session<Report = unknown> {
     }
   }
 
-  private async read<Value>(name: string): Promise<Value | undefined> {
-    const file = await this.project.getFile(name);
-    return file && unbundle<Value>(file);
-  }
-
   private async restore(): Promise<void> {
     this.interrupted.value = (await this.project.getFile(CHECKPOINT)) !== undefined;
-    await this.loading;
-  }
-
-  private async load(id: string): Promise<void> {
-    if (id !== this.wanted.peek() || id === this.modelId.peek()) return;
-    let loaded: Loaded<Report> | undefined;
-    try {
-      const result = await this.read<Result<Report>>(id);
-      if (!result && id === SOLE_MODEL) return;
-      if (!result) throw new HomegradError('invalidFile', 'this model is missing from the project; train it again');
-      const model = await loadModel(result.model);
-      loaded = { id, model, network: result.network ? await loadModel(result.network) : model, report: result.report };
-    } finally {
-      // Even after a failure, the model before it must not answer in its name.
-      await (id === this.wanted.peek() ? this.adopt(loaded) : dispose(loaded));
-    }
-  }
-
-  private adopt(loaded?: Loaded<Report>): Promise<void> {
-    const before = this.loaded.peek();
-    batch(() => void ([this.loaded.value, this.report.value] = [loaded, loaded?.report]));
-    return dispose(before);
-  }
-
-  /** The model that goes stays with its run, as it was last revised. */
-  private replace(label: () => string, modelInUse: ModelInUse, patch?: object): void {
-    const { file, run: number } = this.inUse.value;
-    const runs = this.runs.value.map((run) => (run.number === number ? { ...run, model: file } : run));
-    batch(() => {
-      if (!this.loaded.value) return this.project.update({ modelInUse } as never);
-      // Spelt out, so that the history names the file even if it is the sole model.
-      this.project.update({ modelInUse: this.inUse.value } as never);
-      if (number !== modelInUse.run) this.store({ runs });
-      this.project.change(label, { ...patch, modelInUse } as never);
-    });
+    await this.models.loading;
   }
 
   private async conduct(problem: Problem<Report>, data: string | undefined, control: Control): Promise<void> {
     try {
-      const found = this.interrupted.value ? await this.read<Checkpoint>(CHECKPOINT) : undefined;
+      const file = this.interrupted.value ? await this.project.getFile(CHECKPOINT) : undefined;
+      const found = file && (await unbundle<Checkpoint>(file));
       const saved = (found?.run.data ?? data) === data ? found : undefined;
       this.interrupted.value = false;
       const run = await this.train(problem, data, saved, control.abort.signal).catch((error: unknown) => {
@@ -278,7 +178,7 @@ export class Session<Report = unknown> {
   private async release(): Promise<void> {
     const learner = this.learner.value;
     this.learner.value = undefined;
-    if (learner !== this.loaded.value?.network) await learner?.dispose();
+    if (learner !== this.models.current.value?.network) await learner?.dispose();
   }
 
   private async train(
@@ -325,38 +225,39 @@ export class Session<Report = unknown> {
 
   /** Scores the run and keeps its model. One that was stopped, or has a finding, replaces no model by itself. */
   private async conclude(problem: Problem<Report>, run: Run, control: Control): Promise<void> {
-    const isWanted = (): boolean => control.ending === undefined || control.ending === 'stop';
     const network = this.learner.value;
-    if (!network || !isWanted()) return;
-    if (run.findings.some(({ symptom }) => symptom === 'diverged')) return this.list({ ...run, outcome: 'diverged' });
+    if (!network || control.ending === 'leave') return;
+    const hasDiverged = run.findings.some(({ symptom }) => symptom === 'diverged');
+    if (hasDiverged) return this.list({ ...run, outcome: 'diverged' }, control);
     const outcome = control.ending ? 'stopped' : 'finished';
     this.status.value = 'scoring';
     const report = await problem.score(network);
     const model = (await problem.complete?.(network, { backend: run.settings.backend })) ?? network;
-    const made = { id: `model-${newId()}`, model, network, report };
     try {
-      const file = await fileOf(made);
-      await this.loading;
-      if (control.ending === 'discard') return;
-      const record: Run = { ...run, outcome, score: scoreOf(report), model: made.id };
-      const takesOver = !this.loaded.value || (outcome === 'finished' && run.findings.length === 0);
+      const [trained, contents] = await serialize({ model, network, report }, run.number);
+      await this.models.loading;
+      const record: Run = { ...run, outcome, score: scoreOf(report), model: trained.file };
+      const takesOver = !this.model.value || (outcome === 'finished' && run.findings.length === 0);
       await batch(() => {
         // The run is over, even if the project is being left.
-        const writes = [this.project.keepFile(made.id, file), this.project.deleteFile(CHECKPOINT)];
-        if (takesOver) this.use(record);
-        this.list(record);
-        return Promise.all([...writes, takesOver && this.adopt(made)]);
+        const work = [this.project.keepFile(trained.file, contents), this.project.deleteFile(CHECKPOINT)];
+        if (takesOver) {
+          this.use(record);
+          work.push(this.models.adopt(trained));
+        }
+        this.list(record, control);
+        return Promise.all(work);
       });
     } finally {
       if (model !== network && model !== this.model.value) await model.dispose();
     }
   }
 
-  private list(record: Run): void {
+  private list(record: Run, control: Control): void {
     const runs = [...this.runs.value, record];
-    const oldest = runs.length > MOST_RUNS && runs.find(({ number }) => number !== this.inUse.value.run);
+    const oldest = runs.length > MOST_RUNS && runs.find(({ number }) => number !== this.modelRun.value);
     this.store({ runs: runs.filter((run) => run !== oldest) });
-    this.ended.value = record;
+    if (this.control === control) this.ended.value = record;
   }
 }
 

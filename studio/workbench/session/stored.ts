@@ -34,15 +34,15 @@ export function modelFilesOf(state: TrainingState): string[] {
   return [CHECKPOINT, modelInUseOf(state).file, ...(state.workbench?.runs.flatMap(({ model }) => model ?? []) ?? [])];
 }
 
-export const hasEarlierModels = (state: TrainingState): boolean =>
-  state.workbench?.runs.some(({ number, model }) => model && number !== modelInUseOf(state).run) ?? false;
+export const hasOtherRuns = (state: TrainingState): boolean =>
+  state.workbench?.runs.some(({ number }) => number !== modelInUseOf(state).run) ?? false;
 
-export function withoutEarlierModels(state: TrainingState): TrainingState {
+/** With only the model in use, and its run. */
+export function withoutOtherRuns(state: TrainingState): TrainingState {
   if (!state.workbench) return state;
   const modelInUse = modelInUseOf(state);
-  const runs = state.workbench.runs.map((run) => ({
-    ...run,
-    model: run.number === modelInUse.run ? modelInUse.file : undefined,
-  }));
+  const runs = state.workbench.runs.flatMap((run) =>
+    run.number === modelInUse.run ? { ...run, model: modelInUse.file } : [],
+  );
   return { ...state, modelInUse, workbench: { ...state.workbench, runs } };
 }
