@@ -1,9 +1,10 @@
 #include "table/forms.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
-#include "base/shape.h"
+#include "base/text.h"
 #include "table/cells.h"
 #include "table/dates.h"
 #include "table/numbers.h"
@@ -33,6 +34,22 @@ bool hasOnly(std::string_view cell, std::string_view marks) {
 }
 bool isYear(std::string_view run) { return run.size() == 4 && (run.starts_with("19") || run.starts_with("20")); }
 
+/// The cell with its Arabic, Persian, Indic, Thai and full-width digits as 0 to 9.
+std::string withPlainDigits(std::string_view cell) {
+  constexpr std::array<std::string_view, 7> kZeros = {"٠", "۰", "०", "০", "௦", "๐", "０"};
+  std::string plain;
+  while (!cell.empty()) {
+    const auto valueBy = [&](std::string_view zero) { return cell[zero.size() - 1] - zero.back(); };
+    const auto zero = std::ranges::find_if(kZeros, [&](std::string_view one) {
+      return cell.size() >= one.size() && cell.starts_with(one.substr(0, one.size() - 1)) && valueBy(one) >= 0 &&
+             valueBy(one) <= 9;
+    });
+    plain.push_back(zero == kZeros.end() ? cell[0] : static_cast<char>('0' + valueBy(*zero)));
+    cell.remove_prefix(zero == kZeros.end() ? 1 : zero->size());
+  }
+  return plain;
+}
+
 bool isEmail(std::string_view cell) {
   const size_t at = cell.find('@');
   if (at == std::string_view::npos || at == 0 || cell[at - 1] == ' ') return false;
@@ -58,7 +75,9 @@ bool isIpAddress(std::string_view cell) {
   return std::ranges::count_if(digitRuns(cell), isByte) == 4;
 }
 
-bool isDialled(std::string_view cell) {
+bool isDialled(std::string_view written) {
+  if (written.size() > kLongestName) return false;
+  const std::string cell = withPlainDigits(written);
   const int digits = digitsIn(cell);
   if (digits < 7 || digits > 24 || !hasOnly(cell, "0123456789 +-()./x*") || parseDate(cell).isValid()) return false;
   const bool hasPrefix = cell[0] == '+' || cell[0] == '0';
@@ -71,15 +90,33 @@ bool isDialled(std::string_view cell) {
   return !isRange && !hasFractions;
 }
 
-bool isSerial(std::string_view cell) {
+bool isSerial(std::string_view written) {
+  if (written.size() > kLongestName) return false;
+  const std::string cell = withPlainDigits(written);
   const int digits = digitsIn(cell);
-  if (digits < 3 || hasAny(cell, ".,:()[]<>=$%+") || std::ranges::count(cell, ' ') > 2) return false;
+  if (digits < 2 || hasAny(cell, ".,:()[]<>=$%+") || std::ranges::count(cell, ' ') > 3) return false;
   const auto runs = digitRuns(cell);
-  if (digits <= 6 && std::ranges::any_of(runs, isYear)) return false;
-  if (!isDigit(cell[0])) return true;
+  if ((digits <= 6 && std::ranges::any_of(runs, isYear)) || parseDate(cell).isValid()) return false;
+  const auto capitals = std::ranges::count_if(cell, [](char c) { return c >= 'A' && c <= 'Z'; });
+  if (capitals >= 3 && cell.size() <= 10 && capitals == std::ranges::count_if(cell, isLetter) && cell.size() > 5) {
+    return true;
+  }
+  if (!isDigit(cell[0])) return digits > 2;
   // An amount and a band start with a digit too.
-  const bool isLong = runs.size() == 1 && (digits >= 6 || cell[0] == '0');
-  return isLong || (runs.size() > 2 && std::ranges::any_of(cell, isLetter) && !parseDate(cell).isValid());
+  const auto longRuns = std::ranges::count_if(runs, [](std::string_view run) { return run.size() >= 6; });
+  const bool isPadded = runs.size() == 1 && digits > 2 && cell[0] == '0';
+  return longRuns == 1 || isPadded || (runs.size() > 2 && digits > 3 && std::ranges::any_of(cell, isLetter));
+}
+
+bool isHandle(std::string_view cell) {
+  const std::string_view stem = stemOf(cell);
+  return stem.size() >= 4 && cell.size() >= stem.size() + 2 && hasOnly(stem, "abcdefghijklmnopqrstuvwxyz");
+}
+
+std::string nameBesideNumber(std::string_view cell) {
+  if (cell.size() > kLongestAddress || !cell.contains(' ') || digitsIn(withPlainDigits(cell)) == 0) return "";
+  const std::string name = join(wordsOf(cell), " ");
+  return name.size() > 5 ? name : "";
 }
 
 std::string_view stemOf(std::string_view cell) {
@@ -97,7 +134,7 @@ bool isStreetAddress(std::string_view cell) {
 
 bool isShapedLikeName(std::string_view cell) {
   const auto spaces = std::ranges::count(cell, ' ');
-  if (spaces < 1 || spaces > 3 || cell.size() > kLongestName || hasAny(cell, "0123456789&/()_:+")) return false;
+  if (spaces < 1 || spaces > 4 || cell.size() > kLongestName || hasAny(cell, "0123456789&/()_:+")) return false;
   const auto startsSmall = [](std::string_view word) {
     const auto words = wordsOf(word);
     // Scripts from Armenian on are taken to have no capitals.
@@ -109,6 +146,8 @@ bool isShapedLikeName(std::string_view cell) {
 bool hasPersonalName(std::string_view cell) {
   if (cell.size() > kLongestName) return false;
   const auto words = wordsOf(cell);
+  // The "DR" of "374.61 DR" is no doctor.
+  if (words.size() == 1 && words[0].size() <= 3 && digitsIn(cell) > 0) return false;
   return words.size() <= 5 && std::ranges::any_of(words, isPersonalName);
 }
 

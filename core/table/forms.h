@@ -1,6 +1,7 @@
 // What a single cell looks like, where that bears on whether it identifies someone or something.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace hg::sheet {
@@ -10,12 +11,16 @@ bool isLocator(std::string_view cell);
 bool isIpAddress(std::string_view cell);
 /// Seven digits or more with the marks of a telephone, card or insurance number, and not a date, amount or range.
 bool isDialled(std::string_view cell);
-/// Letters and at least three digits, such as "AB-1234", and not an amount, a band or a year.
+/// A code or a number plate, such as "AB-1234", and not an amount, a band or a year.
 bool isSerial(std::string_view cell);
 /// The "user" of "user_7", or nothing if the cell is not a word and then a number.
 std::string_view stemOf(std::string_view cell);
+/// Small letters and then digits, such as "jsmith84".
+bool isHandle(std::string_view cell);
+/// The "kerkweg" of "Kerkweg 12", or nothing if the cell is not words and a number.
+std::string nameBesideNumber(std::string_view cell);
 bool isStreetAddress(std::string_view cell);
-/// Two to four words with no digits, the first and last of which do not start with a small letter.
+/// Two to five words with no digits, the first and last of which do not start with a small letter.
 bool isShapedLikeName(std::string_view cell);
 /// A few words, one of which is a known name.
 bool hasPersonalName(std::string_view cell);

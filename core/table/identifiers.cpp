@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <vector>
 
 #include "base/shape.h"
@@ -52,18 +53,31 @@ bool hasEastAsianNames(const Sample& sample) {
   return surnames.size() >= 3 && share >= (sizeOf(sample.levels) < kSeveral ? 0.8 : 0.6);
 }
 
-bool hasNames(const Sample& sample, bool isExpected) {
+bool hasNames(const Sample& sample, Heading heading) {
   const int distinct = sizeOf(sample.levels);
   const double known = shareOf(sample, hasPersonalName);
   const double shaped = shareOf(sample, isShapedLikeName);
   if (known >= 0.6 && distinct > 1) return true;
   if (hasCommonLevels(sample)) return false;
   if (hasEastAsianNames(sample)) return true;
-  if (isExpected) {
+  if (heading >= Heading::name) {
     return known >= 0.25 || shaped >= 0.9 ||
            shareOf(sample, [](std::string_view cell) { return !eastAsianSurname(cell).empty(); }) >= 0.8;
   }
-  return (known >= 0.3 && known * distinct > 1.5) || (shaped >= 0.9 && distinct >= kSeveral + 2);
+  if (known >= 0.3 && known * distinct > 1.5) return true;
+  return shaped >= 0.8 && distinct >= (known > 0 ? 5 : kSeveral + 2);
+}
+
+/// User names and addresses have a number beside words that differ each time, unlike "Boeing 737" and "Boeing 747".
+template <class WordsOf>
+double shareOfNewWords(const Sample& sample, WordsOf wordsIn) {
+  std::vector<std::string> seen{""};
+  return shareOf(sample, [&](std::string_view cell) {
+    const std::string words(wordsIn(cell));
+    if (std::ranges::contains(seen, words)) return false;
+    seen.push_back(words);
+    return true;
+  });
 }
 
 /// "P01" to "P30", but not "week 1" to "week 30".
@@ -106,8 +120,11 @@ bool areIdentifyingWords(const Plan& plan, Heading heading) {
   }
   if (shareOf(sample, isDialled) >= 0.6 || (distinct > 2 && shareOf(sample, isStreetAddress) >= 0.5)) return true;
 
-  const bool isExpected = heading >= Heading::name;
-  if (hasNames(sample, isExpected)) return true;
+  if (hasNames(sample, heading)) return true;
+  const auto handleOf = [](std::string_view cell) { return isHandle(cell) ? stemOf(cell) : ""; };
+  if (distinct >= kMany && (shareOfNewWords(sample, handleOf) >= 0.15 || shareOfNewWords(sample, nameBesideNumber) >= 0.8)) {
+    return true;
+  }
   const bool isSeveral = distinct >= kSeveral || (distinct > 2 && isMostlyDistinct(sample));
   if (heading >= Heading::contact && isSeveral) return true;
   if (heading == Heading::id && isMostlyDistinct(sample)) return true;
@@ -120,7 +137,7 @@ bool areIdentifyingWords(const Plan& plan, Heading heading) {
   if (distinct >= kSeveral ? shareOf(sample, isSerial) >= 0.8 : distinct > 2 && shareOf(sample, isLongSerial) == 1) {
     return true;
   }
-  return !hasCommonLevels(sample) && ((isExpected && isSeveral) || isScattered(sample));
+  return !hasCommonLevels(sample) && ((heading >= Heading::name && isSeveral) || isScattered(sample));
 }
 
 /// Years, yyyymm, yyyymmdd, and Unix time in seconds or finer.
@@ -131,7 +148,7 @@ bool areTimes(const Plan& plan) {
     if (least >= 6e8 * unit && most <= 2.2e9 * unit) return true;
   }
   for (const double unit : {1.0, 1e2, 1e4, 1e6, 1e8, 1e10}) {
-    if (least < 1800 * unit || most >= 2101 * unit) continue;
+    if (least < (unit == 1 ? 1500 : 1900) * unit || most >= 2101 * unit) continue;
     const auto hasMonth = [](std::string_view cell) { return cell.substr(4, 2) >= "01" && cell.substr(4, 2) <= "12"; };
     return unit == 1 || shareOf(plan.sample, [&](auto cell) { return cell.size() > 5 && hasMonth(cell); }) == 1;
   }

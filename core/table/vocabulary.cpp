@@ -35,11 +35,11 @@ unsigned smallLetter(unsigned code) {
   return within(0x139, 0x148) || within(0x179, 0x17e) ? code + (code & 1U) : code;
 }
 
-enum class Role : uint8_t { id, code, name, personal, namePart, subject, contact, kind, blank, other };
+enum class Role : uint8_t { id, code, name, personal, namePart, subject, thing, contact, kind, blank, other };
 
 Role roleOf(std::string_view word) {
   using namespace lists;
-  constexpr std::array kLists{kIds, kCodes, kNames, kPersonal, kNameParts, kSubjects, kContacts, kKinds, kBlanks};
+  constexpr std::array kLists{kIds, kCodes, kNames, kPersonal, kNameParts, kSubjects, kThings, kContacts, kKinds, kBlanks};
   const auto found = std::ranges::find_if(kLists, [&](std::string_view list) { return isListed(word, list); });
   return static_cast<Role>(found - kLists.begin());
 }
@@ -122,9 +122,11 @@ Heading headingOf(std::string_view header) {
   const Role last = roles.back();
   const auto isAtAnEnd = [&](Role role) { return roles.front() == role || last == role; };
   if (last == Role::kind) return Heading::kind;
-  if (has(Role::personal) || isBeside(Role::namePart, Role::name) || isBeside(Role::subject, Role::id) ||
-      isBeside(Role::subject, Role::name) || isBeside(Role::subject, Role::code) ||
-      (roles.size() == 1 && last == Role::id)) {
+  const auto isLabelled = [&](Role role) {
+    return isBeside(role, Role::id) || isBeside(role, Role::name) || isBeside(role, Role::code);
+  };
+  if (has(Role::personal) || isBeside(Role::namePart, Role::name) || isLabelled(Role::subject) ||
+      isLabelled(Role::thing) || (roles.size() == 1 && last == Role::id)) {
     return Heading::identity;
   }
   if (last == Role::contact || isBeside(Role::contact, Role::code)) return Heading::contact;
@@ -176,6 +178,8 @@ bool isStreetWord(std::string_view word) {
   return isListed(word, lists::kStreets) || endsInListed(word, lists::kStreetEnds, 0);
 }
 
-bool isCommonWord(std::string_view word) { return isListed(word, lists::kCommon); }
+bool isCommonWord(std::string_view word) {
+  return isListed(word, lists::kCommon) || endsInListed(word, lists::kCommonEnds, 3);
+}
 
 }  // namespace hg::sheet

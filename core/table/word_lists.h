@@ -32,20 +32,24 @@ constexpr std::string_view kPersonal =
 constexpr std::string_view kNameParts = " first last full given family middle maiden sur nick screen complet completo ";
 
 constexpr std::string_view kSubjects =
-    " patient pat pt person subject subj participant respondent customer cust client user member employee emp "
-    "staff student pupil teacher doctor physician nurse clinician surgeon author owner driver passenger guest "
-    "buyer seller donor applicant candidate player athlete speaker rater annotator agent salesperson manager "
-    "director sender recipient contact child mother father household individual volunteer tenant borrower holder "
-    "account acct card device serial machine vehicle animal specimen recording session order invoice ticket "
-    "transaction policy claim case record licence license insurance security kunde kunden patienten mitarbeiter "
-    "benutzer teilnehmer proband schüler arzt konto personal matrikel personne utilisateur employé élève "
-    "médecin compte paciente cliente usuario usuário persona pessoa empleado alumno aluno médico cuenta conta "
-    "paziente utente klant patiënt pacjent klient hasta müşteri pasien pelanggan пациент "
-    "пациента клиент клиента пользователь пользователя "
-    "сотрудник студент врач счет счёт счета ασθενής 患者 病人 客户 "
-    "客戶 顾客 顧客 用户 用戶 会员 会員 员工 社員 学生 医生 受试者 被験者 设备 "
-    "订单 账户 口座 ユーザー 환자 고객 사용자 회원 학생 계좌 مريض المريض "
-    "عميل العميل الحساب بیمار מטופל לקוח मरीज ग्राहक ";
+    " patient person subject subj participant respondent customer cust client user member employee emp student "
+    "pupil teacher doctor physician nurse clinician surgeon author owner driver passenger guest buyer seller "
+    "donor applicant candidate player athlete speaker rater annotator agent salesperson manager director sender "
+    "recipient household individual volunteer tenant borrower holder account acct device serial machine vehicle "
+    "animal specimen recording invoice kunde kunden patienten mitarbeiter benutzer teilnehmer proband schüler "
+    "arzt konto matrikel personne utilisateur employé élève médecin compte paciente cliente usuario usuário "
+    "persona pessoa empleado alumno aluno médico cuenta conta paziente utente klant patiënt pacjent klient "
+    "hasta müşteri pasien pelanggan пациент пациента клиент клиента "
+    "пользователь пользователя сотрудник студент врач счет "
+    "счёт счета ασθενής 患者 病人 客户 客戶 顾客 顧客 用户 用戶 会员 会員 "
+    "员工 社員 学生 医生 受试者 被験者 设备 订单 账户 口座 ユーザー 환자 고객 "
+    "사용자 회원 학생 계좌 مريض المريض عميل العميل الحساب بیمار "
+    "מטופל לקוח मरीज ग्राहक ";
+
+/// These count only beside a word for an id, a number or a name.
+constexpr std::string_view kThings =
+    " pat pt staff order case record session policy security insurance claim personal card transaction ticket "
+    "licence license child mother father contact ";
 
 constexpr std::string_view kContacts =
     " email mail phone telephone tel mobile cellphone fax address addr street url website homepage ip telefon "
@@ -209,6 +213,55 @@ constexpr std::string_view kCommon =
     "equipment supplies science business air airlines university school hospital bank inc ltd fc club terrier "
     "retriever shepherd warbler sparrow oak pine maple apple banana rice wheat maize coffee tea juice milk cheese "
     "bread chicken cake chair table phone laptop toyota honda ford nissan bmw audi volkswagen mazda volvo "
-    "chevrolet hyundai peugeot ";
+    "chevrolet hyundai peugeot indien indonesien brasilien bangladesch russland mexiko äthiopien philippinen "
+    "ägypten türkei kenia südkorea kolumbien argentinien algerien irak kanada marokko australien rumänien "
+    "tschechien griechenland ungarn bulgarien finnland norwegen irland singapur kroatien kuba inde indonésie "
+    "brésil russie mexique éthiopie égypte turquie thaïlande colombie argentine algérie pologne maroc pérou "
+    "malaisie australie chili roumanie suède tchéquie grèce hongrie israël autriche bulgarie danemark "
+    "finlande norvège irlande singapour croatie équateur pakistán bangladés rusia japón etiopía filipinas "
+    "egipto turquía irán tailandia argelia ucrania polonia canadá marruecos perú malasia rumanía bélgica "
+    "chequia grecia hungría suiza dinamarca finlandia noruega irlanda croacia índia indonésia paquistão "
+    "nigéria rússia japão etiópia egito vietnã turquia irã alemanha tailândia frança itália quênia "
+    "colômbia espanha argélia ucrânia iraque polônia marrocos malásia austrália romênia suécia tchéquia "
+    "grécia hungria áustria suíça bulgária finlândia singapura croácia equador cina brasile messico "
+    "giappone etiopia filippine egitto turchia germania thailandia spagna ucraina marocco perù cile belgio "
+    "svezia cechia portogallo ungheria israele svizzera danimarca norvegia croazia индия индонезия "
+    "пакистан бразилия нигерия бангладеш мексика эфиопия "
+    "филиппины египет вьетнам турция иран таиланд кения "
+    "колумбия аргентина алжир украина ирак польша канада "
+    "марокко перу малайзия австралия чили румыния нидерланды "
+    "бельгия швеция чехия греция португалия венгрия израиль "
+    "австрия швейцария болгария дания финляндия норвегия "
+    "ирландия сингапур хорватия куба венесуэла эквадор "
+    "印度尼西亚 巴基斯坦 尼日利亚 孟加拉国 墨西哥 埃塞俄比亚 菲律宾 埃及 越南 "
+    "土耳其 伊朗 泰国 肯尼亚 哥伦比亚 西班牙 阿根廷 阿尔及利亚 乌克兰 伊拉克 "
+    "波兰 摩洛哥 秘鲁 马来西亚 澳大利亚 智利 罗马尼亚 荷兰 比利时 瑞典 捷克 希腊 "
+    "葡萄牙 匈牙利 以色列 奥地利 瑞士 保加利亚 丹麦 芬兰 挪威 爱尔兰 新加坡 "
+    "克罗地亚 古巴 委内瑞拉 厄瓜多尔 アメリカ合衆国 インド インドネシア "
+    "パキスタン ブラジル ナイジェリア バングラデシュ ロシア メキシコ エチオピア "
+    "フィリピン エジプト ベトナム トルコ イラン ドイツ タイ フランス イタリア "
+    "ケニア 韓国 コロンビア スペイン アルゼンチン アルジェリア ウクライナ "
+    "イラク ポーランド カナダ モロッコ ペルー マレーシア オーストラリア チリ "
+    "ルーマニア オランダ ベルギー スウェーデン チェコ ギリシャ ポルトガル "
+    "ハンガリー イスラエル オーストリア スイス ブルガリア デンマーク "
+    "フィンランド ノルウェー アイルランド シンガポール クロアチア キューバ "
+    "ベネズエラ エクアドル 미국 중국 인도 인도네시아 파키스탄 브라질 나이지리아 "
+    "방글라데시 러시아 멕시코 일본 에티오피아 필리핀 이집트 베트남 튀르키예 이란 "
+    "독일 태국 프랑스 이탈리아 케냐 대한민국 콜롬비아 스페인 아르헨티나 알제리 "
+    "우크라이나 이라크 폴란드 캐나다 모로코 페루 말레이시아 오스트레일리아 칠레 "
+    "루마니아 네덜란드 벨기에 스웨덴 체코 그리스 포르투갈 헝가리 이스라엘 "
+    "오스트리아 스위스 불가리아 덴마크 핀란드 노르웨이 아일랜드 싱가포르 "
+    "크로아티아 쿠바 베네수엘라 에콰도르 الصين الهند إندونيسيا باكستان "
+    "البرازيل نيجيريا بنغلاديش روسيا المكسيك اليابان إثيوبيا "
+    "الفلبين مصر فيتنام تركيا إيران ألمانيا تايلاند فرنسا "
+    "إيطاليا كينيا كولومبيا إسبانيا الأرجنتين الجزائر أوكرانيا "
+    "العراق بولندا كندا المغرب بيرو ماليزيا أستراليا تشيلي "
+    "رومانيا هولندا بلجيكا السويد التشيك اليونان البرتغال "
+    "هنغاريا إسرائيل النمسا سويسرا بلغاريا الدانمرك فنلندا "
+    "النرويج أيرلندا سنغافورة كرواتيا كوبا فنزويلا الإكوادور "
+    "область край республика province provincia tháng ";
+
+constexpr std::string_view kCommonEnds =
+    " 省 市 县 縣 県 区 區 州 色 类 類 型 师 師 员 員 部 科 업 도 시 ";
 
 }  // namespace hg::sheet::lists

@@ -30,8 +30,9 @@ Result<> tryInput(Bytes input) {
     for (size_t block = 0; block < column.cells.blockCount(); ++block) {
       column.cells.forEachIn(block, [&](std::string_view cell) { plan.survey.add(cell, plan.rules); });
     }
+    plan.sample = sampleOf(column.cells, plan.rules, plan.survey.rows, 1);
   }
-  HG_TRY(decide(plans, {}, table));
+  HG_TRY(decide(plans, {.thisYear = 2026}, table));
   for (const Plan& plan : plans) {
     if (plan.type == Type::number || plan.type == Type::date) {
       ValueConverter converter(plan);
