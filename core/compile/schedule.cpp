@@ -261,6 +261,12 @@ std::vector<Schedule> schedules(const Kernel& kernel, const Target& target) {
     }
     if (std::ranges::count(all, schedule) == 0) all.push_back(schedule);
   }
+  if (target.backend == Backend::webgpu && !target.software) {
+    // A tile saves fetches, but a GPU with too few invocations only waits for each one's loop.
+    constexpr int kEnoughInvocations = 16384;
+    const auto occupancy = [&](const Schedule& it) { return std::min(workItems(kernel, it), kEnoughInvocations); };
+    std::swap(all.front(), *std::ranges::max_element(all, {}, occupancy));
+  }
   return all;
 }
 

@@ -67,6 +67,19 @@ test('after the first run, 64 steps and their read-back make nothing and are two
   assert.deepEqual(result, { sum: 1 + (64 * 65) / 2, made: 0, submits: 2, recompiled: 0 });
 });
 
+test('a run of many dispatches goes out in several submits, and takes each step once', async () => {
+  const result = await inPage(async () => {
+    const { openTools, spy } = globalThis;
+    const { device, program, ramp, bind, values } = await openTools('webgpu');
+    const buffers = bind({ sum: ramp(0), x: ramp() });
+    const executable = await device.load(program(...Array(5).fill(['accumulate', ['sum', 'x'], ['sum'], [1]])));
+    const submits = spy(GPUQueue, 'submit');
+    executable.run(buffers, 64);
+    return { submits: submits.length, sum: (await values(buffers.get('sum')))[0] };
+  });
+  assert.deepEqual(result, { submits: 3, sum: (5 * 64 * 65) / 2 });
+});
+
 test('a dispatch longer than one line of workgroups reaches every item once', async () => {
   const wrong = await inPage(async () => {
     const { device, fixed, program, bind } = await globalThis.openTools('webgpu');

@@ -1,4 +1,4 @@
-// A program on WebGPU: one dispatch per call, and the steps of a run in one pass and one submit unless they are long.
+// A program on WebGPU: one dispatch per call, and a few steps of a run in each submit.
 
 import { HomegradError } from '../../errors.js';
 import type { DeviceBuffer, Executable, Timing } from '../device.js';
@@ -14,6 +14,8 @@ import type { PassTimer, Submit } from './timer.js';
 const WORKGROUP_SIZE = 64;
 /** A dispatch has at most 65535 workgroups a side, so a longer one goes on in further lines. */
 const LINE_WORKGROUPS = 32768;
+/** The GPU starts on a submit while the host encodes the next, which on a real GPU takes about as long. */
+const SUBMIT_DISPATCHES = 128;
 
 interface Dispatch {
   pipeline: GPUComputePipeline;
@@ -60,7 +62,10 @@ export class WebGpuExecutable implements Executable {
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void {
     if (steps > MAX_STEPS) throw new HomegradError('internal', `a run has at most ${MAX_STEPS} steps, not ${steps}`);
     if (this.submits.length === 1) {
-      this.passOf(buffers, this.dispatches, 0, steps)();
+      const each = Math.ceil(SUBMIT_DISPATCHES / this.dispatches.length);
+      for (let step = 0; step < steps; step += each) {
+        this.passOf(buffers, this.dispatches, step, Math.min(step + each, steps))();
+      }
       return;
     }
     for (let step = 0; step < steps; step++) {

@@ -40,6 +40,16 @@ TEST(Compile, UpdatesAWeightAndItsMomentsInTheKernelOfTheirGradient) {
   EXPECT_EQ(compile(graph, kNarrowWebgl)->calls.size(), 4);
 }
 
+TEST(Compile, TilesAProductOnARealGpuOnlyWhenEnoughInvocationsAreLeft) {
+  const auto invocations = [](int side) {
+    Graph graph;
+    graph.output("y", matmul(graph.input({"x", {side, 64}}), graph.input({"w", {64, side}})));
+    return compile(graph, {.backend = Backend::webgpu, .maxInputs = 8, .maxOutputs = 4})->kernels[0].workItems;
+  };
+  EXPECT_EQ(invocations(64), 64 * 64 / kLanes);
+  EXPECT_EQ(invocations(1024), 1024 * 1024 / kLanes / 8);
+}
+
 TEST(Compile, StoresNoWindowsOfAConvolutionOrItsGradients) {
   Graph graph;
   const std::array inputs = {graph.input({"x", {2, 16, 16, 8}}), graph.input({"w", {5, 5, 8, 8}})};
