@@ -21,4 +21,6 @@ export function useEntryProblem(text: string | undefined): void {
   }, [text]);
 }
 
-export const unusableEntryIn = (part: Element): HTMLElement | null => part.querySelector('[aria-invalid="true"]');
+/** A field, or a group of them that does not fit together. */
+export const unusableEntryIn = (part: Element): HTMLElement | null =>
+  part.querySelector('[aria-invalid="true"], [data-unusable="true"]');

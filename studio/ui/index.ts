@@ -8,7 +8,7 @@ export { Button, Field, Select, Toggle } from './controls.js';
 export { context2d, onThemeChange, themeColor } from './dom.js';
 export { download } from './download.js';
 export { acceptOf, DropZone } from './drop-zone.js';
-export { entryProblem } from './entries.js';
+export { entryProblem, useEntryProblem } from './entries.js';
 export { ErrorNotice, Notice } from './notices.js';
 export { NumberInput } from './number-input.js';
 export { Card, DataTable, Details, ProgressBar, Stat, Steps } from './panels.js';

@@ -117,7 +117,7 @@ test('a project loses nothing', async (t) => {
     assert.deepEqual(await modelFile(), poor);
     await step(page, 'Train').click();
     await toggle('Compare runs');
-    await press(runs.filter({ hasText: 'Run 1' }), 'Use this model');
+    await press(runs.filter({ hasText: 'Run 1' }), 'Restore');
     await runs.filter({ hasText: 'Run 1' }).getByText('In use').waitFor();
     assert.deepEqual(await modelFile(), good);
   });

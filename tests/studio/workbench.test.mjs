@@ -53,6 +53,11 @@ test('the workbench', async (t) => {
       await list.getByRole('button', { name: 'Add layer' }).last().click();
     };
     await rows.first().getByText('→ 3').waitFor();
+    await main.getByLabel('units').first().fill('0');
+    await rows.getByRole('alert').waitFor();
+    await toggle('Layers');
+    assert.equal(await main.getByLabel('units').first().inputValue(), '0', 'it is not put out of sight');
+    assert.equal(await train.getAttribute('aria-disabled'), 'true');
     await main.getByLabel('units').first().fill('17');
     await rows.nth(1).getByText('→ 17').waitFor();
 
@@ -129,7 +134,7 @@ test('the workbench', async (t) => {
     const rows = page.getByRole('group', { name: 'Runs' }).locator('tbody tr');
     await rows.nth(2).waitFor();
     const [cured, blown, stopped] = await rows.allInnerTexts();
-    assert.match(cured, /Run 3\s+(9\d|100)\.\d%\s+Finished\s+(In use|Use this model)\s+SGD/);
+    assert.match(cured, /Run 3\s+(9\d|100)\.\d%\s+Finished\s+(In use|Restore)\s+SGD/);
     assert.match(blown, /Run 2\s+–\s+Blew up\s+SGD\s+1,000/);
     assert.match(stopped, /Run 1\s.*Stopped/s);
     assert.ok(Number(await page.getByLabel('Learning rate').inputValue()) < 1000);

@@ -4,7 +4,7 @@ import type { ModelSpec } from 'homegrad';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../app/i18n.js';
-import { ErrorNotice, Notice } from '../../ui/index.js';
+import { ErrorNotice, Notice, useEntryProblem } from '../../ui/index.js';
 import { check, outputOf, type Verdict } from './check.js';
 import { LayerList } from './layer-list.js';
 import { formatShape } from './layer-row.js';
@@ -14,11 +14,13 @@ const TYPING_MILLISECONDS = 150;
 const t = messages({
   en: {
     input: 'Input',
+    misfit: 'The layers do not fit together.',
     total: (n: string) => `${n} parameters in all`,
     output: (wanted: string, is: string) => `The last layer must give ${wanted} for this data, but gives ${is}.`,
   },
   zh: {
     input: '输入',
+    misfit: '这些层无法衔接。',
     total: (n: string) => `共 ${n} 个参数`,
     output: (wanted: string, is: string) => `对于这份数据，最后一层的输出必须是 ${wanted}，现在是 ${is}。`,
   },
@@ -78,9 +80,11 @@ export function LayerEditor(props: Props): JSX.Element {
   useEffect(() => () => latest.current.onValidity?.(true), []);
 
   const { error, culprit, wanted } = verdict;
+  const isUnusable = draft !== given && (error !== undefined || wanted !== undefined);
+  useEntryProblem(isUnusable ? t.misfit : undefined);
   const total = verdict.layers.reduce((sum, { parameters }) => sum + parameters, 0);
   return (
-    <div class="stack wb-editor">
+    <div class="stack wb-editor" data-unusable={isUnusable}>
       <p class="note">
         <strong>{t.input}</strong> {formatShape(spec.input)}
         {error === undefined && total > 0 && ` · ${t.total(formatNumber(total, 0))}`}

@@ -4,7 +4,7 @@ import type { Layer, LayerSummary } from 'homegrad';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../app/i18n.js';
-import { Button, ErrorNotice, Field, NumberInput, Select, Toggle } from '../../ui/index.js';
+import { Button, ErrorNotice, Field, NumberInput, Select, Toggle, useEntryProblem } from '../../ui/index.js';
 import { ACTIVATIONS, CHOICES, inputsOf } from './catalog.js';
 import { isLayer } from './tree.js';
 
@@ -15,7 +15,7 @@ const t = messages({
     remove: 'Remove',
     none: 'none',
     json: 'All options, as JSON',
-    notJson: 'This must be a JSON object with a "type". Until it is, the layer stays as it was.',
+    notJson: 'This must be a JSON object with a "type".',
     parameters: (n: string) => `${n} parameters`,
   },
   zh: {
@@ -24,7 +24,7 @@ const t = messages({
     remove: '删除',
     none: '无',
     json: '全部选项（JSON）',
-    notJson: '必须是带有 "type" 的 JSON 对象。改正之前，该层保持不变。',
+    notJson: '必须是带有 "type" 的 JSON 对象。',
     parameters: (n: string) => `${n} 个参数`,
   },
 });
@@ -58,6 +58,7 @@ function LayerJson({ layer, onChange }: Pick<Props, 'layer' | 'onChange'>): JSX.
   const [text, setText] = useState(shown);
   useEffect(() => setText((typed) => (JSON.stringify(parseLayer(typed), null, 2) === shown ? typed : shown)), [shown]);
   const isValid = parseLayer(text) !== undefined;
+  useEntryProblem(isValid ? undefined : t.notJson);
   const onInput = ({ currentTarget: { value } }: { currentTarget: HTMLTextAreaElement }): void => {
     setText(value);
     const parsed = parseLayer(value);

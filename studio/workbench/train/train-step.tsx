@@ -6,7 +6,7 @@ import type { Problem } from 'homegrad/data';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../app/i18n.js';
-import { Button, Card, Details, entryProblem, ErrorNotice, Notice } from '../../ui/index.js';
+import { Button, Card, Details, entryProblem, ErrorNotice } from '../../ui/index.js';
 import { LayerEditor } from '../editor/layer-editor.js';
 import { Findings } from '../findings.js';
 import type { Session } from '../session/session.js';
@@ -29,7 +29,6 @@ const t = messages({
     step: 'Step',
     stop: 'Stop',
     next: 'See how it did',
-    blocked: (why: string) => `Training waits for a number that cannot be used. ${why}`,
     settings: 'Settings',
     layers: 'Layers',
     insides: 'Inside the network',
@@ -46,7 +45,6 @@ const t = messages({
     step: '单步',
     stop: '停止',
     next: '查看效果',
-    blocked: (why: string) => `有一个数值无法使用，改正后才能训练。${why}`,
     settings: '设置',
     layers: '网络层',
     insides: '网络内部',
@@ -81,6 +79,7 @@ function Controls({ session, problem, onDone, canStart }: Props & { canStart: bo
         usesEntries={false}
         disabled={status === 'restoring'}
         aria-disabled={!isReady}
+        title={isLive ? undefined : entryProblem.value}
         onClick={() => void (isReady && act())}
       >
         {label}
@@ -155,7 +154,6 @@ export function TrainStep({ session, problem, onDone }: Props): JSX.Element {
           <p class="muted">{t.ready(formatNumber(problem.data.x.shape[0], 0))}</p>
         )}
         <ErrorNotice error={session.error.value} />
-        {entryProblem.value && !session.busy.value && <Notice kind="warning">{t.blocked(entryProblem.value)}</Notice>}
         <ModelOffer session={session} />
         <Diagnosis {...parts} />
         <Monitor {...parts} />
