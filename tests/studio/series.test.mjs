@@ -83,3 +83,41 @@ if (FULL) {
     assert.deepEqual(page.errors, []);
   });
 }
+
+test('with two recordings a class, every class is scored, and on Use only new steps are', async (t) => {
+  const recording = (name, beat, seed) =>
+    Array.from({ length: 100 }, (_, i) => {
+      const x = Math.sin(i * beat + seed) + 0.2 * Math.sin(i * i * seed);
+      return `${name},${i},${x.toFixed(3)},${beat > 1 ? 'run' : beat > 0.5 ? 'walk' : 'sway'}`;
+    });
+  const log = (lines) => ['recording,seconds,x,activity', ...lines].join('\n');
+  const known = [0.2, 0.2, 0.8, 0.8, 2, 2].flatMap((beat, i) => recording(`r${i}`, beat, i + 1));
+  const { page } = await openStudio(t);
+  await startProject(page, 'series', { sample: false });
+  await drop(page, 'log.csv', log(known));
+
+  await page.getByText('Windows and split').click();
+  const [window, next] = [
+    page.getByLabel('Steps that the model sees'),
+    page.getByRole('button', { name: 'Go to training' }),
+  ];
+  await window.fill('2.5');
+  await page.getByText('Enter a whole number.').waitFor();
+  assert.ok(await next.isDisabled());
+  await window.fill('16');
+  await page.getByText('The model sees 16 steps').waitFor();
+  await next.click();
+  const { trivial } = await train(page);
+  assert.ok(trivial > 20 && trivial < 45, `one class is ${trivial}% of the test`);
+
+  await goTo(page, 'Use');
+  const renamed = known.slice(0, 200).map((line) => `other ${line}`);
+  await drop(page, 'mixed.csv', log([...renamed, ...recording('new', 0.8, 9), ...recording('newer', 2, 10)].reverse()));
+  await page.getByText(/200 of this file’s 400 rows match.* leaves them out/).waitFor();
+  await page
+    .locator('.wb-score')
+    .getByText(/\b170 /)
+    .first()
+    .waitFor();
+  assert.deepEqual(page.errors, []);
+});

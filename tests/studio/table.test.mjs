@@ -8,6 +8,7 @@ import { loadModel } from '../../dist/index.js';
 import { FULL } from '../support/extent.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
 import { choose, downloaded, downloadedRows, drop, goTo, press, scores, train } from './sheets.mjs';
+import { downloadBy } from './steps.mjs';
 
 const NEW_PENGUINS = `tag;sex;island;body_mass_g;flipper_length_mm;bill_depth_mm;bill_length_mm
 007;female;Dream;3500;192;17,9;46,5
@@ -101,15 +102,82 @@ if (FULL) {
     assert.ok(Math.abs(first.prediction - 132_000) < 15_000 && Math.abs(second.prediction - 262_000) < 15_000);
     assert.ok((await scores(page)).model < 15_000);
 
-    // A change costs the model only when the user goes on to train.
+    // A change costs no model.
     await goTo(page, 'Data');
     await choose(page, 'Column to predict', 'floor');
-    await page.getByText('Going to training discards it').waitFor();
+    await page.getByText('The model in use learned from sales.csv').waitFor();
     const results = page.locator('nav.steps').getByRole('button', { name: 'Results' });
-    assert.ok(await results.isEnabled());
     await press(page, 'Go to training');
     await page.locator('.wb-train').waitFor();
-    assert.ok(await results.isDisabled());
+    assert.ok(await results.isEnabled());
     assert.deepEqual(page.errors, []);
   });
 }
+
+test('replaced data, changed settings and new runs lose nothing, and no seen row is scored', async (t) => {
+  const line = (i, shift = 0) => `${i + shift},${i % 4},NA,${(i * 37) % 101},${(i * 37) % 101 > 50 ? 'big' : 'small'}`;
+  const file = (lines) => ['age,floor,region,size,label', ...lines].join('\n');
+  const known = Array.from({ length: 120 }, (_, i) => line((i * 7) % 120, 0.5));
+  const fresh = Array.from({ length: 30 }, (_, i) => line(i, 0.25));
+  const { page } = await openStudio(t);
+  const stale = page.getByText('The model in use learned from first.csv');
+  const typeOfFloor = () => page.getByRole('combobox', { name: 'Type of floor' }).inputValue();
+  await startProject(page, 'table', { sample: false });
+  await drop(page, 'first.csv', file(known));
+  await choose(page, 'Type of floor', 'Category');
+  await page.getByText('0, 1, 2, 3').waitFor();
+  await press(page, 'Go to training');
+  const first = await train(page);
+
+  await goTo(page, 'Data');
+  await choose(page, 'Share to test on', '50%');
+  await stale.waitFor();
+  await choose(page, 'Share to test on', '20%');
+  await press(page, 'Go to training');
+  await page.getByRole('button', { name: 'Train again' }).waitFor();
+  assert.equal(await stale.count(), 0);
+
+  await goTo(page, 'Use');
+  await drop(page, 'again.csv', file(known.toReversed()).replaceAll('.5,', '.50,').replaceAll('big', 'small'));
+  await page.getByText(/120 of this file’s 120 rows match.* too few new rows/).waitFor();
+  assert.equal(await page.locator('.wb-score').count(), 0);
+  await drop(page, 'mixed.csv', file([...known.slice(0, 50), ...fresh]));
+  await page.getByText(/50 of this file’s 80 rows match.* leaves them out/).waitFor();
+  await page.locator('.wb-score').getByText(/\b30 /).first().waitFor();
+  await page.getByLabel('size').fill('12o');
+  await page.getByText('The answer waits').waitFor();
+  assert.equal(await page.locator('.sheet-answer .stat-value').count(), 0);
+  await page.getByLabel('size').fill('');
+  await page.locator('.sheet-answer .stat-value').waitFor();
+
+  await goTo(page, 'Data');
+  await drop(page, 'second.csv', file([...known, ...fresh]).replaceAll('big', 'tall'));
+  await stale.waitFor();
+  assert.equal(await typeOfFloor(), 'category');
+  await press(page, 'Go to training');
+  await press(page, 'Train again');
+  await page.getByText('second.csv, 150 rows').waitFor();
+
+  // The answers on show are those of the model in use.
+  await goTo(page, 'Use');
+  await drop(page, 'fresh.csv', file(fresh));
+  assert.ok('probability_tall' in (await downloadedRows(page))[0]);
+  await page.getByRole('button', { name: /^Undo/ }).click();
+  await page.getByRole('columnheader', { name: 'probability_big' }).waitFor();
+  assert.ok((await downloadedRows(page)).every(({ prediction }) => prediction !== 'tall'));
+
+  await page.reload();
+  assert.deepEqual(await scores(page), first);
+  await page.getByText('first.csv, 120 rows').waitFor();
+  await goTo(page, 'Data');
+  await page.getByRole('button', { name: /^Undo: replace first.csv with second.csv/ }).click();
+  await page.getByText('120 rows, 5 columns').waitFor();
+  assert.deepEqual([await typeOfFloor(), await stale.count()], ['category', 0]);
+
+  const { name, buffer } = await downloadBy(page, 'Export project');
+  const address = page.url();
+  await drop(page, name, buffer);
+  await page.waitForURL((url) => url.href !== address);
+  assert.deepEqual(await scores(page), first);
+  assert.deepEqual(page.errors, []);
+});

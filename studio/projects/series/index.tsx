@@ -5,7 +5,8 @@ import { messages } from '../../app/i18n.js';
 import type { Project } from '../../app/project.js';
 import { sampleFile } from '../../app/samples.js';
 import { Flow, type SheetKind } from '../sheets/flow.js';
-import type { SheetState } from '../sheets/state.js';
+import { filesOf, type SheetState } from '../sheets/state.js';
+import { fingerprints } from './fingerprints.js';
 import { motionLog } from './motion-log.js';
 import { Plot } from './plot.js';
 import { type ChartedProblem, type ChartedReport, prepare } from './prepare.js';
@@ -37,6 +38,7 @@ const kind: SheetKind<Setup, ChartedReport, ChartedProblem> = {
   Plot,
   Results,
   Use,
+  fingerprints,
 };
 
 const initial: SheetState<Setup> = { version: 1, read: {} };
@@ -45,4 +47,4 @@ function Screen({ project }: { project: Project<SheetState<Setup>> }): JSX.Eleme
   return <Flow project={project} kind={kind} />;
 }
 
-export default { initial, Screen };
+export default { initial, filesOf, Screen };

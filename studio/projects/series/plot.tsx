@@ -1,14 +1,14 @@
 // Draws one column of a log against time, coloured by class if there are classes.
 
-import type { Table } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { messages } from '../../app/i18n.js';
 import { Card, Select } from '../../ui/index.js';
 import { type Line, LineChart } from '../../workbench/index.js';
+import type { SetupProps } from '../sheets/flow.js';
 import { optionsOf } from '../sheets/format.js';
 import { useRecording } from './parts.js';
-import type { Setup } from './setup.js';
+import { foundGroup, type Setup } from './setup.js';
 import { columnOf, recordings, thinned } from './traces.js';
 
 const t = messages({
@@ -18,8 +18,10 @@ const t = messages({
 
 const MOST_COLOURS = 6;
 
-export function Plot({ table, setup }: { table: Table; setup: Setup }): JSX.Element | null {
-  const [time, group, target] = [setup.time, setup.group, setup.target].map((name) => columnOf(table, name));
+export function Plot({ table, setup, problem }: Omit<SetupProps<Setup>, 'onChange'>): JSX.Element | null {
+  const [time, group, target] = [setup.time, setup.group ?? foundGroup(problem), setup.target].map((name) =>
+    columnOf(table, name),
+  );
   const all = useMemo(() => recordings(table, time, group), [table, time, group]);
   const [recording, recordingControl] = useRecording([...all.keys()]);
   const numbers = table.columns.filter((column) => column.type === 'number' && column !== time && column !== group);

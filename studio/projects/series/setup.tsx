@@ -1,6 +1,6 @@
 // The target of a series, its times and recordings, and how it is cut into windows.
 
-import type { SeriesPlan, Table } from 'homegrad/data';
+import type { Problem, SeriesPlan, SeriesPreprocessing, Table } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { formatNumber, messages } from '../../app/i18n.js';
 import { Details, Field, NumberInput, Select } from '../../ui/index.js';
@@ -20,6 +20,7 @@ const t = messages({
     rowOrder: 'None: the rows are in order',
     groupColumn: 'Column of recordings',
     oneRecording: 'None: there is one',
+    found: (column: string) => `Automatic: ${column}`,
     details: 'Windows and split',
     auto: 'Automatic',
     window: 'Steps that the model sees',
@@ -43,6 +44,7 @@ const t = messages({
     rowOrder: '无：各行已按顺序排列',
     groupColumn: '区分各段记录的列',
     oneRecording: '无：只有一段记录',
+    found: (column: string) => `自动：${column}`,
     details: '窗口与划分',
     auto: '自动',
     window: '模型看到的步数',
@@ -76,30 +78,56 @@ export interface Setup {
 
 export const splitName = (split: SeriesPlan['split']): string => t[split];
 
+/** With no column of recordings named, the library takes an identifier that marks them. */
+export const foundGroup = (problem: Problem | undefined): string | undefined =>
+  (problem?.preprocessing as SeriesPreprocessing | undefined)?.group;
+
 export function suit(table: Table, earlier?: Setup): Setup {
   const { columns } = table;
-  const named = [earlier?.target, earlier?.time, earlier?.group].filter((name) => typeof name === 'string');
-  if (earlier && named.every((name) => hasColumn(table, name))) {
-    const isNumber = columns.some(({ name, type }) => name === earlier.target && type === 'number');
-    const ignore = earlier.ignore.filter((name) => hasColumn(table, name));
-    return { ...earlier, ignore, ...(!isNumber && { task: undefined, horizon: undefined }) };
-  }
-  const time = columns.find(({ type }) => type === 'date') ?? columns.find(({ name }) => TIME_NAME.test(name));
-  const group = columns.find(({ name }) => GROUP_NAME.test(name));
-  const target = guessTarget(columns.filter((column) => column !== time && column !== group));
-  return { target, time: time?.name ?? false, group: group?.name, ignore: [] };
+  const kept = <Name,>(name: Name): Name | undefined => (hasColumn(table, name) ? name : undefined);
+  const isAlike = hasColumn(table, earlier?.target);
+  const free = columns.filter(({ name }) => name !== earlier?.target);
+  // Having no column of times or of recordings is a choice too.
+  const time =
+    isAlike && earlier?.time === false
+      ? undefined
+      : (kept(earlier?.time) ??
+        (free.find(({ type }) => type === 'date') ?? free.find(({ name }) => TIME_NAME.test(name)))?.name);
+  const group =
+    isAlike && earlier?.group === undefined
+      ? undefined
+      : (kept(earlier?.group) ?? free.find(({ name }) => GROUP_NAME.test(name))?.name);
+  const target = kept(earlier?.target) ?? guessTarget(columns.filter(({ name }) => name !== time && name !== group));
+  const ignore = earlier?.ignore.filter((name) => name !== target && hasColumn(table, name)) ?? [];
+  const isNumber = columns.some(({ name, type }) => name === target && type === 'number');
+  return {
+    ...(isAlike && earlier),
+    ...(!isNumber && { task: undefined, horizon: undefined }),
+    ...(time !== (earlier?.time || undefined) && { step: undefined }),
+    ...(group === undefined && earlier?.split === 'group' && { split: undefined }),
+    target,
+    time: time ?? false,
+    group,
+    ignore,
+  };
 }
 
 /** Digits become a number, and an empty field leaves the choice to the library, which also checks the value. */
-function Optional({ value, onChange }: { value?: string | number; onChange: (value: never) => void }): JSX.Element {
-  const read = (text: string): unknown => (text === '' ? undefined : Number.isNaN(Number(text)) ? text : Number(text));
+function StepInput({
+  value,
+  onChange,
+}: {
+  value: Setup['step'];
+  onChange: (value: Setup['step']) => void;
+}): JSX.Element {
+  const read = (text: string): Setup['step'] => (text === '' ? undefined : Number(text) || text);
   return (
     <input
       key={value}
       type="text"
       defaultValue={String(value ?? '')}
       placeholder={t.auto}
-      onChange={({ currentTarget }) => onChange(read(currentTarget.value.trim()) as never)}
+      onChange={({ currentTarget }) => onChange(read(currentTarget.value.trim()))}
     />
   );
 }
@@ -114,12 +142,20 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
       .map(({ name }) => name);
   const isNumber = table.columns.some(({ name, type }) => name === target && type === 'number');
   const task = setup.task ?? (!isNumber || problem?.labels ? 'classification' : 'regression');
+  const found = group === undefined ? foundGroup(problem) : undefined;
   const splits = [
     'time',
-    ...(group ? ['group'] : []),
+    ...((group ?? found) ? ['group'] : []),
     ...(task === 'classification' ? ['runs'] : []),
   ] as SeriesPlan['split'][];
   const anew = { task: undefined, horizon: undefined, split: undefined };
+  const optional = (name: 'window' | 'maxGap') => ({
+    value: setup[name],
+    step: 1,
+    placeholder: t.auto,
+    onChange: (value: number) => onChange({ [name]: value }),
+    onClear: () => onChange({ [name]: undefined }),
+  });
   return (
     <>
       <div class="sheet-fields">
@@ -162,7 +198,7 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
         <Field label={t.groupColumn}>
           <Select
             value={group ?? ''}
-            options={[{ value: '', label: t.oneRecording }, ...optionsOf(free(group))]}
+            options={[{ value: '', label: found ? t.found(found) : t.oneRecording }, ...optionsOf(free(group))]}
             onChange={(name) => onChange({ group: name || undefined, split: undefined })}
           />
         </Field>
@@ -170,13 +206,13 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
       <Details title={t.details}>
         <div class="sheet-fields">
           <Field label={t.window}>
-            <Optional value={setup.window} onChange={(window) => onChange({ window })} />
+            <NumberInput {...optional('window')} min={1} max={4096} />
           </Field>
           <Field label={t.step} hint={t.stepHint}>
-            <Optional value={setup.step} onChange={(step) => onChange({ step })} />
+            <StepInput value={setup.step} onChange={(step) => onChange({ step })} />
           </Field>
           <Field label={t.maxGap}>
-            <Optional value={setup.maxGap} onChange={(maxGap) => onChange({ maxGap })} />
+            <NumberInput {...optional('maxGap')} min={0} max={1024} />
           </Field>
           <Field label={t.split}>
             <Select

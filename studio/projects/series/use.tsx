@@ -3,7 +3,6 @@
 import type { Model } from 'homegrad';
 import {
   type CsvCell,
-  evaluate,
   predict,
   readTable,
   type SeriesPlace,
@@ -17,7 +16,8 @@ import { useMemo } from 'preact/hooks';
 import { messages } from '../../app/i18n.js';
 import { LineChart } from '../../workbench/index.js';
 import { cellOf } from '../sheets/format.js';
-import { type Answers, NewFile, scoreIfAnswered, type Trial } from '../sheets/new-file.js';
+import { type Answers, NewFile, type UseProps } from '../sheets/new-file.js';
+import type { Trial } from '../sheets/unseen-score.js';
 import { Bands, useRecording } from './parts.js';
 import { axisOf, columnOf, recordings, recordingsOf } from './traces.js';
 
@@ -94,19 +94,14 @@ function Labelled({ result: { predictions, labels } }: { result: Result<'classif
   );
 }
 
-async function answer(model: Model, { file, read, isOwn }: Trial, work: WorkOptions): Promise<Answers> {
+async function answer(model: Model, { file, read }: Trial, work: WorkOptions): Promise<Answers> {
   const notes = model.preprocessing as SeriesPreprocessing;
   const result = await predict<'series'>(model, file, { read, ...work });
-  const score = isOwn ? undefined : await scoreIfAnswered(evaluate<'series'>(model, file, { read, ...work }));
 
   const isGrouped = result.predictions[0].group !== undefined;
   const places = [...(isGrouped ? [notes.group ?? ''] : []), notes.time || 'step'];
   const place = ({ group, time }: SeriesPlace): CsvCell[] => (isGrouped ? [group, time] : [time]);
-  const common = {
-    count: result.predictions.length,
-    warnings: [...result.warnings, ...(score?.warnings ?? [])],
-    score,
-  };
+  const common = { count: result.predictions.length, warnings: result.warnings };
   if (result.task === 'classification') {
     const { labels, predictions } = result;
     return {
@@ -132,7 +127,6 @@ async function answer(model: Model, { file, read, isOwn }: Trial, work: WorkOpti
   };
 }
 
-export function Use({ model, own }: { model: Model; own?: Trial }): JSX.Element {
-  const title = model.labels ? t.classifyTitle : t.forecastTitle;
-  return <NewFile title={title} own={own} answer={(trial, work) => answer(model, trial, work)} />;
+export function Use(props: UseProps): JSX.Element {
+  return <NewFile title={props.model.labels ? t.classifyTitle : t.forecastTitle} answer={answer} {...props} />;
 }

@@ -17,6 +17,8 @@ const t = messages({
     date: 'Date',
     text: 'Free text',
     id: 'Id',
+    idNote:
+      'It identifies people or things, so the model neither learns from it nor keeps its values. As a category, they would be saved in the model.',
     target: 'Target',
     group: 'Group',
     time: 'Time',
@@ -35,6 +37,7 @@ const t = messages({
     date: '日期',
     text: '自由文本',
     id: '编号',
+    idNote: '此列用于识别人或物，因此模型既不从中学习，也不保存其取值。若改为类别，这些取值会存入模型。',
     target: '目标',
     group: '分组',
     time: '时间',
@@ -122,6 +125,7 @@ export function ColumnsCard({ table, setup, onIgnore, onType }: Props): JSX.Elem
               </select>
               <span class="muted">{describe(column)}</span>
               <Spread {...column} />
+              {type === 'id' && !role && <p class="note">{t.idNote}</p>}
             </li>
           );
         })}

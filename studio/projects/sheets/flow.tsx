@@ -4,15 +4,17 @@ import './sheets.css';
 import type { Model } from 'homegrad';
 import type { Problem, Table, WorkOptions } from 'homegrad/data';
 import type { ComponentType, JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messages } from '../../app/i18n.js';
 import type { Project } from '../../app/project.js';
 import { Button, Card, ErrorNotice, Notice, ProgressBar, Steps } from '../../ui/index.js';
 import { ExportCard, TrainStep, useSession } from '../../workbench/index.js';
 import { ColumnsCard } from './columns-card.js';
 import { FileCard, type Sample } from './file-card.js';
-import type { Trial } from './new-file.js';
+import { hashOf, merged } from './fingerprints.js';
+import type { UseProps } from './new-file.js';
 import type { Origin, SheetState } from './state.js';
+import { type Fingerprinter, scoreUnseen } from './unseen-score.js';
 import { useSource } from './use-source.js';
 import { useWork } from './use-work.js';
 import { Warnings } from './warnings.js';
@@ -26,7 +28,9 @@ const t = messages({
     goal: 'What to learn',
     next: 'Go to training',
     preparing: 'Preparing the data',
-    changed: 'The model was trained on other data or settings. Going to training discards it.',
+    changed: (file: string) =>
+      `The model in use learned from ${file}, and the data or its settings have changed since. Train again for a model of the present ones.`,
+    change: 'change what to learn',
     locked: 'Stop the training to change the data.',
   },
   zh: {
@@ -37,7 +41,9 @@ const t = messages({
     goal: '学习目标',
     next: '前往训练',
     preparing: '正在准备数据',
-    changed: '现有模型是用其他数据或设置训练的。前往训练会将其丢弃。',
+    changed: (file: string) =>
+      `当前模型是用 ${file} 训练的，之后数据或其设置已有更改。要得到对应现有数据的模型，请重新训练。`,
+    change: '更改学习目标',
     locked: '请先停止训练，再修改数据。',
   },
 });
@@ -70,10 +76,15 @@ export interface SheetKind<Setup, Report, Prepared extends Problem<Report>> {
   suit: (table: Table, earlier?: Setup) => Setup;
   prepare: (table: Table, setup: Setup, work: WorkOptions) => Promise<Prepared>;
   SetupFields: ComponentType<SetupProps<Setup, Prepared>>;
-  Plot?: ComponentType<{ table: Table; setup: Setup }>;
+  Plot?: ComponentType<Omit<SetupProps<Setup, Prepared>, 'onChange'>>;
   Results: ComponentType<ResultsProps<Setup, Report>>;
-  Use: ComponentType<{ model: Model; own?: Trial }>;
+  Use: ComponentType<UseProps>;
+  fingerprints: Fingerprinter;
 }
+
+/** Equal for settings that come to the same, such as a default and its value spelt out. */
+const dataIdOf = ({ labels, preprocessing }: Pick<Problem | Model, 'labels' | 'preprocessing'>): string =>
+  hashOf(JSON.stringify([labels, preprocessing])).toString(36);
 
 export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem<Report>>({
   project,
@@ -82,21 +93,31 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
   project: Project<SheetState<Setup>>;
   kind: SheetKind<Setup, Report, Prepared>;
 }): JSX.Element {
-  const session = useSession<Report>(project);
+  const dataId = useRef('');
+  const session = useSession<Report & { origin?: Origin<Setup> }>(project, () => dataId.current);
   const source = useSource(project, kind.suit);
   const { table } = source;
-  const { file, read, setup, origin } = project.state.value;
+  const { file, read, setup } = project.state.value;
   const [model, report, status] = [session.model.value, session.report.value, session.status.value];
+  const origin = report?.origin ?? project.state.value.origin;
   const signature = JSON.stringify([file?.storedAs, read, setup]);
 
-  const preparing = useWork((request: { table: Table; setup: Setup; signature: string }, work) =>
-    kind.prepare(request.table, request.setup, work),
-  );
+  const preparing = useWork(async (request: { table: Table; setup: Setup; signature: string; file: string }, work) => {
+    const { table, ...from } = request;
+    const prepared = await kind.prepare(table, from.setup, work);
+    const score: Problem['score'] = async (trained, options) => {
+      const fingerprints = merged(kind.fingerprints(table, prepared.preprocessing));
+      const made: Origin<Setup> = { ...from, rows: table.rows, warnings: [...prepared.warnings], fingerprints };
+      return { ...(await prepared.score(trained, options)), origin: made };
+    };
+    return { ...prepared, score };
+  });
   useEffect(() => {
-    if (table && setup) preparing.run({ table, setup, signature });
+    if (table && setup && file) preparing.run({ table, setup, signature, file: file.name });
   }, [table, signature]);
   const isCurrent = preparing.request?.signature === signature;
   const problem = isCurrent ? preparing.result : undefined;
+  dataId.current = useMemo(() => (problem ? dataIdOf(problem) : ''), [problem]);
   const refusal = isCurrent ? preparing.error : undefined;
 
   const [opensSample] = useState(project.sample && !file);
@@ -117,20 +138,25 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
     if (isShut && wanted === 'train') choose('data');
   }, [isShut]);
 
-  // A model outlives changes to the data until the user comes back to train on them.
-  const isStale = origin?.signature !== signature;
-  useEffect(() => {
-    if (step !== 'train' || !isStale || !problem || !table || !file || !setup || status === 'restoring') return;
-    if (origin) void session.forget();
-    project.update({
-      origin: { signature, file: file.name, rows: table.rows, setup, warnings: [...problem.warnings] },
-    });
-  }, [step, isStale, problem, status]);
+  const modelDataId = useMemo(() => model && dataIdOf(model), [model]);
+  const isStale = origin?.signature !== signature && modelDataId !== dataId.current;
+  const staleNotice = trained && isStale && (problem || failed) && (
+    <Notice kind="warning">{t.changed(trained.origin.file)}</Notice>
+  );
 
   const isTraining = status !== 'idle' && status !== 'restoring';
-  const change = (patch: Partial<Setup>): void => project.update({ setup: setup && { ...setup, ...patch } });
-  const own =
-    source.file && !isStale ? { file: source.file, read: { ...read, types: undefined }, isOwn: true } : undefined;
+  const change = (patch: Partial<Setup>): void =>
+    project.change(() => t.change, { setup: setup && { ...setup, ...patch } }, Object.keys(patch).join());
+  const own = source.file && !isStale ? { file: source.file, read: { ...read, types: undefined } } : undefined;
+  const scoreOf =
+    (model: Model): UseProps['score'] =>
+    async (trial, work) => {
+      const { fingerprints } = kind;
+      // A model that has no fingerprints knows its rows only while the project has the same file.
+      const hasFile = table && file && origin?.signature.includes(file.storedAs);
+      const known = origin?.fingerprints ?? (hasFile ? merged(fingerprints(table, model.preprocessing)) : undefined);
+      return scoreUnseen({ model, known, fingerprints }, trial, work);
+    };
   const steps = [
     { id: 'data', label: t.data, enabled: true },
     { id: 'train', label: t.train, enabled: problem !== undefined || step === 'train' },
@@ -153,7 +179,7 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
                   warnings={problem?.warnings ?? table.warnings}
                   onLeaveOut={(name) => change({ ignore: [...setup.ignore, name] } as Partial<Setup>)}
                 />
-                {trained && isStale && <Notice kind="warning">{t.changed}</Notice>}
+                {staleNotice}
                 <div class="row">
                   <Button kind="primary" disabled={!problem} onClick={() => choose('train')}>
                     {t.next}
@@ -161,7 +187,7 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
                   {preparing.busy && <span class="muted">{t.preparing}</span>}
                 </div>
               </Card>
-              {kind.Plot && <kind.Plot table={table} setup={setup} />}
+              {kind.Plot && <kind.Plot table={table} setup={setup} problem={problem} />}
               <ColumnsCard
                 table={table}
                 setup={setup}
@@ -172,16 +198,19 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
           )}
         </fieldset>
       )}
+      {step !== 'data' && !isTraining && staleNotice}
       {step === 'train' &&
-        (problem && !isStale ? (
+        (problem ? (
           <TrainStep session={session} problem={problem} onDone={() => choose('results')} />
         ) : (
           <ProgressBar {...(source.progress ?? preparing.progress)} label={t.preparing} />
         ))}
-      {step === 'results' && trained && <kind.Results name={project.name.value} {...trained} />}
+      {step === 'results' && trained && (
+        <kind.Results key={session.modelId.value} name={project.name.value} {...trained} />
+      )}
       {step === 'use' && trained && (
         <>
-          <kind.Use model={trained.model} own={own} />
+          <kind.Use model={trained.model} own={own} score={scoreOf(trained.model)} />
           <ExportCard session={session} name={project.name.value} />
         </>
       )}

@@ -1,13 +1,16 @@
 // Gives a new file to a trained model, shows the first answers, and saves all of them as CSV.
 
-import { type CsvCell, type DataWarning, type Score, type WorkOptions, writeCsv } from 'homegrad/data';
+import type { Model } from 'homegrad';
+import { type CsvCell, type DataWarning, type WorkOptions, writeCsv } from 'homegrad/data';
 import type { ComponentChildren, JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { formatNumber, messages } from '../../app/i18n.js';
-import { Button, Card, DataTable, download, DropZone, ProgressBar } from '../../ui/index.js';
+import { Button, Card, DataTable, download, DropZone, Notice, ProgressBar } from '../../ui/index.js';
 import { ScoreCard } from '../../workbench/index.js';
 import { answersName, figure } from './format.js';
 import { numberedSheets, ReadingDetails, Refusal } from './reading.js';
 import { type Reading, TABLE_FILES } from './state.js';
+import type { Scored, Trial } from './unseen-score.js';
 import { useWork } from './use-work.js';
 import { Warnings } from './warnings.js';
 
@@ -19,6 +22,13 @@ const t = messages({
     download: 'Download CSV',
     count: (file: string, count: number) => `${formatNumber(count)} prediction${count === 1 ? '' : 's'} for ${file}`,
     scored: 'This file holds the answers too, so here is how the model does on it.',
+    seen: (seen: string, rows: string) =>
+      `${seen} of this file’s ${rows} rows match rows of the file that the model learned from.`,
+    leftOut: 'The score leaves them out.',
+    noScore: 'That leaves too few new rows for a score. Results has the score on rows that it did not train on.',
+    counted: 'This score counts them, so it flatters the model.',
+    unknown: 'It is not known which rows this model learned from, so a score on this file may flatter it.',
+    countSeen: 'Score all rows anyway',
   },
   zh: {
     drop: '拖入含有相同列的文件',
@@ -27,6 +37,12 @@ const t = messages({
     download: '下载 CSV',
     count: (file: string, count: number) => `${file} 的 ${formatNumber(count)} 条预测`,
     scored: '此文件也含有答案，以下是模型在其上的表现。',
+    seen: (seen: string, rows: string) => `此文件的 ${rows} 行中，有 ${seen} 行与模型所学文件中的行相同。`,
+    leftOut: '评分不含这些行。',
+    noScore: '新的行太少，无法评分。模型在未参与训练的行上的得分见“结果”。',
+    counted: '此评分包含这些行，因此会偏高。',
+    unknown: '无法得知此模型学过哪些行，因此在此文件上的评分可能偏高。',
+    countSeen: '仍对所有行评分',
   },
 });
 
@@ -37,21 +53,9 @@ export interface Answers {
   count: number;
   row: (index: number) => CsvCell[];
   warnings: DataWarning[];
-  /** If the file holds the true answers. */
-  score?: Score;
   /** The name of the score's trivial baseline, where it is not the usual one. */
   trivial?: () => string;
   chart?: ComponentChildren;
-}
-
-/** Scores a file if that can be done. Predictions stand without the true answers, or without enough of them. */
-export async function scoreIfAnswered<Result>(scoring: Promise<Result>): Promise<Result | undefined> {
-  try {
-    return await scoring;
-  } catch (error) {
-    if ((error as { code?: string }).code === 'invalidData') return undefined;
-    throw error;
-  }
 }
 
 function save(file: File, { header, count, row }: Answers): void {
@@ -63,23 +67,43 @@ function save(file: File, { header, count, row }: Answers): void {
   download(answersName(file), new Blob(['\uFEFF', csv], { type: 'text/csv' }));
 }
 
-/** A file to predict for, and how to read it. */
-export interface Trial {
-  file: File;
-  read: Reading;
-  /** The model learned from it, so a score on it would flatter the model. */
-  isOwn?: boolean;
-}
-
-interface Props {
-  title: string;
+export interface UseProps {
+  model: Model;
   /** The file that the model learned from. A forecast goes on from its end, and the rest can be tried on it. */
   own?: Trial;
-  answer: (trial: Trial, work: WorkOptions) => Promise<Answers>;
+  score: (trial: Trial, work: WorkOptions) => Promise<Scored | undefined>;
 }
 
-export function NewFile({ title, own, answer }: Props): JSX.Element {
-  const { request, result, error, busy, progress, run } = useWork(answer);
+interface Props extends UseProps {
+  title: string;
+  answer: (model: Model, trial: Trial, work: WorkOptions) => Promise<Answers>;
+}
+
+function Seen({ rows, seen, score, countsSeen, onCount }: Scored & Trial & { onCount: () => void }): JSX.Element {
+  const outcome = countsSeen ? t.counted : score ? t.leftOut : t.noScore;
+  const action = (
+    <Button small onClick={onCount}>
+      {t.countSeen}
+    </Button>
+  );
+  return (
+    <Notice kind={countsSeen ? 'warning' : 'info'} actions={!countsSeen && action}>
+      {seen === undefined ? t.unknown : `${t.seen(formatNumber(seen), formatNumber(rows))} ${outcome}`}
+    </Notice>
+  );
+}
+
+export function NewFile({ title, model, own, answer, score }: Props): JSX.Element {
+  const work = useWork(async (trial: Trial, options) => ({
+    model,
+    ...(await answer(model, trial, options)),
+    scored: await score(trial, options),
+  }));
+  const { request, error, busy, progress, run } = work;
+  // Answers belong to the model that gave them, and another model answers anew.
+  const result = work.result?.model === model ? work.result : undefined;
+  useEffect(() => request && run(request), [model]);
+  const scored = result?.scored;
   const reading = request && {
     read: request.read,
     sheets: numberedSheets(request.file),
@@ -88,7 +112,8 @@ export function NewFile({ title, own, answer }: Props): JSX.Element {
   const text = (cell: CsvCell): string =>
     typeof cell === 'number' && !Number.isInteger(cell) ? figure(Number(cell.toFixed(8))) : String(cell ?? '');
   // Predicting and scoring read the same file, and both tell of its flaws.
-  const warnings = [...new Map(result?.warnings.map((warning) => [warning.message, warning])).values()];
+  const told = [...(result?.warnings ?? []), ...(scored?.score?.warnings ?? [])];
+  const warnings = [...new Map(told.map((warning) => [warning.message, warning])).values()];
   return (
     <>
       <Card title={title}>
@@ -104,7 +129,7 @@ export function NewFile({ title, own, answer }: Props): JSX.Element {
             <Warnings warnings={warnings} />
             <div class="row sheet-spread">
               <strong role="status">{t.count(request.file.name, result.count)}</strong>
-              <Button kind="primary" onClick={() => save(request.file, result)}>
+              <Button kind="primary" usesEntries={false} onClick={() => save(request.file, result)}>
                 {t.download}
               </Button>
             </div>
@@ -116,10 +141,13 @@ export function NewFile({ title, own, answer }: Props): JSX.Element {
           </>
         )}
       </Card>
-      {result?.score && (
+      {request && scored && scored.seen !== 0 && (
+        <Seen {...scored} {...request} onCount={() => run({ ...request, countsSeen: true })} />
+      )}
+      {scored?.score && (
         <>
-          <p class="note">{t.scored}</p>
-          <ScoreCard score={result.score} baselines={result.trivial && { trivial: result.trivial() }} />
+          {scored.seen === 0 && <p class="note">{t.scored}</p>}
+          <ScoreCard score={scored.score} baselines={result?.trivial && { trivial: result.trivial() }} />
         </>
       )}
     </>

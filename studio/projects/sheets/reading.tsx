@@ -3,7 +3,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { messages } from '../../app/i18n.js';
-import { Details, ErrorNotice, Field, Select } from '../../ui/index.js';
+import { Details, ErrorNotice, Field, NumberInput, Select } from '../../ui/index.js';
 import type { Reading } from './state.js';
 
 const t = messages({
@@ -13,6 +13,7 @@ const t = messages({
     dateOrder: 'Order of dates',
     dayFirst: 'Day first: 31/12/2024',
     monthFirst: 'Month first: 12/31/2024',
+    firstYear: 'Earliest year that two digits can mean',
     decimal: 'Decimal mark',
     point: 'Point: 1,234.5',
     decimalComma: 'Comma: 1.234,5',
@@ -46,6 +47,7 @@ const t = messages({
     dateOrder: '日期顺序',
     dayFirst: '日在前：31/12/2024',
     monthFirst: '月在前：12/31/2024',
+    firstYear: '两位数年份最早表示哪一年',
     decimal: '小数点',
     point: '句点：1,234.5',
     decimalComma: '逗号：1.234,5',
@@ -152,6 +154,19 @@ function Controls({ read, sheets = [], onChange, only }: Props & { only?: string
           </Field>
         );
       })}
+      {(only?.includes('firstYear') ?? true) && (
+        <Field label={t.firstYear}>
+          <NumberInput
+            value={read.firstYear}
+            min={1000}
+            max={9900}
+            step={1}
+            placeholder={t.auto}
+            onChange={(firstYear) => onChange({ ...read, firstYear })}
+            onClear={() => onChange({ ...read, firstYear: undefined })}
+          />
+        </Field>
+      )}
       {shown(LISTS).map((name) => (
         <Field key={name} label={t[name]}>
           <input

@@ -1,10 +1,26 @@
 // A project's data file, and the table that is read from it.
 
-import { readTable, type ReadTableOptions, type Table } from 'homegrad/data';
+import { readTable, type ReadTableOptions, type Table, type WorkOptions } from 'homegrad/data';
 import { useEffect, useRef } from 'preact/hooks';
+import { messages } from '../../app/i18n.js';
 import type { Project } from '../../app/project.js';
+import { newId } from '../../storage/database.js';
+import { readInPlaceOf } from './carry-over.js';
 import type { Reading, SheetState } from './state.js';
 import { useWork, type Work } from './use-work.js';
+
+const t = messages({
+  en: {
+    load: (name: string) => `load ${name}`,
+    replace: (old: string, name: string) => `replace ${old} with ${name}`,
+    reread: 'change how the file is read',
+  },
+  zh: {
+    load: (name: string) => `载入 ${name}`,
+    replace: (old: string, name: string) => `用 ${name} 替换 ${old}`,
+    reread: '更改文件的读取方式',
+  },
+});
 
 interface Loaded {
   /** The stored file and the options that it was read with. */
@@ -38,21 +54,40 @@ export function useSource<Setup>(
   suit: (table: Table, earlier?: Setup) => Setup,
 ): Source<Setup> {
   const loaded = useRef<Loaded>(undefined);
-  const { run, ...work } = useWork(async (offer: Offer<Setup>, options) => {
-    const file = offer.file instanceof File ? offer.file : await offer.file();
-    const table = await readTable(file, { ...offer.read, ...options });
-    const storedAs = offer.storedAs ?? `data-${Date.now()}`;
-    if (!offer.storedAs) await project.putFile(storedAs, file);
-    if (options.signal.aborted) return offer.storedAs ? undefined : project.deleteFile(storedAs);
 
-    const before = project.state.peek();
-    const key = keyOf(storedAs, offer.read);
+  const replace = async (file: File, offer: Offer<Setup>, options: Required<WorkOptions>): Promise<void> => {
+    const earlier = { table: loaded.current?.table, read: offer.setup ? {} : project.state.peek().read };
+    const { table, read } = await readInPlaceOf(earlier, file, offer.read, options);
+    const storedAs = `data-${newId()}`;
+    await project.putFile(storedAs, file);
+    if (options.signal.aborted) await project.deleteFile(storedAs);
+    options.signal.throwIfAborted();
+
+    loaded.current = { key: keyOf(storedAs, read), file, table };
+    const { file: old, setup } = project.state.peek();
+    const stored = { name: file.name, storedAs, isSample: offer.setup !== undefined };
+    const patch = { file: stored, read, setup: offer.setup ?? suit(table, setup) };
+    if (old) project.change(() => t.replace(old.name, file.name), patch);
+    else project.update(patch);
+  };
+
+  const { run, ...work } = useWork(async (offer: Offer<Setup>, options) => {
+    const { storedAs, read } = offer;
+    const key = keyOf(storedAs, read);
+    if (key === loaded.current?.key) return;
+    const file = offer.file instanceof File ? offer.file : await offer.file();
+    if (!storedAs) {
+      return project.importing(
+        () => t.load(file.name),
+        () => replace(file, offer, options),
+      );
+    }
+    const table = await readTable(file, { ...read, ...options });
+    options.signal.throwIfAborted();
     loaded.current = { key, file, table };
+    const before = project.state.peek();
     if (key === keyOf(before.file?.storedAs, before.read)) return;
-    const setup = offer.setup ?? suit(table, before.setup);
-    const stored = offer.storedAs ? before.file : { name: file.name, storedAs, isSample: offer.setup !== undefined };
-    project.update({ file: stored, read: offer.read, setup });
-    if (before.file && before.file.storedAs !== storedAs) await project.deleteFile(before.file.storedAs);
+    project.change(() => t.reread, { read, setup: suit(table, before.setup) });
   });
 
   const { file, read } = project.state.value;
@@ -66,10 +101,8 @@ export function useSource<Setup>(
     };
     run({ file: stored, read: options, storedAs: file.storedAs });
   };
-  // After a reload, or a change in another tab.
-  useEffect(() => {
-    if (loaded.current?.key !== key) reread(read);
-  }, [key]);
+  // After a reload, an undo, or a change in another tab. It ends any reading that began before.
+  useEffect(() => reread(read), [key]);
 
   const current = loaded.current?.key === key ? loaded.current : undefined;
   return { ...work, file: current?.file, table: current?.table, offer: run, reread };

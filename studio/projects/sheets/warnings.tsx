@@ -17,7 +17,13 @@ const TITLES = {
   unusedColumn: ['A column is not used', '有一列未被使用'],
   emptyColumn: ['A column is empty', '有一列为空'],
   constantColumn: ['A column never changes', '有一列的值始终不变'],
-  idColumn: ['A column looks like an id', '有一列像是编号'],
+  idColumn: ['A column identifies people or things', '有一列用于识别人或物'],
+  idTarget: ['The model will hold names', '模型中将含有名称'],
+  unscoredClass: ['A class has no score', '某个类别没有评分'],
+  fewGroups: ['There are few recordings', '记录的段数很少'],
+  shortYears: ['The century is a guess', '年份的世纪是推测的'],
+  heldBack: ['A participant is held back', '有参与者暂时无法参与'],
+  notStored: ['A model could not be stored', '模型无法保存'],
   clockColumn: ['A column only counts time', '有一列只是在计时'],
   manyCategories: ['Too many categories', '类别过多'],
   manyLevels: ['Too many categories', '类别过多'],
@@ -66,6 +72,8 @@ const t = messages({
 });
 
 const SHOWN = 4;
+/** These come first, in this order, so that they are not folded away. */
+const FOREMOST = ['idTarget', 'leakingColumn', 'unscoredClass', 'shortYears', 'idColumn'];
 
 interface Props {
   warnings: readonly DataWarning[];
@@ -77,22 +85,25 @@ interface Props {
 export function Warnings({ warnings, all, onLeaveOut }: Props): JSX.Element | null {
   if (warnings.length === 0) return null;
   const isLeak = ({ code }: DataWarning): boolean => code === 'leakingColumn';
-  const items = [...warnings.filter(isLeak), ...warnings.filter((warning) => !isLeak(warning))].map((warning, key) => {
-    const { code, subject, message } = warning;
-    return (
-      <li key={key}>
-        <div>
-          <strong>{t.title(code)}</strong>
-          <p lang="en">{message}</p>
-        </div>
-        {onLeaveOut && subject !== undefined && isLeak(warning) && (
-          <Button small onClick={() => onLeaveOut(subject)}>
-            {t.leaveOut}
-          </Button>
-        )}
-      </li>
-    );
-  });
+  const rank = ({ code }: DataWarning): number => -FOREMOST.toReversed().indexOf(code);
+  const items = warnings
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((warning, key) => {
+      const { code, subject, message } = warning;
+      return (
+        <li key={key}>
+          <div>
+            <strong>{t.title(code)}</strong>
+            <p lang="en">{message}</p>
+          </div>
+          {onLeaveOut && subject !== undefined && isLeak(warning) && (
+            <Button small onClick={() => onLeaveOut(subject)}>
+              {t.leaveOut}
+            </Button>
+          )}
+        </li>
+      );
+    });
   const folded = all ? [] : items.splice(SHOWN);
   return (
     <>

@@ -1,12 +1,13 @@
 // The Table project: predicts one column of a spreadsheet from the others.
 
-import { prepareTable, type Problem, type TableScore } from 'homegrad/data';
+import { prepareTable, type Problem, type TablePreprocessing, type TableScore } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { messages } from '../../app/i18n.js';
 import type { Project } from '../../app/project.js';
 import { sampleFile } from '../../app/samples.js';
+import { rowFingerprints } from '../sheets/fingerprints.js';
 import { Flow, type SheetKind } from '../sheets/flow.js';
-import type { SheetState } from '../sheets/state.js';
+import { filesOf, type SheetState } from '../sheets/state.js';
 import { Results } from './results.js';
 import { type Setup, SetupFields, suit } from './setup.js';
 import { Use } from './use.js';
@@ -22,6 +23,11 @@ const kind: SheetKind<Setup, TableScore, Problem<TableScore>> = {
   SetupFields,
   Results,
   Use,
+  // The inputs alone, since a row with another answer is still one that the model has seen.
+  fingerprints(table, preprocessing) {
+    const names = (preprocessing as TablePreprocessing).inputs.map(({ name }) => name);
+    return [rowFingerprints(table, names)];
+  },
 };
 
 const initial: SheetState<Setup> = { version: 1, read: {} };
@@ -30,4 +36,4 @@ function Screen({ project }: { project: Project<SheetState<Setup>> }): JSX.Eleme
   return <Flow project={project} kind={kind} />;
 }
 
-export default { initial, Screen };
+export default { initial, filesOf, Screen };

@@ -14,7 +14,7 @@ import { type Setup, splitOf } from './setup.js';
 const t = messages({
   en: {
     tested: 'Tested on',
-    random: (rows: string) => `${rows} random rows that it did not train on`,
+    random: (rows: string) => `${rows} rows that it did not train on`,
     group: (rows: string, column: string) => `${rows} rows, in whole groups of ${column}`,
     time: (rows: string, column: string) => `The latest ${rows} rows by ${column}`,
     importance: 'Importance of the columns',
@@ -28,7 +28,7 @@ const t = messages({
   },
   zh: {
     tested: '测试数据',
-    random: (rows: string) => `随机抽取且未参与训练的 ${rows} 行`,
+    random: (rows: string) => `未参与训练的 ${rows} 行`,
     group: (rows: string, column: string) => `按 ${column} 整组留出的 ${rows} 行`,
     time: (rows: string, column: string) => `按 ${column} 最新的 ${rows} 行`,
     importance: '各列的重要性',

@@ -19,6 +19,7 @@ const t = messages({
     group: 'Whole groups',
     time: 'The latest rows',
     randomHint: 'For rows that have nothing to do with each other.',
+    idHint: (columns: string) => `Rows that share a value of ${columns} stay together, if that leaves enough to split.`,
     groupHint: 'For several rows from each person, shop or machine.',
     timeHint: 'For a model that will be used on later rows.',
     groupColumn: 'Column of groups',
@@ -35,6 +36,7 @@ const t = messages({
     group: '整组留出',
     time: '最新的行',
     randomHint: '适用于各行互不相关的数据。',
+    idHint: (columns: string) => `只要数据仍足以划分，${columns} 取值相同的行会留在同一侧。`,
     groupHint: '适用于同一个人、门店或机器有多行的数据。',
     timeHint: '适用于要对未来数据做预测的模型。',
     groupColumn: '分组所在的列',
@@ -55,15 +57,16 @@ export interface Setup {
 }
 
 export function suit(table: Table, earlier?: Setup): Setup {
-  if (!earlier || !hasColumn(table, earlier.target)) return { target: guessTarget(table.columns), ignore: [] };
-  const kept = (name?: string): string | undefined => (hasColumn(table, name) ? name : undefined);
-  const isNumber = table.columns.some(({ name, type }) => name === earlier.target && type === 'number');
+  const target = earlier && hasColumn(table, earlier.target) ? earlier.target : guessTarget(table.columns);
+  const kept = (name?: string): string | undefined => (name !== target && hasColumn(table, name) ? name : undefined);
+  const keepsTask = table.columns.some(({ name, type }) => name === earlier?.target && type === 'number');
   return {
     ...earlier,
-    task: isNumber ? earlier.task : undefined,
-    ignore: earlier.ignore.filter(kept),
-    group: kept(earlier.group),
-    time: kept(earlier.time),
+    target,
+    task: keepsTask ? earlier?.task : undefined,
+    ignore: earlier?.ignore.filter(kept) ?? [],
+    group: kept(earlier?.group),
+    time: kept(earlier?.time),
   };
 }
 
@@ -80,6 +83,10 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
   const splits = (['random', 'group', 'time'] as const).filter((way) => way === 'random' || candidates[way].length > 0);
   const split = splitOf(setup);
   const isNumber = table.columns.some(({ name, type }) => name === target && type === 'number');
+  const repeatedIds = table.columns
+    .filter((column) => column.type === 'id' && column.levels.length + column.missing < table.rows)
+    .flatMap(({ name }) => (name === target ? [] : name));
+  const hint = split === 'random' && repeatedIds.length > 0 ? t.idHint(repeatedIds.join(', ')) : t[`${split}Hint`];
   const retarget = (name: string): void => {
     const other = (column?: string): string | undefined => (column === name ? undefined : column);
     onChange({
@@ -104,7 +111,7 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
           />
         </Field>
       )}
-      <Field label={t.split} hint={t[`${split}Hint`]}>
+      <Field label={t.split} hint={hint}>
         <Select
           value={split}
           options={splits.map((value) => ({ value, label: t[value] }))}

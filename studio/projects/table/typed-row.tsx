@@ -5,14 +5,24 @@ import { predict, type TableInput, type TablePredictions, type TablePreprocessin
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { formatPercent, messages } from '../../app/i18n.js';
-import { Card, ErrorNotice, Field, Select, Stat } from '../../ui/index.js';
+import { Card, entryProblem, ErrorNotice, Field, NumberInput, Select, Stat } from '../../ui/index.js';
 import { BarList } from '../../workbench/index.js';
 import { figure, optionsOf } from '../sheets/format.js';
 import { useWork } from '../sheets/use-work.js';
 
 const t = messages({
-  en: { title: 'Predict for one row', hint: 'Leave a field empty if you do not know it.', unknown: 'Unknown' },
-  zh: { title: '对一行做预测', hint: '不知道的项可以留空。', unknown: '未知' },
+  en: {
+    title: 'Predict for one row',
+    hint: 'Leave a field empty if you do not know it.',
+    unknown: 'Unknown',
+    waiting: 'The answer waits for a number that cannot be used.',
+  },
+  zh: {
+    title: '对一行做预测',
+    hint: '不知道的项可以留空。',
+    unknown: '未知',
+    waiting: '有一个数值无法使用，改正后才有答案。',
+  },
 });
 
 const MOST_CLASSES = 5;
@@ -45,39 +55,53 @@ function Answer({ result }: { result: TablePredictions }): JSX.Element {
 
 export function TypedRow({ model }: { model: Model }): JSX.Element {
   const { inputs } = model.preprocessing as TablePreprocessing;
-  const [texts, setTexts] = useState(() => inputs.map(usual));
-  const { result, error, run } = useWork((cells: string[], { signal }) => {
+  // By name, so that what was typed goes to another model too.
+  const [typed, setTyped] = useState(new Map<string, string>());
+  const keyOf = ({ name, type }: TableInput): string => `${type} ${name}`;
+  const texts = inputs.map((input) => {
+    const text = typed.get(keyOf(input));
+    return text === undefined || (text && input.type === 'category' && !input.levels.includes(text))
+      ? usual(input)
+      : text;
+  });
+  const { result, error, run } = useWork(async (cells: string[], { signal }) => {
     // A number goes as one, so that the file's decimal comma does not apply to it.
     const value = ({ type }: TableInput, i: number) =>
       cells[i] === '' ? null : type === 'number' ? Number(cells[i]) : cells[i];
-    return predict<'table'>(model, [Object.fromEntries(inputs.map((input, i) => [input.name, value(input, i)]))], {
-      signal,
-    });
+    const row = Object.fromEntries(inputs.map((input, i) => [input.name, value(input, i)]));
+    return { model, answer: await predict<'table'>(model, [row], { signal }) };
   });
-  useEffect(() => run(texts), [texts, model]);
-  // The last answer stays up while the next is on its way.
-  const shown = useRef<TablePredictions>(undefined);
-  if (result || error !== undefined) shown.current = result;
+  useEffect(() => run(texts), [typed, model]);
+  // A model's last answer stays up while its next is on the way.
+  const last = useRef(result);
+  if (result || error !== undefined) last.current = result;
+  const shown = last.current?.model === model && !entryProblem.value && last.current.answer;
 
-  const set = (i: number, text: string): void => setTexts((all) => all.with(i, text));
+  const set = (i: number, text: string): void => setTyped((all) => new Map(all).set(keyOf(inputs[i]), text));
   return (
     <Card title={t.title}>
       <p class="note">{t.hint}</p>
       <div class="sheet-pairs">
         <div class="sheet-fields">
           {inputs.map((input, i) => (
-            <Field key={input.name} label={input.name}>
+            <Field key={keyOf(input)} label={input.name}>
               {input.type === 'category' ? (
                 <Select
                   value={texts[i]}
                   options={[...optionsOf(input.levels), { value: '', label: t.unknown }]}
                   onChange={(text) => set(i, text)}
                 />
+              ) : input.type === 'number' ? (
+                <NumberInput
+                  value={texts[i] === '' ? undefined : Number(texts[i])}
+                  onChange={(value) => set(i, String(value))}
+                  onClear={() => set(i, '')}
+                />
               ) : (
                 <input
-                  type={input.type === 'number' ? 'number' : hasHours(input) ? 'datetime-local' : 'date'}
-                  step="any"
-                  defaultValue={usual(input)}
+                  key={usual(input)}
+                  type={hasHours(input) ? 'datetime-local' : 'date'}
+                  defaultValue={texts[i]}
                   onInput={({ currentTarget }) => set(i, currentTarget.value)}
                 />
               )}
@@ -85,7 +109,8 @@ export function TypedRow({ model }: { model: Model }): JSX.Element {
           ))}
         </div>
         <div class="stack sheet-answer" aria-live="polite">
-          {shown.current && <Answer result={shown.current} />}
+          {shown && <Answer result={shown} />}
+          {entryProblem.value && <p class="note">{t.waiting}</p>}
           <ErrorNotice error={error} />
         </div>
       </div>

@@ -1,12 +1,13 @@
 // Uses a table's model on a typed row, or on a new file.
 
 import type { Model } from 'homegrad';
-import { type CsvCell, evaluate, predict, readTable, type Table, type WorkOptions } from 'homegrad/data';
+import { type CsvCell, predict, readTable, type Table, type WorkOptions } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { messages } from '../../app/i18n.js';
 import { cellOf } from '../sheets/format.js';
-import { type Answers, NewFile, scoreIfAnswered, type Trial } from '../sheets/new-file.js';
+import { type Answers, NewFile, type UseProps } from '../sheets/new-file.js';
 import type { Reading } from '../sheets/state.js';
+import type { Trial } from '../sheets/unseen-score.js';
 import { TypedRow } from './typed-row.js';
 
 const t = messages({ en: { title: 'Predict for a new file' }, zh: { title: '对新文件做预测' } });
@@ -25,9 +26,8 @@ async function readAsText(file: File, read: Reading, work: WorkOptions): Promise
 /** `name`, or the like of it that no column has taken. */
 const unused = (name: string, taken: string[]): string => (taken.includes(name) ? unused(`${name}_2`, taken) : name);
 
-async function answer(model: Model, { file, read, isOwn }: Trial, work: WorkOptions): Promise<Answers> {
+async function answer(model: Model, { file, read }: Trial, work: WorkOptions): Promise<Answers> {
   const result = await predict<'table'>(model, file, { ...read, ...work });
-  const score = isOwn ? undefined : await scoreIfAnswered(evaluate<'table'>(model, file, { ...read, ...work }));
   const written = await readAsText(file, read, work);
   const positions = new Map(Array.from(written.sourceRows, (row, position) => [row, position]));
 
@@ -51,16 +51,15 @@ async function answer(model: Model, { file, read, isOwn }: Trial, work: WorkOpti
         ...written.columns.map((column) => (position === undefined ? null : cellOf(column, position))),
       ];
     },
-    warnings: [...result.warnings, ...(score?.warnings ?? [])],
-    score,
+    warnings: result.warnings,
   };
 }
 
-export function Use({ model, own }: { model: Model; own?: Trial }): JSX.Element {
+export function Use(props: UseProps): JSX.Element {
   return (
     <>
-      <TypedRow model={model} />
-      <NewFile title={t.title} own={own} answer={(trial, work) => answer(model, trial, work)} />
+      <TypedRow model={props.model} />
+      <NewFile title={t.title} answer={answer} {...props} />
     </>
   );
 }
