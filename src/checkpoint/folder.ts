@@ -1,6 +1,5 @@
 // Checkpoints as model files in a folder, under Node. A write goes to a temporary file, to the disk, then into place.
 
-import { NAME } from '../storage/arguments.js';
 import { codeOf, unlessMissing } from '../storage/failure.js';
 import type { CheckpointInfo, Store } from './store.js';
 
@@ -52,7 +51,7 @@ export function folderStore(given: string): Store | undefined {
       const found: CheckpointInfo[] = [];
       for (const file of await files()) {
         const name = file.slice(0, -SUFFIX.length);
-        if (!file.endsWith(SUFFIX) || !NAME.test(name)) continue;
+        if (!file.endsWith(SUFFIX)) continue;
         const status = await fs.stat(fileOf(name)).catch(unlessMissing);
         if (status?.isFile()) found.push({ name, bytes: status.size, savedAt: status.mtime });
       }

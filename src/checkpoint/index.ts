@@ -10,12 +10,12 @@ import {
   type Model,
   type ModelOptions,
 } from '../index.js';
-import { checkName, checkOptions } from '../storage/arguments.js';
+import { checkName, checkOptions, NAME } from '../storage/arguments.js';
 import { storageFailure } from '../storage/failure.js';
 import { databaseStore } from './database.js';
 import { folderStore } from './folder.js';
 import { fitAndKeep } from './keeper.js';
-import type { CheckpointInfo, Store } from './store.js';
+import { type CheckpointInfo, previousOf, type Store } from './store.js';
 
 export type { CheckpointInfo };
 
@@ -40,11 +40,13 @@ export interface Checkpoint {
   readonly name: string;
   /** The saved model, on any back end, or nothing if there is none. */
   load(options?: ModelOptions): Promise<Model | undefined>;
+  /** The model that was here before the latest `fit` of another model, or with `resume: false`, replaced it. */
+  loadPrevious(options?: ModelOptions): Promise<Model | undefined>;
   /** `model.fit`, saved as it goes. A model that this checkpoint loaded or last fitted finishes the saved fit. */
   fit(model: Model, data: Dataset | DataStream, options?: FitOptions): Promise<FitResult>;
   /** Stores the model now, with its latest fit. */
   save(model: Model): Promise<void>;
-  /** Removes it, if it exists. */
+  /** Removes it and the previous one, if they exist. */
   delete(): Promise<void>;
 }
 
@@ -78,23 +80,42 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
   }
   const store = storeAt(options);
   const place = `checkpoint "${name}" in ${store.description}`;
-  const save = async (model: Model): Promise<void> => {
+  /** A replacement that fails leaves no copy to take up room. */
+  const replace = async (bytes: Uint8Array): Promise<void> => {
+    const old = await store.read(name);
+    if (old) await store.write(previousOf(name), old);
+    await store.write(name, bytes).catch(async (error: unknown) => {
+      if (old) await store.delete(previousOf(name));
+      throw error;
+    });
+  };
+  const save = async (model: Model, keepsPrevious = false): Promise<void> => {
     const bytes = await model.save({ resumable: true });
-    await store.write(name, bytes).catch(storageFailure(`could not write ${place}, so any earlier one stays`));
+    const writing = keepsPrevious ? replace(bytes) : store.write(name, bytes);
+    await writing.catch(storageFailure(`could not write ${place}, so any earlier one stays`));
+  };
+  const read = async (key: string, modelOptions?: ModelOptions): Promise<Model | undefined> => {
+    const bytes = await store.read(key).catch(storageFailure(`could not read ${place}`));
+    if (bytes === undefined) return undefined;
+    return loadModel(bytes, modelOptions).catch((cause: unknown) => {
+      throw cause instanceof HomegradError ? new HomegradError(cause.code, `${place}: ${cause.message}`) : cause;
+    });
   };
 
   return {
     name,
-    save,
-    delete: () => store.delete(name).catch(storageFailure(`could not delete ${place}`)),
+    save: (model) => save(model),
+    loadPrevious: (modelOptions) => read(previousOf(name), modelOptions),
+
+    async delete() {
+      for (const key of [previousOf(name), name]) {
+        await store.delete(key).catch(storageFailure(`could not delete ${place}`));
+      }
+    },
 
     async load(modelOptions) {
-      const bytes = await store.read(name).catch(storageFailure(`could not read ${place}`));
-      if (bytes === undefined) return undefined;
-      const model = await loadModel(bytes, modelOptions).catch((cause: unknown) => {
-        throw cause instanceof HomegradError ? new HomegradError(cause.code, `${place}: ${cause.message}`) : cause;
-      });
-      homes.set(model, place);
+      const model = await read(name, modelOptions);
+      if (model) homes.set(model, place);
       return model;
     },
 
@@ -109,7 +130,12 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
           homes.set(model, place);
           fitOptions?.onProgress?.(progress);
         };
-        const keeping = { save: () => save(model), everySeconds, onSave, onError };
+        let isReplacing = !resume;
+        const keep = async (): Promise<void> => {
+          await save(model, isReplacing);
+          isReplacing = false;
+        };
+        const keeping = { save: keep, everySeconds, onSave, onError };
         return fitAndKeep(model, data, { ...fitOptions, resume, onProgress }, keeping);
       }),
   };
@@ -120,7 +146,7 @@ export async function listCheckpoints(place: CheckpointPlace = {}): Promise<Chec
   checkOptions('checkpoint', place, { folder: 'string' });
   const store = storeAt(place);
   const found = await store.list().catch(storageFailure(`could not list the checkpoints in ${store.description}`));
-  return found.sort((a, b) => (a.name < b.name ? -1 : 1));
+  return found.filter(({ name }) => NAME.test(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 const storeAt = ({ folder = 'checkpoints' }: CheckpointPlace): Store => folderStore(folder) ?? databaseStore;

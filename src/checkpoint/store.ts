@@ -8,6 +8,9 @@ export interface CheckpointInfo {
   savedAt: Date;
 }
 
+/** Where the file goes that a new fit replaces. No checkpoint can have such a name. */
+export const previousOf = (name: string): string => `${name}~previous`;
+
 /** Model files by name. Methods reject with the platform's own errors. */
 export interface Store {
   /** For messages. */

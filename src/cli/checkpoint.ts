@@ -1,53 +1,104 @@
 // `train --checkpoint`: a model file that training keeps up to date, and goes on from when it is run again.
 
-import { mkdir } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+import { createHash } from 'node:crypto';
+import { mkdir, readFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type Checkpoint, checkpoint } from '../checkpoint/index.js';
-import type { HomegradError, Model, ModelOptions, ModelSpec } from '../index.js';
+import { checkpoint } from '../checkpoint/index.js';
+import { previousOf } from '../checkpoint/store.js';
+import { type Dataset, type FitOptions, HomegradError, type Model, type ModelOptions } from '../index.js';
+import { unlessMissing } from '../storage/failure.js';
 import { at, Failure, usageError } from './failure.js';
-import { prepareModelFile } from './model-file.js';
+import type { Lesson } from './lesson.js';
+import { metadataOf, prepareModelFile } from './model-file.js';
+import { writeAtomically } from './output-file.js';
 import { count, note } from './terminal.js';
 
 const SUFFIX = '.safetensors';
+const OTHER_DATA = 'other data, or with flags that read or split it differently';
+
+/** The model to train, and the `fit` that trains it. */
+interface Start {
+  model: Model;
+  trainer: Pick<Model, 'fit'>;
+}
+
+type Begin = (lesson: Lesson, modelOptions: ModelOptions, fitOptions: FitOptions) => Promise<Start>;
 
 /** Checks now that the file can be written. A later failure is only reported, since training can go on. */
-export async function openCheckpoint(path: string, everySeconds: number, out: string): Promise<Checkpoint> {
+export async function prepareCheckpoint(path: string, everySeconds: number, out: string): Promise<Begin> {
   const [folder, name] = [dirname(path), basename(path, SUFFIX)];
-  const file = resolve(folder, name + SUFFIX);
-  if (file === resolve(out)) throw usageError('--checkpoint and --out are the same file; give each its own', 'train');
-  const onError = ({ message }: HomegradError): void => {
-    note(`Warning: ${message}`);
-  };
-  return at(path, async () => {
-    const kept = checkpoint(name, { folder, everySeconds, onError });
+  const [file, digestFile] = [join(folder, name + SUFFIX), join(folder, `${name}~data.sha256`)];
+  if (resolve(file) === resolve(out)) {
+    throw usageError('--checkpoint and --out are the same file; give each its own', 'train');
+  }
+  /** A private model's file may keep nothing of its data, so the digest goes beside it. */
+  let digest: string | undefined;
+  const onError = ({ message }: Error): void => note(`Warning: ${message}`);
+  const onSave = (): void => void (digest && writeAtomically(digestFile, digest, 0o600).catch(onError));
+  const kept = await at(path, async () => {
+    const named = checkpoint(name, { folder, everySeconds, onSave, onError });
     await mkdir(folder, { recursive: true });
     await prepareModelFile(file, [], '--checkpoint');
-    return kept;
+    return named;
   });
-}
+  const saved = await at(file, () => savedRunIn(file));
 
-/** The checkpoint's model, if it has one, and if that is the model that the command asks for. */
-export async function resumedModel(
-  kept: Checkpoint,
-  spec: ModelSpec,
-  { seed, ...options }: ModelOptions,
-): Promise<Model | undefined> {
-  const model = await at('--checkpoint', () => kept.load(options));
-  if (!model) return undefined;
-  const flag = isDeepStrictEqual(model.spec, spec) ? seedOf(await model.save()) !== seed && '--seed' : '--model';
-  if (flag) {
+  /** The checkpoint's model, or else why this run cannot go on from it. */
+  const resume = async (run: SavedRun, ...[lesson, { seed, ...options }, fit]: Parameters<Begin>) => {
+    if (run.seed !== seed) return 'with another --seed';
+    if (!isDeepStrictEqual(run.spec, JSON.parse(JSON.stringify(lesson.spec)))) {
+      return 'with another --model, or from data that needs another network';
+    }
+    const earlier = digest && (await readFile(digestFile, 'utf8').catch(unlessMissing));
+    if (earlier && earlier !== digest) return `from ${OTHER_DATA}`;
+    // Equal tensors may come from other names or units, and the model must describe the present ones.
+    const model = await kept.load({ ...options, ...lesson.metadata });
+    if (!model || (await takes(model, lesson.data(), fit))) return model;
     await model.dispose();
-    throw new Failure(
-      `checkpoint "${kept.name}" was made with another ${flag}; give the same, or another --checkpoint`,
-    );
-  }
-  note(`Going on from checkpoint "${kept.name}", after ${count(model.history.at(-1)?.epoch ?? 0, 'epoch')}`);
-  return model;
+    return `from ${OTHER_DATA}`;
+  };
+
+  return async (lesson, modelOptions, fit) => {
+    if (fit.privacy) digest = digestOf(lesson.data());
+    const found = saved && (await at('--checkpoint', () => resume(saved, lesson, modelOptions, fit)));
+    if (typeof found === 'string') {
+      const cause = `checkpoint "${name}" was made ${found}`;
+      if (!saved?.finished) throw new Failure(`${cause}, and is unfinished; give the same, or another --checkpoint`);
+      note(`The ${cause}, so a new model starts. The old one moves to ${join(folder, previousOf(name) + SUFFIX)}`);
+    } else if (found) {
+      note(`Going on from checkpoint "${name}", after ${count(found.history.at(-1)?.epoch ?? 0, 'epoch')}`);
+    }
+    const model = typeof found === 'object' ? found : await lesson.create(modelOptions);
+    return { model, trainer: { fit: kept.fit.bind(kept, model) } };
+  };
 }
 
-function seedOf({ buffer }: Uint8Array<ArrayBuffer>): number {
-  const text = new TextDecoder().decode(new Uint8Array(buffer, 8, new DataView(buffer).getUint32(0, true)));
-  const { training } = (JSON.parse(text) as { __metadata__: { training: string } }).__metadata__;
-  return (JSON.parse(training) as { seed: number }).seed;
+interface SavedRun {
+  spec: unknown;
+  seed: number;
+  finished: boolean;
 }
+
+async function savedRunIn(file: string): Promise<SavedRun | undefined> {
+  const metadata = await metadataOf(file).catch(unlessMissing);
+  if (!metadata) return undefined;
+  const { spec = '', training = '', fit } = metadata;
+  if (!fit) throw new Failure(`${file} is a model, not a checkpoint; give --checkpoint another name`);
+  try {
+    const [{ seed }, { finished }] = [JSON.parse(training), JSON.parse(fit)] as SavedRun[];
+    return { spec: JSON.parse(spec), seed, finished };
+  } catch {
+    throw new Failure(`${file} is damaged; remove it, or give --checkpoint another name`);
+  }
+}
+
+/** Whether the model's fit can go on with this data. A fit compares its data before it looks at its signal. */
+async function takes(model: Model, data: Dataset, options: FitOptions): Promise<boolean> {
+  const outcome = await model
+    .fit(data, { ...options, resume: true, signal: AbortSignal.abort() })
+    .catch((error: unknown) => error);
+  return !(outcome instanceof HomegradError && outcome.code === 'invalidData');
+}
+
+const digestOf = ({ x, y }: Dataset): string => createHash('sha256').update(x.data).update(y.data).digest('hex');

@@ -10,11 +10,14 @@ import type { Flags, Kind, Output } from './kinds/kind.js';
 import { tell } from './kinds/output.js';
 import { schemaFor } from './schema.js';
 import { chooseSpec, PRESET_NAMES } from './specs.js';
+import { withFlagNames } from './table-input.js';
 
 export interface Lesson {
   /** The network's name, for people to read. */
   title: string;
   spec: ModelSpec;
+  /** The labels and the preprocessing that a model of this data carries. */
+  metadata?: Pick<ModelOptions, 'labels' | 'preprocessing'>;
   /** The defaults that flags may replace. */
   fit: FitOptions;
   /** The files that were read. */
@@ -67,11 +70,12 @@ async function fromKind(kind: Kind, path: string, choice: string | undefined, fl
   }
   const prepared = await at(path, () => kind.prepare(path, { ...flags, model: choice }));
   const { problem } = prepared;
-  tell(problem.warnings);
+  tell(problem.warnings.map(({ message }) => ({ message: withFlagNames(message) })));
   const spec = specFor?.(problem.data) ?? problem.spec;
   return {
     title: choice ?? 'a model',
     spec,
+    metadata: { labels: problem.labels, preprocessing: problem.preprocessing },
     fit: problem.fit,
     files: isFile(choice) ? [choice, ...prepared.files] : prepared.files,
     data: () => problem.data,

@@ -64,7 +64,7 @@ export async function prepareOutputFile(path: string, inputs: string[], flag: st
     }
     const other = await freeNameBeside(path, ending);
     await writeAtomically(other, bytes);
-    if (!isEmpty) note(`${path} stays as it was, and this ${ending} run goes to ${other}`);
+    if (!isEmpty) note(`${path} stays as it was, and the ${ending} run is in ${other}`);
     return other;
   };
 

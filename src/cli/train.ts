@@ -1,7 +1,7 @@
 // `homegrad train`: fits a model to the data and saves it. An interruption saves the finished steps.
 
 import type { FitOptions } from '../index.js';
-import { openCheckpoint, resumedModel } from './checkpoint.js';
+import { prepareCheckpoint } from './checkpoint.js';
 import { defineCommand } from './command.js';
 import { rowCount } from './data.js';
 import { at } from './failure.js';
@@ -66,6 +66,8 @@ ${KIND_LIST}
     const { seed, backend, precision, out, json } = flags;
     // Preparing the data may take long, and only then is it known which other files it reads.
     if (!flags.profile) await prepareModelFile(out, [DATA]);
+    const begin =
+      flags.checkpoint && !flags.profile && (await prepareCheckpoint(flags.checkpoint, flags['checkpoint-every'], out));
     const privacy = await privacyOf(flags);
     const lesson = await lessonFor(DATA, choice, {
       ...flags,
@@ -77,12 +79,10 @@ ${KIND_LIST}
     const save = flags.profile
       ? undefined
       : await prepareModelFile(out, [...lesson.files, ...(flags.schema ? [flags.schema] : [])]);
-    const kept =
-      save && flags.checkpoint ? await openCheckpoint(flags.checkpoint, flags['checkpoint-every'], out) : undefined;
     const modelOptions = { backend, precision, threads: flags.threads, seed };
-    const model =
-      (kept && (await resumedModel(kept, lesson.spec, modelOptions))) ?? (await lesson.create(modelOptions));
-    const trainer = kept ? { fit: kept.fit.bind(kept, model) } : model;
+    const options = { ...changed(lesson.fit, { epochs, batchSize, learningRate }), ...(privacy && { privacy }) };
+    const started = begin ? await begin(lesson, modelOptions, options) : undefined;
+    const model = started?.model ?? (await lesson.create(modelOptions));
     try {
       const data = lesson.data();
       const rows = rowCount(data.x);
@@ -91,20 +91,19 @@ ${KIND_LIST}
         note(`${model.backend} has no ${precision}, so this run is in ${model.precision}; try --backend webgpu`);
       const began = performance.now();
       if (privacy) warnOfDelta(privacy, rows);
-      const options = { ...changed(lesson.fit, { epochs, batchSize, learningRate }), ...(privacy && { privacy }) };
       if (!save) {
         const profile = await at(DATA, () => model.profile(data, options));
         return await print(json ? JSON.stringify(profile) : describeProfile(profile));
       }
       const { history, findings, steps, exhausted, interruption, failure } = await at(DATA, () =>
-        fitWithProgress(trainer, data, options),
+        fitWithProgress(started?.trainer ?? model, data, options),
       );
       const seconds = (performance.now() - began) / 1000;
 
       if (failure) {
         // A model whose device or weights are gone has nothing to save.
         const bytes = steps > 0 ? await lesson.save(model).catch(() => undefined) : undefined;
-        note(bytes ? `The last good weights are in ${await save(bytes, 'failed')}` : 'No model was saved');
+        note(bytes ? `Saved the last good weights as ${await save(bytes, 'failed')}` : 'No model was saved');
         throw failure;
       }
       if (interruption) {

@@ -2,22 +2,14 @@
 
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { before, test } from 'node:test';
 
 import { idxFile } from '../data/idx-file.mjs';
 import { prepareDawn } from '../support/dawn.mjs';
-import { digits, homegrad, scratch, start, write } from './harness.mjs';
+import { bytesOf, digits, homegrad, json, scratch, start, write } from './harness.mjs';
 
 const [training, testing] = [digits('train', 3000), digits('t10k', 1500)];
-const bytesOf = (name) => readFileSync(join(scratch, name));
-
-async function json(line) {
-  const { code, stdout, stderr } = await homegrad(`${line} --json`);
-  assert.equal(code, 0, stderr);
-  return { ...JSON.parse(stdout), stderr };
-}
 
 let trained;
 before(async () => {

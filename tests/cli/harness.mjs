@@ -1,8 +1,9 @@
 // Runs the built command in a scratch folder that holds a slice of MNIST.
 
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 
@@ -36,3 +37,25 @@ export function start(line, nodeOptions = []) {
 }
 
 export const homegrad = (line, nodeOptions) => start(line, nodeOptions).done;
+
+/** Node's options that make `train` run the statement `action` once, as it tells of its third epoch. */
+export function atThirdEpoch(action) {
+  const script = `import fs from 'node:fs';
+    const write = process.stderr.write.bind(process.stderr);
+    process.stderr.write = (text) => {
+      if (/epoch +3\\//.test(text)) ${action};
+      return write(text);
+    };`;
+  return ['--import', `data:text/javascript,${encodeURIComponent(script)}`];
+}
+
+export const bytesOf = (name) => readFileSync(join(scratch, name));
+
+export const sample = (name) => readFileSync(new URL(`./samples/${name}`, import.meta.url));
+
+/** Runs a command that must succeed, with `--json`. */
+export async function json(line, nodeOptions) {
+  const { code, stdout, stderr } = await homegrad(`${line} --json`, nodeOptions);
+  assert.equal(code, 0, stderr);
+  return { ...JSON.parse(stdout), stderr };
+}
