@@ -1,7 +1,7 @@
 #include "score/groups.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <bit>
 #include <utility>
 
 #include "base/shape.h"
@@ -66,10 +66,16 @@ Groups joinGroups(const GroupPlan& plan) {
 }
 
 std::vector<int> firstCopies(std::span<const uint64_t> prints) {
-  std::unordered_map<uint64_t, int> seen(prints.size());
-  std::vector<int> firsts;
-  firsts.reserve(prints.size());
-  for (const uint64_t print : prints) firsts.push_back(seen.try_emplace(print, sizeOf(firsts)).first->second);
+  // Fingerprints are hashes already, and a table of nodes would allocate for each.
+  std::vector<int> slots(std::bit_ceil(2 * prints.size()), -1);
+  const size_t mask = slots.size() - 1;
+  std::vector<int> firsts(prints.size());
+  for (int row = 0; row < sizeOf(prints); ++row) {
+    size_t slot = prints[row] & mask;
+    while (slots[slot] >= 0 && prints[slots[slot]] != prints[row]) slot = (slot + 1) & mask;
+    if (slots[slot] < 0) slots[slot] = row;
+    firsts[row] = slots[slot];
+  }
   return firsts;
 }
 

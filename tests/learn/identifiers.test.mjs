@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { crossValidate, modelFor, prepareSeries, prepareTable, readTable } from '../../dist/data.js';
+import { crossValidate, modelFor, predict, prepareSeries, prepareTable, readTable } from '../../dist/data.js';
 import { exportOnnx } from '../../dist/index.js';
 import { sensorLog } from '../series/support.mjs';
 import { seeded } from './support.mjs';
@@ -94,6 +94,16 @@ test('an identifier is learned from, or predicted, when it is asked for by name'
   const problem = await prepareTable(await readTable(Buffer.from(CLINIC)), { target: 'name' });
   assert.deepEqual([problem.labels.length, problem.warnings[0].code], [30, 'idTarget']);
   assert.equal(new Set((await untrained(problem)).actual).size, 30);
+});
+
+test('a model that learned from serial numbers takes them from a table that has them as ids', async () => {
+  const rows = times(60, (i) => ({ patient: 1 + (i % 3), y: i % 2 }));
+  const problem = await prepareTable(await readTable(rows, { types: { patient: 'number' } }), { target: 'y' });
+  const table = await readTable(rows);
+  await untrained(problem, async (model) =>
+    assert.deepEqual((await predict(model, table)).probabilities, (await predict(model, rows)).probabilities),
+  );
+  await assert.rejects(crossValidate(table, { target: 'y' }), /identifiers make only 3 groups; ask for 3 folds/);
 });
 
 test("a series holds out whole people, with no option, and keeps none's name", async () => {

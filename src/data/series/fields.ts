@@ -2,6 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
+import { asNumbers } from '../table/columns.js';
 import { findColumn, foldLabel, listNames, nameFinder } from '../table/read-schema.js';
 import type { Column, NumericColumn, Table } from '../table/types.js';
 import type { Field } from './recipe.js';
@@ -13,15 +14,6 @@ const MOST_CLASSES = 1024;
 const FEW_CODES = 32;
 
 export const isNumeric = (column: Column): column is NumericColumn => 'values' in column;
-
-/** The reader takes a counter for an id, but as a time or a target it is a number. */
-export function asNumbers(column: Column): Column {
-  if (column.type !== 'id') return column;
-  const numbers = column.levels.map(Number);
-  if (!numbers.every(Number.isFinite)) return column;
-  const { name, missing, format, codes } = column;
-  return { name, missing, format, type: 'number', values: new Float64Array(codes).map((code) => numbers[code] ?? NaN) };
-}
 
 export function timeColumn(table: Table, name: string | false | undefined): NumericColumn | undefined {
   if (name === false) return undefined;

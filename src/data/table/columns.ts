@@ -47,3 +47,12 @@ export function asCoded(column: Column): CodedColumn {
   });
   return { ...rest, type: 'category', codes, levels: [...known.keys()].map(String) };
 }
+
+/** The reader takes counters and serial numbers for ids, but as a time, a target or a model's input they are numbers. */
+export function asNumbers(column: Column): Column {
+  if (column.type !== 'id') return column;
+  const numbers = column.levels.map(Number);
+  if (!numbers.every(Number.isFinite)) return column;
+  const { name, missing, format, codes } = column;
+  return { name, missing, format, type: 'number', values: new Float64Array(codes).map((code) => numbers[code] ?? NaN) };
+}

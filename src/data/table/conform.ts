@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
-import { asCoded, isCoded, quoted, rowsText } from './columns.js';
+import { asCoded, asNumbers, isCoded, quoted, rowsText } from './columns.js';
 import { foldLabel, listNames } from './read-schema.js';
 import { readTable } from './read.js';
 import type { CellOptions, CodedColumn, Column, NumericColumn, Table, TableSchema } from './types.js';
@@ -30,7 +30,8 @@ export function conformed(
     const spellings = new Map(wanted.levels?.map((level) => [fold(level), level]));
     return { ...coded, levels: coded.levels.map((level) => spellings.get(fold(level)) ?? level) };
   }
-  if (column.type === wanted.type) return column;
+  const typed = asNumbers(column);
+  if (typed.type === wanted.type) return typed;
   if (column.missing === table.rows) {
     const { name, missing, format } = column;
     return { name, missing, format, type: wanted.type, values: new Float64Array(table.rows).fill(Number.NaN) };

@@ -1,5 +1,6 @@
 // k-fold cross-validation. Each fold is encoded, trained and given baselines from its own training rows.
 
+import { HomegradError } from '../../errors.js';
 import { modelFor } from '../problem.js';
 import { type Score, splitFolds } from '../score.js';
 import { answer, type Answers, mark } from './answers.js';
@@ -17,7 +18,13 @@ export async function crossValidate(table: Table, options: CrossValidateOptions)
   const { target, groups } = study;
   const { signal, seed = 0, train: { spec, model: modelOptions, ...overrides } = {} } = options;
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
-  const splits = await splitFolds(planFor(study, study.rows), options.folds ?? 5);
+  const count = options.folds ?? 5;
+  const people = groups && new Set(groups).size;
+  if (people && people < count && options.group === undefined) {
+    const cause = `each identifier's rows stay in one fold, and the identifiers make only ${people} groups`;
+    throw new HomegradError('invalidData', `cannot make ${count} folds: ${cause}; ask for ${people} folds`);
+  }
+  const splits = await splitFolds(planFor(study, study.rows), count);
 
   const width = target.labels?.length ?? 1;
   const rows = new Int32Array(splits.reduce((sum, { test }) => sum + test.length, 0));

@@ -52,11 +52,11 @@ export function identifiersOf(table: Table, taken: readonly (Column | undefined)
 
 export const repeats = ({ levels, missing, codes }: CodedColumn): boolean => levels.length + missing < codes.length;
 
-/** An id keeps its spellings, but Ann@example.org is ann@example.org. */
+/** An id keeps its spellings, but Ann@example.org is ann@example.org, and (555) 0100 is 555-0100. */
 function folded(column: CodedColumn): CodedColumn {
   const known = new Map<string, number>();
   const recode = column.levels.map((level) => {
-    const key = foldName(level);
+    const key = foldName(level.normalize('NFKC')).replace(/[.()+]/g, '');
     return known.get(key) ?? known.set(key, known.size).size - 1;
   });
   return { ...column, levels: [...known.keys()], codes: column.codes.map((code) => (code < 0 ? -1 : recode[code])) };

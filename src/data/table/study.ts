@@ -6,7 +6,7 @@ import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import type { SplitPlan } from '../score.js';
 import { breather, type Work } from '../work.js';
-import { asDataWarning, evenSample, isCoded, quoted, take } from './columns.js';
+import { asDataWarning, asNumbers, evenSample, isCoded, quoted, take } from './columns.js';
 import { copiesIn } from './copies.js';
 import { type Grouping, groupNumbers, groupsFor, identifiersOf, identifierWarning, repeats } from './groups.js';
 import type { CrossValidateOptions, PrepareTableOptions } from './learn-types.js';
@@ -103,7 +103,7 @@ export async function studyTable(given: Table, options: PrepareTableOptions, cal
       ? byTime(table, [answer, time])
       : await groupsFor(table, { group, answer, least, copies: await copiesIn(columns, table.rows, options) });
   warnings.push(...grouping.warnings);
-  const [groups, times] = [grouping.column && groupNumbers(grouping.column), time && timesOf(table, time, rows)];
+  const [groups, times] = [grouping.column && groupNumbers(grouping.column), time && timesOf(table, asNumbers(time), rows)];
   const study = { core, table, target, columns, rows, groups, times, options, warnings };
   warnings.push(...(await findLeaks(study, options)));
   return study;
