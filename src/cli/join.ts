@@ -3,22 +3,23 @@
 import { join as joinPath } from 'node:path';
 import {
   type LocalScores,
+  openBudgetFor,
   openInvitation,
-  type Participation,
   type ParticipationStatus,
   type Site,
+  type SiteBudget,
 } from '../federation/index.js';
-import { HomegradError } from '../index.js';
-import { openBudget } from '../privacy/index.js';
+import { stateFolder } from '../storage/state-folder.js';
 import { defineCommand } from './command.js';
-import { at, Failure, usageError } from './failure.js';
+import { at, ExitCode, Failure, usageError } from './failure.js';
 import { askConsent, describeDisclosure } from './federation/consent.js';
-import { interruption } from './federation/interruption.js';
 import { LiveLog } from './federation/live.js';
-import { budgetNameOf, identityOf, stateFolder } from './federation/membership.js';
+import { aliasOf, earlierBudgetOf, identityOf } from './federation/membership.js';
+import { prepareSharedFile } from './federation/shared-file.js';
 import { describeScore, describeTask, inFlags } from './federation/words.js';
 import { backendFlag, jsonFlag, optional, positiveFlag, textFlag, threadsFlag } from './flags.js';
-import { prepareModelFile } from './model-file.js';
+import { interruption } from './interruption.js';
+import { ALL_BUT_CRUMBS, checkDeltaFlag } from './privacy.js';
 import { siteDataAt, siteFlags } from './site-data.js';
 import { withFlagNames } from './table-input.js';
 import { count, note, print, printable } from './terminal.js';
@@ -35,7 +36,7 @@ function watcher(log: LiveLog, hasAlone: boolean, site: Site): (status: Particip
   const told = new Set(site.warnings.map(({ message }) => message));
   return (status) => {
     const { phase, history, rounds, warnings } = status;
-    const isOver = ['finished', 'left', 'removed', 'failed'].includes(phase);
+    const isOver = ['finished', 'stopped', 'left', 'removed', 'failed'].includes(phase);
     for (const { message } of warnings) {
       if (!told.has(message)) log.add(`Warning: ${withFlagNames(message)}`);
       told.add(message);
@@ -49,21 +50,19 @@ function watcher(log: LiveLog, hasAlone: boolean, site: Site): (status: Particip
   };
 }
 
-/** Gives nothing if no trained weights have come. The first are random, and must not replace a model that is there. */
-async function modelFileOf(participation: Participation): Promise<Uint8Array | undefined> {
-  if (participation.status.round === 0) return undefined;
-  const model = await participation.model().catch((error: unknown) => {
-    if (!(error instanceof HomegradError && error.code === 'busy')) throw error;
-  });
-  try {
-    return await model?.save();
-  } finally {
-    await model?.dispose();
-  }
+async function describeBudget(budget: SiteBudget): Promise<string> {
+  const { epsilon, delta, reach } = budget;
+  const spent = await budget.spent();
+  const state = `Your budget: epsilon ${spent.toFixed(2)} of ${epsilon} spent, at delta ${delta}`;
+  if (epsilon >= reach) return state;
+  const effect = spent >= ALL_BUT_CRUMBS * epsilon ? 'It is spent, so you would send no updates' : 'It is your limit';
+  const cure = `--epsilon ${reach} gives this task all that it asks for`;
+  const other = 'If DATA is about other people than before, give it a --budget NAME of its own';
+  return [state, `${effect}; ${cure}`, ...(spent > 0 ? [other] : [])].join('\n             ');
 }
 
 function describeOutcome(status: ParticipationStatus, out: string | undefined): string {
-  const { round, rounds, updates, bytesSent, history } = status;
+  const { modelRound: round = 0, rounds, updates, bytesSent, history } = status;
   const last = history.at(-1);
   return [
     out ? `Saved ${out} after ${round} of ${count(rounds, 'round')}` : 'No trained model has come, so none was saved',
@@ -85,8 +84,9 @@ trains on DATA in each round, and saves the shared model. The same command retur
     name: optional(textFlag('TEXT', 'what the organiser sees (default: a number)', '')),
     out: textFlag('MODEL', 'where to save the shared model', 'federated.safetensors'),
     folder: optional(textFlag('PATH', 'where to keep identities and budgets (default: ~/.local/state/homegrad)', '')),
-    budget: optional(textFlag('NAME', 'a privacy budget that federations share (default: one for LINK and DATA)', '')),
-    epsilon: optional(positiveFlag("the most that the budget may spend, if less than the task's", 1)),
+    budget: optional(textFlag('NAME', 'the privacy budget to pay from (default: the one that DATA has)', '')),
+    epsilon: optional(positiveFlag("the most that DATA may ever spend (default: as before, or else the task's)", 1)),
+    delta: optional(positiveFlag("the delta of that limit (default: as before, or else the task's)", 1e-6)),
     'no-alone': { help: 'train no second model on DATA alone for comparison', fallback: false },
     ...siteFlags,
     backend: backendFlag,
@@ -94,57 +94,56 @@ trains on DATA in each round, and saves the shared model. The same command retur
     json: jsonFlag,
   },
 
-  async run({ LINK: link, DATA: path, folder = stateFolder(), 'no-alone': noAlone, ...flags }) {
+  async run({ LINK: link, DATA: path, folder, 'no-alone': noAlone, ...flags }) {
     const { name, out, backend, threads } = flags;
-    const save = await prepareModelFile(out, [path]);
+    const state = folder ?? stateFolder(process);
+    await checkDeltaFlag(flags.delta, 'join');
+    const openFile = await prepareSharedFile(out, path);
     const invitation = await inFlags(() => openInvitation(link));
     const { task, disclosure } = invitation;
     note(describeTask(task));
-    const needsPrivacy = (['budget', 'epsilon'] as const).find((flag) => flags[flag] !== undefined);
+    const needsPrivacy = (['budget', 'epsilon', 'delta'] as const).find((flag) => flags[flag] !== undefined);
     if (needsPrivacy && !task.privacy)
       throw usageError(`--${needsPrivacy} does not apply: this task has no differential privacy`, 'join');
 
     const { data, options } = await siteDataAt(path, task.data, flags);
-    const identity = await identityOf(folder, { link, data: path, name });
-    const budget =
-      task.privacy &&
-      (await openBudget(flags.budget ?? (await budgetNameOf(folder, { link, data: path })), {
-        epsilon: Math.min(task.privacy.epsilon, flags.epsilon ?? Infinity),
-        delta: task.privacy.delta,
-        folder: joinPath(folder, 'budgets'),
-      }));
+    const identity = await identityOf(state, { link, data: path, name });
+    const own = async () => ({
+      ...{ name: flags.budget, epsilon: flags.epsilon, delta: flags.delta, read: options },
+      folder: folder && joinPath(folder, 'budgets'),
+      alias: await aliasOf(path),
+      takeOver: await earlierBudgetOf(state, { link, data: path }),
+    });
+    const budget = task.privacy && (await inFlags(async () => openBudgetFor(invitation, data, await own())));
     const site = await at(path, () => invitation.prepare(data, { ...options, budget }));
     note(`Your data:   ${count(site.rows, 'example')} in ${printable(path)}`);
-    if (budget) note(`Your budget: epsilon ${(await budget.spent()).toFixed(2)} of ${budget.epsilon} spent`);
+    if (budget) note(await describeBudget(budget));
     for (const { message } of site.warnings) note(`Warning: ${printable(withFlagNames(message))}`);
     note(`\n${describeDisclosure(disclosure, site.preview)}\n`);
     if (!flags.yes && !(await askConsent())) throw new Failure('you did not agree, so nothing about the data was sent');
 
     const log = new LiveLog();
     const show = watcher(log, !noAlone, site);
-    const settings = { name, identity, alone: !noAlone, model: { backend, threads }, onStatus: show };
-    const participation = await inFlags(() => invitation.join(site, settings));
+    const file = openFile(identity.slice(0, 6));
+    const settings = { name, identity, alone: !noAlone, model: { backend, threads } };
+    const participation = await inFlags(() =>
+      invitation.join(site, { ...settings, onStatus: show, onModel: file.keep }),
+    );
     void interruption().then(async (code) => {
       process.exitCode = code;
       await participation.leave();
     });
-    await inFlags(() => participation.finished).finally(() => {
-      show(participation.status);
-      log.show('');
-    });
-
-    const file = await inFlags(() => modelFileOf(participation));
-    if (file) await save(file);
+    const [ending] = await Promise.allSettled([inFlags(() => participation.finished)]);
     const { status } = participation;
-    const { round, rounds, updates, bytesSent, privacy, history } = status;
-    const outcome = {
-      model: file ? out : null,
-      interrupted: status.phase !== 'finished',
-      round,
-      rounds,
-      updates,
-      bytesSent,
-    };
-    await print(flags.json ? JSON.stringify({ ...outcome, privacy, history }) : describeOutcome(status, file && out));
+    show(status);
+    log.show('');
+
+    const saved = await file.close();
+    const { phase, round, rounds, updates, bytesSent, privacy, history } = status;
+    const outcome = { model: saved ?? null, interrupted: phase !== 'finished', round, rounds, updates, bytesSent };
+    if (saved !== undefined || ending.status === 'fulfilled')
+      await print(flags.json ? JSON.stringify({ ...outcome, privacy, history }) : describeOutcome(status, saved));
+    if (ending.status === 'rejected') throw ending.reason;
+    if (saved === undefined) process.exitCode ??= ExitCode.failed;
   },
 });

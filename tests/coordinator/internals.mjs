@@ -28,8 +28,8 @@ await esbuild.build({
 
 export const {
   Address,
-  budgetNameOf,
   connect,
+  earlierBudgetOf,
   FolderStore,
   identityOf,
   LIMITS,

@@ -1,19 +1,12 @@
-// What `homegrad join` keeps between runs: who this participant is, and the name of its privacy budget.
+// What `homegrad join` keeps between runs: who this participant is, and how its privacy budget is found.
 
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, open, readdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { mkdir, open, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseLink } from '../../federation/links.js';
 import { unlessMissing } from '../../storage/failure.js';
 import { at } from '../failure.js';
-
-/** It does not depend on the working folder, or changing that would refill a budget. */
-export function stateFolder(): string {
-  const chosen = [process.env['XDG_STATE_HOME'], process.env['LOCALAPPDATA']].find(Boolean);
-  return join(chosen ?? join(homedir(), '.local', 'state'), 'homegrad');
-}
 
 const hash = (...parts: string[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
@@ -65,20 +58,16 @@ async function fingerprintOf(path: string): Promise<string> {
   return sizes.sort((a, b) => a - b).join();
 }
 
-/**
- * A budget belongs to the data, and follows it through an edit or a move. For that, a small file for each path and each
- * fingerprint that the data has had holds the budget's name.
- */
-export async function budgetNameOf(folder: string, { link, data }: Part): Promise<string> {
+/** Marks data that is rewritten in its place as the same data. */
+export const aliasOf = async (data: string): Promise<string> => hash('path', await pathOf(data));
+
+/** Version 1 kept a budget for each link and data, whose name is in a file for each path and fingerprint that it had. */
+export async function earlierBudgetOf(folder: string, { link, data }: Part): Promise<string | undefined> {
+  const names = join(folder, 'budget-names');
+  if (!(await stat(names).catch(() => undefined))) return undefined;
   const [{ secret }, path] = [parseLink(link, 'join'), await pathOf(data)];
   const keys = [hash(secret, path), hash(secret, 'contents', await at(data, () => fingerprintOf(path)))];
-  const files = keys.map((key) => join(folder, 'budget-names', key));
-  return at(`cannot keep a budget in ${folder}`, async () => {
-    const texts = await Promise.all(files.map((file) => readFile(file, 'utf8').catch(unlessMissing)));
-    const known = texts.map((text) => /^v1 (federation-\w{32})$/m.exec(text ?? '')?.[1]);
-    const name = known.find(Boolean) ?? `federation-${keys[0]}`;
-    await mkdir(join(folder, 'budget-names'), { recursive: true, mode: 0o700 });
-    for (const [i, file] of files.entries()) if (!known[i]) await writeFile(file, `v1 ${name}\n`, { flush: true });
-    return name;
-  });
+  const read = (key: string): Promise<string | undefined> => readFile(join(names, key), 'utf8').catch(unlessMissing);
+  const texts = await at(`cannot read the budgets in ${folder}`, () => Promise.all(keys.map(read)));
+  return texts.map((text) => /^v1 (federation-\w{32})$/m.exec(text ?? '')?.[1]).find(Boolean);
 }
