@@ -7,11 +7,11 @@ import { startFederate } from '../federation/harness.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 import { choose, press } from './steps.mjs';
 
-/** A real coordinator of that task, which stays when its rounds are over. */
-export function coordinate(t, task) {
+/** A real coordinator of that task, which by default stays when its rounds are over. */
+export function coordinate(t, task, flags = ['--stay']) {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, 'task.json'), JSON.stringify(task));
-  return startFederate(t, ['task.json', '--stay'], { cwd });
+  return startFederate(t, ['task.json', ...flags], { cwd });
 }
 
 /** Waits for a phase. If the page has failed instead, it says why at once. */

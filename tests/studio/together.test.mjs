@@ -16,6 +16,7 @@ import { launchChromium } from '../support/browsers.mjs';
 import { FULL } from '../support/extent.mjs';
 import { expectAccessible, openTab, startStudio } from './harness.mjs';
 import { choose, downloadBy, press } from './steps.mjs';
+import { fillStorage, refuseBlobs } from './storage.mjs';
 import { agree, coordinate, pick, reach, roster, stat } from './together.mjs';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -24,9 +25,11 @@ let browser;
 before(async () => (browser = await launchChromium()));
 after(() => browser.close());
 
+/** Each visitor's storage refuses what Safari's private windows do. */
 async function visit(t, link, options = {}) {
   const context = await browser.newContext({ serviceWorkers: 'block', locale: 'en-US', ...options });
   t.after(() => context.close());
+  await context.addInitScript(refuseBlobs);
   return openTab(context, link);
 }
 
@@ -45,6 +48,7 @@ const PRIVATE = {
   },
   rounds: 3,
   quorum: 1,
+  secure: false,
   privacy: { epsilon: 4, delta: 1e-5 },
 };
 
@@ -54,6 +58,7 @@ test('an invitation shows what would leave, sends none of it before consent, and
     data: { kind: 'table', target: 'species' },
     rounds: 2,
     quorum: 1,
+    secure: false,
   });
   const proxy = await recordingProxy(t, coordinator.url);
   const link = proxy.through(coordinator.invitation);
@@ -69,6 +74,7 @@ test('an invitation shows what would leave, sends none of it before consent, and
 
   await page.getByRole('heading', { name: MARKUP }).waitFor();
   assert.ok(await page.getByRole('button', { name: 'Agree and join' }).isDisabled());
+  await page.getByText('the other participant can work out your update').waitFor();
   await press(page, 'Use a share of the sample');
   const means = page.locator('[data-code=statistics] tbody');
   const shown = await means.innerText();
@@ -144,39 +150,118 @@ test('over plain http, both links say that the connection is not secure', async 
   assert.deepEqual(page.errors, []);
 });
 
-test('the budget is the user’s own, and stays spent after a reload, a deletion and a new file', async (t) => {
+test('the budget and its limit are the user’s own, and outlast a reload, a new file and a cleared browser', async (t) => {
   const coordinator = await coordinate(t, PRIVATE);
   const [page, organiser] = [await visit(t, coordinator.invitation), await visit(t, coordinator.organiserLink)];
   const spent = async (limit) => {
-    const text = await page.locator('.together-budget .note', { hasText: `of ${limit} spent` }).innerText();
+    const text = await page
+      .locator('.together-budget .note', { hasText: `of ${limit} spent, at δ 0.00001` })
+      .innerText();
     return Number(/ε ([\d.]+)/.exec(text)[1]);
   };
+  const limit = page.getByLabel('Your privacy limit');
   await pick(page, table(200));
-  await page.getByLabel('Your privacy limit').fill('2');
+  await page.getByText('has not promised to keep your budget').waitFor();
+  await limit.fill('0.1');
+  await page.getByText('Enter 0.2 or more.').first().waitFor();
+  assert.ok(await page.getByRole('button', { name: 'Agree and join' }).isDisabled());
+  await limit.fill('2');
   assert.equal(await spent(2), 0);
   await expectAccessible(page);
   await agree(page, { name: 'Careful' });
+  await reach(page, 'lobby');
+  await page.reload();
+  await reach(page, 'lobby');
   await press(organiser, 'Start');
   await reach(page, 'finished');
   const total = await spent(2);
   assert.ok(total > 1.5 && total <= 2, String(total));
   await page.reload();
   assert.equal(await spent(2), total);
+  const copy = await downloadBy(page, 'Export the budget');
 
   await page.getByRole('link', { name: 'All projects' }).click();
   await press(page, 'Delete Sizes');
-  await page.getByText('Projects save themselves').waitFor();
+  page.once('dialog', (dialog) => dialog.accept());
+  await press(page, 'Erase for good Sizes');
+  await page.getByRole('button', { name: 'Erase for good Sizes' }).waitFor({ state: 'detached' });
   await page.goto(coordinator.invitation);
   const anew = page.getByLabel('about other people');
   await pick(page, table(200), 'renamed.csv');
-  assert.equal(await spent(4), total);
+  assert.equal(await spent(2), total);
   assert.equal(await anew.count(), 0);
   await pick(page, table(201), 'longer.csv');
   await anew.waitFor();
-  assert.equal(await spent(4), total);
+  assert.equal(await spent(2), total);
+  await limit.fill('4');
+  await page.getByText('Agreeing raises this data’s limit, which is ε 2.').waitFor();
   await anew.check();
   await page.getByText('ε 0.00 of 4 spent').waitFor();
-  assert.deepEqual(page.errors, []);
+  await page.getByRole('button', { name: /^Undo/ }).click();
+  await page.getByRole('status').filter({ hasText: 'renamed.csv' }).waitFor();
+
+  const cleared = await visit(t, coordinator.invitation);
+  await pick(cleared, table(200));
+  await cleared.getByText('ε 0.00 of 4 spent').waitFor();
+  const [chooser] = await Promise.all([cleared.waitForEvent('filechooser'), press(cleared, 'Restore a budget')]);
+  await chooser.setFiles({ ...copy, mimeType: 'text/plain' });
+  await cleared.getByText(`ε ${total.toFixed(2)} of 2 spent`).waitFor();
+  assert.deepEqual([...page.errors, ...cleared.errors], []);
+});
+
+test('only a trained model is offered, it is stored first and stays, and the organiser closes the coordinator', async (t) => {
+  const task = { ...PRIVATE, privacy: undefined };
+  const [idle, coordinator] = await Promise.all([
+    coordinate(t, { ...task, quorum: 2 }),
+    coordinate(t, { ...task, rounds: 10_000 }, []),
+  ]);
+  const [page, organiser] = [await visit(t, idle.invitation), await visit(t, idle.organiserLink)];
+  const modelFile = page.getByRole('button', { name: 'Model file' });
+  const stop = async () => (await press(organiser, 'Stop'), press(organiser, 'Really stop'));
+  await pick(page, table(200));
+  await agree(page, { name: 'Early' });
+  await reach(page, 'lobby');
+  await press(organiser, 'Start');
+  await stop();
+  for (const tab of [page, organiser]) {
+    await reach(tab, 'stopped');
+    assert.equal(await tab.getByRole('button', { name: /model/i }).count(), 0);
+  }
+
+  await Promise.all([page.goto(coordinator.invitation), organiser.goto(coordinator.organiserLink)]);
+  await pick(page, table(200));
+  await agree(page, { name: 'Ward' });
+  await press(organiser, 'Start');
+  await page.getByRole('button', { name: 'Download the latest model' }).waitFor();
+  await press(page, 'Leave');
+  await modelFile.waitFor();
+  await press(page, 'Back to the invitation');
+  await page.getByText('Saved', { exact: true }).waitFor();
+  await page.reload();
+  const model = await loadModel(new Uint8Array((await downloadBy(page, 'Model file')).buffer));
+  assert.deepEqual(model.labels, ['small', 'large']);
+  await model.dispose();
+
+  await stop();
+  const unserved = organiser.getByRole('status').filter({ hasText: /has not fetched the final model.*Ward/ });
+  await unserved.waitFor();
+  await fillStorage(page);
+  await page.getByRole('button', { name: /^Agree and/ }).click();
+  await reach(page, 'failed');
+  await modelFile.waitFor();
+  await organiser.reload();
+  await unserved.waitFor();
+  await expectAccessible(organiser);
+  await fillStorage(page, false);
+  await press(page.locator('.card', { has: page.locator('[data-phase]') }), 'Try again');
+  await page.locator('[data-phase=finished]').waitFor();
+  await organiser.getByText('Every participant has the final model.').waitFor();
+  await organiser.reload();
+  await press(organiser, 'Close the coordinator');
+  await press(organiser, 'Really close');
+  assert.equal((await coordinator.done).code, 0);
+  await organiser.getByText('It is not running.').waitFor();
+  await organiser.getByRole('button', { name: 'Model file' }).waitFor();
 });
 
 test('a participation of version 1 opens with its scores, its spending and its model, and no coordinator', async (t) => {
@@ -224,12 +309,18 @@ if (FULL) {
     await press(organiser, 'Start');
     await press(organiser, 'Stop');
     await press(organiser, 'Really stop');
-    await organiser.locator('[data-phase=finished], [data-phase=failed]').waitFor();
+    await organiser.locator('[data-phase=finished], [data-phase=stopped]').waitFor();
     assert.deepEqual([...page.errors, ...organiser.errors], []);
   });
 
   test('a share of the digits trains a model that can be drawn for', async (t) => {
-    const task = { title: 'Digits', data: { kind: 'arrays', shape: [28, 28], labels: 10 }, rounds: 3, quorum: 1 };
+    const task = {
+      title: 'Digits',
+      data: { kind: 'arrays', shape: [28, 28], labels: 10 },
+      rounds: 3,
+      quorum: 1,
+      secure: false,
+    };
     const coordinator = await coordinate(t, task);
     const [page, organiser] = [await visit(t, coordinator.invitation), await visit(t, coordinator.organiserLink)];
     await press(page, 'Use a share of the sample');

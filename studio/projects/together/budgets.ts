@@ -1,11 +1,11 @@
 // Which privacy budget some data is charged to. The budgets themselves outlive every project.
 
-import type { PrivacyBudget } from 'homegrad';
-import type { Invitation } from 'homegrad/federation';
-import { openBudget } from 'homegrad/privacy';
+import { type Invitation, openBudgetFor, type SiteBudget } from 'homegrad/federation';
+import { openBudget, type StoredBudget } from 'homegrad/privacy';
 
-import type { Picked } from './picked.js';
-import { digestOf } from './state.js';
+import { codeOf } from './patience.js';
+import type { Picked, Source } from './picked.js';
+import { digestOf, type State, taskOf } from './state.js';
 
 const KEY = 'homegrad-studio-budgets';
 
@@ -33,15 +33,20 @@ function register(): Register {
   }
 }
 
-/** A file that was saved again has another digest, so even unknown files go on with the last budget by default. */
-export async function budgetChoiceFor({ federation }: Invitation, { files, sample }: Picked): Promise<BudgetChoice> {
+/** `found` is the library's choice. Data that neither it nor the register knows goes on with the last budget. */
+export async function budgetChoiceFor(
+  { federation }: Invitation,
+  { files, sample }: Picked,
+  found: SiteBudget,
+): Promise<BudgetChoice> {
   // A public sample must not use up what protects the user's own data.
   if (sample) return { name: `studio-sample-${federation.slice(0, 32)}`, digests: [] };
   const digests: string[] = [];
   for (const file of files) digests.push((await digestOf(await file.arrayBuffer())).slice(0, 12));
   const { latest, byFile } = register();
   const known = digests.map((digest) => byFile[digest]).find(Boolean);
-  return known ? { name: known, digests } : { name: latest, fresh: `studio-${digests[0]}`, digests };
+  if (known) return { name: known, digests };
+  return { name: found.isKnown ? found.name : latest, fresh: `studio-${digests[0]}`, digests };
 }
 
 /** It throws where it cannot be stored, since the next visit would not find this budget. */
@@ -52,10 +57,25 @@ export function rememberBudget(name: string, digests: string[]): void {
   localStorage.setItem(KEY, JSON.stringify({ version: 1, latest: name, byFile } satisfies Register));
 }
 
-export async function budgetFor(
-  { task }: Invitation,
-  name: string,
-  own = Infinity,
-): Promise<PrivacyBudget | undefined> {
-  return task.privacy && openBudget(name, { epsilon: Math.min(own, task.privacy.epsilon), delta: task.privacy.delta });
+/** A typed limit raises the stored one only at the moment of agreeing, and never through a reload or an import. */
+export async function agreedBudget(
+  invitation: Invitation,
+  { data, read }: Source,
+  { consent, epsilon: typed }: State,
+  isAgreeing: boolean,
+): Promise<SiteBudget | undefined> {
+  if (consent?.budget === undefined) return undefined;
+  const options = { name: consent.budget, read };
+  const stored = await openBudgetFor(invitation, data, options);
+  const own = typed ?? (stored.isKnown ? undefined : consent.epsilon);
+  if (own === undefined || (!isAgreeing && own >= stored.limit)) return stored;
+  return openBudgetFor(invitation, data, { ...options, epsilon: Math.min(own, stored.reach) });
+}
+
+/** It needs no coordinator. A record with no limit of its own takes the one that the project last showed. */
+export function storedBudget(name: string, terms: string, epsilon: number): Promise<StoredBudget> {
+  return openBudget(name).catch((error: unknown) => {
+    if (codeOf(error) !== 'invalidOption') throw error;
+    return openBudget(name, { epsilon, delta: taskOf(terms).privacy?.delta });
+  });
 }

@@ -1,6 +1,7 @@
 // The invitation: what is asked, what it gives away, the participant's own choices, and the agreement.
 
-import type { Invitation } from 'homegrad/federation';
+import { privacySpent } from 'homegrad';
+import { type Invitation, openBudgetFor } from 'homegrad/federation';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
@@ -8,11 +9,14 @@ import { formatNumber, messages } from '../../app/i18n.js';
 import type { Project } from '../../app/project.js';
 import { Button, Card, Details, ErrorNotice, Field, Notice, NumberInput, Toggle, useTask } from '../../ui/index.js';
 import { BackendField } from '../../workbench/index.js';
+import { useWork } from '../sheets/use-work.js';
+import { BudgetCopy } from './budget-copy.js';
 import { BudgetMeter } from './budget-meter.js';
-import { budgetFor, rememberBudget } from './budgets.js';
+import { rememberBudget } from './budgets.js';
 import { type Accepted, DataCard, usePicking } from './data-card.js';
 import { Disclosures } from './disclosures.js';
 import type { Membership } from './membership.js';
+import type { Source } from './picked.js';
 import type { State } from './state.js';
 import { Protection, TaskCard } from './task-card.js';
 
@@ -24,9 +28,11 @@ const t = messages({
     name: 'Your name',
     nameHint: 'Optional. The organiser sees it.',
     epsilon: 'Your privacy limit, ε',
-    epsilonHint: (most: string) => `At most ${most}. A lower limit adds more noise. Training stops when it is spent.`,
+    epsilonHint: (most: string) =>
+      `At most ${most}. It holds for this data in every federation, until you change it. A lower limit adds more noise.`,
+    raises: (limit: string) => `Agreeing raises this data’s limit, which is ε ${limit}.`,
     fresh: 'This data is about other people than before: give it a budget of its own',
-    spent: 'This data has spent its budget here, so it cannot train any more under this limit.',
+    spent: 'This data has spent its budget here, so it cannot train any more unless you raise the limit.',
     more: 'Advanced',
     agree: 'Agree and join',
     fetch: 'Agree and fetch the model',
@@ -39,9 +45,11 @@ const t = messages({
     name: '你的名字',
     nameHint: '可不填。组织者会看到它。',
     epsilon: '你的隐私上限 ε',
-    epsilonHint: (most: string) => `最多 ${most}。上限越低，噪声越大。预算用完后即停止训练。`,
+    epsilonHint: (most: string) =>
+      `最多 ${most}。在你更改之前，此上限适用于这些数据参加的所有联合训练。上限越低，噪声越大。`,
+    raises: (limit: string) => `同意后，这些数据的上限将从 ε ${limit} 提高。`,
     fresh: '这些数据涉及的人与之前不同：为它单独设立预算',
-    spent: '这些数据在此处的预算已用完，在此上限下不能再参与训练。',
+    spent: '这些数据在此处的预算已用完，除非你提高上限，否则不能再参与训练。',
     more: '高级',
     agree: '同意并加入',
     fetch: '同意并获取模型',
@@ -61,22 +69,36 @@ interface Props {
   invitation: Invitation;
 }
 
+async function lookUp({ invitation, source, name }: { invitation: Invitation; source: Source; name: string }) {
+  const budget = await openBudgetFor(invitation, source.data, { name, read: source.read });
+  // What even the noisiest release costs, at this delta.
+  const floor = await privacySpent({ sampleRate: 1, noiseMultiplier: 1e6, steps: 1, delta: budget.delta });
+  return { budget, spent: await budget.spent(), least: Math.max(LEAST_EPSILON, Math.ceil(15 * floor) / 10) };
+}
+
 function JoinCard({ project, membership, invitation, accepted }: Props & { accepted?: Accepted }): JSX.Element {
   const { privacy } = invitation.task;
   const state = project.state.value;
-  const [[isFresh, setFresh], [spent, setSpent], task] = [useState(false), useState<number>(), useTask()];
+  const [[isFresh, setFresh], looking, task] = [useState(false), useWork(lookUp), useTask()];
   const choice = accepted?.budget;
-  const budget = (isFresh && choice?.fresh) || choice?.name;
-  const epsilon = Math.min(state.epsilon ?? Infinity, privacy?.epsilon ?? Infinity);
+  const name = (isFresh && choice?.fresh) || choice?.name;
+  const request = accepted && name !== undefined && { invitation, source: accepted.source, name };
+  const look = (): void => void (request && looking.run(request));
   useEffect(() => setFresh(false), [choice]);
-  useEffect(() => {
-    setSpent(undefined);
-    if (budget) void task.run(async () => (await budgetFor(invitation, budget))?.spent()).then(setSpent);
-  }, [budget, choice]);
+  useEffect(look, [name, choice]);
 
+  const isCurrent = looking.request?.name === name && looking.request?.source === accepted?.source;
+  const { budget, spent = 0, least = LEAST_EPSILON } = (isCurrent && looking.result) || {};
+  const most = budget?.reach ?? privacy?.epsilon ?? Infinity;
+  const epsilon = Math.min(state.epsilon ?? budget?.limit ?? most, most);
+  const remember = (): void => void (name && choice && rememberBudget(name, choice.digests));
   const agree = (): void => {
-    if (budget && choice) rememberBudget(budget, choice.digests);
-    membership.agree(invitation, budget);
+    remember();
+    membership.agree(invitation, name);
+  };
+  const onRestored = (): void => {
+    remember();
+    look();
   };
   return (
     <Card title={t.title}>
@@ -92,25 +114,31 @@ function JoinCard({ project, membership, invitation, accepted }: Props & { accep
           />
         </Field>
         {privacy && (
-          <Field label={t.epsilon} hint={t.epsilonHint(formatNumber(privacy.epsilon))}>
+          <Field label={t.epsilon} hint={t.epsilonHint(formatNumber(most))}>
             <NumberInput
               value={epsilon}
-              min={Math.min(LEAST_EPSILON, privacy.epsilon)}
-              max={privacy.epsilon}
+              min={Math.min(least, most)}
+              max={most}
               onChange={(limit) => project.update({ epsilon: limit })}
             />
           </Field>
         )}
       </div>
-      {spent !== undefined && <BudgetMeter {...{ spent, epsilon }} />}
-      {spent !== undefined && spent >= NEARLY_ALL * epsilon && <Notice kind="warning">{t.spent}</Notice>}
-      {choice?.fresh && (isFresh || Boolean(spent)) && <Toggle label={t.fresh} checked={isFresh} onChange={setFresh} />}
+      {budget && <BudgetMeter {...{ spent, epsilon }} delta={budget.delta} />}
+      {budget?.isKnown && epsilon > budget.limit && (
+        <Notice kind="warning">{t.raises(formatNumber(budget.limit))}</Notice>
+      )}
+      {spent >= NEARLY_ALL * epsilon && <Notice kind="warning">{t.spent}</Notice>}
+      {choice?.fresh && (isFresh || budget?.isKnown) && (
+        <Toggle label={t.fresh} checked={isFresh} onChange={setFresh} />
+      )}
+      {request && <BudgetCopy open={async () => (await lookUp(request)).budget} onRestored={onRestored} />}
       <Details title={t.more}>
         <BackendField value={state.backend} onChange={(backend) => project.update({ backend })} />
       </Details>
-      <ErrorNotice error={task.error.value} />
+      <ErrorNotice error={task.error.value ?? looking.error} />
       <div class="row">
-        <Button kind="primary" disabled={!accepted} onClick={() => void task.run(agree)}>
+        <Button kind="primary" disabled={!accepted || (privacy && !budget)} onClick={() => void task.run(agree)}>
           {invitation.finished ? t.fetch : t.agree}
         </Button>
         {!accepted && <span class="note">{t.pickFirst}</span>}

@@ -1,8 +1,8 @@
 // Picks a participant's data and tries it against the task. Data that is refused never replaces what is stored.
 
-import type { Invitation, Site } from 'homegrad/federation';
+import { type Invitation, openBudgetFor, type Site } from 'homegrad/federation';
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 
 import { formatNumber, messages } from '../../app/i18n.js';
 import type { Project } from '../../app/project.js';
@@ -14,7 +14,8 @@ import { type Reading, TABLE_FILES } from '../sheets/state.js';
 import { useWork, type Work } from '../sheets/use-work.js';
 import { Warnings } from '../sheets/warnings.js';
 import { type BudgetChoice, budgetChoiceFor } from './budgets.js';
-import { type Picked, preparePicked, restorePicked, storePicked } from './picked.js';
+import { OddUnits } from './odd-units.js';
+import { type Picked, restorePicked, type Source, sourceOf, storePicked } from './picked.js';
 import { shareOf, suitableSample } from './samples.js';
 import type { SampleName, State } from './state.js';
 
@@ -49,26 +50,36 @@ const t = messages({
 
 export interface Accepted {
   prepared: Site;
+  source: Source;
   budget?: BudgetChoice;
 }
 
 type Request = Picked & { isStored?: boolean };
 export type Picking = Work<Request, Accepted> & { run: (request: Request) => void };
 
-/** It starts with the data that the project has. */
+/** It follows the data that the project has, also through an undo. */
 export function usePicking(project: Project<State>, invitation: Invitation): Picking {
+  const tried = useRef<State['data']>(undefined);
   const picking = useWork(async (picked: Request, work): Promise<Accepted> => {
-    const prepared = await preparePicked(invitation, picked, work);
-    const budget = invitation.task.privacy && (await budgetChoiceFor(invitation, picked));
+    const source = await sourceOf(invitation, picked);
+    const read = { ...source.read, ...work };
+    const found = invitation.task.privacy && (await openBudgetFor(invitation, source.data, { read }));
+    const prepared = await invitation.prepare(source.data, { ...read, budget: found });
+    const budget = found && (await budgetChoiceFor(invitation, picked, found));
     work.signal.throwIfAborted();
-    if (!picked.isStored) await storePicked(project, picked);
-    return { prepared, budget };
+    if (!picked.isStored) {
+      await storePicked(project, picked);
+      tried.current = project.state.peek().data;
+    }
+    return { prepared, source, budget };
   });
-  const { run } = useTask();
+  const [{ run }, { data }] = [useTask(), project.state.value];
   useEffect(() => {
+    if (data === tried.current) return;
+    tried.current = data;
     void run(() => restorePicked(project)).then((picked) => picked && picking.run({ ...picked, isStored: true }));
-  }, []);
-  return picking;
+  }, [data]);
+  return data && data === tried.current ? picking : { ...picking, result: undefined };
 }
 
 const nameOf = ({ files, sample }: Picked): string =>
@@ -106,6 +117,7 @@ export function DataCard({ invitation, picking }: { invitation: Invitation; pick
       <ErrorNotice error={drawing.error.value} />
       {error !== undefined &&
         (reading ? <Refusal error={error} file={request.files[0]} {...reading} /> : <ErrorNotice error={error} />)}
+      {request && <OddUnits error={error} onChecked={() => run({ ...request, unitsChecked: true, isStored: false })} />}
       {request && result && (
         <>
           <p role="status" class="row sheet-spread">

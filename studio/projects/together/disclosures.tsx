@@ -9,11 +9,21 @@ import { figure } from '../sheets/format.js';
 
 const names = messages<Record<DisclosureCode, [title: string, detail: string]>>({
   en: {
-    connection: ['Who and when', 'Your network address, the name that you give, and when you take part or stop.'],
+    connection: [
+      'Who and when',
+      'Your network address, the name that you give, and when you take part or stop. If you are held back for your units, for which columns.',
+    ],
     columnNames: ['Column names', 'With their types. Ids, free text and ignored columns are left out.'],
-    categoryNames: ['Category names', 'Which occur in each column, without their counts.'],
-    classNames: ['Class names', 'Every class that you have, however rare, without its count.'],
+    categoryNames: [
+      'Category names',
+      'Those that 1% or more of your people have, without their counts. A name enters the model only if another site sends it too, or yours is the only site.',
+    ],
+    classNames: ['Class names', 'Without their counts. They enter the model, which everyone gets.'],
     shape: ['Shape', 'The size of one example and of its answer.'],
+    magnitudes: [
+      'Rough sizes',
+      'To find data in other units: the typical size and spread of each number, in steps of about 40%. Everyone sees how many gave each step. If you are held back, the organiser can tell yours.',
+    ],
     statistics: ['Statistics', 'The count, mean and spread of each input or answer that is a number or a date.'],
     rowCount: ['Number of examples', 'How many you train on.'],
     updates: ['Model updates', 'In each round, how training on your data changed the weights.'],
@@ -28,11 +38,21 @@ const names = messages<Record<DisclosureCode, [title: string, detail: string]>>(
     backboneDownload: ['A download', 'Picking photos fetches a pretrained network. huggingface.co sees your address.'],
   },
   zh: {
-    connection: ['身份与时间', '你的网络地址、你填写的名字，以及你参与或停止的时间。'],
+    connection: [
+      '身份与时间',
+      '你的网络地址、你填写的名字，以及你参与或停止的时间。如果你因单位不同而暂时无法参与，还包括涉及的列。',
+    ],
     columnNames: ['列名', '包括各列的类型。编号列、自由文本列和被忽略的列除外。'],
-    categoryNames: ['分类列的取值', '每一列中出现了哪些值，不含各自的数量。'],
-    classNames: ['类别名称', '你的数据中的每个类别，无论多么少见，不含各自的数量。'],
+    categoryNames: [
+      '分类列的取值',
+      '在你的数据中占 1% 及以上的取值，不含各自的数量。只有另一方也发送了同一取值，或只有你一方参加时，它才会进入模型。',
+    ],
+    classNames: ['类别名称', '不含各自的数量。它们会进入每位参与者都能得到的模型。'],
     shape: ['形状', '单个样本及其答案的大小。'],
+    magnitudes: [
+      '大致量级',
+      '用于发现单位不同的数据：每个数值变量的典型大小和离散程度，按约 40% 的档位取整。所有人都能看到每个档位有几方。如果你暂时无法参与，组织者可以得知你的档位。',
+    ],
     statistics: ['统计量', '每个数值或日期变量的计数、均值和标准差。'],
     rowCount: ['样本数', '你用于训练的样本数量。'],
     updates: ['模型更新', '每一轮中，用你的数据训练后权重的变化。'],
@@ -55,6 +75,7 @@ const t = messages({
     fewest: (rows: number) => ` Withheld where it rests on fewer than ${rows} examples.`,
     enoughSeen: ' Whether you have that many is seen.',
     statistics: ['Column', 'Count', 'Mean', 'Spread'],
+    magnitudes: ['Column', 'Size', 'Spread'],
     days: (count: string) => `${count} days`,
     none: 'None',
   },
@@ -67,6 +88,7 @@ const t = messages({
     fewest: (rows: number) => `少于 ${rows} 个样本的项不会发送。`,
     enoughSeen: '你的样本是否达到此数量是可见的。',
     statistics: ['列', '计数', '均值', '标准差'],
+    magnitudes: ['列', '大小', '离散程度'],
     days: (count: string) => `${count} 天`,
     none: '无',
   },
@@ -97,12 +119,14 @@ function Statistics({ statistics = [], columnNames = [] }: SitePreview): JSX.Ele
 }
 
 function valuesOf(code: DisclosureCode, preview: SitePreview): ComponentChildren {
-  const { columnNames, categoryNames, classNames, shape, statistics, rowCount } = preview;
+  const { columnNames, categoryNames, classNames, shape, magnitudes = [], statistics, rowCount } = preview;
+  const sizes = magnitudes.map(({ name, size, spread }) => [name, figure(size), figure(spread)]);
   const values: Partial<Record<DisclosureCode, ComponentChildren>> = {
     columnNames: columnNames && <Names list={columnNames.map(({ name }) => name)} />,
     categoryNames: categoryNames?.map(({ column, names }) => <Names label={column} list={names} />),
     classNames: classNames && <Names list={classNames} />,
     shape: shape && <Names list={[shape.shape.join(' × ')]} />,
+    magnitudes: sizes.length > 0 && <DataTable label={names.magnitudes[0]} header={t.magnitudes} rows={sizes} />,
     statistics: Boolean(statistics?.length) && <Statistics {...preview} />,
     rowCount: rowCount !== undefined && <Names list={[formatNumber(rowCount, 0)]} />,
   };

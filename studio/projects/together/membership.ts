@@ -1,24 +1,20 @@
 // A participant's part in a federation, from opening the invitation to keeping the model, across reloads.
 
 import { batch, signal } from '@preact/signals';
-import { HomegradError, loadModel } from 'homegrad';
-import type { DataModel } from 'homegrad/data';
+import { HomegradError } from 'homegrad';
 import {
   type Invitation,
   type LocalScores,
   openInvitation,
-  type Participation,
   type ParticipationStatus,
-  type Site,
+  type SharedModelFile,
 } from 'homegrad/federation';
 
 import type { Project } from '../../app/project.js';
-import { budgetFor } from './budgets.js';
-import { codeOf, patiently } from './patience.js';
-import { preparePicked, restorePicked } from './picked.js';
-import { linkOf, type State, termsOf } from './state.js';
-
-const MODEL = 'shared-model';
+import { agreedBudget } from './budgets.js';
+import { patiently } from './patience.js';
+import { restorePicked, sourceOf } from './picked.js';
+import { linkOf, MODEL, type State, termsOf, UNCHECKED_MODEL } from './state.js';
 
 /** A reload starts the library's history afresh, so it is laid over what was stored. */
 function merged(stored: readonly LocalScores[], heard: readonly LocalScores[]): LocalScores[] {
@@ -39,16 +35,17 @@ export class Membership {
   readonly isRunning = signal(false);
   /** The task is not the one that was agreed to before the reload. */
   readonly hasChanged = signal(false);
-  readonly model = signal<DataModel>();
+  /** The latest trained model. */
+  readonly file = signal<Blob>();
 
   private stop = new AbortController();
-  private participation: Participation | undefined;
-  private running: Promise<void> = Promise.resolve();
+  private running: Promise<void>;
 
   constructor(private readonly project: Project<State>) {
-    if (this.state.outcome)
-      this.running = this.restoreModel().catch((error: unknown) => void (this.error.value = error));
-    else this.begin();
+    this.running = this.restoreModel().catch((error: unknown) => void (this.error.value = error));
+    const { consent, outcome, model } = this.state;
+    if (consent && !outcome && model?.final) project.update({ outcome: 'finished' });
+    else if (!outcome) this.begin();
   }
 
   /** Opens the invitation, and goes on with the rounds if they were agreed to. */
@@ -56,28 +53,29 @@ export class Membership {
     this.run(async (signal) => {
       const link = linkOf('join', this.state.token);
       const invitation = await this.reach(signal, () => openInvitation(link, { signal }));
-      const { consent } = this.state;
-      const isAgreed = consent?.terms === termsOf(invitation);
+      const { consent, data } = this.state;
+      const hasChanged = consent !== undefined && consent.terms !== termsOf(invitation);
+      const isAgreed = consent && !hasChanged && (consent.data ?? data?.storedAs) === data?.storedAs;
       batch(() => {
         this.invitation.value = invitation;
-        this.hasChanged.value = consent !== undefined && !isAgreed;
-        if (this.hasChanged.value) this.project.update({ consent: undefined, progress: undefined });
+        this.hasChanged.value = hasChanged;
+        if (consent && !isAgreed)
+          this.project.update({ consent: undefined, ...(hasChanged && { progress: undefined }) });
       });
-      if (isAgreed) await this.takePart(invitation, signal);
+      if (isAgreed) await this.takePart(invitation, signal, false);
     });
   }
 
   agree(invitation: Invitation, budget?: string): void {
-    this.project.update({ consent: { terms: termsOf(invitation), budget } });
-    this.run((signal) => this.takePart(invitation, signal));
+    batch(() => {
+      this.project.update({ consent: { terms: termsOf(invitation), data: this.state.data?.storedAs, budget } });
+      this.run((signal) => this.takePart(invitation, signal, true));
+    });
   }
 
   async leave(): Promise<void> {
-    const { participation } = this;
     this.project.update({ outcome: 'left' });
-    this.stop.abort();
-    await this.running;
-    if (participation) await this.keepModel(participation).catch((error: unknown) => (this.error.value = error));
+    await this.close();
   }
 
   /** Back to the invitation, with the data still picked. */
@@ -93,7 +91,6 @@ export class Membership {
   async close(): Promise<void> {
     this.stop.abort();
     await this.running;
-    await this.model.peek()?.dispose();
   }
 
   private get state(): State {
@@ -113,7 +110,6 @@ export class Membership {
         if (!signal.aborted) (this.invitation.peek() ? this.error : this.trouble).value = error;
       })
       .finally(() => {
-        this.participation = undefined;
         if (signal === this.stop.signal) this.isRunning.value = false;
       });
   }
@@ -126,37 +122,37 @@ export class Membership {
     }
   }
 
-  private async prepare(invitation: Invitation, signal: AbortSignal): Promise<Site> {
-    const { consent, epsilon } = this.state;
+  private async takePart(invitation: Invitation, signal: AbortSignal, isAgreeing: boolean): Promise<void> {
     const picked = await restorePicked(this.project);
     if (!picked) throw new HomegradError('invalidData', 'the data is no longer in this browser; pick it again');
-    const budget = consent?.budget === undefined ? undefined : await budgetFor(invitation, consent.budget, epsilon);
-    return preparePicked(invitation, picked, { budget, signal });
-  }
+    const source = await sourceOf(invitation, picked);
+    const budget = await agreedBudget(invitation, source, this.state, isAgreeing);
+    const site = await invitation.prepare(source.data, { ...source.read, budget, signal });
 
-  private async takePart(invitation: Invitation, signal: AbortSignal): Promise<void> {
-    const data = await this.prepare(invitation, signal);
     const { name, identity, backend } = this.state;
     const onStatus = (status: ParticipationStatus): void => void (signal.aborted || this.hear(status));
     const options = { name: name.trim() || undefined, identity, model: { backend }, onStatus, signal };
-    const participation = (this.participation = await this.reach(signal, () => invitation.join(data, options)));
+    const participation = await this.reach(signal, () => invitation.join(site, { ...options, onModel: this.keep }));
+    const { consent } = this.state;
+    if (consent && budget)
+      this.project.update({ epsilon: undefined, consent: { ...consent, epsilon: budget.epsilon } });
     onStatus(participation.status);
     await participation.finished.catch((error: unknown) => {
-      if (participation.status.phase !== 'removed') throw error;
+      if (!['removed', 'stopped'].includes(participation.status.phase)) throw error;
     });
     if (signal.aborted) return;
     onStatus(participation.status);
-    await this.keepModel(participation);
-    this.project.update({ outcome: participation.status.phase === 'removed' ? 'removed' : 'finished' });
+    const { phase } = participation.status;
+    this.project.update({ outcome: phase === 'removed' || phase === 'stopped' ? phase : 'finished' });
   }
 
   private hear(status: ParticipationStatus): void {
-    const before = this.state.progress;
+    const [before, { privacy }] = [this.state.progress, status];
     const progress = {
       round: Math.max(status.round, before?.round ?? 0),
       rounds: status.rounds,
       history: merged(before?.history ?? [], status.history),
-      privacy: status.privacy && { spent: status.privacy.spent, epsilon: status.privacy.epsilon },
+      privacy: privacy && { spent: privacy.spent, epsilon: privacy.epsilon, delta: privacy.delta },
     };
     batch(() => {
       this.status.value = status;
@@ -164,26 +160,25 @@ export class Membership {
     });
   }
 
-  private async adopt(model: DataModel): Promise<void> {
-    const before = this.model.peek();
-    this.model.value = model;
-    await before?.dispose();
-  }
-
-  private async keepModel(participation: Participation): Promise<void> {
-    const model = await participation.model().catch((error: unknown) => {
-      // No weights have come yet.
-      if (codeOf(error) !== 'busy') throw error;
+  /** The organiser hears that the final model is here only once this has resolved. */
+  private readonly keep = async (model: SharedModelFile): Promise<void> => {
+    const file = (this.file.value = new Blob([model.file]));
+    await this.project.putFile(MODEL, file).catch(async (error: unknown) => {
+      // A full disk must not cost the model, which can still be exported.
+      await this.project.keepFile(MODEL, file);
+      this.project.update({ model: { round: model.round, final: false } });
+      throw error;
     });
-    if (!model) return;
-    await this.adopt(model);
-    // A full disk must not cost the model, which can still be exported.
-    const file = new Blob([await model.save()]);
-    await this.project.putFile(MODEL, file).catch((error: unknown) => (this.error.value = error));
-  }
+    this.project.update({ model: { round: model.round, final: model.final } });
+  };
 
   private async restoreModel(): Promise<void> {
-    const file = await this.project.getFile(MODEL);
-    if (file) await this.adopt((await loadModel(new Uint8Array(await file.arrayBuffer()))) as DataModel);
+    const { project } = this;
+    const { progress, outcome, model } = this.state;
+    if (progress?.round === 0 && !model) {
+      await project.deleteFile(UNCHECKED_MODEL);
+      if (outcome === 'finished') project.update({ outcome: 'stopped' });
+    }
+    this.file.value = (await project.getFile(MODEL)) ?? (await project.getFile(UNCHECKED_MODEL));
   }
 }

@@ -11,6 +11,7 @@ import { formatNumber, messages } from '../../app/i18n.js';
 import { Bar } from '../../app/project-screen.js';
 import { Button, Card, download, ErrorNotice, Notice, ProgressBar, Stat, useTask } from '../../ui/index.js';
 import { fileStem } from '../../workbench/index.js';
+import { Warnings } from '../sheets/warnings.js';
 import { useAwake } from './awake.js';
 import { ConfirmButton } from './confirm-button.js';
 import { HistoryCard } from './history-card.js';
@@ -18,6 +19,7 @@ import { InviteCard } from './invite-card.js';
 import { isConnected, Participants } from './participants.js';
 import { patiently } from './patience.js';
 import { Phase, type Tone } from './phase.js';
+import { ServingCard } from './serving-card.js';
 import { linkOf } from './state.js';
 import './together.css';
 import { Obstacle, Trouble } from './trouble.js';
@@ -30,6 +32,7 @@ const TONES = {
   waiting: 'idle',
   scoring: 'live',
   finished: 'done',
+  stopped: 'trouble',
   failed: 'trouble',
   reconnecting: 'trouble',
 } satisfies Record<string, Tone>;
@@ -43,12 +46,18 @@ const t = messages({
       waiting: 'Waiting',
       scoring: 'Scoring',
       finished: 'Finished',
+      stopped: 'Ended with no model',
       failed: 'Failed',
       reconnecting: 'Reconnecting',
     },
     start: 'Start',
     stop: 'Stop',
     sure: 'Really stop',
+    waitingFor: {
+      participants: 'Too few participants are ready. Share the invitation, or stop.',
+      budgets: 'Too few participants have privacy budget left. Invite others, or stop.',
+      newcomers: 'Secure sums keep failing with those who are here. Invite others, or stop.',
+    },
     download: 'Download the model',
     lost: 'The coordinator cannot be reached. If it has stopped, run the same command again and it goes on.',
     progress: (round: number, rounds: number) => `${formatNumber(round)} of ${formatNumber(rounds)} rounds finished`,
@@ -67,12 +76,18 @@ const t = messages({
       waiting: '等待中',
       scoring: '正在评分',
       finished: '已完成',
+      stopped: '已结束，没有模型',
       failed: '已失败',
       reconnecting: '正在重新连接',
     },
     start: '开始',
     stop: '停止',
     sure: '确认停止',
+    waitingFor: {
+      participants: '已就绪的参与者太少。请分享邀请，或停止。',
+      budgets: '仍有隐私预算的参与者太少。请邀请其他人，或停止。',
+      newcomers: '在场参与者的安全聚合屡次失败。请邀请其他人，或停止。',
+    },
     download: '下载模型',
     lost: '无法连接到协调服务器。如果它已停止，再次运行同一命令即可继续。',
     progress: (round: number, rounds: number) => `已完成 ${formatNumber(round)} 轮，共 ${formatNumber(rounds)} 轮`,
@@ -91,17 +106,17 @@ interface Props {
   isOnline: boolean;
 }
 
-const isOver = ({ phase }: FederationStatus): boolean => phase === 'finished' || phase === 'failed';
+const isOver = ({ phase }: FederationStatus): boolean => ['finished', 'stopped', 'failed'].includes(phase);
 
 function ControlCard({ organiser, status, isOnline }: Props): JSX.Element {
-  const { task, round, participants, message } = status;
+  const { task, round, participants, message, hasModel, waitingFor } = status;
   const call = useTask();
   const phase = isOnline || isOver(status) ? status.phase : 'reconnecting';
   const save = async (): Promise<void> => download(`${fileStem(task.title)}.safetensors`, await organiser.saveModel());
   const disabled = !isOnline;
   const actions = (
     <>
-      {round > 0 && phase !== 'finished' && (
+      {hasModel && phase !== 'finished' && (
         <Button {...{ disabled }} onClick={() => void call.run(save)} children={t.download} />
       )}
       {status.phase === 'lobby' ? (
@@ -124,6 +139,7 @@ function ControlCard({ organiser, status, isOnline }: Props): JSX.Element {
       {phase === 'reconnecting' && <Notice kind="warning">{t.lost}</Notice>}
       {(phase === 'waiting' || phase === 'agreeing' || phase === 'failed') && (
         <Notice kind={phase === 'failed' ? 'error' : 'info'}>
+          {waitingFor && <p>{t.waitingFor[waitingFor]}</p>}
           <p lang="en" class="together-sentence">
             {message}
           </p>
@@ -133,7 +149,11 @@ function ControlCard({ organiser, status, isOnline }: Props): JSX.Element {
       <div class="stats together-facts">
         <Stat label={t.connected} value={participants.filter(isConnected).length} detail={t.quorum(task.quorum)} />
         <Stat label={t.secure} value={task.secure ? t.on : t.off} />
-        <Stat label={t.privacy} value={task.privacy ? `ε ${formatNumber(task.privacy.epsilon)}` : t.off} />
+        <Stat
+          label={t.privacy}
+          value={task.privacy ? `ε ${formatNumber(task.privacy.epsilon)}` : t.off}
+          detail={task.privacy && `δ ${formatNumber(task.privacy.delta)}`}
+        />
       </div>
     </Card>
   );
@@ -168,12 +188,14 @@ function Dashboard(props: Props): JSX.Element {
         )}
         <div class="stack">
           <ControlCard {...props} />
+          {(status.phase === 'finished' || status.phase === 'stopped') && <ServingCard {...props} />}
+          <Warnings warnings={status.warnings} />
           {status.phase !== 'lobby' && <HistoryCard status={status} />}
           <ErrorNotice error={removal.error.value} />
           <Participants participants={participants} onRemove={isOnline && !isOver(status) ? remove : undefined} />
         </div>
       </div>
-      {status.phase === 'finished' && status.round > 0 && <FinalModel {...props} />}
+      {status.phase === 'finished' && status.hasModel && <FinalModel {...props} />}
     </>
   );
 }

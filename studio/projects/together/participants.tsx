@@ -18,6 +18,7 @@ const states = messages<Record<State, string>>({
     stalled: 'Late',
     offline: 'Offline',
     spent: 'Budget spent',
+    heldBack: 'Held back',
     left: 'Left',
     removed: 'Removed',
     done: 'Has the model',
@@ -29,6 +30,7 @@ const states = messages<Record<State, string>>({
     stalled: '超时',
     offline: '离线',
     spent: '预算已用完',
+    heldBack: '单位不同，暂不参与',
     left: '已退出',
     removed: '已移除',
     done: '已获得模型',
@@ -68,7 +70,8 @@ const PAGE = 50;
 /** A list this short needs no search. */
 const FEW = 10;
 
-export const isConnected = ({ state }: ParticipantSummary): boolean => !['offline', 'left', 'removed'].includes(state);
+export const isConnected = ({ state }: ParticipantSummary): boolean =>
+  !['offline', 'heldBack', 'left', 'removed'].includes(state);
 
 interface Props {
   participants: ParticipantSummary[];

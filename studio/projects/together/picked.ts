@@ -2,8 +2,9 @@
 
 import { type Dataset, HomegradError } from 'homegrad';
 import { readArrays } from 'homegrad/data';
-import type { Invitation, Site, SiteOptions } from 'homegrad/federation';
+import type { Invitation, SiteData, SiteOptions } from 'homegrad/federation';
 
+import { messages } from '../../app/i18n.js';
 import type { Project } from '../../app/project.js';
 import { newId } from '../../storage/database.js';
 import type { Reading } from '../sheets/state.js';
@@ -13,18 +14,30 @@ export interface Picked {
   files: File[];
   read: Reading;
   sample?: SampleName;
+  unitsChecked?: boolean;
 }
+
+const t = messages({
+  en: { pick: 'pick data', confirm: 'confirm the units' },
+  zh: { pick: '选择数据', confirm: '确认单位' },
+});
 
 const pathOf = (file: File): string => file.webkitRelativePath || file.name;
 
-/** One write for any number of files. The earlier data goes only when the new is in. */
-export async function storePicked(project: Project<State>, { files, read, sample }: Picked): Promise<void> {
+/** One write for any number of files. */
+export async function storePicked(
+  project: Project<State>,
+  { files, read, sample, unitsChecked }: Picked,
+): Promise<void> {
   const storedAs = `data-${newId()}`;
   await project.putFile(storedAs, new Blob(files));
-  const before = project.state.peek().data;
   const listed = files.map((file) => ({ path: pathOf(file), size: file.size }));
-  project.update({ data: { storedAs, files: listed, read, sample } });
-  if (before) await project.deleteFile(before.storedAs);
+  project.change(() => t.pick, { data: { storedAs, files: listed, read, sample, unitsChecked } });
+}
+
+export function confirmUnits(project: Project<State>): void {
+  const { data } = project.state.peek();
+  project.change(() => t.confirm, { data: data && { ...data, unitsChecked: true } });
 }
 
 export async function restorePicked(project: Project<State>): Promise<Picked | undefined> {
@@ -36,7 +49,7 @@ export async function restorePicked(project: Project<State>): Promise<Picked | u
     const file = new File([all.slice(end, (end += size))], path.slice(path.lastIndexOf('/') + 1));
     return Object.defineProperty(file, 'webkitRelativePath', { value: path.includes('/') ? path : '' });
   });
-  return { files, read: data.read, sample: data.sample };
+  return { files, read: data.read, sample: data.sample, unitsChecked: data.unitsChecked };
 }
 
 /** A task with its own tensors takes the training arrays of NumPy files as they are. */
@@ -49,12 +62,14 @@ async function datasetOf(files: File[]): Promise<Dataset> {
   return train as Dataset;
 }
 
-export async function preparePicked(
-  invitation: Invitation,
-  { files, read }: Picked,
-  options: SiteOptions,
-): Promise<Site> {
-  const { kind } = invitation.task.data;
-  if (kind === 'table') return invitation.prepare(files[0], { ...read, ...options });
-  return invitation.prepare(kind === 'tensors' ? await datasetOf(files) : files, options);
+/** Picked files as the library takes them. */
+export interface Source {
+  data: SiteData;
+  read: SiteOptions;
+}
+
+export async function sourceOf({ task }: Invitation, { files, read, unitsChecked }: Picked): Promise<Source> {
+  const { kind } = task.data;
+  if (kind === 'table') return { data: files[0], read: { ...read, unitsChecked } };
+  return { data: kind === 'tensors' ? await datasetOf(files) : files, read: { unitsChecked } };
 }

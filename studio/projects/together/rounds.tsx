@@ -4,17 +4,20 @@ import type { JSX } from 'preact';
 
 import { formatBytes, formatNumber, messages } from '../../app/i18n.js';
 import type { Project } from '../../app/project.js';
-import { Button, Card, ErrorNotice, Notice, ProgressBar, Stat } from '../../ui/index.js';
-import { BACKENDS } from '../../workbench/index.js';
+import { Button, Card, download, ErrorNotice, Notice, ProgressBar, Stat } from '../../ui/index.js';
+import { BACKENDS, fileStem } from '../../workbench/index.js';
 import { Warnings } from '../sheets/warnings.js';
 import { useAwake } from './awake.js';
+import { BudgetCopy } from './budget-copy.js';
 import { BudgetMeter } from './budget-meter.js';
+import { storedBudget } from './budgets.js';
 import type { Membership } from './membership.js';
+import { OddUnits } from './odd-units.js';
 import { Phase, type Tone } from './phase.js';
+import { confirmUnits } from './picked.js';
 import { Scores } from './scores.js';
 import type { State } from './state.js';
 import { Trouble } from './trouble.js';
-import { UseModel } from './use-model.js';
 
 const TONES = {
   joining: 'idle',
@@ -24,6 +27,7 @@ const TONES = {
   waiting: 'live',
   reconnecting: 'trouble',
   finished: 'done',
+  stopped: 'trouble',
   left: 'idle',
   removed: 'trouble',
   failed: 'trouble',
@@ -39,10 +43,15 @@ const t = messages({
       waiting: 'Waiting for the others',
       reconnecting: 'Reconnecting',
       finished: 'Finished',
+      stopped: 'Ended with no model',
       left: 'You have left',
       removed: 'The organiser has removed you',
       failed: 'Stopped',
     },
+    untrained: 'The federation was stopped before any round was finished, so nothing was trained.',
+    few: (quorum: number) =>
+      `A round needs ${formatNumber(quorum)} participants. It goes on when enough are connected.`,
+    latest: 'Download the latest model',
     leave: 'Leave',
     again: 'Back to the invitation',
     retry: 'Try again',
@@ -69,10 +78,14 @@ const t = messages({
       waiting: '等待其他参与者',
       reconnecting: '正在重新连接',
       finished: '已完成',
+      stopped: '已结束，没有模型',
       left: '你已退出',
       removed: '组织者已将你移除',
       failed: '已停止',
     },
+    untrained: '联合训练在完成任何一轮之前就已停止，因此没有训练出模型。',
+    few: (quorum: number) => `每轮至少需要 ${formatNumber(quorum)} 位参与者。在线人数足够后会自动继续。`,
+    latest: '下载最新的模型',
     leave: '退出',
     again: '返回邀请',
     retry: '重试',
@@ -107,12 +120,28 @@ function phaseOf({ project, membership }: Props): keyof typeof TONES {
 
 function StatusCard(props: Props): JSX.Element {
   const { project, membership } = props;
-  const { progress, outcome } = project.state.value;
+  const { progress, outcome, consent } = project.state.value;
   const [phase, status, trouble] = [phaseOf(props), membership.status.value, membership.trouble.value];
   const isLive = !outcome && membership.isRunning.value;
   useAwake(isLive);
+  const [file, quorum = 0, privacy] = [
+    membership.file.value,
+    membership.invitation.value?.task.quorum,
+    progress?.privacy,
+  ];
+  const isShort = (phase === 'waiting' || phase === 'agreeing') && status && status.participants < quorum;
+  const budget = consent?.budget;
+  const onChecked = (): void => {
+    confirmUnits(project);
+    membership.begin();
+  };
   const actions = isLive ? (
-    <Button onClick={() => void membership.leave()}>{t.leave}</Button>
+    <>
+      {file && (
+        <Button onClick={() => download(`${fileStem(project.name.value)}.safetensors`, file)}>{t.latest}</Button>
+      )}
+      <Button onClick={() => void membership.leave()}>{t.leave}</Button>
+    </>
   ) : (
     (phase === 'failed' || phase === 'left') && (
       <>
@@ -130,11 +159,17 @@ function StatusCard(props: Props): JSX.Element {
           label={t.progress(progress.round, progress.rounds)}
         />
       )}
-      {progress?.privacy && <BudgetMeter {...progress.privacy} />}
+      {privacy && <BudgetMeter {...privacy} />}
+      {privacy && consent && budget !== undefined && (
+        <BudgetCopy open={() => storedBudget(budget, consent.terms, privacy.epsilon)} />
+      )}
+      {phase === 'stopped' && <Notice>{t.untrained}</Notice>}
+      {isShort && <Notice>{t.few(quorum)}</Notice>}
       {phase === 'reconnecting' && <Notice kind="warning">{t.lost}</Notice>}
       {isLive && status?.privacy?.exhausted && <Notice>{t.spent}</Notice>}
       {phase === 'failed' && Boolean(trouble) && <Trouble error={trouble} />}
       <ErrorNotice error={membership.error.value} />
+      <OddUnits error={membership.error.value} onChecked={onChecked} />
       {isLive && status && (
         <>
           <div class="stats together-facts">
@@ -151,9 +186,8 @@ function StatusCard(props: Props): JSX.Element {
 }
 
 export function Rounds(props: Props): JSX.Element {
-  const { project, membership } = props;
-  const { progress, outcome, data } = project.state.value;
-  const [history, model] = [progress?.history ?? [], membership.model.value];
+  const { progress, outcome } = props.project.state.value;
+  const history = progress?.history ?? [];
   const lines = (['shared', 'alone'] as const).map((which) => ({
     label: t[which],
     points: history.map((scores) => ({ round: scores.round, score: scores[which] })),
@@ -169,7 +203,6 @@ export function Rounds(props: Props): JSX.Element {
       ) : (
         !outcome && <Card title={t.scores} children={<p class="muted">{t.noScores}</p>} />
       )}
-      {outcome && model && <UseModel model={model} name={project.name.value} drawsDigits={data?.sample === 'digits'} />}
     </>
   );
 }

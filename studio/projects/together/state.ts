@@ -1,7 +1,7 @@
 // What a participant's project stores.
 
 import type { Backend } from 'homegrad';
-import type { Invitation, LocalScores } from 'homegrad/federation';
+import type { CheckedTask, Invitation, LocalScores } from 'homegrad/federation';
 
 import type { Reading } from '../sheets/state.js';
 
@@ -13,6 +13,7 @@ export interface StoredData {
   files: { path: string; size: number }[];
   read: Reading;
   sample?: SampleName;
+  unitsChecked?: boolean;
 }
 
 export interface State {
@@ -23,19 +24,37 @@ export interface State {
   name: string;
   backend: Backend | 'auto';
   data?: StoredData;
-  /** The participant's own limit, where it is below the task's. */
+  /** A limit that the participant has typed. On joining it goes into the budget, which is its home. */
   epsilon?: number;
-  /** What was agreed to. Another task under the same link needs another agreement. */
-  consent?: { terms: string; budget?: string };
-  outcome?: 'finished' | 'left' | 'removed';
+  /**
+   * What was agreed to, for which stored `data`. Another task under the same link needs another agreement. `epsilon` is
+   * the limit at the time, for a browser that does not have the budget.
+   */
+  consent?: { terms: string; data?: string; budget?: string; epsilon?: number };
+  outcome?: 'finished' | 'stopped' | 'left' | 'removed';
   /** As last heard, for when the coordinator is gone. */
-  progress?: { round: number; rounds: number; history: LocalScores[]; privacy?: { spent: number; epsilon: number } };
+  progress?: { round: number; rounds: number; history: LocalScores[]; privacy?: Spent };
+  /** Of the model in the file `MODEL`. */
+  model?: { round: number; final: boolean };
 }
+
+export interface Spent {
+  spent: number;
+  epsilon: number;
+  delta?: number;
+}
+
+/** Only a trained model is stored under the first name. Older projects have the second, which may hold first weights. */
+export const [MODEL, UNCHECKED_MODEL] = ['trained-model', 'shared-model'];
+
+export const filesOf = ({ data }: State): string[] => [MODEL, UNCHECKED_MODEL, ...(data ? [data.storedAs] : [])];
 
 export const initial: State = { version: 1, token: '', identity: '', name: '', backend: 'auto' };
 
 export const termsOf = ({ federation, task, disclosure }: Invitation): string =>
   JSON.stringify([federation, task, disclosure.map(({ code, summed, noisy }) => [code, summed, noisy])]);
+
+export const taskOf = (terms: string): CheckedTask => (JSON.parse(terms) as [string, CheckedTask])[1];
 
 /** The coordinator is whoever serves this page. The policy lets it reach no other. */
 export const linkOf = (kind: 'join' | 'organise', secret: string): string =>

@@ -17,10 +17,13 @@ const t = messages({
     protects: 'What protects you',
     rows: 'Your rows and files are never sent. Training happens in this tab.',
     secure: 'Secure aggregation: the organiser gets only the sum of three or more participants’ numbers.',
-    privacy: (epsilon: string) => `Differential privacy: noise limits what any one row can reveal, to ε ${epsilon}.`,
+    privacy: (epsilon: string, delta: string) =>
+      `Differential privacy: noise limits what any one row can reveal, to ε ${epsilon}. The chance that it reveals more is δ ${delta}.`,
     leave: 'You can leave at any time.',
     exposes: 'What does not',
-    plain: 'The organiser can read your own updates.',
+    plain:
+      'This federation is plain. The organiser can read your own updates, and whatever counts, statistics and scores you send.',
+    pair: 'In a round of two, the other participant can work out your update from the shared model.',
     noPrivacy: 'No noise is added, so updates and the shared model can give single rows away.',
     people: 'The limit is for each row. A person with many rows is protected less.',
     trust: 'This page comes from the organiser. You are trusting them not to alter it, or to invent participants.',
@@ -36,10 +39,12 @@ const t = messages({
     protects: '哪些措施保护你',
     rows: '你的数据行和文件绝不会被发送，训练就在此标签页中进行。',
     secure: '安全聚合：组织者只能得到至少三位参与者的数值之和。',
-    privacy: (epsilon: string) => `差分隐私：噪声把任何一行数据可能泄露的信息限制在 ε ${epsilon} 以内。`,
+    privacy: (epsilon: string, delta: string) =>
+      `差分隐私：噪声把任何一行数据可能泄露的信息限制在 ε ${epsilon} 以内。超出此限制的概率为 δ ${delta}。`,
     leave: '你可以随时退出。',
     exposes: '哪些不受保护',
-    plain: '组织者可以看到你个人的模型更新。',
+    plain: '这次联合训练不使用安全聚合。组织者可以看到你个人的模型更新，以及你发送的所有计数、统计量和得分。',
+    pair: '如果某一轮只有两位参与者，对方可以从共享模型推算出你的更新。',
     noPrivacy: '没有添加噪声，因此模型更新和共享模型可能泄露个别数据行。',
     people: '此限制针对每一行。占有多行数据的人受到的保护较少。',
     trust: '此页面由组织者提供。你需要相信他们没有改动页面，也没有虚构参与者。',
@@ -86,12 +91,15 @@ function Points({ items, icon }: { items: (string | false | undefined)[]; icon: 
 }
 
 export function Protection({ task: { secure, privacy } }: { task: CheckedTask }): JSX.Element {
-  const limit = privacy && t.privacy(formatNumber(privacy.epsilon));
+  const limit = privacy && t.privacy(formatNumber(privacy.epsilon), formatNumber(privacy.delta));
   return (
     <Card title={t.protects}>
       <Points icon={TICK} items={[t.rows, secure && t.secure, limit, t.leave]} />
       <h2>{t.exposes}</h2>
-      <Points icon={WARNING} items={[!secure && t.plain, privacy ? t.people : t.noPrivacy, t.stays, t.trust]} />
+      <Points
+        icon={WARNING}
+        items={[...(secure ? [] : [t.plain, t.pair]), privacy ? t.people : t.noPrivacy, t.stays, t.trust]}
+      />
     </Card>
   );
 }

@@ -21,7 +21,7 @@ const t = messages<Record<Kind, [title: string, cure: string]> & { retrying: str
     noKey: ['The organiser’s key is not in this tab', 'Open the organiser’s link that homegrad federate printed.'],
     unreachable: [
       'The coordinator cannot be reached',
-      'Check your connection, and that the organiser is still running it. It closes when its rounds are over.',
+      'Check your connection, and that the organiser is still running it.',
     ],
     retrying: 'Trying again…',
   },
@@ -32,7 +32,7 @@ const t = messages<Record<Kind, [title: string, cure: string]> & { retrying: str
     ],
     wrongLink: ['此链接无效', '链接可能不完整，或属于以前的联合训练。请向组织者重新索取。'],
     noKey: ['此标签页中没有组织者密钥', '请打开 homegrad federate 输出的组织者链接。'],
-    unreachable: ['无法连接到协调服务器', '请检查网络，并确认组织者仍在运行它。所有轮次结束后，它会自动关闭。'],
+    unreachable: ['无法连接到协调服务器', '请检查网络，并确认组织者仍在运行它。'],
     retrying: '正在重试…',
   },
 });
