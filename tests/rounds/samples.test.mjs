@@ -1,4 +1,4 @@
-// Version 1 of the wire and of the coordinator's file, as they were recorded. Each side of today meets the other of then.
+// Each version of the wire and of the coordinator's file, as it was recorded. Each side of today meets the other of then.
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { channelPair, invitationOver, readFromCoordinator, readToCoordinator } from './internals.mjs';
 import { assertNear, eventually, floats, memoryStore, openHall, tableOfSample, vectorOf } from './kit.mjs';
 
-const sample = (name) => readFileSync(new URL(`samples/v1.${name}`, import.meta.url));
+const sample = (name, version = 'v1') => readFileSync(new URL(`samples/${version}.${name}`, import.meta.url));
 
 const conversation = String(sample('conversation.txt'))
   .split('\n')
@@ -77,3 +77,21 @@ test("a file of version 1 resumes with its weights and its optimiser's moments",
   await peer.next('score');
   assertNear(await vectorOf(hall.coordinator), FINAL);
 });
+
+for (const version of ['v1', 'v2']) {
+  const resume = (t, name) => openHall(t, undefined, { store: memoryStore(sample(name, version)) });
+
+  test(`a secure federation of ${version} remembers the sum that it was unmasking`, async (t) => {
+    const hall = await resume(t, 'unmasking.state');
+    const peers = await Promise.all([...'abc'].map((name) => hall.scripted(name)));
+    const { round, again } = await peers[0].next('train');
+    assert.deepEqual([hall.status().task.secure, round, again], [true, 1, true]);
+  });
+
+  test(`a finished federation of ${version} knows who was offline, and serves them`, async (t) => {
+    const hall = await resume(t, 'finished.state');
+    assert.deepEqual(hall.states(), ['offline', 'done', 'done', 'done']);
+    const { payload } = await (await hall.scripted('offline')).next('final');
+    assert.deepEqual([...floats(payload)], await vectorOf(hall.coordinator));
+  });
+}
