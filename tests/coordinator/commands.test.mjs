@@ -98,7 +98,7 @@ test('bare, it serves the studio and a sample; no answer or a no sends only the 
   const state = () => readFileSync(join(cwd, 'federation/coordinator.state'));
   const before = state();
   assert.match(
-    (await federate(t, cwd, '--rounds', 3).done).stderr,
+    (await federate(t, cwd, '--rounds', 3, '--out', 'other.safetensors').done).stderr,
     /"Penguins", differs from this one in rounds.*folder/,
   );
   assert.deepEqual(state(), before);

@@ -47,12 +47,13 @@ export async function startSite(t, tables, changes = {}, options = {}) {
     folder: newFolder(),
     port: 0,
     driven: true,
-    autoStart: tables.length || true,
+    autoStart: Math.max(tables.length, changes.quorum ?? 1),
     ...options,
   });
   t.after(() => coordinator.close());
   const participants = [];
   for (const table of tables) participants.push(await joinWith(t, coordinator.invitation, table));
+  if (tables.length > 0) coordinator.start();
   const { organiserLink } = coordinator;
   return { coordinator, participants, key: organiserLink.split('/').at(-1), config: nodeConfig(organiserLink) };
 }
