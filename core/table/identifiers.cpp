@@ -122,7 +122,8 @@ bool areIdentifyingWords(const Plan& plan, Heading heading) {
 
   if (hasNames(sample, heading)) return true;
   const auto handleOf = [](std::string_view cell) { return isHandle(cell) ? stemOf(cell) : ""; };
-  if (distinct >= kMany && (shareOfNewWords(sample, handleOf) >= 0.15 || shareOfNewWords(sample, nameBesideNumber) >= 0.8)) {
+  if (distinct >= kMany &&
+      (shareOfNewWords(sample, handleOf) >= 0.15 || shareOfNewWords(sample, nameBesideNumber) >= 0.8)) {
     return true;
   }
   const bool isSeveral = distinct >= kSeveral || (distinct > 2 && isMostlyDistinct(sample));

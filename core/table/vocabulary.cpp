@@ -39,7 +39,8 @@ enum class Role : uint8_t { id, code, name, personal, namePart, subject, thing, 
 
 Role roleOf(std::string_view word) {
   using namespace lists;
-  constexpr std::array kLists{kIds, kCodes, kNames, kPersonal, kNameParts, kSubjects, kThings, kContacts, kKinds, kBlanks};
+  constexpr std::array kLists{kIds,      kCodes,  kNames,    kPersonal, kNameParts,
+                              kSubjects, kThings, kContacts, kKinds,    kBlanks};
   const auto found = std::ranges::find_if(kLists, [&](std::string_view list) { return isListed(word, list); });
   return static_cast<Role>(found - kLists.begin());
 }

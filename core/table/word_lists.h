@@ -261,7 +261,6 @@ constexpr std::string_view kCommon =
     "النرويج أيرلندا سنغافورة كرواتيا كوبا فنزويلا الإكوادور "
     "область край республика province provincia tháng ";
 
-constexpr std::string_view kCommonEnds =
-    " 省 市 县 縣 県 区 區 州 色 类 類 型 师 師 员 員 部 科 업 도 시 ";
+constexpr std::string_view kCommonEnds = " 省 市 县 縣 県 区 區 州 色 类 類 型 师 師 员 員 部 科 업 도 시 ";
 
 }  // namespace hg::sheet::lists

@@ -71,7 +71,7 @@ export async function prepareFold(
   split: { train: Int32Array; test: Int32Array },
   work: WorkOptions,
 ): Promise<Fold> {
-  const { core, table, target, options } = study;
+  const { core, table, target } = study;
   const [pool, test] = [take(study.rows, split.train), take(study.rows, split.test)];
   const parts = await splitValidation(study, pool);
   const [training, watched] = [take(pool, parts.train), take(pool, parts.validation)];

@@ -103,7 +103,10 @@ export async function studyTable(given: Table, options: PrepareTableOptions, cal
       ? byTime(table, [answer, time])
       : await groupsFor(table, { group, answer, least, copies: await copiesIn(columns, table.rows, options) });
   warnings.push(...grouping.warnings);
-  const [groups, times] = [grouping.column && groupNumbers(grouping.column), time && timesOf(table, asNumbers(time), rows)];
+  const [groups, times] = [
+    grouping.column && groupNumbers(grouping.column),
+    time && timesOf(table, asNumbers(time), rows),
+  ];
   const study = { core, table, target, columns, rows, groups, times, options, warnings };
   warnings.push(...(await findLeaks(study, options)));
   return study;
