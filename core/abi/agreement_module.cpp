@@ -4,6 +4,7 @@
 #include "data/hold_out.h"
 #include "federated/agreement.h"
 #include "federated/statistics.h"
+#include "federated/units.h"
 
 namespace hg::abi {
 namespace {
@@ -96,6 +97,57 @@ Message poolAllBounded(const Message& request) {
   return {Json(), {toBlob(pooled)}};
 }
 
+/// Takes {measures} and the values. Gives the vote as [size, spread] or null, and the sketch.
+Message sketch(const Message& request) {
+  const std::vector<Sketch> sketches{sketchOf(viewBlob<double>(request, 0))};
+  const std::optional<Magnitude> vote = voteOf(sketches[0], request.json["measures"].integer());
+  return {vote ? Json(std::vector{vote->size, vote->spread}) : Json(), {toBlob(sketches)}};
+}
+
+/// Takes {votes}, each as {isLacking, vote}.
+Message castBallots(const Json& request) {
+  std::vector<Ballot> ballots;
+  for (const Json& json : request["votes"].items()) {
+    const std::vector<Json>& steps = json["vote"].items();
+    const auto vote = steps.empty() ? std::nullopt : std::optional(Magnitude{steps[0].number(), steps[1].number()});
+    ballots.push_back(ballotOf(json["isLacking"].boolean(), vote));
+  }
+  return {Json(), {toBlob(ballots)}};
+}
+
+Message tallyAll(const Message& request) {
+  Json tallies = Json::array();
+  for (const Ballot& sums : viewBlob<Ballot>(request, 0)) {
+    const auto [lacking, sizes, spreads] = tallyOf(sums, request.json["sites"].integer());
+    tallies.push(Json::object({{"lacking", lacking}, {"sizes", sizes}, {"spreads", spreads}}));
+  }
+  return Message{tallies};
+}
+
+Quantity quantityIn(const Json& json) { return static_cast<Quantity>(json["quantity"].integer()); }
+
+std::vector<int> readSteps(const Json& json) {
+  std::vector<int> steps;
+  for (const Json& item : json.items()) steps.push_back(std::clamp(item.integer(), -kSteps, kSteps));
+  return steps;
+}
+
+/// Takes {cases, measures}, each case as {quantity, tally}, and a sketch for each.
+Message judgeUnits(const Message& request) {
+  std::vector<UnitsCase> cases;
+  for (const Json& json : request.json["cases"].items()) {
+    const Json& tally = json["tally"];
+    cases.push_back({viewBlob<Sketch>(request, cases.size())[0],
+                     quantityIn(json),
+                     {0, readSteps(tally["sizes"]), readSteps(tally["spreads"])}});
+  }
+  Json found = Json::array();
+  for (const auto& [index, own, usual, isDisputed] : findOddUnits(cases, request.json["measures"].integer())) {
+    found.push(Json::object({{"index", index}, {"own", own}, {"usual", usual}, {"isDisputed", isDisputed}}));
+  }
+  return Message{found};
+}
+
 Result<Message> dispatch(std::string_view command, Message& request) {
   const Json& json = request.json;
   if (command == "fingerprint") return fingerprint(request);
@@ -116,6 +168,15 @@ Result<Message> dispatch(std::string_view command, Message& request) {
   if (command == "bound") {
     const auto sums = boundedSums(viewBlob<double>(request, 0), rangeOf(json["range"]));
     return Message{std::vector<double>(sums.begin(), sums.end())};
+  }
+  if (command == "sketch") return sketch(request);
+  if (command == "ballots") return castBallots(json);
+  if (command == "areBallots") return Message{std::ranges::all_of(viewBlob<Ballot>(request, 0), isBallot)};
+  if (command == "tally") return tallyAll(request);
+  if (command == "findOddUnits") return judgeUnits(request);
+  if (command == "fitToRange") {
+    const RangeFit fit = fitToRange(viewBlob<Sketch>(request, 0)[0], quantityIn(json), rangeOf(json["range"]));
+    return Message{std::array{"fits", "outside", "tiny"}[static_cast<size_t>(fit)]};
   }
   return fail("internal", "the agreement module has no command ", command);
 }

@@ -182,6 +182,8 @@ std::vector<SiteColumn> agreeColumns(const std::vector<SiteAccount>& sites, int 
     const ColumnTally& tally = tallies[name.key];
     SiteColumn column{name, "", tally.levels.ranked()};
     column.type = typeOf(tally.types, column.levels);
+    // A name that one site alone has may be one of its people, and the model goes to all.
+    const auto isLone = [&](const SpelledName& level) { return sites.size() > 1 && tally.levels.sitesWith(level) < 2; };
     if (column.type != "category") {
       column.levels.clear();
       if (tally.types.at(column.type) < fewestSummed) {
@@ -189,10 +191,13 @@ std::vector<SiteColumn> agreeColumns(const std::vector<SiteAccount>& sites, int 
              cat("is at fewer than ", fewestSummed, " sites, too few for a secure sum, so it is not used"));
         continue;
       }
-    } else if (column.levels.size() < 2) {
-      warn("unusedColumn", "has fewer than two categories that are common enough to name, so it is not used");
+    } else if (const size_t lone = std::erase_if(column.levels, isLone); column.levels.size() < 2) {
+      warn("unusedColumn", "has fewer than two categories that are common at several sites, so it is not used");
       continue;
-    } else if (sizeOf(column.levels) > kMostLevels) {
+    } else if (lone > 0) {
+      warn("loneCategories", cat("has ", lone, " categories that only one site names, which the model does not know"));
+    }
+    if (sizeOf(column.levels) > kMostLevels) {
       warn("manyCategories", cat("has ", sizeOf(column.levels), " categories; the model knows ", kMostLevels));
       column.levels.resize(kMostLevels);
     }

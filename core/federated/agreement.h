@@ -47,7 +47,8 @@ struct Agreed {
 };
 
 /// A site that is unlike most is outvoted, and a warning says so. A column is kept if at least half the sites have it.
-/// Classes and categories are pooled. Fails with `invalidData` for more classes than a model may have.
+/// Classes are pooled, and so are the categories that several sites have.
+/// Fails with `invalidData` for more classes than a model may have.
 /// A column of numbers or dates also needs `fewestSummed` sites, so that its statistics are a sum over that many.
 Result<Agreed> agree(std::vector<SiteAccount> sites, int fewestSummed);
 

@@ -12,12 +12,20 @@ import { backboneFor } from './kinds/photos.js';
 import { ignoreFlag } from './kinds/shared-flags.js';
 import { openTableFile, tableFlags, tableOptions } from './table-input.js';
 
+const UNITS_FLAGS: Record<string, Flag<unknown>> = {
+  'units-checked': {
+    help: "your numbers are in the federation's units, however unlike the others' they look",
+    fallback: false,
+  },
+};
+
 const FLAGS: Record<TaskData['kind'], Record<string, Flag<unknown>>> = {
   table: {
     ...tableFlags,
+    ...UNITS_FLAGS,
     ignore: { ...ignoreFlag, help: 'columns of your own to keep out, with commas between them' },
   },
-  arrays: arrays.flags.read ?? {},
+  arrays: { ...arrays.flags.read, ...UNITS_FLAGS },
   photos: { backbone: optional(textFlag('FILE', "the task's backbone, in place of a download", '')) },
   tensors: {},
 };
@@ -37,15 +45,16 @@ export async function siteDataAt(
   const { ignore, inputs, target, backbone } = flags as Pick<SiteOptions, 'ignore' | 'inputs' | 'target'> & {
     backbone?: string;
   };
+  const unitsChecked = flags['units-checked'] === true;
   if (kind === 'table')
     return {
       data: await at(path, () => openTableFile(path)),
-      options: { ...(tableOptions(flags) as SiteOptions), ignore },
+      options: { ...(tableOptions(flags) as SiteOptions), ignore, unitsChecked },
     };
   if (kind === 'photos') return { data: path, options: backbone ? { backbone: await backboneFor(backbone) } : {} };
   if (!(await arrays.claims(path, isFolder, flags))) {
     const { x, y } = await loadDataset(path, 'train');
-    return { data: { x, y }, options: {} };
+    return { data: { x, y }, options: { unitsChecked } };
   }
-  return { data: (await at(path, () => openArrays(path))).source, options: { inputs, target } };
+  return { data: (await at(path, () => openArrays(path))).source, options: { inputs, target, unitsChecked } };
 }

@@ -20,12 +20,21 @@ const conversation = String(sample('conversation.txt'))
 const recorded = (type) => conversation.filter((line) => line.type === type);
 const FINAL = [...floats(readFromCoordinator(recorded('final')[0].frame).payload)];
 
-test('the coordinator serves a participant of version 1', async (t) => {
+test('the coordinator takes the messages of version 1, with the vote on units before them', async (t) => {
   const hall = await openHall(t, undefined, { store: memoryStore(sample('lobby.state')), autoStart: true });
   const peer = await hall.connect();
+  const ids = new Map();
   for (const { up, frame, type, id } of conversation) {
-    if (up) peer.channel.send(frame);
-    else if (type !== 'progress') assert.equal((await peer.next(type)).id, id);
+    if (type === 'statistics') {
+      // A participant that knows no vote refuses an outline of version 2, and so sends no statistics unchecked.
+      const vote = await peer.next(type);
+      assert.deepEqual([vote.outline.version, vote.outline.ballot], [2, ['mass']]);
+      peer.give(vote, 1, [], new Float64Array(49));
+    }
+    if (up) {
+      const { payload, ...header } = readToCoordinator(frame);
+      peer.send({ ...header, id: ids.get(id) }, payload);
+    } else if (type !== 'progress') ids.set(id, (await peer.next(type)).id);
   }
   await eventually(() => hall.states()[0] === 'done');
   assert.ok(!peer.has('rejected'));

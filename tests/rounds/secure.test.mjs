@@ -20,6 +20,7 @@ function follow(hall, onAnswer = () => undefined) {
     if (['statistics', 'train', 'score'].includes(message.type)) {
       requests.set(message.id, {
         ...message,
+        ...(message.outline?.ballot && { type: 'vote' }),
         names: [...(requests.get(message.id)?.names ?? []), seats.get(channel).name].sort(),
       });
       seats.get(channel).answers = 0;
@@ -130,19 +131,21 @@ test('the final weights are not scored a second time', async (t) => {
   );
 });
 
-test('statistics are summed again only over the very same members', async (t) => {
+test('votes and statistics are summed again only over the very same members', async (t) => {
   const table = (i) =>
     new Blob([`x,y\n${Array.from({ length: 40 }, (_, row) => `${i + row / 7},${row / 3}`).join('\n')}`]);
   const task = { title: 'Slopes', data: { kind: 'table', target: 'y' }, rounds: 1 };
-  const { hall, all, requests } = await killAtUnmasking(t, task, 'statistics', table);
-  await eventually(() => /very same participants.*waiting/.test(hall.status().message));
-  await hall.join(table(3), { name: 'd', identity: all[3].identity });
-  await all[0].finished;
-  const sums = requests().filter(({ type }) => type === 'statistics');
-  assert.deepEqual(
-    sums.map(({ names }) => names.join('')),
-    ['abcd', 'abcd'],
-  );
+  for (const kind of ['vote', 'statistics']) {
+    const { hall, all, requests } = await killAtUnmasking(t, task, kind, table);
+    await eventually(() => /very same participants.*waiting/.test(hall.status().message));
+    await hall.join(table(3), { name: 'd', identity: all[3].identity });
+    await all[0].finished;
+    const sums = requests().filter(({ type }) => type === kind);
+    assert.deepEqual(
+      sums.map(({ names }) => names.join('')),
+      ['abcd', 'abcd'],
+    );
+  }
 });
 
 test('a sum in which fewer than three have a score is not unmasked', async (t) => {

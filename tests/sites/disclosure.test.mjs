@@ -7,7 +7,7 @@ import { openBudget } from '../../dist/privacy.js';
 import { normal, penguins, seeded } from '../learn/support.mjs';
 import { stripeFiles } from '../photos/support.mjs';
 import { invitationOver, readToCoordinator } from '../rounds/internals.mjs';
-import { openHall } from '../rounds/kit.mjs';
+import { eventually, openHall } from '../rounds/kit.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 import { agree, MODEL, PENGUIN_COLUMNS, sites, taskOf } from './support.mjs';
 
@@ -27,13 +27,13 @@ function patients() {
     age: Math.round(500 + 100 * normal(random)) / 10,
     rarely: i < 4 ? 777.5 + i : null,
     town: i < 2 ? 'secret village' : ['Ås', 'Bergen'][i % 2],
-    outcome: i === 0 ? 'rare' : ['well', 'ill'][i % 2],
+    outcome: i < 3 ? 'rare' : ['well', 'ill'][i % 2],
   }));
 }
 
 /** Runs two rounds with one participant, and sorts all that it sends by what it is. */
 async function record(t, task, data, options = {}) {
-  const hall = await openHall(t, { title: 'A test', rounds: 2, quorum: 1, ...task }, { autoStart: 1 });
+  const hall = await openHall(t, { title: 'A test', rounds: 2, quorum: 1, secure: false, ...task }, { autoStart: 1 });
   const sent = { codes: new Set(), frames: [], weights: new Set() };
   const asked = new Map();
   hall.tap = ({ frame, up }) => {
@@ -51,7 +51,10 @@ async function record(t, task, data, options = {}) {
       );
     const [request] = /(?<="type":")\w+/.exec(asked.get(id));
     const numbers = (count) => new Float64Array(new Uint8Array(payload.subarray(0, 8 * count)).buffer);
-    if (request === 'statistics') {
+    if (asked.get(id).includes('"ballot"')) {
+      sent.ballots = numbers(payload.length / 8).slice(1);
+      sent.codes.add('magnitudes');
+    } else if (request === 'statistics') {
       sent.sums = numbers(payload.length / 8).slice(1);
       sent.codes.add('statistics');
     }
@@ -93,8 +96,21 @@ function figuresIn(sums) {
   });
 }
 
-function assertPreviewed({ preview, description, sums, weights }) {
-  const { statistics = [], rowCount, ...names } = preview;
+/** Reads each ballot's size and spread back, without the core. */
+function magnitudesIn(ballots = []) {
+  const valueOf = (numbers) => {
+    const at = numbers.findIndex(Boolean);
+    assert.ok(numbers.filter(Boolean).length <= 1);
+    return at < 0 ? [] : [2 ** ((6 * at + Math.log2(numbers[at]) / 8 - 64) / 2)];
+  };
+  return Array.from({ length: ballots.length / 49 }, (_, i) =>
+    [1, 25].flatMap((first) => valueOf(ballots.subarray(49 * i + first, 49 * i + first + 24))).join(),
+  ).filter(Boolean);
+}
+
+function assertPreviewed({ preview, description, ballots, sums, weights }) {
+  const { magnitudes = [], statistics = [], rowCount, ...names } = preview;
+  assert.deepEqual(magnitudesIn(ballots).sort(), magnitudes.map(({ size, spread }) => `${size},${spread}`).sort());
   assert.deepEqual(description ?? {}, names);
   assert.deepEqual([...weights], [rowCount]);
   const figures = sums ? figuresIn(sums).filter(Boolean) : [];
@@ -187,6 +203,34 @@ test('under privacy nothing exact is sent, and each noisy figure is charged once
     weights.add(first.weight);
   }
   assert.ok(weights.size > 1);
+});
+
+test('joining again costs nothing and sends the very same figures, until the data is quite another', async (t) => {
+  const data = { kind: 'table', target: 'Species', columns: PENGUIN_COLUMNS };
+  const hall = await openHall(t, { title: 'A test', rounds: 2, data, privacy: PRIVACY });
+  const spentBy = async (rows) => {
+    const budget = await openBudget('lobby', { ...PRIVACY, folder });
+    const participation = await hall.join(rows, { budget });
+    await eventually(() => hall.states().at(-1) === 'ready');
+    await participation.leave();
+    return budget.spent();
+  };
+  const spent = await spentBy(penguins());
+  assert.ok(spent > 0);
+  for (const rows of [penguins(), penguins(), penguins().slice(1)]) assert.equal(await spentBy(rows), spent);
+
+  const task = taskOf({ ...data, scaling: 'pooled' }, { privacy: PRIVACY });
+  const budget = await newBudget();
+  const sentFor = async (rows) => {
+    const { opened, outline, plan } = await agree(task, [rows], { budget });
+    const [sums, { weight }] = [await opened[0].statistics(outline), await opened[0].adopt(plan)];
+    return { sums, weight, spent: await budget.spent() };
+  };
+  const first = await sentFor(penguins());
+  assert.deepEqual(await sentFor(penguins().slice(1)), first);
+  const larger = await sentFor(Array.from({ length: 20 }, penguins).flat());
+  assert.ok(larger.spent > first.spent && Math.abs(larger.weight - 20 * 275) < 1000, String(larger.weight));
+  assert.deepEqual(await sentFor(penguins()), { ...first, spent: larger.spent });
 });
 
 test('noisy statistics clamp to the declared range, and give way to it where the noise drowns them', async () => {

@@ -1,6 +1,9 @@
 // The agreement between sites, called directly and without a coordinator.
 
+import { readFileSync } from 'node:fs';
+
 import { createModel } from '../../dist/index.js';
+import { invitationOver } from '../rounds/internals.mjs';
 import { loadInternals } from '../support/internals.mjs';
 
 export const MODEL = { backend: 'wasm', threads: 1, seed: 1 };
@@ -56,3 +59,18 @@ export const PENGUIN_COLUMNS = [
   { name: 'Flipper Length (mm)', type: 'number', range: [170, 235] },
   { name: 'Body Mass (g)', type: 'number', range: [2500, 6500] },
 ];
+
+export const sampleFile = (name) => new Blob([readFileSync(new URL(`samples/${name}`, import.meta.url))]);
+
+/** Joins a hall of `tests/rounds/kit.mjs`. */
+export async function joinHall(t, hall, data, { name, identity, ...reading } = {}) {
+  const invitation = await invitationOver(hall.dial, hall.token);
+  const participation = await invitation.join(await invitation.prepare(data, reading), {
+    name,
+    identity,
+    alone: false,
+    model: MODEL,
+  });
+  t.after(() => participation.leave());
+  return participation;
+}

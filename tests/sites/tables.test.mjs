@@ -186,7 +186,7 @@ test('a malformed description or statistic is refused', async () => {
     { ...good, columnNames: [{ ...column, mean: 1 }] },
     { ...good, columnNames: [column, { ...column, name: ' A' }] },
     { ...good, columnNames: [{ ...column, name: 'a'.repeat(201) }] },
-    { ...good, classNames: [] },
+    { ...good, classNames: [''] },
     { ...good, classNames: [1, 2] },
     { ...good, classNames: [{ toString: 1 }] },
     { ...good, categoryNames: [{ column: 'a', names: Array.from({ length: 257 }, (_, i) => `n${i}`) }] },
@@ -207,6 +207,12 @@ test('a malformed description or statistic is refused', async () => {
     await assert.rejects(sites.checkStatistics(SPECIES, outline, sums.with(position, value)), {
       code: 'invalidMessage',
     });
+  }
+  const vote = { version: 2, ballot: ['beaklength(mm)'] };
+  const ballot = await opened[0].statistics(vote);
+  await sites.checkStatistics(SPECIES, vote, ballot);
+  for (const bad of [ballot.map((value) => 2 * value), ballot.with(0, 1), ballot.with(1, 1), ballot.with(48, -1)]) {
+    await assert.rejects(sites.checkStatistics(SPECIES, vote, bad), { code: 'invalidMessage' });
   }
   const { preprocessing } = await sites.agreePlan(SPECIES, outline, sums.with(9, 1e9));
   assert.ok(preprocessing.inputs.every(({ levels, scale }) => levels ?? scale > 0));

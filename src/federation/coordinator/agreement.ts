@@ -1,20 +1,16 @@
-// Has the sites agree on a plan: first on names and types, then on scaling. Either is left out if the task declares it.
+// Has the sites agree on a plan: on names and types, and then on units and scaling. What the task declares is left out.
 
-import {
-  agreeOutline,
-  agreePlan,
-  checkDescription,
-  checkStatistics,
-  declaredOutline,
-  statisticsLength,
-} from '../sites/index.js';
-import type { Description, Outline, Plan } from '../sites/types.js';
+import { listNames } from '../../data/table/read-schema.js';
+import { HomegradError } from '../../index.js';
+import { MIN_SECURE_MEMBERS } from '../secure/index.js';
+import { agreeOutline, agreePlan, checkDescription, declaredOutline, statisticsLength } from '../sites/index.js';
+import type { Description, Plan } from '../sites/types.js';
+import { ASK_FOR_PLAIN } from '../task.js';
 import { hasCode, messageOf } from '../waiting.js';
 import { invalidMessage, writeMessage } from '../wire.js';
-import { collect } from './collect.js';
-import { FailedAttempt } from './collect-secure.js';
-import { gather, noQuorum, type Request } from './collection.js';
-import { type Answer, MAX_MEMBERS, type Member } from './roster.js';
+import { ableMembers, reopenVotes, sumStatistics, withVotes } from './agreement-sums.js';
+import { gather, noQuorum } from './collection.js';
+import type { Answer, Member } from './roster.js';
 import type { State } from './state.js';
 
 const MAX_DESCRIPTION_BYTES = 2 ** 20;
@@ -57,55 +53,74 @@ async function describeAll(state: State, signal: AbortSignal): Promise<Descripti
   });
 }
 
-/** A site's statistics are the same each time, so no two secure sums of them may partly overlap. */
-async function sumStatistics(state: State, outline: Outline, signal: AbortSignal): Promise<Float64Array> {
-  const { task, roster, stored } = state;
-  const sums = statisticsLength(task, outline);
-  if (sums === 0) return new Float64Array();
-  const able = (): Member[] => roster.connected().filter(({ standing }) => standing !== 'spent');
-  const summed = stored.unmasked.statistics;
-  const safeAmong = (members: Member[]): Member[] => {
-    if (summed.length === 0) return members;
-    const known = { candidates: members.map(({ id }) => id), summed, quorum: task.quorum };
-    return state.core.call<number[]>('chooseSafeGroup', known).value.map((id) => roster.members[id - 1]);
-  };
-
-  const requestFor = (): Request => ({
-    phase: 'agreeing',
-    title: `Summing statistics${summed.length > 0 ? ' again (from the very same participants, or only new ones)' : ''}`,
-    shape: { update: 0, sums },
-    frame: (id) => writeMessage({ type: 'statistics', id, outline: { ...outline, warnings: [] } }),
-    candidates: () => safeAmong(able()),
-    count: MAX_MEMBERS,
-    quorum: task.quorum,
-    once: false,
-    signal,
-    check: (values) => checkStatistics(task, outline, values),
-    async beforeUnmasking(members) {
-      if (safeAmong(members).length < members.length) {
-        throw new FailedAttempt(
-          'A sum of statistics was not unmasked, since it lacked some of those in an earlier one',
-        );
-      }
-      summed.push(members.map(({ id }) => id));
-      await state.save();
-    },
-  });
-  return collect(state, requestFor, (total) => total.sums);
+/** Why the agreement cannot go on, if sites were held back and too few are left. */
+function impasse(state: State): string | undefined {
+  const { task, roster } = state;
+  const held = roster.members.flatMap(({ name, heldBack }) => (heldBack ? { name, ...heldBack } : []));
+  const left = held.length > 0 ? ableMembers(state).length : Infinity;
+  if (left >= task.quorum) return undefined;
+  const columns = listNames([...new Set(held.flatMap(({ columns }) => columns))]);
+  if (held.every(({ disputed }) => disputed)) {
+    return `the sites seem to give ${columns} in different units, and none has a majority. Have them settle on one unit, and join again`;
+  }
+  const names = held.map(({ name }) => name).join(', ');
+  const problem = `${names} ${held.length > 1 ? 'are' : 'is'} held back for other units in ${columns}, which leaves ${left} of the ${task.quorum} that are needed`;
+  const cure = 'A site that is held back can convert its file and join again, or another site can join';
+  if (!task.secure || left !== MIN_SECURE_MEMBERS - 1) return `${problem}. ${cure}`;
+  return `${problem}, since two could work out each other's updates. ${cure}. To go on with two, start anew in another folder and ${ASK_FOR_PLAIN}`;
 }
+
+/** Gives no plan if sites are held back in a way that calls for a new start. */
+async function attempt(state: State, stopped: AbortSignal): Promise<Plan | undefined> {
+  const { task, roster } = state;
+  const ending = new AbortController();
+  const { signal } = ending;
+  const earlier = new Set(roster.members.map(({ heldBack }) => heldBack));
+  const look = (): void => {
+    const ties = roster.members.flatMap(({ heldBack }) =>
+      heldBack?.disputed && !earlier.has(heldBack) ? heldBack : [],
+    );
+    for (const tie of ties) reopenVotes(state, tie);
+    // An answer that is on its way would be refused as late, and its sender warned.
+    const isQuiet = (): boolean => [...(roster.exchange?.waiting ?? [])].every(({ stalled }) => stalled);
+    if (stopped.aborted || ((ties.length > 0 || impasse(state)) && isQuiet())) ending.abort();
+  };
+  stopped.addEventListener('abort', look);
+  state.watchers.add(look);
+  look();
+  try {
+    const described = declaredOutline(task) ?? (await agreeOutline(task, await describeAll(state, signal)));
+    const outline = await withVotes(state, described, signal);
+    return await agreePlan(task, outline, await sumStatistics(state, outline, signal));
+  } catch (error) {
+    if (stopped.aborted || !hasCode(error, 'aborted')) throw error;
+    return undefined;
+  } finally {
+    state.watchers.delete(look);
+    stopped.removeEventListener('abort', look);
+  }
+}
+
+/** What the sites' data can be to blame for. */
+const DISAGREEMENTS = ['invalidData', 'tooLarge', 'invalidSpec'] as const;
 
 /** Where these sites cannot agree, it says why and tries again when one has come or gone. */
 export async function agree(state: State, signal: AbortSignal): Promise<Plan> {
-  const { task, roster } = state;
+  const { roster } = state;
   for (;;) {
-    const moves = roster.moves;
+    const [moves, problem] = [roster.moves, impasse(state)];
     try {
-      const outline = declaredOutline(task) ?? (await agreeOutline(task, await describeAll(state, signal)));
-      return await agreePlan(task, outline, await sumStatistics(state, outline, signal));
+      if (problem) throw new HomegradError('invalidData', problem);
+      const plan = await attempt(state, signal);
+      if (plan) return plan;
     } catch (error) {
       const isShort = hasCode(error, 'noQuorum');
-      if (state.options.simulated || !(isShort || hasCode(error, 'invalidData'))) throw error;
-      state.announce('waiting', `The sites could not agree: ${messageOf(error)}.`);
+      if (state.options.simulated || !(isShort || DISAGREEMENTS.some((code) => hasCode(error, code)))) throw error;
+      state.announce(
+        'waiting',
+        `The sites could not agree: ${messageOf(error)}.`,
+        problem ? 'participants' : undefined,
+      );
       await state.until(() => roster.moves !== moves, signal, isShort ? state.deadline : Infinity);
     }
   }

@@ -39,10 +39,7 @@ const RULES: Record<keyof Description, Rule> = {
     `at most ${LIMITS.levels} names for each column`,
     listOf(LIMITS.columns, having({ column: isName, names: listOf(LIMITS.levels, isName) })),
   ],
-  classNames: [
-    `1 to ${LIMITS.labels} names`,
-    (value) => listOf(LIMITS.labels, isName)(value) && isName((value as string[])[0]),
-  ],
+  classNames: [`at most ${LIMITS.labels} names`, listOf(LIMITS.labels, isName)],
   shape: ['a shape, with pixels and outputs', isExampleShape],
 };
 

@@ -6,7 +6,8 @@ import { HomegradError } from '../../index.js';
 import type { DataTask, OddUnits } from './types.js';
 
 /** Few and short enough for the smallest frame. */
-const [MOST_COLUMNS, MOST_LETTERS] = [4, 64];
+export const MOST_ODD_COLUMNS = 4;
+const MOST_LETTERS = 64;
 
 /** Its message has the site's own figures and stays on the device. Only `units` is sent. */
 export class HeldBack extends HomegradError {
@@ -14,7 +15,7 @@ export class HeldBack extends HomegradError {
 
   constructor(message: string, { columns, disputed }: OddUnits) {
     super('invalidData', message);
-    this.units = { columns: columns.slice(0, MOST_COLUMNS).map((name) => name.slice(0, MOST_LETTERS)), disputed };
+    this.units = { columns: columns.slice(0, MOST_ODD_COLUMNS).map((name) => name.slice(0, MOST_LETTERS)), disputed };
   }
 }
 
@@ -24,7 +25,7 @@ export function isOddUnits(value: unknown): value is OddUnits {
     Object.keys(rest).length === 0 &&
     typeof disputed === 'boolean' &&
     Array.isArray(columns) &&
-    columns.length <= MOST_COLUMNS &&
+    columns.length <= MOST_ODD_COLUMNS &&
     columns.every((name) => typeof name === 'string' && name.length <= MOST_LETTERS)
   );
 }

@@ -8,7 +8,7 @@ import { quoted } from '../../data/table/columns.js';
 import { compareLevels } from '../../data/table/read-levels.js';
 import { foldLabel, foldName } from '../../data/table/read-schema.js';
 import { HomegradError } from '../../index.js';
-import { declaredLabels, isPooled, outputsOf, partsOf, sizeOf } from './task-data.js';
+import { declaredLabels, FEWEST, isPooled, outputsOf, partsOf, sizeOf } from './task-data.js';
 import type { DataTask, Description, Outline, TableData } from './types.js';
 
 /** The outline that needs no word from any site, if the task says enough. */
@@ -32,6 +32,12 @@ export function declaredOutline(task: DataTask): Outline | undefined {
       return { ...outline, shape: { shape, pixels: !data.range, outputs: labels ? 1 : (outputsOf(spec) ?? 1) } };
     }
   }
+}
+
+/** An outline of all that has a declared range. A table's categories may still be open. */
+export function rangedOutline(task: DataTask): Outline | undefined {
+  const columns = task.data.kind === 'table' ? partsOf(task.data)?.inputs : undefined;
+  return columns ? { version: 1, columns, warnings: [] } : declaredOutline(task);
 }
 
 const spelled = (text: string, fold = foldLabel): object => ({
@@ -83,8 +89,9 @@ export async function agreeOutline(task: DataTask, descriptions: readonly Descri
   const { warnings } = agreed;
   const labels = declared ?? (agreed.labels ? completed(sorted(agreed.labels), task) : undefined);
   if (labels && labels.length < 2) {
-    const cure = 'wait for a site with another, or declare the classes in the task';
-    throw new HomegradError('invalidData', `the sites have only the class ${quoted(labels.at(0) ?? '')}; ${cure}`);
+    const found = labels.length > 0 ? `only the class ${quoted(labels[0])}` : 'no class';
+    const problem = `the sites have ${found} with the ${FEWEST.class} examples at one site that it takes to be named`;
+    throw new HomegradError('invalidData', `${problem}; wait for another site, or declare the classes in the task`);
   }
   const outline: Outline = { version: 1, ...(labels && { labels }), warnings };
   if (data.kind === 'arrays') return { ...outline, shape: JSON.parse(agreed.form) as Outline['shape'] };

@@ -31,6 +31,7 @@ export async function agreePlan(task: DataTask, outline: Outline, sums: Float64A
     fit: { ...draft.fit, ...Object.fromEntries(given) },
     ...(labels && { labels }),
     ...(preprocessing && { preprocessing: task.privacy ? { ...preprocessing, declared: true } : preprocessing }),
+    ...(outline.votes && { votes: outline.votes }),
     warnings: [...outline.warnings, ...draft.warnings],
   };
 }

@@ -1,14 +1,15 @@
 // A participant's data. All that it gives to be sent is taken from its preview, or has noise added.
 
 import { isName, LIMITS } from '../../data/declared.js';
-import { checkOptions, NAMES } from '../../data/option-rules.js';
+import { checkOptions, NAMES, oneOf } from '../../data/option-rules.js';
 import type { DataWarning } from '../../data/problem.js';
 import { HomegradError, type Model } from '../../index.js';
 import { isExampleShape } from './description.js';
 import { describedParts } from './disclose.js';
+import type { HeldBack } from './held-back.js';
 import { kindOf, type Local } from './kinds/kind.js';
 import { type Account, releaseShare } from './noise.js';
-import { declaredOutline } from './outline.js';
+import { declaredOutline, rangedOutline } from './outline.js';
 import { readScore, SCORE_LENGTH, scoreSums } from './score.js';
 import { exactSums, measuresOf, noisySums, statisticsLength } from './statistics.js';
 import { FEWEST, isPooled } from './task-data.js';
@@ -23,39 +24,46 @@ import type {
   SiteData,
   SiteOptions,
   SitePreview,
+  Votes,
 } from './types.js';
+import { SiteUnits, takesVote } from './units.js';
 
 /** The part of what is left of a budget that a noisy count takes. */
 const COUNT_SHARE = 0.02;
+/** More than the channels and answers of any arrays. */
+const MOST_KEYS = 2 ** 14;
 const MAX_DESCRIPTION_BYTES = 1e6;
 
 const malformed = (what: string): HomegradError =>
   new HomegradError('invalidMessage', `the coordinator's ${what} is malformed`);
 
-function checkVersion(message: { version: unknown } | null, what: string): void {
+function checkVersion(message: { version: unknown } | null, what: string, latest: number): void {
   if (typeof message?.version !== 'number') throw malformed(what);
-  if (message.version !== 1)
+  if (message.version < 1 || message.version > latest)
     throw new HomegradError(
       'unsupportedVersion',
       `the coordinator's ${what} is from a later homegrad; update homegrad`,
     );
 }
 
+const areVotes = (votes: Votes = []): boolean => Array.isArray(votes) && votes.every(Array.isArray);
+
 function checkOutline(outline: Outline): void {
-  checkVersion(outline, 'outline');
-  const { columns = [], shape } = outline;
+  checkVersion(outline, 'outline', 2);
+  const { columns = [], shape, ballot = [], withheld = [], votes } = outline;
   const areNamed =
     Array.isArray(columns) &&
     columns.length <= LIMITS.columns &&
     columns.every((column) => isName((column as Partial<typeof column> | null)?.name));
-  if (!areNamed || (shape && !isExampleShape(shape))) throw malformed('outline');
+  const areKeys = Array.isArray(ballot) && ballot.length <= MOST_KEYS && Array.isArray(withheld);
+  if (!areNamed || !areKeys || !areVotes(votes) || (shape && !isExampleShape(shape))) throw malformed('outline');
 }
 
 async function encode(task: DataTask, local: Local, plan: Plan): ReturnType<Local['encode']> {
-  checkVersion(plan, 'plan');
+  checkVersion(plan, 'plan', 1);
   const { labels = [], preprocessing } = plan;
   const isOfKind = (preprocessing?.['kind'] ?? 'tensors') === task.data.kind;
-  if (!isOfKind || !Array.isArray(labels) || !labels.every(isName)) throw malformed('plan');
+  if (!isOfKind || !Array.isArray(labels) || !labels.every(isName) || !areVotes(plan.votes)) throw malformed('plan');
   return local.encode(plan).catch((error: unknown) => {
     throw error instanceof TypeError ? malformed('plan') : error;
   });
@@ -68,6 +76,9 @@ function checkEnough({ privacy }: DataTask, rows: number): void {
   throw new HomegradError('invalidData', `there are ${rows} examples to train on, and a site needs ${fewest}${risk}`);
 }
 
+const sendable = ({ figures }: Local): Local['figures'] =>
+  new Map([...figures].filter(([, { count }]) => count >= FEWEST.figure));
+
 class LocalSite implements OpenSite {
   readonly rows: number;
   readonly heldOut: number;
@@ -77,21 +88,34 @@ class LocalSite implements OpenSite {
   readonly #local: Local;
   readonly #account: Account | undefined;
   readonly #figures: Local['figures'];
+  readonly #units: SiteUnits;
+  /** Set if its values are far from the ranges that the task declares. */
+  readonly #outOfRange: HeldBack | undefined;
   #noisySums: Promise<Float64Array> | undefined;
   #noisyRows: Promise<number> | undefined;
 
   constructor(
     private readonly task: DataTask,
     local: Local,
+    units: SiteUnits,
     account: Account | undefined,
   ) {
-    [this.#local, this.#account] = [local, account];
+    [this.#local, this.#units, this.#account] = [local, units, account];
     [this.rows, this.heldOut, this.warnings] = [local.train + local.test, local.test, [...local.warnings]];
-    this.#figures = new Map([...local.figures].filter(([, { count }]) => count >= FEWEST.figure));
+    this.#figures = sendable(local);
     const statistics = structuredClone([...this.#figures.values()]);
     this.preview = task.privacy
       ? {}
-      : { ...this.describe(), ...(isPooled(task) && { statistics }), rowCount: local.train };
+      : {
+          ...this.describe(),
+          ...(isPooled(task) && { magnitudes: units.magnitudes, statistics }),
+          rowCount: local.train,
+        };
+    const declared = takesVote(task) ? undefined : rangedOutline(task);
+    this.#outOfRange = declared && units.checkRanges(measuresOf(task, declared));
+    // To join and then be held back would tell the coordinator something that no budget paid for.
+    if (this.#outOfRange && task.privacy) throw this.#outOfRange;
+    if (this.#outOfRange) this.warnings.push({ code: 'oddUnits', message: this.#outOfRange.message });
     if (task.data.test !== 0 && !task.privacy && local.test < FEWEST.figure) {
       const message = `only ${local.test} examples are held out, so scores are unsure here, and none is sent`;
       this.warnings.push({ code: 'fewHeldOut', message });
@@ -107,14 +131,21 @@ class LocalSite implements OpenSite {
   async statistics(agreed: Outline): Promise<Float64Array> {
     const { task } = this;
     checkOutline(agreed);
+    if (agreed.ballot) {
+      if (!takesVote(task)) throw malformed('outline');
+      return this.#units.ballots(agreed.ballot, (key) => !this.#figures.has(key));
+    }
     const outline = declaredOutline(task) ?? agreed;
     if (statisticsLength(task, outline) === 0) return new Float64Array();
     const measures = measuresOf(task, outline);
-    if (!task.privacy)
+    if (!task.privacy) {
+      this.#checkUnits(agreed.votes);
+      const withheld = new Set(agreed.withheld);
       return exactSums(
         this.#local.train,
-        measures.map(({ key }) => this.#figures.get(key)),
+        measures.map(({ key }) => (withheld.has(key) ? undefined : this.#figures.get(key))),
       );
+    }
     const valued = measures.map((measure) => ({
       ...measure,
       values: this.#local.valuesOf?.(measure.key) ?? new Float64Array(),
@@ -126,6 +157,7 @@ class LocalSite implements OpenSite {
   async adopt(plan: Plan): Promise<Adopted> {
     const { task } = this;
     const { train, test, warnings } = await encode(task, this.#local, plan);
+    this.#checkUnits(plan.votes);
     checkEnough(task, train?.x.shape[0] ?? 0);
     if (!train) throw malformed('plan');
     const isSent = !task.privacy && (test?.x.shape[0] ?? 0) >= FEWEST.figure;
@@ -141,6 +173,11 @@ class LocalSite implements OpenSite {
     };
   }
 
+  #checkUnits(votes: Votes | undefined): void {
+    if (this.#outOfRange) throw this.#outOfRange;
+    if (votes && takesVote(this.task)) this.#units.checkAgainst(votes);
+  }
+
   /** A count below its own noise would make the steps of private training far too long. */
   async #countNoisily(): Promise<number> {
     const { values, noise } = await releaseShare('rows', [this.#local.train], COUNT_SHARE, this.#payer());
@@ -154,8 +191,10 @@ class LocalSite implements OpenSite {
 }
 
 function checkSiteOptions(options: SiteOptions): void {
-  checkOptions('prepare', typeof options === 'object' && { ignore: (options as SiteOptions | null)?.ignore }, {
+  const { ignore, unitsChecked } = (options as SiteOptions | null) ?? {};
+  checkOptions('prepare', typeof options === 'object' && { ignore, unitsChecked }, {
     ignore: NAMES,
+    unitsChecked: oneOf(true, false),
   });
 }
 
@@ -169,7 +208,8 @@ export async function openSite(
   checkSiteOptions(options);
   const local = await (await kindOf(task)).open(task, data, task.data.test, options);
   checkEnough(task, local.train);
-  const site = new LocalSite(task, local, options.budget && { budget: options.budget, federation });
+  const units = await SiteUnits.open(task, local, options.unitsChecked ? [] : sendable(local));
+  const site = new LocalSite(task, local, units, options.budget && { budget: options.budget, federation });
   if (new Blob([JSON.stringify(site.describe())]).size <= MAX_DESCRIPTION_BYTES) return site;
   throw new HomegradError('tooLarge', 'the names of the columns and categories take over 1 MB; ignore some columns');
 }

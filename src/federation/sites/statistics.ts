@@ -8,6 +8,7 @@ import { HomegradError } from '../../index.js';
 import { type Account, releaseShare } from './noise.js';
 import { isPooled, partsOf } from './task-data.js';
 import type { DataTask, Outline } from './types.js';
+import { BALLOT_LENGTH, checkBallots } from './units.js';
 
 /** The sums start with a 1 for each site, the variance of its noise, and its rows. */
 const HEAD = 3;
@@ -52,6 +53,7 @@ export function measuresOf({ data }: DataTask, { labels, columns = [], shape }: 
 
 /** 0 where the exchange is left out. */
 export function statisticsLength(task: DataTask, outline: Outline): number {
+  if (outline.ballot) return outline.ballot.length * BALLOT_LENGTH;
   const measures = isPooled(task) ? measuresOf(task, outline).length : 0;
   return measures && HEAD + measures * (task.privacy ? BOUNDED : CARRIED);
 }
@@ -88,6 +90,7 @@ export async function noisySums(
 
 /** Rejects with `invalidMessage` for one site's sums if no data could give them. */
 export async function checkStatistics(task: DataTask, outline: Outline, sums: Float64Array): Promise<void> {
+  if (outline.ballot) return checkBallots(sums);
   const [sites, variance, rows] = sums;
   let isSound =
     sums.length === statisticsLength(task, outline) && sums.every(Number.isFinite) && sites === 1 && variance >= 0;

@@ -7,8 +7,13 @@ import { HomegradError, type ModelSpec } from '../../index.js';
 import type { ArraysData, DataTask, TableData, TaskData } from './types.js';
 
 const PLACE = "the task's data";
-/** The rows that a category's name must be in, and that a figure must come from, for either to be sent. */
-export const FEWEST = { name: 3, figure: 5 };
+/**
+ * The people who must have a category or a class for its name to be sent, and the rows that a figure must come from. A
+ * site with fewer than `people` counts the examples of a class.
+ */
+export const FEWEST = { category: 5, class: 3, figure: 5, people: 10 };
+/** The share of a site's people who must have a category too. */
+export const LEAST_SHARE = 0.01;
 
 export const isShape = (value: unknown): value is number[] =>
   Array.isArray(value) &&

@@ -179,12 +179,19 @@ export type Description = Pick<SitePreview, 'columnNames' | 'categoryNames' | 'c
 
 /** What the descriptions come to. */
 export interface Outline {
-  version: 1;
+  /** 2 has the vote on units. */
+  version: 1 | 2;
   /** None for a regression. */
   labels?: string[];
   /** A table's inputs. */
   columns?: DeclaredColumn[];
   shape?: SitePreview['shape'];
+  /** Asks for a vote on these measures, by their keys, in place of statistics. */
+  ballot?: string[];
+  /** What a site judges its units by, before it sends statistics. */
+  votes?: Votes;
+  /** The measures that too few sites have for a secure sum. All send zeros for them. */
+  withheld?: string[];
   warnings: DataWarning[];
 }
 
@@ -196,6 +203,8 @@ export interface Plan {
   fit: LocalFit & Required<Omit<LocalFit, 'clipNorm'>>;
   labels?: string[];
   preprocessing?: Preprocessing;
+  /** What a site that comes later judges its units by. */
+  votes?: Votes;
   /** For the organiser. */
   warnings: DataWarning[];
 }
@@ -213,6 +222,7 @@ export interface Adopted {
 /** A private site charges each figure once, however often it is asked. */
 export interface OpenSite extends Site {
   describe(): Description;
+  /** Its ballots, if the outline asks for those. This and `adopt` reject with `HeldBack` for data in other units. */
   statistics(outline: Outline): Promise<Float64Array>;
   /** Rejects with `invalidData`, and the cause, if this site has nothing that the plan can use. */
   adopt(plan: Plan): Promise<Adopted>;

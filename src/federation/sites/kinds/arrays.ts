@@ -12,10 +12,22 @@ import { foldLabel } from '../../../data/table/read-schema.js';
 import { HomegradError, type Tensor } from '../../../index.js';
 import { declaredOutline } from '../outline.js';
 import { channelKey, figuresOf, layoutFor, type Pooled } from '../statistics.js';
-import { declaredLabels, isPooled, sizeOf, wantsClasses } from '../task-data.js';
+import { declaredLabels, sizeOf, wantsClasses } from '../task-data.js';
 import type { ArraysData, Outline, SiteData, SiteOptions } from '../types.js';
 import { readSiteArrays } from './array-files.js';
-import { checkClasses, DEFAULT_SHARE, type Draft, knownRows, type Local, type TaskOf } from './kind.js';
+import {
+  checkClasses,
+  commonClasses,
+  countClasses,
+  DEFAULT_SHARE,
+  type Draft,
+  knownRows,
+  type Local,
+  type TaskOf,
+} from './kind.js';
+
+const MOST_SAMPLED = 512;
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 const unsuited = (message: string): HomegradError => new HomegradError('invalidData', message);
 const shown = (shape: readonly number[]): string => `[${shape.join(', ')}]`;
@@ -64,6 +76,23 @@ function reshaped(x: Tensor, shape: readonly number[], pixels: boolean, hasPixel
   if (hasPixels && !pixels)
     throw unsuited('these are pixels as bytes, but the federation takes floats; scale them as the others do');
   return { shape: [x.shape[0], ...shape], data: x.data };
+}
+
+/** Some of one channel's values in these rows. Multiples of the golden ratio fall in step with no period of theirs. */
+function sampleOf(
+  tensor: Tensor,
+  rows: Int32Array,
+  channel: number,
+  { channels, plane }: { channels: number; plane: number },
+): Float64Array {
+  const width = widthOf(tensor);
+  const each = width / channels;
+  const all = rows.length * each;
+  return new Float64Array(Math.min(all, MOST_SAMPLED)).map((_, i) => {
+    const place = all > MOST_SAMPLED ? Math.floor(((i * GOLDEN) % 1) * all) : i;
+    const [row, within] = [rows[Math.floor(place / each)], place % each];
+    return tensor.data[row * width + (Math.floor(within / plane) * channels + channel) * plane + (within % plane)];
+  });
 }
 
 /** The site's own test part, where it has one, and otherwise a share of its training arrays. */
@@ -118,24 +147,38 @@ export async function open(
     });
   const warnings = [...arrays.warnings];
   const [train, test] = answered(classes, example.outputs, warnings);
+  let named = declared;
+  if (classNames && !declared) {
+    const [inTrain, inTest] = answered(classNames, 1, []).map((part) =>
+      countClasses(part.y.data, [part.rows], classNames.length),
+    );
+    named = commonClasses(
+      classNames,
+      inTrain.map((count, i) => count + inTest[i]),
+      warnings,
+    );
+  }
 
   const figures: Local['figures'] = new Map();
+  const samplers = new Map<string, () => Float64Array>();
   const measure = async (role: 'input' | 'answer', values: Tensor, channels: number, plane: number): Promise<void> => {
     const [moments] = await measureChannels(values, rows, { channels, plane }, options);
     for (const [i, own] of figuresOf(moments).entries()) {
       figures.set(channelKey(role, i, channels), { name: channelKey(role, i, channels), ...own });
+      samplers.set(channelKey(role, i, channels), () => sampleOf(values, rows, i, { channels, plane }));
     }
   };
   const { input, plane } = layoutFor(example);
-  if (isPooled(task) && !pixels) await measure('input', x, input[input.length - 1], plane);
-  if (isPooled(task) && !classes) await measure('answer', train.y, example.outputs, 1);
+  if (!pixels) await measure('input', x, input[input.length - 1], plane);
+  if (!classes) await measure('answer', train.y, example.outputs, 1);
 
   return {
     train: train.rows.length,
     test: test.rows.length,
     warnings,
-    description: { classNames, shape: example },
+    description: { classNames: named, shape: example },
     figures,
+    amountsOf: (key) => samplers.get(key)?.(),
     async encode({ labels, preprocessing }) {
       const recipe = preprocessing as ArraysPreprocessing;
       const notes: DataWarning[] = [];

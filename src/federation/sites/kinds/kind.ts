@@ -4,6 +4,7 @@ import type { DataWarning } from '../../../data/problem.js';
 import { listNames } from '../../../data/table/read-schema.js';
 import { type Dataset, HomegradError } from '../../../index.js';
 import type { Figures, Pooled } from '../statistics.js';
+import { FEWEST } from '../task-data.js';
 import type { DataTask, Description, Outline, Plan, SiteData, SiteOptions, TaskData } from '../types.js';
 
 export type TaskOf<Data extends TaskData> = DataTask & { data: Data };
@@ -20,6 +21,8 @@ export interface Local {
   figures: Map<string, Figures & { name: string }>;
   /** A measure's training values, for noisy statistics. */
   valuesOf?(key: string): Float64Array | undefined;
+  /** The same or a sample of them, where they have a unit, as dates do not. */
+  amountsOf?(key: string): Float64Array | undefined;
   /** A part with no examples is left out. */
   encode(plan: Plan): Promise<{ train?: Dataset; test?: Dataset; warnings: DataWarning[] }>;
 }
@@ -44,11 +47,29 @@ const KINDS = {
 
 export const kindOf = ({ data }: DataTask): Promise<Kind> => KINDS[data.kind]();
 
-/** Class names are sent however rare, so answers that are really ids or amounts must not pass for them. */
+/** Answers that are really ids or amounts must not pass for classes. */
 export function checkClasses(names: readonly string[], rows: number, subject: string): void {
   if (names.length <= Math.min(Math.max(0.75 * rows, 2), 1024)) return;
   const problem = `${subject} has ${names.length} different values in ${rows} examples, which is too many for classes`;
   throw new HomegradError('invalidData', `${problem}; add examples, or choose other answers`);
+}
+
+/** The classes that may be named. `counts` has the people or examples of each. */
+export function commonClasses(names: readonly string[], counts: ArrayLike<number>, warnings: DataWarning[]): string[] {
+  const rare = names.filter((_, i) => counts[i] > 0 && counts[i] < FEWEST.class);
+  if (rare.length > 0) {
+    const problem = `fewer than ${FEWEST.class} people or examples have the class ${listNames(rare)}, so it is not named`;
+    const message = `${problem}; those examples are used only if another site names the class, or the task declares it`;
+    warnings.push({ code: 'rareClass', message });
+  }
+  return names.filter((_, i) => counts[i] >= FEWEST.class);
+}
+
+/** How many of the rows have each of so many classes. */
+export function countClasses(classes: ArrayLike<number>, parts: Int32Array[], length: number): Int32Array {
+  const counts = new Int32Array(length);
+  for (const rows of parts) for (const row of rows) if (classes[row] >= 0) counts[classes[row]]++;
+  return counts;
 }
 
 /** Those of the rows whose class the model has. `classes` holds -1 for any other. */

@@ -14,7 +14,7 @@ import { foldLabel, labelFinder } from '../../../data/table/read-schema.js';
 import { type Dataset, HomegradError, type Model, type ModelOptions } from '../../../index.js';
 import { declaredLabels } from '../task-data.js';
 import type { Outline, PhotosData, SiteData, SiteOptions } from '../types.js';
-import { checkClasses, type Draft, knownRows, type Local, type TaskOf } from './kind.js';
+import { checkClasses, commonClasses, countClasses, type Draft, knownRows, type Local, type TaskOf } from './kind.js';
 
 function resizeOf({ backbone, size = backbone ? 224 : 64, fit = 'cover' }: PhotosData): PhotoPreprocessing['resize'] {
   return { width: size, height: size, fit };
@@ -78,9 +78,9 @@ export async function open(
   options: SiteOptions,
 ): Promise<Local> {
   const set = await read(task.data, data, options);
-  const { classes, warnings } = await survey(set, 'prepare');
+  const { classes, groups, warnings } = await survey(set, 'prepare');
   const photos = [...set.photos];
-  const parts = await splitPhotos(photos, { test: share, signal: options.signal });
+  const parts = await splitPhotos(photos, { test: share, groups, signal: options.signal });
   const declared = declaredLabels(task);
   const classNames = [...new Map(classes.map(({ label }) => [foldLabel(label), label])).values()];
   if (!declared) checkClasses(classNames, photos.length, 'the set of photos');
@@ -94,11 +94,12 @@ export async function open(
     return { codes, known, notes };
   };
   const own = classify(declared ?? classNames);
+  const named = declared ?? commonClasses(classNames, countClasses(own.codes, own.known, classNames.length), own.notes);
   return {
     train: own.known[0].length,
     test: own.known[1].length,
     warnings: [...warnings, ...own.notes],
-    description: { classNames },
+    description: { classNames: named },
     figures: new Map(),
     encode({ labels = [] }) {
       const { codes, known, notes } = classify(labels);

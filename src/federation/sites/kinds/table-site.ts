@@ -1,4 +1,4 @@
-// A site's table: which of its columns it offers, what it can say of them, and its rows as a plan encodes them.
+// A site's table: which of its columns it offers, which rows it holds out, and its rows as a plan encodes them.
 
 import { loadCore } from '../../../core/load.js';
 import type { CoreModule } from '../../../core/module.js';
@@ -8,30 +8,19 @@ import type { DataWarning } from '../../../data/problem.js';
 import { asCoded, asDataWarning, isCoded, quoted, take } from '../../../data/table/columns.js';
 import { converted, emptyColumn } from '../../../data/table/conform.js';
 import { GivenTable, lenientSchemaOf } from '../../../data/table/given.js';
+import { groupsFor, identifiersOf } from '../../../data/table/groups.js';
 import type { TablePreprocessing } from '../../../data/table/learn-types.js';
-import {
-  findColumn,
-  foldLabel,
-  foldName,
-  labelFinder,
-  listNames,
-  nameFinder,
-} from '../../../data/table/read-schema.js';
+import { findColumn, foldName, labelFinder, listNames, nameFinder } from '../../../data/table/read-schema.js';
 import { readTable } from '../../../data/table/read.js';
 import { isTable } from '../../../data/table/study.js';
 import { answeredRows } from '../../../data/table/target.js';
-import type { CodedColumn, Column, Table, TableSource } from '../../../data/table/types.js';
+import type { Column, Table, TableSource } from '../../../data/table/types.js';
 import { HomegradError } from '../../../index.js';
 import { figuresOf } from '../statistics.js';
 import { declaredLabels, FEWEST, partsOf, wantsClasses } from '../task-data.js';
 import type { Plan, SiteData, SiteOptions, TableData } from '../types.js';
-import { checkClasses, DEFAULT_SHARE, type Local, type TaskOf } from './kind.js';
-
-/** The columns that the model may learn from, and the target. No other is described, measured or encoded. */
-interface Offer {
-  inputs: Column[];
-  target: Column;
-}
+import { DEFAULT_SHARE, type Local, type TaskOf } from './kind.js';
+import { describe, type Offer } from './table-names.js';
 
 const unsuited = (message: string): HomegradError => new HomegradError('invalidData', message);
 
@@ -43,7 +32,7 @@ async function read(data: TableData, given: SiteData, options: SiteOptions): Pro
   const parts = partsOf(data);
   const named = [...(data.group === undefined ? [] : [data.group]), ...(options.ignore ?? [])];
   const schema = parts && lenientSchemaOf([...parts.inputs, parts.target], [parts.target.name], named);
-  const others = { ignore: undefined, budget: undefined, device: undefined };
+  const others = { ignore: undefined, budget: undefined, device: undefined, unitsChecked: undefined };
   return readTable((isFiles ? files[0] : given) as TableSource, { ...options, ...others, schema });
 }
 
@@ -126,34 +115,6 @@ async function offerOf(
     );
   }
   return { inputs, target };
-}
-
-/** The levels that at least `fewest` of the rows have, in an order that tells nothing of the rows. */
-function levelsOf({ codes, levels }: CodedColumn, rows: Int32Array, fewest: number, most = Infinity): string[] {
-  const counts = new Int32Array(levels.length);
-  for (const row of rows) if (codes[row] >= 0) counts[codes[row]]++;
-  const common = [...levels.keys()].filter((code) => counts[code] >= fewest && isName(levels[code]));
-  const kept = common.sort((a, b) => counts[b] - counts[a]).slice(0, most);
-  return [...new Map(kept.map((code) => [foldLabel(levels[code]), levels[code]])).values()].sort();
-}
-
-function describe(task: TaskOf<TableData>, { inputs, target }: Offer, rows: Int32Array): Local['description'] {
-  const declared = partsOf(task.data)?.inputs.filter((column) => column.type === 'category' && column.levels);
-  const settled = new Set(declared?.map(({ name }) => foldName(name)));
-  const categories = inputs.filter(isCoded).filter(({ name }) => !settled.has(foldName(name)));
-  const classNames = isCoded(target) && !declaredLabels(task) ? levelsOf(target, rows, 1) : undefined;
-  if (classNames) checkClasses(classNames, rows.length, `the target ${quoted(target.name)}`);
-  return {
-    columnNames: [...inputs, target].map((column) => ({
-      name: column.name,
-      type: isCoded(column) ? 'category' : column.type,
-    })),
-    categoryNames: categories.map((column) => ({
-      column: column.name,
-      names: levelsOf(column, rows, FEWEST.name, LIMITS.levels),
-    })),
-    classNames,
-  };
 }
 
 /** Grams among kilograms, or 12 among 12%. */
@@ -240,10 +201,23 @@ export async function open(
     warnings.push({
       code: 'absentGroup',
       subject: groupName,
-      message: `column ${quoted(groupName)} is not here, so rows are held out one by one`,
+      message: `column ${quoted(groupName)} is not here, so it keeps no rows together`,
     });
   }
-  const held = new Set((await splitColumns(columns, group, { share, signal: options.signal })).test);
+  // With declared columns, one that the site ignores is read as an id, whatever it holds.
+  const isMerelyIgnored = (column: Column): boolean =>
+    task.data.columns !== undefined &&
+    unused.has(foldName(column.name)) &&
+    asCoded(column).levels.length < FEWEST.people;
+  const used = new Set(columns.map(({ name }) => name));
+  const taken = table.columns.filter((column) => used.has(column.name) || isMerelyIgnored(column));
+  // Under privacy no row may move another, as it could by making a column an identifier.
+  const grouping = task.privacy
+    ? { column: group, warnings: [] }
+    : await groupsFor(table, { group, answer: target, inputs: taken });
+  warnings.push(...grouping.warnings.filter(({ subject }) => isTold(subject)));
+  const identifiers = [...identifiersOf(table, [group, ...taken]), ...(group ? [asCoded(group)] : [])];
+  const held = new Set((await splitColumns(columns, grouping.column, { share, signal: options.signal })).test);
   const [train, test] = [rows.filter((row) => !held.has(row)), rows.filter((row) => held.has(row))];
 
   const numbers = new Map(
@@ -255,16 +229,18 @@ export async function open(
     const [{ buffer }] = agreement.call('measure', {}, [take(values, train)]).blobs;
     figures.set(key, { name, ...figuresOf(new Float64Array(buffer))[0] });
   }
+  const valuesOf = (key: string): Float64Array | undefined => {
+    const column = numbers.get(key);
+    return column && take(column.values, train);
+  };
   return {
     train: train.length,
     test: test.length,
     warnings,
-    description: describe(task, offer, rows),
+    description: describe(task, offer, { rows, identifiers }, warnings),
     figures,
-    valuesOf(key) {
-      const column = numbers.get(key);
-      return column && take(column.values, train);
-    },
+    valuesOf,
+    amountsOf: (key) => (numbers.get(key)?.type === 'number' ? valuesOf(key) : undefined),
     async encode(plan) {
       const [given, notes] = await under(await loadCore('encode'), plan, offer, table.rows, options);
       const encoded = async (part: Int32Array) => {

@@ -24,12 +24,13 @@ export async function plan(task: TaskOf<TableData>, { labels, columns = [] }: Ou
   const isExact = !task.privacy && rows > 0;
   const figures = [...pooled.figures];
   const warnings: Draft['warnings'] = [];
+  const tooFew = `has ${FEWEST.figure} numbers at ${task.secure ? 'too few sites for a secure sum' : 'no site'}`;
   const inputs = columns.flatMap((column): TableInput[] => {
     if (column.type === 'category') return [inputFor(core, column)];
     const own = figures.shift();
     const hasGaps = !isExact || own?.count !== rows;
     if (own && (own.deviation > 0 || hasGaps)) return [inputFor(core, column, own, hasGaps)];
-    const cause = own ? 'is the same in every row' : `has fewer than ${FEWEST.figure} numbers at every site`;
+    const cause = own ? 'is the same in every row' : tooFew;
     warnings.push({
       code: 'unusedColumn',
       subject: column.name,
@@ -42,7 +43,7 @@ export async function plan(task: TaskOf<TableData>, { labels, columns = [] }: Ou
   if (!labels && !spread?.deviation) {
     throw new HomegradError(
       'invalidData',
-      `the target ${quoted(name)} ${spread ? 'is the same in every row' : 'holds no numbers'}`,
+      `the target ${quoted(name)} ${spread ? 'is the same in every row' : tooFew}`,
     );
   }
   if (inputs.length === 0) {
