@@ -112,10 +112,6 @@ export class Session<Report = unknown> {
     return this.models.revise(model, label, report, patch);
   }
 
-  async forget(): Promise<void> {
-    this.interrupted.value = false;
-  }
-
   /** Frees the models. A run in progress goes on when the project is next opened. */
   async close(): Promise<void> {
     await this.fit?.save();
