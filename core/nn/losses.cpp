@@ -38,8 +38,7 @@ Value softmax(Value outputs) {
 
 Value picksLabel(Value outputs, Value labels) {
   const Value picks = argmax(logitRows(outputs), {1});
-  if (labels.size(1) == 1) return equal(picks, reshape(labels, picks.shape()));
-  return rowMean(equal(reshape(picks, labels.shape()), labels));
+  return reshape(equal(picks, reshape(labels, picks.shape())), labels.shape());
 }
 
 /// max(z, 0) - z y + log(1 + exp(-|z|)). One comparison decides both kinks, so that they cancel at z = 0.
@@ -51,7 +50,7 @@ Value binaryCrossEntropy(Value logits, Value targets) {
 
 Value chances(Value outputs) { return sigmoid(flatRows(outputs)); }
 
-Value picksSide(Value outputs, Value targets) { return rowMean(equal(less(0, flatRows(outputs)), less(0.5, targets))); }
+Value picksSide(Value outputs, Value targets) { return equal(less(0, flatRows(outputs)), less(0.5, targets)); }
 
 Result<> readCrossEntropy(Options& options, Loss& loss) {
   const double smoothing = options.number("labelSmoothing", Range::fraction(), 0);

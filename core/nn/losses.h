@@ -37,7 +37,7 @@ struct Loss {
   std::function<Value(Value outputs, Value targets)> measure;
   /// [batch, values].
   Value (*predict)(Value outputs) = nullptr;
-  /// The share of each example that is classed correctly: [batch]. Null for a regression.
+  /// 1 for each label that is classed correctly: [batch, labels]. Null for a regression.
   Value (*correct)(Value outputs, Value targets) = nullptr;
 
   /// Whether each term belongs to one class, so that classes can be weighed.

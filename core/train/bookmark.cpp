@@ -42,6 +42,7 @@ Json Job::bookmark() const {
   set("losses", total.losses);
   set("weight", total.weight);
   set("correct", total.correct);
+  set("scored", total.scored);
   set("examples", total.examples);
   set("scale", settings_.schedule.scale_);
   json.set("plateau", toJson(settings_.schedule.watch_));
@@ -65,11 +66,22 @@ Result<> Job::seek(const Model& model, const Json& bookmark) {
   // A loss can overflow while the weights stay finite, and JSON then holds null.
   const Json& losses = options.raw("losses");
   main.total = {losses.isNumber() ? losses.number() : std::numeric_limits<double>::infinity(),
-                options.number("weight", kAnyNumber), options.number("correct", kAnyNumber), count("examples")};
+                options.number("weight", kAnyNumber), options.number("correct", kAnyNumber),
+                options.number("scored", Range::nonNegative(), 0), count("examples")};
   settings_.schedule.scale_ = options.number("scale", {0, 1});
-  readWatch(options, "plateau", settings_.schedule.watch_);
   EarlyStopping unused;
-  readWatch(options, "stopping", (settings_.earlyStopping ? *settings_.earlyStopping : unused).watch);
+  Watch& stopping = (settings_.earlyStopping ? *settings_.earlyStopping : unused).watch;
+  readWatch(options, "plateau", settings_.schedule.watch_);
+  readWatch(options, "stopping", stopping);
+  if (!options.has("scored")) {
+    // Such a bookmark counts whole examples, and its best metrics are without class weights.
+    const int labels = examples(Role::main).y.columns();
+    main.total.correct *= labels;
+    main.total.scored = static_cast<double>(main.total.examples * labels);
+    if (!settings_.recipe.classWeights.empty()) {
+      stopping.best = settings_.schedule.watch_.best = std::numeric_limits<double>::infinity();
+    }
+  }
   const bool isThrough = privateSweep_ ? epochSteps_ >= stepsPerEpoch() : rows > 0 && rows == sizeOf(rows_);
   if (isThrough && !settings_.streamed && !settings_.validates) options.expect("rows", "within the epoch");
   HG_TRY(options.finish());

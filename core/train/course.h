@@ -14,15 +14,17 @@ struct Tally {
   /// The sum of each batch's loss times its weight, and the sum of those weights.
   double losses = 0;
   double weight = 0;
+  /// The labels that were classed correctly, out of those that weigh anything.
   double correct = 0;
+  double scored = 0;
   int64_t examples = 0;
 
   void operator+=(const Tally& more) {
-    *this = {losses + more.losses, weight + more.weight, correct + more.correct, examples + more.examples};
+    *this = {losses + more.losses, weight + more.weight, correct + more.correct, scored + more.scored, examples + more.examples};
   }
   /// Examples that all weigh nothing have no loss.
   double loss() const { return weight > 0 ? losses / weight : 0; }
-  double accuracy() const { return examples > 0 ? correct / static_cast<double>(examples) : 0; }
+  double accuracy() const { return scored > 0 ? correct / scored : 0; }
 };
 
 /// Watches one metric from epoch to epoch.

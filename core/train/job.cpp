@@ -53,7 +53,7 @@ Result<> Job::supply(const Network& network, Role role, const Json& data, const 
   if (!described) return locate(role, std::unexpected(described.error()));
   Examples& examples = examples_[static_cast<size_t>(role)] = *std::move(described);
   const bool stratifies = settings_.holdOut > 0 && network.loss.classes > 0 && examples.y.columns() == 1;
-  examples.keepsTargets = isMain && (stratifies || settings_.details || !settings_.recipe.classWeights.empty());
+  examples.keepsTargets = stratifies || settings_.details || !settings_.recipe.classWeights.empty();
   return locate(role, checkRows(network, role));
 }
 
@@ -112,13 +112,20 @@ Result<> Job::stage(const Model& model) {
     rows_ = firstRows(data.rows());
     if (settings_.validates && check.order.empty()) check.order = firstRows(examples(Role::validation).rows());
   }
-  if (settings_.validates) {
+  Recipe& recipe = settings_.recipe;
+  const int sharesEach = recipe.classWeights.empty() ? 1 : network.loss.terms;
+  if (settings_.validates && check.step.x.empty()) {
     const Examples& held = examples(Role::validation);
-    check.step = {Step::Kind::measure, inferenceBatch(network, sizeOf(check.order)), held.xPages, held.yPages};
+    const int batch = inferenceBatch(network, sizeOf(check.order));
+    check.step = {Step::Kind::measure, batch, held.xPages, held.yPages, sharesEach};
+    check.classWeights = recipe.classWeights;
+    if (check.totalWeight(held) == 0) {
+      return fail("invalidData", "validation: every example has a weight of 0, so there is nothing to measure; ",
+                  "give examples whose class and sample weights are above 0");
+    }
   }
 
   // Later chunks, and learn(), keep to the same program.
-  Recipe& recipe = settings_.recipe;
   if (!settings_.privacy) recipe.batchSize = HG_TRY(mainBatch(network));
   recipe.xPages = sizeOf(data.xPages);
   recipe.yPages = sizeOf(data.yPages);
@@ -127,7 +134,7 @@ Result<> Job::stage(const Model& model) {
                .batch = recipe.batchSize,
                .x = data.xPages,
                .y = data.yPages,
-               .sharesEach = recipe.classWeights.empty() ? 1 : network.loss.terms,
+               .sharesEach = sharesEach,
                .optimizer = settings_.optimizer,
                .clips = recipe.clipNorm > 0,
                .layer = settings_.layer};
@@ -307,6 +314,22 @@ Report Job::finish(Model& model, std::span<const float> log, std::span<const flo
   if (isThrough && settings_.streamed) next_ = Next::data;
   if (isThrough && !settings_.streamed) endTraining(report);
   return report;
+}
+
+void Job::addDetailsTo(Json& metrics, const Loss& loss) const {
+  const Sweep& main = sweeps_[0];
+  const Examples& data = examples(Role::main);
+  const size_t terms = static_cast<size_t>(data.rows()) * main.step.sharesEach;
+  const auto scored = [&](const std::vector<float>& all) {
+    std::vector<float> kept;
+    const auto each = static_cast<ptrdiff_t>(all.size() / terms);
+    for (int term = 0; term < static_cast<int>(terms); ++term) {
+      if (main.weightOf(data, term / main.step.sharesEach, term % main.step.sharesEach) == 0) continue;
+      kept.insert(kept.end(), all.begin() + (term * each), all.begin() + ((term + 1) * each));
+    }
+    return kept;
+  };
+  addDetails(metrics, loss, scored(predictions_), scored(data.targets));
 }
 
 Result<Report> Job::endStream() {

@@ -125,8 +125,8 @@ class Job {
   int64_t totalSteps() const;
   /// With early stopping, the best epoch so far; otherwise zero.
   int bestEpoch() const { return bestEpoch_; }
-  /// Every prediction so far, if the settings ask for details.
-  std::span<const float> predictions() const { return predictions_; }
+  /// Adds the details of all that weighs anything, at the end of a job whose settings ask for them.
+  void addDetailsTo(Json& metrics, const Loss& loss) const;
 
  private:
   Sweep& sweep(Role role) { return sweeps_[static_cast<size_t>(role)]; }
@@ -147,6 +147,7 @@ class Job {
   std::array<Sweep, 2> sweeps_;
   /// The main sweep's rows, before they are shuffled.
   std::vector<int> rows_;
+  /// Every prediction so far, if the settings ask for details.
   std::vector<float> predictions_;
   Monitor monitor_;
   std::optional<PrivateSweep> privateSweep_;

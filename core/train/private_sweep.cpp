@@ -83,6 +83,7 @@ Passes PrivateSweep::draw(const Network& network, const Sweep& sweep, const Exam
     }
   }
   run_.examples += run.examples;
+  run_.scored += sweep.countScored(examples, run.shares);
 
   const bool endsStep = taken_ == sizeOf(batch_);
   for (int pass = 0; pass < capacity; ++pass) {
@@ -102,7 +103,7 @@ Passes PrivateSweep::draw(const Network& network, const Sweep& sweep, const Exam
 
 Tally PrivateSweep::finish(std::span<const float> log) const {
   require(stepsDrawn_ == steps_ && log.size() == kLogColumns, "a private run is drawn to its end, and logged");
-  return {log[0], run_.weight, log[1], run_.examples};
+  return {log[0], run_.weight, log[1], run_.scored, run_.examples};
 }
 
 }  // namespace hg

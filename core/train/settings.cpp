@@ -11,7 +11,13 @@ namespace {
 
 constexpr int kMaxInt = std::numeric_limits<int>::max();
 
+void readClassWeights(Options& options, Recipe& recipe) {
+  if (!options.has("classWeights")) return;
+  recipe.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxExampleSize);
+}
+
 Result<> checkClassWeights(const Options& options, const std::vector<double>& weights, const Loss& loss) {
+  if (weights.empty()) return {};
   if (!loss.weighsClasses()) {
     return options.refuse("classWeights needs crossEntropy, or binaryCrossEntropy with one output; leave it out");
   }
@@ -84,9 +90,7 @@ Result<> readFit(Options& options, Settings& settings, const Model& model) {
   recipe.batchSize = options.integer("batchSize", 1, kMaxInt, recipe.batchSize);
   settings.shuffle = options.flag("shuffle", true);
   recipe.clipNorm = options.number("clipNorm", Range::positive(), 0);
-  if (options.has("classWeights")) {
-    recipe.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxExampleSize);
-  }
+  readClassWeights(options, recipe);
   readValidation(options, settings);
   if (options.has("schedule")) {
     settings.schedule = HG_TRY(RateSchedule::parse(options.raw("schedule"), loss, settings.streamed));
@@ -104,7 +108,7 @@ Result<> readFit(Options& options, Settings& settings, const Model& model) {
   options.flag("resetOptimizer", false);
   HG_TRY(options.finish());
   if (settings.privacy) HG_TRY(checkSuitsPrivacy(options, settings));
-  if (!recipe.classWeights.empty()) HG_TRY(checkClassWeights(options, recipe.classWeights, loss));
+  HG_TRY(checkClassWeights(options, recipe.classWeights, loss));
   return checkSomethingLearns(options, model.network);
 }
 
@@ -114,6 +118,19 @@ Result<> readLearn(Options& options, Settings& settings, const Model& model) {
   settings.shuffle = true;
   settings.epochs = options.integer("epochs", 1, kMaxInt, 1);
   return checkSomethingLearns(options, model.network);
+}
+
+Result<> readEvaluate(Options& options, Settings& settings, const Model& model) {
+  const Loss& loss = model.network.loss;
+  settings.details = options.flag("details", false);
+  // Along a sequence, a class that the last fit gave no weight is the padding.
+  const std::vector<double>& trained = model.recipe.classWeights;
+  if (loss.terms > 1 && std::ranges::count(trained, 0) > 0) {
+    for (const double weight : trained) settings.recipe.classWeights.push_back(weight > 0 ? 1 : 0);
+  }
+  readClassWeights(options, settings.recipe);
+  HG_TRY(options.finish());
+  return checkClassWeights(options, settings.recipe.classWeights, loss);
 }
 
 Result<Experimental> parseExperimental(const Json& json) {
@@ -155,7 +172,7 @@ Result<Settings> parseSettings(Task task, const Json& json, const Model& model, 
   Options options(json, cat(kTaskNames[static_cast<size_t>(task)], " options"), "invalidOption");
   if (task == Task::fit) HG_TRY(readFit(options, settings, model));
   if (task == Task::learn) HG_TRY(readLearn(options, settings, model));
-  if (task == Task::evaluate) settings.details = options.flag("details", false);
+  if (task == Task::evaluate) HG_TRY(readEvaluate(options, settings, model));
   const std::string layer = task == Task::predict ? options.text("layer", kMaxNameBytes, "") : "";
   HG_TRY(options.finish());
   if (!layer.empty()) settings.layer = HG_TRY(findLayer(model.network, layer, options.place()));

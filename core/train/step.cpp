@@ -48,6 +48,12 @@ Value batchLoss(const Loss& loss, const Step& step, Value outputs, Value targets
   return sumAll(reshape(terms, {step.batch, loss.terms}) * (reshape(shares, {step.batch, 1}) * (1.0 / loss.terms)));
 }
 
+Value countCorrect(const Loss& loss, const Step& step, Value outputs, Value targets) {
+  if (loss.correct == nullptr) return {};
+  const Value isScored = reshape(less(0, readShares(*outputs.graph, step)), {step.batch, step.sharesEach});
+  return sumAll(loss.correct(outputs, targets) * isScored);
+}
+
 /// What training minimises, and its parts.
 struct Objective {
   Value total;
@@ -155,7 +161,7 @@ void buildStep(Graph& graph, const Network& network, const Step& step, bool scal
   // A private step logs sums over examples, so the penalty counts once for each.
   const bool sumsPenalty = step.isPrivate() && net.penalty;
   writeLog(graph, step, sumsPenalty ? misfit + (net.penalty * sumAll(readShares(graph, step))) : total,
-           loss.correct != nullptr ? sumAll(loss.correct(net.output, targets) * pass.mask) : Value{});
+           countCorrect(loss, step, net.output, targets));
   if (!step.optimizer) return;
   updateWeights(graph, network, step, *step.optimizer, objective);
   for (const auto& [name, value] : net.updates) graph.output(name, value);

@@ -37,7 +37,7 @@ constexpr int kScalarColumns = Coefficients<double>::kCount + 1;
 constexpr int kPassColumns = 3;
 /// The most values in one tensor of a step, and in the predictions of one call.
 constexpr int64_t kMaxTensorSize = int64_t{1} << 28;
-/// The batch's loss, and its number of correct examples.
+/// The batch's loss, and its number of correct labels among those that have a share.
 constexpr int kLogColumns = 2;
 
 /// What decides a step's graph, beside the network. Rates, weights of examples and their number are not among it.

@@ -44,24 +44,35 @@ Run Sweep::plan(const Examples& examples, double msPerStep) {
   run.examples = std::min(run.steps * batch, left);
   run.rows.assign(static_cast<size_t>(step.maxSteps()) * batch, kNoRow);
   std::copy_n(order.begin() + position, run.examples, run.rows.begin());
-  batchWeights_.assign(run.steps, 0);
+  batches_.assign(run.steps, {});
   if (step.kind == Step::Kind::predict) return run;
 
   run.shares.assign(step.maxSteps() * shareColumns, 0);
   for (int i = 0; i < run.steps; ++i) {
     const auto rows = std::span(order).subspan(position + (i * batch), std::min(batch, left - (i * batch)));
-    const double weight = share(examples, rows, std::span(run.shares).subspan(i * shareColumns));
+    const auto shares = std::span(run.shares).subspan(i * shareColumns, shareColumns);
+    const double weight = share(examples, rows, shares);
     // A measurement is the weighted mean over all rows, whatever the batches. Training reports what it minimised.
-    batchWeights_[i] = step.isTraining() ? sizeOf(rows) : weight;
+    batches_[i] = {.weight = step.isTraining() ? sizeOf(rows) : weight, .scored = countScored(examples, shares)};
   }
   return run;
 }
 
-double Sweep::share(const Examples& examples, std::span<const int> rows, std::span<float> shares) const {
+double Sweep::countScored(const Examples& examples, std::span<const float> shares) const {
+  const auto count = std::ranges::count_if(shares, [](float each) { return each > 0; });
+  return static_cast<double>(count) * examples.yPages[0].source.shape[1] / step.sharesEach;
+}
+
+double Sweep::sumWeights(const Examples& examples, std::span<const int> rows) const {
   double sum = 0;
   for (const int row : rows) {
     for (int term = 0; term < step.sharesEach; ++term) sum += weightOf(examples, row, term);
   }
+  return sum;
+}
+
+double Sweep::share(const Examples& examples, std::span<const int> rows, std::span<float> shares) const {
+  const double sum = sumWeights(examples, rows);
   // A batch that weighs nothing has no loss, where PyTorch's is NaN.
   if (sum == 0) return 0;
   size_t cell = 0;
@@ -83,17 +94,18 @@ double Sweep::weightOf(const Examples& examples, int row, int term) const {
 }
 
 Tally Sweep::finish(std::span<const float> log) {
-  require(!step.logs() || log.size() >= batchWeights_.size() * kLogColumns, "the log has a row for each step");
+  require(!step.logs() || log.size() >= batches_.size() * kLogColumns, "the log has a row for each step");
   Tally run;
-  for (size_t i = 0; i < batchWeights_.size(); ++i) {
+  for (size_t i = 0; i < batches_.size(); ++i) {
     const int examples = std::min(step.batch, sizeOf(order) - position);
     position += examples;
     // Step by step into both, so that an epoch's sum does not depend on how it was cut into runs.
     for (Tally* tally : {&run, &total}) {
       tally->examples += examples;
       if (!step.logs()) continue;
-      tally->weight += batchWeights_[i];
-      tally->losses += log[i * kLogColumns] * batchWeights_[i];
+      tally->weight += batches_[i].weight;
+      tally->scored += batches_[i].scored;
+      tally->losses += log[i * kLogColumns] * batches_[i].weight;
       tally->correct += log[(i * kLogColumns) + 1];
     }
   }

@@ -45,13 +45,18 @@ class Sweep {
   Tally finish(std::span<const float> log);
   /// That of an example's term, from its own weight and its class's.
   double weightOf(const Examples& examples, int row, int term) const;
+  /// The labels that weigh anything, among those that `shares` are for.
+  double countScored(const Examples& examples, std::span<const float> shares) const;
+  /// That of all the examples in `order`.
+  double totalWeight(const Examples& examples) const { return sumWeights(examples, order); }
 
  private:
+  double sumWeights(const Examples& examples, std::span<const int> rows) const;
   /// Fills in a batch's shares, and gives the sum of its weights.
   double share(const Examples& examples, std::span<const int> rows, std::span<float> shares) const;
 
-  /// What each planned batch's loss counts for in the mean.
-  std::vector<double> batchWeights_;
+  /// For each planned batch, what its loss counts for in the mean, and its scored labels.
+  std::vector<Tally> batches_;
 };
 
 /// The batch in which to evaluate or predict. A network has three, so that any number of rows needs few programs.

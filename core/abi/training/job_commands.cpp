@@ -186,7 +186,7 @@ Message toMessage(const Report& report, const Job& job, const Loss& loss) {
   if (const auto& epoch = report.epoch) {
     Json metrics = withMetrics(Json::object(), epoch->tally, loss);
     if (epoch->validation) metrics.set("validation", withMetrics(Json::object(), *epoch->validation, loss));
-    if (job.settings().details) addDetails(metrics, loss, job.predictions(), job.examples(Role::main).targets);
+    if (job.settings().details) job.addDetailsTo(metrics, loss);
     reply.set("epoch", Json::object({{"number", epoch->epoch},
                                      {"metrics", metrics},
                                      {"best", job.bestEpoch()},
