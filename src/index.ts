@@ -3,7 +3,7 @@
 export type * from './api/device.js';
 export { createModel, inspectDevice, loadModel } from './api/model.js';
 export type * from './api/doctor.js';
-export { type PrivacyBudget, privacySpent, type Spending } from './api/privacy.js';
+export { type NoisyRelease, type PrivacyBudget, privacySpent, type Spending } from './api/privacy.js';
 export type * from './api/profile.js';
 export type * from './api/results.js';
 export type * from './api/spec.js';

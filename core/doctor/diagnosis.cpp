@@ -44,11 +44,14 @@ Result<Finding> diverged(const Case& it, Lab& lab, const Json& symptom) {
   const LayerHealth& layer = firstBadLayer(exam);
   const Json& loss = symptom["loss"];
   const double peak = layer.outputs.peak();
+  const std::string event =
+      symptom["tensor"].isString()
+          ? cat("An update put a NaN or an infinity in ", symptom["tensor"].string())
+          : cat("The loss became ", loss.isNumber() ? cat(rounded(loss.number(), 2)) : loss.string());
   Finding finding{
       .code = "diverged",
       .observation =
-          cat("The loss became ", loss.isNumber() ? cat(rounded(loss.number(), 2)) : loss.string(), " at step ",
-              symptom["step"].number(), ", and the first bad layer is ", layer.name,
+          cat(event, " at step ", symptom["step"].number(), ", and the first bad layer is ", layer.name,
               std::isfinite(peak) ? cat(", with outputs up to ", rounded(peak, 2)) : ", whose outputs are not finite",
               ". Training stopped, and the model is back at ", kept, "."),
       .advice = cat("No lower rate avoids it, so look in ", layer.name,
@@ -63,7 +66,7 @@ Result<Finding> diverged(const Case& it, Lab& lab, const Json& symptom) {
     return finding;
   }
   if (isAtOnce) {
-    finding.advice = cat("That was before any update, so look at the weights of ", layer.name,
+    finding.advice = cat("That was at the first step, so look at the weights of ", layer.name,
                          ", and for a logarithm, root or division that is not defined on this data.");
     return finding;
   }

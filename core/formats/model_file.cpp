@@ -67,7 +67,9 @@ Result<Model> readModel(const Json& spec, const Json& training) {
   model.seed = static_cast<uint64_t>(options.number("seed", Range::whole(0)));
   model.step = static_cast<int64_t>(options.number("step", Range::whole(0)));
   model.epochs = static_cast<int64_t>(options.number("epochs", Range::whole(0)));
+  model.onlineBatch = options.integer("onlineBatch", 0, std::numeric_limits<int>::max(), 0);
   if (options.has("optimizer")) model.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
+  model.rateScale = options.number("rateScale", {0, 1}, model.optimizer ? kLeastRateScale : 1);
   if (options.has("recipe")) model.recipe = HG_TRY(readRecipe(options.raw("recipe"), model.network.loss));
   HG_TRY(options.finish());
   return model;
@@ -108,8 +110,10 @@ Result<uint32_t> readChecksums(const Json& metadata) {
 
 std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes, uint32_t checksum, bool hasBest) {
   Json training = Json::object({{"seed", model.seed}, {"step", model.step}, {"epochs", model.epochs}});
+  if (model.onlineBatch > 0) training.set("onlineBatch", model.onlineBatch);
   if (model.optimizer) {
     training.set("optimizer", model.optimizer->spec);
+    training.set("rateScale", model.rateScale);
     Json recipe = Json::object({{"batchSize", model.recipe.batchSize}, {"clipNorm", model.recipe.clipNorm}});
     if (!model.recipe.classWeights.empty()) recipe.set("classWeights", model.recipe.classWeights);
     training.set("recipe", std::move(recipe));

@@ -20,7 +20,8 @@ struct Tally {
   int64_t examples = 0;
 
   void operator+=(const Tally& more) {
-    *this = {losses + more.losses, weight + more.weight, correct + more.correct, scored + more.scored, examples + more.examples};
+    *this = {losses + more.losses, weight + more.weight, correct + more.correct, scored + more.scored,
+             examples + more.examples};
   }
   /// Examples that all weigh nothing have no loss.
   double loss() const { return weight > 0 ? losses / weight : 0; }

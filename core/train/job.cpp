@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "compile/program.h"
 #include "nn/noise.h"
+#include "train/correction.h"
 #include "train/metrics.h"
 
 namespace hg {
@@ -53,7 +54,8 @@ Result<> Job::supply(const Network& network, Role role, const Json& data, const 
   if (!described) return locate(role, std::unexpected(described.error()));
   Examples& examples = examples_[static_cast<size_t>(role)] = *std::move(described);
   const bool stratifies = settings_.holdOut > 0 && network.loss.classes > 0 && examples.y.columns() == 1;
-  examples.keepsTargets = stratifies || settings_.details || !settings_.recipe.classWeights.empty();
+  examples.keepsTargets =
+      task_ == Task::learn || stratifies || settings_.details || !settings_.recipe.classWeights.empty();
   return locate(role, checkRows(network, role));
 }
 
@@ -77,7 +79,7 @@ Result<> Job::checkRows(const Network& network, Role role) const {
 
 Result<> Job::scan(const Network& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes,
                    int first) {
-  Monitor* monitor = settings_.isWatched && role == Role::main ? &monitor_ : nullptr;
+  Monitor* monitor = task_ == Task::fit && role == Role::main ? &monitor_ : nullptr;
   return locate(role, examples_[static_cast<size_t>(role)].scan(network, tensor, bytes, first, monitor));
 }
 
@@ -125,7 +127,7 @@ Result<> Job::stage(const Model& model) {
     }
   }
 
-  // Later chunks, and learn(), keep to the same program.
+  // Later chunks keep to the same program.
   if (!settings_.privacy) recipe.batchSize = HG_TRY(mainBatch(network));
   recipe.xPages = sizeOf(data.xPages);
   recipe.yPages = sizeOf(data.yPages);
@@ -137,7 +139,8 @@ Result<> Job::stage(const Model& model) {
                .sharesEach = sharesEach,
                .optimizer = settings_.optimizer,
                .clips = recipe.clipNorm > 0,
-               .layer = settings_.layer};
+               .layer = settings_.layer,
+               .corrects = task_ == Task::learn && isCorrection(model, data)};
   if (settings_.privacy) privateSweep_ = HG_TRY(PrivateSweep::create(network, settings_, data.rows(), main.step));
   main.classWeights = recipe.classWeights;
   main.position = 0;
@@ -162,7 +165,13 @@ Result<> Job::relocate(const Model& model, const Target& target) {
 
 void Job::adopt(Model& model) const {
   if (settings_.optimizer) model.adopt(*settings_.optimizer);
-  if (task_ == Task::fit) model.recipe = settings_.recipe;
+  if (task_ == Task::fit) {
+    model.recipe = settings_.recipe;
+    model.onlineBatch = 0;
+  }
+  if (task_ == Task::learn && model.onlineBatch > 0) {
+    model.onlineBatch = std::max(model.onlineBatch, std::min(sizeOf(rows_), step().batch));
+  }
 }
 
 void Job::setLearningRate(double rate) {
@@ -254,7 +263,16 @@ void Job::planTraining(const Model& model, Run& run) {
 std::vector<float> Job::planScalars(const Model& model, int steps) {
   std::vector<float> scalars;
   for (int i = 0; settings_.optimizer && i < steps; ++i) {
-    plannedRate_ = settings_.optimizer->learningRate * settings_.schedule.scaleAt(stepsDone_ + i, totalSteps());
+    if (step().corrects) {
+      for (const float limit : correctionLimits(model.network, *settings_.optimizer, settings_.recipe.clipNorm)) {
+        scalars.push_back(limit);
+      }
+      scalars.resize(static_cast<size_t>(i + 1) * kScalarColumns);
+      continue;
+    }
+    const double scale =
+        task_ == Task::learn ? model.rateScale : settings_.schedule.scaleAt(stepsDone_ + i, totalSteps());
+    plannedRate_ = settings_.optimizer->learningRate * scale;
     Coefficients<double> coefficients = settings_.optimizer->coefficients(plannedRate_, model.step + i + 1);
     for (const double* coefficient : coefficients.all()) scalars.push_back(static_cast<float>(*coefficient));
     scalars.push_back(static_cast<float>(settings_.recipe.clipNorm));
@@ -301,10 +319,15 @@ Report Job::finish(Model& model, std::span<const float> log, std::span<const flo
     predictions_.insert(predictions_.end(), real.begin(), real.end());
   }
   if (settings_.optimizer) {
-    model.step += plannedSteps_;
+    if (!step().corrects) model.step += plannedSteps_;
     if (epochSteps_ == 0) model.epochs += 1;
   }
-  for (int i = 0; settings_.isWatched && i < plannedSteps_; ++i) {
+  if (task_ == Task::fit) {
+    const double scale = settings_.schedule.scaleAt(stepsDone_ + plannedSteps_ - 1, totalSteps());
+    model.rateScale = std::clamp(scale, kLeastRateScale, 1.0);
+  }
+  // Even with the doctor off, the losses say which weights are worth a snapshot.
+  for (int i = 0; task_ == Task::fit && !isPrivate && i < plannedSteps_; ++i) {
     monitor_.noteStep(stepsDone_ + i + 1, log[i * kLogColumns]);
   }
   stepsDone_ += plannedSteps_;

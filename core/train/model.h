@@ -11,7 +11,7 @@
 
 namespace hg {
 
-/// What learn() takes over from the last fit, so that it runs the same program.
+/// What learn() takes over from the last fit.
 struct Recipe {
   int batchSize = 32;
   /// Zero for no clipping.
@@ -23,6 +23,9 @@ struct Recipe {
   int yPages = 1;
 };
 
+/// A schedule may end at zero, where learn() would learn nothing.
+constexpr double kLeastRateScale = 0.1;
+
 struct Model {
   Network network;
   uint64_t seed = 0;
@@ -33,6 +36,11 @@ struct Model {
   /// The epochs begun, which picks the next order of rows and the random keys. After an abort, both are thus new.
   int64_t epochs = 0;
   Recipe recipe = {};
+  /// While only learn() has trained the weights: the rows that its batches have had. Zero once they come from
+  /// elsewhere.
+  int onlineBatch = 1;
+  /// The share of the optimiser's rate that learn() trains at: where the last fit's schedule ended.
+  double rateScale = 1;
 
   /// Whether training with `next` goes on from the present optimiser's state.
   bool continuesWith(const Optimizer& next) const {

@@ -8,6 +8,7 @@
 #include "graph/ops.h"
 #include "nn/forward.h"
 #include "nn/noise.h"
+#include "train/correction.h"
 #include "train/model.h"
 #include "train/private_step.h"
 #include "train/scaling.h"
@@ -113,6 +114,7 @@ std::string Step::key(const Network& network) const {
                         " and ", y.size(), x[0].source.type == ElementType::uint8 ? ", pixels" : "",
                         clips ? ", clipped" : "", optimizer ? cat(", ", optimizer->graphKey()) : "");
   if (isPrivate()) key += cat(", private in ", passes);
+  if (corrects) key += ", correcting";
   if (layer) key += cat(", layer ", *layer);
   for (size_t i = 0; isTraining() && i < network.layers.size(); ++i) {
     if (!network.layers[i].trainable) key += cat(", frozen ", i);
@@ -139,7 +141,7 @@ void buildStep(Graph& graph, const Network& network, const Step& step, bool scal
   const Loss& loss = network.loss;
   // Past the end of a short batch, the gather repeats the first example, on which every layer is well behaved.
   const Value rows = readTable(graph, step, kRowsTable, step.batch);  // [batch]
-  Pass pass{.training = step.isTraining(), .mask = less(kNoRow, rows)};
+  Pass pass{.training = step.isTraining() && !step.corrects, .mask = less(kNoRow, rows)};
   if (pass.training && network.isRandom) pass.keys = readTable(graph, step, kKeysTable, kRandomKeys);
   const Forwarded net = forward(network, reshape(gatherRows(step.x, rows), batchShape(rows, network.input)), pass);
   if (step.kind == Step::Kind::predict || step.kind == Step::Kind::score) {
@@ -163,6 +165,12 @@ void buildStep(Graph& graph, const Network& network, const Step& step, bool scal
   writeLog(graph, step, sumsPenalty ? misfit + (net.penalty * sumAll(readShares(graph, step))) : total,
            countCorrect(loss, step, net.output, targets));
   if (!step.optimizer) return;
+  if (step.corrects) {
+    const Correction correction{misfit, net.output, sumAll(pass.mask),
+                                readTable(graph, step, kScalarsTable, kScalarColumns)};
+    correctWeights(network, correction, slopesOf(objective, trainableSources(network)));
+    return;
+  }
   updateWeights(graph, network, step, *step.optimizer, objective);
   for (const auto& [name, value] : net.updates) graph.output(name, value);
 }

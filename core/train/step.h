@@ -66,6 +66,8 @@ struct Step {
   std::optional<int> layer = {};
   /// Above zero for a private step. The graph is then one pass over `batch` of its rows, and the tables hold this many.
   int passes = 0;
+  /// Whether it trains as correction.h says. The network then runs as it predicts, and the scalars are the limits.
+  bool corrects = false;
 
   bool isPrivate() const { return passes > 0; }
   bool logs() const { return kind <= Kind::score; }

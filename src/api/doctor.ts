@@ -38,6 +38,8 @@ export interface Evidence {
   /** `diverged`: where it began, and the steps that the model keeps. */
   firstBadStep?: number;
   keptSteps?: number;
+  /** `diverged`: the weight or optimiser's tensor that was not finite, if that and not the loss showed it. */
+  tensor?: string;
   /** The epoch with the lowest validation loss. After `diverged` with early stopping, the model has its weights. */
   bestEpoch?: number;
   bestValidationLoss?: number;

@@ -7,7 +7,7 @@ import type { Backend } from './types.js';
 export interface Metrics {
   /** The mean loss. */
   loss: number;
-  /** The fraction classed correctly. A regression has none. */
+  /** The fraction classed correctly, leaving out whatever has a weight of 0. A regression has none. */
   accuracy?: number;
 }
 

@@ -126,7 +126,10 @@ export interface EarlyStopping extends Patience {
 export interface PrivacyOptions {
   /** The most that the model may have spent in its whole life. Training stops there. */
   epsilon?: number;
-  /** Default: the model's so far, or else the budget's, or else 1e-5. Keep it below one over the number of examples. */
+  /**
+   * Below 0.01, and below one over the number of examples. Default: the model's so far, else the budget's, else 1e-5, or
+   * less from 100,000 examples on.
+   */
   delta?: number;
   /** A durable limit that models can share. Each step is charged to it before it is taken. */
   budget?: PrivacyBudget;
@@ -154,7 +157,7 @@ export interface FitOptions {
   shuffle?: boolean;
   /** Scales the gradients down whenever their joint L2 norm is above this. */
   clipNorm?: number;
-  /** One weight for each class. A batch's loss is then divided by its sum of weights. */
+  /** One weight for each class. A batch's loss is then divided by its sum of weights, and so is the validation's. */
   classWeights?: number[];
   /** Default: a constant rate. */
   schedule?: Schedule;
@@ -173,7 +176,7 @@ export interface FitOptions {
   onEpoch?: (metrics: EpochMetrics) => void;
   /** Called when the fit has been rolled back, after a lost GPU or a lack of memory there. */
   onEvent?: (event: ModelEvent) => void;
-  /** Whether the doctor watches the loss, and stops a fit that diverges. Default: true. */
+  /** Whether the doctor watches the loss. Weights that are not finite stop a fit either way. Default: true. */
   doctor?: boolean;
   /** Called with each of the doctor's findings as it is made. */
   onFinding?: (finding: Finding) => void;

@@ -119,6 +119,8 @@ export interface ModelOptions {
 export interface EvaluateOptions {
   /** Adds the confusion matrix, precision, recall, F1 and AUC, or for a regression MAE and R². Default: false. */
   details?: boolean;
+  /** Weighs the loss as `fit` does. Default: none, but the padding of the last `fit` is left out. */
+  classWeights?: number[];
 }
 
 /** Options of `predict`. */
@@ -155,7 +157,7 @@ export interface Model {
 
   /** Trains, going on from any earlier `fit`. Other calls run between its steps; a second `fit` rejects with `busy`. */
   fit(data: Dataset | DataStream, options?: FitOptions): Promise<FitResult>;
-  /** Trains on a few examples at once, even during a `fit`, with the last `fit`'s settings and compiled step. */
+  /** Trains on a few examples, even during a `fit`, in steps that are small enough to keep what the model knows. */
   learn(data: Dataset, options?: LearnOptions): Promise<Metrics>;
   /** Holds back the present `fit`, or the next one. No step is under way once it resolves. */
   pause(): Promise<void>;
@@ -189,7 +191,7 @@ export interface Model {
   getWeights(): Promise<Record<string, FloatTensor>>;
   /** Replaces the named weights and keeps the rest. If any is refused, none changes. */
   setWeights(weights: Record<string, Tensor>): Promise<void>;
-  /** A safetensors file with all that `loadModel` needs to go on training. */
+  /** A safetensors file with all that `loadModel` needs to go on training. It rejects rather than give a bad one. */
   save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>>;
   /** Frees the model. Calls that are under way, and later ones, reject with `disposed`. */
   dispose(): Promise<void>;

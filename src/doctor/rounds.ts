@@ -2,7 +2,7 @@
 
 import type { Evidence, Finding, Symptom } from '../api/doctor.js';
 import type { Job } from '../engine/job.js';
-import type { Values } from '../engine/state.js';
+import { firstNonFinite, type Values } from '../engine/state.js';
 import { HomegradError } from '../errors.js';
 import { type Request, visit } from './visit.js';
 
@@ -27,6 +27,8 @@ export class Rounds {
 
   constructor(
     private readonly findings: Finding[],
+    /** Without it the model is never examined, and only a value that is not finite stops the fit. */
+    private readonly isOn: boolean,
     private readonly onFinding?: (finding: Finding) => void,
   ) {}
 
@@ -40,8 +42,10 @@ export class Rounds {
   }
 
   /** Examines the step that went wrong, and leaves the model at its refuge whatever happens. */
-  async stop(job: Job, symptom: Evidence, { rollBack, canReplay, best }: Refuge): Promise<void> {
+  async stop(job: Job, seen: Evidence, { rollBack, canReplay: hasData, best }: Refuge): Promise<void> {
+    const canReplay = hasData && this.isOn;
     try {
+      const symptom = seen.tensor && canReplay ? await findSpoilingStep(job, seen, rollBack) : seen;
       const keptSteps = await rollBack();
       const weights = await job.engine.state.read('weights');
       // By now the damage is everywhere, so the steps are taken again to see where it began.
@@ -58,7 +62,7 @@ export class Rounds {
       this.hasStopped = true;
     } finally {
       await rollBack();
-      if (best) await job.engine.state.restore(best.weights);
+      if (best) job.engine.state.write(best.weights);
     }
   }
 
@@ -72,14 +76,39 @@ export class Rounds {
 
   private async diagnose(job: Job, request: Request): Promise<void> {
     const symptom = request.reason as Symptom;
-    const found = await visit<Finding[]>(job, request).catch((error: unknown): Finding[] => {
-      // A fit does not fail because its doctor cannot be loaded, or has no room.
-      if (!(error instanceof HomegradError && ['backendUnavailable', 'tooLarge'].includes(error.code))) throw error;
-      const evidence = request.details as Evidence;
-      const text = "See homegrad's troubleshooting page.";
-      const message = `The losses show ${symptom}, but the model could not be examined: ${error.message}. ${text}`;
+    const evidence = request.details as Evidence;
+    const unexamined = (observation: string, text: string): Finding[] => {
+      const message = `${observation}. ${text}`;
       return [{ code: symptom, evidence: { ...evidence, loss: Number(evidence.loss) }, advice: { text }, message }];
-    });
+    };
+    const found = this.isOn
+      ? await visit<Finding[]>(job, request).catch((error: unknown) => {
+          // A fit does not fail because its doctor cannot be loaded, or has no room.
+          if (!(error instanceof HomegradError && ['backendUnavailable', 'tooLarge'].includes(error.code))) throw error;
+          const observation = `The losses show ${symptom}, but the model could not be examined: ${error.message}`;
+          return unexamined(observation, "See homegrad's troubleshooting page.");
+        })
+      : unexamined(
+          `An update put a NaN or an infinity in ${evidence.tensor}, so training stopped and went back`,
+          'Lower the learning rate, or scale the inputs.',
+        );
     this.findings.push(...found.map((finding) => ({ ...finding, symptom })));
   }
+}
+
+/** Replays the fit in runs to find the one that leaves a value that is not finite, and then that run step by step. */
+async function findSpoilingStep(job: Job, seen: Evidence, rollBack: Refuge['rollBack']): Promise<Evidence> {
+  let [good, found] = [0, seen];
+  for (const isClose of [false, true]) {
+    for (let step = await rollBack(); job.next !== 'done' && step < (found.step ?? 0);) {
+      const { progress } = await job.run(isClose && job.next === 'run' && good - step < MAX_STEPS_PER_RUN);
+      await job.breathe();
+      step = progress?.step ?? step;
+      if (!progress || step <= good) continue;
+      const tensor = job.spoilt ?? firstNonFinite(await job.engine.state.read());
+      if (tensor) found = { tensor, step, loss: progress.loss };
+      else good = step;
+    }
+  }
+  return { ...found, firstBadStep: found.step };
 }

@@ -52,6 +52,7 @@ export interface SweepPlan {
 
 /** A private fit's steps, and whether the model has taken any before. */
 export interface Sampling {
+  rows: number;
   sampleRate: number;
   stepsPerEpoch: number;
   totalSteps: number;
@@ -67,6 +68,8 @@ export interface RunPlan {
 
 export interface JobPlan extends Partial<SlotPlan> {
   sampling?: Sampling;
+  /** Whether it trains the weights without the optimiser's state: see core/train/correction.h. */
+  corrects?: boolean;
   next: Next;
   rows: number;
   sweeps: SweepPlan[];
@@ -112,9 +115,11 @@ interface Replies {
   attach: { tensors: TensorPlan[]; weights: number };
   initialize: null;
   checkWeights: null;
+  adoptWeights: null;
   checkValues: null;
   fileHeader: null;
   checksum: number;
+  fingerprint: number;
   bookmark: Bookmark;
   seek: Next;
   summary: Summary;
@@ -122,6 +127,7 @@ interface Replies {
   setTrainable: SlotPlan & { spec: ModelSpec };
   restartOptimizer: null;
   beginJob: null;
+  undoLearning: null;
   supply: DataPlan;
   scan: null;
   stage: JobPlan;

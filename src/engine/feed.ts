@@ -3,7 +3,8 @@
 import { closeStream, openStream, type StreamIterator } from '../data/stream.js';
 import { HomegradError } from '../errors.js';
 import { copyDataset } from './arguments.js';
-import type { Bookmark } from './core.js';
+import type { Bookmark, TrainingCore } from './core.js';
+import { NO_CHUNKS, type StreamIdentity, withChunk } from './identity.js';
 import type { Pace } from './pace.js';
 import type { Snapshots } from './snapshots.js';
 
@@ -16,7 +17,9 @@ export class Feed {
   /** The items since the last snapshot, of which the job has had the first `taken`. */
   private readonly log: Item[] = [];
   private taken = 0;
-  private skipped: { chunks: number; last?: unknown } = { chunks: 0 };
+  /** The chunks that `skipTo` has passed over, and the last of them. */
+  skipped = NO_CHUNKS;
+  private lastSkipped: unknown;
 
   /** `check` throws once the fit should stop, and `pace` wakes when it may have. */
   constructor(
@@ -53,7 +56,7 @@ export class Feed {
   }
 
   /** Passes over what a resumed fit has had of its epoch, and gives the last of those chunks. It may be called again. */
-  async skipTo({ epochs, chunks }: Bookmark): Promise<unknown> {
+  async skipTo({ epochs, chunks }: Bookmark, core: TrainingCore): Promise<unknown> {
     this.epochs = Math.max(this.epochs, epochs);
     while (this.skipped.chunks < chunks) {
       const item = await this.next(false);
@@ -61,9 +64,20 @@ export class Feed {
         const message = `fit: the unfinished fit was at chunk ${chunks} of its epoch, but the stream ended before it`;
         throw new HomegradError('invalidData', `${message}; give it the same chunks`);
       }
-      if (++this.skipped.chunks === chunks) this.skipped.last = copyDataset(item.value).copy;
+      this.skipped = withChunk(core, this.skipped, item.value);
+      if (this.skipped.chunks === chunks) this.lastSkipped = copyDataset(item.value).copy;
     }
-    return this.skipped.last;
+    return this.lastSkipped;
+  }
+
+  /** Reads the first epoch, and says whether it is the `expected` one. */
+  async gives(expected: StreamIdentity, core: TrainingCore): Promise<boolean> {
+    for (let seen = NO_CHUNKS; seen.chunks <= expected.chunks;) {
+      const item = await this.next(false);
+      if (item.done) return seen.fingerprint === expected.fingerprint;
+      seen = withChunk(core, seen, item.value);
+    }
+    return false;
   }
 
   /** Notes, in the same turn, that the job has had the item. */

@@ -1,6 +1,7 @@
 // One call of fit. It does what the job asks for next, a turn at a time, waits for pauses and for a stream, and
 // goes on from the last snapshot after a rollback.
 
+import type { Evidence } from '../api/doctor.js';
 import type { FitResult, ModelEvent } from '../api/results.js';
 import type { PrivacyOptions } from '../api/training.js';
 import { nextTask } from '../backends/tasks.js';
@@ -12,12 +13,14 @@ import { type FitArguments, memberOf } from './arguments.js';
 import type { Choice } from './choice.js';
 import type { Sampling } from './core.js';
 import { Feed } from './feed.js';
+import { identify, NO_CHUNKS, type StreamIdentity, withChunk } from './identity.js';
 import { type Engine, Job, type Outcome } from './job.js';
 import { Meter } from './meter.js';
 import type { Pace } from './pace.js';
-import { describeFit, type Plan, type Standing, standingOf } from './plan.js';
+import { type Plan, type Standing, standingOf } from './plan.js';
 import { Failures, type Recovery } from './recovery.js';
 import { canBeLost } from './snapshots.js';
+import { firstNonFinite } from './state.js';
 import { Tuning } from './tuning.js';
 import { abortedError, type Turns } from './turns.js';
 
@@ -38,6 +41,7 @@ interface Place {
   step: number;
   /** A stream's latest chunk. */
   data?: unknown;
+  stream?: StreamIdentity;
   bestWeights?: Job['bestWeights'];
   standing?: Standing;
 }
@@ -45,12 +49,22 @@ interface Place {
 /** Unwinds a fit whose job has gone with its device, to where it begins another. */
 class RolledBack extends Error {}
 
+const readOnce = (cure: string): HomegradError =>
+  new HomegradError('invalidData', `fit: an async iterable can be read only once; ${cure}`);
+
 export async function fit(host: FitHost, data: unknown, options: FitArguments): Promise<FitResult> {
   const { pace, turns, live, recovery, plan } = host;
   const { snapshots } = recovery;
   const { onProgress, onEpoch, onEvent, signal, validation, budget } = options;
-  const described = describeFit(live(), data, options);
-  const resumed = memberOf(options.json, 'resume') === true ? plan.toResume(described) : undefined;
+  const checkWanted = (): void => {
+    live();
+    if (signal?.aborted) throw abortedError(signal);
+  };
+  const described = identify(live().core, data, options);
+  let resumed = memberOf(options.json, 'resume') === true ? plan.toResume(described) : undefined;
+  if (resumed?.stream && resumed.bookmark.epochs > 0) {
+    if (!(await givesAgain(host, data, resumed.stream, checkWanted, signal))) resumed = undefined;
+  }
   if (resumed?.finished) return plan.resultOf(resumed);
   // The model's own optimiser has any rate that was set during the fit.
   const json = resumed ? { ...(options.json as object), optimizer: undefined } : options.json;
@@ -58,10 +72,6 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   /** The model's count as the fit last saw it, and when the job was ready. */
   let { rollbacks } = recovery;
   let jobRollbacks = rollbacks;
-  const checkWanted = (): void => {
-    live();
-    if (signal?.aborted) throw abortedError(signal);
-  };
   const check = (): void => {
     checkWanted();
     if (rollbacks !== recovery.rollbacks) throw new RolledBack();
@@ -86,14 +96,26 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   let tuning = new Tuning(inTurn, pace, check);
   const scout = host.choice.scout();
   const result: FitResult = resumed ? plan.resultOf(resumed) : { history: [], findings: [] };
-  const rounds = new Rounds(result.findings, options.onFinding);
-  let best: Refuge['best'];
+  const rounds = new Rounds(
+    result.findings,
+    memberOf(json, 'doctor') !== false && !memberOf(json, 'privacy'),
+    options.onFinding,
+  );
+  let best: Refuge['best'] = resumed && plan.best && { epoch: resumed.bookmark.bestEpoch, weights: plan.best };
+  /** That of the latest run. */
+  let loss = NaN;
+  /** Whether the state is known to be finite, or is as the fit found it. */
+  let isSound = true;
   const events: ModelEvent[] = [];
   const reported = { steps: 0, epochs: result.history.length };
   let started: Job | undefined;
   /** The chunk that a resumed stream stopped in. */
   let resumedChunk: unknown;
-  let place: Place = { next: 'run', step: resumed?.bookmark.steps ?? 0 };
+  let place: Place = {
+    next: 'run',
+    step: resumed?.bookmark.steps ?? 0,
+    stream: resumed ? resumed.stream : feed && NO_CHUNKS,
+  };
   /** The place at the last snapshot. */
   let kept: Place | undefined;
 
@@ -117,7 +139,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   /** Notes the fit's own part of a snapshot. After a rollback the job is stale, and what was noted stands. */
   const mark = (): number => {
     if (jobRollbacks === recovery.rollbacks) {
-      kept = { ...place, bestWeights: started?.bestWeights, standing: started && standingOf(started) };
+      kept = { ...place, bestWeights: started?.bestWeights, standing: started && standingOf(started, place.stream) };
       feed?.forget();
     }
     return kept?.step ?? 0;
@@ -140,8 +162,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     started?.end();
     const job = (started = new Job(engine, { task: 'fit', options: json, streamed: feed !== undefined }, check));
     if (feed && typeof data !== 'function' && Number(memberOf(json, 'epochs')) > 1) {
-      const cure = 'for several epochs, pass a function that makes a new one each time';
-      throw new HomegradError('invalidData', `fit: an async iterable can be read only once; ${cure}`);
+      throw readOnce('for several epochs, pass a function that makes a new one each time');
     }
     if (validation) await job.supply('validation', validation);
     feed?.rewind();
@@ -153,8 +174,10 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
       if (resumed) plan.seek(job, resumed);
       else if (memberOf(json, 'resetOptimizer') === true) engine.state.resetOptimizer();
       place = { ...place, next: job.next, data: resumedChunk };
-      plan.follow(described, resumed, () =>
-        jobRollbacks === recovery.rollbacks && started ? standingOf(started) : kept?.standing,
+      plan.follow(described, resumed, (atSnapshot) =>
+        !atSnapshot && jobRollbacks === recovery.rollbacks && started
+          ? standingOf(started, place.stream)
+          : kept?.standing,
       );
     }
     jobRollbacks = rollbacks;
@@ -176,11 +199,15 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   const note = (job: Job, outcome: Outcome): Outcome => {
     const { progress, epoch } = outcome;
     place = { ...place, next: job.next, step: progress?.step ?? place.step };
+    loss = progress?.loss ?? loss;
     if (epoch) {
       const metrics = { epoch: epoch.number, ...epoch.metrics };
       result.history.splice(epoch.number - 1, Infinity, metrics);
       plan.record(metrics);
-      if (epoch.best > 0) result.bestEpoch = epoch.best;
+      if (epoch.best > 0 && !job.spoilt) result.bestEpoch = epoch.best;
+      if (epoch.keepWeights && job.bestWeights && !job.isWild && !job.spoilt) {
+        best = { epoch: epoch.number, weights: job.bestWeights };
+      }
     }
     return outcome;
   };
@@ -191,6 +218,10 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     const item = await from.next(keeps);
     const outcome = await onDevice(async () => {
       if (!item.done) await take(job, item.value);
+      // One epoch is enough to know a stream by.
+      if (!item.done && place.stream && standingOf(job).bookmark.epochs === 0) {
+        place.stream = withChunk(job.engine.core, place.stream, item.value);
+      }
       const ending = note(job, item.done ? await job.endStream() : {});
       await rounds.attend(job);
       if (job.next === 'run') place.data = keeps ? item.value : undefined;
@@ -212,6 +243,28 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     return step;
   };
 
+  const stop = (job: Job, symptom: Evidence): Promise<void> =>
+    rounds.stop(job, symptom, { rollBack: () => rollBack(job), canReplay: !feed, best });
+
+  /** Stops the fit if its state has been found to hold a NaN or an infinity, which the loss need not show. */
+  const stopIfSpoilt = async (job: Job): Promise<void> => {
+    const tensor = job.spoilt ?? snapshots.spoilt;
+    if (!tensor || snapshots.isOff) return;
+    await onDevice((engine) => {
+      if (job.isWild) snapshots.discardLast(engine);
+      return stop(job, { tensor, step: place.step, loss });
+    });
+  };
+
+  /** After an abort or an error, keeps the steps of the fit unless they have left a NaN or an infinity. */
+  const settle = async (engine: Engine): Promise<void> => {
+    if (!isSound && kept?.standing && firstNonFinite(await engine.state.read())) {
+      await snapshots.rollBack(engine);
+      plan.moveTo(kept.standing);
+    }
+    await recovery.secure(engine);
+  };
+
   const advance = async (job: Job): Promise<Outcome> => {
     if (feed && job.next === 'data') return nextChunk(job, feed);
     const isUnpaid = (): boolean => meter?.credit === 0 && !meter.report.exhausted;
@@ -226,20 +279,18 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     const outcome = await onDevice(async (engine): Promise<Outcome> => {
       const begin = performance.now();
       if (!meter) plan.privacy.notePlainStep();
+      isSound = false;
       const ran = await job.run(single);
       snapshots.isWild = job.isWild;
       // In the same turn, so that no other call meets the spoilt weights.
       if (job.symptoms.diverged) {
         // A step's loss is that of the weights before it, which may be finite and still spoilt.
         if (job.symptoms.diverged.firstBadStep === snapshots.step + 1) snapshots.discardLast(engine);
-        await rounds.stop(job, job.symptoms.diverged, { rollBack: () => rollBack(job), canReplay: !feed, best });
+        await stop(job, job.symptoms.diverged);
         return {};
       }
       note(job, ran);
       if (ran.progress && !job.isWild) snapshots.earlier = undefined;
-      if (ran.epoch?.keepWeights && job.bestWeights && !job.isWild) {
-        best = { epoch: ran.epoch.number, weights: job.bestWeights };
-      }
       snapshots.count(performance.now() - begin);
       await rounds.attend(job);
       if (single && canBeLost(engine)) await snapshots.take(engine, { verifies: true });
@@ -250,14 +301,19 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   };
 
   const train = async (): Promise<void> => {
-    if (resumed) resumedChunk = await feed?.skipTo(resumed.bookmark);
+    if (resumed && feed) {
+      const { bookmark, stream } = resumed;
+      resumedChunk = await feed.skipTo(bookmark, live().core);
+      if (stream && bookmark.epochs === 0 && feed.skipped.fingerprint !== stream.fingerprint)
+        plan.checkTakesOtherExamples();
+    }
     const job = await onDevice(start);
     for (const event of events.splice(0)) onEvent?.(event);
-    while (job.next !== 'done') {
+    while (job.next !== 'done' && !rounds.hasStopped) {
       // A GPU may need the data again.
       if (!feed && !scout?.watches(job) && !canBeLost(job.engine)) [data, validation].forEach(freeUploaded);
       const { progress, epoch } = await advance(job);
-      if (rounds.hasStopped) break;
+      if (rounds.hasStopped as boolean) break;
       // Steps that are taken again after a rollback have been reported.
       const isNew = progress !== undefined && progress.step > reported.steps;
       if (isNew) {
@@ -274,10 +330,14 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
         await onDevice((engine) => snapshots.take(engine, { verifies: true }));
         failures.noteProgress();
       }
+      await stopIfSpoilt(job);
       await nextTask();
     }
-    // Finished training must outlast the GPU.
-    if (canBeLost(job.engine)) await onDevice((engine) => snapshots.take(engine));
+    // This checks what training has left, and has it outlast the GPU.
+    await onDevice((engine) => snapshots.take(engine));
+    await stopIfSpoilt(job);
+    if (rounds.hasStopped) await onDevice((engine) => snapshots.take(engine));
+    isSound = true;
     reportEpochs();
   };
 
@@ -314,7 +374,28 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     snapshots.isWild = false;
     plan.release();
     started?.end();
-    // So must the steps of a fit that was stopped. If the GPU is lost by now, the next call finds out.
-    turns.take(() => recovery.secure(live())).catch(() => undefined);
+    // If the GPU is lost by now, the next call finds out.
+    turns.take(() => settle(live())).catch(() => undefined);
   }
+}
+
+/** Whether a stream's first epoch is that of the saved fit. If it is not, it throws unless a new fit may start. */
+async function givesAgain(
+  { pace, plan, recovery, live }: FitHost,
+  source: unknown,
+  expected: StreamIdentity,
+  check: () => void,
+  signal: AbortSignal | undefined,
+): Promise<boolean> {
+  const feed = new Feed(source, pace, check, recovery.snapshots);
+  signal?.addEventListener('abort', pace.wake);
+  try {
+    if (await feed.gives(expected, live().core)) return true;
+  } finally {
+    signal?.removeEventListener('abort', pace.wake);
+    feed.close();
+  }
+  plan.checkTakesOtherExamples();
+  if (typeof source === 'function') return false;
+  throw readOnce('this one differs from that of the saved fit, so give a new one with resume set to false');
 }

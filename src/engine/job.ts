@@ -13,7 +13,7 @@ import { floatsOf, withNumbers } from './core.js';
 import type { Engine } from './engine.js';
 import type { Meter } from './meter.js';
 import type { LoadedStep, Schedules } from './programs.js';
-import { CHUNK_VALUES, type Values } from './state.js';
+import { CHUNK_VALUES, firstNonFinite, type Values } from './state.js';
 
 /** How long a job may hold the thread before it lets other tasks in. */
 const SLICE_MILLISECONDS = 25;
@@ -68,6 +68,10 @@ export class Job {
   results: SweepPlan['results'] = [];
   symptoms: NonNullable<Report['symptoms']> = {};
   isWild = false;
+  /** A tensor in which early stopping has met a NaN or an infinity. */
+  spoilt: string | undefined;
+  /** Whether it leaves the optimiser's state alone. */
+  corrects = false;
   readonly task: Task;
   readonly pages: Record<Role, Buffers> = { main: new Map(), validation: new Map() };
   private readonly sweeps = new Map<Role, Sweep>();
@@ -130,8 +134,16 @@ export class Job {
   async stage({ adopts = true, meterFor }: Staging = {}): Promise<void> {
     const { core, state } = this.engine;
     const { task } = this;
-    const { next, rows, sweeps, slots, keepsSlots = false, sampling } = core.call('stage', { task }).value;
-    [this.next, this.rows, this.results] = [next, rows, sweeps[0]?.results ?? []];
+    const {
+      next,
+      rows,
+      sweeps,
+      slots,
+      keepsSlots = false,
+      sampling,
+      corrects = false,
+    } = core.call('stage', { task }).value;
+    [this.next, this.rows, this.results, this.corrects] = [next, rows, sweeps[0]?.results ?? [], corrects];
     if (next !== 'run') return;
     this.meter = sampling && (await meterFor?.(sampling));
     await this.load(sweeps, slots);
@@ -164,7 +176,7 @@ export class Job {
   seek({ next, bestWeights }: { next: Next; bestWeights?: Values }): void {
     this.engine.core.call('rollBack', { withFit: true });
     this.engine.core.call('adoptOptimizer', { task: this.task });
-    [this.next, this.bestWeights, this.symptoms] = [next, bestWeights, {}];
+    [this.next, this.bestWeights, this.symptoms, this.spoilt] = [next, bestWeights, {}, undefined];
   }
 
   /** Has the core lay the job out for this engine's device. */
@@ -303,8 +315,14 @@ export class Job {
 
   private async follow({ next, epoch, symptoms = {}, isWild = false }: Report): Promise<Outcome> {
     [this.next, this.symptoms, this.isWild] = [next, symptoms, isWild];
-    if (epoch?.keepWeights) this.bestWeights = await this.engine.state.read('weights');
-    if (epoch?.restoreWeights && this.bestWeights) await this.engine.state.restore(this.bestWeights);
+    const { state } = this.engine;
+    if (epoch?.keepWeights || epoch?.restoreWeights) {
+      // A GPU can give a finite loss, and even the best one, for weights that are NaN.
+      const values = await state.read(epoch.keepWeights ? 'weights' : 'all');
+      this.spoilt ??= firstNonFinite(values);
+      if (!this.spoilt && epoch.keepWeights) this.bestWeights = values;
+      else if (!this.spoilt && this.bestWeights) state.write(this.bestWeights);
+    }
     return { epoch: epoch && withNumbers({ ...epoch, metrics: { ...epoch.metrics, ...this.spent } }) };
   }
 

@@ -4,11 +4,10 @@ import type { PrivacyBudget } from '../api/privacy.js';
 import type { PrivacyReport } from '../api/results.js';
 import type { PrivacyOptions } from '../api/training.js';
 import { HomegradError } from '../errors.js';
-import { epsilonOf, leastNoise, type Limit, mostSteps } from '../privacy/accountant.js';
+import { checkDelta, epsilonOf, leastNoise, type Limit, mostSteps, usualDelta } from '../privacy/accountant.js';
 import type { Sampling } from './core.js';
 import type { Plan } from './plan.js';
 
-const USUAL_DELTA = 1e-5;
 /** The training that one charge pays for. A budget's is a write to the disk, and an abort forfeits the rest of it. */
 const CHARGE_MILLISECONDS = 1000;
 
@@ -39,7 +38,7 @@ export class Meter {
   static async open(options: PrivacyOptions, plan: Plan, sampling: Sampling, done: number): Promise<Meter> {
     const { epsilon, budget, pretrained } = options;
     const { privacy: record, notes } = plan;
-    const { sampleRate } = sampling;
+    const { sampleRate, rows } = sampling;
     const refuse = (problem: string, cure: string): never => {
       throw new HomegradError('invalidOption', `privacy: ${problem}; ${cure}, or if that was public, set pretrained`);
     };
@@ -53,7 +52,9 @@ export class Meter {
       refuse("the model's preprocessing was fitted to data", 'declare the columns, labels and ranges');
     }
 
-    const delta = options.delta ?? record.guarantee?.delta ?? budget?.delta ?? USUAL_DELTA;
+    const delta =
+      options.delta ?? record.guarantee?.delta ?? budget?.delta ?? (await usualDelta(options.examples ?? rows));
+    await checkDelta('privacy', Math.max(delta, budget?.delta ?? 0), rows);
     const ahead = { sampleRate, steps: Math.max(sampling.totalSteps - done, 1) };
     const noiseMultiplier =
       options.noiseMultiplier ??

@@ -20,7 +20,8 @@ import { Plan } from './plan.js';
 import { Recovery } from './recovery.js';
 import { requireSoundMath } from './self-test.js';
 import { canBeLost, type Replay } from './snapshots.js';
-import { collectGradients, collectMetrics, collectPredictions } from './sweeps.js';
+import { firstNonFinite } from './state.js';
+import { collectGradients, collectMetrics, collectPredictions, learnIfFinite } from './sweeps.js';
 import { Turns } from './turns.js';
 
 /** The longest header of a file: see core/formats/safetensors.h. */
@@ -179,7 +180,7 @@ class LocalModel implements api.Model {
     const learn = (engine: Engine, examples: unknown, settings: unknown): Promise<api.Metrics> => {
       return this.#runJob(engine, { task: 'learn', options: settings }, examples, (job) => {
         this.#plan.privacy.notePlainStep();
-        return collectMetrics(job);
+        return learnIfFinite(job);
       });
     };
     const replay = (): { call: Replay; bytes: number } => {
@@ -287,14 +288,27 @@ class LocalModel implements api.Model {
   }
 
   setWeights(weights: Record<string, api.Tensor>): Promise<void> {
-    return this.#change(({ state }) => state.setWeights(weights));
+    return this.#change(({ state }) => {
+      state.setWeights(weights);
+    });
   }
 
   async save(options: api.SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
     const isResumable = readSaveOptions(options);
-    return this.#export(({ state }) => {
-      const { fit, best } = isResumable ? this.#plan.capture() : {};
-      return state.save({ ...this.#plan.notes.texts(), fit, privacy: this.#plan.privacy.text() }, best, isResumable);
+    return this.#export(async ({ state }) => {
+      const { snapshots } = this.#recovery;
+      const present = await state.read();
+      const spoilt = firstNonFinite(present);
+      // A fit that has yet to notice will go back to its snapshot.
+      const tensors = spoilt ? snapshots.ofFit : present;
+      if (!tensors) {
+        throw new HomegradError('invalidWeights', `save: ${spoilt} holds a NaN or an infinity; load an earlier file`);
+      }
+      snapshots.spoilt ??= spoilt;
+      const atSnapshot = tensors !== present;
+      const { fit, best } = isResumable ? this.#plan.capture(atSnapshot) : {};
+      const notes = { ...this.#plan.notes.texts(), fit, privacy: this.#plan.privacy.text() };
+      return state.save(tensors, notes, best, atSnapshot);
     });
   }
 

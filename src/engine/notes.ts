@@ -79,7 +79,12 @@ export function readNote(
   throw new HomegradError(code, `${place} must be ${expected}`);
 }
 
-export function checkSize(name: Name, text: string): void {
+/** Refuses notes that a file could not give back. */
+export function checkSizes(texts: NoteTexts): void {
+  for (const name of Object.keys(MAX_BYTES) as Name[]) checkSize(name, texts[name] ?? '');
+}
+
+function checkSize(name: Name, text: string): void {
   const most = MAX_BYTES[name];
   if (text.length <= most && new TextEncoder().encode(text).length <= most) return;
   throw new HomegradError('tooLarge', `${name} takes more than ${most} bytes as JSON; keep less with the model`);

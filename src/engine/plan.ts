@@ -2,20 +2,17 @@
 
 import type { EpochMetrics, FitResult, PrivacyReport } from '../api/results.js';
 import { HomegradError } from '../errors.js';
-import { classOf, describeTensor, type FitArguments, memberOf, plain } from './arguments.js';
+import { classOf, memberOf, plain } from './arguments.js';
 import { type Bookmark, withNumbers } from './core.js';
-import type { Engine, Job } from './job.js';
-import { checkSize, type Notes, type NoteTexts, readNote } from './notes.js';
+import type { Identity, StreamIdentity } from './identity.js';
+import type { Job } from './job.js';
+import { type Notes, type NoteTexts, readNote } from './notes.js';
 import { PrivacyRecord } from './privacy-record.js';
 import type { Values } from './state.js';
 
-/** How many of a tensor's first bytes tell one data set from another. */
-const SAMPLE_BYTES = 1 << 14;
-
 /** The `fit` member of a model file. */
-export interface SavedPlan {
-  /** The options that decide the result, and under `data` what tells its examples from others. */
-  options: Record<string, unknown>;
+export interface SavedPlan extends Identity {
+  stream?: StreamIdentity;
   /** The epochs in the model's history when the fit began. */
   before: number;
   finished: boolean;
@@ -24,14 +21,17 @@ export interface SavedPlan {
 }
 
 /** How far a fit has come, with early stopping's weights. */
-export interface Standing extends Pick<SavedPlan, 'finished' | 'bookmark' | 'privacy'> {
+export interface Standing extends Pick<SavedPlan, 'finished' | 'bookmark' | 'privacy' | 'stream'> {
   best: Values | undefined;
 }
+
+/** How far the running fit has come, or had at its last snapshot. */
+type Locate = (atSnapshot: boolean) => Standing | undefined;
 
 export class Plan {
   /** Early stopping's weights, where `saved` is unfinished. */
   best: Values | undefined;
-  private running: (Pick<SavedPlan, 'options' | 'before'> & { locate: () => Standing | undefined }) | undefined;
+  private running: { identity: Identity; before: number; locate: Locate } | undefined;
 
   constructor(
     readonly notes: Notes,
@@ -50,17 +50,34 @@ export class Plan {
     );
   }
 
-  /** What a fit with these `options` goes on from, if anything. It refuses to drop an unfinished one by mistake. */
-  toResume(options: SavedPlan['options']): SavedPlan | undefined {
+  /** What such a fit goes on from, if anything. It refuses to drop an unfinished one by mistake. */
+  toResume({ options, fingerprint }: Identity): SavedPlan | undefined {
     const { saved } = this;
     if (!saved?.bookmark.steps) return undefined;
     const [was, is] = [saved.options, options];
+    const hasSameValues = (saved.fingerprint ?? fingerprint) === fingerprint;
+    if (!hasSameValues || canonical(was['data']) !== canonical(is['data'])) {
+      this.checkTakesOtherExamples();
+      return undefined;
+    }
+    // A file that lacks it knows all of its data from here on.
+    saved.fingerprint = fingerprint;
     const name = Object.keys({ ...was, ...is }).find((key) => canonical(was[key]) !== canonical(is[key]));
     if (name === undefined) return saved;
     if (saved.finished) return undefined;
-    const problem = name === 'data' ? 'other examples' : `${name}: ${canonical(was[name])}, not ${canonical(is[name])}`;
-    const message = `fit: the unfinished fit had ${problem}; give it the same, or start a new fit`;
-    throw new HomegradError(name === 'data' ? 'invalidData' : 'invalidOption', message);
+    throw unfinished('invalidOption', `${name}: ${canonical(was[name])}, not ${canonical(is[name])}`);
+  }
+
+  /** Throws unless a fit that was to resume the saved one may start anew on other examples. */
+  checkTakesOtherExamples(): void {
+    if (!this.saved?.finished) throw unfinished('invalidData', 'other examples');
+    // homegrad/data fits its encoding to the examples, so other ones come encoded in another way.
+    if (this.notes.preprocessing?.['kind'] === undefined) return;
+    const cure = 'train a new model on these, or if they are encoded as the first were, set resume to false';
+    throw new HomegradError(
+      'invalidData',
+      `fit: this model's scaling and labels were fitted to other examples; ${cure}`,
+    );
   }
 
   /** What the saved fit has given so far. */
@@ -83,8 +100,8 @@ export class Plan {
   }
 
   /** Makes a fit the latest one. Until `release`, `locate` says how far it has come, if it knows better. */
-  follow(options: SavedPlan['options'], resumed: SavedPlan | undefined, locate: () => Standing | undefined): void {
-    this.running = { options, before: resumed?.before ?? this.notes.epochs, locate };
+  follow(identity: Identity, resumed: SavedPlan | undefined, locate: Locate): void {
+    this.running = { identity, before: resumed?.before ?? this.notes.epochs, locate };
   }
 
   /** Adds an epoch of the running fit to the model's history. After a rollback it may come twice. */
@@ -104,46 +121,37 @@ export class Plan {
   }
 
   /** For a file. It needs a turn. */
-  capture(): { fit?: string; best?: Values } {
-    this.update();
-    if (!this.saved) return {};
-    const fit = JSON.stringify(this.saved);
-    checkSize('fit', fit);
-    return { fit, best: this.best };
+  capture(atSnapshot: boolean): { fit?: string; best?: Values } {
+    this.update(atSnapshot);
+    return this.saved ? { fit: JSON.stringify(this.saved), best: this.best } : {};
   }
 
-  private update(): void {
-    const { running } = this;
-    const standing = running?.locate();
-    if (!running || !standing) return;
-    const { best, ...progress } = standing;
-    this.saved = { options: running.options, before: running.before, ...progress };
+  /** Notes that the latest fit stands here. */
+  moveTo({ best, ...progress }: Standing, fit: (Identity & { before: number }) | undefined = this.saved): void {
+    if (!fit) return;
+    this.saved = { ...fit, ...progress };
     this.best = progress.finished ? undefined : best;
+  }
+
+  private update(atSnapshot = false): void {
+    const { running } = this;
+    const standing = running?.locate(atSnapshot);
+    if (running && standing) this.moveTo(standing, { ...running.identity, before: running.before });
   }
 }
 
-export function standingOf({ engine, next, bestWeights, meter }: Job): Standing {
+function unfinished(code: 'invalidData' | 'invalidOption', difference: string): HomegradError {
+  return new HomegradError(code, `fit: the unfinished fit had ${difference}; give it the same, or start a new fit`);
+}
+
+export function standingOf({ engine, next, bestWeights, meter }: Job, stream?: StreamIdentity): Standing {
   return {
+    stream,
     finished: next === 'done',
     bookmark: engine.core.call('bookmark', { task: 'fit' }).value,
     privacy: meter && (plain(meter.report, 'privacy', 'internal') as PrivacyReport),
     best: bestWeights,
   };
-}
-
-/** All that a resumed fit must share with the one that it finishes. */
-export function describeFit({ core }: Engine, data: unknown, { json, validation }: FitArguments): SavedPlan['options'] {
-  const describe = (set: unknown): unknown[] =>
-    ['x', 'y', 'sampleWeights'].map((name) => {
-      const tensor = memberOf(set, name);
-      const values = memberOf(tensor, 'data');
-      if (!ArrayBuffer.isView(values) || values.byteLength === 0) return null;
-      const sample = new Uint8Array(values.buffer, values.byteOffset, Math.min(values.byteLength, SAMPLE_BYTES));
-      return [describeTensor(tensor, name, 'invalidData'), core.call('checksum', {}, sample).value];
-    });
-  // Even a count or a checksum of private examples would tell of them.
-  const sets = memberOf(json, 'privacy') ? [] : [data, validation];
-  return { ...(json as object), resume: undefined, doctor: undefined, data: sets.flatMap(describe) };
 }
 
 /** JSON with the keys in order. */

@@ -3,7 +3,7 @@
 import type { DeviceBuffer } from '../backends/device.js';
 import { HomegradError } from '../errors.js';
 import type { Engine } from './engine.js';
-import type { Values } from './state.js';
+import { firstNonFinite, type Values } from './state.js';
 
 /** Training goes on for this many times the cost of the last snapshot before the next, which keeps them under 1%. */
 const WORK_PER_COST = 150;
@@ -29,6 +29,8 @@ export class Snapshots {
   step = 0;
   /** Set while a fit's loss is far above where it began. Its weights are then not good, though they are finite. */
   isWild = false;
+  /** A tensor that was found to hold a NaN or an infinity since the last rollback. */
+  spoilt: string | undefined;
   /** For the benchmark of their cost. */
   isOff = false;
   /** The snapshot before the last, until a sound loss has shown that the last one's weights are good. */
@@ -45,13 +47,18 @@ export class Snapshots {
     return isPaid || since.bytes > Math.max(REPLAY_BYTES, cost.bytes);
   }
 
+  /** The tensors of a running fit's last snapshot. */
+  get ofFit(): Values | undefined {
+    return this.onFitSnapshot && this.last?.values;
+  }
+
   /** Counts training that a rollback would have to repeat, and the data that is held for that. */
   count(milliseconds: number, bytes = 0): void {
     this.since.milliseconds += milliseconds;
     this.since.bytes += bytes;
   }
 
-  /** Takes a snapshot. If it `verifies` and finds a value that is not finite, the earlier one stays. */
+  /** Takes a snapshot. The earlier one stays if a value is not finite, or if it `verifies` and the loss is wild. */
   async take(engine: Engine, { verifies = false } = {}): Promise<void> {
     const { core, state } = engine;
     if (this.isOff || (!this.onFitSnapshot && !canBeLost(engine))) {
@@ -62,7 +69,8 @@ export class Snapshots {
     const source = { state, buffers: new Map(state.bindings()), revision: state.revision };
     const known = this.known(source);
     const values = known ?? (await state.read());
-    const isGood = !verifies || (!this.isWild && [...values.values()].every(isFinite));
+    this.spoilt = known ? undefined : firstNonFinite(values);
+    const isGood = !this.spoilt && !(verifies && this.isWild);
     const bytes = [...values.values()].reduce((sum, { byteLength }) => sum + byteLength, 0);
     this.cost = { milliseconds: known ? this.cost.milliseconds : performance.now() - start, bytes };
     this.since = { milliseconds: 0, bytes: 0 };
@@ -90,6 +98,7 @@ export class Snapshots {
   async rollBack(engine: Engine): Promise<number> {
     if (!this.last) throw new HomegradError('internal', 'there is no snapshot to go back to');
     engine.state.write(this.last.values);
+    this.spoilt = undefined;
     engine.core.call('rollBack', { withFit: this.onFitSnapshot !== undefined });
     for (const call of this.journal) await call(engine);
     return this.step;
@@ -123,11 +132,4 @@ export class Snapshots {
 /** A GPU can take its memory away. That of wasm lasts as long as the thread. */
 export function canBeLost({ device }: Engine): boolean {
   return device.target.backend !== 'wasm';
-}
-
-function isFinite(values: Float32Array): boolean {
-  // Zero times a finite number is zero, and NaN otherwise. This is many times faster than `every`.
-  let sum = 0;
-  for (let i = values.length - 1; i >= 0; i--) sum += 0 * (values[i] ?? 0);
-  return sum === 0;
 }

@@ -5,6 +5,7 @@ import type { Device, DeviceBuffer } from '../backends/device.js';
 import { type ErrorCode, HomegradError } from '../errors.js';
 import { classOf, describeTensor } from './arguments.js';
 import { type Contents, floatsOf, type TensorPlan, type TrainingCore } from './core.js';
+import { checkSizes, type NoteTexts } from './notes.js';
 
 /** How many values the core looks at in one call: few enough to stay in the cache. */
 export const CHUNK_VALUES = 1 << 17;
@@ -16,11 +17,15 @@ interface Held extends TensorPlan {
 /** Tensors on the host, by name. They suit any device. */
 export type Values = ReadonlyMap<string, Float32Array>;
 
+type Part = 'all' | 'weights';
+
 export class State {
   /** Rises whenever the weights may have changed. */
   revision = 0;
   private readonly weights: Held[];
   private slots: Held[];
+  /** What the latest `guard` read last. */
+  private verified: { values: Values; part: Part; revision: number } | undefined;
 
   constructor(
     private readonly core: TrainingCore,
@@ -51,11 +56,13 @@ export class State {
     const { all } = this;
     const best = new Map<string, Float32Array>();
     let crc = 0;
+    let hasSoundSlots = true as boolean;
     [...all, ...this.weights].slice(0, offsets.length).forEach(({ name, layout, buffer }, i) => {
       const begin = offsets[i] ?? 0;
       // A copy, since the file need not be aligned.
       const values = floatsOf(new Uint8Array(file.subarray(begin, begin + 4 * layout.rows * layout.columns)));
-      this.checkFinite(values, layout.columns, `the model file's tensor "${name}"`, 'invalidFile');
+      if (i >= this.weights.length && i < all.length) hasSoundSlots &&= isFinite(values);
+      else this.checkFinite(values, layout.columns, `the model file's tensor "${name}"`, 'invalidFile');
       crc = this.checksum(values, crc);
       if (i < all.length) buffer.write(values);
       else best.set(name, values);
@@ -67,19 +74,21 @@ export class State {
         `the model file is damaged: its tensors do not match their checksum; ${cure}`,
       );
     }
+    // The weights are still good after the optimiser's state has overflowed.
+    if (!hasSoundSlots) this.resetOptimizer();
     return best.size > 0 ? best : undefined;
   }
 
-  /** If it `verifies`, it refuses to make a file that would not load. */
-  async save(notes: object, best?: Values, verifies = false): Promise<Uint8Array<ArrayBuffer>> {
-    const { all } = this;
-    const values: Float32Array[] = await Promise.all(all.map(({ buffer }) => buffer.read()));
-    for (const { name } of this.weights) if (best) values.push(best.get(name) ?? new Float32Array());
-    [...all, ...this.weights].forEach(({ name, layout }, i) => {
-      if (verifies && values[i]) this.checkFinite(values[i], layout.columns, `save: ${name}`, 'invalidWeights');
-    });
+  /** The file of `tensors`, which are finite. If they are the last snapshot's, so are its counts. */
+  save(tensors: Values, notes: NoteTexts, best: Values | undefined, atSnapshot: boolean): Uint8Array<ArrayBuffer> {
+    checkSizes(notes);
+    const values = [...tensors.values(), ...(best?.values() ?? [])];
+    const tensorBytes = values.reduce((size, { byteLength }) => size + byteLength, 0);
     const crc = values.reduce((earlier, each) => this.checksum(each, earlier), 0);
-    const parts = [...this.core.call('fileHeader', { notes, crc, hasBest: best !== undefined }).blobs, ...values];
+    const parts = [
+      ...this.core.call('fileHeader', { notes, crc, hasBest: best !== undefined, tensorBytes, atSnapshot }).blobs,
+      ...values,
+    ];
     const file = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));
     let end = 0;
     for (const part of parts) {
@@ -97,7 +106,7 @@ export class State {
   }
 
   /** Checks every tensor before it writes any. */
-  async setWeights(given: Record<string, Tensor>): Promise<void> {
+  setWeights(given: Record<string, Tensor>): void {
     const describe = ([name, tensor]: [string, Tensor]): [string, unknown] => {
       return [name, describeTensor(tensor, name, 'invalidWeights')];
     };
@@ -113,11 +122,11 @@ export class State {
       const data = given[name]?.data;
       if (data) buffer.write(data);
     }
+    this.core.call('adoptWeights');
     this.revision++;
-    await this.clearSpoiledSlots();
   }
 
-  async read(part: 'all' | 'weights' = 'all'): Promise<Values> {
+  async read(part: Part = 'all'): Promise<Values> {
     const copies = this[part].map(async ({ name, buffer }) => [name, await buffer.read()] as const);
     return new Map(await Promise.all(copies));
   }
@@ -131,16 +140,17 @@ export class State {
     this.revision++;
   }
 
-  /** Goes back to earlier weights. */
-  async restore(weights: Values): Promise<void> {
-    this.write(weights);
-    await this.clearSpoiledSlots();
-  }
-
-  /** Training that blew up leaves NaN in the optimiser's state, which would spoil good weights at the next step. */
-  private async clearSpoiledSlots(): Promise<void> {
-    const held = await Promise.all(this.slots.map(({ buffer }) => buffer.read()));
-    if (!held.every((values) => values.every(Number.isFinite))) this.resetOptimizer();
+  /** Does `work`, which changes only `part`, and undoes it if that leaves a value that is not finite. */
+  async guard<T>(part: Part, work: () => Promise<T>): Promise<{ result: T; isUndone: boolean }> {
+    const { verified } = this;
+    const isKnown = verified?.revision === this.revision && verified.part === part;
+    const before = isKnown ? verified.values : await this.read(part);
+    const result = await work();
+    const after = await this.read(part);
+    const isUndone = firstNonFinite(after) !== undefined;
+    if (isUndone) this.write(before);
+    this.verified = { values: isUndone ? before : after, part, revision: this.revision };
+    return { result, isUndone };
   }
 
   resetOptimizer(): void {
@@ -154,6 +164,7 @@ export class State {
     const next = this.allocate(plans, keep ? this.slots : []);
     for (const slot of this.slots) if (!next.includes(slot)) slot.buffer.dispose();
     this.slots = next;
+    if (!keep) this.verified = undefined;
   }
 
   private allocate(plans: TensorPlan[], existing: Held[] = []): Held[] {
@@ -183,4 +194,17 @@ export class State {
       this.core.call('checkValues', { first, columns, place, code }, values.subarray(first, first + CHUNK_VALUES));
     }
   }
+}
+
+/** The name of the first tensor that holds a NaN or an infinity. The host looks, since a shader may assume there are none. */
+export function firstNonFinite(values: Values): string | undefined {
+  for (const [name, each] of values) if (!isFinite(each)) return name;
+  return undefined;
+}
+
+function isFinite(values: Float32Array): boolean {
+  // Zero times a finite number is zero, and NaN otherwise. This is many times faster than `every`.
+  let sum = 0;
+  for (let i = values.length - 1; i >= 0; i--) sum += 0 * (values[i] ?? 0);
+  return sum === 0;
 }

@@ -1,6 +1,6 @@
 // What the doctor does on a device. These run in Node and on a page, so they throw plain errors.
 
-import { createModel, defineLayer } from '../../dist/index.js';
+import { createModel, defineLayer, loadModel } from '../../dist/index.js';
 import { adam, classifier, curve, dense, examples, largest, regressor, sgd } from './problems.mjs';
 
 function check(condition, what) {
@@ -63,6 +63,28 @@ export const scenarios = {
     const { history } = await model.fit(data, { epochs: 10, ...findings[0].advice.options });
     check(history.at(-1).loss < 0.5 * before.loss, 'the advised rate trains');
     await model.dispose();
+  },
+
+  async 'a NaN that the loss does not show is found in the weights'(options) {
+    // On a GPU the ReLU may drop the root's NaN. The second has a sound loss everywhere, and the slope 0 / 0.
+    const roots = [defineLayer((x) => x.sqrt().relu()), defineLayer((x) => x.sub(x).sqrt().add(x))];
+    const data = examples(64, largest());
+    for (const [root, more] of [
+      [roots[0], { epochs: 3 }],
+      [roots[0], { epochs: 3, validation: data, earlyStopping: {} }],
+      [roots[1], { batchSize: 64 }],
+    ]) {
+      const model = await createModel(classifier(dense(5), root), { ...options, seed: 1 });
+      const before = JSON.stringify(await model.getWeights());
+      const { findings } = await model.fit(data, more);
+      check(findings.length === 1 && findings[0].code === 'diverged', 'it is found');
+      check(findings[0].evidence.firstBadStep === 1, `it began at step 1, not ${findings[0].evidence.firstBadStep}`);
+      check(JSON.stringify(await model.getWeights()) === before, 'the weights are back');
+      check(Number.isNaN((await model.learn(examples(2, largest()))).loss), 'learn says that it failed');
+      check(JSON.stringify(await model.getWeights()) === before, 'learn is undone');
+      await (await loadModel(await model.save(), options)).dispose();
+      await model.dispose();
+    }
   },
 
   async 'findLearningRate suggests a rate that trains, and changes nothing'(options) {

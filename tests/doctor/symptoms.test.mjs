@@ -150,13 +150,15 @@ test('with early stopping, a fit that diverges late ends with its best weights',
   assert.equal((await model.evaluate(values)).loss, history[bestEpoch - 1].validation.loss);
 });
 
-test('switched off, the doctor neither stops nor says anything', async () => {
-  const { findings, history } = await provoke(regressor(relu), values, {
+test('switched off, the doctor examines nothing, and only weights that are not finite are undone', async () => {
+  const { model, findings, history } = await provoke(regressor(relu), values, {
     optimizer: sgd(50),
     epochs: 3,
     doctor: false,
   });
-  assert.deepEqual([findings, history[2].loss], [[], NaN]);
+  assert.deepEqual([findings.length, findings[0].code, history[0].loss], [1, 'diverged', NaN]);
+  assert.equal(findings[0].evidence.examination, undefined);
+  assert.deepEqual(await model.getWeights(), await (await fresh(regressor(relu))).getWeights());
 });
 
 test('an examination in mid-fit changes no bit of the run', async () => {

@@ -72,7 +72,9 @@ test('an abort is saved, and weights that are not finite never are', LIMIT, asyn
   controller.abort();
   await assert.rejects(fitting, { code: 'aborted' });
   const wild = { optimizer: { type: 'sgd', learningRate: 1e38 }, epochs: 3, doctor: false };
-  await assert.rejects(run.fit(await create(), data, wild), { code: 'invalidWeights' });
+  const other = checkpoint('wild', { folder, everySeconds: 0 });
+  assert.equal((await other.fit(await create(), data, wild)).findings[0].code, 'diverged');
+  assert.deepEqual(await (await other.load()).getWeights(), await (await create()).getWeights());
   const loaded = await run.load();
   assert.equal(loaded.history.length, 1);
   for (const each of [loaded, model]) {

@@ -188,7 +188,9 @@ test('a file that is not a whole model is refused', async () => {
   await refuses(loadModel(new Uint8Array()), 'invalidFile', /truncated/);
   await refuses(loadModel(saved.subarray(0, -1)), 'invalidFile', /truncated/);
   await refuses(loadModel(Buffer.from('<!doctype html><title>Not found')), 'invalidFile', /safetensors header/);
-  await refuses(loadModel(saved.slice().fill(0xff, -4)), 'invalidFile', /dense2.bias\/secondMoment.* is NaN/);
+  await refuses(loadModel(saved.slice().fill(0xff, -4)), 'invalidFile', /do not match their checksum/);
+  const start = 8 + new DataView(saved.buffer).getUint32(0, true);
+  await refuses(loadModel(saved.slice().fill(0xff, start, start + 4)), 'invalidFile', /dense1.weight.* is NaN/);
   const newer = Buffer.from(saved);
   newer.write('"version":"9"', newer.indexOf('"version":"1"'));
   await refuses(loadModel(newer), 'unsupportedVersion', /version 9.* update homegrad/);

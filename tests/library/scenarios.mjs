@@ -155,6 +155,18 @@ export const scenarios = {
     await Promise.all([free.dispose(), held.dispose()]);
   },
 
+  async 'takes up a correction, and keeps what it knew'(options) {
+    const model = await createModel(NOISY, { ...options, seed: 1 });
+    await model.fit(data, { optimizer: ADAM, epochs: 10, schedule: { type: 'cosine' } });
+    const { accuracy } = await model.evaluate(data);
+    for (let row = 0; row < 10; row += 2) await model.learn(rowsOf(data, row, row + 2));
+    check((await model.evaluate(data)).accuracy > accuracy - 0.03, 'right examples do no harm');
+    const odd = rowsOf(data, 0, 1);
+    odd.y.data[0] = (odd.y.data[0] + 1) % 3;
+    check((await model.learn(odd, { epochs: 40 })).accuracy === 1, 'the correction is learnt');
+    await model.dispose();
+  },
+
   async 'trains on a stream as on the whole data, even one that reuses its arrays'(options) {
     const [whole, streamed] = await twins(NOISY, options);
     const settings = { optimizer: ADAM, epochs: 2, batchSize: 16, shuffle: false, validation: makeData(9) };

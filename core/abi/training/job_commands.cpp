@@ -34,6 +34,14 @@ Result<Message> beginJob(TrainingSession& session, const Message& request) {
   const auto task = static_cast<Task>(std::ranges::find(kTaskNames, name) - kTaskNames.begin());
   session.jobs.insert_or_assign(
       name, HG_TRY(Job::create(task, session.model, request.json["options"], request.json["streamed"].boolean())));
+  if (task == Task::learn) session.beforeLearning = {session.model.step, session.model.epochs};
+  return Message{};
+}
+
+/// The host has put back the tensors that the latest learn() changed.
+Result<Message> undoLearning(TrainingSession& session, const Message& /*request*/) {
+  session.model.step = session.beforeLearning.step;
+  session.model.epochs = session.beforeLearning.epochs;
   return Message{};
 }
 
@@ -93,7 +101,8 @@ Result<Message> stage(TrainingSession& session, const Message& request) {
                              {"rows", job.examples(Role::main).rows()},
                              {"sweeps", describeSweeps(job, model.network)}});
   if (const auto& sweep = job.privateSweep()) {
-    reply.set("sampling", Json::object({{"sampleRate", sweep->sampleRate()},
+    reply.set("sampling", Json::object({{"rows", job.examples(Role::main).rows()},
+                                        {"sampleRate", sweep->sampleRate()},
                                         {"stepsPerEpoch", sweep->stepsPerEpoch()},
                                         {"totalSteps", job.totalSteps()},
                                         {"isTrained", model.epochs > 0}}));
@@ -101,6 +110,7 @@ Result<Message> stage(TrainingSession& session, const Message& request) {
   if (const auto& optimizer = job.step().optimizer) {
     reply.set("slots", HG_TRY(session.describe(slotSources(model.network, *optimizer))));
     reply.set("keepsSlots", model.continuesWith(*optimizer));
+    reply.set("corrects", job.step().corrects);
   }
   return Message{std::move(reply)};
 }
@@ -175,7 +185,8 @@ Json withMetrics(Json json, const Tally& tally, const Loss& loss) {
 Message toMessage(const Report& report, const Job& job, const Loss& loss) {
   Json reply = Json::object({{"next", kNextNames[static_cast<size_t>(job.next())]}});
   if (!job.monitor().isCalm()) reply.set("isWild", true);
-  if (!job.monitor().symptoms().keys().empty()) reply.set("symptoms", job.monitor().symptoms());
+  if (job.settings().isWatched && !job.monitor().symptoms().keys().empty())
+    reply.set("symptoms", job.monitor().symptoms());
   if (const auto& progress = report.progress) {
     const Json position = Json::object({{"epoch", progress->epoch},
                                         {"step", progress->step},
@@ -227,6 +238,7 @@ constexpr std::array kJobCommands{
     TrainingCommand{"bookmark", bookmark},
     TrainingCommand{"seek", seek},
     TrainingCommand{"beginJob", beginJob},
+    TrainingCommand{"undoLearning", undoLearning},
     TrainingCommand{"supply", supply},
     TrainingCommand{"scan", scan},
     TrainingCommand{"stage", stage},

@@ -4,6 +4,7 @@
 
 #include "abi/training/session.h"
 #include "base/crc.h"
+#include "base/fingerprint.h"
 #include "formats/model_file.h"
 #include "train/freeze.h"
 
@@ -57,6 +58,12 @@ Result<Message> checkWeightShapes(TrainingSession& session, const Message& reque
   return Message{};
 }
 
+/// The host has written weights that came from elsewhere.
+Result<Message> adoptWeights(TrainingSession& session, const Message& /*request*/) {
+  session.model.onlineBatch = 0;
+  return Message{};
+}
+
 Result<Message> checkValues(TrainingSession& /*session*/, const Message& request) {
   const Json& json = request.json;
   HG_TRY(checkFinite(request.blobs[0], json["first"].integer(), json["columns"].integer(), json["place"].string(),
@@ -67,11 +74,21 @@ Result<Message> checkValues(TrainingSession& /*session*/, const Message& request
 Result<Message> fileHeader(TrainingSession& session, const Message& request) {
   const Json& json = request.json;
   const auto crc = static_cast<uint32_t>(json["crc"].number());
-  return Message{{}, {writeModelHeader(session.model, json["notes"], crc, json["hasBest"].boolean())}};
+  const Model& model = json["atSnapshot"].boolean() ? session.keptModel : session.model;
+  std::vector<uint8_t> header = writeModelHeader(model, json["notes"], crc, json["hasBest"].boolean());
+  const auto size = static_cast<int64_t>(json["tensorBytes"].number()) + sizeOf(header);
+  if (const Result<ModelFile> file = readModelHeader(header, size); !file) {
+    return fail("tooLarge", "save: the file would be past a limit, and loadModel would say: ", file.error().message);
+  }
+  return Message{{}, {std::move(header)}};
 }
 
 Result<Message> checksum(TrainingSession& /*session*/, const Message& request) {
   return Message{crc32(request.blobs[0], static_cast<uint32_t>(request.json["crc"].number()))};
+}
+
+Result<Message> fingerprintOf(TrainingSession& /*session*/, const Message& request) {
+  return Message{fingerprint(request.blobs[0], static_cast<uint64_t>(request.json["earlier"].number()))};
 }
 
 Result<Message> summary(TrainingSession& session, const Message& /*request*/) {
@@ -86,6 +103,7 @@ Result<Message> setLearningRate(TrainingSession& session, const Message& request
     return options.refuse("the model has no optimiser yet; give the first rate to fit, as optimizer.learningRate");
   }
   if (session.model.optimizer) session.model.optimizer->setLearningRate(rate);
+  if (session.jobs.empty()) session.model.rateScale = 1;
   for (auto& [task, job] : session.jobs) job.setLearningRate(rate);
   // A rollback within a fit repeats steps, but undoes no wish of the caller's.
   if (session.keptPosition && session.keptModel.optimizer) session.keptModel.optimizer->setLearningRate(rate);
@@ -138,9 +156,11 @@ constexpr std::array kModelCommands{
     TrainingCommand{"attach", attach},
     TrainingCommand{"initialize", initialize},
     TrainingCommand{"checkWeights", checkWeightShapes},
+    TrainingCommand{"adoptWeights", adoptWeights},
     TrainingCommand{"checkValues", checkValues},
     TrainingCommand{"fileHeader", fileHeader},
     TrainingCommand{"checksum", checksum},
+    TrainingCommand{"fingerprint", fingerprintOf},
     TrainingCommand{"summary", summary},
     TrainingCommand{"setLearningRate", setLearningRate},
     TrainingCommand{"setTrainable", setTrainable},

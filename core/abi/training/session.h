@@ -28,6 +28,11 @@ struct TrainingSession {
   /// The snapshot before that, for when a later step shows that the last one was spoilt already.
   Model earlierModel;
   std::optional<Position> earlierPosition;
+  /// The model's counts when the latest learn() began.
+  struct {
+    int64_t step = 0;
+    int64_t epochs = 0;
+  } beforeLearning;
 
   Job& jobOf(const abi::Message& request) {
     const auto found = jobs.find(request.json["task"].string());

@@ -111,7 +111,7 @@ TEST(Job, SharesAProgramAcrossRatesAndRowCounts) {
   EXPECT_EQ(makeJob(makeModel(), 10, R"({"batchSize": 2000000000})")->step().batch, 256);
 }
 
-TEST(Job, LearnsWithTheProgramOfTheLastFit) {
+TEST(Job, LearnsWithTheBatchAndPagesOfTheLastFit) {
   Model model = makeModel();
   Target target;
   target.maxBufferBytes = 160;
@@ -120,7 +120,7 @@ TEST(Job, LearnsWithTheProgramOfTheLastFit) {
   Job learn = Job::create(Task::learn, model, Json::object()).value();
   const Json data = Json::object({{"x", tensorInfo({1, 3})}, {"y", tensorInfo({1})}});
   ASSERT_TRUE(learn.supply(model.network, Role::main, data, target) && learn.stage(model));
-  EXPECT_EQ(learn.step().key(model.network), fit.step().key(model.network));
+  EXPECT_EQ(learn.step().key(model.network), fit.step().key(model.network) + ", correcting");
 }
 
 TEST(Job, DrawsNewKeysAtEveryStep) {

@@ -1,0 +1,36 @@
+// The step that learn() takes with a few examples on a trained model: plain gradient descent, with a step size in the
+// manner of Polyak's.
+//
+// An optimiser's rate suits the mean of a batch, and Adam divides by gradients that were tiny once training converged,
+// so one surprising example would move every weight far. This step is instead sized to remove a small share of the
+// examples' error. It neither reads nor changes the optimiser's state.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "train/examples.h"
+#include "train/model.h"
+
+namespace hg {
+
+/// Whether learn() takes these examples as a correction: they are too few, or too alike, to be more of the training.
+bool isCorrection(const Model& model, const Examples& examples);
+
+/// The largest learning rate of a correction, and the largest L2 norm of its change to the weights. They keep it within
+/// what the optimiser could do with the same gradient.
+std::array<float, 2> correctionLimits(const Network& network, const Optimizer& optimizer, double clipNorm);
+
+struct Correction {
+  /// The batch's loss, the network's outputs, and the number of real rows.
+  Value loss;
+  Value outputs;
+  Value rows;
+  /// What correctionLimits() gave: [2 or more].
+  Value limits;
+};
+
+/// Adds the next values of the trainable weights to the graph, given their gradients.
+void correctWeights(const Network& network, const Correction& correction, std::span<const Value> slopes);
+
+}  // namespace hg
