@@ -13,7 +13,7 @@ const EXPORTS = {
     tableSchema train writeCsv`,
   './checkpoints': 'checkpoint listCheckpoints',
   './privacy': 'openBudget',
-  './federation': 'openInvitation simulate watchFederation',
+  './federation': 'openBudgetFor openInvitation simulate watchFederation',
   './coordinator': 'startCoordinator',
 };
 
