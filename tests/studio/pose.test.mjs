@@ -1,6 +1,7 @@
 // The studio's Pose project, with Chromium's fake camera.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { drawFigure } from '../../examples/data/figures.mjs';
@@ -88,6 +89,18 @@ test('joints are marked on camera frames, learned, followed and exported', async
   await page.locator('.pose-joint', { hasText: /<b>nose\d+%/ }).waitFor();
   await expectAccessible(page);
   assert.match((await downloadBy(page, 'Model file')).buffer.toString('latin1'), /keypoints.*nose|nose.*keypoints/);
+
+  await t.test('projects of the first release are imported from Data, with their pictures and marks', async () => {
+    const bring = (name) => give(page, [{ name, data: readFileSync(new URL(name, import.meta.url)) }]);
+    await step(page, 'Data').click();
+    await bring('version-1-photos.homegrad');
+    await page.locator('.photos-class img').nth(3).waitFor();
+    await bring('version-1-pose.homegrad');
+    await page.getByText('Click: nose').waitFor();
+    await reload(page);
+    await page.locator('.pose-frames img').nth(1).waitFor();
+    assert.deepEqual(await marks(page), [[25, 50]]);
+  });
   assert.deepEqual(page.errors, []);
 });
 
