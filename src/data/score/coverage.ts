@@ -8,11 +8,10 @@ const MOST_NAMED = 10;
 function lacking(
   code: string,
   labels: readonly string[],
-  classes: Iterable<number>,
+  isAbsent: (position: number) => boolean,
   say: (names: string) => string,
 ): DataWarning[] {
-  const present = new Set(classes);
-  const absent = labels.filter((_, position) => !present.has(position));
+  const absent = labels.filter((_, position) => isAbsent(position));
   const names = absent.map((label) => JSON.stringify(label));
   const each = absent.slice(0, MOST_NAMED).map((subject, i) => ({ code, subject, message: say(names[i]) }));
   return absent.length > MOST_NAMED ? [...each, { code, message: say(names.slice(MOST_NAMED).join(', ')) }] : each;
@@ -25,10 +24,16 @@ export function coverageWarnings(
   scored: Iterable<number>,
 ): DataWarning[] {
   if (!labels) return [];
+  const [learned, tested] = [new Set(trained), new Set(scored)];
   const unscored = (names: string): string =>
     `no held-out example has the class ${names}, so the score says nothing of it; add examples of it`;
   return [
-    ...lacking('absentClass', labels, trained, (names) => `no training example has the class ${names}`),
-    ...lacking('unscoredClass', labels, scored, unscored),
+    ...lacking(
+      'absentClass',
+      labels,
+      (code) => !learned.has(code),
+      (names) => `no training example has the class ${names}`,
+    ),
+    ...lacking('unscoredClass', labels, (code) => learned.has(code) && !tested.has(code), unscored),
   ];
 }
