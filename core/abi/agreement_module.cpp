@@ -142,8 +142,9 @@ Message judgeUnits(const Message& request) {
                      {0, readSteps(tally["sizes"]), readSteps(tally["spreads"])}});
   }
   Json found = Json::array();
-  for (const auto& [index, own, usual, isDisputed] : findOddUnits(cases, request.json["measures"].integer())) {
-    found.push(Json::object({{"index", index}, {"own", own}, {"usual", usual}, {"isDisputed", isDisputed}}));
+  for (const auto& [index, own, usual, isDisputed, isPart] : findOddUnits(cases, request.json["measures"].integer())) {
+    found.push(Json::object(
+        {{"index", index}, {"own", own}, {"usual", usual}, {"isDisputed", isDisputed}, {"isPart", isPart}}));
   }
   return Message{found};
 }

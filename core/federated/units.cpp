@@ -95,14 +95,18 @@ std::optional<Rivals> grossRivals(const UnitsCase& measure, Magnitude own) {
   return Rivals{usual, rivals.size() == friends};
 }
 
-/// A file of which only a part is in grams is as wide as one that is all in grams.
-std::optional<Rivals> narrowerRivals(const UnitsCase& measure, Magnitude own) {
+/// A file of which only a part is in grams spoils the scaling too, and so does one such cell. A lone giant is usual in
+/// a column with a long tail, so it counts only where most sites find the column narrow.
+std::optional<Rivals> narrowerRivals(const UnitsCase& measure, Magnitude own, bool countsLone) {
   const auto& [lacking, sizes, spreads] = measure.tally;
   const Quantiles values = absolute(measure.sketch.quantiles);
   const size_t middle = (sizes.size() - 1) / 2;
-  const bool isMixed = stepsOf(values[kHigh] / values[kLow]) >= kGross;
-  if (!isMixed || own.spread < std::max(sizes[middle], spreads[middle]) + kGross + 2) return std::nullopt;
-  return Rivals{{static_cast<double>(sizes[middle]), static_cast<double>(spreads[middle])}, false};
+  const Magnitude usual{static_cast<double>(sizes[middle]), static_cast<double>(spreads[middle])};
+  const double limit = std::max(usual.size, usual.spread) + kGross + 2;
+  const bool isMixed = stepsOf(values[kHigh] / values[kLow]) >= kGross && own.spread >= limit;
+  const bool hasGiant = countsLone && sizes.size() > 1 && usual.spread < usual.size - 1 &&
+                        stepsOf(values.back()) >= std::max(limit, own.size + kGross);
+  return isMixed || hasGiant ? std::optional(Rivals{usual, false}) : std::nullopt;
 }
 
 /// The distance between two typical sizes, in units of both spreads together.
@@ -192,6 +196,11 @@ Sketch sketchOf(std::span<const double> values) {
   sortRising(sample);
   const size_t last = sketch.quantiles.size() - 1;
   for (size_t i = 0; i <= last; ++i) sketch.quantiles[i] = sample[((i * (sample.size() - 1)) + (last / 2)) / last];
+  for (const double value : values) {
+    if (!std::isfinite(value) || value == 0) continue;
+    sketch.quantiles.front() = std::min(sketch.quantiles.front(), value);
+    sketch.quantiles.back() = std::max(sketch.quantiles.back(), value);
+  }
   return sketch;
 }
 
@@ -253,14 +262,17 @@ std::vector<OddMeasure> findOddUnits(std::span<const UnitsCase> cases, int measu
     if (std::abs(own.size - vote->size) > 1 || std::abs(own.spread - vote->spread) > 1) continue;
 
     std::optional<Rivals> rivals = grossRivals(measure, own);
-    if (!rivals) rivals = narrowerRivals(measure, own);
+    const bool isWhole = rivals.has_value();
+    if (!rivals) rivals = narrowerRivals(measure, own, measures <= kManyMeasures);
+    const bool isPart = rivals && !isWhole;
     Match match = Match::certain;
     if (!rivals) {
       rivals = distantRivals(tally, own);
       if (!rivals) continue;
       match = matchOf(measure, own, rivals->usual);
     }
-    const OddMeasure odd{i, valueOf(own.size), valueOf(rivals->usual.size), rivals->isTie};
+    const double figure = isPart ? absolute(measure.sketch.quantiles).back() : valueOf(own.size);
+    const OddMeasure odd{i, figure, valueOf(rivals->usual.size), rivals->isTie, isPart};
     if (match == Match::none || areBothYears(measure.quantity, odd.own, odd.usual)) {
       isOtherPopulation = true;
       continue;

@@ -19,7 +19,7 @@ struct Sketch {
   /// Evenly spaced in rank, from the least to the greatest.
   std::array<double, 41> quantiles{};
 };
-/// Of a sample, if there are many values.
+/// Of a sample, if there are many values, but with the very least and greatest.
 Sketch sketchOf(std::span<const double> values);
 
 /// The median of the absolute values, and a deviation that ignores the outer tenths. Both are in steps: n is 2^(n/2).
@@ -66,6 +66,8 @@ struct OddMeasure {
   double usual;
   /// Whether there are only as many of those as of sites like this one.
   bool isDisputed;
+  /// Whether only some of its values are odd. `own` is then the largest.
+  bool isPart;
 };
 
 /// A measure is odd if it is over about 50 times larger or smaller than at most sites. It is also odd if a change of

@@ -57,7 +57,7 @@ async function assertServed(participation) {
 
 const IN_GRAMS = {
   code: 'invalidData',
-  message: /held back.*column "weight" is typically \d{5} here, and roughly \d\d at most sites\. Convert the file/,
+  message: /held back.*column "weight" is typically \d{5} here, and is roughly \d\d at most sites\. Convert the file/,
   units: { columns: ['weight'], disputed: false },
 };
 
@@ -190,6 +190,12 @@ test('other units of any kind are found, however large the odd site is', async (
   const five = [1, 1000, 1, 1e-3, 1].map((unit) => rowsOf({ ...ADULTS, weight: [72 * unit, 13 * unit] }));
   assert.deepEqual(await heldBackIn(five), ['sites[1]', 'sites[3]']);
   assert.deepEqual(await heldBackIn(five, { kind: 'table', target: 'weight' }), ['sites[1]', 'sites[3]']);
+});
+
+test('so is one cell in grams, in a file of any length', async () => {
+  const odd = rowsOf(ADULTS, 5000).with(4321, { weight: 72_000, age: 40, y: 'yes' });
+  const task = { ...TASK, data: { ...TASK.data, test: 0 } };
+  await assert.rejects(simulate({ task, sites: [odd, FIRST] }), /"weight" has values as large as 72000 here.*Blank/);
 });
 
 function arraysOf(shape, valueAt) {

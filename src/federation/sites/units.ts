@@ -97,18 +97,19 @@ export class SiteUnits {
       measures: this.count,
     };
     const sketches = cases.map(({ sketch }) => sketch);
-    type Odd = { index: number; own: number; usual: number; isDisputed: boolean }[];
+    type Odd = { index: number; own: number; usual: number; isDisputed: boolean; isPart: boolean }[];
     const odd = this.core.call<Odd>('findOddUnits', request, sketches).value;
     if (odd.length === 0) return;
-    const problems = odd.map(({ index, own, usual, isDisputed }) => {
+    const problems = odd.map(({ index, own, usual, isDisputed, isPart }) => {
       const others = isDisputed ? 'others, with no majority for either' : 'most sites';
       return {
         name: cases[index].name,
-        what: `is typically ${about(own)} here, and roughly ${about(usual)} at ${others}`,
+        what: `${isPart ? 'has values as large as' : 'is typically'} ${about(own)} here, and is roughly ${about(usual)} at ${others}`,
       };
     });
     const disputed = odd.every(({ isDisputed }) => isDisputed);
-    const cure = disputed ? 'Settle on one unit with the other sites' : "Convert the file to the other sites' units";
+    const mend = odd.every(({ isPart }) => isPart) ? 'Blank those cells or convert them' : 'Convert the file';
+    const cure = disputed ? 'Settle on one unit with the other sites' : `${mend} to the other sites' units`;
     throw this.refusal(problems, cure, disputed);
   }
 
