@@ -4,6 +4,7 @@ import { HomegradError } from 'homegrad';
 
 import type { StoredKind } from '../app/project.js';
 import { download } from '../ui/download.js';
+import { modelFilesOf, withoutRunsOnOtherData } from '../workbench/session/stored.js';
 import { amend, type Contents, type Entry, insert, listEntries, newId, readContents, remove } from './database.js';
 import { askToPersist } from './persistence.js';
 import { announceChange, holding } from './tabs.js';
@@ -65,9 +66,17 @@ export async function listProjects(): Promise<Entry[]> {
   return entries.filter((entry) => erasedAt(entry) > now);
 }
 
+function toShare(contents: Contents): Contents {
+  const state = contents.state && withoutRunsOnOtherData(contents.state);
+  if (!state || state === contents.state) return contents;
+  const [files, kept] = [new Map(contents.files), modelFilesOf(state)];
+  for (const name of modelFilesOf(contents.state ?? {})) if (!kept.includes(name)) files.delete(name);
+  return { ...contents, state, files };
+}
+
 export async function exportContents(contents: Contents): Promise<void> {
   const { writeProjectFile } = await import('./project-file.js');
-  download(contents.name + EXTENSION, await writeProjectFile(contents));
+  download(contents.name + EXTENSION, await writeProjectFile(toShare(contents)));
 }
 
 export const exportProject = async (id: string): Promise<void> => exportContents(await readContents(id));

@@ -19,7 +19,7 @@ export { Findings } from './findings.js';
 /** `<ScoreCard score baselines? />` */
 export { ScoreCard } from './score-card.js';
 /**
- * `useSession<Report>(project, dataOf?)`: signals `model`, `report`, `status` ('restoring' | 'idle' | 'starting' | 'training' |
+ * `useSession<Report>(project, dataOf?, sourceOf?)`: signals `model`, `report`, `status` ('restoring' | 'idle' | 'starting' | 'training' |
  * 'paused' | 'scoring'), `runs`, `modelId` and `interrupted` (a run waits to go on: open the Train step);
  * `start(problem)`; `revise(model, label, report, patch?)` after changing `model` in place.
  */

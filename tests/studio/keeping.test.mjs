@@ -122,7 +122,7 @@ test('a project loses nothing', async (t) => {
     assert.deepEqual(await modelFile(), good);
   });
 
-  let [exported, unsaved] = [];
+  let [exported, unsaved, latest] = [];
   await t.test('with storage full the bar says so, leaving asks first, and the export is whole', async () => {
     await saveStatus(page, 'Saved');
     await fillStorage(page);
@@ -157,20 +157,25 @@ test('a project loses nothing', async (t) => {
     await expectInUse(4);
   });
 
-  await t.test('replaced data comes back, stays out of the export, and can be erased for good', async () => {
+  await t.test('replaced data and its model come back, stay out of the export, and can be erased', async () => {
     const holdsSecret = (texts) => texts.some((text) => text.includes('SECRET'));
     const exportedBy = async (name) => Object.values(await unzip((await downloadBy(page, name)).buffer));
-    await step(page, 'Data').click();
-    for (const mark of ['SECRET', 'public']) {
+    for (const [index, mark] of ['SECRET', 'public'].entries()) {
+      await step(page, 'Data').click();
       await choose(page, `${mark.toLowerCase()}.csv`, markedTable(mark));
       await page.getByRole('heading', { name: `${mark.toLowerCase()}.csv` }).waitFor();
+      await trainWith({ Seed: '3' });
+      await page.getByRole('button', { name: `Undo: use the model of run ${5 + index}` }).waitFor();
     }
+    latest = await modelFile();
     await reloadSaved(page);
     await step(page, 'Data').click();
     await page.getByRole('heading', { name: 'public.csv' }).waitFor();
     await page.keyboard.press('Control+z');
+    await page.keyboard.press('Control+z');
     await page.getByRole('heading', { name: 'secret.csv' }).waitFor();
     assert.ok(holdsSecret(await exportedBy('Export project')));
+    await page.keyboard.press('Control+Shift+z');
     await page.keyboard.press('Control+Shift+z');
     await page.getByRole('heading', { name: 'public.csv' }).waitFor();
     assert.ok(!holdsSecret(await exportedBy('Export project')));
@@ -183,7 +188,7 @@ test('a project loses nothing', async (t) => {
     await page.getByRole('button', { name: 'Undo', exact: true, disabled: true }).waitFor();
     await reloadSaved(page);
     assert.ok(!holdsSecret(await storedRecords(page)));
-    assert.deepEqual(await modelFile(), unsaved);
+    assert.deepEqual(await modelFile(), latest);
   });
 
   await t.test('a deleted project comes back after a reload, until it is erased or 30 days pass', async () => {
@@ -193,7 +198,7 @@ test('a project loses nothing', async (t) => {
     await page.reload();
     await press(page, 'Undo delete Penguins 2');
     await page.getByRole('link', { name: 'Penguins 2' }).click();
-    assert.deepEqual(await modelFile(), unsaved);
+    assert.deepEqual(await modelFile(), latest);
 
     await goHome(page);
     await press(page, 'Delete Penguins');

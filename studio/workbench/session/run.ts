@@ -28,8 +28,10 @@ export interface Run {
   outcome?: 'finished' | 'stopped' | 'diverged';
   /** The project's file that holds its model. */
   model?: string;
-  /** Equal for runs on equal data. */
+  /** Equal for runs on equal examples, prepared alike. */
   data?: string;
+  /** Equal for runs on the same stored data, however it was prepared. */
+  source?: string;
   /** The main figure of its report, on the held-out examples. */
   score?: { metric: 'accuracy' | 'r2'; value: number };
 }

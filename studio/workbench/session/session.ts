@@ -1,6 +1,6 @@
 // A project's training: the run in progress, the runs before it, and the trained model with its report.
 
-import { batch, computed, signal } from '@preact/signals';
+import { batch, computed, effect, signal } from '@preact/signals';
 import { HomegradError, loadModel, type Model, type Progress } from 'homegrad';
 import { type DataModel, modelFor, type Problem } from 'homegrad/data';
 import { useEffect, useMemo } from 'preact/hooks';
@@ -17,6 +17,8 @@ export type Status = 'restoring' | 'idle' | 'starting' | 'training' | 'paused' |
 
 /** Why a run is cut short: to keep what it has learned, or to go on when the project is opened again. */
 type Ending = 'stop' | 'leave';
+
+type Origin = Pick<Run, 'data' | 'source'>;
 
 interface Control {
   abort: AbortController;
@@ -55,15 +57,21 @@ export class Session<Report = unknown> {
   );
   /** Restoring and runs take turns. */
   private queue = Promise.resolve();
+  private readonly stopNoting: () => void;
   private control: Control | undefined;
   private fit: Fit | undefined;
 
-  /** `dataOf` gives a text that is equal for equal data. */
+  /** `dataOf` and `sourceOf` give what a run that started now would have as its `data` and `source`. */
   constructor(
     private readonly project: Home,
-    readonly dataOf: () => string | undefined,
+    private readonly dataOf: () => string | undefined,
+    private readonly sourceOf: () => string | undefined,
   ) {
     this.models = new Models(project, (error) => (this.error.value = error));
+    this.stopNoting = effect(() => {
+      const [source, { runs, source: noted }] = [sourceOf(), this.stored.value];
+      if (source !== noted && runs.some((run) => run.source !== undefined)) this.store({ source });
+    });
     void this.inTurn(() => this.restore().finally(() => this.control || (this.status.value = 'idle')));
   }
 
@@ -75,12 +83,12 @@ export class Session<Report = unknown> {
   start(problem: Problem<Report>): Promise<void> {
     this.cut('stop');
     const control: Control = (this.control = { abort: new AbortController() });
-    const data = this.dataOf();
+    const origin = { data: this.dataOf(), source: this.sourceOf() };
     this.status.value = 'starting';
     this.error.value = undefined;
     return this.inTurn(async () => {
       try {
-        if (!control.ending) await this.conduct(problem, data, control);
+        if (!control.ending) await this.conduct(problem, origin, control);
       } finally {
         batch(() => {
           this.interrupted.value = false;
@@ -98,6 +106,10 @@ export class Session<Report = unknown> {
   resume = (): Promise<void> => this.steer('training', (fit) => fit.resume());
   /** Ends the run, and keeps what it has learned beside the model in use. */
   stop = (): void => this.cut('stop');
+
+  isOnOtherData({ data }: Run): boolean {
+    return data !== undefined && data !== this.dataOf();
+  }
 
   /** Puts an earlier run's model in use. It can be undone. */
   use({ number, model }: Run): void {
@@ -117,6 +129,7 @@ export class Session<Report = unknown> {
     await this.fit?.save();
     this.cut('leave');
     await this.queue;
+    this.stopNoting();
     await this.models.close();
   }
 
@@ -153,16 +166,16 @@ export class Session<Report = unknown> {
     await this.models.loading;
   }
 
-  private async conduct(problem: Problem<Report>, data: string | undefined, control: Control): Promise<void> {
+  private async conduct(problem: Problem<Report>, origin: Origin, control: Control): Promise<void> {
     try {
       const file = this.interrupted.value ? await this.project.getFile(CHECKPOINT) : undefined;
       const found = file && (await unbundle<Checkpoint>(file));
-      const saved = (found?.run.data ?? data) === data ? found : undefined;
+      const saved = (found?.run.data ?? origin.data) === origin.data ? found : undefined;
       this.interrupted.value = false;
-      const run = await this.train(problem, data, saved, control.abort.signal).catch((error: unknown) => {
+      const run = await this.train(problem, origin, saved, control.abort.signal).catch((error: unknown) => {
         // The data is no longer what the checkpoint was learning.
         if (!saved || !(error instanceof HomegradError) || !error.code.startsWith('invalid')) throw error;
-        return this.train(problem, data, undefined, control.abort.signal);
+        return this.train(problem, origin, undefined, control.abort.signal);
       });
       if (run.training.length > 0 || run.findings.length > 0) await this.conclude(problem, run, control);
     } finally {
@@ -179,7 +192,7 @@ export class Session<Report = unknown> {
 
   private async train(
     problem: Problem<Report>,
-    data: string | undefined,
+    origin: Origin,
     saved: Checkpoint | undefined,
     signal: AbortSignal,
   ): Promise<Run> {
@@ -194,7 +207,7 @@ export class Session<Report = unknown> {
     const from = saved ?? {
       run: {
         number: (this.runs.value.at(-1)?.number ?? 0) + 1,
-        data,
+        ...origin,
         settings,
         optimizer,
         learningRate,
@@ -257,9 +270,13 @@ export class Session<Report = unknown> {
   }
 }
 
-/** The project's session, until the project closes. Call it once for a project. */
-export function useSession<Report = unknown>(project: Home, dataOf?: () => string): Session<Report> {
-  const session = useMemo(() => new Session<Report>(project, () => dataOf?.()), [project]);
+/** The project's session, until the project closes. Call it once for a project. `sourceOf` must read its state. */
+export function useSession<Report = unknown>(
+  project: Home,
+  dataOf = (): string | undefined => undefined,
+  sourceOf = dataOf,
+): Session<Report> {
+  const session = useMemo(() => new Session<Report>(project, dataOf, sourceOf), [project]);
   useEffect(() => project.onClose(() => session.close()), [session]);
   return session;
 }

@@ -11,6 +11,8 @@ export interface Stored {
   version: 1;
   settings: Settings;
   runs: Run[];
+  /** What a run on the project's present data has as its `source`. */
+  source?: string;
 }
 
 export interface ModelInUse {
@@ -45,4 +47,13 @@ export function withoutOtherRuns(state: TrainingState): TrainingState {
     run.number === modelInUse.run ? { ...run, model: modelInUse.file } : [],
   );
   return { ...state, modelInUse, workbench: { ...state.workbench, runs } };
+}
+
+/** For a file that may be shared. A model tells of the data that it learned from, which the user may have removed. */
+export function withoutRunsOnOtherData(state: TrainingState): TrainingState {
+  const { workbench } = state;
+  if (typeof workbench?.source !== 'string' || !Array.isArray(workbench.runs)) return state;
+  const modelInUse = modelInUseOf(state);
+  const runs = workbench.runs.filter(({ number, source }) => number === modelInUse.run || source === workbench.source);
+  return { ...state, modelInUse, workbench: { ...workbench, runs } };
 }

@@ -55,7 +55,11 @@ async function look(network: Model, sample: Dataset): Promise<View> {
 }
 
 export function Insides({ session, problem }: { session: Session; problem: Problem }): JSX.Element {
-  const network = session.network.value;
+  // A model outlives its data, and this problem's examples would not fit it.
+  const run = session.busy.value
+    ? session.run.value
+    : session.runs.value.find(({ number }) => number === session.modelRun.value);
+  const network = run && session.isOnOtherData(run) ? undefined : session.network.value;
   const [view, setView] = useState<View>();
   const [error, setError] = useState<unknown>();
 

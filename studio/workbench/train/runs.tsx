@@ -65,7 +65,7 @@ export function Runs({ session }: { session: Session }): JSX.Element {
     metric ? formatMetric(metric, run.score?.value ?? NaN) : formatNumber(run.training.at(-1)?.loss),
     <>
       {t[run.outcome ?? 'finished']}
-      {run.data !== undefined && run.data !== session.dataOf() && <p class="note">{t.otherData}</p>}
+      {session.isOnOtherData(run) && <p class="note">{t.otherData}</p>}
     </>,
     run.number === session.modelRun.value ? (
       <strong>{t.inUse}</strong>
