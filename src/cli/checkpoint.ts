@@ -1,6 +1,6 @@
 // `train --checkpoint`: a model file that training keeps up to date, and goes on from when it is run again.
 
-import { createHash } from 'node:crypto';
+import { type BinaryLike, createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -8,6 +8,7 @@ import { checkpoint } from '../checkpoint/index.js';
 import { previousOf } from '../checkpoint/store.js';
 import { type Dataset, type FitOptions, HomegradError, type Model, type ModelOptions } from '../index.js';
 import { unlessMissing } from '../storage/failure.js';
+import { stateFolder } from '../storage/state-folder.js';
 import { at, Failure, usageError } from './failure.js';
 import type { Lesson } from './lesson.js';
 import { metadataOf, prepareModelFile } from './model-file.js';
@@ -28,14 +29,20 @@ type Begin = (lesson: Lesson, modelOptions: ModelOptions, fitOptions: FitOptions
 /** Checks now that the file can be written. A later failure is only reported, since training can go on. */
 export async function prepareCheckpoint(path: string, everySeconds: number, out: string): Promise<Begin> {
   const [folder, name] = [dirname(path), basename(path, SUFFIX)];
-  const [file, digestFile] = [join(folder, name + SUFFIX), join(folder, `${name}~data.sha256`)];
+  const file = join(folder, name + SUFFIX);
   if (resolve(file) === resolve(out)) {
     throw usageError('--checkpoint and --out are the same file; give each its own', 'train');
   }
-  /** A private model's file may keep nothing of its data, so the digest goes beside it. */
+  /** A private run's files may hold nothing of its data, so the digest stays in the user's own folder. */
   let digest: string | undefined;
+  const digestFile = join(stateFolder(process), 'checkpoint-data', sha256(resolve(file)));
+  const keepDigest = async (): Promise<void> => {
+    if (!digest) return;
+    await mkdir(dirname(digestFile), { recursive: true, mode: 0o700 });
+    await writeAtomically(digestFile, digest, 0o600);
+  };
   const onError = ({ message }: Error): void => note(`Warning: ${message}`);
-  const onSave = (): void => void (digest && writeAtomically(digestFile, digest, 0o600).catch(onError));
+  const onSave = (): void => void keepDigest().catch(onError);
   const kept = await at(path, async () => {
     const named = checkpoint(name, { folder, everySeconds, onSave, onError });
     await mkdir(folder, { recursive: true });
@@ -50,7 +57,7 @@ export async function prepareCheckpoint(path: string, everySeconds: number, out:
     if (!isDeepStrictEqual(run.spec, JSON.parse(JSON.stringify(lesson.spec)))) {
       return 'with another --model, or from data that needs another network';
     }
-    const earlier = digest && (await readFile(digestFile, 'utf8').catch(unlessMissing));
+    const earlier = digest && (await readFile(digestFile, 'utf8').catch(() => undefined));
     if (earlier && earlier !== digest) return `from ${OTHER_DATA}`;
     // Equal tensors may come from other names or units, and the model must describe the present ones.
     const model = await kept.load({ ...options, ...lesson.metadata });
@@ -60,7 +67,7 @@ export async function prepareCheckpoint(path: string, everySeconds: number, out:
   };
 
   return async (lesson, modelOptions, fit) => {
-    if (fit.privacy) digest = digestOf(lesson.data());
+    if (fit.privacy) digest = sha256(lesson.data().x.data, lesson.data().y.data);
     const found = saved && (await at('--checkpoint', () => resume(saved, lesson, modelOptions, fit)));
     if (typeof found === 'string') {
       const cause = `checkpoint "${name}" was made ${found}`;
@@ -101,4 +108,5 @@ async function takes(model: Model, data: Dataset, options: FitOptions): Promise<
   return !(outcome instanceof HomegradError && outcome.code === 'invalidData');
 }
 
-const digestOf = ({ x, y }: Dataset): string => createHash('sha256').update(x.data).update(y.data).digest('hex');
+const sha256 = (...parts: BinaryLike[]): string =>
+  parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
