@@ -25,14 +25,12 @@ export async function fitAndKeep(
   /** It ends the fit at the next report. */
   let failure: { error: unknown } | undefined;
 
-  const saveAndTell = async (isLast = false): Promise<void> => {
+  const saveAndTell = async (): Promise<void> => {
     const began = performance.now();
     try {
       await save();
     } catch (error) {
       if (!(error instanceof HomegradError)) throw error;
-      // Weights that are not finite are the fit's to report, and it may yet go back to good ones.
-      if (error.code === 'invalidWeights' && !isLast) return;
       if (!onError) throw error;
       onError(error);
       return;
@@ -68,7 +66,7 @@ export async function fitAndKeep(
   await saving;
   // After any other failure, the last checkpoint is a better place to go on from than the model is.
   const isAbort = 'error' in outcome && outcome.error instanceof HomegradError && outcome.error.code === 'aborted';
-  if ('result' in outcome || (isAbort && started)) await saveAndTell(true);
+  if ('result' in outcome || (isAbort && started)) await saveAndTell();
   if ('error' in outcome) throw outcome.error;
   return outcome.result;
 }
