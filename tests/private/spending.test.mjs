@@ -205,3 +205,18 @@ test('batch norm is refused by name until it is frozen', async () => {
   await model.setTrainable({ norm: false });
   assert.equal((await model.fit(data, { privacy: { epsilon: 1 } })).privacy.steps, 7);
 });
+
+test('a delta that protects nobody is refused, and the default suits the number of examples', async () => {
+  const model = await create();
+  const budget = await openBudget('loose', { epsilon: 3, delta: 0.005, folder: scratchFolder() });
+  for (const privacy of [
+    { epsilon: 3, delta: 0.9 },
+    { epsilon: 3, delta: 0.005 },
+    { budget, delta: 1e-5 },
+  ])
+    await assert.rejects(model.fit(data, { ...FIT, privacy }), { code: 'invalidOption', message: /protects nobody/ });
+  assert.equal(await budget.spent(), 0);
+  assert.equal((await model.fit(data, { ...FIT, privacy: { epsilon: 3, delta: 0.004 } })).privacy.delta, 0.004);
+  const many = { batchSize: 250_000, epochs: 1, privacy: { epsilon: 3, examples: 250_000 } };
+  assert.equal((await (await create()).fit(data, many)).privacy.delta, 1e-6);
+});

@@ -36,6 +36,8 @@ async function visit(t, link, options = {}) {
 const table = (rows) =>
   ['size,label', ...Array.from({ length: rows }, (_, i) => `${i % 40},${i % 40 < 20 ? 'small' : 'large'}`)].join('\n');
 
+const IN_OTHER_UNITS = table(200).replaceAll(/^\d+/gm, (size) => `${Number(size) + 1}000`);
+
 const PRIVATE = {
   title: 'Sizes',
   data: {
@@ -160,6 +162,9 @@ test('the budget and its limit are the user’s own, and outlast a reload, a new
     return Number(/ε ([\d.]+)/.exec(text)[1]);
   };
   const limit = page.getByLabel('Your privacy limit');
+  await page.locator('.drop-zone').waitFor();
+  await choose(page, 'grams.csv', IN_OTHER_UNITS);
+  await page.getByText('seem to be in other units than expected: size').waitFor();
   await pick(page, table(200));
   await page.getByText('has not promised to keep your budget').waitFor();
   await limit.fill('0.1');
@@ -210,7 +215,7 @@ test('the budget and its limit are the user’s own, and outlast a reload, a new
 });
 
 test('only a trained model is offered, it is stored first and stays, and the organiser closes the coordinator', async (t) => {
-  const task = { ...PRIVATE, privacy: undefined };
+  const task = { ...PRIVATE, data: { ...PRIVATE.data, scaling: 'declared' }, privacy: undefined };
   const [idle, coordinator] = await Promise.all([
     coordinate(t, { ...task, quorum: 2 }),
     coordinate(t, { ...task, rounds: 10_000 }, []),
@@ -229,9 +234,11 @@ test('only a trained model is offered, it is stored first and stays, and the org
   }
 
   await Promise.all([page.goto(coordinator.invitation), organiser.goto(coordinator.organiserLink)]);
-  await pick(page, table(200));
+  await pick(page, IN_OTHER_UNITS);
   await agree(page, { name: 'Ward' });
   await press(organiser, 'Start');
+  await organiser.getByRole('cell', { name: 'Held back' }).waitFor();
+  await press(page, 'My units are right');
   await page.getByRole('button', { name: 'Download the latest model' }).waitFor();
   await press(page, 'Leave');
   await modelFile.waitFor();
