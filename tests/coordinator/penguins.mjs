@@ -18,5 +18,5 @@ export function share(index) {
 export function startJoin(t, { cwd, invitation }, index, args = ['--yes'], env = {}) {
   writeFileSync(join(cwd, `site-${index}.csv`), share(index));
   const line = ['join', invitation, `site-${index}.csv`, '--out', `site-${index}.safetensors`, '--threads', 1, ...args];
-  return startCommand(t, line, { cwd, env: { XDG_STATE_HOME: join(cwd, 'state'), ...env } });
+  return startCommand(t, line, { cwd, env: { HOMEGRAD_STATE: join(cwd, 'state/homegrad'), ...env } });
 }
