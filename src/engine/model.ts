@@ -288,9 +288,7 @@ class LocalModel implements api.Model {
   }
 
   setWeights(weights: Record<string, api.Tensor>): Promise<void> {
-    return this.#change(({ state }) => {
-      state.setWeights(weights);
-    });
+    return this.#change(({ state }) => state.setWeights(weights));
   }
 
   async save(options: api.SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> {

@@ -106,7 +106,7 @@ export class State {
   }
 
   /** Checks every tensor before it writes any. */
-  setWeights(given: Record<string, Tensor>): void {
+  async setWeights(given: Record<string, Tensor>): Promise<void> {
     const describe = ([name, tensor]: [string, Tensor]): [string, unknown] => {
       return [name, describeTensor(tensor, name, 'invalidWeights')];
     };
@@ -124,6 +124,9 @@ export class State {
     }
     this.core.call('adoptWeights');
     this.revision++;
+    // A fit may have blown up and not yet noticed. Its optimiser's state would spoil these weights.
+    const held = await Promise.all(this.slots.map(({ buffer }) => buffer.read()));
+    if (!held.every(isFinite)) this.resetOptimizer();
   }
 
   async read(part: Part = 'all'): Promise<Values> {

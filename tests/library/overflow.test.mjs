@@ -74,6 +74,15 @@ test('a file from the middle of such a fit, or from after its abort, loads and r
   }
 });
 
+test('weights that are set as such a fit is aborted are not undone with it', async () => {
+  const [model, controller] = [await fresh(), new AbortController()];
+  const weights = await (await createModel(SPEC, { seed: 2 })).getWeights();
+  const { fitting } = await holdAfter(model, 2, () => model.fit(huge, { signal: controller.signal }));
+  controller.abort();
+  await Promise.all([model.setWeights(weights), assert.rejects(fitting, { code: 'aborted' })]);
+  assert.deepEqual(await (await loadModel(await model.save())).getWeights(), weights);
+});
+
 test('a file whose moments had overflowed opens with its weights, and trains', async () => {
   // SPEC with seed 1, after a fit on `good` and then one on `huge`. Never replace it.
   const model = await loadModel(readFileSync(new URL('./samples/model-v1-overflowed.safetensors', import.meta.url)));
