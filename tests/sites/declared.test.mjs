@@ -18,7 +18,7 @@ import {
   train,
 } from '../../dist/data.js';
 import { loadModel } from '../../dist/index.js';
-import { digits, homegrad, scratch, write } from '../cli/harness.mjs';
+import { digits, homegrad, json, scratch, write } from '../cli/harness.mjs';
 import { penguins, sales } from '../learn/support.mjs';
 import { stripeFiles } from '../photos/support.mjs';
 import { mnistFolder, readDigits } from '../support/datasets.mjs';
@@ -51,7 +51,7 @@ test('two different tables under one declaration give the very same untrained fi
   assert.deepEqual(files[1], files[0]);
   assert.deepEqual(
     codesOf(problems[1].warnings).filter((code) => !code.startsWith('constant')),
-    ['outsideRange Body Mass (g)', 'unseenCategory Island'],
+    ['absentClass Chinstrap', 'absentClass Gentoo', 'outsideRange Body Mass (g)', 'unseenCategory Island'],
   );
 });
 
@@ -181,8 +181,8 @@ test('homegrad train --epsilon needs a schema, and stops at a budget that outliv
     'digits/images.idx': images,
     'digits/labels.idx': labels,
   });
-  const line = 'train birds.json --schema schema.json --epsilon 2 --budget spent --total-epsilon 2.5 --epochs 3 --json';
-  const [first, second] = [JSON.parse((await homegrad(line)).stdout), JSON.parse((await homegrad(line)).stdout)];
+  const line = 'train birds.json --schema schema.json --epsilon 2 --budget spent --total-epsilon 2.5 --epochs 3';
+  const [first, second] = [await json(line), await json(line)];
   assert.ok(first.privacy.epsilon <= 2 && first.privacy.epsilon > 1.9 && first.target === 'Species');
   assert.ok(second.privacy.epsilon < 1.9 && second.privacy.budget.spent > 2.45 && second.privacy.budget.spent <= 2.5);
   const file = readFileSync(join(scratch, 'model.safetensors'), 'latin1');
