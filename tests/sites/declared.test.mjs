@@ -22,6 +22,7 @@ import { digits, homegrad, json, scratch, write } from '../cli/harness.mjs';
 import { penguins, sales } from '../learn/support.mjs';
 import { stripeFiles } from '../photos/support.mjs';
 import { mnistFolder, readDigits } from '../support/datasets.mjs';
+import '../support/own-state.mjs';
 import { codesOf, csv, MODEL, PENGUIN_COLUMNS } from './support.mjs';
 
 const SALES_COLUMNS = [
