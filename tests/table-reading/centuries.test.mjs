@@ -62,11 +62,11 @@ test('a later file is read in the century of the first, and an older schema as i
 });
 
 test('a model gives its century to a table that was read without it', async () => {
-  const model = await modelFor(await prepareTable(await read(fileOf('a', span(2028, 2056))), { target: 'k' }));
+  const model = await modelFor(await prepareTable(await read(fileOf('a', span(1910, 1970))), { target: 'k' }));
   const answer = async (input) => (await predict(model, input)).probabilities;
-  const [right, wrong] = [await answer([{ a: '2050-03-25' }]), await answer([{ a: '1950-03-25' }])];
+  const [right, wrong] = [await answer([{ a: '1920-03-25' }]), await answer([{ a: '2020-03-25' }])];
   assert.notDeepEqual(right, wrong);
-  assert.deepEqual(await answer([{ a: '25/03/50' }]), right);
-  assert.deepEqual(await answer(await read(fileOf('a', [2050]))), right);
+  assert.deepEqual(await answer([{ a: '25/03/20' }]), right);
+  assert.deepEqual(await answer(await read(fileOf('a', [1920]))), right);
   await model.dispose();
 });
