@@ -14,7 +14,7 @@ import type { Project } from '../../app/project.js';
 import { agreedBudget } from './budgets.js';
 import { patiently } from './patience.js';
 import { restorePicked, sourceOf } from './picked.js';
-import { linkOf, MODEL, type State, termsOf, UNCHECKED_MODEL } from './state.js';
+import { isSameTask, linkOf, MODEL, type State, termsOf, UNCHECKED_MODEL } from './state.js';
 
 /** A reload starts the library's history afresh, so it is laid over what was stored. */
 function merged(stored: readonly LocalScores[], heard: readonly LocalScores[]): LocalScores[] {
@@ -56,11 +56,13 @@ export class Membership {
       const { consent, data } = this.state;
       const hasChanged = consent !== undefined && consent.terms !== termsOf(invitation);
       const isAgreed = consent && !hasChanged && (consent.data ?? data?.storedAs) === data?.storedAs;
+      // A change in what is disclosed needs a new consent, but leaves the scores true.
+      const isOtherTask = consent && !isSameTask(consent.terms, invitation);
       batch(() => {
         this.invitation.value = invitation;
         this.hasChanged.value = hasChanged;
         if (consent && !isAgreed)
-          this.project.update({ consent: undefined, ...(hasChanged && { progress: undefined }) });
+          this.project.update({ consent: undefined, ...(isOtherTask && { progress: undefined }) });
       });
       if (isAgreed) await this.takePart(invitation, signal, false);
     });

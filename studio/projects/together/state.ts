@@ -54,6 +54,9 @@ export const initial: State = { version: 1, token: '', identity: '', name: '', b
 export const termsOf = ({ federation, task, disclosure }: Invitation): string =>
   JSON.stringify([federation, task, disclosure.map(({ code, summed, noisy }) => [code, summed, noisy])]);
 
+export const isSameTask = (terms: string, { federation, task }: Invitation): boolean =>
+  JSON.stringify((JSON.parse(terms) as unknown[]).slice(0, 2)) === JSON.stringify([federation, task]);
+
 export const taskOf = (terms: string): CheckedTask => (JSON.parse(terms) as [string, CheckedTask])[1];
 
 /** The coordinator is whoever serves this page. The policy lets it reach no other. */
