@@ -60,7 +60,7 @@ for (const [index, [first, second, flags]] of CHANGES.entries()) {
   });
 }
 
-test("a private run tells other data from its own, with no digest beside its checkpoint", async () => {
+test('a private run tells other data from its own, with no digest beside its checkpoint', async () => {
   const line = (data) => `train ${data} --target y --schema schema.json --epsilon 3 --epochs 2 --checkpoint private`;
   const { steps } = await json(line('clean.csv'));
   assert.equal((await json(line('clean.csv'))).steps, 0);

@@ -1,12 +1,15 @@
 // What a command may replace, and what it saves however it ends.
 
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 
 import { loadModel } from '../../dist/index.js';
+import { root } from '../../tools/files.mjs';
+import { FULL } from '../support/extent.mjs';
 import { atThirdEpoch, bytesOf, homegrad, json, sample, scratch, start, write } from './harness.mjs';
 
 const TRAIN = 'train clean.csv --target y';
@@ -99,3 +102,22 @@ test('a path that is taken or lost during the run costs neither the file nor the
   assert.deepEqual([code, readFileSync(rescued)], [1, good]);
   rmSync(dirname(rescued), { recursive: true });
 });
+
+/** Node cannot open a terminal. This runs its arguments in one, closes it at the first epoch, and prints the exit code. */
+const CLOSE_TERMINAL = `
+import os, pty, sys
+child, terminal = pty.fork()
+if child == 0: os.execv(sys.argv[1], sys.argv[1:])
+shown = b''
+while b'epoch' not in shown: shown += os.read(terminal, 4096)
+os.close(terminal)
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))`;
+
+if (FULL) {
+  test('closing a real terminal saves the run', async () => {
+    const line = `${TRAIN} --epochs 100000 --out closed.model`.split(' ');
+    const args = ['-c', CLOSE_TERMINAL, process.execPath, join(root, 'dist/cli.js'), ...line];
+    assert.equal(Number(execFileSync('python3', args, { cwd: scratch })), 129);
+    assert.ok((await epochsIn(bytesOf('closed.model'))) >= 1);
+  });
+}
