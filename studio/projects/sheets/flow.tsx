@@ -94,7 +94,11 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
   kind: SheetKind<Setup, Report, Prepared>;
 }): JSX.Element {
   const dataId = useRef('');
-  const session = useSession<Report & { origin?: Origin<Setup> }>(project, () => dataId.current);
+  const session = useSession<Report & { origin?: Origin<Setup> }>(
+    project,
+    () => dataId.current,
+    () => project.state.value.file?.storedAs,
+  );
   const source = useSource(project, kind.suit);
   const { table } = source;
   const { file, read, setup } = project.state.value;
