@@ -11,10 +11,9 @@ import { Button, Card, ErrorNotice, Notice, ProgressBar, Steps } from '../../ui/
 import { ExportCard, TrainStep, useSession } from '../../workbench/index.js';
 import { ColumnsCard } from './columns-card.js';
 import { FileCard, type Sample } from './file-card.js';
-import { hashOf, merged } from './fingerprints.js';
+import { type Fingerprints, hashOf, merged, unseenPart } from './fingerprints.js';
 import type { UseProps } from './new-file.js';
 import type { Origin, SheetState } from './state.js';
-import { type Fingerprinter, scoreUnseen } from './unseen-score.js';
 import { useSource } from './use-source.js';
 import { useWork } from './use-work.js';
 import { Warnings } from './warnings.js';
@@ -79,7 +78,8 @@ export interface SheetKind<Setup, Report, Prepared extends Problem<Report>> {
   Plot?: ComponentType<Omit<SetupProps<Setup, Prepared>, 'onChange'>>;
   Results: ComponentType<ResultsProps<Setup, Report>>;
   Use: ComponentType<UseProps>;
-  fingerprints: Fingerprinter;
+  /** `preprocessing` is a model's or a problem's. */
+  fingerprints: (table: Table, preprocessing: unknown) => Fingerprints[];
 }
 
 /** Equal for settings that come to the same, such as a default and its value spelt out. */
@@ -152,15 +152,13 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
   const change = (patch: Partial<Setup>): void =>
     project.change(() => t.change, { setup: setup && { ...setup, ...patch } }, Object.keys(patch).join());
   const own = source.file && !isStale ? { file: source.file, read: { ...read, types: undefined } } : undefined;
-  const scoreOf =
-    (model: Model): UseProps['score'] =>
-    async (trial, work) => {
-      const { fingerprints } = kind;
-      // A model that has no fingerprints knows its rows only while the project has the same file.
-      const hasFile = table && file && origin?.signature.includes(file.storedAs);
-      const known = origin?.fingerprints ?? (hasFile ? merged(fingerprints(table, model.preprocessing)) : undefined);
-      return scoreUnseen({ model, known, fingerprints }, trial, work);
-    };
+  const unseenIn: UseProps['unseenIn'] = (other) => {
+    const fingerprintsOf = (rows: Table): Fingerprints[] => kind.fingerprints(rows, model?.preprocessing);
+    // A model that has no fingerprints knows its rows only while the project has the same file.
+    const hasFile = table && file && origin?.signature.includes(file.storedAs);
+    const known = origin?.fingerprints ?? (hasFile ? merged(fingerprintsOf(table)) : undefined);
+    return known && unseenPart(other, fingerprintsOf(other), known);
+  };
   const steps = [
     { id: 'data', label: t.data, enabled: true },
     { id: 'train', label: t.train, enabled: problem !== undefined || step === 'train' },
@@ -214,7 +212,7 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
       )}
       {step === 'use' && trained && (
         <>
-          <kind.Use model={trained.model} own={own} score={scoreOf(trained.model)} />
+          <kind.Use model={trained.model} own={own} unseenIn={unseenIn} />
           <ExportCard session={session} name={project.name.value} />
         </>
       )}

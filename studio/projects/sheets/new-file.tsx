@@ -10,7 +10,7 @@ import { ScoreCard } from '../../workbench/index.js';
 import { answersName, figure } from './format.js';
 import { numberedSheets, ReadingDetails, Refusal } from './reading.js';
 import { type Reading, TABLE_FILES } from './state.js';
-import type { Scored, Trial } from './unseen-score.js';
+import { type Scored, scoreUnseen, type Trial, type UnseenIn } from './unseen-score.js';
 import { useWork } from './use-work.js';
 import { Warnings } from './warnings.js';
 
@@ -71,7 +71,8 @@ export interface UseProps {
   model: Model;
   /** The file that the model learned from. A forecast goes on from its end, and the rest can be tried on it. */
   own?: Trial;
-  score: (trial: Trial, work: WorkOptions) => Promise<Scored | undefined>;
+  /** A shared model has none, since it learned from other people's rows too. */
+  unseenIn?: UnseenIn;
 }
 
 interface Props extends UseProps {
@@ -93,11 +94,11 @@ function Seen({ rows, seen, score, countsSeen, onCount }: Scored & Trial & { onC
   );
 }
 
-export function NewFile({ title, model, own, answer, score }: Props): JSX.Element {
+export function NewFile({ title, model, own, answer, unseenIn }: Props): JSX.Element {
   const work = useWork(async (trial: Trial, options) => ({
     model,
     ...(await answer(model, trial, options)),
-    scored: await score(trial, options),
+    scored: await scoreUnseen(model, unseenIn, trial, options),
   }));
   const { request, error, busy, progress, run } = work;
   // Answers belong to the model that gave them, and another model answers anew.

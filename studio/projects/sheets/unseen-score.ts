@@ -10,7 +10,6 @@ import {
   type TableSchema,
   type WorkOptions,
 } from 'homegrad/data';
-import { type Fingerprints, unseenPart } from './fingerprints.js';
 import type { Reading } from './state.js';
 
 /** A file to predict for, and how to read it. */
@@ -21,8 +20,8 @@ export interface Trial {
   countsSeen?: boolean;
 }
 
-/** `preprocessing` is a model's or a problem's. */
-export type Fingerprinter = (table: Table, preprocessing: unknown) => Fingerprints[];
+/** Gives the rows that a model's own file lacks, or nothing if that cannot be told. */
+export type UnseenIn = (table: Table) => Table | undefined;
 
 export interface Scored {
   rows: number;
@@ -43,14 +42,15 @@ async function unlessInvalid<Result>(work: Promise<Result>): Promise<Result | un
 
 /** Gives nothing for a file without the true answers. */
 export async function scoreUnseen(
-  { model, known, fingerprints }: { model: Model; known?: Float64Array; fingerprints: Fingerprinter },
+  model: Model,
+  unseenIn: UnseenIn | undefined,
   { file, read, countsSeen }: Trial,
   { signal }: WorkOptions,
 ): Promise<Scored | undefined> {
   const schema = model.preprocessing?.['schema'] as TableSchema;
   const table = await unlessInvalid(readTable(file, { ...read, signal, schema }));
   if (!table) return undefined;
-  const unseen = known && unseenPart(table, fingerprints(table, model.preprocessing), known);
+  const unseen = unseenIn?.(table);
   const scored = countsSeen ? table : unseen;
   const score = scored?.rows ? await unlessInvalid(evaluate<'table' | 'series'>(model, scored, { signal })) : undefined;
   return { rows: table.rows, seen: unseen && table.rows - unseen.rows, score };
