@@ -1,5 +1,7 @@
 #include "abi/abi.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <iterator>
 #include <utility>
@@ -37,7 +39,9 @@ uint8_t* addBlob(uint32_t size) {
   std::free(trial);
   Bytes& blob = exchange().request.emplace_back();
   blob.reserve(size + 1);  // An empty blob needs an address too.
-  blob.resize(size);
+  // In a build for size, resize() writes one byte at a time.
+  static std::array<uint8_t, 4096> zeros;
+  while (blob.size() < size) blob.insert(blob.end(), zeros.data(), zeros.data() + std::min(zeros.size(), size - blob.size()));
   return blob.data();
 }
 
