@@ -115,8 +115,8 @@ test('it trains on all of MNIST, reads a drawing, learns a correction and export
     await page.getByText('A new network is training').waitFor();
     assert.ok(await page.getByRole('button', { name: 'Teach it that this is 7' }).isDisabled());
     await step(page, 'Train').click();
-    await press(page, 'Stop');
-    await press(page, 'Use the model of run 2');
+    await press(page, 'Continue');
+    await page.getByText('Which digits it mixes up').waitFor();
     await step(page, 'Use').click();
     await page.getByText('The model in use misreads 1 of these').waitFor();
     await travel(page, 'Undo: use the model of run 2');

@@ -1,9 +1,9 @@
 // Chooses the images to score on: some that show each joint, and none that repeats a training image.
 
 import { findOriginals } from '../image/copies.js';
-import { coverClasses, gatherGroups } from '../image/cover.js';
 import { rgbaOf } from '../image/pixels.js';
 import { splitRows } from '../score.js';
+import { coverJoints } from './cover.js';
 import { sharesOf } from './recipe.js';
 import type { KeypointImage, PrepareKeypointsOptions } from './types.js';
 
@@ -41,13 +41,10 @@ export async function splitImages(
   const [distinct, copies] = [all.filter((i) => originals[i] === i), all.filter((i) => originals[i] !== i)];
   if (test === 0 || (distinct.length === 1 && copies.length > 0)) return { train: all, test: [], copies };
 
-  const isTimed = inOrder || (asked === undefined && isVideo(distinct.map((i) => images[i])));
-  const times = isTimed ? Float64Array.from(distinct) : undefined;
-  const split = await splitRows({ rows: distinct.length, seed, times }, { validation: 0, test });
-  const drawn = new Set(Array.from(split.test, (row) => distinct[row]));
-  const groups = gatherGroups(originals, (i) => images[i].points.flatMap((point, joint) => (point ? [joint] : [])));
-  for (const [original, group] of groups) group.isHeld = drawn.has(original);
-  if (!inOrder) coverClasses(groups.values());
-  const isHeld = (i: number): boolean => groups.get(originals[i])?.isHeld === true;
+  const shown = distinct.map((i) => images[i]);
+  const times = inOrder || (asked === undefined && isVideo(shown)) ? Float64Array.from(distinct) : undefined;
+  const { test: drawn } = await splitRows({ rows: shown.length, seed, times }, { validation: 0, test });
+  const held = new Set(Array.from(inOrder ? drawn : coverJoints(shown, drawn), (row) => distinct[row]));
+  const isHeld = (i: number): boolean => held.has(originals[i]);
   return { train: all.filter((i) => !isHeld(i)), test: distinct.filter(isHeld), copies };
 }

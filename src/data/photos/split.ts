@@ -1,7 +1,6 @@
 // Chooses the photos to score on: some of every class, and none that is like a training photo.
 
 import { HomegradError } from '../../index.js';
-import { coverClasses, gatherGroups } from '../image/cover.js';
 import { splitRows, type SplitPlan } from '../score.js';
 import { allRows } from '../table/columns.js';
 import type { Photo, PreparePhotosOptions } from './types.js';
@@ -25,17 +24,12 @@ export async function splitByClass(
 ): Promise<[Int32Array, Int32Array]> {
   const all = allRows(photos.length);
   if (test === 0) return [all, new Int32Array()];
-  const gathered = gatherGroups(groups, (row) => [classes[row]]);
   const unmarked = new Set(test === undefined ? groups.filter((_, row) => !photos[row].heldOut) : groups);
   const marked = new Set(classes.filter((_, row) => !unmarked.has(groups[row])));
-  const plan = { rows: all.length, seed, classes, groups: gathered.size < all.length ? groups : undefined };
+  const plan = { rows: all.length, seed, classes, groups: new Set(groups).size < all.length ? groups : undefined };
   const drawn = new Set((await draw(plan, test)).map((row) => groups[row]));
-  for (const [number, group] of gathered) {
-    group.isFixed = !unmarked.has(number);
-    // The draw is for the classes of which the user has held nothing out.
-    group.isHeld = group.isFixed || (drawn.has(number) && ![...group.classes].some((each) => marked.has(each)));
-  }
-  coverClasses(gathered.values());
-  const isHeld = (row: number): boolean => gathered.get(groups[row])?.isHeld === true;
+  // The draw is for the classes of which the user has held nothing out.
+  for (const row of all) if (marked.has(classes[row])) drawn.delete(groups[row]);
+  const isHeld = (row: number): boolean => !unmarked.has(groups[row]) || drawn.has(groups[row]);
   return [all.filter((row) => !isHeld(row)), all.filter(isHeld)];
 }
