@@ -41,7 +41,8 @@ uint8_t* addBlob(uint32_t size) {
   blob.reserve(size + 1);  // An empty blob needs an address too.
   // In a build for size, resize() writes one byte at a time.
   static std::array<uint8_t, 4096> zeros;
-  while (blob.size() < size) blob.insert(blob.end(), zeros.data(), zeros.data() + std::min(zeros.size(), size - blob.size()));
+  while (blob.size() < size)
+    blob.insert(blob.end(), zeros.data(), zeros.data() + std::min(zeros.size(), size - blob.size()));
   return blob.data();
 }
 
