@@ -10,6 +10,7 @@ import { gzipSync } from 'node:zlib';
 import { root } from '../../tools/files.mjs';
 import { idxFile } from '../data/idx-file.mjs';
 import { mnistFolder, readDigits } from '../support/datasets.mjs';
+import '../support/own-state.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 
 export const scratch = scratchFolder();
