@@ -15,8 +15,7 @@ import type { Column, TableSchema } from './types.js';
 
 /** A date's years are those of its declared range, or of two deviations about its mean. */
 function yearsOf(column: DeclaredColumn | TableInput): [number, number] | null {
-  const ends =
-    'mean' in column ? [-2, 2].map((k) => column.mean + k * column.scale) : rangeOf(column);
+  const ends = 'mean' in column ? [-2, 2].map((k) => column.mean + k * column.scale) : rangeOf(column);
   const [first, last] = ends?.map((time) => new Date(time).getUTCFullYear()) ?? [];
   return first && last ? [first, last] : null;
 }
