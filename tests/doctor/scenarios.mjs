@@ -66,8 +66,8 @@ export const scenarios = {
   },
 
   async 'a NaN that the loss does not show is found in the weights'(options) {
-    // On a GPU the ReLU may drop the root's NaN. The second has a sound loss everywhere, and the slope 0 / 0.
-    const roots = [defineLayer((x) => x.sqrt().relu()), defineLayer((x) => x.sub(x).sqrt().add(x))];
+    // On a GPU the ReLU may drop the root's NaN. The second has a sound loss, and the infinite slope of a root at 0.
+    const roots = [defineLayer((x) => x.sqrt().relu()), defineLayer((x) => x.mul(1e-30).square().sqrt().add(x))];
     const data = examples(64, largest());
     for (const [root, more] of [
       [roots[0], { epochs: 3 }],
