@@ -140,7 +140,7 @@ Result<> Job::stage(const Model& model) {
                .optimizer = settings_.optimizer,
                .clips = recipe.clipNorm > 0,
                .layer = settings_.layer,
-               .corrects = task_ == Task::learn && isCorrection(model, data)};
+               .corrects = settings_.isGentle && isCorrection(model, data)};
   if (settings_.privacy) privateSweep_ = HG_TRY(PrivateSweep::create(network, settings_, data.rows(), main.step));
   main.classWeights = recipe.classWeights;
   main.position = 0;
@@ -271,7 +271,7 @@ std::vector<float> Job::planScalars(const Model& model, int steps) {
       continue;
     }
     const double scale =
-        task_ == Task::learn ? model.rateScale : settings_.schedule.scaleAt(stepsDone_ + i, totalSteps());
+        settings_.isGentle ? model.rateScale : settings_.schedule.scaleAt(stepsDone_ + i, totalSteps());
     plannedRate_ = settings_.optimizer->learningRate * scale;
     Coefficients<double> coefficients = settings_.optimizer->coefficients(plannedRate_, model.step + i + 1);
     for (const double* coefficient : coefficients.all()) scalars.push_back(static_cast<float>(*coefficient));

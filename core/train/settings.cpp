@@ -117,6 +117,7 @@ Result<> readLearn(Options& options, Settings& settings, const Model& model) {
   settings.recipe = model.recipe;
   settings.shuffle = true;
   settings.epochs = options.integer("epochs", 1, kMaxInt, 1);
+  settings.isGentle = options.flag("gentle", true);
   return checkSomethingLearns(options, model.network);
 }
 

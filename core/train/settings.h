@@ -61,6 +61,8 @@ struct Settings {
   bool isWatched = false;
   bool isSampled = false;
   std::optional<PrivacySettings> privacy = {};
+  /// learn: whether to spare what the model knows, by corrections and a lower rate.
+  bool isGentle = false;
   /// evaluate: whether to give more than the loss and accuracy.
   bool details = false;
   /// predict: the layer whose output is wanted.

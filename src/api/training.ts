@@ -188,4 +188,6 @@ export interface FitOptions {
 export interface LearnOptions {
   /** Passes over the examples. Default: 1. */
   epochs?: number;
+  /** Whether to spare what the model knows. If not, each batch is one step of its optimiser, at full rate. Default: true. */
+  gentle?: boolean;
 }

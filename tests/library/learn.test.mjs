@@ -149,3 +149,15 @@ test('whole batches train at the rate where the schedule ended, but at least a t
     assert.ok(Math.abs((await heightOf(model)) - (await heightOf(fitted)) - expected) < 1e-4);
   }
 });
+
+test('with gentle off, one example is one step of the optimiser at its full rate', async () => {
+  const data = examples(64, largest());
+  const model = await createModel(classifier(relu), { ...OPTIONS, seed: 1 });
+  await model.fit(data, { optimizer: sgd(0.5), epochs: 2, schedule: cosine });
+  const example = pick(data, [0]);
+  const [before, slopes] = [await model.getWeights(), await model.getGradients(example)];
+  await model.learn(example, { gentle: false });
+  for (const [name, { data: values }] of Object.entries(await model.getWeights())) {
+    values.forEach((value, i) => assert.ok(Math.abs(value - before[name].data[i] + 0.5 * slopes[name].data[i]) < 1e-6));
+  }
+});

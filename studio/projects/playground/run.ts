@@ -106,7 +106,7 @@ export class Run {
       model.getGradients(example),
       model.getWeights(),
     ]);
-    await model.learn(example);
+    await model.learn(example, { gentle: false });
     const [after, { loss: lossAfter }] = await Promise.all([model.getWeights(), model.evaluate(example)]);
     const values = [example.x, ...outputs].map(({ data }) => [...data]);
     return { point, target: example.y.data[0], values, loss, gradients, before, after, lossAfter };
