@@ -37,10 +37,10 @@ const TASK = {
 };
 
 const CAST = [
-  { name: 'North', backend: 'wasm', shown: 'WebAssembly', heldFrom: 3, serviceWorkers: 'allow' },
+  { name: 'North', backend: 'wasm', shown: 'WebAssembly', heldFrom: 3 },
   { name: 'East', backend: 'webgl2', shown: 'WebGL 2' },
   { name: 'South', backend: 'webgpu', shown: 'WebGPU' },
-  { name: 'Gone', backend: 'wasm', shown: 'WebAssembly', heldFrom: 1 },
+  { name: 'Gone', backend: 'wasm', shown: 'WebAssembly', heldFrom: 1, serviceWorkers: 'block' },
   { name: 'Late', backend: 'webgl1', shown: 'WebGL 1' },
 ];
 
@@ -56,7 +56,8 @@ function clinic(site) {
   return { cells, patients, csv: [['patient', ...COLUMNS, 'outcome'], ...lines].join('\n') };
 }
 
-async function open(browser, link, { heldFrom, serviceWorkers = 'block' } = {}) {
+/** The coordinator also serves the code, which is fetched as it is needed. A page outlives it by its service worker. */
+async function open(browser, link, { heldFrom, serviceWorkers = 'allow' }) {
   const context = await browser.newContext({ serviceWorkers, locale: 'en-US' });
   const [reports, urls] = [[], []];
   await context.exposeFunction('report', (report) => void reports.push(report));
@@ -133,7 +134,7 @@ for (const secure of cases([true], false)) {
     const [first, browser] = await Promise.all([coordinate(t, { ...TASK, secure }), launchChromium()]);
     t.after(() => browser.close());
     const proxy = await recordingProxy(t, first.url);
-    const desk = await open(browser, proxy.through(first.organiserLink));
+    const desk = await open(browser, proxy.through(first.organiserLink), { serviceWorkers: 'block' });
     const organiser = desk.page;
     const link = proxy.through(await organiser.getByLabel('The invitation’s link').inputValue());
     assert.equal(link, proxy.through(first.invitation));
@@ -158,6 +159,7 @@ for (const secure of cases([true], false)) {
     // One has trained and has not delivered, so its round stays open while another joins. Then its tab is closed.
     await holding(gone);
     const late = await arrive(4);
+    const fetched = proxy.requests.length;
     await listed(5);
     await gone.context.close();
 
@@ -166,6 +168,8 @@ for (const secure of cases([true], false)) {
     await expectAccessible(east.page);
     await expectAccessible(organiser);
     await first.kill();
+    const code = proxy.requests.slice(fetched).flatMap(({ url }) => (url.startsWith('/lib/') ? url : []));
+    assert.deepEqual(code, [], 'the kill cannot cut off a download');
     const rest = [north, east, south, late];
     for (const { page } of [...rest, desk]) await reach(page, 'reconnecting');
     await north.page.reload();
