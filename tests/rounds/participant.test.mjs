@@ -181,6 +181,24 @@ test('a spent or tiny budget ends nothing: the rounds wait for others, and its o
   }
 });
 
+test('an update with the noise of a far lower limit counts for little, and an ordinary one in full', async (t) => {
+  const folder = scratchFolder();
+  const hall = await openHall(t, { ...privateTask(3), maxExamples: 1000 }, { autoStart: 2 });
+  const weights = new Map();
+  hall.tap = ({ frame, up, channel }) => {
+    const { type, payload } = up ? readToCoordinator(frame) : {};
+    if (type !== 'contribution') return;
+    weights.set(channel, [...(weights.get(channel) ?? []), Buffer.from(payload).readDoubleLE()]);
+  };
+  const join = async (epsilon) =>
+    hall.join(points(epsilon, 3000), { budget: await openBudget(`of-${epsilon}`, { ...PRIVATE, epsilon, folder }) });
+  const both = [await join(PRIVATE.epsilon), await join(0.2)];
+  await Promise.all(both.map(({ finished }) => finished));
+  const [careful, ordinary] = [...weights.values()].sort((a, b) => a[0] - b[0]);
+  assert.deepEqual(ordinary, [1000, 1000, 1000]);
+  assert.ok(careful.length === 3 && Math.max(...careful) < 50, String(careful));
+});
+
 test('a budget that is looser than the promise is refused, and so is one that nothing would charge', async (t) => {
   const budget = await openBudget('wide', { ...PRIVATE, epsilon: 5, folder: scratchFolder() });
   await assert.rejects((await openHall(t, privateTask(1))).join(points(1), { budget }), /the task promises 4/);

@@ -25,7 +25,7 @@ export interface Means {
 /** Local training on one request. */
 interface Job {
   request: TrainRequest;
-  result: Promise<{ update: Float32Array; sums: Float64Array }>;
+  result: Promise<{ update: Float32Array; weight: number; sums: Float64Array }>;
   cancel: AbortController;
 }
 
@@ -103,8 +103,7 @@ export class Learner {
       this.job?.cancel.abort();
       this.job = this.begin(setting, request);
     }
-    const { update, sums } = await this.job.result;
-    const weight = Math.min(setting.task.maxExamples, Math.max(1, Math.round(setting.rows.weight)));
+    const { update, weight, sums } = await this.job.result;
     return {
       weight: request.again && setting.task.secure ? blurWeight(weight) : weight,
       update,
@@ -147,7 +146,7 @@ export class Learner {
       throwIfAborted(signal);
       const sums = await this.scoreOn(model, request.round - 1);
       try {
-        return { sums, update: await trainOnce(setting, request, { model, layout, signal }) };
+        return { sums, ...(await trainOnce(setting, request, { model, layout, signal })) };
       } finally {
         this.report.change({ backend: model.backend });
         await this.report.readBudget(setting.budget);

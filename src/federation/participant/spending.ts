@@ -6,6 +6,8 @@ import type { CheckedTask } from '../types.js';
 
 /** A budget counts as spent when it would need this many times the noise that it needed when it was new. */
 const MOST_NOISE = 4;
+/** Up to this many times the noise of the task's own limit, an update counts in full. The noisy figures cost less. */
+const ORDINARY_NOISE = 1.25;
 const ONE_RELEASE = { sampleRate: 1, steps: 1 };
 
 const roundsFrom = (task: CheckedTask, round: number): number => Math.max(1, task.rounds - round + 1);
@@ -19,14 +21,22 @@ export async function requireEnough(budget: PrivacyBudget, task: CheckedTask, ro
   throw new HomegradError('budgetSpent', 'too little of the privacy budget is left for a useful update');
 }
 
-/** The `privacy` of one round's `fit`. `examples` is the noisy count. */
+/**
+ * The `privacy` of one round's `fit`, and the part of its weight that the update deserves. `examples` is the noisy count.
+ * A lower limit than the task's needs more noise, which at full weight would spoil everyone's model. So the update is
+ * weighed by the inverse of its variance.
+ */
 export async function privacyFor(
   budget: PrivacyBudget,
   task: CheckedTask,
   { round, examples, epochs, batchSize }: { round: number; examples: number; epochs: number; batchSize: number },
-): Promise<FitOptions['privacy']> {
+): Promise<{ privacy: FitOptions['privacy']; worth: number }> {
   await requireEnough(budget, task, round);
-  const steps = roundsFrom(task, round) * epochs * Math.ceil(examples / batchSize);
-  const noiseMultiplier = await budget.noiseFor({ sampleRate: Math.min(1, batchSize / examples), steps });
-  return { budget, noiseMultiplier, clipNorm: task.privacy?.clipNorm, examples };
+  const [sampleRate, steps] = [Math.min(1, batchSize / examples), epochs * Math.ceil(examples / batchSize)];
+  const noiseMultiplier = await budget.noiseFor({ sampleRate, steps: roundsFrom(task, round) * steps });
+  const usual = await memoryBudget(task.privacy ?? budget).noiseFor({ sampleRate, steps: task.rounds * steps });
+  return {
+    privacy: { budget, noiseMultiplier, clipNorm: task.privacy?.clipNorm, examples },
+    worth: Math.min(1, (ORDINARY_NOISE * usual) / noiseMultiplier) ** 2,
+  };
 }

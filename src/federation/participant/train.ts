@@ -33,21 +33,24 @@ export async function trainOnce(
   setting: Setting,
   request: TrainRequest,
   { model, layout, signal }: { model: Model; layout: Layout; signal: AbortSignal },
-): Promise<Float32Array> {
+): Promise<{ update: Float32Array; weight: number }> {
   const { task, rows, budget } = setting;
   const { strategy } = task;
   if (task.privacy && !budget) throw new HomegradError('internal', 'a private task came with no budget');
   const fit = agreedFit(setting);
   const proximal = request.mu ?? (strategy.type === 'fedProx' ? strategy.mu : fit.optimizer.proximal);
   const optimizer = { ...fit.optimizer, proximal, learningRate: request.learningRate ?? fit.optimizer.learningRate };
-  const privacy = budget && (await privacyFor(budget, task, { ...fit, round: request.round, examples: rows.weight }));
+  const plan = { ...fit, round: request.round, examples: rows.weight };
+  const { privacy, worth } = budget ? await privacyFor(budget, task, plan) : { privacy: undefined, worth: 1 };
+  const weight = Math.max(1, Math.round(worth * Math.min(task.maxExamples, rows.weight)));
   const options = { ...fit, optimizer, privacy, resetOptimizer: true, doctor: false, signal };
   const { findings } = await model.fit(rows.train, options);
   if (findings.some(({ code }) => code === 'diverged')) throw diverged('its update holds a NaN or an infinity');
   const trained = flatten(layout, await model.getWeights());
   const core = await federationCore();
   try {
-    return new Float32Array(core.call('updateBetween', {}, [request.payload, trained]).blobs[0].buffer);
+    const [{ buffer }] = core.call('updateBetween', {}, [request.payload, trained]).blobs;
+    return { update: new Float32Array(buffer), weight };
   } catch (error) {
     throw diverged(messageOf(error));
   }
