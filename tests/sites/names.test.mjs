@@ -55,6 +55,8 @@ test("a patient's rows are all held out or all trained on, with or without decla
     const [{ mean, scale }] = plan.preprocessing.inputs;
     const trained = Array.from((await site.adopt(plan)).train.x.data, (value) => Math.floor(value * scale + mean));
     assert.ok(site.heldOut > 0);
+    const named = site.warnings.flatMap(({ code, subject }) => (code === 'idColumn' ? subject : []));
+    assert.deepEqual(named, [...new Set(named)], 'each identifier is named once');
     assert.equal(trained.length, 5 * new Set(trained).size);
   }
 });

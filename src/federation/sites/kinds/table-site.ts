@@ -181,7 +181,6 @@ export async function open(
     !name ||
     columns.some((column) => column.name === name) ||
     (!unused.has(foldName(name)) && table.columns.some((column) => column.name === name && column.type === 'id'));
-  warnings.unshift(...table.warnings.filter(({ column }) => isTold(column)).map(asDataWarning));
 
   let rows = answeredRows(table, target, warnings);
   const labels = declaredLabels(task);
@@ -215,6 +214,11 @@ export async function open(
   const grouping = task.privacy
     ? { column: group, warnings: [] }
     : await groupsFor(table, { group, answer: target, inputs: taken });
+  // The reader's warning of an identifier says less than the grouping's.
+  const isRepeated = ({ code, subject }: DataWarning): boolean =>
+    grouping.warnings.some((other) => other.code === code && other.subject === subject);
+  const reading = table.warnings.filter(({ column }) => isTold(column)).map(asDataWarning);
+  warnings.unshift(...reading.filter((warning) => !isRepeated(warning)));
   warnings.push(...grouping.warnings.filter(({ subject }) => isTold(subject)));
   const identifiers = [...identifiersOf(table, [group, ...taken]), ...(group ? [asCoded(group)] : [])];
   const held = new Set((await splitColumns(columns, grouping.column, { share, signal: options.signal })).test);
