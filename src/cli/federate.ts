@@ -1,6 +1,6 @@
 // `homegrad federate`: runs a coordinator, shows its links and its progress, and writes the shared model.
 
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { type RunningCoordinator, startCoordinator } from '../coordinator/index.js';
@@ -19,6 +19,7 @@ import { integerFlag, optional, portFlag, textFlag } from './flags.js';
 import { interruption } from './interruption.js';
 import type { Flags } from './kinds/kind.js';
 import { prepareModelFile } from './model-file.js';
+import { writeAtomically } from './output-file.js';
 import { siteDataAt } from './site-data.js';
 import { tableFlags } from './table-input.js';
 import { count, note, print } from './terminal.js';
@@ -138,7 +139,7 @@ page. With --start-at, and that page never opened, it ends by itself once everyo
     try {
       const { invitation, organiserLink, url, resumed } = coordinator;
       const linkFile = join(folder, 'organiser-link');
-      if (driven) await at(linkFile, () => writeFile(linkFile, `${organiserLink}\n`, { mode: 0o600 }));
+      if (driven) await at(linkFile, () => writeAtomically(linkFile, `${organiserLink}\n`, 0o600));
       const links = {
         invitation,
         organiserLink,
