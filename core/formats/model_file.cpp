@@ -69,7 +69,6 @@ Result<Model> readModel(const Json& spec, const Json& training) {
   model.epochs = static_cast<int64_t>(options.number("epochs", Range::whole(0)));
   model.onlineBatch = options.integer("onlineBatch", 0, std::numeric_limits<int>::max(), 0);
   if (options.has("optimizer")) model.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
-  model.rateScale = options.number("rateScale", {0, 1}, 1);
   if (options.has("recipe")) model.recipe = HG_TRY(readRecipe(options.raw("recipe"), model.network.loss));
   HG_TRY(options.finish());
   return model;
@@ -113,7 +112,6 @@ std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes, uin
   if (model.onlineBatch > 0) training.set("onlineBatch", model.onlineBatch);
   if (model.optimizer) {
     training.set("optimizer", model.optimizer->spec);
-    if (model.rateScale < 1) training.set("rateScale", model.rateScale);
     Json recipe = Json::object({{"batchSize", model.recipe.batchSize}, {"clipNorm", model.recipe.clipNorm}});
     if (!model.recipe.classWeights.empty()) recipe.set("classWeights", model.recipe.classWeights);
     training.set("recipe", std::move(recipe));

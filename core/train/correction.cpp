@@ -35,13 +35,7 @@ Value wantedDrop(const Loss& loss, const Correction& correction) {
 
 }  // namespace
 
-bool isCorrection(const Model& model, const Examples& examples) {
-  if (model.onlineBatch > 0) return examples.rows() < model.onlineBatch;
-  const std::vector<float>& targets = examples.targets;
-  const auto next = targets.begin() + std::min(examples.y.columns(), sizeOf(targets));
-  const bool hasOneAnswer = std::equal(next, targets.end(), targets.begin());
-  return hasOneAnswer || examples.rows() < std::max(model.recipe.batchSize, Recipe{}.batchSize);
-}
+bool isCorrection(const Model& model, int rows) { return model.onlineBatch == 0 || rows < model.onlineBatch; }
 
 std::array<float, 2> correctionLimits(const Network& network, const Optimizer& optimizer, double clipNorm) {
   const double rate = optimizer.learningRate / (1 - (optimizer.name() == "sgd" ? optimizer.momentum : 0));

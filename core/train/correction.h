@@ -1,4 +1,4 @@
-// The step that learn() takes with a few examples on a trained model: plain gradient descent, with a step size in the
+// The step that learn() takes on a trained model: plain gradient descent, with a step size in the
 // manner of Polyak's.
 //
 // An optimiser's rate suits the mean of a batch, and Adam divides by gradients that were tiny once training converged,
@@ -9,13 +9,13 @@
 #include <array>
 #include <span>
 
-#include "train/examples.h"
 #include "train/model.h"
 
 namespace hg {
 
-/// Whether learn() takes these examples as a correction: they are too few, or too alike, to be more of the training.
-bool isCorrection(const Model& model, const Examples& examples);
+/// Whether learn() takes this many examples as a correction. Only a model that learn() alone has trained takes any as
+/// more of its training, since even a whole batch may be unlike the rest of the data.
+bool isCorrection(const Model& model, int rows);
 
 /// The largest learning rate of a correction, and the largest L2 norm of its change to the weights. They keep it within
 /// what the optimiser could do with the same gradient.

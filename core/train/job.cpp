@@ -54,8 +54,7 @@ Result<> Job::supply(const Network& network, Role role, const Json& data, const 
   if (!described) return locate(role, std::unexpected(described.error()));
   Examples& examples = examples_[static_cast<size_t>(role)] = *std::move(described);
   const bool stratifies = settings_.holdOut > 0 && network.loss.classes > 0 && examples.y.columns() == 1;
-  examples.keepsTargets =
-      task_ == Task::learn || stratifies || settings_.details || !settings_.recipe.classWeights.empty();
+  examples.keepsTargets = stratifies || settings_.details || !settings_.recipe.classWeights.empty();
   return locate(role, checkRows(network, role));
 }
 
@@ -140,7 +139,7 @@ Result<> Job::stage(const Model& model) {
                .optimizer = settings_.optimizer,
                .clips = recipe.clipNorm > 0,
                .layer = settings_.layer,
-               .corrects = settings_.isGentle && isCorrection(model, data)};
+               .corrects = settings_.isGentle && isCorrection(model, data.rows())};
   if (settings_.privacy) privateSweep_ = HG_TRY(PrivateSweep::create(network, settings_, data.rows(), main.step));
   main.classWeights = recipe.classWeights;
   main.position = 0;
@@ -270,9 +269,7 @@ std::vector<float> Job::planScalars(const Model& model, int steps) {
       scalars.resize(static_cast<size_t>(i + 1) * kScalarColumns);
       continue;
     }
-    const double scale =
-        settings_.isGentle ? model.rateScale : settings_.schedule.scaleAt(stepsDone_ + i, totalSteps());
-    plannedRate_ = settings_.optimizer->learningRate * scale;
+    plannedRate_ = settings_.optimizer->learningRate * settings_.schedule.scaleAt(stepsDone_ + i, totalSteps());
     Coefficients<double> coefficients = settings_.optimizer->coefficients(plannedRate_, model.step + i + 1);
     for (const double* coefficient : coefficients.all()) scalars.push_back(static_cast<float>(*coefficient));
     scalars.push_back(static_cast<float>(settings_.recipe.clipNorm));
@@ -321,10 +318,6 @@ Report Job::finish(Model& model, std::span<const float> log, std::span<const flo
   if (settings_.optimizer) {
     if (!step().corrects) model.step += plannedSteps_;
     if (epochSteps_ == 0) model.epochs += 1;
-  }
-  if (task_ == Task::fit) {
-    const double scale = settings_.schedule.scaleAt(stepsDone_ + plannedSteps_ - 1, totalSteps());
-    model.rateScale = std::clamp(scale, kLeastRateScale, 1.0);
   }
   // Even with the doctor off, the losses say which weights are worth a snapshot.
   for (int i = 0; task_ == Task::fit && !isPrivate && i < plannedSteps_; ++i) {

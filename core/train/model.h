@@ -23,9 +23,6 @@ struct Recipe {
   int yPages = 1;
 };
 
-/// A schedule may end at zero, where learn() would learn nothing.
-constexpr double kLeastRateScale = 0.1;
-
 struct Model {
   Network network;
   uint64_t seed = 0;
@@ -39,8 +36,6 @@ struct Model {
   /// While only learn() has trained the weights: the rows that its batches have had. Zero once they come from
   /// elsewhere.
   int onlineBatch = 1;
-  /// The share of the optimiser's rate that learn() trains at: where the last fit's schedule ended.
-  double rateScale = 1;
 
   /// Whether training with `next` goes on from the present optimiser's state.
   bool continuesWith(const Optimizer& next) const {

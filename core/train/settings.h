@@ -61,7 +61,7 @@ struct Settings {
   bool isWatched = false;
   bool isSampled = false;
   std::optional<PrivacySettings> privacy = {};
-  /// learn: whether to spare what the model knows, by corrections and a lower rate.
+  /// learn: whether to spare what the model knows, by taking corrections.
   bool isGentle = false;
   /// evaluate: whether to give more than the loss and accuracy.
   bool details = false;

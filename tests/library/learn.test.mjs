@@ -32,6 +32,10 @@ async function table(name, options) {
 const PROBLEMS = {
   'penguins with the defaults': () => table('penguins.json', { target: 'Species' }),
   'a regression on cars': () => table('cars.json', { target: 'Miles_per_Gallon', ignore: ['Name'] }),
+  'batch norm on cars, which come sorted by year': async () => {
+    const { spec, data, fit } = await PROBLEMS['a regression on cars']();
+    return { spec: { ...spec, layers: [relu, norm, relu, norm, dense(1)] }, data, fit };
+  },
   'batch norm and early stopping': () => ({
     spec: classifier(relu, norm),
     data: examples(512, largest()),
@@ -85,6 +89,7 @@ for (const [name, make] of Object.entries(PROBLEMS)) {
         [model, range(10, 10 * seed).map((row) => [row])],
         [await loadModel(file, OPTIONS), hardest.slice(0, 10).map((row) => [row])],
         [await loadModel(file, OPTIONS), [range(2), range(5, 2), range(16, 7), alike, alike, alike]],
+        [await loadModel(file, OPTIONS), [range(64), range(65, 64), range(33)]],
         [await loadModel(await bare.save(), OPTIONS), range(5).map((i) => hardest.slice(2 * i, 2 * i + 2))],
       ]) {
         for (const rows of calls) await learner.learn(pick(data, rows));
@@ -114,6 +119,14 @@ test('a new model learns from examples that come one at a time, and so does one 
   }
 });
 
+test('a model that has hardly been fitted learns from whole batches', async () => {
+  const [data, unseen] = [examples(1000, largest()), examples(500, largest(), { seed: 2 })];
+  const model = await createModel(classifier(relu), { ...OPTIONS, seed: 1 });
+  await model.fit(pick(data, range(32)));
+  await model.learn(data, { epochs: 5 });
+  assert.ok((await model.evaluate(unseen)).accuracy > 0.88);
+});
+
 test('a model that only learn has trained goes on from its file, and takes a smaller batch as a correction', async () => {
   const data = examples(800, largest());
   const model = await createModel(classifier(relu, norm), { ...OPTIONS, seed: 1 });
@@ -126,28 +139,6 @@ test('a model that only learn has trained goes on from its file, and takes a sma
   assert.ok(before.some((mean) => mean !== 0));
   await model.learn(pick(data, range(2)));
   assert.deepEqual(await means(), before);
-});
-
-test('whole batches train at the rate where the schedule ended, but at least a tenth, or at one that is set', async () => {
-  // The loss pushes the bias up with a slope of 1, so it rises by the rate.
-  const line = {
-    x: { shape: [32], data: new Float32Array(32) },
-    y: { shape: [32], data: Float32Array.from(range(32, 900)) },
-  };
-  const heightOf = async (model) => (await model.getWeights())['dense1.bias'].data[0];
-  for (const [schedule, set, expected] of [
-    [undefined, undefined, 1],
-    [{ type: 'step', every: 5, factor: 0.5 }, undefined, 0.5],
-    [cosine, undefined, 0.1],
-    [cosine, 2, 2],
-  ]) {
-    const fitted = await createModel({ input: [1], layers: [dense(1)], loss: 'mae' }, OPTIONS);
-    await fitted.fit(line, { optimizer: sgd(1), epochs: 10, schedule });
-    if (set) await fitted.setLearningRate(set);
-    const model = await loadModel(await fitted.save(), OPTIONS);
-    await model.learn(line);
-    assert.ok(Math.abs((await heightOf(model)) - (await heightOf(fitted)) - expected) < 1e-4);
-  }
 });
 
 test('with gentle off, one example is one step of the optimiser at its full rate', async () => {

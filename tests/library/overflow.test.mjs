@@ -54,10 +54,16 @@ test('learn that overflows changes no byte of the model', async () => {
   await model.fit(good);
   await model.learn(good);
   const before = await model.save();
-  for (const data of [huge, examples(1, curve, { scale: 1e30 })]) {
-    assert.equal((await model.learn(data)).loss, NaN);
+  for (const [data, gentle] of [
+    [huge, false],
+    [examples(1, curve, { scale: 1e30 }), true],
+  ]) {
+    assert.equal((await model.learn(data, { gentle })).loss, NaN);
     assert.deepEqual(await model.save(), before);
   }
+  const weights = await model.getWeights();
+  await model.learn(huge);
+  assert.deepEqual(await model.getWeights(), weights);
 });
 
 test('a file from the middle of such a fit, or from after its abort, loads and resumes', async () => {

@@ -260,7 +260,7 @@ test('nothing compiles once the first step has run', async (t) => {
     const afterFirst = compilations();
     assert.ok(afterFirst > before);
     await model.setLearningRate(0.1);
-    await model.learn(makeData(batchSize + 32));
+    await model.learn(makeData(2), { gentle: false });
     await model.resume();
     assert.equal((await fit).history.length, 3);
     assert.equal(compilations(), afterFirst);

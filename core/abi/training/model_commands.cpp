@@ -103,7 +103,6 @@ Result<Message> setLearningRate(TrainingSession& session, const Message& request
     return options.refuse("the model has no optimiser yet; give the first rate to fit, as optimizer.learningRate");
   }
   if (session.model.optimizer) session.model.optimizer->setLearningRate(rate);
-  if (session.jobs.empty()) session.model.rateScale = 1;
   for (auto& [task, job] : session.jobs) job.setLearningRate(rate);
   // A rollback within a fit repeats steps, but undoes no wish of the caller's.
   if (session.keptPosition && session.keptModel.optimizer) session.keptModel.optimizer->setLearningRate(rate);
