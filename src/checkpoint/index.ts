@@ -13,6 +13,7 @@ import {
 import { checkName, checkOptions, NAME } from '../storage/arguments.js';
 import { storageFailure } from '../storage/failure.js';
 import { databaseStore } from './database.js';
+import { digestKeeper, digestOf } from './digest.js';
 import { folderStore } from './folder.js';
 import { fitAndKeep } from './keeper.js';
 import { type CheckpointInfo, previousOf, type Store } from './store.js';
@@ -53,8 +54,8 @@ export interface Checkpoint {
 /** A tab that has just closed or reloaded may hold its lock a little longer. */
 const LOCK_MILLISECONDS = 2000;
 
-/** The checkpoint that each model's latest fit belongs to. */
-const homes = new WeakMap<Model, string>();
+/** The checkpoint that each model's latest fit belongs to, and the digest of its data if it was private. */
+const homes = new WeakMap<Model, { place: string; digest: string | undefined }>();
 
 /**
  * Names a checkpoint, which need not exist yet.
@@ -89,10 +90,20 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
       throw error;
     });
   };
-  const save = async (model: Model, keepsPrevious = false): Promise<void> => {
+  const digests = digestKeeper(store.description, name);
+  // A checkpoint that is not private must not depend on the state folder.
+  const readDigest = (): Promise<string | undefined> => digests.read().catch(() => undefined);
+  const keepDigest = async (digest: string | undefined): Promise<void> => {
+    const kept = await readDigest();
+    if (digest ? digest === kept : !kept) return;
+    const keeping = digest ? digests.write(digest) : digests.delete();
+    await keeping.catch(storageFailure(`could not note which data ${place} belongs to`));
+  };
+  const save = async (model: Model, digest: string | undefined, keepsPrevious = false): Promise<void> => {
     const bytes = await model.save({ resumable: true });
     const writing = keepsPrevious ? replace(bytes) : store.write(name, bytes);
     await writing.catch(storageFailure(`could not write ${place}, so any earlier one stays`));
+    await keepDigest(digest);
   };
   const read = async (key: string, modelOptions?: ModelOptions): Promise<Model | undefined> => {
     const bytes = await store.read(key).catch(storageFailure(`could not read ${place}`));
@@ -104,18 +115,19 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
 
   return {
     name,
-    save: (model) => save(model),
+    save: (model) => save(model, homes.get(model)?.digest),
     loadPrevious: (modelOptions) => read(previousOf(name), modelOptions),
 
     async delete() {
       for (const key of [previousOf(name), name]) {
         await store.delete(key).catch(storageFailure(`could not delete ${place}`));
       }
+      await keepDigest(undefined);
     },
 
     async load(modelOptions) {
       const model = await read(name, modelOptions);
-      if (model) homes.set(model, place);
+      if (model) homes.set(model, { place, digest: await readDigest() });
       return model;
     },
 
@@ -125,14 +137,20 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
           const cure = 'where load() gives none, create one';
           throw new HomegradError('invalidOption', `${place}: fit expects a model first; ${cure}`);
         }
-        const resume = fitOptions?.resume ?? homes.get(model) === place;
+        const home = homes.get(model);
+        const resume = fitOptions?.resume ?? home?.place === place;
+        const digest = fitOptions?.privacy && (await digestOf(data as Dataset));
+        if (resume && digest && home?.digest && digest !== home.digest) {
+          const cure = 'give it the same, or give fit a new model or resume: false';
+          throw new HomegradError('invalidData', `${place}: the saved private fit had other examples; ${cure}`);
+        }
         const onProgress: FitOptions['onProgress'] = (progress) => {
-          homes.set(model, place);
+          homes.set(model, { place, digest });
           fitOptions?.onProgress?.(progress);
         };
         let isReplacing = !resume;
         const keep = async (): Promise<void> => {
-          await save(model, isReplacing);
+          await save(model, digest, isReplacing);
           isReplacing = false;
         };
         const keeping = { save: keep, everySeconds, onSave, onError };

@@ -13,7 +13,7 @@ export const previousOf = (name: string): string => `${name}~previous`;
 
 /** Model files by name. Methods reject with the platform's own errors. */
 export interface Store {
-  /** For messages. */
+  /** For messages. That of a folder is its absolute path. */
   readonly description: string;
   list(): Promise<CheckpointInfo[]>;
   read(name: string): Promise<Uint8Array<ArrayBuffer> | undefined>;

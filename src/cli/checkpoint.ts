@@ -1,22 +1,19 @@
 // `train --checkpoint`: a model file that training keeps up to date, and goes on from when it is run again.
 
-import { type BinaryLike, createHash } from 'node:crypto';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { checkpoint } from '../checkpoint/index.js';
+import { type Checkpoint, checkpoint } from '../checkpoint/index.js';
 import { previousOf } from '../checkpoint/store.js';
 import { type Dataset, type FitOptions, HomegradError, type Model, type ModelOptions } from '../index.js';
 import { unlessMissing } from '../storage/failure.js';
-import { stateFolder } from '../storage/state-folder.js';
 import { at, Failure, usageError } from './failure.js';
 import type { Lesson } from './lesson.js';
 import { metadataOf, prepareModelFile } from './model-file.js';
-import { writeAtomically } from './output-file.js';
 import { count, note } from './terminal.js';
 
 const SUFFIX = '.safetensors';
-const OTHER_DATA = 'other data, or with flags that read or split it differently';
+const OUTDATED = 'by homegrad 0.1.0, which read or split this data differently, or else by another command';
 
 /** The model to train, and the `fit` that trains it. */
 interface Start {
@@ -33,18 +30,9 @@ export async function prepareCheckpoint(path: string, everySeconds: number, out:
   if (resolve(file) === resolve(out)) {
     throw usageError('--checkpoint and --out are the same file; give each its own', 'train');
   }
-  /** A private run's files may hold nothing of its data, so the digest stays in the user's own folder. */
-  let digest: string | undefined;
-  const digestFile = join(stateFolder(process), 'checkpoint-data', sha256(resolve(file)));
-  const keepDigest = async (): Promise<void> => {
-    if (!digest) return;
-    await mkdir(dirname(digestFile), { recursive: true, mode: 0o700 });
-    await writeAtomically(digestFile, digest, 0o600);
-  };
   const onError = ({ message }: Error): void => note(`Warning: ${message}`);
-  const onSave = (): void => void keepDigest().catch(onError);
   const kept = await at(path, async () => {
-    const named = checkpoint(name, { folder, everySeconds, onSave, onError });
+    const named = checkpoint(name, { folder, everySeconds, onError });
     await mkdir(folder, { recursive: true });
     await prepareModelFile(file, [], '--checkpoint');
     return named;
@@ -57,21 +45,21 @@ export async function prepareCheckpoint(path: string, everySeconds: number, out:
     if (!isDeepStrictEqual(run.spec, JSON.parse(JSON.stringify(lesson.spec)))) {
       return 'with another --model, or from data that needs another network';
     }
-    const earlier = digest && (await readFile(digestFile, 'utf8').catch(() => undefined));
-    if (earlier && earlier !== digest) return `from ${OTHER_DATA}`;
     // Equal tensors may come from other names or units, and the model must describe the present ones.
     const model = await kept.load({ ...options, ...lesson.metadata });
-    if (!model || (await takes(model, lesson.data(), fit))) return model;
+    if (!model || (await takes(kept, model, lesson.data(), fit))) return model;
     await model.dispose();
-    return `from ${OTHER_DATA}`;
+    return 'from other data, or with flags that read or split it differently';
   };
 
   return async (lesson, modelOptions, fit) => {
-    if (fit.privacy) digest = sha256(lesson.data().x.data, lesson.data().y.data);
     const found = saved && (await at('--checkpoint', () => resume(saved, lesson, modelOptions, fit)));
     if (typeof found === 'string') {
-      const cause = `checkpoint "${name}" was made ${found}`;
-      if (!saved?.finished) throw new Failure(`${cause}, and is unfinished; give the same, or another --checkpoint`);
+      // No flag brings back all that version 0.1.0 did, so a refusal would leave no way to go on.
+      const mayBeOutdated = saved?.isFirstRelease && saved.seed === modelOptions.seed && lesson.metadata !== undefined;
+      const cause = `checkpoint "${name}" was made ${mayBeOutdated ? OUTDATED : found}`;
+      if (!saved?.finished && !mayBeOutdated)
+        throw new Failure(`${cause}, and is unfinished; give the same, or another --checkpoint`);
       note(`The ${cause}, so a new model starts. The old one moves to ${join(folder, previousOf(name) + SUFFIX)}`);
     } else if (found) {
       note(`Going on from checkpoint "${name}", after ${count(found.history.at(-1)?.epoch ?? 0, 'epoch')}`);
@@ -85,6 +73,8 @@ interface SavedRun {
   spec: unknown;
   seed: number;
   finished: boolean;
+  /** Whether version 0.1.0 wrote it. That one learned from identifiers, and held out other rows. */
+  isFirstRelease: boolean;
 }
 
 async function savedRunIn(file: string): Promise<SavedRun | undefined> {
@@ -93,20 +83,18 @@ async function savedRunIn(file: string): Promise<SavedRun | undefined> {
   const { spec = '', training = '', fit } = metadata;
   if (!fit) throw new Failure(`${file} is a model, not a checkpoint; give --checkpoint another name`);
   try {
-    const [{ seed }, { finished }] = [JSON.parse(training), JSON.parse(fit)] as SavedRun[];
-    return { spec: JSON.parse(spec), seed, finished };
+    const { seed } = JSON.parse(training) as SavedRun;
+    const { finished, fingerprint } = JSON.parse(fit) as SavedRun & { fingerprint?: number };
+    return { spec: JSON.parse(spec), seed, finished, isFirstRelease: fingerprint === undefined };
   } catch {
     throw new Failure(`${file} is damaged; remove it, or give --checkpoint another name`);
   }
 }
 
 /** Whether the model's fit can go on with this data. A fit compares its data before it looks at its signal. */
-async function takes(model: Model, data: Dataset, options: FitOptions): Promise<boolean> {
-  const outcome = await model
-    .fit(data, { ...options, resume: true, signal: AbortSignal.abort() })
+async function takes(kept: Checkpoint, model: Model, data: Dataset, options: FitOptions): Promise<boolean> {
+  const outcome = await kept
+    .fit(model, data, { ...options, resume: true, signal: AbortSignal.abort() })
     .catch((error: unknown) => error);
   return !(outcome instanceof HomegradError && outcome.code === 'invalidData');
 }
-
-const sha256 = (...parts: BinaryLike[]): string =>
-  parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');

@@ -88,6 +88,16 @@ test("the first release's unfinished checkpoint goes on to the end", async () =>
   assert.deepEqual([run.epochs, run.accuracy >= 0.9], [40, true]);
 });
 
+test("the first release's unfinished checkpoint of data that is read differently stays whole beside a new run", async () => {
+  const old = sample('checkpoint-v1-clinic.safetensors');
+  write({ 'clinic.safetensors': old, 'clinic.csv': sample('../../sites/samples/clinic0.csv') });
+  const { stderr } = await json('train clinic.csv --target hiv --epochs 2 --checkpoint clinic --out clinic.model');
+  assert.match(stderr, /by homegrad 0.1.0.* a new model starts/);
+  assert.ok(bytesOf('clinic~previous.safetensors').equals(old));
+  assert.ok(!bytesOf('clinic.model').includes('example.org'));
+  assert.equal((await json('evaluate clinic~previous.safetensors clinic.csv')).rows, 150);
+});
+
 test("in the library, a checkpoint's scaling never meets other data, and a replaced model can be had back", async () => {
   const problemOf = async (text) => prepareTable(await readTable(new Blob([text])), { target: 'y' });
   const [first, second] = [await problemOf(clean), await problemOf(clean.replace(/^6/gm, '7'))];

@@ -1,11 +1,15 @@
 // A fit is resumed only on the very same examples.
 
+import '../support/own-state.mjs';
+
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
+import { checkpoint } from '../../dist/checkpoints.js';
 import { createModel, loadModel } from '../../dist/index.js';
 import { chunked, curve, examples, regressor } from '../doctor/problems.mjs';
+import { scratchFolder } from '../support/scratch.mjs';
 import { holdAfter } from './problem.mjs';
 
 const fresh = (options) => createModel(regressor(), { backend: 'wasm', seed: 1, ...options });
@@ -92,3 +96,22 @@ for (const [name, data] of [
     assert.ok(Math.abs(resumed.history[1].loss - whole.history[1].loss) < 1e-4);
   });
 }
+
+test("a private fit's checkpoint knows its data, though its file holds nothing of it", async () => {
+  const folder = scratchFolder();
+  const options = { epochs: 2, batchSize: 4000, privacy: { epsilon: 3 } };
+  const [run, stop] = [checkpoint('private', { folder }), new AbortController()];
+  const stopping = { ...options, signal: stop.signal, onProgress: () => stop.abort() };
+  await assert.rejects(run.fit(await fresh(), dataOf(), stopping), { code: 'aborted' });
+  for (const isFinished of [false, true]) {
+    for (const name of ['x', 'y', 'sampleWeights']) {
+      await assert.rejects(run.fit(await run.load(), dataOf(name), options), other, `${name}, ${isFinished}`);
+    }
+    assert.equal((await run.fit(await run.load(), dataOf(), options)).history.length, 2);
+    await run.save(await run.load());
+  }
+  assert.match(String(readFileSync(`${folder}/private.safetensors`)), /"data\\":\[\]\},\\"fingerprint\\":0,/);
+  await run.fit(await fresh(), dataOf('y'), options);
+  await run.fit(await run.load(), dataOf('y'), options);
+  await assert.rejects(run.fit(await run.load(), dataOf(), options), other);
+});

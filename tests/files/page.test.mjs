@@ -137,3 +137,17 @@ test('a full quota keeps the previous checkpoint, and tells the caller', LIMIT, 
   });
   assert.deepEqual(outcome, ['storageFull', 1, 1, true]);
 });
+
+test("a private fit's checkpoint refuses other data in another tab", LIMIT, async (t) => {
+  const fit = async (changes) =>
+    (await openTab(t)).evaluate(async (changes) => {
+      const { checkpoint, createModel } = globalThis.all;
+      const x = { shape: [64], data: new Float32Array(64).fill(changes ? 2 : 1) };
+      const spec = { input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' };
+      const run = checkpoint('private');
+      const model = (await run.load()) ?? (await createModel(spec, { backend: 'wasm' }));
+      const ending = run.fit(model, { x, y: x }, { privacy: { epsilon: 3 } });
+      return ending.then(({ history }) => history.length).catch((error) => error.code);
+    }, changes);
+  assert.deepEqual([await fit(false), await fit(true), await fit(false)], [1, 'invalidData', 1]);
+});
