@@ -31,7 +31,7 @@ export async function teach(model: Model, { fresh, earlier, rehearsal, onRound }
     const examples = Array.from({ length: ROUND.all }, () => randomExample(rehearsal, random));
     // Spread out, so that every batch has some.
     own.forEach((example, i) => (examples[Math.floor((i * ROUND.all) / own.length)] = example));
-    await model.learn(datasetOf(examples));
+    await model.learn(datasetOf(examples), { gentle: false });
     const { data } = await model.predict(questions);
     await onRound?.();
     if (round >= LEAST_ROUNDS && fresh.every(({ label }, i) => data[10 * i + label] >= SURE)) return true;
