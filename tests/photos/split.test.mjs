@@ -48,10 +48,37 @@ test('every class is scored, from two recordings or two photos up', async () => 
   assert.deepEqual((await scored(filesIn({ a: 2, b: 2, c: 3, d: 2 }))).support, { a: 1, b: 1, c: 1, d: 1 });
 });
 
+test('recordings that share a frame are scored too, without that frame', async () => {
+  // Which frames repeat which: within a class, and then between the classes too.
+  for (const repeats of [{ 4: 0 }, { 4: 0, 12: 8 }, { 8: 4, 12: 9 }]) {
+    const frames = recorded({ a: 2, b: 2 }).map((frame, i) => {
+      const n = repeats[i] ?? i;
+      return { ...frame, image: scene(n), name: `scene ${n}` };
+    });
+    const repeated = Object.values(repeats).map((n) => `scene ${n}`);
+    for (const seed of [0, 1, 2]) {
+      const { support, names } = await scored(frames, { seed });
+      assert.ok(support.a >= 2 && support.b >= 2, JSON.stringify({ repeats, support }));
+      for (const name of repeated) assert.notEqual(names.filter((other) => other === name).length, 1, name);
+    }
+  }
+});
+
 test('a class with one recording is trained on, and named as not scored', async () => {
   for (const seed of [0, 1, 2, 3]) {
     const { support, unscored } = await scored(recorded({ a: 1, b: 4, c: 1 }), { seed });
     assert.deepEqual([support, unscored], [{ a: 0, b: 4, c: 0 }, ['a', 'c']]);
+  }
+});
+
+test('with one recording a class, all of them are trained on', async () => {
+  for (const classes of [
+    { a: 1, b: 1 },
+    { a: 1, b: 1, c: 1 },
+  ]) {
+    const { warnings, data } = await preparePhotos(await readPhotos(recorded(classes), { size: 16 }));
+    assert.equal(data.y.data.length, 4 * Object.keys(classes).length);
+    assert.ok(warnings.some(({ code }) => code === 'nothingHeldOut'));
   }
 });
 

@@ -42,7 +42,7 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
   if (typeof share !== 'number' || !(share >= 0 && share < 1)) {
     throw new HomegradError('invalidOption', `test must be a share from 0 to below 1, but is ${share}`);
   }
-  const { classes: counts, warnings, groups: known } = await survey(set, 'preparePhotos');
+  const { classes: counts, warnings, groups: known, originals } = await survey(set, 'preparePhotos');
   const declared = options.labels === undefined ? undefined : readLabels(options.labels, 'preparePhotos');
   const [photos, labels] = [[...set.photos], declared ?? counts.map(({ label }) => label)];
   if (labels.length < 2 || labels.length > MAX_CLASSES) {
@@ -69,7 +69,7 @@ export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions
   const groups = joinGroups(known, await findBursts(stackSketches(sketches).data, open));
   const [train, test] = await (declared
     ? splitPhotos(photos, { ...options, groups })
-    : splitByClass(photos, classes, groups, options));
+    : splitByClass(photos, classes, { groups, originals }, options));
   if (train.length === 0) throw new HomegradError('invalidData', 'every photo is held out; give some to train on');
   const pick = <T>(items: ArrayLike<T>, rows: Int32Array): T[] => Array.from(rows, (row) => items[row]);
   const y = { shape: [train.length], data: Int32Array.from(pick(classes, train)) };

@@ -86,7 +86,10 @@ function warningsOf(
   return warnings;
 }
 
-export async function survey(set: PhotoSet, caller: string): Promise<PhotoSummary & { groups: Int32Array }> {
+export async function survey(
+  set: PhotoSet,
+  caller: string,
+): Promise<PhotoSummary & Record<'groups' | 'originals', Int32Array>> {
   checkSet(set, caller);
   const counts = new Map<string, number>();
   for (const { name, label } of set.photos) {
@@ -101,7 +104,7 @@ export async function survey(set: PhotoSet, caller: string): Promise<PhotoSummar
     originals,
     set.photos.map(({ group }) => group),
   );
-  return { examples: set.photos.length, classes, warnings, groups };
+  return { examples: set.photos.length, classes, warnings, groups, originals };
 }
 
 export async function inspectPhotos(set: PhotoSet): Promise<PhotoSummary> {

@@ -47,7 +47,7 @@ export const t = messages({
     seen: 'No photo could be held out, so this score is of photos that the model has learned. Record each class twice or more, or add photos.',
     trainingScore: 'Score on the training photos',
     unscored: (labels: string[]) =>
-      `Not scored: ${labels.join(', ')}. A class needs a second recording or more photos, so that some can be held out.`,
+      `Not scored: ${labels.join(', ')}. A class needs a second recording or more photos, unlike its others, so that some can be held out.`,
     mixed: 'Frames of one recording are nearly alike, so this score flatters. Record each class twice or more.',
     confusion: 'What it mixes up',
     mistakes: 'Mistakes',
@@ -110,7 +110,7 @@ export const t = messages({
     seen: '没有照片可留作测试，因此这是模型在已学过的照片上的得分。请为每个类别至少录制两次，或添加照片。',
     trainingScore: '在训练照片上的得分',
     unscored: (labels: string[]) =>
-      `未评分：${labels.join('、')}。类别需要再录制一次或添加更多照片，才能留出一部分用于测试。`,
+      `未评分：${labels.join('、')}。类别需要再录制一次或添加更多照片，且画面与已有的不同，才能留出一部分用于测试。`,
     mixed: '同一次录制的画面几乎相同，因此得分偏高。请为每个类别至少录制两次。',
     confusion: '容易混淆的类别',
     mistakes: '错误',
