@@ -66,8 +66,12 @@ export async function openStudio(t, options = {}) {
 }
 
 /** Presses "Try a sample" on the home screen's card of that kind, or with `sample: false` "Use my data". */
-export const startProject = (page, kind, { sample = true } = {}) =>
-  page.locator(`[data-kind="${kind}"] button.${sample ? 'primary' : 'plain'}`).click();
+export async function startProject(page, kind, { sample = true } = {}) {
+  const button = page.locator(`[data-kind="${kind}"] button.${sample ? 'primary' : 'plain'}`);
+  await button.click();
+  // The home screen has a file input too, which a test must not take for the project's.
+  await button.waitFor({ state: 'detached' });
+}
 
 /** Fails on anything that axe finds serious or critical. */
 export async function expectAccessible(page) {
