@@ -137,6 +137,19 @@ test('photos keep their classes, what is removed comes back, and answers follow 
     await counted(page, 0, 6);
   });
 
+  await t.test('the class to record stays chosen when another goes or comes back', async () => {
+    const target = page.getByLabel('Class to record');
+    const chosen = () => target.evaluate((select) => select.selectedOptions[0].text);
+    await press(page, 'Add a class');
+    await target.selectOption({ label: 'down' });
+    await press(page, 'Remove the class typed');
+    await page.locator('.photos-class').nth(2).waitFor({ state: 'detached' });
+    assert.equal(await chosen(), 'down');
+    await travel(page, 'Undo: remove the class typed');
+    await travel(page, 'Undo: add a class');
+    assert.equal(await chosen(), 'down');
+  });
+
   await t.test('training photos are marked on Use, and another model answers again', async () => {
     await step(page, 'Train').click();
     await setEpochs(page, 1);
@@ -237,10 +250,18 @@ if (FULL) {
     await page.getByText('other bytes than the published weights').waitFor();
     assert.equal(asked.length, 1);
 
-    await give(page, [{ name: 'model.safetensors', data: await madeUpWeights(BACKBONES[0]).arrayBuffer() }]);
-    await page.getByText(`Pretrained: timm/${BACKBONES[0]}`).waitFor();
+    const takeBackbone = async () => {
+      await give(page, [{ name: 'model.safetensors', data: await madeUpWeights(BACKBONES[0]).arrayBuffer() }]);
+      await page.getByText(`Pretrained: timm/${BACKBONES[0]}`).waitFor();
+    };
+    await takeBackbone();
     await trainBy(page, 'Train');
+    await step(page, 'Train').click();
+    await press(page, 'Train from scratch instead');
+    await takeBackbone();
     await step(page, 'Use').click();
+    await page.locator('.photos-sort').waitFor();
+    assert.equal(await page.getByText('The data has changed').count(), 0, 'it is the same backbone again');
     assert.ok((await downloadBy(page, 'ONNX')).buffer.length > 5e6, 'the export holds the backbone');
     assert.deepEqual(page.errors, []);
   });

@@ -4,7 +4,7 @@ import { type BackboneOptions, loadBackbone, readPhotos } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 
-import { newCanvas, newId } from '../../camera/copies.js';
+import { checksumOf, newCanvas } from '../../camera/copies.js';
 import { TaskStatus } from '../../camera/parts.js';
 import { acceptOf, Button, Card, useTask } from '../../ui/index.js';
 import type { Album } from './album.js';
@@ -27,7 +27,8 @@ export function BackboneCard({ album, disabled, onSwitch }: Props): JSX.Element 
       // In memory, so that it outlives the user's file. One trial shows whether every tensor fits.
       const backbone = { ...found, weights: new Blob([await found.weights.arrayBuffer()]) };
       await readPhotos({ image: newCanvas(1, 1).canvas, label: 'trial' }, { backbone, signal: work.signal });
-      const weights = `backbone-${newId()}`;
+      // Named by its contents, so that going back to it leaves a model up to date.
+      const weights = `backbone-${await checksumOf(backbone.weights)}`;
       await album.project.putFile(weights, backbone.weights);
       onSwitch();
       album.change(() => t.steps.pretrained, { backbone: backbone.name, weights });

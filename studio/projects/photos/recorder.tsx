@@ -2,7 +2,7 @@
 
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 
 import { newId } from '../../camera/copies.js';
 import { sleep } from '../../camera/live.js';
@@ -31,11 +31,15 @@ export function Crop({ video }: { video: HTMLVideoElement | undefined }): JSX.El
 
 export function Recorder({ album }: { album: Album }): JSX.Element {
   const [camera, task] = [useCamera(), useTask()];
-  const [chosen, count] = [useSignal(0), useSignal(0)];
+  const [chosen, count] = [useSignal({ label: '', position: 0 }), useSignal(0)];
   const held = useRef<object | undefined>(undefined);
   const { classes } = album.state;
   const video = camera.video.value;
-  const position = Math.min(chosen.value, classes.length - 1);
+  // By its name when other classes come or go, and by its place when it is renamed.
+  const named = classes.indexOf(chosen.value.label);
+  const position = named >= 0 ? named : Math.min(chosen.value.position, classes.length - 1);
+  const choose = (place: number): void => void (chosen.value = { label: classes[place], position: place });
+  useLayoutEffect(() => void (position >= 0 && choose(position)), [classes]);
 
   const release = (): void => (held.current = undefined);
   useEffect(() => {
@@ -81,7 +85,7 @@ export function Recorder({ album }: { album: Album }): JSX.Element {
           label={t.recordInto}
           value={position}
           options={classes.map((label, value) => ({ value, label }))}
-          onChange={(value) => (chosen.value = value)}
+          onChange={choose}
         />
         <Button
           kind="primary"

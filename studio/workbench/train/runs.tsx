@@ -63,10 +63,6 @@ export function Runs({ session }: { session: Session }): JSX.Element {
       onChange={(isShown) => setHidden(isShown ? hidden.filter((n) => n !== run.number) : [...hidden, run.number])}
     />,
     metric ? formatMetric(metric, run.score?.value ?? NaN) : formatNumber(run.training.at(-1)?.loss),
-    <>
-      {t[run.outcome ?? 'finished']}
-      {session.isOnOtherData(run) && <p class="note">{t.otherData}</p>}
-    </>,
     run.number === session.modelRun.value ? (
       <strong>{t.inUse}</strong>
     ) : (
@@ -76,6 +72,10 @@ export function Runs({ session }: { session: Session }): JSX.Element {
         </Button>
       )
     ),
+    <>
+      {t[run.outcome ?? 'finished']}
+      {session.isOnOtherData(run) && <p class="note">{t.otherData}</p>}
+    </>,
     OPTIMIZERS[run.optimizer],
     run.learningRate,
     run.batchSize,
@@ -101,7 +101,7 @@ export function Runs({ session }: { session: Session }): JSX.Element {
     <>
       <DataTable
         label={t.runs}
-        header={[t.runs, figure, t.outcome, t.model, optimizer, rate, batch, epochs, t.parameters, t.time, '']}
+        header={[t.runs, figure, t.model, t.outcome, optimizer, rate, batch, epochs, t.parameters, t.time, '']}
         rows={rows}
       />
       <div class="grid">
