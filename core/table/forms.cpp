@@ -132,23 +132,25 @@ bool isStreetAddress(std::string_view cell) {
   return std::ranges::any_of(words, isStreetWord) && (words.size() > 1 || words[0].size() > 6);
 }
 
+bool startsSmall(std::string_view cell) {
+  const auto words = wordsOf(cell);
+  // Scripts from Armenian on are taken to have no capitals.
+  return words.empty() || (static_cast<uint8_t>(cell[0]) < 0xd4 && cell.starts_with(words[0].substr(0, 2)));
+}
+
 bool isShapedLikeName(std::string_view cell) {
   const auto spaces = std::ranges::count(cell, ' ');
   if (spaces < 1 || spaces > 4 || cell.size() > kLongestName || hasAny(cell, "0123456789&/()_:+")) return false;
-  const auto startsSmall = [](std::string_view word) {
-    const auto words = wordsOf(word);
-    // Scripts from Armenian on are taken to have no capitals.
-    return words.empty() || (static_cast<uint8_t>(word[0]) < 0xd4 && word.starts_with(words[0].substr(0, 2)));
-  };
   return !startsSmall(cell) && !startsSmall(cell.substr(cell.rfind(' ') + 1));
 }
 
 bool hasPersonalName(std::string_view cell) {
   if (cell.size() > kLongestName) return false;
   const auto words = wordsOf(cell);
-  // The "DR" of "374.61 DR" is no doctor.
+  if (words.empty() || words.size() > 5) return false;
+  // The "MAX" of "737 MAX" is nobody, and nor is a title with no name after it.
   if (words.size() == 1 && words[0].size() <= 3 && digitsIn(cell) > 0) return false;
-  return words.size() <= 5 && std::ranges::any_of(words, isPersonalName);
+  return std::ranges::any_of(words, isPersonalName) || std::any_of(words.begin(), words.end() - 1, isTitle);
 }
 
 bool hasCommonWord(std::string_view cell) {

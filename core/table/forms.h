@@ -20,6 +20,8 @@ bool isHandle(std::string_view cell);
 /// The "kerkweg" of "Kerkweg 12", or nothing if the cell is not words and a number.
 std::string nameBesideNumber(std::string_view cell);
 bool isStreetAddress(std::string_view cell);
+/// Whether the first letter is a small one, or there is none.
+bool startsSmall(std::string_view cell);
 /// Two to five words with no digits, the first and last of which do not start with a small letter.
 bool isShapedLikeName(std::string_view cell);
 /// A few words, one of which is a known name.

@@ -32,6 +32,8 @@ double shareOf(const Sample& sample, Holds holds) {
   return static_cast<double>(count) / judged;
 }
 
+bool isKind(Heading heading) { return heading == Heading::kind || heading == Heading::looseKind; }
+
 bool isMostlyDistinct(const Sample& sample) { return 2 * sizeOf(sample.levels) > sample.present; }
 
 /// Countries, months, trades and the like. Short capitals are their abbreviations.
@@ -53,6 +55,10 @@ bool hasEastAsianNames(const Sample& sample) {
   return surnames.size() >= 3 && share >= (sizeOf(sample.levels) < kSeveral ? 0.8 : 0.6);
 }
 
+double shareOfPhrases(const Sample& sample) {
+  return shareOf(sample, [](std::string_view cell) { return cell.contains(' '); });
+}
+
 bool hasNames(const Sample& sample, Heading heading) {
   const int distinct = sizeOf(sample.levels);
   const double known = shareOf(sample, hasPersonalName);
@@ -65,6 +71,11 @@ bool hasNames(const Sample& sample, Heading heading) {
            shareOf(sample, [](std::string_view cell) { return !eastAsianSurname(cell).empty(); }) >= 0.8;
   }
   if (known >= 0.3 && known * distinct > 1.5) return true;
+  // A lone name has one chance to be listed, and a full name two.
+  if (distinct >= kMany && known >= 0.12 && known * distinct > 2.5 && shareOfPhrases(sample) <= 0.1 &&
+      known > shareOf(sample, hasCommonWord)) {
+    return true;
+  }
   return shaped >= 0.8 && distinct >= (known > 0 ? 5 : kSeveral + 2);
 }
 
@@ -95,6 +106,22 @@ bool isThinlySpread(const Sample& sample) {
          kFewRows * std::ranges::max(sample.counts) <= sample.present;
 }
 
+/// Names are all lone or all full, and short. Trades, colours and places are of one word or several, or are compounds.
+bool haveOneForm(const Sample& sample) {
+  const double phrases = shareOfPhrases(sample);
+  const auto isSentenceCase = [](std::string_view cell) {
+    return !startsSmall(cell) && startsSmall(cell.substr(cell.rfind(' ') + 1));
+  };
+  if (phrases >= 0.9) return shareOf(sample, isSentenceCase) < 0.5;
+  const auto isLong = [](std::string_view cell) {
+    constexpr int kLongWord = 12;
+    const auto startsLetter = [](char c) { return isLetter(c) || static_cast<uint8_t>(c) >= 0xc0; };
+    // A user's name may be long, and starts small.
+    return !startsSmall(cell) && std::ranges::count_if(cell, startsLetter) >= kLongWord;
+  };
+  return phrases < 0.1 && shareOf(sample, isLong) < 0.2;
+}
+
 /// Short values that seldom repeat. Whatever they are, a model could only learn them by heart.
 bool isScattered(const Sample& sample) {
   const int distinct = sizeOf(sample.levels);
@@ -105,7 +132,7 @@ bool isScattered(const Sample& sample) {
   if (shareOf(sample, isLabel) < 0.8) return false;
   // From kManyValues on, distinct words are an id and distinct phrases are text in any case.
   if (distinct >= 0.95 * sample.present) return distinct >= kSeveral && sample.present < kManyValues;
-  return isThinlySpread(sample);
+  return isThinlySpread(sample) && (haveOneForm(sample) || shareOf(sample, hasPersonalName) >= 0.1);
 }
 
 bool areIdentifyingWords(const Plan& plan, Heading heading) {
@@ -113,14 +140,17 @@ bool areIdentifyingWords(const Plan& plan, Heading heading) {
   const int distinct = sizeOf(sample.levels);
   if (shareOf(sample, isLocator) >= 0.2) return true;
   const auto isFullName = [](std::string_view cell) { return isShapedLikeName(cell) && hasPersonalName(cell); };
-  if (heading == Heading::kind) {
+  if (isKind(heading)) {
     // "class_id" is a label, and "product_id" stands for things.
     if (hasIdWord(plan.column->name) && (distinct > kMostLabels || isThinlySpread(sample))) return true;
-    return distinct >= kSeveral && shareOf(sample, isFullName) >= 0.7;
+    const double named = shareOf(sample, isFullName);
+    if (distinct >= kSeveral ? named >= 0.7 : distinct > 2 && named == 1 && !hasCommonLevels(sample)) return true;
+    if (heading == Heading::kind) return false;
   }
   if (shareOf(sample, isDialled) >= 0.6 || (distinct > 2 && shareOf(sample, isStreetAddress) >= 0.5)) return true;
 
   if (hasNames(sample, heading)) return true;
+  if (heading == Heading::looseKind) return false;
   const auto handleOf = [](std::string_view cell) { return isHandle(cell) ? stemOf(cell) : ""; };
   if (distinct >= kMany &&
       (shareOfNewWords(sample, handleOf) >= 0.15 || shareOfNewWords(sample, nameBesideNumber) >= 0.8)) {
@@ -131,6 +161,8 @@ bool areIdentifyingWords(const Plan& plan, Heading heading) {
   if (heading == Heading::id && isMostlyDistinct(sample)) return true;
   const auto isDigits = [](std::string_view cell) { return cell.size() > 3 && std::ranges::all_of(cell, isDigit); };
   if (distinct >= kMany && plan.survey.codes && shareOf(sample, isDigits) >= 0.9) return true;
+  const auto isInitial = [](std::string_view cell) { return cell.size() == 1; };
+  if (heading == Heading::subject && isSeveral && shareOf(sample, isInitial) == 1) return true;
   if (isNumbered(sample) && (distinct >= kMany || heading == Heading::subject)) return true;
   const auto isLongSerial = [](std::string_view cell) {
     return isSerial(cell) && !cell.contains(' ') && std::ranges::count_if(cell, isDigit) > 3;
@@ -200,13 +232,13 @@ bool areIdentifyingNumbers(const Plan& plan, Heading heading) {
   const Survey& survey = plan.survey;
   const Sample& sample = plan.sample;
   const int distinct = sizeOf(sample.levels);
-  if (heading == Heading::kind || !survey.currency.empty() || survey.percents) return false;
+  if (isKind(heading) || !survey.currency.empty() || survey.percents) return false;
   if (shareOf(sample, isDialled) >= 0.9) return true;
   if (heading == Heading::contact && survey.most >= 100'000) return true;
   if (survey.least < 0) return false;
-  // A count of something starts at none.
+  // A count of something starts at none, and has one value far more often than the rest.
   if (heading == Heading::subject && wordsOf(plan.column->name).size() == 1 && distinct > 2) {
-    return survey.least > 0 || distinct >= kMany;
+    return survey.least > 0 || (distinct >= kMany && 4 * std::ranges::max(sample.counts) <= sample.present);
   }
   if (heading == Heading::code && survey.least >= 10'000 && distinct >= kSeveral) return true;
   return areSerialNumbers(plan, heading != Heading::unknown);
@@ -231,7 +263,7 @@ bool mirrorsIdentifier(const Plan& plan, std::span<const Plan> plans) {
   if (sizeOf(sample.levels) < kSeveral || 4 * sizeOf(sample.levels) > 3 * sample.present) return false;
   const bool couldBe = plan.type ? plan.type == Type::number && plan.heading == Heading::blank && plan.survey.isWhole &&
                                        areConsecutive(plan)
-                                 : plan.heading != Heading::kind && !hasCommonLevels(sample);
+                                 : !isKind(plan.heading) && !hasCommonLevels(sample);
   const auto isTwin = [&](const Plan& other) {
     return other.type == Type::id && other.sample.pattern == sample.pattern;
   };

@@ -100,7 +100,8 @@ std::vector<std::string> wordsOf(std::string_view text) {
 }
 
 Heading headingOf(std::string_view header) {
-  if (header.size() > kLongestHeader) return Heading::unknown;
+  // With no number after it, "col" is a place in a grid.
+  if (header.size() > kLongestHeader || isAmong(header, "col|column")) return Heading::unknown;
   if (isRowLabel(header)) return Heading::id;
   // "number of doctors" and "no_children" count something.
   const std::vector<std::string> words = wordsOf(header);
@@ -122,7 +123,7 @@ Heading headingOf(std::string_view header) {
   };
   const Role last = roles.back();
   const auto isAtAnEnd = [&](Role role) { return roles.front() == role || last == role; };
-  if (last == Role::kind) return Heading::kind;
+  if (last == Role::kind) return header.size() == 1 ? Heading::looseKind : Heading::kind;
   const auto isLabelled = [&](Role role) {
     return isBeside(role, Role::id) || isBeside(role, Role::name) || isBeside(role, Role::code);
   };
@@ -131,7 +132,7 @@ Heading headingOf(std::string_view header) {
     return Heading::identity;
   }
   if (last == Role::contact || isBeside(Role::contact, Role::code)) return Heading::contact;
-  if (has(Role::kind)) return Heading::kind;
+  if (has(Role::kind)) return last == Role::other || last == Role::subject ? Heading::looseKind : Heading::kind;
   if (isAtAnEnd(Role::id)) return Heading::id;
   if (last == Role::subject) return Heading::subject;
   if (isAtAnEnd(Role::name)) return Heading::name;
@@ -163,6 +164,8 @@ Era eraOf(std::string_view header) {
 bool isPersonalName(std::string_view word) {
   return isListed(word, lists::kPeople) || endsInListed(word, lists::kSurnameEnds, 3);
 }
+
+bool isTitle(std::string_view word) { return isListed(word, lists::kTitles); }
 
 std::string_view eastAsianSurname(std::string_view text) {
   constexpr size_t kCharacter = 3;

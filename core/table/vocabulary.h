@@ -16,6 +16,8 @@ enum class Heading : uint8_t {
   unknown,
   /// A kind or a measure: "country", "customer type", "class_id", "salary".
   kind,
+  /// The same, but it may head people too: "sales rep", "type of customer", "x".
+  looseKind,
   /// "code", "ticket no".
   code,
   /// "name", "Agency name".
@@ -45,6 +47,8 @@ std::vector<std::string> wordsOf(std::string_view text);
 
 /// Whether a word of `wordsOf` is a common given name or surname, or ends as only surnames do.
 bool isPersonalName(std::string_view word);
+/// Whether a word is such as "mrs" or "dr".
+bool isTitle(std::string_view word);
 /// The common surname that a whole Chinese, Japanese or Korean name starts with, or nothing.
 std::string_view eastAsianSurname(std::string_view text);
 /// Whether a word is such as "street", or ends in one.

@@ -6,8 +6,9 @@
 namespace hg::sheet::lists {
 
 constexpr std::string_view kIds =
-    " id ids uid uuid guid pid identifier identification identifiant identificador identificativo kennung ид "
-    "идентификатор 标识 標識 识别码 아이디 معرف מזהה ";
+    " id ids uid uuid guid identifier identification identifiant identificador identificativo kennung ид "
+    "идентификатор 标识 標識 识别码 아이디 معرف מזהה "
+    "idno idnum ";
 
 constexpr std::string_view kCodes =
     " no nr num number numero número numéro nummer numer numarası nomor code codigo código codice kod kode "
@@ -17,7 +18,8 @@ constexpr std::string_view kCodes =
 constexpr std::string_view kNames =
     " name names nom nombre nome naam navn namn nimi nazwa név nume ad adı isim nama tên jméno имя ім "
     "όνομα 名 名字 名称 名稱 名前 이름 اسم الاسم نام שם नाम নাম "
-    "ชื่อ ";
+    "ชื่อ "
+    "meno име vārds vardas jina անուն სახელი பெயர் ";
 
 /// Headers that are identifiers by themselves.
 constexpr std::string_view kPersonal =
@@ -26,7 +28,10 @@ constexpr std::string_view kPersonal =
     "sobrenome cognome achternaam voornaam efternamn etternavn sukunimi imię nazwisko příjmení soyad soyadı "
     "фио фамилия отчество прізвище снилс инн паспорт επώνυμο "
     "ονοματεπώνυμο 姓名 姓 氏名 学号 學號 工号 账号 帐号 帳號 卡号 身份证 "
-    "病历号 住院号 车牌 성명 학번 ";
+    "病历号 住院号 车牌 성명 학번 "
+    "fornavn efternavn förnamn etunimi eesnimi perekonnanimi uzvārds pavardė priezvisko prezime priimek "
+    "vezetéknév keresztnév prenume презиме επίθετο ազգանուն გვარი "
+    "นามสกุล उपनाम ";
 
 /// With a word for a name, these say that it is a person's.
 constexpr std::string_view kNameParts = " first last full given family middle maiden sur nick screen complet completo ";
@@ -44,7 +49,8 @@ constexpr std::string_view kSubjects =
     "счёт счета ασθενής 患者 病人 客户 客戶 顾客 顧客 用户 用戶 会员 会員 "
     "员工 社員 学生 医生 受试者 被験者 设备 订单 账户 口座 ユーザー 환자 고객 "
     "사용자 회원 학생 계좌 مريض المريض عميل العميل الحساب بیمار "
-    "מטופל לקוח मरीज ग्राहक ";
+    "מטופל לקוח मरीज ग्राहक "
+    "pid judge referee coach artist actor therapist interviewer examiner inspector technician ";
 
 /// These count only beside a word for an id, a number or a name.
 constexpr std::string_view kThings =
@@ -80,7 +86,37 @@ constexpr std::string_view kKinds =
     "品种 物种 国家 国 省 省份 市 城市 区 地区 县 品牌 产品 商品 职业 部门 行业 "
     "民族 颜色 诊断 性别 星期 年 月 日期 时间 年龄 价格 金额 邮编 型号 種類 種別 "
     "都道府県 県 地域 종류 유형 국가 지역 도시 نوع الدولة البلد المدينة "
-    "סוג מדינה עיר देश राज्य शहर ";
+    "סוג מדינה עיר देश राज्य शहर "
+    "rank title position profession major discipline term topic issue room units dept trt env environment "
+    "block replicate loc gen genotype cultivar strain village territory shade berufe tätigkeit abteilung "
+    "branche gemeinde produkt hersteller diagnose modell sprache couleur emploi poste commune departement produit "
+    "secteur langue profesión ocupación puesto cargo oficio profissão ocupação cor setor departamento "
+    "localidad nacionalidad professione lavoro mestiere colore nazione regione comune prodotto settore beroep "
+    "functie kleur plaats woonplaats gemeente provincie soort merk yrke erhverv stilling färg farve farge kommun "
+    "kommune län fylke ammatti väri maa kaupunki kunta maakunta tuote tyyppi amet värv riik linn zawód "
+    "stanowisko kolor państwo miejscowość województwo powiat kategoria rodzaj marka povolání profese "
+    "povolanie barva farba země stát krajina město mesto obec okres druh foglalkozás munkakör szín ország "
+    "város megye település típus kategória termék profesie ocupație meserie culoare țară țara oraș "
+    "județ categorie produs tip zanimanje poklic boja država zemlja grad općina vrsta kategorija profesija "
+    "krāsa spalva valsts šalis pilsēta miestas meslek renk il ilçe bölge tür kategori ürün peşə rəng "
+    "ölkə şəhər rayon pekerjaan jabatan warna negara kota kabupaten provinsi jenis produk nghề nghiệp "
+    "màu sắc nước tỉnh phố loại kazi rangi nchi mji профессия должность цвет "
+    "район отрасль товар продукт бренд модель отдел диагноз "
+    "професія посада колір країна місто регіон категорія "
+    "професия цвят държава град професија занимање боја држава "
+    "επάγγελμα χρώμα χώρα πόλη περιοχή νομός κατηγορία τύπος "
+    "προϊόν մասնագիտություն գույն երկիր քաղաք პროფესია "
+    "ფერი ქვეყანა ქალაქი 职位 岗位 工种 专业 職業 職位 職種 "
+    "役職 部署 色 顏色 國家 縣市 類別 類型 產品 製品 国名 都市 市区町村 カテゴリ "
+    "직업 직종 직책 부서 색상 색깔 나라 제품 상품 분류 المهنة مهنة الوظيفة "
+    "اللون لون دولة بلد مدينة المنطقة المحافظة الفئة النوع "
+    "المنتج الجنسية شغل رنگ کشور شهر استان מקצוע צבע ארץ יישוב "
+    "אזור קטגוריה מוצר पेशा व्यवसाय रंग जिला ज़िला "
+    "जिल्ला श्रेणी प्रकार পেশা রং রঙ দেশ শহর "
+    "জেলা தொழில் நிறம் நாடு நகரம் மாவட்டம் "
+    "อาชีพ สี ประเทศ เมือง จังหวัด ประเภท "
+    "สินค้า "
+    "mfr ";
 
 /// Headers that say nothing.
 constexpr std::string_view kBlanks =
@@ -102,9 +138,12 @@ constexpr std::string_view kFuture =
     "погашения годности 到期 有效期 截止 期限 満期 만료 만기 انتهاء "
     "الانتهاء ";
 
-/// Given names, surnames and titles.
+/// These mark a name that follows them.
+constexpr std::string_view kTitles = " mr mrs ms miss dr prof herr frau mme sra ";
+
+/// Given names and surnames.
 constexpr std::string_view kPeople =
-    " mr mrs ms miss dr prof herr frau mme sra james john robert michael william david richard joseph thomas "
+    " james john robert michael william david richard joseph thomas "
     "charles christopher daniel matthew anthony mark donald steven paul andrew joshua kenneth kevin brian george "
     "timothy ronald edward jason jeffrey ryan jacob gary nicholas eric jonathan stephen larry justin scott "
     "brandon benjamin samuel gregory alexander frank patrick raymond jack dennis jerry tyler aaron adam nathan "
@@ -151,12 +190,92 @@ constexpr std::string_view kPeople =
     "विजय संजय सुनील प्रिया सीता पूजा अनीता "
     "सुनीता कुमार सिंह शर्मा वर्मा गुप्ता "
     "पटेल यादव देवी রহমান হোসেন ইসলাম দাস "
-    "สมชาย สมศักดิ์ สมศรี นาย นาง นางสาว ";
+    "สมชาย สมศักดิ์ สมศรี นาย นาง นางสาว "
+    "jeremy christian keith roger terry gerald harold austin lawrence jesse dylan bryan billy bruce logan wayne "
+    "roy ralph randy eugene vincent russell bobby philip johnny bradley travis derek craig shawn todd cody marcus "
+    "curtis danny tony jeff greg matt andy pete phil rob ron don ken ted jake josh nate caleb connor evan isaac "
+    "elijah colin neil graham stuart trevor barry gordon howard walter douglas glenn dale shirley carolyn "
+    "victoria christina joan evelyn judith andrea cheryl jacqueline martha gloria teresa theresa janice kathryn "
+    "frances doris abigail denise marilyn danielle beverly natalie brittany kayla alexis lori tiffany erica "
+    "kristen kristin tammy tracy stacy wendy dawn monica vanessa veronica melanie alicia jasmine courtney katie "
+    "jenny jill sally molly ellen carrie caroline valerie leslie lindsay shannon tina tara gina dana sheila rita "
+    "joanna joanne alexandra alison allison bethany beth liz pam becky cindy kathy phillips cox richardson brooks "
+    "bennett sanders myers ross foster powell jenkins perry sullivan fisher henderson coleman simmons patterson "
+    "hamilton reynolds griffin wallace hayes bryant gibson ellis stevens murray marshall owens harrison mcdonald "
+    "kennedy wells tucker hicks crawford boyd warren dixon shaw holmes robertson daniels palmer ferguson hawkins "
+    "perkins hudson spencer gardner stephens payne pierce matthews arnold watkins olson carroll duncan snyder "
+    "hart cunningham armstrong riley harper weaver greene elliott chapman walsh byrne doyle gallagher quinn "
+    "ángel alberto alfonso álvaro enrique eduardo emilio felipe gonzalo guillermo ignacio jaime jesús joaquín "
+    "julio marcos mario ramón raúl roberto rubén santiago vicente víctor héctor óscar adrián adriana "
+    "ángela carla carlota claudia cristina daniela dolores gabriela inés josefa luisa manuela mariana "
+    "pilar raquel rocío silvia sofía susana yolanda bruno caio davi diogo duarte gustavo guilherme henrique "
+    "leonardo luiz matheus nuno rodrigo rui thiago vitor fernanda inês joana juliana larissa leonor letícia "
+    "luana matilde moreno muñoz romero alonso navarro ramos gil serrano molina ortega delgado castro ortiz rubio "
+    "medina castillo vargas reyes cruz morales rivera mendoza herrera aguilar rojas guerrero rodrigues alves "
+    "gomes ribeiro carvalho lopes soares fernandes vieira barbosa rocha dias nunes moreira mendes martins "
+    "gonçalves araújo cardoso teixeira correia pinto sousa marques freitas monteiro alain antoine arnaud "
+    "benoît christophe claude denis didier émile éric étienne frédéric georges gérard gilles guillaume guy "
+    "henri julien laurent marc marcel mathieu maurice olivier pascal patrice rémy rené sébastien stéphane "
+    "thierry xavier yves agnès amélie aurélie brigitte cécile céline chantal christiane élise élodie "
+    "émilie françoise hélène jeanne juliette louise lucie madeleine manon margot martine monique odette "
+    "pauline sylvie véronique lefèvre roux fournier girard bonnet lambert fontaine rousseau faure mercier "
+    "guérin boyer garnier chevalier legrand gauthier perrin morel renard masson marchand duval dumont lemaire "
+    "alessandro alessandra alessia angelo carlo davide enrico fabio federico federica filippo franco giacomo "
+    "giorgio giorgia lorenzo luigi massimo maurizio michele nicola pietro riccardo salvatore simone stefano "
+    "vincenzo giovanna martina paola romano colombo marino greco gallo conti mancini giordano rizzo lombardi "
+    "moretti barbieri fontana santoro mariani rinaldi caruso bernd dieter dirk florian franz friedrich fritz "
+    "gerhard günter heinz helmut herbert holger horst joachim johann johannes jörg josef kai kurt manfred "
+    "matthias norbert otto rainer ralf rolf rudolf sebastian thorsten tobias ulrich werner wilhelm anja anke "
+    "birgit christa elisabeth elke erika gabriele gisela hanna heike helga hildegard ilse inge johanna karin "
+    "katharina katja kerstin renate stefanie susanne ute schäfer schröder neumann braun krüger lange krause "
+    "lehmann köhler huber kaiser fuchs peters scholz möller hahn bram daan jeroen joost kees maarten pieter "
+    "ruben sander thijs willem wim anouk femke lotte marieke sanne visser smit meijer mulder dijk dekker brouwer "
+    "janssen peeters maes jacobs willems hendriks aksel bjørn björn christer emil frederik gunnar gustav henrik "
+    "jens jesper johan jørgen knut leif magnus mads mats mikael mikkel morten niels ole olav rasmus søren "
+    "torben anette bente birgitta camilla elin elsa gunilla hanne ida inger karina kirsten kristina lene linnea "
+    "maja malin marianne mette pia signe sigrid tove ulla pedersen andersen larsen sørensen rasmussen "
+    "christensen kristiansen johansen petersen madsen antti juha juhani jukka kari matti pekka timo tapani olavi "
+    "aino anneli helena kaarina liisa marja päivi tuula sari nieminen mäkinen mäkelä hämäläinen laine "
+    "heikkinen koskinen järvinen lehtonen saarinen salminen andres jüri toomas tiina tamm saar sepp mägi "
+    "jānis andris māris inese ilze bērziņš kalniņš ozoliņš tomas vytautas antanas darius rasa rūta "
+    "grzegorz jacek jakub janusz józef kamil łukasz maciej marcin mariusz mateusz michał rafał stanisław "
+    "wojciech zbigniew aleksandra dorota elżbieta ewa karolina magdalena zofia kowalczyk wójcik woźniak mazur "
+    "krawczyk kaczmarek zając król františek jaroslav karel ladislav lukáš milan miroslav ondřej pavel "
+    "tomáš václav vladimír zdeněk ján jozef alena hana ivana jana lenka tereza veronika zuzana svoboda "
+    "dvořák andrás attila ferenc gábor imre istván jános józsef péter sándor tamás zoltán zsolt "
+    "erzsébet éva ilona judit katalin zsuzsanna tóth szabó horváth varga molnár németh farkas balogh "
+    "takács alexandru andrei constantin gheorghe mihai nicolae vasile ioana mihaela boris branko dragan goran "
+    "josip luka marko nikola zoran ivica jelena marija milica vesna horvat hasan hüseyin ismail murat osman "
+    "ömer burak kemal elif emine hatice özlem merve yıldız yıldırım öztürk aydın özdemir arslan doğan "
+    "adel karim mahmoud mohammad nasser samir tariq youssef leila nadia noor salma yasmin zainab aditya ajay "
+    "akash anand ashok deepak ganesh kiran krishna mahesh manoj nikhil prakash rajesh rakesh ramesh rohan rohit "
+    "sunil suresh vikram anjali divya kavita lakshmi meena nisha rekha shreya sneha agarwal joshi mehta mishra "
+    "nair iyer jain verma yadav chopra desai bambang dian eko indra putra wahyu wati santoso wijaya saputra "
+    "hidayat setiawan abdul abubakar adebayo chidi emeka femi ifeanyi juma musa olumide sipho tunde zanele "
+    "владислав виктор виталий валерий василий вадим геннадий "
+    "григорий денис евгений константин роман артём илья кирилл "
+    "никита борис анатолий александра валентина вера виктория "
+    "галина дарья евгения лариса любовь людмила марина надежда "
+    "нина полина софия тамара ксения андрій сергій володимир "
+    "микола іван василь дмитро юрій тетяна наталія ірина марія "
+    "ганна георги димитър петър стоян тодор αλέξανδρος ανδρέας "
+    "αντώνιος αθανάσιος βασίλειος δημήτριος παναγιώτης "
+    "χρήστος μιχαήλ αγγελική αικατερίνη βασιλική γεωργία "
+    "δήμητρα ειρήνη արամ արմեն դավիթ տիգրան անահիտ աննա մարիամ "
+    "გიორგი დავით ლევან ნინო თამარ მარიამ "
+    "مصطفى عثمان طارق ياسر سامي كريم وليد هدى سلمى منى أمينة "
+    "خديجة مهدی امیر علیرضا زهرا سارا نرگس زینب محمدی حسینی "
+    "احمدی کریمی رضایی موسوی יעקב יצחק חיים אורי איתי עומר נועם "
+    "אסתר רבקה תמר שירה מרים ביטון פרידמן अजय अनिल अशोक "
+    "दीपक मनोज मोहन राजेश रमेश सुरेश गीता "
+    "रेखा लक्ष्मी जोशी मिश्रा ";
 
 constexpr std::string_view kSurnameEnds =
     " ов ова ев ева ёв енко ский ская швили οπουλος όπουλος "
     "οπούλου άκης ίδης յան შვილი ძე owski owska ewski ewska inski iński ińska "
-    "ović ovic ević ová enko escu oğlu opoulos sson dóttir ";
+    "ović ovic ević ová enko escu oğlu opoulos sson dóttir "
+    "чук юк ström qvist gren dottir auskas evičius avičius aitė ienė czyk wicz zadeh زاده "
+    "ez ov ev ova eva mann ";
 
 constexpr std::string_view kEastAsianSurnames =
     " 王 李 张 張 刘 劉 陈 陳 杨 楊 黄 黃 赵 趙 吴 吳 周 徐 孙 孫 马 馬 朱 胡 郭 何 高 "
@@ -259,7 +378,9 @@ constexpr std::string_view kCommon =
     "رومانيا هولندا بلجيكا السويد التشيك اليونان البرتغال "
     "هنغاريا إسرائيل النمسا سويسرا بلغاريا الدانمرك فنلندا "
     "النرويج أيرلندا سنغافورة كرواتيا كوبا فنزويلا الإكوادور "
-    "область край республика province provincia tháng ";
+    "область край республика province provincia tháng "
+    "acura bentley citroën dodge fiat jaguar jeep kia lexus mercedes mitsubishi opel porsche renault skoda "
+    "subaru tesla college ";
 
 constexpr std::string_view kCommonEnds = " 省 市 县 縣 県 区 區 州 色 类 類 型 师 師 员 員 部 科 업 도 시 ";
 

@@ -44,6 +44,12 @@ const IDENTIFIERS = {
   addresses: times(5, (i) => `${12 + i} ${list('Elm Street, Mill Lane, Hauptstraße, rue Haute, Kings Road')[i]}`),
   'Chinese addresses': times(5, (i) => `北京市朝阳区建国路${80 + i}号`),
   'given names': list('Alice, Bob, Carol, Dave'),
+  'given names, most of them rare': list(
+    'Jürgen, Heike, Torben, Wiebke, Frauke, Hauke, Imke, Gesa, Onno, Silke, Arne, Maike, Eike, Sönke, Antje, Tjark',
+  ),
+  'surnames, most of them rare': list(
+    'Snyder, Hicks, Boyd, Tibbs, Oakes, Lyle, Fenwick, Rudd, Voss, Quill, Hobbs, Marsh, Pruitt, Sayer, Tate, Yates',
+  ),
   'full names': pairs('Anna, Tunde, Oisín', 'Smith, Okoro'),
   'names that no list has': pairs('Tamati, Wiremu, Anahera, Kahu', 'Ngata, Parata, Tipene'),
   'surnames first': ['SMITH, JOHN', 'DOE, JANE', 'ROE, RICHARD'],
@@ -64,6 +70,8 @@ const CATEGORIES = {
   'Chinese provinces': list('江苏, 江西, 广东, 浙江, 山东'),
   'German countries': list('Ägypten, Türkei, Ungarn, Indien, Kanada, Mexiko, Norwegen, Irland'),
   aircraft: pairs('Boeing, Airbus', '1, 2, 3, 4, 5, 6, 7'),
+  titles: list('Mr, Mrs, Miss, Dr, Master'),
+  ranks: list('Prof, AssocProf, AsstProf'),
   months: list('April, May, June, July'),
   countries: list('Jordan, Chad, Georgia, France, Peru, South Africa, New Zealand, Sri Lanka'),
   jobs: pairs('Data, Software, Senior Product, Field', 'Engineer, Manager, Analyst'),
@@ -119,6 +127,37 @@ test('words that nothing is known of are an identifier if each has few rows, or 
   assert.equal(await typeOf('city', handles, 4), 'category');
   const { columns } = await readTable(times(750, (i) => ({ a: `u${i % 25}@example.org`, b: handles[i % 25] })));
   assert.equal(columns[1].type, 'id');
+});
+
+test('categories in any language stay categories, though each has few rows', async () => {
+  const jobs = [
+    ...list('Piekarz, Kowal, Rolnik, Murarz, Stolarz, Krawiec, Kucharz, Kelner, Górnik, Listonosz, Fryzjer, Ogrodnik'),
+    ...pairs('Technik, Inżynier, Inspektor', 'budowlany, sanitarny, górniczy, leśny'),
+  ];
+  const compounds = pairs('Maschinen, Industrie, Fahrzeug, Elektro, Anlagen', 'bauer, mechaniker, prüfer, planer', '');
+  assert.deepEqual([await typeOf('v1', jobs, 5), await typeOf('v1', compounds, 5)], ['category', 'category']);
+  const words = pairs('Ka, Mo, Ri, Zu, Pe', 'bax, dul, fen, gor, hix', '');
+  for (const header of list('Zawód, kleur, Város, meslek, Должность, 職種, 색상, المهنة, จังหวัด, trt, genotype'))
+    assert.equal(await typeOf(header, words, 5), 'category', header);
+  for (const header of list('v1, judge, etunimi')) assert.equal(await typeOf(header, words, 5), 'id', header);
+});
+
+test('people are found under a header that holds a word for a kind', async () => {
+  for (const header of list('sales rep, team lead, site manager, x')) {
+    for (const what of ['given names', 'names that no list has', 'phones'])
+      assert.equal(await typeOf(header, IDENTIFIERS[what]), 'id', `${what} under ${header}`);
+  }
+  assert.equal(await typeOf('operator', list('John Smith, Maria Okoro, Wei Chen')), 'id');
+  assert.equal(await typeOf('city', list('San Antonio, San Diego, Santa Maria')), 'category');
+  assert.equal(await typeOf('type of customer', CATEGORIES.grades, 4), 'category');
+});
+
+test('a header that may mean an identifier needs values that agree', async () => {
+  const from = (first, count) => times(count, (i) => first + i);
+  assert.deepEqual([await typeOf('PID', from(0, 7)), await typeOf('PID', from(561, 40))], ['number', 'id']);
+  assert.deepEqual([await typeOf('col', from(1, 40)), await typeOf('col2', from(1, 40))], ['number', 'id']);
+  assert.equal(await typeOf('doctor', [...from(0, 16), ...times(12, () => 0)]), 'number', 'a count of visits');
+  assert.equal(await typeOf('subject', [...'ABCDEFGHIJ']), 'id');
 });
 
 test('a first row of identifiers is no header', async () => {
