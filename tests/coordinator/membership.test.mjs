@@ -11,6 +11,7 @@ import { test } from 'node:test';
 import { watchFederation } from '../../dist/federation.js';
 import { loadModel } from '../../dist/index.js';
 import { startCommand, startFederate } from '../federation/harness.mjs';
+import { eventually } from '../rounds/kit.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 import { earlierBudgetOf, identityOf } from './internals.mjs';
 
@@ -87,7 +88,9 @@ test('a limit outlasts a rejoin, an edit with a move, and a looser task', async 
   assert.ok(epsilon === 1 && spent > 0.9 && spent <= 1, stdout);
   assert.deepEqual(again.models(), ['federated.safetensors']);
 
-  await takePart(t, second, 203).printed(/epsilon 1\.00 of 1 spent, at delta 0\.00001\n.*--epsilon 9 gives/);
+  const looser = takePart(t, second, 203);
+  const [, shown] = await looser.printed(/epsilon (\S+) of 1 spent, at delta 0\.00001\n.*--epsilon 9 gives/);
+  assert.equal(shown, spent.toFixed(2));
 
   // The folder is as version 1 left it after some rounds.
   const folder = scratchFolder();
@@ -112,7 +115,8 @@ test('a participant who is removed or killed keeps the latest model, and one who
   const unlucky = takePart(t, idle, 200, '--yes');
   const organiser = await organise(t, running);
   await organiser.start();
-  await Promise.all([removed, killed].map(({ printed }) => printed(/round +3\/5000/)));
+  const hasStored = ({ models }) => models().some((name) => name.startsWith('federated'));
+  await eventually(() => [removed, killed].every(hasStored) && organiser.status.participants.length === 2);
   killed.child.kill('SIGKILL');
   await organiser.remove(organiser.status.participants.find(({ name }) => name === 'Removed').id);
   const { code, stdout } = await removed.done;

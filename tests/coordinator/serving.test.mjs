@@ -46,10 +46,15 @@ test("it outlasts a reload of the organiser's page, and ends when the organiser 
 
 test('unattended, it serves until everyone has the model, or names those who lack it', async (t) => {
   const args = ['--rounds', 1, '--start-at', 3];
-  const first = await startFederate(t, [...args, '--serve-for', 1]);
+  const first = await startFederate(t, args);
   const onModel = () => Promise.reject(new Error('the disk is full'));
   const all = await Promise.all([{}, {}, { onModel }].map((options, index) => joinSite(t, first, index, options)));
-  const { code, stderr } = await first.done;
+  const organiser = await watch(t, first);
+  await eventually(() => organiser.status.participants.filter(({ served }) => served).length === 2);
+  await organiser.shutDown();
+  await first.done;
+
+  const { code, stderr } = await (await startFederate(t, [...args, '--serve-for', 0], { cwd: first.cwd })).done;
   assert.deepEqual([code, stderr.match(/^Not served: participant \d "(.*)"/gm).length], [0, 1]);
   assert.match(stderr, /^Not served: participant \d "Site 2"/m);
 

@@ -124,15 +124,14 @@ test('an invitation shows what would leave, sends none of it before consent, and
   const stranger = await visit(t, coordinator.invitation, { locale: 'zh-CN' });
   await stranger.getByText('这次联合训练已经结束').waitFor();
 
-  // The model outlives the coordinator, and a link that it has never opened waits for one.
+  // The model outlives the coordinator, and a link that it has never opened waits for one. With no service worker, the
+  // page must have fetched its code by then.
+  const answer = page.locator('.sheet-answer').getByText(/Adelie|Gentoo|Chinstrap/);
+  await answer.first().waitFor();
   await coordinator.kill();
   await page.getByRole('link', { name: 'All projects' }).click();
   await page.getByRole('link', { name: MARKUP }).click();
-  await page
-    .locator('.sheet-answer')
-    .getByText(/Adelie|Gentoo|Chinstrap/)
-    .first()
-    .waitFor();
+  await answer.first().waitFor();
   await stranger.evaluate(() => (globalThis.location.hash = '#/join/another'));
   await stranger.getByText('无法连接到协调服务器').waitFor();
   await expectAccessible(stranger);
@@ -264,6 +263,7 @@ test('only a trained model is offered, it is stored first and stays, and the org
   await page.locator('[data-phase=finished]').waitFor();
   await organiser.getByText('Every participant has the final model.').waitFor();
   await organiser.reload();
+  await organiser.getByRole('button', { name: 'Model file' }).waitFor();
   await press(organiser, 'Close the coordinator');
   await press(organiser, 'Really close');
   assert.equal((await coordinator.done).code, 0);
