@@ -5,7 +5,7 @@ import { test } from 'node:test';
 
 import { simulate } from '../../dist/federation.js';
 import { stripeFiles } from '../photos/support.mjs';
-import { openHall } from '../rounds/kit.mjs';
+import { eventually, openHall } from '../rounds/kit.mjs';
 import { codesOf, joinHall, MODEL, sampleFile, sites, taskOf } from './support.mjs';
 
 const textOf = (bytes) => Buffer.from(bytes).toString('latin1');
@@ -117,4 +117,24 @@ test('a category that one site alone names is in no model and no warning', async
   assert.deepEqual(codesOf(warnings), ['loneCategories job', 'unusedColumn village']);
   assert.doesNotMatch(JSON.stringify(warnings) + textOf(await model.save()), /lighthouse|Utsira|Oslo/);
   await model.dispose();
+});
+
+test("a site with a class too many for the task's spec does not end a secure federation", async (t) => {
+  const spec = { input: [1], layers: [{ type: 'dense', units: 2 }], loss: 'crossEntropy' };
+  const task = { title: 'Classes', data: { kind: 'table', target: 'y' }, spec, rounds: 1 };
+  const rowsOf = (classes) => Array.from({ length: 60 }, (_, i) => ({ x: i % 17, y: classes[i % classes.length] }));
+  const [usual, odd] = [rowsOf(['no', 'yes']), rowsOf(['no', 'yes', 'maybe'])];
+
+  const hall = await openHall(t, task, { autoStart: 3 });
+  const all = await Promise.all([odd, usual, usual].map((rows) => joinHall(t, hall, rows)));
+  await eventually(() => hall.status().phase === 'finished' || /could not agree/.test(hall.status().message));
+  assert.deepEqual(codesOf(hall.status().warnings), ['oddClasses']);
+  assert.deepEqual(codesOf(all[0].status.warnings), ['unseenClass y']);
+
+  // Two that have it are a disagreement, after which the others can go on without them.
+  const divided = await openHall(t, task, { autoStart: 5 });
+  for (const rows of [odd, odd, usual, usual, usual]) await joinHall(t, divided, rows);
+  await eventually(() => /2 outputs, but the sites have the 3 classes/.test(divided.status().message));
+  for (const id of [1, 2]) divided.coordinator.remove(id);
+  await eventually(() => divided.status().phase === 'finished');
 });

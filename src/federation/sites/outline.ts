@@ -6,7 +6,7 @@ import { LIMITS } from '../../data/declared.js';
 import type { DataWarning } from '../../data/problem.js';
 import { quoted } from '../../data/table/columns.js';
 import { compareLevels } from '../../data/table/read-levels.js';
-import { foldLabel, foldName } from '../../data/table/read-schema.js';
+import { foldLabel, foldName, listNames } from '../../data/table/read-schema.js';
 import { HomegradError } from '../../index.js';
 import { declaredLabels, FEWEST, isPooled, outputsOf, partsOf, sizeOf } from './task-data.js';
 import type { DataTask, Description, Outline, TableData } from './types.js';
@@ -63,6 +63,26 @@ function completed(labels: string[], { spec }: DataTask): string[] {
   return labels.every((label) => numbers.includes(label)) ? numbers : labels;
 }
 
+/** Throws unless the task's spec has an output for each class, or else for each of the `amounts`. */
+export function checkOutputs({ spec }: DataTask, labels: string[] | undefined, amounts = 1): void {
+  const [outputs, needed] = [outputsOf(spec), labels?.length ?? amounts];
+  if (outputs === undefined || outputs === needed) return;
+  const answers = labels ? `the ${needed} classes ${listNames(labels)}` : `${needed} to predict`;
+  throw new HomegradError('invalidData', `the task's spec has ${outputs} outputs, but the sites have ${answers}`);
+}
+
+/** Where the classes of several sites just fill the task's spec, one site's own must not hold up the rest. */
+function fitted(labels: string[], task: DataTask, all: readonly Description[], warnings: DataWarning[]): string[] {
+  const outputs = outputsOf(task.spec) ?? Infinity;
+  if (labels.length <= outputs) return labels;
+  const named = all.map(({ classNames = [] }) => new Set(classNames.map((name) => foldLabel(name))));
+  const shared = labels.filter((label) => named.filter((own) => own.has(foldLabel(label))).length > 1);
+  if (shared.length !== outputs) return labels;
+  const message = `the task's spec has ${outputs} outputs, so the classes that only one site names are left out`;
+  warnings.push({ code: 'oddClasses', message });
+  return shared;
+}
+
 const sorted = (names: string[]): string[] => [...names].sort((a, b) => compareLevels(foldLabel(a), foldLabel(b)));
 
 interface Agreed {
@@ -87,12 +107,15 @@ export async function agreeOutline(task: DataTask, descriptions: readonly Descri
   const request = { accounts, fewestSummed: task.secure ? 3 : 1 };
   const agreed = (await loadCore('agreement')).call<Agreed>('agree', request).value;
   const { warnings } = agreed;
-  const labels = declared ?? (agreed.labels ? completed(sorted(agreed.labels), task) : undefined);
+  const named = agreed.labels && completed(sorted(agreed.labels), task);
+  const labels = declared ?? (named ? fitted(named, task, descriptions, warnings) : undefined);
   if (labels && labels.length < 2) {
     const found = labels.length > 0 ? `only the class ${quoted(labels[0])}` : 'no class';
     const problem = `the sites have ${found} with the ${FEWEST.class} examples at one site that it takes to be named`;
     throw new HomegradError('invalidData', `${problem}; wait for another site, or declare the classes in the task`);
   }
+  // After a secure sum it would be too late to go on without a site.
+  if (labels) checkOutputs(task, labels);
   const outline: Outline = { version: 1, ...(labels && { labels }), warnings };
   if (data.kind === 'arrays') return { ...outline, shape: JSON.parse(agreed.form) as Outline['shape'] };
   if (data.kind !== 'table') return outline;

@@ -1,22 +1,18 @@
 // The plan that all sites train by, and the model that comes of it.
 
 import type { PhotoPreprocessing } from '../../data/photos/report.js';
-import { listNames } from '../../data/table/read-schema.js';
-import { HomegradError, type Model, type ModelOptions, type ModelSpec } from '../../index.js';
+import type { Model, ModelOptions, ModelSpec } from '../../index.js';
 import { type Draft, kindOf } from './kinds/kind.js';
+import { checkOutputs } from './outline.js';
 import { poolSums } from './statistics.js';
 import { outputsOf } from './task-data.js';
 import type { DataTask, Outline, Plan, SiteOptions } from './types.js';
 
 /** Nobody knows a table's width before the sites agree, so the task's spec takes whatever it comes to. */
-function specFor({ data, spec }: DataTask, draft: Draft): ModelSpec {
+function specFor(task: DataTask, draft: Draft): ModelSpec {
+  const { data, spec } = task;
   if (!spec) return draft.spec;
-  const { labels } = draft;
-  const [outputs, needed] = [outputsOf(spec), labels?.length ?? outputsOf(draft.spec) ?? 1];
-  if (data.kind !== 'tensors' && outputs !== undefined && outputs !== needed) {
-    const answers = labels ? `the ${needed} classes ${listNames(labels)}` : `${needed} to predict`;
-    throw new HomegradError('invalidData', `the task's spec has ${outputs} outputs, but the sites have ${answers}`);
-  }
+  if (data.kind !== 'tensors') checkOutputs(task, draft.labels, outputsOf(draft.spec));
   return { ...spec, input: draft.spec.input };
 }
 
