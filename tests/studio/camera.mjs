@@ -29,12 +29,6 @@ export async function trainBy(page, button) {
   await page.locator('.steps').getByRole('button', { name: 'Results' }).click();
 }
 
-/** Waits until all is stored, and then reloads. */
-export async function reload(page) {
-  await page.getByText('Saved', { exact: true }).waitFor();
-  await page.reload();
-}
-
 /** Presses Undo or Redo, which must offer just that. */
 export const travel = (page, name) => page.locator('.history-bar').getByRole('button', { name, exact: true }).click();
 

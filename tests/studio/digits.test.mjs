@@ -7,9 +7,9 @@ import { test } from 'node:test';
 import { predict } from '../../dist/data.js';
 import { loadModel } from '../../dist/index.js';
 import { FULL } from '../support/extent.mjs';
-import { reload, travel } from './camera.mjs';
+import { travel } from './camera.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
-import { downloadBy, step } from './steps.mjs';
+import { downloadBy, reloadSaved, step } from './steps.mjs';
 
 // Strokes as flat lists of x and y, in tenths of a square.
 const SHAPES = {
@@ -94,7 +94,7 @@ test('it trains on all of MNIST, reads a drawing, learns a correction and export
 
   await t.test('deleted drawings come back after a reload', async () => {
     await press(page, 'Delete the drawings');
-    await reload(page);
+    await reloadSaved(page);
     await travel(page, 'Undo: delete the drawings');
     await page.locator('.digits-gallery li').waitFor();
   });
@@ -107,9 +107,13 @@ test('it trains on all of MNIST, reads a drawing, learns a correction and export
     await page.getByText('Enter 0.2 or more.', { exact: true }).waitFor();
     assert.ok(await page.getByRole('button', { name: 'Train again' }).isDisabled());
     await page.getByLabel('Train privately').uncheck();
-    await press(page, 'Train again');
-    await page.locator('.wb-train[data-status=training]').waitFor();
-    await press(page, 'Pause');
+    // The page itself presses Pause, at its first frame of training, since the run is short.
+    const paused = page.waitForFunction(() => {
+      const pause = globalThis.document.querySelector('.wb-train[data-status=training] button.primary');
+      pause?.click();
+      return pause;
+    });
+    await Promise.all([paused, press(page, 'Train again')]);
     await step(page, 'Use').click();
     await draw(page, 3);
     await page.getByText('A new network is training').waitFor();
@@ -125,16 +129,16 @@ test('it trains on all of MNIST, reads a drawing, learns a correction and export
   assert.deepEqual(page.errors, []);
   if (!FULL) return;
 
-  await t.test('a correction outlives a reload, and the next can be taken back', async () => {
+  await t.test('a correction outlives a and the next can be taken back', async () => {
     await page.getByText('Wrong? Press the right digit').waitFor();
-    await reload(page);
+    await reloadSaved(page);
     await draw(page, 'hooked');
     await reads(page, 1);
     await draw(page, 3);
     await press(page, 'Teach it that this is 7');
     await reads(page, 7);
     await page.getByText('Learned in').waitFor();
-    await reload(page);
+    await reloadSaved(page);
     await draw(page, 3);
     await reads(page, 7);
     await travel(page, 'Undo: teach a 7');
@@ -196,7 +200,7 @@ if (FULL) {
     assert.deepEqual(page.errors, []);
   });
 
-  test('private training keeps to its epsilon across a reload, and the file says so', async (t) => {
+  test('private training keeps to its epsilon across a and the file says so', async (t) => {
     const { page } = await openStudio(t);
     await startProject(page, 'digits');
     await page.getByLabel('Train privately').check();

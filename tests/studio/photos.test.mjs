@@ -8,9 +8,9 @@ import { test } from 'node:test';
 
 import { BACKBONES, madeUpWeights, png, stripeFiles, stripes, writeFiles } from '../photos/support.mjs';
 import { FULL } from '../support/extent.mjs';
-import { give, reload, setEpochs, trainBy, travel, unzip, watchCamera, zipOf } from './camera.mjs';
+import { give, setEpochs, trainBy, travel, unzip, watchCamera, zipOf } from './camera.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
-import { downloadBy, press, step } from './steps.mjs';
+import { downloadBy, press, reloadSaved, step } from './steps.mjs';
 
 const classNames = (page) =>
   page.getByLabel('Name of the class').evaluateAll((inputs) => inputs.map(({ value }) => value));
@@ -115,7 +115,7 @@ test('photos keep their classes, what is removed comes back, and answers follow 
   await t.test('a double click removes one photo, and undo outlives a reload', async () => {
     await first.locator('li button').first().dblclick();
     await press(page, 'Remove the class down');
-    await reload(page);
+    await reloadSaved(page);
     await counted(page, 0, 5);
     await travel(page, 'Undo: remove the class down');
     await travel(page, 'Undo: remove stripes/across/5.png');
@@ -129,7 +129,7 @@ test('photos keep their classes, what is removed comes back, and answers follow 
     await page.getByLabel('Name of the class').first().fill('typed');
     await hold.hover();
     await page.mouse.down();
-    await first.getByRole('img', { name: 'camera frame 14' }).waitFor();
+    await first.getByRole('img', { name: 'camera frame' }).nth(1).waitFor();
     await page.mouse.up();
     await page.locator('.camera-badge:empty').waitFor({ state: 'attached' });
     assert.deepEqual(await classNames(page), ['typed', 'down']);
@@ -207,7 +207,7 @@ if (FULL) {
     await setEpochs(page, 2);
     await trainBy(page, 'Train');
     await page.getByText('Score on the training photos').waitFor();
-    await reload(page);
+    await reloadSaved(page);
     await page.locator('.photos-bars').getByText('<i>wave').waitFor();
     assert.deepEqual(page.errors, []);
   });

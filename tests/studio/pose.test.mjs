@@ -7,9 +7,9 @@ import { test } from 'node:test';
 import { drawFigure } from '../../examples/data/figures.mjs';
 import { png } from '../photos/support.mjs';
 import { FULL } from '../support/extent.mjs';
-import { give, reload, trainBy, travel, watchCamera } from './camera.mjs';
+import { give, trainBy, travel, watchCamera } from './camera.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
-import { downloadBy, press, step } from './steps.mjs';
+import { downloadBy, press, reloadSaved, step } from './steps.mjs';
 
 /** The marks on the frame that is shown, in hundredths of its width and height. */
 const marks = (page) =>
@@ -55,7 +55,7 @@ test('joints are marked on camera frames, learned, followed and exported', async
   // A hidden joint stays hidden, so a drag moves the mark under it.
   await page.getByRole('button', { name: 'Remove frame 2' }).dblclick();
   await page.getByRole('button', { name: 'Remove <b>nose' }).dblclick();
-  await reload(page);
+  await reloadSaved(page);
   await watchCamera(page);
   await travel(page, 'Undo: remove <b>nose');
   await travel(page, 'Undo: remove frame 2');
@@ -97,7 +97,7 @@ test('joints are marked on camera frames, learned, followed and exported', async
     await page.locator('.photos-class img').nth(3).waitFor();
     await bring('version-1-pose.homegrad');
     await page.getByText('Click: nose').waitFor();
-    await reload(page);
+    await reloadSaved(page);
     await page.locator('.pose-frames img').nth(1).waitFor();
     assert.deepEqual(await marks(page), [[25, 50]]);
   });

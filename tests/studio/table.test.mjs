@@ -8,7 +8,7 @@ import { loadModel } from '../../dist/index.js';
 import { FULL } from '../support/extent.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
 import { choose, downloaded, downloadedRows, drop, goTo, press, scores, train } from './sheets.mjs';
-import { downloadBy } from './steps.mjs';
+import { downloadBy, reloadSaved } from './steps.mjs';
 
 const NEW_PENGUINS = `tag;sex;island;body_mass_g;flipper_length_mm;bill_depth_mm;bill_length_mm
 007;female;Dream;3500;192;17,9;46,5
@@ -166,7 +166,7 @@ test('replaced data, changed settings and new runs lose nothing, and no seen row
   await page.getByRole('columnheader', { name: 'probability_big' }).waitFor();
   assert.ok((await downloadedRows(page)).every(({ prediction }) => prediction !== 'tall'));
 
-  await page.reload();
+  await reloadSaved(page);
   assert.deepEqual(await scores(page), first);
   await page.getByText('first.csv, 120 rows').waitFor();
   await goTo(page, 'Data');

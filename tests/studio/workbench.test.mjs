@@ -134,7 +134,7 @@ test('the workbench', async (t) => {
     const rows = page.getByRole('group', { name: 'Runs' }).locator('tbody tr');
     await rows.nth(2).waitFor();
     const [cured, blown, stopped] = await rows.allInnerTexts();
-    assert.match(cured, /Run 3\s+(9\d|100)\.\d%\s+Finished\s+(In use|Restore)\s+SGD/);
+    assert.match(cured, /Run 3\s+(9\d|100)\.\d%\s+(In use|Restore)\s+Finished\s+SGD/);
     assert.match(blown, /Run 2\s+–\s+Blew up\s+SGD\s+1,000/);
     assert.match(stopped, /Run 1\s.*Stopped/s);
     assert.ok(Number(await page.getByLabel('Learning rate').inputValue()) < 1000);
