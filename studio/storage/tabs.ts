@@ -9,6 +9,8 @@ const PATIENCE_MILLISECONDS = 700;
 const locks = (navigator as Partial<Navigator>).locks;
 const channel = new BroadcastChannel('homegrad-studio');
 const holders = new Map<string, () => Promise<boolean>>();
+/** The last work of this tab on each project. */
+const works = new Map<string, Promise<unknown>>();
 const askers = new Map<string, () => void>();
 
 /** Grows whenever any tab changes the list of projects. */
@@ -41,11 +43,15 @@ interface Waiting {
 
 /** Runs `work` when no other tab has the project. It rejects if `signal` ends the wait. */
 export async function holding<T>(id: string, waiting: Waiting, work: () => Promise<T>): Promise<T> {
+  // This tab may itself still be closing it.
+  await Promise.allSettled([works.get(id)]);
   const timer = setTimeout(waiting.onTaken, PATIENCE_MILLISECONDS);
   const held = async (): Promise<T> => {
     clearTimeout(timer);
     if (waiting.onWanted) holders.set(id, waiting.onWanted);
-    return work().finally(() => holders.delete(id));
+    const done = work().finally(() => holders.delete(id));
+    works.set(id, done);
+    return done;
   };
   try {
     return await (locks ? locks.request(`homegrad-studio ${id}`, { signal: waiting.signal }, held) : held());

@@ -192,6 +192,15 @@ test('a project loses nothing', async (t) => {
   });
 
   await t.test('a deleted project comes back after a reload, until it is erased or 30 days pass', async () => {
+    // On a slow device this tab is still closing the project, which is not another tab having it.
+    if (FULL) {
+      await page.evaluate(() => {
+        const { postMessage } = Worker.prototype;
+        Worker.prototype.postMessage = function (...message) {
+          setTimeout(() => postMessage.apply(this, message), 2000);
+        };
+      });
+    }
     await goHome(page);
     await press(page, 'Delete Penguins 2');
     await page.getByText('Deleted projects').waitFor();
