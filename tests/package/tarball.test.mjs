@@ -76,7 +76,7 @@ async function assertPageTakesPart(t, url) {
 
 test('the tarball holds the build and the licences, and no source', () => {
   const others = packed.files.map(({ path }) => path).filter((path) => !path.startsWith('dist/'));
-  assert.deepEqual(others.sort(), ['LICENSE', 'NOTICES.md', 'README.md', 'package.json']);
+  assert.deepEqual(others.sort(), ['CHANGELOG.md', 'LICENSE', 'NOTICES.md', 'README.md', 'package.json']);
 });
 
 test('the command trains on MNIST', () => assertCommandLearnsMnist(project));
