@@ -67,10 +67,9 @@ export async function openStudio(t, options = {}) {
 
 /** Presses "Try a sample" on the home screen's card of that kind, or with `sample: false` "Use my data". */
 export async function startProject(page, kind, { sample = true } = {}) {
-  const button = page.locator(`[data-kind="${kind}"] button.${sample ? 'primary' : 'plain'}`);
-  await button.click();
+  await page.locator(`[data-kind="${kind}"] button.${sample ? 'primary' : 'plain'}`).click();
   // The home screen has a file input too, which a test must not take for the project's.
-  await button.waitFor({ state: 'detached' });
+  await page.waitForFunction(() => !globalThis.document.querySelector('[data-kind] .actions'));
 }
 
 /** Fails on anything that axe finds serious or critical. */
