@@ -182,7 +182,8 @@ if (FULL) {
     await page.locator('button.primary::-p-text(Train)').click();
     const results = '.steps [aria-current]::-p-text(Results)';
     await page.waitForSelector(results);
-    await page.waitForSelector('.save-status::-p-text(Saved)');
+    // Puppeteer's wait for a selector misses a change of text alone.
+    await page.waitForFunction(() => globalThis.document.querySelector('.save-status').textContent === 'Saved');
     await server.close();
     await page.reload();
     await page.waitForSelector(results);
