@@ -1,6 +1,7 @@
 #include "federated/agreement.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "base/options.h"
@@ -102,7 +103,25 @@ void dropFloods(std::vector<SiteAccount>& sites, Warnings& warnings) {
   warnings.push_back({"oddClasses", "", cat(dropped, " classes are left out, since one site alone has so many")});
 }
 
-/// A site that says 1 and 0 where the others say yes and no would silently double the classes.
+/// A site that says 1 and 0 where most say yes and no would double the classes. With its names gone it is refused.
+void dropRespellings(std::vector<SiteAccount>& sites, Warnings& warnings) {
+  const NameTally labels = labelsOf(sites);
+  const auto isUsual = [&](const SpelledName& label) { return 2 * labels.sitesWith(label) > sizeOf(sites); };
+  std::vector<SpelledName> usual = labels.ranked();
+  std::erase_if(usual, std::not_fn(isUsual));
+  for (SiteAccount& site : sites) {
+    if (!site.labels || usual.size() < 2 || site.labels->size() != usual.size()) continue;
+    // Other numbers are most likely other classes.
+    if (std::ranges::any_of(*site.labels, isUsual) || (areMostlyNumbers(usual) && areMostlyNumbers(*site.labels)))
+      continue;
+    warnings.push_back({"oddClasses", "",
+                        cat("a site has the classes ", someOf(*site.labels), " where most have ", someOf(usual),
+                            ", so it cannot take part; have it spell them alike, or declare all the classes")});
+    site.labels->clear();
+  }
+}
+
+/// Where no spelling has a majority, other names cannot be told from other classes.
 void noteStrangers(const std::vector<SiteAccount>& sites, const NameTally& labels, Warnings& warnings) {
   std::vector<SpelledName> strange;
   for (const SpelledName& label : labels.ranked()) {
@@ -121,6 +140,7 @@ void noteStrangers(const std::vector<SiteAccount>& sites, const NameTally& label
 
 Result<std::optional<std::vector<SpelledName>>> agreeLabels(std::vector<SiteAccount>& sites, Warnings& warnings) {
   dropFloods(sites, warnings);
+  dropRespellings(sites, warnings);
   const NameTally tally = labelsOf(sites);
   const std::vector<SpelledName> labels = tally.ranked();
   const int all = sizeOf(sites);

@@ -119,6 +119,23 @@ test('a category that one site alone names is in no model and no warning', async
   await model.dispose();
 });
 
+test('a site that spells the classes otherwise is refused, and the model keeps the two that most have', async (t) => {
+  const task = { title: 'Spelling', data: { kind: 'table', target: 'y' }, rounds: 1 };
+  const rowsOf = (classes) => Array.from({ length: 60 }, (_, i) => ({ x: i % 17, y: classes[i % 2] }));
+  for (const spelling of [
+    [0, 1],
+    ['nein', 'ja'],
+  ]) {
+    const hall = await openHall(t, task, { autoStart: 4 });
+    const sites = [spelling, ...Array(3).fill(['no', 'yes'])];
+    const [odd, usual] = await Promise.all(sites.map((classes) => joinHall(t, hall, rowsOf(classes))));
+    await assert.rejects(odd.finished, { code: 'invalidData', message: /"no", "yes"/ });
+    await usual.finished;
+    assert.deepEqual((await usual.model()).labels, ['no', 'yes']);
+    assert.ok(codesOf(hall.status().warnings).includes('oddClasses'));
+  }
+});
+
 test("a site with a class too many for the task's spec does not end a secure federation", async (t) => {
   const spec = { input: [1], layers: [{ type: 'dense', units: 2 }], loss: 'crossEntropy' };
   const task = { title: 'Classes', data: { kind: 'table', target: 'y' }, spec, rounds: 1 };
