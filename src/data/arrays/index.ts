@@ -1,5 +1,6 @@
 // The public calls for NumPy's arrays. Their code loads when one is first made.
 
+import { guardScore } from '../guard.js';
 import type { Problem, WorkOptions } from '../problem.js';
 import type { FileSource } from '../source.js';
 import type {
@@ -40,5 +41,6 @@ export async function readArrays(source: ArraysSource, options?: ReadArraysOptio
  */
 export async function prepareArrays(arrays: Arrays, options?: PrepareArraysOptions): Promise<Problem<ArraysReport>> {
   const isDeclared = (options?.labels ?? options?.range ?? options?.targetRange) !== undefined;
-  return (await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'))).prepareArrays(arrays, options);
+  const module = await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'));
+  return guardScore(await module.prepareArrays(arrays, options));
 }

@@ -1,6 +1,7 @@
 // The public calls for images with keypoints. Their code loads when one is made.
 
 import type { FileCollection } from '../image/files.js';
+import { guardScore } from '../guard.js';
 import type { Problem } from '../problem.js';
 import type {
   KeypointData,
@@ -37,7 +38,7 @@ export async function prepareKeypoints(
   data: KeypointData,
   options?: PrepareKeypointsOptions,
 ): Promise<Problem<KeypointScore>> {
-  return (await import('./prepare.js')).prepareKeypoints(data, options);
+  return guardScore(await (await import('./prepare.js')).prepareKeypoints(data, options));
 }
 
 /** The paths of the files that seem to hold points for the images beside them. None means another kind of data. */

@@ -1,6 +1,7 @@
 // The public calls on photos. Each loads its code when it is first made.
 
 import type { ImageSource, ResizedImage, ResizeRule } from '../image/types.js';
+import { guardScore } from '../guard.js';
 import type { Problem } from '../problem.js';
 import type { PhotoSummary } from './survey.js';
 import type * as api from './types.js';
@@ -40,7 +41,7 @@ export async function preparePhotos(
   set: api.PhotoSet,
   options?: api.PreparePhotosOptions,
 ): Promise<Problem<api.PhotoReport>> {
-  return (await import('./prepare.js')).preparePhotos(set, options);
+  return guardScore(await (await import('./prepare.js')).preparePhotos(set, options));
 }
 
 /**

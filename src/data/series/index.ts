@@ -1,5 +1,6 @@
 // The public calls for time series. Their code loads when one is first made.
 
+import { guardScore } from '../guard.js';
 import type { Table } from '../table/types.js';
 import type { SeriesProblem } from './prepare.js';
 import type { PrepareSeriesOptions, SeriesSummary, TimelineOptions } from './types.js';
@@ -21,5 +22,5 @@ export async function inspectSeries(table: Table, options?: TimelineOptions): Pr
  * const { model, report } = await train(await prepareSeries(await readTable(file), { target: 'sales', horizon: 7 }));
  */
 export async function prepareSeries(table: Table, options: PrepareSeriesOptions): Promise<SeriesProblem> {
-  return (await import('./prepare.js')).prepareSeries(table, options);
+  return guardScore(await (await import('./prepare.js')).prepareSeries(table, options));
 }

@@ -1,5 +1,6 @@
 // The public calls that learn from a table. Their code loads on first use.
 
+import { guardScore } from '../guard.js';
 import type { Problem } from '../problem.js';
 import type { CrossValidateOptions, CrossValidation, PrepareTableOptions, TableScore } from './learn-types.js';
 import type { Table } from './types.js';
@@ -12,7 +13,8 @@ import type { Table } from './types.js';
  */
 export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore>> {
   const isDeclared = (options as Partial<PrepareTableOptions> | undefined)?.columns !== undefined;
-  return (await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'))).prepareTable(table, options);
+  const module = await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'));
+  return guardScore(await module.prepareTable(table, options));
 }
 
 /** Trains a model for each of k folds, and scores every row by the one that did not see it. It keeps no model. */

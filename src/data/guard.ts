@@ -1,0 +1,29 @@
+// A model is scored on examples that the problem has encoded, but is used through its own encoding. So they must agree.
+
+import { HomegradError } from '../index.js';
+import type { Problem } from './problem.js';
+
+/** These describe the file and the baselines, and change no encoded example. */
+const ASIDE = ['schema', 'baselines'];
+
+/** Whether `present` has all that `kept` says. A later release may say more of the same encoding. */
+function covers(present: unknown, kept: unknown): boolean {
+  if (typeof kept !== 'object' || typeof present !== 'object' || !kept || !present) return kept === present;
+  if (Array.isArray(kept) && kept.length !== (present as unknown[]).length) return false;
+  const members = present as Record<string, unknown>;
+  return Object.entries(kept).every(([key, value]) => ASIDE.includes(key) || covers(members[key], value));
+}
+
+/** Makes the problem's `score` refuse a model that carries other labels or another scaling. */
+export function guardScore<P extends Problem>(problem: P): P {
+  const score = problem.score.bind(problem);
+  problem.score = async (model, options) => {
+    const other = (['labels', 'preprocessing'] as const).find(
+      (part) => model[part] && !covers(JSON.parse(JSON.stringify(problem[part] ?? null)), model[part]),
+    );
+    if (!other) return score(model, options);
+    const cure = 'train a new one from modelFor(problem), or call evaluate to score this one on raw data';
+    throw new HomegradError('invalidData', `score: the model has the ${other} of other data; ${cure}`);
+  };
+  return problem;
+}
