@@ -1,6 +1,7 @@
 // How a private fit's checkpoint knows its data. A model file may be shared, so it holds nothing of private examples:
 // their digest stays with the user, in the state folder or in IndexedDB.
 
+import { hex } from '../hex.js';
 import type { Dataset } from '../index.js';
 import { nodeProcess, stateFolder } from '../storage/state-folder.js';
 import { databaseStore } from './database.js';
@@ -59,6 +60,5 @@ export function digestKeeper(folder: string, name: string): DigestKeeper {
 
 async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise<string> {
   const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
-  const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
-  return Array.from(hash, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return hex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)));
 }

@@ -1,17 +1,17 @@
 // Checkpoints as model files in a folder, under Node. A write goes to a temporary file, to the disk, then into place.
 
 import { codeOf, unlessMissing } from '../storage/failure.js';
+import { nodeProcess } from '../storage/state-folder.js';
 import type { CheckpointInfo, Store } from './store.js';
 
 const SUFFIX = '.safetensors';
 /** Holds the id of the process that is writing it. */
 const TEMPORARY = /^\.homegrad-(\d+)-[a-z0-9]+\.tmp$/;
 
-/** Gives nothing in a browser. Node's modules are reached without an import, which would trouble bundlers. */
+/** Gives nothing in a browser. */
 export function folderStore(given: string): Store | undefined {
-  const { process } = globalThis as { process?: Partial<NodeJS.Process> };
-  if (!process?.getBuiltinModule) return undefined;
-  const node = process as NodeJS.Process;
+  const node = nodeProcess();
+  if (!node) return undefined;
   const fs = node.getBuiltinModule('node:fs/promises');
   const path = node.getBuiltinModule('node:path');
   const folder = path.resolve(given);

@@ -17,7 +17,7 @@ import {
 } from '../storage/projects.js';
 import { isPersistent } from '../storage/persistence.js';
 import { listChanges } from '../storage/tabs.js';
-import { Button, Card, ErrorNotice, ProgressBar, type Task, useTask } from '../ui/index.js';
+import { Button, Card, ErrorNotice, once, ProgressBar, type Task, useTask } from '../ui/index.js';
 import { locale, messages } from './i18n.js';
 import { KindIcon, kinds } from './kinds.js';
 import { NameEditor } from './name-editor.js';
@@ -65,11 +65,7 @@ function Row({ entry, task }: { entry: Entry; task: Task }): JSX.Element {
     setRenaming(false);
     if (next !== name) void task.run(() => renameProject(id, next));
   };
-  // The second click of a double one would land on the row that moves into this one's place.
-  const once =
-    (work: () => Promise<unknown>) =>
-    ({ detail }: MouseEvent): void =>
-      void (detail <= 1 && task.run(work));
+  const runOnce = (work: () => Promise<unknown>) => once(() => task.run(work));
   const erase = async (why = ''): Promise<unknown> => confirm(`${why} ${t.sure(name)}`.trim()) && eraseProject(id);
   const remove = (): Promise<unknown> =>
     deleteProject(id).catch((error: unknown) => {
@@ -95,14 +91,14 @@ function Row({ entry, task }: { entry: Entry; task: Task }): JSX.Element {
       </div>
       {deletedAt ? (
         <div class="row">
-          <Button {...named(t.undo)} onClick={once(() => restoreProject(id))} />
-          <Button {...named(t.erase)} kind="danger" onClick={once(erase)} />
+          <Button {...named(t.undo)} onClick={runOnce(() => restoreProject(id))} />
+          <Button {...named(t.erase)} kind="danger" onClick={runOnce(erase)} />
         </div>
       ) : (
         <div class="row">
           <Button {...named(t.rename)} onClick={() => setRenaming(true)} />
           <Button {...named(t.export)} onClick={() => void task.run(() => exportProject(id))} />
-          <Button {...named(t.delete)} kind="danger" onClick={once(remove)} />
+          <Button {...named(t.delete)} kind="danger" onClick={runOnce(remove)} />
         </div>
       )}
     </li>

@@ -70,9 +70,10 @@ export const revisionOf = (data: unknown): number => checksum(new TextEncoder().
 
 /** Refuses a copy that one of `pictures` has, so that files which are given again add only what is missing. */
 export async function checkNew(store: Store, file: Blob, pictures: readonly { id: string }[]): Promise<void> {
+  let own: string | undefined;
   for (const { id } of pictures) {
     const stored = await store.getFile(fileOf(id));
-    if (stored && (await checksumOf(stored)) === (await checksumOf(file)))
+    if (stored && (await checksumOf(stored)) === (own ??= await checksumOf(file)))
       throw new HomegradError('invalidData', t.known);
   }
 }

@@ -7,7 +7,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
 import { formatNumber, messages } from '../app/i18n.js';
-import { Button, Details, ErrorNotice, ProgressBar, type Task, useTask } from '../ui/index.js';
+import { Button, Details, ErrorNotice, once, ProgressBar, type Task, useTask } from '../ui/index.js';
 import { fileOf, type Store } from './copies.js';
 import type { Skipped } from './files.js';
 
@@ -76,12 +76,6 @@ export function Gallery<Item>({ items, page, class: extra = '', children }: Gall
     </>
   );
 }
-
-/** The second click of a double click is ignored, since it lands on whatever has taken the place of the first's. */
-export const once =
-  (remove: () => void) =>
-  ({ detail }: MouseEvent): void =>
-    void (detail < 2 && remove());
 
 interface RemoveProps {
   label: string;

@@ -84,3 +84,9 @@ export function Toggle({ checked, onChange, label, ...rest }: ToggleProps): JSX.
     </label>
   );
 }
+
+/** The second click of a double click is ignored, since it lands on whatever has taken the place of the first's. */
+export const once =
+  (act: () => unknown) =>
+  ({ detail }: MouseEvent): void =>
+    void (detail < 2 && act());

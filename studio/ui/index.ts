@@ -4,7 +4,7 @@ import './theme.css';
 import './kit.css';
 
 export { theme } from '../app/theme.js';
-export { Button, Field, Select, Toggle } from './controls.js';
+export { Button, Field, once, Select, Toggle } from './controls.js';
 export { context2d, onThemeChange, themeColor } from './dom.js';
 export { download } from './download.js';
 export { acceptOf, DropZone } from './drop-zone.js';

@@ -1,5 +1,6 @@
 // Gets a backbone's weights from a file, the cache or the hub. No other code in the library fetches from another site.
 
+import { hex } from '../../hex.js';
 import { HomegradError } from '../../index.js';
 import { pause } from '../work.js';
 import { bytesOf, toBlob } from '../source.js';
@@ -56,9 +57,7 @@ async function isPublished(name: BackboneName, file: Blob): Promise<boolean> {
   if (file.size !== bytes) return false;
   // A page that is not served securely has no digests.
   const digest = await (globalThis.crypto as Partial<Crypto>).subtle?.digest('SHA-256', await file.arrayBuffer());
-  return (
-    !digest || Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('') === sha256
-  );
+  return !digest || hex(new Uint8Array(digest)) === sha256;
 }
 
 /** Stops once past `total` bytes. */

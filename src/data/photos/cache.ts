@@ -1,5 +1,7 @@
 // Keeps downloaded weights: in a folder under Node, and in the Cache API elsewhere. A cache that fails is only empty.
 
+import { nodeProcess } from '../../storage/state-folder.js';
+
 export interface Shelf {
   read(): Promise<Blob | undefined>;
   write(file: Blob): Promise<void>;
@@ -8,8 +10,8 @@ export interface Shelf {
 const CACHE = 'homegrad-backbones';
 
 export function shelfFor(name: string, url: string): Shelf {
-  const { process } = globalThis as { process?: Partial<NodeJS.Process> };
-  const shelf = process?.getBuiltinModule ? fileShelf(process as NodeJS.Process, name) : browserShelf(url);
+  const node = nodeProcess();
+  const shelf = node ? fileShelf(node, name) : browserShelf(url);
   return { read: () => shelf.read().catch(() => undefined), write: (file) => shelf.write(file).catch(() => undefined) };
 }
 

@@ -1,8 +1,9 @@
 // The coordinator's file: all that it needs to go on after it has been killed.
 
+import { hex } from '../../hex.js';
 import { HomegradError } from '../../index.js';
 import { floatsOf, type Format, joinBytes, readFrame, writeFrame } from '../frame.js';
-import { hex, newSecret } from '../secrets.js';
+import { newSecret } from '../secrets.js';
 import type { OddUnits, Plan, Votes } from '../sites/types.js';
 import type { CheckedTask, RoundRecord } from '../types.js';
 

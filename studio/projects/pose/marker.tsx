@@ -4,8 +4,8 @@ import { useSignal } from '@preact/signals';
 import type { Point } from 'homegrad/data';
 import type { JSX } from 'preact';
 
-import { Gallery, once, StoredPicture } from '../../camera/parts.js';
-import { Button, Card } from '../../ui/index.js';
+import { Gallery, StoredPicture } from '../../camera/parts.js';
+import { Button, Card, once } from '../../ui/index.js';
 import { JointList } from './joint-list.js';
 import { isAnswered, type Reel } from './reel.js';
 import { colourOf, Skeleton } from './skeleton.js';

@@ -5,6 +5,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 
 import { messages } from '../../app/i18n.js';
+import { askToPersist, isPersistent } from '../../storage/persistence.js';
 import { Button, download, ErrorNotice, Notice, useTask } from '../../ui/index.js';
 
 const t = messages({
@@ -24,20 +25,6 @@ const t = messages({
   },
 });
 
-/** Firefox asks the user, and until there is an answer nothing is promised. */
-function useIsFragile(): boolean {
-  const [isFragile, setFragile] = useState(false);
-  useEffect(() => {
-    const { storage } = navigator as { storage?: Partial<StorageManager> };
-    const ask = async (): Promise<void> => {
-      setFragile(!(await storage?.persisted?.()));
-      if (await storage?.persist?.()) setFragile(false);
-    };
-    ask().catch(() => setFragile(true));
-  }, []);
-  return isFragile;
-}
-
 interface Props {
   open: () => StoredBudget | Promise<StoredBudget>;
   /** With it, a file can be restored too. */
@@ -45,7 +32,8 @@ interface Props {
 }
 
 export function BudgetCopy({ open, onRestored }: Props): JSX.Element {
-  const [isFragile, task, input] = [useIsFragile(), useTask(), useRef<HTMLInputElement>(null)];
+  const [task, input] = [useTask(), useRef<HTMLInputElement>(null)];
+  useEffect(askToPersist, []);
   const [isRestored, setRestored] = useState(false);
   const save = async (): Promise<void> => download('privacy.budget.jsonl', await (await open()).export());
   const restore = async (file: File): Promise<void> => {
@@ -61,7 +49,7 @@ export function BudgetCopy({ open, onRestored }: Props): JSX.Element {
   };
   return (
     <>
-      {isFragile && <Notice kind="warning">{t.fragile}</Notice>}
+      {!isPersistent.value && <Notice kind="warning">{t.fragile}</Notice>}
       <div class="row">
         <Button small onClick={() => void task.run(save)} children={t.save} />
         {onRestored && <Button small onClick={() => input.current?.click()} children={t.restore} />}
