@@ -18,7 +18,7 @@ export async function loadParts(folder) {
     bundle: true,
     format: 'esm',
     define: { 'import.meta.url': JSON.stringify(library) },
-    plugins: ['src/index.js', 'src/errors.js'].map((source) => useBuilt(join(root, source), library)),
+    plugins: ['src/index.js', 'src/base/errors.js'].map((source) => useBuilt(join(root, source), library)),
   });
   return import(pathToFileURL(outfile).href);
 }

@@ -1,5 +1,5 @@
 // The calling convention of every wasm module: a command's name and JSON go in, JSON comes out, and byte arrays
-// travel beside both. src/core/module.ts is the other side.
+// travel beside both. src/base/core/module.ts is the other side.
 #pragma once
 
 #include <cstdint>

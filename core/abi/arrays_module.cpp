@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "abi/abi.h"
-#include "data/npy.h"
+#include "data/arrays/npy.h"
 #include "data/scaling.h"
 
 namespace hg::abi {

@@ -2,7 +2,7 @@
 #include <variant>
 
 #include "abi/abi.h"
-#include "data/idx.h"
+#include "data/arrays/idx.h"
 
 namespace hg::abi {
 namespace {

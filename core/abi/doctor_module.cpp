@@ -1,13 +1,13 @@
 // The doctor's module, which a page downloads only when a fit shows a symptom or the caller asks for an examination.
-// Each instance serves one visit; src/doctor/visit.ts is the other side.
+// Each instance serves one visit; src/engine/diagnostics/visit.ts is the other side.
 #include <algorithm>
 #include <utility>
 
 #include "abi/abi.h"
 #include "compile/compile.h"
-#include "doctor/diagnosis.h"
-#include "doctor/gradient_check.h"
-#include "doctor/rates.h"
+#include "train/diagnostics/diagnosis.h"
+#include "train/diagnostics/gradient_check.h"
+#include "train/diagnostics/rates.h"
 
 namespace hg::doctor {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "abi/abi.h"
 #include "base/shape.h"
-#include "table/encoding.h"
-#include "table/learning.h"
+#include "data/table/encoding.h"
+#include "data/table/learning.h"
 
 namespace hg::abi {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "abi/abi.h"
-#include "onnx/export.h"
-#include "pytorch/import.h"
+#include "formats/onnx/export.h"
+#include "formats/pytorch/import.h"
 
 namespace hg::abi {
 namespace {
@@ -17,7 +17,7 @@ pytorch::Plan& plan() {
 /// Takes {spec, options, version, metadata, names} and a blob for each weight that `names` lists. Gives the file.
 Result<Message> exportOnnx(const Message& request) {
   const Json& json = request.json;
-  const Network network = HG_TRY(parseNetwork(json["spec"]));
+  const ModelGraph network = HG_TRY(parseModelGraph(json["spec"]));
   const onnx::Export settings{HG_TRY(onnx::readInputType(network, json["options"])), json["version"].string(),
                               json["metadata"], json["options"]["input"].isNull()};
   const std::vector<Json>& names = json["names"].items();
@@ -45,7 +45,7 @@ Message headerSize(const Message& request) {
 /// unused}.
 Result<Message> planImport(const Message& request) {
   const Json& json = request.json;
-  const Network network = HG_TRY(parseNetwork(json["spec"]));
+  const ModelGraph network = HG_TRY(parseModelGraph(json["spec"]));
   const auto size = static_cast<int64_t>(json["size"].number());
   plan() = HG_TRY(pytorch::planImport(network, request.blobs[0], size, json["options"]));
   Json transfers = Json::array();

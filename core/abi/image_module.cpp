@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "abi/abi.h"
-#include "image/bursts.h"
-#include "image/copies.h"
-#include "image/header.h"
-#include "image/resize.h"
+#include "data/image/bursts.h"
+#include "data/image/copies.h"
+#include "data/image/header.h"
+#include "data/image/resize.h"
 
 namespace hg::abi {
 namespace {

@@ -2,10 +2,10 @@
 #include "abi/abi.h"
 #include "base/options.h"
 #include "base/shape.h"
-#include "keypoints/annotations.h"
-#include "keypoints/augment.h"
-#include "keypoints/heat_maps.h"
-#include "keypoints/score.h"
+#include "data/keypoints/annotations.h"
+#include "data/keypoints/augment.h"
+#include "data/keypoints/heat_maps.h"
+#include "data/keypoints/score.h"
 
 namespace hg::abi {
 namespace {

@@ -1,12 +1,12 @@
-// The privacy module: the accountant, and noise for statistics. src/privacy/accountant.ts is the other side.
+// The privacy module: the accountant, and noise for statistics. src/engine/privacy/accountant.ts is the other side.
 #include <cmath>
 #include <string>
 
 #include "abi/abi.h"
 #include "base/options.h"
-#include "privacy/accountant.h"
-#include "privacy/delta.h"
-#include "privacy/release.h"
+#include "train/privacy/accountant.h"
+#include "train/privacy/delta.h"
+#include "train/privacy/release.h"
 
 namespace hg::privacy {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "abi/abi.h"
 #include "base/random.h"
-#include "score/groups.h"
-#include "score/linear.h"
-#include "score/metrics.h"
-#include "score/splits.h"
+#include "data/score/groups.h"
+#include "data/score/linear.h"
+#include "data/score/metrics.h"
+#include "data/score/splits.h"
 
 namespace hg::abi {
 namespace {

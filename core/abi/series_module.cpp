@@ -6,9 +6,9 @@
 #include "abi/abi.h"
 #include "base/options.h"
 #include "base/shape.h"
-#include "series/channels.h"
-#include "series/timeline.h"
-#include "series/windows.h"
+#include "data/series/channels.h"
+#include "data/series/timeline.h"
+#include "data/series/windows.h"
 
 namespace hg::abi {
 namespace {

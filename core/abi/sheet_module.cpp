@@ -7,9 +7,9 @@
 
 #include "abi/abi.h"
 #include "base/shape.h"
-#include "table/convert.h"
-#include "table/grid.h"
-#include "table/typing.h"
+#include "data/table/convert.h"
+#include "data/table/grid.h"
+#include "data/table/typing.h"
 
 namespace hg::abi {
 namespace {

@@ -62,14 +62,14 @@ Result<Recipe> readRecipe(const Json& json, const Loss& loss) {
 }
 
 Result<Model> readModel(const Json& spec, const Json& training) {
-  Model model{HG_TRY(parseNetwork(spec))};
+  Model model{HG_TRY(parseModelGraph(spec))};
   Options options(training, "training", "invalidFile");
   model.seed = static_cast<uint64_t>(options.number("seed", Range::whole(0)));
   model.step = static_cast<int64_t>(options.number("step", Range::whole(0)));
   model.epochs = static_cast<int64_t>(options.number("epochs", Range::whole(0)));
   model.onlineBatch = options.integer("onlineBatch", 0, std::numeric_limits<int>::max(), 0);
   if (options.has("optimizer")) model.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
-  if (options.has("recipe")) model.recipe = HG_TRY(readRecipe(options.raw("recipe"), model.network.loss));
+  if (options.has("recipe")) model.recipe = HG_TRY(readRecipe(options.raw("recipe"), model.network.outputs[0].loss));
   HG_TRY(options.finish());
   return model;
 }

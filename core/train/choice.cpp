@@ -34,7 +34,7 @@ double trialBudget(const Outlook& outlook) {
 
 bool displaces(double msPerStep, double bestMsPerStep) { return msPerStep * kMargin <= bestMsPerStep; }
 
-bool predictsOnWasm(const Network& network, double rows, bool keepsChanging, const PredictionTimes& times) {
+bool predictsOnWasm(const ModelGraph& network, double rows, bool keepsChanging, const PredictionTimes& times) {
   int64_t flops = 0;
   int64_t values = 0;
   for (const LayerSummary& layer : network.layers) {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "nn/network.h"
+#include "model/model_graph.h"
 
 namespace hg {
 
@@ -36,6 +36,6 @@ struct PredictionTimes {
 
 /// Whether wasm would finish a prediction before the GPU that holds the model. `keepsChanging` says that a fit is under
 /// way, so that the weights would be copied for this call alone.
-bool predictsOnWasm(const Network& network, double rows, bool keepsChanging, const PredictionTimes& times);
+bool predictsOnWasm(const ModelGraph& network, double rows, bool keepsChanging, const PredictionTimes& times);
 
 }  // namespace hg

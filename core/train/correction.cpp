@@ -37,7 +37,7 @@ Value wantedDrop(const Loss& loss, const Correction& correction) {
 
 bool isCorrection(const Model& model, int rows) { return model.onlineBatch == 0 || rows < model.onlineBatch; }
 
-std::array<float, 2> correctionLimits(const Network& network, const Optimizer& optimizer, double clipNorm) {
+std::array<float, 2> correctionLimits(const ModelGraph& network, const Optimizer& optimizer, double clipNorm) {
   const double rate = optimizer.learningRate / (1 - (optimizer.name() == "sgd" ? optimizer.momentum : 0));
   const auto limit = [](double value) { return static_cast<float>(std::min(value, kNoLimit)); };
   if (optimizer.name() == "sgd") return {limit(rate), limit(clipNorm > 0 ? rate * clipNorm : kNoLimit)};
@@ -46,7 +46,7 @@ std::array<float, 2> correctionLimits(const Network& network, const Optimizer& o
   return {limit(kNoLimit), limit(kMostAdaptiveStep * rate * std::sqrt(count))};
 }
 
-void correctWeights(const Network& network, const Correction& correction, std::span<const Value> slopes) {
+void correctWeights(const ModelGraph& network, const Correction& correction, std::span<const Value> slopes) {
   Graph& graph = *correction.loss.graph;
   Value squares = constant(graph, kLeastSquares);
   for (const Value slope : slopes) squares = squares + sumAll(slope * slope);
@@ -55,9 +55,10 @@ void correctWeights(const Network& network, const Correction& correction, std::s
   // Weights that are all zero must still move.
   Value size = constant(graph, 1);
   for (const Value weight : inputsOf(graph, sources)) size = size + sumAll(weight * weight);
-  const double change = network.loss.targets == TargetKind::value ? kMostChangeForValues : kMostChange;
+  const double change = network.outputs[0].loss.targets == TargetKind::value ? kMostChangeForValues : kMostChange;
   const Value length = min(limit(1), sqrt(size) * change);
-  const Value rate = min(wantedDrop(network.loss, correction) / squares, min(limit(0), length / sqrt(squares)));
+  const Value rate =
+      min(wantedDrop(network.outputs[0].loss, correction) / squares, min(limit(0), length / sqrt(squares)));
   for (size_t i = 0; i < sources.size(); ++i)
     graph.output(sources[i].name, graph.input(sources[i]) - (rate * slopes[i]));
 }

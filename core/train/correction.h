@@ -19,7 +19,7 @@ bool isCorrection(const Model& model, int rows);
 
 /// The largest learning rate of a correction, and the largest L2 norm of its change to the weights. They keep it within
 /// what the optimiser could do with the same gradient.
-std::array<float, 2> correctionLimits(const Network& network, const Optimizer& optimizer, double clipNorm);
+std::array<float, 2> correctionLimits(const ModelGraph& network, const Optimizer& optimizer, double clipNorm);
 
 struct Correction {
   /// The batch's loss, the network's outputs, and the number of real rows.
@@ -31,6 +31,6 @@ struct Correction {
 };
 
 /// Adds the next values of the trainable weights to the graph, given their gradients.
-void correctWeights(const Network& network, const Correction& correction, std::span<const Value> slopes);
+void correctWeights(const ModelGraph& network, const Correction& correction, std::span<const Value> slopes);
 
 }  // namespace hg

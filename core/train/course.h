@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/options.h"
-#include "nn/losses.h"
+#include "model/losses.h"
 
 namespace hg {
 

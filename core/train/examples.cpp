@@ -7,7 +7,7 @@
 
 namespace hg {
 
-Result<Examples> Examples::describe(const Network& network, const Json& data, bool hasTargets, const Recipe& recipe,
+Result<Examples> Examples::describe(const ModelGraph& network, const Json& data, bool hasTargets, const Recipe& recipe,
                                     const Target& target) {
   Examples examples;
   examples.x = HG_TRY(checkInputs(network, data["x"]));
@@ -28,16 +28,16 @@ Result<> Examples::spread(const Recipe& recipe, const Target& target) {
   return {};
 }
 
-Result<> Examples::scan(const Network& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow,
-                        Monitor* monitor) {
+Result<> Examples::scan(const ModelGraph& network, std::string_view tensor, std::span<const uint8_t> bytes,
+                        int firstRow, Monitor* monitor) {
   if (tensor == "x") {
-    if (network.vocabulary > 0) return checkIds(network.vocabulary, x, bytes, firstRow);
+    if (network.inputs[0].vocabulary > 0) return checkIds(network.inputs[0].vocabulary, x, bytes, firstRow);
     return checkFinite(bytes, int64_t{firstRow} * x.columns(), x.columns(), "x", "invalidData");
   }
   if (tensor == "y") {
     const std::vector<float> values = HG_TRY(readTargets(network, y, bytes, firstRow));
     if (monitor != nullptr) {
-      monitor->noteTargets(network.loss, values, std::span(weights).subspan(weights.empty() ? 0 : firstRow));
+      monitor->noteTargets(network.outputs[0].loss, values, std::span(weights).subspan(weights.empty() ? 0 : firstRow));
     }
     if (keepsTargets) targets.insert(targets.end(), values.begin(), values.end());
   } else {

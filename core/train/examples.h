@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "doctor/monitor.h"
+#include "train/diagnostics/monitor.h"
 #include "train/pages.h"
 #include "train/settings.h"
 #include "train/tensors.h"
@@ -27,7 +27,7 @@ struct Examples {
   std::vector<float> weights;
 
   /// Checks the shapes of `data`, whose x, y and sampleWeights are as parseTensorInfo() reads them.
-  static Result<Examples> describe(const Network& network, const Json& data, bool hasTargets, const Recipe& recipe,
+  static Result<Examples> describe(const ModelGraph& network, const Json& data, bool hasTargets, const Recipe& recipe,
                                    const Target& target);
 
   /// Lays the same rows out for another device. Fails with `tooLarge`.
@@ -35,10 +35,12 @@ struct Examples {
 
   int rows() const { return x.rows(); }
   /// Whether the values of x need scan(). Any integer is a valid input, except as a token id.
-  bool scansInputs(const Network& network) const { return x.type == ArrayType::float32 || network.vocabulary > 0; }
+  bool scansInputs(const ModelGraph& network) const {
+    return x.type == ArrayType::float32 || network.inputs[0].vocabulary > 0;
+  }
   /// Checks rows of the tensor with the given name. Those of y must come in order, and the sample weights at once.
   /// A `monitor` is shown the targets.
-  Result<> scan(const Network& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow,
+  Result<> scan(const ModelGraph& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow,
                 Monitor* monitor = nullptr);
 };
 

@@ -8,7 +8,7 @@ namespace hg {
 namespace {
 
 /// Whether each layer learns after the changes. Blocks come first, so a name inside one can override it.
-Result<std::vector<int>> nextFlags(const Network& network, const Json& changes) {
+Result<std::vector<int>> nextFlags(const ModelGraph& network, const Json& changes) {
   if (!changes.isObject()) {
     return fail("invalidOption", "setTrainable: expects an object such as { dense1: false }, but got ", quote(changes));
   }
@@ -64,7 +64,7 @@ Result<Model> withTrainable(const Model& model, const Json& changes) {
   require(next == flags.size(), "every layer of a spec is in a known list");
 
   Model changed = model;
-  changed.network = HG_TRY(parseNetwork(spec));
+  changed.network = HG_TRY(parseModelGraph(spec));
   for (size_t i = 0; i < model.network.weights.size(); ++i) {
     // Empty moments under a late step's bias corrections would make the first updates several times too large.
     if (changed.network.weights[i].trainable && !model.network.weights[i].trainable) changed.step = 0;

@@ -7,7 +7,7 @@
 
 #include "base/random.h"
 #include "compile/program.h"
-#include "nn/noise.h"
+#include "model/noise.h"
 #include "train/correction.h"
 #include "train/metrics.h"
 
@@ -46,24 +46,24 @@ Result<> Job::locate(Role role, Result<> result) const {
   return fail(result.error().code, place, ": ", result.error().message);
 }
 
-Result<> Job::supply(const Network& network, Role role, const Json& data, const Target& target) {
+Result<> Job::supply(const ModelGraph& network, Role role, const Json& data, const Target& target) {
   const bool isMain = role == Role::main;
   if (isMain) chunks_ += 1;
   Result<Examples> described =
       Examples::describe(network, data, task_ != Task::predict, isMain ? settings_.recipe : Recipe{}, target);
   if (!described) return locate(role, std::unexpected(described.error()));
   Examples& examples = examples_[static_cast<size_t>(role)] = *std::move(described);
-  const bool stratifies = settings_.holdOut > 0 && network.loss.classes > 0 && examples.y.columns() == 1;
+  const bool stratifies = settings_.holdOut > 0 && network.outputs[0].loss.classes > 0 && examples.y.columns() == 1;
   examples.keepsTargets = stratifies || settings_.details || !settings_.recipe.classWeights.empty();
   return locate(role, checkRows(network, role));
 }
 
-Result<> Job::checkRows(const Network& network, Role role) const {
+Result<> Job::checkRows(const ModelGraph& network, Role role) const {
   const Examples& data = examples(role);
   const int rows = data.rows();
   if (task_ == Task::predict) {
-    const int64_t most =
-        kMaxTensorSize / elementCount(settings_.layer ? network.layers[*settings_.layer].output : network.output);
+    const int64_t most = kMaxTensorSize / elementCount(settings_.layer ? network.layers[*settings_.layer].output
+                                                                       : network.outputs[0].shape);
     if (rows <= most) return {};
     return fail("tooLarge", "x: ", rows, " predictions do not fit; ask for ", most, " at a time");
   }
@@ -73,16 +73,16 @@ Result<> Job::checkRows(const Network& network, Role role) const {
   if (rows == 1 && settings_.holdOut > 0) {
     return fail("invalidData", "x: one example cannot be split; give more, or leave validation out");
   }
-  return settings_.details ? checkDetailsFit(network.loss, rows) : Result<>{};
+  return settings_.details ? checkDetailsFit(network.outputs[0].loss, rows) : Result<>{};
 }
 
-Result<> Job::scan(const Network& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes,
+Result<> Job::scan(const ModelGraph& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes,
                    int first) {
   Monitor* monitor = task_ == Task::fit && role == Role::main ? &monitor_ : nullptr;
   return locate(role, examples_[static_cast<size_t>(role)].scan(network, tensor, bytes, first, monitor));
 }
 
-Result<int> Job::mainBatch(const Network& network) const {
+Result<int> Job::mainBatch(const ModelGraph& network) const {
   const int rows = sizeOf(rows_);
   const int64_t most = std::min<int64_t>(kMaxTensorSize / network.widest, kMaxRows);
   if (task_ == Task::gradients) {
@@ -100,11 +100,11 @@ Result<int> Job::mainBatch(const Network& network) const {
 }
 
 Result<> Job::stage(const Model& model) {
-  const Network& network = model.network;
+  const ModelGraph& network = model.network;
   const Examples& data = examples(Role::main);
   Sweep& check = sweep(Role::validation);
   if (settings_.holdOut > 0) {
-    const bool stratifies = network.loss.classes > 0 && data.y.columns() == 1;
+    const bool stratifies = network.outputs[0].loss.classes > 0 && data.y.columns() == 1;
     Split split =
         splitRows(data.rows(), stratifies ? data.targets : std::span<const float>(), settings_.holdOut, model.seed);
     rows_ = std::move(split.kept);
@@ -114,7 +114,7 @@ Result<> Job::stage(const Model& model) {
     if (settings_.validates && check.order.empty()) check.order = firstRows(examples(Role::validation).rows());
   }
   Recipe& recipe = settings_.recipe;
-  const int sharesEach = recipe.classWeights.empty() ? 1 : network.loss.terms;
+  const int sharesEach = recipe.classWeights.empty() ? 1 : network.outputs[0].loss.terms;
   if (settings_.validates && check.step.x.empty()) {
     const Examples& held = examples(Role::validation);
     const int batch = inferenceBatch(network, sizeOf(check.order));
@@ -144,7 +144,7 @@ Result<> Job::stage(const Model& model) {
   main.classWeights = recipe.classWeights;
   main.position = 0;
   stagedChunks_ = chunks_;
-  monitor_.begin(network.loss, recipe.classWeights, totalSteps(), model.step == 0);
+  monitor_.begin(network.outputs[0].loss, recipe.classWeights, totalSteps(), model.step == 0);
   const Next ifEmpty = settings_.streamed ? Next::data : Next::done;
   next_ = rows_.empty() ? ifEmpty : Next::run;
   return {};
@@ -312,7 +312,7 @@ Report Job::finish(Model& model, std::span<const float> log, std::span<const flo
   }
 
   if (settings_.details) {
-    const auto real = predictions.first(tally.examples * elementCount(model.network.output));
+    const auto real = predictions.first(tally.examples * elementCount(model.network.outputs[0].shape));
     predictions_.insert(predictions_.end(), real.begin(), real.end());
   }
   if (settings_.optimizer) {

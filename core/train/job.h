@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "doctor/monitor.h"
+#include "train/diagnostics/monitor.h"
 #include "train/examples.h"
 #include "train/model.h"
 #include "train/private_sweep.h"
@@ -72,9 +72,10 @@ class Job {
   static Result<Job> create(Task task, const Model& model, const Json& options, bool streamed = false);
 
   /// Takes the shapes of a data set, as Examples::describe() reads them, in place of any earlier one.
-  Result<> supply(const Network& network, Role role, const Json& data, const Target& target);
+  Result<> supply(const ModelGraph& network, Role role, const Json& data, const Target& target);
   /// See Examples::scan().
-  Result<> scan(const Network& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes, int first);
+  Result<> scan(const ModelGraph& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes,
+                int first);
   /// Lays out the sweeps, once the data has been scanned.
   Result<> stage(const Model& model);
   /// Spreads the data over another device's buffers, wherever the job has got to. The pages depend only on the target
@@ -132,8 +133,8 @@ class Job {
   Sweep& sweep(Role role) { return sweeps_[static_cast<size_t>(role)]; }
   /// Says which data set an error is about.
   Result<> locate(Role role, Result<> result) const;
-  Result<> checkRows(const Network& network, Role role) const;
-  Result<int> mainBatch(const Network& network) const;
+  Result<> checkRows(const ModelGraph& network, Role role) const;
+  Result<int> mainBatch(const ModelGraph& network) const;
   void orderRows(const Model& model);
   void planTraining(const Model& model, Run& run);
   std::vector<float> planScalars(const Model& model, int steps);

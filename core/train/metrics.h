@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/json.h"
-#include "nn/losses.h"
+#include "model/losses.h"
 
 namespace hg {
 
@@ -14,7 +14,7 @@ Json figure(double value);
 /// Fails with `tooLarge` if the predictions for `rows` examples, or their confusion matrix, would not fit.
 Result<> checkDetailsFit(const Loss& loss, int rows);
 
-/// Adds the members of `DetailedMetrics`, in src/api/results.ts, for all predictions and their targets.
+/// Adds the members of `DetailedMetrics`, in src/base/types/results.ts, for all predictions and their targets.
 void addDetails(Json& metrics, const Loss& loss, std::span<const float> predictions, std::span<const float> targets);
 
 }  // namespace hg

@@ -11,14 +11,14 @@ void Model::adopt(const Optimizer& next) {
   optimizer = next;
 }
 
-std::vector<Source> weightSources(const Network& network) {
+std::vector<Source> weightSources(const ModelGraph& network) {
   std::vector<Source> sources;
   sources.reserve(network.weights.size());
   for (const Weight& weight : network.weights) sources.push_back({weight.name, weight.shape});
   return sources;
 }
 
-std::vector<Source> trainableSources(const Network& network) {
+std::vector<Source> trainableSources(const ModelGraph& network) {
   std::vector<Source> sources;
   for (const Weight& weight : network.weights) {
     if (weight.trainable) sources.push_back({weight.name, weight.shape});
@@ -33,7 +33,7 @@ std::vector<Value> inputsOf(Graph& graph, const std::vector<Source>& sources) {
   return values;
 }
 
-std::vector<Source> slotSources(const Network& network, const Optimizer& optimizer) {
+std::vector<Source> slotSources(const ModelGraph& network, const Optimizer& optimizer) {
   std::vector<Source> sources;
   for (const Weight& weight : network.weights) {
     if (!weight.trainable) continue;
@@ -50,12 +50,12 @@ std::vector<Source> stateSources(const Model& model) {
   return sources;
 }
 
-int labelCount(const Network& network) {
-  if (network.loss.classes > 0) return network.loss.classes;
-  return network.output.empty() ? 1 : network.output.back();
+int labelCount(const ModelGraph& network) {
+  if (network.outputs[0].loss.classes > 0) return network.outputs[0].loss.classes;
+  return network.outputs[0].shape.empty() ? 1 : network.outputs[0].shape.back();
 }
 
-Json summarize(const Network& network) {
+Json summarize(const ModelGraph& network) {
   Json layers = Json::array();
   int64_t parameters = 0;
   int64_t trainable = 0;
@@ -76,7 +76,7 @@ Json summarize(const Network& network) {
       {{"layers", layers}, {"parameters", parameters}, {"trainableParameters", trainable}, {"flops", flops}});
 }
 
-Result<int> findLayer(const Network& network, std::string_view name, std::string_view place) {
+Result<int> findLayer(const ModelGraph& network, std::string_view name, std::string_view place) {
   std::vector<std::string> names;
   for (const LayerSummary& layer : network.layers) {
     if (layer.name == name) return sizeOf(names);

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "nn/network.h"
-#include "nn/optimizers.h"
+#include "model/model_graph.h"
+#include "model/optimizers.h"
 
 namespace hg {
 
@@ -24,7 +24,7 @@ struct Recipe {
 };
 
 struct Model {
-  Network network;
+  ModelGraph network;
   uint64_t seed = 0;
   /// That of the last fit, if there was one.
   std::optional<Optimizer> optimizer = {};
@@ -45,19 +45,19 @@ struct Model {
   void adopt(const Optimizer& next);
 };
 
-std::vector<Source> weightSources(const Network& network);
-std::vector<Source> trainableSources(const Network& network);
+std::vector<Source> weightSources(const ModelGraph& network);
+std::vector<Source> trainableSources(const ModelGraph& network);
 std::vector<Value> inputsOf(Graph& graph, const std::vector<Source>& sources);
 /// Only trainable weights have slots.
-std::vector<Source> slotSources(const Network& network, const Optimizer& optimizer);
+std::vector<Source> slotSources(const ModelGraph& network, const Optimizer& optimizer);
 /// The weights, and then the present optimiser's slots.
 std::vector<Source> stateSources(const Model& model);
 
 /// How many labels name a network's classes, or else the last axis of its output.
-int labelCount(const Network& network);
-/// The spec's layers with their shapes, and the totals: the `Summary` of src/api/results.ts.
-Json summarize(const Network& network);
-/// The position in Network::layers of a name that the caller gave at `place`. Fails with `invalidOption`.
-Result<int> findLayer(const Network& network, std::string_view name, std::string_view place);
+int labelCount(const ModelGraph& network);
+/// The spec's layers with their shapes, and the totals: the `Summary` of src/base/types/results.ts.
+Json summarize(const ModelGraph& network);
+/// The position in ModelGraph::layers of a name that the caller gave at `place`. Fails with `invalidOption`.
+Result<int> findLayer(const ModelGraph& network, std::string_view name, std::string_view place);
 
 }  // namespace hg

@@ -5,7 +5,7 @@
 
 #include "graph/clipping.h"
 #include "graph/ops.h"
-#include "nn/noise.h"
+#include "model/noise.h"
 #include "train/model.h"
 
 namespace hg {
@@ -14,7 +14,7 @@ namespace {
 /// A prime that few other axes are a multiple of.
 constexpr int kTrialBatch = 7;
 
-std::unexpected<Error> refuseMixing(const Network& network, const Forwarded& net, Value meeting) {
+std::unexpected<Error> refuseMixing(const ModelGraph& network, const Forwarded& net, Value meeting) {
   // Nodes are numbered as they are made, so the culprit is the layer that was finished next.
   int culprit = -1;
   for (int i = 0; i < sizeOf(net.layers); ++i) {
@@ -31,15 +31,17 @@ std::unexpected<Error> refuseMixing(const Network& network, const Forwarded& net
 
 }  // namespace
 
-Result<int64_t> widestInPrivateStep(const Network& network) {
+Result<int64_t> widestInPrivateStep(const ModelGraph& network) {
   Graph graph;
-  Shape shape = network.input;
+  Shape shape = network.inputs[0].shape;
   shape.insert(shape.begin(), kTrialBatch);
-  const std::array roots{graph.input({"x", shape}),
-                         graph.input({"y", {kTrialBatch, static_cast<int>(elementCount(network.loss.target))}}),
-                         graph.input({"shares", {kTrialBatch * network.loss.terms}})};
-  const Forwarded net = forward(network, roots[0], {.training = true, .keys = graph.input({"keys", {kRandomKeys}})});
-  const Value terms = network.loss.measure(net.output, roots[1]) * roots[2];
+  const std::array roots{
+      graph.input({"x", shape}),
+      graph.input({"y", {kTrialBatch, static_cast<int>(elementCount(network.outputs[0].loss.target))}}),
+      graph.input({"shares", {kTrialBatch * network.outputs[0].loss.terms}})};
+  const Forwarded net =
+      forward(network, {{roots[0]}}, {.training = true, .keys = graph.input({"keys", {kRandomKeys}})});
+  const Value terms = network.outputs[0].loss.measure(net.outputs[0].value, roots[1]) * roots[2];
   ExampleFlow flow(roots);
   if (const Value meeting = flow.firstMeeting(terms)) return refuseMixing(network, net, meeting);
   const std::vector<Value> weights = inputsOf(graph, trainableSources(network));

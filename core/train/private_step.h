@@ -8,7 +8,7 @@
 
 #include "base/result.h"
 #include "graph/graph.h"
-#include "nn/network.h"
+#include "model/model_graph.h"
 
 namespace hg {
 
@@ -17,7 +17,7 @@ constexpr const char* kNoisySumPrefix = "noisy/";
 
 /// The most values that an example has in a private step. Fails with `invalidOption`, naming a layer that mixes
 /// examples.
-Result<int64_t> widestInPrivateStep(const Network& network);
+Result<int64_t> widestInPrivateStep(const ModelGraph& network);
 
 /// Adds a pass to each weight's noisy sum, and gives the new sums. Examples enter `loss` by the `roots`.
 std::vector<Value> addToNoisySums(Value loss, std::span<const Value> roots, const std::vector<Source>& weights,

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compile/program.h"
-#include "nn/noise.h"
+#include "model/noise.h"
 #include "train/private_step.h"
 
 namespace hg {
@@ -22,7 +22,7 @@ constexpr int kPassUnit = 8;
 
 }  // namespace
 
-Result<PrivateSweep> PrivateSweep::create(const Network& network, const Settings& settings, int rows, Step& step) {
+Result<PrivateSweep> PrivateSweep::create(const ModelGraph& network, const Settings& settings, int rows, Step& step) {
   const PrivacySettings privacy = settings.privacy.value_or(PrivacySettings{});
   const double examples = privacy.examples > 0 ? privacy.examples : rows;
   PrivateSweep sweep;
@@ -56,7 +56,7 @@ void PrivateSweep::begin(int steps, std::vector<float> scalars, double noiseMult
   run_ = {};
 }
 
-Passes PrivateSweep::draw(const Network& network, const Sweep& sweep, const Examples& examples) {
+Passes PrivateSweep::draw(const ModelGraph& network, const Sweep& sweep, const Examples& examples) {
   require(stepsDrawn_ < steps_, "only the steps that were planned are drawn");
   const Step& step = sweep.step;
   Passes passes{.opensRun = stepsDrawn_ == 0 && taken_ == 0};

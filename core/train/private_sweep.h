@@ -25,7 +25,7 @@ struct Passes {
 class PrivateSweep {
  public:
   /// Gives `step` its size. Fails with `invalidOption` or `tooLarge`.
-  static Result<PrivateSweep> create(const Network& network, const Settings& settings, int rows, Step& step);
+  static Result<PrivateSweep> create(const ModelGraph& network, const Settings& settings, int rows, Step& step);
 
   double sampleRate() const { return sampleRate_; }
   int64_t stepsPerEpoch() const { return stepsPerEpoch_; }
@@ -33,7 +33,7 @@ class PrivateSweep {
   /// Begins a run. `scalars` has kScalarColumns values for each of its steps.
   void begin(int steps, std::vector<float> scalars, double noiseMultiplier);
   /// The run's next passes. A step has at least one, and as many as its batch needs.
-  Passes draw(const Network& network, const Sweep& sweep, const Examples& examples);
+  Passes draw(const ModelGraph& network, const Sweep& sweep, const Examples& examples);
   /// The sums of the run, whose log is one row.
   Tally finish(std::span<const float> log) const;
 

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "base/options.h"
-#include "nn/forward.h"
+#include "model/forward.h"
 
 namespace hg {
 namespace {
@@ -29,7 +29,7 @@ Result<> checkClassWeights(const Options& options, const std::vector<double>& we
   return {};
 }
 
-Result<> checkSomethingLearns(const Options& options, const Network& network) {
+Result<> checkSomethingLearns(const Options& options, const ModelGraph& network) {
   if (network.weights.empty() || std::ranges::any_of(network.weights, &Weight::trainable)) return {};
   return options.refuse("every layer is frozen, so there is nothing to train; call setTrainable first");
 }
@@ -82,7 +82,7 @@ Result<PrivacySettings> parsePrivacy(const Json& json) {
 }
 
 Result<> readFit(Options& options, Settings& settings, const Model& model) {
-  const Loss& loss = model.network.loss;
+  const Loss& loss = model.network.outputs[0].loss;
   Recipe& recipe = settings.recipe;
   settings.optimizer =
       HG_TRY(options.has("optimizer") ? parseOptimizer(options.raw("optimizer")) : lastOptimizer(model));
@@ -122,7 +122,7 @@ Result<> readLearn(Options& options, Settings& settings, const Model& model) {
 }
 
 Result<> readEvaluate(Options& options, Settings& settings, const Model& model) {
-  const Loss& loss = model.network.loss;
+  const Loss& loss = model.network.outputs[0].loss;
   settings.details = options.flag("details", false);
   // Along a sequence, a class that the last fit gave no weight is the padding.
   const std::vector<double>& trained = model.recipe.classWeights;

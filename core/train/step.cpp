@@ -6,8 +6,8 @@
 #include "compile/program.h"
 #include "graph/gradients.h"
 #include "graph/ops.h"
-#include "nn/forward.h"
-#include "nn/noise.h"
+#include "model/forward.h"
+#include "model/noise.h"
 #include "train/correction.h"
 #include "train/model.h"
 #include "train/private_step.h"
@@ -82,7 +82,7 @@ std::vector<Value> noisySlopesOf(const Objective& objective, const std::vector<S
   return slopes;
 }
 
-void updateWeights(Graph& graph, const Network& network, const Step& step, const Optimizer& optimizer,
+void updateWeights(Graph& graph, const ModelGraph& network, const Step& step, const Optimizer& optimizer,
                    const Objective& objective) {
   const Value scalars = readTable(graph, step, kScalarsTable, kScalarColumns + (step.isPrivate() ? kPassColumns : 0));
   int column = 0;
@@ -109,7 +109,7 @@ int Step::maxSteps() const {
   return std::clamp(kMaxTableSize / (batch * sharesEach), 1, isPrivate() ? passes : kMaxStepsPerRun);
 }
 
-std::string Step::key(const Network& network) const {
+std::string Step::key(const ModelGraph& network) const {
   std::string key = cat("kind ", static_cast<int>(kind), ", batch ", batch, " by ", sharesEach, ", pages ", x.size(),
                         " and ", y.size(), x[0].source.type == ElementType::uint8 ? ", pixels" : "",
                         clips ? ", clipped" : "", optimizer ? cat(", ", optimizer->graphKey()) : "");
@@ -122,11 +122,11 @@ std::string Step::key(const Network& network) const {
   return key;
 }
 
-std::vector<Source> Step::results(const Network& network) const {
+std::vector<Source> Step::results(const ModelGraph& network) const {
   std::vector<Source> results;
   if (logs()) results.push_back({kLog, logShape(*this)});
   if (kind == Kind::score || kind == Kind::predict) {
-    Shape shape = layer ? network.layers[*layer].output : network.output;
+    Shape shape = layer ? network.layers[*layer].output : network.outputs[0].shape;
     shape.insert(shape.begin(), batch);
     results.push_back({kPredictions, shape});
   }
@@ -137,22 +137,24 @@ std::vector<Source> Step::results(const Network& network) const {
   return results;
 }
 
-void buildStep(Graph& graph, const Network& network, const Step& step, bool scalesLoss) {
-  const Loss& loss = network.loss;
+void buildStep(Graph& graph, const ModelGraph& network, const Step& step, bool scalesLoss) {
+  const Loss& loss = network.outputs[0].loss;
   // Past the end of a short batch, the gather repeats the first example, on which every layer is well behaved.
   const Value rows = readTable(graph, step, kRowsTable, step.batch);  // [batch]
   Pass pass{.training = step.isTraining() && !step.corrects, .mask = less(kNoRow, rows)};
   if (pass.training && network.isRandom) pass.keys = readTable(graph, step, kKeysTable, kRandomKeys);
-  const Forwarded net = forward(network, reshape(gatherRows(step.x, rows), batchShape(rows, network.input)), pass);
+  const Forwarded net =
+      forward(network, {{reshape(gatherRows(step.x, rows), batchShape(rows, network.inputs[0].shape))}}, pass);
   if (step.kind == Step::Kind::predict || step.kind == Step::Kind::score) {
-    graph.output(kPredictions, step.layer ? flatRows(net.layers[*step.layer].value) : loss.predict(net.output));
+    graph.output(kPredictions,
+                 step.layer ? flatRows(net.layers[*step.layer].value) : loss.predict(net.outputs[0].value));
     if (step.kind == Step::Kind::predict) return;
   }
 
   const Value targets = gatherRows(step.y, rows);
-  const Value misfit = batchLoss(loss, step, net.output, targets);
+  const Value misfit = batchLoss(loss, step, net.outputs[0].value, targets);
   const Value total = net.penalty ? misfit + net.penalty : misfit;
-  const Objective objective{total, misfit, net.penalty, net.output, scalesLoss};
+  const Objective objective{total, misfit, net.penalty, net.outputs[0].value, scalesLoss};
   if (step.kind == Step::Kind::differentiate) {
     const std::vector<Source> sources = trainableSources(network);
     const std::vector<Value> slopes = slopesOf(objective, sources);
@@ -163,10 +165,10 @@ void buildStep(Graph& graph, const Network& network, const Step& step, bool scal
   // A private step logs sums over examples, so the penalty counts once for each.
   const bool sumsPenalty = step.isPrivate() && net.penalty;
   writeLog(graph, step, sumsPenalty ? misfit + (net.penalty * sumAll(readShares(graph, step))) : total,
-           countCorrect(loss, step, net.output, targets));
+           countCorrect(loss, step, net.outputs[0].value, targets));
   if (!step.optimizer) return;
   if (step.corrects) {
-    const Correction correction{misfit, net.output, sumAll(pass.mask),
+    const Correction correction{misfit, net.outputs[0].value, sumAll(pass.mask),
                                 readTable(graph, step, kScalarsTable, kScalarColumns)};
     correctWeights(network, correction, slopesOf(objective, trainableSources(network)));
     return;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "nn/network.h"
-#include "nn/optimizers.h"
+#include "model/model_graph.h"
+#include "model/optimizers.h"
 #include "train/pages.h"
 
 namespace hg {
@@ -75,12 +75,12 @@ struct Step {
   /// The steps that the tables have rows for.
   int maxSteps() const;
   /// Equal for steps of one model that have the same graph, so that they share a program.
-  std::string key(const Network& network) const;
+  std::string key(const ModelGraph& network) const;
   /// What the host reads after a run, with any log first.
-  std::vector<Source> results(const Network& network) const;
+  std::vector<Source> results(const ModelGraph& network) const;
 };
 
 /// `scalesLoss` is for a device that stores gradients as half floats.
-void buildStep(Graph& graph, const Network& network, const Step& step, bool scalesLoss = false);
+void buildStep(Graph& graph, const ModelGraph& network, const Step& step, bool scalesLoss = false);
 
 }  // namespace hg

@@ -19,7 +19,7 @@ int stepsOfRun(double msPerStep, int most) {
   return msPerStep > 0 ? static_cast<int>(std::clamp<double>(kRunMilliseconds / msPerStep, 1, most)) : 1;
 }
 
-int inferenceBatch(const Network& network, int rows) {
+int inferenceBatch(const ModelGraph& network, int rows) {
   int64_t flops = 1;
   for (const LayerSummary& layer : network.layers) flops += layer.flops;
   const int64_t fits = std::min({kInferenceValues / network.widest, kInferenceFlops / flops, kLargestInferenceBatch});

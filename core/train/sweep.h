@@ -60,6 +60,6 @@ class Sweep {
 };
 
 /// The batch in which to evaluate or predict. A network has three, so that any number of rows needs few programs.
-int inferenceBatch(const Network& network, int rows);
+int inferenceBatch(const ModelGraph& network, int rows);
 
 }  // namespace hg

@@ -99,13 +99,14 @@ Result<TensorInfo> parseTensorInfo(const Json& json, std::string_view place, std
   return info;
 }
 
-Result<TensorInfo> checkInputs(const Network& network, const Json& x) {
+Result<TensorInfo> checkInputs(const ModelGraph& network, const Json& x) {
   TensorInfo info = HG_TRY(parseTensorInfo(x, "x", "invalidData"));
-  if (!holdsRowsOf(info.shape, network.input)) {
-    return fail("invalidData", "x: expects shape ", describeRows("n", network.input), " for n examples, but got ",
-                info.shape, "; put the examples first, even a single one, or change the spec's input");
+  if (!holdsRowsOf(info.shape, network.inputs[0].shape)) {
+    return fail("invalidData", "x: expects shape ", describeRows("n", network.inputs[0].shape),
+                " for n examples, but got ", info.shape,
+                "; put the examples first, even a single one, or change the spec's input");
   }
-  if (network.vocabulary > 0 && info.type == ArrayType::uint8) {
+  if (network.inputs[0].vocabulary > 0 && info.type == ArrayType::uint8) {
     return fail("invalidData", "x: the model takes token ids, but a Uint8Array holds pixels; use an Int32Array");
   }
   if (info.rows() > kMaxRows) {
@@ -114,9 +115,9 @@ Result<TensorInfo> checkInputs(const Network& network, const Json& x) {
   return info;
 }
 
-Result<TensorInfo> checkTargets(const Network& network, const Json& y, int rows) {
+Result<TensorInfo> checkTargets(const ModelGraph& network, const Json& y, int rows) {
   TensorInfo info = HG_TRY(parseTensorInfo(y, "y", "invalidData"));
-  const Loss& loss = network.loss;
+  const Loss& loss = network.outputs[0].loss;
   if (!holdsRowsOf(info.shape, loss.target) || info.rows() != rows) {
     const char* labels = loss.target.empty() ? "one class index, not a one-hot row" : "a class index for each position";
     const bool lacksFlatten =
@@ -136,7 +137,7 @@ Result<TensorInfo> checkSampleWeights(const Json& weights, int rows) {
               "; give each example in x one weight");
 }
 
-Result<> checkWeights(const Network& network, const Json& weights) {
+Result<> checkWeights(const ModelGraph& network, const Json& weights) {
   if (!weights.isObject()) {
     return fail("invalidWeights", "setWeights: expects an object of tensors by name, but got ", weights.string());
   }
@@ -168,14 +169,14 @@ Result<> checkFinite(std::span<const uint8_t> bytes, int64_t first, int columns,
   return {};
 }
 
-Result<std::vector<float>> readTargets(const Network& network, const TensorInfo& y, std::span<const uint8_t> bytes,
+Result<std::vector<float>> readTargets(const ModelGraph& network, const TensorInfo& y, std::span<const uint8_t> bytes,
                                        int firstRow) {
   const int columns = y.columns();
   const int64_t first = int64_t{firstRow} * columns;
   if (y.type == ArrayType::float32) HG_TRY(checkFinite(bytes, first, columns, "y", "invalidData"));
 
-  const TargetKind kind = network.loss.targets;
-  const int classes = network.loss.classes;
+  const TargetKind kind = network.outputs[0].loss.targets;
+  const int classes = network.outputs[0].loss.classes;
   std::vector<float> targets(countOf(y.type, bytes));
   for (size_t i = 0; i < targets.size(); ++i) {
     const double value = valueAt(y.type, bytes, i);
@@ -187,7 +188,7 @@ Result<std::vector<float>> readTargets(const Network& network, const TensorInfo&
                   " classes; use whole numbers from 0 to ", classes - 1, ", or give the last layer more units");
     }
     if (kind == TargetKind::probability && (value < 0 || value > 1)) {
-      return fail("invalidData", "y: ", position(), " is ", targets[i], ", but ", network.loss.name,
+      return fail("invalidData", "y: ", position(), " is ", targets[i], ", but ", network.outputs[0].loss.name,
                   " takes labels from 0 to 1; recode them, or use crossEntropy for more classes");
     }
   }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "nn/network.h"
+#include "model/model_graph.h"
 
 namespace hg {
 
@@ -28,18 +28,18 @@ struct TensorInfo {
 Result<TensorInfo> parseTensorInfo(const Json& json, std::string_view place, std::string_view code);
 
 /// Checks that `x` is [n, ...input].
-Result<TensorInfo> checkInputs(const Network& network, const Json& x);
+Result<TensorInfo> checkInputs(const ModelGraph& network, const Json& x);
 /// Checks that `y` holds a target for each of `rows` examples.
-Result<TensorInfo> checkTargets(const Network& network, const Json& y, int rows);
+Result<TensorInfo> checkTargets(const ModelGraph& network, const Json& y, int rows);
 Result<TensorInfo> checkSampleWeights(const Json& weights, int rows);
 /// Checks the names and shapes of an object of tensors against the network's weights.
-Result<> checkWeights(const Network& network, const Json& weights);
+Result<> checkWeights(const ModelGraph& network, const Json& weights);
 
 /// Checks that float32 values, which start at element `first` of a tensor with rows of `columns`, are finite.
 Result<> checkFinite(std::span<const uint8_t> bytes, int64_t first, int columns, std::string_view place,
                      std::string_view code);
 /// Rows of `y` from `firstRow` on, as floats, if they are all targets that the loss takes.
-Result<std::vector<float>> readTargets(const Network& network, const TensorInfo& y, std::span<const uint8_t> bytes,
+Result<std::vector<float>> readTargets(const ModelGraph& network, const TensorInfo& y, std::span<const uint8_t> bytes,
                                        int firstRow);
 /// Checks that rows of `x` from `firstRow` on hold whole numbers below `vocabulary`.
 Result<> checkIds(int vocabulary, const TensorInfo& x, std::span<const uint8_t> bytes, int firstRow);

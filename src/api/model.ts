@@ -1,11 +1,11 @@
 // Creates and loads models: in the worker where a page has one, and otherwise in the calling thread. Inspects both.
 
-import { prepareCore } from '../core/load.js';
-import { HomegradError } from '../errors.js';
+import { prepareCore } from '../base/core/load.js';
+import { HomegradError } from '../base/errors.js';
 import { createRemoteModel } from '../worker/remote.js';
-import type { DeviceReport } from './device.js';
+import type { DeviceReport } from '../base/types/device.js';
 import { withRawInput } from './raw.js';
-import type { Backend, Model, ModelOptions, ModelSpec } from './types.js';
+import type { Backend, Model, ModelOptions, ModelSpec } from '../base/types/model.js';
 
 type Engine = typeof import('../engine/entry.js');
 type Factory = keyof typeof import('../engine/model.js');

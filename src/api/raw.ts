@@ -1,7 +1,7 @@
 // Lets a model that was trained from a table, photos and the like take the same in `predict`.
 
-import { HomegradError } from '../errors.js';
-import type { Model, Tensor } from './types.js';
+import { HomegradError } from '../base/errors.js';
+import type { Model, Tensor } from '../base/types/model.js';
 
 function isTensor(x: unknown): x is Tensor {
   const { shape, data } = (x ?? {}) as Partial<Tensor>;

@@ -1,6 +1,6 @@
 // The arithmetic of layouts that every executor needs: padding rows to groups of four, and matching buffers to programs.
 
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 import type { DeviceBuffer } from './device.js';
 import type { Layout, ProgramBuffer } from './program.js';
 import { OutOfMemory } from './refusal.js';

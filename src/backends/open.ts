@@ -1,6 +1,6 @@
 // Opens a back end. Each is loaded only when it is asked for.
 
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 import type { Device } from './device.js';
 import type { Target } from './program.js';
 import { GpuRefusal } from './refusal.js';

@@ -1,6 +1,6 @@
 // The errors of a back end that cannot be opened or has no room, with what 'auto' needs to go on and to explain itself.
 
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 
 export function isSoftwareDriver(name: string): boolean {
   return /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i.test(name);

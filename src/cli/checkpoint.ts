@@ -3,8 +3,8 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type Checkpoint, checkpoint } from '../checkpoint/index.js';
-import { previousOf } from '../checkpoint/store.js';
+import { type Checkpoint, checkpoint } from '../api/checkpoints/index.js';
+import { previousOf } from '../api/checkpoints/store.js';
 import { type Dataset, type FitOptions, HomegradError, type Model, type ModelOptions } from '../index.js';
 import { unlessMissing } from '../storage/failure.js';
 import { at, Failure, usageError } from './failure.js';

@@ -3,7 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { type RunningCoordinator, startCoordinator } from '../coordinator/index.js';
+import { type RunningCoordinator, startCoordinator } from '../federation/server/index.js';
 import type { SiteData, SiteOptions, Task } from '../federation/index.js';
 import { isLoopback } from '../federation/loopback.js';
 import { defineCommand } from './command.js';

@@ -2,12 +2,12 @@
 
 import { basename, resolve } from 'node:path';
 import type { PrivacyBudget, PrivacyGuarantee, PrivacyOptions } from '../index.js';
-import { checkDelta, type Limit } from '../privacy/accountant.js';
-import { budgetOver } from '../privacy/budget.js';
-import { contentsOf, type Ledger } from '../privacy/ledger.js';
-import { chooseLimit } from '../privacy/stored.js';
-import { storeAt } from '../privacy/stores.js';
-import { merge } from '../privacy/transfer.js';
+import { checkDelta, type Limit } from '../engine/privacy/accountant.js';
+import { budgetOver } from '../engine/privacy/budget.js';
+import { contentsOf, type Ledger } from '../engine/privacy/ledger.js';
+import { chooseLimit } from '../engine/privacy/stored.js';
+import { storeAt } from '../engine/privacy/stores.js';
+import { merge } from '../engine/privacy/transfer.js';
 import { NAME } from '../storage/arguments.js';
 import { at, Failure, usageError } from './failure.js';
 import { optional, positiveFlag, textFlag } from './flags.js';

@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { isStudioBuilt, refuse, serveStudio } from '../coordinator/studio-files.js';
+import { isStudioBuilt, refuse, serveStudio } from '../federation/server/studio-files.js';
 import { defineCommand } from './command.js';
 import { ExitCode, Failure } from './failure.js';
 import { portFlag } from './flags.js';

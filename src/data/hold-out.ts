@@ -1,7 +1,7 @@
 // Holds examples out by their own contents, and by nothing else. core/data/hold_out.h says why.
 
-import { loadCore } from '../core/load.js';
-import type { CoreModule } from '../core/module.js';
+import { loadCore } from '../base/core/load.js';
+import type { CoreModule } from '../base/core/module.js';
 import type { NpyArray } from './arrays/types.js';
 import type { Split } from './score/splits.js';
 import { breather, type Work } from './work.js';

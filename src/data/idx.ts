@@ -1,8 +1,8 @@
-// Reads IDX files, the format of MNIST. core/data/idx.h does the parsing.
+// Reads IDX files, the format of MNIST. core/data/arrays/idx.h does the parsing.
 
-import type { Tensor } from '../api/types.js';
-import { loadCore } from '../core/load.js';
-import { bytesOf, type FileSource, gunzip, startOf, toBlob } from './source.js';
+import type { Tensor } from '../base/types/model.js';
+import { loadCore } from '../base/core/load.js';
+import { bytesOf, type FileSource, gunzip, startOf, toBlob } from '../base/source.js';
 
 interface Header {
   shape: number[];

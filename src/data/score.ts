@@ -1,4 +1,4 @@
-// Scores, baselines and splits, for every kind of data. core/score does the work.
+// Scores, baselines and splits, for every kind of data. core/data/score does the work.
 
 export { type Baselines, fitBaselines, predictBaselines } from './score/baselines.js';
 export { type Answers, scoreClasses, scoreValues } from './score/metrics.js';

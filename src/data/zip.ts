@@ -2,7 +2,7 @@
 
 import { BlobReader, type FileEntry, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js';
 
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 
 export interface ZipEntry {
   /** The path inside the archive, with forward slashes. */

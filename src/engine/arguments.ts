@@ -1,8 +1,8 @@
 // Turns whatever a caller passed into JSON for the core to judge, and checks the few things that JSON cannot carry.
 
-import type { PrivacyBudget } from '../api/privacy.js';
-import type { FitOptions } from '../api/training.js';
-import { type ErrorCode, HomegradError } from '../errors.js';
+import type { PrivacyBudget } from '../base/types/privacy.js';
+import type { FitOptions } from '../base/types/training.js';
+import { type ErrorCode, HomegradError } from '../base/errors.js';
 
 /** The built-in class, which unlike `instanceof` holds for a value from another frame. */
 export function classOf(value: unknown): string {

@@ -1,6 +1,6 @@
 // A model's back end under 'auto': when a fit puts it on trial, and what there is to say about it.
 
-import type { Backend, BackendTiming } from '../api/types.js';
+import type { Backend, BackendTiming } from '../base/types/model.js';
 import { type DeviceOptions, gpusHere, openRival } from '../backends/open.js';
 import type { Job, Outcome } from './job.js';
 import type { TrialHost } from './trial.js';

@@ -1,10 +1,10 @@
 // The commands of the training module, typed. core/abi/training is the other side.
 
-import type { Evidence, Symptom } from '../api/doctor.js';
-import type { DetailedMetrics, Progress, Summary } from '../api/results.js';
-import type { Backend, ModelSpec } from '../api/types.js';
+import type { Evidence, Symptom } from '../base/types/doctor.js';
+import type { DetailedMetrics, Progress, Summary } from '../base/types/results.js';
+import type { Backend, ModelSpec } from '../base/types/model.js';
 import type { Layout, Program, Target } from '../backends/program.js';
-import type { CoreModule, Reply } from '../core/module.js';
+import type { CoreModule, Reply } from '../base/core/module.js';
 
 export type Task = 'fit' | 'learn' | 'evaluate' | 'predict' | 'getGradients';
 export type Role = 'main' | 'validation';
@@ -78,7 +78,7 @@ export interface JobPlan extends Partial<SlotPlan> {
 /** What follows from a run. Its figures are text where they are NaN or infinite: see `withNumbers`. */
 export interface Report {
   next: Next;
-  /** What core/doctor/monitor.h has seen so far, and whether the loss is far above where it began. */
+  /** What core/train/diagnostics/monitor.h has seen so far, and whether the loss is far above where it began. */
   symptoms?: Partial<Record<Symptom, Evidence>>;
   isWild?: boolean;
   progress?: Omit<Progress, 'examplesPerSecond' | 'msPerStep'>;
@@ -86,7 +86,7 @@ export interface Report {
   epoch?: { number: number; metrics: DetailedMetrics; best: number; keepWeights: boolean; restoreWeights: boolean };
 }
 
-/** What the host has seen of a step, and the training ahead: see core/tune/tuner.h. */
+/** What the host has seen of a step, and the training ahead: see core/train/tuning/tuner.h. */
 export type TuningCosts = Record<'compileMs' | 'setupMs' | 'stepMs' | 'remainingMs', number>;
 
 export interface TuningPlan {

@@ -1,10 +1,10 @@
 // The engine as a script of its own, for models that run in the calling thread. It is built apart from index.js, so
 // that a page with a worker waits for no chunk that the two would share.
 
-import type { DeviceReport } from '../api/device.js';
-import { HomegradError } from '../errors.js';
+import type { DeviceReport } from '../base/types/device.js';
+import { HomegradError } from '../base/errors.js';
 
-export { adoptCore } from '../core/load.js';
+export { adoptCore } from '../base/core/load.js';
 export { createLocalModel, loadLocalModel } from './model.js';
 
 /** `inspectDevice`, in the calling thread. */

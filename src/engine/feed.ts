@@ -1,7 +1,7 @@
 // A fit's stream, read at most one chunk ahead. It can keep the chunks since the last snapshot, to give them again.
 
-import { closeStream, openStream, type StreamIterator } from '../data/stream.js';
-import { HomegradError } from '../errors.js';
+import { closeStream, openStream, type StreamIterator } from '../base/stream.js';
+import { HomegradError } from '../base/errors.js';
 import { copyDataset } from './arguments.js';
 import type { Bookmark, TrainingCore } from './core.js';
 import { NO_CHUNKS, type StreamIdentity, withChunk } from './identity.js';

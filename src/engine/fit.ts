@@ -1,14 +1,14 @@
 // One call of fit. It does what the job asks for next, a turn at a time, waits for pauses and for a stream, and
 // goes on from the last snapshot after a rollback.
 
-import type { Evidence } from '../api/doctor.js';
-import type { FitResult, ModelEvent } from '../api/results.js';
-import type { PrivacyOptions } from '../api/training.js';
+import type { Evidence } from '../base/types/doctor.js';
+import type { FitResult, ModelEvent } from '../base/types/results.js';
+import type { PrivacyOptions } from '../base/types/training.js';
 import { nextTask } from '../backends/tasks.js';
-import { freeUploaded } from '../data/copies.js';
-import { isStream } from '../data/stream.js';
-import { type Refuge, Rounds } from '../doctor/rounds.js';
-import { HomegradError } from '../errors.js';
+import { freeUploaded } from '../base/copies.js';
+import { isStream } from '../base/stream.js';
+import { type Refuge, Rounds } from './diagnostics/rounds.js';
+import { HomegradError } from '../base/errors.js';
 import { type FitArguments, memberOf } from './arguments.js';
 import type { Choice } from './choice.js';
 import type { Sampling } from './core.js';

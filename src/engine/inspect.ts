@@ -1,14 +1,14 @@
 // Tries each back end in the calling thread, and reports what it did. It loads on demand.
 
-import type { BackendReport, DeviceReport } from '../api/device.js';
-import type { Backend } from '../api/types.js';
+import type { BackendReport, DeviceReport } from '../base/types/device.js';
+import type { Backend } from '../base/types/model.js';
 import type { Device } from '../backends/device.js';
 import { type DeviceOptions, GPU_BACKENDS, openDevice } from '../backends/open.js';
 import { GpuRefusal } from '../backends/refusal.js';
 import { surveyWebGl } from '../backends/webgl/survey.js';
-import { loadCore } from '../core/load.js';
-import { nodeModule } from '../core/node.js';
-import { HomegradError } from '../errors.js';
+import { loadCore } from '../base/core/load.js';
+import { nodeModule } from '../base/core/node.js';
+import { HomegradError } from '../base/errors.js';
 import { mathRefusal, testMath } from './self-test.js';
 
 export async function inspectLocalDevice(): Promise<DeviceReport> {

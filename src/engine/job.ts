@@ -1,12 +1,12 @@
 // Carries out what the core plans for one call that goes through data: uploads it, then runs the steps.
 
-import type { Progress } from '../api/results.js';
-import type { Dataset } from '../api/types.js';
+import type { Progress } from '../base/types/results.js';
+import type { Dataset } from '../base/types/model.js';
 import type { DeviceBuffer } from '../backends/device.js';
 import type { Program } from '../backends/program.js';
 import { nextTask } from '../backends/tasks.js';
-import type { Reply } from '../core/module.js';
-import { HomegradError } from '../errors.js';
+import type { Reply } from '../base/core/module.js';
+import { HomegradError } from '../base/errors.js';
 import { describeDataset } from './arguments.js';
 import type { DataPlan, Next, Report, Role, RunPlan, Sampling, SweepPlan, Task, TensorPlan } from './core.js';
 import { floatsOf, withNumbers } from './core.js';

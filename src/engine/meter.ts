@@ -1,10 +1,10 @@
 // Pays for the steps of a private fit before they are taken, from the model's own limit and from any budget.
 
-import type { PrivacyBudget } from '../api/privacy.js';
-import type { PrivacyReport } from '../api/results.js';
-import type { PrivacyOptions } from '../api/training.js';
-import { HomegradError } from '../errors.js';
-import { checkDelta, epsilonOf, leastNoise, type Limit, mostSteps, usualDelta } from '../privacy/accountant.js';
+import type { PrivacyBudget } from '../base/types/privacy.js';
+import type { PrivacyReport } from '../base/types/results.js';
+import type { PrivacyOptions } from '../base/types/training.js';
+import { HomegradError } from '../base/errors.js';
+import { checkDelta, epsilonOf, leastNoise, type Limit, mostSteps, usualDelta } from './privacy/accountant.js';
 import type { Sampling } from './core.js';
 import type { Plan } from './plan.js';
 

@@ -2,7 +2,7 @@
 
 import type { Device } from '../backends/device.js';
 import { openRival } from '../backends/open.js';
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 import { memberOf } from './arguments.js';
 import { type Engine, engineOn } from './engine.js';
 import type { State } from './state.js';

@@ -4,9 +4,9 @@ import type * as api from '../index.js';
 import type { Device } from '../backends/device.js';
 import { openDevice } from '../backends/open.js';
 import { nextTask } from '../backends/tasks.js';
-import { loadCore } from '../core/load.js';
-import { visit } from '../doctor/visit.js';
-import { HomegradError } from '../errors.js';
+import { loadCore } from '../base/core/load.js';
+import { visit } from './diagnostics/visit.js';
+import { HomegradError } from '../base/errors.js';
 import { classOf, copyDataset, memberOf, plain, readSaveOptions, splitFitOptions } from './arguments.js';
 import { Choice } from './choice.js';
 import { TrainingCore } from './core.js';
@@ -259,7 +259,7 @@ class LocalModel implements api.Model {
     const parts = splitFitOptions(options);
     this.#refuseDuringFit('profile');
     return this.#call(async (engine) => {
-      const { profile } = await import('../tune/profiler.js').catch((cause: unknown) => {
+      const { profile } = await import('./tuning/profiler.js').catch((cause: unknown) => {
         const message = `could not load the profiler (${String(cause)}); serve all of homegrad's dist folder`;
         throw new HomegradError('backendUnavailable', message, { cause });
       });

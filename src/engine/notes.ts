@@ -1,8 +1,8 @@
 // What a model carries that training never reads: its labels, its preprocessing and its history.
 
-import type { EpochMetrics } from '../api/results.js';
-import type { Preprocessing } from '../api/types.js';
-import { type ErrorCode, HomegradError } from '../errors.js';
+import type { EpochMetrics } from '../base/types/results.js';
+import type { Preprocessing } from '../base/types/model.js';
+import { type ErrorCode, HomegradError } from '../base/errors.js';
 import { classOf, memberOf } from './arguments.js';
 import { withNumbers } from './core.js';
 

@@ -1,6 +1,6 @@
 // Holds a fit back while it is paused, and lets single steps through.
 
-import type { Progress } from '../api/results.js';
+import type { Progress } from '../base/types/results.js';
 
 export class Pace {
   paused = false;

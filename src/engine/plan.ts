@@ -1,7 +1,7 @@
 // A model's latest fit: what it set out to do and how far it came, which is what `resume` goes on from.
 
-import type { EpochMetrics, FitResult, PrivacyReport } from '../api/results.js';
-import { HomegradError } from '../errors.js';
+import type { EpochMetrics, FitResult, PrivacyReport } from '../base/types/results.js';
+import { HomegradError } from '../base/errors.js';
 import { classOf, memberOf, plain } from './arguments.js';
 import { type Bookmark, withNumbers } from './core.js';
 import type { Identity, StreamIdentity } from './identity.js';

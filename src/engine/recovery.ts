@@ -1,11 +1,11 @@
 // Brings a model back from its snapshot after its GPU was lost or ran out of memory, on that back end or the next.
 
-import type { ModelEvent } from '../api/results.js';
-import type { Backend } from '../api/types.js';
+import type { ModelEvent } from '../base/types/results.js';
+import type { Backend } from '../base/types/model.js';
 import type { Device } from '../backends/device.js';
 import { type DeviceOptions, gpusHere, openDevice, openRival } from '../backends/open.js';
 import { GpuRefusal, OutOfMemory } from '../backends/refusal.js';
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 import type { Choice } from './choice.js';
 import { type Engine, engineOn } from './engine.js';
 import { canBeLost, Snapshots } from './snapshots.js';

@@ -1,11 +1,11 @@
 // Runs exp, log and tanh as the compiler emits them, since some drivers get them wrong, and picks forms that work.
 
-import type { MathFunction, MathReport } from '../api/device.js';
+import type { MathFunction, MathReport } from '../base/types/device.js';
 import type { Device } from '../backends/device.js';
 import type { Program, Target } from '../backends/program.js';
 import { GpuRefusal } from '../backends/refusal.js';
-import { loadCore } from '../core/load.js';
-import type { CoreModule } from '../core/module.js';
+import { loadCore } from '../base/core/load.js';
+import type { CoreModule } from '../base/core/module.js';
 
 /** WGSL allows exp an error of 1.5e-5 over these samples, and a half float is off by up to 4.9e-4. */
 const TOLERANCE = 1e-4;

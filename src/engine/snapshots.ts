@@ -1,7 +1,7 @@
 // A model's last good state, on the host: its tensors here, and its counters and a fit's position in the core.
 
 import type { DeviceBuffer } from '../backends/device.js';
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 import type { Engine } from './engine.js';
 import { firstNonFinite, type Values } from './state.js';
 

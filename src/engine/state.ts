@@ -1,8 +1,8 @@
 // The tensors that a model keeps on its device: the weights, and the optimiser's state.
 
-import type { FloatTensor, Tensor } from '../api/types.js';
+import type { FloatTensor, Tensor } from '../base/types/model.js';
 import type { Device, DeviceBuffer } from '../backends/device.js';
-import { type ErrorCode, HomegradError } from '../errors.js';
+import { type ErrorCode, HomegradError } from '../base/errors.js';
 import { classOf, describeTensor } from './arguments.js';
 import { type Contents, floatsOf, type TensorPlan, type TrainingCore } from './core.js';
 import { checkSizes, type NoteTexts } from './notes.js';

@@ -1,7 +1,7 @@
 // Runs a job from start to end, and gathers what its call gives back.
 
-import type { DetailedMetrics } from '../api/results.js';
-import type { FloatTensor } from '../api/types.js';
+import type { DetailedMetrics } from '../base/types/results.js';
+import type { FloatTensor } from '../base/types/model.js';
 import type { Job } from './job.js';
 
 /** The metrics of the job's last pass. */

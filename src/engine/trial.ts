@@ -1,9 +1,9 @@
 // Times a fit's step on each back end, on copies of the model, and moves the fit to the fastest. It loads on demand.
 
-import type { Backend, BackendTiming } from '../api/types.js';
+import type { Backend, BackendTiming } from '../base/types/model.js';
 import type { Device } from '../backends/device.js';
 import { GpuRefusal } from '../backends/refusal.js';
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 import type { Engine } from './engine.js';
 import type { Job } from './job.js';
 import { Move } from './move.js';

@@ -1,8 +1,8 @@
 // Watches the first epoch of a fit, and loads the tuner once the training ahead would repay it.
 
-import type { Progress } from '../api/results.js';
-import { HomegradError } from '../errors.js';
-import type { Pacer } from '../tune/rehearsal.js';
+import type { Progress } from '../base/types/results.js';
+import { HomegradError } from '../base/errors.js';
+import type { Pacer } from './tuning/rehearsal.js';
 import type { Job } from './job.js';
 import type { Pace } from './pace.js';
 import type { LoadedStep } from './programs.js';
@@ -50,7 +50,7 @@ export class Tuning {
 
     watch.neededMs = Infinity;
     const pacer: Pacer = (work) => job.breathe().then(() => this.inTurn(work));
-    const tuner = await this.wait(import('../tune/tuner.js').catch(() => undefined));
+    const tuner = await this.wait(import('./tuning/tuner.js').catch(() => undefined));
     try {
       if (tuner) watch.neededMs = await tuner.tune({ engine, job, sweep, pacer, wait: this.wait }, costs);
     } catch (error) {

@@ -1,6 +1,6 @@
 // Lets a model's calls use it one at a time, in the order they were made.
 
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 
 export function abortedError(signal: AbortSignal): HomegradError {
   return new HomegradError('aborted', 'fit was aborted; the model keeps the finished steps', { cause: signal.reason });

@@ -1,6 +1,6 @@
 // Opens a channel to a coordinator over a WebSocket, in a page or in Node.
 
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 import type { Channel } from './channel.js';
 import { isLoopback } from './loopback.js';
 import type * as NodeSockets from './node-socket.js';

@@ -1,7 +1,7 @@
 // The federation's wasm module, for calls that keep nothing in it.
 
-import { loadCore } from '../core/load.js';
-import type { CoreModule } from '../core/module.js';
+import { loadCore } from '../base/core/load.js';
+import type { CoreModule } from '../base/core/module.js';
 
 let shared: Promise<CoreModule> | undefined;
 

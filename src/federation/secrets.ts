@@ -1,6 +1,6 @@
 // Makes and compares the secrets of links and identities.
 
-import { hex } from '../hex.js';
+import { hex } from '../base/hex.js';
 
 /** 128 random bits, as 32 hexadecimal digits. */
 export function newSecret(): string {

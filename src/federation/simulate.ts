@@ -3,7 +3,7 @@
 import type { DataWarning } from '../data/index.js';
 import { checkOptions } from '../data/option-rules.js';
 import { HomegradError } from '../index.js';
-import { memoryBudget } from '../privacy/memory.js';
+import { memoryBudget } from '../engine/privacy/memory.js';
 import { channelPair, type Dial } from './channel.js';
 import { Coordinator } from './coordinator/coordinator.js';
 import { MAX_MEMBERS } from './coordinator/roster.js';

@@ -2,7 +2,7 @@
 
 import type { DataModel } from '../data/index.js';
 import { createModel, type FloatTensor, HomegradError, type Model, type ModelOptions, type Tensor } from '../index.js';
-import { type Limit, UNBOUNDED } from '../privacy/accountant.js';
+import { type Limit, UNBOUNDED } from '../engine/privacy/accountant.js';
 import { finishModel } from './sites/index.js';
 import type { Plan, SiteOptions } from './sites/types.js';
 import type { CheckedTask } from './types.js';

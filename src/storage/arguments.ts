@@ -1,6 +1,6 @@
 // Checks the names and options of things that are stored.
 
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 
 /** A name is a file's name on every system. */
 export const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,49}$/u;

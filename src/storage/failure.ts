@@ -1,6 +1,6 @@
 // Reads the errors of IndexedDB and of Node's files.
 
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 
 const FULL = ['QuotaExceededError', 'ENOSPC', 'EDQUOT', 'EFBIG'];
 

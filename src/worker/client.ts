@@ -1,7 +1,7 @@
 // The page's end of a call: sends it, serves its callbacks, signals and streams, and settles it even if the worker dies.
 
-import { closeStream, openStream, type StreamIterator } from '../data/stream.js';
-import { HomegradError } from '../errors.js';
+import { closeStream, openStream, type StreamIterator } from '../base/stream.js';
+import { HomegradError } from '../base/errors.js';
 import { packArguments } from './pack.js';
 import {
   applyChanges,

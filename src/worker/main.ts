@@ -1,7 +1,7 @@
 // The worker's script. It holds all of a page's models, so that they share one WebGL context and one compiled core.
 
-import { setFileLocations } from '../core/files.js';
-import { adoptCore } from '../core/load.js';
+import { setFileLocations } from '../base/core/files.js';
+import { adoptCore } from '../base/core/load.js';
 import * as engine from '../engine/model.js';
 import { membersOf } from './members.js';
 import type { ToPage, ToWorker } from './protocol.js';

@@ -1,6 +1,6 @@
 // The members of a Model. A new one needs a line here and nothing else to work across the worker's boundary.
 
-import type { Model } from '../api/types.js';
+import type { Model } from '../base/types/model.js';
 
 type Kind<T> = T extends (...parameters: never[]) => Promise<unknown> ? 'method' : 'property';
 

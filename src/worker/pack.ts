@@ -1,8 +1,8 @@
 // Makes arguments and results ready for postMessage, so that an array's bytes are copied at most once.
 
-import { isStream } from '../data/stream.js';
+import { isStream } from '../base/stream.js';
 import { isBudget } from '../engine/arguments.js';
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 import type { Slot } from './protocol.js';
 
 export interface Packed {

@@ -1,7 +1,7 @@
 // The messages between the page and its worker. They know nothing of what the calls mean.
 
-import type { FileLocations } from '../core/files.js';
-import type { ErrorCode } from '../errors.js';
+import type { FileLocations } from '../base/core/files.js';
+import type { ErrorCode } from '../base/errors.js';
 
 /** The object whose methods make the other objects. */
 export const ROOT = 0;

@@ -1,7 +1,7 @@
 // Models that live in the worker, and the worker's own life: it starts with the first model and ends after the last.
 
-import type { Model } from '../api/types.js';
-import { HomegradError } from '../errors.js';
+import type { Model } from '../base/types/model.js';
+import { HomegradError } from '../base/errors.js';
 import { Client, type Handle } from './client.js';
 import { membersOf } from './members.js';
 import { startWorker } from './start.js';

@@ -1,8 +1,8 @@
 // The worker's end of a call: finds the object, puts stand-ins for callbacks, signals and streams, and replies.
 
-import { adoptCopies, freeCopy } from '../data/copies.js';
+import { adoptCopies, freeCopy } from '../base/copies.js';
 import { BUDGET_METHODS } from '../engine/arguments.js';
-import { HomegradError } from '../errors.js';
+import { HomegradError } from '../base/errors.js';
 import { buffersOf } from './pack.js';
 import { APPENDED, type CallMessage, type ItemMessage, ROOT, type State, type ToPage } from './protocol.js';
 

@@ -1,8 +1,8 @@
 // Starts the library's worker, and meanwhile fetches and compiles the core for it.
 
-import { fileLocations, locate } from '../core/files.js';
-import { prepareCore } from '../core/load.js';
-import { spawn } from '../core/spawn.js';
+import { fileLocations, locate } from '../base/core/files.js';
+import { prepareCore } from '../base/core/load.js';
+import { spawn } from '../base/core/spawn.js';
 import type { ToPage, ToWorker } from './protocol.js';
 
 /** A worker that is killed before it holds its lock says nothing at all. */

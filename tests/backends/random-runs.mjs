@@ -46,7 +46,7 @@ async function inNode(options) {
   if (options.backend === 'webgpu') prepareDawn();
   const tools = {
     ...(await importSource('src/backends/open.ts')),
-    ...(await importSource('src/core/module.ts')),
+    ...(await importSource('src/base/core/module.ts')),
     testingModule: await WebAssembly.compile(await readFile(new URL('../../build/testing.wasm', import.meta.url))),
   };
   return checkSeeds(tools, options);
@@ -55,7 +55,7 @@ async function inNode(options) {
 async function inPage(options) {
   const tools = {
     ...(await import('/src/backends/open.ts')),
-    ...(await import('/src/core/module.ts')),
+    ...(await import('/src/base/core/module.ts')),
     testingModule: await WebAssembly.compileStreaming(fetch('/build/testing.wasm')),
   };
   return (await import('/tests/backends/random-case.mjs')).checkSeeds(tools, options);

@@ -8,7 +8,7 @@ import { test } from 'node:test';
 
 import { checkpoint, listCheckpoints } from '../../dist/checkpoints.js';
 import { modelFor, prepareTable, readTable } from '../../dist/data.js';
-import { stripeFiles, writeFiles } from '../photos/support.mjs';
+import { stripeFiles, writeFiles } from '../data/photos/support.mjs';
 import { cases } from '../support/extent.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 import { atThirdEpoch, bytesOf, homegrad, json, sample, scratch, write } from './harness.mjs';

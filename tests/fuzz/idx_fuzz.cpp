@@ -1,5 +1,5 @@
 // IDX files: one that is read has as many values as its shape says.
-#include "data/idx.h"
+#include "data/arrays/idx.h"
 #include "fuzz/fuzz.h"
 
 namespace hg::fuzz {

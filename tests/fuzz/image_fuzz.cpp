@@ -1,6 +1,6 @@
 // Image headers: one that is read has a size within the limits, and a patch that lies inside the file.
+#include "data/image/header.h"
 #include "fuzz/fuzz.h"
-#include "image/header.h"
 
 namespace hg::fuzz {
 

@@ -1,6 +1,6 @@
 // Keypoint annotations, as COCO or as a table's {header, rows}: every picture has a point for every joint.
+#include "data/keypoints/annotations.h"
 #include "fuzz/fuzz.h"
-#include "keypoints/annotations.h"
 
 namespace hg::fuzz {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <variant>
 
-#include "data/npy.h"
+#include "data/arrays/npy.h"
 #include "fuzz/fuzz.h"
 
 namespace hg::fuzz {

@@ -1,14 +1,14 @@
 // PyTorch's safetensors. The input is a header's JSON, which is matched to a network with each kind of module.
 #include <algorithm>
 
+#include "formats/pytorch/import.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/mutate.h"
-#include "pytorch/import.h"
 
 namespace hg::fuzz {
 
 Result<> tryInput(Bytes input) {
-  static const Network network = *parseNetwork(*Json::parse(R"({"input": [2, 2], "loss": "mse", "layers": [
+  static const ModelGraph network = *parseModelGraph(*Json::parse(R"({"input": [2, 2], "loss": "mse", "layers": [
       {"type": "gru", "units": 1, "sequence": true, "bias": false}, {"type": "selfAttention", "heads": 1, "bias": false},
       {"type": "conv1d", "filters": 2, "kernel": 1, "bias": false, "name": "conv"}, {"type": "flatten"},
       {"type": "dense", "units": 1}]})"));

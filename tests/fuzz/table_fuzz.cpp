@@ -1,10 +1,10 @@
 // Tables: whatever the cells hold, each column comes out with one value for each row.
 #include <vector>
 
+#include "data/table/convert.h"
+#include "data/table/grid.h"
+#include "data/table/typing.h"
 #include "fuzz/fuzz.h"
-#include "table/convert.h"
-#include "table/grid.h"
-#include "table/typing.h"
 
 namespace hg::fuzz {
 namespace {

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { BACKBONES, madeUpWeights, png, stripeFiles, stripes, writeFiles } from '../photos/support.mjs';
+import { BACKBONES, madeUpWeights, png, stripeFiles, stripes, writeFiles } from '../data/photos/support.mjs';
 import { FULL } from '../support/extent.mjs';
 import { give, setEpochs, trainBy, travel, unzip, watchCamera, zipOf } from './camera.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';

@@ -22,7 +22,7 @@ async function fit(setup) {
 }
 
 test('every cause that the doctor can name has a lesson', () => {
-  const types = readFileSync(new URL('../../src/api/doctor.ts', import.meta.url), 'utf8');
+  const types = readFileSync(new URL('../../src/base/types/doctor.ts', import.meta.url), 'utf8');
   const codes = types.match(/type (Symptom|FindingCode) =[^;]+/g).flatMap((union) => union.match(/(?<=')\w+(?=')/g));
   assert.deepEqual([...Object.keys(LESSONS), 'flatLoss'].sort(), codes.sort());
 });

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { drawFigure } from '../../examples/data/figures.mjs';
-import { png } from '../photos/support.mjs';
+import { png } from '../data/photos/support.mjs';
 import { FULL } from '../support/extent.mjs';
 import { give, trainBy, travel, watchCamera } from './camera.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';

@@ -35,7 +35,7 @@ const PROGRAM = `
 
 async function start(t) {
   const stdin = { contents: PROGRAM, resolveDir: join(root, 'studio/storage') };
-  const alias = { homegrad: join(root, 'src/errors.ts') };
+  const alias = { homegrad: join(root, 'src/base/errors.ts') };
   const [{ outputFiles }, studio] = await Promise.all([
     build({ stdin, alias, bundle: true, write: false }),
     openStudio(t),

@@ -50,7 +50,7 @@ function npy(values) {
   return Buffer.concat([Buffer.from(`\x93NUMPY\x01\0v\0${header}`, 'latin1'), Buffer.from(values.buffer)]);
 }
 
-const photo = await readFile(join(root, 'tests/photos/fixtures/progressive.jpg'));
+const photo = await readFile(join(root, 'tests/data/photos/fixtures/progressive.jpg'));
 const log = 'date,temp_max,weather\n2020-06-01,20,rain\n2020-06-02,24,sun\n';
 for (const [path, input, answer] of cases(
   [['photos/fixtures/stripes-v1', photo, /label: '\w+'/]],

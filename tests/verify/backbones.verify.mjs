@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { evaluate, loadBackbone, preparePhotos, readPhotos, train } from '../../dist/data.js';
-import { BACKBONES, draw, floats, largestGap, picture, writeFiles } from '../photos/support.mjs';
+import { BACKBONES, draw, floats, largestGap, picture, writeFiles } from '../data/photos/support.mjs';
 import { launchChromium, openPage } from '../support/browsers.mjs';
 import { fashionMnistFolder, readDigits } from '../support/datasets.mjs';
 import { scratchFolder } from '../support/scratch.mjs';

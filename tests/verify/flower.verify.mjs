@@ -20,7 +20,7 @@ import {
   tap,
   weightedMean,
   weightsOf,
-} from '../flower/sites.mjs';
+} from '../federation/flower/sites.mjs';
 import { openTab } from '../studio/harness.mjs';
 import { agree, pick, reach } from '../studio/together.mjs';
 import { launchChromium } from '../support/browsers.mjs';
@@ -44,7 +44,7 @@ async function joinInBrowser(t, invitations, tables) {
 
 test('two sites train over TLS with registered SuperNodes, and a browser takes part', long, async (t) => {
   const [keys, folder] = [newFolder(), newFolder()];
-  execFileSync(python, [join(root, 'tests/flower/make_keys.py'), keys]);
+  execFileSync(python, [join(root, 'tests/federation/flower/make_keys.py'), keys]);
   const [authority, cert, key] = ['authority', 'cert', 'key'].map((name) => join(keys, `${name}.pem`));
   const flower = await Deployment.prepare(folder, { authority, cert, key });
   t.after(() => flower.close());

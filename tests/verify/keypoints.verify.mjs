@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { evaluate, predict, prepareKeypoints, readKeypoints, train } from '../../dist/data.js';
-import { errorsOf, figures, mean } from '../keypoints/support.mjs';
+import { errorsOf, figures, mean } from '../data/keypoints/support.mjs';
 
 for (const [name, count, options] of [
   ['300 figures, each in its own room and clothes', 300, {}],

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { trainTwoNn } from '../rounds/mcmahan.mjs';
+import { trainTwoNn } from '../federation/rounds/mcmahan.mjs';
 
 for (const [name, isIid, rounds] of [
   ['IID', true, 150],

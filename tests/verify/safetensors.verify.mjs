@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { loadModel } from '../../dist/index.js';
-import { create, data, holdAfter, NOTES, PLAN } from '../files/problem.mjs';
+import { create, data, holdAfter, NOTES, PLAN } from '../api/checkpoints/problem.mjs';
 import { pythonWith } from '../support/python.mjs';
 import { scratchFolder } from '../support/scratch.mjs';
 

@@ -1,5 +1,5 @@
 // Every reference run, under every schedule, on every back end.
 
-import { RUNS, testSchedules } from '../reference/schedule-runs.mjs';
+import { RUNS, testSchedules } from '../engine/reference/schedule-runs.mjs';
 
 testSchedules(RUNS, RUNS);

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { distance } from '../library/fixtures.mjs';
+import { distance } from '../api/model/fixtures.mjs';
 import { launchChromium, openPage } from '../support/browsers.mjs';
 import { mnistFolder } from '../support/datasets.mjs';
 import { serve } from '../support/server.mjs';
@@ -20,7 +20,7 @@ const CASES = {
 };
 
 async function trainInPage({ spec, rows, fit, backend }) {
-  const { limitGpu, exercise } = await import('/tests/library/limited-gpu.mjs');
+  const { limitGpu, exercise } = await import('/tests/api/model/limited-gpu.mjs');
   limitGpu({ side: 2048 });
   const bytes = async (name) => new Uint8Array(await (await fetch(`/mnist/train-${name}-ubyte`)).arrayBuffer());
   const x = { shape: [rows, 28, 28, 1], data: (await bytes('images-idx3')).subarray(16, 16 + 784 * rows) };

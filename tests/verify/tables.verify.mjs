@@ -7,7 +7,7 @@ import { test } from 'node:test';
 
 import { crossValidate, readTable } from '../../dist/data.js';
 import { root } from '../../tools/files.mjs';
-import { penguins } from '../learn/support.mjs';
+import { penguins } from '../data/table/support.mjs';
 import { pythonWith } from '../support/python.mjs';
 
 const SEEDS = [0, 1, 2];

@@ -4,12 +4,12 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 
-import { scenarios } from '../library/scenarios.mjs';
+import { scenarios } from '../api/model/scenarios.mjs';
 import { serve } from '../support/server.mjs';
 import { launchWebKit } from '../support/webkit.mjs';
 
 const BACKENDS = ['wasm', 'webgl2', 'webgl1'];
-const RUNS = new URL('../reference/runs/', import.meta.url);
+const RUNS = new URL('../engine/reference/runs/', import.meta.url);
 const SEEDS = Array.from({ length: 30 }, (_, index) => index + 1);
 
 let server, webkit;
@@ -34,7 +34,7 @@ test('on an isolated page wasm has one thread and says why, or more once shared 
   const isolated = await serve({ isolated: true });
   t.after(() => isolated.close());
   const train = async () =>
-    (await import('/tests/threads/problem.mjs')).train(await import('/dist/index.js'), { threads: 2 });
+    (await import('/tests/backends/threads/problem.mjs')).train(await import('/dist/index.js'), { threads: 2 });
   const runs = [];
   for (const variables of [{}, { JSC_useSharedArrayBuffer: '1' }]) {
     const browser = await launchWebKit(variables);
@@ -53,7 +53,7 @@ test('on an isolated page wasm has one thread and says why, or more once shared 
 async function checkRandomGraphs(options) {
   const tools = {
     ...(await import('/src/backends/open.ts')),
-    ...(await import('/src/core/module.ts')),
+    ...(await import('/src/base/core/module.ts')),
     testingModule: await WebAssembly.compileStreaming(fetch('/build/testing.wasm')),
   };
   return (await import('/tests/backends/random-case.mjs')).checkSeeds(tools, options);
@@ -66,14 +66,14 @@ for (const backend of BACKENDS) {
     });
 
     for (const name of Object.keys(scenarios)) {
-      const inPage = async ([name, options]) => (await import('/tests/library/scenarios.mjs')).scenarios[name](options);
+      const inPage = async ([name, options]) => (await import('/tests/api/model/scenarios.mjs')).scenarios[name](options);
       test(name, () => webkit.evaluate(inPage, [name, { backend }]));
     }
 
     for (const file of readdirSync(RUNS)) {
       test(`PyTorch's ${file.replace(/\.json$/, '')}`, async () => {
         const run = JSON.parse(readFileSync(new URL(file, RUNS), 'utf8'));
-        const inPage = async (parameters) => (await import('/tests/reference/replay.mjs')).replay(...parameters);
+        const inPage = async (parameters) => (await import('/tests/engine/reference/replay.mjs')).replay(...parameters);
         assert.deepEqual(await webkit.evaluate(inPage, [run, backend]), { backend, differences: [] });
       });
     }

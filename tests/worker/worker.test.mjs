@@ -106,7 +106,7 @@ describe('while a model trains', () => {
       const { steps, reports, reads } = await withLibrary((page) =>
         page.evaluate(async (backend) => {
           const { homegrad, problem } = globalThis;
-          // Snapshots go by the clock, and tests/recovery checks their pace.
+          // Snapshots go by the clock, and tests/engine/recovery checks their pace.
           const options = { backend, worker: false, experimental: { snapshots: false } };
           const model = await homegrad.createModel(problem.spec(), options);
           const data = problem.examples(4096);

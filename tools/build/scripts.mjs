@@ -90,22 +90,22 @@ export async function buildLibrary() {
     { minify: true, plugins: [useBuilt('src/engine/entry.js', './engine.js'), builtData] },
   );
   const options = { minifyIdentifiers: true, minifySyntax: true, splitting: true, chunkNames: '[name]-[hash]' };
-  const plugins = [useBuilt('src/errors.js', './index.js')];
+  const plugins = [useBuilt('src/base/errors.js', './index.js')];
   const written = await bundle({ engine: 'src/engine/entry.ts' }, { ...options, plugins }, squeeze);
   const builtIndex = useBuilt('src/index.js', './index.js');
   const besideIndex = [...plugins, builtIndex];
   await bundle(
-    { checkpoints: 'src/checkpoint/index.ts', privacy: 'src/privacy/index.ts' },
+    { checkpoints: 'src/api/checkpoints/index.ts', privacy: 'src/api/budgets.ts' },
     { minify: true, plugins: besideIndex },
   );
   // These three share code that they do not export.
   const onData = {
     data: 'src/data/index.ts',
     federation: 'src/federation/index.ts',
-    coordinator: 'src/coordinator/index.ts',
+    coordinator: 'src/federation/server/index.ts',
   };
   const builtParts = [
-    useBuilt('src/privacy/index.js', './privacy.js'),
+    useBuilt('src/api/budgets.js', './privacy.js'),
     useBuilt('src/federation/node-socket.js', './socket.cjs'),
   ];
   written.push(...(await bundle(onData, { ...options, plugins: [...besideIndex, ...builtParts] }, squeeze)));
@@ -121,11 +121,11 @@ export async function buildLibrary() {
 export async function buildCommandLine() {
   const plugins = [
     useBuilt('src/index.js', './index.js'),
-    useBuilt('src/errors.js', './index.js'),
+    useBuilt('src/base/errors.js', './index.js'),
     useBuilt('src/data/index.js', './data.js'),
-    useBuilt('src/privacy/index.js', './privacy.js'),
+    useBuilt('src/api/budgets.js', './privacy.js'),
     useBuilt('src/federation/index.js', './federation.js'),
-    useBuilt('src/coordinator/index.js', './coordinator.js'),
+    useBuilt('src/federation/server/index.js', './coordinator.js'),
   ];
   await bundle({ cli: 'src/cli/main.ts' }, { platform: 'node', plugins });
 }

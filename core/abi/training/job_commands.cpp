@@ -5,7 +5,7 @@
 
 #include "abi/training/session.h"
 #include "compile/compile.h"
-#include "doctor/chart.h"
+#include "train/diagnostics/chart.h"
 #include "train/metrics.h"
 #include "train/private_step.h"
 
@@ -63,7 +63,7 @@ Result<Message> scan(TrainingSession& session, const Message& request) {
   return Message{};
 }
 
-Json describeSweep(const Job& job, const Network& network, Role role) {
+Json describeSweep(const Job& job, const ModelGraph& network, Role role) {
   Json results = Json::array();
   for (const Source& result : job.step(role).results(network)) {
     results.push(Json::object({{"name", result.name}, {"shape", result.shape}}));
@@ -77,7 +77,7 @@ Json describeSweep(const Job& job, const Network& network, Role role) {
                        {"reported", job.step(role).logs() ? results.items().size() : 0}});
 }
 
-Json describeSweeps(const Job& job, const Network& network) {
+Json describeSweeps(const Job& job, const ModelGraph& network) {
   Json sweeps = Json::array();
   sweeps.push(describeSweep(job, network, Role::main));
   if (job.settings().validates) sweeps.push(describeSweep(job, network, Role::validation));
@@ -212,17 +212,17 @@ Result<Message> finishRun(TrainingSession& session, const Message& request) {
   const auto floats = [&](size_t i) {
     return i < request.blobs.size() ? abi::fromBlob<float>(request.blobs[i]) : std::vector<float>();
   };
-  return toMessage(job.finish(session.model, floats(0), floats(1)), job, session.model.network.loss);
+  return toMessage(job.finish(session.model, floats(0), floats(1)), job, session.model.network.outputs[0].loss);
 }
 
 Result<Message> endStream(TrainingSession& session, const Message& request) {
   Job& job = session.jobOf(request);
-  return toMessage(HG_TRY(job.endStream()), job, session.model.network.loss);
+  return toMessage(HG_TRY(job.endStream()), job, session.model.network.outputs[0].loss);
 }
 
 Result<Message> cutShort(TrainingSession& session, const Message& request) {
   Job& job = session.jobOf(request);
-  return toMessage(job.cutShort(), job, session.model.network.loss);
+  return toMessage(job.cutShort(), job, session.model.network.outputs[0].loss);
 }
 
 Result<Message> endJob(TrainingSession& session, const Message& request) {

@@ -21,7 +21,7 @@ Result<Message> open(TrainingSession& session, const Message& request) {
   session.tunes = settings.tunes;
   Json saved = Json::object();
   if (request.blobs.empty()) {
-    session.model = {HG_TRY(parseNetwork(request.json["spec"])),
+    session.model = {HG_TRY(parseModelGraph(request.json["spec"])),
                      static_cast<uint64_t>(request.json["entropy"].number())};
   } else {
     ModelFile file = HG_TRY(readModelHeader(request.blobs[0], static_cast<int64_t>(request.json["size"].number())));

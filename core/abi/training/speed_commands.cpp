@@ -3,7 +3,7 @@
 
 #include "abi/training/session.h"
 #include "train/choice.h"
-#include "tune/tuner.h"
+#include "train/tuning/tuner.h"
 
 namespace hg {
 namespace {

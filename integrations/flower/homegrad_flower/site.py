@@ -1,4 +1,4 @@
-"""Calls the site's coordinator, over the routes of src/coordinator/bridge.ts."""
+"""Calls the site's coordinator, over the routes of src/federation/server/bridge.ts."""
 
 import codecs
 import ipaddress

@@ -1,6 +1,6 @@
 // The wasm back end: generated SIMD kernels that work in a memory of their own, like a device.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { Device, DeviceBuffer, Executable } from '../device.js';
 import { allocatedLayout, disposedError } from '../layout.js';
 import type { Layout, Program, Target } from '../program.js';

@@ -1,6 +1,6 @@
 // A program on the wasm device: its instance, its arena, and one table of addresses and arguments per call.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { DeviceBuffer, Executable, Timing } from '../device.js';
 import { boundBuffer, disposedError, itemAt } from '../layout.js';
 import type { Call, Program, ProgramBuffer } from '../program.js';

@@ -1,6 +1,6 @@
 // The memory that wasm kernels work in, and its allocator.
 
-import { noMoreMemories } from '../../core/memories.js';
+import { noMoreMemories } from '../../base/core/memories.js';
 import { noRoom } from '../layout.js';
 
 const PAGE_BYTES = 65536;

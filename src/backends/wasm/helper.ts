@@ -1,6 +1,6 @@
 // A helper thread's script. It takes work items of whichever program is running, and sleeps when there are none.
 
-import { nodeModule } from '../../core/node.js';
+import { nodeModule } from '../../base/core/node.js';
 import { Control, type KernelFunction, type Letter, type SharedProgram, spin, takeItems } from './share.js';
 
 const programs = new Map<number, { program: SharedProgram; kernels: KernelFunction[] }>();

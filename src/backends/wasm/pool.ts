@@ -1,9 +1,9 @@
 // The helper threads, which all the models of one thread share, and the calling thread's side of a shared kernel.
 
-import { fileLocations } from '../../core/files.js';
-import { nodeModule } from '../../core/node.js';
-import { spawn } from '../../core/spawn.js';
-import { HomegradError } from '../../errors.js';
+import { fileLocations } from '../../base/core/files.js';
+import { nodeModule } from '../../base/core/node.js';
+import { spawn } from '../../base/core/spawn.js';
+import { HomegradError } from '../../base/errors.js';
 import { Referee } from './referee.js';
 import type { KernelFunction, Letter, SharedProgram } from './share.js';
 import { Board, Control, laneStart, laneWord, spin, takeItems } from './share.js';

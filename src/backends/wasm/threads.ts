@@ -1,7 +1,7 @@
 // Decides how many threads a wasm device may use, and which kernels are worth sharing among them.
 
 import type { Kernel, Program } from '../program.js';
-import { nodeModule } from '../../core/node.js';
+import { nodeModule } from '../../base/core/node.js';
 
 /** Further cores are often hyperthreads or slow ones, and the page needs some too. */
 const DEFAULT_THREADS = 4;

@@ -1,6 +1,6 @@
 // One WebGL context: what it is, whether it can still be trusted, and a record of its state that saves redundant calls.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { GpuRefusal, isSoftwareDriver } from '../refusal.js';
 
 export type WebGlBackend = 'webgl1' | 'webgl2';

@@ -1,6 +1,6 @@
 // The WebGL 1 and 2 back ends. A device is one model's share of the single context that its version has in this thread.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { Device, DeviceBuffer, Executable } from '../device.js';
 import { allocatedLayout, disposedError } from '../layout.js';
 import { allocateInPieces } from '../pieces.js';

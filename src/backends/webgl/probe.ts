@@ -1,6 +1,6 @@
 // Finds out what a context can do by drawing and reading back, since drivers list features that do not work.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { itemAt } from '../layout.js';
 import type { Layout, Target } from '../program.js';
 import { GpuRefusal } from '../refusal.js';

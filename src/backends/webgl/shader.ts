@@ -1,6 +1,6 @@
 // Fragment shaders: compiled side by side, shared by every program on a context, and drawn over their targets.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { itemAt } from '../layout.js';
 import { nextTask, until } from '../tasks.js';
 import type { Context } from './context.js';

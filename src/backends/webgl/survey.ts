@@ -1,8 +1,8 @@
 // Tests a context's features one by one, for a report. The probe asks only whether they all work together.
 // Each answer comes back through an 8-bit target, which every device has, so one missing feature hides no other.
 
-import type { BackendReport } from '../../api/device.js';
-import { HomegradError } from '../../errors.js';
+import type { BackendReport } from '../../base/types/device.js';
+import { HomegradError } from '../../base/errors.js';
 import { LANES } from '../layout.js';
 import type { Layout } from '../program.js';
 import { GpuRefusal } from '../refusal.js';

@@ -1,6 +1,6 @@
 // Finds WebGPU's entry point: the browser's own, or in Node the optional `webgpu` package, which holds Dawn.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { GpuRefusal } from '../refusal.js';
 
 interface NodeProcess {

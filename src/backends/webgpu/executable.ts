@@ -1,6 +1,6 @@
 // A program on WebGPU: one dispatch per call, and a few steps of a run in each submit.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { DeviceBuffer, Executable, Timing } from '../device.js';
 import { boundBuffer, disposedError, itemAt } from '../layout.js';
 import type { Program, ProgramBuffer } from '../program.js';

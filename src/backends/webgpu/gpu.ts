@@ -1,6 +1,6 @@
 // One GPUDevice with the default limits, shared by the models of a thread: what it is, and whether it is still there.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { Target } from '../program.js';
 import { GpuRefusal, isSoftwareDriver } from '../refusal.js';
 import { until } from '../tasks.js';

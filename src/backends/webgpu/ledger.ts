@@ -1,7 +1,7 @@
 // Keeps account of one model's queued work. WebGPU reports errors late, so a read gives no values until all the work
 // before it is known to have happened.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { OutOfMemory } from '../refusal.js';
 import type { Fault, Gpu } from './gpu.js';
 

@@ -1,6 +1,6 @@
 // Compute pipelines and their explicit layouts. Equal kernels are compiled once, whichever models use them.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { Call, Kernel } from '../program.js';
 import { COMPUTE_STAGE } from './flags.js';
 

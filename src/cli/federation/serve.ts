@@ -1,8 +1,8 @@
 // After the rounds: serves the final model until the organiser closes the coordinator, and says who lacks it.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RunningCoordinator } from '../../coordinator/index.js';
-import { awaitedIn } from '../../coordinator/serving.js';
+import type { RunningCoordinator } from '../../federation/server/index.js';
+import { awaitedIn } from '../../federation/server/serving.js';
 import type { FederationStatus, ParticipantSummary } from '../../federation/index.js';
 import { count } from '../terminal.js';
 import type { LiveLog } from './live.js';

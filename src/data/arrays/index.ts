@@ -2,7 +2,7 @@
 
 import { guardScore } from '../guard.js';
 import type { Problem, WorkOptions } from '../problem.js';
-import type { FileSource } from '../source.js';
+import type { FileSource } from '../../base/source.js';
 import type {
   Arrays,
   ArraysReport,

@@ -1,12 +1,12 @@
-// Reads NumPy's .npy and .npz files, a piece at a time. core/data/npy.h does the parsing.
+// Reads NumPy's .npy and .npz files, a piece at a time. core/data/arrays/npy.h does the parsing.
 
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import { checkOptions, NAMES } from '../option-rules.js';
 import type { WorkOptions } from '../problem.js';
 import { breather } from '../work.js';
-import { bytesOf, type FileSource, startOf, toBlob } from '../source.js';
+import { bytesOf, type FileSource, startOf, toBlob } from '../../base/source.js';
 import type { NpyArray, ReadNpzOptions } from './types.js';
 
 /** `kMaxNpyHeaderBytes` in the core. */

@@ -2,7 +2,7 @@
 
 import { HomegradError, type Tensor } from '../../index.js';
 import { checkOptions, NAME } from '../option-rules.js';
-import { type FileSource, toBlob } from '../source.js';
+import { type FileSource, toBlob } from '../../base/source.js';
 import { decodeAll, isArchive, type NpyFile, npyFileOf, openNpz } from './npy.js';
 import type { ArrayPair, Arrays, ArraysSource, NpyArray, ReadArraysOptions } from './types.js';
 

@@ -1,6 +1,6 @@
 // Takes rows from arrays, and standardises them through the core.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 import type { Tensor } from '../../index.js';
 import type { WorkOptions } from '../problem.js';
 import { breather } from '../work.js';

@@ -4,7 +4,7 @@ import type { Tensor } from '../../index.js';
 import type { DeclaredArrays } from '../declared-types.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import type { Score } from '../score/types.js';
-import type { FileSource } from '../source.js';
+import type { FileSource } from '../../base/source.js';
 
 /** An array of strings, row-major. */
 export interface StringArray {

@@ -1,7 +1,7 @@
 // Decodes files where there is no browser to do it, with jSquash's builds of MozJPEG, libwebp and Rust's png.
 
-import { locate } from '../../core/files.js';
-import { nodeModule } from '../../core/node.js';
+import { locate } from '../../base/core/files.js';
+import { nodeModule } from '../../base/core/node.js';
 import { HomegradError } from '../../index.js';
 import { undecodable } from './pixels.js';
 import type { RgbaImage } from './types.js';

@@ -1,6 +1,6 @@
-// Finds pictures that repeat or continue another. core/image/copies.h and bursts.h say what counts.
+// Finds pictures that repeat or continue another. core/data/image/copies.h and bursts.h say what counts.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 import { pause } from '../work.js';
 import { readImage } from './read.js';
 import type { RgbaImage } from './types.js';

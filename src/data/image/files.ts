@@ -1,7 +1,7 @@
 // Lists the files of a folder, a zip or a choice that the user made, without reading them.
 
 import { HomegradError } from '../../index.js';
-import { type FileSource, startOf, toBlob } from '../source.js';
+import { type FileSource, startOf, toBlob } from '../../base/source.js';
 import { isFile } from './read.js';
 
 /** A file's contents under its path, such as `cats/1.jpg`. */

@@ -1,9 +1,9 @@
-// Makes a model's input from any image. core/image reads the header and resizes, a band of rows at a time.
+// Makes a model's input from any image. core/data/image reads the header and resizes, a band of rows at a time.
 
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
-import { bytesOf, type FileSource, toBlob } from '../source.js';
+import { bytesOf, type FileSource, toBlob } from '../../base/source.js';
 import { canDraw, decodeInBrowser, rasterOfDrawable } from './canvas.js';
 import { pause } from '../work.js';
 import { rasterOfPixels } from './pixels.js';

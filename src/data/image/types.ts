@@ -1,6 +1,6 @@
 // The types of images, and of the rule that makes a model's input from one.
 
-import type { FileSource } from '../source.js';
+import type { FileSource } from '../../base/source.js';
 
 /** Red, green, blue and alpha bytes, row by row, as in an `ImageData`. */
 export interface RgbaImage {

@@ -1,9 +1,9 @@
-// Hands a COCO file or a table of points to core/keypoints/annotations.h.
+// Hands a COCO file or a table of points to core/data/keypoints/annotations.h.
 
-import type { CoreModule } from '../../core/module.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
-import { bytesOf, startOf } from '../source.js';
+import { bytesOf, startOf } from '../../base/source.js';
 import type { Column } from '../table/types.js';
 import type { ReadKeypointsOptions } from './types.js';
 

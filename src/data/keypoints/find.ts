@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import { type FileCollection, type ListedFile, listFiles, looksLikeImage } from '../image/files.js';
-import { bytesOf } from '../source.js';
+import { bytesOf } from '../../base/source.js';
 
 /** How much of a file's start is searched for a table's header, and of either end for COCO's keys. */
 const SNIFFED_BYTES = 2 ** 16;

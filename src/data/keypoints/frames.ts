@@ -5,7 +5,7 @@ import { isImageSource } from '../image/read.js';
 import type { Annotations } from './annotations.js';
 import type { KeypointFrame } from './types.js';
 
-/** As in core/keypoints/annotations.h. */
+/** As in core/data/keypoints/annotations.h. */
 const [MAX_JOINTS, MAX_FRAMES] = [256, 5000];
 
 export function areFrames(input: unknown): input is readonly KeypointFrame[] {

@@ -1,12 +1,12 @@
 // Reads images with their joints: from files beside a COCO JSON or a table, or from frames given in code.
 
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import { type FileCollection, listFiles, looksLikeImage } from '../image/files.js';
 import { readImage } from '../image/read.js';
 import type { ImageSource } from '../image/types.js';
-import { toBlob } from '../source.js';
+import { toBlob } from '../../base/source.js';
 import { type Annotations, readAnnotations, warnOf } from './annotations.js';
 import { chooseAnnotations, imageFinder } from './find.js';
 import { annotateFrames, areFrames } from './frames.js';

@@ -1,7 +1,7 @@
 // What a keypoint model keeps in its preprocessing, and the two steps about its network that follow from that.
 
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError, type Model, type Preprocessing } from '../../index.js';
 import { rgbaOf } from '../image/pixels.js';
 import { readImage } from '../image/read.js';

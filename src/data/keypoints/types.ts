@@ -3,7 +3,7 @@
 import type { ImageSource } from '../image/types.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import type { Comparison, Estimate } from '../score/types.js';
-import type { FileSource } from '../source.js';
+import type { FileSource } from '../../base/source.js';
 
 /** In pixels from the top left corner of the upright image. The first pixel's centre is at 0.5. */
 export interface Point {

@@ -5,7 +5,7 @@ import type { FileCollection } from '../image/files.js';
 import { isFile, isImageSource, readImage } from '../image/read.js';
 import type { ImageSource } from '../image/types.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
-import { startOf, toBlob } from '../source.js';
+import { startOf, toBlob } from '../../base/source.js';
 import { findPose, recipeOf } from './recipe.js';
 import type { KeypointData, KeypointFrame, KeypointScore, Pose, ReadKeypointsOptions } from './types.js';
 import { breather } from './work.js';

@@ -1,9 +1,9 @@
 // Gets a backbone's weights from a file, the cache or the hub. No other code in the library fetches from another site.
 
-import { hex } from '../../hex.js';
+import { hex } from '../../base/hex.js';
 import { HomegradError } from '../../index.js';
 import { pause } from '../work.js';
-import { bytesOf, toBlob } from '../source.js';
+import { bytesOf, toBlob } from '../../base/source.js';
 import { BACKBONES, DEFAULT_BACKBONE } from './architectures.js';
 import { shelfFor } from './cache.js';
 import { checkOptions } from './options.js';

@@ -11,7 +11,7 @@ import {
   type ModelSpec,
   type Tensor,
 } from '../../index.js';
-import { UNBOUNDED } from '../../privacy/accountant.js';
+import { UNBOUNDED } from '../../engine/privacy/accountant.js';
 import { bodyFor } from '../arrays/network.js';
 import { declaredFit } from '../declared.js';
 import type { Problem } from '../problem.js';

@@ -6,7 +6,7 @@ import type { FileCollection, NamedFile } from '../image/files.js';
 import type { ImageSource, ResizeRule } from '../image/types.js';
 import type { WorkOptions } from '../problem.js';
 import type { ClassScore } from '../score/types.js';
-import type { FileSource } from '../source.js';
+import type { FileSource } from '../../base/source.js';
 
 /** The pretrained networks, by their names on Hugging Face. */
 export type BackboneName =

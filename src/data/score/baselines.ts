@@ -1,7 +1,7 @@
 // The trivial and the linear model that every score stands beside.
 
-import type { Tensor } from '../../api/types.js';
-import { loadCore } from '../../core/load.js';
+import type { Tensor } from '../../base/types/model.js';
+import { loadCore } from '../../base/core/load.js';
 import { breather, type Work } from '../work.js';
 
 /** Plain JSON, so that a model can keep it in its `preprocessing`. */

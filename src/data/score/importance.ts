@@ -1,6 +1,6 @@
 // Permutation importance: how much a model's loss rises when one input is shuffled among the examples.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 import type { FloatTensor, Model } from '../../index.js';
 import { revive } from './metrics.js';
 import type { Estimate, Importance } from './types.js';

@@ -1,7 +1,7 @@
 // Scores predictions beside those of the baselines.
 
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { breather, type Work } from '../work.js';
 import type { ClassScore, Comparison, Estimate, ValueScore } from './types.js';
 

@@ -1,6 +1,6 @@
 // Deals examples to training, validation and test sets, or to folds.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 
 /** What a split must respect. Each array has an entry for every row. */
 export interface SplitPlan {

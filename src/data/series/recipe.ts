@@ -5,7 +5,7 @@ import type { Baselines } from '../score.js';
 import type { TableSchema } from '../table/types.js';
 import type { SeriesPlan } from './types.js';
 
-/** See `Clock` in core/series/timeline.h. */
+/** See `Clock` in core/data/series/timeline.h. */
 export interface Clock {
   unit: 'number' | 'millisecond' | 'weekday' | 'month';
   step: number;
@@ -29,7 +29,7 @@ export type SeriesPreprocessing = {
   maxGap: number;
   /** The target, then the inputs. */
   fields: Field[];
-  /** See `Channel` in core/series/channels.h. */
+  /** See `Channel` in core/data/series/channels.h. */
   channels: { kind: string; column: number; center: number; scale: number }[];
   /** A forecast is the window's last value, plus this times the network's output. */
   scale: number;

@@ -1,7 +1,7 @@
 // A series inside an instance of the series module, and the windows that are cut from it.
 
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
 import type { Tensor } from '../../index.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import { breather } from '../work.js';
@@ -12,7 +12,7 @@ import type { Clock, Field, SeriesPreprocessing } from './recipe.js';
 import type { SeriesPlace, SeriesSummary, SeriesTime, TimelineOptions } from './types.js';
 
 export const DEFAULT_MAX_GAP = 3;
-/** In the order of `Part` in core/series/windows.h. */
+/** In the order of `Part` in core/data/series/windows.h. */
 export const PARTS = ['train', 'validation', 'test'] as const;
 const DAY = 86_400_000;
 /** The values that one call of the core cuts. */

@@ -1,6 +1,6 @@
 // k-fold cross-validation. Each fold is encoded, trained and given baselines from its own training rows.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { modelFor } from '../problem.js';
 import { type Score, splitFolds } from '../score.js';
 import { answer, type Answers, mark } from './answers.js';

@@ -1,6 +1,6 @@
-// Fits the rules that turn columns into inputs, and applies them. core/table/encoding.h holds the arithmetic.
+// Fits the rules that turn columns into inputs, and applies them. core/data/table/encoding.h holds the arithmetic.
 
-import type { CoreModule } from '../../core/module.js';
+import type { CoreModule } from '../../base/core/module.js';
 import type { FloatTensor } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import { breather, type Work } from '../work.js';

@@ -1,6 +1,6 @@
 // Encodes a table by rules that were not fitted to it: declared ones, or those that a federation agreed on.
 
-import type { CoreModule } from '../../core/module.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { type Dataset, HomegradError } from '../../index.js';
 import type { DeclaredColumn } from '../declared-types.js';
 import { rangeOf, type Spread } from '../declared.js';

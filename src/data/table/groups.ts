@@ -1,6 +1,6 @@
 // Which rows of a table belong to one person or thing, and so stay on one side of every split.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 import type { DataWarning } from '../problem.js';
 import { asCoded, quoted } from './columns.js';
 import { foldName } from './read-schema.js';

@@ -1,6 +1,6 @@
 // Turns a table into a problem whose model, split and defaults follow from declared columns alone.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 import { type FloatTensor, HomegradError, type ModelSpec } from '../../index.js';
 import type { DeclaredColumn } from '../declared-types.js';
 import { declaredFit, partColumns, rangeOf, readColumns, type Spread, spreadOf } from '../declared.js';

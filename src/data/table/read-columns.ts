@@ -1,6 +1,6 @@
 // Takes the typed columns out of the core, once all rows are in.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { settleLevels } from './read-levels.js';
 import { listNames, nameFinder, unknownColumn } from './read-schema.js';
 import type { Sink } from './read-sink.js';

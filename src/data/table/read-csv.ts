@@ -2,7 +2,7 @@
 
 import Papa from 'papaparse';
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { type Sink, unmarked } from './read-sink.js';
 
 /** On a tie the earlier wins, since commas also stand inside numbers. */

@@ -1,6 +1,6 @@
 // Reads rows that are objects or arrays: given as they are, as JSON, or as JSON Lines.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { type Sink, STORED_NUMBER, unmarked } from './read-sink.js';
 
 /** One JSON value is parsed whole, which takes several times its size. */

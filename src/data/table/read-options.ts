@@ -1,6 +1,6 @@
 // Checks the options of readTable.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { ReadTableOptions } from './types.js';
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];

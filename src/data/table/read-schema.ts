@@ -1,6 +1,6 @@
 // Names of columns and categories, which match whatever their case and spacing, and the schema that a model keeps.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { Column, Table, TableSchema } from './types.js';
 
 const LISTED_NAMES = 20;

@@ -1,9 +1,9 @@
 // Where every reader sends its rows: the column store in sheet.wasm. It also keeps the pace of the whole read.
 
 import { nextTask } from '../../backends/tasks.js';
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
-import { HomegradError } from '../../errors.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
+import { HomegradError } from '../../base/errors.js';
 import type { ReadTableOptions, TableWarning } from './types.js';
 
 /** Opens a cell that its file stored as a number. */
@@ -37,7 +37,7 @@ export class Sink {
     return new Sink(await loadCore('sheet'), options);
   }
 
-  /** Starts a table, and forgets any before it. The shapes are those of core/table/grid.h. */
+  /** Starts a table, and forgets any before it. The shapes are those of core/data/table/grid.h. */
   open(shape: 'text' | 'sheet' | 'records'): void {
     const { header = -1, longRows, keepFooter, schema } = this.options;
     const expectedNames = schema?.columns.map(({ name }) => name);

@@ -1,7 +1,7 @@
 // Tells a table's format from its contents, and hands it to the reader for that.
 
-import { HomegradError } from '../../errors.js';
-import { type FileSource, startOf, toBlob } from '../source.js';
+import { HomegradError } from '../../base/errors.js';
+import { type FileSource, startOf, toBlob } from '../../base/source.js';
 import { readColumns } from './read-columns.js';
 import { checkOptions } from './read-options.js';
 import { Sink } from './read-sink.js';

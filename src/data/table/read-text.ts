@@ -1,7 +1,7 @@
 // A text file as a stream of whole lines, whatever its encoding and line ends.
 
-import { HomegradError } from '../../errors.js';
-import { bytesOf } from '../source.js';
+import { HomegradError } from '../../base/errors.js';
+import { bytesOf } from '../../base/source.js';
 import type { Sink } from './read-sink.js';
 
 export const MAX_BYTES = 2 ** 30;

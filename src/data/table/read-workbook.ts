@@ -2,7 +2,7 @@
 
 import { Parser } from 'saxen';
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { ZipEntry } from '../zip.js';
 import { type Sink, unmarked } from './read-sink.js';
 

@@ -1,6 +1,6 @@
 // Reads one sheet of an xlsx workbook, as it inflates.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import type { ZipEntry } from '../zip.js';
 import { foldLabel } from './read-schema.js';
 import { type Sink, STORED_NUMBER } from './read-sink.js';

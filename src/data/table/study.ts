@@ -1,7 +1,7 @@
 // What is settled about a table before any split: its target, its usable columns and what a split must respect.
 
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import type { SplitPlan } from '../score.js';

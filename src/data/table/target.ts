@@ -1,6 +1,6 @@
 // The column to predict, and the task that follows from it.
 
-import type { CoreModule } from '../../core/module.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import { allRows, isCoded, quoted, rowsText } from './columns.js';

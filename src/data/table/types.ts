@@ -1,6 +1,6 @@
 // A table in memory, and the options that read one. All of it is plain data.
 
-import type { FileSource } from '../source.js';
+import type { FileSource } from '../../base/source.js';
 
 export type ColumnType = 'number' | 'category' | 'date' | 'text' | 'id';
 

@@ -1,6 +1,6 @@
 // Gives raw rows to a model that learned from a table.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 import { HomegradError, type Model } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import { filledBaselines } from '../score/baselines.js';

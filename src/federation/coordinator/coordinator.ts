@@ -1,6 +1,6 @@
 // A federation's coordinator. It has no sockets or files, so the server and the simulator run this same class.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 import type { DataModel } from '../../data/index.js';
 import { type FloatTensor, HomegradError, type Tensor } from '../../index.js';
 import type { Channel } from '../channel.js';

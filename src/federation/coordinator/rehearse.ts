@@ -1,8 +1,8 @@
 // Tries a new task on one example of zeros, so that its organiser hears of a mistake before any participant does.
 
 import { createModel, type FitOptions, HomegradError, type ModelSpec } from '../../index.js';
-import { checkDelta } from '../../privacy/accountant.js';
-import { memoryBudget } from '../../privacy/memory.js';
+import { checkDelta } from '../../engine/privacy/accountant.js';
+import { memoryBudget } from '../../engine/privacy/memory.js';
 import type { CheckedTask } from '../types.js';
 import { hasCode } from '../waiting.js';
 import { HERE } from '../weights.js';

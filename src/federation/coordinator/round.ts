@@ -1,6 +1,6 @@
 // One round of training, and one of scores.
 
-import { hex } from '../../hex.js';
+import { hex } from '../../base/hex.js';
 import { MIN_SECURE_MEMBERS } from '../secure/index.js';
 import { readScore, SCORE_LENGTH } from '../sites/index.js';
 import type { RoundScore } from '../sites/types.js';

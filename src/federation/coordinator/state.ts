@@ -1,6 +1,6 @@
 // What the parts of a coordinator share: what is stored, who is there and what is happening, and ways to wait on them.
 
-import type { CoreModule } from '../../core/module.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import type { TestSet } from '../sites/index.js';
 import type { CheckedTask, FederationStatus } from '../types.js';

@@ -1,6 +1,6 @@
 // The coordinator's file: all that it needs to go on after it has been killed.
 
-import { hex } from '../../hex.js';
+import { hex } from '../../base/hex.js';
 import { HomegradError } from '../../index.js';
 import { floatsOf, type Format, joinBytes, readFrame, writeFrame } from '../frame.js';
 import { newSecret } from '../secrets.js';

@@ -1,14 +1,14 @@
 // The budget that a participant pays from: its data's own, across federations, under the lower of two limits.
 
 import { HomegradError, type PrivacyBudget } from '../../index.js';
-import { addUp, checkDelta, epsilonOf, type Limit } from '../../privacy/accountant.js';
-import { budgetOver, isChargedTo } from '../../privacy/budget.js';
-import type { BudgetOptions } from '../../privacy/index.js';
-import { contentsOf, type Ledger, limitOf } from '../../privacy/ledger.js';
-import { budgetsOf, digestOf, enter, type Fingerprint } from '../../privacy/register.js';
-import { chooseLimit, keepingOf, type StoredBudget, warnUnlessKept } from '../../privacy/stored.js';
-import { type Store, storeAt } from '../../privacy/stores.js';
-import { merge } from '../../privacy/transfer.js';
+import { addUp, checkDelta, epsilonOf, type Limit } from '../../engine/privacy/accountant.js';
+import { budgetOver, isChargedTo } from '../../engine/privacy/budget.js';
+import type { BudgetOptions } from '../../api/budgets.js';
+import { contentsOf, type Ledger, limitOf } from '../../engine/privacy/ledger.js';
+import { budgetsOf, digestOf, enter, type Fingerprint } from '../../engine/privacy/register.js';
+import { chooseLimit, keepingOf, type StoredBudget, warnUnlessKept } from '../../engine/privacy/stored.js';
+import { type Store, storeAt } from '../../engine/privacy/stores.js';
+import { merge } from '../../engine/privacy/transfer.js';
 import { checkName, checkOptions } from '../../storage/arguments.js';
 import type { SiteData, SiteOptions } from '../sites/types.js';
 import type { Invitation } from '../types.js';

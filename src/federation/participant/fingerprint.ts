@@ -2,7 +2,7 @@
 
 import { type FileCollection, listFiles } from '../../data/image/files.js';
 import type { LabelledImage, PhotoSet } from '../../data/photos/types.js';
-import { bytesOf } from '../../data/source.js';
+import { bytesOf } from '../../base/source.js';
 import { readTable } from '../../data/table/read.js';
 import { isTable } from '../../data/table/study.js';
 import type { Column, TableSource } from '../../data/table/types.js';

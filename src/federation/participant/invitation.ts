@@ -2,7 +2,7 @@
 
 import { checkOptions, oneOf, type Rule, whole } from '../../data/option-rules.js';
 import { HomegradError } from '../../index.js';
-import { checkDelta } from '../../privacy/accountant.js';
+import { checkDelta } from '../../engine/privacy/accountant.js';
 import type { Dial } from '../channel.js';
 import { Line } from '../line.js';
 import { FUNCTION, OBJECT } from '../option-rules.js';

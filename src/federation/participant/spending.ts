@@ -1,7 +1,7 @@
 // Spreads a privacy budget over the rounds. Each round plans from what is left, so a reload or a late start needs no care.
 
 import { type FitOptions, HomegradError, type PrivacyBudget } from '../../index.js';
-import { memoryBudget } from '../../privacy/memory.js';
+import { memoryBudget } from '../../engine/privacy/memory.js';
 import type { CheckedTask } from '../types.js';
 
 /** A budget counts as spent when it would need this many times the noise that it needed when it was new. */

@@ -1,6 +1,6 @@
 // Version 1 of the eight messages. Numbers are little-endian, and members are listed in rising order.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 import { MAX_CONTEXT_BYTES, type SecureShape } from './terms.js';
 
 export type Bytes = Uint8Array<ArrayBuffer>;

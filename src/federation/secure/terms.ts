@@ -1,6 +1,6 @@
 // What the collector and the members of one attempt must agree on before it starts.
 
-import { HomegradError } from '../../errors.js';
+import { HomegradError } from '../../base/errors.js';
 
 export const MIN_SECURE_MEMBERS = 3;
 /** Shares are points of a polynomial over GF(256), which has this many besides the secret's. */

@@ -1,7 +1,7 @@
 // A masked vector, kept in an instance of masks.wasm. core/abi/masks_module.cpp is the other side.
 
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { expandMask } from './keys.js';
 import { type Bytes, maskedBytes } from './messages.js';
 import type { SecureContribution, SecureShape, SecureSum } from './terms.js';

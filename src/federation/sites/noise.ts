@@ -1,7 +1,7 @@
 // Pays for a site's noisy figures, once.
 
 import { HomegradError, type PrivacyBudget } from '../../index.js';
-import { releaseOnce } from '../../privacy/release.js';
+import { releaseOnce } from '../../engine/privacy/release.js';
 
 /** Noise alone puts one figure in 500 million this many deviations from the truth. */
 const STALE = 6;

@@ -1,6 +1,6 @@
 // The first exchange: columns, categories, classes and shapes. core/federated/agreement.h does the voting.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 import type { DeclaredColumn } from '../../data/declared-types.js';
 import { LIMITS } from '../../data/declared.js';
 import type { DataWarning } from '../../data/problem.js';

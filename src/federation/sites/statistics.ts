@@ -1,6 +1,6 @@
 // The second exchange: sums, from which the pooled means and deviations follow. core/federated/statistics.h has them.
 
-import { loadCore } from '../../core/load.js';
+import { loadCore } from '../../base/core/load.js';
 import { layoutOf } from '../../data/arrays/network.js';
 import { rangeOf, type Spread, spreadOf } from '../../data/declared.js';
 import { foldName } from '../../data/table/read-schema.js';

@@ -1,7 +1,7 @@
 // Tells whether a site's numbers are in the federation's units. core/federated/units.h has the vote and the rules.
 
-import { loadCore } from '../../core/load.js';
-import type { CoreModule } from '../../core/module.js';
+import { loadCore } from '../../base/core/load.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { quoted } from '../../data/table/columns.js';
 import { HomegradError } from '../../index.js';
 import { HeldBack } from './held-back.js';

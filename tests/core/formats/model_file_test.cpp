@@ -13,7 +13,7 @@ using ::testing::HasSubstr;
 using Bytes = std::vector<uint8_t>;
 
 Model sampleModel() {
-  return {parseNetwork(json(R"({"input": [3], "layers": [{"type": "dense", "units": 2}], "loss": "mse"})")).value(),
+  return {parseModelGraph(json(R"({"input": [3], "layers": [{"type": "dense", "units": 2}], "loss": "mse"})")).value(),
           (uint64_t{1} << 53U) - 1, parseOptimizer(json(R"({"type": "sgd", "momentum": 0.5})")).value(), 12, 3};
 }
 

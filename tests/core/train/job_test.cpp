@@ -25,7 +25,7 @@ Result<Job> makeJob(const Model& model, int rows, std::string_view options, cons
   return job;
 }
 
-Model makeModel(uint64_t seed = 1) { return {parseNetwork(kSpec).value(), seed}; }
+Model makeModel(uint64_t seed = 1) { return {parseModelGraph(kSpec).value(), seed}; }
 
 std::pair<Data, Data> makeData(int rows) {
   Random random(7, RandomUse::weights, 0);
@@ -125,7 +125,7 @@ TEST(Job, LearnsWithTheBatchAndPagesOfTheLastFit) {
 
 TEST(Job, DrawsNewKeysAtEveryStep) {
   const Json spec = json(R"({"input": [3], "loss": "crossEntropy", "layers": [{"type": "dropout", "rate": 0.5}]})");
-  Model model{parseNetwork(spec).value(), 1};
+  Model model{parseModelGraph(spec).value(), 1};
   std::set<std::vector<float>> seen;
   // A new type of optimiser counts its steps from zero again.
   for (const char* type : {"adam", "sgd"}) {
@@ -141,7 +141,7 @@ TEST(Job, DrawsNewKeysAtEveryStep) {
 }
 
 TEST(Sweep, PadsHeavyNetworksLittle) {
-  Network network = makeModel().network;
+  ModelGraph network = makeModel().network;
   const auto batches = [&] {
     std::vector<int> sizes;
     for (const int rows : {1, 2, 17, 70, 10000}) sizes.push_back(inferenceBatch(network, rows));

@@ -28,7 +28,7 @@ void expectClose(const std::vector<double>& actual, const Json& expected, std::s
 
 TEST(Reference, EveryRunMatchesPyTorch) {
   int runs = 0;
-  for (const auto& file : std::filesystem::directory_iterator("tests/reference/runs")) {
+  for (const auto& file : std::filesystem::directory_iterator("tests/engine/reference/runs")) {
     SCOPED_TRACE(file.path().string());
     std::ifstream stream(file.path());
     const Json run = json(std::string(std::istreambuf_iterator<char>(stream), {}));

@@ -38,7 +38,7 @@ struct Outcome {
 
 class Trainer {
  public:
-  explicit Trainer(const Json& spec, uint64_t seed = 1) : model{parseNetwork(spec).value(), seed} {
+  explicit Trainer(const Json& spec, uint64_t seed = 1) : model{parseModelGraph(spec).value(), seed} {
     int position = 0;
     for (const Weight& weight : model.network.weights) put(weight.name, initialValues(weight, seed, position++));
   }

@@ -2,7 +2,7 @@
 
 import { readArrays } from '../../../data/arrays/read.js';
 import type { Arrays, ArraysSource } from '../../../data/arrays/types.js';
-import { startOf, toBlob } from '../../../data/source.js';
+import { startOf, toBlob } from '../../../base/source.js';
 import { HomegradError, readIdx } from '../../../index.js';
 import type { SiteData, SiteOptions } from '../types.js';
 

@@ -1,7 +1,7 @@
 // A site's table: which of its columns it offers, which rows it holds out, and its rows as a plan encodes them.
 
-import { loadCore } from '../../../core/load.js';
-import type { CoreModule } from '../../../core/module.js';
+import { loadCore } from '../../../base/core/load.js';
+import type { CoreModule } from '../../../base/core/module.js';
 import { isName, LIMITS } from '../../../data/declared.js';
 import { splitColumns } from '../../../data/hold-out.js';
 import type { DataWarning } from '../../../data/problem.js';

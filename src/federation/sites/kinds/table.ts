@@ -1,6 +1,6 @@
 // Tables in a federation: the plan here, and a site's side in table-site.ts.
 
-import { loadCore } from '../../../core/load.js';
+import { loadCore } from '../../../base/core/load.js';
 import { quoted } from '../../../data/table/columns.js';
 import { inputFor, preprocessingFor, widthOf } from '../../../data/table/given.js';
 import type { TableInput } from '../../../data/table/learn-types.js';

@@ -1,0 +1,159 @@
+#include "data/image/resize.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+
+#include "base/options.h"
+
+namespace hg::image {
+namespace {
+
+constexpr int kMaxResultSide = 1024;
+
+/// Red, green and blue side by side, with room for a byte times a weight, so that one product weighs all three.
+using Packed = uint64_t;
+constexpr int kWeightBits = 13;
+constexpr int kLaneBits = 8 + kWeightBits;
+constexpr Packed kEachLane = 1 | (Packed{1} << kLaneBits) | (Packed{1} << (2 * kLaneBits));
+
+[[gnu::always_inline]] inline Packed pack(const uint8_t* rgb) {
+  return rgb[0] | (Packed{rgb[1]} << kLaneBits) | (Packed{rgb[2]} << (2 * kLaneBits));
+}
+
+Packed packOnWhite(const uint8_t* rgba) {
+  Packed packed = 0;
+  for (int c = 0; c < 3; ++c) packed |= Packed{255U - ((((255U - rgba[c]) * rgba[3]) + 127) / 255)} << (c * kLaneBits);
+  return packed;
+}
+
+/// The weights of one cell of the result, for the source's cells from `first` on. They add up to exactly one.
+struct Taps {
+  int first = 0;
+  std::vector<uint32_t> weights = {};
+};
+
+Taps tapsOf(const Axis& axis, int cell) {
+  const double step = (axis.to - axis.from) / axis.cells;
+  const double reach = std::max(step, 1.0);
+  const double centre = axis.from + ((cell + 0.5) * step);
+  Taps taps{.first = std::max(static_cast<int>(std::round(centre - reach)), 0)};
+  const int end = std::min(static_cast<int>(std::round(centre + reach)), axis.size);
+  const auto height = [&](int i) { return std::max(1 - (std::abs(i + 0.5 - centre) / reach), 0.0); };
+  double total = 0;
+  for (int i = taps.first; i < end; ++i) total += height(i);
+  double sum = 0;
+  uint32_t given = 0;
+  for (int i = taps.first; i < end; ++i) {
+    sum += height(i);
+    const auto reached = static_cast<uint32_t>(std::round(sum / total * (1 << kWeightBits)));
+    taps.weights.push_back(reached - std::exchange(given, reached));
+  }
+  return taps;
+}
+
+std::vector<Taps> tapsOf(const Axis& axis) {
+  std::vector<Taps> all;
+  all.reserve(axis.cells);
+  for (int cell = 0; cell < axis.cells; ++cell) all.push_back(tapsOf(axis, cell));
+  return all;
+}
+
+void filter(const Taps& taps, const Packed* line, uint8_t* rgb) {
+  Packed sum = kEachLane << (kWeightBits - 1);
+  const Packed* source = line + taps.first;
+  const uint32_t* end = taps.weights.data() + taps.weights.size();
+  for (const uint32_t* weight = taps.weights.data(); weight != end; ++weight) sum += *source++ * *weight;
+  for (int c = 0; c < 3; ++c) rgb[c] = static_cast<uint8_t>(sum >> ((c * kLaneBits) + kWeightBits));
+}
+
+Axis planAxis(Fit fit, int size, int cells, double scale) {
+  Axis axis{.size = size, .to = static_cast<double>(size), .cells = cells};
+  if (fit == Fit::cover) {
+    axis.from = std::max((size - (cells / scale)) / 2, 0.0);
+    axis.to = size - axis.from;
+  } else if (fit == Fit::contain) {
+    axis.cells = std::clamp(static_cast<int>(std::round(size * scale)), 1, cells);
+    axis.margin = (cells - axis.cells) / 2;
+  }
+  return axis;
+}
+
+/// The cell of the result for a cell of the stored image, once that has been resized.
+int uprightCell(const Resizing& resizing, int column, int row) {
+  const int orientation = resizing.orientation;
+  int x = resizing.isTransposed() ? row : column;
+  int y = resizing.isTransposed() ? column : row;
+  if (orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7) x = resizing.x.cells - 1 - x;
+  if (orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8) y = resizing.y.cells - 1 - y;
+  return ((y + resizing.y.margin) * resizing.rule.width) + x + resizing.x.margin;
+}
+
+}  // namespace
+
+Result<Rule> readRule(const Json& json) {
+  Options options(json, "the resize rule", "invalidOption");
+  Rule rule{.width = options.integer("width", 1, kMaxResultSide),
+            .height = options.integer("height", 1, kMaxResultSide),
+            .channels = options.integer("channels", 1, 3, 3)};
+  if (rule.channels == 2) options.expect("channels", "1 or 3");
+  rule.fit = static_cast<Fit>(HG_TRY(options.choice("fit", {"cover", "contain", "stretch"})));
+  HG_TRY(options.finish());
+  return rule;
+}
+
+Resizing planResizing(const Rule& rule, int width, int height, int orientation) {
+  if (orientation > 4) std::swap(width, height);
+  const double byWidth = static_cast<double>(rule.width) / width;
+  const double byHeight = static_cast<double>(rule.height) / height;
+  const double scale = rule.fit == Fit::cover ? std::max(byWidth, byHeight) : std::min(byWidth, byHeight);
+  return {.rule = rule,
+          .orientation = orientation,
+          .x = planAxis(rule.fit, width, rule.width, scale),
+          .y = planAxis(rule.fit, height, rule.height, scale)};
+}
+
+std::vector<uint8_t> narrowRows(const Resizing& resizing, std::span<const uint8_t> rgba) {
+  const Axis& axis = resizing.along();
+  const std::vector<Taps> cells = tapsOf(axis);
+  const size_t stride = static_cast<size_t>(axis.size) * 4;
+  const size_t first = cells.front().first;
+  const size_t end = cells.back().first + cells.back().weights.size();
+  std::vector<uint8_t> narrow(rgba.size() / stride * cells.size() * 3);
+  std::vector<Packed> line(axis.size);
+  Packed* packed = line.data();
+  uint8_t* out = narrow.data();
+  for (size_t row = 0; row < rgba.size() / stride; ++row) {
+    const uint8_t* pixel = rgba.data() + (row * stride) + (first * 4);
+    for (size_t i = first; i < end; ++i, pixel += 4) packed[i] = pixel[3] == 255 ? pack(pixel) : packOnWhite(pixel);
+    for (const Taps& taps : cells) filter(taps, packed, std::exchange(out, out + 3));
+  }
+  return narrow;
+}
+
+std::vector<uint8_t> finishResizing(const Resizing& resizing, std::span<const uint8_t> narrow) {
+  const Rule& rule = resizing.rule;
+  const size_t columns = resizing.along().cells;
+  const std::vector<Taps> cells = tapsOf(resizing.across());
+  std::vector<Packed> line(resizing.across().size);
+  require(narrow.size() == line.size() * columns * 3, "every row has been narrowed");
+  std::vector<uint8_t> rgb(static_cast<size_t>(rule.width) * rule.height * 3);
+  for (size_t column = 0; column < columns; ++column) {
+    for (size_t row = 0; row < line.size(); ++row) line[row] = pack(&narrow[((row * columns) + column) * 3]);
+    for (int row = 0; row < resizing.across().cells; ++row) {
+      const size_t cell = uprightCell(resizing, static_cast<int>(column), row);
+      filter(cells[row], line.data(), &rgb[cell * 3]);
+    }
+  }
+  if (rule.channels == 3) return rgb;
+  std::vector<uint8_t> grey(rgb.size() / 3);
+  for (size_t i = 0; i < grey.size(); ++i) {
+    // The luma of ITU-R BT.601.
+    grey[i] =
+        static_cast<uint8_t>(((299 * rgb[3 * i]) + (587 * rgb[(3 * i) + 1]) + (114 * rgb[(3 * i) + 2]) + 500) / 1000);
+  }
+  return grey;
+}
+
+}  // namespace hg::image

@@ -1,0 +1,16 @@
+// Finds the columns that identify people or things, by their headers and by their values, repeated or not.
+#pragma once
+
+#include <span>
+
+#include "data/table/typing.h"
+
+namespace hg::sheet {
+
+/// Whether a column is an identifier on its own evidence. Its type is the guess so far: a number, or none for words.
+bool isIdentifier(const Plan& plan);
+
+/// Whether a column's values pair off with those of an identifier that repeats, as names do with patients' numbers.
+bool mirrorsIdentifier(const Plan& plan, std::span<const Plan> plans);
+
+}  // namespace hg::sheet

@@ -1,0 +1,215 @@
+#include "data/table/numbers.h"
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <utility>
+
+#include "base/text.h"
+#include "data/table/cells.h"
+
+namespace hg::sheet {
+namespace {
+
+constexpr int kExactPowers = 22;
+constexpr std::array<double, kExactPowers + 1> kPowersOfTen = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+constexpr size_t kLongestNumber = 80;
+constexpr std::string_view kMinusSign = "\u2212";
+constexpr std::string_view kCurrencies =
+    "$|€|£|¥|￥|₹|₩|₽|₺|₪|₫|₱|₦|₴|฿|元|円|us$|r$|a$|c$|ca$|au$|nz$|hk$|kr|kr.|zł|kč|rs|rs.|fr.|"
+    "usd|eur|gbp|jpy|cny|chf|cad|aud|nzd|inr|brl|mxn|sek|nok|dkk|pln|czk|huf|zar|krw";
+
+/// Veltkamp's split into two halves whose products are exact.
+std::pair<double, double> halves(double value) {
+  const double scaled = value * 134217729.0;
+  const double high = scaled - (scaled - value);
+  return {high, value - high};
+}
+
+/// digits / power, rounded once. Python and JavaScript write up to 17 digits, which is more than a double holds, and
+/// strtod takes a microsecond for each in wasm.
+double divideLong(uint64_t digits, double power) {
+  const auto high = static_cast<double>(digits & ~uint64_t{0x7ff});
+  const auto low = static_cast<double>(digits & uint64_t{0x7ff});
+  const double quotient = high / power;
+  const auto [q1, q2] = halves(quotient);
+  const auto [p1, p2] = halves(power);
+  const double product = quotient * power;
+  const double lost = ((q1 * p1) - product) + (q1 * p2) + (q2 * p1) + (q2 * p2);
+  return quotient + (((high - product) - lost + low) / power);
+}
+
+[[gnu::always_inline]] inline double scaleDigits(uint64_t digits, int exponent) {
+  const bool isExact = digits < (uint64_t{1} << 53U);
+  if (exponent <= 0 && exponent >= -kExactPowers) {
+    const double power = kPowersOfTen[-exponent];
+    return isExact ? static_cast<double>(digits) / power : divideLong(digits, power);
+  }
+  if (isExact && exponent > 0 && exponent <= kExactPowers) return static_cast<double>(digits) * kPowersOfTen[exponent];
+  return std::strtod(cat(std::to_string(digits), 'e', exponent).c_str(), nullptr);
+}
+
+bool takePrefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text = trim(text.substr(prefix.size()));
+  return true;
+}
+
+bool takeSuffix(std::string_view& text, std::string_view suffix) {
+  if (!text.ends_with(suffix)) return false;
+  text = trim(text.substr(0, text.size() - suffix.size()));
+  return true;
+}
+
+/// What stands around the digits.
+struct Affixes {
+  int signs = 0;
+  bool isNegative = false;
+  bool isPercent = false;
+  std::string_view currency;
+
+  /// False for anything but a sign, a currency and a percent sign.
+  bool read(std::string_view text) {
+    text = trim(text);
+    if (text.empty()) return true;
+    const bool minus = takePrefix(text, "-") || takePrefix(text, kMinusSign) || takePrefix(text, "\u2013") ||
+                       takeSuffix(text, "-") || takeSuffix(text, kMinusSign) || takePrefix(text, "(") ||
+                       takeSuffix(text, "(");
+    if (minus || takePrefix(text, "+")) ++signs;
+    isNegative |= minus;
+    if (text.empty()) return true;
+    if (isPercent || !currency.empty()) return false;
+    isPercent = text == "%";
+    if (!isPercent) currency = text;
+    return isPercent || isAmong(text, kCurrencies);
+  }
+};
+
+/// The text with its full-width digits and signs in ASCII, or nothing if it has none.
+std::string narrowed(std::string_view text) {
+  constexpr std::string_view kWide = "\xef\xbc";
+  if (!text.contains(kWide.front())) return {};
+  std::string narrow;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool isWide = text.size() - i > 2 && text.substr(i).starts_with(kWide);
+    if (isWide) i += 2;
+    narrow.push_back(isWide ? static_cast<char>(static_cast<uint8_t>(text[i]) - 0x60) : text[i]);
+  }
+  return narrow.size() < text.size() ? narrow : "";
+}
+
+size_t leadingGroupMark(std::string_view text, char decimal) {
+  if (text.front() == (decimal == '.' ? ',' : '.') || text.front() == '\'') return 1;
+  return text.starts_with("\u2019") ? 3 : leadingSpace(text);
+}
+
+/// The digits without their group marks and with a decimal point, or nothing if the groups are not thousands or lakhs.
+std::string ungrouped(std::string_view text, char decimal) {
+  std::string plain;
+  int groups = 0;
+  int run = 0;
+  while (!text.empty()) {
+    if (isDigit(text.front())) {
+      plain.push_back(text.front());
+      text.remove_prefix(1);
+      ++run;
+      continue;
+    }
+    const size_t mark = leadingGroupMark(text, decimal);
+    if (mark == 0) break;
+    const bool isLakh = run == 2 && text.front() == ',';
+    if (groups == 0 ? run < 1 || run > 3 || plain.front() == '0' : run != 3 && !isLakh) return {};
+    text.remove_prefix(mark);
+    ++groups;
+    run = 0;
+  }
+  if (groups > 0 && run != 3) return {};
+  if (text.starts_with(decimal)) {
+    plain.push_back('.');
+    text.remove_prefix(1);
+  }
+  return plain.append(text);
+}
+
+}  // namespace
+
+std::optional<double> parsePlain(std::string_view cell, int shift) {
+  constexpr uint64_t kFull = 1'000'000'000'000'000'000;
+  const char* at = cell.data();
+  const char* const end = at + cell.size();
+  const bool isNegative = at != end && *at == '-';
+  if (at != end && (isNegative || *at == '+')) ++at;
+
+  uint64_t digits = 0;
+  int exponent = shift;
+  const char* const first = at;
+  for (; at != end && isDigit(*at); ++at) {
+    if (digits < kFull) {
+      digits = (digits * 10) + (*at - '0');
+    } else {
+      ++exponent;
+    }
+  }
+  const bool hasPoint = at != end && *at == '.';
+  if (hasPoint) {
+    for (++at; at != end && isDigit(*at); ++at) {
+      if (digits >= kFull) continue;
+      digits = (digits * 10) + (*at - '0');
+      --exponent;
+    }
+  }
+  if (at - first == (hasPoint ? 1 : 0)) return {};
+
+  if (at != end) {
+    if ((*at != 'e' && *at != 'E') || ++at == end) return {};
+    const int sign = *at == '-' ? -1 : 1;
+    if ((*at == '-' || *at == '+') && ++at == end) return {};
+    int power = 0;
+    for (; at != end; ++at) {
+      if (!isDigit(*at) || power > 999) return {};
+      power = (power * 10) + (*at - '0');
+    }
+    exponent += sign * power;
+  }
+  const double value = scaleDigits(digits, exponent);
+  if (!std::isfinite(value)) return {};
+  return isNegative ? -value : value;
+}
+
+std::optional<Number> parseNumber(std::string_view cell, char decimal, bool dividePercent) {
+  if (cell.size() > kLongestNumber) return {};
+  if (cell.starts_with(kStoredNumber)) {
+    return parsePlain(cell.substr(1)).transform([](double value) { return Number{value}; });
+  }
+  if (const std::string narrow = narrowed(cell); !narrow.empty()) {
+    return parseNumber(narrow, decimal, dividePercent).transform([](Number read) {
+      return Number{read.value, read.isPercent};
+    });
+  }
+  size_t begin = 0;
+  while (begin < cell.size() && !isDigit(cell[begin])) ++begin;
+  if (begin == cell.size()) return {};
+  size_t end = cell.size();
+  while (!isDigit(cell[end - 1])) --end;
+  if (begin > 0 && cell[begin - 1] == decimal && (begin == 1 || !isLetter(cell[begin - 2]))) --begin;
+  if (end < cell.size() && cell[end] == decimal) ++end;
+
+  const std::string_view before = cell.substr(0, begin);
+  std::string_view after = cell.substr(end);
+  // Accountants put a negative number in brackets, with its currency inside or outside.
+  if (before.contains('(') && !takeSuffix(after, ")") && !takePrefix(after, ")")) return {};
+  // 3+ means three or more.
+  if (after.contains('(') || after.contains('+')) return {};
+  Affixes affixes;
+  if (!affixes.read(before) || !affixes.read(after) || affixes.signs > 1) return {};
+  const int shift = affixes.isPercent && dividePercent ? -2 : 0;
+  const auto value = parsePlain(ungrouped(cell.substr(begin, end - begin), decimal), shift);
+  if (!value) return {};
+  return Number{affixes.isNegative ? -*value : *value, affixes.isPercent, affixes.currency};
+}
+
+}  // namespace hg::sheet

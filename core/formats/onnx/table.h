@@ -1,0 +1,13 @@
+// The export of a model that learned from a table: an input for each column, and answers in the target's units.
+#pragma once
+
+#include "base/json.h"
+#include "formats/onnx/walk.h"
+
+namespace hg::onnx {
+
+/// Writes the whole graph. Fails with `invalidFile` or `unsupportedVersion` for preprocessing that it cannot follow.
+Result<> writeTableModel(Writer& writer, const ModelGraph& network, const Weights& weights, const Json& preprocessing,
+                         const Json& labels);
+
+}  // namespace hg::onnx

@@ -1,0 +1,183 @@
+// homegrad/checkpoints: named model files that outlive the tab or the process. It needs only the public interface.
+
+import {
+  type Dataset,
+  type DataStream,
+  type FitOptions,
+  type FitResult,
+  HomegradError,
+  loadModel,
+  type Model,
+  type ModelOptions,
+} from '../../index.js';
+import { checkName, checkOptions, NAME } from '../../storage/arguments.js';
+import { storageFailure } from '../../storage/failure.js';
+import { databaseStore } from './database.js';
+import { digestKeeper, digestOf } from './digest.js';
+import { folderStore } from './folder.js';
+import { fitAndKeep } from './keeper.js';
+import { type CheckpointInfo, previousOf, type Store } from './store.js';
+
+export type { CheckpointInfo };
+
+/** Where checkpoints are kept. */
+export interface CheckpointPlace {
+  /** Under Node, the folder of their files. A browser uses IndexedDB and ignores it. Default: `'checkpoints'`. */
+  folder?: string;
+}
+
+/** Options of `checkpoint`. */
+export interface CheckpointOptions extends CheckpointPlace {
+  /** The time between two saves during `fit`. With 0 it saves as often as it can. Default: 10. */
+  everySeconds?: number;
+  /** Called whenever `fit` has stored the checkpoint. */
+  onSave?: () => void;
+  /** Called when `fit` could not store it, and training goes on. Without it, `fit` rejects with the error. */
+  onError?: (error: HomegradError) => void;
+}
+
+/** A named model file. Replacing it is atomic: a failure or a crash leaves the previous one. */
+export interface Checkpoint {
+  readonly name: string;
+  /** The saved model, on any back end, or nothing if there is none. */
+  load(options?: ModelOptions): Promise<Model | undefined>;
+  /** The model that was here before the latest `fit` of another model, or with `resume: false`, replaced it. */
+  loadPrevious(options?: ModelOptions): Promise<Model | undefined>;
+  /** `model.fit`, saved as it goes. A model that this checkpoint loaded or last fitted finishes the saved fit. */
+  fit(model: Model, data: Dataset | DataStream, options?: FitOptions): Promise<FitResult>;
+  /** Stores the model now, with its latest fit. */
+  save(model: Model): Promise<void>;
+  /** Removes it and the previous one, if they exist. */
+  delete(): Promise<void>;
+}
+
+/** A tab that has just closed or reloaded may hold its lock a little longer. */
+const LOCK_MILLISECONDS = 2000;
+
+/** The checkpoint that each model's latest fit belongs to, and the digest of its data if it was private. */
+const homes = new WeakMap<Model, { place: string; digest: string | undefined }>();
+
+/**
+ * Names a checkpoint, which need not exist yet.
+ *
+ * @example
+ * const run = checkpoint('digits');
+ * const model = (await run.load()) ?? (await createModel(spec));
+ * await run.fit(model, data, { epochs: 50 });
+ *
+ * @throws HomegradError if the name or an option is wrong.
+ */
+export function checkpoint(name: string, options: CheckpointOptions = {}): Checkpoint {
+  checkName('checkpoint', name);
+  checkOptions('checkpoint', options, {
+    folder: 'string',
+    everySeconds: 'number',
+    onSave: 'function',
+    onError: 'function',
+  });
+  const { everySeconds = 10, onSave, onError } = options;
+  if (!(everySeconds >= 0)) {
+    throw new HomegradError('invalidOption', `checkpoint options: everySeconds must be 0 or more, not ${everySeconds}`);
+  }
+  const store = storeAt(options);
+  const place = `checkpoint "${name}" in ${store.description}`;
+  /** A replacement that fails leaves no copy to take up room. */
+  const replace = async (bytes: Uint8Array): Promise<void> => {
+    const old = await store.read(name);
+    if (old) await store.write(previousOf(name), old);
+    await store.write(name, bytes).catch(async (error: unknown) => {
+      if (old) await store.delete(previousOf(name));
+      throw error;
+    });
+  };
+  const digests = digestKeeper(store.description, name);
+  // A checkpoint that is not private must not depend on the state folder.
+  const readDigest = (): Promise<string | undefined> => digests.read().catch(() => undefined);
+  const keepDigest = async (digest: string | undefined): Promise<void> => {
+    const kept = await readDigest();
+    if (digest ? digest === kept : !kept) return;
+    const keeping = digest ? digests.write(digest) : digests.delete();
+    await keeping.catch(storageFailure(`could not note which data ${place} belongs to`));
+  };
+  const save = async (model: Model, digest: string | undefined, keepsPrevious = false): Promise<void> => {
+    const bytes = await model.save({ resumable: true });
+    const writing = keepsPrevious ? replace(bytes) : store.write(name, bytes);
+    await writing.catch(storageFailure(`could not write ${place}, so any earlier one stays`));
+    await keepDigest(digest);
+  };
+  const read = async (key: string, modelOptions?: ModelOptions): Promise<Model | undefined> => {
+    const bytes = await store.read(key).catch(storageFailure(`could not read ${place}`));
+    if (bytes === undefined) return undefined;
+    return loadModel(bytes, modelOptions).catch((cause: unknown) => {
+      throw cause instanceof HomegradError ? new HomegradError(cause.code, `${place}: ${cause.message}`) : cause;
+    });
+  };
+
+  return {
+    name,
+    save: (model) => save(model, homes.get(model)?.digest),
+    loadPrevious: (modelOptions) => read(previousOf(name), modelOptions),
+
+    async delete() {
+      for (const key of [previousOf(name), name]) {
+        await store.delete(key).catch(storageFailure(`could not delete ${place}`));
+      }
+      await keepDigest(undefined);
+    },
+
+    async load(modelOptions) {
+      const model = await read(name, modelOptions);
+      if (model) homes.set(model, { place, digest: await readDigest() });
+      return model;
+    },
+
+    fit: (model, data, fitOptions) =>
+      alone(place, async () => {
+        if (typeof (model as Partial<Model> | undefined)?.fit !== 'function') {
+          const cure = 'where load() gives none, create one';
+          throw new HomegradError('invalidOption', `${place}: fit expects a model first; ${cure}`);
+        }
+        const home = homes.get(model);
+        const resume = fitOptions?.resume ?? home?.place === place;
+        const digest = fitOptions?.privacy && (await digestOf(data as Dataset));
+        if (resume && digest && home?.digest && digest !== home.digest) {
+          const cure = 'give it the same, or give fit a new model or resume: false';
+          throw new HomegradError('invalidData', `${place}: the saved private fit had other examples; ${cure}`);
+        }
+        const onProgress: FitOptions['onProgress'] = (progress) => {
+          homes.set(model, { place, digest });
+          fitOptions?.onProgress?.(progress);
+        };
+        let isReplacing = !resume;
+        const keep = async (): Promise<void> => {
+          await save(model, digest, isReplacing);
+          isReplacing = false;
+        };
+        const keeping = { save: keep, everySeconds, onSave, onError };
+        return fitAndKeep(model, data, { ...fitOptions, resume, onProgress }, keeping);
+      }),
+  };
+}
+
+/** The checkpoints that exist, by name. */
+export async function listCheckpoints(place: CheckpointPlace = {}): Promise<CheckpointInfo[]> {
+  checkOptions('checkpoint', place, { folder: 'string' });
+  const store = storeAt(place);
+  const found = await store.list().catch(storageFailure(`could not list the checkpoints in ${store.description}`));
+  return found.filter(({ name }) => NAME.test(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+const storeAt = ({ folder = 'checkpoints' }: CheckpointPlace): Store => folderStore(folder) ?? databaseStore;
+
+/** Keeps two tabs from taking turns to overwrite each other's progress. Only secure contexts have locks. */
+async function alone<T>(place: string, work: () => Promise<T>): Promise<T> {
+  const locks = (globalThis as { navigator?: Partial<Navigator> }).navigator?.locks;
+  if (!locks) return work();
+  const signal = AbortSignal.timeout(LOCK_MILLISECONDS);
+  let working: Promise<T> | undefined;
+  await locks.request(`homegrad ${place}`, { signal }, () => (working = work())).catch(() => undefined);
+  if (working) return working;
+  if (signal.aborted) throw new HomegradError('busy', `${place} is in use by another fit or tab; stop that first`);
+  // A sandboxed frame is refused all locks.
+  return work();
+}

@@ -1,0 +1,68 @@
+// Runs a step on real data and on copies of all that it writes, so that timing it changes nothing in the model.
+
+import type { Device, DeviceBuffer, Executable } from '../../backends/device.js';
+import type { Sweep } from '../job.js';
+import { Stopwatch } from './stopwatch.js';
+
+/** Does a piece of work when its turn comes, and rejects once the whole should stop. */
+export type Pacer = <T>(work: () => T | Promise<T>) => Promise<T>;
+
+export class Rehearsal {
+  readonly buffers = new Map<string, DeviceBuffer>();
+  private readonly copies: { buffer: DeviceBuffer; values: Float32Array | undefined }[] = [];
+  /** Only on wasm does a kernel's time depend on its values, and only there is a wait after each call free. */
+  private goesCallByCall = true;
+
+  constructor(private readonly pacer: Pacer) {}
+
+  /** A buffer that the model does not have yet, such as the state of a new optimiser, starts as zeros. */
+  async prepare(device: Device, { step, bindings }: Sweep): Promise<void> {
+    this.goesCallByCall = device.target.backend === 'wasm';
+    const written = new Set(step.program.calls.flatMap((call) => call.outputs));
+    for (const [index, { name, layout, piece }] of step.program.buffers.entries()) {
+      if (!name || piece) continue;
+      const original = bindings.get(name);
+      if (original && !written.has(index) && !step.buffers.has(name)) {
+        this.buffers.set(name, original);
+        continue;
+      }
+      await this.pacer(async () => {
+        const copy = { buffer: device.allocate(layout), values: undefined as Float32Array | undefined };
+        this.copies.push(copy);
+        this.buffers.set(name, copy.buffer);
+        // WebGPU tells of a lack of memory at the next read, which must not be the model's.
+        const zeros = await copy.buffer.read();
+        copy.values = (await original?.read()) ?? zeros;
+      });
+    }
+  }
+
+  /** Undoes the updates, whose repetition would carry the weights far from any that training meets. */
+  reset(): void {
+    for (const { buffer, values } of this.copies) if (values) buffer.write(values);
+  }
+
+  stopwatch(executable: Executable, call: number): Stopwatch {
+    return new Stopwatch((times) => executable.time(this.buffers, call, times));
+  }
+
+  /** Goes through one step, so that the calls have real inputs. Gives a sample for each call with a stopwatch. */
+  async sweep(executable: Executable, stopwatches: ReadonlyMap<number, Stopwatch>): Promise<Map<number, number>> {
+    const samples = new Map<number, number>();
+    await this.pacer(() => {
+      this.reset();
+      if (!this.goesCallByCall) executable.run(this.buffers, 1);
+    });
+    const last = Math.max(...stopwatches.keys());
+    for (let call = 0; call <= last; call++) {
+      const stopwatch = stopwatches.get(call);
+      if (stopwatch) samples.set(call, await this.pacer(() => stopwatch.sample()));
+      else if (this.goesCallByCall) await this.pacer(() => executable.time(this.buffers, call, 1));
+    }
+    return samples;
+  }
+
+  dispose(): void {
+    for (const { buffer } of this.copies) buffer.dispose();
+  }
+}

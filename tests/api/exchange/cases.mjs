@@ -1,0 +1,138 @@
+// Small networks that between them use every layer type and activation, and each option that changes an export.
+
+import { defineLayer } from '../../../dist/index.js';
+import { attention, focal, statistics } from '../custom/functions.mjs';
+
+const IMAGE = [6, 5, 4];
+const SERIES = [7, 4];
+const dense = (units, more) => ({ type: 'dense', units, ...more });
+const conv = (more) => ({ type: 'conv2d', filters: 4, kernel: 3, padding: 'same', ...more });
+const net = (input, ...layers) => ({ input, layers, loss: 'mse' });
+
+const ACTIVATIONS = 'relu leakyRelu relu6 elu gelu silu hardSwish sigmoid hardSigmoid tanh'.split(' ');
+
+/** The operations that the layers of tests/api/custom leave to its losses. */
+const remaining = defineLayer((x, { constant, weight }) => {
+  const classes = x.abs().mul(2).floor();
+  const gate = classes.equal(0).select(x.softplus(), x.abs().add(1).log());
+  const outer = gate.einsum('tf,g->tg', constant([1, -0.5, 2]));
+  const scaled = x.einsum('tf,->t', weight('scale', []));
+  return outer.concat([classes.oneHot(3).sum(1), x.logSoftmax(0), scaled.expandDims(1), x.select(1, 2)]);
+});
+
+export const CASES = {
+  dense: net([5], dense(4), dense(3, { bias: false })),
+  'dense along steps': net(SERIES, dense(4), dense(3, { bias: false })),
+  activations: net([5], dense(16, { initializer: { type: 'normal', stddev: 3 } }), {
+    type: 'parallel',
+    branches: ACTIVATIONS.map((activation) => [{ type: 'activation', activation }]),
+  }),
+  'flatten and reshape of maps': net(
+    IMAGE,
+    conv(),
+    { type: 'flatten' },
+    { type: 'reshape', shape: [-1, 4, 2] },
+    conv(),
+  ),
+  conv1d: net(
+    SERIES,
+    { type: 'conv1d', filters: 6, kernel: 3, dilation: 2, padding: 'causal', groups: 2 },
+    { type: 'conv1d', filters: 3, kernel: 2, stride: 2, padding: 'same', bias: false },
+  ),
+  conv2d: net(
+    IMAGE,
+    conv({ groups: 4, activation: 'relu' }),
+    conv({ filters: 6, groups: 2, kernel: [2, 3], dilation: [2, 1], padding: [[2, 0], 1] }),
+    conv({ stride: 2, kernel: [3, 2] }),
+    conv({ kernel: 2, padding: 'valid' }),
+  ),
+  convTranspose1d: net(
+    [3, 4],
+    { type: 'convTranspose1d', filters: 4, kernel: 3, stride: 2, padding: 'causal' },
+    { type: 'convTranspose1d', filters: 2, kernel: 1, stride: 3, padding: 'same', outputPadding: 2 },
+    { type: 'convTranspose1d', filters: 3, kernel: 2, dilation: 2, bias: false },
+  ),
+  convTranspose2d: net(
+    [3, 2, 4],
+    { type: 'convTranspose2d', filters: 6, kernel: [3, 2], stride: 2, padding: 'same', groups: 2 },
+    { type: 'convTranspose2d', filters: 2, kernel: 3, stride: [2, 1], padding: [[1, 0], 1], outputPadding: [1, 0] },
+  ),
+  maxPool1d: net(SERIES, { type: 'maxPool1d', size: 3, stride: 1, padding: 'causal' }, { type: 'maxPool1d', size: 2 }),
+  maxPool2d: net(IMAGE, { type: 'maxPool2d', size: [3, 2], stride: 2, padding: 'same' }),
+  avgPool1d: net(SERIES, { type: 'avgPool1d', size: 3, stride: 2, padding: [[2, 1]] }),
+  avgPool2d: net(
+    IMAGE,
+    { type: 'avgPool2d', size: 3, stride: 1, padding: 1 },
+    { type: 'avgPool2d', size: [3, 2], stride: 2, padding: 'same', countPadding: true },
+  ),
+  'global pools': net(IMAGE, {
+    type: 'parallel',
+    branches: ['globalMaxPool', 'globalAvgPool'].flatMap((type) => [[{ type }], [conv(), { type }]]),
+  }),
+  upsample1d: net(SERIES, { type: 'upsample1d', size: 3, mode: 'linear' }, { type: 'upsample1d', size: 7 }),
+  upsample2d: net(IMAGE, { type: 'upsample2d', size: [2, 3], mode: 'linear' }, { type: 'upsample2d', size: [3, 1] }),
+  batchNorm: net(IMAGE, { type: 'batchNorm', epsilon: 0.1 }, { type: 'flatten' }, { type: 'batchNorm', bias: false }),
+  'batchNorm of volumes': net([2, 3, 2, 4], { type: 'batchNorm' }, { type: 'globalMaxPool' }),
+  layerNorm: net(IMAGE, conv(), { type: 'layerNorm', epsilon: 0.1 }, { type: 'layerNorm', bias: false }),
+  'layers for training only': net(
+    IMAGE,
+    { type: 'dropout', rate: 0.5 },
+    { type: 'randomShift', max: 1 },
+    { type: 'randomFlip' },
+    { type: 'randomBrightness', max: 1 },
+    { type: 'randomNoise', stddev: 1 },
+  ),
+  residual: net(
+    IMAGE,
+    { type: 'residual', layers: [conv()], activation: 'relu' },
+    { type: 'residual', layers: [dense(2)], shortcut: [conv({ filters: 2 })] },
+  ),
+  parallel: net(
+    IMAGE,
+    { type: 'parallel', branches: [[], [conv()]] },
+    { type: 'parallel', join: 'product', branches: [[], [{ type: 'globalAvgPool' }], [dense(1)]] },
+    {
+      type: 'parallel',
+      join: 'product',
+      branches: [[], [{ type: 'flatten' }, dense(40), { type: 'reshape', shape: [5, 8] }, { type: 'batchNorm' }]],
+    },
+  ),
+  embedding: net(
+    [2, 3],
+    { type: 'flatten' },
+    { type: 'embedding', vocabulary: 5, units: 4 },
+    { type: 'positionEmbedding' },
+  ),
+  ...Object.fromEntries(
+    ['gru', 'lstm'].map((type) => [
+      type,
+      net(
+        SERIES,
+        { type: 'conv1d', filters: 3, kernel: 2 },
+        { type, units: 5, sequence: true },
+        { type, units: 3, sequence: true, reverse: true, bias: false },
+        { type: 'parallel', branches: [[{ type, units: 2 }], [{ type, units: 3, reverse: true }]] },
+      ),
+    ]),
+  ),
+  selfAttention: net(
+    SERIES,
+    { type: 'selfAttention', heads: 2, causal: true },
+    { type: 'selfAttention', heads: 1, bias: false },
+  ),
+  'custom attention': net(SERIES, { type: 'conv1d', filters: 3, kernel: 2 }, { ...attention, activation: 'tanh' }),
+  'custom statistics': net(SERIES, { ...statistics, name: 'a.b' }),
+  'custom, the remaining operations': net(SERIES, remaining),
+  'custom, which ignores its input': net(
+    [3],
+    defineLayer((_, { weight, range }) => weight('w', [2, 3]).add(range(3))),
+  ),
+  'custom, with no axes': net(
+    [3],
+    defineLayer((x) => x.sum()),
+  ),
+  crossEntropy: { ...net([5], dense(3)), loss: 'crossEntropy' },
+  'crossEntropy at each cell': { ...net(IMAGE, conv()), loss: 'crossEntropy' },
+  binaryCrossEntropy: { ...net([5], dense(1)), loss: 'binaryCrossEntropy' },
+  'a custom loss of labels': { ...net([5], dense(3)), loss: focal },
+};
