@@ -43,11 +43,11 @@ const ended = once(child, 'close').then(([code]) => {
 const output = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
 const { invitation, organiserLink } = JSON.parse((await output.next()).value ?? (await ended));
 
-const { Bench, connect, openInvitation, openSite, parseLink, Participant, readIdx, watchFederation } =
+const { LocalModel, connect, openInvitation, openSite, parseLink, Participant, readIdx, watchFederation } =
   await loadParts(cwd);
 const { task, federation } = await openInvitation(invitation);
 const { socket, secret } = parseLink(invitation, 'join');
-const bench = new Bench({ backend: 'wasm', threads: 1, seed: 1 }, Infinity);
+const localModel = new LocalModel({ backend: 'wasm', threads: 1, seed: 1 }, Infinity);
 
 /** @type {(() => void)[]} */
 const held = [];
@@ -70,7 +70,10 @@ const crowd = await Promise.all(
       x: { shape: [ROWS, PIXELS], data: x.data.slice(i * ROWS * PIXELS, (i + 1) * ROWS * PIXELS) },
       y: { shape: [ROWS], data: Int32Array.from(y.data.slice(i * ROWS, (i + 1) * ROWS)) },
     });
-    const participant = new Participant({ dial, secret, federation, task, site, reading: {}, bench }, { alone: false });
+    const participant = new Participant(
+      { dial, secret, federation, task, site, reading: {}, localModel },
+      { alone: false },
+    );
     await participant.join();
     return participant;
   }),
@@ -81,7 +84,7 @@ await organiser.start();
 await Promise.all(crowd.map(({ finished }) => finished));
 const { history } = organiser.status;
 await organiser.shutDown();
-await Promise.all([ended, bench.dispose()]);
+await Promise.all([ended, localModel.dispose()]);
 const usage = JSON.parse((await output.next()).value);
 const reconnections = log.match(/is offline/g)?.length ?? 0;
 console.log(JSON.stringify({ ...usage, updateMegabytes: (4 * WEIGHTS) / 1e6, reconnections, history }));

@@ -3,7 +3,7 @@
 export { connect } from '../../src/federation/connect.js';
 export { openInvitation, watchFederation } from '../../src/federation/index.js';
 export { parseLink } from '../../src/federation/links.js';
-export { Bench } from '../../src/federation/participant/bench.js';
+export { LocalModel } from '../../src/federation/participant/local-model.js';
 export { Participant } from '../../src/federation/participant/participant.js';
 export { openSite } from '../../src/federation/sites/index.js';
 export { readIdx } from '../../src/index.js';

@@ -102,7 +102,7 @@ Message makeExamples(const Message& request) {
 }
 
 Json describe(const keypoints::Accuracy& accuracy) {
-  const auto figure = [](keypoints::Figure of) {
+  const auto figure = [](keypoints::Interval of) {
     return Json::object({{"value", of.value}, {"low", of.low}, {"high", of.high}});
   };
   return Json::object(

@@ -23,7 +23,7 @@ constexpr int kWordsThatSettle = 20'000;
 struct State {
   std::optional<Grid> grid;
   RawTable table;
-  std::vector<Plan> plans;
+  std::vector<ColumnReading> plans;
   /// The next block of the column that is being surveyed or converted.
   size_t block = 0;
   size_t bytesToStep = 0;
@@ -42,9 +42,9 @@ std::vector<std::string> stringsOf(const Json& list) {
   return strings;
 }
 
-Choice choiceOf(const Json& name, std::string_view first) {
-  if (!name.isString()) return Choice::open;
-  return name.string() == first ? Choice::first : Choice::second;
+Convention choiceOf(const Json& name, std::string_view first) {
+  if (!name.isString()) return Convention::open;
+  return name.string() == first ? Convention::first : Convention::second;
 }
 
 Conventions conventionsOf(const Json& format) {
@@ -54,8 +54,8 @@ Conventions conventionsOf(const Json& format) {
 
 Json formatOf(const Conventions& conventions) {
   Json format = Json::object();
-  const auto add = [&](const char* key, Choice choice, const char* first, const char* second) {
-    if (choice != Choice::open) format.set(key, choice == Choice::first ? first : second);
+  const auto add = [&](const char* key, Convention choice, const char* first, const char* second) {
+    if (choice != Convention::open) format.set(key, choice == Convention::first ? first : second);
   };
   add("decimal", conventions.decimal, ".", ",");
   add("dateOrder", conventions.order, "dmy", "mdy");
@@ -115,7 +115,7 @@ Result<Message> close() {
 /// a format.
 Message choose(const Json& request) {
   for (const Json& column : request["columns"].items()) {
-    Plan& plan = state().plans.emplace_back(&state().table.columns.at(column["index"].integer()));
+    ColumnReading& plan = state().plans.emplace_back(&state().table.columns.at(column["index"].integer()));
     const auto name = std::ranges::find(kTypeNames, column["type"].string());
     if (name != kTypeNames.end()) plan.type = static_cast<Type>(name - kTypeNames.begin());
     plan.conventions = conventionsOf(column["format"]);
@@ -131,11 +131,11 @@ Message choose(const Json& request) {
   return {};
 }
 
-bool hasValues(const Plan& plan) { return plan.type == Type::number || plan.type == Type::date; }
+bool hasValues(const ColumnReading& plan) { return plan.type == Type::number || plan.type == Type::date; }
 
 /// Calls `visit` on the next few blocks of a column, and says whether they were its last.
 template <class Visit>
-bool advance(const Plan& plan, Visit visit) {
+bool advance(const ColumnReading& plan, Visit visit) {
   size_t& block = state().block;
   const size_t count = plan.column->cells.blockCount();
   for (const size_t stop = std::min(count, block + kBlocksPerCall); block < stop; ++block) visit(block);
@@ -145,7 +145,7 @@ bool advance(const Plan& plan, Visit visit) {
 }
 
 /// Gives whether the column is done.
-Message survey(Plan& plan) {
+Message survey(ColumnReading& plan) {
   Survey& seen = plan.survey;
   const bool isWords =
       plan.type ? !hasValues(plan) : seen.words.count > kWordsThatSettle && seen.words.count == seen.present();
@@ -168,11 +168,11 @@ Result<Message> decideTypes(const Json& json) {
   state().hasFirstYear = facts.firstYear > 0;
   HG_TRY(decide(state().plans, facts, state().table));
   Json areWanted = Json::array();
-  for (const Plan& plan : state().plans) areWanted.push(!plan.isOnlyForId || plan.type == Type::id);
+  for (const ColumnReading& plan : state().plans) areWanted.push(!plan.isOnlyForId || plan.type == Type::id);
   return Message{areWanted};
 }
 
-Result<Message> convertValues(const Plan& plan, ValueConverter& converter) {
+Result<Message> convertValues(const ColumnReading& plan, ValueConverter& converter) {
   std::vector<double> values;
   const bool isDone = advance(plan, [&](size_t block) { converter.convert(block, values); });
   Message reply{Json::object(), {toBlob(values)}};
@@ -186,7 +186,7 @@ Result<Message> convertValues(const Plan& plan, ValueConverter& converter) {
   return reply;
 }
 
-Message convertLevels(const Plan& plan, LevelConverter& converter) {
+Message convertLevels(const ColumnReading& plan, LevelConverter& converter) {
   std::vector<int32_t> codes;
   const size_t known = converter.levels().size();
   const bool isDone = advance(plan, [&](size_t block) { converter.convert(block, codes); });
@@ -205,7 +205,7 @@ Message convertLevels(const Plan& plan, LevelConverter& converter) {
 
 /// Gives the next values, or the next codes and their new levels, each ended by a zero. With the last come
 /// {type, format} and the codes that are {missing}.
-Result<Message> convert(const Plan& plan) {
+Result<Message> convert(const ColumnReading& plan) {
   auto& converter = state().converter;
   if (hasValues(plan)) {
     if (state().block == 0) converter.emplace<ValueConverter>(plan);

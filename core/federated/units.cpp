@@ -58,7 +58,7 @@ Magnitude magnitudeOf(const Sketch& sketch) {
 double medianOf(std::span<const int> votes) { return (votes[(votes.size() - 1) / 2] + votes[votes.size() / 2]) / 2.0; }
 
 /// The magnitude of some of the voters, all of whom lie above this site or all below.
-Magnitude magnitudeOf(std::span<const int> sizes, const Tally& tally, bool areAbove) {
+Magnitude magnitudeOf(std::span<const int> sizes, const VoteCounts& tally, bool areAbove) {
   const std::span spreads(tally.spreads);
   return {medianOf(sizes), medianOf(areAbove ? spreads.last(sizes.size()) : spreads.first(sizes.size()))};
 }
@@ -115,7 +115,7 @@ double separation(Magnitude a, Magnitude b) {
 }
 
 /// Half the voters or more, if they are like each other and their values hardly meet this site's.
-std::optional<Rivals> distantRivals(const Tally& tally, Magnitude own) {
+std::optional<Rivals> distantRivals(const VoteCounts& tally, Magnitude own) {
   const std::span sizes(tally.sizes);
   const auto above = std::ranges::count_if(sizes, [&](int size) { return size >= own.size + kApart; });
   const auto below = std::ranges::count_if(sizes, [&](int size) { return size <= own.size - kApart; });
@@ -225,17 +225,17 @@ Ballot ballotOf(bool isLacking, std::optional<Magnitude> vote) {
   return ballot;
 }
 
-Tally tallyOf(const Ballot& sums, int sites) {
+VoteCounts tallyOf(const Ballot& sums, int sites) {
   const auto isCounts = [](double sum) { return sum >= 0 && sum < 0x1p48 && sum == std::floor(sum); };
   if (!std::ranges::all_of(sums, isCounts) || sums[0] > sites) return {};
-  Tally tally{static_cast<int>(sums[0]), {}, {}};
+  VoteCounts tally{static_cast<int>(sums[0]), {}, {}};
   for (int place = 0; place < 2 * kSteps; ++place) {
     const auto counts = static_cast<uint64_t>(sums[1 + (place / kCountsPerNumber)]);
     const auto count = static_cast<uint8_t>(counts >> static_cast<unsigned>(kCountBits * (place % kCountsPerNumber)));
     std::vector<int>& votes = place < kSteps ? tally.sizes : tally.spreads;
     votes.insert(votes.end(), count, (place % kSteps) + kLowestStep);
   }
-  return tally.sizes.size() == tally.spreads.size() && sizeOf(tally.sizes) <= sites ? tally : Tally{};
+  return tally.sizes.size() == tally.spreads.size() && sizeOf(tally.sizes) <= sites ? tally : VoteCounts{};
 }
 
 bool isBallot(const Ballot& ballot) {
@@ -254,7 +254,7 @@ std::vector<OddMeasure> findOddUnits(std::span<const UnitsCase> cases, int measu
   bool isOtherPopulation = false;
   for (int i = 0; i < sizeOf(cases); ++i) {
     const UnitsCase& measure = cases[i];
-    const Tally& tally = measure.tally;
+    const VoteCounts& tally = measure.tally;
     const std::optional<Magnitude> vote = voteOf(measure.sketch, measures);
     if (!vote || tally.sizes.size() < fewestVoters || tally.sizes.size() != tally.spreads.size()) continue;
     const Magnitude own = magnitudeOf(measure.sketch);

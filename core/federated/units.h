@@ -39,13 +39,13 @@ using Ballot = std::array<double, 1 + (2 * kSteps / kCountsPerNumber)>;
 Ballot ballotOf(bool isLacking, std::optional<Magnitude> vote);
 
 /// The votes, each list in rising order. Nothing tells whose they are, or which size goes with which spread.
-struct Tally {
+struct VoteCounts {
   int lacking = 0;
   std::vector<int> sizes;
   std::vector<int> spreads;
 };
 /// Sums that so many sites could not give count as no votes.
-Tally tallyOf(const Ballot& sums, int sites);
+VoteCounts tallyOf(const Ballot& sums, int sites);
 /// Whether `ballotOf` could have given this.
 bool isBallot(const Ballot& ballot);
 
@@ -56,7 +56,7 @@ enum class Quantity : unsigned char { unknown, temperature, mass, length, age };
 struct UnitsCase {
   Sketch sketch;
   Quantity quantity;
-  Tally tally;
+  VoteCounts tally;
 };
 
 struct OddMeasure {

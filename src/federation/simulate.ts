@@ -8,7 +8,7 @@ import { channelPair, type Dial } from './channel.js';
 import { Coordinator } from './coordinator/coordinator.js';
 import { MAX_MEMBERS } from './coordinator/roster.js';
 import { ANYTHING, FUNCTION, OBJECT } from './option-rules.js';
-import { Bench } from './participant/bench.js';
+import { LocalModel } from './participant/local-model.js';
 import { Participant } from './participant/participant.js';
 import { HeldBack, openSite } from './sites/index.js';
 import { plainUnlessSaid } from './task.js';
@@ -61,7 +61,7 @@ export async function runSimulation(options: SimulateOptions): Promise<Simulatio
   const settings = { task: plainUnlessSaid(options.task), test, read, simulated: true, onRound };
   const coordinator: Coordinator = await Coordinator.open(settings);
   const { task, invitationToken: secret, federation } = coordinator;
-  const bench = new Bench({ backend: 'wasm', seed: task.seed, ...options.model }, Infinity);
+  const localModel = new LocalModel({ backend: 'wasm', seed: task.seed, ...options.model }, Infinity);
   const participants: Participant[] = [];
   const heldBack: DataWarning[] = [];
   const onFailure = (index: number, error: unknown): void => {
@@ -88,7 +88,7 @@ export async function runSimulation(options: SimulateOptions): Promise<Simulatio
         throw atSite(index, error);
       });
       const participant = new Participant(
-        { dial, secret, federation, task, site, reading, bench },
+        { dial, secret, federation, task, site, reading, localModel },
         { alone: false, name: `sites[${index}]` },
       );
       participants.push(participant);
@@ -106,6 +106,6 @@ export async function runSimulation(options: SimulateOptions): Promise<Simulatio
   } finally {
     signal?.removeEventListener('abort', abort);
     await Promise.all([coordinator.close(), ...participants.map((participant) => participant.leave())]);
-    await bench.dispose();
+    await localModel.dispose();
   }
 }

@@ -17,7 +17,7 @@ export function deferred<T = void>(): Deferred<T> {
 }
 
 /** Gives a function that runs its tasks one after another. A task that fails does not stop the next. */
-export function turns(): <T>(task: () => Promise<T>) => Promise<T> {
+export function mutex(): <T>(task: () => Promise<T>) => Promise<T> {
   let last: Promise<unknown> = Promise.resolve();
   return (task) => {
     const result = last.then(task);

@@ -3,7 +3,7 @@
 import { checkOptions } from '../data/option-rules.js';
 import { type ErrorCode, HomegradError } from '../index.js';
 import type { Dial } from './channel.js';
-import { Line } from './line.js';
+import { ReconnectingChannel } from './reconnecting.js';
 import { formatLink, type Link } from './links.js';
 import { FUNCTION } from './option-rules.js';
 import type { FederationStatus, Organiser, WatchOptions } from './types.js';
@@ -48,7 +48,7 @@ export async function watchOver(dial: Dial, { base, secret }: Link, options: Wat
       throw invalidMessage(`the coordinator sent an organiser a "${message.type}" message`);
     }
   };
-  const line: Line = new Line(dial, {
+  const line: ReconnectingChannel = new ReconnectingChannel(dial, {
     hello: { type: 'hello', role: 'organiser', secret },
     onMessage,
     onLost() {

@@ -4,23 +4,23 @@ import type { DataModel } from '../data/index.js';
 import { createModel, type FloatTensor, HomegradError, type Model, type ModelOptions, type Tensor } from '../index.js';
 import { type Limit, UNBOUNDED } from '../engine/privacy/accountant.js';
 import { finishModel } from './sites/index.js';
-import type { Plan, SiteOptions } from './sites/types.js';
+import type { TrainingPlan, SiteOptions } from './sites/types.js';
 import type { CheckedTask } from './types.js';
 
-export type Layout = readonly { name: string; shape: number[]; size: number }[];
+export type WeightLayout = readonly { name: string; shape: number[]; size: number }[];
 
 /** For a model that is only read or saved, and never trained. */
 export const HERE = { backend: 'wasm', threads: 1, tune: false } as const;
 
-export const sizeOf = (layout: Layout): number => layout.reduce((total, { size }) => total + size, 0);
+export const sizeOf = (layout: WeightLayout): number => layout.reduce((total, { size }) => total + size, 0);
 
-export function layoutOf(weights: Record<string, Tensor>): Layout {
+export function layoutOf(weights: Record<string, Tensor>): WeightLayout {
   return Object.keys(weights)
     .sort()
     .map((name) => ({ name, shape: weights[name].shape, size: weights[name].data.length }));
 }
 
-export function flatten(layout: Layout, weights: Record<string, Tensor>): Float32Array<ArrayBuffer> {
+export function flatten(layout: WeightLayout, weights: Record<string, Tensor>): Float32Array<ArrayBuffer> {
   const vector = new Float32Array(sizeOf(layout));
   let offset = 0;
   for (const { name, size } of layout) {
@@ -34,14 +34,14 @@ export function flatten(layout: Layout, weights: Record<string, Tensor>): Float3
 }
 
 /** The tensors are views of the vector. */
-export function unflatten(layout: Layout, vector: Float32Array<ArrayBuffer>): Record<string, FloatTensor> {
+export function unflatten(layout: WeightLayout, vector: Float32Array<ArrayBuffer>): Record<string, FloatTensor> {
   let offset = 0;
   return Object.fromEntries(
     layout.map(({ name, shape, size }) => [name, { shape, data: vector.subarray(offset, (offset += size)) }]),
   );
 }
 
-export function modelOf({ spec, labels, preprocessing }: Plan, options: ModelOptions): Promise<Model> {
+export function modelOf({ spec, labels, preprocessing }: TrainingPlan, options: ModelOptions): Promise<Model> {
   return createModel(spec, { ...options, labels, preprocessing });
 }
 
@@ -51,7 +51,7 @@ export const costOf = ({ privacy }: CheckedTask): Limit =>
 
 /** A new model that takes raw data. It has the weights and their cost, and nothing else of anyone's training. */
 export async function finishedModel(
-  { task, plan }: { task: CheckedTask; plan: Plan },
+  { task, plan }: { task: CheckedTask; plan: TrainingPlan },
   weights: Record<string, Tensor>,
   options: ModelOptions,
   { backbone }: SiteOptions = {},

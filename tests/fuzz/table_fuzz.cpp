@@ -10,7 +10,7 @@ namespace hg::fuzz {
 namespace {
 
 template <class Value, class Converter>
-void convertAll(Converter& converter, const sheet::Plan& plan, size_t rows) {
+void convertAll(Converter& converter, const sheet::ColumnReading& plan, size_t rows) {
   std::vector<Value> values;
   for (size_t block = 0; block < plan.column->cells.blockCount(); ++block) converter.convert(block, values);
   require(values.size() == rows, "a column has a value for each row");
@@ -24,16 +24,16 @@ Result<> tryInput(Bytes input) {
   // A bar ends a row, so that a seed fits on a line.
   HG_TRY(grid.addText(asText(input), ';', '|', true));
   RawTable table = HG_TRY(grid.finish());
-  std::vector<Plan> plans;
+  std::vector<ColumnReading> plans;
   for (RawColumn& column : table.columns) {
-    Plan& plan = plans.emplace_back(&column);
+    ColumnReading& plan = plans.emplace_back(&column);
     for (size_t block = 0; block < column.cells.blockCount(); ++block) {
       column.cells.forEachIn(block, [&](std::string_view cell) { plan.survey.add(cell, plan.rules); });
     }
     plan.sample = sampleOf(column.cells, plan.rules, plan.survey.rows, 1);
   }
   HG_TRY(decide(plans, {.thisYear = 2026}, table));
-  for (const Plan& plan : plans) {
+  for (const ColumnReading& plan : plans) {
     if (plan.type == Type::number || plan.type == Type::date) {
       ValueConverter converter(plan);
       convertAll<double>(converter, plan, table.rowNumbers.size());

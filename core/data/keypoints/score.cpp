@@ -13,7 +13,7 @@ constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 constexpr int kBlock = 8;
 
 /// One picture's part of a ratio.
-struct Tally {
+struct ErrorSums {
   double sum = 0;
   double count = 0;
 };
@@ -23,12 +23,12 @@ struct Ratio {
 };
 
 /// The ratio estimator of cluster sampling.
-Ratio ratioOf(const std::vector<Tally>& pictures) {
-  Tally total;
-  for (const Tally& picture : pictures) total = {total.sum + picture.sum, total.count + picture.count};
+Ratio ratioOf(const std::vector<ErrorSums>& pictures) {
+  ErrorSums total;
+  for (const ErrorSums& picture : pictures) total = {total.sum + picture.sum, total.count + picture.count};
   const double value = total.sum / total.count;
   double squares = 0;
-  for (const Tally& picture : pictures) {
+  for (const ErrorSums& picture : pictures) {
     const double residual = (picture.sum - (value * picture.count)) / total.count;
     squares += residual * residual;
   }
@@ -41,7 +41,7 @@ double studentT(double freedom) {
 }
 
 /// Wilson's interval, for as many independent trials as the variance shows. With none to show, each picture is one.
-Figure shareOf(Ratio ratio, double pictures) {
+Interval shareOf(Ratio ratio, double pictures) {
   const double p = ratio.value;
   const double trials = ratio.variance > 0 ? std::clamp(p * (1 - p) / ratio.variance, pictures, ratio.count) : pictures;
   const double pull = 1.96 * 1.96 / trials;
@@ -64,10 +64,10 @@ std::vector<float> measureErrors(std::span<const Point> actual, std::span<const 
 }
 
 Accuracy summarize(std::span<const float> errors, int joints) {
-  std::vector<Tally> distances;
-  std::vector<Tally> hits;
+  std::vector<ErrorSums> distances;
+  std::vector<ErrorSums> hits;
   for (size_t first = 0; first < errors.size(); first += joints) {
-    Tally distance;
+    ErrorSums distance;
     double near = 0;
     for (const float error : errors.subspan(first, joints)) {
       if (std::isnan(error)) continue;

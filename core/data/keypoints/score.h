@@ -13,13 +13,13 @@ namespace hg::keypoints {
 constexpr double kNear = 0.05;
 
 /// A figure and its 95% interval. NaN where the pictures cannot tell.
-struct Figure {
+struct Interval {
   double value, low, high;
 };
 
 struct Accuracy {
-  Figure meanError;
-  Figure within;
+  Interval meanError;
+  Interval within;
   int points;
 };
 

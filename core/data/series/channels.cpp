@@ -11,7 +11,7 @@
 namespace hg::series {
 namespace {
 
-using Kind = Channel::Kind;
+using Transform = Channel::Transform;
 constexpr int kMostLevels = 32;
 /// Keeps a wild reading finite in float32, through any number of layers.
 constexpr double kLargest = 1e6;
@@ -76,7 +76,7 @@ Channel levelOf(const Column& column, int index, std::span<const int32_t> steps)
   const double mean = meanOf(column.values, steps);
   double squares = 0;
   for (const int step : steps) squares += (column.values[step] - mean) * (column.values[step] - mean);
-  return {Kind::level, index, mean, scaleOf(squares, sizeOf(steps))};
+  return {Transform::level, index, mean, scaleOf(squares, sizeOf(steps))};
 }
 
 Channel changeOf(const Training& training, int index, std::span<const int32_t> steps) {
@@ -89,14 +89,15 @@ Channel changeOf(const Training& training, int index, std::span<const int32_t> s
     squares += (values[step] - values[step - lag]) * (values[step] - values[step - lag]);
     ++count;
   }
-  return {Kind::change, index, 0, scaleOf(squares, count)};
+  return {Transform::change, index, 0, scaleOf(squares, count)};
 }
 
 double encode(const Channel& channel, double value, double last) {
   if (std::isnan(value)) return 0;
-  if (channel.kind == Kind::category) return value == channel.center ? 1 : 0;
-  if (channel.kind == Kind::cycle) return std::sin(2 * std::numbers::pi * ((value / channel.scale) + channel.center));
-  const double center = channel.kind == Kind::change ? last : channel.center;
+  if (channel.kind == Transform::category) return value == channel.center ? 1 : 0;
+  if (channel.kind == Transform::cycle)
+    return std::sin(2 * std::numbers::pi * ((value / channel.scale) + channel.center));
+  const double center = channel.kind == Transform::change ? last : channel.center;
   return std::clamp((value - center) / channel.scale, -kLargest, kLargest);
 }
 
@@ -115,7 +116,7 @@ Result<std::vector<Channel>> readChannels(const Json& json, int columns) {
   std::vector<Channel> channels;
   for (const Json& item : json.items()) {
     Options options(item, cat("the model's channel ", channels.size()), "invalidFile");
-    channels.push_back({static_cast<Kind>(HG_TRY(options.choice("kind", kindNames()))),
+    channels.push_back({static_cast<Transform>(HG_TRY(options.choice("kind", kindNames()))),
                         options.integer("column", 0, columns - 1),
                         options.number("center", {-Range::kUnbounded, Range::kUnbounded}),
                         options.number("scale", Range::positive())});
@@ -148,7 +149,7 @@ std::vector<Channel> fitChannels(const Training& training, int index, const std:
       if (sizeOf(channels) == kMostLevels) {
         return warn("manyLevels", cat("has more than ", kMostLevels, " categories, and is left out"));
       }
-      channels.push_back({Kind::category, index, column.values[step], 1});
+      channels.push_back({Transform::category, index, column.values[step], 1});
     }
     return channels;
   }
@@ -170,8 +171,8 @@ std::vector<Channel> fitCycles(const Training& training) {
   std::vector<Channel> channels;
   for (const double period : {kDay, 7 * kDay, 365.2425 * kDay}) {
     if (period < 3 * step || line.times[last] - line.times[first] < 2 * period) continue;
-    channels.push_back({Kind::cycle, 0, 0, period});
-    channels.push_back({Kind::cycle, 0, 0.25, period});
+    channels.push_back({Transform::cycle, 0, 0, period});
+    channels.push_back({Transform::cycle, 0, 0.25, period});
   }
   return channels;
 }
@@ -195,7 +196,8 @@ std::vector<float> cutWindows(const Timeline& line, std::span<const Column> colu
     require(line.depths[ends[i]] >= window - 1, "a window crosses no break");
     for (size_t c = 0; c < channels.size(); ++c) {
       const Channel& channel = channels[c];
-      const std::span<const double> source(channel.kind == Kind::cycle ? line.times : columns[channel.column].values);
+      const std::span<const double> source(channel.kind == Transform::cycle ? line.times
+                                                                            : columns[channel.column].values);
       const std::span<const double> values = source.subspan(ends[i] + 1 - window, window);
       const auto first = std::ranges::find_if(values, isKnown);
       if (first == values.end()) continue;

@@ -15,13 +15,13 @@ namespace hg::series {
 
 struct Channel {
   /// Saved models name these, in this order.
-  enum class Kind : uint8_t {
+  enum class Transform : uint8_t {
     level,     ///< (value - center) / scale
     change,    ///< (value - the window's last value) / scale
     category,  ///< Whether the code is `center`
     cycle      ///< sin(2 pi (time / scale + center)), of no column
   };
-  Kind kind = Kind::level;
+  Transform kind = Transform::level;
   int column = 0;
   double center = 0;
   double scale = 1;

@@ -46,7 +46,7 @@ int firstDayOf(int month) {
 }
 
 /// Something that happened to some of the rows.
-struct Tally {
+struct Occurrences {
   int count = 0;
   int firstRow = 0;
 
@@ -126,8 +126,8 @@ Result<Clock> chooseClock(const Stamps& stamps, const std::vector<int32_t>& orde
 }
 
 /// Fills in `order`, and gives how many rows repeat the time of the one before.
-Tally sortRows(const Stamps& stamps, Timeline& line) {
-  Tally unplaced;
+Occurrences sortRows(const Stamps& stamps, Timeline& line) {
+  Occurrences unplaced;
   for (int row = 0; row < sizeOf(stamps.times); ++row) {
     if (std::abs(stamps.times[row]) < Range::kUnbounded && stamps.groups[row] >= 0) {
       line.order.push_back(row);
@@ -137,8 +137,8 @@ Tally sortRows(const Stamps& stamps, Timeline& line) {
   }
   const auto key = [&](int row) { return std::pair(stamps.groups[row], stamps.times[row]); };
   if (!std::ranges::is_sorted(line.order, {}, key)) std::ranges::stable_sort(line.order, {}, key);
-  Tally unsorted;
-  Tally repeated;
+  Occurrences unsorted;
+  Occurrences repeated;
   for (size_t i = 1; i < line.order.size(); ++i) {
     const int row = line.order[i];
     const int before = line.order[i - 1];
@@ -160,9 +160,9 @@ void addStep(Timeline& line, double time, int group, int row, bool follows) {
 
 Result<> placeRows(const Stamps& stamps, int maxGap, Timeline& line) {
   const Clock& clock = line.clock;
-  Tally uneven;
-  Tally bridged;
-  Tally broken;
+  Occurrences uneven;
+  Occurrences bridged;
+  Occurrences broken;
   for (const int row : line.order) {
     const double time = clock.averaged ? clock.startOf(stamps.times[row]) : stamps.times[row];
     const int group = stamps.groups[row];
@@ -258,7 +258,7 @@ Column Timeline::gather(std::span<const double> byRow, bool coded) const {
 
 Result<Timeline> layOut(const Stamps& stamps, const Json& step, int maxGap) {
   Timeline line;
-  const Tally repeated = sortRows(stamps, line);
+  const Occurrences repeated = sortRows(stamps, line);
   if (line.order.empty()) return fail("invalidData", "no row has a time; check the options time and group");
   line.clock = HG_TRY(chooseClock(stamps, line.order, step));
   // Averaging would blend recordings that only the user can tell apart.

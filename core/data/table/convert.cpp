@@ -10,11 +10,11 @@
 namespace hg::sheet {
 
 std::optional<double> ValueConverter::number(std::string_view cell) const {
-  const bool prefersComma = plan_->conventions.decimal == Choice::second;
+  const bool prefersComma = plan_->conventions.decimal == Convention::second;
   if (!prefersComma) {
     if (const auto plain = parsePlain(cell)) return plain;
   }
-  const bool divide = plan_->conventions.percent != Choice::second;
+  const bool divide = plan_->conventions.percent != Convention::second;
   auto read = parseNumber(cell, prefersComma ? ',' : '.', divide);
   if (!read) read = parseNumber(cell, prefersComma ? '.' : ',', divide);
   return read ? read->value : parsePlain(cell);
@@ -23,7 +23,7 @@ std::optional<double> ValueConverter::number(std::string_view cell) const {
 std::optional<double> ValueConverter::date(std::string_view cell) const {
   const Date read = parseDate(cell, plan_->firstYear);
   if (!read.isValid()) return number(cell).and_then(dateOfNumber);
-  const bool isMonthFirst = !read.dayFirst || (read.monthFirst && plan_->conventions.order == Choice::second);
+  const bool isMonthFirst = !read.dayFirst || (read.monthFirst && plan_->conventions.order == Convention::second);
   return isMonthFirst ? read.monthFirst : read.dayFirst;
 }
 

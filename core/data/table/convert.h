@@ -15,7 +15,7 @@ namespace hg::sheet {
 /// Numbers, or dates in milliseconds. A missing value is NaN.
 class ValueConverter {
  public:
-  explicit ValueConverter(const Plan& plan) : plan_(&plan) {}
+  explicit ValueConverter(const ColumnReading& plan) : plan_(&plan) {}
 
   void convert(size_t block, std::vector<double>& values);
   /// Warns of cells that were of another type, or refuses them. Gives whether there were any.
@@ -25,7 +25,7 @@ class ValueConverter {
   std::optional<double> number(std::string_view cell) const;
   std::optional<double> date(std::string_view cell) const;
 
-  const Plan* plan_;
+  const ColumnReading* plan_;
   int row_ = 0;
   Evidence strays_;
 };
@@ -33,7 +33,7 @@ class ValueConverter {
 /// Gives each distinct spelling a code, in the order that they come. An empty cell is -1.
 class LevelConverter {
  public:
-  explicit LevelConverter(const Plan& plan) : plan_(&plan) {}
+  explicit LevelConverter(const ColumnReading& plan) : plan_(&plan) {}
 
   void convert(size_t block, std::vector<int32_t>& codes);
   const std::vector<std::string_view>& levels() const { return levels_; }
@@ -50,7 +50,7 @@ class LevelConverter {
  private:
   bool isRealValue(std::string_view level) const;
 
-  const Plan* plan_;
+  const ColumnReading* plan_;
   int row_ = 0;
   std::unordered_map<std::string_view, int32_t> codes_;
   std::vector<std::string_view> levels_;

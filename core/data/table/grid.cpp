@@ -29,7 +29,7 @@ bool hasRowNames(const HeldRow& header, std::span<const HeldRow> body) {
 
 }  // namespace
 
-void Grid::Tally::add(int row) {
+void Grid::RowCount::add(int row) {
   ++count;
   if (firsts.size() < kListedRows) firsts.push_back(row);
 }
@@ -201,7 +201,7 @@ Result<> Grid::checkSize(int64_t rows, int64_t columns) const {
   return {};
 }
 
-void Grid::report(const Tally& tally, std::string_view code, std::string_view what) {
+void Grid::report(const RowCount& tally, std::string_view code, std::string_view what) {
   if (tally.count == 0) return;
   std::vector<std::string> numbers;
   numbers.reserve(tally.firsts.size());

@@ -62,7 +62,7 @@ class Grid {
   using Row = std::span<const std::string_view>;
 
   /// Rows of one kind, for a warning.
-  struct Tally {
+  struct RowCount {
     int count = 0;
     std::vector<int> firsts;
     void add(int row);
@@ -77,7 +77,7 @@ class Grid {
   Result<> checkSize(int64_t rows, int64_t columns) const;
   bool repeatsHeader(Row row) const;
   bool looksLikeFooter(Row row) const;
-  void report(const Tally& tally, std::string_view code, std::string_view what);
+  void report(const RowCount& tally, std::string_view code, std::string_view what);
   void settleNames();
 
   GridOptions options_;
@@ -88,7 +88,7 @@ class Grid {
   size_t headerLength_ = 0;
   /// The first rows, until the header is known, and later those that would be a footer if nothing followed.
   std::vector<HeldRow> held_;
-  Tally titles_, units_, empty_, repeats_, short_, long_, footer_;
+  RowCount titles_, units_, empty_, repeats_, short_, long_, footer_;
 };
 
 }  // namespace hg::sheet

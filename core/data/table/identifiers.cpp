@@ -135,7 +135,7 @@ bool isScattered(const Sample& sample) {
   return isThinlySpread(sample) && (haveOneForm(sample) || shareOf(sample, hasPersonalName) >= 0.1);
 }
 
-bool areIdentifyingWords(const Plan& plan, Heading heading) {
+bool areIdentifyingWords(const ColumnReading& plan, Heading heading) {
   const Sample& sample = plan.sample;
   const int distinct = sizeOf(sample.levels);
   if (shareOf(sample, isLocator) >= 0.2) return true;
@@ -174,7 +174,7 @@ bool areIdentifyingWords(const Plan& plan, Heading heading) {
 }
 
 /// Years, yyyymm, yyyymmdd, and Unix time in seconds or finer.
-bool areTimes(const Plan& plan) {
+bool areTimes(const ColumnReading& plan) {
   const double least = plan.survey.least;
   const double most = plan.survey.most;
   for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
@@ -189,7 +189,7 @@ bool areTimes(const Plan& plan) {
 }
 
 /// Whether the numbers fill their range, as those that are handed out in turn do.
-bool areConsecutive(const Plan& plan) {
+bool areConsecutive(const ColumnReading& plan) {
   return sizeOf(plan.sample.levels) >= 0.9 * (plan.survey.most - plan.survey.least + 1);
 }
 
@@ -202,7 +202,7 @@ bool areBalanced(const Sample& sample) {
 }
 
 /// With no help from the header. A measurement varies in length, is often round, and repeats only by chance.
-bool areSerialNumbers(const Plan& plan, bool isBlank) {
+bool areSerialNumbers(const ColumnReading& plan, bool isBlank) {
   const Sample& sample = plan.sample;
   const int distinct = sizeOf(sample.levels);
   const double least = plan.survey.least;
@@ -228,7 +228,7 @@ bool areSerialNumbers(const Plan& plan, bool isBlank) {
   return isOneLength && repeats && digits >= (isBlank ? 4 : 7) && (isSparse || isDesigned);
 }
 
-bool areIdentifyingNumbers(const Plan& plan, Heading heading) {
+bool areIdentifyingNumbers(const ColumnReading& plan, Heading heading) {
   const Survey& survey = plan.survey;
   const Sample& sample = plan.sample;
   const int distinct = sizeOf(sample.levels);
@@ -246,7 +246,7 @@ bool areIdentifyingNumbers(const Plan& plan, Heading heading) {
 
 }  // namespace
 
-bool isIdentifier(const Plan& plan) {
+bool isIdentifier(const ColumnReading& plan) {
   const Sample& sample = plan.sample;
   if (sample.levels.empty() || plan.type == Type::date) return false;
   if (shareOf(sample, isIpAddress) >= 0.9) return true;
@@ -258,13 +258,13 @@ bool isIdentifier(const Plan& plan) {
   return plan.type ? areIdentifyingNumbers(plan, heading) : areIdentifyingWords(plan, heading);
 }
 
-bool mirrorsIdentifier(const Plan& plan, std::span<const Plan> plans) {
+bool mirrorsIdentifier(const ColumnReading& plan, std::span<const ColumnReading> plans) {
   const Sample& sample = plan.sample;
   if (sizeOf(sample.levels) < kSeveral || 4 * sizeOf(sample.levels) > 3 * sample.present) return false;
   const bool couldBe = plan.type ? plan.type == Type::number && plan.heading == Heading::blank && plan.survey.isWhole &&
                                        areConsecutive(plan)
                                  : !isKind(plan.heading) && !hasCommonLevels(sample);
-  const auto isTwin = [&](const Plan& other) {
+  const auto isTwin = [&](const ColumnReading& other) {
     return other.type == Type::id && other.sample.pattern == sample.pattern;
   };
   return couldBe && std::ranges::any_of(plans, isTwin);

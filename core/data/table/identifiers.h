@@ -8,9 +8,9 @@
 namespace hg::sheet {
 
 /// Whether a column is an identifier on its own evidence. Its type is the guess so far: a number, or none for words.
-bool isIdentifier(const Plan& plan);
+bool isIdentifier(const ColumnReading& plan);
 
 /// Whether a column's values pair off with those of an identifier that repeats, as names do with patients' numbers.
-bool mirrorsIdentifier(const Plan& plan, std::span<const Plan> plans);
+bool mirrorsIdentifier(const ColumnReading& plan, std::span<const ColumnReading> plans);
 
 }  // namespace hg::sheet

@@ -24,9 +24,9 @@ bool hasWord(std::string_view name, std::string_view words) {
 }
 
 /// Numbers under "shop_id" and "class_id" are labels, and no amounts.
-bool hasIdName(const Plan& plan) { return hasIdWord(plan.column->name); }
+bool hasIdName(const ColumnReading& plan) { return hasIdWord(plan.column->name); }
 
-bool countsRows(const Plan& plan) {
+bool countsRows(const ColumnReading& plan) {
   const Survey& survey = plan.survey;
   if (!survey.isCounter || survey.numbers.count < survey.rows) return false;
   if (plan.column->isUnnamed || isAmong(plan.column->name, "index|row|no|no.|nr|nr.")) return true;
@@ -41,7 +41,7 @@ bool dominates(int count, const Survey& survey) {
   return count > 0 && (10 * int64_t{rest} <= survey.present() || (rest == 1 && count >= 3));
 }
 
-std::optional<Type> guessType(const Plan& plan) {
+std::optional<Type> guessType(const ColumnReading& plan) {
   const Survey& survey = plan.survey;
   if (survey.present() == 0) return Type::number;
   // A spreadsheet shows a date that has lost its format as a serial day.
@@ -70,16 +70,16 @@ bool isMeasured(const Survey& survey) {
   return 2 * std::ranges::count(survey.distinct, unit, unitOf) > sizeOf(survey.distinct);
 }
 
-Choice sideOf(bool first, bool second) {
-  if (first == second) return Choice::open;
-  return first ? Choice::first : Choice::second;
+Convention sideOf(bool first, bool second) {
+  if (first == second) return Convention::open;
+  return first ? Convention::first : Convention::second;
 }
 
 /// The convention that all columns of a type agree on.
-Choice consensus(std::span<const Plan> plans, Type type, Vote Survey::* vote) {
+Convention consensus(std::span<const ColumnReading> plans, Type type, Vote Survey::* vote) {
   bool first = false;
   bool second = false;
-  for (const Plan& plan : plans) {
+  for (const ColumnReading& plan : plans) {
     if (plan.type != type) continue;
     first |= (plan.survey.*vote).first.count > 0;
     second |= (plan.survey.*vote).second.count > 0;
@@ -89,14 +89,14 @@ Choice consensus(std::span<const Plan> plans, Type type, Vote Survey::* vote) {
 
 /// A column's own cells come first, then the option, then `others` in turn. A column that contradicts itself has
 /// only the option.
-Choice settle(const Vote& vote, Choice option, std::initializer_list<Choice> others) {
-  const Choice own = sideOf(vote.first.count > 0, vote.second.count > 0);
-  if (own != Choice::open) return own;
-  if (option != Choice::open || vote.first) return option;
-  for (const Choice other : others) {
-    if (other != Choice::open) return other;
+Convention settle(const Vote& vote, Convention option, std::initializer_list<Convention> others) {
+  const Convention own = sideOf(vote.first.count > 0, vote.second.count > 0);
+  if (own != Convention::open) return own;
+  if (option != Convention::open || vote.first) return option;
+  for (const Convention other : others) {
+    if (other != Convention::open) return other;
   }
-  return Choice::open;
+  return Convention::open;
 }
 
 struct Judge {
@@ -104,20 +104,21 @@ struct Judge {
   RawTable& table;
   Conventions file;
 
-  void warn(std::string_view code, const Plan& plan, const Evidence& evidence, std::string_view what) const {
+  void warn(std::string_view code, const ColumnReading& plan, const Evidence& evidence, std::string_view what) const {
     const std::string message = cat(placeOf(plan, evidence, table), " ", what);
     table.warnings.push(warning(code, message, table.rowNumbers[evidence.row], plan.column->name));
   }
 
-  Result<> settleDecimal(Plan& plan) const {
+  Result<> settleDecimal(ColumnReading& plan) const {
     const Vote& vote = plan.survey.decimal;
-    Choice& decimal = plan.conventions.decimal;
+    Convention& decimal = plan.conventions.decimal;
     // Where nothing hints at a decimal comma, a lone point is a decimal point. Dollars and pounds are such places too.
     const bool isPlain =
         (!facts.hasSemicolons && vote.either && !vote.either.cell.contains(',') && plan.survey.currency.empty()) ||
         plan.survey.currency == "$" || plan.survey.currency == "£";
-    decimal = settle(vote, facts.options.decimal, {file.decimal, decimal, isPlain ? Choice::first : Choice::open});
-    if (decimal == Choice::open && vote.either) {
+    decimal =
+        settle(vote, facts.options.decimal, {file.decimal, decimal, isPlain ? Convention::first : Convention::open});
+    if (decimal == Convention::open && vote.either) {
       return fail("invalidFile", placeOf(plan, vote.either, table), " could have decimals or thousands; ",
                   R"(set the option decimal to "." or ",", whichever is the decimal mark)");
     }
@@ -127,28 +128,28 @@ struct Judge {
     return {};
   }
 
-  Result<> settlePercent(Plan& plan) const {
+  Result<> settlePercent(ColumnReading& plan) const {
     const Survey& survey = plan.survey;
-    Choice& percent = plan.conventions.percent;
-    const bool isUnclear = survey.percents ? survey.bare && percent != Choice::second
-                                           : percent == Choice::first && survey.bare && survey.most > 1;
-    if (isUnclear && facts.options.percent == Choice::open) {
+    Convention& percent = plan.conventions.percent;
+    const bool isUnclear = survey.percents ? survey.bare && percent != Convention::second
+                                           : percent == Convention::first && survey.bare && survey.most > 1;
+    if (isUnclear && facts.options.percent == Convention::open) {
       return fail("invalidFile", placeOf(plan, survey.bare, table), " has no percent sign, unlike ",
                   survey.percents ? quote(survey.percents.cell) : "the training data",
                   R"(; add the signs, or set the option percent to "divide" if 0.12 means 12%)",
                   plan.isSaved ? "" : R"(, or to "ignore" if 12 does)");
     }
-    if (survey.percents && percent == Choice::open) {
-      percent = facts.options.percent == Choice::open ? Choice::first : facts.options.percent;
+    if (survey.percents && percent == Convention::open) {
+      percent = facts.options.percent == Convention::open ? Convention::first : facts.options.percent;
     }
     return {};
   }
 
-  Result<> settleOrder(Plan& plan) const {
+  Result<> settleOrder(ColumnReading& plan) const {
     const Vote& vote = plan.survey.order;
-    Choice& order = plan.conventions.order;
+    Convention& order = plan.conventions.order;
     order = settle(vote, facts.options.order, {file.order, order});
-    if (order == Choice::open && vote.either) {
+    if (order == Convention::open && vote.either) {
       return fail("invalidFile", placeOf(plan, vote.either, table), " could have the day or the month first; ",
                   R"(set the option dateOrder to "dmy" or "mdy")");
     }
@@ -158,7 +159,7 @@ struct Judge {
     return {};
   }
 
-  void settleCentury(Plan& plan) const {
+  void settleCentury(ColumnReading& plan) const {
     const Survey& survey = plan.survey;
     const Era era = eraOf(plan.column->name);
     if (facts.firstYear > 0) plan.years = Years{facts.firstYear, facts.firstYear + 99};
@@ -171,7 +172,7 @@ struct Judge {
              "; if that is wrong, set the option firstYear to the earliest year that two digits can mean"));
   }
 
-  Result<> settleColumn(Plan& plan) const {
+  Result<> settleColumn(ColumnReading& plan) const {
     const Survey& survey = plan.survey;
     if (plan.type == Type::date) {
       settleCentury(plan);
@@ -201,32 +202,32 @@ struct Judge {
 
 }  // namespace
 
-std::string placeOf(const Plan& plan, const Evidence& evidence, const RawTable& table) {
+std::string placeOf(const ColumnReading& plan, const Evidence& evidence, const RawTable& table) {
   return cat("row ", table.rowNumbers[evidence.row], ", column ", quote(plan.column->name), ": ",
              quote(withoutMark(evidence.cell)));
 }
 
-Result<> decide(std::span<Plan> plans, const FileFacts& facts, RawTable& table) {
-  for (Plan& plan : plans) {
+Result<> decide(std::span<ColumnReading> plans, const FileFacts& facts, RawTable& table) {
+  for (ColumnReading& plan : plans) {
     if (plan.type) continue;
     plan.heading = headingOf(plan.column->name);
     plan.type = guessType(plan);
     if (isIdentifier(plan)) plan.type = Type::id;
   }
-  for (Plan& plan : plans) {
+  for (ColumnReading& plan : plans) {
     if (mirrorsIdentifier(plan, plans)) plan.type = Type::id;
   }
-  for (Plan& plan : plans) {
+  for (ColumnReading& plan : plans) {
     if (plan.isOnlyForId && plan.type != Type::id) plan.type = Type::text;
   }
   const Conventions file{consensus(plans, Type::number, &Survey::decimal),
                          consensus(plans, Type::date, &Survey::order)};
   const Judge judge{facts, table, file};
-  for (Plan& plan : plans) HG_TRY(judge.settleColumn(plan));
+  for (ColumnReading& plan : plans) HG_TRY(judge.settleColumn(plan));
   return {};
 }
 
-Type typeOfWords(const Plan& plan, int present, std::span<const std::string_view> levels) {
+Type typeOfWords(const ColumnReading& plan, int present, std::span<const std::string_view> levels) {
   constexpr int kManyLevels = 50;
   constexpr int kLongLevel = 60;
   const int distinct = sizeOf(levels);

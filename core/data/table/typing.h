@@ -22,16 +22,16 @@ enum class Type : uint8_t { number, category, date, text, id };
 constexpr std::array<std::string_view, 5> kTypeNames = {"number", "category", "date", "text", "id"};
 
 /// One of two conventions, in the order of a Vote. For percent signs, `first` divides by 100.
-enum class Choice : uint8_t { open, first, second };
+enum class Convention : uint8_t { open, first, second };
 
 struct Conventions {
-  Choice decimal = Choice::open;
-  Choice order = Choice::open;
-  Choice percent = Choice::open;
+  Convention decimal = Convention::open;
+  Convention order = Convention::open;
+  Convention percent = Convention::open;
 };
 
 /// A column to read.
-struct Plan {
+struct ColumnReading {
   RawColumn* column = nullptr;
   /// Given by the user or a saved schema, or else decided. Words leave it open until their levels are counted.
   std::optional<Type> type;
@@ -63,12 +63,12 @@ struct FileFacts {
 };
 
 /// Fills in the plans, and adds to the table's warnings.
-Result<> decide(std::span<Plan> plans, const FileFacts& facts, RawTable& table);
+Result<> decide(std::span<ColumnReading> plans, const FileFacts& facts, RawTable& table);
 
 /// The type of a column of words.
-Type typeOfWords(const Plan& plan, int present, std::span<const std::string_view> levels);
+Type typeOfWords(const ColumnReading& plan, int present, std::span<const std::string_view> levels);
 
 /// Such as: row 7, column "age": "12 y".
-std::string placeOf(const Plan& plan, const Evidence& evidence, const RawTable& table);
+std::string placeOf(const ColumnReading& plan, const Evidence& evidence, const RawTable& table);
 
 }  // namespace hg::sheet

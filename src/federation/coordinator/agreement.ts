@@ -4,7 +4,7 @@ import { listNames } from '../../data/table/read-schema.js';
 import { HomegradError } from '../../index.js';
 import { MIN_SECURE_MEMBERS } from '../secure/index.js';
 import { agreeOutline, agreePlan, checkDescription, declaredOutline, statisticsLength } from '../sites/index.js';
-import type { Description, Plan } from '../sites/types.js';
+import type { Description, TrainingPlan } from '../sites/types.js';
 import { ASK_FOR_PLAIN } from '../task.js';
 import { hasCode, messageOf } from '../waiting.js';
 import { invalidMessage, writeMessage } from '../wire.js';
@@ -16,7 +16,7 @@ import type { State } from './state.js';
 const MAX_DESCRIPTION_BYTES = 2 ** 20;
 
 /** The plan of a task that declares everything, which needs no site. */
-export async function declaredPlan({ task }: State): Promise<Plan | undefined> {
+export async function declaredPlan({ task }: State): Promise<TrainingPlan | undefined> {
   const outline = declaredOutline(task);
   return outline && statisticsLength(task, outline) === 0 ? agreePlan(task, outline, new Float64Array()) : undefined;
 }
@@ -71,7 +71,7 @@ function impasse(state: State): string | undefined {
 }
 
 /** Gives no plan if sites are held back in a way that calls for a new start. */
-async function attempt(state: State, stopped: AbortSignal): Promise<Plan | undefined> {
+async function attempt(state: State, stopped: AbortSignal): Promise<TrainingPlan | undefined> {
   const { task, roster } = state;
   const ending = new AbortController();
   const { signal } = ending;
@@ -105,7 +105,7 @@ async function attempt(state: State, stopped: AbortSignal): Promise<Plan | undef
 const DISAGREEMENTS = ['invalidData', 'tooLarge', 'invalidSpec'] as const;
 
 /** Where these sites cannot agree, it says why and tries again when one has come or gone. */
-export async function agree(state: State, signal: AbortSignal): Promise<Plan> {
+export async function agree(state: State, signal: AbortSignal): Promise<TrainingPlan> {
   const { roster } = state;
   for (;;) {
     const [moves, problem] = [roster.moves, impasse(state)];

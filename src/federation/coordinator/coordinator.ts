@@ -11,16 +11,16 @@ import { ASK_FOR_PLAIN, checkTask, differences, plainUnlessSaid } from '../task.
 import type { CheckedTask, FederationStatus } from '../types.js';
 import { deferred, hasCode, messageOf } from '../waiting.js';
 import { declaredPlan } from './agreement.js';
-import { runCourse } from './course.js';
+import { runFederation } from './lifecycle.js';
 import { Driver } from './driver.js';
-import { rehearse } from './rehearse.js';
+import { dryRun } from './dry-run.js';
 import { Reports } from './reports.js';
 import { dismiss } from './roster.js';
 import { SharedModel } from './shared-model.js';
 import { State } from './state.js';
 import { newStored, readStored, type Stored } from './stored.js';
 import type { CoordinatorOptions, DrivenResult, DrivenRound, DrivenScore, Peer } from './types.js';
-import { Visit } from './visit.js';
+import { PeerSession } from './session.js';
 
 function checkStart({ quorum, secure }: CheckedTask, autoStart: CoordinatorOptions['autoStart']): void {
   if (typeof autoStart !== 'number' || autoStart >= quorum) return;
@@ -38,7 +38,7 @@ async function storedFor({ task: given, store, driven = false, autoStart }: Coor
   if (!bytes) {
     const task = await checkTask(given);
     checkStart(task, autoStart);
-    await rehearse(task);
+    await dryRun(task);
     return newStored(task, driven);
   }
   const stored = await readStored(bytes);
@@ -73,7 +73,7 @@ export class Coordinator {
   private readonly stopping = new AbortController();
   private readonly closing = new AbortController();
   private readonly outcome = deferred();
-  private readonly course: Promise<void>;
+  private readonly running: Promise<void>;
 
   private constructor(private readonly state: State) {
     const { stored } = state;
@@ -86,7 +86,7 @@ export class Coordinator {
     this.reports = new Reports(state);
     const [stopped, closed] = [this.stopping.signal, this.closing.signal];
     const driver = (this.driver = stored.driven ? new Driver(state, stopped) : undefined);
-    this.course = runCourse(state, { stopped, closed, drive: driver && (() => driver.drive()) }).then(
+    this.running = runFederation(state, { stopped, closed, drive: driver && (() => driver.drive()) }).then(
       () => {
         this.reports.flush();
         this.outcome.resolve();
@@ -118,19 +118,19 @@ export class Coordinator {
 
   /** Takes a new connection, and sets the channel's handlers. */
   accept(channel: Channel): Peer {
-    const visit = new Visit(channel, this.state, this.reports, this);
+    const session = new PeerSession(channel, this.state, this.reports, this);
     if (this.closing.signal.aborted) {
       channel.close();
-      return visit;
+      return session;
     }
     this.channels.add(channel);
     channel.onFrame = (frame) => {
-      if (this.channels.has(channel)) void visit.receive(frame);
+      if (this.channels.has(channel)) void session.receive(frame);
     };
     channel.onClose = () => {
-      if (this.channels.delete(channel)) visit.closed();
+      if (this.channels.delete(channel)) session.closed();
     };
-    return visit;
+    return session;
   }
 
   status(): FederationStatus {
@@ -210,7 +210,7 @@ export class Coordinator {
     const channels = [...this.channels];
     this.channels.clear();
     for (const channel of channels) channel.close();
-    await this.course;
+    await this.running;
     await this.state.saved();
     await this.state.model?.dispose();
   }

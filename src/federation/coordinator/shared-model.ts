@@ -1,16 +1,26 @@
 // The coordinator's copy of the model: its weights, the strategy's step, and its score on the organiser's data.
 
+import type { CoreModule } from '../../base/core/module.js';
 import type { DataModel, DataWarning } from '../../data/index.js';
 import type { FloatTensor, Model, Tensor } from '../../index.js';
 import type { TestSet } from '../sites/index.js';
-import type { Plan, RoundScore } from '../sites/types.js';
-import type { Strategy } from '../types.js';
-import { messageOf, turns } from '../waiting.js';
-import { finishedModel, flatten, HERE, type Layout, layoutOf, modelOf, unflatten } from '../weights.js';
+import type { TrainingPlan, RoundScore } from '../sites/types.js';
+import type { CheckedTask, Strategy } from '../types.js';
+import { messageOf, mutex } from '../waiting.js';
+import { finishedModel, flatten, HERE, type WeightLayout, layoutOf, modelOf, unflatten } from '../weights.js';
 import { writeMessage } from '../wire.js';
-import type { Collected } from './collection.js';
-import type { State } from './state.js';
 import type { Stored } from './stored.js';
+import type { CoordinatorOptions } from './types.js';
+
+/** The part of a coordinator's state that its model reads. */
+interface ModelContext {
+  readonly task: CheckedTask;
+  readonly stored: Stored;
+  readonly round: number;
+  readonly core: CoreModule;
+  readonly options: CoordinatorOptions;
+  readonly test: TestSet | undefined;
+}
 
 type Test = Awaited<ReturnType<TestSet['under']>>;
 
@@ -18,7 +28,7 @@ type Test = Awaited<ReturnType<TestSet['under']>>;
 const roleOf = (name: string): number => (name.endsWith('.runningMean') ? 1 : name.endsWith('.runningVar') ? 2 : 0);
 
 /** Once participants are at work, test data that does not suit the plan costs only its scores. */
-async function encodeTest({ test, options, stored }: State, plan: Plan): Promise<Test | undefined> {
+async function encodeTest({ test, options, stored }: ModelContext, plan: TrainingPlan): Promise<Test | undefined> {
   try {
     return await test?.under(plan);
   } catch (error) {
@@ -33,13 +43,13 @@ export class SharedModel {
   readonly planFrame: Uint8Array;
   readonly warnings: DataWarning[];
   private final: Uint8Array | undefined;
-  private readonly inTurn = turns();
+  private readonly exclusively = mutex();
 
   private constructor(
-    private readonly state: State,
-    readonly plan: Plan,
+    private readonly state: ModelContext,
+    readonly plan: TrainingPlan,
     private readonly model: Model,
-    private readonly layout: Layout,
+    private readonly layout: WeightLayout,
     private readonly test: Test | undefined,
     private readonly first: Float32Array,
   ) {
@@ -48,7 +58,7 @@ export class SharedModel {
   }
 
   /** With the stored weights, or else new ones. */
-  static async open(state: State, plan: Plan): Promise<SharedModel> {
+  static async open(state: ModelContext, plan: TrainingPlan): Promise<SharedModel> {
     const { task, stored } = state;
     const test = await encodeTest(state, plan);
     const model = await modelOf(plan, { ...HERE, seed: task.seed });
@@ -84,12 +94,12 @@ export class SharedModel {
 
   /** Takes weights from outside. If they do not fit the model, nothing changes. */
   async adopt(weights: Record<string, Tensor>): Promise<void> {
-    await this.inTurn(() => this.model.setWeights(weights));
+    await this.exclusively(() => this.model.setWeights(weights));
     this.state.stored.vectors[0] = flatten(this.layout, weights);
   }
 
   /** The weights and moments after one more round. It changes nothing. */
-  after(strategy: Strategy, { update, divisor }: Collected): Stored['vectors'] {
+  after(strategy: Strategy, { update, divisor }: { update: Float64Array; divisor: number }): Stored['vectors'] {
     const { core, round, stored } = this.state;
     const layout = this.layout.map(({ name, size }) => ({ size, role: roleOf(name) }));
     const { blobs } = core.call('applyRound', { strategy, round: round + 1, divisor, layout }, [
@@ -103,7 +113,7 @@ export class SharedModel {
   async measure(weights = this.weights): Promise<RoundScore | undefined> {
     const { test, model, layout } = this;
     if (!test) return undefined;
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       await model.setWeights(unflatten(layout, weights));
       return test.score(model);
     });
@@ -116,6 +126,6 @@ export class SharedModel {
   }
 
   dispose(): Promise<void> {
-    return this.inTurn(() => this.model.dispose());
+    return this.exclusively(() => this.model.dispose());
   }
 }

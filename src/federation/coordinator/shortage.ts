@@ -2,14 +2,8 @@
 
 import { MIN_SECURE_MEMBERS } from '../secure/index.js';
 import { ASK_FOR_PLAIN } from '../task.js';
-import type { FederationStatus } from '../types.js';
 import type { Member } from './roster.js';
-import type { State } from './state.js';
-
-export interface Shortage {
-  waitingFor: NonNullable<FederationStatus['waitingFor']>;
-  message: string;
-}
+import type { Shortage, State } from './state.js';
 
 export interface Wanted {
   /** Such as "Round 3 of 20". */

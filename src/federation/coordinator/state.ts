@@ -4,12 +4,17 @@ import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import type { TestSet } from '../sites/index.js';
 import type { CheckedTask, FederationStatus } from '../types.js';
-import { throwIfAborted, turns } from '../waiting.js';
+import { throwIfAborted, mutex } from '../waiting.js';
 import { type Exchange, Roster } from './roster.js';
 import type { SharedModel } from './shared-model.js';
-import type { Shortage } from './shortage.js';
 import { type Stored, writeStored } from './stored.js';
 import type { CoordinatorOptions } from './types.js';
+
+/** What a request waits for, and the words for it. */
+export interface Shortage {
+  waitingFor: NonNullable<FederationStatus['waitingFor']>;
+  message: string;
+}
 
 export class State {
   readonly task: CheckedTask;
@@ -22,7 +27,7 @@ export class State {
   /** Each is called after every change, and must be quick. */
   readonly watchers = new Set<() => void>();
   private exchanges = 0;
-  private readonly inTurn = turns();
+  private readonly exclusively = mutex();
   private nextSave: Promise<void> | undefined;
 
   constructor(
@@ -108,7 +113,7 @@ export class State {
   save(): Promise<void> {
     const { store } = this.options;
     if (!store) return Promise.resolve();
-    return (this.nextSave ??= this.inTurn(async () => {
+    return (this.nextSave ??= this.exclusively(async () => {
       this.nextSave = undefined;
       await store.save(await writeStored({ ...this.stored, members: this.roster.stored() }));
     }));
@@ -116,7 +121,7 @@ export class State {
 
   /** Resolves once no save is under way. */
   saved(): Promise<void> {
-    return this.inTurn(() => Promise.resolve());
+    return this.exclusively(() => Promise.resolve());
   }
 
   requireModel(): SharedModel {

@@ -4,7 +4,7 @@ import { hex } from '../../base/hex.js';
 import { HomegradError } from '../../index.js';
 import { floatsOf, type Format, joinBytes, readFrame, writeFrame } from '../frame.js';
 import { newSecret } from '../secrets.js';
-import type { OddUnits, Plan, Votes } from '../sites/types.js';
+import type { OddUnits, TrainingPlan, Votes } from '../sites/types.js';
 import type { CheckedTask, RoundRecord } from '../types.js';
 
 export interface StoredMember {
@@ -47,7 +47,7 @@ export interface Stored {
   ending?: string;
   members: StoredMember[];
   votes?: Votes;
-  plan?: Plan;
+  plan?: TrainingPlan;
   history: RoundRecord[];
   unmasked: Unmasked;
   /** The weights, and FedAdam's two moments. Each is empty until there is one. */

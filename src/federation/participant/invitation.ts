@@ -4,7 +4,7 @@ import { checkOptions, oneOf, type Rule, whole } from '../../data/option-rules.j
 import { HomegradError } from '../../index.js';
 import { checkDelta } from '../../engine/privacy/accountant.js';
 import type { Dial } from '../channel.js';
-import { Line } from '../line.js';
+import { ReconnectingChannel } from '../reconnecting.js';
 import { FUNCTION, OBJECT } from '../option-rules.js';
 import { disclose, openSite } from '../sites/index.js';
 import type { OpenSite, Site, SiteOptions } from '../sites/types.js';
@@ -12,7 +12,7 @@ import { checkTask } from '../task.js';
 import type { Invitation, JoinOptions, Participation } from '../types.js';
 import { deferred, throwIfAborted } from '../waiting.js';
 import { type FromCoordinator, invalidMessage, MAX_NAME, MAX_SECRET, MIN_IDENTITY, type Received } from '../wire.js';
-import { Bench } from './bench.js';
+import { LocalModel } from './local-model.js';
 import { budgetFor, keepBudget } from './budget.js';
 import { Participant } from './participant.js';
 
@@ -36,7 +36,7 @@ const JOIN_RULES = {
 async function fetchTask(dial: Dial, secret: string, signal?: AbortSignal): Promise<Received<FromCoordinator, 'task'>> {
   throwIfAborted(signal);
   const offer = deferred<Received<FromCoordinator, 'task'>>();
-  const line: Line = new Line(dial, {
+  const line: ReconnectingChannel = new ReconnectingChannel(dial, {
     hello: { type: 'hello', role: 'participant', secret },
     onMessage(message) {
       if (message.type !== 'task') throw invalidMessage(`the coordinator sent "${message.type}" in place of its task`);
@@ -79,12 +79,21 @@ export async function invitationOver(dial: Dial, secret: string, signal?: AbortS
 
     async join(data: Site, options: JoinOptions = {}): Promise<Participation> {
       checkOptions('join', options, JOIN_RULES);
-      const means = prepared.get(data);
-      if (!means) throw new HomegradError('invalidOption', "join: expected what this invitation's prepare gave");
-      await keepBudget(means.reading.budget);
+      const context = prepared.get(data);
+      if (!context) throw new HomegradError('invalidOption', "join: expected what this invitation's prepare gave");
+      await keepBudget(context.reading.budget);
       throwIfAborted(options.signal);
-      const bench = new Bench(options.model ?? {}, options.maxParameters ?? MAX_PARAMETERS);
-      const consent = { ...means, dial, secret, federation, driven, task, bench, release: () => bench.dispose() };
+      const localModel = new LocalModel(options.model ?? {}, options.maxParameters ?? MAX_PARAMETERS);
+      const consent = {
+        ...context,
+        dial,
+        secret,
+        federation,
+        driven,
+        task,
+        localModel,
+        release: () => localModel.dispose(),
+      };
       const participant = new Participant(consent, options);
       await participant.join();
       return participant;

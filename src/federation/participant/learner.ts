@@ -4,26 +4,26 @@ import type { DataModel } from '../../data/index.js';
 import { HomegradError, type Model, type ModelOptions } from '../../index.js';
 import type { SecureContribution } from '../secure/index.js';
 import { SCORE_LENGTH } from '../sites/index.js';
-import type { OpenSite, Plan, SiteOptions } from '../sites/types.js';
+import type { OpenSite, TrainingPlan, SiteOptions } from '../sites/types.js';
 import type { CheckedTask } from '../types.js';
 import { hasCode, messageOf, throwIfAborted } from '../waiting.js';
-import { finishedModel, type Layout, sizeOf } from '../weights.js';
-import { Alone } from './alone.js';
-import { type Bench, tensorsOf } from './bench.js';
+import { finishedModel, type WeightLayout, sizeOf } from '../weights.js';
+import { SoloBaseline } from './solo-baseline.js';
+import { type LocalModel, tensorsOf } from './local-model.js';
 import type { Report } from './report.js';
 import { requireEnough } from './spending.js';
-import { blurWeight, type Setting, trainOnce, type TrainRequest } from './train.js';
+import { blurWeight, type TrainingSetup, trainOnce, type TrainRequest } from './train.js';
 
-export interface Means {
+export interface LearnerContext {
   task: CheckedTask;
   site: OpenSite;
   /** What the site was opened with. */
   reading: SiteOptions;
-  bench: Bench;
+  localModel: LocalModel;
 }
 
 /** Local training on one request. */
-interface Job {
+interface LocalRun {
   request: TrainRequest;
   result: Promise<{ update: Float32Array; weight: number; sums: Float64Array }>;
   cancel: AbortController;
@@ -40,46 +40,46 @@ const isScore = (sums: Float64Array): boolean => sums.some((sum) => sum !== 0);
 export class Learner {
   /** Under secure aggregation, whether it has a score to add. A sum of only one or two would not hide them. */
   scores: boolean | undefined;
-  private job: Job | undefined;
-  private alone: Alone | undefined;
+  private job: LocalRun | undefined;
+  private alone: SoloBaseline | undefined;
   private comparing: Promise<unknown> = Promise.resolve();
   private readonly ended = new AbortController();
 
   private constructor(
-    private readonly means: Means,
-    private readonly plan: Plan,
-    private readonly layout: Layout,
+    private readonly context: LearnerContext,
+    private readonly plan: TrainingPlan,
+    private readonly layout: WeightLayout,
     /** None where the privacy budget could not pay for the count of rows. */
-    private readonly setting: Setting | undefined,
+    private readonly setup: TrainingSetup | undefined,
     private readonly report: Report,
   ) {}
 
   /** `onlyFetches` charges no budget, for one who comes when the rounds are over. */
   static async open(
-    means: Means,
-    plan: Plan,
+    context: LearnerContext,
+    plan: TrainingPlan,
     report: Report,
     options: { alone: boolean; model: ModelOptions; onlyFetches: boolean },
   ): Promise<Learner> {
-    const { task, site, bench, reading } = means;
-    const { model, layout } = await bench.open(plan);
-    let setting: Setting | undefined;
+    const { task, site, localModel, reading } = context;
+    const { model, layout } = await localModel.open(plan);
+    let setup: TrainingSetup | undefined;
     try {
       if (!(options.onlyFetches && task.privacy)) {
         if (reading.budget) await requireEnough(reading.budget, task, report.status.round + 1);
-        setting = { task, plan, rows: await site.adopt(plan), budget: reading.budget };
+        setup = { task, plan, rows: await site.adopt(plan), budget: reading.budget };
       }
     } catch (error) {
       if (!hasCode(error, 'budgetSpent')) throw error;
     }
     report.change({ backend: model.backend });
-    report.warn(...(setting?.rows.warnings ?? []));
-    await report.readBudget(reading.budget, !setting && !options.onlyFetches);
-    const learner = new Learner(means, plan, layout, setting, report);
-    if (setting && options.alone) learner.alone = new Alone(setting, options.model);
-    if (setting && task.secure && !task.privacy) {
-      const { rows } = setting;
-      learner.scores = isScore((await bench.use(plan, undefined, (any) => rows.score(any))).sums);
+    report.warn(...(setup?.rows.warnings ?? []));
+    await report.readBudget(reading.budget, !setup && !options.onlyFetches);
+    const learner = new Learner(context, plan, layout, setup, report);
+    if (setup && options.alone) learner.alone = new SoloBaseline(setup, options.model);
+    if (setup && task.secure && !task.privacy) {
+      const { rows } = setup;
+      learner.scores = isScore((await localModel.use(plan, undefined, (any) => rows.score(any))).sums);
     }
     return learner;
   }
@@ -90,22 +90,22 @@ export class Learner {
 
   /** The sums that may be sent for these weights, which came of `round` rounds. */
   async score(round: number, payload: Uint8Array): Promise<Float64Array> {
-    const sums = await this.means.bench.use(this.plan, payload, (model) => this.scoreOn(model, round));
+    const sums = await this.context.localModel.use(this.plan, payload, (model) => this.scoreOn(model, round));
     this.compare(round);
     return sums;
   }
 
   /** A request that comes again, after a reconnection or a restart, finds its work done or under way. */
   async train(request: TrainRequest): Promise<SecureContribution> {
-    const { setting } = this;
-    if (!setting) throw new HomegradError('budgetSpent', 'the privacy budget is spent');
+    const { setup } = this;
+    if (!setup) throw new HomegradError('budgetSpent', 'the privacy budget is spent');
     if (!this.job || !isSameWork(this.job.request, request)) {
       this.job?.cancel.abort();
-      this.job = this.begin(setting, request);
+      this.job = this.begin(setup, request);
     }
     const { update, weight, sums } = await this.job.result;
     return {
-      weight: request.again && setting.task.secure ? blurWeight(weight) : weight,
+      weight: request.again && setup.task.secure ? blurWeight(weight) : weight,
       update,
       sums: request.scores ? sums : new Float64Array(),
     };
@@ -113,7 +113,7 @@ export class Learner {
 
   /** Drops an update that has been sent. A private one is kept, since sending it again costs no budget. */
   forget(request: TrainRequest): void {
-    if (!this.means.task.privacy && this.job?.request.round === request.round) this.job = undefined;
+    if (!this.context.task.privacy && this.job?.request.round === request.round) this.job = undefined;
   }
 
   /** Stops any training whose update can no longer be used. */
@@ -129,7 +129,7 @@ export class Learner {
 
   /** A new model with these shared weights. It works after `dispose` too. */
   modelWith(payload: Uint8Array, options: ModelOptions): Promise<DataModel> {
-    const { task, reading } = this.means;
+    const { task, reading } = this.context;
     return finishedModel({ task, plan: this.plan }, tensorsOf(this.layout, payload), options, reading);
   }
 
@@ -139,17 +139,17 @@ export class Learner {
     await this.alone?.dispose();
   }
 
-  private begin(setting: Setting, request: TrainRequest): Job {
+  private begin(setup: TrainingSetup, request: TrainRequest): LocalRun {
     const cancel = new AbortController();
     const { signal } = cancel;
-    const result = this.means.bench.use(this.plan, request.payload, async (model, layout) => {
+    const result = this.context.localModel.use(this.plan, request.payload, async (model, layout) => {
       throwIfAborted(signal);
       const sums = await this.scoreOn(model, request.round - 1);
       try {
-        return { sums, ...(await trainOnce(setting, request, { model, layout, signal })) };
+        return { sums, ...(await trainOnce(setup, request, { model, layout, signal })) };
       } finally {
         this.report.change({ backend: model.backend });
-        await this.report.readBudget(setting.budget);
+        await this.report.readBudget(setup.budget);
         this.compare(request.round - 1);
       }
     });
@@ -157,10 +157,10 @@ export class Learner {
   }
 
   private async scoreOn(model: Model, round: number): Promise<Float64Array> {
-    const { own, sums } = (await this.setting?.rows.score(model)) ?? {};
+    const { own, sums } = (await this.setup?.rows.score(model)) ?? {};
     if (sums && this.scores !== undefined) this.scores = isScore(sums);
     if (own) this.report.score({ round, shared: own });
-    return sums && !this.means.task.privacy ? sums : new Float64Array(SCORE_LENGTH);
+    return sums && !this.context.task.privacy ? sums : new Float64Array(SCORE_LENGTH);
   }
 
   /** Adds the lone model's score to a round's entry, without holding up any answer. */

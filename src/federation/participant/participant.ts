@@ -3,16 +3,16 @@
 import type { DataModel } from '../../data/index.js';
 import { HomegradError } from '../../index.js';
 import type { Dial } from '../channel.js';
-import { Line, Refused } from '../line.js';
+import { ReconnectingChannel, Refused } from '../reconnecting.js';
 import { newSecret } from '../secrets.js';
 import { HeldBack, SCORE_LENGTH, statisticsLength } from '../sites/index.js';
-import type { OddUnits, Outline, Plan } from '../sites/types.js';
+import type { OddUnits, Outline, TrainingPlan } from '../sites/types.js';
 import { differences, sameJson } from '../task.js';
 import type { JoinOptions, Participation, ParticipationStatus } from '../types.js';
 import { deferred, hasCode, messageOf } from '../waiting.js';
 import { type FromCoordinator, invalidMessage, NO_MODEL, type Received } from '../wire.js';
-import { Keeper } from './keeper.js';
-import { Learner, type Means } from './learner.js';
+import { LatestModel } from './latest-model.js';
+import { Learner, type LearnerContext } from './learner.js';
 import { type Question, Reply } from './reply.js';
 import { Report } from './report.js';
 import { requireEnough } from './spending.js';
@@ -21,7 +21,7 @@ type Message<Type = FromCoordinator['type']> = Received<FromCoordinator, Type>;
 type Ending = Pick<ParticipationStatus, 'phase'> & { message?: string };
 
 /** What was agreed to, with whom, and the means to do it. */
-export interface Consent extends Means {
+export interface Consent extends LearnerContext {
   dial: Dial;
   secret: string;
   federation: string;
@@ -41,9 +41,9 @@ function checkWeights(payload: Uint8Array, { size }: Learner): void {
 export class Participant implements Participation {
   readonly identity: string;
   readonly finished: Promise<void>;
-  private readonly line: Line;
+  private readonly line: ReconnectingChannel;
   private readonly report: Report;
-  private readonly keeper: Keeper;
+  private readonly latestModel: LatestModel;
   private readonly outcome = deferred();
   private ending: Promise<void> | undefined;
   /** Its number, once the connection of the moment has shown the agreed task and let it in. */
@@ -54,7 +54,7 @@ export class Participant implements Participation {
   /** What the coordinator has been told of whether it has a score to add. */
   private toldScores: boolean | undefined;
   private stage = 'lobby';
-  private adopted: { plan: Plan; learner: Promise<Learner> } | undefined;
+  private adopted: { plan: TrainingPlan; learner: Promise<Learner> } | undefined;
   private reply: Reply | undefined;
   private trainings = 0;
 
@@ -64,7 +64,7 @@ export class Participant implements Participation {
   ) {
     this.identity = options.identity ?? newSecret();
     this.finished = this.outcome.promise;
-    this.line = new Line(consent.dial, {
+    this.line = new ReconnectingChannel(consent.dial, {
       hello: { type: 'hello', role: 'participant', secret: consent.secret },
       onMessage: (message) => this.receive(message),
       onLost: () => this.lose(),
@@ -72,7 +72,7 @@ export class Participant implements Participation {
     });
     const traffic = () => ({ bytesSent: this.line.bytesSent, bytesReceived: this.line.bytesReceived });
     this.report = new Report(consent.task.rounds, traffic, options.onStatus);
-    this.keeper = new Keeper(this.report, options.onModel);
+    this.latestModel = new LatestModel(this.report, options.onModel);
   }
 
   get status(): ParticipationStatus {
@@ -93,7 +93,7 @@ export class Participant implements Participation {
   }
 
   model(): Promise<DataModel> {
-    return this.keeper.model(this.options.model ?? {});
+    return this.latestModel.model(this.options.model ?? {});
   }
 
   async leave(): Promise<void> {
@@ -119,7 +119,7 @@ export class Participant implements Participation {
           throw broken('asked for the names in the data, which a private task never sends');
         return this.line.send({ type: 'description', id: message.id, description: this.consent.site.describe() });
       case 'plan':
-        return this.adopt(message.plan as Plan);
+        return this.adopt(message.plan as TrainingPlan);
       case 'statistics':
       case 'train':
       case 'score':
@@ -162,7 +162,7 @@ export class Participant implements Participation {
     this.report.change({ ...changes, phase, ...(isShort && { message }) });
   }
 
-  private adopt(plan: Plan): void {
+  private adopt(plan: TrainingPlan): void {
     const { consent, options, line } = this;
     if (this.adopted && !sameJson(plan, this.adopted.plan)) throw broken('has changed the model');
     // The width of a table, and so the input, is known only once the sites have agreed.
@@ -223,7 +223,7 @@ export class Participant implements Participation {
   private async onWeights(message: Message<'train' | 'score'>, adopting: Promise<Learner>): Promise<Question> {
     const learner = await adopting;
     checkWeights(message.payload, learner);
-    this.keeper.keep(learner, message.type === 'score' ? message.round : message.round - 1, message.payload);
+    this.latestModel.keep(learner, message.type === 'score' ? message.round : message.round - 1, message.payload);
     if (message.type === 'score') {
       learner.cancel();
       const contribute = async () => ({ weight: 1, sums: await learner.score(message.round, message.payload) });
@@ -281,7 +281,7 @@ export class Participant implements Participation {
   /** One who cannot store the final model goes without a word, so that the coordinator expects it back. */
   private async store(learner: Learner, round: number, payload: Uint8Array): Promise<boolean> {
     try {
-      await this.keeper.keepFinal(learner, round, payload);
+      await this.latestModel.keepFinal(learner, round, payload);
     } catch (error) {
       this.line.close();
       this.fail(error);
@@ -307,7 +307,7 @@ export class Participant implements Participation {
   private end(ending: Ending, settle: () => void, units?: OddUnits): Promise<void> {
     const free = async (): Promise<void> => {
       const learner = await this.adopted?.learner.catch(() => undefined);
-      await Promise.all([learner?.dispose(), this.keeper.settled()]);
+      await Promise.all([learner?.dispose(), this.latestModel.settled()]);
       await this.consent.release?.();
       this.report.change(ending);
     };

@@ -1,6 +1,6 @@
 // How a contribution leaves the device. The agreed task decides whether it is masked: no message can ask otherwise.
 
-import type { Line } from '../line.js';
+import type { ReconnectingChannel } from '../reconnecting.js';
 import { type SecureContribution, SecureMember, type SecureShape } from '../secure/index.js';
 import type { CheckedTask } from '../types.js';
 import { secureContext } from '../wire.js';
@@ -14,12 +14,12 @@ export interface Question {
 
 /** The answer to one request. It goes out on the connection that the request came on, or not at all. */
 export class Reply {
-  private readonly channel: Line['channel'];
+  private readonly channel: ReconnectingChannel['channel'];
   private readonly member: Promise<SecureMember> | undefined;
   private hasContributed = false;
 
   constructor(
-    private readonly line: Line,
+    private readonly line: ReconnectingChannel,
     readonly id: string,
     private readonly question: Promise<Question>,
     { task, federation, member }: { task: CheckedTask; federation: string; member: number },
@@ -64,7 +64,7 @@ export class Reply {
     this.send({ type: 'pass', id: this.id, spent });
   }
 
-  private send(...message: Parameters<Line['send']>): boolean {
+  private send(...message: Parameters<ReconnectingChannel['send']>): boolean {
     if (this.line.channel !== this.channel) return false;
     this.line.send(...message);
     return true;

@@ -2,25 +2,25 @@
 
 import { HomegradError, type Model, type PrivacyBudget } from '../../index.js';
 import { federationCore } from '../core.js';
-import type { Adopted, Plan } from '../sites/types.js';
+import type { Adopted, TrainingPlan } from '../sites/types.js';
 import type { CheckedTask } from '../types.js';
 import { messageOf } from '../waiting.js';
-import { flatten, type Layout } from '../weights.js';
+import { flatten, type WeightLayout } from '../weights.js';
 import { type FromCoordinator, invalidMessage, type Received } from '../wire.js';
 import { privacyFor } from './spending.js';
 
 export type TrainRequest = Received<FromCoordinator, 'train'>;
 
 /** All that a participant trains with, and has agreed to. */
-export interface Setting {
+export interface TrainingSetup {
   task: CheckedTask;
-  plan: Plan;
+  plan: TrainingPlan;
   rows: Adopted;
   budget: PrivacyBudget | undefined;
 }
 
 /** The plan comes from the coordinator, so only these are taken from it, and the task has the last word. */
-export function agreedFit({ task, plan }: Pick<Setting, 'task' | 'plan'>): Plan['fit'] {
+export function agreedFit({ task, plan }: Pick<TrainingSetup, 'task' | 'plan'>): TrainingPlan['fit'] {
   const { epochs, batchSize, optimizer, clipNorm } = plan.fit;
   return { epochs, batchSize, optimizer, clipNorm, ...task.fit };
 }
@@ -30,14 +30,14 @@ const diverged = (sign: string): HomegradError =>
 
 /** Trains a model that has the request's weights. Rejects with `invalidMessage` if training diverged. */
 export async function trainOnce(
-  setting: Setting,
+  setup: TrainingSetup,
   request: TrainRequest,
-  { model, layout, signal }: { model: Model; layout: Layout; signal: AbortSignal },
+  { model, layout, signal }: { model: Model; layout: WeightLayout; signal: AbortSignal },
 ): Promise<{ update: Float32Array; weight: number }> {
-  const { task, rows, budget } = setting;
+  const { task, rows, budget } = setup;
   const { strategy } = task;
   if (task.privacy && !budget) throw new HomegradError('internal', 'a private task came with no budget');
-  const fit = agreedFit(setting);
+  const fit = agreedFit(setup);
   const proximal = request.mu ?? (strategy.type === 'fedProx' ? strategy.mu : fit.optimizer.proximal);
   const optimizer = { ...fit.optimizer, proximal, learningRate: request.learningRate ?? fit.optimizer.learningRate };
   const plan = { ...fit, round: request.round, examples: rows.weight };

@@ -69,7 +69,7 @@ export class SecureCollector {
 
   /** Takes a member's answer. One that is malformed, stale or repeated is rejected, and changes nothing. */
   receive(member: number, message: Uint8Array): Promise<void> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const stage = this.current;
       if (stage === 'done') throw refusal('the attempt is over');
       if (!this.asked.includes(member)) throw refusal(`member ${member} is not in this stage of the attempt`);
@@ -85,7 +85,7 @@ export class SecureCollector {
 
   /** Ends the stage, after the answers that were already given to `receive`. The silent have dropped out. */
   advance(): Promise<SecureStep> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const { current: stage, asked, options, roster } = this;
       if (stage === 'done') throw refusal('the attempt is over');
       const present = asked.filter((member) => this.answered.has(member));
@@ -105,7 +105,7 @@ export class SecureCollector {
   }
 
   /** WebCrypto is asynchronous, so calls that overlap are run one after another. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+  private exclusively<T>(work: () => Promise<T>): Promise<T> {
     const result = this.queue.then(work);
     this.queue = result.catch(() => undefined);
     return result;

@@ -18,7 +18,7 @@ import {
   BOX_BYTES,
   type Bytes,
   joinBytes,
-  type Kind,
+  type MessageKind,
   MessageReader,
   PUBLIC_KEY_BYTES,
   refusal,
@@ -37,14 +37,14 @@ export interface MemberOptions extends Terms {
 }
 
 /** What is due next. Its closure holds the secrets that are still needed, and no others. */
-interface Turn {
-  kind: Kind;
+interface Stage {
+  kind: MessageKind;
   take: (reader: MessageReader, message: Uint8Array) => Promise<Answer>;
 }
 
 interface Answer {
   message: Bytes;
-  next?: Turn;
+  next?: Stage;
 }
 
 interface OwnKeys {
@@ -62,11 +62,11 @@ interface Dealt {
 
 /** Serves one attempt. Its keys are made for that attempt, and are never stored. */
 export class SecureMember {
-  private turn: Turn | undefined;
+  private stage: Stage | undefined;
 
   constructor(private readonly options: MemberOptions) {
     checkTerms(options, [options.member]);
-    this.turn = { kind: 'invite', take: (reader) => advertise(options, reader) };
+    this.stage = { kind: 'invite', take: (reader) => advertise(options, reader) };
   }
 
   /**
@@ -74,13 +74,13 @@ export class SecureMember {
    * refusal the member has left the attempt. A refusal is for the participant to read, not for the collector.
    */
   async answer(message: Uint8Array): Promise<Uint8Array> {
-    const turn = this.turn;
-    if (!turn) throw refusal('a member answers each stage once, and nothing is due from this one');
-    const reader = new MessageReader(message, turn.kind, this.options.context);
+    const stage = this.stage;
+    if (!stage) throw refusal('a member answers each stage once, and nothing is due from this one');
+    const reader = new MessageReader(message, stage.kind, this.options.context);
     // Before anything is awaited, so that two requests that come together cannot both be answered.
-    this.turn = undefined;
-    const answer = await turn.take(reader, message);
-    this.turn = answer.next;
+    this.stage = undefined;
+    const answer = await stage.take(reader, message);
+    this.stage = answer.next;
     return answer.message;
   }
 }
@@ -153,10 +153,10 @@ async function deal(
     ownShares: contents[[...roster.keys()].indexOf(member)],
     peers,
   };
-  return { message: writeMessage('shares', context, [...commitments, ...boxes]), next: maskTurn(options, dealt) };
+  return { message: writeMessage('shares', context, [...commitments, ...boxes]), next: maskStage(options, dealt) };
 }
 
-const maskTurn = (options: MemberOptions, dealt: Dealt): Turn => ({
+const maskStage = (options: MemberOptions, dealt: Dealt): Stage => ({
   kind: 'relay',
   take: async (reader) => {
     const { member, context, shape } = options;
@@ -177,13 +177,13 @@ const maskTurn = (options: MemberOptions, dealt: Dealt): Turn => ({
     await vector.applyMasks(masks);
     return {
       message: writeMessage('masked', context, [vector.bytes()]),
-      next: revealTurn(options, dealt.fewest, held),
+      next: revealStage(options, dealt.fewest, held),
     };
   },
 });
 
 /** Gives one share of each dealer: of its seed if its input is in the sum, and otherwise of its mask key. */
-const revealTurn = ({ member, context }: MemberOptions, fewest: number, held: Map<number, Bytes>): Turn => ({
+const revealStage = ({ member, context }: MemberOptions, fewest: number, held: Map<number, Bytes>): Stage => ({
   kind: 'unmask',
   take: (reader) => {
     const summed = reader.members(held.size, () => true);

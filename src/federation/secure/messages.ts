@@ -8,7 +8,7 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 const VERSION = 1;
 /** The collector sends the first of each pair, and a member answers with the second. */
 const KINDS = ['invite', 'keys', 'roster', 'shares', 'relay', 'masked', 'unmask', 'reveal'] as const;
-export type Kind = (typeof KINDS)[number];
+export type MessageKind = (typeof KINDS)[number];
 
 /** An uncompressed point of P-256. */
 export const PUBLIC_KEY_BYTES = 65;
@@ -48,7 +48,7 @@ export function joinBytes(parts: readonly (Uint8Array | number)[]): Bytes {
   return bytes;
 }
 
-export function writeMessage(kind: Kind, context: string, parts: readonly (Uint8Array | number)[]): Bytes {
+export function writeMessage(kind: MessageKind, context: string, parts: readonly (Uint8Array | number)[]): Bytes {
   const name = new TextEncoder().encode(context);
   return joinBytes([Uint8Array.of(VERSION, KINDS.indexOf(kind), name.length), name, ...parts]);
 }
@@ -59,7 +59,7 @@ export class MessageReader {
 
   constructor(
     private readonly message: Uint8Array,
-    private readonly kind: Kind,
+    private readonly kind: MessageKind,
     context: string,
   ) {
     const [version, code, size] = this.view(3);

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Coordinator } from '../coordinator/coordinator.js';
 import { agreePlan, declaredOutline, statisticsLength } from '../sites/index.js';
-import type { Plan, RoundScore } from '../sites/types.js';
+import type { TrainingPlan, RoundScore } from '../sites/types.js';
 import type { CheckedTask } from '../types.js';
 import { costOf, HERE, modelOf } from '../weights.js';
 import { HomegradError, loadModel, type Model, type Tensor } from '../../index.js';
@@ -56,7 +56,7 @@ const identityOf = ({ spec, labels, preprocessing }: Model) => ({ labels, prepro
 const splitScore = ({ examples, ...score }: RoundScore): Outcome => ({ examples, score });
 
 /** A plan that came from this site's rows would differ from every other site's, and would tell of those rows. */
-export async function declaredPlan(task: CheckedTask): Promise<Plan> {
+export async function declaredPlan(task: CheckedTask): Promise<TrainingPlan> {
   const outline = declaredOutline(task);
   if (outline && statisticsLength(task, outline) === 0) return agreePlan(task, outline, new Float64Array(0));
   const cure = 'declare its columns or labels, with their ranges and levels, and set data.scaling to "declared"';
@@ -66,7 +66,7 @@ export async function declaredPlan(task: CheckedTask): Promise<Plan> {
 
 export class BridgeDriver {
   readonly isPrivate: boolean;
-  private known?: Promise<{ plan: Plan; identity: ReturnType<typeof identityOf>; bytes: number }>;
+  private known?: Promise<{ plan: TrainingPlan; identity: ReturnType<typeof identityOf>; bytes: number }>;
   /** Under secure aggregation no weights are scored twice, and a round usually starts from those that just were. */
   private scored?: { weights: Weights; score: Outcome['score'] };
 

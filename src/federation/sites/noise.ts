@@ -7,7 +7,7 @@ import { releaseOnce } from '../../engine/privacy/release.js';
 const STALE = 6;
 
 /** The budget that pays, and the federation for which it remembers what it paid for. */
-export interface Account {
+export interface BudgetAccount {
   budget: PrivacyBudget;
   federation: string;
 }
@@ -23,7 +23,7 @@ export async function releaseShare(
   name: string,
   exact: number[],
   share: number,
-  { budget, federation }: Account,
+  { budget, federation }: BudgetAccount,
 ): Promise<{ values: Float64Array; noise: number }> {
   const sensitivity = Math.sqrt(exact.length);
   try {

@@ -2,14 +2,15 @@
 
 import type { PhotoPreprocessing } from '../../data/photos/report.js';
 import type { Model, ModelOptions, ModelSpec } from '../../index.js';
-import { type Draft, kindOf } from './kinds/kind.js';
+import type { PlanDraft } from './kinds/kind.js';
+import { kindOf } from './kinds/registry.js';
 import { checkOutputs } from './outline.js';
 import { poolSums } from './statistics.js';
 import { outputsOf } from './task-data.js';
-import type { DataTask, Outline, Plan, SiteOptions } from './types.js';
+import type { DataTask, Outline, TrainingPlan, SiteOptions } from './types.js';
 
 /** Nobody knows a table's width before the sites agree, so the task's spec takes whatever it comes to. */
-function specFor(task: DataTask, draft: Draft): ModelSpec {
+function specFor(task: DataTask, draft: PlanDraft): ModelSpec {
   const { data, spec } = task;
   if (!spec) return draft.spec;
   if (data.kind !== 'tensors') checkOutputs(task, draft.labels, outputsOf(draft.spec));
@@ -17,7 +18,7 @@ function specFor(task: DataTask, draft: Draft): ModelSpec {
 }
 
 /** `sums` adds up the sites' statistics. Rejects with `invalidData`, and the cause, if they leave nothing to learn. */
-export async function agreePlan(task: DataTask, outline: Outline, sums: Float64Array): Promise<Plan> {
+export async function agreePlan(task: DataTask, outline: Outline, sums: Float64Array): Promise<TrainingPlan> {
   const draft = await (await kindOf(task)).plan(task, outline, await poolSums(task, outline, sums));
   const given = Object.entries<unknown>(task.fit ?? {}).filter(([, value]) => value !== undefined);
   const { labels, preprocessing } = draft;
@@ -34,7 +35,7 @@ export async function agreePlan(task: DataTask, outline: Outline, sums: Float64A
 
 /** The model that takes raw data: this one, or a new one where it is only the head of a backbone. */
 export async function finishModel(
-  { preprocessing }: Plan,
+  { preprocessing }: TrainingPlan,
   model: Model,
   options: ModelOptions & Pick<SiteOptions, 'backbone'> = {},
 ): Promise<Model> {

@@ -1,7 +1,7 @@
 // A score as sums, so that the sites' scores add up to that of all their held-out examples.
 
 import type { Dataset, Model } from '../../index.js';
-import type { Plan, RoundScore } from './types.js';
+import type { TrainingPlan, RoundScore } from './types.js';
 
 /** The examples and their loss; those with a class and the right ones; those with an amount, then three means of it. */
 export const SCORE_LENGTH = 8;
@@ -31,13 +31,13 @@ export async function scoreSums(model: Model, examples: Dataset | undefined): Pr
 }
 
 /** What one of the network's units is worth, where there is one target. */
-function unitOf({ preprocessing }: Plan): number | undefined {
+function unitOf({ preprocessing }: TrainingPlan): number | undefined {
   const { target, y } = (preprocessing ?? {}) as { target?: { scale?: number }; y?: { scales: number[] } };
   return target?.scale ?? (y && y.scales.length > 1 ? undefined : (y?.scales[0] ?? 1));
 }
 
 /** Gives nothing if no site scored. */
-export function readScore(plan: Plan, sums: Float64Array): RoundScore | undefined {
+export function readScore(plan: TrainingPlan, sums: Float64Array): RoundScore | undefined {
   const [examples, loss, classified, right, amounts, errors, answers, squares] = sums;
   if (!(examples >= 0.5) || !sums.every(Number.isFinite)) return undefined;
   const score: RoundScore = { examples: Math.round(examples), loss: loss / examples };

@@ -7,8 +7,9 @@ import { HomegradError, type Model } from '../../index.js';
 import { isExampleShape } from './description.js';
 import { describedParts } from './disclose.js';
 import type { HeldBack } from './held-back.js';
-import { kindOf, type Local } from './kinds/kind.js';
-import { type Account, releaseShare } from './noise.js';
+import type { LocalData } from './kinds/kind.js';
+import { kindOf } from './kinds/registry.js';
+import { type BudgetAccount, releaseShare } from './noise.js';
 import { declaredOutline, rangedOutline } from './outline.js';
 import { readScore, SCORE_LENGTH, scoreSums } from './score.js';
 import { exactSums, measuresOf, noisySums, statisticsLength } from './statistics.js';
@@ -19,7 +20,7 @@ import type {
   Description,
   OpenSite,
   Outline,
-  Plan,
+  TrainingPlan,
   RoundScore,
   SiteData,
   SiteOptions,
@@ -59,7 +60,7 @@ function checkOutline(outline: Outline): void {
   if (!areNamed || !areKeys || !areVotes(votes) || (shape && !isExampleShape(shape))) throw malformed('outline');
 }
 
-async function encode(task: DataTask, local: Local, plan: Plan): ReturnType<Local['encode']> {
+async function encode(task: DataTask, local: LocalData, plan: TrainingPlan): ReturnType<LocalData['encode']> {
   checkVersion(plan, 'plan', 1);
   const { labels = [], preprocessing } = plan;
   const isOfKind = (preprocessing?.['kind'] ?? 'tensors') === task.data.kind;
@@ -76,7 +77,7 @@ function checkEnough({ privacy }: DataTask, rows: number): void {
   throw new HomegradError('invalidData', `there are ${rows} examples to train on, and a site needs ${fewest}${risk}`);
 }
 
-const sendable = ({ figures }: Local): Local['figures'] =>
+const sendable = ({ figures }: LocalData): LocalData['figures'] =>
   new Map([...figures].filter(([, { count }]) => count >= FEWEST.figure));
 
 class LocalSite implements OpenSite {
@@ -85,9 +86,9 @@ class LocalSite implements OpenSite {
   readonly warnings: DataWarning[];
   /** The public copy may be changed at will. */
   readonly preview: SitePreview;
-  readonly #local: Local;
-  readonly #account: Account | undefined;
-  readonly #figures: Local['figures'];
+  readonly #local: LocalData;
+  readonly #account: BudgetAccount | undefined;
+  readonly #figures: LocalData['figures'];
   readonly #units: SiteUnits;
   /** Set if its values are far from the ranges that the task declares. */
   readonly #outOfRange: HeldBack | undefined;
@@ -96,9 +97,9 @@ class LocalSite implements OpenSite {
 
   constructor(
     private readonly task: DataTask,
-    local: Local,
+    local: LocalData,
     units: SiteUnits,
-    account: Account | undefined,
+    account: BudgetAccount | undefined,
   ) {
     [this.#local, this.#units, this.#account] = [local, units, account];
     [this.rows, this.heldOut, this.warnings] = [local.train + local.test, local.test, [...local.warnings]];
@@ -154,7 +155,7 @@ class LocalSite implements OpenSite {
     return (await this.#noisySums).slice();
   }
 
-  async adopt(plan: Plan): Promise<Adopted> {
+  async adopt(plan: TrainingPlan): Promise<Adopted> {
     const { task } = this;
     const { train, test, warnings } = await encode(task, this.#local, plan);
     this.#checkUnits(plan.votes);
@@ -184,7 +185,7 @@ class LocalSite implements OpenSite {
     return Math.round(Math.max(values[0], noise, 1));
   }
 
-  #payer(): Account {
+  #payer(): BudgetAccount {
     if (this.#account) return this.#account;
     throw new HomegradError('invalidOption', 'a private task needs a budget');
   }
@@ -216,7 +217,7 @@ export async function openSite(
 
 /** The organiser's own examples, all of which are scored on. */
 export interface TestSet {
-  under(plan: Plan): Promise<{ score(model: Model): Promise<RoundScore | undefined>; warnings: DataWarning[] }>;
+  under(plan: TrainingPlan): Promise<{ score(model: Model): Promise<RoundScore | undefined>; warnings: DataWarning[] }>;
 }
 
 /** Rejects with the cause if the data does not suit the task. */

@@ -2,10 +2,11 @@
 
 import { loadCore } from '../../base/core/load.js';
 import { layoutOf } from '../../data/arrays/network.js';
-import { rangeOf, type Spread, spreadOf } from '../../data/declared.js';
+import { rangeOf, spreadOf } from '../../data/declared.js';
 import { foldName } from '../../data/table/read-schema.js';
 import { HomegradError } from '../../index.js';
-import { type Account, releaseShare } from './noise.js';
+import type { Figures, Measure, Pooled } from './measures.js';
+import { type BudgetAccount, releaseShare } from './noise.js';
 import { isPooled, partsOf } from './task-data.js';
 import type { DataTask, Outline } from './types.js';
 import { BALLOT_LENGTH, checkBallots } from './units.js';
@@ -17,16 +18,6 @@ const [CARRIED, BOUNDED] = [21, 3];
 const MOST_MEASURES = 8192;
 /** The part of what is left of a budget that the statistics take. */
 const NOISY_SHARE = 0.1;
-
-/** A number to scale. `key` finds it at a site. */
-export interface Measure {
-  key: string;
-  range: [number, number] | undefined;
-}
-
-export interface Figures extends Spread {
-  count: number;
-}
 
 export const channelKey = (role: 'input' | 'answer', i: number, channels: number): string =>
   `${role} ${i + 1} of ${channels}`;
@@ -77,7 +68,7 @@ export async function exactSums(rows: number, figures: (Figures | undefined)[]):
 export async function noisySums(
   rows: number,
   measures: (Measure & { values: Float64Array })[],
-  account: Account,
+  account: BudgetAccount,
 ): Promise<Float64Array> {
   const core = await loadCore('agreement');
   const exact = [
@@ -99,14 +90,6 @@ export async function checkStatistics(task: DataTask, outline: Outline, sums: Fl
     isSound = Number.isInteger(rows) && rows > 0 && core.call<boolean>('areCarried', {}, [sums.subarray(HEAD)]).value;
   }
   if (!isSound) throw new HomegradError('invalidMessage', 'no data could give these statistics');
-}
-
-/** What the sites come to together. The counts are 0 where they are not known. */
-export interface Pooled {
-  sites: number;
-  rows: number;
-  /** For each measure. Where no site gave it, the declared range stands in, with a count of 0. */
-  figures: (Figures | undefined)[];
 }
 
 export async function poolSums(task: DataTask, outline: Outline, sums: Float64Array): Promise<Pooled> {

@@ -164,15 +164,15 @@ export interface OddUnits {
 
 // What follows is not public.
 
-/** The sites' votes on one measure, as `Tally` in core/federated/units.h. */
-export interface Tally {
+/** The sites' votes on one measure, as `VoteCounts` in core/federated/units.h. */
+export interface VoteCounts {
   lacking: number;
   sizes: number[];
   spreads: number[];
 }
 
 /** By a measure's key. */
-export type Votes = [key: string, tally: Tally][];
+export type Votes = [key: string, tally: VoteCounts][];
 
 /** The first exchange: all the names that a site sends. */
 export type Description = Pick<SitePreview, 'columnNames' | 'categoryNames' | 'classNames' | 'shape'>;
@@ -196,7 +196,7 @@ export interface Outline {
 }
 
 /** `createModel(plan.spec, { labels, preprocessing })` makes the shared model. */
-export interface Plan {
+export interface TrainingPlan {
   version: 1;
   spec: ModelSpec;
   /** The defaults for this data, with the task's own `fit` laid over them. */
@@ -225,5 +225,5 @@ export interface OpenSite extends Site {
   /** Its ballots, if the outline asks for those. This and `adopt` reject with `HeldBack` for data in other units. */
   statistics(outline: Outline): Promise<Float64Array>;
   /** Rejects with `invalidData`, and the cause, if this site has nothing that the plan can use. */
-  adopt(plan: Plan): Promise<Adopted>;
+  adopt(plan: TrainingPlan): Promise<Adopted>;
 }

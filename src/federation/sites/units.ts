@@ -5,10 +5,10 @@ import type { CoreModule } from '../../base/core/module.js';
 import { quoted } from '../../data/table/columns.js';
 import { HomegradError } from '../../index.js';
 import { HeldBack } from './held-back.js';
-import type { Local } from './kinds/kind.js';
-import type { Measure } from './statistics.js';
+import type { LocalData } from './kinds/kind.js';
+import type { Measure } from './measures.js';
 import { isPooled } from './task-data.js';
-import type { DataTask, SitePreview, Tally, Votes } from './types.js';
+import type { DataTask, SitePreview, VoteCounts, Votes } from './types.js';
 
 /** The numbers in one measure's ballot, and the most ballots that add up exactly. */
 export const [BALLOT_LENGTH, MOST_VOTERS] = [49, 255];
@@ -38,7 +38,7 @@ export async function checkBallots(ballots: Float64Array): Promise<void> {
 
 /** `sums` adds up the ballots that `sites` sites cast on these measures. */
 export async function countVotes(keys: string[], sums: Float64Array, sites: number): Promise<Votes> {
-  const tallies = (await loadCore('agreement')).call<Tally[]>('tally', { sites }, [sums]).value;
+  const tallies = (await loadCore('agreement')).call<VoteCounts[]>('tally', { sites }, [sums]).value;
   return keys.map((key, i) => [key, tallies[i]]);
 }
 
@@ -63,7 +63,11 @@ export class SiteUnits {
   ) {}
 
   /** With no `figures`, it neither votes nor finds anything odd. */
-  static async open(task: DataTask, local: Local, figures: Iterable<[string, { name: string }]>): Promise<SiteUnits> {
+  static async open(
+    task: DataTask,
+    local: LocalData,
+    figures: Iterable<[string, { name: string }]>,
+  ): Promise<SiteUnits> {
     const core = await loadCore('agreement');
     const measures = new Map<string, Sketched>();
     for (const [key, { name }] of figures) {

@@ -11,7 +11,8 @@ import type { DataWarning } from '../../../data/problem.js';
 import { foldLabel } from '../../../data/table/read-schema.js';
 import { HomegradError, type Tensor } from '../../../index.js';
 import { declaredOutline } from '../outline.js';
-import { channelKey, figuresOf, layoutFor, type Pooled } from '../statistics.js';
+import type { Pooled } from '../measures.js';
+import { channelKey, figuresOf, layoutFor } from '../statistics.js';
 import { declaredLabels, sizeOf, wantsClasses } from '../task-data.js';
 import type { ArraysData, Outline, SiteData, SiteOptions } from '../types.js';
 import { readSiteArrays } from './array-files.js';
@@ -20,9 +21,9 @@ import {
   commonClasses,
   countClasses,
   DEFAULT_SHARE,
-  type Draft,
+  type PlanDraft,
   knownRows,
-  type Local,
+  type LocalData,
   type TaskOf,
 } from './kind.js';
 
@@ -32,7 +33,7 @@ const GOLDEN = (Math.sqrt(5) - 1) / 2;
 const unsuited = (message: string): HomegradError => new HomegradError('invalidData', message);
 const shown = (shape: readonly number[]): string => `[${shape.join(', ')}]`;
 
-export function plan(task: TaskOf<ArraysData>, { labels, shape }: Outline, { figures }: Pooled): Draft {
+export function plan(task: TaskOf<ArraysData>, { labels, shape }: Outline, { figures }: Pooled): PlanDraft {
   if (!shape) throw new HomegradError('internal', 'the outline of arrays has no shape');
   const layout = layoutFor(shape);
   const input = task.spec?.input ?? layout.input;
@@ -119,7 +120,7 @@ export async function open(
   data: SiteData,
   share: number | undefined,
   options: SiteOptions,
-): Promise<Local> {
+): Promise<LocalData> {
   const arrays = await readSiteArrays(data, options);
   const apart = [arrays.test, arrays.validation].find((pair) => pair?.y);
   const parts = await partsOf({ train: arrays.train, test: apart }, share, options);
@@ -159,7 +160,7 @@ export async function open(
     );
   }
 
-  const figures: Local['figures'] = new Map();
+  const figures: LocalData['figures'] = new Map();
   const samplers = new Map<string, () => Float64Array>();
   const measure = async (role: 'input' | 'answer', values: Tensor, channels: number, plane: number): Promise<void> => {
     const [moments] = await measureChannels(values, rows, { channels, plane }, options);

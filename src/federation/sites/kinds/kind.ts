@@ -1,16 +1,16 @@
-// What a federation needs of one kind of data. Each loads when a task asks for it.
+// What a federation needs of one kind of data.
 
 import type { DataWarning } from '../../../data/problem.js';
 import { listNames } from '../../../data/table/read-schema.js';
 import { type Dataset, HomegradError } from '../../../index.js';
-import type { Figures, Pooled } from '../statistics.js';
+import type { Figures, Pooled } from '../measures.js';
 import { FEWEST } from '../task-data.js';
-import type { DataTask, Description, Outline, Plan, SiteData, SiteOptions, TaskData } from '../types.js';
+import type { DataTask, Description, Outline, TrainingPlan, SiteData, SiteOptions, TaskData } from '../types.js';
 
 export type TaskOf<Data extends TaskData> = DataTask & { data: Data };
 
 /** The examples of one site, or the organiser's. */
-export interface Local {
+export interface LocalData {
   /** How many there are to train on and to score on. */
   train: number;
   test: number;
@@ -24,28 +24,19 @@ export interface Local {
   /** The same or a sample of them, where they have a unit, as dates do not. */
   amountsOf?(key: string): Float64Array | undefined;
   /** A part with no examples is left out. */
-  encode(plan: Plan): Promise<{ train?: Dataset; test?: Dataset; warnings: DataWarning[] }>;
+  encode(plan: TrainingPlan): Promise<{ train?: Dataset; test?: Dataset; warnings: DataWarning[] }>;
 }
 
-export interface Kind<Data extends TaskData = TaskData> {
-  plan(task: TaskOf<Data>, outline: Outline, pooled: Pooled): Draft | Promise<Draft>;
+export interface DataKind<Data extends TaskData = TaskData> {
+  plan(task: TaskOf<Data>, outline: Outline, pooled: Pooled): PlanDraft | Promise<PlanDraft>;
   /** `share` is held out; undefined leaves it to the data's own parts, or else to `DEFAULT_SHARE`. */
-  open(task: TaskOf<Data>, data: SiteData, share: number | undefined, options: SiteOptions): Promise<Local>;
+  open(task: TaskOf<Data>, data: SiteData, share: number | undefined, options: SiteOptions): Promise<LocalData>;
 }
 
 /** A plan before the task's own `spec` and `fit` are laid over it. */
-export type Draft = Omit<Plan, 'version'>;
+export type PlanDraft = Omit<TrainingPlan, 'version'>;
 
 export const DEFAULT_SHARE = 0.2;
-
-const KINDS = {
-  table: () => import('./table.js'),
-  arrays: () => import('./arrays.js'),
-  photos: () => import('./photos.js'),
-  tensors: () => import('./tensors.js'),
-};
-
-export const kindOf = ({ data }: DataTask): Promise<Kind> => KINDS[data.kind]();
 
 /** Answers that are really ids or amounts must not pass for classes. */
 export function checkClasses(names: readonly string[], rows: number, subject: string): void {

@@ -14,13 +14,21 @@ import { foldLabel, labelFinder } from '../../../data/table/read-schema.js';
 import { type Dataset, HomegradError, type Model, type ModelOptions } from '../../../index.js';
 import { declaredLabels } from '../task-data.js';
 import type { Outline, PhotosData, SiteData, SiteOptions } from '../types.js';
-import { checkClasses, commonClasses, countClasses, type Draft, knownRows, type Local, type TaskOf } from './kind.js';
+import {
+  checkClasses,
+  commonClasses,
+  countClasses,
+  type PlanDraft,
+  knownRows,
+  type LocalData,
+  type TaskOf,
+} from './kind.js';
 
 function resizeOf({ backbone, size = backbone ? 224 : 64, fit = 'cover' }: PhotosData): PhotoPreprocessing['resize'] {
   return { width: size, height: size, fit };
 }
 
-export function plan({ data, privacy }: TaskOf<PhotosData>, { labels = [] }: Outline): Draft {
+export function plan({ data, privacy }: TaskOf<PhotosData>, { labels = [] }: Outline): PlanDraft {
   const [resize, baselines] = [resizeOf(data), blankBaselines('classes', labels.length)];
   const preprocessing: PhotoPreprocessing = {
     kind: 'photos',
@@ -76,7 +84,7 @@ export async function open(
   data: SiteData,
   share: number | undefined,
   options: SiteOptions,
-): Promise<Local> {
+): Promise<LocalData> {
   const set = await read(task.data, data, options);
   const { classes, groups, warnings } = await survey(set, 'prepare');
   const photos = [...set.photos];

@@ -18,8 +18,8 @@ import type { Column, Table, TableSource } from '../../../data/table/types.js';
 import { HomegradError } from '../../../index.js';
 import { figuresOf } from '../statistics.js';
 import { declaredLabels, FEWEST, partsOf, wantsClasses } from '../task-data.js';
-import type { Plan, SiteData, SiteOptions, TableData } from '../types.js';
-import { DEFAULT_SHARE, type Local, type TaskOf } from './kind.js';
+import type { TrainingPlan, SiteData, SiteOptions, TableData } from '../types.js';
+import { DEFAULT_SHARE, type LocalData, type TaskOf } from './kind.js';
 import { describe, type Offer } from './table-names.js';
 
 const unsuited = (message: string): HomegradError => new HomegradError('invalidData', message);
@@ -118,7 +118,7 @@ async function offerOf(
 }
 
 /** Grams among kilograms, or 12 among 12%. */
-function oddScales({ inputs }: TablePreprocessing, figures: Local['figures']): DataWarning[] {
+function oddScales({ inputs }: TablePreprocessing, figures: LocalData['figures']): DataWarning[] {
   return inputs.flatMap((input) => {
     const own = figures.get(foldName(input.name));
     if (input.type !== 'number' || !own || own.count < FEWEST.figure) return [];
@@ -134,7 +134,7 @@ function oddScales({ inputs }: TablePreprocessing, figures: Local['figures']): D
 /** A column that this site lacks, or does not offer, is missing in every row. */
 async function under(
   core: CoreModule,
-  plan: Plan,
+  plan: TrainingPlan,
   offer: Offer,
   rows: number,
   options: SiteOptions,
@@ -170,7 +170,7 @@ export async function open(
   data: SiteData,
   share = DEFAULT_SHARE,
   options: SiteOptions,
-): Promise<Local> {
+): Promise<LocalData> {
   const table = await read(task.data, data, options);
   const warnings: DataWarning[] = [];
   const offer = await offerOf(task, table, options, warnings);
@@ -228,7 +228,7 @@ export async function open(
     columns.flatMap((column) => (isCoded(column) ? [] : [[foldName(column.name), column] as const])),
   );
   const agreement = await loadCore('agreement');
-  const figures: Local['figures'] = new Map();
+  const figures: LocalData['figures'] = new Map();
   for (const [key, { name, values }] of numbers) {
     const [{ buffer }] = agreement.call('measure', {}, [take(values, train)]).blobs;
     figures.set(key, { name, ...figuresOf(new Float64Array(buffer))[0] });

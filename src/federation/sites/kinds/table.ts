@@ -5,10 +5,10 @@ import { quoted } from '../../../data/table/columns.js';
 import { inputFor, preprocessingFor, widthOf } from '../../../data/table/given.js';
 import type { TableInput } from '../../../data/table/learn-types.js';
 import { HomegradError, type ModelSpec } from '../../../index.js';
-import type { Pooled } from '../statistics.js';
+import type { Pooled } from '../measures.js';
 import { FEWEST, partsOf } from '../task-data.js';
 import type { Outline, TableData } from '../types.js';
-import type { Draft, TaskOf } from './kind.js';
+import type { PlanDraft, TaskOf } from './kind.js';
 
 export { open } from './table-site.js';
 
@@ -18,12 +18,16 @@ const STEPS = 20;
 /** A regression's penalty suits a linear model that explains this little less than all. */
 const LINEAR_ERROR = 0.25;
 
-export async function plan(task: TaskOf<TableData>, { labels, columns = [] }: Outline, pooled: Pooled): Promise<Draft> {
+export async function plan(
+  task: TaskOf<TableData>,
+  { labels, columns = [] }: Outline,
+  pooled: Pooled,
+): Promise<PlanDraft> {
   const core = await loadCore('encode');
   const { sites, rows } = pooled;
   const isExact = !task.privacy && rows > 0;
   const figures = [...pooled.figures];
-  const warnings: Draft['warnings'] = [];
+  const warnings: PlanDraft['warnings'] = [];
   const tooFew = `has ${FEWEST.figure} numbers at ${task.secure ? 'too few sites for a secure sum' : 'no site'}`;
   const inputs = columns.flatMap((column): TableInput[] => {
     if (column.type === 'category') return [inputFor(core, column)];
@@ -56,7 +60,7 @@ export async function plan(task: TaskOf<TableData>, { labels, columns = [] }: Ou
     ? core.call<{ spec: ModelSpec }>('recipe', sizes).value.spec
     : core.call<ModelSpec>('declaredNetwork', sizes).value;
   const epochs = rows > 0 ? Math.min(Math.ceil((STEPS * BATCH * sites) / rows), 10) : 5;
-  const fit: Draft['fit'] = task.privacy
+  const fit: PlanDraft['fit'] = task.privacy
     ? { epochs: 2, batchSize: 128, optimizer: { type: 'sgd', learningRate: labels ? 0.5 : 0.25 } }
     : { epochs, batchSize: BATCH, optimizer: { type: 'sgd', learningRate: labels ? 0.1 : 0.02 }, clipNorm: 5 };
   return { spec, fit, labels, preprocessing, warnings };

@@ -5,9 +5,9 @@ import { splitArrays } from '../../../data/hold-out.js';
 import { type Dataset, HomegradError, type ModelSpec, type Tensor } from '../../../index.js';
 import { sizeOf } from '../task-data.js';
 import type { SiteData, SiteOptions, TensorsData } from '../types.js';
-import { DEFAULT_SHARE, type Draft, type Local, type TaskOf } from './kind.js';
+import { DEFAULT_SHARE, type PlanDraft, type LocalData, type TaskOf } from './kind.js';
 
-export function plan({ spec }: TaskOf<TensorsData>): Draft {
+export function plan({ spec }: TaskOf<TensorsData>): PlanDraft {
   return { spec: spec as ModelSpec, fit: { epochs: 1, batchSize: 32, optimizer: { type: 'adam' } }, warnings: [] };
 }
 
@@ -41,7 +41,7 @@ export async function open(
   data: SiteData,
   share = DEFAULT_SHARE,
   { signal }: SiteOptions,
-): Promise<Local> {
+): Promise<LocalData> {
   const dataset = checked(data, task.spec?.input ?? []);
   const { train, test } = await splitArrays(Object.values(dataset) as Tensor[], { share, signal });
   const parts = { train: rowsOf(dataset, train), test: rowsOf(dataset, test), warnings: [] };

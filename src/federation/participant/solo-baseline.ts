@@ -2,27 +2,27 @@
 
 import type { Model, ModelOptions } from '../../index.js';
 import type { RoundScore } from '../sites/types.js';
-import { turns } from '../waiting.js';
+import { mutex } from '../waiting.js';
 import { modelOf } from '../weights.js';
-import { agreedFit, type Setting } from './train.js';
+import { agreedFit, type TrainingSetup } from './train.js';
 
-export class Alone {
+export class SoloBaseline {
   private model: Promise<Model> | undefined;
   private round = 0;
-  private readonly inTurn = turns();
+  private readonly exclusively = mutex();
 
   constructor(
-    private readonly setting: Setting,
+    private readonly setup: TrainingSetup,
     private readonly options: ModelOptions,
   ) {}
 
   /** Its score after the epochs of so many rounds, from the same first weights as the shared model. */
   scoreAt(round: number, signal: AbortSignal): Promise<RoundScore | undefined> {
-    return this.inTurn(async () => {
-      const { task, plan, rows } = this.setting;
+    return this.exclusively(async () => {
+      const { task, plan, rows } = this.setup;
       if (signal.aborted || round < this.round) return undefined;
       const model = await (this.model ??= modelOf(plan, { ...this.options, seed: task.seed }));
-      const fit = agreedFit(this.setting);
+      const fit = agreedFit(this.setup);
       const epochs = fit.epochs * (round - this.round);
       if (epochs > 0) await model.fit(rows.train, { ...fit, epochs, doctor: false, signal });
       this.round = round;
@@ -31,6 +31,6 @@ export class Alone {
   }
 
   dispose(): Promise<void> {
-    return this.inTurn(async () => (await this.model?.catch(() => undefined))?.dispose());
+    return this.exclusively(async () => (await this.model?.catch(() => undefined))?.dispose());
   }
 }

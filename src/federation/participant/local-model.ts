@@ -2,14 +2,14 @@
 
 import { HomegradError, type Model, type ModelOptions } from '../../index.js';
 import { floatsOf } from '../frame.js';
-import type { Plan } from '../sites/types.js';
-import { turns } from '../waiting.js';
-import { type Layout, layoutOf, modelOf, sizeOf, unflatten } from '../weights.js';
+import type { TrainingPlan } from '../sites/types.js';
+import { mutex } from '../waiting.js';
+import { type WeightLayout, layoutOf, modelOf, sizeOf, unflatten } from '../weights.js';
 import { invalidMessage } from '../wire.js';
 
-export class Bench {
-  private made: Promise<{ model: Model; layout: Layout }> | undefined;
-  private readonly inTurn = turns();
+export class LocalModel {
+  private made: Promise<{ model: Model; layout: WeightLayout }> | undefined;
+  private readonly exclusively = mutex();
 
   constructor(
     private readonly options: ModelOptions,
@@ -17,13 +17,17 @@ export class Bench {
   ) {}
 
   /** Makes the model, at the first call. */
-  open(plan: Plan): Promise<{ model: Model; layout: Layout }> {
+  open(plan: TrainingPlan): Promise<{ model: Model; layout: WeightLayout }> {
     return (this.made ??= this.make(plan));
   }
 
   /** Runs `work` alone, on the model with the weights of a payload, or else with any. */
-  use<T>(plan: Plan, payload: Uint8Array | undefined, work: (model: Model, layout: Layout) => Promise<T>): Promise<T> {
-    return this.inTurn(async () => {
+  use<T>(
+    plan: TrainingPlan,
+    payload: Uint8Array | undefined,
+    work: (model: Model, layout: WeightLayout) => Promise<T>,
+  ): Promise<T> {
+    return this.exclusively(async () => {
       const { model, layout } = await this.open(plan);
       if (payload) await model.setWeights(tensorsOf(layout, payload));
       return work(model, layout);
@@ -35,7 +39,7 @@ export class Bench {
     await made?.model.dispose();
   }
 
-  private async make(plan: Plan): Promise<{ model: Model; layout: Layout }> {
+  private async make(plan: TrainingPlan): Promise<{ model: Model; layout: WeightLayout }> {
     const model = await modelOf(plan, this.options);
     const { parameters } = await model.summary();
     if (parameters <= this.maxParameters) return { model, layout: layoutOf(await model.getWeights()) };
@@ -45,7 +49,7 @@ export class Bench {
   }
 }
 
-export function tensorsOf(layout: Layout, payload: Uint8Array): ReturnType<typeof unflatten> {
+export function tensorsOf(layout: WeightLayout, payload: Uint8Array): ReturnType<typeof unflatten> {
   if (payload.length === 4 * sizeOf(layout)) return unflatten(layout, floatsOf(payload));
   throw invalidMessage(`the coordinator sent ${payload.length} bytes for a model of ${sizeOf(layout)} values`);
 }

@@ -3,7 +3,7 @@
 import type { DataModel } from '../../data/index.js';
 import { HomegradError, type ModelOptions } from '../../index.js';
 import type { JoinOptions } from '../types.js';
-import { messageOf, turns } from '../waiting.js';
+import { messageOf, mutex } from '../waiting.js';
 import { HERE } from '../weights.js';
 import type { Learner } from './learner.js';
 import type { Report } from './report.js';
@@ -15,9 +15,9 @@ interface Shared {
   final: boolean;
 }
 
-export class Keeper {
+export class LatestModel {
   private latest: Shared | undefined;
-  private readonly inTurn = turns();
+  private readonly exclusively = mutex();
 
   constructor(
     private readonly report: Report,
@@ -44,14 +44,14 @@ export class Keeper {
 
   /** Resolves once nothing is being stored. */
   settled(): Promise<void> {
-    return this.inTurn(() => Promise.resolve());
+    return this.exclusively(() => Promise.resolve());
   }
 
   private hand(shared: Shared): Promise<void> {
     const { learner, payload, round, final } = shared;
     this.latest = shared;
     this.report.change({ modelRound: round });
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       if (!this.onModel || shared !== this.latest) return;
       const model = await learner.modelWith(payload, HERE);
       await this.onModel({ file: await model.save().finally(() => model.dispose()), round, final });

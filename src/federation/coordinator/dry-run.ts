@@ -37,7 +37,7 @@ async function checkReachable({ epsilon, delta }: { epsilon: number; delta: numb
   }
 }
 
-export async function rehearse({ spec, fit: { optimizer }, privacy }: CheckedTask): Promise<void> {
+export async function dryRun({ spec, fit: { optimizer }, privacy }: CheckedTask): Promise<void> {
   if (privacy) await checkReachable(privacy);
   if (spec || optimizer) await takeOneStep(spec ?? SMALLEST, { optimizer, privacy: privacy && { noiseMultiplier: 1 } });
 }

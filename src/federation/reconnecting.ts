@@ -16,7 +16,7 @@ export class Refused extends HomegradError {
   }
 }
 
-export interface LineHandlers {
+export interface ChannelHandlers {
   /** Sent first on every connection. */
   hello: Extract<ToCoordinator, { type: 'hello' }>;
   /** What it throws ends the line. */
@@ -26,7 +26,7 @@ export interface LineHandlers {
   onError?(error: unknown): void;
 }
 
-export class Line {
+export class ReconnectingChannel {
   bytesSent = 0;
   bytesReceived = 0;
   /** The connection of the moment. An answer belongs on the one that carried its request. */
@@ -39,7 +39,7 @@ export class Line {
 
   constructor(
     private readonly dial: Dial,
-    private readonly handlers: LineHandlers,
+    private readonly handlers: ChannelHandlers,
   ) {}
 
   /** Resolves at the first `admit`. Until then, a failure is not tried again. */

@@ -31,7 +31,7 @@ export interface Commands {
   shutDown(): void;
 }
 
-export class Visit implements Peer {
+export class PeerSession implements Peer {
   private role: 'participant' | 'organiser' | undefined;
   private joined: { member: Member; seat: Seat } | undefined;
   private isOver = false;

@@ -16,7 +16,7 @@ export interface Controls {
   /** Aborted to end the rounds, and by `closed` too. */
   stopped: AbortSignal;
   closed: AbortSignal;
-  /** Called when rounds can begin. A driven course awaits it, in place of rounds of its own. */
+  /** Called when rounds can begin. A driven federation awaits it, in place of rounds of its own. */
   drive?: () => Promise<void>;
 }
 
@@ -78,7 +78,7 @@ async function scoreLast(state: State, closed: AbortSignal): Promise<void> {
   }
 }
 
-export async function runCourse(state: State, controls: Controls): Promise<void> {
+export async function runFederation(state: State, controls: Controls): Promise<void> {
   const { stored, roster } = state;
   if (stored.stage === 'closing') await awaitEveryone(state, controls.closed);
   if (stored.stage === 'lobby' || stored.stage === 'running') {
