@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <span>
 
+#include "compile/scatter.h"
 #include "compile/split.h"
 #include "graph/ops.h"
 
@@ -61,6 +62,8 @@ Value rewrite(const Node& node, const std::vector<Value>& inputs, const Target& 
       return unfoldInside(inputs[0], node.windows, node.value);
     case Op::concat:
       return concatAsTree(inputs, node.ints[0], target);
+    case Op::scatterAdd:
+      return reshape(scatterAddByGathering(inputs[0], inputs[1], node.shape[0], target), node.shape);
     case Op::reduceSum:
     case Op::reduceMax:
       return splitReduction(node.op, inputs[0], node.ints, target);

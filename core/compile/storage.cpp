@@ -41,6 +41,31 @@ int64_t costOf(const Graph& graph, const Node& node, const std::vector<int64_t>&
   return std::min(cost * readsPerElement(graph, node), 2 * kLargestCost);
 }
 
+/// Whether each element of a node reads its input number `i` at that element's own position, and nowhere else.
+bool readsInPlace(const Graph& graph, const Node& node, int i) {
+  return keepsPosition(graph, node) || (node.op == Op::gather && i == 1 && graph[node.inputs[0]].shape.size() == 1);
+}
+
+/// Like costOf(), but counts once what is read in place several times, as each guess of a binary search is.
+int64_t costOfDistinct(const Graph& graph, NodeId root, const std::vector<int64_t>& costs,
+                       const std::vector<bool>& stored) {
+  int64_t cost = 0;
+  std::vector<NodeId> reached{root};
+  for (size_t next = 0; next < reached.size() && cost <= kLargestCost; next++) {
+    const Node& node = graph[reached[next]];
+    cost++;
+    for (int i = 0; i < sizeOf(node.inputs); i++) {
+      const NodeId input = node.inputs[i];
+      if (stored[indexOf(input)] || !readsInPlace(graph, node, i)) {
+        cost += (stored[indexOf(input)] ? 1 : costs[indexOf(input)]) * readsPerElement(graph, node);
+      } else if (std::ranges::count(reached, input) == 0) {
+        reached.push_back(input);
+      }
+    }
+  }
+  return std::min(cost, 2 * kLargestCost);
+}
+
 /// One way in which a kernel reaches a node. Ways through the same views coincide, and are computed once.
 struct Access {
   double evaluations = 0;
@@ -79,8 +104,10 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
       access.evaluations *= static_cast<double>(readsPerElement(graph, node));
       access.feedsContraction |= node.op == Op::contract;
       access.feedsConcat = node.op == Op::concat;
-      const int next = keepsPosition(graph, node) ? way : ways++;
-      for (const NodeId input : node.inputs) accesses[indexOf(input)][next] = access;
+      const int moved = ways++;
+      for (int i = 0; i < sizeOf(node.inputs); i++) {
+        accesses[indexOf(node.inputs[i])][readsInPlace(graph, node, i) ? way : moved] = access;
+      }
     }
     accesses[id].clear();
   }
@@ -102,6 +129,7 @@ void relieveKernels(const Graph& graph, const Target& target, const std::vector<
     if (!live[id]) continue;
     const Node& node = graph[NodeId{id}];
     costs[id] = costOf(graph, node, costs, stored);
+    if (costs[id] > kLargestCost) costs[id] = costOfDistinct(graph, NodeId{id}, costs, stored);
     const bool keeps = keepsPosition(graph, node);
     int heaviest = -1;
     for (const NodeId inputId : node.inputs) {

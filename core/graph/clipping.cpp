@@ -73,12 +73,12 @@ class Clipper {
   explicit Clipper(ExampleFlow& flow) : flow_(flow), batch_(flow.batch()) {}
 
   Share shareOf(Value gradient);
-  /// For a table whose gradient is scatterAdd(updates, ids). Its rows are the product of one-hot ids with the updates.
-  Share shareOfTable(Value ids, Value updates);
 
   int64_t widest = 1;
 
  private:
+  /// For a table whose gradient is scatterAdd(updates, ids). Its rows are the product of one-hot ids with the updates.
+  Share shareOfTable(Value ids, Value updates);
   Value asOneProduct(Value sum);
   /// An operand of a product, as [batch, T, values].
   Value byPosition(Value product, int side) const;
@@ -140,6 +140,11 @@ Value Clipper::squaresFromGrams(Value left, Value right, Value bound) {
 }
 
 Share Clipper::shareOf(Value gradient) {
+  if (gradient.node().op == Op::scatterAdd) {
+    const Value ids = inputOf(gradient, 1);
+    const bool isSparse = elementCount(ids.shape()) / batch_ < gradient.size(0);
+    if (isSparse && flow_.holding(ids) == Holding::apart) return shareOfTable(ids, inputOf(gradient, 0));
+  }
   Share share;
   Value sum = gradient;
   for (; sum.node().op == Op::reshape || sum.node().op == Op::permute; sum = inputOf(sum, 0)) {
@@ -200,26 +205,14 @@ Value clippedSum(const Share& share, Value factors, Value weight) {
 }  // namespace
 
 ClippedSums clippedGradients(ExampleFlow& flow, Value loss, std::span<const Value> weights, Value maxNorm) {
-  // Rows that are gathered from a weight have their gradients taken too, to know that weight's for what it is.
-  std::vector<Value> wanted(weights.begin(), weights.end());
-  for (int id = 0; id < indexOf(loss.id); ++id) {
-    const Value value{loss.graph, NodeId{id}};
-    if (value.node().op == Op::gather && std::ranges::count(weights, inputOf(value, 0)) > 0) wanted.push_back(value);
-  }
-  const std::vector<Value> slopes = gradients(loss, wanted);
+  const std::vector<Value> slopes = gradients(loss, weights);
 
   Clipper clipper(flow);
   std::vector<Share> shares(weights.size());
   Value squares = constant(*loss.graph, 0, {flow.batch()});
   for (size_t i = 0; i < weights.size(); ++i) {
     if (flow.holding(slopes[i]) == Holding::none) continue;
-    for (size_t rows = weights.size(); rows < wanted.size(); ++rows) {
-      const Value ids = inputOf(wanted[rows], 1);
-      const int vocabulary = weights[i].size(0);
-      if (flow.holding(ids) != Holding::apart || elementCount(ids.shape()) / flow.batch() >= vocabulary) continue;
-      if (slopes[i] == scatterAdd(slopes[rows], ids, vocabulary)) shares[i] = clipper.shareOfTable(ids, slopes[rows]);
-    }
-    if (!shares[i].squares) shares[i] = clipper.shareOf(slopes[i]);
+    shares[i] = clipper.shareOf(slopes[i]);
     squares = squares + shares[i].squares;
   }
 

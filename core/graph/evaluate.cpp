@@ -134,6 +134,13 @@ struct Evaluator {
     }
   }
 
+  void scatterAdd(const Node& node, Array& y) const {
+    const size_t columns = y.size() / node.shape[0];
+    for (size_t i = 0; i < input(node).size(); i++) {
+      y[(static_cast<size_t>(input(node, 1)[i / columns]) * columns) + (i % columns)] += input(node)[i];
+    }
+  }
+
   /// pad and fold: each element of the input has a place in the result.
   void scatter(const Node& node, Array& y) const {
     forEach(inputShape(node), [&](const Position& at, int64_t flat) {
@@ -165,6 +172,8 @@ struct Evaluator {
       concat(node, y);
     } else if (node.op == Op::gather) {
       gather(node, y);
+    } else if (node.op == Op::scatterAdd) {
+      scatterAdd(node, y);
     } else if (node.op == Op::pad || node.op == Op::fold) {
       scatter(node, y);
     } else if (node.op != Op::constant) {

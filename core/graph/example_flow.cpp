@@ -60,7 +60,8 @@ Holding ExampleFlow::judge(const Node& node) const {
 
   // The backward pass joins sums only with each other and with zeros.
   const auto isSum = [&](int i) { return holdings_[indexOf(node.inputs[i])] == Holding::summed; };
-  bool isLinear = node.op >= Op::reshape && node.op <= Op::reduceSum && node.op != Op::gather;
+  bool isLinear =
+      node.op >= Op::reshape && node.op <= Op::reduceSum && node.op != Op::gather && node.op != Op::scatterAdd;
   if (node.op == Op::add || node.op == Op::sub) isLinear = sums == 2;
   if (node.op == Op::mul || node.op == Op::contract) isLinear = sums == 1;
   if (node.op == Op::div) isLinear = !isSum(1);
@@ -89,6 +90,8 @@ Holding ExampleFlow::judgeApart(const Node& node) const {
       return only(std::ranges::count(node.windows, 0, &Window::axis) == 0);
     case Op::gather:
       return only(!isApart(0));
+    case Op::scatterAdd:
+      return isApart(0) ? Holding::summed : Holding::mixed;
     case Op::reduceSum:
       return node.ints[0] == 0 ? Holding::summed : Holding::apart;
     case Op::contract: {
@@ -117,12 +120,18 @@ Value ExampleFlow::terms(Value sum) {
   return terms_[indexOf(sum.id)];
 }
 
-/// A reduction or a contraction over the first axis, which now keeps the batch and sums over each example's rows.
+/// A sum over the first axis, changed so that it keeps the batch and sums over each example's rows.
 Value ExampleFlow::splitSum(Node node) {
   const auto input = [&](int i) { return Value{graph_, node.inputs[i]}; };
   if (node.op == Op::reduceSum) {
     for (int& axis : node.ints) ++axis;
     return reduceSum(splitFirstAxis(input(0), batch_), node.ints);
+  }
+  if (node.op == Op::scatterAdd) {
+    const int rows = node.shape[0];
+    const Value indices = splitFirstAxis(input(1), batch_);
+    const Value ownRows = indices + (iota(*graph_, indices.shape(), 0) * rows);
+    return reshape(scatterAdd(splitFirstAxis(input(0), batch_), ownRows, batch_ * rows), withFirst(batch_, node.shape));
   }
   if (input(0).size(0) == batch_) {
     return contract(cat(node.labels[0], ",", node.labels[1], "->", node.labels[0].substr(0, 1), node.labels[2]),

@@ -78,6 +78,7 @@ Value rule(Value y, int i, Value g) {
     case Op::unfold:    return fold(g, x.shape(), node.windows);
     case Op::fold:      return unfold(g, node.windows);
     case Op::gather:    return scatterAdd(g, input(1), x.size(0));
+    case Op::scatterAdd: return gather(g, input(1));
     case Op::reduceSum: return broadcast(spread(), x.shape());
     case Op::reduceMax: return select(firstMaximum(x, node.ints), spread(), 0.0);
     case Op::contract:
@@ -90,15 +91,42 @@ Value rule(Value y, int i, Value g) {
 
 bool carriesGradient(Op op, int input) {
   if (op == Op::select) return input != 0;
-  if (op == Op::gather) return input == 0;
+  if (op == Op::gather || op == Op::scatterAdd) return input == 0;
   return op != Op::less && op != Op::equal && op != Op::floor && op != Op::stopGradient && op != Op::argmax;
+}
+
+/// `sum` + `next` as one scatterAdd, so that a table that is read twice is sorted once, and each example's rows stay
+/// together. `sum` is none or a scatterAdd. Gives no value if they cannot be joined.
+Value joinScatters(Value sum, Value next) {
+  if (next.node().op != Op::scatterAdd) return {};
+  if (!sum) return next;
+  const auto input = [](Value scatter, int i) { return Value{scatter.graph, scatter.node().inputs[i]}; };
+  if (input(sum, 1).rank() == 0 || input(next, 1).rank() == 0) return {};
+  const int batch = input(sum, 1).size(0);
+  if (input(next, 1).size(0) != batch) return {};
+  std::vector<Value> updates;
+  std::vector<Value> indices;
+  for (const Value part : {sum, next}) {
+    Shape shape = part.shape();
+    shape[0] = static_cast<int>(elementCount(input(part, 1).shape()) / batch);
+    indices.push_back(reshape(input(part, 1), {batch, shape[0]}));
+    shape.insert(shape.begin(), batch);
+    updates.push_back(reshape(input(part, 0), shape));
+  }
+  return scatterAdd(concat(updates, 1), concat(indices, 1), sum.size(0));
 }
 
 /// The gradient of one node while its readers are visited. What comes from picks and slices is kept in pieces, which
 /// are joined once, so the steps of a recurrence do not each add a full-sized tensor.
 class Total {
  public:
-  void add(Value gradient) { whole_ = whole_ ? whole_ + gradient : gradient; }
+  void add(Value gradient) {
+    if (const Value joined = joinScatters(scattered_, gradient)) {
+      scattered_ = joined;
+    } else {
+      whole_ = whole_ ? whole_ + gradient : gradient;
+    }
+  }
 
   /// Takes the gradient of `reader` as a piece, if the reader is a run of positions along one axis of `shape`.
   bool addPiece(const Node& reader, Value gradient, Shape shape) {
@@ -120,7 +148,7 @@ class Total {
   /// The sum, or no value if nothing came.
   Value finish(const Shape& shape) {
     while (!pieces_.empty()) joinPieces(shape);
-    return whole_;
+    return whole_ && scattered_ ? whole_ + scattered_ : whole_ ? whole_ : scattered_;
   }
 
  private:
@@ -152,6 +180,8 @@ class Total {
   }
 
   Value whole_;
+  /// What comes from gathers.
+  Value scattered_;
   /// By axis, start and size.
   std::map<std::vector<int>, Value> pieces_;
 };

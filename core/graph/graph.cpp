@@ -11,10 +11,10 @@ namespace hg {
 
 const char* opName(Op op) {
   static constexpr std::array kNames = {
-      "input",        "constant", "iota",      "step",      "add",    "sub",     "mul",  "div",    "max",
-      "less",         "equal",    "select",    "floor",     "exp",    "log",     "sqrt", "tanh",   "sigmoid",
-      "stopGradient", "reshape",  "permute",   "broadcast", "slice",  "pad",     "pick", "concat", "unfold",
-      "gather",       "fold",     "reduceSum", "reduceMax", "argmax", "contract"};
+      "input",        "constant", "iota",       "step",      "add",       "sub",    "mul",     "div",    "max",
+      "less",         "equal",    "select",     "floor",     "exp",       "log",    "sqrt",    "tanh",   "sigmoid",
+      "stopGradient", "reshape",  "permute",    "broadcast", "slice",     "pad",    "pick",    "concat", "unfold",
+      "gather",       "fold",     "scatterAdd", "reduceSum", "reduceMax", "argmax", "contract"};
   static_assert(kNames.size() == static_cast<size_t>(Op::contract) + 1);
   return kNames[static_cast<size_t>(op)];
 }

@@ -45,6 +45,7 @@ enum class Op : uint8_t {
   gather,
   // Sums and maxima
   fold,
+  scatterAdd,
   reduceSum,
   reduceMax,
   argmax,

@@ -73,7 +73,7 @@ Value unfold(Value x, const std::vector<Window>& windows, float filling = 0);
 Value fold(Value x, const Shape& shape, const std::vector<Window>& windows);
 /// Rows of a table: [rows, ...] and whole-number indices [...i] give [...i, ...]. Indices are clamped to the table.
 Value gather(Value table, Value indices);
-/// The adjoint of gather, as a sum over the indices, because a fragment shader cannot scatter.
+/// The adjoint of gather: adds each of the updates, [...i, ...], to the row that its index names. Gives [rows, ...].
 Value scatterAdd(Value updates, Value indices, int rows);
 
 Value reduceSum(Value x, std::vector<int> axes, bool keepAxes = false);

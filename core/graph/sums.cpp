@@ -63,21 +63,11 @@ Value fold(Value x, const Shape& shape, const std::vector<Window>& windows) {
 }
 
 Value scatterAdd(Value updates, Value indices, int rows) {
-  constexpr int64_t kLargestOneHot = 1 << 20;
   Shape shape = updates.shape();
   shape.erase(shape.begin(), shape.begin() + indices.rank());
-  const int count = static_cast<int>(elementCount(indices.shape()));
-  const int columns = static_cast<int>(elementCount(shape));
   shape.insert(shape.begin(), rows);
-  const Value row = reshape(min(max(indices, 0.0), rows - 1), {count, 1});
-  // A product is quicker, but stores its operands.
-  if (int64_t{count} * rows <= kLargestOneHot) {
-    const Value hit = equal(row, iota(*updates.graph, {count, rows}, 1));
-    return reshape(contract("ir,ic->rc", hit, reshape(updates, {count, columns})), shape);
-  }
-  // At its full shape the comparison is read once, so it is not stored either.
-  const Value hit = equal(reshape(row, {count, 1, 1}), iota(*updates.graph, {count, rows, columns}, 1));
-  return reshape(reduceSum(select(hit, reshape(updates, {count, 1, columns}), 0.0), {0}), shape);
+  const Value clamped = min(max(indices, 0.0), rows - 1);
+  return updates.graph->add({.op = Op::scatterAdd, .inputs = {updates.id, clamped.id}, .shape = shape});
 }
 
 Value reduceSum(Value x, std::vector<int> axes, bool keepAxes) {
