@@ -188,8 +188,12 @@ void Json::set(std::string_view key, Json value) {
   const auto found = std::ranges::find(keys_, key);
   if (found != keys_.end()) {
     items_[static_cast<size_t>(found - keys_.begin())] = std::move(value);
-    return;
+  } else {
+    append(key, std::move(value));
   }
+}
+
+void Json::append(std::string_view key, Json value) {
   keys_.emplace_back(key);
   items_.push_back(std::move(value));
 }

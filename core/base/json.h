@@ -67,6 +67,8 @@ class Json {
   void push(Json item);
   /// Adds or replaces an object's member.
   void set(std::string_view key, Json value);
+  /// Adds a member whose key the object is known to lack, without searching for it.
+  void append(std::string_view key, Json value);
 
  private:
   friend class JsonReader;

@@ -9,38 +9,11 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/range.h"
 #include "base/result.h"
+#include "base/suggest.h"
 
 namespace hg {
-
-/// The numbers that an option takes.
-struct Range {
-  /// Below the largest float32, so that whatever is in range stays finite on a device.
-  static constexpr double kUnbounded = 1e38;
-  /// The largest whole number that JavaScript holds exactly.
-  static constexpr double kMaxSafeInteger = 0x1p53 - 1;
-
-  enum class Kind : uint8_t { closed, aboveMin, belowMax, whole };
-  double min = 0;
-  double max = kUnbounded;
-  Kind kind = Kind::closed;
-
-  static constexpr Range nonNegative() { return {}; }
-  static constexpr Range positive() { return {0, kUnbounded, Kind::aboveMin}; }
-  /// From 0 up to, but not including, 1.
-  static constexpr Range fraction() { return {0, 1, Kind::belowMax}; }
-  static constexpr Range whole(double min, double max = kMaxSafeInteger) { return {min, max, Kind::whole}; }
-
-  bool holds(const Json& value) const;
-  /// Such as "a whole number from 1 to 8".
-  std::string describe() const;
-};
-
-/// A value as a message quotes it, cut short if it is long.
-std::string quote(const Json& value);
-
-/// "did you mean ...?" when one of `known` is near `name`, and otherwise the list.
-std::string suggest(std::string_view name, const std::vector<std::string>& known);
 
 /// Read every option, then call finish(). Until it has succeeded, a value may be a stand-in for a bad one.
 /// An option with no fallback is required.
