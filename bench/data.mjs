@@ -1,7 +1,7 @@
 // A workload's examples: MNIST or Fashion-MNIST from their files, or seeded ones that are the same everywhere.
 
 import { readIdx } from 'homegrad';
-import { classesOf, VOCABULARY } from './workloads.mjs';
+import { classesOf, vocabularyOf } from './workloads.mjs';
 
 /** @typedef {(set: 'mnist' | 'fashion', file: string) => Promise<Blob>} ReadFile Gives an IDX file, gzipped or not. */
 
@@ -32,7 +32,7 @@ export function madeUpData(spec, values, rows) {
   const { Values, low, high } = {
     floats: { Values: Float32Array, low: -2, high: 2 },
     pixels: { Values: Uint8Array, low: 1, high: 256 },
-    tokens: { Values: Int32Array, low: 0, high: VOCABULARY },
+    tokens: { Values: Int32Array, low: 0, high: vocabularyOf(spec) },
   }[values];
   const [x, y] = [new Values(rows * width), new Int32Array(rows)];
   for (let row = 0; row < rows; row++) {

@@ -49,8 +49,11 @@ export async function enterWithRows({ model, backend, rows }) {
   return enterRows(workload, backend, await loadData(workload, fetchFile), rows);
 }
 
-/** The starting weights as JSON, for a peer outside the browser. @param {string} model */
-export async function weightsAsJson(model) {
-  const weights = await startingWeights(workloadOf(model).spec);
-  return JSON.stringify(weights, (_, value) => (value instanceof Float32Array ? Array.from(value) : value));
+/** The starting weights, and any made-up examples, as JSON for a peer outside the browser. @param {string} model */
+export async function setupAsJson(model) {
+  const workload = workloadOf(model);
+  const weights = await startingWeights(workload.spec);
+  const examples = typeof workload.data === 'object' ? await loadData(workload, fetchFile) : undefined;
+  const isArray = (/** @type {unknown} */ value) => value instanceof Float32Array || value instanceof Int32Array;
+  return JSON.stringify({ weights, examples }, (_, value) => (isArray(value) ? Array.from(value) : value));
 }

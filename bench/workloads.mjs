@@ -11,11 +11,11 @@
  * @property {number} learningRate Adam's; its other settings are the defaults.
  * @property {import('homegrad').PrivacyOptions} [privacy] For homegrad alone.
  * @property {number} checkSteps The steps in each of the first rounds, whose losses must fall alike for all.
+ * @property {boolean} [isNativeOnly] The browser peers take tokens as one-hot rows, which would be too large.
  * @property {Record<string, number>} targets By back end: the faster peer's step time over ours.
  */
 
 export const BACKENDS = ['wasm', 'webgl2', 'webgl1', 'webgpu'];
-export const VOCABULARY = 64;
 
 /** @type {Record<string, string>} */
 export const BACKEND_TITLES = { wasm: 'wasm', webgl2: 'WebGL 2', webgl1: 'WebGL 1', webgpu: 'WebGPU' };
@@ -131,7 +131,7 @@ export const WORKLOADS = {
     spec: classifier(
       [32],
       [
-        { type: 'embedding', vocabulary: VOCABULARY, units: 64 },
+        { type: 'embedding', vocabulary: 64, units: 64 },
         { type: 'positionEmbedding' },
         { type: 'residual', layers: [{ type: 'layerNorm' }, { type: 'selfAttention', heads: 4 }] },
         { type: 'residual', layers: [{ type: 'layerNorm' }, hidden(128), linear(64)] },
@@ -141,6 +141,19 @@ export const WORKLOADS = {
     ),
     data: { values: 'tokens', batches: 256 },
     batchSize: 16,
+  },
+  words: {
+    title: 'Bag of words',
+    spec: classifier(
+      [120],
+      [{ type: 'embedding', vocabulary: 30000, units: 64 }, { type: 'globalAvgPool' }, linear(10)],
+    ),
+    data: { values: 'tokens', batches: 64 },
+    batchSize: 32,
+    learningRate: 1e-3,
+    checkSteps: 3,
+    targets: {},
+    isNativeOnly: true,
   },
   wide: {
     ...UNTUNED,
@@ -160,6 +173,9 @@ export function workloadOf(model) {
 
 /** @param {import('homegrad').ModelSpec} spec */
 export const classesOf = ({ layers }) => /** @type {{ units: number }} */ (layers.at(-1)).units;
+
+/** Zero unless the model reads tokens. @param {import('homegrad').ModelSpec} spec */
+export const vocabularyOf = ({ layers: [first] }) => (first.type === 'embedding' ? first.vocabulary : 0);
 
 /**
  * Each key names a file in contestants/. A `baseline` is shown, but no ratio is taken against it.

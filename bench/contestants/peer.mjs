@@ -1,6 +1,6 @@
 // What the peers share: batches that are ready to upload, and a spec's layers paired with their weights.
 
-import { classesOf, VOCABULARY } from '../workloads.mjs';
+import { classesOf, vocabularyOf } from '../workloads.mjs';
 
 export const NORM_EPSILON = 1e-5;
 
@@ -18,11 +18,12 @@ function oneHot(ids, size) {
  */
 export function* floatBatches(spec, { x, y }, batchSize) {
   const [width, classes, { type }] = [x.data.length / y.data.length, classesOf(spec), spec.layers[0]];
-  const example = type === 'flatten' ? [width] : type === 'embedding' ? [width, VOCABULARY] : spec.input;
+  const example = type === 'flatten' ? [width] : type === 'embedding' ? [width, vocabularyOf(spec)] : spec.input;
   const scale = x.data instanceof Uint8Array ? 255 : 1;
   for (let first = 0; first < y.data.length; first += batchSize) {
     const values = x.data.subarray(first * width, (first + batchSize) * width);
-    const data = type === 'embedding' ? oneHot(values, VOCABULARY) : new Float32Array(values).map((v) => v / scale);
+    const data =
+      type === 'embedding' ? oneHot(values, vocabularyOf(spec)) : new Float32Array(values).map((v) => v / scale);
     yield {
       x: { shape: [batchSize, ...example], data },
       y: { shape: [batchSize, classes], data: oneHot(y.data.subarray(first, first + batchSize), classes) },

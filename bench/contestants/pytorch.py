@@ -1,4 +1,4 @@
-"""PyTorch on one thread, with fused Adam, on batches that are already float tensors.
+"""PyTorch on one thread, with fused Adam, on batches that are already tensors.
 
 The first line of stdin is the set-up, and each later one asks for a round. Each gets one line of JSON in reply.
 """
@@ -18,6 +18,10 @@ def read_idx(path: str, header_bytes: int) -> Tensor:
         return torch.frombuffer(bytearray(file.read()), dtype=torch.uint8)[header_bytes:]
 
 
+def as_tensor(tensor: dict[str, Any]) -> Tensor:
+    return torch.tensor(tensor["data"]).reshape(tensor["shape"])
+
+
 def build(layers: list[dict[str, Any]], weights: dict[str, Any]) -> nn.Sequential:
     modules: list[nn.Module] = []
     counts: dict[str, int] = {}
@@ -28,9 +32,13 @@ def build(layers: list[dict[str, Any]], weights: dict[str, Any]) -> nn.Sequentia
             modules.append(nn.Flatten())
         elif kind == "maxPool2d":
             modules.append(nn.MaxPool2d(layer["size"]))
-        else:
+        elif kind == "embedding":
+            # It takes the mean too, which is PyTorch's faster form of the pool that follows.
+            table = as_tensor(weights[f"{kind}{counts[kind]}.weight"])
+            modules.append(nn.EmbeddingBag.from_pretrained(table, freeze=False, mode="mean"))
+        elif kind != "globalAvgPool":
             weight, bias = (weights[f"{kind}{counts[kind]}.{name}"] for name in ("weight", "bias"))
-            matrix = torch.tensor(weight["data"], dtype=torch.float32).reshape(weight["shape"])
+            matrix = as_tensor(weight).float()
             if kind == "conv2d":
                 kernel, _, inputs, channels = matrix.shape
                 module = nn.Conv2d(inputs, channels, kernel, padding=kernel // 2)
@@ -41,7 +49,7 @@ def build(layers: list[dict[str, Any]], weights: dict[str, Any]) -> nn.Sequentia
                 if counts[kind] == 1 and "conv2d" in counts:
                     # Our flatten puts the channels last, and PyTorch's puts them first.
                     matrix = matrix.unflatten(1, (-1, channels)).transpose(1, 2).flatten(1)
-            module.load_state_dict({"weight": matrix, "bias": torch.tensor(bias["data"], dtype=torch.float32)})
+            module.load_state_dict({"weight": matrix, "bias": as_tensor(bias).float()})
             modules.append(module)
         if layer.get("activation") == "relu":
             modules.append(nn.ReLU(inplace=True))
@@ -57,10 +65,13 @@ def main() -> None:
     layout = torch.channels_last if setup["channelsLast"] else torch.contiguous_format
     model = build(workload["spec"]["layers"], setup["weights"]).to(memory_format=layout)
     optimizer = torch.optim.Adam(model.parameters(), lr=workload["learningRate"], fused=True)
-    images = read_idx(setup["images"], 16).reshape(-1, 1, *workload["spec"]["input"][:2]) / 255
-    labels = read_idx(setup["labels"], 8).long()
+    if "examples" in setup:
+        inputs, labels = (as_tensor(setup["examples"][name]) for name in ("x", "y"))
+    else:
+        images = read_idx(setup["images"], 16).reshape(-1, 1, *workload["spec"]["input"][:2]) / 255
+        inputs, labels = images.to(memory_format=layout), read_idx(setup["labels"], 8).long()
     size = workload["batchSize"]
-    pairs = zip(images.to(memory_format=layout).split(size), labels.split(size), strict=True)
+    pairs = zip(inputs.split(size), labels.split(size), strict=True)
     batches = list(pairs)[: len(labels) // size]
     print(json.dumps({"version": torch.__version__}), flush=True)
 

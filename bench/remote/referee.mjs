@@ -20,7 +20,9 @@ import { contestantsFor, WORKLOADS, workloadOf } from '../workloads.mjs';
  */
 
 /** The workloads whose data is made up or is carried along. */
-export const MODELS = Object.keys(WORKLOADS).filter((model) => WORKLOADS[model].data !== 'fashion');
+export const MODELS = Object.keys(WORKLOADS).filter(
+  (model) => WORKLOADS[model].data !== 'fashion' && !WORKLOADS[model].isNativeOnly,
+);
 export const DEFAULT_MODELS = ['mlp', 'cnn'];
 
 /** @param {import('./answer.mjs').Ticket} ticket @param {Arena} arena */

@@ -12,7 +12,7 @@ import { workloadOf } from '../workloads.mjs';
 import { casesOf, race } from './suite.mjs';
 
 /** @type {Record<string, number | undefined>} */
-const TARGETS = { mlp: 1, cnn: 1 / 1.3 };
+const TARGETS = { mlp: 1, cnn: 1 / 1.3, words: 1 / 1.5 };
 const PACKAGES = ['torch==2.16.0', 'numpy'];
 
 /** Starts the script. `ask` sends it a line and waits for its reply. @param {string} python */
@@ -40,16 +40,16 @@ function startScript(python) {
 /** @type {import('./suite.mjs').Suite} */
 export const native = {
   title: 'Against native PyTorch, one thread each',
-  cases: casesOf(['mlp', 'fashion', 'cnn'], ['wasm']),
+  cases: casesOf(['mlp', 'fashion', 'cnn', 'words'], ['wasm']),
   async measure(context, { model, backend }) {
     const [python, workload] = [await findPython(PACKAGES, 'torch'), workloadOf(model)];
     const { script } = await context.arena.openScript();
-    const weights = JSON.parse(await script.evaluate((module, name) => module.weightsAsJson(name), model));
+    const given = JSON.parse(await script.evaluate((module, name) => module.setupAsJson(name), model));
     const file = (/** @type {string} */ name) =>
       workload.data === 'fashion' ? join(fashionMnistFolder(), `${name}.gz`) : join(mnistFolder(), name);
     const setup = {
       workload,
-      weights,
+      ...given,
       images: file('train-images-idx3-ubyte'),
       labels: file('train-labels-idx1-ubyte'),
     };
