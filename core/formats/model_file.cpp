@@ -47,29 +47,30 @@ Result<> checkVersion(const Json& metadata) {
 }
 
 /// What learn() takes over from the last fit.
-Result<Recipe> readRecipe(const Json& json, const Loss& loss) {
+Result<FitConfig> readFitConfig(const Json& json, const Loss& loss) {
   Options options(json, "recipe", "invalidFile");
-  Recipe recipe{options.integer("batchSize", 1, std::numeric_limits<int>::max()),
-                options.number("clipNorm", Range::nonNegative())};
+  FitConfig config{options.integer("batchSize", 1, std::numeric_limits<int>::max()),
+                   options.number("clipNorm", Range::nonNegative())};
   if (options.has("classWeights")) {
-    recipe.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxJsonValues);
-    if (!loss.weighsClasses() || sizeOf(recipe.classWeights) != loss.classes) {
+    config.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxJsonValues);
+    if (!loss.weighsClasses() || sizeOf(config.classWeights) != loss.classes) {
       options.expect("classWeights", "one for each class");
     }
   }
   HG_TRY(options.finish());
-  return recipe;
+  return config;
 }
 
 Result<Model> readModel(const Json& spec, const Json& training) {
   Model model{HG_TRY(parseModelGraph(spec))};
   Options options(training, "training", "invalidFile");
-  model.seed = static_cast<uint64_t>(options.number("seed", Range::whole(0)));
-  model.step = static_cast<int64_t>(options.number("step", Range::whole(0)));
-  model.epochs = static_cast<int64_t>(options.number("epochs", Range::whole(0)));
-  model.onlineBatch = options.integer("onlineBatch", 0, std::numeric_limits<int>::max(), 0);
-  if (options.has("optimizer")) model.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
-  if (options.has("recipe")) model.recipe = HG_TRY(readRecipe(options.raw("recipe"), model.network.outputs[0].loss));
+  model.state.seed = static_cast<uint64_t>(options.number("seed", Range::whole(0)));
+  model.state.step = static_cast<int64_t>(options.number("step", Range::whole(0)));
+  model.state.epochs = static_cast<int64_t>(options.number("epochs", Range::whole(0)));
+  model.state.onlineBatch = options.integer("onlineBatch", 0, std::numeric_limits<int>::max(), 0);
+  if (options.has("optimizer")) model.state.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
+  if (options.has("recipe"))
+    model.state.config = HG_TRY(readFitConfig(options.raw("recipe"), model.network.outputs[0].loss));
   HG_TRY(options.finish());
   return model;
 }
@@ -108,13 +109,15 @@ Result<uint32_t> readChecksums(const Json& metadata) {
 }  // namespace
 
 std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes, uint32_t checksum, bool hasBest) {
-  Json training = Json::object({{"seed", model.seed}, {"step", model.step}, {"epochs", model.epochs}});
-  if (model.onlineBatch > 0) training.set("onlineBatch", model.onlineBatch);
-  if (model.optimizer) {
-    training.set("optimizer", model.optimizer->spec);
-    Json recipe = Json::object({{"batchSize", model.recipe.batchSize}, {"clipNorm", model.recipe.clipNorm}});
-    if (!model.recipe.classWeights.empty()) recipe.set("classWeights", model.recipe.classWeights);
-    training.set("recipe", std::move(recipe));
+  Json training =
+      Json::object({{"seed", model.state.seed}, {"step", model.state.step}, {"epochs", model.state.epochs}});
+  if (model.state.onlineBatch > 0) training.set("onlineBatch", model.state.onlineBatch);
+  if (model.state.optimizer) {
+    training.set("optimizer", model.state.optimizer->spec);
+    Json config =
+        Json::object({{"batchSize", model.state.config.batchSize}, {"clipNorm", model.state.config.clipNorm}});
+    if (!model.state.config.classWeights.empty()) config.set("classWeights", model.state.config.classWeights);
+    training.set("recipe", std::move(config));
   }
   Json metadata = Json::object({{"format", kFormat},
                                 {"version", cat(kModelFileVersion)},

@@ -35,7 +35,9 @@ Value wantedDrop(const Loss& loss, const Correction& correction) {
 
 }  // namespace
 
-bool isCorrection(const Model& model, int rows) { return model.onlineBatch == 0 || rows < model.onlineBatch; }
+bool isCorrection(const Model& model, int rows) {
+  return model.state.onlineBatch == 0 || rows < model.state.onlineBatch;
+}
 
 std::array<float, 2> correctionLimits(const ModelGraph& network, const Optimizer& optimizer, double clipNorm) {
   const double rate = optimizer.learningRate / (1 - (optimizer.name() == "sgd" ? optimizer.momentum : 0));

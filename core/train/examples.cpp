@@ -7,37 +7,37 @@
 
 namespace hg {
 
-Result<Examples> Examples::describe(const ModelGraph& network, const Json& data, bool hasTargets, const Recipe& recipe,
-                                    const Target& target) {
+Result<Examples> Examples::describe(const ModelGraph& network, const Json& data, bool hasTargets,
+                                    const PageCounts& fewest, const Target& target) {
   Examples examples;
   examples.x = HG_TRY(checkInputs(network, data["x"]));
   const int rows = examples.rows();
   const ElementType type = examples.x.type == ArrayType::uint8 ? ElementType::uint8 : ElementType::float32;
-  examples.xPages = HG_TRY(paginate("x", rows, examples.x.columns(), type, target, recipe.xPages));
+  examples.xPages = HG_TRY(paginate("x", rows, examples.x.columns(), type, target, fewest.x));
   if (!hasTargets) return examples;
   examples.y = HG_TRY(checkTargets(network, data["y"], rows));
-  examples.yPages = HG_TRY(paginate("y", rows, examples.y.columns(), ElementType::float32, target, recipe.yPages));
+  examples.yPages = HG_TRY(paginate("y", rows, examples.y.columns(), ElementType::float32, target, fewest.y));
   if (!data["sampleWeights"].isNull()) examples.sampleWeights = HG_TRY(checkSampleWeights(data["sampleWeights"], rows));
   return examples;
 }
 
-Result<> Examples::spread(const Recipe& recipe, const Target& target) {
-  xPages = HG_TRY(paginate("x", rows(), x.columns(), xPages[0].source.type, target, recipe.xPages));
+Result<> Examples::spread(const PageCounts& fewest, const Target& target) {
+  xPages = HG_TRY(paginate("x", rows(), x.columns(), xPages[0].source.type, target, fewest.x));
   if (yPages.empty()) return {};
-  yPages = HG_TRY(paginate("y", rows(), y.columns(), ElementType::float32, target, recipe.yPages));
+  yPages = HG_TRY(paginate("y", rows(), y.columns(), ElementType::float32, target, fewest.y));
   return {};
 }
 
 Result<> Examples::scan(const ModelGraph& network, std::string_view tensor, std::span<const uint8_t> bytes,
-                        int firstRow, Monitor* monitor) {
+                        int firstRow, TargetStatistics* statistics) {
   if (tensor == "x") {
     if (network.inputs[0].vocabulary > 0) return checkIds(network.inputs[0].vocabulary, x, bytes, firstRow);
     return checkFinite(bytes, int64_t{firstRow} * x.columns(), x.columns(), "x", "invalidData");
   }
   if (tensor == "y") {
     const std::vector<float> values = HG_TRY(readTargets(network, y, bytes, firstRow));
-    if (monitor != nullptr) {
-      monitor->noteTargets(network.outputs[0].loss, values, std::span(weights).subspan(weights.empty() ? 0 : firstRow));
+    if (statistics != nullptr) {
+      statistics->add(0, network.outputs[0].loss, values, std::span(weights).subspan(weights.empty() ? 0 : firstRow));
     }
     if (keepsTargets) targets.insert(targets.end(), values.begin(), values.end());
   } else {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "train/diagnostics/monitor.h"
 #include "train/pages.h"
 #include "train/settings.h"
+#include "train/target_statistics.h"
 #include "train/tensors.h"
 
 namespace hg {
@@ -27,11 +27,11 @@ struct Examples {
   std::vector<float> weights;
 
   /// Checks the shapes of `data`, whose x, y and sampleWeights are as parseTensorInfo() reads them.
-  static Result<Examples> describe(const ModelGraph& network, const Json& data, bool hasTargets, const Recipe& recipe,
-                                   const Target& target);
+  static Result<Examples> describe(const ModelGraph& network, const Json& data, bool hasTargets,
+                                   const PageCounts& fewest, const Target& target);
 
   /// Lays the same rows out for another device. Fails with `tooLarge`.
-  Result<> spread(const Recipe& recipe, const Target& target);
+  Result<> spread(const PageCounts& fewest, const Target& target);
 
   int rows() const { return x.rows(); }
   /// Whether the values of x need scan(). Any integer is a valid input, except as a token id.
@@ -39,9 +39,9 @@ struct Examples {
     return x.type == ArrayType::float32 || network.inputs[0].vocabulary > 0;
   }
   /// Checks rows of the tensor with the given name. Those of y must come in order, and the sample weights at once.
-  /// A `monitor` is shown the targets.
+  /// `statistics` is shown the targets.
   Result<> scan(const ModelGraph& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow,
-                Monitor* monitor = nullptr);
+                TargetStatistics* statistics = nullptr);
 };
 
 /// Row numbers, each list in ascending order.

@@ -67,7 +67,7 @@ Result<Model> withTrainable(const Model& model, const Json& changes) {
   changed.network = HG_TRY(parseModelGraph(spec));
   for (size_t i = 0; i < model.network.weights.size(); ++i) {
     // Empty moments under a late step's bias corrections would make the first updates several times too large.
-    if (changed.network.weights[i].trainable && !model.network.weights[i].trainable) changed.step = 0;
+    if (changed.network.weights[i].trainable && !model.network.weights[i].trainable) changed.state.step = 0;
   }
   return changed;
 }

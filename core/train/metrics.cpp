@@ -154,6 +154,12 @@ int listedClasses(const Loss& loss) {
 
 Json figure(double value) { return std::isfinite(value) ? Json(value) : Json(cat(value)); }
 
+Json withMetrics(Json json, const MetricSums& sums, const ModelGraph& network) {
+  json.set("loss", figure(sums.loss()));
+  if (network.outputs[0].loss.correct != nullptr) json.set("accuracy", sums.accuracy());
+  return json;
+}
+
 Result<> checkDetailsFit(const Loss& loss, int rows) {
   if (listedClasses(loss) > kMaxClasses) {
     return fail("tooLarge", "evaluate options: details cover at most ", kMaxClasses, " classes, but the model has ",

@@ -4,12 +4,16 @@
 #include <span>
 
 #include "base/json.h"
-#include "model/losses.h"
+#include "model/model_graph.h"
+#include "train/metric_sums.h"
 
 namespace hg {
 
 /// JSON has no NaN or infinity, so those travel as text, which the host turns back into numbers.
 Json figure(double value);
+
+/// `json` with the members of `Metrics`, in src/base/types/results.ts.
+Json withMetrics(Json json, const MetricSums& sums, const ModelGraph& network);
 
 /// Fails with `tooLarge` if the predictions for `rows` examples, or their confusion matrix, would not fit.
 Result<> checkDetailsFit(const Loss& loss, int rows);

@@ -6,11 +6,6 @@
 
 namespace hg {
 
-void Model::adopt(const Optimizer& next) {
-  if (!continuesWith(next)) step = 0;
-  optimizer = next;
-}
-
 std::vector<Source> weightSources(const ModelGraph& network) {
   std::vector<Source> sources;
   sources.reserve(network.weights.size());
@@ -44,8 +39,8 @@ std::vector<Source> slotSources(const ModelGraph& network, const Optimizer& opti
 
 std::vector<Source> stateSources(const Model& model) {
   std::vector<Source> sources = weightSources(model.network);
-  if (model.optimizer) {
-    for (const Source& slot : slotSources(model.network, *model.optimizer)) sources.push_back(slot);
+  if (model.state.optimizer) {
+    for (const Source& slot : slotSources(model.network, *model.state.optimizer)) sources.push_back(slot);
   }
   return sources;
 }

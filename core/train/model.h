@@ -8,41 +8,16 @@
 
 #include "model/model_graph.h"
 #include "model/optimizers.h"
+#include "train/pages.h"
+#include "train/train_state.h"
 
 namespace hg {
 
-/// What learn() takes over from the last fit.
-struct Recipe {
-  int batchSize = 32;
-  /// Zero for no clipping.
-  double clipNorm = 0;
-  /// Empty for equal weights.
-  std::vector<double> classWeights = {};
-  /// The fewest device buffers that x and y are spread over. A file leaves them out.
-  int xPages = 1;
-  int yPages = 1;
-};
-
 struct Model {
   ModelGraph network;
-  uint64_t seed = 0;
-  /// That of the last fit, if there was one.
-  std::optional<Optimizer> optimizer = {};
-  /// The steps that the optimiser has taken since its state was reset.
-  int64_t step = 0;
-  /// The epochs begun, which picks the next order of rows and the random keys. After an abort, both are thus new.
-  int64_t epochs = 0;
-  Recipe recipe = {};
-  /// While only learn() has trained the weights: the rows that its batches have had. Zero once they come from
-  /// elsewhere.
-  int onlineBatch = 1;
-
-  /// Whether training with `next` goes on from the present optimiser's state.
-  bool continuesWith(const Optimizer& next) const {
-    return optimizer && optimizer->type == next.type && (optimizer->proximal > 0) == (next.proximal > 0);
-  }
-  /// Makes `next` the optimiser. The caller resets the slots unless continuesWith() held.
-  void adopt(const Optimizer& next);
+  TrainState state = {};
+  /// Those of the last fit, so that learn() can use its program.
+  PageCounts pages = {};
 };
 
 std::vector<Source> weightSources(const ModelGraph& network);

@@ -18,6 +18,12 @@ struct Page {
   int rows = 0;
 };
 
+/// The fewest pages that x and y are spread over.
+struct PageCounts {
+  int x = 1;
+  int y = 1;
+};
+
 /// At least `fewest` pages, the last of which may be empty. Fails with `tooLarge`, naming the tensor.
 Result<std::vector<Page>> paginate(std::string_view name, int rows, int columns, ElementType type, const Target& target,
                                    int fewest = 1);

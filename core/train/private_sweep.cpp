@@ -27,7 +27,7 @@ Result<PrivateSweep> PrivateSweep::create(const ModelGraph& network, const Setti
   const double examples = privacy.examples > 0 ? privacy.examples : rows;
   PrivateSweep sweep;
   sweep.clipNorm_ = privacy.clipNorm;
-  sweep.expectedBatch_ = std::min<double>(settings.recipe.batchSize, examples);
+  sweep.expectedBatch_ = std::min<double>(settings.config.batchSize, examples);
   sweep.sampleRate_ = sweep.expectedBatch_ / examples;
   sweep.stepsPerEpoch_ = static_cast<int64_t>(std::ceil(examples / sweep.expectedBatch_));
 
@@ -101,7 +101,7 @@ Passes PrivateSweep::draw(const ModelGraph& network, const Sweep& sweep, const E
   return passes;
 }
 
-Tally PrivateSweep::finish(std::span<const float> log) const {
+MetricSums PrivateSweep::finish(std::span<const float> log) const {
   require(stepsDrawn_ == steps_ && log.size() == kLogColumns, "a private run is drawn to its end, and logged");
   return {log[0], run_.weight, log[1], run_.scored, run_.examples};
 }

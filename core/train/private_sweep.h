@@ -35,7 +35,7 @@ class PrivateSweep {
   /// The run's next passes. A step has at least one, and as many as its batch needs.
   Passes draw(const ModelGraph& network, const Sweep& sweep, const Examples& examples);
   /// The sums of the run, whose log is one row.
-  Tally finish(std::span<const float> log) const;
+  MetricSums finish(std::span<const float> log) const;
 
  private:
   std::unique_ptr<SecretDraws> draws_ = std::make_unique<SecretDraws>();
@@ -52,7 +52,7 @@ class PrivateSweep {
   /// The present step's rows, and how many of them earlier passes have taken.
   std::vector<int> batch_;
   int taken_ = 0;
-  Tally run_;
+  MetricSums run_;
 };
 
 }  // namespace hg

@@ -11,9 +11,9 @@ namespace {
 
 constexpr int kMaxInt = std::numeric_limits<int>::max();
 
-void readClassWeights(Options& options, Recipe& recipe) {
+void readClassWeights(Options& options, FitConfig& config) {
   if (!options.has("classWeights")) return;
-  recipe.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxExampleSize);
+  config.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxExampleSize);
 }
 
 Result<> checkClassWeights(const Options& options, const std::vector<double>& weights, const Loss& loss) {
@@ -35,7 +35,7 @@ Result<> checkSomethingLearns(const Options& options, const ModelGraph& network)
 }
 
 Result<Optimizer> lastOptimizer(const Model& model) {
-  if (model.optimizer) return *model.optimizer;
+  if (model.state.optimizer) return *model.state.optimizer;
   return parseOptimizer(Json::object({{"type", "adam"}}));
 }
 
@@ -83,17 +83,17 @@ Result<PrivacySettings> parsePrivacy(const Json& json) {
 
 Result<> readFit(Options& options, Settings& settings, const Model& model) {
   const Loss& loss = model.network.outputs[0].loss;
-  Recipe& recipe = settings.recipe;
+  FitConfig& config = settings.config;
   settings.optimizer =
       HG_TRY(options.has("optimizer") ? parseOptimizer(options.raw("optimizer")) : lastOptimizer(model));
   settings.epochs = options.integer("epochs", 1, kMaxInt, 1);
-  recipe.batchSize = options.integer("batchSize", 1, kMaxInt, recipe.batchSize);
+  config.batchSize = options.integer("batchSize", 1, kMaxInt, config.batchSize);
   settings.shuffle = options.flag("shuffle", true);
-  recipe.clipNorm = options.number("clipNorm", Range::positive(), 0);
-  readClassWeights(options, recipe);
+  config.clipNorm = options.number("clipNorm", Range::positive(), 0);
+  readClassWeights(options, config);
   readValidation(options, settings);
   if (options.has("schedule")) {
-    settings.schedule = HG_TRY(RateSchedule::parse(options.raw("schedule"), loss, settings.streamed));
+    settings.schedule = HG_TRY(LearningRateSchedule::parse(options.raw("schedule"), loss, settings.streamed));
   }
   settings.schedule.warmupSteps = options.integer("warmupSteps", 0, kMaxInt, 0);
   if (options.has("earlyStopping")) {
@@ -108,13 +108,14 @@ Result<> readFit(Options& options, Settings& settings, const Model& model) {
   options.flag("resetOptimizer", false);
   HG_TRY(options.finish());
   if (settings.privacy) HG_TRY(checkSuitsPrivacy(options, settings));
-  HG_TRY(checkClassWeights(options, recipe.classWeights, loss));
+  HG_TRY(checkClassWeights(options, config.classWeights, loss));
   return checkSomethingLearns(options, model.network);
 }
 
 Result<> readLearn(Options& options, Settings& settings, const Model& model) {
   settings.optimizer = HG_TRY(lastOptimizer(model));
-  settings.recipe = model.recipe;
+  settings.config = model.state.config;
+  settings.pages = model.pages;
   settings.shuffle = true;
   settings.epochs = options.integer("epochs", 1, kMaxInt, 1);
   settings.isGentle = options.flag("gentle", true);
@@ -125,13 +126,13 @@ Result<> readEvaluate(Options& options, Settings& settings, const Model& model) 
   const Loss& loss = model.network.outputs[0].loss;
   settings.details = options.flag("details", false);
   // Along a sequence, a class that the last fit gave no weight is the padding.
-  const std::vector<double>& trained = model.recipe.classWeights;
+  const std::vector<double>& trained = model.state.config.classWeights;
   if (loss.terms > 1 && std::ranges::count(trained, 0) > 0) {
-    for (const double weight : trained) settings.recipe.classWeights.push_back(weight > 0 ? 1 : 0);
+    for (const double weight : trained) settings.config.classWeights.push_back(weight > 0 ? 1 : 0);
   }
-  readClassWeights(options, settings.recipe);
+  readClassWeights(options, settings.config);
   HG_TRY(options.finish());
-  return checkClassWeights(options, settings.recipe.classWeights, loss);
+  return checkClassWeights(options, settings.config.classWeights, loss);
 }
 
 Result<Experimental> parseExperimental(const Json& json) {

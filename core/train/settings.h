@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "base/json.h"
-#include "train/course.h"
 #include "train/model.h"
+#include "train/schedule.h"
 
 namespace hg {
 
@@ -51,8 +51,9 @@ struct Settings {
   /// Whether the data comes in chunks, whose number is not known.
   bool streamed = false;
   std::optional<Optimizer> optimizer = {};
-  Recipe recipe = {};
-  RateSchedule schedule = {};
+  FitConfig config = {};
+  PageCounts pages = {};
+  LearningRateSchedule schedule = {};
   std::optional<EarlyStopping> earlyStopping = {};
   bool validates = false;
   /// The share of the rows to validate on; zero if the validation data is given apart.

@@ -33,8 +33,8 @@ int inferenceBatch(const ModelGraph& network, int rows) {
   return 1;
 }
 
-Run Sweep::plan(const Examples& examples, double msPerStep) {
-  require(!done(), "a finished sweep plans no run");
+Run Sweep::plan(const Examples& examples, int position, double msPerStep) {
+  require(position < sizeOf(order), "a finished sweep plans no run");
   const int batch = step.batch;
   const int left = sizeOf(order) - position;
   const auto shareColumns = static_cast<size_t>(batch) * step.sharesEach;
@@ -93,20 +93,20 @@ double Sweep::weightOf(const Examples& examples, int row, int term) const {
   return own * (((1 - label) * classWeights[0]) + (label * classWeights[1]));
 }
 
-Tally Sweep::finish(std::span<const float> log) {
+MetricSums Sweep::finish(std::span<const float> log, EpochCursor& cursor) const {
   require(!step.logs() || log.size() >= batches_.size() * kLogColumns, "the log has a row for each step");
-  Tally run;
+  MetricSums run;
   for (size_t i = 0; i < batches_.size(); ++i) {
-    const int examples = std::min(step.batch, sizeOf(order) - position);
-    position += examples;
+    const int examples = std::min(step.batch, sizeOf(order) - cursor.rows);
+    cursor.rows += examples;
     // Step by step into both, so that an epoch's sum does not depend on how it was cut into runs.
-    for (Tally* tally : {&run, &total}) {
-      tally->examples += examples;
+    for (MetricSums* sums : {&run, &cursor.sums}) {
+      sums->examples += examples;
       if (!step.logs()) continue;
-      tally->weight += batches_[i].weight;
-      tally->scored += batches_[i].scored;
-      tally->losses += log[i * kLogColumns] * batches_[i].weight;
-      tally->correct += log[(i * kLogColumns) + 1];
+      sums->weight += batches_[i].weight;
+      sums->scored += batches_[i].scored;
+      sums->losses += log[i * kLogColumns] * batches_[i].weight;
+      sums->correct += log[(i * kLogColumns) + 1];
     }
   }
   return run;

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "train/course.h"
 #include "train/examples.h"
+#include "train/metric_sums.h"
 #include "train/step.h"
 
 namespace hg {
@@ -34,15 +34,12 @@ class Sweep {
   std::vector<int> order;
   /// Empty for equal weights.
   std::vector<double> classWeights;
-  /// How many of the rows are done.
-  int position = 0;
-  Tally total;
 
-  bool done() const { return position == sizeOf(order); }
-  /// The rows and shares of the next run, sized for steps of `msPerStep`, or of a single step if that is zero.
-  Run plan(const Examples& examples, double msPerStep);
-  /// Counts the planned run as done, and gives its sums. `log` is empty if the step keeps none.
-  Tally finish(std::span<const float> log);
+  /// The rows and shares of the run from `position` on, sized for steps of `msPerStep`, or of a single step if that is
+  /// zero.
+  Run plan(const Examples& examples, int position, double msPerStep);
+  /// Moves the cursor past the planned run, and gives its sums. `log` is empty if the step keeps none.
+  MetricSums finish(std::span<const float> log, EpochCursor& cursor) const;
   /// That of an example's term, from its own weight and its class's.
   double weightOf(const Examples& examples, int row, int term) const;
   /// The labels that weigh anything, among those that `shares` are for.
@@ -56,7 +53,7 @@ class Sweep {
   double share(const Examples& examples, std::span<const int> rows, std::span<float> shares) const;
 
   /// For each planned batch, what its loss counts for in the mean, and its scored labels.
-  std::vector<Tally> batches_;
+  std::vector<MetricSums> batches_;
 };
 
 /// The batch in which to evaluate or predict. A network has three, so that any number of rows needs few programs.

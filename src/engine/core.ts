@@ -149,7 +149,7 @@ interface Replies {
   keep: null;
   rollBack: null;
   relocate: Record<Role, DataPlan> & { sweeps: SweepPlan[] };
-  /** These three are the rules of core/train/choice.h. */
+  /** These three are the rules of core/train/backend_selection.h. */
   trialBudget: number;
   displaces: boolean;
   predictsOnWasm: boolean;

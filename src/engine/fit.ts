@@ -14,7 +14,8 @@ import type { Choice } from './choice.js';
 import type { Sampling } from './core.js';
 import { Feed } from './feed.js';
 import { identify, NO_CHUNKS, type StreamIdentity, withChunk } from './identity.js';
-import { type Engine, Job, type Outcome } from './job.js';
+import { FitJob as Job } from './fit-job.js';
+import type { Engine, Outcome } from './job.js';
 import { Meter } from './meter.js';
 import type { Pace } from './pace.js';
 import { type Plan, type Standing, standingOf } from './plan.js';
@@ -133,7 +134,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   };
   const take = async (job: Job, examples: unknown): Promise<void> => {
     await job.supply('main', examples);
-    await job.stage({ meterFor });
+    await job.stage({ creditFor: meterFor });
   };
 
   /** Notes the fit's own part of a snapshot. After a rollback the job is stale, and what was noted stands. */
@@ -267,7 +268,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
 
   const advance = async (job: Job): Promise<Outcome> => {
     if (feed && job.next === 'data') return nextChunk(job, feed);
-    const isUnpaid = (): boolean => meter?.credit === 0 && !meter.report.exhausted;
+    const isUnpaid = (): boolean => meter?.steps === 0 && !meter.report.exhausted;
     while (job.next === 'run' && (pace.holds || isUnpaid())) {
       check();
       await (pace.holds

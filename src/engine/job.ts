@@ -11,15 +11,14 @@ import { describeDataset } from './arguments.js';
 import type { DataPlan, Next, Report, Role, RunPlan, Sampling, SweepPlan, Task, TensorPlan } from './core.js';
 import { floatsOf, withNumbers } from './core.js';
 import type { Engine } from './engine.js';
-import type { Meter } from './meter.js';
 import type { LoadedStep, Schedules } from './programs.js';
-import { CHUNK_VALUES, firstNonFinite, type Values } from './state.js';
+import { CHUNK_VALUES } from './state.js';
 
 /** How long a job may hold the thread before it lets other tasks in. */
 const SLICE_MILLISECONDS = 25;
 
-/** A rehearsal's first run warms the step up, and each later one is sized by the one before. A slow one stops early. */
-const REHEARSAL = { leastRuns: 2, mostRuns: 6, milliseconds: 400 };
+/** A dry run's first run warms the step up, and each later one is sized by the one before. A slow one stops early. */
+const DRY_RUN = { leastRuns: 2, mostRuns: 6, milliseconds: 400 };
 
 export type { Engine };
 
@@ -42,15 +41,23 @@ export interface RunOutcome extends Outcome {
   examples: number;
 }
 
+/** The steps that a private fit has paid for, and their noise. */
+export interface PrivateCredit {
+  readonly steps: number;
+  readonly noiseMultiplier: number;
+  /** Called before the steps run. */
+  spend(steps: number): void;
+}
+
 interface Staging {
   adopts?: boolean;
   /** Asked by a private fit before anything changes. */
-  meterFor?: (sampling: Sampling) => Promise<Meter>;
+  creditFor?: (sampling: Sampling) => Promise<PrivateCredit>;
 }
 
 interface RunRequest {
   msPerStep: number;
-  rehearses?: boolean;
+  isDryRun?: boolean;
 }
 
 type Buffers = Map<string, DeviceBuffer>;
@@ -66,10 +73,6 @@ export class Job {
   /** The main data set's examples, and what a run on them gives. */
   rows = 0;
   results: SweepPlan['results'] = [];
-  symptoms: NonNullable<Report['symptoms']> = {};
-  isWild = false;
-  /** A tensor in which early stopping has met a NaN or an infinity. */
-  spoilt: string | undefined;
   /** Whether it leaves the optimiser's state alone. */
   corrects = false;
   readonly task: Task;
@@ -77,10 +80,8 @@ export class Job {
   private readonly sweeps = new Map<Role, Sweep>();
   /** The caller's arrays, from which another device can be filled. */
   private readonly data = new Map<Role, Dataset>();
-  /** Those of the best epoch so far, if early stopping will want them. */
-  bestWeights: Values | undefined;
-  /** What a private fit has paid for. Without it, such a job can only be rehearsed. */
-  meter: Meter | undefined;
+  /** Without it, a private job can only be tried in a dry run. */
+  protected credit: PrivateCredit | undefined;
   private lastBreath = performance.now();
 
   /** `checkLive` throws once the job should stop. Given only a task, it is a copy of a job that the core has. */
@@ -131,7 +132,7 @@ export class Job {
   }
 
   /** Loads every program that the job will run, and only then changes the model's optimiser, if it `adopts`. */
-  async stage({ adopts = true, meterFor }: Staging = {}): Promise<void> {
+  async stage({ adopts = true, creditFor }: Staging = {}): Promise<void> {
     const { core, state } = this.engine;
     const { task } = this;
     const {
@@ -145,7 +146,7 @@ export class Job {
     } = core.call('stage', { task }).value;
     [this.next, this.rows, this.results, this.corrects] = [next, rows, sweeps[0]?.results ?? [], corrects];
     if (next !== 'run') return;
-    this.meter = sampling && (await meterFor?.(sampling));
+    this.credit = sampling && (await creditFor?.(sampling));
     await this.load(sweeps, slots);
     if (slots && adopts) {
       state.replaceSlots(slots, keepsSlots);
@@ -172,26 +173,19 @@ export class Job {
     for (const [role, sweep] of copy.sweeps) this.sweeps.set(role, sweep);
   }
 
-  /** Takes a fit that has just been staged to the last snapshot, whose tensors are on the device already. */
-  seek({ next, bestWeights }: { next: Next; bestWeights?: Values }): void {
-    this.engine.core.call('rollBack', { withFit: true });
-    this.engine.core.call('adoptOptimizer', { task: this.task });
-    [this.next, this.bestWeights, this.symptoms, this.spoilt] = [next, bestWeights, {}, undefined];
-  }
-
   /** Has the core lay the job out for this engine's device. */
   relocate(): Record<Role, DataPlan> & { sweeps: SweepPlan[] } {
     return this.engine.core.call('relocate', { task: this.task }).value;
   }
 
   /** The best pace of a few runs that the core does not count. They do change the state, for the caller to restore. */
-  async rehearse(): Promise<number> {
+  async dryRun(): Promise<number> {
     const sweep = this.sweep('main');
-    const end = performance.now() + REHEARSAL.milliseconds;
+    const end = performance.now() + DRY_RUN.milliseconds;
     let best = Infinity;
-    for (let runs = 0; runs < REHEARSAL.mostRuns && (runs < REHEARSAL.leastRuns || performance.now() < end); runs++) {
+    for (let runs = 0; runs < DRY_RUN.mostRuns && (runs < DRY_RUN.leastRuns || performance.now() < end); runs++) {
       await this.breathe();
-      await this.execute(sweep, { msPerStep: sweep.step.msPerStep, rehearses: true });
+      await this.execute(sweep, { msPerStep: sweep.step.msPerStep, isDryRun: true });
       best = Math.min(best, sweep.step.msPerStep);
     }
     return best;
@@ -237,7 +231,7 @@ export class Job {
     const { results, examples, milliseconds } = await this.execute(sweep, { msPerStep: single ? 0 : step.msPerStep });
     const report = this.engine.core.call('finishRun', { task }, ...results.slice(0, plan.reported)).value;
     const speed = { examplesPerSecond: (1000 * examples) / milliseconds, msPerStep: step.msPerStep };
-    const progress = report.progress && { ...withNumbers(report.progress), ...speed, ...this.spent };
+    const progress = report.progress && { ...withNumbers(report.progress), ...speed };
     return { ...(await this.follow(report)), progress, results, examples };
   }
 
@@ -270,31 +264,17 @@ export class Job {
 
   private queuePrivately(request: RunRequest, queue: (passes: Reply<RunPlan>) => RunPlan): Omit<RunPlan, 'tables'> {
     const { core } = this.engine;
-    const { task, meter } = this;
-    // A rehearsal is undone before anything can see it, so it costs nothing.
-    const mostSteps = request.rehearses ? Number.MAX_SAFE_INTEGER : meter?.credit;
-    const noiseMultiplier = meter?.report.noiseMultiplier ?? 1;
+    const { task, credit } = this;
+    // A dry run is undone before anything can see it, so it costs nothing.
+    const mostSteps = request.isDryRun ? Number.MAX_SAFE_INTEGER : credit?.steps;
+    const noiseMultiplier = credit?.noiseMultiplier ?? 1;
     const steps = core.call('planPrivately', { task, ...request, mostSteps, noiseMultiplier }).value;
-    if (!request.rehearses) meter?.take(steps);
+    if (!request.isDryRun) credit?.spend(steps);
     for (let examples = 0; ;) {
       const passes = core.call('drawPasses', { task });
       examples += queue(passes).examples;
       if (!passes.value.hasMore) return { steps, examples };
     }
-  }
-
-  private get spent(): { epsilon: number } | undefined {
-    return this.meter && { epsilon: this.meter.report.epsilon };
-  }
-
-  /** Ends a fit's training here. What it has done of an epoch counts as one. */
-  cutShort(): Promise<Outcome> {
-    return this.follow(this.engine.core.call('cutShort', { task: this.task }).value);
-  }
-
-  /** Notes that the stream has no more chunks in this epoch. */
-  endStream(): Promise<Outcome> {
-    return this.follow(this.engine.core.call('endStream', { task: this.task }).value);
   }
 
   /** Lets messages and input in if the job has held the thread for long, and stops if it has been told to. */
@@ -313,17 +293,10 @@ export class Job {
     this.engine.core.call('endJob', { task: this.task });
   }
 
-  private async follow({ next, epoch, symptoms = {}, isWild = false }: Report): Promise<Outcome> {
-    [this.next, this.symptoms, this.isWild] = [next, symptoms, isWild];
-    const { state } = this.engine;
-    if (epoch?.keepWeights || epoch?.restoreWeights) {
-      // A GPU can give a finite loss, and even the best one, for weights that are NaN.
-      const values = await state.read(epoch.keepWeights ? 'weights' : 'all');
-      this.spoilt ??= firstNonFinite(values);
-      if (!this.spoilt && epoch.keepWeights) this.bestWeights = values;
-      else if (!this.spoilt && this.bestWeights) state.write(this.bestWeights);
-    }
-    return { epoch: epoch && withNumbers({ ...epoch, metrics: { ...epoch.metrics, ...this.spent } }) };
+  /** Acts on what the core says follows from a piece of work. */
+  protected follow({ next, epoch }: Report): Outcome | Promise<Outcome> {
+    this.next = next;
+    return { epoch: epoch && withNumbers(epoch) };
   }
 
   private free(role: Role): void {

@@ -25,7 +25,7 @@ async function isCrumbs(noise: number, spent: number, limit: Limit, sampling: Sa
 
 export class Meter {
   /** The steps that have been paid for and not yet taken. A step that is taken again is paid for again. */
-  credit = 0;
+  steps = 0;
 
   private constructor(
     private readonly terms: Terms,
@@ -103,7 +103,7 @@ export class Meter {
         const shared = await terms.budget?.charge(spending);
         const own = await record.add(spending, terms.delta);
         report.epsilon = shared ?? own;
-        this.credit += steps;
+        this.steps += steps;
         return;
       } catch (error) {
         if (!(error instanceof HomegradError && error.code === 'budgetSpent')) throw error;
@@ -113,9 +113,13 @@ export class Meter {
     report.exhausted = true;
   }
 
+  get noiseMultiplier(): number {
+    return this.report.noiseMultiplier;
+  }
+
   /** Call it before the steps run. */
-  take(steps: number): void {
-    this.credit -= steps;
+  spend(steps: number): void {
+    this.steps -= steps;
     this.report.steps += steps;
   }
 

@@ -7,7 +7,7 @@ import { memberOf } from './arguments.js';
 import { type Engine, engineOn } from './engine.js';
 import type { State } from './state.js';
 
-/** The `PredictionTimes` of core/train/choice.h. */
+/** The `PredictionTimes` of core/train/backend_selection.h. */
 type Times = Partial<Record<'gpu' | 'wasm' | 'copy', number>>;
 
 export class Mirror {

@@ -13,6 +13,7 @@ import { TrainingCore } from './core.js';
 import { type Engine, engineOn } from './engine.js';
 import { fit } from './fit.js';
 import { Job, type JobRequest } from './job.js';
+import { learnIfFinite } from './learn.js';
 import type { Mirror } from './mirror.js';
 import { Notes } from './notes.js';
 import { Pace } from './pace.js';
@@ -21,7 +22,7 @@ import { Recovery } from './recovery.js';
 import { requireSoundMath } from './self-test.js';
 import { canBeLost, type Replay } from './snapshots.js';
 import { firstNonFinite } from './state.js';
-import { collectGradients, collectMetrics, collectPredictions, learnIfFinite } from './sweeps.js';
+import { collectGradients, collectMetrics, collectPredictions } from './sweeps.js';
 import { Turns } from './turns.js';
 
 /** The longest header of a file: see core/formats/safetensors.h. */

@@ -34,7 +34,7 @@ export class Move {
   async rehearse(values: Values): Promise<number> {
     if (!this.copy?.job) throw disposedError('device');
     this.copy.engine.state.write(values);
-    return this.copy.job.rehearse();
+    return this.copy.job.dryRun();
   }
 
   /**

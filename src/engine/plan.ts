@@ -5,7 +5,7 @@ import { HomegradError } from '../base/errors.js';
 import { classOf, memberOf, plain } from './arguments.js';
 import { type Bookmark, withNumbers } from './core.js';
 import type { Identity, StreamIdentity } from './identity.js';
-import type { Job } from './job.js';
+import type { FitJob as Job } from './fit-job.js';
 import { type Notes, type NoteTexts, readNote } from './notes.js';
 import { PrivacyRecord } from './privacy-record.js';
 import type { Values } from './state.js';
@@ -144,7 +144,7 @@ function unfinished(code: 'invalidData' | 'invalidOption', difference: string): 
   return new HomegradError(code, `fit: the unfinished fit had ${difference}; give it the same, or start a new fit`);
 }
 
-export function standingOf({ engine, next, bestWeights, meter }: Job, stream?: StreamIdentity): Standing {
+export function standingOf({ engine, next, bestWeights, credit: meter }: Job, stream?: StreamIdentity): Standing {
   return {
     stream,
     finished: next === 'done',

@@ -13,15 +13,6 @@ export async function collectMetrics(job: Job): Promise<DetailedMetrics> {
   }
 }
 
-/** Runs a job of `learn`. If that leaves a value that is not finite, it is undone and its loss is NaN. */
-export async function learnIfFinite(job: Job): Promise<DetailedMetrics> {
-  const { core, state } = job.engine;
-  const { result, isUndone } = await state.guard(job.corrects ? 'weights' : 'all', () => collectMetrics(job));
-  if (!isUndone) return result;
-  core.call('undoLearning');
-  return { ...result, loss: NaN };
-}
-
 export async function collectPredictions(job: Job): Promise<FloatTensor> {
   const example = job.results[0]?.shape.slice(1) ?? [];
   const columns = example.reduce((product, size) => product * size, 1);

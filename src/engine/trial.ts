@@ -49,7 +49,7 @@ export async function holdTrial(
     const start = performance.now();
     const values = await engine.state.read();
     try {
-      return (own.msPerStep = await job.rehearse());
+      return (own.msPerStep = await job.dryRun());
     } finally {
       engine.state.write(values);
       deadline += performance.now() - start;

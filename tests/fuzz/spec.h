@@ -20,10 +20,10 @@ inline Result<> trySpec(Bytes input) {
       {{"x", describe(network.inputs[0].shape, network.inputs[0].vocabulary > 0 ? "Int32Array" : "Float32Array")},
        {"y", describe(network.outputs[0].loss.target, "Float32Array")}});
   Job job = HG_TRY(Job::create(Task::fit, model, Json::object({{"batchSize", 2}})));
-  HG_TRY(job.supply(network, Role::main, data, Target{}));
+  HG_TRY(job.loader.supply(network, Role::main, data, Target{}));
   HG_TRY(job.stage(model));
   Graph graph;
-  buildStep(graph, network, job.step(), false);
+  buildStep(graph, network, job.loader.step(), false);
   return {};
 }
 

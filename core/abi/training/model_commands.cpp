@@ -22,13 +22,13 @@ Result<Message> open(TrainingSession& session, const Message& request) {
   Json saved = Json::object();
   if (request.blobs.empty()) {
     session.model = {HG_TRY(parseModelGraph(request.json["spec"])),
-                     static_cast<uint64_t>(request.json["entropy"].number())};
+                     {.seed = static_cast<uint64_t>(request.json["entropy"].number())}};
   } else {
     ModelFile file = HG_TRY(readModelHeader(request.blobs[0], static_cast<int64_t>(request.json["size"].number())));
     session.model = std::move(file.model);
     saved = describeContents(file);
   }
-  session.model.seed = settings.seed.value_or(session.model.seed);
+  session.model.state.seed = settings.seed.value_or(session.model.state.seed);
   return Message{Json::object({{"backend", settings.backend},
                                {"half", settings.half},
                                {"spec", session.model.network.spec},
@@ -49,7 +49,8 @@ Result<Message> attach(TrainingSession& session, const Message& request) {
 Result<Message> initialize(TrainingSession& session, const Message& request) {
   const int position = request.json["position"].integer();
   Message reply;
-  reply.blobs.push_back(toBlob(initialValues(session.model.network.weights[position], session.model.seed, position)));
+  reply.blobs.push_back(
+      toBlob(initialValues(session.model.network.weights[position], session.model.state.seed, position)));
   return reply;
 }
 
@@ -60,7 +61,7 @@ Result<Message> checkWeightShapes(TrainingSession& session, const Message& reque
 
 /// The host has written weights that came from elsewhere.
 Result<Message> adoptWeights(TrainingSession& session, const Message& /*request*/) {
-  session.model.onlineBatch = 0;
+  session.model.state.onlineBatch = 0;
   return Message{};
 }
 
@@ -99,30 +100,32 @@ Result<Message> setLearningRate(TrainingSession& session, const Message& request
   Options options(request.json, "setLearningRate", "invalidOption");
   const double rate = options.number("rate", Range::nonNegative());
   HG_TRY(options.finish());
-  if (!session.model.optimizer && session.jobs.empty()) {
+  if (!session.model.state.optimizer && session.jobs.empty()) {
     return options.refuse("the model has no optimiser yet; give the first rate to fit, as optimizer.learningRate");
   }
-  if (session.model.optimizer) session.model.optimizer->setLearningRate(rate);
+  if (session.model.state.optimizer) session.model.state.optimizer->setLearningRate(rate);
   for (auto& [task, job] : session.jobs) job.setLearningRate(rate);
   // A rollback within a fit repeats steps, but undoes no wish of the caller's.
-  if (session.keptPosition && session.keptModel.optimizer) session.keptModel.optimizer->setLearningRate(rate);
+  if (session.keptPosition && session.keptModel.state.optimizer)
+    session.keptModel.state.optimizer->setLearningRate(rate);
   return Message{};
 }
 
 /// The host calls it twice: to learn which slots it needs, and with `commit` once it has them.
 Result<Message> setTrainable(TrainingSession& session, const Message& request) {
   Model next = HG_TRY(withTrainable(session.model, request.json["changes"]));
-  const std::vector<Source> slots = next.optimizer ? slotSources(next.network, *next.optimizer) : std::vector<Source>{};
+  const std::vector<Source> slots =
+      next.state.optimizer ? slotSources(next.network, *next.state.optimizer) : std::vector<Source>{};
   Message reply{Json::object({{"spec", next.network.spec},
                               {"slots", HG_TRY(session.describe(slots))},
-                              {"keepsSlots", next.step == session.model.step}})};
+                              {"keepsSlots", next.state.step == session.model.state.step}})};
   if (request.json["commit"].boolean()) session.model = std::move(next);
   return reply;
 }
 
 /// The host has zeroed the optimiser's state.
 Result<Message> restartOptimizer(TrainingSession& session, const Message& /*request*/) {
-  session.model.step = 0;
+  session.model.state.step = 0;
   return Message{};
 }
 
@@ -140,7 +143,7 @@ Result<Message> keep(TrainingSession& session, const Message& request) {
 Result<Message> rollBack(TrainingSession& session, const Message& request) {
   if (request.json["discardsLast"].boolean()) {
     // It has any rate that was set since.
-    session.earlierModel.optimizer = session.keptModel.optimizer;
+    session.earlierModel.state.optimizer = session.keptModel.state.optimizer;
     session.keptModel = session.earlierModel;
     session.keptPosition = session.earlierPosition;
   }

@@ -15,6 +15,8 @@
 
 namespace hg {
 
+constexpr std::array kNextNames{"run", "validate", "data", "done"};
+
 struct TrainingSession {
   Model model;
   Target target;
@@ -70,6 +72,7 @@ struct TrainingCommand {
 
 std::span<const TrainingCommand> modelCommands();
 std::span<const TrainingCommand> jobCommands();
+std::span<const TrainingCommand> dataCommands();
 std::span<const TrainingCommand> speedCommands();
 
 }  // namespace hg

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "abi/training/session.h"
-#include "train/choice.h"
+#include "train/backend_selection.h"
 #include "train/tuning/tuner.h"
 
 namespace hg {

@@ -34,9 +34,9 @@ Result<Case> Case::read(const abi::Message& request) {
   const bool hasOptimizer = !chart["optimizer"].isNull();
   it.optimizer = HG_TRY(parseOptimizer(hasOptimizer ? chart["optimizer"] : Json::object({{"type", "adam"}})));
   if (hasOptimizer) it.optimizer.setLearningRate(chart["rate"].number());
-  it.recipe.batchSize = chart["batchSize"].integer();
-  it.recipe.clipNorm = chart["clipNorm"].number();
-  for (const Json& weight : chart["classWeights"].items()) it.recipe.classWeights.push_back(weight.number());
+  it.config.batchSize = chart["batchSize"].integer();
+  it.config.clipNorm = chart["clipNorm"].number();
+  for (const Json& weight : chart["classWeights"].items()) it.config.classWeights.push_back(weight.number());
 
   it.examples.xPages = readPages(chart["x"]);
   it.examples.yPages = readPages(chart["y"]);
@@ -62,9 +62,9 @@ Sweep Case::sweep(Step::Kind kind, int batch, std::vector<int> order) const {
                 .batch = batch,
                 .x = examples.xPages,
                 .y = examples.yPages,
-                .sharesEach = recipe.classWeights.empty() ? 1 : network.outputs[0].loss.terms};
+                .sharesEach = config.classWeights.empty() ? 1 : network.outputs[0].loss.terms};
   sweep.order = std::move(order);
-  sweep.classWeights = recipe.classWeights;
+  sweep.classWeights = config.classWeights;
   return sweep;
 }
 

@@ -16,7 +16,7 @@ struct Case {
   ModelGraph network;
   uint64_t seed = 0;
   Optimizer optimizer;
-  Recipe recipe;
+  FitConfig config;
   Examples examples;
   /// The rows that training uses, in a seeded order.
   std::vector<int> rows;

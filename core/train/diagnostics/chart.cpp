@@ -17,22 +17,22 @@ Json describe(const std::vector<Page>& pages) {
 }  // namespace
 
 abi::Message chartOf(const Model& model, Job& job, bool nextBatch) {
-  const Examples& examples = job.examples(Role::main);
+  const Examples& examples = job.loader.examples(Role::main);
   const Run run = nextBatch ? job.plan(model, 0) : Run{};
-  const Recipe& recipe = job.settings().optimizer ? job.settings().recipe : model.recipe;
-  const auto& optimizer = job.settings().optimizer ? job.settings().optimizer : model.optimizer;
+  const FitConfig& config = job.settings().optimizer ? job.settings().config : model.state.config;
+  const auto& optimizer = job.settings().optimizer ? job.settings().optimizer : model.state.optimizer;
   return {Json::object({{"spec", model.network.spec},
-                        {"seed", model.seed},
+                        {"seed", model.state.seed},
                         {"optimizer", optimizer ? optimizer->spec : Json()},
                         {"rate", optimizer ? optimizer->learningRate : 0},
-                        {"batchSize", recipe.batchSize},
-                        {"clipNorm", recipe.clipNorm},
-                        {"classWeights", job.settings().recipe.classWeights},
+                        {"batchSize", config.batchSize},
+                        {"clipNorm", config.clipNorm},
+                        {"classWeights", job.settings().config.classWeights},
                         {"rows", examples.rows()},
                         {"x", describe(examples.xPages)},
                         {"y", describe(examples.yPages)}}),
-          {abi::toBlob(job.rows()), abi::toBlob(examples.weights), abi::toBlob(examples.targets), abi::toBlob(run.rows),
-           abi::toBlob(run.keys)}};
+          {abi::toBlob(job.loader.rows()), abi::toBlob(examples.weights), abi::toBlob(examples.targets),
+           abi::toBlob(run.rows), abi::toBlob(run.keys)}};
 }
 
 }  // namespace hg

@@ -80,7 +80,7 @@ Result<Finding> diverged(const Case& it, Lab& lab, const Json& symptom) {
   const size_t best = lowestOf(losses);
   if (!std::isfinite(losses[best])) return finding;
   finding.advice = cat("Lower the learning rate from ", it.optimizer.learningRate, " to ", rates[best],
-                       it.recipe.clipNorm > 0 ? "." : ", or set clipNorm.");
+                       it.config.clipNorm > 0 ? "." : ", or set clipNorm.");
   finding.options = withRate(it, rates[best]);
   return finding;
 }
@@ -122,13 +122,13 @@ Finding oscillation(const Case& it, const Json& symptom) {
   const auto [low, high] = std::ranges::minmax(losses);
   const double ceiling = it.optimizer.name() == "sgd" ? 1 : 0.03;
   const double rate = rounded(std::min(it.optimizer.learningRate / 10, ceiling), 2);
-  const bool canGrow = it.recipe.batchSize < sizeOf(it.rows);
+  const bool canGrow = it.config.batchSize < sizeOf(it.rows);
   return {.code = "oscillation",
           .observation = cat("The loss swings between ", rounded(low), " and ", rounded(high),
                              " from epoch to epoch, and does not settle."),
           .advice = cat("Lower the learning rate from ", it.optimizer.learningRate, " to ", rate,
                         it.optimizer.momentum == 0 ? ", with momentum if that is too slow" : "",
-                        canGrow ? cat(", or use a batch larger than ", it.recipe.batchSize) : "", "."),
+                        canGrow ? cat(", or use a batch larger than ", it.config.batchSize) : "", "."),
           .options = withRate(it, rate)};
 }
 

@@ -1,4 +1,4 @@
-// From a symptom that the Monitor saw to a finding: its cause, and what to do.
+// From a symptom that the LossMonitor saw to a finding: its cause, and what to do.
 #pragma once
 
 #include <string_view>

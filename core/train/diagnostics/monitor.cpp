@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/series.h"
 #include "train/metrics.h"
 
 namespace hg {
@@ -18,8 +17,6 @@ constexpr size_t kLongestCurve = 32;
 /// A loss may be flat for half of a fit, within these bounds.
 constexpr int64_t kLeastFlatSteps = 100;
 constexpr int64_t kMostFlatSteps = 1000;
-/// A cross-entropy above that of a guess among as many classes as a model can have.
-constexpr double kAbsurdEntropy = 20;
 
 constexpr size_t kSwingBlocks = 10;
 constexpr int kLeastRises = 3;
@@ -27,59 +24,17 @@ constexpr int64_t kSampledBlockExamples = 2000;
 
 constexpr int kWorseEpochs = 3;
 
-double surprise(double share) { return share > 0 ? -share * logarithm(share) : 0; }
-
 }  // namespace
 
-void Monitor::noteTargets(const Loss& loss, std::span<const float> targets, std::span<const float> weights) {
-  const auto columns = static_cast<size_t>(elementCount(loss.target));
-  sums_.resize(loss.classes > 0 ? loss.classes : columns);
-  for (size_t row = 0; row * columns < targets.size(); ++row) {
-    const double weight = weights.empty() ? 1 : weights[row];
-    weight_ += weight;
-    for (size_t column = 0; column < columns; ++column) {
-      const double target = targets[(row * columns) + column];
-      if (loss.targets == TargetKind::label) {
-        sums_[static_cast<size_t>(target)] += weight;
-      } else if (loss.classes > 0) {
-        sums_[0] += weight * (1 - target);
-        sums_[1] += weight * target;
-      } else {
-        sums_[column] += weight * target;
-        squares_ += weight * target * target;
-        scale_ = std::max(scale_, target * target);
-      }
-    }
-  }
-}
-
-void Monitor::begin(const Loss& loss, std::span<const double> classWeights, int64_t totalSteps, bool isNew) {
+void LossMonitor::begin(const ExpectedLoss& expected, int64_t totalSteps, bool isNew) {
   if (steps_ == 0) isNew_ = isNew;
   flatAfter_ = totalSteps > 0 ? std::clamp(totalSteps / 2, kLeastFlatSteps, kMostFlatSteps) : kMostFlatSteps;
-  baseline_ = 0;
-  if (loss.name == "custom" || weight_ == 0) return;
-  if (loss.targets != TargetKind::value) absurd_ = kAbsurdEntropy;
-  if (loss.classes > 0) {
-    const auto weighed = [&](size_t i) { return sums_[i] * (classWeights.empty() ? 1 : classWeights[i]); };
-    double total = 0;
-    for (size_t i = 0; i < sums_.size(); ++i) total += weighed(i);
-    for (size_t i = 0; i < sums_.size(); ++i) baseline_ += surprise(weighed(i) / total);
-    return;
-  }
-  const bool isValue = loss.targets == TargetKind::value;
-  if (isValue) baseline_ = squares_ / weight_;
-  for (const double sum : sums_) {
-    const double mean = sum / weight_;
-    baseline_ += isValue ? -mean * mean : surprise(mean) + surprise(1 - mean);
-  }
-  baseline_ = std::max(baseline_ / static_cast<double>(sums_.size()), 0.0);
-  // These two are estimates for bell-shaped targets. The examination measures them before anything is reported.
-  const double deviation = 0.75 * std::sqrt(baseline_);
-  if (loss.name == "mae") baseline_ = deviation;
-  if (loss.name == "huber") baseline_ = 0.8 * std::min(baseline_ / 2, deviation);
+  baseline_ = expected.baseline;
+  absurd_ = expected.absurd;
+  scale_ = std::max(scale_, expected.scale);
 }
 
-void Monitor::noteStep(int64_t step, double loss) {
+void LossMonitor::noteStep(int64_t step, double loss) {
   step_ = step;
   const bool isFinite = std::isfinite(loss);
   if (++steps_ == 1 && isFinite) scale_ = std::max(scale_, std::abs(loss));
@@ -101,7 +56,7 @@ void Monitor::noteStep(int64_t step, double loss) {
 }
 
 /// Flat is no better than a constant prediction, and hardly better than halfway. A converged loss is not flat.
-void Monitor::checkFlat() {
+void LossMonitor::checkFlat() {
   if (steps_ < flatAfter_ || explodedSteps_ > 0) return;
   const size_t quarter = curve_.size() / 4;
   double earlier = 0;
@@ -115,7 +70,7 @@ void Monitor::checkFlat() {
   if (isPoor && (isStuck || late > absurd_)) report("flatLoss", late, Json::object({{"losses", curve_}}));
 }
 
-void Monitor::noteEpoch(int epoch, const Tally& training, bool isSampled) {
+void LossMonitor::noteEpoch(int epoch, const MetricSums& training, bool isSampled) {
   epoch_ = epoch;
   epochLoss_ = training.loss();
   block_.losses += training.losses;
@@ -130,7 +85,7 @@ void Monitor::noteEpoch(int epoch, const Tally& training, bool isSampled) {
 
 /// Whole epochs see the same examples, so the noise of small batches cancels and what still rises is the weights'
 /// doing.
-void Monitor::checkSwings() {
+void LossMonitor::checkSwings() {
   // Ripples on a loss that is already small do no harm.
   const double least = 0.05 * (baseline_ > 0 ? baseline_ : std::abs(curve_[0]));
   int rises = 0;
@@ -151,7 +106,7 @@ void Monitor::checkSwings() {
   }
 }
 
-void Monitor::noteValidation(double loss) {
+void LossMonitor::noteValidation(double loss) {
   if (!std::isfinite(loss)) return;
   if (bestEpoch_ == 0 || loss < bestValidation_) {
     bestEpoch_ = epoch_;
@@ -166,7 +121,7 @@ void Monitor::noteValidation(double loss) {
          Json::object({{"bestEpoch", bestEpoch_}, {"bestValidationLoss", bestValidation_}, {"validationLoss", loss}}));
 }
 
-void Monitor::report(const char* code, double loss, Json evidence) {
+void LossMonitor::report(const char* code, double loss, Json evidence) {
   if (!symptoms_[code].isNull()) return;
   evidence.set("step", step_);
   evidence.set("loss", figure(loss));

@@ -4,25 +4,22 @@
 
 #include <cstdint>
 #include <limits>
-#include <span>
 #include <vector>
 
 #include "base/json.h"
-#include "model/losses.h"
-#include "train/course.h"
+#include "train/metric_sums.h"
+#include "train/target_statistics.h"
 
 namespace hg {
 
-class Monitor {
+class LossMonitor {
  public:
-  /// Takes whole rows of training targets, with a weight for each row or none.
-  void noteTargets(const Loss& loss, std::span<const float> targets, std::span<const float> weights);
   /// Readies it for the targets so far. `totalSteps` is zero for a stream, and a model `isNew` before its first step.
-  void begin(const Loss& loss, std::span<const double> classWeights, int64_t totalSteps, bool isNew);
+  void begin(const ExpectedLoss& expected, int64_t totalSteps, bool isNew);
   /// Steps and epochs count from 1. Those of a resumed fit start later.
   void noteStep(int64_t step, double loss);
   /// An epoch's loss `isSampled` if dropout or a stream makes it vary by itself.
-  void noteEpoch(int epoch, const Tally& training, bool isSampled);
+  void noteEpoch(int epoch, const MetricSums& training, bool isSampled);
   /// Follows noteEpoch().
   void noteValidation(double loss);
 
@@ -36,10 +33,6 @@ class Monitor {
   void checkSwings();
   void report(const char* code, double loss, Json evidence);
 
-  /// Weighted sums over the targets, for each class or column.
-  std::vector<double> sums_;
-  double squares_ = 0;
-  double weight_ = 0;
   /// The loss of the best constant prediction, or zero if that is not known.
   double baseline_ = 0;
   /// The largest loss that the first weights and the targets account for.
@@ -64,7 +57,7 @@ class Monitor {
   double epochLoss_ = 0;
   /// The latest losses of epochs, or of as many together as drown their own noise.
   std::vector<double> swings_;
-  Tally block_;
+  MetricSums block_;
   int bestEpoch_ = 0;
   double bestValidation_ = 0;
   double lossAtBest_ = 0;

@@ -89,7 +89,7 @@ std::vector<int> sampleOf(const Case& it, int most) {
 Order probe(const Case& it, const std::vector<int>& rows, Depth depth) {
   Sweep sweep = it.sweep(Step::Kind::differentiate, static_cast<int>(std::bit_ceil(rows.size())), rows);
   const Step step = sweep.step;
-  const Run run = sweep.plan(it.examples, 0);
+  const Run run = sweep.plan(it.examples, 0, 0);
   std::vector<float> keys = it.badKeys.empty() ? it.keys(step, 0) : it.badKeys;
   keys.resize(kRandomKeys);
 

@@ -20,7 +20,7 @@ constexpr int kOrderSteps = 10;
 constexpr int kMostSteps = 1000;
 constexpr int64_t kMostBatchValues = int64_t{1} << 28;
 
-int batchOf(const Case& it) { return std::min(it.recipe.batchSize, sizeOf(it.rows)); }
+int batchOf(const Case& it) { return std::min(it.config.batchSize, sizeOf(it.rows)); }
 
 /// The case's weights, and an optimiser that starts afresh.
 void addFirstState(Tensors& writes, const Case& it) {
@@ -33,11 +33,11 @@ Tensors tablesFor(const Case& it, const Step& step, int first, std::span<const d
   std::vector<int> order(rates.size() * step.batch);
   for (size_t i = 0; i < order.size(); ++i) order[i] = it.rows[((int64_t{first} * step.batch) + i) % it.rows.size()];
   // At so quick a pace, the sweep plans them all.
-  Run run = it.sweep(step.kind, step.batch, std::move(order)).plan(it.examples, 1e-9);
+  Run run = it.sweep(step.kind, step.batch, std::move(order)).plan(it.examples, 0, 1e-9);
   for (int i = 0; i < sizeOf(rates); ++i) {
     Coefficients<double> coefficients = it.optimizer.coefficients(rates[i], first + i + 1);
     for (const double* coefficient : coefficients.all()) run.scalars.push_back(static_cast<float>(*coefficient));
-    run.scalars.push_back(static_cast<float>(it.recipe.clipNorm));
+    run.scalars.push_back(static_cast<float>(it.config.clipNorm));
   }
   run.scalars.resize(static_cast<size_t>(step.maxSteps()) * kScalarColumns);
   return {{kRowsTable, run.rows},
@@ -50,7 +50,7 @@ Tensors tablesFor(const Case& it, const Step& step, int first, std::span<const d
 Result<std::vector<double>> train(const Case& it, Lab& lab, const std::vector<double>& rates) {
   Step step = it.sweep(Step::Kind::train, batchOf(it), {}).step;
   step.optimizer = it.optimizer;
-  step.clips = it.recipe.clipNorm > 0;
+  step.clips = it.config.clipNorm > 0;
   const int most = std::min(kOrderSteps, step.maxSteps());
   std::vector<Order> orders;
   for (int first = 0; first < sizeOf(rates); first += most) {
@@ -93,8 +93,8 @@ std::vector<double> smoothed(std::span<const double> values) {
 Result<std::vector<double>> readSearch(Case& it, const Json& json) {
   Options options(json, "findLearningRate options", "invalidOption");
   if (options.has("optimizer")) it.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
-  it.recipe.batchSize = options.integer("batchSize", 1, std::numeric_limits<int>::max(), it.recipe.batchSize);
-  it.recipe.clipNorm = options.number("clipNorm", Range::positive(), it.recipe.clipNorm);
+  it.config.batchSize = options.integer("batchSize", 1, std::numeric_limits<int>::max(), it.config.batchSize);
+  it.config.clipNorm = options.number("clipNorm", Range::positive(), it.config.clipNorm);
   const double from = options.number("from", Range::positive(), 1e-6);
   const double to = options.number("to", Range::positive(), 10);
   const int steps = options.integer("steps", 10, kMostSteps, 100);

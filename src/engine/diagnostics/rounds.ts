@@ -1,7 +1,7 @@
 // The doctor's part in one fit: a visit for each symptom that the core reports, and the stop when training diverges.
 
 import type { Evidence, Finding, Symptom } from '../../base/types/doctor.js';
-import type { Job } from '../job.js';
+import type { FitJob as Job } from '../fit-job.js';
 import { firstNonFinite, type Values } from '../state.js';
 import { HomegradError } from '../../base/errors.js';
 import { type Request, visit } from './visit.js';

@@ -14,7 +14,7 @@ using Bytes = std::vector<uint8_t>;
 
 Model sampleModel() {
   return {parseModelGraph(json(R"({"input": [3], "layers": [{"type": "dense", "units": 2}], "loss": "mse"})")).value(),
-          (uint64_t{1} << 53U) - 1, parseOptimizer(json(R"({"type": "sgd", "momentum": 0.5})")).value(), 12, 3};
+          {(uint64_t{1} << 53U) - 1, parseOptimizer(json(R"({"type": "sgd", "momentum": 0.5})")).value(), 12, 3}};
 }
 
 Bytes sampleFile() {
@@ -38,10 +38,10 @@ TEST(ModelFile, KeepsTheStateOfTraining) {
   const ModelFile file = read(sampleFile()).value();
   const Model& model = file.model;
   const std::vector<safetensors::Entry>& tensors = file.tensors;
-  EXPECT_EQ(model.seed, sampleModel().seed);
-  EXPECT_EQ(model.step, 12);
-  EXPECT_EQ(model.epochs, 3);
-  EXPECT_EQ(model.optimizer.value().momentum, 0.5);
+  EXPECT_EQ(model.state.seed, sampleModel().state.seed);
+  EXPECT_EQ(model.state.step, 12);
+  EXPECT_EQ(model.state.epochs, 3);
+  EXPECT_EQ(model.state.optimizer.value().momentum, 0.5);
   ASSERT_EQ(tensors.size(), 4);
   EXPECT_EQ(tensors[0].offset % 8, 0);
   EXPECT_EQ(tensors[3].name, "optimizer/dense1.bias/momentum");
@@ -50,14 +50,14 @@ TEST(ModelFile, KeepsTheStateOfTraining) {
 
 TEST(ModelFile, KeepsNotesTheRecipeAndTheBestWeights) {
   Model model = sampleModel();
-  model.recipe = {7, 0.25};
+  model.state.config = {7, 0.25};
   Bytes bytes = writeModelHeader(model, Json::object({{"labels", R"(["a","b"])"}, {"fit", "{}"}}), 0xfedcba98, true);
   bytes.resize(bytes.size() + (24 * sizeof(float)));
   const ModelFile file = read(bytes).value();
   EXPECT_EQ(file.notes.dump(), R"({"labels":"[\"a\",\"b\"]","fit":"{}"})");
   EXPECT_EQ(file.checksum, 0xfedcba98);
-  EXPECT_EQ(file.model.recipe.batchSize, 7);
-  EXPECT_EQ(file.model.recipe.clipNorm, 0.25);
+  EXPECT_EQ(file.model.state.config.batchSize, 7);
+  EXPECT_EQ(file.model.state.config.clipNorm, 0.25);
   ASSERT_EQ(file.best.size(), 2);
   EXPECT_EQ(file.best[1].name, "best/dense1.bias");
 }

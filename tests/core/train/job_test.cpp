@@ -20,12 +20,12 @@ const Json kSpec = json(R"({"input": [3], "loss": "crossEntropy",
 Result<Job> makeJob(const Model& model, int rows, std::string_view options, const Target& target = {}) {
   Job job = HG_TRY(Job::create(Task::fit, model, json(options)));
   const Json data = Json::object({{"x", tensorInfo({rows, 3})}, {"y", tensorInfo({rows})}});
-  HG_TRY(job.supply(model.network, Role::main, data, target));
+  HG_TRY(job.loader.supply(model.network, Role::main, data, target));
   HG_TRY(job.stage(model));
   return job;
 }
 
-Model makeModel(uint64_t seed = 1) { return {parseModelGraph(kSpec).value(), seed}; }
+Model makeModel(uint64_t seed = 1) { return {parseModelGraph(kSpec).value(), {.seed = seed}}; }
 
 std::pair<Data, Data> makeData(int rows) {
   Random random(7, RandomUse::weights, 0);
@@ -43,7 +43,7 @@ std::vector<float> head(const std::vector<float>& values, int count) {
 TEST(Job, MasksAShortBatchAndNormalisesClassWeights) {
   const Model model = makeModel();
   Job job = makeJob(model, 5, R"({"batchSize": 3, "shuffle": false, "classWeights": [1, 3, 0]})").value();
-  ASSERT_TRUE(job.scan(model.network, Role::main, "y", abi::toBlob(std::vector<float>{0, 1, 2, 2, 2}), 0));
+  ASSERT_TRUE(job.loader.scan(model.network, Role::main, "y", abi::toBlob(std::vector<float>{0, 1, 2, 2, 2}), 0));
   const hg::Run run = job.plan(model, 1);
   EXPECT_EQ(run.steps, 2);
   EXPECT_THAT(head(run.rows, 6), ElementsAre(0, 1, 2, 3, 4, kNoRow));
@@ -53,7 +53,7 @@ TEST(Job, MasksAShortBatchAndNormalisesClassWeights) {
 TEST(Job, OrdersRowsBySeedAndEpoch) {
   const auto order = [](uint64_t seed, int epochs) {
     Model model = makeModel(seed);
-    model.epochs = epochs;
+    model.state.epochs = epochs;
     return head(makeJob(model, 20, "{}")->plan(model, 1).rows, 20);
   };
   EXPECT_EQ(order(1, 0), order(1, 0));
@@ -81,7 +81,7 @@ TEST(Job, ResultsDoNotDependOnRunsOrPages) {
   Trainer pieces(kSpec);
   pieces.msPerStep = 20;
   pieces.target.maxBufferBytes = 160;
-  EXPECT_EQ(makeJob(pieces.model, 23, "{}", pieces.target)->step().x.size(), 3);
+  EXPECT_EQ(makeJob(pieces.model, 23, "{}", pieces.target)->loader.loader.step().x.size(), 3);
   EXPECT_EQ(whole.run(Task::fit, x, y, options).losses, pieces.run(Task::fit, x, y, options).losses);
   EXPECT_EQ(whole.arrays["dense1.weight"], pieces.arrays["dense1.weight"]);
   EXPECT_THAT(problemOf(makeJob(pieces.model, 161, "{}", pieces.target)), HasSubstr("tooLarge: x: "));
@@ -102,13 +102,13 @@ TEST(Job, AccuracyCountsOnlyRealRows) {
 
 TEST(Job, SharesAProgramAcrossRatesAndRowCounts) {
   const auto key = [](int rows, std::string_view options) {
-    return makeJob(makeModel(), rows, options)->step().key(makeModel().network);
+    return makeJob(makeModel(), rows, options)->loader.loader.step().key(makeModel().network);
   };
   EXPECT_EQ(key(1000, "{}"),
             key(3, R"({"classWeights": [1, 2, 3], "optimizer": {"type": "adam", "learningRate": 1}})"));
   EXPECT_NE(key(1000, "{}"), key(1000, R"({"clipNorm": 1})"));
   EXPECT_NE(key(1000, "{}"), key(1000, R"({"optimizer": {"type": "adam", "weightDecay": 1}})"));
-  EXPECT_EQ(makeJob(makeModel(), 10, R"({"batchSize": 2000000000})")->step().batch, 256);
+  EXPECT_EQ(makeJob(makeModel(), 10, R"({"batchSize": 2000000000})")->loader.loader.step().batch, 256);
 }
 
 TEST(Job, LearnsWithTheBatchAndPagesOfTheLastFit) {
@@ -119,8 +119,8 @@ TEST(Job, LearnsWithTheBatchAndPagesOfTheLastFit) {
   fit.adopt(model);
   Job learn = Job::create(Task::learn, model, Json::object()).value();
   const Json data = Json::object({{"x", tensorInfo({1, 3})}, {"y", tensorInfo({1})}});
-  ASSERT_TRUE(learn.supply(model.network, Role::main, data, target) && learn.stage(model));
-  EXPECT_EQ(learn.step().key(model.network), fit.step().key(model.network) + ", correcting");
+  ASSERT_TRUE(learn.loader.supply(model.network, Role::main, data, target) && learn.stage(model));
+  EXPECT_EQ(learn.loader.step().key(model.network), fit.loader.step().key(model.network) + ", correcting");
 }
 
 TEST(Job, DrawsNewKeysAtEveryStep) {
@@ -133,7 +133,7 @@ TEST(Job, DrawsNewKeysAtEveryStep) {
     job.adopt(model);
     while (job.next() != Next::done) {
       seen.insert(job.plan(model, 0).keys);
-      job.finish(model, std::vector<float>(kLogColumns));
+      job.finish(model, {std::vector<float>(kLogColumns)});
     }
   }
   EXPECT_EQ(seen.size(), 12);

@@ -38,7 +38,7 @@ struct Outcome {
 
 class Trainer {
  public:
-  explicit Trainer(const Json& spec, uint64_t seed = 1) : model{parseModelGraph(spec).value(), seed} {
+  explicit Trainer(const Json& spec, uint64_t seed = 1) : model{parseModelGraph(spec).value(), {.seed = seed}} {
     int position = 0;
     for (const Weight& weight : model.network.weights) put(weight.name, initialValues(weight, seed, position++));
   }
@@ -47,22 +47,23 @@ class Trainer {
     Job job = Job::create(task, model, options).value();
     Json data = Json::object({{"x", tensorInfo(x.shape)}, {"y", tensorInfo(y.shape)}});
     if (!sampleWeights.empty()) data.set("sampleWeights", tensorInfo({sizeOf(sampleWeights)}));
-    EXPECT_EQ(problemOf(job.supply(model.network, Role::main, data, target)), "");
+    EXPECT_EQ(problemOf(job.loader.supply(model.network, Role::main, data, target)), "");
     if (task != Task::predict)
-      EXPECT_EQ(problemOf(job.scan(model.network, Role::main, "y", abi::toBlob(y.values), 0)), "");
+      EXPECT_EQ(problemOf(job.loader.scan(model.network, Role::main, "y", abi::toBlob(y.values), 0)), "");
     if (!sampleWeights.empty() && task != Task::predict) {
-      EXPECT_EQ(problemOf(job.scan(model.network, Role::main, "sampleWeights", abi::toBlob(sampleWeights), 0)), "");
+      EXPECT_EQ(problemOf(job.loader.scan(model.network, Role::main, "sampleWeights", abi::toBlob(sampleWeights), 0)),
+                "");
     }
     EXPECT_EQ(problemOf(job.stage(model)), "");
     Graph graph;
-    buildStep(graph, model.network, job.step());
+    buildStep(graph, model.network, job.loader.step());
     job.adopt(model);
     arrays.erase(kLog);
     for (const Source& source : graph.sources()) {
       if (!source.growable) arrays.try_emplace(source.name, elementCount(source.shape));
     }
-    upload(job.step().x, x);
-    upload(job.step().y, y);
+    upload(job.loader.step().x, x);
+    upload(job.loader.step().y, y);
 
     Outcome outcome;
     while (job.next() != Next::done) takeRun(job, graph, outcome);
@@ -95,15 +96,15 @@ class Trainer {
     put(kScalarsTable, run.scalars);
     put(kKeysTable, run.keys);
     for (int step = 0; step < run.steps; ++step) evaluate(graph, arrays, step);
-    if (!job.step().logs()) {
+    if (!job.loader.step().logs()) {
       const std::vector<double>& result = arrays[kPredictions];
-      const int64_t count = run.examples * (sizeOf(result) / job.step().batch);
+      const int64_t count = run.examples * (sizeOf(result) / job.loader.step().batch);
       outcome.predictions.insert(outcome.predictions.end(), result.begin(), result.begin() + count);
       job.finish(model, {});
     } else if (const auto epoch =
-                   job.finish(model, std::vector<float>(arrays[kLog].begin(), arrays[kLog].end())).epoch) {
-      outcome.losses.push_back(epoch->tally.loss());
-      outcome.accuracies.push_back(epoch->tally.accuracy());
+                   job.finish(model, {std::vector<float>(arrays[kLog].begin(), arrays[kLog].end())}).epoch) {
+      outcome.losses.push_back(epoch->sums.loss());
+      outcome.accuracies.push_back(epoch->sums.accuracy());
     }
   }
 };

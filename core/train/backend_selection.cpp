@@ -1,4 +1,4 @@
-#include "train/choice.h"
+#include "train/backend_selection.h"
 
 #include <algorithm>
 
