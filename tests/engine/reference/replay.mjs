@@ -1,6 +1,6 @@
 // Replays one of PyTorch's runs through the public API. It runs in Node and in a page.
 
-import { createModel } from '../../../dist/index.js';
+import { createModel, loadModel } from '../../../dist/index.js';
 
 const tensor = ({ shape, data }, Type = Float32Array) => ({ shape, data: Type.from(data) });
 
@@ -11,9 +11,15 @@ function compare(what, actual, expected) {
   return i < 0 ? [] : [`${what}[${i}] is ${actual[i]}, not ${expected[i]}`];
 }
 
+const mapValues = (named, change) =>
+  named && Object.fromEntries(Object.entries(named).map(([name, value]) => [name, change(value)]));
+
 function compareTensors(what, actual, expected) {
   return [...compare(`${what}.shape`, actual.shape, expected.shape), ...compare(what, actual.data, expected.data)];
 }
+
+const compareWeights = (actual, expected) =>
+  Object.keys({ ...actual, ...expected }).flatMap((name) => compareTensors(name, actual[name], expected[name]));
 
 /** The back end that ran, and the ways in which it differed from PyTorch. The rest of `options` is for the model. */
 export async function replay({ model: spec, fit, weights, x, y, sampleWeights, expected }, backend, options = {}) {
@@ -21,7 +27,7 @@ export async function replay({ model: spec, fit, weights, x, y, sampleWeights, e
   const model = await createModel(spec, { backend, seed: 1, ...modelOptions });
   try {
     onCreated?.();
-    await model.setWeights(Object.fromEntries(Object.entries(weights).map(([name, value]) => [name, tensor(value)])));
+    await model.setWeights(mapValues(weights, tensor));
     const data = {
       x: tensor(x, spec.layers[0].type === 'embedding' ? Int32Array : Float32Array),
       y: tensor(y, spec.loss === 'crossEntropy' ? Int32Array : Float32Array),
@@ -34,13 +40,37 @@ export async function replay({ model: spec, fit, weights, x, y, sampleWeights, e
     onResults?.([...Object.values(trained), predictions]);
     const differences = [
       ...compare('loss', losses, expected.loss),
-      ...Object.keys({ ...trained, ...weights }).flatMap((name) =>
-        compareTensors(name, trained[name], expected.weights[name]),
-      ),
+      ...compareWeights(trained, expected.weights),
       ...compareTensors('predictions', predictions, expected.predictions),
     ];
     return { backend: model.backend, differences };
   } finally {
     await model.dispose();
+  }
+}
+
+/** The same for a graph model, whose predictions are listed by example, without padding. They come from its file. */
+export async function replayGraph({ model: spec, fit, weights, x, y, lengths, expected }, backend) {
+  const typed = (value) => tensor(value, value.data.every(Number.isInteger) ? Int32Array : Float32Array);
+  const data = { x: mapValues(x, typed), y: mapValues(y, typed), lengths: mapValues(lengths, typed) };
+  const model = await createModel(spec, { backend, seed: 1 });
+  let loaded;
+  try {
+    await model.setWeights(mapValues(weights, tensor));
+    const losses = (await model.fit(data, fit)).history.map(({ loss }) => loss);
+    loaded = await loadModel(await model.save(), { backend });
+    const predictions = await loaded.predict(data.x, { lengths: data.lengths });
+    const differences = [
+      ...compare('loss', losses, expected.loss),
+      ...compareWeights(await loaded.getWeights(), expected.weights),
+      ...Object.entries(expected.predictions).flatMap(([name, rows]) => {
+        const width = predictions[name].data.length / rows.length;
+        const real = (row, i) => predictions[name].data.subarray(i * width, i * width + row.length);
+        return rows.flatMap((row, i) => compare(`${name}[${i}]`, real(row, i), row));
+      }),
+    ];
+    return { backend: model.backend, differences };
+  } finally {
+    await Promise.all([model.dispose(), loaded?.dispose()]);
   }
 }

@@ -182,7 +182,7 @@ class Network:
         return F.embedding(x, self.matrix(layer, "weight", (layer["vocabulary"], layer["units"])))
 
     def positionEmbedding(self, layer, x):
-        return x + self.matrix(layer, "weight", x.shape[1:])
+        return x + self.matrix(layer, "weight", x.shape[1:])[: x.shape[1]]
 
     def recur(self, layer, x, kind, gates):
         features, units = x.shape[-1], layer["units"]
