@@ -1,5 +1,5 @@
 // The doctor's module, which a page downloads only when a fit shows a symptom or the caller asks for an examination.
-// Each instance serves one visit; src/engine/diagnostics/visit.ts is the other side.
+// Each instance serves one visit; src/engine/diagnostics/run.ts is the other side.
 #include <algorithm>
 #include <utility>
 

@@ -8,7 +8,7 @@ import { withRawInput } from './raw.js';
 import type { Backend, Model, ModelOptions, ModelSpec } from '../base/types/model.js';
 
 type Engine = typeof import('../engine/entry.js');
-type Factory = keyof typeof import('../engine/model.js');
+type Factory = keyof typeof import('../engine/open.js');
 
 const SMALLEST: ModelSpec = { input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' };
 

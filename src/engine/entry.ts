@@ -5,7 +5,7 @@ import type { DeviceReport } from '../base/types/device.js';
 import { HomegradError } from '../base/errors.js';
 
 export { adoptCore } from '../base/core/load.js';
-export { createLocalModel, loadLocalModel } from './model.js';
+export { createLocalModel, loadLocalModel } from './open.js';
 
 /** `inspectDevice`, in the calling thread. */
 export async function inspectLocalDevice(): Promise<DeviceReport> {

@@ -4,10 +4,10 @@ import type { EpochMetrics, FitResult, PrivacyReport } from '../base/types/resul
 import { HomegradError } from '../base/errors.js';
 import { classOf, memberOf, plain } from './arguments.js';
 import { type Bookmark, withNumbers } from './core.js';
-import type { Identity, StreamIdentity } from './identity.js';
-import type { FitJob as Job } from './fit-job.js';
+import type { Identity, StreamIdentity } from './fit/identity.js';
+import type { FitJob as Job } from './fit/fit-job.js';
 import { type Notes, type NoteTexts, readNote } from './notes.js';
-import { PrivacyRecord } from './privacy-record.js';
+import { PrivacyRecord } from './privacy/record.js';
 import type { Values } from './state.js';
 
 /** The `fit` member of a model file. */

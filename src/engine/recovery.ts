@@ -6,7 +6,7 @@ import type { Device } from '../backends/device.js';
 import { type DeviceOptions, gpusHere, openDevice, openRival } from '../backends/open.js';
 import { GpuRefusal, OutOfMemory } from '../backends/refusal.js';
 import { HomegradError } from '../base/errors.js';
-import type { Choice } from './choice.js';
+import type { BackendSelector } from './selection/selector.js';
 import { type Engine, engineOn } from './engine.js';
 import { canBeLost, Snapshots } from './snapshots.js';
 
@@ -51,7 +51,7 @@ export class Recovery {
   private outage: { error: HomegradError; backend: Backend } | undefined;
 
   constructor(
-    private readonly choice: Choice,
+    private readonly selector: BackendSelector,
     private readonly options: DeviceOptions,
   ) {}
 
@@ -105,7 +105,7 @@ export class Recovery {
     const isHopeless = failures.count >= MOST_FAILURES[cause];
     let problem = `${problemOf(error)}${isHopeless ? `, ${failures.count} times in a row` : ''}`;
 
-    const isAuto = this.choice.options !== undefined;
+    const isAuto = this.selector.options !== undefined;
     const order: Backend[] = isAuto ? [...gpusHere(), 'wasm'] : [from];
     for (const to of order.slice(order.indexOf(from) + Number(isAuto && isHopeless))) {
       const obstacle = await this.reopen(engine, to, to === from ? tries : 1, check);
@@ -115,7 +115,7 @@ export class Recovery {
       }
       if (to !== from) {
         failures.count = 0;
-        this.choice.giveUp(from, `${to} took over after ${problem}`);
+        this.selector.giveUp(from, `${to} took over after ${problem}`);
       }
       this.announce({ cause, from, to }, problem);
       if (to !== from || !isHopeless) return;
@@ -138,7 +138,9 @@ export class Recovery {
       let device: Device | undefined;
       try {
         const { options } = this;
-        device = this.choice.options ? await openRival(backend, options) : (await openDevice(backend, options)).device;
+        device = this.selector.options
+          ? await openRival(backend, options)
+          : (await openDevice(backend, options)).device;
         // Only now, so that a context that is merely full stays open, and before anything is allocated on it.
         engine.device.dispose();
         const restored = await this.restoreOn(device, engine);

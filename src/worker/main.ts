@@ -2,7 +2,7 @@
 
 import { setFileLocations } from '../base/core/files.js';
 import { adoptCore } from '../base/core/load.js';
-import * as engine from '../engine/model.js';
+import * as engine from '../engine/open.js';
 import { membersOf } from './members.js';
 import type { ToPage, ToWorker } from './protocol.js';
 import { Server } from './server.js';

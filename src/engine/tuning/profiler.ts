@@ -8,7 +8,7 @@ import type { FitArguments } from '../arguments.js';
 import { floatsOf } from '../core.js';
 import { type Engine, Job, type Sweep } from '../job.js';
 import { HomegradError } from '../../base/errors.js';
-import { type Pacer, Rehearsal } from './rehearsal.js';
+import { type Pacer, DryRun } from './dry-run.js';
 import { Stopwatch } from './stopwatch.js';
 
 /** By a call's section: see core/train/step.cpp. */
@@ -31,7 +31,7 @@ export async function profile(
     if (signal?.aborted) throw new HomegradError('aborted', 'profile was aborted', { cause: signal.reason });
   });
   const pacer: Pacer = (work) => job.breathe().then(work);
-  const rehearsal = new Rehearsal(pacer);
+  const dryRun = new DryRun(pacer);
   try {
     if (validation) await job.supply('validation', validation);
     const start = performance.now();
@@ -41,11 +41,11 @@ export async function profile(
     if (job.next !== 'run') throw new HomegradError('invalidData', 'profile: the data has no examples; give a batch');
     const sweep = job.sweep('main');
     planRun(engine, sweep, 0).upload(sweep.step.buffers);
-    await rehearsal.prepare(engine.device, sweep);
+    await dryRun.prepare(engine.device, sweep);
 
-    const { kernels, ...clock } = await timeKernels(job, rehearsal);
+    const { kernels, ...clock } = await timeKernels(job, dryRun);
     const kernelMs = sum(kernels.map(({ milliseconds }) => milliseconds));
-    const { upload, readBack, ...whole } = await timeRuns(planRun(engine, sweep, kernelMs), sweep, rehearsal, pacer);
+    const { upload, readBack, ...whole } = await timeRuns(planRun(engine, sweep, kernelMs), sweep, dryRun, pacer);
     const stage = (name: ProfileStage): ProfileCost => total(kernels.filter((kernel) => kernel.stage === name));
     return {
       backend: engine.device.target.backend,
@@ -58,7 +58,7 @@ export async function profile(
       memory: memoryOf(engine, job, sweep),
     };
   } finally {
-    rehearsal.dispose();
+    dryRun.dispose();
     job.end();
   }
 }
@@ -85,14 +85,14 @@ function total(costs: ProfileCost[]): ProfileCost {
   return { milliseconds: of('milliseconds'), calls: of('calls'), flops: of('flops'), bytes: of('bytes') };
 }
 
-async function timeKernels(job: Job, rehearsal: Rehearsal): Promise<Pick<Profile, 'kernels' | 'timing' | 'syncMs'>> {
+async function timeKernels(job: Job, dryRun: DryRun): Promise<Pick<Profile, 'kernels' | 'timing' | 'syncMs'>> {
   const { step } = job.sweep('main');
   const { executable, program } = step;
   const choices = Object.fromEntries(program.kernels.map(({ key, schedule }) => [key, schedule]));
   const listed = program.module.length > 0 ? job.compile('main', choices, true) : program;
-  const stopwatches = new Map(program.calls.map((_, call) => [call, rehearsal.stopwatch(executable, call)]));
+  const stopwatches = new Map(program.calls.map((_, call) => [call, dryRun.stopwatch(executable, call)]));
   const rounds: Map<number, number>[] = [];
-  while (rounds.length < ROUNDS) rounds.push(await rehearsal.sweep(executable, stopwatches));
+  while (rounds.length < ROUNDS) rounds.push(await dryRun.sweep(executable, stopwatches));
 
   const kernels = new Map<string, KernelProfile>();
   for (const [index, call] of program.calls.entries()) {
@@ -123,7 +123,7 @@ async function timeKernels(job: Job, rehearsal: Rehearsal): Promise<Pick<Profile
 async function timeRuns(
   run: PlannedRun,
   { step, plan }: Sweep,
-  rehearsal: Rehearsal,
+  rehearsal: DryRun,
   pacer: Pacer,
 ): Promise<Pick<Profile, 'msPerStep' | 'stepsPerRun'> & Record<'upload' | 'readBack', ProfileCost>> {
   const { buffers } = rehearsal;

@@ -6,7 +6,7 @@ import type { Program } from '../../backends/program.js';
 import type { TuningCosts, TuningPlan } from '../core.js';
 import type { Engine, Job, Sweep } from '../job.js';
 import type { Schedules } from '../programs.js';
-import { type Pacer, Rehearsal } from './rehearsal.js';
+import { type Pacer, DryRun } from './dry-run.js';
 import { sampleMilliseconds } from './stopwatch.js';
 import { recall, remember } from './store.js';
 
@@ -59,12 +59,12 @@ async function costOfWaiting({ sweep, pacer }: TuningHost): Promise<number> {
 }
 
 class Trial {
-  private readonly rehearsal: Rehearsal;
+  private readonly dryRun: DryRun;
   /** They stay loaded until the winners are, so that a GPU compiles no shader twice. */
   private readonly loaded: Promise<Executable>[] = [];
 
   constructor(private readonly host: TuningHost) {
-    this.rehearsal = new Rehearsal(host.pacer);
+    this.dryRun = new DryRun(host.pacer);
   }
 
   /** Nothing if the timing overran its limit. */
@@ -77,7 +77,7 @@ class Trial {
       const times = Array.from({ length: schedules }, (): number[] => []);
       return { key, times, call: program.calls.findIndex((call) => call.kernel === index) };
     });
-    await this.rehearsal.prepare(engine.device, sweep);
+    await this.dryRun.prepare(engine.device, sweep);
 
     // Entrant n is the program in which every timed kernel takes its schedule n.
     const entrants = [];
@@ -86,7 +86,7 @@ class Trial {
       if (kernels.length === 0) break;
       const choices = Object.fromEntries(kernels.map(({ key }) => [key, schedule]));
       const { executable } = schedule === 0 ? sweep.step : await this.load(choices);
-      const stopwatches = new Map(kernels.map(({ call }) => [call, this.rehearsal.stopwatch(executable, call)]));
+      const stopwatches = new Map(kernels.map(({ call }) => [call, this.dryRun.stopwatch(executable, call)]));
       entrants.push({ schedule, executable, stopwatches });
     }
 
@@ -94,7 +94,7 @@ class Trial {
     for (let round = 0; round <= plan.rounds; round++) {
       for (const { schedule, executable, stopwatches } of round % 2 ? entrants.toReversed() : entrants) {
         if (performance.now() > deadline) return undefined;
-        const samples = await this.rehearsal.sweep(executable, stopwatches);
+        const samples = await this.dryRun.sweep(executable, stopwatches);
         if (round > 0) for (const { times, call } of timed) times[schedule]?.push(samples.get(call) ?? 0);
       }
     }
@@ -121,7 +121,7 @@ class Trial {
 
   /** A program that is still loading is freed when it arrives. */
   dispose(): void {
-    this.rehearsal.dispose();
+    this.dryRun.dispose();
     for (const pending of this.loaded) pending.then((executable) => executable.dispose()).catch(() => undefined);
   }
 

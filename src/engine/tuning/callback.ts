@@ -1,11 +1,11 @@
 // Watches the first epoch of a fit, and loads the tuner once the training ahead would repay it.
 
-import type { Progress } from '../base/types/results.js';
-import { HomegradError } from '../base/errors.js';
-import type { Pacer } from './tuning/rehearsal.js';
-import type { Job } from './job.js';
-import type { Pace } from './pace.js';
-import type { LoadedStep } from './programs.js';
+import type { Progress } from '../../base/types/results.js';
+import { HomegradError } from '../../base/errors.js';
+import type { Pacer } from './dry-run.js';
+import type { Job } from '../job.js';
+import type { PauseController } from '../pause.js';
+import type { LoadedStep } from '../programs.js';
 
 /** What has been seen of one loaded step. */
 interface Watch {
@@ -24,7 +24,7 @@ export class Tuning {
   /** `check` throws once the fit should stop, and `pace` wakes when it may have. */
   constructor(
     private readonly inTurn: Pacer,
-    private readonly pace: Pace,
+    private readonly pace: PauseController,
     private readonly check: () => void,
   ) {}
 
@@ -50,7 +50,7 @@ export class Tuning {
 
     watch.neededMs = Infinity;
     const pacer: Pacer = (work) => job.breathe().then(() => this.inTurn(work));
-    const tuner = await this.wait(import('./tuning/tuner.js').catch(() => undefined));
+    const tuner = await this.wait(import('./tuner.js').catch(() => undefined));
     try {
       if (tuner) watch.neededMs = await tuner.tune({ engine, job, sweep, pacer, wait: this.wait }, costs);
     } catch (error) {

@@ -1,16 +1,16 @@
 // A fit's stream, read at most one chunk ahead. It can keep the chunks since the last snapshot, to give them again.
 
-import { closeStream, openStream, type StreamIterator } from '../base/stream.js';
-import { HomegradError } from '../base/errors.js';
-import { copyDataset } from './arguments.js';
-import type { Bookmark, TrainingCore } from './core.js';
+import { closeStream, openStream, type StreamIterator } from '../../base/stream.js';
+import { HomegradError } from '../../base/errors.js';
+import { copyDataset } from '../arguments.js';
+import type { Bookmark, TrainingCore } from '../core.js';
 import { NO_CHUNKS, type StreamIdentity, withChunk } from './identity.js';
-import type { Pace } from './pace.js';
-import type { Snapshots } from './snapshots.js';
+import type { PauseController } from '../pause.js';
+import type { Snapshots } from '../snapshots.js';
 
 type Item = IteratorResult<unknown, unknown>;
 
-export class Feed {
+export class Prefetcher {
   private iterator: StreamIterator | undefined;
   private epochs = 0;
   private ahead: { item: Promise<Item>; settled: boolean } | undefined;
@@ -24,7 +24,7 @@ export class Feed {
   /** `check` throws once the fit should stop, and `pace` wakes when it may have. */
   constructor(
     private readonly source: unknown,
-    private readonly pace: Pace,
+    private readonly pace: PauseController,
     private readonly check: () => void,
     private readonly snapshots: Snapshots,
   ) {}

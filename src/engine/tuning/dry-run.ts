@@ -7,7 +7,7 @@ import { Stopwatch } from './stopwatch.js';
 /** Does a piece of work when its turn comes, and rejects once the whole should stop. */
 export type Pacer = <T>(work: () => T | Promise<T>) => Promise<T>;
 
-export class Rehearsal {
+export class DryRun {
   readonly buffers = new Map<string, DeviceBuffer>();
   private readonly copies: { buffer: DeviceBuffer; values: Float32Array | undefined }[] = [];
   /** Only on wasm does a kernel's time depend on its values, and only there is a wait after each call free. */

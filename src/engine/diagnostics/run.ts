@@ -6,7 +6,9 @@ import type { Program } from '../../backends/program.js';
 import { loadCore } from '../../base/core/load.js';
 import type { Reply } from '../../base/core/module.js';
 import { floatsOf } from '../core.js';
-import type { Job } from '../job.js';
+import { plain } from '../arguments.js';
+import type { ModelContext } from '../context.js';
+import { Job } from '../job.js';
 import type { LoadedStep } from '../programs.js';
 import type { Values } from '../state.js';
 
@@ -30,8 +32,27 @@ export interface Request {
   weights?: Values;
 }
 
+/** One of the model's own methods of diagnosis, with a job that only checks and holds the data. */
+export function diagnoseOnRequest<T>(
+  model: ModelContext,
+  method: string,
+  data: unknown,
+  options: unknown = {},
+): Promise<T> {
+  return model.onDevice(async (engine) => {
+    const details = plain(options, `${method} options`, 'invalidOption');
+    const job = new Job(engine, { task: 'evaluate', options: {} }, model.live);
+    try {
+      await job.supply('main', data);
+      return await runDiagnostics<T>(job, { reason: method, details });
+    } finally {
+      job.end();
+    }
+  });
+}
+
 /** The job holds the data. This needs a turn. */
-export async function visit<T>(job: Job, { reason, details, nextBatch, weights }: Request): Promise<T> {
+export async function runDiagnostics<T>(job: Job, { reason, details, nextBatch, weights }: Request): Promise<T> {
   const { core, device, state, programs } = job.engine;
   const doctor = await loadCore('doctor');
   const chart = core.call('chart', { task: job.task, nextBatch });

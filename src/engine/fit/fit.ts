@@ -1,40 +1,28 @@
 // One call of fit. It does what the job asks for next, a turn at a time, waits for pauses and for a stream, and
 // goes on from the last snapshot after a rollback.
 
-import type { Evidence } from '../base/types/doctor.js';
-import type { FitResult, ModelEvent } from '../base/types/results.js';
-import type { PrivacyOptions } from '../base/types/training.js';
-import { nextTask } from '../backends/tasks.js';
-import { freeUploaded } from '../base/copies.js';
-import { isStream } from '../base/stream.js';
-import { type Refuge, Rounds } from './diagnostics/rounds.js';
-import { HomegradError } from '../base/errors.js';
-import { type FitArguments, memberOf } from './arguments.js';
-import type { Choice } from './choice.js';
-import type { Sampling } from './core.js';
-import { Feed } from './feed.js';
+import type { Evidence } from '../../base/types/doctor.js';
+import type { FitResult, ModelEvent } from '../../base/types/results.js';
+import type { PrivacyOptions } from '../../base/types/training.js';
+import { nextTask } from '../../backends/tasks.js';
+import { freeUploaded } from '../../base/copies.js';
+import { isStream } from '../../base/stream.js';
+import { type Refuge, Rounds } from '../diagnostics/callback.js';
+import { HomegradError } from '../../base/errors.js';
+import { type FitArguments, memberOf } from '../arguments.js';
+import type { ModelContext } from '../context.js';
+import type { Sampling } from '../core.js';
+import { Prefetcher } from './prefetcher.js';
 import { identify, NO_CHUNKS, type StreamIdentity, withChunk } from './identity.js';
 import { FitJob as Job } from './fit-job.js';
-import type { Engine, Outcome } from './job.js';
-import { Meter } from './meter.js';
-import type { Pace } from './pace.js';
-import { type Plan, type Standing, standingOf } from './plan.js';
-import { Failures, type Recovery } from './recovery.js';
-import { canBeLost } from './snapshots.js';
-import { firstNonFinite } from './state.js';
-import { Tuning } from './tuning.js';
-import { abortedError, type Turns } from './turns.js';
-
-/** What a fit shares with its model's other calls. */
-export interface FitHost {
-  pace: Pace;
-  turns: Turns;
-  choice: Choice;
-  recovery: Recovery;
-  plan: Plan;
-  /** Throws once the model has been disposed of. */
-  live: () => Engine;
-}
+import type { Engine, Outcome } from '../job.js';
+import { FitAccountant } from '../privacy/fit-accountant.js';
+import { type Standing, standingOf } from '../plan.js';
+import { Failures } from '../recovery.js';
+import { canBeLost } from '../snapshots.js';
+import { firstNonFinite } from '../state.js';
+import { Tuning } from '../tuning/callback.js';
+import { abortedError } from '../mutex.js';
 
 /** The host's part of how far a fit has come. The core has the rest. */
 interface Place {
@@ -53,8 +41,8 @@ class RolledBack extends Error {}
 const readOnce = (cure: string): HomegradError =>
   new HomegradError('invalidData', `fit: an async iterable can be read only once; ${cure}`);
 
-export async function fit(host: FitHost, data: unknown, options: FitArguments): Promise<FitResult> {
-  const { pace, turns, live, recovery, plan } = host;
+export async function fit(host: ModelContext, data: unknown, options: FitArguments): Promise<FitResult> {
+  const { pause: pace, mutex, live, recovery, plan } = host;
   const { snapshots } = recovery;
   const { onProgress, onEpoch, onEvent, signal, validation, budget } = options;
   const checkWanted = (): void => {
@@ -79,7 +67,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   };
   // Each piece of work takes a turn of its own, so that other calls come in between.
   const inTurn = <T>(work: (engine: Engine) => T | Promise<T>): Promise<T> =>
-    turns.take(() => {
+    mutex.run(() => {
       check();
       return work(live());
     }, signal);
@@ -93,9 +81,9 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
         throw error;
       }),
     );
-  const feed = isStream(data) ? new Feed(data, pace, check, snapshots) : undefined;
+  const feed = isStream(data) ? new Prefetcher(data, pace, check, snapshots) : undefined;
   let tuning = new Tuning(inTurn, pace, check);
-  const scout = host.choice.scout();
+  const scout = host.selector.scout();
   const result: FitResult = resumed ? plan.resultOf(resumed) : { history: [], findings: [] };
   const rounds = new Rounds(
     result.findings,
@@ -121,9 +109,9 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
   let kept: Place | undefined;
 
   /** It outlasts a rollback. */
-  let meter: Meter | undefined;
-  const meterFor = async (sampling: Sampling): Promise<Meter> => {
-    meter ??= await Meter.open(
+  let meter: FitAccountant | undefined;
+  const meterFor = async (sampling: Sampling): Promise<FitAccountant> => {
+    meter ??= await FitAccountant.open(
       { ...(memberOf(json, 'privacy') as PrivacyOptions), budget },
       plan,
       sampling,
@@ -213,7 +201,7 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     return outcome;
   };
 
-  const nextChunk = async (job: Job, from: Feed): Promise<Outcome> => {
+  const nextChunk = async (job: Job, from: Prefetcher): Promise<Outcome> => {
     // A trial, which may move the fit to a GPU, comes with the second epoch's first chunk at the latest.
     const keeps = canBeLost(job.engine) || (scout !== undefined && result.history.length < 2);
     const item = await from.next(keeps);
@@ -376,19 +364,19 @@ export async function fit(host: FitHost, data: unknown, options: FitArguments): 
     plan.release();
     started?.end();
     // If the GPU is lost by now, the next call finds out.
-    turns.take(() => settle(live())).catch(() => undefined);
+    mutex.run(() => settle(live())).catch(() => undefined);
   }
 }
 
 /** Whether a stream's first epoch is that of the saved fit. If it is not, it throws unless a new fit may start. */
 async function givesAgain(
-  { pace, plan, recovery, live }: FitHost,
+  { pause: pace, plan, recovery, live }: ModelContext,
   source: unknown,
   expected: StreamIdentity,
   check: () => void,
   signal: AbortSignal | undefined,
 ): Promise<boolean> {
-  const feed = new Feed(source, pace, check, recovery.snapshots);
+  const feed = new Prefetcher(source, pace, check, recovery.snapshots);
   signal?.addEventListener('abort', pace.wake);
   try {
     if (await feed.gives(expected, live().core)) return true;

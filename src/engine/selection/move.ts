@@ -1,10 +1,10 @@
 // Moves a model, and the job that it is in the middle of, to another device.
 
-import type { Device } from '../backends/device.js';
-import { disposedError } from '../backends/layout.js';
-import { type Engine, engineOn } from './engine.js';
-import type { Job } from './job.js';
-import type { Values } from './state.js';
+import type { Device } from '../../backends/device.js';
+import { disposedError } from '../../backends/layout.js';
+import { type Engine, engineOn } from '../engine.js';
+import type { Job } from '../job.js';
+import type { Values } from '../state.js';
 
 /**
  * A copy of a model on a device, which it owns. It ends with `commit` or `abandon`, and until `commit` the model is
@@ -31,7 +31,7 @@ export class Move {
   }
 
   /** The milliseconds that the job's step takes there, starting from `values`. */
-  async rehearse(values: Values): Promise<number> {
+  async dryRun(values: Values): Promise<number> {
     if (!this.copy?.job) throw disposedError('device');
     this.copy.engine.state.write(values);
     return this.copy.job.dryRun();

@@ -1,11 +1,11 @@
 // Times a fit's step on each back end, on copies of the model, and moves the fit to the fastest. It loads on demand.
 
-import type { Backend, BackendTiming } from '../base/types/model.js';
-import type { Device } from '../backends/device.js';
-import { GpuRefusal } from '../backends/refusal.js';
-import { HomegradError } from '../base/errors.js';
-import type { Engine } from './engine.js';
-import type { Job } from './job.js';
+import type { Backend, BackendTiming } from '../../base/types/model.js';
+import type { Device } from '../../backends/device.js';
+import { GpuRefusal } from '../../backends/refusal.js';
+import { HomegradError } from '../../base/errors.js';
+import type { Engine } from '../engine.js';
+import type { Job } from '../job.js';
 import { Move } from './move.js';
 
 /** How often a wait for a driver looks whether it should give up. */
@@ -78,7 +78,7 @@ export async function holdTrial(
         const move = (loser = new Move(engine, device, job));
         await watch(move.prepare(), checkTime);
         best ??= await inTurn(timeHome);
-        const msPerStep = await inTurn(async () => watch(move.rehearse(await engine.state.read()), checkTime));
+        const msPerStep = await inTurn(async () => watch(move.dryRun(await engine.state.read()), checkTime));
         timing.msPerStep = msPerStep;
         knowsWebGl ||= backend === 'webgl2';
         if (engine.core.call('displaces', { msPerStep, best }).value) {

@@ -2,7 +2,7 @@
 
 import type { Progress } from '../base/types/results.js';
 
-export class Pace {
+export class PauseController {
   paused = false;
   /** The callers of `step` who have not been answered, oldest first. */
   private readonly requests: ((progress?: Progress) => void)[] = [];

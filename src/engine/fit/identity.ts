@@ -1,7 +1,7 @@
 // What tells one fit's examples and options from another's, so that only the same fit is resumed.
 
-import { describeTensor, type FitArguments, memberOf } from './arguments.js';
-import type { TrainingCore } from './core.js';
+import { describeTensor, type FitArguments, memberOf } from '../arguments.js';
+import type { TrainingCore } from '../core.js';
 
 /** How many of a tensor's first bytes its checksum covers. Some files know their data by that alone. */
 const SAMPLE_BYTES = 1 << 14;

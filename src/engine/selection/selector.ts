@@ -1,9 +1,9 @@
 // A model's back end under 'auto': when a fit puts it on trial, and what there is to say about it.
 
-import type { Backend, BackendTiming } from '../base/types/model.js';
-import { type DeviceOptions, gpusHere, openRival } from '../backends/open.js';
-import type { Job, Outcome } from './job.js';
-import type { TrialHost } from './trial.js';
+import type { Backend, BackendTiming } from '../../base/types/model.js';
+import { type DeviceOptions, gpusHere, openRival } from '../../backends/open.js';
+import type { Job, Outcome } from '../job.js';
+import type { TrialHost } from './benchmark.js';
 
 /** Follows a fit until it has been put on trial, or its first epoch is over. */
 export interface Scout {
@@ -14,7 +14,7 @@ export interface Scout {
   consider(host: TrialHost): Promise<void>;
 }
 
-export class Choice {
+export class BackendSelector {
   timings: BackendTiming[] = [];
   /** The training program that the timings are of. */
   private judged: string | undefined;
@@ -67,7 +67,7 @@ export class Choice {
     options: DeviceOptions,
   ): Promise<boolean> {
     // A page that has gone offline trains on where it is.
-    const trial = await import('./trial.js').catch(() => undefined);
+    const trial = await import('./benchmark.js').catch(() => undefined);
     if (!trial) return false;
     const rivals = ['wasm' as const, ...gpusHere()].filter(
       (name) => name !== host.engine.device.target.backend && !this.givenUp.has(name),

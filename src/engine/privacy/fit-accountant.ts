@@ -1,12 +1,12 @@
 // Pays for the steps of a private fit before they are taken, from the model's own limit and from any budget.
 
-import type { PrivacyBudget } from '../base/types/privacy.js';
-import type { PrivacyReport } from '../base/types/results.js';
-import type { PrivacyOptions } from '../base/types/training.js';
-import { HomegradError } from '../base/errors.js';
-import { checkDelta, epsilonOf, leastNoise, type Limit, mostSteps, usualDelta } from './privacy/accountant.js';
-import type { Sampling } from './core.js';
-import type { Plan } from './plan.js';
+import type { PrivacyBudget } from '../../base/types/privacy.js';
+import type { PrivacyReport } from '../../base/types/results.js';
+import type { PrivacyOptions } from '../../base/types/training.js';
+import { HomegradError } from '../../base/errors.js';
+import { checkDelta, epsilonOf, leastNoise, type Limit, mostSteps, usualDelta } from './accountant.js';
+import type { Sampling } from '../core.js';
+import type { Plan } from '../plan.js';
 
 /** The training that one charge pays for. A budget's is a write to the disk, and an abort forfeits the rest of it. */
 const CHARGE_MILLISECONDS = 1000;
@@ -23,7 +23,7 @@ async function isCrumbs(noise: number, spent: number, limit: Limit, sampling: Sa
   return noise > 2 * ((await leastNoise([], whole, limit)) ?? 0);
 }
 
-export class Meter {
+export class FitAccountant {
   /** The steps that have been paid for and not yet taken. A step that is taken again is paid for again. */
   steps = 0;
 
@@ -35,7 +35,7 @@ export class Meter {
   ) {}
 
   /** Settles the noise for the steps after `done`, or rejects if the model cannot take one. It charges nothing. */
-  static async open(options: PrivacyOptions, plan: Plan, sampling: Sampling, done: number): Promise<Meter> {
+  static async open(options: PrivacyOptions, plan: Plan, sampling: Sampling, done: number): Promise<FitAccountant> {
     const { epsilon, budget, pretrained } = options;
     const { privacy: record, notes } = plan;
     const { sampleRate, rows } = sampling;
@@ -70,7 +70,7 @@ export class Meter {
       sampleRate,
       exhausted: false,
     };
-    const meter = new Meter({ ...options, delta }, record, sampling, report);
+    const meter = new FitAccountant({ ...options, delta }, record, sampling, report);
     const isChosen = options.noiseMultiplier === undefined;
     const isOwn =
       noiseMultiplier === Infinity ||

@@ -1,11 +1,11 @@
 // What a model's weights have cost in privacy. It is outside every snapshot, so a rollback refunds nothing.
 
-import type { Spending } from '../base/types/privacy.js';
-import type { PrivacyGuarantee } from '../base/types/results.js';
-import { HomegradError } from '../base/errors.js';
-import { addUp, epsilonOf } from './privacy/accountant.js';
-import { memberOf, plain } from './arguments.js';
-import { readNote } from './notes.js';
+import type { Spending } from '../../base/types/privacy.js';
+import type { PrivacyGuarantee } from '../../base/types/results.js';
+import { HomegradError } from '../../base/errors.js';
+import { addUp, epsilonOf } from './accountant.js';
+import { memberOf, plain } from '../arguments.js';
+import { readNote } from '../notes.js';
 
 const VERSION = 1;
 

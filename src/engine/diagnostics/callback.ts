@@ -1,10 +1,10 @@
 // The doctor's part in one fit: a visit for each symptom that the core reports, and the stop when training diverges.
 
 import type { Evidence, Finding, Symptom } from '../../base/types/doctor.js';
-import type { FitJob as Job } from '../fit-job.js';
+import type { FitJob as Job } from '../fit/fit-job.js';
 import { firstNonFinite, type Values } from '../state.js';
 import { HomegradError } from '../../base/errors.js';
-import { type Request, visit } from './visit.js';
+import { type Request, runDiagnostics } from './run.js';
 
 /** As in core/compile/program.h. */
 const MAX_STEPS_PER_RUN = 64;
@@ -82,7 +82,7 @@ export class Rounds {
       return [{ code: symptom, evidence: { ...evidence, loss: Number(evidence.loss) }, advice: { text }, message }];
     };
     const found = this.isOn
-      ? await visit<Finding[]>(job, request).catch((error: unknown) => {
+      ? await runDiagnostics<Finding[]>(job, request).catch((error: unknown) => {
           // A fit does not fail because its doctor cannot be loaded, or has no room.
           if (!(error instanceof HomegradError && ['backendUnavailable', 'tooLarge'].includes(error.code))) throw error;
           const observation = `The losses show ${symptom}, but the model could not be examined: ${error.message}`;

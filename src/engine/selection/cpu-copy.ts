@@ -1,16 +1,16 @@
 // A copy on wasm of the weights of a model that is on a GPU, for small predictions. It loads on demand.
 
-import type { Device } from '../backends/device.js';
-import { openRival } from '../backends/open.js';
-import { HomegradError } from '../base/errors.js';
-import { memberOf } from './arguments.js';
-import { type Engine, engineOn } from './engine.js';
-import type { State } from './state.js';
+import type { Device } from '../../backends/device.js';
+import { openRival } from '../../backends/open.js';
+import { HomegradError } from '../../base/errors.js';
+import { memberOf } from '../arguments.js';
+import { type Engine, engineOn } from '../engine.js';
+import type { State } from '../state.js';
 
 /** The `PredictionTimes` of core/train/backend_selection.h. */
 type Times = Partial<Record<'gpu' | 'wasm' | 'copy', number>>;
 
-export class Mirror {
+export class CpuCopy {
   private copy: Engine | undefined;
   private isBroken = false;
   /** Which weights the copy holds. */

@@ -6,11 +6,11 @@ export function abortedError(signal: AbortSignal): HomegradError {
   return new HomegradError('aborted', 'fit was aborted; the model keeps the finished steps', { cause: signal.reason });
 }
 
-export class Turns {
+export class Mutex {
   private last: Promise<unknown> = Promise.resolve();
 
   /** Runs `work` after all earlier work has settled. An abort while it waits rejects at once, and it never runs. */
-  take<T>(work: () => T | Promise<T>, signal?: AbortSignal): Promise<T> {
+  run<T>(work: () => T | Promise<T>, signal?: AbortSignal): Promise<T> {
     return new Promise<T>((resolve, reject) => {
       const giveUp = (): void => {
         if (signal) reject(abortedError(signal));

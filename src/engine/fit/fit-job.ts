@@ -1,9 +1,9 @@
 // The job of a fit, which also keeps what the loss monitor has seen and early stopping's weights.
 
-import { type Next, type Report, withNumbers } from './core.js';
-import { Job, type Outcome, type RunOutcome } from './job.js';
-import type { Meter } from './meter.js';
-import { firstNonFinite, type Values } from './state.js';
+import { type Next, type Report, withNumbers } from '../core.js';
+import { Job, type Outcome, type RunOutcome } from '../job.js';
+import type { FitAccountant } from '../privacy/fit-accountant.js';
+import { firstNonFinite, type Values } from '../state.js';
 
 export class FitJob extends Job {
   symptoms: NonNullable<Report['symptoms']> = {};
@@ -12,7 +12,7 @@ export class FitJob extends Job {
   spoilt: string | undefined;
   /** Those of the best epoch so far, if early stopping will want them. */
   bestWeights: Values | undefined;
-  declare credit: Meter | undefined;
+  declare credit: FitAccountant | undefined;
 
   /** Takes a fit that has just been staged to the last snapshot, whose tensors are on the device already. */
   seek({ next, bestWeights }: { next: Next; bestWeights?: Values }): void {

@@ -1,0 +1,76 @@
+// Makes a model from a spec or from a file, on a device in this thread.
+
+import { openDevice } from '../backends/open.js';
+import { loadCore } from '../base/core/load.js';
+import { HomegradError } from '../base/errors.js';
+import type { Model, ModelOptions, ModelSpec } from '../base/types/model.js';
+import { classOf, memberOf, plain } from './arguments.js';
+import { ModelContext } from './context.js';
+import { TrainingCore } from './core.js';
+import { engineOn } from './engine.js';
+import { LocalModel } from './model.js';
+import { Notes } from './notes.js';
+import { Plan } from './plan.js';
+import { Recovery } from './recovery.js';
+import { BackendSelector } from './selection/selector.js';
+import { requireSoundMath } from './self-test.js';
+
+/** The longest header of a file: see core/formats/safetensors.h. */
+const HEADER_BYTES = 1 << 25;
+
+/** `createModel`, in the calling thread. */
+export async function createLocalModel(spec: ModelSpec, options?: ModelOptions): Promise<Model> {
+  return open({ spec: plain(spec, 'spec', 'invalidSpec'), entropy: Math.floor(Math.random() * 2 ** 32) }, options);
+}
+
+/** `loadModel`, in the calling thread. */
+export async function loadLocalModel(bytes: Uint8Array, options?: ModelOptions): Promise<Model> {
+  if (classOf(bytes) !== 'Uint8Array') {
+    const cure = 'give what save() made, or new Uint8Array(buffer)';
+    throw new HomegradError('invalidFile', `loadModel: expects a Uint8Array, but got ${classOf(bytes)}; ${cure}`);
+  }
+  return open({ size: bytes.length }, options, bytes);
+}
+
+async function open(source: object, options: unknown = {}, file?: Uint8Array): Promise<Model> {
+  // The core never reads these, and two may be large.
+  const kept = { labels: undefined, preprocessing: undefined, privacy: undefined };
+  const rest = classOf(options) === 'Object' ? { ...(options as object), ...kept } : options;
+  const request = { ...source, options: plain(rest, 'model options', 'invalidOption') };
+  const core = new TrainingCore(await loadCore('training'));
+  const header = file ? [headerOf(file)] : [];
+  const { backend, half, spec, outputs, saved } = core.call('open', request, ...header).value;
+  const notes = new Notes(saved.notes ?? {}, options, outputs);
+  const plan = Plan.read(notes, saved.notes ?? {});
+  const cost = memberOf(options, 'privacy');
+  if (cost !== undefined) {
+    if (file) throw new HomegradError('invalidOption', 'loadModel: a file keeps its own privacy; leave the option out');
+    plan.privacy.carryOver(cost);
+  }
+  const deviceOptions = {
+    threads: (options as ModelOptions | null)?.threads ?? ('default' as const),
+    half,
+    check: requireSoundMath,
+  };
+  const { device, reason } = await openDevice(backend, deviceOptions);
+  try {
+    const engine = engineOn(device, core);
+    if (file) plan.best = engine.state.load(file, saved);
+    else engine.state.initialize();
+    const selector = new BackendSelector(reason, backend === 'auto' ? deviceOptions : undefined);
+    const recovery = new Recovery(selector, deviceOptions);
+    recovery.snapshots.isOff = (options as ModelOptions | null)?.experimental?.snapshots === false;
+    await recovery.secure(engine);
+    return new LocalModel(spec, new ModelContext(engine, selector, recovery, plan));
+  } catch (error) {
+    device.dispose();
+    throw error;
+  }
+}
+
+/** As much of a file's start as the core needs, going by the length that it begins with. */
+function headerOf(file: Uint8Array): Uint8Array {
+  const length = file.length < 4 ? 0 : new DataView(file.buffer, file.byteOffset).getUint32(0, true);
+  const end = 8 + (length > HEADER_BYTES ? 1 : length + 1);
+  return file.length > end ? file.subarray(0, end) : file;
+}
