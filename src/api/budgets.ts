@@ -1,5 +1,6 @@
 // `homegrad/privacy`: budgets that outlive the tab or the process.
 
+import { publicCall, publicMethods } from '../base/call-site.js';
 import { checkName, checkOptions } from '../storage/arguments.js';
 import { budgetOver } from '../engine/privacy/budget.js';
 import { chooseLimit, keepingOf, type StoredBudget, warnUnlessKept } from '../engine/privacy/stored.js';
@@ -26,7 +27,10 @@ export interface BudgetOptions {
  *
  * @throws HomegradError if the name or an option is wrong, or if the record cannot be read.
  */
-export async function openBudget(name: string, options: BudgetOptions = {}): Promise<StoredBudget> {
+export const openBudget = publicCall(async function openBudget(
+  name: string,
+  options: BudgetOptions = {},
+): Promise<StoredBudget> {
   checkName('openBudget', name);
   checkOptions('openBudget', options, { epsilon: 'number', delta: 'number', folder: 'string' });
   const { folder, ...own } = options;
@@ -35,5 +39,7 @@ export async function openBudget(name: string, options: BudgetOptions = {}): Pro
   const { limit, keep } = await chooseLimit('openBudget options', ledger, own);
   await keep();
   warnUnlessKept(store, ledger);
-  return Object.freeze({ name, folder, ...budgetOver(ledger, limit), ...keepingOf(store, ledger, limit) });
-}
+  return Object.freeze(
+    publicMethods({ name, folder, ...budgetOver(ledger, limit), ...keepingOf(store, ledger, limit) }),
+  );
+});

@@ -1,7 +1,11 @@
 // Creates and loads models: in the worker where a page has one, and otherwise in the calling thread. Inspects both.
 
+import { publicMethods } from '../base/call-site.js';
 import { prepareCore } from '../base/core/load.js';
 import { HomegradError } from '../base/errors.js';
+import { type FileSource, toBytes } from '../base/source.js';
+import type { LoadedModel } from '../base/types/predictions.js';
+import { membersOf } from '../worker/members.js';
 import { createRemoteModel } from '../worker/remote.js';
 import type { DeviceReport } from '../base/types/device.js';
 import { withRawInput } from './raw.js';
@@ -22,17 +26,21 @@ const SMALLEST: ModelSpec = { input: [1], layers: [{ type: 'dense', units: 1 }],
  */
 export async function createModel(spec: ModelSpec, options?: ModelOptions): Promise<Model> {
   const model = await inWorker('createLocalModel', spec, options);
-  return withRawInput(model ?? (await (await loadEngine()).createLocalModel(spec, options)));
+  return publish(model ?? (await (await loadEngine()).createLocalModel(spec, options)));
 }
 
 /**
  * Loads what `model.save()` gave, on any back end.
  *
+ * @example
+ * const model = await loadModel(await fetch('model.safetensors'));
+ *
  * @throws HomegradError if the file is damaged or from a later version, or if a named back end is not available.
  */
-export async function loadModel(bytes: Uint8Array, options?: ModelOptions): Promise<Model> {
+export async function loadModel(file: FileSource, options?: ModelOptions): Promise<LoadedModel> {
+  const bytes = await toBytes(file, 'loadModel', 'invalidFile');
   const model = await inWorker('loadLocalModel', bytes, options);
-  return withRawInput(model ?? (await (await loadEngine()).loadLocalModel(bytes, options)));
+  return publish(model ?? (await (await loadEngine()).loadLocalModel(bytes, options)));
 }
 
 /**
@@ -48,6 +56,10 @@ export async function inspectDevice(): Promise<DeviceReport> {
   if (report.host !== 'page') return report;
   for (const entry of report.backends) entry.inWorker = entry.usable && (await worksInWorker(entry.backend));
   return report;
+}
+
+function publish(model: Model): LoadedModel {
+  return publicMethods(withRawInput(model), membersOf('method'));
 }
 
 async function worksInWorker(backend: Backend): Promise<boolean> {

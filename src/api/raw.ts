@@ -2,14 +2,15 @@
 
 import { HomegradError } from '../base/errors.js';
 import type { Model, Tensor } from '../base/types/model.js';
+import type { LoadedModel } from '../base/types/predictions.js';
 
 function isTensor(x: unknown): x is Tensor {
   const { shape, data } = (x ?? {}) as Partial<Tensor>;
   return Array.isArray(shape) && ArrayBuffer.isView(data);
 }
 
-export function withRawInput(model: Model): Model {
-  if (typeof model.preprocessing?.kind !== 'string') return model;
+export function withRawInput(model: Model): LoadedModel {
+  if (typeof model.preprocessing?.kind !== 'string') return model as LoadedModel;
   const onTensor = model.predict.bind(model);
   const predict = async (x: unknown, options?: object): Promise<unknown> => {
     if (isTensor(x)) return onTensor(x, options);
@@ -19,5 +20,5 @@ export function withRawInput(model: Model): Model {
     });
     return readers.predict(model, x as never, options as never);
   };
-  return Object.assign(model, { predict });
+  return Object.assign(model, { predict }) as LoadedModel;
 }

@@ -26,6 +26,8 @@ export type ErrorCode =
 
 /** An error with a stable `code`, and a message that says what was expected, what came, and what to do. */
 export class HomegradError extends Error {
+  /** Node prints the class's name, which minifying would change. */
+  static override readonly name = 'HomegradError';
   override readonly name = 'HomegradError';
 
   constructor(

@@ -1,28 +1,74 @@
-// What every reader starts with: a file given as bytes or as a Blob, perhaps gzipped.
+// What every reader starts with: a file given as bytes, a Blob or a Response, perhaps gzipped.
 
-import { HomegradError } from './errors.js';
+import { type ErrorCode, HomegradError } from './errors.js';
 
-/** A file's contents: its bytes, or a `Blob` such as a `File` that the user chose. */
-export type FileSource = Uint8Array | ArrayBuffer | Blob;
+/** A file's contents: its bytes, a `Blob` such as a `File` that the user chose, or the `Response` of a `fetch`. */
+export type FileSource = ArrayBufferView | ArrayBufferLike | Blob | Response;
 
 /** How many of a file's first bytes are enough to tell its format and size. */
 const START_BYTES = 64;
 
-export function toBlob(source: FileSource, caller: string): Blob {
-  if (source instanceof Blob) return source;
-  if (source instanceof ArrayBuffer) return new Blob([source]);
-  if (ArrayBuffer.isView(source)) {
-    const { buffer, byteOffset, byteLength } = source;
-    // A Blob refuses shared memory.
-    return new Blob([
-      buffer instanceof ArrayBuffer ? new Uint8Array(buffer, byteOffset, byteLength) : new Uint8Array(source),
-    ]);
+/** A body can be read once, and a reader may look at its file several times. */
+const bodies = new WeakMap<Response, Promise<Blob>>();
+
+/** The built-in class, which unlike `instanceof` holds for a value from another frame. */
+const classOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
+
+const isBuffer = (value: unknown): value is ArrayBufferLike => /^(Shared)?ArrayBuffer$/.test(classOf(value));
+const isBlob = (value: unknown): value is Blob => ['Blob', 'File'].includes(classOf(value));
+const isResponse = (value: unknown): value is Response => classOf(value) === 'Response';
+
+export function isFile(value: unknown): value is FileSource {
+  return ArrayBuffer.isView(value) || isBuffer(value) || isBlob(value) || isResponse(value);
+}
+
+/** Rejects with `code` for what is not a file, and with `invalidFile` for a response that holds none. */
+export async function toBlob(source: FileSource, caller: string, code: ErrorCode = 'invalidOption'): Promise<Blob> {
+  if (isBlob(source)) return source;
+  if (isResponse(source)) {
+    const body = bodies.get(source) ?? bodyOf(source, caller);
+    bodies.set(source, body);
+    return body;
   }
-  const got = Object.prototype.toString.call(source).slice('[object '.length, -1);
+  if (isFile(source)) {
+    const bytes = viewOf(source);
+    // A Blob refuses shared memory.
+    return new Blob([classOf(bytes.buffer) === 'ArrayBuffer' ? (bytes as Uint8Array<ArrayBuffer>) : bytes.slice()]);
+  }
+  const got = classOf(source);
+  const cure = got === 'Promise' ? 'await it first' : 'read or fetch the file, and pass its contents';
   throw new HomegradError(
-    'invalidOption',
-    `${caller}: expected a Uint8Array, an ArrayBuffer or a Blob but got ${got}; read or fetch the file, and pass its contents`,
+    code,
+    `${caller}: expected a Uint8Array, an ArrayBuffer, a Blob or a Response but got ${got}; ${cure}`,
   );
+}
+
+/** A whole file. Bytes that are in memory already are not copied. */
+export async function toBytes(source: FileSource, caller: string, code?: ErrorCode): Promise<Uint8Array> {
+  return ArrayBuffer.isView(source) || isBuffer(source) ? viewOf(source) : bytesOf(await toBlob(source, caller, code));
+}
+
+function viewOf(source: ArrayBufferView | ArrayBufferLike): Uint8Array {
+  // Memory that was transferred away is empty, and cannot be viewed.
+  if (source.byteLength === 0) return new Uint8Array();
+  return isBuffer(source)
+    ? new Uint8Array(source)
+    : new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+}
+
+async function bodyOf(response: Response, caller: string): Promise<Blob> {
+  const refusal = (problem: string, options?: ErrorOptions): HomegradError =>
+    new HomegradError(
+      'invalidFile',
+      `${caller}: the response${response.url && ` from ${response.url}`} ${problem}`,
+      options,
+    );
+  if (!response.ok)
+    throw refusal(`has the status ${response.status}; check the address, and that this page may read it`);
+  if (response.bodyUsed) throw refusal('has been read already; fetch it again, or pass what was read');
+  return response.blob().catch((cause: unknown) => {
+    throw refusal('broke off; fetch it again', { cause });
+  });
 }
 
 export async function bytesOf(file: Blob): Promise<Uint8Array<ArrayBuffer>> {

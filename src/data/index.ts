@@ -1,23 +1,61 @@
 // `homegrad/data`: learning from tables, photos, series, keypoints and arrays. Each reader loads on demand.
 
-export {
-  type DataKind,
-  type DataWarning,
-  modelFor,
-  type Problem,
-  train,
-  type Trained,
-  type TrainOptions,
-  type WorkOptions,
-} from './problem.js';
-export { type DataModel, evaluate, type Evaluation, predict, type Predictions } from './use.js';
+import { publicCall } from '../base/call-site.js';
+import * as arrays from './arrays/index.js';
+import * as csv from './csv.js';
+import * as keypoints from './keypoints/index.js';
+import * as photos from './photos/index.js';
+import * as problem from './problem.js';
+import * as score from './score.js';
+import * as series from './series/index.js';
+import * as tableLearning from './table/learn.js';
+import * as tableReport from './table/read-report.js';
+import * as tableSchemas from './table/read-schema.js';
+import * as tableReading from './table/read.js';
+import * as use from './use.js';
+
+export const readNpy = publicCall(arrays.readNpy);
+export const readNpz = publicCall(arrays.readNpz);
+export const readArrays = publicCall(arrays.readArrays);
+export const prepareArrays = publicCall(arrays.prepareArrays);
+export const csvLine = publicCall(csv.csvLine);
+export const writeCsv = publicCall(csv.writeCsv);
+export const readKeypoints = publicCall(keypoints.readKeypoints);
+export const prepareKeypoints = publicCall(keypoints.prepareKeypoints);
+export const findAnnotations = publicCall(keypoints.findAnnotations);
+export const loadBackbone = publicCall(photos.loadBackbone);
+export const readPhotos = publicCall(photos.readPhotos);
+export const inspectPhotos = publicCall(photos.inspectPhotos);
+export const preparePhotos = publicCall(photos.preparePhotos);
+export const readImage = publicCall(photos.readImage);
+export const modelFor = publicCall(problem.modelFor);
+export const train = publicCall(problem.train);
+export const fitBaselines = publicCall(score.fitBaselines);
+export const predictBaselines = publicCall(score.predictBaselines);
+export const scoreClasses = publicCall(score.scoreClasses);
+export const scoreValues = publicCall(score.scoreValues);
+export const splitFolds = publicCall(score.splitFolds);
+export const splitRows = publicCall(score.splitRows);
+export const inspectSeries = publicCall(series.inspectSeries);
+export const prepareSeries = publicCall(series.prepareSeries);
+export const prepareTable = publicCall(tableLearning.prepareTable);
+export const crossValidate = publicCall(tableLearning.crossValidate);
+export const inspectTable = publicCall(tableReport.inspectTable);
+export const tableSchema = publicCall(tableSchemas.tableSchema);
+export const readTable = publicCall(tableReading.readTable);
+export const predict = publicCall(use.predict);
+export const evaluate = publicCall(use.evaluate);
+
+export type * from './arrays/index.js';
+export type { CsvCell } from './csv.js';
 export type * from './declared-types.js';
-export * from './keypoints/index.js';
-export * from './photos/index.js';
-export { type CsvCell, csvLine, writeCsv } from './csv.js';
-export { readTable } from './table/read.js';
-export { type ColumnSummary, inspectTable, type TableSummary } from './table/read-report.js';
-export { tableSchema } from './table/read-schema.js';
+export type * from './keypoints/index.js';
+export type * from './photos/index.js';
+export type { DataKind, DataWarning, Problem, Trained, TrainOptions, WorkOptions } from './problem.js';
+export type * from './score.js';
+export type * from './series/index.js';
+export type * from './table/learn-types.js';
+export type { ColumnSummary, TableSummary } from './table/read-report.js';
 export type {
   CellOptions,
   CodedColumn,
@@ -31,8 +69,4 @@ export type {
   TableSource,
   TableWarning,
 } from './table/types.js';
-export * from './score.js';
-export { crossValidate, prepareTable } from './table/learn.js';
-export type * from './table/learn-types.js';
-export * from './series/index.js';
-export * from './arrays/index.js';
+export type { DataModel, Evaluation, Predictions } from './use.js';

@@ -1,5 +1,6 @@
 // Data that is ready to learn from, whatever its kind, and the call that trains a model on it.
 
+import type { DataKind, DataWarning } from '../base/types/predictions.js';
 import {
   createModel,
   type Dataset,
@@ -11,19 +12,10 @@ import {
   type ModelSpec,
   type Preprocessing,
 } from '../index.js';
+import type { Given } from '../base/types/given.js';
 import type { DataModel } from './use.js';
 
-/** The kinds of data that the library reads. A model's `preprocessing.kind` is one of these. */
-export type DataKind = 'table' | 'photos' | 'series' | 'keypoints' | 'arrays';
-
-/** Something in the data that its owner should know. */
-export interface DataWarning {
-  /** Stable, such as `constantColumn`. */
-  code: string;
-  /** The column, class or file that it is about. */
-  subject?: string;
-  message: string;
-}
+export type { DataKind, DataWarning } from '../base/types/predictions.js';
 
 /** Options of every call that goes through a lot of data. */
 export interface WorkOptions {
@@ -33,8 +25,8 @@ export interface WorkOptions {
 }
 
 /** Split and encoded data, with a network and training options that suit it. */
-export interface Problem<Report = unknown> {
-  readonly kind: DataKind;
+export interface Problem<Report = unknown, Kind extends DataKind = DataKind> {
+  readonly kind: Kind;
   /** The default network. Another must keep its `input`, its `loss` and the shape of its output. */
   readonly spec: ModelSpec;
   /** The default options of `fit`, with any validation data. They hold no callbacks. */
@@ -60,9 +52,9 @@ export interface TrainOptions extends FitOptions {
 }
 
 /** What `train` gives. */
-export interface Trained<Report> extends FitResult {
+export interface Trained<Report, Kind extends DataKind = DataKind> extends FitResult {
   /** It takes raw data, and so does a saved copy. The caller disposes of it. */
-  model: DataModel;
+  model: DataModel<Kind>;
   report: Report;
 }
 
@@ -99,17 +91,21 @@ export async function modelFor(problem: Problem, spec = problem.spec, options: M
  * @example
  * const { model, report } = await train(await prepareTable(await readTable(file), { target: 'species' }));
  */
-export async function train<Report>(problem: Problem<Report>, options: TrainOptions = {}): Promise<Trained<Report>> {
+export async function train<Report, Kind extends DataKind = DataKind, const Options = TrainOptions>(
+  problem: Problem<Report, Kind>,
+  given?: Given<TrainOptions, Options>,
+): Promise<Trained<Report, Kind>> {
+  const options = (given ?? {}) as TrainOptions;
   const { spec, model: modelOptions, ...overrides } = options;
   if (options.privacy && !options.privacy.pretrained) checkDeclared(problem);
-  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  const changes = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const trained = await modelFor(problem, spec, modelOptions);
   let model: Model | undefined;
   try {
-    const result = await trained.fit(problem.data, { ...problem.fit, ...Object.fromEntries(given) });
+    const result = await trained.fit(problem.data, { ...problem.fit, ...Object.fromEntries(changes) });
     const report = await problem.score(trained, { signal: options.signal });
     model = (await problem.complete?.(trained, modelOptions)) ?? trained;
-    return { ...result, model: model as DataModel, report };
+    return { ...result, model: model as DataModel<Kind>, report };
   } finally {
     if (model !== trained) await trained.dispose();
   }

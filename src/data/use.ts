@@ -1,7 +1,8 @@
 // Gives raw data to a trained model, through the reader of the kind that its preprocessing names.
 
 import { HomegradError, type Model } from '../index.js';
-import type { DataKind } from './problem.js';
+import type { DataKind, LoadedModel } from '../base/types/predictions.js';
+import type { ResizeRule } from './image/types.js';
 
 /** Each kind's `use` module. It loads only when a model of that kind is used. */
 const USES = {
@@ -27,9 +28,13 @@ export type Predictions<Kind extends DataKind = DataKind> = Awaited<ReturnType<U
 export type Evaluation<Kind extends DataKind = DataKind> = Awaited<ReturnType<Uses[Kind]['evaluate']>>;
 
 /** A model whose `predict` takes raw data as well as tensors. `loadModel` gives one for a file that `train` made. */
-export type DataModel<Kind extends DataKind = DataKind> = Model & {
+export type DataModel<Kind extends DataKind = DataKind> = (DataKind extends Kind ? LoadedModel : Model) & {
+  readonly preprocessing: { kind: Kind } & ([Kind] extends ['photos' | 'keypoints'] ? { resize: ResizeRule } : unknown);
   predict(...input: Arguments<Kind, 'predict'>): Promise<Predictions<Kind>>;
 };
+
+/** Any model. One from `train` tells its kind. */
+type ModelOf<Kind extends DataKind> = Model | (Model & { readonly preprocessing: { kind: Kind } });
 
 interface Use {
   predict(model: Model, input: unknown, options?: unknown): Promise<unknown>;
@@ -54,7 +59,7 @@ function useOf(model: Model, caller: string): Promise<Use> {
  * const answers = await predict<'table'>(model, [{ island: 'Dream', mass: 3700 }]);
  */
 export async function predict<Kind extends DataKind = DataKind>(
-  model: Model,
+  model: ModelOf<Kind>,
   input: Arguments<Kind, 'predict'>[0],
   options?: Arguments<Kind, 'predict'>[1],
 ): Promise<Predictions<Kind>> {
@@ -63,7 +68,7 @@ export async function predict<Kind extends DataKind = DataKind>(
 
 /** Scores a model on raw data that holds the answers. */
 export async function evaluate<Kind extends DataKind = DataKind>(
-  model: Model,
+  model: ModelOf<Kind>,
   input: Arguments<Kind, 'evaluate'>[0],
   options?: Arguments<Kind, 'evaluate'>[1],
 ): Promise<Evaluation<Kind>> {

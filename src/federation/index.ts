@@ -1,14 +1,16 @@
 // `homegrad/federation`: take part in a federation, organise one, or simulate one. docs/federation.md is the guide.
 
+import { publicCall } from '../base/call-site.js';
 import { checkOptions } from '../data/option-rules.js';
 import type { Dial } from './channel.js';
 import { connect } from './connect.js';
 import { type Link, parseLink } from './links.js';
+import * as budgets from './participant/budget.js';
 import { invitationOver } from './participant/invitation.js';
 import type { Invitation, Organiser, SimulateOptions, Simulation, WatchOptions } from './types.js';
 import { watchOver } from './watch.js';
 
-export { openBudgetFor, type SiteBudget, type SiteBudgetOptions } from './participant/budget.js';
+export type { SiteBudget, SiteBudgetOptions } from './participant/budget.js';
 export type {
   ArraysData,
   Disclosure,
@@ -25,6 +27,8 @@ export type {
 } from './sites/types.js';
 export type * from './types.js';
 
+export const openBudgetFor = publicCall(budgets.openBudgetFor);
+
 const dialFor =
   ({ socket }: Link): Dial =>
   (signal) =>
@@ -40,11 +44,14 @@ const dialFor =
  *
  * @throws HomegradError `unreachable`, `refused` for a wrong link, or `unsupportedVersion`.
  */
-export async function openInvitation(link: string, options: { signal?: AbortSignal } = {}): Promise<Invitation> {
+export const openInvitation = publicCall(async function openInvitation(
+  link: string,
+  options: { signal?: AbortSignal } = {},
+): Promise<Invitation> {
   checkOptions('openInvitation', options, {});
   const parsed = parseLink(link, 'join');
   return invitationOver(dialFor(parsed), parsed.secret, options.signal);
-}
+});
 
 /**
  * Follows and steers a federation, by its organiser's link.
@@ -55,10 +62,13 @@ export async function openInvitation(link: string, options: { signal?: AbortSign
  *
  * @throws HomegradError `unreachable`, `refused` for a wrong link, or `unsupportedVersion`.
  */
-export async function watchFederation(link: string, options?: WatchOptions): Promise<Organiser> {
+export const watchFederation = publicCall(async function watchFederation(
+  link: string,
+  options?: WatchOptions,
+): Promise<Organiser> {
   const parsed = parseLink(link, 'organise');
   return watchOver(dialFor(parsed), parsed, options);
-}
+});
 
 /**
  * Runs a whole federation in this process: the real coordinator and participants, with no sockets and no deadlines.
@@ -66,6 +76,6 @@ export async function watchFederation(link: string, options?: WatchOptions): Pro
  * @example
  * const { model, history } = await simulate({ task, sites: [north, south, east], test });
  */
-export async function simulate(options: SimulateOptions): Promise<Simulation> {
+export const simulate = publicCall(async function simulate(options: SimulateOptions): Promise<Simulation> {
   return (await import('./simulate.js')).runSimulation(options);
-}
+});

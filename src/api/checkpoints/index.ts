@@ -1,5 +1,8 @@
 // homegrad/checkpoints: named model files that outlive the tab or the process. It needs only the public interface.
 
+import { publicCall } from '../../base/call-site.js';
+import type { Given } from '../../base/types/given.js';
+import type { LoadedModel } from '../../base/types/predictions.js';
 import {
   type Dataset,
   type DataStream,
@@ -40,11 +43,15 @@ export interface CheckpointOptions extends CheckpointPlace {
 export interface Checkpoint {
   readonly name: string;
   /** The saved model, on any back end, or nothing if there is none. */
-  load(options?: ModelOptions): Promise<Model | undefined>;
+  load<const Options>(options?: Given<ModelOptions, Options>): Promise<LoadedModel | undefined>;
   /** The model that was here before the latest `fit` of another model, or with `resume: false`, replaced it. */
-  loadPrevious(options?: ModelOptions): Promise<Model | undefined>;
+  loadPrevious<const Options>(options?: Given<ModelOptions, Options>): Promise<LoadedModel | undefined>;
   /** `model.fit`, saved as it goes. A model that this checkpoint loaded or last fitted finishes the saved fit. */
-  fit(model: Model, data: Dataset | DataStream, options?: FitOptions): Promise<FitResult>;
+  fit<const Options>(
+    model: Model,
+    data: Dataset | DataStream,
+    options?: Given<FitOptions, Options>,
+  ): Promise<FitResult>;
   /** Stores the model now, with its latest fit. */
   save(model: Model): Promise<void>;
   /** Removes it and the previous one, if they exist. */
@@ -67,7 +74,7 @@ const homes = new WeakMap<Model, { place: string; digest: string | undefined }>(
  *
  * @throws HomegradError if the name or an option is wrong.
  */
-export function checkpoint(name: string, options: CheckpointOptions = {}): Checkpoint {
+export const checkpoint = publicCall(function checkpoint(name: string, options: CheckpointOptions = {}): Checkpoint {
   checkName('checkpoint', name);
   checkOptions('checkpoint', options, {
     folder: 'string',
@@ -105,7 +112,7 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
     await writing.catch(storageFailure(`could not write ${place}, so any earlier one stays`));
     await keepDigest(digest);
   };
-  const read = async (key: string, modelOptions?: ModelOptions): Promise<Model | undefined> => {
+  const read = async (key: string, modelOptions?: ModelOptions): Promise<LoadedModel | undefined> => {
     const bytes = await store.read(key).catch(storageFailure(`could not read ${place}`));
     if (bytes === undefined) return undefined;
     return loadModel(bytes, modelOptions).catch((cause: unknown) => {
@@ -116,7 +123,7 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
   return {
     name,
     save: (model) => save(model, homes.get(model)?.digest),
-    loadPrevious: (modelOptions) => read(previousOf(name), modelOptions),
+    loadPrevious: (modelOptions?: ModelOptions) => read(previousOf(name), modelOptions),
 
     async delete() {
       for (const key of [previousOf(name), name]) {
@@ -125,13 +132,13 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
       await keepDigest(undefined);
     },
 
-    async load(modelOptions) {
+    async load(modelOptions?: ModelOptions) {
       const model = await read(name, modelOptions);
       if (model) homes.set(model, { place, digest: await readDigest() });
       return model;
     },
 
-    fit: (model, data, fitOptions) =>
+    fit: (model: Model, data: Dataset | DataStream, fitOptions?: FitOptions) =>
       alone(place, async () => {
         if (typeof (model as Partial<Model> | undefined)?.fit !== 'function') {
           const cure = 'where load() gives none, create one';
@@ -157,15 +164,17 @@ export function checkpoint(name: string, options: CheckpointOptions = {}): Check
         return fitAndKeep(model, data, { ...fitOptions, resume, onProgress }, keeping);
       }),
   };
-}
+});
 
 /** The checkpoints that exist, by name. */
-export async function listCheckpoints(place: CheckpointPlace = {}): Promise<CheckpointInfo[]> {
+export const listCheckpoints = publicCall(async function listCheckpoints(
+  place: CheckpointPlace = {},
+): Promise<CheckpointInfo[]> {
   checkOptions('checkpoint', place, { folder: 'string' });
   const store = storeAt(place);
   const found = await store.list().catch(storageFailure(`could not list the checkpoints in ${store.description}`));
   return found.filter(({ name }) => NAME.test(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
-}
+});
 
 const storeAt = ({ folder = 'checkpoints' }: CheckpointPlace): Store => folderStore(folder) ?? databaseStore;
 

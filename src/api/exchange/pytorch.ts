@@ -43,7 +43,7 @@ export async function importPyTorch(
   options: PyTorchOptions = {},
 ): Promise<PyTorchImport> {
   checkModel(model, 'importPyTorch');
-  const file = toBlob(source, 'importPyTorch');
+  const file = await toBlob(source, 'importPyTorch');
   const core = await loadCore('exchange');
   const header = await bytesOf(file.slice(0, core.call<number>('headerSize', {}, [await startOf(file)]).value));
   const plan = core.call<Plan>('planImport', { spec: model.spec, options, size: file.size }, [header]).value;

@@ -1,6 +1,7 @@
 // The public types. Specs and options are plain JSON, and the core checks them when they are used.
 
 import type * as doctor from './doctor.js';
+import type { Given } from './given.js';
 import type { Profile } from './profile.js';
 import type {
   DetailedMetrics,
@@ -76,6 +77,29 @@ export interface Preprocessing {
 export interface SaveOptions {
   /** Adds how far the latest `fit` has come, for its `resume`. Rejects if a value is not finite. Default: false. */
   resumable?: boolean;
+  /** False leaves out the optimiser's state. The model predicts the same, and trains on from a new one. Default: true. */
+  optimizer?: boolean;
+}
+
+/** Options of `setWeights`. */
+export interface SetWeightsOptions {
+  /**
+   * Passes over names that the model lacks, and puts a smaller tensor at the start of each axis of its weight, as for
+   * an embedding or a head that has grown. Default: false, which refuses both.
+   */
+  partial?: boolean;
+}
+
+/** What `setWeights` did. Each of the model's weights is in one of the first three. */
+export interface WeightsReport {
+  /** The weights that were replaced whole. */
+  filled: string[];
+  /** The weights that are larger than their tensor, with the tensor's shape. Their other values were kept. */
+  partlyFilled: Record<string, number[]>;
+  /** The weights that were not given. */
+  kept: string[];
+  /** The given names that the model lacks. */
+  unused: string[];
 }
 
 /** Options of `createModel` and `loadModel`. */
@@ -156,9 +180,9 @@ export interface Model {
   readonly events: readonly ModelEvent[];
 
   /** Trains, going on from any earlier `fit`. Other calls run between its steps; a second `fit` rejects with `busy`. */
-  fit(data: Dataset | DataStream, options?: FitOptions): Promise<FitResult>;
+  fit<const Options>(data: Dataset | DataStream, options?: Given<FitOptions, Options>): Promise<FitResult>;
   /** Trains on a few examples, even during a `fit`, in steps that are small enough to keep what the model knows. */
-  learn(data: Dataset, options?: LearnOptions): Promise<Metrics>;
+  learn<const Options>(data: Dataset, options?: Given<LearnOptions, Options>): Promise<Metrics>;
   /** Holds back the present `fit`, or the next one. No step is under way once it resolves. */
   pause(): Promise<void>;
   /** Lets a paused `fit` go on. */
@@ -177,7 +201,7 @@ export interface Model {
   /** Each layer's shape, parameters and arithmetic. */
   summary(): Promise<Summary>;
   /** Times the step that `fit` would run with these options, by kernel and by stage. It changes nothing. */
-  profile(data: Dataset, options?: FitOptions): Promise<Profile>;
+  profile<const Options>(data: Dataset, options?: Given<FitOptions, Options>): Promise<Profile>;
   /** The gradient of the training loss for each trainable weight, with the data as one batch. It changes nothing. */
   getGradients(data: Dataset): Promise<Record<string, FloatTensor>>;
   /** Each layer's activations, gradients and weights on a sample of the data, also during a `fit`. It changes nothing. */
@@ -185,12 +209,15 @@ export interface Model {
   /** Compares each weight's gradient with finite differences, on the back end in use. It changes nothing. */
   checkGradients(data: Dataset, options?: doctor.GradientCheckOptions): Promise<doctor.GradientCheck>;
   /** Trains a copy of the model while the rate rises, and suggests one. It changes nothing. */
-  findLearningRate(data: Dataset, options?: doctor.LearningRateOptions): Promise<doctor.LearningRateSearch>;
+  findLearningRate<const Options>(
+    data: Dataset,
+    options?: Given<doctor.LearningRateOptions, Options>,
+  ): Promise<doctor.LearningRateSearch>;
 
   /** A copy of each weight, under `<layer name>.weight` and `<layer name>.bias`. */
   getWeights(): Promise<Record<string, FloatTensor>>;
   /** Replaces the named weights and keeps the rest. If any is refused, none changes. */
-  setWeights(weights: Record<string, Tensor>): Promise<void>;
+  setWeights(weights: Record<string, Tensor>, options?: SetWeightsOptions): Promise<WeightsReport>;
   /** A safetensors file with all that `loadModel` needs to go on training. It rejects rather than give a bad one. */
   save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>>;
   /** Frees the model. Calls that are under way, and later ones, reject with `disposed`. */

@@ -39,7 +39,10 @@ export async function readArrays(source: ArraysSource, options?: ReadArraysOptio
  * @example
  * const { model, report } = await train(await prepareArrays(await readArrays(file)));
  */
-export async function prepareArrays(arrays: Arrays, options?: PrepareArraysOptions): Promise<Problem<ArraysReport>> {
+export async function prepareArrays(
+  arrays: Arrays,
+  options?: PrepareArraysOptions,
+): Promise<Problem<ArraysReport, 'arrays'>> {
   const isDeclared = (options?.labels ?? options?.range ?? options?.targetRange) !== undefined;
   const module = await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'));
   return guardScore(await module.prepareArrays(arrays, options));

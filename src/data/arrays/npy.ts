@@ -149,12 +149,12 @@ export async function openNpz(file: Blob): Promise<Map<string, NpyFile>> {
 
 export async function readNpy(source: FileSource, options: WorkOptions = {}): Promise<NpyArray> {
   checkOptions('readNpy', options, {});
-  return decodeNpy(npyFileOf(toBlob(source, 'readNpy')), options);
+  return decodeNpy(npyFileOf(await toBlob(source, 'readNpy')), options);
 }
 
 export async function readNpz(source: FileSource, options: ReadNpzOptions = {}): Promise<Record<string, NpyArray>> {
   checkOptions('readNpz', options, { names: NAMES });
-  const files = await openNpz(toBlob(source, 'readNpz'));
+  const files = await openNpz(await toBlob(source, 'readNpz'));
   const wanted = (options.names ?? [...files.keys()]).map((name): [string, NpyFile] => {
     const file = files.get(name);
     if (file) return [name, file];

@@ -19,7 +19,7 @@ const refusal = (problem: string): HomegradError => new HomegradError('invalidOp
 export async function prepareArrays(
   arrays: Arrays,
   options: PrepareArraysOptions = {},
-): Promise<Problem<ArraysReport>> {
+): Promise<Problem<ArraysReport, 'arrays'>> {
   checkArguments(arrays, options);
   const { range, targetRange, task, seed, signal, test: share = 0.2 } = options;
   const labels = options.labels === undefined ? undefined : readLabels(options.labels, 'prepareArrays');

@@ -49,7 +49,7 @@ export function checkArguments(arrays: Arrays, options: PrepareArraysOptions): v
 export async function prepareArrays(
   arrays: Arrays,
   options: PrepareArraysOptions = {},
-): Promise<Problem<ArraysReport>> {
+): Promise<Problem<ArraysReport, 'arrays'>> {
   checkArguments(arrays, options);
   const { labels, ...pairs } = pairsOf(arrays, options);
   // The test arrays may be joined to training examples, so their shape is checked first.

@@ -2,7 +2,7 @@
 
 import { HomegradError, type Tensor } from '../../index.js';
 import { checkOptions, NAME } from '../option-rules.js';
-import { type FileSource, toBlob } from '../../base/source.js';
+import { isFile, toBlob } from '../../base/source.js';
 import { decodeAll, isArchive, type NpyFile, npyFileOf, openNpz } from './npy.js';
 import type { ArrayPair, Arrays, ArraysSource, NpyArray, ReadArraysOptions } from './types.js';
 
@@ -12,9 +12,6 @@ const USUAL_NAMES = {
   inputs: /^(x|images?|imgs|features|inputs?|data|arr_0)$/,
   target: /^(y|labels?|targets?|arr_1)$/,
 };
-
-const isFile = (value: unknown): value is FileSource =>
-  value instanceof Blob || value instanceof ArrayBuffer || ArrayBuffer.isView(value);
 
 function isArray(value: unknown): value is NpyArray {
   const { shape, data } = (value ?? {}) as Partial<NpyArray>;
@@ -26,18 +23,18 @@ function isArray(value: unknown): value is NpyArray {
 async function listArrays(source: ArraysSource, inputs = 'x'): Promise<Map<string, NpyFile | NpyArray>> {
   if (isArray(source)) return new Map([[inputs, source]]);
   if (isFile(source) || typeof source !== 'object' || source === null) {
-    const file = toBlob(source, 'readArrays');
+    const file = await toBlob(source, 'readArrays');
     return (await isArchive(file)) ? openNpz(file) : new Map([[inputs, npyFileOf(file)]]);
   }
-  const listed = Object.entries(source).map(([name, value]): [string, NpyFile | NpyArray] => {
+  const listed = Object.entries(source).map(async ([name, value]): Promise<[string, NpyFile | NpyArray]> => {
     if (isArray(value)) return [name, value];
-    if (isFile(value)) return [name, npyFileOf(toBlob(value, 'readArrays'))];
+    if (isFile(value)) return [name, npyFileOf(await toBlob(value, 'readArrays'))];
     throw new HomegradError(
       'invalidData',
       `array "${name}": expected a .npy file, or a shape with the data to fill it`,
     );
   });
-  return new Map(listed);
+  return new Map(await Promise.all(listed));
 }
 
 /** `X_train` is the `x` of the training part. */

@@ -6,6 +6,8 @@ import type { DataWarning, WorkOptions } from '../problem.js';
 import type { Score } from '../score/types.js';
 import type { FileSource } from '../../base/source.js';
 
+export type { ArraysPredictions } from '../../base/types/predictions.js';
+
 /** An array of strings, row-major. */
 export interface StringArray {
   shape: number[];
@@ -67,15 +69,3 @@ export type ArraysReport = Score & {
   positions: Int32Array;
   warnings: DataWarning[];
 };
-
-/** What `predict` gives for arrays. */
-export type ArraysPredictions = { warnings: DataWarning[] } & (
-  | { task: 'regression'; outputs: number; /** `[examples, outputs]`. */ predictions: Float64Array }
-  | {
-      task: 'classification';
-      labels: string[];
-      predictions: string[];
-      /** `[examples, labels]`. */
-      probabilities: Float32Array;
-    }
-);

@@ -1,8 +1,7 @@
 // Lists the files of a folder, a zip or a choice that the user made, without reading them.
 
 import { HomegradError } from '../../index.js';
-import { type FileSource, startOf, toBlob } from '../../base/source.js';
-import { isFile } from './read.js';
+import { type FileSource, isFile, startOf, toBlob } from '../../base/source.js';
 
 /** A file's contents under its path, such as `cats/1.jpg`. */
 export interface NamedFile {
@@ -66,7 +65,7 @@ async function listOne(item: FileSource | NamedFile, fallback: string, inList: b
   const data = isFile(item) ? item : (named?.data as FileSource);
   if (!isFile(data))
     throw new HomegradError('invalidData', `${path} is not a file; give a File, bytes or { name, data }`);
-  const open = (): Promise<Blob> => Promise.resolve(toBlob(data, path));
+  const open = (): Promise<Blob> => toBlob(data, path);
   if (/\.(?!zip$)\w+$/i.test(path)) return [{ path, open }];
   const [first, second] = await startOf(await open());
   if (first !== 0x50 || second !== 0x4b) return [{ path, open }];

@@ -3,7 +3,7 @@
 import { loadCore } from '../../base/core/load.js';
 import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
-import { bytesOf, type FileSource, toBlob } from '../../base/source.js';
+import { bytesOf, isFile, toBlob } from '../../base/source.js';
 import { canDraw, decodeInBrowser, rasterOfDrawable } from './canvas.js';
 import { pause } from '../work.js';
 import { rasterOfPixels } from './pixels.js';
@@ -14,10 +14,6 @@ const BAND_PIXELS = 2 ** 19;
 const DRAWABLE = /^\[object (ImageBitmap|OffscreenCanvas|VideoFrame|HTML(Canvas|Image|Video)Element|SVGImageElement)]$/;
 
 let shared: CoreModule | undefined;
-
-export function isFile(value: unknown): value is FileSource {
-  return value instanceof Blob || value instanceof ArrayBuffer || ArrayBuffer.isView(value);
-}
 
 function isPixels(value: unknown): value is RgbaImage {
   const image = value as Partial<RgbaImage> | null | undefined;
@@ -63,7 +59,7 @@ async function rasterOf(source: ImageSource): Promise<Raster> {
   if (isPixels(source)) return rasterOfPixels(source, 1);
   if (!isFile(source)) return rasterOfDrawable(source);
 
-  const file = toBlob(source, 'readImage');
+  const file = await toBlob(source, 'readImage');
   if (file.size > MAX_FILE_BYTES)
     throw new HomegradError('tooLarge', 'the file is past the limit of 256 MiB for an image');
   const bytes = await bytesOf(file);

@@ -37,7 +37,7 @@ export async function readKeypoints(
 export async function prepareKeypoints(
   data: KeypointData,
   options?: PrepareKeypointsOptions,
-): Promise<Problem<KeypointScore>> {
+): Promise<Problem<KeypointScore, 'keypoints'>> {
   return guardScore(await (await import('./prepare.js')).prepareKeypoints(data, options));
 }
 

@@ -78,7 +78,7 @@ async function makeExamples(
 export async function prepareKeypoints(
   data: KeypointData,
   options: PrepareKeypointsOptions = {},
-): Promise<Problem<KeypointScore>> {
+): Promise<Problem<KeypointScore, 'keypoints'>> {
   if (!isKeypointData(data))
     throw new HomegradError('invalidData', 'prepareKeypoints: expected what readKeypoints gives');
   const { joints, skeleton, images } = data;

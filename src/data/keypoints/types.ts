@@ -1,15 +1,12 @@
 // The public types of images with keypoints. Results are plain data.
 
+import type { Point, Pose } from '../../base/types/predictions.js';
 import type { ImageSource } from '../image/types.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import type { Comparison, Estimate } from '../score/types.js';
 import type { FileSource } from '../../base/source.js';
 
-/** In pixels from the top left corner of the upright image. The first pixel's centre is at 0.5. */
-export interface Point {
-  x: number;
-  y: number;
-}
+export type { Joint, Point, Pose } from '../../base/types/predictions.js';
 
 /** An image and its joints, given in code. */
 export interface KeypointFrame {
@@ -78,23 +75,6 @@ export interface PrepareKeypointsOptions extends WorkOptions {
   light?: number;
   /** Whether half of the examples are mirrored, with left and right joints swapped. Default: if such pairs exist. */
   mirror?: boolean;
-}
-
-/** A joint that a model found. */
-export interface Joint extends Point {
-  name: string;
-  /** From 0 to 1: how sharply the heat map peaks there. It is not a calibrated probability. */
-  confidence: number;
-}
-
-/** What `predict` gives for one image. */
-export interface Pose {
-  /** The file's path, if it came with one. */
-  name?: string;
-  width: number;
-  height: number;
-  /** In the order of the model's labels. */
-  joints: Joint[];
 }
 
 /** A keypoint model's score. Errors are distances as a share of the image's width, over the visible joints. */

@@ -2,10 +2,10 @@
 
 import { HomegradError, type Model } from '../../index.js';
 import type { FileCollection } from '../image/files.js';
-import { isFile, isImageSource, readImage } from '../image/read.js';
+import { isImageSource, readImage } from '../image/read.js';
 import type { ImageSource } from '../image/types.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
-import { startOf, toBlob } from '../../base/source.js';
+import { isFile, startOf, toBlob } from '../../base/source.js';
 import { findPose, recipeOf } from './recipe.js';
 import type { KeypointData, KeypointFrame, KeypointScore, Pose, ReadKeypointsOptions } from './types.js';
 import { breather } from './work.js';
@@ -16,7 +16,7 @@ interface Item {
 }
 
 async function isArchive(input: unknown): Promise<boolean> {
-  const [p, k] = isFile(input) ? await startOf(toBlob(input, 'predict')) : [];
+  const [p, k] = isFile(input) ? await startOf(await toBlob(input, 'predict')) : [];
   return p === 0x50 && k === 0x4b;
 }
 

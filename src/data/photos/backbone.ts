@@ -15,7 +15,7 @@ const HEADER_BYTES = 2 ** 17;
 
 export async function loadBackbone(options: BackboneOptions = {}): Promise<Backbone> {
   checkOptions('loadBackbone', options, ['name', 'file', 'hub', 'download']);
-  if (options.file !== undefined) return identify(toBlob(options.file, 'loadBackbone'));
+  if (options.file !== undefined) return identify(await toBlob(options.file, 'loadBackbone'));
   const { name = DEFAULT_BACKBONE } = options;
   if (!NAMES.includes(name)) {
     throw new HomegradError('invalidOption', `there is no backbone "${name}"; choose from ${NAMES.join(', ')}`);

@@ -2,7 +2,8 @@
 
 import { HomegradError } from '../../index.js';
 import { type FileCollection, listFiles, looksLikeImage } from '../image/files.js';
-import { isFile, isImageSource } from '../image/read.js';
+import { isFile } from '../../base/source.js';
+import { isImageSource } from '../image/read.js';
 import type { ImageSource } from '../image/types.js';
 import type { LabelledImage, PhotoInput, SkippedFile } from './types.js';
 

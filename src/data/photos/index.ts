@@ -40,7 +40,7 @@ export async function inspectPhotos(set: api.PhotoSet): Promise<PhotoSummary> {
 export async function preparePhotos(
   set: api.PhotoSet,
   options?: api.PreparePhotosOptions,
-): Promise<Problem<api.PhotoReport>> {
+): Promise<Problem<api.PhotoReport, 'photos'>> {
   return guardScore(await (await import('./prepare.js')).preparePhotos(set, options));
 }
 

@@ -35,7 +35,10 @@ function caveatsOf(labels: readonly string[], classes: Int32Array, test: Int32Ar
     }));
 }
 
-export async function preparePhotos(set: PhotoSet, options: PreparePhotosOptions = {}): Promise<Problem<PhotoReport>> {
+export async function preparePhotos(
+  set: PhotoSet,
+  options: PreparePhotosOptions = {},
+): Promise<Problem<PhotoReport, 'photos'>> {
   checkOptions('preparePhotos', options, ['test', 'seed', 'fineTune', 'labels', 'device']);
   const { test: share = 0, seed = 0, signal } = options;
   checkWhole('seed', seed, 0, Number.MAX_SAFE_INTEGER);

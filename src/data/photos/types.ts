@@ -1,5 +1,6 @@
 // The public types of learning from photos. What the library gives is plain data, which can be stored or posted.
 
+import type { SkippedFile } from '../../base/types/predictions.js';
 import type { ModelOptions } from '../../index.js';
 import type { DeclaredLabels } from '../declared-types.js';
 import type { FileCollection, NamedFile } from '../image/files.js';
@@ -7,6 +8,8 @@ import type { ImageSource, ResizeRule } from '../image/types.js';
 import type { WorkOptions } from '../problem.js';
 import type { ClassScore } from '../score/types.js';
 import type { FileSource } from '../../base/source.js';
+
+export type { PhotoPrediction, PhotoPredictions, SkippedFile } from '../../base/types/predictions.js';
 
 /** The pretrained networks, by their names on Hugging Face. */
 export type BackboneName =
@@ -44,12 +47,6 @@ export interface LabelledImage {
 /** Files in a folder for each class, or images with their labels. Prediction needs neither. */
 export type PhotoInput =
   FileCollection | ImageSource | LabelledImage | Iterable<ImageSource | NamedFile | LabelledImage>;
-
-/** A file that gave no photo. */
-export interface SkippedFile {
-  name: string;
-  reason: string;
-}
 
 /** What is kept of one photo. Change `label`, `group` or `heldOut` at will. */
 export interface Photo {
@@ -119,22 +116,5 @@ export interface PhotoReport extends ClassScore {
   names: string[];
   /** For each example, its position in the set's `photos`, or among those that `evaluate` scored. */
   positions: Int32Array;
-  skipped: SkippedFile[];
-}
-
-/** A model's answer for one photo. */
-export interface PhotoPrediction {
-  name: string;
-  label: string;
-  /** The probability of `label`. */
-  confidence: number;
-  /** One for each of the model's labels. */
-  probabilities: Float32Array;
-}
-
-/** What `predict` gives, for one photo or for many. */
-export interface PhotoPredictions {
-  labels: string[];
-  predictions: PhotoPrediction[];
   skipped: SkippedFile[];
 }

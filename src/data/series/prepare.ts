@@ -54,7 +54,7 @@ const RULES: Record<string, Rule> = {
 };
 
 /** A problem, with how its series was cut up. */
-export interface SeriesProblem extends Problem<SeriesReport> {
+export interface SeriesProblem extends Problem<SeriesReport, 'series'> {
   readonly plan: SeriesPlan;
 }
 

@@ -1,8 +1,11 @@
 // The public types of time series. All of them are plain data.
 
+import type { SeriesPlace, SeriesTime } from '../../base/types/predictions.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import type { Score } from '../score/types.js';
 import type { ReadTableOptions, Table, TableSource } from '../table/types.js';
+
+export type { SeriesPlace, SeriesPredictions, SeriesTime } from '../../base/types/predictions.js';
 
 /** The options that put a table's rows in order. */
 export interface TimelineOptions extends WorkOptions {
@@ -36,17 +39,6 @@ export interface PrepareSeriesOptions extends TimelineOptions {
   /** The most windows that are taken from each part. Default: 20,000, or fewer if they are large. */
   maxWindows?: number;
   seed?: number;
-}
-
-/** A date in ISO 8601, in UTC; or the time column's number; or with no such column, the row's position from 1. */
-export type SeriesTime = string | number;
-
-/** The last step of a window. */
-export interface SeriesPlace {
-  time: SeriesTime;
-  group?: string;
-  /** As a spreadsheet numbers it. */
-  row: number;
 }
 
 /** What `inspectSeries` gives. */
@@ -89,18 +81,3 @@ export interface UseSeriesOptions extends WorkOptions {
   /** How to read a file. */
   read?: Omit<ReadTableOptions, 'schema' | 'types'>;
 }
-
-/** What `predict` gives for a series. */
-export type SeriesPredictions = { warnings: DataWarning[] } & (
-  | {
-      task: 'regression';
-      /** `time` is the time that is forecast, `ahead` steps after the window that ends at `row`. */
-      predictions: (SeriesPlace & { prediction: number; ahead: number })[];
-    }
-  | {
-      task: 'classification';
-      labels: string[];
-      /** `probabilities` has one for each of `labels`. */
-      predictions: (SeriesPlace & { prediction: string; probabilities: number[] })[];
-    }
-);

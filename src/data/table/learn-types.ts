@@ -6,6 +6,8 @@ import type { DataWarning, TrainOptions, WorkOptions } from '../problem.js';
 import type { Baselines, Importance, Score } from '../score.js';
 import type { ReadTableOptions, Table, TableSchema, TableSource } from './types.js';
 
+export type { TablePredictions } from '../../base/types/predictions.js';
+
 /** Options of `prepareTable`. Column names match whatever their letter case. */
 export interface PrepareTableOptions extends WorkOptions {
   /** The column to predict. */
@@ -75,19 +77,7 @@ export type CrossValidation = Score &
   };
 
 /** What `predict` and `evaluate` take for a table's model: a file, rows as objects, one row, or a table. */
-export type TableRows = TableSource | Record<string, unknown> | Table;
+export type TableRows = TableSource | Table | object;
 
 /** Their options: those of `readTable`, less the types, which the model knows. */
 export type TableUseOptions = Omit<ReadTableOptions, 'schema' | 'types'>;
-
-/** One answer for each row, in the target's labels or units. */
-export type TablePredictions = { target: string; sourceRows: Int32Array; warnings: DataWarning[] } & (
-  | {
-      task: 'binary' | 'multiclass';
-      predictions: string[];
-      labels: string[];
-      /** `[rows, labels]`. */
-      probabilities: Float32Array;
-    }
-  | { task: 'regression'; predictions: Float64Array }
-);

@@ -11,7 +11,7 @@ import type { Table } from './types.js';
  *
  * Rejects with `invalidOption` for a column that is not there, and with `invalidData` if there is nothing to learn.
  */
-export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore>> {
+export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
   const isDeclared = (options as Partial<PrepareTableOptions> | undefined)?.columns !== undefined;
   const module = await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'));
   return guardScore(await module.prepareTable(table, options));

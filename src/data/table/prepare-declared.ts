@@ -40,7 +40,7 @@ function doubtsOf(column: Column, declared: DeclaredColumn): DataWarning[] {
   );
 }
 
-export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore>> {
+export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
   if (!isTable(table)) throw new HomegradError('invalidOption', `${CALLER}: expected what readTable resolves with`);
   const core = await loadCore('encode');
   core.call('checkOptions', { caller: CALLER, options: { ...options, signal: undefined, onProgress: undefined } });

@@ -17,7 +17,7 @@ const STAGES = 4;
 
 /** A problem whose test rows `crossValidate` can pool with those of other folds. */
 export interface Fold {
-  problem: Problem<TableScore>;
+  problem: Problem<TableScore, 'table'>;
   preprocessing: TablePreprocessing;
   exam: Exam;
 }
@@ -117,7 +117,7 @@ export async function prepareFold(
   const { spec, fit } = core.call<{ spec: ModelSpec; fit: FitOptions }>('recipe', { ...shape, linearError }).value;
   // The reader has spoken of those that are constant or empty throughout.
   const told = new Set(table.warnings.filter(({ code }) => /^(constant|empty)Column$/.test(code)).map((w) => w.column));
-  const problem: Problem<TableScore> = {
+  const problem: Problem<TableScore, 'table'> = {
     kind: 'table',
     spec,
     fit: validation ? { ...fit, validation } : fit,
@@ -139,7 +139,7 @@ export function scorer(
   { preprocessing, exam, labels, widths }: Omit<Fold, 'problem'> & { labels: string[] | undefined; widths: number[] },
   rows: Int32Array,
   sourceRows: Int32Array,
-): Problem<TableScore>['score'] {
+): Problem<TableScore, 'table'>['score'] {
   return async (model, work = {}) => ({
     ...(await mark(exam, labels, await answer(model, preprocessing, exam.x, work), work)),
     target: preprocessing.target.name,
@@ -150,7 +150,7 @@ export function scorer(
   });
 }
 
-export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore>> {
+export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
   const study = await studyTable(table, options, 'prepareTable');
   const split = await splitRows(planFor(study, study.rows), { validation: 0, test: options.test ?? 0.2 });
   const { problem, exam } = await prepareFold(study, split, options);

@@ -105,7 +105,7 @@ async function readZip(file: Blob, sink: Sink): Promise<Source> {
 async function readFile(source: FileSource, sink: Sink): Promise<Source> {
   // Before a Blob copies it.
   checkSize((source as Partial<ArrayBuffer> | null)?.byteLength ?? 0);
-  const file = toBlob(source, 'readTable');
+  const file = await toBlob(source, 'readTable');
   const [a, b, c = 0] = await startOf(file);
   if (a === 0x50 && b === 0x4b && c < 8) return readZip(file, sink);
   return readText(a === 0x1f && b === 0x8b ? await gzippedBytes(file) : plainBytes(file), sink);

@@ -114,7 +114,7 @@ export interface ReadTableOptions extends CellOptions {
 }
 
 /** A file, or rows as objects. */
-export type TableSource = FileSource | readonly Record<string, unknown>[];
+export type TableSource = FileSource | readonly object[];
 
 export interface Table {
   rows: number;

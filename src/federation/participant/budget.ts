@@ -1,5 +1,6 @@
 // The budget that a participant pays from: its data's own, across federations, under the lower of two limits.
 
+import { publicMethods } from '../../base/call-site.js';
 import { HomegradError, type PrivacyBudget } from '../../index.js';
 import { addUp, checkDelta, epsilonOf, type Limit } from '../../engine/privacy/accountant.js';
 import { budgetOver, isChargedTo } from '../../engine/privacy/budget.js';
@@ -117,7 +118,7 @@ export async function openBudgetFor(
   const reach = elsewhere > 0 ? Math.ceil(100 * (elsewhere + task.privacy.epsilon)) / 100 : task.privacy.epsilon;
   const charged: Ledger = { ...ledger, append: (lines) => keep().then(() => ledger.append(lines)) };
   const allowance = { federation, epsilon: task.privacy.epsilon };
-  const budget = Object.freeze({
+  const budget = publicMethods({
     ...budgetOver(charged, { epsilon: Math.min(limit.epsilon, reach), delta }, allowance),
     ...keepingOf(store, ledger, limit),
     ...{ name, folder, limit: limit.epsilon, reach, isKnown: charges.length + limits.length > 0 },
@@ -127,7 +128,7 @@ export async function openBudgetFor(
     },
   });
   opened.set(budget, { federation, keep });
-  return budget;
+  return Object.freeze(budget);
 }
 
 /** The budget that `prepare` charges: the one in `options` if it keeps the task's promise, or else the data's own. */

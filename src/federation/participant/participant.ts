@@ -1,5 +1,6 @@
 // One participant: it answers its coordinator, and holds it to the task that was agreed to.
 
+import { publicMethods } from '../../base/call-site.js';
 import type { DataModel } from '../../data/index.js';
 import { HomegradError } from '../../index.js';
 import type { Dial } from '../channel.js';
@@ -73,6 +74,7 @@ export class Participant implements Participation {
     const traffic = () => ({ bytesSent: this.line.bytesSent, bytesReceived: this.line.bytesReceived });
     this.report = new Report(consent.task.rounds, traffic, options.onStatus);
     this.latestModel = new LatestModel(this.report, options.onModel);
+    publicMethods<Participation>(this, ['model', 'leave']);
   }
 
   get status(): ParticipationStatus {

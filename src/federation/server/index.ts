@@ -1,4 +1,7 @@
 // `homegrad/coordinator`: the server of a federation, for Node.
 
-export { startCoordinator } from './start.js';
+import { publicCall } from '../../base/call-site.js';
+import * as start from './start.js';
+
+export const startCoordinator = publicCall(start.startCoordinator);
 export type { RunningCoordinator, StartCoordinatorOptions } from './types.js';

@@ -2,20 +2,18 @@
 
 import { readArrays } from '../../../data/arrays/read.js';
 import type { Arrays, ArraysSource } from '../../../data/arrays/types.js';
-import { startOf, toBlob } from '../../../base/source.js';
+import { isFile, startOf, toBlob } from '../../../base/source.js';
 import { HomegradError, readIdx } from '../../../index.js';
 import type { SiteData, SiteOptions } from '../types.js';
 
 const SUFFIX = /(\.npy|[-._]idx\d?(-\w+)?|[-._]ubyte)?(\.gz)?$/i;
 
-const isFile = (value: unknown): value is Blob | ArrayBuffer | Uint8Array =>
-  value instanceof Blob || value instanceof ArrayBuffer || ArrayBuffer.isView(value);
-
 /** NumPy's files are never gzipped, and never start with zeros. */
 async function decoded(value: unknown): Promise<unknown> {
   if (!isFile(value)) return value;
-  const [first, second] = await startOf(toBlob(value, 'prepare'));
-  return (first === 0 && second === 0) || (first === 0x1f && second === 0x8b) ? readIdx(value) : value;
+  const file = await toBlob(value, 'prepare');
+  const [first, second] = await startOf(file);
+  return (first === 0 && second === 0) || (first === 0x1f && second === 0x8b) ? readIdx(file) : file;
 }
 
 /** `t10k-images-idx3-ubyte.gz` is the array `test-images`. */

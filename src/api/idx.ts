@@ -22,7 +22,7 @@ interface Header {
  * const x = await readIdx(await (await fetch('train-images-idx3-ubyte.gz')).blob()); // shape [60000, 28, 28]
  */
 export async function readIdx(source: FileSource): Promise<Tensor> {
-  const given = toBlob(source, 'readIdx');
+  const given = await toBlob(source, 'readIdx');
   const core = await loadCore('data');
   const file = await gunzip(given, (start) => core.call<Header>('idxHeader', {}, [start]).value.fileSize);
   const start = await startOf(file);

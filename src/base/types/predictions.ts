@@ -1,0 +1,141 @@
+// What a model that learned from raw data answers with. `homegrad/data` computes it.
+
+import type { FileSource } from '../source.js';
+import type { Model } from './model.js';
+
+/** The kinds of data that the library reads. A model's `preprocessing.kind` is one of these. */
+export type DataKind = 'table' | 'photos' | 'series' | 'keypoints' | 'arrays';
+
+/** Something in the data that its owner should know. */
+export interface DataWarning {
+  /** Stable, such as `constantColumn`. */
+  code: string;
+  /** The column, class or file that it is about. */
+  subject?: string;
+  message: string;
+}
+
+/** One answer for each row, in the target's labels or units. */
+export type TablePredictions = { target: string; sourceRows: Int32Array; warnings: DataWarning[] } & (
+  | {
+      task: 'binary' | 'multiclass';
+      predictions: string[];
+      labels: string[];
+      /** `[rows, labels]`. */
+      probabilities: Float32Array;
+    }
+  | { task: 'regression'; predictions: Float64Array; labels?: undefined; probabilities?: undefined }
+);
+
+/** A date in ISO 8601, in UTC; or the time column's number; or with no such column, the row's position from 1. */
+export type SeriesTime = string | number;
+
+/** The last step of a window. */
+export interface SeriesPlace {
+  time: SeriesTime;
+  group?: string;
+  /** As a spreadsheet numbers it. */
+  row: number;
+}
+
+/** What `predict` gives for a series. */
+export type SeriesPredictions = { warnings: DataWarning[]; probabilities?: undefined } & (
+  | {
+      task: 'regression';
+      labels?: undefined;
+      /** `time` is the time that is forecast, `ahead` steps after the window that ends at `row`. */
+      predictions: (SeriesPlace & { prediction: number; ahead: number })[];
+    }
+  | {
+      task: 'classification';
+      labels: string[];
+      /** `probabilities` has one for each of `labels`. */
+      predictions: (SeriesPlace & { prediction: string; probabilities: number[] })[];
+    }
+);
+
+/** What `predict` gives for arrays. */
+export type ArraysPredictions = { warnings: DataWarning[] } & (
+  | {
+      task: 'regression';
+      outputs: number;
+      /** `[examples, outputs]`. */
+      predictions: Float64Array;
+      labels?: undefined;
+      probabilities?: undefined;
+    }
+  | {
+      task: 'classification';
+      labels: string[];
+      predictions: string[];
+      /** `[examples, labels]`. */
+      probabilities: Float32Array;
+    }
+);
+
+/** A file that gave no photo. */
+export interface SkippedFile {
+  name: string;
+  reason: string;
+}
+
+/** A model's answer for one photo. */
+export interface PhotoPrediction {
+  name: string;
+  label: string;
+  /** The probability of `label`. */
+  confidence: number;
+  /** One for each of the model's labels. */
+  probabilities: Float32Array;
+}
+
+/** What `predict` gives, for one photo or for many. */
+export interface PhotoPredictions {
+  labels: string[];
+  predictions: PhotoPrediction[];
+  skipped: SkippedFile[];
+}
+
+/** In pixels from the top left corner of the upright image. The first pixel's centre is at 0.5. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** A joint that a model found. */
+export interface Joint extends Point {
+  name: string;
+  /** From 0 to 1: how sharply the heat map peaks there. It is not a calibrated probability. */
+  confidence: number;
+}
+
+/** What `predict` gives for one image. */
+export interface Pose {
+  /** The file's path, if it came with one. */
+  name?: string;
+  width: number;
+  height: number;
+  /** In the order of the model's labels. */
+  joints: Joint[];
+}
+
+/**
+ * A model from a file. If `homegrad/data` trained it, its `predict` takes raw data as well as tensors. The file says of
+ * which kind, so to have exact types name it: `model as DataModel<'photos'>`.
+ */
+export type LoadedModel = Model & {
+  /** Answers for rows of a table or a series, in the labels and units that the model was trained on. */
+  predict<Row extends object>(
+    rows: readonly NotAnImage<Row>[],
+    options?: object,
+  ): Promise<TablePredictions | SeriesPredictions>;
+  /** Answers for a file, a folder's path, one row, images or arrays. */
+  predict(
+    input: object | string,
+    options?: object,
+  ): Promise<TablePredictions | SeriesPredictions | ArraysPredictions | PhotoPredictions | Pose[]>;
+};
+
+type NotAnImage<Item> = Item extends FileSource | CanvasImageSource | { data: FileSource } | { image: object }
+  ? never
+  : Item;
