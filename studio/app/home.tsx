@@ -7,7 +7,7 @@ import { Button, ErrorNotice, useTask } from '../ui/index.js';
 import { Heading } from './heading.js';
 import { messages } from './i18n.js';
 import { KindIcon, kinds } from './kinds.js';
-import type { Kind } from './project.js';
+import type { ProjectKindName } from './project.js';
 import { addressOf } from './route.js';
 import { SavedProjects } from './saved-projects.js';
 import { TogetherCard } from './together-card.js';
@@ -29,11 +29,11 @@ const t = messages({
   },
 });
 
-const ORDER: Kind[] = ['table', 'photos', 'digits', 'series', 'pose', 'playground'];
+const ORDER: ProjectKindName[] = ['table', 'photos', 'digits', 'series', 'pose', 'playground'];
 
 export function Home(): JSX.Element {
   const task = useTask();
-  const start = (kind: Kind, sample: boolean): void => {
+  const start = (kind: ProjectKindName, sample: boolean): void => {
     if (task.busy.value) return;
     void task.run(async () => {
       if (kind === 'playground') return (location.hash = sample ? '#/playground' : '#/playground?draw');

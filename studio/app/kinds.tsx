@@ -3,9 +3,9 @@
 import type { ComponentType, JSX } from 'preact';
 
 import { messages } from './i18n.js';
-import type { Kind, ProjectModule, StoredKind } from './project.js';
+import type { ProjectKindName, ProjectModule, StoredKind } from './project.js';
 
-export const kinds = messages<Record<Kind, { title: string; summary: string; sample: string }>>({
+export const kinds = messages<Record<ProjectKindName, { title: string; summary: string; sample: string }>>({
   en: {
     table: { title: 'Table', summary: 'Predict a column of a spreadsheet, and see what matters.', sample: 'Penguins' },
     photos: {
@@ -70,7 +70,7 @@ export const SCREENS = {
   organise: () => import('../projects/together/organise.js'),
 } satisfies Record<string, () => Promise<ScreenModule>>;
 
-const ICONS: Record<Kind, string> = {
+const ICONS: Record<ProjectKindName, string> = {
   table: 'M5 4h14a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2M3 9.5h18M3 15h18M10 4v16',
   photos: 'M5 4h14a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2M3 17l6-6 8 9m-3-4 3-3 4 4M16 8.5v.1',
   digits: 'M7 6c3-3 9-2.5 9 1 0 2.5-3 4-5.5 4.5C14 11 17 12.5 17 16c0 4.5-7.5 5.5-10.5 2',
@@ -81,7 +81,7 @@ const ICONS: Record<Kind, string> = {
     'M5 4a2 2 0 1 0 0 4 2 2 0 0 0 0-4m0 12a2 2 0 1 0 0 4 2 2 0 0 0 0-4m13-7a3 3 0 1 0 0 6 3 3 0 0 0 0-6M7 7l8 3.5M7 17l8-3.5',
 };
 
-export function KindIcon({ kind }: { kind: Kind }): JSX.Element {
+export function KindIcon({ kind }: { kind: ProjectKindName }): JSX.Element {
   return (
     <span class={`kind-icon kind-${kind}`}>
       <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">

@@ -10,7 +10,7 @@ import { Heading } from './heading.js';
 import { language, messages } from './i18n.js';
 import { KindIcon, kinds } from './kinds.js';
 import { NameEditor } from './name-editor.js';
-import type { Kind } from './project.js';
+import type { ProjectKindName } from './project.js';
 import { guardRoute } from './route.js';
 
 const t = messages({
@@ -42,7 +42,7 @@ const t = messages({
   },
 });
 
-export function Bar({ kind, children }: { kind: Kind; children?: ComponentChildren }): JSX.Element {
+export function Bar({ kind, children }: { kind: ProjectKindName; children?: ComponentChildren }): JSX.Element {
   return (
     <div class="project-bar">
       <KindIcon kind={kind} />

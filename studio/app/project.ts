@@ -6,7 +6,7 @@ import type { ComponentType } from 'preact';
 export const STORED_KINDS = ['table', 'photos', 'digits', 'series', 'pose', 'together'] as const;
 export type StoredKind = (typeof STORED_KINDS)[number];
 /** The playground keeps its set-up in the address, and stores nothing. */
-export type Kind = StoredKind | 'playground';
+export type ProjectKindName = StoredKind | 'playground';
 
 /** A project that is open in this tab, which alone may write it. */
 export interface Project<State> {

@@ -15,7 +15,7 @@ const versions = (examples: readonly Example[], count: number, random: Random): 
     varied(examples[Math.floor(random() * examples.length)], random),
   );
 
-interface Lesson {
+interface TeachOptions {
   fresh: readonly Example[];
   earlier: readonly Example[];
   rehearsal: Dataset;
@@ -23,7 +23,7 @@ interface Lesson {
 }
 
 /** Gives whether the network has become sure of every fresh drawing. */
-export async function teach(model: Model, { fresh, earlier, rehearsal, onRound }: Lesson): Promise<boolean> {
+export async function teach(model: Model, { fresh, earlier, rehearsal, onRound }: TeachOptions): Promise<boolean> {
   const questions = tensorOf(fresh.map(({ pixels }) => pixels));
   const random = randomFrom(earlier.length);
   for (let round = 1; round <= MOST_ROUNDS; round++) {

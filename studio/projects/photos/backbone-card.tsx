@@ -7,19 +7,19 @@ import { useRef } from 'preact/hooks';
 import { checksumOf, newCanvas } from '../../camera/copies.js';
 import { TaskStatus } from '../../camera/parts.js';
 import { acceptOf, Button, Card, useTask } from '../../ui/index.js';
-import type { Album } from './album.js';
+import type { PhotoStore } from './photo-store.js';
 import { t } from './texts.js';
 
 interface Props {
-  album: Album;
+  photoStore: PhotoStore;
   disabled: boolean;
   /** Called just before the network changes. */
   onSwitch: () => void;
 }
 
-export function BackboneCard({ album, disabled, onSwitch }: Props): JSX.Element {
+export function BackboneCard({ photoStore, disabled, onSwitch }: Props): JSX.Element {
   const [task, input] = [useTask(), useRef<HTMLInputElement>(null)];
-  const { backbone: name } = album.state;
+  const { backbone: name } = photoStore.state;
 
   const load = (options: BackboneOptions): void =>
     void task.run(async (work) => {
@@ -29,13 +29,13 @@ export function BackboneCard({ album, disabled, onSwitch }: Props): JSX.Element 
       await readPhotos({ image: newCanvas(1, 1).canvas, label: 'trial' }, { backbone, signal: work.signal });
       // Named by its contents, so that going back to it leaves a model up to date.
       const weights = `backbone-${await checksumOf(backbone.weights)}`;
-      await album.project.putFile(weights, backbone.weights);
+      await photoStore.project.putFile(weights, backbone.weights);
       onSwitch();
-      album.change(() => t.steps.pretrained, { backbone: backbone.name, weights });
+      photoStore.change(() => t.steps.pretrained, { backbone: backbone.name, weights });
     });
   const drop = (): void => {
     onSwitch();
-    album.change(() => t.steps.scratch, { backbone: null, weights: undefined });
+    photoStore.change(() => t.steps.scratch, { backbone: null, weights: undefined });
   };
   const onChange = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     const file = currentTarget.files?.item(0);

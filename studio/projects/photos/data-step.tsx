@@ -7,19 +7,19 @@ import { ACCEPTED } from '../../camera/files.js';
 import { freeName, NameInput } from '../../camera/names.js';
 import { Gallery, type Intake, RemoveButton, SkippedFiles, StoredPicture, TaskStatus } from '../../camera/parts.js';
 import { acceptOf, Button, Card, DropZone } from '../../ui/index.js';
-import type { Album } from './album.js';
+import type { PhotoStore } from './photo-store.js';
 import { Recorder } from './recorder.js';
 import { t } from './texts.js';
 
 interface ClassProps {
-  album: Album;
+  photoStore: PhotoStore;
   label: string;
   busy: boolean;
   onFiles: (files: File[], label: string) => void;
 }
 
-function ClassCard({ album, label, busy, onFiles }: ClassProps): JSX.Element {
-  const { classes, photos } = album.state;
+function ClassCard({ photoStore, label, busy, onFiles }: ClassProps): JSX.Element {
+  const { classes, photos } = photoStore.state;
   const own = photos.filter((item) => item.label === label).reverse();
   const input = useRef<HTMLInputElement>(null);
   const onChange = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
@@ -34,9 +34,9 @@ function ClassCard({ album, label, busy, onFiles }: ClassProps): JSX.Element {
           value={label}
           others={classes}
           disabled={busy}
-          onChange={(name) => album.renameClass(label, name)}
+          onChange={(name) => photoStore.renameClass(label, name)}
         />
-        <RemoveButton label={t.removeClass(label)} disabled={busy} onClick={() => album.removeClass(label)} />
+        <RemoveButton label={t.removeClass(label)} disabled={busy} onClick={() => photoStore.removeClass(label)} />
       </div>
       <div class="card-head">
         <span class="muted">{t.photos(own.length)}</span>
@@ -48,8 +48,8 @@ function ClassCard({ album, label, busy, onFiles }: ClassProps): JSX.Element {
       <Gallery items={own} page={12}>
         {(item) => (
           <li key={item.id}>
-            <StoredPicture store={album.project} of={item} />
-            <RemoveButton label={t.remove(item.name)} onClick={() => album.remove(item)} />
+            <StoredPicture store={photoStore.project} of={item} />
+            <RemoveButton label={t.remove(item.name)} onClick={() => photoStore.remove(item)} />
           </li>
         )}
       </Gallery>
@@ -57,13 +57,21 @@ function ClassCard({ album, label, busy, onFiles }: ClassProps): JSX.Element {
   );
 }
 
-export function DataStep({ album, intake: { task, skipped } }: { album: Album; intake: Intake }): JSX.Element {
-  const { classes } = album.state;
-  const newClass = (): string => freeName(album.state.classes, t.newClass);
+export function DataStep({
+  photoStore,
+  intake: { task, skipped },
+}: {
+  photoStore: PhotoStore;
+  intake: Intake;
+}): JSX.Element {
+  const { classes } = photoStore.state;
+  const newClass = (): string => freeName(photoStore.state.classes, t.newClass);
   const onFiles = (files: File[], label?: string): void => {
     if (files.length === 0) return;
     skipped.value = [];
-    void task.run(async (work) => (skipped.value = await album.addFiles(files, { label, loose: newClass() }, work)));
+    void task.run(
+      async (work) => (skipped.value = await photoStore.addFiles(files, { label, loose: newClass() }, work)),
+    );
   };
   const busy = task.busy.value;
   return (
@@ -82,16 +90,16 @@ export function DataStep({ album, intake: { task, skipped } }: { album: Album; i
           <TaskStatus task={task} label={t.reading} />
           <SkippedFiles skipped={skipped.value} />
         </Card>
-        <Recorder album={album} />
+        <Recorder photoStore={photoStore} />
       </div>
       <div class="card-head">
         <h2>{t.classes}</h2>
-        <Button onClick={() => album.addClass(newClass())}>{t.addClass}</Button>
+        <Button onClick={() => photoStore.addClass(newClass())}>{t.addClass}</Button>
       </div>
       {classes.length > 0 && (
         <div class="grid">
           {classes.map((label, position) => (
-            <ClassCard key={position} {...{ album, label, busy, onFiles }} />
+            <ClassCard key={position} {...{ photoStore, label, busy, onFiles }} />
           ))}
         </div>
       )}

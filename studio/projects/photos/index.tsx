@@ -9,7 +9,7 @@ import type { Project, ProjectModule } from '../../app/project.js';
 import { Flow } from '../../camera/flow.js';
 import { useIntake } from '../../camera/parts.js';
 import { ExportCard, useSession } from '../../workbench/index.js';
-import { Album, filesOf, type State } from './album.js';
+import { PhotoStore, filesOf, type State } from './photo-store.js';
 import { BackboneCard } from './backbone-card.js';
 import { DataStep } from './data-step.js';
 import { LiveCard } from './live-card.js';
@@ -21,9 +21,9 @@ import { t } from './texts.js';
 
 function Screen({ project }: { project: Project<State> }): JSX.Element {
   const session = useSession<Report>(project, () => String(project.state.value.revision));
-  const album = useMemo(() => new Album(project), [project]);
-  const poser = useMemo(() => new Poser(album), [album]);
-  const { photos, revision, drawn } = album.state;
+  const photoStore = useMemo(() => new PhotoStore(project), [project]);
+  const poser = useMemo(() => new Poser(photoStore), [photoStore]);
+  const { photos, revision, drawn } = photoStore.state;
   const [model, report, name] = [session.model.value, session.report.value, project.name.value];
   // Rates that suit one network do not suit the other.
   const onSwitch = (): void => session.configure({ ...session.settings.value, fit: undefined });
@@ -34,11 +34,11 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
       session={session}
       revision={revision}
       lack={intake.task.busy.value ? t.reading : lack}
-      sample={project.sample && revision === 0 ? (work) => addSample(album, work) : undefined}
+      sample={project.sample && revision === 0 ? (work) => addSample(photoStore, work) : undefined}
       prepare={(work) => poser.pose(work)}
-      data={<DataStep album={album} intake={intake} />}
-      aside={<BackboneCard album={album} disabled={session.busy.value} onSwitch={onSwitch} />}
-      results={report && <ResultsStep album={album} report={report} />}
+      data={<DataStep photoStore={photoStore} intake={intake} />}
+      aside={<BackboneCard photoStore={photoStore} disabled={session.busy.value} onSwitch={onSwitch} />}
+      results={report && <ResultsStep photoStore={photoStore} report={report} />}
       use={
         model && (
           <>

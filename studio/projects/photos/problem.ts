@@ -1,4 +1,4 @@
-// Poses an album as a problem. What the library has read of a photo is kept, so that training again is quick.
+// Poses the stored photos as a problem. What the library has read of a photo is kept, so that training again is quick.
 
 import { HomegradError } from 'homegrad';
 import {
@@ -14,7 +14,7 @@ import {
 
 import { checksumOf, fetchCopy } from '../../camera/copies.js';
 import type { Dated } from '../../camera/flow.js';
-import { type Album, weightsOf } from './album.js';
+import { type PhotoStore, weightsOf } from './photo-store.js';
 
 export interface Report extends PhotoReport, Dated {
   /** For each example, its photo's id. */
@@ -33,19 +33,19 @@ export class Poser {
   private known: { weights?: string; read: Map<string, Photo>; set?: PhotoSet } = { read: new Map() };
   private readonly checksums = new Map<string, string>();
 
-  constructor(private readonly album: Album) {}
+  constructor(private readonly photoStore: PhotoStore) {}
 
   private async backbone(): Promise<Backbone | undefined> {
-    const [name, file] = [this.album.state.backbone, this.known.weights];
+    const [name, file] = [this.photoStore.state.backbone, this.known.weights];
     if (!name || !file) return undefined;
-    const weights = this.known.set?.backbone?.weights ?? (await this.album.project.getFile(file));
+    const weights = this.known.set?.backbone?.weights ?? (await this.photoStore.project.getFile(file));
     if (weights) return { name, weights };
     throw new HomegradError('invalidWeights', 'the pretrained network is missing from the project; choose it again');
   }
 
   async pose({ signal, onProgress }: Required<WorkOptions>): Promise<Problem<Report>> {
-    const { photos: items, revision } = this.album.state;
-    const weights = weightsOf(this.album.state);
+    const { photos: items, revision } = this.photoStore.state;
+    const weights = weightsOf(this.photoStore.state);
     if (weights !== this.known.weights) this.known = { weights, read: new Map() };
     const { known } = this;
     const backbone = await this.backbone();
@@ -53,7 +53,7 @@ export class Poser {
     for (let done = 0; done < unread.length; done += CHUNK) {
       onProgress({ done, total: unread.length });
       const images = unread.slice(done, done + CHUNK).map(async (item) => {
-        const image = await fetchCopy(this.album.project, item);
+        const image = await fetchCopy(this.photoStore.project, item);
         this.checksums.set(item.id, await checksumOf(image));
         return { image, label: item.label, name: item.id };
       });

@@ -9,7 +9,7 @@ import { sleep } from '../../camera/live.js';
 import { useCamera } from '../../camera/stream.js';
 import { CameraView } from '../../camera/view.js';
 import { Button, Card, ErrorNotice, Select, useTask } from '../../ui/index.js';
-import type { Album } from './album.js';
+import type { PhotoStore } from './photo-store.js';
 import { t } from './texts.js';
 
 const FRAME_MILLISECONDS = 125;
@@ -29,11 +29,11 @@ export function Crop({ video }: { video: HTMLVideoElement | undefined }): JSX.El
   );
 }
 
-export function Recorder({ album }: { album: Album }): JSX.Element {
+export function Recorder({ photoStore }: { photoStore: PhotoStore }): JSX.Element {
   const [camera, task] = [useCamera(), useTask()];
   const [chosen, count] = [useSignal({ label: '', position: 0 }), useSignal(0)];
   const held = useRef<object | undefined>(undefined);
-  const { classes } = album.state;
+  const { classes } = photoStore.state;
   const video = camera.video.value;
   // By its name when other classes come or go, and by its place when it is renamed.
   const named = classes.indexOf(chosen.value.label);
@@ -43,7 +43,7 @@ export function Recorder({ album }: { album: Album }): JSX.Element {
 
   const release = (): void => (held.current = undefined);
   useEffect(() => {
-    if (video && classes.length === 0) album.project.update({ classes: [t.newClass(1), t.newClass(2)] });
+    if (video && classes.length === 0) photoStore.project.update({ classes: [t.newClass(1), t.newClass(2)] });
     return release;
   }, [video]);
 
@@ -55,7 +55,7 @@ export function Recorder({ album }: { album: Album }): JSX.Element {
     void task.run(async () => {
       do {
         const beat = sleep(FRAME_MILLISECONDS);
-        await album.record(video, position, group);
+        await photoStore.record(video, position, group);
         count.value++;
         await beat;
       } while (held.current === hold);

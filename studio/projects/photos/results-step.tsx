@@ -6,12 +6,12 @@ import { formatPercent } from '../../app/i18n.js';
 import { Gallery, RemoveButton, StoredPicture } from '../../camera/parts.js';
 import { Card, Notice, Select } from '../../ui/index.js';
 import { Confusion, ScoreCard } from '../../workbench/index.js';
-import type { Album } from './album.js';
+import type { PhotoStore } from './photo-store.js';
 import type { Report } from './problem.js';
 import { t } from './texts.js';
 
-export function ResultsStep({ album, report }: { album: Album; report: Report }): JSX.Element {
-  const { classes, photos } = album.state;
+export function ResultsStep({ photoStore, report }: { photoStore: PhotoStore; report: Report }): JSX.Element {
+  const { classes, photos } = photoStore.state;
   const byId = new Map(photos.map((item) => [item.id, item]));
   const mistakes = [...report.mistakes].flatMap((example) => {
     const item = byId.get(report.ids[example]);
@@ -35,15 +35,15 @@ export function ResultsStep({ album, report }: { album: Album; report: Report })
         <Gallery items={mistakes} page={14} class="large">
           {({ item, answer, sure }) => (
             <li key={item.id}>
-              <StoredPicture store={album.project} of={item} />
+              <StoredPicture store={photoStore.project} of={item} />
               <p class="note">{t.guessed(answer, formatPercent(sure, 0))}</p>
               <Select
                 label={t.classOf(item.name)}
                 value={item.label}
                 options={options}
-                onChange={(label) => album.relabel(item, label)}
+                onChange={(label) => photoStore.relabel(item, label)}
               />
-              <RemoveButton label={t.remove(item.name)} onClick={() => album.remove(item)} />
+              <RemoveButton label={t.remove(item.name)} onClick={() => photoStore.remove(item)} />
             </li>
           )}
         </Gallery>

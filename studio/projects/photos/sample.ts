@@ -3,7 +3,7 @@
 import type { WorkOptions } from 'homegrad/data';
 
 import { encode, keep, newCanvas } from '../../camera/copies.js';
-import { type Album, type Item, SIDE } from './album.js';
+import { type PhotoStore, type Item, SIDE } from './photo-store.js';
 import { t } from './texts.js';
 
 /** The distances from the middle to the corners, all the way round. */
@@ -32,18 +32,18 @@ function drawShape(seed: number): Promise<Blob> {
   return encode(context);
 }
 
-export async function addSample(album: Album, { onProgress }: Required<WorkOptions>): Promise<void> {
+export async function addSample(photoStore: PhotoStore, { onProgress }: Required<WorkOptions>): Promise<void> {
   const labels = t.shapes;
   let done = 0;
   const items = Array.from({ length: PHOTOS }, async (_, seed): Promise<Item> => {
     // Each waits for a task of its own, so that drawing them all does not hold the page.
     await new Promise((resolve) => setTimeout(resolve));
-    const id = await keep(album.project, await drawShape(seed));
+    const id = await keep(photoStore.project, await drawShape(seed));
     onProgress({ done: ++done, total: PHOTOS });
     const label = labels[seed % labels.length];
     return { id, label, name: `${label}/${seed + 1}.jpg` };
   });
-  album.project.update(album.revised({ classes: labels, photos: await Promise.all(items), drawn: true }));
+  photoStore.project.update(photoStore.revised({ classes: labels, photos: await Promise.all(items), drawn: true }));
 }
 
 /** Shapes that are not among the sample's. */

@@ -19,7 +19,7 @@ import {
 } from '../../camera/files.js';
 import { Gallery, Picture, SkippedFiles, TaskStatus } from '../../camera/parts.js';
 import { Button, Card, download, DropZone, Notice, useTask } from '../../ui/index.js';
-import { SIDE } from './album.js';
+import { SIDE } from './photo-store.js';
 import { newShapes } from './sample.js';
 import { t } from './texts.js';
 

@@ -11,17 +11,17 @@ import { useCamera } from '../../camera/stream.js';
 import { CameraView } from '../../camera/view.js';
 import { Button, Card, DropZone, ErrorNotice, useTask } from '../../ui/index.js';
 import { Marker } from './marker.js';
-import type { Reel } from './reel.js';
+import type { FrameStore } from './frame-store.js';
 import { t } from './texts.js';
 
 const [TIMED_FRAMES, COUNTDOWN_SECONDS] = [10, 3];
 
-function Capture({ reel }: { reel: Reel }): JSX.Element {
+function Capture({ frameStore }: { frameStore: FrameStore }): JSX.Element {
   const [camera, single, timer, badge] = [useCamera(), useTask(), useTask(), useSignal('')];
   const video = camera.video.value;
   useEffect(() => timer.cancel, [video]);
   const capture = async (): Promise<void> => {
-    if (video) await reel.capture(video);
+    if (video) await frameStore.capture(video);
   };
   // It leaves time to step back and take each pose.
   const timed = (): void =>
@@ -51,10 +51,16 @@ function Capture({ reel }: { reel: Reel }): JSX.Element {
   );
 }
 
-export function DataStep({ reel, intake: { task, skipped } }: { reel: Reel; intake: Intake }): JSX.Element {
+export function DataStep({
+  frameStore,
+  intake: { task, skipped },
+}: {
+  frameStore: FrameStore;
+  intake: Intake;
+}): JSX.Element {
   const onFiles = (files: File[]): void => {
     skipped.value = [];
-    void task.run(async (work) => (skipped.value = await reel.addFiles(files, work)));
+    void task.run(async (work) => (skipped.value = await frameStore.addFiles(files, work)));
   };
   const accept = `${ACCEPTED},.json,.csv`;
   return (
@@ -72,9 +78,9 @@ export function DataStep({ reel, intake: { task, skipped } }: { reel: Reel; inta
           <TaskStatus task={task} label={t.reading} />
           <SkippedFiles skipped={skipped.value} />
         </Card>
-        <Capture reel={reel} />
+        <Capture frameStore={frameStore} />
       </div>
-      <Marker reel={reel} isReading={task.busy.value} />
+      <Marker frameStore={frameStore} isReading={task.busy.value} />
     </>
   );
 }

@@ -12,15 +12,15 @@ import { useIntake } from '../../camera/parts.js';
 import { ExportCard, useSession } from '../../workbench/index.js';
 import { DataStep } from './data-step.js';
 import { LiveCard } from './live-card.js';
-import { isMarked, Reel, type Report, type State } from './reel.js';
+import { isMarked, FrameStore, type Report, type State } from './frame-store.js';
 import { ResultsStep } from './results-step.js';
 import { addSample, BONES } from './sample.js';
 import { t } from './texts.js';
 
 function Screen({ project }: { project: Project<State> }): JSX.Element {
   const session = useSession<Report>(project, () => String(project.state.value.revision));
-  const reel = useMemo(() => new Reel(project), [project]);
-  const { frames, bones, revision, drawn } = reel.state;
+  const frameStore = useMemo(() => new FrameStore(project), [project]);
+  const { frames, bones, revision, drawn } = frameStore.state;
   const [model, report] = [session.model.value, session.report.value];
   const intake = useIntake();
   const lack = frames.filter(isMarked).length > 1 ? undefined : t.lack;
@@ -29,10 +29,10 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
       session={session}
       revision={revision}
       lack={intake.task.busy.value ? t.reading : lack}
-      sample={project.sample && revision === 0 ? (work) => addSample(reel, work) : undefined}
-      prepare={(work) => reel.pose(work)}
-      data={<DataStep reel={reel} intake={intake} />}
-      results={report && <ResultsStep reel={reel} report={report} />}
+      sample={project.sample && revision === 0 ? (work) => addSample(frameStore, work) : undefined}
+      prepare={(work) => frameStore.pose(work)}
+      data={<DataStep frameStore={frameStore} intake={intake} />}
+      results={report && <ResultsStep frameStore={frameStore} report={report} />}
       use={
         model && (
           <>

@@ -5,12 +5,12 @@ import type { JSX } from 'preact';
 import { freeName, NameInput } from '../../camera/names.js';
 import { RemoveButton } from '../../camera/parts.js';
 import { Button } from '../../ui/index.js';
-import type { Frame, Mark, Reel } from './reel.js';
+import type { Frame, Mark, FrameStore } from './frame-store.js';
 import { colourOf } from './skeleton.js';
 import { t } from './texts.js';
 
 interface Props {
-  reel: Reel;
+  frameStore: FrameStore;
   frame: Frame | undefined;
   joint: number | undefined;
   /** The points of files that are being read go by the joints' names and order. */
@@ -22,14 +22,14 @@ const SIGNS = { marked: '✓', hidden: '–', open: '' };
 
 const stateOf = (mark: Mark): keyof typeof SIGNS => (mark ? 'marked' : mark === false ? 'hidden' : 'open');
 
-export function JointList({ reel, frame, joint, isReading, onChoose }: Props): JSX.Element {
-  const { joints } = reel.state;
+export function JointList({ frameStore, frame, joint, isReading, onChoose }: Props): JSX.Element {
+  const { joints } = frameStore.state;
   const add = (): void => {
-    reel.addJoint(freeName(joints, t.newJoint));
+    frameStore.addJoint(freeName(joints, t.newJoint));
     onChoose(undefined);
   };
   const remove = (name: string): void => {
-    reel.removeJoint(name);
+    frameStore.removeJoint(name);
     onChoose(undefined);
   };
   return (
@@ -51,7 +51,7 @@ export function JointList({ reel, frame, joint, isReading, onChoose }: Props): J
             value={name}
             others={joints}
             disabled={isReading}
-            onChange={(to) => reel.renameJoint(name, to)}
+            onChange={(to) => frameStore.renameJoint(name, to)}
           />
           <RemoveButton label={t.remove(name)} disabled={isReading} onClick={() => remove(name)} />
         </div>

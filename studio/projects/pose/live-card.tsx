@@ -10,7 +10,7 @@ import { useLive } from '../../camera/live.js';
 import { useCamera } from '../../camera/stream.js';
 import { CameraView } from '../../camera/view.js';
 import { Button, Card, ErrorNotice, Select } from '../../ui/index.js';
-import type { State } from './reel.js';
+import type { State } from './frame-store.js';
 import { movingFigure, SCENE } from './sample.js';
 import { colourOf, Skeleton } from './skeleton.js';
 import { t } from './texts.js';

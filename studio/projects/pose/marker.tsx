@@ -7,7 +7,7 @@ import type { JSX } from 'preact';
 import { Gallery, StoredPicture } from '../../camera/parts.js';
 import { Button, Card, once } from '../../ui/index.js';
 import { JointList } from './joint-list.js';
-import { isAnswered, type Reel } from './reel.js';
+import { isAnswered, type FrameStore } from './frame-store.js';
 import { colourOf, Skeleton } from './skeleton.js';
 import { t } from './texts.js';
 
@@ -22,8 +22,8 @@ const GRIP = 0.02;
 
 const clamp = (share: number): number => Math.min(0.999, Math.max(0.001, share));
 
-export function Marker({ reel, isReading }: { reel: Reel; isReading: boolean }): JSX.Element {
-  const { joints, bones, frames } = reel.state;
+export function Marker({ frameStore, isReading }: { frameStore: FrameStore; isReading: boolean }): JSX.Element {
+  const { joints, bones, frames } = frameStore.state;
   const [shown, chosen] = [useSignal(0), useSignal<number | undefined>(undefined)];
   /** In shares of the frame. */
   const cross = useSignal<Point>({ x: 0.5, y: 0.5 });
@@ -35,7 +35,7 @@ export function Marker({ reel, isReading }: { reel: Reel; isReading: boolean }):
   const wanted = chosen.value ?? open;
   /** Undefined once the frame is done. */
   const joint = wanted >= 0 && wanted < joints.length ? wanted : undefined;
-  const list = <JointList {...{ reel, frame, joint, isReading }} onChoose={(i) => (chosen.value = i)} />;
+  const list = <JointList {...{ frameStore, frame, joint, isReading }} onChoose={(i) => (chosen.value = i)} />;
   if (!frame) {
     return (
       <Card title={t.mark}>
@@ -56,7 +56,7 @@ export function Marker({ reel, isReading }: { reel: Reel; isReading: boolean }):
   /** Goes on to the next joint that is neither marked nor hidden. */
   const mark = (which: number | undefined, point: Point | false): void => {
     if (which === undefined) return;
-    reel.mark(frame.id, which, point);
+    frameStore.mark(frame.id, which, point);
     if (which === joint) chosen.value = joints.findIndex((_, i) => i > which && !isAnswered(frame.points[i]));
   };
 
@@ -118,7 +118,7 @@ export function Marker({ reel, isReading }: { reel: Reel; isReading: boolean }):
               <Button small disabled={joint === undefined} onClick={() => mark(joint, false)}>
                 {t.hidden}
               </Button>
-              <Button small kind="danger" onClick={once(() => reel.remove(frame))}>
+              <Button small kind="danger" onClick={once(() => frameStore.remove(frame))}>
                 {t.remove(t.frameName(position + 1))}
               </Button>
             </div>
@@ -132,7 +132,7 @@ export function Marker({ reel, isReading }: { reel: Reel; isReading: boolean }):
             aria-describedby="pose-keys"
             {...{ onPointerDown, onPointerMove, onPointerUp, onPointerCancel, onKeyDown }}
           >
-            <StoredPicture store={reel.project} of={frame} />
+            <StoredPicture store={frameStore.project} of={frame} />
             <Skeleton {...{ width, height, points, bones }}>
               <path class="pose-cross" d={`M${at.x} 0V${height}M0 ${at.y}H${width}`} />
             </Skeleton>
@@ -147,7 +147,7 @@ export function Marker({ reel, isReading }: { reel: Reel; isReading: boolean }):
         {(each, i) => (
           <li key={each.id}>
             <button type="button" aria-current={i === position} onClick={() => show(i)}>
-              <StoredPicture store={reel.project} of={each} />
+              <StoredPicture store={frameStore.project} of={each} />
               {each.points.filter(isAnswered).length}/{joints.length}
             </button>
           </li>

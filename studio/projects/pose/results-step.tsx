@@ -7,7 +7,7 @@ import { formatPercent } from '../../app/i18n.js';
 import { Gallery, StoredPicture } from '../../camera/parts.js';
 import { Card, DataTable, Notice, Stat } from '../../ui/index.js';
 import { BarList } from '../../workbench/index.js';
-import type { Reel, Report } from './reel.js';
+import type { FrameStore, Report } from './frame-store.js';
 import { Skeleton } from './skeleton.js';
 import { t } from './texts.js';
 
@@ -17,9 +17,9 @@ function Figure({ label, of: { value, low, high } }: { label: string; of: Estima
   );
 }
 
-export function ResultsStep({ reel, report }: { reel: Reel; report: Report }): JSX.Element {
+export function ResultsStep({ frameStore, report }: { frameStore: FrameStore; report: Report }): JSX.Element {
   const { meanError, within5 } = report.metrics;
-  const { frames, bones } = reel.state;
+  const { frames, bones } = frameStore.state;
   const baselines = (['linear', 'trivial'] as const).map((kind) => [
     t[kind],
     formatPercent(meanError[kind]?.value),
@@ -57,7 +57,7 @@ export function ResultsStep({ reel, report }: { reel: Reel; report: Report }): J
           {({ answer, frame }) => (
             <li key={frame.id}>
               <div class="camera-picture" style={{ '--shape': String(frame.width / frame.height) }}>
-                <StoredPicture store={reel.project} of={frame} />
+                <StoredPicture store={frameStore.project} of={frame} />
                 <Skeleton width={frame.width} height={frame.height} points={answer.joints} bones={bones} size={0.014}>
                   {frame.points.map(
                     (point) => point && <circle class="pose-ring" cx={point.x} cy={point.y} r={0.025 * frame.width} />,

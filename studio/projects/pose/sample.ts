@@ -4,7 +4,7 @@ import type { RgbaImage, WorkOptions } from 'homegrad/data';
 
 import { drawFigure, JOINTS } from '../../../examples/data/figures.mjs';
 import { encode, keep, newCanvas } from '../../camera/copies.js';
-import type { Frame, Reel, State } from './reel.js';
+import type { Frame, FrameStore, State } from './frame-store.js';
 
 export const SCENE = { width: 320, height: 240, look: 3 };
 const FRAMES = 20;
@@ -22,7 +22,7 @@ export const BONES: State['bones'] = [
   ]),
 ];
 
-export async function addSample(reel: Reel, { onProgress }: Required<WorkOptions>): Promise<void> {
+export async function addSample(frameStore: FrameStore, { onProgress }: Required<WorkOptions>): Promise<void> {
   const { width, height } = SCENE;
   const frames: Frame[] = [];
   for (let seed = 0; seed < FRAMES; seed++) {
@@ -30,10 +30,10 @@ export async function addSample(reel: Reel, { onProgress }: Required<WorkOptions
     const { image, points } = drawFigure(seed, SCENE);
     const context = newCanvas(width, height);
     context.putImageData(new ImageData(image.data, width), 0, 0);
-    const id = await keep(reel.project, await encode(context));
+    const id = await keep(frameStore.project, await encode(context));
     frames.push({ id, name: `${seed + 1}.jpg`, width, height, points: JOINTS.map((joint) => points[joint]) });
   }
-  reel.project.update(reel.revised({ joints: JOINTS, frames, drawn: true }));
+  frameStore.project.update(frameStore.revised({ joints: JOINTS, frames, drawn: true }));
 }
 
 /** The figure at a time, on its way through poses that are not among the sample's. */

@@ -3,7 +3,7 @@
 import type { Point } from 'homegrad/data';
 import type { ComponentChildren, JSX } from 'preact';
 
-import type { State } from './reel.js';
+import type { State } from './frame-store.js';
 
 /** Bright in both themes, since they lie on a picture. Neighbours in the list are far apart. */
 export const colourOf = (joint: number): string => `hsl(${(160 + joint * 137.5) % 360} 90% 60%)`;

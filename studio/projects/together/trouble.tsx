@@ -6,9 +6,9 @@ import { messages } from '../../app/i18n.js';
 import { Card, ErrorNotice, ProgressBar } from '../../ui/index.js';
 import { codeOf } from './patience.js';
 
-type Kind = 'insecure' | 'wrongLink' | 'noKey' | 'unreachable';
+type TroubleCause = 'insecure' | 'wrongLink' | 'noKey' | 'unreachable';
 
-const t = messages<Record<Kind, [title: string, cure: string]> & { retrying: string }>({
+const t = messages<Record<TroubleCause, [title: string, cure: string]> & { retrying: string }>({
   en: {
     insecure: [
       'This connection is not secure',
@@ -37,7 +37,7 @@ const t = messages<Record<Kind, [title: string, cure: string]> & { retrying: str
   },
 });
 
-export function Obstacle({ kind }: { kind: Kind }): JSX.Element {
+export function Obstacle({ kind }: { kind: TroubleCause }): JSX.Element {
   const [title, cure] = t[kind];
   return (
     <Card class="together-obstacle">

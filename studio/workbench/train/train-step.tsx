@@ -11,7 +11,7 @@ import { LayerEditor } from '../editor/layer-editor.js';
 import { Findings } from '../findings.js';
 import type { Session } from '../session/session.js';
 import { specOf, withAdvice, withSpec } from '../session/settings.js';
-import { Hood } from './hood.js';
+import { DeviceDetails } from './device-details.js';
 import { Insides } from './insides.js';
 import { ModelOffer } from './model-offer.js';
 import { Monitor } from './monitor.js';
@@ -33,7 +33,7 @@ const t = messages({
     layers: 'Layers',
     insides: 'Inside the network',
     runs: 'Compare runs',
-    hood: 'Under the hood',
+    deviceDetails: 'Under the hood',
   },
   zh: {
     title: '训练',
@@ -49,7 +49,7 @@ const t = messages({
     layers: '网络层',
     insides: '网络内部',
     runs: '比较各次训练',
-    hood: '底层细节',
+    deviceDetails: '底层细节',
   },
 });
 
@@ -141,7 +141,7 @@ export function TrainStep({ session, problem, onDone }: Props): JSX.Element {
       queueMicrotask(() => latest.current.onDone?.());
   });
 
-  const panel = (name: 'settings' | 'layers' | 'insides' | 'runs' | 'hood', contents: ComponentChildren) => (
+  const panel = (name: 'settings' | 'layers' | 'insides' | 'runs' | 'deviceDetails', contents: ComponentChildren) => (
     <Details title={t[name]} onToggle={(isOpen) => openPanels.current[isOpen ? 'add' : 'delete'](name)}>
       {contents}
     </Details>
@@ -163,7 +163,7 @@ export function TrainStep({ session, problem, onDone }: Props): JSX.Element {
         {panel('layers', <Layers {...parts} onValidity={setCanStart} />)}
         {panel('insides', <Insides {...parts} />)}
         {panel('runs', <Runs session={session} />)}
-        {panel('hood', <Hood {...parts} />)}
+        {panel('deviceDetails', <DeviceDetails {...parts} />)}
       </div>
     </div>
   );

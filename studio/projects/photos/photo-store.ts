@@ -57,7 +57,7 @@ async function classesOf(folders: Set<string>): Promise<Map<string, Pick<Item, '
   return new Map(photos.map(({ name, label, heldOut }) => [folderOf(name), { label, heldOut }]));
 }
 
-export class Album {
+export class PhotoStore {
   constructor(readonly project: Project<State>) {}
 
   get state(): State {

@@ -104,7 +104,7 @@ async function profileOf(session: Session, problem: Problem): Promise<Profile> {
   return model.profile(sample, { optimizer, batchSize, clipNorm, classWeights }).finally(() => model.dispose());
 }
 
-export function Hood({ session, problem }: { session: Session; problem: Problem }): JSX.Element {
+export function DeviceDetails({ session, problem }: { session: Session; problem: Problem }): JSX.Element {
   const [report, setReport] = useState<DeviceReport>();
   const [profile, setProfile] = useState<Profile>();
   const task = useTask();

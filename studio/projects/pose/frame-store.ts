@@ -95,7 +95,7 @@ function marksOf(joints: string[], data: KeypointData, image: KeypointImage, cop
 const hasMarks = ({ points }: Frame, marks: Mark[]): boolean =>
   marks.every((mark, i) => !mark || JSON.stringify(mark) === JSON.stringify(points[i]));
 
-export class Reel {
+export class FrameStore {
   constructor(readonly project: Project<State>) {}
 
   get state(): State {
