@@ -1,8 +1,9 @@
 #include "model/optimizers.h"
 
+#include <algorithm>
 #include <cmath>
 
-#include "base/options.h"
+#include "base/schema.h"
 #include "graph/ops.h"
 
 namespace hg {
@@ -19,10 +20,11 @@ struct Variables {
 
 struct OptimizerType {
   std::string_view name;
-  double defaultRate;
-  void (*read)(Options& options, Optimizer& optimizer);
+  void (*declare)(Fields& f, Optimizer& optimizer);
   Coefficients<double> (*coefficients)(const Optimizer& optimizer, double rate, int64_t step);
   void (*update)(const Optimizer& optimizer, Variables& variables, Value gradient, const Coefficients<Value>& c);
+  /// The slots that it always has. One that has no first moment keeps a momentum if it is given one.
+  std::array<std::string_view, 2> moments;
 };
 
 namespace {
@@ -40,12 +42,40 @@ double power(double base, int64_t exponent) {
   return result;
 }
 
-void readSgd(Options& options, Optimizer& optimizer) {
-  optimizer.momentum = options.number("momentum", Range::fraction(), 0);
-  optimizer.nesterov = options.flag("nesterov", false);
-  optimizer.weightDecay = options.number("weightDecay", Range::nonNegative(), 0);
-  if (optimizer.nesterov && optimizer.momentum == 0) options.expect("momentum", "a number above 0 to go with nesterov");
-  if (optimizer.momentum > 0) optimizer.slots = {"momentum"};
+void declareRate(Fields& f, Optimizer& optimizer, double usual) {
+  f.add("learningRate", optimizer.learningRate)
+      .range(Range::nonNegative())
+      .byDefault(usual)
+      .help("The size of a step.");
+}
+
+void declareDecay(Fields& f, Optimizer& optimizer, double usual = 0) {
+  f.add("weightDecay", optimizer.weightDecay)
+      .range(Range::nonNegative())
+      .byDefault(usual)
+      .help("How strongly each weight is drawn towards zero.");
+}
+
+void declareMomentum(Fields& f, Optimizer& optimizer) {
+  f.add("momentum", optimizer.momentum)
+      .range(Range::fraction())
+      .byDefault(0)
+      .help("How much of the last update a step keeps.");
+}
+
+void declareEpsilon(Fields& f, Optimizer& optimizer) {
+  f.add("epsilon", optimizer.epsilon)
+      .range(Range::nonNegative())
+      .byDefault(1e-8)
+      .help("Added to the root of the mean square before a step divides by it.");
+}
+
+void declareSgd(Fields& f, Optimizer& optimizer) {
+  f.title("SgdOptimizer", "Stochastic gradient descent, as in PyTorch.");
+  declareRate(f, optimizer, 1e-3);
+  declareMomentum(f, optimizer);
+  f.add("nesterov", optimizer.nesterov).help("Whether to use Nesterov's momentum. It needs a `momentum`.");
+  declareDecay(f, optimizer);
 }
 
 Coefficients<double> sgdCoefficients(const Optimizer& optimizer, double rate, int64_t /*step*/) {
@@ -62,16 +92,30 @@ void updateSgd(const Optimizer& optimizer, Variables& variables, Value gradient,
   weight = weight - (c.rate * gradient);
 }
 
-void readAdamWithDecay(Options& options, Optimizer& optimizer, double defaultDecay) {
-  optimizer.momentum = options.number("beta1", Range::fraction(), 0.9);
-  optimizer.beta2 = options.number("beta2", Range::fraction(), 0.999);
-  optimizer.epsilon = options.number("epsilon", Range::nonNegative(), 1e-8);
-  optimizer.weightDecay = options.number("weightDecay", Range::nonNegative(), defaultDecay);
-  optimizer.slots = {"firstMoment", "secondMoment"};
+void declareMoments(Fields& f, Optimizer& optimizer) {
+  declareRate(f, optimizer, 1e-3);
+  f.add("beta1", optimizer.momentum)
+      .range(Range::fraction())
+      .byDefault(0.9)
+      .help("How much of the mean gradient a step keeps.");
+  f.add("beta2", optimizer.beta2)
+      .range(Range::fraction())
+      .byDefault(0.999)
+      .help("How much of the mean square a step keeps.");
+  declareEpsilon(f, optimizer);
 }
 
-void readAdam(Options& options, Optimizer& optimizer) { readAdamWithDecay(options, optimizer, 0); }
-void readAdamW(Options& options, Optimizer& optimizer) { readAdamWithDecay(options, optimizer, 0.01); }
+void declareAdam(Fields& f, Optimizer& optimizer) {
+  f.title("AdamOptimizer", "Adam, or AdamW with its decoupled weight decay, as in PyTorch.");
+  declareMoments(f, optimizer);
+  declareDecay(f, optimizer);
+}
+
+void declareAdamW(Fields& f, Optimizer& optimizer) {
+  f.title("AdamOptimizer", "Adam, or AdamW with its decoupled weight decay, as in PyTorch.");
+  declareMoments(f, optimizer);
+  declareDecay(f, optimizer, 0.01);
+}
 
 /// Both bias corrections are folded into the rate and epsilon, which leaves one root and one division for each weight.
 Coefficients<double> adamCoefficients(const Optimizer& optimizer, double rate, int64_t step) {
@@ -112,13 +156,16 @@ void updateAdamW(const Optimizer& optimizer, Variables& variables, Value gradien
   moveByMoments(variables, gradient, c);
 }
 
-void readRmsProp(Options& options, Optimizer& optimizer) {
-  optimizer.beta2 = options.number("alpha", Range::fraction(), 0.99);
-  optimizer.epsilon = options.number("epsilon", Range::nonNegative(), 1e-8);
-  optimizer.momentum = options.number("momentum", Range::fraction(), 0);
-  optimizer.weightDecay = options.number("weightDecay", Range::nonNegative(), 0);
-  optimizer.slots = {"secondMoment"};
-  if (optimizer.momentum > 0) optimizer.slots.emplace_back("momentum");
+void declareRmsProp(Fields& f, Optimizer& optimizer) {
+  f.title("RmsPropOptimizer", "RMSProp, as in PyTorch.");
+  declareRate(f, optimizer, 1e-2);
+  f.add("alpha", optimizer.beta2)
+      .range(Range::fraction())
+      .byDefault(0.99)
+      .help("How much of the mean square a step keeps.");
+  declareEpsilon(f, optimizer);
+  declareMomentum(f, optimizer);
+  declareDecay(f, optimizer);
 }
 
 Coefficients<double> rmsPropCoefficients(const Optimizer& optimizer, double rate, int64_t /*step*/) {
@@ -140,13 +187,37 @@ void updateRmsProp(const Optimizer& optimizer, Variables& variables, Value gradi
 }
 
 constexpr std::array kOptimizerTypes{
-    OptimizerType{"sgd", 1e-3, readSgd, sgdCoefficients, updateSgd},
-    OptimizerType{"adam", 1e-3, readAdam, adamCoefficients, updateAdam},
-    OptimizerType{"adamw", 1e-3, readAdamW, adamWCoefficients, updateAdamW},
-    OptimizerType{"rmsprop", 1e-2, readRmsProp, rmsPropCoefficients, updateRmsProp},
+    OptimizerType{"sgd", declareSgd, sgdCoefficients, updateSgd, {}},
+    OptimizerType{"adam", declareAdam, adamCoefficients, updateAdam, {"firstMoment", "secondMoment"}},
+    OptimizerType{"adamw", declareAdamW, adamWCoefficients, updateAdamW, {"firstMoment", "secondMoment"}},
+    OptimizerType{"rmsprop", declareRmsProp, rmsPropCoefficients, updateRmsProp, {"secondMoment"}},
 };
 
 }  // namespace
+
+void Optimizer::declare(Fields& f) {
+  // It is written as it was given.
+  if (f.input == nullptr && spec.isObject()) return f.rest(spec);
+  if (f.input != nullptr) spec = *f.input;
+  f.title("Optimizer", "How gradients change the weights.");
+  f.placeAt("optimizer");
+  f.tag("type", type, kOptimizerTypes);
+  type->declare(f, *this);
+  f.add("proximal", proximal)
+      .range(Range::nonNegative())
+      .help("FedProx's mu: adds `mu * (weight - start)` to each gradient, from the last reset of the state.");
+}
+
+Result<> Optimizer::check(const Place& place) {
+  if (nesterov && momentum == 0) {
+    return place.refuse("momentum is ", spec["momentum"].isNull() ? "missing" : "0",
+                        "; give a number above 0 to go with nesterov");
+  }
+  slots.assign(type->moments.begin(), std::ranges::find(type->moments, std::string_view()));
+  if (momentum > 0 && !std::ranges::contains(slots, "firstMoment")) slots.emplace_back("momentum");
+  if (proximal > 0) slots.emplace_back("anchor");
+  return {};
+}
 
 std::string_view Optimizer::name() const { return type->name; }
 
@@ -188,19 +259,9 @@ void Optimizer::update(const Source& weight, Value gradient, const Coefficients<
   for (size_t i = 0; i < slots.size(); ++i) write(slotName(weight.name, slots[i]), variables.slots[i]);
 }
 
-Result<Optimizer> parseOptimizer(const Json& spec) {
-  Optimizer optimizer;
-  Options options(spec, "optimizer", "invalidOption");
-  optimizer.type = HG_TRY(options.row("type", kOptimizerTypes));
-  options.setPlace(cat("optimizer (", optimizer.name(), ")"));
-  optimizer.learningRate = options.number("learningRate", Range::nonNegative(), optimizer.type->defaultRate);
-  optimizer.type->read(options, optimizer);
-  optimizer.proximal = options.number("proximal", Range::nonNegative(), 0);
-  if (optimizer.proximal > 0) optimizer.slots.emplace_back("anchor");
-  HG_TRY(options.finish());
-  optimizer.spec = spec;
-  return optimizer;
-}
+Result<Optimizer> parseOptimizer(const Json& spec) { return readAs<Optimizer>(spec, {"optimizer", "invalidOption"}); }
+
+Optimizer defaultOptimizer() { return *parseOptimizer(Json::object({{"type", "adam"}})); }
 
 std::string slotName(std::string_view weight, std::string_view slot) { return cat("optimizer/", weight, "/", slot); }
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/json.h"
+#include "base/schema.h"
 #include "graph/graph.h"
 
 namespace hg {
@@ -53,6 +53,9 @@ struct Optimizer {
   /// FedProx's mu. Above zero, the last slot holds the weights as they were when the state was reset.
   double proximal = 0;
 
+  void declare(Fields& f);
+  Result<> check(const Place& place);
+
   std::string_view name() const;
   /// Equal for optimisers whose updates have the same graph.
   std::string graphKey() const;
@@ -65,6 +68,8 @@ struct Optimizer {
 
 /// Fails with `invalidOption`.
 Result<Optimizer> parseOptimizer(const Json& spec);
+/// Adam, as a model trains when it has been given no other.
+Optimizer defaultOptimizer();
 
 /// The name of a weight's slot, as a buffer and in the model file.
 std::string slotName(std::string_view weight, std::string_view slot);

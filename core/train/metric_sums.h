@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "base/schema.h"
+
 namespace hg {
 
 /// Sums over some examples.
@@ -14,6 +16,15 @@ struct MetricSums {
   double correct = 0;
   double scored = 0;
   int64_t examples = 0;
+
+  /// A model file holds these.
+  void declare(Fields& f) {
+    f.add("losses", losses).nonFinite();
+    f.add("weight", weight);
+    f.add("correct", correct);
+    f.add("scored", scored).range(0);
+    f.add("examples", examples).range(0);
+  }
 
   void operator+=(const MetricSums& more) {
     *this = {losses + more.losses, weight + more.weight, correct + more.correct, scored + more.scored,
@@ -29,6 +40,11 @@ struct EpochCursor {
   /// The rows that are done, and their sums.
   int rows = 0;
   MetricSums sums = {};
+
+  void declare(Fields& f) {
+    f.add("rows", rows).range(0);
+    sums.declare(f);
+  }
 };
 
 }  // namespace hg
