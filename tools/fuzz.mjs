@@ -1,14 +1,13 @@
 // Runs libFuzzer on each tests/fuzz/NAME_fuzz.cpp, or on the named ones:
-//   node tools/fuzz.mjs [--seconds N] [--keep-going] [NAME...]
+//   node tools/fuzz.mjs [--seconds N] [NAME...]
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 
-import { buildFuzzers } from './build/cpp.mjs';
+import { buildPreset } from './build/cmake.mjs';
 import { findFiles } from './files.mjs';
 import { capture, main, onFreeCore, ToolError } from './process.mjs';
-import { nativeToolchain } from './setup/toolchain.mjs';
 
 const LIMITS = ['-max_len=8192', '-timeout=25', '-malloc_limit_mb=256', '-print_final_stats=1'];
 
@@ -31,7 +30,7 @@ function sow(name, corpus) {
 
 await main(async () => {
   const { values, positionals } = parseArgs({
-    options: { seconds: { type: 'string', default: '60' }, 'keep-going': { type: 'boolean' } },
+    options: { seconds: { type: 'string', default: '60' } },
     allowPositionals: true,
   });
   // To libFuzzer, no time at all means no limit.
@@ -40,21 +39,23 @@ await main(async () => {
   const unknown = positionals.find((name) => !known.includes(name));
   if (unknown) throw new ToolError(`There is no fuzz target "${unknown}". Choose from ${known.join(', ')}.`);
   const names = positionals.length > 0 ? positionals : known;
-  const sources = names.map((name) => `tests/fuzz/${name}_fuzz.cpp`);
-  const programs = await buildFuzzers(await nativeToolchain(), sources, { keepGoing: values['keep-going'] });
+  await buildPreset(
+    'fuzz',
+    names.map((name) => `${name}_fuzz`),
+  );
 
-  /** @type {(name: string, i: number) => Promise<boolean>} */
-  const fuzz = async (name, i) => {
+  /** @param {string} name */
+  const fuzz = async (name) => {
     const corpus = `build/fuzz/corpus/${name}`;
     sow(name, corpus);
     const flags = [...LIMITS, `-max_total_time=${values.seconds}`, `-artifact_prefix=build/fuzz/${name}-`];
-    const { ok, output } = await capture([programs[i], ...flags, corpus]);
+    const { ok, output } = await capture([`build/fuzz/${name}_fuzz`, ...flags, corpus]);
     const runs = /number_of_executed_units: (\d+)/.exec(output)?.[1];
     const edges = [...output.matchAll(/ cov: (\d+)/g)].at(-1)?.[1];
     if (!ok) console.error(output.replace(/^(#\d+\t|\tNEW_FUNC).*\n/gm, ''));
     console.log(`${name}: ${runs} inputs, ${edges} edges, ${ok ? 'nothing found' : 'FAILED'}`);
     return ok;
   };
-  const results = await Promise.all(names.map((name, i) => onFreeCore(() => fuzz(name, i))));
+  const results = await Promise.all(names.map((name) => onFreeCore(() => fuzz(name))));
   if (!results.every(Boolean)) throw new ToolError('To repeat a failure, give its file to build/fuzz/NAME_fuzz.');
 });

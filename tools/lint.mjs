@@ -5,8 +5,8 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
-import { tidy } from './build/tidy.mjs';
 import { findFiles } from './files.mjs';
+import { tidy } from './lint/tidy.mjs';
 import { main, run, ToolError } from './process.mjs';
 import { installEglHeaders } from './setup/egl.mjs';
 import { installNpmPackages } from './setup/packages.mjs';

@@ -1,12 +1,12 @@
 // Builds and runs the tests whose path contains a FILTER, or all of them:
-//   node tools/test.mjs [--verify] [--keep-going] [--no-build] [FILTER...]
+//   node tools/test.mjs [--verify] [--no-build] [FILTER...]
 
 import { readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-import { buildNativeTests } from './build/cpp.mjs';
+import { buildPreset, testPreset } from './build/cmake.mjs';
 import { allTargets, build } from './build/targets.mjs';
 import { findFiles } from './files.mjs';
 import { main, run, ToolError } from './process.mjs';
@@ -14,7 +14,6 @@ import { installPackages } from './setup/apt.mjs';
 import { installBrowsers } from './setup/browsers.mjs';
 import { FLOWER_PACKAGES, installPythonPackages } from './setup/python.mjs';
 import { thisSystem } from './setup/system.mjs';
-import { nativeToolchain } from './setup/toolchain.mjs';
 
 /**
  * Installs what the test files need, before two of them can try to at once.
@@ -46,13 +45,15 @@ function runScripts(scripts, full) {
   return run([process.execPath, '--test', ...flags, ...scripts], { env });
 }
 
+/** The program that tests/CMakeLists.txt makes of a C++ test file. @param {string} file */
+const targetOf = (file) => file.slice('tests/'.length, -'.cpp'.length).replace(/\W/g, '_');
+
 await main(async () => {
   const flag = /** @type {const} */ ({ type: 'boolean' });
   const { values, positionals: filters } = parseArgs({
-    options: { verify: flag, 'keep-going': flag, 'no-build': flag },
+    options: { verify: flag, 'no-build': flag },
     allowPositionals: true,
   });
-  const options = { keepGoing: values['keep-going'] };
   const quick = findFiles('tests', /(_test\.cpp|\.test\.mjs)$/);
   const hasLongForm = (/** @type {string} */ file) => readFileSync(file, 'utf8').includes('support/extent.mjs');
   const all = values.verify ? [...findFiles('tests', /\.verify\.mjs$/), ...quick.filter(hasLongForm)] : quick;
@@ -62,14 +63,12 @@ await main(async () => {
   const scripts = files.filter((file) => file.endsWith('.mjs'));
 
   // Downloads go on beside the compiler, and the C++ tests beside the build of the package.
-  const toolchain = native.length > 0 && (await nativeToolchain());
-  const [program] = await Promise.all([
-    toolchain && buildNativeTests(toolchain, native, options),
+  await Promise.all([
+    native.length > 0 && buildPreset('native', native.map(targetOf)),
     scripts.length > 0 && installFor(scripts, values.verify),
   ]);
-  const nativeEnv = { UBSAN_OPTIONS: 'print_stacktrace=1', ...process.env };
-  const nativeRun = !program || run([program, '--gtest_brief=1'], { env: nativeEnv });
-  if (scripts.length > 0 && !values['no-build']) await build(allTargets(), options);
+  const nativeRun = native.length === 0 || testPreset('native', native);
+  if (scripts.length > 0 && !values['no-build']) await build(allTargets());
   const failed = (await nativeRun) ? [] : ['C++'];
   if (scripts.length > 0 && !(await runScripts(scripts, values.verify))) failed.push('JavaScript');
   if (failed.length > 0) throw new ToolError(`The ${failed.join(' and ')} tests failed.`);

@@ -41,7 +41,7 @@ const ALL_BUT_LIBC = ['clang-19', 'lld-19', 'nlohmann-json3-dev', ...WASM_LIBRAR
 
 test('a complete Debian machine is left alone', async () => {
   const system = debian({ installed: [...ALL_BUT_LIBC, 'wasi-libc'] });
-  assert.equal((await wasmToolchain(system)).compiler[0], '/usr/bin/clang++-19');
+  assert.equal((await wasmToolchain(system)).HG_WASI_SDK, '');
   assert.deepEqual([...system.commands, ...system.downloads], []);
 });
 
@@ -66,16 +66,16 @@ test('others go through sudo, which asks for a password only on a terminal', asy
 
 test('Debian without sudo, or with an apt that fails, takes wasi-sdk', async () => {
   for (const system of [debian(), debian({ isRoot: true, aptWorks: false })]) {
-    const { compiler, json } = await wasmToolchain(system);
+    const { HG_WASI_SDK: sdk, HG_JSON_DIR: json } = await wasmToolchain(system);
     assert.deepEqual(system.downloads, ['wasi-sdk-25.0-x86_64-linux.tar.gz', 'json.hpp']);
-    assert.equal(compiler[0], '.toolchain/wasi-sdk-25/bin/clang++');
+    assert.equal(sdk, '.toolchain/wasi-sdk-25');
     assert.equal(json, '.toolchain/json-3.11.3');
   }
 });
 
 test('a Mac downloads its own wasi-sdk, and uses the JSON library that Homebrew has', async () => {
   const system = mac({ files: ['/opt/homebrew/include/nlohmann/json.hpp'] });
-  assert.equal((await wasmToolchain(system)).json, '/opt/homebrew/include/nlohmann');
+  assert.equal((await wasmToolchain(system)).HG_JSON_DIR, '/opt/homebrew/include/nlohmann');
   assert.deepEqual(system.downloads, ['wasi-sdk-25.0-arm64-macos.tar.gz']);
   assert.deepEqual(system.commands, []);
 });
@@ -90,7 +90,7 @@ test('an earlier download is used with no second try at apt', async () => {
 test('WASI_SDK_PATH wins, and a wrong one is refused', async () => {
   const env = { WASI_SDK_PATH: '/opt/sdk' };
   const system = debian({ env, isRoot: true, files: ['/opt/sdk/bin/clang++', '/usr/include/nlohmann/json.hpp'] });
-  assert.equal((await wasmToolchain(system)).compiler[0], '/opt/sdk/bin/clang++');
+  assert.equal((await wasmToolchain(system)).HG_WASI_SDK, '/opt/sdk');
   assert.deepEqual([...system.commands, ...system.downloads], []);
   await assert.rejects(wasmToolchain(mac({ env })), /WASI_SDK_PATH is \/opt\/sdk, which has no bin\/clang\+\+/);
 });
@@ -110,7 +110,7 @@ test('what cannot be installed is named, with each way to get it', async () => {
 test('off Debian the native tests take a Clang that passes a trial, and download GoogleTest', async () => {
   const files = ['/opt/homebrew/opt/llvm/bin/clang++', '/usr/bin/clang++'];
   const system = mac({ files, ask: ([program]) => ({ ok: program === files[1], output: '' }) });
-  assert.deepEqual((await nativeToolchain(system)).compiler, [files[1]]);
+  assert.equal((await nativeToolchain(system)).CMAKE_CXX_COMPILER, files[1]);
   assert.deepEqual(system.downloads, ['googletest-1.15.2.tar.gz', 'json.hpp']);
 });
 

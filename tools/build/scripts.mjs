@@ -6,8 +6,11 @@ import { basename, relative, resolve } from 'node:path';
 import * as esbuild from 'esbuild';
 
 import { findFiles, replaceFile } from '../files.mjs';
-import { ToolError } from '../process.mjs';
-import { update } from './step.mjs';
+import { run, ToolError } from '../process.mjs';
+import { removeStaleModules } from './wasm.mjs';
+
+/** Node prints the whole line that threw an uncaught error. */
+const LINE_LIMIT = 160;
 
 /**
  * Leaves imports of a module to a built file, so that there is one copy of it.
@@ -45,6 +48,7 @@ export async function bundle(entries, options, finish = (text) => text) {
       target: 'es2022',
       external: ['node:*'],
       logLevel: 'warning',
+      lineLimit: LINE_LIMIT,
       ...options,
       write: false,
     })
@@ -59,7 +63,9 @@ export async function bundle(entries, options, finish = (text) => text) {
 
 /** Drops the whitespace of a file, unless that would take with it a comment for the user's bundler. */
 const squeeze = (/** @type {string} */ text) =>
-  text.includes('webpackIgnore') ? text : esbuild.transformSync(text, { minifyWhitespace: true }).code;
+  text.includes('webpackIgnore')
+    ? text
+    : esbuild.transformSync(text, { minifyWhitespace: true, lineLimit: LINE_LIMIT }).code;
 
 /** The image decoders keep their names, which their own scripts spell out and users' bundlers follow. */
 const DECODERS = [
@@ -111,6 +117,7 @@ export async function buildLibrary() {
   written.push(...(await bundle(onData, { ...options, plugins: [...besideIndex, ...builtParts] }, squeeze)));
   await bundle({ socket: 'src/federation/node-socket.ts' }, SOCKET_OPTIONS);
   for (const file of DECODERS) replaceFile(`dist/${basename(file)}`, readFileSync(`node_modules/@jsquash/${file}`));
+  removeStaleModules(DECODERS.map((file) => basename(file)));
   // Each worker is one file, because bundlers copy it without following its imports.
   await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });
   for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {
@@ -131,13 +138,8 @@ export async function buildCommandLine() {
 }
 
 export async function buildDeclarations() {
-  if (!existsSync('src/index.ts')) return;
-  const ok = await update({
-    label: 'declarations: dist/types',
-    output: 'build/declarations',
-    inputs: ['tsconfig.json', 'tsconfig.types.json', ...findFiles('src', /\.ts$/)],
-    products: ['dist/types/src/index.d.ts'],
-    command: () => [process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'],
-  });
-  if (!ok) throw new ToolError('Could not write the declarations.');
+  // tsc trusts its record of the last build, even where the files have gone.
+  const force = existsSync('dist/types/src/index.d.ts') ? [] : ['--force'];
+  const tsc = [process.execPath, 'node_modules/typescript/bin/tsc', '--build', ...force, 'tsconfig.types.json'];
+  if (!(await run(tsc, { stdio: ['ignore', 2, 2] }))) throw new ToolError('Could not write the declarations.');
 }

@@ -15,12 +15,25 @@ function missingPackages(system, packages) {
   return packages.filter((name) => !lines.includes(`${name} installed`));
 }
 
+/** @type {Promise<unknown>} */
+let lastInstall = Promise.resolve();
+
 /**
- * Installs whichever packages are missing, and tells whether all are there now.
+ * Installs whichever packages are missing, and tells whether all are there now. Calls take turns, as apt requires.
  * @param {System} system
  * @param {string[]} packages
  */
-export async function installPackages(system, packages) {
+export function installPackages(system, packages) {
+  const installed = lastInstall.then(() => install(system, packages));
+  lastInstall = installed.catch(() => {});
+  return installed;
+}
+
+/**
+ * @param {System} system
+ * @param {string[]} packages
+ */
+async function install(system, packages) {
   if (!hasApt(system)) return false;
   const missing = missingPackages(system, packages);
   if (missing.length === 0) return true;

@@ -5,8 +5,7 @@ import { missing } from './missing.mjs';
 import { thisSystem } from './system.mjs';
 
 /** @typedef {import('./system.mjs').System} System */
-/** @typedef {{ compiler: string[], json: string }} WasmToolchain `json` is the folder that holds json.hpp. */
-/** @typedef {WasmToolchain & { googletest: string }} NativeToolchain `googletest` is the root of its sources. */
+/** @typedef {Record<string, string>} Toolchain What was found, as the CMake variables that tools/cmake reads. */
 /** @typedef {{ name: string, url: string, sha256: string, folder: string, proof: string }} Release */
 
 const CLANG_PACKAGES = ['clang-19', 'lld-19', 'nlohmann-json3-dev'];
@@ -97,17 +96,15 @@ async function wasiSdk(system, proof) {
 /**
  * The compiler for wasm: WASI_SDK_PATH, or else Debian's, or else wasi-sdk.
  * @param {System} system
- * @returns {Promise<WasmToolchain>}
+ * @returns {Promise<Toolchain>}
  */
 export async function wasmToolchain(system = thisSystem) {
   const clang = `bin/clang++${system.platform === 'win32' ? '.exe' : ''}`;
   const hasSdk = Boolean(system.env.WASI_SDK_PATH) || system.exists(`${WASI_SDK_FOLDER}/${clang}`);
   if (!hasSdk && (await installPackages(system, WASM_PACKAGES))) {
-    return { compiler: [DEBIAN.clang, '--target=wasm32-wasi'], json: DEBIAN.json };
+    return { HG_WASI_SDK: '', HG_JSON_DIR: DEBIAN.json };
   }
-  const sdk = await wasiSdk(system, clang);
-  const compiler = [`${sdk}/${clang}`, '--target=wasm32-wasip1', `--sysroot=${sdk}/share/wasi-sysroot`];
-  return { compiler, json: await jsonHeaders(system) };
+  return { HG_WASI_SDK: await wasiSdk(system, clang), HG_JSON_DIR: await jsonHeaders(system) };
 }
 
 /**
@@ -125,13 +122,13 @@ function llvmCandidates(system, name) {
 /**
  * The compiler for the native tests: Debian's, or else any Clang whose libc++ is new enough.
  * @param {System} system
- * @returns {Promise<NativeToolchain>}
+ * @returns {Promise<Toolchain>}
  */
 export async function nativeToolchain(system = thisSystem) {
   if (await installPackages(system, NATIVE_PACKAGES)) {
-    return { compiler: [DEBIAN.clang], json: DEBIAN.json, googletest: DEBIAN.googletest };
+    return { CMAKE_CXX_COMPILER: DEBIAN.clang, HG_JSON_DIR: DEBIAN.json, HG_GOOGLETEST_DIR: DEBIAN.googletest };
   }
-  const trial = ['-std=c++23', '-stdlib=libc++', '-fsyntax-only', '-xc++-header', 'tools/cpp/standard.h'];
+  const trial = ['-std=c++23', '-stdlib=libc++', '-fsyntax-only', '-xc++-header', 'core/base/result.h'];
   const clang = llvmCandidates(system, 'clang++').find((path) => system.ask([path, ...trial]).ok);
   if (!clang) {
     throw missing('The C++ tests need Clang 19 with libc++, lld and the sanitizers.', [
@@ -140,7 +137,7 @@ export async function nativeToolchain(system = thisSystem) {
     ]);
   }
   const googletest = await obtain(system, GOOGLETEST_RELEASE, [DEBIAN.googletest], aptAdvice(system, ['googletest']));
-  return { compiler: [clang], json: await jsonHeaders(system), googletest };
+  return { CMAKE_CXX_COMPILER: clang, HG_JSON_DIR: await jsonHeaders(system), HG_GOOGLETEST_DIR: googletest };
 }
 
 /**
