@@ -112,8 +112,9 @@ std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes, uin
   Json training =
       Json::object({{"seed", model.state.seed}, {"step", model.state.step}, {"epochs", model.state.epochs}});
   if (model.state.onlineBatch > 0) training.set("onlineBatch", model.state.onlineBatch);
-  if (model.state.optimizer) {
-    training.set("optimizer", model.state.optimizer->spec);
+  if (model.state.optimizer) training.set("optimizer", model.state.optimizer->spec);
+  // Class weights say which labels evaluate() leaves out, so they outlast the optimiser.
+  if (model.state.optimizer || !model.state.config.classWeights.empty()) {
     Json config =
         Json::object({{"batchSize", model.state.config.batchSize}, {"clipNorm", model.state.config.clipNorm}});
     if (!model.state.config.classWeights.empty()) config.set("classWeights", model.state.config.classWeights);

@@ -137,27 +137,6 @@ Result<TensorInfo> checkSampleWeights(const Json& weights, int rows) {
               "; give each example in x one weight");
 }
 
-Result<> checkWeights(const ModelGraph& network, const Json& weights) {
-  if (!weights.isObject()) {
-    return fail("invalidWeights", "setWeights: expects an object of tensors by name, but got ", weights.string());
-  }
-  std::vector<std::string> names;
-  names.reserve(network.weights.size());
-  for (const Weight& weight : network.weights) names.push_back(weight.name);
-  for (const std::string& name : weights.keys()) {
-    const auto weight = std::ranges::find(network.weights, name, &Weight::name);
-    if (weight == network.weights.end()) {
-      return fail("invalidWeights", "setWeights: the model has no weight ", quote(name), "; ", suggest(name, names));
-    }
-    const TensorInfo info = HG_TRY(parseTensorInfo(weights[name], name, "invalidWeights"));
-    if (info.shape != weight->shape) {
-      return fail("invalidWeights", name, ": expects shape ", weight->shape, " but got ", info.shape,
-                  "; getWeights() shows each shape");
-    }
-  }
-  return {};
-}
-
 Result<> checkFinite(std::span<const uint8_t> bytes, int64_t first, int columns, std::string_view place,
                      std::string_view code) {
   for (size_t i = finitePrefix(bytes); i < bytes.size() / sizeof(float); ++i) {

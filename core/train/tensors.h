@@ -32,8 +32,6 @@ Result<TensorInfo> checkInputs(const ModelGraph& network, const Json& x);
 /// Checks that `y` holds a target for each of `rows` examples.
 Result<TensorInfo> checkTargets(const ModelGraph& network, const Json& y, int rows);
 Result<TensorInfo> checkSampleWeights(const Json& weights, int rows);
-/// Checks the names and shapes of an object of tensors against the network's weights.
-Result<> checkWeights(const ModelGraph& network, const Json& weights);
 
 /// Checks that float32 values, which start at element `first` of a tensor with rows of `columns`, are finite.
 Result<> checkFinite(std::span<const uint8_t> bytes, int64_t first, int columns, std::string_view place,

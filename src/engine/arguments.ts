@@ -73,14 +73,6 @@ export function copyDataset(data: unknown): { copy: unknown; bytes: number } {
   return { copy, bytes };
 }
 
-/** Whether the file is to be resumable. */
-export function readSaveOptions(options: unknown): boolean {
-  const { resumable = false, ...others } = (options ?? {}) as { resumable?: unknown };
-  if (classOf(options) === 'Object' && typeof resumable === 'boolean' && Object.keys(others).length === 0)
-    return resumable;
-  throw new HomegradError('invalidOption', 'save options: expects { resumable } or nothing; the bytes are its result');
-}
-
 /** What a fit asks of a budget. */
 export const BUDGET_METHODS = ['spent', 'noiseFor', 'stepsLeft', 'charge'] as const;
 

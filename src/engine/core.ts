@@ -2,7 +2,7 @@
 
 import type { Evidence, Symptom } from '../base/types/doctor.js';
 import type { DetailedMetrics, Progress, Summary } from '../base/types/results.js';
-import type { Backend, ModelSpec } from '../base/types/model.js';
+import type { Backend, ModelSpec, WeightsReport } from '../base/types/model.js';
 import type { Layout, Program, Target } from '../backends/program.js';
 import type { CoreModule, Reply } from '../base/core/module.js';
 
@@ -114,7 +114,7 @@ interface Replies {
   /** The first `weights` tensors are weights, and the rest are the optimiser's. */
   attach: { tensors: TensorPlan[]; weights: number };
   initialize: null;
-  checkWeights: null;
+  matchWeights: WeightsReport;
   adoptWeights: null;
   checkValues: null;
   fileHeader: null;

@@ -151,8 +151,8 @@ export class LocalModel implements api.Model {
     return getWeights(this.#context);
   }
 
-  setWeights(weights: Record<string, api.Tensor>): Promise<void> {
-    return setWeights(this.#context, weights);
+  setWeights(weights: Record<string, api.Tensor>, options?: api.SetWeightsOptions): Promise<api.WeightsReport> {
+    return setWeights(this.#context, weights, options);
   }
 
   save(options?: unknown): Promise<Uint8Array<ArrayBuffer>> {

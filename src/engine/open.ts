@@ -25,10 +25,6 @@ export async function createLocalModel(spec: ModelSpec, options?: ModelOptions):
 
 /** `loadModel`, in the calling thread. */
 export async function loadLocalModel(bytes: Uint8Array, options?: ModelOptions): Promise<Model> {
-  if (classOf(bytes) !== 'Uint8Array') {
-    const cure = 'give what save() made, or new Uint8Array(buffer)';
-    throw new HomegradError('invalidFile', `loadModel: expects a Uint8Array, but got ${classOf(bytes)}; ${cure}`);
-  }
   return open({ size: bytes.length }, options, bytes);
 }
 

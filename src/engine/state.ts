@@ -1,6 +1,6 @@
 // The tensors that a model keeps on its device: the weights, and the optimiser's state.
 
-import type { FloatTensor, Tensor } from '../base/types/model.js';
+import type { FloatTensor, Tensor, WeightsReport } from '../base/types/model.js';
 import type { Device, DeviceBuffer } from '../backends/device.js';
 import { type ErrorCode, HomegradError } from '../base/errors.js';
 import { classOf, describeTensor } from './arguments.js';
@@ -16,6 +16,17 @@ interface Held extends TensorPlan {
 
 /** Tensors on the host, by name. They suit any device. */
 export type Values = ReadonlyMap<string, Float32Array>;
+
+/** What goes into a model file. */
+interface FileParts {
+  /** Finite, and in the file's order. */
+  tensors: Values;
+  best: Values | undefined;
+  notes: NoteTexts;
+  /** Whether the tensors are the last snapshot's, and so the counts too. */
+  atSnapshot: boolean;
+  hasOptimizer: boolean;
+}
 
 type Part = 'all' | 'weights';
 
@@ -79,14 +90,14 @@ export class State {
     return best.size > 0 ? best : undefined;
   }
 
-  /** The file of `tensors`, which are finite. If they are the last snapshot's, so are its counts. */
-  save(tensors: Values, notes: NoteTexts, best: Values | undefined, atSnapshot: boolean): Uint8Array<ArrayBuffer> {
+  save({ tensors, best, notes, ...flags }: FileParts): Uint8Array<ArrayBuffer> {
     checkSizes(notes);
-    const values = [...tensors.values(), ...(best?.values() ?? [])];
+    const written = flags.hasOptimizer ? [...tensors.values()] : [...tensors.values()].slice(0, this.weights.length);
+    const values = [...written, ...(best?.values() ?? [])];
     const tensorBytes = values.reduce((size, { byteLength }) => size + byteLength, 0);
     const crc = values.reduce((earlier, each) => this.checksum(each, earlier), 0);
     const parts = [
-      ...this.core.call('fileHeader', { notes, crc, hasBest: best !== undefined, tensorBytes, atSnapshot }).blobs,
+      ...this.core.call('fileHeader', { notes, crc, hasBest: best !== undefined, tensorBytes, ...flags }).blobs,
       ...values,
     ];
     const file = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));
@@ -106,27 +117,28 @@ export class State {
   }
 
   /** Checks every tensor before it writes any. */
-  async setWeights(given: Record<string, Tensor>): Promise<void> {
+  async setWeights(given: Record<string, Tensor>, options: unknown): Promise<WeightsReport> {
     const describe = ([name, tensor]: [string, Tensor]): [string, unknown] => {
       return [name, describeTensor(tensor, name, 'invalidWeights')];
     };
     const kind = classOf(given);
-    this.core.call('checkWeights', {
-      weights: kind === 'Object' ? Object.fromEntries(Object.entries(given).map(describe)) : kind,
-    });
-    for (const { name, layout } of this.weights) {
-      const data = given[name]?.data;
-      if (data && classOf(data) === 'Float32Array') this.checkFinite(data, layout.columns, name, 'invalidWeights');
+    const weights = kind === 'Object' ? Object.fromEntries(Object.entries(given).map(describe)) : kind;
+    const report = this.core.call('matchWeights', { weights, options }).value;
+    const changes = new Map<DeviceBuffer, Tensor['data']>();
+    for (const { name, shape, layout, buffer } of this.weights) {
+      const tensor = given[name];
+      if (!tensor || report.kept.includes(name)) continue;
+      const data = report.filled.includes(name) ? tensor.data : overlay(await buffer.read(), shape, tensor);
+      if (classOf(data) === 'Float32Array') this.checkFinite(data, layout.columns, name, 'invalidWeights');
+      changes.set(buffer, data);
     }
-    for (const { name, buffer } of this.weights) {
-      const data = given[name]?.data;
-      if (data) buffer.write(data);
-    }
+    for (const [buffer, data] of changes) buffer.write(data);
     this.core.call('adoptWeights');
     this.revision++;
     // A fit may have blown up and not yet noticed. Its optimiser's state would spoil these weights.
     const held = await Promise.all(this.slots.map(({ buffer }) => buffer.read()));
     if (!held.every(isFinite)) this.resetOptimizer();
+    return report;
   }
 
   async read(part: Part = 'all'): Promise<Values> {
@@ -197,6 +209,17 @@ export class State {
       this.core.call('checkValues', { first, columns, place, code }, values.subarray(first, first + CHUNK_VALUES));
     }
   }
+}
+
+/** Copies `part` over the first rows and columns of each matrix in `whole`. */
+function overlay(whole: Float32Array, shape: readonly number[], part: Tensor): Float32Array {
+  const [columns = 1, rows = 1] = [...shape].reverse();
+  const [partColumns = 1, partRows = 1] = [...part.shape].reverse();
+  for (let row = 0; row * partColumns < part.data.length; row++) {
+    const start = (Math.floor(row / partRows) * rows + (row % partRows)) * columns;
+    whole.set(part.data.subarray(row * partColumns, (row + 1) * partColumns), start);
+  }
+  return whole;
 }
 
 /** The name of the first tensor that holds a NaN or an infinity. The host looks, since a shader may assume there are none. */

@@ -1,8 +1,8 @@
 // The calls that read, write, freeze and save a model's weights.
 
 import { HomegradError } from '../base/errors.js';
-import type { FloatTensor, ModelSpec, Tensor } from '../base/types/model.js';
-import { plain, readSaveOptions } from './arguments.js';
+import type { FloatTensor, ModelSpec, SaveOptions, Tensor, WeightsReport } from '../base/types/model.js';
+import { classOf, plain } from './arguments.js';
 import type { ModelContext } from './context.js';
 import { firstNonFinite } from './state.js';
 
@@ -10,8 +10,12 @@ export function getWeights(model: ModelContext): Promise<Record<string, FloatTen
   return model.read(({ state }) => state.getWeights());
 }
 
-export function setWeights(model: ModelContext, weights: Record<string, Tensor>): Promise<void> {
-  return model.change(({ state }) => state.setWeights(weights));
+export function setWeights(
+  model: ModelContext,
+  weights: Record<string, Tensor>,
+  options: unknown = {},
+): Promise<WeightsReport> {
+  return model.change(({ state }) => state.setWeights(weights, plain(options, 'setWeights options', 'invalidOption')));
 }
 
 /** Gives the spec with the new flags. */
@@ -26,10 +30,10 @@ export async function setTrainable(model: ModelContext, layers: unknown): Promis
 }
 
 export async function save(model: ModelContext, options: unknown = {}): Promise<Uint8Array<ArrayBuffer>> {
-  const isResumable = readSaveOptions(options);
+  const { resumable, optimizer } = readSaveOptions(options);
   return model.read(async ({ state }) => {
     const { snapshots } = model.recovery;
-    const present = await state.read();
+    const present = await state.read(optimizer ? 'all' : 'weights');
     const spoilt = firstNonFinite(present);
     // A fit that has yet to notice will go back to its snapshot.
     const tensors = spoilt ? snapshots.ofFit : present;
@@ -38,8 +42,19 @@ export async function save(model: ModelContext, options: unknown = {}): Promise<
     }
     snapshots.spoilt ??= spoilt;
     const atSnapshot = tensors !== present;
-    const { fit, best } = isResumable ? model.plan.capture(atSnapshot) : {};
+    const { fit, best } = resumable ? model.plan.capture(atSnapshot) : {};
     const notes = { ...model.plan.notes.texts(), fit, privacy: model.plan.privacy.text() };
-    return state.save(tensors, notes, best, atSnapshot);
+    return state.save({ tensors, best, notes, atSnapshot, hasOptimizer: optimizer });
   });
+}
+
+function readSaveOptions(options: unknown): Required<SaveOptions> {
+  const refusal = (problem: string): HomegradError => new HomegradError('invalidOption', `save options: ${problem}`);
+  const { resumable = false, optimizer = true, ...others } = (options ?? {}) as Record<string, unknown>;
+  const areFlags = typeof resumable === 'boolean' && typeof optimizer === 'boolean';
+  if (classOf(options) !== 'Object' || !areFlags || Object.keys(others).length > 0) {
+    throw refusal('expects { resumable, optimizer }, each true or false, or nothing; the bytes are its result');
+  }
+  if (resumable && !optimizer) throw refusal("a fit cannot be resumed without the optimiser's state; give only one");
+  return { resumable, optimizer };
 }

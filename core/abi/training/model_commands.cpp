@@ -7,6 +7,7 @@
 #include "base/fingerprint.h"
 #include "formats/model_file.h"
 #include "train/freeze.h"
+#include "train/given_weights.h"
 
 namespace hg {
 namespace {
@@ -54,9 +55,10 @@ Result<Message> initialize(TrainingSession& session, const Message& request) {
   return reply;
 }
 
-Result<Message> checkWeightShapes(TrainingSession& session, const Message& request) {
-  HG_TRY(checkWeights(session.model.network, request.json["weights"]));
-  return Message{};
+Result<Message> matchGivenWeights(TrainingSession& session, const Message& request) {
+  const auto options =
+      HG_TRY(readAs<SetWeightsOptions>(request.json["options"], {"setWeights options", "invalidOption"}));
+  return Message{writeJson(HG_TRY(matchWeights(session.model.network, request.json["weights"], options)))};
 }
 
 /// The host has written weights that came from elsewhere.
@@ -75,7 +77,11 @@ Result<Message> checkValues(TrainingSession& /*session*/, const Message& request
 Result<Message> fileHeader(TrainingSession& session, const Message& request) {
   const Json& json = request.json;
   const auto crc = static_cast<uint32_t>(json["crc"].number());
-  const Model& model = json["atSnapshot"].boolean() ? session.keptModel : session.model;
+  Model model = json["atSnapshot"].boolean() ? session.keptModel : session.model;
+  if (!json["hasOptimizer"].boolean()) {
+    model.state.optimizer.reset();
+    model.state.step = 0;
+  }
   std::vector<uint8_t> header = writeModelHeader(model, json["notes"], crc, json["hasBest"].boolean());
   const auto size = static_cast<int64_t>(json["tensorBytes"].number()) + sizeOf(header);
   if (const Result<ModelFile> file = readModelHeader(header, size); !file) {
@@ -157,7 +163,7 @@ constexpr std::array kModelCommands{
     TrainingCommand{"open", open},
     TrainingCommand{"attach", attach},
     TrainingCommand{"initialize", initialize},
-    TrainingCommand{"checkWeights", checkWeightShapes},
+    TrainingCommand{"matchWeights", matchGivenWeights},
     TrainingCommand{"adoptWeights", adoptWeights},
     TrainingCommand{"checkValues", checkValues},
     TrainingCommand{"fileHeader", fileHeader},

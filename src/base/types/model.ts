@@ -84,8 +84,8 @@ export interface SaveOptions {
 /** Options of `setWeights`. */
 export interface SetWeightsOptions {
   /**
-   * Passes over names that the model lacks, and puts a smaller tensor at the start of each axis of its weight, as for
-   * an embedding or a head that has grown. Default: false, which refuses both.
+   * Passes over tensors that fit no weight, and puts a smaller one at the start of a weight that has grown, such as an
+   * embedding or a head. Default: false, which refuses both.
    */
   partial?: boolean;
 }
@@ -96,9 +96,9 @@ export interface WeightsReport {
   filled: string[];
   /** The weights that are larger than their tensor, with the tensor's shape. Their other values were kept. */
   partlyFilled: Record<string, number[]>;
-  /** The weights that were not given. */
+  /** The weights that did not change. */
   kept: string[];
-  /** The given names that the model lacks. */
+  /** The tensors whose name or shape fits no weight. */
   unused: string[];
 }
 
