@@ -13,9 +13,10 @@ const recordWebGl = {
     build.onResolve({ filter: /\/webgl\/device\.js$/ }, () => ({
       path: join(root, 'bench/server/recording-device.mjs'),
     }));
+    build.onResolve({ filter: /^\.\/readers\.js$/ }, () => ({ path: join(root, 'src/data/index.ts') }));
     // A recording computes nothing, so it would fail the test of a driver's exp and log.
     build.onResolve({ filter: /\/self-test\.js$/ }, ({ importer }) =>
-      basename(importer) === 'model.ts' ? { path: join(root, 'bench/server/recording-device.mjs') } : undefined,
+      basename(importer) === 'open.ts' ? { path: join(root, 'bench/server/recording-device.mjs') } : undefined,
     );
   },
 };

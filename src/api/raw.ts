@@ -14,11 +14,11 @@ export function withRawInput(model: Model): LoadedModel {
   const onTensor = model.predict.bind(model);
   const predict = async (x: unknown, options?: object): Promise<unknown> => {
     if (isTensor(x)) return onTensor(x, options);
-    const readers = await import('../data/index.js').catch((cause: unknown) => {
+    const readers = await import('./readers.js').catch((cause: unknown) => {
       const message = `could not load the readers (${String(cause)}); serve all of homegrad's dist folder`;
       throw new HomegradError('backendUnavailable', message, { cause });
     });
-    return readers.predict(model, x as never, options as never);
+    return readers.predict(model, x, options);
   };
   return Object.assign(model, { predict }) as LoadedModel;
 }

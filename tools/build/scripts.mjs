@@ -90,7 +90,7 @@ const SOCKET_OPTIONS = {
 /** The library and its workers. Chunks stand beside the entry points, so `import.meta.url` is in dist/ for all. */
 export async function buildLibrary() {
   // A page needs one request before it can start its worker. The engine takes its error class from there.
-  const builtData = useBuilt('src/data/index.js', './data.js');
+  const builtData = useBuilt('src/api/readers.js', './data.js');
   await bundle(
     { index: 'src/index.ts' },
     { minify: true, plugins: [useBuilt('src/engine/entry.js', './engine.js'), builtData] },

@@ -184,7 +184,7 @@ test('a batch that cannot fit is refused', async () => {
 });
 
 test('a file that is not a whole model is refused', async () => {
-  await refuses(loadModel(saved.buffer), 'invalidFile', /expects a Uint8Array, but got ArrayBuffer/);
+  await refuses(loadModel('model.safetensors'), 'invalidFile', /a Blob or a Response but got String/);
   await refuses(loadModel(new Uint8Array()), 'invalidFile', /truncated/);
   await refuses(loadModel(saved.subarray(0, -1)), 'invalidFile', /truncated/);
   await refuses(loadModel(Buffer.from('<!doctype html><title>Not found')), 'invalidFile', /safetensors header/);

@@ -1,0 +1,63 @@
+// Calls that strict TypeScript must accept, and beside each kind a mistake that it must still catch.
+
+import { createModel, exportOnnx, loadModel } from 'homegrad';
+import { checkpoint } from 'homegrad/checkpoints';
+import { type DataModel, evaluate, predict, preparePhotos, prepareTable, readTable, train } from 'homegrad/data';
+import { simulate } from 'homegrad/federation';
+
+// A spec or options in a variable, from a function, or `as const`.
+const dense = (units: number) => ({ type: 'dense', units, activation: 'relu' });
+const spec = { input: [2], layers: [dense(4), { type: 'residual', layers: [dense(4)] }], loss: 'mse' };
+const fixed = { input: [2], layers: [{ type: 'dense', units: 1 }], loss: 'mse' } as const;
+const where = { backend: 'wasm' };
+const how = { optimizer: { type: 'sgd' }, schedule: { type: 'cosine' } };
+const pixels = { input: 'uint8' };
+const task = { title: 'Birds', data: { kind: 'table', target: 'species' }, rounds: 1, spec };
+
+await createModel(fixed);
+const model = await createModel(spec, where);
+await model.fit(data, { ...how, epochs: 2, onEpoch: ({ loss }) => loss.toFixed() });
+await model.profile(data, how);
+await checkpoint('run').fit(model, data, how);
+await exportOnnx(model, pixels);
+await simulate({ task, sites: [file] });
+// @ts-expect-error There is no such layer.
+await createModel({ input: [2], layers: [{ type: 'dens', units: 2 }], loss: 'mse' });
+// @ts-expect-error A dense layer needs its units.
+await createModel({ input: [2], layers: [{ type: 'dense' }], loss: 'mse' });
+// @ts-expect-error There is no such back end.
+await createModel(spec, { backend: 'wsam' });
+// @ts-expect-error There is no such option.
+await model.fit(data, { epoch: 2 });
+
+// Rows typed by an interface, and what a model from `train` answers.
+interface Bird {
+  species: string;
+  mass: number;
+}
+declare const birds: Bird[];
+const columns = [{ name: 'mass', type: 'number', range: [0, 9] }];
+const trained = await train(await prepareTable(await readTable(birds), { target: 'species', columns }), { spec });
+for (const { predictions, probabilities } of [await trained.model.predict(birds), await predict(trained.model, birds[0])]) {
+  predictions satisfies string[] | Float64Array;
+  probabilities satisfies Float32Array | undefined;
+}
+(await evaluate(trained.model, birds)).importance.length satisfies number;
+(await trained.model.predict(x)).data satisfies Float32Array;
+// @ts-expect-error A table's model finds no joints.
+(await trained.model.predict(birds))[0].joints satisfies unknown;
+
+const { model: viewer } = await train(await preparePhotos(await readPhotos('pets')));
+(await viewer.predict(video)).predictions[0].label satisfies string;
+
+// A model from a file, in any form.
+for (const source of [await model.save(), new ArrayBuffer(0), file, await fetch('model.safetensors')]) {
+  const loaded = await loadModel(source, where);
+  (await loaded.predict(birds)).predictions.length satisfies number;
+  (await loaded.predict([{ mass: 3700 }])).predictions.length satisfies number;
+  (await loaded.predict(x)).data satisfies Float32Array;
+  (await (loaded as DataModel<'keypoints'>).predict(video)) satisfies object;
+  (await predict<'keypoints'>(loaded, video))[0].joints.length satisfies number;
+}
+// @ts-expect-error A path is not a file.
+await loadModel('model.safetensors');
