@@ -47,13 +47,6 @@ std::string lengthWords(int min, int max, const char* noun) {
   return min > 0 ? cat(" of ", min, " or more", noun) : "";
 }
 
-/// The rules of the items of a list or a map.
-Member itemRules(Member member) {
-  member.minLength = 0;
-  member.maxLength = INT32_MAX;
-  return member;
-}
-
 /// What a message says that a member must be.
 std::string expectation(const Type& type, const Member& member) {
   if (type.form == Form::flag) return "true or false";
@@ -254,6 +247,12 @@ Json writeValue(void* value, const Type& type, const Member& member) {
 }
 
 }  // namespace
+
+Member itemRules(Member member) {
+  member.minLength = 0;
+  member.maxLength = INT32_MAX;
+  return member;
+}
 
 Range rangeOf(const NumberType& type, const Member& member) {
   if (!member.range) return type.limits;

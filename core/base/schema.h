@@ -19,6 +19,7 @@
 //   std::vector, std::array     a list; range() and oneOf() apply to its items
 //   ByName<T>                   an object with any keys, in their order
 //   a struct with declare()     an object; an optional `Result<> check(const Place&)` runs once it has been read
+//                               A free `void declareFields(Fields&, T&)` in the struct's namespace does as well.
 //   a struct with kTypeScript   whatever its `Result<> read(const Json&, std::string_view name, const Place&)` takes
 //                               and its `Json write() const` gives
 #pragma once
@@ -233,6 +234,8 @@ Json write(const void* value, const Type& type);
 bool fits(const Json& json, const Type& type, const Member& member);
 /// The numbers that a member takes: its own range, within what its C++ type holds.
 Range rangeOf(const NumberType& type, const Member& member);
+/// The rules of the items of a list or a map.
+Member itemRules(Member member);
 /// A member's value as JSON.
 Json write(const Member& member);
 

@@ -154,13 +154,20 @@ struct Traits<ByName<T>> {
 };
 
 template <class T>
-  requires requires(T value, Fields& fields) { value.declare(fields); }
+concept DeclaresItself = requires(T& value, Fields& fields) { value.declare(fields); };
+
+template <class T>
+  requires DeclaresItself<T> || requires(T& value, Fields& fields) { declareFields(fields, value); }
 struct Traits<T> {
   static void declare(void* value, Fields& fields) {
     if constexpr (std::is_default_constructible_v<T>) {
       if (kDescribing && value == nullptr) value = new T();  // It lasts as long as that program.
     }
-    static_cast<T*>(value)->declare(fields);
+    if constexpr (DeclaresItself<T>) {
+      static_cast<T*>(value)->declare(fields);
+    } else {
+      declareFields(fields, *static_cast<T*>(value));
+    }
   }
   static constexpr RecordType type() {
     if constexpr (requires(T value, const Place& place) { value.check(place); }) {

@@ -23,7 +23,7 @@ constexpr int kPassUnit = 8;
 }  // namespace
 
 Result<PrivateSweep> PrivateSweep::create(const ModelGraph& network, const Settings& settings, int rows, Step& step) {
-  const PrivacySettings privacy = settings.privacy.value_or(PrivacySettings{});
+  const PrivacyOptions privacy = settings.privacy.value_or(PrivacyOptions{});
   const double examples = privacy.examples > 0 ? privacy.examples : rows;
   PrivateSweep sweep;
   sweep.clipNorm_ = privacy.clipNorm;

@@ -1,14 +1,14 @@
-// The options of createModel and loadModel, and of each call that goes through data.
+// How each call that goes through data is to run: its options, checked against the model and filled in from it.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "base/json.h"
 #include "train/model.h"
+#include "train/options.h"
 #include "train/schedule.h"
 
 namespace hg {
@@ -16,33 +16,6 @@ namespace hg {
 /// The calls that go through data, and their names in the public API.
 enum class Task : uint8_t { fit, learn, evaluate, predict, gradients };
 constexpr std::array<std::string_view, 5> kTaskNames{"fit", "learn", "evaluate", "predict", "getGradients"};
-
-/// Compiler settings that tests and benchmarks force.
-struct Experimental {
-  int schedule = 0;
-  bool fusion = true;
-  bool packing = true;
-  bool tiling = true;
-  /// Whether a fit tunes after its first run, whatever that costs.
-  bool tuneNow = false;
-};
-
-struct ModelSettings {
-  std::string backend = "auto";
-  std::optional<uint64_t> seed;
-  /// Whether `precision` is float16.
-  bool half = false;
-  /// Whether schedules are chosen by timing, which with `experimental` takes its `tuneNow`.
-  bool tunes = true;
-  Experimental experimental;
-};
-
-/// What the steps of a private fit need. The host sees to the noise multiplier and the budget.
-struct PrivacySettings {
-  double clipNorm = 1;
-  /// The public count, or zero for the true one.
-  double examples = 0;
-};
 
 /// How a job goes through its data. The defaults are those of one pass that changes nothing.
 struct Settings {
@@ -61,7 +34,7 @@ struct Settings {
   /// fit: whether the doctor watches, and whether dropout or a stream makes an epoch's loss vary by itself.
   bool isWatched = false;
   bool isSampled = false;
-  std::optional<PrivacySettings> privacy = {};
+  std::optional<PrivacyOptions> privacy = {};
   /// learn: whether to spare what the model knows, by taking corrections.
   bool isGentle = false;
   /// evaluate: whether to give more than the loss and accuracy.
@@ -70,8 +43,7 @@ struct Settings {
   std::optional<int> layer = {};
 };
 
-/// Both fail with `invalidOption`.
-Result<ModelSettings> parseModelSettings(const Json& json);
+/// Fails with `invalidOption`.
 Result<Settings> parseSettings(Task task, const Json& json, const Model& model, bool streamed);
 
 }  // namespace hg

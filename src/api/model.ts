@@ -9,7 +9,8 @@ import { membersOf } from '../worker/members.js';
 import { createRemoteModel } from '../worker/remote.js';
 import type { DeviceReport } from '../base/types/device.js';
 import { withRawInput } from './raw.js';
-import type { Backend, Model, ModelOptions, ModelSpec } from '../base/types/model.js';
+import type { Backend, Model, ModelSpec } from '../base/types/model.js';
+import type { ModelOptions } from '../base/types/training.js';
 
 type Engine = typeof import('../engine/entry.js');
 type Factory = keyof typeof import('../engine/open.js');

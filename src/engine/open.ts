@@ -3,7 +3,8 @@
 import { openDevice } from '../backends/open.js';
 import { loadCore } from '../base/core/load.js';
 import { HomegradError } from '../base/errors.js';
-import type { Model, ModelOptions, ModelSpec } from '../base/types/model.js';
+import type { Model, ModelSpec } from '../base/types/model.js';
+import type { ModelOptions } from '../base/types/training.js';
 import { classOf, memberOf, plain } from './arguments.js';
 import { ModelContext } from './context.js';
 import { TrainingCore } from './core.js';

@@ -17,9 +17,10 @@ using abi::toBlob;
 
 /// Takes a new model from a spec, or from the start of a file if there is a blob.
 Result<Message> open(TrainingSession& session, const Message& request) {
-  const ModelSettings settings = HG_TRY(parseModelSettings(request.json["options"]));
-  session.experimental = settings.experimental;
-  session.tunes = settings.tunes;
+  const ModelOptions options =
+      HG_TRY(readAs<ModelOptions>(request.json["options"], {"model options", "invalidOption"}));
+  session.experimental = options.experimental.value_or(Experimental{});
+  session.tunes = options.tunes();
   Json saved = Json::object();
   if (request.blobs.empty()) {
     session.model = {HG_TRY(parseModelGraph(request.json["spec"])),
@@ -29,9 +30,9 @@ Result<Message> open(TrainingSession& session, const Message& request) {
     session.model = std::move(file.model);
     saved = describeContents(file);
   }
-  session.model.state.seed = settings.seed.value_or(session.model.state.seed);
-  return Message{Json::object({{"backend", settings.backend},
-                               {"half", settings.half},
+  session.model.state.seed = options.seed.value_or(session.model.state.seed);
+  return Message{Json::object({{"backend", options.backend},
+                               {"half", options.precision == ModelOptions::Precision::float16},
                                {"spec", session.model.network.spec},
                                {"outputs", labelCount(session.model.network)},
                                {"saved", saved}})};

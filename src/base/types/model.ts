@@ -2,6 +2,7 @@
 
 import type * as doctor from './doctor.js';
 import type { Given } from './given.js';
+import type { Loss } from './losses.js';
 import type { Profile } from './profile.js';
 import type {
   DetailedMetrics,
@@ -14,7 +15,7 @@ import type {
   Summary,
 } from './results.js';
 import type { Layer } from './spec.js';
-import type { FitOptions, LearnOptions, Loss } from './training.js';
+import type { EvaluateOptions, FitOptions, LearnOptions, PredictOptions } from './training.js';
 
 /** Row-major values, examples first. */
 export interface Tensor {
@@ -100,57 +101,6 @@ export interface WeightsReport {
   kept: string[];
   /** The tensors whose name or shape fits no weight. */
   unused: string[];
-}
-
-/** Options of `createModel` and `loadModel`. */
-export interface ModelOptions {
-  /** A named back end is used or the call rejects. Default: `'auto'`, which chooses and says why. */
-  backend?: Backend | 'auto';
-  /** With `'float16'`, a GPU back end stores half floats and scales the loss; wasm cannot. Default: `'float32'`. */
-  precision?: Precision;
-  /** A whole number that fixes the first weights and the shuffling. Default: a random one, or a loaded file's own. */
-  seed?: number;
-  /** A name for each class, or else for each output. Default: none, or a loaded file's own. */
-  labels?: readonly string[];
-  /** Default: none, or a loaded file's own. */
-  preprocessing?: Preprocessing;
-  /** For `createModel`: what the weights that `setWeights` will give it have cost. The model states and saves it. */
-  privacy?: Pick<PrivacyGuarantee, 'epsilon' | 'delta'>;
-  /** Whether the model runs in a worker, off the calling thread. Default: true where there are workers. */
-  worker?: boolean;
-  /** The most threads that wasm may use; a page needs cross-origin isolation for more than one. Default: 4. */
-  threads?: number;
-  /** Whether a long `fit` times its kernels' schedules and remembers the fastest. No result changes. Default: true. */
-  tune?: boolean;
-  /** For tests and benchmarks, and free to change in any release. Giving it turns `tune` off. */
-  experimental?: {
-    /** The schedule, from 0, that every kernel takes. A kernel that has fewer takes its first. */
-    schedule?: number;
-    /** False gives each operation a kernel of its own. */
-    fusion?: boolean;
-    /** False keeps one value in a vector or texel, not four. */
-    packing?: boolean;
-    /** False computes one vector of results at a time, with no unrolling. */
-    tiling?: boolean;
-    /** True turns `tune` back on, and has a `fit` tune after its first run whatever that costs. */
-    tuneNow?: boolean;
-    /** False takes no snapshots, so nothing can be rolled back. A `fit` then needs `doctor: false`. */
-    snapshots?: boolean;
-  };
-}
-
-/** Options of `evaluate`. */
-export interface EvaluateOptions {
-  /** Adds the confusion matrix, precision, recall, F1 and AUC, or for a regression MAE and R². Default: false. */
-  details?: boolean;
-  /** Weighs the loss as `fit` does. Default: none, but the padding of the last `fit` is left out. */
-  classWeights?: number[];
-}
-
-/** Options of `predict`. */
-export interface PredictOptions {
-  /** The name of a layer whose output, after its activation, is given in place of the predictions. */
-  layer?: string;
 }
 
 /** A network with its weights, on one device. Every method rejects with a `HomegradError` on bad input. */

@@ -1,0 +1,17 @@
+// The describing program. It gives tools/generate.mjs what each subject asks for, and every struct that has a title.
+#include <string>
+
+#include "base/describe.h"
+#include "subjects/training.h"
+
+extern const bool hg::schema::kDescribing = true;
+
+/// JSON, which ends at a zero byte.
+extern "C" [[clang::export_name("describe")]] const char* hgDescribe() {
+  hg::schema::Describer describer;
+  hg::Json subjects = hg::Json::object();
+  subjects.set("training", hg::subjects::training(describer));
+
+  static const std::string text = hg::Json::object({{"subjects", subjects}, {"titled", describer.titled()}}).dump();
+  return text.c_str();
+}

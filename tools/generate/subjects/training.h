@@ -1,0 +1,14 @@
+// The options of a model's calls, and with them those of optimisers and schedules.
+#pragma once
+
+#include "base/describe.h"
+#include "train/options.h"
+
+namespace hg::subjects {
+
+inline Json training(schema::Describer& d) {
+  return std::vector{d.describe<ModelOptions>(), d.describe<FitOptions>(), d.describe<LearnOptions>(),
+                     d.describe<EvaluateOptions>(), d.describe<PredictOptions>()};
+}
+
+}  // namespace hg::subjects
