@@ -1,4 +1,4 @@
-// Checks the format, the lint rules and the types, of everything or of the files under each PATH:
+// Checks the format, the layers, the lint rules and the types, of everything or of the files under each PATH:
 //   node tools/lint.mjs [--fix | --format] [PATH...]
 // --fix mends what it can on the way; --format only formats.
 
@@ -56,6 +56,7 @@ await main(async () => {
           runPackage('prettier/bin/prettier.cjs', [write ? '-w' : '-c', '--log-level=warn', '-u', lenient, ...paths]),
       },
       linters: {
+        layers: () => run([process.execPath, 'tools/layers.mjs', ...positionals]),
         eslint: () =>
           runPackage('eslint/bin/eslint.js', [...(write ? ['--fix'] : []), '--no-warn-ignored', lenient, ...paths]),
         // Types are checked for the whole project or not at all.
