@@ -31,7 +31,7 @@ export type Evaluation<Kind extends DataKind = DataKind> = Awaited<ReturnType<Us
 export type DataModel<Kind extends DataKind = DataKind> = (DataKind extends Kind ? LoadedModel : Model) & {
   readonly preprocessing: { kind: Kind } & ([Kind] extends ['photos' | 'keypoints'] ? { resize: ResizeRule } : unknown);
   predict(...input: Arguments<Kind, 'predict'>): Promise<Predictions<Kind>>;
-};
+} & LoadedModel;
 
 /** Any model. One from `train` tells its kind. */
 type ModelOf<Kind extends DataKind> = Model | (Model & { readonly preprocessing: { kind: Kind } });

@@ -121,7 +121,7 @@ export interface Pose {
 
 /**
  * A model from a file. If `homegrad/data` trained it, its `predict` takes raw data as well as tensors. The file says of
- * which kind, so to have exact types name it: `model as DataModel<'photos'>`.
+ * which kind, so to have exact types name it, as in `model as DataModel<'photos'>`.
  */
 export type LoadedModel = Model & {
   /** Answers for rows of a table or a series, in the labels and units that the model was trained on. */

@@ -68,8 +68,8 @@ export interface ValueScore {
   mistakes: Int32Array;
 }
 
-/** What scoring gives, by task. */
-export type Score = ClassScore | ValueScore;
+/** What scoring gives, by task. A caller who knows the task may ask for its metrics without testing `task` first. */
+export type Score = (ClassScore | ValueScore) & { metrics: Record<string, Comparison> };
 
 /** How much worse a model does when one input is shuffled among the examples. */
 export interface Importance extends Estimate {

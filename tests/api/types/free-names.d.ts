@@ -25,7 +25,7 @@ declare global {
 
   const file: File, newFile: File, labelledFile: File, north: File, south: File, east: File, holdout: File;
   const input: HTMLInputElement, video: HTMLVideoElement;
-  const table: data.Table, rows: { time: string; x: number }[], backbone: data.Backbone;
+  const table: data.Table, rows: { time: string; x: number }[], backbone: data.Backbone, set: data.PhotoSet;
   const session: onnxRuntime.InferenceSession, budget: StoredBudget;
   const link: string, organiserLink: string, invitation: federation.Invitation, site: federation.Site;
 }
