@@ -1,6 +1,13 @@
 // Runs one fit and saves it as it goes: at intervals, when the page is hidden, and when it ends or is aborted.
 
-import { type Dataset, type DataStream, type FitOptions, type FitResult, HomegradError, type Model } from '../../index.js';
+import {
+  type Dataset,
+  type DataStream,
+  type FitOptions,
+  type FitResult,
+  HomegradError,
+  type Model,
+} from '../../index.js';
 
 /** A slow save stretches the interval to this many times its own length. */
 const TRAINING_PER_SAVE = 9;

@@ -6,7 +6,16 @@ import { test } from 'node:test';
 
 import { prepareTable, readTable } from '../../../dist/data.js';
 import { createModel, loadModel } from '../../../dist/index.js';
-import { adam, classifier, curve, dense, examples, largest, regressor, sgd } from '../../engine/diagnostics/problems.mjs';
+import {
+  adam,
+  classifier,
+  curve,
+  dense,
+  examples,
+  largest,
+  regressor,
+  sgd,
+} from '../../engine/diagnostics/problems.mjs';
 import { mnistFolder, readDigits } from '../../support/datasets.mjs';
 import { cases } from '../../support/extent.mjs';
 

@@ -55,7 +55,8 @@ test('a file may be any view, a buffer, a Blob or a Response', async () => {
   for (const file of formsOf(new TextEncoder().encode('a,b\n1,2\n3,4\n')))
     assert.equal((await readTable(file)).rows, 2);
   const pixels = { shape: [2, 2], data: Uint8Array.of(1, 2, 3, 4) };
-  for (const file of formsOf(idxFile('uint8', pixels.shape, pixels.data))) assert.deepEqual(await readIdx(file), pixels);
+  for (const file of formsOf(idxFile('uint8', pixels.shape, pixels.data)))
+    assert.deepEqual(await readIdx(file), pixels);
 });
 
 test('a response that holds no file is refused with the reason', async () => {

@@ -38,7 +38,10 @@ interface Bird {
 declare const birds: Bird[];
 const columns = [{ name: 'mass', type: 'number', range: [0, 9] }];
 const trained = await train(await prepareTable(await readTable(birds), { target: 'species', columns }), { spec });
-for (const { predictions, probabilities } of [await trained.model.predict(birds), await predict(trained.model, birds[0])]) {
+for (const { predictions, probabilities } of [
+  await trained.model.predict(birds),
+  await predict(trained.model, birds[0]),
+]) {
   predictions satisfies string[] | Float64Array;
   probabilities satisfies Float32Array | undefined;
 }
