@@ -5,7 +5,7 @@ import { render } from 'preact';
 
 import './ui/index.js';
 import { App } from './app/app.js';
-import { locale } from './app/i18n.js';
+import { locale } from './base/i18n.js';
 
 effect(() => void (document.documentElement.lang = locale()));
 // A file that is dropped beside its target would replace the page.

@@ -3,8 +3,8 @@
 import { type FitOptions, HomegradError } from '../index.js';
 import type { DeclaredColumn, DeclaredLabels } from './declared-types.js';
 import { checkOptions, oneOf, type Rule } from './option-rules.js';
-import { quoted } from './table/columns.js';
-import { foldLabel, foldName, tidyLabel } from './table/read-schema.js';
+import { quoted } from './columns/columns.js';
+import { foldLabel, foldName, tidyLabel } from './columns/names.js';
 
 export const LIMITS = { columns: 2000, levels: 256, labels: 1024, nameLength: 200 };
 /** Its square is far from overflowing. */

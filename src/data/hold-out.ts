@@ -2,12 +2,11 @@
 
 import { loadCore } from '../base/core/load.js';
 import type { CoreModule } from '../base/core/module.js';
-import type { NpyArray } from './arrays/types.js';
 import type { Split } from './score/splits.js';
 import { breather, type Work } from './work.js';
-import { allRows, asCoded, isCoded } from './table/columns.js';
-import { foldLabel, foldName } from './table/read-schema.js';
-import type { Column } from './table/types.js';
+import { allRows, asCoded, isCoded } from './columns/columns.js';
+import { foldLabel, foldName } from './columns/names.js';
+import type { Column } from './columns/types.js';
 
 /** The bytes that go to the core at a time. */
 const SLICE = 2 ** 22;
@@ -74,13 +73,13 @@ export async function firstCopies(...lists: Fingerprints[]): Promise<{ firsts: I
   return { firsts, distinct: firsts.reduce((sum, first, row) => sum + Number(first === row), 0) };
 }
 
-interface Plan extends Work {
+export interface HoldOutPlan extends Work {
   share: number;
   seed?: number | undefined;
 }
 
 /** The order of the columns, and the case of their letters, make no difference. A row with no group goes by its cells. */
-export async function splitColumns(columns: Column[], group: Column | undefined, plan: Plan): Promise<Parts> {
+export async function splitColumns(columns: Column[], group: Column | undefined, plan: HoldOutPlan): Promise<Parts> {
   const cellsOf = (column: Column): Int32Array | Float64Array => (isCoded(column) ? column.codes : column.values);
   const rows = cellsOf(columns[0]).length;
   const heldBy = async (chosen: Column[], areGroups: boolean): Promise<Set<number>> => {
@@ -98,14 +97,4 @@ export async function splitColumns(columns: Column[], group: Column | undefined,
   const byGroup = groups && (await heldBy([groups], true));
   const isHeld = (row: number): boolean => (byGroup && groups.codes[row] >= 0 ? byGroup : byCells).has(row);
   return { train: allRows(rows).filter((row) => !isHeld(row)), test: allRows(rows).filter(isHeld) };
-}
-
-/** Takes all that is learned from: copies trade places when one comes or goes, so they must be alike in everything. */
-export async function splitArrays(arrays: NpyArray[], plan: Plan): Promise<Parts> {
-  const [rows] = arrays[0].shape;
-  if (plan.share === 0) return { train: allRows(rows), test: new Int32Array() };
-  const prints = await Fingerprints.create(rows, plan);
-  for (const { data } of arrays)
-    await (Array.isArray(data) ? prints.addItems(data, allRows(rows)) : prints.addArray(data));
-  return prints.split(plan.share, plan.seed);
 }

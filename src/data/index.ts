@@ -10,8 +10,9 @@ import * as score from './score.js';
 import * as series from './series/index.js';
 import * as tableLearning from './table/learn.js';
 import * as tableReport from './table/read-report.js';
-import * as tableSchemas from './table/read-schema.js';
+import * as tableSchemas from './columns/names.js';
 import * as tableReading from './table/read.js';
+import * as training from './train.js';
 import * as use from './use.js';
 
 export const readNpy = publicCall(arrays.readNpy);
@@ -29,7 +30,7 @@ export const inspectPhotos = publicCall(photos.inspectPhotos);
 export const preparePhotos = publicCall(photos.preparePhotos);
 export const readImage = publicCall(photos.readImage);
 export const modelFor = publicCall(problem.modelFor);
-export const train = publicCall(problem.train);
+export const train = publicCall(training.train);
 export const fitBaselines = publicCall(score.fitBaselines);
 export const predictBaselines = publicCall(score.predictBaselines);
 export const scoreClasses = publicCall(score.scoreClasses);
@@ -51,7 +52,8 @@ export type { CsvCell } from './csv.js';
 export type * from './declared-types.js';
 export type * from './keypoints/index.js';
 export type * from './photos/index.js';
-export type { DataKind, DataWarning, Problem, Trained, TrainOptions, WorkOptions } from './problem.js';
+export type { DataKind, DataWarning, Problem, TrainOptions, WorkOptions } from './problem.js';
+export type { Trained } from './train.js';
 export type * from './score.js';
 export type * from './series/index.js';
 export type * from './table/learn-types.js';
@@ -68,5 +70,5 @@ export type {
   TableSchema,
   TableSource,
   TableWarning,
-} from './table/types.js';
+} from './columns/types.js';
 export type { DataModel, Evaluation, Predictions } from './use.js';

@@ -1,19 +1,15 @@
-// Data that is ready to learn from, whatever its kind, and the call that trains a model on it.
+// Data that is ready to learn from, whatever its kind.
 
 import type { DataKind, DataWarning } from '../base/types/predictions.js';
 import {
   createModel,
   type Dataset,
   type FitOptions,
-  type FitResult,
-  HomegradError,
   type Model,
   type ModelOptions,
   type ModelSpec,
   type Preprocessing,
 } from '../index.js';
-import type { Given } from '../base/types/given.js';
-import type { DataModel } from './use.js';
 
 export type { DataKind, DataWarning } from '../base/types/predictions.js';
 
@@ -51,28 +47,6 @@ export interface TrainOptions extends FitOptions {
   model?: ModelOptions;
 }
 
-/** What `train` gives. */
-export interface Trained<Report, Kind extends DataKind = DataKind> extends FitResult {
-  /** It takes raw data, and so does a saved copy. The caller disposes of it. */
-  model: DataModel<Kind>;
-  report: Report;
-}
-
-const DECLARATIONS: Partial<Record<DataKind, string>> = {
-  table: 'give prepareTable the option columns, each with its range or levels',
-  arrays: 'give prepareArrays the option labels or targetRange, and range unless the inputs are pixels',
-  photos: 'give preparePhotos the option labels',
-};
-
-/** The model keeps its preprocessing, so whatever was fitted to private rows would leave with it. */
-function checkDeclared({ kind, preprocessing }: Problem): void {
-  if (preprocessing['declared'] === true) return;
-  const cure =
-    DECLARATIONS[kind] ?? `${kind} cannot be declared, so make arrays of it, with one example for each person`;
-  const cause = "this problem's preprocessing was fitted to the data, and the model would keep it with no noise";
-  throw new HomegradError('invalidOption', `train: privacy needs declared data, but ${cause}; ${cure}`);
-}
-
 /** An untrained model for a problem, for a caller who runs `fit`, `score` and `complete` itself. */
 export async function modelFor(problem: Problem, spec = problem.spec, options: ModelOptions = {}): Promise<Model> {
   const model = await createModel(spec, { ...options, labels: problem.labels, preprocessing: problem.preprocessing });
@@ -82,31 +56,5 @@ export async function modelFor(problem: Problem, spec = problem.spec, options: M
   } catch (error) {
     await model.dispose();
     throw error;
-  }
-}
-
-/**
- * Makes a model, fits it and scores it. With `privacy`, the problem must have been prepared from a declaration.
- *
- * @example
- * const { model, report } = await train(await prepareTable(await readTable(file), { target: 'species' }));
- */
-export async function train<Report, Kind extends DataKind = DataKind, const Options = TrainOptions>(
-  problem: Problem<Report, Kind>,
-  given?: Given<TrainOptions, Options>,
-): Promise<Trained<Report, Kind>> {
-  const options = (given ?? {}) as TrainOptions;
-  const { spec, model: modelOptions, ...overrides } = options;
-  if (options.privacy && !options.privacy.pretrained) checkDeclared(problem);
-  const changes = Object.entries(overrides).filter(([, value]) => value !== undefined);
-  const trained = await modelFor(problem, spec, modelOptions);
-  let model: Model | undefined;
-  try {
-    const result = await trained.fit(problem.data, { ...problem.fit, ...Object.fromEntries(changes) });
-    const report = await problem.score(trained, { signal: options.signal });
-    model = (await problem.complete?.(trained, modelOptions)) ?? trained;
-    return { ...result, model: model as DataModel<Kind>, report };
-  } finally {
-    if (model !== trained) await trained.dispose();
   }
 }

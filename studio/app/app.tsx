@@ -7,10 +7,11 @@ import { moveTo, nextVersion, worksOffline } from '../offline/install.js';
 import { Button, Notice } from '../ui/index.js';
 import './app.css';
 import { Home } from './home.js';
-import { chooseLanguage, language, messages } from './i18n.js';
-import { LazyScreen, ProjectScreen } from './project-screen.js';
-import { route } from './route.js';
-import { switchTheme, theme } from './theme.js';
+import { chooseLanguage, language, messages } from '../base/i18n.js';
+import { LazyScreen } from './lazy-screen.js';
+import { ProjectScreen } from './project-screen.js';
+import { route } from '../base/route.js';
+import { switchTheme, theme } from '../base/theme.js';
 
 const t = messages({
   en: {

@@ -6,7 +6,7 @@ import { useEffect } from 'preact/hooks';
 import type { Direction } from '../storage/history.js';
 import type { OpenProject } from '../storage/open-project.js';
 import { Button, ErrorNotice, useTask } from '../ui/index.js';
-import { language, messages } from './i18n.js';
+import { language, messages } from '../base/i18n.js';
 
 const t = messages({
   en: {

@@ -4,11 +4,11 @@ import type { JSX } from 'preact';
 
 import { createProject } from '../storage/projects.js';
 import { Button, ErrorNotice, useTask } from '../ui/index.js';
-import { Heading } from './heading.js';
-import { messages } from './i18n.js';
-import { KindIcon, kinds } from './kinds.js';
-import type { ProjectKindName } from './project.js';
-import { addressOf } from './route.js';
+import { Heading } from '../ui/heading.js';
+import { messages } from '../base/i18n.js';
+import { KindIcon, kinds } from '../ui/kinds.js';
+import type { ProjectKindName } from '../base/project.js';
+import { addressOf } from '../base/route.js';
 import { SavedProjects } from './saved-projects.js';
 import { TogetherCard } from './together-card.js';
 

@@ -4,7 +4,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
 import { MAX_NAME_LENGTH } from '../storage/projects.js';
-import { messages } from './i18n.js';
+import { messages } from '../base/i18n.js';
 
 const t = messages({ en: { name: 'Project name' }, zh: { name: '项目名称' } });
 

@@ -1,17 +1,16 @@
 // The bar above a project: its name, whether it is saved, and what is asked before work would be lost.
 
 import { computed } from '@preact/signals';
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 
 import type { OpenProject } from '../storage/open-project.js';
 import { Button, ErrorNotice, Notice, useTask } from '../ui/index.js';
-import { Heading } from './heading.js';
-import { language, messages } from './i18n.js';
-import { KindIcon, kinds } from './kinds.js';
+import { Heading } from '../ui/heading.js';
+import { language, messages } from '../base/i18n.js';
+import { Bar } from '../ui/kinds.js';
 import { NameEditor } from './name-editor.js';
-import type { ProjectKindName } from './project.js';
-import { guardRoute } from './route.js';
+import { guardRoute } from '../base/route.js';
 
 const t = messages({
   en: {
@@ -41,15 +40,6 @@ const t = messages({
     export: '导出项目',
   },
 });
-
-export function Bar({ kind, children }: { kind: ProjectKindName; children?: ComponentChildren }): JSX.Element {
-  return (
-    <div class="project-bar">
-      <KindIcon kind={kind} />
-      {children ?? <Heading text={kinds[kind].title} />}
-    </div>
-  );
-}
 
 export function ProjectBar({ opened }: { opened: OpenProject }): JSX.Element {
   const { project, failure, imports } = opened;

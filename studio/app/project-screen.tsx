@@ -1,17 +1,17 @@
 // The frame around a project: its name, whether it is saved, and what keeps it from opening.
 
-import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 
-import { secureThePage } from '../offline/install.js';
 import { restoreProject } from '../storage/projects.js';
 import { askFor } from '../storage/tabs.js';
 import { Button, ErrorNotice, Notice, ProgressBar, useTask } from '../ui/index.js';
 import { HistoryBar } from './history-bar.js';
-import { messages } from './i18n.js';
-import { type ScreenModule, SCREENS } from './kinds.js';
-import { Bar, ProjectBar } from './project-bar.js';
-import type { StoredKind } from './project.js';
+import { messages } from '../base/i18n.js';
+import { Bar } from '../ui/kinds.js';
+import { Guard } from './guard.js';
+import { ProjectBar } from './project-bar.js';
+import type { StoredKind } from '../base/project.js';
 import { useProject } from './use-project.js';
 
 const t = messages({
@@ -25,7 +25,6 @@ const t = messages({
     restore: 'Restore',
     unsecured:
       'The studio could not be installed here, so it will not work offline, and its privacy policy may not bind its workers.',
-    retry: 'Try again',
   },
   zh: {
     opening: '正在打开…',
@@ -36,18 +35,8 @@ const t = messages({
     deleted: '此项目已被删除。你可以恢复它，或在“全部项目”中将其永久清除。',
     restore: '恢复',
     unsecured: '无法在此安装工作室，因此不能离线使用，其隐私限制也可能无法约束后台线程。',
-    retry: '重试',
   },
 });
-
-export { Bar };
-
-/** A screen that fails, as on a state that it cannot make sense of, leaves the frame and its Export button working. */
-function Guard({ children }: { children: ComponentChildren }): JSX.Element {
-  const [error, retry] = useErrorBoundary(reportError) as [unknown, () => void];
-  if (!error) return <div class="stack">{children}</div>;
-  return <ErrorNotice error={error} actions={<Button small onClick={retry} children={t.retry} />} />;
-}
 
 export function ProjectScreen({ kind, id }: { kind: StoredKind; id: string }): JSX.Element {
   const [opening, reopen] = useProject(kind, id);
@@ -90,20 +79,5 @@ export function ProjectScreen({ kind, id }: { kind: StoredKind; id: string }): J
         </Notice>
       )}
     </div>
-  );
-}
-
-/** A federation's screens have a bar of their own, which names the task. */
-export function LazyScreen({ name, secret }: { name: keyof typeof SCREENS; secret?: string }): JSX.Element {
-  const [module, setModule] = useState<ScreenModule>();
-  const task = useTask();
-  useEffect(() => void task.run(() => secureThePage().then<ScreenModule>(SCREENS[name]).then(setModule)), []);
-  return (
-    <>
-      {name === 'playground' ? <Bar kind={name} /> : !module && <Bar kind="together" />}
-      <ErrorNotice error={task.error.value} />
-      {task.busy.value && <ProgressBar label={t.opening} />}
-      <Guard>{module && <module.Screen secret={secret} />}</Guard>
-    </>
   );
 }

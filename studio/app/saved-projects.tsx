@@ -18,10 +18,10 @@ import {
 import { isPersistent } from '../storage/persistence.js';
 import { listChanges } from '../storage/tabs.js';
 import { Button, Card, ErrorNotice, once, ProgressBar, type Task, useTask } from '../ui/index.js';
-import { locale, messages } from './i18n.js';
-import { KindIcon, kinds } from './kinds.js';
+import { locale, messages } from '../base/i18n.js';
+import { KindIcon, kinds } from '../ui/kinds.js';
 import { NameEditor } from './name-editor.js';
-import { addressOf } from './route.js';
+import { addressOf } from '../base/route.js';
 
 const t = messages({
   en: {

@@ -4,8 +4,8 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 
 import { Button, Notice } from '../ui/index.js';
-import { messages } from './i18n.js';
-import { KindIcon, kinds } from './kinds.js';
+import { messages } from '../base/i18n.js';
+import { KindIcon, kinds } from '../ui/kinds.js';
 
 const t = messages({
   en: {

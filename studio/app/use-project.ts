@@ -7,8 +7,8 @@ import { secureThePage } from '../offline/install.js';
 import { claim } from '../storage/database.js';
 import { type OpenProject, openProject } from '../storage/open-project.js';
 import { holding } from '../storage/tabs.js';
-import { loadKind } from './kinds.js';
-import type { ProjectModule, StoredKind } from './project.js';
+import { loadKind } from './load-kind.js';
+import type { ProjectModule, StoredKind } from '../base/project.js';
 
 export type Opening =
   | { is: 'loading' | 'elsewhere' | 'missing' | 'deleted' }

@@ -3,8 +3,8 @@
 import { HomegradError } from 'homegrad';
 import { type ImageSource, readImage } from 'homegrad/data';
 
-import { messages } from '../app/i18n.js';
-import type { Project } from '../app/project.js';
+import { messages } from '../base/i18n.js';
+import type { Project } from '../base/project.js';
 
 export type Store = Pick<Project<object>, 'putFile' | 'keepFile' | 'getFile'>;
 

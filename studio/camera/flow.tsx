@@ -5,7 +5,7 @@ import type { DataWarning, Problem, WorkOptions } from 'homegrad/data';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 
-import { messages } from '../app/i18n.js';
+import { messages } from '../base/i18n.js';
 import { Button, Card, Details, Notice, Steps, useTask } from '../ui/index.js';
 import { type Session, TrainStep } from '../workbench/index.js';
 import { TaskStatus } from './parts.js';

@@ -3,7 +3,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
-import { messages } from '../app/i18n.js';
+import { messages } from '../base/i18n.js';
 
 const t = messages({ en: { taken: 'Each needs a name of its own.' }, zh: { taken: '名称不能为空，也不能重复。' } });
 

@@ -6,7 +6,7 @@ import { type Signal, useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
-import { formatNumber, messages } from '../app/i18n.js';
+import { formatNumber, messages } from '../base/i18n.js';
 import { Button, Details, ErrorNotice, once, ProgressBar, type Task, useTask } from '../ui/index.js';
 import { fileOf, type Store } from './copies.js';
 import type { Skipped } from './files.js';

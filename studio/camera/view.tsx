@@ -5,7 +5,7 @@ import './camera.css';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 
-import { messages } from '../app/i18n.js';
+import { messages } from '../base/i18n.js';
 import { Button, Notice, Select } from '../ui/index.js';
 import type { Camera } from './stream.js';
 

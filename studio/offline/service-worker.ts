@@ -1,10 +1,10 @@
 // Keeps one whole version of the studio for offline use, and adds the headers that a static host does not send.
 
-import { headersFor } from './headers.js';
-
 /** From the build: each file's SHA-256 in base 64, by path, and a digest of them all. */
 declare const FILES: Record<string, string>;
 declare const VERSION: string;
+/** What `homegrad studio` sends with a file, by its extension. */
+declare const HEADERS: Record<string, Record<string, string>>;
 
 // TypeScript cannot have the page's declarations and a service worker's in one program.
 interface WorkerEvent extends MessageEvent {
@@ -63,7 +63,7 @@ async function answer(path: string): Promise<Response> {
     // With the storage full, the file is still of use.
     await cache.put(keyOf(path), response.clone()).catch(() => undefined);
   }
-  return new Response(response.body, { headers: headersFor(path) });
+  return new Response(response.body, { headers: HEADERS[path.slice(path.lastIndexOf('.'))] });
 }
 
 /** Another tab runs the old version, and may yet ask for that version's files. */

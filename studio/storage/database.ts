@@ -2,7 +2,7 @@
 
 import { HomegradError } from 'homegrad';
 
-import type { StoredKind } from '../app/project.js';
+import type { StoredKind } from '../base/project.js';
 import type { History, Step } from './history.js';
 
 const DATABASE = 'homegrad-studio';

@@ -1,6 +1,6 @@
 // What a project can undo and redo. A step holds the members of the state that a change replaced.
 
-import type { Phrase } from '../app/i18n.js';
+import type { Phrase } from '../base/i18n.js';
 
 export const MOST_STEPS = 100;
 export const MOST_BYTES = 200e6;

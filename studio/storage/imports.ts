@@ -2,7 +2,7 @@
 
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 
-import type { Phrase } from '../app/i18n.js';
+import type { Phrase } from '../base/i18n.js';
 import { newId } from './database.js';
 
 export interface Import {

@@ -2,9 +2,9 @@
 
 import { batch, computed, effect, signal } from '@preact/signals';
 
-import { inBothLanguages } from '../app/i18n.js';
-import type { Project, ProjectModule } from '../app/project.js';
-import { hasOtherRuns, modelFilesOf, withoutOtherRuns } from '../workbench/session/stored.js';
+import { inBothLanguages } from '../base/i18n.js';
+import type { Project, ProjectModule } from '../base/project.js';
+import { hasOtherRuns, modelFilesOf, withoutOtherRuns } from '../runs/stored.js';
 import { type Claim, newId } from './database.js';
 import { type Direction, NO_HISTORY, record, stepsOf, travel } from './history.js';
 import { Imports } from './imports.js';

@@ -3,7 +3,7 @@
 import { BlobReader, BlobWriter, type FileEntry, ZipReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { HomegradError } from 'homegrad';
 
-import { STORED_KINDS } from '../app/project.js';
+import { STORED_KINDS } from '../base/project.js';
 import type { Contents } from './database.js';
 
 const FORMAT = 'homegrad-project';

@@ -2,9 +2,9 @@
 
 import { HomegradError } from 'homegrad';
 
-import type { StoredKind } from '../app/project.js';
-import { download } from '../ui/download.js';
-import { modelFilesOf, withoutRunsOnOtherData } from '../workbench/session/stored.js';
+import type { StoredKind } from '../base/project.js';
+import { download } from '../base/download.js';
+import { modelFilesOf, withoutRunsOnOtherData } from '../runs/stored.js';
 import { amend, type Contents, type Entry, insert, listEntries, newId, readContents, remove } from './database.js';
 import { askToPersist } from './persistence.js';
 import { announceChange, holding } from './tabs.js';

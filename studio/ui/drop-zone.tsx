@@ -4,8 +4,8 @@ import { HomegradError } from 'homegrad';
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 
-import { messages } from '../app/i18n.js';
-import { addressOf } from '../app/route.js';
+import { messages } from '../base/i18n.js';
+import { addressOf } from '../base/route.js';
 import { importProject, isProjectFile } from '../storage/projects.js';
 import { Button } from './controls.js';
 import { ErrorNotice } from './notices.js';

@@ -3,10 +3,10 @@
 import './theme.css';
 import './kit.css';
 
-export { theme } from '../app/theme.js';
+export { theme } from '../base/theme.js';
 export { Button, Field, once, Select, Toggle } from './controls.js';
 export { context2d, onThemeChange, themeColor } from './dom.js';
-export { download } from './download.js';
+export { download } from '../base/download.js';
 export { acceptOf, DropZone } from './drop-zone.js';
 export { entryProblem, useEntryProblem } from './entries.js';
 export { ErrorNotice, Notice } from './notices.js';

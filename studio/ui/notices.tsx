@@ -3,7 +3,7 @@
 import { type ErrorCode, HomegradError } from 'homegrad';
 import type { ComponentChildren, JSX } from 'preact';
 
-import { messages } from '../app/i18n.js';
+import { messages } from '../base/i18n.js';
 
 const headlines = messages<Record<ErrorCode, string>>({
   en: {

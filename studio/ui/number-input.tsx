@@ -3,7 +3,7 @@
 import type { JSX } from 'preact';
 import { useContext, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
-import { messages } from '../app/i18n.js';
+import { messages } from '../base/i18n.js';
 import type { InputProps } from './controls.js';
 import { FieldProblem, useEntryProblem } from './entries.js';
 

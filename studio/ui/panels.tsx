@@ -3,7 +3,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 
-import { formatNumber, messages } from '../app/i18n.js';
+import { formatNumber, messages } from '../base/i18n.js';
 import { entryProblem, unusableEntryIn } from './entries.js';
 
 const t = messages({

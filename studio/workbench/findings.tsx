@@ -2,7 +2,7 @@
 
 import type { Finding, FindingCode } from 'homegrad';
 import type { JSX } from 'preact';
-import { messages } from '../app/i18n.js';
+import { messages } from '../base/i18n.js';
 import { Button, Notice } from '../ui/index.js';
 
 const headlines = messages<Record<FindingCode, string>>({

@@ -2,7 +2,7 @@
 
 import type { Comparison, Estimate, Score } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { formatNumber, formatPercent, messages } from '../app/i18n.js';
+import { formatNumber, formatPercent, messages } from '../base/i18n.js';
 import { Card, DataTable, Details, Notice, Stat } from '../ui/index.js';
 
 export const metricNames = messages({

@@ -139,7 +139,7 @@ export async function buildCommandLine() {
 
 export async function buildDeclarations() {
   // tsc trusts its record of the last build, even where the files have gone.
-  const force = existsSync('dist/types/src/index.d.ts') ? [] : ['--force'];
-  const tsc = [process.execPath, 'node_modules/typescript/bin/tsc', '--build', ...force, 'tsconfig.types.json'];
+  if (!existsSync('dist/types/src/index.d.ts')) rmSync('build/types.tsbuildinfo', { force: true });
+  const tsc = [process.execPath, 'node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json'];
   if (!(await run(tsc, { stdio: ['ignore', 2, 2] }))) throw new ToolError('Could not write the declarations.');
 }

@@ -3,7 +3,7 @@
 
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, extname } from 'node:path';
 
 import * as esbuild from 'esbuild';
 
@@ -34,22 +34,23 @@ function put(name, contents) {
   return `${FOLDER}/${name}`;
 }
 
-/** The page carries its policy too, for the first visit to a host that sends no header. */
-async function page() {
-  const { code } = await esbuild.transform(readFileSync('studio/offline/headers.ts'), { loader: 'ts' });
-  const { PAGE_POLICY } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
-  return readFileSync('studio/index.html', 'utf8').replace('"POLICY"', `"${PAGE_POLICY}"`);
+/** @returns {Promise<typeof import('../../src/federation/server/studio-headers.js')>} */
+async function serverHeaders() {
+  const { code } = await esbuild.transform(readFileSync('src/federation/server/studio-headers.ts'), { loader: 'ts' });
+  return import(`data:text/javascript,${encodeURIComponent(code)}`);
 }
 
 /** The library and its wasm modules must have been built. */
 export async function buildStudio() {
+  const { headersFor, PAGE_POLICY } = await serverHeaders();
   const options = { outdir: FOLDER, minify: true, charset: /** @type {const} */ ('utf8') };
   const lazy = { splitting: true, chunkNames: '[name]-[hash]', plugins: [builtLibrary] };
   const bundled = await bundle({ main: 'studio/main.tsx' }, { ...options, ...lazy });
   const files = [
     // main.css has the styles of the chunks too.
     ...bundled.filter((file) => !/-\w{8}\.css$/.test(file)),
-    put('index.html', await page()),
+    // The page carries its policy too, for the first visit to a host that sends no header.
+    put('index.html', readFileSync('studio/index.html', 'utf8').replace('"POLICY"', `"${PAGE_POLICY}"`)),
     ...findFiles('studio', /^studio\/[^/]+\.(svg|png|webmanifest)$/).map((f) => put(basename(f), readFileSync(f))),
     ...findFiles('dist', /^dist\/(?!(cli|coordinator)\.js)[^/]+\.(js|wasm)$/).map((f) =>
       put(`lib/${basename(f)}`, readFileSync(f)),
@@ -59,7 +60,8 @@ export async function buildStudio() {
 
   const digests = files.map((file) => [file.slice(FOLDER.length + 1), digest(readFileSync(file))]);
   const FILES = JSON.stringify(Object.fromEntries(digests));
-  const define = { FILES, VERSION: JSON.stringify(digest(FILES)) };
+  const HEADERS = JSON.stringify(Object.fromEntries(files.map((file) => [extname(file), headersFor(file)])));
+  const define = { FILES, HEADERS, VERSION: JSON.stringify(digest(FILES)) };
   const worker = { 'service-worker': 'studio/offline/service-worker.ts' };
   files.push(...(await bundle(worker, { ...options, format: 'iife', define })));
   // Another build may be writing a draft.

@@ -18,7 +18,7 @@ const OTHER_TESTS = ['studio', 'examples', 'docs', 'bench', 'tools', 'package', 
 function brokenRule({ from, to, name }) {
   const [[tree, layer], [otherTree, otherLayer]] = [from.split('/'), to.split('/')];
   if (tree === 'studio') {
-    const isPublic = otherTree === 'studio' || /^homegrad(\/|$)/.test(name);
+    const isPublic = otherTree !== 'src' || /^homegrad(\/|$)/.test(name);
     return isPublic ? undefined : 'the studio uses only the entries of the package, such as "homegrad/data"';
   }
   if (tree !== otherTree) return `${tree}/ uses nothing from ${otherTree}/`;

@@ -13,7 +13,7 @@ import {
   type TableScore,
 } from '../../data/index.js';
 import { lenientSchemaOf } from '../../data/table/given.js';
-import { foldName } from '../../data/table/read-schema.js';
+import { foldName } from '../../data/columns/names.js';
 import type { Model, ModelOptions } from '../../index.js';
 import { usageError } from '../failure.js';
 import { integerFlag, optional } from '../flags.js';

@@ -1,7 +1,7 @@
 // Reads an array of answers as classes or as values.
 
 import { HomegradError, type Tensor } from '../../index.js';
-import { labelFinder } from '../table/read-schema.js';
+import { labelFinder } from '../columns/names.js';
 import { widthOf } from './scaling.js';
 import type { NpyArray, PrepareArraysOptions } from './types.js';
 

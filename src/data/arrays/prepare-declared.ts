@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import { declaredFit, readLabels, type Spread, spreadOf } from '../declared.js';
-import { splitArrays } from '../hold-out.js';
+import { splitArrays } from './hold-out.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';

@@ -4,7 +4,7 @@ import type { Tensor } from '../../index.js';
 import { Fingerprints, firstCopies } from '../hold-out.js';
 import type { DataWarning } from '../problem.js';
 import { splitRows } from '../score.js';
-import { take } from '../table/columns.js';
+import { take } from '../columns/columns.js';
 import type { Part } from './encode.js';
 import { allRows, takeRows, widthOf } from './scaling.js';
 import type { PrepareArraysOptions } from './types.js';

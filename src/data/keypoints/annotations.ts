@@ -4,7 +4,7 @@ import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import { bytesOf, startOf } from '../../base/source.js';
-import type { Column } from '../table/types.js';
+import type { Column } from '../columns/types.js';
 import type { ReadKeypointsOptions } from './types.js';
 
 const MAX_FILE_BYTES = 2 ** 25;

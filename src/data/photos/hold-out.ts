@@ -1,7 +1,7 @@
 // Holds photos out by their own looks or their group, and by nothing else.
 
 import { Fingerprints } from '../hold-out.js';
-import { allRows } from '../table/columns.js';
+import { allRows } from '../columns/columns.js';
 import type { Photo, PreparePhotosOptions } from './types.js';
 
 interface Options extends Pick<PreparePhotosOptions, 'test' | 'seed' | 'signal'> {

@@ -7,7 +7,7 @@ import { pause } from '../work.js';
 import type { DataWarning, Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { blankBaselines } from '../score/baselines.js';
-import { labelFinder } from '../table/read-schema.js';
+import { labelFinder } from '../columns/names.js';
 import { splitPhotos } from './hold-out.js';
 import { learnerFor } from './learners.js';
 import { checkOptions, checkWhole } from './options.js';

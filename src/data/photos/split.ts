@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../../index.js';
 import { splitRows, type SplitPlan } from '../score.js';
-import { allRows } from '../table/columns.js';
+import { allRows } from '../columns/columns.js';
 import { joinGroups } from './survey.js';
 import type { Photo, PreparePhotosOptions } from './types.js';
 

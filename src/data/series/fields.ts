@@ -2,9 +2,9 @@
 
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
-import { asNumbers } from '../table/columns.js';
-import { findColumn, foldLabel, listNames, nameFinder } from '../table/read-schema.js';
-import type { Column, NumericColumn, Table } from '../table/types.js';
+import { asNumbers } from '../columns/columns.js';
+import { findColumn, foldLabel, listNames, nameFinder } from '../columns/names.js';
+import type { Column, NumericColumn, Table } from '../columns/types.js';
 import type { Field } from './recipe.js';
 import type { PrepareSeriesOptions } from './types.js';
 

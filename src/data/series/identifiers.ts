@@ -2,7 +2,7 @@
 
 import type { DataWarning } from '../problem.js';
 import { groupNumbers, groupsFor, identifiersOf, identifierWarning, repeats } from '../table/groups.js';
-import type { CodedColumn, Column, Table } from '../table/types.js';
+import type { CodedColumn, Column, Table } from '../columns/types.js';
 import { asCodes, timeColumn } from './fields.js';
 import type { Series } from './series.js';
 import type { SeriesPlan, TimelineOptions } from './types.js';

@@ -1,7 +1,7 @@
 // The public calls for time series. Their code loads when one is first made.
 
 import { guardScore } from '../guard.js';
-import type { Table } from '../table/types.js';
+import type { Table } from '../columns/types.js';
 import type { SeriesProblem } from './prepare.js';
 import type { PrepareSeriesOptions, SeriesSummary, TimelineOptions } from './types.js';
 

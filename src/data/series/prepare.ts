@@ -5,10 +5,10 @@ import { checkOptions, NAME, NAMES, oneOf, type Rule, SHARE, whole } from '../op
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
-import { asNumbers } from '../table/columns.js';
-import { findColumn, listNames, tableSchema } from '../table/read-schema.js';
+import { asNumbers } from '../columns/columns.js';
+import { findColumn, listNames, tableSchema } from '../columns/names.js';
 import { withTarget } from '../table/target.js';
-import type { Table, TableSchema } from '../table/types.js';
+import type { Table, TableSchema } from '../columns/types.js';
 import { inputFields, isNumeric, targetField } from './fields.js';
 import { subjectsOf, withGroup } from './identifiers.js';
 import { classifier, fitOptions, forecaster, startFromLinear } from './network.js';

@@ -2,7 +2,7 @@
 
 import { HomegradError, type Model } from '../../index.js';
 import type { Baselines } from '../score.js';
-import type { TableSchema } from '../table/types.js';
+import type { TableSchema } from '../columns/types.js';
 import type { SeriesPlan } from './types.js';
 
 /** See `Clock` in core/data/series/timeline.h. */

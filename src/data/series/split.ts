@@ -3,7 +3,7 @@
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import { splitRows } from '../score.js';
-import { listNames } from '../table/read-schema.js';
+import { listNames } from '../columns/names.js';
 import type { Subjects } from './identifiers.js';
 import { PARTS, type Series } from './series.js';
 import type { PrepareSeriesOptions, SeriesPlan } from './types.js';

@@ -3,7 +3,7 @@
 import type { SeriesPlace, SeriesTime } from '../../base/types/predictions.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import type { Score } from '../score/types.js';
-import type { ReadTableOptions, Table, TableSource } from '../table/types.js';
+import type { ReadTableOptions, Table, TableSource } from '../columns/types.js';
 
 export type { SeriesPlace, SeriesPredictions, SeriesTime } from '../../base/types/predictions.js';
 

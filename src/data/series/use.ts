@@ -3,8 +3,8 @@
 import { HomegradError, type Model } from '../../index.js';
 import { checkOptions, oneOf, type Rule } from '../option-rules.js';
 import { withCenturiesOf } from '../table/centuries.js';
-import { listNames, nameFinder } from '../table/read-schema.js';
-import type { Table } from '../table/types.js';
+import { listNames, nameFinder } from '../columns/names.js';
+import type { Table } from '../columns/types.js';
 import { recipeOf, type SeriesPreprocessing } from './recipe.js';
 import { answer, scoreWindows, type Windows } from './score.js';
 import { addFields, findWindows, formatTime, layOut, placeOf } from './series.js';

@@ -1,8 +1,8 @@
 // A table that was read without a model's schema chose its own centuries. This gives it the model's.
 
-import { nameFinder } from './read-schema.js';
+import { nameFinder } from '../columns/names.js';
 import { readTable } from './read.js';
-import type { NumericColumn, Table, TableSchema } from './types.js';
+import type { NumericColumn, Table, TableSchema } from '../columns/types.js';
 
 /** The year that each of 00 to 99 stands for in a schema's column. */
 async function yearsUnder(wanted: TableSchema['columns'][number]): Promise<number[]> {

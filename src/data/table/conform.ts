@@ -2,10 +2,10 @@
 
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
-import { asCoded, asNumbers, isCoded, quoted, rowsText } from './columns.js';
-import { foldLabel, listNames } from './read-schema.js';
+import { asCoded, asNumbers, isCoded, quoted, rowsText } from '../columns/columns.js';
+import { foldLabel, listNames } from '../columns/names.js';
 import { readTable } from './read.js';
-import type { CellOptions, CodedColumn, Column, NumericColumn, Table, TableSchema } from './types.js';
+import type { CellOptions, CodedColumn, Column, NumericColumn, Table, TableSchema } from '../columns/types.js';
 
 type Wanted = Omit<TableSchema['columns'][number], 'format'>;
 

@@ -2,8 +2,8 @@
 
 import { Fingerprints, firstCopies } from '../hold-out.js';
 import type { Work } from '../work.js';
-import { evenSample, allRows, isCoded, take } from './columns.js';
-import type { CodedColumn, Column } from './types.js';
+import { evenSample, allRows, isCoded, take } from '../columns/columns.js';
+import type { CodedColumn, Column } from '../columns/types.js';
 
 /** Most tables show after this many columns of numbers that they have no copies. */
 const FIRST_LOOK = 4;

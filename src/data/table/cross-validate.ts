@@ -4,11 +4,11 @@ import { HomegradError } from '../../base/errors.js';
 import { modelFor } from '../problem.js';
 import { type Score, splitFolds } from '../score.js';
 import { answer, type Answers, mark } from './answers.js';
-import { take } from './columns.js';
+import { take } from '../columns/columns.js';
 import type { CrossValidateOptions, CrossValidation } from './learn-types.js';
 import { prepareFold } from './prepare.js';
 import { planFor, studyTable } from './study.js';
-import type { Table } from './types.js';
+import type { Table } from '../columns/types.js';
 
 const headline = (score: Score): number =>
   (score.task === 'regression' ? score.metrics.r2 : score.metrics.accuracy).model.value;

@@ -4,9 +4,9 @@ import type { CoreModule } from '../../base/core/module.js';
 import type { FloatTensor } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import { breather, type Work } from '../work.js';
-import { evenSample, isCoded, quoted, take } from './columns.js';
+import { evenSample, isCoded, quoted, take } from '../columns/columns.js';
 import type { TableInput } from './learn-types.js';
-import type { Column } from './types.js';
+import type { Column } from '../columns/types.js';
 
 /** The values that go to the core at a time. A slice of the result then stays in the processor's cache. */
 const SLICE_VALUES = 2 ** 16;

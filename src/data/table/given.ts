@@ -7,11 +7,11 @@ import { rangeOf, type Spread } from '../declared.js';
 import type { DataWarning } from '../problem.js';
 import { blankBaselines } from '../score/baselines.js';
 import type { Work } from '../work.js';
-import { isCoded, quoted, rowsText, take } from './columns.js';
+import { isCoded, quoted, rowsText, take } from '../columns/columns.js';
 import { Encoder } from './encode.js';
 import type { TableInput, TablePreprocessing } from './learn-types.js';
-import { foldName, labelFinder, listNames } from './read-schema.js';
-import type { Column, TableSchema } from './types.js';
+import { foldName, labelFinder, listNames } from '../columns/names.js';
+import type { Column, TableSchema } from '../columns/types.js';
 
 /** A date's years are those of its declared range, or of two deviations about its mean. */
 function yearsOf(column: DeclaredColumn | TableInput): [number, number] | null {

@@ -2,9 +2,9 @@
 
 import { loadCore } from '../../base/core/load.js';
 import type { DataWarning } from '../problem.js';
-import { asCoded, quoted } from './columns.js';
-import { foldName } from './read-schema.js';
-import type { CodedColumn, Column, Table } from './types.js';
+import { asCoded, quoted } from '../columns/columns.js';
+import { foldName } from '../columns/names.js';
+import type { CodedColumn, Column, Table } from '../columns/types.js';
 
 export interface GroupOptions {
   /** The column that the user named. */

@@ -4,7 +4,7 @@ import type { Preprocessing } from '../../index.js';
 import type { DeclaredColumn } from '../declared-types.js';
 import type { DataWarning, TrainOptions, WorkOptions } from '../problem.js';
 import type { Baselines, Importance, Score } from '../score.js';
-import type { ReadTableOptions, Table, TableSchema, TableSource } from './types.js';
+import type { ReadTableOptions, Table, TableSchema, TableSource } from '../columns/types.js';
 
 export type { TablePredictions } from '../../base/types/predictions.js';
 

@@ -3,7 +3,7 @@
 import { guardScore } from '../guard.js';
 import type { Problem } from '../problem.js';
 import type { CrossValidateOptions, CrossValidation, PrepareTableOptions, TableScore } from './learn-types.js';
-import type { Table } from './types.js';
+import type { Table } from '../columns/types.js';
 
 /**
  * Splits a table, fits the imputing, scaling and encoding to its training rows, and chooses a network. Give the result

@@ -8,16 +8,16 @@ import { splitColumns } from '../hold-out.js';
 import type { DataWarning, Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
-import { asDataWarning, isCoded, quoted, rowsText, take } from './columns.js';
+import { asDataWarning, isCoded, quoted, rowsText, take } from '../columns/columns.js';
 import { converted } from './conform.js';
 import { GivenTable, inputFor, preprocessingFor } from './given.js';
 import { groupNumbers, groupsFor } from './groups.js';
 import type { PrepareTableOptions, TablePreprocessing, TableScore } from './learn-types.js';
 import { scorer } from './prepare.js';
-import { findColumn } from './read-schema.js';
+import { findColumn } from '../columns/names.js';
 import { isTable } from './study.js';
 import { answeredRows } from './target.js';
-import type { Column, Table } from './types.js';
+import type { Column, Table } from '../columns/types.js';
 
 const CALLER = 'prepareTable';
 

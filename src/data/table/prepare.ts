@@ -5,12 +5,12 @@ import type { Problem, WorkOptions } from '../problem.js';
 import { type Baselines, fitBaselines, predictBaselines, scoreValues, type Split, splitRows } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
 import { answer, type Exam, importanceOf, mark } from './answers.js';
-import { quoted, take } from './columns.js';
+import { quoted, take } from '../columns/columns.js';
 import { Encoder, fitInputs } from './encode.js';
 import type { PrepareTableOptions, TableInput, TablePreprocessing, TableScore } from './learn-types.js';
-import { tableSchema } from './read-schema.js';
+import { tableSchema } from '../columns/names.js';
 import { planFor, type Study, studyTable } from './study.js';
-import type { Table, TableSchema } from './types.js';
+import type { Table, TableSchema } from '../columns/types.js';
 
 const VERSION = 1;
 const STAGES = 4;

@@ -2,9 +2,17 @@
 
 import { HomegradError } from '../../base/errors.js';
 import { settleLevels } from './read-levels.js';
-import { listNames, nameFinder, unknownColumn } from './read-schema.js';
+import { listNames, nameFinder, unknownColumn } from '../columns/names.js';
 import type { Sink } from './read-sink.js';
-import type { CodedColumn, Column, ColumnFormat, ColumnType, ReadTableOptions, Table, TableWarning } from './types.js';
+import type {
+  CodedColumn,
+  Column,
+  ColumnFormat,
+  ColumnType,
+  ReadTableOptions,
+  Table,
+  TableWarning,
+} from '../columns/types.js';
 
 const POSIX_YEARS = [1969, 2068];
 

@@ -1,7 +1,7 @@
 // Turns a column's spellings into its levels. It is here and not in the core because the engine has Unicode's tables.
 
-import { foldLabel, tidyLabel } from './read-schema.js';
-import type { CodedColumn, TableWarning } from './types.js';
+import { foldLabel, tidyLabel } from '../columns/names.js';
+import type { CodedColumn, TableWarning } from '../columns/types.js';
 
 export interface LevelRules {
   /** The codes that spell a missing value. */

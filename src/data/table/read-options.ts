@@ -1,7 +1,7 @@
 // Checks the options of readTable.
 
 import { HomegradError } from '../../base/errors.js';
-import type { ReadTableOptions } from './types.js';
+import type { ReadTableOptions } from '../columns/types.js';
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];
 

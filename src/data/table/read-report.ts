@@ -1,6 +1,6 @@
 // Describes a table for a person: what `homegrad inspect` prints.
 
-import type { CodedColumn, Column, ColumnType, NumericColumn, Table, TableWarning } from './types.js';
+import type { CodedColumn, Column, ColumnType, NumericColumn, Table, TableWarning } from '../columns/types.js';
 
 const PREVIEW_ROWS = 10;
 const TOP_LEVELS = 10;

@@ -4,7 +4,7 @@ import { nextTask } from '../../backends/tasks.js';
 import { loadCore } from '../../base/core/load.js';
 import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../base/errors.js';
-import type { ReadTableOptions, TableWarning } from './types.js';
+import type { ReadTableOptions, TableWarning } from '../columns/types.js';
 
 /** Opens a cell that its file stored as a number. */
 export const STORED_NUMBER = '\x01';

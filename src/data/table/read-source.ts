@@ -15,7 +15,7 @@ import {
   plainBytes,
   WrongEncoding,
 } from './read-text.js';
-import type { ReadTableOptions, Table, TableSource } from './types.js';
+import type { ReadTableOptions, Table, TableSource } from '../columns/types.js';
 
 type Source = Table['source'];
 

@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../../base/errors.js';
 import type { ZipEntry } from '../zip.js';
-import { foldLabel } from './read-schema.js';
+import { foldLabel } from '../columns/names.js';
 import { type Sink, STORED_NUMBER } from './read-sink.js';
 import { cellText, readWorkbook, walk, type Workbook } from './read-workbook.js';
 

@@ -1,6 +1,6 @@
 // Reads a table. The readers themselves load on demand.
 
-import type { ReadTableOptions, Table, TableSource } from './types.js';
+import type { ReadTableOptions, Table, TableSource } from '../columns/types.js';
 
 /**
  * Reads CSV, TSV, xlsx, JSON or JSON Lines, or rows given as objects, and gives each column a type. Text files may be

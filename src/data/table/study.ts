@@ -6,13 +6,13 @@ import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import type { SplitPlan } from '../score.js';
 import { breather, type Work } from '../work.js';
-import { asDataWarning, asNumbers, evenSample, isCoded, quoted, take } from './columns.js';
+import { asDataWarning, asNumbers, evenSample, isCoded, quoted, take } from '../columns/columns.js';
 import { copiesIn } from './copies.js';
 import { type Grouping, groupNumbers, groupsFor, identifiersOf, identifierWarning, repeats } from './groups.js';
 import type { CrossValidateOptions, PrepareTableOptions } from './learn-types.js';
-import { findColumn } from './read-schema.js';
+import { findColumn } from '../columns/names.js';
 import { answeredRows, readTarget, type Target, withTarget } from './target.js';
-import type { Column, Table } from './types.js';
+import type { Column, Table } from '../columns/types.js';
 
 /** The rows that the search for a leak looks at. */
 const LEAK_SAMPLE = 2000;

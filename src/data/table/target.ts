@@ -3,11 +3,11 @@
 import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
-import { allRows, isCoded, quoted, rowsText } from './columns.js';
+import { allRows, isCoded, quoted, rowsText } from '../columns/columns.js';
 import type { PrepareTableOptions } from './learn-types.js';
 import { settleLevels } from './read-levels.js';
-import { findColumn } from './read-schema.js';
-import type { CodedColumn, Column, Table } from './types.js';
+import { findColumn } from '../columns/names.js';
+import type { CodedColumn, Column, Table } from '../columns/types.js';
 
 const MAX_CLASSES = 1024;
 /** A class is rare below this many rows, or below this part of an even share. */

@@ -6,15 +6,15 @@ import type { DataWarning } from '../problem.js';
 import { filledBaselines } from '../score/baselines.js';
 import { answer, type Answers, importanceOf, inUnits, mark } from './answers.js';
 import { withCenturiesOf } from './centuries.js';
-import { allRows, asCoded, asDataWarning, isCoded, quoted, take } from './columns.js';
+import { allRows, asCoded, asDataWarning, isCoded, quoted, take } from '../columns/columns.js';
 import { conformed } from './conform.js';
 import { Encoder } from './encode.js';
 import type { TablePredictions, TablePreprocessing, TableScore, TableRows, TableUseOptions } from './learn-types.js';
-import { nameFinder } from './read-schema.js';
+import { nameFinder } from '../columns/names.js';
 import { readTable } from './read.js';
 import { isTable } from './study.js';
 import { answeredRows } from './target.js';
-import type { Column, Table, TableSchema, TableSource } from './types.js';
+import type { Column, Table, TableSchema, TableSource } from '../columns/types.js';
 
 /** The encoded values that `predict` holds at a time. */
 const BATCH_VALUES = 2 ** 22;

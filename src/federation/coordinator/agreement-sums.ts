@@ -1,6 +1,6 @@
 // The two sums of an agreement: the sites' votes on their units, and then their statistics.
 
-import { foldName } from '../../data/table/read-schema.js';
+import { foldName } from '../../data/columns/names.js';
 import { MIN_SECURE_MEMBERS } from '../secure/index.js';
 import {
   checkStatistics,

@@ -1,6 +1,6 @@
 // Has the sites agree on a plan: on names and types, and then on units and scaling. What the task declares is left out.
 
-import { listNames } from '../../data/table/read-schema.js';
+import { listNames } from '../../data/columns/names.js';
 import { HomegradError } from '../../index.js';
 import { MIN_SECURE_MEMBERS } from '../secure/index.js';
 import { agreeOutline, agreePlan, checkDescription, declaredOutline, statisticsLength } from '../sites/index.js';

@@ -5,7 +5,7 @@ import type { LabelledImage, PhotoSet } from '../../data/photos/types.js';
 import { bytesOf } from '../../base/source.js';
 import { readTable } from '../../data/table/read.js';
 import { isTable } from '../../data/table/study.js';
-import type { Column, TableSource } from '../../data/table/types.js';
+import type { Column, TableSource } from '../../data/columns/types.js';
 import { type Dataset, HomegradError, type Tensor } from '../../index.js';
 import { readSiteArrays } from '../sites/kinds/array-files.js';
 import type { SiteData, SiteOptions, TableData, TaskData } from '../sites/types.js';

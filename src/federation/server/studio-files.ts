@@ -4,7 +4,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { headersFor } from '../../../studio/offline/headers.js';
+import { headersFor } from './studio-headers.js';
 
 /** This runs from a file in dist/. */
 const FOLDER = new URL('studio/', import.meta.url);

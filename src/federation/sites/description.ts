@@ -2,7 +2,7 @@
 
 import { checkDistinct, isName, LIMITS } from '../../data/declared.js';
 import { checkOptions, oneOf, type Rule, whole } from '../../data/option-rules.js';
-import { foldLabel, foldName } from '../../data/table/read-schema.js';
+import { foldLabel, foldName } from '../../data/columns/names.js';
 import { HomegradError } from '../../index.js';
 import { describedParts } from './disclose.js';
 import { isShape, wantsClasses } from './task-data.js';

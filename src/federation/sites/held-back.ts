@@ -1,7 +1,7 @@
 // A site whose numbers are in other units than the federation's: its error, and what the organiser is told.
 
 import type { DataWarning } from '../../data/problem.js';
-import { listNames } from '../../data/table/read-schema.js';
+import { listNames } from '../../data/columns/names.js';
 import { HomegradError } from '../../index.js';
 import type { DataTask, OddUnits } from './types.js';
 

@@ -2,7 +2,7 @@
 
 import type { PhotoPreprocessing } from '../../data/photos/report.js';
 import type { Model, ModelOptions, ModelSpec } from '../../index.js';
-import type { PlanDraft } from './kinds/kind.js';
+import type { PlanDraft } from './kind.js';
 import { kindOf } from './kinds/registry.js';
 import { checkOutputs } from './outline.js';
 import { poolSums } from './statistics.js';

@@ -7,7 +7,7 @@ import { HomegradError, type Model } from '../../index.js';
 import { isExampleShape } from './description.js';
 import { describedParts } from './disclose.js';
 import type { HeldBack } from './held-back.js';
-import type { LocalData } from './kinds/kind.js';
+import type { LocalData } from './kind.js';
 import { kindOf } from './kinds/registry.js';
 import { type BudgetAccount, releaseShare } from './noise.js';
 import { declaredOutline, rangedOutline } from './outline.js';

@@ -3,7 +3,7 @@
 import { loadCore } from '../../base/core/load.js';
 import { layoutOf } from '../../data/arrays/network.js';
 import { rangeOf, spreadOf } from '../../data/declared.js';
-import { foldName } from '../../data/table/read-schema.js';
+import { foldName } from '../../data/columns/names.js';
 import { HomegradError } from '../../index.js';
 import type { Figures, Measure, Pooled } from './measures.js';
 import { type BudgetAccount, releaseShare } from './noise.js';

@@ -5,7 +5,7 @@ import type { DeclaredArrays, DeclaredColumn, DeclaredLabels } from '../../data/
 import type { ResizeRule } from '../../data/image/types.js';
 import type { Backbone, BackboneDevice, BackboneName, PhotoInput, PhotoSet } from '../../data/photos/types.js';
 import type { DataWarning, WorkOptions } from '../../data/problem.js';
-import type { ReadTableOptions, Table, TableSource } from '../../data/table/types.js';
+import type { ReadTableOptions, Table, TableSource } from '../../data/columns/types.js';
 import type { Dataset, FitOptions, Model, ModelSpec, Preprocessing, PrivacyBudget } from '../../index.js';
 
 interface DataBase {

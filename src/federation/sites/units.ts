@@ -2,10 +2,10 @@
 
 import { loadCore } from '../../base/core/load.js';
 import type { CoreModule } from '../../base/core/module.js';
-import { quoted } from '../../data/table/columns.js';
+import { quoted } from '../../data/columns/columns.js';
 import { HomegradError } from '../../index.js';
 import { HeldBack } from './held-back.js';
-import type { LocalData } from './kinds/kind.js';
+import type { LocalData } from './kind.js';
 import type { Measure } from './measures.js';
 import { isPooled } from './task-data.js';
 import type { DataTask, SitePreview, VoteCounts, Votes } from './types.js';

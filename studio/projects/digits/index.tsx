@@ -5,8 +5,8 @@ import type { ClassScore } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 
-import { formatNumber } from '../../app/i18n.js';
-import type { Project, ProjectModule } from '../../app/project.js';
+import { formatNumber } from '../../base/i18n.js';
+import type { Project, ProjectModule } from '../../base/project.js';
 import {
   Button,
   Card,

@@ -3,7 +3,7 @@
 import { type Dataset, HomegradError, type Layer, readIdx, type Tensor } from 'homegrad';
 import { type ClassScore, type Problem, scoreClasses } from 'homegrad/data';
 
-import { sampleFile } from '../../app/samples.js';
+import { sampleFile } from '../../base/samples.js';
 import { SIDE } from './images.js';
 
 export const NETWORKS = {

@@ -4,7 +4,7 @@ import { signal } from '@preact/signals';
 import { HomegradError, type Model } from 'homegrad';
 import type { ClassScore } from 'homegrad/data';
 
-import type { Project } from '../../app/project.js';
+import type { Project } from '../../base/project.js';
 import type { Session } from '../../workbench/index.js';
 import { type Example, restored, stored } from './images.js';
 import type { Mnist } from './mnist.js';

@@ -1,6 +1,6 @@
 // The digits project's words.
 
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 
 export const t = messages({
   en: {

@@ -4,8 +4,8 @@ import type { ClassScore } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 
-import { formatDuration, formatPercent } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
+import { formatDuration, formatPercent } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
 import { Button, Card, ErrorNotice, Notice, useTask } from '../../ui/index.js';
 import { ExportCard, type Session } from '../../workbench/index.js';
 import { randomExample, restored } from './images.js';

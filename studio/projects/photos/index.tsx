@@ -5,7 +5,7 @@ import './photos.css';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 
-import type { Project, ProjectModule } from '../../app/project.js';
+import type { Project, ProjectModule } from '../../base/project.js';
 import { Flow } from '../../camera/flow.js';
 import { useIntake } from '../../camera/parts.js';
 import { ExportCard, useSession } from '../../workbench/index.js';

@@ -3,7 +3,7 @@
 import { type DataModel, predict } from 'homegrad/data';
 import type { JSX } from 'preact';
 
-import { formatPercent } from '../../app/i18n.js';
+import { formatPercent } from '../../base/i18n.js';
 import { useLive } from '../../camera/live.js';
 import { useCamera } from '../../camera/stream.js';
 import { CameraView } from '../../camera/view.js';

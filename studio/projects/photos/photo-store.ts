@@ -3,7 +3,7 @@
 import { HomegradError } from 'homegrad';
 import { type BackboneName, readPhotos, type WorkOptions } from 'homegrad/data';
 
-import type { Project } from '../../app/project.js';
+import type { Project } from '../../base/project.js';
 import { checkNew, copyOf, encode, fileOf, keep, newCanvas, revisionOf } from '../../camera/copies.js';
 import { eachPicture, type Listed, listFiles, type Skipped, sourceOf } from '../../camera/files.js';
 import { t } from './texts.js';

@@ -2,7 +2,7 @@
 
 import type { JSX } from 'preact';
 
-import { formatPercent } from '../../app/i18n.js';
+import { formatPercent } from '../../base/i18n.js';
 import { Gallery, RemoveButton, StoredPicture } from '../../camera/parts.js';
 import { Card, Notice, Select } from '../../ui/index.js';
 import { Confusion, ScoreCard } from '../../workbench/index.js';

@@ -5,7 +5,7 @@ import { type DataModel, type PhotoPrediction, predict, type WorkOptions, writeC
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 
-import { formatPercent } from '../../app/i18n.js';
+import { formatPercent } from '../../base/i18n.js';
 import { checksumOf, copyOf } from '../../camera/copies.js';
 import {
   ACCEPTED,

@@ -1,6 +1,6 @@
 // The words of the Photos project.
 
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 
 export const t = messages({
   en: {

@@ -4,7 +4,7 @@ import { useSignal } from '@preact/signals';
 import type { Tensor } from 'homegrad';
 import type { JSX } from 'preact';
 
-import { formatNumber } from '../../app/i18n.js';
+import { formatNumber } from '../../base/i18n.js';
 import { Heat } from './heat.js';
 import { layerNames } from './network.js';
 import { columnSizes, nameOf, responseOf } from './neurons.js';

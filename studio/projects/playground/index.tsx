@@ -3,7 +3,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 
-import { formatNumber, formatPercent } from '../../app/i18n.js';
+import { formatNumber, formatPercent } from '../../base/i18n.js';
 import { Button, Card, ErrorNotice, Notice, Select, Stat } from '../../ui/index.js';
 import { LineChart } from '../../workbench/charts/line-chart.js';
 import { Diagram } from './diagram.js';

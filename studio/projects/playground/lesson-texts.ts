@@ -1,6 +1,6 @@
 // What each lesson says, before its cure and after it.
 
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import type { LessonCode } from './lessons.js';
 
 export const lessonTexts = messages<Record<LessonCode, { title: string; failure: string; remedy: string }>>({

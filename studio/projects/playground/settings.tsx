@@ -3,7 +3,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 
-import { formatNumber, formatPercent } from '../../app/i18n.js';
+import { formatNumber, formatPercent } from '../../base/i18n.js';
 import { Button, Card, context2d, Details, Field, Select, theme, Toggle } from '../../ui/index.js';
 import { paintPoints } from './paint.js';
 import type { Player } from './player.js';

@@ -4,7 +4,7 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 
-import { formatNumber } from '../../app/i18n.js';
+import { formatNumber } from '../../base/i18n.js';
 import { Button, DataTable } from '../../ui/index.js';
 import { layerNames } from './network.js';
 import { columnSizes, nameOf } from './neurons.js';

@@ -13,7 +13,7 @@ import {
   type WorkOptions,
 } from 'homegrad/data';
 
-import type { Project } from '../../app/project.js';
+import type { Project } from '../../base/project.js';
 import { checkNew, type Copy, copyOf, fetchCopy, keep, revisionOf } from '../../camera/copies.js';
 import { baseName, eachPicture, type Listed, listFiles, type Skipped, sourceOf } from '../../camera/files.js';
 import type { Dated } from '../../camera/flow.js';

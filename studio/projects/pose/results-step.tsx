@@ -3,7 +3,7 @@
 import type { Estimate } from 'homegrad/data';
 import type { JSX } from 'preact';
 
-import { formatPercent } from '../../app/i18n.js';
+import { formatPercent } from '../../base/i18n.js';
 import { Gallery, StoredPicture } from '../../camera/parts.js';
 import { Card, DataTable, Notice, Stat } from '../../ui/index.js';
 import { BarList } from '../../workbench/index.js';

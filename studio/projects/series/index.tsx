@@ -1,17 +1,17 @@
 // The Series project: forecasts a column of a time-stamped log, or labels its steps.
 
 import type { JSX } from 'preact';
-import { messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
-import { sampleFile } from '../../app/samples.js';
+import { messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
+import { sampleFile } from '../../base/samples.js';
 import { Flow, type SheetKind } from '../sheets/flow.js';
 import { filesOf, type SheetState } from '../sheets/state.js';
 import { fingerprints } from './fingerprints.js';
 import { motionLog } from './motion-log.js';
 import { Plot } from './plot.js';
-import { type ChartedProblem, type ChartedReport, prepare } from './prepare.js';
+import { type ChartedProblem, type ChartedReport, prepare, type Setup } from './prepare.js';
 import { Results } from './results.js';
-import { type Setup, SetupFields, suit } from './setup.js';
+import { SetupFields, suit } from './setup.js';
 import { Use } from './use.js';
 
 const t = messages({

@@ -3,7 +3,7 @@
 import './series.css';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Select } from '../../ui/index.js';
 import { optionsOf } from '../sheets/format.js';
 

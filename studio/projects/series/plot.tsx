@@ -2,13 +2,14 @@
 
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Card, Select } from '../../ui/index.js';
 import { type Line, LineChart } from '../../workbench/index.js';
 import type { SetupProps } from '../sheets/flow.js';
 import { optionsOf } from '../sheets/format.js';
 import { useRecording } from './parts.js';
-import { foundGroup, type Setup } from './setup.js';
+import type { Setup } from './prepare.js';
+import { foundGroup } from './setup.js';
 import { columnOf, recordings, thinned } from './traces.js';
 
 const t = messages({

@@ -9,7 +9,19 @@ import {
   type Table,
   type WorkOptions,
 } from 'homegrad/data';
-import type { Setup } from './setup.js';
+
+export interface Setup {
+  target: string;
+  task?: 'classification' | 'regression';
+  ignore: string[];
+  time: string | false;
+  group?: string;
+  horizon?: number;
+  window?: number;
+  step?: string | number;
+  maxGap?: number;
+  split?: SeriesPlan['split'];
+}
 
 /** A forecast's `baselines` are laid out as its `predicted` is. */
 export type ChartedReport = SeriesReport & { baselines?: Record<'linear' | 'trivial', ArrayLike<number>> };

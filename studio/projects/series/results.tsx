@@ -3,15 +3,15 @@
 import type { ClassScore, SeriesPreprocessing, SeriesReport } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Card, Select } from '../../ui/index.js';
 import { type Line, LineChart } from '../../workbench/index.js';
 import type { ResultsProps } from '../sheets/flow.js';
 import { Report } from '../sheets/report.js';
 import { ClassCharts } from '../sheets/score-charts.js';
 import { Bands, useRecording } from './parts.js';
-import type { ChartedReport } from './prepare.js';
-import { type Setup, splitName } from './setup.js';
+import type { ChartedReport, Setup } from './prepare.js';
+import { splitName } from './setup.js';
 import { axisOf, later, recordingsOf, thinned } from './traces.js';
 
 const t = messages({

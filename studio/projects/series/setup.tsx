@@ -2,12 +2,12 @@
 
 import type { Problem, SeriesPlan, SeriesPreprocessing, Table } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Details, Field, NumberInput, Select } from '../../ui/index.js';
 import type { SetupProps } from '../sheets/flow.js';
 import { optionsOf } from '../sheets/format.js';
 import { guessTarget, hasColumn } from '../sheets/guess.js';
-import type { ChartedProblem } from './prepare.js';
+import type { ChartedProblem, Setup } from './prepare.js';
 
 const t = messages({
   en: {
@@ -62,19 +62,6 @@ const t = messages({
 
 const TIME_NAME = /^(t|ts|time ?stamp|time|epoch|seconds|millis|year|frame|step|时间)($|[ _([])/i;
 const GROUP_NAME = /^(subject|user|person|participant|recording|session|trial|device|station)($|[ _]?id$)/i;
-
-export interface Setup {
-  target: string;
-  task?: 'classification' | 'regression';
-  ignore: string[];
-  time: string | false;
-  group?: string;
-  horizon?: number;
-  window?: number;
-  step?: string | number;
-  maxGap?: number;
-  split?: SeriesPlan['split'];
-}
 
 export const splitName = (split: SeriesPlan['split']): string => t[split];
 

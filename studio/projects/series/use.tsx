@@ -13,7 +13,7 @@ import {
 } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { LineChart } from '../../workbench/index.js';
 import { cellOf } from '../sheets/format.js';
 import { type Answers, NewFile, type UseProps } from '../sheets/new-file.js';

@@ -3,9 +3,9 @@
 import { type ColumnSummary, type ColumnType, inspectTable, type Table } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, Card, DataTable, Details } from '../../ui/index.js';
-import type { CommonSetup } from './flow.js';
+import type { CommonSetup } from './setup.js';
 import { figure } from './format.js';
 
 const t = messages({

@@ -1,7 +1,7 @@
 // Takes the project's data file, and says how it was read.
 
 import type { JSX } from 'preact';
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, Card, DropZone, ProgressBar } from '../../ui/index.js';
 import { numberedSheets, ReadingDetails, Refusal } from './reading.js';
 import { type Reading, type SheetState, TABLE_FILES } from './state.js';

@@ -5,8 +5,8 @@ import type { Model } from 'homegrad';
 import type { Problem, Table, WorkOptions } from 'homegrad/data';
 import type { ComponentType, JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
+import { messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
 import { Button, Card, ErrorNotice, Notice, ProgressBar, Steps } from '../../ui/index.js';
 import { ExportCard, TrainStep, useSession } from '../../workbench/index.js';
 import { ColumnsCard } from './columns-card.js';
@@ -16,6 +16,7 @@ import type { UseProps } from './new-file.js';
 import type { Origin, SheetState } from './state.js';
 import { useSource } from './use-source.js';
 import { useWork } from './use-work.js';
+import type { CommonSetup } from './setup.js';
 import { Warnings } from './warnings.js';
 
 const t = messages({
@@ -46,13 +47,6 @@ const t = messages({
     locked: '请先停止训练，再修改数据。',
   },
 });
-
-export interface CommonSetup {
-  target: string;
-  ignore: string[];
-  group?: string;
-  time?: string | false;
-}
 
 export interface SetupProps<Setup, Prepared = Problem> {
   table: Table;

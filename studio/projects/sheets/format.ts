@@ -1,6 +1,6 @@
 // Cells and names as they are shown.
 
-import { language } from '../../app/i18n.js';
+import { language } from '../../base/i18n.js';
 import type { Column } from 'homegrad/data';
 
 const formats = new Map<string, Intl.NumberFormat>();

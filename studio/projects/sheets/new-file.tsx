@@ -4,7 +4,7 @@ import type { Model } from 'homegrad';
 import { type CsvCell, type DataWarning, type WorkOptions, writeCsv } from 'homegrad/data';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, Card, DataTable, download, DropZone, Notice, ProgressBar } from '../../ui/index.js';
 import { ScoreCard } from '../../workbench/index.js';
 import { answersName, figure } from './format.js';

@@ -2,7 +2,7 @@
 
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Details, ErrorNotice, Field, NumberInput, Select } from '../../ui/index.js';
 import type { Reading } from './state.js';
 

@@ -2,10 +2,11 @@
 
 import type { DataWarning, Score } from 'homegrad/data';
 import type { ComponentChildren, JSX } from 'preact';
-import { formatNumber, language, messages } from '../../app/i18n.js';
+import { formatNumber, language, messages } from '../../base/i18n.js';
 import { Button, Card, theme } from '../../ui/index.js';
 import { ScoreCard } from '../../workbench/index.js';
-import type { CommonSetup, ResultsProps } from './flow.js';
+import type { ResultsProps } from './flow.js';
+import type { CommonSetup } from './setup.js';
 import { Warnings } from './warnings.js';
 
 const t = messages({

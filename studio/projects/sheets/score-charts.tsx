@@ -2,7 +2,7 @@
 
 import type { Calibration, ClassScore, ValueScore } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { formatNumber, formatPercent, messages } from '../../app/i18n.js';
+import { formatNumber, formatPercent, messages } from '../../base/i18n.js';
 import { Card, DataTable } from '../../ui/index.js';
 import { Confusion, LineChart } from '../../workbench/index.js';
 

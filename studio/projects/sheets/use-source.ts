@@ -2,8 +2,8 @@
 
 import { readTable, type ReadTableOptions, type Table, type WorkOptions } from 'homegrad/data';
 import { useEffect, useRef } from 'preact/hooks';
-import { messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
+import { messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
 import { newId } from '../../storage/database.js';
 import { readInPlaceOf } from './carry-over.js';
 import type { Reading, SheetState } from './state.js';

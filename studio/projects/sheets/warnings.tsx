@@ -2,7 +2,7 @@
 
 import type { DataWarning } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Button, Details } from '../../ui/index.js';
 
 /** By code: the English title, then the Chinese. */

@@ -2,9 +2,9 @@
 
 import { prepareTable, type Problem, type TablePreprocessing, type TableScore } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
-import { sampleFile } from '../../app/samples.js';
+import { messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
+import { sampleFile } from '../../base/samples.js';
 import { rowFingerprints } from '../sheets/fingerprints.js';
 import { Flow, type SheetKind } from '../sheets/flow.js';
 import { filesOf, type SheetState } from '../sheets/state.js';

@@ -2,7 +2,7 @@
 
 import type { Table } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { formatPercent, messages } from '../../app/i18n.js';
+import { formatPercent, messages } from '../../base/i18n.js';
 import { Field, Select } from '../../ui/index.js';
 import type { SetupProps } from '../sheets/flow.js';
 import { optionsOf } from '../sheets/format.js';

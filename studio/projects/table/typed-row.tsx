@@ -4,7 +4,7 @@ import type { Model } from 'homegrad';
 import { predict, type TableInput, type TablePredictions, type TablePreprocessing } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { formatPercent, messages } from '../../app/i18n.js';
+import { formatPercent, messages } from '../../base/i18n.js';
 import { Card, entryProblem, ErrorNotice, Field, NumberInput, Select, Stat } from '../../ui/index.js';
 import { BarList } from '../../workbench/index.js';
 import { figure, optionsOf } from '../sheets/format.js';

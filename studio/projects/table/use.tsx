@@ -3,7 +3,7 @@
 import type { Model } from 'homegrad';
 import { type CsvCell, predict, readTable, type Table, type WorkOptions } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { cellOf } from '../sheets/format.js';
 import { type Answers, NewFile, type UseProps } from '../sheets/new-file.js';
 import type { Reading } from '../sheets/state.js';

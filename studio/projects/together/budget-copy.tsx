@@ -4,7 +4,7 @@ import type { StoredBudget } from 'homegrad/privacy';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { askToPersist, isPersistent } from '../../storage/persistence.js';
 import { Button, download, ErrorNotice, Notice, useTask } from '../../ui/index.js';
 

@@ -2,7 +2,7 @@
 
 import type { JSX } from 'preact';
 
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { ProgressBar } from '../../ui/index.js';
 import type { Spent } from './state.js';
 

@@ -5,8 +5,8 @@ import { type Invitation, openBudgetFor } from 'homegrad/federation';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
-import { formatNumber, messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
+import { formatNumber, messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
 import { Button, Card, Details, ErrorNotice, Field, Notice, NumberInput, Toggle, useTask } from '../../ui/index.js';
 import { BackendField } from '../../workbench/index.js';
 import { useWork } from '../sheets/use-work.js';

@@ -4,8 +4,8 @@ import { type Invitation, openBudgetFor, type Site } from 'homegrad/federation';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 
-import { formatNumber, messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
+import { formatNumber, messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
 import { ACCEPTED } from '../../camera/files.js';
 import { Button, Card, DropZone, ErrorNotice, ProgressBar, useTask } from '../../ui/index.js';
 import { numberedSheets, ReadingDetails, Refusal } from '../sheets/reading.js';

@@ -3,7 +3,7 @@
 import type { Disclosure, DisclosureCode, SitePreview } from 'homegrad/federation';
 import type { ComponentChildren, JSX } from 'preact';
 
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Card, DataTable } from '../../ui/index.js';
 import { figure } from '../sheets/format.js';
 

@@ -3,7 +3,7 @@
 import type { FederationStatus } from 'homegrad/federation';
 import type { JSX } from 'preact';
 
-import { formatDuration, messages } from '../../app/i18n.js';
+import { formatDuration, messages } from '../../base/i18n.js';
 import { Card, DataTable, Details } from '../../ui/index.js';
 import { measureOf, Scores, showScore } from './scores.js';
 

@@ -3,7 +3,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 
-import type { Project, ProjectModule } from '../../app/project.js';
+import type { Project, ProjectModule } from '../../base/project.js';
 import { ProgressBar } from '../../ui/index.js';
 import { Consent } from './consent.js';
 import { KeptModel } from './kept-model.js';

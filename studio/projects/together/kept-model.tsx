@@ -5,8 +5,8 @@ import type { DataModel } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
-import { formatNumber, messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
+import { formatNumber, messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
 import { ErrorNotice, Notice } from '../../ui/index.js';
 import type { State } from './state.js';
 import { UseModel } from './use-model.js';

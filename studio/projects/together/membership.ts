@@ -10,7 +10,7 @@ import {
   type SharedModelFile,
 } from 'homegrad/federation';
 
-import type { Project } from '../../app/project.js';
+import type { Project } from '../../base/project.js';
 import { agreedBudget } from './budgets.js';
 import { patiently } from './patience.js';
 import { restorePicked, sourceOf } from './picked.js';

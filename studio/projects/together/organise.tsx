@@ -6,9 +6,9 @@ import { type FederationStatus, type Organiser, watchFederation } from 'homegrad
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
-import { Heading } from '../../app/heading.js';
-import { formatNumber, messages } from '../../app/i18n.js';
-import { Bar } from '../../app/project-screen.js';
+import { Heading } from '../../ui/heading.js';
+import { formatNumber, messages } from '../../base/i18n.js';
+import { Bar } from '../../ui/kinds.js';
 import { Button, Card, download, ErrorNotice, Notice, ProgressBar, Stat, useTask } from '../../ui/index.js';
 import { fileStem } from '../../workbench/index.js';
 import { Warnings } from '../sheets/warnings.js';

@@ -4,7 +4,7 @@ import type { ParticipantSummary } from 'homegrad/federation';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, Card, DataTable } from '../../ui/index.js';
 import { ConfirmButton } from './confirm-button.js';
 

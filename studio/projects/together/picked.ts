@@ -4,8 +4,8 @@ import { type Dataset, HomegradError } from 'homegrad';
 import { readArrays } from 'homegrad/data';
 import type { Invitation, SiteData, SiteOptions } from 'homegrad/federation';
 
-import { messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
+import { messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
 import { newId } from '../../storage/database.js';
 import type { Reading } from '../sheets/state.js';
 import type { SampleName, State } from './state.js';

@@ -2,8 +2,8 @@
 
 import type { JSX } from 'preact';
 
-import { formatBytes, formatNumber, messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
+import { formatBytes, formatNumber, messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
 import { Button, Card, download, ErrorNotice, Notice, ProgressBar, Stat } from '../../ui/index.js';
 import { BACKENDS, fileStem } from '../../workbench/index.js';
 import { Warnings } from '../sheets/warnings.js';

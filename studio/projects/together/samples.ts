@@ -3,7 +3,7 @@
 import { readIdx } from 'homegrad';
 import type { Invitation } from 'homegrad/federation';
 
-import { sampleFile } from '../../app/samples.js';
+import { sampleFile } from '../../base/samples.js';
 import type { Picked } from './picked.js';
 import type { SampleName } from './state.js';
 

@@ -3,7 +3,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 
-import { formatNumber, formatPercent, messages } from '../../app/i18n.js';
+import { formatNumber, formatPercent, messages } from '../../base/i18n.js';
 import { Stat } from '../../ui/index.js';
 import { LineChart } from '../../workbench/index.js';
 

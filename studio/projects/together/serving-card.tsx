@@ -4,7 +4,7 @@ import type { FederationStatus, Organiser } from 'homegrad/federation';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Card, ErrorNotice, Notice, useTask } from '../../ui/index.js';
 import { ConfirmButton } from './confirm-button.js';
 

@@ -3,7 +3,7 @@
 import type { CheckedTask, TaskData } from 'homegrad/federation';
 import type { JSX } from 'preact';
 
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Card, Details, Stat } from '../../ui/index.js';
 
 const t = messages({

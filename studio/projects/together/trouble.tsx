@@ -2,7 +2,7 @@
 
 import type { JSX } from 'preact';
 
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Card, ErrorNotice, ProgressBar } from '../../ui/index.js';
 import { codeOf } from './patience.js';
 

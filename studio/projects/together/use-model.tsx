@@ -5,7 +5,7 @@ import type { DataModel } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 
-import { formatPercent, messages } from '../../app/i18n.js';
+import { formatPercent, messages } from '../../base/i18n.js';
 import { Button, Card, ErrorNotice } from '../../ui/index.js';
 import { BarList, ExportCard } from '../../workbench/index.js';
 import '../digits/digits.css';

@@ -1,7 +1,7 @@
 // Labelled amounts as bars.
 
 import type { JSX } from 'preact';
-import { formatNumber } from '../../app/i18n.js';
+import { formatNumber } from '../../base/i18n.js';
 
 export interface Bar {
   label: string;

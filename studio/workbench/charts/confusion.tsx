@@ -1,7 +1,7 @@
 // The confusion matrix as a shaded table, or for many classes its largest mistakes.
 
 import type { JSX } from 'preact';
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { DataTable } from '../../ui/index.js';
 
 const MOST_CLASSES = 30;

@@ -2,7 +2,7 @@
 
 import type { Distribution } from 'homegrad';
 import type { JSX } from 'preact';
-import { formatNumber } from '../../app/i18n.js';
+import { formatNumber } from '../../base/i18n.js';
 
 const HEIGHT = 40;
 

@@ -4,7 +4,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
-import { formatNumber, formatPercent, locale } from '../../app/i18n.js';
+import { formatNumber, formatPercent, locale } from '../../base/i18n.js';
 import { theme, themeColor } from '../../ui/index.js';
 
 export interface Line {

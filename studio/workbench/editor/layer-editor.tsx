@@ -3,7 +3,7 @@
 import type { ModelSpec } from 'homegrad';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { ErrorNotice, Notice, useEntryProblem } from '../../ui/index.js';
 import { check, outputOf, type Verdict } from './check.js';
 import { LayerList } from './layer-list.js';

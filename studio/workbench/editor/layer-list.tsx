@@ -3,7 +3,7 @@
 import type { Layer } from 'homegrad';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Button } from '../../ui/index.js';
 import { CATALOG, type Family, type LayerType, newLayer } from './catalog.js';
 import type { Verdict } from './check.js';

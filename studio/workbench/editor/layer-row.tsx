@@ -3,7 +3,7 @@
 import type { Layer, LayerSummary } from 'homegrad';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { formatNumber, messages } from '../../app/i18n.js';
+import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, ErrorNotice, Field, NumberInput, Select, Toggle, useEntryProblem } from '../../ui/index.js';
 import { ACTIVATIONS, CHOICES, inputsOf } from './catalog.js';
 import { isLayer } from './tree.js';

@@ -2,7 +2,7 @@
 
 import { exportOnnx } from 'homegrad';
 import type { JSX } from 'preact';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Button, Card, Details, download, ErrorNotice, useTask } from '../../ui/index.js';
 import type { Session } from '../session/session.js';
 import { fileStem, snippetFor } from './snippet.js';

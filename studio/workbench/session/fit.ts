@@ -1,7 +1,7 @@
 // One fit in progress: it keeps the run's record, reports at a pace that a page can draw, and saves checkpoints.
 
 import { type Dataset, type FitOptions, HomegradError, type Model, type Progress } from 'homegrad';
-import { type Run, withEpoch, withFinding, withProgress } from './run.js';
+import { type Run, withEpoch, withFinding, withProgress } from '../../runs/run.js';
 
 const REPORT_MILLISECONDS = 120;
 const SAVE_MILLISECONDS = 3000;

@@ -2,11 +2,11 @@
 
 import { batch, computed, effect, type ReadonlySignal, signal } from '@preact/signals';
 import { HomegradError, loadModel, type Model } from 'homegrad';
-import { messages } from '../../app/i18n.js';
-import type { Project } from '../../app/project.js';
+import { messages } from '../../base/i18n.js';
+import type { Project } from '../../base/project.js';
 import { newId } from '../../storage/database.js';
 import { bundle, unbundle } from './bundle.js';
-import { type ModelInUse, modelInUseOf, SOLE_MODEL, type TrainingState } from './stored.js';
+import { type ModelInUse, modelInUseOf, SOLE_MODEL, type TrainingState } from '../../runs/stored.js';
 
 const t = messages({
   en: { use: (run: number) => `use the model of run ${run}` },

@@ -7,9 +7,9 @@ import { useEffect, useMemo } from 'preact/hooks';
 import { bundle, unbundle } from './bundle.js';
 import { type Checkpoint, Fit } from './fit.js';
 import { type Home, Models, serialize } from './models.js';
-import { type Run, scoreOf } from './run.js';
-import { DEFAULT_SEED, fitOf, optimizerOf, type Settings, specOf } from './settings.js';
-import { CHECKPOINT, type Stored, type TrainingState } from './stored.js';
+import { type Run, scoreOf } from '../../runs/run.js';
+import { DEFAULT_SEED, fitOf, optimizerOf, type Settings, specOf } from '../../runs/settings.js';
+import { CHECKPOINT, type Stored, type TrainingState } from '../../runs/stored.js';
 
 const MOST_RUNS = 20;
 

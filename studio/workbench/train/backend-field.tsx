@@ -2,7 +2,7 @@
 
 import type { Backend } from 'homegrad';
 import type { JSX } from 'preact';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Field, Select } from '../../ui/index.js';
 
 export const BACKENDS = { wasm: 'WebAssembly', webgpu: 'WebGPU', webgl2: 'WebGL 2', webgl1: 'WebGL 1' } as const;

@@ -1,9 +1,9 @@
 // A run's loss and accuracy by epoch.
 
 import type { JSX } from 'preact';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { type Line, LineChart } from '../charts/line-chart.js';
-import type { Point, Run } from '../session/run.js';
+import type { Point, Run } from '../../runs/run.js';
 
 export const curveNames = messages({
   en: { epoch: 'Epoch', loss: 'Loss', accuracy: 'Accuracy', training: 'Training', validation: 'Validation' },

@@ -4,7 +4,7 @@ import type { Dataset, Examination, FloatTensor, Model } from 'homegrad';
 import type { Problem } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { formatPercent, messages } from '../../app/i18n.js';
+import { formatPercent, messages } from '../../base/i18n.js';
 import { ErrorNotice, ProgressBar } from '../../ui/index.js';
 import { Filters } from '../charts/filters.js';
 import { Histogram } from '../charts/histogram.js';

@@ -1,10 +1,10 @@
 // Offers the model of the last run, where that has not taken the place of the one in use.
 
 import type { JSX } from 'preact';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Button, Notice } from '../../ui/index.js';
 import { formatMetric, metricNames } from '../score-card.js';
-import type { Run } from '../session/run.js';
+import type { Run } from '../../runs/run.js';
 import type { Session } from '../session/session.js';
 
 const t = messages({

@@ -2,10 +2,10 @@
 
 import type { Problem } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { formatDuration, formatNumber, formatPercent, messages } from '../../app/i18n.js';
+import { formatDuration, formatNumber, formatPercent, messages } from '../../base/i18n.js';
 import { ProgressBar, Stat } from '../../ui/index.js';
 import type { Session } from '../session/session.js';
-import { fitOf } from '../session/settings.js';
+import { fitOf } from '../../runs/settings.js';
 import { curveNames, Curves } from './curves.js';
 
 const t = messages({

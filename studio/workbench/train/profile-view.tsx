@@ -3,7 +3,7 @@
 import type { Profile, ProfileStage } from 'homegrad';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatBytes, formatNumber, messages } from '../../app/i18n.js';
+import { formatBytes, formatNumber, messages } from '../../base/i18n.js';
 import { Field, Select } from '../../ui/index.js';
 import { BarList } from '../charts/bar-list.js';
 

@@ -2,7 +2,7 @@
 
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatDuration, formatNumber, messages } from '../../app/i18n.js';
+import { formatDuration, formatNumber, messages } from '../../base/i18n.js';
 import { Button, DataTable, Toggle } from '../../ui/index.js';
 import { LineChart } from '../charts/line-chart.js';
 import { formatMetric, metricNames } from '../score-card.js';

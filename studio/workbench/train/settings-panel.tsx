@@ -4,10 +4,10 @@ import type { Optimizer } from 'homegrad';
 import type { Problem } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { messages } from '../../app/i18n.js';
+import { messages } from '../../base/i18n.js';
 import { Button, entryProblem, Field, NumberInput, Select, Toggle } from '../../ui/index.js';
 import type { Session } from '../session/session.js';
-import { DEFAULT_SEED, fitOf, optimizerOf, type Settings } from '../session/settings.js';
+import { DEFAULT_SEED, fitOf, optimizerOf, type Settings } from '../../runs/settings.js';
 
 export const settingNames = messages({
   en: {

@@ -6,9 +6,9 @@ import { recipeFor } from '../../../data/arrays/given.js';
 import { bodyFor, layoutOf } from '../../../data/arrays/network.js';
 import { allRows, measureChannels, widthOf } from '../../../data/arrays/scaling.js';
 import type { ArrayPair, NpyArray } from '../../../data/arrays/types.js';
-import { splitArrays } from '../../../data/hold-out.js';
+import { splitArrays } from '../../../data/arrays/hold-out.js';
 import type { DataWarning } from '../../../data/problem.js';
-import { foldLabel } from '../../../data/table/read-schema.js';
+import { foldLabel } from '../../../data/columns/names.js';
 import { HomegradError, type Tensor } from '../../../index.js';
 import { declaredOutline } from '../outline.js';
 import type { Pooled } from '../measures.js';
@@ -25,7 +25,7 @@ import {
   knownRows,
   type LocalData,
   type TaskOf,
-} from './kind.js';
+} from '../kind.js';
 
 const MOST_SAMPLED = 512;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;

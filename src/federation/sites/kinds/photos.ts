@@ -9,8 +9,8 @@ import { survey } from '../../../data/photos/survey.js';
 import type { Backbone, BackboneName, PhotoInput, PhotoSet } from '../../../data/photos/types.js';
 import type { DataWarning } from '../../../data/problem.js';
 import { blankBaselines } from '../../../data/score/baselines.js';
-import { take } from '../../../data/table/columns.js';
-import { foldLabel, labelFinder } from '../../../data/table/read-schema.js';
+import { take } from '../../../data/columns/columns.js';
+import { foldLabel, labelFinder } from '../../../data/columns/names.js';
 import { type Dataset, HomegradError, type Model, type ModelOptions } from '../../../index.js';
 import { declaredLabels } from '../task-data.js';
 import type { Outline, PhotosData, SiteData, SiteOptions } from '../types.js';
@@ -22,7 +22,7 @@ import {
   knownRows,
   type LocalData,
   type TaskOf,
-} from './kind.js';
+} from '../kind.js';
 
 function resizeOf({ backbone, size = backbone ? 224 : 64, fit = 'cover' }: PhotosData): PhotoPreprocessing['resize'] {
   return { width: size, height: size, fit };

@@ -1,7 +1,7 @@
 // The kinds of data that a federation takes. Each loads when a task asks for it.
 
 import type { DataTask } from '../types.js';
-import type { DataKind } from './kind.js';
+import type { DataKind } from '../kind.js';
 
 const KINDS = {
   table: () => import('./table.js'),

@@ -2,13 +2,13 @@
 
 import { isName, LIMITS } from '../../../data/declared.js';
 import type { DataWarning } from '../../../data/problem.js';
-import { isCoded, quoted } from '../../../data/table/columns.js';
+import { isCoded, quoted } from '../../../data/columns/columns.js';
 import { groupNumbers } from '../../../data/table/groups.js';
-import { foldLabel, foldName } from '../../../data/table/read-schema.js';
-import type { CodedColumn, Column } from '../../../data/table/types.js';
+import { foldLabel, foldName } from '../../../data/columns/names.js';
+import type { CodedColumn, Column } from '../../../data/columns/types.js';
 import { declaredLabels, FEWEST, LEAST_SHARE, partsOf } from '../task-data.js';
 import type { Description, TableData } from '../types.js';
-import { checkClasses, commonClasses, countClasses, type TaskOf } from './kind.js';
+import { checkClasses, commonClasses, countClasses, type TaskOf } from '../kind.js';
 
 /** The columns that the model may learn from, and the target. No other is described, measured or encoded. */
 export interface Offer {

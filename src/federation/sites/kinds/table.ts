@@ -1,14 +1,14 @@
 // Tables in a federation: the plan here, and a site's side in table-site.ts.
 
 import { loadCore } from '../../../base/core/load.js';
-import { quoted } from '../../../data/table/columns.js';
+import { quoted } from '../../../data/columns/columns.js';
 import { inputFor, preprocessingFor, widthOf } from '../../../data/table/given.js';
 import type { TableInput } from '../../../data/table/learn-types.js';
 import { HomegradError, type ModelSpec } from '../../../index.js';
 import type { Pooled } from '../measures.js';
 import { FEWEST, partsOf } from '../task-data.js';
 import type { Outline, TableData } from '../types.js';
-import type { PlanDraft, TaskOf } from './kind.js';
+import type { PlanDraft, TaskOf } from '../kind.js';
 
 export { open } from './table-site.js';
 

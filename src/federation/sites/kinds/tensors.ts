@@ -1,11 +1,11 @@
 // Tensors that the task's spec takes as they are: token ids, several labels at once, or the answers of a custom loss.
 
 import { takeRows } from '../../../data/arrays/scaling.js';
-import { splitArrays } from '../../../data/hold-out.js';
+import { splitArrays } from '../../../data/arrays/hold-out.js';
 import { type Dataset, HomegradError, type ModelSpec, type Tensor } from '../../../index.js';
 import { sizeOf } from '../task-data.js';
 import type { SiteData, SiteOptions, TensorsData } from '../types.js';
-import { DEFAULT_SHARE, type PlanDraft, type LocalData, type TaskOf } from './kind.js';
+import { DEFAULT_SHARE, type PlanDraft, type LocalData, type TaskOf } from '../kind.js';
 
 export function plan({ spec }: TaskOf<TensorsData>): PlanDraft {
   return { spec: spec as ModelSpec, fit: { epochs: 1, batchSize: 32, optimizer: { type: 'adam' } }, warnings: [] };

@@ -1,9 +1,10 @@
-// The kinds of project: their words, their pictures, and their code, which loads when one is opened.
+// The kinds of project: their words, their pictures, and the bar that shows them.
 
-import type { ComponentType, JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 
-import { messages } from './i18n.js';
-import type { ProjectKindName, ProjectModule, StoredKind } from './project.js';
+import { messages } from '../base/i18n.js';
+import type { ProjectKindName } from '../base/project.js';
+import { Heading } from './heading.js';
 
 export const kinds = messages<Record<ProjectKindName, { title: string; summary: string; sample: string }>>({
   en: {
@@ -46,30 +47,6 @@ export const kinds = messages<Record<ProjectKindName, { title: string; summary: 
   },
 });
 
-const CODE = {
-  table: () => import('../projects/table/index.js'),
-  photos: () => import('../projects/photos/index.js'),
-  digits: () => import('../projects/digits/index.js'),
-  series: () => import('../projects/series/index.js'),
-  pose: () => import('../projects/pose/index.js'),
-  together: () => import('../projects/together/index.js'),
-};
-
-/** Each kind alone knows the type of its state. */
-export const loadKind = async (kind: StoredKind): Promise<ProjectModule<object>> =>
-  (await CODE[kind]()).default as unknown as ProjectModule<object>;
-
-export interface ScreenModule {
-  Screen: ComponentType<{ secret?: string }>;
-}
-
-/** The screens that are no saved project. */
-export const SCREENS = {
-  playground: async () => (await import('../projects/playground/index.js')).default,
-  join: () => import('../projects/together/join.js'),
-  organise: () => import('../projects/together/organise.js'),
-} satisfies Record<string, () => Promise<ScreenModule>>;
-
 const ICONS: Record<ProjectKindName, string> = {
   table: 'M5 4h14a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2M3 9.5h18M3 15h18M10 4v16',
   photos: 'M5 4h14a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2M3 17l6-6 8 9m-3-4 3-3 4 4M16 8.5v.1',
@@ -88,5 +65,14 @@ export function KindIcon({ kind }: { kind: ProjectKindName }): JSX.Element {
         <path d={ICONS[kind]} />
       </svg>
     </span>
+  );
+}
+
+export function Bar({ kind, children }: { kind: ProjectKindName; children?: ComponentChildren }): JSX.Element {
+  return (
+    <div class="project-bar">
+      <KindIcon kind={kind} />
+      {children ?? <Heading text={kinds[kind].title} />}
+    </div>
   );
 }

@@ -4,14 +4,15 @@ import { openInvitation } from 'homegrad/federation';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
-import { messages } from '../../app/i18n.js';
-import { Bar, ProjectScreen } from '../../app/project-screen.js';
-import { hasProject, insertProject } from '../../storage/projects.js';
-import { ProgressBar, useTask } from '../../ui/index.js';
-import { patiently } from './patience.js';
-import { digestOf, initial, linkOf } from './state.js';
-import './together.css';
-import { Obstacle, Trouble } from './trouble.js';
+import { messages } from '../base/i18n.js';
+import { Bar } from '../ui/kinds.js';
+import { ProjectScreen } from './project-screen.js';
+import { hasProject, insertProject } from '../storage/projects.js';
+import { ProgressBar, useTask } from '../ui/index.js';
+import { patiently } from '../projects/together/patience.js';
+import { digestOf, initial, linkOf } from '../projects/together/state.js';
+import '../projects/together/together.css';
+import { Obstacle, Trouble } from '../projects/together/trouble.js';
 
 const t = messages({ en: { opening: 'Opening the invitation…' }, zh: { opening: '正在打开邀请…' } });
 

@@ -1,11 +1,11 @@
 // What a federation needs of one kind of data.
 
-import type { DataWarning } from '../../../data/problem.js';
-import { listNames } from '../../../data/table/read-schema.js';
-import { type Dataset, HomegradError } from '../../../index.js';
-import type { Figures, Pooled } from '../measures.js';
-import { FEWEST } from '../task-data.js';
-import type { DataTask, Description, Outline, TrainingPlan, SiteData, SiteOptions, TaskData } from '../types.js';
+import type { DataWarning } from '../../data/problem.js';
+import { listNames } from '../../data/columns/names.js';
+import { type Dataset, HomegradError } from '../../index.js';
+import type { Figures, Pooled } from './measures.js';
+import { FEWEST } from './task-data.js';
+import type { DataTask, Description, Outline, TrainingPlan, SiteData, SiteOptions, TaskData } from './types.js';
 
 export type TaskOf<Data extends TaskData> = DataTask & { data: Data };
 
