@@ -1,4 +1,4 @@
-// Makes a contestant into a runner for a heat. It needs neither a page nor Node, so both can use it.
+// Makes a framework into a runner for a run. It needs neither a page nor Node, so both can use it.
 
 import { createModel } from 'homegrad';
 import { rowsOf } from './data.mjs';
@@ -18,10 +18,10 @@ import { rowsOf } from './data.mjs';
  * @typedef {object} Trainer
  * @property {(data: import('homegrad').Dataset, passes: number) => Promise<Round>} stage Readies whole batches.
  *
- * @typedef {{ start: (setup: Setup) => Promise<Trainer> }} Contestant A module in contestants/.
+ * @typedef {{ start: (setup: Setup) => Promise<Trainer> }} Framework A module in frameworks/.
  */
 
-/** The same seeded weights for every contestant. @param {import('homegrad').ModelSpec} spec */
+/** The same seeded weights for every framework. @param {import('homegrad').ModelSpec} spec */
 export async function startingWeights(spec) {
   const model = await createModel(spec, { backend: 'wasm', seed: 1, threads: 1, worker: false });
   const weights = await model.getWeights();
@@ -31,8 +31,8 @@ export async function startingWeights(spec) {
 
 /**
  * The peers keep their back end in global state, so give each entry a page, frame, worker or process of its own.
- * @param {Contestant} contestant @param {Omit<Setup, 'weights'>} setup @param {import('homegrad').Dataset} data
- * @returns {Promise<Pick<import('./heat.mjs').Runner, 'round'>>}
+ * @param {Framework} framework @param {Omit<Setup, 'weights'>} setup @param {import('homegrad').Dataset} data
+ * @returns {Promise<Pick<import('./timing.mjs').Runner, 'round'>>}
  */
 export async function enter({ start }, setup, data) {
   const { spec, batchSize } = setup.workload;

@@ -1,4 +1,4 @@
-// The browser's side of the benchmark. One page holds one contestant, and times the rounds that Node asks for.
+// The browser's side of the benchmark. One page holds one framework, and times the rounds that Node asks for.
 
 import { loadData } from './data.mjs';
 import { enter, startingWeights } from './entry.mjs';
@@ -26,7 +26,7 @@ export async function webgpuAdapter() {
 
 /**
  * @typedef {object} Ticket
- * @property {string} contestant
+ * @property {string} framework
  * @property {string} model
  * @property {string} backend
  * @property {import('homegrad').ModelOptions} [options]
@@ -34,13 +34,13 @@ export async function webgpuAdapter() {
  */
 
 /** @param {Ticket} ticket */
-export async function enterHeat({ contestant, model, backend, options, changes }) {
+export async function joinRun({ framework, model, backend, options, changes }) {
   if (crossOriginIsolated !== (options?.threads !== undefined)) {
     throw new Error('a page must have shared memory if its threads are being timed, and otherwise must not');
   }
   const workload = { ...workloadOf(model), ...changes };
   const data = await loadData(workload, fetchFile);
-  return enter(await import(`./contestants/${contestant}.mjs`), { backend, workload, options }, data);
+  return enter(await import(`./frameworks/${framework}.mjs`), { backend, workload, options }, data);
 }
 
 /** @param {{ model: string, backend: string, rows: number }} ticket */

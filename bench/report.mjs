@@ -1,6 +1,6 @@
 // Turns the benchmark's timings into verdicts, and those into lines for a terminal.
 
-import { BACKEND_TITLES, CONTESTANTS, WORKLOADS } from './workloads.mjs';
+import { BACKEND_TITLES, FRAMEWORKS, WORKLOADS } from './workloads.mjs';
 
 /**
  * @typedef {object} Machine
@@ -21,8 +21,8 @@ import { BACKEND_TITLES, CONTESTANTS, WORKLOADS } from './workloads.mjs';
  * @property {string} backend
  * @property {string} unit
  * @property {{ name: string, value: number }[]} figures
- * @property {import('./heat.mjs').Timing[]} timings
- * @property {import('./heat.mjs').Withdrawal[]} withdrawn
+ * @property {import('./timing.mjs').Timing[]} timings
+ * @property {import('./timing.mjs').Withdrawal[]} withdrawn
  * @property {string} [fasterPeer] Whose figure the ratio is against.
  * @property {number} [ratio] That figure over the first.
  * @property {boolean} [isBound] The true ratio is higher, since the peer was stopped.
@@ -33,7 +33,7 @@ import { BACKEND_TITLES, CONTESTANTS, WORKLOADS } from './workloads.mjs';
  */
 
 /** @param {string} name */
-export const titleOf = (name) => CONTESTANTS[name]?.title ?? name;
+export const titleOf = (name) => FRAMEWORKS[name]?.title ?? name;
 /** @param {Result} result */
 export const workOf = ({ model }) => WORKLOADS[model]?.title ?? model;
 /** Three figures, or all those before the point. @param {number} value */
@@ -57,7 +57,7 @@ export function compare({ timings = [], withdrawn = [], ...measured }) {
   const [ours, ...others] = figures;
   const bounds = withdrawn.flatMap(({ name, atLeastMs }) => (atLeastMs ? [{ name, value: atLeastMs }] : []));
   const [peer] = [...others, ...bounds]
-    .filter(({ name }) => !CONTESTANTS[name]?.baseline)
+    .filter(({ name }) => !FRAMEWORKS[name]?.baseline)
     .sort((a, b) => a.value - b.value);
   const ratio = peer && peer.value / ours.value;
   const isContested = peer !== undefined || withdrawn.length > 0;
@@ -66,13 +66,13 @@ export function compare({ timings = [], withdrawn = [], ...measured }) {
 }
 
 /**
- * Compares a heat's first runner with the faster peer, by default against the workload's target.
- * @param {string} model @param {string} backend @param {import('./heat.mjs').Heat} heat @param {Partial<Result>} [changes]
+ * Compares a run's first runner with the faster peer, by default against the workload's target.
+ * @param {string} model @param {string} backend @param {import('./timing.mjs').Run} run @param {Partial<Result>} [changes]
  */
-export function judge(model, backend, heat, changes) {
-  const figures = heat.timings.map(({ name, msPerStep }) => ({ name, value: msPerStep }));
+export function judge(model, backend, run, changes) {
+  const figures = run.timings.map(({ name, msPerStep }) => ({ name, value: msPerStep }));
   const target = WORKLOADS[model]?.targets[backend];
-  return compare({ model, backend, unit: 'ms', figures, target, ...heat, ...changes });
+  return compare({ model, backend, unit: 'ms', figures, target, ...run, ...changes });
 }
 
 /** What a reader must know beside a result's figures. @param {Result} result */
@@ -106,7 +106,7 @@ export function describeMachine({
   ].join('\n');
 }
 
-/** @param {import('./heat.mjs').Timing} timing */
+/** @param {import('./timing.mjs').Timing} timing */
 function describeRounds({ rounds, firstLosses }) {
   const range = `(${formatValue(Math.min(...rounds))} to ${formatValue(Math.max(...rounds))})`;
   const losses = firstLosses.filter((loss) => loss > 0).map((loss) => loss.toFixed(4));
@@ -114,7 +114,7 @@ function describeRounds({ rounds, firstLosses }) {
 }
 
 /** @param {Result} result */
-export function describeHeat(result) {
+export function describeRun(result) {
   const { backend, unit, figures, timings, fasterPeer, met } = result;
   const lines = figures.map(({ name, value }) => {
     const timing = timings.find((other) => other.name === name);

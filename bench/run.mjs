@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 import { root } from '../tools/files.mjs';
-import { Arena } from './arena.mjs';
+import { Harness } from './harness.mjs';
 import { drawChart } from './chart.mjs';
-import { reasonOf } from './heat.mjs';
-import { compare, describeHeat, describeMachine } from './report.mjs';
+import { reasonOf } from './timing.mjs';
+import { compare, describeRun, describeMachine } from './report.mjs';
 import { keyOf, readResults, resumeResults, sectionsOf, writeResults } from './results.mjs';
 import { SUITES } from './suites/index.mjs';
 import { markdownTables } from './tables.mjs';
-import { BACKENDS, CONTESTANTS, WORKLOADS } from './workloads.mjs';
+import { BACKENDS, FRAMEWORKS, WORKLOADS } from './workloads.mjs';
 
 const DEFAULTS = { rounds: '5', 'round-ms': '250', 'budget-ms': '1500', 'limit-ms': '15000' };
 const HELP = `Usage: npm run bench -- [options]
@@ -20,8 +20,8 @@ const HELP = `Usage: npm run bench -- [options]
   --suite A,B     of ${Object.keys(SUITES).join(', ')}
   --backend A,B   of ${BACKENDS.join(', ')}
   --model A,B     of ${Object.keys(WORKLOADS).join(', ')}
-  --only A,B      of ${Object.keys(CONTESTANTS).join(', ')}; homegrad always runs
-  --rounds N      timed rounds for each contestant, whose median counts (default: ${DEFAULTS.rounds})
+  --only A,B      of ${Object.keys(FRAMEWORKS).join(', ')}; homegrad always runs
+  --rounds N      timed rounds for each framework, whose median counts (default: ${DEFAULTS.rounds})
   --round-ms N    about how long a round lasts (default: ${DEFAULTS['round-ms']})
   --budget-ms N   a peer takes no more turns after this much timed work (default: ${DEFAULTS['budget-ms']})
   --limit-ms N    a peer is stopped when one of its first rounds lasts this long (default: ${DEFAULTS['limit-ms']})
@@ -70,7 +70,7 @@ function readOptions() {
     ...values,
     cases,
     isWhole: !(values.suite ?? values.backend ?? values.model ?? values.only),
-    contestants: ['homegrad', ...subset('only', Object.keys(CONTESTANTS))],
+    frameworks: ['homegrad', ...subset('only', Object.keys(FRAMEWORKS))],
     length: {
       rounds: positive('rounds'),
       roundMs: positive('round-ms'),
@@ -80,21 +80,21 @@ function readOptions() {
   };
 }
 
-/** Saves after each case, and goes on after one that fails. @param {Arena} arena @param {ReturnType<typeof readOptions>} options */
-async function measure(arena, { cases, contestants, length, results: path }) {
-  const saved = resumeResults(path, await arena.survey());
+/** Saves after each case, and goes on after one that fails. @param {Harness} harness @param {ReturnType<typeof readOptions>} options */
+async function measure(harness, { cases, frameworks, length, results: path }) {
+  const saved = resumeResults(path, await harness.survey());
   console.log(describeMachine(saved.machine));
   const measured = [];
   for (const { suite, which } of cases) {
     const began = performance.now();
     const results = await SUITES[suite]
-      .measure({ arena, contestants, length }, which)
+      .measure({ harness, frameworks, length }, which)
       .catch((error) => [compare({ ...which, unit: 'ms', figures: [], failure: reasonOf(error) })]);
-    await arena.clear();
+    await harness.clear();
     saved.cases[keyOf(suite, which)] = results;
     writeResults(path, saved);
     const seconds = Math.round((performance.now() - began) / 1000);
-    console.log(`\n[${suite}, ${seconds} s] ${results.map(describeHeat).join('\n')}`);
+    console.log(`\n[${suite}, ${seconds} s] ${results.map(describeRun).join('\n')}`);
     measured.push(...results);
   }
   return measured;
@@ -118,8 +118,8 @@ async function main() {
   const options = readOptions();
   if (options.help) return console.log(HELP);
   if (options.report) return void (process.exitCode = exitCodeOf(report(options)));
-  const arena = await Arena.open({ fashion: options.cases.some(({ which }) => which.model === 'fashion') });
-  process.exitCode = exitCodeOf(await measure(arena, options).finally(() => arena.close()));
+  const harness = await Harness.open({ fashion: options.cases.some(({ which }) => which.model === 'fashion') });
+  process.exitCode = exitCodeOf(await measure(harness, options).finally(() => harness.close()));
   if (options.isWhole) report(options);
 }
 

@@ -178,10 +178,10 @@ export const classesOf = ({ layers }) => /** @type {{ units: number }} */ (layer
 export const vocabularyOf = ({ layers: [first] }) => (first.type === 'embedding' ? first.vocabulary : 0);
 
 /**
- * Each key names a file in contestants/. A `baseline` is shown, but no ratio is taken against it.
+ * Each key names a file in frameworks/. A `baseline` is shown, but no ratio is taken against it.
  * @type {Record<string, { title: string, package?: string, backends: string[], models?: string[], baseline?: boolean }>}
  */
-export const CONTESTANTS = {
+export const FRAMEWORKS = {
   homegrad: { title: 'homegrad', backends: BACKENDS },
   tfjs: { title: 'TensorFlow.js', package: '@tensorflow/tfjs', backends: BACKENDS },
   jax: { title: 'jax-js', package: '@jax-js/jax', backends: ['wasm', 'webgl2', 'webgpu'] },
@@ -194,8 +194,8 @@ export const CONTESTANTS = {
   },
 };
 
-/** Those who take part in a heat, homegrad first. @param {string} model @param {string} backend */
-export const contestantsFor = (model, backend) =>
-  Object.entries(CONTESTANTS)
+/** Those who take part in a run, homegrad first. @param {string} model @param {string} backend */
+export const frameworksFor = (model, backend) =>
+  Object.entries(FRAMEWORKS)
     .filter(([, { backends, models }]) => backends.includes(backend) && (models?.includes(model) ?? true))
     .map(([name]) => name);

@@ -1,4 +1,4 @@
-// What the crowd needs. The public calls would give each participant a model of its own.
+// What the load test needs. The public calls would give each participant a model of its own.
 
 export { connect } from '../../src/federation/connect.js';
 export { openInvitation, watchFederation } from '../../src/federation/index.js';

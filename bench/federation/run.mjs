@@ -1,11 +1,11 @@
-// Runs a crowd in a process of its own.
+// Runs a load test in a process of its own.
 
 import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
 /**
- * @typedef {object} CrowdFigures The first two are the coordinator's.
+ * @typedef {object} LoadTestFigures The first two are the coordinator's.
  * @property {number} peakMegabytes
  * @property {number} cpuSeconds
  * @property {number} updateMegabytes
@@ -15,8 +15,13 @@ import { promisify } from 'node:util';
 
 export const ROUNDS = 3;
 
-/** @param {number} participants @param {string[]} flags Of `homegrad federate`. @returns {Promise<CrowdFigures>} */
-export async function runCrowd(participants, ...flags) {
-  const args = [fileURLToPath(new URL('crowd.mjs', import.meta.url)), String(participants), String(ROUNDS), ...flags];
+/** @param {number} participants @param {string[]} flags Of `homegrad federate`. @returns {Promise<LoadTestFigures>} */
+export async function runLoadTest(participants, ...flags) {
+  const args = [
+    fileURLToPath(new URL('load-test.mjs', import.meta.url)),
+    String(participants),
+    String(ROUNDS),
+    ...flags,
+  ];
   return JSON.parse((await promisify(execFile)(process.execPath, args)).stdout);
 }

@@ -12,7 +12,7 @@ const TFJS_WASM = 'bench/node_modules/@tensorflow/tfjs-backend-wasm/dist';
 export async function buildPage(folder) {
   await stage(
     folder,
-    ['main.mjs', 'contestant.mjs', 'style.css'].map((file) => `bench/page-app/${file}`),
+    ['main.mjs', 'framework.mjs', 'style.css'].map((file) => `bench/page-app/${file}`),
   );
   copyFileSync(join(root, 'bench/page-app/index.html'), join(folder, 'index.html'));
   copyFileSync(join(root, 'studio/icon.svg'), join(folder, 'icon.svg'));

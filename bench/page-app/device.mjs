@@ -27,7 +27,7 @@ function browserOf(agent) {
   return agent;
 }
 
-/** On an OffscreenCanvas, because the contestants run in workers. @param {'webgl' | 'webgl2'} version */
+/** On an OffscreenCanvas, because the frameworks run in workers. @param {'webgl' | 'webgl2'} version */
 function webglDriver(version) {
   if (typeof OffscreenCanvas === 'undefined') return undefined;
   const gl = new OffscreenCanvas(1, 1).getContext(/** @type {'webgl'} */ (version), {

@@ -1,14 +1,14 @@
-// The benchmark page: it takes the choices, runs the heats one after another, and hands the results over.
+// The benchmark page: it takes the choices, runs the runs one after another, and hands the results over.
 
 import { element, setText } from '../../studio/ui/dom.js';
-import { reasonOf } from '../heat.mjs';
-import { DEFAULT_MODELS, MODELS, referee } from '../remote/referee.mjs';
+import { reasonOf } from '../timing.mjs';
+import { DEFAULT_MODELS, MODELS, supervise } from '../remote/supervisor.mjs';
 import { tabulate } from '../remote/table.mjs';
-import { BACKEND_TITLES, BACKENDS, CONTESTANTS, WORKLOADS } from '../workloads.mjs';
+import { BACKEND_TITLES, BACKENDS, FRAMEWORKS, WORKLOADS } from '../workloads.mjs';
 import { surveyDevice } from './device.mjs';
-import { factsOf, showChoices, showDevice, showHeat } from './view.mjs';
+import { factsOf, showChoices, showDevice, showRun } from './view.mjs';
 
-/** @type {Record<string, import('../remote/referee.mjs').Arena['length']>} */
+/** @type {Record<string, import('../remote/supervisor.mjs').Harness['length']>} */
 const LENGTHS = {
   quick: { rounds: 3, roundMs: 300, budgetMs: 2000, limitMs: 60_000 },
   full: { rounds: 7, roundMs: 1000, budgetMs: 15_000, limitMs: 120_000 },
@@ -25,13 +25,13 @@ const versions = await fetch('versions.json')
   .then((response) => response.json())
   .catch(() => ({}));
 /** @type {(import('../report.mjs').Result & { length: object, hidden: boolean })[]} */
-let heats = [];
-/** Whether the tab has been out of view during this heat. */
+let runs = [];
+/** Whether the tab has been out of view during this run. */
 let hidden = false;
 
-/** @type {import('../remote/referee.mjs').Launch} */
+/** @type {import('../remote/supervisor.mjs').Launch} */
 function launch(hear) {
-  const worker = new Worker(new URL('contestant.js', import.meta.url), { type: 'module' });
+  const worker = new Worker(new URL('framework.js', import.meta.url), { type: 'module' });
   worker.onmessage = ({ data }) => hear(data);
   worker.onerror = (event) => {
     event.preventDefault();
@@ -44,7 +44,7 @@ function launch(hear) {
 function showRunning(running) {
   for (const control of [...form.querySelectorAll('fieldset'), lengthChoice, start]) control.disabled = running;
   stop.disabled = !running;
-  copy.disabled = download.disabled = heats.length === 0;
+  copy.disabled = download.disabled = runs.length === 0;
 }
 
 /** @param {[string, string][]} plan Models with back ends. @param {string[]} peers @param {AbortSignal} signal */
@@ -58,18 +58,18 @@ async function runPlan(plan, peers, signal) {
     const onTurn = (name, activity) => {
       // The number of turns is not known in advance, so each one covers a share of what is left.
       progress.value += (i + 1 - progress.value) / (4 + 2 * length.rounds);
-      setText('status', `${place}: ${activity} ${CONTESTANTS[name].title}…`);
+      setText('status', `${place}: ${activity} ${FRAMEWORKS[name].title}…`);
     };
     hidden = document.hidden;
-    const heat = await referee(model, backend, { launch, peers, length, signal, onTurn });
-    heats.push({ ...heat, length, hidden });
-    showHeat(heat, device.drivers[backend]?.software ?? false);
+    const run = await supervise(model, backend, { launch, peers, length, signal, onTurn });
+    runs.push({ ...run, length, hidden });
+    showRun(run, device.drivers[backend]?.software ?? false);
     showRunning(true);
     progress.value = i + 1;
   }
 }
 
-async function run() {
+async function runAll() {
   const [models, backends, peers] = ['models', 'backends', 'peers'].map((name) =>
     new FormData(form).getAll(name).map(String),
   );
@@ -79,18 +79,18 @@ async function run() {
 
   const stopper = new AbortController();
   stop.onclick = () => stopper.abort();
-  heats = [];
-  element('heats', HTMLElement).replaceChildren();
+  runs = [];
+  element('runs', HTMLElement).replaceChildren();
   showRunning(true);
   stop.focus();
   // A phone's screen would go dark, and take the tab with it.
   const awake = navigator.wakeLock?.request('screen').catch(() => undefined);
   try {
     await runPlan(plan, peers, stopper.signal);
-    const caveat = heats.some((heat) => heat.hidden) ? ' The tab was out of view, which can slow it down.' : '';
+    const caveat = runs.some((run) => run.hidden) ? ' The tab was out of view, which can slow it down.' : '';
     setText('status', `Finished.${caveat}`);
   } catch (error) {
-    setText('status', `Stopped after ${heats.length} of ${plan.length}.`);
+    setText('status', `Stopped after ${runs.length} of ${plan.length}.`);
     if (!stopper.signal.aborted) setText('error', reasonOf(error));
   }
   void awake?.then((lock) => lock?.release());
@@ -102,7 +102,7 @@ async function run() {
 async function copyResults() {
   const facts = factsOf(device, versions).map(([term, fact]) => `- ${term}: ${fact}`);
   try {
-    await navigator.clipboard.writeText(`${facts.join('\n')}\n\n${tabulate(heats)}\n`);
+    await navigator.clipboard.writeText(`${facts.join('\n')}\n\n${tabulate(runs)}\n`);
     setText('copy', 'Copied');
     setTimeout(() => setText('copy', 'Copy as text'), 2000);
   } catch {
@@ -111,7 +111,7 @@ async function copyResults() {
 }
 
 function downloadResults() {
-  const json = JSON.stringify({ version: 1, machine: { ...device, versions }, heats }, null, 2);
+  const json = JSON.stringify({ version: 1, machine: { ...device, versions }, heats: runs }, null, 2);
   const link = document.createElement('a');
   link.href = `data:application/json;charset=utf-8,${encodeURIComponent(json)}`;
   link.download = 'homegrad-benchmark.json';
@@ -134,13 +134,13 @@ showChoices(
 );
 showChoices(
   'peers',
-  Object.entries(CONTESTANTS)
+  Object.entries(FRAMEWORKS)
     .filter(([value]) => value !== 'homegrad')
     .map(([value, { title, baseline }]) => ({ value, title, checked: !baseline })),
 );
 form.addEventListener('submit', (event) => {
   event.preventDefault();
-  void run();
+  void runAll();
 });
 copy.onclick = copyResults;
 download.onclick = downloadResults;

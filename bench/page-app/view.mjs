@@ -2,7 +2,7 @@
 
 import { element } from '../../studio/ui/dom.js';
 import { formatRatio, formatValue } from '../report.mjs';
-import { BACKEND_TITLES, CONTESTANTS, WORKLOADS } from '../workloads.mjs';
+import { BACKEND_TITLES, FRAMEWORKS, WORKLOADS } from '../workloads.mjs';
 
 /** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {string} className @param {(Node | string)[]} children */
 function make(tag, className, ...children) {
@@ -51,10 +51,10 @@ export function showChoices(group, choices) {
   element(group, HTMLFieldSetElement).append(...chips);
 }
 
-/** @param {import('../report.mjs').Result} heat */
+/** @param {import('../report.mjs').Result} run */
 function ratioOf({ ratio, isBound, fasterPeer }) {
   if (ratio === undefined || fasterPeer === undefined) return '';
-  const against = `the speed of ${CONTESTANTS[fasterPeer].title}`;
+  const against = `the speed of ${FRAMEWORKS[fasterPeer].title}`;
   return make(
     'p',
     ratio < 1 ? 'ratio behind' : 'ratio',
@@ -63,27 +63,27 @@ function ratioOf({ ratio, isBound, fasterPeer }) {
   );
 }
 
-/** @param {import('../report.mjs').Result} heat @param {boolean} software */
-export function showHeat(heat, software) {
-  const { model, backend, timings, withdrawn, failure = '' } = heat;
+/** @param {import('../report.mjs').Result} run @param {boolean} software */
+export function showRun(run, software) {
+  const { model, backend, timings, withdrawn, failure = '' } = run;
   const best = Math.min(...timings.map(({ msPerStep }) => msPerStep));
   const lanes = timings.map(({ name, msPerStep }) => {
     const bar = make('div', 'bar');
     bar.style.width = `${(100 * best) / msPerStep}%`;
-    const labels = [CONTESTANTS[name].title, `${formatValue(msPerStep)} ms a step`].map((text) =>
+    const labels = [FRAMEWORKS[name].title, `${formatValue(msPerStep)} ms a step`].map((text) =>
       make('span', '', text),
     );
     return make('div', name === 'homegrad' ? 'lane ours' : 'lane', ...labels, bar);
   });
   const place = make('p', 'note', BACKEND_TITLES[backend], software ? ', software driver' : '');
-  element('heats', HTMLElement).append(
+  element('runs', HTMLElement).append(
     make(
       'article',
-      'heat',
-      make('header', '', make('div', '', make('h3', '', WORKLOADS[model].title), place), ratioOf(heat)),
+      'run',
+      make('header', '', make('div', '', make('h3', '', WORKLOADS[model].title), place), ratioOf(run)),
       ...lanes,
       ...withdrawn.map(({ name, reason }) =>
-        make('p', 'note', make('strong', '', CONTESTANTS[name].title), ` ${reason}`),
+        make('p', 'note', make('strong', '', FRAMEWORKS[name].title), ` ${reason}`),
       ),
       make('p', 'error', failure && `No result: ${failure}`),
     ),

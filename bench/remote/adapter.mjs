@@ -1,4 +1,4 @@
-// Names the WebGPU adapter that the contestants get.
+// Names the WebGPU adapter that the frameworks get.
 
 import { isSoftwareDriver } from '../../src/backends/refusal.js';
 

@@ -8,7 +8,7 @@ import * as esbuild from 'esbuild';
 
 import { mnistFolder } from '../../tools/datasets.mjs';
 import { root } from '../../tools/files.mjs';
-import { CONTESTANTS } from '../workloads.mjs';
+import { FRAMEWORKS } from '../workloads.mjs';
 
 /** A hundred batches, and a megabyte to download. */
 const DIGITS = 6400;
@@ -81,7 +81,7 @@ export async function stage(folder, sources) {
     logLevel: 'error',
   });
   writeFileSync(join(folder, 'NOTICES.txt'), noticesFor(Object.keys(metafile.inputs)));
-  const versions = Object.values(CONTESTANTS).map(({ title, package: name }) => [
+  const versions = Object.values(FRAMEWORKS).map(({ title, package: name }) => [
     title,
     manifestOf(name ? `bench/node_modules/${name}` : '.').version,
   ]);

@@ -1,21 +1,21 @@
-// Heats as a Markdown table, which also reads well as plain text.
+// Runs as a Markdown table, which also reads well as plain text.
 
 import { formatRatio, formatValue, notesOn, titleOf, workOf } from '../report.mjs';
-import { BACKEND_TITLES, CONTESTANTS } from '../workloads.mjs';
+import { BACKEND_TITLES, FRAMEWORKS } from '../workloads.mjs';
 
 /** @typedef {import('../report.mjs').Result & { native?: boolean }} Row `native` marks a replay through EGL. */
 
-/** @param {Row} heat */
+/** @param {Row} run */
 const placeOf = ({ backend, native }) => `${BACKEND_TITLES[backend]}${native ? ' (EGL)' : ''}`;
 
-/** @param {Row[]} heats */
-export function tabulate(heats) {
-  const names = Object.keys(CONTESTANTS).filter((name) =>
-    heats.some(
+/** @param {Row[]} runs */
+export function tabulate(runs) {
+  const names = Object.keys(FRAMEWORKS).filter((name) =>
+    runs.some(
       ({ timings, withdrawn }) => name === 'homegrad' || [...timings, ...withdrawn].some((it) => it.name === name),
     ),
   );
-  /** @param {Row} heat @param {string} name */
+  /** @param {Row} run @param {string} name */
   const cell = ({ timings, withdrawn, failure }, name) => {
     const timing = timings.find((it) => it.name === name);
     if (timing) return formatValue(timing.msPerStep);
@@ -23,11 +23,11 @@ export function tabulate(heats) {
   };
   const rows = [
     ['Model', 'Back end', ...names.map(titleOf), 'Ratio'],
-    ...heats.map((heat) => [
-      workOf(heat),
-      placeOf(heat),
-      ...names.map((name) => cell(heat, name)),
-      heat.ratio === undefined ? '' : formatRatio(heat),
+    ...runs.map((run) => [
+      workOf(run),
+      placeOf(run),
+      ...names.map((name) => cell(run, name)),
+      run.ratio === undefined ? '' : formatRatio(run),
     ]),
   ];
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
@@ -40,7 +40,7 @@ export function tabulate(heats) {
   const lines = rows.map((row) =>
     row.map((text, i) => (isText(i) ? text.padEnd(widths[i]) : text.padStart(widths[i]))),
   );
-  const notes = heats.flatMap((heat) => notesOn(heat).map((note) => `- ${workOf(heat)} on ${placeOf(heat)}: ${note}`));
+  const notes = runs.flatMap((run) => notesOn(run).map((note) => `- ${workOf(run)} on ${placeOf(run)}: ${note}`));
   return [
     ...lines.map((cells) => `| ${cells.join(' | ')} |`),
     '',

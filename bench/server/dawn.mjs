@@ -4,10 +4,10 @@ import { fork } from 'node:child_process';
 
 import { carried } from './files.mjs';
 
-/** @param {Parameters<import('../remote/referee.mjs').Launch>[0]} hear @param {string[]} args */
+/** @param {Parameters<import('../remote/supervisor.mjs').Launch>[0]} hear @param {string[]} args */
 export function launchOnDawn(hear, args = []) {
   // Only the results go to standard output. Advanced serialisation keeps a loss that is NaN.
-  const child = fork(carried('contestant.js'), args, {
+  const child = fork(carried('framework.js'), args, {
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     serialization: 'advanced',
   });

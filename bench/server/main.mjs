@@ -4,8 +4,8 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, machine as processor, release } from 'node:os';
 
 import { loadData } from '../data.mjs';
-import { median, reasonOf } from '../heat.mjs';
-import { referee, voidHeat } from '../remote/referee.mjs';
+import { median, reasonOf } from '../timing.mjs';
+import { supervise, failedRun } from '../remote/supervisor.mjs';
 import { tabulate } from '../remote/table.mjs';
 import { judge } from '../report.mjs';
 import { BACKEND_TITLES, workloadOf } from '../workloads.mjs';
@@ -53,7 +53,7 @@ function describeMachine({ cpu, cores, system, webgpu, egl, versions }) {
 }
 
 /** @param {string} model @param {'webgl1' | 'webgl2'} backend @param {import('./egl.mjs').EglDriver} driver @param {Options} options */
-async function replayHeat(model, backend, driver, { length }) {
+async function replayRun(model, backend, driver, { length }) {
   const workload = workloadOf(model);
   const data = await loadData(workload, readCarried);
   const recording = await record(targetOf(driver, backend), workload, data, CHECKED_STEPS);
@@ -63,38 +63,38 @@ async function replayHeat(model, backend, driver, { length }) {
 }
 
 /** @param {string} model @param {string} backend @param {Machine} machine @param {Options} options @returns {Promise<import('../remote/table.mjs').Row>} */
-async function timeHeat(model, backend, { webgpu, egl }, options) {
-  const fail = (/** @type {unknown} */ error) => voidHeat(model, backend, error);
+async function measureRun(model, backend, { webgpu, egl }, options) {
+  const fail = (/** @type {unknown} */ error) => failedRun(model, backend, error);
   if (backend === 'webgl1' || backend === 'webgl2') {
-    const heat = !egl || 'error' in egl ? fail(egl?.error) : await replayHeat(model, backend, egl, options).catch(fail);
-    return { ...heat, native: true };
+    const run = !egl || 'error' in egl ? fail(egl?.error) : await replayRun(model, backend, egl, options).catch(fail);
+    return { ...run, native: true };
   }
   if (!webgpu || 'error' in webgpu) return fail(webgpu?.error);
   const { peers, length } = options;
   const budgetMs = 2 * length.rounds * length.roundMs;
-  return referee(model, backend, { launch: launchOnDawn, peers, length: { ...length, budgetMs, limitMs: LIMIT_MS } });
+  return supervise(model, backend, { launch: launchOnDawn, peers, length: { ...length, budgetMs, limitMs: LIMIT_MS } });
 }
 
 async function main() {
   const options = readOptions(process.argv.slice(2));
   if (options.help) return console.log(HELP);
-  // A file that cannot be written should not cost a whole run.
+  // A file that cannot be written should not cost the whole benchmark.
   if (options.out) appendFileSync(options.out, '');
   const machine = await surveyMachine(options);
   if (!options.json) console.log(`${describeMachine(machine)}\n`);
   /** @type {import('../remote/table.mjs').Row[]} */
-  const heats = [];
-  const json = () => JSON.stringify({ version: 1, machine, length: options.length, heats });
+  const runs = [];
+  const json = () => JSON.stringify({ version: 1, machine, length: options.length, heats: runs });
   for (const model of options.models) {
     for (const backend of options.backends) {
       console.error(`Timing ${workloadOf(model).title} on ${BACKEND_TITLES[backend]}`);
-      heats.push(await timeHeat(model, backend, machine, options));
+      runs.push(await measureRun(model, backend, machine, options));
       if (options.out) writeFileSync(options.out, `${json()}\n`);
     }
   }
-  if (!options.json) console.log(`\n${tabulate(heats)}\n`);
+  if (!options.json) console.log(`\n${tabulate(runs)}\n`);
   if (options.json || !options.out) console.log(json());
-  if (heats.some(({ failure }) => failure !== undefined)) process.exitCode = 1;
+  if (runs.some(({ failure }) => failure !== undefined)) process.exitCode = 1;
 }
 
 await main().catch((error) => {

@@ -2,12 +2,12 @@
 
 import { parseArgs } from 'node:util';
 
-import { DEFAULT_MODELS, MODELS } from '../remote/referee.mjs';
-import { CONTESTANTS } from '../workloads.mjs';
+import { DEFAULT_MODELS, MODELS } from '../remote/supervisor.mjs';
+import { FRAMEWORKS } from '../workloads.mjs';
 
 const BACKENDS = ['webgpu', 'webgl2', 'webgl1'];
-const PEERS = Object.keys(CONTESTANTS).filter(
-  (name) => CONTESTANTS[name].package && CONTESTANTS[name].backends.includes('webgpu'),
+const PEERS = Object.keys(FRAMEWORKS).filter(
+  (name) => FRAMEWORKS[name].package && FRAMEWORKS[name].backends.includes('webgpu'),
 );
 
 export const HELP = `Usage: ./run [options]
@@ -17,7 +17,7 @@ Times homegrad's WebGPU over Dawn beside its peers, and replays its WebGL progra
   --model A,B     of ${MODELS.join(', ')}, or all (default: ${DEFAULT_MODELS})
   --backend A,B   of ${BACKENDS.join(', ')} (default: all)
   --peer A,B      of ${PEERS.join(', ')}, or none (default: all)
-  --rounds N      timed rounds for each contestant, whose median counts (default: 7)
+  --rounds N      timed rounds for each framework, whose median counts (default: 7)
   --round-ms N    about how long a round lasts (default: 1000)
   --egl-device N  the EGL device, from 0 (default: the first that is hardware)
   --out FILE      write the JSON to a file, and not after the table

@@ -72,7 +72,7 @@ async function carryBenchmark() {
   const { buildReplay } = await import('./build-replay.mjs');
   const { bundleWithRecorder } = await import('./bundle.mjs');
   carry(await buildReplay(), 'bin/replay', 0o755);
-  await stage(`${FOLDER}/app`, ['bench/server/contestant.mjs']);
+  await stage(`${FOLDER}/app`, ['bench/server/framework.mjs']);
   await bundleWithRecorder('bench/server/main.mjs', `${FOLDER}/app/main.js`);
   writeFileSync(`${FOLDER}/app/package.json`, '{ "type": "module" }\n');
   carry('bench/server/run.sh', 'run', 0o755);

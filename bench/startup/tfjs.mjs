@@ -3,7 +3,7 @@
 
 import * as tf from '@tensorflow/tfjs-core';
 import '@tensorflow/tfjs-core/dist/register_all_gradients.js';
-import { useBackend } from '../contestants/tfjs-flags.mjs';
+import { useBackend } from '../frameworks/tfjs-flags.mjs';
 
 /** @type {import('../suites/startup.mjs').FirstStep} */
 export async function firstStep(backend, { spec, batchSize, learningRate }, pixels, labels) {

@@ -1,7 +1,7 @@
 // What fusion, packing and tiling each give: homegrad against itself with one of them off. Nothing is tuned.
 
 import { judge } from '../report.mjs';
-import { casesOf, race } from './suite.mjs';
+import { casesOf, timeInTurns } from './suite.mjs';
 
 const VARIANTS = {
   'All on': {},
@@ -17,10 +17,10 @@ export const ablations = {
   async measure(context, { model, backend }) {
     const runners = [];
     for (const [name, experimental] of Object.entries(VARIANTS)) {
-      const ticket = { contestant: 'homegrad', model, backend, options: { experimental } };
-      runners.push(await context.arena.runner(ticket, name));
+      const ticket = { framework: 'homegrad', model, backend, options: { experimental } };
+      runners.push(await context.harness.runner(ticket, name));
     }
-    const result = judge(model, backend, await race(context, model, runners), { target: undefined });
+    const result = judge(model, backend, await timeInTurns(context, model, runners), { target: undefined });
     return [{ ...result, fasterPeer: undefined, ratio: undefined }];
   },
 };

@@ -2,7 +2,7 @@
 
 import { judge } from '../report.mjs';
 import { BACKENDS } from '../workloads.mjs';
-import { casesOf, race } from './suite.mjs';
+import { casesOf, timeInTurns } from './suite.mjs';
 
 /** They may cost 3%. */
 const TARGET = 1 / 1.03;
@@ -14,9 +14,9 @@ export const doctor = {
   async measure(context, { model, backend }) {
     const on = (/** @type {boolean} */ watched, /** @type {string} */ name) => {
       const options = { experimental: { tuneNow: true, snapshots: watched } };
-      return context.arena.runner({ contestant: 'homegrad', model, backend, options }, name);
+      return context.harness.runner({ framework: 'homegrad', model, backend, options }, name);
     };
-    const heat = await race(context, model, [await on(true, 'On'), await on(false, 'Off')], { isClose: true });
-    return [judge(model, backend, heat, { target: TARGET })];
+    const run = await timeInTurns(context, model, [await on(true, 'On'), await on(false, 'Off')], { isClose: true });
+    return [judge(model, backend, run, { target: TARGET })];
   },
 };

@@ -1,12 +1,12 @@
-// One coordinator under a crowd of participants: how long a round takes, and its own time and memory.
+// One coordinator under many participants: how long a round takes, and its own time and memory.
 
-import { ROUNDS, runCrowd } from '../federation/run.mjs';
-import { median } from '../heat.mjs';
+import { ROUNDS, runLoadTest } from '../federation/run.mjs';
+import { median } from '../timing.mjs';
 import { compare } from '../report.mjs';
 import { casesOf } from './suite.mjs';
 
 /** The trimmed mean has to keep every update, so it shows what that would cost. @type {Record<string, [number, ...string[]]>} */
-const CROWDS = {
+const LOADS = {
   '50 participants': [50, '--plain'],
   '500 participants': [500, '--plain'],
   '500, trimmed mean': [500, '--plain', '--strategy', 'trimmedMean'],
@@ -16,9 +16,9 @@ const CROWDS = {
 /** @type {import('./suite.mjs').Suite} */
 export const federation = {
   title: `A coordinator, over ${ROUNDS} rounds of 199,210 weights`,
-  cases: casesOf(Object.keys(CROWDS), ['wasm']),
+  cases: casesOf(Object.keys(LOADS), ['wasm']),
   async measure(_, which) {
-    const { history, cpuSeconds, peakMegabytes } = await runCrowd(...CROWDS[which.model]);
+    const { history, cpuSeconds, peakMegabytes } = await runLoadTest(...LOADS[which.model]);
     const figure = (/** @type {string} */ unit, /** @type {string} */ name, /** @type {number} */ value) =>
       compare({ ...which, unit, figures: [{ name, value }] });
     return [

@@ -5,7 +5,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { root } from '../../tools/files.mjs';
-import { median } from '../heat.mjs';
+import { median } from '../timing.mjs';
 import { writeTable } from '../loading/file.mjs';
 import { findPython } from '../python.mjs';
 import { compare } from '../report.mjs';

@@ -4,7 +4,7 @@ import loadWabt from 'wabt';
 
 import { compare, judge } from '../report.mjs';
 import { BACKENDS, workloadOf } from '../workloads.mjs';
-import { casesOf, enterAll, race } from './suite.mjs';
+import { casesOf, enterAll, timeInTurns } from './suite.mjs';
 
 const SHARE_OF_PEAK = 0.75;
 /** Enough independent sums to hide a multiply-add's latency, but no more than there are registers. The best counts. */
@@ -49,9 +49,9 @@ async function fastestLoop(modules) {
   return loops.reduce((a, b) => (b.best < a.best ? b : a)).time;
 }
 
-/** @param {import('../arena.mjs').Arena} arena @param {number} flopsPerStep @returns {Promise<import('../heat.mjs').Runner>} */
-async function peakRunner(arena, flopsPerStep) {
-  const page = await arena.blankPage();
+/** @param {import('../harness.mjs').Harness} harness @param {number} flopsPerStep @returns {Promise<import('../timing.mjs').Runner>} */
+async function peakRunner(harness, flopsPerStep) {
+  const page = await harness.blankPage();
   const loop = await page.evaluateHandle(fastestLoop, await Promise.all(ACCUMULATORS.map(peakModule)));
   return {
     name: 'Multiply-add peak',
@@ -71,14 +71,14 @@ export const matmul = {
     const { spec, batchSize: size } = workloadOf(model);
     const products = spec.layers.length - 1;
     const runners = await enterAll(context, which);
-    const peak = backend === 'wasm' ? await peakRunner(context.arena, products * 2 * size ** 3) : undefined;
-    const heat = await race(context, model, peak ? [...runners, peak] : runners);
+    const peak = backend === 'wasm' ? await peakRunner(context.harness, products * 2 * size ** 3) : undefined;
+    const run = await timeInTurns(context, model, peak ? [...runners, peak] : runners);
 
     const perProduct = (/** @type {number} */ ms) => ms / products;
-    const timings = heat.timings.map(({ msPerStep, rounds, ...rest }) => {
+    const timings = run.timings.map(({ msPerStep, rounds, ...rest }) => {
       return { ...rest, msPerStep: perProduct(msPerStep), rounds: rounds.map(perProduct) };
     });
-    const withdrawn = heat.withdrawn.map((peer) => ({
+    const withdrawn = run.withdrawn.map((peer) => ({
       ...peer,
       atLeastMs: peer.atLeastMs && perProduct(peer.atLeastMs),
     }));

@@ -9,7 +9,7 @@ import { root } from '../../tools/files.mjs';
 import { findPython } from '../python.mjs';
 import { judge } from '../report.mjs';
 import { workloadOf } from '../workloads.mjs';
-import { casesOf, race } from './suite.mjs';
+import { casesOf, timeInTurns } from './suite.mjs';
 
 /** @type {Record<string, number | undefined>} */
 const TARGETS = { mlp: 1, cnn: 1 / 1.3, words: 1 / 1.5 };
@@ -18,7 +18,7 @@ const PACKAGES = ['torch==2.16.0', 'numpy'];
 /** Starts the script. `ask` sends it a line and waits for its reply. @param {string} python */
 function startScript(python) {
   const env = { ...process.env, OMP_NUM_THREADS: '1', MKL_NUM_THREADS: '1' };
-  const child = spawn(python, [join(root, 'bench/contestants/pytorch.py')], { env });
+  const child = spawn(python, [join(root, 'bench/frameworks/pytorch.py')], { env });
   let complaint = '';
   child.stderr.on('data', (text) => (complaint += text));
   for (const source of [child, child.stdin]) source.on('error', ({ message }) => (complaint ||= message));
@@ -43,7 +43,7 @@ export const native = {
   cases: casesOf(['mlp', 'fashion', 'cnn', 'words'], ['wasm']),
   async measure(context, { model, backend }) {
     const [python, workload] = [await findPython(PACKAGES, 'torch'), workloadOf(model)];
-    const { script } = await context.arena.openScript();
+    const { script } = await context.harness.openScript();
     const given = JSON.parse(await script.evaluate((module, name) => module.setupAsJson(name), model));
     const file = (/** @type {string} */ name) =>
       workload.data === 'fashion' ? join(fashionMnistFolder(), `${name}.gz`) : join(mnistFolder(), name);
@@ -58,14 +58,14 @@ export const native = {
     const layouts = workload.spec.layers.some(({ type }) => type === 'conv2d') ? [false, true] : [false];
     const peers = layouts.map((channelsLast) => ({ channelsLast, ...startScript(python) }));
     try {
-      const runners = [await context.arena.runner({ contestant: 'homegrad', model, backend })];
+      const runners = [await context.harness.runner({ framework: 'homegrad', model, backend })];
       for (const { channelsLast, ask, stop } of peers) {
         const { version } = await ask({ ...setup, channelsLast });
         const name = channelsLast ? 'PyTorch, channels last' : `PyTorch ${version.split('+')[0]}`;
         runners.push({ name, stop, round: (steps, rewind) => ask({ steps, rewind }) });
       }
-      const heat = await race(context, model, runners, { isClose: true });
-      return [judge(model, backend, heat, { target: TARGETS[model] })];
+      const run = await timeInTurns(context, model, runners, { isClose: true });
+      return [judge(model, backend, run, { target: TARGETS[model] })];
     } finally {
       for (const { stop } of peers) await stop();
     }

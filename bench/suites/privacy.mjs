@@ -2,7 +2,7 @@
 
 import { judge } from '../report.mjs';
 import { BACKENDS } from '../workloads.mjs';
-import { casesOf, race } from './suite.mjs';
+import { casesOf, timeInTurns } from './suite.mjs';
 
 /** A private step may cost twice a plain one. */
 const TARGET = 1 / 2;
@@ -15,10 +15,10 @@ export const privacy = {
   async measure(context, { model, backend }) {
     const on = (/** @type {string} */ name, /** @type {import('../workloads.mjs').Workload['privacy']} */ options) => {
       const changes = { batchSize: BATCH_SIZE, privacy: options };
-      return context.arena.runner({ contestant: 'homegrad', model, backend, changes }, name);
+      return context.harness.runner({ framework: 'homegrad', model, backend, changes }, name);
     };
     const noisy = { ...(await on('Private', { noiseMultiplier: 1 })), unchecked: true };
-    const heat = await race(context, model, [noisy, await on('Plain', undefined)], { isClose: true });
-    return [judge(model, backend, heat, { target: TARGET })];
+    const run = await timeInTurns(context, model, [noisy, await on('Plain', undefined)], { isClose: true });
+    return [judge(model, backend, run, { target: TARGET })];
   },
 };

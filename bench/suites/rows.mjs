@@ -2,14 +2,14 @@
 
 import { compare, judge } from '../report.mjs';
 import { BACKENDS } from '../workloads.mjs';
-import { casesOf, race } from './suite.mjs';
+import { casesOf, timeInTurns } from './suite.mjs';
 
 /** "The same" allows for the noise between two pages, and for labels that are held as floats. */
 const [SAME_TIME, SAME_MEMORY] = [0.9, 0.98];
 
-/** @param {import('../arena.mjs').Arena} arena @param {import('./suite.mjs').Case} which @param {number} rows */
-async function withRows(arena, which, rows) {
-  const { script } = await arena.openScript();
+/** @param {import('../harness.mjs').Harness} harness @param {import('./suite.mjs').Case} which @param {number} rows */
+async function withRows(harness, which, rows) {
+  const { script } = await harness.openScript();
   const entry = await script.evaluateHandle((module, ticket) => module.enterWithRows(ticket), { ...which, rows });
   return {
     name: `${rows.toLocaleString('en')} rows`,
@@ -25,15 +25,15 @@ export const rows = {
   cases: casesOf(['mlp'], BACKENDS),
   async measure(context, which) {
     const { model, backend } = which;
-    const runners = [await withRows(context.arena, which, 60_000), await withRows(context.arena, which, 6_000)];
-    const heat = await race(context, model, runners);
+    const runners = [await withRows(context.harness, which, 60_000), await withRows(context.harness, which, 6_000)];
+    const run = await timeInTurns(context, model, runners);
     const [many, few] = [await runners[0].memory(), await runners[1].memory()];
     const figures = [
       { name: 'Memory added', value: (many.deviceBytes - few.deviceBytes) / 1e6 },
       { name: 'Data added', value: (many.dataBytes - few.dataBytes) / 1e6 },
     ];
     return [
-      judge(model, backend, heat, { target: SAME_TIME }),
+      judge(model, backend, run, { target: SAME_TIME }),
       compare({ model, backend, unit: 'MB', figures, target: SAME_MEMORY }),
     ];
   },

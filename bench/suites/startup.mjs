@@ -6,8 +6,8 @@ import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 
 import { root } from '../../tools/files.mjs';
-import { BUNDLING } from '../arena.mjs';
-import { median } from '../heat.mjs';
+import { BUNDLING } from '../harness.mjs';
+import { median } from '../timing.mjs';
 import { compare, judge } from '../report.mjs';
 import { BACKENDS, workloadOf } from '../workloads.mjs';
 import { casesOf } from './suite.mjs';
@@ -18,7 +18,7 @@ import { casesOf } from './suite.mjs';
  *   Gives the loss.
  */
 
-const CONTESTANTS = ['homegrad', 'tfjs'];
+const FRAMEWORKS = ['homegrad', 'tfjs'];
 const SOONER = 2;
 const DOWNLOAD_KB = 250;
 /** Each draws its own weights, so a first loss over ten classes is only known to be somewhat above ln 10. */
@@ -32,7 +32,7 @@ const TFJS_BACKENDS = {
   webgpu: `import '@tensorflow/tfjs-backend-webgpu';`,
 };
 
-/** Bundles a contestant's first step, minified, and gives its path on the server. @param {string} name @param {string} backend */
+/** Bundles a framework's first step, minified, and gives its path on the server. @param {string} name @param {string} backend */
 async function bundle(name, backend) {
   const path = `/build/bench/startup/${name}-${backend}.js`;
   const contents = `export * from './${name}.mjs'; ${name === 'tfjs' ? TFJS_BACKENDS[backend] : ''}`;
@@ -52,31 +52,31 @@ async function timeFirstStep({ path, backend, workload }) {
   return { ms: performance.now() - began, loss };
 }
 
-/** @param {import('../arena.mjs').Arena} arena @param {string} path @param {import('./suite.mjs').Case} which */
-async function coldStart(arena, path, { model, backend }) {
-  const page = await arena.blankPage();
-  const before = arena.server.requests.length;
+/** @param {import('../harness.mjs').Harness} harness @param {string} path @param {import('./suite.mjs').Case} which */
+async function coldStart(harness, path, { model, backend }) {
+  const page = await harness.blankPage();
+  const before = harness.server.requests.length;
   const { ms, loss } = await page.evaluate(timeFirstStep, { path, backend, workload: workloadOf(model) });
-  await arena.clear();
+  await harness.clear();
   if (!(loss > LEAST_LOSS && loss < MOST_LOSS)) throw new Error(`${path} gave a first loss of ${loss}`);
-  return { ms, fetched: new Set(arena.server.requests.slice(before)) };
+  return { ms, fetched: new Set(harness.server.requests.slice(before)) };
 }
 
 /** @type {import('./suite.mjs').Suite} */
 export const startup = {
   title: 'From import to the first finished step',
   cases: casesOf(['mlp'], BACKENDS),
-  async measure({ arena, length }, which) {
+  async measure({ harness, length }, which) {
     const lanes = [];
-    for (const name of CONTESTANTS) {
+    for (const name of FRAMEWORKS) {
       const path = await bundle(name, which.backend);
       // This one is not timed: it starts the browser's GPU process and fills the system's file cache.
-      await coldStart(arena, path, which);
+      await coldStart(harness, path, which);
       lanes.push({ name, path, rounds: /** @type {number[]} */ ([]) });
     }
     for (let i = 0; i < length.rounds; i++) {
       for (const { path, rounds } of i % 2 === 0 ? lanes : lanes.toReversed()) {
-        rounds.push((await coldStart(arena, path, which)).ms);
+        rounds.push((await coldStart(harness, path, which)).ms);
       }
     }
     const timings = lanes.map(({ name, rounds }) => ({ name, rounds, msPerStep: median(rounds), firstLosses: [] }));
@@ -88,13 +88,13 @@ export const startup = {
 export const download = {
   title: 'Download to train, gzipped',
   cases: casesOf(['mlp'], BACKENDS),
-  async measure({ arena }, which) {
+  async measure({ harness }, which) {
     const figures = [];
-    for (const name of CONTESTANTS) {
-      const { fetched } = await coldStart(arena, await bundle(name, which.backend), which);
+    for (const name of FRAMEWORKS) {
+      const { fetched } = await coldStart(harness, await bundle(name, which.backend), which);
       let bytes = 0;
       for (const path of fetched) {
-        bytes += gzipSync(await (await fetch(arena.server.url + path)).arrayBuffer(), { level: 9 }).length;
+        bytes += gzipSync(await (await fetch(harness.server.url + path)).arrayBuffer(), { level: 9 }).length;
       }
       figures.push({ name, value: bytes / 1000 });
     }

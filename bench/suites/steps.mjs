@@ -2,11 +2,11 @@
 
 import { judge } from '../report.mjs';
 import { BACKENDS } from '../workloads.mjs';
-import { casesOf, enterAll, race } from './suite.mjs';
+import { casesOf, enterAll, timeInTurns } from './suite.mjs';
 
 /** @type {import('./suite.mjs').Suite['measure']} */
 async function measure(context, which) {
-  return [judge(which.model, which.backend, await race(context, which.model, await enterAll(context, which)))];
+  return [judge(which.model, which.backend, await timeInTurns(context, which.model, await enterAll(context, which)))];
 }
 
 /** @type {import('./suite.mjs').Suite} */

@@ -1,15 +1,15 @@
 // What a suite is, and the parts that several share.
 
-import { runHeat } from '../heat.mjs';
-import { contestantsFor, workloadOf } from '../workloads.mjs';
+import { timeRun } from '../timing.mjs';
+import { frameworksFor, workloadOf } from '../workloads.mjs';
 
 /**
  * @typedef {{ model: string, backend: string }} Case
  *
  * @typedef {object} Context
- * @property {import('../arena.mjs').Arena} arena
- * @property {string[]} contestants Those who may take part.
- * @property {Required<Omit<import('../heat.mjs').Length, 'checkSteps'>>} length
+ * @property {import('../harness.mjs').Harness} harness
+ * @property {string[]} frameworks Those who may take part.
+ * @property {Required<Omit<import('../timing.mjs').Length, 'checkSteps'>>} length
  *
  * @typedef {object} Suite
  * @property {string} title
@@ -21,20 +21,20 @@ import { contestantsFor, workloadOf } from '../workloads.mjs';
 export const casesOf = (models, backends) => models.flatMap((model) => backends.map((backend) => ({ model, backend })));
 
 /** @param {Context} context @param {Case} which */
-export async function enterAll({ arena, contestants }, { model, backend }) {
+export async function enterAll({ harness, frameworks }, { model, backend }) {
   const runners = [];
-  for (const contestant of contestantsFor(model, backend)) {
-    if (contestants.includes(contestant)) runners.push(await arena.runner({ contestant, model, backend }));
+  for (const framework of frameworksFor(model, backend)) {
+    if (frameworks.includes(framework)) runners.push(await harness.runner({ framework, model, backend }));
   }
   return runners;
 }
 
 /**
  * A close contest gets three times the rounds, since its verdict hangs on a few per cent.
- * @param {Context} context @param {string} model @param {import('../heat.mjs').Runner[]} runners
+ * @param {Context} context @param {string} model @param {import('../timing.mjs').Runner[]} runners
  */
-export function race({ length }, model, runners, { isClose = false } = {}) {
+export function timeInTurns({ length }, model, runners, { isClose = false } = {}) {
   const times = isClose ? 3 : 1;
   const { checkSteps } = workloadOf(model);
-  return runHeat(runners, { ...length, checkSteps, rounds: times * length.rounds, budgetMs: times * length.budgetMs });
+  return timeRun(runners, { ...length, checkSteps, rounds: times * length.rounds, budgetMs: times * length.budgetMs });
 }

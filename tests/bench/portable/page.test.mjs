@@ -60,9 +60,9 @@ if (FULL)
     await page.getByText('Finished.').waitFor();
 
     const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download JSON')]);
-    const { version, machine, heats } = JSON.parse(readFileSync(await download.path(), 'utf8'));
-    const [{ timings, withdrawn, ratio, failure }] = heats;
-    assert.deepEqual([version, machine.drivers.webgl2.software, heats.length, failure], [1, true, 1, undefined]);
+    const { version, machine, heats: runs } = JSON.parse(readFileSync(await download.path(), 'utf8'));
+    const [{ timings, withdrawn, ratio, failure }] = runs;
+    assert.deepEqual([version, machine.drivers.webgl2.software, runs.length, failure], [1, true, 1, undefined]);
     assert.deepEqual(
       [...timings, ...withdrawn].map(({ name }) => name),
       ['homegrad', 'tfjs', 'jax'],
@@ -71,7 +71,7 @@ if (FULL)
 
     const shown = parseFloat(await page.innerText('.ratio strong'));
     assert.ok(Math.abs(shown - ratio) <= 0.1, `${shown} is not ${ratio}`);
-    assert.match(await page.innerText('.heat'), /jax-js cannot train it/);
+    assert.match(await page.innerText('.run'), /jax-js cannot train it/);
     assert.equal(await page.locator('.bar').count(), 2);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 

@@ -3,7 +3,7 @@
 import { createModel } from 'homegrad';
 import { mean } from './peer.mjs';
 
-/** @type {import('../entry.mjs').Contestant['start']} */
+/** @type {import('../entry.mjs').Framework['start']} */
 export async function start({ backend, workload: { spec, batchSize, learningRate, privacy }, weights, options }) {
   const named = /** @type {import('homegrad').Backend} */ (backend);
   // The first fit tunes the kernels, as a long one would, so that the timed ones are in the steady state.

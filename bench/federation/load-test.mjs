@@ -1,6 +1,6 @@
-// A real `homegrad federate`, and a crowd of real participants in this process, each with a socket on loopback.
+// A real `homegrad federate`, and many real participants in this process, each with a socket on loopback.
 // They take turns to train one model on their own digits. Prints its figures as JSON.
-//   node crowd.mjs PARTICIPANTS ROUNDS [FLAG OF federate...]
+//   node load-test.mjs PARTICIPANTS ROUNDS [FLAG OF federate...]
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -17,7 +17,7 @@ const [ROWS, PIXELS, WEIGHTS] = [100, 784, 199_210];
 const hidden = { type: 'dense', units: 200, activation: 'relu' };
 const [participants, rounds] = process.argv.slice(2, 4).map(Number);
 const TASK = {
-  title: 'A crowd',
+  title: 'A load test',
   data: { kind: 'tensors' },
   spec: { input: [PIXELS], layers: [hidden, hidden, { type: 'dense', units: 10 }], loss: 'crossEntropy' },
   fit: { epochs: 1, batchSize: 10, optimizer: { type: 'sgd', learningRate: 0.1 } },
@@ -64,7 +64,7 @@ async function dial() {
 
 const files = ['train-images-idx3-ubyte', 'train-labels-idx1-ubyte'];
 const [x, y] = await Promise.all(files.map((name) => readIdx(readFileSync(join(mnistFolder(), name)))));
-const crowd = await Promise.all(
+const members = await Promise.all(
   Array.from({ length: participants }, async (_, i) => {
     const site = await openSite(task, {
       x: { shape: [ROWS, PIXELS], data: x.data.slice(i * ROWS * PIXELS, (i + 1) * ROWS * PIXELS) },
@@ -81,7 +81,7 @@ const crowd = await Promise.all(
 
 const organiser = await watchFederation(organiserLink);
 await organiser.start();
-await Promise.all(crowd.map(({ finished }) => finished));
+await Promise.all(members.map(({ finished }) => finished));
 const { history } = organiser.status;
 await organiser.shutDown();
 await Promise.all([ended, localModel.dispose()]);

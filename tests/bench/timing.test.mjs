@@ -1,10 +1,10 @@
-// The benchmark's refereeing, with scripted contestants.
+// The benchmark's timing and checks, with scripted frameworks.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { runHeat } from '../../bench/heat.mjs';
-import { describeHeat, judge } from '../../bench/report.mjs';
+import { timeRun } from '../../bench/timing.mjs';
+import { describeRun, judge } from '../../bench/report.mjs';
 
 const UNTIMED_ROUNDS = 5;
 const LENGTH = { rounds: 3, roundMs: 100, checkSteps: 10 };
@@ -33,9 +33,9 @@ test('the ratio is between medians, against the faster peer and never the baseli
     scripted('jax', [6, 7, 40]),
     scripted('convnet', [2, 2, 2]),
   ];
-  const heat = judge('mlp', 'wasm', await runHeat(runners, LENGTH));
-  assert.deepEqual([heat.fasterPeer, heat.ratio, heat.met], ['jax', 7, false]);
-  assert.match(describeHeat(heat), /7\.00x against jax-js; target 12x MISSED/);
+  const run = judge('mlp', 'wasm', await timeRun(runners, LENGTH));
+  assert.deepEqual([run.fasterPeer, run.ratio, run.met], ['jax', 7, false]);
+  assert.match(describeRun(run), /7\.00x against jax-js; target 12x MISSED/);
 });
 
 test('the first rounds repeat the first batches, and the timed ones take turns in both orders', async () => {
@@ -44,7 +44,7 @@ test('the first rounds repeat the first batches, and the timed ones take turns i
     const { round } = scripted(name, []);
     return { name, round: (steps, rewind) => (calls.push(rewind ? name.toUpperCase() : name), round(steps)) };
   };
-  await runHeat([logged('a'), logged('b')], LENGTH);
+  await timeRun([logged('a'), logged('b')], LENGTH);
   assert.equal(calls.join(''), 'AAABBB' + 'aabb' + 'abbaab');
 });
 
@@ -54,10 +54,10 @@ test('a peer that cannot train is reported, and the others are still compared', 
     round: () => Promise.reject(new Error('evaluate: Error: no such kernel\n  at f')),
   });
   const runners = [scripted('homegrad', [1, 1, 1]), broken('tfjs'), scripted('jax', [60, 60, 60])];
-  const heat = judge('cnn', 'wasm', await runHeat(runners, LENGTH));
-  assert.deepEqual([heat.fasterPeer, heat.ratio, heat.met], ['jax', 60, true]);
-  assert.match(describeHeat(heat), /TensorFlow\.js cannot train it: no such kernel\n/);
-  await assert.rejects(runHeat([broken('homegrad')], LENGTH), /no such kernel/);
+  const run = judge('cnn', 'wasm', await timeRun(runners, LENGTH));
+  assert.deepEqual([run.fasterPeer, run.ratio, run.met], ['jax', 60, true]);
+  assert.match(describeRun(run), /TensorFlow\.js cannot train it: no such kernel\n/);
+  await assert.rejects(timeRun([broken('homegrad')], LENGTH), /no such kernel/);
 });
 
 test('a slow peer takes turns until its budget is spent', async () => {
@@ -65,7 +65,7 @@ test('a slow peer takes turns until its budget is spent', async () => {
     const asked = [];
     const slow = { name: 'jax', round: async (steps) => ({ msPerStep: 500, loss: 2 / asked.push(steps) }) };
     const length = { rounds: 7, roundMs: 100, checkSteps: 2, budgetMs };
-    const { timings } = await runHeat([scripted('homegrad', []), slow], length);
+    const { timings } = await timeRun([scripted('homegrad', []), slow], length);
     assert.deepEqual([timings[0].rounds.length, timings[1].msPerStep], [7, 500]);
     return asked;
   };
@@ -75,29 +75,29 @@ test('a slow peer takes turns until its budget is spent', async () => {
 
 test('a peer that overruns is stopped, and bounds the ratio unless it may have been compiling', async () => {
   const against = async (peer) => {
-    const heat = await runHeat([scripted('homegrad', [0.5, 0.5, 0.5]), peer], { ...LENGTH, limitMs: 20 });
+    const run = await timeRun([scripted('homegrad', [0.5, 0.5, 0.5]), peer], { ...LENGTH, limitMs: 20 });
     assert.ok(peer.stopped);
-    return judge('gru', 'wasm', heat);
+    return judge('gru', 'wasm', run);
   };
-  assert.match(describeHeat(await against(stuck('tfjs', 1))), /over 4\.00x against TensorFlow\.js; target 2x met/);
+  assert.match(describeRun(await against(stuck('tfjs', 1))), /over 4\.00x against TensorFlow\.js; target 2x met/);
   const unbounded = await against(stuck('tfjs', 0));
   assert.deepEqual([unbounded.ratio, unbounded.met], [undefined, false]);
-  assert.match(describeHeat(unbounded), /did not finish its first round in 0\.02 s/);
+  assert.match(describeRun(unbounded), /did not finish its first round in 0\.02 s/);
 });
 
-test('a contestant that does other work voids the heat', async () => {
-  const against = (lossAt) => runHeat([scripted('homegrad', []), scripted('tfjs', [], lossAt)], LENGTH);
+test('a framework that does other work voids the run', async () => {
+  const against = (lossAt) => timeRun([scripted('homegrad', []), scripted('tfjs', [], lossAt)], LENGTH);
   for (const lossAt of [() => 2, () => NaN, (round) => 2.1 / (round + 1)]) {
     await assert.rejects(against(lossAt), /tfjs's losses .* differ/);
   }
   const blowsUp = (round) => (round > UNTIMED_ROUNDS ? NaN : 2 / (round + 1));
   await assert.rejects(against(blowsUp), /became NaN/);
-  await assert.rejects(runHeat([scripted('homegrad', [], () => 2)], LENGTH), /homegrad's loss does not fall/);
+  await assert.rejects(timeRun([scripted('homegrad', [], () => 2)], LENGTH), /homegrad's loss does not fall/);
 });
 
 test('a peer with other losses is set aside when another agrees with ours', async () => {
   const runners = [scripted('homegrad', [1, 1, 1]), scripted('tfjs', [2, 2, 2], () => 2), scripted('jax', [5, 5, 5])];
-  const heat = judge('gru', 'wasm', await runHeat(runners, LENGTH));
-  assert.equal(heat.ratio, 5);
-  assert.match(describeHeat(heat), /TensorFlow\.js gives other losses: 2\.000, 2\.000, 2\.000/);
+  const run = judge('gru', 'wasm', await timeRun(runners, LENGTH));
+  assert.equal(run.ratio, 5);
+  assert.match(describeRun(run), /TensorFlow\.js gives other losses: 2\.000, 2\.000, 2\.000/);
 });

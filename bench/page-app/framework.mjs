@@ -1,4 +1,4 @@
-// The worker that holds one contestant, so that the page stays responsive and can end it at any moment.
+// The worker that holds one framework, so that the page stays responsive and can end it at any moment.
 
 import { answerer } from '../remote/answer.mjs';
 

@@ -18,7 +18,7 @@ async function waitFor(tensor) {
   corner.dispose();
 }
 
-/** @type {import('../entry.mjs').Contestant['start']} */
+/** @type {import('../entry.mjs').Framework['start']} */
 export async function start({ backend, workload, weights, wasmFolder = '/tfjs-wasm/' }) {
   const { spec, batchSize, learningRate } = workload;
   setWasmPaths(wasmFolder);

@@ -36,7 +36,7 @@ const uploadAs = (axes) => (/** @type {import('homegrad').FloatTensor} */ tensor
   tensor.shape.length === 4 ? upload(tensor).transpose(axes) : upload(tensor);
 const [uploadWeight, uploadImages] = [uploadAs([3, 2, 0, 1]), uploadAs([0, 3, 1, 2])];
 
-/** @type {import('../entry.mjs').Contestant['start']} */
+/** @type {import('../entry.mjs').Framework['start']} */
 export async function start({ backend, workload: { spec, batchSize, learningRate }, weights }) {
   const device = DEVICES[backend];
   if (!device || !(await init(device)).includes(device)) throw new Error(`jax-js cannot start on ${backend}`);

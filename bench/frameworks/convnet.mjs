@@ -70,7 +70,7 @@ function adam(parameters, learningRate, batchSize) {
   };
 }
 
-/** @type {import('../entry.mjs').Contestant['start']} */
+/** @type {import('../entry.mjs').Framework['start']} */
 export async function start({ workload: { spec, batchSize, learningRate }, weights }) {
   const net = buildNet(spec);
   copyWeights(net.layers, weights);

@@ -10,7 +10,7 @@ import { launchChromium } from '../tools/browsers.mjs';
 import { fashionMnistFolder, mnistFolder } from '../tools/datasets.mjs';
 import { root } from '../tools/files.mjs';
 import { serve } from '../tools/server.mjs';
-import { CONTESTANTS } from './workloads.mjs';
+import { FRAMEWORKS } from './workloads.mjs';
 
 const SOFTWARE = /llvmpipe|softpipe|swiftshader|software|basic render/i;
 
@@ -26,8 +26,8 @@ export const BUNDLING = {
 
 /** @typedef {Awaited<ReturnType<typeof serve>>} Server */
 
-export class Arena {
-  /** Each open page has a browser to itself, so that stopping one contestant stops its GPU work and no other's. */
+export class Harness {
+  /** Each open page has a browser to itself, so that stopping one framework stops its GPU work and no other's. */
   #idle = /** @type {import('playwright-core').Browser[]} */ ([]);
   #busy = /** @type {Map<import('playwright-core').Page, import('playwright-core').Browser>} */ (new Map());
 
@@ -46,7 +46,7 @@ export class Arena {
       ...(fashion && { '/fashion': fashionMnistFolder() }),
       '/tfjs-wasm': join(root, 'bench/node_modules/@tensorflow/tfjs-backend-wasm/dist'),
     };
-    return new Arena(await serve({ mounts }), await serve({ mounts, isolated: true }));
+    return new Harness(await serve({ mounts }), await serve({ mounts, isolated: true }));
   }
 
   /** A blank page with nothing cached or stored. It lasts until `clear`. */
@@ -66,12 +66,12 @@ export class Arena {
   }
 
   /**
-   * A contestant in a page of its own. One that cannot start fails in its first round, where a heat expects it.
-   * @param {import('./page.mjs').Ticket} ticket @returns {Promise<import('./heat.mjs').Runner>}
+   * A framework in a page of its own. One that cannot start fails in its first round, where a run expects it.
+   * @param {import('./page.mjs').Ticket} ticket @returns {Promise<import('./timing.mjs').Runner>}
    */
-  async runner(ticket, name = ticket.contestant) {
+  async runner(ticket, name = ticket.framework) {
     const { page, script } = await this.openScript({ isolated: ticket.options?.threads !== undefined });
-    const entry = script.evaluateHandle((module, given) => module.enterHeat(given), ticket);
+    const entry = script.evaluateHandle((module, given) => module.joinRun(given), ticket);
     await entry.catch(() => undefined);
     return {
       name,
@@ -111,7 +111,7 @@ export class Arena {
       webgpuAdapter,
       softwareAdapter: SOFTWARE.test(webgpuAdapter),
       peers: Object.fromEntries(
-        Object.values(CONTESTANTS).flatMap((peer) => (peer.package ? [[peer.title, versionOf(peer.package)]] : [])),
+        Object.values(FRAMEWORKS).flatMap((peer) => (peer.package ? [[peer.title, versionOf(peer.package)]] : [])),
       ),
     };
   }

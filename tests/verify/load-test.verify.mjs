@@ -3,10 +3,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { ROUNDS, runCrowd } from '../../bench/federation/run.mjs';
+import { ROUNDS, runLoadTest } from '../../bench/federation/run.mjs';
 
 async function assertCompletes(t, participants, ...flags) {
-  const figures = await runCrowd(participants, ...flags);
+  const figures = await runLoadTest(participants, ...flags);
   const { history, peakMegabytes, reconnections } = figures;
   t.diagnostic(`${[participants, ...flags].join(' ')}: a peak of ${peakMegabytes.toFixed(0)} MB`);
   assert.deepEqual(

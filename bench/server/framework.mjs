@@ -1,4 +1,4 @@
-// A process that has Dawn where a browser has WebGPU. It holds one contestant, or with `adapter` names the adapter.
+// A process that has Dawn where a browser has WebGPU. It holds one framework, or with `adapter` names the adapter.
 
 import { create, globals } from 'webgpu';
 import { findAdapter } from '../remote/adapter.mjs';

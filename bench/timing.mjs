@@ -1,8 +1,8 @@
-// One heat: the contestants train one workload on one back end, taking turns so that the machine's noise falls on all.
+// One run: the frameworks train one workload on one back end, taking turns so that the machine's noise falls on all.
 
-/** Every contestant starts with a few rounds on the same batches from the same weights, which also warms it up. */
+/** Every framework starts with a few rounds on the same batches from the same weights, which also warms it up. */
 const CHECK_ROUNDS = 3;
-/** How far a contestant's loss may be from the first contestant's, as a fraction of the fall in the latter. */
+/** How far a framework's loss may be from the first framework's, as a fraction of the fall in the latter. */
 const LOSS_TOLERANCE = 0.05;
 
 /**
@@ -22,7 +22,7 @@ const LOSS_TOLERANCE = 0.05;
  *
  * @typedef {{ name: string, msPerStep: number, rounds: number[], firstLosses: number[] }} Timing
  * @typedef {{ name: string, reason: string, atLeastMs?: number }} Withdrawal `atLeastMs` bounds its step from below.
- * @typedef {{ timings: Timing[], withdrawn: Withdrawal[] }} Heat
+ * @typedef {{ timings: Timing[], withdrawn: Withdrawal[] }} Run
  * @typedef {{ runner: Runner, timing: Timing, steps: number, spentMs: number }} Lane
  */
 
@@ -82,7 +82,7 @@ async function qualify(runner, { checkSteps, budgetMs = Infinity, limitMs = Infi
 
 /**
  * Gives the peers whose losses differ from the first lane's: a time means nothing for other work.
- * If none agrees the fault may be ours, and the heat is void.
+ * If none agrees the fault may be ours, and the run is void.
  * @param {Lane[]} lanes
  */
 function findStrays(lanes) {
@@ -110,10 +110,10 @@ async function warmUp(lane, roundMs) {
 }
 
 /**
- * The first runner is the one being judged, and any error of its own ends the heat. The others are its peers.
- * @param {Runner[]} runners @param {Length} length @returns {Promise<Heat>}
+ * The first runner is the one being judged, and any error of its own ends the run. The others are its peers.
+ * @param {Runner[]} runners @param {Length} length @returns {Promise<Run>}
  */
-export async function runHeat(runners, length) {
+export async function timeRun(runners, length) {
   const { rounds, roundMs, checkSteps, budgetMs = Infinity } = length;
   /** @type {Lane[]} */
   const qualified = [];

@@ -1,8 +1,8 @@
-// Runs a heat whose contestants each have a worker or process, which can be ended at any moment and may crash.
+// Supervises a run whose frameworks each have a worker or process, which can be ended at any moment and may crash.
 
-import { reasonOf, runHeat } from '../heat.mjs';
+import { reasonOf, timeRun } from '../timing.mjs';
 import { judge } from '../report.mjs';
-import { contestantsFor, WORKLOADS, workloadOf } from '../workloads.mjs';
+import { frameworksFor, WORKLOADS, workloadOf } from '../workloads.mjs';
 
 /**
  * @typedef {import('./answer.mjs').Request} Request
@@ -10,12 +10,12 @@ import { contestantsFor, WORKLOADS, workloadOf } from '../workloads.mjs';
  * @typedef {(hear: (reply: Reply) => void) => { send: (request: Request) => void, end: () => void }} Launch
  *   Starts a worker or process. A crash is heard as an error.
  *
- * @typedef {object} Arena
+ * @typedef {object} Harness
  * @property {Launch} launch
  * @property {string[]} peers
- * @property {Omit<import('../heat.mjs').Length, 'checkSteps'>} length
+ * @property {Omit<import('../timing.mjs').Length, 'checkSteps'>} length
  * @property {AbortSignal} [signal]
- * @property {(contestant: string, activity: 'checking' | 'timing') => void} [onTurn]
+ * @property {(framework: string, activity: 'checking' | 'timing') => void} [onTurn]
  * @typedef {import('../report.mjs').Result} Result
  */
 
@@ -25,7 +25,7 @@ export const MODELS = Object.keys(WORKLOADS).filter(
 );
 export const DEFAULT_MODELS = ['mlp', 'cnn'];
 
-/** @param {import('./answer.mjs').Ticket} ticket @param {Arena} arena */
+/** @param {import('./answer.mjs').Ticket} ticket @param {Harness} harness */
 function remoteRunner(ticket, { launch, onTurn }) {
   /** @type {((reply: Reply) => void) | undefined} */
   let settle;
@@ -46,10 +46,10 @@ function remoteRunner(ticket, { launch, onTurn }) {
     });
 
   return {
-    name: ticket.contestant,
+    name: ticket.framework,
     /** @param {number} steps @param {boolean} [rewind] */
     round(steps, rewind) {
-      onTurn?.(ticket.contestant, rewind ? 'checking' : 'timing');
+      onTurn?.(ticket.framework, rewind ? 'checking' : 'timing');
       return ask({ ticket, steps, rewind });
     },
     async stop() {
@@ -60,30 +60,30 @@ function remoteRunner(ticket, { launch, onTurn }) {
 }
 
 /**
- * A peer that fails after its first rounds spoils the turns, so the heat starts again without it.
- * @param {string} model @param {string} backend @param {string[]} names @param {Arena} arena
- * @returns {Promise<import('../heat.mjs').Heat>}
+ * A peer that fails after its first rounds spoils the turns, so the run starts again without it.
+ * @param {string} model @param {string} backend @param {string[]} names @param {Harness} harness
+ * @returns {Promise<import('../timing.mjs').Run>}
  */
-async function race(model, backend, names, arena) {
-  const { signal, length, onTurn } = arena;
+async function timeInTurns(model, backend, names, harness) {
+  const { signal, length, onTurn } = harness;
   let latest = names[0];
-  /** @type {Arena['onTurn']} */
+  /** @type {Harness['onTurn']} */
   const noteTurn = (name, activity) => {
     latest = activity === 'checking' ? names[0] : name;
     onTurn?.(name, activity);
   };
-  const runners = names.map((contestant) =>
-    remoteRunner({ contestant, model, backend }, { ...arena, onTurn: noteTurn }),
+  const runners = names.map((framework) =>
+    remoteRunner({ framework, model, backend }, { ...harness, onTurn: noteTurn }),
   );
   const stopAll = () => runners.forEach((runner) => void runner.stop());
   signal?.addEventListener('abort', stopAll);
   try {
-    return await runHeat(runners, { ...length, checkSteps: workloadOf(model).checkSteps });
+    return await timeRun(runners, { ...length, checkSteps: workloadOf(model).checkSteps });
   } catch (error) {
     if (latest === names[0] || signal?.aborted) throw error;
     stopAll();
     const others = names.filter((name) => name !== latest);
-    const { timings, withdrawn } = await race(model, backend, others, arena);
+    const { timings, withdrawn } = await timeInTurns(model, backend, others, harness);
     return { timings, withdrawn: [...withdrawn, { name: latest, reason: `failed midway: ${reasonOf(error)}` }] };
   } finally {
     signal?.removeEventListener('abort', stopAll);
@@ -92,18 +92,18 @@ async function race(model, backend, names, arena) {
 }
 
 /** @param {string} model @param {string} backend @param {unknown} error @returns {Result} */
-export const voidHeat = (model, backend, error) =>
+export const failedRun = (model, backend, error) =>
   judge(model, backend, { timings: [], withdrawn: [] }, { target: undefined, failure: reasonOf(error) });
 
-/** Rejects only when the signal is aborted. @param {string} model @param {string} backend @param {Arena} arena @returns {Promise<Result>} */
-export async function referee(model, backend, arena) {
-  arena.signal?.throwIfAborted();
-  const names = contestantsFor(model, backend).filter((name, i) => i === 0 || arena.peers.includes(name));
-  const verdict = await race(model, backend, names, arena).then(
+/** Rejects only when the signal is aborted. @param {string} model @param {string} backend @param {Harness} harness @returns {Promise<Result>} */
+export async function supervise(model, backend, harness) {
+  harness.signal?.throwIfAborted();
+  const names = frameworksFor(model, backend).filter((name, i) => i === 0 || harness.peers.includes(name));
+  const verdict = await timeInTurns(model, backend, names, harness).then(
     // The targets are for the project's own test bed.
-    (heat) => judge(model, backend, heat, { target: undefined }),
-    (error) => voidHeat(model, backend, error),
+    (run) => judge(model, backend, run, { target: undefined }),
+    (error) => failedRun(model, backend, error),
   );
-  arena.signal?.throwIfAborted();
+  harness.signal?.throwIfAborted();
   return verdict;
 }
