@@ -32,7 +32,6 @@ export type * from './base/types/model.js';
 export type * from './base/types/privacy.js';
 export type * from './base/types/profile.js';
 export type * from './base/types/results.js';
-export type * from './base/types/schedules.js';
 export type * from './base/types/spec.js';
 export type * from './base/types/training.js';
 export type { LoadedModel } from './base/types/predictions.js';

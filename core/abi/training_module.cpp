@@ -8,7 +8,7 @@ namespace {
 
 Result<abi::Message> dispatch(std::string_view name, abi::Message& request) {
   static TrainingSession session;
-  for (const auto table : {jobCommands(), dataCommands(), modelCommands(), speedCommands()}) {
+  for (const auto table : {jobCommands(), dataCommands(), modelCommands(), stateCommands(), speedCommands()}) {
     for (const TrainingCommand& command : table) {
       if (command.name == name) return command.run(session, request);
     }

@@ -6,17 +6,17 @@
 #include <string_view>
 
 #include "base/crc.h"
-#include "base/options.h"
+#include "formats/fit_note.h"
 
 namespace hg {
 namespace {
 
 constexpr std::string_view kFormat = "homegrad";
 constexpr std::string_view kBestPrefix = "best/";
-/// The members of the metadata, in the order that they are summed. The host's notes come last.
+/// The members of the metadata, in the order that they are summed.
 constexpr std::array<std::string_view, 8> kSummed{"format", "version",       "spec",    "training",
                                                   "labels", "preprocessing", "history", "fit"};
-constexpr size_t kFirstNote = 4;
+constexpr std::array<std::string_view, 3> kHostNotes{"labels", "preprocessing", "history"};
 /// A note with a checksum of its own, so that a release that ignores it still reads the file.
 constexpr std::string_view kPrivacyNote = "privacy";
 constexpr int kMaxJsonValues = safetensors::kMaxJsonValues;
@@ -46,33 +46,16 @@ Result<> checkVersion(const Json& metadata) {
   return {};
 }
 
-/// What learn() takes over from the last fit.
-Result<FitConfig> readFitConfig(const Json& json, const Loss& loss) {
-  Options options(json, "recipe", "invalidFile");
-  FitConfig config{options.integer("batchSize", 1, std::numeric_limits<int>::max()),
-                   options.number("clipNorm", Range::nonNegative())};
-  if (options.has("classWeights")) {
-    config.classWeights = options.numbers("classWeights", Range::nonNegative(), kMaxJsonValues);
-    if (!loss.weighsClasses() || sizeOf(config.classWeights) != loss.classes) {
-      options.expect("classWeights", "one for each class");
-    }
-  }
-  HG_TRY(options.finish());
-  return config;
-}
-
 Result<Model> readModel(const Json& spec, const Json& training) {
-  Model model{HG_TRY(parseModelGraph(spec))};
-  Options options(training, "training", "invalidFile");
-  model.state.seed = static_cast<uint64_t>(options.number("seed", Range::whole(0)));
-  model.state.step = static_cast<int64_t>(options.number("step", Range::whole(0)));
-  model.state.epochs = static_cast<int64_t>(options.number("epochs", Range::whole(0)));
-  model.state.onlineBatch = options.integer("onlineBatch", 0, std::numeric_limits<int>::max(), 0);
-  if (options.has("optimizer")) model.state.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
-  if (options.has("recipe"))
-    model.state.config = HG_TRY(readFitConfig(options.raw("recipe"), model.network.outputs[0].loss));
-  HG_TRY(options.finish());
-  return model;
+  const Place place{"training", "invalidFile"};
+  Model model{HG_TRY(parseModelGraph(spec)), HG_TRY(readAs<TrainState>(training, place))};
+  if (model.state.fit) return place.refuse("unknown option \"fit\"");
+  const std::vector<double>& weights = model.state.config.classWeights;
+  const auto suits = [&](const ModelOutput& output) {
+    return output.loss.weighsClasses() && output.loss.classes == sizeOf(weights);
+  };
+  if (weights.empty() || std::ranges::any_of(model.network.outputs, suits)) return model;
+  return place.mustBe("classWeights", "one for each class", weights);
 }
 
 /// The tensors of a file, in the order that they are written and summed.
@@ -109,22 +92,14 @@ Result<uint32_t> readChecksums(const Json& metadata) {
 }  // namespace
 
 std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes, uint32_t checksum, bool hasBest) {
-  Json training =
-      Json::object({{"seed", model.state.seed}, {"step", model.state.step}, {"epochs", model.state.epochs}});
-  if (model.state.onlineBatch > 0) training.set("onlineBatch", model.state.onlineBatch);
-  if (model.state.optimizer) training.set("optimizer", model.state.optimizer->spec);
-  // Class weights say which labels evaluate() leaves out, so they outlast the optimiser.
-  if (model.state.optimizer || !model.state.config.classWeights.empty()) {
-    Json config =
-        Json::object({{"batchSize", model.state.config.batchSize}, {"clipNorm", model.state.config.clipNorm}});
-    if (!model.state.config.classWeights.empty()) config.set("classWeights", model.state.config.classWeights);
-    training.set("recipe", std::move(config));
-  }
+  TrainState training = model.state;
+  training.fit.reset();
   Json metadata = Json::object({{"format", kFormat},
                                 {"version", cat(kModelFileVersion)},
                                 {"spec", model.network.spec.dump()},
-                                {"training", training.dump()}});
+                                {"training", writeJson(training).dump()}});
   for (const std::string& name : notes.keys()) metadata.set(name, notes[name]);
+  if (model.state.fit) metadata.set("fit", writeFitNote(*model.state.fit));
   const std::string& privacy = notes[kPrivacyNote].string();
   metadata.set("crc32", cat("{\"metadata\":", checksumOf(metadata), ",\"tensors\":", checksum,
                             privacy.empty() ? "" : cat(",\"privacy\":", checksumOf(privacy)), "}"));
@@ -158,10 +133,12 @@ Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSi
       return damaged("its spec has no place for tensor ", quote(entries[i].name), "; save it again");
   }
   if (metadata["crc32"].isString()) file.checksum = HG_TRY(readChecksums(metadata));
-  for (const std::string_view name : std::span(kSummed).subspan(kFirstNote)) {
+  for (const std::string_view name : kHostNotes) {
     if (metadata[name].isString()) file.notes.set(name, metadata[name]);
   }
   if (metadata[kPrivacyNote].isString()) file.notes.set(kPrivacyNote, metadata[kPrivacyNote]);
+  if (metadata["fit"].isString())
+    file.model.state.fit = HG_TRY(readFitNote(metadata["fit"].string(), file.model.network));
   return file;
 }
 

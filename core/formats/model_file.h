@@ -19,7 +19,7 @@ struct ModelFile {
   std::vector<safetensors::Entry> tensors;
   /// Early stopping's copy of the weights, in their order, if the file holds a fit that has one.
   std::vector<safetensors::Entry> best = {};
-  /// The metadata that the host wrote and reads: JSON texts under labels, preprocessing, history, fit and privacy.
+  /// The metadata that the host wrote and reads: JSON texts under labels, preprocessing, history and privacy.
   Json notes = {};
   /// The CRC-32 that the values of `tensors` and then `best` must have, if the file has one.
   std::optional<uint32_t> checksum = {};

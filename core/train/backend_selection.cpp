@@ -7,7 +7,7 @@ namespace {
 
 /// A first step runs on cold caches and unoptimised code, so a pace counts only after this much training.
 constexpr double kWarmMilliseconds = 100;
-/// Opening a GPU and compiling for it take about a second, so a trial with less would only be cut short.
+/// Opening a GPU and compiling for it take about a second, so a benchmark with less would only be cut short.
 constexpr double kLeastBudget = 1000;
 constexpr double kMostBudget = 10000;
 /// Of the time that the rest of the fit would take where it is.
@@ -23,7 +23,7 @@ constexpr int64_t kCheaplyCopiedValues = 1 << 18;
 
 }  // namespace
 
-double trialBudget(const Outlook& outlook) {
+double benchmarkBudget(const Outlook& outlook) {
   const auto done = static_cast<double>(outlook.stepsDone);
   if (!outlook.isLastChance && (done < 2 || done * outlook.msPerStep < kWarmMilliseconds)) return 0;
   // A stream's epoch is taken to be half over.

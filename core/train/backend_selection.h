@@ -21,7 +21,7 @@ struct Outlook {
 
 /// The milliseconds that may go into trying other back ends. Zero if the fit would not repay them, or it is too early
 /// to tell.
-double trialBudget(const Outlook& outlook);
+double benchmarkBudget(const Outlook& outlook);
 
 /// Whether a back end is so much faster than the best so far that the difference is not noise.
 bool displaces(double msPerStep, double bestMsPerStep);

@@ -1,45 +1,58 @@
 #include "train/job.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "compile/program.h"
 #include "model/noise.h"
 #include "train/correction.h"
+#include "train/learn.h"
 
 namespace hg {
 
 Result<Job> Job::create(Task task, const Model& model, const Json& options, bool streamed) {
-  return Job{{task, HG_TRY(parseSettings(task, options, model, streamed))}};
+  Job job{{task, HG_TRY(parseSettings(task, options, model, streamed))}};
+  if (streamed) job.progress_.stream.emplace();
+  return job;
 }
 
 Result<> Job::locate(Role role, Result<> result) const {
   if (result || (role == Role::main && !settings().streamed)) return result;
   const std::string place =
-      role == Role::main ? cat("chunk ", chunks_ + 1, " of epoch ", epochsDone_ + 1) : "validation";
+      role == Role::main ? cat("chunk ", progress_.chunks + 1, " of epoch ", progress_.epochs + 1) : "validation";
   return fail(result.error().code, place, ": ", result.error().message);
 }
 
 Result<> Job::stage(const Model& model) {
+  if (loader.task == Task::learn) {
+    loader.settings.config.batchSize = learnBatch(model.state, settings().learn, loader.examples(Role::main).rows());
+  }
   HG_TRY(loader.stage(model));
-  cursor(Role::main).rows = 0;
-  chunks_ += 1;
-  const ExpectedLoss expected = loader.targets().expectedLoss(model.network, settings().config.classWeights);
-  monitor_.begin(expected, totalSteps(), model.state.step == 0);
+  progress_.training.rows = 0;
+  if (settings().streamed) progress_.chunks += 1;
+  // One epoch is enough to know a stream by.
+  if (progress_.stream && progress_.epochs == 0) progress_.stream = {progress_.chunks, chunkFingerprint_};
+  beginMonitoring(model);
   const Next ifEmpty = settings().streamed ? Next::data : Next::done;
-  next_ = loader.rows().empty() ? ifEmpty : Next::run;
+  progress_.next = loader.rows().empty() ? ifEmpty : Next::run;
   return {};
 }
 
+void Job::beginMonitoring(const Model& model) {
+  const ExpectedLoss expected = loader.targets().expectedLoss(model.network, settings().config.classWeights);
+  progress_.monitor.begin(expected, totalSteps(), model.state.step == 0);
+}
+
 void Job::adopt(Model& model) const {
-  if (loader.settings.optimizer) model.state.adopt(*loader.settings.optimizer);
+  TrainState& state = model.state;
+  if (!settings().optimizer) return;
+  state.adopt(*settings().optimizer);
+  state.learn = settings().learn;
   if (loader.task == Task::fit) {
-    model.state.config = loader.settings.config;
-    model.pages = loader.settings.pages;
-    model.state.onlineBatch = 0;
-  }
-  if (loader.task == Task::learn && model.state.onlineBatch > 0) {
-    model.state.onlineBatch = std::max(model.state.onlineBatch, std::min(sizeOf(loader.rows()), loader.step().batch));
+    state.config = settings().config;
+    state.onlineBatch = 0;
+    model.pages = settings().pages;
+  } else if (state.onlineBatch > 0) {
+    state.onlineBatch = std::max(state.onlineBatch, std::min(loader.rowCount(Role::main), loader.step().batch));
   }
 }
 
@@ -47,188 +60,190 @@ void Job::setLearningRate(double rate) {
   if (loader.settings.optimizer) loader.settings.optimizer->setLearningRate(rate);
 }
 
-int64_t Job::totalSteps() const {
-  return loader.settings.streamed ? 0 : loader.settings.epochs * loader.stepsPerEpoch();
+int64_t Job::totalSteps() const { return settings().streamed ? 0 : settings().epochs * loader.stepsPerEpoch(); }
+
+bool Job::isThrough() const {
+  if (settings().privacy) return progress_.epochSteps >= loader.stepsPerEpoch();
+  return progress_.training.rows == loader.rowCount(Role::main);
 }
 
-Position Job::position() const {
-  return {.next = next_,
-          .epochsDone = epochsDone_,
-          .bestEpoch = bestEpoch_,
-          .stepsDone = stepsDone_,
-          .epochSteps = epochSteps_,
-          .chunks = chunks_,
-          .modelEpoch = modelEpoch_,
-          .cursors = cursors_,
-          .schedule = loader.settings.schedule,
-          .earlyStopping = loader.settings.earlyStopping,
-          .monitor = monitor_,
-          .isCutShort = isCutShort_};
-}
-
-void Job::seek(const Model& model, const Position& position) {
-  next_ = position.next;
-  isCutShort_ = position.isCutShort;
-  epochsDone_ = position.epochsDone;
-  bestEpoch_ = position.bestEpoch;
-  stepsDone_ = position.stepsDone;
-  epochSteps_ = position.epochSteps;
-  chunks_ = position.chunks;
-  modelEpoch_ = position.modelEpoch;
-  cursors_ = position.cursors;
-  loader.settings.schedule = position.schedule;
-  loader.settings.earlyStopping = position.earlyStopping;
-  monitor_ = position.monitor;
-  loader.settings.optimizer = model.state.optimizer;
+void Job::restore(const Model& model, const JobProgress& progress) {
+  progress_ = progress;
   orderRows(model);
 }
 
+Result<> Job::resume(const Model& model, const JobProgress& progress) {
+  restore(model, progress);
+  if (!progress_.monitor.hasSteps()) beginMonitoring(model);
+  if (next() != Next::run) return {};
+
+  // A file does not say what comes next. A validation that had begun starts again.
+  const bool hasRowsLeft = !isThrough();
+  const char* misfit = nullptr;
+  if (progress_.epochs >= settings().epochs) misfit = "epochs";
+  if (progress_.bestEpoch > progress_.epochs) misfit = "bestEpoch";
+  if (progress_.training.rows > loader.rowCount(Role::main)) misfit = "rows";
+  if (!hasRowsLeft && !settings().streamed && !settings().validates) misfit = "rows";
+  if (misfit != nullptr) {
+    return fail("invalidFile", "the saved fit does not suit this data: its ", misfit,
+                " is past the end; set resume to false");
+  }
+  if (!hasRowsLeft) progress_.next = settings().streamed ? Next::data : Next::validate;
+  return {};
+}
+
 void Job::orderRows(const Model& model) {
-  const uint64_t chunk = loader.settings.streamed ? chunks_ - 1 : 0;
-  loader.orderRows(model.state.seed, (chunk << 32U) + modelEpoch_);
+  const uint64_t chunk = settings().streamed ? progress_.chunks - 1 : 0;
+  loader.orderRows(model.state.seed, (chunk << 32U) + progress_.modelEpoch);
 }
 
 Run Job::plan(const Model& model, double msPerStep) {
-  require(next_ == Next::run || next_ == Next::validate, "a job plans a run only when it asks for one");
-  const int position = cursor(role()).rows;
-  if (role() == Role::main && position == 0) {
-    if (epochSteps_ == 0) modelEpoch_ = model.state.epochs;
+  require(next() == Next::run || next() == Next::validate, "a job plans a run only when it asks for one");
+  if (role() == Role::main && cursor().rows == 0) {
+    if (progress_.epochSteps == 0) progress_.modelEpoch = model.state.epochs;
     orderRows(model);
   }
-  Run run = loader.plan(role(), position, msPerStep);
+  Run run = loader.plan(role(), cursor().rows, msPerStep);
   plannedSteps_ = run.steps;
   if (loader.step(role()).isTraining()) planTraining(model, run);
   return run;
 }
 
 Run Job::planDryRun(const Model& model, double msPerStep) {
-  const int position = std::exchange(cursor(role()).rows, 0);
+  const int position = std::exchange(cursor().rows, 0);
   Run run = plan(model, msPerStep);
-  cursor(role()).rows = position;
+  cursor().rows = position;
   return run;
+}
+
+int Job::planPrivately(const Model& model, double msPerStep, int64_t mostSteps, double noiseMultiplier, bool isDryRun) {
+  const int64_t left = loader.stepsPerEpoch() - (isDryRun ? 0 : progress_.epochSteps);
+  const int64_t most = std::min({mostSteps, left, int64_t{kMaxStepsPerRun}});
+  require(most > 0, "a private step is paid for before it is planned");
+  plannedSteps_ = stepsOfRun(msPerStep, static_cast<int>(most));
+  if (progress_.epochSteps == 0) progress_.modelEpoch = model.state.epochs;
+  loader.planPrivately(plannedSteps_, planScalars(model, plannedSteps_), noiseMultiplier);
+  return plannedSteps_;
 }
 
 void Job::planTraining(const Model& model, Run& run) {
   const auto capacity = static_cast<size_t>(loader.step().maxSteps());
   if (model.network.isRandom) {
+    const uint64_t first = (static_cast<uint64_t>(progress_.modelEpoch) << 32U) + progress_.epochSteps;
     for (int i = 0; i < run.steps; ++i) {
-      for (const float key : randomKeys(model.state.seed, (modelEpoch_ << 32U) + epochSteps_ + i))
-        run.keys.push_back(key);
+      for (const float key : randomKeys(model.state.seed, first + i)) run.keys.push_back(key);
     }
     run.keys.resize(capacity * kRandomKeys);
   }
-  if (!loader.settings.optimizer) return;
+  if (!settings().optimizer) return;
   run.scalars = planScalars(model, run.steps);
   run.scalars.resize(capacity * kScalarColumns);
 }
 
+double Job::rateAt(const Optimizer& optimizer, int64_t step) const {
+  const int warmup = settings().warmupSteps;
+  const auto& schedule = settings().schedule;
+  double scale = progress_.schedule.scale;
+  if (step < warmup) {
+    scale = scale * static_cast<double>(step + 1) / warmup;
+  } else if (schedule) {
+    scale = schedule->scaleAt(progress_.schedule, step - warmup, totalSteps() - warmup);
+  }
+  return optimizer.learningRate * scale;
+}
+
 std::vector<float> Job::planScalars(const Model& model, int steps) {
+  const auto& optimizer = settings().optimizer;
+  const double clipNorm = settings().config.clipNorm;
   std::vector<float> scalars;
-  for (int i = 0; loader.settings.optimizer && i < steps; ++i) {
+  for (int i = 0; optimizer && i < steps; ++i) {
     if (loader.step().corrects) {
-      for (const float limit :
-           correctionLimits(model.network, *loader.settings.optimizer, loader.settings.config.clipNorm)) {
-        scalars.push_back(limit);
-      }
+      for (const float limit : correctionLimits(model.network, *optimizer, clipNorm)) scalars.push_back(limit);
       scalars.resize(static_cast<size_t>(i + 1) * kScalarColumns);
       continue;
     }
-    plannedRate_ =
-        loader.settings.optimizer->learningRate * loader.settings.schedule.scaleAt(stepsDone_ + i, totalSteps());
-    Coefficients<double> coefficients = loader.settings.optimizer->coefficients(plannedRate_, model.state.step + i + 1);
+    plannedRate_ = rateAt(*optimizer, progress_.steps + i);
+    Coefficients<double> coefficients = optimizer->coefficients(plannedRate_, model.state.step + i + 1);
     for (const double* coefficient : coefficients.all()) scalars.push_back(static_cast<float>(*coefficient));
-    scalars.push_back(static_cast<float>(loader.settings.config.clipNorm));
+    scalars.push_back(static_cast<float>(clipNorm));
   }
   return scalars;
 }
 
-int Job::planPrivately(const Model& model, double msPerStep, int64_t mostSteps, double noiseMultiplier, bool isDryRun) {
-  const int64_t most =
-      std::min({mostSteps, loader.stepsPerEpoch() - (isDryRun ? 0 : epochSteps_), int64_t{kMaxStepsPerRun}});
-  require(most > 0, "a private step is paid for before it is planned");
-  plannedSteps_ = stepsOfRun(msPerStep, static_cast<int>(most));
-  if (epochSteps_ == 0) modelEpoch_ = model.state.epochs;
-  loader.planPrivately(plannedSteps_, planScalars(model, plannedSteps_), noiseMultiplier);
-  return plannedSteps_;
-}
-
-Report Job::cutShort() {
-  Report report;
-  isCutShort_ = true;
-  next_ = Next::done;
-  if (epochSteps_ > 0) endTraining(report);
-  return report;
-}
-
 Report Job::finish(Model& model, const RunResults& results) {
   Report report;
-  const bool isPrivate = loader.step(role()).isPrivate();
-  const MetricSums sums = loader.finish(model.network, role(), results, cursor(role()));
-  const bool hasAllRows = cursor(role()).rows == loader.rowCount(role());
+  const MetricSums sums = loader.finish(model.network, role(), results, cursor());
   if (role() == Role::validation) {
-    if (hasAllRows) endEpoch(report);
+    if (cursor().rows == loader.rowCount(Role::validation)) endEpoch(report);
     return report;
   }
 
-  if (loader.settings.optimizer) {
+  if (settings().optimizer) {
     if (!loader.step().corrects) model.state.step += plannedSteps_;
-    if (epochSteps_ == 0) model.state.epochs += 1;
+    if (progress_.epochSteps == 0) model.state.epochs += 1;
   }
   // Even with the doctor off, the losses say which weights are worth a snapshot.
-  for (int i = 0; loader.task == Task::fit && !isPrivate && i < plannedSteps_; ++i) {
-    monitor_.noteStep(stepsDone_ + i + 1, results[0][i * kLogColumns]);
+  for (int i = 0; loader.task == Task::fit && !settings().privacy && i < plannedSteps_; ++i) {
+    progress_.monitor.noteStep(progress_.steps + i + 1, results[0][i * kLogColumns]);
   }
-  stepsDone_ += plannedSteps_;
-  epochSteps_ += plannedSteps_;
-  report.progress = {epochsDone_ + 1, stepsDone_, plannedRate_, sums};
-  const bool isThrough = isPrivate ? epochSteps_ == loader.stepsPerEpoch() : hasAllRows;
-  if (isThrough && loader.settings.streamed) next_ = Next::data;
-  if (isThrough && !loader.settings.streamed) endTraining(report);
+  progress_.steps += plannedSteps_;
+  progress_.epochSteps += plannedSteps_;
+  report.run = {progress_.epochs + 1, progress_.steps, plannedRate_, sums};
+  if (isThrough() && settings().streamed) progress_.next = Next::data;
+  if (isThrough() && !settings().streamed) endTraining(report);
   return report;
 }
 
 Result<Report> Job::endStream() {
-  if (epochSteps_ == 0) {
-    const char* cure =
-        epochsDone_ == 0 ? "yield at least one { x, y }" : "pass a function that makes a new stream for each epoch";
-    return fail("invalidData", "fit: the stream gave no examples in epoch ", epochsDone_ + 1, "; ", cure);
+  if (progress_.epochSteps == 0) {
+    const char* cure = progress_.epochs == 0 ? "yield at least one { x, y }"
+                                             : "pass a function that makes a new stream for each epoch";
+    return fail("invalidData", "fit: the stream gave no examples in epoch ", progress_.epochs + 1, "; ", cure);
   }
   Report report;
   endTraining(report);
   return report;
 }
 
+Report Job::cutShort() {
+  Report report;
+  progress_.isCutShort = true;
+  progress_.next = Next::done;
+  if (progress_.epochSteps > 0) endTraining(report);
+  return report;
+}
+
 void Job::endTraining(Report& report) {
-  next_ = Next::validate;
-  if (!loader.settings.validates) endEpoch(report);
+  progress_.next = Next::validate;
+  if (!settings().validates) endEpoch(report);
 }
 
 void Job::endEpoch(Report& report) {
-  EpochReport epoch{++epochsDone_, cursor(Role::main).sums};
-  if (loader.settings.validates) epoch.validation = cursor(Role::validation).sums;
-  cursors_ = {};
-  epochSteps_ = 0;
-  chunks_ = 0;
+  EpochReport& epoch = report.epoch.emplace(++progress_.epochs, progress_.training.sums);
+  if (settings().validates) epoch.validation = progress_.validation.sums;
+  progress_.training = progress_.validation = {};
+  progress_.epochSteps = 0;
+  progress_.chunks = 0;
 
-  if (loader.settings.isWatched) {
-    monitor_.noteEpoch(epochsDone_, epoch.sums, loader.settings.isSampled);
+  const auto& stopping = settings().earlyStopping;
+  if (settings().isWatched) {
+    progress_.monitor.noteEpoch(epoch.epoch, epoch.sums, settings().isSampled);
     // Early stopping is the cure for what a validation loss can show.
-    if (epoch.validation && !loader.settings.earlyStopping) monitor_.noteValidation(epoch.validation->loss());
+    if (epoch.validation && !stopping) progress_.monitor.noteValidation(epoch.validation->loss());
   }
 
   const MetricSums& watched = epoch.validation ? *epoch.validation : epoch.sums;
-  loader.settings.schedule.endEpoch(epochsDone_, watched);
-  bool ends = isCutShort_ || epochsDone_ == loader.settings.epochs;
-  if (auto& stopping = loader.settings.earlyStopping) {
-    const bool isBest = stopping->watch.improves(watched);
-    if (isBest) bestEpoch_ = epochsDone_;
-    ends = ends || stopping->watch.stalled();
+  if (const auto& schedule = settings().schedule) schedule->endEpoch(progress_.schedule, epoch.epoch, watched);
+  bool ends = progress_.isCutShort || epoch.epoch == settings().epochs;
+  if (stopping) {
+    const bool isBest = progress_.stopping.improves(stopping->patience, watched);
+    if (isBest) progress_.bestEpoch = epoch.epoch;
+    ends = ends || progress_.stopping.hasStalled(stopping->patience);
     epoch.keepWeights = stopping->restoreBest && isBest && !ends;
-    epoch.restoreWeights = stopping->restoreBest && !isBest && ends && bestEpoch_ > 0;
+    epoch.restoreWeights = stopping->restoreBest && !isBest && ends && progress_.bestEpoch > 0;
   }
-  const Next again = loader.settings.streamed ? Next::data : Next::run;
-  next_ = ends ? Next::done : again;
-  report.epoch = epoch;
+  const Next again = settings().streamed ? Next::data : Next::run;
+  progress_.next = ends ? Next::done : again;
 }
 
 }  // namespace hg

@@ -20,8 +20,8 @@ struct MetricSums {
   /// A model file holds these.
   void declare(Fields& f) {
     f.add("losses", losses).nonFinite();
-    f.add("weight", weight);
-    f.add("correct", correct);
+    f.add("weight", weight).nonFinite();
+    f.add("correct", correct).nonFinite();
     f.add("scored", scored).range(0);
     f.add("examples", examples).range(0);
   }

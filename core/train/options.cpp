@@ -107,13 +107,13 @@ void FitOptions::declare(Fields& f) {
       .help(
           "One weight for each class. A batch's loss is then divided by its sum of weights, and so is the "
           "validation's.");
-  f.add("schedule", schedule).typeScript("Schedule").help("How the learning rate changes. Default: a constant rate.");
+  f.add("schedule", schedule).help("How the learning rate changes. Default: a constant rate.");
   f.add("warmupSteps", warmupSteps).range(0).help("The rate rises in a line over this many first steps.");
   f.add("validation", validation)
       .typeScript("Dataset | number")
       .help(
           "What to measure after each epoch: examples, or the share of the data to hold out, shuffled and stratified.");
-  f.add("earlyStopping", earlyStopping).typeScript("EarlyStopping").help("Ends the fit when training stalls.");
+  f.add("earlyStopping", earlyStopping).help("Ends the fit when training stalls.");
   f.add("privacy", privacy).help("Trains with differential privacy.");
   f.add("resume", resume)
       .help("Finishes the model's latest fit, which needs the same data and options, if it has one.");
@@ -128,13 +128,6 @@ void FitOptions::declare(Fields& f) {
   f.host("onFinding", "(finding: Finding) => void").help("Called with each of the doctor's findings as it is made.");
   f.host("signal", "AbortSignal")
       .help("Aborting rejects the call with the code `aborted`, and keeps the finished steps.");
-}
-
-void LearnOptions::declare(Fields& f) {
-  f.title("LearnOptions", "Options of `learn`.");
-  f.add("epochs", epochs).range(1).help("Passes over the examples.");
-  f.add("gentle", gentle)
-      .help("Whether to spare what the model knows. If not, each batch is one step of its optimiser, at full rate.");
 }
 
 void EvaluateOptions::declare(Fields& f) {

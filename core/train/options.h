@@ -8,6 +8,7 @@
 
 #include "base/schema.h"
 #include "model/optimizers.h"
+#include "train/schedule.h"
 
 namespace hg {
 
@@ -64,21 +65,14 @@ struct FitOptions {
   /// Zero for no clipping.
   double clipNorm = 0;
   std::vector<double> classWeights;
-  std::optional<Json> schedule;
+  std::optional<LearningRateSchedule> schedule;
   int warmupSteps = 0;
   /// A share of the data. The host keeps validation data to itself, and leaves an empty object in its place.
   std::optional<Json> validation;
-  std::optional<Json> earlyStopping;
+  std::optional<EarlyStopping> earlyStopping;
   std::optional<PrivacyOptions> privacy;
   bool resume = false;
   std::optional<bool> doctor;
-
-  void declare(Fields& f);
-};
-
-struct LearnOptions {
-  int epochs = 1;
-  bool gentle = true;
 
   void declare(Fields& f);
 };

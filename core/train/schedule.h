@@ -1,67 +1,73 @@
-// The decisions that steer a fit from step to step and from epoch to epoch: its learning rate, and when it stops.
+// The options that steer a fit from step to step and from epoch to epoch: its learning rate, and when it stops.
 #pragma once
 
 #include <cstdint>
 #include <limits>
+#include <string_view>
 
-#include "base/options.h"
-#include "model/losses.h"
+#include "base/schema.h"
 #include "train/metric_sums.h"
 
 namespace hg {
 
-/// Watches one metric from epoch to epoch.
-struct PlateauMonitor {
-  int patience = 1;
+/// When training counts as stalled.
+struct Patience {
+  enum class Metric : uint8_t { loss, accuracy };
+
+  int epochs = 3;
   double minDelta = 0;
-  bool watchesAccuracy = false;
+  Metric metric = Metric::loss;
+
+  void declare(Fields& f);
+};
+
+/// What one metric has done from epoch to epoch.
+struct PlateauMonitor {
   /// The lowest loss so far, or minus the highest accuracy.
   double best = std::numeric_limits<double>::infinity();
   /// The epochs since then.
   int waited = 0;
 
-  /// Reads `patience`, `minDelta` and `monitor`.
-  static Result<PlateauMonitor> read(Options& options, const Loss& loss);
   /// Takes an epoch's metrics, and says whether they are the best so far. NaN never is.
-  bool improves(const MetricSums& epoch);
-  bool stalled() const { return waited >= patience; }
+  bool improves(const Patience& patience, const MetricSums& epoch);
+  bool hasStalled(const Patience& patience) const { return waited >= patience.epochs; }
+
+  /// Before the first epoch the best is null.
+  static constexpr const char* kTypeScript = "[best: number | null, waited: number]";
+  Result<> read(const Json& json, std::string_view name, const Place& place);
+  Json write() const;
 };
 
 struct EarlyStopping {
-  PlateauMonitor watch;
+  Patience patience;
   bool restoreBest = true;
 
-  static Result<EarlyStopping> parse(const Json& spec, const Loss& loss);
+  void declare(Fields& f);
 };
 
-/// What the optimiser's learning rate is multiplied by, in the course of one fit.
-class LearningRateSchedule {
- public:
-  /// Fails with `invalidOption`.
-  static Result<LearningRateSchedule> parse(const Json& spec, const Loss& loss, bool streamed);
+/// What a schedule has made of the epochs so far.
+struct ScheduleState {
+  /// The product of its changes.
+  double scale = 1;
+  PlateauMonitor plateau = {};
+};
 
-  /// The multiplier of a step, counted from 0, among the `totalSteps` of the fit.
-  double scaleAt(int64_t step, int64_t totalSteps) const;
-  /// Takes the metrics of an epoch, counted from 1.
-  void endEpoch(int epoch, const MetricSums& metrics);
+/// What the optimiser's learning rate is multiplied by, after any warm-up.
+struct LearningRateSchedule {
+  enum class Type : uint8_t { step, cosine, plateau };
 
-  bool followsMetrics() const { return kind_ == Kind::plateau; }
-
-  int warmupSteps = 0;
-
- private:
-  /// For its bookmark.
-  friend class Job;
-
-  enum class Kind : uint8_t { step, cosine, plateau, constant };
-
-  Kind kind_ = Kind::constant;
-  double factor_ = 1;
+  Type type = Type::step;
+  double factor = 1;
   /// step: the epochs between two changes. cosine: the steps of the descent, or zero for all that are left.
-  int64_t period_ = 0;
-  PlateauMonitor watch_;
-  /// The product of the changes so far.
-  double scale_ = 1;
+  int64_t period = 0;
+  Patience patience = {};
+
+  void declare(Fields& f);
+
+  /// The multiplier of one of `steps` steps, counted from 0.
+  double scaleAt(const ScheduleState& state, int64_t step, int64_t steps) const;
+  /// Takes the metrics of an epoch, counted from 1.
+  void endEpoch(ScheduleState& state, int epoch, const MetricSums& metrics) const;
 };
 
 }  // namespace hg

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/shape.h"
+#include "train/learn.h"
 
 namespace hg {
 namespace {
@@ -25,7 +26,22 @@ Result<> checkSomethingLearns(const Place& place, const ModelGraph& network) {
   return place.refuse("every layer is frozen, so there is nothing to train; call setTrainable first");
 }
 
-Optimizer lastOptimizer(const Model& model) { return model.state.optimizer.value_or(defaultOptimizer()); }
+Result<> checkSchedules(const Settings& settings, const ModelGraph& network) {
+  const auto& schedule = settings.schedule;
+  if (settings.streamed && schedule && schedule->type == LearningRateSchedule::Type::cosine && schedule->period == 0) {
+    return fail("invalidOption",
+                "schedule (cosine): steps is missing; give the length of the descent, since a stream has none");
+  }
+  for (const ModelOutput& output : network.outputs) {
+    if (output.loss.correct != nullptr) return {};
+  }
+  const char* place = nullptr;
+  if (settings.earlyStopping && settings.earlyStopping->patience.metric == Patience::Metric::accuracy)
+    place = "earlyStopping";
+  if (schedule && schedule->patience.metric == Patience::Metric::accuracy) place = "schedule (plateau)";
+  if (place == nullptr) return {};
+  return fail("invalidOption", place, ": a regression has no accuracy to monitor; use \"loss\"");
+}
 
 Result<> checkValidation(const Place& place, const Json& validation, bool streamed) {
   if (validation.isObject()) return {};
@@ -40,7 +56,8 @@ Result<> checkSuitsPrivacy(const Place& place, const FitOptions& options, const 
   if (settings.streamed) problem = "samples from all the examples at each step, so it takes no stream; give { x, y }";
   if (settings.holdOut > 0) problem = "cannot split the examples by their labels; give validation as { x, y }";
   if (settings.earlyStopping) problem = "cannot stop by exact metrics; leave earlyStopping out";
-  if (settings.schedule.followsMetrics()) problem = "cannot steer by exact metrics; use a cosine or step schedule";
+  if (settings.schedule && settings.schedule->type == LearningRateSchedule::Type::plateau)
+    problem = "cannot steer by exact metrics; use a cosine or step schedule";
   if (options.shuffle == false) problem = "draws its batches at random; leave shuffle out";
   if (options.doctor == true) problem = "cannot steer by exact losses; leave doctor out";
   return problem == nullptr ? Result<>{} : place.refuse("private training ", problem);
@@ -49,7 +66,7 @@ Result<> checkSuitsPrivacy(const Place& place, const FitOptions& options, const 
 Result<> readFit(const Json& json, const Place& place, const Model& model, Settings& settings) {
   const FitOptions options = HG_TRY(readAs<FitOptions>(json, place));
   const Loss& loss = model.network.outputs[0].loss;
-  settings.optimizer = options.optimizer ? *options.optimizer : lastOptimizer(model);
+  settings.optimizer = options.optimizer.value_or(model.state.optimizer.value_or(defaultOptimizer()));
   settings.epochs = options.epochs;
   settings.shuffle = options.shuffle.value_or(true);
   settings.config = {options.batchSize, options.clipNorm, options.classWeights};
@@ -58,10 +75,10 @@ Result<> readFit(const Json& json, const Place& place, const Model& model, Setti
     settings.validates = true;
     settings.holdOut = options.validation->number();
   }
-  if (options.schedule)
-    settings.schedule = HG_TRY(LearningRateSchedule::parse(*options.schedule, loss, settings.streamed));
-  settings.schedule.warmupSteps = options.warmupSteps;
-  if (options.earlyStopping) settings.earlyStopping = HG_TRY(EarlyStopping::parse(*options.earlyStopping, loss));
+  settings.schedule = options.schedule;
+  settings.warmupSteps = options.warmupSteps;
+  settings.earlyStopping = options.earlyStopping;
+  HG_TRY(checkSchedules(settings, model.network));
   settings.privacy = options.privacy;
   settings.isWatched = options.doctor.value_or(true) && !settings.privacy;
   settings.isSampled = settings.streamed || model.network.isRandom;
@@ -72,12 +89,13 @@ Result<> readFit(const Json& json, const Place& place, const Model& model, Setti
 
 Result<> readLearn(const Json& json, const Place& place, const Model& model, Settings& settings) {
   const LearnOptions options = HG_TRY(readAs<LearnOptions>(json, place));
-  settings.optimizer = lastOptimizer(model);
+  settings.optimizer = options.optimizerFor(model.state);
+  settings.learn = options.configFor(model.state);
   settings.config = model.state.config;
   settings.pages = model.pages;
   settings.shuffle = true;
   settings.epochs = options.epochs;
-  settings.isGentle = options.gentle;
+  settings.isGentle = options.gentle.value_or(!settings.learn || settings.learn->gentle);
   return checkSomethingLearns(place, model.network);
 }
 

@@ -26,7 +26,8 @@ struct Settings {
   std::optional<Optimizer> optimizer = {};
   FitConfig config = {};
   PageCounts pages = {};
-  LearningRateSchedule schedule = {};
+  std::optional<LearningRateSchedule> schedule = {};
+  int warmupSteps = 0;
   std::optional<EarlyStopping> earlyStopping = {};
   bool validates = false;
   /// The share of the rows to validate on; zero if the validation data is given apart.
@@ -37,6 +38,8 @@ struct Settings {
   std::optional<PrivacyOptions> privacy = {};
   /// learn: whether to spare what the model knows, by taking corrections.
   bool isGentle = false;
+  /// learn: what this call and earlier ones have chosen.
+  std::optional<LearnConfig> learn = {};
   /// evaluate: whether to give more than the loss and accuracy.
   bool details = false;
   /// predict: the layer whose output is wanted.

@@ -5,8 +5,9 @@ import { nextTask } from '../backends/tasks.js';
 import { HomegradError } from '../base/errors.js';
 import type { Engine } from './engine.js';
 import { Mutex } from './mutex.js';
+import type { Notes } from './notes.js';
 import { PauseController } from './pause.js';
-import type { Plan } from './plan.js';
+import type { PrivacyRecord } from './privacy/record.js';
 import type { Recovery } from './recovery.js';
 import type { CpuCopy } from './selection/cpu-copy.js';
 import type { BackendSelector } from './selection/selector.js';
@@ -28,7 +29,8 @@ export class ModelContext {
     engine: Engine,
     readonly selector: BackendSelector,
     readonly recovery: Recovery,
-    readonly plan: Plan,
+    readonly notes: Notes,
+    readonly privacy: PrivacyRecord,
   ) {
     this.engine = engine;
     this.lastDevice = { target: engine.device.target, description: engine.device.description };
@@ -81,7 +83,7 @@ export class ModelContext {
       this.cpuCopy?.dispose();
       this.recovery.snapshots.clear();
       this.engine?.device.dispose();
-      this.cpuCopy = this.engine = this.plan.best = undefined;
+      this.cpuCopy = this.engine = undefined;
       this.pause.wake();
     }));
   }

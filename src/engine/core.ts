@@ -78,7 +78,7 @@ export interface JobPlan extends Partial<SlotPlan> {
 /** What follows from a run. Its figures are text where they are NaN or infinite: see `withNumbers`. */
 export interface Report {
   next: Next;
-  /** What core/train/diagnostics/monitor.h has seen so far, and whether the loss is far above where it began. */
+  /** What core/train/loss_monitor.h has seen so far, and whether the loss is far above where it began. */
   symptoms?: Partial<Record<Symptom, Evidence>>;
   isWild?: boolean;
   progress?: Omit<Progress, 'examplesPerSecond' | 'msPerStep'>;
@@ -105,8 +105,27 @@ export interface Contents {
   notes?: Record<string, string>;
 }
 
-/** How far a fit has come. Only the core reads the other members: see core/train/bookmark.cpp. */
-export type Bookmark = Record<'epochs' | 'bestEpoch' | 'steps' | 'chunks', number>;
+export interface StreamIdentity {
+  chunks: number;
+  fingerprint: number;
+}
+
+export interface FitIdentity {
+  options: unknown;
+  fingerprint?: number;
+}
+
+export interface FitRecord extends FitIdentity {
+  before: number;
+  privacy?: unknown;
+  progress: Record<'epochs' | 'bestEpoch' | 'steps' | 'chunks', number> & { next: Next; stream?: StreamIdentity };
+}
+
+/** See core/train/train_state.h. */
+export interface TrainState {
+  optimizer?: { learningRate?: number };
+  fit?: FitRecord;
+}
 
 interface Replies {
   /** `outputs` is how many labels the model takes. */
@@ -120,14 +139,11 @@ interface Replies {
   fileHeader: null;
   checksum: number;
   fingerprint: number;
-  bookmark: Bookmark;
-  seek: Next;
   summary: Summary;
   setLearningRate: null;
   setTrainable: SlotPlan & { spec: ModelSpec };
   restartOptimizer: null;
   beginJob: null;
-  undoLearning: null;
   supply: DataPlan;
   scan: null;
   stage: JobPlan;
@@ -146,11 +162,16 @@ interface Replies {
   endJob: null;
   /** For the doctor's module alone. */
   chart: unknown;
-  keep: null;
-  rollBack: null;
+  getState: TrainState;
+  setState: TensorPlan[];
+  resumesFit: boolean;
+  startFit: null;
+  resumeFit: null;
+  noteChunk: null;
+  notePrivacy: null;
   relocate: Record<Role, DataPlan> & { sweeps: SweepPlan[] };
   /** These three are the rules of core/train/backend_selection.h. */
-  trialBudget: number;
+  benchmarkBudget: number;
   displaces: boolean;
   predictsOnWasm: boolean;
 }

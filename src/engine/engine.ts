@@ -3,7 +3,7 @@
 import type { Device } from '../backends/device.js';
 import type { TrainingCore } from './core.js';
 import { Programs } from './programs.js';
-import { State } from './state.js';
+import { State, type Values } from './state.js';
 
 /** When the model moves to another device, all of these are replaced between two turns. */
 export interface Engine {
@@ -11,6 +11,8 @@ export interface Engine {
   device: Device;
   state: State;
   programs: Programs;
+  /** Early stopping's best weights in the latest fit. They are on the host, so a move leaves them. */
+  bestWeights?: Values;
 }
 
 /** Room for the model of `shared` on a device, with every tensor at zero. `guard` may refuse any call of the core. */

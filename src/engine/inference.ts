@@ -28,7 +28,7 @@ export function predict(model: ModelContext, x: unknown, options: unknown): Prom
 }
 
 /** Runs a whole job. It needs a turn, so that no other call changes the weights in the middle of it. */
-export async function runJob<T>(
+async function runJob<T>(
   model: ModelContext,
   engine: Engine,
   { task, options = {} }: JobRequest,

@@ -1,29 +1,31 @@
 // The calls that change a model a little, outside a fit's own steps: learn and setLearningRate.
 
-import type { DetailedMetrics, Metrics } from '../base/types/results.js';
-import { copyDataset, plain } from './arguments.js';
+import type { DeviceBuffer } from '../backends/device.js';
+import type { Metrics } from '../base/types/results.js';
+import { copyDataset, memberOf, plain } from './arguments.js';
 import type { ModelContext } from './context.js';
 import type { Engine } from './engine.js';
-import { runJob } from './inference.js';
-import type { Job } from './job.js';
-import type { Replay } from './snapshots.js';
+import { Job } from './job.js';
+import { type Replay, restore } from './snapshots.js';
+import { firstNonFinite, type Part, type State, type Values } from './state.js';
 import { collectMetrics } from './sweeps.js';
 
-export async function learn(model: ModelContext, data: unknown, options: unknown): Promise<Metrics> {
+/** What the latest learn() read last, so that a loop of them reads once a call. */
+const lastRead = new WeakMap<State, { tensors: Values; part: Part; revision: number; buffers: DeviceBuffer[] }>();
+
+export async function learn(model: ModelContext, data: unknown, given: unknown = {}): Promise<Metrics> {
+  const options = plain(given, 'learn options', 'invalidOption');
   if (model.fitting === 'private') model.refuseDuringFit('learn, which has no privacy');
-  const train = (engine: Engine, examples: unknown, settings: unknown): Promise<Metrics> => {
-    return runJob(model, engine, { task: 'learn', options: settings }, examples, (job) => {
-      model.plan.privacy.notePlainStep();
-      return learnIfFinite(job);
-    });
-  };
+  if ((memberOf(options, 'optimizer') ?? memberOf(options, 'learningRate')) !== undefined) {
+    model.refuseDuringFit('learn with an optimizer or a learningRate', 'leave those out, or call setLearningRate');
+  }
   const replay = (): { call: Replay; bytes: number } => {
-    const [{ copy, bytes }, settings] = [copyDataset(data), plain(options ?? {}, 'learn options', 'invalidOption')];
-    return { call: (engine) => train(engine, copy, settings), bytes };
+    const { copy, bytes } = copyDataset(data);
+    return { call: (engine) => learnIfFinite(model, engine, copy, options), bytes };
   };
   return model.onDevice(async (engine) => {
     const start = performance.now();
-    const metrics = await train(engine, data, options);
+    const metrics = await learnIfFinite(model, engine, data, options);
     await model.recovery.snapshots.record(engine, replay, performance.now() - start);
     return metrics;
   });
@@ -34,17 +36,43 @@ export function setLearningRate(model: ModelContext, rate: number): Promise<void
     core.call('setLearningRate', { rate: plain(rate, 'setLearningRate', 'invalidOption') });
   return model.onDevice(async (engine) => {
     call(engine);
-    // During a fit, the core gives the snapshot the new rate too.
     const { snapshots } = model.recovery;
-    if (!snapshots.onFitSnapshot) await snapshots.record(engine, () => ({ call, bytes: 0 }));
+    if (snapshots.ofFit) snapshots.keepLearningRate(rate);
+    else await snapshots.record(engine, () => ({ call, bytes: 0 }));
   });
 }
 
-/** Runs a job of `learn`. If that leaves a value that is not finite, it is undone and its loss is NaN. */
-async function learnIfFinite(job: Job): Promise<DetailedMetrics> {
-  const { core, state } = job.engine;
-  const { result, isUndone } = await state.guard(job.corrects ? 'weights' : 'all', () => collectMetrics(job));
-  if (!isUndone) return result;
-  core.call('undoLearning');
-  return { ...result, loss: NaN };
+/** If the steps leave a value that is not finite, the whole call is undone and its loss is NaN. */
+async function learnIfFinite(model: ModelContext, engine: Engine, data: unknown, options: unknown): Promise<Metrics> {
+  const { core, state, bestWeights } = engine;
+  const job = new Job(engine, { task: 'learn', options }, model.live);
+  try {
+    await job.supply('main', data);
+    const before = core.call('getState', { withFit: false }).value;
+    // Staging drops the tensors of an optimiser that another replaces.
+    const replaced = memberOf(options, 'optimizer') === undefined ? undefined : await read(state, 'all');
+    await job.stage();
+    const part = job.corrects && !replaced ? 'weights' : 'all';
+    const tensors = replaced ?? (await read(state, part));
+    model.privacy.notePlainStep();
+    const metrics = await collectMetrics(job);
+    if (!firstNonFinite(await read(state, part))) return metrics;
+    const { fit } = core.call('getState', { withFit: true }).value;
+    restore(engine, { state: { ...before, fit }, tensors, bestWeights });
+    return { ...metrics, loss: NaN };
+  } finally {
+    job.end();
+  }
+}
+
+async function read(state: State, part: Part): Promise<Values> {
+  const { revision } = state;
+  const buffers = state.bindings().map(([, buffer]) => buffer);
+  const last = lastRead.get(state);
+  const hasSameBuffers =
+    last?.buffers.length === buffers.length && last.buffers.every((each, i) => each === buffers[i]);
+  if (hasSameBuffers && last.revision === revision && last.part === part) return last.tensors;
+  const tensors = await state.read(part);
+  lastRead.set(state, { tensors, part, revision, buffers });
+  return tensors;
 }

@@ -25,7 +25,7 @@ export class LocalModel implements api.Model {
     context: ModelContext,
   ) {
     this.#context = context;
-    ({ labels: this.labels, preprocessing: this.preprocessing, history: this.history } = context.plan.notes);
+    ({ labels: this.labels, preprocessing: this.preprocessing, history: this.history } = context.notes);
   }
 
   get backend(): api.Backend {
@@ -49,7 +49,7 @@ export class LocalModel implements api.Model {
   }
 
   get privacy(): api.Model['privacy'] {
-    return this.#context.plan.privacy.guarantee;
+    return this.#context.privacy.guarantee;
   }
 
   get paused(): boolean {

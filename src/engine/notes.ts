@@ -7,7 +7,7 @@ import { classOf, memberOf } from './arguments.js';
 import { withNumbers } from './core.js';
 
 /** The most bytes of JSON text. With every byte escaped again, they still fit a file's header. */
-const MAX_BYTES = { labels: 2 << 20, preprocessing: 8 << 20, history: 4 << 20, fit: 2 << 20, privacy: 1 << 20 };
+const MAX_BYTES = { labels: 2 << 20, preprocessing: 8 << 20, history: 4 << 20, privacy: 1 << 20 };
 const MAX_DEPTH = 64;
 /** A file keeps this many of the latest epochs. */
 const SAVED_EPOCHS = 10_000;

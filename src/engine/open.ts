@@ -11,7 +11,7 @@ import { TrainingCore } from './core.js';
 import { engineOn } from './engine.js';
 import { LocalModel } from './model.js';
 import { Notes } from './notes.js';
-import { Plan } from './plan.js';
+import { PrivacyRecord } from './privacy/record.js';
 import { Recovery } from './recovery.js';
 import { BackendSelector } from './selection/selector.js';
 import { requireSoundMath } from './self-test.js';
@@ -38,11 +38,11 @@ async function open(source: object, options: unknown = {}, file?: Uint8Array): P
   const header = file ? [headerOf(file)] : [];
   const { backend, half, spec, outputs, saved } = core.call('open', request, ...header).value;
   const notes = new Notes(saved.notes ?? {}, options, outputs);
-  const plan = Plan.read(notes, saved.notes ?? {});
+  const privacy = new PrivacyRecord(saved.notes?.privacy);
   const cost = memberOf(options, 'privacy');
   if (cost !== undefined) {
     if (file) throw new HomegradError('invalidOption', 'loadModel: a file keeps its own privacy; leave the option out');
-    plan.privacy.carryOver(cost);
+    privacy.carryOver(cost);
   }
   const deviceOptions = {
     threads: (options as ModelOptions | null)?.threads ?? ('default' as const),
@@ -52,13 +52,13 @@ async function open(source: object, options: unknown = {}, file?: Uint8Array): P
   const { device, reason } = await openDevice(backend, deviceOptions);
   try {
     const engine = engineOn(device, core);
-    if (file) plan.best = engine.state.load(file, saved);
+    if (file) engine.bestWeights = engine.state.load(file, saved);
     else engine.state.initialize();
     const selector = new BackendSelector(reason, backend === 'auto' ? deviceOptions : undefined);
     const recovery = new Recovery(selector, deviceOptions);
     recovery.snapshots.isOff = (options as ModelOptions | null)?.experimental?.snapshots === false;
     await recovery.secure(engine);
-    return new LocalModel(spec, new ModelContext(engine, selector, recovery, plan));
+    return new LocalModel(spec, new ModelContext(engine, selector, recovery, notes, privacy));
   } catch (error) {
     device.dispose();
     throw error;

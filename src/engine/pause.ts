@@ -37,6 +37,18 @@ export class PauseController {
     return new Promise((resolve) => (this.waiter = resolve));
   }
 
+  /** Waits for something that needs no turn, but only until `check` throws. */
+  async waitFor<T>(pending: Promise<T>, check: () => void): Promise<T> {
+    const state = { isSettled: false };
+    const settle = (): void => {
+      state.isSettled = true;
+      this.wake();
+    };
+    pending.then(settle, settle);
+    for (check(); !state.isSettled; check()) await this.changed();
+    return pending;
+  }
+
   readonly wake = (): void => {
     this.waiter?.();
   };

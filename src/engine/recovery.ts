@@ -160,14 +160,14 @@ export class Recovery {
 
   private async restoreOn(device: Device, { core }: Engine): Promise<Engine> {
     // The core goes back first, since it says which tensors there are.
-    core.call('rollBack');
+    core.call('setState', { state: this.snapshots.last.state, keepsJob: false });
     const restored = engineOn(device, core);
     await this.snapshots.rollBack(restored);
     return restored;
   }
 
   private announce(move: Pick<ModelEvent, 'cause' | 'from' | 'to'>, problem: string): void {
-    const step = this.snapshots.onFitSnapshot ? this.snapshots.step : 0;
+    const step = this.snapshots.step;
     const message = `${problem}; the model is back on ${move.to}${this.onEvent ? `, at step ${step} of the fit` : ''}`;
     const event: ModelEvent = { type: 'recovered', ...move, ...(this.onEvent && { step }), message };
     this.events = [...this.events.slice(1 - MOST_EVENTS), event];

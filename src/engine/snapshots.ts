@@ -1,7 +1,8 @@
-// A model's last good state, on the host: its tensors here, and its counters and a fit's position in the core.
+// A model's last good state, on the host, and when to take the next.
 
 import type { DeviceBuffer } from '../backends/device.js';
 import { HomegradError } from '../base/errors.js';
+import type { TrainState } from './core.js';
 import type { Engine } from './engine.js';
 import { firstNonFinite, type Values } from './state.js';
 
@@ -12,21 +13,34 @@ const LEAST_MILLISECONDS = 1;
 /** The most data to hold for replay, unless a snapshot is larger still. */
 const REPLAY_BYTES = 32 * 2 ** 20;
 
+/** All of a model that training changes. It suits any device. */
+export interface Snapshot {
+  state: TrainState;
+  tensors: Values;
+  bestWeights: Values | undefined;
+}
+
 /** A call that changed the model after the snapshot. */
 export type Replay = (engine: Engine) => unknown;
 
-interface Snapshot {
-  values: Values;
-  /** Where the values came from, and the state's revision then. */
-  source: { state: Engine['state']; buffers: Map<string, DeviceBuffer>; revision: number };
+/** Where a snapshot's tensors came from, and their revision then. */
+interface Source {
+  state: Engine['state'];
+  buffers: Map<string, DeviceBuffer>;
+  revision: number;
+}
+
+/** Puts a snapshot on the engine. The job of a fit that is under way goes back with it. */
+export function restore(engine: Engine, { state, tensors, bestWeights }: Snapshot): void {
+  engine.state.replaceSlots(engine.core.call('setState', { state, keepsJob: true }).value, true);
+  engine.state.write(tensors);
+  engine.bestWeights = bestWeights;
 }
 
 /** Every method that takes an engine needs a turn. */
 export class Snapshots {
-  /** Set while a fit is under way. It is told of each snapshot, to note its own part of it, and gives its step. */
-  onFitSnapshot: (() => number) | undefined;
-  /** The fit's step at the last snapshot. */
-  step = 0;
+  /** Set while a fit is under way, which is told of each snapshot. */
+  onFitSnapshot: (() => void) | undefined;
   /** Set while a fit's loss is far above where it began. Its weights are then not good, though they are finite. */
   isWild = false;
   /** A tensor that was found to hold a NaN or an infinity since the last rollback. */
@@ -34,22 +48,32 @@ export class Snapshots {
   /** For the benchmark of their cost. */
   isOff = false;
   /** The snapshot before the last, until a sound loss has shown that the last one's weights are good. */
-  earlier: { snapshot: Snapshot; step: number } | undefined;
-  private last: Snapshot | undefined;
+  earlier: (Snapshot & { source: Source }) | undefined;
+  private latest: (Snapshot & { source: Source }) | undefined;
   private journal: Replay[] = [];
   private cost = { milliseconds: 0, bytes: 0 };
   private since = { milliseconds: 0, bytes: 0 };
+
+  get last(): Snapshot {
+    if (this.latest) return this.latest;
+    throw new HomegradError('internal', 'there is no snapshot to go back to');
+  }
+
+  /** The last snapshot of the fit that is under way. */
+  get ofFit(): Snapshot | undefined {
+    return this.onFitSnapshot && this.latest;
+  }
+
+  /** That fit's step then. */
+  get step(): number {
+    return this.ofFit?.state.fit?.progress.steps ?? 0;
+  }
 
   /** Whether the work since the last snapshot has paid for another. */
   get isDue(): boolean {
     const { cost, since } = this;
     const isPaid = since.milliseconds >= WORK_PER_COST * Math.max(cost.milliseconds, LEAST_MILLISECONDS);
     return isPaid || since.bytes > Math.max(REPLAY_BYTES, cost.bytes);
-  }
-
-  /** The tensors of a running fit's last snapshot. */
-  get ofFit(): Values | undefined {
-    return this.onFitSnapshot && this.last?.values;
   }
 
   /** Counts training that a rollback would have to repeat, and the data that is held for that. */
@@ -60,7 +84,7 @@ export class Snapshots {
 
   /** Takes a snapshot. The earlier one stays if a value is not finite, or if it `verifies` and the loss is wild. */
   async take(engine: Engine, { verifies = false } = {}): Promise<void> {
-    const { core, state } = engine;
+    const { core, state, bestWeights } = engine;
     if (this.isOff || (!this.onFitSnapshot && !canBeLost(engine))) {
       this.clear();
       return;
@@ -68,19 +92,17 @@ export class Snapshots {
     const start = performance.now();
     const source = { state, buffers: new Map(state.bindings()), revision: state.revision };
     const known = this.known(source);
-    const values = known ?? (await state.read());
-    this.spoilt = known ? undefined : firstNonFinite(values);
+    const tensors = known ?? (await state.read());
+    this.spoilt = known ? undefined : firstNonFinite(tensors);
     const isGood = !this.spoilt && !(verifies && this.isWild);
-    const bytes = [...values.values()].reduce((sum, { byteLength }) => sum + byteLength, 0);
+    const bytes = [...tensors.values()].reduce((sum, { byteLength }) => sum + byteLength, 0);
     this.cost = { milliseconds: known ? this.cost.milliseconds : performance.now() - start, bytes };
     this.since = { milliseconds: 0, bytes: 0 };
     if (!isGood) return;
-    const keepsEarlier = verifies && !this.earlier;
-    if (keepsEarlier && this.last) this.earlier = { snapshot: this.last, step: this.step };
-    if (!verifies) this.earlier = undefined;
-    core.call('keep', { withFit: this.onFitSnapshot !== undefined, keepsEarlier });
-    [this.last, this.journal] = [{ values, source }, []];
-    this.step = this.onFitSnapshot?.() ?? 0;
+    this.earlier = verifies ? (this.earlier ?? this.latest) : undefined;
+    this.latest = { state: core.call('getState', { withFit: true }).value, tensors, bestWeights, source };
+    this.journal = [];
+    this.onFitSnapshot?.();
   }
 
   /** Secures a small change that has just been made: by noting how to repeat it, or by a snapshot if one is due. */
@@ -94,35 +116,36 @@ export class Snapshots {
     else this.journal.push(call);
   }
 
-  /** Puts the snapshot, and the changes recorded since, on the engine. During a fit it gives the fit's step then. */
-  async rollBack(engine: Engine): Promise<number> {
-    if (!this.last) throw new HomegradError('internal', 'there is no snapshot to go back to');
-    engine.state.write(this.last.values);
+  /** A rollback within a fit repeats steps, but keeps a rate that the caller has set. */
+  keepLearningRate(learningRate: number): void {
+    for (const snapshot of [this.latest, this.earlier]) {
+      if (snapshot?.state.optimizer) snapshot.state.optimizer.learningRate = learningRate;
+    }
+  }
+
+  /** Puts the last snapshot, and the changes recorded since, on the engine. */
+  async rollBack(engine: Engine): Promise<void> {
+    restore(engine, this.last);
     this.spoilt = undefined;
-    engine.core.call('rollBack', { withFit: this.onFitSnapshot !== undefined });
     for (const call of this.journal) await call(engine);
-    return this.step;
   }
 
   /** Makes the earlier snapshot the last one, if it is still held. */
-  discardLast({ core }: Engine): void {
-    if (!this.earlier) return;
-    [this.last, this.step, this.earlier] = [this.earlier.snapshot, this.earlier.step, undefined];
-    core.call('rollBack', { discardsLast: true });
+  discardLast(): void {
+    [this.latest, this.earlier] = [this.earlier ?? this.latest, undefined];
   }
 
   clear(): void {
-    this.earlier = undefined;
-    [this.last, this.journal] = [undefined, []];
+    [this.latest, this.earlier, this.journal] = [undefined, undefined, []];
   }
 
-  /** The present values, if nothing has been written since the last snapshot. A new optimiser's state is zeros. */
-  private known({ state, buffers, revision }: Snapshot['source']): Values | undefined {
-    const { last } = this;
-    if (last?.source.state !== state || last.source.revision !== revision) return undefined;
+  /** The present tensors, if nothing has been written since the last snapshot. A new optimiser's state is zeros. */
+  private known({ state, buffers, revision }: Source): Values | undefined {
+    const { latest } = this;
+    if (latest?.source.state !== state || latest.source.revision !== revision) return undefined;
     return new Map(
       Array.from(buffers, ([name, buffer]) => {
-        const kept = last.source.buffers.get(name) === buffer ? last.values.get(name) : undefined;
+        const kept = latest.source.buffers.get(name) === buffer ? latest.tensors.get(name) : undefined;
         return [name, kept ?? new Float32Array(buffer.layout.rows * buffer.layout.columns)];
       }),
     );

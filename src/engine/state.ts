@@ -4,7 +4,7 @@ import type { FloatTensor, Tensor, WeightsReport } from '../base/types/model.js'
 import type { Device, DeviceBuffer } from '../backends/device.js';
 import { type ErrorCode, HomegradError } from '../base/errors.js';
 import { classOf, describeTensor } from './arguments.js';
-import { type Contents, floatsOf, type TensorPlan, type TrainingCore } from './core.js';
+import { type Contents, floatsOf, type TensorPlan, type TrainingCore, type TrainState } from './core.js';
 import { checkSizes, type NoteTexts } from './notes.js';
 
 /** How many values the core looks at in one call: few enough to stay in the cache. */
@@ -23,20 +23,19 @@ interface FileParts {
   tensors: Values;
   best: Values | undefined;
   notes: NoteTexts;
-  /** Whether the tensors are the last snapshot's, and so the counts too. */
-  atSnapshot: boolean;
+  /** That of the tensors, if they are a snapshot's. */
+  state: TrainState | undefined;
+  resumable: boolean;
   hasOptimizer: boolean;
 }
 
-type Part = 'all' | 'weights';
+export type Part = 'all' | 'weights';
 
 export class State {
   /** Rises whenever the weights may have changed. */
   revision = 0;
   private readonly weights: Held[];
   private slots: Held[];
-  /** What the latest `guard` read last. */
-  private verified: { values: Values; part: Part; revision: number } | undefined;
 
   constructor(
     private readonly core: TrainingCore,
@@ -155,19 +154,6 @@ export class State {
     this.revision++;
   }
 
-  /** Does `work`, which changes only `part`, and undoes it if that leaves a value that is not finite. */
-  async guard<T>(part: Part, work: () => Promise<T>): Promise<{ result: T; isUndone: boolean }> {
-    const { verified } = this;
-    const isKnown = verified?.revision === this.revision && verified.part === part;
-    const before = isKnown ? verified.values : await this.read(part);
-    const result = await work();
-    const after = await this.read(part);
-    const isUndone = firstNonFinite(after) !== undefined;
-    if (isUndone) this.write(before);
-    this.verified = { values: isUndone ? before : after, part, revision: this.revision };
-    return { result, isUndone };
-  }
-
   resetOptimizer(): void {
     for (const { buffer, layout } of this.slots) buffer.write(new Float32Array(layout.rows * layout.columns));
     this.core.call('restartOptimizer');
@@ -179,7 +165,6 @@ export class State {
     const next = this.allocate(plans, keep ? this.slots : []);
     for (const slot of this.slots) if (!next.includes(slot)) slot.buffer.dispose();
     this.slots = next;
-    if (!keep) this.verified = undefined;
   }
 
   private allocate(plans: TensorPlan[], existing: Held[] = []): Held[] {

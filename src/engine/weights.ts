@@ -22,7 +22,10 @@ export function setWeights(
 export async function setTrainable(model: ModelContext, layers: unknown): Promise<ModelSpec> {
   model.refuseDuringFit('setTrainable');
   const changes = plain(layers, 'setTrainable', 'invalidOption');
-  return model.change(({ core, state }) => {
+  return model.change(async (engine) => {
+    const { core, state } = engine;
+    // A rollback keeps the layers' flags, so the snapshot after this change must need nothing from the device.
+    await model.recovery.secure(engine);
     const { slots, keepsSlots } = core.call('setTrainable', { changes }).value;
     state.replaceSlots(slots, keepsSlots);
     return core.call('setTrainable', { changes, commit: true }).value.spec;
@@ -31,20 +34,21 @@ export async function setTrainable(model: ModelContext, layers: unknown): Promis
 
 export async function save(model: ModelContext, options: unknown = {}): Promise<Uint8Array<ArrayBuffer>> {
   const { resumable, optimizer } = readSaveOptions(options);
-  return model.read(async ({ state }) => {
+  return model.read(async (engine) => {
+    const { state } = engine;
     const { snapshots } = model.recovery;
     const present = await state.read(optimizer ? 'all' : 'weights');
     const spoilt = firstNonFinite(present);
     // A fit that has yet to notice will go back to its snapshot.
-    const tensors = spoilt ? snapshots.ofFit : present;
+    const snapshot = spoilt ? snapshots.ofFit : undefined;
+    const tensors = spoilt ? snapshot?.tensors : present;
     if (!tensors) {
       throw new HomegradError('invalidWeights', `save: ${spoilt} holds a NaN or an infinity; load an earlier file`);
     }
     snapshots.spoilt ??= spoilt;
-    const atSnapshot = tensors !== present;
-    const { fit, best } = resumable ? model.plan.capture(atSnapshot) : {};
-    const notes = { ...model.plan.notes.texts(), fit, privacy: model.plan.privacy.text() };
-    return state.save({ tensors, best, notes, atSnapshot, hasOptimizer: optimizer });
+    const best = resumable ? (snapshot ?? engine).bestWeights : undefined;
+    const notes = { ...model.notes.texts(), privacy: model.privacy.text() };
+    return state.save({ tensors, best, notes, state: snapshot?.state, resumable, hasOptimizer: optimizer });
   });
 }
 

@@ -12,29 +12,11 @@ namespace {
 
 using abi::Message;
 
-Result<Message> bookmark(TrainingSession& session, const Message& request) {
-  return Message{session.jobOf(request).bookmark()};
-}
-
-Result<Message> seek(TrainingSession& session, const Message& request) {
-  Job& job = session.jobOf(request);
-  HG_TRY(job.seek(session.model, request.json["bookmark"]));
-  return Message{kNextNames[static_cast<size_t>(job.next())]};
-}
-
 Result<Message> beginJob(TrainingSession& session, const Message& request) {
   const std::string& name = request.json["task"].string();
   const auto task = static_cast<Task>(std::ranges::find(kTaskNames, name) - kTaskNames.begin());
   session.jobs.insert_or_assign(
       name, HG_TRY(Job::create(task, session.model, request.json["options"], request.json["streamed"].boolean())));
-  if (task == Task::learn) session.beforeLearning = {session.model.state.step, session.model.state.epochs};
-  return Message{};
-}
-
-/// The host has put back the tensors that the latest learn() changed.
-Result<Message> undoLearning(TrainingSession& session, const Message& /*request*/) {
-  session.model.state.step = session.beforeLearning.step;
-  session.model.state.epochs = session.beforeLearning.epochs;
   return Message{};
 }
 
@@ -46,10 +28,10 @@ Result<Message> adoptOptimizer(TrainingSession& session, const Message& request)
 /// The `Report` of src/engine/core.ts.
 Message toMessage(const Report& report, const Job& job, const ModelGraph& network) {
   Json reply = Json::object({{"next", kNextNames[static_cast<size_t>(job.next())]}});
-  if (!job.monitor().isCalm()) reply.set("isWild", true);
-  if (job.settings().isWatched && !job.monitor().symptoms().keys().empty())
-    reply.set("symptoms", job.monitor().symptoms());
-  if (const auto& progress = report.progress) {
+  if (!job.progress().monitor.isCalm()) reply.set("isWild", true);
+  if (job.settings().isWatched && !job.progress().monitor.symptoms().keys().empty())
+    reply.set("symptoms", job.progress().monitor.symptoms());
+  if (const auto& progress = report.run) {
     const Json position = Json::object({{"epoch", progress->epoch},
                                         {"step", progress->step},
                                         {"totalSteps", job.settings().streamed ? Json("Infinity") : job.totalSteps()},
@@ -62,7 +44,7 @@ Message toMessage(const Report& report, const Job& job, const ModelGraph& networ
     if (job.settings().details) job.loader.addDetailsTo(metrics, network);
     reply.set("epoch", Json::object({{"number", epoch->epoch},
                                      {"metrics", metrics},
-                                     {"best", job.bestEpoch()},
+                                     {"best", job.progress().bestEpoch},
                                      {"keepWeights", epoch->keepWeights},
                                      {"restoreWeights", epoch->restoreWeights}}));
   }
@@ -87,7 +69,12 @@ Result<Message> cutShort(TrainingSession& session, const Message& request) {
 }
 
 Result<Message> endJob(TrainingSession& session, const Message& request) {
-  session.jobs.erase(request.json["task"].string());
+  const std::string& task = request.json["task"].string();
+  if (task == "fit") {
+    session.state();
+    session.followsFit = false;
+  }
+  session.jobs.erase(task);
   return Message{};
 }
 
@@ -96,15 +83,9 @@ Result<Message> chart(TrainingSession& session, const Message& request) {
 }
 
 constexpr std::array kJobCommands{
-    TrainingCommand{"bookmark", bookmark},
-    TrainingCommand{"seek", seek},
-    TrainingCommand{"beginJob", beginJob},
-    TrainingCommand{"undoLearning", undoLearning},
-    TrainingCommand{"adoptOptimizer", adoptOptimizer},
-    TrainingCommand{"finishRun", finishRun},
-    TrainingCommand{"endStream", endStream},
-    TrainingCommand{"endJob", endJob},
-    TrainingCommand{"chart", chart},
+    TrainingCommand{"beginJob", beginJob},   TrainingCommand{"adoptOptimizer", adoptOptimizer},
+    TrainingCommand{"finishRun", finishRun}, TrainingCommand{"endStream", endStream},
+    TrainingCommand{"endJob", endJob},       TrainingCommand{"chart", chart},
     TrainingCommand{"cutShort", cutShort},
 };
 

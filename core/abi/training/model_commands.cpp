@@ -1,4 +1,4 @@
-// The commands that make, change, save and roll back a model.
+// The commands that make, change and save a model.
 #include <array>
 #include <utility>
 
@@ -24,7 +24,7 @@ Result<Message> open(TrainingSession& session, const Message& request) {
   Json saved = Json::object();
   if (request.blobs.empty()) {
     session.model = {HG_TRY(parseModelGraph(request.json["spec"])),
-                     {.seed = static_cast<uint64_t>(request.json["entropy"].number())}};
+                     {.seed = static_cast<uint64_t>(request.json["entropy"].number()), .onlineBatch = 1}};
   } else {
     ModelFile file = HG_TRY(readModelHeader(request.blobs[0], static_cast<int64_t>(request.json["size"].number())));
     session.model = std::move(file.model);
@@ -78,9 +78,12 @@ Result<Message> checkValues(TrainingSession& /*session*/, const Message& request
 Result<Message> fileHeader(TrainingSession& session, const Message& request) {
   const Json& json = request.json;
   const auto crc = static_cast<uint32_t>(json["crc"].number());
-  Model model = json["atSnapshot"].boolean() ? session.keptModel : session.model;
+  Model model{session.model.network, session.state()};
+  if (json["state"].isObject()) model.state = HG_TRY(readAs<TrainState>(json["state"], {"state", "internal"}));
+  if (!json["resumable"].boolean()) model.state.fit.reset();
   if (!json["hasOptimizer"].boolean()) {
     model.state.optimizer.reset();
+    model.state.learn.reset();
     model.state.step = 0;
   }
   std::vector<uint8_t> header = writeModelHeader(model, json["notes"], crc, json["hasBest"].boolean());
@@ -112,9 +115,6 @@ Result<Message> setLearningRate(TrainingSession& session, const Message& request
   }
   if (session.model.state.optimizer) session.model.state.optimizer->setLearningRate(rate);
   for (auto& [task, job] : session.jobs) job.setLearningRate(rate);
-  // A rollback within a fit repeats steps, but undoes no wish of the caller's.
-  if (session.keptPosition && session.keptModel.state.optimizer)
-    session.keptModel.state.optimizer->setLearningRate(rate);
   return Message{};
 }
 
@@ -136,30 +136,6 @@ Result<Message> restartOptimizer(TrainingSession& session, const Message& /*requ
   return Message{};
 }
 
-Result<Message> keep(TrainingSession& session, const Message& request) {
-  if (request.json["keepsEarlier"].boolean()) {
-    session.earlierModel = session.keptModel;
-    session.earlierPosition = session.keptPosition;
-  }
-  session.keptModel = session.model;
-  session.keptPosition.reset();
-  if (request.json["withFit"].boolean()) session.keptPosition = session.jobs.at("fit").position();
-  return Message{};
-}
-
-Result<Message> rollBack(TrainingSession& session, const Message& request) {
-  if (request.json["discardsLast"].boolean()) {
-    // It has any rate that was set since.
-    session.earlierModel.state.optimizer = session.keptModel.state.optimizer;
-    session.keptModel = session.earlierModel;
-    session.keptPosition = session.earlierPosition;
-  }
-  session.model = session.keptModel;
-  const auto& position = session.keptPosition;
-  if (position && request.json["withFit"].boolean()) session.jobs.at("fit").seek(session.model, *position);
-  return Message{};
-}
-
 constexpr std::array kModelCommands{
     TrainingCommand{"open", open},
     TrainingCommand{"attach", attach},
@@ -174,8 +150,6 @@ constexpr std::array kModelCommands{
     TrainingCommand{"setLearningRate", setLearningRate},
     TrainingCommand{"setTrainable", setTrainable},
     TrainingCommand{"restartOptimizer", restartOptimizer},
-    TrainingCommand{"keep", keep},
-    TrainingCommand{"rollBack", rollBack},
 };
 
 }  // namespace

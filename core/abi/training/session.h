@@ -15,8 +15,6 @@
 
 namespace hg {
 
-constexpr std::array kNextNames{"run", "validate", "data", "done"};
-
 struct TrainingSession {
   Model model;
   Target target;
@@ -24,17 +22,14 @@ struct TrainingSession {
   bool tunes = false;
   /// The job of each task. The host runs one of each at a time.
   std::map<std::string, Job> jobs;
-  /// The core's half of the last snapshot. It has a position if it was taken during a fit.
-  Model keptModel;
-  std::optional<Position> keptPosition;
-  /// The snapshot before that, for when a later step shows that the last one was spoilt already.
-  Model earlierModel;
-  std::optional<Position> earlierPosition;
-  /// The model's counts when the latest learn() began.
-  struct {
-    int64_t step = 0;
-    int64_t epochs = 0;
-  } beforeLearning;
+  /// Whether the job of "fit" is the model's latest fit. A job that is only profiled never is.
+  bool followsFit = false;
+
+  /// The model's state, with the progress of any fit that is under way.
+  TrainState& state() {
+    if (followsFit && model.state.fit) model.state.fit->progress = jobs.at("fit").progress();
+    return model.state;
+  }
 
   Job& jobOf(const abi::Message& request) {
     const auto found = jobs.find(request.json["task"].string());
@@ -71,6 +66,7 @@ struct TrainingCommand {
 };
 
 std::span<const TrainingCommand> modelCommands();
+std::span<const TrainingCommand> stateCommands();
 std::span<const TrainingCommand> jobCommands();
 std::span<const TrainingCommand> dataCommands();
 std::span<const TrainingCommand> speedCommands();

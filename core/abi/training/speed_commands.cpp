@@ -22,11 +22,11 @@ Result<Message> pickSchedules(TrainingSession& /*session*/, const Message& reque
   return Message{chooseSchedules(request.json)};
 }
 
-Result<Message> budgetTrial(TrainingSession& session, const Message& request) {
+Result<Message> budgetBenchmark(TrainingSession& session, const Message& request) {
   const Job& job = session.jobOf(request);
   const Json& json = request.json;
-  return Message{trialBudget({json["msPerStep"].number(), static_cast<int64_t>(json["steps"].number()),
-                              job.totalSteps(), job.settings().epochs, json["isLastChance"].boolean()})};
+  return Message{benchmarkBudget({json["msPerStep"].number(), static_cast<int64_t>(json["steps"].number()),
+                                  job.totalSteps(), job.settings().epochs, json["isLastChance"].boolean()})};
 }
 
 Result<Message> comparePaces(TrainingSession& /*session*/, const Message& request) {
@@ -41,7 +41,7 @@ Result<Message> routePrediction(TrainingSession& session, const Message& request
 
 constexpr std::array kSpeedCommands{
     TrainingCommand{"shouldTune", shouldTuneNow},      TrainingCommand{"planTuning", planTuningNow},
-    TrainingCommand{"chooseSchedules", pickSchedules}, TrainingCommand{"trialBudget", budgetTrial},
+    TrainingCommand{"chooseSchedules", pickSchedules}, TrainingCommand{"benchmarkBudget", budgetBenchmark},
     TrainingCommand{"displaces", comparePaces},        TrainingCommand{"predictsOnWasm", routePrediction},
 };
 

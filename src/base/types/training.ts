@@ -3,7 +3,6 @@ import type { Finding } from './doctor.js';
 import type { Dataset, Preprocessing } from './model.js';
 import type { PrivacyBudget } from './privacy.js';
 import type { EpochMetrics, ModelEvent, Progress } from './results.js';
-import type { EarlyStopping, Schedule } from './schedules.js';
 
 /** Options of `createModel` and `loadModel`. */
 export interface ModelOptions {
@@ -94,6 +93,52 @@ export interface RmsPropOptimizer {
 /** How gradients change the weights. */
 export type Optimizer = SgdOptimizer | AdamOptimizer | RmsPropOptimizer;
 
+/** Multiplies the rate by `factor` after every few epochs. */
+export interface StepSchedule {
+  type: 'step';
+  /** The epochs between two changes. */
+  every: number;
+  /** What each change multiplies the rate by. Default: 0.1. */
+  factor?: number;
+}
+
+/** Lowers the rate along half a cosine wave, step by step, after any warm-up. */
+export interface CosineSchedule {
+  type: 'cosine';
+  /** The steps that the descent takes, or else the rest of the call. A stream needs it. */
+  steps?: number;
+  /** The final rate, as a share of the first. Default: 0. */
+  factor?: number;
+}
+
+/** Multiplies the rate by `factor` whenever training stalls. */
+export interface PlateauSchedule {
+  type: 'plateau';
+  /** How many epochs in a row must fail to improve on the best. Default: 3. */
+  patience?: number;
+  /** The gain that an improvement must exceed. Default: 0. */
+  minDelta?: number;
+  /** The metric to watch, on the validation data if there is any. Default: `'loss'`. */
+  monitor?: 'loss' | 'accuracy';
+  /** What each change multiplies the rate by. Default: 0.1. */
+  factor?: number;
+}
+
+/** How the optimiser's learning rate is scaled in the course of one `fit`. */
+export type Schedule = StepSchedule | CosineSchedule | PlateauSchedule;
+
+/** Ends `fit` when training stalls. */
+export interface EarlyStopping {
+  /** How many epochs in a row must fail to improve on the best. Default: 3. */
+  patience?: number;
+  /** The gain that an improvement must exceed. Default: 0. */
+  minDelta?: number;
+  /** The metric to watch, on the validation data if there is any. Default: `'loss'`. */
+  monitor?: 'loss' | 'accuracy';
+  /** Whether the model ends with the weights of its best epoch. Default: true. */
+  restoreBest?: boolean;
+}
+
 /** Trains with DP-SGD. It needs at least one of `epsilon`, `budget` and `noiseMultiplier`. */
 export interface PrivacyOptions {
   /** The most that the model may have spent in its whole life. Training stops there. */
@@ -163,13 +208,22 @@ export interface FitOptions {
   signal?: AbortSignal;
 }
 
-/** Options of `learn`. */
+/** Options of `learn`. The optimiser, its rate and the batch size last until the next `fit`. */
 export interface LearnOptions {
+  /** Makes each call one plain step of this optimiser, on all of its examples. Without it, the model's own. */
+  optimizer?: Optimizer;
+  /** The optimiser's rate. It has the same effect as choosing one. */
+  learningRate?: number;
+  /**
+   * The most examples in a step. Without it: all of them once an optimiser or a rate has been chosen, and otherwise
+   * the last `fit`'s, or 32.
+   */
+  batchSize?: number;
   /** Passes over the examples. Default: 1. */
   epochs?: number;
   /**
-   * Whether to spare what the model knows. If not, each batch is one step of its optimiser, at full rate.
-   * Default: true.
+   * Whether to spare what the model knows. If not, each batch is one step of its optimiser, at full rate. It is
+   * true until an optimiser or a rate has been chosen.
    */
   gentle?: boolean;
 }
@@ -186,4 +240,14 @@ export interface EvaluateOptions {
 export interface PredictOptions {
   /** The name of a layer whose output, after its activation, is given in place of the predictions. */
   layer?: string;
+}
+
+/** When training counts as stalled. It watches the validation data, or without any the training data. */
+export interface Patience {
+  /** How many epochs in a row must fail to improve on the best. Default: 3. */
+  patience?: number;
+  /** The gain that an improvement must exceed. Default: 0. */
+  minDelta?: number;
+  /** The metric to watch, on the validation data if there is any. Default: `'loss'`. */
+  monitor?: 'loss' | 'accuracy';
 }

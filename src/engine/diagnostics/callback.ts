@@ -1,39 +1,52 @@
-// The doctor's part in one fit: a visit for each symptom that the core reports, and the stop when training diverges.
+// The doctor's part in a fit: a diagnosis for each symptom that the core reports, and the stop when training diverges.
 
-import type { Evidence, Finding, Symptom } from '../../base/types/doctor.js';
-import type { FitJob as Job } from '../fit/fit-job.js';
-import { firstNonFinite, type Values } from '../state.js';
 import { HomegradError } from '../../base/errors.js';
-import { type Request, runDiagnostics } from './run.js';
+import { isStream } from '../../base/stream.js';
+import type { Evidence, Finding, Symptom } from '../../base/types/doctor.js';
+import { memberOf } from '../arguments.js';
+import type { Callback, TurnOutcome } from '../fit/callbacks.js';
+import type { FitContext } from '../fit/fit-context.js';
+import type { FitJob } from '../fit/fit-job.js';
+import { firstNonFinite, type Values } from '../state.js';
+import { type DiagnosticsRequest, runDiagnostics } from './run.js';
 
 /** As in core/compile/program.h. */
 const MAX_STEPS_PER_RUN = 64;
 
-/** What a fit that diverged can go back to. */
-export interface Refuge {
-  /** Takes the model and the job to the last snapshot, and gives its step. */
-  rollBack: () => Promise<number>;
-  /** Whether the job still has all the data that came after the snapshot. */
-  canReplay: boolean;
-  /** What early stopping would have ended with. */
-  best?: { epoch: number; weights: Values };
-}
-
-/** Its visits need a turn. */
-export class Rounds {
-  hasStopped = false;
+/** Every method needs a turn. */
+export class Diagnostics implements Callback {
+  /** Without it the model is never examined, and only a value that is not finite stops the fit. */
+  private readonly isOn: boolean;
   private readonly seen = new Set<string>();
-  private reported = 0;
+  /** That of the latest run. */
+  private loss = NaN;
+  /** What early stopping would end with, which a fit that diverges goes back to. */
+  private best: { epoch: number; weights: Values } | undefined;
 
-  constructor(
-    private readonly findings: Finding[],
-    /** Without it the model is never examined, and only a value that is not finite stops the fit. */
-    private readonly isOn: boolean,
-    private readonly onFinding?: (finding: Finding) => void,
-  ) {}
+  constructor(private readonly context: FitContext) {
+    const { options, resumed, model } = context;
+    this.isOn = memberOf(options.json, 'doctor') !== false && !memberOf(options.json, 'privacy');
+    const weights = model.live().bestWeights;
+    this.best = resumed && weights && { epoch: resumed.progress.bestEpoch, weights };
+  }
+
+  /** It comes before all other callbacks, so that neither they nor another call meet the spoilt weights. */
+  readonly stopOnDivergence: Callback = {
+    onTurnEnd: async (job) => {
+      const { diverged } = job.symptoms;
+      if (!diverged) return;
+      const { snapshots } = this.context.model.recovery;
+      // A step's loss is that of the weights before it, which may be finite and still spoilt.
+      if (diverged.firstBadStep === snapshots.step + 1) snapshots.discardLast();
+      await this.stop(job, diverged);
+    },
+  };
 
   /** Looks into the symptoms that are new. */
-  async attend(job: Job): Promise<void> {
+  async onTurnEnd(job: FitJob, { progress, epoch }: TurnOutcome): Promise<void> {
+    this.loss = progress?.loss ?? this.loss;
+    const weights = job.engine.bestWeights;
+    if (epoch?.keepWeights && weights && !job.isWild && !job.spoilt) this.best = { epoch: epoch.number, weights };
     for (const [symptom, details] of Object.entries(job.symptoms)) {
       if (this.seen.has(symptom)) continue;
       await this.diagnose(job, { reason: symptom, details });
@@ -41,40 +54,31 @@ export class Rounds {
     }
   }
 
-  /** Examines the step that went wrong, and leaves the model at its refuge whatever happens. */
-  async stop(job: Job, seen: Evidence, { rollBack, canReplay: hasData, best }: Refuge): Promise<void> {
-    const canReplay = hasData && this.isOn;
+  /** Stops the fit, since `tensor` holds a NaN or an infinity. */
+  stopAtTensor(job: FitJob, tensor: string): Promise<void> {
+    return this.stop(job, { tensor, step: job.steps, loss: this.loss });
+  }
+
+  /** Examines the step that went wrong. Whatever happens, it leaves the model at its last snapshot or its best epoch. */
+  private async stop(job: FitJob, seen: Evidence): Promise<void> {
+    // A stream's earlier chunks are gone.
+    const canReplay = this.isOn && !isStream(this.context.data);
     try {
-      const symptom = seen.tensor && canReplay ? await findSpoilingStep(job, seen, rollBack) : seen;
-      const keptSteps = await rollBack();
+      const symptom = seen.tensor && canReplay ? await findSpoilingStep(job, seen) : seen;
+      await job.rollBack();
+      const details = { ...symptom, keptSteps: job.steps, bestEpoch: this.best?.epoch };
       const weights = await job.engine.state.read('weights');
       // By now the damage is everywhere, so the steps are taken again to see where it began.
-      let bad = canReplay ? (symptom.firstBadStep ?? 0) : 0;
-      for (let step = keptSteps; canReplay && (job.next === 'validate' || (job.next === 'run' && step < bad - 1));) {
-        step = (await job.run(job.next === 'run' && bad - step <= MAX_STEPS_PER_RUN)).progress?.step ?? step;
-        // A rate that was raised in mid-run holds from the snapshot on, so it may happen sooner this time.
-        const sooner = job.symptoms.diverged?.firstBadStep;
-        if (sooner) [bad, step] = [sooner, await rollBack()];
-        await job.breathe();
-      }
-      const details = { ...symptom, keptSteps, bestEpoch: best?.epoch };
+      if (canReplay) await replayUpTo(job, symptom.firstBadStep ?? 0);
       await this.diagnose(job, { reason: 'diverged', details, weights, nextBatch: canReplay && job.next === 'run' });
-      this.hasStopped = true;
+      this.context.hasStopped = true;
     } finally {
-      await rollBack();
-      if (best) job.engine.state.write(best.weights);
+      await job.rollBack();
+      if (this.best) job.engine.state.write(this.best.weights);
     }
   }
 
-  /** Passes on the findings that the caller has not seen. It is outside any turn, so the callback may use the model. */
-  report(): void {
-    for (const finding of this.findings.slice(this.reported)) {
-      this.reported++;
-      this.onFinding?.(finding);
-    }
-  }
-
-  private async diagnose(job: Job, request: Request): Promise<void> {
+  private async diagnose(job: FitJob, request: DiagnosticsRequest): Promise<void> {
     const symptom = request.reason as Symptom;
     const evidence = request.details as Evidence;
     const unexamined = (observation: string, text: string): Finding[] => {
@@ -92,22 +96,36 @@ export class Rounds {
           `An update put a NaN or an infinity in ${evidence.tensor}, so training stopped and went back`,
           'Lower the learning rate, or scale the inputs.',
         );
-    this.findings.push(...found.map((finding) => ({ ...finding, symptom })));
+    this.context.result.findings.push(...found.map((finding) => ({ ...finding, symptom })));
+  }
+}
+
+/** Takes the steps before a bad one. */
+async function replayUpTo(job: FitJob, badStep: number): Promise<void> {
+  for (let bad = badStep; job.next === 'validate' || (job.next === 'run' && job.steps < bad - 1);) {
+    await job.run(job.next === 'run' && bad - job.steps <= MAX_STEPS_PER_RUN);
+    // A rate that was raised in mid-run holds from the snapshot on, so it may happen sooner this time.
+    const sooner = job.symptoms.diverged?.firstBadStep;
+    if (sooner) {
+      bad = sooner;
+      await job.rollBack();
+    }
+    await job.breathe();
   }
 }
 
 /** Replays the fit in runs to find the one that leaves a value that is not finite, and then that run step by step. */
-async function findSpoilingStep(job: Job, seen: Evidence, rollBack: Refuge['rollBack']): Promise<Evidence> {
+async function findSpoilingStep(job: FitJob, seen: Evidence): Promise<Evidence> {
   let [good, found] = [0, seen];
   for (const isClose of [false, true]) {
-    for (let step = await rollBack(); job.next !== 'done' && step < (found.step ?? 0);) {
-      const { progress } = await job.run(isClose && job.next === 'run' && good - step < MAX_STEPS_PER_RUN);
+    await job.rollBack();
+    while (job.next !== 'done' && job.steps < (found.step ?? 0)) {
+      const { progress } = await job.run(isClose && job.next === 'run' && good - job.steps < MAX_STEPS_PER_RUN);
       await job.breathe();
-      step = progress?.step ?? step;
-      if (!progress || step <= good) continue;
+      if (!progress || job.steps <= good) continue;
       const tensor = job.spoilt ?? firstNonFinite(await job.engine.state.read());
-      if (tensor) found = { tensor, step, loss: progress.loss };
-      else good = step;
+      if (tensor) found = { tensor, step: job.steps, loss: progress.loss };
+      else good = job.steps;
     }
   }
   return { ...found, firstBadStep: found.step };

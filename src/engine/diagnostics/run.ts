@@ -23,7 +23,7 @@ interface Order {
 
 type Answer = Reply<{ order?: Order; result?: unknown }>;
 
-export interface Request {
+export interface DiagnosticsRequest {
   /** A method of the model with its options, or a symptom with its evidence. */
   reason: string;
   details: unknown;
@@ -52,7 +52,10 @@ export function diagnoseOnRequest<T>(
 }
 
 /** The job holds the data. This needs a turn. */
-export async function runDiagnostics<T>(job: Job, { reason, details, nextBatch, weights }: Request): Promise<T> {
+export async function runDiagnostics<T>(
+  job: Job,
+  { reason, details, nextBatch, weights }: DiagnosticsRequest,
+): Promise<T> {
   const { core, device, state, programs } = job.engine;
   const doctor = await loadCore('doctor');
   const chart = core.call('chart', { task: job.task, nextBatch });

@@ -1,55 +1,105 @@
 // The job of a fit, which also keeps what the loss monitor has seen and early stopping's weights.
 
-import { type Next, type Report, withNumbers } from '../core.js';
+import { isStream } from '../../base/stream.js';
+import { memberOf } from '../arguments.js';
+import { type FitRecord, type Report, type Sampling, withNumbers } from '../core.js';
+import type { Engine } from '../engine.js';
 import { Job, type Outcome, type RunOutcome } from '../job.js';
 import type { FitAccountant } from '../privacy/fit-accountant.js';
-import { firstNonFinite, type Values } from '../state.js';
+import { firstNonFinite } from '../state.js';
+import type { FitContext } from './fit-context.js';
 
 export class FitJob extends Job {
+  /** The fit's steps so far, those before it was resumed included. */
+  steps = 0;
   symptoms: NonNullable<Report['symptoms']> = {};
+  /** Whether the loss is far above where it began. */
   isWild = false;
   /** A tensor in which early stopping has met a NaN or an infinity. */
   spoilt: string | undefined;
-  /** Those of the best epoch so far, if early stopping will want them. */
-  bestWeights: Values | undefined;
-  declare credit: FitAccountant | undefined;
+  declare protected credit: FitAccountant | undefined;
 
-  /** Takes a fit that has just been staged to the last snapshot, whose tensors are on the device already. */
-  seek({ next, bestWeights }: { next: Next; bestWeights?: Values }): void {
-    this.engine.core.call('rollBack', { withFit: true });
-    this.engine.core.call('adoptOptimizer', { task: this.task });
-    [this.next, this.bestWeights, this.symptoms, this.spoilt] = [next, bestWeights, {}, undefined];
+  /** It takes the place of the fit's earlier job. */
+  constructor(
+    engine: Engine,
+    private readonly context: FitContext,
+    private readonly creditFor: (sampling: Sampling) => Promise<FitAccountant>,
+  ) {
+    const { json } = context.options;
+    // The model's own optimiser has any rate that was set during the fit.
+    const options = context.continues ? { ...(json as object), optimizer: undefined } : json;
+    context.job?.end();
+    super(engine, { task: 'fit', options, streamed: isStream(context.data) }, context.check);
+    context.job = this;
+  }
+
+  get progress(): FitRecord['progress'] | undefined {
+    return this.engine.core.call('getState', { withFit: true }).value.fit?.progress;
+  }
+
+  /** Takes its data, or the chunk that a stream is in if there is one, and becomes the model's latest fit. */
+  async start(examples: unknown): Promise<void> {
+    const { engine, context } = this;
+    const { validation, json } = context.options;
+    if (validation) await this.supply('validation', validation);
+    if (examples !== undefined || !isStream(context.data)) await this.take(examples);
+    if (context.continues) {
+      engine.core.call('resumeFit');
+    } else {
+      if (memberOf(json, 'resetOptimizer') === true) engine.state.resetOptimizer();
+      engine.core.call('startFit', { identity: context.identity, before: context.epochsBefore });
+      engine.bestWeights = undefined;
+    }
+    this.readProgress();
+  }
+
+  /** Uploads a data set or a chunk, and readies the steps that go through it. */
+  async take(examples: unknown): Promise<void> {
+    await this.supply('main', examples);
+    await this.stage({ creditFor: this.creditFor });
+  }
+
+  /** Goes back to the last snapshot, on the same device. */
+  async rollBack(): Promise<void> {
+    await this.context.model.recovery.snapshots.rollBack(this.engine);
+    [this.symptoms, this.spoilt] = [{}, undefined];
+    this.readProgress();
   }
 
   override async run(single = false): Promise<RunOutcome> {
+    // What has been done of an epoch counts as one.
+    if (this.next === 'run' && this.credit?.report.exhausted) {
+      const outcome = await this.follow(this.engine.core.call('cutShort', { task: 'fit' }).value);
+      return { ...outcome, results: [], examples: 0 };
+    }
     const outcome = await super.run(single);
     return { ...outcome, progress: outcome.progress && { ...outcome.progress, ...this.spent } };
   }
 
-  /** Ends a fit's training here. What it has done of an epoch counts as one. */
-  cutShort(): Promise<Outcome> {
-    return this.follow(this.engine.core.call('cutShort', { task: this.task }).value);
-  }
-
   /** Notes that the stream has no more chunks in this epoch. */
   endStream(): Promise<Outcome> {
-    return this.follow(this.engine.core.call('endStream', { task: this.task }).value);
+    return this.follow(this.engine.core.call('endStream', { task: 'fit' }).value);
   }
 
-  protected override async follow({ next, epoch, symptoms = {}, isWild = false }: Report): Promise<Outcome> {
-    [this.next, this.symptoms, this.isWild] = [next, symptoms, isWild];
-    const { state } = this.engine;
+  protected override async follow({ next, progress, epoch, symptoms = {}, isWild = false }: Report): Promise<Outcome> {
+    [this.next, this.steps, this.symptoms, this.isWild] = [next, progress?.step ?? this.steps, symptoms, isWild];
+    const { engine } = this;
     if (epoch?.keepWeights || epoch?.restoreWeights) {
       // A GPU can give a finite loss, and even the best one, for weights that are NaN.
-      const values = await state.read(epoch.keepWeights ? 'weights' : 'all');
+      const values = await engine.state.read(epoch.keepWeights ? 'weights' : 'all');
       this.spoilt ??= firstNonFinite(values);
-      if (!this.spoilt && epoch.keepWeights) this.bestWeights = values;
-      else if (!this.spoilt && this.bestWeights) state.write(this.bestWeights);
+      if (!this.spoilt && epoch.keepWeights) engine.bestWeights = values;
+      else if (!this.spoilt && engine.bestWeights) engine.state.write(engine.bestWeights);
     }
+    if (next === 'done') engine.bestWeights = undefined;
     return { epoch: epoch && withNumbers({ ...epoch, metrics: { ...epoch.metrics, ...this.spent } }) };
   }
 
   private get spent(): { epsilon: number } | undefined {
     return this.credit && { epsilon: this.credit.report.epsilon };
+  }
+
+  private readProgress(): void {
+    ({ next: this.next, steps: this.steps } = this.progress ?? this);
   }
 }

@@ -1,7 +1,7 @@
 // What tells one fit's examples and options from another's, so that only the same fit is resumed.
 
 import { describeTensor, type FitArguments, memberOf } from '../arguments.js';
-import type { TrainingCore } from '../core.js';
+import type { FitIdentity, StreamIdentity, TrainingCore } from '../core.js';
 
 /** How many of a tensor's first bytes its checksum covers. Some files know their data by that alone. */
 const SAMPLE_BYTES = 1 << 14;
@@ -9,22 +9,10 @@ const SAMPLE_BYTES = 1 << 14;
 const PIECE_BYTES = 1 << 18;
 const TENSORS = ['x', 'y', 'sampleWeights'];
 
-export interface Identity {
-  /** The options that decide the result, and under `data` each tensor's shape, type and checksum. */
-  options: Record<string, unknown>;
-  /** Of every value in the data and the validation data. */
-  fingerprint?: number;
-}
-
-/** The chunks of a stream's first epoch, as far as a fit has had them. */
-export interface StreamIdentity {
-  chunks: number;
-  fingerprint: number;
-}
-
 export const NO_CHUNKS: StreamIdentity = { chunks: 0, fingerprint: 0 };
 
-export function identify(core: TrainingCore, data: unknown, { json, validation }: FitArguments): Identity {
+/** Its options are those that decide the result, and under `data` each tensor's shape, type and checksum. */
+export function identify(core: TrainingCore, data: unknown, { json, validation }: FitArguments): FitIdentity {
   const describe = (set: unknown): unknown[] =>
     TENSORS.map((name) => {
       const sample = bytesOf(set, name).subarray(0, SAMPLE_BYTES);

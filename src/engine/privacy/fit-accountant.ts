@@ -6,7 +6,9 @@ import type { PrivacyOptions } from '../../base/types/training.js';
 import { HomegradError } from '../../base/errors.js';
 import { checkDelta, epsilonOf, leastNoise, type Limit, mostSteps, usualDelta } from './accountant.js';
 import type { Sampling } from '../core.js';
-import type { Plan } from '../plan.js';
+import type { PrivateCredit } from '../job.js';
+import type { Notes } from '../notes.js';
+import type { PrivacyRecord } from './record.js';
 
 /** The training that one charge pays for. A budget's is a write to the disk, and an abort forfeits the rest of it. */
 const CHARGE_MILLISECONDS = 1000;
@@ -23,21 +25,26 @@ async function isCrumbs(noise: number, spent: number, limit: Limit, sampling: Sa
   return noise > 2 * ((await leastNoise([], whole, limit)) ?? 0);
 }
 
-export class FitAccountant {
+export class FitAccountant implements PrivateCredit {
   /** The steps that have been paid for and not yet taken. A step that is taken again is paid for again. */
   steps = 0;
 
   private constructor(
     private readonly terms: Terms,
-    private readonly record: Plan['privacy'],
+    private readonly record: PrivacyRecord,
     private readonly sampling: Sampling,
     readonly report: PrivacyReport,
   ) {}
 
   /** Settles the noise for the steps after `done`, or rejects if the model cannot take one. It charges nothing. */
-  static async open(options: PrivacyOptions, plan: Plan, sampling: Sampling, done: number): Promise<FitAccountant> {
+  static async open(
+    options: PrivacyOptions,
+    model: { privacy: PrivacyRecord; notes: Notes },
+    sampling: Sampling,
+    done: number,
+  ): Promise<FitAccountant> {
     const { epsilon, budget, pretrained } = options;
-    const { privacy: record, notes } = plan;
+    const { privacy: record, notes } = model;
     const { sampleRate, rows } = sampling;
     const refuse = (problem: string, cure: string): never => {
       throw new HomegradError('invalidOption', `privacy: ${problem}; ${cure}, or if that was public, set pretrained`);
@@ -70,16 +77,16 @@ export class FitAccountant {
       sampleRate,
       exhausted: false,
     };
-    const meter = new FitAccountant({ ...options, delta }, record, sampling, report);
+    const accountant = new FitAccountant({ ...options, delta }, record, sampling, report);
     const isChosen = options.noiseMultiplier === undefined;
     const isOwn =
       noiseMultiplier === Infinity ||
-      (await meter.leftOfOwn()) < 1 ||
+      (await accountant.leftOfOwn()) < 1 ||
       (isChosen &&
         epsilon !== undefined &&
         (await isCrumbs(noiseMultiplier, await epsilonOf(record.spent, delta), { epsilon, delta }, sampling)));
     const isShared =
-      (await meter.leftOfBudget()) < 1 ||
+      (await accountant.leftOfBudget()) < 1 ||
       (isChosen && budget !== undefined && (await isCrumbs(noiseMultiplier, await budget.spent(), budget, sampling)));
     if (isOwn || isShared) {
       const limit = isOwn ? `the model's epsilon of ${epsilon}` : `the budget's epsilon of ${budget?.epsilon}`;
@@ -87,7 +94,7 @@ export class FitAccountant {
       throw new HomegradError('budgetSpent', `privacy: ${problem}, or raise that`);
     }
     report.epsilon = (await budget?.spent()) ?? record.guarantee?.epsilon ?? 0;
-    return meter;
+    return accountant;
   }
 
   /** Pays for some steps after `done`, within its epoch: just one at a pace of zero. Or else notes that none is left. */

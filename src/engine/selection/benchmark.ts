@@ -11,14 +11,20 @@ import { Move } from './move.js';
 /** How often a wait for a driver looks whether it should give up. */
 const WATCH_MILLISECONDS = 25;
 
-/** A fit that stands still for the trial. */
-export interface TrialHost {
+/** A fit that stands still for the benchmark. */
+export interface BenchmarkHost {
   engine: Engine;
   job: Job;
   /** Throws once the fit should stop. */
   check: () => void;
   /** Only timing takes a turn, so that the model answers other calls while a GPU opens and compiles. */
   inTurn: <T>(work: () => Promise<T>) => Promise<T>;
+}
+
+export interface BenchmarkTerms {
+  /** The milliseconds that a step has taken so far, and that the rivals may take between them. */
+  pace: number;
+  budget: number;
 }
 
 export interface Verdict {
@@ -33,10 +39,10 @@ export interface Verdict {
  * Tries `rivals` in order, for `budget` milliseconds between them, against a fit whose steps have taken `pace`. `open`
  * rejects for one that is not worth timing. If the fit is stopped or its own device fails, the model has not moved.
  */
-export async function holdTrial(
-  { engine, job, check, inTurn }: TrialHost,
+export async function moveToFastest(
+  { engine, job, check, inTurn }: BenchmarkHost,
   rivals: Backend[],
-  { pace, budget }: { pace: number; budget: number },
+  { pace, budget }: BenchmarkTerms,
   open: (backend: Backend) => Promise<Device>,
 ): Promise<Verdict> {
   const home = engine.device;

@@ -1,14 +1,16 @@
 // Watches the first epoch of a fit, and loads the tuner once the training ahead would repay it.
 
-import type { Progress } from '../../base/types/results.js';
+import type { Device } from '../../backends/device.js';
 import { HomegradError } from '../../base/errors.js';
-import type { Pacer } from './dry-run.js';
+import type { Progress } from '../../base/types/results.js';
+import type { Callback, TurnOutcome } from '../fit/callbacks.js';
+import type { FitContext } from '../fit/fit-context.js';
 import type { Job } from '../job.js';
-import type { PauseController } from '../pause.js';
 import type { LoadedStep } from '../programs.js';
+import type { Pacer } from './dry-run.js';
 
 /** What has been seen of one loaded step. */
-interface Watch {
+interface StepTimes {
   loaded: LoadedStep;
   runs: number;
   steps: number;
@@ -18,55 +20,54 @@ interface Watch {
   neededMs: number;
 }
 
-export class Tuning {
-  private watch: Watch | undefined;
+export class TuningCallback implements Callback {
+  private times: StepTimes | undefined;
+  private device: Device | undefined;
 
-  /** `check` throws once the fit should stop, and `pace` wakes when it may have. */
-  constructor(
-    private readonly inTurn: Pacer,
-    private readonly pace: PauseController,
-    private readonly check: () => void,
-  ) {}
+  constructor(private readonly context: FitContext) {}
 
-  /** Follows each run of the first epoch, so that nothing compiles later. */
-  async afterRun(job: Job, { step, totalSteps, msPerStep }: Progress, endsEpoch: boolean): Promise<void> {
+  /** It follows each run of the first epoch, so that nothing compiles later. */
+  async betweenTurns(job: Job, { progress, epoch }: TurnOutcome): Promise<void> {
+    // A run says nothing of a device that the fit has moved to since.
+    const hasMoved = this.device !== job.engine.device;
+    this.device = job.engine.device;
+    if (hasMoved || progress?.epoch !== 1) return;
+    await this.context.aside(this.consider(job, progress, epoch !== undefined || job.next !== 'run'));
+  }
+
+  private async consider(job: Job, { step, totalSteps, msPerStep }: Progress, endsEpoch: boolean): Promise<void> {
     const { engine } = job;
+    const {
+      model: { pause },
+      inTurn,
+      check,
+    } = this.context;
     const sweep = job.sweep('main');
     const loaded = sweep.step;
-    if (loaded.isTuned || this.pace.paused) return;
-    if (this.watch?.loaded !== loaded) {
-      this.watch = { loaded, runs: 0, steps: step, trainedMs: 0, stepMs: Infinity, neededMs: 0 };
+    if (loaded.isTuned || pause.paused) return;
+    if (this.times?.loaded !== loaded) {
+      this.times = { loaded, runs: 0, steps: step, trainedMs: 0, stepMs: Infinity, neededMs: 0 };
     }
-    const { watch } = this;
-    watch.trainedMs += (step - watch.steps) * msPerStep;
-    watch.steps = step;
-    watch.stepMs = Math.min(watch.stepMs, msPerStep);
+    const { times } = this;
+    times.trainedMs += (step - times.steps) * msPerStep;
+    times.steps = step;
+    times.stepMs = Math.min(times.stepMs, msPerStep);
 
     // A stream is expected to go on for as long as it has lasted.
-    const remainingMs = watch.stepMs * (Number.isFinite(totalSteps) ? totalSteps - step : step);
-    const costs = { compileMs: loaded.compileMs, setupMs: loaded.setupMs, stepMs: watch.stepMs, remainingMs };
-    const seen = { runs: ++watch.runs, trainedMs: watch.trainedMs, isLastChance: endsEpoch };
-    if (remainingMs < watch.neededMs || !engine.core.call('shouldTune', { ...costs, ...seen }).value) return;
+    const remainingMs = times.stepMs * (Number.isFinite(totalSteps) ? totalSteps - step : step);
+    const costs = { compileMs: loaded.compileMs, setupMs: loaded.setupMs, stepMs: times.stepMs, remainingMs };
+    const seen = { runs: ++times.runs, trainedMs: times.trainedMs, isLastChance: endsEpoch };
+    if (remainingMs < times.neededMs || !engine.core.call('shouldTune', { ...costs, ...seen }).value) return;
 
-    watch.neededMs = Infinity;
-    const pacer: Pacer = (work) => job.breathe().then(() => this.inTurn(work));
-    const tuner = await this.wait(import('./tuner.js').catch(() => undefined));
+    times.neededMs = Infinity;
+    const pacer: Pacer = (work) => job.breathe().then(() => inTurn(work));
+    const wait = <T>(pending: Promise<T>): Promise<T> => pause.waitFor(pending, check);
+    const tuner = await wait(import('./tuner.js').catch(() => undefined));
     try {
-      if (tuner) watch.neededMs = await tuner.tune({ engine, job, sweep, pacer, wait: this.wait }, costs);
+      if (tuner) times.neededMs = await tuner.tune({ engine, job, sweep, pacer, wait }, costs);
     } catch (error) {
-      // A device that has no room for the trial, or refuses one of its kernels, trains on with what it has.
+      // A device that has no room for the timing, or refuses one of its kernels, trains on with what it has.
       if (!(error instanceof HomegradError && ['tooLarge', 'internal'].includes(error.code))) throw error;
     }
   }
-
-  private readonly wait = async <T>(pending: Promise<T>): Promise<T> => {
-    const state = { settled: false };
-    const settle = (): void => {
-      state.settled = true;
-      this.pace.wake();
-    };
-    pending.then(settle, settle);
-    for (this.check(); !state.settled; this.check()) await this.pace.changed();
-    return pending;
-  };
 }

@@ -36,17 +36,17 @@ export async function tune(host: TuningHost, costs: TuningCosts): Promise<number
   if (!plan) return Infinity;
   const isWorthIt = plan.neededMs <= costs.remainingMs;
 
-  const trial = new Trial(host);
+  const benchmark = new ScheduleBenchmark(host);
   try {
     if (isWorthIt && plan.kernels.length > 0) {
       step.isTuned = true;
-      const winners = await trial.findWinners(plan);
+      const winners = await benchmark.findWinners(plan);
       Object.assign(known, winners);
       if (winners) await host.wait(remember(deviceKey, winners));
     }
-    await trial.adopt();
+    await benchmark.adopt();
   } finally {
-    trial.dispose();
+    benchmark.dispose();
   }
   step.isTuned ||= isWorthIt;
   return plan.neededMs;
@@ -58,7 +58,7 @@ async function costOfWaiting({ sweep, pacer }: TuningHost): Promise<number> {
   return Math.min(await pacer(wait), await pacer(wait), await pacer(wait));
 }
 
-class Trial {
+class ScheduleBenchmark {
   private readonly dryRun: DryRun;
   /** They stay loaded until the winners are, so that a GPU compiles no shader twice. */
   private readonly loaded: Promise<Executable>[] = [];

@@ -51,7 +51,8 @@ TEST(ModelFile, KeepsTheStateOfTraining) {
 TEST(ModelFile, KeepsNotesTheRecipeAndTheBestWeights) {
   Model model = sampleModel();
   model.state.config = {7, 0.25};
-  Bytes bytes = writeModelHeader(model, Json::object({{"labels", R"(["a","b"])"}, {"fit", "{}"}}), 0xfedcba98, true);
+  model.state.fit = {.identity = {Json::object()}};
+  Bytes bytes = writeModelHeader(model, Json::object({{"labels", R"(["a","b"])"}}), 0xfedcba98, true);
   bytes.resize(bytes.size() + (24 * sizeof(float)));
   const ModelFile file = read(bytes).value();
   EXPECT_EQ(file.notes.dump(), R"({"labels":"[\"a\",\"b\"]","fit":"{}"})");

@@ -11,6 +11,7 @@ function engineOf(values, onRead = () => undefined) {
   const state = {
     revision: 0,
     bindings: () => [],
+    replaceSlots: () => undefined,
     read: async () => (onRead(), new Map([['w', values.slice()]])),
     write: (kept) => values.set(kept.get('w')),
   };

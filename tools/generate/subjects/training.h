@@ -2,13 +2,14 @@
 #pragma once
 
 #include "base/describe.h"
+#include "train/learn.h"
 #include "train/options.h"
 
 namespace hg::subjects {
 
 inline Json training(schema::Describer& d) {
-  return std::vector{d.describe<ModelOptions>(), d.describe<FitOptions>(), d.describe<LearnOptions>(),
-                     d.describe<EvaluateOptions>(), d.describe<PredictOptions>()};
+  return std::vector{d.describe<ModelOptions>(),    d.describe<FitOptions>(),     d.describe<LearnOptions>(),
+                     d.describe<EvaluateOptions>(), d.describe<PredictOptions>(), d.describe<Patience>()};
 }
 
 }  // namespace hg::subjects

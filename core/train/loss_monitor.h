@@ -6,7 +6,7 @@
 #include <limits>
 #include <vector>
 
-#include "base/json.h"
+#include "base/schema.h"
 #include "train/metric_sums.h"
 #include "train/target_statistics.h"
 
@@ -14,6 +14,8 @@ namespace hg {
 
 class LossMonitor {
  public:
+  void declare(Fields& f);
+
   /// Readies it for the targets so far. `totalSteps` is zero for a stream, and a model `isNew` before its first step.
   void begin(const ExpectedLoss& expected, int64_t totalSteps, bool isNew);
   /// Steps and epochs count from 1. Those of a resumed fit start later.
@@ -23,6 +25,7 @@ class LossMonitor {
   /// Follows noteEpoch().
   void noteValidation(double loss);
 
+  bool hasSteps() const { return steps_ > 0; }
   /// Whether the latest loss is of the size that the fit began with, so that the weights are worth going back to.
   bool isCalm() const { return wildSteps_ == 0; }
   /// Each symptom so far, under the code of its finding, with its evidence.

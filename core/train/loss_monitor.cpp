@@ -1,4 +1,4 @@
-#include "train/diagnostics/monitor.h"
+#include "train/loss_monitor.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,6 +25,31 @@ constexpr int64_t kSampledBlockExamples = 2000;
 constexpr int kWorseEpochs = 3;
 
 }  // namespace
+
+void LossMonitor::declare(Fields& f) {
+  const auto figure = [&f](const char* name, auto& value) { f.add(name, value).nonFinite(); };
+  figure("baseline", baseline_);
+  figure("scale", scale_);
+  figure("absurd", absurd_);
+  f.add("isNew", isNew_);
+  f.add("flatAfter", flatAfter_);
+  f.add("step", step_);
+  f.add("steps", steps_);
+  f.add("wildSteps", wildSteps_);
+  f.add("explodedSteps", explodedSteps_);
+  figure("curve", curve_);
+  f.add("stretchSteps", stretchSteps_);
+  figure("stretchSum", stretchSum_);
+  f.add("epoch", epoch_);
+  figure("epochLoss", epochLoss_);
+  figure("swings", swings_);
+  f.add("block", block_);
+  f.add("bestEpoch", bestEpoch_);
+  figure("bestValidation", bestValidation_);
+  figure("lossAtBest", lossAtBest_);
+  f.add("worseEpochs", worseEpochs_);
+  f.add("symptoms", symptoms_);
+}
 
 void LossMonitor::begin(const ExpectedLoss& expected, int64_t totalSteps, bool isNew) {
   if (steps_ == 0) isNew_ = isNew;
