@@ -2,12 +2,13 @@
 
 import { isStream } from '../../base/stream.js';
 import { memberOf } from '../arguments.js';
-import { type FitRecord, type Report, type Sampling, withNumbers } from '../core.js';
+import { type Report, type Sampling, type StreamIdentity, withNumbers } from '../core.js';
 import type { Engine } from '../engine.js';
 import { Job, type Outcome, type RunOutcome } from '../job.js';
 import type { FitAccountant } from '../privacy/fit-accountant.js';
 import { firstNonFinite } from '../state.js';
 import type { FitContext } from './fit-context.js';
+import { withChunk } from './identity.js';
 
 export class FitJob extends Job {
   /** The fit's steps so far, those before it was resumed included. */
@@ -17,6 +18,8 @@ export class FitJob extends Job {
   isWild = false;
   /** A tensor in which early stopping has met a NaN or an infinity. */
   spoilt: string | undefined;
+  /** The chunks so far, while a stream is in its first epoch. */
+  private firstEpoch: StreamIdentity | undefined;
   declare protected credit: FitAccountant | undefined;
 
   /** It takes the place of the fit's earlier job. */
@@ -31,10 +34,6 @@ export class FitJob extends Job {
     context.job?.end();
     super(engine, { task: 'fit', options, streamed: isStream(context.data) }, context.check);
     context.job = this;
-  }
-
-  get progress(): FitRecord['progress'] | undefined {
-    return this.engine.core.call('getState', { withFit: true }).value.fit?.progress;
   }
 
   /** Takes its data, or the chunk that a stream is in if there is one, and becomes the model's latest fit. */
@@ -55,7 +54,10 @@ export class FitJob extends Job {
 
   /** Uploads a data set or a chunk, and readies the steps that go through it. */
   async take(examples: unknown): Promise<void> {
+    const { core } = this.engine;
     await this.supply('main', examples);
+    this.firstEpoch &&= withChunk(core, this.firstEpoch, examples);
+    if (this.firstEpoch) core.call('noteChunk', { fingerprint: this.firstEpoch.fingerprint });
     await this.stage({ creditFor: this.creditFor });
   }
 
@@ -78,6 +80,7 @@ export class FitJob extends Job {
 
   /** Notes that the stream has no more chunks in this epoch. */
   endStream(): Promise<Outcome> {
+    this.firstEpoch = undefined;
     return this.follow(this.engine.core.call('endStream', { task: 'fit' }).value);
   }
 
@@ -100,6 +103,9 @@ export class FitJob extends Job {
   }
 
   private readProgress(): void {
-    ({ next: this.next, steps: this.steps } = this.progress ?? this);
+    const progress = this.engine.core.call('getState', { withFit: true }).value.fit?.progress;
+    if (!progress) return;
+    [this.next, this.steps] = [progress.next, progress.steps];
+    this.firstEpoch = progress.epochs === 0 ? progress.stream : undefined;
   }
 }

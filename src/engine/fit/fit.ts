@@ -5,18 +5,18 @@ import { isStream } from '../../base/stream.js';
 import type { FitResult } from '../../base/types/results.js';
 import type { FitArguments } from '../arguments.js';
 import type { ModelContext } from '../context.js';
-import { Diagnostics } from '../diagnostics/callback.js';
-import { PrivacyCallback } from '../privacy/callback.js';
-import { SelectionCallback } from '../selection/callback.js';
-import { TuningCallback } from '../tuning/callback.js';
-import { Callbacks } from './callbacks.js';
+import { Diagnostics } from './callbacks/diagnostics.js';
+import { PrivacyCallback } from './callbacks/privacy.js';
+import { SelectionCallback } from './callbacks/selection.js';
+import { TuningCallback } from './callbacks/tuning.js';
+import { Callbacks } from './callback.js';
 import { FitContext } from './fit-context.js';
 import { FitJob } from './fit-job.js';
 import { identify } from './identity.js';
-import { Reporter, stepping } from './progress.js';
+import { Reporter, stepping } from './callbacks/progress.js';
 import { checkFirstEpoch, findResumed, resultOf } from './resume.js';
-import { SnapshotCallback } from './snapshot-callback.js';
-import { StreamSource } from './stream.js';
+import { SnapshotCallback } from './callbacks/snapshots.js';
+import { StreamSource } from './callbacks/stream.js';
 
 export async function fit(model: ModelContext, data: unknown, options: FitArguments): Promise<FitResult> {
   const identity = identify(model.live().core, data, options);

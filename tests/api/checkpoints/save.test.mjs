@@ -120,6 +120,17 @@ test('the full sample of version 1 loads, and finishes its fit', async () => {
   assert.ok(distance(got, wanted) < 1e-3);
 });
 
+test('the fit in a file of any release is saved again with the same progress', async () => {
+  const fitOf = (file) => JSON.parse(headerOf(file).header.__metadata__.fit);
+  for (const name of ['full', 'long', 'long-fingerprint', 'private', 'stream', 'stream-fingerprint']) {
+    const file = readFileSync(new URL(`../model/samples/model-v1-${name}.safetensors`, import.meta.url));
+    const fit = fitOf(file);
+    // The first release did not count the scored labels. These models have one for each example.
+    const expected = { ...fit, bookmark: { scored: fit.bookmark.examples, ...fit.bookmark } };
+    assert.deepEqual(fitOf(await (await loadModel(file)).save({ resumable: true })), expected, name);
+  }
+});
+
 test('a changed bit is refused, unless it changes nothing that is loaded', async () => {
   const intact = await (await loadModel(sample)).save({ resumable: true });
   for (let at = 0; at < sample.length; at += 23) {

@@ -1,13 +1,13 @@
 // Gives a fit the chunks of its stream. It keeps those since the last snapshot, since a stream is never asked twice.
 
-import { HomegradError } from '../../base/errors.js';
-import { copyDataset, memberOf } from '../arguments.js';
-import type { Callback, TurnOutcome } from './callbacks.js';
-import type { FitContext } from './fit-context.js';
-import type { FitJob } from './fit-job.js';
-import { NO_CHUNKS, withChunk } from './identity.js';
-import { type Item, Prefetcher } from './prefetcher.js';
-import { readOnce, resumesLatestFit } from './resume.js';
+import { HomegradError } from '../../../base/errors.js';
+import { copyDataset, memberOf } from '../../arguments.js';
+import type { Callback, TurnOutcome } from '../callback.js';
+import type { FitContext } from '../fit-context.js';
+import type { FitJob } from '../fit-job.js';
+import { NO_CHUNKS, withChunk } from '../identity.js';
+import { type Item, Prefetcher } from '../prefetcher.js';
+import { readOnce, resumesLatestFit } from '../resume.js';
 
 export class StreamSource implements Callback {
   /** A copy of the chunk that the fit is in, if a new job could need it. */
@@ -66,7 +66,7 @@ export class StreamSource implements Callback {
 
   /** Gives the job the item that `next` gave. It needs a turn. */
   async load(job: FitJob, item: Item): Promise<TurnOutcome> {
-    const outcome = item.done ? await job.endStream() : await this.upload(job, item.value);
+    const outcome = item.done ? await job.endStream() : await job.take(item.value).then(() => ({ isChunk: true }));
     const isCopy = this.copies[this.taken] === item;
     if (isCopy) this.taken++;
     if (job.next === 'run') this.chunk = isCopy ? item.value : undefined;
@@ -89,13 +89,5 @@ export class StreamSource implements Callback {
 
   close(): void {
     this.prefetcher.close();
-  }
-
-  private async upload(job: FitJob, chunk: unknown): Promise<TurnOutcome> {
-    const { core } = job.engine;
-    const { stream, epochs } = job.progress ?? {};
-    if (stream && epochs === 0) core.call('noteChunk', { fingerprint: withChunk(core, stream, chunk).fingerprint });
-    await job.take(chunk);
-    return { isChunk: true };
   }
 }

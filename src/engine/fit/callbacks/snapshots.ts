@@ -1,12 +1,12 @@
 // Takes a fit's snapshots, and stops the fit when one shows a NaN or an infinity, which the loss need not.
 
-import type { Diagnostics } from '../diagnostics/callback.js';
-import type { Engine } from '../engine.js';
-import { canBeLost, type Snapshots } from '../snapshots.js';
-import { firstNonFinite } from '../state.js';
-import type { Callback, TurnOutcome } from './callbacks.js';
-import type { FitContext } from './fit-context.js';
-import type { FitJob } from './fit-job.js';
+import type { Diagnostics } from './diagnostics.js';
+import type { Engine } from '../../engine.js';
+import { canBeLost, type Snapshots } from '../../snapshots.js';
+import { firstNonFinite } from '../../state.js';
+import type { Callback, TurnOutcome } from '../callback.js';
+import type { FitContext } from '../fit-context.js';
+import type { FitJob } from '../fit-job.js';
 import type { StreamSource } from './stream.js';
 
 export class SnapshotCallback implements Callback {

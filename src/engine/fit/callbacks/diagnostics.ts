@@ -1,14 +1,14 @@
 // The doctor's part in a fit: a diagnosis for each symptom that the core reports, and the stop when training diverges.
 
-import { HomegradError } from '../../base/errors.js';
-import { isStream } from '../../base/stream.js';
-import type { Evidence, Finding, Symptom } from '../../base/types/doctor.js';
-import { memberOf } from '../arguments.js';
-import type { Callback, TurnOutcome } from '../fit/callbacks.js';
-import type { FitContext } from '../fit/fit-context.js';
-import type { FitJob } from '../fit/fit-job.js';
-import { firstNonFinite, type Values } from '../state.js';
-import { type DiagnosticsRequest, runDiagnostics } from './run.js';
+import { HomegradError } from '../../../base/errors.js';
+import { isStream } from '../../../base/stream.js';
+import type { Evidence, Finding, Symptom } from '../../../base/types/doctor.js';
+import { memberOf } from '../../arguments.js';
+import type { Callback, TurnOutcome } from '../callback.js';
+import type { FitContext } from '../fit-context.js';
+import type { FitJob } from '../fit-job.js';
+import { firstNonFinite, type Values } from '../../state.js';
+import { type DiagnosticsRequest, runDiagnostics } from '../../diagnostics/run.js';
 
 /** As in core/compile/program.h. */
 const MAX_STEPS_PER_RUN = 64;

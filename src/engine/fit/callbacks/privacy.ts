@@ -1,12 +1,12 @@
 // Privacy's part in a fit: a private one pays for its steps before it takes them, and a plain one voids any guarantee.
 
-import type { PrivacyOptions } from '../../base/types/training.js';
-import { memberOf, plain } from '../arguments.js';
-import type { Sampling } from '../core.js';
-import type { Callback } from '../fit/callbacks.js';
-import type { FitContext } from '../fit/fit-context.js';
-import type { FitJob } from '../fit/fit-job.js';
-import { FitAccountant } from './fit-accountant.js';
+import type { PrivacyOptions } from '../../../base/types/training.js';
+import { memberOf, plain } from '../../arguments.js';
+import type { Sampling } from '../../core.js';
+import type { Callback } from '../callback.js';
+import type { FitContext } from '../fit-context.js';
+import type { FitJob } from '../fit-job.js';
+import { FitAccountant } from '../../privacy/fit-accountant.js';
 
 export class PrivacyCallback implements Callback {
   /** It outlasts a rollback, which refunds nothing. */

@@ -1,13 +1,13 @@
 // Watches the first epoch of a fit, and loads the tuner once the training ahead would repay it.
 
-import type { Device } from '../../backends/device.js';
-import { HomegradError } from '../../base/errors.js';
-import type { Progress } from '../../base/types/results.js';
-import type { Callback, TurnOutcome } from '../fit/callbacks.js';
-import type { FitContext } from '../fit/fit-context.js';
-import type { Job } from '../job.js';
-import type { LoadedStep } from '../programs.js';
-import type { Pacer } from './dry-run.js';
+import type { Device } from '../../../backends/device.js';
+import { HomegradError } from '../../../base/errors.js';
+import type { Progress } from '../../../base/types/results.js';
+import type { Callback, TurnOutcome } from '../callback.js';
+import type { FitContext } from '../fit-context.js';
+import type { Job } from '../../job.js';
+import type { LoadedStep } from '../../programs.js';
+import type { Pacer } from '../../tuning/dry-run.js';
 
 /** What has been seen of one loaded step. */
 interface StepTimes {
@@ -62,7 +62,7 @@ export class TuningCallback implements Callback {
     times.neededMs = Infinity;
     const pacer: Pacer = (work) => job.breathe().then(() => inTurn(work));
     const wait = <T>(pending: Promise<T>): Promise<T> => pause.waitFor(pending, check);
-    const tuner = await wait(import('./tuner.js').catch(() => undefined));
+    const tuner = await wait(import('../../tuning/tuner.js').catch(() => undefined));
     try {
       if (tuner) times.neededMs = await tuner.tune({ engine, job, sweep, pacer, wait }, costs);
     } catch (error) {

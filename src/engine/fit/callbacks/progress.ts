@@ -1,10 +1,10 @@
 // The callbacks that face the caller: pausing and single steps, the history, and the caller's own functions.
 
-import type { EpochMetrics, ModelEvent } from '../../base/types/results.js';
-import type { PauseController } from '../pause.js';
-import type { Callback, TurnOutcome } from './callbacks.js';
-import type { FitContext } from './fit-context.js';
-import type { FitJob } from './fit-job.js';
+import type { EpochMetrics, ModelEvent } from '../../../base/types/results.js';
+import type { PauseController } from '../../pause.js';
+import type { Callback, TurnOutcome } from '../callback.js';
+import type { FitContext } from '../fit-context.js';
+import type { FitJob } from '../fit-job.js';
 
 /** Holds the fit while it is paused, and answers the callers of `step()`. */
 export function stepping(pause: PauseController): Callback {

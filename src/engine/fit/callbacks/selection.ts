@@ -1,11 +1,11 @@
 // Watches the first epoch of a fit under 'auto', and has the back ends timed once the training ahead would repay it.
 
-import { freeUploaded } from '../../base/copies.js';
-import { isStream } from '../../base/stream.js';
-import type { Callback, TurnOutcome } from '../fit/callbacks.js';
-import type { FitContext } from '../fit/fit-context.js';
-import type { FitJob } from '../fit/fit-job.js';
-import { canBeLost } from '../snapshots.js';
+import { freeUploaded } from '../../../base/copies.js';
+import { isStream } from '../../../base/stream.js';
+import type { Callback, TurnOutcome } from '../callback.js';
+import type { FitContext } from '../fit-context.js';
+import type { FitJob } from '../fit-job.js';
+import { canBeLost } from '../../snapshots.js';
 
 export class SelectionCallback implements Callback {
   /** The `Outlook` of core/train/backend_selection.h. */
