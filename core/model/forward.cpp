@@ -3,155 +3,101 @@
 #include <algorithm>
 #include <utility>
 
-#include "graph/ops.h"
-#include "model/layers.h"
+#include "model/layer_builder.h"
 #include "model/noise.h"
+#include "model/padding.h"
 
 namespace hg {
 namespace {
 
-/// The time to make a matrix orthogonal grows faster than its size. This many take about a second.
-constexpr int64_t kMaxOrthogonalSize = 1 << 20;
-
-/// Reads the options that every layer takes, and gives the layer its row of the summary.
-Result<> enter(Layer& layer, std::string_view type, const Layer* block) {
-  Forward& forward = *layer.forward;
-  Options& options = layer.options;
-  if (options.raw("activation").string() == "softmax") {
-    return options.refuse("softmax is not an activation here; leave it out, since crossEntropy and predict apply it");
+/// Builds a layer up to its activation, if its StepRule allows the lengths that it is given.
+Result<Value> buildChecked(LayerBuilder& layer, bool hasLengths) {
+  const StepRule rule = layer.node.def->steps;
+  const Value x = layer.inputs[0].value;
+  if (hasLengths && rule == StepRule::unknown) {
+    return layer.refuse("cannot take padded sequences; put it after a global pool, or leave out lengths");
   }
-  if (options.has("activation")) layer.activation = HG_TRY(options.row("activation", activations()));
-  const auto earlier = std::ranges::count(forward.layers, type, &LayerSummary::type);
-  layer.name = options.text("name", kMaxNameBytes, cat(type, earlier + 1));
-  const auto twin = std::ranges::find(forward.layers, layer.name, &LayerSummary::name);
-  if (twin != forward.layers.end()) {
-    return options.refuse("layer ", twin - forward.layers.begin() + 1, " already has the name ", quote(layer.name),
-                          "; give each layer a name of its own");
+  if (hasLengths && rule == StepRule::eachStep && x.rank() == 2) {
+    return layer.refuse("would take the padded steps of ", exampleShape(x), " as features; give each step an axis of ",
+                        "features, as in ", Shape{x.size(1), 1});
   }
-
-  LayerSummary row{.name = layer.name, .type = std::string(type), .trainable = options.flag("trainable", true)};
-  if (block != nullptr) {
-    row.depth = block->summary().depth + 1;
-    row.trainable = row.trainable && block->summary().trainable;
-  }
-  if (row.depth > kMaxNesting) {
-    return fail("tooLarge", options.place(), ": blocks nest at most ", kMaxNesting, " deep; put them in a row");
-  }
-  forward.layers.push_back(std::move(row));
-  forward.result.layers.push_back({layer.name, {}});
-  return {};
+  layer.isStreamable = rule == StepRule::eachValue || rule == StepRule::eachStep;
+  const Value y = HG_TRY(layer.node.layer->build(layer, x));
+  HG_TRY(layer.reserve("output", exampleShape(y)));
+  return y;
 }
 
-Result<Value> applyLayer(Forward& forward, const Json& spec, Value x, const Layer* block) {
-  const int index = sizeOf(forward.layers);
-  if (index == kMaxLayers) return fail("tooLarge", "spec: a model has at most ", kMaxLayers, " layers; use fewer");
-  Layer layer{&forward, x.graph, Options(spec, cat("layer ", index + 1), "invalidSpec"), index};
-  const LayerType* type = HG_TRY(layer.options.row("type", layerTypes()));
-  layer.options.setPlace(cat("layer ", index + 1, " (", type->name, ")"));
-  HG_TRY(enter(layer, type->name, block));
+Result<> buildLayer(Forward& forward, int position) {
+  const LayerNode& node = forward.model->layers[position];
+  LayerFlow& flow = forward.result.layers[position];
+  bool hasLengths = false;
+  for (const auto [index, isInput] : node.inputs) {
+    flow.inputs.push_back(isInput ? forward.inputs[index] : Flow(forward.result.layers[index]));
+    hasLengths = hasLengths || flow.inputs.back().lengths;
+  }
+  if (forward.findings != nullptr) forward.findings->layers[position].flops = 0;
 
-  Value y = HG_TRY(type->build(layer, x));
-  HG_TRY(layer.reserve("output", exampleShape(y)));
-  if (layer.activation != nullptr) {
-    y = layer.activation->apply(y);
+  LayerBuilder layer(forward, position, flow.inputs);
+  const Result<Value> built = buildChecked(layer, hasLengths);
+  if (hasLengths && forward.purpose == Forward::Purpose::reshape && !layer.isStreamable) {
+    return layer.refuse("depends on other steps than the present one, so it cannot take a sequence in pieces; give as ",
+                        "many steps as the spec has, or use forward recurrences and layers that work on each step");
+  }
+  Value y = flow.beforeActivation = HG_TRY(built);
+  if (node.activation != nullptr) {
+    y = node.activation->apply(y);
     layer.countFlops(y, 1);
   }
-  layer.summary().output = exampleShape(y);
-  forward.result.layers[index].value = y;
-  return y;
+  const bool isZeroed =
+      beforeReshape(y) == beforeReshape(flow.inputs[0].value) && layer.lengths == flow.inputs[0].lengths;
+  flow.value = isZeroed ? y : fillPadding(y, layer.lengths);
+  flow.lengths = layer.lengths;
+  if (forward.findings != nullptr) forward.findings->layers[position].output = exampleShape(y);
+  return {};
 }
 
 }  // namespace
 
-Forward::Forward(Value x, const Pass& given) : input(x), pass(given), widest(elementCount(exampleShape(x))) {}
-
-Result<Value> Forward::apply(const Json& specs, Value x, const Layer* block) {
-  for (const Json& spec : specs.items()) x = HG_TRY(applyLayer(*this, spec, x, block));
-  return x;
-}
-
-Result<Value> Layer::state(std::string_view role, const Shape& shape, Initializer initializer) const {
-  const std::string fullName = cat(name, ".", role);
-  if (std::ranges::count(forward->weights, fullName, &Weight::name) > 0) {
-    return options.refuse("another weight already has the name ", quote(fullName), "; rename the layer");
+Result<> Forward::run(const std::vector<Flow>& given) {
+  for (const Flow& input : given) {
+    inputs.push_back({fillPadding(input.value, input.lengths), input.lengths});
+    lengths.push_back(input.lengths);
   }
-  forward->weights.push_back({fullName, shape, initializer, name, false});
-  summary().parameters += elementCount(shape);
-  forward->parameters += elementCount(shape);
-  if (forward->parameters > kMaxParameters) {
-    return fail("tooLarge", options.place(), ": its ", role, " of shape ", shape, " takes the model past the limit of ",
-                kMaxParameters, " parameters; use smaller layers");
-  }
-  return graph->input({fullName, shape});
-}
-
-Result<Value> Layer::weight(std::string_view role, const Shape& shape, Initializer initializer) const {
-  const Value value = HG_TRY(state(role, shape, initializer));
-  forward->weights.back().trainable = summary().trainable;
-  return value;
-}
-
-void Layer::update(std::string_view role, Value next) const {
-  forward->result.updates.push_back({cat(name, ".", role), next});
-}
-
-void Layer::readMatrixOptions() {
-  options.has("initializer");
-  l1 = options.number("l1", Range::nonNegative(), 0);
-  l2 = options.number("l2", Range::nonNegative(), 0);
-}
-
-Result<Value> Layer::matrix(std::string_view role, const Shape& shape, double fanIn, double fanOut,
-                            std::optional<Initializer> usual) {
-  Initializer initializer = usual.value_or(scaledInitializer(fanIn, fanOut));
-  if (options.has("initializer")) {
-    initializer = HG_TRY(Initializer::parse(options.raw("initializer"), options.place(), fanIn, fanOut));
-  }
-  if (initializer.draw == Initializer::Draw::orthogonal && elementCount(shape) > kMaxOrthogonalSize) {
-    return fail("tooLarge", options.place(), ": an orthogonal ", role, " has at most ", kMaxOrthogonalSize,
-                " values, but got ", shape, "; use another initializer");
-  }
-  const Value w = HG_TRY(weight(role, shape, initializer));
-  if (learns()) {
-    Value& penalty = forward->result.penalty;
-    const auto add = [&](Value term) { penalty = penalty ? penalty + term : term; };
-    if (l1 > 0) add(sumAll(abs(w)) * l1);
-    if (l2 > 0) add(sumAll(w * w) * l2);
-  }
-  return w;
-}
-
-Initializer Layer::scaledInitializer(double fanIn, double fanOut) const {
-  return activation != nullptr && activation->rectifies ? Initializer::he(fanIn) : Initializer::glorot(fanIn, fanOut);
-}
-
-Result<> Layer::reserve(std::string_view what, const Shape& example) const {
-  if (elementCount(example) > kMaxExampleSize) {
-    return fail("tooLarge", options.place(), ": its ", what, " of shape ", example, " would be past the limit of ",
-                kMaxExampleSize, " values for one example; use a smaller layer or smaller examples");
-  }
-  forward->widest = std::max(forward->widest, elementCount(example));
+  result.layers.resize(model->layers.size());
+  for (const int position : model->order) HG_TRY(buildLayer(*this, position));
+  for (const ModelOutput& output : model->outputs) result.outputs.push_back(result.layers[output.layer]);
   return {};
 }
 
-void Layer::countFlops(Value x, int64_t each) const {
-  // An oversized value is refused once the layer is built, and must not overflow the count before then.
-  summary().flops += std::min<int64_t>(elementCount(exampleShape(x)), kMaxExampleSize) * each;
+Result<> Forward::runTrial(Graph& graph, const std::vector<bool>& isPadded) {
+  if (pass.training) pass.keys = graph.input({"keys", {kRandomKeys}});
+  std::vector<Flow> given;
+  for (const ModelInput& input : model->inputs) {
+    const size_t i = given.size();
+    given.push_back({graph.input({cat("x", i), withLeading(1, input.shape)})});
+    if (i < isPadded.size() && isPadded[i]) given[i].lengths = graph.input({cat("lengths", i), {1}});
+    if (findings != nullptr) findings->widest = std::max(findings->widest, elementCount(input.shape));
+  }
+  HG_TRY(run(given));
+  if (findings == nullptr) return {};
+  findings->isRandom = streams > 0;
+  findings->addsLoss = !lossLayers.empty();
+  for (ModelOutput& output : findings->outputs) output.shape = model->layers[output.layer].output;
+  findings->states.clear();
+  for (const auto& [name, value] : result.finalState) findings->states.push_back({name, exampleShape(value)});
+  return {};
 }
 
-Value Layer::uniform(const Shape& shape) const {
-  require(static_cast<bool>(forward->pass.keys), "a random layer is trained with keys");
-  return uniformNoise(forward->pass.keys, forward->streams++, shape);
+int Forward::numberOf(Value length) const {
+  return length ? static_cast<int>(std::ranges::find(lengths, length) - lengths.begin()) : -1;
 }
 
-Shape exampleShape(Value batch) {
-  const Shape shape = batch.shape();
-  return {shape.begin() + 1, shape.end()};
-}
+Value beforeReshape(Value x) { return x.node().op == Op::reshape ? Value{x.graph, x.node().inputs[0]} : x; }
 
-Shape batchShape(Value batch, Shape example) {
-  example.insert(example.begin(), batch.size(0));
-  return example;
+Forwarded forward(const ModelGraph& model, const std::vector<Flow>& inputs, const Pass& pass) {
+  Forward walk{&model, pass};
+  require(inputs.size() == model.inputs.size() && walk.run(inputs).has_value(), "a checked model builds");
+  return std::move(walk.result);
 }
 
 }  // namespace hg

@@ -1,100 +1,54 @@
-// Walks a spec's layers and builds their part of a graph. The same walk checks a spec and finds its weights.
+// One forward pass in the making. The same walk builds a real pass, and tries a model out to find its shapes.
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
 #include <vector>
 
-#include "base/options.h"
-#include "graph/graph.h"
-#include "model/activations.h"
-#include "model/pass.h"
-#include "model/weight.h"
+#include "model/lengths.h"
+#include "model/model_graph.h"
 
 namespace hg {
 
-constexpr int kMaxLayers = 256;
-/// Blocks inside blocks.
-constexpr int kMaxNesting = 8;
-constexpr int kMaxNameBytes = 128;
-constexpr int64_t kMaxParameters = int64_t{1} << 26;
-/// The most values and axes that one example may have, at the input or after any layer.
-constexpr int kMaxExampleSize = 1 << 24;
-constexpr int kMaxExampleRank = 4;
-
-struct Layer;
-
-/// One forward pass in the making, with what it has met so far.
 struct Forward {
-  Forward(Value x, const Pass& given);
+  enum class Purpose : uint8_t {
+    /// To build a model as it is.
+    build,
+    /// To find a new model's weights.
+    declare,
+    /// To find the shapes of a model that was made from another. Its lengths mark the inputs whose steps have changed.
+    reshape,
+  };
 
-  /// Applies a JSON list of layers to x, [batch, ...], inside a block or at the top. Fails with `invalidSpec` or
-  /// `tooLarge`, naming the layer.
-  Result<Value> apply(const Json& specs, Value x, const Layer* block = nullptr);
-
-  Value input;
+  const ModelGraph* model;
   Pass pass;
-  Forwarded result;
-  std::vector<Weight> weights;
-  std::vector<LayerSummary> layers;
+  Purpose purpose = Purpose::build;
+  /// The model itself, if the trial is to write in it what it finds.
+  ModelGraph* findings = nullptr;
+
+  std::vector<Flow> inputs = {};
+  Forwarded result = {};
+  /// By their numbers in a LengthPlan.
+  std::vector<Value> lengths = {};
+  std::vector<LengthRule> lengthRules = {};
+  /// The layers that add to the loss.
+  std::vector<int> lossLayers = {};
   int64_t parameters = 0;
-  /// The most values that an example has had, after a layer or inside one.
-  int64_t widest;
-  /// The smallest vocabulary of any embedding.
-  int vocabulary = 0;
   /// The streams of random numbers drawn.
   int streams = 0;
-  /// The time steps of all recurrences.
-  int unrolled = 0;
-  /// The operations of all user-defined layers.
-  int traced = 0;
+  /// Those of all user-defined layers.
+  int operations = 0;
+
+  /// Builds each layer of ModelGraph::order. Only a trial can fail.
+  Result<> run(const std::vector<Flow>& given);
+  /// Runs on one example, with lengths at the inputs that `isPadded` marks, if any. It meets every error that a real
+  /// pass could.
+  Result<> runTrial(Graph& graph, const std::vector<bool>& isPadded = {});
+
+  /// The number of a value in `lengths`, or -1 for none.
+  int numberOf(Value length) const;
 };
 
-/// What a layer's function works with. It reads its options, calls options.finish(), and then builds.
-struct Layer {
-  Forward* forward;
-  Graph* graph;
-  Options options;
-  /// Its position in Forward::layers.
-  int index = 0;
-  std::string name = {};
-  /// Applied after the function returns; null for none.
-  const Activation* activation = nullptr;
-  double l1 = 0;
-  double l2 = 0;
-
-  bool training() const { return forward->pass.training; }
-  LayerSummary& summary() const { return forward->layers[index]; }
-  /// Whether this pass may change the layer's weights and statistics.
-  bool learns() const { return training() && summary().trainable; }
-
-  /// Declares and reads the weight `<name>.<role>`.
-  Result<Value> weight(std::string_view role, const Shape& shape, Initializer initializer = {}) const;
-  /// Like weight(), for a value that no gradient changes. A layer sets its next value with update().
-  Result<Value> state(std::string_view role, const Shape& shape, Initializer initializer) const;
-  void update(std::string_view role, Value next) const;
-
-  /// Reads `initializer`, `l1` and `l2`. A layer that calls matrix() calls this before options.finish().
-  void readMatrixOptions();
-  /// A weight that those options apply to. With no `initializer` option it starts from `usual`.
-  Result<Value> matrix(std::string_view role, const Shape& shape, double fanIn, double fanOut,
-                       std::optional<Initializer> usual = {});
-  /// He's or Glorot's, whichever suits the activation.
-  Initializer scaledInitializer(double fanIn, double fanOut) const;
-
-  /// Notes a value that the layer makes for each example, and fails with `tooLarge` if it is past the limit.
-  Result<> reserve(std::string_view what, const Shape& example) const;
-  /// Adds `each` operations for every element of one example of x to the summary.
-  void countFlops(Value x, int64_t each) const;
-  /// [batch, ...]: uniform in [0, 1), and independent of every other draw. Only in training.
-  Value uniform(const Shape& shape) const;
-};
-
-/// The shape of one example of a batch.
-Shape exampleShape(Value batch);
-/// The shape of as many examples as `batch` has.
-Shape batchShape(Value batch, Shape example);
+/// The value that x reshapes, or else x.
+Value beforeReshape(Value x);
 
 }  // namespace hg

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/options.h"
 #include "base/random.h"
 #include "base/series.h"
 
@@ -14,34 +13,40 @@ namespace {
 
 using Draw = Initializer::Draw;
 
-/// An initialiser whose variance is `gain / fan`, where the fan is the inputs of a unit or their mean with its outputs.
-struct Scaled {
+struct NamedInitializer {
   std::string_view name;
-  Draw draw;
-  double gain;
-  bool meanFan = false;
+  InitializerOption option;
 };
 
-constexpr std::array kScaled{
-    Scaled{"heUniform", Draw::uniform, 2},           Scaled{"heNormal", Draw::normal, 2},
-    Scaled{"glorotUniform", Draw::uniform, 1, true}, Scaled{"glorotNormal", Draw::normal, 1, true},
-    Scaled{"lecunUniform", Draw::uniform, 1},        Scaled{"lecunNormal", Draw::normal, 1},
-    Scaled{"orthogonal", Draw::orthogonal, 0},       Scaled{"zeros", Draw::uniform, 0},
-};
+constexpr Initializer kNormal{.draw = Draw::normal};
+constexpr auto kNamed = std::to_array<NamedInitializer>({
+    {"heUniform", {{}, 2}},
+    {"heNormal", {kNormal, 2}},
+    {"glorotUniform", {{}, 1, true}},
+    {"glorotNormal", {kNormal, 1, true}},
+    {"lecunUniform", {{}, 1}},
+    {"lecunNormal", {kNormal, 1}},
+    {"orthogonal", {{.spread = 1, .draw = Draw::orthogonal}}},
+    {"zeros", {}},
+});
 
-/// Keeps every draw finite in float32.
-constexpr double kMaxScale = 1e6;
+/// An initialiser that is given as an object.
+struct Distribution {
+  /// Keeps every draw finite in float32.
+  static constexpr double kMaxScale = 1e6;
+  static constexpr std::array kTypes{"uniform", "normal", "constant"};
 
-Result<Initializer> parseObject(const Json& spec, const std::string& place) {
-  Options options(spec, cat(place, ": initializer"), "invalidSpec");
-  const int type = HG_TRY(options.choice("type", {"uniform", "normal", "constant"}));
   Initializer initializer;
-  if (type == 0) initializer = {.spread = options.number("limit", {0, kMaxScale})};
-  if (type == 1) initializer = {.spread = options.number("stddev", {0, kMaxScale}), .draw = Draw::normal};
-  if (type == 2) initializer = {.centre = options.number("value", {-kMaxScale, kMaxScale})};
-  HG_TRY(options.finish());
-  return initializer;
-}
+
+  void declare(Fields& f) {
+    int type = 0;
+    f.tag("type", type, kTypes);
+    if (type == 0) f.add("limit", initializer.spread).range(0, kMaxScale).required();
+    if (type == 1) f.add("stddev", initializer.spread).range(0, kMaxScale).required();
+    if (type == 2) f.add("value", initializer.centre).range(-kMaxScale, kMaxScale).required();
+    if (type == 1) initializer.draw = Draw::normal;
+  }
+};
 
 double signedUniform(Random& random) { return (2 * random.uniform()) - 1; }
 
@@ -85,14 +90,33 @@ Initializer Initializer::he(double fanIn) { return {.spread = std::sqrt(6 / fanI
 
 Initializer Initializer::glorot(double fanIn, double fanOut) { return {.spread = std::sqrt(6 / (fanIn + fanOut))}; }
 
-Result<Initializer> Initializer::parse(const Json& spec, const std::string& place, double fanIn, double fanOut) {
-  if (spec.isObject()) return parseObject(spec, place);
-  const Json option = Json::object({{"initializer", spec}});
-  const Scaled* scaled = HG_TRY(Options(option, place, "invalidSpec").row("initializer", kScaled));
-  if (scaled->draw == Draw::orthogonal) return Initializer{.spread = 1, .draw = Draw::orthogonal};
-  const double varianceOfDraw = scaled->draw == Draw::uniform ? 1.0 / 3 : 1;
-  const double fan = scaled->meanFan ? (fanIn + fanOut) / 2 : fanIn;
-  return Initializer{.spread = std::sqrt(scaled->gain / varianceOfDraw / fan), .draw = scaled->draw};
+Initializer InitializerOption::forFans(double fanIn, double fanOut) const {
+  if (gain == 0) return fixed;
+  const double varianceOfDraw = fixed.draw == Draw::uniform ? 1.0 / 3 : 1;
+  const double fan = isMeanFan ? (fanIn + fanOut) / 2 : fanIn;
+  return {.spread = std::sqrt(gain / varianceOfDraw / fan), .draw = fixed.draw};
+}
+
+Result<> InitializerOption::read(const Json& json, std::string_view name, const Place& place) {
+  if (json.isObject()) {
+    fixed = HG_TRY(readAs<Distribution>(json, {cat(place.text, ": ", name), place.code})).initializer;
+    return {};
+  }
+  const auto named = std::ranges::find(kNamed, json.string(), &NamedInitializer::name);
+  if (named == kNamed.end()) {
+    return place.refuse("unknown ", name, " ", quote(json), "; ", suggest(json.string(), schema::namesOf(kNamed)));
+  }
+  *this = named->option;
+  return {};
+}
+
+void MatrixOptions::declare(Fields& f) {
+  f.add("initializer", initializer)
+      .help(
+          "How its matrices start. Default: `heUniform` before an activation of the ReLU family, and otherwise "
+          "`glorotUniform`.");
+  f.add("l1", l1).range(0).help("Adds `l1 · Σ abs(w)` to the training loss.");
+  f.add("l2", l2).range(0).help("Adds `l2 · Σ w²` to the training loss.");
 }
 
 std::vector<float> initialValues(const Weight& weight, uint64_t seed, int position) {

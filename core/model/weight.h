@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "base/json.h"
+#include "base/schema.h"
 #include "base/shape.h"
 
 namespace hg {
@@ -22,8 +24,32 @@ struct Initializer {
   /// Keeps the variance through a layer whose activation silences half of its outputs.
   static Initializer he(double fanIn);
   static Initializer glorot(double fanIn, double fanOut);
-  /// Reads the value of an `initializer` option. Fails with `invalidSpec`, naming `place`.
-  static Result<Initializer> parse(const Json& spec, const std::string& place, double fanIn, double fanOut);
+  bool operator==(const Initializer&) const = default;
+};
+
+/// The value of an `initializer` option, whose scale may wait for the shape of a weight.
+struct InitializerOption {
+  static constexpr const char* kTypeScript = "Initializer";
+
+  Initializer fixed = {};
+  /// If above zero, the variance is `gain / fan`: the fan is the inputs of a unit, or their mean with its outputs.
+  double gain = 0;
+  bool isMeanFan = false;
+
+  Initializer forFans(double fanIn, double fanOut) const;
+  bool operator==(const InitializerOption&) const = default;
+
+  Result<> read(const Json& json, std::string_view name, const Place& place);
+  static Json write() { return {}; }
+};
+
+/// The options of every layer with a matrix, a kernel or a table.
+struct MatrixOptions {
+  std::optional<InitializerOption> initializer = {};
+  double l1 = 0;
+  double l2 = 0;
+
+  void declare(Fields& f);
 };
 
 struct Weight {

@@ -2,67 +2,52 @@
 
 #include <vector>
 
-#include "base/options.h"
+#include "model/spec_edits.h"
+#include "model/subgraph.h"
 
 namespace hg {
 namespace {
 
+/// Sets the flag of a layer, and of all that use the same weights. A layer learns only if the blocks around it do.
+void setFlag(const std::vector<LayerNode>& layers, int position, bool learns, std::vector<bool>& flags) {
+  for (int twin = 0; twin < sizeOf(layers); ++twin) {
+    if (layers[twin].owner != layers[position].owner) continue;
+    flags[twin] = learns;
+    for (int block = 0; learns && block < twin; ++block) {
+      if (layers[block].end > twin) flags[block] = true;
+    }
+  }
+}
+
 /// Whether each layer learns after the changes. Blocks come first, so a name inside one can override it.
-Result<std::vector<int>> nextFlags(const ModelGraph& network, const Json& changes) {
+Result<std::vector<bool>> nextFlags(const ModelGraph& network, const Json& changes) {
   if (!changes.isObject()) {
     return fail("invalidOption", "setTrainable: expects an object such as { dense1: false }, but got ", quote(changes));
   }
   for (const std::string& name : changes.keys()) {
-    HG_TRY(findLayer(network, name, "setTrainable"));
+    HG_TRY(positionOfLayer(network, name, "setTrainable"));
     if (changes[name].isBoolean()) continue;
     return fail("invalidOption", "setTrainable: ", name, " must be true or false, but got ", quote(changes[name]));
   }
 
-  const std::vector<LayerSummary>& layers = network.layers;
-  std::vector<int> flags;
-  flags.reserve(layers.size());
-  for (const LayerSummary& layer : layers) flags.push_back(layer.trainable ? 1 : 0);
+  const std::vector<LayerNode>& layers = network.layers;
+  std::vector<bool> flags;
+  for (const LayerNode& layer : layers) flags.push_back(layer.trainable);
   for (int i = 0; i < sizeOf(layers); ++i) {
     const Json& change = changes[layers[i].name];
-    if (change.isNull()) continue;
-    for (int j = i; j == i || (j < sizeOf(layers) && layers[j].depth > layers[i].depth); ++j) {
-      flags[j] = change.boolean() ? 1 : 0;
-    }
-    // A layer learns only if the blocks around it do.
-    for (int j = i, depth = layers[i].depth; change.boolean() && depth > 0; --j) {
-      if (layers[j].depth >= depth) continue;
-      depth = layers[j].depth;
-      flags[j] = 1;
-    }
+    for (int j = i; !change.isNull() && j < layers[i].end; ++j) setFlag(layers, j, change.boolean(), flags);
   }
   return flags;
-}
-
-/// A layer, or a list of them, with its flags written in. It meets the layers in the order that a forward pass does.
-Json withFlags(const Json& spec, const std::vector<int>& flags, size_t& next) {
-  if (spec.isArray()) {
-    Json list = Json::array();
-    for (const Json& item : spec.items()) list.push(withFlags(item, flags, next));
-    return list;
-  }
-  Json layer = spec;
-  const bool learns = flags[next++] != 0;
-  if (!learns || !spec["trainable"].isNull()) layer.set("trainable", learns);
-  for (const char* inner : {"layers", "shortcut", "branches"}) {
-    if (spec[inner].isArray()) layer.set(inner, withFlags(spec[inner], flags, next));
-  }
-  return layer;
 }
 
 }  // namespace
 
 Result<Model> withTrainable(const Model& model, const Json& changes) {
-  const std::vector<int> flags = HG_TRY(nextFlags(model.network, changes));
-  size_t next = 0;
-  Json spec = model.network.spec;
-  spec.set("layers", withFlags(spec["layers"], flags, next));
-  require(next == flags.size(), "every layer of a spec is in a known list");
-
+  const std::vector<bool> flags = HG_TRY(nextFlags(model.network, changes));
+  const Json spec = editLayers(model.network, [&](Json& layer, int position) {
+    const bool learns = flags[position];
+    if (!learns || !layer["trainable"].isNull()) layer.set("trainable", learns);
+  });
   Model changed = model;
   changed.network = HG_TRY(parseModelGraph(spec));
   for (size_t i = 0; i < model.network.weights.size(); ++i) {

@@ -50,27 +50,6 @@ int labelCount(const ModelGraph& network) {
   return network.outputs[0].shape.empty() ? 1 : network.outputs[0].shape.back();
 }
 
-Json summarize(const ModelGraph& network) {
-  Json layers = Json::array();
-  int64_t parameters = 0;
-  int64_t trainable = 0;
-  int64_t flops = 0;
-  for (const LayerSummary& layer : network.layers) {
-    layers.push(Json::object({{"name", layer.name},
-                              {"type", layer.type},
-                              {"depth", layer.depth},
-                              {"output", layer.output},
-                              {"parameters", layer.parameters},
-                              {"flops", layer.flops},
-                              {"trainable", layer.trainable}}));
-    parameters += layer.parameters;
-    flops += layer.flops;
-  }
-  for (const Weight& weight : network.weights) trainable += weight.trainable ? elementCount(weight.shape) : 0;
-  return Json::object(
-      {{"layers", layers}, {"parameters", parameters}, {"trainableParameters", trainable}, {"flops", flops}});
-}
-
 Result<int> findLayer(const ModelGraph& network, std::string_view name, std::string_view place) {
   std::vector<std::string> names;
   for (const LayerSummary& layer : network.layers) {

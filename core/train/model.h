@@ -8,6 +8,7 @@
 
 #include "model/model_graph.h"
 #include "model/optimizers.h"
+#include "model/summary.h"
 #include "train/pages.h"
 #include "train/train_state.h"
 
@@ -30,8 +31,6 @@ std::vector<Source> stateSources(const Model& model);
 
 /// How many labels name a network's classes, or else the last axis of its output.
 int labelCount(const ModelGraph& network);
-/// The spec's layers with their shapes, and the totals: the `Summary` of src/base/types/results.ts.
-Json summarize(const ModelGraph& network);
 /// The position in ModelGraph::layers of a name that the caller gave at `place`. Fails with `invalidOption`.
 Result<int> findLayer(const ModelGraph& network, std::string_view name, std::string_view place);
 

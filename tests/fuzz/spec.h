@@ -3,6 +3,7 @@
 
 #include "fuzz/fuzz.h"
 #include "model/model_graph.h"
+#include "model/summary.h"
 #include "train/job.h"
 
 namespace hg::fuzz {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "model/layers/families.h"
+#include "model/layers/shared/norm.h"
 
 namespace hg::onnx {
 namespace {
@@ -23,7 +23,7 @@ Result<Batch> reshape(const Site& site, const Batch& x) {
 
 Attribute epsilonOf(const Site& site) {
   const Json& given = site.option("epsilon");
-  return {"epsilon", given.isNumber() ? given.number() : layers::kNormEpsilon};
+  return {"epsilon", given.isNumber() ? given.number() : 1e-5};
 }
 
 Result<Batch> batchNorm(const Site& site, const Batch& x) {

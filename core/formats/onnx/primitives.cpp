@@ -192,7 +192,11 @@ Result<Batch> fromPrimitives(const Site& site, const Batch& x) {
   Shape shape = x.shape;
   shape.insert(shape.begin(), kBatch);
   const Value input = graph.input({"x", shape});
-  const Value y = HG_TRY(Forward(input, {}).apply(specOf(site), input));
+  const Value y =
+      forward(HG_TRY(parseModelGraph(Json::object({{"input", x.shape}, {"layers", specOf(site)}, {"loss", "mse"}}))),
+              {{input}})
+          .outputs[0]
+          .value;
   graph.output("y", y);
 
   Translator translator{&site, site.writer, &graph, site.walk->channelsLast(x), std::vector<Translated>(graph.size())};

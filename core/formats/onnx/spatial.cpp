@@ -1,10 +1,9 @@
 // Convolutions, pools and upsampling, as ONNX's own operators over channels-first maps.
-#include "model/layers/spatial.h"
-
 #include <algorithm>
 
 #include "formats/onnx/layers.h"
 #include "formats/transpose.h"
+#include "model/layers/shared/sliding.h"
 
 namespace hg::onnx {
 namespace {
@@ -14,16 +13,15 @@ using layers::Sliding;
 int axesOf(const Batch& x) { return x.rank() - 2; }
 
 std::vector<int> perAxis(const Site& site, const Batch& x, std::string_view name, const std::vector<int>& fallback) {
-  Options options(*site.spec, "", "invalidSpec");
-  return layers::readPerAxis(options, name, axesOf(x), 0, layers::kMaxWindow, fallback);
+  layers::PerAxis option{.min = 0};
+  return option.read(site.option(name), name, {}) ? *option.along(axesOf(x), {}) : fallback;
 }
 
 Sliding slidingOf(const Site& site, const Batch& x, bool isPool) {
   const std::vector<int> ones(axesOf(x), 1);
   const std::vector<int> taps = perAxis(site, x, isPool ? "size" : "kernel", ones);
   Sliding sliding{taps, perAxis(site, x, "stride", isPool ? taps : ones), perAxis(site, x, "dilation", ones)};
-  Options options(*site.spec, "", "invalidSpec");
-  sliding.readPadding(options);
+  if (const Json& padding = site.option("padding"); !padding.isNull()) sliding.padding.read(padding, "", {}).value();
   return sliding;
 }
 
@@ -84,7 +82,8 @@ Result<Batch> convTranspose(const Site& site, const Batch& x) {
   for (int axis = 0; axis < axes; ++axis) {
     const int cells = x.shape[axis];
     const int stride = sliding.stride[axis];
-    const int before = sliding.padding == Sliding::Padding::causal ? 0 : sliding.margins(axis, cells * stride).before;
+    const int before =
+        sliding.padding.mode == layers::Padding::Mode::causal ? 0 : sliding.margins(axis, cells * stride).before;
     int after = ((cells - 1) * stride) + sliding.span(axis) - before - site.summary->output[axis];
     // ONNX adds fewer cells than the stride. A kernel shorter than its stride may need more, which a cell of zeros
     // gives.

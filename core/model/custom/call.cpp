@@ -8,11 +8,6 @@
 
 namespace hg {
 
-Shape withLeading(int size, Shape shape) {
-  shape.insert(shape.begin(), size);
-  return shape;
-}
-
 Shape Term::shape() const { return exampleShape(value); }
 
 Value Term::reshaped(Shape shape) const { return reshape(value, withLeading(value.size(0), std::move(shape))); }

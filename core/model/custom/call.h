@@ -9,10 +9,11 @@
 
 #include "base/options.h"
 #include "graph/graph.h"
+#include "model/pass.h"
 
 namespace hg {
 
-struct Layer;
+class LayerBuilder;
 
 /// The most axes that a tensor of a user's function may have.
 constexpr int kMaxTermRank = 6;
@@ -35,7 +36,7 @@ struct Term {
 struct Scope {
   Graph* graph;
   /// Where weights are declared; null in a loss.
-  Layer* layer;
+  LayerBuilder* layer;
   /// The function's arguments, then the result of each operation.
   std::vector<std::string> names;
   std::vector<Term> terms;
@@ -67,8 +68,5 @@ struct Call {
   /// Fails with `tooLarge` if a result of this shape would be past the limits.
   Result<> checkSize(const Shape& shape) const;
 };
-
-/// A shape with a first axis added.
-Shape withLeading(int size, Shape shape);
 
 }  // namespace hg

@@ -4,14 +4,12 @@
 
 #include "graph/ops.h"
 #include "model/custom/function.h"
-#include "model/forward.h"
+#include "model/layer_builder.h"
 
 namespace hg {
 namespace {
 
 constexpr int kMaxWeightNameBytes = 64;
-/// Bounds the time to compile.
-constexpr int kMaxOperationsInModel = 4 * kMaxOperations;
 
 /// With no dot in it, a name cannot clash with a weight of another layer.
 bool isWordCharacter(char c) {
@@ -21,7 +19,7 @@ bool isWordCharacter(char c) {
 }  // namespace
 
 Result<Value> declareWeight(Call& call) {
-  Layer* layer = call.scope->layer;
+  LayerBuilder* layer = call.scope->layer;
   Options& options = call.options;
   if (layer == nullptr) return options.refuse("a loss has no weights; declare it in a layer");
   const std::string name = options.text("name", kMaxWeightNameBytes, "");
@@ -41,33 +39,17 @@ Result<Value> declareWeight(Call& call) {
   const double fanIn = isMatrix ? count / shape.back() : count;
   const double fanOut = isMatrix ? count / shape[shape.size() - 2] : count;
   std::optional<Initializer> given;
-  if (hasInitializer) given = HG_TRY(Initializer::parse(options.raw("initializer"), options.place(), fanIn, fanOut));
+  if (hasInitializer) {
+    InitializerOption option;
+    HG_TRY(option.read(options.raw("initializer"), "initializer", {options.place(), "invalidSpec"}));
+    given = option.forFans(fanIn, fanOut);
+  }
   if (!isMatrix && given && given->draw == Initializer::Draw::orthogonal) {
     return options.refuse("an orthogonal weight has at least 2 axes, but got ", shape, "; use another initializer");
   }
   const Value weight = HG_TRY(isMatrix ? layer->matrix(name, shape, fanIn, fanOut, given)
                                        : layer->weight(name, shape, given.value_or(Initializer{})));
   return reshape(weight, withLeading(1, shape));
-}
-
-Result<Value> customLayer(Layer& layer, Value x) {
-  const Json& function = layer.options.raw("function");
-  layer.readMatrixOptions();
-  HG_TRY(layer.options.finish());
-  const Applied applied = HG_TRY(applyFunction(function, layer.options.place(), {x.graph, &layer, {"x"}, {{x, true}}}));
-  layer.forward->traced += sizeOf(function["operations"].items());
-  if (layer.forward->traced > kMaxOperationsInModel) {
-    return fail("tooLarge", layer.options.place(), ": it takes the model's custom layers past the limit of ",
-                kMaxOperationsInModel, " operations in all; use fewer, or built-in layers");
-  }
-  HG_TRY(layer.reserve("widest tensor", {static_cast<int>(applied.widest)}));
-  layer.summary().flops += 2 * applied.multiplyAdds;
-  const Value y = applied.result;
-  if (y.rank() - 1 > kMaxExampleRank) {
-    return layer.options.refuse("its result ", exampleShape(y), " has more than ", kMaxExampleRank,
-                                " axes; reshape it");
-  }
-  return y.rank() > 1 ? y : reshape(y, {y.size(0), 1});
 }
 
 }  // namespace hg

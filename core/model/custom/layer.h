@@ -5,9 +5,6 @@
 
 namespace hg {
 
-/// The row `custom` of the table of layers.
-Result<Value> customLayer(Layer& layer, Value x);
-
 /// The operation `weight`.
 Result<Value> declareWeight(Call& call);
 
