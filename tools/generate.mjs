@@ -12,6 +12,5 @@ await main(async () => {
   await build(['describe']);
   // This imports Prettier, which a bare clone did not have until now.
   const { generatedFiles } = await import('./generate/files.mjs');
-  const files = await generatedFiles(positionals.length > 0 ? positionals : undefined);
-  for (const [path, text] of files) replaceFile(path, text);
+  for await (const file of generatedFiles(positionals.length > 0 ? positionals : undefined)) replaceFile(...file);
 });

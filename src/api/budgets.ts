@@ -1,14 +1,19 @@
 // `homegrad/privacy`: budgets that outlive the tab or the process.
 
 import { publicCall, publicMethods } from '../base/call-site.js';
-import { checkName, checkOptions } from '../storage/arguments.js';
+import { checkOptions } from '../base/options.js';
+import { checkName } from '../storage/arguments.js';
 import { budgetOver } from '../engine/privacy/budget.js';
 import { chooseLimit, keepingOf, type StoredBudget, warnUnlessKept } from '../engine/privacy/stored.js';
 import { storeAt } from '../engine/privacy/stores.js';
+import * as rules from './option-rules.js';
 
 export type { StoredBudget } from '../engine/privacy/stored.js';
 
-/** Options of `openBudget`. A limit that is given is stored, in place of the one before. What was spent still counts. */
+/**
+ * Options of `openBudget`. A limit that is given is stored, in place of the one before. What was spent still counts.
+ * @checked
+ */
 export interface BudgetOptions {
   /** The most that may be spent. Default: the stored limit. A new budget needs one. */
   epsilon?: number;
@@ -32,7 +37,7 @@ export const openBudget = publicCall(async function openBudget(
   options: BudgetOptions = {},
 ): Promise<StoredBudget> {
   checkName('openBudget', name);
-  checkOptions('openBudget', options, { epsilon: 'number', delta: 'number', folder: 'string' });
+  checkOptions('openBudget options', options, rules.budgetOptions);
   const { folder, ...own } = options;
   const store = storeAt(folder);
   const ledger = await store.open(name);

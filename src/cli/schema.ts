@@ -1,13 +1,16 @@
 // `--schema FILE`: what is known of the data without looking at it.
 
-import { DECLARED_ARRAYS, isName, readColumns, readLabels } from '../data/declared.js';
+import { checkOptions } from '../base/options.js';
+import { DECLARED_ARRAYS, NAME, readColumns, readLabels } from '../data/declared.js';
 import type { DeclaredArrays, DeclaredColumn } from '../data/index.js';
-import { checkOptions } from '../data/option-rules.js';
 import { at, Failure } from './failure.js';
 import { readJsonFile } from './json-file.js';
+import * as rules from './option-rules.js';
 
+/** What the file holds. @checked */
 export interface Schema extends DeclaredArrays {
   target?: string;
+  /** @opaque */
   columns?: DeclaredColumn[];
 }
 
@@ -18,8 +21,7 @@ export async function readSchemaFile(path: string): Promise<Schema> {
   const json = await readJsonFile(path, 'a schema');
   const schema = (Array.isArray(json) ? { columns: json } : json) as Schema;
   return at(path, () => {
-    const rules = { target: ['the name of a column', isName], columns: ['a list', Array.isArray] } as const;
-    checkOptions(PLACE, schema, { ...rules, ...DECLARED_ARRAYS }, {});
+    checkOptions(PLACE, schema, rules.schema, { target: NAME, ...DECLARED_ARRAYS });
     const { columns, labels, targetRange, range } = schema;
     if (!columns === !(labels ?? targetRange) || (columns && range)) {
       throw new Failure(`${path}: expected either columns, for a table, or labels or targetRange, for other data`);

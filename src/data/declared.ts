@@ -1,10 +1,11 @@
 // Checks declared columns, labels and ranges, and gives the defaults that may depend on nothing else.
 
+import { checkOption, checkOptions, holds, ownRule } from '../base/options.js';
 import { type FitOptions, HomegradError } from '../index.js';
 import type { DeclaredColumn, DeclaredLabels } from './declared-types.js';
-import { checkOptions, oneOf, type Rule } from './option-rules.js';
 import { quoted } from './columns/columns.js';
 import { foldLabel, foldName, tidyLabel } from './columns/names.js';
+import * as rules from './option-rules.js';
 
 export const LIMITS = { columns: 2000, levels: 256, labels: 1024, nameLength: 200 };
 /** Its square is far from overflowing. */
@@ -30,16 +31,16 @@ const isList = (value: unknown, most: number): boolean =>
   value.length <= most &&
   value.every((item) => isName(item) || Number.isFinite(item) || typeof item === 'boolean');
 
-const RANGE: Rule = [
-  'two numbers, the lesser first',
-  (value) => isPair(value, (end) => (typeof end === 'number' && Math.abs(end) < LARGEST ? end : Number.NaN)),
-];
-const DATES: Rule = ['two dates such as "2024-12-31", the earlier first', (value) => isPair(value, timeOf)];
-const LEVELS: Rule = [`a list of 2 to ${LIMITS.labels} names`, (value) => isList(value, LIMITS.labels)];
-export const LABELS: Rule = [
-  `${LEVELS[0]}, or a count of classes`,
-  (value) => LEVELS[1](value) || (Number.isInteger(value) && Number(value) >= 2 && Number(value) <= LIMITS.labels),
-];
+export const NAME = ownRule('the name of a column', isName);
+const RANGE = ownRule('two numbers, the lesser first', (value) =>
+  isPair(value, (end) => (typeof end === 'number' && Math.abs(end) < LARGEST ? end : Number.NaN)),
+);
+const DATES = ownRule('two dates such as "2024-12-31", the earlier first', (value) => isPair(value, timeOf));
+const LEVELS = ownRule(`a list of 2 to ${LIMITS.labels} names`, (value) => isList(value, LIMITS.labels));
+const LABELS = ownRule(
+  `${LEVELS.expected}, or a count of classes`,
+  (value) => LEVELS.holds(value) || holds(value, { form: 'number', whole: true, min: 2, max: LIMITS.labels }),
+);
 export const DECLARED_ARRAYS = { labels: LABELS, range: RANGE, targetRange: RANGE };
 
 const refusal = (place: string, problem: string): HomegradError =>
@@ -55,7 +56,7 @@ export function checkDistinct(names: readonly string[], fold: (name: string) => 
 }
 
 export function readLabels(labels: DeclaredLabels, place: string): string[] {
-  checkOptions(place, { labels }, { labels: LABELS });
+  checkOption(place, 'labels', labels, LABELS);
   const given: readonly unknown[] = typeof labels === 'number' ? [...new Array<number>(labels).keys()] : labels;
   const names = given.map((label) => tidyLabel(String(label)));
   checkDistinct(names, foldLabel, place);
@@ -66,13 +67,16 @@ function readColumn(given: unknown, place: string, isComplete: boolean): Declare
   const { name, type } = (given ?? {}) as Partial<DeclaredColumn>;
   if (!isName(name)) throw refusal(place, 'expected an object with a name, a type, and a range or levels');
   place = `${place} (${quoted(name)})`;
-  const types = oneOf('number', 'date', 'category');
-  if (!types[1](type))
-    throw refusal(place, `its type must be ${types[0]} but is ${JSON.stringify(type)}; leave out ids and free text`);
+  const types = Object.keys(rules.declaredColumn.kinds);
+  if (!types.includes(type ?? ''))
+    throw refusal(
+      place,
+      `its type must be ${types.join(' or ')} but is ${JSON.stringify(type)}; leave out ids and free text`,
+    );
   const [detail, rule] = type === 'category' ? ['levels', LEVELS] : ['range', type === 'date' ? DATES : RANGE];
-  checkOptions(place, given, { name: ['a name', isName], type: types, [detail]: rule }, {});
+  checkOptions(place, given, rules.declaredColumn, { [detail]: rule });
   const column = given as DeclaredColumn;
-  if (isComplete && !isWhole(column)) throw refusal(place, `it needs its ${detail}: ${rule[0]}`);
+  if (isComplete && !isWhole(column)) throw refusal(place, `it needs its ${detail}: ${rule.expected}`);
   return column.type === 'category' && column.levels
     ? { ...column, levels: readLabels(column.levels, place) }
     : structuredClone(column);

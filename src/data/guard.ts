@@ -1,6 +1,8 @@
 // A model is scored on examples that the problem has encoded, but is used through its own encoding. So they must agree.
 
+import { checkOptions } from '../base/options.js';
 import { HomegradError } from '../index.js';
+import * as rules from './option-rules.js';
 import type { Problem } from './problem.js';
 
 /** These describe the file and the baselines, and change no encoded example. */
@@ -18,6 +20,7 @@ function covers(present: unknown, kept: unknown): boolean {
 export function guardScore<P extends Problem>(problem: P): P {
   const score = problem.score.bind(problem);
   problem.score = async (model, options) => {
+    checkOptions('score', options, rules.workOptions);
     const other = (['labels', 'preprocessing'] as const).find(
       (part) => model[part] && !covers(JSON.parse(JSON.stringify(problem[part] ?? null)), model[part]),
     );

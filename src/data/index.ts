@@ -1,9 +1,11 @@
 // `homegrad/data`: learning from tables, photos, series, keypoints and arrays. Each reader loads on demand.
 
 import { publicCall } from '../base/call-site.js';
+import { checking } from '../base/options.js';
 import * as arrays from './arrays/index.js';
 import * as csv from './csv.js';
 import * as keypoints from './keypoints/index.js';
+import * as rules from './option-rules.js';
 import * as photos from './photos/index.js';
 import * as problem from './problem.js';
 import * as score from './score.js';
@@ -31,12 +33,20 @@ export const preparePhotos = publicCall(photos.preparePhotos);
 export const readImage = publicCall(photos.readImage);
 export const modelFor = publicCall(problem.modelFor);
 export const train = publicCall(training.train);
-export const fitBaselines = publicCall(score.fitBaselines);
-export const predictBaselines = publicCall(score.predictBaselines);
-export const scoreClasses = publicCall(score.scoreClasses);
-export const scoreValues = publicCall(score.scoreValues);
-export const splitFolds = publicCall(score.splitFolds);
-export const splitRows = publicCall(score.splitRows);
+export const fitBaselines = publicCall(checking('fitBaselines', score.fitBaselines, { 1: rules.baselineOptions }));
+export const predictBaselines = publicCall(
+  checking('predictBaselines', score.predictBaselines, { 2: rules.workOptions }),
+);
+export const scoreClasses = publicCall(
+  checking('scoreClasses', score.scoreClasses, { 2: rules.answers, 3: rules.workOptions }),
+);
+export const scoreValues = publicCall(
+  checking('scoreValues', score.scoreValues, { 2: rules.answers, 3: rules.workOptions }),
+);
+export const splitFolds = publicCall(checking('splitFolds', score.splitFolds, { 0: rules.splitPlan }));
+export const splitRows = publicCall(
+  checking('splitRows', score.splitRows, { 0: rules.splitPlan, 1: rules.splitShares }),
+);
 export const inspectSeries = publicCall(series.inspectSeries);
 export const prepareSeries = publicCall(series.prepareSeries);
 export const prepareTable = publicCall(tableLearning.prepareTable);

@@ -13,8 +13,9 @@ import {
 
 export type { DataKind, DataWarning } from '../base/types/predictions.js';
 
-/** Options of every call that goes through a lot of data. */
+/** Options of every call that goes through a lot of data. @checked */
 export interface WorkOptions {
+  /** Aborting rejects the call with the code `aborted`. */
   signal?: AbortSignal;
   /** Called now and then. `done` and `total` are in one unit, such as bytes, files or folds. */
   onProgress?: (progress: { done: number; total: number }) => void;
@@ -40,10 +41,11 @@ export interface Problem<Report = unknown, Kind extends DataKind = DataKind> {
   complete?(model: Model, options?: ModelOptions): Promise<Model>;
 }
 
-/** Options of `train`. Those of `fit` replace the problem's defaults, one by one. */
+/** Options of `train`. Those of `fit` replace the problem's defaults, one by one. @checked */
 export interface TrainOptions extends FitOptions {
-  /** In place of the problem's network. */
+  /** In place of the problem's network. @opaque */
   spec?: ModelSpec;
+  /** Options of `createModel`. */
   model?: ModelOptions;
 }
 

@@ -1,7 +1,9 @@
 // Trains a model on a problem, whatever its kind.
 
+import { checkOptions } from '../base/options.js';
 import type { Given } from '../base/types/given.js';
 import { type FitResult, HomegradError, type Model } from '../index.js';
+import * as rules from './option-rules.js';
 import { type DataKind, modelFor, type Problem, type TrainOptions } from './problem.js';
 import type { DataModel } from './use.js';
 
@@ -38,6 +40,7 @@ export async function train<Report, Kind extends DataKind = DataKind, const Opti
   given?: Given<TrainOptions, Options>,
 ): Promise<Trained<Report, Kind>> {
   const options = (given ?? {}) as TrainOptions;
+  checkOptions('train options', options, rules.trainOptions);
   const { spec, model: modelOptions, ...overrides } = options;
   if (options.privacy && !options.privacy.pretrained) checkDeclared(problem);
   const changes = Object.entries(overrides).filter(([, value]) => value !== undefined);

@@ -1,13 +1,14 @@
 // `homegrad/federation`: take part in a federation, organise one, or simulate one. docs/federation.md is the guide.
 
 import { publicCall } from '../base/call-site.js';
-import { checkOptions } from '../data/option-rules.js';
+import { checkOptions } from '../base/options.js';
 import type { Dial } from './channel.js';
 import { connect } from './connect.js';
 import { type Link, parseLink } from './links.js';
+import * as rules from './option-rules.js';
 import * as budgets from './participant/budget.js';
 import { invitationOver } from './participant/invitation.js';
-import type { Invitation, Organiser, SimulateOptions, Simulation, WatchOptions } from './types.js';
+import type { Invitation, InvitationOptions, Organiser, SimulateOptions, Simulation, WatchOptions } from './types.js';
 import { watchOver } from './watch.js';
 
 export type { SiteBudget, SiteBudgetOptions } from './participant/budget.js';
@@ -46,9 +47,9 @@ const dialFor =
  */
 export const openInvitation = publicCall(async function openInvitation(
   link: string,
-  options: { signal?: AbortSignal } = {},
+  options: InvitationOptions = {},
 ): Promise<Invitation> {
-  checkOptions('openInvitation', options, {});
+  checkOptions('openInvitation', options, rules.invitationOptions);
   const parsed = parseLink(link, 'join');
   return invitationOver(dialFor(parsed), parsed.secret, options.signal);
 });
@@ -66,6 +67,7 @@ export const watchFederation = publicCall(async function watchFederation(
   link: string,
   options?: WatchOptions,
 ): Promise<Organiser> {
+  checkOptions('watchFederation', options, rules.watchOptions);
   const parsed = parseLink(link, 'organise');
   return watchOver(dialFor(parsed), parsed, options);
 });

@@ -1,13 +1,13 @@
 // The simulator: a coordinator and its participants over channels in memory. The participants take turns at one model.
 
+import { checkOptions } from '../base/options.js';
 import type { DataWarning } from '../data/index.js';
-import { checkOptions } from '../data/option-rules.js';
 import { HomegradError } from '../index.js';
 import { memoryBudget } from '../engine/privacy/memory.js';
 import { channelPair, type Dial } from './channel.js';
 import { Coordinator } from './coordinator/coordinator.js';
 import { MAX_MEMBERS } from './coordinator/roster.js';
-import { ANYTHING, FUNCTION, OBJECT } from './option-rules.js';
+import * as rules from './option-rules.js';
 import { LocalModel } from './participant/local-model.js';
 import { Participant } from './participant/participant.js';
 import { HeldBack, openSite } from './sites/index.js';
@@ -29,15 +29,8 @@ function explained(error: unknown, participants: Participant[], heldBack: DataWa
 }
 
 function checkSimulation(options: SimulateOptions): void {
-  checkOptions('simulate', options, {
-    task: OBJECT,
-    sites: OBJECT,
-    test: ANYTHING,
-    read: OBJECT,
-    model: OBJECT,
-    onRound: FUNCTION,
-  });
-  const sites: unknown = options.sites;
+  checkOptions('simulate', options, rules.simulateOptions);
+  const sites: unknown = (options as SimulateOptions | undefined)?.sites;
   if (!Array.isArray(sites) || sites.length === 0 || sites.length > MAX_MEMBERS) {
     throw new HomegradError('invalidOption', `simulate: sites must list the data of 1 to ${MAX_MEMBERS} participants`);
   }

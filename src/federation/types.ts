@@ -158,7 +158,13 @@ export interface FederationStatus {
   warnings: DataWarning[];
 }
 
-/** Options of `watchFederation`. */
+/** Options of `openInvitation`. @checked */
+export interface InvitationOptions {
+  /** Aborting rejects the call with the code `aborted`. */
+  signal?: AbortSignal;
+}
+
+/** Options of `watchFederation`. @checked */
 export interface WatchOptions {
   /** Called at once, and then at most five times a second. */
   onStatus?: (status: FederationStatus) => void;
@@ -215,18 +221,22 @@ export interface SharedModelFile {
   final: boolean;
 }
 
-/** Options of `Invitation.join`. */
+/** Options of `Invitation.join`. @checked */
 export interface JoinOptions {
-  /** What the organiser sees, in at most 64 characters. Default: a number. */
+  /** What the organiser sees, in at most 64 characters. Default: a number. @length [0, 64] */
   name?: string;
-  /** A secret of 16 to 128 characters. The same one returns as the same participant. Default: a random one. */
+  /**
+   * A secret of 16 to 128 characters. The same one returns as the same participant. Default: a random one.
+   * @length [16, 128]
+   */
   identity?: string;
   /** Where the model runs. */
   model?: Pick<ModelOptions, 'backend' | 'precision' | 'seed' | 'worker' | 'threads' | 'tune'>;
   /** Whether a second model is trained on this data alone, for comparison. It is never sent. Default: true. */
   alone?: boolean;
-  /** A larger model is refused. Default: 2^24. */
+  /** A larger model is refused. Default: 2^24. @integer [1,) */
   maxParameters?: number;
+  /** Called whenever the status changes. */
   onStatus?: (status: ParticipationStatus) => void;
   /**
    * Stores each trained model as it comes. Calls never overlap, and skip to the latest. The organiser is told that this
@@ -294,11 +304,11 @@ export interface Participation {
   leave(): Promise<void>;
 }
 
-/** Options of `simulate`. */
+/** Options of `simulate`. @checked */
 export interface SimulateOptions {
-  /** It is plain unless it has `secure: true`, since nothing leaves the process. */
+  /** It is plain unless it has `secure: true`, since nothing leaves the process. @opaque */
   task: Task;
-  /** Each participant's data. */
+  /** Each participant's data. @opaque */
   sites: readonly SiteData[];
   /** Data that every round's model is measured on. */
   test?: SiteData;
@@ -308,6 +318,7 @@ export interface SimulateOptions {
   model?: JoinOptions['model'];
   /** Called after each round. Returning `'stop'` makes it the last. */
   onRound?: (record: RoundRecord) => unknown;
+  /** Aborting rejects the call with the code `aborted`. */
   signal?: AbortSignal;
 }
 

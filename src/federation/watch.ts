@@ -1,11 +1,9 @@
 // The organiser's side of a federation, over a line to its coordinator.
 
-import { checkOptions } from '../data/option-rules.js';
 import { type ErrorCode, HomegradError } from '../index.js';
 import type { Dial } from './channel.js';
 import { ReconnectingChannel } from './reconnecting.js';
 import { formatLink, type Link } from './links.js';
-import { FUNCTION } from './option-rules.js';
 import type { FederationStatus, Organiser, WatchOptions } from './types.js';
 import { type Deferred, deferred, notify, throwIfAborted } from './waiting.js';
 import { type FromCoordinator, invalidMessage, type Received, type ToCoordinator } from './wire.js';
@@ -13,7 +11,6 @@ import { type FromCoordinator, invalidMessage, type Received, type ToCoordinator
 type Action = Extract<ToCoordinator, { type: 'command' }>['action'];
 
 export async function watchOver(dial: Dial, { base, secret }: Link, options: WatchOptions = {}): Promise<Organiser> {
-  checkOptions('watchFederation', options, { onStatus: FUNCTION, onConnection: FUNCTION });
   const { onStatus, onConnection, signal } = options;
   throwIfAborted(signal);
   const replies = new Map<number, Deferred<Uint8Array>>();

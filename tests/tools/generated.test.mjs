@@ -7,7 +7,8 @@ import { test } from 'node:test';
 import { findFiles } from '../../tools/files.mjs';
 import { generatedFiles } from '../../tools/generate/files.mjs';
 
-const files = await generatedFiles();
+const files = new Map();
+for await (const [path, text] of generatedFiles()) files.set(path, text);
 
 test('no generated file is stale', () => {
   const stale = [...files].filter(([path, text]) => !existsSync(path) || readFileSync(path, 'utf8') !== text);

@@ -18,7 +18,7 @@ import { ToolError } from '../process.mjs';
  *   | { form: 'list' | 'map', item: Description } & Length
  *   | { form: 'either', options: Description[] }
  *   | { form: 'reference', title: string }
- *   | { form: 'other', typeScript: string }
+ *   | { form: 'other', typeScript: string, runtime?: 'function' | 'signal' | 'object' }
  *   | RecordDescription
  *   | Tagged} Description
  */
@@ -32,6 +32,7 @@ import { ToolError } from '../process.mjs';
  * @property {unknown} [default]
  * @property {boolean} [nullable]
  * @property {string} [typeScript] Stands in for the type that follows from `type`.
+ * @property {boolean} [opaque] Whether TypeScript leaves the check of its value to its reader.
  * @property {string} [help]
  * @property {Record<string, any>} [hint]
  */

@@ -1,6 +1,7 @@
 // homegrad/checkpoints: named model files that outlive the tab or the process. It needs only the public interface.
 
 import { publicCall } from '../../base/call-site.js';
+import { checkOptions } from '../../base/options.js';
 import type { Given } from '../../base/types/given.js';
 import type { LoadedModel } from '../../base/types/predictions.js';
 import {
@@ -13,8 +14,9 @@ import {
   type Model,
   type ModelOptions,
 } from '../../index.js';
-import { checkName, checkOptions, NAME } from '../../storage/arguments.js';
+import { checkName, NAME } from '../../storage/arguments.js';
 import { storageFailure } from '../../storage/failure.js';
+import * as rules from '../option-rules.js';
 import { databaseStore } from './database.js';
 import { digestKeeper, digestOf } from './digest.js';
 import { folderStore } from './folder.js';
@@ -23,15 +25,15 @@ import { type CheckpointInfo, previousOf, type Store } from './store.js';
 
 export type { CheckpointInfo };
 
-/** Where checkpoints are kept. */
+/** Where checkpoints are kept. @checked */
 export interface CheckpointPlace {
   /** Under Node, the folder of their files. A browser uses IndexedDB and ignores it. Default: `'checkpoints'`. */
   folder?: string;
 }
 
-/** Options of `checkpoint`. */
+/** Options of `checkpoint`. @checked */
 export interface CheckpointOptions extends CheckpointPlace {
-  /** The time between two saves during `fit`. With 0 it saves as often as it can. Default: 10. */
+  /** The time between two saves during `fit`. With 0 it saves as often as it can. Default: 10. @range [0, Infinity] */
   everySeconds?: number;
   /** Called whenever `fit` has stored the checkpoint. */
   onSave?: () => void;
@@ -76,16 +78,8 @@ const homes = new WeakMap<Model, { place: string; digest: string | undefined }>(
  */
 export const checkpoint = publicCall(function checkpoint(name: string, options: CheckpointOptions = {}): Checkpoint {
   checkName('checkpoint', name);
-  checkOptions('checkpoint', options, {
-    folder: 'string',
-    everySeconds: 'number',
-    onSave: 'function',
-    onError: 'function',
-  });
+  checkOptions('checkpoint options', options, rules.checkpointOptions);
   const { everySeconds = 10, onSave, onError } = options;
-  if (!(everySeconds >= 0)) {
-    throw new HomegradError('invalidOption', `checkpoint options: everySeconds must be 0 or more, not ${everySeconds}`);
-  }
   const store = storeAt(options);
   const place = `checkpoint "${name}" in ${store.description}`;
   /** A replacement that fails leaves no copy to take up room. */
@@ -170,7 +164,7 @@ export const checkpoint = publicCall(function checkpoint(name: string, options: 
 export const listCheckpoints = publicCall(async function listCheckpoints(
   place: CheckpointPlace = {},
 ): Promise<CheckpointInfo[]> {
-  checkOptions('checkpoint', place, { folder: 'string' });
+  checkOptions('listCheckpoints', place, rules.checkpointPlace);
   const store = storeAt(place);
   const found = await store.list().catch(storageFailure(`could not list the checkpoints in ${store.description}`));
   return found.filter(({ name }) => NAME.test(name)).sort((a, b) => (a.name < b.name ? -1 : 1));

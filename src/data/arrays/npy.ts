@@ -2,8 +2,9 @@
 
 import { loadCore } from '../../base/core/load.js';
 import type { CoreModule } from '../../base/core/module.js';
+import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
-import { checkOptions, NAMES } from '../option-rules.js';
+import * as rules from '../option-rules.js';
 import type { WorkOptions } from '../problem.js';
 import { breather } from '../work.js';
 import { bytesOf, type FileSource, startOf, toBlob } from '../../base/source.js';
@@ -148,12 +149,12 @@ export async function openNpz(file: Blob): Promise<Map<string, NpyFile>> {
 }
 
 export async function readNpy(source: FileSource, options: WorkOptions = {}): Promise<NpyArray> {
-  checkOptions('readNpy', options, {});
+  checkOptions('readNpy', options, rules.workOptions);
   return decodeNpy(npyFileOf(await toBlob(source, 'readNpy')), options);
 }
 
 export async function readNpz(source: FileSource, options: ReadNpzOptions = {}): Promise<Record<string, NpyArray>> {
-  checkOptions('readNpz', options, { names: NAMES });
+  checkOptions('readNpz', options, rules.readNpzOptions);
   const files = await openNpz(await toBlob(source, 'readNpz'));
   const wanted = (options.names ?? [...files.keys()]).map((name): [string, NpyFile] => {
     const file = files.get(name);

@@ -1,8 +1,9 @@
 // Turns arrays of inputs and answers into a problem.
 
+import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
 import { DECLARED_ARRAYS } from '../declared.js';
-import { checkOptions, oneOf, SHARE, whole } from '../option-rules.js';
+import * as rules from '../option-rules.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
@@ -14,14 +15,6 @@ import { type Pair, splitPairs } from './split.js';
 import type { Arrays, ArraysReport, PrepareArraysOptions } from './types.js';
 
 const PARTS = ['train', 'validation', 'test'] as const;
-const RULES = {
-  ...DECLARED_ARRAYS,
-  task: oneOf('classification', 'regression'),
-  network: oneOf('mlp', 'cnn'),
-  validation: SHARE,
-  test: SHARE,
-  seed: whole(0),
-};
 
 /** The parts that the arrays have, with their answers as positions among the labels. */
 function pairsOf(
@@ -40,7 +33,7 @@ function pairsOf(
 }
 
 export function checkArguments(arrays: Arrays, options: PrepareArraysOptions): void {
-  checkOptions('prepareArrays', options, RULES);
+  checkOptions('prepareArrays', options, rules.prepareArraysOptions, DECLARED_ARRAYS);
   if (!(arrays as Partial<Arrays> | undefined)?.train?.x) {
     throw new HomegradError('invalidData', 'prepareArrays: expected training arrays, such as x and y, from readArrays');
   }

@@ -1,8 +1,9 @@
 // Finds the inputs and the answers among arrays, by their names.
 
+import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Tensor } from '../../index.js';
-import { checkOptions, NAME } from '../option-rules.js';
 import { isFile, toBlob } from '../../base/source.js';
+import * as rules from '../option-rules.js';
 import { decodeAll, isArchive, type NpyFile, npyFileOf, openNpz } from './npy.js';
 import type { ArrayPair, Arrays, ArraysSource, NpyArray, ReadArraysOptions } from './types.js';
 
@@ -60,7 +61,7 @@ function pairOf([xName, x]: [string, NpyArray], answers?: [string, NpyArray]): A
 }
 
 export async function readArrays(source: ArraysSource, options: ReadArraysOptions = {}): Promise<Arrays> {
-  checkOptions('readArrays', options, { inputs: NAME, target: NAME });
+  checkOptions('readArrays', options, rules.readArraysOptions);
   const listed = await listArrays(source, options.inputs);
   const names = [...listed.keys()].map(parse);
   const all = names.map(({ name }) => JSON.stringify(name)).join(', ') || 'none';

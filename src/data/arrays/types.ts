@@ -17,7 +17,7 @@ export interface StringArray {
 /** What a .npy file holds. */
 export type NpyArray = Tensor | StringArray;
 
-/** Options of `readNpz`. */
+/** Options of `readNpz`. @checked */
 export interface ReadNpzOptions extends WorkOptions {
   /** The arrays to read. Default: all. */
   names?: readonly string[];
@@ -26,7 +26,7 @@ export interface ReadNpzOptions extends WorkOptions {
 /** A .npz file, a .npy file of inputs, a tensor of inputs, or arrays and .npy files by name, as in `{ x, y }`. */
 export type ArraysSource = FileSource | Tensor | Readonly<Record<string, FileSource | NpyArray>>;
 
-/** Options of `readArrays`. */
+/** Options of `readArrays`. @checked */
 export interface ReadArraysOptions extends WorkOptions {
   /** The name of the inputs, without any `train` or `test`. Default: `x`, `images`, `features`, `data` and the like. */
   inputs?: string;
@@ -48,15 +48,17 @@ export interface Arrays {
   warnings: DataWarning[];
 }
 
-/** Options of `prepareArrays`. With `labels` or `targetRange`, nothing is fitted to the examples. */
+/** Options of `prepareArrays`. With `labels` or `targetRange`, nothing is fitted to the examples. @checked */
 export interface PrepareArraysOptions extends WorkOptions, DeclaredArrays {
-  /** Default: to suit the answers. */
+  /** What the answers are. Default: to suit the answers. */
   task?: 'classification' | 'regression';
   /** A dense network, or convolutions. Default: `cnn` for images and sequences, `mlp` for the rest. */
   network?: 'mlp' | 'cnn';
-  /** The share to hold out where the arrays have no such part. Defaults: 0.15 and 0.2. */
+  /** The share that decides when to stop, where the arrays have no such part. Default: 0.15. @range (0, 1) */
   validation?: number;
+  /** The share to score on, where the arrays have no such part. Default: 0.2. @range (0, 1) */
   test?: number;
+  /** Fixes the split. Default: 0. @integer [0,) */
   seed?: number;
 }
 

@@ -61,7 +61,10 @@ export interface CellOptions {
   decimal?: '.' | ',';
   /** Whether `01/02/2024` has the day or the month first. */
   dateOrder?: 'dmy' | 'mdy';
-  /** The earliest year that two digits can mean: with 1930, `29` is 2029. Default: to fit each column. */
+  /**
+   * The earliest year that two digits can mean: with 1930, `29` is 2029. Default: to fit each column.
+   * @integer [1000, 9900]
+   */
   firstYear?: number;
   /** Whether `12%` is 0.12 (`divide`, the default) or 12 (`ignore`). */
   percent?: 'divide' | 'ignore';
@@ -89,6 +92,7 @@ export interface TableSchema extends Pick<CellOptions, 'missing' | 'notMissing' 
   keepIds?: boolean;
 }
 
+/** Options of `readTable`. @checked */
 export interface ReadTableOptions extends CellOptions {
   /** Overrules the types of columns, by name. */
   types?: Record<string, ColumnType>;
@@ -98,9 +102,9 @@ export interface ReadTableOptions extends CellOptions {
   encoding?: string;
   /** What stands between cells. A space means any run of spaces and tabs. */
   separator?: string;
-  /** The row that names the columns, counted from 1, or `false` if there is none. */
+  /** The row that names the columns, counted from 1, or `false` if there is none. @integer [1,) */
   header?: number | false;
-  /** A workbook's sheet, by name or counted from 1. */
+  /** A workbook's sheet, by name or counted from 1. @integer [1,) */
   sheet?: string | number;
   /** What to do with a row that has more cells than the header. The default is `refuse`. */
   longRows?: 'refuse' | 'skip';
@@ -108,6 +112,7 @@ export interface ReadTableOptions extends CellOptions {
   keepFooter?: boolean;
   /** Reads exactly these columns, in this order and under these names and types. Other columns are ignored. */
   schema?: TableSchema;
+  /** Aborting rejects the call with the code `aborted`. */
   signal?: AbortSignal;
   /** `done` and `total` are bytes while reading, then columns while typing. */
   onProgress?: (progress: { stage: string; done: number; total: number }) => void;

@@ -2,11 +2,13 @@
 
 import { loadCore } from '../../base/core/load.js';
 import type { CoreModule } from '../../base/core/module.js';
+import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
 import { type FileCollection, listFiles, looksLikeImage } from '../image/files.js';
 import { readImage } from '../image/read.js';
 import type { ImageSource } from '../image/types.js';
 import { toBlob } from '../../base/source.js';
+import * as rules from '../option-rules.js';
 import { type Annotations, readAnnotations, warnOf } from './annotations.js';
 import { chooseAnnotations, imageFinder } from './find.js';
 import { annotateFrames, areFrames } from './frames.js';
@@ -17,21 +19,11 @@ import { breather } from './work.js';
 const PREVIEW = { width: 160, height: 160, fit: 'stretch' } as const;
 /** In the order of the core's `Units`. */
 const COORDINATES = ['upright', 'stored', 'fractions'];
-const OPTIONS = ['annotations', 'category', 'coordinates', 'decimal', 'signal', 'onProgress'];
 
 interface Labelled extends Annotations {
   path?: string | undefined;
   /** The image of the entry at a position. It throws `invalidFile` if there is none. */
   open(position: number): Promise<ImageSource> | ImageSource;
-}
-
-function checkOptions(options: ReadKeypointsOptions): void {
-  const unknown = Object.keys(options).find((name) => !OPTIONS.includes(name));
-  if (unknown)
-    throw new HomegradError('invalidOption', `readKeypoints has no option ${unknown}; it takes ${OPTIONS.join(', ')}`);
-  if (!COORDINATES.includes(options.coordinates ?? 'upright')) {
-    throw new HomegradError('invalidOption', `readKeypoints: coordinates must be one of ${COORDINATES.join(', ')}`);
-  }
 }
 
 async function labelFiles(core: CoreModule, input: FileCollection, options: ReadKeypointsOptions): Promise<Labelled> {
@@ -122,7 +114,7 @@ export async function readKeypoints(
   input: FileCollection | readonly KeypointFrame[],
   options: ReadKeypointsOptions = {},
 ): Promise<KeypointData> {
-  checkOptions(options);
+  checkOptions('readKeypoints', options, rules.readKeypointsOptions);
   const core = await loadCore('keypoints');
   const labelled: Labelled = areFrames(input)
     ? { ...annotateFrames(input), open: (position) => input[position].image }

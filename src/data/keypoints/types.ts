@@ -17,7 +17,7 @@ export interface KeypointFrame {
   name?: string;
 }
 
-/** Options of `readKeypoints`. */
+/** Options of `readKeypoints`. @checked */
 export interface ReadKeypointsOptions extends WorkOptions {
   /** The COCO JSON or the table of points: its path among the files, or its contents. Default: the only one there. */
   annotations?: string | FileSource;

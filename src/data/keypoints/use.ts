@@ -1,9 +1,11 @@
 // Gives raw images to a keypoint model.
 
+import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
 import type { FileCollection } from '../image/files.js';
 import { isImageSource, readImage } from '../image/read.js';
 import type { ImageSource } from '../image/types.js';
+import * as rules from '../option-rules.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import { isFile, startOf, toBlob } from '../../base/source.js';
 import { findPose, recipeOf } from './recipe.js';
@@ -34,7 +36,7 @@ async function itemsOf(input: ImageSource | readonly ImageSource[] | FileCollect
   return images;
 }
 
-/** Options of `predict` for a keypoint model. */
+/** Options of `predict` for a keypoint model. @checked */
 export interface PredictKeypointsOptions extends WorkOptions {
   /** Is told of each image that cannot be read, which is then left out. Without it, such an image rejects the call. */
   onSkip?: (warning: DataWarning) => void;
@@ -46,6 +48,7 @@ export async function predict(
   input: ImageSource | readonly ImageSource[] | FileCollection,
   options: PredictKeypointsOptions = {},
 ): Promise<Pose[]> {
+  checkOptions('predict', options, rules.predictKeypointsOptions);
   const [recipe, items, breathe] = [recipeOf(model), await itemsOf(input), breather(options)];
   const poses: Pose[] = [];
   for (const [position, item] of items.entries()) {
@@ -69,6 +72,7 @@ export async function evaluate(
   input: KeypointData | FileCollection | readonly KeypointFrame[],
   options: ReadKeypointsOptions = {},
 ): Promise<KeypointScore> {
+  checkOptions('evaluate', options, rules.readKeypointsOptions);
   const recipe = recipeOf(model);
   const [{ readKeypoints }, { isKeypointData }, { scorePoses }, { warnOf }] = await Promise.all([
     import('./read.js'),

@@ -1,12 +1,13 @@
 // Gets a backbone's weights from a file, the cache or the hub. No other code in the library fetches from another site.
 
 import { hex } from '../../base/hex.js';
+import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
+import * as rules from '../option-rules.js';
 import { pause } from '../work.js';
 import { bytesOf, toBlob } from '../../base/source.js';
 import { BACKBONES, DEFAULT_BACKBONE } from './architectures.js';
 import { shelfFor } from './cache.js';
-import { checkOptions } from './options.js';
 import type { Backbone, BackboneName, BackboneOptions } from './types.js';
 
 const NAMES = Object.keys(BACKBONES) as BackboneName[];
@@ -14,12 +15,9 @@ const NAMES = Object.keys(BACKBONES) as BackboneName[];
 const HEADER_BYTES = 2 ** 17;
 
 export async function loadBackbone(options: BackboneOptions = {}): Promise<Backbone> {
-  checkOptions('loadBackbone', options, ['name', 'file', 'hub', 'download']);
+  checkOptions('loadBackbone', options, rules.backboneOptions);
   if (options.file !== undefined) return identify(await toBlob(options.file, 'loadBackbone'));
   const { name = DEFAULT_BACKBONE } = options;
-  if (!NAMES.includes(name)) {
-    throw new HomegradError('invalidOption', `there is no backbone "${name}"; choose from ${NAMES.join(', ')}`);
-  }
   const { process } = globalThis as { process?: Partial<NodeJS.Process> };
   const hub = options.hub ?? (process?.env?.['HF_ENDPOINT'] || 'https://huggingface.co');
   const urlAt = (revision: string): string =>

@@ -1,5 +1,6 @@
 // The three ways to learn from photos: from scratch, with a head on fixed features, and with the top blocks too.
 
+import { checkOption } from '../../base/options.js';
 import {
   createModel,
   type FitOptions,
@@ -18,7 +19,6 @@ import type { Problem } from '../problem.js';
 import { pause } from '../work.js';
 import { BACKBONES, cut, head, jitter, smallCnn } from './architectures.js';
 import { run, stack, withExtractor } from './extractor.js';
-import { checkWhole } from './options.js';
 import { MAX_KEPT_BYTES } from './read.js';
 import { BATCH } from './stream.js';
 import type { Backbone, BackboneDevice, BackboneName, Photo, PhotoSet, PreparePhotosOptions } from './types.js';
@@ -159,7 +159,8 @@ async function onTopBlocks(
   options: PreparePhotosOptions,
 ): Promise<Learner> {
   const { fineTune = 0, device, signal, onProgress } = options;
-  checkWhole('fineTune', fineTune, 0, BACKBONES[backbone.name].build().blocks.length);
+  const blocks = BACKBONES[backbone.name].build().blocks.length;
+  checkOption('preparePhotos', 'fineTune', fineTune, { form: 'number', whole: true, min: 0, max: blocks });
   const side = set.resize.width;
   const pixelsOf = (photo: Photo): Uint8Array => kept(photo, 'pixels', side * side * 3);
   set.photos.forEach(pixelsOf);

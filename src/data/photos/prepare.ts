@@ -1,8 +1,10 @@
 // Splits a set of photos, and poses the problem of telling its classes apart.
 
+import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
 import { readLabels } from '../declared.js';
 import { findBursts } from '../image/copies.js';
+import * as rules from '../option-rules.js';
 import { pause } from '../work.js';
 import type { DataWarning, Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
@@ -10,7 +12,6 @@ import { blankBaselines } from '../score/baselines.js';
 import { labelFinder } from '../columns/names.js';
 import { splitPhotos } from './hold-out.js';
 import { learnerFor } from './learners.js';
-import { checkOptions, checkWhole } from './options.js';
 import { type PhotoPreprocessing, scorePhotos, sketchOf, stackSketches } from './report.js';
 import { splitByClass } from './split.js';
 import { joinGroups, survey } from './survey.js';
@@ -39,12 +40,8 @@ export async function preparePhotos(
   set: PhotoSet,
   options: PreparePhotosOptions = {},
 ): Promise<Problem<PhotoReport, 'photos'>> {
-  checkOptions('preparePhotos', options, ['test', 'seed', 'fineTune', 'labels', 'device']);
+  checkOptions('preparePhotos', options, rules.preparePhotosOptions);
   const { test: share = 0, seed = 0, signal } = options;
-  checkWhole('seed', seed, 0, Number.MAX_SAFE_INTEGER);
-  if (typeof share !== 'number' || !(share >= 0 && share < 1)) {
-    throw new HomegradError('invalidOption', `test must be a share from 0 to below 1, but is ${share}`);
-  }
   const { classes: counts, warnings, groups: known, originals } = await survey(set, 'preparePhotos');
   const declared = options.labels === undefined ? undefined : readLabels(options.labels, 'preparePhotos');
   const [photos, labels] = [[...set.photos], declared ?? counts.map(({ label }) => label)];

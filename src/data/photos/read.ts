@@ -1,11 +1,12 @@
 // Reads labelled photos into a set, which keeps their features or small pixels and lets the rest go.
 
+import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
 import { checkRule } from '../image/read.js';
+import * as rules from '../option-rules.js';
 import { BACKBONES } from './architectures.js';
 import { listEntries, unlabelled, without } from './entries.js';
 import { run, withExtractor } from './extractor.js';
-import { checkOptions, checkWhole } from './options.js';
 import { batchesOf, thumbnailOf } from './stream.js';
 import type { Backbone, PhotoInput, PhotoSet, ReadPhotosOptions } from './types.js';
 
@@ -33,14 +34,13 @@ async function startingSet({ addTo, backbone, size, fit }: ReadPhotosOptions): P
     throw new HomegradError('invalidOption', 'backbone must be what loadBackbone resolves with');
   }
   const side = size ?? (backbone ? 224 : 64);
-  checkWhole('size', side, 16, 512);
   const resize = { width: side, height: side, fit: fit ?? 'cover' };
   await checkRule(resize);
   return { version: 1, resize, ...(backbone && { backbone }), photos: [], skipped: [] };
 }
 
 export async function readPhotos(input: PhotoInput, options: ReadPhotosOptions = {}): Promise<PhotoSet> {
-  checkOptions('readPhotos', options, ['backbone', 'size', 'fit', 'addTo', 'keepPixels', 'device']);
+  checkOptions('readPhotos', options, rules.readPhotosOptions);
   const start = await startingSet(options);
   const { backbone, resize } = start;
   const photos = [...start.photos];

@@ -23,9 +23,9 @@ export interface Backbone {
   weights: Blob;
 }
 
-/** Options of `loadBackbone`. Progress is in bytes. */
+/** Options of `loadBackbone`. Progress is in bytes. @checked */
 export interface BackboneOptions extends WorkOptions {
-  /** Default: `'timm/mobilenetv3_small_100.lamb_in1k'`. */
+  /** The published network. Default: `'timm/mobilenetv3_small_100.lamb_in1k'`. */
   name?: BackboneName;
   /** Weights of one of the same architectures, in place of `name`. Nothing is fetched. */
   file?: FileSource;
@@ -80,31 +80,39 @@ export interface PhotoSet {
 /** Where the backbone runs. */
 export type BackboneDevice = Pick<ModelOptions, 'backend' | 'threads' | 'worker'>;
 
-/** Options of `readPhotos`. Progress is in files. */
+/** Options of `readPhotos`. Progress is in files. @checked */
 export interface ReadPhotosOptions extends WorkOptions {
-  /** Without one, a small network will be trained from scratch. */
+  /** Without one, a small network will be trained from scratch. @opaque */
   backbone?: Backbone;
-  /** The side of the square that the model sees, from 16 to 512. Default: 224 with a backbone, and otherwise 64. */
+  /**
+   * The side of the square that the model sees, from 16 to 512. Default: 224 with a backbone, and otherwise 64.
+   * @integer [16, 512]
+   */
   size?: number;
-  /** Default: `'cover'`. */
+  /** How a photo is made square. Default: `'cover'`. */
   fit?: ResizeRule['fit'];
-  /** An earlier set, whose photos, backbone and resize rule the new set starts with. It is not changed. */
+  /** An earlier set, whose photos, backbone and resize rule the new set starts with. It is not changed. @opaque */
   addTo?: PhotoSet;
   /** Whether to keep pixels beside features, as fine-tuning needs. Default: while all take at most 160 MiB. */
   keepPixels?: boolean;
+  /** Where the backbone runs. */
   device?: BackboneDevice;
 }
 
-/** Options of `preparePhotos`. */
+/** Options of `preparePhotos`. @checked */
 export interface PreparePhotosOptions extends WorkOptions {
-  /** The share to hold out for scoring. Default: the photos marked `heldOut`, and 0.2 of each class that has none. */
+  /**
+   * The share to hold out for scoring. Default: the photos marked `heldOut`, and 0.2 of each class that has none.
+   * @range [0, 1)
+   */
   test?: number;
-  /** Fixes the split. Default: 0. */
+  /** Fixes the split. Default: 0. @integer [0,) */
   seed?: number;
-  /** How many of the backbone's top blocks train too. Default: 0. */
+  /** How many of the backbone's top blocks train too. Default: 0. @integer [0,) */
   fineTune?: number;
-  /** The classes. Nothing that the model keeps is then fitted to the photos, as private training needs. */
+  /** The classes. Nothing that the model keeps is then fitted to the photos, as private training needs. @opaque */
   labels?: DeclaredLabels;
+  /** Where the backbone runs. */
   device?: BackboneDevice;
 }
 

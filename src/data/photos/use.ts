@@ -1,10 +1,11 @@
 // Gives photos to a trained model, resized by the rule that it was trained with.
 
+import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
+import * as rules from '../option-rules.js';
 import type { WorkOptions } from '../problem.js';
 import { listEntries, unlabelled, without } from './entries.js';
 import { run } from './extractor.js';
-import { checkOptions } from './options.js';
 import { type PhotoPreprocessing, scorePhotos, sketchOf } from './report.js';
 import { batchesOf, thumbnailOf } from './stream.js';
 import type { PhotoInput, PhotoPrediction, PhotoPredictions, PhotoReport } from './types.js';
@@ -28,7 +29,7 @@ function storedIn(model: Model): PhotoPreprocessing & { labels: string[] } {
 }
 
 export async function predict(model: Model, input: PhotoInput, options: WorkOptions = {}): Promise<PhotoPredictions> {
-  checkOptions('predict', options, []);
+  checkOptions('predict', options, rules.workOptions);
   const { resize, labels } = storedIn(model);
   const listing = await listEntries(input);
   const predictions: PhotoPrediction[] = [];
@@ -53,7 +54,7 @@ export async function predict(model: Model, input: PhotoInput, options: WorkOpti
 
 /** A photo of a class that the model lacks is skipped and named. */
 export async function evaluate(model: Model, input: PhotoInput, options: WorkOptions = {}): Promise<PhotoReport> {
-  checkOptions('evaluate', options, []);
+  checkOptions('evaluate', options, rules.workOptions);
   const { resize, labels, baselines } = storedIn(model);
   const classOf = (label = ''): number =>
     labels.includes(label)

@@ -2,6 +2,7 @@
 
 import type { Tensor } from '../../base/types/model.js';
 import { loadCore } from '../../base/core/load.js';
+import type { WorkOptions } from '../problem.js';
 import { breather, type Work } from '../work.js';
 
 /** Plain JSON, so that a model can keep it in its `preprocessing`. */
@@ -27,13 +28,19 @@ function floats({ data }: Tensor, first: number, end: number): Float32Array {
 const shortened = ({ buffer }: Uint8Array): number[] =>
   Array.from(new Float64Array(buffer), (value) => Number(value.toPrecision(9)));
 
+/** Options of `fitBaselines`. @checked */
+export interface BaselineOptions extends WorkOptions {
+  /** How many classes `y` numbers. Default: none, for a regression. */
+  classes?: number | undefined;
+}
+
 /**
  * Fits both baselines to training examples, each of which is taken as a flat list. With `classes`, `y` holds labels.
  * The linear model scales its inputs, and sees an even sample of at most 50,000 examples and 2^23 values.
  */
 export async function fitBaselines(
   { x, y }: { x: Tensor; y: Tensor },
-  { classes, ...work }: Work & { classes?: number | undefined } = {},
+  { classes, ...work }: BaselineOptions = {},
 ): Promise<Baselines> {
   const [core, breathe, [rows]] = [await loadCore('score'), breather(work), x.shape];
   const features = x.data.length / rows;

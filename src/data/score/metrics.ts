@@ -7,11 +7,16 @@ import type { ClassScore, Comparison, Estimate, ValueScore } from './types.js';
 
 type Values = Float32Array | Float64Array;
 
-/** What the model and its baselines answered for the same examples, each as `[examples, classes or outputs]`. */
+/**
+ * What the model and its baselines answered for the same examples, each as `[examples, classes or outputs]`.
+ * @checked
+ */
 export interface Answers {
+  /** The model's answers. @opaque */
   model: Values;
-  /** One row may stand for all. */
+  /** One row may stand for all. @opaque */
   trivial: Values;
+  /** The linear baseline's. @opaque */
   linear?: Values | undefined;
   /** A number from 0 for each example. Those that share one are not independent, which widens the intervals. */
   groups?: Int32Array | undefined;

@@ -2,10 +2,11 @@
 
 import { loadCore } from '../../base/core/load.js';
 
-/** What a split must respect. Each array has an entry for every row. */
+/** What a split must respect. Each array has an entry for every row. @checked */
 export interface SplitPlan {
+  /** How many rows there are. @integer [0,) */
   rows: number;
-  /** Default: 0. */
+  /** Fixes the split. Default: 0. @integer [0,) */
   seed?: number | undefined;
   /** Classes from 0, whose shares each part keeps. `splitRows` trains on each, and tests each that it can spare. */
   classes?: Int32Array | undefined;
@@ -13,6 +14,14 @@ export interface SplitPlan {
   groups?: Int32Array | undefined;
   /** Later rows are held out, and rows of one time stay together. It overrules `classes`, and excludes `groups`. */
   times?: Float64Array | undefined;
+}
+
+/** The shares of all the rows that `splitRows` holds out. @checked */
+export interface SplitShares {
+  /** To decide when to stop. It may be 0. @range [0, 1) */
+  validation: number;
+  /** To score on. It may be 0. @range [0, 1) */
+  test: number;
 }
 
 /** Row numbers from 0, in rising order. */
@@ -31,7 +40,7 @@ async function deal(request: object, plan: SplitPlan): Promise<Int32Array[]> {
 }
 
 /** Holds out shares of all the rows, either of which may be 0. Rejects with `invalidData` if a part would be empty. */
-export async function splitRows(plan: SplitPlan, shares: { validation: number; test: number }): Promise<Split> {
+export async function splitRows(plan: SplitPlan, shares: SplitShares): Promise<Split> {
   const [train, validation, test] = await deal(shares, plan);
   return { train, validation, test };
 }

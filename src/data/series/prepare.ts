@@ -1,7 +1,8 @@
 // Turns a time-stamped table into windows to classify or to forecast from.
 
+import { checkOptions } from '../../base/options.js';
 import { type Dataset, HomegradError } from '../../index.js';
-import { checkOptions, NAME, NAMES, oneOf, type Rule, SHARE, whole } from '../option-rules.js';
+import * as rules from '../option-rules.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
@@ -32,27 +33,6 @@ const USUAL_WINDOWS = 20_000;
 const USUAL_VALUES = 2 ** 24;
 const MOST_VALUES = 2 ** 27;
 
-const TIMELINE_RULES: Record<string, Rule> = {
-  time: ['a name or false', (value) => value === false || typeof value === 'string'],
-  group: NAME,
-  step: ['a number or a text such as "15min"', (value) => typeof value === 'string' || Number.isFinite(value)],
-  maxGap: whole(0, 1024),
-};
-
-const RULES: Record<string, Rule> = {
-  ...TIMELINE_RULES,
-  target: NAME,
-  task: oneOf('classification', 'regression'),
-  window: whole(1, 4096),
-  horizon: whole(1, 1024),
-  ignore: NAMES,
-  split: oneOf('time', 'group', 'runs'),
-  validation: SHARE,
-  test: SHARE,
-  maxWindows: whole(1, 2 ** 24),
-  seed: whole(0),
-};
-
 /** A problem, with how its series was cut up. */
 export interface SeriesProblem extends Problem<SeriesReport, 'series'> {
   readonly plan: SeriesPlan;
@@ -65,7 +45,7 @@ function checkTable(caller: string, table: Table): void {
 
 export async function inspectSeries(table: Table, options: TimelineOptions = {}): Promise<SeriesSummary> {
   checkTable('inspectSeries', table);
-  checkOptions('inspectSeries', options, TIMELINE_RULES);
+  checkOptions('inspectSeries', options, rules.timelineOptions);
   return summarize(await layOut(table, withGroup(table, options)));
 }
 
@@ -131,8 +111,8 @@ function readingWarnings({ warnings }: Table): DataWarning[] {
 
 export async function prepareSeries(given: Table, options: PrepareSeriesOptions): Promise<SeriesProblem> {
   checkTable('prepareSeries', given);
-  checkOptions('prepareSeries', options, RULES);
-  if (options.target === undefined) {
+  checkOptions('prepareSeries', options, rules.prepareSeriesOptions);
+  if (typeof (options as Partial<PrepareSeriesOptions> | undefined)?.target !== 'string') {
     const names = listNames(given.columns.map(({ name }) => name));
     throw new HomegradError('invalidOption', `a series needs a target, the column to predict: one of ${names}`);
   }

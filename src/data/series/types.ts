@@ -7,7 +7,7 @@ import type { ReadTableOptions, Table, TableSource } from '../columns/types.js';
 
 export type { SeriesPlace, SeriesPredictions, SeriesTime } from '../../base/types/predictions.js';
 
-/** The options that put a table's rows in order. */
+/** The options that put a table's rows in order. @checked */
 export interface TimelineOptions extends WorkOptions {
   /** The column of dates or numbers that orders the rows, or `false` for the rows' own order. Default: found. */
   time?: string | false;
@@ -15,29 +15,34 @@ export interface TimelineOptions extends WorkOptions {
   group?: string;
   /** Averages rows into steps this long: `'15min'` for dates, or a number. Default: the usual distance between rows. */
   step?: string | number;
-  /** The most missing steps that are filled in. No window crosses a longer gap. Default: 3. */
+  /** The most missing steps that are filled in. No window crosses a longer gap. Default: 3. @integer [0, 1024] */
   maxGap?: number;
 }
 
-/** Options of `prepareSeries`. */
+/** Options of `prepareSeries`. @checked */
 export interface PrepareSeriesOptions extends TimelineOptions {
+  /** The column to predict. @opaque */
   target: string;
   /** `regression` forecasts the target, and `classification` labels each window. Default: to suit the target. */
   task?: 'classification' | 'regression';
-  /** The steps that the model sees. Default: to suit the step and the length of the data. */
+  /** The steps that the model sees. Default: to suit the step and the length of the data. @integer [1, 4096] */
   window?: number;
-  /** The steps to forecast. Default: 1. */
+  /** The steps to forecast. Default: 1. @integer [1, 1024] */
   horizon?: number;
   /** Columns that the model must not use. */
   ignore?: readonly string[];
   /** Holds out the latest times, whole groups, or the end of each run of one label. Default: to suit the data. */
   split?: 'time' | 'group' | 'runs';
-  /** The share of the steps that decides when to stop. Default: 0.15. */
+  /** The share of the steps that decides when to stop. Default: 0.15. @range (0, 1) */
   validation?: number;
-  /** The share of the steps to score on. Default: 0.2. */
+  /** The share of the steps to score on. Default: 0.2. @range (0, 1) */
   test?: number;
-  /** The most windows that are taken from each part. Default: 20,000, or fewer if they are large. */
+  /**
+   * The most windows that are taken from each part. Default: 20,000, or fewer if they are large.
+   * @integer [1, 16777216]
+   */
   maxWindows?: number;
+  /** Fixes the choice of windows and groups. Default: 0. @integer [0,) */
   seed?: number;
 }
 
@@ -74,7 +79,7 @@ export type SeriesReport = Score & {
 /** Raw rows, or a table that has been read. */
 export type SeriesInput = TableSource | Table;
 
-/** Options of `predict` and `evaluate` with a series model. */
+/** Options of `predict` and `evaluate` with a series model. @checked */
 export interface UseSeriesOptions extends WorkOptions {
   /** Which windows `predict` answers for. Default: each recording's `last` for a forecast, `all` for a classifier. */
   windows?: 'last' | 'all';

@@ -1,7 +1,8 @@
 // Gives raw rows to a trained series model.
 
+import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
-import { checkOptions, oneOf, type Rule } from '../option-rules.js';
+import * as rules from '../option-rules.js';
 import { withCenturiesOf } from '../table/centuries.js';
 import { listNames, nameFinder } from '../columns/names.js';
 import type { Table } from '../columns/types.js';
@@ -9,8 +10,6 @@ import { recipeOf, type SeriesPreprocessing } from './recipe.js';
 import { answer, scoreWindows, type Windows } from './score.js';
 import { addFields, findWindows, formatTime, layOut, placeOf } from './series.js';
 import type { SeriesInput, SeriesPredictions, SeriesReport, UseSeriesOptions } from './types.js';
-
-const READ: Rule = ['an object of the options of readTable', (value) => typeof value === 'object'];
 
 const isTable = (input: SeriesInput): input is Table => Array.isArray((input as Partial<Table> | undefined)?.columns);
 
@@ -85,7 +84,7 @@ export async function predict(
   input: SeriesInput,
   options: UseSeriesOptions = {},
 ): Promise<SeriesPredictions> {
-  checkOptions('predict', options, { windows: oneOf('last', 'all'), read: READ });
+  checkOptions('predict', options, rules.useSeriesOptions);
   const windows = await windowsOf(model, input, false, options);
   const { series, recipe } = windows;
   const [{ horizon }, [{ levels }], { warnings }] = [recipe.plan, recipe.fields, series];
@@ -113,7 +112,7 @@ export async function evaluate(
   input: SeriesInput,
   options: UseSeriesOptions = {},
 ): Promise<SeriesReport> {
-  checkOptions('evaluate', options, { read: READ });
+  checkOptions('evaluate', options, rules.useSeriesOptions);
   const windows = await windowsOf(model, input, true, options);
   const { series, recipe, target, ends } = windows;
   const { learnedUntil = -Infinity, fields, plan } = recipe;

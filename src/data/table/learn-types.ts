@@ -8,11 +8,11 @@ import type { ReadTableOptions, Table, TableSchema, TableSource } from '../colum
 
 export type { TablePredictions } from '../../base/types/predictions.js';
 
-/** Options of `prepareTable`. Column names match whatever their letter case. */
+/** Options of `prepareTable`. Column names match whatever their letter case. @checked */
 export interface PrepareTableOptions extends WorkOptions {
   /** The column to predict. */
   target: string;
-  /** Default: classification for a category, for two values, and for up to ten whole numbers. */
+  /** What the target is. Default: classification for a category, for two values, and for up to ten whole numbers. */
   task?: 'classification' | 'regression';
   /** Columns that the model must not use. */
   ignore?: string[];
@@ -20,19 +20,25 @@ export interface PrepareTableOptions extends WorkOptions {
   group?: string;
   /** A column of dates or numbers. The latest rows are held out. */
   time?: string;
-  /** The share of the rows to score on. Default: 0.2. */
+  /** The share of the rows to score on. Default: 0.2. @range [0.001, 0.9] */
   test?: number;
-  /** The share of the other rows that early stopping watches. Default: none below 2,000 rows, then up to 0.1. */
+  /**
+   * The share of the other rows that early stopping watches. Default: none below 2,000 rows, then up to 0.1.
+   * @range [0, 0.5]
+   */
   validation?: number;
-  /** Fixes the split. Default: 0. */
+  /** Fixes the split. Default: 0. @integer [0,) */
   seed?: number;
-  /** The columns to use, the target among them, each with its range or levels. Nothing is then fitted to the rows. */
+  /**
+   * The columns to use, the target among them, each with its range or levels. Nothing is then fitted to the rows.
+   * @opaque
+   */
   columns?: DeclaredColumn[];
 }
 
-/** Options of `crossValidate`, whose `onProgress` counts folds. */
+/** Options of `crossValidate`, whose `onProgress` counts folds. @checked */
 export interface CrossValidateOptions extends Omit<PrepareTableOptions, 'test' | 'columns'> {
-  /** Default: 5. */
+  /** How many models are trained. Default: 5. @integer [2, 100] */
   folds?: number;
   /** For each fold's `train`. The model's seed is `seed`, unless it is given here. */
   train?: TrainOptions;
@@ -79,5 +85,5 @@ export type CrossValidation = Score &
 /** What `predict` and `evaluate` take for a table's model: a file, rows as objects, one row, or a table. */
 export type TableRows = TableSource | Table | object;
 
-/** Their options: those of `readTable`, less the types, which the model knows. */
+/** Options of `predict` and `evaluate` with a table model: those of `readTable`, less the types. @checked */
 export type TableUseOptions = Omit<ReadTableOptions, 'schema' | 'types'>;

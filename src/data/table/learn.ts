@@ -1,6 +1,8 @@
 // The public calls that learn from a table. Their code loads on first use.
 
+import { checkOptions } from '../../base/options.js';
 import { guardScore } from '../guard.js';
+import * as rules from '../option-rules.js';
 import type { Problem } from '../problem.js';
 import type { CrossValidateOptions, CrossValidation, PrepareTableOptions, TableScore } from './learn-types.js';
 import type { Table } from '../columns/types.js';
@@ -12,12 +14,13 @@ import type { Table } from '../columns/types.js';
  * Rejects with `invalidOption` for a column that is not there, and with `invalidData` if there is nothing to learn.
  */
 export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
-  const isDeclared = (options as Partial<PrepareTableOptions> | undefined)?.columns !== undefined;
-  const module = await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'));
+  checkOptions('prepareTable', options, rules.prepareTableOptions);
+  const module = await (options.columns !== undefined ? import('./prepare-declared.js') : import('./prepare.js'));
   return guardScore(await module.prepareTable(table, options));
 }
 
 /** Trains a model for each of k folds, and scores every row by the one that did not see it. It keeps no model. */
 export async function crossValidate(table: Table, options: CrossValidateOptions): Promise<CrossValidation> {
+  checkOptions('crossValidate', options, rules.crossValidateOptions);
   return (await import('./cross-validate.js')).crossValidate(table, options);
 }

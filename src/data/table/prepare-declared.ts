@@ -43,7 +43,6 @@ function doubtsOf(column: Column, declared: DeclaredColumn): DataWarning[] {
 export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
   if (!isTable(table)) throw new HomegradError('invalidOption', `${CALLER}: expected what readTable resolves with`);
   const core = await loadCore('encode');
-  core.call('checkOptions', { caller: CALLER, options: { ...options, signal: undefined, onProgress: undefined } });
   const barred = options.time === undefined ? options.validation && 'validation' : 'time';
   if (barred) {
     const cause = 'some rows would decide what is learned from others';

@@ -3,7 +3,7 @@
 import { HomegradError } from '../../base/errors.js';
 import { type FileSource, startOf, toBlob } from '../../base/source.js';
 import { readColumns } from './read-columns.js';
-import { checkOptions } from './read-options.js';
+import { checkReadOptions } from './read-options.js';
 import { Sink } from './read-sink.js';
 import {
   type Bytes,
@@ -112,7 +112,7 @@ async function readFile(source: FileSource, sink: Sink): Promise<Source> {
 }
 
 export async function readSource(given: TableSource, options: ReadTableOptions): Promise<Table> {
-  checkOptions(options);
+  checkReadOptions(options);
   const sink = await Sink.create(options);
   await sink.pause('reading', 0, 1);
   if (!Array.isArray(given)) return readColumns(sink, await readFile(given as FileSource, sink));

@@ -75,8 +75,6 @@ async function findLeaks({ core, target, columns, rows }: Study, work: Work): Pr
 export async function studyTable(given: Table, options: PrepareTableOptions, caller: string): Promise<Study> {
   if (!isTable(given)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
   const core = await loadCore('encode');
-  const plain = { ...options, signal: undefined, onProgress: undefined };
-  core.call('checkOptions', { caller, options: caller === 'crossValidate' ? { ...plain, train: undefined } : plain });
 
   const warnings: DataWarning[] = [];
   const table = withTarget(given, options.target, warnings);

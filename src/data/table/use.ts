@@ -1,7 +1,9 @@
 // Gives raw rows to a model that learned from a table.
 
 import { loadCore } from '../../base/core/load.js';
+import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
+import * as rules from '../option-rules.js';
 import type { DataWarning } from '../problem.js';
 import { filledBaselines } from '../score/baselines.js';
 import { answer, type Answers, importanceOf, inUnits, mark } from './answers.js';
@@ -52,6 +54,7 @@ export async function predict(
   input: TableRows,
   options: TableUseOptions = {},
 ): Promise<TablePredictions> {
+  checkOptions('predict', options, rules.tableUseOptions);
   const { notes, table, encoder, warnings } = await open(model, input, options, false);
   const labels = notes.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
   const [rows, width] = [allRows(table.rows), labels?.length ?? 1];
@@ -82,6 +85,7 @@ function widened(answers: Answers, from: number, to: number): Answers {
 }
 
 export async function evaluate(model: Model, input: TableRows, options: TableUseOptions = {}): Promise<TableScore> {
+  checkOptions('evaluate', options, rules.tableUseOptions);
   const { notes, table, columns, encoder, warnings } = await open(model, input, options, true);
   const column = columns[notes.inputs.length];
   const rows = answeredRows(table, column, warnings);

@@ -1,6 +1,7 @@
 // The budget that a participant pays from: its data's own, across federations, under the lower of two limits.
 
 import { publicMethods } from '../../base/call-site.js';
+import { checkOptions } from '../../base/options.js';
 import { HomegradError, type PrivacyBudget } from '../../index.js';
 import { addUp, checkDelta, epsilonOf, type Limit } from '../../engine/privacy/accountant.js';
 import { budgetOver, isChargedTo } from '../../engine/privacy/budget.js';
@@ -10,11 +11,15 @@ import { budgetsOf, digestOf, enter, type Fingerprint } from '../../engine/priva
 import { chooseLimit, keepingOf, type StoredBudget, warnUnlessKept } from '../../engine/privacy/stored.js';
 import { type Store, storeAt } from '../../engine/privacy/stores.js';
 import { merge } from '../../engine/privacy/transfer.js';
-import { checkName, checkOptions } from '../../storage/arguments.js';
+import { checkName } from '../../storage/arguments.js';
+import * as rules from '../option-rules.js';
 import type { SiteData, SiteOptions } from '../sites/types.js';
 import type { Invitation } from '../types.js';
 
-/** Options of `openBudgetFor`. `epsilon` and `delta` are the owner's limit for the data, over all its federations. */
+/**
+ * Options of `openBudgetFor`. `epsilon` and `delta` are the owner's limit for the data, over all its federations.
+ * @checked
+ */
 export interface SiteBudgetOptions extends BudgetOptions {
   /** Default: the budget that this data has been charged to, or else a new one. */
   name?: string;
@@ -39,7 +44,6 @@ export interface SiteBudget extends StoredBudget {
 type Terms = Pick<Invitation, 'federation' | 'task'>;
 
 const PLACE = 'openBudgetFor';
-const TYPES = { name: 'string', epsilon: 'number', delta: 'number', folder: 'string', alias: 'string' };
 
 /** The federation that a budget was opened for, and what is stored once its owner agrees to join. */
 const opened = new WeakMap<PrivacyBudget, { federation?: string; keep: () => Promise<void> }>();
@@ -89,7 +93,7 @@ export async function openBudgetFor(
   data: SiteData,
   options: SiteBudgetOptions = {},
 ): Promise<SiteBudget> {
-  checkOptions(PLACE, options, { ...TYPES, takeOver: 'string', read: 'object' });
+  checkOptions(PLACE, options, rules.siteBudgetOptions);
   const { federation, task } = terms;
   const { folder, takeOver = `federation-${federation}` } = options;
   if (options.name !== undefined) checkName(PLACE, options.name);

@@ -1,37 +1,22 @@
 // An invitation: the task to read, the data to prepare on the device, and the consent that joins.
 
-import { checkOptions, oneOf, type Rule, whole } from '../../data/option-rules.js';
+import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
 import { checkDelta } from '../../engine/privacy/accountant.js';
 import type { Dial } from '../channel.js';
+import * as rules from '../option-rules.js';
 import { ReconnectingChannel } from '../reconnecting.js';
-import { FUNCTION, OBJECT } from '../option-rules.js';
 import { disclose, openSite } from '../sites/index.js';
 import type { OpenSite, Site, SiteOptions } from '../sites/types.js';
 import { checkTask } from '../task.js';
 import type { Invitation, JoinOptions, Participation } from '../types.js';
 import { deferred, throwIfAborted } from '../waiting.js';
-import { type FromCoordinator, invalidMessage, MAX_NAME, MAX_SECRET, MIN_IDENTITY, type Received } from '../wire.js';
+import { type FromCoordinator, invalidMessage, type Received } from '../wire.js';
 import { LocalModel } from './local-model.js';
 import { budgetFor, keepBudget } from './budget.js';
 import { Participant } from './participant.js';
 
 const MAX_PARAMETERS = 2 ** 24;
-
-const text = (least: number, most: number): Rule => [
-  `a string of ${least} to ${most} characters`,
-  (value) => typeof value === 'string' && value.length >= least && value.length <= most,
-];
-
-const JOIN_RULES = {
-  name: text(0, MAX_NAME),
-  identity: text(MIN_IDENTITY, MAX_SECRET),
-  model: OBJECT,
-  alone: oneOf(true, false),
-  maxParameters: whole(1),
-  onStatus: FUNCTION,
-  onModel: FUNCTION,
-};
 
 async function fetchTask(dial: Dial, secret: string, signal?: AbortSignal): Promise<Received<FromCoordinator, 'task'>> {
   throwIfAborted(signal);
@@ -68,6 +53,7 @@ export async function invitationOver(dial: Dial, secret: string, signal?: AbortS
     disclosure: disclose(task, driven),
 
     async prepare(data, options = {}) {
+      checkOptions('prepare', options, rules.siteOptions);
       const reading = { ...options, budget: await budgetFor({ federation, task }, data, options) };
       const site = await openSite(task, data, reading, federation);
       const { rows, heldOut, warnings, preview } = site;
@@ -78,7 +64,7 @@ export async function invitationOver(dial: Dial, secret: string, signal?: AbortS
     },
 
     async join(data: Site, options: JoinOptions = {}): Promise<Participation> {
-      checkOptions('join', options, JOIN_RULES);
+      checkOptions('join', options, rules.joinOptions);
       const context = prepared.get(data);
       if (!context) throw new HomegradError('invalidOption', "join: expected what this invitation's prepare gave");
       await keepBudget(context.reading.budget);

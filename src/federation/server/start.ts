@@ -1,11 +1,12 @@
 // Puts a coordinator, its folder and its server together.
 
 import { HomegradError } from '../../base/errors.js';
+import { checkOptions, ownRule } from '../../base/options.js';
 import { Coordinator } from '../coordinator/coordinator.js';
 import { formatLink } from '../links.js';
+import * as rules from '../option-rules.js';
 import { checkTask, plainUnlessSaid } from '../task.js';
 import { deferred } from '../waiting.js';
-import { checkOptions } from '../../storage/arguments.js';
 import { Address } from './address.js';
 import { bridge } from './bridge.js';
 import { declaredPlan } from './bridge-driver.js';
@@ -19,34 +20,11 @@ import type { RunningCoordinator, StartCoordinatorOptions } from './types.js';
 const DEFAULT_PORT = 8029;
 
 function check(options: StartCoordinatorOptions): void {
-  const { autoStart, port = 0, folder, origins = [], tls, test } = { ...options };
-  const [text, object] = ['string', 'object'];
-  const types = {
-    task: object,
-    folder: text,
-    host: text,
-    port: 'number',
-    tls: object,
-    publicUrl: text,
-    origins: object,
-  };
-  const start = typeof autoStart === 'number' ? 'number' : 'boolean';
-  checkOptions('startCoordinator', options, {
-    ...types,
-    test: typeof test,
-    read: object,
-    driven: 'boolean',
-    autoStart: start,
-  });
-  const problems = [
-    !folder && 'folder must name where the state is kept',
-    !(Number.isInteger(port) && port >= 0 && port < 2 ** 16) && 'port must be a whole number from 0 to 65535',
-    typeof autoStart === 'number' && !(Number.isInteger(autoStart) && autoStart > 0) && 'autoStart must be at least 1',
-    !Array.isArray(origins) && 'origins must be an array',
-    tls && !(tls.cert && tls.key) && 'tls must have a cert and a key',
-  ];
-  const problem = problems.find((found) => typeof found === 'string');
-  if (problem) throw new HomegradError('invalidOption', `startCoordinator options: ${problem}`);
+  const folder = ownRule('the path where the state is kept', (name) => typeof name === 'string' && name !== '');
+  checkOptions('startCoordinator options', options, rules.startCoordinatorOptions, { folder });
+  if (options.tls && !(options.tls.cert && options.tls.key)) {
+    throw new HomegradError('invalidOption', 'startCoordinator options: tls must have a cert and a key');
+  }
 }
 
 /** A port that was in the links, or that a proxy points at, is never traded for another. */

@@ -15,13 +15,16 @@ export interface AddressOptions {
   origins?: readonly string[];
 }
 
-/** Options of `startCoordinator`. */
+/** Options of `startCoordinator`. @checked */
 export interface StartCoordinatorOptions extends AddressOptions {
-  /** If the folder holds a federation, this must be its task. */
+  /** If the folder holds a federation, this must be its task. @opaque */
   task: Task;
   /** Where the state is kept, the links' secrets included. It is made if it is missing. */
   folder: string;
-  /** With 0 or none, the port that the folder had before; at first, a free one, which with none is 8029 if it can be. */
+  /**
+   * With 0 or none, the port that the folder had before; at first, a free one, which with none is 8029 if it can be.
+   * @integer [0, 65535]
+   */
   port?: number;
   /** The organiser's own data, on which each round's model is measured. */
   test?: SiteData;
@@ -29,7 +32,10 @@ export interface StartCoordinatorOptions extends AddressOptions {
   read?: Omit<SiteOptions, 'budget'>;
   /** Runs no rounds of its own, but those that Flower asks for. Default: false. */
   driven?: boolean;
-  /** Starts once this many have joined, or with `true` a quorum. Fewer are refused. Default: it waits for `start`. */
+  /**
+   * Starts once this many have joined, or with `true` a quorum. Fewer are refused. Default: it waits for `start`.
+   * @integer [1,)
+   */
   autoStart?: boolean | number;
 }
 

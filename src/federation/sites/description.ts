@@ -1,7 +1,7 @@
 // Checks what a site says of its data. One that is refused has no part in the agreement.
 
+import { checkOptions, holds, type OwnRule, ownRule } from '../../base/options.js';
 import { checkDistinct, isName, LIMITS } from '../../data/declared.js';
-import { checkOptions, oneOf, type Rule, whole } from '../../data/option-rules.js';
 import { foldLabel, foldName } from '../../data/columns/names.js';
 import { HomegradError } from '../../index.js';
 import { describedParts } from './disclose.js';
@@ -10,44 +10,49 @@ import type { DataTask, Description } from './types.js';
 
 const PLACE = "a site's description";
 
+type Test = OwnRule['holds'];
+
 const listOf =
-  (most: number, holds: Rule[1]): Rule[1] =>
+  (most: number, test: Test): Test =>
   (value) =>
-    Array.isArray(value) && value.length <= most && value.every(holds);
+    Array.isArray(value) && value.length <= most && value.every(test);
 
 /** An object with just these members. */
 const having =
-  (members: Record<string, Rule[1]>): Rule[1] =>
+  (members: Record<string, Test>): Test =>
   (value) =>
     typeof value === 'object' &&
     value !== null &&
     Object.keys(value).length === Object.keys(members).length &&
-    Object.entries(members).every(([name, holds]) => holds((value as Record<string, unknown>)[name]));
+    Object.entries(members).every(([name, test]) => test((value as Record<string, unknown>)[name]));
 
 export const isExampleShape = having({
   shape: isShape,
-  pixels: oneOf(true, false)[1],
-  outputs: whole(1, LIMITS.labels)[1],
+  pixels: (value) => typeof value === 'boolean',
+  outputs: (value) => holds(value, { form: 'number', whole: true, min: 1, max: LIMITS.labels }),
 });
 
-const RULES: Record<keyof Description, Rule> = {
-  columnNames: [
+const RULES: Record<keyof Description, OwnRule> = {
+  columnNames: ownRule(
     `at most ${LIMITS.columns} names with types`,
-    listOf(LIMITS.columns, having({ name: isName, type: oneOf('number', 'date', 'category')[1] })),
-  ],
-  categoryNames: [
+    listOf(
+      LIMITS.columns,
+      having({ name: isName, type: (type) => type === 'number' || type === 'date' || type === 'category' }),
+    ),
+  ),
+  categoryNames: ownRule(
     `at most ${LIMITS.levels} names for each column`,
     listOf(LIMITS.columns, having({ column: isName, names: listOf(LIMITS.levels, isName) })),
-  ],
-  classNames: [`at most ${LIMITS.labels} names`, listOf(LIMITS.labels, isName)],
-  shape: ['a shape, with pixels and outputs', isExampleShape],
+  ),
+  classNames: ownRule(`at most ${LIMITS.labels} names`, listOf(LIMITS.labels, isName)),
+  shape: ownRule('a shape, with pixels and outputs', isExampleShape),
 };
 
 /** Throws `invalidMessage`. */
 export function checkDescription(task: DataTask, json: unknown): Description {
   const parts = describedParts(task);
   try {
-    checkOptions(PLACE, json, Object.fromEntries(parts.map((part) => [part, RULES[part]])), {});
+    checkOptions(PLACE, json, { form: 'record', fields: Object.fromEntries(parts.map((part) => [part, RULES[part]])) });
     const description = json as Description;
     const absent = parts.find((part) => !description[part] && (part !== 'classNames' || wantsClasses(task)));
     if (absent) throw new Error(`${PLACE} lacks its ${absent}`);

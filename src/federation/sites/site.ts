@@ -1,7 +1,6 @@
 // A participant's data. All that it gives to be sent is taken from its preview, or has noise added.
 
 import { isName, LIMITS } from '../../data/declared.js';
-import { checkOptions, NAMES, oneOf } from '../../data/option-rules.js';
 import type { DataWarning } from '../../data/problem.js';
 import { HomegradError, type Model } from '../../index.js';
 import { isExampleShape } from './description.js';
@@ -191,14 +190,6 @@ class LocalSite implements OpenSite {
   }
 }
 
-function checkSiteOptions(options: SiteOptions): void {
-  const { ignore, unitsChecked } = (options as SiteOptions | null) ?? {};
-  checkOptions('prepare', typeof options === 'object' && { ignore, unitsChecked }, {
-    ignore: NAMES,
-    unitsChecked: oneOf(true, false),
-  });
-}
-
 /** Reads and checks a participant's data, and sends nothing. Rejects with the cause if it does not suit the task. */
 export async function openSite(
   task: DataTask,
@@ -206,7 +197,6 @@ export async function openSite(
   options: SiteOptions = {},
   federation = '',
 ): Promise<OpenSite> {
-  checkSiteOptions(options);
   const local = await (await kindOf(task)).open(task, data, task.data.test, options);
   checkEnough(task, local.train);
   const units = await SiteUnits.open(task, local, options.unitsChecked ? [] : sendable(local));
@@ -222,7 +212,6 @@ export interface TestSet {
 
 /** Rejects with the cause if the data does not suit the task. */
 export async function openTest(task: DataTask, data: SiteData, options: SiteOptions = {}): Promise<TestSet> {
-  checkSiteOptions(options);
   const local = await (await kindOf(task)).open(task, data, 1, options);
   return {
     async under(plan) {

@@ -1,9 +1,9 @@
 // Checks what a task asks of the data, and tells what follows from it.
 
-import { DECLARED_ARRAYS, isName, LABELS, partColumns, readColumns, readLabels } from '../../data/declared.js';
-import { checkOptions, NAMES, oneOf, type Rule, whole } from '../../data/option-rules.js';
-import { BACKBONES } from '../../data/photos/architectures.js';
+import { checkOptions, holds, ownRule } from '../../base/options.js';
+import { DECLARED_ARRAYS, NAME, partColumns, readColumns, readLabels } from '../../data/declared.js';
 import { HomegradError, type ModelSpec } from '../../index.js';
+import * as rules from '../option-rules.js';
 import type { ArraysData, DataTask, TableData, TaskData } from './types.js';
 
 const PLACE = "the task's data";
@@ -18,27 +18,11 @@ export const LEAST_SHARE = 0.01;
 export const isShape = (value: unknown): value is number[] =>
   Array.isArray(value) &&
   value.length <= 4 &&
-  value.every(whole(1, 2 ** 24)[1]) &&
+  value.every((size) => holds(size, { form: 'number', whole: true, min: 1 })) &&
   sizeOf(value as number[]) <= 2 ** 24;
 export const sizeOf = (shape: readonly number[]): number => shape.reduce((a, b) => a * b, 1);
 
-const COLUMN: Rule = ['the name of a column', isName];
-const COMMON: Record<string, Rule> = {
-  kind: oneOf('table', 'arrays', 'photos', 'tensors'),
-  test: ['a share from 0 to 0.9', (value) => typeof value === 'number' && value >= 0 && value <= 0.9],
-};
-const SCALED = { task: oneOf('classification', 'regression'), scaling: oneOf('pooled', 'declared') };
-const RULES: Record<TaskData['kind'], Record<string, Rule>> = {
-  table: { target: COLUMN, ignore: NAMES, group: COLUMN, columns: ['a list', Array.isArray], ...SCALED },
-  arrays: { shape: ['the shape of one example, such as [28, 28]', isShape], ...DECLARED_ARRAYS, ...SCALED },
-  photos: {
-    labels: LABELS,
-    backbone: oneOf(...Object.keys(BACKBONES)),
-    size: whole(16, 512),
-    fit: oneOf('cover', 'contain', 'stretch'),
-  },
-  tensors: {},
-};
+const SHAPE = ownRule('the shape of one example, such as [28, 28]', isShape);
 
 const refusal = (problem: string): HomegradError => new HomegradError('invalidOption', `${PLACE}: ${problem}`);
 
@@ -84,7 +68,6 @@ export function declaredLabels({ data }: DataTask): string[] | undefined {
 }
 
 function checkTable(task: DataTask, data: TableData): TableData {
-  if (!isName(data.target)) throw refusal('a table needs a target, the column to predict');
   if (!data.columns && isBlind(task)) {
     throw refusal(`${whyBlind(task)}, it must declare its columns, each with its range or levels`);
   }
@@ -106,10 +89,7 @@ function checkArrays(task: DataTask, { labels, targetRange, shape, task: kind }:
 
 /** Gives a checked copy of the task's `data`. Throws `invalidOption`. */
 export function checkTaskData(task: DataTask): TaskData {
-  const { kind } = (task.data as Partial<TaskData> | null | undefined) ?? {};
-  if (kind === undefined || !COMMON['kind'][1](kind))
-    throw refusal(`expected an object whose kind is ${COMMON['kind'][0]}`);
-  checkOptions(PLACE, task.data, { ...COMMON, ...RULES[kind] }, {});
+  checkOptions(PLACE, task.data, rules.taskData, { target: NAME, group: NAME, shape: SHAPE, ...DECLARED_ARRAYS });
   let data = JSON.parse(JSON.stringify(task.data)) as TaskData;
   if (data.kind === 'table') data = checkTable(task, data);
   if (data.kind === 'arrays') checkArrays(task, data);

@@ -9,12 +9,12 @@ import type { ReadTableOptions, Table, TableSource } from '../../data/columns/ty
 import type { Dataset, FitOptions, Model, ModelSpec, Preprocessing, PrivacyBudget } from '../../index.js';
 
 interface DataBase {
-  /** The share of its examples that each site holds out to score on, which may be 0. Default: 0.2. */
+  /** The share of its examples that each site holds out to score on, which may be 0. Default: 0.2. @range [0, 0.9] */
   test?: number;
 }
 
 interface Scaled {
-  /** Default: to suit the answers. */
+  /** What the answers are. Default: to suit the answers. */
   task?: 'classification' | 'regression';
   /** Whether numbers are scaled by the sites' statistics or by their declared ranges. Default: pooled, unless private. */
   scaling?: 'pooled' | 'declared';
@@ -29,7 +29,7 @@ export interface TableData extends DataBase, Scaled {
   ignore?: string[];
   /** A column, such as a patient's number, whose rows are held out together or not at all. It is not an input. */
   group?: string;
-  /** The only columns to use, the target among them. Privacy needs them, each with its `range` or `levels`. */
+  /** The only columns to use, the target among them. Privacy needs them, each with its `range` or `levels`. @opaque */
   columns?: DeclaredColumn[];
 }
 
@@ -43,12 +43,13 @@ export interface ArraysData extends DataBase, Scaled, DeclaredArrays {
 /** Each site has photos in a folder for each class. */
 export interface PhotosData extends DataBase {
   kind: 'photos';
+  /** The names of the classes, or how many there are. @opaque */
   labels?: DeclaredLabels;
   /** A published network that stays frozen, under a head that is trained. Default: a small network on pixels. */
   backbone?: BackboneName;
-  /** The side of the square that the model sees. Default: 224 with a backbone, and otherwise 64. */
+  /** The side of the square that the model sees. Default: 224 with a backbone, and otherwise 64. @integer [16, 512] */
   size?: number;
-  /** Default: `'cover'`. */
+  /** How a photo is made square. Default: `'cover'`. */
   fit?: ResizeRule['fit'];
 }
 
@@ -57,7 +58,7 @@ export interface TensorsData extends DataBase {
   kind: 'tensors';
 }
 
-/** The data that a task asks of each site. */
+/** The data that a task asks of each site. @checked */
 export type TaskData = TableData | ArraysData | PhotosData | TensorsData;
 
 /** The part of a task that bears on data. */
@@ -117,7 +118,7 @@ export interface SitePreview {
 /** A site's data: what `readTable`, `readArrays` or `readPhotos` takes or gives, a `Dataset`, or IDX files. */
 export type SiteData = Table | TableSource | Dataset | Arrays | ArraysSource | Iterable<File> | PhotoInput | PhotoSet;
 
-/** How to read it. Each kind takes the options of its own reader. */
+/** How to read a site's data. Each kind takes the options of its own reader. @checked */
 export interface SiteOptions
   extends
     Omit<ReadTableOptions, 'schema' | keyof WorkOptions>,
@@ -129,6 +130,7 @@ export interface SiteOptions
   unitsChecked?: boolean;
   /** The task's backbone, where it is at hand. Default: from the cache, or else downloaded. */
   backbone?: Backbone;
+  /** Where the backbone runs. */
   device?: BackboneDevice;
   /** What a private task's noisy figures are charged to. */
   budget?: PrivacyBudget;

@@ -82,14 +82,14 @@ test('wrong input is refused with its cause', async () => {
     [() => readPhotos([]), 'invalidData', /no photo/],
     [() => readPhotos([png(picture(9, 9))]), 'invalidData', /photo 1: it has no class/],
     [() => readPhotos(42), 'invalidData', /expected a list/],
-    [() => readPhotos([], { sise: 3 }), 'invalidOption', /no option "sise"/],
+    [() => readPhotos([], { sise: 3 }), 'invalidOption', /unknown option "sise"; did you mean "size"/],
     [() => readPhotos([], { backbone: 'resnet' }), 'invalidOption', /loadBackbone/],
     [() => readPhotos([], { addTo: set, size: 32 }), 'invalidOption', /addTo/],
     [() => readPhotos(stripeFiles(1), { signal: AbortSignal.abort() }), 'aborted', /aborted/],
     [() => readPhotos(Array(20_001).fill({ image: picture(1, 1), label: 'a' })), 'tooLarge', /20000/],
     [() => preparePhotos({ ...set, photos: set.photos.slice(1) }), 'invalidData', /all the photos are "down"/],
     [() => preparePhotos(set, { fineTune: 1 }), 'invalidOption', /needs a backbone/],
-    [() => loadBackbone({ name: 'vgg' }), 'invalidOption', /choose from/],
+    [() => loadBackbone({ name: 'vgg' }), 'invalidOption', /name must be "timm.*but got "vgg"/],
     [() => loadBackbone({ file: png(picture(9, 9)) }), 'invalidFile', /not a safetensors file/],
   ];
   for (const [call, code, message] of cases) await assert.rejects(call, { code, message });

@@ -133,7 +133,7 @@ test('what cannot be a series is refused with the cause', async () => {
     [{ step: 'soon' }, /step: expected a number with/],
     [{ time: 'weather' }, /neither dates nor numbers/],
     [{ horizon: 0 }, /horizon must be a whole number from 1/],
-    [{ windows: 3 }, /no option windows/],
+    [{ windows: 3 }, /unknown option "windows"; did you mean "window"/],
     [{ signal: AbortSignal.abort() }, /aborted/],
   ]) {
     await assert.rejects(prepareSeries(table, { target: 'wind', group: 'location', ...options }), message);

@@ -42,9 +42,9 @@ test('a first start that fails does not bind the folder to its task', async (t) 
 
 test('wrong options are named', async () => {
   const wrong = [
-    [{ folder: undefined }, /folder must name/],
+    [{ folder: undefined }, /folder is missing/],
     [{ port: 70_000 }, /port must be/],
-    [{ tls: { cert: 'x' } }, /tls must have/],
+    [{ tls: { cert: 'x' } }, /tls: key is missing/],
     [{ origins: 'https://app.test' }, /origins must be/],
     [{ autoStart: -1 }, /autoStart must be/],
     [{ publicURL: 'https://class.test' }, /unknown option "publicURL"/],

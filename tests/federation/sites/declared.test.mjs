@@ -151,7 +151,7 @@ test('a wrong declaration is refused with its place', async () => {
     [{ columns: [species, { ...beak, type: 'text' }] }, /leave out ids and free text/],
     [{ columns: [species, { ...beak, range: [60, 30] }] }, /two numbers, the lesser first/],
     [{ columns: [species, { ...beak, range: undefined }] }, /needs its range/],
-    [{ columns: [species, { ...beak, min: 3 }] }, /no option min/],
+    [{ columns: [species, { ...beak, min: 3 }] }, /unknown option "min"/],
     [{ columns: [species, { ...beak, type: 'date', range: ['01/02/2020', '01/02/2024'] }] }, /two dates such as/],
     [{ columns: [species, { ...island, levels: ['a', 'A'] }] }, /"a" and "A" are the same name/],
     [{ columns: [species, island, { ...island, name: 'ISLAND' }] }, /same name/],

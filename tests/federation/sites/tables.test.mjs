@@ -247,10 +247,10 @@ test('what cannot work is refused with its cause', async () => {
   const privacy = { epsilon: 3, delta: 1e-5 };
   const unranged = [PENGUIN_COLUMNS[0], { name: 'mass', type: 'number' }];
   for (const [data, rest, message] of [
-    [undefined, {}, /kind is table or arrays/],
-    [{ kind: 'table' }, {}, /needs a target/],
-    [{ kind: 'table', target: 'a', labels: 2 }, {}, /no option labels/],
-    [{ kind: 'table', target: 'a', test: 1 }, {}, /share from 0 to 0.9/],
+    [undefined, {}, /kind is missing; use one of "table", "arrays"/],
+    [{ kind: 'table' }, {}, /target is missing/],
+    [{ kind: 'table', target: 'a', labels: 2 }, {}, /unknown option "labels"/],
+    [{ kind: 'table', target: 'a', test: 1 }, {}, /test must be a number from 0 to 0.9/],
     [{ kind: 'table', target: 'a' }, { privacy }, /under privacy, it must declare its columns/],
     [{ kind: 'table', target: 'species', columns: unranged }, { privacy }, /"mass"\): it needs its range/],
     [{ kind: 'table', target: 'a', columns: PENGUIN_COLUMNS }, {}, /must be among the declared/],

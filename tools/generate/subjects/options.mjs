@@ -1,0 +1,68 @@
+// The rules and the reference pages of the options that TypeScript checks, and the rules of the command line's flags.
+
+import { readFileSync } from 'node:fs';
+
+import { findFiles } from '../../files.mjs';
+import { describeInterfaces } from '../interfaces.mjs';
+import { sections } from '../markdown.mjs';
+import { constants, ruleOf } from '../rules.mjs';
+
+/** The page that explains the types under each folder of src/. */
+const PAGES = {
+  api: ['storage-options.md', 'Options of checkpoints and budgets', '`homegrad/checkpoints` and `homegrad/privacy`'],
+  data: ['data-options.md', 'Options for data', '`homegrad/data`'],
+  federation: ['federation-options.md', 'Options of federations', '`homegrad/federation` and `homegrad/coordinator`'],
+};
+
+/** @type {import('../files.mjs').Generate} */
+export function generate(_, core) {
+  const found = describeInterfaces(core).map((each) => ({ ...each, folder: each.path.split('/')[1] }));
+  const titled = { ...core, ...Object.fromEntries(found.map(({ title, type }) => [title, type])) };
+  const reference = (/** @type {string} */ title) => /** @type {const} */ ({ form: 'reference', title });
+  const pageOf = (/** @type {string} */ title) => {
+    const folder = found.find((each) => each.title === title)?.folder;
+    return folder ? PAGES[/** @type {keyof PAGES} */ (folder)]?.[0] : 'model-options.md';
+  };
+
+  /** @type {Record<string, string>} */
+  const files = {};
+  for (const folder of new Set(found.map((each) => each.folder))) {
+    const own = found.filter((each) => each.folder === folder);
+    files[`src/${folder}/option-rules.ts`] = constants(
+      own.map(({ title, type }) => [title, ruleOf(type, titled, { core })]),
+    );
+  }
+  for (const [folder, [page, heading, entries]] of Object.entries(PAGES)) {
+    const roots = found.filter((each) => each.folder === folder).map(({ title }) => reference(title));
+    const elsewhere = (/** @type {string} */ title) =>
+      pageOf(title) === page ? undefined : `${pageOf(title)}#${title.toLowerCase()}`;
+    const opening = `What the calls of ${entries} take. An unknown name is an error, which suggests the nearest one.`;
+    files[`docs/reference/${page}`] = `# ${heading}\n\n${opening}\n\n${sections(roots, titled, elsewhere)}`;
+  }
+  files['src/cli/flag-rules.ts'] = flagRules(titled, core);
+  return files;
+}
+
+/**
+ * The rule of each option that a flag names, as in `optionFlag('FitOptions.epochs', ...)`.
+ * @param {import('../description.mjs').Titled} titled
+ * @param {import('../description.mjs').Titled} core
+ */
+function flagRules(titled, core) {
+  const code = findFiles('src/cli', /\.ts$/).map((path) => readFileSync(path, 'utf8'));
+  const paths = [...code.join('').matchAll(/Flag\(\s*'([A-Z]\w+\.[\w.]+)'/g)].map(([, path]) => path);
+  const rules = [...new Set(paths)].sort().map((path) => {
+    const [title, ...names] = path.split('.');
+    /** @type {any} */
+    let rule = titled[title] && ruleOf({ form: 'reference', title }, titled, { core, forFlags: true });
+    for (const name of names) {
+      rule =
+        name === rule?.tag
+          ? { form: 'choice', choices: Object.keys(rule.kinds) }
+          : (rule?.fields ?? rule?.kinds)?.[name];
+    }
+    if (!rule) throw new Error(`A flag mirrors ${path}, but there is no such option.`);
+    return [path, rule];
+  });
+  return constants([['FlagRules', Object.fromEntries(rules)]]);
+}
