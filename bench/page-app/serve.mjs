@@ -15,7 +15,7 @@ await main(async () => {
   const { values } = parseArgs({ options: { 'no-build': { type: 'boolean' }, 'no-serve': { type: 'boolean' } } });
   await installNpmPackages();
   await installNpmPackages('bench');
-  if (!values['no-build']) await build(['library', 'training', 'data', 'doctor']);
+  if (!values['no-build']) await build(['library', 'training', 'data', 'tools']);
   rmSync(FOLDER, { recursive: true, force: true });
   // It needs the npm packages, which may have only just been installed.
   await (await import('./build.mjs')).buildPage(FOLDER);

@@ -87,7 +87,7 @@ await main(async () => {
   const archive = positionals[0] ? resolve(startedIn, positionals[0]) : `build/${NAME}-linux-${process.arch}.tar.gz`;
   await installNpmPackages();
   await installNpmPackages('bench');
-  if (!values['no-build']) await build(['library', 'training', 'data', 'doctor']);
+  if (!values['no-build']) await build(['library', 'training', 'data', 'tools']);
   rmSync(FOLDER, { recursive: true, force: true });
   await carryNode();
   carryDawn();

@@ -1,35 +1,40 @@
-// The calling convention of every wasm module: a command's name and JSON go in, JSON comes out, and byte arrays
-// travel beside both. src/base/core/module.ts is the other side.
+// Untyped messages, for the commands that do not declare their requests and replies.
 #pragma once
 
-#include <cstdint>
 #include <cstring>
 #include <span>
-#include <string_view>
 #include <vector>
 
-#include "base/json.h"
-#include "base/result.h"
+#include "abi/host.h"
 
 namespace hg::abi {
 
 using Bytes = std::vector<uint8_t>;
 
 struct Message {
+  static constexpr const char* kTypeScript = "UntypedMessage";
+
   Json json;
   std::vector<Bytes> blobs = {};
+
+  Result<> read(const Json& given, std::string_view name, const Place& place) {
+    json = given;
+    for (const Json& item : given["$blobs"].items()) {
+      ArrayView<uint8_t> view;
+      HG_TRY(view.read(item, name, place));
+      blobs.push_back(view.copy());
+    }
+    return {};
+  }
+  Json write() const {
+    Json list = Json::array();
+    for (const Bytes& blob : blobs) list.push(ArrayView<uint8_t>(blob).write());
+    Json object = Json::object();
+    object.append("blobs", std::move(list));
+    object.append("value", json);
+    return object;
+  }
 };
-
-/// Runs a command. Each module defines this once, in its `*_module.cpp`, beside HG_EXPORT_MODULE.
-using Dispatch = Result<Message> (*)(std::string_view command, Message& request);
-
-/// Adds a blob of `size` bytes to the next request, and gives its address for the host to fill; null if memory is out.
-uint8_t* addBlob(uint32_t size);
-/// Runs the request, whose first two blobs are the command and its JSON. Gives the address of a table of 32-bit words:
-/// a count, then an address and a size for each blob of the reply. Its first blob is JSON, {value} or {error}.
-const uint32_t* call(Dispatch dispatch);
-/// Frees the last reply, and any unfinished request.
-void release();
 
 template <class T>
 Bytes toBlob(const std::vector<T>& values) {
@@ -52,10 +57,3 @@ std::span<const T> viewBlob(const Message& request, size_t blob) {
 }
 
 }  // namespace hg::abi
-
-#define HG_EXPORT_MODULE(dispatch)                                                                       \
-  extern "C" {                                                                                           \
-  [[clang::export_name("addBlob")]] uint8_t* hgAddBlob(uint32_t size) { return hg::abi::addBlob(size); } \
-  [[clang::export_name("call")]] const uint32_t* hgCall() { return hg::abi::call(dispatch); }            \
-  [[clang::export_name("release")]] void hgRelease() { hg::abi::release(); }                             \
-  }

@@ -6,7 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "base/result.h"
+#include "base/schema.h"
+#include "base/typed_array.h"
 
 namespace hg::federated {
 
@@ -22,14 +23,28 @@ struct RoundForm {
   int maxExamples = 1;
   /// Asks for the trimmed mean, with this share cut from each end.
   std::optional<double> trim = {};
+
+  void declare(Fields& f) {
+    f.add("update", update);
+    f.add("sums", sums);
+    f.add("maxExamples", maxExamples);
+    f.add("trim", trim);
+  }
 };
 
 struct RoundTotal {
   double weight = 0;
-  std::vector<double> sums;
+  TypedArray<double> sums;
   /// The mean update is `update / divisor`.
-  std::vector<double> update;
+  TypedArray<double> update;
   double divisor = 0;
+
+  void declare(Fields& f) {
+    f.add("weight", weight);
+    f.add("sums", sums);
+    f.add("update", update);
+    f.add("divisor", divisor);
+  }
 };
 
 /// Holds a running sum. Only for the trimmed mean does it keep the updates.

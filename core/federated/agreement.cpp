@@ -4,8 +4,8 @@
 #include <functional>
 #include <map>
 
-#include "base/options.h"
 #include "base/shape.h"
+#include "base/suggest.h"
 
 namespace hg::agreement {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 /// So many classes of its own do not make a site odd, however few the others have.
 constexpr int kFewLabels = 16;
 
-using Warnings = std::vector<AgreementWarning>;
+using Warnings = std::vector<DataWarning>;
 using Votes = std::map<std::string, int>;
 
 /// The first in order wins a tie.
@@ -74,7 +74,7 @@ SpelledName agreeForm(std::vector<SiteAccount>& sites, Warnings& warnings) {
   const size_t odd = std::erase_if(sites, [&](const SiteAccount& site) { return site.form.key != form.key; });
   if (odd > 0) {
     warnings.push_back(
-        {"otherShape", "", cat(odd, " of ", all, " sites have examples of another shape or type than the rest")});
+        {"otherShape", cat(odd, " of ", all, " sites have examples of another shape or type than the rest")});
   }
   return form;
 }
@@ -100,7 +100,7 @@ void dropFloods(std::vector<SiteAccount>& sites, Warnings& warnings) {
     if (std::ranges::count_if(*site.labels, isOwn) > most) dropped += std::erase_if(*site.labels, isOwn);
   }
   if (dropped == 0) return;
-  warnings.push_back({"oddClasses", "", cat(dropped, " classes are left out, since one site alone has so many")});
+  warnings.push_back({"oddClasses", cat(dropped, " classes are left out, since one site alone has so many")});
 }
 
 /// A site that says 1 and 0 where most say yes and no would double the classes. With its names gone it is refused.
@@ -114,9 +114,9 @@ void dropRespellings(std::vector<SiteAccount>& sites, Warnings& warnings) {
     // Other numbers are most likely other classes.
     if (std::ranges::any_of(*site.labels, isUsual) || (areMostlyNumbers(usual) && areMostlyNumbers(*site.labels)))
       continue;
-    warnings.push_back({"oddClasses", "",
-                        cat("a site has the classes ", someOf(*site.labels), " where most have ", someOf(usual),
-                            ", so it cannot take part; have it spell them alike, or declare all the classes")});
+    warnings.push_back(
+        {"oddClasses", cat("a site has the classes ", someOf(*site.labels), " where most have ", someOf(usual),
+                           ", so it cannot take part; have it spell them alike, or declare all the classes")});
     site.labels->clear();
   }
 }
@@ -133,7 +133,7 @@ void noteStrangers(const std::vector<SiteAccount>& sites, const NameTally& label
     if (strange.size() < 5 && isOwn(label) && std::ranges::any_of(sites, isStranger)) strange.push_back(label);
   }
   if (sites.size() < 2 || strange.empty()) return;
-  warnings.push_back({"unsharedClasses", "",
+  warnings.push_back({"unsharedClasses",
                       cat("the classes ", someOf(strange), " come from sites that share none with any other; if they ",
                           "are other names for the same classes, have all sites spell them alike")});
 }
@@ -149,9 +149,9 @@ Result<std::optional<std::vector<SpelledName>>> agreeLabels(std::vector<SiteAcco
   // A small site may see few values of an amount, but none takes words for amounts.
   const bool areClasses = 2 * withClasses == all ? !areMostlyNumbers(labels) : 2 * withClasses > all;
   if (withClasses > 0 && withClasses < all) {
-    warnings.push_back({"mixedAnswers", "",
-                        cat("the answers look like classes at ", withClasses, " of ", all, " sites, and are taken as ",
-                            areClasses ? "classes" : "amounts", "; to settle it, set task in the task's data")});
+    warnings.push_back(
+        {"mixedAnswers", cat("the answers look like classes at ", withClasses, " of ", all, " sites, and are taken as ",
+                             areClasses ? "classes" : "amounts", "; to settle it, set task in the task's data")});
   }
   if (!areClasses) return std::nullopt;
   if (sizeOf(labels) > kMostLabels) {
@@ -192,7 +192,7 @@ std::vector<SiteColumn> agreeColumns(const std::vector<SiteAccount>& sites, int 
   std::vector<SpelledName> rare;
   for (const SpelledName& name : names.ranked()) {
     const auto warn = [&](const char* code, const std::string& what) {
-      warnings.push_back({code, name.text, cat("column ", quote(name.text), " ", what)});
+      warnings.push_back({code, cat("column ", quote(name.text), " ", what), name.text});
     };
     const int having = names.sitesWith(name);
     if (2 * having < sizeOf(sites)) {
@@ -229,7 +229,7 @@ std::vector<SiteColumn> agreeColumns(const std::vector<SiteAccount>& sites, int 
     columns.push_back(column);
   }
   if (!rare.empty()) {
-    warnings.push_back({"rareColumns", "", cat("not used, since fewer than half the sites have them: ", someOf(rare))});
+    warnings.push_back({"rareColumns", cat("not used, since fewer than half the sites have them: ", someOf(rare))});
   }
   return columns;
 }

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "base/result.h"
+#include "base/schema.h"
+#include "data/warning.h"
 
 namespace hg::agreement {
 
@@ -17,6 +18,13 @@ struct SpelledName {
   std::string key;
   std::string text;
   bool isNumber = false;
+
+  void declare(Fields& f) {
+    f.requireAll();
+    f.add("key", key);
+    f.add("text", text);
+    f.add("isNumber", isNumber);
+  }
 };
 
 struct SiteColumn {
@@ -24,6 +32,13 @@ struct SiteColumn {
   /// "number", "date" or "category".
   std::string type;
   std::vector<SpelledName> levels;
+
+  void declare(Fields& f) {
+    f.requireAll();
+    f.add("name", name);
+    f.add("type", type).oneOf({"number", "date", "category"});
+    f.add("levels", levels);
+  }
 };
 
 /// What one site says of its data. No list holds a key twice.
@@ -33,17 +48,23 @@ struct SiteAccount {
   /// None if its answers are amounts.
   std::optional<std::vector<SpelledName>> labels;
   std::vector<SiteColumn> columns;
-};
 
-struct AgreementWarning {
-  std::string code;
-  std::string subject;
-  std::string message;
+  void declare(Fields& f) {
+    f.requireAll();
+    f.add("form", form);
+    f.add("labels", labels);
+    f.add("columns", columns);
+  }
 };
 
 struct Agreed {
   SiteAccount account;
-  std::vector<AgreementWarning> warnings;
+  std::vector<DataWarning> warnings;
+
+  void declare(Fields& f) {
+    account.declare(f);
+    f.add("warnings", warnings);
+  }
 };
 
 /// A site that is unlike most is outvoted, and a warning says so. A column is kept if at least half the sites have it.

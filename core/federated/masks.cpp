@@ -38,6 +38,16 @@ bool isEmpty(double weight, std::span<const float> update, std::span<const doubl
 
 size_t maskedWords(MaskedShape shape) { return wideStart(shape, shape.sums + 1); }
 
+Result<std::vector<uint64_t>> zeroWords(MaskedShape shape) {
+  // 512 MB. The vector, a request and a reply must fit in memory together.
+  constexpr uint64_t kMaxWords = 1 << 26;
+  if (shape.update + (uint64_t{6} * shape.sums) > kMaxWords) {
+    return fail("tooLarge", shape.update, " values and ", shape.sums,
+                " sums are more than the 512 MB that a secure sum can hold");
+  }
+  return std::vector<uint64_t>(maskedWords(shape));
+}
+
 Result<std::vector<uint64_t>> encodeContribution(MaskedShape shape, double weight, std::span<const float> update,
                                                  std::span<const double> sums) {
   if (update.size() != shape.update || sums.size() != shape.sums) {

@@ -7,22 +7,36 @@
 #include <span>
 #include <vector>
 
-#include "base/result.h"
+#include "base/schema.h"
+#include "base/typed_array.h"
 
 namespace hg::federated {
 
 struct MaskedShape {
   size_t update = 0;
   size_t sums = 0;
+
+  void declare(Fields& f) {
+    f.add("update", update);
+    f.add("sums", sums);
+  }
 };
 
 struct UnmaskedSum {
   double weight = 0;
-  std::vector<double> update;
-  std::vector<double> sums;
+  TypedArray<double> update;
+  TypedArray<double> sums;
+
+  void declare(Fields& f) {
+    f.add("weight", weight);
+    f.add("update", update);
+    f.add("sums", sums);
+  }
 };
 
 size_t maskedWords(MaskedShape shape);
+/// A vector of zeros. Fails with `tooLarge`.
+Result<std::vector<uint64_t>> zeroWords(MaskedShape shape);
 
 /// Fails on a value that could make a sum wrap. Fails too on an empty contribution, which would count as a member
 /// while hiding nobody. No message has a value in it.

@@ -1,18 +1,14 @@
 #include "federated/strategy.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
-#include <string>
-
-#include "base/options.h"
 
 namespace hg::federated {
 namespace {
 
 using Type = ServerStrategy::Type;
-
-std::vector<std::string> typeNames() { return {"fedAvg", "fedProx", "fedAdam", "trimmedMean"}; }
 
 /// Flower corrects the moments' bias as if one more round had passed. This does too, so that the two agree.
 double correctedRate(const ServerStrategy& adam, int round) {
@@ -21,32 +17,17 @@ double correctedRate(const ServerStrategy& adam, int round) {
 
 }  // namespace
 
-Result<ServerStrategy> readStrategy(const Json& json) {
-  Options options(json, "task.strategy", "invalidOption");
-  ServerStrategy strategy{static_cast<Type>(HG_TRY(options.choice("type", typeNames())))};
-  if (strategy.type == Type::fedProx) strategy.mu = options.number("mu", Range::nonNegative(), 0.01);
-  if (strategy.type == Type::fedAdam) {
-    strategy.learningRate = options.number("learningRate", Range::positive(), 0.01);
-    strategy.beta1 = options.number("beta1", Range::fraction(), 0.9);
-    strategy.beta2 = options.number("beta2", Range::fraction(), 0.99);
-    strategy.epsilon = options.number("epsilon", Range::positive(), 1e-3);
+void ServerStrategy::declare(Fields& f) {
+  f.place = {"task.strategy", "invalidOption"};
+  f.tag("type", type, std::array{"fedAvg", "fedProx", "fedAdam", "trimmedMean"});
+  if (type == Type::fedProx) f.add("mu", mu).range(Range::nonNegative());
+  if (type == Type::fedAdam) {
+    f.add("learningRate", learningRate).range(Range::positive());
+    f.add("beta1", beta1).range(Range::fraction());
+    f.add("beta2", beta2).range(Range::fraction());
+    f.add("epsilon", epsilon).range(Range::positive());
   }
-  if (strategy.type == Type::trimmedMean) strategy.trim = options.number("trim", {0, 0.5, Range::Kind::belowMax}, 0.2);
-  HG_TRY(options.finish());
-  return strategy;
-}
-
-Json describe(const ServerStrategy& strategy) {
-  Json json = Json::object({{"type", typeNames()[static_cast<size_t>(strategy.type)]}});
-  if (strategy.type == Type::fedProx) json.set("mu", strategy.mu);
-  if (strategy.type == Type::fedAdam) {
-    json.set("learningRate", strategy.learningRate);
-    json.set("beta1", strategy.beta1);
-    json.set("beta2", strategy.beta2);
-    json.set("epsilon", strategy.epsilon);
-  }
-  if (strategy.type == Type::trimmedMean) json.set("trim", strategy.trim);
-  return json;
+  if (type == Type::trimmedMean) f.add("trim", trim).range({0, 0.5, Range::Kind::belowMax});
 }
 
 Result<SharedWeights> applyRound(const ServerStrategy& strategy, SharedWeights weights,

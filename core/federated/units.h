@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/schema.h"
 #include "federated/statistics.h"
 
 namespace hg::agreement {
@@ -26,6 +27,12 @@ Sketch sketchOf(std::span<const double> values);
 struct Magnitude {
   double size;
   double spread;
+
+  void declare(Fields& f) {
+    f.requireAll();
+    f.add("size", size);
+    f.add("spread", spread);
+  }
 };
 /// In whole steps. None for too few values, or a constant. Among very many `measures`, some sparse one would look odd
 /// by chance, so those have none either.
@@ -43,6 +50,15 @@ struct VoteCounts {
   int lacking = 0;
   std::vector<int> sizes;
   std::vector<int> spreads;
+
+  void declare(Fields& f) {
+    f.requireAll();
+    f.title("VoteCounts", "The sites' votes on the magnitude of one measure, in steps.");
+    f.place = {"the coordinator's votes", "invalidMessage"};
+    f.add("lacking", lacking);
+    f.add("sizes", sizes).range(-kSteps, kSteps);
+    f.add("spreads", spreads).range(-kSteps, kSteps);
+  }
 };
 /// Sums that so many sites could not give count as no votes.
 VoteCounts tallyOf(const Ballot& sums, int sites);
@@ -68,6 +84,14 @@ struct OddMeasure {
   bool isDisputed;
   /// Whether only some of its values are odd. `own` is then the largest.
   bool isPart;
+
+  void declare(Fields& f) {
+    f.add("index", index);
+    f.add("own", own);
+    f.add("usual", usual);
+    f.add("isDisputed", isDisputed);
+    f.add("isPart", isPart);
+  }
 };
 
 /// A measure is odd if it is over about 50 times larger or smaller than at most sites. It is also odd if a change of

@@ -4,13 +4,6 @@ import type { Tensor } from '../base/types/model.js';
 import { loadCore } from '../base/core/load.js';
 import { bytesOf, type FileSource, gunzip, startOf, toBlob } from '../base/source.js';
 
-interface Header {
-  shape: number[];
-  arrayType: 'uint8' | 'int32' | 'float32';
-  offset: number;
-  fileSize: number;
-}
-
 /**
  * Reads an IDX file, gzipped or not. Unsigned bytes give a `Uint8Array`, the other integer types an `Int32Array`, and
  * both float types a `Float32Array`.
@@ -24,12 +17,11 @@ interface Header {
 export async function readIdx(source: FileSource): Promise<Tensor> {
   const given = await toBlob(source, 'readIdx');
   const core = await loadCore('data');
-  const file = await gunzip(given, (start) => core.call<Header>('idxHeader', {}, [start]).value.fileSize);
+  const file = await gunzip(given, (start) => core.call('idxHeader', { start }).fileSize);
   const start = await startOf(file);
-  const { shape, arrayType, offset } = core.call<Header>('idxHeader', { size: file.size }, [start]).value;
+  const { shape, holdsBytes, offset } = core.call('idxHeader', { start, size: file.size });
 
-  const body = await bytesOf(file.slice(offset));
-  if (arrayType === 'uint8') return { shape, data: body }; // Bytes need no decoding, and so no trip through the core.
-  const [{ buffer }] = core.call('idxValues', {}, [start, body]).blobs as [Uint8Array<ArrayBuffer>];
-  return { shape, data: arrayType === 'int32' ? new Int32Array(buffer) : new Float32Array(buffer) };
+  const items = await bytesOf(file.slice(offset));
+  // Bytes need no decoding, and so no trip through the core.
+  return { shape, data: holdsBytes ? items : core.call('idxValues', { start, items }) };
 }

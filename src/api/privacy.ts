@@ -1,7 +1,7 @@
 // The call that gives an epsilon.
 
 import type { Spending } from '../base/types/privacy.js';
-import { account } from '../engine/privacy/accountant.js';
+import { asGiven, privacyCore } from '../engine/privacy/accountant.js';
 
 /**
  * The epsilon of (epsilon, delta)-differential privacy after some steps of DP-SGD, by Rényi accounting.
@@ -10,5 +10,5 @@ import { account } from '../engine/privacy/accountant.js';
  * await privacySpent({ sampleRate: 256 / 60000, noiseMultiplier: 1.1, steps: 14063, delta: 1e-5 }); // 2.6
  */
 export async function privacySpent(plan: Spending & { delta: number }): Promise<number> {
-  return Number(await account('privacySpent', { place: 'privacySpent', plan }));
+  return (await privacyCore()).call('privacySpent', asGiven(plan, 'privacySpent'));
 }

@@ -18,7 +18,7 @@ export class Fingerprints {
   readonly prints: BigUint64Array;
 
   private constructor(
-    private readonly core: CoreModule,
+    private readonly core: CoreModule<'data'>,
     rows: number,
     private readonly breathe: () => Promise<void>,
   ) {
@@ -26,7 +26,7 @@ export class Fingerprints {
   }
 
   static async create(rows: number, work: Work): Promise<Fingerprints> {
-    return new Fingerprints(await loadCore('agreement'), rows, breather(work));
+    return new Fingerprints(await loadCore('data'), rows, breather(work));
   }
 
   /** Takes an array with the same number of values for each example. */
@@ -55,13 +55,13 @@ export class Fingerprints {
 
   /** With `areGroups`, examples that are alike stay together. */
   split(share: number, seed = 0, areGroups = false): Parts {
-    const [held] = this.core.call('holdOut', { share, seed, areGroups }, [this.prints]).blobs;
+    const held = this.core.call('holdOut', { prints: this.prints, share, seed, areGroups });
     const rows = allRows(held.length);
     return { train: rows.filter((row) => !held[row]), test: rows.filter((row) => held[row]) };
   }
 
   private fold(prints: BigUint64Array, ends: Uint32Array, bytes: Uint8Array): BigUint64Array {
-    return new BigUint64Array(this.core.call('fingerprint', {}, [prints, ends, bytes]).blobs[0].buffer);
+    return this.core.call('fingerprint', { prints, ends, bytes });
   }
 }
 
@@ -69,7 +69,7 @@ export class Fingerprints {
 export async function firstCopies(...lists: Fingerprints[]): Promise<{ firsts: Int32Array; distinct: number }> {
   const all = new BigUint64Array(lists.reduce((sum, { prints }) => sum + prints.length, 0));
   lists.reduce((at, { prints }) => (all.set(prints, at), at + prints.length), 0);
-  const firsts = new Int32Array((await loadCore('score')).call('firstCopies', {}, [all]).blobs[0].buffer);
+  const firsts = (await loadCore('data')).call('firstCopies', all);
   return { firsts, distinct: firsts.reduce((sum, first, row) => sum + Number(first === row), 0) };
 }
 

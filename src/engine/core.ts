@@ -4,7 +4,7 @@ import type { Evidence, Symptom } from '../base/types/doctor.js';
 import type { DetailedMetrics, Progress, Summary } from '../base/types/results.js';
 import type { Backend, ModelSpec, WeightsReport } from '../base/types/model.js';
 import type { Layout, Program, Target } from '../backends/program.js';
-import type { CoreModule, Reply } from '../base/core/module.js';
+import type { Arguments, CommandName, CoreModule, Reply, ReplyOf } from '../base/core/module.js';
 
 export type Task = 'fit' | 'learn' | 'evaluate' | 'predict' | 'getGradients';
 export type Role = 'main' | 'validation';
@@ -179,7 +179,7 @@ interface Replies {
 /** One model's instance of the module. */
 export class TrainingCore {
   constructor(
-    private readonly module: CoreModule,
+    private readonly module: CoreModule<'training'>,
     private readonly view?: { target: Target; guard?: () => void },
     /** The target that the instance plans for at present. All its views share this. */
     private readonly attached: { target?: Target } = {},
@@ -190,7 +190,13 @@ export class TrainingCore {
     return new TrainingCore(this.module, { target, guard }, this.attached);
   }
 
-  call<Name extends keyof Replies>(command: Name, request = {}, ...blobs: ArrayBufferView[]): Reply<Replies[Name]> {
+  call<Name extends CommandName<'training'>>(
+    command: Name,
+    ...request: Arguments<'training', Name>
+  ): ReplyOf<'training', Name>;
+  /** For a command that does not declare its types. */
+  call<Name extends keyof Replies>(command: Name, request?: object, ...blobs: ArrayBufferView[]): Reply<Replies[Name]>;
+  call(command: string, request: unknown = {}, ...blobs: ArrayBufferView[]): unknown {
     const { view, attached } = this;
     view?.guard?.();
     if (view && attached.target !== view.target) {

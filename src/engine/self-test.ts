@@ -59,7 +59,7 @@ export async function testMath(device: Device): Promise<MathReport> {
 }
 
 async function measure(core: CoreModule, device: Device, target: Target): Promise<Record<MathFunction, number>> {
-  const { value: program, blobs } = core.call<Program>('selfTest', { target, size: SAMPLES });
+  const { value: program, blobs } = core.call<Program>('selfTest', { target, size: SAMPLES }, []);
   const executable = await device.load({ ...program, module: blobs[0] ?? new Uint8Array() });
   const named = program.buffers.filter(({ name }) => name);
   const buffers = new Map(named.map(({ name, layout }) => [name as MathFunction, device.allocate(layout)]));

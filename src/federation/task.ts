@@ -1,7 +1,7 @@
 // Checks a task, and fills in its defaults.
 
+import { sharedCore } from '../base/core/shared.js';
 import { HomegradError } from '../index.js';
-import { federationCore } from './core.js';
 import { checkTaskData } from './sites/index.js';
 import type { CheckedTask, Task } from './types.js';
 
@@ -18,7 +18,7 @@ export async function checkTask(task: unknown): Promise<CheckedTask> {
   if (typeof task !== 'object' || task === null) {
     throw new HomegradError('invalidOption', 'expected a task: an object with a title, data and rounds');
   }
-  const checked = (await federationCore()).call<CheckedTask>('checkTask', task).value;
+  const checked = (await sharedCore('federation')).call('checkTask', task);
   return { ...checked, data: checkTaskData(checked) };
 }
 

@@ -7,9 +7,9 @@
 namespace hg::fuzz {
 
 Result<> tryInput(Bytes input) {
-  const Json task = HG_TRY(federated::checkTask(HG_TRY(Json::parse(asText(input)))));
-  const Result<Json> again = federated::checkTask(task);
-  require(again && again->dump() == task.dump(), "a checked task is left as it is");
+  const Json task = writeJson(HG_TRY(federated::checkTask(HG_TRY(Json::parse(asText(input))))));
+  const Result<federated::Task> again = federated::checkTask(task);
+  require(again && writeJson(*again).dump() == task.dump(), "a checked task is left as it is");
   return {};
 }
 

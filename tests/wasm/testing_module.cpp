@@ -1,5 +1,6 @@
 // Hands a seeded graph to the browser tests: its program for a target, its inputs, and what the evaluator expects.
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "abi/abi.h"
@@ -17,8 +18,7 @@ int addBlob(abi::Message& reply, const std::vector<double>& values) {
   return sizeOf(reply.blobs) - 1;
 }
 
-Result<abi::Message> dispatch(std::string_view command, abi::Message& request) {
-  if (command != "randomCase") return fail("internal", "no command is called ", command);
+Result<abi::Message> randomCase(const abi::Message& request) {
   const Target target = HG_TRY(parseTarget(request.json["target"]));
   Graph graph;
   const RandomGraph random = randomGraph(graph, request.json["seed"].integer(), true);
@@ -48,7 +48,9 @@ Result<abi::Message> dispatch(std::string_view command, abi::Message& request) {
   return reply;
 }
 
+constexpr std::array kCommands{abi::command<randomCase>("randomCase")};
+
 }  // namespace
 }  // namespace hg::testing
 
-HG_EXPORT_MODULE(hg::testing::dispatch)
+HG_EXPORT_MODULE({hg::testing::kCommands})

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "base/describe.h"
+#include "subjects/commands.h"
 #include "subjects/training.h"
 
 extern const bool hg::schema::kDescribing = true;
@@ -10,6 +11,7 @@ extern const bool hg::schema::kDescribing = true;
 extern "C" [[clang::export_name("describe")]] const char* hgDescribe() {
   hg::schema::Describer describer;
   hg::Json subjects = hg::Json::object();
+  subjects.set("commands", hg::subjects::commands(describer));
   subjects.set("training", hg::subjects::training(describer));
 
   static const std::string text = hg::Json::object({{"subjects", subjects}, {"titled", describer.titled()}}).dump();

@@ -143,18 +143,18 @@ Result<Message> drawPasses(TrainingSession& session, const Message& request) {
 }
 
 constexpr std::array kDataCommands{
-    TrainingCommand{"supply", supply},
-    TrainingCommand{"scan", scan},
-    TrainingCommand{"stage", stage},
-    TrainingCommand{"compile", compileStep},
-    TrainingCommand{"relocate", relocate},
-    TrainingCommand{"planRun", planRun},
-    TrainingCommand{"planPrivately", planPrivately},
-    TrainingCommand{"drawPasses", drawPasses},
+    abi::command<supply>("supply"),
+    abi::command<scan>("scan"),
+    abi::command<stage>("stage"),
+    abi::command<compileStep>("compile"),
+    abi::command<relocate>("relocate"),
+    abi::command<planRun>("planRun"),
+    abi::command<planPrivately>("planPrivately"),
+    abi::command<drawPasses>("drawPasses"),
 };
 
 }  // namespace
 
-std::span<const TrainingCommand> dataCommands() { return kDataCommands; }
+abi::Commands abi::dataCommands() { return kDataCommands; }
 
 }  // namespace hg

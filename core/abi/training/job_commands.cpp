@@ -83,14 +83,14 @@ Result<Message> chart(TrainingSession& session, const Message& request) {
 }
 
 constexpr std::array kJobCommands{
-    TrainingCommand{"beginJob", beginJob},   TrainingCommand{"adoptOptimizer", adoptOptimizer},
-    TrainingCommand{"finishRun", finishRun}, TrainingCommand{"endStream", endStream},
-    TrainingCommand{"endJob", endJob},       TrainingCommand{"chart", chart},
-    TrainingCommand{"cutShort", cutShort},
+    abi::command<beginJob>("beginJob"),   abi::command<adoptOptimizer>("adoptOptimizer"),
+    abi::command<finishRun>("finishRun"), abi::command<endStream>("endStream"),
+    abi::command<endJob>("endJob"),       abi::command<chart>("chart"),
+    abi::command<cutShort>("cutShort"),
 };
 
 }  // namespace
 
-std::span<const TrainingCommand> jobCommands() { return kJobCommands; }
+abi::Commands abi::jobCommands() { return kJobCommands; }
 
 }  // namespace hg

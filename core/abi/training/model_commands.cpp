@@ -137,23 +137,23 @@ Result<Message> restartOptimizer(TrainingSession& session, const Message& /*requ
 }
 
 constexpr std::array kModelCommands{
-    TrainingCommand{"open", open},
-    TrainingCommand{"attach", attach},
-    TrainingCommand{"initialize", initialize},
-    TrainingCommand{"matchWeights", matchGivenWeights},
-    TrainingCommand{"adoptWeights", adoptWeights},
-    TrainingCommand{"checkValues", checkValues},
-    TrainingCommand{"fileHeader", fileHeader},
-    TrainingCommand{"checksum", checksum},
-    TrainingCommand{"fingerprint", fingerprintOf},
-    TrainingCommand{"summary", summary},
-    TrainingCommand{"setLearningRate", setLearningRate},
-    TrainingCommand{"setTrainable", setTrainable},
-    TrainingCommand{"restartOptimizer", restartOptimizer},
+    abi::command<open>("open"),
+    abi::command<attach>("attach"),
+    abi::command<initialize>("initialize"),
+    abi::command<matchGivenWeights>("matchWeights"),
+    abi::command<adoptWeights>("adoptWeights"),
+    abi::command<checkValues>("checkValues"),
+    abi::command<fileHeader>("fileHeader"),
+    abi::command<checksum>("checksum"),
+    abi::command<fingerprintOf>("fingerprint"),
+    abi::command<summary>("summary"),
+    abi::command<setLearningRate>("setLearningRate"),
+    abi::command<setTrainable>("setTrainable"),
+    abi::command<restartOptimizer>("restartOptimizer"),
 };
 
 }  // namespace
 
-std::span<const TrainingCommand> modelCommands() { return kModelCommands; }
+abi::Commands abi::modelCommands() { return kModelCommands; }
 
 }  // namespace hg

@@ -1,4 +1,4 @@
-// What an instance of the training module keeps between commands, and the tables of those commands.
+// What an instance of the training module keeps between commands.
 #pragma once
 
 #include <map>
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "abi/abi.h"
+#include "abi/modules.h"
 #include "compile/layout.h"
 #include "train/job.h"
 
@@ -59,16 +60,5 @@ struct TrainingSession {
     return list;
   }
 };
-
-struct TrainingCommand {
-  std::string_view name;
-  Result<abi::Message> (*run)(TrainingSession& session, const abi::Message& request);
-};
-
-std::span<const TrainingCommand> modelCommands();
-std::span<const TrainingCommand> stateCommands();
-std::span<const TrainingCommand> jobCommands();
-std::span<const TrainingCommand> dataCommands();
-std::span<const TrainingCommand> speedCommands();
 
 }  // namespace hg

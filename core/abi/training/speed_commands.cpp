@@ -40,13 +40,13 @@ Result<Message> routePrediction(TrainingSession& session, const Message& request
 }
 
 constexpr std::array kSpeedCommands{
-    TrainingCommand{"shouldTune", shouldTuneNow},      TrainingCommand{"planTuning", planTuningNow},
-    TrainingCommand{"chooseSchedules", pickSchedules}, TrainingCommand{"benchmarkBudget", budgetBenchmark},
-    TrainingCommand{"displaces", comparePaces},        TrainingCommand{"predictsOnWasm", routePrediction},
+    abi::command<shouldTuneNow>("shouldTune"),      abi::command<planTuningNow>("planTuning"),
+    abi::command<pickSchedules>("chooseSchedules"), abi::command<budgetBenchmark>("benchmarkBudget"),
+    abi::command<comparePaces>("displaces"),        abi::command<routePrediction>("predictsOnWasm"),
 };
 
 }  // namespace
 
-std::span<const TrainingCommand> speedCommands() { return kSpeedCommands; }
+abi::Commands abi::speedCommands() { return kSpeedCommands; }
 
 }  // namespace hg

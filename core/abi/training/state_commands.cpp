@@ -57,14 +57,14 @@ Result<Message> notePrivacy(TrainingSession& session, const Message& request) {
 }
 
 constexpr std::array kStateCommands{
-    TrainingCommand{"getState", getState},       TrainingCommand{"setState", setState},
-    TrainingCommand{"resumesFit", resumesFit},   TrainingCommand{"startFit", startFit},
-    TrainingCommand{"resumeFit", resumeFit},     TrainingCommand{"noteChunk", noteChunk},
-    TrainingCommand{"notePrivacy", notePrivacy},
+    abi::command<getState>("getState"),       abi::command<setState>("setState"),
+    abi::command<resumesFit>("resumesFit"),   abi::command<startFit>("startFit"),
+    abi::command<resumeFit>("resumeFit"),     abi::command<noteChunk>("noteChunk"),
+    abi::command<notePrivacy>("notePrivacy"),
 };
 
 }  // namespace
 
-std::span<const TrainingCommand> stateCommands() { return kStateCommands; }
+abi::Commands abi::stateCommands() { return kStateCommands; }
 
 }  // namespace hg

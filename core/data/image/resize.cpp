@@ -5,8 +5,6 @@
 #include <cstddef>
 #include <utility>
 
-#include "base/options.h"
-
 namespace hg::image {
 namespace {
 
@@ -92,15 +90,17 @@ int uprightCell(const Resizing& resizing, int column, int row) {
 
 }  // namespace
 
-Result<Rule> readRule(const Json& json) {
-  Options options(json, "the resize rule", "invalidOption");
-  Rule rule{.width = options.integer("width", 1, kMaxResultSide),
-            .height = options.integer("height", 1, kMaxResultSide),
-            .channels = options.integer("channels", 1, 3, 3)};
-  if (rule.channels == 2) options.expect("channels", "1 or 3");
-  rule.fit = static_cast<Fit>(HG_TRY(options.choice("fit", {"cover", "contain", "stretch"})));
-  HG_TRY(options.finish());
-  return rule;
+void Rule::declare(Fields& f) {
+  f.place = {"the resize rule", "invalidOption"};
+  f.add("width", width).range(1, kMaxResultSide).required();
+  f.add("height", height).range(1, kMaxResultSide).required();
+  f.add("fit", fit).oneOf({"cover", "contain", "stretch"}).required();
+  f.add("channels", channels).range(1, 3);
+}
+
+Result<> Rule::check(const Place& place) const {
+  if (channels == 2) return place.mustBe("channels", "1 or 3", channels);
+  return {};
 }
 
 Resizing planResizing(const Rule& rule, int width, int height, int orientation) {

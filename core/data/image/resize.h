@@ -8,8 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "base/json.h"
-#include "base/result.h"
+#include "base/schema.h"
 
 namespace hg::image {
 
@@ -20,9 +19,10 @@ struct Rule {
   int height = 1;
   Fit fit = Fit::cover;
   int channels = 3;
-};
 
-Result<Rule> readRule(const Json& json);
+  void declare(Fields& f);
+  Result<> check(const Place& place) const;
+};
 
 /// Along one axis, the part of the source from `from` to `to` becomes `cells` cells of the result, after `margin`.
 struct Axis {

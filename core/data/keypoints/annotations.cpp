@@ -8,8 +8,8 @@
 #include <optional>
 #include <utility>
 
-#include "base/options.h"
 #include "base/shape.h"
+#include "base/suggest.h"
 
 namespace hg::keypoints {
 namespace {

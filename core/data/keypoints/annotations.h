@@ -9,6 +9,7 @@
 
 #include "base/json.h"
 #include "base/result.h"
+#include "base/typed_array.h"
 #include "data/keypoints/point.h"
 
 namespace hg::keypoints {
@@ -21,7 +22,13 @@ struct Annotation {
   /// The size of the picture that was labelled, or zeros if the file does not say.
   Extent extent;
   /// In the file's own units.
-  std::vector<Point> points;
+  TypedArray<Point, float> points;
+
+  void declare(Fields& f) {
+    f.add("file", file);
+    extent.declare(f);
+    f.add("points", points);
+  }
 };
 
 struct Annotations {
@@ -31,6 +38,13 @@ struct Annotations {
   std::vector<Annotation> pictures;
   /// The pictures with several labelled subjects, of which the one with the most visible joints was taken.
   std::vector<std::string> crowded;
+
+  void declare(Fields& f) {
+    f.add("joints", joints);
+    f.add("skeleton", skeleton).typeScript("[number, number][]");
+    f.add("pictures", pictures);
+    f.add("crowded", crowded);
+  }
 };
 
 /// `category` is the name of the one to read. It may be empty if only one with keypoints is in use.

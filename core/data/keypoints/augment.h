@@ -28,6 +28,15 @@ struct Variety {
   double light = 0;
   /// The joint that each becomes in a mirror. Empty if pictures are never mirrored.
   std::vector<int> mirror = {};
+
+  void declare(Fields& f) {
+    f.requireAll();
+    f.add("degrees", degrees);
+    f.add("zoom", zoom);
+    f.add("shift", shift);
+    f.add("light", light);
+    f.add("mirror", mirror);
+  }
 };
 
 /// Each joint's twin by name, as "left_hand" and "right_hand" or "lEye" and "rEye"; a joint with no side is its own.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/schema.h"
+
 namespace hg::keypoints {
 
 /// From the top left corner. Unless a declaration says otherwise, as shares of the picture's width and height.
@@ -22,6 +24,12 @@ struct Extent {
   int height = 0;
 
   int area() const { return width * height; }
+
+  void declare(Fields& f) {
+    f.requireAll();
+    f.add("width", width);
+    f.add("height", height);
+  }
 };
 
 }  // namespace hg::keypoints

@@ -41,7 +41,7 @@ double studentT(double freedom) {
 }
 
 /// Wilson's interval, for as many independent trials as the variance shows. With none to show, each picture is one.
-Interval shareOf(Ratio ratio, double pictures) {
+score::Estimate shareOf(Ratio ratio, double pictures) {
   const double p = ratio.value;
   const double trials = ratio.variance > 0 ? std::clamp(p * (1 - p) / ratio.variance, pictures, ratio.count) : pictures;
   const double pull = 1.96 * 1.96 / trials;
@@ -85,6 +85,22 @@ Accuracy summarize(std::span<const float> errors, int joints) {
   return {{mean.value, reach > mean.value ? 0 : mean.value - reach, mean.value + reach},
           shareOf(ratioOf(hits), pictures),
           static_cast<int>(mean.count)};
+}
+
+PoseScore scorePoses(std::span<const Point> actual, std::span<const Point> predicted, std::span<const float> aspects) {
+  require(!aspects.empty() && actual.size() == predicted.size(), "every point has a prediction");
+  const std::vector<float> errors = measureErrors(actual, predicted, aspects);
+  const int joints = sizeOf(errors) / sizeOf(aspects);
+  PoseScore poses{summarize(errors, joints)};
+  for (int joint = 0; joint < joints; ++joint) {
+    std::vector<float> own;
+    for (size_t i = joint; i < errors.size(); i += joints) own.push_back(errors[i]);
+    poses.joints.push_back(summarize(own, 1));
+  }
+  for (size_t first = 0; first < errors.size(); first += joints) {
+    poses.pictures.push_back(summarize(std::span(errors).subspan(first, joints), joints).meanError.value);
+  }
+  return poses;
 }
 
 std::vector<Point> fillUnknown(std::span<const Point> points, int joints) {

@@ -6,22 +6,41 @@
 
 #include "data/keypoints/augment.h"
 #include "data/keypoints/point.h"
+#include "data/score/estimate.h"
 
 namespace hg::keypoints {
 
 /// A joint counts as found within this share of the picture's width.
 constexpr double kNear = 0.05;
 
-/// A figure and its 95% interval. NaN where the pictures cannot tell.
-struct Interval {
-  double value, low, high;
+/// A figure is NaN where the pictures cannot tell.
+struct Accuracy {
+  score::Estimate meanError;
+  score::Estimate within;
+  int points = 0;
+
+  void declare(Fields& f) {
+    f.add("meanError", meanError);
+    f.add("within", within);
+    f.add("points", points);
+  }
 };
 
-struct Accuracy {
-  Interval meanError;
-  Interval within;
-  int points;
+struct PoseScore {
+  Accuracy all;
+  std::vector<Accuracy> joints;
+  /// Each one's mean error.
+  std::vector<double> pictures;
+
+  void declare(Fields& f) {
+    f.add("all", all);
+    f.add("joints", joints);
+    f.add("pictures", pictures);
+  }
 };
+
+/// `aspects` is each picture's height over its width.
+PoseScore scorePoses(std::span<const Point> actual, std::span<const Point> predicted, std::span<const float> aspects);
 
 /// Each distance as a share of its picture's width, or NaN for an unknown joint. `aspects` is height over width.
 std::vector<float> measureErrors(std::span<const Point> actual, std::span<const Point> predicted,

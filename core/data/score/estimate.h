@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "base/json.h"
+#include "base/schema.h"
 
 namespace hg::score {
 
@@ -19,7 +19,12 @@ struct Estimate {
   double low = kUnknown;
   double high = kUnknown;
 
-  Json json() const { return Json::object({{"value", value}, {"low", low}, {"high", high}}); }
+  void declare(Fields& f) {
+    f.requireAll();
+    f.add("value", value);
+    f.add("low", low);
+    f.add("high", high);
+  }
 };
 
 /// How uncertain a figure is.

@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kBins = 10;
 constexpr int kWorst = 100;
+constexpr int kMaxClasses = 1024;
 
 int choiceOf(std::span<const double> row) { return static_cast<int>(std::ranges::max_element(row) - row.begin()); }
 
@@ -75,34 +76,27 @@ Estimate meanAuc(std::span<const int> actual, const Answers& answers, std::span<
   return shareEstimate(sum / counted, spreadOf(influences, groups), trials);
 }
 
-Json calibrationOf(std::span<const int> actual, const Answers& answers, std::span<const int> predicted) {
-  struct Bin {
-    double predicted = 0;
-    double observed = 0;
-    int examples = 0;
-  };
-  std::array<Bin, kBins> bins{};
+Calibration calibrationOf(std::span<const int> actual, const Answers& answers, std::span<const int> predicted) {
+  std::array<CalibrationBin, kBins> bins{};
   for (size_t i = 0; i < actual.size(); ++i) {
     const int claim = answers.width == 2 ? 1 : predicted[i];
     const double probability = answers.row(i)[claim];
-    Bin& bin = bins[static_cast<int>(std::clamp(probability * kBins, 0.0, kBins - 1.0))];
+    CalibrationBin& bin = bins[static_cast<int>(std::clamp(probability * kBins, 0.0, kBins - 1.0))];
     bin.predicted += probability;
     bin.observed += claim == actual[i] ? 1 : 0;
     ++bin.examples;
   }
-  Json list = Json::array();
-  double gap = 0;
+  Calibration calibration;
   for (const auto& [sum, hits, examples] : bins) {
     if (examples == 0) continue;
-    gap += std::abs(sum - hits);
-    list.push(Json::object({{"predicted", sum / examples}, {"observed", hits / examples}, {"examples", examples}}));
+    calibration.error += std::abs(sum - hits);
+    calibration.bins.push_back({sum / examples, hits / examples, examples});
   }
-  return Json::object({{"error", gap / sizeOf(actual)}, {"bins", list}});
+  calibration.error /= sizeOf(actual);
+  return calibration;
 }
 
-}  // namespace
-
-Result<> checkAnswers(size_t examples, const Answers& answers, std::span<const int> groups) {
+Result<> checkCounts(size_t examples, const Answers& answers, std::span<const int> groups) {
   if (examples == 0) return fail("invalidData", "there are no examples to score");
   if (answers.values.size() != answers.width && answers.values.size() != examples * answers.width) {
     return fail("invalidData", "expected ", answers.width, " answers for each of ", examples, " examples but got ",
@@ -113,6 +107,20 @@ Result<> checkAnswers(size_t examples, const Answers& answers, std::span<const i
   }
   require(groups.empty() || (groups.size() == examples && std::ranges::min(groups) >= 0), "each example has a group");
   return {};
+}
+
+}  // namespace
+
+Result<> checkAnswers(std::span<const int> classes, const Answers& answers, std::span<const int> groups) {
+  HG_TRY(checkCounts(classes.size(), answers, groups));
+  if (answers.width > kMaxClasses) return fail("tooLarge", "at most ", kMaxClasses, " classes can be scored");
+  const auto [least, most] = std::ranges::minmax(classes);
+  require(least >= 0 && std::cmp_less(most, answers.width), "a label is one of the classes");
+  return {};
+}
+
+Result<> checkAnswers(std::span<const double> values, const Answers& answers, std::span<const int> groups) {
+  return checkCounts(values.size() / answers.width, answers, groups);
 }
 
 std::vector<double> logLosses(std::span<const int> actual, const Answers& answers) {
@@ -133,23 +141,21 @@ std::vector<double> squaredErrors(std::span<const double> actual, const Answers&
   return errors;
 }
 
-Json measureChange(std::vector<double> changes, std::span<const int> groups) {
+Estimate measureChange(std::vector<double> changes, std::span<const int> groups) {
   const auto [mean, spread] = meanAndSpread(std::move(changes), groups);
   const double reach = spread.quantile() * std::sqrt(spread.variance);
-  return Estimate{mean, mean - reach, mean + reach}.json();
+  return {mean, mean - reach, mean + reach};
 }
 
-Json measureClasses(std::span<const int> actual, const Answers& answers, std::span<const int> groups) {
+ClassMetrics measureClasses(std::span<const int> actual, const Answers& answers, std::span<const int> groups) {
   std::vector<double> hits(actual.size());
   for (size_t i = 0; i < actual.size(); ++i) hits[i] = choiceOf(answers.row(i)) == actual[i] ? 1 : 0;
   const auto [accuracy, spread] = meanAndSpread(hits, groups);
-  return Json::object({{"accuracy", shareEstimate(accuracy, spread, spread.units).json()},
-                       {"balancedAccuracy", balancedAccuracy(actual, hits, answers.width, groups).json()},
-                       {"auc", meanAuc(actual, answers, groups).json()},
-                       {"logLoss", meanSize(logLosses(actual, answers), groups).json()}});
+  return {shareEstimate(accuracy, spread, spread.units), balancedAccuracy(actual, hits, answers.width, groups),
+          meanAuc(actual, answers, groups), meanSize(logLosses(actual, answers), groups)};
 }
 
-Json measureValues(std::span<const double> actual, const Answers& answers, std::span<const int> groups) {
+ValueMetrics measureValues(std::span<const double> actual, const Answers& answers, std::span<const int> groups) {
   const size_t width = answers.width;
   const std::vector<double> squares = squaredErrors(actual, answers);
   std::vector<double> means(width);
@@ -173,7 +179,7 @@ Json measureValues(std::span<const double> actual, const Answers& answers, std::
     r2 = {1 - left.value, 1 - left.high, 1 - left.low};
   }
   const Estimate rmse{std::sqrt(mse.value), std::sqrt(mse.low), std::sqrt(mse.high)};
-  return Json::object({{"r2", r2.json()}, {"mae", meanSize(distances, groups).json()}, {"rmse", rmse.json()}});
+  return {r2, meanSize(distances, groups), rmse};
 }
 
 ClassReport reportClasses(std::span<const int> actual, const Answers& answers) {
@@ -192,21 +198,15 @@ ClassReport reportClasses(std::span<const int> actual, const Answers& answers) {
   sortFalling(wrong);
   for (const Ranked& mistake : wrong) report.mistakes.push_back(mistake.example);
 
-  Json classes = Json::array();
   for (int c = 0; c < sizeOf(confusion); ++c) {
     const Ranking ranking(actual, answers, c);
     const int support = std::accumulate(confusion[c].begin(), confusion[c].end(), 0);
     const double hits = confusion[c][c];
-    classes.push(Json::object({{"support", support},
-                               {"precision", ratio(hits, chosen[c])},
-                               {"recall", ratio(hits, support)},
-                               {"f1", ratio(2 * hits, support + chosen[c])},
-                               {"auc", ranking.auc()},
-                               {"roc", ranking.curve()}}));
+    report.classes.push_back({support, ratio(hits, chosen[c]), ratio(hits, support),
+                              ratio(2 * hits, support + chosen[c]), ranking.auc(), ranking.curve()});
   }
-  report.json = Json::object({{"classes", classes},
-                              {"confusion", confusion},
-                              {"calibration", calibrationOf(actual, answers, report.predicted)}});
+  report.confusion = std::move(confusion);
+  report.calibration = calibrationOf(actual, answers, report.predicted);
   return report;
 }
 

@@ -1,11 +1,13 @@
 // The metrics of src/data/score/types.ts, as scikit-learn defines them, each with its interval.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
-#include "base/json.h"
-#include "base/result.h"
+#include "base/schema.h"
+#include "base/typed_array.h"
+#include "data/score/estimate.h"
 
 namespace hg::score {
 
@@ -19,20 +21,96 @@ struct Answers {
   }
 };
 
-/// Fails with `invalidData` unless there is a finite answer for each of at least one example, and a group or none.
-Result<> checkAnswers(size_t examples, const Answers& answers, std::span<const int> groups);
+/// These fail with `invalidData` unless there is a finite answer for each of at least one example, and a group or none.
+Result<> checkAnswers(std::span<const int> classes, const Answers& answers, std::span<const int> groups);
+Result<> checkAnswers(std::span<const double> values, const Answers& answers, std::span<const int> groups);
 
-/// Gives {accuracy, balancedAccuracy, auc, logLoss}. The two means over classes leave out those with no example.
-Json measureClasses(std::span<const int> actual, const Answers& answers, std::span<const int> groups);
-/// Gives {r2, mae, rmse}.
-Json measureValues(std::span<const double> actual, const Answers& answers, std::span<const int> groups);
+/// The two means over classes leave out those with no example.
+struct ClassMetrics {
+  Estimate accuracy;
+  Estimate balancedAccuracy;
+  Estimate auc;
+  Estimate logLoss;
+
+  void declare(Fields& f) {
+    f.add("accuracy", accuracy);
+    f.add("balancedAccuracy", balancedAccuracy);
+    f.add("auc", auc);
+    f.add("logLoss", logLoss);
+  }
+};
+
+struct ValueMetrics {
+  Estimate r2;
+  Estimate mae;
+  Estimate rmse;
+
+  void declare(Fields& f) {
+    f.add("r2", r2);
+    f.add("mae", mae);
+    f.add("rmse", rmse);
+  }
+};
+
+ClassMetrics measureClasses(std::span<const int> actual, const Answers& answers, std::span<const int> groups);
+ValueMetrics measureValues(std::span<const double> actual, const Answers& answers, std::span<const int> groups);
+
+struct OneClass {
+  int support = 0;
+  double precision = 0;
+  double recall = 0;
+  double f1 = 0;
+  double auc = 0;
+  std::vector<std::array<double, 2>> roc;
+
+  void declare(Fields& f) {
+    f.add("support", support);
+    f.add("precision", precision);
+    f.add("recall", recall);
+    f.add("f1", f1);
+    f.add("auc", auc);
+    f.add("roc", roc);
+  }
+};
+
+struct CalibrationBin {
+  double predicted = 0;
+  double observed = 0;
+  int examples = 0;
+
+  void declare(Fields& f) {
+    f.add("predicted", predicted);
+    f.add("observed", observed);
+    f.add("examples", examples);
+  }
+};
+
+struct Calibration {
+  double error = 0;
+  std::vector<CalibrationBin> bins;
+
+  void declare(Fields& f) {
+    f.add("error", error);
+    f.add("bins", bins);
+  }
+};
 
 struct ClassReport {
-  /// {classes, confusion, calibration}.
-  Json json;
-  std::vector<int> predicted;
-  std::vector<float> confidence;
-  std::vector<int> mistakes;
+  TypedArray<int> predicted;
+  TypedArray<float> confidence;
+  TypedArray<int> mistakes;
+  std::vector<OneClass> classes;
+  std::vector<std::vector<int>> confusion;
+  Calibration calibration;
+
+  void declare(Fields& f) {
+    f.add("predicted", predicted);
+    f.add("confidence", confidence);
+    f.add("mistakes", mistakes);
+    f.add("classes", classes);
+    f.add("confusion", confusion);
+    f.add("calibration", calibration);
+  }
 };
 
 ClassReport reportClasses(std::span<const int> actual, const Answers& answers);
@@ -44,6 +122,6 @@ std::vector<double> logLosses(std::span<const int> actual, const Answers& answer
 /// Each example's mean squared error.
 std::vector<double> squaredErrors(std::span<const double> actual, const Answers& answers);
 /// The mean of the examples' `changes`, with its interval.
-Json measureChange(std::vector<double> changes, std::span<const int> groups);
+Estimate measureChange(std::vector<double> changes, std::span<const int> groups);
 
 }  // namespace hg::score

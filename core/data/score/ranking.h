@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <vector>
 
@@ -62,9 +63,9 @@ class Ranking {
   }
 
   /// Points of the curve from (0, 0) to (1, 1), at least a fiftieth apart.
-  std::vector<std::vector<double>> curve() const {
+  std::vector<std::array<double, 2>> curve() const {
     if (!hasBothSides()) return {};
-    std::vector<std::vector<double>> points{{0, 0}};
+    std::vector<std::array<double, 2>> points{{0, 0}};
     for (const Count& step : steps_) {
       const double x = static_cast<double>(step.outside) / all_.outside;
       const double y = static_cast<double>(step.inside) / all_.inside;

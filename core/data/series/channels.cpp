@@ -5,7 +5,6 @@
 #include <map>
 #include <numbers>
 
-#include "base/options.h"
 #include "base/shape.h"
 
 namespace hg::series {
@@ -15,8 +14,6 @@ using Transform = Channel::Transform;
 constexpr int kMostLevels = 32;
 /// Keeps a wild reading finite in float32, through any number of layers.
 constexpr double kLargest = 1e6;
-
-std::vector<std::string> kindNames() { return {"level", "change", "category", "cycle"}; }
 
 /// The training steps at which a column has a value.
 std::vector<int32_t> knownSteps(const Training& training, const Column& column) {
@@ -103,35 +100,22 @@ double encode(const Channel& channel, double value, double last) {
 
 }  // namespace
 
-Json toJson(std::span<const Channel> channels) {
-  Json list = Json::array();
-  for (const auto& [kind, column, center, scale] : channels) {
-    const std::string name = kindNames()[static_cast<int>(kind)];
-    list.push(Json::object({{"kind", name}, {"column", column}, {"center", center}, {"scale", scale}}));
-  }
-  return list;
+void Channel::declare(Fields& f) {
+  f.place = {"a channel of the model", "invalidFile"};
+  f.title("SeriesChannel");
+  f.requireAll();
+  f.add("kind", kind).oneOf({"level", "change", "category", "cycle"});
+  f.add("column", column).range(0);
+  f.add("center", center).range(-Range::kUnbounded, Range::kUnbounded);
+  f.add("scale", scale).range(Range::positive());
 }
 
-Result<std::vector<Channel>> readChannels(const Json& json, int columns) {
-  std::vector<Channel> channels;
-  for (const Json& item : json.items()) {
-    Options options(item, cat("the model's channel ", channels.size()), "invalidFile");
-    channels.push_back({static_cast<Transform>(HG_TRY(options.choice("kind", kindNames()))),
-                        options.integer("column", 0, columns - 1),
-                        options.number("center", {-Range::kUnbounded, Range::kUnbounded}),
-                        options.number("scale", Range::positive())});
-    HG_TRY(options.finish());
-  }
-  return channels;
-}
-
-std::vector<Channel> fitChannels(const Training& training, int index, const std::string& name, Json& warnings) {
+std::vector<Channel> fitChannels(const Training& training, int index, const std::string& name,
+                                 std::vector<DataWarning>& warnings) {
   const Column& column = training.columns[index];
   const std::vector<int32_t> steps = knownSteps(training, column);
-  const auto warn = [&](std::string_view code, std::string_view what) {
-    Json item = warning(code, cat("the column ", quote(name), " ", what));
-    item.set("subject", name);
-    warnings.push(item);
+  const auto warn = [&](const char* code, std::string_view what) {
+    warnings.push_back({code, cat("the column ", quote(name), " ", what), name});
     return std::vector<Channel>();
   };
   if (steps.empty()) return warn("emptyColumn", "has no value in the training part, and is left out");

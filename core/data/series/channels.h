@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/json.h"
-#include "base/result.h"
+#include "base/schema.h"
 #include "data/series/timeline.h"
 #include "data/series/windows.h"
 
@@ -25,10 +24,9 @@ struct Channel {
   int column = 0;
   double center = 0;
   double scale = 1;
-};
 
-Json toJson(std::span<const Channel> channels);
-Result<std::vector<Channel>> readChannels(const Json& json, int columns);
+  void declare(Fields& f);
+};
 
 /// The training steps of a series, whose first column is the target.
 struct Training {
@@ -39,7 +37,8 @@ struct Training {
 };
 
 /// The channels of one column. There are none, and a warning, if it is of no use.
-std::vector<Channel> fitChannels(const Training& training, int column, const std::string& name, Json& warnings);
+std::vector<Channel> fitChannels(const Training& training, int column, const std::string& name,
+                                 std::vector<DataWarning>& warnings);
 
 /// The time of day, the day of the week and the season, where training covers two turns of them.
 std::vector<Channel> fitCycles(const Training& training);

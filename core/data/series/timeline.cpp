@@ -7,7 +7,6 @@
 #include <limits>
 #include <string_view>
 
-#include "base/options.h"
 #include "base/shape.h"
 
 namespace hg::series {
@@ -17,8 +16,6 @@ using Unit = Clock::Unit;
 constexpr double kMonth = kDay * 365.2425 / 12;
 /// About the year 30000, where std::chrono's calendar ends.
 constexpr double kLastDate = 9e14;
-
-std::vector<std::string> unitNames() { return {"number", "millisecond", "weekday", "month"}; }
 
 struct Span {
   std::string_view name;
@@ -51,8 +48,8 @@ struct Occurrences {
   int firstRow = 0;
 
   void add(int row) { firstRow = count++ == 0 ? row : firstRow; }
-  void tell(Json& warnings, std::string_view code, const std::string& what) const {
-    if (count > 0) warnings.push(warning(code, cat(what, " (", count, " in all, first at row ", firstRow, ")")));
+  void tell(std::vector<DataWarning>& warnings, const char* code, const std::string& what) const {
+    if (count > 0) warnings.push_back({code, cat(what, " (", count, " in all, first at row ", firstRow, ")")});
   }
 };
 
@@ -114,7 +111,8 @@ Result<Clock> chooseClock(const Stamps& stamps, const std::vector<int32_t>& orde
     if (usual > 0) return clockFor(stamps, order, usual);
     return fail("invalidData", "no recording has two different times; check the options time and group");
   }
-  Clock clock = HG_TRY(step.isObject() ? Clock::fromJson(step) : readStep(step, stamps.dated));
+  Clock clock = HG_TRY(step.isObject() ? readAs<Clock>(step, {"the model's clock", "invalidFile"})
+                                       : readStep(step, stamps.dated));
   const double ratio = usual / lengthOf(clock);
   if (!step.isObject()) {
     clock.averaged = ratio < 0.75;
@@ -230,17 +228,17 @@ std::string Clock::describe() const {
   return cat(step, " ms");
 }
 
-Json Clock::toJson() const {
-  return Json::object({{"unit", unitNames()[static_cast<int>(unit)]}, {"step", step}, {"averaged", averaged}});
+void Clock::declare(Fields& f) {
+  f.title("SeriesClock", "How far apart the steps of a series are.");
+  f.add("unit", unit).oneOf({"number", "millisecond", "weekday", "month"}).required();
+  f.add("step", step).range(Range::positive()).required();
+  f.add("averaged", averaged);
 }
 
-Result<Clock> Clock::fromJson(const Json& json) {
-  Options options(json, "the model's clock", "invalidFile");
-  const auto unit = static_cast<Unit>(HG_TRY(options.choice("unit", unitNames())));
-  const Range range = unit == Unit::month ? Range::whole(1, 120'000) : Range::positive();
-  const Clock clock{unit, options.number("step", range), options.flag("averaged", false)};
-  HG_TRY(options.finish());
-  return clock;
+Result<> Clock::check(const Place& place) const {
+  constexpr Range kMonths = Range::whole(1, 120'000);
+  if (unit == Unit::month && !kMonths.holds(step)) return place.mustBe("step", kMonths.describe(), step);
+  return {};
 }
 
 Column Timeline::gather(std::span<const double> byRow, bool coded) const {
@@ -270,10 +268,6 @@ Result<Timeline> layOut(const Stamps& stamps, const Json& step, int maxGap) {
   if (repeated.count > sizeOf(line.order) / 4 && !step.isObject()) line.clock.averaged = true;
   HG_TRY(placeRows(stamps, maxGap, line));
   return line;
-}
-
-Json warning(std::string_view code, const std::string& message) {
-  return Json::object({{"code", code}, {"message", message}});
 }
 
 }  // namespace hg::series

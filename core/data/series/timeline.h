@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "base/json.h"
-#include "base/result.h"
+#include "base/schema.h"
+#include "data/warning.h"
 
 namespace hg::series {
 
@@ -32,8 +32,8 @@ struct Clock {
   /// Such as "15 min".
   std::string describe() const;
 
-  Json toJson() const;
-  static Result<Clock> fromJson(const Json& json);
+  void declare(Fields& f);
+  Result<> check(const Place& place) const;
 };
 
 /// Each span has an entry for every row. A missing time is NaN, and a missing group is negative.
@@ -64,7 +64,7 @@ struct Timeline {
   /// The rows that were kept, in order, and the step of each.
   std::vector<int32_t> order;
   std::vector<int32_t> stepOf;
-  Json warnings = Json::array();
+  std::vector<DataWarning> warnings;
 
   int size() const { return static_cast<int>(times.size()); }
   /// Rows that share a step give the mean of their numbers, or their last category.
@@ -74,7 +74,5 @@ struct Timeline {
 /// `step` is null to follow the stamps, a number or a text such as "15min" from the user, or a model's clock.
 /// A gap of more than `maxGap` missing steps is a break.
 Result<Timeline> layOut(const Stamps& stamps, const Json& step, int maxGap);
-
-Json warning(std::string_view code, const std::string& message);
 
 }  // namespace hg::series

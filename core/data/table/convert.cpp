@@ -52,7 +52,7 @@ Result<bool> ValueConverter::finish(RawTable& table) const {
   const std::string others = strays_.count > 1 ? cat(", like ", strays_.count - 1, " more") : "";
   const char* cure = plan_->isSaved ? "" : "; the option types can make the column a category";
   const std::string message = cat(problem, ", and is read as missing", others, cure);
-  table.warnings.push(warning("strayCells", message, table.rowNumbers[strays_.row], plan_->column->name));
+  table.warnings.push_back(warning("strayCells", message, table.rowNumbers[strays_.row], plan_->column->name));
   return true;
 }
 
@@ -108,11 +108,11 @@ LevelConverter::Outcome LevelConverter::finish(RawTable& table) const {
   const char* cure = " is kept as a category; if it means that the value is missing, list it in the option missing";
   const std::string& name = plan_->column->name;
   for (const std::string_view level : outcome.kept) {
-    table.warnings.push(warning("maybeMissing", cat("column \"", name, "\": \"", level, "\"", cure), 0, name));
+    table.warnings.push_back(warning("maybeMissing", cat("column \"", name, "\": \"", level, "\"", cure), 0, name));
   }
   if (doubtful_ && outcome.type == Type::category && !plan_->isSaved) {
     const std::string message = cat(placeOf(*plan_, doubtful_, table), cure);
-    table.warnings.push(warning("maybeMissing", message, table.rowNumbers[doubtful_.row], name));
+    table.warnings.push_back(warning("maybeMissing", message, table.rowNumbers[doubtful_.row], name));
   }
   return outcome;
 }

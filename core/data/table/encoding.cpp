@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <numbers>
 
-#include "base/options.h"
 #include "base/shape.h"
+#include "base/suggest.h"
 
 namespace hg::table {
 namespace {
@@ -59,17 +60,40 @@ std::optional<Input> readInput(const Json& json) {
   return isSound ? std::optional(input) : std::nullopt;
 }
 
+/// These two write one column's part of each row. `out` is zeros, and starts at that part of the first row.
+void encodeNumbers(const Input& input, std::span<const double> values, float* out, size_t stride) {
+  const int flag = input.flagsMissing ? input.width() - 1 : 0;
+  const bool isCyclic = !input.periods.empty();
+  for (double value : values) {
+    if (std::isnan(value)) {
+      value = input.fill;
+      out[flag] = 1;
+    }
+    const double scaled = (value - input.mean) / input.scale;
+    out[0] = static_cast<float>(std::abs(scaled) < kMaxScaled ? scaled : std::copysign(double{kMaxScaled}, scaled));
+    for (size_t i = 0; isCyclic && i < input.periods.size(); ++i) {
+      const double turns = value / input.periods[i];
+      const auto angle = static_cast<float>(2 * std::numbers::pi * (turns - std::floor(turns)));
+      out[1 + (2 * i)] = std::sin(angle);
+      out[2 + (2 * i)] = std::cos(angle);
+    }
+    out += stride;
+  }
+}
+
+void encodeLevels(const Input& input, std::span<const int> positions, float* out, size_t stride) {
+  const int levels = sizeOf(input.levels);
+  for (const int position : positions) {
+    if (position >= 0 && position < levels) out[position] = 1;
+    if (position == kMissingLevel && input.flagsMissing) out[levels] = 1;
+    out += stride;
+  }
+}
+
 }  // namespace
 
 int Input::width() const {
   return (isCategory() ? sizeOf(levels) : 1 + (2 * sizeOf(periods))) + (flagsMissing ? 1 : 0);
-}
-
-Json Input::json() const {
-  Json json = Json::object({{"type", type}, {"flagsMissing", flagsMissing}, {"fill", fill}, {"mean", mean}});
-  json.set("scale", scale);
-  json.set("periods", periods);
-  return json;
 }
 
 Result<std::vector<Input>> readInputs(const Json& preprocessing) {
@@ -153,33 +177,32 @@ Result<int> levelLimit(int rows, int otherWidth, std::span<const int> levelCount
               " values that a table may have once encoded; use fewer rows, or ignore some columns");
 }
 
-void encodeNumbers(const Input& input, std::span<const double> values, float* out, size_t stride) {
-  const int flag = input.flagsMissing ? input.width() - 1 : 0;
-  const bool isCyclic = !input.periods.empty();
-  for (double value : values) {
-    if (std::isnan(value)) {
-      value = input.fill;
-      out[flag] = 1;
-    }
-    const double scaled = (value - input.mean) / input.scale;
-    out[0] = static_cast<float>(std::abs(scaled) < kMaxScaled ? scaled : std::copysign(double{kMaxScaled}, scaled));
-    for (size_t i = 0; isCyclic && i < input.periods.size(); ++i) {
-      const double turns = value / input.periods[i];
-      const auto angle = static_cast<float>(2 * std::numbers::pi * (turns - std::floor(turns)));
-      out[1 + (2 * i)] = std::sin(angle);
-      out[2 + (2 * i)] = std::cos(angle);
-    }
-    out += stride;
-  }
+std::vector<int> Encoder::widths() const {
+  std::vector<int> widths;
+  widths.reserve(inputs_.size());
+  for (const Input& input : inputs_) widths.push_back(input.width());
+  return widths;
 }
 
-void encodeLevels(const Input& input, std::span<const int> positions, float* out, size_t stride) {
-  const int levels = sizeOf(input.levels);
-  for (const int position : positions) {
-    if (position >= 0 && position < levels) out[position] = 1;
-    if (position == kMissingLevel && input.flagsMissing) out[levels] = 1;
-    out += stride;
+std::span<const float> Encoder::encode(size_t rows, std::span<const double> numbers, std::span<const int> positions) {
+  size_t width = 0;
+  for (const Input& input : inputs_) width += input.width();
+  // Compiled for size, a new vector would be zeroed a byte at a time.
+  slice_.resize(rows * width);
+  std::memset(slice_.data(), 0, slice_.size() * sizeof(float));
+  float* out = slice_.data();
+  for (const Input& input : inputs_) {
+    require((input.isCategory() ? positions.size() : numbers.size()) >= rows, "each input has its column");
+    if (input.isCategory()) {
+      encodeLevels(input, positions.first(rows), out, width);
+      positions = positions.subspan(rows);
+    } else {
+      encodeNumbers(input, numbers.first(rows), out, width);
+      numbers = numbers.subspan(rows);
+    }
+    out += input.width();
   }
+  return slice_;
 }
 
 }  // namespace hg::table

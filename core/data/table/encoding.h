@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/json.h"
@@ -34,7 +35,6 @@ struct Input {
 
   bool isCategory() const { return type == "category"; }
   int width() const;
-  Json json() const;
 };
 
 /// Fails with `invalidFile`, or with `unsupportedVersion`.
@@ -55,8 +55,20 @@ Result<int> levelLimit(int rows, int otherWidth, std::span<const int> levelCount
 /// What stands for a category's cell in place of a position among its levels.
 constexpr int kMissingLevel = -1;
 
-/// Write one column's part of each row. `out` is zeros, and starts at that part of the first row.
-void encodeNumbers(const Input& input, std::span<const double> values, float* out, size_t stride);
-void encodeLevels(const Input& input, std::span<const int> positions, float* out, size_t stride);
+/// Applies the rules to a slice of rows at a time.
+class Encoder {
+ public:
+  Encoder() = default;
+  explicit Encoder(std::vector<Input> inputs) : inputs_(std::move(inputs)) {}
+
+  std::vector<int> widths() const;
+  /// `numbers` is [numeric inputs, rows], and `positions` is [categories, rows], each among its input's levels. Gives
+  /// [rows, width], which lasts until the next call.
+  std::span<const float> encode(size_t rows, std::span<const double> numbers, std::span<const int> positions);
+
+ private:
+  std::vector<Input> inputs_;
+  std::vector<float> slice_;
+};
 
 }  // namespace hg::table

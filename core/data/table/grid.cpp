@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
-#include "base/options.h"
 #include "base/shape.h"
+#include "base/suggest.h"
 #include "data/table/cells.h"
 
 namespace hg::sheet {
@@ -110,7 +110,7 @@ Result<> Grid::start() {
   if (isGuess && !isHeader) {
     const int number = sample[first].number;
     const char* cure = "; if it names the columns, set the option header to ";
-    table_.warnings.push(warning(
+    table_.warnings.push_back(warning(
         "noHeader", cat("row ", number, " looks like data, so the columns are numbered", cure, number), number));
   }
   HG_TRY(nameColumns(sample[first], body));
@@ -209,7 +209,7 @@ void Grid::report(const RowCount& tally, std::string_view code, std::string_view
   const int more = tally.count - sizeOf(numbers);
   const std::string rows = cat(tally.count == 1 ? "row " : "rows ", join(numbers, ", "));
   const std::string rest = more > 0 ? cat(" and ", more, " more") : "";
-  table_.warnings.push(warning(code, cat(rows, rest, ": ", what), tally.firsts.front()));
+  table_.warnings.push_back(warning(code, cat(rows, rest, ": ", what), tally.firsts.front()));
 }
 
 /// Drops the margins, and gives each column a name of its own.
@@ -228,7 +228,7 @@ void Grid::settleNames() {
     if (column.name == given) continue;
     const std::string message =
         cat("column ", position, " repeats the name ", quote(given), ", so it is ", quote(column.name));
-    table_.warnings.push(warning("repeatedName", message, table_.header, column.name));
+    table_.warnings.push_back(warning("repeatedName", message, table_.header, column.name));
   }
 }
 

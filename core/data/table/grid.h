@@ -7,8 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/json.h"
-#include "base/result.h"
+#include "base/schema.h"
 #include "data/table/header.h"
 #include "data/table/store.h"
 
@@ -30,6 +29,14 @@ struct GridOptions {
   bool skipLongRows = false;
   bool keepFooter = false;
   std::vector<std::string> expectedNames;
+
+  void declare(Fields& f) {
+    f.add("shape", shape).oneOf({"text", "sheet", "records"});
+    f.add("header", header);
+    f.add("skipLongRows", skipLongRows);
+    f.add("keepFooter", keepFooter);
+    f.add("expectedNames", expectedNames).byDefault(Json::array());
+  }
 };
 
 struct RawColumn {
@@ -44,7 +51,7 @@ struct RawTable {
   std::vector<int32_t> rowNumbers;
   /// The header's row, or 0.
   int header = 0;
-  Json warnings = Json::array();
+  std::vector<TableWarning> warnings;
 };
 
 class Grid {

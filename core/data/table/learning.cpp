@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "base/options.h"
 #include "base/random.h"
 #include "base/shape.h"
 #include "data/score/ranking.h"
@@ -43,30 +42,6 @@ Json network(int width, int classes, const std::vector<int>& hidden, double pena
 }
 
 }  // namespace
-
-Result<> checkOptions(const Json& options, const std::string& caller) {
-  Options reader(options, caller, "invalidOption");
-  if (!reader.raw("target").isString()) reader.expect("target", "the name of the column to predict");
-  if (reader.has("task")) HG_TRY(reader.choice("task", {"classification", "regression"}));
-  const auto isText = [](const Json& item) { return item.isString(); };
-  if (const Json& names = reader.raw("ignore");
-      !names.isNull() && (!names.isArray() || !std::ranges::all_of(names.items(), isText))) {
-    reader.expect("ignore", "a list of column names");
-  }
-  for (const char* name : {"group", "time"}) {
-    if (reader.has(name) && !isText(reader.raw(name))) reader.expect(name, "the name of a column");
-  }
-  reader.number("seed", Range::whole(0), 0);
-  reader.number("validation", {0, 0.5}, 0);
-  if (caller == "crossValidate") {
-    reader.integer("folds", 2, 100, 2);
-    reader.has("train");
-  } else {
-    reader.number("test", {0.001, 0.9}, 0.2);
-    reader.has("columns");
-  }
-  return reader.finish();
-}
 
 std::vector<double> distinctValues(std::span<const double> values) {
   std::vector<double> distinct;
@@ -116,10 +91,13 @@ bool givesAway(std::span<const double> column, bool isCategory, std::span<const 
 
 double validationShare(int rows) { return rows < 2000 ? 0 : std::min(0.1, 20'000.0 / rows); }
 
-Json declaredNetwork(int width, int classes) { return network(width, classes, {32}, 1e-4, 1e-4); }
+DefaultNetwork declaredNetwork(const NetworkSizes& sizes) {
+  return {network(sizes.width, sizes.classes, {32}, 1e-4, 1e-4)};
+}
 
-Json recipe(const Sizes& sizes) {
-  const auto& [rows, width, classes, hasValidation, linearError] = sizes;
+DefaultTraining defaultTraining(const TrainingSizes& sizes) {
+  const auto& [ends, rows, hasValidation, linearError] = sizes;
+  const auto [width, classes] = ends;
   // The penalties are priors on the weights, so they count for less with each row. Under squared error a prior is
   // weighed against the noise, of which the linear model's error on new rows is a safe guess.
   const double freedom = std::max(1 - (static_cast<double>(width) / rows), 0.1);
@@ -141,7 +119,7 @@ Json recipe(const Sizes& sizes) {
     fit.set("epochs", std::clamp(ceilDiv(1000, steps), steps > 1000 ? 10 : 40, 300));
     fit.set("schedule", Json::object({{"type", "cosine"}}));
   }
-  return Json::object({{"spec", spec}, {"fit", fit}});
+  return {{spec}, fit};
 }
 
 }  // namespace hg::table

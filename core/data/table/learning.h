@@ -4,15 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "base/json.h"
-#include "base/result.h"
+#include "base/schema.h"
 
 namespace hg::table {
 
 constexpr int kMaxClasses = 1024;
-
-/// Checks the options of `prepareTable` and `crossValidate`. Fails with `invalidOption`.
-Result<> checkOptions(const Json& options, const std::string& caller);
 
 /// The different values of a numeric target, in rising order. It stops at one more than kMaxClasses.
 std::vector<double> distinctValues(std::span<const double> values);
@@ -26,20 +22,52 @@ bool givesAway(std::span<const double> column, bool isCategory, std::span<const 
 /// The share of the rows that are not for testing which early stopping watches. Few rows cannot spare any.
 double validationShare(int rows);
 
-struct Sizes {
-  int rows;
-  int width;
+struct NetworkSizes {
+  int width = 0;
   /// 0 for a regression, whose target is standardised.
-  int classes;
-  bool hasValidation;
-  /// A regression's linear baseline's mean squared error on the training rows.
-  double linearError;
+  int classes = 0;
+
+  void declare(Fields& f) {
+    f.add("width", width);
+    f.add("classes", classes).byDefault(0);
+  }
 };
 
-/// The default {spec, fit}: a linear model, and beside it a network that is held near zero unless the rows call for it.
-Json recipe(const Sizes& sizes);
+struct TrainingSizes {
+  NetworkSizes network;
+  int rows = 0;
+  bool hasValidation = false;
+  /// A regression's linear baseline's mean squared error on the training rows.
+  double linearError = 0;
+
+  void declare(Fields& f) {
+    network.declare(f);
+    f.add("rows", rows);
+    f.add("hasValidation", hasValidation);
+    f.add("linearError", linearError).byDefault(0);
+  }
+};
+
+struct DefaultNetwork {
+  Json spec;
+
+  void declare(Fields& f) { f.add("spec", spec).typeScript("ModelSpec"); }
+};
+
+struct DefaultTraining {
+  DefaultNetwork network;
+  Json fit;
+
+  void declare(Fields& f) {
+    network.declare(f);
+    f.add("fit", fit).typeScript("FitOptions");
+  }
+};
+
+/// A linear model, and beside it a network that is held near zero unless the rows call for it.
+DefaultTraining defaultTraining(const TrainingSizes& sizes);
 /// The default network where the rows may not be counted. It is small, since private training adds noise to each
 /// weight.
-Json declaredNetwork(int width, int classes);
+DefaultNetwork declaredNetwork(const NetworkSizes& sizes);
 
 }  // namespace hg::table

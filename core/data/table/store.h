@@ -3,19 +3,36 @@
 
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/json.h"
+#include "base/schema.h"
 
 namespace hg::sheet {
 
-/// Something that the reader skipped, assumed or doubts. `row` is 0 and `column` is empty where they do not apply.
-inline Json warning(std::string_view code, std::string_view message, int row = 0, std::string_view column = {}) {
-  Json made = Json::object({{"code", code}, {"message", message}});
-  if (row > 0) made.set("row", row);
-  if (!column.empty()) made.set("column", column);
+/// Something that the reader skipped, assumed or doubts.
+struct TableWarning {
+  std::string code;
+  std::string message;
+  std::optional<int> row;
+  std::optional<std::string> column;
+
+  void declare(Fields& f) {
+    f.add("code", code);
+    f.add("message", message);
+    f.add("row", row);
+    f.add("column", column);
+  }
+};
+
+/// `row` is 0 and `column` is empty where they do not apply.
+inline TableWarning warning(std::string_view code, std::string_view message, int row = 0,
+                            std::string_view column = {}) {
+  TableWarning made{std::string(code), std::string(message)};
+  if (row > 0) made.row = row;
+  if (!column.empty()) made.column = column;
   return made;
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "base/options.h"
 #include "base/shape.h"
+#include "base/suggest.h"
 #include "data/table/identifiers.h"
 #include "data/table/numbers.h"
 
@@ -106,7 +106,7 @@ struct Judge {
 
   void warn(std::string_view code, const ColumnReading& plan, const Evidence& evidence, std::string_view what) const {
     const std::string message = cat(placeOf(plan, evidence, table), " ", what);
-    table.warnings.push(warning(code, message, table.rowNumbers[evidence.row], plan.column->name));
+    table.warnings.push_back(warning(code, message, table.rowNumbers[evidence.row], plan.column->name));
   }
 
   Result<> settleDecimal(ColumnReading& plan) const {

@@ -25,7 +25,7 @@ export interface OnnxOptions {
  */
 export async function exportOnnx(model: Model, options: OnnxOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
   checkModel(model, 'exportOnnx');
-  const [weights, core] = await Promise.all([model.getWeights(), loadCore('exchange')]);
+  const [weights, core] = await Promise.all([model.getWeights(), loadCore('tools')]);
   const metadata = { labels: JSON.stringify(model.labels), preprocessing: JSON.stringify(model.preprocessing) };
   const request = { spec: model.spec, options, version: VERSION, metadata, names: Object.keys(weights) };
   const values = Object.values(weights).map(({ data }) => data);

@@ -44,7 +44,7 @@ export async function importPyTorch(
 ): Promise<PyTorchImport> {
   checkModel(model, 'importPyTorch');
   const file = await toBlob(source, 'importPyTorch');
-  const core = await loadCore('exchange');
+  const core = await loadCore('tools');
   const header = await bytesOf(file.slice(0, core.call<number>('headerSize', {}, [await startOf(file)]).value));
   const plan = core.call<Plan>('planImport', { spec: model.spec, options, size: file.size }, [header]).value;
 

@@ -1,22 +1,6 @@
 // Where the library's own files are. Each URL is spelled out in the one form that bundlers follow and rewrite.
 
-/** The core's wasm modules, each built from core/abi/<name>_module.cpp. */
-export type CoreName =
-  | 'training'
-  | 'series'
-  | 'agreement'
-  | 'arrays'
-  | 'score'
-  | 'encode'
-  | 'data'
-  | 'sheet'
-  | 'exchange'
-  | 'doctor'
-  | 'privacy'
-  | 'masks'
-  | 'federation'
-  | 'keypoints'
-  | 'image';
+import type { CoreName } from './module.js';
 
 export type FileLocations = Record<CoreName | 'helper', string>;
 
@@ -31,20 +15,10 @@ export function fileLocations(): FileLocations {
   return (
     given ?? {
       training: locate(new URL('./training.wasm', import.meta.url)),
+      tools: locate(new URL('./tools.wasm', import.meta.url)),
+      tables: locate(new URL('./tables.wasm', import.meta.url)),
       data: locate(new URL('./data.wasm', import.meta.url)),
-      sheet: locate(new URL('./sheet.wasm', import.meta.url)),
-      score: locate(new URL('./score.wasm', import.meta.url)),
-      encode: locate(new URL('./encode.wasm', import.meta.url)),
-      doctor: locate(new URL('./doctor.wasm', import.meta.url)),
-      privacy: locate(new URL('./privacy.wasm', import.meta.url)),
       federation: locate(new URL('./federation.wasm', import.meta.url)),
-      masks: locate(new URL('./masks.wasm', import.meta.url)),
-      series: locate(new URL('./series.wasm', import.meta.url)),
-      agreement: locate(new URL('./agreement.wasm', import.meta.url)),
-      arrays: locate(new URL('./arrays.wasm', import.meta.url)),
-      image: locate(new URL('./image.wasm', import.meta.url)),
-      keypoints: locate(new URL('./keypoints.wasm', import.meta.url)),
-      exchange: locate(new URL('./exchange.wasm', import.meta.url)),
       // Vite would turn so small a file into a data URL, which a Content-Security-Policy may not allow in a worker.
       helper: locate(new URL('./helper.js?no-inline', import.meta.url)),
     }

@@ -1,9 +1,9 @@
 // Loads the core's wasm modules. Each is compiled once, and every user gets an instance of its own.
 
 import { HomegradError } from '../errors.js';
-import { type CoreName, fileLocations } from './files.js';
+import { fileLocations } from './files.js';
 import { noMoreMemories } from './memories.js';
-import { CoreModule } from './module.js';
+import { CoreModule, type CoreName } from './module.js';
 import { nodeModule } from './node.js';
 
 const compiled = new Map<CoreName, Promise<WebAssembly.Module>>();
@@ -22,10 +22,10 @@ export function adoptCore(name: CoreName, module: WebAssembly.Module): void {
 }
 
 /** A new instance, so that a trap in one model cannot damage another, and its memory goes when the model does. */
-export async function loadCore(name: CoreName): Promise<CoreModule> {
+export async function loadCore<Name extends CoreName>(name: Name): Promise<CoreModule<Name>> {
   let module: WebAssembly.Module | undefined;
   try {
-    return await CoreModule.instantiate((module = await compiledCore(name)));
+    return await CoreModule.instantiate<Name>((module = await compiledCore(name)));
   } catch (cause) {
     if (module && !(cause instanceof WebAssembly.LinkError)) throw noMoreMemories(cause);
     // The network may be back by the next try.

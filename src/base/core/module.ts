@@ -1,89 +1,133 @@
-// Calls into one of the core's wasm modules. core/abi/abi.h is the other side.
+// Calls into one of the core's wasm modules. core/abi/host.h is the other side.
 
 import { type ErrorCode, HomegradError } from '../errors.js';
+import type { CoreCommands } from './commands.js';
+import { marshal, unmarshal } from './marshal.js';
 
 interface Exports {
   memory: WebAssembly.Memory;
   _initialize(): void;
-  addBlob(size: number): number;
-  call(): number;
+  allocate(size: number): number;
   release(): void;
+  call(name: number, nameSize: number, request: number, requestSize: number): void;
 }
+
+/** The core's wasm modules, each built from core/abi/<name>_module.cpp. */
+export type CoreName = keyof CoreCommands;
+export type CommandName<Name extends CoreName> = keyof CoreCommands[Name] & string;
+
+type Part<Command, Key extends string> = Command extends Record<Key, infer Type> ? Type : never;
+export type RequestOf<Name extends CoreName, Command extends CommandName<Name>> = Part<
+  CoreCommands[Name][Command],
+  'request'
+>;
+export type ReplyOf<Name extends CoreName, Command extends CommandName<Name>> = Part<
+  CoreCommands[Name][Command],
+  'reply'
+>;
+/** What follows a command's name: its request, if it has one. */
+export type Arguments<Name extends CoreName, Command extends CommandName<Name>> = [RequestOf<Name, Command>] extends [
+  never,
+]
+  ? []
+  : [request: RequestOf<Name, Command>];
 
 export interface Reply<T> {
   value: T;
   blobs: Uint8Array<ArrayBuffer>[];
 }
 
+interface Envelope {
+  value?: unknown;
+  error?: { code: ErrorCode; message: string };
+}
+
 const WASI_NOT_SUPPORTED = 52;
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
-export class CoreModule {
-  private constructor(
-    private readonly exports: Exports,
-    private readonly lastWords: string[],
-  ) {}
+export class CoreModule<Name extends CoreName = CoreName> {
+  private exports!: Exports;
+  /** The core writes only to name a broken invariant, just before it traps. */
+  private lastWords = '';
+  /** Gives the reply that the core has delivered. */
+  private delivered: (() => Envelope) | undefined;
 
-  static async instantiate(module: WebAssembly.Module): Promise<CoreModule> {
-    // The core writes only to name a broken invariant, just before it traps.
-    const lastWords: string[] = [];
+  private constructor() {}
+
+  static async instantiate<Name extends CoreName>(module: WebAssembly.Module): Promise<CoreModule<Name>> {
+    const core = new CoreModule<Name>();
+    const instance = await WebAssembly.instantiate(module, core.importsFor(module));
+    core.exports = instance.exports as unknown as Exports;
+    core.exports._initialize();
+    return core;
+  }
+
+  /** Runs a command, and throws the HomegradError that it reports. Arrays are copied both ways. */
+  call<Command extends CommandName<Name>>(
+    command: Command,
+    ...request: Arguments<Name, Command>
+  ): ReplyOf<Name, Command>;
+  /** For a command that does not declare its types. */
+  call<T>(command: string, request: unknown, blobs: readonly ArrayBufferView[]): Reply<T>;
+  call(command: string, request: unknown = {}, blobs: readonly ArrayBufferView[] = []): unknown {
+    try {
+      if (blobs.length > 0) request = { ...(request as object), $blobs: blobs };
+      const json = encoder.encode(marshal(request, (array) => this.store(array)));
+      this.exports.call(this.store(encoder.encode(command)), command.length, this.store(json), json.length);
+      const { value, error } = this.delivered?.() ?? {};
+      if (error) throw new HomegradError(error.code, error.message);
+      return value;
+    } catch (cause) {
+      if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
+      const reason = this.lastWords || cause.message;
+      throw new HomegradError('internal', `homegrad's core stopped in ${command}: ${reason}`, { cause });
+    } finally {
+      this.lastWords = '';
+      this.delivered = undefined;
+      this.exports.release();
+    }
+  }
+
+  private bytesAt(address: number, size: number): Uint8Array<ArrayBuffer> {
+    return new Uint8Array(this.exports.memory.buffer, address >>> 0, size >>> 0);
+  }
+
+  private store({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
+    const address = byteLength < 2 ** 31 ? this.exports.allocate(byteLength) >>> 0 : 0;
+    if (address === 0) {
+      throw new HomegradError('tooLarge', `${byteLength} bytes do not fit in memory; use less data at a time`);
+    }
+    this.bytesAt(address, byteLength).set(new Uint8Array(buffer, byteOffset, byteLength));
+    return address;
+  }
+
+  private importsFor(module: WebAssembly.Module): WebAssembly.Imports {
+    const deliver = (address: number, size: number): void => {
+      try {
+        const envelope = unmarshal(decoder.decode(this.bytesAt(address, size)), this.exports.memory.buffer) as Envelope;
+        this.delivered = () => envelope;
+      } catch (error) {
+        // Thrown through the core, it would skip the core's destructors.
+        this.delivered = () => {
+          throw error;
+        };
+      }
+    };
     const write = (_file: number, vectors: number, _count: number, written: number): number => {
-      const view = new DataView(exports.memory.buffer);
+      const view = new DataView(this.exports.memory.buffer);
       const size = view.getUint32((vectors >>> 0) + 4, true);
-      lastWords.push(new TextDecoder().decode(new Uint8Array(view.buffer, view.getUint32(vectors >>> 0, true), size)));
+      this.lastWords += decoder.decode(this.bytesAt(view.getUint32(vectors >>> 0, true), size));
       view.setUint32(written >>> 0, size, true);
       return 0;
     };
     const drawSecretly = (address: number, size: number): number => {
-      crypto.getRandomValues(new Uint8Array(exports.memory.buffer, address >>> 0, size));
+      crypto.getRandomValues(this.bytesAt(address, size));
       return 0;
     };
     const calls: Partial<Record<string, WebAssembly.ImportValue>> = { fd_write: write, random_get: drawSecretly };
     const system = Object.fromEntries(
       WebAssembly.Module.imports(module).map(({ name }) => [name, calls[name] ?? (() => WASI_NOT_SUPPORTED)]),
     );
-    const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: system });
-    const exports = instance.exports as unknown as Exports;
-    exports._initialize();
-    return new CoreModule(exports, lastWords);
-  }
-
-  /** Runs a command, and throws the HomegradError that it reports. Blobs are copied both ways. */
-  call<T>(command: string, request: unknown = {}, blobs: readonly ArrayBufferView[] = []): Reply<T> {
-    const encoder = new TextEncoder();
-    try {
-      for (const blob of [encoder.encode(command), encoder.encode(JSON.stringify(request)), ...blobs]) this.send(blob);
-      const [json, ...rest] = this.receive(this.exports.call() >>> 0);
-      const reply = JSON.parse(new TextDecoder().decode(json)) as {
-        value: T;
-        error?: { code: ErrorCode; message: string };
-      };
-      if (reply.error) throw new HomegradError(reply.error.code, reply.error.message);
-      return { value: reply.value, blobs: rest };
-    } catch (cause) {
-      if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
-      const reason = this.lastWords.splice(0).join('') || cause.message;
-      throw new HomegradError('internal', `homegrad's core stopped in ${command}: ${reason}`, { cause });
-    } finally {
-      this.exports.release();
-    }
-  }
-
-  private send(blob: ArrayBufferView): void {
-    const address = blob.byteLength < 2 ** 31 ? this.exports.addBlob(blob.byteLength) >>> 0 : 0;
-    if (address === 0) {
-      throw new HomegradError('tooLarge', `${blob.byteLength} bytes do not fit in memory; use less data at a time`);
-    }
-    new Uint8Array(this.exports.memory.buffer).set(
-      new Uint8Array(blob.buffer, blob.byteOffset, blob.byteLength),
-      address,
-    );
-  }
-
-  private receive(table: number): Uint8Array<ArrayBuffer>[] {
-    const view = new DataView(this.exports.memory.buffer);
-    const word = (index: number): number => view.getUint32(table + 4 * index, true);
-    return Array.from({ length: word(0) }, (_, i) =>
-      new Uint8Array(view.buffer, word(1 + 2 * i), word(2 + 2 * i)).slice(),
-    );
+    return { host: { deliver }, wasi_snapshot_preview1: system };
   }
 }

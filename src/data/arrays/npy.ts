@@ -1,7 +1,7 @@
 // Reads NumPy's .npy and .npz files, a piece at a time. core/data/arrays/npy.h does the parsing.
 
 import { loadCore } from '../../base/core/load.js';
-import type { CoreModule } from '../../base/core/module.js';
+import type { CoreModule, ReplyOf } from '../../base/core/module.js';
 import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
 import * as rules from '../option-rules.js';
@@ -15,14 +15,6 @@ const HEADER_BYTES = 2 ** 16;
 const PIECE_BYTES = 2 ** 19;
 const MAX_ARCHIVE_BYTES = 2 ** 31;
 const ARRAY_TYPES = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array };
-
-interface Header {
-  shape: number[];
-  arrayType: keyof typeof ARRAY_TYPES | 'string';
-  offset: number;
-  /** The bytes of an item in the file. */
-  width: number;
-}
 
 /** A .npy file, alone or in an archive. */
 export interface NpyFile {
@@ -39,25 +31,25 @@ export function npyFileOf(file: Blob): NpyFile {
   };
 }
 
-function stringsOf(bytes: Uint8Array, ends: Int32Array): string[] {
+function stringsOf(bytes: Exclude<NpyArray['data'], string[]>, ends: Int32Array): string[] {
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   return Array.from(ends, (end, i) => decoder.decode(bytes.subarray(ends[i - 1] ?? 0, end)));
 }
 
 /** An array that is filled from its file's items, in the file's order. */
 class Filling {
-  readonly header: Header;
+  readonly header: ReplyOf<'data', 'npyHeader'>;
   readonly array: NpyArray;
   private readonly start: Uint8Array;
   private items = 0;
   private filled = 0;
 
   constructor(
-    private readonly core: CoreModule,
+    private readonly core: CoreModule<'data'>,
     start: Uint8Array,
     size: number,
   ) {
-    this.header = core.call<Header>('npyHeader', { size }, [start.subarray(0, HEADER_BYTES)]).value;
+    this.header = core.call('npyHeader', { start: start.subarray(0, HEADER_BYTES), size });
     const { shape, arrayType, offset } = this.header;
     const count = shape.reduce((product, length) => product * length, 1);
     this.start = start.slice(0, offset);
@@ -68,24 +60,21 @@ class Filling {
   }
 
   add(items: Uint8Array): void {
-    const { arrayType, width } = this.header;
-    const [bytes, ends, order] = this.core.call('npyValues', { first: this.items }, [this.start, items]).blobs;
-    const values =
-      arrayType === 'string' ? stringsOf(bytes, new Int32Array(ends.buffer)) : new ARRAY_TYPES[arrayType](bytes.buffer);
-    const places = order && new Int32Array(order.buffer);
+    const { ends, places, ...decoded } = this.core.call('npyValues', { start: this.start, items, first: this.items });
+    const values = ends ? stringsOf(decoded.values, ends) : decoded.values;
     const { data } = this.array;
     if (places || Array.isArray(data)) {
       for (let i = 0; i < values.length; i++) data[places?.[i] ?? this.filled + i] = values[i];
     } else {
       data.set(values as ArrayLike<number>, this.filled);
     }
-    this.items += items.length / width;
+    this.items += items.length / this.header.width;
     this.filled += values.length;
   }
 }
 
 export async function decodeNpy(file: NpyFile, work: WorkOptions): Promise<NpyArray> {
-  const [core, breathe] = [await loadCore('arrays'), breather(work)];
+  const [core, breathe] = [await loadCore('data'), breather(work)];
   let filling: Filling | undefined;
   let pending = new Uint8Array();
   let done = 0;

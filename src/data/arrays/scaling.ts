@@ -1,6 +1,7 @@
 // Takes rows from arrays, and standardises them through the core.
 
 import { loadCore } from '../../base/core/load.js';
+import type { ReplyOf } from '../../base/core/module.js';
 import type { Tensor } from '../../index.js';
 import type { WorkOptions } from '../problem.js';
 import { breather } from '../work.js';
@@ -39,23 +40,26 @@ async function* slices(tensor: Tensor, rows: Int32Array, work: WorkOptions): Asy
   }
 }
 
-/** Each channel's count, mean and sum of squares about it; then the means; then the scales. */
+/** `moments` has each channel's count, mean and sum of squares about it. */
 export async function measureChannels(
   tensor: Tensor,
   rows: Int32Array,
   { channels, plane }: { channels: number; plane: number },
   work: WorkOptions,
-): Promise<Float64Array[]> {
-  const core = await loadCore('arrays');
-  // See `Moments` in core/data/scaling.h.
-  let reply = [new Uint8Array(3 * Float64Array.BYTES_PER_ELEMENT * channels)];
+): Promise<ReplyOf<'data', 'measureChannels'>> {
+  const core = await loadCore('data');
+  let measured = core.call('measureChannels', {
+    moments: new Float64Array(3 * channels),
+    values: new Float32Array(),
+    plane,
+  });
   for await (const values of slices(tensor, rows, work))
-    reply = core.call('measure', { plane }, [reply[0], values]).blobs;
-  return reply.map(({ buffer }) => new Float64Array(buffer));
+    measured = core.call('measureChannels', { moments: measured.moments, values, plane });
+  return measured;
 }
 
 export async function fitScaling(...request: Parameters<typeof measureChannels>): Promise<Scaling> {
-  const [, means, scales] = await measureChannels(...request);
+  const { means, scales } = await measureChannels(...request);
   return { means: [...means], scales: [...scales], plane: request[2].plane };
 }
 
@@ -66,15 +70,12 @@ export async function applyScaling(
   scaling: Scaling,
   work: WorkOptions,
 ): Promise<Float32Array> {
-  const core = await loadCore('arrays');
-  const figures = [Float64Array.from(scaling.means), Float64Array.from(scaling.scales)];
+  const core = await loadCore('data');
+  const figures = { means: Float64Array.from(scaling.means), scales: Float64Array.from(scaling.scales) };
   const scaled = new Float32Array(rows.length * widthOf(tensor));
   let filled = 0;
   for await (const values of slices(tensor, rows, work)) {
-    scaled.set(
-      new Float32Array(core.call('scale', { plane: scaling.plane }, [...figures, values]).blobs[0].buffer),
-      filled,
-    );
+    scaled.set(core.call('standardizeChannels', { ...figures, plane: scaling.plane, values }), filled);
     filled += values.length;
   }
   return scaled;

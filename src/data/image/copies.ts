@@ -12,10 +12,6 @@ interface Options {
   signal?: AbortSignal | undefined;
 }
 
-async function relate(command: string, pixels: ArrayBufferView, classes: Int32Array): Promise<Int32Array> {
-  return new Int32Array((await loadCore('image')).call(command, {}, [pixels, classes]).blobs[0].buffer);
-}
-
 /** For each item, the position of the first whose picture it repeats, or else its own. */
 export async function findOriginals<Item>(
   items: readonly Item[],
@@ -28,9 +24,9 @@ export async function findOriginals<Item>(
     pixels.set((await readImage(pictureOf(item), { width: side, height: side, fit: 'stretch' })).pixels, i * bytes);
     await pause(signal);
   }
-  return relate('findOriginals', pixels, classes);
+  return (await loadCore('data')).call('findOriginals', { pixels, classes });
 }
 
 /** For each of some small pictures, the position of the first of its burst. A negative class leaves one out. */
-export const findBursts = (pixels: ArrayBufferView, classes: Int32Array): Promise<Int32Array> =>
-  relate('findBursts', pixels, classes);
+export const findBursts = async (pixels: ArrayBufferView, classes: Int32Array): Promise<Int32Array> =>
+  (await loadCore('data')).call('findBursts', { pixels, classes });

@@ -1,7 +1,6 @@
 // Makes a model's input from any image. core/data/image reads the header and resizes, a band of rows at a time.
 
-import { loadCore } from '../../base/core/load.js';
-import type { CoreModule } from '../../base/core/module.js';
+import { sharedCore } from '../../base/core/shared.js';
 import { HomegradError } from '../../index.js';
 import { bytesOf, isFile, toBlob } from '../../base/source.js';
 import { canDraw, decodeInBrowser, rasterOfDrawable } from './canvas.js';
@@ -12,8 +11,6 @@ import type { ImageSource, Raster, ResizedImage, ResizeRule, RgbaImage } from '.
 const MAX_FILE_BYTES = 2 ** 28;
 const BAND_PIXELS = 2 ** 19;
 const DRAWABLE = /^\[object (ImageBitmap|OffscreenCanvas|VideoFrame|HTML(Canvas|Image|Video)Element|SVGImageElement)]$/;
-
-let shared: CoreModule | undefined;
 
 function isPixels(value: unknown): value is RgbaImage {
   const image = value as Partial<RgbaImage> | null | undefined;
@@ -26,7 +23,7 @@ export function isImageSource(value: unknown): value is ImageSource {
 
 /** Throws `invalidOption` for a rule that `readImage` would refuse. */
 export async function checkRule(rule: ResizeRule): Promise<void> {
-  (shared ??= await loadCore('image')).call('plan', { rule, width: 1, height: 1, orientation: 1 });
+  (await sharedCore('data')).call('placeImage', { rule, width: 1, height: 1, orientation: 1 });
 }
 
 export async function readImage(source: ImageSource, rule: ResizeRule): Promise<ResizedImage> {
@@ -36,20 +33,21 @@ export async function readImage(source: ImageSource, rule: ResizeRule): Promise<
   }
   const raster = await rasterOf(source);
   try {
-    const core = (shared ??= await loadCore('image'));
+    const core = await sharedCore('data');
     const { width, height, orientation } = raster;
     const request = { rule, width, height, orientation };
-    const plan = core.call<Omit<ResizedImage, 'pixels' | 'orientation'>>('plan', request).value;
+    const placed = core.call('placeImage', request);
     const band = Math.ceil(BAND_PIXELS / Math.max(width, rule.width, rule.height));
     let narrow: Uint8Array | undefined;
     for (let first = 0; first < height; first += band) {
       const count = Math.min(band, height - first);
-      const [rows] = core.call('narrow', request, [raster.rows(first, count)]).blobs;
+      const rows = core.call('narrowRows', { ...request, rows: raster.rows(first, count) });
       narrow ??= new Uint8Array((rows.length / count) * height);
       narrow.set(rows, (rows.length / count) * first);
       await pause();
     }
-    return { ...plan, orientation, pixels: core.call('finish', request, narrow && [narrow]).blobs[0] };
+    const pixels = core.call('finishResizing', { ...request, rows: narrow ?? new Uint8Array() });
+    return { ...placed, orientation, pixels };
   } finally {
     raster.close?.();
   }
@@ -63,12 +61,9 @@ async function rasterOf(source: ImageSource): Promise<Raster> {
   if (file.size > MAX_FILE_BYTES)
     throw new HomegradError('tooLarge', 'the file is past the limit of 256 MiB for an image');
   const bytes = await bytesOf(file);
-  shared ??= await loadCore('image');
-  const { value, blobs } = shared.call<{ format: string; orientation: number; patchOffset: number }>('header', {}, [
-    bytes,
-  ]);
-  bytes.set(blobs[0], value.patchOffset);
-  if (canDraw()) return decodeInBrowser(bytes, value.format, value.orientation);
+  const { format, orientation, patch, patchOffset } = (await sharedCore('data')).call('imageHeader', bytes);
+  bytes.set(patch, patchOffset);
+  if (canDraw()) return decodeInBrowser(bytes, format, orientation);
   const { decode } = await import('./codecs.js');
-  return rasterOfPixels(await decode(bytes, value.format), value.orientation);
+  return rasterOfPixels(await decode(bytes, format), orientation);
 }

@@ -1,6 +1,6 @@
 // Hands a COCO file or a table of points to core/data/keypoints/annotations.h.
 
-import type { CoreModule } from '../../base/core/module.js';
+import type { CoreModule, ReplyOf } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import type { DataWarning } from '../problem.js';
 import { bytesOf, startOf } from '../../base/source.js';
@@ -11,11 +11,10 @@ const MAX_FILE_BYTES = 2 ** 25;
 /** What a table of points always looks like, so no cause for a warning. */
 const USUAL = /^(constant|empty|id)Column$/;
 
-export interface Annotations {
-  joints: string[];
-  skeleton: [number, number][];
-  /** `width` and `height` are 0 unless the file states them. `points` is x and y for each joint, NaN if masked. */
-  pictures: { file: string; width: number; height: number; points: Float32Array }[];
+type Parsed = ReplyOf<'data', 'readCoco'>;
+
+/** A picture's `width` and `height` are 0 unless the file states them. `points` is x and y for each joint, NaN if masked. */
+export interface Annotations extends Omit<Parsed, 'crowded'> {
   warnings: DataWarning[];
 }
 
@@ -26,41 +25,40 @@ export function warnOf(code: string, names: readonly string[], what: string): Da
   return [{ code, subject: names[0], message: `${what}: ${names.slice(0, 5).join(', ')}${more}` }];
 }
 
-function parse(core: CoreModule, command: string, request: object, bytes: Uint8Array[] = []): Annotations {
-  const { value, blobs } = core.call<Annotations & { crowded: string[] }>(command, request, bytes);
-  return {
-    joints: value.joints,
-    skeleton: value.skeleton,
-    pictures: value.pictures.map((picture, i) => ({ ...picture, points: new Float32Array(blobs[i].buffer) })),
-    warnings: warnOf(
-      'severalSubjects',
-      value.crowded,
-      'of several subjects, only the one with the most visible joints is used in',
-    ),
-  };
+function withWarnings({ crowded, ...annotations }: Parsed): Annotations {
+  const what = 'of several subjects, only the one with the most visible joints is used in';
+  return { ...annotations, warnings: warnOf('severalSubjects', crowded, what) };
 }
 
 function cellOf(column: Column, row: number): string | number | undefined {
-  return 'values' in column ? column.values[row] : column.levels[column.codes[row]];
+  if (!('values' in column)) return column.levels[column.codes[row]];
+  return Number.isFinite(column.values[row]) ? column.values[row] : undefined;
 }
 
-async function readPointTable(core: CoreModule, file: Blob, options: ReadKeypointsOptions): Promise<Annotations> {
+async function readPointTable(
+  core: CoreModule<'data'>,
+  file: Blob,
+  options: ReadKeypointsOptions,
+): Promise<Annotations> {
   const { readTable } = await import('../table/read.js');
   const { columns, rows, sourceRows, warnings } = await readTable(file, {
     decimal: options.decimal,
     signal: options.signal,
   });
-  const annotations = parse(core, 'readTable', {
+  const parsed = core.call('readPointTable', {
     header: columns.map(({ name }) => name),
     rows: Array.from({ length: rows }, (_, row) => columns.map((column) => cellOf(column, row))),
     lines: [...sourceRows],
   });
   const doubts = warnings.filter(({ code }) => !USUAL.test(code));
-  return { ...annotations, warnings: doubts.map(({ code, column, message }) => ({ code, subject: column, message })) };
+  return {
+    ...withWarnings(parsed),
+    warnings: doubts.map(({ code, column, message }) => ({ code, subject: column, message })),
+  };
 }
 
 export async function readAnnotations(
-  core: CoreModule,
+  core: CoreModule<'data'>,
   file: Blob,
   options: ReadKeypointsOptions,
 ): Promise<Annotations> {
@@ -70,5 +68,5 @@ export async function readAnnotations(
   const decoder = new TextDecoder({ 0xff: 'utf-16le', 0xfe: 'utf-16be' }[start[0]] ?? 'utf-8');
   if (!decoder.decode(start).trimStart().startsWith('{')) return readPointTable(core, file, options);
   const text = new TextEncoder().encode(decoder.decode(await bytesOf(file)));
-  return parse(core, 'readCoco', { category: options.category }, [text]);
+  return withWarnings(core.call('readCoco', { text, category: options.category }));
 }

@@ -1,13 +1,15 @@
 // Splits images with keypoints, and multiplies the training ones into examples with heat maps.
 
+import type { ReplyOf } from '../../base/core/module.js';
+import { sharedCore } from '../../base/core/shared.js';
 import { type Dataset, HomegradError } from '../../index.js';
 import type { ResizeRule } from '../image/types.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import { warnOf } from './annotations.js';
 import { heatMapNetwork, STRIDE } from './network.js';
-import { type Recipe, sharedCore, sharesOf } from './recipe.js';
+import { type Recipe, sharesOf } from './recipe.js';
 import { fitPoseBaselines, scorePoses } from './score.js';
-import { splitImages, type SplitSettings } from './split.js';
+import { splitImages } from './split.js';
 import type { KeypointData, KeypointImage, KeypointScore, PrepareKeypointsOptions } from './types.js';
 import { breather } from './work.js';
 
@@ -18,10 +20,8 @@ const EXAMPLES_PER_CALL = 16;
 /** Up to this many images are taken as one scene, which is quickly learned. */
 const FEW_IMAGES = 50;
 
-/** The options with their defaults. Those of augmentation only pass through here. */
-interface Settings extends SplitSettings {
-  size: number;
-}
+/** The options with their defaults. */
+type Settings = ReplyOf<'data', 'keypointSettings'>;
 
 export function isKeypointData(data: unknown): data is KeypointData {
   const { joints, images } = (data ?? {}) as Partial<KeypointData>;
@@ -40,10 +40,11 @@ function ruleFor(images: readonly KeypointImage[], size: number): ResizeRule {
 
 async function makeExamples(
   images: readonly KeypointImage[],
-  to: ResizeRule,
-  settings: Settings,
+  resize: ResizeRule,
+  { variety, seed }: Settings,
   work: WorkOptions,
 ): Promise<Dataset> {
+  const to = { width: resize.width, height: resize.height };
   const map = { width: to.width / STRIDE, height: to.height / STRIDE };
   const joints = images[0].points.length;
   const [pixels, cells] = [3 * to.width * to.height, map.width * map.height * joints];
@@ -60,15 +61,15 @@ async function makeExamples(
   const x = { shape: [rows, to.height, to.width, 3], data: new Uint8Array(rows * pixels) };
   const y = { shape: [rows, map.height, map.width, joints], data: new Float32Array(rows * cells) };
 
-  const [core, breathe] = [await sharedCore(), breather(work)];
+  const [core, breathe] = [await sharedCore('data'), breather(work)];
   for (let first = 0; first < rows;) {
     const image = images[Math.floor(first / variants)];
     const count = Math.min(EXAMPLES_PER_CALL, variants - (first % variants));
-    const { pixels: source, ...from } = image.preview;
-    const request = { ...settings, from, to, map, first, count };
-    const { blobs } = core.call('makeExamples', request, [source, Float32Array.from(sharesOf(image))]);
-    x.data.set(blobs[0], first * pixels);
-    y.data.set(new Float32Array(blobs[1].buffer), first * cells);
+    const { width, height, pixels: preview } = image.preview;
+    const [source, points] = [{ width, height, pixels: preview }, Float32Array.from(sharesOf(image))];
+    const made = core.call('makeKeypointExamples', { source, points, variety, seed, to, map, first, count });
+    x.data.set(made.pixels, first * pixels);
+    y.data.set(made.maps, first * cells);
     first += count;
     await breathe(first, rows);
   }
@@ -83,7 +84,7 @@ export async function prepareKeypoints(
     throw new HomegradError('invalidData', 'prepareKeypoints: expected what readKeypoints gives');
   const { joints, skeleton, images } = data;
   const { signal, onProgress, ...given } = options;
-  const settings = (await sharedCore()).call<Settings>('readSettings', { options: given, joints }).value;
+  const settings = (await sharedCore('data')).call('keypointSettings', { options: given, joints });
   const split = await splitImages(images, settings, options);
   const training = split.train.map((index) => images[index]);
 

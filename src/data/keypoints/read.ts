@@ -17,8 +17,6 @@ import { breather } from './work.js';
 
 /** Twice the default input, so that turning and zooming lose little. */
 const PREVIEW = { width: 160, height: 160, fit: 'stretch' } as const;
-/** In the order of the core's `Units`. */
-const COORDINATES = ['upright', 'stored', 'fractions'];
 
 interface Labelled extends Annotations {
   path?: string | undefined;
@@ -26,7 +24,11 @@ interface Labelled extends Annotations {
   open(position: number): Promise<ImageSource> | ImageSource;
 }
 
-async function labelFiles(core: CoreModule, input: FileCollection, options: ReadKeypointsOptions): Promise<Labelled> {
+async function labelFiles(
+  core: CoreModule<'data'>,
+  input: FileCollection,
+  options: ReadKeypointsOptions,
+): Promise<Labelled> {
   const files = await listFiles(input);
   const given = options.annotations;
   const source =
@@ -63,18 +65,22 @@ function checkUnits({ pictures }: Annotations, { coordinates }: ReadKeypointsOpt
   }
 }
 
-async function gather(core: CoreModule, labelled: Labelled, options: ReadKeypointsOptions): Promise<KeypointData> {
+async function gather(
+  core: CoreModule<'data'>,
+  labelled: Labelled,
+  options: ReadKeypointsOptions,
+): Promise<KeypointData> {
   const { joints, skeleton, pictures } = labelled;
-  const [breathe, units] = [breather(options), COORDINATES.indexOf(options.coordinates ?? 'upright')];
+  const [breathe, units] = [breather(options), options.coordinates ?? 'upright'];
   const images: KeypointImage[] = [];
   const skipped: KeypointData['warnings'] = [];
   const [outside, bare]: string[][] = [[], []];
-  for (const [position, { file: name, points: given, ...stated }] of pictures.entries()) {
+  for (const [position, annotation] of pictures.entries()) {
+    const name = annotation.file;
     await breathe(position, pictures.length);
     try {
       const { pixels, width, height, orientation } = await readImage(await labelled.open(position), PREVIEW);
-      const { blobs } = core.call('place', { stated, units, upright: { width, height }, orientation }, [given]);
-      const shares = new Float32Array(blobs[0].buffer);
+      const shares = core.call('placePoints', { annotation, units, upright: { width, height }, orientation });
       const points = joints.map((joint, i) => {
         const [x, y] = shares.subarray(2 * i);
         if (x >= 0 && x <= 1 && y >= 0 && y <= 1) return { x: x * width, y: y * height };
@@ -115,7 +121,7 @@ export async function readKeypoints(
   options: ReadKeypointsOptions = {},
 ): Promise<KeypointData> {
   checkOptions('readKeypoints', options, rules.readKeypointsOptions);
-  const core = await loadCore('keypoints');
+  const core = await loadCore('data');
   const labelled: Labelled = areFrames(input)
     ? { ...annotateFrames(input), open: (position) => input[position].image }
     : await labelFiles(core, input, options);

@@ -1,7 +1,6 @@
 // What a keypoint model keeps in its preprocessing, and the two steps about its network that follow from that.
 
-import { loadCore } from '../../base/core/load.js';
-import type { CoreModule } from '../../base/core/module.js';
+import { sharedCore } from '../../base/core/shared.js';
 import { HomegradError, type Model, type Preprocessing } from '../../index.js';
 import { rgbaOf } from '../image/pixels.js';
 import { readImage } from '../image/read.js';
@@ -18,13 +17,6 @@ export interface Recipe extends Preprocessing {
   resize: ResizeRule;
   /** From thumbnails to each joint's x and y, as shares of the image. */
   baselines: Baselines;
-}
-
-let shared: CoreModule | undefined;
-
-/** One instance for all calls, since it keeps nothing between them and a live video makes many. */
-export async function sharedCore(): Promise<CoreModule> {
-  return (shared ??= await loadCore('keypoints'));
 }
 
 export function recipeOf({ preprocessing, spec }: Model): Recipe {
@@ -61,8 +53,8 @@ export async function findPose(
       `the network must give ${expected}, but gives [${shape.slice(1).join(', ')}]`,
     );
   }
-  const { blobs } = (await sharedCore()).call('findPeaks', { height: shape[1], width: shape[2] }, [data]);
-  const peaks = new Float32Array(blobs[0].buffer); // [joints, (x, y, confidence)]
+  // [joints, (x, y, confidence)]
+  const peaks = (await sharedCore('data')).call('findPeaks', { logits: data, height: shape[1], width: shape[2] });
   return {
     width,
     height,

@@ -1,18 +1,13 @@
 // Fits the baselines of a keypoint model, and scores the model beside them.
 
+import { sharedCore } from '../../base/core/shared.js';
 import type { Model, Tensor } from '../../index.js';
 import type { ResizeRule } from '../image/types.js';
 import type { WorkOptions } from '../problem.js';
-import { type Baselines, type Estimate, fitBaselines, predictBaselines } from '../score.js';
-import { findPose, inputOf, type Recipe, sharedCore, sharesOf } from './recipe.js';
+import { type Baselines, fitBaselines, predictBaselines } from '../score.js';
+import { findPose, inputOf, type Recipe, sharesOf } from './recipe.js';
 import type { KeypointImage, KeypointScore } from './types.js';
 import { breather } from './work.js';
-
-interface Accuracy {
-  meanError: Estimate;
-  within: Estimate;
-  points: number;
-}
 
 /** Each image's thumbnail, as a row. `visit` sees the input that it was made from. */
 async function thumbnails(
@@ -21,11 +16,11 @@ async function thumbnails(
   work: WorkOptions,
   visit?: (pixels: Uint8Array, position: number) => Promise<void>,
 ): Promise<Tensor> {
-  const [core, breathe] = [await sharedCore(), breather(work)];
+  const [core, breathe] = [await sharedCore('data'), breather(work)];
   let data: Float32Array | undefined;
   for (const [position, image] of images.entries()) {
     const pixels = await inputOf(image, resize);
-    const row = new Float32Array(core.call('thumbnail', resize, [pixels]).blobs[0].buffer);
+    const row = core.call('thumbnail', { pixels, width: resize.width, height: resize.height });
     (data ??= new Float32Array(images.length * row.length)).set(row, position * row.length);
     await visit?.(pixels, position);
     await breathe(position + 1, images.length);
@@ -40,8 +35,9 @@ export async function fitPoseBaselines(
   { signal }: WorkOptions,
 ): Promise<Baselines> {
   const joints = images[0].points.length;
-  const { blobs } = (await sharedCore()).call('fillUnknown', { joints }, [Float32Array.from(images.flatMap(sharesOf))]);
-  const y = { shape: [images.length, 2 * joints], data: new Float32Array(blobs[0].buffer) };
+  const points = Float32Array.from(images.flatMap(sharesOf));
+  const data = (await sharedCore('data')).call('fillUnknownPoints', { points, joints });
+  const y = { shape: [images.length, 2 * joints], data };
   return fitBaselines({ x: await thumbnails(images, resize, { signal }), y }, { signal });
 }
 
@@ -65,14 +61,11 @@ export async function scorePoses(
   });
   const { trivial, linear } = await predictBaselines(recipe.baselines, x, { signal: work.signal });
 
-  const core = await sharedCore();
+  const core = await sharedCore('data');
   const actual = Float32Array.from(images.flatMap(sharesOf));
   const aspects = Float32Array.from(images, ({ width, height }) => height / width);
-  const measure = (answers: ArrayLike<number>): { all: Accuracy; joints: Accuracy[]; pictures: number[] } => {
-    const { value } = core.call('score', {}, [actual, Float32Array.from(answers), aspects]);
-    // JSON has turned each NaN into null.
-    return JSON.parse(JSON.stringify(value), (_, item: unknown) => item ?? NaN) as ReturnType<typeof measure>;
-  };
+  const measure = (answers: ArrayLike<number>) =>
+    core.call('scorePoses', { actual, predicted: Float32Array.from(answers), aspects });
   const own = measure(
     poses.flatMap((pose) => pose.joints.flatMap((joint) => [joint.x / pose.width, joint.y / pose.height])),
   );

@@ -25,8 +25,7 @@ function floats({ data }: Tensor, first: number, end: number): Float32Array {
 }
 
 /** Nine digits keep all that the inputs hold, in half the text. */
-const shortened = ({ buffer }: Uint8Array): number[] =>
-  Array.from(new Float64Array(buffer), (value) => Number(value.toPrecision(9)));
+const shortened = (values: Float64Array): number[] => Array.from(values, (value) => Number(value.toPrecision(9)));
 
 /** Options of `fitBaselines`. @checked */
 export interface BaselineOptions extends WorkOptions {
@@ -42,21 +41,22 @@ export async function fitBaselines(
   { x, y }: { x: Tensor; y: Tensor },
   { classes, ...work }: BaselineOptions = {},
 ): Promise<Baselines> {
-  const [core, breathe, [rows]] = [await loadCore('score'), breather(work), x.shape];
-  const features = x.data.length / rows;
-  const request = { rows, features, classes, outputs: classes ?? y.data.length / rows };
-  const { value, blobs } = core.call<Baselines>('startBaselines', request, [floats(y, 0, y.data.length)]);
-  const chosen = new Int32Array(blobs[0].buffer);
-  if (chosen.length === 0) return value;
+  const [core, breathe, [rows]] = [await loadCore('data'), breather(work), x.shape];
+  const [features, outputs] = [x.data.length / rows || 0, classes ?? (y.data.length / rows || 0)];
+  const isClassifier = classes !== undefined;
+  const request = { y: floats(y, 0, y.data.length), rows, features, outputs, isClassifier };
+  const { sample: chosen, trivial } = core.call('startBaselines', request);
+  const baselines: Baselines = { task: isClassifier ? 'classes' : 'values', trivial };
+  if (chosen.length === 0) return baselines;
 
   const sample = new Float32Array(chosen.length * features);
   chosen.forEach((row, i) => sample.set(x.data.subarray(row * features, (row + 1) * features), i * features));
   await breathe();
-  core.call('startLinear', {}, [sample]);
+  core.call('startLinear', sample);
   for (;;) {
     await breathe();
-    const { value: finished, blobs: parts } = core.call<boolean>('advanceLinear', { work: SLICE });
-    if (finished) return { ...value, linear: { weights: shortened(parts[0]), bias: shortened(parts[1]) } };
+    const linear = core.call('advanceLinear', SLICE);
+    if (linear) return { ...baselines, linear: { weights: shortened(linear.weights), bias: shortened(linear.bias) } };
   }
 }
 
@@ -68,14 +68,10 @@ export function blankBaselines(task: Baselines['task'], width: number): Baseline
 /** An even guess is too easy to beat, so blank baselines learn the shares or the means of the scored answers. */
 export async function filledBaselines(baselines: Baselines, y: Tensor): Promise<Baselines> {
   if (!baselines.blank || y.shape[0] === 0) return baselines;
-  const outputs = baselines.trivial.length;
-  const request = {
-    rows: y.shape[0],
-    features: 1,
-    classes: baselines.task === 'classes' ? outputs : undefined,
-    outputs,
-  };
-  return (await loadCore('score')).call<Baselines>('startBaselines', request, [floats(y, 0, y.data.length)]).value;
+  const { task } = baselines;
+  const sizes = { rows: y.shape[0], features: 1, outputs: baselines.trivial.length, isClassifier: task === 'classes' };
+  const { trivial } = (await loadCore('data')).call('startBaselines', { y: floats(y, 0, y.data.length), ...sizes });
+  return { task, trivial };
 }
 
 /** The baselines' answers, as `scoreClasses` and `scoreValues` take them, in the units of the `y` that they were fitted to. */
@@ -86,14 +82,14 @@ export async function predictBaselines(
 ): Promise<{ trivial: Float64Array; linear?: Float64Array }> {
   const answers = { trivial: Float64Array.from(trivial) };
   if (!linear) return answers;
-  const [core, breathe, [rows]] = [await loadCore('score'), breather(work), x.shape];
+  const [core, breathe, [rows]] = [await loadCore('data'), breather(work), x.shape];
   const [features, step] = [x.data.length / rows, Math.ceil(SLICE / (linear.weights.length || 1))];
-  const model = [Float64Array.from(linear.weights), Float64Array.from(linear.bias)];
+  const model = { weights: Float64Array.from(linear.weights), bias: Float64Array.from(linear.bias) };
   const predicted = new Float64Array(rows * trivial.length);
   for (let row = 0; row < rows; row += step) {
     const part = floats(x, row * features, (row + step) * features);
-    const [{ buffer }] = core.call('predictLinear', { task, features }, [...model, part]).blobs;
-    predicted.set(new Float64Array(buffer), row * trivial.length);
+    const request = { ...model, isClassifier: task === 'classes', x: part, features };
+    predicted.set(core.call('predictLinear', request), row * trivial.length);
     await breathe();
   }
   return { ...answers, linear: predicted };

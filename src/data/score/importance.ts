@@ -2,8 +2,7 @@
 
 import { loadCore } from '../../base/core/load.js';
 import type { FloatTensor, Model } from '../../index.js';
-import { revive } from './metrics.js';
-import type { Estimate, Importance } from './types.js';
+import type { Importance } from './types.js';
 import { breather, type Work } from '../work.js';
 
 const ROUNDS = 5;
@@ -21,16 +20,15 @@ export interface Trial {
 
 /** The rise in log loss, or in mean squared error, for each input, largest first. */
 export async function permutationImportance(model: Model, trial: Trial, work: Work = {}): Promise<Importance[]> {
-  const [core, breathe, [all, width]] = [await loadCore('score'), breather(work), trial.x.shape];
-  const shuffled = (rows: number, round: number): Int32Array =>
-    new Int32Array(core.call('shuffle', { rows, seed: 0, round }).blobs[0].buffer);
+  const [core, breathe, [all, width]] = [await loadCore('data'), breather(work), trial.x.shape];
+  const shuffled = (rows: number, round: number): Int32Array => core.call('shuffle', { rows, seed: 0, round });
   const affordable = Math.max(SAMPLE.least, Math.floor(SAMPLE.values / (width * trial.inputs.length)));
   const sample = shuffled(all, 0).subarray(0, Math.min(SAMPLE.most, affordable));
   const rows = sample.length;
-  const [command, y] =
+  const actual =
     trial.y instanceof Int32Array
-      ? ['lossesOfClasses', sample.map((row) => trial.y[row])]
-      : ['lossesOfValues', Float64Array.from(sample, (row) => trial.y[row])];
+      ? sample.map((row) => trial.y[row])
+      : Float64Array.from(sample, (row) => trial.y[row]);
   const { groups: owners } = trial;
   const groups = owners ? sample.map((row) => owners[row]) : new Int32Array(0);
 
@@ -44,8 +42,10 @@ export async function permutationImportance(model: Model, trial: Trial, work: Wo
   const losses = async (): Promise<Float64Array> => {
     await breathe();
     const { data: answers, shape } = await model.predict({ shape: [rows, width], data });
-    const { blobs } = core.call(command, { width: shape[1] }, [y, new Float64Array(answers), groups]);
-    return new Float64Array(blobs[0].buffer);
+    const request = { answers: new Float64Array(answers), width: shape[1], groups };
+    return actual instanceof Int32Array
+      ? core.call('logLosses', { ...request, actual })
+      : core.call('squaredErrors', { ...request, actual });
   };
 
   fill(0, width, (i) => i);
@@ -61,7 +61,7 @@ export async function permutationImportance(model: Model, trial: Trial, work: Wo
     }
     fill(first, count, (i) => i);
     first += count;
-    found.push({ name, ...revive<Estimate>(core.call('measureChange', {}, [changes, groups]).value) });
+    found.push({ name, ...core.call('measureChange', { changes, groups }) });
   }
   return found.sort((a, b) => b.value - a.value);
 }

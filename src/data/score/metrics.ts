@@ -1,7 +1,6 @@
 // Scores predictions beside those of the baselines.
 
 import { loadCore } from '../../base/core/load.js';
-import type { CoreModule } from '../../base/core/module.js';
 import { breather, type Work } from '../work.js';
 import type { ClassScore, Comparison, Estimate, ValueScore } from './types.js';
 
@@ -22,17 +21,10 @@ export interface Answers {
   groups?: Int32Array | undefined;
 }
 
-const NONE = new Int32Array(0);
-
 const doubles = (values: Values): Float64Array => (values instanceof Float64Array ? values : new Float64Array(values));
 
-/** JSON turns a NaN into null. */
-export const revive = <T>(value: unknown): T =>
-  JSON.parse(JSON.stringify(value), (_, item: unknown) => item ?? Number.NaN) as T;
-
 async function compare<Name extends string>(
-  core: CoreModule,
-  request: { command: string; width: number; actual: ArrayBufferView },
+  measure: (answers: Float64Array) => Record<Name, Estimate>,
   answers: Answers,
   work: Work,
 ): Promise<Record<Name, Comparison>> {
@@ -41,9 +33,7 @@ async function compare<Name extends string>(
   for (const who of ['model', 'trivial', 'linear'] as const) {
     const values = answers[who];
     if (!values) continue;
-    const blobs = [request.actual, doubles(values), answers.groups ?? NONE];
-    const { value } = core.call(request.command, { width: request.width }, blobs);
-    for (const [name, estimate] of Object.entries(revive<Record<string, Estimate>>(value))) {
+    for (const [name, estimate] of Object.entries<Estimate>(measure(doubles(values)))) {
       (metrics[name] ??= {})[who] = estimate;
     }
     await breathe();
@@ -58,22 +48,27 @@ export async function scoreClasses(
   answers: Answers,
   work: Work = {},
 ): Promise<ClassScore> {
-  const core = await loadCore('score');
-  const request = { command: 'measureClasses', width: labels.length, actual };
-  const metrics = await compare<keyof ClassScore['metrics']>(core, request, answers, work);
-  const { value, blobs } = core.call('reportClasses', { width: labels.length }, [actual, doubles(answers.model), NONE]);
-  const { classes, ...report } = revive<Pick<ClassScore, 'classes' | 'confusion' | 'calibration'>>(value);
+  const core = await loadCore('data');
+  const [request, { groups }] = [{ actual, width: labels.length }, answers];
+  const metrics = await compare(
+    (given) => core.call('measureClasses', { ...request, answers: given, groups }),
+    answers,
+    work,
+  );
+  const { classes, confusion, calibration, ...each } = core.call('reportClasses', {
+    ...request,
+    answers: doubles(answers.model),
+  });
   return {
     task: labels.length === 2 ? 'binary' : 'multiclass',
     examples: actual.length,
     metrics,
     labels: [...labels],
     classes: classes.map((figures, i) => ({ ...figures, label: labels[i] })),
-    ...report,
+    confusion,
+    calibration,
     actual,
-    predicted: new Int32Array(blobs[0].buffer),
-    confidence: new Float32Array(blobs[1].buffer),
-    mistakes: new Int32Array(blobs[2].buffer),
+    ...each,
   };
 }
 
@@ -84,12 +79,14 @@ export async function scoreValues(
   answers: Answers,
   work: Work = {},
 ): Promise<ValueScore> {
-  const core = await loadCore('score');
+  const core = await loadCore('data');
   const [truth, predicted] = [doubles(actual), doubles(answers.model)];
-  const request = { command: 'measureValues', width: outputs, actual: truth };
-  const metrics = await compare<keyof ValueScore['metrics']>(core, request, answers, work);
-  const mistakes = new Int32Array(
-    core.call('worstValues', { width: outputs }, [truth, predicted, NONE]).blobs[0].buffer,
+  const [request, { groups }] = [{ actual: truth, width: outputs }, answers];
+  const metrics = await compare(
+    (given) => core.call('measureValues', { ...request, answers: given, groups }),
+    answers,
+    work,
   );
+  const mistakes = core.call('worstValues', { ...request, answers: predicted });
   return { task: 'regression', examples: actual.length / outputs, metrics, actual: truth, predicted, mistakes };
 }

@@ -31,22 +31,23 @@ export interface Split {
   test: Int32Array;
 }
 
-const NONE = new Int32Array(0);
-
-async function deal(request: object, plan: SplitPlan): Promise<Int32Array[]> {
-  const { rows, seed = 0, classes = NONE, groups = NONE, times = NONE } = plan;
-  const { blobs } = (await loadCore('score')).call('split', { ...request, rows, seed }, [classes, groups, times]);
-  return blobs.map(({ buffer }) => new Int32Array(buffer));
-}
+const rulesOf = ({ rows, seed, classes, groups, times }: SplitPlan): SplitPlan => ({
+  rows,
+  seed,
+  classes,
+  groups,
+  times,
+});
 
 /** Holds out shares of all the rows, either of which may be 0. Rejects with `invalidData` if a part would be empty. */
 export async function splitRows(plan: SplitPlan, shares: SplitShares): Promise<Split> {
-  const [train, validation, test] = await deal(shares, plan);
+  const request = { of: rulesOf(plan), validation: shares.validation, test: shares.test };
+  const [train, validation, test] = (await loadCore('data')).call('splitRows', request);
   return { train, validation, test };
 }
 
 /** The rows of each of k folds. With `times`, each fold tests on a later stretch and trains on all that came before. */
 export async function splitFolds(plan: SplitPlan, folds: number): Promise<Omit<Split, 'validation'>[]> {
-  const parts = await deal({ folds }, plan);
+  const parts = (await loadCore('data')).call('splitFolds', { of: rulesOf(plan), folds });
   return Array.from({ length: folds }, (_, i) => ({ train: parts[2 * i], test: parts[2 * i + 1] }));
 }

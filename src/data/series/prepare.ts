@@ -15,16 +15,7 @@ import { subjectsOf, withGroup } from './identifiers.js';
 import { classifier, fitOptions, forecaster, startFromLinear } from './network.js';
 import type { Field, SeriesPreprocessing } from './recipe.js';
 import { following, scoreWindows } from './score.js';
-import {
-  addFields,
-  cutWindows,
-  DEFAULT_MAX_GAP,
-  findWindows,
-  layOut,
-  PARTS,
-  type Series,
-  summarize,
-} from './series.js';
+import { addFields, cutWindows, DEFAULT_MAX_GAP, layOut, PARTS, type Series, summarize } from './series.js';
 import { splitSeries } from './split.js';
 import type { PrepareSeriesOptions, SeriesPlan, SeriesReport, SeriesSummary, TimelineOptions } from './types.js';
 
@@ -83,8 +74,8 @@ function chooseWindows(
 ): Int32Array[] {
   const size = plan.window * channels + plan.horizon;
   const most = options.maxWindows ?? Math.min(USUAL_WINDOWS, Math.ceil(USUAL_VALUES / size));
-  return PARTS.map((name, part) => {
-    const { ends, count } = findWindows(series, { answered: true, part, most, seed: options.seed });
+  return PARTS.map((name) => {
+    const { ends, count } = series.core.call('chooseWindows', { answered: true, part: name, most, seed: options.seed });
     if (count === 0) {
       const needs = `${plan.window + plan.horizon} steps of ${series.step} in a row, with a known target`;
       const cure = `shorten the window or the horizon, raise the option maxGap, or add data`;
@@ -131,12 +122,12 @@ export async function prepareSeries(given: Table, options: PrepareSeriesOptions)
   const { split, parts, warning } = await splitSeries({ series, subjects, target, labels }, options);
   warnings.push(...naming, ...subjects.describe(split), ...(warning ? [warning] : []));
   const horizon = labels ? undefined : (options.horizon ?? 1);
-  const window = core.call<number>('setFrame', { window: options.window, horizon }, [parts]).value;
+  const window = core.call('setFrame', { window: options.window, horizon, parts });
   const plan = { step, window, horizon: horizon ?? 0, split, windows: { train: 0, validation: 0, test: 0 } };
-  type Fitted = Pick<SeriesPreprocessing, 'channels' | 'scale'> & { warnings: DataWarning[] };
-  const { channels, scale, ...fitted } = core.call<Fitted>('fitChannels', {
-    names: offered.map(({ name }) => name),
-  }).value;
+  const { channels, scale, ...fitted } = core.call(
+    'fitChannels',
+    offered.map(({ name }) => name),
+  );
   warnings.push(...fitted.warnings);
 
   const [trainEnds, validationEnds, testEnds] = chooseWindows(series, plan, channels.length, options);

@@ -1,16 +1,10 @@
 // What a series model keeps, so that it can read later rows as it read those it learned from.
 
+import type { SeriesChannel, SeriesClock } from '../../base/core/commands.js';
 import { HomegradError, type Model } from '../../index.js';
 import type { Baselines } from '../score.js';
 import type { TableSchema } from '../columns/types.js';
 import type { SeriesPlan } from './types.js';
-
-/** See `Clock` in core/data/series/timeline.h. */
-export interface Clock {
-  unit: 'number' | 'millisecond' | 'weekday' | 'month';
-  step: number;
-  averaged: boolean;
-}
 
 /** A column of numbers, or one whose values are positions in `levels`. */
 export interface Field {
@@ -25,12 +19,12 @@ export type SeriesPreprocessing = {
   schema: TableSchema;
   time: string | false;
   group?: string;
-  clock: Clock;
+  clock: SeriesClock;
   maxGap: number;
   /** The target, then the inputs. */
   fields: Field[];
   /** See `Channel` in core/data/series/channels.h. */
-  channels: { kind: string; column: number; center: number; scale: number }[];
+  channels: SeriesChannel[];
   /** A forecast is the window's last value, plus this times the network's output. */
   scale: number;
   plan: SeriesPlan;

@@ -57,7 +57,7 @@ export function following(target: Float64Array, ends: Int32Array, horizon: numbe
 export async function scoreWindows(model: Model, windows: Windows, work: WorkOptions): Promise<SeriesReport> {
   const { series, recipe, target, ends } = windows;
   const [{ horizon, split }, [{ name, levels }]] = [recipe.plan, recipe.fields];
-  const groups = new Int32Array(series.core.call('blocks', { byGroup: split === 'group' }, [ends]).blobs[0].buffer);
+  const groups = series.core.call('windowBlocks', { ends, byGroup: split === 'group' });
   const answers = { ...(await answer(model, windows, { ...work, withLinear: true })), groups };
   const actual = levels ? undefined : following(target, ends, horizon);
   const trivial =

@@ -1,5 +1,6 @@
-// A series inside an instance of the series module, and the windows that are cut from it.
+// A series inside an instance of the tables module, and the windows that are cut from it.
 
+import type { SeriesClock } from '../../base/core/commands.js';
 import { loadCore } from '../../base/core/load.js';
 import type { CoreModule } from '../../base/core/module.js';
 import type { Tensor } from '../../index.js';
@@ -8,7 +9,7 @@ import { breather } from '../work.js';
 import { findColumn, listNames } from '../columns/names.js';
 import type { Table } from '../columns/types.js';
 import { asCodes, neededColumn, timeColumn, valuesOf } from './fields.js';
-import type { Clock, Field, SeriesPreprocessing } from './recipe.js';
+import type { Field, SeriesPreprocessing } from './recipe.js';
 import type { SeriesPlace, SeriesSummary, SeriesTime, TimelineOptions } from './types.js';
 
 export const DEFAULT_MAX_GAP = 3;
@@ -19,11 +20,11 @@ const DAY = 86_400_000;
 const SLICE = 2 ** 18;
 
 export interface Series {
-  core: CoreModule;
+  core: CoreModule<'tables'>;
   time: string | false;
   group: string | undefined;
   groupNames: string[] | undefined;
-  clock: Clock;
+  clock: SeriesClock;
   /** The clock, for people to read. */
   step: string;
   /** Whether all times are dates at midnight. */
@@ -38,7 +39,7 @@ export interface Series {
 /** Puts the rows on steps. A model gives its own clock as the `step`. */
 export async function layOut(
   table: Table,
-  options: Omit<TimelineOptions, 'step'> & { step?: Clock | string | number },
+  options: Omit<TimelineOptions, 'step'> & { step?: SeriesClock | string | number },
 ): Promise<Series> {
   const time = timeColumn(table, options.time);
   const group = options.group === undefined ? undefined : findColumn(table, options.group, 'group');
@@ -50,21 +51,23 @@ export async function layOut(
     const seen = new Float64Array(coded?.levels.length ?? 1);
     groups.forEach((code, row) => (stamps[row] = code < 0 ? NaN : ++seen[code]));
   }
-  const core = await loadCore('series');
+  const core = await loadCore('tables');
   const request = { dated: time?.type === 'date', step: options.step, maxGap: options.maxGap ?? DEFAULT_MAX_GAP };
-  type Reply = Pick<Series, 'clock' | 'step' | 'warnings'>;
-  const { value, blobs } = core.call<Reply>('layOut', request, [stamps, groups, table.sourceRows]);
-  const times = new Float64Array(blobs[0].buffer);
+  const { times, rows, ...steps } = core.call('startSeries', {
+    ...request,
+    times: stamps,
+    groups,
+    sourceRows: table.sourceRows,
+  });
   return {
-    ...value,
+    ...steps,
     core,
     time: time?.name ?? false,
     group: group?.name,
     groupNames: coded?.levels,
     wholeDays: times.every((value) => value % DAY === 0),
     times,
-    groups: new Int32Array(blobs[1].buffer),
-    sourceRows: new Int32Array(blobs[2].buffer).map((row) => (row < 0 ? 0 : table.sourceRows[row])),
+    sourceRows: rows.map((row) => (row < 0 ? 0 : table.sourceRows[row])),
   };
 }
 
@@ -80,8 +83,8 @@ export async function addFields(
   for (const [index, field] of fields.entries()) {
     const skipped = skipTarget && index === 0;
     const values = skipped ? new Float64Array(table.rows).fill(NaN) : valuesOf(table, field, series.warnings);
-    const { blobs } = series.core.call('addColumn', { coded: field.levels !== undefined }, [values]);
-    if (index === 0) target = new Float64Array(blobs[0].buffer);
+    const bySteps = series.core.call('addSeriesColumn', { values, coded: field.levels !== undefined });
+    if (index === 0) target = bySteps;
     const missing = skipped ? 0 : neededColumn(table, field.name).missing;
     if (missing > 0) {
       const fate = index === 0 ? 'no window is learned or scored on them' : 'each takes the value before it';
@@ -94,15 +97,6 @@ export async function addFields(
   return target;
 }
 
-/** The last steps of at most `most` of a part's windows, and how many there are in all. */
-export function findWindows(
-  { core }: Series,
-  request: { answered: boolean; part?: number; most?: number; seed?: number },
-): { ends: Int32Array; count: number } {
-  const { value, blobs } = core.call<number>('windows', { most: 2 ** 31 - 1, ...request }, []);
-  return { ends: new Int32Array(blobs[0].buffer), count: value };
-}
-
 export async function cutWindows(
   { core }: Series,
   ends: Int32Array,
@@ -112,8 +106,7 @@ export async function cutWindows(
   const [breathe, size] = [breather(work), plan.window * channels.length];
   const data = new Float32Array(ends.length * size);
   for (let first = 0, count = Math.ceil(SLICE / size); first < ends.length; first += count) {
-    const [{ buffer }] = core.call('cut', {}, [ends.subarray(first, first + count)]).blobs;
-    data.set(new Float32Array(buffer), first * size);
+    data.set(core.call('cutWindows', ends.subarray(first, first + count)), first * size);
     await breathe();
   }
   return { shape: [ends.length, plan.window, channels.length], data };

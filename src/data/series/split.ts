@@ -44,7 +44,7 @@ const runsOf = ({ series, target }: Steps): number =>
 
 async function deal(steps: Steps, split: Parts['split'], { seed, ...shares }: Shares): Promise<Uint8Array> {
   const { series, subjects, target, labels } = steps;
-  if (split === 'runs') return series.core.call('splitRuns', shares).blobs[0];
+  if (split === 'runs') return series.core.call('splitByRuns', { validation: shares.validation, test: shares.test });
   const classes = labels && new Int32Array(target.map((code) => (Number.isNaN(code) ? labels.length : code)));
   const keys = split === 'time' ? { times: series.times } : { groups: subjects.groups, classes };
   const dealt = await splitRows({ rows: target.length, seed, ...keys }, shares);

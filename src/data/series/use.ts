@@ -8,7 +8,7 @@ import { listNames, nameFinder } from '../columns/names.js';
 import type { Table } from '../columns/types.js';
 import { recipeOf, type SeriesPreprocessing } from './recipe.js';
 import { answer, scoreWindows, type Windows } from './score.js';
-import { addFields, findWindows, formatTime, layOut, placeOf } from './series.js';
+import { addFields, formatTime, layOut, placeOf } from './series.js';
 import type { SeriesInput, SeriesPredictions, SeriesReport, UseSeriesOptions } from './types.js';
 
 const isTable = (input: SeriesInput): input is Table => Array.isArray((input as Partial<Table> | undefined)?.columns);
@@ -46,7 +46,7 @@ async function windowsOf(
   series.core.call('setFrame', { window: plan.window, horizon: plan.horizon || undefined });
   series.core.call('setChannels', channels);
 
-  const { ends } = findWindows(series, { answered });
+  const { ends } = series.core.call('chooseWindows', { answered });
   if (ends.length === 0) {
     const steps = `${plan.window + (answered ? plan.horizon : 0)} steps of ${series.step} in a row`;
     const needs = skipTarget ? steps : `${steps}, ending with known values of ${listNames([fields[0].name])}`;
@@ -98,7 +98,7 @@ export async function predict(
     });
     return { task: 'classification', labels: [...levels], predictions, warnings };
   }
-  const times = new Float64Array(series.core.call('timesAhead', {}, [ends]).blobs[0].buffer);
+  const times = series.core.call('timesAhead', ends);
   const predictions = Array.from(answers, (prediction, i) => ({
     prediction,
     ...placeOf(series, ends[Math.floor(i / horizon)], times[i]),

@@ -16,7 +16,7 @@ const [MISSING_LEVEL, UNKNOWN_LEVEL] = [-1, -2];
 
 /** A rule for each column that varies in the `training` rows. `rows` counts all that will be encoded. */
 export async function fitInputs(
-  core: CoreModule,
+  core: CoreModule<'tables'>,
   columns: Column[],
   { training, rows }: { training: Int32Array; rows: number },
   work: Work,
@@ -31,13 +31,11 @@ export async function fitInputs(
     const { name } = column;
     let input: TableInput | undefined;
     if (isCoded(column)) {
-      const ranked = new Int32Array(core.call('rankLevels', {}, [take(column.codes, training, codes)]).blobs[0].buffer);
+      const ranked = core.call('rankLevels', take(column.codes, training, codes));
       const [levels, flagsMissing] = [Array.from(ranked, (code) => column.levels[code]), codes.includes(-1)];
       if (levels.length + Number(flagsMissing) > 1) input = { name, type: 'category', flagsMissing, levels };
     } else {
-      const request = { isDate: column.type === 'date' };
-      const fit = (values: Float64Array): TableInput | null =>
-        core.call<TableInput | null>('fitNumbers', request, [values]).value;
+      const fit = (values: Float64Array) => core.call('fitNumbers', { values, isDate: column.type === 'date' });
       // What is rare may be absent from the sample.
       const rule = fit(take(column.values, sample, numbers)) ?? fit(take(column.values, training));
       const flagsMissing = column.missing > 0 && training.some((row) => Number.isNaN(column.values[row]));
@@ -53,8 +51,8 @@ export async function fitInputs(
   const categories = inputs.filter((input) => input.type === 'category');
   const others = (input: TableInput): number => (input.type === 'category' ? 0 : 1 + 2 * input.periods.length);
   const width = inputs.reduce((sum, input) => sum + others(input) + Number(input.flagsMissing), 0);
-  const counts = Int32Array.from(categories, ({ levels }) => levels.length);
-  const limit = core.call<number>('levelLimit', { rows, width }, [counts]).value;
+  const levelCounts = categories.map(({ levels }) => levels.length);
+  const limit = core.call('levelLimit', { rows, otherWidth: width, levelCounts });
   for (const { name, levels } of categories.filter((input) => input.levels.length > limit)) {
     const message = `column ${quoted(name)} has ${levels.length} categories; the model knows the ${limit} most frequent, and treats the rest alike`;
     warnings.push({ code: 'manyCategories', subject: name, message });
@@ -72,11 +70,11 @@ export class Encoder {
   private readonly positions: (Int32Array | undefined)[];
 
   constructor(
-    private readonly core: CoreModule,
+    private readonly core: CoreModule<'tables'>,
     { version, inputs }: { version: number; inputs: TableInput[] },
     private readonly columns: Column[],
   ) {
-    this.widths = core.call<number[]>('useInputs', { version, inputs }).value;
+    this.widths = core.call('useInputs', { preprocessing: { version, inputs } });
     this.width = this.widths.reduce((sum, width) => sum + width);
     this.positions = inputs.map((input, i) => {
       const column = columns[i];
@@ -90,16 +88,29 @@ export class Encoder {
     const breathe = breather(work);
     const step = Math.max(64, Math.floor(SLICE_VALUES / this.width));
     const data = new Float32Array(rows.length * this.width);
-    const slices = this.columns.map((column) => (isCoded(column) ? new Int32Array(step) : new Float64Array(step)));
+    const categories = this.columns.filter(isCoded).length;
+    const allNumbers = new Float64Array((this.columns.length - categories) * Math.min(step, rows.length));
+    const allPositions = new Int32Array(categories * Math.min(step, rows.length));
     for (let first = 0; first < rows.length; first += step) {
       await breathe();
       const part = rows.subarray(first, first + step);
+      let [numbered, coded] = [0, 0];
       this.columns.forEach((column, i) => {
-        if (isCoded(column)) takeLevels(column.codes, this.positions[i] as Int32Array, part, slices[i] as Int32Array);
-        else take(column.values, part, slices[i] as Float64Array);
+        if (isCoded(column)) {
+          takeLevels(
+            column.codes,
+            this.positions[i] as Int32Array,
+            part,
+            allPositions.subarray(coded, (coded += part.length)),
+          );
+        } else take(column.values, part, allNumbers.subarray(numbered, (numbered += part.length)));
       });
-      const [{ buffer }] = this.core.call('encode', { rows: part.length }, slices).blobs;
-      data.set(new Float32Array(buffer), first * this.width);
+      const request = {
+        rows: part.length,
+        numbers: allNumbers.subarray(0, numbered),
+        positions: allPositions.subarray(0, coded),
+      };
+      data.set(this.core.call('encodeRows', request), first * this.width);
     }
     return { shape: [rows.length, this.width], data };
   }

@@ -51,10 +51,16 @@ export function lenientSchemaOf(
 }
 
 /** A category that is missing is all zeros already, so only a number is flagged. */
-export function inputFor(core: CoreModule, column: DeclaredColumn, spread?: Spread, flagsMissing = true): TableInput {
+export function inputFor(
+  core: CoreModule<'tables'>,
+  column: DeclaredColumn,
+  spread?: Spread,
+  flagsMissing = true,
+): TableInput {
   const { name, type } = column;
   if (type === 'category') return { name, type, flagsMissing: false, levels: column.levels ?? [] };
-  return { ...core.call<TableInput>('givenNumbers', { ...spread, isDate: type === 'date' }).value, name, flagsMissing };
+  const { mean = 0, deviation = 0 } = spread ?? {};
+  return { ...core.call('givenNumbers', { mean, deviation, isDate: type === 'date' }), name, flagsMissing };
 }
 
 /** The target has `labels`, or else a `spread`. */
@@ -73,8 +79,8 @@ export function preprocessingFor(
   };
 }
 
-export const widthOf = (core: CoreModule, { version, inputs }: TablePreprocessing): number =>
-  core.call<number[]>('useInputs', { version, inputs }).value.reduce((sum, width) => sum + width);
+export const widthOf = (core: CoreModule<'tables'>, { version, inputs }: TablePreprocessing): number =>
+  core.call('useInputs', { preprocessing: { version, inputs } }).reduce((sum, width) => sum + width);
 
 /** A table under given rules. `columns` are conformed to the inputs, and then to the target. */
 export class GivenTable {
@@ -84,7 +90,7 @@ export class GivenTable {
   readonly warnings: DataWarning[];
 
   constructor(
-    core: CoreModule,
+    core: CoreModule<'tables'>,
     private readonly preprocessing: TablePreprocessing,
     labels: readonly string[] | undefined,
     columns: Column[],
@@ -93,7 +99,7 @@ export class GivenTable {
     this.encoder = new Encoder(core, preprocessing, columns.slice(0, -1));
     this.warnings = this.encoder.unknownLevels();
     const rows = (isCoded(target) ? target.codes : target.values).length;
-    core.call('levelLimit', { rows, width: this.encoder.width }, [new Int32Array()]);
+    core.call('levelLimit', { rows, otherWidth: this.encoder.width, levelCounts: [] });
     if (!isCoded(target)) {
       this.answers = target.values;
       return;

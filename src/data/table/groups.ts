@@ -102,10 +102,10 @@ export async function groupsFor(table: Table, options: GroupOptions = {}): Promi
   if (repeated.length > 0 || copies) {
     const classes = answer?.type === 'category' ? answer.codes : new Int32Array();
     const request = { isFirstGiven: given !== undefined, least, isSingle: single };
-    const blobs = [classes, ...columns.map(({ codes }) => codes)];
-    const reply = (await loadCore('score')).call<number[]>('joinGroups', request, blobs);
-    kept = columns.filter((_, i) => reply.value[i]);
-    column = single ? kept.at(0) : kept.at(0) && groupColumn(new Int32Array(reply.blobs[0].buffer), kept);
+    const codes = columns.map((one) => one.codes);
+    const { firsts, areKept } = (await loadCore('data')).call('joinGroups', { ...request, classes, columns: codes });
+    kept = columns.filter((_, i) => areKept[i]);
+    column = single ? kept.at(0) : kept.at(0) && groupColumn(firsts, kept);
   }
   const failure = single && column ? 'single' : 'mixed';
   const warnings = identifiers.map((one) =>

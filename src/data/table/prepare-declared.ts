@@ -42,7 +42,7 @@ function doubtsOf(column: Column, declared: DeclaredColumn): DataWarning[] {
 
 export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
   if (!isTable(table)) throw new HomegradError('invalidOption', `${CALLER}: expected what readTable resolves with`);
-  const core = await loadCore('encode');
+  const core = await loadCore('tables');
   const barred = options.time === undefined ? options.validation && 'validation' : 'time';
   if (barred) {
     const cause = 'some rows would decide what is learned from others';
@@ -92,7 +92,7 @@ export async function prepareTable(table: Table, options: PrepareTableOptions): 
   const { width, widths } = given.encoder;
   return {
     kind: 'table',
-    spec: core.call<ModelSpec>('declaredNetwork', { width, classes: labels?.length }).value,
+    spec: core.call('declaredNetwork', { width, classes: labels?.length }).spec,
     fit: declaredFit(0.03),
     data,
     labels,

@@ -34,8 +34,8 @@ function schemaFor(table: Table, inputs: TableInput[], target: string): TableSch
 
 function targetScale({ core, target }: Study, training: Int32Array): { mean?: number; scale?: number } {
   if (target.labels) return {};
-  const rule = core.call<{ mean: number; scale: number } | null>('fitNumbers', {}, [take(target.answers, training)]);
-  if (rule.value) return { mean: rule.value.mean, scale: rule.value.scale };
+  const rule = core.call('fitNumbers', { values: take(target.answers, training), isDate: false });
+  if (rule) return { mean: rule.mean, scale: rule.scale };
   throw new HomegradError(
     'invalidData',
     `the target ${quoted(target.name)} is the same in every training row; add rows`,
@@ -56,7 +56,7 @@ async function splitValidation(study: Study, pool: Int32Array): Promise<Split> {
   const { validation } = study.options;
   const plan = planFor(study, pool);
   if (validation !== undefined) return splitRows(plan, { validation, test: 0 });
-  const share = study.core.call<number>('validationShare', { rows: pool.length }).value;
+  const share = study.core.call('validationShare', pool.length);
   const parts = await splitRows(plan, { validation: share, test: 0 }).catch((error: unknown) => {
     if ((error as HomegradError).code !== 'invalidData') throw error;
   });
@@ -114,7 +114,7 @@ export async function prepareFold(
 
   const linearError = classes ? undefined : await errorOf(preprocessing.baselines, data);
   const shape = { rows: training.length, width: encoder.width, classes, hasValidation: validation !== undefined };
-  const { spec, fit } = core.call<{ spec: ModelSpec; fit: FitOptions }>('recipe', { ...shape, linearError }).value;
+  const { spec, fit } = core.call('defaultTraining', { ...shape, linearError });
   // The reader has spoken of those that are constant or empty throughout.
   const told = new Set(table.warnings.filter(({ code }) => /^(constant|empty)Column$/.test(code)).map((w) => w.column));
   const problem: Problem<TableScore, 'table'> = {

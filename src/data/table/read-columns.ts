@@ -14,10 +14,10 @@ import type {
   TableWarning,
 } from '../columns/types.js';
 
-const POSIX_YEARS = [1969, 2068];
+const POSIX_YEARS = [1969, 2068] as const;
 
 /** A column to read. Only one from a schema has a format. */
-interface Choice {
+interface ColumnChoice {
   index: number;
   name: string;
   type?: ColumnType;
@@ -27,14 +27,7 @@ interface Choice {
   isOnlyForId?: boolean;
 }
 
-/** The core says nothing until a column's last slice. */
-interface Outcome {
-  type?: ColumnType;
-  format: ColumnFormat;
-  missing: number[];
-}
-
-function chooseColumns(names: string[], { schema, types = {} }: ReadTableOptions): Choice[] {
+function chooseColumns(names: string[], { schema, types = {} }: ReadTableOptions): ColumnChoice[] {
   const find = nameFinder(names);
   if (schema) {
     const absent = schema.columns.filter(({ name, optional }) => !optional && find(name) === undefined);
@@ -55,7 +48,7 @@ function chooseColumns(names: string[], { schema, types = {} }: ReadTableOptions
     const others = names.map((name, index) => ({ name, index, type: given.get(index), isOnlyForId: true }));
     return [...named, ...others.filter(({ index }) => !taken.has(index))];
   }
-  const choices = names.map((name, index): Choice => ({ name, index }));
+  const choices = names.map((name, index): ColumnChoice => ({ name, index }));
   for (const [name, type] of Object.entries(types)) {
     const index = find(name);
     if (index === undefined) throw unknownColumn(name, names, 'types');
@@ -66,7 +59,7 @@ function chooseColumns(names: string[], { schema, types = {} }: ReadTableOptions
 
 async function takeColumn(
   sink: Sink,
-  choice: Choice,
+  choice: ColumnChoice,
   position: number,
   rows: number,
   pause: () => Promise<void>,
@@ -74,28 +67,27 @@ async function takeColumn(
   const { name, levels: known = [] } = choice;
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   const levels: string[] = [];
-  let bytes: Uint8Array<ArrayBuffer> | undefined;
+  let numbers: Float64Array | undefined;
+  let codes: Int32Array | undefined;
   for (let filled = 0; ; await pause()) {
-    const { value, blobs } = sink.core.call<Outcome>('convert', position);
-    const [slice, spellings] = [blobs[0], blobs.at(1)];
-    bytes ??= new Uint8Array(rows * (spellings ? 4 : 8));
-    bytes.set(slice, filled);
-    filled += slice.length;
-    for (const level of decoder.decode(spellings).split('\0').slice(0, -1)) levels.push(level);
+    const { outcome, ...slice } = sink.core.call('convertColumn', position);
+    if (slice.values.length > 0) (numbers ??= new Float64Array(rows)).set(slice.values, filled);
+    if (slice.codes.length > 0) (codes ??= new Int32Array(rows)).set(slice.codes, filled);
+    filled += slice.values.length + slice.codes.length;
+    for (const level of decoder.decode(slice.levels).split('\0').slice(0, -1)) levels.push(level);
+    if (!outcome) continue;
 
-    const { type, format } = value;
+    const { type, format } = outcome;
     if (type === 'number' || type === 'date') {
-      const values = new Float64Array(bytes.buffer);
+      const values = numbers ?? slice.values;
       let missing = 0;
       for (let row = 0; row < rows; row++) if (Number.isNaN(values[row])) missing++;
       return { name, type, missing, format, values };
     }
-    if (type) {
-      const column: CodedColumn = { name, type, missing: 0, format, codes: new Int32Array(bytes.buffer), levels };
-      const matchCase = sink.options.schema?.matchCase ?? sink.options.matchCase ?? false;
-      settleLevels(column, { missing: value.missing, known, matchCase }, sink.warnings);
-      return column;
-    }
+    const column: CodedColumn = { name, type, missing: 0, format, codes: codes ?? slice.codes, levels };
+    const matchCase = sink.options.schema?.matchCase ?? sink.options.matchCase ?? false;
+    settleLevels(column, { missing: outcome.missing, known, matchCase }, sink.warnings);
+    return column;
   }
 }
 
@@ -125,42 +117,41 @@ export async function readColumns(sink: Sink, source: Table['source']): Promise<
   const { core, options } = sink;
   const { schema, types = {}, decimal, dateOrder, firstYear, percent, matchCase } = options;
   sink.flush();
-  const closed = core.call<{ names: string[]; header: number }>('close');
-  const sourceRows = new Int32Array(closed.blobs[0].buffer);
-  const choices = chooseColumns(closed.value.names, { schema, types });
+  const { rowNumbers: sourceRows, names, header } = core.call('closeTable');
+  const choices = chooseColumns(names, { schema, types });
 
   const both = (key: 'missing' | 'notMissing'): string[] =>
     [...(schema?.[key] ?? []), ...(options[key] ?? [])].map((text) => text.trim());
   const [missing, notMissing] = [both('missing'), both('notMissing')];
-  const plans = choices.map(({ index, type, format, isOnlyForId }) => ({
+  const readings = choices.map(({ index, type, format, isOnlyForId }) => ({
     index,
     type,
-    format: format && { years: POSIX_YEARS, ...format },
+    format: format && { ...format, years: format.years === null ? undefined : (format.years ?? POSIX_YEARS) },
     isOnlyForId,
     missing,
     notMissing: [...notMissing, ...(format?.notMissing ?? [])],
   }));
-  core.call('choose', { columns: plans });
+  core.call('chooseColumns', readings);
 
   // Each column is gone through twice.
   const pauseAt = (passes: number) => () => sink.pause('typing', passes / 2, choices.length);
   for (const position of choices.keys()) {
     const pause = pauseAt(position);
     do await pause();
-    while (!core.call<boolean>('survey', position).value);
+    while (!core.call('surveyColumn', position));
   }
-  const areWanted = core.call<boolean[]>('decide', {
+  const wanted = core.call('decideTypes', {
     decimal,
     dateOrder,
     percent,
     firstYear,
     thisYear: new Date().getFullYear(),
-    separator: source.separator,
-  }).value;
+    hasSemicolons: source.separator === ';',
+  });
   const columns: Column[] = [];
   const useless: TableWarning[] = [];
-  for (const [position, choice] of choices.entries()) {
-    if (!areWanted[position]) continue;
+  for (const position of wanted) {
+    const choice = choices[position];
     const column = await takeColumn(sink, choice, position, sourceRows.length, pauseAt(choices.length + position));
     columns.push(column);
     await pauseAt(choices.length + position + 1)();
@@ -173,10 +164,10 @@ export async function readColumns(sink: Sink, source: Table['source']): Promise<
     rows: sourceRows.length,
     columns,
     sourceRows,
-    warnings: [...core.call<TableWarning[]>('warnings').value, ...sink.warnings, ...useless],
+    warnings: [...core.call('tableWarnings'), ...sink.warnings, ...useless],
     source: {
       ...source,
-      ...(hasHeader && { header: closed.value.header || false }),
+      ...(hasHeader && { header: header || false }),
       ...(missing.length > 0 && { missing }),
       ...(notMissing.length > 0 && { notMissing }),
       ...(matchCase && { matchCase }),

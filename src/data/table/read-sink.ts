@@ -1,4 +1,4 @@
-// Where every reader sends its rows: the column store in sheet.wasm. It also keeps the pace of the whole read.
+// Where every reader sends its rows: the column store in tables.wasm. It also keeps the pace of the whole read.
 
 import { nextTask } from '../../backends/tasks.js';
 import { loadCore } from '../../base/core/load.js';
@@ -29,19 +29,19 @@ export class Sink {
   private lastPause = performance.now();
 
   private constructor(
-    readonly core: CoreModule,
+    readonly core: CoreModule<'tables'>,
     readonly options: ReadTableOptions,
   ) {}
 
   static async create(options: ReadTableOptions): Promise<Sink> {
-    return new Sink(await loadCore('sheet'), options);
+    return new Sink(await loadCore('tables'), options);
   }
 
   /** Starts a table, and forgets any before it. The shapes are those of core/data/table/grid.h. */
   open(shape: 'text' | 'sheet' | 'records'): void {
-    const { header = -1, longRows, keepFooter, schema } = this.options;
+    const { header = -1, longRows, keepFooter = false, schema } = this.options;
     const expectedNames = schema?.columns.map(({ name }) => name);
-    this.core.call('open', {
+    this.core.call('openTable', {
       shape,
       header: Number(header),
       skipLongRows: longRows === 'skip',
@@ -101,6 +101,6 @@ export class Sink {
       hasQuotes: rowEnd === '\n',
       names: this.names.splice(0),
     };
-    return this.core.call<number>('add', request, [new TextEncoder().encode(text)]).value;
+    return this.core.call('addRows', { ...request, text: new TextEncoder().encode(text) });
   }
 }

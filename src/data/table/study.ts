@@ -18,7 +18,7 @@ import type { Column, Table } from '../columns/types.js';
 const LEAK_SAMPLE = 2000;
 
 export interface Study {
-  core: CoreModule;
+  core: CoreModule<'tables'>;
   table: Table;
   target: Target;
   /** Those that may become inputs. */
@@ -65,7 +65,7 @@ async function findLeaks({ core, target, columns, rows }: Study, work: Work): Pr
     await breathe();
     const values = new Float64Array(take(isCoded(column) ? column.codes : column.values, sample));
     const request = { isCategory: isCoded(column), isClasses: target.labels !== undefined };
-    if (!core.call<boolean>('givesAway', request, [values, answers]).value) continue;
+    if (!core.call('givesAway', { ...request, column: values, target: answers })) continue;
     const message = `column ${quoted(column.name)} alone all but gives ${quoted(target.name)} away; if it is not known before the answer is, ignore it, or the score will flatter the model`;
     warnings.push({ code: 'leakingColumn', subject: column.name, message });
   }
@@ -74,7 +74,7 @@ async function findLeaks({ core, target, columns, rows }: Study, work: Work): Pr
 
 export async function studyTable(given: Table, options: PrepareTableOptions, caller: string): Promise<Study> {
   if (!isTable(given)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
-  const core = await loadCore('encode');
+  const core = await loadCore('tables');
 
   const warnings: DataWarning[] = [];
   const table = withTarget(given, options.target, warnings);

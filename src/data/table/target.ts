@@ -61,7 +61,7 @@ function rareClasses(labels: string[], answers: Int32Array, rows: number): DataW
 }
 
 export function readTarget(
-  core: CoreModule,
+  core: CoreModule<'tables'>,
   column: Column,
   { task, rows }: { task: PrepareTableOptions['task']; rows: number },
   warnings: DataWarning[],
@@ -92,9 +92,7 @@ export function readTarget(
     return classes(column.levels, column.codes);
   }
 
-  const { values, areClasses } = core.call<{ values: number[] | null; areClasses: boolean }>('judgeTarget', { rows }, [
-    column.values,
-  ]).value;
+  const { values, areClasses } = core.call('judgeTarget', { values: column.values, rows });
   if (values?.length === 1) throw refuse(`is always ${values[0]}, so there is nothing to learn`);
   if (task ? task === 'regression' : !areClasses) return { name, labels: undefined, answers: column.values };
   if (!values) throw refuse(tooMany);

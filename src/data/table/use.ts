@@ -29,8 +29,8 @@ async function open(
 ): Promise<{ notes: TablePreprocessing; table: Table; columns: Column[]; encoder: Encoder; warnings: DataWarning[] }> {
   const notes = model.preprocessing as TablePreprocessing;
   const { version, inputs } = notes;
-  const core = await loadCore('encode');
-  core.call('useInputs', { version, inputs });
+  const core = await loadCore('tables');
+  core.call('useInputs', { preprocessing: { version, inputs } });
   const { schema: kept, target, baselines } = notes as Partial<TablePreprocessing>;
   const hasLabels = baselines?.task === 'values' || model.labels !== undefined;
   const fits = (wanted: TableSchema['columns']): boolean => inputs.every(({ type }, i) => wanted[i]?.type === type);

@@ -57,7 +57,7 @@ export async function runDiagnostics<T>(
   { reason, details, nextBatch, weights }: DiagnosticsRequest,
 ): Promise<T> {
   const { core, device, state, programs } = job.engine;
-  const doctor = await loadCore('doctor');
+  const doctor = await loadCore('tools');
   const chart = core.call('chart', { task: job.task, nextBatch });
   const values = (weights ?? (await state.read('weights'))).values();
   const request = { reason, details, chart: chart.value, target: device.target };

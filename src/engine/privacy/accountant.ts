@@ -1,8 +1,8 @@
 // Calls the accountant in core/train/privacy, which checks what it is given.
 
 import type { Spending } from '../../base/types/privacy.js';
-import { loadCore } from '../../base/core/load.js';
 import type { CoreModule } from '../../base/core/module.js';
+import { sharedCore } from '../../base/core/shared.js';
 import { plain } from '../arguments.js';
 
 export interface Limit {
@@ -10,41 +10,27 @@ export interface Limit {
   delta: number;
 }
 
-/** `place` opens each message. */
-interface Request {
-  place: string;
-  past?: readonly Spending[];
-  plan?: object;
-  limit?: Partial<Limit>;
-  examples?: number;
-}
-
 /** What weights cost that were trained with no noise. Any delta would do. */
 export const UNBOUNDED: Limit = Object.freeze({ epsilon: Infinity, delta: 1e-5 });
 
-let loading: Promise<CoreModule> | undefined;
-
 /** One instance serves all, since it remembers what each kind of step costs. */
-export function privacyCore(): Promise<CoreModule> {
-  loading ??= loadCore('privacy').catch((error: unknown) => {
-    loading = undefined;
-    throw error;
-  });
-  return loading;
-}
+export const privacyCore = (): Promise<CoreModule<'federation'>> => sharedCore('federation');
 
-export async function account<T>(command: string, request: Request): Promise<T> {
-  const json = plain(request, request.place, 'invalidOption');
-  return (await privacyCore()).call<T>(command, json).value;
+/** What a user gave, as JSON that the core refuses by name where it is wrong. `caller` opens each message. */
+export const asGiven = <T>(value: T, caller: string): T => plain(value, caller, 'invalidOption') as T;
+
+export async function checkLimit(caller: string, { epsilon, delta }: Partial<Limit>): Promise<void> {
+  (await privacyCore()).call('checkLimit', asGiven({ caller, limit: { epsilon, delta } as Limit }, caller));
 }
 
 /** Refuses a delta that protects nobody. Give the number of examples where it is known. */
-export async function checkDelta(place: string, delta: number, examples = 0): Promise<void> {
-  await account('checkDelta', { place, limit: { delta }, examples });
+export async function checkDelta(caller: string, delta: number, examples = 0): Promise<void> {
+  (await privacyCore()).call('checkDelta', asGiven({ caller, limit: { delta }, examples }, caller));
 }
 
 /** 1e-5, or from 100,000 examples on a power of ten that is below one over their number. */
-export const usualDelta = (examples: number): Promise<number> => account('usualDelta', { place: 'privacy', examples });
+export const usualDelta = async (examples: number): Promise<number> =>
+  (await privacyCore()).call('usualDelta', examples);
 
 /** One entry for each rate and noise, in the order of their first use. */
 export function addUp(charges: readonly Spending[]): Spending[] {
@@ -56,25 +42,25 @@ export function addUp(charges: readonly Spending[]): Spending[] {
   return [...kinds.values()];
 }
 
-export async function epsilonOf(past: readonly Spending[], delta: number, place = 'privacy'): Promise<number> {
-  return Number(await account('epsilon', { place, past, limit: { delta } }));
+export async function epsilonOf(past: readonly Spending[], delta: number, caller = 'privacy'): Promise<number> {
+  return (await privacyCore()).call('epsilon', asGiven({ caller, past, limit: { delta } }, caller));
 }
 
 /** Gives null if no noise is enough. */
-export function leastNoise(
+export async function leastNoise(
   past: readonly Spending[],
   plan: { sampleRate: number; steps: number; share?: number },
   { epsilon, delta }: Limit,
-  place = 'privacy',
+  caller = 'privacy',
 ): Promise<number | null> {
-  return account('leastNoise', { place, past, plan, limit: { epsilon, delta } });
+  return (await privacyCore()).call('leastNoise', asGiven({ caller, past, plan, limit: { epsilon, delta } }, caller));
 }
 
-export function mostSteps(
+export async function mostSteps(
   past: readonly Spending[],
   plan: { sampleRate: number; noiseMultiplier: number },
   { epsilon, delta }: Limit,
-  place = 'privacy',
+  caller = 'privacy',
 ): Promise<number> {
-  return account('mostSteps', { place, past, plan, limit: { epsilon, delta } });
+  return (await privacyCore()).call('mostSteps', asGiven({ caller, past, plan, limit: { epsilon, delta } }, caller));
 }

@@ -15,7 +15,7 @@ async function withNoise(values: Float64Array, deviation: number): Promise<Float
   const entropy = new BigUint64Array(2 * values.length);
   for (let i = 0; i < entropy.length; i += WORDS_AT_ONCE)
     crypto.getRandomValues(entropy.subarray(i, i + WORDS_AT_ONCE));
-  return new Float64Array(core.call('addNoise', { deviation }, [values, entropy]).blobs[0].buffer);
+  return core.call('addNoise', { values, deviation, entropy });
 }
 
 export interface OneRelease {

@@ -1,7 +1,7 @@
 // A budget in a store: its limit, which only its owner raises, and the means to keep a copy of it.
 
 import type { PrivacyBudget } from '../../base/types/privacy.js';
-import { account, checkDelta, type Limit } from './accountant.js';
+import { checkLimit, checkDelta, type Limit } from './accountant.js';
 import { contentsOf, type Ledger, limitOf, newId, record } from './ledger.js';
 import type { Store } from './stores.js';
 import { exportText, restoreText } from './transfer.js';
@@ -34,7 +34,7 @@ export async function chooseLimit(
 ): Promise<LimitChoice> {
   const stored = limitOf(await contentsOf(ledger));
   const [epsilon, delta] = (['epsilon', 'delta'] as const).map((key) => own[key] ?? stored?.[key] ?? offered[key]);
-  await account('checkLimit', { place, limit: { epsilon, delta } });
+  await checkLimit(place, { epsilon, delta });
   const limit = { epsilon, delta } as Limit;
   await checkDelta(place, limit.delta);
   const isStored = stored?.epsilon === epsilon && stored?.delta === delta;

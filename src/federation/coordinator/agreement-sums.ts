@@ -34,7 +34,7 @@ function sumOnce(state: State, outline: Outline, summed: number[][], signal: Abo
   const safeAmong = (members: Member[]): Member[] => {
     if (summed.length === 0) return members;
     const known = { candidates: members.map(({ id }) => id), summed, quorum: task.quorum };
-    return state.core.call<number[]>('chooseSafeGroup', known).value.map((id) => roster.members[id - 1]);
+    return state.core.call('safeGroup', known).map((id) => roster.members[id - 1]);
   };
   const candidates = (): Member[] => safeAmong(ableMembers(state));
 

@@ -41,7 +41,7 @@ class PlainCollection {
     }
     if (!this.isOpen) throw invalidMessage('a contribution came too late');
     if (given.has(member)) throw invalidMessage('a contribution was repeated');
-    this.state.core.call('addToSum', {}, [payload]);
+    this.state.core.call('addToSum', payload);
     given.add(member);
   }
 
@@ -62,9 +62,7 @@ class PlainCollection {
     } finally {
       this.isOpen = false;
     }
-    const { value, blobs } = this.state.core.call<{ weight: number; divisor: number }>('finishSum');
-    const [sums, update] = blobs.map(({ buffer }) => new Float64Array(buffer));
-    return { ...value, chosen: this.asked.size, members: [...this.given], sums, update };
+    return { ...this.state.core.call('finishSum'), chosen: this.asked.size, members: [...this.given] };
   }
 
   /** Asks members and waits for them. Resolves with false if the deadline comes first. */

@@ -59,7 +59,7 @@ export function choose(
     round: state.round,
     attempt,
   };
-  return state.core.call<number[]>('chooseMembers', draw).value.map((id) => state.roster.members[id - 1]);
+  return state.core.call('drawMembers', draw).map((id) => state.roster.members[id - 1]);
 }
 
 /** Waits until enough members could answer. */

@@ -17,15 +17,15 @@ interface ModelContext {
   readonly task: CheckedTask;
   readonly stored: Stored;
   readonly round: number;
-  readonly core: CoreModule;
+  readonly core: CoreModule<'federation'>;
   readonly options: CoordinatorOptions;
   readonly test: TestSet | undefined;
 }
 
 type Test = Awaited<ReturnType<TestSet['under']>>;
 
-/** As WeightRole in core/federated/strategy.h. */
-const roleOf = (name: string): number => (name.endsWith('.runningMean') ? 1 : name.endsWith('.runningVar') ? 2 : 0);
+const roleOf = (name: string) =>
+  name.endsWith('.runningMean') ? 'mean' : name.endsWith('.runningVar') ? 'variance' : 'learnt';
 
 /** Once participants are at work, test data that does not suit the plan costs only its scores. */
 async function encodeTest({ test, options, stored }: ModelContext, plan: TrainingPlan): Promise<Test | undefined> {
@@ -101,12 +101,19 @@ export class SharedModel {
   /** The weights and moments after one more round. It changes nothing. */
   after(strategy: Strategy, { update, divisor }: { update: Float64Array; divisor: number }): Stored['vectors'] {
     const { core, round, stored } = this.state;
-    const layout = this.layout.map(({ name, size }) => ({ size, role: roleOf(name) }));
-    const { blobs } = core.call('applyRound', { strategy, round: round + 1, divisor, layout }, [
-      ...stored.vectors,
-      update,
-    ]);
-    return blobs.map(({ buffer }) => new Float32Array(buffer)) as Stored['vectors'];
+    const layout = this.layout.map(({ name, size }) => ({ size, role: roleOf(name) }) as const);
+    const [values, first, second] = stored.vectors;
+    const next = core.call('nextWeights', {
+      strategy,
+      values,
+      first,
+      second,
+      layout,
+      total: update,
+      divisor,
+      round: round + 1,
+    });
+    return [next.values, next.first, next.second];
   }
 
   /** The score of some weights on the organiser's test data, if there is any. */

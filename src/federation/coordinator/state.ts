@@ -32,7 +32,7 @@ export class State {
 
   constructor(
     readonly stored: Stored,
-    readonly core: CoreModule,
+    readonly core: CoreModule<'federation'>,
     readonly options: CoordinatorOptions,
     readonly test: TestSet | undefined,
   ) {

@@ -1,7 +1,7 @@
 // One round of local training: the options of `fit` that the agreed task allows, and the update that comes of it.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { HomegradError, type Model, type PrivacyBudget } from '../../index.js';
-import { federationCore } from '../core.js';
 import type { Adopted, TrainingPlan } from '../sites/types.js';
 import type { CheckedTask } from '../types.js';
 import { messageOf } from '../waiting.js';
@@ -47,10 +47,9 @@ export async function trainOnce(
   const { findings } = await model.fit(rows.train, options);
   if (findings.some(({ code }) => code === 'diverged')) throw diverged('its update holds a NaN or an infinity');
   const trained = flatten(layout, await model.getWeights());
-  const core = await federationCore();
+  const core = await sharedCore('federation');
   try {
-    const [{ buffer }] = core.call('updateBetween', {}, [request.payload, trained]).blobs;
-    return { update: new Float32Array(buffer), weight };
+    return { update: core.call('localUpdate', { before: request.payload, after: trained }), weight };
   } catch (error) {
     throw diverged(messageOf(error));
   }

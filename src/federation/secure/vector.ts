@@ -1,4 +1,4 @@
-// A masked vector, kept in an instance of masks.wasm. core/abi/masks_module.cpp is the other side.
+// A masked vector, kept in an instance of federation.wasm. core/abi/federation/mask_commands.cpp is the other side.
 
 import { loadCore } from '../../base/core/load.js';
 import type { CoreModule } from '../../base/core/module.js';
@@ -13,43 +13,41 @@ export interface Mask {
 
 export class MaskedVector {
   private constructor(
-    private readonly core: CoreModule,
+    private readonly core: CoreModule<'federation'>,
     private readonly shape: SecureShape,
   ) {}
 
   static async zero(shape: SecureShape): Promise<MaskedVector> {
-    const core = await loadCore('masks');
-    core.call('start', shape);
+    const core = await loadCore('federation');
+    core.call('zeroMasked', { update: shape.update, sums: shape.sums });
     return new MaskedVector(core, shape);
   }
 
   /** Throws if the contribution is empty, or has a value that a sum could not hold. */
   static async of(shape: SecureShape, { weight, update, sums }: SecureContribution): Promise<MaskedVector> {
     const vector = await MaskedVector.zero(shape);
-    vector.core.call('encode', {}, [Float64Array.of(weight), update ?? new Float32Array(), sums]);
+    vector.core.call('encodeMasked', { weight, update: update ?? new Float32Array(), sums });
     return vector;
   }
 
   add(bytes: Uint8Array): void {
-    this.core.call('add', {}, [bytes]);
+    this.core.call('addToMasked', bytes);
   }
 
   async applyMasks(masks: readonly Mask[]): Promise<void> {
     const zeros = new Uint8Array(maskedBytes(this.shape));
     for (const { key, subtract } of masks) {
-      this.core.call(subtract ? 'subtract' : 'add', {}, [await expandMask(key, zeros)]);
+      this.core.call(subtract ? 'subtractFromMasked' : 'addToMasked', await expandMask(key, zeros));
     }
   }
 
   bytes(): Bytes {
-    return this.core.call('bytes').blobs[0];
+    return this.core.call('maskedBytes');
   }
 
   /** The sum of these members' contributions, or nothing if the vector cannot be that. */
   decode(members: number[]): SecureSum | undefined {
-    const { value, blobs } = this.core.call<boolean>('decode', { members: members.length });
-    if (!value) return undefined;
-    const [[weight], update, sums] = blobs.map(({ buffer }) => new Float64Array(buffer));
-    return { members, weight, update, sums };
+    const sum = this.core.call('decodeMasked', members.length);
+    return sum ? { members, ...sum } : undefined;
   }
 }

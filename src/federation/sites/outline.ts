@@ -1,6 +1,6 @@
 // The first exchange: columns, categories, classes and shapes. core/federated/agreement.h does the voting.
 
-import { loadCore } from '../../base/core/load.js';
+import { sharedCore } from '../../base/core/shared.js';
 import type { DeclaredColumn } from '../../data/declared-types.js';
 import { LIMITS } from '../../data/declared.js';
 import type { DataWarning } from '../../data/problem.js';
@@ -40,20 +40,24 @@ export function rangedOutline(task: DataTask): Outline | undefined {
   return columns ? { version: 1, columns, warnings: [] } : declaredOutline(task);
 }
 
-const spelled = (text: string, fold = foldLabel): object => ({
+const spelled = (text: string, fold = foldLabel) => ({
   key: fold(text),
   text,
   isNumber: /^[-+<>]?[\d.]/.test(text),
 });
 
-function columnsOf(data: TableData, { columnNames = [], categoryNames = [] }: Description): object[] {
+function columnsOf(data: TableData, { columnNames = [], categoryNames = [] }: Description) {
   const levels = new Map(categoryNames.map(({ column, names }) => [foldName(column), names]));
   const unused = new Set([data.target, data.group ?? data.target, ...(data.ignore ?? [])].map(foldName));
   const columns: DeclaredColumn[] =
     partsOf(data)?.inputs ?? columnNames.filter(({ name }) => !unused.has(foldName(name)));
   return columns.map((column) => {
     const names = column.type === 'category' ? (column.levels ?? levels.get(foldName(column.name))) : undefined;
-    return { name: spelled(column.name, foldName), type: column.type, levels: names?.map((name) => spelled(name)) };
+    return {
+      name: spelled(column.name, foldName),
+      type: column.type,
+      levels: names?.map((name) => spelled(name)) ?? [],
+    };
   });
 }
 
@@ -83,14 +87,8 @@ function fitted(labels: string[], task: DataTask, all: readonly Description[], w
   return shared;
 }
 
-const sorted = (names: string[]): string[] => [...names].sort((a, b) => compareLevels(foldLabel(a), foldLabel(b)));
-
-interface Agreed {
-  form: string;
-  labels: string[] | null;
-  columns: { name: string; type: DeclaredColumn['type']; levels: string[] }[];
-  warnings: DataWarning[];
-}
+const sorted = (names: { text: string }[]): string[] =>
+  names.map(({ text }) => text).sort((a, b) => compareLevels(foldLabel(a), foldLabel(b)));
 
 /** Takes checked descriptions. Rejects with `invalidData`, and the cause, if they leave nothing to learn. */
 export async function agreeOutline(task: DataTask, descriptions: readonly Description[]): Promise<Outline> {
@@ -98,14 +96,15 @@ export async function agreeOutline(task: DataTask, descriptions: readonly Descri
   const declared = declaredLabels(task);
   const accounts = descriptions.map((description) => {
     const { shape, classNames = declared } = description;
+    const key = shape && [sizeOf(shape.shape), shape.pixels, shape.outputs].join();
     return {
-      form: shape && { key: [sizeOf(shape.shape), shape.pixels, shape.outputs].join(), text: JSON.stringify(shape) },
+      form: { key: key ?? '', text: shape ? JSON.stringify(shape) : '', isNumber: false },
       labels: classNames?.map((name) => spelled(name)),
       columns: data.kind === 'table' ? columnsOf(data, description) : [],
     };
   });
   const request = { accounts, fewestSummed: task.secure ? 3 : 1 };
-  const agreed = (await loadCore('agreement')).call<Agreed>('agree', request).value;
+  const agreed = (await sharedCore('federation')).call('agreeOnNames', request);
   const { warnings } = agreed;
   const named = agreed.labels && completed(sorted(agreed.labels), task);
   const labels = declared ?? (named ? fitted(named, task, descriptions, warnings) : undefined);
@@ -117,17 +116,19 @@ export async function agreeOutline(task: DataTask, descriptions: readonly Descri
   // After a secure sum it would be too late to go on without a site.
   if (labels) checkOutputs(task, labels);
   const outline: Outline = { version: 1, ...(labels && { labels }), warnings };
-  if (data.kind === 'arrays') return { ...outline, shape: JSON.parse(agreed.form) as Outline['shape'] };
+  if (data.kind === 'arrays') return { ...outline, shape: JSON.parse(agreed.form.text) as Outline['shape'] };
   if (data.kind !== 'table') return outline;
 
   if (agreed.columns.length === 0) {
     const causes = warnings.map(({ message }) => `; ${message}`).join('');
     throw new HomegradError('invalidData', `the sites share no column to predict ${quoted(data.target)} from${causes}`);
   }
-  const columns = agreed.columns.slice(0, LIMITS.columns).map(({ name, type, levels }): DeclaredColumn => {
-    const given = data.columns?.find((column) => column.name === name);
-    if (given && (given.type !== 'category' || given.levels)) return given;
-    return type === 'category' ? { name, type, levels: sorted(levels) } : { name, type };
-  });
+  const columns = agreed.columns
+    .slice(0, LIMITS.columns)
+    .map(({ name: { text: name }, type, levels }): DeclaredColumn => {
+      const given = data.columns?.find((column) => column.name === name);
+      if (given && (given.type !== 'category' || given.levels)) return given;
+      return type === 'category' ? { name, type, levels: sorted(levels) } : { name, type };
+    });
   return { ...outline, columns: columns.sort((a, b) => (foldName(a.name) < foldName(b.name) ? -1 : 1)) };
 }

@@ -1,6 +1,6 @@
 // The second exchange: sums, from which the pooled means and deviations follow. core/federated/statistics.h has them.
 
-import { loadCore } from '../../base/core/load.js';
+import { sharedCore } from '../../base/core/shared.js';
 import { layoutOf } from '../../data/arrays/network.js';
 import { rangeOf, spreadOf } from '../../data/declared.js';
 import { foldName } from '../../data/columns/names.js';
@@ -60,8 +60,14 @@ export function figuresOf(moments: Float64Array): Figures[] {
 /** The sums hold these figures and nothing else. One that is withheld is all zeros. */
 export async function exactSums(rows: number, figures: (Figures | undefined)[]): Promise<Float64Array> {
   const moments = figures.flatMap((own) => (own ? [own.count, own.mean, own.count * own.deviation ** 2] : [0, 0, 0]));
-  const [{ buffer }] = (await loadCore('agreement')).call('carry', {}, [Float64Array.from(moments)]).blobs;
-  return Float64Array.from([1, 0, rows, ...new Float64Array(buffer)]);
+  const carried = (await sharedCore('federation')).call('carryMoments', Float64Array.from(moments));
+  return Float64Array.from([1, 0, rows, ...carried]);
+}
+
+/** A private task has been checked for one. */
+function declaredRange(range: Measure['range']): [number, number] {
+  if (range) return range;
+  throw new HomegradError('invalidMessage', 'under privacy, only a number with a declared range has statistics');
 }
 
 /** Clamps the values to their declared ranges, and charges the budget. With none left it gives zeros. */
@@ -70,10 +76,10 @@ export async function noisySums(
   measures: (Measure & { values: Float64Array })[],
   account: BudgetAccount,
 ): Promise<Float64Array> {
-  const core = await loadCore('agreement');
+  const core = await sharedCore('federation');
   const exact = [
     rows,
-    ...measures.flatMap(({ range, values }) => core.call<number[]>('bound', { range }, [values]).value),
+    ...measures.flatMap(({ range, values }) => core.call('sumBounded', { values, range: declaredRange(range) })),
   ];
   const { values, noise } = await releaseShare('statistics', exact, NOISY_SHARE, account);
   return Float64Array.from([1, noise ** 2, ...values]);
@@ -86,8 +92,8 @@ export async function checkStatistics(task: DataTask, outline: Outline, sums: Fl
   let isSound =
     sums.length === statisticsLength(task, outline) && sums.every(Number.isFinite) && sites === 1 && variance >= 0;
   if (isSound && !task.privacy) {
-    const core = await loadCore('agreement');
-    isSound = Number.isInteger(rows) && rows > 0 && core.call<boolean>('areCarried', {}, [sums.subarray(HEAD)]).value;
+    const core = await sharedCore('federation');
+    isSound = Number.isInteger(rows) && rows > 0 && core.call('areCarried', sums.subarray(HEAD));
   }
   if (!isSound) throw new HomegradError('invalidMessage', 'no data could give these statistics');
 }
@@ -100,10 +106,15 @@ export async function poolSums(task: DataTask, outline: Outline, sums: Float64Ar
   if (sums.length !== length) throw new HomegradError('internal', `expected ${length} sums but got ${sums.length}`);
 
   const [sites, variance, rows] = sums;
-  const request = { ranges: measures.map(({ range }) => range), noise: Math.sqrt(Math.max(variance, 0)) };
-  const core = await loadCore('agreement');
-  const [{ buffer }] = core.call(task.privacy ? 'poolBounded' : 'pool', request, [sums.subarray(HEAD)]).blobs;
-  const figures = figuresOf(new Float64Array(buffer)).map((pooled, i) => (pooled.count > 0 ? pooled : declared[i]));
+  const core = await sharedCore('federation');
+  const moments = task.privacy
+    ? core.call('poolBoundedMoments', {
+        sums: sums.subarray(HEAD),
+        ranges: measures.map(({ range }) => declaredRange(range)),
+        noise: Math.sqrt(Math.max(variance, 0)),
+      })
+    : core.call('poolMoments', sums.subarray(HEAD));
+  const figures = figuresOf(moments).map((pooled, i) => (pooled.count > 0 ? pooled : declared[i]));
   const areCounts = sites >= 1 && rows >= sites && rows < 2 ** 31;
   return { sites: areCounts ? sites : 0, rows: areCounts ? Math.round(rows) : 0, figures };
 }

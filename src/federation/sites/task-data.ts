@@ -88,7 +88,8 @@ function checkArrays(task: DataTask, { labels, targetRange, shape, task: kind }:
 }
 
 /** Gives a checked copy of the task's `data`. Throws `invalidOption`. */
-export function checkTaskData(task: DataTask): TaskData {
+export function checkTaskData(given: Omit<DataTask, 'data'> & { data: unknown }): TaskData {
+  const task = given as DataTask;
   checkOptions(PLACE, task.data, rules.taskData, { target: NAME, group: NAME, shape: SHAPE, ...DECLARED_ARRAYS });
   let data = JSON.parse(JSON.stringify(task.data)) as TaskData;
   if (data.kind === 'table') data = checkTable(task, data);

@@ -1,5 +1,6 @@
 // The types of a federation's data: what a task asks for, what a site tells, and what all agree on.
 
+import type { VoteCounts } from '../../base/core/commands.js';
 import type { Arrays, ArraysSource, ReadArraysOptions } from '../../data/arrays/types.js';
 import type { DeclaredArrays, DeclaredColumn, DeclaredLabels } from '../../data/declared-types.js';
 import type { ResizeRule } from '../../data/image/types.js';
@@ -165,13 +166,6 @@ export interface OddUnits {
 }
 
 // What follows is not public.
-
-/** The sites' votes on one measure, as `VoteCounts` in core/federated/units.h. */
-export interface VoteCounts {
-  lacking: number;
-  sizes: number[];
-  spreads: number[];
-}
 
 /** By a measure's key. */
 export type Votes = [key: string, tally: VoteCounts][];

@@ -1,14 +1,14 @@
 // Tells whether a site's numbers are in the federation's units. core/federated/units.h has the vote and the rules.
 
-import { loadCore } from '../../base/core/load.js';
-import type { CoreModule } from '../../base/core/module.js';
+import type { CoreModule, ReplyOf } from '../../base/core/module.js';
+import { sharedCore } from '../../base/core/shared.js';
 import { quoted } from '../../data/columns/columns.js';
 import { HomegradError } from '../../index.js';
 import { HeldBack } from './held-back.js';
 import type { LocalData } from './kind.js';
 import type { Measure } from './measures.js';
 import { isPooled } from './task-data.js';
-import type { DataTask, SitePreview, VoteCounts, Votes } from './types.js';
+import type { DataTask, SitePreview, Votes } from './types.js';
 
 /** The numbers in one measure's ballot, and the most ballots that add up exactly. */
 export const [BALLOT_LENGTH, MOST_VOTERS] = [49, 255];
@@ -32,30 +32,24 @@ export const takesVote = (task: DataTask): boolean => isPooled(task) && !task.pr
 
 /** Rejects with `invalidMessage` for one site's ballots if no site could cast them. */
 export async function checkBallots(ballots: Float64Array): Promise<void> {
-  if ((await loadCore('agreement')).call<boolean>('areBallots', {}, [ballots]).value) return;
+  if ((await sharedCore('federation')).call('areBallots', ballots)) return;
   throw new HomegradError('invalidMessage', 'no data could give this vote');
 }
 
 /** `sums` adds up the ballots that `sites` sites cast on these measures. */
 export async function countVotes(keys: string[], sums: Float64Array, sites: number): Promise<Votes> {
-  const tallies = (await loadCore('agreement')).call<VoteCounts[]>('tally', { sites }, [sums]).value;
+  const tallies = (await sharedCore('federation')).call('countVotes', { sums, sites });
   return keys.map((key, i) => [key, tallies[i]]);
 }
 
-interface Sketched {
-  name: string;
-  /** As `Sketch`. */
-  sketch: Uint8Array;
-  /** The size and the spread, in steps. */
-  vote: [number, number] | null;
-}
+type Sketched = ReplyOf<'federation', 'sketchMeasure'> & { name: string };
 
 const about = (value: number): string => String(Number(value.toPrecision(2)));
 
 /** A site's side. It votes with nothing but what its `magnitudes` show. */
 export class SiteUnits {
   private constructor(
-    private readonly core: CoreModule,
+    private readonly core: CoreModule<'federation'>,
     private readonly task: DataTask,
     private readonly measures: Map<string, Sketched>,
     /** Of all its measures, with a sketch or not. */
@@ -68,26 +62,25 @@ export class SiteUnits {
     local: LocalData,
     figures: Iterable<[string, { name: string }]>,
   ): Promise<SiteUnits> {
-    const core = await loadCore('agreement');
+    const core = await sharedCore('federation');
     const measures = new Map<string, Sketched>();
     for (const [key, { name }] of figures) {
       const values = local.amountsOf?.(key);
       if (!values) continue;
-      const { value, blobs } = core.call<Sketched['vote']>('sketch', { measures: local.figures.size }, [values]);
-      measures.set(key, { name, sketch: blobs[0], vote: value });
+      measures.set(key, { name, ...core.call('sketchMeasure', { values, measures: local.figures.size }) });
     }
     return new SiteUnits(core, task, measures, local.figures.size);
   }
 
   get magnitudes(): NonNullable<SitePreview['magnitudes']> {
     return [...this.measures.values()].flatMap(({ name, vote }) =>
-      vote ? { name, size: 2 ** (vote[0] / 2), spread: 2 ** (vote[1] / 2) } : [],
+      vote ? { name, size: 2 ** (vote.size / 2), spread: 2 ** (vote.spread / 2) } : [],
     );
   }
 
   ballots(keys: string[], isLacking: (key: string) => boolean): Float64Array {
     const votes = keys.map((key) => ({ isLacking: isLacking(key), vote: this.measures.get(key)?.vote }));
-    return new Float64Array(this.core.call('ballots', { votes }).blobs[0].buffer);
+    return this.core.call('castBallots', votes);
   }
 
   /** Throws `HeldBack` if the votes show this site to be the odd one, or leave that open. */
@@ -96,13 +89,8 @@ export class SiteUnits {
       const own = this.measures.get(key);
       return own?.vote ? { ...own, tally } : [];
     });
-    const request = {
-      cases: cases.map(({ name, tally }) => ({ quantity: quantityOf(name), tally })),
-      measures: this.count,
-    };
-    const sketches = cases.map(({ sketch }) => sketch);
-    type Odd = { index: number; own: number; usual: number; isDisputed: boolean; isPart: boolean }[];
-    const odd = this.core.call<Odd>('findOddUnits', request, sketches).value;
+    const voted = cases.map(({ name, sketch, tally }) => ({ sketch, quantity: quantityOf(name), votes: tally }));
+    const odd = this.core.call('judgeUnits', { voted, measures: this.count });
     if (odd.length === 0) return;
     const problems = odd.map(({ index, own, usual, isDisputed, isPart }) => {
       const others = isDisputed ? 'others, with no majority for either' : 'most sites';
@@ -122,8 +110,8 @@ export class SiteUnits {
     const judged = measures.flatMap(({ key, range }) => {
       const own = this.measures.get(key);
       if (!own || !range) return [];
-      const request = { range, quantity: quantityOf(own.name) };
-      return { name: own.name, range, fit: this.core.call<string>('fitToRange', request, [own.sketch]).value };
+      const request = { sketch: own.sketch, quantity: quantityOf(own.name), range };
+      return { name: own.name, range, ...this.core.call('judgeRange', request) };
     });
     // Arrays declare one range for all their channels, some of which may well be small.
     const filled = new Set(judged.filter(({ fit }) => fit !== 'tiny').map(({ range }) => range));

@@ -50,7 +50,7 @@ std::string summaryOf(const Agreed& agreed) {
     text += column.name.text + column.type;
     for (const SpelledName& level : column.levels) text += level.text;
   }
-  for (const AgreementWarning& warning : agreed.warnings) text += warning.message;
+  for (const DataWarning& warning : agreed.warnings) text += warning.message;
   return text;
 }
 

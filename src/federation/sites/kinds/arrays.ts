@@ -163,7 +163,7 @@ export async function open(
   const figures: LocalData['figures'] = new Map();
   const samplers = new Map<string, () => Float64Array>();
   const measure = async (role: 'input' | 'answer', values: Tensor, channels: number, plane: number): Promise<void> => {
-    const [moments] = await measureChannels(values, rows, { channels, plane }, options);
+    const { moments } = await measureChannels(values, rows, { channels, plane }, options);
     for (const [i, own] of figuresOf(moments).entries()) {
       figures.set(channelKey(role, i, channels), { name: channelKey(role, i, channels), ...own });
       samplers.set(channelKey(role, i, channels), () => sampleOf(values, rows, i, { channels, plane }));

@@ -2,6 +2,7 @@
 
 import { loadCore } from '../../../base/core/load.js';
 import type { CoreModule } from '../../../base/core/module.js';
+import { sharedCore } from '../../../base/core/shared.js';
 import { isName, LIMITS } from '../../../data/declared.js';
 import { splitColumns } from '../../../data/hold-out.js';
 import type { DataWarning } from '../../../data/problem.js';
@@ -52,10 +53,8 @@ async function targetOf(
     throw unsuited(`the target ${quoted(name)} was read as ${type}; give it the type number or category`);
   }
   if (isCoded(column) || wanted) return asCoded(column);
-  const request = { rows: column.values.length - column.missing };
-  const { areClasses } = (await loadCore('encode')).call<{ areClasses: boolean }>('judgeTarget', request, [
-    column.values,
-  ]).value;
+  const request = { values: column.values, rows: column.values.length - column.missing };
+  const { areClasses } = (await loadCore('tables')).call('judgeTarget', request);
   return areClasses ? asCoded(column) : column;
 }
 
@@ -133,14 +132,14 @@ function oddScales({ inputs }: TablePreprocessing, figures: LocalData['figures']
 
 /** A column that this site lacks, or does not offer, is missing in every row. */
 async function under(
-  core: CoreModule,
+  core: CoreModule<'tables'>,
   plan: TrainingPlan,
   offer: Offer,
   rows: number,
   options: SiteOptions,
 ): Promise<[GivenTable, DataWarning[]]> {
   const preprocessing = plan.preprocessing as TablePreprocessing;
-  core.call('useInputs', { version: preprocessing.version, inputs: preprocessing.inputs });
+  core.call('useInputs', { preprocessing: { version: preprocessing.version, inputs: preprocessing.inputs } });
   const offered = new Map(offer.inputs.map((column) => [foldName(column.name), column]));
   const absent = preprocessing.inputs.map(({ name }) => name).filter((name) => !offered.has(foldName(name)));
   if (absent.length === preprocessing.inputs.length) {
@@ -227,11 +226,10 @@ export async function open(
   const numbers = new Map(
     columns.flatMap((column) => (isCoded(column) ? [] : [[foldName(column.name), column] as const])),
   );
-  const agreement = await loadCore('agreement');
+  const core = await sharedCore('federation');
   const figures: LocalData['figures'] = new Map();
   for (const [key, { name, values }] of numbers) {
-    const [{ buffer }] = agreement.call('measure', {}, [take(values, train)]).blobs;
-    figures.set(key, { name, ...figuresOf(new Float64Array(buffer))[0] });
+    figures.set(key, { name, ...figuresOf(core.call('measureMoments', take(values, train)))[0] });
   }
   const valuesOf = (key: string): Float64Array | undefined => {
     const column = numbers.get(key);
@@ -246,7 +244,7 @@ export async function open(
     valuesOf,
     amountsOf: (key) => (numbers.get(key)?.type === 'number' ? valuesOf(key) : undefined),
     async encode(plan) {
-      const [given, notes] = await under(await loadCore('encode'), plan, offer, table.rows, options);
+      const [given, notes] = await under(await loadCore('tables'), plan, offer, table.rows, options);
       const encoded = async (part: Int32Array) => {
         const usable = given.usable(part);
         return usable.length > 0 ? given.encode(usable, {}) : undefined;

@@ -4,7 +4,7 @@ import { loadCore } from '../../../base/core/load.js';
 import { quoted } from '../../../data/columns/columns.js';
 import { inputFor, preprocessingFor, widthOf } from '../../../data/table/given.js';
 import type { TableInput } from '../../../data/table/learn-types.js';
-import { HomegradError, type ModelSpec } from '../../../index.js';
+import { HomegradError } from '../../../index.js';
 import type { Pooled } from '../measures.js';
 import { FEWEST, partsOf } from '../task-data.js';
 import type { Outline, TableData } from '../types.js';
@@ -23,7 +23,7 @@ export async function plan(
   { labels, columns = [] }: Outline,
   pooled: Pooled,
 ): Promise<PlanDraft> {
-  const core = await loadCore('encode');
+  const core = await loadCore('tables');
   const { sites, rows } = pooled;
   const isExact = !task.privacy && rows > 0;
   const figures = [...pooled.figures];
@@ -55,10 +55,10 @@ export async function plan(
     throw new HomegradError('invalidData', `no column is left to predict ${quoted(name)} from${causes}`);
   }
   const preprocessing = preprocessingFor(inputs, { name, labels, spread });
-  const sizes = { rows, width: widthOf(core, preprocessing), classes: labels?.length, linearError: LINEAR_ERROR };
-  const spec = isExact
-    ? core.call<{ spec: ModelSpec }>('recipe', sizes).value.spec
-    : core.call<ModelSpec>('declaredNetwork', sizes).value;
+  const sizes = { width: widthOf(core, preprocessing), classes: labels?.length };
+  const { spec } = isExact
+    ? core.call('defaultTraining', { ...sizes, rows, hasValidation: false, linearError: LINEAR_ERROR })
+    : core.call('declaredNetwork', sizes);
   const epochs = rows > 0 ? Math.min(Math.ceil((STEPS * BATCH * sites) / rows), 10) : 5;
   const fit: PlanDraft['fit'] = task.privacy
     ? { epochs: 2, batchSize: 128, optimizer: { type: 'sgd', learningRate: labels ? 0.5 : 0.25 } }

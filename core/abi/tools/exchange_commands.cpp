@@ -1,7 +1,9 @@
-// The exchange module: ONNX export and PyTorch import, which a page downloads only when it does either.
+// The commands for ONNX export and PyTorch import, which a page downloads only when it does either.
 #include <algorithm>
+#include <array>
 
 #include "abi/abi.h"
+#include "abi/modules.h"
 #include "formats/onnx/export.h"
 #include "formats/pytorch/import.h"
 
@@ -68,16 +70,11 @@ Result<Message> convert(const Message& request) {
   return reply;
 }
 
-Result<Message> dispatch(std::string_view command, Message& request) {
-  if (command == "exportOnnx") return exportOnnx(request);
-  require(request.blobs.size() == 1, "an import's command takes one part of the file");
-  if (command == "headerSize") return headerSize(request);
-  if (command == "planImport") return planImport(request);
-  if (command == "convert") return convert(request);
-  return fail("internal", "the exchange module has no command ", command);
-}
+constexpr std::array kCommands{command<exportOnnx>("exportOnnx"), command<headerSize>("headerSize"),
+                               command<planImport>("planImport"), command<convert>("convert")};
 
 }  // namespace
-}  // namespace hg::abi
 
-HG_EXPORT_MODULE(hg::abi::dispatch)
+Commands exchangeCommands() { return kCommands; }
+
+}  // namespace hg::abi

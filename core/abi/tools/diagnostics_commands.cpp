@@ -1,9 +1,11 @@
-// The doctor's module, which a page downloads only when a fit shows a symptom or the caller asks for an examination.
+// The doctor's commands, which a page downloads only when a fit shows a symptom or the caller asks for an examination.
 // Each instance serves one visit; src/engine/diagnostics/run.ts is the other side.
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "abi/abi.h"
+#include "abi/modules.h"
 #include "compile/compile.h"
 #include "train/diagnostics/diagnosis.h"
 #include "train/diagnostics/gradient_check.h"
@@ -69,7 +71,7 @@ Result<Message> begin(Visit& visit, const Message& request) {
   return advance(visit);
 }
 
-Result<Message> compileOrder(const Visit& visit) {
+Result<Message> compileOrder(Visit& visit) {
   Graph graph;
   visit.order().build(graph);
   Program program = HG_TRY(compile(graph, visit.target));
@@ -86,15 +88,10 @@ Result<Message> record(Visit& visit, const Message& request) {
   return advance(visit);
 }
 
-Result<Message> dispatch(std::string_view command, Message& request) {
-  static Visit visit;
-  if (command == "begin") return begin(visit, request);
-  if (command == "compile") return compileOrder(visit);
-  if (command == "record") return record(visit, request);
-  return fail("internal", "the doctor's module has no command ", command);
-}
+constexpr std::array kCommands{abi::command<begin>("begin"), abi::command<compileOrder>("compile"),
+                               abi::command<record>("record")};
 
 }  // namespace
 }  // namespace hg::doctor
 
-HG_EXPORT_MODULE(hg::doctor::dispatch)
+hg::abi::Commands hg::abi::diagnosticsCommands() { return doctor::kCommands; }

@@ -1,0 +1,121 @@
+// The commands for images: headers, resizing and copies. They keep nothing, so one instance serves every image.
+#include <array>
+#include <string>
+#include <utility>
+
+#include "abi/modules.h"
+#include "data/image/bursts.h"
+#include "data/image/copies.h"
+#include "data/image/header.h"
+#include "data/image/resize.h"
+
+namespace hg::abi {
+namespace {
+
+struct ImageHeader {
+  TypedArray<uint8_t> patch;
+  size_t patchOffset = 0;
+  std::string format;
+  int orientation = 1;
+  void declare(Fields& f) {
+    f.add("patch", patch);
+    f.add("patchOffset", patchOffset);
+    f.add("format", format);
+    f.add("orientation", orientation);
+  }
+};
+
+Result<ImageHeader> imageHeader(ArrayView<uint8_t> file) {
+  image::Header header = HG_TRY(image::readHeader(file));
+  return ImageHeader{std::move(header.patch), header.patchOffset, std::string(header.format), header.orientation};
+}
+
+/// A rule, and the stored size of the image that it is for.
+struct ImageToResize {
+  image::Rule rule;
+  int64_t width = 0;
+  int64_t height = 0;
+  int orientation = 1;
+  void declare(Fields& f) {
+    f.add("rule", rule);
+    f.add("width", width);
+    f.add("height", height);
+    f.add("orientation", orientation);
+  }
+
+  Result<image::Resizing> resizing() const {
+    HG_TRY(image::checkSize(width, height));
+    return image::planResizing(rule, static_cast<int>(width), static_cast<int>(height), orientation);
+  }
+};
+
+struct Placement {
+  double scaleX = 1;
+  double scaleY = 1;
+  double offsetX = 0;
+  double offsetY = 0;
+  void declare(Fields& f) {
+    f.add("scaleX", scaleX);
+    f.add("scaleY", scaleY);
+    f.add("offsetX", offsetX);
+    f.add("offsetY", offsetY);
+  }
+};
+
+/// The size of the upright image, and where it lies in the result.
+struct PlacedImage {
+  int width = 0;
+  int height = 0;
+  Placement placement;
+  void declare(Fields& f) {
+    f.add("width", width);
+    f.add("height", height);
+    f.add("placement", placement);
+  }
+};
+
+Result<PlacedImage> placeImage(const ImageToResize& request) {
+  const auto [rule, orientation, x, y] = HG_TRY(request.resizing());
+  return PlacedImage{x.size, y.size, {x.scale(), y.scale(), x.offset(), y.offset()}};
+}
+
+struct RowsToResize {
+  ImageToResize image;
+  ArrayView<uint8_t> rows;
+  void declare(Fields& f) {
+    image.declare(f);
+    f.add("rows", rows);
+  }
+};
+
+Result<TypedArray<uint8_t>> narrowRows(const RowsToResize& request) {
+  return image::narrowRows(HG_TRY(request.image.resizing()), request.rows);
+}
+
+Result<TypedArray<uint8_t>> finishResizing(const RowsToResize& request) {
+  return image::finishResizing(HG_TRY(request.image.resizing()), request.rows);
+}
+
+struct SmallPictures {
+  ArrayView<uint8_t> pixels;
+  ArrayView<int> classes;
+  void declare(Fields& f) {
+    f.add("pixels", pixels);
+    f.add("classes", classes);
+  }
+};
+
+TypedArray<int> findOriginals(const SmallPictures& all) { return image::findOriginals(all.pixels, all.classes); }
+TypedArray<int> findBursts(const SmallPictures& all) { return image::findBursts(all.pixels, all.classes); }
+
+constexpr std::array kCommands{
+    command<imageHeader>("imageHeader"),     command<placeImage>("placeImage"),
+    command<narrowRows>("narrowRows"),       command<finishResizing>("finishResizing"),
+    command<findOriginals>("findOriginals"), command<findBursts>("findBursts"),
+};
+
+}  // namespace
+
+Commands imageCommands() { return kCommands; }
+
+}  // namespace hg::abi

@@ -1,0 +1,167 @@
+// The commands that deal examples to training and held-out parts, for every kind of data.
+#include <array>
+#include <numeric>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "abi/modules.h"
+#include "base/random.h"
+#include "data/hold_out.h"
+#include "data/score/groups.h"
+#include "data/score/splits.h"
+
+namespace hg::abi {
+namespace {
+
+using RowLists = std::vector<TypedArray<int>>;
+
+RowLists listsOf(score::Parts parts) {
+  RowLists lists;
+  for (std::vector<int>& rows : parts) lists.emplace_back(std::move(rows));
+  return lists;
+}
+
+struct RowsToSplit {
+  int rows = 0;
+  uint64_t seed = 0;
+  std::optional<ArrayView<int>> classes;
+  std::optional<ArrayView<int>> groups;
+  std::optional<ArrayView<double>> times;
+  void declare(Fields& f) {
+    f.add("rows", rows).required();
+    f.add("seed", seed);
+    f.add("classes", classes);
+    f.add("groups", groups);
+    f.add("times", times);
+  }
+
+  score::SplitPlan plan() const { return {rows, seed, orEmpty(classes), orEmpty(groups), orEmpty(times)}; }
+};
+
+struct SplitByShares {
+  RowsToSplit of;
+  double validation = 0;
+  double test = 0;
+  void declare(Fields& f) {
+    f.add("of", of);
+    f.add("validation", validation);
+    f.add("test", test);
+  }
+};
+
+Result<RowLists> splitRows(const SplitByShares& request) {
+  return listsOf(HG_TRY(score::splitRows(request.of.plan(), request.validation, request.test)));
+}
+
+struct SplitByFolds {
+  RowsToSplit of;
+  int folds = 0;
+  void declare(Fields& f) {
+    f.add("of", of);
+    f.add("folds", folds);
+  }
+};
+
+Result<RowLists> splitFolds(const SplitByFolds& request) {
+  return listsOf(HG_TRY(score::splitFolds(request.of.plan(), request.folds)));
+}
+
+struct GroupColumns {
+  std::vector<ArrayView<int>> columns;
+  ArrayView<int> classes;
+  bool isFirstGiven = false;
+  int least = 0;
+  bool isSingle = false;
+  void declare(Fields& f) {
+    f.add("columns", columns);
+    f.add("classes", classes);
+    f.add("isFirstGiven", isFirstGiven);
+    f.add("least", least);
+    f.add("isSingle", isSingle);
+  }
+};
+
+struct JoinedGroups {
+  TypedArray<int> firsts;
+  std::vector<int> areKept;
+  void declare(Fields& f) {
+    f.add("firsts", firsts);
+    f.add("areKept", areKept);
+  }
+};
+
+JoinedGroups joinGroups(const GroupColumns& request) {
+  const auto& [columns, classes, isFirstGiven, least, isSingle] = request;
+  score::Groups groups = score::joinGroups({{columns.begin(), columns.end()}, classes, isFirstGiven, least, isSingle});
+  return {std::move(groups.firsts), std::move(groups.areKept)};
+}
+
+struct Shuffle {
+  int rows = 0;
+  uint64_t seed = 0;
+  int round = 0;
+  void declare(Fields& f) {
+    f.add("rows", rows);
+    f.add("seed", seed);
+    f.add("round", round);
+  }
+};
+
+TypedArray<int> shuffle(const Shuffle& request) {
+  std::vector<int> rows(request.rows);
+  std::iota(rows.begin(), rows.end(), 0);  // NOLINT(modernize-use-ranges): libc++ 19 has no ranges::iota.
+  Random(request.seed, RandomUse::shuffle, request.round).shuffle(rows);
+  return rows;
+}
+
+struct ExampleBytes {
+  ArrayView<uint64_t> prints;
+  ArrayView<uint32_t> ends;
+  ArrayView<uint8_t> bytes;
+  void declare(Fields& f) {
+    f.add("prints", prints).help("Each example's fingerprint so far.");
+    f.add("ends", ends).help("Where each example's bytes end.");
+    f.add("bytes", bytes);
+  }
+};
+
+TypedArray<uint64_t> fingerprint(const ExampleBytes& request) {
+  const auto& [earlier, ends, bytes] = request;
+  std::vector<uint64_t> prints = earlier.copy();
+  for (size_t i = 0, first = 0; i < prints.size(); first = ends[i++]) {
+    prints[i] = fingerprinted(prints[i], bytes.subspan(first, ends[i] - first));
+  }
+  return prints;
+}
+
+struct HoldOut {
+  ArrayView<uint64_t> prints;
+  double share = 0;
+  uint64_t seed = 0;
+  bool areGroups = false;
+  void declare(Fields& f) {
+    f.add("prints", prints);
+    f.add("share", share);
+    f.add("seed", seed);
+    f.add("areGroups", areGroups);
+  }
+};
+
+TypedArray<uint8_t> holdOut(const HoldOut& request) {
+  return heldOutBy(request.prints, request.share, request.seed, request.areGroups);
+}
+
+TypedArray<int> firstCopies(ArrayView<uint64_t> prints) { return score::firstCopies(prints); }
+
+constexpr std::array kCommands{
+    command<splitRows>("splitRows"),     command<splitFolds>("splitFolds"),   command<joinGroups>("joinGroups"),
+    command<shuffle>("shuffle"),         command<fingerprint>("fingerprint"), command<holdOut>("holdOut"),
+    command<firstCopies>("firstCopies"),
+};
+
+}  // namespace
+
+Commands splitCommands() { return kCommands; }
+
+}  // namespace hg::abi

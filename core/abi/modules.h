@@ -1,0 +1,52 @@
+// The wasm modules, and the tables of commands that each holds. They are cut so that a page fetches little that it does
+// not use. Every instance of a module is a WebAssembly memory, with a State of its own for each type of state.
+#pragma once
+
+#include "abi/host.h"
+
+namespace hg::abi {
+
+// In training/.
+Commands modelCommands();
+Commands stateCommands();
+Commands jobCommands();
+Commands dataCommands();
+Commands speedCommands();
+Commands selfTestCommands();
+// In tools/.
+Commands diagnosticsCommands();
+Commands exchangeCommands();
+// In tables/.
+Commands readingCommands();
+Commands encodingCommands();
+Commands seriesCommands();
+// In data/.
+Commands arrayCommands();
+Commands imageCommands();
+Commands keypointCommands();
+Commands splitCommands();
+Commands scoreCommands();
+// In federation/.
+Commands accountantCommands();
+Commands agreementCommands();
+Commands roundCommands();
+Commands maskCommands();
+
+/// All that it takes to train and predict. Each instance serves one model.
+inline Module trainingModule() {
+  return {jobCommands(), dataCommands(), stateCommands(), modelCommands(), speedCommands(), selfTestCommands()};
+}
+/// What needs the compiler or the layers, but is not needed to train: the doctor, ONNX export and PyTorch import.
+inline Module toolsModule() { return {diagnosticsCommands(), exchangeCommands()}; }
+/// Reads a table, and makes inputs of its rows or of windows over them.
+inline Module tablesModule() { return {readingCommands(), encodingCommands(), seriesCommands()}; }
+/// Arrays, images and keypoints, and the splits and scores of every kind of data.
+inline Module dataModule() {
+  return {arrayCommands(), imageCommands(), keypointCommands(), splitCommands(), scoreCommands()};
+}
+/// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.
+inline Module federationModule() {
+  return {accountantCommands(), agreementCommands(), roundCommands(), maskCommands()};
+}
+
+}  // namespace hg::abi
