@@ -1,6 +1,7 @@
 // A subcommand is a table of operands and flags. Parsing, checking and the help text all come from that table.
 
 import { parseArgs } from 'node:util';
+import { nearestName } from '../base/options.js';
 import { usageError } from './failure.js';
 
 export interface Flag<T> {
@@ -44,7 +45,9 @@ export function parse({ name, operands, flags }: Command, args: string[]): Param
   for (const token of tokens.filter((candidate) => candidate.kind === 'option')) {
     if (!Object.hasOwn(flags, token.name)) {
       const known = Object.keys(flags).map((flag) => `--${flag}`);
-      throw usageError(`${name} has no option ${token.rawName}; it takes ${known.join(', ')}`, name);
+      const nearest = nearestName(token.name, Object.keys(flags));
+      const cure = nearest === undefined ? `it takes ${known.join(', ')}` : `did you mean --${nearest}?`;
+      throw usageError(`${name} has no option ${token.rawName}; ${cure}`, name);
     }
     const value = flags[token.name]?.value;
     const text = token.inlineValue || !token.value?.startsWith('--') ? token.value : undefined;

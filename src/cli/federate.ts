@@ -15,7 +15,7 @@ import { serve } from './federation/serve.js';
 import { taskFlags, taskFrom } from './federation/task.js';
 import { watcher } from './federation/watch.js';
 import { describeTask, inFlags } from './federation/words.js';
-import { integerFlag, optional, portFlag, textFlag } from './flags.js';
+import { integerFlag, optionFlag, optional, portFlag, textFlag } from './flags.js';
 import { interruption } from './interruption.js';
 import type { Flags } from './kinds/kind.js';
 import { prepareModelFile } from './model-file.js';
@@ -102,7 +102,11 @@ page. With --start-at, and that page never opened, it ends by itself once everyo
     port: portFlag('the port, or 0 for a free one; a folder keeps its port (default: 8029, if it is free)'),
     cert: optional(textFlag('FILE', 'serve HTTPS with this PEM certificate', '')),
     key: optional(textFlag('FILE', "the certificate's private key", '')),
-    'public-url': optional(textFlag('URL', 'the https address that participants use, such as that of a proxy', '')),
+    'public-url': optionFlag(
+      'StartCoordinatorOptions.publicUrl',
+      'the https address that participants use, such as that of a proxy',
+      'URL',
+    ),
     origins: optional(textFlag('URL,...', 'other sites whose pages may connect', '')),
     driven: { help: "leave the rounds to Flower, and write the organiser's link to the folder", fallback: false },
     stay: { help: 'never end by itself, even with --start-at', fallback: false },

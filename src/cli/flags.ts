@@ -1,9 +1,64 @@
 // The kinds of flag, and the flags that several commands share.
 
-import type { Backend, Precision } from '../index.js';
+import { expected, holds, type Rule } from '../base/options.js';
 import type { Flag } from './command.js';
+import { flagRules } from './flag-rules.js';
 
-const BACKENDS: readonly (Backend | 'auto')[] = ['auto', 'wasm', 'webgl1', 'webgl2', 'webgpu'];
+/** An option, as `Type.option`. `npm run generate` adds the rule of each one that a flag names. */
+type Option = keyof typeof flagRules;
+
+type ValueOf<Own> = Own extends { form: 'choice'; choices: readonly (infer Choice)[] }
+  ? Choice
+  : Own extends { form: 'either'; options: readonly (infer Each)[] }
+    ? ValueOf<Each>
+    : Own extends { form: infer Form extends keyof Plain }
+      ? Plain[Form]
+      : never;
+type Plain = { flag: boolean; number: number; text: string; list: string[] };
+type Value<Name extends Option> = ValueOf<(typeof flagRules)[Name]>;
+
+function placeholderOf(rule: Rule): string {
+  if (rule.form === 'choice') return rule.choices.length > 3 ? 'NAME' : rule.choices.join('|');
+  if (rule.form === 'number') return rule.whole ? 'N' : 'X';
+  return rule.form === 'list' ? 'TEXT,...' : 'TEXT';
+}
+
+/** The first reading of a flag's text that a rule takes: as it is, as a number, as false, or as a list. */
+function read(text: string, rule: Rule): unknown {
+  const number = /^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(text) ? Number(text) : undefined;
+  const readings = [text, number, text === 'none' || text === 'false' ? false : undefined, text.split(',')];
+  return readings.find((value) => value !== undefined && holds(value, rule));
+}
+
+/** A flag that mirrors an option, whose type, range and default it has. Left out, it leaves the option out. */
+export function optionFlag<Name extends Option>(
+  name: Name,
+  help: string,
+  placeholder?: string,
+): Flag<Value<Name> | undefined> {
+  const rule: Rule = flagRules[name];
+  if (rule.form === 'flag') return { help, fallback: false as Value<Name> };
+  const isText = rule.form === 'text' && rule.maxLength === undefined;
+  placeholder ??= placeholderOf(rule);
+  return {
+    help:
+      rule.default === undefined || help.includes('default')
+        ? help
+        : `${help} (default: ${String(rule.default as string)})`,
+    fallback: undefined,
+    value: {
+      placeholder,
+      expected: isText || rule.form === 'list' ? placeholder : expected(rule),
+      read: (text) => read(text, rule) as Value<Name> | undefined,
+    },
+  };
+}
+
+/** The same, for a command that needs a value: left out, it is the option's default, or else the command's own. */
+export function settledFlag<Name extends Option>(name: Name, help: string, fallback?: Value<Name>): Flag<Value<Name>> {
+  const rule: Rule = flagRules[name];
+  return { ...optionFlag(name, help), help, fallback: fallback ?? rule.default } as Flag<Value<Name>>;
+}
 
 export function textFlag(placeholder: string, help: string, fallback: string): Flag<string> {
   return { help, fallback, value: { placeholder, expected: placeholder, read: (text) => text } };
@@ -22,39 +77,21 @@ export function positiveFlag(help: string, fallback: number): Flag<number> {
   return { help, fallback, value: { placeholder: 'X', expected: `a positive number, such as ${fallback},`, read } };
 }
 
-export function portFlag(help: string): Flag<number | undefined> {
-  const read = (text: string): number | undefined =>
-    /^\d+$/.test(text) && Number(text) < 2 ** 16 ? Number(text) : undefined;
-  return { help, fallback: undefined, value: { placeholder: 'N', expected: 'a whole number from 0 to 65535', read } };
-}
+export const portFlag = (help: string): Flag<number | undefined> => optionFlag('StartCoordinatorOptions.port', help);
 
 /** The same flag with no fallback. */
 export function optional<T>(flag: Flag<T>): Flag<T | undefined> {
   return { ...flag, fallback: undefined };
 }
 
-export const backendFlag: Flag<Backend | 'auto'> = {
-  help: 'where the model runs; Node has wasm, and webgpu with the npm package "webgpu"',
-  fallback: 'auto',
-  value: {
-    placeholder: 'NAME',
-    expected: `one of ${BACKENDS.join(', ')}`,
-    read: (text) => BACKENDS.find((backend) => backend === text),
-  },
-};
-
-const PRECISIONS: readonly Precision[] = ['float32', 'float16'];
-
-export const precisionFlag: Flag<Precision> = {
-  help: 'how a GPU stores activations and gradients; wasm always uses float32',
-  fallback: 'float32',
-  value: {
-    placeholder: 'NAME',
-    expected: PRECISIONS.join(' or '),
-    read: (text) => PRECISIONS.find((precision) => precision === text),
-  },
-};
-
-export const threadsFlag = integerFlag('the most threads that wasm may use', 4, 1);
+export const backendFlag = settledFlag(
+  'ModelOptions.backend',
+  'where the model runs; Node has wasm, and webgpu with the npm package "webgpu"',
+);
+export const precisionFlag = settledFlag(
+  'ModelOptions.precision',
+  'how a GPU stores activations and gradients; wasm always uses float32',
+);
+export const threadsFlag = settledFlag('ModelOptions.threads', 'the most threads that wasm may use');
 
 export const jsonFlag: Flag<boolean> = { help: 'print the result as one JSON object', fallback: false };

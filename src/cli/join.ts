@@ -17,7 +17,7 @@ import { LiveLog } from './federation/live.js';
 import { aliasOf, earlierBudgetOf, identityOf } from './federation/membership.js';
 import { prepareSharedFile } from './federation/shared-file.js';
 import { describeScore, describeTask, inFlags } from './federation/words.js';
-import { backendFlag, jsonFlag, optional, positiveFlag, textFlag, threadsFlag } from './flags.js';
+import { backendFlag, jsonFlag, optionFlag, optional, positiveFlag, textFlag, threadsFlag } from './flags.js';
 import { interruption } from './interruption.js';
 import { ALL_BUT_CRUMBS, checkDeltaFlag } from './privacy.js';
 import { siteDataAt, siteFlags } from './site-data.js';
@@ -81,10 +81,18 @@ trains on DATA in each round, and saves the shared model. The same command retur
   operands: ['LINK', 'DATA'],
   flags: {
     yes: { help: 'agree without being asked', fallback: false },
-    name: optional(textFlag('TEXT', 'what the organiser sees (default: a number)', '')),
+    name: optionFlag('JoinOptions.name', 'what the organiser sees (default: a number)'),
     out: textFlag('MODEL', 'where to save the shared model', 'federated.safetensors'),
-    folder: optional(textFlag('PATH', 'where to keep identities and budgets (default: ~/.local/state/homegrad)', '')),
-    budget: optional(textFlag('NAME', 'the privacy budget to pay from (default: the one that DATA has)', '')),
+    folder: optionFlag(
+      'SiteBudgetOptions.folder',
+      'where to keep identities and budgets (default: ~/.local/state/homegrad)',
+      'PATH',
+    ),
+    budget: optionFlag(
+      'SiteBudgetOptions.name',
+      'the privacy budget to pay from (default: the one that DATA has)',
+      'NAME',
+    ),
     epsilon: optional(positiveFlag("the most that DATA may ever spend (default: as before, or else the task's)", 1)),
     delta: optional(positiveFlag("the delta of that limit (default: as before, or else the task's)", 1e-6)),
     'no-alone': { help: 'train no second model on DATA alone for comparison', fallback: false },

@@ -10,7 +10,7 @@ import { storeAt } from '../engine/privacy/stores.js';
 import { merge } from '../engine/privacy/transfer.js';
 import { NAME } from '../storage/arguments.js';
 import { at, Failure, usageError } from './failure.js';
-import { optional, positiveFlag, textFlag } from './flags.js';
+import { optionFlag, optional, positiveFlag, textFlag } from './flags.js';
 import { note } from './terminal.js';
 
 const DELTA = 1e-5;
@@ -19,7 +19,10 @@ export const ALL_BUT_CRUMBS = 0.99;
 
 export const privacyFlags = {
   schema: optional(textFlag('FILE', 'JSON that declares the columns, labels or ranges, so that none is fitted', '')),
-  epsilon: optional(positiveFlag('train with differential privacy, and spend at most this; it needs --schema', 3)),
+  epsilon: optionFlag(
+    'PrivacyOptions.epsilon',
+    'train with differential privacy, and spend at most this; it needs --schema',
+  ),
   delta: optional(positiveFlag(`the delta that goes with --epsilon (default: ${DELTA}, less for much data)`, DELTA)),
   budget: optional(textFlag('NAME', 'keep what this data has spent under this name, or in a folder (./NAME)', '')),
   'total-epsilon': optional(positiveFlag('the most that all runs on --budget may spend (default: as before)', 8)),

@@ -11,11 +11,13 @@ import {
   type Table,
   type TableSummary,
 } from '../data/index.js';
+import { readTableOptions } from '../data/option-rules.js';
 import { HomegradError } from '../index.js';
 import type { Flag } from './command.js';
+import { optionFlag } from './flags.js';
 import { count, printable } from './terminal.js';
 
-const TYPES: readonly ColumnType[] = ['number', 'category', 'date', 'text', 'id'];
+const TYPES = readTableOptions.fields.types.item.choices;
 
 function flag<T>(
   placeholder: string,
@@ -26,24 +28,11 @@ function flag<T>(
   return { help, fallback: undefined, value: { placeholder, expected, read } };
 }
 
-const choice = (help: string, ...choices: string[]): Flag<string | undefined> =>
-  flag(
-    choices.join('|'),
-    help,
-    (text) => choices.find((one) => one === text),
-    choices.map((one) => `"${one}"`).join(' or '),
-  );
-
 /** A column's name may hold commas, so a pair ends at its type. */
 function readTypes(text: string): Record<string, ColumnType> | undefined {
   const pairs = [...text.matchAll(new RegExp(`(.+?)=(${TYPES.join('|')})(?:,|$)`, 'gy'))];
   if (pairs.map(([pair]) => pair).join('') !== text) return undefined;
   return Object.fromEntries(pairs.map(([, name, type]) => [name.trim(), type as ColumnType]));
-}
-
-function readHeader(text: string): number | false | undefined {
-  if (text === 'none' || text === 'false') return false;
-  return /^[1-9]\d{0,8}$/.test(text) ? Number(text) : undefined;
 }
 
 /** Each is the option of `readTable` with the same name. */
@@ -54,26 +43,21 @@ export const tableFlags: Record<string, Flag<unknown>> = {
     readTypes,
     `NAME=TYPE pairs with the types ${TYPES.join(', ')}`,
   ),
-  header: flag('ROW', 'the row that names the columns, or "none"', readHeader, 'a row number from 1, or "none",'),
-  sheet: flag('NAME', "a workbook's sheet, by name or number", String),
+  header: optionFlag('ReadTableOptions.header', 'the row that names the columns, or "none"', 'ROW'),
+  sheet: optionFlag('ReadTableOptions.sheet', "a workbook's sheet, by name or number", 'NAME'),
   separator: flag('TEXT', 'what stands between cells; "tab" for a tab', (text) =>
     text === 'tab' || text === '\\t' ? '\t' : text,
   ),
-  encoding: flag('NAME', "the text's encoding, such as windows-1250", String),
-  decimal: choice('the decimal mark', '.', ','),
-  'date-order': choice('whether 01/02/2024 has the day or the month first', 'dmy', 'mdy'),
-  'first-year': flag(
-    'YEAR',
-    'the earliest year that two digits can mean',
-    (text) => (/^\d{4}$/.test(text) ? Number(text) : undefined),
-    'a year such as 1930',
-  ),
-  percent: choice('whether 12% is 0.12 or 12', 'divide', 'ignore'),
-  missing: flag('TEXT,...', 'more spellings of a missing value', (text) => text.split(',')),
-  'not-missing': flag('TEXT,...', 'spellings such as NA that are real values', (text) => text.split(',')),
-  'long-rows': choice('what to do with a row that has too many cells', 'refuse', 'skip'),
-  'match-case': { help: 'keep categories apart that differ only in letter case', fallback: false },
-  'keep-footer': { help: 'keep last rows that look like totals or notes', fallback: false },
+  encoding: optionFlag('ReadTableOptions.encoding', "the text's encoding, such as windows-1250", 'NAME'),
+  decimal: optionFlag('ReadTableOptions.decimal', 'the decimal mark'),
+  'date-order': optionFlag('ReadTableOptions.dateOrder', 'whether 01/02/2024 has the day or the month first'),
+  'first-year': optionFlag('ReadTableOptions.firstYear', 'the earliest year that two digits can mean', 'YEAR'),
+  percent: optionFlag('ReadTableOptions.percent', 'whether 12% is 0.12 or 12'),
+  missing: optionFlag('ReadTableOptions.missing', 'more spellings of a missing value'),
+  'not-missing': optionFlag('ReadTableOptions.notMissing', 'spellings such as NA that are real values'),
+  'long-rows': optionFlag('ReadTableOptions.longRows', 'what to do with a row that has too many cells'),
+  'match-case': optionFlag('ReadTableOptions.matchCase', 'keep categories apart that differ only in letter case'),
+  'keep-footer': optionFlag('ReadTableOptions.keepFooter', 'keep last rows that look like totals or notes'),
 };
 
 export function isTablePath(path: string): boolean {

@@ -8,11 +8,11 @@ import { at } from './failure.js';
 import { fitWithProgress } from './fit.js';
 import {
   backendFlag,
-  integerFlag,
   jsonFlag,
+  optionFlag,
   optional,
-  positiveFlag,
   precisionFlag,
+  settledFlag,
   textFlag,
   threadsFlag,
 } from './flags.js';
@@ -44,12 +44,15 @@ ${KIND_LIST}
   operands: ['DATA'],
   flags: {
     model: optional(textFlag([...PRESET_NAMES, 'SPEC.json'].join('|'), 'the network (default: to suit the data)', '')),
-    epochs: optional(integerFlag('the most passes over the data (default: to suit the data; 10 for IDX)', 10, 1)),
-    'batch-size': optional(integerFlag('examples in a step (default: to suit the data; 64 for IDX)', 64, 1)),
-    'learning-rate': optional(positiveFlag('the learning rate (default: to suit the data; 0.001 for IDX)', 0.001)),
+    epochs: optionFlag('FitOptions.epochs', 'the most passes over the data (default: to suit the data; 10 for IDX)'),
+    'batch-size': optionFlag('FitOptions.batchSize', 'examples in a step (default: to suit the data; 64 for IDX)'),
+    'learning-rate': optionFlag(
+      'Optimizer.adam.learningRate',
+      'the learning rate (default: to suit the data; 0.001 for IDX)',
+    ),
     ...trainFlags,
     ...privacyFlags,
-    seed: integerFlag('fixes the split, the first weights and the shuffling', 1, 0),
+    seed: settledFlag('ModelOptions.seed', 'fixes the split, the first weights and the shuffling', 1),
     backend: backendFlag,
     precision: precisionFlag,
     threads: threadsFlag,
@@ -57,7 +60,7 @@ ${KIND_LIST}
     checkpoint: optional(
       textFlag('PATH', 'save to PATH.safetensors during training, and go on from it if it exists', ''),
     ),
-    'checkpoint-every': integerFlag('seconds between two checkpoints', 10, 0),
+    'checkpoint-every': settledFlag('CheckpointOptions.everySeconds', 'seconds between two checkpoints'),
     profile: { help: 'time one training step by kernel and by stage, and train nothing', fallback: false },
     json: jsonFlag,
   },

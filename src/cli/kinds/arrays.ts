@@ -14,7 +14,7 @@ import {
   readArrays,
   type ReadArraysOptions,
 } from '../../data/index.js';
-import { optional, textFlag } from '../flags.js';
+import { optionFlag } from '../flags.js';
 import type { Schema } from '../schema.js';
 import { columns, describeScore, summarizeScore } from '../score.js';
 import type { Flags, Kind, Output } from './kind.js';
@@ -65,7 +65,7 @@ export const arrays: Kind = {
   schema: { names: ['labels', 'range', 'targetRange'], example: '{ "labels": ["no", "yes"], "range": [0, 100] }' },
   flags: {
     read: {
-      inputs: optional(textFlag('NAME', 'the array of inputs (default: x, or the like)', '')),
+      inputs: optionFlag('ReadArraysOptions.inputs', 'the array of inputs (default: x, or the like)', 'NAME'),
       target: targetFlag,
     },
     train: { task: taskFlag, test: testFlag },

@@ -18,7 +18,7 @@ import {
 } from '../../data/index.js';
 import { HomegradError } from '../../index.js';
 import { table } from '../command.js';
-import { optional, textFlag } from '../flags.js';
+import { optionFlag, optional, textFlag } from '../flags.js';
 import { tableFlags } from '../table-input.js';
 import { count, note, printable } from '../terminal.js';
 import type { Flags, Kind, Output } from './kind.js';
@@ -77,10 +77,8 @@ export const keypoints: Kind = {
   flags: {
     read: {
       annotations: optional(textFlag('FILE', 'keypoints: the COCO JSON or CSV (default: the only one in DATA)', '')),
-      category: optional(textFlag('NAME', 'keypoints: the COCO category to read', '')),
-      coordinates: optional(
-        textFlag('upright|stored|fractions', 'keypoints: what x and y measure (default: upright)', ''),
-      ),
+      category: optionFlag('ReadKeypointsOptions.category', 'keypoints: the COCO category to read', 'NAME'),
+      coordinates: optionFlag('ReadKeypointsOptions.coordinates', 'keypoints: what x and y measure'),
       decimal: tableFlags.decimal,
     },
     train: {

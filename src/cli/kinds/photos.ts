@@ -19,9 +19,8 @@ import {
   type WorkOptions,
   writeCsv,
 } from '../../data/index.js';
-import type { Flag } from '../command.js';
 import { at, usageError } from '../failure.js';
-import { integerFlag, optional, textFlag } from '../flags.js';
+import { optionFlag, optional, textFlag } from '../flags.js';
 import type { Schema } from '../schema.js';
 import { columns, describeScore, summarizeScore } from '../score.js';
 import { count, note, printable } from '../terminal.js';
@@ -31,22 +30,13 @@ import { sizeFlag } from './shared-flags.js';
 const IMAGE = /\.(png|jpe?g|jfif|webp|hei[cf])$/i;
 const IDX = /(ubyte|\.idx\d?)(\.gz)?$/i;
 const SEARCH_DEPTH = 3;
-const FITS: readonly ResizeRule['fit'][] = ['cover', 'contain', 'stretch'];
 const SHORT_NAMES = new Map<string, BackboneName>([
   ['mobilenet', 'timm/mobilenetv3_small_100.lamb_in1k'],
   ['mobilenet-large', 'timm/mobilenetv3_large_100.ra_in1k'],
   ['resnet18', 'timm/resnet18.a1_in1k'],
 ]);
 
-const fitFlag: Flag<ResizeRule['fit'] | undefined> = {
-  help: 'photos: crop the middle (cover, the default), add bars (contain) or stretch',
-  fallback: undefined,
-  value: {
-    placeholder: 'RULE',
-    expected: `one of ${FITS.join(', ')}`,
-    read: (text) => FITS.find((fit) => fit === text),
-  },
-};
+const fitFlag = optionFlag('ReadPhotosOptions.fit', 'photos: crop the middle (cover), add bars (contain) or stretch');
 
 /** The names of a folder's files and folders, without the hidden ones. */
 async function contentsOf(path: string): Promise<Record<'files' | 'folders', string[]>> {
@@ -155,7 +145,10 @@ export const photos: Kind = {
           '',
         ),
       ),
-      'fine-tune': optional(integerFlag("photos: how many of the backbone's top blocks train too", 0, 0)),
+      'fine-tune': optionFlag(
+        'PreparePhotosOptions.fineTune',
+        "photos: how many of the backbone's top blocks train too",
+      ),
       size: sizeFlag,
       fit: fitFlag,
     },

@@ -15,8 +15,7 @@ import {
   type UseSeriesOptions,
 } from '../../data/index.js';
 import { HomegradError, type Model } from '../../index.js';
-import type { Flag } from '../command.js';
-import { integerFlag, optional, textFlag } from '../flags.js';
+import { optionFlag, optional, textFlag } from '../flags.js';
 import { columns, describeScore, summarizeScore } from '../score.js';
 import {
   formatTableReport,
@@ -32,17 +31,11 @@ import { csvBatches, rounded, tell } from './output.js';
 import { groupFlag, ignoreFlag, targetFlag, taskFlag, testFlag, timeFlag } from './shared-flags.js';
 
 const LISTED_RECORDINGS = 20;
-const SPLITS = ['time', 'group', 'runs'];
 
-const splitFlag: Flag<string | undefined> = {
-  help: "hold out a series' latest times, whole groups, or the end of each run of one label",
-  fallback: undefined,
-  value: {
-    placeholder: SPLITS.join('|'),
-    expected: SPLITS.join(' or '),
-    read: (text) => SPLITS.find((one) => one === text),
-  },
-};
+const splitFlag = optionFlag(
+  'PrepareSeriesOptions.split',
+  "hold out a series' latest times, whole groups, or the end of each run of one label",
+);
 
 function timelineOptions(flags: Flags): TimelineOptions {
   const { time, group, step } = flags as TimelineOptions;
@@ -93,7 +86,7 @@ export const series: Kind = {
       time: timeFlag,
       group: groupFlag,
       step: optional(textFlag('LENGTH', 'average a series into steps this long, such as 15min', '')),
-      'max-gap': optional(integerFlag('the most missing steps of a series that are filled in (default: 3)', 3, 0)),
+      'max-gap': optionFlag('TimelineOptions.maxGap', 'the most missing steps of a series that are filled in'),
       'all-windows': { help: 'have predict forecast from every window, not only from the latest', fallback: false },
     },
     train: {
@@ -101,10 +94,16 @@ export const series: Kind = {
       task: taskFlag,
       ignore: ignoreFlag,
       test: testFlag,
-      window: optional(integerFlag('the steps of a series that the model sees (default: to suit the data)', 32, 1)),
-      horizon: optional(integerFlag('the steps of a series to forecast (default: 1)', 1, 1)),
+      window: optionFlag(
+        'PrepareSeriesOptions.window',
+        'the steps of a series that the model sees (default: to suit the data)',
+      ),
+      horizon: optionFlag('PrepareSeriesOptions.horizon', 'the steps of a series to forecast'),
       split: splitFlag,
-      'max-windows': optional(integerFlag('the most windows from each part of a series (default: 20,000)', 1, 1)),
+      'max-windows': optionFlag(
+        'PrepareSeriesOptions.maxWindows',
+        'the most windows from each part of a series (default: 20,000)',
+      ),
     },
   },
 

@@ -1,19 +1,25 @@
 // The flags that several kinds of data take.
 
 import type { Flag } from '../command.js';
-import { integerFlag, optional, positiveFlag, textFlag } from '../flags.js';
+import { integerFlag, optionFlag, optional, positiveFlag } from '../flags.js';
 
-const TASKS = ['classification', 'regression'] as const;
+export const targetFlag = optionFlag('PrepareTableOptions.target', 'the column to predict', 'COLUMN');
+export const groupFlag = optionFlag(
+  'PrepareTableOptions.group',
+  'keep rows that share this value on one side of the split',
+  'COLUMN',
+);
+export const timeFlag = optionFlag(
+  'PrepareTableOptions.time',
+  'the column that orders the rows; the latest are held out',
+  'COLUMN',
+);
 
-export const targetFlag = optional(textFlag('COLUMN', 'the column to predict', ''));
-export const groupFlag = optional(textFlag('COLUMN', 'keep rows that share this value on one side of the split', ''));
-export const timeFlag = optional(textFlag('COLUMN', 'the column that orders the rows; the latest are held out', ''));
-
-export const taskFlag: Flag<(typeof TASKS)[number] | undefined> = {
-  help: 'classification or regression (default: to suit the target)',
-  fallback: undefined,
-  value: { placeholder: 'NAME', expected: TASKS.join(' or '), read: (text) => TASKS.find((task) => task === text) },
-};
+export const taskFlag = optionFlag(
+  'PrepareTableOptions.task',
+  'classification or regression (default: to suit the target)',
+  'NAME',
+);
 
 export const ignoreFlag: Flag<string[] | undefined> = {
   help: 'columns that the model must not use, with commas between them',

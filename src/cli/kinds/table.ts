@@ -16,7 +16,7 @@ import { lenientSchemaOf } from '../../data/table/given.js';
 import { foldName } from '../../data/columns/names.js';
 import type { Model, ModelOptions } from '../../index.js';
 import { usageError } from '../failure.js';
-import { integerFlag, optional } from '../flags.js';
+import { optionFlag } from '../flags.js';
 import type { Schema } from '../schema.js';
 import { columns, describeEstimate, describeScore, summarizeScore } from '../score.js';
 import { formatTableReport, isTablePath, readTableFile, tableFlags } from '../table-input.js';
@@ -90,7 +90,7 @@ export const table: Kind = {
       group: groupFlag,
       time: timeFlag,
       test: testFlag,
-      folds: optional(integerFlag('also cross-validate a table in this many folds', 5, 2)),
+      folds: optionFlag('CrossValidateOptions.folds', 'also cross-validate a table in this many folds (default: none)'),
     },
   },
 

@@ -41,7 +41,7 @@ export async function preparePhotos(
   options: PreparePhotosOptions = {},
 ): Promise<Problem<PhotoReport, 'photos'>> {
   checkOptions('preparePhotos', options, rules.preparePhotosOptions);
-  const { test: share = 0, seed = 0, signal } = options;
+  const { signal } = options;
   const { classes: counts, warnings, groups: known, originals } = await survey(set, 'preparePhotos');
   const declared = options.labels === undefined ? undefined : readLabels(options.labels, 'preparePhotos');
   const [photos, labels] = [[...set.photos], declared ?? counts.map(({ label }) => label)];
