@@ -18,14 +18,14 @@ test("PyTorch's weights go into a page's model, and out as ONNX with the same ou
   await page.evaluate(async (spec) => {
     globalThis.model = await (await import('/dist/index.js')).createModel(spec, { backend: 'wasm' });
   }, spec);
-  assert.ok(!server.requests.includes('/dist/exchange.wasm'));
+  assert.ok(!server.requests.includes('/dist/tools.wasm'));
 
   const bytes = await page.evaluate(async () => {
     const { exportOnnx, importPyTorch } = await import('/dist/index.js');
     await importPyTorch(globalThis.model, await (await fetch('/tests/api/exchange/fixtures/cnn.safetensors')).blob());
     return [...(await exportOnnx(globalThis.model))];
   });
-  assert.ok(server.requests.includes('/dist/exchange.wasm'));
+  assert.ok(server.requests.includes('/dist/tools.wasm'));
   const [output] = await runOnnx(Uint8Array.from(bytes), [{ shape: x.shape, data: Float32Array.from(x.data) }]);
   assertClose(output, y);
   assert.deepEqual(page.errors, []);

@@ -32,7 +32,7 @@ test('photos on a page', async (t) => {
     assert.deepEqual(pixels, [...(await readImage(file, rule)).pixels]);
     assert.deepEqual(
       server.requests.filter((path) => path.endsWith('.wasm')),
-      ['/dist/image.wasm'],
+      ['/dist/data.wasm'],
     );
   });
 

@@ -87,7 +87,7 @@ describe('Chromium', () => {
       return [findings[0], (await model.evaluate(data)).loss];
     });
     assert.equal(finding.code, 'diverged');
-    assert.match(finding.message, /doctor\.wasm: offline/);
+    assert.match(finding.message, /tools\.wasm: offline/);
     assert.ok(loss < 10);
   });
 

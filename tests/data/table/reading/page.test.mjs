@@ -22,7 +22,7 @@ test('a page reads Windows-1252 text and a workbook, with the readers on demand'
   const hasFetched = (name) => server.requests.some((path) => path.includes(name));
 
   assert.deepEqual(await read(Buffer.from('a;b\r\n"x ""\xe9""";1,5 \x80\r\n', 'latin1')), [['x "é"', 1.5]]);
-  assert.ok(hasFetched('sheet.wasm') && !hasFetched('read-xlsx') && !hasFetched('read-json'));
+  assert.ok(hasFetched('tables.wasm') && !hasFetched('read-xlsx') && !hasFetched('read-json'));
   const rows = '<row><c t="s"><v>0</v></c></row><row><c s="1"><v>45292</v></c></row>';
   assert.deepEqual(await read(await workbook({ Data: rows }, { strings: ['<t>day</t>'] })), [['2024-01-01']]);
   assert.ok(hasFetched('read-xlsx'));
