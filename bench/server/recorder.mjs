@@ -5,7 +5,7 @@ import { createModel } from 'homegrad';
 import { rowsOf } from '../data.mjs';
 import { noteDuring } from './recording-device.mjs';
 
-const VERSION = 1;
+const VERSION = 2;
 /** One step to learn the pace, and then enough for the longest run that the library makes. */
 const RECORDED_STEPS = 96;
 
@@ -61,8 +61,9 @@ export async function record(target, training, data, checkedSteps) {
     version: VERSION,
     backend: target.backend,
     buffers: layouts.map(({ type, width, height }) => ({ type, width, height })),
-    kernels: program.kernels.map(({ name, source }) => ({ name, source })),
+    kernels: program.kernels.map(({ name, source, region }) => ({ name, source, region })),
     calls: program.calls,
+    loops: program.loops,
     log: program.buffers.findIndex(({ name }) => name === 'log'),
     runs: runs.map((run) => ({
       steps: run.steps,

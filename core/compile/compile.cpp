@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "compile/calls.h"
 #include "compile/fuse.h"
 #include "compile/kernel.h"
 #include "compile/lower.h"
@@ -20,7 +21,7 @@
 namespace hg {
 namespace {
 
-/// Gives each stored node its layout and its buffer, or a row of buffers for its pieces. An input and its update share.
+/// Gives each stored node its layout and its owner's buffer, or a row of buffers for its pieces.
 class Buffers {
  public:
   Buffers(const Graph& graph, const Fusion& fusion, const Target& target, Program& program)
@@ -31,19 +32,21 @@ class Buffers {
         target_(target),
         program_(program) {}
 
-  Result<std::vector<int>> place(const std::vector<NodeId>& nodes) {
+  /// Also adds each node's entry of KernelUse::stepsPerPiece.
+  Result<std::vector<int>> place(const std::vector<NodeId>& nodes, std::vector<int>& stepsPerPiece) {
     std::vector<int> buffers;
     for (const NodeId id : nodes) {
-      const Node& node = graph_[id];
-      const std::string& name = fusion_.names[indexOf(id)];
-      const Source result{name.empty() ? "an intermediate result" : name, node.shape, types_[indexOf(id)]};
-      const Layout layout = HG_TRY(layoutOf(node.op == Op::input ? graph_.sources()[node.ints[0]] : result, target_));
-      const auto [place, isNew] =
-          numbers_.try_emplace(name.empty() ? cat("%", indexOf(id)) : name, sizeOf(program_.buffers));
+      const NodeId owner = fusion_.owners[indexOf(id)];
+      const std::string& name = fusion_.names[indexOf(owner)];
+      const Layout layout = HG_TRY(layoutOf(graph_, owner, types_[indexOf(owner)], target_, name));
+      const auto [place, isNew] = numbers_.try_emplace(indexOf(owner), sizeOf(program_.buffers));
       const Layout listed = name.empty() ? layout.piece() : layout;
       for (int piece = 0; isNew && piece < layout.pieces; piece++) program_.buffers.push_back({name, listed, 0, piece});
-      require(program_.buffers[place->second].layout == listed, "an update has the shape of its state");
-      layouts[indexOf(id)] = layout;
+      const bool isStep = layout.isStack() && id != owner;
+      require(isStep || squeezed(graph_[id].shape) == squeezed(graph_[owner].shape),
+              "an update has the shape of its state");
+      layouts[indexOf(id)] = isStep ? layout.onePiece() : layout;
+      stepsPerPiece.push_back(isStep ? layout.steps.perPiece : 0);
       buffers.push_back(place->second);
     }
     return buffers;
@@ -57,7 +60,7 @@ class Buffers {
   const Fusion& fusion_;
   const Target& target_;
   Program& program_;
-  std::map<std::string, int> numbers_;
+  std::map<int, int> numbers_;
 };
 
 std::string shaderSource(const Kernel& kernel, const Routine& routine, const Sharing& sharing, const Target& target) {
@@ -108,13 +111,14 @@ Result<Sharing> addKernel(const Kernel& kernel, const std::string& key, const Ta
   program.kernels.push_back({.name = kernel.name(),
                              .source = isListed ? routine.print() : shaderSource(kernel, routine, sharing, target),
                              .workItems = sharing.items,
-                             .usesStep = !kernel.parameters[0].isConstant(),
+                             .usesStep = !kernel.step.isConstant(),
                              .flops = kernel.flops() / calls,
                              .bytes = kernel.bytes() / calls,
                              .key = key,
                              .schedule = number,
                              .schedules = sizeOf(offered),
-                             .slices = target.usesTextures() ? sharing.slices : 1});
+                             .slices = target.usesTextures() ? sharing.slices : 1,
+                             .region = kernel.destinations[0].steps});
   return sharing;
 }
 
@@ -130,15 +134,22 @@ Result<Program> compile(const Graph& graph, const Target& target, const Schedule
   std::map<std::string, int> kernelNumbers;
   std::vector<std::vector<uint8_t>> functions;
   std::vector<Sharing> sharings;
-  for (const Group& group : fusion.groups) {
-    Program::Call call{.section = group.section};
-    call.inputs = HG_TRY(buffers.place(group.inputs));
-    call.outputs = HG_TRY(buffers.place(group.outputs));
-    const Kernel kernel = describe(prepared, fusion, group, buffers.layouts, target, call.arguments);
-    const auto [place, isNew] = kernelNumbers.try_emplace(kernel.print(), sizeOf(program.kernels));
-    if (isNew) sharings.push_back(HG_TRY(addKernel(kernel, keyOf(place->first), target, choices, program, functions)));
-    call.kernel = place->second;
-    addCalls(kernel, sharings[call.kernel], call, target, program);
+  std::vector<KernelUse> uses;
+  for (int i = 0; i < sizeOf(fusion.groups); i++) {
+    const Group& group = fusion.groups[i];
+    KernelUse& use = uses.emplace_back();
+    use.call.section = group.section;
+    use.call.inputs = HG_TRY(buffers.place(group.inputs, use.stepsPerPiece));
+    use.call.outputs = HG_TRY(buffers.place(group.outputs, use.stepsPerPiece));
+    use.kernel = describe(prepared, fusion, group, buffers.layouts, target);
+    const auto [place, isNew] = kernelNumbers.try_emplace(use.kernel.print(), sizeOf(program.kernels));
+    if (isNew)
+      sharings.push_back(HG_TRY(addKernel(use.kernel, keyOf(place->first), target, choices, program, functions)));
+    use.call.kernel = place->second;
+    use.sharing = sharings[place->second];
+    if (group.scan && i + 1 < sizeOf(fusion.groups) && fusion.groups[i + 1].scan == group.scan) continue;
+    addCalls(uses, group.scan, target, program);
+    uses.clear();
   }
   if (target.backend == Backend::wasm) program.module = emitWasmModule(functions, target);
   markFlushes(program, target);

@@ -16,8 +16,8 @@ using Position = std::vector<Index>;
 
 class Describer {
  public:
-  Describer(const Graph& graph, const Group& group, Kernel& kernel, std::vector<int>& arguments)
-      : graph_(graph), group_(group), kernel_(kernel), indices_(kernel.indices), arguments_(arguments) {}
+  Describer(const Graph& graph, const Group& group, Kernel& kernel)
+      : graph_(graph), group_(group), kernel_(kernel), indices_(kernel.indices) {}
 
   /// The expression for a node's element at a row-major position.
   int element(NodeId id, const Index& flat) {
@@ -44,7 +44,11 @@ class Describer {
     return add({.kind = Expression::Kind::position, .index = index});
   }
 
-  int load(int input, const Index& flat) {
+  int load(int input, Index flat) {
+    const Node& node = graph_[group_.inputs[input]];
+    if (node.body() && kernel_.inputs[input].isStack()) {
+      flat = flat + (indices_.remainder(kernel_.time, kernel_.inputs[input].steps.perPiece) * elementCount(node.shape));
+    }
     const int columns = kernel_.inputs[input].columns;
     const int padding = (kernel_.inputs[input].groupsPerRow() * kLanes) - columns;
     const Index place =
@@ -115,15 +119,6 @@ class Describer {
     return element(node.inputs[i], flatten(at, inputShape(node, i)));
   }
 
-  /// The columns of a short row share a vector, so a position among them stays a constant.
-  Index pickedPosition(const Node& node) {
-    const Shape& shape = inputShape(node);
-    const int size = shape[node.ints[0]];
-    if (size <= 16 && elementCount({shape.begin() + node.ints[0], shape.end()}) == size) return node.ints[1];
-    arguments_.push_back(node.ints[1]);
-    return kernel_.parameters.emplace_back(indices_.variable(size));
-  }
-
   int view(const Node& node, const Position& own) {
     const Shape& shape = inputShape(node);
     Position at = own;
@@ -132,10 +127,8 @@ class Describer {
       if (node.op == Op::broadcast && shape[axis] == 1) at[axis] = 0;
       if (node.op == Op::slice) at[axis] = (own[axis] * node.strides[axis].step) + node.strides[axis].start;
     }
-    if (node.op == Op::pick) {
-      if (!picks_.contains(&node)) picks_.emplace(&node, pickedPosition(node));
-      at.insert(at.begin() + node.ints[0], picks_[&node]);
-    }
+    if (node.op == Op::pick) at.insert(at.begin() + node.ints[0], node.ints[1]);
+    if (node.op == Op::scanInput) at.insert(at.begin() + node.ints[0], kernel_.time);
     for (size_t i = 0; i < node.windows.size(); i++) {
       const Window& window = node.windows[i];
       at[window.axis] = (own[window.axis] * window.stride) + (own[shape.size() + i] * window.dilation) + window.offset;
@@ -267,8 +260,8 @@ class Describer {
     if (node.op == Op::constant) return number(node.value);
     if (node.op == Op::gather) return gather(node, flat);
     if (node.op == Op::step) {
-      if (kernel_.parameters[0].isConstant()) kernel_.parameters[0] = indices_.variable(kMaxStepsPerRun);
-      return position(kernel_.parameters[0]);
+      if (kernel_.step.isConstant()) kernel_.step = indices_.variable(kMaxStepsPerRun);
+      return position(kernel_.step);
     }
     require(node.op != Op::input, "a kernel reads its group's inputs");
     const Position at = indices_.coordinates(flat, node.shape);
@@ -284,33 +277,31 @@ class Describer {
   const Group& group_;
   Kernel& kernel_;
   Indices& indices_;
-  std::vector<int>& arguments_;
   std::map<std::pair<NodeId, Index>, int> elements_;
   std::map<Expression, int> ids_;
-  std::map<const Node*, Index> picks_;
 };
 
 }  // namespace
 
 Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<Layout>& layouts,
-                const Target& target, std::vector<int>& arguments) {
+                const Target& target) {
   Kernel kernel;
   for (const NodeId input : group.inputs) {
     kernel.followsOutput.push_back(group.samePosition[kernel.inputs.size()] && layouts[indexOf(input)].pieces > 1);
     kernel.inputs.push_back(layouts[indexOf(input)]);
     int& writer = kernel.overwrittenBy.emplace_back(-1);
-    const std::string& name = fusion.names[indexOf(input)];
     for (int i = 0; i < sizeOf(group.outputs); i++) {
-      if (!name.empty() && name == fusion.names[indexOf(group.outputs[i])]) writer = i;
+      if (fusion.owners[indexOf(group.outputs[i])] == input) writer = i;
     }
   }
-  kernel.output = layouts[indexOf(group.outputs[0])];
-  kernel.parameters.emplace_back();
+  for (const NodeId output : group.outputs) kernel.destinations.push_back(layouts[indexOf(output)]);
+  kernel.output = kernel.destinations[0].oneStep();
+  if (group.scan) kernel.time = kernel.indices.variable(group.scan.steps);
   const Shape shape = storedShape(graph[group.outputs[0]].shape, target);
   Position at;
   for (const int size : shape) kernel.axes.push_back({at.emplace_back(kernel.indices.variable(size)), size});
 
-  Describer describer(graph, group, kernel, arguments);
+  Describer describer(graph, group, kernel);
   for (const NodeId output : group.outputs) kernel.results.push_back(describer.element(output, flatten(at, shape)));
   return kernel;
 }

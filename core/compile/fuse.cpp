@@ -18,35 +18,50 @@ namespace {
 class Fuser {
  public:
   Fuser(Graph& graph, const Target& target) : graph_(graph), target_(target), stored_(chooseStored(graph, target)) {
-    // Each output may need one more node.
-    const size_t size = graph.size() + graph.sinks().size();
+    // Each output, and each result of a scan, may need one more node.
+    int size = graph.size() + sizeOf(graph.sinks());
+    for (int id = graph.size() - 1; id >= 0; id--) {
+      if (!stored_[id] || !leavesScan(node(id).op)) continue;
+      scanRoots_[node(id).scan.id] = id;
+      size++;
+    }
     stored_.resize(size);
     roots_.resize(size);
     names_.resize(size);
+    for (int id = 0; id < size; id++) owners_.push_back(NodeId{id});
     for (int id = 0; id < graph.size(); id++) {
       if (stored_[id]) addRoot(id);
     }
   }
 
   Fusion run() {
+    for (const Op op : {Op::scanCarry, Op::scanOutput}) {
+      for (int id = 0; id < graph_.size(); id++) {
+        if (stored_[id] && node(id).op == op) placeScanResult(id);
+      }
+    }
     for (const Sink& sink : graph_.sinks()) placeOutput(sink);
     for (int id = 0; id < graph_.size(); id++) {
       for (const auto& [producer, samePosition] : roots_[id].reads) {
-        if (samePosition && !isInput(producer)) tryMerge(producer, id, false);
+        if (samePosition && !isGiven(producer)) tryMerge(producer, id, false);
       }
     }
     for (const Root& root : roots_) mergeSiblings(root.readers);
-    return {ordered(), std::move(names_)};
+    // A call that is saved in a scan is saved at every step, so there even unrelated kernels merge.
+    for (const auto& [scan, root] : scanRoots_) mergeSiblings(groupsOf(scan));
+    std::vector<Group> groups;
+    appendInOrder(0, groups);
+    return {std::move(groups), std::move(names_), std::move(owners_)};
   }
 
  private:
+  /// A stored node. The body of a scan is ordered apart from the rest, in which the whole scan is one group: that of
+  /// its results.
   struct Root {
     Links reads;
     std::vector<int> readers;
     /// What must run later: its readers, and the updates of state that it reads.
     Links later;
-    /// The input that it updates in place.
-    int updates = -1;
     int group = -1;
     /// For the first root of a group: its roots, and a number that is greater for any group that must run later.
     std::vector<int> members;
@@ -55,33 +70,50 @@ class Fuser {
 
   const Node& node(int id) const { return graph_[NodeId{id}]; }
   bool isInput(int id) const { return node(id).op == Op::input; }
+  /// Whether its buffer is filled by the host or by a scan, and not by a kernel of its own.
+  bool isGiven(int id) const { return isInput(id) || node(id).op == Op::scanState || leavesScan(node(id).op); }
+  bool hasOwner(int id) const { return owners_[id] != NodeId{id}; }
 
   void collectReads(int id, bool samePosition, std::set<std::pair<int, bool>>& seen, Links& reads) const {
     samePosition = samePosition && keepsPosition(graph_, node(id));
     for (const NodeId inputId : node(id).inputs) {
       const int input = indexOf(inputId);
       if (stored_[input]) {
-        link(reads, input, samePosition);
+        link(reads, input, samePosition && node(input).op != Op::scanOutput);
       } else if (seen.emplace(input, samePosition).second) {
         collectReads(input, samePosition, seen, reads);
       }
     }
   }
 
+  void order(int first, int second, bool samePosition) {
+    link(roots_[first].later, second, samePosition);
+    roots_[second].level = std::max(roots_[second].level, roots_[first].level + 1);
+  }
+
   void addRoot(int id) {
+    const Node& own = node(id);
+    Root& root = roots_[id];
+    const int scan = own.scan ? scanRoots_[own.scan.id] : -1;
     if (isInput(id)) {
-      names_[id] = graph_.sources()[node(id).ints[0]].name;
-      return;
+      names_[id] = graph_.sources()[own.ints[0]].name;
+    } else if (own.op == Op::scanState) {
+      owners_[indexOf(own.inputs[0])] = NodeId{id};
+      order(indexOf(own.inputs[0]), scan, false);
+    } else if (leavesScan(own.op)) {
+      root.group = scan;
+      root.level = roots_[scan].level = std::max(roots_[scan].level, scan);
+      roots_[scan].members.push_back(id);
+    } else {
+      std::set<std::pair<int, bool>> seen;
+      collectReads(id, true, seen, root.reads);
+      root.group = root.level = id;
+      root.members = {id};
     }
-    std::set<std::pair<int, bool>> seen;
-    collectReads(id, true, seen, roots_[id].reads);
-    roots_[id].group = id;
-    roots_[id].members = {id};
-    roots_[id].level = id;
-    for (const auto& [read, samePosition] : roots_[id].reads) {
+    for (const auto& [read, samePosition] : root.reads) {
       roots_[read].readers.push_back(id);
-      link(roots_[read].later, id, samePosition);
-      roots_[id].level = std::max(roots_[id].level, roots_[read].level + 1);
+      const bool isCaptured = node(read).body() != own.scan;
+      order(read, isCaptured ? scan : id, samePosition && !isCaptured);
     }
   }
 
@@ -120,35 +152,52 @@ class Fuser {
     return reached;
   }
 
+  int addCopy(int value, int owner) {
+    // The number tells this copy from any that the graph already has.
+    const Node copy{.op = kStore, .inputs = {NodeId{value}}, .shape = node(value).shape, .ints = {-1, owner}};
+    const int id = indexOf(graph_.add(copy).id);
+    stored_[id] = true;
+    addRoot(id);
+    return id;
+  }
+
+  /// Has `writer` update `state` in place, or a copy of it where it cannot. Gives whichever does.
+  int placeUpdate(int writer, int state) {
+    const std::vector<bool> after = downstream(writer);
+    const bool blocked = std::ranges::any_of(roots_[state].later, [&](const auto& reader) {
+      return after[reader.first] || (reader.first == writer && !reader.second);
+    });
+    if (blocked || hasOwner(writer)) writer = addCopy(writer, state);
+    owners_[writer] = NodeId{state};
+    for (const auto& [reader, samePosition] : roots_[state].later) {
+      if (reader == writer) continue;
+      link(roots_[reader].later, writer, samePosition);
+      raiseSuccessors(reader);
+    }
+    return writer;
+  }
+
   void placeOutput(const Sink& sink) {
-    int writer = indexOf(sink.value);
+    const int writer = indexOf(sink.value);
     int state = 0;
     while (state < graph_.size() && (!isInput(state) || names_[state] != sink.name)) state++;
-    if (state < graph_.size()) {
-      const std::vector<bool> after = downstream(writer);
-      const bool blocked = std::ranges::any_of(roots_[state].later, [&](const auto& reader) {
-        return after[reader.first] || (reader.first == writer && !reader.second);
-      });
-      if (blocked) {
-        // The position tells this copy from any that the graph already has.
-        const Node copy{.op = kStore, .inputs = {sink.value}, .shape = node(writer).shape, .ints = {state}};
-        writer = indexOf(graph_.add(copy).id);
-        stored_[writer] = true;
-        addRoot(writer);
-      }
-      roots_[writer].updates = state;
-      for (const auto& [reader, samePosition] : roots_[state].later) {
-        if (reader == writer) continue;
-        link(roots_[reader].later, writer, samePosition);
-        raiseSuccessors(reader);
-      }
+    names_[state < graph_.size() ? placeUpdate(writer, state) : writer] = sink.name;
+  }
+
+  void placeScanResult(int result) {
+    const std::vector<NodeId> inputs = node(result).inputs;
+    const int writer = indexOf(inputs.back());
+    if (node(result).op == Op::scanOutput) {
+      owners_[hasOwner(writer) ? addCopy(writer, result) : writer] = NodeId{result};
+    } else {
+      owners_[result] = inputs[0];
+      placeUpdate(writer, indexOf(inputs[0]));
     }
-    names_[writer] = sink.name;
   }
 
   Group boundary(const std::vector<int>& members) const {
     const auto outside = [&](int id) { return !std::ranges::binary_search(members, id); };
-    Group group{.section = graph_.sectionOf(NodeId{members[0]})};
+    Group group{.section = graph_.sectionOf(NodeId{members[0]}), .scan = node(members[0]).scan};
     for (const int member : members) {
       if (needsLoop(graph_, node(member))) group.section = graph_.sectionOf(NodeId{member});
       for (const auto& [read, samePosition] : roots_[member].reads) {
@@ -160,10 +209,11 @@ class Fuser {
         }
         if (!samePosition) group.samePosition[place] = false;
       }
-      if (!names_[member].empty() || std::ranges::any_of(roots_[member].readers, outside)) {
+      if (!names_[member].empty() || hasOwner(member) || std::ranges::any_of(roots_[member].readers, outside)) {
         group.outputs.push_back(NodeId{member});
       }
     }
+    if (group.scan) group.section = graph_.sectionOf(NodeId{scanRoots_.find(group.scan.id)->second});
     return group;
   }
 
@@ -174,8 +224,13 @@ class Fuser {
       bindings += group.samePosition[i] ? 1 : piecesOf(graph_, group.inputs[i], target_);
     if (target_.backend == Backend::webgpu) {
       for (const NodeId output : group.outputs) {
-        if (std::ranges::count(group.inputs, NodeId{roots_[indexOf(output)].updates}) == 0) bindings++;
+        if (std::ranges::count(group.inputs, owners_[indexOf(output)]) == 0) bindings++;
       }
+    }
+    if (target_.usesTextures()) {
+      // The targets of a draw have one size and one viewport.
+      const auto isStacked = [&](NodeId output) { return graph_[owners_[indexOf(output)]].op == Op::scanOutput; };
+      if (std::ranges::any_of(group.outputs, isStacked) && !std::ranges::all_of(group.outputs, isStacked)) return false;
     }
     return bindings <= target_.maxInputs && sizeOf(group.outputs) <= target_.maxOutputs;
   }
@@ -207,7 +262,7 @@ class Fuser {
   bool tryMerge(int left, int right, bool shareInput) {
     const int a = std::min(roots_[left].group, roots_[right].group);
     const int b = std::max(roots_[left].group, roots_[right].group);
-    if (a == b || squeezed(node(a).shape) != squeezed(node(b).shape)) return false;
+    if (a == b || node(a).scan != node(b).scan || squeezed(node(a).shape) != squeezed(node(b).shape)) return false;
     const int loopA = loopOf(a);
     const int loopB = loopOf(b);
     // The planes of one product are its tile, so they merge even with fusion switched off.
@@ -236,23 +291,37 @@ class Fuser {
     }
   }
 
+  /// The groups of a scan's body, or with 0 those outside any scan.
+  std::vector<int> groupsOf(int scan) const {
+    std::vector<int> groups;
+    for (int id = 0; id < sizeOf(roots_); id++) {
+      if (roots_[id].group == id && node(id).body().id == scan) groups.push_back(id);
+    }
+    return groups;
+  }
+
   /// Of the groups that are ready, the one that was written first goes first.
-  std::vector<Group> ordered() const {
+  void appendInOrder(int scan, std::vector<Group>& groups) const {
     std::vector<int> waits(roots_.size());
     for (const Root& root : roots_) {
       for (const auto& [next, samePosition] : root.later) {
         if (root.group >= 0 && root.group != roots_[next].group) waits[roots_[next].group]++;
       }
     }
+    const std::vector<int> all = groupsOf(scan);
     std::set<int> ready;
-    for (int id = 0; id < sizeOf(roots_); id++) {
-      if (roots_[id].group == id && waits[id] == 0) ready.insert(id);
+    for (const int group : all) {
+      if (waits[group] == 0) ready.insert(group);
     }
-    std::vector<Group> groups;
-    while (!ready.empty()) {
+    for (size_t done = 0; done < all.size(); done++) {
+      require(!ready.empty(), "kernels have an order");
       const int group = *ready.begin();
       ready.erase(ready.begin());
-      groups.push_back(boundary(roots_[group].members));
+      if (leavesScan(node(group).op)) {
+        appendInOrder(node(group).scan.id, groups);
+      } else {
+        groups.push_back(boundary(roots_[group].members));
+      }
       for (const int member : roots_[group].members) {
         for (const auto& [root, samePosition] : roots_[member].later) {
           const int next = roots_[root].group;
@@ -260,8 +329,6 @@ class Fuser {
         }
       }
     }
-    require(std::ranges::count(waits, 0) == std::ssize(waits), "kernels have an order");
-    return groups;
   }
 
   Graph& graph_;
@@ -269,6 +336,9 @@ class Fuser {
   std::vector<bool> stored_;
   std::vector<Root> roots_;
   std::vector<std::string> names_;
+  std::vector<NodeId> owners_;
+  /// The first result of each scan, by its id.
+  std::map<int, int> scanRoots_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What can be said about a kernel from its description.
 #include "compile/kernel.h"
 
+#include <algorithm>
 #include <array>
 
 namespace hg {
@@ -19,8 +20,10 @@ std::string references(const std::vector<int>& expressions) {
 }
 
 std::string printLayout(const Layout& layout) {
-  return cat(typeName(layout.type), Shape{layout.rows, layout.columns},
-             layout.width > 0 ? cat(" in ", layout.width, "x", layout.height) : "", layout.growable ? " growable" : "");
+  return cat(
+      typeName(layout.type), Shape{layout.rows, layout.columns},
+      layout.width > 0 ? cat(" in ", layout.width, "x", layout.height) : "", layout.growable ? " growable" : "",
+      layout.isStack() ? cat(" stacks ", Shape{layout.steps.perPiece, layout.steps.width, layout.steps.height}) : "");
 }
 
 }  // namespace
@@ -61,20 +64,31 @@ int64_t Kernel::flops() const {
 
 int64_t Kernel::bytes() const {
   int64_t total = output.bytes() * sizeOf(results);
-  for (const Layout& input : inputs) {
-    // Of a data set, a kernel reads about as many elements as it writes.
-    total += input.growable ? output.groups() * kLanes * input.elementBytes() : input.bytes();
+  for (int i = 0; i < sizeOf(inputs); i++) {
+    const Layout& input = inputs[i];
+    const bool readsOneStep = std::ranges::any_of(expressions, [&](const Expression& load) {
+      return load.kind == Expression::Kind::load && load.source == i && indices.dependsOn(load.index, time);
+    });
+    if (input.growable) {
+      // Of a data set, a kernel reads about as many elements as it writes.
+      total += output.groups() * kLanes * input.elementBytes();
+    } else if (readsOneStep) {
+      total += input.isStack() ? input.oneStep().bytes() : input.bytes() / (indices.range(time).high + 1);
+    } else {
+      total += input.bytes();
+    }
   }
   return total;
 }
 
 std::string Kernel::print() const {
-  std::string text = cat(name(), " to ", printLayout(output), "\n");
+  std::string text = cat(name(), "\n");
+  for (const Layout& destination : destinations) text += cat("to ", printLayout(destination), "\n");
   for (int i = 0; i < sizeOf(inputs); i++) {
     text += cat("in", i, ": ", printLayout(inputs[i]), followsOutput[i] ? ", piece by piece" : "",
                 overwrittenBy[i] < 0 ? "" : cat(", out", overwrittenBy[i]), "\n");
   }
-  for (const Index& parameter : parameters)
+  for (const Index& parameter : {step, time})
     text += cat(indices.print(parameter), " <= ", indices.range(parameter).high, "\n");
   for (const Axis& axis : reducedAxes) text += cat(indices.print(axis.variable), " is reduced\n");
   for (int id = 0; id < sizeOf(expressions); id++) {

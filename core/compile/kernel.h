@@ -49,13 +49,17 @@ struct Kernel {
   std::vector<int> overwrittenBy;
   /// For each input, whether it is in pieces and read only where the outputs are written. A call then binds one piece.
   std::vector<bool> followsOutput;
+  /// Of what a call writes to each output.
   Layout output;
+  /// Of each output's buffer: `output`, or a stack of which a call writes one step.
+  std::vector<Layout> destinations;
   Indices indices;
   /// The axes of the outputs. There is at least one, and the last is the columns.
   std::vector<Axis> axes;
   std::vector<Axis> reducedAxes;
-  /// The step of the run, then the call's arguments. One that is not used is a constant.
-  std::vector<Index> parameters;
+  /// The step of the run, and the position that a scan has reached. One that is not used is a constant.
+  Index step;
+  Index time;
   /// Operands come before their users.
   std::vector<Expression> expressions;
   std::vector<Reduction> reductions;
@@ -67,7 +71,7 @@ struct Kernel {
   /// map, reduce or contract, with the sizes.
   std::string name() const;
   int64_t flops() const;
-  /// The sizes of the buffers that it reads and writes.
+  /// The sizes of the buffers that it reads and writes, or of one step of them.
   int64_t bytes() const;
   /// Whether each expression is computed inside the loops of the reductions.
   std::vector<bool> insideLoops() const;
@@ -75,8 +79,9 @@ struct Kernel {
   std::string print() const;
 };
 
-/// Describes a group, given the layout of each stored node. The values of the call's arguments go to `arguments`.
+/// Describes a group, given the layout of each stored node. That of a step of a stack is the stack's
+/// piece.
 Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<Layout>& layouts,
-                const Target& target, std::vector<int>& arguments);
+                const Target& target);
 
 }  // namespace hg

@@ -127,9 +127,22 @@ void Vectoriser::listIfNonzero(int list, const Index& entry, int loaded) {
       {.code = Code::listIfNonzero, .operands = {list, instruction(entry), load.operands[0]}, .number = load.number});
 }
 
+/// The x and y of a group.
+std::vector<int> Vectoriser::texel(const Layout& layout, const Index& group) {
+  if (!layout.isStack()) {
+    return {instruction(indices_.remainder(group, layout.width)), instruction(indices_.quotient(group, layout.width))};
+  }
+  const Layout step = layout.oneStep();
+  const int across = layout.width / step.width;
+  const Index time = indices_.quotient(group, step.groups());
+  const Index within = indices_.remainder(group, step.groups());
+  return {instruction((indices_.remainder(time, across) * step.width) + indices_.remainder(within, step.width)),
+          instruction((indices_.quotient(time, across) * step.height) + indices_.quotient(within, step.width))};
+}
+
 /// A load or store of the element at `place` on wasm, and of the group that holds it on a GPU.
 Instruction Vectoriser::access(Code code, int buffer, const Index& place) {
-  const Layout& layout = code == Code::load ? kernel_.inputs[buffer] : kernel_.output;
+  const Layout& layout = code == Code::load ? kernel_.inputs[buffer] : kernel_.destinations[buffer];
   Instruction made{.code = code, .buffer = buffer};
   if (target_.backend == Backend::wasm) {
     const int slot = code == Code::load ? buffer : sizeOf(kernel_.inputs) + buffer;
@@ -140,8 +153,7 @@ Instruction Vectoriser::access(Code code, int buffer, const Index& place) {
   if (!target_.usesTextures()) {
     made.operands = {instruction(group)};
   } else if (code == Code::load) {
-    made.operands = {instruction(indices_.remainder(group, layout.width)),
-                     instruction(indices_.quotient(group, layout.width))};
+    made.operands = texel(layout, group);
   }
   return made;
 }
@@ -157,14 +169,16 @@ int Vectoriser::load(int input, const Index& place, Type type) {
   return builder_.value(pick);
 }
 
-void Vectoriser::store(int output, int value, const Index& group) {
+void Vectoriser::store(int output, int value, const Index& group, const Index& time) {
   if (kernel_.output.type == ElementType::float16) {
     // Saturating keeps an overflow from becoming an infinity, and then a NaN.
     constexpr float kLargestHalf = 65504;
     value = math(Math::selectLess, {literal(kLargestHalf), value, literal(kLargestHalf), value});
     value = math(Math::selectLess, {value, literal(-kLargestHalf), literal(-kLargestHalf), value});
   }
-  Instruction made = access(Code::store, output, group * kLanes);
+  const Layout& destination = kernel_.destinations[output];
+  const Index step = destination.isStack() ? indices_.remainder(time, destination.steps.perPiece) : Index();
+  Instruction made = access(Code::store, output, ((step * kernel_.output.groups()) + group) * kLanes);
   made.operands.insert(made.operands.begin(), value);
   builder_.statement(made);
 }

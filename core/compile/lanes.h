@@ -39,7 +39,8 @@ class Vectoriser {
   int evaluate(int expression, Binding& binding);
   /// `value` in the lanes that lie within their axis, and `filling` in the others.
   int masked(int value, const Binding& binding, float filling);
-  void store(int output, int value, const Index& group);
+  /// If the output is a stack, `group` counts from the start of the step `time`.
+  void store(int output, int value, const Index& group, const Index& time);
 
   /// `vector` counts vectors from a scratch instruction's address.
   int loadScratch(int scratch, const Index& vector);
@@ -56,6 +57,7 @@ class Vectoriser {
   int instruction(const Index& index);
   int atomInstruction(int atom);
   Instruction access(Code code, int buffer, const Index& place);
+  std::vector<int> texel(const Layout& layout, const Index& group);
   Instruction atAddress(Instruction access, int start, const Index& bytes);
   int load(int input, const Index& place, Type type);
   int fetch(int expression, Binding& binding);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 namespace hg {
 namespace {
@@ -34,6 +35,39 @@ int textureWidth(const Shape& shape, const Layout& layout, const Target& target)
   return side(power) <= limit ? power : limit;
 }
 
+std::unexpected<Error> aboveLimit(const std::string& name, const Shape& shape, int64_t bytes) {
+  return fail("tooLarge", name, " of shape ", shape, " is above the limit of ", bytes,
+              " bytes for one tensor; use a smaller batch or layer");
+}
+
+/// On WebGL the steps' rectangles fill a texture line by line, in as few columns as its height allows.
+Result<Layout> stackLayout(const Shape& shape, ElementType type, const Target& target) {
+  const int steps = shape[0];
+  const Source source{"one step of a recurrence", {shape.begin() + 1, shape.end()}, type};
+  const Layout step = HG_TRY(layoutOf(source, target));
+  if (step.pieces > 1) return aboveLimit(source.name, source.shape, step.piece().bytes());
+  if (step.bytes() * steps > kLargestTensorBytes) {
+    return aboveLimit("what a recurrence keeps of its steps", shape, kLargestTensorBytes);
+  }
+  Layout stack{type, steps * step.rows, step.columns};
+  stack.steps = {steps, step.rows, step.width, step.height};
+  if (target.backend == Backend::wasm) return stack;
+  const int mostDown = target.maxTextureSize / std::max(step.height, 1);
+  const int64_t capacity = target.usesTextures() ? int64_t{mostDown} * (target.maxTextureSize / step.width)
+                                                 : target.maxBufferBytes / 16 / step.groups();
+  stack.pieces = static_cast<int>(ceilDiv(int64_t{steps}, capacity));
+  stack.steps.perPiece = ceilDiv(steps, stack.pieces);
+  if (target.usesTextures()) {
+    const int across = ceilDiv(stack.steps.perPiece, mostDown);
+    const int down = ceilDiv(stack.steps.perPiece, across);
+    stack.width = across * step.width;
+    stack.height = down * step.height;
+    stack.steps.perPiece = std::min(steps, across * down);
+  }
+  stack.pieces = ceilDiv(steps, stack.steps.perPiece);
+  return stack;
+}
+
 }  // namespace
 
 Shape squeezed(Shape shape) {
@@ -52,6 +86,11 @@ const char* typeName(ElementType type) {
   return kNames[static_cast<size_t>(type)];
 }
 
+int64_t Layout::pieceGroups() const {
+  if (pieces > 1 && width > 0) return int64_t{width} * height;
+  return isStack() ? onePiece().groups() : ceilDiv(groups(), int64_t{pieces});
+}
+
 Layout Layout::piece() const {
   return pieces == 1 ? *this : Layout{type, static_cast<int>(pieceGroups()), kLanes, width, height};
 }
@@ -63,10 +102,7 @@ Result<Layout> layoutOf(const Source& source, const Target& target) {
   const Shape shape = source.growable ? source.shape : storedShape(source.shape, target);
   Layout layout{.type = source.type, .columns = shape.back(), .growable = source.growable};
   if (count <= most) layout.rows = static_cast<int>(count / layout.columns);
-  if (count > most || layout.bytes() > most) {
-    return fail("tooLarge", source.name, " of shape ", source.shape, " is above the limit of ", most,
-                " bytes for one tensor; use a smaller batch or layer");
-  }
+  if (count > most || layout.bytes() > most) return aboveLimit(source.name, source.shape, most);
   if (!target.usesTextures()) {
     // Tensors of one shape are cut alike, whatever their types.
     if (!isWhole) layout.pieces = static_cast<int>(ceilDiv(layout.groups(), target.maxBufferBytes / 16));
@@ -81,12 +117,19 @@ Result<Layout> layoutOf(const Source& source, const Target& target) {
   return layout;
 }
 
+Result<Layout> layoutOf(const Graph& graph, NodeId id, ElementType type, const Target& target, std::string name) {
+  const Node& node = graph[id];
+  if (node.op == Op::input) return layoutOf(graph.sources()[node.ints[0]], target);
+  if (node.op == Op::scanOutput) return stackLayout(node.shape, type, target);
+  return layoutOf({name.empty() ? "an intermediate result" : std::move(name), node.shape, type}, target);
+}
+
 int piecesOf(const Graph& graph, NodeId id, const Target& target) {
   const Node& node = graph[id];
   const int64_t side = target.usesTextures() ? target.maxTextureSize : 1 << 16;
-  if (elementCount(node.shape) <= std::min(side * side, target.maxBufferBytes / 16)) return 1;
-  const Result<Layout> layout =
-      layoutOf(node.op == Op::input ? graph.sources()[node.ints[0]] : Source{"", node.shape}, target);
+  const bool isSmall = elementCount(node.shape) <= std::min(side * side, target.maxBufferBytes / 16);
+  if (isSmall && node.op != Op::scanOutput) return 1;
+  const Result<Layout> layout = layoutOf(graph, id, ElementType::float32, target);
   return layout ? layout->pieces : 1;
 }
 

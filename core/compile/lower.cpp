@@ -16,10 +16,8 @@ class Lowering {
 
   Routine run() {
     call_.lanes = &kernel_.axes.back();
-    for (int i = 0; i < sizeOf(kernel_.parameters); i++) {
-      const int parameter = builder().value({.code = Code::parameter, .type = Type::index, .number = i});
-      call_.set(kernel_.parameters[i], code_.counter(parameter, kernel_.indices.range(kernel_.parameters[i]).high + 1));
-    }
+    bind(kernel_.step, Code::step);
+    bind(kernel_.time, Code::time);
     Tile tile = openItem();
     if (schedule_.packs) tile.panel = pack(tile);
     if (schedule_.sparseWidth > 0) {
@@ -35,6 +33,11 @@ class Lowering {
 
  private:
   RoutineBuilder& builder() { return code_.builder(); }
+
+  void bind(const Index& parameter, Code code) {
+    const int given = builder().value({.code = code, .type = Type::index});
+    call_.set(parameter, code_.counter(given, kernel_.indices.range(parameter).high + 1));
+  }
 
   template <class Body>
   void repeat(int count, Body body) {

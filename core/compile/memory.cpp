@@ -21,6 +21,13 @@ std::vector<Life> lives(const Program& program) {
     for (const int buffer : program.calls[call].outputs)
       result[buffer] = {result[buffer].first < 0 ? call : result[buffer].first, call};
   }
+  // Whatever a loop touches may be needed by another trip.
+  for (const Program::Loop& loop : program.loops) {
+    for (Life& life : result) {
+      if (life.first >= loop.firstCall && life.first < loop.endCall) life.first = loop.firstCall;
+      if (life.last >= loop.firstCall && life.last < loop.endCall) life.last = loop.endCall - 1;
+    }
+  }
   return result;
 }
 

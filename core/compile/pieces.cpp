@@ -5,12 +5,6 @@
 #include <utility>
 
 namespace hg {
-namespace {
-
-/// Moving a byte takes about as long as an operation.
-int64_t workOf(int64_t flops, int64_t bytes) { return flops + bytes; }
-
-}  // namespace
 
 Sharing share(const Kernel& kernel, const Schedule& schedule, const Target& target) {
   Sharing sharing{.items = workItems(kernel, schedule)};
@@ -34,8 +28,8 @@ Sharing share(const Kernel& kernel, const Schedule& schedule, const Target& targ
   return sharing;
 }
 
-void addCalls(const Kernel& kernel, const Sharing& sharing, const Program::Call& whole, const Target& target,
-              Program& program) {
+void addPieceCalls(const Kernel& kernel, const Sharing& sharing, const Program::Call& whole, const Target& target,
+                   Program& program) {
   for (int piece = 0; piece < kernel.output.pieces; piece++) {
     // A WebGL executor draws the slices itself, since they share one swap of textures.
     for (int slice = 0; slice < (target.usesTextures() ? 1 : sharing.slices); slice++) {
@@ -54,19 +48,6 @@ void addCalls(const Kernel& kernel, const Sharing& sharing, const Program::Call&
       }
       program.calls.push_back(std::move(call));
     }
-  }
-}
-
-void markFlushes(Program& program, const Target& target) {
-  if (target.backend == Backend::wasm) return;
-  int64_t queued = 0;
-  for (int i = 0; i < sizeOf(program.calls); i++) {
-    const Program::Kernel& kernel = program.kernels[program.calls[i].kernel];
-    const int64_t work = workOf(kernel.flops, kernel.bytes);
-    queued += work;
-    if (i == 0 || queued <= target.maxWork) continue;
-    program.calls[i - 1].flushes = true;
-    queued = work;
   }
 }
 

@@ -20,20 +20,20 @@ struct Sharing {
   /// WebGPU: the work items of one slice.
   int items = 1;
 
-  /// Whether the kernel's last arguments say which part a call writes: on WebGL the first line of the piece, and on
+  /// Whether the kernel's arguments say which part a call writes: on WebGL the first line of the piece, and on
   /// WebGPU the first group of the piece and the first item of the slice.
   bool hasParts(const Target& target) const {
     return firstItems.size() > 1 || (slices > 1 && target.backend == Backend::webgpu);
   }
 };
 
+/// Moving a byte takes about as long as an operation.
+constexpr int64_t workOf(int64_t flops, int64_t bytes) { return flops + bytes; }
+
 Sharing share(const Kernel& kernel, const Schedule& schedule, const Target& target);
 
 /// Adds the calls for one use of a kernel. `whole` names each tensor by the first of its pieces' buffers.
-void addCalls(const Kernel& kernel, const Sharing& sharing, const Program::Call& whole, const Target& target,
-              Program& program);
-
-/// Marks the calls after which the GPU is handed what has been queued.
-void markFlushes(Program& program, const Target& target);
+void addPieceCalls(const Kernel& kernel, const Sharing& sharing, const Program::Call& whole, const Target& target,
+                   Program& program);
 
 }  // namespace hg

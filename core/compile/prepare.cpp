@@ -6,7 +6,9 @@
 
 #include "compile/scatter.h"
 #include "compile/split.h"
+#include "compile/stacks.h"
 #include "graph/ops.h"
+#include "graph/scan.h"
 
 namespace hg {
 namespace {
@@ -65,16 +67,82 @@ Value rewrite(const Node& node, const std::vector<Value>& inputs, const Target& 
     case Op::scatterAdd:
       return reshape(scatterAddByGathering(inputs[0], inputs[1], node.shape[0], target), node.shape);
     case Op::reduceSum:
-    case Op::reduceMax:
-      return splitReduction(node.op, inputs[0], node.ints, target);
+    case Op::reduceMax: {
+      const Node sum = inStackOrder(prepared, node);
+      return splitReduction(sum.op, {&prepared, sum.inputs[0]}, sum.ints, target);
+    }
     case Op::argmax:
       return needsLoop(prepared, node) ? argmaxByMaxima(inputs[0], node, target) : prepared.add(node);
     case Op::contract:
-      return splitContraction(prepared, node, target);
+      return splitContraction(prepared, inStackOrder(prepared, node), target);
+    case Op::scanState:
+    case Op::scanCarry:
+    case Op::scanOutput:
+      return rewriteScanEdge(prepared, node, target);
     default:
       return prepared.add(node);
   }
 }
+
+class Preparer {
+ public:
+  Preparer(const Graph& graph, const Target& target, Graph& prepared)
+      : graph_(graph), target_(target), prepared_(prepared), values_(graph.size()) {}
+
+  void run() {
+    for (const std::vector<NodeId>& block : graph_.blocks(graph_.live())) {
+      recalled_.assign(block.size() > 1 ? graph_.size() : 0, {});
+      for (const NodeId id : block) {
+        prepared_.beginSection(graph_.sectionOf(id));
+        values_[indexOf(id)] = translate(graph_[id], graph_[id].scan);
+      }
+    }
+    for (const Sink& sink : graph_.sinks()) {
+      Value value = values_[indexOf(sink.value)];
+      while (value.node().inputs.empty() || leavesScan(value.node().op) ||
+             std::ranges::count(prepared_.sinks(), value.id, &Sink::value) > 0) {
+        value = storedCopy(value);
+      }
+      prepared_.output(sink.name, value);
+    }
+  }
+
+ private:
+  /// A node as the scan `reader` computes it, which may be a later one than its own.
+  Value translate(Node node, const Scan& reader) {
+    if (node.op == Op::input) return prepared_.input(graph_.sources()[node.ints[0]]);
+    if (node.op == Op::scanInput) {
+      const Node& sequence = graph_[node.inputs[0]];
+      if (sequence.op == Op::scanOutput && sequence.ints == node.ints) return valueFor(reader, sequence.inputs[0]);
+    }
+    std::vector<Value> inputs;
+    for (NodeId& input : node.inputs) {
+      inputs.push_back(valueFor(reader, input));
+      input = inputs.back().id;
+    }
+    node.scan = reader;
+    return rewrite(node, inputs, target_, prepared_);
+  }
+
+  /// A value of an earlier scan's body is read from its stack, or computed again.
+  Value valueFor(const Scan& reader, NodeId id) {
+    const Node& node = graph_[id];
+    if (!node.body() || node.scan == reader) return values_[indexOf(id)];
+    if (!recalled_[indexOf(id)]) {
+      recalled_[indexOf(id)] = isWorthStacking(graph_, node, target_)
+                                   ? scanInput(reader, stackOf(node.scan, values_[indexOf(id)]), 0)
+                                   : translate(node, reader);
+    }
+    return recalled_[indexOf(id)];
+  }
+
+  const Graph& graph_;
+  const Target& target_;
+  Graph& prepared_;
+  std::vector<Value> values_;
+  /// What the present scan has taken from earlier ones.
+  std::vector<Value> recalled_;
+};
 
 }  // namespace
 
@@ -85,28 +153,6 @@ bool needsLoop(const Graph& graph, const Node& node) {
 
 Value storedCopy(Value value) { return stopGradient(value); }
 
-void prepare(const Graph& graph, const Target& target, Graph& prepared) {
-  const std::vector<bool> live = graph.live();
-  std::vector<Value> values(graph.size());
-  for (int id = 0; id < graph.size(); id++) {
-    if (!live[id]) continue;
-    prepared.beginSection(graph.sectionOf(NodeId{id}));
-    Node node = graph[NodeId{id}];
-    std::vector<Value> inputs;
-    for (NodeId& input : node.inputs) {
-      inputs.push_back(values[indexOf(input)]);
-      input = inputs.back().id;
-    }
-    values[id] =
-        node.op == Op::input ? prepared.input(graph.sources()[node.ints[0]]) : rewrite(node, inputs, target, prepared);
-  }
-  for (const Sink& sink : graph.sinks()) {
-    Value value = values[indexOf(sink.value)];
-    while (value.node().inputs.empty() || std::ranges::count(prepared.sinks(), value.id, &Sink::value) > 0) {
-      value = storedCopy(value);
-    }
-    prepared.output(sink.name, value);
-  }
-}
+void prepare(const Graph& graph, const Target& target, Graph& prepared) { Preparer(graph, target, prepared).run(); }
 
 }  // namespace hg

@@ -23,6 +23,7 @@ Value storedCopy(Value value);
 /// - a long reduction with few results is split in two, by a rule of shapes and limits alone;
 /// - on WebGL, a large contraction is several interleaved planes, which one shader can draw together;
 /// - a concatenation has few parts, and an argmax is short;
+/// - a scan gives its steps along the first axis, and saves only what a later scan should not compute again;
 /// - every output is a computed node of its own.
 void prepare(const Graph& graph, const Target& target, Graph& prepared);
 

@@ -15,7 +15,7 @@ Json toJson(const Program& program) {
   }
   Json kernels = Json::array();
   for (const Program::Kernel& kernel : program.kernels) {
-    kernels.push(Json::object({{"name", kernel.name},
+    Json entry = Json::object({{"name", kernel.name},
                                {"source", kernel.source},
                                {"workItems", kernel.workItems},
                                {"usesStep", kernel.usesStep},
@@ -24,7 +24,12 @@ Json toJson(const Program& program) {
                                {"key", kernel.key},
                                {"schedule", kernel.schedule},
                                {"schedules", kernel.schedules},
-                               {"slices", kernel.slices}}));
+                               {"slices", kernel.slices}});
+    if (const StepLayout& region = kernel.region; region.width > 0) {
+      entry.set("region",
+                Json::object({{"width", region.width}, {"height", region.height}, {"period", region.perPiece}}));
+    }
+    kernels.push(std::move(entry));
   }
   Json calls = Json::array();
   for (const Program::Call& call : program.calls) {
@@ -33,12 +38,23 @@ Json toJson(const Program& program) {
                              {"outputs", call.outputs},
                              {"arguments", call.arguments},
                              {"section", call.section},
-                             {"flushes", call.flushes}}));
+                             {"flushesFirst", call.flushesFirst}}));
+  }
+  Json loops = Json::array();
+  for (const Program::Loop& loop : program.loops) {
+    loops.push(Json::object({{"firstCall", loop.firstCall},
+                             {"endCall", loop.endCall},
+                             {"firstTime", loop.firstTime},
+                             {"trips", loop.trips},
+                             {"direction", loop.direction},
+                             {"flushesFirst", loop.flushesFirst},
+                             {"tripsPerFlush", loop.tripsPerFlush}}));
   }
   Json json = Json::object({{"arenaBytes", program.arenaBytes}, {"scratchBytes", program.scratchBytes}});
   json.set("buffers", std::move(buffers));
   json.set("kernels", std::move(kernels));
   json.set("calls", std::move(calls));
+  json.set("loops", std::move(loops));
   return json;
 }
 

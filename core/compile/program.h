@@ -1,4 +1,4 @@
-// What the compiler hands to an executor: buffers, kernels and a list of calls, as plain data.
+// What the compiler hands to an executor: buffers, kernels and a list of calls with its loops, as plain data.
 // src/backends/program.ts describes each field.
 #pragma once
 
@@ -33,6 +33,8 @@ struct Program {
     int schedule = 0;
     int schedules = 1;
     int slices = 1;
+    /// WebGL: how the steps lie in its outputs, if they are stacks.
+    StepLayout region;
   };
   struct Call {
     int kernel = 0;
@@ -40,12 +42,22 @@ struct Program {
     std::vector<int> outputs = {};
     std::vector<int> arguments = {};
     int section = 0;
-    bool flushes = false;
+    bool flushesFirst = false;
+  };
+  struct Loop {
+    int firstCall = 0;
+    int endCall = 0;
+    int firstTime = 0;
+    int trips = 1;
+    int direction = 1;
+    bool flushesFirst = false;
+    int tripsPerFlush = 1;
   };
 
   std::vector<Buffer> buffers;
   std::vector<Kernel> kernels;
   std::vector<Call> calls;
+  std::vector<Loop> loops;
   int64_t arenaBytes = 0;
   int64_t scratchBytes = 0;
   /// wasm: one module that exports every kernel. It travels beside the JSON.

@@ -51,11 +51,11 @@ Routine RoutineBuilder::finish() {
 }
 
 std::string Routine::print() const {
-  static constexpr std::array kNames = {"integer",    "parameter",  "address",  "fragment", "sum",     "scaled",
-                                        "quotient",   "remainder",  "confined", "toIndex",  "listed",  "literal",
-                                        "toScalar",   "load",       "lane",     "pack",     "shuffle", "math",
-                                        "variable",   "accumulate", "store",    "scratch",  "list",    "listIfNonzero",
-                                        "eachListed", "whenLess",   "items",    "loop",     "end"};
+  static constexpr std::array kNames = {"integer",       "step",       "time",       "address",  "fragment", "sum",
+                                        "scaled",        "quotient",   "remainder",  "confined", "toIndex",  "listed",
+                                        "literal",       "toScalar",   "load",       "lane",     "pack",     "shuffle",
+                                        "math",          "variable",   "accumulate", "store",    "scratch",  "list",
+                                        "listIfNonzero", "eachListed", "whenLess",   "items",    "loop",     "end"};
   static_assert(kNames.size() == static_cast<size_t>(Code::end) + 1);
   std::string text;
   for (const int id : order) {

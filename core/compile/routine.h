@@ -14,10 +14,11 @@ enum class Type : uint8_t { none, index, scalar, vector };
 
 enum class Code : uint8_t {
   // Indices
-  integer,    ///< `number`
-  parameter,  ///< the step of the run if `number` is 0, else argument `number` - 1
-  address,    ///< wasm: where buffer `number` begins; the outputs follow the inputs
-  fragment,   ///< WebGL: x or y of the texel being drawn
+  integer,   ///< `number`
+  step,      ///< of the run
+  time,      ///< the position that a scan has reached
+  address,   ///< wasm: where buffer `number` begins; the outputs follow the inputs
+  fragment,  ///< WebGL: x or y of the texel being drawn
   sum,
   scaled,     ///< times `number`
   quotient,   ///< by `number`, of an index that is not negative; `value` bounds that index

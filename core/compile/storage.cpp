@@ -14,8 +14,7 @@ namespace {
 
 /// Costs count loads and operations for one element. This much is no dearer than reading a stored result.
 constexpr int64_t kTrivialCost = 2;
-/// The largest expression that is worth repeating to save a call, and the largest in any kernel. Were the first larger,
-/// each step of a recurrence would repeat the steps before it, in a kernel of its own.
+/// The largest expression that is worth repeating to save a call, and the largest in any kernel.
 constexpr int64_t kRepeatableCost = 48;
 constexpr int64_t kLargestCost = 4000;
 
@@ -30,7 +29,7 @@ bool isFreeView(const Graph& graph, const Node& node) {
     return columns % kLanes == 0 || columns == columnsOf(node.shape);
   }
   return node.op == Op::permute || node.op == Op::broadcast || node.op == Op::slice || node.op == Op::pick ||
-         node.op == Op::unfold;
+         node.op == Op::unfold || node.op == Op::scanInput;
 }
 
 int64_t costOf(const Graph& graph, const Node& node, const std::vector<int64_t>& costs,
@@ -106,7 +105,8 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
       access.feedsConcat = node.op == Op::concat;
       const int moved = ways++;
       for (int i = 0; i < sizeOf(node.inputs); i++) {
-        accesses[indexOf(node.inputs[i])][readsInPlace(graph, node, i) ? way : moved] = access;
+        Access& passed = accesses[indexOf(node.inputs[i])][readsInPlace(graph, node, i) ? way : moved] = access;
+        if (!graph[node.inputs[i]].body()) passed.evaluations *= node.scan.steps;
       }
     }
     accesses[id].clear();
@@ -135,7 +135,7 @@ void relieveKernels(const Graph& graph, const Target& target, const std::vector<
     for (const NodeId inputId : node.inputs) {
       const int input = indexOf(inputId);
       if (stored[input]) {
-        link(buffers[id], input, keeps);
+        link(buffers[id], input, keeps && graph[inputId].op != Op::scanOutput);
         continue;
       }
       for (const auto& [read, samePosition] : buffers[input]) link(buffers[id], read, keeps && samePosition);
@@ -180,6 +180,8 @@ std::vector<bool> chooseStored(const Graph& graph, const Target& target) {
   for (int id = 0; id < graph.size(); id++) {
     const Node& node = graph[NodeId{id}];
     stored[id] = live[id] && (node.op == Op::input || node.op == kStore || needsLoop(graph, node));
+    if (live[id] && (node.op == Op::scanState || leavesScan(node.op)))
+      stored[id] = stored[indexOf(node.inputs.back())] = true;
   }
   for (const Sink& sink : graph.sinks()) stored[indexOf(sink.value)] = true;
   storeWhatIsReused(graph, target, live, stored);

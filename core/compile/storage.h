@@ -17,6 +17,7 @@ inline void link(Links& links, int node, bool samePosition) {
 }
 
 /// For each node of a prepared graph, whether it is read from a buffer. That holds for inputs, outputs, loops, the
+/// state and results of scans, the
 /// operands of contractions, whatever would cost more to recompute, and what keeps a kernel within the target's limits.
 std::vector<bool> chooseStored(const Graph& graph, const Target& target);
 

@@ -154,7 +154,7 @@ class TileWriter {
     for (Cell& cell : cells_) {
       compute(cell);
       for (int output = 0; output < sizeOf(kernel_.results); output++)
-        code_.store(output, result(cell, output), cell.group);
+        code_.store(output, result(cell, output), cell.group, cell.binding.valueOf(kernel_.time));
     }
   }
 

@@ -96,7 +96,8 @@ class ShaderPrinter {
     // clang-format off
     switch (instruction.code) {
       case Code::integer:   return index(number);
-      case Code::parameter: return fillPattern(number == 0 ? dialect_.step : dialect_.argument, {cat(number - 1)});
+      case Code::step:      return std::string(dialect_.step);
+      case Code::time:      return std::string(dialect_.time);
       case Code::fragment:  return number == 0 ? "texel.x" : "texel.y";
       case Code::sum:       return cat(texts_[x[0]], " + ", texts_[x[1]]);
       case Code::scaled:    return cat(tight(x[0]), " * ", index(number));

@@ -31,9 +31,9 @@ struct Dialect {
   /// value
   std::string_view toIndex;
   std::string_view toScalar;
-  /// number of the parameter, counting arguments from 0
+  /// nothing
   std::string_view step;
-  std::string_view argument;
+  std::string_view time;
   /// vector, index
   std::string_view lane;
   /// a, b

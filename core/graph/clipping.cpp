@@ -89,7 +89,7 @@ class Clipper {
   int batch_;
 };
 
-/// A sum of like products over the examples, as the steps of a recurrence make, with their operands stacked. It gives
+/// A sum of like products over the examples, as layers that share a weight make, with their operands stacked. It gives
 /// no value for anything else.
 Value Clipper::asOneProduct(Value sum) {
   std::array<std::vector<Value>, 2> operands;

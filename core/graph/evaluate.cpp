@@ -156,6 +156,40 @@ struct Evaluator {
     });
   }
 
+  /// Calls visit(flat index in one step, flat index in the whole) for one position of an axis of `whole`.
+  template <class Visit>
+  static void forStep(const Shape& step, const Shape& whole, int axis, int position, Visit visit) {
+    forEach(step, [&](Position at, int64_t flat) {
+      at.insert(at.begin() + axis, position);
+      visit(flat, flatten(at, whole));
+    });
+  }
+
+  void scanStep(NodeId id, bool isFirst, int position) {
+    const Node& node = graph[id];
+    Array& y = values[indexOf(id)];
+    y.resize(elementCount(node.shape));
+    if (node.op == Op::scanState) {
+      y = isFirst ? input(node) : values[indexOf(graph.carryOf(id))];
+    } else if (node.op == Op::scanCarry) {
+      y = input(node, 1);
+    } else if (node.op == Op::scanInput) {
+      forStep(node.shape, inputShape(node), node.ints[0], position,
+              [&](int64_t own, int64_t whole) { y[own] = input(node)[whole]; });
+    } else if (node.op == Op::scanOutput) {
+      forStep(inputShape(node), node.shape, node.ints[0], position,
+              [&](int64_t own, int64_t whole) { y[whole] = input(node)[own]; });
+    } else {
+      y = compute(node);
+    }
+  }
+
+  void scan(const Scan& scan, const std::vector<NodeId>& block) {
+    for (int i = 0; i < scan.steps; i++) {
+      for (const NodeId id : block) scanStep(id, i == 0, scan.reversed ? scan.steps - 1 - i : i);
+    }
+  }
+
   Array compute(const Node& node) const {
     Array y(elementCount(node.shape), node.value);
     if (isElementwise(node.op) || node.op == Op::reshape) {
@@ -198,11 +232,12 @@ Array read(const Source& source, const Arrays& arrays) {
 
 void evaluate(const Graph& graph, Arrays& arrays, int step) {
   Evaluator evaluator{graph, std::vector<Array>(graph.size())};
-  const std::vector<bool> live = graph.live();
-  for (int id = 0; id < graph.size(); id++) {
-    if (!live[id]) continue;
-    const Node& node = graph[NodeId{id}];
-    if (node.op == Op::input) {
+  for (const std::vector<NodeId>& block : graph.blocks(graph.live())) {
+    const int id = indexOf(block[0]);
+    const Node& node = graph[block[0]];
+    if (node.scan) {
+      evaluator.scan(node.scan, block);
+    } else if (node.op == Op::input) {
       evaluator.values[id] = read(graph.sources()[node.ints[0]], arrays);
     } else {
       evaluator.values[id] = node.op == Op::step ? Array{static_cast<double>(step)} : evaluator.compute(node);

@@ -23,23 +23,26 @@ Value splitFirstAxis(Value x, int batch) {
 
 }  // namespace
 
-char freshLabel(const Node& contraction) {
-  char label = 'A';
-  while (contraction.labels[0].contains(label) || contraction.labels[1].contains(label)) ++label;
-  return label;
-}
-
 ExampleFlow::ExampleFlow(std::span<const Value> roots)
     : graph_(roots[0].graph), batch_(roots[0].size(0)), roots_(roots.begin(), roots.end()) {
   require(batch_ > 1, "only a batch of several shows where its examples are");
 }
 
 Holding ExampleFlow::holding(Value value) {
-  for (int id = sizeOf(holdings_); id <= indexOf(value.id); ++id) {
-    const Value next{graph_, NodeId{id}};
-    holdings_.push_back(std::ranges::count(roots_, next) > 0 ? Holding::apart : judge(next.node()));
-  }
+  judgeNewNodes();
   return holdings_[indexOf(value.id)];
+}
+
+/// A scan's state holds whatever is carried to it. When that turns out to be more, what follows it is judged again.
+void ExampleFlow::judgeNewNodes() {
+  while (sizeOf(holdings_) < graph_->size()) {
+    const Value value{graph_, NodeId{sizeOf(holdings_)}};
+    const Node& node = value.node();
+    const Holding own = std::ranges::count(roots_, value) > 0 ? Holding::apart : judge(node);
+    if (node.op == Op::scanCarry && holdings_[indexOf(node.inputs[0])] != own)
+      holdings_.resize(indexOf(node.inputs[0]));
+    holdings_.push_back(own);
+  }
 }
 
 Value ExampleFlow::firstMeeting(Value last) {
@@ -82,6 +85,8 @@ Holding ExampleFlow::judgeApart(const Node& node) const {
       return only(node.shape[0] == (*graph_)[node.inputs[0]].shape[0] && node.strides[0] == Stride{});
     case Op::pick:
     case Op::concat:
+    case Op::scanInput:
+    case Op::scanOutput:
     case Op::reduceMax:
     case Op::argmax:
       return only(node.ints[0] != 0);
@@ -101,19 +106,20 @@ Holding ExampleFlow::judgeApart(const Node& node) const {
       return node.labels[0][0] == node.labels[1][0] ? Holding::summed : Holding::mixed;
     }
     default:
-      return only(isElementwise(node.op) || node.op == Op::broadcast);
+      return only(isElementwise(node.op) || node.op == Op::broadcast || node.op == Op::scanState ||
+                  node.op == Op::scanCarry);
   }
 }
 
 Value ExampleFlow::terms(Value sum) {
   require(holding(sum) == Holding::summed, "only a sum has terms");
-  // In order and not by recursion, since a recurrence makes a long chain. What is not used is never compiled.
-  for (int id = sizeOf(terms_); id <= indexOf(sum.id); ++id) {
+  // Of every sum, since a scan's state needs the nodes after it. What is not used is never compiled.
+  for (int id = sizeOf(terms_); id < sizeOf(holdings_); ++id) {
     Value terms;
     if (holdings_[id] == Holding::summed) {
       const Node node = (*graph_)[NodeId{id}];
       const bool isFirst = std::ranges::none_of(node.inputs, [&](NodeId input) { return !!terms_[indexOf(input)]; });
-      terms = isFirst ? splitSum(node) : followTerms(node);
+      terms = isFirst && node.op != Op::scanState ? splitSum(node) : followTerms(node);
     }
     terms_.push_back(terms);
   }

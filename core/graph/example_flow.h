@@ -34,6 +34,7 @@ class ExampleFlow {
   Value terms(Value sum);
 
  private:
+  void judgeNewNodes();
   Holding judge(const Node& node) const;
   Holding judgeApart(const Node& node) const;
   Value splitSum(Node node);
@@ -46,8 +47,5 @@ class ExampleFlow {
   std::vector<Holding> holdings_;
   std::vector<Value> terms_;
 };
-
-/// A label that a contraction does not use.
-char freshLabel(const Node& contraction);
 
 }  // namespace hg

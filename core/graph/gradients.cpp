@@ -1,11 +1,14 @@
 // The table of gradients, and the backward walk that applies it.
 #include "graph/gradients.h"
 
+#include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "base/result.h"
 #include "graph/ops.h"
+#include "graph/scan.h"
 
 namespace hg {
 namespace {
@@ -47,10 +50,23 @@ Value partOfConcat(Value gradient, const Node& node, int part) {
   return shape[axis] == 1 ? reshape(pick(gradient, axis, start), shape) : slice(gradient, axis, start, shape[axis]);
 }
 
-/// What input i of `y` gets from the gradient `g` of `y`. Rules use y where they can, since it is stored anyway.
-Value rule(Value y, int i, Value g) {
-  const Node node = y.node();
-  const auto input = [&](int k) { return Value{y.graph, node.inputs[k]}; };
+/// Where the backward pass stacks the steps of a value. A batch stays the first axis.
+int stepsAxis(Value value) { return std::min(value.rank(), 1); }
+
+Value everyStep(const Scan& scan, Value value) { return scanOutput(scan, value, stepsAxis(value)); }
+
+/// A value of the forward pass, as the scan `backward` sees it: saved at each step, and read in the opposite order.
+Value recalled(const Scan& backward, Value value) {
+  const Scan forward = value.node().body();
+  return forward ? scanInput(backward, everyStep(forward, value), stepsAxis(value)) : value;
+}
+
+/// What input i of `result` gets from its gradient `g`. Rules use the result where they can, since it is stored anyway.
+/// The gradient of a scan is the scan `backward`, in which each way in is a way out.
+Value rule(Value result, int i, Value g, const Scan& backward) {
+  const Node node = result.node();
+  const auto input = [&](int k) { return recalled(backward, {result.graph, node.inputs[k]}); };
+  const Value y = recalled(backward, result);
   const auto only = [&](Value condition, bool holds) {
     return holds ? select(condition, g, 0.0) : select(condition, 0.0, g);
   };
@@ -79,6 +95,8 @@ Value rule(Value y, int i, Value g) {
     case Op::fold:      return unfold(g, node.windows);
     case Op::gather:    return scatterAdd(g, input(1), x.size(0));
     case Op::scatterAdd: return gather(g, input(1));
+    case Op::scanInput: return scanOutput(backward, g, node.ints[0]);
+    case Op::scanOutput: return scanInput(backward, g, node.ints[0]);
     case Op::reduceSum: return broadcast(spread(), x.shape());
     case Op::reduceMax: return select(firstMaximum(x, node.ints), spread(), 0.0);
     case Op::contract:
@@ -89,8 +107,25 @@ Value rule(Value y, int i, Value g) {
   // clang-format on
 }
 
+/// What a value that a scan captures gets from all the steps together, given what one step gives it. A product is taken
+/// once, over stacked operands, and so are a table's rows.
+Value sumOverSteps(Value gradient, Op reader, const Scan& backward) {
+  Node node = gradient.node();
+  const auto operand = [&](int k) { return Value{gradient.graph, node.inputs[k]}; };
+  const auto stacked = [&](int k) { return everyStep(backward, operand(k)); };
+  if (reader == Op::gather) {
+    const int axis = stepsAxis(operand(1));
+    return scatterAdd(scanOutput(backward, operand(0), axis), stacked(1), node.shape[0]);
+  }
+  if (reader != Op::contract) return reduceSum(everyStep(backward, gradient), {stepsAxis(gradient)});
+  const char label = freshLabel(node);
+  for (int k = 0; k < 2; k++) node.labels[k].insert(stepsAxis(operand(k)), 1, label);
+  const Value left = stacked(0);
+  return contract(cat(node.labels[0], ",", node.labels[1], "->", node.labels[2]), left, stacked(1));
+}
+
 bool carriesGradient(Op op, int input) {
-  if (op == Op::select) return input != 0;
+  if (op == Op::select || op == Op::scanCarry) return input != 0;
   if (op == Op::gather || op == Op::scatterAdd) return input == 0;
   return op != Op::less && op != Op::equal && op != Op::floor && op != Op::stopGradient && op != Op::argmax;
 }
@@ -117,7 +152,7 @@ Value joinScatters(Value sum, Value next) {
 }
 
 /// The gradient of one node while its readers are visited. What comes from picks and slices is kept in pieces, which
-/// are joined once, so the steps of a recurrence do not each add a full-sized tensor.
+/// are joined once, so the gates of a recurrence do not each add a full-sized tensor.
 class Total {
  public:
   void add(Value gradient) {
@@ -186,40 +221,92 @@ class Total {
   std::map<std::vector<int>, Value> pieces_;
 };
 
-}  // namespace
-
-std::vector<Value> gradients(Value scalar, std::span<const Value> values) {
-  require(elementCount(scalar.shape()) == 1, "gradients are of a scalar");
-  Graph& graph = *scalar.graph;
-  const int count = graph.size();
-  std::vector<bool> varies(count);
+/// Whether a gradient leads from each node to one of `values`.
+std::vector<bool> varying(const Graph& graph, std::span<const Value> values) {
+  std::vector<bool> varies(graph.size());
   for (const Value value : values) varies[indexOf(value.id)] = true;
-  for (int id = 0; id < count; id++) {
+  for (int id = 0; id < graph.size(); id++) {
     const Node& node = graph[NodeId{id}];
     for (int i = 0; i < sizeOf(node.inputs); i++) {
       if (carriesGradient(node.op, i) && varies[indexOf(node.inputs[i])]) varies[id] = true;
     }
+    // A state varies with what is carried to it, and then so may the nodes that have been passed.
+    if (node.op == Op::scanCarry && varies[id] && !varies[indexOf(node.inputs[0])]) {
+      id = indexOf(node.inputs[0]);
+      varies[id] = true;
+    }
   }
+  return varies;
+}
 
-  std::vector<Total> totals(count);
-  totals[indexOf(scalar.id)].add(constant(graph, 1, scalar.shape()));
-  for (int id = indexOf(scalar.id); id >= 0; id--) {
-    const Value y{&graph, NodeId{id}};
-    const Value gradient = totals[id].finish(y.shape());
-    if (!gradient) continue;
-    const Node node = y.node();
-    for (int i = 0; i < sizeOf(node.inputs); i++) {
-      const int input = indexOf(node.inputs[i]);
-      if (!carriesGradient(node.op, i) || !varies[input]) continue;
-      if (!totals[input].addPiece(node, gradient, graph[node.inputs[i]].shape)) totals[input].add(rule(y, i, gradient));
+class BackwardPass {
+ public:
+  BackwardPass(Value scalar, std::span<const Value> values)
+      : graph_(*scalar.graph), varies_(varying(graph_, values)), totals_(graph_.size()), carried_(graph_.size()) {
+    const std::vector<std::vector<NodeId>> blocks = graph_.blocks(graph_.live({scalar.id}));
+    totals_[indexOf(scalar.id)].add(constant(graph_, 1, scalar.shape()));
+    for (const std::vector<NodeId>& block : std::views::reverse(blocks)) {
+      const Scan forward = graph_[block[0]].scan;
+      const Scan backward = beginScan(graph_, forward.steps, !forward.reversed);
+      for (const NodeId id : std::views::reverse(block)) visit({&graph_, id}, backward);
     }
   }
 
-  std::vector<Value> results;
-  for (const Value value : values) {
-    const Value gradient = totals[indexOf(value.id)].finish(value.shape());
-    results.push_back(gradient ? gradient : constant(graph, 0, value.shape()));
+  /// Zeros if nothing came.
+  Value gradientOf(Value value) {
+    const Value gradient = totals_[indexOf(value.id)].finish(value.shape());
+    return gradient ? gradient : constant(graph_, 0, value.shape());
   }
+
+ private:
+  void visit(Value y, const Scan& backward) {
+    const Node node = y.node();
+    if (node.op == Op::scanCarry) return openState(y, backward);
+    if (node.op == Op::scanState) return closeState(y, backward);
+    const Value gradient = totals_[indexOf(y.id)].finish(node.shape);
+    for (int i = 0; gradient && i < sizeOf(node.inputs); i++) {
+      const NodeId input = node.inputs[i];
+      if (!carriesGradient(node.op, i) || !varies_[indexOf(input)]) continue;
+      if (totals_[indexOf(input)].addPiece(node, gradient, graph_[input].shape)) continue;
+      give(input, rule(y, i, gradient, backward), node.op, backward);
+    }
+  }
+
+  void give(NodeId input, Value gradient, Op reader, const Scan& backward) {
+    const bool isCaptured = backward && reader != Op::scanInput && !graph_[input].body();
+    totals_[indexOf(input)].add(isCaptured ? sumOverSteps(gradient, reader, backward) : gradient);
+  }
+
+  /// The backward scan carries each state's gradient. It starts as that of the last state.
+  void openState(Value carry, const Scan& backward) {
+    const std::vector<NodeId> inputs = carry.node().inputs;
+    if (!varies_[indexOf(inputs[0])]) return;
+    const Value gradient = scanState(backward, gradientOf(carry));
+    carried_[indexOf(inputs[0])] = gradient;
+    give(inputs[1], gradient, Op::scanCarry, backward);
+  }
+
+  /// And it ends as that of the initial state.
+  void closeState(Value state, const Scan& backward) {
+    if (!varies_[indexOf(state.id)]) return;
+    const Value gradient = scanCarry(backward, carried_[indexOf(state.id)], gradientOf(state));
+    totals_[indexOf(state.node().inputs[0])].add(gradient);
+  }
+
+  Graph& graph_;
+  std::vector<bool> varies_;
+  std::vector<Total> totals_;
+  /// For each state, the state of the backward scan.
+  std::vector<Value> carried_;
+};
+
+}  // namespace
+
+std::vector<Value> gradients(Value scalar, std::span<const Value> values) {
+  require(elementCount(scalar.shape()) == 1 && !scalar.node().body(), "gradients are of a scalar, outside any scan");
+  BackwardPass pass(scalar, values);
+  std::vector<Value> results;
+  for (const Value value : values) results.push_back(pass.gradientOf(value));
   return results;
 }
 

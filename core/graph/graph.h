@@ -43,6 +43,11 @@ enum class Op : uint8_t {
   concat,
   unfold,
   gather,
+  // The ways into and out of the body of a scan
+  scanState,
+  scanInput,
+  scanCarry,
+  scanOutput,
   // Sums and maxima
   fold,
   scatterAdd,
@@ -54,6 +59,7 @@ enum class Op : uint8_t {
 
 const char* opName(Op op);
 constexpr bool isElementwise(Op op) { return op >= Op::add && op <= Op::stopGradient; }
+constexpr bool leavesScan(Op op) { return op == Op::scanCarry || op == Op::scanOutput; }
 
 /// How a buffer holds its elements. A uint8 element reads as its value divided by 255. Only the compiler's own
 /// temporaries are float16.
@@ -87,14 +93,24 @@ struct Window {
   auto operator<=>(const Window&) const = default;
 };
 
+/// A loop over steps: see scan.h. The default is no loop.
+struct Scan {
+  int id = 0;
+  int steps = 1;
+  bool reversed = false;
+
+  explicit operator bool() const { return id != 0; }
+  auto operator<=>(const Scan&) const = default;
+};
+
 enum class NodeId : int {};
 
 struct Node {
   Op op = Op::constant;
   std::vector<NodeId> inputs = {};
   Shape shape = {};
-  /// input: the source. iota, concat: the axis. pick: the axis and the position. permute: the order of the axes.
-  /// Reductions: the axes that they remove.
+  /// input: the source. iota, concat, scanInput, scanOutput: the axis. pick: the axis and the position.
+  /// permute: the order of the axes. Reductions: the axes that they remove.
   std::vector<int> ints = {};
   /// constant: the value. pad, unfold: the filling.
   float value = 0;
@@ -102,6 +118,11 @@ struct Node {
   std::vector<Window> windows = {};
   /// contract: one letter for each axis of the two operands and of the result.
   std::vector<std::string> labels = {};
+  /// The scan that computes it. Graph::add() passes this on from the inputs.
+  Scan scan = {};
+
+  /// The scan at each step of which it has another value. A scan's results have none.
+  Scan body() const { return leavesScan(op) ? Scan{} : scan; }
   auto operator<=>(const Node&) const = default;
 };
 
@@ -141,6 +162,7 @@ class Graph {
 
   /// Adds a node, or finds its twin. Shapes are not checked here: that is the job of ops.h.
   Value add(Node node);
+  int newScanId() { return ++scans_; }
 
   /// Nodes made from now on belong to this section, by which a profile can be grouped.
   void beginSection(int section) { section_ = section; }
@@ -151,8 +173,14 @@ class Graph {
   const std::vector<Source>& sources() const { return sources_; }
   const std::vector<Sink>& sinks() const { return sinks_; }
 
-  /// Whether each node contributes to an output.
+  /// The scanCarry of a scanState.
+  NodeId carryOf(NodeId state) const;
+
+  /// Whether each node contributes to an output, or to one of `roots`.
   std::vector<bool> live() const;
+  std::vector<bool> live(std::vector<NodeId> roots) const;
+  /// The live nodes in an order of computing. It is cut into blocks: one node, or a scan's body and then its results.
+  std::vector<std::vector<NodeId>> blocks(const std::vector<bool>& live) const;
   /// One line for each live node.
   std::string print() const;
 
@@ -160,7 +188,10 @@ class Graph {
   std::vector<Node> nodes_;
   std::vector<int> sections_;
   int section_ = 0;
+  int scans_ = 0;
   std::map<Node, NodeId> ids_;
+  /// By state.
+  std::map<int, int> carries_;
   std::vector<Source> sources_;
   std::vector<Sink> sinks_;
 };

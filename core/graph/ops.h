@@ -58,8 +58,7 @@ Value slice(Value x, const Shape& shape, const std::vector<Stride>& strides);
 Value slice(Value x, int axis, int start, int size);
 /// The adjoint of slice: x is laid into a larger tensor, with gaps where a step is above 1.
 Value pad(Value x, const Shape& shape, const std::vector<Stride>& strides, float filling = 0);
-/// One position of an axis, without that axis. Unlike a slice, the position is an argument of the kernel, so the
-/// time steps of a recurrence share their kernels.
+/// One position of an axis, without that axis.
 Value pick(Value x, int axis, int position);
 Value concat(std::span<const Value> parts, int axis);
 /// Joins equal shapes along a new axis: the inverse of picking every position.
@@ -91,6 +90,8 @@ Value matmul(Value a, Value b);
 
 /// The labels that a contraction sums over, in the order of its first operand.
 std::string summedLabels(const Node& contraction);
+/// A label that a contraction does not use.
+char freshLabel(const Node& contraction);
 /// The sizes of the axes that a reduction or a contraction removes.
 Shape reducedSizes(const Graph& graph, const Node& node);
 

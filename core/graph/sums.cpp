@@ -121,6 +121,12 @@ std::string summedLabels(const Node& contraction) {
   return summed;
 }
 
+char freshLabel(const Node& contraction) {
+  char label = 'A';
+  while (contraction.labels[0].contains(label) || contraction.labels[1].contains(label)) ++label;
+  return label;
+}
+
 Shape reducedSizes(const Graph& graph, const Node& node) {
   Shape sizes;
   const Shape& shape = graph[node.inputs[0]].shape;

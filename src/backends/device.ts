@@ -25,7 +25,10 @@ export interface Timing {
 export interface Executable {
   /** Queues `steps` steps, at most 64. `buffers` holds each named buffer of the program, and may hold more. */
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void;
-  /** Makes one call of a first step so many times, and waits for the device. With zero times it only waits. */
+  /**
+   * Makes one call of a first step so many times, and waits for the device. With zero times it only waits. A call in a
+   * loop goes from each trip to the next.
+   */
   time(buffers: ReadonlyMap<string, DeviceBuffer>, call: number, times: number): Promise<Timing>;
   dispose(): void;
 }

@@ -53,19 +53,21 @@ export interface ProgramBuffer {
 /**
  * A kernel's conventions depend on the back end.
  *
- * **wasm.** The module imports `env.memory` and exports kernel `i` as `k<i>(table, step, begin, end, scratch)`, which does work
- * items `begin` to `end`. `table` is the address of 32-bit words: the addresses of the call's inputs, then of its
+ * **wasm.** The module imports `env.memory` and exports kernel `i` as `k<i>(table, step, begin, end, scratch, time)`,
+ * which does work items `begin` to `end`. `table` is the address of 32-bit words: the addresses of the call's inputs, then of its
  * outputs, then its arguments. Buffers start at multiples of 64, and memory goes on for 64 bytes after each.
  *
- * **WebGL.** `source` is a fragment shader, drawn once over the whole of its outputs, which are equal in size. It has
- * samplers `in0`, `in1`, ..., and may have the float uniforms `stepIndex`, `arg0`, `arg1`, ... and, in WebGL 1,
- * `in<i>Height` for a growable input's allocated height. Output `i` is colour attachment `i`.
+ * **WebGL.** `source` is a fragment shader, drawn once over its outputs, which are equal in size, or over their `region`.
+ * It has samplers `in0`, `in1`, ..., and may have the float uniforms `stepIndex`, `time`, `arg0`, `arg1`, ..., `left` and
+ * `bottom` for the corner of the region and, in WebGL 1, `in<i>Height` for a growable input's allocated height. Output
+ * `i` is colour attachment `i`.
  *
  * **WebGPU.** `source` is a compute shader whose entry `main` has workgroups of 64. It does work item
  * `id.x + id.y * 64 * 32768` if that is below `workItems`. In group 0, output `j` is a read_write storage buffer at
  * binding `j`, and input `i` a read-only one at binding `outputs.length + i`, unless it is also an output: then that
  * binding does not exist. A buffer is an `array<vec4f>`, or for uint8 an `array<u32>`. A kernel that uses the step or
- * has arguments reads `[step, argument 0, argument 1, ...]` from a uniform `array<vec4i, N>` at group 1, binding 0.
+ * has arguments reads `[step, argument 0, argument 1, ...]` from a uniform at group 1, binding 0. A kernel in a loop
+ * reads the quotient and the remainder of the time by 256 from the uniforms at group 2, bindings 0 and 1.
  */
 export interface Kernel {
   name: string;
@@ -85,6 +87,11 @@ export interface Kernel {
   schedules: number;
   /** WebGL: the draws among which a call's texels are shared, with a flush after each. Default: 1. */
   slices?: number;
+  /**
+   * WebGL, for outputs that stack the steps of a loop: the size of what a call draws. Such rectangles fill the textures
+   * line by line, and a call draws number `time % period`.
+   */
+  region?: { width: number; height: number; period: number };
 }
 
 /** One use of a kernel. A buffer among both inputs and outputs is updated in place: later calls read the new values. */
@@ -95,8 +102,21 @@ export interface Call {
   arguments: number[];
   /** In a training step: 0 for the forward pass, 1 for the backward pass and 2 for the update. */
   section: number;
-  /** Whether so much is queued by its end that the GPU should be handed it. */
-  flushes?: boolean;
+  /** Whether so much is queued before it that the GPU should be handed that first. */
+  flushesFirst?: boolean;
+}
+
+/** The calls from `firstCall` up to `endCall` are made `trips` times over. Each trip gives its kernels another time. */
+export interface Loop {
+  firstCall: number;
+  endCall: number;
+  firstTime: number;
+  trips: number;
+  /** What each trip adds to the time. */
+  direction: 1 | -1;
+  /** Whether the GPU is handed what is queued before the first trip, and after how many trips it is again. */
+  flushesFirst: boolean;
+  tripsPerFlush: number;
 }
 
 export interface Program {
@@ -104,6 +124,8 @@ export interface Program {
   kernels: Kernel[];
   /** One step. */
   calls: Call[];
+  /** In the order of their calls. They do not nest. */
+  loops?: Loop[];
   /** wasm: the room that all temporaries need. */
   arenaBytes: number;
   /** wasm: the room at `scratch`, which a kernel uses within one call. */

@@ -43,7 +43,8 @@ function listing({ graph, program }, withSources) {
     return `${outputs.map(buffer).join(', ')} = k${kernel}:${program.kernels[kernel].name}(${operands})`;
   });
   const sources = withSources ? program.kernels.map(({ source }, index) => `// k${index}\n${source}`) : [];
-  return [graph, ...calls, ...sources].join('\n');
+  const loops = program.loops.map((loop) => JSON.stringify(loop));
+  return [graph, ...calls, ...loops, ...sources].join('\n');
 }
 
 /** With `tightens`, that limit starts tiny and doubles until the compiler takes the graph. */

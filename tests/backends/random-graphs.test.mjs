@@ -1,17 +1,21 @@
 // Seeded random graphs with awkward sizes must agree with the plain evaluator on every back end.
-// tests/verify/random-graphs.verify.mjs goes on with many more.
+// tests/verify/random-graphs.verify.mjs goes on with many more. Seeds from 100000 on are rich in scans.
 
 import { testRandomGraphs } from './random-runs.mjs';
 
 testRandomGraphs([
   ['wasm', 'node', '1-60'],
+  ['wasm', 'node', '100001-100020'],
   ['wasm', 'chromium', '301-308'],
   ['webgl2', 'chromium', '1-6'],
   ['webgl2', 'chromium', '13-16', 'hardware'],
   ['webgl2', 'chromium', '161-163', 'pieces'],
+  ['webgl2', 'chromium', '100001-100003', 'pieces'],
+  ['webgl1', 'chromium', '100004-100006'],
   ['webgl1', 'chromium', '51-56'],
   ['webgl1', 'chromium', '76-79', 'narrow'],
   ['webgpu', 'chromium', '101-103'],
   ['webgpu', 'node', '121-124', 'hardware'],
   ['webgpu', 'node', '161-164', 'pieces'],
+  ['webgpu', 'node', '100001-100003', 'pieces'],
 ]);

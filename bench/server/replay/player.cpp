@@ -62,7 +62,12 @@ Result<Player> Player::load(const Gl& gl, const Recording& recording) {
     const GLuint program = programs[call.kernel];
     // A uniform that the kernel lacks is at -1, where OpenGL ignores what is set.
     const auto locate = [&](const std::string& name) { return gl.glGetUniformLocation(program, name.c_str()); };
-    Draw draw{.call = &call, .program = program, .stepIndex = locate("stepIndex")};
+    Draw draw{.call = &call,
+              .program = program,
+              .stepIndex = locate("stepIndex"),
+              .time = locate("time"),
+              .left = locate("left"),
+              .bottom = locate("bottom")};
     gl.glUseProgram(program);
     for (int i = 0; i < std::ssize(call.inputs); i++) {
       gl.glUniform1i(locate(cat("in", i)), i);
@@ -86,9 +91,7 @@ Result<std::vector<double>> Player::play(const Recording::Run& run, int steps) {
     gl_.glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, buffer.width, buffer.height, GL_RGBA,
                         buffer.bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, recording_.data.data() + upload.offset);
   }
-  for (int step = 0; step < steps; step++) {
-    for (const Draw& next : draws_) draw(next, step);
-  }
+  for (int step = 0; step < steps; step++) takeStep(step);
   // Reading the log alone need not wait for the last step's updates.
   gl_.glFinish();
 
@@ -131,13 +134,26 @@ void Player::bindFramebuffer(const std::vector<GLuint>& targets) {
   gl_.glDrawBuffers(static_cast<GLsizei>(attachments.size()), attachments.data());
 }
 
-void Player::draw(const Draw& draw, int step) {
+void Player::takeStep(int step) {
+  int next = 0;
+  for (const Recording::Loop& loop : recording_.loops) {
+    while (next < loop.firstCall) draw(draws_[next++], step, 0);
+    for (int trip = 0; trip < loop.trips; trip++) {
+      for (next = loop.firstCall; next < loop.endCall; next++)
+        draw(draws_[next], step, loop.firstTime + (trip * loop.direction));
+    }
+  }
+  while (next < std::ssize(draws_)) draw(draws_[next++], step, 0);
+}
+
+void Player::draw(const Draw& draw, int step, int time) {
   const Recording::Call& call = *draw.call;
   const auto set = [&](GLint uniform, int value) {
     if (uniform >= 0) gl_.glUniform1f(uniform, static_cast<float>(value));
   };
   gl_.glUseProgram(draw.program);
   set(draw.stepIndex, step);
+  set(draw.time, time);
   for (size_t i = 0; i < call.arguments.size(); i++) set(draw.arguments[i], call.arguments[i]);
   for (size_t i = 0; i < call.inputs.size(); i++) {
     gl_.glActiveTexture(GL_TEXTURE0 + i);
@@ -152,7 +168,14 @@ void Player::draw(const Draw& draw, int step) {
   }
   bindFramebuffer(targets_);
   const Recording::Buffer& first = recording_.buffers[call.outputs.front()];
-  gl_.glViewport(0, 0, first.width, first.height);
+  const Recording::Region region =
+      recording_.kernels[call.kernel].region.value_or(Recording::Region{first.width, first.height, 1});
+  const int across = std::max(1, first.width / region.width);
+  const int left = time % region.period % across * region.width;
+  const int bottom = time % region.period / across * region.height;
+  set(draw.left, left);
+  set(draw.bottom, bottom);
+  gl_.glViewport(left, bottom, region.width, region.height);
   gl_.glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 

@@ -29,6 +29,9 @@ class Player {
     const Recording::Call* call;
     GLuint program;
     GLint stepIndex;
+    GLint time;
+    GLint left;
+    GLint bottom;
     std::vector<GLint> arguments;
     std::vector<GLint> heights;
   };
@@ -37,7 +40,8 @@ class Player {
 
   GLuint allocate(const Recording::Buffer& buffer);
   void bindFramebuffer(const std::vector<GLuint>& targets);
-  void draw(const Draw& draw, int step);
+  void takeStep(int step);
+  void draw(const Draw& draw, int step, int time);
   Result<> checkErrors() const;
 
   const Gl& gl_;

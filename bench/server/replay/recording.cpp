@@ -12,8 +12,9 @@
 namespace hg {
 namespace {
 
-constexpr int kVersion = 1;
+constexpr int kVersion = 2;
 constexpr int64_t kMaxSide = 1 << 16;
+constexpr int64_t kMaxTime = 1 << 24;
 constexpr int64_t kMaxInt = std::numeric_limits<int>::max();
 
 auto damaged(const char* member) { return fail("invalidFile", "its \"", member, "\" is missing or out of range"); }
@@ -52,7 +53,22 @@ Result<Recording::Buffer> parseBuffer(const Json& json) {
 
 Result<Recording::Kernel> parseKernel(const Json& json) {
   const std::string name = HG_TRY(text(json, "name"));
-  return Recording::Kernel{name, HG_TRY(text(json, "source"))};
+  Recording::Kernel kernel{name, HG_TRY(text(json, "source"))};
+  if (const Json& region = json["region"]; !region.isNull()) {
+    const int width = HG_TRY(integer(region, "width", 1, kMaxSide));
+    const int height = HG_TRY(integer(region, "height", 1, kMaxSide));
+    kernel.region = {width, height, HG_TRY(integer(region, "period", 1, kMaxTime))};
+  }
+  return kernel;
+}
+
+Result<Recording::Loop> parseLoop(const Json& json, const Recording& recording) {
+  Recording::Loop loop{.firstCall = HG_TRY(integer(json, "firstCall", 0, std::ssize(recording.calls) - 1))};
+  loop.endCall = HG_TRY(integer(json, "endCall", loop.firstCall + 1, std::ssize(recording.calls)));
+  loop.firstTime = HG_TRY(integer(json, "firstTime", 0, kMaxTime));
+  loop.direction = HG_TRY(integer(json, "direction", -1, 1));
+  loop.trips = HG_TRY(integer(json, "trips", 1, loop.direction < 0 ? loop.firstTime + 1 : kMaxTime));
+  return loop;
 }
 
 Result<Recording::Call> parseCall(const Json& json, const Recording& recording) {
@@ -93,6 +109,7 @@ Result<Recording> parse(std::string file) {
   recording.buffers = HG_TRY(list<Recording::Buffer>(json, "buffers", 1, parseBuffer));
   recording.kernels = HG_TRY(list<Recording::Kernel>(json, "kernels", 1, parseKernel));
   recording.calls = HG_TRY(list<Recording::Call>(json, "calls", 1, [&](auto& it) { return parseCall(it, recording); }));
+  recording.loops = HG_TRY(list<Recording::Loop>(json, "loops", 0, [&](auto& it) { return parseLoop(it, recording); }));
   recording.log = HG_TRY(integer(json, "log", 0, std::ssize(recording.buffers) - 1));
   recording.runs = HG_TRY(list<Recording::Run>(json, "runs", 2, [&](auto& it) { return parseRun(it, recording); }));
   recording.losses = HG_TRY(list<double>(json, "losses", 1, parseLoss));

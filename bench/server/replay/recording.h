@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,9 +20,17 @@ struct Recording {
     size_t size() const { return size_t{4} * width * height * (bytes ? 1 : sizeof(float)); }
   };
 
+  /// The part of its outputs that a kernel draws at one time.
+  struct Region {
+    int width;
+    int height;
+    int period;
+  };
+
   struct Kernel {
     std::string name;
     std::string source;
+    std::optional<Region> region = {};
   };
 
   /// One draw. src/backends/program.ts has the conventions.
@@ -30,6 +39,14 @@ struct Recording {
     std::vector<int> inputs;
     std::vector<int> outputs;
     std::vector<int> arguments;
+  };
+
+  struct Loop {
+    int firstCall;
+    int endCall;
+    int firstTime;
+    int trips;
+    int direction;
   };
 
   /// All the texels of a buffer, from `offset` in `data`.
@@ -49,6 +66,7 @@ struct Recording {
   std::vector<Kernel> kernels;
   /// One step.
   std::vector<Call> calls;
+  std::vector<Loop> loops;
   /// The buffer whose texel `i` starts with the loss of a run's step `i`.
   int log;
   /// The first run also uploads the weights and the examples.

@@ -24,7 +24,7 @@ constexpr Dialect kGlsl300 = {
     .toIndex = "int($0)",
     .toScalar = "float($0)",
     .step = "int(stepIndex)",
-    .argument = "int(arg$0)",
+    .time = "int(time)",
     .lane = "lane($0, float($1))",
     .vectorLess = "lessThan($0, $1)",
     .vectorEqual = "equal($0, $1)",
@@ -53,7 +53,7 @@ Dialect dialectOf(bool isWebgl1, bool floatIndices, int outputs) {
   dialect.toIndex = "floor($0)";
   dialect.toScalar = "($0)";
   dialect.step = "stepIndex";
-  dialect.argument = "arg$0";
+  dialect.time = "time";
   dialect.lane = "lane($0, $1)";
   if (!isWebgl1) return dialect;
   // The outputs are mediump, and Mesa may round a ?: that reaches one to half precision, unless it is in a function.
@@ -125,19 +125,23 @@ std::string emitGlsl(const Kernel& kernel, const Routine& routine, const Target&
   head += cat("// ", kernel.name(), "\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n\n");
   const bool inPieces = kernel.output.pieces > 1;
   if (inPieces) {
-    head += fillPattern("uniform float arg$0;\n$1 firstLine() { return $1(arg$0); }\n",
-                        {cat(sizeOf(kernel.parameters) - 1), floatIndices ? "float" : "int"});
+    head += fillPattern("uniform float arg0;\n$0 firstLine() { return $0(arg0); }\n", {floatIndices ? "float" : "int"});
   }
   for (int i = 0, first = 0; i < sizeOf(kernel.inputs); first += kernel.bindings(i++))
     head += declareInput(kernel, i, first, isWebgl1, floatIndices);
-  if (!kernel.parameters[0].isConstant()) head += "uniform float stepIndex;\n";
-  for (int i = 1; i < sizeOf(kernel.parameters); i++) head += cat("uniform float arg", i - 1, ";\n");
+  if (!kernel.step.isConstant()) head += "uniform float stepIndex;\n";
+  if (!kernel.time.isConstant()) head += "uniform float time;\n";
+  std::string shift = inPieces ? "  texel.y += firstLine();\n" : "";
+  if (kernel.destinations[0].isStack()) {
+    head += "uniform float left;\nuniform float bottom;\n";
+    shift = cat("  texel -= ", floatIndices ? "vec2" : "ivec2", "(left, bottom);\n");
+  }
   for (int i = 0; i < outputs && !isWebgl1; i++) head += cat("layout(location = ", i, ") out vec4 out", i, ";\n");
 
   // In WebGL 1 gl_FragCoord is mediump, and Mesa does arithmetic on it in half precision until it is copied.
   const char* texel = floatIndices ? "  vec2 centre = gl_FragCoord.xy;\n  vec2 texel = floor(centre);\n"
                                    : "  ivec2 texel = ivec2(gl_FragCoord.xy);\n";
-  std::string rest = cat("\nvoid main() {\n", texel, inPieces ? "  texel.y += firstLine();\n" : "",
+  std::string rest = cat("\nvoid main() {\n", texel, shift,
                          printShaderBody(routine, dialectOf(isWebgl1, floatIndices, outputs), target), "}\n");
   for (const Helper& helper : kHelpers) {
     if (rest.contains(helper.call)) rest.insert(0, helper.source);

@@ -19,6 +19,7 @@ constexpr int kStep = 1;
 constexpr int kBegin = 2;
 constexpr int kEnd = 3;
 constexpr int kScratchAddress = 4;
+constexpr int kTime = 5;
 constexpr int kNoResult = 0x40;
 
 class FunctionWriter {
@@ -50,7 +51,7 @@ class FunctionWriter {
 
  private:
   void declareLocals() {
-    int next = kScratchAddress + 1;
+    int next = kTime + 1;
     const auto declare = [&](wasm::ValueType type, int extra) {
       const int first = next;
       for (const int id : routine_.order) {
@@ -96,9 +97,10 @@ class FunctionWriter {
     switch (instruction.code) {
       case Code::integer:
         return code_.integer(instruction.number);
-      case Code::parameter:
-        if (instruction.number == 0) return code_.get(kStep);
-        return tableWord(sizeOf(kernel_.inputs) + sizeOf(kernel_.results) + instruction.number - 1);
+      case Code::step:
+        return code_.get(kStep);
+      case Code::time:
+        return code_.get(kTime);
       case Code::address:
         return tableWord(instruction.number);
       case Code::listed:

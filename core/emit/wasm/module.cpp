@@ -13,7 +13,7 @@ std::vector<uint8_t> emitWasmModule(const std::vector<std::vector<uint8_t>>& fun
   constexpr uint8_t kSharedWithMaximum = 3;
   constexpr int kMostPages = 65536;
 
-  const Assembler types{{1, kFunctionType, 5, kI32, kI32, kI32, kI32, kI32, 0}};
+  const Assembler types{{1, kFunctionType, 6, kI32, kI32, kI32, kI32, kI32, kI32, 0}};
   Assembler imports{{1}};
   imports.name("env");
   imports.name("memory");

@@ -25,7 +25,7 @@ constexpr Dialect kWgsl = {
     .toIndex = "Index($0)",
     .toScalar = "f32($0)",
     .step = "parameter(0)",
-    .argument = "parameter($0 + 1)",
+    .time = "(timeHigh.x * 256 + timeLow.x)",
     .lane = "lane($0, $1)",
     .vectorLess = "($0) < ($1)",
     .vectorEqual = "($0) == ($1)",
@@ -80,7 +80,7 @@ std::string declareInput(const Kernel& kernel, int input, int first) {
 
 /// A tile may straddle two pieces. The call for each then keeps its own groups of it.
 std::string declarePieceStores(const Kernel& kernel) {
-  std::string source = cat("fn firstGroup() -> i32 { return parameter(", sizeOf(kernel.parameters), "); }\n");
+  std::string source = "fn firstGroup() -> i32 { return parameter(1); }\n";
   for (int i = 0; i < sizeOf(kernel.results); i++) {
     source +=
         cat("fn store", i, "(group: i32, value: vec4f) {\n  let at = group - firstGroup();\n  if (at >= 0 && at < ",
@@ -95,14 +95,19 @@ std::string declarePieceStores(const Kernel& kernel) {
 std::string emitWgsl(const Kernel& kernel, const Routine& routine, const Target& target, int partItems) {
   std::string source = cat("// ", kernel.name(), "\nalias Index = i32;\n");
   for (int i = 0; i < sizeOf(kernel.results); i++) {
-    source += cat("@group(0) @binding(", i, ") var<storage, read_write> out", i, ": ", arrayType(kernel.output), ";\n");
+    source += cat("@group(0) @binding(", i, ") var<storage, read_write> out", i, ": ",
+                  arrayType(kernel.destinations[i]), ";\n");
   }
   for (int i = 0, first = 0; i < sizeOf(kernel.inputs); first += kernel.bindings(i++))
     source += declareInput(kernel, i, first);
-  const int parameters = sizeOf(kernel.parameters) + (partItems > 0 ? 2 : 0);
-  if (!kernel.parameters[0].isConstant() || parameters > 1) {
-    source += cat("@group(1) @binding(0) var<uniform> parameters: array<vec4i, ", ceilDiv(parameters, 4),
-                  ">;\nfn parameter(i: i32) -> i32 { return parameters[i / 4][i % 4]; }\n");
+  if (!kernel.step.isConstant() || partItems > 0) {
+    source +=
+        "@group(1) @binding(0) var<uniform> parameters: vec4i;\nfn parameter(i: i32) -> i32 { return parameters[i]; "
+        "}\n";
+  }
+  if (!kernel.time.isConstant()) {
+    source +=
+        "@group(2) @binding(0) var<uniform> timeHigh: vec4i;\n@group(2) @binding(1) var<uniform> timeLow: vec4i;\n";
   }
   Dialect dialect = kWgsl;
   dialect.store = kernel.output.pieces > 1 ? "store$0($2, $1);" : storageOf(kernel.output).store;
@@ -117,9 +122,9 @@ std::string emitWgsl(const Kernel& kernel, const Routine& routine, const Target&
         "}\n";
   }
   const std::string item =
-      fillPattern(partItems > 0 ? "  let own = $0;\n  if (own >= $1) { return; }\n  let item = own + parameter($2);\n"
+      fillPattern(partItems > 0 ? "  let own = $0;\n  if (own >= $1) { return; }\n  let item = own + parameter(2);\n"
                                 : "  let item = $0;\n",
-                  {"i32(id.x + id.y * 64u * 32768u)", cat(partItems), cat(parameters - 1)});
+                  {"i32(id.x + id.y * 64u * 32768u)", cat(partItems)});
   return cat(source, "\n@compute @workgroup_size(64)\nfn main(@builtin(global_invocation_id) id: vec3u) {\n", item,
              body, "}\n");
 }

@@ -9,7 +9,7 @@
 
 namespace hg {
 
-/// With `partItems`, a call does that many work items, and its last two arguments place them: see compile/pieces.h.
+/// With `partItems`, a call does that many work items, and its two arguments place them: see compile/pieces.h.
 std::string emitWgsl(const Kernel& kernel, const Routine& routine, const Target& target, int partItems);
 
 }  // namespace hg

@@ -9,7 +9,7 @@ RecurrentState nextState(Value fromInput, Value fromState, RecurrentState state)
   const Value reset = sigmoid(pick(fromInput, 1, 0) + pick(fromState, 1, 0));
   const Value keep = sigmoid(pick(fromInput, 1, 1) + pick(fromState, 1, 1));
   const Value fresh = tanh(pick(fromInput, 1, 2) + (reset * pick(fromState, 1, 2)));
-  return {fresh + (keep * (state.hidden - fresh)), {}};
+  return {fresh + (keep * (state.hidden - fresh))};
 }
 
 struct Gru : Recurrence {
@@ -20,6 +20,11 @@ struct Gru : Recurrence {
 
 }  // namespace
 
-const LayerDef kGru{.types = {"gru"}, .create = makeLayer<Gru>, .hasMatrices = true, .pytorch = {kRecurrentTensors}};
+const LayerDef kGru{.types = {"gru"},
+                    .create = makeLayer<Gru>,
+                    .maxInputs = 2,
+                    .hasMatrices = true,
+                    .steps = StepRule::own,
+                    .pytorch = {kRecurrentTensors}};
 
 }  // namespace hg::layers

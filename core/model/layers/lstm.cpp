@@ -13,12 +13,17 @@ RecurrentState nextState(Value fromInput, Value fromState, RecurrentState state)
 
 struct Lstm : Recurrence {
   Result<Value> build(LayerBuilder& layer, Value x) const override {
-    return recur(layer, x, {.gates = 4, .flops = 13, .next = nextState});
+    return recur(layer, x, {.gates = 4, .flops = 13, .hasCell = true, .onlyAddsMaps = true, .next = nextState});
   }
 };
 
 }  // namespace
 
-const LayerDef kLstm{.types = {"lstm"}, .create = makeLayer<Lstm>, .hasMatrices = true, .pytorch = {kRecurrentTensors}};
+const LayerDef kLstm{.types = {"lstm"},
+                     .create = makeLayer<Lstm>,
+                     .maxInputs = 3,
+                     .hasMatrices = true,
+                     .steps = StepRule::own,
+                     .pytorch = {kRecurrentTensors}};
 
 }  // namespace hg::layers

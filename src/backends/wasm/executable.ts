@@ -3,6 +3,7 @@
 import { HomegradError } from '../../base/errors.js';
 import type { DeviceBuffer, Executable, Timing } from '../device.js';
 import { boundBuffer, disposedError, itemAt } from '../layout.js';
+import { type Block as CallBlock, blocksOf, findCall, type Performer, performStep } from '../loops.js';
 import type { Call, Program, ProgramBuffer } from '../program.js';
 import type { WasmBuffer } from './buffer.js';
 import type { Crew } from './crew.js';
@@ -32,14 +33,16 @@ const WORD_BYTES = 4;
 const aligned = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
 const wordCount = (call: Call): number => call.inputs.length + call.outputs.length + call.arguments.length;
 
-export class WasmExecutable implements Executable {
+export class WasmExecutable implements Executable, Performer<ReadyCall> {
   /** The arena, each thread's scratch memory, then the tables. */
   private block: Block | undefined;
   private readonly scratch: number[];
   private readonly kernels: KernelFunction[];
   private readonly module: WebAssembly.Module;
   private team: Team | undefined;
-  private readonly calls: ReadyCall[];
+  private readonly blocks: CallBlock<ReadyCall>[];
+  /** Whether the present step is shared among threads. */
+  private shares = false;
   private readonly bindings: Binding[];
 
   constructor(
@@ -62,7 +65,7 @@ export class WasmExecutable implements Executable {
     const memory = new Uint32Array(heap.memory.buffer);
     this.scratch = Array.from({ length: threads }, (_, thread) => arena + arenaBytes + thread * scratchBytes);
     let word = (arena + arenaBytes + threads * scratchBytes) / WORD_BYTES;
-    this.calls = program.calls.map((call) => {
+    const calls = program.calls.map((call) => {
       const table = word * WORD_BYTES;
       for (const index of [...call.inputs, ...call.outputs]) {
         const { slot, words } = itemAt(bindings, index);
@@ -77,6 +80,7 @@ export class WasmExecutable implements Executable {
         : undefined;
       return { name, kernel: itemAt(this.kernels, call.kernel), table, workItems, shared };
     });
+    this.blocks = blocksOf(program, calls);
     this.bindings = bindings.filter(({ words }) => words.length > 0);
   }
 
@@ -85,18 +89,34 @@ export class WasmExecutable implements Executable {
     const referee = this.team?.referee;
     for (let step = 0; step < steps; step++) {
       const start = referee ? performance.now() : 0;
-      this.performAll(this.calls, step, referee?.shares);
+      this.shares = referee?.shares ?? false;
+      performStep(this.blocks, step, this);
       referee?.note(performance.now() - start);
     }
   }
 
-  time(buffers: ReadonlyMap<string, DeviceBuffer>, call: number, times: number): Promise<Timing> {
+  time(buffers: ReadonlyMap<string, DeviceBuffer>, index: number, times: number): Promise<Timing> {
     this.prepare(buffers);
-    const calls = Array<ReadyCall>(times).fill(itemAt(this.calls, call));
-    const start = performance.now();
+    const { call, timeOf } = findCall(this.blocks, index);
     // Not as the referee says: it may be trying one thread, and the programs being compared have a referee each.
-    this.performAll(calls, 0, this.team !== undefined);
+    this.shares = this.team !== undefined;
+    const start = performance.now();
+    for (let i = 0; i < times; i++) this.perform(call, 0, timeOf(i));
     return Promise.resolve({ milliseconds: performance.now() - start, method: 'sync' });
+  }
+
+  perform(call: ReadyCall, step: number, time: number): void {
+    try {
+      if (this.shares && call.shared) this.team?.run(call.shared, step, time);
+      else call.kernel(call.table, step, 0, call.workItems, this.scratch[0] ?? 0, time);
+    } catch (cause) {
+      if (cause instanceof HomegradError) throw cause;
+      throw new HomegradError('internal', `kernel ${call.name} stopped: ${String(cause)}`, { cause });
+    }
+  }
+
+  flush(): void {
+    // Nothing is ever queued.
   }
 
   dispose(): void {
@@ -109,19 +129,6 @@ export class WasmExecutable implements Executable {
     if (!this.block) throw disposedError('program');
     this.bind(buffers);
     this.formTeam();
-  }
-
-  private performAll(calls: ReadyCall[], step: number, shares = false): void {
-    let call: ReadyCall | undefined;
-    try {
-      for (call of calls) {
-        if (shares && call.shared) this.team?.run(call.shared, step);
-        else call.kernel(call.table, step, 0, call.workItems, this.scratch[0] ?? 0);
-      }
-    } catch (cause) {
-      if (cause instanceof HomegradError) throw cause;
-      throw new HomegradError('internal', `kernel ${call?.name ?? ''} stopped: ${String(cause)}`, { cause });
-    }
   }
 
   /** The pool's code arrives after the run that asks for it, so starting threads never holds up a first step. */

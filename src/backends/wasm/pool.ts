@@ -146,7 +146,7 @@ export class Team {
   }
 
   /** Returns, or throws, only when no helper is at work any more. */
-  run({ kernel, table, workItems, microseconds }: SharedCall, step: number): void {
+  run({ kernel, table, workItems, microseconds }: SharedCall, step: number, time: number): void {
     const { board, scratch } = this.program;
     const threads = scratch.length;
     if (!pool || (pool.threads < threads && !pool.failure)) {
@@ -157,6 +157,7 @@ export class Team {
     board[Board.kernel] = kernel;
     board[Board.table] = table;
     board[Board.step] = step;
+    board[Board.time] = time;
     board[Board.trapped] = 0;
     board[Board.items] = board[Board.pending] = workItems;
     for (let lane = 0; lane < threads; lane++) {

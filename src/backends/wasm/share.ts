@@ -4,13 +4,20 @@
 // another. It takes half of what is left there until nothing is, and then does the same in the other lanes. So items
 // never wait for a thread that is asleep, slow or not yet started.
 
-export type KernelFunction = (table: number, step: number, begin: number, end: number, scratch: number) => void;
+export type KernelFunction = (
+  table: number,
+  step: number,
+  begin: number,
+  end: number,
+  scratch: number,
+  time: number,
+) => void;
 
 /** The words that a pool's threads share. `signal` changes whenever there is news: work, or a letter. */
 export const Control = { signal: 0, program: 1, letters: 2, words: 3 } as const;
 
 /** The words of one program. They describe the present call, and do not change while any of its items is pending. */
-export const Board = { kernel: 0, table: 1, step: 2, items: 3, trapped: 4, pending: 16 } as const;
+export const Board = { kernel: 0, table: 1, step: 2, items: 3, time: 4, trapped: 5, pending: 16 } as const;
 
 /** The word that counts the items left in a lane. Each has a cache line to itself. */
 export const laneWord = (lane: number): number => 16 * (2 + lane);
@@ -41,7 +48,8 @@ export function takeItems({ board, scratch }: SharedProgram, kernels: KernelFunc
       // The call is read only now, since until the items were ours it could have been replaced by the next.
       const begin = laneStart(lane + 1, word(Board.items), threads) - left;
       try {
-        kernels[word(Board.kernel)]?.(word(Board.table), word(Board.step), begin, begin + taken, scratch[thread] ?? 0);
+        const kernel = kernels[word(Board.kernel)];
+        kernel?.(word(Board.table), word(Board.step), begin, begin + taken, scratch[thread] ?? 0, word(Board.time));
       } catch (error) {
         trap = error;
         Atomics.store(board, Board.trapped, 1);

@@ -1,5 +1,7 @@
 // Decides how many threads a wasm device may use, and which kernels are worth sharing among them.
 
+import { itemAt } from '../layout.js';
+import { tripsOf } from '../loops.js';
 import type { Kernel, Program } from '../program.js';
 import { nodeModule } from '../../base/core/node.js';
 
@@ -54,10 +56,15 @@ export function planThreads(most: number | 'default'): Threads {
 export const microsecondsOf = ({ flops, bytes }: Kernel): number => flops / FLOPS + bytes / BYTES;
 
 /** The kernels that gain from several threads. There are none in a short step. */
-export function kernelsToShare({ kernels, calls }: Program): Set<Kernel> {
-  const large = calls
-    .flatMap((call) => kernels[call.kernel] ?? [])
-    .filter((kernel) => kernel.workItems > 1 && microsecondsOf(kernel) >= LEAST_KERNEL_MICROSECONDS);
-  const total = large.reduce((sum, kernel) => sum + microsecondsOf(kernel), 0);
-  return new Set(total >= LEAST_STEP_MICROSECONDS ? large : []);
+export function kernelsToShare(program: Program): Set<Kernel> {
+  const trips = tripsOf(program);
+  const large = new Set<Kernel>();
+  let total = 0;
+  for (const [index, call] of program.calls.entries()) {
+    const kernel = itemAt(program.kernels, call.kernel);
+    if (kernel.workItems === 1 || microsecondsOf(kernel) < LEAST_KERNEL_MICROSECONDS) continue;
+    large.add(kernel);
+    total += microsecondsOf(kernel) * itemAt(trips, index);
+  }
+  return total >= LEAST_STEP_MICROSECONDS ? large : new Set();
 }

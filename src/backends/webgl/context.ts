@@ -5,6 +5,14 @@ import { GpuRefusal, isSoftwareDriver } from '../refusal.js';
 
 export type WebGlBackend = 'webgl1' | 'webgl2';
 
+/** In texels. */
+export interface Rectangle {
+  left: number;
+  bottom: number;
+  width: number;
+  height: number;
+}
+
 const ATTRIBUTES: WebGLContextAttributes = {
   alpha: false,
   antialias: false,
@@ -41,6 +49,7 @@ export class Context {
   private y = 0;
   private width = 0;
   private height = 0;
+  private scissors = false;
   private activeUnit = 0;
   private readonly units: (WebGLTexture | null)[] = [];
 
@@ -113,6 +122,15 @@ export class Context {
     if (x !== this.x || y !== this.y || width !== this.width || height !== this.height) {
       this.gl.viewport((this.x = x), (this.y = y), (this.width = width), (this.height = height));
     }
+  }
+
+  /** The viewport alone picks the texels. The scissor tells a driver that works in tiles to load and store no others. */
+  setScissor(region: Rectangle | undefined): void {
+    const { gl } = this;
+    if (region) gl.scissor(region.left, region.bottom, region.width, region.height);
+    if (region && !this.scissors) gl.enable(gl.SCISSOR_TEST);
+    if (!region && this.scissors) gl.disable(gl.SCISSOR_TEST);
+    this.scissors = region !== undefined;
   }
 
   /** With no `unit`, it binds to the active one, as a change to the texture needs. */

@@ -3,7 +3,7 @@
 import { HomegradError } from '../../base/errors.js';
 import { itemAt } from '../layout.js';
 import { nextTask, until } from '../tasks.js';
-import type { Context } from './context.js';
+import type { Context, Rectangle } from './context.js';
 import { Texture } from './texture.js';
 
 const VERTEX_MAIN = 'vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0.0, 1.0); }';
@@ -80,19 +80,25 @@ export class Shader {
     this.finished = true;
   }
 
-  /** Runs the shader, which must be in use, once for every texel of `targets`. The GPU is handed each slice apart. */
-  draw(inputs: readonly Texture[], targets: readonly Texture[], slices = 1): void {
+  /**
+   * Runs the shader, which must be in use, once for every texel of `targets`, or of a `region` of them. The GPU is handed
+   * each slice apart.
+   */
+  draw(inputs: readonly Texture[], targets: readonly Texture[], slices = 1, region?: Rectangle): void {
     const { context } = this;
     for (let unit = 0; unit < inputs.length; unit++) context.bindTexture(itemAt(inputs, unit).handle, unit);
     for (const target of targets) context.unbindTexture(target.handle);
     Texture.bindFramebuffer(targets);
-    const { width, height } = itemAt(targets, 0);
+    const { width, height } = region ?? itemAt(targets, 0);
+    const left = region?.left ?? 0;
+    const bottom = region?.bottom ?? 0;
+    context.setScissor(region);
     // Bands of lines, or where there are too few lines for that, parts of one.
     const lines = Math.max(1, Math.floor(height / slices));
     const columns = Math.ceil(width / Math.ceil(slices / height));
     for (let y = 0; y < height; y += lines) {
       for (let x = 0; x < width; x += columns) {
-        context.setViewport(x, y, Math.min(columns, width - x), Math.min(lines, height - y));
+        context.setViewport(left + x, bottom + y, Math.min(columns, width - x), Math.min(lines, height - y));
         context.gl.drawArrays(context.gl.TRIANGLES, 0, 3);
         if (slices > 1) context.gl.flush();
       }

@@ -49,7 +49,7 @@ export class DrawTimer {
     this.queries = queriesOf(context);
   }
 
-  async time(draw: () => void, times: number): Promise<Timing> {
+  async time(draw: (repetition: number) => void, times: number): Promise<Timing> {
     const { context } = this;
     const { gl } = context;
     const queries = times > 0 ? this.queries : undefined;
@@ -61,12 +61,13 @@ export class DrawTimer {
     }
     const start = performance.now();
     for (let i = 0; i < times; i++) {
-      draw();
+      draw(i);
       // Or a driver that works in tiles would drop each draw that the next one covers.
       gl.flush();
     }
     if (query) queries?.endQuery(TIME_ELAPSED);
     Texture.bindFramebuffer([this.marker]);
+    context.setScissor(undefined);
     gl.clear(gl.COLOR_BUFFER_BIT);
     readNow(context, this.marker);
     const waited = performance.now() - start;

@@ -3,11 +3,13 @@
 import { HomegradError } from '../../base/errors.js';
 import type { DeviceBuffer, Executable, Timing } from '../device.js';
 import { boundBuffer, disposedError, itemAt } from '../layout.js';
-import type { Program, ProgramBuffer } from '../program.js';
+import { type Block, blocksOf, findCall, performStep } from '../loops.js';
+import type { Call, Kernel, Program, ProgramBuffer } from '../program.js';
 import { type Resources, StorageBuffer } from './buffer.js';
 import { USAGE } from './flags.js';
 import { errorOf } from './ledger.js';
-import { MAX_STEPS, type ParameterRow, parameterTable } from './parameters.js';
+import { MAX_STEPS, type ParameterRow, parameterTable, TIME_ROW_BYTES, timeTable } from './parameters.js';
+import { type Dispatch, PassWriter, type Tables } from './passes.js';
 import { type Binding, bindingsOf, type Pipeline } from './pipelines.js';
 import type { PassTimer, Submit } from './timer.js';
 
@@ -17,16 +19,10 @@ const LINE_WORKGROUPS = 32768;
 /** The GPU starts on a submit while the host encodes the next, which on a real GPU takes about as long. */
 const SUBMIT_DISPATCHES = 128;
 
-interface Dispatch {
-  pipeline: GPUComputePipeline;
-  layout: GPUBindGroupLayout;
+interface BoundDispatch extends Dispatch {
   bindings: Binding[];
   /** Made on the first run, and again only when one of its buffers is replaced. */
   group: GPUBindGroup | undefined;
-  parameters: ParameterRow | undefined;
-  width: number;
-  lines: number;
-  flushes: boolean;
 }
 
 export class WebGpuExecutable implements Executable {
@@ -35,10 +31,11 @@ export class WebGpuExecutable implements Executable {
   /** The program's buffers by index. The named ones are those of the latest run. */
   private readonly buffers: StorageBuffer[] = [];
   private readonly named: { index: number; slot: ProgramBuffer }[] = [];
-  private parameters: { buffer: GPUBuffer; group: GPUBindGroup } | undefined;
-  private dispatches: Dispatch[] = [];
-  /** A step's dispatches, cut after each one that flushes. */
-  private readonly submits: Dispatch[][] = [[]];
+  private readonly uniforms: GPUBuffer[] = [];
+  private tables: Tables | undefined;
+  private blocks: Block<BoundDispatch>[] = [];
+  /** Whether one step is as much as the GPU should be handed at once. */
+  private isHeavy = false;
   private timer: PassTimer | undefined;
 
   private constructor(private readonly resources: Resources) {
@@ -61,91 +58,76 @@ export class WebGpuExecutable implements Executable {
 
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void {
     if (steps > MAX_STEPS) throw new HomegradError('internal', `a run has at most ${MAX_STEPS} steps, not ${steps}`);
-    if (this.submits.length === 1) {
-      const each = Math.ceil(SUBMIT_DISPATCHES / this.dispatches.length);
-      for (let step = 0; step < steps; step += each) {
-        this.passOf(buffers, this.dispatches, step, Math.min(step + each, steps))();
+    this.queue(buffers, (writer) => {
+      for (let step = 0; step < steps; step++) {
+        performStep(this.blocks, step, writer);
+        if (this.isHeavy || writer.queued >= SUBMIT_DISPATCHES) writer.flush();
       }
-      return;
-    }
-    for (let step = 0; step < steps; step++) {
-      for (const dispatches of this.submits) this.passOf(buffers, dispatches, step, step + 1)();
-    }
+      writer.flush();
+    });
   }
 
-  async time(buffers: ReadonlyMap<string, DeviceBuffer>, call: number, times: number): Promise<Timing> {
+  async time(buffers: ReadonlyMap<string, DeviceBuffer>, index: number, times: number): Promise<Timing> {
     if (!this.timer) {
       const { PassTimer } = await import('./timer.js');
       this.requireLive();
       this.timer = new PassTimer(this.resources);
     }
-    const dispatches = new Array<Dispatch>(times).fill(itemAt(this.dispatches, call));
-    return this.timer.time(this.passOf(buffers, dispatches, 0, 1), times === 0);
+    const { call, timeOf } = findCall(this.blocks, index);
+    const submit: Submit = (descriptor, after) => {
+      this.queue(buffers, (writer) => {
+        writer.begin(descriptor);
+        for (let i = 0; i < times; i++) writer.dispatch(call, 0, timeOf(i));
+        writer.flush(after);
+      });
+    };
+    return this.timer.time(submit, times === 0);
   }
 
   dispose(): void {
     if (!this.resources.executables.delete(this)) return;
     for (const buffer of this.temporaries) buffer.dispose();
     for (const pipeline of this.pipelines) this.resources.gpu.pipelines.release(pipeline);
-    this.parameters?.buffer.destroy();
+    for (const buffer of this.uniforms) buffer.destroy();
     this.timer?.dispose();
   }
 
-  private passOf(
-    buffers: ReadonlyMap<string, DeviceBuffer>,
-    dispatches: Dispatch[],
-    first: number,
-    end: number,
-  ): Submit {
-    this.requireLive();
+  private queue(buffers: ReadonlyMap<string, DeviceBuffer>, write: (writer: PassWriter) => void): void {
     const { gpu, ledger } = this.resources;
+    const { tables } = this;
+    this.requireLive();
+    if (!tables) throw disposedError('program');
     const needs = this.named.map(({ index, slot }) => {
       const buffer = boundBuffer(slot, buffers, this.resources.buffers);
       if (buffer !== this.buffers[index]) this.rebind(index, buffer);
       return buffer.allocation;
     });
-    return (descriptor, after) => {
-      ledger.queue(needs, () => {
-        const encoder = gpu.device.createCommandEncoder();
-        const pass = encoder.beginComputePass(descriptor ?? {});
-        this.encode(pass, dispatches, first, end);
-        pass.end();
-        after?.(encoder);
-        gpu.device.queue.submit([encoder.finish()]);
-      });
-    };
+    ledger.queue(needs, () => {
+      write(new PassWriter(gpu.device, tables));
+    });
   }
 
   private async prepare(program: Program): Promise<void> {
     const { gpu } = this.resources;
+    const { calls, loops = [] } = program;
     this.allocate(program);
     const { words, rowBytes, rows } = parameterTable(program);
+    const times = timeTable(program);
     // Every compile starts before any is waited for, so that the browser can run them side by side.
     const { value: dispatches, fault } = gpu.watch(() => {
-      this.uploadParameters(words, rowBytes);
-      return program.calls.map(async (call, index): Promise<Dispatch> => {
-        const kernel = itemAt(program.kernels, call.kernel);
-        const bindings = bindingsOf(call);
-        const pipeline = gpu.pipelines.acquire(kernel, bindings);
-        this.pipelines.push(pipeline);
-        const workgroups = Math.ceil(kernel.workItems / WORKGROUP_SIZE);
-        return {
-          pipeline: await pipeline.compiled,
-          layout: pipeline.layout,
-          bindings,
-          group: undefined,
-          parameters: rows[index],
-          width: Math.min(workgroups, LINE_WORKGROUPS),
-          lines: Math.ceil(workgroups / LINE_WORKGROUPS),
-          flushes: call.flushes ?? false,
-        };
+      this.tables = {
+        parameters: this.upload(words, gpu.pipelines.parameterLayout, [rowBytes]),
+        time: times && this.upload(times, gpu.pipelines.timeLayout, [TIME_ROW_BYTES, TIME_ROW_BYTES]),
+      };
+      return calls.map((call, index) => {
+        const usesTime = loops.some(({ firstCall, endCall }) => index >= firstCall && index < endCall);
+        return this.dispatchOf(call, itemAt(program.kernels, call.kernel), rows[index], usesTime);
       });
     });
-    this.dispatches = await Promise.all(dispatches);
-    for (const dispatch of this.dispatches) {
-      this.submits.at(-1)?.push(dispatch);
-      if (dispatch.flushes) this.submits.push([]);
-    }
+    this.blocks = blocksOf(program, await Promise.all(dispatches));
+    this.isHeavy =
+      [...calls, ...loops].some(({ flushesFirst }) => flushesFirst) ||
+      loops.some(({ trips, tripsPerFlush }) => tripsPerFlush <= trips);
     const shortage = (await Promise.all(this.temporaries.map(({ allocation }) => allocation))).find(Boolean);
     if (shortage) throw shortage;
     const found = await fault;
@@ -160,38 +142,50 @@ export class WebGpuExecutable implements Executable {
     }
   }
 
-  private uploadParameters(words: Int32Array<ArrayBuffer>, size: number): void {
-    const { device, pipelines } = this.resources.gpu;
+  private async dispatchOf(
+    call: Call,
+    kernel: Kernel,
+    parameters: ParameterRow | undefined,
+    usesTime: boolean,
+  ): Promise<BoundDispatch> {
+    const bindings = bindingsOf(call);
+    const pipeline = this.resources.gpu.pipelines.acquire(kernel, bindings, usesTime);
+    this.pipelines.push(pipeline);
+    const workgroups = Math.ceil(kernel.workItems / WORKGROUP_SIZE);
+    const dispatch: BoundDispatch = {
+      pipeline: await pipeline.compiled,
+      bindings,
+      group: undefined,
+      buffers: () => (dispatch.group ??= this.bindGroup(pipeline.layout, bindings)),
+      parameters,
+      usesTime,
+      width: Math.min(workgroups, LINE_WORKGROUPS),
+      lines: Math.ceil(workgroups / LINE_WORKGROUPS),
+      flushesFirst: call.flushesFirst ?? false,
+    };
+    return dispatch;
+  }
+
+  /** A group that has a binding of each size on the same table. */
+  private upload(words: Int32Array<ArrayBuffer>, layout: GPUBindGroupLayout, sizes: number[]): GPUBindGroup {
+    const { device } = this.resources.gpu;
     const buffer = device.createBuffer({ size: words.byteLength, usage: USAGE.uniform | USAGE.copyTarget });
+    this.uniforms.push(buffer);
     device.queue.writeBuffer(buffer, 0, words);
-    const entries = [{ binding: 0, resource: { buffer, size } }];
-    this.parameters = { buffer, group: device.createBindGroup({ layout: pipelines.parameterLayout, entries }) };
+    return device.createBindGroup({
+      layout,
+      entries: sizes.map((size, binding) => ({ binding, resource: { buffer, size } })),
+    });
   }
 
   private rebind(index: number, buffer: StorageBuffer): void {
     this.buffers[index] = buffer;
-    for (const dispatch of this.dispatches) {
+    for (const dispatch of this.blocks.flatMap(({ calls }) => calls)) {
       if (dispatch.group && dispatch.bindings.some((binding) => binding.buffer === index)) dispatch.group = undefined;
     }
   }
 
-  private encode(pass: GPUComputePassEncoder, dispatches: Dispatch[], first: number, end: number): void {
-    const table = this.parameters?.group ?? null;
-    let pipeline: GPUComputePipeline | undefined;
-    let offset = 0;
-    pass.setBindGroup(1, table, [offset]);
-    for (let step = first; step < end; step++) {
-      for (const dispatch of dispatches) {
-        if (dispatch.pipeline !== pipeline) pass.setPipeline((pipeline = dispatch.pipeline));
-        pass.setBindGroup(0, (dispatch.group ??= this.bindGroup(dispatch)));
-        const wanted = dispatch.parameters ? dispatch.parameters.offset + step * dispatch.parameters.stride : offset;
-        if (wanted !== offset) pass.setBindGroup(1, table, [(offset = wanted)]);
-        pass.dispatchWorkgroups(dispatch.width, dispatch.lines);
-      }
-    }
-  }
-
-  private bindGroup({ layout, bindings }: Dispatch): GPUBindGroup {
+  private bindGroup(layout: GPUBindGroupLayout, bindings: Binding[]): GPUBindGroup {
     const entries = bindings.map(({ binding, buffer }) => ({
       binding,
       resource: { buffer: itemAt(this.buffers, buffer).handle },

@@ -1,4 +1,4 @@
-// The table of steps and arguments that kernels read. It is written once, and a dispatch picks its row by offset.
+// The tables of steps, arguments and times that kernels read. Each is written once, and a dispatch picks its row by offset.
 
 import type { Program } from '../program.js';
 import { itemAt } from '../layout.js';
@@ -19,6 +19,24 @@ export interface ParameterTable {
   rowBytes: number;
   /** For each call; missing where its kernel reads none. */
   rows: (ParameterRow | undefined)[];
+}
+
+/** A time is two digits in this base, so that a short table serves the longest loop. */
+const TIME_BASE = 256;
+export const TIME_ROW_BYTES = 16;
+
+/** Row `i` holds `i`. Nothing for a program with no loop. */
+export function timeTable({ loops = [] }: Program): Int32Array<ArrayBuffer> | undefined {
+  if (loops.length === 0) return undefined;
+  const end = Math.max(...loops.map(({ firstTime, trips, direction }) => firstTime + (direction > 0 ? trips : 1)));
+  const rows = Math.max(Math.min(end, TIME_BASE), Math.ceil(end / TIME_BASE));
+  const words = new Int32Array((rows * ALIGNMENT) / 4);
+  for (let row = 0; row < rows; row++) words[(row * ALIGNMENT) / 4] = row;
+  return words;
+}
+
+export function timeOffsets(time: number): number[] {
+  return [Math.floor(time / TIME_BASE) * ALIGNMENT, (time % TIME_BASE) * ALIGNMENT];
 }
 
 /** Calls with equal arguments share their rows. There is always one row, so that the table can be bound. */

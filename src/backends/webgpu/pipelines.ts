@@ -28,23 +28,34 @@ export interface Pipeline {
 export class Pipelines {
   /** Group 1 of every pipeline, whether or not its kernel reads it. */
   readonly parameterLayout: GPUBindGroupLayout;
+  /** Group 2 of the pipelines in a loop. */
+  readonly timeLayout: GPUBindGroupLayout;
   private readonly pipelines = new Map<string, Pipeline>();
 
   constructor(private readonly device: GPUDevice) {
-    this.parameterLayout = device.createBindGroupLayout({
-      entries: [{ binding: 0, visibility: COMPUTE_STAGE, buffer: { type: 'uniform', hasDynamicOffset: true } }],
-    });
+    const buffer = { type: 'uniform', hasDynamicOffset: true } as const;
+    const layoutOf = (bindings: number[]): GPUBindGroupLayout =>
+      device.createBindGroupLayout({
+        entries: bindings.map((binding) => ({ binding, visibility: COMPUTE_STAGE, buffer })),
+      });
+    this.parameterLayout = layoutOf([0]);
+    this.timeLayout = layoutOf([0, 1]);
   }
 
   /** Starts compiling, and does not wait. */
-  acquire(kernel: Kernel, bindings: Binding[]): Pipeline {
-    const key = `${bindings.map(({ binding, type }) => `${binding} ${type}`).join()}\n${kernel.source}`;
+  acquire(kernel: Kernel, bindings: Binding[], usesTime: boolean): Pipeline {
+    const key = `${bindings.map(({ binding, type }) => `${binding} ${type}`).join()} ${usesTime}\n${kernel.source}`;
     let pipeline = this.pipelines.get(key);
     if (!pipeline) {
       const layout = this.device.createBindGroupLayout({
         entries: bindings.map(({ binding, type }) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } })),
       });
-      pipeline = { key, layout, compiled: this.compile(kernel, layout), users: 0 };
+      pipeline = {
+        key,
+        layout,
+        compiled: this.compile(kernel, [layout, this.parameterLayout, ...(usesTime ? [this.timeLayout] : [])]),
+        users: 0,
+      };
       this.pipelines.set(key, pipeline);
     }
     pipeline.users++;
@@ -55,9 +66,9 @@ export class Pipelines {
     if (--pipeline.users === 0) this.pipelines.delete(pipeline.key);
   }
 
-  private async compile({ name, source }: Kernel, buffers: GPUBindGroupLayout): Promise<GPUComputePipeline> {
+  private async compile({ name, source }: Kernel, bindGroupLayouts: GPUBindGroupLayout[]): Promise<GPUComputePipeline> {
     const module = this.device.createShaderModule({ label: name, code: source });
-    const layout = this.device.createPipelineLayout({ bindGroupLayouts: [buffers, this.parameterLayout] });
+    const layout = this.device.createPipelineLayout({ bindGroupLayouts });
     try {
       return await this.device.createComputePipelineAsync({ layout, compute: { module, entryPoint: 'main' } });
     } catch (cause) {

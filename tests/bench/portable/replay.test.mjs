@@ -65,6 +65,27 @@ for (const backend of ['webgl2', 'webgl1']) {
   });
 }
 
+test('a recurrence is replayed as a loop', async () => {
+  const layers = [
+    { type: 'reshape', shape: [6, 6] },
+    { type: 'lstm', units: 5 },
+    { type: 'dense', units: 3 },
+  ];
+  const recording = await record(
+    targetOf(driver, 'webgl2'),
+    { ...TRAINING, spec: { ...TRAINING.spec, layers } },
+    DATA,
+    8,
+  );
+  const { loops, losses: expected } = headerOf(recording);
+  assert.deepEqual(
+    loops.map(({ trips }) => trips),
+    [6, 6],
+  );
+  const { losses } = await replay(program, driver, recording, LENGTH);
+  expected.forEach((loss, i) => assert.ok(Math.abs(losses[i] / loss - 1) < 1e-3, `${losses[i]} at step ${i}`));
+});
+
 test('a program that trains wrongly, and a damaged recording, get no time', async () => {
   const recording = await record(targetOf(driver, 'webgl2'), TRAINING, DATA, CHECKED);
   const refuses = (bytes, message) => assert.rejects(replay(program, driver, bytes, LENGTH), message);
@@ -72,7 +93,7 @@ test('a program that trains wrongly, and a damaged recording, get no time', asyn
     [({ calls }) => calls.splice(-Math.ceil(calls.length / 4)), /the loss of step \d+ is .* but should be/],
     [({ kernels }) => (kernels[0].source += '}'), /the driver refused kernel/],
     [({ calls, buffers }) => (calls[0].outputs[0] = buffers.length), /"outputs" is missing or out of range/],
-    [(header) => header.version++, /not a recording of version 1/],
+    [(header) => header.version++, /not a recording of version 2/],
   ];
   for (const [edit, message] of cases) await refuses(edited(recording, edit), message);
   await refuses(recording.subarray(0, -1), /"offset" is missing or out of range/);

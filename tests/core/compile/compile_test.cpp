@@ -10,12 +10,16 @@
 
 #include "graph/gradients.h"
 #include "graph/ops.h"
+#include "graph/scan.h"
 #include "support/random_graph.h"
 
 namespace hg {
 namespace {
 
+using ::testing::AllOf;
+using ::testing::Gt;
 using ::testing::HasSubstr;
+using ::testing::Le;
 
 constexpr Target kWasm{};
 constexpr Target kWebgl{.backend = Backend::webgl2, .maxInputs = 16, .maxOutputs = 4};
@@ -71,17 +75,44 @@ TEST(Compile, StoresNoOneHotRowsForTheGradientOfALargeTable) {
   }
 }
 
-TEST(Compile, SharesKernelsAmongTheStepsOfARecurrence) {
-  const auto kernelsFor = [](int steps) {
-    Graph graph;
-    const Value x = graph.input({"x", {4, steps, 8}});
-    const std::array weight = {graph.input({"w", {8, 8}})};
-    Value state = graph.input({"h", {4, 8}});
-    for (int time = 0; time < steps; time++) state = tanh(matmul(state, weight[0]) + pick(x, 1, time));
-    graph.output("dw", gradients(sumAll(state), weight)[0]);
-    return compile(graph, kWasm)->kernels.size();
-  };
-  EXPECT_EQ(kernelsFor(40), kernelsFor(10));
+Program compileRecurrence(int steps, const Target& target) {
+  Graph graph;
+  const std::array weight = {graph.input({"w", {64, 64}})};
+  const Scan scan = beginScan(graph, steps);
+  const Value state = scanState(scan, graph.input({"h", {8, 64}}));
+  const Value next = tanh(matmul(state, weight[0]) + scanInput(scan, graph.input({"x", {8, steps, 64}}), 1));
+  graph.output("dw", gradients(sumAll(scanCarry(scan, state, next)), weight)[0]);
+  return compile(graph, target).value();
+}
+
+TEST(Compile, ListsTheBodyOfAScanOnce) {
+  for (const Target& target : {kWasm, kWebgl, Target{.backend = Backend::webgpu, .maxInputs = 8}}) {
+    const Program brief = compileRecurrence(256, target);
+    const Program lengthy = compileRecurrence(2048, target);
+    // A longer sum may take one more pass.
+    EXPECT_LE(lengthy.calls.size(), brief.calls.size() + 1);
+    EXPECT_LE(lengthy.kernels.size(), 14);
+    ASSERT_EQ(lengthy.loops.size(), 2);
+    EXPECT_EQ(lengthy.loops[0].trips, 2048);
+    EXPECT_EQ(lengthy.loops[1].firstTime, 2047);
+    for (const Program::Loop& loop : lengthy.loops) {
+      for (int call = loop.firstCall; call < loop.endCall; call++) {
+        EXPECT_LT(lengthy.kernels[lengthy.calls[call].kernel].bytes, 64 * 64 * 4 * 2);
+      }
+    }
+  }
+}
+
+TEST(Compile, HandsAGpuALongLoopInParts) {
+  const Target target{.backend = Backend::webgpu, .maxInputs = 8, .maxWork = 1 << 22};
+  const Program program = compileRecurrence(2048, target);
+  for (const Program::Loop& loop : program.loops) {
+    int64_t flops = 0;
+    for (int call = loop.firstCall; call < loop.endCall; call++)
+      flops += program.kernels[program.calls[call].kernel].flops;
+    EXPECT_TRUE(loop.flushesFirst || &loop == program.loops.data());
+    EXPECT_THAT(flops * loop.tripsPerFlush, AllOf(Le(target.maxWork), Gt(target.maxWork / 4)));
+  }
 }
 
 TEST(Compile, ReusesTheRoomOfDeadTemporaries) {
@@ -130,10 +161,10 @@ TEST(Compile, HandsAGpuBoundedWorkAtATime) {
     int64_t total = 0;
     for (const Program::Call& call : program.calls) {
       const Program::Kernel& kernel = program.kernels[call.kernel];
+      if (call.flushesFirst) queued = 0;
       queued += kernel.flops / kernel.slices;
       total += kernel.flops;
       EXPECT_LE(queued, target.maxWork);
-      if (call.flushes) queued = 0;
     }
     EXPECT_GT(total, 30 * target.maxWork);
   }

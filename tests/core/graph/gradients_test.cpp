@@ -20,7 +20,8 @@ using ::testing::ElementsAre;
 TEST(Gradients, AgreeWithFiniteDifferences) {
   constexpr double kStep = 1e-7;
   std::set<Op> seen;
-  for (int seed = 1; seed <= 150; seed++) {
+  for (int trial = 1; trial <= 180; trial++) {
+    const int seed = trial <= 150 ? trial : testing::kFirstScanSeed + trial;
     Graph graph;
     const testing::RandomGraph random = testing::randomGraph(graph, seed, false);
     const auto lossWith = [&](const std::string& name, size_t element, double change) {

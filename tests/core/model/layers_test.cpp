@@ -132,8 +132,7 @@ TEST(Layers, NameThePlaceAndTheCure) {
 
 TEST(Layers, RefuseWhatCannotFit) {
   const char* tooLarge = "tooLarge: layer ";
-  expectRefusal("[600, 1]", R"({"type": "gru", "units": 1, "sequence": true}, {"type": "lstm", "units": 1})", tooLarge,
-                "limit of 512");
+  expectRefusal("[50000, 1]", R"({"type": "lstm", "units": 128})", tooLarge, "gates of shape [50000, 4, 128]");
   expectRefusal("[5000, 2]", R"({"type": "selfAttention", "heads": 1})", tooLarge, "scores");
   expectRefusal("[4096, 4096, 1]", R"({"type": "upsample2d", "size": 1024})", tooLarge, "one example");
   expectRefusal("[16777216, 1]", R"({"type": "convTranspose1d", "filters": 1, "kernel": 1, "stride": 1024})", tooLarge,

@@ -10,13 +10,15 @@
 #include "base/text.h"
 #include "graph/gradients.h"
 #include "graph/ops.h"
+#include "graph/scan.h"
 
 namespace hg::testing {
 namespace {
 
 class Grower {
  public:
-  Grower(Graph& graph, int seed, bool large) : graph_(graph), random_(seed, RandomUse::weights, 0), large_(large) {}
+  Grower(Graph& graph, int seed, bool large)
+      : graph_(graph), random_(seed, RandomUse::weights, 0), large_(large), scans_(seed >= kFirstScanSeed) {}
 
   RandomGraph run() {
     static constexpr std::array kMoves = {&Grower::unary,    &Grower::binary,   &Grower::compare,  &Grower::rearrange,
@@ -27,7 +29,8 @@ class Grower {
     std::vector<Value> made;
     for (int moves = 2 + below(6); moves > 0; moves--) {
       if (x.rank() == 0) x = reshape(x, {1});
-      Value y = x.rank() > 4 || count(x) > 20000 ? reduce(x) : (this->*kMoves[below(sizeOf(kMoves))])(x);
+      const auto move = scans_ && moves % 3 == 2 ? &Grower::recur : kMoves[below(sizeOf(kMoves))];
+      Value y = x.rank() > 4 || count(x) > 20000 ? reduce(x) : (this->*move)(x);
       // A value that is used twice decides between storing and recomputing.
       for (const Value earlier : made) {
         if (earlier.shape() == y.shape() && below(2) == 0) y = (y + earlier) * 0.6;
@@ -252,19 +255,48 @@ class Grower {
     return scatterAdd(x, wholeNumbers({x.size(0)}, -1, 6), 5) * (1.0 / x.size(0));
   }
 
+  /// The next value of a state, by way of a weight that the scan captures.
+  Value mix(Value state) {
+    const int kind = state.rank() == 0 ? 0 : below(5);
+    if (kind == 0) return state * weight(someAxesOf(state));
+    if (kind == 1) return normalise(state * 2.0) + weight(state.shape());
+    if (kind == 2 && count(state) < 300) return unary(state);
+    const int columns = state.size(-1);
+    if (columns > 100) return state * 0.5;
+    return scaled(matmul(state, weight({columns, columns})), columns);
+  }
+
+  /// One or two states, which may trade places, and any of the ways in and out.
   Value recur(Value x) {
     const int axis = below(x.rank());
-    std::vector<Value> states = {pick(x, axis, 0)};
-    const Value gain = weight(states[0].shape());
-    for (int time = 1; time < std::min(x.size(axis), 13); time++) {
-      states.push_back(tanh(pick(x, axis, time) + (states.back() * gain)));
+    const int steps = std::min(x.size(axis), 40);
+    const Scan scan = beginScan(graph_, steps, below(2) == 0);
+    Value input = scanInput(scan, slice(x, axis, 0, steps), axis);
+    const Shape shape = input.shape();
+    if (below(4) == 0) {
+      Shape table = shape;
+      table.insert(table.begin(), 3);
+      input = input + gather(weight(table), scanInput(scan, wholeNumbers({steps}, 0, 3), 0));
     }
-    return stack(states, axis);
+    const auto initial = [&] { return below(2) == 0 ? weight(shape) : constant(graph_, 0, shape); };
+    const Value first = scanState(scan, initial());
+    const Value second = scanState(scan, initial());
+    const Value gate = sigmoid(input + mix(first));
+    Value next = tanh((gate * second) + (input * 0.5) + (gate * 0.25));
+    if (below(3) == 0) {
+      next = select(less(scanInput(scan, iota(graph_, {steps}, 0), 0), wholeNumbers(shape, 0, steps + 1)), next, first);
+    }
+    const Value last = scanCarry(scan, first, next);
+    const Value other = scanCarry(scan, second, std::array{first, next, second, gate, weight(shape)}[below(5)]);
+    if (below(4) == 0) return (last + other) * 0.6;
+    const Value all = scanOutput(scan, std::array{next, next, first, gate}[below(4)], below(sizeOf(shape) + 1));
+    return below(2) == 0 ? all : all * scaled(sumAll(last * data(shape)), count(last));
   }
 
   Graph& graph_;
   Random random_;
   bool large_;
+  bool scans_;
   RandomGraph result_;
 };
 

@@ -8,6 +8,9 @@
 
 namespace hg::testing {
 
+/// From this seed on, every third move is a scan.
+constexpr int kFirstScanSeed = 100000;
+
 struct RandomGraph {
   Arrays arrays;
   /// The inputs that `loss` can be differentiated by.

@@ -11,13 +11,16 @@ namespace hg::layers {
 /// [batch, units] each. A GRU has no cell.
 struct RecurrentState {
   Value hidden;
-  Value cell;
+  Value cell = {};
 };
 
 struct RecurrentCell {
   int gates;
   /// The arithmetic of next() for each unit.
   int flops;
+  bool hasCell = false;
+  /// Whether next() reads only the sum of the two maps. Both biases are then added outside the loop.
+  bool onlyAddsMaps = false;
   /// `fromInput` and `fromState` are the two affine maps, [batch, gates, units].
   RecurrentState (*next)(Value fromInput, Value fromState, RecurrentState state);
 };

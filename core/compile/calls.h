@@ -1,0 +1,27 @@
+// Lists a program's calls. A scan's calls are listed once, as a loop, and a GPU is handed a bounded amount at a time.
+#pragma once
+
+#include <span>
+
+#include "compile/pieces.h"
+#include "compile/program.h"
+
+namespace hg {
+
+/// A kernel with the tensors that it is given, each named by the first of its pieces' buffers.
+struct KernelUse {
+  Kernel kernel;
+  Sharing sharing;
+  Program::Call call;
+  /// For each input, then each output: the steps in each piece of a stack that is used a step at a time, or else 0.
+  std::vector<int> stepsPerPiece;
+};
+
+/// Adds the calls of a kernel outside any scan, or of the kernels of one scan's body. A scan is one loop, unless a
+/// stack is in pieces: then a new loop starts wherever a piece does.
+void addCalls(std::span<const KernelUse> uses, const Scan& scan, const Target& target, Program& program);
+
+/// Marks the calls and the trips at which the GPU is handed what has been queued.
+void markFlushes(Program& program, const Target& target);
+
+}  // namespace hg

@@ -1,0 +1,91 @@
+#include "compile/stacks.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "compile/prepare.h"
+#include "graph/ops.h"
+#include "graph/scan.h"
+
+namespace hg {
+namespace {
+
+/// Adding this and taking it away rounds anything below 1e-31 to zero. A gradient that fades over many steps would
+/// otherwise pass through the subnormal numbers, on which a CPU is a hundred times slower. A GPU drops them by itself.
+constexpr double kFlush = 0x1p-80;
+
+/// A node that a kernel of the body can write: `value` itself, or a copy.
+Value computedIn(const Scan& scan, Value value) {
+  if (value.node().body() && value.node().op != Op::scanState) return value;
+  return value.graph->add({.op = kStore, .inputs = {value.id}, .shape = value.shape(), .scan = scan});
+}
+
+/// Whether a node is a sum, with perhaps a bias or an input added in its epilogue.
+bool endsInSum(const Graph& graph, const Node& node) {
+  if (!node.body()) return false;
+  if (node.op != Op::add) return node.op >= Op::fold;
+  return std::ranges::any_of(node.inputs, [&](NodeId input) { return endsInSum(graph, graph[input]); });
+}
+
+/// The axis of the steps, if `id` shows a stack with that axis moved. Otherwise -1.
+int movedStepsAxis(const Graph& prepared, NodeId id) {
+  const Node& node = prepared[id];
+  if (node.op != Op::permute || prepared[node.inputs[0]].op != Op::scanOutput) return -1;
+  std::vector<int> others = node.ints;
+  std::erase(others, 0);
+  return std::ranges::is_sorted(others) ? static_cast<int>(std::ranges::find(node.ints, 0) - node.ints.begin()) : -1;
+}
+
+}  // namespace
+
+Value stackOf(const Scan& scan, Value value) { return scanOutput(scan, computedIn(scan, value), 0); }
+
+Value rewriteScanEdge(Graph& prepared, Node node, const Target& target) {
+  Value last{&prepared, node.inputs.back()};
+  if (node.op == Op::scanOutput) {
+    std::vector<int> order(node.shape.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::rotate(order.begin(), order.begin() + 1, order.begin() + node.ints[0] + 1);
+    return permute(stackOf(node.scan, last), order);
+  }
+  if (node.op == Op::scanState) {
+    // The scan overwrites its first state, so each has a copy of its own.
+    last = prepared.add({.op = kStore, .inputs = {last.id}, .shape = node.shape, .ints = node.ints});
+  } else {
+    last = computedIn(node.scan, target.backend == Backend::wasm ? (last + kFlush) - kFlush : last);
+  }
+  node.inputs.back() = last.id;
+  return prepared.add(std::move(node));
+}
+
+bool isWorthStacking(const Graph& graph, const Node& node, const Target& target) {
+  if (node.op == Op::scanState || node.op == Op::gather || endsInSum(graph, node)) return true;
+  // A GPU is short of bindings and dispatches, and a CPU of arithmetic.
+  return target.backend == Backend::wasm && node.op >= Op::exp && node.op <= Op::sigmoid;
+}
+
+Node inStackOrder(const Graph& prepared, Node sum) {
+  for (int side = 0; side < sizeOf(sum.inputs); side++) {
+    const int steps = movedStepsAxis(prepared, sum.inputs[side]);
+    if (steps < 0) continue;
+    if (sum.op == Op::contract) {
+      std::string& labels = sum.labels[side];
+      if (sum.labels[2].contains(labels[steps])) continue;
+      std::rotate(labels.begin(), labels.begin() + steps, labels.begin() + steps + 1);
+    } else {
+      if (std::erase(sum.ints, steps) == 0) continue;
+      for (int& axis : sum.ints) axis += axis < steps ? 1 : 0;
+      sum.ints.insert(sum.ints.begin(), 0);
+    }
+    sum.inputs[side] = prepared[sum.inputs[side]].inputs[0];
+  }
+  // The first operand gives the order of the summed axes.
+  if (prepared[sum.inputs[0]].op != Op::scanOutput && prepared[sum.inputs.back()].op == Op::scanOutput) {
+    std::swap(sum.inputs[0], sum.inputs[1]);
+    std::swap(sum.labels[0], sum.labels[1]);
+  }
+  return sum;
+}
+
+}  // namespace hg
