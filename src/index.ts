@@ -21,13 +21,13 @@ export { type ErrorCode, HomegradError } from './base/errors.js';
 
 export type { LayerTools, TraceTools } from './api/custom/define.js';
 export type { Operand, ReduceOptions, Size, Traced } from './api/custom/traced.js';
-export type { OnnxOptions } from './api/exchange/onnx.js';
-export type { PyTorchImport, PyTorchOptions } from './api/exchange/pytorch.js';
+export type { PyTorchImport } from './api/exchange/pytorch.js';
 export type { FileSource } from './base/source.js';
 export type * from './base/types/custom.js';
 export type * from './base/types/device.js';
 export type * from './base/types/doctor.js';
 export type * from './base/types/losses.js';
+export type * from './base/types/exchange.js';
 export type * from './base/types/model.js';
 export type * from './base/types/privacy.js';
 export type * from './base/types/profile.js';

@@ -32,6 +32,12 @@ std::vector<float> transposed(std::span<const float> values, const Shape& shape,
   return result;
 }
 
+std::vector<int> firstAxes(int rank) {
+  std::vector<int> axes(rank);
+  for (int axis = 0; axis < rank; ++axis) axes[axis] = axis;
+  return axes;
+}
+
 std::vector<int> outputsFirst(int rank) {
   std::vector<int> order{rank - 1, rank - 2};
   for (int axis = 0; axis < rank - 2; ++axis) order.push_back(axis);

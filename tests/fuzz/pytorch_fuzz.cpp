@@ -22,7 +22,7 @@ Result<> tryInput(Bytes input) {
   }
   const int64_t size = sizeOf(start) + static_cast<int64_t>(std::min(end, 0x1p53));
 
-  const pytorch::Plan plan = HG_TRY(pytorch::planImport(network, start, size, Json::object({{"ignoreUnused", true}})));
+  const pytorch::ImportPlan plan = HG_TRY(pytorch::planImport(network, start, size, {.ignoreUnused = true}));
   for (const pytorch::Transfer& transfer : plan.transfers) {
     require(transfer.source.offset + transfer.source.bytes <= size, "a tensor lies within the file");
     HG_TRY(pytorch::convert(transfer, input.first(transfer.source.bytes)));

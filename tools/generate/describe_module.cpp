@@ -3,6 +3,7 @@
 
 #include "base/describe.h"
 #include "subjects/commands.h"
+#include "subjects/exchange.h"
 #include "subjects/training.h"
 
 extern const bool hg::schema::kDescribing = true;
@@ -12,6 +13,7 @@ extern "C" [[clang::export_name("describe")]] const char* hgDescribe() {
   hg::schema::Describer describer;
   hg::Json subjects = hg::Json::object();
   subjects.set("commands", hg::subjects::commands(describer));
+  subjects.set("exchange", hg::subjects::exchange(describer));
   subjects.set("training", hg::subjects::training(describer));
 
   static const std::string text = hg::Json::object({{"subjects", subjects}, {"titled", describer.titled()}}).dump();

@@ -1,32 +1,31 @@
-// A network as an ONNX file that computes what predict() does. See docs/exchange.md.
+// A model as an ONNX graph that computes what predict() does. See docs/exchange.md.
 #pragma once
 
-#include <cstdint>
-#include <string_view>
 #include <vector>
 
-#include "formats/onnx/walk.h"
+#include "formats/onnx/native_layers.h"
+#include "formats/onnx/options.h"
 
 namespace hg::onnx {
 
-struct Export {
-  /// Of the graph's input. Bytes are pixels, which the graph scales to 0..1.
-  DataType input = DataType::float32;
-  std::string_view producerVersion;
-  /// An object of strings.
-  Json metadata;
-  /// Whether a model that learned from a table takes its columns, in place of `input`.
-  bool takesColumns = false;
+/// What stands for one of a model's inputs.
+struct Feed {
+  Name value;
+  DataType type = DataType::float32;
+  /// int32, or none.
+  Name lengths = Name::none;
 };
 
-/// Reads the caller's options. Fails with `invalidOption`.
-Result<DataType> readInputType(const ModelGraph& network, const Json& options);
+/// Fails with `invalidWeights` for a NaN or an infinity.
+Result<> checkFinite(const ModelGraph& model, const Weights& weights);
 
-/// Writes the layers, and the loss's softmax or sigmoid, after whatever `writer` holds. So the nodes that prepare a
-/// model's input can come before them, and those that interpret its predictions after.
-Result<Name> writePredictions(Writer& writer, const ModelGraph& network, const Weights& weights, const Batch& x);
+/// Writes the layers, and each loss's softmax or sigmoid, after whatever `writer` holds. So the nodes that prepare a
+/// model's input can come before them, and those that interpret its predictions after. `initialState` is empty or has
+/// each of ModelGraph::states. Gives each output's predictions, and then each last state.
+std::vector<Name> writePredictions(Writer& writer, const ModelGraph& model, const Weights& weights,
+                                   const std::vector<Feed>& inputs, const std::vector<Name>& initialState = {});
 
-/// The whole file, from `input` to `output`. Fails with `invalidWeights` for a NaN or an infinity.
-Result<std::vector<uint8_t>> exportModel(const ModelGraph& network, const Weights& weights, const Export& settings);
+/// Writes the whole graph, with its inputs and outputs. Fails as applyOptions() does.
+Result<> writeModel(Writer& writer, const ModelGraph& whole, const Weights& weights, const ExportOptions& options);
 
 }  // namespace hg::onnx

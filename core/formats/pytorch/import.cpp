@@ -6,9 +6,9 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <set>
 #include <string_view>
 
-#include "base/options.h"
 #include "formats/pytorch/match.h"
 #include "formats/transpose.h"
 
@@ -73,12 +73,12 @@ Result<safetensors::Header> readHeader(std::span<const uint8_t> start, int64_t f
   return header;
 }
 
-std::vector<float> reordered(std::vector<float> values, const Layout& layout, size_t columns) {
-  if (layout.rows.empty() && layout.columns.empty()) return values;
+std::vector<float> reordered(std::vector<float> values, const WeightOrder& order, size_t columns) {
+  if (order.rows.empty() && order.columns.empty()) return values;
   std::vector<float> result(values.size());
   for (size_t i = 0; i < result.size(); ++i) {
-    const size_t row = layout.rows.empty() ? i / columns : layout.rows[i / columns];
-    const size_t column = layout.columns.empty() ? i % columns : layout.columns[i % columns];
+    const size_t row = order.rows.empty() ? i / columns : order.rows[i / columns];
+    const size_t column = order.columns.empty() ? i % columns : order.columns[i % columns];
     result[i] = values[(row * columns) + column];
   }
   return result;
@@ -86,31 +86,52 @@ std::vector<float> reordered(std::vector<float> values, const Layout& layout, si
 
 }  // namespace
 
-Result<Plan> planImport(const ModelGraph& network, std::span<const uint8_t> start, int64_t fileSize,
-                        const Json& options) {
-  Options reader(options, "importPyTorch", "invalidOption");
-  const Json& names = reader.raw("names");
-  const Json& channelsFirst = reader.raw("channelsFirst");
-  const bool ignoresUnused = reader.flag("ignoreUnused", false);
-  HG_TRY(reader.finish());
+void ImportOptions::declare(Fields& f) {
+  f.title("PyTorchOptions", "Options of `importPyTorch`.");
+  f.add("names", names)
+      .typeScript("Record<string, string | null>")
+      .help(
+          "By a layer's name, its module in the file; by a weight's name, its tensor. `null` keeps the present "
+          "values.");
+  f.add("ignoreUnused", ignoreUnused).help("Whether the file may hold tensors that fill no weight.");
+  f.add("channelsFirst", channelsFirst)
+      .help(
+          "By a flatten or reshape layer's name, whether PyTorch's maps have channels first there. Default: inferred.");
+}
 
+void Transfer::declare(Fields& f) {
+  f.add("weight", weight);
+  f.add("shape", shape);
+  f.add("tensor", source.name);
+  f.add("offset", source.offset);
+  f.add("bytes", source.bytes);
+}
+
+void ImportPlan::declare(Fields& f) {
+  f.add("transfers", transfers);
+  f.add("unused", unused);
+}
+
+Result<ImportPlan> planImport(const ModelGraph& model, std::span<const uint8_t> start, int64_t fileSize,
+                              const ImportOptions& options) {
   const safetensors::Header header = HG_TRY(readHeader(start, fileSize));
   const StateDict file(header.entries);
-  const std::vector<Layout> layouts = HG_TRY(findLayouts(network, channelsFirst));
-  const std::vector<const Tensor*> sources = HG_TRY(matchTensors(network, layouts, file, names));
-  Plan plan;
-  for (size_t i = 0; i < sources.size(); ++i) {
-    if (sources[i] == nullptr) continue;
-    if (floatTypeOf(*sources[i]) == nullptr) {
-      return fail("invalidFile", "importPyTorch: tensor ", quote(sources[i]->name), " has dtype ",
-                  quote(sources[i]->dtype), "; convert it to F32, F16, BF16 or F64");
+  const std::vector<WeightOrder> orders = HG_TRY(findOrders(model, options.channelsFirst));
+  const std::vector<Match> matches = HG_TRY(matchTensors(model, orders, file, options.names));
+  ImportPlan plan;
+  std::set<std::string> used;
+  for (const auto& [position, tensor] : matches) {
+    if (floatTypeOf(tensor) == nullptr) {
+      return fail("invalidFile", "importPyTorch: tensor ", quote(tensor.name), " has dtype ", quote(tensor.dtype),
+                  "; convert it to F32, F16, BF16 or F64");
     }
-    plan.transfers.push_back({network.weights[i].name, network.weights[i].shape, *sources[i], layouts[i]});
+    plan.transfers.push_back({model.weights[position].name, model.weights[position].shape, tensor, orders[position]});
+    used.insert(tensor.name);
   }
   for (const auto& [name, tensor] : file.tensors) {
-    if (std::ranges::count(sources, tensor) == 0) plan.unused.push_back(name);
+    if (!used.contains(name)) plan.unused.push_back(name);
   }
-  if (!plan.unused.empty() && !ignoresUnused) {
+  if (!plan.unused.empty() && !options.ignoreUnused) {
     return fail("invalidWeights", "importPyTorch: the model has no place for ", listSome(plan.unused),
                 "; add their layers, or give ignoreUnused: true");
   }
@@ -129,9 +150,9 @@ Result<std::vector<float>> convert(const Transfer& transfer, std::span<const uin
     return fail("invalidWeights", "importPyTorch: tensor ", quote(transfer.source.name),
                 " holds a NaN, an infinity or a value too large for float32; save the model from before it diverged");
   }
-  const std::vector<int>& axes = transfer.layout.axes;
+  const std::vector<int>& axes = transfer.order.axes;
   values = transposed(values, transposed(transfer.shape, axes), inverse(axes));
-  return reordered(std::move(values), transfer.layout, transfer.shape.empty() ? 1 : transfer.shape.back());
+  return reordered(std::move(values), transfer.order, transfer.shape.empty() ? 1 : transfer.shape.back());
 }
 
 }  // namespace hg::pytorch

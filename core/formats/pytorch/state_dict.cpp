@@ -2,43 +2,45 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
+
+#include "model/layer.h"
 
 namespace hg::pytorch {
 namespace {
 
-struct Alias {
-  std::string_view ours;
-  std::string_view theirs;
-};
-
-constexpr auto kNorm = std::to_array<Alias>({{"runningMean", "running_mean"}, {"runningVar", "running_var"}});
-constexpr auto kRecurrence = std::to_array<Alias>(
-    {{"weight", "weight_ih"}, {"recurrentWeight", "weight_hh"}, {"bias", "bias_ih"}, {"recurrentBias", "bias_hh"}});
-constexpr auto kAttention = std::to_array<Alias>({{"weight", "in_proj_weight"},
-                                                  {"bias", "in_proj_bias"},
-                                                  {"outputWeight", "out_proj.weight"},
-                                                  {"outputBias", "out_proj.bias"}});
 constexpr auto kWrappers = std::to_array<std::string_view>({"", "module.", "_orig_mod.", "_orig_mod.module."});
 
 std::string withoutLastDot(std::string_view prefix) { return std::string(prefix.substr(0, prefix.rfind('.'))); }
 
-/// A tensor's module and its role.
-std::pair<std::string, std::string> locate(std::string_view name, const StateDict& file) {
-  for (const auto& [ours, theirs] : kAttention) {
-    if (!name.ends_with(theirs)) continue;
-    const std::string_view prefix = name.substr(0, name.size() - theirs.size());
-    if (file.tensors.contains(cat(prefix, kAttention[0].theirs))) return {withoutLastDot(prefix), std::string(ours)};
+/// The module that holds `name` inside another, as an attention holds `out_proj.weight`, if the file has the rest of
+/// it.
+std::optional<std::string_view> outerPrefix(std::string_view name, const TorchModule& kind, const StateDict& file) {
+  for (const TorchTensor& inner : kind.tensors) {
+    if (!inner.name.contains('.') || !name.ends_with(inner.name)) continue;
+    const std::string_view prefix = name.substr(0, name.size() - inner.name.size());
+    if (file.tensors.contains(cat(prefix, kind.tensors[0].name))) return prefix;
+  }
+  return {};
+}
+
+/// A tensor's module, and its name there.
+std::pair<std::string, std::string> locate(std::string_view name, std::span<const LayerType> types,
+                                           const StateDict& file) {
+  for (const LayerType& type : types) {
+    const std::optional<std::string_view> prefix = outerPrefix(name, type.def->pytorch, file);
+    if (prefix) return {withoutLastDot(*prefix), std::string(name.substr(prefix->size()))};
   }
   const std::string_view prefix = name.substr(0, name.rfind('.') + 1);
-  std::string_view role = name.substr(prefix.size());
-  for (const auto& [ours, theirs] : kRecurrence) {
+  const std::string_view own = name.substr(prefix.size());
+  for (const TorchTensor& tensor : layers::kGru.pytorch.tensors) {
     // A cell's tensors have no suffix.
-    if (role == theirs) return {cat(prefix, "l0"), std::string(ours)};
-    if (role.starts_with(cat(theirs, "_l"))) return {cat(prefix, role.substr(theirs.size() + 1)), std::string(ours)};
+    if (own == tensor.name) return {cat(prefix, "l0"), std::string(own)};
+    if (own.starts_with(cat(tensor.name, "_l")))
+      return {cat(prefix, own.substr(tensor.name.size() + 1)), std::string(tensor.name)};
   }
-  for (const auto& [ours, theirs] : kNorm) role = role == theirs ? ours : role;
-  return {withoutLastDot(prefix), std::string(role)};
+  return {withoutLastDot(prefix), std::string(own)};
 }
 
 }  // namespace
@@ -47,9 +49,10 @@ StateDict::StateDict(const std::vector<Tensor>& all) {
   for (const Tensor& tensor : all) {
     if (!tensor.name.ends_with("num_batches_tracked")) tensors[tensor.name] = &tensor;
   }
+  const std::vector<LayerType> types = layerTypes();
   for (const auto& [name, tensor] : tensors) {
-    const auto [owner, role] = locate(name, *this);
-    modules[owner][role] = tensor;
+    const auto [owner, own] = locate(name, types, *this);
+    modules[owner][own] = tensor;
   }
 }
 
@@ -69,17 +72,10 @@ const Tensor* StateDict::findTensor(const std::string& name) const {
   return nullptr;
 }
 
-std::string_view theirName(std::string_view layerType, std::string_view role) {
-  std::span<const Alias> aliases = kNorm;
-  if (layerType == "gru" || layerType == "lstm") aliases = kRecurrence;
-  if (layerType == "selfAttention") aliases = kAttention;
-  const auto alias = std::ranges::find(aliases, role, &Alias::ours);
-  return alias == aliases.end() ? role : alias->theirs;
-}
-
-bool isKnownRole(std::string_view role) {
-  const auto isIn = [&](std::span<const Alias> aliases) { return std::ranges::count(aliases, role, &Alias::ours) > 0; };
-  return isIn(kNorm) || isIn(kRecurrence) || isIn(kAttention);
+bool isKnownTensor(std::string_view name) {
+  return name == "weight" || name == "bias" || std::ranges::any_of(layerTypes(), [&](const LayerType& type) {
+           return std::ranges::contains(type.def->pytorch.tensors, name, &TorchTensor::name);
+         });
 }
 
 }  // namespace hg::pytorch

@@ -1,4 +1,4 @@
-// The tensors of a PyTorch state dict, grouped into the modules that own them, under our names for their roles.
+// The tensors of a PyTorch state dict, grouped into the modules that own them.
 #pragma once
 
 #include <map>
@@ -11,8 +11,8 @@
 namespace hg::pytorch {
 
 using Tensor = safetensors::Entry;
-/// Tensors by our name for them, such as `runningMean`.
-using Module = std::map<std::string, const Tensor*>;
+/// Tensors by their name within the module, such as `running_mean`, less any suffix of a recurrence's layer.
+using Module = std::map<std::string, const Tensor*, std::less<>>;
 
 /// It points into the list that it was made from.
 struct StateDict {
@@ -28,9 +28,7 @@ struct StateDict {
   std::map<std::string, const Tensor*> tensors;
 };
 
-/// PyTorch's name for one of a layer's weights, or for a recurrence the start of that name.
-std::string_view theirName(std::string_view layerType, std::string_view role);
-/// Whether a built-in layer can have a weight of that role.
-bool isKnownRole(std::string_view role);
+/// Whether the module of some built-in layer has a tensor of that name.
+bool isKnownTensor(std::string_view name);
 
 }  // namespace hg::pytorch

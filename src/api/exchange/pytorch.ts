@@ -1,30 +1,18 @@
 // Imports PyTorch's weights. core/formats/pytorch matches and converts them; the file goes there a tensor at a time.
 
-import type { Model, Tensor } from '../../base/types/model.js';
 import { loadCore } from '../../base/core/load.js';
+import { HomegradError } from '../../base/errors.js';
 import { bytesOf, type FileSource, startOf, toBlob } from '../../base/source.js';
+import type { PyTorchOptions } from '../../base/types/exchange.js';
+import type { Model, Tensor } from '../../base/types/model.js';
+import { plain } from '../../engine/arguments.js';
 import { checkModel } from './arguments.js';
-
-/** Options of `importPyTorch`. */
-export interface PyTorchOptions {
-  /** By a layer's name, its module in the file; by a weight's name, its tensor. `null` keeps the present values. */
-  names?: Record<string, string | null>;
-  /** Whether the file may hold tensors that fill no weight. Default: false. */
-  ignoreUnused?: boolean;
-  /** By a flatten or reshape layer's name, whether PyTorch's maps have channels first there. Default: inferred. */
-  channelsFirst?: Record<string, boolean>;
-}
 
 /** What `importPyTorch` did. */
 export interface PyTorchImport {
   /** By a weight's name, the tensor that filled it. */
   sources: Record<string, string>;
   /** The file's tensors that filled no weight. */
-  unused: string[];
-}
-
-interface Plan {
-  transfers: { weight: string; shape: number[]; source: string; offset: number; bytes: number }[];
   unused: string[];
 }
 
@@ -45,17 +33,26 @@ export async function importPyTorch(
   checkModel(model, 'importPyTorch');
   const file = await toBlob(source, 'importPyTorch');
   const core = await loadCore('tools');
-  const header = await bytesOf(file.slice(0, core.call<number>('headerSize', {}, [await startOf(file)]).value));
-  const plan = core.call<Plan>('planImport', { spec: model.spec, options, size: file.size }, [header]).value;
+  const { transfers, unused } = core.call('planImport', {
+    spec: model.spec,
+    options: plain(options, 'importPyTorch', 'invalidOption'),
+    header: await bytesOf(file.slice(0, core.call('headerSize', await startOf(file)))),
+    size: file.size,
+  });
 
   const weights: Record<string, Tensor> = {};
   const sources: Record<string, string> = {};
-  for (const [position, { weight, shape, source: name, offset, bytes }] of plan.transfers.entries()) {
-    const stored = await bytesOf(file.slice(offset, offset + bytes));
-    const [{ buffer }] = core.call('convert', { position }, [stored]).blobs as [Uint8Array<ArrayBuffer>];
-    weights[weight] = { shape, data: new Float32Array(buffer) };
-    sources[weight] = name;
+  for (const [position, { weight, shape, tensor, offset, bytes }] of transfers.entries()) {
+    const data = core.call('convertTensor', { position, bytes: await bytesOf(file.slice(offset, offset + bytes)) });
+    if (!(weight in weights)) {
+      weights[weight] = { shape, data };
+      sources[weight] = tensor;
+    } else if (data.some((value, i) => value !== weights[weight].data[i])) {
+      const problem = `layers share "${weight}", but the tensors "${sources[weight]}" and "${tensor}" differ`;
+      const cure = 'remove shares from the spec, or give the layer that shares null in names';
+      throw new HomegradError('invalidWeights', `importPyTorch: ${problem}; ${cure}`);
+    }
   }
   await model.setWeights(weights);
-  return { sources, unused: plan.unused };
+  return { sources, unused };
 }

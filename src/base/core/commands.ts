@@ -25,7 +25,28 @@ export interface VoteCounts {
 
 interface TrainingCommands {}
 
-interface ToolsCommands {}
+interface ToolsCommands {
+  exportOnnx: {
+    request: {
+      spec: unknown;
+      options?: unknown | null;
+      weights: Record<string, Float32Array>;
+      version: string;
+      labels?: string;
+      preprocessing?: string;
+    };
+    reply: Uint8Array<ArrayBuffer>;
+  };
+  headerSize: { request: ArrayBufferView; reply: number };
+  planImport: {
+    request: { spec: unknown; options?: unknown | null; header: ArrayBufferView; size: number };
+    reply: {
+      transfers: { weight: string; shape: number[]; tensor: string; offset: number; bytes: number }[];
+      unused: string[];
+    };
+  };
+  convertTensor: { request: { position: number; bytes: ArrayBufferView }; reply: Float32Array<ArrayBuffer> };
+}
 
 interface TablesCommands {
   openTable: {

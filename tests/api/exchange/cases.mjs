@@ -136,3 +136,81 @@ export const CASES = {
   binaryCrossEntropy: { ...net([5], dense(1)), loss: 'binaryCrossEntropy' },
   'a custom loss of labels': { ...net([5], dense(3)), loss: focal },
 };
+
+const graph = (inputs, outputs, ...layers) => ({ inputs, layers, outputs });
+const MSE = { loss: 'mse' };
+
+/** A recommender, twins, and the other things that a chain of layers cannot be. */
+export const GRAPH_CASES = {
+  towers: graph(
+    { user: [1], item: [1], other: [1] },
+    { stars: MSE, shelf: { loss: 'crossEntropy', weight: 0.3 }, liked: { loss: 'binaryCrossEntropy' } },
+    { type: 'embedding', name: 'u', from: 'user', vocabulary: 5, units: 4 },
+    { type: 'embedding', name: 'i', from: 'item', vocabulary: 5, units: 4 },
+    { type: 'embedding', name: 'o', from: 'other', vocabulary: 5, units: 4, shares: 'i' },
+    { type: 'multiply', name: 'match', from: ['u', 'i'] },
+    { type: 'concat', from: ['match', 'o'] },
+    { type: 'flatten', name: 'h' },
+    dense(1, { name: 'stars' }),
+    dense(3, { name: 'shelf', from: 'h' }),
+    dense(2, { name: 'liked', from: 'h' }),
+  ),
+  twins: graph(
+    { left: IMAGE, right: IMAGE, series: SERIES },
+    { sum: MSE, back: MSE, flat: MSE },
+    conv({ name: 'a', from: 'left', groups: 2 }),
+    conv({ name: 'b', from: 'right', groups: 2, shares: 'a' }),
+    { type: 'add', name: 'sum', from: ['a', 'b', 'left'] },
+    { type: 'gru', name: 'forth', from: 'series', units: 4, sequence: true },
+    { type: 'gru', units: 4, sequence: true, reverse: true, shares: 'forth' },
+    dense(4, { name: 'back' }),
+    { type: 'globalAvgPool' },
+    dense(4, { name: 'flat', shares: 'back' }),
+  ),
+  crossAttention: graph(
+    { words: SERIES, sound: [5, 3] },
+    { heard: MSE },
+    { type: 'crossAttention', name: 'heard', from: ['words', 'sound'], heads: 2 },
+  ),
+  'recurrences that start from a layer': graph(
+    { series: SERIES, start: [3] },
+    { gru: MSE, lstm: MSE },
+    dense(3, { name: 'cell', from: 'start' }),
+    { type: 'gru', name: 'gru', from: ['series', 'start'], units: 3, sequence: true },
+    { type: 'lstm', name: 'lstm', from: ['series', 'start', 'cell'], units: 3 },
+  ),
+};
+
+const conv1d = (more) => ({ type: 'conv1d', filters: 4, kernel: 3, padding: 'same', ...more });
+
+/** Networks that take padded sequences. */
+export const PADDED_CASES = {
+  recurrences: net(
+    SERIES,
+    { type: 'gru', units: 3, sequence: true, reverse: true },
+    { type: 'lstm', units: 3, sequence: true },
+    { type: 'parallel', branches: [[{ type: 'gru', units: 2 }], [{ type: 'lstm', units: 2, reverse: true }]] },
+  ),
+  'a tagger': {
+    ...net(
+      [7],
+      { type: 'embedding', vocabulary: 5, units: 4 },
+      { type: 'positionEmbedding' },
+      { type: 'residual', layers: [{ type: 'selfAttention', heads: 2 }] },
+      { type: 'layerNorm' },
+      dense(3),
+    ),
+    loss: 'crossEntropy',
+  },
+  'convolutions and pools': net(
+    SERIES,
+    conv1d({ activation: 'sigmoid' }),
+    { type: 'batchNorm' },
+    { type: 'upsample1d', size: 3, mode: 'linear' },
+    conv1d({ stride: 2, kernel: 4 }),
+    { type: 'convTranspose1d', filters: 3, kernel: 3, stride: 2, padding: 'same' },
+    { type: 'maxPool1d', size: 3, stride: 2, padding: 'same' },
+    { type: 'avgPool1d', size: 3, stride: 2, padding: 'same' },
+    { type: 'parallel', branches: [[{ type: 'globalMaxPool' }], [{ type: 'globalAvgPool' }]] },
+  ),
+};

@@ -12,6 +12,7 @@ from torch import nn
 
 FOLDER = Path(__file__).parent / "fixtures"
 CASES = {}
+GRAPH_CASES = {}
 
 
 class Net(nn.Module):
@@ -29,12 +30,22 @@ def layer(kind, name=None, **options):
     return {"type": kind, **({"name": name} if name else {}), **options}
 
 
-def case(name, model, x, layers, options=None, dtype=torch.float32, maps_in=False, maps_out=False):
-    """`x` is channels last. `maps_in` and `maps_out` say where the PyTorch model has channels first."""
+def shake_and_save(name, model, dtype=torch.float32):
     for key, tensor in model.state_dict().items():
         if tensor.is_floating_point():
             tensor.copy_(torch.rand_like(tensor) + 0.5 if key.endswith("var") else torch.randn_like(tensor) * 0.4)
-    save_file(model.to(dtype).state_dict(), FOLDER / f"{name}.safetensors")
+    # A module that has two names is saved under both, as copies.
+    tensors = {key: tensor.clone() for key, tensor in model.to(dtype).state_dict().items()}
+    save_file(tensors, FOLDER / f"{name}.safetensors")
+
+
+def plain(tensor):
+    return {"shape": list(tensor.shape), "data": [float(f"{value:.8g}") for value in tensor.flatten().tolist()]}
+
+
+def case(name, model, x, layers, options=None, dtype=torch.float32, maps_in=False, maps_out=False):
+    """`x` is channels last. `maps_in` and `maps_out` say where the PyTorch model has channels first."""
+    shake_and_save(name, model, dtype)
     given = x.double() if x.is_floating_point() else x
     y = model.double().eval()(given.movedim(-1, 1) if maps_in else given)
     y = y.movedim(1, -1) if maps_out else y
@@ -42,7 +53,19 @@ def case(name, model, x, layers, options=None, dtype=torch.float32, maps_in=Fals
         "spec": {"input": list(x.shape[1:]), "layers": layers, "loss": "mse"},
         "options": options or {},
         "x": {"shape": list(x.shape), "data": x.flatten().tolist()},
-        "y": {"shape": list(y.shape), "data": [float(f"{value:.8g}") for value in y.flatten().tolist()]},
+        "y": plain(y),
+    }
+
+
+def graph_case(name, model, x, layers):
+    """The model takes and gives tensors by name."""
+    shake_and_save(name, model)
+    y = model.double().eval()({key: tensor.double() for key, tensor in x.items()})
+    inputs = {key: list(tensor.shape[1:]) for key, tensor in x.items()}
+    GRAPH_CASES[name] = {
+        "spec": {"inputs": inputs, "layers": layers, "outputs": {key: {"loss": "mse"} for key in y}},
+        "x": {key: plain(tensor) for key, tensor in x.items()},
+        "y": {key: plain(tensor) for key, tensor in y.items()},
     }
 
 
@@ -164,6 +187,46 @@ def sequence_cases():
     case("transformer", Net(lambda m, x: m.module(x), module=model), torch.randint(5, (2, 3)), layers, {"names": names})
 
 
+def graph_cases():
+    def twins(m, x):
+        left, right = (m.conv(x[side].movedim(-1, 1)).relu().flatten(1) for side in ("left", "right"))
+        same = m.same(m.project(left) * m.again(right))
+        return {"same": same, "kind": m.kind(torch.cat([x["extra"], left + right], 1))}
+
+    project = nn.Linear(18, 4)
+    model = Net(
+        twins, conv=nn.Conv2d(2, 3, 2), project=project, again=project, same=nn.Linear(4, 1), kind=nn.Linear(20, 2)
+    )
+    layers = [
+        # The file has this module under the name of the layer that shares it.
+        layer("conv2d", "first", filters=3, kernel=2, activation="relu", **{"from": "left"}),
+        layer("flatten", "a"),
+        layer("conv2d", "conv", filters=3, kernel=2, activation="relu", shares="first", **{"from": "right"}),
+        layer("flatten", "b"),
+        layer("dense", "project", units=4, **{"from": "a"}),
+        layer("dense", "again", units=4, shares="project", **{"from": "b"}),
+        layer("multiply", **{"from": ["project", "again"]}),
+        layer("dense", "same", units=1),
+        layer("add", "sum", **{"from": ["a", "b"]}),
+        layer("concat", **{"from": ["extra", "sum"]}),
+        layer("dense", "kind", units=2),
+    ]
+    graph_case("twins", model, {"left": draw(3, 4, 2), "right": draw(3, 4, 2), "extra": draw(2)}, layers)
+
+    def attend(m, x):
+        first = m.packed(x["words"], x["memory"], x["memory"])[0]
+        return {"out": m.apart(first, x["sound"], x["sound"])[0]}
+
+    # With one width for all, PyTorch packs the three projections in one tensor.
+    packed = nn.MultiheadAttention(4, 2, batch_first=True)
+    model = Net(attend, packed=packed, apart=nn.MultiheadAttention(4, 2, kdim=3, vdim=3, batch_first=True))
+    layers = [
+        layer("crossAttention", "first", heads=2, **{"from": ["words", "memory"]}),
+        layer("crossAttention", "out", heads=2, **{"from": ["first", "sound"]}),
+    ]
+    graph_case("cross-attention", model, {"words": draw(2, 4), "memory": draw(3, 4), "sound": draw(5, 3)}, layers)
+
+
 if __name__ == "__main__":
     torch.manual_seed(1)
     FOLDER.mkdir(exist_ok=True)
@@ -172,4 +235,6 @@ if __name__ == "__main__":
         convolution_cases()
         resnet_case()
         sequence_cases()
-    (FOLDER / "cases.json").write_text(json.dumps(CASES, separators=(",", ":")) + "\n")
+        graph_cases()
+    for file, cases in [("cases.json", CASES), ("graph-cases.json", GRAPH_CASES)]:
+        (FOLDER / file).write_text(json.dumps(cases, separators=(",", ":")) + "\n")

@@ -7,26 +7,16 @@ import { test } from 'node:test';
 
 import { createModel, exportOnnx } from '../../../dist/index.js';
 import { homegrad, scratch, write } from '../../cli/harness.mjs';
-import { CASES } from './cases.mjs';
+import { CASES, GRAPH_CASES } from './cases.mjs';
 import { assertClose } from './compare.mjs';
-import { runOnnx, seeded, tensorOf } from './support.mjs';
+import { random, runOnnx, shaken, tensorOf } from './support.mjs';
 
-const random = seeded(1);
 const VALUES = {
   float32: [Float32Array, () => 2 * random() - 1],
   uint8: [Uint8Array, () => 256 * random()],
   int32: [Int32Array, () => 5 * random()],
   floatIds: [Float32Array, () => Math.floor(5 * random())],
 };
-
-/** Biases and statistics start at 0 or 1, which would hide a mistake in them. */
-async function shaken(spec, options) {
-  const model = await createModel(spec, { backend: 'wasm', seed: 1, threads: 1, ...options });
-  const weights = await model.getWeights();
-  for (const weight of Object.values(weights)) weight.data = weight.data.map((value) => value + 0.6 * random() - 0.3);
-  await model.setWeights(weights);
-  return model;
-}
 
 async function assertAgrees(model, bytes, values) {
   const [Type, value] = VALUES[values];
@@ -44,7 +34,7 @@ for (const [name, spec] of Object.entries(CASES)) {
 }
 
 test('the cases use every layer type, activation and operation that the core has', async () => {
-  const used = JSON.stringify(CASES);
+  const used = JSON.stringify([CASES, GRAPH_CASES]);
   const operation = { type: 'custom', function: { version: 1, operations: [{ op: '?'.repeat(30) }], result: 'x' } };
   const probes = {
     type: { type: '?'.repeat(30) },

@@ -9,8 +9,8 @@ import { assertClose } from './compare.mjs';
 
 const fixture = (name) => readFileSync(new URL(`./fixtures/${name}`, import.meta.url));
 const CASES = JSON.parse(fixture('cases.json'));
-const create = (input, ...layers) =>
-  createModel({ input, layers, loss: 'mse' }, { backend: 'wasm', seed: 1, threads: 1 });
+const OPTIONS = { backend: 'wasm', seed: 1, threads: 1 };
+const create = (input, ...layers) => createModel({ input, layers, loss: 'mse' }, OPTIONS);
 const dense = (units, more) => ({ type: 'dense', units, bias: false, ...more });
 
 /** A safetensors file. Each tensor is a shape, which is filled with 0, 1, 2, ..., or [dtype, shape, array]. */
@@ -44,6 +44,15 @@ for (const [name, { spec, options, x, y }] of Object.entries(CASES)) {
     await model.dispose();
   });
 }
+
+test('layers that share weights refuse modules that differ, unless one is left out', async () => {
+  const model = await create([2], dense(2, { name: 'a' }), dense(2, { name: 'b', shares: 'a' }));
+  const file = fileOf({ 'a.weight': [2, 2], 'b.weight': ['F32', [2, 2], Float32Array.of(4, 5, 6, 7)] });
+  await assertRefused(model, file, {}, 'invalidWeights', /"a.weight" and "b.weight" differ/);
+  const { unused } = await importPyTorch(model, file, { names: { b: null }, ignoreUnused: true });
+  assert.deepEqual(unused, ['b.weight']);
+  assert.deepEqual((await model.getWeights())['a.weight'].data, Float32Array.of(0, 2, 1, 3));
+});
 
 test('names maps layers and single weights, and null keeps what is there', async () => {
   const model = await create(

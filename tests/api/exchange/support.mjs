@@ -4,6 +4,8 @@ import assert from 'node:assert/strict';
 
 import * as ort from 'onnxruntime-web';
 
+import { createModel } from '../../../dist/index.js';
+
 ort.env.wasm.numThreads = 1;
 
 /** A function that gives numbers from 0 to 1. */
@@ -13,6 +15,33 @@ export function seeded(seed) {
 
 export function tensorOf(Type, shape, value) {
   return { shape, data: Type.from({ length: shape.reduce((a, b) => a * b, 1) }, value) };
+}
+
+export const random = seeded(1);
+
+/** Biases and statistics start at 0 or 1, which would hide a mistake in them. */
+export async function shaken(spec, options) {
+  const model = await createModel(spec, { backend: 'wasm', seed: 1, threads: 1, ...options });
+  const weights = await model.getWeights();
+  for (const weight of Object.values(weights)) weight.data = weight.data.map((value) => value + 0.6 * random() - 0.3);
+  await model.setWeights(weights);
+  return model;
+}
+
+/** Opens a file. `run` takes and gives tensors by name, and `close` frees it. */
+export async function openOnnx(bytes) {
+  const session = await ort.InferenceSession.create(bytes);
+  const convert = (tensors, change) =>
+    Object.fromEntries(Object.entries(tensors).map(([name, each]) => [name, change(each)]));
+  return {
+    inputs: session.inputNames,
+    outputs: session.outputNames,
+    async run(inputs) {
+      const outputs = await session.run(convert(inputs, ({ shape, data }) => new ort.Tensor(data, shape)));
+      return convert(outputs, ({ dims, data }) => ({ shape: dims, data }));
+    },
+    close: () => session.release(),
+  };
 }
 
 /** Runs a file on each tensor, in one session. */

@@ -1,21 +1,20 @@
-#include "formats/onnx/table.h"
+#include "data/table/onnx.h"
 
 #include <numbers>
 
 #include "data/table/encoding.h"
-#include "formats/onnx/export.h"
 
-namespace hg::onnx {
+namespace hg::table {
 namespace {
 
-std::vector<int> firstNumbers(int count) {
-  std::vector<int> numbers(count);
-  for (int i = 0; i < count; ++i) numbers[i] = i;
-  return numbers;
-}
+using onnx::DataType;
+using onnx::kBatch;
+using onnx::kLabelEncoder;
+using onnx::Name;
+using onnx::Writer;
 
-/// Adds what table::encodeNumbers writes. Large numbers stay doubles until their mean is off.
-void writeNumbers(Writer& writer, const table::Input& input, const Name& column, std::vector<Name>& parts) {
+/// Adds what encodeNumbers writes. Large numbers stay doubles until their mean is off.
+void writeNumbers(Writer& writer, const Input& input, const Name& column, std::vector<Name>& parts) {
   const Name isMissing = writer.node("Not", {writer.node("Equal", {column, column})});
   const auto filled = [&](const Name& value, double fill) {
     return writer.node("Where",
@@ -24,7 +23,7 @@ void writeNumbers(Writer& writer, const table::Input& input, const Name& column,
   const Name scaled =
       writer.node("Div", {writer.node("Sub", {column, writer.wide(input.mean)}), writer.wide(input.scale)});
   parts.push_back(writer.node("Clip", {filled(scaled, (input.fill - input.mean) / input.scale),
-                                       writer.scalar(-table::kMaxScaled), writer.scalar(table::kMaxScaled)}));
+                                       writer.scalar(-kMaxScaled), writer.scalar(kMaxScaled)}));
   for (const double period : input.periods) {
     const double speed = 2 * std::numbers::pi / period;
     const Name phase = writer.node("Mod", {column, writer.wide(period)}, {{"fmod", 1}});
@@ -35,11 +34,11 @@ void writeNumbers(Writer& writer, const table::Input& input, const Name& column,
   if (input.flagsMissing) parts.push_back(writer.cast(isMissing, DataType::float32));
 }
 
-/// What table::encodeLevels writes. The empty string is a missing value.
-Name writeLevels(Writer& writer, const table::Input& input, const Name& column) {
+/// What encodeLevels writes. The empty string is a missing value.
+Name writeLevels(Writer& writer, const Input& input, const Name& column) {
   std::vector<std::string> keys = input.levels;
   if (input.flagsMissing) keys.emplace_back();
-  const std::vector<int> positions = firstNumbers(sizeOf(keys));
+  const std::vector<int> positions = firstAxes(sizeOf(keys));
   const Name position = writer.node(kLabelEncoder, {column},
                                     {{"keys_strings", keys}, {"values_int64s", positions}, {"default_int64", -1}});
   return writer.cast(writer.node("Equal", {position, writer.integers(positions)}), DataType::float32);
@@ -47,14 +46,14 @@ Name writeLevels(Writer& writer, const table::Input& input, const Name& column) 
 
 }  // namespace
 
-Result<> writeTableModel(Writer& writer, const ModelGraph& network, const Weights& weights, const Json& preprocessing,
-                         const Json& labels) {
-  const std::vector<table::Input> inputs = HG_TRY(table::readInputs(preprocessing));
+Result<> writeOnnxModel(Writer& writer, const ModelGraph& network, const onnx::Weights& weights,
+                        const Json& preprocessing, const Json& labels) {
+  const std::vector<Input> inputs = HG_TRY(readInputs(preprocessing));
   // The columns come first, so that each has its own name.
   std::vector<Name> columns;
   int width = 0;
-  for (const table::Input& input : inputs) {
-    columns.push_back(writer.input(input.name, input.isCategory() ? DataType::string : DataType::float64, {}));
+  for (const Input& input : inputs) {
+    columns.push_back(writer.input(input.name, input.isCategory() ? DataType::string : DataType::float64, {kBatch}));
     width += input.width();
   }
   if (network.inputs[0].shape != Shape{width}) {
@@ -71,14 +70,13 @@ Result<> writeTableModel(Writer& writer, const ModelGraph& network, const Weight
       writeNumbers(writer, inputs[i], column, parts);
     }
   }
-  const Name y =
-      HG_TRY(writePredictions(writer, network, weights, {writer.node("Concat", parts, {{"axis", 1}}), {width}}));
+  const Name y = onnx::writePredictions(writer, network, weights, {{writer.node("Concat", parts, {{"axis", 1}})}})[0];
 
   const Json& target = preprocessing["target"];
   if (target["scale"].isNumber()) {
     const Name flat = writer.cast(writer.node("Reshape", {y, writer.integers({-1})}), DataType::float64);
     const Name spread = writer.node("Mul", {flat, writer.wide(target["scale"].number())});
-    writer.output("prediction", writer.node("Add", {spread, writer.wide(target["mean"].number())}), {},
+    writer.output("prediction", writer.node("Add", {spread, writer.wide(target["mean"].number())}), {kBatch},
                   DataType::float64);
     return {};
   }
@@ -86,10 +84,10 @@ Result<> writeTableModel(Writer& writer, const ModelGraph& network, const Weight
   for (const Json& label : labels.items()) names.push_back(label.string());
   const Name choice = writer.node("ArgMax", {y}, {{"axis", 1}, {"keepdims", 0}});
   const Name label =
-      writer.node(kLabelEncoder, {choice}, {{"keys_int64s", firstNumbers(sizeOf(names))}, {"values_strings", names}});
-  writer.output("prediction", label, {}, DataType::string);
-  writer.output("probabilities", y, network.outputs[0].shape);
+      writer.node(kLabelEncoder, {choice}, {{"keys_int64s", firstAxes(sizeOf(names))}, {"values_strings", names}});
+  writer.output("prediction", label, {kBatch}, DataType::string);
+  writer.output("probabilities", y, withLeading(kBatch, network.outputs[0].shape));
   return {};
 }
 
-}  // namespace hg::onnx
+}  // namespace hg::table

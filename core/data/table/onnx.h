@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/json.h"
-#include "formats/onnx/walk.h"
+#include "formats/onnx/export.h"
 
-namespace hg::onnx {
+namespace hg::table {
 
 /// Writes the whole graph. Fails with `invalidFile` or `unsupportedVersion` for preprocessing that it cannot follow.
-Result<> writeTableModel(Writer& writer, const ModelGraph& network, const Weights& weights, const Json& preprocessing,
-                         const Json& labels);
+Result<> writeOnnxModel(onnx::Writer& writer, const ModelGraph& network, const onnx::Weights& weights,
+                        const Json& preprocessing, const Json& labels);
 
-}  // namespace hg::onnx
+}  // namespace hg::table
