@@ -50,12 +50,8 @@ Result<Model> readModel(const Json& spec, const Json& training) {
   const Place place{"training", "invalidFile"};
   Model model{HG_TRY(parseModelGraph(spec)), HG_TRY(readAs<TrainState>(training, place))};
   if (model.state.fit) return place.refuse("unknown option \"fit\"");
-  const std::vector<double>& weights = model.state.config.classWeights;
-  const auto suits = [&](const ModelOutput& output) {
-    return output.loss.weighsClasses() && output.loss.classes == sizeOf(weights);
-  };
-  if (weights.empty() || std::ranges::any_of(model.network.outputs, suits)) return model;
-  return place.mustBe("classWeights", "one for each class", weights);
+  HG_TRY(model.state.config.classWeights.check(model.network, place));
+  return model;
 }
 
 /// The tensors of a file, in the order that they are written and summed.

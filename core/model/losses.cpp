@@ -1,18 +1,25 @@
 #include "model/losses.h"
 
+#include <algorithm>
 #include <array>
 
 #include "graph/ops.h"
 #include "model/custom/loss.h"
+#include "model/padding.h"
 
 namespace hg {
+
+struct LossType {
+  std::string_view name;
+  void (*declare)(Fields& f, LossOptions& options);
+  Result<> (*build)(const LossOptions& options, const Place& place, Loss& loss);
+};
+
 namespace {
 
 /// exp(x) for x <= 0, with no gradient below e^-25. Float32 cannot see so little beside 1, and the squares of such
 /// gradients are denormal, which wasm computes a hundred times more slowly.
 Value expWithoutTail(Value x) { return exp(max(x, -25)); }
-
-Value rowMean(Value x) { return reduceSum(x, {1}) * (1.0 / x.size(1)); }
 
 /// A row of logits for each label: [labels, classes].
 Value logitRows(Value outputs) {
@@ -23,12 +30,19 @@ Value logitRows(Value outputs) {
 /// Logits whose largest is zero. The shift cancels in a softmax, so it needs no gradient.
 Value shiftToZero(Value logits) { return logits - stopGradient(reduceMax(logits, {1}, true)); }
 
-Value crossEntropy(Value outputs, Value labels, double smoothing) {
+/// Whether targets hold a probability for each class, and not a class index.
+bool areSoft(Value outputs, Value targets) { return elementCount(targets.shape()) == elementCount(outputs.shape()); }
+
+Value crossEntropy(Value outputs, Value targets, double smoothing) {
   const Value shifted = shiftToZero(logitRows(outputs));
-  const Value isLabel = equal(iota(*outputs.graph, shifted.shape(), 1), reshape(labels, {shifted.size(0), 1}));
-  const Value picked = smoothing > 0 ? shifted * ((isLabel * (1 - smoothing)) + (smoothing / shifted.size(1)))
-                                     : select(isLabel, shifted, 0);
-  return log(reduceSum(expWithoutTail(shifted), {1})) - reduceSum(picked, {1});
+  const Value logSum = log(reduceSum(expWithoutTail(shifted), {1}));
+  const auto smoothed = [&](Value chances) { return (chances * (1 - smoothing)) + (smoothing / shifted.size(1)); };
+  if (areSoft(outputs, targets)) {
+    const Value chances = smoothed(reshape(targets, shifted.shape()));
+    return (logSum * reduceSum(chances, {1})) - reduceSum(shifted * chances, {1});
+  }
+  const Value isLabel = equal(iota(*outputs.graph, shifted.shape(), 1), reshape(targets, {shifted.size(0), 1}));
+  return logSum - reduceSum(smoothing > 0 ? shifted * smoothed(isLabel) : select(isLabel, shifted, 0), {1});
 }
 
 Value softmax(Value outputs) {
@@ -36,90 +50,138 @@ Value softmax(Value outputs) {
   return flatRows(reshape(exponentials / reduceSum(exponentials, {1}, true), outputs.shape()));
 }
 
-Value picksLabel(Value outputs, Value labels) {
-  const Value picks = argmax(logitRows(outputs), {1});
-  return reshape(equal(picks, reshape(labels, picks.shape())), labels.shape());
+Value picksLabel(Value outputs, Value targets) {
+  const Value logits = logitRows(outputs);
+  const Value picks = argmax(logits, {1});
+  const Value labels =
+      areSoft(outputs, targets) ? argmax(reshape(targets, logits.shape()), {1}) : reshape(targets, picks.shape());
+  return reshape(equal(picks, labels), {outputs.size(0), picks.size(0) / outputs.size(0)});
 }
 
 /// max(z, 0) - z y + log(1 + exp(-|z|)). One comparison decides both kinks, so that they cancel at z = 0.
 Value binaryCrossEntropy(Value logits, Value targets) {
   const Value isPositive = less(0, logits);
   const Value minusMagnitude = select(isPositive, -logits, logits);
-  return rowMean((logits * (isPositive - targets)) + log(1 + expWithoutTail(minusMagnitude)));
+  return (logits * (isPositive - targets)) + log(1 + expWithoutTail(minusMagnitude));
 }
 
 Value chances(Value outputs) { return sigmoid(flatRows(outputs)); }
 
 Value picksSide(Value outputs, Value targets) { return equal(less(0, flatRows(outputs)), less(0.5, targets)); }
 
-Result<> readCrossEntropy(Options& options, Loss& loss) {
-  const double smoothing = options.number("labelSmoothing", Range::fraction(), 0);
-  HG_TRY(expectTargets(options, loss, TargetKind::label));
-  loss.terms = static_cast<int>(elementCount(loss.target));
-  loss.measure = [smoothing](Value outputs, Value labels) { return crossEntropy(outputs, labels, smoothing); };
-  return {};
+void addSmoothing(Fields& f, LossOptions& options) {
+  f.add("labelSmoothing", options.labelSmoothing)
+      .range(Range::fraction())
+      .help("The share of each target that is spread evenly over all classes.");
 }
 
-Result<> readBinaryCrossEntropy(Options& options, Loss& loss) {
-  const double smoothing = options.number("labelSmoothing", Range::fraction(), 0);
-  loss.measure = [smoothing](Value outputs, Value targets) {
+void declareCrossEntropy(Fields& f, LossOptions& options) {
+  f.title("CrossEntropyLoss",
+          "Takes a logit for each class. A target is a class index, or a probability for each class.");
+  addSmoothing(f, options);
+}
+
+Result<> buildCrossEntropy(const LossOptions& options, const Place& place, Loss& loss) {
+  loss.takesSoftLabels = true;
+  loss.measure = [smoothing = options.labelSmoothing](Value outputs, Value targets) {
+    return crossEntropy(outputs, targets, smoothing);
+  };
+  return expectTargets(place, loss, TargetKind::label);
+}
+
+void declareBinaryCrossEntropy(Fields& f, LossOptions& options) {
+  f.title("BinaryCrossEntropyLoss", "Takes a logit for each label. A target is a number from 0 to 1.");
+  addSmoothing(f, options);
+}
+
+Result<> buildBinaryCrossEntropy(const LossOptions& options, const Place& place, Loss& loss) {
+  loss.measure = [smoothing = options.labelSmoothing](Value outputs, Value targets) {
     return binaryCrossEntropy(flatRows(outputs),
                               smoothing > 0 ? (targets * (1 - smoothing)) + (smoothing / 2) : targets);
   };
-  return expectTargets(options, loss, TargetKind::probability);
+  return expectTargets(place, loss, TargetKind::probability);
 }
 
-Result<> readSquaredError(Options& options, Loss& loss) {
+void declareSquaredError(Fields& f, LossOptions& /*options*/) {
+  f.title("SquaredErrorLoss", "The mean squared error.");
+}
+
+Result<> buildSquaredError(const LossOptions& /*options*/, const Place& place, Loss& loss) {
   loss.measure = [](Value outputs, Value targets) {
     const Value error = flatRows(outputs) - targets;
-    return rowMean(error * error);
+    return error * error;
   };
-  return expectTargets(options, loss, TargetKind::value);
+  return expectTargets(place, loss, TargetKind::value);
 }
 
-Result<> readAbsoluteError(Options& options, Loss& loss) {
+void declareAbsoluteError(Fields& f, LossOptions& /*options*/) {
+  f.title("AbsoluteErrorLoss", "The mean absolute error.");
+}
+
+Result<> buildAbsoluteError(const LossOptions& /*options*/, const Place& place, Loss& loss) {
   loss.measure = [](Value outputs, Value targets) {
     // Times its sign, so that an exact answer has no gradient.
     const Value error = flatRows(outputs) - targets;
-    return rowMean(error * (less(0, error) - less(error, 0)));
+    return error * (less(0, error) - less(error, 0));
   };
-  return expectTargets(options, loss, TargetKind::value);
+  return expectTargets(place, loss, TargetKind::value);
 }
 
-Result<> readHuber(Options& options, Loss& loss) {
-  const double delta = options.number("delta", Range::positive(), 1);
-  loss.measure = [delta](Value outputs, Value targets) {
+void declareHuber(Fields& f, LossOptions& options) {
+  f.title("HuberLoss", "Half the squared error up to `delta`, and linear beyond.");
+  f.add("delta", options.delta).range(Range::positive()).help("The error at which the loss becomes linear.");
+}
+
+Result<> buildHuber(const LossOptions& options, const Place& place, Loss& loss) {
+  loss.measure = [delta = options.delta](Value outputs, Value targets) {
     // The clamped error is also the slope, on both pieces.
     const Value error = flatRows(outputs) - targets;
     const Value slope = stopGradient(min(max(error, -delta), delta));
-    return rowMean(slope * (error - (0.5 * slope)));
+    return slope * (error - (0.5 * slope));
   };
-  return expectTargets(options, loss, TargetKind::value);
+  return expectTargets(place, loss, TargetKind::value);
 }
 
-struct LossType {
-  std::string_view name;
-  Result<> (*read)(Options& options, Loss& loss);
+constexpr std::array kLossTypes{
+    LossType{"crossEntropy", declareCrossEntropy, buildCrossEntropy},
+    LossType{"binaryCrossEntropy", declareBinaryCrossEntropy, buildBinaryCrossEntropy},
+    LossType{"mse", declareSquaredError, buildSquaredError},
+    LossType{"mae", declareAbsoluteError, buildAbsoluteError},
+    LossType{"huber", declareHuber, buildHuber},
+    LossType{"custom", declareCustomLoss, buildCustomLoss},
 };
 
-constexpr std::array kLossTypes{
-    LossType{"crossEntropy", readCrossEntropy},
-    LossType{"binaryCrossEntropy", readBinaryCrossEntropy},
-    LossType{"mse", readSquaredError},
-    LossType{"mae", readAbsoluteError},
-    LossType{"huber", readHuber},
-    LossType{"custom", readCustomLoss},
-};
+/// Whether `shape` begins with the axes of `head`. A last axis of one makes no difference.
+bool beginsWith(const Shape& shape, Shape head) {
+  while (!head.empty() && head.back() == 1) head.pop_back();
+  return head.size() <= shape.size() && std::equal(head.begin(), head.end(), shape.begin());
+}
 
 }  // namespace
+
+void LossOptions::declare(Fields& f) {
+  f.title("Loss", "What training makes small: a name, or an object with options.");
+  f.tag("type", type, kLossTypes, Tag::shorthand);
+  type->declare(f, *this);
+  f.add("ignore", ignore)
+      .range(-Range::kUnbounded)
+      .help("A target that counts for nothing, in the loss or in any metric, such as -100 for a missing label.");
+  f.add("normalize", normalize)
+      .help(
+          "Whether a batch's loss is divided by the sum of its weights. If not, it is the mean of each weight times "
+          "its "
+          "loss, and sample weights may be negative.");
+}
+
+bool Loss::takesWeights(const Shape& shape) const { return beginsWith(terms, shape) && beginsWith(target, shape); }
 
 Value flatRows(Value batch) {
   return reshape(batch, {batch.size(0), static_cast<int>(elementCount(batch.shape()) / batch.size(0))});
 }
 
-Result<> expectTargets(const Options& options, Loss& loss, TargetKind kind) {
+Result<> expectTargets(const Place& place, Loss& loss, TargetKind kind) {
   loss.targets = kind;
-  loss.target = loss.output;
+  loss.terms = loss.target = loss.output;
   loss.predict = flatRows;
   if (kind == TargetKind::probability) {
     loss.classes = elementCount(loss.output) == 1 ? 2 : 0;
@@ -128,30 +190,40 @@ Result<> expectTargets(const Options& options, Loss& loss, TargetKind kind) {
   }
   if (kind != TargetKind::label) return {};
   if (loss.output.empty() || loss.output.back() < 2) {
-    return options.refuse("expects one output for each of at least 2 classes, but got ", loss.output,
-                          "; end with a dense layer of that many units, or use binaryCrossEntropy");
+    return place.refuse("expects one output for each of at least 2 classes, but got ", loss.output,
+                        "; end with a dense layer of that many units, or use binaryCrossEntropy");
   }
   loss.classes = loss.output.back();
   loss.target.pop_back();
+  loss.terms = loss.target;
   loss.predict = softmax;
   loss.correct = picksLabel;
   return {};
 }
 
 Result<Loss> parseLoss(const Json& spec, const Shape& output) {
-  // A bare name is read as the spec's own option, and stands for the loss with its defaults.
-  const bool bare = !spec.isObject();
-  Json object = bare ? Json::object() : spec;
-  if (bare && !spec.isNull()) object.set("loss", spec);
-  Options options(object, bare ? "spec" : "loss", "invalidSpec");
-  const LossType* type = HG_TRY(options.row(bare ? "loss" : "type", kLossTypes));
-  options.setPlace(cat("loss (", type->name, ")"));
+  if (spec.isNull()) {
+    return fail("invalidSpec", "spec: loss is missing; give one of ", join(schema::namesOf(kLossTypes), ", "));
+  }
+  const LossOptions options = HG_TRY(readAs<LossOptions>(spec, {"loss", "invalidSpec"}));
+  const Place typed{cat("loss (", options.type->name, ")"), "invalidSpec"};
   Loss loss;
-  loss.name = type->name;
+  loss.name = options.type->name;
   loss.output = output;
-  HG_TRY(type->read(options, loss));
-  HG_TRY(options.finish());
+  loss.ignore = options.ignore;
+  loss.normalizes = options.normalize;
+  HG_TRY(options.type->build(options, typed, loss));
+  if (loss.ignore && !loss.takesWeights(loss.target)) {
+    return typed.refuse("ignore needs a loss for each target, of shape ", loss.target, ", but the function gives ",
+                        loss.terms, "; leave the mean to homegrad");
+  }
   return loss;
+}
+
+Value predictionsOf(const Loss& loss, const Flow& output) {
+  const Value predictions = loss.predict(output.value);
+  if (!output.lengths) return predictions;
+  return flatRows(fillPadding(reshape(predictions, output.value.shape()), output.lengths));
 }
 
 }  // namespace hg

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "train/model.h"
+#include "train/objective.h"
 
 namespace hg {
 
@@ -22,15 +23,14 @@ bool isCorrection(const Model& model, int rows);
 std::array<float, 2> correctionLimits(const ModelGraph& network, const Optimizer& optimizer, double clipNorm);
 
 struct Correction {
-  /// The batch's loss, the network's outputs, and the number of real rows.
-  Value loss;
-  Value outputs;
+  /// The number of real rows.
   Value rows;
   /// What correctionLimits() gave: [2 or more].
   Value limits;
 };
 
 /// Adds the next values of the trainable weights to the graph, given their gradients.
-void correctWeights(const ModelGraph& network, const Correction& correction, std::span<const Value> slopes);
+void correctWeights(const ModelGraph& network, const Objective& objective, const Correction& correction,
+                    std::span<const Value> weightGradients);
 
 }  // namespace hg

@@ -1,91 +1,119 @@
 #include "train/examples.h"
 
 #include <algorithm>
-#include <cmath>
-
-#include "base/random.h"
 
 namespace hg {
+namespace {
 
-Result<Examples> Examples::describe(const ModelGraph& network, const Json& data, bool hasTargets,
-                                    const PageCounts& fewest, const Target& target) {
-  Examples examples;
-  examples.x = HG_TRY(checkInputs(network, data["x"]));
-  const int rows = examples.rows();
-  const ElementType type = examples.x.type == ArrayType::uint8 ? ElementType::uint8 : ElementType::float32;
-  examples.xPages = HG_TRY(paginate("x", rows, examples.x.columns(), type, target, fewest.x));
-  if (!hasTargets) return examples;
-  examples.y = HG_TRY(checkTargets(network, data["y"], rows));
-  examples.yPages = HG_TRY(paginate("y", rows, examples.y.columns(), ElementType::float32, target, fewest.y));
-  if (!data["sampleWeights"].isNull()) examples.sampleWeights = HG_TRY(checkSampleWeights(data["sampleWeights"], rows));
-  return examples;
-}
-
-Result<> Examples::spread(const PageCounts& fewest, const Target& target) {
-  xPages = HG_TRY(paginate("x", rows(), x.columns(), xPages[0].source.type, target, fewest.x));
-  if (yPages.empty()) return {};
-  yPages = HG_TRY(paginate("y", rows(), y.columns(), ElementType::float32, target, fewest.y));
-  return {};
-}
-
-Result<> Examples::scan(const ModelGraph& network, std::string_view tensor, std::span<const uint8_t> bytes,
-                        int firstRow, TargetStatistics* statistics) {
-  if (tensor == "x") {
-    if (network.inputs[0].vocabulary > 0) return checkIds(network.inputs[0].vocabulary, x, bytes, firstRow);
-    return checkFinite(bytes, int64_t{firstRow} * x.columns(), x.columns(), "x", "invalidData");
-  }
-  if (tensor == "y") {
-    const std::vector<float> values = HG_TRY(readTargets(network, y, bytes, firstRow));
-    if (statistics != nullptr) {
-      statistics->add(0, network.outputs[0].loss, values, std::span(weights).subspan(weights.empty() ? 0 : firstRow));
+/// Checks values of a tensor that are not padding, and writes those of lengths, weights and targets to `floats`.
+Result<> checkValues(const ModelGraph& network, const DataTensor& tensor, const TensorPiece& piece,
+                     std::span<float> floats) {
+  const int index = tensor.key.index;
+  switch (tensor.key.use) {
+    case TensorUse::lengths:
+      return readLengths(piece, network.inputs[index].shape[0], floats);
+    case TensorUse::sampleWeights: {
+      bool isSigned = true;
+      for (int i = 0; i < sizeOf(network.outputs); ++i) {
+        const ModelOutput& output = network.outputs[i];
+        if (output.hasLoss && output.loss.normalizes && (index == i || index == kEveryOutput)) isSigned = false;
+      }
+      return readSampleWeights(piece, isSigned, floats);
     }
-    if (keepsTargets) targets.insert(targets.end(), values.begin(), values.end());
-  } else {
-    weights = HG_TRY(readSampleWeights(sampleWeights, bytes));
+    case TensorUse::targets:
+      return readTargets(piece, network.outputs[index].loss, floats);
+    default:
+      const int vocabulary = tensor.key.use == TensorUse::inputs ? network.inputs[index].vocabulary : 0;
+      if (vocabulary > 0) return checkIds(piece, vocabulary);
+      return checkFinite(piece.bytes, piece.first, piece.columns, piece.place, "invalidData");
+  }
+}
+
+}  // namespace
+
+const DataTensor* Examples::find(TensorKey key) const {
+  const auto found = std::ranges::find(tensors, key, &DataTensor::key);
+  return found == tensors.end() ? nullptr : &*found;
+}
+
+const DataTensor* Examples::sampleWeightsOf(int output) const {
+  const DataTensor* own = find({TensorUse::sampleWeights, output});
+  return own != nullptr ? own : find({TensorUse::sampleWeights, kEveryOutput});
+}
+
+bool Examples::has(TensorUse use) const {
+  return std::ranges::any_of(tensors, [use](const DataTensor& tensor) { return tensor.key.use == use; });
+}
+
+Result<> Examples::spread(const DataLayout& like, const Target& target) {
+  for (DataTensor& tensor : tensors) {
+    const TensorUse use = tensor.key.use;
+    if (use == TensorUse::outputLengths || use == TensorUse::sampleWeights) continue;
+    const bool isPixels = use == TensorUse::inputs && tensor.info.type == ArrayType::uint8;
+    tensor.shards =
+        HG_TRY(makeShards(tensor.key, {rows, tensor.info.columns()},
+                          isPixels ? ElementType::uint8 : ElementType::float32, like, target, tensor.place()));
   }
   return {};
 }
 
-Split splitRows(int rows, std::span<const float> labels, double share, uint64_t seed) {
-  // A binary label may lie between its two classes.
-  const auto classOf = [&](int row) { return labels.empty() ? 0 : static_cast<size_t>(std::lround(labels[row])); };
-  std::vector<int> sizes;
-  for (int row = 0; row < rows; ++row) {
-    sizes.resize(std::max(sizes.size(), classOf(row) + 1));
-    sizes[classOf(row)] += 1;
+DataLayout Examples::layout() const {
+  DataLayout layout;
+  for (const ShardedTensor& tensor : tensors) {
+    if (!tensor.shards.empty()) layout.push_back(tensor);
+  }
+  return layout;
+}
+
+Result<std::vector<float>> Examples::scan(const ModelGraph& network, int position, std::span<const uint8_t> bytes,
+                                          int firstRow) {
+  DataTensor& tensor = tensors[position];
+  const auto [use, index] = tensor.key;
+  const int columns = tensor.info.columns();
+  const size_t itemSize = bytesOf(tensor.info.type);
+  const int count = static_cast<int>(bytes.size() / itemSize / columns);
+  const std::string place = tensor.place();
+  std::vector<float> floats(use < TensorUse::inputs ? static_cast<size_t>(count) * columns : 0);
+
+  const DataTensor* lengths = nullptr;
+  if (use == TensorUse::inputs) lengths = find({TensorUse::lengths, index});
+  if (use == TensorUse::targets) lengths = find({TensorUse::outputLengths, index});
+  // With no padding, all the rows are one stretch of real values.
+  for (int row = 0; row < (lengths != nullptr ? count : 1); ++row) {
+    size_t real = bytes.size() / itemSize;
+    if (lengths != nullptr) {
+      const int steps = (use == TensorUse::inputs ? network.inputs[index].shape : network.outputs[index].shape)[0];
+      real = static_cast<size_t>(lengths->values[firstRow + row]) * (columns / steps);
+    }
+    const size_t start = static_cast<size_t>(row) * columns;
+    const TensorPiece piece{bytes.subspan(start * itemSize, real * itemSize), tensor.info.type,
+                            int64_t{firstRow + row} * columns, columns, place};
+    HG_TRY(checkValues(network, tensor, piece, floats.empty() ? floats : std::span(floats).subspan(start, real)));
   }
 
-  // Rounding the running total, and not each class, gives every class its share to within one row and loses none.
-  const int64_t wanted = std::clamp<int64_t>(std::llround(share * rows), 1, rows - 1);
-  const auto heldAmong = [&](int64_t count) { return static_cast<int>(((count * wanted) + (rows / 2)) / rows); };
-  std::vector<int> quotas;
-  int before = 0;
-  for (const int size : sizes) {
-    quotas.push_back(heldAmong(before + size) - heldAmong(before));
-    before += size;
+  if (tensor.keepsValues) {
+    tensor.values.reserve(static_cast<size_t>(rows) * columns);
+    tensor.values.insert(tensor.values.end(), floats.begin(), floats.end());
   }
-  // A class that is held out whole is never learned. Its last row stays if a class that was rounded down can spare one.
-  for (size_t whole = 0, other = 0; whole < sizes.size(); ++whole) {
-    if (quotas[whole] == 0 || quotas[whole] < sizes[whole]) continue;
-    const auto canSpare = [&](size_t i) {
-      return quotas[i] + 1 < sizes[i] && int64_t{quotas[i]} * rows <= sizes[i] * wanted;
-    };
-    while (other < sizes.size() && !canSpare(other)) ++other;
-    if (other == sizes.size()) break;
-    quotas[whole] -= 1;
-    quotas[other] += 1;
-  }
+  const bool endsLengths =
+      use == TensorUse::lengths && tensors[position + 1].key.use != use && firstRow + count == rows;
+  if (endsLengths) HG_TRY(deriveOutputLengths(network));
+  return floats;
+}
 
-  // Selection sampling, within each class: every choice of that many of its rows is as likely as any other.
-  Random random(seed, RandomUse::split, 0);
-  Split split;
-  for (int row = 0; row < rows; ++row) {
-    int& quota = quotas[classOf(row)];
-    const bool holds = random.below(sizes[classOf(row)]--) < quota;
-    quota -= holds ? 1 : 0;
-    (holds ? split.heldOut : split.kept).push_back(row);
+Result<> Examples::deriveOutputLengths(const ModelGraph& network) {
+  for (int row = 0; lengthPlan && row < rows; ++row) {
+    std::vector<int> lengths(network.inputs.size());
+    for (const DataTensor& tensor : tensors) {
+      if (tensor.key.use == TensorUse::lengths) lengths[tensor.key.index] = static_cast<int>(tensor.values[row]);
+    }
+    lengths = HG_TRY(lengthPlan->apply(network, std::move(lengths), row));
+    for (DataTensor& tensor : tensors) {
+      if (tensor.key.use == TensorUse::outputLengths)
+        tensor.values.push_back(static_cast<float>(lengths[tensor.key.index]));
+    }
   }
-  return split;
+  return {};
 }
 
 }  // namespace hg

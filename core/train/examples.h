@@ -2,56 +2,57 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
-#include "train/pages.h"
-#include "train/settings.h"
-#include "train/target_statistics.h"
+#include "model/lengths.h"
+#include "train/shards.h"
 #include "train/tensors.h"
 
 namespace hg {
 
-struct Examples {
-  TensorInfo x;
-  TensorInfo y;
-  /// Without a shape if there are none.
-  TensorInfo sampleWeights;
-  std::vector<Page> xPages;
-  std::vector<Page> yPages;
-  /// The values of y, if they are kept.
-  std::vector<float> targets;
-  bool keepsTargets = false;
-  /// The values of sampleWeights.
-  std::vector<float> weights;
+/// The index of sample weights that are given once, for all outputs.
+constexpr int kEveryOutput = -1;
 
-  /// Checks the shapes of `data`, whose x, y and sampleWeights are as parseTensorInfo() reads them.
-  static Result<Examples> describe(const ModelGraph& network, const Json& data, bool hasTargets,
-                                   const PageCounts& fewest, const Target& target);
+struct DataTensor : ShardedTensor {
+  /// Where the caller put it, such as {"x", "user"}. Empty for one that the core works out.
+  std::vector<std::string> path = {};
+  TensorInfo info = {};
+  /// Whether the host must show its values to Examples::scan(), and whether that keeps them.
+  bool needsScan = true;
+  bool keepsValues = false;
+  std::vector<float> values = {};
 
-  /// Lays the same rows out for another device. Fails with `tooLarge`.
-  Result<> spread(const PageCounts& fewest, const Target& target);
-
-  int rows() const { return x.rows(); }
-  /// Whether the values of x need scan(). Any integer is a valid input, except as a token id.
-  bool scansInputs(const ModelGraph& network) const {
-    return x.type == ArrayType::float32 || network.inputs[0].vocabulary > 0;
-  }
-  /// Checks rows of the tensor with the given name. Those of y must come in order, and the sample weights at once.
-  /// `statistics` is shown the targets.
-  Result<> scan(const ModelGraph& network, std::string_view tensor, std::span<const uint8_t> bytes, int firstRow,
-                TargetStatistics* statistics = nullptr);
+  /// Such as "x.user".
+  std::string place() const { return join(path, "."); }
 };
 
-/// Row numbers, each list in ascending order.
-struct Split {
-  std::vector<int> kept;
-  std::vector<int> heldOut;
-};
+class Examples {
+ public:
+  int rows = 0;
+  /// In the order of their uses, which is the order in which to scan them.
+  std::vector<DataTensor> tensors;
+  /// With any lengths.
+  std::optional<LengthPlan> lengthPlan;
 
-/// Holds out a random share of at least 2 rows, and leaves a row on each side. Given each row's class, it holds out
-/// that share of every class, as nearly as whole numbers allow.
-Split splitRows(int rows, std::span<const float> labels, double share, uint64_t seed);
+  /// Null if there is none.
+  const DataTensor* find(TensorKey key) const;
+  /// An output's own, or else those of every output, or null.
+  const DataTensor* sampleWeightsOf(int output) const;
+  bool has(TensorUse use) const;
+
+  /// Lays the rows out for a device, in as many shards as `like` has or more. Fails with `tooLarge`.
+  Result<> spread(const DataLayout& like, const Target& target);
+  DataLayout layout() const;
+
+  /// Checks whole rows of a tensor, which must come in order. It gives them as floats, with zeros in their padding,
+  /// unless they are inputs or states.
+  Result<std::vector<float>> scan(const ModelGraph& network, int tensor, std::span<const uint8_t> bytes, int firstRow);
+
+ private:
+  Result<> deriveOutputLengths(const ModelGraph& network);
+};
 
 }  // namespace hg

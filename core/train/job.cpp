@@ -24,7 +24,7 @@ Result<> Job::locate(Role role, Result<> result) const {
 
 Result<> Job::stage(const Model& model) {
   if (loader.task == Task::learn) {
-    loader.settings.config.batchSize = learnBatch(model.state, settings().learn, loader.examples(Role::main).rows());
+    loader.settings.config.batchSize = learnBatch(model.state, settings().learn, loader.examples(Role::main).rows);
   }
   HG_TRY(loader.stage(model));
   progress_.training.rows = 0;
@@ -50,7 +50,7 @@ void Job::adopt(Model& model) const {
   if (loader.task == Task::fit) {
     state.config = settings().config;
     state.onlineBatch = 0;
-    model.pages = settings().pages;
+    model.layout = settings().layout;
   } else if (state.onlineBatch > 0) {
     state.onlineBatch = std::max(state.onlineBatch, std::min(loader.rowCount(Role::main), loader.step().batch));
   }
@@ -103,7 +103,7 @@ Run Job::plan(const Model& model, double msPerStep) {
     if (progress_.epochSteps == 0) progress_.modelEpoch = model.state.epochs;
     orderRows(model);
   }
-  Run run = loader.plan(role(), cursor().rows, msPerStep);
+  Run run = loader.plan(model.network, role(), cursor().rows, msPerStep);
   plannedSteps_ = run.steps;
   if (loader.step(role()).isTraining()) planTraining(model, run);
   return run;
@@ -172,7 +172,7 @@ std::vector<float> Job::planScalars(const Model& model, int steps) {
 
 Report Job::finish(Model& model, const RunResults& results) {
   Report report;
-  const MetricSums sums = loader.finish(model.network, role(), results, cursor());
+  const MetricSums sums = loader.finish(role(), results, cursor());
   if (role() == Role::validation) {
     if (cursor().rows == loader.rowCount(Role::validation)) endEpoch(report);
     return report;
@@ -184,7 +184,8 @@ Report Job::finish(Model& model, const RunResults& results) {
   }
   // Even with the doctor off, the losses say which weights are worth a snapshot.
   for (int i = 0; loader.task == Task::fit && !settings().privacy && i < plannedSteps_; ++i) {
-    progress_.monitor.noteStep(progress_.steps + i + 1, results[0][i * kLogColumns]);
+    const auto row = results[0].subspan(static_cast<size_t>(i) * loader.step().logColumns());
+    progress_.monitor.noteStep(progress_.steps + i + 1, stepLoss(model.network, row));
   }
   progress_.steps += plannedSteps_;
   progress_.epochSteps += plannedSteps_;

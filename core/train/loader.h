@@ -6,19 +6,19 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 #include <utility>
 #include <vector>
 
-#include "train/examples.h"
+#include "train/epoch_iterator.h"
 #include "train/model.h"
-#include "train/private_sweep.h"
+#include "train/private_sampler.h"
 #include "train/settings.h"
-#include "train/sweep.h"
+#include "train/target_statistics.h"
 
 namespace hg {
 
-/// A call has a sweep for each role, and may have a data set for each.
+/// A call has a step for each role, and may have a data set for each.
 enum class Role : uint8_t { main, validation };
 
 /// The values of the first of Step::results(), as far as the core wants to see them.
@@ -29,57 +29,65 @@ class DataLoader {
   DataLoader(Task call, Settings options) : task(call), settings(std::move(options)) {}
 
   Task task;
-  /// Staging settles the batch size and the pages.
+  /// Staging settles the batch size and the shards.
   Settings settings;
 
-  /// Takes the shapes of a data set, as Examples::describe() reads them, in place of any earlier one.
+  /// Takes the shapes of a data set, as describeExamples() reads them, in place of any earlier one.
   Result<> supply(const ModelGraph& network, Role role, const Json& data, const Target& target);
   /// See Examples::scan().
-  Result<> scan(const ModelGraph& network, Role role, std::string_view tensor, std::span<const uint8_t> bytes,
-                int first);
-  /// Lays out the sweeps, once the data has been scanned.
+  Result<> scan(const ModelGraph& network, Role role, int tensor, std::span<const uint8_t> bytes, int firstRow);
+  /// Lays out the steps, once the data has been scanned.
   Result<> stage(const Model& model);
-  /// Spreads the data over another device's buffers. The pages depend only on the target and on Model::pages, so until
-  /// the next Job::adopt() the first target gets its own back. Fails with `tooLarge`.
+  /// Spreads the data over another device's buffers. The shards depend only on the target and on Model::layout, so
+  /// until the next Job::adopt() the first target gets its own back. Fails with `tooLarge`.
   Result<> relocate(const Model& model, const Target& target);
 
   /// Puts the main rows in the order of one epoch or chunk, which `stream` numbers.
   void orderRows(uint64_t seed, uint64_t stream);
-  /// See Sweep::plan().
-  Run plan(Role role, int position, double msPerStep);
-  /// See PrivateSweep::begin() and draw().
+  /// See EpochIterator::plan().
+  Run plan(const ModelGraph& network, Role role, int position, double msPerStep);
+  /// See PrivateSampler::begin() and draw().
   void planPrivately(int steps, std::vector<float> scalars, double noiseMultiplier);
   Passes draw(const ModelGraph& network);
   /// Moves the cursor past the planned run, and gives the run's sums.
-  MetricSums finish(const ModelGraph& network, Role role, const RunResults& results, EpochCursor& cursor);
+  MetricSums finish(Role role, const RunResults& results, EpochCursor& cursor);
 
-  /// The validation sweep reads the main data set if it is a split.
+  /// What the steps run: the model's network, or what the settings and the data have made of it.
+  const ModelGraph& running(const ModelGraph& network) const { return derived_ ? *derived_ : network; }
+  /// Equal for steps of one model that share a program.
+  std::string programKey(const ModelGraph& network, Role role) const;
+  /// Validation reads the main data set if it is a split.
   Role holderOf(Role role) const { return settings.holdOut > 0 ? Role::main : role; }
   const Examples& examples(Role role) const { return examples_[static_cast<size_t>(holderOf(role))]; }
-  const Step& step(Role role = Role::main) const { return sweeps_[static_cast<size_t>(role)].step; }
-  /// The rows that the main sweep goes through, once it is staged.
+  const Step& step(Role role = Role::main) const { return iterators_[static_cast<size_t>(role)].step; }
+  /// The rows that the main step goes through, once it is staged.
   const std::vector<int>& rows() const { return rows_; }
-  int rowCount(Role role) const { return sizeOf(role == Role::main ? rows_ : sweeps_[1].order); }
+  int rowCount(Role role) const { return sizeOf(role == Role::main ? rows_ : iterators_[1].order); }
   int64_t stepsPerEpoch() const;
   /// Once a private fit is staged.
-  const std::optional<PrivateSweep>& privateSweep() const { return privateSweep_; }
+  const std::optional<PrivateSampler>& privateSampler() const { return privateSampler_; }
   /// Of all the training data that a fit has had.
   const TargetStatistics& targets() const { return targets_; }
-  /// Adds the details of all that weighs anything, at the end of a job whose settings ask for them.
-  void addDetailsTo(Json& metrics, const ModelGraph& network) const;
+  /// See detailsOf(): for each output, at the end of a job whose settings ask for details, and otherwise none.
+  std::vector<Json> details(const ModelGraph& network) const;
 
  private:
-  Sweep& sweep(Role role) { return sweeps_[static_cast<size_t>(role)]; }
+  EpochIterator& iterator(Role role) { return iterators_[static_cast<size_t>(role)]; }
+  Result<> derive(const ModelGraph& network, const Json& data);
   Result<> checkRows(const ModelGraph& network, Role role) const;
   Result<int> mainBatch(const ModelGraph& network) const;
+  std::vector<LossWeights> lossWeights(const ModelGraph& network, Role role) const;
+  Result<> stageValidation(const ModelGraph& network);
+  Result<> chooseOutput(const ModelGraph& network, Step& step) const;
 
   std::array<Examples, 2> examples_;
-  std::array<Sweep, 2> sweeps_;
-  /// The main sweep's rows, before they are shuffled.
+  std::array<EpochIterator, 2> iterators_;
+  /// The main rows, before they are shuffled.
   std::vector<int> rows_;
-  /// Every prediction so far, if the settings ask for details.
-  std::vector<float> predictions_;
-  std::optional<PrivateSweep> privateSweep_;
+  std::optional<ModelGraph> derived_;
+  /// Every prediction so far of each output, if the settings ask for details.
+  std::vector<std::vector<float>> predictions_;
+  std::optional<PrivateSampler> privateSampler_;
   TargetStatistics targets_;
 };
 

@@ -98,9 +98,7 @@ void LossMonitor::checkFlat() {
 void LossMonitor::noteEpoch(int epoch, const MetricSums& training, bool isSampled) {
   epoch_ = epoch;
   epochLoss_ = training.loss();
-  block_.losses += training.losses;
-  block_.weight += training.weight;
-  block_.examples += training.examples;
+  block_ += training;
   if (isSampled && block_.examples < kSampledBlockExamples) return;
   if (swings_.size() == kSwingBlocks) swings_.erase(swings_.begin());
   swings_.push_back(block_.loss());

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 namespace hg {
@@ -83,7 +84,7 @@ class ClassTable {
   Figures counts_{};
 };
 
-/// Each target names one class. A single binary output is the chance of class 1.
+/// Each target names one class, or is NaN. A single binary output is the chance of class 1.
 void addClasses(Json& metrics, const Loss& loss, std::span<const float> chances, std::span<const float> targets) {
   const bool isBinary = loss.targets == TargetKind::probability;
   const auto classes = static_cast<size_t>(loss.classes);
@@ -91,6 +92,7 @@ void addClasses(Json& metrics, const Loss& loss, std::span<const float> chances,
   std::vector<int> picks(targets.size());
   std::vector<std::vector<int>> confusion(classes, std::vector<int>(classes));
   for (size_t i = 0; i < targets.size(); ++i) {
+    if (std::isnan(targets[i])) continue;
     const auto row = isBinary ? chances.subspan(i, 1) : chances.subspan(i * classes, classes);
     picks[i] =
         isBinary ? static_cast<int>(row[0] > 0.5) : static_cast<int>(std::ranges::max_element(row) - row.begin());
@@ -102,6 +104,7 @@ void addClasses(Json& metrics, const Loss& loss, std::span<const float> chances,
     Contest contest;
     const float sign = c == 0 ? -1 : 1;
     for (size_t i = 0; i < targets.size(); ++i) {
+      if (std::isnan(targets[i])) continue;
       const float score = isBinary ? sign * chances[i] : chances[(i * classes) + c];
       contest.add(score, actual(i) == c, picks[i] == static_cast<int>(c));
     }
@@ -115,33 +118,45 @@ void addLabels(Json& metrics, size_t labels, std::span<const float> chances, std
   ClassTable table;
   for (size_t label = 0; label < labels; ++label) {
     Contest contest;
-    for (size_t i = label; i < targets.size(); i += labels) contest.add(chances[i], targets[i] > 0.5, chances[i] > 0.5);
+    for (size_t i = label; i < targets.size(); i += labels) {
+      if (!std::isnan(targets[i])) contest.add(chances[i], targets[i] > 0.5, chances[i] > 0.5);
+    }
     table.add(contest, true);
   }
   table.write(metrics);
 }
 
 void addErrors(Json& metrics, size_t outputs, std::span<const float> values, std::span<const float> targets) {
-  const double rows = static_cast<double>(targets.size()) / static_cast<double>(outputs);
   double absolute = 0;
+  double count = 0;
   double explained = 0;
+  double judged = 0;
   for (size_t output = 0; output < outputs; ++output) {
     double sum = 0;
-    for (size_t i = output; i < targets.size(); i += outputs) sum += targets[i];
+    double rows = 0;
+    for (size_t i = output; i < targets.size(); i += outputs) {
+      if (std::isnan(targets[i])) continue;
+      sum += targets[i];
+      rows += 1;
+    }
     double residual = 0;
     double spread = 0;
     for (size_t i = output; i < targets.size(); i += outputs) {
+      if (std::isnan(targets[i])) continue;
       const double error = double{values[i]} - targets[i];
       const double offset = targets[i] - (sum / rows);
       absolute += std::abs(error);
       residual += error * error;
       spread += offset * offset;
     }
+    count += rows;
+    if (rows < 2) continue;
     // A constant target is explained wholly or not at all.
     explained += spread > 0 ? 1 - (residual / spread) : static_cast<double>(residual == 0);
+    judged += 1;
   }
-  metrics.set("mae", figure(absolute / static_cast<double>(targets.size())));
-  metrics.set("r2", figure(rows > 1 ? explained / static_cast<double>(outputs) : kNan));
+  metrics.set("mae", figure(absolute / count));
+  metrics.set("r2", figure(explained / judged));
 }
 
 /// The classes that get a row each: those of a softmax, or the binary labels along the last axis.
@@ -154,9 +169,26 @@ int listedClasses(const Loss& loss) {
 
 Json figure(double value) { return std::isfinite(value) ? Json(value) : Json(cat(value)); }
 
-Json withMetrics(Json json, const MetricSums& sums, const ModelGraph& network) {
+Json withMetrics(Json json, const MetricSums& sums, const ModelGraph& network, std::span<const Json> details) {
+  const bool isNamed = !network.outputs[0].name.empty();
+  Json outputs = Json::object();
   json.set("loss", figure(sums.loss()));
-  if (network.outputs[0].loss.correct != nullptr) json.set("accuracy", sums.accuracy());
+  for (size_t i = 0; i < network.outputs.size(); ++i) {
+    const ModelOutput& output = network.outputs[i];
+    if (!output.hasLoss) continue;
+    const LossSums& part = sums.part(i);
+    Json own = Json::object({{"loss", figure(part.loss())}});
+    if (output.loss.correct != nullptr) {
+      json.set("accuracy", sums.accuracy());
+      own.set("accuracy", part.accuracy());
+    }
+    for (size_t k = 0; i < details.size() && k < details[i].keys().size(); ++k) {
+      (isNamed ? own : json).set(details[i].keys()[k], details[i].items()[k]);
+    }
+    outputs.set(output.name, std::move(own));
+  }
+  if (isNamed) json.set("outputs", std::move(outputs));
+  if (network.addsLoss) json.set("addedLoss", figure(sums.last.loss()));
   return json;
 }
 
@@ -171,17 +203,32 @@ Result<> checkDetailsFit(const Loss& loss, int rows) {
               "; pass fewer, or leave details out");
 }
 
-void addDetails(Json& metrics, const Loss& loss, std::span<const float> predictions, std::span<const float> targets) {
+Json detailsOf(const ModelOutput& output, int index, const Examples& examples, const LossWeights& weights,
+               std::span<const float> predictions) {
+  Json metrics = Json::object();
+  const Loss& loss = output.loss;
+  const DataTensor* given = examples.find({TensorUse::targets, index});
+  const auto labels = static_cast<int>(elementCount(loss.target));
+  const bool isLabel = loss.targets == TargetKind::label;
   // A user's loss may take targets that do not pair off with the outputs, which leaves nothing to compare.
-  const size_t each = loss.targets == TargetKind::label ? loss.classes : 1;
-  if (predictions.size() != targets.size() * each) return;
+  if (given == nullptr || (!isLabel && labels != elementCount(output.shape))) return metrics;
+
+  // NaN stands for a target that does not count.
+  std::vector<float> targets(static_cast<size_t>(examples.rows) * labels, static_cast<float>(kNan));
+  for (size_t i = 0; i < targets.size(); ++i) {
+    if (!weights.counts(static_cast<int>(i / labels), static_cast<int>(i % labels))) continue;
+    targets[i] = isLabel ? static_cast<float>(classOf(loss, *given, i)) : given->values[i];
+  }
   if (loss.classes > 0) {
     addClasses(metrics, loss, predictions, targets);
   } else if (loss.targets == TargetKind::probability) {
     addLabels(metrics, listedClasses(loss), predictions, targets);
   } else {
-    addErrors(metrics, elementCount(loss.output), predictions, targets);
+    // The steps of padded sequences are judged together.
+    const bool isPadded = examples.find({TensorUse::outputLengths, index}) != nullptr;
+    addErrors(metrics, isPadded ? labels / output.shape[0] : labels, predictions, targets);
   }
+  return metrics;
 }
 
 }  // namespace hg

@@ -9,7 +9,7 @@
 #include "model/model_graph.h"
 #include "model/optimizers.h"
 #include "model/summary.h"
-#include "train/pages.h"
+#include "train/shards.h"
 #include "train/train_state.h"
 
 namespace hg {
@@ -17,8 +17,8 @@ namespace hg {
 struct Model {
   ModelGraph network;
   TrainState state = {};
-  /// Those of the last fit, so that learn() can use its program.
-  PageCounts pages = {};
+  /// That of the last fit's data, so that learn() can use its program.
+  DataLayout layout = {};
 };
 
 std::vector<Source> weightSources(const ModelGraph& network);

@@ -3,13 +3,6 @@
 #include "model/forward.h"
 
 namespace hg {
-namespace {
-
-Field addClassWeights(Fields& f, std::vector<double>& weights) {
-  return f.add("classWeights", weights).range(0).length(1, kMaxExampleSize);
-}
-
-}  // namespace
 
 void Experimental::declare(Fields& f) {
   f.add("schedule", schedule)
@@ -103,14 +96,15 @@ void FitOptions::declare(Fields& f) {
   f.add("clipNorm", clipNorm)
       .range(Range::positive())
       .help("Scales the gradients down whenever their joint L2 norm is above this.");
-  addClassWeights(f, classWeights)
+  f.add("classWeights", classWeights)
       .help(
-          "One weight for each class. A batch's loss is then divided by its sum of weights, and so is the "
+          "One weight for each class, by output if there are several. A batch's loss is then divided by its sum of "
+          "weights, and so is the "
           "validation's.");
   f.add("schedule", schedule).help("How the learning rate changes. Default: a constant rate.");
   f.add("warmupSteps", warmupSteps).range(0).help("The rate rises in a line over this many first steps.");
   f.add("validation", validation)
-      .typeScript("Dataset | number")
+      .typeScript("ModelData | number")
       .help(
           "What to measure after each epoch: examples, or the share of the data to hold out, shuffled and stratified.");
   f.add("earlyStopping", earlyStopping).help("Ends the fit when training stalls.");
@@ -134,15 +128,52 @@ void EvaluateOptions::declare(Fields& f) {
   f.title("EvaluateOptions", "Options of `evaluate`.");
   f.add("details", details)
       .help("Adds the confusion matrix, precision, recall, F1 and AUC, or for a regression MAE and R².");
-  addClassWeights(f, classWeights)
+  f.add("perExample", perExample).help("Adds each example's own loss and accuracy.");
+  f.add("classWeights", classWeights)
       .help("Weighs the loss as `fit` does. Default: none, but the padding of the last `fit` is left out.");
+}
+
+Result<> LayerNames::read(const Json& json, std::string_view name, const Place& place) {
+  clear();
+  for (const Json& item : json.isArray() ? json.items() : std::vector{json}) {
+    if (item.string().empty()) return place.mustBe(name, "a layer's name, or a list of names", json);
+    push_back(item.string());
+  }
+  return {};
+}
+
+Json LayerNames::write() const { return empty() ? Json() : Json(static_cast<const std::vector<std::string>&>(*this)); }
+
+void LayerRange::declare(Fields& f) {
+  f.add("from", from)
+      .help(
+          "The name of a layer whose output `x` stands for, so that only what follows it runs. With several names, or "
+          "if "
+          "an input is needed too, `x` holds each by name.");
+  f.add("layer", layer)
+      .length(1, kMaxNameBytes)
+      .help("The name of a layer whose output, after its activation, takes the place of the predictions.");
 }
 
 void PredictOptions::declare(Fields& f) {
   f.title("PredictOptions", "Options of `predict`.");
-  f.add("layer", layer)
-      .length(1, kMaxNameBytes)
-      .help("The name of a layer whose output, after its activation, is given in place of the predictions.");
+  f.host("lengths", "Lengths | ByName<Lengths>")
+      .help("The real steps of each padded sequence, by input if there are several.");
+  range.declare(f);
+  f.host("initialState", "ByName<Tensor>")
+      .help("The state that recurrences start from, as `returnState` gave it. `x` may then have any number of steps.");
+  f.add("returnState", returnState)
+      .help(
+          "Gives `{ predictions, state }`, with each recurrence's last state. `x` may then have any number of steps.");
+}
+
+void InputGradientOptions::declare(Fields& f) {
+  f.title("InputGradientOptions", "Options of `getInputGradients`.");
+  f.add("output", output).length(1, kMaxNameBytes).help("Without `y`: the name of the output, if there are several.");
+  f.add("index", index)
+      .range(0)
+      .help("Without `y`: the position of a value in one example's prediction, such as a class.");
+  range.declare(f);
 }
 
 }  // namespace hg

@@ -8,6 +8,7 @@
 
 #include "base/schema.h"
 #include "model/optimizers.h"
+#include "train/class_weights.h"
 #include "train/schedule.h"
 
 namespace hg {
@@ -64,7 +65,7 @@ struct FitOptions {
   std::optional<bool> shuffle;
   /// Zero for no clipping.
   double clipNorm = 0;
-  std::vector<double> classWeights;
+  ClassWeights classWeights;
   std::optional<LearningRateSchedule> schedule;
   int warmupSteps = 0;
   /// A share of the data. The host keeps validation data to itself, and leaves an empty object in its place.
@@ -79,13 +80,39 @@ struct FitOptions {
 
 struct EvaluateOptions {
   bool details = false;
-  std::vector<double> classWeights;
+  bool perExample = false;
+  std::optional<ClassWeights> classWeights;
+
+  void declare(Fields& f);
+};
+
+/// One layer's name, or a list of several.
+struct LayerNames : std::vector<std::string> {
+  static constexpr const char* kTypeScript = "string | readonly string[]";
+
+  Result<> read(const Json& json, std::string_view name, const Place& place);
+  Json write() const;
+};
+
+/// Which part of a model a call runs.
+struct LayerRange {
+  LayerNames from;
+  std::string layer;
 
   void declare(Fields& f);
 };
 
 struct PredictOptions {
-  std::string layer;
+  LayerRange range;
+  bool returnState = false;
+
+  void declare(Fields& f);
+};
+
+struct InputGradientOptions {
+  LayerRange range;
+  std::string output;
+  std::optional<int> index;
 
   void declare(Fields& f);
 };

@@ -1,11 +1,9 @@
 #include "train/private_step.h"
 
 #include <algorithm>
-#include <array>
 
 #include "graph/clipping.h"
 #include "graph/ops.h"
-#include "model/noise.h"
 #include "train/model.h"
 
 namespace hg {
@@ -29,30 +27,33 @@ std::unexpected<Error> refuseMixing(const ModelGraph& network, const Forwarded& 
               isBatchNorm ? "use layerNorm, or freeze it with trainable: false" : "use one that keeps them apart");
 }
 
-}  // namespace
-
-Result<int64_t> widestInPrivateStep(const ModelGraph& network) {
-  Graph graph;
-  Shape shape = network.inputs[0].shape;
-  shape.insert(shape.begin(), kTrialBatch);
-  const std::array roots{
-      graph.input({"x", shape}),
-      graph.input({"y", {kTrialBatch, static_cast<int>(elementCount(network.outputs[0].loss.target))}}),
-      graph.input({"shares", {kTrialBatch * network.outputs[0].loss.terms}})};
-  const Forwarded net =
-      forward(network, {{roots[0]}}, {.training = true, .keys = graph.input({"keys", {kRandomKeys}})});
-  const Value terms = network.outputs[0].loss.measure(net.outputs[0].value, roots[1]) * roots[2];
-  ExampleFlow flow(roots);
-  if (const Value meeting = flow.firstMeeting(terms)) return refuseMixing(network, net, meeting);
-  const std::vector<Value> weights = inputsOf(graph, trainableSources(network));
-  return std::max(network.widest, clippedGradients(flow, sumAll(terms), weights, constant(graph, 1)).widest);
+/// Examples enter a step by their row numbers and their weights.
+ExampleFlow flowOf(const Batch& batch) {
+  std::vector<Value> roots = batch.lossWeights;
+  roots.insert(roots.begin(), batch.rows);
+  return ExampleFlow(roots);
 }
 
-std::vector<Value> addToNoisySums(Value loss, std::span<const Value> roots, const std::vector<Source>& weights,
-                                  Value maxNorm) {
+}  // namespace
+
+Result<int64_t> widestInPrivateStep(const ModelGraph& network, Step step) {
+  Graph graph;
+  step.batch = kTrialBatch;
+  const Batch batch = readBatch(graph, network, step);
+  const Forwarded net = forward(network, batch.inputs, batch.pass);
+  const Objective objective = objectiveOf(network, batch, net);
+  ExampleFlow flow = flowOf(batch);
+  if (flow.holding(objective.dataLoss) != Holding::summed) {
+    return refuseMixing(network, net, flow.firstMeeting(objective.dataLoss));
+  }
+  const std::vector<Value> weights = inputsOf(graph, trainableSources(network));
+  return std::max(network.widest, clippedGradients(flow, objective.dataLoss, weights, constant(graph, 1)).widest);
+}
+
+std::vector<Value> addToNoisySums(Value loss, const Batch& batch, const std::vector<Source>& weights, Value maxNorm) {
   Graph& graph = *loss.graph;
-  ExampleFlow flow(roots);
-  require(flow.firstMeeting(loss) == loss, "the examples of a private step meet only in the sum of their losses");
+  ExampleFlow flow = flowOf(batch);
+  require(flow.holding(loss) == Holding::summed, "the examples of a private step meet only in the sum of their losses");
   std::vector<Value> sums = clippedGradients(flow, loss, inputsOf(graph, weights), maxNorm).sums;
   for (size_t i = 0; i < sums.size(); ++i) {
     const std::string name = kNoisySumPrefix + weights[i].name;

@@ -3,12 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "base/result.h"
-#include "graph/graph.h"
-#include "model/model_graph.h"
+#include "train/objective.h"
 
 namespace hg {
 
@@ -17,10 +15,9 @@ constexpr const char* kNoisySumPrefix = "noisy/";
 
 /// The most values that an example has in a private step. Fails with `invalidOption`, naming a layer that mixes
 /// examples.
-Result<int64_t> widestInPrivateStep(const ModelGraph& network);
+Result<int64_t> widestInPrivateStep(const ModelGraph& network, Step step);
 
-/// Adds a pass to each weight's noisy sum, and gives the new sums. Examples enter `loss` by the `roots`.
-std::vector<Value> addToNoisySums(Value loss, std::span<const Value> roots, const std::vector<Source>& weights,
-                                  Value maxNorm);
+/// Adds a pass to each weight's noisy sum, and gives the new sums.
+std::vector<Value> addToNoisySums(Value loss, const Batch& batch, const std::vector<Source>& weights, Value maxNorm);
 
 }  // namespace hg

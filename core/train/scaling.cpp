@@ -16,18 +16,29 @@ constexpr double kLeastPeak = 1e-18;
 
 }  // namespace
 
-std::vector<Value> scaledGradients(Value loss, Value penalty, Value outputs, std::span<const Value> weights) {
-  const Value slope = stopGradient(gradients(loss, std::array{outputs})[0]);
-  Value peak = abs(slope);
-  while (peak.rank() > 0) peak = reduceMax(peak, {-1});
-  const Value unit = max(peak, kLeastPeak) * (1 / kPeak);
+std::vector<Value> scaledGradients(const Objective& objective, std::span<const Value> weights) {
+  const auto gradientAtSource = [](const LossPart& part) {
+    return stopGradient(gradients(part.weighted, std::array{part.source})[0]);
+  };
+  Value largest;
+  for (const LossPart& part : objective.parts) {
+    if (!part.mean) continue;
+    Value peak = abs(gradientAtSource(part));
+    while (peak.rank() > 0) peak = reduceMax(peak, {-1});
+    largest = largest ? max(largest, peak) : peak;
+  }
+  const Value unit = max(largest, kLeastPeak) * (1 / kPeak);
 
   // Its gradient at the outputs is the loss's, scaled. Its value is never computed.
-  Value scaled = sumAll(outputs * (slope / unit));
-  if (penalty) scaled = scaled + (penalty / unit);
-  std::vector<Value> slopes = gradients(scaled, weights);
-  for (Value& each : slopes) each = each * unit;
-  return slopes;
+  Value scaled = objective.penalty ? objective.penalty / unit : Value{};
+  for (const LossPart& part : objective.parts) {
+    if (!part.mean) continue;
+    const Value term = sumAll(part.source * (gradientAtSource(part) / unit));
+    scaled = scaled ? term + scaled : term;
+  }
+  std::vector<Value> results = gradients(scaled, weights);
+  for (Value& each : results) each = each * unit;
+  return results;
 }
 
 }  // namespace hg

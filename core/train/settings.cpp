@@ -2,24 +2,10 @@
 
 #include <algorithm>
 
-#include "base/shape.h"
 #include "train/learn.h"
 
 namespace hg {
 namespace {
-
-Result<> checkClassWeights(const Place& place, const std::vector<double>& weights, const Loss& loss) {
-  if (weights.empty()) return {};
-  if (!loss.weighsClasses()) {
-    return place.refuse("classWeights needs crossEntropy, or binaryCrossEntropy with one output; leave it out");
-  }
-  if (sizeOf(weights) != loss.classes) {
-    return place.refuse("classWeights has ", weights.size(), " entries, but the model has ", loss.classes,
-                        " classes; give one for each class");
-  }
-  if (std::ranges::max(weights) == 0) return place.refuse("classWeights are all zero; make at least one positive");
-  return {};
-}
 
 Result<> checkSomethingLearns(const Place& place, const ModelGraph& network) {
   if (network.weights.empty() || std::ranges::any_of(network.weights, &Weight::trainable)) return {};
@@ -65,7 +51,6 @@ Result<> checkSuitsPrivacy(const Place& place, const FitOptions& options, const 
 
 Result<> readFit(const Json& json, const Place& place, const Model& model, Settings& settings) {
   const FitOptions options = HG_TRY(readAs<FitOptions>(json, place));
-  const Loss& loss = model.network.outputs[0].loss;
   settings.optimizer = options.optimizer.value_or(model.state.optimizer.value_or(defaultOptimizer()));
   settings.epochs = options.epochs;
   settings.shuffle = options.shuffle.value_or(true);
@@ -83,7 +68,7 @@ Result<> readFit(const Json& json, const Place& place, const Model& model, Setti
   settings.isWatched = options.doctor.value_or(true) && !settings.privacy;
   settings.isSampled = settings.streamed || model.network.isRandom;
   if (settings.privacy) HG_TRY(checkSuitsPrivacy(place, options, settings));
-  HG_TRY(checkClassWeights(place, options.classWeights, loss));
+  HG_TRY(options.classWeights.check(model.network, place));
   return checkSomethingLearns(place, model.network);
 }
 
@@ -92,7 +77,7 @@ Result<> readLearn(const Json& json, const Place& place, const Model& model, Set
   settings.optimizer = options.optimizerFor(model.state);
   settings.learn = options.configFor(model.state);
   settings.config = model.state.config;
-  settings.pages = model.pages;
+  settings.layout = model.layout;
   settings.shuffle = true;
   settings.epochs = options.epochs;
   settings.isGentle = options.gentle.value_or(!settings.learn || settings.learn->gentle);
@@ -101,20 +86,27 @@ Result<> readLearn(const Json& json, const Place& place, const Model& model, Set
 
 Result<> readEvaluate(const Json& json, const Place& place, const Model& model, Settings& settings) {
   const EvaluateOptions options = HG_TRY(readAs<EvaluateOptions>(json, place));
-  const Loss& loss = model.network.outputs[0].loss;
   settings.details = options.details;
-  std::vector<double>& weights = settings.config.classWeights = options.classWeights;
-  // Along a sequence, a class that the last fit gave no weight is the padding.
-  const std::vector<double>& trained = model.state.config.classWeights;
-  if (weights.empty() && loss.terms > 1 && std::ranges::count(trained, 0) > 0) {
-    for (const double weight : trained) weights.push_back(weight > 0 ? 1 : 0);
-  }
-  return checkClassWeights(place, weights, loss);
+  settings.perExample = options.perExample;
+  settings.config.classWeights =
+      options.classWeights.value_or(model.state.config.classWeights.paddingAlone(model.network));
+  return settings.config.classWeights.check(model.network, place);
 }
 
-Result<> readPredict(const Json& json, const Place& place, const Model& model, Settings& settings) {
+Result<> readPredict(const Json& json, const Place& place, Settings& settings) {
   const PredictOptions options = HG_TRY(readAs<PredictOptions>(json, place));
-  if (!options.layer.empty()) settings.layer = HG_TRY(findLayer(model.network, options.layer, place.text));
+  settings.from = options.range.from;
+  settings.layer = options.range.layer;
+  settings.returnsState = options.returnState;
+  return {};
+}
+
+Result<> readInputGradients(const Json& json, const Place& place, Settings& settings) {
+  const InputGradientOptions options = HG_TRY(readAs<InputGradientOptions>(json, place));
+  settings.from = options.range.from;
+  settings.layer = options.range.layer;
+  settings.output = options.output;
+  settings.index = options.index;
   return {};
 }
 
@@ -126,7 +118,8 @@ Result<Settings> parseSettings(Task task, const Json& json, const Model& model, 
   if (task == Task::fit) HG_TRY(readFit(json, place, model, settings));
   if (task == Task::learn) HG_TRY(readLearn(json, place, model, settings));
   if (task == Task::evaluate) HG_TRY(readEvaluate(json, place, model, settings));
-  if (task == Task::predict) HG_TRY(readPredict(json, place, model, settings));
+  if (task == Task::predict) HG_TRY(readPredict(json, place, settings));
+  if (task == Task::inputGradients) HG_TRY(readInputGradients(json, place, settings));
   return settings;
 }
 

@@ -4,7 +4,9 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/json.h"
 #include "train/model.h"
@@ -14,8 +16,9 @@
 namespace hg {
 
 /// The calls that go through data, and their names in the public API.
-enum class Task : uint8_t { fit, learn, evaluate, predict, gradients };
-constexpr std::array<std::string_view, 5> kTaskNames{"fit", "learn", "evaluate", "predict", "getGradients"};
+enum class Task : uint8_t { fit, learn, evaluate, predict, gradients, inputGradients };
+constexpr std::array<std::string_view, 6> kTaskNames{"fit",     "learn",        "evaluate",
+                                                     "predict", "getGradients", "getInputGradients"};
 
 /// How a job goes through its data. The defaults are those of one pass that changes nothing.
 struct Settings {
@@ -25,7 +28,7 @@ struct Settings {
   bool streamed = false;
   std::optional<Optimizer> optimizer = {};
   FitConfig config = {};
-  PageCounts pages = {};
+  DataLayout layout = {};
   std::optional<LearningRateSchedule> schedule = {};
   int warmupSteps = 0;
   std::optional<EarlyStopping> earlyStopping = {};
@@ -40,10 +43,14 @@ struct Settings {
   bool isGentle = false;
   /// learn: what this call and earlier ones have chosen.
   std::optional<LearnConfig> learn = {};
-  /// evaluate: whether to give more than the loss and accuracy.
+  /// As in EvaluateOptions, PredictOptions and InputGradientOptions.
   bool details = false;
-  /// predict: the layer whose output is wanted.
-  std::optional<int> layer = {};
+  bool perExample = false;
+  std::vector<std::string> from = {};
+  std::string layer = {};
+  bool returnsState = false;
+  std::string output = {};
+  std::optional<int> index = {};
 };
 
 /// Fails with `invalidOption`.

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "model/model_graph.h"
+#include "train/class_weights.h"
+#include "train/examples.h"
 
 namespace hg {
 
@@ -20,11 +21,11 @@ struct ExpectedLoss {
 
 class TargetStatistics {
  public:
-  /// Takes whole rows of one output's targets, with a weight for each row or none. It passes over a label that is no
-  /// class.
-  void add(size_t output, const Loss& loss, std::span<const float> targets, std::span<const float> weights);
+  /// Takes whole rows of one output's targets, from `firstRow` of the examples on.
+  void add(const ModelGraph& network, int output, const Examples& examples, int firstRow,
+           std::span<const float> targets);
   /// For the weighted sum of the losses of the model's outputs.
-  ExpectedLoss expectedLoss(const ModelGraph& network, std::span<const double> classWeights) const;
+  ExpectedLoss expectedLoss(const ModelGraph& network, const ClassWeights& classWeights) const;
 
  private:
   /// Weighted sums over one output's targets.
@@ -33,7 +34,10 @@ class TargetStatistics {
     std::vector<double> each;
     double squares = 0;
     double weight = 0;
-    double largestSquare = 0;
+    /// The largest loss that a target and its weight account for.
+    double scale = 0;
+    /// Whether every target so far has been a plain one that counts as much as its example.
+    bool isKnown = true;
 
     double baseline(const Loss& loss, std::span<const double> classWeights) const;
   };

@@ -7,13 +7,16 @@
 #include <limits>
 #include <string>
 
-#include "base/options.h"
+#include "base/range.h"
+#include "base/suggest.h"
 
 namespace hg {
 namespace {
 
 constexpr std::array<std::string_view, 3> kArrayNames{"Float32Array", "Int32Array", "Uint8Array"};
 constexpr size_t kMaxRank = 8;
+/// Room for probabilities that were rounded, as in a file.
+constexpr double kSoftLabelTolerance = 0.02;
 
 template <class T>
 T load(std::span<const uint8_t> bytes, size_t index) {
@@ -22,25 +25,16 @@ T load(std::span<const uint8_t> bytes, size_t index) {
   return value;
 }
 
-size_t countOf(ArrayType type, std::span<const uint8_t> bytes) {
-  return type == ArrayType::uint8 ? bytes.size() : bytes.size() / 4;
-}
-
-double valueAt(ArrayType type, std::span<const uint8_t> bytes, size_t index) {
-  if (type == ArrayType::float32) return load<float>(bytes, index);
-  return type == ArrayType::int32 ? load<int32_t>(bytes, index) : bytes[index];
+double valueAt(const TensorPiece& piece, size_t index) {
+  if (piece.type == ArrayType::float32) return load<float>(piece.bytes, index);
+  return piece.type == ArrayType::int32 ? load<int32_t>(piece.bytes, index) : piece.bytes[index];
 }
 
 bool isIndex(double value, int bound) { return value >= 0 && value < bound && value == std::floor(value); }
 
-/// A last axis of one makes no difference: [28, 28] is a [28, 28, 1] image, and [] is one binary label.
 Shape withoutLastOne(Shape shape) {
   if (!shape.empty() && shape.back() == 1) shape.pop_back();
   return shape;
-}
-
-bool holdsRowsOf(const Shape& shape, const Shape& example) {
-  return !shape.empty() && withoutLastOne({shape.begin() + 1, shape.end()}) == withoutLastOne(example);
 }
 
 /// Such as [n, 28, 28, 1].
@@ -74,10 +68,30 @@ std::string describePosition(int64_t element, int columns) {
   return columns == 1 ? cat("row ", element) : cat("row ", element / columns, ", column ", element % columns);
 }
 
+/// Such as "y: row 3, column 1".
+std::string describePlace(const TensorPiece& piece, size_t index) {
+  return cat(piece.place, ": ", describePosition(piece.first + static_cast<int64_t>(index), piece.columns));
+}
+
+Result<> checkSoftLabels(const TensorPiece& piece, int classes, std::span<const float> chances) {
+  for (size_t first = 0; first < chances.size(); first += classes) {
+    double sum = 0;
+    for (const float chance : chances.subspan(first, classes)) sum += chance;
+    if (std::abs(sum - 1) <= kSoftLabelTolerance) continue;
+    return fail(
+        "invalidData", describePlace(piece, first), " begins a soft label that sums to ", static_cast<float>(sum),
+        "; give probabilities that sum to 1, or use binaryCrossEntropy for labels that do not exclude each other");
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<TensorInfo> parseTensorInfo(const Json& json, std::string_view place, std::string_view code) {
-  if (!json.isObject()) return fail(code, place, ": expects a tensor, { shape, data }, but got ", json.string());
+  if (!json.isObject()) {
+    return fail(code, place, ": expects a tensor, { shape, data }, but got ",
+                json.isNull() ? "undefined" : json.string());
+  }
   const auto type = std::ranges::find(kArrayNames, json["type"].string());
   if (type == kArrayNames.end()) {
     // As floats, a canvas's pixels would not be scaled.
@@ -99,42 +113,43 @@ Result<TensorInfo> parseTensorInfo(const Json& json, std::string_view place, std
   return info;
 }
 
-Result<TensorInfo> checkInputs(const ModelGraph& network, const Json& x) {
-  TensorInfo info = HG_TRY(parseTensorInfo(x, "x", "invalidData"));
-  if (!holdsRowsOf(info.shape, network.inputs[0].shape)) {
-    return fail("invalidData", "x: expects shape ", describeRows("n", network.inputs[0].shape),
-                " for n examples, but got ", info.shape,
-                "; put the examples first, even a single one, or change the spec's input");
-  }
-  if (network.inputs[0].vocabulary > 0 && info.type == ArrayType::uint8) {
-    return fail("invalidData", "x: the model takes token ids, but a Uint8Array holds pixels; use an Int32Array");
-  }
-  if (info.rows() > kMaxRows) {
-    return fail("tooLarge", "x: ", info.rows(), " examples are past the limit of ", kMaxRows, "; pass them in parts");
-  }
-  return info;
+bool holdsRowsOf(const Shape& shape, const Shape& example) {
+  return !shape.empty() && withoutLastOne({shape.begin() + 1, shape.end()}) == withoutLastOne(example);
 }
 
-Result<TensorInfo> checkTargets(const ModelGraph& network, const Json& y, int rows) {
-  TensorInfo info = HG_TRY(parseTensorInfo(y, "y", "invalidData"));
-  const Loss& loss = network.outputs[0].loss;
-  if (!holdsRowsOf(info.shape, loss.target) || info.rows() != rows) {
-    const char* labels = loss.target.empty() ? "one class index, not a one-hot row" : "a class index for each position";
-    const bool lacksFlatten =
-        loss.output.size() > 1 && info.rows() == rows && sizeOf(info.shape) <= sizeOf(loss.target);
-    return fail("invalidData", "y: expects shape ", describeRows(cat(rows), loss.target), " but got ", info.shape,
-                "; give each of the ", rows, " examples in x ",
-                loss.targets == TargetKind::label ? labels : "one target for each output",
-                lacksFlatten ? ", or add a flatten layer before the dense ones" : "");
+Result<> checkInputs(const ModelInput& input, const TensorInfo& x, std::string_view place) {
+  if (!holdsRowsOf(x.shape, input.shape)) {
+    return fail("invalidData", place, ": expects shape ", describeRows("n", input.shape), " for n examples, but got ",
+                x.shape, "; put the examples first, even a single one, or change the spec's input");
   }
-  return info;
+  if (input.vocabulary > 0 && x.type == ArrayType::uint8) {
+    return fail("invalidData", place, ": the model takes token ids, but a Uint8Array holds pixels; use an Int32Array");
+  }
+  if (x.rows() <= kMaxRows) return {};
+  return fail("tooLarge", place, ": ", x.rows(), " examples are past the limit of ", kMaxRows, "; pass them in parts");
 }
 
-Result<TensorInfo> checkSampleWeights(const Json& weights, int rows) {
-  TensorInfo info = HG_TRY(parseTensorInfo(weights, "sampleWeights", "invalidData"));
-  if (holdsRowsOf(info.shape, {}) && info.rows() == rows) return info;
-  return fail("invalidData", "sampleWeights: expects shape [", rows, "] but got ", info.shape,
-              "; give each example in x one weight");
+Result<> checkTargets(const Loss& loss, const TensorInfo& y, int rows, std::string_view place) {
+  const bool suits = holdsRowsOf(y.shape, loss.target) || (loss.takesSoftLabels && holdsRowsOf(y.shape, loss.output));
+  if (suits && y.rows() == rows) return {};
+  const char* labels = loss.target.empty() ? "one class index" : "a class index for each position";
+  const bool lacksFlatten =
+      loss.output.size() > 1 && !y.shape.empty() && y.rows() == rows && sizeOf(y.shape) <= sizeOf(loss.target);
+  return fail("invalidData", place, ": expects shape ", withLeading(rows, loss.target), " but got ", y.shape,
+              "; give each of the ", rows, " examples in x ",
+              loss.targets == TargetKind::label ? labels : "one target for each output",
+              lacksFlatten           ? ", or add a flatten layer before the dense ones"
+              : loss.takesSoftLabels ? cat(", or give probabilities of shape ", withLeading(rows, loss.output))
+                                     : "");
+}
+
+Result<> checkSampleWeights(const Loss& loss, const TensorInfo& weights, int rows, std::string_view place) {
+  const Shape& shape = weights.shape;
+  if (!shape.empty() && shape[0] == rows && loss.takesWeights({shape.begin() + 1, shape.end()})) return {};
+  const bool weighsTargets = elementCount(loss.target) > 1 && loss.takesWeights(loss.target);
+  return fail("invalidData", place, ": expects shape [", rows, "] but got ", shape,
+              "; give each example in x one weight",
+              weighsTargets ? cat(", or weights for the first axes of ", withLeading(rows, loss.target)) : "");
 }
 
 Result<> checkFinite(std::span<const uint8_t> bytes, int64_t first, int columns, std::string_view place,
@@ -148,52 +163,56 @@ Result<> checkFinite(std::span<const uint8_t> bytes, int64_t first, int columns,
   return {};
 }
 
-Result<std::vector<float>> readTargets(const ModelGraph& network, const TensorInfo& y, std::span<const uint8_t> bytes,
-                                       int firstRow) {
-  const int columns = y.columns();
-  const int64_t first = int64_t{firstRow} * columns;
-  if (y.type == ArrayType::float32) HG_TRY(checkFinite(bytes, first, columns, "y", "invalidData"));
-
-  const TargetKind kind = network.outputs[0].loss.targets;
-  const int classes = network.outputs[0].loss.classes;
-  std::vector<float> targets(countOf(y.type, bytes));
-  for (size_t i = 0; i < targets.size(); ++i) {
-    const double value = valueAt(y.type, bytes, i);
-    targets[i] = static_cast<float>(value);
-
-    const auto position = [&] { return describePosition(first + static_cast<int64_t>(i), columns); };
-    if (kind == TargetKind::label && !isIndex(value, classes)) {
-      return fail("invalidData", "y: ", position(), " has the label ", targets[i], ", but the model has ", classes,
-                  " classes; use whole numbers from 0 to ", classes - 1, ", or give the last layer more units");
-    }
-    if (kind == TargetKind::probability && (value < 0 || value > 1)) {
-      return fail("invalidData", "y: ", position(), " is ", targets[i], ", but ", network.outputs[0].loss.name,
-                  " takes labels from 0 to 1; recode them, or use crossEntropy for more classes");
-    }
-  }
-  return targets;
-}
-
-Result<> checkIds(int vocabulary, const TensorInfo& x, std::span<const uint8_t> bytes, int firstRow) {
-  for (size_t i = 0; i < countOf(x.type, bytes); ++i) {
-    const double id = valueAt(x.type, bytes, i);
+Result<> checkIds(const TensorPiece& piece, int vocabulary) {
+  for (size_t i = 0; i < piece.bytes.size() / bytesOf(piece.type); ++i) {
+    const double id = valueAt(piece, i);
     if (isIndex(id, vocabulary)) continue;
-    const int64_t element = (int64_t{firstRow} * x.columns()) + static_cast<int64_t>(i);
-    return fail("invalidData", "x: ", describePosition(element, x.columns()), " has the id ", id,
-                ", but the vocabulary has ", vocabulary, " tokens; use whole numbers from 0 to ", vocabulary - 1,
-                ", or give the embedding a larger vocabulary");
+    return fail("invalidData", describePlace(piece, i), " has the id ", id, ", but the vocabulary has ", vocabulary,
+                " tokens; use whole numbers from 0 to ", vocabulary - 1, ", or give the embedding a larger vocabulary");
   }
   return {};
 }
 
-Result<std::vector<float>> readSampleWeights(const TensorInfo& info, std::span<const uint8_t> bytes) {
-  std::vector<float> weights(countOf(info.type, bytes));
-  for (size_t i = 0; i < weights.size(); ++i) {
-    weights[i] = static_cast<float>(valueAt(info.type, bytes, i));
-    if (std::isfinite(weights[i]) && weights[i] >= 0) continue;
-    return fail("invalidData", "sampleWeights: row ", i, " is ", weights[i], "; use a finite number of at least 0");
+Result<> readLengths(const TensorPiece& piece, int steps, std::span<float> floats) {
+  for (size_t i = 0; i < floats.size(); ++i) {
+    floats[i] = static_cast<float>(valueAt(piece, i));
+    if (isIndex(floats[i] - 1.0, steps)) continue;
+    return fail("invalidData", describePlace(piece, i), " is ", floats[i],
+                "; use a whole number from 1 to the input's ", steps, " steps",
+                floats[i] == 0 ? ", and give an empty sequence one step of a placeholder" : "");
   }
-  return weights;
+  return {};
+}
+
+Result<> readTargets(const TensorPiece& piece, const Loss& loss, std::span<float> floats) {
+  if (piece.type == ArrayType::float32)
+    HG_TRY(checkFinite(piece.bytes, piece.first, piece.columns, piece.place, "invalidData"));
+  const bool isSoft = piece.columns > elementCount(loss.target);
+  for (size_t i = 0; i < floats.size(); ++i) {
+    const float value = floats[i] = static_cast<float>(valueAt(piece, i));
+    if (!isSoft && value == loss.ignore) continue;
+    if (!isSoft && loss.targets == TargetKind::label && !isIndex(value, loss.classes)) {
+      return fail("invalidData", describePlace(piece, i), " has the label ", value, ", but the model has ",
+                  loss.classes, " classes; use whole numbers from 0 to ", loss.classes - 1,
+                  value < 0 ? cat(", or give the loss ignore: ", value) : ", or give the last layer more units");
+    }
+    if ((isSoft || loss.targets == TargetKind::probability) && (value < 0 || value > 1)) {
+      return fail("invalidData", describePlace(piece, i), " is ", value, ", but ", loss.name,
+                  " takes labels from 0 to 1; ",
+                  isSoft ? "give probabilities, not logits" : "recode them, or use crossEntropy for more classes");
+    }
+  }
+  return isSoft ? checkSoftLabels(piece, loss.classes, floats) : Result<>{};
+}
+
+Result<> readSampleWeights(const TensorPiece& piece, bool isSigned, std::span<float> floats) {
+  for (size_t i = 0; i < floats.size(); ++i) {
+    const float weight = floats[i] = static_cast<float>(valueAt(piece, i));
+    if (std::isfinite(weight) && (isSigned || weight >= 0)) continue;
+    return fail("invalidData", describePlace(piece, i), " is ", weight, "; use a finite number",
+                isSigned ? "" : " of at least 0, or for negative weights give the loss normalize: false");
+  }
+  return {};
 }
 
 }  // namespace hg

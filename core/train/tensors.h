@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "base/json.h"
 #include "model/model_graph.h"
@@ -15,6 +14,8 @@ namespace hg {
 constexpr int kMaxRows = 1 << 24;
 
 enum class ArrayType : uint8_t { float32, int32, uint8 };
+
+constexpr size_t bytesOf(ArrayType type) { return type == ArrayType::uint8 ? 1 : 4; }
 
 struct TensorInfo {
   Shape shape;
@@ -27,21 +28,35 @@ struct TensorInfo {
 /// Reads {shape, type, length}, where `type` is the name of the array's class. Errors have the given code.
 Result<TensorInfo> parseTensorInfo(const Json& json, std::string_view place, std::string_view code);
 
-/// Checks that `x` is [n, ...input].
-Result<TensorInfo> checkInputs(const ModelGraph& network, const Json& x);
-/// Checks that `y` holds a target for each of `rows` examples.
-Result<TensorInfo> checkTargets(const ModelGraph& network, const Json& y, int rows);
-Result<TensorInfo> checkSampleWeights(const Json& weights, int rows);
+/// Whether `shape` is [n, ...example]. A last axis of one makes no difference: [28, 28] is a [28, 28, 1] image.
+bool holdsRowsOf(const Shape& shape, const Shape& example);
+
+// These check shapes, and fail with `invalidData` or `tooLarge`, naming `place`.
+Result<> checkInputs(const ModelInput& input, const TensorInfo& x, std::string_view place);
+Result<> checkTargets(const Loss& loss, const TensorInfo& y, int rows, std::string_view place);
+Result<> checkSampleWeights(const Loss& loss, const TensorInfo& weights, int rows, std::string_view place);
 
 /// Checks that float32 values, which start at element `first` of a tensor with rows of `columns`, are finite.
 Result<> checkFinite(std::span<const uint8_t> bytes, int64_t first, int columns, std::string_view place,
                      std::string_view code);
-/// Rows of `y` from `firstRow` on, as floats, if they are all targets that the loss takes.
-Result<std::vector<float>> readTargets(const ModelGraph& network, const TensorInfo& y, std::span<const uint8_t> bytes,
-                                       int firstRow);
-/// Checks that rows of `x` from `firstRow` on hold whole numbers below `vocabulary`.
-Result<> checkIds(int vocabulary, const TensorInfo& x, std::span<const uint8_t> bytes, int firstRow);
-/// All of the sample weights, if each is finite and not negative.
-Result<std::vector<float>> readSampleWeights(const TensorInfo& info, std::span<const uint8_t> bytes);
+
+/// Some values of a tensor with rows of `columns`, from its element `first` on.
+struct TensorPiece {
+  std::span<const uint8_t> bytes;
+  ArrayType type = ArrayType::float32;
+  int64_t first = 0;
+  int columns = 1;
+  std::string_view place;
+};
+
+// These check values, and fail with `invalidData`. Those that read them fill `floats`.
+/// Whole numbers below `vocabulary`.
+Result<> checkIds(const TensorPiece& piece, int vocabulary);
+/// Whole numbers from 1 to `steps`.
+Result<> readLengths(const TensorPiece& piece, int steps, std::span<float> floats);
+/// Targets that the loss takes or ignores.
+Result<> readTargets(const TensorPiece& piece, const Loss& loss, std::span<float> floats);
+/// Finite numbers, which are not negative unless `isSigned`.
+Result<> readSampleWeights(const TensorPiece& piece, bool isSigned, std::span<float> floats);
 
 }  // namespace hg

@@ -50,7 +50,7 @@ void FitRecord::declare(Fields& f) {
 void FitConfig::declare(Fields& f) {
   f.add("batchSize", batchSize).range(1).required();
   f.add("clipNorm", clipNorm).range(0).required();
-  f.add("classWeights", classWeights).range(0).length(1);
+  f.add("classWeights", classWeights);
 }
 
 void LearnConfig::declare(Fields& f) {

@@ -13,6 +13,7 @@
 
 #include "base/schema.h"
 #include "model/optimizers.h"
+#include "train/class_weights.h"
 #include "train/loss_monitor.h"
 #include "train/metric_sums.h"
 #include "train/schedule.h"
@@ -86,8 +87,7 @@ struct FitConfig {
   int batchSize = 32;
   /// Zero for no clipping.
   double clipNorm = 0;
-  /// Empty for equal weights.
-  std::vector<double> classWeights = {};
+  ClassWeights classWeights = {};
 
   void declare(Fields& f);
 };

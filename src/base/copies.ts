@@ -14,7 +14,11 @@ export function freeCopy(buffer: ArrayBufferLike): void {
 
 /** Frees the copies in a data set that is on the device and will not be uploaded again. */
 export function freeUploaded(dataset: unknown): void {
-  for (const tensor of Object.values(dataset ?? {}) as ({ data?: unknown } | undefined)[]) {
-    if (ArrayBuffer.isView(tensor?.data)) freeCopy(tensor.data.buffer);
+  for (const member of Object.values(dataset ?? {}) as unknown[]) {
+    if (typeof member !== 'object' || !member || Array.isArray(member) || ArrayBuffer.isView(member)) continue;
+    // A member is a tensor, or holds tensors by name.
+    for (const tensor of [member, ...(Object.values(member) as unknown[])] as ({ data?: unknown } | undefined)[]) {
+      if (ArrayBuffer.isView(tensor?.data)) freeCopy(tensor.data.buffer);
+    }
   }
 }

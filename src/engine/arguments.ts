@@ -41,38 +41,6 @@ export function describeTensor(tensor: unknown, place: string, code: ErrorCode):
   return { shape: plain(memberOf(tensor, 'shape'), place, code), type: classOf(data), length };
 }
 
-/** All of a data set but its values. */
-export function describeDataset(data: unknown): unknown {
-  if (classOf(data) !== 'Object') {
-    const cure = 'await any promise, and give fit its chunks as a function, such as () => chunks';
-    throw new HomegradError('invalidData', `data: expects { x, y }, but got ${classOf(data)}; ${cure}`);
-  }
-  // Other members are the caller's business, but this one would be ignored without a trace.
-  if (memberOf(data, 'sampleWeight') !== undefined) {
-    throw new HomegradError('invalidData', 'data: unknown member "sampleWeight"; did you mean "sampleWeights"?');
-  }
-  const describe = (name: string): unknown => describeTensor(memberOf(data, name), name, 'invalidData');
-  const isWeighted = memberOf(data, 'sampleWeights') !== undefined;
-  return { x: describe('x'), y: describe('y'), sampleWeights: isWeighted ? describe('sampleWeights') : null };
-}
-
-/** A data set with arrays of its own, and their size. Anything else stays as it is, to be refused by name. */
-export function copyDataset(data: unknown): { copy: unknown; bytes: number } {
-  if (classOf(data) !== 'Object') return { copy: data, bytes: 0 };
-  const copy = Object.create(data as object) as object;
-  let bytes = 0;
-  for (const name of ['x', 'y', 'sampleWeights']) {
-    const tensor = memberOf(data, name);
-    const [array, shape] = [memberOf(tensor, 'data'), memberOf(tensor, 'shape')];
-    if (!ArrayBuffer.isView(array) || !memberOf(array, 'length') || !Array.isArray(shape)) continue;
-    // A Node Buffer's own `slice` makes a view.
-    const value = { shape: shape.slice(), data: Uint8Array.prototype.slice.call(array) };
-    Object.defineProperty(copy, name, { value });
-    bytes += array.byteLength;
-  }
-  return { copy, bytes };
-}
-
 /** What a fit asks of a budget. */
 export const BUDGET_METHODS = ['spent', 'noiseFor', 'stepsLeft', 'charge'] as const;
 

@@ -6,9 +6,9 @@ import type { Backend, ModelSpec, WeightsReport } from '../base/types/model.js';
 import type { Layout, Program, Target } from '../backends/program.js';
 import type { Arguments, CommandName, CoreModule, Reply, ReplyOf } from '../base/core/module.js';
 
-export type Task = 'fit' | 'learn' | 'evaluate' | 'predict' | 'getGradients';
+export type Task = 'fit' | 'learn' | 'evaluate' | 'predict' | 'getGradients' | 'getInputGradients';
 export type Role = 'main' | 'validation';
-/** What a job asks for: a run of its main or its validation sweep, a chunk of data, or nothing more. */
+/** What a job asks for: a run of its main or its validation step, a chunk of data, or nothing more. */
 export type Next = 'run' | 'validate' | 'data' | 'done';
 
 /** A named tensor that the host keeps on the device. */
@@ -18,18 +18,14 @@ export interface TensorPlan {
   layout: Layout;
 }
 
-/** A buffer that holds some of a data set's rows. */
-export interface Page extends TensorPlan {
+/** A buffer that holds some of a tensor's rows. */
+export interface Shard extends TensorPlan {
   firstRow: number;
   rows: number;
 }
 
-/** Where a data set goes on the device. */
-export interface DataPlan {
-  x: Page[];
-  y: Page[];
-  scansInputs: boolean;
-}
+/** Where each tensor of a data set goes on the device, in the order in which the core checks them. */
+export type DataPlan = { path: string[]; needsScan: boolean; shards: Shard[] }[];
 
 /** The optimiser's state, and whether the tensors that are already there carry over. */
 export interface SlotPlan {
@@ -38,16 +34,15 @@ export interface SlotPlan {
 }
 
 /** One of a job's passes through data. */
-export interface SweepPlan {
+export interface StepPlan {
   role: Role;
   isPrivate: boolean;
   /** The role of the data set that it reads. */
   holder: Role;
-  /** Sweeps that give the same text here share a program. */
+  /** Steps that give the same text here share a program. */
   program: string;
-  /** The buffers to read after a run, of which the core wants to see the first `reported`. */
-  results: { name: string; shape: number[] }[];
-  reported: number;
+  /** The buffers to read after a run: see core/train/step.h. */
+  results: { name: string; shape: number[]; path?: string[]; hasRows: boolean }[];
 }
 
 /** A private fit's steps, and whether the model has taken any before. */
@@ -72,7 +67,7 @@ export interface JobPlan extends Partial<SlotPlan> {
   corrects?: boolean;
   next: Next;
   rows: number;
-  sweeps: SweepPlan[];
+  steps: StepPlan[];
 }
 
 /** What follows from a run. Its figures are text where they are NaN or infinite: see `withNumbers`. */
@@ -169,7 +164,7 @@ interface Replies {
   resumeFit: null;
   noteChunk: null;
   notePrivacy: null;
-  relocate: Record<Role, DataPlan> & { sweeps: SweepPlan[] };
+  relocate: Record<Role, DataPlan> & { steps: StepPlan[] };
   /** These three are the rules of core/train/backend_selection.h. */
   benchmarkBudget: number;
   displaces: boolean;

@@ -1,24 +1,23 @@
 // The calls that go through data once and change nothing.
 
-import type { FloatTensor } from '../base/types/model.js';
-import type { DetailedMetrics } from '../base/types/results.js';
-import { plain } from './arguments.js';
+import { classOf, plain } from './arguments.js';
+import { collect } from './collect.js';
 import type { ModelContext } from './context.js';
+import type { Task } from './core.js';
 import type { Engine } from './engine.js';
-import { Job, type JobRequest } from './job.js';
-import { collectGradients, collectMetrics, collectPredictions } from './sweeps.js';
+import { Job } from './job.js';
 
-export function evaluate(model: ModelContext, data: unknown, options: unknown): Promise<DetailedMetrics> {
-  return model.onDevice((engine) => runJob(model, engine, { task: 'evaluate', options }, data, collectMetrics));
+/** `evaluate`, `getGradients` or `getInputGradients`. */
+export function measure<Answer>(model: ModelContext, task: Task, data: unknown, options?: unknown): Promise<Answer> {
+  return model.onDevice((engine) => runJob<Answer>(model, engine, task, data, options));
 }
 
-export function getGradients(model: ModelContext, data: unknown): Promise<Record<string, FloatTensor>> {
-  return model.onDevice((engine) => runJob(model, engine, { task: 'getGradients' }, data, collectGradients));
-}
-
-export function predict(model: ModelContext, x: unknown, options: unknown): Promise<FloatTensor> {
-  const work = (engine: Engine): Promise<FloatTensor> =>
-    runJob(model, engine, { task: 'predict', options }, { x }, collectPredictions);
+export function predict<Answer>(model: ModelContext, x: unknown, options: unknown): Promise<Answer> {
+  const work = (engine: Engine): Promise<Answer> => {
+    if (classOf(options) !== 'Object') return runJob(model, engine, 'predict', { x }, options);
+    const { lengths, initialState, ...rest } = options as Record<string, unknown>;
+    return runJob(model, engine, 'predict', { x, lengths, initialState: initialState ?? undefined }, rest);
+  };
   return model.onDevice(async (engine) => {
     if (!model.selector.options || engine.device.target.backend === 'wasm') return work(engine);
     const module = await import('./selection/cpu-copy.js').catch(() => undefined);
@@ -28,18 +27,18 @@ export function predict(model: ModelContext, x: unknown, options: unknown): Prom
 }
 
 /** Runs a whole job. It needs a turn, so that no other call changes the weights in the middle of it. */
-async function runJob<T>(
+async function runJob<Answer>(
   model: ModelContext,
   engine: Engine,
-  { task, options = {} }: JobRequest,
+  task: Task,
   data: unknown,
-  work: (job: Job) => Promise<T>,
-): Promise<T> {
+  options: unknown = {},
+): Promise<Answer> {
   const job = new Job(engine, { task, options: plain(options, `${task} options`, 'invalidOption') }, model.live);
   try {
     await job.supply('main', data);
     await job.stage();
-    return await work(job);
+    return (await collect(job)) as Answer;
   } finally {
     job.end();
   }

@@ -1,15 +1,15 @@
 // Carries out what the core plans for one call that goes through data: uploads it, then runs the steps.
 
 import type { Progress } from '../base/types/results.js';
-import type { Dataset } from '../base/types/model.js';
+import type { Tensor } from '../base/types/data.js';
 import type { DeviceBuffer } from '../backends/device.js';
 import type { Program } from '../backends/program.js';
 import { nextTask } from '../backends/tasks.js';
 import type { Reply } from '../base/core/module.js';
 import { HomegradError } from '../base/errors.js';
-import { describeDataset } from './arguments.js';
-import type { DataPlan, Next, Report, Role, RunPlan, Sampling, SweepPlan, Task, TensorPlan } from './core.js';
+import type { DataPlan, Next, Report, Role, RunPlan, Sampling, StepPlan, Task, TensorPlan } from './core.js';
 import { floatsOf, withNumbers } from './core.js';
+import { describeDataset, tensorsOf } from './dataset.js';
 import type { Engine } from './engine.js';
 import type { LoadedStep, Schedules } from './programs.js';
 import { CHUNK_VALUES } from './state.js';
@@ -30,13 +30,13 @@ export interface JobRequest {
 }
 
 export interface Outcome {
-  /** Present after a run of the main sweep. */
+  /** Present after a run of the main step. */
   progress?: Progress;
   epoch?: Report['epoch'];
 }
 
 export interface RunOutcome extends Outcome {
-  /** The values of the sweep's results. Predictions fill a whole batch, of which the first `examples` rows count. */
+  /** The values of the step's results. Predictions fill a whole batch, of which the first `examples` rows count. */
   results: Float32Array<ArrayBuffer>[];
   examples: number;
 }
@@ -61,9 +61,12 @@ interface RunRequest {
 }
 
 type Buffers = Map<string, DeviceBuffer>;
+/** By where each is in its data set, such as `x.user`. */
+type Arrays = Map<string, Tensor['data'] | undefined>;
 
-export interface Sweep {
-  plan: SweepPlan;
+/** A step's program with every buffer that it needs. */
+export interface BoundStep {
+  plan: StepPlan;
   step: LoadedStep;
   bindings: Buffers;
 }
@@ -72,14 +75,14 @@ export class Job {
   next: Next = 'data';
   /** The main data set's examples, and what a run on them gives. */
   rows = 0;
-  results: SweepPlan['results'] = [];
+  results: StepPlan['results'] = [];
   /** Whether it leaves the optimiser's state alone. */
   corrects = false;
   readonly task: Task;
-  readonly pages: Record<Role, Buffers> = { main: new Map(), validation: new Map() };
-  private readonly sweeps = new Map<Role, Sweep>();
+  readonly shards: Record<Role, Buffers> = { main: new Map(), validation: new Map() };
+  private readonly boundSteps = new Map<Role, BoundStep>();
   /** The caller's arrays, from which another device can be filled. */
-  private readonly data = new Map<Role, Dataset>();
+  private readonly data = new Map<Role, Arrays>();
   /** Without it, a private job can only be tried in a dry run. */
   protected credit: PrivateCredit | undefined;
   private lastBreath = performance.now();
@@ -94,9 +97,9 @@ export class Job {
     if (typeof request !== 'string') engine.core.call('beginJob', request);
   }
 
-  /** Equal for jobs whose main sweeps run the same program. */
+  /** Equal for jobs whose main steps are the same program. */
   get program(): string | undefined {
-    return this.sweeps.get('main')?.plan.program;
+    return this.boundSteps.get('main')?.plan.program;
   }
 
   /** Checks a data set and uploads it, in place of any earlier one in that role. */
@@ -104,25 +107,27 @@ export class Job {
     const { core } = this.engine;
     const { task } = this;
     const plan = core.call('supply', { task, role, data: describeDataset(given) }).value;
-    const data = given as Dataset;
-    if (data.sampleWeights) core.call('scan', { task, role, tensor: 'sampleWeights' }, data.sampleWeights.data);
-    await this.upload(role, data, plan, true);
+    const arrays = new Map(tensorsOf(given).map(([path, tensor]) => [path.join('.'), (tensor as Tensor | null)?.data]));
+    await this.upload(role, arrays, plan, true);
   }
 
-  private async upload(role: Role, data: Dataset, plan: DataPlan, checks: boolean): Promise<void> {
+  private async upload(role: Role, arrays: Arrays, plan: DataPlan, checks: boolean): Promise<void> {
     const { core, device } = this.engine;
     const { task } = this;
     this.free(role);
-    this.data.set(role, { x: data.x, y: data.y });
-    for (const tensor of ['y', 'x'] as const) {
-      const scans = checks && (tensor === 'y' || plan.scansInputs);
-      for (const { name, layout, firstRow, rows } of plan[tensor]) {
+    this.data.set(role, arrays);
+    for (const [tensor, { path, needsScan, shards }] of plan.entries()) {
+      const values = arrays.get(path.join('.'));
+      if (!values) continue;
+      const scans = checks && needsScan;
+      if (scans && shards.length === 0) core.call('scan', { task, role, tensor, firstRow: 0 }, values);
+      for (const { name, layout, firstRow, rows } of shards) {
         const buffer = device.allocate(layout, Math.max(rows, 1));
-        this.pages[role].set(name, buffer);
+        this.shards[role].set(name, buffer);
         const pieceRows = Math.ceil(((scans ? 1 : 16) * CHUNK_VALUES) / layout.columns);
         for (let row = 0; row < rows; row += pieceRows) {
           const [begin, end] = [firstRow + row, firstRow + Math.min(rows, row + pieceRows)];
-          const piece = data[tensor].data.subarray(begin * layout.columns, end * layout.columns);
+          const piece = values.subarray(begin * layout.columns, end * layout.columns);
           if (scans) core.call('scan', { task, role, tensor, firstRow: begin }, piece);
           buffer.write(piece, row);
           await this.breathe();
@@ -138,16 +143,16 @@ export class Job {
     const {
       next,
       rows,
-      sweeps,
+      steps,
       slots,
       keepsSlots = false,
       sampling,
       corrects = false,
     } = core.call('stage', { task }).value;
-    [this.next, this.rows, this.results, this.corrects] = [next, rows, sweeps[0]?.results ?? [], corrects];
+    [this.next, this.rows, this.results, this.corrects] = [next, rows, steps[0]?.results ?? [], corrects];
     if (next !== 'run') return;
     this.credit = sampling && (await creditFor?.(sampling));
-    await this.load(sweeps, slots);
+    await this.load(steps, slots);
     if (slots && adopts) {
       state.replaceSlots(slots, keepsSlots);
       core.call('adoptOptimizer', { task });
@@ -160,7 +165,7 @@ export class Job {
     const copy = new Job(engine, this.task, this.checkLive);
     const plan = copy.relocate();
     for (const [role, data] of this.data) await copy.upload(role, data, plan[role], false);
-    await copy.load(plan.sweeps);
+    await copy.load(plan.steps);
     copy.bind();
     return copy;
   }
@@ -169,45 +174,45 @@ export class Job {
   takeOver(copy: Job): void {
     this.relocate();
     this.engine.core.call('adoptOptimizer', { task: this.task });
-    Object.assign(this.pages, copy.pages);
-    for (const [role, sweep] of copy.sweeps) this.sweeps.set(role, sweep);
+    Object.assign(this.shards, copy.shards);
+    for (const [role, bound] of copy.boundSteps) this.boundSteps.set(role, bound);
   }
 
   /** Has the core lay the job out for this engine's device. */
-  relocate(): Record<Role, DataPlan> & { sweeps: SweepPlan[] } {
+  relocate(): Record<Role, DataPlan> & { steps: StepPlan[] } {
     return this.engine.core.call('relocate', { task: this.task }).value;
   }
 
   /** The best pace of a few runs that the core does not count. They do change the state, for the caller to restore. */
   async dryRun(): Promise<number> {
-    const sweep = this.sweep('main');
+    const bound = this.boundStep('main');
     const end = performance.now() + DRY_RUN.milliseconds;
     let best = Infinity;
     for (let runs = 0; runs < DRY_RUN.mostRuns && (runs < DRY_RUN.leastRuns || performance.now() < end); runs++) {
       await this.breathe();
-      await this.execute(sweep, { msPerStep: sweep.step.msPerStep, isDryRun: true });
-      best = Math.min(best, sweep.step.msPerStep);
+      await this.execute(bound, { msPerStep: bound.step.msPerStep, isDryRun: true });
+      best = Math.min(best, bound.step.msPerStep);
     }
     return best;
   }
 
-  private async load(sweeps: SweepPlan[], slots: TensorPlan[] = []): Promise<void> {
+  private async load(steps: StepPlan[], slots: TensorPlan[] = []): Promise<void> {
     const { state, programs } = this.engine;
     const held = [...state.bindings().map(([name]) => name), ...slots.map(({ name }) => name)];
-    for (const plan of sweeps) {
-      const shared = new Set([...held, ...this.pages[plan.holder].keys()]);
+    for (const plan of steps) {
+      const shared = new Set([...held, ...this.shards[plan.holder].keys()]);
       const step = await programs.acquire(plan.program, shared, () => this.compile(plan.role, programs.known));
-      const earlier = this.sweeps.get(plan.role);
+      const earlier = this.boundSteps.get(plan.role);
       if (earlier) earlier.step.users--;
-      this.sweeps.set(plan.role, { plan, step, bindings: new Map() });
+      this.boundSteps.set(plan.role, { plan, step, bindings: new Map() });
     }
     this.checkLive();
   }
 
   private bind(): void {
     const { state } = this.engine;
-    for (const sweep of this.sweeps.values()) {
-      sweep.bindings = new Map([...state.bindings(), ...this.pages[sweep.plan.holder], ...sweep.step.buffers]);
+    for (const bound of this.boundSteps.values()) {
+      bound.bindings = new Map([...state.bindings(), ...this.shards[bound.plan.holder], ...bound.step.buffers]);
     }
   }
 
@@ -217,26 +222,27 @@ export class Job {
     return { ...value, module: blobs[0] ?? new Uint8Array() };
   }
 
-  sweep(role: Role): Sweep {
-    const sweep = this.sweeps.get(role);
-    if (!sweep) throw new HomegradError('internal', 'a job ran before it was staged');
-    return sweep;
+  boundStep(role: Role): BoundStep {
+    const bound = this.boundSteps.get(role);
+    if (!bound) throw new HomegradError('internal', 'a job ran before it was staged');
+    return bound;
   }
 
   /** Runs as many steps as the core plans, or a single one, and reads their results back once. */
   async run(single = false): Promise<RunOutcome> {
     const { task } = this;
-    const sweep = this.sweep(this.next === 'validate' ? 'validation' : 'main');
-    const { plan, step } = sweep;
-    const { results, examples, milliseconds } = await this.execute(sweep, { msPerStep: single ? 0 : step.msPerStep });
-    const report = this.engine.core.call('finishRun', { task }, ...results.slice(0, plan.reported)).value;
+    const bound = this.boundStep(this.next === 'validate' ? 'validation' : 'main');
+    const { plan, step } = bound;
+    const { results, examples, milliseconds } = await this.execute(bound, { msPerStep: single ? 0 : step.msPerStep });
+    const forCore = results.filter((_, i) => !plan.results[i]?.path);
+    const report = this.engine.core.call('finishRun', { task }, ...forCore).value;
     const speed = { examplesPerSecond: (1000 * examples) / milliseconds, msPerStep: step.msPerStep };
     const progress = report.progress && { ...withNumbers(report.progress), ...speed };
     return { ...(await this.follow(report)), progress, results, examples };
   }
 
   private async execute(
-    { plan, step, bindings }: Sweep,
+    { plan, step, bindings }: BoundStep,
     request: RunRequest,
   ): Promise<Pick<RunOutcome, 'results' | 'examples'> & { milliseconds: number }> {
     const { core, state } = this.engine;
@@ -287,7 +293,7 @@ export class Job {
   }
 
   end(): void {
-    for (const { step } of this.sweeps.values()) step.users--;
+    for (const { step } of this.boundSteps.values()) step.users--;
     this.free('main');
     this.free('validation');
     this.engine.core.call('endJob', { task: this.task });
@@ -300,7 +306,7 @@ export class Job {
   }
 
   private free(role: Role): void {
-    for (const page of this.pages[role].values()) page.dispose();
-    this.pages[role].clear();
+    for (const shard of this.shards[role].values()) shard.dispose();
+    this.shards[role].clear();
   }
 }

@@ -2,13 +2,14 @@
 
 import type { DeviceBuffer } from '../backends/device.js';
 import type { Metrics } from '../base/types/results.js';
-import { copyDataset, memberOf, plain } from './arguments.js';
+import { memberOf, plain } from './arguments.js';
+import { collect } from './collect.js';
 import type { ModelContext } from './context.js';
+import { copyDataset } from './dataset.js';
 import type { Engine } from './engine.js';
 import { Job } from './job.js';
 import { type Replay, restore } from './snapshots.js';
 import { firstNonFinite, type Part, type State, type Values } from './state.js';
-import { collectMetrics } from './sweeps.js';
 
 /** What the latest learn() read last, so that a loop of them reads once a call. */
 const lastRead = new WeakMap<State, { tensors: Values; part: Part; revision: number; buffers: DeviceBuffer[] }>();
@@ -55,7 +56,7 @@ async function learnIfFinite(model: ModelContext, engine: Engine, data: unknown,
     const part = job.corrects && !replaced ? 'weights' : 'all';
     const tensors = replaced ?? (await read(state, part));
     model.privacy.notePlainStep();
-    const metrics = await collectMetrics(job);
+    const metrics = (await collect(job)) as Metrics;
     if (!firstNonFinite(await read(state, part))) return metrics;
     const { fit } = core.call('getState', { withFit: true }).value;
     restore(engine, { state: { ...before, fit }, tensors, bestWeights });

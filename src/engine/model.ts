@@ -9,7 +9,7 @@ import { memberOf, splitFitOptions } from './arguments.js';
 import type { ModelContext } from './context.js';
 import { diagnoseOnRequest } from './diagnostics/run.js';
 import { fit } from './fit/fit.js';
-import { evaluate, getGradients, predict } from './inference.js';
+import { measure, predict } from './inference.js';
 import { learn, setLearningRate } from './learn.js';
 import { canBeLost } from './snapshots.js';
 import { getWeights, save, setTrainable, setWeights } from './weights.js';
@@ -106,15 +106,19 @@ export class LocalModel implements api.Model {
   }
 
   evaluate(data: unknown, options?: unknown): Promise<results.DetailedMetrics> {
-    return evaluate(this.#context, data, options);
+    return measure(this.#context, 'evaluate', data, options);
   }
 
-  predict(x: unknown, options?: unknown): Promise<api.FloatTensor> {
+  predict<Answer>(x: unknown, options?: unknown): Promise<Answer> {
     return predict(this.#context, x, options);
   }
 
   getGradients(data: unknown): Promise<Record<string, api.FloatTensor>> {
-    return getGradients(this.#context, data);
+    return measure(this.#context, 'getGradients', data);
+  }
+
+  getInputGradients(data: unknown, options?: unknown): Promise<api.TensorOrByName> {
+    return measure(this.#context, 'getInputGradients', data, options);
   }
 
   summary(): Promise<results.Summary> {

@@ -29,6 +29,7 @@ const MEMBERS: { [Name in keyof Model]: Kind<Model[Name]> } = {
   summary: 'method',
   profile: 'method',
   getGradients: 'method',
+  getInputGradients: 'method',
   examine: 'method',
   checkGradients: 'method',
   findLearningRate: 'method',

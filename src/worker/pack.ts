@@ -48,7 +48,8 @@ export function packArguments(originals: unknown[]): Packed {
     if (depth > MAX_DEPTH) {
       throw new HomegradError('tooLarge', `an argument is nested more than ${MAX_DEPTH} deep; use a flatter one`);
     }
-    const holder = (Array.isArray(value) ? [] : {}) as Holder;
+    // With no prototype, a key such as `__proto__` is a name like any other.
+    const holder = (Array.isArray(value) ? [] : Object.create(null)) as Holder;
     copies.set(value, holder);
     for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
       const item = value[key];

@@ -39,9 +39,8 @@ Message toMessage(const Report& report, const Job& job, const ModelGraph& networ
     reply.set("progress", withMetrics(position, progress->sums, network));
   }
   if (const auto& epoch = report.epoch) {
-    Json metrics = withMetrics(Json::object(), epoch->sums, network);
+    Json metrics = withMetrics(Json::object(), epoch->sums, network, job.loader.details(network));
     if (epoch->validation) metrics.set("validation", withMetrics(Json::object(), *epoch->validation, network));
-    if (job.settings().details) job.loader.addDetailsTo(metrics, network);
     reply.set("epoch", Json::object({{"number", epoch->epoch},
                                      {"metrics", metrics},
                                      {"best", job.progress().bestEpoch},

@@ -5,6 +5,7 @@
 #include "abi/training/session.h"
 #include "base/crc.h"
 #include "base/fingerprint.h"
+#include "base/options.h"
 #include "formats/model_file.h"
 #include "train/freeze.h"
 #include "train/given_weights.h"

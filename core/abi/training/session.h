@@ -48,17 +48,6 @@ struct TrainingSession {
     for (const Source& source : sources) list.push(HG_TRY(describe(source)));
     return list;
   }
-
-  Result<Json> describe(const std::vector<Page>& pages) const {
-    Json list = Json::array();
-    for (const Page& page : pages) {
-      Json json = HG_TRY(describe(page.source));
-      json.set("firstRow", page.firstRow);
-      json.set("rows", page.rows);
-      list.push(std::move(json));
-    }
-    return list;
-  }
 };
 
 }  // namespace hg

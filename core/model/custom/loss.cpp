@@ -1,7 +1,6 @@
 #include "model/custom/loss.h"
 
 #include <algorithm>
-#include <array>
 
 #include "graph/ops.h"
 #include "model/custom/function.h"
@@ -10,17 +9,6 @@
 namespace hg {
 namespace {
 
-struct NamedKind {
-  std::string_view name;
-  TargetKind kind;
-};
-
-constexpr std::array kTargetKinds{
-    NamedKind{"value", TargetKind::value},
-    NamedKind{"label", TargetKind::label},
-    NamedKind{"probability", TargetKind::probability},
-};
-
 Result<Applied> applyLoss(const Json& function, const std::string& place, Value outputs, Value targets) {
   return applyFunction(function, place,
                        {outputs.graph, nullptr, {"output", "target"}, {{outputs, true}, {targets, true}}});
@@ -28,36 +16,44 @@ Result<Applied> applyLoss(const Json& function, const std::string& place, Value 
 
 }  // namespace
 
-Result<> readCustomLoss(Options& options, Loss& loss) {
-  const TargetKind kind =
-      options.has("targets") ? HG_TRY(options.row("targets", kTargetKinds))->kind : TargetKind::value;
-  HG_TRY(expectTargets(options, loss, kind));
-  if (options.has("targetShape")) {
-    if (kind != TargetKind::value)
-      return options.refuse("targetShape needs targets of \"value\"; leave one of them out");
-    loss.target.clear();
-    for (const double size : options.numbers("targetShape", Range::whole(1, kMaxExampleSize), kMaxExampleRank)) {
-      loss.target.push_back(static_cast<int>(size));
+void declareCustomLoss(Fields& f, LossOptions& options) {
+  f.title("CustomLoss", "What `defineLoss` gives.");
+  f.add("targets", options.targets)
+      .oneOf({"value", "label", "probability"})
+      .help(
+          "What `y` holds, which also decides what `predict` gives and how accuracy is counted: any `'value'` as for "
+          "`mse`, a class `'label'` as for `crossEntropy`, or a `'probability'` as for `binaryCrossEntropy`.");
+  f.add("targetShape", options.targetShape)
+      .range(1, kMaxExampleSize)
+      .length(1, kMaxExampleRank)
+      .help("The shape of one example's target, where `targets` is `'value'`. Default: the shape of the output.");
+  f.add("function", options.function).required().typeScript("TracedFunction").help("The function, as it was traced.");
+}
+
+Result<> buildCustomLoss(const LossOptions& options, const Place& place, Loss& loss) {
+  HG_TRY(expectTargets(place, loss, options.targets));
+  if (!options.targetShape.empty()) {
+    if (options.targets != TargetKind::value) {
+      return place.refuse("targetShape needs targets of \"value\"; leave one of them out");
     }
+    loss.target = options.targetShape;
   }
-  const Json& function = options.raw("function");
-  HG_TRY(options.finish());
+  const Json& function = options.function;
   if (elementCount(loss.target) > kMaxExampleSize) {
-    return fail("tooLarge", options.place(), ": targetShape ", loss.target, " is past the limit of ", kMaxExampleSize,
+    return fail("tooLarge", place.text, ": targetShape ", loss.target, " is past the limit of ", kMaxExampleSize,
                 " values for one example; use smaller targets");
   }
 
   Graph trial;
-  const Applied applied =
-      HG_TRY(applyLoss(function, options.place(), trial.input({"output", withLeading(1, loss.output)}),
-                       trial.input({"target", withLeading(1, loss.target)})));
+  const Applied applied = HG_TRY(applyLoss(function, place.text, trial.input({"output", withLeading(1, loss.output)}),
+                                           trial.input({"target", withLeading(1, loss.target)})));
+  loss.terms = exampleShape(applied.result);
   loss.widest = std::max(applied.widest, elementCount(loss.target));
   loss.measure = [function, target = loss.target](Value outputs, Value targets) {
     const Result<Applied> each =
         applyLoss(function, "", outputs, reshape(targets, withLeading(outputs.size(0), target)));
     require(each.has_value(), "a checked loss builds");
-    const Value terms = flatRows(each->result);
-    return reduceSum(terms, {1}) * (1.0 / terms.size(1));
+    return flatRows(each->result);
   };
   return {};
 }

@@ -6,6 +6,7 @@
 namespace hg {
 
 /// The row `custom` of the table of losses.
-Result<> readCustomLoss(Options& options, Loss& loss);
+void declareCustomLoss(Fields& f, LossOptions& options);
+Result<> buildCustomLoss(const LossOptions& options, const Place& place, Loss& loss);
 
 }  // namespace hg

@@ -8,7 +8,8 @@
 
 #include "abi/abi.h"
 #include "model/optimizers.h"
-#include "train/sweep.h"
+#include "train/epoch_iterator.h"
+#include "train/train_state.h"
 
 namespace hg::doctor {
 
@@ -30,8 +31,9 @@ struct Case {
   /// Reads what chartOf() wrote, under `chart`, with the weights as further blobs.
   static Result<Case> read(const abi::Message& request);
 
-  /// A sweep through `order` in batches, with the data set's weights.
-  Sweep sweep(Step::Kind kind, int batch, std::vector<int> order) const;
+  Step step(StepKind kind, int batch) const;
+  /// A run through `order`, with the data set's weights.
+  Run plan(const Step& step, std::vector<int> order) const;
   /// The keys of dropout and augmentation for a run, from its step `first` on.
   std::vector<float> keys(const Step& step, int first) const;
 };

@@ -7,6 +7,7 @@
 #include "graph/ops.h"
 #include "model/forward.h"
 #include "model/noise.h"
+#include "train/objective.h"
 
 namespace hg::doctor {
 namespace {
@@ -16,42 +17,38 @@ constexpr int64_t kMostValues = int64_t{1} << 22;
 /// Keeps the logit of a class that never occurs finite.
 constexpr double kLeastShare = 1e-7;
 
-/// The outputs that do best without seeing the inputs. `shares`, [batch * terms], sum to one.
-Value constantOutputs(const Loss& loss, Value outputs, Value targets, Value shares) {
-  const int terms = shares.size(0);
-  const Value column = reshape(shares, {terms, 1});
+/// The outputs that do best without seeing the inputs, given the weights of the terms.
+Value constantOutputs(const Loss& loss, Value outputs, Value targets, Value weights) {
+  const int batch = outputs.size(0);
+  const int each = weights.size(0) / batch;
+  // Weighted means over the batch, of [batch, values].
+  const auto meanOf = [&](Value values, int columns) {
+    const Shape runs{batch, each, values.size(1) / each};
+    const Shape shape{batch * values.size(1) / columns, columns};
+    const Value spread = reshape(broadcast(reshape(weights, {batch, each, 1}), runs), shape);
+    const Value sum = reduceSum(select(spread, reshape(values, shape), 0) * spread, {0}, true);
+    return reshape(broadcast(sum / max(reduceSum(abs(spread), {0}, true), 1e-30), shape), outputs.shape());
+  };
+  const Value rows = flatRows(outputs);
   if (loss.targets == TargetKind::label) {
-    const Shape shape{terms, loss.classes};
-    const Value isLabel = equal(iota(*outputs.graph, shape, 1), reshape(targets, {terms, 1}));
-    return reshape(broadcast(log(reduceSum(isLabel * column, {0}, true) + kLeastShare), shape), outputs.shape());
+    const Shape shape{batch * rows.size(1) / loss.classes, loss.classes};
+    const Value chances =
+        targets.shape() == rows.shape()
+            ? targets
+            : reshape(equal(iota(*outputs.graph, shape, 1), reshape(targets, {shape[0], 1})), rows.shape());
+    return log(meanOf(chances, loss.classes) + kLeastShare);
   }
   // A custom loss may take targets of another shape than the outputs.
-  const Value rows = flatRows(outputs);
-  const Value mean = reduceSum((targets.shape() == rows.shape() ? targets : rows) * column, {0}, true);
-  const Value best = loss.targets == TargetKind::value ? mean : log(mean + kLeastShare) - log((1 + kLeastShare) - mean);
-  return reshape(broadcast(best, rows.shape()), outputs.shape());
+  if (rows.size(1) % each != 0) return outputs;
+  const Value mean = meanOf(targets.shape() == rows.shape() ? targets : rows, rows.size(1));
+  return loss.targets == TargetKind::value ? mean : log(mean + kLeastShare) - log((1 + kLeastShare) - mean);
 }
 
 void build(Graph& graph, const ModelGraph& network, const Step& step, Depth depth) {
-  const Loss& loss = network.outputs[0].loss;
-  const auto table = [&](const char* name, int columns) {
-    return reshape(graph.input({name, {1, columns}}), {columns});
-  };
-  const Value rows = table(kRowsTable, step.batch);
-  Pass pass{.training = true, .mask = less(kNoRow, rows)};
-  if (network.isRandom) pass.keys = table(kKeysTable, kRandomKeys);
-  const Value x = gatherRows(step.x, rows);
-  const Value y = gatherRows(step.y, rows);
-  const Forwarded net = forward(network, {{reshape(x, batchShape(rows, network.inputs[0].shape))}}, pass);
-
-  Value shares = table(kSharesTable, step.batch * step.sharesEach);
-  if (step.sharesEach != loss.terms) {
-    const Value each = reshape(shares, {step.batch, 1}) * (1.0 / loss.terms);
-    shares = reshape(broadcast(each, {step.batch, loss.terms}), {step.batch * loss.terms});
-  }
-  const auto lossOf = [&](Value outputs) { return sumAll(loss.measure(outputs, y) * shares); };
-  const Value misfit = lossOf(net.outputs[0].value);
-  const Value total = net.penalty ? misfit + net.penalty : misfit;
+  const Batch batch = readBatch(graph, network, step);
+  const Forwarded net = forward(network, batch.inputs, batch.pass);
+  const Objective objective = objectiveOf(network, batch, net);
+  const Value total = objective.total;
   graph.output(kTotal, total);
   if (depth == Depth::loss) return;
 
@@ -66,10 +63,16 @@ void build(Graph& graph, const ModelGraph& network, const Step& step, Depth dept
   for (size_t i = 0; i < names.size(); ++i) graph.output(names[i], slopes[i]);
   if (depth == Depth::gradients) return;
 
-  graph.output(kMisfit, misfit);
-  graph.output(kBaseline, lossOf(constantOutputs(loss, net.outputs[0].value, y, shares)));
-  graph.output(kInputs, x);
-  graph.output(kTargets, y);
+  Forwarded constant = net;
+  for (size_t i = 0; i < net.outputs.size(); ++i) {
+    if (!batch.targets[i]) continue;
+    Value& outputs = constant.outputs[i].value;
+    outputs = constantOutputs(network.outputs[i].loss, outputs, batch.targets[i], batch.lossWeights[i]);
+  }
+  graph.output(kMisfit, objective.dataLoss);
+  graph.output(kBaseline, objectiveOf(network, batch, constant).dataLoss);
+  graph.output(kInputs, flatRows(batch.inputs[0].value));
+  graph.output(kTargets, batch.targets[0]);
   for (int i = 0; i < sizeOf(net.layers); ++i) graph.output(activationName(i), flatRows(net.layers[i].value));
 }
 
@@ -87,19 +90,18 @@ std::vector<int> sampleOf(const Case& it, int most) {
 }
 
 Order probe(const Case& it, const std::vector<int>& rows, Depth depth) {
-  Sweep sweep = it.sweep(Step::Kind::differentiate, static_cast<int>(std::bit_ceil(rows.size())), rows);
-  const Step step = sweep.step;
-  const Run run = sweep.plan(it.examples, 0, 0);
-  std::vector<float> keys = it.badKeys.empty() ? it.keys(step, 0) : it.badKeys;
-  keys.resize(kRandomKeys);
+  const Step step = it.step(StepKind::differentiate, static_cast<int>(std::bit_ceil(rows.size())));
+  Run run = it.plan(step, rows);
+  run.keys = it.badKeys.empty() ? it.keys(step, 0) : it.badKeys;
+  run.keys.resize(kRandomKeys);
 
   Order order{.program = cat("probe ", static_cast<int>(depth), ", ", step.key(it.network)),
               .build = [&it, step, depth](Graph& graph) { build(graph, it.network, step, depth); },
-              .writes = [=] { return Tensors{{kRowsTable, run.rows}, {kSharesTable, run.shares}, {kKeysTable, keys}}; },
+              .writes = [tables = run.takeTables()] { return Tensors(tables.begin(), tables.end()); },
               .reads = {kTotal},
               .isLive = true};
   if (depth == Depth::loss) return order;
-  for (const Source& result : step.results(it.network)) order.reads.push_back(result.name);
+  for (const StepResult& result : step.results(it.network)) order.reads.push_back(result.name);
   if (depth == Depth::gradients) return order;
   order.reads.insert(order.reads.end(), {kMisfit, kBaseline, kInputs, kTargets});
   for (int i = 0; i < sizeOf(it.network.layers); ++i) order.reads.push_back(activationName(i));

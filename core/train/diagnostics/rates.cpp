@@ -32,23 +32,21 @@ void addFirstState(Tensors& writes, const Case& it) {
 Tensors tablesFor(const Case& it, const Step& step, int first, std::span<const double> rates) {
   std::vector<int> order(rates.size() * step.batch);
   for (size_t i = 0; i < order.size(); ++i) order[i] = it.rows[((int64_t{first} * step.batch) + i) % it.rows.size()];
-  // At so quick a pace, the sweep plans them all.
-  Run run = it.sweep(step.kind, step.batch, std::move(order)).plan(it.examples, 0, 1e-9);
+  Run run = it.plan(step, std::move(order));
   for (int i = 0; i < sizeOf(rates); ++i) {
     Coefficients<double> coefficients = it.optimizer.coefficients(rates[i], first + i + 1);
     for (const double* coefficient : coefficients.all()) run.scalars.push_back(static_cast<float>(*coefficient));
     run.scalars.push_back(static_cast<float>(it.config.clipNorm));
   }
   run.scalars.resize(static_cast<size_t>(step.maxSteps()) * kScalarColumns);
-  return {{kRowsTable, run.rows},
-          {kSharesTable, run.shares},
-          {kScalarsTable, run.scalars},
-          {kKeysTable, it.keys(step, first)}};
+  run.keys = it.keys(step, first);
+  const auto tables = run.takeTables();
+  return {tables.begin(), tables.end()};
 }
 
 /// The loss of each step of a run from the case's weights, which takes one step at each rate.
 Result<std::vector<double>> train(const Case& it, Lab& lab, const std::vector<double>& rates) {
-  Step step = it.sweep(Step::Kind::train, batchOf(it), {}).step;
+  Step step = it.step(StepKind::train, batchOf(it));
   step.optimizer = it.optimizer;
   step.clips = it.config.clipNorm > 0;
   const int most = std::min(kOrderSteps, step.maxSteps());
@@ -69,7 +67,8 @@ Result<std::vector<double>> train(const Case& it, Lab& lab, const std::vector<do
   const std::span<const Tensors> readings = HG_TRY(lab.run(std::move(orders)));
   std::vector<double> losses;
   for (size_t i = 0; i < rates.size(); ++i) {
-    const double loss = readings[i / most].at(kLog)[(i % most) * kLogColumns];
+    const double loss =
+        stepLoss(it.network, std::span(readings[i / most].at(kLog)).subspan((i % most) * step.logColumns()));
     losses.push_back(std::isfinite(loss) ? loss : kInfinity);
   }
   return losses;

@@ -1,5 +1,14 @@
 // The public types. Specs and options are plain JSON, and the core checks them when they are used.
 
+import type {
+  ByName,
+  DataStream,
+  FloatTensor,
+  ModelData,
+  PredictionsWithState,
+  Tensor,
+  TensorOrByName,
+} from './data.js';
 import type * as doctor from './doctor.js';
 import type { Given } from './given.js';
 import type { Loss } from './losses.js';
@@ -15,32 +24,9 @@ import type {
   Summary,
 } from './results.js';
 import type { Layer } from './spec.js';
-import type { EvaluateOptions, FitOptions, LearnOptions, PredictOptions } from './training.js';
+import type { EvaluateOptions, FitOptions, InputGradientOptions, LearnOptions, PredictOptions } from './training.js';
 
-/** Row-major values, examples first. */
-export interface Tensor {
-  shape: number[];
-  /** As an input, a `Uint8Array` holds pixels, which the device scales to 0..1. */
-  data: Float32Array | Int32Array | Uint8Array;
-}
-
-/** A tensor that the library made. Its array is the caller's to keep. */
-export interface FloatTensor extends Tensor {
-  data: Float32Array<ArrayBuffer>;
-}
-
-/** Examples and their targets. The arrays are never changed, and may be reused once the call has settled. */
-export interface Dataset {
-  /** `[n, ...spec.input]`. */
-  x: Tensor;
-  /** The shape of the predictions, less the axis of classes for `crossEntropy`. `[n]` suits a single output. */
-  y: Tensor;
-  /** `[n]`: how much each example counts in the loss, from 0 up. Default: all alike. */
-  sampleWeights?: Tensor;
-}
-
-/** Chunks of a data set, asked for one at a time. A function makes the chunks of each epoch, counted from 1. */
-export type DataStream = AsyncIterable<Dataset> | ((epoch: number) => AsyncIterable<Dataset> | Iterable<Dataset>);
+export type * from './data.js';
 
 /** A network, as plain JSON. */
 export interface ModelSpec {
@@ -103,8 +89,18 @@ export interface WeightsReport {
   unused: string[];
 }
 
+/** What `predict` gives for a model of this spec: a tensor, or one under the name of each of its `outputs`. */
+export type PredictionsOf<Spec> = [Spec] extends [{ outputs: infer Outputs extends object }]
+  ? Record<keyof Outputs, FloatTensor>
+  : [Spec] extends [{ loss: unknown }]
+    ? FloatTensor
+    : TensorOrByName;
+
+/** A model, whatever it predicts. */
+export type AnyModel = Model<unknown>;
+
 /** A network with its weights, on one device. Every method rejects with a `HomegradError` on bad input. */
-export interface Model {
+export interface Model<Predictions = FloatTensor> {
   /** The spec that the model was made from, with any changes by `setTrainable`. */
   readonly spec: ModelSpec;
   /** The names of its classes or outputs, if it was given any. */
@@ -130,9 +126,9 @@ export interface Model {
   readonly events: readonly ModelEvent[];
 
   /** Trains, going on from any earlier `fit`. Other calls run between its steps; a second `fit` rejects with `busy`. */
-  fit<const Options>(data: Dataset | DataStream, options?: Given<FitOptions, Options>): Promise<FitResult>;
+  fit<const Options>(data: ModelData | DataStream<ModelData>, options?: Given<FitOptions, Options>): Promise<FitResult>;
   /** Trains on a few examples, even during a `fit`, in steps that are small enough to keep what the model knows. */
-  learn<const Options>(data: Dataset, options?: Given<LearnOptions, Options>): Promise<Metrics>;
+  learn<const Options>(data: ModelData, options?: Given<LearnOptions, Options>): Promise<Metrics>;
   /** Holds back the present `fit`, or the next one. No step is under way once it resolves. */
   pause(): Promise<void>;
   /** Lets a paused `fit` go on. */
@@ -145,22 +141,39 @@ export interface Model {
   setTrainable(layers: Record<string, boolean>): Promise<void>;
 
   /** Measures the model on the data, without changing it. */
-  evaluate(data: Dataset, options?: EvaluateOptions): Promise<DetailedMetrics>;
-  /** Probabilities, or values for a regression: one row for each example. */
-  predict(x: Tensor, options?: PredictOptions): Promise<FloatTensor>;
+  evaluate(data: ModelData, options?: EvaluateOptions): Promise<DetailedMetrics>;
+  /** A layer's output, with the state from which a later call can go on. */
+  predict(
+    x: Tensor | ByName<Tensor>,
+    options: PredictOptions & { layer: string; returnState: true },
+  ): Promise<PredictionsWithState>;
+  /** The predictions, with the state from which a later call can go on. */
+  predict(
+    x: Tensor | ByName<Tensor>,
+    options: PredictOptions & { returnState: true },
+  ): Promise<PredictionsWithState<Predictions>>;
+  /** A layer's output: one row for each example. */
+  predict(x: Tensor | ByName<Tensor>, options: PredictOptions & { layer: string }): Promise<FloatTensor>;
+  /** Probabilities, or values for a regression: one row for each example, by name if the spec has `outputs`. */
+  predict(x: Tensor | ByName<Tensor>, options?: PredictOptions): Promise<Predictions>;
   /** Each layer's shape, parameters and arithmetic. */
   summary(): Promise<Summary>;
   /** Times the step that `fit` would run with these options, by kernel and by stage. It changes nothing. */
-  profile<const Options>(data: Dataset, options?: Given<FitOptions, Options>): Promise<Profile>;
+  profile<const Options>(data: ModelData, options?: Given<FitOptions, Options>): Promise<Profile>;
   /** The gradient of the training loss for each trainable weight, with the data as one batch. It changes nothing. */
-  getGradients(data: Dataset): Promise<Record<string, FloatTensor>>;
+  getGradients(data: ModelData): Promise<Record<string, FloatTensor>>;
+  /**
+   * The gradient at `x` of the loss that `evaluate` gives, or without `y`, of one value of each example's prediction. It
+   * has the shape of `x`, by name if the spec has `inputs`. It changes nothing.
+   */
+  getInputGradients(data: ModelData, options?: InputGradientOptions): Promise<TensorOrByName>;
   /** Each layer's activations, gradients and weights on a sample of the data, also during a `fit`. It changes nothing. */
-  examine(data: Dataset, options?: doctor.ExamineOptions): Promise<doctor.Examination>;
+  examine(data: ModelData, options?: doctor.ExamineOptions): Promise<doctor.Examination>;
   /** Compares each weight's gradient with finite differences, on the back end in use. It changes nothing. */
-  checkGradients(data: Dataset, options?: doctor.GradientCheckOptions): Promise<doctor.GradientCheck>;
+  checkGradients(data: ModelData, options?: doctor.GradientCheckOptions): Promise<doctor.GradientCheck>;
   /** Trains a copy of the model while the rate rises, and suggests one. It changes nothing. */
   findLearningRate<const Options>(
-    data: Dataset,
+    data: ModelData,
     options?: Given<doctor.LearningRateOptions, Options>,
   ): Promise<doctor.LearningRateSearch>;
 

@@ -1,7 +1,7 @@
 // What a model that learned from raw data answers with. `homegrad/data` computes it.
 
 import type { FileSource } from '../source.js';
-import type { Model } from './model.js';
+import type { Model, TensorOrByName } from './model.js';
 
 /** The kinds of data that the library reads. A model's `preprocessing.kind` is one of these. */
 export type DataKind = 'table' | 'photos' | 'series' | 'keypoints' | 'arrays';
@@ -123,7 +123,7 @@ export interface Pose {
  * A model from a file. If `homegrad/data` trained it, its `predict` takes raw data as well as tensors. The file says of
  * which kind, so to have exact types name it, as in `model as DataModel<'photos'>`.
  */
-export type LoadedModel = Model & {
+export type LoadedModel = Model<TensorOrByName> & {
   /** Answers for rows of a table or a series, in the labels and units that the model was trained on. */
   predict<Row extends object>(
     rows: readonly NotAnImage<Row>[],

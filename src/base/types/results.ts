@@ -1,14 +1,19 @@
 // The public types of what a model reports: progress, metrics and its summary.
 
+import type { FloatTensor } from './data.js';
 import type { Finding } from './doctor.js';
 import type { Backend } from './model.js';
 
 /** How well a model does on some data. */
 export interface Metrics {
-  /** The mean loss. */
+  /** The mean loss. With several outputs, it is the weighted sum of theirs. */
   loss: number;
-  /** The fraction classed correctly, leaving out whatever has a weight of 0. A regression has none. */
+  /** The fraction classed correctly of all that has a weight, as the mean over outputs. A regression has none. */
   accuracy?: number;
+  /** Where the spec has `outputs`: the figures of each one that has a loss, before its `weight`. */
+  outputs?: Record<string, Metrics>;
+  /** The part of `loss` that custom layers add. In training it includes the penalties. */
+  addedLoss?: number;
 }
 
 /** How well one class, or one of several binary labels, is told from the rest. A ratio of nothing is 0. */
@@ -33,6 +38,9 @@ export interface DetailedMetrics extends Metrics, Partial<ClassMetrics> {
   mae?: number;
   /** A regression's coefficient of determination, as the mean over its outputs. */
   r2?: number;
+  /** With `perExample`: `[n]` each, holding what `evaluate` would give for that example alone. */
+  perExample?: { loss: FloatTensor; accuracy?: FloatTensor };
+  outputs?: Record<string, DetailedMetrics>;
 }
 
 /** A report on the latest run of steps. Its loss and accuracy are those of the steps since the last report. */

@@ -70,7 +70,7 @@ export async function runDiagnostics<T>(
   const own = new Map<string, DeviceBuffer>();
 
   const bind = ({ program }: LoadedStep, order: Order, blobs: Answer['blobs']): Map<string, DeviceBuffer> => {
-    const buffers = new Map([...job.pages.main, ...(order.isLive ? state.bindings() : [])]);
+    const buffers = new Map([...job.shards.main, ...(order.isLive ? state.bindings() : [])]);
     for (const { name, layout } of program.buffers) {
       if (!name || buffers.has(name)) continue;
       const key = name + JSON.stringify(layout);

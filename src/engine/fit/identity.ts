@@ -2,23 +2,29 @@
 
 import { describeTensor, type FitArguments, memberOf } from '../arguments.js';
 import type { FitIdentity, StreamIdentity, TrainingCore } from '../core.js';
+import { tensorsOf } from '../dataset.js';
 
 /** How many of a tensor's first bytes its checksum covers. Some files know their data by that alone. */
 const SAMPLE_BYTES = 1 << 14;
 /** What the core takes in one call. Stored fingerprints depend on it. */
 const PIECE_BYTES = 1 << 18;
-const TENSORS = ['x', 'y', 'sampleWeights'];
+/** Stored identities have a place for each of these, given or not. */
+const PLAIN_TENSORS = ['x', 'y', 'sampleWeights'];
 
 export const NO_CHUNKS: StreamIdentity = { chunks: 0, fingerprint: 0 };
 
 /** Its options are those that decide the result, and under `data` each tensor's shape, type and checksum. */
 export function identify(core: TrainingCore, data: unknown, { json, validation }: FitArguments): FitIdentity {
-  const describe = (set: unknown): unknown[] =>
-    TENSORS.map((name) => {
-      const sample = bytesOf(set, name).subarray(0, SAMPLE_BYTES);
+  const describe = (set: unknown): unknown[] => {
+    const given = tensorsOf(set).map(([path, tensor]) => [path.join('.'), tensor] as const);
+    const places = new Map([...PLAIN_TENSORS.map((name) => [name, undefined] as const), ...given]);
+    return [...places].map(([place, tensor]) => {
+      const sample = bytesOf(tensor).subarray(0, SAMPLE_BYTES);
       if (sample.length === 0) return null;
-      return [describeTensor(memberOf(set, name), name, 'invalidData'), core.call('checksum', {}, sample).value];
+      const description = [describeTensor(tensor, place, 'invalidData'), core.call('checksum', {}, sample).value];
+      return PLAIN_TENSORS.includes(place) ? description : [...description, place];
     });
+  };
   // Even a count or a checksum of private examples would tell of them.
   const sets = memberOf(json, 'privacy') ? [] : [data, validation];
   return {
@@ -33,7 +39,7 @@ export function withChunk(core: TrainingCore, { chunks, fingerprint }: StreamIde
 
 function fingerprintOf(core: TrainingCore, set: unknown, start: number): number {
   let earlier = start;
-  for (const bytes of TENSORS.map((name) => bytesOf(set, name))) {
+  for (const bytes of tensorsOf(set).map(([, tensor]) => bytesOf(tensor))) {
     for (let first = 0; first < bytes.length; first += PIECE_BYTES) {
       earlier = core.call('fingerprint', { earlier }, bytes.subarray(first, first + PIECE_BYTES)).value;
     }
@@ -41,8 +47,8 @@ function fingerprintOf(core: TrainingCore, set: unknown, start: number): number 
   return earlier;
 }
 
-function bytesOf(set: unknown, name: string): Uint8Array {
-  const values = memberOf(memberOf(set, name), 'data');
+function bytesOf(tensor: unknown): Uint8Array {
+  const values = memberOf(tensor, 'data');
   const isFilled = ArrayBuffer.isView(values) && values.byteLength > 0;
   return isFilled ? new Uint8Array(values.buffer, values.byteOffset, values.byteLength) : new Uint8Array();
 }

@@ -3,7 +3,7 @@
 import type { Device } from '../../backends/device.js';
 import { openRival } from '../../backends/open.js';
 import { HomegradError } from '../../base/errors.js';
-import { memberOf } from '../arguments.js';
+import { rowsOf } from '../dataset.js';
 import { type Engine, engineOn } from '../engine.js';
 import type { State } from '../state.js';
 
@@ -22,7 +22,7 @@ export class CpuCopy {
 
   /** Has `work` predict `x` on the model or on the copy, whichever is quicker. It needs a turn. */
   async predict<T>(engine: Engine, x: unknown, isTraining: boolean, work: (on: Engine) => Promise<T>): Promise<T> {
-    const rows = memberOf(memberOf(x, 'shape'), '0');
+    const rows = rowsOf(x);
     if (typeof rows !== 'number') return work(engine);
     // A caller that alternates `learn` and `predict` would pay for a copy each time, as during a fit.
     const { revision } = engine.state;

@@ -1,7 +1,7 @@
 // Runs a step on real data and on copies of all that it writes, so that timing it changes nothing in the model.
 
 import type { Device, DeviceBuffer, Executable } from '../../backends/device.js';
-import type { Sweep } from '../job.js';
+import type { BoundStep } from '../job.js';
 import { Stopwatch } from './stopwatch.js';
 
 /** Does a piece of work when its turn comes, and rejects once the whole should stop. */
@@ -16,7 +16,7 @@ export class DryRun {
   constructor(private readonly pacer: Pacer) {}
 
   /** A buffer that the model does not have yet, such as the state of a new optimiser, starts as zeros. */
-  async prepare(device: Device, { step, bindings }: Sweep): Promise<void> {
+  async prepare(device: Device, { step, bindings }: BoundStep): Promise<void> {
     this.goesCallByCall = device.target.backend === 'wasm';
     const written = new Set(step.program.calls.flatMap((call) => call.outputs));
     for (const [index, { name, layout, piece }] of step.program.buffers.entries()) {

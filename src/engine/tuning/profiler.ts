@@ -6,7 +6,7 @@ import type { Layout } from '../../backends/program.js';
 import { isStream } from '../../base/stream.js';
 import type { FitArguments } from '../arguments.js';
 import { floatsOf } from '../core.js';
-import { type Engine, Job, type Sweep } from '../job.js';
+import { type Engine, Job, type BoundStep } from '../job.js';
 import { HomegradError } from '../../base/errors.js';
 import { type Pacer, DryRun } from './dry-run.js';
 import { Stopwatch } from './stopwatch.js';
@@ -39,13 +39,13 @@ export async function profile(
     const dataMs = performance.now() - start;
     await job.stage({ adopts: false });
     if (job.next !== 'run') throw new HomegradError('invalidData', 'profile: the data has no examples; give a batch');
-    const sweep = job.sweep('main');
-    planRun(engine, sweep, 0).upload(sweep.step.buffers);
-    await dryRun.prepare(engine.device, sweep);
+    const bound = job.boundStep('main');
+    planRun(engine, bound, 0).upload(bound.step.buffers);
+    await dryRun.prepare(engine.device, bound);
 
     const { kernels, ...clock } = await timeKernels(job, dryRun);
     const kernelMs = sum(kernels.map(({ milliseconds }) => milliseconds));
-    const { upload, readBack, ...whole } = await timeRuns(planRun(engine, sweep, kernelMs), sweep, dryRun, pacer);
+    const { upload, readBack, ...whole } = await timeRuns(planRun(engine, bound, kernelMs), bound, dryRun, pacer);
     const stage = (name: ProfileStage): ProfileCost => total(kernels.filter((kernel) => kernel.stage === name));
     return {
       backend: engine.device.target.backend,
@@ -55,7 +55,7 @@ export async function profile(
       dataMs,
       stages: { upload, forward: stage('forward'), backward: stage('backward'), update: stage('update'), readBack },
       kernels,
-      memory: memoryOf(engine, job, sweep),
+      memory: memoryOf(engine, job, bound),
     };
   } finally {
     dryRun.dispose();
@@ -66,15 +66,15 @@ export async function profile(
 interface PlannedRun {
   steps: number;
   tables: string[];
-  upload(buffers: Sweep['bindings']): void;
+  upload(buffers: BoundStep['bindings']): void;
 }
 
 /** The fit's first run. It is never reported as finished, so the model stays where it was. */
-function planRun({ core }: Engine, { plan }: Sweep, msPerStep: number): PlannedRun {
+function planRun({ core }: Engine, { plan }: BoundStep, msPerStep: number): PlannedRun {
   // Of a private fit, it is one step's passes.
   if (plan.isPrivate) core.call('planPrivately', { task: 'fit', mostSteps: 1, noiseMultiplier: 1 });
   const { value, blobs } = core.call(plan.isPrivate ? 'drawPasses' : 'planRun', { task: 'fit', msPerStep });
-  const upload = (buffers: Sweep['bindings']): void => {
+  const upload = (buffers: BoundStep['bindings']): void => {
     value.tables.forEach((name, i) => buffers.get(name)?.write(floatsOf(blobs[i])));
   };
   return { ...value, upload };
@@ -86,7 +86,7 @@ function total(costs: ProfileCost[]): ProfileCost {
 }
 
 async function timeKernels(job: Job, dryRun: DryRun): Promise<Pick<Profile, 'kernels' | 'timing' | 'syncMs'>> {
-  const { step } = job.sweep('main');
+  const { step } = job.boundStep('main');
   const { executable, program } = step;
   const choices = Object.fromEntries(program.kernels.map(({ key, schedule }) => [key, schedule]));
   const listed = program.module.length > 0 ? job.compile('main', choices, true) : program;
@@ -122,7 +122,7 @@ async function timeKernels(job: Job, dryRun: DryRun): Promise<Pick<Profile, 'ker
 
 async function timeRuns(
   run: PlannedRun,
-  { step, plan }: Sweep,
+  { step, plan }: BoundStep,
   rehearsal: DryRun,
   pacer: Pacer,
 ): Promise<Pick<Profile, 'msPerStep' | 'stepsPerRun'> & Record<'upload' | 'readBack', ProfileCost>> {
@@ -163,15 +163,15 @@ async function timeRuns(
   };
 }
 
-function memoryOf({ core, device }: Engine, job: Job, { step }: Sweep): Profile['memory'] {
+function memoryOf({ core, device }: Engine, job: Job, { step }: BoundStep): Profile['memory'] {
   const { buffers, calls, arenaBytes, scratchBytes = 0 } = step.program;
   const sizeOf = (held: Iterable<{ layout: Layout }>): number => sum(Array.from(held, ({ layout }) => bytesOf(layout)));
   const used = new Set(calls.flatMap((call) => [...call.inputs, ...call.outputs]));
   const temporaries = buffers.filter(({ name }, index) => !name && used.has(index));
   const slots = core.call('stage', { task: 'fit' }).value.slots ?? [];
-  const data = [...job.pages.main.values(), ...job.pages.validation.values()];
+  const data = [...job.shards.main.values(), ...job.shards.validation.values()];
   const isWeight = (name: string): boolean =>
-    name !== '' && !step.buffers.has(name) && !job.pages.main.has(name) && !slots.some((slot) => slot.name === name);
+    name !== '' && !step.buffers.has(name) && !job.shards.main.has(name) && !slots.some((slot) => slot.name === name);
   return {
     weights: sizeOf(buffers.filter(({ name, piece }) => !piece && isWeight(name))),
     optimizer: sizeOf(slots),

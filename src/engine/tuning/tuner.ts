@@ -4,7 +4,7 @@ import type { Executable } from '../../backends/device.js';
 import { itemAt } from '../../backends/layout.js';
 import type { Program } from '../../backends/program.js';
 import type { TuningCosts, TuningPlan } from '../core.js';
-import type { Engine, Job, Sweep } from '../job.js';
+import type { Engine, Job, BoundStep } from '../job.js';
 import type { Schedules } from '../programs.js';
 import { type Pacer, DryRun } from './dry-run.js';
 import { sampleMilliseconds } from './stopwatch.js';
@@ -14,7 +14,7 @@ import { recall, remember } from './store.js';
 export interface TuningHost {
   engine: Engine;
   job: Job;
-  sweep: Sweep;
+  bound: BoundStep;
   pacer: Pacer;
   /** Waits for something that needs no turn, but rejects as soon as the fit should stop. */
   wait: <T>(pending: Promise<T>) => Promise<T>;
@@ -23,7 +23,7 @@ export interface TuningHost {
 /** Gives the milliseconds of training that must lie ahead for another try to be of use. */
 export async function tune(host: TuningHost, costs: TuningCosts): Promise<number> {
   const { core, programs } = host.engine;
-  const { step } = host.sweep;
+  const { step } = host.bound;
   const { known, deviceKey } = programs;
   for (const [key, schedule] of Object.entries(await host.wait(recall(deviceKey)))) known[key] ??= schedule;
 
@@ -53,8 +53,8 @@ export async function tune(host: TuningHost, costs: TuningCosts): Promise<number
 }
 
 /** The least of a few waits for the idle device. They run no kernel. */
-async function costOfWaiting({ sweep, pacer }: TuningHost): Promise<number> {
-  const wait = async (): Promise<number> => (await sweep.step.executable.time(sweep.bindings, 0, 0)).milliseconds;
+async function costOfWaiting({ bound, pacer }: TuningHost): Promise<number> {
+  const wait = async (): Promise<number> => (await bound.step.executable.time(bound.bindings, 0, 0)).milliseconds;
   return Math.min(await pacer(wait), await pacer(wait), await pacer(wait));
 }
 
@@ -69,15 +69,15 @@ class ScheduleBenchmark {
 
   /** Nothing if the timing overran its limit. */
   async findWinners(plan: TuningPlan): Promise<Schedules | undefined> {
-    const { engine, sweep } = this.host;
-    const { program } = sweep.step;
+    const { engine, bound } = this.host;
+    const { program } = bound.step;
     const deadline = performance.now() + plan.limitMs;
     const timed = plan.kernels.map((index) => {
       const { key, schedules } = itemAt(program.kernels, index);
       const times = Array.from({ length: schedules }, (): number[] => []);
       return { key, times, call: program.calls.findIndex((call) => call.kernel === index) };
     });
-    await this.dryRun.prepare(engine.device, sweep);
+    await this.dryRun.prepare(engine.device, bound);
 
     // Entrant n is the program in which every timed kernel takes its schedule n.
     const entrants = [];
@@ -85,7 +85,7 @@ class ScheduleBenchmark {
       const kernels = timed.filter(({ times }) => schedule < times.length);
       if (kernels.length === 0) break;
       const choices = Object.fromEntries(kernels.map(({ key }) => [key, schedule]));
-      const { executable } = schedule === 0 ? sweep.step : await this.load(choices);
+      const { executable } = schedule === 0 ? bound.step : await this.load(choices);
       const stopwatches = new Map(kernels.map(({ call }) => [call, this.dryRun.stopwatch(executable, call)]));
       entrants.push({ schedule, executable, stopwatches });
     }
@@ -104,8 +104,8 @@ class ScheduleBenchmark {
 
   /** Gives the step the schedules that are known to be best, unless it has them. */
   async adopt(): Promise<void> {
-    const { engine, sweep, pacer } = this.host;
-    const { step } = sweep;
+    const { engine, bound, pacer } = this.host;
+    const { step } = bound;
     const isCurrent = step.program.kernels.every(({ key, schedule, schedules }) => {
       const best = engine.programs.known[key] ?? 0;
       return best === schedule || best >= schedules;

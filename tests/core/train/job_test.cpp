@@ -1,4 +1,4 @@
-// Planning runs: the order of rows, their shares, the size of a run, pages, and what a program depends on.
+// Planning runs: the order of rows, their weights, the size of a run, shards, and what a program depends on.
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/random.h"
+#include "train/holdout.h"
 #include "train/trainer.h"
 
 namespace hg::test {
@@ -43,11 +44,11 @@ std::vector<float> head(const std::vector<float>& values, int count) {
 TEST(Job, MasksAShortBatchAndNormalisesClassWeights) {
   const Model model = makeModel();
   Job job = makeJob(model, 5, R"({"batchSize": 3, "shuffle": false, "classWeights": [1, 3, 0]})").value();
-  ASSERT_TRUE(job.loader.scan(model.network, Role::main, "y", abi::toBlob(std::vector<float>{0, 1, 2, 2, 2}), 0));
+  ASSERT_TRUE(job.loader.scan(model.network, Role::main, 0, abi::toBlob(std::vector<float>{0, 1, 2, 2, 2}), 0));
   const hg::Run run = job.plan(model, 1);
   EXPECT_EQ(run.steps, 2);
   EXPECT_THAT(head(run.rows, 6), ElementsAre(0, 1, 2, 3, 4, kNoRow));
-  EXPECT_THAT(head(run.shares, 6), ElementsAre(0.25, 0.75, 0, 0, 0, 0));
+  EXPECT_THAT(head(run.lossWeights[0], 6), ElementsAre(0.25, 0.75, 0, 0, 0, 0));
 }
 
 TEST(Job, OrdersRowsBySeedAndEpoch) {
@@ -74,14 +75,14 @@ TEST(Job, SizesRunsByTheClock) {
   EXPECT_EQ(steps(1e-9), 64);
 }
 
-TEST(Job, ResultsDoNotDependOnRunsOrPages) {
+TEST(Job, ResultsDoNotDependOnRunsOrShards) {
   const auto [x, y] = makeData(23);
   const Json options = json(R"({"batchSize": 4, "epochs": 2})");
   Trainer whole(kSpec);
   Trainer pieces(kSpec);
   pieces.msPerStep = 20;
   pieces.target.maxBufferBytes = 160;
-  EXPECT_EQ(makeJob(pieces.model, 23, "{}", pieces.target)->loader.loader.step().x.size(), 3);
+  EXPECT_EQ(makeJob(pieces.model, 23, "{}", pieces.target)->loader.loader.step().data.back().shards.size(), 3);
   EXPECT_EQ(whole.run(Task::fit, x, y, options).losses, pieces.run(Task::fit, x, y, options).losses);
   EXPECT_EQ(whole.arrays["dense1.weight"], pieces.arrays["dense1.weight"]);
   EXPECT_THAT(problemOf(makeJob(pieces.model, 161, "{}", pieces.target)), HasSubstr("tooLarge: x: "));
@@ -111,7 +112,7 @@ TEST(Job, SharesAProgramAcrossRatesAndRowCounts) {
   EXPECT_EQ(makeJob(makeModel(), 10, R"({"batchSize": 2000000000})")->loader.loader.step().batch, 256);
 }
 
-TEST(Job, LearnsWithTheBatchAndPagesOfTheLastFit) {
+TEST(Job, LearnsWithTheBatchAndShardsOfTheLastFit) {
   Model model = makeModel();
   Target target;
   target.maxBufferBytes = 160;
@@ -140,7 +141,7 @@ TEST(Job, DrawsNewKeysAtEveryStep) {
   EXPECT_TRUE(makeJob(makeModel(), 5, "{}")->plan(makeModel(), 0).keys.empty());
 }
 
-TEST(Sweep, PadsHeavyNetworksLittle) {
+TEST(EpochIterator, PadsHeavyNetworksLittle) {
   ModelGraph network = makeModel().network;
   const auto batches = [&] {
     std::vector<int> sizes;
@@ -159,15 +160,15 @@ TEST(Split, HoldsOutEachClassInProportion) {
   for (int trial = 0; trial < 200; ++trial) {
     const int rows = 2 + random.below(60);
     const double share = random.uniform();
-    std::vector<float> labels(rows);
-    for (float& label : labels) label = static_cast<float>(random.below(1 + random.below(6)));
+    std::vector<int> labels(rows);
+    for (int& label : labels) label = random.below(1 + random.below(6));
     const auto [kept, heldOut] = splitRows(rows, labels, share, trial);
     ASSERT_EQ(sizeOf(heldOut), std::clamp<int>(std::lround(share * rows), 1, rows - 1));
     std::set<int> all(kept.begin(), kept.end());
     all.insert(heldOut.begin(), heldOut.end());
     EXPECT_EQ(sizeOf(all), rows);
     EXPECT_EQ(sizeOf(kept) + sizeOf(heldOut), rows);
-    for (const float label : labels) {
+    for (const int label : labels) {
       const auto held = std::ranges::count_if(heldOut, [&](int row) { return labels[row] == label; });
       EXPECT_NEAR(held, 1.0 * std::ranges::count(labels, label) * sizeOf(heldOut) / rows, 1);
     }

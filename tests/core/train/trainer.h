@@ -48,11 +48,13 @@ class Trainer {
     Json data = Json::object({{"x", tensorInfo(x.shape)}, {"y", tensorInfo(y.shape)}});
     if (!sampleWeights.empty()) data.set("sampleWeights", tensorInfo({sizeOf(sampleWeights)}));
     EXPECT_EQ(problemOf(job.loader.supply(model.network, Role::main, data, target)), "");
-    if (task != Task::predict)
-      EXPECT_EQ(problemOf(job.loader.scan(model.network, Role::main, "y", abi::toBlob(y.values), 0)), "");
-    if (!sampleWeights.empty() && task != Task::predict) {
-      EXPECT_EQ(problemOf(job.loader.scan(model.network, Role::main, "sampleWeights", abi::toBlob(sampleWeights), 0)),
-                "");
+    const std::vector<DataTensor>& tensors = job.loader.examples(Role::main).tensors;
+    const auto valuesOf = [&](const DataTensor& tensor) -> const std::vector<float>& {
+      if (tensor.key.use == TensorUse::sampleWeights) return sampleWeights;
+      return tensor.key.use == TensorUse::inputs ? x.values : y.values;
+    };
+    for (int i = 0; i < sizeOf(tensors); ++i) {
+      EXPECT_EQ(problemOf(job.loader.scan(model.network, Role::main, i, abi::toBlob(valuesOf(tensors[i])), 0)), "");
     }
     EXPECT_EQ(problemOf(job.stage(model)), "");
     Graph graph;
@@ -62,8 +64,7 @@ class Trainer {
     for (const Source& source : graph.sources()) {
       if (!source.growable) arrays.try_emplace(source.name, elementCount(source.shape));
     }
-    upload(job.loader.step().x, x);
-    upload(job.loader.step().y, y);
+    for (const DataTensor& tensor : tensors) upload(tensor, valuesOf(tensor));
 
     Outcome outcome;
     while (job.next() != Next::done) takeRun(job, graph, outcome);
@@ -82,22 +83,19 @@ class Trainer {
     arrays[name].assign(values.begin(), values.end());
   }
 
-  void upload(const std::vector<Page>& pages, const Data& data) {
-    for (const Page& page : pages) {
-      const size_t columns = page.source.shape[1];
-      put(page.source.name, std::span(data.values).subspan(page.firstRow * columns, page.rows * columns));
+  void upload(const ShardedTensor& tensor, std::span<const float> values) {
+    for (const Shard& shard : tensor.shards) {
+      const size_t columns = tensor.columns();
+      put(shard.source.name, values.subspan(shard.firstRow * columns, shard.rows * columns));
     }
   }
 
   void takeRun(Job& job, const Graph& graph, Outcome& outcome) {
-    const Run run = job.plan(model, msPerStep);
-    put(kRowsTable, run.rows);
-    put(kSharesTable, run.shares);
-    put(kScalarsTable, run.scalars);
-    put(kKeysTable, run.keys);
+    Run run = job.plan(model, msPerStep);
+    for (const auto& [name, values] : run.takeTables()) put(name, values);
     for (int step = 0; step < run.steps; ++step) evaluate(graph, arrays, step);
     if (!job.loader.step().logs()) {
-      const std::vector<double>& result = arrays[kPredictions];
+      const std::vector<double>& result = arrays[job.loader.step().results(model.network)[0].name];
       const int64_t count = run.examples * (sizeOf(result) / job.loader.step().batch);
       outcome.predictions.insert(outcome.predictions.end(), result.begin(), result.begin() + count);
       job.finish(model, {});

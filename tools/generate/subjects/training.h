@@ -9,7 +9,8 @@ namespace hg::subjects {
 
 inline Json training(schema::Describer& d) {
   return std::vector{d.describe<ModelOptions>(),    d.describe<FitOptions>(),     d.describe<LearnOptions>(),
-                     d.describe<EvaluateOptions>(), d.describe<PredictOptions>(), d.describe<Patience>()};
+                     d.describe<EvaluateOptions>(), d.describe<PredictOptions>(), d.describe<InputGradientOptions>(),
+                     d.describe<Patience>()};
 }
 
 }  // namespace hg::subjects

@@ -26,7 +26,7 @@ export class PrivacyCallback implements Callback {
   hold(job: FitJob): Promise<void> | undefined {
     const { accountant } = this;
     if (accountant?.steps !== 0 || accountant.report.exhausted) return undefined;
-    return accountant.pay(job.steps, this.context.model.pause.stepping ? 0 : job.sweep('main').step.msPerStep);
+    return accountant.pay(job.steps, this.context.model.pause.stepping ? 0 : job.boundStep('main').step.msPerStep);
   }
 
   onRunBegin(): void {

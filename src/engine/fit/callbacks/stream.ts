@@ -1,7 +1,8 @@
 // Gives a fit the chunks of its stream. It keeps those since the last snapshot, since a stream is never asked twice.
 
 import { HomegradError } from '../../../base/errors.js';
-import { copyDataset, memberOf } from '../../arguments.js';
+import { memberOf } from '../../arguments.js';
+import { copyDataset } from '../../dataset.js';
 import type { Callback, TurnOutcome } from '../callback.js';
 import type { FitContext } from '../fit-context.js';
 import type { FitJob } from '../fit-job.js';

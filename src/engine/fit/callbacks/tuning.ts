@@ -42,8 +42,8 @@ export class TuningCallback implements Callback {
       inTurn,
       check,
     } = this.context;
-    const sweep = job.sweep('main');
-    const loaded = sweep.step;
+    const bound = job.boundStep('main');
+    const loaded = bound.step;
     if (loaded.isTuned || pause.paused) return;
     if (this.times?.loaded !== loaded) {
       this.times = { loaded, runs: 0, steps: step, trainedMs: 0, stepMs: Infinity, neededMs: 0 };
@@ -64,7 +64,7 @@ export class TuningCallback implements Callback {
     const wait = <T>(pending: Promise<T>): Promise<T> => pause.waitFor(pending, check);
     const tuner = await wait(import('../../tuning/tuner.js').catch(() => undefined));
     try {
-      if (tuner) times.neededMs = await tuner.tune({ engine, job, sweep, pacer, wait }, costs);
+      if (tuner) times.neededMs = await tuner.tune({ engine, job, bound, pacer, wait }, costs);
     } catch (error) {
       // A device that has no room for the timing, or refuses one of its kernels, trains on with what it has.
       if (!(error instanceof HomegradError && ['tooLarge', 'internal'].includes(error.code))) throw error;

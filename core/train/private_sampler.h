@@ -6,8 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "train/epoch_iterator.h"
 #include "train/secret_draws.h"
-#include "train/sweep.h"
+#include "train/settings.h"
 
 namespace hg {
 
@@ -22,10 +23,10 @@ struct Passes {
 };
 
 /// Nothing that it decides depends on the true number of rows, if the settings give another.
-class PrivateSweep {
+class PrivateSampler {
  public:
   /// Gives `step` its size. Fails with `invalidOption` or `tooLarge`.
-  static Result<PrivateSweep> create(const ModelGraph& network, const Settings& settings, int rows, Step& step);
+  static Result<PrivateSampler> create(const ModelGraph& network, const Settings& settings, int rows, Step& step);
 
   double sampleRate() const { return sampleRate_; }
   int64_t stepsPerEpoch() const { return stepsPerEpoch_; }
@@ -33,7 +34,7 @@ class PrivateSweep {
   /// Begins a run. `scalars` has kScalarColumns values for each of its steps.
   void begin(int steps, std::vector<float> scalars, double noiseMultiplier);
   /// The run's next passes. A step has at least one, and as many as its batch needs.
-  Passes draw(const ModelGraph& network, const Sweep& sweep, const Examples& examples);
+  Passes draw(const ModelGraph& network, const Step& step, int rows, std::span<const LossWeights> parts);
   /// The sums of the run, whose log is one row.
   MetricSums finish(std::span<const float> log) const;
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "train/examples.h"
+#include "train/loss_weights.h"
 #include "train/metric_sums.h"
 #include "train/step.h"
 
@@ -22,38 +22,37 @@ struct Run {
   int steps = 0;
   int examples = 0;
   std::vector<float> rows;
-  std::vector<float> shares;
+  std::vector<std::vector<float>> lossWeights;
   std::vector<float> scalars;
   std::vector<float> keys;
+
+  /// Gives the tables up, under the names of their buffers.
+  ByName<std::vector<float>> takeTables();
 };
 
-class Sweep {
+/// Step::weightsEach for these parts of a loss.
+std::vector<int> weightsEachOf(std::span<const LossWeights> parts);
+
+/// The model's loss, from a step's row of the log.
+double stepLoss(const ModelGraph& network, std::span<const float> row);
+
+class EpochIterator {
  public:
   Step step;
   /// The rows to go through. It is the caller's to shuffle, before the first run of a pass.
   std::vector<int> order;
-  /// Empty for equal weights.
-  std::vector<double> classWeights;
 
-  /// The rows and shares of the run from `position` on, sized for steps of `msPerStep`, or of a single step if that is
-  /// zero.
-  Run plan(const Examples& examples, int position, double msPerStep);
+  /// The rows and loss weights of the run from `position` on, sized for steps of `msPerStep`, or of a single step if
+  /// that is zero. There are no `parts` if the step takes no loss.
+  Run plan(std::span<const LossWeights> parts, int position, double msPerStep);
   /// Moves the cursor past the planned run, and gives its sums. `log` is empty if the step keeps none.
-  MetricSums finish(std::span<const float> log, EpochCursor& cursor) const;
-  /// That of an example's term, from its own weight and its class's.
-  double weightOf(const Examples& examples, int row, int term) const;
-  /// The labels that weigh anything, among those that `shares` are for.
-  double countScored(const Examples& examples, std::span<const float> shares) const;
-  /// That of all the examples in `order`.
-  double totalWeight(const Examples& examples) const { return sumWeights(examples, order); }
+  MetricSums finish(std::span<const float> log, EpochCursor& cursor);
 
  private:
-  double sumWeights(const Examples& examples, std::span<const int> rows) const;
-  /// Fills in a batch's shares, and gives the sum of its weights.
-  double share(const Examples& examples, std::span<const int> rows, std::span<float> shares) const;
-
-  /// For each planned batch, what its loss counts for in the mean, and its scored labels.
+  /// For each planned batch, what its losses count for in their means, and its scored labels.
   std::vector<MetricSums> batches_;
+  /// Each part's total weight in all of `order`, for a step whose batches make up one loss.
+  std::vector<double> totals_;
 };
 
 /// The batch in which to evaluate or predict. A network has three, so that any number of rows needs few programs.

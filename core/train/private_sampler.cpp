@@ -1,4 +1,4 @@
-#include "train/private_sweep.h"
+#include "train/private_sampler.h"
 
 #include <algorithm>
 #include <cmath>
@@ -22,32 +22,33 @@ constexpr int kPassUnit = 8;
 
 }  // namespace
 
-Result<PrivateSweep> PrivateSweep::create(const ModelGraph& network, const Settings& settings, int rows, Step& step) {
+Result<PrivateSampler> PrivateSampler::create(const ModelGraph& network, const Settings& settings, int rows,
+                                              Step& step) {
   const PrivacyOptions privacy = settings.privacy.value_or(PrivacyOptions{});
   const double examples = privacy.examples > 0 ? privacy.examples : rows;
-  PrivateSweep sweep;
-  sweep.clipNorm_ = privacy.clipNorm;
-  sweep.expectedBatch_ = std::min<double>(settings.config.batchSize, examples);
-  sweep.sampleRate_ = sweep.expectedBatch_ / examples;
-  sweep.stepsPerEpoch_ = static_cast<int64_t>(std::ceil(examples / sweep.expectedBatch_));
+  PrivateSampler sampler;
+  sampler.clipNorm_ = privacy.clipNorm;
+  sampler.expectedBatch_ = std::min<double>(settings.config.batchSize, examples);
+  sampler.sampleRate_ = sampler.expectedBatch_ / examples;
+  sampler.stepsPerEpoch_ = static_cast<int64_t>(std::ceil(examples / sampler.expectedBatch_));
 
-  const int64_t widest = HG_TRY(widestInPrivateStep(network));
+  const int64_t widest = HG_TRY(widestInPrivateStep(network, step));
   if (widest * 2 > kMaxTensorSize) {
     return fail("tooLarge", "privacy: clipping needs ", widest,
                 " values for one example, which do not fit; use smaller layers or examples");
   }
   // The bound on the deviation leaves the rate out, so that data sets of all sizes share a program.
-  const double spare = sweep.sampleRate_ < 1 ? kSpareDeviations * std::sqrt(sweep.expectedBatch_) : 0;
-  const auto room = static_cast<int64_t>(std::ceil(sweep.expectedBatch_ + spare));
+  const double spare = sampler.sampleRate_ < 1 ? kSpareDeviations * std::sqrt(sampler.expectedBatch_) : 0;
+  const auto room = static_cast<int64_t>(std::ceil(sampler.expectedBatch_ + spare));
   const int64_t passes = ceilDiv(room, std::clamp<int64_t>(kPassValues / widest, kPassUnit, kLargestPass));
   const int64_t size = ceilDiv(room, passes * kPassUnit) * kPassUnit;
   step.batch = static_cast<int>(std::min(size, kMaxTensorSize / widest));
   step.passes = static_cast<int>(std::min<int64_t>(passes + 1, kMaxStepsPerRun));
-  for (const Source& weight : trainableSources(network)) sweep.noise_.emplace_back(elementCount(weight.shape));
-  return sweep;
+  for (const Source& weight : trainableSources(network)) sampler.noise_.emplace_back(elementCount(weight.shape));
+  return sampler;
 }
 
-void PrivateSweep::begin(int steps, std::vector<float> scalars, double noiseMultiplier) {
+void PrivateSampler::begin(int steps, std::vector<float> scalars, double noiseMultiplier) {
   steps_ = steps;
   scalars_ = std::move(scalars);
   deviation_ = noiseMultiplier * static_cast<float>(clipNorm_);
@@ -56,12 +57,11 @@ void PrivateSweep::begin(int steps, std::vector<float> scalars, double noiseMult
   run_ = {};
 }
 
-Passes PrivateSweep::draw(const ModelGraph& network, const Sweep& sweep, const Examples& examples) {
+Passes PrivateSampler::draw(const ModelGraph& network, const Step& step, int rows, std::span<const LossWeights> parts) {
   require(stepsDrawn_ < steps_, "only the steps that were planned are drawn");
-  const Step& step = sweep.step;
   Passes passes{.opensRun = stepsDrawn_ == 0 && taken_ == 0};
   if (taken_ == 0) {
-    batch_ = draws_->poissonSample(examples.rows(), sampleRate_);
+    batch_ = draws_->poissonSample(rows, sampleRate_);
     for (std::vector<float>& values : noise_) draws_->fillNormal(values, deviation_);
     passes.noise = noise_;
   }
@@ -71,19 +71,18 @@ Passes PrivateSweep::draw(const ModelGraph& network, const Sweep& sweep, const E
   run.examples = std::min(sizeOf(batch_) - taken_, capacity * step.batch);
   run.steps = std::max(ceilDiv(run.examples, step.batch), 1);
   run.rows.assign(static_cast<size_t>(capacity) * step.batch, kNoRow);
-  run.shares.assign(run.rows.size() * step.sharesEach, 0);
-  for (int i = 0, cell = 0; i < run.examples; ++i) {
-    const int row = batch_[taken_++];
-    run.rows[i] = static_cast<float>(row);
+  const auto taken = std::span(batch_).subspan(taken_, run.examples);
+  taken_ += run.examples;
+  std::ranges::copy(taken, run.rows.begin());
+  std::vector<LossSums> sums;
+  for (const LossWeights& part : parts) {
+    std::vector<float>& weights = run.lossWeights.emplace_back(run.rows.size() * part.each());
     // Dividing by the batch's sum of weights would let one example change the others' gradients.
-    for (int term = 0; term < step.sharesEach; ++term) {
-      const double share = sweep.weightOf(examples, row, term) / step.sharesEach;
-      run.shares[cell++] = static_cast<float>(share);
-      run_.weight += share;
-    }
+    part.write(taken, part.each(), weights);
+    sums.push_back(
+        {.weight = part.total(taken) / part.each(), .scored = part.countScored(weights), .factor = part.factor()});
   }
-  run_.examples += run.examples;
-  run_.scored += sweep.countScored(examples, run.shares);
+  run_ += MetricSums::of(std::move(sums), run.examples);
 
   const bool endsStep = taken_ == sizeOf(batch_);
   for (int pass = 0; pass < capacity; ++pass) {
@@ -101,9 +100,16 @@ Passes PrivateSweep::draw(const ModelGraph& network, const Sweep& sweep, const E
   return passes;
 }
 
-MetricSums PrivateSweep::finish(std::span<const float> log) const {
-  require(stepsDrawn_ == steps_ && log.size() == kLogColumns, "a private run is drawn to its end, and logged");
-  return {log[0], run_.weight, log[1], run_.scored, run_.examples};
+MetricSums PrivateSampler::finish(std::span<const float> log) const {
+  require(stepsDrawn_ == steps_ && log.size() == run_.partCount() * kLogColumns,
+          "a private run is drawn to its end, and logged");
+  MetricSums sums = run_;
+  for (size_t i = 0; i < sums.partCount(); ++i) {
+    LossSums& part = sums.part(i);
+    part.losses = log[i * kLogColumns];
+    part.correct = part.scored > 0 ? log[(i * kLogColumns) + 1] : 0;
+  }
+  return sums;
 }
 
 }  // namespace hg
