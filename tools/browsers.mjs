@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 
-import { findBrowser } from './setup/browsers.mjs';
+import { findBrowser, findHeadlessShell } from './setup/browsers.mjs';
 
 const QUIET = [
   '--disable-background-networking',
@@ -21,12 +21,13 @@ const DRIVERS = {
 
 /**
  * A Playwright browser. llvmpipe is the faster driver.
- * @param {{ driver?: keyof typeof DRIVERS, args?: string[] }} options
+ * @param {{ driver?: keyof typeof DRIVERS, args?: string[], shell?: boolean }} options `shell` prefers the headless
+ *   shell, which has the same engine and starts none of the browser's own windows and services.
  */
-export async function launchChromium({ driver = 'llvmpipe', args = [] } = {}) {
+export async function launchChromium({ driver = 'llvmpipe', args = [], shell = false } = {}) {
   const { chromium } = await import('playwright-core');
   return chromium.launch({
-    executablePath: findBrowser('chromium'),
+    executablePath: (shell && findHeadlessShell()) || findBrowser('chromium'),
     args: [...QUIET, ...DRIVERS[driver], '--enable-unsafe-webgpu', ...args],
   });
 }

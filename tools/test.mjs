@@ -1,17 +1,19 @@
 // Builds and runs the tests whose path contains a FILTER, or all of them:
-//   node tools/test.mjs [--verify] [--no-build] [FILTER...]
+//   node tools/test.mjs [--verify] [--build-only | --no-build] [FILTER...]
 
 import { readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-import { buildPreset, testPreset } from './build/cmake.mjs';
+import { buildPreset, configure, testPreset } from './build/cmake.mjs';
 import { allTargets, build } from './build/targets.mjs';
 import { findFiles } from './files.mjs';
 import { main, run, ToolError } from './process.mjs';
 import { installPackages } from './setup/apt.mjs';
 import { installBrowsers } from './setup/browsers.mjs';
+import { installEglHeaders } from './setup/egl.mjs';
+import { installNpmPackages } from './setup/packages.mjs';
 import { FLOWER_PACKAGES, installPythonPackages } from './setup/python.mjs';
 import { thisSystem } from './setup/system.mjs';
 
@@ -27,6 +29,9 @@ async function installFor(scripts, full) {
   // Where this fails, the test that needs the data says where to get it.
   if (full) await installPackages(thisSystem, ['dataset-fashion-mnist']);
   if (scripts.some((file) => file.includes('flower'))) await installPythonPackages(FLOWER_PACKAGES);
+  if (scripts.some((file) => file.includes('bench/portable'))) {
+    await Promise.all([installNpmPackages('bench'), installEglHeaders()]);
+  }
 }
 
 /**
@@ -48,10 +53,25 @@ function runScripts(scripts, full) {
 /** The program that tests/CMakeLists.txt makes of a C++ test file. @param {string} file */
 const targetOf = (file) => file.slice('tests/'.length, -'.cpp'.length).replace(/\W/g, '_');
 
+/**
+ * Installs and builds what the test files need. The downloads go on beside the compiler.
+ * @param {string[]} native
+ * @param {string[]} scripts
+ * @param {boolean} [full]
+ */
+async function prepare(native, scripts, full) {
+  // apt does one thing at a time, so the compiler comes first.
+  if (native.length > 0) await configure('native');
+  const compiled = native.length > 0 && buildPreset('native', native.map(targetOf));
+  if (scripts.length === 0) return void (await compiled);
+  const built = Promise.all([compiled, installNpmPackages()]).then(() => build(allTargets()));
+  await Promise.all([built, installFor(scripts, full)]);
+}
+
 await main(async () => {
   const flag = /** @type {const} */ ({ type: 'boolean' });
   const { values, positionals: filters } = parseArgs({
-    options: { verify: flag, 'no-build': flag },
+    options: { verify: flag, 'build-only': flag, 'no-build': flag },
     allowPositionals: true,
   });
   const quick = findFiles('tests', /(_test\.cpp|\.test\.mjs)$/);
@@ -62,14 +82,9 @@ await main(async () => {
   const native = files.filter((file) => file.endsWith('.cpp'));
   const scripts = files.filter((file) => file.endsWith('.mjs'));
 
-  // Downloads go on beside the compiler, and the C++ tests beside the build of the package.
-  await Promise.all([
-    native.length > 0 && buildPreset('native', native.map(targetOf)),
-    scripts.length > 0 && installFor(scripts, values.verify),
-  ]);
-  const nativeRun = native.length === 0 || testPreset('native', native);
-  if (scripts.length > 0 && !values['no-build']) await build(allTargets());
-  const failed = (await nativeRun) ? [] : ['C++'];
+  if (!values['no-build']) await prepare(native, scripts, values.verify);
+  if (values['build-only']) return;
+  const failed = native.length === 0 || (await testPreset('native', native)) ? [] : ['C++'];
   if (scripts.length > 0 && !(await runScripts(scripts, values.verify))) failed.push('JavaScript');
   if (failed.length > 0) throw new ToolError(`The ${failed.join(' and ')} tests failed.`);
 });

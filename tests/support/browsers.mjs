@@ -1,6 +1,12 @@
 // The browsers, and pages that remember their errors.
 
-export { launchChromium, launchFirefox } from '../../tools/browsers.mjs';
+import { launchChromium as launch } from '../../tools/browsers.mjs';
+
+export { launchFirefox } from '../../tools/browsers.mjs';
+
+/** WebGL and WebGPU run on the chosen driver. The page is painted without it, which a software GPU makes far cheaper. */
+export const launchChromium = ({ args = [], ...options } = {}) =>
+  launch({ shell: true, args: ['--disable-gpu-compositing', ...args], ...options });
 
 /** Opens `url` in a new tab of either browser. `page.errors` collects uncaught exceptions and console errors. */
 export async function openPage(browser, url) {

@@ -4,7 +4,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { findBrowser, installBrowsers } from '../../tools/setup/browsers.mjs';
+import { findBrowser, findHeadlessShell, installBrowsers } from '../../tools/setup/browsers.mjs';
+import { cmakeTools } from '../../tools/setup/cmake.mjs';
 import { llvmTool, nativeToolchain, wasmToolchain } from '../../tools/setup/toolchain.mjs';
 
 /** A machine with the given files, which records what it is asked to run and download. */
@@ -121,6 +122,36 @@ test('a browser that is already there is not installed again', async () => {
   assert.equal(findBrowser('chromium', system), '/opt/chrome');
   assert.match(system.commands[1], /libgl1-mesa-dri/);
   assert.doesNotMatch(system.commands[1], /chromium|firefox/);
+});
+
+test("the tests take Chromium's headless shell, unless another Chromium is chosen or apt lacks it", async () => {
+  const files = ['/usr/bin/chromium', '/usr/bin/chromium-headless-shell'];
+  assert.equal(findHeadlessShell(debian({ files })), files[1]);
+  assert.equal(findHeadlessShell(debian({ files, env: { CHROMIUM_PATH: files[0] } })), undefined);
+  const system = debian({ files: [files[0]], isRoot: true, aptWorks: false });
+  await installBrowsers(['chromium'], system);
+  assert.match(system.commands.at(-1), / chromium-headless-shell$/);
+  assert.equal(system.commands.filter((command) => command.endsWith(' update')).length, 1);
+});
+
+test('CMake and Ninja come from the PATH, or else from apt, or else from PyPI', async () => {
+  const files = ['/usr/bin/cmake', '/usr/bin/ninja'];
+  const saying = (version) => () => ({ ok: true, output: `cmake version ${version}\n` });
+  const onPath = { folder: '/usr/bin', ninja: '/usr/bin/ninja' };
+  const fromPython = async () => 'python/bin';
+  for (const version of ['3.25.1', '4.0.0']) {
+    const system = debian({ files, isRoot: true, ask: saying(version) });
+    assert.deepEqual([await cmakeTools(system, fromPython), system.commands], [onPath, []]);
+  }
+
+  const bare = debian({ isRoot: true, ask: saying('3.25.1') });
+  bare.which = (name) => (name === 'apt-get' || bare.commands.length > 0 ? `/usr/bin/${name}` : undefined);
+  assert.deepEqual(await cmakeTools(bare, fromPython), onPath);
+  assert.match(bare.commands[1], / install .* cmake ninja-build$/);
+
+  assert.equal((await cmakeTools(mac({ files, ask: saying('3.22.1') }), fromPython)).folder, 'python/bin');
+  const offline = () => Promise.reject(new Error('no network'));
+  await assert.rejects(cmakeTools(mac(), offline), /CMake 3\.25 or later.*brew install cmake ninja/s);
 });
 
 test('the lock files name no registry, so they install from any', () => {

@@ -15,6 +15,8 @@ function missingPackages(system, packages) {
   return packages.filter((name) => !lines.includes(`${name} installed`));
 }
 
+/** The machines whose lists of packages this process has updated. */
+const updated = new WeakSet();
 /** @type {Promise<unknown>} */
 let lastInstall = Promise.resolve();
 
@@ -41,7 +43,8 @@ async function install(system, packages) {
   const sudo = system.isRoot ? [] : ['sudo', ...(system.interactive ? [] : ['-n'])];
   const apt = [...sudo, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-q', '-o', 'DPkg::Lock::Timeout=120'];
   // One unreachable source fails the update, though the lists that matter may be fine.
-  await system.run([...apt, 'update']);
+  if (!updated.has(system)) await system.run([...apt, 'update']);
+  updated.add(system);
   return system.run([...apt, 'install', '--yes', '--no-install-recommends', ...missing]);
 }
 

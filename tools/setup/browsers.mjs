@@ -24,6 +24,7 @@ const BROWSERS = {
     debianPackage: 'firefox-esr',
   },
 };
+const HEADLESS_SHELL = 'chromium-headless-shell';
 export const DRIVER_PACKAGES = ['libegl1', 'libgl1', 'libgles2', 'libgl1-mesa-dri', 'mesa-vulkan-drivers', 'xvfb'];
 
 /**
@@ -55,6 +56,13 @@ export function findBrowser(name, system = thisSystem) {
 }
 
 /**
+ * Chromium's headless shell, if it is installed and no other Chromium has been chosen.
+ * @param {System} system
+ */
+export const findHeadlessShell = (system = thisSystem) =>
+  system.env.CHROMIUM_PATH ? undefined : system.which(HEADLESS_SHELL);
+
+/**
  * Makes sure that the named browsers can run without a screen or a GPU.
  * @param {(keyof typeof BROWSERS)[]} names
  * @param {System} system
@@ -62,6 +70,8 @@ export function findBrowser(name, system = thisSystem) {
 export async function installBrowsers(names, system = thisSystem) {
   const absent = names.filter((name) => !locate(name, system)).map((name) => BROWSERS[name].debianPackage);
   await installPackages(system, [...DRIVER_PACKAGES, ...absent]);
+  // It only saves time, so the tests go on where it cannot be had.
+  if (names.includes('chromium') && !system.env.CHROMIUM_PATH) await installPackages(system, [HEADLESS_SHELL]);
   for (const name of names) findBrowser(name, system);
   if (system.platform === 'linux' && names.includes('firefox') && !system.which('Xvfb')) {
     throw missing('Firefox has WebGL only in a window, and Xvfb is missing.', [
