@@ -73,8 +73,11 @@ Value rewrite(const Node& node, const std::vector<Value>& inputs, const Target& 
     }
     case Op::argmax:
       return needsLoop(prepared, node) ? argmaxByMaxima(inputs[0], node, target) : prepared.add(node);
-    case Op::contract:
-      return splitContraction(prepared, inStackOrder(prepared, node), target);
+    case Op::contract: {
+      const Node product = inStackOrder(prepared, node);
+      return splitContraction(prepared, target.backend == Backend::wasm ? asPlainProduct(prepared, product) : product,
+                              target);
+    }
     case Op::scanState:
     case Op::scanCarry:
     case Op::scanOutput:

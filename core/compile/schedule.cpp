@@ -189,7 +189,9 @@ void planProduct(const Kernel& kernel, const Style& style, Schedule& schedule) {
   const auto movesWide = [&](int axis) {
     return kernel.indices.dependsOn(kernel.expressions[schedule.wideFactor].index, kernel.axes[axis].variable);
   };
-  if (int64_t{length} * kernel.output.columns <= kCachedFloats && !style.alwaysPacks) {
+  const bool sumsOverSteps =
+      kernel.time.isConstant() && kernel.inputs[kernel.expressions[schedule.wideFactor].source].isStack();
+  if (int64_t{length} * kernel.output.columns <= kCachedFloats && !style.alwaysPacks && !sumsOverSteps) {
     if (!style.skipsZeros || length < 32 || groups < 8 || length * kernel.output.columns < 4096) return;
     schedule.sparseWidth = ceilDiv(groups, ceilDiv(groups, 10));
     schedule.itemAxes = last;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "compile/layout.h"
 #include "compile/prepare.h"
+#include "compile/stacks.h"
 #include "graph/ops.h"
 
 namespace hg {
@@ -23,6 +24,8 @@ struct Work {
   int groupsPerThread = 1;
   /// Whether each term is in another cache line of both operands, as in a weight's gradient.
   bool strided = false;
+  /// The size of the stack that it sums over, if it does. No cache holds that, and partial results may take as much.
+  int64_t stacked = 0;
 };
 
 /// How many partial results to make. A GPU needs enough threads; a CPU needs operands that stay in
@@ -32,6 +35,7 @@ int64_t piecesWanted(const Work& work, const Target& target) {
   const int64_t results = work.results;
   if (target.backend == Backend::wasm) {
     const bool isLong = length >= (work.strided ? 512 : 2048);
+    if (isLong && work.stacked > 0) return std::min(length / 256, std::max(work.stacked, int64_t{1} << 20) / results);
     return !isLong || results > 65536 ? 1 : std::min(length / 256, (int64_t{1} << 20) / results);
   }
   const int64_t needed = ceilDiv(length, kLongestShaderLoop);
@@ -176,7 +180,8 @@ Value splitContraction(Graph& graph, const Node& node, const Target& target) {
   };
   const int64_t wanted =
       piecesWanted({elementCount(sizes), elementCount(node.shape),
-                    target.backend == Backend::webgpu ? usualTile : planes.count, keepsColumns(0) && keepsColumns(1)},
+                    target.backend == Backend::webgpu ? usualTile : planes.count, keepsColumns(0) && keepsColumns(1),
+                    showsStack(graph, node.inputs[0]) ? elementCount(graph[node.inputs[0]].shape) : 0},
                    target);
   Product product{{{&graph, node.inputs[0]}, {&graph, node.inputs[1]}}, node.labels};
 

@@ -37,6 +37,15 @@ int movedStepsAxis(const Graph& prepared, NodeId id) {
   return std::ranges::is_sorted(others) ? static_cast<int>(std::ranges::find(node.ints, 0) - node.ints.begin()) : -1;
 }
 
+/// Stores a copy of a contraction's operand, with its axes in the order of `labels`.
+void reorderOperand(Graph& prepared, Node& product, int side, const std::string& labels) {
+  if (labels == product.labels[side]) return;
+  std::vector<int> order;
+  for (const char label : labels) order.push_back(static_cast<int>(product.labels[side].find(label)));
+  product.inputs[side] = storedCopy(permute({&prepared, product.inputs[side]}, order)).id;
+  product.labels[side] = labels;
+}
+
 }  // namespace
 
 Value stackOf(const Scan& scan, Value value) { return scanOutput(scan, computedIn(scan, value), 0); }
@@ -86,6 +95,34 @@ Node inStackOrder(const Graph& prepared, Node sum) {
     std::swap(sum.labels[0], sum.labels[1]);
   }
   return sum;
+}
+
+Node asPlainProduct(Graph& prepared, Node product) {
+  const std::string summed = summedLabels(product);
+  for (int side = 0; side < 2 && product.scan && !product.labels[2].empty(); side++) {
+    std::string labels = product.labels[side];
+    const char columns = product.labels[2].back();
+    if (prepared[product.inputs[side]].body() || std::erase(labels, columns) == 0) continue;
+    if (summed.contains(product.labels[side].back())) reorderOperand(prepared, product, side, labels + columns);
+  }
+  const bool fits = summed.size() == 2 && product.labels[0].starts_with(summed) && product.labels[0].size() > 2;
+  if (!fits || prepared[product.inputs[0]].op != Op::scanOutput) return product;
+  for (int side = 0; side < 2; side++) {
+    std::string others = product.labels[side];
+    std::erase_if(others, [&](char label) { return summed.contains(label); });
+    reorderOperand(prepared, product, side, summed + others);
+    Shape shape = prepared[product.inputs[side]].shape;
+    shape[1] *= shape[0];
+    shape.erase(shape.begin());
+    product.labels[side].erase(0, 1);
+    product.inputs[side] = reshape({&prepared, product.inputs[side]}, shape).id;
+  }
+  return product;
+}
+
+bool showsStack(const Graph& prepared, NodeId id) {
+  const Node& node = prepared[id];
+  return node.op == Op::reshape ? showsStack(prepared, node.inputs[0]) : node.op == Op::scanOutput;
 }
 
 }  // namespace hg
