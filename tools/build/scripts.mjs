@@ -12,6 +12,10 @@ import { removeStaleModules } from './wasm.mjs';
 /** Node prints the whole line that threw an uncaught error. */
 const LINE_LIMIT = 160;
 
+/** Undoes the line breaks that the limit puts inside strings. A user's bundler cannot follow a path that has one. */
+const rejoinStrings = (/** @type {string} */ text) =>
+  text.replace(/\\[^]/g, (escape) => (escape === '\\\n' ? '' : escape));
+
 /**
  * Leaves imports of a module to a built file, so that there is one copy of it.
  * @param {string} source The module, as imports spell it. The package's name stands for src/index.js.
@@ -56,7 +60,7 @@ export async function bundle(entries, options, finish = (text) => text) {
       throw new ToolError(`Could not bundle ${Object.values(entries).join(' and ')}.`);
     });
   return outputFiles.map(({ path, text }) => {
-    replaceFile(path, finish(text), text.startsWith('#!') ? 0o755 : 0o644);
+    replaceFile(path, rejoinStrings(finish(text)), text.startsWith('#!') ? 0o755 : 0o644);
     return relative('.', path).replaceAll('\\', '/');
   });
 }
