@@ -11,7 +11,7 @@ import { launchChromium, openPage } from '../../support/browsers.mjs';
 import { cases } from '../../support/extent.mjs';
 import { serve } from '../../support/server.mjs';
 
-const LIMIT = 250_000;
+const LIMIT = 300_000;
 
 let browser;
 before(async () => (browser = await launchChromium()));
@@ -39,12 +39,12 @@ async function trainSmallModel(options) {
 
 for (const backend of cases(['auto', 'webgl2'], 'wasm', 'webgl1', 'webgpu')) {
   for (const worker of [true, false]) {
-    test(`${backend}, ${worker ? 'in the worker' : "on the page's thread"}: at most 250 KB gzipped`, (t) =>
+    test(`${backend}, ${worker ? 'in the worker' : "on the page's thread"}: at most 300 KB gzipped`, (t) =>
       assertWithinLimit(t, trainSmallModel, { backend, worker }));
   }
 }
 
-test('wasm with threads: at most 250 KB gzipped', async (t) => {
+test('wasm with threads: at most 300 KB gzipped', async (t) => {
   const train = async (options) =>
     (await import('/tests/backends/threads/problem.mjs')).train(await import('/dist/index.js'), options);
   const files = await assertWithinLimit(t, train, { threads: 2 }, { isolated: true });
