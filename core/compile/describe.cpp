@@ -255,6 +255,15 @@ class Describer {
     return add({.kind = Expression::Kind::total, .source = sizeOf(kernel_.reductions) - 1});
   }
 
+  /// Of [count, columns] updates.
+  int scatter(const Node& node, const Position& at) {
+    const int count = inputShape(node)[0];
+    const Index term = indices_.variable(count);
+    kernel_.reducedAxes.push_back({term, count});
+    kernel_.reductions.push_back({Math::add, {inputAt(node, {term, at[1]})}, inputAt(node, {term}, 1)});
+    return add({.kind = Expression::Kind::total});
+  }
+
   int compute(const Node& node, const Index& flat) {
     if (isElementwise(node.op) || node.op == Op::reshape) return elementwise(node, flat);
     if (node.op == Op::constant) return number(node.value);
@@ -269,6 +278,7 @@ class Describer {
     if (node.op == Op::pad) return pad(node, at);
     if (node.op == Op::fold) return fold(node, at, 0, {});
     if (node.op == Op::concat) return concat(node, at);
+    if (node.op == Op::scatterAdd) return scatter(node, at);
     if (node.op < Op::reduceSum) return view(node, at);
     return needsLoop(graph_, node) ? loop(node, at) : shortReduction(node, at);
   }

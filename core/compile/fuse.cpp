@@ -245,6 +245,7 @@ class Fuser {
   /// Two loops can be one if they have the same sizes. Contractions do so only on WebGL, where they have no other way
   /// to share a fetch; elsewhere each needs all the registers.
   bool loopsAgree(int a, int b) const {
+    if (node(a).op == Op::scatterAdd || node(b).op == Op::scatterAdd) return false;
     if ((node(a).op == Op::contract || node(b).op == Op::contract) && !target_.usesTextures()) return false;
     return squeezed(reducedSizes(graph_, node(a))) == squeezed(reducedSizes(graph_, node(b)));
   }

@@ -36,6 +36,7 @@ const char* mathName(Math math) {
 
 std::string Kernel::name() const {
   if (reductions.empty()) return cat("map ", sizesOf(axes));
+  if (scatters()) return cat("scatter ", sizesOf(reducedAxes), " into ", sizesOf(axes));
   return cat(reductions[0].factors.size() == 2 ? "contract " : "reduce ", sizesOf(axes), " over ",
              sizesOf(reducedAxes));
 }
@@ -52,7 +53,8 @@ std::vector<bool> Kernel::insideLoops() const {
 }
 
 int64_t Kernel::flops() const {
-  const int64_t length = elementCount(sizesOf(reducedAxes));
+  const int64_t terms = elementCount(sizesOf(reducedAxes));
+  const int64_t length = scatters() ? ceilDiv(terms, int64_t{axes[0].size}) : terms;
   const std::vector<bool> inside = insideLoops();
   int64_t perElement = 0;
   for (const Reduction& reduction : reductions) perElement += length * sizeOf(reduction.factors);
@@ -114,6 +116,7 @@ std::string Kernel::print() const {
     }
     text += '\n';
   }
+  if (scatters()) text += cat("row = %", reductions[0].row, "\n");
   return cat(text, "out =", references(results), "\n");
 }
 

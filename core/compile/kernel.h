@@ -35,6 +35,8 @@ struct Reduction {
   Math math = Math::add;
   /// One expression, or the two factors of a product.
   std::vector<int> factors;
+  /// In a scatter, the expression for the one row of the outputs that a term is added to. Otherwise -1.
+  int row = -1;
 };
 
 /// A variable with its number of values.
@@ -68,7 +70,8 @@ struct Kernel {
 
   /// The buffers that a call binds for an input.
   int bindings(int input) const { return followsOutput[input] ? 1 : inputs[input].pieces; }
-  /// map, reduce or contract, with the sizes.
+  bool scatters() const { return !reductions.empty() && reductions[0].row >= 0; }
+  /// map, reduce, contract or scatter, with the sizes.
   std::string name() const;
   int64_t flops() const;
   /// The sizes of the buffers that it reads and writes, or of one step of them.

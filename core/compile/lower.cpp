@@ -1,4 +1,4 @@
-// The loops over a kernel's tiles, and the two ways in which a product prepares a work item.
+// The loops over a kernel's tiles, and the ways in which a product or a scatter prepares a work item.
 #include "compile/lower.h"
 
 #include <algorithm>
@@ -20,7 +20,9 @@ class Lowering {
     bind(kernel_.time, Code::time);
     Tile tile = openItem();
     if (schedule_.packs) tile.panel = pack(tile);
-    if (schedule_.sparseWidth > 0) {
+    if (kernel_.scatters()) {
+      scatter(tile);
+    } else if (schedule_.sparseWidth > 0) {
       sparseOrDense(tile);
     } else {
       innerLoops(tile, schedule_.itemAxes);
@@ -33,6 +35,8 @@ class Lowering {
 
  private:
   RoutineBuilder& builder() { return code_.builder(); }
+
+  int scratch() { return builder().statement({.code = Code::scratch, .type = Type::index}); }
 
   void bind(const Index& parameter, Code code) {
     const int given = builder().value({.code = code, .type = Type::index});
@@ -103,7 +107,6 @@ class Lowering {
   }
 
   int pack(const Tile& tile) {
-    const auto scratch = [&] { return builder().statement({.code = Code::scratch, .type = Type::index}); };
     const int width = tile.sizes.back();
     const int panel = scratch();
     repeat(kernel_.reducedAxes[0].size, [&](const Index& turn) {
@@ -156,6 +159,44 @@ class Lowering {
     }
     whenLess(code_.literal(kFewestZeros), zeros, [&] { sparseRows(tile); });
     whenLess(zeros, code_.literal(kFewestZeros), [&] { innerLoops(tile, schedule_.itemAxes); });
+  }
+
+  /// A work item has some rows of the outputs. It goes through all the terms in order, adds up those of its own rows in
+  /// scratch memory, and then runs the epilogue. So no two threads write one row, and the totals stay in the cache.
+  void scatter(Tile tile) {
+    const Reduction& reduction = kernel_.reductions[0];
+    const Index first = tile.origin[0];
+    const int rows = tile.sizes[0];
+    const int groups = kernel_.output.groupsPerRow();
+    const int start = scratch();
+    repeat(rows * groups, [&](const Index& group) { code_.storeScratch(start, group, code_.literal(0)); });
+
+    repeat(kernel_.reducedAxes[0].size, [&](const Index& term) {
+      Binding binding = call_;
+      binding.set(kernel_.reducedAxes[0].variable, term);
+      Binding scalars{binding.variables};
+      const int row = code_.math(Math::sub, {code_.evaluate(reduction.row, scalars), code_.position(first)});
+      const int limit = code_.position(rows);
+      whenLess(code_.math(Math::selectLess, {row, code_.literal(0), limit, row}), limit, [&] {
+        const Index own =
+            code_.counter(builder().value({.code = Code::toIndex, .type = Type::index, .operands = {row}}), rows);
+        const int totals = scratch();
+        repeat(groups, [&](const Index& group) {
+          binding.set(kernel_.axes.back().variable, group * kLanes);
+          const Index at = (own * groups) + group;
+          const int update = code_.evaluate(reduction.factors[0], binding);
+          code_.storeScratch(totals, at, code_.math(Math::add, {code_.loadScratch(totals, at), update}));
+        });
+      });
+    });
+
+    tile.totals = scratch();
+    tile.firstTotal = first * groups;
+    tile.sizes[0] = 1;
+    repeat(rows, [&](const Index& row) {
+      tile.origin[0] = first + row;
+      whenLess(code_.position(tile.origin[0]), code_.position(kernel_.axes[0].size), [&] { innerLoops(tile, 1); });
+    });
   }
 
   const Kernel& kernel_;

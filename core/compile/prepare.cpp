@@ -65,7 +65,7 @@ Value rewrite(const Node& node, const std::vector<Value>& inputs, const Target& 
     case Op::concat:
       return concatAsTree(inputs, node.ints[0], target);
     case Op::scatterAdd:
-      return reshape(scatterAddByGathering(inputs[0], inputs[1], node.shape[0], target), node.shape);
+      return reshape(prepareScatter(inputs[0], inputs[1], node.shape[0], target), node.shape);
     case Op::reduceSum:
     case Op::reduceMax: {
       const Node sum = inStackOrder(prepared, node);
@@ -150,7 +150,7 @@ class Preparer {
 }  // namespace
 
 bool needsLoop(const Graph& graph, const Node& node) {
-  return node.op == Op::contract ||
+  return node.op == Op::contract || node.op == Op::scatterAdd ||
          (node.op >= Op::reduceSum && elementCount(reducedSizes(graph, node)) > kShortReduction);
 }
 

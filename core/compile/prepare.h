@@ -12,7 +12,7 @@ constexpr Op kStore = Op::stopGradient;
 /// A reduction of at most this many terms is written out as an expression.
 constexpr int kShortReduction = 16;
 
-/// Whether a node of a prepared graph needs a loop: a contraction, or a reduction that is not short.
+/// Whether a node of a prepared graph needs a loop: a contraction, a scatter, or a reduction that is not short.
 bool needsLoop(const Graph& graph, const Node& node);
 
 /// Adds a copy of `value` that is kept in a buffer.

@@ -1,6 +1,8 @@
-// The updates are sorted by their index, and summed along each segment of equal indices. Each row of the result then
-// looks up the end of its segment.
+// On a GPU, the updates are sorted by their index, and summed along each segment of equal indices. Each row of the
+// result then looks up the end of its segment.
 #include "compile/scatter.h"
+
+#include <algorithm>
 
 #include "compile/prepare.h"
 #include "compile/sort.h"
@@ -13,11 +15,12 @@ namespace {
 /// The rows whose running sums are one product with a triangular mask.
 constexpr int kBlock = 32;
 
-/// Whether a product with one-hot rows is quicker than sorting, as it is when either size is small.
+/// Whether a product with one-hot rows is quicker, as it is when either size is small.
 bool suitsOneHot(int64_t count, int64_t rows, int64_t columns, const Target& target) {
+  if (target.backend == Backend::wasm) return rows < 8;
   constexpr int64_t kSortingCost = 64;  // In multiply-adds, for each value of the updates and of the result.
-  const int64_t costOfCalls = target.backend == Backend::wasm ? 1 << 16 : 1 << 24;
-  return count * rows * columns <= ((count + rows) * columns * kSortingCost) + costOfCalls;
+  constexpr int64_t kCostOfCalls = 1 << 24;
+  return count * rows * columns <= ((count + rows) * columns * kSortingCost) + kCostOfCalls;
 }
 
 Value product(std::string_view formula, Value a, Value b, const Target& target) {
@@ -52,13 +55,21 @@ Value segmentedSums(Value keys, Value values, const Target& target) {
 
 }  // namespace
 
-Value scatterAddByGathering(Value updates, Value indices, int rows, const Target& target) {
+Value prepareScatter(Value updates, Value indices, int rows, const Target& target) {
   Graph& graph = *updates.graph;
   const auto count = static_cast<int>(elementCount(indices.shape()));
   const auto columns = static_cast<int>(elementCount(updates.shape()) / count);
   updates = reshape(updates, {count, columns});
   if (suitsOneHot(count, rows, columns, target)) {
     return product("ir,ic->rc", equal(reshape(indices, {count, 1}), iota(graph, {count, rows}, 1)), updates, target);
+  }
+  if (target.backend == Backend::wasm) {
+    // A single column would be stored as one row.
+    const int width = std::max(columns, 2);
+    const Value wide = pad(updates, {count, width}, std::vector<Stride>(2));
+    const Value rowOfEach = storedCopy(reshape(indices, {count}));
+    return slice(graph.add({.op = Op::scatterAdd, .inputs = {wide.id, rowOfEach.id}, .shape = {rows, width}}), 1, 0,
+                 columns);
   }
   const Sorted sorted = sortKeys(reshape(indices, {count}), rows, target);
   const Value sums = segmentedSums(sorted.keys, gather(updates, sorted.positions), target);

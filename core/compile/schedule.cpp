@@ -9,6 +9,9 @@
 namespace hg {
 namespace {
 
+/// On a CPU, the work items that are enough to share among threads.
+constexpr int kEnoughItems = 16;
+
 /// The places that the loops of a kernel read.
 std::vector<Index> loopLoads(const Kernel& kernel) {
   std::vector<Index> loads;
@@ -215,7 +218,6 @@ void planProduct(const Kernel& kernel, const Style& style, Schedule& schedule) {
 /// On a CPU, the outer axes give enough items to share among threads. The others are plain loops, which need no
 /// division to find their place.
 void planLoops(const Kernel& kernel, const Style& style, Schedule& schedule) {
-  constexpr int kEnoughItems = 16;
   const int groups = kernel.output.groupsPerRow();
   if (kernel.reductions.empty() && sizeOf(kernel.expressions) <= 32) {
     schedule.tile.back() = groups <= style.mostGroups ? groups : std::gcd(groups, style.mostGroups);
@@ -227,6 +229,7 @@ void planLoops(const Kernel& kernel, const Style& style, Schedule& schedule) {
 }  // namespace
 
 int64_t scratchBytes(const Kernel& kernel, const Schedule& schedule) {
+  if (kernel.scatters()) return int64_t{schedule.tile[0]} * kernel.output.groupsPerRow() * 16;
   if (!schedule.packs && schedule.sparseWidth == 0) return 0;
   return int64_t{kernel.reducedAxes[0].size} * (schedule.packs ? schedule.tile.back() * 16 : 4);
 }
@@ -248,6 +251,12 @@ std::vector<Schedule> schedules(const Kernel& kernel, const Target& target) {
   plain.tile.assign(kernel.axes.size(), 1);
   plain.order.resize(kernel.axes.size());
   std::iota(plain.order.begin(), plain.order.end(), 0);
+  if (kernel.scatters()) {
+    // Each work item looks at every term, so there are only enough of them to share among threads.
+    plain.tile[0] = ceilDiv(kernel.axes[0].size, kEnoughItems);
+    plain.itemAxes = 1;
+    return {plain};
+  }
   orderReduction(kernel, loads, target, plain);
   if (target.backend == Backend::wasm && target.tiling) findFactors(kernel, plain);
 

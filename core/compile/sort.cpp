@@ -10,8 +10,8 @@
 namespace hg {
 namespace {
 
-/// The longest run that is sorted by comparing all of its pairs. A GPU would rather do that than take another dispatch.
-int longestRun(const Target& target) { return target.backend == Backend::wasm ? 128 : 512; }
+/// The longest run that is sorted by comparing all of its pairs, which is quicker than a dispatch for each merge.
+constexpr int kLongestRun = 512;
 
 /// The largest whole number up to `most` for which `holds` is true. It must hold up to some number, and not beyond.
 template <class Predicate>
@@ -68,7 +68,7 @@ Value padRows(Value x, int size, float filling) {
 Sorted sortKeys(Value keys, int limit, const Target& target) {
   const int count = keys.size(0);
   int runs = 1;
-  while (ceilDiv(count, runs) > longestRun(target)) runs *= 2;
+  while (ceilDiv(count, runs) > kLongestRun) runs *= 2;
   int length = ceilDiv(ceilDiv(count, runs), kLanes) * kLanes;
   keys = storedCopy(padRows(keys, runs * length, static_cast<float>(limit)));
 

@@ -17,7 +17,11 @@ class TileWriter {
 
   void run(const Binding& call) {
     makeCells(0, call, 0);
-    if (!kernel_.reductions.empty()) reduce();
+    if (tile_.totals >= 0) {
+      loadTotals();
+    } else if (!kernel_.reductions.empty()) {
+      reduce();
+    }
     writeOutputs();
   }
 
@@ -139,6 +143,14 @@ class TileWriter {
                 ? combinePairs(math, combinePairs(math, total(0), total(1)), combinePairs(math, total(2), total(3)))
                 : total(0);
       }
+    }
+  }
+
+  void loadTotals() {
+    const auto total = std::ranges::find(kernel_.expressions, Expression::Kind::total, &Expression::kind);
+    for (Cell& cell : cells_) {
+      cell.binding.known[static_cast<int>(total - kernel_.expressions.begin())] =
+          code_.loadScratch(tile_.totals, cell.group - tile_.firstTotal);
     }
   }
 

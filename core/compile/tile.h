@@ -16,6 +16,9 @@ struct Tile {
   int turns = -1;
   /// The scratch memory that holds the wide factor's vectors for this tile, turn after turn.
   int panel = -1;
+  /// In a scatter, the scratch memory that holds the finished totals, from the group `firstTotal` of the outputs on.
+  int totals = -1;
+  Index firstTotal = {};
 };
 
 /// `call` binds the kernel's parameters. Where a tile hangs over an edge it repeats the last position inside, and

@@ -252,7 +252,8 @@ class Grower {
 
   Value look(Value x) {
     if (below(2) == 0) return gather(x, wholeNumbers({size()}, -1, x.size(0) + 1));
-    return scatterAdd(x, wholeNumbers({x.size(0)}, -1, 6), 5) * (1.0 / x.size(0));
+    const int rows = x.size(0) % 2 == 0 ? 5 : 19;
+    return scatterAdd(x, wholeNumbers({x.size(0)}, -1, rows + 1), rows) * (1.0 / x.size(0));
   }
 
   /// The next value of a state, by way of a weight that the scan captures.
