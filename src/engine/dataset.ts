@@ -1,12 +1,11 @@
 // Finds the tensors in whatever a caller passed as a data set. The core judges their names, shapes and values.
 
 import { HomegradError } from '../base/errors.js';
+import { nearestName } from '../base/options.js';
 import { classOf, describeTensor, memberOf } from './arguments.js';
 
 /** Stored fingerprints depend on this order. */
 const MEMBERS = ['x', 'y', 'sampleWeights', 'lengths', 'initialState'] as const;
-/** Other members are the caller's business, but a tensor under one of these would be ignored without a trace. */
-const MISSPELLINGS = { sampleWeight: 'sampleWeights', length: 'lengths' };
 
 /** Where a tensor is in a data set: its member, and its name there if it has one. */
 export type TensorPath = readonly string[];
@@ -68,16 +67,23 @@ function mapTensors(
   return members;
 }
 
+/** Other members are the caller's business, but a tensor under a misspelt name would be ignored without a trace. */
+function refuseMisspellings(data: Record<string, unknown>): void {
+  for (const key of Object.keys(data)) {
+    if (MEMBERS.some((member) => member === key) || typeof data[key] !== 'object') continue;
+    const meant = nearestName(key, MEMBERS.slice(2));
+    if (meant === undefined || data[meant] !== undefined || key.length > meant.length + 2) continue;
+    throw new HomegradError('invalidData', `data: unknown member "${key}"; did you mean "${meant}"?`);
+  }
+}
+
 /** All of a data set but its values. */
 export function describeDataset(data: unknown): unknown {
   if (classOf(data) !== 'Object') {
     const cure = 'await any promise, and give fit its chunks as a function, such as () => chunks';
     throw new HomegradError('invalidData', `data: expects { x, y }, but got ${classOf(data)}; ${cure}`);
   }
-  for (const [wrong, right] of Object.entries(MISSPELLINGS)) {
-    if (typeof memberOf(data, wrong) !== 'object') continue;
-    throw new HomegradError('invalidData', `data: unknown member "${wrong}"; did you mean "${right}"?`);
-  }
+  refuseMisspellings(data as Record<string, unknown>);
   const describe = (tensor: unknown, path: TensorPath): unknown =>
     describeTensor(tensor, path.join('.'), 'invalidData');
   return mapTensors(data, describe, (byName) => ({ byName }));
