@@ -97,33 +97,6 @@ Tensor firstMaximum(Translator& t, Value y) {
   return heldAs(name, y.shape(), firstAxes(y.rank()), DataType::int64);
 }
 
-/// The reduction `op` over one axis of x, if `spread` is that with the axis put back.
-std::optional<int> spreadReduction(Value spread, Op op, Value x) {
-  if (spread.node().op != Op::broadcast) return {};
-  Value y = inputOf(spread);
-  const Shape kept = y.shape();
-  while (y.node().op == Op::reshape || y.node().op == Op::stopGradient) y = inputOf(y);
-  if (y.node().op != op || inputOf(y) != x || y.node().ints.size() != 1) return {};
-  const int axis = y.node().ints[0];
-  Shape expected = x.shape();
-  expected[axis] = 1;
-  return kept == expected ? std::optional(axis) : std::nullopt;
-}
-
-/// exp(x) over its sum along an axis. Softmax takes off the maximum itself.
-std::optional<Rule> softmaxRule(Value y) {
-  if (y.node().op != Op::div || inputOf(y).node().op != Op::exp) return {};
-  const std::optional<int> axis = spreadReduction(inputOf(y, 1), Op::reduceSum, inputOf(y));
-  if (!axis) return {};
-  Value x = inputOf(inputOf(y));
-  if (x.node().op == Op::sub && spreadReduction(inputOf(x, 1), Op::reduceMax, inputOf(x)) == axis) x = inputOf(x);
-  return Rule{{x}, [x, along = *axis](Translator& t) {
-                Tensor result = t.whole(x);
-                result.name = t.writer.node("Softmax", {result.name}, {{"axis", result.position(along)}});
-                return result;
-              }};
-}
-
 Tensor translate(Translator& t, Value y) {
   const Node& node = y.node();
   if (node.op == Op::stopGradient) return t.held(inputOf(y));
@@ -148,7 +121,7 @@ Tensor translate(Translator& t, Value y) {
 
 Rule primitiveRule(Value y) {
   require(y.node().op != Op::input, "each input of a translated graph is bound");
-  return softmaxRule(y).value_or(Rule{inputsOf(y), [y](Translator& t) { return translate(t, y); }});
+  return {inputsOf(y), [y](Translator& t) { return translate(t, y); }};
 }
 
 }  // namespace hg::onnx

@@ -28,8 +28,9 @@ Axes stepsFirst(int axis, int rank) {
 }
 
 Rule ruleOf(Value y) {
-  if (std::optional<Rule> rule = productRule(y)) return *std::move(rule);
-  if (std::optional<Rule> rule = poolRule(y)) return *std::move(rule);
+  for (const auto faster : {productRule, poolRule, softmaxRule}) {
+    if (std::optional<Rule> rule = faster(y)) return *std::move(rule);
+  }
   return primitiveRule(y);
 }
 

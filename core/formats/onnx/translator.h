@@ -78,6 +78,8 @@ Rule primitiveRule(Value y);
 Tensor translateView(Translator& translator, Value y);
 /// MatMul, Gemm, Conv or ConvTranspose, for a contraction and any bias after it: products.cpp.
 std::optional<Rule> productRule(Value y);
+/// Softmax, for an exponential over its sum: softmax.cpp.
+std::optional<Rule> softmaxRule(Value y);
 /// MaxPool or AveragePool, for a reduction over windows: windows.cpp.
 std::optional<Rule> poolRule(Value y);
 /// Conv or ConvTranspose, for `y`: a contraction over windows, or that plus `bias`: windows.cpp.

@@ -149,33 +149,30 @@ std::optional<Rule> convolutionRule(Value product, Value y, Value bias) {
 }
 
 std::optional<Rule> poolRule(Value y) {
-  const bool isDivided = y.node().op == Op::div && inputOf(y).node().op == Op::reduceSum;
-  const Value reduced = isDivided ? inputOf(y) : y;
-  const bool isMaximum = reduced.node().op == Op::reduceMax;
-  if (!isMaximum && reduced.node().op != Op::reduceSum) return {};
-  const Value patches = inputOf(reduced);
+  const bool isMaximum = y.node().op == Op::reduceMax;
+  if (!isMaximum && y.node().op != Op::reduceSum) return {};
+  const Value patches = inputOf(y);
   const float neutral = isMaximum ? std::numeric_limits<float>::lowest() : 0;
   if (patches.node().op != Op::unfold || patches.node().value != neutral) return {};
 
   const Value x = inputOf(patches);
   const std::optional<Geometry> geometry = slidingGeometry(patches);
   const std::vector<Window>& windows = patches.node().windows;
-  if (!geometry || sizeOf(windows) != x.rank() - 2 || reduced.rank() != x.rank()) return {};
+  if (!geometry || sizeOf(windows) != x.rank() - 2 || y.rank() != x.rank()) return {};
   for (int i = 0; i < sizeOf(windows); ++i) {
     const bool isInside = std::max(geometry->before[i], geometry->after[i]) < windows[i].taps;
-    if (windows[i].axis != i + 1 || windows[i].dilation != 1 || !isInside || reduced.node().ints[i] != x.rank() + i) {
+    if (windows[i].axis != i + 1 || windows[i].dilation != 1 || !isInside || y.node().ints[i] != x.rank() + i) {
       return {};
     }
   }
   const auto taps = static_cast<float>(elementCount(geometry->taps));
-  if (isDivided && (inputOf(y, 1).node().op != Op::constant || inputOf(y, 1).node().value != taps)) return {};
 
   return Rule{{x}, [=](Translator& t) {
                 std::vector<Attribute> attributes = geometry->attributes();
                 if (!isMaximum) attributes.emplace_back("count_include_pad", 1);
                 const Axes order = channelsFirst(x.rank());
                 Name name = t.writer.node(isMaximum ? "MaxPool" : "AveragePool", {t.whole(x, order).name}, attributes);
-                if (!isMaximum && !isDivided) name = t.writer.node("Mul", {name, t.writer.scalar(taps)});
+                if (!isMaximum) name = t.writer.node("Mul", {name, t.writer.scalar(taps)});
                 return heldAs(name, y.shape(), order);
               }};
 }
