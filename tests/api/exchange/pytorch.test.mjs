@@ -45,6 +45,17 @@ for (const [name, { spec, options, x, y }] of Object.entries(CASES)) {
   });
 }
 
+for (const [name, { spec, x, y }] of Object.entries(JSON.parse(fixture('graph-cases.json')))) {
+  test(`a graph model agrees with PyTorch: ${name}`, async () => {
+    const model = await createModel(spec, OPTIONS);
+    const { sources, unused } = await importPyTorch(model, fixture(`${name}.safetensors`));
+    assert.deepEqual([Object.keys(sources), unused], [Object.keys(await model.getWeights()), []]);
+    for (const tensor of Object.values(x)) tensor.data = Float32Array.from(tensor.data);
+    const outputs = await model.predict(x);
+    for (const [output, expected] of Object.entries(y)) assertClose(outputs[output], expected);
+  });
+}
+
 test('layers that share weights refuse modules that differ, unless one is left out', async () => {
   const model = await create([2], dense(2, { name: 'a' }), dense(2, { name: 'b', shares: 'a' }));
   const file = fileOf({ 'a.weight': [2, 2], 'b.weight': ['F32', [2, 2], Float32Array.of(4, 5, 6, 7)] });
