@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "train/metrics.h"
-
 namespace hg {
 namespace {
 
@@ -147,7 +145,8 @@ void LossMonitor::noteValidation(double loss) {
 void LossMonitor::report(const char* code, double loss, Json evidence) {
   if (!symptoms_[code].isNull()) return;
   evidence.set("step", step_);
-  evidence.set("loss", figure(loss));
+  // As text, it outlasts a snapshot.
+  evidence.set("loss", std::isfinite(loss) ? Json(loss) : Json(cat(loss)));
   symptoms_.set(code, std::move(evidence));
 }
 

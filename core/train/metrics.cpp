@@ -64,7 +64,7 @@ class ClassTable {
     const Figures figures = contest.figures();
     Json row = Json::object();
     for (size_t i = 0; i < figures.size(); ++i) {
-      row.set(kFigureNames[i], figure(figures[i]));
+      row.set(kFigureNames[i], figures[i]);
       if (!counts || std::isnan(figures[i])) continue;
       sums_[i] += figures[i];
       counts_[i] += 1;
@@ -74,7 +74,7 @@ class ClassTable {
   }
 
   void write(Json& metrics) const {
-    for (size_t i = 0; i < sums_.size(); ++i) metrics.set(kFigureNames[i], figure(sums_[i] / counts_[i]));
+    for (size_t i = 0; i < sums_.size(); ++i) metrics.set(kFigureNames[i], sums_[i] / counts_[i]);
     metrics.set("classes", rows_);
   }
 
@@ -155,8 +155,8 @@ void addErrors(Json& metrics, size_t outputs, std::span<const float> values, std
     explained += spread > 0 ? 1 - (residual / spread) : static_cast<double>(residual == 0);
     judged += 1;
   }
-  metrics.set("mae", figure(absolute / count));
-  metrics.set("r2", figure(explained / judged));
+  metrics.set("mae", absolute / count);
+  metrics.set("r2", explained / judged);
 }
 
 /// The classes that get a row each: those of a softmax, or the binary labels along the last axis.
@@ -167,17 +167,15 @@ int listedClasses(const Loss& loss) {
 
 }  // namespace
 
-Json figure(double value) { return std::isfinite(value) ? Json(value) : Json(cat(value)); }
-
 Json withMetrics(Json json, const MetricSums& sums, const ModelGraph& network, std::span<const Json> details) {
   const bool isNamed = !network.outputs[0].name.empty();
   Json outputs = Json::object();
-  json.set("loss", figure(sums.loss()));
+  json.set("loss", sums.loss());
   for (size_t i = 0; i < network.outputs.size(); ++i) {
     const ModelOutput& output = network.outputs[i];
     if (!output.hasLoss) continue;
     const LossSums& part = sums.part(i);
-    Json own = Json::object({{"loss", figure(part.loss())}});
+    Json own = Json::object({{"loss", part.loss()}});
     if (output.loss.correct != nullptr) {
       json.set("accuracy", sums.accuracy());
       own.set("accuracy", part.accuracy());
@@ -188,7 +186,7 @@ Json withMetrics(Json json, const MetricSums& sums, const ModelGraph& network, s
     outputs.set(output.name, std::move(own));
   }
   if (isNamed) json.set("outputs", std::move(outputs));
-  if (network.addsLoss) json.set("addedLoss", figure(sums.last.loss()));
+  if (network.addsLoss) json.set("addedLoss", sums.last.loss());
   return json;
 }
 

@@ -10,9 +10,6 @@
 
 namespace hg {
 
-/// JSON has no NaN or infinity, so those travel as text, which the host turns back into numbers.
-Json figure(double value);
-
 /// `json` with the members of `Metrics`, in src/base/types/results.ts, and with any detailsOf() each output.
 Json withMetrics(Json json, const MetricSums& sums, const ModelGraph& network, std::span<const Json> details = {});
 

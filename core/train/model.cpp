@@ -50,13 +50,4 @@ int labelCount(const ModelGraph& network) {
   return network.outputs[0].shape.empty() ? 1 : network.outputs[0].shape.back();
 }
 
-Result<int> findLayer(const ModelGraph& network, std::string_view name, std::string_view place) {
-  std::vector<std::string> names;
-  for (const LayerSummary& layer : network.layers) {
-    if (layer.name == name) return sizeOf(names);
-    names.push_back(layer.name);
-  }
-  return fail("invalidOption", place, ": the model has no layer ", quote(name), "; ", suggest(name, names));
-}
-
 }  // namespace hg

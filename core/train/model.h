@@ -31,7 +31,5 @@ std::vector<Source> stateSources(const Model& model);
 
 /// How many labels name a network's classes, or else the last axis of its output.
 int labelCount(const ModelGraph& network);
-/// The position in ModelGraph::layers of a name that the caller gave at `place`. Fails with `invalidOption`.
-Result<int> findLayer(const ModelGraph& network, std::string_view name, std::string_view place);
 
 }  // namespace hg

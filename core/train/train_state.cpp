@@ -33,7 +33,6 @@ void JobProgress::declare(Fields& f) {
 }
 
 void FitIdentity::declare(Fields& f) {
-  f.title("FitIdentity");
   f.add("options", options).required();
   f.add("fingerprint", fingerprint).range(0);
 }
@@ -42,7 +41,7 @@ void FitRecord::declare(Fields& f) {
   f.title("FitRecord");
   identity.declare(f);
   f.add("before", epochsBefore).required();
-  f.add("privacy", privacy);
+  f.add("privacy", privacy).typeScript("PrivacyReport");
   f.add("progress", progress).required();
   f.add("damage", damage);
 }

@@ -1,7 +1,6 @@
 // The commands of the training module, typed. core/abi/training is the other side.
 
-import type { Evidence, Symptom } from '../base/types/doctor.js';
-import type { DetailedMetrics, Progress, Summary } from '../base/types/results.js';
+import type { Summary } from '../base/types/results.js';
 import type { Backend, ModelSpec, WeightsReport } from '../base/types/model.js';
 import type { Layout, Program, Target } from '../backends/program.js';
 import type { Arguments, CommandName, CoreModule, Reply, ReplyOf } from '../base/core/module.js';
@@ -70,27 +69,6 @@ export interface JobPlan extends Partial<SlotPlan> {
   steps: StepPlan[];
 }
 
-/** What follows from a run. Its figures are text where they are NaN or infinite: see `withNumbers`. */
-export interface Report {
-  next: Next;
-  /** What core/train/loss_monitor.h has seen so far, and whether the loss is far above where it began. */
-  symptoms?: Partial<Record<Symptom, Evidence>>;
-  isWild?: boolean;
-  progress?: Omit<Progress, 'examplesPerSecond' | 'msPerStep'>;
-  /** An epoch that has ended. `best` is zero without early stopping. */
-  epoch?: { number: number; metrics: DetailedMetrics; best: number; keepWeights: boolean; restoreWeights: boolean };
-}
-
-/** What the host has seen of a step, and the training ahead: see core/train/tuning/tuner.h. */
-export type TuningCosts = Record<'compileMs' | 'setupMs' | 'stepMs' | 'remainingMs', number>;
-
-export interface TuningPlan {
-  kernels: number[];
-  neededMs: number;
-  limitMs: number;
-  rounds: number;
-}
-
 /** What a model file's header says of the rest. A new model has none of it. */
 export interface Contents {
   /** Where each of the tensors that `attach` lists begins, and then each of early stopping's best weights. */
@@ -100,27 +78,7 @@ export interface Contents {
   notes?: Record<string, string>;
 }
 
-export interface StreamIdentity {
-  chunks: number;
-  fingerprint: number;
-}
-
-export interface FitIdentity {
-  options: unknown;
-  fingerprint?: number;
-}
-
-export interface FitRecord extends FitIdentity {
-  before: number;
-  privacy?: unknown;
-  progress: Record<'epochs' | 'bestEpoch' | 'steps' | 'chunks', number> & { next: Next; stream?: StreamIdentity };
-}
-
-/** See core/train/train_state.h. */
-export interface TrainState {
-  optimizer?: { learningRate?: number };
-  fit?: FitRecord;
-}
+export type { TrainState } from '../base/core/commands.js';
 
 interface Replies {
   /** `outputs` is how many labels the model takes. */
@@ -138,37 +96,16 @@ interface Replies {
   setLearningRate: null;
   setTrainable: SlotPlan & { spec: ModelSpec };
   restartOptimizer: null;
-  beginJob: null;
   supply: DataPlan;
   scan: null;
   stage: JobPlan;
   compile: Omit<Program, 'module'>;
-  shouldTune: boolean;
-  planTuning: TuningPlan | null;
-  chooseSchedules: number[];
-  adoptOptimizer: null;
   planRun: RunPlan;
   /** A private run has this many steps. The device takes them in passes, which are drawn a few at a time. */
   planPrivately: number;
   drawPasses: RunPlan & { hasMore: boolean };
-  cutShort: Report;
-  finishRun: Report;
-  endStream: Report;
-  endJob: null;
-  /** For the doctor's module alone. */
-  chart: unknown;
-  getState: TrainState;
   setState: TensorPlan[];
-  resumesFit: boolean;
-  startFit: null;
-  resumeFit: null;
-  noteChunk: null;
-  notePrivacy: null;
   relocate: Record<Role, DataPlan> & { steps: StepPlan[] };
-  /** These three are the rules of core/train/backend_selection.h. */
-  benchmarkBudget: number;
-  displaces: boolean;
-  predictsOnWasm: boolean;
 }
 
 /** One model's instance of the module. */

@@ -1,5 +1,6 @@
 // Carries out what the core plans for one call that goes through data: uploads it, then runs the steps.
 
+import type { JobReport } from '../base/core/commands.js';
 import type { Progress } from '../base/types/results.js';
 import type { Tensor } from '../base/types/data.js';
 import type { DeviceBuffer } from '../backends/device.js';
@@ -7,8 +8,8 @@ import type { Program } from '../backends/program.js';
 import { nextTask } from '../backends/tasks.js';
 import type { Reply } from '../base/core/module.js';
 import { HomegradError } from '../base/errors.js';
-import type { DataPlan, Next, Report, Role, RunPlan, Sampling, StepPlan, Task, TensorPlan } from './core.js';
-import { floatsOf, withNumbers } from './core.js';
+import type { DataPlan, Next, Role, RunPlan, Sampling, StepPlan, Task, TensorPlan } from './core.js';
+import { floatsOf } from './core.js';
 import { describeDataset, tensorsOf } from './dataset.js';
 import type { Engine } from './engine.js';
 import type { LoadedStep, Schedules } from './programs.js';
@@ -25,14 +26,14 @@ export type { Engine };
 /** The core checks the options, which are plain JSON. */
 export interface JobRequest {
   task: Task;
-  options?: unknown;
+  options: unknown;
   streamed?: boolean;
 }
 
 export interface Outcome {
   /** Present after a run of the main step. */
   progress?: Progress;
-  epoch?: Report['epoch'];
+  epoch?: JobReport['epoch'];
 }
 
 export interface RunOutcome extends Outcome {
@@ -235,9 +236,9 @@ export class Job {
     const { plan, step } = bound;
     const { results, examples, milliseconds } = await this.execute(bound, { msPerStep: single ? 0 : step.msPerStep });
     const forCore = results.filter((_, i) => !plan.results[i]?.path);
-    const report = this.engine.core.call('finishRun', { task }, ...forCore).value;
+    const report = this.engine.core.call('finishRun', { task, results: forCore });
     const speed = { examplesPerSecond: (1000 * examples) / milliseconds, msPerStep: step.msPerStep };
-    const progress = report.progress && { ...withNumbers(report.progress), ...speed };
+    const progress = report.progress && { ...report.progress, ...speed };
     return { ...(await this.follow(report)), progress, results, examples };
   }
 
@@ -300,9 +301,9 @@ export class Job {
   }
 
   /** Acts on what the core says follows from a piece of work. */
-  protected follow({ next, epoch }: Report): Outcome | Promise<Outcome> {
+  protected follow({ next, epoch }: JobReport): Outcome | Promise<Outcome> {
     this.next = next;
-    return { epoch: epoch && withNumbers(epoch) };
+    return { epoch };
   }
 
   private free(role: Role): void {

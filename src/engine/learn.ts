@@ -49,7 +49,7 @@ async function learnIfFinite(model: ModelContext, engine: Engine, data: unknown,
   const job = new Job(engine, { task: 'learn', options }, model.live);
   try {
     await job.supply('main', data);
-    const before = core.call('getState', { withFit: false }).value;
+    const before = core.call('getState', { withFit: false });
     // Staging drops the tensors of an optimiser that another replaces.
     const replaced = memberOf(options, 'optimizer') === undefined ? undefined : await read(state, 'all');
     await job.stage();
@@ -58,7 +58,7 @@ async function learnIfFinite(model: ModelContext, engine: Engine, data: unknown,
     model.privacy.notePlainStep();
     const metrics = (await collect(job)) as Metrics;
     if (!firstNonFinite(await read(state, part))) return metrics;
-    const { fit } = core.call('getState', { withFit: true }).value;
+    const { fit } = core.call('getState', {});
     restore(engine, { state: { ...before, fit }, tensors, bestWeights });
     return { ...metrics, loss: NaN };
   } finally {

@@ -1,8 +1,8 @@
 // A model's last good state, on the host, and when to take the next.
 
+import type { TrainState } from '../base/core/commands.js';
 import type { DeviceBuffer } from '../backends/device.js';
 import { HomegradError } from '../base/errors.js';
-import type { TrainState } from './core.js';
 import type { Engine } from './engine.js';
 import { firstNonFinite, type Values } from './state.js';
 
@@ -100,7 +100,7 @@ export class Snapshots {
     this.since = { milliseconds: 0, bytes: 0 };
     if (!isGood) return;
     this.earlier = verifies ? (this.earlier ?? this.latest) : undefined;
-    this.latest = { state: core.call('getState', { withFit: true }).value, tensors, bestWeights, source };
+    this.latest = { state: core.call('getState', {}), tensors, bestWeights, source };
     this.journal = [];
     this.onFitSnapshot?.();
   }

@@ -1,5 +1,5 @@
 // The doctor's commands, which a page downloads only when a fit shows a symptom or the caller asks for an examination.
-// Each instance serves one visit; src/engine/diagnostics/run.ts is the other side.
+// Each instance serves one diagnosis; src/engine/diagnostics/run.ts is the other side.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -16,80 +16,117 @@ namespace {
 
 using abi::Message;
 
-struct Visit {
-  Case subject;
+struct Session {
+  Context context;
   Target target;
   /// A method of the model, or the code of a symptom.
   std::string reason;
   /// The method's options, or the symptom's evidence.
   Json details;
-  Lab lab;
+  DeviceQueue queue;
 
   Result<Json> proceed() {
-    lab.rewind();
-    if (reason == "examine") return examineOnRequest(subject, lab, details);
-    if (reason == "checkGradients") return checkGradients(subject, lab, details);
-    if (reason == "findLearningRate") return findLearningRate(subject, lab, details);
-    return diagnose(subject, lab, reason, details);
+    queue.rewind();
+    if (reason == "examine") return examineOnRequest(context, queue, HG_TRY(options<ExamineOptions>()));
+    if (reason == "checkGradients") return checkGradients(context, queue, HG_TRY(options<GradientCheckOptions>()));
+    if (reason == "findLearningRate") return findLearningRate(context, queue, HG_TRY(options<LearningRateOptions>()));
+    return diagnose(context, queue, reason, details);
   }
 
-  const Order& order() const {
-    require(lab.next() != nullptr, "the host carries out only what was ordered");
-    return *lab.next();
+  template <class Options>
+  Result<Options> options() const {
+    return readAs<Options>(details, {cat(reason, " options"), "invalidOption"});
+  }
+
+  const DeviceTask& task() const {
+    require(queue.next() != nullptr, "the host runs only what was asked for");
+    return *queue.next();
   }
 };
 
-/// Gives {result}, or the next {order} with a blob for each of its writes.
-Result<Message> advance(Visit& visit) {
-  if (visit.lab.next() == nullptr) {
-    const Result<Json> result = visit.proceed();
-    if (result) return Message{Json::object({{"result", *result}})};
-    if (result.error().code != Lab::kPending) return std::unexpected(result.error());
+struct TaskReply {
+  DeviceTask task;
+  ByName<TypedArray<float>> writes;
+
+  void declare(Fields& f) {
+    f.title("DeviceTask", "One run of a program: see core/train/diagnostics/device_queue.h.");
+    f.add("program", task.program);
+    f.add("writes", writes);
+    f.add("reads", task.reads);
+    f.add("steps", task.steps);
+    f.add("isLive", task.isLive);
   }
-  const Order& order = visit.order();
-  Message reply;
-  Json writes = Json::array();
-  for (const auto& [name, values] : order.writes()) {
-    writes.push(name);
-    reply.blobs.push_back(abi::toBlob(values));
+};
+
+/// The next task, or else the result.
+struct Answer {
+  std::optional<TaskReply> task;
+  std::optional<Json> result;
+
+  void declare(Fields& f) {
+    f.add("task", task);
+    f.add("result", result);
   }
-  reply.json = Json::object({{"order", Json::object({{"program", order.program},
-                                                     {"writes", writes},
-                                                     {"reads", order.reads},
-                                                     {"steps", order.steps},
-                                                     {"isLive", order.isLive}})}});
-  return reply;
+};
+
+Result<Answer> advance(Session& session) {
+  if (session.queue.next() == nullptr) {
+    const Result<Json> result = session.proceed();
+    if (result) return Answer{.result = *result};
+    if (result.error().code != DeviceQueue::kPending) return std::unexpected(result.error());
+  }
+  TaskReply reply{session.task()};
+  for (auto& [name, values] : reply.task.writes()) reply.writes.emplace_back(name, std::move(values));
+  return Answer{std::move(reply)};
 }
 
-Result<Message> begin(Visit& visit, const Message& request) {
-  visit.subject = HG_TRY(Case::read(request));
-  visit.target = HG_TRY(parseTarget(request.json["target"]));
+struct DiagnoseRequest {
+  JobDescription job;
+  std::vector<ArrayView<float>> weights;
+  Json target;
+  std::string reason;
+  Json details;
+
+  void declare(Fields& f) {
+    f.add("job", job);
+    f.add("weights", weights);
+    f.add("target", target);
+    f.add("reason", reason);
+    f.add("details", details);
+  }
+};
+
+Result<Answer> begin(Session& session, const DiagnoseRequest& request) {
+  std::vector<std::vector<float>> weights;
+  for (const ArrayView<float>& weight : request.weights) weights.push_back(weight.copy());
+  session.context = HG_TRY(Context::create(request.job, std::move(weights)));
+  session.target = HG_TRY(parseTarget(request.target));
   // Half floats would hide small gradients, and the differences that check them.
-  visit.target.halfStorage = false;
-  visit.reason = request.json["reason"].string();
-  visit.details = request.json["details"];
-  return advance(visit);
+  session.target.halfStorage = false;
+  session.reason = request.reason;
+  session.details = request.details;
+  return advance(session);
 }
 
-Result<Message> compileOrder(Visit& visit) {
+Result<Message> compileTask(Session& session) {
   Graph graph;
-  visit.order().build(graph);
-  Program program = HG_TRY(compile(graph, visit.target));
+  session.task().build(graph);
+  Program program = HG_TRY(compile(graph, session.target));
   return Message{toJson(program), {std::move(program.module)}};
 }
 
-/// Takes a blob for each of the order's reads.
-Result<Message> record(Visit& visit, const Message& request) {
-  const std::vector<std::string>& names = visit.order().reads;
-  require(request.blobs.size() == names.size(), "the host reads all that was ordered");
+/// Takes the values of each of the task's reads.
+Result<Answer> record(Session& session, const std::vector<ArrayView<float>>& values) {
+  const std::vector<std::string>& names = session.task().reads;
+  require(values.size() == names.size(), "the host reads all that was asked for");
   Tensors reading;
-  for (size_t i = 0; i < names.size(); ++i) reading[names[i]] = abi::fromBlob<float>(request.blobs[i]);
-  visit.lab.record(std::move(reading));
-  return advance(visit);
+  for (size_t i = 0; i < names.size(); ++i) reading[names[i]] = values[i].copy();
+  session.queue.record(std::move(reading));
+  return advance(session);
 }
 
-constexpr std::array kCommands{abi::command<begin>("begin"), abi::command<compileOrder>("compile"),
-                               abi::command<record>("record")};
+constexpr std::array kCommands{abi::command<begin>("beginDiagnostics"), abi::command<compileTask>("compileTask"),
+                               abi::command<record>("recordTask")};
 
 }  // namespace
 }  // namespace hg::doctor

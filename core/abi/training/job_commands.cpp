@@ -1,91 +1,135 @@
 // The commands that take a job through its data.
-#include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 
 #include "abi/training/session.h"
-#include "train/diagnostics/chart.h"
+#include "train/diagnostics/job_description.h"
 #include "train/metrics.h"
 
 namespace hg {
 namespace {
 
-using abi::Message;
+struct BeginRequest : JobRequest {
+  Json options;
+  bool streamed = false;
 
-Result<Message> beginJob(TrainingSession& session, const Message& request) {
-  const std::string& name = request.json["task"].string();
-  const auto task = static_cast<Task>(std::ranges::find(kTaskNames, name) - kTaskNames.begin());
-  session.jobs.insert_or_assign(
-      name, HG_TRY(Job::create(task, session.model, request.json["options"], request.json["streamed"].boolean())));
-  return Message{};
+  void declare(Fields& f) {
+    JobRequest::declare(f);
+    f.add("options", options);
+    f.add("streamed", streamed).byDefault(false);
+  }
+};
+
+Result<> beginJob(TrainingSession& session, const BeginRequest& request) {
+  session.jobs.insert_or_assign(request.task,
+                                HG_TRY(Job::create(request.task, session.model, request.options, request.streamed)));
+  return {};
 }
 
-Result<Message> adoptOptimizer(TrainingSession& session, const Message& request) {
-  session.jobOf(request).adopt(session.model);
-  return Message{};
+void adoptOptimizer(TrainingSession& session, const JobRequest& request) {
+  session.job(request.task).adopt(session.model);
 }
 
-/// The `Report` of src/engine/core.ts.
-Message toMessage(const Report& report, const Job& job, const ModelGraph& network) {
-  Json reply = Json::object({{"next", kNextNames[static_cast<size_t>(job.next())]}});
-  if (!job.progress().monitor.isCalm()) reply.set("isWild", true);
-  if (job.settings().isWatched && !job.progress().monitor.symptoms().keys().empty())
-    reply.set("symptoms", job.progress().monitor.symptoms());
-  if (const auto& progress = report.run) {
-    const Json position = Json::object({{"epoch", progress->epoch},
-                                        {"step", progress->step},
-                                        {"totalSteps", job.settings().streamed ? Json("Infinity") : job.totalSteps()},
-                                        {"learningRate", progress->learningRate}});
-    reply.set("progress", withMetrics(position, progress->sums, network));
+struct EpochReply {
+  EpochReport epoch;
+  Json metrics;
+  int best = 0;
+
+  void declare(Fields& f) {
+    f.add("number", epoch.epoch);
+    f.add("metrics", metrics).typeScript("DetailedMetrics");
+    f.add("best", best).help("Zero without early stopping.");
+    f.add("keepWeights", epoch.keepWeights);
+    f.add("restoreWeights", epoch.restoreWeights);
+  }
+};
+
+struct ReportReply {
+  Next next = Next::done;
+  bool isWild = false;
+  std::optional<Json> symptoms;
+  std::optional<Json> progress;
+  std::optional<EpochReply> epoch;
+
+  void declare(Fields& f) {
+    f.title("JobReport", "What follows from a piece of a job's work.");
+    f.add("next", next).oneOf(kNextNames);
+    f.add("isWild", isWild).help("Whether the loss is far above where it began.");
+    f.add("symptoms", symptoms)
+        .typeScript("Partial<Record<Symptom, Evidence>>")
+        .help("What the loss monitor has seen so far.");
+    f.add("progress", progress).typeScript("Omit<Progress, 'examplesPerSecond' | 'msPerStep'>");
+    f.add("epoch", epoch).help("An epoch that has ended.");
+  }
+};
+
+ReportReply describe(const Report& report, const Job& job, const ModelGraph& network) {
+  const LossMonitor& monitor = job.progress().monitor;
+  ReportReply reply{job.next(), !monitor.isCalm()};
+  if (job.settings().isWatched && !monitor.symptoms().keys().empty()) reply.symptoms = monitor.symptoms();
+  if (const auto& run = report.run) {
+    const Json total = job.settings().streamed ? Json(std::numeric_limits<double>::infinity()) : job.totalSteps();
+    const Json position = Json::object(
+        {{"epoch", run->epoch}, {"step", run->step}, {"totalSteps", total}, {"learningRate", run->learningRate}});
+    reply.progress = withMetrics(position, run->sums, network);
   }
   if (const auto& epoch = report.epoch) {
     Json metrics = withMetrics(Json::object(), epoch->sums, network, job.loader.details(network));
     if (epoch->validation) metrics.set("validation", withMetrics(Json::object(), *epoch->validation, network));
-    reply.set("epoch", Json::object({{"number", epoch->epoch},
-                                     {"metrics", metrics},
-                                     {"best", job.progress().bestEpoch},
-                                     {"keepWeights", epoch->keepWeights},
-                                     {"restoreWeights", epoch->restoreWeights}}));
+    reply.epoch = {*epoch, std::move(metrics), job.progress().bestEpoch};
   }
-  return Message{std::move(reply)};
+  return reply;
 }
 
-Result<Message> finishRun(TrainingSession& session, const Message& request) {
-  Job& job = session.jobOf(request);
-  RunResults results;
-  for (size_t i = 0; i < request.blobs.size(); ++i) results.push_back(abi::viewBlob<float>(request, i));
-  return toMessage(job.finish(session.model, results), job, session.model.network);
-}
+struct FinishRequest : JobRequest {
+  std::vector<ArrayView<float>> results;
 
-Result<Message> endStream(TrainingSession& session, const Message& request) {
-  Job& job = session.jobOf(request);
-  return toMessage(HG_TRY(job.endStream()), job, session.model.network);
-}
-
-Result<Message> cutShort(TrainingSession& session, const Message& request) {
-  Job& job = session.jobOf(request);
-  return toMessage(job.cutShort(), job, session.model.network);
-}
-
-Result<Message> endJob(TrainingSession& session, const Message& request) {
-  const std::string& task = request.json["task"].string();
-  if (task == "fit") {
-    session.state();
-    session.followsFit = false;
+  void declare(Fields& f) {
+    JobRequest::declare(f);
+    f.add("results", results);
   }
-  session.jobs.erase(task);
-  return Message{};
+};
+
+ReportReply finishRun(TrainingSession& session, const FinishRequest& request) {
+  Job& job = session.job(request.task);
+  return describe(job.finish(session.model, {request.results.begin(), request.results.end()}), job,
+                  session.model.network);
 }
 
-Result<Message> chart(TrainingSession& session, const Message& request) {
-  return chartOf(session.model, session.jobOf(request), request.json["nextBatch"].boolean());
+Result<ReportReply> endStream(TrainingSession& session) {
+  Job& job = session.job(Task::fit);
+  return describe(HG_TRY(job.endStream()), job, session.model.network);
+}
+
+ReportReply cutShort(TrainingSession& session) {
+  Job& job = session.job(Task::fit);
+  return describe(job.cutShort(), job, session.model.network);
+}
+
+void endJob(TrainingSession& session, const JobRequest& request) {
+  if (request.task == Task::fit) session.releaseFit();
+  session.jobs.erase(request.task);
+}
+
+struct DescribeRequest : JobRequest {
+  bool isNextStepBad = false;
+
+  void declare(Fields& f) {
+    JobRequest::declare(f);
+    f.add("isNextStepBad", isNextStepBad);
+  }
+};
+
+doctor::JobDescription describeJob(TrainingSession& session, const DescribeRequest& request) {
+  return doctor::describeJob(session.model, session.job(request.task), request.isNextStepBad);
 }
 
 constexpr std::array kJobCommands{
-    abi::command<beginJob>("beginJob"),   abi::command<adoptOptimizer>("adoptOptimizer"),
-    abi::command<finishRun>("finishRun"), abi::command<endStream>("endStream"),
-    abi::command<endJob>("endJob"),       abi::command<chart>("chart"),
-    abi::command<cutShort>("cutShort"),
+    abi::command<beginJob>("beginJob"),       abi::command<adoptOptimizer>("adoptOptimizer"),
+    abi::command<finishRun>("finishRun"),     abi::command<endStream>("endStream"),
+    abi::command<cutShort>("cutShort"),       abi::command<endJob>("endJob"),
+    abi::command<describeJob>("describeJob"),
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What an instance of the training module keeps between commands.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <span>
@@ -16,26 +17,43 @@
 
 namespace hg {
 
+/// Names one of the session's jobs.
+struct JobRequest {
+  Task task = Task::fit;
+
+  void declare(Fields& f) { f.add("task", task).oneOf(kTaskNames); }
+};
+
 struct TrainingSession {
   Model model;
   Target target;
   Experimental experimental;
   bool tunes = false;
   /// The job of each task. The host runs one of each at a time.
-  std::map<std::string, Job> jobs;
-  /// Whether the job of "fit" is the model's latest fit. A job that is only profiled never is.
+  std::map<Task, Job> jobs;
+  /// Whether the job of Task::fit is the model's latest fit. A job that is only profiled never is.
   bool followsFit = false;
 
   /// The model's state, with the progress of any fit that is under way.
   TrainState& state() {
-    if (followsFit && model.state.fit) model.state.fit->progress = jobs.at("fit").progress();
+    if (followsFit && model.state.fit) model.state.fit->progress = job(Task::fit).progress();
     return model.state;
   }
 
-  Job& jobOf(const abi::Message& request) {
-    const auto found = jobs.find(request.json["task"].string());
+  /// Leaves the latest fit where its job has got to.
+  void releaseFit() {
+    state();
+    followsFit = false;
+  }
+
+  Job& job(Task task) {
+    const auto found = jobs.find(task);
     require(found != jobs.end(), "a job is begun before it is used");
     return found->second;
+  }
+
+  Job& jobOf(const abi::Message& request) {
+    return job(static_cast<Task>(std::ranges::find(kTaskNames, request.json["task"].string()) - kTaskNames.begin()));
   }
 
   Result<Json> describe(const Source& source) const {

@@ -8,41 +8,83 @@
 namespace hg {
 namespace {
 
-using abi::Message;
+struct TuneRequest {
+  TuningCosts costs;
+  TuningMoment moment;
 
-Result<Message> shouldTuneNow(TrainingSession& session, const Message& request) {
-  return Message{session.tunes && (session.experimental.tuneNow || shouldTune(request.json))};
+  void declare(Fields& f) {
+    costs.declare(f);
+    moment.declare(f);
+  }
+};
+
+bool shouldTuneNow(TrainingSession& session, const TuneRequest& request) {
+  return session.tunes && (session.experimental.tuneNow || shouldTune(request.costs, request.moment));
 }
 
-Result<Message> planTuningNow(TrainingSession& session, const Message& request) {
-  return Message{planTuning(request.json, session.experimental.tuneNow)};
+struct PlanRequest {
+  TuningCosts costs;
+  std::vector<TuningKernel> kernels;
+
+  void declare(Fields& f) {
+    costs.declare(f);
+    f.add("kernels", kernels);
+  }
+};
+
+std::optional<TuningPlan> planTuningNow(TrainingSession& session, const PlanRequest& request) {
+  return planTuning(request.costs, request.kernels, session.experimental.tuneNow);
 }
 
-Result<Message> pickSchedules(TrainingSession& /*session*/, const Message& request) {
-  return Message{chooseSchedules(request.json)};
+struct BudgetRequest : Outlook {
+  void declare(Fields& f) {
+    f.add("msPerStep", msPerStep);
+    f.add("steps", stepsDone);
+    f.add("isLastChance", isLastChance);
+  }
+};
+
+double budgetBenchmark(TrainingSession& session, const BudgetRequest& request) {
+  const Job& job = session.job(Task::fit);
+  return benchmarkBudget(
+      {request.msPerStep, request.stepsDone, job.totalSteps(), job.settings().epochs, request.isLastChance});
 }
 
-Result<Message> budgetBenchmark(TrainingSession& session, const Message& request) {
-  const Job& job = session.jobOf(request);
-  const Json& json = request.json;
-  return Message{benchmarkBudget({json["msPerStep"].number(), static_cast<int64_t>(json["steps"].number()),
-                                  job.totalSteps(), job.settings().epochs, json["isLastChance"].boolean()})};
-}
+struct Comparison {
+  double msPerStep = 0;
+  double best = 0;
 
-Result<Message> comparePaces(TrainingSession& /*session*/, const Message& request) {
-  return Message{displaces(request.json["msPerStep"].number(), request.json["best"].number())};
-}
+  void declare(Fields& f) {
+    f.add("msPerStep", msPerStep);
+    f.add("best", best);
+  }
+};
 
-Result<Message> routePrediction(TrainingSession& session, const Message& request) {
-  const Json& json = request.json;
-  return Message{predictsOnWasm(session.model.network, json["rows"].number(), json["keepsChanging"].boolean(),
-                                {json["gpu"].number(), json["wasm"].number(), json["copy"].number()})};
+bool compareSpeeds(const Comparison& request) { return displaces(request.msPerStep, request.best); }
+
+struct PredictionRequest {
+  double rows = 0;
+  bool keepsChanging = false;
+  PredictionTimes times;
+
+  void declare(Fields& f) {
+    // The caller's own shape has not been checked yet.
+    f.add("rows", rows).nonFinite();
+    f.add("keepsChanging", keepsChanging);
+    f.add("gpu", times.gpu).byDefault(0);
+    f.add("wasm", times.wasm).byDefault(0);
+    f.add("copy", times.copy).byDefault(0);
+  }
+};
+
+bool routePrediction(TrainingSession& session, const PredictionRequest& request) {
+  return predictsOnWasm(session.model.network, request.rows, request.keepsChanging, request.times);
 }
 
 constexpr std::array kSpeedCommands{
     abi::command<shouldTuneNow>("shouldTune"),      abi::command<planTuningNow>("planTuning"),
-    abi::command<pickSchedules>("chooseSchedules"), abi::command<budgetBenchmark>("benchmarkBudget"),
-    abi::command<comparePaces>("displaces"),        abi::command<routePrediction>("predictsOnWasm"),
+    abi::command<chooseSchedule>("chooseSchedule"), abi::command<budgetBenchmark>("benchmarkBudget"),
+    abi::command<compareSpeeds>("displaces"),       abi::command<routePrediction>("predictsOnWasm"),
 };
 
 }  // namespace

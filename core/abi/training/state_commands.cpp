@@ -1,5 +1,6 @@
 // The commands that give and take a model's TrainState, and that begin a fit or go on with one.
 #include <array>
+#include <utility>
 
 #include "abi/training/session.h"
 #include "train/resume.h"
@@ -9,51 +10,63 @@ namespace {
 
 using abi::Message;
 
-const Place kPlace{"state", "internal"};
+struct StateRequest {
+  bool withFit = true;
 
-Result<Message> getState(TrainingSession& session, const Message& request) {
-  if (request.json["withFit"].boolean()) return Message{writeJson(session.state())};
-  std::optional<FitRecord> fit = std::exchange(session.model.state.fit, {});
-  Message reply{writeJson(session.model.state)};
-  session.model.state.fit = std::move(fit);
-  return reply;
+  void declare(Fields& f) { f.add("withFit", withFit).byDefault(true); }
+};
+
+TrainState getState(TrainingSession& session, const StateRequest& request) {
+  if (request.withFit) return session.state();
+  TrainState& state = session.model.state;
+  std::optional<FitRecord> fit = std::exchange(state.fit, {});
+  TrainState rest = state;
+  state.fit = std::move(fit);
+  return rest;
 }
 
+/// Gives the optimiser's tensors. With `keepsJob`, a fit that is under way goes to the state's progress.
 Result<Message> setState(TrainingSession& session, const Message& request) {
   Model& model = session.model;
-  model.state = HG_TRY(readAs<TrainState>(request.json["state"], kPlace));
+  model.state = HG_TRY(readAs<TrainState>(request.json["state"], {"state", "internal"}));
   session.followsFit = session.followsFit && request.json["keepsJob"].boolean();
-  if (session.followsFit && model.state.fit) session.jobs.at("fit").restore(model, model.state.fit->progress);
+  if (session.followsFit && model.state.fit) session.job(Task::fit).restore(model, model.state.fit->progress);
   const auto& optimizer = model.state.optimizer;
   return Message{HG_TRY(session.describe(optimizer ? slotSources(model.network, *optimizer) : std::vector<Source>{}))};
 }
 
-Result<Message> resumesFit(TrainingSession& session, const Message& request) {
-  return Message{HG_TRY(resumesLatestFit(session.model.state, HG_TRY(readAs<ResumeRequest>(request.json, kPlace))))};
+Result<bool> resumesFit(TrainingSession& session, const ResumeRequest& request) {
+  return resumesLatestFit(session.model.state, request);
 }
 
-Result<Message> startFit(TrainingSession& session, const Message& request) {
-  session.model.state.fit = {HG_TRY(readAs<FitIdentity>(request.json["identity"], kPlace)),
-                             static_cast<int64_t>(request.json["before"].number())};
+struct StartRequest {
+  FitIdentity identity;
+  int64_t epochsBefore = 0;
+
+  void declare(Fields& f) {
+    f.add("identity", identity);
+    f.add("epochsBefore", epochsBefore);
+  }
+};
+
+/// Makes the staged job the model's latest fit.
+void startFit(TrainingSession& session, const StartRequest& request) {
+  session.model.state.fit = {request.identity, request.epochsBefore};
   session.followsFit = true;
-  return Message{};
 }
 
-Result<Message> resumeFit(TrainingSession& session, const Message& /*request*/) {
+/// Has the staged job go on with the model's latest fit.
+Result<> resumeFit(TrainingSession& session) {
   const auto& fit = session.model.state.fit;
-  if (fit) HG_TRY(session.jobs.at("fit").resume(session.model, fit->progress));
+  if (fit) HG_TRY(session.job(Task::fit).resume(session.model, fit->progress));
   session.followsFit = true;
-  return Message{};
+  return {};
 }
 
-Result<Message> noteChunk(TrainingSession& session, const Message& request) {
-  session.jobs.at("fit").noteChunk(static_cast<int64_t>(request.json["fingerprint"].number()));
-  return Message{};
-}
+void noteChunk(TrainingSession& session, int64_t fingerprint) { session.job(Task::fit).noteChunk(fingerprint); }
 
-Result<Message> notePrivacy(TrainingSession& session, const Message& request) {
-  if (auto& fit = session.model.state.fit) fit->privacy = request.json["report"];
-  return Message{};
+void notePrivacy(TrainingSession& session, const Json& report) {
+  if (auto& fit = session.model.state.fit) fit->privacy = report;
 }
 
 constexpr std::array kStateCommands{

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/options.h"
 #include "train/diagnostics/faults.h"
 #include "train/diagnostics/rates.h"
-#include "train/metrics.h"
 
 namespace hg::doctor {
 namespace {
@@ -17,7 +15,7 @@ constexpr double kHugeActivation = 1e4;
 Json describeTrials(const std::vector<double>& rates, const std::vector<double>& losses) {
   Json trials = Json::array();
   for (size_t i = 0; i < rates.size(); ++i) {
-    trials.push(Json::object({{"learningRate", rates[i]}, {"loss", figure(losses[i])}}));
+    trials.push(Json::object({{"learningRate", rates[i]}, {"loss", losses[i]}}));
   }
   return trials;
 }
@@ -25,23 +23,24 @@ Json describeTrials(const std::vector<double>& rates, const std::vector<double>&
 size_t lowestOf(const std::vector<double>& losses) { return std::ranges::min_element(losses) - losses.begin(); }
 
 /// The first layer whose outputs are not finite, or else are huge, or else the one with the largest outputs.
-const LayerHealth& firstBadLayer(const Examination& exam) {
+const LayerHealth& firstBadLayer(const ModelGraph& network, const Examination& exam) {
   const auto peakOf = [](const LayerHealth& layer) { return layer.outputs.peak(); };
-  const double huge = kHugeActivation * std::max(exam.inputs.peak(), 1.0);
+  const double huge = kHugeActivation * std::max(exam.allInputs.peak(), 1.0);
   for (const double limit : {Range::kUnbounded, huge}) {
-    const auto found = std::ranges::find_if(exam.layers, [&](const auto& layer) { return peakOf(layer) > limit; });
-    if (found != exam.layers.end()) return *found;
+    for (const int layer : network.order) {
+      if (peakOf(exam.layers[layer]) > limit) return exam.layers[layer];
+    }
   }
   return *std::ranges::max_element(exam.layers, {}, peakOf);
 }
 
-Result<Finding> diverged(const Case& it, Lab& lab, const Json& symptom) {
+Result<Finding> diverged(const Context& context, DeviceQueue& queue, const Json& symptom) {
   // The host has replayed a data set up to the bad step. A stream's earlier chunks are gone.
-  const bool onCopy = it.badRows.empty() && HG_TRY(approachDivergence(it, lab));
-  const Examination exam = HG_TRY(examine(it, lab, kUsualSample, onCopy));
+  const bool onCopy = context.badRows.empty() && HG_TRY(approachDivergence(context, queue));
+  const Examination exam = HG_TRY(examine(context, queue, kUsualSample, onCopy));
   const std::string kept = symptom["bestEpoch"].isNumber() ? cat("its best epoch, ", symptom["bestEpoch"].number())
                                                            : cat("step ", symptom["keptSteps"].number());
-  const LayerHealth& layer = firstBadLayer(exam);
+  const LayerHealth& layer = firstBadLayer(context.network, exam);
   const Json& loss = symptom["loss"];
   const double peak = layer.outputs.peak();
   const std::string event =
@@ -59,7 +58,7 @@ Result<Finding> diverged(const Case& it, Lab& lab, const Json& symptom) {
       .layer = layer.name,
       .evidence = Json::object({{"examination", exam.toJson()}})};
   const bool isAtOnce = symptom["firstBadStep"].number() == 1;
-  if (const auto inputs = findBadInputs(it, exam); inputs && exam.inputs.peak() > 1) {
+  if (const auto inputs = findBadInputs(context, exam); inputs && exam.allInputs.peak() > 1) {
     finding.observation += cat(" ", inputs->observation);
     finding.advice = inputs->advice;
     finding.spec = inputs->spec;
@@ -73,23 +72,23 @@ Result<Finding> diverged(const Case& it, Lab& lab, const Json& symptom) {
 
   std::vector<double> rates;
   for (const double factor : {0.2, 3e-2, 3e-3, 3e-4, 1e-5}) {
-    rates.push_back(rounded(std::min(it.optimizer.learningRate, 3.0) * factor, 1));
+    rates.push_back(rounded(std::min(context.optimizer.learningRate, 3.0) * factor, 1));
   }
-  const std::vector<double> losses = HG_TRY(tryRates(it, lab, rates));
+  const std::vector<double> losses = HG_TRY(tryRates(context, queue, rates));
   finding.evidence.set("trials", describeTrials(rates, losses));
   const size_t best = lowestOf(losses);
   if (!std::isfinite(losses[best])) return finding;
-  finding.advice = cat("Lower the learning rate from ", it.optimizer.learningRate, " to ", rates[best],
-                       it.config.clipNorm > 0 ? "." : ", or set clipNorm.");
-  finding.options = withRate(it, rates[best]);
+  finding.advice = cat("Lower the learning rate from ", context.optimizer.learningRate, " to ", rates[best],
+                       context.config.clipNorm > 0 ? "." : ", or set clipNorm.");
+  finding.options = withRate(context, rates[best]);
   return finding;
 }
 
 /// With sound inputs and layers, it is the rate if another does better, and otherwise the labels.
-Result<Finding> rateOrLabels(const Case& it, Lab& lab, const Examination& exam) {
-  const double present = it.optimizer.learningRate;
+Result<Finding> rateOrLabels(const Context& context, DeviceQueue& queue, const Examination& exam) {
+  const double present = context.optimizer.learningRate;
   const std::vector<double> rates{0, 1e-4, 1e-3, 1e-2, 0.1, 1};
-  const std::vector<double> losses = HG_TRY(tryRates(it, lab, rates));
+  const std::vector<double> losses = HG_TRY(tryRates(context, queue, rates));
   // Of the rates that come close to the best gain, the lowest is the safest.
   const double gain = losses[0] - losses[lowestOf(losses)];
   size_t best = 0;
@@ -104,7 +103,7 @@ Result<Finding> rateOrLabels(const Case& it, Lab& lab, const Examination& exam) 
                    .observation = observation,
                    .advice = cat(rates[best] > present ? "Raise" : "Lower", " the learning rate from ", present, " to ",
                                  rates[best], ", which did better in a short trial."),
-                   .options = withRate(it, rates[best]),
+                   .options = withRate(context, rates[best]),
                    .evidence = evidence};
   }
   return Finding{
@@ -116,20 +115,20 @@ Result<Finding> rateOrLabels(const Case& it, Lab& lab, const Examination& exam) 
       .evidence = evidence};
 }
 
-Finding oscillation(const Case& it, const Json& symptom) {
+Finding oscillation(const Context& context, const Json& symptom) {
   std::vector<double> losses;
   for (const Json& loss : symptom["losses"].items()) losses.push_back(loss.number());
   const auto [low, high] = std::ranges::minmax(losses);
-  const double ceiling = it.optimizer.name() == "sgd" ? 1 : 0.03;
-  const double rate = rounded(std::min(it.optimizer.learningRate / 10, ceiling), 2);
-  const bool canGrow = it.config.batchSize < sizeOf(it.rows);
+  const double ceiling = context.optimizer.name() == "sgd" ? 1 : 0.03;
+  const double rate = rounded(std::min(context.optimizer.learningRate / 10, ceiling), 2);
+  const bool canGrow = context.config.batchSize < sizeOf(context.rows);
   return {.code = "oscillation",
           .observation = cat("The loss swings between ", rounded(low), " and ", rounded(high),
                              " from epoch to epoch, and does not settle."),
-          .advice = cat("Lower the learning rate from ", it.optimizer.learningRate, " to ", rate,
-                        it.optimizer.momentum == 0 ? ", with momentum if that is too slow" : "",
-                        canGrow ? cat(", or use a batch larger than ", it.config.batchSize) : "", "."),
-          .options = withRate(it, rate)};
+          .advice = cat("Lower the learning rate from ", context.optimizer.learningRate, " to ", rate,
+                        context.optimizer.momentum == 0 ? ", with momentum if that is too slow" : "",
+                        canGrow ? cat(", or use a batch larger than ", context.config.batchSize) : "", "."),
+          .options = withRate(context, rate)};
 }
 
 Finding overfitting(const Json& symptom) {
@@ -145,29 +144,31 @@ Json listOf(const Finding& finding, const Json& symptom) { return std::vector{fi
 
 }  // namespace
 
-Result<Json> diagnose(const Case& it, Lab& lab, std::string_view code, const Json& symptom) {
+void ExamineOptions::declare(Fields& f) {
+  f.title("ExamineOptions", "Options of `examine`.");
+  f.add("examples", examples).range(1, kMaxRows).help("The most examples to look at. A large model gets fewer.");
+}
+
+Result<Json> diagnose(const Context& context, DeviceQueue& queue, std::string_view code, const Json& symptom) {
   if (code == "overfitting") return listOf(overfitting(symptom), symptom);
-  if (code == "diverged") return listOf(HG_TRY(diverged(it, lab, symptom)), symptom);
-  const Examination exam = HG_TRY(examine(it, lab));
-  std::optional<Finding> finding = exam.hasLearnt() ? std::nullopt : findFault(it, exam);
+  if (code == "diverged") return listOf(HG_TRY(diverged(context, queue, symptom)), symptom);
+  const Examination exam = HG_TRY(examine(context, queue));
+  std::optional<Finding> finding = exam.hasLearnt() ? std::nullopt : findFault(context, exam);
   if (code == "oscillation") {
     // Of the faults, only bad inputs make a loss swing. The rest are what the swings left behind.
-    if (!finding || finding->code != "inputScale") finding = oscillation(it, symptom);
+    if (!finding || finding->code != "inputScale") finding = oscillation(context, symptom);
   } else if (!finding) {
     // A model whose rate is zero, or that has no weights, is not meant to learn.
-    if (exam.hasLearnt() || it.optimizer.learningRate == 0 || it.weights.empty()) return Json::array();
-    finding = HG_TRY(rateOrLabels(it, lab, exam));
+    if (exam.hasLearnt() || context.optimizer.learningRate == 0 || context.weights.empty()) return Json::array();
+    finding = HG_TRY(rateOrLabels(context, queue, exam));
   }
   finding->evidence.set("examination", exam.toJson());
   return listOf(*finding, symptom);
 }
 
-Result<Json> examineOnRequest(const Case& it, Lab& lab, const Json& json) {
-  Options options(json, "examine options", "invalidOption");
-  const int examples = options.integer("examples", 1, kMaxRows, kUsualSample);
-  HG_TRY(options.finish());
-  const Examination exam = HG_TRY(examine(it, lab, examples));
-  const std::optional<Finding> fault = exam.hasLearnt() ? std::nullopt : findFault(it, exam);
+Result<Json> examineOnRequest(const Context& context, DeviceQueue& queue, const ExamineOptions& options) {
+  const Examination exam = HG_TRY(examine(context, queue, options.examples));
+  const std::optional<Finding> fault = exam.hasLearnt() ? std::nullopt : findFault(context, exam);
   Json result = exam.toJson();
   result.set("findings", fault ? listOf(*fault, Json::object({{"examination", result}})) : Json::array());
   return result;

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 
 #include "train/diagnostics/probe.h"
-#include "train/diagnostics/specs.h"
-#include "train/metrics.h"
 
 namespace hg::doctor {
 namespace {
@@ -37,9 +36,10 @@ double deadShare(std::span<const float> values, int units) {
   return static_cast<double>(std::ranges::count(isAlive, false)) / units;
 }
 
-void addActivations(LayerHealth& layer, std::span<const float> values, int rows, int units) {
-  layer.outputs = Spread::of(values);
-  layer.isConstant = rows > 1 && variationOfRows(values, rows) <= 1e-6 * layer.outputs.peak();
+void addActivations(LayerHealth& layer, const Sample& sample, int units) {
+  const std::vector<float> values = sample.values();
+  layer.outputs = Distribution::of(values);
+  layer.isConstant = sample.rows.size() > 1 && sample.variation() <= 1e-6 * layer.outputs.peak();
   if (std::ranges::contains(kMortal, layer.activation)) layer.dead = deadShare(values, units);
   const auto ends = std::ranges::find(kFlatEnds, layer.activation, &FlatEnds::activation);
   if (ends == kFlatEnds.end()) return;
@@ -48,49 +48,68 @@ void addActivations(LayerHealth& layer, std::span<const float> values, int rows,
   layer.saturated = static_cast<double>(flat) / static_cast<double>(values.size());
 }
 
-void addWeights(LayerHealth& layer, const Case& it, const Tensors& reading) {
+void addWeights(LayerHealth& layer, std::string_view owner, const Context& context, const Tensors& reading) {
   std::vector<float> weights;
   std::vector<float> gradients;
-  for (size_t i = 0; i < it.weights.size(); ++i) {
-    const Weight& weight = it.network.weights[i];
-    if (weight.layer != layer.name || !weight.trainable) continue;
-    const std::vector<float>& slopes = reading.at(kGradientPrefix + weight.name);
-    weights.insert(weights.end(), it.weights[i].begin(), it.weights[i].end());
-    gradients.insert(gradients.end(), slopes.begin(), slopes.end());
+  for (size_t i = 0; i < context.weights.size(); ++i) {
+    const Weight& weight = context.network.weights[i];
+    if (weight.layer != owner || !weight.trainable) continue;
+    const std::vector<float>& gradient = reading.at(kGradientPrefix + weight.name);
+    weights.insert(weights.end(), context.weights[i].begin(), context.weights[i].end());
+    gradients.insert(gradients.end(), gradient.begin(), gradient.end());
   }
   if (weights.empty()) return;
-  layer.weights = Spread::of(weights);
-  layer.gradients = Spread::of(gradients);
+  layer.weights = Distribution::of(weights);
+  layer.gradients = Distribution::of(gradients);
+}
+
+/// The first `rows` of a probe's buffer, each cut to its length at `edge`.
+Sample sampleAt(const Tensors& reading, const std::string& name, const ModelGraph& network, Edge edge, int rows) {
+  const std::span<const float> values = reading.at(name);
+  const std::vector<float>& lengths = reading.at(lengthsName(edge));
+  const size_t columns = values.size() / std::bit_ceil(static_cast<size_t>(rows));
+  Sample sample;
+  for (int row = 0; row < rows; ++row) {
+    const size_t real =
+        lengths.empty() ? columns : columns / network.shapeOf(edge)[0] * static_cast<size_t>(lengths[row]);
+    sample.rows.push_back(values.subspan(row * columns, real));
+  }
+  return sample;
 }
 
 }  // namespace
 
-Result<Examination> examine(const Case& it, Lab& lab, int most, bool onCopy) {
-  const ModelGraph& network = it.network;
-  const std::vector<int> sample = sampleOf(it, most);
-  Order order = probe(it, sample, Depth::everything);
-  order.isLive = !onCopy;
-  const Tensors& reading = HG_TRY(lab.run({std::move(order)}))[0];
-  const int rows = sizeOf(sample);
-  const auto realRows = [&](const std::string& name, const Shape& example) {
-    return std::span(reading.at(name)).first(rows * elementCount(example));
-  };
+Result<Examination> examine(const Context& context, DeviceQueue& queue, int most, bool onCopy) {
+  const ModelGraph& network = context.network;
+  const std::vector<int> chosen = sampleOf(context, most);
+  DeviceTask task = probe(context, chosen, Depth::everything);
+  task.isLive = !onCopy;
+  const Tensors& reading = HG_TRY(queue.run({std::move(task)}))[0];
+  const int rows = sizeOf(chosen);
 
-  Examination exam;
-  exam.examples = rows;
-  exam.loss = reading.at(kMisfit)[0];
-  exam.baseline = reading.at(kBaseline)[0];
-  exam.inputs = Spread::of(realRows(kInputs, network.inputs[0].shape));
-  exam.inputVariation = variationOfRows(realRows(kInputs, network.inputs[0].shape), rows);
-  exam.targetVariation = variationOfRows(realRows(kTargets, network.outputs[0].loss.target), rows);
-  const std::vector<Json> specs = layersOf(network.spec);
+  Examination exam{.examples = rows, .loss = reading.at(kDataLoss)[0]};
+  Sample all;
+  for (int i = 0; i < sizeOf(network.inputs); ++i) {
+    const Sample sample = sampleAt(reading, valuesName({i, true}), network, {i, true}, rows);
+    exam.inputs.push_back({network.inputs[i].name, Distribution::of(sample.values()), sample.variation()});
+    all.rows.insert(all.rows.end(), sample.rows.begin(), sample.rows.end());
+  }
+  exam.allInputs = Distribution::of(all.values());
   for (int i = 0; i < sizeOf(network.layers); ++i) {
-    const LayerSummary& summary = network.layers[i];
-    LayerHealth layer{summary.name, summary.type, specs[i]["activation"].string(), {}};
-    addActivations(layer, realRows(activationName(i), summary.output), rows,
-                   summary.output.empty() ? 1 : summary.output.back());
-    addWeights(layer, it, reading);
-    exam.layers.push_back(std::move(layer));
+    const LayerNode& node = network.layers[i];
+    LayerHealth& layer = exam.layers.emplace_back(node.name, node.type);
+    if (node.activation != nullptr) layer.activation = node.activation->name;
+    addActivations(layer, sampleAt(reading, valuesName({i}), network, {i}, rows),
+                   node.output.empty() ? 1 : node.output.back());
+    addWeights(layer, network.layers[node.owner].name, context, reading);
+  }
+  for (int i = 0; i < sizeOf(network.outputs); ++i) {
+    const ModelOutput& output = network.outputs[i];
+    if (reading.at(lossName(i)).empty()) continue;
+    const double baseline = reading.at(baselineName(i))[0];
+    exam.outputs.push_back({output.name, output.layer, reading.at(lossName(i))[0], baseline,
+                            sampleAt(reading, targetsName(i), network, {output.layer}, rows).variation()});
+    exam.baseline += output.weight * baseline;
   }
   return exam;
 }
@@ -105,11 +124,20 @@ Json Examination::toJson() const {
     if (layer.gradients) json.set("gradients", layer.gradients->toJson());
     list.push(std::move(json));
   }
-  return Json::object({{"examples", examples},
-                       {"loss", figure(loss)},
-                       {"baselineLoss", figure(baseline)},
-                       {"inputs", inputs.toJson()},
-                       {"layers", list}});
+  Json json = Json::object({{"examples", examples},
+                            {"loss", loss},
+                            {"baselineLoss", baseline},
+                            {"inputs", allInputs.toJson()},
+                            {"layers", list}});
+  Json byInput = Json::object();
+  for (const InputHealth& input : inputs) byInput.set(input.name, input.values.toJson());
+  if (!inputs[0].name.empty()) json.set("inputsByName", std::move(byInput));
+  Json byOutput = Json::object();
+  for (const OutputHealth& output : outputs) {
+    byOutput.set(output.name, Json::object({{"loss", output.loss}, {"baselineLoss", output.baseline}}));
+  }
+  if (!outputs.empty() && !outputs[0].name.empty()) json.set("outputs", std::move(byOutput));
+  return json;
 }
 
 }  // namespace hg::doctor

@@ -4,11 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "base/options.h"
 #include "base/random.h"
+#include "train/diagnostics/distribution.h"
 #include "train/diagnostics/probe.h"
-#include "train/diagnostics/spread.h"
-#include "train/metrics.h"
 
 namespace hg::doctor {
 namespace {
@@ -19,10 +17,10 @@ constexpr std::array kSteps{1e-1, 1e-2, 1e-3, 1e-4};
 constexpr double kRounding = 1e-6;
 
 /// A unit vector that is half the gradient's direction, which gives the largest change to measure, and half a random
-/// one, which finds slopes that the gradient lacks.
+/// one, which finds gradients that the gradient lacks.
 std::vector<double> directionFor(const std::vector<float>& gradient, uint64_t seed, size_t position) {
   Random random(seed, RandomUse::doctor, position + 1);
-  const double norm = Spread::of(gradient).norm;
+  const double norm = Distribution::of(gradient).norm;
   // Just under unit length, so that the two cannot cancel.
   const double each = 0.9 / std::sqrt(static_cast<double>(gradient.size()));
   std::vector<double> direction;
@@ -36,24 +34,25 @@ std::vector<double> directionFor(const std::vector<float>& gradient, uint64_t se
   return direction;
 }
 
-/// Measures the loss with one weight moved. The first order writes all the others too.
-Order moved(const Case& it, Order order, size_t position, const std::vector<float>& gradient, double step,
-            bool isFirst) {
-  order.isLive = false;
-  order.writes = [&it, &gradient, tables = order.writes, position, step, isFirst] {
+/// Measures the loss with one weight moved. The first task writes all the others too.
+DeviceTask moved(const Context& context, DeviceTask task, size_t position, const std::vector<float>& gradient,
+                 double step, bool isFirst) {
+  task.isLive = false;
+  task.writes = [&context, &gradient, tables = task.writes, position, step, isFirst] {
     Tensors writes = tables();
-    for (size_t i = 0; isFirst && i < it.weights.size(); ++i) writes[it.network.weights[i].name] = it.weights[i];
-    std::vector<float>& values = writes[it.network.weights[position].name] = it.weights[position];
-    const std::vector<double> direction = directionFor(gradient, it.seed, position);
+    for (size_t i = 0; isFirst && i < context.weights.size(); ++i)
+      writes[context.network.weights[i].name] = context.weights[i];
+    std::vector<float>& values = writes[context.network.weights[position].name] = context.weights[position];
+    const std::vector<double> direction = directionFor(gradient, context.seed, position);
     for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(values[i] + (step * direction[i]));
     return writes;
   };
-  return order;
+  return task;
 }
 
 /// `readings` has the loss a step up and a step down for each of kSteps, and then the loss with no step.
 Json compare(double analytic, std::span<const Tensors> readings, double tolerance) {
-  const auto lossAt = [&](size_t i) -> double { return readings[i].at(kTotal)[0]; };
+  const auto lossAt = [&](size_t i) -> double { return readings[i].at(kTotalLoss)[0]; };
   const double centre = lossAt(2 * kSteps.size());
   double numeric = 0;
   double error = 0;
@@ -76,45 +75,45 @@ Json compare(double analytic, std::span<const Tensors> readings, double toleranc
     isBlurred = analytic >= std::min(up, down) - rounding && analytic <= std::max(up, down) + rounding;
   }
   const char* doubt = isBlurred ? "inconclusive" : "mismatch";
-  return Json::object({{"verdict", error <= tolerance ? "ok" : doubt},
-                       {"analytic", figure(analytic)},
-                       {"numeric", figure(numeric)},
-                       {"error", figure(error)}});
+  return Json::object(
+      {{"verdict", error <= tolerance ? "ok" : doubt}, {"analytic", analytic}, {"numeric", numeric}, {"error", error}});
 }
 
 }  // namespace
 
-Result<Json> checkGradients(const Case& it, Lab& lab, const Json& json) {
-  Options options(json, "checkGradients options", "invalidOption");
-  const int examples = options.integer("examples", 1, kMaxRows, 16);
-  const double tolerance = options.number("tolerance", Range::positive(), 0.02);
-  HG_TRY(options.finish());
+void GradientCheckOptions::declare(Fields& f) {
+  f.title("GradientCheckOptions", "Options of `checkGradients`.");
+  f.add("examples", examples).range(1, kMaxRows).help("The most examples in the batch.");
+  f.add("tolerance", tolerance).range(Range::positive()).help("The relative error that still counts as agreement.");
+}
 
-  const std::vector<int> sample = sampleOf(it, examples);
-  const Tensors& reading = HG_TRY(lab.run({probe(it, sample, Depth::gradients)}))[0];
-  const Order measure = probe(it, sample, Depth::loss);
-  const std::vector<Weight>& weights = it.network.weights;
-  std::vector<Order> orders;
+Result<Json> checkGradients(const Context& context, DeviceQueue& queue, const GradientCheckOptions& options) {
+  const std::vector<int> sample = sampleOf(context, options.examples);
+  const Tensors& reading = HG_TRY(queue.run({probe(context, sample, Depth::gradients)}))[0];
+  const DeviceTask measure = probe(context, sample, Depth::loss);
+  const std::vector<Weight>& weights = context.network.weights;
+  std::vector<DeviceTask> tasks;
   for (size_t i = 0; i < weights.size(); ++i) {
     if (!weights[i].trainable) continue;
     const std::vector<float>& gradient = reading.at(kGradientPrefix + weights[i].name);
     for (const double step : kSteps) {
-      for (const double sign : {1, -1}) orders.push_back(moved(it, measure, i, gradient, sign * step, orders.empty()));
+      for (const double sign : {1, -1})
+        tasks.push_back(moved(context, measure, i, gradient, sign * step, tasks.empty()));
     }
     // This one also puts the weight back.
-    orders.push_back(moved(it, measure, i, gradient, 0, false));
+    tasks.push_back(moved(context, measure, i, gradient, 0, false));
   }
-  std::span<const Tensors> losses = HG_TRY(lab.run(std::move(orders)));
+  std::span<const Tensors> losses = HG_TRY(queue.run(std::move(tasks)));
 
   Json list = Json::array();
   bool isSound = true;
   for (size_t i = 0; i < weights.size(); ++i) {
     if (!weights[i].trainable) continue;
     const std::vector<float>& gradient = reading.at(kGradientPrefix + weights[i].name);
-    const std::vector<double> direction = directionFor(gradient, it.seed, i);
+    const std::vector<double> direction = directionFor(gradient, context.seed, i);
     double analytic = 0;
     for (size_t k = 0; k < gradient.size(); ++k) analytic += gradient[k] * direction[k];
-    Json check = compare(analytic, losses, tolerance);
+    Json check = compare(analytic, losses, options.tolerance);
     losses = losses.subspan((2 * kSteps.size()) + 1);
     check.set("name", weights[i].name);
     check.set("layer", weights[i].layer);

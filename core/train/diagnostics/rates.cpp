@@ -1,13 +1,12 @@
 #include "train/diagnostics/rates.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
-#include "base/options.h"
-#include "train/diagnostics/spread.h"
+#include "train/diagnostics/distribution.h"
 #include "train/model.h"
 
 namespace hg::doctor {
@@ -15,60 +14,62 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr int kTrialSteps = 60;
-/// The steps of one order: few, so that the host can stop in between.
-constexpr int kOrderSteps = 10;
+/// The steps of one task: few, so that the host can stop in between.
+constexpr int kTaskSteps = 10;
 constexpr int kMostSteps = 1000;
 constexpr int64_t kMostBatchValues = int64_t{1} << 28;
 
-int batchOf(const Case& it) { return std::min(it.config.batchSize, sizeOf(it.rows)); }
+int batchOf(const Context& context) { return std::min(context.config.batchSize, sizeOf(context.rows)); }
 
-/// The case's weights, and an optimiser that starts afresh.
-void addFirstState(Tensors& writes, const Case& it) {
-  for (size_t i = 0; i < it.weights.size(); ++i) writes[it.network.weights[i].name] = it.weights[i];
-  for (const Source& slot : slotSources(it.network, it.optimizer)) writes[slot.name].resize(elementCount(slot.shape));
+/// The context's weights, and an optimiser that starts afresh.
+void addFirstState(Tensors& writes, const Context& context) {
+  for (size_t i = 0; i < context.weights.size(); ++i) writes[context.network.weights[i].name] = context.weights[i];
+  for (const Source& slot : slotSources(context.network, context.optimizer))
+    writes[slot.name].resize(elementCount(slot.shape));
 }
 
 /// The tables for some steps from `first` on, which go round the rows in full batches.
-Tensors tablesFor(const Case& it, const Step& step, int first, std::span<const double> rates) {
+Tensors tablesFor(const Context& context, const Step& step, int first, std::span<const double> rates) {
+  const std::vector<int>& rows = context.rows;
   std::vector<int> order(rates.size() * step.batch);
-  for (size_t i = 0; i < order.size(); ++i) order[i] = it.rows[((int64_t{first} * step.batch) + i) % it.rows.size()];
-  Run run = it.plan(step, std::move(order));
+  for (size_t i = 0; i < order.size(); ++i) order[i] = rows[((int64_t{first} * step.batch) + i) % rows.size()];
+  Run run = context.plan(step, std::move(order), first);
   for (int i = 0; i < sizeOf(rates); ++i) {
-    Coefficients<double> coefficients = it.optimizer.coefficients(rates[i], first + i + 1);
+    Coefficients<double> coefficients = context.optimizer.coefficients(rates[i], first + i + 1);
     for (const double* coefficient : coefficients.all()) run.scalars.push_back(static_cast<float>(*coefficient));
-    run.scalars.push_back(static_cast<float>(it.config.clipNorm));
+    run.scalars.push_back(static_cast<float>(context.config.clipNorm));
   }
   run.scalars.resize(static_cast<size_t>(step.maxSteps()) * kScalarColumns);
-  run.keys = it.keys(step, first);
-  const auto tables = run.takeTables();
-  return {tables.begin(), tables.end()};
+  return tablesOf(std::move(run));
 }
 
-/// The loss of each step of a run from the case's weights, which takes one step at each rate.
-Result<std::vector<double>> train(const Case& it, Lab& lab, const std::vector<double>& rates) {
-  Step step = it.step(StepKind::train, batchOf(it));
-  step.optimizer = it.optimizer;
-  step.clips = it.config.clipNorm > 0;
-  const int most = std::min(kOrderSteps, step.maxSteps());
-  std::vector<Order> orders;
+/// The loss of each step of a run from the context's weights, which takes one step at each rate.
+Result<std::vector<double>> train(const Context& context, DeviceQueue& queue, const std::vector<double>& rates) {
+  Step step = context.step(StepKind::train, batchOf(context));
+  step.optimizer = context.optimizer;
+  step.clips = context.config.clipNorm > 0;
+  const int most = std::min(kTaskSteps, step.maxSteps());
+  std::vector<DeviceTask> tasks;
   for (int first = 0; first < sizeOf(rates); first += most) {
     const std::vector<double> part(rates.begin() + first, rates.begin() + std::min(first + most, sizeOf(rates)));
-    const auto writes = [&it, step, first, part] {
-      Tensors tensors = tablesFor(it, step, first, part);
-      if (first == 0) addFirstState(tensors, it);
+    const auto writes = [&context, step, first, part] {
+      Tensors tensors = tablesFor(context, step, first, part);
+      if (first == 0) addFirstState(tensors, context);
       return tensors;
     };
-    orders.push_back({.program = cat("trial, ", step.key(it.network)),
-                      .build = [&it, step](Graph& graph) { buildStep(graph, it.network, step); },
-                      .writes = writes,
-                      .reads = {kLog},
-                      .steps = sizeOf(part)});
+    tasks.push_back({.program = cat("rates, ", step.key(context.network)),
+                     .build = [&context, step](Graph& graph) { buildStep(graph, context.network, step); },
+                     .writes = writes,
+                     .reads = {kLog},
+                     .steps = sizeOf(part)});
   }
-  const std::span<const Tensors> readings = HG_TRY(lab.run(std::move(orders)));
+  const std::span<const Tensors> readings = HG_TRY(queue.run(std::move(tasks)));
+  const std::vector<LossWeights> parts = context.lossWeights();
   std::vector<double> losses;
   for (size_t i = 0; i < rates.size(); ++i) {
-    const double loss =
-        stepLoss(it.network, std::span(readings[i / most].at(kLog)).subspan((i % most) * step.logColumns()));
+    const float* entry = &readings[i / most].at(kLog)[(i % most) * step.logColumns()];
+    double loss = 0;
+    for (size_t part = 0; part < parts.size(); ++part) loss += parts[part].factor() * entry[part * kLogColumns];
     losses.push_back(std::isfinite(loss) ? loss : kInfinity);
   }
   return losses;
@@ -89,22 +90,20 @@ std::vector<double> smoothed(std::span<const double> values) {
   return means;
 }
 
-Result<std::vector<double>> readSearch(Case& it, const Json& json) {
-  Options options(json, "findLearningRate options", "invalidOption");
-  if (options.has("optimizer")) it.optimizer = HG_TRY(parseOptimizer(options.raw("optimizer")));
-  it.config.batchSize = options.integer("batchSize", 1, std::numeric_limits<int>::max(), it.config.batchSize);
-  it.config.clipNorm = options.number("clipNorm", Range::positive(), it.config.clipNorm);
-  const double from = options.number("from", Range::positive(), 1e-6);
-  const double to = options.number("to", Range::positive(), 10);
-  const int steps = options.integer("steps", 10, kMostSteps, 100);
-  HG_TRY(options.finish());
-  if (from >= to) return options.refuse("from is ", from, " and to is ", to, "; make from the smaller");
-  if (!std::ranges::any_of(it.network.weights, &Weight::trainable)) {
-    return options.refuse("no layer has weights that train; add one, or call setTrainable first");
+/// The rate of each step. The options' optimiser and batch take the place of the context's.
+Result<std::vector<double>> prepareSearch(Context& context, const LearningRateOptions& options) {
+  const Place place{"findLearningRate options", "invalidOption"};
+  const auto& [optimizer, batchSize, clipNorm, from, to, steps] = options;
+  if (optimizer) context.optimizer = *optimizer;
+  context.config.batchSize = batchSize.value_or(context.config.batchSize);
+  context.config.clipNorm = clipNorm.value_or(context.config.clipNorm);
+  if (from >= to) return place.refuse("from is ", from, " and to is ", to, "; make from the smaller");
+  if (!std::ranges::any_of(context.network.weights, &Weight::trainable)) {
+    return place.refuse("no layer has weights that train; add one, or call setTrainable first");
   }
-  if (batchOf(it) * it.network.widest > kMostBatchValues) {
-    return fail("tooLarge", options.place(), ": a batch of ", batchOf(it), " does not fit; use a batchSize of at most ",
-                kMostBatchValues / it.network.widest);
+  if (batchOf(context) * context.network.widest > kMostBatchValues) {
+    return fail("tooLarge", place.text, ": a batch of ", batchOf(context), " does not fit; use a batchSize of at most ",
+                kMostBatchValues / context.network.widest);
   }
   std::vector<double> rates;
   for (int i = 0; i < steps; ++i) rates.push_back(from * std::pow(to / from, static_cast<double>(i) / (steps - 1)));
@@ -113,27 +112,37 @@ Result<std::vector<double>> readSearch(Case& it, const Json& json) {
 
 }  // namespace
 
-Result<std::vector<double>> tryRates(const Case& it, Lab& lab, const std::vector<double>& rates) {
+void LearningRateOptions::declare(Fields& f) {
+  f.title("LearningRateOptions", "Options of `findLearningRate`.");
+  f.add("optimizer", optimizer).help("Its own rate is ignored. Default: that of the last `fit`.");
+  f.add("batchSize", batchSize).range(1).help("The examples in a step. Default: that of the last `fit`.");
+  f.add("clipNorm", clipNorm).range(Range::positive()).help("As in `fit`. Default: that of the last `fit`.");
+  f.add("from", from).range(Range::positive()).help("The first rate.");
+  f.add("to", to).range(Range::positive()).help("The last rate.");
+  f.add("steps", steps).range(10, kMostSteps).help("The steps to take, each at a higher rate.");
+}
+
+Result<std::vector<double>> tryRates(const Context& context, DeviceQueue& queue, const std::vector<double>& rates) {
   std::vector<double> results;
   for (const double rate : rates) {
-    const std::vector<double> losses = HG_TRY(train(it, lab, std::vector<double>(kTrialSteps, rate)));
+    const std::vector<double> losses = HG_TRY(train(context, queue, std::vector<double>(kTrialSteps, rate)));
     results.push_back(meanOf(std::span(losses).last(kTrialSteps / 2)));
   }
   return results;
 }
 
-Result<bool> approachDivergence(const Case& it, Lab& lab) {
-  std::vector<double> rates(kTrialSteps, it.optimizer.learningRate);
-  const std::vector<double> losses = HG_TRY(train(it, lab, rates));
+Result<bool> approachDivergence(const Context& context, DeviceQueue& queue) {
+  std::vector<double> rates(kTrialSteps, context.optimizer.learningRate);
+  const std::vector<double> losses = HG_TRY(train(context, queue, rates));
   const double limit = 1e4 * std::max(std::abs(losses[0]), 1.0);
   rates.resize(std::ranges::find_if(losses, [&](double loss) { return loss >= limit; }) - losses.begin());
-  HG_TRY(train(it, lab, rates));
+  HG_TRY(train(context, queue, rates));
   return !rates.empty();
 }
 
-Result<Json> findLearningRate(Case& it, Lab& lab, const Json& json) {
-  std::vector<double> rates = HG_TRY(readSearch(it, json));
-  std::vector<double> losses = HG_TRY(train(it, lab, rates));
+Result<Json> findLearningRate(Context& context, DeviceQueue& queue, const LearningRateOptions& options) {
+  std::vector<double> rates = HG_TRY(prepareSearch(context, options));
+  std::vector<double> losses = HG_TRY(train(context, queue, rates));
   // The curve ends where the loss has clearly blown up.
   const double start = meanOf(std::span(losses).first(losses.size() / 10));
   const auto end =

@@ -20,13 +20,6 @@ constexpr double kMargin = 0.95;
 constexpr double kWarmMs = 200;
 constexpr double kForcedLimitMs = 600'000;
 
-TuningCosts costsOf(const Json& request) {
-  return {.compile = request["compileMs"].number(),
-          .setup = request["setupMs"].number(),
-          .step = request["stepMs"].number(),
-          .remaining = request["remainingMs"].number()};
-}
-
 }  // namespace
 
 bool shouldTune(const TuningCosts& costs, const TuningMoment& moment) {
@@ -90,38 +83,34 @@ int chooseSchedule(const std::vector<std::vector<double>>& times) {
   return winner;
 }
 
-bool shouldTune(const Json& request) {
-  return shouldTune(costsOf(request),
-                    {request["runs"].integer(), request["trainedMs"].number(), request["isLastChance"].boolean()});
+void TuningCosts::declare(Fields& f) {
+  f.add("compileMs", compile);
+  f.add("setupMs", setup);
+  f.add("stepMs", step);
+  f.add("sampleMs", sample).byDefault(0);
+  f.add("remainingMs", remaining);
 }
 
-Json planTuning(const Json& request, bool atAnyCost) {
-  std::vector<TuningKernel> kernels;
-  for (const Json& kernel : request["kernels"].items()) {
-    kernels.push_back({kernel["flops"].number(), kernel["bytes"].number(), kernel["schedules"].integer(),
-                       kernel["isTuned"].boolean()});
-  }
-  TuningCosts costs = costsOf(request);
-  costs.sample = request["sampleMs"].number();
-  const auto plan = planTuning(costs, kernels, atAnyCost);
-  if (!plan) return {};
-  return Json::object({{"kernels", plan->kernels},
-                       {"neededMs", plan->neededMs},
-                       {"limitMs", plan->limitMs},
-                       {"rounds", kTuningRounds}});
+void TuningMoment::declare(Fields& f) {
+  f.add("runs", runs);
+  f.add("trainedMs", trained);
+  f.add("isLastChance", isLastChance);
 }
 
-Json chooseSchedules(const Json& request) {
-  Json winners = Json::array();
-  for (const Json& kernel : request["times"].items()) {
-    std::vector<std::vector<double>> times;
-    for (const Json& schedule : kernel.items()) {
-      times.emplace_back();
-      for (const Json& time : schedule.items()) times.back().push_back(time.number());
-    }
-    winners.push(chooseSchedule(times));
-  }
-  return winners;
+void TuningKernel::declare(Fields& f) {
+  f.requireAll();
+  f.add("flops", flops);
+  f.add("bytes", bytes);
+  f.add("schedules", schedules);
+  f.add("isTuned", isTuned);
+}
+
+void TuningPlan::declare(Fields& f) {
+  f.title("TuningPlan");
+  f.add("kernels", kernels);
+  f.add("neededMs", neededMs);
+  f.add("limitMs", limitMs);
+  f.add("rounds", rounds);
 }
 
 }  // namespace hg

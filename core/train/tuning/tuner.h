@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "base/json.h"
+#include "base/schema.h"
 
 namespace hg {
 
@@ -24,6 +24,8 @@ struct TuningCosts {
   double sample = 0;
   /// The training that lies ahead.
   double remaining = 0;
+
+  void declare(Fields& f);
 };
 
 /// How much of a fit's first epoch has been seen.
@@ -32,6 +34,8 @@ struct TuningMoment {
   /// The milliseconds of all runs but the first.
   double trained = 0;
   bool isLastChance = false;
+
+  void declare(Fields& f);
 };
 
 struct TuningKernel {
@@ -41,6 +45,8 @@ struct TuningKernel {
   int schedules = 1;
   /// Whether a choice for it is remembered.
   bool isTuned = false;
+
+  void declare(Fields& f);
 };
 
 struct TuningPlan {
@@ -50,6 +56,9 @@ struct TuningPlan {
   double neededMs = 0;
   /// When to give up, should it take much longer than expected.
   double limitMs = 0;
+  int rounds = kTuningRounds;
+
+  void declare(Fields& f);
 };
 
 /// Whether the pace is known by now, and enough training lies ahead for the cheapest plan.
@@ -62,10 +71,5 @@ std::optional<TuningPlan> planTuning(const TuningCosts& costs, std::span<const T
 
 /// `times[schedule][round]`. The first schedule stays unless another beats it clearly and steadily.
 int chooseSchedule(const std::vector<std::vector<double>>& times);
-
-/// The same three, on the JSON of src/engine/core.ts.
-bool shouldTune(const Json& request);
-Json planTuning(const Json& request, bool atAnyCost);
-Json chooseSchedules(const Json& request);
 
 }  // namespace hg

@@ -2,7 +2,8 @@
 // their digest stays with the user, in the state folder or in IndexedDB.
 
 import { hex } from '../../base/hex.js';
-import type { Dataset } from '../../index.js';
+import { memberOf } from '../../engine/arguments.js';
+import { tensorsOf } from '../../engine/dataset.js';
 import { nodeProcess, stateFolder } from '../../storage/state-folder.js';
 import { databaseStore } from './database.js';
 
@@ -18,10 +19,10 @@ export interface DigestKeeper {
 }
 
 /** Gives nothing on an insecure page, which has no Web Crypto. What is not a data set is left for `fit` to refuse. */
-export async function digestOf(data: Partial<Dataset> | undefined): Promise<string | undefined> {
+export async function digestOf(data: unknown): Promise<string | undefined> {
   if (!(crypto as Partial<Crypto>).subtle) return undefined;
   let digest = '';
-  for (const values of [data?.x?.data, data?.y?.data, data?.sampleWeights?.data]) {
+  for (const values of tensorsOf(data).map(([, tensor]) => memberOf(tensor, 'data'))) {
     if (!ArrayBuffer.isView(values)) continue;
     const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
     for (let first = 0; first < bytes.length; first += PIECE_BYTES) {

@@ -1,6 +1,6 @@
 // The public types of the doctor: what it finds during a fit, and what it measures on request.
 
-import type { FitOptions, Optimizer } from './training.js';
+import type { FitOptions } from './training.js';
 import type { ModelSpec } from './model.js';
 
 /** What the losses of a `fit` can show. */
@@ -100,25 +100,16 @@ export interface Examination {
   loss: number;
   /** The loss of the best prediction that ignores the inputs. */
   baselineLoss: number;
+  /** The values of all inputs together, without padding. */
   inputs: Distribution;
+  /** For a model with named inputs. */
+  inputsByName?: Record<string, Distribution>;
+  /** For a model with named outputs: the two losses of each that has one, before its `weight`. */
+  outputs?: Record<string, { loss: number; baselineLoss: number }>;
   /** In the order of `summary`. */
   layers: LayerExamination[];
   /** Any fault of the data or the layers, if the model does little better than the baseline. */
   findings: Finding[];
-}
-
-/** Options of `examine`. */
-export interface ExamineOptions {
-  /** The most examples to look at. A large model gets fewer. Default: 256. */
-  examples?: number;
-}
-
-/** Options of `checkGradients`. */
-export interface GradientCheckOptions {
-  /** The most examples in the batch. Default: 16. */
-  examples?: number;
-  /** The relative error that still counts as agreement. Default: 0.02. */
-  tolerance?: number;
 }
 
 /** One weight's slope along one direction: from its gradient, and from finite differences. */
@@ -138,19 +129,6 @@ export interface GradientCheck {
   /** Whether no weight is a `mismatch`. */
   ok: boolean;
   weights: WeightCheck[];
-}
-
-/** Options of `findLearningRate`. The first three default to those of the last `fit`. */
-export interface LearningRateOptions {
-  /** Its own rate is ignored. */
-  optimizer?: Optimizer;
-  batchSize?: number;
-  clipNorm?: number;
-  /** The first and the last rate. Default: 1e-6 and 10. */
-  from?: number;
-  to?: number;
-  /** From 10 to 1,000. Default: 100. */
-  steps?: number;
 }
 
 /** What `findLearningRate` gives. */

@@ -24,7 +24,16 @@ import type {
   Summary,
 } from './results.js';
 import type { Layer } from './spec.js';
-import type { EvaluateOptions, FitOptions, InputGradientOptions, LearnOptions, PredictOptions } from './training.js';
+import type {
+  EvaluateOptions,
+  FitOptions,
+  InputGradientOptions,
+  LearnOptions,
+  PredictOptions,
+  ExamineOptions,
+  GradientCheckOptions,
+  LearningRateOptions,
+} from './training.js';
 
 export type * from './data.js';
 
@@ -168,13 +177,13 @@ export interface Model<Predictions = FloatTensor> {
    */
   getInputGradients(data: ModelData, options?: InputGradientOptions): Promise<TensorOrByName>;
   /** Each layer's activations, gradients and weights on a sample of the data, also during a `fit`. It changes nothing. */
-  examine(data: ModelData, options?: doctor.ExamineOptions): Promise<doctor.Examination>;
+  examine(data: ModelData, options?: ExamineOptions): Promise<doctor.Examination>;
   /** Compares each weight's gradient with finite differences, on the back end in use. It changes nothing. */
-  checkGradients(data: ModelData, options?: doctor.GradientCheckOptions): Promise<doctor.GradientCheck>;
+  checkGradients(data: ModelData, options?: GradientCheckOptions): Promise<doctor.GradientCheck>;
   /** Trains a copy of the model while the rate rises, and suggests one. It changes nothing. */
   findLearningRate<const Options>(
     data: ModelData,
-    options?: Given<doctor.LearningRateOptions, Options>,
+    options?: Given<LearningRateOptions, Options>,
   ): Promise<doctor.LearningRateSearch>;
 
   /** A copy of each weight, under `<layer name>.weight` and `<layer name>.bias`. */

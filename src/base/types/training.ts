@@ -277,6 +277,36 @@ export interface InputGradientOptions {
   layer?: string;
 }
 
+/** Options of `examine`. */
+export interface ExamineOptions {
+  /** The most examples to look at. A large model gets fewer. Default: 256. */
+  examples?: number;
+}
+
+/** Options of `checkGradients`. */
+export interface GradientCheckOptions {
+  /** The most examples in the batch. Default: 16. */
+  examples?: number;
+  /** The relative error that still counts as agreement. Default: 0.02. */
+  tolerance?: number;
+}
+
+/** Options of `findLearningRate`. */
+export interface LearningRateOptions {
+  /** Its own rate is ignored. Default: that of the last `fit`. */
+  optimizer?: Optimizer;
+  /** The examples in a step. Default: that of the last `fit`. */
+  batchSize?: number;
+  /** As in `fit`. Default: that of the last `fit`. */
+  clipNorm?: number;
+  /** The first rate. Default: 0.000001. */
+  from?: number;
+  /** The last rate. Default: 10. */
+  to?: number;
+  /** The steps to take, each at a higher rate. Default: 100. */
+  steps?: number;
+}
+
 /** When training counts as stalled. It watches the validation data, or without any the training data. */
 export interface Patience {
   /** How many epochs in a row must fail to improve on the best. Default: 3. */

@@ -1,34 +1,22 @@
-// One visit of the doctor: loads its module, and runs on the device what that orders. core/abi/doctor_module.cpp is the
-// other side. It writes only buffers of its own, so the model stays as it was.
+// One diagnosis: loads the doctor, and runs on the device what it asks for. core/abi/tools/diagnostics_commands.cpp is
+// the other side. It writes only buffers of its own, so the model stays as it was.
 
 import type { DeviceBuffer } from '../../backends/device.js';
 import type { Program } from '../../backends/program.js';
+import type { DeviceTask } from '../../base/core/commands.js';
 import { loadCore } from '../../base/core/load.js';
-import type { Reply } from '../../base/core/module.js';
-import { floatsOf } from '../core.js';
 import { plain } from '../arguments.js';
 import type { ModelContext } from '../context.js';
 import { Job } from '../job.js';
 import type { LoadedStep } from '../programs.js';
 import type { Values } from '../state.js';
 
-/** See core/train/diagnostics/lab.h. */
-interface Order {
-  program: string;
-  writes: string[];
-  reads: string[];
-  steps: number;
-  isLive: boolean;
-}
-
-type Answer = Reply<{ order?: Order; result?: unknown }>;
-
 export interface DiagnosticsRequest {
   /** A method of the model with its options, or a symptom with its evidence. */
   reason: string;
   details: unknown;
   /** Whether the job's next step is the one that went wrong, and the last good weights. */
-  nextBatch?: boolean;
+  isNextStepBad?: boolean;
   weights?: Values;
 }
 
@@ -52,25 +40,22 @@ export function diagnoseOnRequest<T>(
 }
 
 /** The job holds the data. This needs a turn. */
-export async function runDiagnostics<T>(
-  job: Job,
-  { reason, details, nextBatch, weights }: DiagnosticsRequest,
-): Promise<T> {
+export async function runDiagnostics<T>(job: Job, request: DiagnosticsRequest): Promise<T> {
+  const { reason, details, isNextStepBad = false } = request;
   const { core, device, state, programs } = job.engine;
   const doctor = await loadCore('tools');
-  const chart = core.call('chart', { task: job.task, nextBatch });
-  const values = (weights ?? (await state.read('weights'))).values();
-  const request = { reason, details, chart: chart.value, target: device.target };
+  const described = core.call('describeJob', { task: job.task, isNextStepBad });
+  const weights = [...(request.weights ?? (await state.read('weights'))).values()];
   const compile = (): Program => {
-    const { value, blobs } = doctor.call<Program>('compile', {}, []);
+    const { value, blobs } = doctor.call<Program>('compileTask', {}, []);
     return { ...value, module: blobs[0] ?? new Uint8Array() };
   };
   // The programs are cached without buffers, which may hold a copy of the whole model.
   const everything = { has: () => true };
   const own = new Map<string, DeviceBuffer>();
 
-  const bind = ({ program }: LoadedStep, order: Order, blobs: Answer['blobs']): Map<string, DeviceBuffer> => {
-    const buffers = new Map([...job.shards.main, ...(order.isLive ? state.bindings() : [])]);
+  const bind = ({ program }: LoadedStep, task: DeviceTask): Map<string, DeviceBuffer> => {
+    const buffers = new Map([...job.shards.main, ...(task.isLive ? state.bindings() : [])]);
     for (const { name, layout } of program.buffers) {
       if (!name || buffers.has(name)) continue;
       const key = name + JSON.stringify(layout);
@@ -78,32 +63,24 @@ export async function runDiagnostics<T>(
       own.set(key, buffer);
       buffers.set(name, buffer);
     }
-    order.writes.forEach((name, i) => buffers.get(name)?.write(floatsOf(blobs[i])));
+    for (const [name, values] of Object.entries(task.writes)) buffers.get(name)?.write(values);
     return buffers;
   };
 
   try {
-    let answer: Answer = doctor.call('begin', request, [...chart.blobs, ...values]);
-    for (let order; (order = answer.value.order);) {
-      const step = await programs.acquire(order.program, everything, compile);
+    let answer = doctor.call('beginDiagnostics', { job: described, weights, target: device.target, reason, details });
+    for (let task; (task = answer.task);) {
+      const step = await programs.acquire(task.program, everything, compile);
       // Nothing else loads a program before this turn ends.
       step.users--;
-      const buffers = bind(step, order, answer.blobs);
-      step.executable.run(buffers, order.steps);
-      const readings = await Promise.all(
-        order.reads.map(async (name) => buffers.get(name)?.read() ?? floatsOf(undefined)),
-      );
-      answer = doctor.call('record', {}, readings);
+      const buffers = bind(step, task);
+      step.executable.run(buffers, task.steps);
+      const read = async (name: string): Promise<Float32Array> => buffers.get(name)?.read() ?? new Float32Array();
+      answer = doctor.call('recordTask', await Promise.all(task.reads.map(read)));
       await job.breathe();
     }
-    return JSON.parse(JSON.stringify(answer.value.result), revive) as T;
+    return answer.result as T;
   } finally {
     for (const buffer of own.values()) buffer.dispose();
   }
-}
-
-/** JSON carries these figures as text where they are NaN or infinite. */
-function revive(key: string, value: unknown): unknown {
-  const isFigure = typeof value === 'string' && /^(loss|baselineLoss|analytic|numeric|error)$/.test(key);
-  return isFigure && /^(NaN|-?Infinity)$/.test(value) ? Number(value) : value;
 }

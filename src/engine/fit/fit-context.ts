@@ -1,13 +1,14 @@
 // What the parts of one fit share: its arguments and its result, its turns at the model, and its recovery.
 
+import type { FitRecord } from '../../base/core/commands.js';
 import type { FitResult, ModelEvent } from '../../base/types/results.js';
 import type { FitArguments } from '../arguments.js';
 import type { ModelContext } from '../context.js';
-import type { FitIdentity, FitRecord } from '../core.js';
 import type { Engine } from '../engine.js';
 import type { Job } from '../job.js';
 import { abortedError } from '../mutex.js';
 import { Failures } from '../recovery.js';
+import type { FitIdentity } from './identity.js';
 
 export interface FitObserver {
   onRollback(event: ModelEvent): void;

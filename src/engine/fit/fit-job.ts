@@ -1,8 +1,9 @@
 // The job of a fit, which also keeps what the loss monitor has seen and early stopping's weights.
 
+import type { JobReport, StreamIdentity } from '../../base/core/commands.js';
 import { isStream } from '../../base/stream.js';
 import { memberOf } from '../arguments.js';
-import { type Report, type Sampling, type StreamIdentity, withNumbers } from '../core.js';
+import { type Sampling } from '../core.js';
 import type { Engine } from '../engine.js';
 import { Job, type Outcome, type RunOutcome } from '../job.js';
 import type { FitAccountant } from '../privacy/fit-accountant.js';
@@ -13,7 +14,7 @@ import { withChunk } from './identity.js';
 export class FitJob extends Job {
   /** The fit's steps so far, those before it was resumed included. */
   steps = 0;
-  symptoms: NonNullable<Report['symptoms']> = {};
+  symptoms: NonNullable<JobReport['symptoms']> = {};
   /** Whether the loss is far above where it began. */
   isWild = false;
   /** A tensor in which early stopping has met a NaN or an infinity. */
@@ -46,7 +47,7 @@ export class FitJob extends Job {
       engine.core.call('resumeFit');
     } else {
       if (memberOf(json, 'resetOptimizer') === true) engine.state.resetOptimizer();
-      engine.core.call('startFit', { identity: context.identity, before: context.epochsBefore });
+      engine.core.call('startFit', { identity: context.identity, epochsBefore: context.epochsBefore });
       engine.bestWeights = undefined;
     }
     this.readProgress();
@@ -57,7 +58,7 @@ export class FitJob extends Job {
     const { core } = this.engine;
     await this.supply('main', examples);
     this.firstEpoch &&= withChunk(core, this.firstEpoch, examples);
-    if (this.firstEpoch) core.call('noteChunk', { fingerprint: this.firstEpoch.fingerprint });
+    if (this.firstEpoch) core.call('noteChunk', this.firstEpoch.fingerprint);
     await this.stage({ creditFor: this.creditFor });
   }
 
@@ -71,7 +72,7 @@ export class FitJob extends Job {
   override async run(single = false): Promise<RunOutcome> {
     // What has been done of an epoch counts as one.
     if (this.next === 'run' && this.credit?.report.exhausted) {
-      const outcome = await this.follow(this.engine.core.call('cutShort', { task: 'fit' }).value);
+      const outcome = await this.follow(this.engine.core.call('cutShort'));
       return { ...outcome, results: [], examples: 0 };
     }
     const outcome = await super.run(single);
@@ -81,10 +82,10 @@ export class FitJob extends Job {
   /** Notes that the stream has no more chunks in this epoch. */
   endStream(): Promise<Outcome> {
     this.firstEpoch = undefined;
-    return this.follow(this.engine.core.call('endStream', { task: 'fit' }).value);
+    return this.follow(this.engine.core.call('endStream'));
   }
 
-  protected override async follow({ next, progress, epoch, symptoms = {}, isWild = false }: Report): Promise<Outcome> {
+  protected override async follow({ next, progress, epoch, symptoms = {}, isWild }: JobReport): Promise<Outcome> {
     [this.next, this.steps, this.symptoms, this.isWild] = [next, progress?.step ?? this.steps, symptoms, isWild];
     const { engine } = this;
     if (epoch?.keepWeights || epoch?.restoreWeights) {
@@ -95,7 +96,7 @@ export class FitJob extends Job {
       else if (!this.spoilt && engine.bestWeights) engine.state.write(engine.bestWeights);
     }
     if (next === 'done') engine.bestWeights = undefined;
-    return { epoch: epoch && withNumbers({ ...epoch, metrics: { ...epoch.metrics, ...this.spent } }) };
+    return { epoch: epoch && { ...epoch, metrics: { ...epoch.metrics, ...this.spent } } };
   }
 
   private get spent(): { epsilon: number } | undefined {
@@ -103,7 +104,7 @@ export class FitJob extends Job {
   }
 
   private readProgress(): void {
-    const progress = this.engine.core.call('getState', { withFit: true }).value.fit?.progress;
+    const progress = this.engine.core.call('getState', {}).fit?.progress;
     if (!progress) return;
     [this.next, this.steps] = [progress.next, progress.steps];
     this.firstEpoch = progress.epochs === 0 ? progress.stream : undefined;

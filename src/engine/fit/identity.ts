@@ -1,7 +1,9 @@
 // What tells one fit's examples and options from another's, so that only the same fit is resumed.
 
+import type { StreamIdentity } from '../../base/core/commands.js';
+import type { RequestOf } from '../../base/core/module.js';
 import { describeTensor, type FitArguments, memberOf } from '../arguments.js';
-import type { FitIdentity, StreamIdentity, TrainingCore } from '../core.js';
+import type { TrainingCore } from '../core.js';
 import { tensorsOf } from '../dataset.js';
 
 /** How many of a tensor's first bytes its checksum covers. Some files know their data by that alone. */
@@ -10,6 +12,8 @@ const SAMPLE_BYTES = 1 << 14;
 const PIECE_BYTES = 1 << 18;
 /** Stored identities have a place for each of these, given or not. */
 const PLAIN_TENSORS = ['x', 'y', 'sampleWeights'];
+
+export type FitIdentity = RequestOf<'training', 'startFit'>['identity'];
 
 export const NO_CHUNKS: StreamIdentity = { chunks: 0, fingerprint: 0 };
 

@@ -1,13 +1,14 @@
 // Finds the fit that `resume` goes on from. core/train/resume.h has the rules.
 
+import type { FitRecord, StreamIdentity } from '../../base/core/commands.js';
 import { HomegradError } from '../../base/errors.js';
-import type { FitResult, PrivacyReport } from '../../base/types/results.js';
+import type { FitResult } from '../../base/types/results.js';
 import { type FitArguments, memberOf } from '../arguments.js';
 import type { ModelContext } from '../context.js';
-import { type FitIdentity, type FitRecord, type StreamIdentity, withNumbers } from '../core.js';
+import { withNumbers } from '../core.js';
 import { abortedError } from '../mutex.js';
 import type { Notes } from '../notes.js';
-import { NO_CHUNKS, withChunk } from './identity.js';
+import { type FitIdentity, NO_CHUNKS, withChunk } from './identity.js';
 import { Prefetcher } from './prefetcher.js';
 
 export const readOnce = (cure: string): HomegradError =>
@@ -17,13 +18,13 @@ export const readOnce = (cure: string): HomegradError =>
 export function resumesLatestFit(model: ModelContext, identity: FitIdentity, hasOtherChunks = false): boolean {
   // homegrad/data fits its encoding to the examples, so other ones come encoded in another way.
   const hasFittedEncoding = model.notes.preprocessing?.['kind'] !== undefined;
-  return model.live().core.call('resumesFit', { ...identity, hasOtherChunks, hasFittedEncoding }).value;
+  return model.live().core.call('resumesFit', { ...identity, hasOtherChunks, hasFittedEncoding });
 }
 
 /** The model's latest fit, if this one is to go on from it. */
 export function findResumed(model: ModelContext, { json }: FitArguments, identity: FitIdentity): FitRecord | undefined {
   if (memberOf(json, 'resume') !== true || !resumesLatestFit(model, identity)) return undefined;
-  return model.live().core.call('getState', { withFit: true }).value.fit;
+  return model.live().core.call('getState', {}).fit;
 }
 
 /** A stream is known by its first epoch. Gives `resumed` if that is the same, and nothing if a new fit may start. */
@@ -52,7 +53,7 @@ export function resultOf(notes: Notes, resumed: FitRecord | undefined): FitResul
     history,
     findings: [],
     ...(progress.bestEpoch > 0 && { bestEpoch: progress.bestEpoch }),
-    ...(privacy !== undefined && { privacy: withNumbers({ ...(privacy as PrivacyReport) }) }),
+    ...(privacy !== undefined && { privacy: withNumbers({ ...privacy }) }),
   };
 }
 

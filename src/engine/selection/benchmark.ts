@@ -87,7 +87,7 @@ export async function moveToFastest(
         const msPerStep = await inTurn(async () => watch(move.dryRun(await engine.state.read()), checkTime));
         timing.msPerStep = msPerStep;
         knowsWebGl ||= backend === 'webgl2';
-        if (engine.core.call('displaces', { msPerStep, best }).value) {
+        if (engine.core.call('displaces', { msPerStep, best })) {
           [loser, leader, best] = [leader?.move, { move, timing }, msPerStep];
         }
       } catch (error) {

@@ -30,7 +30,7 @@ export class CpuCopy {
     const keepsChanging = isTraining || (areNew && this.met.wereNew);
     this.met = { revision, wereNew: areNew };
     const prefersWasm = (times?: Times): boolean =>
-      engine.core.call('predictsOnWasm', { rows, keepsChanging, ...times }).value;
+      engine.core.call('predictsOnWasm', { rows, keepsChanging, ...times });
     if (this.isBroken || !prefersWasm()) return work(engine);
 
     const times = this.times.get(rows) ?? {};

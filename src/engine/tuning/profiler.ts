@@ -123,10 +123,10 @@ async function timeKernels(job: Job, dryRun: DryRun): Promise<Pick<Profile, 'ker
 async function timeRuns(
   run: PlannedRun,
   { step, plan }: BoundStep,
-  rehearsal: DryRun,
+  dryRun: DryRun,
   pacer: Pacer,
 ): Promise<Pick<Profile, 'msPerStep' | 'stepsPerRun'> & Record<'upload' | 'readBack', ProfileCost>> {
-  const { buffers } = rehearsal;
+  const { buffers } = dryRun;
   const named = (names: string[]) => names.flatMap((name) => buffers.get(name) ?? []);
   const [tables, results] = [named(run.tables), named(plan.results.map(({ name }) => name))];
   const read = (): Promise<unknown> => Promise.all(results.map((buffer) => buffer.read()));
@@ -140,7 +140,7 @@ async function timeRuns(
     });
     let least = Infinity;
     for (let round = 0; round < ROUNDS; round++) {
-      rehearsal.reset();
+      dryRun.reset();
       await read();
       least = Math.min(least, await pacer(() => stopwatch.sample()));
     }

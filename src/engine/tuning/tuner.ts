@@ -1,14 +1,17 @@
 // Times the schedules of a step's kernels, and swaps in the program with the fastest. core/train/tuning makes the decisions.
 
+import type { TuningPlan } from '../../base/core/commands.js';
 import type { Executable } from '../../backends/device.js';
 import { itemAt } from '../../backends/layout.js';
 import type { Program } from '../../backends/program.js';
-import type { TuningCosts, TuningPlan } from '../core.js';
 import type { Engine, Job, BoundStep } from '../job.js';
 import type { Schedules } from '../programs.js';
 import { type Pacer, DryRun } from './dry-run.js';
 import { sampleMilliseconds } from './stopwatch.js';
 import { recall, remember } from './store.js';
+
+/** What the host has seen of a step, and the training ahead: see core/train/tuning/tuner.h. */
+type TuningCosts = Record<'compileMs' | 'setupMs' | 'stepMs' | 'remainingMs', number>;
 
 /** What the tuner needs of the fit that it serves. */
 export interface TuningHost {
@@ -32,7 +35,7 @@ export async function tune(host: TuningHost, costs: TuningCosts): Promise<number
     return { flops: calls * flops, bytes: calls * bytes, schedules, isTuned: key in known };
   });
   const sampleMs = sampleMilliseconds(await costOfWaiting(host));
-  const plan = core.call('planTuning', { ...costs, sampleMs, kernels }).value;
+  const plan = core.call('planTuning', { ...costs, sampleMs, kernels });
   if (!plan) return Infinity;
   const isWorthIt = plan.neededMs <= costs.remainingMs;
 
@@ -98,8 +101,7 @@ class ScheduleBenchmark {
         if (round > 0) for (const { times, call } of timed) times[schedule]?.push(samples.get(call) ?? 0);
       }
     }
-    const winners = engine.core.call('chooseSchedules', { times: timed.map(({ times }) => times) }).value;
-    return Object.fromEntries(timed.map(({ key }, i) => [key, itemAt(winners, i)]));
+    return Object.fromEntries(timed.map(({ key, times }) => [key, engine.core.call('chooseSchedule', times)]));
   }
 
   /** Gives the step the schedules that are known to be best, unless it has them. */

@@ -70,7 +70,12 @@ export class Diagnostics implements Callback {
       const weights = await job.engine.state.read('weights');
       // By now the damage is everywhere, so the steps are taken again to see where it began.
       if (canReplay) await replayUpTo(job, symptom.firstBadStep ?? 0);
-      await this.diagnose(job, { reason: 'diverged', details, weights, nextBatch: canReplay && job.next === 'run' });
+      await this.diagnose(job, {
+        reason: 'diverged',
+        details,
+        weights,
+        isNextStepBad: canReplay && job.next === 'run',
+      });
       this.context.hasStopped = true;
     } finally {
       await job.rollBack();
@@ -83,7 +88,7 @@ export class Diagnostics implements Callback {
     const evidence = request.details as Evidence;
     const unexamined = (observation: string, text: string): Finding[] => {
       const message = `${observation}. ${text}`;
-      return [{ code: symptom, evidence: { ...evidence, loss: Number(evidence.loss) }, advice: { text }, message }];
+      return [{ code: symptom, evidence, advice: { text }, message }];
     };
     const found = this.isOn
       ? await runDiagnostics<Finding[]>(job, request).catch((error: unknown) => {
@@ -96,7 +101,12 @@ export class Diagnostics implements Callback {
           `An update put a NaN or an infinity in ${evidence.tensor}, so training stopped and went back`,
           'Lower the learning rate, or scale the inputs.',
         );
-    this.context.result.findings.push(...found.map((finding) => ({ ...finding, symptom })));
+    for (const finding of found) {
+      // The core keeps a loss that is not finite as text.
+      const { loss } = finding.evidence as { loss?: number | string };
+      const figures = loss === undefined ? finding.evidence : { ...finding.evidence, loss: Number(loss) };
+      this.context.result.findings.push({ ...finding, evidence: figures, symptom });
+    }
   }
 }
 

@@ -35,7 +35,6 @@ export class PrivacyCallback implements Callback {
 
   /** A finished fit that is resumed gives its report again. */
   onTurnEnd({ engine }: FitJob): void {
-    if (this.accountant)
-      engine.core.call('notePrivacy', { report: plain(this.accountant.report, 'privacy', 'internal') });
+    if (this.accountant) engine.core.call('notePrivacy', plain(this.accountant.report, 'privacy', 'internal'));
   }
 }

@@ -42,7 +42,7 @@ export class SelectionCallback implements Callback {
     if (!this.mayMove(job) || seen.steps === 0 || job.next !== 'run') return;
     const { model, check, inTurn } = context;
     const { engine } = job;
-    const budget = engine.core.call('benchmarkBudget', { task: 'fit', ...seen }).value;
+    const budget = engine.core.call('benchmarkBudget', seen);
     // A stream's budget grows as it goes on, so its benchmark may be repeated within the fit.
     const isOpen =
       budget <= model.selector.budgetToExceed(job) ||

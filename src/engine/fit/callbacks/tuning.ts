@@ -57,7 +57,7 @@ export class TuningCallback implements Callback {
     const remainingMs = times.stepMs * (Number.isFinite(totalSteps) ? totalSteps - step : step);
     const costs = { compileMs: loaded.compileMs, setupMs: loaded.setupMs, stepMs: times.stepMs, remainingMs };
     const seen = { runs: ++times.runs, trainedMs: times.trainedMs, isLastChance: endsEpoch };
-    if (remainingMs < times.neededMs || !engine.core.call('shouldTune', { ...costs, ...seen }).value) return;
+    if (remainingMs < times.neededMs || !engine.core.call('shouldTune', { ...costs, ...seen })) return;
 
     times.neededMs = Infinity;
     const pacer: Pacer = (work) => job.breathe().then(() => inTurn(work));

@@ -10,7 +10,7 @@
 namespace hg::doctor {
 
 /// All but `nonFinite` describe the finite values.
-struct Spread {
+struct Distribution {
   static constexpr int kBins = 32;
 
   int64_t count = 0;
@@ -23,15 +23,22 @@ struct Spread {
   /// Equal bins from min to max.
   std::vector<int> histogram = std::vector<int>(kBins);
 
-  static Spread of(std::span<const float> values);
+  static Distribution of(std::span<const float> values);
   /// The largest magnitude, which is infinite if any value is not finite.
   double peak() const;
   /// The `Distribution` of src/base/types/doctor.ts.
   Json toJson() const;
 };
 
-/// The root mean square, over the columns, of how much each differs from row to row.
-double variationOfRows(std::span<const float> values, int rows);
+/// Some examples of one tensor, each without its padding.
+struct Sample {
+  std::vector<std::span<const float>> rows;
+
+  /// All their values, one row after another.
+  std::vector<float> values() const;
+  /// The root mean square, over the columns, of how much each differs from row to row.
+  double variation() const;
+};
 
 /// Rounded to a few significant digits, for people to read.
 double rounded(double value, int digits = 3);
