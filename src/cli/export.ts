@@ -1,9 +1,10 @@
 // `homegrad export`: writes a saved model as an ONNX file.
 
 import type { TablePreprocessing } from '../data/index.js';
-import { exportOnnx, type OnnxOptions } from '../index.js';
+import { exportOnnx, type Model, type OnnxOptions } from '../index.js';
 import { defineCommand, type Flag } from './command.js';
 import { at, usageError } from './failure.js';
+import { optional, textFlag } from './flags.js';
 import { withModelFile } from './model-file.js';
 import { type Format, prepareOutputFile, readPart } from './output-file.js';
 import { print } from './terminal.js';
@@ -33,6 +34,18 @@ const inputFlag: Flag<OnnxOptions['input']> = {
   },
 };
 
+function describeInputs({ spec, preprocessing }: Model, { input, from, layer, lengths }: OnnxOptions): string {
+  if (from !== undefined) return `the output of ${JSON.stringify(from)}`;
+  const quoted = (names: string[]): string => names.map((name) => JSON.stringify(name)).join(', ');
+  if (preprocessing?.kind === 'table' && !input && !layer && !lengths) {
+    return `the columns ${quoted((preprocessing as TablePreprocessing).inputs.map(({ name }) => name))}`;
+  }
+  const { input: shape, inputs = {} } = spec as { input?: number[]; inputs?: object };
+  if (!shape)
+    return layer ? `the inputs that ${JSON.stringify(layer)} needs` : `the inputs ${quoted(Object.keys(inputs))}`;
+  return `inputs of shape [batch, ${shape.join(', ')}]`;
+}
+
 export const exportCommand = defineCommand({
   name: 'export',
   summary: 'write a model as an ONNX file',
@@ -40,20 +53,22 @@ export const exportCommand = defineCommand({
 A model that was trained on IDX images takes float32 pixels from 0 to 1, or their bytes with --input uint8.
 One that learned from a table takes each column by name, and answers in the target's labels or units.`,
   operands: ['MODEL'],
-  flags: { onnx: onnxFlag, input: inputFlag },
+  flags: {
+    onnx: onnxFlag,
+    input: inputFlag,
+    from: optional(textFlag('LAYER', "start from this layer's output", '')),
+    layer: optional(textFlag('LAYER', "end with this layer's output", '')),
+    lengths: { help: 'also take the lengths of padded sequences', fallback: false },
+  },
 
-  async run({ MODEL, onnx, input }) {
+  async run({ MODEL, onnx, input, from, layer, lengths }) {
     if (onnx === undefined) throw usageError('export expects --onnx FILE', 'export');
     const save = await prepareOutputFile(onnx, [MODEL], '--onnx', ONNX);
+    const options = { input, from, layer, lengths };
     await withModelFile(MODEL, { backend: 'wasm', threads: 1 }, async (model) => {
-      const bytes = await at(MODEL, () => exportOnnx(model, input && { input }));
+      const bytes = await at(MODEL, () => exportOnnx(model, options));
       const path = await save(bytes);
-      const columns =
-        model.preprocessing?.kind === 'table' && !input && (model.preprocessing as TablePreprocessing).inputs;
-      const takes = columns
-        ? `the columns ${columns.map(({ name }) => JSON.stringify(name)).join(', ')}`
-        : `inputs of shape [batch, ${model.spec.input.join(', ')}]`;
-      await print(`Wrote ${path}: ${bytes.length} bytes, for ${takes}.`);
+      await print(`Wrote ${path}: ${bytes.length} bytes, for ${describeInputs(model, options)}.`);
     });
   },
 });

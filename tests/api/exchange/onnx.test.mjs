@@ -9,7 +9,7 @@ import { createModel, exportOnnx } from '../../../dist/index.js';
 import { homegrad, scratch, write } from '../../cli/harness.mjs';
 import { CASES, GRAPH_CASES } from './cases.mjs';
 import { assertClose } from './compare.mjs';
-import { random, runOnnx, shaken, tensorOf } from './support.mjs';
+import { openOnnx, random, runOnnx, shaken, tensorOf } from './support.mjs';
 
 const VALUES = {
   float32: [Float32Array, () => 2 * random() - 1],
@@ -110,6 +110,16 @@ test('bad arguments are refused', async () => {
     }),
   };
   await assert.rejects(exportOnnx(blownUp), { code: 'invalidWeights', message: /"dense1.weight" holds a NaN/ });
+});
+
+test('homegrad export takes a graph model, and a part of one', async () => {
+  write({ 'towers.safetensors': await (await shaken(GRAPH_CASES.towers)).save() });
+  const done = await homegrad('export towers.safetensors --onnx towers.onnx');
+  assert.match(done.stdout, /for the inputs "user", "item", "other"/, done.stderr);
+  await homegrad('export towers.safetensors --onnx users.onnx --layer u');
+  const file = await openOnnx(readFileSync(join(scratch, 'users.onnx')));
+  assert.deepEqual([file.inputs, file.outputs], [['user'], ['output']]);
+  await file.close();
 });
 
 test('homegrad export writes the file, and never over the model', async () => {

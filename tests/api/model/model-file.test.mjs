@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { createModel, loadModel } from '../../../dist/index.js';
+import { assertClose } from '../exchange/compare.mjs';
 import { ADAM, distance, makeData, SPEC, weightsOf } from './fixtures.mjs';
 
 // SPEC with seed 1, after two epochs of ADAM on makeData(100).
@@ -31,6 +32,19 @@ test('version 1 resumes the training that its seed began', async () => {
   const whole = await createModel(SPEC, { seed: 1 });
   await whole.fit(data, { optimizer: ADAM, epochs: 3 });
   assert.ok(distance(await weightsOf(resumed), await weightsOf(whole)) < 1e-4);
+});
+
+test('version 1 holds a graph model, with each shared weight once', async () => {
+  const read = (path) => readFileSync(new URL(path, import.meta.url));
+  // The file has the weights that PyTorch gave these answers with.
+  const { spec, x, y } = JSON.parse(read('../exchange/fixtures/graph-cases.json')).twins;
+  const model = await loadModel(read('./samples/model-v1-graph.safetensors'));
+  assert.deepEqual(model.spec, spec);
+  const owners = Object.keys(await model.getWeights()).filter((name) => name.endsWith('.weight'));
+  assert.deepEqual(owners, ['first.weight', 'project.weight', 'same.weight', 'kind.weight']);
+  for (const tensor of Object.values(x)) tensor.data = Float32Array.from(tensor.data);
+  const outputs = await model.predict(x);
+  for (const [name, expected] of Object.entries(y)) assertClose(outputs[name], expected);
 });
 
 test('an untrained model with any layer names survives a round trip', async () => {
