@@ -1,5 +1,5 @@
-// How the host calls a wasm module. It copies a command's name, its request as JSON and each of its arrays into the
-// module's memory, and is called back with the reply. src/base/core/module.ts is the other side.
+// How the host calls a wasm module. It copies a command's name, a space and its request as JSON, and each of its arrays
+// into the module's memory, and is called back with the reply. src/base/core/module.ts is the other side.
 #pragma once
 
 #include <cstdint>
@@ -25,13 +25,15 @@ void call(const Module& module, std::string_view name, std::string_view request,
 }  // namespace hg::abi
 
 /// Each `*_module.cpp` has this once.
-#define HG_EXPORT_MODULE(...)                                                                                        \
-  extern "C" {                                                                                                       \
-  [[clang::import_module("host"), clang::import_name("deliver")]] void hgDeliver(const char*, uint32_t);             \
-  [[clang::export_name("allocate")]] void* hgAllocate(uint32_t size) { return hg::abi::allocate(size); }             \
-  [[clang::export_name("release")]] void hgRelease() { hg::abi::release(); }                                         \
-  [[clang::export_name("call")]] void hgCall(const char* name, uint32_t nameSize, const char* json, uint32_t size) { \
-    static const hg::abi::Module kModule = __VA_ARGS__;                                                              \
-    hg::abi::call(kModule, {name, nameSize}, {json, size}, hgDeliver);                                               \
-  }                                                                                                                  \
+#define HG_EXPORT_MODULE(...)                                                                            \
+  extern "C" {                                                                                           \
+  [[clang::import_module("host"), clang::import_name("deliver")]] void hgDeliver(const char*, uint32_t); \
+  [[clang::export_name("allocate")]] void* hgAllocate(uint32_t size) { return hg::abi::allocate(size); } \
+  [[clang::export_name("release")]] void hgRelease() { hg::abi::release(); }                             \
+  [[clang::export_name("call")]] void hgCall(const char* text, uint32_t size) {                          \
+    static const hg::abi::Module kModule = __VA_ARGS__;                                                  \
+    const std::string_view request(text, size);                                                          \
+    const size_t space = request.find(' ');                                                              \
+    hg::abi::call(kModule, request.substr(0, space), request.substr(space + 1), hgDeliver);              \
+  }                                                                                                      \
   }

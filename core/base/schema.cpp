@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "base/shape.h"
@@ -147,15 +148,21 @@ Result<> readMember(const Json& json, const Member& member, const Place& place) 
   return place.mustBe(member.name, expectation(*member.type, member), json);
 }
 
-Result<> readKeys(const Json& json, const Fields& fields) {
+Result<> refuseKey(const std::string& key, const Fields& fields) {
   std::vector<std::string> known;
   if (fields.tagName != nullptr) known.emplace_back(fields.tagName);
   for (const Member& member : fields.members) known.emplace_back(member.name);
+  return fields.place.refuse("unknown option ", quote(key), "; ", suggest(key, known));
+}
+
+Result<> readKeys(const Json& json, const Fields& fields) {
   if (fields.others != nullptr) *fields.others = Json::object();
   for (size_t i = 0; i < json.keys().size(); ++i) {
     const std::string& key = json.keys()[i];
-    if (positionOf(known, key) >= 0) continue;
-    if (fields.others == nullptr) return fields.place.refuse("unknown option ", quote(key), "; ", suggest(key, known));
+    bool isKnown = fields.tagName != nullptr && key == fields.tagName;
+    for (const Member& member : fields.members) isKnown = isKnown || std::strcmp(key.c_str(), member.name) == 0;
+    if (isKnown && !key.contains('\0')) continue;
+    if (fields.others == nullptr) return refuseKey(key, fields);
     fields.others->append(key, json.items()[i]);
   }
   return {};
@@ -319,6 +326,8 @@ Field Field::nonFinite() const {
 }
 
 Field Fields::add(const char* name, void* value, const schema::Type* type) {
+  // Every call of a command declares its fields, and moving them as the list grows would cost more than reading them.
+  if (members.empty()) members.reserve(12);
   return Field(members.emplace_back(name, value, type));
 }
 

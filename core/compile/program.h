@@ -1,5 +1,5 @@
 // What the compiler hands to an executor: buffers, kernels and a list of calls with its loops, as plain data.
-// src/backends/program.ts describes each field.
+// core/abi/program.cpp describes each field.
 #pragma once
 
 #include <cstdint>

@@ -112,7 +112,7 @@ export function boundBuffer<T extends DeviceBuffer>(
   live: ReadonlySet<T>,
 ): T {
   const whole = buffers.get(slot.name);
-  const buffer = (whole?.pieces?.[slot.piece ?? 0] ?? whole) as T | undefined;
+  const buffer = (whole?.pieces?.[slot.piece] ?? whole) as T | undefined;
   if (!whole || !buffer || !live.has(buffer)) {
     throw new HomegradError('internal', `the program needs a live buffer of this device for "${slot.name}"`);
   }

@@ -17,7 +17,7 @@ export interface Performer<T> {
 const ONCE = { firstTime: 0, trips: 1, direction: 1, flushesFirst: false, tripsPerFlush: 2 } as const;
 
 /** `calls` has an item for each of the program's calls. */
-export function blocksOf<T>({ loops = [] }: Program, calls: T[]): Block<T>[] {
+export function blocksOf<T>({ loops }: Program, calls: T[]): Block<T>[] {
   const blocks: Block<T>[] = [];
   let next = 0;
   for (const { firstCall, endCall, ...loop } of loops) {

@@ -2,7 +2,7 @@
 
 import type { MathFunction, MathReport } from '../base/types/device.js';
 import type { Device } from '../backends/device.js';
-import type { Program, Target } from '../backends/program.js';
+import type { Target } from '../backends/program.js';
 import { GpuRefusal } from '../backends/refusal.js';
 import { loadCore } from '../base/core/load.js';
 import type { CoreModule } from '../base/core/module.js';
@@ -58,9 +58,13 @@ export async function testMath(device: Device): Promise<MathReport> {
   };
 }
 
-async function measure(core: CoreModule, device: Device, target: Target): Promise<Record<MathFunction, number>> {
-  const { value: program, blobs } = core.call<Program>('selfTest', { target, size: SAMPLES }, []);
-  const executable = await device.load({ ...program, module: blobs[0] ?? new Uint8Array() });
+async function measure(
+  core: CoreModule<'training'>,
+  device: Device,
+  target: Target,
+): Promise<Record<MathFunction, number>> {
+  const program = core.call('selfTest', { target, size: SAMPLES });
+  const executable = await device.load(program);
   const named = program.buffers.filter(({ name }) => name);
   const buffers = new Map(named.map(({ name, layout }) => [name as MathFunction, device.allocate(layout)]));
   try {

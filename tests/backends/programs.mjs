@@ -79,6 +79,7 @@ export function toolsFor(device, wasmModule) {
         name: /^t\d/.test(name) ? '' : name,
         layout: name === 'pixels' ? growable('uint8') : fixed,
         offset: 128 * index,
+        piece: 0,
       })),
       kernels: sources.map(([name, source]) => ({
         name,
@@ -86,14 +87,18 @@ export function toolsFor(device, wasmModule) {
         workItems: GROUPS,
         usesStep: name === 'accumulate',
         flops: 0,
+        slices: 1,
       })),
       calls: calls.map(([kernel, inputs, outputs, extra = []], index) => ({
         kernel: backend === 'webgpu' ? index : KERNELS.findIndex(({ name }) => name === kernel),
         inputs: indices(inputs),
         outputs: indices(outputs),
         arguments: extra,
+        flushesFirst: false,
       })),
+      loops: [],
       arenaBytes: 128 * names.length,
+      scratchBytes: 0,
       module: new Uint8Array(wasmModule),
     };
   }

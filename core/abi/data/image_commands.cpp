@@ -92,8 +92,20 @@ Result<TypedArray<uint8_t>> narrowRows(const RowsToResize& request) {
   return image::narrowRows(HG_TRY(request.image.resizing()), request.rows);
 }
 
-Result<TypedArray<uint8_t>> finishResizing(const RowsToResize& request) {
-  return image::finishResizing(HG_TRY(request.image.resizing()), request.rows);
+struct LastRows {
+  RowsToResize last;
+  TypedArray<uint8_t> narrow;
+  void declare(Fields& f) {
+    last.declare(f);
+    f.add("narrow", narrow).help("What narrowRows made of the rows before.");
+  }
+};
+
+Result<TypedArray<uint8_t>> finishResizing(LastRows request) {
+  const image::Resizing resizing = HG_TRY(request.last.image.resizing());
+  const std::vector<uint8_t> rest = image::narrowRows(resizing, request.last.rows);
+  request.narrow.insert(request.narrow.end(), rest.data(), rest.data() + rest.size());
+  return image::finishResizing(resizing, request.narrow);
 }
 
 struct SmallPictures {

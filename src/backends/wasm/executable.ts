@@ -57,7 +57,7 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
     const toShare = crew.threads > 1 ? kernelsToShare(program) : new Set();
     const threads = toShare.size > 0 ? crew.threads : 1;
     const arenaBytes = aligned(program.arenaBytes);
-    const scratchBytes = aligned(program.scratchBytes ?? 0);
+    const scratchBytes = aligned(program.scratchBytes);
     const tableBytes = WORD_BYTES * program.calls.reduce((sum, call) => sum + wordCount(call), 0);
     this.block = heap.allocate(arenaBytes + threads * scratchBytes + tableBytes);
     const arena = this.block.address;

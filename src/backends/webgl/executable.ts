@@ -153,7 +153,7 @@ export class WebGlExecutable implements Executable, Performer<Draw> {
     }
     const draws = calls.map((call): Draw => {
       const shader = itemAt(shaders, call.kernel);
-      const { slices = 1, region } = itemAt(kernels, call.kernel);
+      const { slices, region } = itemAt(kernels, call.kernel);
       return {
         shader,
         call,

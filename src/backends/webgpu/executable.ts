@@ -109,7 +109,7 @@ export class WebGpuExecutable implements Executable {
 
   private async prepare(program: Program): Promise<void> {
     const { gpu } = this.resources;
-    const { calls, loops = [] } = program;
+    const { calls, loops } = program;
     this.allocate(program);
     const { words, rowBytes, rows } = parameterTable(program);
     const times = timeTable(program);
@@ -161,7 +161,7 @@ export class WebGpuExecutable implements Executable {
       usesTime,
       width: Math.min(workgroups, LINE_WORKGROUPS),
       lines: Math.ceil(workgroups / LINE_WORKGROUPS),
-      flushesFirst: call.flushesFirst ?? false,
+      flushesFirst: call.flushesFirst,
     };
     return dispatch;
   }

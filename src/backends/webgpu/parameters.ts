@@ -26,7 +26,7 @@ const TIME_BASE = 256;
 export const TIME_ROW_BYTES = 16;
 
 /** Row `i` holds `i`. Nothing for a program with no loop. */
-export function timeTable({ loops = [] }: Program): Int32Array<ArrayBuffer> | undefined {
+export function timeTable({ loops }: Program): Int32Array<ArrayBuffer> | undefined {
   if (loops.length === 0) return undefined;
   const end = Math.max(...loops.map(({ firstTime, trips, direction }) => firstTime + (direction > 0 ? trips : 1)));
   const rows = Math.max(Math.min(end, TIME_BASE), Math.ceil(end / TIME_BASE));

@@ -37,7 +37,7 @@ export function probe(device: Device): Promise<void> {
 
 /** Throws a GpuRefusal if a device that passed `probe` cannot store half floats. */
 export function probeHalves(device: Device): Promise<void> {
-  const halves = { name: '', layout: { ...LAYOUT, type: 'float16' as const }, offset: 0 };
+  const halves = { name: '', layout: { ...LAYOUT, type: 'float16' as const }, offset: 0, piece: 0 };
   return expectEightfold(device, 'store the half floats that float16 needs', HALF_SAMPLES, HALF_SOURCE, [halves]);
 }
 
@@ -50,15 +50,28 @@ async function expectEightfold(
   temporaries: ProgramBuffer[] = [],
 ): Promise<void> {
   const failed = `webgpu failed to ${task} on ${device.description}`;
-  const buffers = [{ name: 'x', layout: LAYOUT, offset: 0 }, ...temporaries];
+  const buffers = [{ name: 'x', layout: LAYOUT, offset: 0, piece: 0 }, ...temporaries];
   const all = buffers.map((_, index) => index);
   const program: Program = {
     buffers,
     kernels: [
-      { name: 'probe', source, workItems: 1, usesStep: true, flops: 4, bytes: 32, key: '', schedule: 0, schedules: 1 },
+      {
+        name: 'probe',
+        source,
+        workItems: 1,
+        usesStep: true,
+        flops: 4,
+        bytes: 32,
+        key: '',
+        schedule: 0,
+        schedules: 1,
+        slices: 1,
+      },
     ],
-    calls: [{ kernel: 0, inputs: all, outputs: all, arguments: [2], section: 0 }],
+    calls: [{ kernel: 0, inputs: all, outputs: all, arguments: [2], section: 0, flushesFirst: false }],
+    loops: [],
     arenaBytes: 0,
+    scratchBytes: 0,
     module: new Uint8Array(),
   };
   let values: Float32Array;

@@ -139,6 +139,104 @@ export interface TuningPlan {
   rounds: number;
 }
 
+/** How a tensor lies in a buffer: rows of `columns` elements, each padded with zeros to whole groups of four. */
+export interface Layout {
+  /** A kernel reads a uint8 as its value divided by 255, and never writes one. Only temporaries are float16. */
+  type: 'float32' | 'uint8' | 'float16';
+  rows: number;
+  columns: number;
+  /** WebGL: groups are RGBA texels, and fill a texture of this size line by line. */
+  width: number;
+  height: number;
+  /** Whether `rows` is only a capacity. Such a buffer is allocated with the rows, and texture lines, that it needs. */
+  growable: boolean;
+  /** A tensor above a GPU's limit: its groups fill `count` buffers in turn, each with a group to a row. */
+  pieces?: { count: number; layout: Layout };
+}
+
+export interface ProgramBuffer {
+  /** The name under which the host binds it; empty for a temporary, which the executor allocates. */
+  name: string;
+  layout: Layout;
+  /** wasm: a temporary's place in the arena, in bytes. On a GPU each temporary is a texture or buffer of its own. */
+  offset: number;
+  /** A named tensor that is in pieces is listed once for each. This says which. */
+  piece: number;
+}
+
+/** src/backends/program.ts tells how it is called on each back end. */
+export interface Kernel {
+  name: string;
+  /** Shader source. On wasm it is empty, unless a listing was asked for. */
+  source: string;
+  /** The number of independent pieces of work. */
+  workItems: number;
+  /** Whether it reads the index of the step within the run. */
+  usesStep: boolean;
+  flops: number;
+  /** What one call reads and writes. */
+  bytes: number;
+  /** The same for kernels that do the same work on the same shapes. */
+  key: string;
+  /** Which of its `schedules` it was compiled with. */
+  schedule: number;
+  schedules: number;
+  /** WebGL: the draws among which a call's texels are shared, with a flush after each. */
+  slices: number;
+  /**
+   * WebGL, for outputs that stack the steps of a loop: the size of what a call draws. Such rectangles fill the
+   * textures line by line, and a call draws number `time % period`.
+   */
+  region?: { width: number; height: number; period: number };
+}
+
+/**
+ * One use of a kernel. A buffer among both inputs and outputs is updated in place: later calls read the new
+ * values.
+ */
+export interface Call {
+  kernel: number;
+  inputs: number[];
+  outputs: number[];
+  arguments: number[];
+  /** In a training step: 0 for the forward pass, 1 for the backward pass and 2 for the update. */
+  section: number;
+  /** Whether so much is queued before it that the GPU should be handed that first. */
+  flushesFirst: boolean;
+}
+
+/**
+ * The calls from `firstCall` up to `endCall` are made `trips` times over. Each trip gives its kernels another
+ * time.
+ */
+export interface Loop {
+  firstCall: number;
+  endCall: number;
+  firstTime: number;
+  trips: number;
+  /** What each trip adds to the time. */
+  direction: 1 | -1;
+  /** Whether the GPU is handed what is queued before the first trip. */
+  flushesFirst: boolean;
+  /** After how many trips it is again. */
+  tripsPerFlush: number;
+}
+
+export interface Program {
+  /** wasm: the module that holds the kernels. */
+  module: Uint8Array<ArrayBuffer>;
+  buffers: ProgramBuffer[];
+  kernels: Kernel[];
+  /** One step. */
+  calls: Call[];
+  /** In the order of their calls. They do not nest. */
+  loops: Loop[];
+  /** wasm: the room that all temporaries need. */
+  arenaBytes: number;
+  /** wasm: the room at `scratch`, which a kernel uses within one call. */
+  scratchBytes: number;
+}
+
 /** One run of a program: see core/train/diagnostics/device_queue.h. */
 export interface DeviceTask {
   program: string;
@@ -167,6 +265,33 @@ export interface VoteCounts {
   lacking: number;
   sizes: number[];
   spreads: number[];
+}
+
+/** What the compiler must know about a device. A limit that is left out takes the compiler's default. */
+export interface Target {
+  backend: 'wasm' | 'webgl1' | 'webgl2' | 'webgpu';
+  /** The buffers that one kernel may read: texture units. WebGPU: storage bindings, its outputs included. */
+  maxInputs?: number;
+  /** The buffers that one kernel may write: float render targets. Default: 8. */
+  maxOutputs?: number;
+  /** WebGL: the side of the largest texture that can also be drawn to. Default: 4096. */
+  maxTextureSize?: number;
+  /** Default: 1073741824. */
+  maxBufferBytes?: number;
+  /** A GPU: the operations and bytes that it is handed at once. */
+  maxWork?: number;
+  /** wasm: whether the engine has relaxed multiply-add. Default: false. */
+  relaxedSimd?: boolean;
+  /** wasm: whether the kernels' memory is shared among threads. Default: false. */
+  sharedMemory?: boolean;
+  /** Whether a GPU API is served by the CPU. Default: false. */
+  software?: boolean;
+  /** A GPU: whether the temporaries that feed products are stored as half floats. Default: false. */
+  halfStorage?: boolean;
+  /** A GPU: whether exp is written in base two, since the driver gets the plain one wrong. Default: false. */
+  exp2?: boolean;
+  /** The same for log. Default: false. */
+  log2?: boolean;
 }
 
 interface TrainingCommands {
@@ -280,6 +405,7 @@ interface TrainingCommands {
     };
     reply: boolean;
   };
+  selfTest: { request: { target: Target; size: number }; reply: Program };
 }
 
 interface ToolsCommands {
@@ -289,50 +415,7 @@ interface ToolsCommands {
         spec?: unknown;
         /** Default: 0. */
         seed?: number;
-        optimizer?:
-          | {
-              type: 'sgd';
-              /** The size of a step. Default: 0.001. */
-              learningRate?: number;
-              /** How much of the last update a step keeps. Default: 0. */
-              momentum?: number;
-              /** Whether to use Nesterov's momentum. It needs a `momentum`. Default: false. */
-              nesterov?: boolean;
-              /** How strongly each weight is drawn towards zero. Default: 0. */
-              weightDecay?: number;
-              /** FedProx's mu: adds `mu * (weight - start)` to each gradient, from the last reset of the state. Default: 0. */
-              proximal?: number;
-            }
-          | {
-              type: 'adam' | 'adamw';
-              /** The size of a step. Default: 0.001. */
-              learningRate?: number;
-              /** How much of the mean gradient a step keeps. Default: 0.9. */
-              beta1?: number;
-              /** How much of the mean square a step keeps. Default: 0.999. */
-              beta2?: number;
-              /** Added to the root of the mean square before a step divides by it. Default: 1e-8. */
-              epsilon?: number;
-              /** How strongly each weight is drawn towards zero. Default: 0 for `adam`, 0.01 for `adamw`. */
-              weightDecay?: number;
-              /** FedProx's mu: adds `mu * (weight - start)` to each gradient, from the last reset of the state. Default: 0. */
-              proximal?: number;
-            }
-          | {
-              type: 'rmsprop';
-              /** The size of a step. Default: 0.01. */
-              learningRate?: number;
-              /** How much of the mean square a step keeps. Default: 0.99. */
-              alpha?: number;
-              /** Added to the root of the mean square before a step divides by it. Default: 1e-8. */
-              epsilon?: number;
-              /** How much of the last update a step keeps. Default: 0. */
-              momentum?: number;
-              /** How strongly each weight is drawn towards zero. Default: 0. */
-              weightDecay?: number;
-              /** FedProx's mu: adds `mu * (weight - start)` to each gradient, from the last reset of the state. Default: 0. */
-              proximal?: number;
-            };
+        optimizer?: Optimizer;
         config?: {
           batchSize: number;
           clipNorm: number;
@@ -679,6 +762,8 @@ interface DataCommands {
       height: number;
       orientation: number;
       rows: ArrayBufferView;
+      /** What narrowRows made of the rows before. */
+      narrow: Uint8Array<ArrayBuffer>;
     };
     reply: Uint8Array<ArrayBuffer>;
   };

@@ -4,6 +4,7 @@
 const ARRAYS = new Map(
   [Uint8Array, Int32Array, Uint32Array, BigUint64Array, Float32Array, Float64Array].map((Type) => [Type.name, Type]),
 );
+const MARKER = '{"$wasm":';
 const NON_FINITE = /^(NaN|-?Infinity)$/;
 /** No command has its arrays deeper. A user's part of a request may have cycles, which JSON.stringify reports. */
 const MAX_DEPTH = 5;
@@ -22,9 +23,16 @@ export function marshal(request: unknown, store: (bytes: ArrayBufferView) => num
       return { $wasm: [(value as Uint8Array)[Symbol.toStringTag], store(value), value.byteLength] };
     }
     if (depth === MAX_DEPTH) return value;
-    if (Array.isArray(value)) return value.map((item) => mark(item, depth + 1));
-    if (typeof (value as Members)['toJSON'] === 'function') return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mark(item, depth + 1)]));
+    // Most parts hold no array, and are not copied.
+    let marked = value as Members;
+    for (const key of Object.keys(value)) {
+      const item = marked[key];
+      const change = mark(item, depth + 1);
+      if (change === item) continue;
+      if (marked === value) marked = (Array.isArray(value) ? [...(value as unknown[])] : { ...value }) as Members;
+      marked[key] = change;
+    }
+    return marked;
   };
   return JSON.stringify(mark(request, 0));
 }
@@ -32,7 +40,8 @@ export function marshal(request: unknown, store: (bytes: ArrayBufferView) => num
 /** A reply, with copies of the arrays that it has in the module's memory. */
 export function unmarshal(json: string, memory: ArrayBuffer): unknown {
   // Inside a string the quotes would be escaped, so this counts the markers, and the search ends with the last.
-  let left = json.split('{"$wasm":').length - 1;
+  let left = 0;
+  for (let at = json.indexOf(MARKER); at >= 0; at = json.indexOf(MARKER, at + 1)) left++;
   const restore = (value: unknown): unknown => {
     if (typeof value !== 'object' || value === null) return value;
     const members = value as Members;
@@ -41,7 +50,7 @@ export function unmarshal(json: string, memory: ArrayBuffer): unknown {
     if (Type) {
       const [, address, bytes] = marker as number[];
       left--;
-      return new Type(memory.slice(address, address + bytes));
+      return new Type(memory, address, bytes / Type.BYTES_PER_ELEMENT).slice();
     }
     if (typeof marker === 'string' && NON_FINITE.test(marker)) return (left--, Number(marker));
     for (const key in members) {

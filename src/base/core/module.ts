@@ -9,7 +9,7 @@ interface Exports {
   _initialize(): void;
   allocate(size: number): number;
   release(): void;
-  call(name: number, nameSize: number, request: number, requestSize: number): void;
+  call(text: number, size: number): void;
 }
 
 /** The core's wasm modules, each built from core/abi/<name>_module.cpp. */
@@ -72,8 +72,10 @@ export class CoreModule<Name extends CoreName = CoreName> {
   call(command: string, request: unknown = {}, blobs: readonly ArrayBufferView[] = []): unknown {
     try {
       if (blobs.length > 0) request = { ...(request as object), $blobs: blobs };
-      const json = encoder.encode(marshal(request, (array) => this.store(array)));
-      this.exports.call(this.store(encoder.encode(command)), command.length, this.store(json), json.length);
+      const text = `${command} ${marshal(request, (array) => this.store(array))}`;
+      // A UTF-16 unit takes at most three bytes.
+      const address = this.allocate(3 * text.length);
+      this.exports.call(address, encoder.encodeInto(text, this.bytesAt(address, 3 * text.length)).written);
       const { value, error } = this.delivered?.() ?? {};
       if (error) throw new HomegradError(error.code, error.message);
       return value;
@@ -92,11 +94,15 @@ export class CoreModule<Name extends CoreName = CoreName> {
     return new Uint8Array(this.exports.memory.buffer, address >>> 0, size >>> 0);
   }
 
+  private allocate(size: number): number {
+    const address = size < 2 ** 31 ? this.exports.allocate(size) >>> 0 : 0;
+    if (address === 0)
+      throw new HomegradError('tooLarge', `${size} bytes do not fit in memory; use less data at a time`);
+    return address;
+  }
+
   private store({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
-    const address = byteLength < 2 ** 31 ? this.exports.allocate(byteLength) >>> 0 : 0;
-    if (address === 0) {
-      throw new HomegradError('tooLarge', `${byteLength} bytes do not fit in memory; use less data at a time`);
-    }
+    const address = this.allocate(byteLength);
     this.bytesAt(address, byteLength).set(new Uint8Array(buffer, byteOffset, byteLength));
     return address;
   }

@@ -38,15 +38,16 @@ export async function readImage(source: ImageSource, rule: ResizeRule): Promise<
     const request = { rule, width, height, orientation };
     const placed = core.call('placeImage', request);
     const band = Math.ceil(BAND_PIXELS / Math.max(width, rule.width, rule.height));
-    let narrow: Uint8Array | undefined;
-    for (let first = 0; first < height; first += band) {
-      const count = Math.min(band, height - first);
-      const rows = core.call('narrowRows', { ...request, rows: raster.rows(first, count) });
-      narrow ??= new Uint8Array((rows.length / count) * height);
-      narrow.set(rows, (rows.length / count) * first);
+    const lastBand = band * (Math.ceil(height / band) - 1);
+    let narrow = new Uint8Array();
+    for (let first = 0; first < lastBand; first += band) {
+      const rows = core.call('narrowRows', { ...request, rows: raster.rows(first, band) });
+      if (first === 0) narrow = new Uint8Array((rows.length / band) * lastBand);
+      narrow.set(rows, (rows.length / band) * first);
       await pause();
     }
-    const pixels = core.call('finishResizing', { ...request, rows: narrow ?? new Uint8Array() });
+    const pixels = core.call('finishResizing', { ...request, narrow, rows: raster.rows(lastBand, height - lastBand) });
+    await pause();
     return { ...placed, orientation, pixels };
   } finally {
     raster.close?.();

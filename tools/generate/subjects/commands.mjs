@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 
 import { findFiles } from '../../files.mjs';
+import { titlesIn } from '../description.mjs';
 import { declarations, typeOf, withImports } from '../typescript.mjs';
 
 /** @import { Description, Titled } from '../description.mjs' */
@@ -17,14 +18,17 @@ const interfaceOf = (/** @type {string} */ module) => `${module[0].toUpperCase()
  * @param {Titled} titled
  */
 export function generate(modules, titled) {
-  const replies = Object.values(modules).flatMap((rows) => Object.values(rows).flatMap(({ reply }) => reply ?? []));
+  const rows = Object.values(modules).flatMap((table) => Object.values(table));
+  const [requests, replies] = [rows.flatMap(({ request }) => request ?? []), rows.flatMap(({ reply }) => reply ?? [])];
   const neighbours = findFiles('src/base/types', /\.ts$/);
   const exported = neighbours.flatMap(
     (path) => readFileSync(path, 'utf8').match(/(?<=^export (interface|type) )\w+/gm) ?? [],
   );
-  // A struct with a title is declared as the core writes it. A request may leave out its defaults, so it spells it out.
-  const asRequest = { readonlyLists: true, inline: (/** @type {string} */ title) => titled[title] };
-  const asReply = { written: true };
+  const isPublic = (/** @type {string} */ title) => exported.includes(title);
+  // A struct in a reply is declared as the core writes it. A request may leave out its defaults, so it spells that out.
+  const written = titlesIn(replies, titled, isPublic);
+  const inline = (/** @type {string} */ title) => (written.includes(title) ? titled[title] : undefined);
+  const [asRequest, asReply] = [{ readonlyLists: true, inline }, { written: true }];
 
   const tables = Object.entries(modules).map(([module, rows]) => {
     const typed = Object.entries(rows).filter((row) => !JSON.stringify(row).includes('UntypedMessage'));
@@ -36,7 +40,8 @@ export function generate(modules, titled) {
   });
   const all = Object.keys(modules).map((module) => `${module}: ${interfaceOf(module)};`);
   const code = [
-    declarations(replies, titled, { ...asReply, skips: (title) => exported.includes(title) }),
+    declarations(replies, titled, { ...asReply, skips: isPublic }),
+    declarations(requests, titled, { ...asRequest, skips: (title) => isPublic(title) || written.includes(title) }),
     ...tables,
     `/** Each wasm module's commands. */\nexport interface CoreCommands {\n${all.join('\n')}\n}`,
   ];
