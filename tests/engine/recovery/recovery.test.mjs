@@ -93,6 +93,26 @@ test('the chunks of a stream since the snapshot are replayed, though it reuses i
   assert.equal(seen.pulls, 2 * 9);
 });
 
+test('a graph model with lengths recovers in a stream, and repeats its calls of learn', async () => {
+  const [clean, hit] = await inPage(async () => {
+    const { graphExamples, graphStream, NOISY_GRAPH } = await import('/tests/engine/graph-problem.mjs');
+    const live = async (fail) => {
+      const model = await homegrad.createModel(NOISY_GRAPH, { backend: 'webgl2', seed: 1, worker: false, tune: false });
+      const onEpoch = ({ epoch }) => epoch === 1 && fail();
+      const { history } = await model.fit(graphStream, { ...FIT, epochs: 2, onEpoch });
+      const batch = graphExamples(8);
+      await model.learn(batch, { optimizer: { type: 'sgd', learningRate: 0.1, momentum: 0.5 } });
+      batch.lengths.signal.data.fill(1);
+      fail();
+      await model.learn(batch);
+      return { outcome: { history, file: [...(await model.save())] }, events: model.events.length };
+    };
+    return [await live(() => undefined), await live(faults.lose)];
+  });
+  assert.deepEqual(hit.outcome, clean.outcome);
+  assert.deepEqual([clean.events, hit.events], [0, 2]);
+});
+
 test('a fit in the worker recovers, and the page hears of it', async () => {
   const seen = await inPage(async () => {
     const model = await create('webgl2', { worker: true });

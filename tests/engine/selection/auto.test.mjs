@@ -101,6 +101,24 @@ if (FULL)
     assertSameFit(runs);
   });
 
+test('a graph model with lengths moves with all its tensors, and predicts small batches as it did', async () => {
+  const runs = await inPage({ ...WEBGL_WINS, textureSize: 32 }, async () => {
+    const { createModel } = await import('/dist/index.js');
+    const { graphExamples, NOISY_GRAPH } = await import('/tests/engine/graph-problem.mjs');
+    const train = async (backend) => {
+      const model = await createModel(NOISY_GRAPH, { backend, seed: 1, worker: false, tune: false });
+      const { history } = await model.fit(graphExamples(160), { ...FIT, validation: 0.2 });
+      const { x, lengths } = graphExamples(2);
+      const { kind, size } = await model.predict(x, { lengths });
+      const losses = [...history.map(({ validation }) => validation.loss), ...kind.data, ...size.data];
+      return { backend: model.backend, losses, weights: await weightsOf(model) };
+    };
+    return [await train('auto'), await train('wasm')];
+  });
+  assert.equal(runs[0].backend, 'webgl2');
+  assertSameFit(runs);
+});
+
 test('a slower GPU is timed and left, and the trial changes no bit', async () => {
   const runs = await inPage({ wasm: 200, webgl: 15, ...PAGED }, fitBoth);
   assert.deepEqual(runs[0].visited, ['wasm']);
