@@ -1,6 +1,9 @@
 # Builds the C++: `cmake --list-presets` names the choices, and CONTRIBUTING.md says which file becomes what.
 cmake_minimum_required(VERSION 3.25)
 project(homegrad LANGUAGES CXX)
+if(NOT CMAKE_TOOLCHAIN_FILE)
+  message(FATAL_ERROR "Configure with a preset, such as `cmake --preset native` or `cmake --preset wasm`.")
+endif()
 
 option(HG_LTO "Optimise the wasm modules at link time, and strip them" ON)
 set(HG_PROGRAMS "tests" CACHE STRING "What a native build makes: tests, fuzzers or replay")
