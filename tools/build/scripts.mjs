@@ -103,7 +103,7 @@ export async function buildLibrary() {
   const plugins = [useBuilt('src/base/errors.js', './index.js')];
   const written = await bundle({ engine: 'src/engine/entry.ts' }, { ...options, plugins }, squeeze);
   const builtIndex = useBuilt('src/index.js', './index.js');
-  const besideIndex = [...plugins, builtIndex];
+  const besideIndex = [...plugins, builtIndex, useBuilt('src/api/model.js', './index.js')];
   await bundle(
     { checkpoints: 'src/api/checkpoints/index.ts', privacy: 'src/api/budgets.ts' },
     { minify: true, plugins: besideIndex },

@@ -1,21 +1,16 @@
 // homegrad/checkpoints: named model files that outlive the tab or the process. It needs only the public interface.
 
 import { publicCall } from '../../base/call-site.js';
+import { HomegradError } from '../../base/errors.js';
 import { checkOptions } from '../../base/options.js';
 import type { Given } from '../../base/types/given.js';
+import type { Dataset, DataStream, Model } from '../../base/types/model.js';
 import type { LoadedModel } from '../../base/types/predictions.js';
-import {
-  type Dataset,
-  type DataStream,
-  type FitOptions,
-  type FitResult,
-  HomegradError,
-  loadModel,
-  type Model,
-  type ModelOptions,
-} from '../../index.js';
+import type { FitResult } from '../../base/types/results.js';
+import type { FitOptions, ModelOptions } from '../../base/types/training.js';
 import { checkName, NAME } from '../../storage/arguments.js';
 import { storageFailure } from '../../storage/failure.js';
+import { loadModel } from '../model.js';
 import * as rules from '../option-rules.js';
 import { databaseStore } from './database.js';
 import { digestKeeper, digestOf } from './digest.js';

@@ -1,13 +1,9 @@
 // Runs one fit and saves it as it goes: at intervals, when the page is hidden, and when it ends or is aborted.
 
-import {
-  type Dataset,
-  type DataStream,
-  type FitOptions,
-  type FitResult,
-  HomegradError,
-  type Model,
-} from '../../index.js';
+import { HomegradError } from '../../base/errors.js';
+import type { Dataset, DataStream, Model } from '../../base/types/model.js';
+import type { FitResult } from '../../base/types/results.js';
+import type { FitOptions } from '../../base/types/training.js';
 
 /** A slow save stretches the interval to this many times its own length. */
 const TRAINING_PER_SAVE = 9;
