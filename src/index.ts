@@ -19,13 +19,15 @@ export const privacySpent = publicCall(privacy.privacySpent);
 export const readIdx = publicCall(idx.readIdx);
 export { type ErrorCode, HomegradError } from './base/errors.js';
 
-export type { LayerTools, TraceTools } from './api/custom/define.js';
+export type { CustomLayerOptions, LayerTools, TraceTools } from './api/custom/define.js';
 export type { Operand, ReduceOptions, Size, Traced } from './api/custom/traced.js';
 export type { PyTorchImport } from './api/exchange/pytorch.js';
 export type { FileSource } from './base/source.js';
 export type * from './base/types/custom.js';
 export type * from './base/types/device.js';
 export type * from './base/types/doctor.js';
+export type * from './base/types/layer-values.js';
+export type * from './base/types/layers.js';
 export type * from './base/types/losses.js';
 export type * from './base/types/exchange.js';
 export type * from './base/types/model.js';

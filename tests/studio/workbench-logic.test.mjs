@@ -15,7 +15,7 @@ import { importProject } from './modules.mjs';
 
 const { bundle, unbundle, CATALOG, newLayer, check, fileStem, snippetFor, withProgress } = await importProject(
   '../workbench',
-  ['session/bundle', 'session/run', 'editor/catalog', 'editor/check', 'export/snippet'],
+  ['session/bundle', 'session/run', 'editor/catalog', 'editor/options', 'editor/check', 'export/snippet'],
 );
 
 test('a bundle keeps typed arrays and NaN, and a cut one is refused', async () => {

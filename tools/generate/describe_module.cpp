@@ -4,6 +4,7 @@
 #include "base/describe.h"
 #include "subjects/commands.h"
 #include "subjects/exchange.h"
+#include "subjects/layers.h"
 #include "subjects/training.h"
 
 extern const bool hg::schema::kDescribing = true;
@@ -14,6 +15,7 @@ extern "C" [[clang::export_name("describe")]] const char* hgDescribe() {
   hg::Json subjects = hg::Json::object();
   subjects.set("commands", hg::subjects::commands(describer));
   subjects.set("exchange", hg::subjects::exchange(describer));
+  subjects.set("layers", hg::subjects::layers(describer));
   subjects.set("training", hg::subjects::training(describer));
 
   static const std::string text = hg::Json::object({{"subjects", subjects}, {"titled", describer.titled()}}).dump();

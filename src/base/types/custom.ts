@@ -1,7 +1,5 @@
 // User-defined layers and losses as they sit in a spec: plain JSON, with none of the user's code.
 
-import type { WeightOptions } from './spec.js';
-
 /** A number, an argument such as `'x'`, or `'%3'` for the result of the operation at position 3. */
 export type TracedReference = number | string;
 
@@ -15,14 +13,10 @@ export interface TracedOperation {
 /** What tracing makes of a function. Every later release reads this version. */
 export interface TracedFunction {
   version: 1;
+  /** How many values a layer reads, as `'x0'`, `'x1'` and so on. Without this it reads one, as `'x'`. */
+  inputs?: number;
   operations: TracedOperation[];
   result: TracedReference;
-}
-
-/** What `defineLayer` gives. Spread it to add options; those for matrices reach its weights of two or more axes. */
-export interface CustomLayer extends WeightOptions {
-  type: 'custom';
-  function: TracedFunction;
 }
 
 /** Options of `defineLoss`. */

@@ -130,10 +130,18 @@ export interface LayerSummary {
   /** Floating-point operations for one example's forward pass. */
   flops: number;
   trainable: boolean;
+  /** The inputs and layers that it reads, where the spec names them. */
+  from?: string[];
+  /** The layer whose weights it uses. They count in that layer's `parameters`. */
+  shares?: string;
 }
 
 /** What a model is made of. */
 export interface Summary {
+  /** The shape of one example of each input, where the spec has `inputs`. */
+  inputs?: Record<string, number[]>;
+  /** The shape of one example of each output, where the spec has `outputs`. */
+  outputs?: Record<string, number[]>;
   /** Depth first. */
   layers: LayerSummary[];
   parameters: number;

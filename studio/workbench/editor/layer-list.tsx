@@ -5,9 +5,10 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { messages } from '../../base/i18n.js';
 import { Button } from '../../ui/index.js';
-import { CATALOG, type Family, type LayerType, newLayer } from './catalog.js';
+import { CATALOG, type Family } from './catalog.js';
 import type { Verdict } from './check.js';
 import { LayerRow } from './layer-row.js';
+import { type LayerType, newLayer } from './options.js';
 import { countOf, partsOf } from './tree.js';
 
 const t = messages({

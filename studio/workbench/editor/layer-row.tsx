@@ -5,7 +5,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, ErrorNotice, Field, NumberInput, Select, Toggle, useEntryProblem } from '../../ui/index.js';
-import { ACTIVATIONS, CHOICES, inputsOf } from './catalog.js';
+import { ACTIVATIONS } from './catalog.js';
+import { inputsOf } from './options.js';
 import { isLayer } from './tree.js';
 
 const t = messages({
@@ -17,6 +18,8 @@ const t = messages({
     json: 'All options, as JSON',
     notJson: 'This must be a JSON object with a "type".',
     parameters: (n: string) => `${n} parameters`,
+    from: (names: string) => `from ${names}`,
+    shares: (name: string) => `with the weights of ${name}`,
   },
   zh: {
     up: '上移',
@@ -26,6 +29,8 @@ const t = messages({
     json: '全部选项（JSON）',
     notJson: '必须是带有 "type" 的 JSON 对象。',
     parameters: (n: string) => `${n} 个参数`,
+    from: (names: string) => `来自 ${names}`,
+    shares: (name: string) => `与 ${name} 共享权重`,
   },
 });
 
@@ -97,11 +102,14 @@ export function LayerRow(props: Props): JSX.Element {
       <div class="wb-layer">
         <div class="wb-layer-name">
           <strong>{layer.type}</strong>
+          {typeof layer.name === 'string' && <code>{layer.name}</code>}
+          {shape?.from && <span class="note">{t.from(shape.from.join(', '))}</span>}
+          {shape?.shares && <span class="note">{t.shares(shape.shares)}</span>}
           <span class="note">{shape ? `→ ${formatShape(shape.output)}` : '→ ?'}</span>
           {shape && shape.parameters > 0 && <span class="note">{t.parameters(formatNumber(shape.parameters, 0))}</span>}
         </div>
         <div class="row">
-          {inputsOf(layer).map(([name, value]) =>
+          {inputsOf(layer).map(({ name, value, choices }) =>
             typeof value === 'boolean' ? (
               <Toggle key={name} label={nameOf(name)} checked={value} onChange={set(name)} />
             ) : (
@@ -111,7 +119,7 @@ export function LayerRow(props: Props): JSX.Element {
                 ) : (
                   <Select
                     value={value}
-                    options={(CHOICES[name] ?? []).map((choice) => ({ value: choice, label: choice }))}
+                    options={choices.map((choice) => ({ value: choice, label: choice }))}
                     onChange={set(name)}
                   />
                 )}
