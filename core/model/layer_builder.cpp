@@ -56,10 +56,12 @@ Result<> LayerBuilder::reserve(std::string_view what, const Shape& example) cons
 }
 
 void LayerBuilder::countFlops(Value x, int64_t each) const {
-  if (forward_->findings == nullptr) return;
   // An oversized value is refused once the layer is built, and must not overflow the count before then.
-  forward_->findings->layers[position_].flops +=
-      std::min<int64_t>(elementCount(exampleShape(x)), kMaxExampleSize) * each;
+  countFlops(std::min<int64_t>(elementCount(exampleShape(x)), kMaxExampleSize) * each);
+}
+
+void LayerBuilder::countFlops(int64_t count) const {
+  if (forward_->findings != nullptr) forward_->findings->layers[position_].flops += count;
 }
 
 Result<Value> LayerBuilder::declare(std::string_view role, const Shape& shape, Initializer initializer,

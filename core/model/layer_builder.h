@@ -46,6 +46,7 @@ class LayerBuilder {
   Result<> reserve(std::string_view what, const Shape& example) const;
   /// Adds `each` operations for every element of one example of x to the summary.
   void countFlops(Value x, int64_t each) const;
+  void countFlops(int64_t count) const;
 
   /// Reads the weight `<owner>.<role>`, which the owner declares by this call.
   Result<Value> weight(std::string_view role, const Shape& shape, Initializer initializer = {}) const;

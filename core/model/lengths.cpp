@@ -39,4 +39,17 @@ Result<LengthPlan> planLengths(const ModelGraph& model, const std::vector<bool>&
   return plan;
 }
 
+Result<> checkTakesPadding(const Loss& loss, std::string_view targets) {
+  if (!loss.takesWeights({loss.output[0]})) {
+    return fail("invalidData", "lengths: the loss of ", targets, " needs a target and a result for each of its ",
+                loss.output[0], " steps, to leave the padding out; have its function keep that axis");
+  }
+  if (!loss.measurePadded) return {};
+  Graph graph;
+  const Flow output{graph.input({"output", withLeading(1, loss.output)}), graph.input({"lengths", {1}})};
+  const Result<Value> terms = loss.measurePadded(output, graph.input({"target", withLeading(1, loss.target)}));
+  if (!terms) return fail("invalidData", "lengths: ", terms.error().message);
+  return {};
+}
+
 }  // namespace hg

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <string_view>
 #include <vector>
 
 #include "model/model_graph.h"
@@ -39,5 +39,8 @@ struct LengthPlan {
 /// `isPadded` says which inputs come with lengths. Fails with `invalidData` if a layer cannot give each sequence what
 /// it would give it alone, naming the layer and the cure.
 Result<LengthPlan> planLengths(const ModelGraph& model, const std::vector<bool>& isPadded);
+
+/// Fails with `invalidData` unless a loss can leave the padding of its output out. `targets` is their place.
+Result<> checkTakesPadding(const Loss& loss, std::string_view targets);
 
 }  // namespace hg

@@ -8,6 +8,7 @@
 
 #include "base/schema.h"
 #include "graph/graph.h"
+#include "model/custom/traced.h"
 #include "model/pass.h"
 
 namespace hg {
@@ -32,7 +33,7 @@ struct LossOptions {
   double delta = 1;
   TargetKind targets = TargetKind::value;
   Shape targetShape;
-  Json function;
+  TracedFunction function;
 
   void declare(Fields& f);
 };
@@ -59,6 +60,9 @@ struct Loss {
 
   /// Each term: [batch * labels] for crossEntropy, and otherwise [batch, terms].
   std::function<Value(Value outputs, Value targets)> measure;
+  /// The same for a padded output, where a user's function may look across steps. Others have none. Fails, for any
+  /// batch or for none, if it cannot leave the padding out.
+  std::function<Result<Value>(const Flow& output, Value targets)> measurePadded;
   /// [batch, values].
   Value (*predict)(Value outputs) = nullptr;
   /// 1 for each label that is classed correctly: [batch, labels]. Null for a regression.

@@ -20,7 +20,7 @@ Value shiftAll(Value x, int distance, float filling) {
 
 Value alongBatch(Value each, Value x) {
   Shape shape(x.rank(), 1);
-  shape[0] = x.size(0);
+  shape[0] = each.size(0);
   return reshape(each, shape);
 }
 

@@ -7,7 +7,7 @@
 
 namespace hg {
 
-Result<> Names::read(const Json& json, std::string_view name, const Place& place) {
+Result<> NameList::read(const Json& json, std::string_view name, const Place& place) {
   if (json.isString()) items.push_back(json.string());
   for (const Json& item : json.items()) items.push_back(item.string());
   const bool isList = json.isArray() && !items.empty() && std::ranges::all_of(json.items(), &Json::isString);
@@ -36,6 +36,7 @@ void LayerOptions::declare(Fields& f) {
 }
 
 void LayerSpec::declare(Fields& f) {
+  f.title("Layer", "One layer of a model.");
   const std::vector<LayerType> types = layerTypes();
   int position = 0;
   f.tag("type", position, types);
@@ -46,9 +47,18 @@ void LayerSpec::declare(Fields& f) {
   options.declare(f);
 }
 
-void OutputSpec::declare(Fields& f) {
-  f.add("loss", loss);
-  f.add("weight", weight).range(0);
+Result<> OutputSpec::read(const Json& json, std::string_view name, const Place& place) {
+  struct Record {
+    OutputSpec* output;
+    void declare(Fields& f) const {
+      f.add("loss", output->loss);
+      f.add("weight", output->weight).range(0);
+    }
+  } record{this};
+  const Place inside{cat(place.text, ": ", name), place.code};
+  if (json.isString())
+    return inside.refuse("expects an object, but got ", quote(json), "; write { loss: ", quote(json), " }");
+  return readJson(json, record, inside);
 }
 
 void ModelSpec::declare(Fields& f) {

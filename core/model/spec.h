@@ -17,7 +17,7 @@ namespace hg {
 constexpr std::string_view kPlainInput = "input";
 
 /// One name, or a list of them.
-struct Names {
+struct NameList {
   static constexpr const char* kTypeScript = "string | string[]";
   std::vector<std::string> items;
 
@@ -40,7 +40,7 @@ struct LayerOptions {
   /// A position in activations().
   std::optional<int> activation;
   std::optional<bool> trainable;
-  Names from;
+  NameList from;
   std::string shares;
 
   void declare(Fields& f);
@@ -56,11 +56,13 @@ struct LayerSpec {
 };
 
 struct OutputSpec {
+  static constexpr const char* kTypeScript = "OutputSpec";
   /// It is read once the output's shape is known.
   std::optional<Json> loss;
   std::optional<double> weight;
 
-  void declare(Fields& f);
+  Result<> read(const Json& json, std::string_view name, const Place& place);
+  static Json write() { return {}; }
 };
 
 struct ModelSpec {

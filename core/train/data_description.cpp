@@ -146,10 +146,8 @@ class Describer {
       DataTensor targets = HG_TRY(y.read(TensorUse::targets, port));
       targets.key.index = i;
       HG_TRY(checkTargets(output.loss, targets.info, examples.rows, targets.place()));
-      if (examples.find({TensorUse::outputLengths, i}) != nullptr && !output.loss.takesWeights({output.shape[0]})) {
-        return fail(kCode, "lengths: the loss of ", targets.place(), " needs a target and a result for each of its ",
-                    output.shape[0], " steps, to leave the padding out; have its function keep that axis");
-      }
+      if (examples.find({TensorUse::outputLengths, i}) != nullptr)
+        HG_TRY(checkTakesPadding(output.loss, targets.place()));
       add(std::move(targets));
       if (weights.at(port).isNull()) continue;
       DataTensor own = sharesWeights ? shared : HG_TRY(weights.read(TensorUse::sampleWeights, port));

@@ -59,14 +59,15 @@ Value weightedTerms(const Loss& loss, const Flow& output, Value targets, Value w
   Value outputs = output.value;
   targets = withoutPadding(targets, output);
   // A user's function may not be finite where it does not count. Selecting stops a NaN, which a weight of 0 would not.
-  const bool isGuarded = loss.name == "custom" && (output.lengths || loss.ignore);
+  const bool isGuarded = loss.name == "custom" && loss.ignore;
   if (isGuarded) {
     const Value rows = flatRows(outputs);
     if (rows.size(1) % (count / batch) == 0) {
       outputs = reshape(select(spreadWeights(weights, batch, rows.size(1)), rows, stopGradient(rows)), outputs.shape());
     }
   }
-  Value terms = loss.measure(outputs, targets);
+  Value terms =
+      loss.measurePadded ? *loss.measurePadded({outputs, output.lengths}, targets) : loss.measure(outputs, targets);
   if (isGuarded) terms = select(spreadWeights(weights, batch, terms.size(1)), terms, 0);
 
   // The terms that share a weight.

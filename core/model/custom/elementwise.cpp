@@ -4,13 +4,14 @@
 #include <cmath>
 
 #include "graph/ops.h"
+#include "model/custom/call.h"
 #include "model/custom/operations.h"
 
 namespace hg {
 namespace {
 
 /// The inputs with equal ranks, so that their hidden axes line up.
-Result<std::vector<Value>> aligned(const Call& call) {
+Result<std::vector<Value>> aligned(Call& call) {
   Shape common;
   for (const Term& input : call.inputs) {
     const Shape own = input.shape();
@@ -18,12 +19,13 @@ Result<std::vector<Value>> aligned(const Call& call) {
     for (size_t i = 0; i < own.size(); ++i) {
       int& size = common[common.size() - own.size() + i];
       if (size != own[i] && size != 1 && own[i] != 1) {
-        return call.options.refuse("the shapes ", common, " and ", own, " do not broadcast; counting from the last ",
-                                   "axis, make each pair of sizes equal, or one of them 1");
+        return call.refuse("the shapes ", common, " and ", own, " do not broadcast; counting from the last ",
+                           "axis, make each pair of sizes equal, or one of them 1");
       }
       size = std::max(size, own[i]);
     }
   }
+  HG_TRY(call.pairAxes());
   std::vector<Value> values;
   for (const Term& input : call.inputs) {
     Shape own = input.shape();
@@ -35,6 +37,7 @@ Result<std::vector<Value>> aligned(const Call& call) {
 
 template <Value (*apply)(Value)>
 Result<Value> unary(Call& call) {
+  call.result.lengths = call.inputs[0].lengths;
   return apply(call.inputs[0].value);
 }
 
@@ -58,8 +61,8 @@ Value softplus(Value x) {
 }
 
 Result<Value> power(Call& call) {
-  constexpr double kMaxExponent = 64;
-  const double exponent = call.options.number("exponent", {-kMaxExponent, kMaxExponent});
+  const double exponent = call.traced->exponent;
+  call.result.lengths = call.inputs[0].lengths;
   Value x = call.inputs[0].value;
   Value y = constant(*x.graph, 1, x.shape());
   if (exponent == std::floor(exponent)) {
@@ -75,11 +78,11 @@ Result<Value> power(Call& call) {
 }
 
 constexpr std::array kOperations{
-    Operation{"add", 2, 2, binary<(operator+)>, [](double a, double b) { return a + b; }},
-    Operation{"sub", 2, 2, binary<(operator-)>, [](double a, double b) { return a - b; }},
-    Operation{"mul", 2, 2, binary<(operator*)>, [](double a, double b) { return a * b; }},
-    Operation{"div", 2, 2, binary<(operator/)>, [](double a, double b) { return a / b; }},
-    Operation{"floor", 1, 1, unary<floor>, [](double a, double) { return std::floor(a); }},
+    Operation{"add", 2, 2, binary<(operator+)>, 0, [](double a, double b) { return a + b; }},
+    Operation{"sub", 2, 2, binary<(operator-)>, 0, [](double a, double b) { return a - b; }},
+    Operation{"mul", 2, 2, binary<(operator*)>, 0, [](double a, double b) { return a * b; }},
+    Operation{"div", 2, 2, binary<(operator/)>, 0, [](double a, double b) { return a / b; }},
+    Operation{"floor", 1, 1, unary<floor>, 0, [](double a, double) { return std::floor(a); }},
     Operation{"maximum", 2, 2, binary<max>},
     Operation{"minimum", 2, 2, binary<min>},
     Operation{"less", 2, 2, binary<less>},
@@ -92,7 +95,7 @@ constexpr std::array kOperations{
     Operation{"tanh", 1, 1, unary<tanh>},
     Operation{"sigmoid", 1, 1, unary<sigmoid>},
     Operation{"softplus", 1, 1, unary<softplus>},
-    Operation{"pow", 1, 1, power},
+    Operation{"pow", 1, 1, power, kExponent},
     Operation{"stopGradient", 1, 1, unary<stopGradient>},
 };
 

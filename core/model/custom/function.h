@@ -1,28 +1,24 @@
-// Checks a user's traced function, which may come from a file, and builds its graph. docs/custom-layers.md has the
-// format.
+// Builds the graph of a user's traced function, and checks it against the shapes of its arguments.
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "model/custom/call.h"
 
 namespace hg {
 
-constexpr int kFunctionVersion = 1;
-constexpr int kMaxOperations = 512;
-
 struct Applied {
-  /// [batch, ...].
-  Value result;
+  /// [batch, ...]. Only its first axis may be padded.
+  Flow result;
+  /// Whether it depends on other steps than its own, or on their number.
+  bool crossesSteps = false;
   /// The most values that an example has at any operation.
   int64_t widest = 1;
   /// The multiply-adds of one example's products.
   int64_t multiplyAdds = 0;
 };
 
-/// Applies a function to the arguments in `scope`. Fails with `invalidSpec`, `unsupportedVersion` or `tooLarge`, naming
-/// the operation after `place`.
-Result<Applied> applyFunction(const Json& function, const std::string& place, Scope scope);
+/// Applies a function to the arguments in `scope`. An error names the operation after `place`.
+Result<Applied> applyFunction(const TracedFunction& function, const Place& place, Scope scope);
 
 }  // namespace hg

@@ -4,14 +4,16 @@
 
 #include "graph/ops.h"
 #include "model/custom/function.h"
-#include "model/forward.h"
+#include "model/limits.h"
 
 namespace hg {
 namespace {
 
-Result<Applied> applyLoss(const Json& function, const std::string& place, Value outputs, Value targets) {
-  return applyFunction(function, place,
-                       {outputs.graph, nullptr, {"output", "target"}, {{outputs, true}, {targets, true}}});
+/// `targets` is [batch, values], and has the output's steps along the first axis of `target`, if those are padded.
+Result<Applied> applyLoss(const TracedFunction& function, const Place& place, const Shape& target, const Flow& output,
+                          Value targets) {
+  const Flow shaped{reshape(targets, batchShape(targets, target)), output.lengths};
+  return applyFunction(function, place, {nullptr, {"output", "target"}, {argumentTerm(output), argumentTerm(shaped)}});
 }
 
 }  // namespace
@@ -27,7 +29,7 @@ void declareCustomLoss(Fields& f, LossOptions& options) {
       .range(1, kMaxExampleSize)
       .length(1, kMaxExampleRank)
       .help("The shape of one example's target, where `targets` is `'value'`. Default: the shape of the output.");
-  f.add("function", options.function).required().typeScript("TracedFunction").help("The function, as it was traced.");
+  options.function.addTo(f);
 }
 
 Result<> buildCustomLoss(const LossOptions& options, const Place& place, Loss& loss) {
@@ -38,23 +40,25 @@ Result<> buildCustomLoss(const LossOptions& options, const Place& place, Loss& l
     }
     loss.target = options.targetShape;
   }
-  const Json& function = options.function;
+  const TracedFunction& function = options.function;
+  if (function.inputs) return place.refuse("its function was traced for a layer; make it with defineLoss");
   if (elementCount(loss.target) > kMaxExampleSize) {
     return fail("tooLarge", place.text, ": targetShape ", loss.target, " is past the limit of ", kMaxExampleSize,
                 " values for one example; use smaller targets");
   }
 
   Graph trial;
-  const Applied applied = HG_TRY(applyLoss(function, place.text, trial.input({"output", withLeading(1, loss.output)}),
-                                           trial.input({"target", withLeading(1, loss.target)})));
-  loss.terms = exampleShape(applied.result);
+  const Applied applied =
+      HG_TRY(applyLoss(function, place, loss.target, {trial.input({"output", withLeading(1, loss.output)})},
+                       trial.input({"target", withLeading(1, loss.target)})));
+  loss.terms = exampleShape(applied.result.value);
   loss.widest = std::max(applied.widest, elementCount(loss.target));
-  loss.measure = [function, target = loss.target](Value outputs, Value targets) {
-    const Result<Applied> each =
-        applyLoss(function, "", outputs, reshape(targets, withLeading(outputs.size(0), target)));
-    require(each.has_value(), "a checked loss builds");
-    return flatRows(each->result);
+  loss.measurePadded = [function, place, target = loss.target](const Flow& output, Value targets) -> Result<Value> {
+    const Flow terms = HG_TRY(applyLoss(function, place, target, output, targets)).result;
+    if (terms.lengths == output.lengths) return flatRows(terms.value);
+    return place.refuse("its result has no term for each step; have its function keep that axis");
   };
+  loss.measure = [padded = loss.measurePadded](Value outputs, Value targets) { return *padded({outputs}, targets); };
   return {};
 }
 

@@ -1,40 +1,44 @@
-// The operations that make a tensor, or rearrange one.
+// The operations that rearrange a tensor.
 #include <algorithm>
 #include <array>
 
 #include "graph/ops.h"
-#include "model/custom/layer.h"
+#include "model/custom/call.h"
 #include "model/custom/operations.h"
-#include "model/forward.h"
+#include "model/limits.h"
 
 namespace hg {
 namespace {
 
-/// The most numbers in a constant, and the most parts of a concatenation. Each becomes code in a kernel.
-constexpr int kMaxParts = 64;
-
-Result<Value> sizeOfAxis(Call& call) {
-  const int axis = HG_TRY(call.axis());
-  call.known = call.inputs[0].shape()[axis];
-  return constant(*call.scope->graph, static_cast<float>(*call.known), {1});
-}
-
-Result<Value> constantList(Call& call) {
-  const std::vector<double> values = call.options.numbers("values", {-Range::kUnbounded}, kMaxParts);
-  HG_TRY(call.options.finish());
-  const Value position = iota(*call.scope->graph, {1, sizeOf(values)}, 1);
-  Value list = constant(*call.scope->graph, static_cast<float>(values[0]), position.shape());
-  for (int i = 1; i < sizeOf(values); ++i) list = select(equal(position, i), values[i], list);
-  return list;
-}
-
-Result<Value> range(Call& call) { return iota(*call.scope->graph, {1, HG_TRY(call.size("size", 1))}, 1); }
-
 Result<Value> oneHot(Call& call) {
-  const int classes = HG_TRY(call.size("size", 1));
+  const int classes = HG_TRY(call.size("size", call.traced->size, 1));
+  call.result.lengths = call.inputs[0].lengths;
   Shape column = call.inputs[0].shape();
   column.push_back(1);
-  return equal(call.inputs[0].reshaped(column), iota(*call.scope->graph, {classes}, 0));
+  return equal(call.inputs[0].reshaped(column), iota(call.scope->graph(), {classes}, 0));
+}
+
+/// Finds each padded axis of the input again in `shape`, with as many values before it.
+Result<> followSteps(Call& call, const Shape& shape) {
+  const Shape old = call.inputs[0].shape();
+  const auto countBefore = [](const Shape& sizes, int axis) {
+    return elementCount({sizes.begin(), sizes.begin() + axis});
+  };
+  AxisLengths found;
+  for (int axis = 0; axis < sizeOf(old); ++axis) {
+    if (!call.inputs[0].lengths[axis]) continue;
+    int twin = 0;
+    while (twin < sizeOf(shape) && (shape[twin] != old[axis] || countBefore(shape, twin) != countBefore(old, axis)))
+      ++twin;
+    if (twin == sizeOf(shape)) return call.refusePadding();
+    found[twin] = call.inputs[0].lengths[axis];
+  }
+  // A size that was given as a number of steps must be one of those axes.
+  for (int axis = 0; axis < sizeOf(shape); ++axis) {
+    if (call.result.lengths[axis] && !found[axis]) return call.refusePadding();
+  }
+  call.result.lengths = found;
+  return {};
 }
 
 Result<Value> reshapeTo(Call& call) {
@@ -46,59 +50,75 @@ Result<Value> reshapeTo(Call& call) {
   const bool positive = std::ranges::all_of(shape, [](int size) { return size > 0; });
   if (positive && free != shape.end()) *free = static_cast<int>(count / elementCount(shape));
   if (!positive || elementCount(shape) != count) {
-    return call.options.refuse("cannot reshape ", call.inputs[0].shape(), " to ", given, "; keep the ", count,
-                               " values of one example, with at most one size left as -1");
+    return call.refuse("cannot reshape ", call.inputs[0].shape(), " to ", given, "; keep the ", count,
+                       " values of one example, with at most one size left as -1");
   }
+  HG_TRY(followSteps(call, shape));
   return call.inputs[0].reshaped(shape);
 }
 
 Result<Value> expandDims(Call& call) {
   Shape shape = call.inputs[0].shape();
   const int places = sizeOf(shape) + 1;
-  shape.insert(shape.begin() + ((call.options.integer("axis", -places, places - 1) + places) % places), 1);
+  const int given = call.traced->axis;
+  if (given < -places || given >= places)
+    return call.place.mustBe("axis", Range::whole(-places, places - 1).describe(), given);
+  const int added = (given + places) % places;
+  for (int axis = 0; axis < sizeOf(shape); ++axis) {
+    call.result.lengths[axis < added ? axis : axis + 1] = call.inputs[0].lengths[axis];
+  }
+  shape.insert(shape.begin() + added, 1);
   return call.inputs[0].reshaped(shape);
 }
 
 Result<Value> transpose(Call& call) {
   const int rank = call.inputs[0].rank();
   std::vector<int> order{0};
-  if (call.options.has("axes")) {
-    const Json& list = call.options.raw("axes");
-    for (const Json& item : list.items()) {
-      const int axis = HG_TRY(call.axis(item)) + 1;
+  if (const auto& axes = call.traced->axes) {
+    for (const int given : *axes) {
+      const int axis = HG_TRY(call.axis(given)) + 1;
       if (std::ranges::count(order, axis) == 0) order.push_back(axis);
     }
-    if (!list.isArray() || sizeOf(list.items()) != rank || sizeOf(order) != rank + 1) {
-      return call.options.refuse("axes must name each axis of ", call.inputs[0].shape(), " once, but got ",
-                                 quote(list));
+    if (sizeOf(*axes) != rank || sizeOf(order) != rank + 1) {
+      return call.refuse("axes must name each axis of ", call.inputs[0].shape(), " once, but got ", quote(*axes));
     }
   } else {
     for (int axis = rank; axis > 0; --axis) order.push_back(axis);
   }
+  for (int axis = 0; axis < rank; ++axis) call.result.lengths[axis] = call.inputs[0].lengths[order[axis + 1] - 1];
   return permute(call.inputs[0].value, order);
 }
 
 Result<Value> sliceOf(Call& call) {
   const int axis = HG_TRY(call.axis());
   const int size = call.inputs[0].shape()[axis];
-  const int start = HG_TRY(call.size("start", -kMaxExampleSize));
-  const int end = call.options.has("end") ? HG_TRY(call.size("end", -kMaxExampleSize)) : size;
+  const int start = HG_TRY(call.size("start", call.traced->start, -kMaxExampleSize));
+  const int end = call.traced->end ? HG_TRY(call.size("end", *call.traced->end, -kMaxExampleSize)) : size;
   const int first = start < 0 ? start + size : start;
   const int last = end < 0 ? end + size : end;
   if (first < 0 || first >= last || last > size) {
-    return call.options.refuse("cannot take ", start, " to ", end, " from axis ", axis, " of ", call.inputs[0].shape(),
-                               "; take at least one of its positions, and none outside it");
+    return call.refuse("cannot take ", start, " to ", end, " from axis ", axis, " of ", call.inputs[0].shape(),
+                       "; take at least one of its positions, and none outside it");
+  }
+  call.result.lengths = call.inputs[0].lengths;
+  if (Value& lengths = call.result.lengths[axis]) {
+    // Only the first step is one that every sequence has.
+    if (start != 0 || end != 1) return call.refusePadding();
+    lengths = {};
+    call.result.crossesSteps = true;
   }
   return slice(call.inputs[0].value, axis + 1, first, last - first);
 }
 
 Result<Value> padWithZeros(Call& call) {
   const int axis = HG_TRY(call.axis()) + 1;
+  call.result.lengths = call.inputs[0].lengths;
+  if (call.result.lengths[axis - 1]) return call.refusePadding();
   const Value x = call.inputs[0].value;
   Shape shape = x.shape();
   std::vector<Stride> strides(shape.size());
-  strides[axis].start = HG_TRY(call.size("before", 0));
-  shape[axis] += strides[axis].start + HG_TRY(call.size("after", 0));
+  strides[axis].start = HG_TRY(call.size("before", call.traced->before, 0));
+  shape[axis] += strides[axis].start + HG_TRY(call.size("after", call.traced->after, 0));
   return pad(x, shape, strides);
 }
 
@@ -111,26 +131,24 @@ Result<Value> concatenate(Call& call) {
     Shape expected = call.inputs[0].shape();
     if (input.rank() == sizeOf(expected)) expected[axis] = input.shape()[axis];
     if (input.shape() != expected) {
-      return call.options.refuse("cannot join ", call.inputs[0].shape(), " and ", input.shape(), " along axis ", axis,
-                                 "; make their other axes equal");
+      return call.refuse("cannot join ", call.inputs[0].shape(), " and ", input.shape(), " along axis ", axis,
+                         "; make their other axes equal");
     }
+    if (input.lengths[axis]) return call.refusePadding();
     parts.push_back(broadcast(input.value, withLeading(rows, expected)));
   }
+  HG_TRY(call.pairAxes());
   return concat(parts, axis + 1);
 }
 
 constexpr std::array kOperations{
-    Operation{"weight", 0, 0, declareWeight},
-    Operation{"constant", 0, 0, constantList},
-    Operation{"range", 0, 0, range},
-    Operation{"size", 1, 1, sizeOfAxis},
-    Operation{"oneHot", 1, 1, oneHot},
-    Operation{"reshape", 1, 1, reshapeTo},
-    Operation{"expandDims", 1, 1, expandDims},
-    Operation{"transpose", 1, 1, transpose},
-    Operation{"slice", 1, 1, sliceOf},
-    Operation{"pad", 1, 1, padWithZeros},
-    Operation{"concat", 1, kMaxParts, concatenate},
+    Operation{"oneHot", 1, 1, oneHot, kSize},
+    Operation{"reshape", 1, 1, reshapeTo, kShape},
+    Operation{"expandDims", 1, 1, expandDims, kAxis},
+    Operation{"transpose", 1, 1, transpose, kAxes},
+    Operation{"slice", 1, 1, sliceOf, kAxis | kBounds},
+    Operation{"pad", 1, 1, padWithZeros, kAxis | kMargins},
+    Operation{"concat", 1, kMaxParts, concatenate, kAxis},
 };
 
 }  // namespace

@@ -1,7 +1,8 @@
 // Traces a user's function, once, into a layer or a loss that is plain JSON.
 
-import type { Initializer } from '../../base/types/spec.js';
-import type { CustomLayer, CustomLoss, CustomLossOptions } from '../../base/types/custom.js';
+import type { CustomLoss, CustomLossOptions } from '../../base/types/custom.js';
+import type { Initializer } from '../../base/types/layer-values.js';
+import type { CustomLayer } from '../../base/types/layers.js';
 import { Recorder } from './recorder.js';
 import { type Size, Traced } from './traced.js';
 
@@ -20,7 +21,22 @@ export interface LayerTools extends TraceTools {
    * does, and any other at zero.
    */
   weight: (name: string, shape: Size[], initializer?: Initializer) => Traced;
+  /** In training, standard normal numbers, drawn anew for each example at each step. Outside training, zeros. */
+  randomNormal: (shape: Size[]) => Traced;
+  /** In training, numbers from 0 up to 1, drawn anew for each example at each step. Outside training, 0.5. */
+  randomUniform: (shape: Size[]) => Traced;
+  /** Adds the mean of `terms` to the example's loss, in training, validation and `evaluate`. */
+  addLoss: (terms: Traced) => void;
 }
+
+/** Options of `defineLayer`. */
+export interface CustomLayerOptions {
+  /** How many values the layer reads, which its `from` names. The function gets them as an array. */
+  inputs: number;
+}
+
+/** The core's limit on what one layer reads. */
+const MAX_INPUTS = 64;
 
 /**
  * Makes a layer from a function of one example. The function runs once, now, and is not kept.
@@ -33,14 +49,29 @@ export interface LayerTools extends TraceTools {
  *
  * @throws HomegradError if the function cannot be traced. Its shapes are checked by `createModel`.
  */
-export function defineLayer(forward: (x: Traced, tools: LayerTools) => Traced): CustomLayer {
+export function defineLayer(forward: (x: Traced, tools: LayerTools) => Traced): CustomLayer;
+/**
+ * Makes a layer that reads several values.
+ *
+ * @example
+ * const dot = defineLayer(([a, b]) => a.mul(b).sum(), { inputs: 2 });
+ * const layer = { ...dot, from: ['user', 'item'] };
+ */
+export function defineLayer(
+  forward: (inputs: Traced[], tools: LayerTools) => Traced,
+  options: CustomLayerOptions,
+): CustomLayer;
+export function defineLayer(
+  forward: (x: never, tools: LayerTools) => Traced,
+  options?: CustomLayerOptions,
+): CustomLayer {
   const recorder = startTracing('defineLayer', forward);
-  const weight: LayerTools['weight'] = (name, sizes, initializer) => {
-    const shape = recorder.referAll(sizes, 'the sizes of a weight');
-    return new Traced(recorder, recorder.record('weight', [], { name, shape, initializer }));
-  };
-  const result = forward(new Traced(recorder, 'x'), { ...toolsOf(recorder), weight });
-  return { type: 'custom', function: recorder.finish(result) };
+  const inputs = options === undefined ? undefined : countInputs(recorder, options);
+  const x = inputs
+    ? Array.from({ length: inputs }, (_, i) => new Traced(recorder, `x${i}`))
+    : new Traced(recorder, 'x');
+  const result = forward(x as never, layerToolsOf(recorder));
+  return { type: 'custom', function: { ...recorder.finish(result), ...(inputs && { inputs }) } };
 }
 
 /**
@@ -80,4 +111,28 @@ function toolsOf(recorder: Recorder): TraceTools {
       ),
     range: (size) => new Traced(recorder, recorder.record('range', [], { size: recorder.refer(size, 'a range') })),
   };
+}
+
+function layerToolsOf(recorder: Recorder): LayerTools {
+  const draw = (op: string) => (sizes: Size[]) =>
+    new Traced(recorder, recorder.record(op, [], { shape: recorder.referAll(sizes, `the sizes of ${op}`) }));
+  return {
+    ...toolsOf(recorder),
+    weight: (name, sizes, initializer) => {
+      const shape = recorder.referAll(sizes, 'the sizes of a weight');
+      return new Traced(recorder, recorder.record('weight', [], { name, shape, initializer }));
+    },
+    randomNormal: draw('randomNormal'),
+    randomUniform: draw('randomUniform'),
+    addLoss: (terms) => void recorder.record('addLoss', [terms], {}),
+  };
+}
+
+function countInputs(recorder: Recorder, options: CustomLayerOptions): number {
+  const { inputs, ...others } = { ...options };
+  for (const key of Object.keys(others)) {
+    recorder.refuse(`unknown option "${key}"; it takes only inputs, so spread the layer to give it any other`);
+  }
+  if (Number.isInteger(inputs) && inputs >= 1 && inputs <= MAX_INPUTS) return inputs;
+  return recorder.refuse(`inputs must be a whole number from 1 to ${MAX_INPUTS}, but got ${String(inputs)}`);
 }

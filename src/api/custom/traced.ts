@@ -195,6 +195,10 @@ export class Traced {
   get shape(): never {
     return this.#recorder.refuse('a function is traced before its shapes are known; use size(axis)');
   }
+  /** Throws: one tensor is not an array of inputs. */
+  [Symbol.iterator](): never {
+    return this.#recorder.refuse('a traced tensor is not an array; for several inputs, give defineLayer { inputs: 2 }');
+  }
   /** Throws, so that `x + 1` and `x > 0` are not silently wrong. */
   [Symbol.toPrimitive](): never {
     return this.#recorder.refuse(

@@ -10,7 +10,7 @@ void Convolution::declare(Fields& f) {
   f.add("groups", groups)
       .range(1, kMaxExampleSize)
       .help("Divides the channels and the filters. As many groups as channels is a depthwise convolution.");
-  f.add("padding", padding).help("What is added around the input.");
+  f.add("padding", padding).help("What is added around the input.").hint(R"({"choices": ["valid", "same", "causal"]})");
   f.add("bias", bias).help("Whether to add a bias.");
 }
 
