@@ -90,7 +90,7 @@ test("the first release's unfinished checkpoint goes on to the end", async () =>
 
 test("the first release's unfinished checkpoint of data that is read differently stays whole beside a new run", async () => {
   const old = sample('checkpoint-v1-clinic.safetensors');
-  write({ 'clinic.safetensors': old, 'clinic.csv': sample('../../sites/samples/clinic0.csv') });
+  write({ 'clinic.safetensors': old, 'clinic.csv': sample('../../federation/sites/samples/clinic0.csv') });
   const { stderr } = await json('train clinic.csv --target hiv --epochs 2 --checkpoint clinic --out clinic.model');
   assert.match(stderr, /by homegrad 0.1.0.* a new model starts/);
   assert.ok(bytesOf('clinic~previous.safetensors').equals(old));
