@@ -13,7 +13,13 @@ import { scratchFolder } from '../support/scratch.mjs';
 
 const outfile = join(scratchFolder(), 'project-file.mjs');
 const entryPoints = [join(root, 'studio/storage/project-file.ts')];
-await build({ entryPoints, outfile, bundle: true, format: 'esm', alias: { homegrad: join(root, 'src/base/errors.ts') } });
+await build({
+  entryPoints,
+  outfile,
+  bundle: true,
+  format: 'esm',
+  alias: { homegrad: join(root, 'src/base/errors.ts') },
+});
 const { readProjectFile, writeProjectFile } = await import(pathToFileURL(outfile).href);
 
 const MANIFEST = { format: 'homegrad-project', version: 1, kind: 'table', name: 'A', state: {}, files: [] };

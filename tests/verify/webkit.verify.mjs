@@ -66,7 +66,8 @@ for (const backend of BACKENDS) {
     });
 
     for (const name of Object.keys(scenarios)) {
-      const inPage = async ([name, options]) => (await import('/tests/api/model/scenarios.mjs')).scenarios[name](options);
+      const inPage = async ([name, options]) =>
+        (await import('/tests/api/model/scenarios.mjs')).scenarios[name](options);
       test(name, () => webkit.evaluate(inPage, [name, { backend }]));
     }
 

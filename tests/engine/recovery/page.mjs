@@ -16,7 +16,10 @@ const [server, browser] = await Promise.all([serve({ read }), launchChromium()])
 after(() => Promise.all([server.close(), browser.close()]));
 
 async function install() {
-  const [homegrad, problem] = await Promise.all([import('/dist/index.js'), import('/tests/engine/selection/problem.mjs')]);
+  const [homegrad, problem] = await Promise.all([
+    import('/dist/index.js'),
+    import('/tests/engine/selection/problem.mjs'),
+  ]);
   const create = (backend, options) =>
     homegrad.createModel(problem.SPEC, { backend, seed: 1, worker: false, tune: false, ...options });
   /** All that a caller sees of a fit. */

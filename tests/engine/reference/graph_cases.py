@@ -74,7 +74,10 @@ class Problem:
                 self.x[name][i, lengths[i] :] = PADDING
 
     def alone(self, i, training=False):
-        cut = {name: x[i : i + 1, : self.lengths[name][i]] if name in self.lengths else x[i : i + 1] for name, x in self.x.items()}
+        cut = {
+            name: x[i : i + 1, : self.lengths[name][i]] if name in self.lengths else x[i : i + 1]
+            for name, x in self.x.items()
+        }
         return self.network(cut, training)
 
     def loss_of(self, i):
@@ -111,7 +114,9 @@ class Problem:
         return self.finish({"fit": fit, "weights": start, "expected": expected})
 
     def private_run(self):
-        return self.finish(private_cases.train(self.network.weights, self.loss_of, lambda: 0, torch.ones(self.rows), SGD))
+        return self.finish(
+            private_cases.train(self.network.weights, self.loss_of, lambda: 0, torch.ones(self.rows), SGD)
+        )
 
 
 def reading(source, spec, **options):

@@ -34,7 +34,8 @@ function inBrowser(title, launch, namesFor, backends = ['wasm', 'webgl2', 'webgl
     for (const backend of backends) {
       for (const name of namesFor(backend)) {
         test(`${name} on ${backend}`, async () => {
-          const inPage = async (parameters) => (await import('/tests/engine/reference/replay.mjs')).replay(...parameters);
+          const inPage = async (parameters) =>
+            (await import('/tests/engine/reference/replay.mjs')).replay(...parameters);
           assert.deepEqual(await page.evaluate(inPage, [readRun(name), backend]), { backend, differences: [] });
           assert.deepEqual(page.errors.splice(0), []);
         });

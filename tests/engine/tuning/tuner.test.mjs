@@ -84,7 +84,10 @@ test('choices join those of a version 1 file, and the next session takes them wi
   const store = readStore(folder);
   const [sampled, [device, choices]] = Object.entries(store.devices);
   const { version } = JSON.parse(readFileSync(new URL('../../../package.json', import.meta.url), 'utf8'));
-  assert.ok(device.startsWith(`homegrad ${version}; Node ${process.version}`), 'src/base/version.ts follows package.json');
+  assert.ok(
+    device.startsWith(`homegrad ${version}; Node ${process.version}`),
+    'src/base/version.ts follows package.json',
+  );
   assert.deepEqual([sampled], Object.entries(JSON.parse(SAMPLE).devices));
 
   for (const key of Object.keys(choices)) choices[key] = 1;

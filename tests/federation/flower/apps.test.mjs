@@ -34,7 +34,9 @@ async function runApps(...runs) {
   const folder = newFolder();
   const path = (index) => join(folder, `${index}.safetensors`);
   const env = { ...flowerEnvironment(programs, folder), PYTHONPATH: join(root, 'integrations/flower') };
-  const running = promisify(execFile)(join(programs, 'python'), [join(root, 'tests/federation/flower/run_apps.py')], { env });
+  const running = promisify(execFile)(join(programs, 'python'), [join(root, 'tests/federation/flower/run_apps.py')], {
+    env,
+  });
   const describe = ([sites, config], index) => ({
     nodes: sites.map((site) => site.config),
     config: { rounds: 1, 'model-path': path(index), ...config },

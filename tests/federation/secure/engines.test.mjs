@@ -61,7 +61,11 @@ for (const [name, open] of ENGINES) {
     const page = await open(t, server.url);
     const url = await secureUrl(new URL('/dist/index.js', server.url).href);
     await page.evaluate(async (from) => {
-      globalThis.held = { secure: await import(from), replay: await import('/tests/federation/secure/replay.mjs'), members: {} };
+      globalThis.held = {
+        secure: await import(from),
+        replay: await import('/tests/federation/secure/replay.mjs'),
+        members: {},
+      };
     }, url);
 
     // One member of each engine drops out, so each key is rebuilt and used against the other's. The rest are all needed.
