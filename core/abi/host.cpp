@@ -68,7 +68,7 @@ void sendReply(Call& call, const void* reply) {
 }
 
 void sendError(Call& call, const Error& error) {
-  send(call, "error", Json::object({{"code", error.code}, {"message", error.message}}));
+  send(call, "error", Json::object({{"code", error.code()}, {"message", error.message()}}));
 }
 
 void* allocate(uint32_t size) {
@@ -82,7 +82,6 @@ void release() {
   std::vector<void*>& blocks = stateOf<Allocations>().blocks;
   for (void* block : blocks) std::free(block);
   blocks.clear();
-  forgetErrors();
 }
 
 void call(const Module& module, std::string_view name, std::string_view request, Deliver deliver) {

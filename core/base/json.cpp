@@ -12,76 +12,80 @@
 
 namespace hg {
 
-/// Builds a Json from the library's tokens. Its parser would also link printf and exceptions, for messages that we
-/// drop.
+static_assert(NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR >= 11,
+              "needs nlohmann/json 3.11 or later");
+
+/// Builds a Json from the events of the library's SAX interface, which fixes the public names. False ends the parse.
 class JsonReader {
  public:
-  JsonReader(std::string_view text, int maxValues)
-      : lexer_(nlohmann::detail::input_adapter(text.begin(), text.end())), maxValues_(maxValues) {}
+  explicit JsonReader(int maxValues) : maxValues_(maxValues) {}
 
-  Result<Json> document() {
-    Json root = HG_TRY(value(lexer_.scan(), 0));
-    if (lexer_.scan() != Token::end_of_input) return malformed();
-    return root;
+  bool null() { return add({}); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(int64_t value) { return add(value); }
+  bool number_unsigned(uint64_t value) { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) { return add(value); }
+  bool string(std::string& value) { return add(value); }
+  static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
+  bool start_array(size_t /*size*/) { return open(Json::array()); }
+  bool start_object(size_t /*size*/) { return open(Json::object()); }
+  bool end_array() { return close(); }
+  bool end_object() { return close(); }
+
+  bool key(std::string& key) {
+    if (!open_.back().keys.insert(key).second)
+      return refuse(fail("invalidJson", "the key \"", key, "\" appears twice"));
+    open_.back().json.keys_.push_back(key);
+    return true;
   }
+
+  bool parse_error(size_t position, const std::string& /*token*/, const nlohmann::json::exception& /*error*/) {
+    return refuse(fail("invalidJson", "the JSON is malformed at byte ", position));
+  }
+
+  Result<Json> document;
 
  private:
-  using Input = decltype(nlohmann::detail::input_adapter(std::string_view().begin(), std::string_view().end()));
-  using Lexer = nlohmann::detail::lexer<nlohmann::json, Input>;
-  using Token = Lexer::token_type;
+  struct Container {
+    Json json;
+    std::set<std::string> keys = {};
+  };
 
-  Result<Json> value(Token token, int depth) {
-    if (values_++ == maxValues_) return fail("invalidJson", "the JSON has more than ", maxValues_, " values");
-    switch (token) {
-      case Token::literal_null:
-        return Json();
-      case Token::literal_true:
-        return Json(true);
-      case Token::literal_false:
-        return Json(false);
-      case Token::value_string:
-        return Json(lexer_.get_string());
-      case Token::value_integer:
-        return Json(lexer_.get_number_integer());
-      case Token::value_unsigned:
-        return Json(lexer_.get_number_unsigned());
-      case Token::value_float:
-        if (!std::isfinite(lexer_.get_number_float())) return malformed();
-        return Json(lexer_.get_number_float());
-      case Token::begin_array:
-        return container(Json::array(), Token::end_array, depth);
-      case Token::begin_object:
-        return container(Json::object(), Token::end_object, depth);
-      default:
-        return malformed();
+  bool refuse(std::unexpected<Error> error) {
+    document = std::move(error);
+    return false;
+  }
+
+  bool count() {
+    return values_++ < maxValues_ || refuse(fail("invalidJson", "the JSON has more than ", maxValues_, " values"));
+  }
+  bool add(Json value) { return count() && place(std::move(value)); }
+
+  bool place(Json&& value) {
+    if (open_.empty()) {
+      *document = std::move(value);
+    } else {
+      open_.back().json.push(std::move(value));
     }
+    return true;
   }
 
-  Result<Json> container(Json json, Token end, int depth) {
-    if (depth == Json::kMaxDepth) return fail("invalidJson", "the JSON nests deeper than ", depth, " levels");
-    std::set<std::string> seen;
-    for (Token token = lexer_.scan(); token != end; token = lexer_.scan()) {
-      if (!json.items().empty()) {
-        if (token != Token::value_separator) return malformed();
-        token = lexer_.scan();
-      }
-      if (json.isObject()) {
-        if (token != Token::value_string) return malformed();
-        const std::string& key = json.keys_.emplace_back(lexer_.get_string());
-        if (!seen.insert(key).second) return fail("invalidJson", "the key \"", key, "\" appears twice");
-        if (lexer_.scan() != Token::name_separator) return malformed();
-        token = lexer_.scan();
-      }
-      json.push(HG_TRY(value(token, depth + 1)));
-    }
-    return json;
+  bool open(Json container) {
+    if (!count()) return false;
+    if (open_.size() == Json::kMaxDepth)
+      return refuse(fail("invalidJson", "the JSON nests deeper than ", Json::kMaxDepth, " levels"));
+    open_.push_back({std::move(container)});
+    return true;
   }
 
-  std::unexpected<Error> malformed() const {
-    return fail("invalidJson", "the JSON is malformed at byte ", lexer_.get_position().chars_read_total);
+  bool close() {
+    Json container = std::move(open_.back().json);
+    open_.pop_back();
+    return place(std::move(container));
   }
 
-  Lexer lexer_;
+  /// The arrays and objects that have begun and not ended, outermost first.
+  std::vector<Container> open_;
   int maxValues_;
   int values_ = 0;
 };
@@ -126,6 +130,8 @@ void appendJson(std::string& out, const Json& value) {
   }
 }
 
+/// The library's public dump() prints with this routine too, but would add 3 KB to the download. std::to_chars adds
+/// more.
 template <class Number>
 std::string printNumber(Number value) {
   std::array<char, 64> text{};
@@ -134,7 +140,6 @@ std::string printNumber(Number value) {
 
 }  // namespace
 
-// The parser's library also holds the one compact routine for printing numbers.
 std::string shortestDecimal(double value) { return printNumber(value); }
 std::string shortestDecimal(float value) { return printNumber(value); }
 
@@ -163,7 +168,11 @@ Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> membe
   return value;
 }
 
-Result<Json> Json::parse(std::string_view text, int maxValues) { return JsonReader(text, maxValues).document(); }
+Result<Json> Json::parse(std::string_view text, int maxValues) {
+  JsonReader reader(maxValues);
+  nlohmann::json::sax_parse(text.begin(), text.end(), &reader);
+  return std::move(reader.document);
+}
 
 std::string Json::dump() const {
   std::string out;

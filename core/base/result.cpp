@@ -3,25 +3,13 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <forward_list>
 
 namespace hg {
-namespace {
 
-std::forward_list<std::string>& errorTexts() {
-  static std::forward_list<std::string> texts;
-  return texts;
-}
+Error::Error(std::string code, std::string message) : text_(new Text{std::move(code), std::move(message)}) {}
+Error::Error(const Error& other) : Error(other.code(), other.message()) {}
 
-std::string_view keep(std::string text) { return errorTexts().emplace_front(std::move(text)); }
-
-}  // namespace
-
-Error keepError(std::string_view code, std::string message) {
-  return {keep(std::string(code)), keep(std::move(message))};
-}
-
-void forgetErrors() { errorTexts().clear(); }
+void Error::drop(Text* text) { delete text; }
 
 void require(bool condition, const char* invariant) {
   if (condition) return;

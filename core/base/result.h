@@ -2,8 +2,9 @@
 #pragma once
 
 #include <expected>
+#include <memory>
 #include <string>
-#include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "base/text.h"
@@ -11,24 +12,41 @@
 namespace hg {
 
 /// What the caller sees as a HomegradError: a stable code, and a message that names the place and the cure.
-/// It only views its text, so that the hundreds of places that pass an error on have nothing to move or destroy.
-struct Error {
-  std::string_view code;
-  std::string_view message;
+/// It is one pointer to its text, so that passing it on costs hundreds of callers little code.
+class [[clang::trivial_abi]] Error {
+ public:
+  Error(std::string code, std::string message);
+  Error(const Error& other);
+  [[gnu::always_inline]] Error(Error&& other) noexcept : text_(std::exchange(other.text_, nullptr)) {}
+  Error& operator=(Error other) noexcept {
+    std::swap(text_, other.text_);
+    return *this;
+  }
+  [[gnu::always_inline]] ~Error() {
+    if (text_ != nullptr) drop(text_);
+  }
+
+  const std::string& code() const { return text_->code; }
+  const std::string& message() const { return text_->message; }
+
+ private:
+  struct Text {
+    std::string code;
+    std::string message;
+  };
+  static void drop(Text* text);
+
+  Text* text_;
 };
 
 template <class T = void>
 using Result = std::expected<T, Error>;
 
-/// An error whose text lasts until forgetErrors(), which a module calls once the host has read a command's reply.
-Error keepError(std::string_view code, std::string message);
-void forgetErrors();
-
 namespace parts {
 
 template <class Code, class... Words>
 [[gnu::noinline]] std::unexpected<Error> failure(Code code, Words... words) {
-  return std::unexpected(keepError(joined(code), joined(words...)));
+  return std::unexpected(Error(joined(code), joined(words...)));
 }
 
 }  // namespace parts
@@ -42,12 +60,35 @@ template <class Code, class... Parts>
 /// Stops the program on a broken invariant. Never for bad input, which gets an Error.
 void require(bool condition, const char* invariant);
 
+namespace parts {
+
+/// Holds a Result until HG_TRY has taken its value or its error. Nothing is then left to destroy, and saying so spares
+/// each use two calls of a destructor.
+template <class T>
+union Tried {
+  Result<T> result;
+
+  [[gnu::always_inline]] ~Tried() {}
+
+  [[gnu::always_inline]] T take() {
+    if constexpr (!std::is_void_v<T>) {
+      T value = *std::move(result);
+      std::destroy_at(&*result);
+      return value;
+    }
+  }
+};
+
+template <class T>
+Tried(Result<T>) -> Tried<T>;
+
+}  // namespace parts
 }  // namespace hg
 
 /// The value of a Result, or else an early return of its error.
-#define HG_TRY(...)                                                   \
-  __extension__({                                                     \
-    auto hgTried = (__VA_ARGS__);                                     \
-    if (!hgTried) return std::unexpected(std::move(hgTried).error()); \
-    *std::move(hgTried);                                              \
+#define HG_TRY(...)                                                                 \
+  __extension__({                                                                   \
+    ::hg::parts::Tried hgTried{(__VA_ARGS__)};                                      \
+    if (!hgTried.result) return std::unexpected(std::move(hgTried.result).error()); \
+    hgTried.take();                                                                 \
   })

@@ -1,8 +1,6 @@
 #include "base/suggest.h"
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 #include "base/shape.h"
 
@@ -14,16 +12,18 @@ constexpr size_t kMaxListedNames = 24;
 
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
-/// Levenshtein's distance, blind to case.
+/// The letters that must be added, dropped, changed, or swapped with a neighbour. It is blind to case.
 int editDistance(std::string_view a, std::string_view b) {
-  std::vector<int> costs(b.size() + 1);
-  std::iota(costs.begin(), costs.end(), 0);
-  for (const char letter : a) {
-    int diagonal = costs[0]++;
-    for (size_t j = 0; j < b.size(); ++j) {
-      const int replace = diagonal + (lower(letter) == lower(b[j]) ? 0 : 1);
-      diagonal = std::exchange(costs[j + 1], std::min({replace, costs[j] + 1, costs[j + 1] + 1}));
-    }
+  const size_t width = b.size() + 1;
+  std::vector<int> costs((a.size() + 1) * width);
+  const auto same = [&](size_t i, size_t j) { return lower(a[i - 1]) == lower(b[j - 1]); };
+  for (size_t at = 0; at < costs.size(); ++at) {
+    const size_t i = at / width;
+    const size_t j = at % width;
+    int& cost = costs[at] = static_cast<int>(i + j);
+    if (i == 0 || j == 0) continue;
+    cost = std::min(std::min(costs[at - width], costs[at - 1]) + 1, costs[at - width - 1] + (same(i, j) ? 0 : 1));
+    if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) cost = std::min(cost, costs[at - (2 * width) - 2] + 1);
   }
   return costs.back();
 }

@@ -67,7 +67,7 @@ Result<FitRecord> readFitNote(std::string_view text, const ModelGraph& network) 
   migrate(note.bookmark, note.identity.options, network);
   Bookmark bookmark{&note.progress};
   if (const Result<> read = readJson(note.bookmark, bookmark, {"the saved fit is damaged", place.code}); !read) {
-    note.damage = read.error().message;
+    note.damage = read.error().message();
     note.progress = {};
   }
   note.progress.next = note.isFinished ? Next::done : Next::run;

@@ -29,7 +29,7 @@ std::unexpected<Error> damaged(const Parts&... parts) {
 /// Metadata holds only strings, so each member is JSON text of its own.
 Result<Json> readMember(const Json& metadata, std::string_view key) {
   Result<Json> json = Json::parse(metadata[key].string(), kMaxJsonValues);
-  if (!json) return damaged("its metadata has no valid \"", key, "\" (", json.error().message, "); save it again");
+  if (!json) return damaged("its metadata has no valid \"", key, "\" (", json.error().message(), "); save it again");
   return json;
 }
 
@@ -107,8 +107,8 @@ Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSi
   HG_TRY(checkVersion(metadata));
   Result<Model> model = readModel(HG_TRY(readMember(metadata, "spec")), HG_TRY(readMember(metadata, "training")));
   if (!model) {
-    return fail(model.error().code == "tooLarge" ? "tooLarge" : "invalidFile",
-                "the model file is damaged, or comes from a later release: ", model.error().message);
+    return fail(model.error().code() == "tooLarge" ? "tooLarge" : "invalidFile",
+                "the model file is damaged, or comes from a later release: ", model.error().message());
   }
 
   ModelFile file{.model = *std::move(model), .notes = Json::object()};

@@ -107,7 +107,7 @@ Result<Header> readHeader(std::span<const uint8_t> start, int64_t fileSize, Type
 
   const Result<Json> json = Json::parse(
       {reinterpret_cast<const char*>(start.data()) + kLengthBytes, static_cast<size_t>(length)}, kMaxJsonValues);
-  if (!json) return damaged("in its header, ", json.error().message);
+  if (!json) return damaged("in its header, ", json.error().message());
   Header header{Json::object(), {}};
   for (size_t i = 0; i < json->keys().size(); ++i) {
     const Json& member = json->items()[i];

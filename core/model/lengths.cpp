@@ -32,7 +32,7 @@ Result<LengthPlan> planLengths(const ModelGraph& model, const std::vector<bool>&
   Graph graph;
   Forward trial{&model, {}};
   if (const Result<> outcome = trial.runTrial(graph, isPadded); !outcome) {
-    return fail("invalidData", "lengths: ", outcome.error().message);
+    return fail("invalidData", "lengths: ", outcome.error().message());
   }
   LengthPlan plan{std::move(trial.lengthRules), {}};
   for (const Flow& output : trial.result.outputs) plan.outputs.push_back(trial.numberOf(output.lengths));
@@ -48,7 +48,7 @@ Result<> checkTakesPadding(const Loss& loss, std::string_view targets) {
   Graph graph;
   const Flow output{graph.input({"output", withLeading(1, loss.output)}), graph.input({"lengths", {1}})};
   const Result<Value> terms = loss.measurePadded(output, graph.input({"target", withLeading(1, loss.target)}));
-  if (!terms) return fail("invalidData", "lengths: ", terms.error().message);
+  if (!terms) return fail("invalidData", "lengths: ", terms.error().message());
   return {};
 }
 

@@ -92,7 +92,7 @@ Result<> readLoss(ModelGraph& model, ModelOutput& output, const Json& loss, cons
   }
   const Result<Loss> parsed = parseLoss(loss, output.shape);
   if (!parsed && !output.name.empty()) {
-    return fail(parsed.error().code, "output ", quote(output.name), ": ", parsed.error().message);
+    return fail(parsed.error().code(), "output ", quote(output.name), ": ", parsed.error().message());
   }
   output.loss = HG_TRY(parsed);
   model.widest = std::max(model.widest, output.loss.widest);

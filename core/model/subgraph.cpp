@@ -17,8 +17,8 @@ Result<ModelGraph> remeasured(ModelGraph model, const std::vector<bool>& hasOthe
   Forward trial{&model, {}, Forward::Purpose::reshape, &model};
   const Result<> outcome = trial.runTrial(graph, hasOtherSteps);
   if (outcome) return model;
-  const auto [code, message] = outcome.error();
-  return fail(code == "tooLarge" ? code : "invalidData", place, ": ", message);
+  const Error& error = outcome.error();
+  return fail(error.code() == "tooLarge" ? "tooLarge" : "invalidData", place, ": ", error.message());
 }
 
 /// Has those that read the layers `starts` read new inputs instead, which come before the model's own.

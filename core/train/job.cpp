@@ -19,7 +19,7 @@ Result<> Job::locate(Role role, Result<> result) const {
   if (result || (role == Role::main && !settings().streamed)) return result;
   const std::string place =
       role == Role::main ? cat("chunk ", progress_.chunks + 1, " of epoch ", progress_.epochs + 1) : "validation";
-  return fail(result.error().code, place, ": ", result.error().message);
+  return fail(result.error().code(), place, ": ", result.error().message());
 }
 
 Result<> Job::stage(const Model& model) {

@@ -60,16 +60,18 @@ function quote(value: unknown): string {
   }
 }
 
-/** Levenshtein's distance. */
+/** The letters that must be added, dropped, changed, or swapped with a neighbour. */
 function editDistance(a: string, b: string): number {
-  let costs = [...Array(b.length + 1).keys()];
+  const costs = [[...Array(b.length + 1).keys()]];
   for (let i = 0; i < a.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++)
-      next.push(Math.min(costs[j] + Number(a[i] !== b[j]), costs[j + 1] + 1, next[j] + 1));
-    costs = next;
+    const [above, row] = [costs[i], [i + 1]];
+    for (let j = 0; j < b.length; j++) {
+      const swap = i > 0 && j > 0 && a[i] === b[j - 1] && a[i - 1] === b[j] ? costs[i - 1][j - 1] + 1 : Infinity;
+      row.push(Math.min(above[j] + Number(a[i] !== b[j]), above[j + 1] + 1, row[j] + 1, swap));
+    }
+    costs.push(row);
   }
-  return costs[b.length];
+  return costs[a.length][b.length];
 }
 
 /** The known name that is a slip away from `name`, or else the longest inside it, as "kernel" is in "kernelSize". */

@@ -51,6 +51,14 @@ void operator delete(void* block, size_t size) noexcept {
 void std::__libcpp_verbose_abort(const char* format, ...) { stop(format); }
 extern "C" void abort_message(const char* format, ...) { stop(format); }
 
+// The JSON parser quotes a control character with snprintf, in a message that core/base/json.cpp drops. That alone
+// would link printf too.
+extern "C" int snprintf(char* text, size_t /*size*/, const char* format, ...) {
+  if (std::strncmp(format, "<U+", 3) != 0) stop("a wasm module has no snprintf; use cat()");
+  *text = '\0';
+  return 0;
+}
+
 // Debian builds its wasm compiler runtime with a stack protector, whose two symbols its C library lacks.
 extern "C" {
 [[gnu::weak]] unsigned long __stack_chk_guard = 0x5eed5eed;

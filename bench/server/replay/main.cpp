@@ -112,7 +112,7 @@ Result<Json> replay(std::span<char*> words) {
 int main(int argc, char** argv) {
   const auto result = hg::replay(std::span(argv, argc).subspan(1));
   if (!result) {
-    std::fprintf(stderr, "%s\n", std::string(result.error().message).c_str());
+    std::fprintf(stderr, "%s\n", result.error().message().c_str());
     return 1;
   }
   std::puts(result->dump().c_str());

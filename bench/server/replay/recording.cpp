@@ -129,7 +129,7 @@ Result<Recording> readRecording(const char* path) {
   while (const size_t count = std::fread(chunk.data(), 1, chunk.size(), stream)) file.append(chunk.data(), count);
   std::fclose(stream);
   Result<Recording> recording = parse(std::move(file));
-  if (!recording) return fail("invalidFile", path, ": ", recording.error().message, "; record it again");
+  if (!recording) return fail("invalidFile", path, ": ", recording.error().message(), "; record it again");
   return recording;
 }
 

@@ -73,7 +73,7 @@ Result<Answer> advance(Session& session) {
   if (session.queue.next() == nullptr) {
     const Result<Json> result = session.proceed();
     if (result) return Answer{.result = *result};
-    if (result.error().code != DeviceQueue::kPending) return std::unexpected(result.error());
+    if (result.error().code() != DeviceQueue::kPending) return std::unexpected(result.error());
   }
   TaskReply reply{session.task()};
   for (auto& [name, values] : reply.task.writes()) reply.writes.emplace_back(name, std::move(values));

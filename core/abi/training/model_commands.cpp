@@ -90,7 +90,7 @@ Result<Message> fileHeader(TrainingSession& session, const Message& request) {
   std::vector<uint8_t> header = writeModelHeader(model, json["notes"], crc, json["hasBest"].boolean());
   const auto size = static_cast<int64_t>(json["tensorBytes"].number()) + sizeOf(header);
   if (const Result<ModelFile> file = readModelHeader(header, size); !file) {
-    return fail("tooLarge", "save: the file would be past a limit, and loadModel would say: ", file.error().message);
+    return fail("tooLarge", "save: the file would be past a limit, and loadModel would say: ", file.error().message());
   }
   return Message{{}, {std::move(header)}};
 }

@@ -18,8 +18,8 @@ std::unexpected<Error> refuse(const Parts&... parts) {
 /// What predict() would blame on its data is here an option's fault.
 template <class T>
 Result<T> asOption(Result<T> outcome) {
-  if (outcome || outcome.error().code != "invalidData") return outcome;
-  return fail("invalidOption", outcome.error().message);
+  if (outcome || outcome.error().code() != "invalidData") return outcome;
+  return fail("invalidOption", outcome.error().message());
 }
 
 /// Nothing, one name, or a list of them.

@@ -39,10 +39,11 @@ TEST(Json, RefusesBadSyntax) {
                            R"({"a":1,})", R"({"a":1 "b":2})", "1 2", "1e999", "nul", "\"\xff\""}) {
     const Result<Json> json = Json::parse(text);
     ASSERT_FALSE(json) << text;
-    EXPECT_THAT(json.error().message, ::testing::HasSubstr("malformed at byte"));
+    EXPECT_THAT(json.error().message(), ::testing::HasSubstr("malformed at byte"));
   }
-  EXPECT_THAT(Json::parse(R"({"a":1,"a":2})").error().message, ::testing::HasSubstr("appears twice"));
-  EXPECT_THAT(Json::parse(std::string(Json::kMaxDepth + 1, '[')).error().message, ::testing::HasSubstr("nests deeper"));
+  EXPECT_THAT(Json::parse(R"({"a":1,"a":2})").error().message(), ::testing::HasSubstr("appears twice"));
+  EXPECT_THAT(Json::parse(std::string(Json::kMaxDepth + 1, '[')).error().message(),
+              ::testing::HasSubstr("nests deeper"));
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ struct Run {
 /// What is written after reading, or else the message.
 std::string reread(std::string_view text) {
   const Result<Run> run = readAs<Run>(*Json::parse(text), {"fit", "invalidOption"});
-  return run ? writeJson(*run).dump() : std::string(run.error().message);
+  return run ? writeJson(*run).dump() : run.error().message();
 }
 
 TEST(Schema, WritesDefaultsAndLeavesOutWhatWasNotGiven) {

@@ -129,8 +129,8 @@ TEST(Compile, NamesWhatDoesNotFit) {
   graph.output("y", graph.input({"huge", {20000, 20000}}) + 1.0);
   const Result<Program> program = compile(graph, kNarrowWebgl);
   ASSERT_FALSE(program);
-  EXPECT_EQ(program.error().code, "tooLarge");
-  EXPECT_THAT(program.error().message, HasSubstr("huge of shape [20000, 20000]"));
+  EXPECT_EQ(program.error().code(), "tooLarge");
+  EXPECT_THAT(program.error().message(), HasSubstr("huge of shape [20000, 20000]"));
 }
 
 TEST(Compile, UpdatesATensorAboveTheTextureLimitPieceByPiece) {
@@ -148,8 +148,8 @@ TEST(Compile, RefusesAKernelThatReadsMorePiecesThanItCanBind) {
   graph.output("y", matmul(graph.input({"x", {4, 4000}}), graph.input({"w", {4000, 4000}})));
   const Result<Program> program = compile(graph, kNarrowWebgl);
   ASSERT_FALSE(program);
-  EXPECT_EQ(program.error().code, "tooLarge");
-  EXPECT_THAT(program.error().message, HasSubstr("but it can reach 8"));
+  EXPECT_EQ(program.error().code(), "tooLarge");
+  EXPECT_THAT(program.error().message(), HasSubstr("but it can reach 8"));
 }
 
 TEST(Compile, HandsAGpuBoundedWorkAtATime) {
@@ -176,7 +176,7 @@ TEST(Compile, KeepsRandomGraphsWithinTheTargetsLimits) {
     testing::addUpdates(graph, testing::randomGraph(graph, seed, true));
     for (const Target& target : {kWasm, kWebgl, kNarrowWebgl}) {
       const Result<Program> program = compile(graph, target);
-      ASSERT_TRUE(program) << program.error().message;
+      ASSERT_TRUE(program) << program.error().message();
       std::set<int> written;
       for (const Program::Call& call : program->calls) {
         EXPECT_LE(sizeOf(call.inputs), target.maxInputs);

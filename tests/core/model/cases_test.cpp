@@ -81,7 +81,7 @@ TEST(LayerCases, HaveTheirShapesAndGradients) {
   for (const Json& line : layerCases()) {
     SCOPED_TRACE(line.dump());
     const Result<ModelGraph> model = modelOf(line);
-    ASSERT_TRUE(model) << model.error().message;
+    ASSERT_TRUE(model) << model.error().message();
     EXPECT_EQ(Json(model->outputs[0].shape).dump(), line["out"].dump());
     Trial trial(*model);
     evaluate(trial.graph, trial.arrays);

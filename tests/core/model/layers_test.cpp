@@ -93,7 +93,7 @@ TEST(Initializers, OrthogonalKeepsLengths) {
 void expectRefusal(const char* input, std::string_view layers, const char* place, const char* words) {
   const Result<ModelGraph> net = networkOf(input, layers);
   ASSERT_FALSE(net) << layers;
-  EXPECT_THAT(cat(net.error().code, ": ", net.error().message), AllOf(HasSubstr(place), HasSubstr(words)));
+  EXPECT_THAT(cat(net.error().code(), ": ", net.error().message()), AllOf(HasSubstr(place), HasSubstr(words)));
 }
 
 TEST(Layers, NameThePlaceAndTheCure) {

@@ -22,7 +22,7 @@ inline Json tensorInfo(const Shape& shape, const char* type = "Float32Array") {
 /// "code: message", or nothing for a success.
 template <class T>
 std::string problemOf(const Result<T>& result) {
-  return result ? "" : cat(result.error().code, ": ", result.error().message);
+  return result ? "" : cat(result.error().code(), ": ", result.error().message());
 }
 
 struct Data {

@@ -28,15 +28,15 @@ Result<IdxValues> read(const Bytes& file) {
 template <class T>
 void expectValues(const Bytes& file, const std::vector<T>& expected) {
   const Result<IdxValues> values = read(file);
-  ASSERT_TRUE(values) << values.error().message;
+  ASSERT_TRUE(values) << values.error().message();
   EXPECT_EQ(*values, IdxValues(expected));
 }
 
 void expectRefusal(const Bytes& file, const std::string& code, const std::string& words) {
   const Result<IdxValues> values = read(file);
   ASSERT_FALSE(values) << words;
-  EXPECT_EQ(values.error().code, code);
-  EXPECT_TRUE(values.error().message.contains(words)) << values.error().message;
+  EXPECT_EQ(values.error().code(), code);
+  EXPECT_TRUE(values.error().message().contains(words)) << values.error().message();
 }
 
 TEST(Idx, ReadsTheShapeFromTheHeaderAlone) {
