@@ -9,12 +9,13 @@ import { cases, everyNth, FULL } from '../../support/extent.mjs';
 import { serve } from '../../support/server.mjs';
 import { replay } from './replay.mjs';
 
-const folder = new URL('./runs/', import.meta.url);
-const RUNS = readdirSync(folder).map((file) => file.replace(/\.json$/, ''));
-const readRun = (name) => JSON.parse(readFileSync(new URL(`${name}.json`, folder), 'utf8'));
+const namesIn = (folder) =>
+  readdirSync(new URL(folder, import.meta.url)).map((file) => `${folder}/${file.replace(/\.json$/, '')}`);
+const [RUNS, GRAPH_RUNS] = [namesIn('runs'), namesIn('graph-runs')];
+const readRun = (name) => JSON.parse(readFileSync(new URL(`${name}.json`, import.meta.url), 'utf8'));
 
 describe('Node', () => {
-  for (const name of RUNS) {
+  for (const name of [...RUNS, ...GRAPH_RUNS]) {
     test(`${name} on wasm`, async () => {
       assert.deepEqual(await replay(readRun(name), 'wasm'), { backend: 'wasm', differences: [] });
     });
@@ -44,11 +45,14 @@ function inBrowser(title, launch, namesFor, backends = ['wasm', 'webgl2', 'webgl
   });
 }
 
-const SMOKE = ['dense-momentum-clipped', 'conv-strided-batch-norm', 'gru-embedding'];
+const SMOKE = ['runs/dense-momentum-clipped', 'runs/conv-strided-batch-norm', 'runs/gru-embedding'];
 
 const [FIRST, ...REST] = SMOKE;
 
-inBrowser('Chromium on llvmpipe', launchChromium, (backend) => everyNth(backend === 'webgpu' ? 12 : 4, RUNS));
+inBrowser('Chromium on llvmpipe', launchChromium, (backend) => [
+  ...everyNth(backend === 'webgpu' ? 12 : 4, RUNS),
+  ...GRAPH_RUNS.filter((name) => FULL || /\/(two|shared|ragged-att)/.test(name)),
+]);
 if (FULL)
   inBrowser(
     'Chromium on SwiftShader',

@@ -22,7 +22,9 @@ const compareWeights = (actual, expected) =>
   Object.keys({ ...actual, ...expected }).flatMap((name) => compareTensors(name, actual[name], expected[name]));
 
 /** The back end that ran, and the ways in which it differed from PyTorch. The rest of `options` is for the model. */
-export async function replay({ model: spec, fit, weights, x, y, sampleWeights, expected }, backend, options = {}) {
+export const replay = (run, ...rest) => (run.model.inputs ? replayGraph : replayPlain)(run, ...rest);
+
+async function replayPlain({ model: spec, fit, weights, x, y, sampleWeights, expected }, backend, options = {}) {
   const { onCreated, onResults, ...modelOptions } = options;
   const model = await createModel(spec, { backend, seed: 1, ...modelOptions });
   try {
@@ -49,8 +51,8 @@ export async function replay({ model: spec, fit, weights, x, y, sampleWeights, e
   }
 }
 
-/** The same for a graph model, whose predictions are listed by example, without padding. They come from its file. */
-export async function replayGraph({ model: spec, fit, weights, x, y, lengths, expected }, backend) {
+/** A graph model's predictions are listed by example, without padding. They come from its file. */
+async function replayGraph({ model: spec, fit, weights, x, y, lengths, expected }, backend) {
   const typed = (value) => tensor(value, value.data.every(Number.isInteger) ? Int32Array : Float32Array);
   const data = { x: mapValues(x, typed), y: mapValues(y, typed), lengths: mapValues(lengths, typed) };
   const model = await createModel(spec, { backend, seed: 1 });
