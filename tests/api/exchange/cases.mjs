@@ -179,6 +179,21 @@ export const GRAPH_CASES = {
     { type: 'gru', name: 'gru', from: ['series', 'start'], units: 3, sequence: true },
     { type: 'lstm', name: 'lstm', from: ['series', 'start', 'cell'], units: 3 },
   ),
+  'a custom layer that draws and adds a loss': graph(
+    { x: [5] },
+    { y: MSE },
+    dense(4, { name: 'code', from: 'x' }),
+    defineLayer((x, { randomNormal, randomUniform, addLoss }) => {
+      addLoss(x.mul(x).sum());
+      return x.add(x.exp().mul(randomNormal([4]))).mul(randomUniform([4]));
+    }),
+    dense(5, { name: 'y' }),
+  ),
+  'a custom layer of two values': graph(
+    { words: SERIES, gate: [4] },
+    { gated: MSE },
+    { ...defineLayer(([x, gate]) => x.mul(gate.sigmoid()), { inputs: 2 }), name: 'gated', from: ['words', 'gate'] },
+  ),
 };
 
 const conv1d = (more) => ({ type: 'conv1d', filters: 4, kernel: 3, padding: 'same', ...more });
