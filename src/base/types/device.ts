@@ -1,6 +1,6 @@
 // What `inspectDevice` reports.
 
-import type { Backend } from './model.js';
+import type { Backend } from './backend.js';
 
 /** The functions that each back end is tested on. */
 export type MathFunction = 'exp' | 'log' | 'tanh';

@@ -1,7 +1,7 @@
 // The public types of the doctor: what it finds during a fit, and what it measures on request.
 
-import type { FitOptions } from './training.js';
-import type { ModelSpec } from './model.js';
+import type { EarlyStopping, Optimizer } from './optimization.js';
+import type { ModelSpec } from './spec.js';
 
 /** What the losses of a `fit` can show. */
 export type Symptom = 'diverged' | 'flatLoss' | 'oscillation' | 'overfitting';
@@ -21,7 +21,7 @@ export type FindingCode =
 export interface Advice {
   text: string;
   /** To spread over the options of `fit`. */
-  options?: Pick<FitOptions, 'optimizer' | 'earlyStopping'>;
+  options?: { optimizer?: Optimizer; earlyStopping?: EarlyStopping };
   /** A whole spec, to make a new model from. */
   spec?: ModelSpec;
 }

@@ -1,5 +1,6 @@
 // The public types. Specs and options are plain JSON, and the core checks them when they are used.
 
+import type { Backend, BackendTiming, Precision } from './backend.js';
 import type {
   ByName,
   DataStream,
@@ -11,7 +12,7 @@ import type {
 } from './data.js';
 import type * as doctor from './doctor.js';
 import type { Given } from './given.js';
-import type { Loss } from './losses.js';
+import type { Preprocessing } from './preprocessing.js';
 import type { Profile } from './profile.js';
 import type {
   DetailedMetrics,
@@ -23,7 +24,7 @@ import type {
   Progress,
   Summary,
 } from './results.js';
-import type { Layer } from './spec.js';
+import type { ModelSpec } from './spec.js';
 import type {
   EvaluateOptions,
   FitOptions,
@@ -35,39 +36,10 @@ import type {
   LearningRateOptions,
 } from './training.js';
 
+export type * from './backend.js';
 export type * from './data.js';
-
-/** A network, as plain JSON. */
-export interface ModelSpec {
-  /** The shape of one example, channels last. */
-  input: number[];
-  layers: Layer[];
-  loss: Loss;
-}
-
-/** Where a model runs. */
-export type Backend = 'wasm' | 'webgl1' | 'webgl2' | 'webgpu';
-
-/** How a GPU stores the activations and gradients that feed products. Weights and all arithmetic are float32. */
-export type Precision = 'float32' | 'float16';
-
-/** What `'auto'` saw of one back end. It has `msPerStep` if it was timed, and otherwise `obstacle`. */
-export interface BackendTiming {
-  backend: Backend;
-  /** The driver or engine, if it was opened. */
-  device?: string;
-  /** The best pace of this model's training step. */
-  msPerStep?: number;
-  /** Why it was not timed, for people to read. */
-  obstacle?: string;
-}
-
-/** How raw data becomes a model's input: plain JSON of at most 8 MiB, which the model keeps and never reads. */
-export interface Preprocessing {
-  /** Of this object's own format, from 1. */
-  version: number;
-  [name: string]: unknown;
-}
+export type * from './preprocessing.js';
+export type { ModelSpec } from './spec.js';
 
 /** Options of `save`. */
 export interface SaveOptions {

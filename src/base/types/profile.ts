@@ -1,6 +1,6 @@
 // What `model.profile` reports. Every figure is for one training step, unless it says otherwise.
 
-import type { Backend } from './model.js';
+import type { Backend } from './backend.js';
 
 /** The parts of a step. `upload` and `readBack` happen once for a run of steps, and each step has its share. */
 export type ProfileStage = 'upload' | 'forward' | 'backward' | 'update' | 'readBack';

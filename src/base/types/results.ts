@@ -2,7 +2,7 @@
 
 import type { FloatTensor } from './data.js';
 import type { Finding } from './doctor.js';
-import type { Backend } from './model.js';
+import type { Backend } from './backend.js';
 
 /** How well a model does on some data. */
 export interface Metrics {

@@ -20,3 +20,11 @@ export type SpecOutputs = { loss: Loss; outputs?: never } | { outputs: Record<st
 
 /** Any network, as plain JSON. A `ModelSpec` is the form with `input` and `loss`. */
 export type GraphSpec = SpecInputs & { layers: Layer[] } & SpecOutputs;
+
+/** A network, as plain JSON. */
+export interface ModelSpec {
+  /** The shape of one example, channels last. */
+  input: number[];
+  layers: Layer[];
+  loss: Loss;
+}
