@@ -62,7 +62,8 @@ Value rewriteScanEdge(Graph& prepared, Node node, const Target& target) {
     // The scan overwrites its first state, so each has a copy of its own.
     last = prepared.add({.op = kStore, .inputs = {last.id}, .shape = node.shape, .ints = node.ints});
   } else {
-    last = computedIn(node.scan, target.backend == Backend::wasm ? (last + kFlush) - kFlush : last);
+    last = computedIn(node.scan,
+                      target.backend == Backend::wasm && node.scan.isGradient ? (last + kFlush) - kFlush : last);
   }
   node.inputs.back() = last.id;
   return prepared.add(std::move(node));

@@ -113,15 +113,13 @@ Holding ExampleFlow::judgeApart(const Node& node) const {
 
 Value ExampleFlow::terms(Value sum) {
   require(holding(sum) == Holding::summed, "only a sum has terms");
-  // Of every sum, since a scan's state needs the nodes after it. What is not used is never compiled.
-  for (int id = sizeOf(terms_); id < sizeOf(holdings_); ++id) {
-    Value terms;
-    if (holdings_[id] == Holding::summed) {
-      const Node node = (*graph_)[NodeId{id}];
-      const bool isFirst = std::ranges::none_of(node.inputs, [&](NodeId input) { return !!terms_[indexOf(input)]; });
-      terms = isFirst && node.op != Op::scanState ? splitSum(node) : followTerms(node);
-    }
-    terms_.push_back(terms);
+  const std::vector<bool> isNeeded = graph_->live({sum.id});
+  terms_.resize(isNeeded.size());
+  for (int id = 0; id < sizeOf(isNeeded); ++id) {
+    if (!isNeeded[id] || holdings_[id] != Holding::summed || terms_[id]) continue;
+    const Node node = (*graph_)[NodeId{id}];
+    const bool isFirst = std::ranges::none_of(node.inputs, [&](NodeId input) { return !!terms_[indexOf(input)]; });
+    terms_[id] = isFirst && node.op != Op::scanState ? splitSum(node) : followTerms(node);
   }
   return terms_[indexOf(sum.id)];
 }

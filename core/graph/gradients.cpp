@@ -247,7 +247,7 @@ class BackwardPass {
     totals_[indexOf(scalar.id)].add(constant(graph_, 1, scalar.shape()));
     for (const std::vector<NodeId>& block : std::views::reverse(blocks)) {
       const Scan forward = graph_[block[0]].scan;
-      const Scan backward = beginScan(graph_, forward.steps, !forward.reversed);
+      const Scan backward = forward ? Scan{graph_.newScanId(), forward.steps, !forward.reversed, true} : Scan{};
       for (const NodeId id : std::views::reverse(block)) visit({&graph_, id}, backward);
     }
   }

@@ -98,6 +98,8 @@ struct Scan {
   int id = 0;
   int steps = 1;
   bool reversed = false;
+  /// Whether it is the backward pass of another.
+  bool isGradient = false;
 
   explicit operator bool() const { return id != 0; }
   auto operator<=>(const Scan&) const = default;
