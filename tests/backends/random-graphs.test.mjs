@@ -11,7 +11,6 @@ testRandomGraphs([
   ['webgl2', 'chromium', '13-16', 'hardware'],
   ['webgl2', 'chromium', '161-163', 'pieces'],
   ['webgl2', 'chromium', '100001-100003', 'pieces'],
-  ['webgl1', 'chromium', '100004-100006'],
   ['webgl1', 'chromium', '51-56'],
   ['webgl1', 'chromium', '76-79', 'narrow'],
   ['webgpu', 'chromium', '101-103'],

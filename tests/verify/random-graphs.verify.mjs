@@ -19,5 +19,11 @@ testRandomGraphs([
   ['webgl2', 'chromium', '8001-8050', 'pieces'],
   ['webgl1', 'chromium', '8051-8100', 'pieces'],
   ['webgpu', 'node', '8101-8150', 'pieces'],
+  ['wasm', 'node', '101001-101500'],
+  ['webgl2', 'chromium', '102001-102040', 'hardware'],
+  ['webgl1', 'chromium', '102041-102080', 'narrow'],
+  ['webgl1', 'chromium', '102081-102100', 'pieces'],
+  ['webgpu', 'node', '102101-102140', 'narrow'],
+  ['webgpu', 'node', '102141-102160', 'pieces'],
   ['webgpu', 'firefox', '7401-7500'],
 ]);
