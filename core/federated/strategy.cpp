@@ -19,15 +19,32 @@ double correctedRate(const ServerStrategy& adam, int round) {
 
 void ServerStrategy::declare(Fields& f) {
   f.place = {"task.strategy", "invalidOption"};
+  f.title("Strategy", "How updates become the next weights.");
   f.tag("type", type, std::array{"fedAvg", "fedProx", "fedAdam", "trimmedMean"});
-  if (type == Type::fedProx) f.add("mu", mu).range(Range::nonNegative());
-  if (type == Type::fedAdam) {
-    f.add("learningRate", learningRate).range(Range::positive());
-    f.add("beta1", beta1).range(Range::fraction());
-    f.add("beta2", beta2).range(Range::fraction());
-    f.add("epsilon", epsilon).range(Range::positive());
+  switch (type) {
+    case Type::fedAvg:
+      f.title("FedAvg", "The mean of the updates, weighted by examples (McMahan et al. 2017).");
+      break;
+    case Type::fedProx:
+      f.title("FedProx", "FedAvg, with local training drawn towards the round's weights (Li et al. 2020).");
+      f.add("mu", mu).range(Range::nonNegative()).help("The strength of the pull.");
+      break;
+    case Type::fedAdam:
+      f.title("FedAdam",
+              "Adam on the coordinator, with the weighted mean of the updates as its direction (Reddi et al. 2021).");
+      f.add("learningRate", learningRate).range(Range::positive()).help("The coordinator's rate, Flower's `eta`.");
+      f.add("beta1", beta1).range(Range::fraction()).help("How much of the mean update a round keeps.");
+      f.add("beta2", beta2).range(Range::fraction()).help("How much of the mean square a round keeps.");
+      f.add("epsilon", epsilon).range(Range::positive()).help("Flower's `tau`.");
+      break;
+    case Type::trimmedMean:
+      f.title("TrimmedMean",
+              "For each parameter, the plain mean of the updates less the highest and the lowest (Yin et al. 2018).");
+      f.add("trim", trim)
+          .range({0, 0.5, Range::Kind::belowMax})
+          .help("The share of the updates that is cut from each end, rounded down.");
+      break;
   }
-  if (type == Type::trimmedMean) f.add("trim", trim).range({0, 0.5, Range::Kind::belowMax});
 }
 
 Result<SharedWeights> applyRound(const ServerStrategy& strategy, SharedWeights weights,

@@ -43,19 +43,24 @@ Result<> checkCanBeSecure(const Place& place, const Task& task) {
 }  // namespace
 
 void LocalTraining::declare(Fields& f) {
+  f.title("LocalTraining", "How a participant trains in one round. What is left out is chosen to suit the data.");
   f.placeAt("task.fit");
-  f.add("epochs", epochs).range(1, 10'000);
-  f.add("batchSize", batchSize).range(1, kMaxExamples);
-  f.add("optimizer", optimizer).typeScript("Optimizer");
+  f.add("epochs", epochs).range(1, 10'000).help("Passes over the participant's examples.");
+  f.add("batchSize", batchSize).range(1, kMaxExamples).help("The examples in one step.");
+  f.add("optimizer", optimizer).typeScript("Optimizer").help("It starts afresh in each round.");
 }
 
 Result<> LocalTraining::check(const Place& place) const { return checkIsObject(place, "optimizer", optimizer); }
 
 void TaskPrivacy::declare(Fields& f) {
+  f.title("TaskPrivacy", "Differential privacy for each row, over the whole federation.");
   f.placeAt("task.privacy");
-  f.add("epsilon", epsilon).range(Range::positive()).required();
-  f.add("delta", delta).range(Range::fraction()).required();
-  f.add("clipNorm", clipNorm).range(Range::positive());
+  f.add("epsilon", epsilon).range(Range::positive()).required().help("The most that all the rounds may spend.");
+  f.add("delta", delta)
+      .range(Range::fraction())
+      .required()
+      .help("Above 0, and below one over a participant's number of examples.");
+  f.add("clipNorm", clipNorm).range(Range::positive()).help("The largest L2 norm of one example's gradient.");
 }
 
 Result<> TaskPrivacy::check(const Place& place) const {
@@ -64,26 +69,39 @@ Result<> TaskPrivacy::check(const Place& place) const {
 }
 
 void Task::declare(Fields& f) {
-  f.add("title", title).length(0, 200);
-  f.add("description", description).length(0, 4000);
-  f.add("data", data);
-  f.add("spec", spec).typeScript("ModelSpec");
-  f.add("seed", seed);
-  f.add("rounds", rounds).range(1, kMaxRounds).required();
-  f.add("fit", fit);
-  f.add("strategy", strategy);
-  f.add("perRound", perRound).range(1, kMaxParticipants);
+  f.title("Task", "What a federation trains, and how. It is plain JSON, and is what a participant agrees to.");
+  f.add("title", title).length(1, 200).required().help("A few words for participants to read.");
+  f.add("description", description).length(0, 4000).help("More for them to read.");
+  f.add("data", data).required().help("What each participant's data must be.");
+  f.add("spec", spec).typeScript("ModelSpec").help("The network. Default: one that suits the data.");
+  f.add("seed", seed).range(0).help("Fixes the first weights and who is chosen for each round.");
+  f.add("rounds", rounds).range(1, kMaxRounds).required().help("How many rounds to train.");
+  f.add("fit", fit).help("How a participant trains in one round.");
+  f.add("strategy", strategy).help("How updates become the next weights. Default: FedAvg.");
+  f.add("perRound", perRound)
+      .range(1, kMaxParticipants)
+      .help("How many participants are chosen for a round. Default: all who are there, and with `secure` at most 255.");
   const bool isPlain = f.input != nullptr && (*f.input)["secure"].isBoolean() && !(*f.input)["secure"].boolean();
-  f.add("quorum", quorum).range(1, kMaxParticipants).byDefault(isPlain ? 2 : kLeastSecureQuorum);
-  f.add("deadline", deadline).range({0, kDay, Range::Kind::aboveMin});
-  f.add("maxExamples", maxExamples).range(1, kMaxExamples);
-  f.add("secure", secure);
-  f.add("privacy", privacy);
+  f.add("quorum", quorum)
+      .range(1, kMaxParticipants)
+      .byDefault(isPlain ? 2 : kLeastSecureQuorum)
+      .help("The fewest updates that make a round. Default: 3, the fewest that `secure` takes, or without it 2.");
+  f.add("deadline", deadline)
+      .range({0, kDay, Range::Kind::aboveMin})
+      .help("The seconds that a round waits for its updates.");
+  f.add("maxExamples", maxExamples)
+      .range(1, kMaxExamples)
+      .help("No participant counts for more examples than this, and a greater claim is refused.");
+  f.add("secure", secure)
+      .help(
+          "Whether updates, statistics and scores are masked, so that the coordinator learns only their sums. A masked "
+          "update can be checked for its form only, not for its values or its weight, and the trimmed mean is refused. "
+          "With `false` the coordinator reads each update, and in a round of two each participant can work out the "
+          "other's. Default: true, but false in `simulate`.");
+  f.add("privacy", privacy).help("Has every participant train with DP-SGD.");
 }
 
 Result<> Task::check(const Place& place) const {
-  if (title.empty()) return place.refuse("title is missing; give a few words for participants to read");
-  if (data.isNull()) return place.refuse("data is missing; give an object");
   HG_TRY(checkIsObject(place, "data", data));
   HG_TRY(checkIsObject(place, "spec", spec));
   if (secure) HG_TRY(checkCanBeSecure(place, *this));

@@ -6,7 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "base/options.h"
+#include "base/range.h"
+#include "base/suggest.h"
 
 namespace hg::safetensors {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/options.h"
+#include "base/suggest.h"
 
 namespace hg {
 

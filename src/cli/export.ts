@@ -1,15 +1,14 @@
 // `homegrad export`: writes a saved model as an ONNX file.
 
 import type { TablePreprocessing } from '../data/index.js';
-import { exportOnnx, type Model, type OnnxOptions } from '../index.js';
+import { exportOnnx, type Model } from '../index.js';
 import { defineCommand, type Flag } from './command.js';
 import { at, usageError } from './failure.js';
-import { optional, textFlag } from './flags.js';
+import { optionFlag, optional, textFlag } from './flags.js';
+import { optionFlag } from './flags.js';
 import { withModelFile } from './model-file.js';
 import { type Format, prepareOutputFile, readPart } from './output-file.js';
 import { print } from './terminal.js';
-
-const INPUTS = ['float32', 'uint8', 'int32'] as const;
 
 const ONNX: Format = {
   name: 'an ONNX file that homegrad wrote',
@@ -24,27 +23,11 @@ const onnxFlag: Flag<string | undefined> = {
   value: { placeholder: 'FILE', expected: 'a file name', read: (text) => text },
 };
 
-const inputFlag: Flag<OnnxOptions['input']> = {
-  help: 'float32, uint8 for pixels from 0 to 255, or int32 (default: int32 for token ids, else float32)',
-  fallback: undefined,
-  value: {
-    placeholder: 'TYPE',
-    expected: `one of ${INPUTS.join(', ')}`,
-    read: (text) => INPUTS.find((type) => type === text),
-  },
-};
-
-function describeInputs({ spec, preprocessing }: Model, { input, from, layer, lengths }: OnnxOptions): string {
-  if (from !== undefined) return `the output of ${JSON.stringify(from)}`;
-  const quoted = (names: string[]): string => names.map((name) => JSON.stringify(name)).join(', ');
-  if (preprocessing?.kind === 'table' && !input && !layer && !lengths) {
-    return `the columns ${quoted((preprocessing as TablePreprocessing).inputs.map(({ name }) => name))}`;
-  }
-  const { input: shape, inputs = {} } = spec as { input?: number[]; inputs?: object };
-  if (!shape)
-    return layer ? `the inputs that ${JSON.stringify(layer)} needs` : `the inputs ${quoted(Object.keys(inputs))}`;
-  return `inputs of shape [batch, ${shape.join(', ')}]`;
-}
+const inputFlag = optionFlag(
+  'OnnxOptions.input',
+  'float32, uint8 for pixels from 0 to 255, or int32 (default: int32 for token ids, else float32)',
+  'TYPE',
+);
 
 export const exportCommand = defineCommand({
   name: 'export',

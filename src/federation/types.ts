@@ -1,92 +1,11 @@
 // The public types of a federation: its task, and what its organiser and its participants see and do.
 
 import type { DataModel, DataWarning } from '../data/index.js';
-import type { Backend, ModelOptions, ModelSpec, Optimizer } from '../index.js';
-import type { Disclosure, RoundScore, Site, SiteData, SiteOptions, TaskData } from './sites/types.js';
+import type { Backend, ModelOptions } from '../index.js';
+import type { Disclosure, RoundScore, Site, SiteData, SiteOptions } from './sites/types.js';
+import type { FedAdam, FedAvg, FedProx, LocalTraining, Task, TaskPrivacy, TrimmedMean } from './task-types.js';
 
-/** The mean of the updates, weighted by examples (McMahan et al. 2017). */
-export interface FedAvg {
-  type: 'fedAvg';
-}
-
-/** FedAvg, with local training drawn towards the round's weights (Li et al. 2020). */
-export interface FedProx {
-  type: 'fedProx';
-  /** The strength of the pull. Default: 0.01. */
-  mu?: number;
-}
-
-/** Adam on the coordinator, with the weighted mean of the updates as its direction (Reddi et al. 2021). */
-export interface FedAdam {
-  type: 'fedAdam';
-  /** The coordinator's rate, Flower's `eta`. Default: 0.01. */
-  learningRate?: number;
-  /** Default: 0.9. */
-  beta1?: number;
-  /** Default: 0.99. */
-  beta2?: number;
-  /** Flower's `tau`. Default: 0.001. */
-  epsilon?: number;
-}
-
-/** For each parameter, the plain mean of the updates less the highest and the lowest (Yin et al. 2018). */
-export interface TrimmedMean {
-  type: 'trimmedMean';
-  /** The share of the updates that is cut from each end, rounded down. Below 0.5. Default: 0.2. */
-  trim?: number;
-}
-
-/** How updates become the next weights. */
-export type Strategy = FedAvg | FedProx | FedAdam | TrimmedMean;
-
-/** How a participant trains in one round. What is left out is chosen to suit the data. */
-export interface LocalTraining {
-  epochs?: number;
-  batchSize?: number;
-  /** It starts afresh in each round. */
-  optimizer?: Optimizer;
-}
-
-/** Differential privacy for each row, over the whole federation. */
-export interface TaskPrivacy {
-  epsilon: number;
-  delta: number;
-  /** The largest L2 norm of one example's gradient. Default: 1. */
-  clipNorm?: number;
-}
-
-/** What a federation trains, and how. It is plain JSON, and is what a participant agrees to. */
-export interface Task {
-  title: string;
-  description?: string;
-  /** What each participant's data must be. */
-  data: TaskData;
-  /** Default: a network that suits the data. */
-  spec?: ModelSpec;
-  /** Fixes the first weights and who is chosen for each round. Default: 0. */
-  seed?: number;
-  rounds: number;
-  fit?: LocalTraining;
-  /** Default: FedAvg. */
-  strategy?: Strategy;
-  /** How many participants are chosen for a round. Default: all who are there, and with `secure` at most 255. */
-  perRound?: number;
-  /** The fewest updates that make a round. Default: 3, the fewest that `secure` takes, or without it 2. */
-  quorum?: number;
-  /** The seconds that a round waits for its updates. Default: 60. */
-  deadline?: number;
-  /** No participant counts for more examples than this, and a greater claim is refused. Default: 1,000,000. */
-  maxExamples?: number;
-  /**
-   * Whether updates, statistics and scores are masked, so that the coordinator learns only their sums. A masked update
-   * can be checked for its form only, not for its values or its weight, and the trimmed mean is refused.
-   * With `false` the coordinator reads each update, and in a round of two each participant can work out the other's.
-   * Default: true, but false in `simulate`.
-   */
-  secure?: boolean;
-  /** Has every participant train with DP-SGD. Default: none. */
-  privacy?: TaskPrivacy;
-}
+export type * from './task-types.js';
 
 /** A task that has been checked, with its defaults filled in. */
 export interface CheckedTask extends Task {

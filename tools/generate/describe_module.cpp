@@ -3,6 +3,7 @@
 
 #include "base/describe.h"
 #include "subjects/commands.h"
+#include "subjects/data.h"
 #include "subjects/exchange.h"
 #include "subjects/layers.h"
 #include "subjects/training.h"
@@ -14,6 +15,7 @@ extern "C" [[clang::export_name("describe")]] const char* hgDescribe() {
   hg::schema::Describer describer;
   hg::Json subjects = hg::Json::object();
   subjects.set("commands", hg::subjects::commands(describer));
+  subjects.set("data", hg::subjects::data(describer));
   subjects.set("exchange", hg::subjects::exchange(describer));
   subjects.set("layers", hg::subjects::layers(describer));
   subjects.set("training", hg::subjects::training(describer));

@@ -91,11 +91,16 @@ int uprightCell(const Resizing& resizing, int column, int row) {
 }  // namespace
 
 void Rule::declare(Fields& f) {
+  f.title("ResizeRule",
+          "How an image of any size becomes a model's input. It is stored in models, so its meaning never changes.");
   f.place = {"the resize rule", "invalidOption"};
-  f.add("width", width).range(1, kMaxResultSide).required();
-  f.add("height", height).range(1, kMaxResultSide).required();
-  f.add("fit", fit).oneOf({"cover", "contain", "stretch"}).required();
-  f.add("channels", channels).range(1, 3);
+  f.add("width", width).range(1, kMaxResultSide).required().help("Of the result, in pixels.");
+  f.add("height", height).range(1, kMaxResultSide).required().help("Of the result, in pixels.");
+  f.add("fit", fit)
+      .oneOf({"cover", "contain", "stretch"})
+      .required()
+      .help("`'cover'` crops the middle, `'contain'` adds black bars, and `'stretch'` changes the proportions.");
+  f.add("channels", channels).range(1, 3).typeScript("1 | 3").help("1 for grey, or 3 for red, green and blue.");
 }
 
 Result<> Rule::check(const Place& place) const {

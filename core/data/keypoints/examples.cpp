@@ -1,33 +1,35 @@
 #include "data/keypoints/examples.h"
 
-#include <optional>
-
 #include "base/random.h"
 #include "base/shape.h"
 #include "data/keypoints/heat_maps.h"
 
 namespace hg::keypoints {
-namespace {
 
-struct KeypointOptions {
-  KeypointSettings settings{.variety = {.degrees = 15, .zoom = 0.2, .shift = 0.15, .light = 0.3}};
-  std::optional<std::string> split;
-  std::optional<bool> mirror;
-
-  void declare(Fields& f) {
-    f.add("size", settings.size).range(48, 160);
-    f.add("split", split).oneOf({"random", "time"});
-    f.add("test", settings.test).range(Range::fraction());
-    f.add("seed", settings.seed);
-    f.add("rotate", settings.variety.degrees).range(0, 180);
-    f.add("zoom", settings.variety.zoom).range(0, 1);
-    f.add("shift", settings.variety.shift).range(0, 0.5);
-    f.add("light", settings.variety.light).range(0, 1);
-    f.add("mirror", mirror);
-  }
-};
-
-}  // namespace
+void KeypointOptions::declare(Fields& f) {
+  Variety& variety = settings.variety;
+  f.title("PrepareKeypointsOptions", "Options of `prepareKeypoints`.");
+  f.add("size", settings.size).range(48, 160).help("The longer side of the network's input: a multiple of 16.");
+  f.add("split", split)
+      .oneOf({"random", "time"})
+      .help(
+          "`'time'` holds out the last images, which suits frames of a video. Default: that if they look like one, or "
+          "else `'random'`.");
+  f.add("test", settings.test)
+      .range(Range::fraction())
+      .help("The share of the images to hold out. With 0, the score is on the training images.");
+  f.add("seed", settings.seed).range(0).help("Fixes the split and the augmentation.");
+  f.add("rotate", variety.degrees).range(0, 180).help("The most degrees that an example is turned.");
+  f.add("zoom", variety.zoom).range(0, 1).help("An example is scaled up or down by at most 1 + this.");
+  f.add("shift", variety.shift).range(0, 0.5).help("The most that an example is moved, as a share of the image.");
+  f.add("light", variety.light).range(0, 1).help("The most that brightness and contrast change, as a share.");
+  f.add("mirror", mirror)
+      .help(
+          "Whether half of the examples are mirrored, with left and right joints swapped. Default: if such pairs "
+          "exist.");
+  f.host("signal", "AbortSignal").help("Aborting rejects the call with the code `aborted`.");
+  f.host("onProgress", "(progress: { done: number; total: number }) => void").help("Called now and then.");
+}
 
 void KeypointSettings::declare(Fields& f) {
   f.add("size", size);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,14 @@ struct KeypointSettings {
   double test = 0.2;
   uint64_t seed = 0;
   Variety variety;
+  void declare(Fields& f);
+};
+
+/// The options as they are given.
+struct KeypointOptions {
+  KeypointSettings settings{.variety = {.degrees = 15, .zoom = 0.2, .shift = 0.15, .light = 0.3}};
+  std::optional<std::string> split;
+  std::optional<bool> mirror;
   void declare(Fields& f);
 };
 

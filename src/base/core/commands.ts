@@ -267,6 +267,98 @@ export interface VoteCounts {
   spreads: number[];
 }
 
+/** How a participant trains in one round. What is left out is chosen to suit the data. */
+export interface LocalTraining {
+  /** Passes over the participant's examples. */
+  epochs?: number;
+  /** The examples in one step. */
+  batchSize?: number;
+  /** It starts afresh in each round. */
+  optimizer?: Optimizer;
+}
+
+/** The mean of the updates, weighted by examples (McMahan et al. 2017). */
+export interface FedAvg {
+  type: 'fedAvg';
+}
+
+/** FedAvg, with local training drawn towards the round's weights (Li et al. 2020). */
+export interface FedProx {
+  type: 'fedProx';
+  /** The strength of the pull. */
+  mu: number;
+}
+
+/** Adam on the coordinator, with the weighted mean of the updates as its direction (Reddi et al. 2021). */
+export interface FedAdam {
+  type: 'fedAdam';
+  /** The coordinator's rate, Flower's `eta`. */
+  learningRate: number;
+  /** How much of the mean update a round keeps. */
+  beta1: number;
+  /** How much of the mean square a round keeps. */
+  beta2: number;
+  /** Flower's `tau`. */
+  epsilon: number;
+}
+
+/** For each parameter, the plain mean of the updates less the highest and the lowest (Yin et al. 2018). */
+export interface TrimmedMean {
+  type: 'trimmedMean';
+  /** The share of the updates that is cut from each end, rounded down. */
+  trim: number;
+}
+
+/** How updates become the next weights. */
+export type Strategy = FedAvg | FedProx | FedAdam | TrimmedMean;
+
+/** Differential privacy for each row, over the whole federation. */
+export interface TaskPrivacy {
+  /** The most that all the rounds may spend. */
+  epsilon: number;
+  /** Above 0, and below one over a participant's number of examples. */
+  delta: number;
+  /** The largest L2 norm of one example's gradient. */
+  clipNorm: number;
+}
+
+/** What a federation trains, and how. It is plain JSON, and is what a participant agrees to. */
+export interface Task {
+  /** A few words for participants to read. */
+  title: string;
+  /** More for them to read. */
+  description?: string;
+  /** What each participant's data must be. */
+  data: unknown;
+  /** The network. */
+  spec?: ModelSpec;
+  /** Fixes the first weights and who is chosen for each round. */
+  seed: number;
+  /** How many rounds to train. */
+  rounds: number;
+  /** How a participant trains in one round. */
+  fit: LocalTraining;
+  /** How updates become the next weights. */
+  strategy: Strategy;
+  /** How many participants are chosen for a round. */
+  perRound?: number;
+  /** The fewest updates that make a round. */
+  quorum: number;
+  /** The seconds that a round waits for its updates. */
+  deadline: number;
+  /** No participant counts for more examples than this, and a greater claim is refused. */
+  maxExamples: number;
+  /**
+   * Whether updates, statistics and scores are masked, so that the coordinator learns only their sums. A masked
+   * update can be checked for its form only, not for its values or its weight, and the trimmed mean is refused.
+   * With `false` the coordinator reads each update, and in a round of two each participant can work out the
+   * other's.
+   */
+  secure: boolean;
+  /** Has every participant train with DP-SGD. */
+  privacy?: TaskPrivacy;
+}
+
 /** What the compiler must know about a device. A limit that is left out takes the compiler's default. */
 export interface Target {
   backend: 'wasm' | 'webgl1' | 'webgl2' | 'webgpu';
@@ -292,6 +384,18 @@ export interface Target {
   exp2?: boolean;
   /** The same for log. Default: false. */
   log2?: boolean;
+}
+
+/** How an image of any size becomes a model's input. It is stored in models, so its meaning never changes. */
+export interface ResizeRule {
+  /** Of the result, in pixels. */
+  width: number;
+  /** Of the result, in pixels. */
+  height: number;
+  /** `'cover'` crops the middle, `'contain'` adds black bars, and `'stretch'` changes the proportions. */
+  fit: 'cover' | 'contain' | 'stretch';
+  /** 1 for grey, or 3 for red, green and blue. Default: 3. */
+  channels?: 1 | 3;
 }
 
 interface TrainingCommands {
@@ -715,18 +819,7 @@ interface DataCommands {
     reply: { patch: Uint8Array<ArrayBuffer>; patchOffset: number; format: string; orientation: number };
   };
   placeImage: {
-    request: {
-      rule: {
-        width: number;
-        height: number;
-        fit: 'cover' | 'contain' | 'stretch';
-        /** Default: 3. */
-        channels?: number;
-      };
-      width: number;
-      height: number;
-      orientation: number;
-    };
+    request: { rule: ResizeRule; width: number; height: number; orientation: number };
     reply: {
       width: number;
       height: number;
@@ -734,30 +827,12 @@ interface DataCommands {
     };
   };
   narrowRows: {
-    request: {
-      rule: {
-        width: number;
-        height: number;
-        fit: 'cover' | 'contain' | 'stretch';
-        /** Default: 3. */
-        channels?: number;
-      };
-      width: number;
-      height: number;
-      orientation: number;
-      rows: ArrayBufferView;
-    };
+    request: { rule: ResizeRule; width: number; height: number; orientation: number; rows: ArrayBufferView };
     reply: Uint8Array<ArrayBuffer>;
   };
   finishResizing: {
     request: {
-      rule: {
-        width: number;
-        height: number;
-        fit: 'cover' | 'contain' | 'stretch';
-        /** Default: 3. */
-        channels?: number;
-      };
+      rule: ResizeRule;
       width: number;
       height: number;
       orientation: number;
@@ -1065,29 +1140,7 @@ interface FederationCommands {
     request: { sketch: Float64Array; quantity: number; range: readonly [number, number] };
     reply: { fit: 'fits' | 'outside' | 'tiny' };
   };
-  checkTask: {
-    request: unknown;
-    reply: {
-      title: string;
-      description?: string;
-      data: unknown;
-      spec?: ModelSpec;
-      seed: number;
-      rounds: number;
-      fit: { epochs?: number; batchSize?: number; optimizer?: Optimizer };
-      strategy:
-        | { type: 'fedAvg' }
-        | { type: 'fedProx'; mu: number }
-        | { type: 'fedAdam'; learningRate: number; beta1: number; beta2: number; epsilon: number }
-        | { type: 'trimmedMean'; trim: number };
-      perRound?: number;
-      quorum: number;
-      deadline: number;
-      maxExamples: number;
-      secure: boolean;
-      privacy?: { epsilon: number; delta: number; clipNorm: number };
-    };
-  };
+  checkTask: { request: unknown; reply: Task };
   drawMembers: {
     request: { candidates: readonly number[]; count: number; seed: number; round: number; attempt: number };
     reply: number[];
@@ -1107,23 +1160,23 @@ interface FederationCommands {
         | { type: 'fedAvg' }
         | {
             type: 'fedProx';
-            /** Default: 0.01. */
+            /** The strength of the pull. Default: 0.01. */
             mu?: number;
           }
         | {
             type: 'fedAdam';
-            /** Default: 0.01. */
+            /** The coordinator's rate, Flower's `eta`. Default: 0.01. */
             learningRate?: number;
-            /** Default: 0.9. */
+            /** How much of the mean update a round keeps. Default: 0.9. */
             beta1?: number;
-            /** Default: 0.99. */
+            /** How much of the mean square a round keeps. Default: 0.99. */
             beta2?: number;
-            /** Default: 0.001. */
+            /** Flower's `tau`. Default: 0.001. */
             epsilon?: number;
           }
         | {
             type: 'trimmedMean';
-            /** Default: 0.2. */
+            /** The share of the updates that is cut from each end, rounded down. Default: 0.2. */
             trim?: number;
           };
       values: Float32Array<ArrayBuffer>;

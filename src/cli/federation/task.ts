@@ -3,13 +3,14 @@
 import type { Strategy, Task } from '../../federation/index.js';
 import type { Flag } from '../command.js';
 import { Failure, usageError } from '../failure.js';
-import { integerFlag, optional, positiveFlag, textFlag } from '../flags.js';
+import { flagRules } from '../flag-rules.js';
+import { optionFlag, optional, positiveFlag, textFlag } from '../flags.js';
 import { readJsonFile } from '../json-file.js';
 import { ignoreFlag, targetFlag, taskFlag } from '../kinds/shared-flags.js';
 import { readSchemaFile } from '../schema.js';
 import { SAMPLE_TASK } from './sample.js';
 
-const STRATEGIES: readonly Strategy['type'][] = ['fedAvg', 'fedProx', 'fedAdam', 'trimmedMean'];
+const STRATEGIES = flagRules['Strategy.type'].choices;
 const [DEFAULT_ROUNDS, DEFAULT_DELTA, LONGEST_TITLE] = [20, 1e-5, 50];
 
 const strategyFlag: Flag<Strategy['type'] | undefined> = {
@@ -27,16 +28,16 @@ export const taskFlags = {
   task: taskFlag,
   ignore: ignoreFlag,
   schema: optional(textFlag('FILE', 'declares the columns with their ranges and levels, as privacy needs', '')),
-  title: optional(textFlag('TEXT', 'what participants see first', '')),
-  rounds: optional(integerFlag(`how many rounds to train (default: ${DEFAULT_ROUNDS})`, DEFAULT_ROUNDS, 1)),
-  epochs: optional(integerFlag("passes over a participant's data in a round (default: to suit the data)", 1, 1)),
+  title: optionFlag('Task.title', 'what participants see first'),
+  rounds: optionFlag('Task.rounds', `how many rounds to train (default: ${DEFAULT_ROUNDS})`),
+  epochs: optionFlag('Task.fit.epochs', "passes over a participant's data in a round (default: to suit the data)"),
   strategy: strategyFlag,
-  'per-round': optional(integerFlag('participants chosen for a round (default: all)', 1, 1)),
-  quorum: optional(integerFlag('the fewest updates that make a round (default: 3, or 2 with --plain)', 3, 1)),
-  deadline: optional(positiveFlag('the seconds that a round waits for its updates (default: 60)', 60)),
+  'per-round': optionFlag('Task.perRound', 'participants chosen for a round (default: all)'),
+  quorum: optionFlag('Task.quorum', 'the fewest updates that make a round (default: 3, or 2 with --plain)'),
+  deadline: optionFlag('Task.deadline', 'the seconds that a round waits for its updates'),
   secure: { help: 'secure aggregation, which is the default: the coordinator learns only sums', fallback: false },
   plain: { help: "no secure aggregation: the coordinator reads each participant's update", fallback: false },
-  epsilon: optional(positiveFlag('differential privacy for each row, over all the rounds', 3)),
+  epsilon: optionFlag('Task.privacy.epsilon', 'differential privacy for each row, over all the rounds'),
   delta: optional(positiveFlag(`the delta of --epsilon (default: ${DEFAULT_DELTA})`, DEFAULT_DELTA)),
 };
 

@@ -12,17 +12,7 @@ export interface RgbaImage {
 /** A file's contents, pixels, or whatever a canvas can draw: an `ImageBitmap`, a canvas, an image, a video or its frame. */
 export type ImageSource = FileSource | RgbaImage | CanvasImageSource;
 
-/** How an image of any size becomes a model's input. It is stored in models, so its meaning never changes. */
-export interface ResizeRule {
-  /** From 1 to 1,024. */
-  width: number;
-  /** From 1 to 1,024. */
-  height: number;
-  /** `'cover'` crops the middle, `'contain'` adds black bars, and `'stretch'` changes the proportions. */
-  fit: 'cover' | 'contain' | 'stretch';
-  /** Grey, or red, green and blue. Default: 3. */
-  channels?: 1 | 3;
-}
+export type { ResizeRule } from './resize-rule.js';
 
 /** Where the image went: its point `x` is at `x * scaleX + offsetX`. Pixel `i` spans `i` to `i + 1`. */
 export interface Placement {

@@ -55,27 +55,7 @@ export interface KeypointData {
   warnings: DataWarning[];
 }
 
-/** Options of `prepareKeypoints`. */
-export interface PrepareKeypointsOptions extends WorkOptions {
-  /** The longer side of the network's input: a multiple of 16 from 48 to 160. Default: 80. */
-  size?: number;
-  /** The share of the images to hold out. With 0, the score is on the training images. Default: 0.2. */
-  test?: number;
-  /** `'time'` holds out the last images, which suits frames of a video. Default: that if they look like one, or else `'random'`. */
-  split?: 'random' | 'time';
-  /** Fixes the split and the augmentation. Default: 0. */
-  seed?: number;
-  /** The most degrees that an example is turned, up to 180. Default: 15. */
-  rotate?: number;
-  /** An example is scaled up or down by at most 1 + this, up to 1. Default: 0.2. */
-  zoom?: number;
-  /** The most that an example is moved, as a share of the image up to 0.5. Default: 0.15. */
-  shift?: number;
-  /** The most that brightness and contrast change, as a share up to 1. Default: 0.3. */
-  light?: number;
-  /** Whether half of the examples are mirrored, with left and right joints swapped. Default: if such pairs exist. */
-  mirror?: boolean;
-}
+export type { PrepareKeypointsOptions } from './options.js';
 
 /** A keypoint model's score. Errors are distances as a share of the image's width, over the visible joints. */
 export interface KeypointScore {

@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 
 import { findFiles } from '../../files.mjs';
+import { titlesIn } from '../description.mjs';
 import { describeInterfaces } from '../interfaces.mjs';
 import { sections } from '../markdown.mjs';
 import { constants, ruleOf } from '../rules.mjs';
@@ -14,15 +15,23 @@ const PAGES = {
   federation: ['federation-options.md', 'Options of federations', '`homegrad/federation` and `homegrad/coordinator`'],
 };
 
+/** The types on those pages that the core declares. */
+const FROM_CORE = { data: ['PrepareKeypointsOptions', 'ResizeRule'], federation: ['Task'] };
+
 /** @type {import('../files.mjs').Generate} */
 export function generate(_, core) {
   const found = describeInterfaces(core).map((each) => ({ ...each, folder: each.path.split('/')[1] }));
   const titled = { ...core, ...Object.fromEntries(found.map(({ title, type }) => [title, type])) };
   const reference = (/** @type {string} */ title) => /** @type {const} */ ({ form: 'reference', title });
-  const pageOf = (/** @type {string} */ title) => {
-    const folder = found.find((each) => each.title === title)?.folder;
-    return folder ? PAGES[/** @type {keyof PAGES} */ (folder)]?.[0] : 'model-options.md';
-  };
+  const listed = (/** @type {string} */ folder) => [
+    ...(FROM_CORE[/** @type {keyof FROM_CORE} */ (folder)] ?? []),
+    ...found.filter((each) => each.folder === folder).map(({ title }) => title),
+  ];
+  const ofModels = titlesIn(['ModelOptions', 'FitOptions'].map(reference), core);
+  const pageOf = (/** @type {string} */ title) =>
+    ofModels.includes(title)
+      ? 'model-options.md'
+      : Object.entries(PAGES).find(([folder]) => listed(folder).includes(title))?.[1][0];
 
   /** @type {Record<string, string>} */
   const files = {};
@@ -33,9 +42,9 @@ export function generate(_, core) {
     );
   }
   for (const [folder, [page, heading, entries]] of Object.entries(PAGES)) {
-    const roots = found.filter((each) => each.folder === folder).map(({ title }) => reference(title));
+    const roots = listed(folder).map(reference);
     const elsewhere = (/** @type {string} */ title) =>
-      pageOf(title) === page ? undefined : `${pageOf(title)}#${title.toLowerCase()}`;
+      (pageOf(title) ?? page) === page ? undefined : `${pageOf(title)}#${title.toLowerCase()}`;
     const opening = `What the calls of ${entries} take. An unknown name is an error, which suggests the nearest one.`;
     files[`docs/reference/${page}`] = `# ${heading}\n\n${opening}\n\n${sections(roots, titled, elsewhere)}`;
   }
@@ -50,7 +59,7 @@ export function generate(_, core) {
  */
 function flagRules(titled, core) {
   const code = findFiles('src/cli', /\.ts$/).map((path) => readFileSync(path, 'utf8'));
-  const paths = [...code.join('').matchAll(/Flag\(\s*'([A-Z]\w+\.[\w.]+)'/g)].map(([, path]) => path);
+  const paths = [...code.join('').matchAll(/(?:Flag\(\s*|flagRules\[)'([A-Z]\w+\.[\w.]+)'/g)].map(([, path]) => path);
   const rules = [...new Set(paths)].sort().map((path) => {
     const [title, ...names] = path.split('.');
     /** @type {any} */

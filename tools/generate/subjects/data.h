@@ -1,0 +1,17 @@
+// The options of homegrad/data and homegrad/federation that the core reads.
+#pragma once
+
+#include "base/describe.h"
+#include "data/image/resize.h"
+#include "data/keypoints/examples.h"
+#include "federated/task.h"
+
+namespace hg::subjects {
+
+inline Json data(schema::Describer& d) {
+  return Json::object({{"resize", d.describe<image::Rule>()},
+                       {"keypoints", d.describe<keypoints::KeypointOptions>()},
+                       {"task", d.describe<federated::Task>()}});
+}
+
+}  // namespace hg::subjects
