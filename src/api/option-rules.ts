@@ -16,3 +16,19 @@ export const checkpointOptions = {
     folder: { form: 'text' },
   },
 } as const;
+
+export const loadOptions = {
+  form: 'record',
+  fields: {
+    backend: { form: 'any' },
+    precision: { form: 'any' },
+    seed: { form: 'any' },
+    labels: { form: 'any' },
+    preprocessing: { form: 'any' },
+    privacy: { form: 'any' },
+    worker: { form: 'any' },
+    threads: { form: 'any' },
+    tune: { form: 'any' },
+    experimental: { form: 'any' },
+  },
+} as const;

@@ -1,11 +1,10 @@
 // `homegrad export`: writes a saved model as an ONNX file.
 
 import type { TablePreprocessing } from '../data/index.js';
-import { exportOnnx, type Model } from '../index.js';
+import { exportOnnx, type Model, type OnnxOptions } from '../index.js';
 import { defineCommand, type Flag } from './command.js';
 import { at, usageError } from './failure.js';
-import { optionFlag, optional, textFlag } from './flags.js';
-import { optionFlag } from './flags.js';
+import { optional, optionFlag, textFlag } from './flags.js';
 import { withModelFile } from './model-file.js';
 import { type Format, prepareOutputFile, readPart } from './output-file.js';
 import { print } from './terminal.js';
@@ -28,6 +27,18 @@ const inputFlag = optionFlag(
   'float32, uint8 for pixels from 0 to 255, or int32 (default: int32 for token ids, else float32)',
   'TYPE',
 );
+
+function describeInputs({ spec, preprocessing }: Model, { input, from, layer, lengths }: OnnxOptions): string {
+  if (from !== undefined) return `the output of ${JSON.stringify(from)}`;
+  const quoted = (names: string[]): string => names.map((name) => JSON.stringify(name)).join(', ');
+  if (preprocessing?.kind === 'table' && !input && !layer && !lengths) {
+    return `the columns ${quoted((preprocessing as TablePreprocessing).inputs.map(({ name }) => name))}`;
+  }
+  const { input: shape, inputs = {} } = spec as { input?: number[]; inputs?: object };
+  if (!shape)
+    return layer ? `the inputs that ${JSON.stringify(layer)} needs` : `the inputs ${quoted(Object.keys(inputs))}`;
+  return `inputs of shape [batch, ${shape.join(', ')}]`;
+}
 
 export const exportCommand = defineCommand({
   name: 'export',

@@ -66,12 +66,14 @@ const CALLS = [
   ['createModel: spec', 'layers', withSpec],
   ['createModel: a layer', 'activation', (o) => withSpec({ layers: [{ ...dense, ...o }] })],
   ['createModel: a loss', 'labelSmoothing', (o) => withSpec({ loss: { type: 'crossEntropy', ...o } })],
+  ['createModel: an output', 'weight', (o) => withSpec({ loss: undefined, outputs: { head: { loss: 'mse', ...o } } })],
   ['createModel', 'backend', (o) => createModel(spec, o)],
   ['createModel: experimental', 'fusion', (o) => createModel(spec, { experimental: o })],
   ['createModel: privacy', 'delta', (o) => createModel(spec, { privacy: { ...limit, ...o } })],
   ['loadModel', 'labels', (o) => homegrad.loadModel(file, o)],
   ['defineLoss', 'targets', (o) => withSpec({ loss: defineLoss((output, target) => output.sub(target).sum(), o) })],
-  ['defineLayer: a reduction', 'keepAxes', (o) => withSpec({ layers: [defineLayer((h) => h.add(h.sum(0, o)))()] })],
+  ['defineLayer', 'inputs', (o) => defineLayer(([h]) => h, { inputs: 1, ...o })],
+  ['defineLayer: a reduction', 'keepAxes', (o) => withSpec({ layers: [defineLayer((h) => h.add(h.sum(0, o)))] })],
   ['exportOnnx', 'input', (o) => homegrad.exportOnnx(model, o)],
   ['importPyTorch', 'ignoreUnused', (o) => homegrad.importPyTorch(model, file, o)],
   ['privacySpent', 'steps', (o) => homegrad.privacySpent({ ...spending, delta: 1e-5, ...o })],
@@ -81,11 +83,12 @@ const CALLS = [
   ['model.fit: schedule', 'factor', (o) => fit({ schedule: { type: 'cosine', ...o } })],
   ['model.fit: earlyStopping', 'patience', (o) => fit({ earlyStopping: o })],
   ['model.fit: privacy', 'clipNorm', (o) => fit({ privacy: { ...limit, ...o } })],
-  ['model.fit: data', 'sampleWeights', (o) => model.fit({ x, y, ...o })],
+  ['model.fit: data', 'sampleWeights', (o) => model.fit({ x, y, [Object.keys(o)[0]]: y })],
   ['model.learn', 'batchSize', (o) => model.learn({ x, y }, o)],
   ['model.learn: optimizer', 'beta1', (o) => model.learn({ x, y }, { optimizer: { type: 'adam', ...o } })],
   ['model.evaluate', 'details', (o) => model.evaluate({ x, y }, o)],
   ['model.predict', 'layer', (o) => model.predict(x, o)],
+  ['model.getInputGradients', 'index', (o) => model.getInputGradients({ x }, o)],
   ['model.profile', 'batchSize', (o) => model.profile({ x, y }, o)],
   ['model.examine', 'examples', (o) => model.examine({ x, y }, o)],
   ['model.checkGradients', 'tolerance', (o) => model.checkGradients({ x, y }, o)],
@@ -106,7 +109,11 @@ const CALLS = [
 
   ['readTable', 'separator', (o) => data.readTable(rows, o)],
   ['prepareTable', 'ignore', (o) => data.prepareTable(table, { target: 'colour', ...o })],
-  ['prepareTable: a column', 'range', (o) => data.prepareTable(table, { target: 'colour', columns: [colour, { ...size, ...o }] })],
+  [
+    'prepareTable: a column',
+    'range',
+    (o) => data.prepareTable(table, { target: 'colour', columns: [colour, { ...size, ...o }] }),
+  ],
   ['crossValidate', 'folds', (o) => data.crossValidate(table, { target: 'colour', ...o })],
   ['crossValidate: train', 'model', (o) => data.crossValidate(table, { target: 'colour', train: o })],
   ['inspectSeries', 'maxGap', (o) => data.inspectSeries(table, o)],
@@ -148,7 +155,11 @@ const CALLS = [
   ['simulate: model', 'backend', (o) => simulate({ model: o })],
   ['simulate: task', 'quorum', withTask],
   ['simulate: task.data', 'ignore', (o) => withTask({ data: { ...taskData, ...o } })],
-  ['simulate: task.data.columns', 'levels', (o) => withTask({ data: { ...taskData, columns: [{ ...colour, ...o }, size] } })],
+  [
+    'simulate: task.data.columns',
+    'levels',
+    (o) => withTask({ data: { ...taskData, columns: [{ ...colour, ...o }, size] } }),
+  ],
   ['simulate: task.fit', 'epochs', (o) => withTask({ fit: o })],
   ['simulate: task.fit.optimizer', 'momentum', (o) => withTask({ fit: { optimizer: { type: 'sgd', ...o } } })],
   ['simulate: task.strategy', 'trim', (o) => withTask({ strategy: { type: 'trimmedMean', ...o } })],
@@ -172,9 +183,11 @@ for (const [kind, [own, raw]] of Object.entries(KINDS)) {
 }
 
 /** What takes no object of options. Anything new belongs in one of the two lists. */
-const PLAIN = `HomegradError inspectDevice readIdx csvLine writeCsv findAnnotations inspectPhotos inspectTable tableSchema
+const PLAIN =
+  `HomegradError inspectDevice readIdx csvLine writeCsv findAnnotations inspectPhotos inspectTable tableSchema
   model.pause model.resume model.step model.setLearningRate model.setTrainable model.summary model.getGradients
-  model.getWeights model.dispose checkpoint.save checkpoint.delete budget.spent budget.restore`.split(/\s+/);
+  model.getWeights model.dispose checkpoint.save checkpoint.delete budget.spent budget.restore
+  budget.history budget.persist budget.export budget.releaseOnce`.split(/\s+/);
 
 test('the table has every public function and method', () => {
   const methodsOf = (owner) =>

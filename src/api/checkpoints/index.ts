@@ -36,6 +36,9 @@ export interface CheckpointOptions extends CheckpointPlace {
   onError?: (error: HomegradError) => void;
 }
 
+/** Options of a checkpoint's `load` and `loadPrevious`: those of `loadModel`. @checked */
+export type LoadOptions = ModelOptions;
+
 /** A named model file. Replacing it is atomic: a failure or a crash leaves the previous one. */
 export interface Checkpoint {
   readonly name: string;
@@ -102,6 +105,8 @@ export const checkpoint = publicCall(function checkpoint(name: string, options: 
     await keepDigest(digest);
   };
   const read = async (key: string, modelOptions?: ModelOptions): Promise<LoadedModel | undefined> => {
+    // A misspelling should show on the first run, when there is nothing to load.
+    checkOptions('model options', modelOptions, rules.loadOptions);
     const bytes = await store.read(key).catch(storageFailure(`could not read ${place}`));
     if (bytes === undefined) return undefined;
     return loadModel(bytes, modelOptions).catch((cause: unknown) => {

@@ -1,5 +1,6 @@
 // Traces a user's function, once, into a layer or a loss that is plain JSON.
 
+import { nearestName } from '../../base/options.js';
 import type { CustomLoss, CustomLossOptions } from '../../base/types/custom.js';
 import type { Initializer } from '../../base/types/layer-values.js';
 import type { CustomLayer } from '../../base/types/layers.js';
@@ -131,7 +132,8 @@ function layerToolsOf(recorder: Recorder): LayerTools {
 function countInputs(recorder: Recorder, options: CustomLayerOptions): number {
   const { inputs, ...others } = { ...options };
   for (const key of Object.keys(others)) {
-    recorder.refuse(`unknown option "${key}"; it takes only inputs, so spread the layer to give it any other`);
+    const spread = 'it takes only inputs, so spread the layer to give it any other';
+    recorder.refuse(`unknown option "${key}"; ${nearestName(key, ['inputs']) ? 'did you mean "inputs"?' : spread}`);
   }
   if (Number.isInteger(inputs) && inputs >= 1 && inputs <= MAX_INPUTS) return inputs;
   return recorder.refuse(`inputs must be a whole number from 1 to ${MAX_INPUTS}, but got ${String(inputs)}`);

@@ -1,7 +1,7 @@
 // Turns a table into a problem whose model, split and defaults follow from declared columns alone.
 
 import { loadCore } from '../../base/core/load.js';
-import { type FloatTensor, HomegradError, type ModelSpec } from '../../index.js';
+import { type FloatTensor, HomegradError } from '../../index.js';
 import type { DeclaredColumn } from '../declared-types.js';
 import { declaredFit, partColumns, rangeOf, readColumns, type Spread, spreadOf } from '../declared.js';
 import { splitColumns } from '../hold-out.js';

@@ -1,6 +1,6 @@
 // Turns a typed table into a problem: split, encoded on its training rows, and with defaults that suit it.
 
-import { type Dataset, type FitOptions, HomegradError, type ModelSpec } from '../../index.js';
+import { type Dataset, HomegradError } from '../../index.js';
 import type { Problem, WorkOptions } from '../problem.js';
 import { type Baselines, fitBaselines, predictBaselines, scoreValues, type Split, splitRows } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';

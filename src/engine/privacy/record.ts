@@ -1,5 +1,6 @@
 // What a model's weights have cost in privacy. It is outside every snapshot, so a rollback refunds nothing.
 
+import { checkOptions } from '../../base/options.js';
 import type { Spending } from '../../base/types/privacy.js';
 import type { PrivacyGuarantee } from '../../base/types/results.js';
 import { HomegradError } from '../../base/errors.js';
@@ -55,6 +56,10 @@ export class PrivacyRecord {
 
   /** Takes the option `privacy` of a new model. */
   carryOver(cost: unknown): void {
+    checkOptions('model options: privacy', cost, {
+      form: 'record',
+      fields: { epsilon: { form: 'any' }, delta: { form: 'any' } },
+    });
     const [epsilon, delta] = [memberOf(cost, 'epsilon'), memberOf(cost, 'delta')];
     if (!isAmount(epsilon) || !isChance(delta)) {
       const expected = 'an epsilon from 0 to Infinity, and a delta between 0 and 1';
