@@ -29,7 +29,8 @@ class HostTarget {
 
 class HostLayout {
  public:
-  explicit HostLayout(const Layout& layout = {});
+  HostLayout() = default;
+  explicit HostLayout(const Layout& layout);
   void declare(Fields& f);
 
  private:
@@ -49,7 +50,8 @@ class HostLayout {
 
 class HostProgram {
  public:
-  explicit HostProgram(Program program = {});
+  HostProgram() = default;
+  explicit HostProgram(Program program);
   void declare(Fields& f);
 
  private:
@@ -77,8 +79,8 @@ class HostProgram {
   std::vector<Kernel> kernels_;
   std::vector<Call> calls_;
   std::vector<Loop> loops_;
-  int64_t arenaBytes_;
-  int64_t scratchBytes_;
+  int64_t arenaBytes_ = 0;
+  int64_t scratchBytes_ = 0;
 };
 
 }  // namespace hg::abi

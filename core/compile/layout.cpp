@@ -145,16 +145,4 @@ int growableCapacity(int columns, ElementType type, const Target& target) {
   return static_cast<int>(rows);
 }
 
-Json toJson(const Layout& layout) {
-  Json json = Json::object({{"type", typeName(layout.type)},
-                            {"rows", layout.rows},
-                            {"columns", layout.columns},
-                            {"width", layout.width},
-                            {"height", layout.height},
-                            {"growable", layout.growable}});
-  if (layout.pieces > 1)
-    json.set("pieces", Json::object({{"count", layout.pieces}, {"layout", toJson(layout.piece())}}));
-  return json;
-}
-
 }  // namespace hg

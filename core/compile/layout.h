@@ -4,7 +4,6 @@
 
 #include <cstdint>
 
-#include "base/json.h"
 #include "base/result.h"
 #include "compile/target.h"
 #include "graph/graph.h"
@@ -72,8 +71,5 @@ int piecesOf(const Graph& graph, NodeId id, const Target& target);
 
 /// The most rows that one growable buffer can hold; zero if not even one fits. A larger data set takes several.
 int growableCapacity(int columns, ElementType type, const Target& target);
-
-/// The `Layout` of src/backends/program.ts.
-Json toJson(const Layout& layout);
 
 }  // namespace hg

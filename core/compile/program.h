@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "base/json.h"
 #include "compile/layout.h"
 
 namespace hg {
@@ -60,10 +59,8 @@ struct Program {
   std::vector<Loop> loops;
   int64_t arenaBytes = 0;
   int64_t scratchBytes = 0;
-  /// wasm: one module that exports every kernel. It travels beside the JSON.
+  /// wasm: one module that exports every kernel.
   std::vector<uint8_t> module;
 };
-
-Json toJson(const Program& program);
 
 }  // namespace hg

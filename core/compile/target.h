@@ -3,9 +3,6 @@
 
 #include <cstdint>
 
-#include "base/json.h"
-#include "base/result.h"
-
 namespace hg {
 
 enum class Backend : uint8_t { wasm, webgl1, webgl2, webgpu };
@@ -45,8 +42,5 @@ struct Target {
 
   bool usesTextures() const { return backend == Backend::webgl1 || backend == Backend::webgl2; }
 };
-
-/// Reads the `Target` of src/backends/program.ts.
-Result<Target> parseTarget(const Json& json);
 
 }  // namespace hg

@@ -138,12 +138,4 @@ Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSi
   return file;
 }
 
-Json describeContents(const ModelFile& file) {
-  Json offsets = Json::array();
-  for (const auto* list : {&file.tensors, &file.best}) {
-    for (const safetensors::Entry& entry : *list) offsets.push(entry.offset);
-  }
-  return Json::object({{"offsets", offsets}, {"notes", file.notes}, {"crc", file.checksum ? *file.checksum : Json()}});
-}
-
 }  // namespace hg

@@ -32,7 +32,4 @@ std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes = {}
 /// Takes what safetensors::readHeader() does. Fails with `invalidFile`, `unsupportedVersion` or `tooLarge`.
 Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSize);
 
-/// What the host needs to read the rest of the file: the `Contents` of src/engine/core.ts.
-Json describeContents(const ModelFile& file);
-
 }  // namespace hg

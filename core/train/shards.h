@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.h"
 #include "compile/target.h"
 #include "graph/graph.h"
 

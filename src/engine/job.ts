@@ -6,10 +6,8 @@ import type { Tensor } from '../base/types/data.js';
 import type { DeviceBuffer } from '../backends/device.js';
 import type { Program } from '../backends/program.js';
 import { nextTask } from '../backends/tasks.js';
-import type { Reply } from '../base/core/module.js';
 import { HomegradError } from '../base/errors.js';
 import type { DataPlan, Next, Role, RunPlan, Sampling, StepPlan, Task, TensorPlan } from './core.js';
-import { floatsOf } from './core.js';
 import { describeDataset, tensorsOf } from './dataset.js';
 import type { Engine } from './engine.js';
 import type { LoadedStep, Schedules } from './programs.js';
@@ -107,7 +105,7 @@ export class Job {
   async supply(role: Role, given: unknown): Promise<void> {
     const { core } = this.engine;
     const { task } = this;
-    const plan = core.call('supply', { task, role, data: describeDataset(given) }).value;
+    const plan = core.call('supply', { task, role, data: describeDataset(given) });
     const arrays = new Map(tensorsOf(given).map(([path, tensor]) => [path.join('.'), (tensor as Tensor | null)?.data]));
     await this.upload(role, arrays, plan, true);
   }
@@ -121,7 +119,7 @@ export class Job {
       const values = arrays.get(path.join('.'));
       if (!values) continue;
       const scans = checks && needsScan;
-      if (scans && shards.length === 0) core.call('scan', { task, role, tensor, firstRow: 0 }, values);
+      if (scans && shards.length === 0) core.call('scan', { task, role, tensor, firstRow: 0, values });
       for (const { name, layout, firstRow, rows } of shards) {
         const buffer = device.allocate(layout, Math.max(rows, 1));
         this.shards[role].set(name, buffer);
@@ -129,7 +127,7 @@ export class Job {
         for (let row = 0; row < rows; row += pieceRows) {
           const [begin, end] = [firstRow + row, firstRow + Math.min(rows, row + pieceRows)];
           const piece = values.subarray(begin * layout.columns, end * layout.columns);
-          if (scans) core.call('scan', { task, role, tensor, firstRow: begin }, piece);
+          if (scans) core.call('scan', { task, role, tensor, firstRow: begin, values: piece });
           buffer.write(piece, row);
           await this.breathe();
         }
@@ -141,15 +139,7 @@ export class Job {
   async stage({ adopts = true, creditFor }: Staging = {}): Promise<void> {
     const { core, state } = this.engine;
     const { task } = this;
-    const {
-      next,
-      rows,
-      steps,
-      slots,
-      keepsSlots = false,
-      sampling,
-      corrects = false,
-    } = core.call('stage', { task }).value;
+    const { next, rows, steps, slots, keepsSlots, sampling, corrects } = core.call('stage', { task });
     [this.next, this.rows, this.results, this.corrects] = [next, rows, steps[0]?.results ?? [], corrects];
     if (next !== 'run') return;
     this.credit = sampling && (await creditFor?.(sampling));
@@ -181,7 +171,7 @@ export class Job {
 
   /** Has the core lay the job out for this engine's device. */
   relocate(): Record<Role, DataPlan> & { steps: StepPlan[] } {
-    return this.engine.core.call('relocate', { task: this.task }).value;
+    return this.engine.core.call('relocate', { task: this.task });
   }
 
   /** The best pace of a few runs that the core does not count. They do change the state, for the caller to restore. */
@@ -219,8 +209,7 @@ export class Job {
 
   /** With `listings`, wasm kernels come with their source too. */
   compile(role: Role, schedules: Schedules, listings = false): Program {
-    const { value, blobs } = this.engine.core.call('compile', { task: this.task, role, schedules, listings });
-    return { ...value, module: blobs[0] ?? new Uint8Array() };
+    return this.engine.core.call('compile', { task: this.task, role, schedules, listings });
   }
 
   boundStep(role: Role): BoundStep {
@@ -249,11 +238,11 @@ export class Job {
     const { core, state } = this.engine;
     const { task } = this;
     const start = performance.now();
-    const queue = ({ value, blobs }: Reply<RunPlan>): RunPlan => {
+    const queue = (run: RunPlan): RunPlan => {
       if (task === 'fit' || task === 'learn') state.revision++;
-      value.tables.forEach((name, i) => step.buffers.get(name)?.write(floatsOf(blobs[i])));
-      step.executable.run(bindings, value.steps);
-      return value;
+      for (const [name, values] of Object.entries(run.tables)) step.buffers.get(name)?.write(values);
+      step.executable.run(bindings, run.steps);
+      return run;
     };
     const run = plan.isPrivate
       ? this.queuePrivately(request, queue)
@@ -269,18 +258,21 @@ export class Job {
     return { results, examples: run.examples, milliseconds };
   }
 
-  private queuePrivately(request: RunRequest, queue: (passes: Reply<RunPlan>) => RunPlan): Omit<RunPlan, 'tables'> {
+  private queuePrivately(
+    request: RunRequest,
+    queue: (passes: RunPlan) => RunPlan,
+  ): Pick<RunPlan, 'steps' | 'examples'> {
     const { core } = this.engine;
     const { task, credit } = this;
     // A dry run is undone before anything can see it, so it costs nothing.
-    const mostSteps = request.isDryRun ? Number.MAX_SAFE_INTEGER : credit?.steps;
+    const mostSteps = request.isDryRun ? Number.MAX_SAFE_INTEGER : (credit?.steps ?? 0);
     const noiseMultiplier = credit?.noiseMultiplier ?? 1;
-    const steps = core.call('planPrivately', { task, ...request, mostSteps, noiseMultiplier }).value;
+    const steps = core.call('planPrivately', { task, ...request, mostSteps, noiseMultiplier });
     if (!request.isDryRun) credit?.spend(steps);
     for (let examples = 0; ;) {
       const passes = core.call('drawPasses', { task });
       examples += queue(passes).examples;
-      if (!passes.value.hasMore) return { steps, examples };
+      if (!passes.hasMore) return { steps, examples };
     }
   }
 

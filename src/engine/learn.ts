@@ -34,7 +34,7 @@ export async function learn(model: ModelContext, data: unknown, given: unknown =
 
 export function setLearningRate(model: ModelContext, rate: number): Promise<void> {
   const call: Replay = ({ core }) =>
-    core.call('setLearningRate', { rate: plain(rate, 'setLearningRate', 'invalidOption') });
+    core.call('setLearningRate', { rate: plain(rate, 'setLearningRate', 'invalidOption') as number });
   return model.onDevice(async (engine) => {
     call(engine);
     const { snapshots } = model.recovery;

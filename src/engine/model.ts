@@ -122,7 +122,7 @@ export class LocalModel implements api.Model {
   }
 
   summary(): Promise<results.Summary> {
-    return this.#context.inTurn(({ core }) => core.call('summary').value);
+    return this.#context.inTurn(({ core }) => core.call('summary').summary);
   }
 
   async profile(data: unknown, options?: unknown): Promise<Profile> {

@@ -4,7 +4,7 @@ import type { EpochMetrics } from '../base/types/results.js';
 import type { Preprocessing } from '../base/types/model.js';
 import { type ErrorCode, HomegradError } from '../base/errors.js';
 import { classOf, memberOf } from './arguments.js';
-import { withNumbers } from './core.js';
+import { withNumbers } from './figures.js';
 
 /** The most bytes of JSON text. With every byte escaped again, they still fit a file's header. */
 const MAX_BYTES = { labels: 2 << 20, preprocessing: 8 << 20, history: 4 << 20, privacy: 1 << 20 };

@@ -26,19 +26,23 @@ export async function createLocalModel(spec: ModelSpec, options?: ModelOptions):
 
 /** `loadModel`, in the calling thread. */
 export async function loadLocalModel(bytes: Uint8Array, options?: ModelOptions): Promise<Model> {
-  return open({ size: bytes.length }, options, bytes);
+  return open({}, options, bytes);
 }
 
-async function open(source: object, options: unknown = {}, file?: Uint8Array): Promise<Model> {
+async function open(
+  source: { spec?: unknown; entropy?: number },
+  options: unknown = {},
+  file?: Uint8Array,
+): Promise<Model> {
   // The core never reads these, and two may be large.
   const kept = { labels: undefined, preprocessing: undefined, privacy: undefined };
   const rest = classOf(options) === 'Object' ? { ...(options as object), ...kept } : options;
   const request = { ...source, options: plain(rest, 'model options', 'invalidOption') };
   const core = new TrainingCore(await loadCore('training'));
-  const header = file ? [headerOf(file)] : [];
-  const { backend, half, spec, outputs, saved } = core.call('open', request, ...header).value;
-  const notes = new Notes(saved.notes ?? {}, options, outputs);
-  const privacy = new PrivacyRecord(saved.notes?.privacy);
+  const start = file && { header: headerOf(file), size: file.length };
+  const { backend, half, spec, outputs, saved } = core.call('open', { ...request, file: start });
+  const notes = new Notes(saved.notes, options, outputs);
+  const privacy = new PrivacyRecord(saved.notes.privacy);
   const cost = memberOf(options, 'privacy');
   if (cost !== undefined) {
     if (file) throw new HomegradError('invalidOption', 'loadModel: a file keeps its own privacy; leave the option out');

@@ -32,7 +32,7 @@ interface Source {
 
 /** Puts a snapshot on the engine. The job of a fit that is under way goes back with it. */
 export function restore(engine: Engine, { state, tensors, bestWeights }: Snapshot): void {
-  engine.state.replaceSlots(engine.core.call('setState', { state, keepsJob: true }).value, true);
+  engine.state.replaceSlots(engine.core.call('setState', { state, keepsJob: true }), true);
   engine.state.write(tensors);
   engine.bestWeights = bestWeights;
 }

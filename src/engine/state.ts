@@ -4,7 +4,7 @@ import type { FloatTensor, Tensor, WeightsReport } from '../base/types/model.js'
 import type { Device, DeviceBuffer } from '../backends/device.js';
 import { type ErrorCode, HomegradError } from '../base/errors.js';
 import { classOf, describeTensor } from './arguments.js';
-import { type Contents, floatsOf, type TensorPlan, type TrainingCore, type TrainState } from './core.js';
+import { type FileContents, type TensorPlan, type TrainingCore, type TrainState } from './core.js';
 import { checkSizes, type NoteTexts } from './notes.js';
 
 /** How many values the core looks at in one call: few enough to stay in the cache. */
@@ -41,7 +41,7 @@ export class State {
     private readonly core: TrainingCore,
     private readonly device: Device,
   ) {
-    const { tensors, weights } = core.call('attach', { target: device.target }).value;
+    const { tensors, weights } = core.call('attach', { target: device.target });
     this.weights = this.allocate(tensors);
     this.slots = this.weights.splice(weights);
   }
@@ -57,12 +57,12 @@ export class State {
 
   initialize(): void {
     this.weights.forEach(({ buffer }, position) => {
-      buffer.write(floatsOf(this.core.call('initialize', { position }).blobs[0]));
+      buffer.write(this.core.call('initialize', position));
     });
   }
 
   /** Takes the values of a model file, and gives any best weights that it holds besides. */
-  load(file: Uint8Array, { offsets = [], crc: expected }: Contents): Values | undefined {
+  load(file: Uint8Array, { offsets, crc: expected }: FileContents): Values | undefined {
     const { all } = this;
     const best = new Map<string, Float32Array>();
     let crc = 0;
@@ -70,7 +70,9 @@ export class State {
     [...all, ...this.weights].slice(0, offsets.length).forEach(({ name, layout, buffer }, i) => {
       const begin = offsets[i] ?? 0;
       // A copy, since the file need not be aligned.
-      const values = floatsOf(new Uint8Array(file.subarray(begin, begin + 4 * layout.rows * layout.columns)));
+      const values = new Float32Array(
+        new Uint8Array(file.subarray(begin, begin + 4 * layout.rows * layout.columns)).buffer,
+      );
       if (i >= this.weights.length && i < all.length) hasSoundSlots &&= isFinite(values);
       else this.checkFinite(values, layout.columns, `the model file's tensor "${name}"`, 'invalidFile');
       crc = this.checksum(values, crc);
@@ -96,7 +98,7 @@ export class State {
     const tensorBytes = values.reduce((size, { byteLength }) => size + byteLength, 0);
     const crc = values.reduce((earlier, each) => this.checksum(each, earlier), 0);
     const parts = [
-      ...this.core.call('fileHeader', { notes, crc, hasBest: best !== undefined, tensorBytes, ...flags }).blobs,
+      this.core.call('fileHeader', { notes, crc, hasBest: best !== undefined, tensorBytes, ...flags }),
       ...values,
     ];
     const file = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));
@@ -122,7 +124,7 @@ export class State {
     };
     const kind = classOf(given);
     const weights = kind === 'Object' ? Object.fromEntries(Object.entries(given).map(describe)) : kind;
-    const report = this.core.call('matchWeights', { weights, options }).value;
+    const report = this.core.call('matchWeights', { weights, options });
     const changes = new Map<DeviceBuffer, Tensor['data']>();
     for (const { name, shape, layout, buffer } of this.weights) {
       const tensor = given[name];
@@ -184,14 +186,20 @@ export class State {
   private checksum(values: Float32Array, earlier: number): number {
     let crc = earlier;
     for (let first = 0; first < values.length; first += CHUNK_VALUES) {
-      crc = this.core.call('checksum', { crc }, values.subarray(first, first + CHUNK_VALUES)).value;
+      crc = this.core.call('checksum', { earlier: crc, bytes: values.subarray(first, first + CHUNK_VALUES) });
     }
     return crc;
   }
 
   private checkFinite(values: Tensor['data'], columns: number, place: string, code: ErrorCode): void {
     for (let first = 0; first < values.length; first += CHUNK_VALUES) {
-      this.core.call('checkValues', { first, columns, place, code }, values.subarray(first, first + CHUNK_VALUES));
+      this.core.call('checkValues', {
+        first,
+        columns,
+        place,
+        code,
+        values: values.subarray(first, first + CHUNK_VALUES),
+      });
     }
   }
 }

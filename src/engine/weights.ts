@@ -26,9 +26,9 @@ export async function setTrainable(model: ModelContext, layers: unknown): Promis
     const { core, state } = engine;
     // A rollback keeps the layers' flags, so the snapshot after this change must need nothing from the device.
     await model.recovery.secure(engine);
-    const { slots, keepsSlots } = core.call('setTrainable', { changes }).value;
+    const { slots, keepsSlots } = core.call('setTrainable', { changes, commit: false });
     state.replaceSlots(slots, keepsSlots);
-    return core.call('setTrainable', { changes, commit: true }).value.spec;
+    return core.call('setTrainable', { changes, commit: true }).spec;
   });
 }
 

@@ -13,23 +13,20 @@ function mismatch({ name, layout }, actual, expected) {
   return `${name} (${layout.rows} x ${layout.columns}): ${wrong.length} of ${expected.length} differ; ${examples.join('; ')}`;
 }
 
-async function runCase(device, { program, steps, buffers }, blobs) {
+async function runCase(device, { program, steps, buffers }) {
   const bound = new Map();
-  const executable = await device.load({ ...program, module: blobs[0] });
+  const executable = await device.load(program);
   try {
-    for (const { name, layout, rows, input } of buffers) {
+    for (const { name, layout, rows, bytes, floats, input = bytes ?? floats } of buffers) {
       const buffer = device.allocate(layout, rows);
       bound.set(name, buffer);
-      if (input !== undefined)
-        buffer.write(layout.type === 'uint8' ? blobs[input] : new Float32Array(blobs[input].buffer));
+      if (input) buffer.write(input);
     }
     executable.run(bound, steps);
     const checked = buffers.filter(({ expected }) => expected !== undefined);
     if (checked.length === 0) return ['the case expects nothing'];
     const values = await Promise.all(checked.map(({ name }) => bound.get(name).read()));
-    return checked.flatMap(
-      (buffer, i) => mismatch(buffer, values[i], new Float32Array(blobs[buffer.expected].buffer)) ?? [],
-    );
+    return checked.flatMap((buffer, i) => mismatch(buffer, values[i], buffer.expected) ?? []);
   } finally {
     executable.dispose();
     for (const buffer of bound.values()) buffer.dispose();
@@ -48,10 +45,10 @@ function listing({ graph, program }, withSources) {
 }
 
 /** With `tightens`, that limit starts tiny and doubles until the compiler takes the graph. */
-function compileCase(core, seed, { tightens, ...target }) {
+function compileCase(core, seed, { tightens, fusion, packing, tiling, schedule, ...target }) {
   for (let doublings = 0; ; doublings++, target[tightens] *= 2) {
     try {
-      return core.call('randomCase', { seed, target });
+      return core.call('randomCase', { seed, target, fusion, packing, tiling, schedule });
     } catch (error) {
       if (!tightens || error.code !== 'tooLarge' || doublings === 12) throw error;
     }
@@ -69,8 +66,8 @@ export async function checkSeeds({ openDevice, CoreModule, testingModule }, { ba
     let problems;
     try {
       reply = compileCase(core, seed, { ...device.target, ...limits });
-      inPieces ||= reply.value.program.buffers.some(({ piece }) => piece > 0);
-      problems = await runCase(device, reply.value, reply.blobs);
+      inPieces ||= reply.program.buffers.some(({ piece }) => piece > 0);
+      problems = await runCase(device, reply);
     } catch (error) {
       problems = [error.message];
       // Either may be damaged, and the later seeds should be judged on their own.
@@ -78,7 +75,7 @@ export async function checkSeeds({ openDevice, CoreModule, testingModule }, { ba
       ({ device } = await openDevice(backend));
       core = await CoreModule.instantiate(testingModule);
     }
-    if (problems.length > 0) failures.push({ seed, problems, listing: reply ? listing(reply.value, withSources) : '' });
+    if (problems.length > 0) failures.push({ seed, problems, listing: reply ? listing(reply, withSources) : '' });
   }
   device.dispose();
   if (limits.tightens && !inPieces)

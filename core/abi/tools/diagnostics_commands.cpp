@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "abi/abi.h"
 #include "abi/modules.h"
+#include "abi/program.h"
 #include "compile/compile.h"
 #include "train/diagnostics/diagnosis.h"
 #include "train/diagnostics/gradient_check.h"
@@ -13,8 +13,6 @@
 
 namespace hg::doctor {
 namespace {
-
-using abi::Message;
 
 struct Session {
   Context context;
@@ -83,7 +81,7 @@ Result<Answer> advance(Session& session) {
 struct DiagnoseRequest {
   JobDescription job;
   std::vector<ArrayView<float>> weights;
-  Json target;
+  abi::HostTarget target;
   std::string reason;
   Json details;
 
@@ -100,7 +98,7 @@ Result<Answer> begin(Session& session, const DiagnoseRequest& request) {
   std::vector<std::vector<float>> weights;
   for (const ArrayView<float>& weight : request.weights) weights.push_back(weight.copy());
   session.context = HG_TRY(Context::create(request.job, std::move(weights)));
-  session.target = HG_TRY(parseTarget(request.target));
+  session.target = HG_TRY(request.target.target());
   // Half floats would hide small gradients, and the differences that check them.
   session.target.halfStorage = false;
   session.reason = request.reason;
@@ -108,11 +106,10 @@ Result<Answer> begin(Session& session, const DiagnoseRequest& request) {
   return advance(session);
 }
 
-Result<Message> compileTask(Session& session) {
+Result<abi::HostProgram> compileTask(Session& session) {
   Graph graph;
   session.task().build(graph);
-  Program program = HG_TRY(compile(graph, session.target));
-  return Message{toJson(program), {std::move(program.module)}};
+  return abi::HostProgram(HG_TRY(compile(graph, session.target)));
 }
 
 /// Takes the values of each of the task's reads.

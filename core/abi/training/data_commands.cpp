@@ -9,141 +9,291 @@
 namespace hg {
 namespace {
 
-using abi::Message;
-using abi::toBlob;
+constexpr std::array kRoleNames{"main", "validation"};
 
-Role roleOf(const Message& request) { return request.json["role"].string() == "main" ? Role::main : Role::validation; }
+/// Names one of a job's steps, or one of its data sets.
+struct RoleRequest : JobRequest {
+  Role role = Role::main;
 
-Result<Json> describeTensors(const TrainingSession& session, const Examples& examples) {
-  Json tensors = Json::array();
+  void declare(Fields& f) {
+    JobRequest::declare(f);
+    f.add("role", role).oneOf(kRoleNames);
+  }
+};
+
+struct ShardPlan : TensorPlan {
+  int firstRow = 0;
+  int rows = 0;
+
+  void declare(Fields& f) {
+    f.title("ShardPlan", "A buffer that holds some of a tensor's rows.");
+    TensorPlan::declare(f);
+    f.add("firstRow", firstRow);
+    f.add("rows", rows);
+  }
+};
+
+struct DataTensorPlan {
+  std::vector<std::string> path;
+  bool needsScan = false;
+  std::vector<ShardPlan> shards;
+
+  void declare(Fields& f) {
+    f.title("DataTensorPlan", "Where one tensor of a data set goes on the device.");
+    f.add("path", path);
+    f.add("needsScan", needsScan);
+    f.add("shards", shards);
+  }
+};
+
+/// In the order in which the core checks them.
+using DataPlan = std::vector<DataTensorPlan>;
+
+Result<DataPlan> planData(const TrainingSession& session, const Examples& examples) {
+  DataPlan tensors;
   for (const DataTensor& tensor : examples.tensors) {
-    Json shards = Json::array();
+    tensors.push_back({tensor.path, tensor.needsScan});
     for (const Shard& shard : tensor.shards) {
-      Json json = HG_TRY(session.describe(shard.source));
-      json.set("firstRow", shard.firstRow);
-      json.set("rows", shard.rows);
-      shards.push(std::move(json));
+      tensors.back().shards.push_back({HG_TRY(session.plan(shard.source)), shard.firstRow, shard.rows});
     }
-    tensors.push(Json::object({{"path", tensor.path}, {"needsScan", tensor.needsScan}, {"shards", shards}}));
   }
   return tensors;
 }
 
-Result<Message> supply(TrainingSession& session, const Message& request) {
-  Job& job = session.jobOf(request);
-  const Role role = roleOf(request);
-  HG_TRY(job.locate(role, job.loader.supply(session.model.network, role, request.json["data"], session.target)));
-  return Message{HG_TRY(describeTensors(session, job.loader.examples(role)))};
+struct SupplyRequest : RoleRequest {
+  Json data;
+
+  void declare(Fields& f) {
+    RoleRequest::declare(f);
+    f.add("data", data).help("All of a data set but its values.");
+  }
+};
+
+Result<DataPlan> supply(TrainingSession& session, const SupplyRequest& request) {
+  Job& job = session.job(request.task);
+  const Role role = request.role;
+  HG_TRY(job.locate(role, job.loader.supply(session.model.network, role, request.data, session.target)));
+  return planData(session, job.loader.examples(role));
 }
 
-Result<Message> scan(TrainingSession& session, const Message& request) {
-  Job& job = session.jobOf(request);
-  const Role role = roleOf(request);
-  HG_TRY(job.locate(role, job.loader.scan(session.model.network, role, request.json["tensor"].integer(),
-                                          request.blobs[0], request.json["firstRow"].integer())));
-  return Message{};
+struct ScanRequest : RoleRequest {
+  int tensor = 0;
+  int firstRow = 0;
+  ArrayView<uint8_t> values;
+
+  void declare(Fields& f) {
+    RoleRequest::declare(f);
+    f.add("tensor", tensor);
+    f.add("firstRow", firstRow);
+    f.add("values", values);
+  }
+};
+
+Result<> scan(TrainingSession& session, const ScanRequest& request) {
+  Job& job = session.job(request.task);
+  const Role role = request.role;
+  return job.locate(role,
+                    job.loader.scan(session.model.network, role, request.tensor, request.values, request.firstRow));
 }
 
-Json describeStep(const Job& job, const ModelGraph& network, Role role) {
-  const auto nameOf = [](Role each) { return each == Role::main ? "main" : "validation"; };
-  return Json::object({{"role", nameOf(role)},
-                       {"isPrivate", job.loader.step(role).isPrivate()},
-                       {"holder", nameOf(job.loader.holderOf(role))},
-                       {"program", job.loader.programKey(network, role)},
-                       {"results", writeJson(job.loader.step(role).results(job.loader.running(network)))}});
+struct StepPlan {
+  Role role = Role::main;
+  bool isPrivate = false;
+  Role holder = Role::main;
+  std::string program;
+  std::vector<StepResult> results;
+
+  void declare(Fields& f) {
+    f.title("StepPlan", "One of a job's passes through data.");
+    f.add("role", role).oneOf(kRoleNames);
+    f.add("isPrivate", isPrivate);
+    f.add("holder", holder).oneOf(kRoleNames).help("The role of the data set that it reads.");
+    f.add("program", program).help("Steps that give the same text here share a program.");
+    f.add("results", results).help("The buffers to read after a run: see core/train/step.h.");
+  }
+};
+
+StepPlan planStep(const DataLoader& loader, const ModelGraph& network, Role role) {
+  return {role, loader.step(role).isPrivate(), loader.holderOf(role), loader.programKey(network, role),
+          loader.step(role).results(loader.running(network))};
 }
 
-Json describeSteps(const Job& job, const ModelGraph& network) {
-  Json steps = Json::array();
-  steps.push(describeStep(job, network, Role::main));
-  if (job.settings().validates) steps.push(describeStep(job, network, Role::validation));
+std::vector<StepPlan> planSteps(const Job& job, const ModelGraph& network) {
+  std::vector<StepPlan> steps;
+  steps.push_back(planStep(job.loader, network, Role::main));
+  if (job.settings().validates) steps.push_back(planStep(job.loader, network, Role::validation));
   return steps;
 }
 
+struct Relocation {
+  DataPlan main;
+  DataPlan validation;
+  std::vector<StepPlan> steps;
+
+  void declare(Fields& f) {
+    f.add("main", main);
+    f.add("validation", validation);
+    f.add("steps", steps);
+  }
+};
+
 /// Lays a staged job out for the device that was attached last.
-Result<Message> relocate(TrainingSession& session, const Message& request) {
-  Job& job = session.jobOf(request);
+Result<Relocation> relocate(TrainingSession& session, const JobRequest& request) {
+  Job& job = session.job(request.task);
   HG_TRY(job.loader.relocate(session.model, session.target));
-  return Message{Json::object({{"main", HG_TRY(describeTensors(session, job.loader.examples(Role::main)))},
-                               {"validation", HG_TRY(describeTensors(session, job.loader.examples(Role::validation)))},
-                               {"steps", describeSteps(job, session.model.network)}})};
+  Relocation reply{.steps = planSteps(job, session.model.network)};
+  reply.main = HG_TRY(planData(session, job.loader.examples(Role::main)));
+  reply.validation = HG_TRY(planData(session, job.loader.examples(Role::validation)));
+  return reply;
 }
 
-Result<Message> stage(TrainingSession& session, const Message& request) {
+struct Sampling {
+  int rows = 0;
+  double sampleRate = 0;
+  int64_t stepsPerEpoch = 0;
+  int64_t totalSteps = 0;
+  bool isTrained = false;
+
+  void declare(Fields& f) {
+    f.title("Sampling", "A private fit's steps, and whether the model has taken any before.");
+    f.add("rows", rows);
+    f.add("sampleRate", sampleRate);
+    f.add("stepsPerEpoch", stepsPerEpoch);
+    f.add("totalSteps", totalSteps);
+    f.add("isTrained", isTrained);
+  }
+};
+
+struct JobPlan {
+  Next next = Next::done;
+  int rows = 0;
+  std::vector<StepPlan> steps;
+  std::optional<Sampling> sampling;
+  std::optional<std::vector<TensorPlan>> slots;
+  bool keepsSlots = false;
+  bool corrects = false;
+
+  void declare(Fields& f) {
+    f.add("next", next).oneOf(kNextNames);
+    f.add("rows", rows);
+    f.add("steps", steps);
+    f.add("sampling", sampling);
+    f.add("slots", slots).help("The optimiser's state, for a job that has one.");
+    f.add("keepsSlots", keepsSlots).help("Whether the tensors that are already there carry over.");
+    f.add("corrects", corrects)
+        .help("Whether it trains the weights without the optimiser's state: see core/train/correction.h.");
+  }
+};
+
+Result<JobPlan> stage(TrainingSession& session, const JobRequest& request) {
   const Model& model = session.model;
-  Job& job = session.jobOf(request);
+  Job& job = session.job(request.task);
   HG_TRY(job.stage(model));
-  Json reply = Json::object({{"next", kNextNames[static_cast<size_t>(job.next())]},
-                             {"rows", job.loader.examples(Role::main).rows},
-                             {"steps", describeSteps(job, model.network)}});
+  JobPlan plan{job.next(), job.loader.examples(Role::main).rows, planSteps(job, model.network)};
   if (const auto& sampler = job.loader.privateSampler()) {
-    reply.set("sampling", Json::object({{"rows", job.loader.examples(Role::main).rows},
-                                        {"sampleRate", sampler->sampleRate()},
-                                        {"stepsPerEpoch", sampler->stepsPerEpoch()},
-                                        {"totalSteps", job.totalSteps()},
-                                        {"isTrained", model.state.epochs > 0}}));
+    plan.sampling = {plan.rows, sampler->sampleRate(), sampler->stepsPerEpoch(), job.totalSteps(),
+                     model.state.epochs > 0};
   }
   if (const auto& optimizer = job.loader.step().optimizer) {
-    reply.set("slots", HG_TRY(session.describe(slotSources(model.network, *optimizer))));
-    reply.set("keepsSlots", model.state.continuesWith(*optimizer));
-    reply.set("corrects", job.loader.step().corrects);
+    plan.slots = HG_TRY(session.plan(slotSources(model.network, *optimizer)));
+    plan.keepsSlots = model.state.continuesWith(*optimizer);
+    plan.corrects = job.loader.step().corrects;
   }
-  return Message{std::move(reply)};
+  return plan;
 }
 
-Result<Message> compileStep(TrainingSession& session, const Message& request) {
+struct CompileRequest : RoleRequest {
+  ByName<int> schedules;
+  bool listings = false;
+
+  void declare(Fields& f) {
+    RoleRequest::declare(f);
+    f.add("schedules", schedules).help("The tuner's choice for each kernel, by its key.");
+    f.add("listings", listings).help("Whether wasm kernels come with their source too.");
+  }
+};
+
+Result<abi::HostProgram> compileStep(TrainingSession& session, const CompileRequest& request) {
   Graph graph;
-  const DataLoader& loader = session.jobOf(request).loader;
-  const Step& step = loader.step(roleOf(request));
+  const DataLoader& loader = session.job(request.task).loader;
+  const Step& step = loader.step(request.role);
   Target target = session.target;
   // Half floats need one scale for the whole batch, and would round gradients after their norms were taken.
   if (step.isPrivate()) target.halfStorage = false;
   buildStep(graph, loader.running(session.model.network), step, target.halfStorage);
-  ScheduleChoices choices{.otherwise = session.experimental.schedule, .listings = request.json["listings"].boolean()};
-  const Json& schedules = request.json["schedules"];
-  for (size_t i = 0; session.tunes && i < schedules.keys().size(); ++i) {
-    choices.chosen[schedules.keys()[i]] = schedules.items()[i].integer();
+  ScheduleChoices choices{.otherwise = session.experimental.schedule, .listings = request.listings};
+  if (session.tunes) {
+    for (const auto& [key, schedule] : request.schedules) choices.chosen[key] = schedule;
   }
-  Program program = HG_TRY(compile(graph, target, choices));
-  return Message{toJson(program), {std::move(program.module)}};
+  return abi::HostProgram(HG_TRY(compile(graph, target, choices)));
 }
 
-Message toMessage(const Run& run, const ByName<std::vector<float>>& tables) {
-  Message reply;
-  Json names = Json::array();
-  for (const auto& [name, values] : tables) {
-    names.push(name);
-    reply.blobs.push_back(toBlob(values));
+struct RunPlan {
+  ByName<TypedArray<float>> tables;
+  int steps = 0;
+  int examples = 0;
+  bool hasMore = false;
+
+  void declare(Fields& f) {
+    f.title("RunPlan");
+    f.add("tables", tables).help("What to write before it, by the name of each buffer.");
+    f.add("steps", steps);
+    f.add("examples", examples);
+    f.add("hasMore", hasMore).help("Whether a private run has more passes to draw.");
   }
-  reply.json = Json::object({{"steps", run.steps}, {"examples", run.examples}, {"tables", names}});
-  return reply;
+};
+
+RunPlan planOf(Run run) {
+  RunPlan plan{{}, run.steps, run.examples};
+  for (auto& [name, values] : run.takeTables()) plan.tables.emplace_back(std::move(name), std::move(values));
+  return plan;
 }
 
-Result<Message> planRun(TrainingSession& session, const Message& request) {
-  Job& job = session.jobOf(request);
-  const double pace = request.json["msPerStep"].number();
-  Run run = request.json["isDryRun"].boolean() ? job.planDryRun(session.model, pace) : job.plan(session.model, pace);
-  return toMessage(run, run.takeTables());
+struct RunRequest : JobRequest {
+  double msPerStep = 0;
+  bool isDryRun = false;
+
+  void declare(Fields& f) {
+    JobRequest::declare(f);
+    f.add("msPerStep", msPerStep);
+    f.add("isDryRun", isDryRun).byDefault(false);
+  }
+};
+
+RunPlan planRun(TrainingSession& session, const RunRequest& request) {
+  Job& job = session.job(request.task);
+  const double pace = request.msPerStep;
+  return planOf(request.isDryRun ? job.planDryRun(session.model, pace) : job.plan(session.model, pace));
 }
 
-Result<Message> planPrivately(TrainingSession& session, const Message& request) {
-  const Json& json = request.json;
-  return Message{session.jobOf(request).planPrivately(session.model, json["msPerStep"].number(),
-                                                      json["mostSteps"].integer(), json["noiseMultiplier"].number(),
-                                                      json["isDryRun"].boolean())};
+struct PrivateRunRequest : RunRequest {
+  int64_t mostSteps = 0;
+  double noiseMultiplier = 0;
+
+  void declare(Fields& f) {
+    RunRequest::declare(f);
+    f.add("mostSteps", mostSteps);
+    f.add("noiseMultiplier", noiseMultiplier);
+  }
+};
+
+/// Gives the steps of a private run. The device takes them in passes, which are drawn a few at a time.
+int planPrivately(TrainingSession& session, const PrivateRunRequest& request) {
+  return session.job(request.task)
+      .planPrivately(session.model, request.msPerStep, request.mostSteps, request.noiseMultiplier, request.isDryRun);
 }
 
-Result<Message> drawPasses(TrainingSession& session, const Message& request) {
-  DataLoader& loader = session.jobOf(request).loader;
+RunPlan drawPasses(TrainingSession& session, const JobRequest& request) {
+  DataLoader& loader = session.job(request.task).loader;
   Passes passes = loader.draw(session.model.network);
-  ByName<std::vector<float>> tables = passes.run.takeTables();
+  RunPlan plan = planOf(std::move(passes.run));
   const std::vector<Source> weights = trainableSources(session.model.network);
-  for (size_t i = 0; i < passes.noise.size(); ++i)
-    tables.emplace_back(kNoisySumPrefix + weights[i].name, passes.noise[i]);
-  if (passes.opensRun) tables.emplace_back(kLog, std::vector<float>(loader.step().logColumns()));
-  Message reply = toMessage(passes.run, tables);
-  reply.json.set("hasMore", !passes.endsRun);
-  return reply;
+  for (size_t i = 0; i < passes.noise.size(); ++i) {
+    plan.tables.emplace_back(kNoisySumPrefix + weights[i].name, std::move(passes.noise[i]));
+  }
+  if (passes.opensRun) plan.tables.emplace_back(kLog, std::vector<float>(loader.step().logColumns()));
+  plan.hasMore = !passes.endsRun;
+  return plan;
 }
 
 constexpr std::array kDataCommands{

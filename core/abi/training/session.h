@@ -1,17 +1,13 @@
 // What an instance of the training module keeps between commands.
 #pragma once
 
-#include <algorithm>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
-#include "abi/abi.h"
 #include "abi/modules.h"
+#include "abi/program.h"
 #include "compile/layout.h"
 #include "train/job.h"
 
@@ -22,6 +18,19 @@ struct JobRequest {
   Task task = Task::fit;
 
   void declare(Fields& f) { f.add("task", task).oneOf(kTaskNames); }
+};
+
+struct TensorPlan {
+  std::string name;
+  Shape shape;
+  abi::HostLayout layout;
+
+  void declare(Fields& f) {
+    f.title("TensorPlan", "A named tensor that the host keeps on the device.");
+    f.add("name", name);
+    f.add("shape", shape);
+    f.add("layout", layout);
+  }
 };
 
 struct TrainingSession {
@@ -52,19 +61,20 @@ struct TrainingSession {
     return found->second;
   }
 
-  Job& jobOf(const abi::Message& request) {
-    return job(static_cast<Task>(std::ranges::find(kTaskNames, request.json["task"].string()) - kTaskNames.begin()));
+  /// Where some tensors lie on the device that was attached last.
+  Result<std::vector<TensorPlan>> plan(const std::vector<Source>& sources) const {
+    std::vector<TensorPlan> plans;
+    for (const Source& source : sources) plans.push_back(HG_TRY(plan(source)));
+    return plans;
   }
 
-  Result<Json> describe(const Source& source) const {
-    return Json::object(
-        {{"name", source.name}, {"shape", source.shape}, {"layout", toJson(HG_TRY(layoutOf(source, target)))}});
+  Result<TensorPlan> plan(const Source& source) const {
+    return TensorPlan{source.name, source.shape, abi::HostLayout(HG_TRY(layoutOf(source, target)))};
   }
 
-  Result<Json> describe(const std::vector<Source>& sources) const {
-    Json list = Json::array();
-    for (const Source& source : sources) list.push(HG_TRY(describe(source)));
-    return list;
+  /// The tensors of a model's optimiser.
+  Result<std::vector<TensorPlan>> planSlots(const Model& of) const {
+    return plan(of.state.optimizer ? slotSources(of.network, *of.state.optimizer) : std::vector<Source>{});
   }
 };
 

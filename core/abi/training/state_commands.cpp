@@ -8,8 +8,6 @@
 namespace hg {
 namespace {
 
-using abi::Message;
-
 struct StateRequest {
   bool withFit = true;
 
@@ -25,14 +23,23 @@ TrainState getState(TrainingSession& session, const StateRequest& request) {
   return rest;
 }
 
+struct NewState {
+  TrainState state;
+  bool keepsJob = false;
+
+  void declare(Fields& f) {
+    f.add("state", state);
+    f.add("keepsJob", keepsJob);
+  }
+};
+
 /// Gives the optimiser's tensors. With `keepsJob`, a fit that is under way goes to the state's progress.
-Result<Message> setState(TrainingSession& session, const Message& request) {
+Result<std::vector<TensorPlan>> setState(TrainingSession& session, NewState request) {
   Model& model = session.model;
-  model.state = HG_TRY(readAs<TrainState>(request.json["state"], {"state", "internal"}));
-  session.followsFit = session.followsFit && request.json["keepsJob"].boolean();
+  model.state = std::move(request.state);
+  session.followsFit = session.followsFit && request.keepsJob;
   if (session.followsFit && model.state.fit) session.job(Task::fit).restore(model, model.state.fit->progress);
-  const auto& optimizer = model.state.optimizer;
-  return Message{HG_TRY(session.describe(optimizer ? slotSources(model.network, *optimizer) : std::vector<Source>{}))};
+  return session.planSlots(model);
 }
 
 Result<bool> resumesFit(TrainingSession& session, const ResumeRequest& request) {

@@ -32,11 +32,6 @@ export type Arguments<Name extends CoreName, Command extends CommandName<Name>> 
   ? []
   : [request: RequestOf<Name, Command>];
 
-export interface Reply<T> {
-  value: T;
-  blobs: Uint8Array<ArrayBuffer>[];
-}
-
 interface Envelope {
   value?: unknown;
   error?: { code: ErrorCode; message: string };
@@ -45,7 +40,7 @@ interface Envelope {
 const WASI_NOT_SUPPORTED = 52;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
-export class CoreModule<Name extends CoreName = CoreName> {
+export class CoreModule<Name extends CoreName> {
   private exports!: Exports;
   /** The core writes only to name a broken invariant, just before it traps. */
   private lastWords = '';
@@ -66,19 +61,15 @@ export class CoreModule<Name extends CoreName = CoreName> {
   call<Command extends CommandName<Name>>(
     command: Command,
     ...request: Arguments<Name, Command>
-  ): ReplyOf<Name, Command>;
-  /** For a command that does not declare its types. */
-  call<T>(command: string, request: unknown, blobs: readonly ArrayBufferView[]): Reply<T>;
-  call(command: string, request: unknown = {}, blobs: readonly ArrayBufferView[] = []): unknown {
+  ): ReplyOf<Name, Command> {
     try {
-      if (blobs.length > 0) request = { ...(request as object), $blobs: blobs };
-      const text = `${command} ${marshal(request, (array) => this.store(array))}`;
+      const text = `${command} ${marshal(request[0] ?? {}, (array) => this.store(array))}`;
       // A UTF-16 unit takes at most three bytes.
       const address = this.allocate(3 * text.length);
       this.exports.call(address, encoder.encodeInto(text, this.bytesAt(address, 3 * text.length)).written);
       const { value, error } = this.delivered?.() ?? {};
       if (error) throw new HomegradError(error.code, error.message);
-      return value;
+      return value as ReplyOf<Name, Command>;
     } catch (cause) {
       if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
       const reason = this.lastWords || cause.message;

@@ -46,10 +46,7 @@ export async function runDiagnostics<T>(job: Job, request: DiagnosticsRequest): 
   const doctor = await loadCore('tools');
   const described = core.call('describeJob', { task: job.task, isNextStepBad });
   const weights = [...(request.weights ?? (await state.read('weights'))).values()];
-  const compile = (): Program => {
-    const { value, blobs } = doctor.call<Program>('compileTask', {}, []);
-    return { ...value, module: blobs[0] ?? new Uint8Array() };
-  };
+  const compile = (): Program => doctor.call('compileTask');
   // The programs are cached without buffers, which may hold a copy of the whole model.
   const everything = { has: () => true };
   const own = new Map<string, DeviceBuffer>();

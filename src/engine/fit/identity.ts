@@ -25,7 +25,7 @@ export function identify(core: TrainingCore, data: unknown, { json, validation }
     return [...places].map(([place, tensor]) => {
       const sample = bytesOf(tensor).subarray(0, SAMPLE_BYTES);
       if (sample.length === 0) return null;
-      const description = [describeTensor(tensor, place, 'invalidData'), core.call('checksum', {}, sample).value];
+      const description = [describeTensor(tensor, place, 'invalidData'), core.call('checksum', { bytes: sample })];
       return PLAIN_TENSORS.includes(place) ? description : [...description, place];
     });
   };
@@ -45,7 +45,7 @@ function fingerprintOf(core: TrainingCore, set: unknown, start: number): number 
   let earlier = start;
   for (const bytes of tensorsOf(set).map(([, tensor]) => bytesOf(tensor))) {
     for (let first = 0; first < bytes.length; first += PIECE_BYTES) {
-      earlier = core.call('fingerprint', { earlier }, bytes.subarray(first, first + PIECE_BYTES)).value;
+      earlier = core.call('fingerprint', { earlier, bytes: bytes.subarray(first, first + PIECE_BYTES) });
     }
   }
   return earlier;

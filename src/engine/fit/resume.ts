@@ -5,7 +5,7 @@ import { HomegradError } from '../../base/errors.js';
 import type { FitResult } from '../../base/types/results.js';
 import { type FitArguments, memberOf } from '../arguments.js';
 import type { ModelContext } from '../context.js';
-import { withNumbers } from '../core.js';
+import { withNumbers } from '../figures.js';
 import { abortedError } from '../mutex.js';
 import type { Notes } from '../notes.js';
 import { type FitIdentity, NO_CHUNKS, withChunk } from './identity.js';

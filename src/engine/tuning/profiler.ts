@@ -5,7 +5,6 @@ import { bytesOf, itemAt } from '../../backends/layout.js';
 import type { Layout } from '../../backends/program.js';
 import { isStream } from '../../base/stream.js';
 import type { FitArguments } from '../arguments.js';
-import { floatsOf } from '../core.js';
 import { type Engine, Job, type BoundStep } from '../job.js';
 import { HomegradError } from '../../base/errors.js';
 import { type Pacer, DryRun } from './dry-run.js';
@@ -72,12 +71,14 @@ interface PlannedRun {
 /** The fit's first run. It is never reported as finished, so the model stays where it was. */
 function planRun({ core }: Engine, { plan }: BoundStep, msPerStep: number): PlannedRun {
   // Of a private fit, it is one step's passes.
-  if (plan.isPrivate) core.call('planPrivately', { task: 'fit', mostSteps: 1, noiseMultiplier: 1 });
-  const { value, blobs } = core.call(plan.isPrivate ? 'drawPasses' : 'planRun', { task: 'fit', msPerStep });
+  if (plan.isPrivate) core.call('planPrivately', { task: 'fit', msPerStep, mostSteps: 1, noiseMultiplier: 1 });
+  const { steps, tables } = plan.isPrivate
+    ? core.call('drawPasses', { task: 'fit' })
+    : core.call('planRun', { task: 'fit', msPerStep });
   const upload = (buffers: BoundStep['bindings']): void => {
-    value.tables.forEach((name, i) => buffers.get(name)?.write(floatsOf(blobs[i])));
+    for (const [name, values] of Object.entries(tables)) buffers.get(name)?.write(values);
   };
-  return { ...value, upload };
+  return { steps, tables: Object.keys(tables), upload };
 }
 
 function total(costs: ProfileCost[]): ProfileCost {
@@ -164,11 +165,11 @@ async function timeRuns(
 }
 
 function memoryOf({ core, device }: Engine, job: Job, { step }: BoundStep): Profile['memory'] {
-  const { buffers, calls, arenaBytes, scratchBytes = 0 } = step.program;
+  const { buffers, calls, arenaBytes, scratchBytes } = step.program;
   const sizeOf = (held: Iterable<{ layout: Layout }>): number => sum(Array.from(held, ({ layout }) => bytesOf(layout)));
   const used = new Set(calls.flatMap((call) => [...call.inputs, ...call.outputs]));
   const temporaries = buffers.filter(({ name }, index) => !name && used.has(index));
-  const slots = core.call('stage', { task: 'fit' }).value.slots ?? [];
+  const slots = core.call('stage', { task: 'fit' }).slots ?? [];
   const data = [...job.shards.main.values(), ...job.shards.validation.values()];
   const isWeight = (name: string): boolean =>
     name !== '' && !step.buffers.has(name) && !job.shards.main.has(name) && !slots.some((slot) => slot.name === name);

@@ -6,11 +6,15 @@
 #include <string_view>
 #include <vector>
 
-#include "abi/abi.h"
 #include "graph/evaluate.h"
 #include "train/job.h"
 
 namespace hg::test {
+
+inline std::vector<uint8_t> bytesOf(const std::vector<float>& values) {
+  const auto* begin = reinterpret_cast<const uint8_t*>(values.data());
+  return {begin, begin + (values.size() * sizeof(float))};
+}
 
 inline Json json(std::string_view text) { return Json::parse(text).value(); }
 
@@ -54,7 +58,7 @@ class Trainer {
       return tensor.key.use == TensorUse::inputs ? x.values : y.values;
     };
     for (int i = 0; i < sizeOf(tensors); ++i) {
-      EXPECT_EQ(problemOf(job.loader.scan(model.network, Role::main, i, abi::toBlob(valuesOf(tensors[i])), 0)), "");
+      EXPECT_EQ(problemOf(job.loader.scan(model.network, Role::main, i, bytesOf(valuesOf(tensors[i])), 0)), "");
     }
     EXPECT_EQ(problemOf(job.stage(model)), "");
     Graph graph;

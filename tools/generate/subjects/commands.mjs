@@ -31,8 +31,7 @@ export function generate(modules, titled) {
   const [asRequest, asReply] = [{ readonlyLists: true, inline }, { written: true }];
 
   const tables = Object.entries(modules).map(([module, rows]) => {
-    const typed = Object.entries(rows).filter((row) => !JSON.stringify(row).includes('UntypedMessage'));
-    const lines = typed.map(([name, { request, reply, mayBeNull }]) => {
+    const lines = Object.entries(rows).map(([name, { request, reply, mayBeNull }]) => {
       const given = request ? `request: ${typeOf(request, asRequest)}; ` : '';
       return `${name}: { ${given}reply: ${reply ? `${typeOf(reply, asReply)}${mayBeNull ? ' | null' : ''}` : 'null'} };`;
     });
