@@ -266,7 +266,7 @@ class Fuser {
     if (a == b || node(a).scan != node(b).scan || squeezed(node(a).shape) != squeezed(node(b).shape)) return false;
     const int loopA = loopOf(a);
     const int loopB = loopOf(b);
-    // The planes of one product are its tile, so they merge even with fusion switched off.
+    // The render targets of one product are its tile, so they merge even with fusion switched off.
     if (!target_.fusion && (loopA < 0 || loopB < 0)) return false;
     if (loopA >= 0 && loopB >= 0) {
       const bool loopsShareInput = shareInput && needsLoop(graph_, node(left)) && needsLoop(graph_, node(right));

@@ -92,8 +92,8 @@ class Lowering {
     });
   }
 
-  /// A factor at a turn of the reduction, for the tile's row and group at these offsets.
-  int factorAt(int factor, const Tile& tile, int row, int group, const Index& turn) {
+  /// A factor at an iteration of the reduction, for the tile's row and group at these offsets.
+  int factorAt(int factor, const Tile& tile, int row, int group, const Index& iteration) {
     Binding binding = call_;
     const int last = sizeOf(kernel_.axes) - 1;
     for (int axis = 0; axis < last; axis++) {
@@ -102,22 +102,22 @@ class Lowering {
     }
     const Index at = code_.indices().confine(tile.origin[last] + group, kernel_.output.groupsPerRow());
     binding.set(kernel_.axes[last].variable, at * kLanes);
-    binding.set(kernel_.reducedAxes[0].variable, turn);
+    binding.set(kernel_.reducedAxes[0].variable, iteration);
     return code_.evaluate(factor, binding);
   }
 
   int pack(const Tile& tile) {
     const int width = tile.sizes.back();
     const int panel = scratch();
-    repeat(kernel_.reducedAxes[0].size, [&](const Index& turn) {
+    repeat(kernel_.reducedAxes[0].size, [&](const Index& iteration) {
       for (int group = 0; group < width; group++) {
-        code_.storeScratch(panel, (turn * width) + group, factorAt(schedule_.wideFactor, tile, 0, group, turn));
+        code_.storeScratch(panel, (iteration * width) + group, factorAt(schedule_.operandB, tile, 0, group, iteration));
       }
     });
     return scratch();
   }
 
-  /// One row at a time: lists the turns whose narrow factor is not zero, and takes only those.
+  /// One row at a time: lists the iterations whose A operand is not zero, and takes only those.
   void sparseRows(Tile tile) {
     const int axis = static_cast<int>(std::max_element(tile.sizes.begin(), tile.sizes.end() - 1) - tile.sizes.begin());
     const int rows = tile.sizes[axis];
@@ -125,16 +125,16 @@ class Lowering {
     tile.sizes[axis] = 1;
     tile.sizes.back() = schedule_.sparseWidth;
     const auto oneRow = [&] {
-      tile.turns = builder().statement({.code = Code::list, .type = Type::index});
-      const auto consider = [&](const Index& turn) {
-        code_.listIfNonzero(tile.turns, turn, factorAt(schedule_.narrowFactor, tile, 0, 0, turn));
+      tile.iterations = builder().statement({.code = Code::list, .type = Type::index});
+      const auto consider = [&](const Index& iteration) {
+        code_.listIfNonzero(tile.iterations, iteration, factorAt(schedule_.operandA, tile, 0, 0, iteration));
       };
       constexpr int kUnroll = 8;
       const int length = kernel_.reducedAxes[0].size;
       repeat(length / kUnroll, [&](const Index& pass) {
         for (int i = 0; i < kUnroll; i++) consider((pass * kUnroll) + i);
       });
-      for (int turn = length - (length % kUnroll); turn < length; turn++) consider(turn);
+      for (int iteration = length - (length % kUnroll); iteration < length; iteration++) consider(iteration);
       innerLoops(tile, schedule_.itemAxes);
     };
     repeat(rows, [&](const Index& row) {
@@ -145,15 +145,14 @@ class Lowering {
     });
   }
 
-  /// A sample of the narrow factor picks the way. Near the threshold both cost about the same.
+  /// A sample of the A operand picks the way. Near the threshold both cost about the same.
   void sparseOrDense(const Tile& tile) {
     constexpr int kSamples = 32;
     // Not a whole number, so exactly one of the two tests holds.
     constexpr float kFewestZeros = 0.55F * kSamples;
     int zeros = code_.literal(0);
     for (int i = 0; i < kSamples; i++) {
-      const int sample =
-          factorAt(schedule_.narrowFactor, tile, i, 0, int64_t{i} * kernel_.reducedAxes[0].size / kSamples);
+      const int sample = factorAt(schedule_.operandA, tile, i, 0, int64_t{i} * kernel_.reducedAxes[0].size / kSamples);
       const int isZero = code_.math(Math::selectEqual, {sample, code_.literal(0), code_.literal(1), code_.literal(0)});
       zeros = code_.math(Math::add, {zeros, isZero});
     }

@@ -21,7 +21,7 @@ Value storedCopy(Value value);
 /// Copies the live part of `graph` into the empty graph `prepared`, where:
 /// - windows lie inside their tensor, and any padding is a node of its own;
 /// - a long reduction with few results is split in two, by a rule of shapes and limits alone;
-/// - on WebGL, a large contraction is several interleaved planes, which one shader can draw together;
+/// - on WebGL, a large contraction is several, over interleaved rows, which one shader draws to a render target each;
 /// - a concatenation has few parts, and an argmax is short;
 /// - a scan gives its steps along the first axis, and saves only what a later scan should not compute again;
 /// - every output is a computed node of its own.

@@ -62,12 +62,12 @@ void orderReduction(const Kernel& kernel, const std::vector<Index>& loads, const
 }
 
 /// What a schedule assumes of the machine.
-struct Style {
+struct SchedulePreset {
   /// Vectors that fit without spilling.
   int registers = 1;
   int mostRows = 1;
   int mostGroups = 1;
-  /// Turns of a reduction that are written out together.
+  /// Iterations of a reduction that are written out together.
   int unroll = kLanes;
   bool skipsZeros = false;
   /// Rows that lie a power of two apart compete for a few sets of the cache, however small the whole is.
@@ -75,7 +75,7 @@ struct Style {
 };
 
 /// The first is the usual best. A shader unrolls by whole groups, so that it uses all of each fetch.
-std::vector<Style> stylesOf(const Target& target) {
+std::vector<SchedulePreset> presetsOf(const Target& target) {
   if (!target.tiling) return {{.unroll = 1}};
   if (target.backend == Backend::wasm) {
     // x86 has 16 vector registers and ARM has 32. Older engines spill when a loop is unrolled.
@@ -94,9 +94,9 @@ struct Block {
   int width = 1;
 };
 
-/// The time for one turn of a reduction on a CPU. A core starts two loads and two multiply-adds in a cycle, and an
+/// The time for one iteration of a reduction on a CPU. A core starts two loads and two multiply-adds in a cycle, and an
 /// accumulator is ready again after four.
-double cpuTurn(const Kernel& kernel, const std::vector<Index>& loads, const Block& block, int perGroup) {
+double cpuIterationCost(const Kernel& kernel, const std::vector<Index>& loads, const Block& block, int perGroup) {
   int fetches = 0;
   for (const Index& load : loads) {
     fetches += (kernel.indices.dependsOn(load, kernel.axes[block.axis].variable) ? block.rows : 1) *
@@ -106,7 +106,8 @@ double cpuTurn(const Kernel& kernel, const std::vector<Index>& loads, const Bloc
 }
 
 /// The same in a shader, where a fetch costs many multiply-adds but brings four neighbours, along whichever axis.
-double shaderTurn(const Kernel& kernel, const std::vector<Index>& loads, const Block& block, const Index& turn) {
+double shaderIterationCost(const Kernel& kernel, const std::vector<Index>& loads, const Block& block,
+                           const Index& iteration) {
   constexpr double kFetch = 8;
   double fetches = 0;
   for (const Index& load : loads) {
@@ -115,29 +116,30 @@ double shaderTurn(const Kernel& kernel, const std::vector<Index>& loads, const B
     const Movement across = moves(kernel.axes.back().variable);
     double rows = down == Movement::still ? 1 : block.rows;
     const bool rowsShare = down == Movement::contiguous && block.rows % kLanes == 0;
-    if (across == Movement::contiguous || moves(turn) == Movement::contiguous || rowsShare) rows /= kLanes;
+    if (across == Movement::contiguous || moves(iteration) == Movement::contiguous || rowsShare) rows /= kLanes;
     fetches += rows * (across == Movement::still ? 1 : block.width * kLanes);
   }
   return (block.rows * block.width * sizeOf(kernel.reductions)) + (kFetch * fetches);
 }
 
 /// Takes the block that fits the registers and covers the outputs soonest.
-void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const Target& target, const Style& style,
-                   Schedule& schedule) {
+void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const Target& target,
+                   const SchedulePreset& preset, Schedule& schedule) {
   const int last = sizeOf(kernel.axes) - 1;
   const int perGroup = schedule.lanesAlongReduction ? std::min(kLanes, kernel.output.columns) : 1;
   const int groups = kernel.output.groupsPerRow();
-  const Index turn = kernel.reducedAxes.empty() ? Index() : kernel.reducedAxes[schedule.reductionOrder.back()].variable;
+  const Index iteration =
+      kernel.reducedAxes.empty() ? Index() : kernel.reducedAxes[schedule.reductionOrder.back()].variable;
   double best = std::numeric_limits<double>::max();
   for (int axis = std::max(last - 1, 0); axis >= 0; axis--) {
     const int size = axis == last ? 1 : kernel.axes[axis].size;
-    for (int rows = 1; rows <= std::min(size, style.mostRows); rows++) {
-      for (int width = 1; width <= std::min(groups, style.mostGroups); width++) {
+    for (int rows = 1; rows <= std::min(size, preset.mostRows); rows++) {
+      for (int width = 1; width <= std::min(groups, preset.mostGroups); width++) {
         const int accumulators = rows * width * perGroup * sizeOf(kernel.reductions);
-        if (accumulators + (width * perGroup) + 1 > style.registers && rows * width > 1) continue;
+        if (accumulators + (width * perGroup) + 1 > preset.registers && rows * width > 1) continue;
         const Block block{axis, rows, width};
-        const double time = target.backend == Backend::wasm ? cpuTurn(kernel, loads, block, perGroup)
-                                                            : shaderTurn(kernel, loads, block, turn);
+        const double time = target.backend == Backend::wasm ? cpuIterationCost(kernel, loads, block, perGroup)
+                                                            : shaderIterationCost(kernel, loads, block, iteration);
         // A tile that hangs over an edge needs an address for each row.
         const double ragged = size % rows != 0 || groups % width != 0 ? 1.15 : 1;
         const double cost = time * ragged * ceilDiv(size, rows) * ceilDiv(groups, width) / size;
@@ -152,50 +154,50 @@ void tileReduction(const Kernel& kernel, const std::vector<Index>& loads, const 
 }
 
 /// Short loops, such as a filter's taps, are written out whole.
-void unrollReduction(const Kernel& kernel, const Style& style, Schedule& schedule) {
-  const int wholeLoop = style.unroll == 1 ? 1 : std::max(9, style.unroll);
+void unrollReduction(const Kernel& kernel, const SchedulePreset& preset, Schedule& schedule) {
+  const int wholeLoop = preset.unroll == 1 ? 1 : std::max(9, preset.unroll);
   schedule.unroll.assign(kernel.reducedAxes.size(), 1);
-  int turns = 1;
+  int iterations = 1;
   for (int place = sizeOf(schedule.unroll) - 1; place >= 0; place--) {
     int size = kernel.reducedAxes[schedule.reductionOrder[place]].size;
     if (schedule.lanesAlongReduction && place + 1 == sizeOf(schedule.unroll)) size = ceilDiv(size, kLanes);
-    const bool whole = turns * size <= wholeLoop;
-    schedule.unroll[place] = whole ? size : ceilDiv(style.unroll, turns);
-    turns *= size;
+    const bool whole = iterations * size <= wholeLoop;
+    schedule.unroll[place] = whole ? size : ceilDiv(preset.unroll, iterations);
+    iterations *= size;
     if (!whole) break;
   }
 }
 
 /// Names the factors of a product of two plain loads over one axis, where only one of them runs along the columns.
-void findFactors(const Kernel& kernel, Schedule& schedule) {
+void findOperands(const Kernel& kernel, Schedule& schedule) {
   if (kernel.reductions.size() != 1 || kernel.reducedAxes.size() != 1 || kernel.axes.size() < 2) return;
   const std::vector<int>& factors = kernel.reductions[0].factors;
   if (factors.size() != 2 || schedule.lanesAlongReduction) return;
-  std::vector<bool> isWide;
+  std::vector<bool> isB;
   for (const int factor : factors) {
     const Expression& load = kernel.expressions[factor];
     if (load.kind != Expression::Kind::load || kernel.inputs[load.source].type != ElementType::float32) return;
-    isWide.push_back(kernel.indices.dependsOn(load.index, kernel.axes.back().variable));
+    isB.push_back(kernel.indices.dependsOn(load.index, kernel.axes.back().variable));
   }
-  if (isWide[0] == isWide[1]) return;
-  schedule.wideFactor = factors[isWide[0] ? 0 : 1];
-  schedule.narrowFactor = factors[isWide[0] ? 1 : 0];
+  if (isB[0] == isB[1]) return;
+  schedule.operandB = factors[isB[0] ? 0 : 1];
+  schedule.operandA = factors[isB[0] ? 1 : 0];
 }
 
-/// A wide factor that fits the cache is walked by every row, which may skip zeros. A larger one is packed panel by
+/// A B operand that fits the cache is walked by every row, which may skip zeros. A larger one is packed panel by
 /// panel, and each panel is walked by every row.
-void planProduct(const Kernel& kernel, const Style& style, Schedule& schedule) {
+void planProduct(const Kernel& kernel, const SchedulePreset& preset, Schedule& schedule) {
   constexpr int64_t kCachedFloats = 1 << 17;
   const int last = sizeOf(kernel.axes) - 1;
   const int length = kernel.reducedAxes[0].size;
   const int groups = kernel.output.groupsPerRow();
-  const auto movesWide = [&](int axis) {
-    return kernel.indices.dependsOn(kernel.expressions[schedule.wideFactor].index, kernel.axes[axis].variable);
+  const auto movesB = [&](int axis) {
+    return kernel.indices.dependsOn(kernel.expressions[schedule.operandB].index, kernel.axes[axis].variable);
   };
   const bool sumsOverSteps =
-      kernel.time.isConstant() && kernel.inputs[kernel.expressions[schedule.wideFactor].source].isStack();
-  if (int64_t{length} * kernel.output.columns <= kCachedFloats && !style.alwaysPacks && !sumsOverSteps) {
-    if (!style.skipsZeros || length < 32 || groups < 8 || length * kernel.output.columns < 4096) return;
+      kernel.time.isConstant() && kernel.inputs[kernel.expressions[schedule.operandB].source].isStack();
+  if (int64_t{length} * kernel.output.columns <= kCachedFloats && !preset.alwaysPacks && !sumsOverSteps) {
+    if (!preset.skipsZeros || length < 32 || groups < 8 || length * kernel.output.columns < 4096) return;
     schedule.sparseWidth = ceilDiv(groups, ceilDiv(groups, 10));
     schedule.itemAxes = last;
     return;
@@ -204,9 +206,9 @@ void planProduct(const Kernel& kernel, const Style& style, Schedule& schedule) {
   std::vector<int> inner;
   int64_t rows = 1;
   for (int axis = 0; axis <= last; axis++) {
-    if (movesWide(axis) && axis != last && schedule.tile[axis] > 1) return;
-    (movesWide(axis) ? outer : inner).push_back(axis);
-    if (!movesWide(axis)) rows *= kernel.axes[axis].size;
+    if (movesB(axis) && axis != last && schedule.tile[axis] > 1) return;
+    (movesB(axis) ? outer : inner).push_back(axis);
+    if (!movesB(axis)) rows *= kernel.axes[axis].size;
   }
   if (rows < 16 || length < 128) return;
   schedule.packs = true;
@@ -217,13 +219,13 @@ void planProduct(const Kernel& kernel, const Style& style, Schedule& schedule) {
 
 /// On a CPU, the outer axes give enough items to share among threads. The others are plain loops, which need no
 /// division to find their place.
-void planLoops(const Kernel& kernel, const Style& style, Schedule& schedule) {
+void planLoops(const Kernel& kernel, const SchedulePreset& preset, Schedule& schedule) {
   const int groups = kernel.output.groupsPerRow();
   if (kernel.reductions.empty() && sizeOf(kernel.expressions) <= 32) {
-    schedule.tile.back() = groups <= style.mostGroups ? groups : std::gcd(groups, style.mostGroups);
+    schedule.tile.back() = groups <= preset.mostGroups ? groups : std::gcd(groups, preset.mostGroups);
   }
   while (schedule.itemAxes < sizeOf(kernel.axes) && workItems(kernel, schedule) < kEnoughItems) schedule.itemAxes++;
-  if (schedule.wideFactor >= 0) planProduct(kernel, style, schedule);
+  if (schedule.operandB >= 0) planProduct(kernel, preset, schedule);
 }
 
 }  // namespace
@@ -258,15 +260,15 @@ std::vector<Schedule> schedules(const Kernel& kernel, const Target& target) {
     return {plain};
   }
   orderReduction(kernel, loads, target, plain);
-  if (target.backend == Backend::wasm && target.tiling) findFactors(kernel, plain);
+  if (target.backend == Backend::wasm && target.tiling) findOperands(kernel, plain);
 
   std::vector<Schedule> all;
-  for (const Style& style : stylesOf(target)) {
+  for (const SchedulePreset& preset : presetsOf(target)) {
     Schedule schedule = plain;
-    unrollReduction(kernel, style, schedule);
-    if (!kernel.reductions.empty()) tileReduction(kernel, loads, target, style, schedule);
+    unrollReduction(kernel, preset, schedule);
+    if (!kernel.reductions.empty()) tileReduction(kernel, loads, target, preset, schedule);
     if (target.backend == Backend::wasm) {
-      planLoops(kernel, style, schedule);
+      planLoops(kernel, preset, schedule);
     } else {
       schedule.itemAxes = sizeOf(kernel.axes);
     }

@@ -20,20 +20,20 @@ struct Schedule {
 
   /// For each axis of the outputs, how many positions are computed together. The columns count groups of four.
   std::vector<int> tile;
-  /// For each place in `reductionOrder`, how many turns of the loop are written out.
+  /// For each place in `reductionOrder`, how many iterations of the loop are written out.
   std::vector<int> unroll;
   /// The axes of the outputs, outermost first. The first `itemAxes` of them make the work items; the rest are loops.
   std::vector<int> order;
   int itemAxes = 0;
 
-  // A plain product on wasm has a narrow factor, one number for a whole row, and a wide one that runs along the
+  // A plain product on wasm has an A operand, one number for a whole row, and a B operand that runs along the
   // columns.
-  int narrowFactor = -1;
-  int wideFactor = -1;
-  /// Whether each work item first copies its columns of the wide factor into scratch memory, where they lie together.
+  int operandA = -1;
+  int operandB = -1;
+  /// Whether each work item first copies its columns of the B operand into scratch memory, where they lie together.
   bool packs = false;
-  /// If not zero, a work item whose narrow factor is mostly zeros skips them, a row and this many groups at a time.
-  /// Adding zero changes no bit, unless the wide factor has already overflowed.
+  /// If not zero, a work item whose A operand is mostly zeros skips them, a row and this many groups at a time.
+  /// Adding zero changes no bit, unless the B operand has already overflowed.
   int sparseWidth = 0;
 
   bool operator==(const Schedule&) const = default;

@@ -14,10 +14,10 @@
 namespace hg {
 namespace {
 
-/// Keeps a draw far from the GPU's watchdog, and from the 65,535 loop turns after which llvmpipe gives up.
+/// Keeps a draw far from the GPU's watchdog, and from the 65,535 loop iterations after which llvmpipe gives up.
 constexpr int64_t kLongestShaderLoop = 4096;
 
-struct Work {
+struct SumSize {
   /// The terms of each sum.
   int64_t length = 1;
   int64_t results = 1;
@@ -30,24 +30,24 @@ struct Work {
 
 /// How many partial results to make. A GPU needs enough threads; a CPU needs operands that stay in
 /// its cache while every tile passes over them.
-int64_t piecesWanted(const Work& work, const Target& target) {
-  const int64_t length = work.length;
-  const int64_t results = work.results;
+int64_t partsWanted(const SumSize& sum, const Target& target) {
+  const int64_t length = sum.length;
+  const int64_t results = sum.results;
   if (target.backend == Backend::wasm) {
-    const bool isLong = length >= (work.strided ? 512 : 2048);
-    if (isLong && work.stacked > 0) return std::min(length / 256, std::max(work.stacked, int64_t{1} << 20) / results);
+    const bool isLong = length >= (sum.strided ? 512 : 2048);
+    if (isLong && sum.stacked > 0) return std::min(length / 256, std::max(sum.stacked, int64_t{1} << 20) / results);
     return !isLong || results > 65536 ? 1 : std::min(length / 256, (int64_t{1} << 20) / results);
   }
   const int64_t needed = ceilDiv(length, kLongestShaderLoop);
   if (length < 256 || (target.software && length * results < 65536)) return needed;
-  const int64_t threads = ceilDiv(results, int64_t{kLanes} * work.groupsPerThread);
+  const int64_t threads = ceilDiv(results, int64_t{kLanes} * sum.groupsPerThread);
   return std::max(needed, std::min((target.software ? 512 : 32768) / threads, length / 32));
 }
 
-/// The axes before `axis` are kept whole, and `axis` is cut into `pieces` runs of `length`, padded if need be.
+/// The axes before `axis` are kept whole, and `axis` is cut into `parts` runs of `length`, padded if need be.
 struct Cut {
   int axis = 0;
-  int pieces = 1;
+  int parts = 1;
   int length = 1;
 };
 
@@ -58,8 +58,8 @@ Cut chooseCut(const Shape& sizes, int64_t wanted) {
   const int most = static_cast<int>(std::min<int64_t>(wanted, size));
   // Runs of whole vectors stay aligned.
   const int unit = axis + 1 == sizeOf(sizes) && size % kLanes == 0 ? kLanes : 1;
-  for (int pieces = most; pieces * 3 >= most; pieces--) {
-    if (size % (pieces * unit) == 0) return {axis, pieces, size / pieces};
+  for (int parts = most; parts * 3 >= most; parts--) {
+    if (size % (parts * unit) == 0) return {axis, parts, size / parts};
   }
   const int length = ceilDiv(size, most * kLanes) * kLanes;
   return {axis, ceilDiv(size, length), length};
@@ -74,8 +74,8 @@ Value padAxis(Value x, int axis, int size, float filling) {
 Value cutAxis(Value x, int axis, const Cut& cut, float filling) {
   Shape shape = x.shape();
   shape[axis] = cut.length;
-  shape.insert(shape.begin() + axis, cut.pieces);
-  return reshape(padAxis(x, axis, cut.pieces * cut.length, filling), shape);
+  shape.insert(shape.begin() + axis, cut.parts);
+  return reshape(padAxis(x, axis, cut.parts * cut.length, filling), shape);
 }
 
 Value reduce(Op op, Value x, const std::vector<int>& axes) {
@@ -92,7 +92,7 @@ struct Product {
 
 /// A fragment shader writes one texel to each target. With rows dealt to `count` targets, a fragment computes a tile,
 /// and fetches the other operand once for all of its rows.
-struct Planes {
+struct TargetTiling {
   int count = 1;
   int side = 0;
   char label = 0;
@@ -107,13 +107,13 @@ int texelAxis(const Graph& graph, NodeId operand) {
   return axis;
 }
 
-Planes choosePlanes(const Graph& graph, const Node& node, int64_t length, const Target& target) {
+TargetTiling chooseTargetTiling(const Graph& graph, const Node& node, int64_t length, const Target& target) {
   if (!target.usesTextures() || !target.tiling || length < 8 || length * elementCount(node.shape) < (1 << 18))
     return {};
   const int most = std::min({target.software ? 8 : 4, target.maxOutputs, target.maxInputs / 2});
-  Planes best;
+  TargetTiling best;
   int bestWorth = 1;
-  Planes padded;
+  TargetTiling padded;
   int last = sizeOf(node.shape) - 1;
   while (last > 0 && node.shape[last] == 1) last--;
   for (int axis = last - 1; axis >= 0; axis--) {
@@ -122,7 +122,7 @@ Planes choosePlanes(const Graph& graph, const Node& node, int64_t length, const 
     const int side = node.labels[0].contains(label) ? 0 : 1;
     const bool sharesTexels = node.labels[side][texelAxis(graph, node.inputs[side])] == label;
     for (int count = most; count > 1; count--) {
-      // Planes that take whole texels between them share those fetches too.
+      // Targets that take whole texels between them share those fetches too.
       const int worth = sharesTexels && count % kLanes == 0 ? 2 * count : count;
       if (node.shape[axis] % count != 0 || worth <= bestWorth) continue;
       best = {count, side, label};
@@ -133,24 +133,24 @@ Planes choosePlanes(const Graph& graph, const Node& node, int64_t length, const 
   return best.count > 2 || padded.count == 1 ? best : padded;
 }
 
-/// Computes `finish(product)` plane by plane, and deals the rows back into `axis` of `shape`.
+/// Computes `finish(product)` target by target, and deals the rows back into `axis` of `shape`.
 template <class Finish>
-Value byPlanes(Product product, const Planes& planes, const Shape& shape, int axis, Finish finish) {
-  const int rows = ceilDiv(shape[axis], planes.count);
-  const int operandAxis = product.axisOf(planes.side, planes.label);
-  const Value whole = padAxis(product.operands[planes.side], operandAxis, rows * planes.count, 0);
+Value byRenderTargets(Product product, const TargetTiling& tiling, const Shape& shape, int axis, Finish finish) {
+  const int rows = ceilDiv(shape[axis], tiling.count);
+  const int operandAxis = product.axisOf(tiling.side, tiling.label);
+  const Value whole = padAxis(product.operands[tiling.side], operandAxis, rows * tiling.count, 0);
   Shape part = whole.shape();
   part[operandAxis] = rows;
   std::vector<Stride> strides(part.size());
   std::vector<Value> results;
-  for (int plane = 0; plane < planes.count; plane++) {
-    strides[operandAxis] = {plane, planes.count};
-    product.operands[planes.side] = slice(whole, part, strides);
+  for (int row = 0; row < tiling.count; row++) {
+    strides[operandAxis] = {row, tiling.count};
+    product.operands[tiling.side] = slice(whole, part, strides);
     results.push_back(product.build());
   }
   for (Value& result : results) result = finish(result);
   Shape dealt = shape;
-  dealt[axis] = rows * planes.count;
+  dealt[axis] = rows * tiling.count;
   return slice(reshape(stack(results, axis + 1), dealt), axis, 0, shape[axis]);
 }
 
@@ -160,7 +160,7 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
   Shape sizes;
   for (const int axis : axes) sizes.push_back(x.size(axis));
   const int64_t length = elementCount(sizes);
-  const int64_t wanted = piecesWanted({length, elementCount(x.shape()) / length}, target);
+  const int64_t wanted = partsWanted({length, elementCount(x.shape()) / length}, target);
   if (wanted <= 1) return reduce(op, x, axes);
   const Cut cut = chooseCut(sizes, wanted);
   std::vector<int> first(axes.begin() + cut.axis, axes.end());
@@ -168,39 +168,39 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
   for (int& axis : first) axis++;
   const float filling = op == Op::reduceSum ? 0 : std::numeric_limits<float>::lowest();
   const Value partial = reduce(op, cutAxis(x, axes[cut.axis], cut, filling), first);
-  return cut.axis == 0 && cut.pieces == 1 ? reduce(op, partial, second) : splitReduction(op, partial, second, target);
+  return cut.axis == 0 && cut.parts == 1 ? reduce(op, partial, second) : splitReduction(op, partial, second, target);
 }
 
 Value splitContraction(Graph& graph, const Node& node, const Target& target) {
   const Shape sizes = reducedSizes(graph, node);
-  const Planes planes = choosePlanes(graph, node, elementCount(sizes), target);
+  const TargetTiling tiling = chooseTargetTiling(graph, node, elementCount(sizes), target);
   const int usualTile = target.software ? 16 : 8;
   const auto keepsColumns = [&](int side) {
     return !node.labels[side].empty() && node.labels[2].contains(node.labels[side].back());
   };
   const int64_t wanted =
-      piecesWanted({elementCount(sizes), elementCount(node.shape),
-                    target.backend == Backend::webgpu ? usualTile : planes.count, keepsColumns(0) && keepsColumns(1),
-                    showsStack(graph, node.inputs[0]) ? elementCount(graph[node.inputs[0]].shape) : 0},
-                   target);
+      partsWanted({elementCount(sizes), elementCount(node.shape),
+                   target.backend == Backend::webgpu ? usualTile : tiling.count, keepsColumns(0) && keepsColumns(1),
+                   showsStack(graph, node.inputs[0]) ? elementCount(graph[node.inputs[0]].shape) : 0},
+                  target);
   Product product{{{&graph, node.inputs[0]}, {&graph, node.inputs[1]}}, node.labels};
 
   std::vector<int> partialAxes;
   if (wanted > 1) {
-    constexpr char kPiece = '#';
+    constexpr char kPart = '#';
     const Cut cut = chooseCut(sizes, wanted);
     const std::string summed = summedLabels(node);
     for (int side = 0; side < 2; side++) {
       const int axis = product.axisOf(side, summed[cut.axis]);
       product.operands[side] = cutAxis(product.operands[side], axis, cut, 0);
-      product.labels[side].insert(axis, 1, kPiece);
+      product.labels[side].insert(axis, 1, kPart);
     }
-    product.labels[2] = cat(summed.substr(0, cut.axis), kPiece, node.labels[2]);
+    product.labels[2] = cat(summed.substr(0, cut.axis), kPart, node.labels[2]);
     for (int axis = 0; axis <= cut.axis; axis++) partialAxes.push_back(axis);
   }
   const auto finish = [&](Value partial) { return splitReduction(Op::reduceSum, partial, partialAxes, target); };
-  if (planes.count == 1) return finish(product.build());
-  return byPlanes(product, planes, node.shape, static_cast<int>(node.labels[2].find(planes.label)), finish);
+  if (tiling.count == 1) return finish(product.build());
+  return byRenderTargets(product, tiling, node.shape, static_cast<int>(node.labels[2].find(tiling.label)), finish);
 }
 
 }  // namespace hg

@@ -1,4 +1,4 @@
-// Cuts reductions and contractions into pieces that suit a device. The order of every sum follows from shapes and the
+// Cuts reductions and contractions into parts that suit a device. The order of every sum follows from shapes and the
 // target's limits, never from a clock, so results repeat bit for bit.
 #pragma once
 
@@ -12,7 +12,8 @@ namespace hg {
 /// reduceSum or reduceMax over ascending axes, in several passes if it is long and has few results.
 Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target& target);
 
-/// The same for a contraction, which on WebGL may also be cut into planes. `node` need not be in the graph yet.
+/// The same for a contraction, which on WebGL may also be tiled over render targets. `node` need not be in the graph
+/// yet.
 Value splitContraction(Graph& graph, const Node& node, const Target& target);
 
 }  // namespace hg

@@ -84,7 +84,7 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
     const Node& node = graph[NodeId{id}];
     if (!live[id] || node.inputs.empty()) continue;
     const auto elements = static_cast<double>(elementCount(node.shape));
-    // Joined planes are stored in the shape that their users have, so that the two can merge.
+    // Joined render targets are stored in the shape that their users have, so that the two can merge.
     const bool isFree = isFreeView(graph, node) && !(node.op == Op::reshape && graph[node.inputs[0]].op == Op::concat);
     Access all;
     for (const auto& [way, access] : accesses[id]) {

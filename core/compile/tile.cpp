@@ -62,7 +62,7 @@ class TileWriter {
       if (tile_.panel >= 0) {
         const int width = tile_.sizes.back();
         const Index vector = (binding.valueOf(kernel_.reducedAxes[0].variable) * width) + (cell % width);
-        binding.known[schedule_.wideFactor] = code_.loadScratch(tile_.panel, vector);
+        binding.known[schedule_.operandB] = code_.loadScratch(tile_.panel, vector);
       }
       for (int i = 0; i < sizeOf(kernel_.reductions); i++) {
         const Reduction& reduction = kernel_.reductions[i];
@@ -77,7 +77,7 @@ class TileWriter {
     }
   }
 
-  /// The loops from this place of the reduction inwards. Turns that do not fill an unrolled pass follow the loop.
+  /// The loops from this place of the reduction inwards. Iterations that do not fill an unrolled pass follow the loop.
   void sweep(int place) {
     if (place == sizeOf(schedule_.reductionOrder)) {
       accumulate();
@@ -85,13 +85,14 @@ class TileWriter {
     }
     const Axis& axis = kernel_.reducedAxes[schedule_.reductionOrder[place]];
     const int stride = schedule_.lanesAlongReduction && place + 1 == sizeOf(schedule_.reductionOrder) ? kLanes : 1;
-    const auto turn = [&](const Index& number) {
+    const auto iteration = [&](const Index& number) {
       for (Accumulator& accumulator : accumulators_) accumulator.binding.set(axis.variable, number * stride);
       sweep(place + 1);
     };
-    if (tile_.turns >= 0) {
-      const int entry = builder().open({.code = Code::eachListed, .operands = {tile_.turns}});
-      turn(code_.counter(builder().value({.code = Code::listed, .type = Type::index, .operands = {entry}}), axis.size));
+    if (tile_.iterations >= 0) {
+      const int entry = builder().open({.code = Code::eachListed, .operands = {tile_.iterations}});
+      iteration(
+          code_.counter(builder().value({.code = Code::listed, .type = Type::index, .operands = {entry}}), axis.size));
       builder().close();
       return;
     }
@@ -99,10 +100,10 @@ class TileWriter {
     const int passes = axis.size / stride / unroll;
     if (passes > 1) {
       const Index pass = code_.counter(builder().open({.code = Code::loop, .number = passes}), passes);
-      for (int i = 0; i < unroll; i++) turn((pass * unroll) + i);
+      for (int i = 0; i < unroll; i++) iteration((pass * unroll) + i);
       builder().close();
     }
-    for (int i = passes > 1 ? passes * unroll : 0; i < ceilDiv(axis.size, stride); i++) turn(i);
+    for (int i = passes > 1 ? passes * unroll : 0; i < ceilDiv(axis.size, stride); i++) iteration(i);
   }
 
   /// Combines neighbouring lanes: the first two of the result come from a, the others from b.

@@ -12,9 +12,9 @@ struct Tile {
   /// For each axis of the outputs, the first position and how many. The columns count groups of four.
   std::vector<Index> origin;
   std::vector<int> sizes;
-  /// A list of the turns of the reduction to take, in place of them all.
-  int turns = -1;
-  /// The scratch memory that holds the wide factor's vectors for this tile, turn after turn.
+  /// A list of the iterations of the reduction to take, in place of them all.
+  int iterations = -1;
+  /// The scratch memory that holds the B operand's vectors for this tile, in the order of the iterations.
   int panel = -1;
   /// In a scatter, the scratch memory that holds the finished totals, from the group `firstTotal` of the outputs on.
   int totals = -1;

@@ -57,7 +57,7 @@ bool isStoredData(Value x) {
 Value gram(Value x) { return contract("ntv,nsv->nts", x, x); }
 
 /// One weight's gradient, by example.
-struct Share {
+struct ExampleGradients {
   /// [batch]: the square of each one's norm.
   Value squares;
   /// Either each example's gradient, or else a product or a table's rows, which the views then rearrange.
@@ -72,13 +72,13 @@ class Clipper {
  public:
   explicit Clipper(ExampleFlow& flow) : flow_(flow), batch_(flow.batch()) {}
 
-  Share shareOf(Value gradient);
+  ExampleGradients gradientsOf(Value gradient);
 
   int64_t widest = 1;
 
  private:
   /// For a table whose gradient is scatterAdd(updates, ids). Its rows are the product of one-hot ids with the updates.
-  Share shareOfTable(Value ids, Value updates);
+  ExampleGradients gradientsOfTable(Value ids, Value updates);
   Value asOneProduct(Value sum);
   /// An operand of a product, as [batch, T, values].
   Value byPosition(Value product, int side) const;
@@ -139,16 +139,16 @@ Value Clipper::squaresFromGrams(Value left, Value right, Value bound) {
   return max(sumForEach(left * right, batch_), 0) + (bound * kRoundingShare);
 }
 
-Share Clipper::shareOf(Value gradient) {
+ExampleGradients Clipper::gradientsOf(Value gradient) {
   if (gradient.node().op == Op::scatterAdd) {
     const Value ids = inputOf(gradient, 1);
     const bool isSparse = elementCount(ids.shape()) / batch_ < gradient.size(0);
-    if (isSparse && flow_.holding(ids) == Holding::apart) return shareOfTable(ids, inputOf(gradient, 0));
+    if (isSparse && flow_.holding(ids) == Holding::apart) return gradientsOfTable(ids, inputOf(gradient, 0));
   }
-  Share share;
+  ExampleGradients each;
   Value sum = gradient;
   for (; sum.node().op == Op::reshape || sum.node().op == Op::permute; sum = inputOf(sum, 0)) {
-    share.views.insert(share.views.begin(), sum.node());
+    each.views.insert(each.views.begin(), sum.node());
   }
   if (const Value product = asOneProduct(sum)) {
     sum = product;
@@ -160,67 +160,66 @@ Share Clipper::shareOf(Value gradient) {
     // The groups of a convolution are in all three tensors, and each would need products of its own.
     const bool hasGroups = x.rank() + dy.rank() != product.rank() + (2 * sizeOf(summedLabels(product.node())));
     if (!hasGroups && positions * positions * (size(x) + size(dy)) / rows < kStoringCost * size(product)) {
-      share.product = product;
-      share.squares = squaresOf(x, batch_) * squaresOf(dy, batch_);
+      each.product = product;
+      each.squares = squaresOf(x, batch_) * squaresOf(dy, batch_);
       reserve(x);
-      if (positions == 1) return share;
-      share.squares = squaresFromGrams(gram(byPosition(product, 0)), gram(byPosition(product, 1)), share.squares);
-      return share;
+      if (positions == 1) return each;
+      each.squares = squaresFromGrams(gram(byPosition(product, 0)), gram(byPosition(product, 1)), each.squares);
+      return each;
     }
   }
-  share.terms = flow_.terms(sum);
-  share.squares = squaresOf(share.terms, batch_);
-  reserve(share.terms);
-  return share;
+  each.terms = flow_.terms(sum);
+  each.squares = squaresOf(each.terms, batch_);
+  reserve(each.terms);
+  return each;
 }
 
-Share Clipper::shareOfTable(Value ids, Value updates) {
+ExampleGradients Clipper::gradientsOfTable(Value ids, Value updates) {
   const auto positions = static_cast<int>(elementCount(ids.shape()) / batch_);
-  Share share{.squares = squaresOf(updates, batch_), .ids = ids, .updates = updates};
-  if (positions == 1) return share;
+  ExampleGradients each{.squares = squaresOf(updates, batch_), .ids = ids, .updates = updates};
+  if (positions == 1) return each;
   const Value isSameRow = equal(reshape(ids, {batch_, positions, 1}), reshape(ids, {batch_, 1, positions}));
   const auto values = static_cast<int>(elementCount(updates.shape()) / batch_ / positions);
-  share.squares =
-      squaresFromGrams(isSameRow, gram(reshape(updates, {batch_, positions, values})), share.squares * positions);
-  return share;
+  each.squares =
+      squaresFromGrams(isSameRow, gram(reshape(updates, {batch_, positions, values})), each.squares * positions);
+  return each;
 }
 
-Value clippedSum(const Share& share, Value factors, Value weight) {
-  if (share.ids) return scatterAdd(scaled(share.updates, factors), share.ids, weight.size(0));
+Value clippedSum(const ExampleGradients& each, Value factors, Value weight) {
+  if (each.ids) return scatterAdd(scaled(each.updates, factors), each.ids, weight.size(0));
   Value sum;
-  if (share.terms) {
-    sum = reduceSum(scaled(share.terms, factors), {0});
+  if (each.terms) {
+    sum = reduceSum(scaled(each.terms, factors), {0});
   } else {
-    Node product = share.product.node();
-    const Value x = inputOf(share.product, 0);
+    Node product = each.product.node();
+    const Value x = inputOf(each.product, 0);
     if (!isStoredData(x)) product.inputs[0] = select(alongRows(factors, x), x, 0).id;
-    product.inputs[1] = scaled(inputOf(share.product, 1), factors).id;
+    product.inputs[1] = scaled(inputOf(each.product, 1), factors).id;
     sum = weight.graph->add(std::move(product));
   }
-  for (const Node& view : share.views)
-    sum = view.op == Op::reshape ? reshape(sum, view.shape) : permute(sum, view.ints);
+  for (const Node& view : each.views) sum = view.op == Op::reshape ? reshape(sum, view.shape) : permute(sum, view.ints);
   return sum;
 }
 
 }  // namespace
 
 ClippedSums clippedGradients(ExampleFlow& flow, Value loss, std::span<const Value> weights, Value maxNorm) {
-  const std::vector<Value> slopes = gradients(loss, weights);
+  const std::vector<Value> totals = gradients(loss, weights);
 
   Clipper clipper(flow);
-  std::vector<Share> shares(weights.size());
+  std::vector<ExampleGradients> byExample(weights.size());
   Value squares = constant(*loss.graph, 0, {flow.batch()});
   for (size_t i = 0; i < weights.size(); ++i) {
-    if (flow.holding(slopes[i]) == Holding::none) continue;
-    shares[i] = clipper.shareOf(slopes[i]);
-    squares = squares + shares[i].squares;
+    if (flow.holding(totals[i]) == Holding::none) continue;
+    byExample[i] = clipper.gradientsOf(totals[i]);
+    squares = squares + byExample[i].squares;
   }
 
   // No comparison with a NaN holds.
   const Value factors = select(less(squares, 1e38), maxNorm / max(sqrt(squares) + kNormMargin, maxNorm), 0);
   ClippedSums clipped{.widest = clipper.widest};
   for (size_t i = 0; i < weights.size(); ++i) {
-    clipped.sums.push_back(shares[i].squares ? clippedSum(shares[i], factors, weights[i]) : slopes[i]);
+    clipped.sums.push_back(byExample[i].squares ? clippedSum(byExample[i], factors, weights[i]) : totals[i]);
   }
   return clipped;
 }

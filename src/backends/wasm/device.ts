@@ -5,11 +5,11 @@ import type { Device, DeviceBuffer, Executable } from '../device.js';
 import { allocatedLayout, disposedError } from '../layout.js';
 import type { Layout, Program, Target } from '../program.js';
 import { WasmBuffer } from './buffer.js';
-import { Crew } from './crew.js';
+import { LazyThreadPool } from './lazy-pool.js';
 import { WasmExecutable } from './executable.js';
 import { hasRelaxedSimd, hasSimd } from './features.js';
 import { Heap } from './heap.js';
-import { planThreads, type Threads } from './threads.js';
+import { chooseThreads, type Threads } from './threads.js';
 
 /** `threads` is the most to use. */
 export function openWasm(threads: number | 'default' = 1): Device {
@@ -19,23 +19,23 @@ export function openWasm(threads: number | 'default' = 1): Device {
       'wasm needs WebAssembly SIMD, which this engine lacks; use Chrome 91, Firefox 89, Safari 16.4 or later',
     );
   }
-  return new WasmDevice(planThreads(threads));
+  return new WasmDevice(chooseThreads(threads));
 }
 
 class WasmDevice implements Device {
   readonly target: Target;
   private heap: Heap | undefined;
-  private readonly crew: Crew;
+  private readonly threadPool: LazyThreadPool;
   private readonly buffers = new Set<WasmBuffer>();
 
   constructor(threads: Threads) {
     this.target = { backend: 'wasm', relaxedSimd: hasRelaxedSimd(), sharedMemory: threads.count > 1 };
     this.heap = new Heap(threads.memory);
-    this.crew = new Crew(threads);
+    this.threadPool = new LazyThreadPool(threads);
   }
 
   get description(): string {
-    return `WebAssembly ${this.target.relaxedSimd ? 'relaxed SIMD' : 'SIMD128'}, ${this.crew.description}`;
+    return `WebAssembly ${this.target.relaxedSimd ? 'relaxed SIMD' : 'SIMD128'}, ${this.threadPool.description}`;
   }
 
   allocate(layout: Layout, rows?: number): DeviceBuffer {
@@ -47,13 +47,13 @@ class WasmDevice implements Device {
     const loaded = await WebAssembly.instantiate(program.module, imports).catch((cause: unknown) => {
       throw new HomegradError('internal', `the engine refused the generated kernels: ${String(cause)}`, { cause });
     });
-    return new WasmExecutable(this.liveHeap(), this.buffers, program, loaded, this.crew);
+    return new WasmExecutable(this.liveHeap(), this.buffers, program, loaded, this.threadPool);
   }
 
   /** A WebAssembly.Memory cannot shrink. It is given back as a whole, once nothing refers to it. */
   dispose(): void {
     this.buffers.clear();
-    if (this.heap) this.crew.pool?.release(this.heap.memory);
+    if (this.heap) this.threadPool.pool?.release(this.heap.memory);
     this.heap = undefined;
   }
 

@@ -6,10 +6,10 @@ import { boundBuffer, disposedError, itemAt } from '../layout.js';
 import { type Block as CallBlock, blocksOf, findCall, type Performer, performStep } from '../loops.js';
 import type { Call, Program, ProgramBuffer } from '../program.js';
 import type { WasmBuffer } from './buffer.js';
-import type { Crew } from './crew.js';
+import type { LazyThreadPool } from './lazy-pool.js';
 import { ALIGNMENT, type Block, type Heap } from './heap.js';
-import type { SharedCall, Team } from './pool.js';
-import type { KernelFunction } from './share.js';
+import type { SharedCall, ParallelProgram } from './pool.js';
+import type { KernelFunction } from './work-stealing.js';
 import { kernelsToShare, microsecondsOf } from './threads.js';
 
 interface ReadyCall {
@@ -39,7 +39,7 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
   private readonly scratch: number[];
   private readonly kernels: KernelFunction[];
   private readonly module: WebAssembly.Module;
-  private team: Team | undefined;
+  private parallel: ParallelProgram | undefined;
   private readonly blocks: CallBlock<ReadyCall>[];
   /** Whether the present step is shared among threads. */
   private shares = false;
@@ -50,12 +50,12 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
     private readonly live: ReadonlySet<WasmBuffer>,
     program: Program,
     { module, instance }: WebAssembly.WebAssemblyInstantiatedSource,
-    private readonly crew: Crew,
+    private readonly threadPool: LazyThreadPool,
   ) {
     this.module = module;
     this.kernels = program.kernels.map((_, index) => instance.exports[`k${index}`] as KernelFunction);
-    const toShare = crew.threads > 1 ? kernelsToShare(program) : new Set();
-    const threads = toShare.size > 0 ? crew.threads : 1;
+    const toShare = threadPool.threads > 1 ? kernelsToShare(program) : new Set();
+    const threads = toShare.size > 0 ? threadPool.threads : 1;
     const arenaBytes = aligned(program.arenaBytes);
     const scratchBytes = aligned(program.scratchBytes);
     const tableBytes = WORD_BYTES * program.calls.reduce((sum, call) => sum + wordCount(call), 0);
@@ -86,20 +86,20 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
 
   run(buffers: ReadonlyMap<string, DeviceBuffer>, steps: number): void {
     this.prepare(buffers);
-    const referee = this.team?.referee;
+    const threading = this.parallel?.threading;
     for (let step = 0; step < steps; step++) {
-      const start = referee ? performance.now() : 0;
-      this.shares = referee?.shares ?? false;
+      const start = threading ? performance.now() : 0;
+      this.shares = threading?.shares ?? false;
       performStep(this.blocks, step, this);
-      referee?.note(performance.now() - start);
+      threading?.note(performance.now() - start);
     }
   }
 
   time(buffers: ReadonlyMap<string, DeviceBuffer>, index: number, times: number): Promise<Timing> {
     this.prepare(buffers);
     const { call, timeOf } = findCall(this.blocks, index);
-    // Not as the referee says: it may be trying one thread, and the programs being compared have a referee each.
-    this.shares = this.team !== undefined;
+    // Not as adaptive threading says: it may be trying one thread, and the programs being compared each adapt on their own.
+    this.shares = this.parallel !== undefined;
     const start = performance.now();
     for (let i = 0; i < times; i++) this.perform(call, 0, timeOf(i));
     return Promise.resolve({ milliseconds: performance.now() - start, method: 'sync' });
@@ -107,7 +107,7 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
 
   perform(call: ReadyCall, step: number, time: number): void {
     try {
-      if (this.shares && call.shared) this.team?.run(call.shared, step, time);
+      if (this.shares && call.shared) this.parallel?.run(call.shared, step, time);
       else call.kernel(call.table, step, 0, call.workItems, this.scratch[0] ?? 0, time);
     } catch (cause) {
       if (cause instanceof HomegradError) throw cause;
@@ -122,21 +122,22 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
   dispose(): void {
     if (this.block) this.heap.free(this.block);
     this.block = undefined;
-    this.team?.dispose();
+    this.parallel?.dispose();
   }
 
   private prepare(buffers: ReadonlyMap<string, DeviceBuffer>): void {
     if (!this.block) throw disposedError('program');
     this.bind(buffers);
-    this.formTeam();
+    this.startParallelProgram();
   }
 
   /** The pool's code arrives after the run that asks for it, so starting threads never holds up a first step. */
-  private formTeam(): void {
-    const { crew, module, scratch } = this;
-    if (this.team || scratch.length === 1) return;
-    if (crew.pool) this.team = new crew.pool.Team({ module, memory: this.heap.memory, scratch }, this.kernels);
-    else crew.summon();
+  private startParallelProgram(): void {
+    const { threadPool, module, scratch } = this;
+    if (this.parallel || scratch.length === 1) return;
+    if (threadPool.pool)
+      this.parallel = new threadPool.pool.ParallelProgram({ module, memory: this.heap.memory, scratch }, this.kernels);
+    else threadPool.start();
   }
 
   /** Patches the tables for the buffers that differ from the last run's. */

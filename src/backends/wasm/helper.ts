@@ -1,32 +1,39 @@
 // A helper thread's script. It takes work items of whichever program is running, and sleeps when there are none.
 
 import { nodeModule } from '../../base/core/node.js';
-import { Control, type KernelFunction, type Letter, type SharedProgram, spin, takeItems } from './share.js';
+import {
+  Control,
+  type KernelFunction,
+  type HelperMessage,
+  type SharedProgram,
+  spin,
+  takeItems,
+} from './work-stealing.js';
 
 const programs = new Map<number, { program: SharedProgram; kernels: KernelFunction[] }>();
 let place: { control: Int32Array; thread: number } | undefined;
-let lettersRead = 0;
+let messagesRead = 0;
 
-function receive(letter: Letter): void {
-  lettersRead++;
-  if ('control' in letter) {
-    place = letter;
-  } else if (letter.program) {
-    const { module, memory } = letter.program;
+function receive(message: HelperMessage): void {
+  messagesRead++;
+  if ('control' in message) {
+    place = message;
+  } else if (message.program) {
+    const { module, memory } = message.program;
     const { exports } = new WebAssembly.Instance(module, { env: { memory } });
     const kernels = Object.keys(exports).map((_, index) => exports[`k${index}`] as KernelFunction);
-    programs.set(letter.id, { program: letter.program, kernels });
+    programs.set(message.id, { program: message.program, kernels });
   } else {
-    programs.delete(letter.id);
+    programs.delete(message.id);
   }
   if (place) help(place.control, place.thread);
 }
 
-/** Returns only when a letter is on its way, which needs the event loop. */
+/** Returns only when a message is on its way, which needs the event loop. */
 function help(control: Int32Array, thread: number): void {
   for (;;) {
     const signal = Atomics.load(control, Control.signal);
-    if (Atomics.load(control, Control.letters) > lettersRead) return;
+    if (Atomics.load(control, Control.messages) > messagesRead) return;
     const running = programs.get(Atomics.load(control, Control.program));
     if (running && thread < running.program.scratch.length) {
       takeItems(running.program, running.kernels, thread);
@@ -40,10 +47,10 @@ const parent = nodeModule('node:worker_threads')?.parentPort;
 if (parent) {
   parent.on('message', receive);
 } else {
-  addEventListener('message', ({ data }: MessageEvent<Letter>) => {
+  addEventListener('message', ({ data }: MessageEvent<HelperMessage>) => {
     receive(data);
   });
-  // Without the letter this thread is of no use. Throwing tells the pool.
+  // Without the message this thread is of no use. Throwing tells the pool.
   addEventListener('messageerror', () => {
     throw new Error('it could not be sent the kernels');
   });

@@ -4,16 +4,16 @@ import { fileLocations } from '../../base/core/files.js';
 import { nodeModule } from '../../base/core/node.js';
 import { spawn } from '../../base/core/spawn.js';
 import { HomegradError } from '../../base/errors.js';
-import { Referee } from './referee.js';
-import type { KernelFunction, Letter, SharedProgram } from './share.js';
-import { Board, Control, laneStart, laneWord, spin, takeItems } from './share.js';
+import { AdaptiveThreading } from './adaptive-threading.js';
+import type { KernelFunction, HelperMessage, SharedProgram } from './work-stealing.js';
+import { CallWords, Control, laneStart, laneWord, spin, takeItems } from './work-stealing.js';
 
 /** A helper counts as dead once its items are this late, plus a thousand times what the whole kernel should take. */
 const PATIENCE_MILLISECONDS = 10_000;
 const NAP_MILLISECONDS = 50;
 
 interface Helper {
-  postMessage(letter: Letter): void;
+  postMessage(message: HelperMessage): void;
   terminate(): unknown;
 }
 
@@ -73,7 +73,7 @@ class Pool {
     }
   }
 
-  /** The program's number among the helpers. They join in once its letter has arrived. */
+  /** The program's number among the helpers. They join in once its message has arrived. */
   introduce(program: SharedProgram): number {
     const known = this.ids.get(program);
     if (known) return known;
@@ -91,8 +91,8 @@ class Pool {
 
   stop(failure?: string): void {
     this.failure = failure;
-    // A browser ends a worker at once only if it is in its event loop, so the helpers are told to expect a letter.
-    this.announceLetter();
+    // A browser ends a worker at once only if it is in its event loop, so the helpers are told to expect a message.
+    this.announceMessage();
     for (const helper of this.helpers.splice(0)) helper.terminate();
   }
 
@@ -101,19 +101,19 @@ class Pool {
     Atomics.notify(this.control, Control.signal);
   }
 
-  private send(letterFor: (thread: number) => Letter): void {
-    this.announceLetter();
+  private send(messageFor: (thread: number) => HelperMessage): void {
+    this.announceMessage();
     try {
       this.helpers.forEach((helper, index) => {
-        helper.postMessage(letterFor(index + 1));
+        helper.postMessage(messageFor(index + 1));
       });
     } catch (error) {
       this.stop(String(error));
     }
   }
 
-  private announceLetter(): void {
-    Atomics.add(this.control, Control.letters, 1);
+  private announceMessage(): void {
+    Atomics.add(this.control, Control.messages, 1);
     this.signal();
   }
 }
@@ -134,44 +134,44 @@ export function release(memory: WebAssembly.Memory): void {
 }
 
 /** Runs a program's kernels on the calling thread and on whichever helpers are ready. */
-export class Team {
-  readonly referee = new Referee();
+export class ParallelProgram {
+  readonly threading = new AdaptiveThreading();
   private readonly program: SharedProgram;
 
   constructor(
-    program: Omit<SharedProgram, 'board'>,
+    program: Omit<SharedProgram, 'callWords'>,
     private readonly kernels: KernelFunction[],
   ) {
-    this.program = { ...program, board: sharedWords(laneWord(program.scratch.length)) };
+    this.program = { ...program, callWords: sharedWords(laneWord(program.scratch.length)) };
   }
 
   /** Returns, or throws, only when no helper is at work any more. */
   run({ kernel, table, workItems, microseconds }: SharedCall, step: number, time: number): void {
-    const { board, scratch } = this.program;
+    const { callWords, scratch } = this.program;
     const threads = scratch.length;
     if (!pool || (pool.threads < threads && !pool.failure)) {
       pool?.stop();
       pool = new Pool(threads);
     }
     Atomics.store(pool.control, Control.program, pool.introduce(this.program));
-    board[Board.kernel] = kernel;
-    board[Board.table] = table;
-    board[Board.step] = step;
-    board[Board.time] = time;
-    board[Board.trapped] = 0;
-    board[Board.items] = board[Board.pending] = workItems;
+    callWords[CallWords.kernel] = kernel;
+    callWords[CallWords.table] = table;
+    callWords[CallWords.step] = step;
+    callWords[CallWords.time] = time;
+    callWords[CallWords.trapped] = 0;
+    callWords[CallWords.items] = callWords[CallWords.pending] = workItems;
     for (let lane = 0; lane < threads; lane++) {
       const items = laneStart(lane + 1, workItems, threads) - laneStart(lane, workItems, threads);
-      Atomics.store(board, laneWord(lane), items);
+      Atomics.store(callWords, laneWord(lane), items);
     }
     pool.signal();
     const trap = takeItems(this.program, this.kernels, 0);
-    if (!awaitItems(board, PATIENCE_MILLISECONDS + microseconds)) {
+    if (!awaitItems(callWords, PATIENCE_MILLISECONDS + microseconds)) {
       pool.stop('it stopped in the middle of a kernel');
       const cure = 'create the model again, or load a saved copy';
       throw new HomegradError('deviceLost', `a helper thread stopped in the middle of a step; ${cure}`);
     }
-    if (board[Board.trapped]) throw trap instanceof Error ? trap : new Error('it trapped in a helper thread');
+    if (callWords[CallWords.trapped]) throw trap instanceof Error ? trap : new Error('it trapped in a helper thread');
   }
 
   dispose(): void {
@@ -180,12 +180,12 @@ export class Team {
 }
 
 /** Waits for the items that helpers have taken, and tells whether they came in time. */
-function awaitItems(board: Int32Array, patience: number): boolean {
-  for (let pending; (pending = Atomics.load(board, Board.pending)) > 0;) {
+function awaitItems(callWords: Int32Array, patience: number): boolean {
+  for (let pending; (pending = Atomics.load(callWords, CallWords.pending)) > 0;) {
     const start = performance.now();
     // A page's own thread may not sleep.
-    if (!spin(board, Board.pending, pending) && typeof document === 'undefined') {
-      Atomics.wait(board, Board.pending, pending, NAP_MILLISECONDS);
+    if (!spin(callWords, CallWords.pending, pending) && typeof document === 'undefined') {
+      Atomics.wait(callWords, CallWords.pending, pending, NAP_MILLISECONDS);
     }
     // Time in which the whole machine or tab was suspended does not count against a helper.
     patience -= Math.min(performance.now() - start, 20 * NAP_MILLISECONDS);

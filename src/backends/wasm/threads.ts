@@ -28,7 +28,7 @@ export interface Threads {
   memory?: WebAssembly.Memory;
 }
 
-export function planThreads(most: number | 'default'): Threads {
+export function chooseThreads(most: number | 'default'): Threads {
   const { navigator, crossOriginIsolated } = globalThis as Partial<typeof globalThis>;
   const cores = navigator?.hardwareConcurrency ?? nodeModule('node:os')?.availableParallelism() ?? 1;
   const wanted = most === 'default' ? DEFAULT_THREADS : most;

@@ -14,7 +14,7 @@ import {
 import type { Layout } from '../program.js';
 import { MAP_READ, USAGE } from './flags.js';
 import type { Gpu } from './gpu.js';
-import { errorOf, type Ledger, type Outcome } from './ledger.js';
+import { errorOf, type ErrorTracker, type Outcome } from './error-tracker.js';
 
 /** A binding must hold one element, even if the tensor has no rows. */
 const SMALLEST_BYTES = 16;
@@ -22,7 +22,7 @@ const SMALLEST_BYTES = 16;
 /** One model's share of the GPU. */
 export interface Resources {
   gpu: Gpu;
-  ledger: Ledger;
+  errorTracker: ErrorTracker;
   buffers: Set<StorageBuffer>;
   executables: Set<Executable>;
   disposed: boolean;
@@ -49,8 +49,8 @@ export class StorageBuffer implements DeviceBuffer {
 
   write(data: HostArray, firstRow = 0): void {
     this.requireLive();
-    const { gpu, ledger } = this.resources;
-    ledger.queue([this.allocation], () => {
+    const { gpu, errorTracker } = this.resources;
+    errorTracker.queue([this.allocation], () => {
       for (const { row, padded } of paddedParts(this.layout, data, firstRow)) {
         const offset = row * strideOf(this.layout) * padded.BYTES_PER_ELEMENT;
         gpu.device.queue.writeBuffer(this.handle, offset, padded.buffer, padded.byteOffset, padded.byteLength);
@@ -61,9 +61,9 @@ export class StorageBuffer implements DeviceBuffer {
   async read(): Promise<Float32Array<ArrayBuffer>> {
     this.requireLive();
     requireReadable(this.layout);
-    const { gpu, ledger } = this.resources;
+    const { gpu, errorTracker } = this.resources;
     const bytes = this.handle.size;
-    const earlier = ledger.settle();
+    const earlier = errorTracker.settle();
     const { value, fault } = gpu.watch(() => {
       const staging = gpu.staging.take(bytes);
       const encoder = gpu.device.createCommandEncoder();

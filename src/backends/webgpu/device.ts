@@ -8,7 +8,7 @@ import { GpuRefusal } from '../refusal.js';
 import { type Resources, StorageBuffer } from './buffer.js';
 import { WebGpuExecutable } from './executable.js';
 import { Gpu, requestAdapter } from './gpu.js';
-import { Ledger } from './ledger.js';
+import { ErrorTracker } from './error-tracker.js';
 import { probe, probeHalves } from './probe.js';
 
 /** A GPU, and the devices that keep it open. */
@@ -18,12 +18,12 @@ interface Shared {
 }
 
 let shared: Shared | undefined;
-/** Opening takes turns, so that models that are created together share one GPUDevice. */
-let turn: Promise<unknown> = Promise.resolve();
+/** Devices open one at a time, so that models that are created together share one GPUDevice. */
+let lastOpening: Promise<unknown> = Promise.resolve();
 
 /** Rejects with a GpuRefusal that says what is missing. */
 export function openWebGpu(acceptSoftware: boolean, halfStorage = false): Promise<Device> {
-  const opened = turn.then(async () => {
+  const opened = lastOpening.then(async () => {
     const device = await open(acceptSoftware, halfStorage);
     try {
       if (halfStorage) await probeHalves(device);
@@ -33,7 +33,7 @@ export function openWebGpu(acceptSoftware: boolean, halfStorage = false): Promis
       throw error;
     }
   });
-  turn = opened.catch(() => undefined);
+  lastOpening = opened.catch(() => undefined);
   return opened;
 }
 
@@ -75,7 +75,13 @@ class WebGpuDevice implements Device {
     const { gpu } = shared;
     this.target = { ...gpu.target, halfStorage };
     this.description = gpu.description;
-    this.resources = { gpu, ledger: new Ledger(gpu), buffers: new Set(), executables: new Set(), disposed: false };
+    this.resources = {
+      gpu,
+      errorTracker: new ErrorTracker(gpu),
+      buffers: new Set(),
+      executables: new Set(),
+      disposed: false,
+    };
     shared.devices.add(this);
   }
 

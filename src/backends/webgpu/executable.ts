@@ -7,7 +7,7 @@ import { type Block, blocksOf, findCall, performStep } from '../loops.js';
 import type { Call, Kernel, Program, ProgramBuffer } from '../program.js';
 import { type Resources, StorageBuffer } from './buffer.js';
 import { USAGE } from './flags.js';
-import { errorOf } from './ledger.js';
+import { errorOf } from './error-tracker.js';
 import { MAX_STEPS, type ParameterRow, parameterTable, TIME_ROW_BYTES, timeTable } from './parameters.js';
 import { type Dispatch, PassWriter, type Tables } from './passes.js';
 import { type Binding, bindingsOf, type Pipeline } from './pipelines.js';
@@ -93,7 +93,7 @@ export class WebGpuExecutable implements Executable {
   }
 
   private queue(buffers: ReadonlyMap<string, DeviceBuffer>, write: (writer: PassWriter) => void): void {
-    const { gpu, ledger } = this.resources;
+    const { gpu, errorTracker } = this.resources;
     const { tables } = this;
     this.requireLive();
     if (!tables) throw disposedError('program');
@@ -102,7 +102,7 @@ export class WebGpuExecutable implements Executable {
       if (buffer !== this.buffers[index]) this.rebind(index, buffer);
       return buffer.allocation;
     });
-    ledger.queue(needs, () => {
+    errorTracker.queue(needs, () => {
       write(new PassWriter(gpu.device, tables));
     });
   }

@@ -1,6 +1,7 @@
 // Runs a step on real data and on copies of all that it writes, so that timing it changes nothing in the model.
 
 import type { Device, DeviceBuffer, Executable } from '../../backends/device.js';
+import { tripsOf } from '../../backends/loops.js';
 import type { BoundStep } from '../job.js';
 import { Stopwatch } from './stopwatch.js';
 
@@ -12,12 +13,14 @@ export class DryRun {
   private readonly copies: { buffer: DeviceBuffer; values: Float32Array | undefined }[] = [];
   /** Only on wasm does a kernel's time depend on its values, and only there is a wait after each call free. */
   private goesCallByCall = true;
+  private trips: number[] = [];
 
   constructor(private readonly pacer: Pacer) {}
 
   /** A buffer that the model does not have yet, such as the state of a new optimiser, starts as zeros. */
   async prepare(device: Device, { step, bindings }: BoundStep): Promise<void> {
     this.goesCallByCall = device.target.backend === 'wasm';
+    this.trips = tripsOf(step.program);
     const written = new Set(step.program.calls.flatMap((call) => call.outputs));
     for (const [index, { name, layout, piece }] of step.program.buffers.entries()) {
       if (!name || piece) continue;
@@ -56,8 +59,10 @@ export class DryRun {
     const last = Math.max(...stopwatches.keys());
     for (let call = 0; call <= last; call++) {
       const stopwatch = stopwatches.get(call);
+      const trips = this.trips[call] ?? 1;
       if (stopwatch) samples.set(call, await this.pacer(() => stopwatch.sample()));
-      else if (this.goesCallByCall) await this.pacer(() => executable.time(this.buffers, call, 1));
+      if (this.goesCallByCall && (!stopwatch || trips > 1))
+        await this.pacer(() => executable.time(this.buffers, call, trips));
     }
     return samples;
   }

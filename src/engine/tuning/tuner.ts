@@ -3,6 +3,7 @@
 import type { TuningPlan } from '../../base/core/commands.js';
 import type { Executable } from '../../backends/device.js';
 import { itemAt } from '../../backends/layout.js';
+import { tripsOf } from '../../backends/loops.js';
 import type { Program } from '../../backends/program.js';
 import type { Engine, Job, BoundStep } from '../job.js';
 import type { Schedules } from '../programs.js';
@@ -30,8 +31,9 @@ export async function tune(host: TuningHost, costs: TuningCosts): Promise<number
   const { known, deviceKey } = programs;
   for (const [key, schedule] of Object.entries(await host.wait(recall(deviceKey)))) known[key] ??= schedule;
 
+  const trips = tripsOf(step.program);
   const kernels = step.program.kernels.map(({ key, flops, bytes, schedules }, index) => {
-    const calls = step.program.calls.filter((call) => call.kernel === index).length;
+    const calls = step.program.calls.reduce((sum, call, i) => sum + (call.kernel === index ? itemAt(trips, i) : 0), 0);
     return { flops: calls * flops, bytes: calls * bytes, schedules, isTuned: key in known };
   });
   const sampleMs = sampleMilliseconds(await costOfWaiting(host));

@@ -16,7 +16,9 @@ const { outputFiles } = await esbuild.build({
   format: 'esm',
   write: false,
 });
-const { Team, poolFailure, release } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+const { ParallelProgram, poolFailure, release } = await import(
+  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
+);
 
 // A thread's scratch address is a word that counts its calls, and the caller's is 0.
 const KERNELS = `(module (import "env" "memory" (memory 1 1 shared))
@@ -32,13 +34,13 @@ const KERNELS = `(module (import "env" "memory" (memory 1 1 shared))
 const [COUNT, TRAP_IN_HELPER, TRAP_IN_CALLER, STICK_IN_HELPER] = [0, 1, 2, 3];
 const module = new WebAssembly.Module((await wabt()).parseWat('k.wat', KERNELS, { threads: true }).toBinary({}).buffer);
 
-function openTeam(t) {
+function openParallelProgram(t) {
   const memory = new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true });
   const { exports } = new WebAssembly.Instance(module, { env: { memory } });
-  const team = new Team({ module, memory, scratch: [0, 4, 8] }, Object.values(exports));
+  const parallel = new ParallelProgram({ module, memory, scratch: [0, 4, 8] }, Object.values(exports));
   t.after(() => release(memory));
   const words = new Int32Array(memory.buffer);
-  const run = (kernel, workItems) => team.run({ kernel, table: 64, workItems, microseconds: 1 }, 0);
+  const run = (kernel, workItems) => parallel.run({ kernel, table: 64, workItems, microseconds: 1 }, 0);
   return {
     words,
     assertEachItemOnce(items) {
@@ -54,7 +56,7 @@ function openTeam(t) {
 }
 
 test('every item is done exactly once, before the helpers start and after', async (t) => {
-  const { words, assertEachItemOnce } = openTeam(t);
+  const { words, assertEachItemOnce } = openParallelProgram(t);
   for (let turn = 0; turn < 300 || words[1] === 0 || words[2] === 0; turn++) {
     assert.ok(turn < 50_000, 'a helper took no work');
     assertEachItemOnce(turn % 2 ? 1 + (turn % 7) : 16_000 - (turn % 11));
@@ -63,7 +65,7 @@ test('every item is done exactly once, before the helpers start and after', asyn
 });
 
 test('a trap in any thread is thrown to the caller, and the pool stays usable', async (t) => {
-  const { runUntilItThrows, assertEachItemOnce } = openTeam(t);
+  const { runUntilItThrows, assertEachItemOnce } = openParallelProgram(t);
   await assert.rejects(runUntilItThrows(TRAP_IN_HELPER), /trapped in a helper/);
   await assert.rejects(runUntilItThrows(TRAP_IN_CALLER), WebAssembly.RuntimeError);
   assertEachItemOnce(1000);
@@ -71,7 +73,7 @@ test('a trap in any thread is thrown to the caller, and the pool stays usable', 
 });
 
 test('a helper that never finishes its items loses the device', async (t) => {
-  const { runUntilItThrows } = openTeam(t);
+  const { runUntilItThrows } = openParallelProgram(t);
   const now = performance.now.bind(performance);
   t.mock.method(performance, 'now', () => 20 * now());
   await assert.rejects(runUntilItThrows(STICK_IN_HELPER), { code: 'deviceLost' });

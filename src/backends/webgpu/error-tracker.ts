@@ -12,7 +12,7 @@ export function errorOf({ kind, message }: Fault): HomegradError {
   return new OutOfMemory('the GPU ran out of memory; use less data, a smaller batch or a smaller model');
 }
 
-export class Ledger {
+export class ErrorTracker {
   /** The first failure since the latest read. */
   private unreported: Outcome = Promise.resolve(undefined);
   /** Set once work has failed for an unknown reason, after which none of the model's buffers can be trusted. */

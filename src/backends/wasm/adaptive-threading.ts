@@ -9,7 +9,7 @@ const RECENT_STEPS = 32;
 /** Helpers that are still starting neither gain nor cost, so a tie goes to them. */
 const MARGIN = 1.05;
 
-export class Referee {
+export class AdaptiveThreading {
   private prefersSharing = true;
   private interval = LEAST_STEPS;
   private steps = 0;

@@ -13,11 +13,11 @@ export type KernelFunction = (
   time: number,
 ) => void;
 
-/** The words that a pool's threads share. `signal` changes whenever there is news: work, or a letter. */
-export const Control = { signal: 0, program: 1, letters: 2, words: 3 } as const;
+/** The words that a pool's threads share. `signal` changes whenever there is news: work, or a message. */
+export const Control = { signal: 0, program: 1, messages: 2, words: 3 } as const;
 
 /** The words of one program. They describe the present call, and do not change while any of its items is pending. */
-export const Board = { kernel: 0, table: 1, step: 2, items: 3, time: 4, trapped: 5, pending: 16 } as const;
+export const CallWords = { kernel: 0, table: 1, step: 2, items: 3, time: 4, trapped: 5, pending: 16 } as const;
 
 /** The word that counts the items left in a lane. Each has a cache line to itself. */
 export const laneWord = (lane: number): number => 16 * (2 + lane);
@@ -27,34 +27,42 @@ export const laneStart = (lane: number, items: number, threads: number): number 
 export interface SharedProgram {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
-  board: Int32Array;
+  callWords: Int32Array;
   /** The address of each thread's scratch memory. The calling thread is the first. */
   scratch: number[];
 }
 
 /** What a helper is sent: first its place in the pool, then programs to learn, or with no `program` to forget. */
-export type Letter = { control: Int32Array; thread: number } | { id: number; program?: SharedProgram };
+export type HelperMessage = { control: Int32Array; thread: number } | { id: number; program?: SharedProgram };
 
 /** Works on the present call until no item is left to take. Gives what a kernel threw, if one did. */
-export function takeItems({ board, scratch }: SharedProgram, kernels: KernelFunction[], thread: number): unknown {
+export function takeItems({ callWords, scratch }: SharedProgram, kernels: KernelFunction[], thread: number): unknown {
   const threads = scratch.length;
-  const word = (index: number): number => Atomics.load(board, index);
+  const word = (index: number): number => Atomics.load(callWords, index);
   let trap: unknown;
-  for (let turn = 0; turn < threads; turn++) {
-    const lane = (thread + turn) % threads;
+  for (let visited = 0; visited < threads; visited++) {
+    const lane = (thread + visited) % threads;
     for (let left; (left = word(laneWord(lane))) > 0;) {
       const taken = Math.ceil(left / 2);
-      if (Atomics.compareExchange(board, laneWord(lane), left, left - taken) !== left) continue;
+      if (Atomics.compareExchange(callWords, laneWord(lane), left, left - taken) !== left) continue;
       // The call is read only now, since until the items were ours it could have been replaced by the next.
-      const begin = laneStart(lane + 1, word(Board.items), threads) - left;
+      const begin = laneStart(lane + 1, word(CallWords.items), threads) - left;
       try {
-        const kernel = kernels[word(Board.kernel)];
-        kernel?.(word(Board.table), word(Board.step), begin, begin + taken, scratch[thread] ?? 0, word(Board.time));
+        const kernel = kernels[word(CallWords.kernel)];
+        kernel?.(
+          word(CallWords.table),
+          word(CallWords.step),
+          begin,
+          begin + taken,
+          scratch[thread] ?? 0,
+          word(CallWords.time),
+        );
       } catch (error) {
         trap = error;
-        Atomics.store(board, Board.trapped, 1);
+        Atomics.store(callWords, CallWords.trapped, 1);
       }
-      if (Atomics.sub(board, Board.pending, taken) === taken && thread > 0) Atomics.notify(board, Board.pending);
+      if (Atomics.sub(callWords, CallWords.pending, taken) === taken && thread > 0)
+        Atomics.notify(callWords, CallWords.pending);
     }
   }
   return trap;

@@ -3,12 +3,12 @@
 import type * as Pool from './pool.js';
 import type { Threads } from './threads.js';
 
-export class Crew {
+export class LazyThreadPool {
   readonly threads: number;
-  /** Present some time after `summon`. */
+  /** Present some time after `start`. */
   pool: typeof Pool | undefined;
   private readonly limit: string;
-  private summoned = false;
+  private started = false;
   private failure: string | undefined;
 
   constructor({ count, limit }: Threads) {
@@ -23,9 +23,9 @@ export class Crew {
     return `${this.threads === 1 ? '1 thread' : `${this.threads} threads for large steps`} (${this.limit})`;
   }
 
-  summon(): void {
-    if (this.summoned) return;
-    this.summoned = true;
+  start(): void {
+    if (this.started) return;
+    this.started = true;
     import('./pool.js').then(
       (pool) => (this.pool = pool),
       (error: unknown) => (this.failure = String(error)),
