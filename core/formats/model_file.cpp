@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/crc.h"
-#include "formats/fit_note.h"
+#include "formats/saved_fit.h"
 
 namespace hg {
 namespace {
@@ -16,9 +16,9 @@ constexpr std::string_view kBestPrefix = "best/";
 /// The members of the metadata, in the order that they are summed.
 constexpr std::array<std::string_view, 8> kSummed{"format", "version",       "spec",    "training",
                                                   "labels", "preprocessing", "history", "fit"};
-constexpr std::array<std::string_view, 3> kHostNotes{"labels", "preprocessing", "history"};
-/// A note with a checksum of its own, so that a release that ignores it still reads the file.
-constexpr std::string_view kPrivacyNote = "privacy";
+constexpr std::array<std::string_view, 3> kHostMembers{"labels", "preprocessing", "history"};
+/// A member with a checksum of its own, so that a release that ignores it still reads the file.
+constexpr std::string_view kPrivacy = "privacy";
 constexpr int kMaxJsonValues = safetensors::kMaxJsonValues;
 
 template <class... Parts>
@@ -78,7 +78,7 @@ uint32_t checksumOf(const Json& metadata) {
 Result<uint32_t> readChecksums(const Json& metadata) {
   const Json sums = HG_TRY(readMember(metadata, "crc32"));
   if (sums["metadata"].number() == checksumOf(metadata) &&
-      sums[kPrivacyNote].number() == checksumOf(metadata[kPrivacyNote].string()) &&
+      sums[kPrivacy].number() == checksumOf(metadata[kPrivacy].string()) &&
       Range::whole(0, std::numeric_limits<uint32_t>::max()).holds(sums["tensors"])) {
     return static_cast<uint32_t>(sums["tensors"].number());
   }
@@ -87,16 +87,28 @@ Result<uint32_t> readChecksums(const Json& metadata) {
 
 }  // namespace
 
-std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes, uint32_t checksum, bool hasBest) {
+void SaveOptions::declare(Fields& f) {
+  f.title("SaveOptions", "Options of `save`.");
+  f.add("resumable", resumable).help("Adds how far the latest `fit` has come, for its `resume`.");
+  f.add("optimizer", optimizer)
+      .help("False leaves out the optimiser's state. The model predicts the same, and trains on from a new one.");
+}
+
+Result<> SaveOptions::check(const Place& place) const {
+  if (optimizer || !resumable) return {};
+  return place.refuse("a fit cannot be resumed without the optimiser's state; give only one");
+}
+
+std::vector<uint8_t> writeModelHeader(const Model& model, const Json& hostMetadata, uint32_t checksum, bool hasBest) {
   TrainState training = model.state;
   training.fit.reset();
   Json metadata = Json::object({{"format", kFormat},
                                 {"version", cat(kModelFileVersion)},
                                 {"spec", model.network.spec.dump()},
                                 {"training", writeJson(training).dump()}});
-  for (const std::string& name : notes.keys()) metadata.set(name, notes[name]);
-  if (model.state.fit) metadata.set("fit", writeFitNote(*model.state.fit));
-  const std::string& privacy = notes[kPrivacyNote].string();
+  for (const std::string& name : hostMetadata.keys()) metadata.set(name, hostMetadata[name]);
+  if (model.state.fit) metadata.set("fit", writeSavedFit(*model.state.fit));
+  const std::string& privacy = hostMetadata[kPrivacy].string();
   metadata.set("crc32", cat("{\"metadata\":", checksumOf(metadata), ",\"tensors\":", checksum,
                             privacy.empty() ? "" : cat(",\"privacy\":", checksumOf(privacy)), "}"));
   return safetensors::writeHeader(fileSources(model, hasBest), metadata);
@@ -111,7 +123,7 @@ Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSi
                 "the model file is damaged, or comes from a later release: ", model.error().message());
   }
 
-  ModelFile file{.model = *std::move(model), .notes = Json::object()};
+  ModelFile file{.model = *std::move(model), .hostMetadata = Json::object()};
   const size_t held = stateSources(file.model).size();
   std::vector<int> isPlaced(entries.size());
   for (const Source& source : fileSources(file.model, metadata["fit"].isString() && entries.size() > held)) {
@@ -129,12 +141,12 @@ Result<ModelFile> readModelHeader(std::span<const uint8_t> start, int64_t fileSi
       return damaged("its spec has no place for tensor ", quote(entries[i].name), "; save it again");
   }
   if (metadata["crc32"].isString()) file.checksum = HG_TRY(readChecksums(metadata));
-  for (const std::string_view name : kHostNotes) {
-    if (metadata[name].isString()) file.notes.set(name, metadata[name]);
+  for (const std::string_view name : kHostMembers) {
+    if (metadata[name].isString()) file.hostMetadata.set(name, metadata[name]);
   }
-  if (metadata[kPrivacyNote].isString()) file.notes.set(kPrivacyNote, metadata[kPrivacyNote]);
+  if (metadata[kPrivacy].isString()) file.hostMetadata.set(kPrivacy, metadata[kPrivacy]);
   if (metadata["fit"].isString())
-    file.model.state.fit = HG_TRY(readFitNote(metadata["fit"].string(), file.model.network));
+    file.model.state.fit = HG_TRY(readSavedFit(metadata["fit"].string(), file.model.network));
   return file;
 }
 

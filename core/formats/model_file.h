@@ -13,6 +13,14 @@ namespace hg {
 
 constexpr int kModelFileVersion = 1;
 
+struct SaveOptions {
+  bool resumable = false;
+  bool optimizer = true;
+
+  void declare(Fields& f);
+  Result<> check(const Place& place) const;
+};
+
 struct ModelFile {
   Model model;
   /// One for each of stateSources(model), in that order.
@@ -20,13 +28,13 @@ struct ModelFile {
   /// Early stopping's copy of the weights, in their order, if the file holds a fit that has one.
   std::vector<safetensors::Entry> best = {};
   /// The metadata that the host wrote and reads: JSON texts under labels, preprocessing, history and privacy.
-  Json notes = {};
+  Json hostMetadata = {};
   /// The CRC-32 that the values of `tensors` and then `best` must have, if the file has one.
   std::optional<uint32_t> checksum = {};
 };
 
 /// The start of the file, which the values of stateSources(model) follow, and then any best weights.
-std::vector<uint8_t> writeModelHeader(const Model& model, const Json& notes = {}, uint32_t checksum = 0,
+std::vector<uint8_t> writeModelHeader(const Model& model, const Json& hostMetadata = {}, uint32_t checksum = 0,
                                       bool hasBest = false);
 
 /// Takes what safetensors::readHeader() does. Fails with `invalidFile`, `unsupportedVersion` or `tooLarge`.

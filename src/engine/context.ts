@@ -5,7 +5,7 @@ import { nextTask } from '../backends/tasks.js';
 import { HomegradError } from '../base/errors.js';
 import type { Engine } from './engine.js';
 import { Mutex } from './mutex.js';
-import type { Notes } from './notes.js';
+import type { ModelMetadata } from './metadata.js';
 import { PauseController } from './pause.js';
 import type { PrivacyRecord } from './privacy/record.js';
 import type { Recovery } from './recovery.js';
@@ -29,7 +29,7 @@ export class ModelContext {
     engine: Engine,
     readonly selector: BackendSelector,
     readonly recovery: Recovery,
-    readonly notes: Notes,
+    readonly metadata: ModelMetadata,
     readonly privacy: PrivacyRecord,
   ) {
     this.engine = engine;

@@ -25,7 +25,7 @@ export class LocalModel implements api.Model {
     context: ModelContext,
   ) {
     this.#context = context;
-    ({ labels: this.labels, preprocessing: this.preprocessing, history: this.history } = context.notes);
+    ({ labels: this.labels, preprocessing: this.preprocessing, history: this.history } = context.metadata);
   }
 
   get backend(): api.Backend {

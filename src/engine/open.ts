@@ -10,7 +10,7 @@ import { ModelContext } from './context.js';
 import { TrainingCore } from './core.js';
 import { engineOn } from './engine.js';
 import { LocalModel } from './model.js';
-import { Notes } from './notes.js';
+import { ModelMetadata } from './metadata.js';
 import { PrivacyRecord } from './privacy/record.js';
 import { Recovery } from './recovery.js';
 import { BackendSelector } from './selection/selector.js';
@@ -41,8 +41,8 @@ async function open(
   const core = new TrainingCore(await loadCore('training'));
   const start = file && { header: headerOf(file), size: file.length };
   const { backend, half, spec, outputs, saved } = core.call('open', { ...request, file: start });
-  const notes = new Notes(saved.notes, options, outputs);
-  const privacy = new PrivacyRecord(saved.notes.privacy);
+  const metadata = new ModelMetadata(saved.metadata, options, outputs);
+  const privacy = new PrivacyRecord(saved.metadata.privacy);
   const cost = memberOf(options, 'privacy');
   if (cost !== undefined) {
     if (file) throw new HomegradError('invalidOption', 'loadModel: a file keeps its own privacy; leave the option out');
@@ -62,7 +62,7 @@ async function open(
     const recovery = new Recovery(selector, deviceOptions);
     recovery.snapshots.isOff = (options as ModelOptions | null)?.experimental?.snapshots === false;
     await recovery.secure(engine);
-    return new LocalModel(spec, new ModelContext(engine, selector, recovery, notes, privacy));
+    return new LocalModel(spec, new ModelContext(engine, selector, recovery, metadata, privacy));
   } catch (error) {
     device.dispose();
     throw error;

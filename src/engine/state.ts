@@ -5,7 +5,7 @@ import type { Device, DeviceBuffer } from '../backends/device.js';
 import { type ErrorCode, HomegradError } from '../base/errors.js';
 import { classOf, describeTensor } from './arguments.js';
 import { type FileContents, type TensorPlan, type TrainingCore, type TrainState } from './core.js';
-import { checkSizes, type NoteTexts } from './notes.js';
+import { checkSizes, type MetadataTexts } from './metadata.js';
 
 /** How many values the core looks at in one call: few enough to stay in the cache. */
 export const CHUNK_VALUES = 1 << 17;
@@ -22,7 +22,7 @@ interface FileParts {
   /** Finite, and in the file's order. */
   tensors: Values;
   best: Values | undefined;
-  notes: NoteTexts;
+  metadata: MetadataTexts;
   /** That of the tensors, if they are a snapshot's. */
   state: TrainState | undefined;
   resumable: boolean;
@@ -91,14 +91,14 @@ export class State {
     return best.size > 0 ? best : undefined;
   }
 
-  save({ tensors, best, notes, ...flags }: FileParts): Uint8Array<ArrayBuffer> {
-    checkSizes(notes);
+  save({ tensors, best, metadata, ...flags }: FileParts): Uint8Array<ArrayBuffer> {
+    checkSizes(metadata);
     const written = flags.hasOptimizer ? [...tensors.values()] : [...tensors.values()].slice(0, this.weights.length);
     const values = [...written, ...(best?.values() ?? [])];
     const tensorBytes = values.reduce((size, { byteLength }) => size + byteLength, 0);
     const crc = values.reduce((earlier, each) => this.checksum(each, earlier), 0);
     const parts = [
-      this.core.call('fileHeader', { notes, crc, hasBest: best !== undefined, tensorBytes, ...flags }),
+      this.core.call('fileHeader', { metadata, crc, hasBest: best !== undefined, tensorBytes, ...flags }),
       ...values,
     ];
     const file = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));

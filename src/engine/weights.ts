@@ -1,8 +1,8 @@
 // The calls that read, write, freeze and save a model's weights.
 
 import { HomegradError } from '../base/errors.js';
-import type { FloatTensor, ModelSpec, SaveOptions, Tensor, WeightsReport } from '../base/types/model.js';
-import { classOf, plain } from './arguments.js';
+import type { FloatTensor, ModelSpec, Tensor, WeightsReport } from '../base/types/model.js';
+import { plain } from './arguments.js';
 import type { ModelContext } from './context.js';
 import { firstNonFinite } from './state.js';
 
@@ -33,9 +33,10 @@ export async function setTrainable(model: ModelContext, layers: unknown): Promis
 }
 
 export async function save(model: ModelContext, options: unknown = {}): Promise<Uint8Array<ArrayBuffer>> {
-  const { resumable, optimizer } = readSaveOptions(options);
+  const request = { options: plain(options, 'save options', 'invalidOption') };
   return model.read(async (engine) => {
-    const { state } = engine;
+    const { core, state } = engine;
+    const { resumable = false, optimizer = true } = core.call('readSaveOptions', request);
     const { snapshots } = model.recovery;
     const present = await state.read(optimizer ? 'all' : 'weights');
     const spoilt = firstNonFinite(present);
@@ -47,18 +48,7 @@ export async function save(model: ModelContext, options: unknown = {}): Promise<
     }
     snapshots.spoilt ??= spoilt;
     const best = resumable ? (snapshot ?? engine).bestWeights : undefined;
-    const notes = { ...model.notes.texts(), privacy: model.privacy.text() };
-    return state.save({ tensors, best, notes, state: snapshot?.state, resumable, hasOptimizer: optimizer });
+    const metadata = { ...model.metadata.texts(), privacy: model.privacy.text() };
+    return state.save({ tensors, best, metadata, state: snapshot?.state, resumable, hasOptimizer: optimizer });
   });
-}
-
-function readSaveOptions(options: unknown): Required<SaveOptions> {
-  const refusal = (problem: string): HomegradError => new HomegradError('invalidOption', `save options: ${problem}`);
-  const { resumable = false, optimizer = true, ...others } = (options ?? {}) as Record<string, unknown>;
-  const areFlags = typeof resumable === 'boolean' && typeof optimizer === 'boolean';
-  if (classOf(options) !== 'Object' || !areFlags || Object.keys(others).length > 0) {
-    throw refusal('expects { resumable, optimizer }, each true or false, or nothing; the bytes are its result');
-  }
-  if (resumable && !optimizer) throw refusal("a fit cannot be resumed without the optimiser's state; give only one");
-  return { resumable, optimizer };
 }

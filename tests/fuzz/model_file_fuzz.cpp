@@ -36,7 +36,7 @@ Result<> tryInput(Bytes input) {
               "a tensor lies within the file");
     }
   }
-  const std::vector<uint8_t> again = writeModelHeader(file.model, file.notes, 0, !file.best.empty());
+  const std::vector<uint8_t> again = writeModelHeader(file.model, file.hostMetadata, 0, !file.best.empty());
   require(readModelHeader(again, sizeOf(again) + bytes).has_value(), "what was loaded can be saved and loaded");
   return {};
 }

@@ -40,20 +40,20 @@ struct OpenRequest {
 struct FileContents {
   std::vector<int64_t> offsets;
   std::optional<uint32_t> crc;
-  Json notes = Json::object();
+  Json hostMetadata = Json::object();
 
   void declare(Fields& f) {
     f.title("FileContents", "What a model file's header says of the rest. A new model has none of it.");
     f.add("offsets", offsets)
         .help("Where each of the tensors that `attach` lists begins, and then each of early stopping's best weights.");
     f.add("crc", crc).help("The CRC-32 of those tensors.");
-    f.add("notes", notes).typeScript("Partial<Record<string, string>>");
+    f.add("metadata", hostMetadata).typeScript("Partial<Record<string, string>>");
   }
 };
 
 FileContents contentsOf(const ModelFile& file) {
   FileContents contents{.crc = file.checksum};
-  if (file.notes.isObject()) contents.notes = file.notes;
+  if (file.hostMetadata.isObject()) contents.hostMetadata = file.hostMetadata;
   for (const auto* list : {&file.tensors, &file.best}) {
     for (const safetensors::Entry& entry : *list) contents.offsets.push_back(entry.offset);
   }
@@ -163,12 +163,22 @@ Result<> checkValues(const ValuesToCheck& request) {
   return checkFinite(request.values, request.first, request.columns, request.place, request.code);
 }
 
+struct UsersOptions {
+  Json options;
+
+  void declare(Fields& f) { f.add("options", options).nullable(); }
+};
+
+Result<SaveOptions> readSaveOptions(const UsersOptions& request) {
+  return readAs<SaveOptions>(request.options, {"save options", "invalidOption"});
+}
+
 struct HeaderRequest {
   std::optional<TrainState> state;
   bool resumable = false;
   bool hasOptimizer = false;
   bool hasBest = false;
-  Json notes;
+  Json hostMetadata;
   uint32_t crc = 0;
   int64_t tensorBytes = 0;
 
@@ -177,7 +187,7 @@ struct HeaderRequest {
     f.add("resumable", resumable).byDefault(false);
     f.add("hasOptimizer", hasOptimizer);
     f.add("hasBest", hasBest);
-    f.add("notes", notes).typeScript("Partial<Record<string, string>>");
+    f.add("metadata", hostMetadata).typeScript("Partial<Record<string, string>>");
     f.add("crc", crc);
     f.add("tensorBytes", tensorBytes);
   }
@@ -191,7 +201,7 @@ Result<TypedArray<uint8_t>> fileHeader(TrainingSession& session, const HeaderReq
     model.state.learn.reset();
     model.state.step = 0;
   }
-  std::vector<uint8_t> header = writeModelHeader(model, request.notes, request.crc, request.hasBest);
+  std::vector<uint8_t> header = writeModelHeader(model, request.hostMetadata, request.crc, request.hasBest);
   if (const Result<ModelFile> file = readModelHeader(header, request.tensorBytes + sizeOf(header)); !file) {
     return fail("tooLarge", "save: the file would be past a limit, and loadModel would say: ", file.error().message());
   }
@@ -279,6 +289,7 @@ constexpr std::array kModelCommands{
     abi::command<matchGivenWeights>("matchWeights"),
     abi::command<adoptWeights>("adoptWeights"),
     abi::command<checkValues>("checkValues"),
+    abi::command<readSaveOptions>("readSaveOptions"),
     abi::command<fileHeader>("fileHeader"),
     abi::command<checksum>("checksum"),
     abi::command<fingerprintOf>("fingerprint"),

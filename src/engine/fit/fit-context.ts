@@ -39,7 +39,7 @@ export class FitContext {
     readonly result: FitResult,
   ) {
     this.continues = resumed !== undefined;
-    this.epochsBefore = resumed?.before ?? model.notes.epochs;
+    this.epochsBefore = resumed?.before ?? model.metadata.epochs;
     this.rollbacks = model.recovery.rollbacks;
   }
 

@@ -22,7 +22,7 @@ export async function fit(model: ModelContext, data: unknown, options: FitArgume
   const identity = identify(model.live().core, data, options);
   let resumed = findResumed(model, options, identity);
   if (resumed?.progress.stream) resumed = await checkFirstEpoch(model, data, options, resumed);
-  const result = resultOf(model.notes, resumed);
+  const result = resultOf(model.metadata, resumed);
   if (resumed?.progress.next === 'done') return result;
 
   const context = new FitContext(model, data, options, identity, resumed, result);

@@ -7,7 +7,7 @@ import { type FitArguments, memberOf } from '../arguments.js';
 import type { ModelContext } from '../context.js';
 import { withNumbers } from '../figures.js';
 import { abortedError } from '../mutex.js';
-import type { Notes } from '../notes.js';
+import type { ModelMetadata } from '../metadata.js';
 import { type FitIdentity, NO_CHUNKS, withChunk } from './identity.js';
 import { Prefetcher } from './prefetcher.js';
 
@@ -17,7 +17,7 @@ export const readOnce = (cure: string): HomegradError =>
 /** Throws in place of dropping an unfinished fit. */
 export function resumesLatestFit(model: ModelContext, identity: FitIdentity, hasOtherChunks = false): boolean {
   // homegrad/data fits its encoding to the examples, so other ones come encoded in another way.
-  const hasFittedEncoding = model.notes.preprocessing?.['kind'] !== undefined;
+  const hasFittedEncoding = model.metadata.preprocessing?.['kind'] !== undefined;
   return model.live().core.call('resumesFit', { ...identity, hasOtherChunks, hasFittedEncoding });
 }
 
@@ -43,10 +43,10 @@ export async function checkFirstEpoch(
 }
 
 /** What a fit has given before it is resumed. */
-export function resultOf(notes: Notes, resumed: FitRecord | undefined): FitResult {
+export function resultOf(metadata: ModelMetadata, resumed: FitRecord | undefined): FitResult {
   if (!resumed) return { history: [], findings: [] };
   const { before, progress, privacy } = resumed;
-  const history = notes.history
+  const history = metadata.history
     .filter(({ epoch }) => epoch > before && epoch <= before + progress.epochs)
     .map((metrics) => ({ ...structuredClone(metrics), epoch: metrics.epoch - before }));
   return {

@@ -7,7 +7,7 @@ import { HomegradError } from '../../base/errors.js';
 import { checkDelta, epsilonOf, leastNoise, type Limit, mostSteps, usualDelta } from './accountant.js';
 import type { Sampling } from '../core.js';
 import type { PrivateCredit } from '../job.js';
-import type { Notes } from '../notes.js';
+import type { ModelMetadata } from '../metadata.js';
 import type { PrivacyRecord } from './record.js';
 
 /** The training that one charge pays for. A budget's is a write to the disk, and an abort forfeits the rest of it. */
@@ -39,12 +39,12 @@ export class FitAccountant implements PrivateCredit {
   /** Settles the noise for the steps after `done`, or rejects if the model cannot take one. It charges nothing. */
   static async open(
     options: PrivacyOptions,
-    model: { privacy: PrivacyRecord; notes: Notes },
+    model: { privacy: PrivacyRecord; metadata: ModelMetadata },
     sampling: Sampling,
     done: number,
   ): Promise<FitAccountant> {
     const { epsilon, budget, pretrained } = options;
-    const { privacy: record, notes } = model;
+    const { privacy: record, metadata } = model;
     const { sampleRate, rows } = sampling;
     const refuse = (problem: string, cure: string): never => {
       throw new HomegradError('invalidOption', `privacy: ${problem}; ${cure}, or if that was public, set pretrained`);
@@ -55,7 +55,7 @@ export class FitAccountant implements PrivateCredit {
     if (!pretrained && record.isCarried) {
       refuse("the model's weights were trained elsewhere, at a cost that cannot be added to", 'start from a new model');
     }
-    if (!pretrained && typeof notes.preprocessing?.kind === 'string' && notes.preprocessing.declared !== true) {
+    if (!pretrained && typeof metadata.preprocessing?.kind === 'string' && metadata.preprocessing.declared !== true) {
       refuse("the model's preprocessing was fitted to data", 'declare the columns, labels and ranges');
     }
 

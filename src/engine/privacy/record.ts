@@ -6,7 +6,7 @@ import type { PrivacyGuarantee } from '../../base/types/results.js';
 import { HomegradError } from '../../base/errors.js';
 import { addUp, epsilonOf } from './accountant.js';
 import { memberOf, plain } from '../arguments.js';
-import { readNote } from '../notes.js';
+import { readMetadata } from '../metadata.js';
 
 const VERSION = 1;
 
@@ -47,7 +47,7 @@ export class PrivacyRecord {
       const hasSteps = Array.isArray(spent) && spent.every(isSpending) && typeof hadPlainSteps === 'boolean';
       return version === VERSION && hasFigures && hasSteps;
     };
-    const saved = readNote('privacy', text, 'what save() wrote', holds) as Saved | undefined;
+    const saved = readMetadata('privacy', text, 'what save() wrote', holds) as Saved | undefined;
     if (!saved) return;
     this.state(saved.spent, Number(saved.epsilon), saved.delta);
     this.isCarried = saved.isCarried === true;

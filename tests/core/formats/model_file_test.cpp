@@ -48,14 +48,14 @@ TEST(ModelFile, KeepsTheStateOfTraining) {
   EXPECT_EQ(tensors[3].offset, sizeOf(sampleFile()) - 8);
 }
 
-TEST(ModelFile, KeepsNotesTheRecipeAndTheBestWeights) {
+TEST(ModelFile, KeepsMetadataTheRecipeAndTheBestWeights) {
   Model model = sampleModel();
   model.state.config = {7, 0.25};
   model.state.fit = {.identity = {Json::object()}};
   Bytes bytes = writeModelHeader(model, Json::object({{"labels", R"(["a","b"])"}}), 0xfedcba98, true);
   bytes.resize(bytes.size() + (24 * sizeof(float)));
   const ModelFile file = read(bytes).value();
-  EXPECT_EQ(file.notes.dump(), R"({"labels":"[\"a\",\"b\"]","fit":"{}"})");
+  EXPECT_EQ(file.hostMetadata.dump(), R"({"labels":"[\"a\",\"b\"]","fit":"{}"})");
   EXPECT_EQ(file.checksum, 0xfedcba98);
   EXPECT_EQ(file.model.state.config.batchSize, 7);
   EXPECT_EQ(file.model.state.config.clipNorm, 0.25);

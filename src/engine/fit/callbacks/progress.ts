@@ -52,7 +52,7 @@ export class Reporter {
     const { epsilon } = metrics;
     const kept = epsilon === undefined ? structuredClone(metrics) : { loss: NaN, epsilon };
     const inLife = epochsBefore + epoch.number;
-    if (inLife > model.notes.epochs) model.notes.history.push({ ...kept, epoch: inLife });
+    if (inLife > model.metadata.epochs) model.metadata.history.push({ ...kept, epoch: inLife });
   }
 
   private report(): void {

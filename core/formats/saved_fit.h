@@ -11,9 +11,9 @@ namespace hg {
 
 /// JSON text. It leaves out what the loss monitor has seen and any validation that has begun, and of a private fit the
 /// epoch's sums, which are exact.
-std::string writeFitNote(const FitRecord& fit);
+std::string writeSavedFit(const FitRecord& fit);
 
-/// Reads the notes of every release. Fails with `invalidFile` or `tooLarge`.
-Result<FitRecord> readFitNote(std::string_view text, const ModelGraph& network);
+/// Reads what any release wrote. Fails with `invalidFile` or `tooLarge`.
+Result<FitRecord> readSavedFit(std::string_view text, const ModelGraph& network);
 
 }  // namespace hg

@@ -14,23 +14,23 @@ const SAVED_EPOCHS = 10_000;
 
 type Name = keyof typeof MAX_BYTES;
 /** JSON texts, as a file's metadata holds them. */
-export type NoteTexts = Partial<Record<Name, string>>;
+export type MetadataTexts = Partial<Record<Name, string>>;
 
-export class Notes {
+export class ModelMetadata {
   readonly labels: string[] | undefined;
   readonly preprocessing: Preprocessing | undefined;
   /** It only ever grows, which lets the worker send just the new entries. */
   readonly history: EpochMetrics[];
   /** Made once, so that a caller who changes the values above changes no file. */
-  private readonly fixed: NoteTexts = {};
+  private readonly fixed: MetadataTexts = {};
 
   /** What `given` holds replaces what was `saved`. The model has `outputs` classes or outputs to label. */
-  constructor(saved: NoteTexts, given: unknown, outputs: number) {
+  constructor(saved: MetadataTexts, given: unknown, outputs: number) {
     const take = (name: Name, expected: string, holds: (value: never) => boolean): unknown => {
       const value = memberOf(given, name);
       const code = value === undefined ? 'invalidFile' : 'invalidOption';
       const text = (this.fixed[name] = value === undefined ? saved[name] : textOf(name, value));
-      return readNote(name, text, expected, holds, code);
+      return readMetadata(name, text, expected, holds, code);
     };
     const areLabels = (list: unknown[]): boolean =>
       Array.isArray(list) && list.every((label) => typeof label === 'string') && new Set(list).size === outputs;
@@ -41,7 +41,7 @@ export class Notes {
     const labels = `a list of ${outputs} different strings, one for each class or output`;
     this.labels = take('labels', labels, (list: unknown[]) => areLabels(list) && list.length === outputs) as never;
     this.preprocessing = take('preprocessing', 'an object whose version is a whole number', isVersioned) as never;
-    this.history = withNumbers(readNote('history', saved.history, 'a list of epochs', isHistory) ?? []) as never;
+    this.history = withNumbers(readMetadata('history', saved.history, 'a list of epochs', isHistory) ?? []) as never;
   }
 
   /** The number of the latest epoch in the model's life. */
@@ -49,7 +49,7 @@ export class Notes {
     return this.history.at(-1)?.epoch ?? 0;
   }
 
-  texts(): NoteTexts {
+  texts(): MetadataTexts {
     const spell = (_key: string, value: unknown): unknown =>
       typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
     const history = this.epochs > 0 ? JSON.stringify(this.history.slice(-SAVED_EPOCHS), spell) : undefined;
@@ -57,8 +57,8 @@ export class Notes {
   }
 }
 
-/** Parses a note that is within its limits and `holds`. */
-export function readNote(
+/** Parses a member that is within its limits and `holds`. */
+export function readMetadata(
   name: Name,
   text: string | undefined,
   expected: string,
@@ -79,8 +79,8 @@ export function readNote(
   throw new HomegradError(code, `${place} must be ${expected}`);
 }
 
-/** Refuses notes that a file could not give back. */
-export function checkSizes(texts: NoteTexts): void {
+/** Refuses metadata that a file could not give back. */
+export function checkSizes(texts: MetadataTexts): void {
   for (const name of Object.keys(MAX_BYTES) as Name[]) checkSize(name, texts[name] ?? '');
 }
 

@@ -1,4 +1,4 @@
-#include "formats/fit_note.h"
+#include "formats/saved_fit.h"
 
 #include "formats/safetensors.h"
 
@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t kMaxBytes = 2 << 20;
 
-struct FitNote : FitRecord {
+struct SavedFit : FitRecord {
   bool isFinished = false;
   Json bookmark = {};
 
@@ -45,33 +45,33 @@ void migrate(Json& bookmark, const Json& options, const ModelGraph& network) {
 
 }  // namespace
 
-std::string writeFitNote(const FitRecord& fit) {
-  FitNote note{fit, fit.progress.next == Next::done};
-  JobProgress& progress = note.progress;
+std::string writeSavedFit(const FitRecord& fit) {
+  SavedFit saved{fit, fit.progress.next == Next::done};
+  JobProgress& progress = saved.progress;
   if (fit.identity.options["privacy"].isObject()) progress.training.sums = {};
   // A chunk that has had no step is read again.
   if (progress.epochSteps == 0) progress.chunks = 0;
-  note.bookmark = writeJson(Bookmark{&progress});
-  return writeJson(note).dump();
+  saved.bookmark = writeJson(Bookmark{&progress});
+  return writeJson(saved).dump();
 }
 
-Result<FitRecord> readFitNote(std::string_view text, const ModelGraph& network) {
+Result<FitRecord> readSavedFit(std::string_view text, const ModelGraph& network) {
   const Place place{"the model file is damaged", "invalidFile"};
   if (text.size() > kMaxBytes)
     return fail("tooLarge", "fit takes more than ", kMaxBytes, " bytes as JSON; keep less with the model");
   const Result<Json> json = Json::parse(text, safetensors::kMaxJsonValues);
-  FitNote note;
-  if (!json || !readJson(*json, note, place) || !note.identity.options.isObject()) {
+  SavedFit saved;
+  if (!json || !readJson(*json, saved, place) || !saved.identity.options.isObject()) {
     return place.refuse("fit must be what save() wrote");
   }
-  migrate(note.bookmark, note.identity.options, network);
-  Bookmark bookmark{&note.progress};
-  if (const Result<> read = readJson(note.bookmark, bookmark, {"the saved fit is damaged", place.code}); !read) {
-    note.damage = read.error().message();
-    note.progress = {};
+  migrate(saved.bookmark, saved.identity.options, network);
+  Bookmark bookmark{&saved.progress};
+  if (const Result<> read = readJson(saved.bookmark, bookmark, {"the saved fit is damaged", place.code}); !read) {
+    saved.damage = read.error().message();
+    saved.progress = {};
   }
-  note.progress.next = note.isFinished ? Next::done : Next::run;
-  return note;
+  saved.progress.next = saved.isFinished ? Next::done : Next::run;
+  return saved;
 }
 
 }  // namespace hg
