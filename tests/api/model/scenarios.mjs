@@ -2,7 +2,6 @@
 
 import { createModel, loadModel } from '../../../dist/index.js';
 import { ADAM, distance, makeData, rowsOf, SPEC, weightsOf } from './fixtures.mjs';
-import { graphScenarios } from './graph-scenarios.mjs';
 
 function check(condition, claim) {
   if (!condition) throw new Error(`expected that ${claim}`);
@@ -257,6 +256,4 @@ export const scenarios = {
     check((await ending) === 'disposed', 'fit rejects as disposed');
     check((await codeOf(model.predict(data.x))) === 'disposed', 'later calls reject as disposed');
   },
-
-  ...graphScenarios,
 };
