@@ -8,7 +8,7 @@ import * as models from './api/model.js';
 import * as privacy from './api/privacy.js';
 import { publicCall } from './base/call-site.js';
 
-export const createModel = publicCall(models.createModel);
+export const createModel: typeof models.createModel = publicCall(models.createModel);
 export const loadModel = publicCall(models.loadModel);
 export const inspectDevice = publicCall(models.inspectDevice);
 export const defineLayer = publicCall(custom.defineLayer);

@@ -69,16 +69,11 @@ Value chances(Value outputs) { return sigmoid(flatRows(outputs)); }
 
 Value picksSide(Value outputs, Value targets) { return equal(less(0, flatRows(outputs)), less(0.5, targets)); }
 
-void addSmoothing(Fields& f, LossOptions& options) {
+void declareCrossEntropy(Fields& f, LossOptions& options) {
+  f.title("CrossEntropyLoss", "Takes a logit for each class, or for each binary label. `predict` gives probabilities.");
   f.add("labelSmoothing", options.labelSmoothing)
       .range(Range::fraction())
       .help("The share of each target that is spread evenly over all classes.");
-}
-
-void declareCrossEntropy(Fields& f, LossOptions& options) {
-  f.title("CrossEntropyLoss",
-          "Takes a logit for each class. A target is a class index, or a probability for each class.");
-  addSmoothing(f, options);
 }
 
 Result<> buildCrossEntropy(const LossOptions& options, const Place& place, Loss& loss) {
@@ -87,11 +82,6 @@ Result<> buildCrossEntropy(const LossOptions& options, const Place& place, Loss&
     return crossEntropy(outputs, targets, smoothing);
   };
   return expectTargets(place, loss, TargetKind::label);
-}
-
-void declareBinaryCrossEntropy(Fields& f, LossOptions& options) {
-  f.title("BinaryCrossEntropyLoss", "Takes a logit for each label. A target is a number from 0 to 1.");
-  addSmoothing(f, options);
 }
 
 Result<> buildBinaryCrossEntropy(const LossOptions& options, const Place& place, Loss& loss) {
@@ -144,7 +134,7 @@ Result<> buildHuber(const LossOptions& options, const Place& place, Loss& loss) 
 
 constexpr std::array kLossTypes{
     LossType{"crossEntropy", declareCrossEntropy, buildCrossEntropy},
-    LossType{"binaryCrossEntropy", declareBinaryCrossEntropy, buildBinaryCrossEntropy},
+    LossType{"binaryCrossEntropy", declareCrossEntropy, buildBinaryCrossEntropy},
     LossType{"mse", declareSquaredError, buildSquaredError},
     LossType{"mae", declareAbsoluteError, buildAbsoluteError},
     LossType{"huber", declareHuber, buildHuber},

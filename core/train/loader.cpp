@@ -17,6 +17,8 @@ namespace {
 
 /// A batch of this size is used as it is, however few the examples.
 constexpr int kModestBatch = 256;
+/// They are checked in one piece, and kept.
+constexpr int64_t kMaxSampleWeights = int64_t{1} << 26;
 
 int roundUpToPower(int rows) { return static_cast<int>(std::bit_ceil(static_cast<unsigned>(rows))); }
 
@@ -93,9 +95,9 @@ Result<> DataLoader::supply(const ModelGraph& network, Role role, const Json& da
       tensor.keepsValues = settings.details || output.loss.ignore || !settings.config.classWeights.of(output).empty() ||
                            (settings.holdOut > 0 && &tensor == stratifiedBy(part, examples));
     }
-    if (tensor.keepsValues && elementCount(tensor.info.shape) > kMaxTensorSize) {
-      return fail("tooLarge", tensor.place(), ": at most ", kMaxTensorSize,
-                  " values can be weighed; pass them in parts");
+    const int64_t most = tensor.key.use == TensorUse::sampleWeights ? kMaxSampleWeights : kMaxTensorSize;
+    if (tensor.keepsValues && elementCount(tensor.info.shape) > most) {
+      return fail("tooLarge", tensor.place(), ": at most ", most, " values can be weighed; pass them in parts");
     }
   }
   HG_TRY(examples.spread(role == Role::main ? settings.layout : DataLayout{}, target));

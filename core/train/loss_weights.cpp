@@ -51,6 +51,7 @@ LossWeights::LossWeights(const ModelGraph& network, const Examples& examples, co
   ignores_ = loss_->ignore && labelSize_ == 1;
   // All three are sizes of the target's first axes, so the largest is a multiple of the others.
   each_ = std::max({samplesEach_, steps_, ignores_ || !classWeights_.empty() ? labels_ : 1});
+  isUniform_ = sampleWeights_ == nullptr && lengths_ == nullptr && !ignores_ && classWeights_.empty();
 }
 
 size_t LossWeights::labelAt(int row, int term) const {
@@ -84,6 +85,10 @@ double LossWeights::weight(int row, int term) const {
 }
 
 void LossWeights::write(std::span<const int> rows, double divisor, std::span<float> weights) const {
+  if (isUniform_) {
+    std::ranges::fill(weights.first(rows.size()), static_cast<float>(1 / divisor));
+    return;
+  }
   size_t cell = 0;
   for (const int row : rows) {
     // A batch that weighs nothing has no loss, where PyTorch's is NaN.
@@ -93,6 +98,7 @@ void LossWeights::write(std::span<const int> rows, double divisor, std::span<flo
 }
 
 double LossWeights::total(std::span<const int> rows) const {
+  if (isUniform_) return sizeOf(rows);
   const bool normalizes = loss_ == nullptr || loss_->normalizes;
   double sum = 0;
   for (const int row : rows) {

@@ -52,6 +52,8 @@ class LossWeights {
   double factor_ = 1;
   bool isEmpty_ = false;
   bool ignores_ = false;
+  /// Whether every example has one weight, of 1.
+  bool isUniform_ = false;
   int each_ = 1;
   /// Of one example.
   int labels_ = 1;

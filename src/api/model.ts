@@ -9,7 +9,9 @@ import { membersOf } from '../worker/members.js';
 import { createRemoteModel } from '../worker/remote.js';
 import type { DeviceReport } from '../base/types/device.js';
 import { withRawInput } from './raw.js';
-import type { Backend, Model, ModelSpec } from '../base/types/model.js';
+import type { AnyModel, Backend, Model, ModelFor, ModelSpec } from '../base/types/model.js';
+import type { Given } from '../base/types/given.js';
+import type { GraphSpec } from '../base/types/spec.js';
 import type { ModelOptions } from '../base/types/training.js';
 
 type Engine = typeof import('../engine/entry.js');
@@ -25,7 +27,11 @@ const SMALLEST: ModelSpec = { input: [1], layers: [{ type: 'dense', units: 1 }],
  *
  * @throws HomegradError if the spec or an option is wrong, or if a named back end is not available.
  */
-export async function createModel(spec: ModelSpec, options?: ModelOptions): Promise<Model> {
+export function createModel<const Spec, const Options>(
+  spec: Given<GraphSpec, Spec>,
+  options?: Given<ModelOptions, Options>,
+): Promise<ModelFor<Spec>>;
+export async function createModel(spec: ModelSpec, options?: ModelOptions): Promise<AnyModel> {
   const model = await inWorker('createLocalModel', spec, options);
   return publish(model ?? (await (await loadEngine()).createLocalModel(spec, options)));
 }

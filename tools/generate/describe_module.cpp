@@ -6,6 +6,7 @@
 #include "subjects/data.h"
 #include "subjects/exchange.h"
 #include "subjects/layers.h"
+#include "subjects/losses.h"
 #include "subjects/training.h"
 
 extern const bool hg::schema::kDescribing = true;
@@ -18,6 +19,7 @@ extern "C" [[clang::export_name("describe")]] const char* hgDescribe() {
   subjects.set("data", hg::subjects::data(describer));
   subjects.set("exchange", hg::subjects::exchange(describer));
   subjects.set("layers", hg::subjects::layers(describer));
+  subjects.set("losses", hg::subjects::losses(describer));
   subjects.set("training", hg::subjects::training(describer));
 
   static const std::string text = hg::Json::object({{"subjects", subjects}, {"titled", describer.titled()}}).dump();

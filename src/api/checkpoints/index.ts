@@ -4,7 +4,7 @@ import { publicCall } from '../../base/call-site.js';
 import { HomegradError } from '../../base/errors.js';
 import { checkOptions } from '../../base/options.js';
 import type { Given } from '../../base/types/given.js';
-import type { Dataset, DataStream, Model } from '../../base/types/model.js';
+import type { ModelData, DataStream, AnyModel } from '../../base/types/model.js';
 import type { LoadedModel } from '../../base/types/predictions.js';
 import type { FitResult } from '../../base/types/results.js';
 import type { FitOptions, ModelOptions } from '../../base/types/training.js';
@@ -48,12 +48,12 @@ export interface Checkpoint {
   loadPrevious<const Options>(options?: Given<ModelOptions, Options>): Promise<LoadedModel | undefined>;
   /** `model.fit`, saved as it goes. A model that this checkpoint loaded or last fitted finishes the saved fit. */
   fit<const Options>(
-    model: Model,
-    data: Dataset | DataStream,
+    model: AnyModel,
+    data: ModelData | DataStream<ModelData>,
     options?: Given<FitOptions, Options>,
   ): Promise<FitResult>;
   /** Stores the model now, with its latest fit. */
-  save(model: Model): Promise<void>;
+  save(model: AnyModel): Promise<void>;
   /** Removes it and the previous one, if they exist. */
   delete(): Promise<void>;
 }
@@ -62,7 +62,7 @@ export interface Checkpoint {
 const LOCK_MILLISECONDS = 2000;
 
 /** The checkpoint that each model's latest fit belongs to, and the digest of its data if it was private. */
-const homes = new WeakMap<Model, { place: string; digest: string | undefined }>();
+const homes = new WeakMap<AnyModel, { place: string; digest: string | undefined }>();
 
 /**
  * Names a checkpoint, which need not exist yet.
@@ -98,7 +98,7 @@ export const checkpoint = publicCall(function checkpoint(name: string, options: 
     const keeping = digest ? digests.write(digest) : digests.delete();
     await keeping.catch(storageFailure(`could not note which data ${place} belongs to`));
   };
-  const save = async (model: Model, digest: string | undefined, keepsPrevious = false): Promise<void> => {
+  const save = async (model: AnyModel, digest: string | undefined, keepsPrevious = false): Promise<void> => {
     const bytes = await model.save({ resumable: true });
     const writing = keepsPrevious ? replace(bytes) : store.write(name, bytes);
     await writing.catch(storageFailure(`could not write ${place}, so any earlier one stays`));
@@ -132,15 +132,15 @@ export const checkpoint = publicCall(function checkpoint(name: string, options: 
       return model;
     },
 
-    fit: (model: Model, data: Dataset | DataStream, fitOptions?: FitOptions) =>
+    fit: (model: AnyModel, data: ModelData | DataStream<ModelData>, fitOptions?: FitOptions) =>
       alone(place, async () => {
-        if (typeof (model as Partial<Model> | undefined)?.fit !== 'function') {
+        if (typeof (model as Partial<AnyModel> | undefined)?.fit !== 'function') {
           const cure = 'where load() gives none, create one';
           throw new HomegradError('invalidOption', `${place}: fit expects a model first; ${cure}`);
         }
         const home = homes.get(model);
         const resume = fitOptions?.resume ?? home?.place === place;
-        const digest = fitOptions?.privacy && (await digestOf(data as Dataset));
+        const digest = fitOptions?.privacy && (await digestOf(data as ModelData));
         if (resume && digest && home?.digest && digest !== home.digest) {
           const cure = 'give it the same, or give fit a new model or resume: false';
           throw new HomegradError('invalidData', `${place}: the saved private fit had other examples; ${cure}`);

@@ -1,7 +1,7 @@
 // Runs one fit and saves it as it goes: at intervals, when the page is hidden, and when it ends or is aborted.
 
 import { HomegradError } from '../../base/errors.js';
-import type { Dataset, DataStream, Model } from '../../base/types/model.js';
+import type { ModelData, DataStream, AnyModel } from '../../base/types/model.js';
 import type { FitResult } from '../../base/types/results.js';
 import type { FitOptions } from '../../base/types/training.js';
 
@@ -17,8 +17,8 @@ export interface Keeping {
 }
 
 export async function fitAndKeep(
-  model: Model,
-  data: Dataset | DataStream,
+  model: AnyModel,
+  data: ModelData | DataStream<ModelData>,
   options: FitOptions,
   { save, everySeconds, onSave, onError }: Keeping,
 ): Promise<FitResult> {

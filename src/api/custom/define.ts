@@ -1,7 +1,7 @@
 // Traces a user's function, once, into a layer or a loss that is plain JSON.
 
 import { nearestName } from '../../base/options.js';
-import type { CustomLoss, CustomLossOptions } from '../../base/types/custom.js';
+import type { CustomLoss, CustomLossOptions } from '../../base/types/losses.js';
 import type { Initializer } from '../../base/types/layer-values.js';
 import type { CustomLayer } from '../../base/types/layers.js';
 import { Recorder } from './recorder.js';

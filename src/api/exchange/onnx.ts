@@ -2,7 +2,7 @@
 
 import { loadCore } from '../../base/core/load.js';
 import type { OnnxOptions } from '../../base/types/exchange.js';
-import type { Model } from '../../base/types/model.js';
+import type { AnyModel } from '../../base/types/model.js';
 import { VERSION } from '../../base/version.js';
 import { plain } from '../../engine/arguments.js';
 import { checkModel } from './arguments.js';
@@ -16,7 +16,7 @@ import { checkModel } from './arguments.js';
  * @example
  * const session = await ort.InferenceSession.create(await exportOnnx(model, { input: 'uint8' }));
  */
-export async function exportOnnx(model: Model, options: OnnxOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+export async function exportOnnx(model: AnyModel, options: OnnxOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
   checkModel(model, 'exportOnnx');
   const [weights, core] = await Promise.all([model.getWeights(), loadCore('tools')]);
   return core.call('exportOnnx', {

@@ -4,7 +4,7 @@ import { loadCore } from '../../base/core/load.js';
 import { HomegradError } from '../../base/errors.js';
 import { bytesOf, type FileSource, startOf, toBlob } from '../../base/source.js';
 import type { PyTorchOptions } from '../../base/types/exchange.js';
-import type { Model, Tensor } from '../../base/types/model.js';
+import type { AnyModel, Tensor } from '../../base/types/model.js';
 import { plain } from '../../engine/arguments.js';
 import { checkModel } from './arguments.js';
 
@@ -26,7 +26,7 @@ export interface PyTorchImport {
  * await importPyTorch(model, bytes, { names: { stem: 'conv1', head: null }, ignoreUnused: true });
  */
 export async function importPyTorch(
-  model: Model,
+  model: AnyModel,
   source: FileSource,
   options: PyTorchOptions = {},
 ): Promise<PyTorchImport> {

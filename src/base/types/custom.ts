@@ -18,20 +18,3 @@ export interface TracedFunction {
   operations: TracedOperation[];
   result: TracedReference;
 }
-
-/** Options of `defineLoss`. */
-export interface CustomLossOptions {
-  /**
-   * What `y` holds, which also decides what `predict` gives and how accuracy is counted: any `'value'` as for `mse`, a
-   * class `'label'` as for `crossEntropy`, or a `'probability'` as for `binaryCrossEntropy`. Default: `'value'`.
-   */
-  targets?: 'value' | 'label' | 'probability';
-  /** The shape of one example's target, where `targets` is `'value'`. Default: the shape of the output. */
-  targetShape?: number[];
-}
-
-/** What `defineLoss` gives. */
-export interface CustomLoss extends CustomLossOptions {
-  type: 'custom';
-  function: TracedFunction;
-}

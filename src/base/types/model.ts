@@ -24,7 +24,7 @@ import type {
   Progress,
   Summary,
 } from './results.js';
-import type { ModelSpec } from './spec.js';
+import type { GraphSpec, ModelSpec } from './spec.js';
 import type {
   EvaluateOptions,
   FitOptions,
@@ -71,19 +71,24 @@ export interface WeightsReport {
 }
 
 /** What `predict` gives for a model of this spec: a tensor, or one under the name of each of its `outputs`. */
-export type PredictionsOf<Spec> = [Spec] extends [{ outputs: infer Outputs extends object }]
+type PredictionsOf<Spec> = [Spec] extends [{ outputs: infer Outputs extends object }]
   ? Record<keyof Outputs, FloatTensor>
   : [Spec] extends [{ loss: unknown }]
     ? FloatTensor
     : TensorOrByName;
 
-/** A model, whatever it predicts. */
-export type AnyModel = Model<unknown>;
+/** What `createModel` makes of a spec of this type. */
+export type ModelFor<Spec> = 0 extends 1 & Spec
+  ? Model<TensorOrByName>
+  : Model<PredictionsOf<Spec>, [Spec] extends [{ input: unknown; loss: unknown }] ? ModelSpec : GraphSpec>;
+
+/** A model, whatever it takes and predicts. */
+export type AnyModel = Model<unknown, GraphSpec>;
 
 /** A network with its weights, on one device. Every method rejects with a `HomegradError` on bad input. */
-export interface Model<Predictions = FloatTensor> {
+export interface Model<Predictions = FloatTensor, Spec = ModelSpec> {
   /** The spec that the model was made from, with any changes by `setTrainable`. */
-  readonly spec: ModelSpec;
+  readonly spec: Spec;
   /** The names of its classes or outputs, if it was given any. */
   readonly labels: readonly string[] | undefined;
   readonly preprocessing: Preprocessing | undefined;

@@ -12,7 +12,10 @@ export const wave = (phase) => (i) => Math.sin(1.7 * i * i + phase);
 export function cut({ shape, data }, begin, end, steps = shape[1]) {
   const row = data.length / shape[0];
   if (steps === shape[1]) return { shape: [end - begin, ...shape.slice(1)], data: data.slice(begin * row, end * row) };
-  return { shape: [1, steps, ...shape.slice(2)], data: data.slice(begin * row, (begin + steps / shape[1]) * row + 0.5) };
+  return {
+    shape: [1, steps, ...shape.slice(2)],
+    data: data.slice(begin * row, (begin + steps / shape[1]) * row + 0.5),
+  };
 }
 
 export const mapValues = (named, change) =>

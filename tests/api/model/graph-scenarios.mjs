@@ -40,7 +40,11 @@ export const graphScenarios = {
     const { loss, perExample, confusion } = await model.evaluate(data, { perExample: true, details: true });
     const short = await createModel(tagger(2), { backend: 'wasm', seed: 2 });
     const first = { x: cut(data.x, 0, 1, 2), y: cut(data.y, 0, 1, 2) };
-    checkNear(cut(predictions, 0, 1), [...(await short.predict(first.x)).data, ...Array(12).fill(0)], 'its predictions');
+    checkNear(
+      cut(predictions, 0, 1),
+      [...(await short.predict(first.x)).data, ...Array(12).fill(0)],
+      'its predictions',
+    );
     const alone = await short.evaluate(first);
     checkNear([perExample.loss.data[0], perExample.accuracy.data[0]], [alone.loss, alone.accuracy], 'its figures');
     checkNear(loss, perExample.loss.data.reduce((sum, each) => sum + each) / 3, 'the mean loss');
@@ -119,13 +123,23 @@ export const graphScenarios = {
   },
 
   async 'takes any text as a name'(options) {
-    const named = (a, b) => Object.fromEntries([['__proto__', a], ['data', b]]);
+    const named = (a, b) =>
+      Object.fromEntries([
+        ['__proto__', a],
+        ['data', b],
+      ]);
     const layers = [
       { type: 'add', from: ['__proto__', 'data'] },
       { type: 'dense', name: 'constructor', units: 1 },
     ];
-    const model = await createModel({ inputs: named([2], [2]), layers, outputs: { constructor: { loss: 'mse' } } }, options);
-    const data = { x: named(tensor([2, 2], wave(0)), tensor([2, 2], wave(1))), y: { constructor: tensor([2], wave(2)) } };
+    const model = await createModel(
+      { inputs: named([2], [2]), layers, outputs: { constructor: { loss: 'mse' } } },
+      options,
+    );
+    const data = {
+      x: named(tensor([2, 2], wave(0)), tensor([2, 2], wave(1))),
+      y: { constructor: tensor([2], wave(2)) },
+    };
     const gradients = new Map(Object.entries(await model.getInputGradients(data)));
     checkNear(gradients.get('__proto__'), gradients.get('data'), "the sum's two gradients");
     const { loss, outputs } = await model.evaluate(data, { perExample: true });

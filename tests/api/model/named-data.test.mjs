@@ -53,12 +53,18 @@ test("the gradient is the weighted sum of the outputs' own", async () => {
     return (await (await make({ ...TOWERS, outputs })).getGradients(data))['what.weight'].data;
   };
   const [first, second] = [await gradientWith(1, 0), await gradientWith(0, 1)];
-  near(await gradientWith(2, 0.3), first.map((value, i) => 2 * value + 0.3 * second[i]));
+  near(
+    await gradientWith(2, 0.3),
+    first.map((value, i) => 2 * value + 0.3 * second[i]),
+  );
 });
 
 test('what a layer adds joins the loss, in a model with no targets too', async () => {
-  const costly = defineLayer((x, { addLoss }) => (addLoss(x.mul(x).sum(1)), x));
-  const layers = [{ type: 'dense', name: 'd', units: 2 }, { ...costly, name: 'z' }];
+  const costly = defineLayer((x, { addLoss }) => (addLoss(x.mul(x).sum(0)), x));
+  const layers = [
+    { type: 'dense', name: 'd', units: 2 },
+    { ...costly, name: 'z' },
+  ];
   const model = await make({ input: [3], layers, outputs: { z: {} } });
   const x = tensor([5, 3], wave(0));
   const { z } = await model.predict(x);
@@ -83,14 +89,18 @@ test('an ignored label counts in no metric, and a split holds out its share of t
 
   // With the weights at rest, the held-out loss shows which rows it is the mean of: one of each class.
   const own = (await model.evaluate(labelled, { perExample: true })).perExample.loss.data;
-  const [{ validation }] = (await model.fit(data, { validation: 0.5, optimizer: { type: 'sgd', learningRate: 0 } })).history;
+  const [{ validation }] = (await model.fit(data, { validation: 0.5, optimizer: { type: 'sgd', learningRate: 0 } }))
+    .history;
   const means = [0, 3].flatMap((a) => [1, 4].flatMap((b) => [2, 5].map((c) => (own[a] + own[b] + own[c]) / 3)));
   assert.ok(means.some((mean) => Math.abs(mean - validation.loss) < 1e-6));
 });
 
 test('one-hot soft labels give all that class indices give', async () => {
   const x = tensor([12, 2], wave(0));
-  const forms = [tensor([12], (i) => i % 3), tensor([12, 3], (i) => Number(Math.floor(i / 3) % 3 === i % 3), Uint8Array)];
+  const forms = [
+    tensor([12], (i) => i % 3),
+    tensor([12, 3], (i) => Number(Math.floor(i / 3) % 3 === i % 3), Uint8Array),
+  ];
   const [hard, soft] = await Promise.all(
     forms.map(async (y) => {
       const model = await make(linear([2], 3, 'crossEntropy'));
@@ -127,7 +137,10 @@ test("an input's gradient is that of the whole loss, however many batches it tak
   const [x, y] = [tensor([600, 1], wave(0)), tensor([600], wave(1))];
   const { shape, data } = await model.getInputGradients({ x, y });
   assert.deepEqual(shape, [600, 1]);
-  near(data.map((value) => 100 * value), x.data.map((value, i) => 3 * value - y.data[i]));
+  near(
+    data.map((value) => 100 * value),
+    x.data.map((value, i) => 3 * value - y.data[i]),
+  );
   near((await model.getInputGradients({ x })).data, Array(600).fill(3));
 });
 
@@ -174,7 +187,11 @@ for (const [call, code, message] of [
   [() => words.evaluate({ ...sentences(9), lengths: [3, 5, 1] }), 'Data', /^y: row 0, column 2 has the label 9/],
   [() => words.evaluate({ x: text.x, y: text.y, lenghts: [2, 5, 1] }), 'Data', /did you mean "lengths"/],
   [() => words.predict(text.x, { initialState: { first: points } }), 'Data', /no state "first"/],
-  [() => words.predict(text.x, { initialState: { 'first.cell': points } }), 'Data', /first.cell: expects shape \[3, 4\]/],
+  [
+    () => words.predict(text.x, { initialState: { 'first.cell': points } }),
+    'Data',
+    /first.cell: expects shape \[3, 4\]/,
+  ],
   [() => onPoints({ y: list(0, -100) }), 'Data', /^y: row 1 has the label -100, .* give the loss ignore: -100/],
   [() => onPoints({ y: tensor([2, 3], () => 1) }), 'Data', /^y: row 0, column 0 begins a soft label that sums to 3/],
   [() => onPoints({ y: tensor([2, 3], (i) => (i % 3) - 1) }), 'Data', /give probabilities, not logits/],

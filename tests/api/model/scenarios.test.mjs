@@ -12,7 +12,8 @@ import { scenarios } from './scenarios.mjs';
 const LIMIT = { timeout: 120_000 };
 
 describe('Node', () => {
-  for (const [name, scenario] of Object.entries({ ...scenarios, ...graphScenarios })) test(name, LIMIT, () => scenario({ backend: 'wasm' }));
+  for (const [name, scenario] of Object.entries({ ...scenarios, ...graphScenarios }))
+    test(name, LIMIT, () => scenario({ backend: 'wasm' }));
 });
 
 describe('Chromium', () => {

@@ -1,6 +1,6 @@
 // Calls that strict TypeScript must accept, and beside each kind a mistake that it must still catch.
 
-import { createModel, exportOnnx, loadModel } from 'homegrad';
+import { createModel, exportOnnx, loadModel, type Model, type Tensor } from 'homegrad';
 import { checkpoint } from 'homegrad/checkpoints';
 import { type DataModel, evaluate, predict, preparePhotos, prepareTable, readTable, train } from 'homegrad/data';
 import { simulate } from 'homegrad/federation';
@@ -29,6 +29,45 @@ await createModel({ input: [2], layers: [{ type: 'dense' }], loss: 'mse' });
 await createModel(spec, { backend: 'wsam' });
 // @ts-expect-error There is no such option.
 await model.fit(data, { epoch: 2 });
+
+// A model with `outputs` predicts by name, and any other a tensor.
+const towers = {
+  inputs: { user: [1], words: [8] },
+  layers: [
+    { type: 'concat', from: ['user', 'words'] },
+    { ...dense(1), name: 'stars' },
+  ],
+  outputs: { stars: { loss: 'mse', weight: 2 } },
+};
+const named = await createModel(towers, where);
+const byName = { x: { user: x, words: x }, y: { stars: y }, lengths: { words: [3, 8] } };
+await named.fit(byName, { validation: byName, classWeights: { stars: [1, 2] } });
+await named.fit(() => [byName]);
+await checkpoint('run').fit(named, byName);
+await exportOnnx(named);
+await createModel(named.spec);
+(await named.predict(byName.x, { lengths: byName.lengths })).stars.data satisfies Float32Array;
+(await named.predict(byName.x, { layer: 'stars' })).data satisfies Float32Array;
+(await named.evaluate(byName, { perExample: true })).outputs?.stars.perExample?.loss.data satisfies unknown;
+(await named.getInputGradients(byName)).user.data satisfies Float32Array;
+(await (await loadModel(file)).predict(byName.x)).stars.data satisfies Float32Array;
+(await (await createModel(JSON.parse('{}'))).predict(x)).data satisfies Float32Array;
+(await (await createModel({ inputs: { a: [1] }, layers: [], loss: 'mse' })).predict({ a: x }))
+  .data satisfies Float32Array;
+model satisfies Model;
+let state;
+for (let i = 0; i < 3; i++) ({ state } = await model.predict(x, { initialState: state, returnState: true }));
+let carried: Record<string, Tensor> | undefined;
+for (let i = 0; i < 3; i++) {
+  const answer = await model.predict(x, { initialState: carried, returnState: true });
+  carried = answer.state;
+}
+// @ts-expect-error There is no such output.
+(await named.predict(byName.x)).shelf satisfies unknown;
+// @ts-expect-error A plain model predicts one tensor.
+(await model.predict(x)).stars satisfies unknown;
+// @ts-expect-error A loss has no such option.
+await createModel({ input: [1], layers: [], outputs: { a: { loss: { type: 'mse', ignored: 1 } } } });
 
 // Rows typed by an interface, and what a model from `train` answers.
 interface Bird {
