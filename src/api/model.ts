@@ -31,9 +31,10 @@ export function createModel<const Spec, const Options>(
   spec: Given<GraphSpec, Spec>,
   options?: Given<ModelOptions, Options>,
 ): Promise<ModelFor<Spec>>;
-export async function createModel(spec: ModelSpec, options?: ModelOptions): Promise<AnyModel> {
+export async function createModel(spec: unknown, given?: unknown): Promise<AnyModel> {
+  const options = given as ModelOptions | undefined;
   const model = await inWorker('createLocalModel', spec, options);
-  return publish(model ?? (await (await loadEngine()).createLocalModel(spec, options)));
+  return publish(model ?? (await (await loadEngine()).createLocalModel(spec as ModelSpec, options)));
 }
 
 /**

@@ -68,6 +68,7 @@ ReportReply describe(const Report& report, const Job& job, const ModelGraph& net
   const LossMonitor& monitor = job.progress().monitor;
   ReportReply reply{job.next(), !monitor.isCalm()};
   if (job.settings().isWatched && !monitor.symptoms().keys().empty()) reply.symptoms = monitor.symptoms();
+  if (!job.loader.step().logs()) return reply;
   if (const auto& run = report.run) {
     const Json total = job.settings().streamed ? Json(std::numeric_limits<double>::infinity()) : job.totalSteps();
     const Json position = Json::object(
