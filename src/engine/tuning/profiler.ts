@@ -2,6 +2,7 @@
 
 import type { KernelProfile, Profile, ProfileCost, ProfileStage } from '../../base/types/profile.js';
 import { bytesOf, itemAt } from '../../backends/layout.js';
+import { tripsOf } from '../../backends/loops.js';
 import type { Layout } from '../../backends/program.js';
 import { isStream } from '../../base/stream.js';
 import type { FitArguments } from '../arguments.js';
@@ -96,6 +97,7 @@ async function timeKernels(job: Job, dryRun: DryRun): Promise<Pick<Profile, 'ker
   while (rounds.length < ROUNDS) rounds.push(await dryRun.sweep(executable, stopwatches));
 
   const kernels = new Map<string, KernelProfile>();
+  const trips = tripsOf(program);
   for (const [index, call] of program.calls.entries()) {
     const { name, flops, bytes, schedule, schedules, source } = itemAt(listed.kernels, call.kernel);
     const stage = itemAt(SECTIONS, call.section);
@@ -103,7 +105,9 @@ async function timeKernels(job: Job, dryRun: DryRun): Promise<Pick<Profile, 'ker
     const fusedUpdate = stage === 'backward' && outputs.some((output) => output && !step.buffers.has(output));
     const milliseconds = Math.min(...rounds.map((samples) => samples.get(index) ?? 0));
     const key = `${call.kernel} ${stage} ${fusedUpdate}`;
-    const [earlier, own] = [kernels.get(key), { milliseconds, calls: 1, flops, bytes }];
+    const calls = itemAt(trips, index);
+    const own = { milliseconds: calls * milliseconds, calls, flops: calls * flops, bytes: calls * bytes };
+    const earlier = kernels.get(key);
     kernels.set(key, {
       name,
       stage,
