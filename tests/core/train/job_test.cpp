@@ -82,7 +82,7 @@ TEST(Job, ResultsDoNotDependOnRunsOrShards) {
   Trainer pieces(kSpec);
   pieces.msPerStep = 20;
   pieces.target.maxBufferBytes = 160;
-  EXPECT_EQ(makeJob(pieces.model, 23, "{}", pieces.target)->loader.loader.step().data.back().shards.size(), 3);
+  EXPECT_EQ(makeJob(pieces.model, 23, "{}", pieces.target)->loader.step().data.back().shards.size(), 3);
   EXPECT_EQ(whole.run(Task::fit, x, y, options).losses, pieces.run(Task::fit, x, y, options).losses);
   EXPECT_EQ(whole.arrays["dense1.weight"], pieces.arrays["dense1.weight"]);
   EXPECT_THAT(problemOf(makeJob(pieces.model, 161, "{}", pieces.target)), HasSubstr("tooLarge: x: "));
@@ -103,13 +103,13 @@ TEST(Job, AccuracyCountsOnlyRealRows) {
 
 TEST(Job, SharesAProgramAcrossRatesAndRowCounts) {
   const auto key = [](int rows, std::string_view options) {
-    return makeJob(makeModel(), rows, options)->loader.loader.step().key(makeModel().network);
+    return makeJob(makeModel(), rows, options)->loader.step().key(makeModel().network);
   };
   EXPECT_EQ(key(1000, "{}"),
             key(3, R"({"classWeights": [1, 2, 3], "optimizer": {"type": "adam", "learningRate": 1}})"));
   EXPECT_NE(key(1000, "{}"), key(1000, R"({"clipNorm": 1})"));
   EXPECT_NE(key(1000, "{}"), key(1000, R"({"optimizer": {"type": "adam", "weightDecay": 1}})"));
-  EXPECT_EQ(makeJob(makeModel(), 10, R"({"batchSize": 2000000000})")->loader.loader.step().batch, 256);
+  EXPECT_EQ(makeJob(makeModel(), 10, R"({"batchSize": 2000000000})")->loader.step().batch, 256);
 }
 
 TEST(Job, LearnsWithTheBatchAndShardsOfTheLastFit) {
@@ -126,7 +126,7 @@ TEST(Job, LearnsWithTheBatchAndShardsOfTheLastFit) {
 
 TEST(Job, DrawsNewKeysAtEveryStep) {
   const Json spec = json(R"({"input": [3], "loss": "crossEntropy", "layers": [{"type": "dropout", "rate": 0.5}]})");
-  Model model{parseModelGraph(spec).value(), 1};
+  Model model{parseModelGraph(spec).value(), {.seed = 1}};
   std::set<std::vector<float>> seen;
   // A new type of optimiser counts its steps from zero again.
   for (const char* type : {"adam", "sgd"}) {
