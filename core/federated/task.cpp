@@ -73,7 +73,7 @@ void Task::declare(Fields& f) {
   f.add("title", title).length(1, 200).required().help("A few words for participants to read.");
   f.add("description", description).length(0, 4000).help("More for them to read.");
   f.add("data", data).required().help("What each participant's data must be.");
-  f.add("spec", spec).typeScript("ModelSpec").help("The network. Default: one that suits the data.");
+  f.add("spec", spec).typeScript("GraphSpec").help("The network. Default: one that suits the data.");
   f.add("seed", seed).range(0).help("Fixes the first weights and who is chosen for each round.");
   f.add("rounds", rounds).range(1, kMaxRounds).required().help("How many rounds to train.");
   f.add("fit", fit).help("How a participant trains in one round.");

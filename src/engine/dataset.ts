@@ -47,7 +47,7 @@ export function rowsOf(x: unknown): unknown {
 }
 
 /** A data set with something in place of each tensor. `group` wraps those that a member holds by name. */
-function mapTensors(
+export function mapTensors(
   data: unknown,
   change: (tensor: unknown, path: TensorPath) => unknown,
   group: (byName: object) => object = (byName) => byName,

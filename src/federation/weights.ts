@@ -1,7 +1,15 @@
 // A model's weights as one vector, in the order of their names, and a model made from such a vector.
 
 import type { DataModel } from '../data/index.js';
-import { createModel, type FloatTensor, HomegradError, type Model, type ModelOptions, type Tensor } from '../index.js';
+import {
+  createModel,
+  type FloatTensor,
+  HomegradError,
+  type Model,
+  type ModelOptions,
+  type ModelSpec,
+  type Tensor,
+} from '../index.js';
 import { type Limit, UNBOUNDED } from '../engine/privacy/accountant.js';
 import { finishModel } from './sites/index.js';
 import type { TrainingPlan, SiteOptions } from './sites/types.js';
@@ -41,8 +49,12 @@ export function unflatten(layout: WeightLayout, vector: Float32Array<ArrayBuffer
   );
 }
 
-export function modelOf({ spec, labels, preprocessing }: TrainingPlan, options: ModelOptions): Promise<Model> {
-  return createModel(spec, { ...options, labels, preprocessing });
+/** Its type is that of a model with one input and one output. Only its predictions may differ from that. */
+export function modelOf(
+  { spec, labels, preprocessing }: Pick<TrainingPlan, 'spec' | 'labels' | 'preprocessing'>,
+  options: ModelOptions,
+): Promise<Model> {
+  return createModel(spec as ModelSpec, { ...options, labels, preprocessing });
 }
 
 /** What the shared weights may have cost any one row. */

@@ -4,7 +4,7 @@ import type { Evidence, Symptom } from '../types/doctor.js';
 import type { SaveOptions, WeightsReport } from '../types/model.js';
 import type { Optimizer } from '../types/optimization.js';
 import type { DetailedMetrics, PrivacyReport, Progress, Summary } from '../types/results.js';
-import type { ModelSpec } from '../types/spec.js';
+import type { GraphSpec, ModelSpec } from '../types/spec.js';
 import type { FitOptions } from '../types/training.js';
 
 /** What follows from a piece of a job's work. */
@@ -403,7 +403,7 @@ export interface Task {
   /** What each participant's data must be. */
   data: unknown;
   /** The network. */
-  spec?: ModelSpec;
+  spec?: GraphSpec;
   /** Fixes the first weights and who is chosen for each round. */
   seed: number;
   /** How many rounds to train. */

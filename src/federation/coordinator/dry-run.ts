@@ -1,23 +1,35 @@
 // Tries a new task on one example of zeros, so that its organiser hears of a mistake before any participant does.
 
-import { createModel, type FitOptions, HomegradError, type ModelSpec } from '../../index.js';
+import type { TensorOrByName } from '../../base/types/data.js';
+import type { GraphSpec } from '../../base/types/spec.js';
+import { type FitOptions, HomegradError, type Tensor } from '../../index.js';
 import { checkDelta } from '../../engine/privacy/accountant.js';
 import { memoryBudget } from '../../engine/privacy/memory.js';
 import type { CheckedTask } from '../types.js';
 import { hasCode } from '../waiting.js';
-import { HERE } from '../weights.js';
+import { HERE, modelOf } from '../weights.js';
 
-const SMALLEST: ModelSpec = { input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' };
+const SMALLEST: GraphSpec = { input: [1], layers: [{ type: 'dense', units: 1 }], loss: 'mse' };
 
 const zeros = (shape: number[]) => ({ shape, data: new Int32Array(shape.reduce((size, axis) => size * axis, 1)) });
 
-async function takeOneStep(spec: ModelSpec, options: FitOptions): Promise<void> {
-  const model = await createModel(spec, HERE);
+function zeroTargets(loss: GraphSpec['loss'], { shape }: Tensor): Tensor | undefined {
+  const hasClasses = (typeof loss === 'string' ? loss : loss?.type) === 'crossEntropy';
+  return loss && zeros(hasClasses ? shape.slice(0, -1) : shape);
+}
+
+const mapValues = <From, To>(byName: Record<string, From>, change: (value: From, name: string) => To) =>
+  Object.fromEntries(Object.entries(byName).map(([name, value]) => [name, change(value, name)]));
+
+async function takeOneStep(spec: GraphSpec, options: FitOptions): Promise<void> {
+  const model = await modelOf({ spec }, HERE);
   try {
-    const x = zeros([1, ...spec.input]);
-    const { shape } = await model.predict(x);
-    const hasClasses = (typeof spec.loss === 'string' ? spec.loss : spec.loss.type) === 'crossEntropy';
-    await model.fit({ x, y: zeros(hasClasses ? shape.slice(0, -1) : shape) }, { ...options, batchSize: 1 });
+    const x = spec.inputs ? mapValues(spec.inputs, (shape) => zeros([1, ...shape])) : zeros([1, ...spec.input]);
+    const predicted = (await model.predict(x)) as TensorOrByName;
+    const y = spec.outputs
+      ? mapValues(spec.outputs, ({ loss }, name) => zeroTargets(loss, predicted[name]))
+      : zeroTargets(spec.loss, predicted);
+    await model.fit({ x, y }, { ...options, batchSize: 1 });
   } catch (error) {
     // A custom loss may take answers of any shape.
     if (!hasCode(error, 'invalidData')) throw error;

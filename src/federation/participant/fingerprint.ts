@@ -6,7 +6,8 @@ import { bytesOf } from '../../base/source.js';
 import { readTable } from '../../data/table/read.js';
 import { isTable } from '../../data/table/study.js';
 import type { Column, TableSource } from '../../data/columns/types.js';
-import { type Dataset, HomegradError, type Tensor } from '../../index.js';
+import { tensorsOf } from '../../engine/dataset.js';
+import { HomegradError, type ModelData, type Tensor } from '../../index.js';
 import { readSiteArrays } from '../sites/kinds/array-files.js';
 import type { SiteData, SiteOptions, TableData, TaskData } from '../sites/types.js';
 
@@ -66,6 +67,14 @@ function tensorViews(tensors: (Tensor | undefined)[]): Uint32Array[] {
   return [Uint32Array.from(parts.flat())];
 }
 
+/** An example with several inputs is all of them together. */
+function inputViews(data: SiteData): Uint32Array[] {
+  const inputs = tensorsOf({ x: (data as Partial<ModelData>).x }).flatMap(([, x]) => tensorViews([x as Tensor]));
+  const [sums = new Uint32Array(), ...others] = inputs;
+  for (const hashes of others) hashes.forEach((hash, row) => (sums[row] += hash));
+  return [sums];
+}
+
 async function photoViews(data: SiteData, { signal }: SiteOptions): Promise<Uint32Array[]> {
   const { photos } = data as Partial<PhotoSet>;
   if (photos) return [Uint32Array.from(photos, ({ thumbnail }) => hashOf(thumbnail.data))];
@@ -87,7 +96,7 @@ async function photoViews(data: SiteData, { signal }: SiteOptions): Promise<Uint
 async function viewsByKind(task: TaskData, data: SiteData, options: SiteOptions): Promise<Uint32Array[]> {
   if (task.kind === 'table') return tableViews(task, data, options);
   if (task.kind === 'photos') return photoViews(data, options);
-  if (task.kind === 'tensors') return tensorViews([(data as Partial<Dataset>).x]);
+  if (task.kind === 'tensors') return inputViews(data);
   const { train, validation, test } = await readSiteArrays(data, options);
   return tensorViews([train?.x, validation?.x, test?.x]);
 }

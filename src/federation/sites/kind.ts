@@ -2,7 +2,7 @@
 
 import type { DataWarning } from '../../data/problem.js';
 import { listNames } from '../../data/columns/names.js';
-import { type Dataset, HomegradError } from '../../index.js';
+import { HomegradError, type ModelData } from '../../index.js';
 import type { Figures, Pooled } from './measures.js';
 import { FEWEST } from './task-data.js';
 import type { DataTask, Description, Outline, TrainingPlan, SiteData, SiteOptions, TaskData } from './types.js';
@@ -24,7 +24,7 @@ export interface LocalData {
   /** The same or a sample of them, where they have a unit, as dates do not. */
   amountsOf?(key: string): Float64Array | undefined;
   /** A part with no examples is left out. */
-  encode(plan: TrainingPlan): Promise<{ train?: Dataset; test?: Dataset; warnings: DataWarning[] }>;
+  encode(plan: TrainingPlan): Promise<{ train?: ModelData; test?: ModelData; warnings: DataWarning[] }>;
 }
 
 export interface DataKind<Data extends TaskData = TaskData> {

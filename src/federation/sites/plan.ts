@@ -1,7 +1,8 @@
 // The plan that all sites train by, and the model that comes of it.
 
+import type { GraphSpec } from '../../base/types/spec.js';
 import type { PhotoPreprocessing } from '../../data/photos/report.js';
-import type { Model, ModelOptions, ModelSpec } from '../../index.js';
+import type { Model, ModelOptions } from '../../index.js';
 import type { PlanDraft } from './kind.js';
 import { kindOf } from './kinds/registry.js';
 import { checkOutputs } from './outline.js';
@@ -10,11 +11,11 @@ import { outputsOf } from './task-data.js';
 import type { DataTask, Outline, TrainingPlan, SiteOptions } from './types.js';
 
 /** Nobody knows a table's width before the sites agree, so the task's spec takes whatever it comes to. */
-function specFor(task: DataTask, draft: PlanDraft): ModelSpec {
+function specFor(task: DataTask, draft: PlanDraft): GraphSpec {
   const { data, spec } = task;
-  if (!spec) return draft.spec;
-  if (data.kind !== 'tensors') checkOutputs(task, draft.labels, outputsOf(draft.spec));
-  return { ...spec, input: draft.spec.input };
+  if (!spec || data.kind === 'tensors') return draft.spec;
+  checkOutputs(task, draft.labels, outputsOf(draft.spec));
+  return { ...spec, input: draft.spec.input } as GraphSpec;
 }
 
 /** `sums` adds up the sites' statistics. Rejects with `invalidData`, and the cause, if they leave nothing to learn. */

@@ -1,10 +1,13 @@
 // A score as sums, so that the sites' scores add up to that of all their held-out examples.
 
-import type { Dataset, Model } from '../../index.js';
+import { rowsOf } from '../../engine/dataset.js';
+import type { Model, ModelData, Tensor } from '../../index.js';
 import type { TrainingPlan, RoundScore } from './types.js';
 
 /** The examples and their loss; those with a class and the right ones; those with an amount, then three means of it. */
 export const SCORE_LENGTH = 8;
+
+export const countOf = (examples: ModelData | undefined): number => Number(rowsOf(examples?.x) ?? 0);
 
 /** The means of the squared error, the answer and its square, in the network's units. */
 function amountsOf(actual: ArrayLike<number>, predicted: ArrayLike<number>): number[] {
@@ -18,16 +21,19 @@ function amountsOf(actual: ArrayLike<number>, predicted: ArrayLike<number>): num
 }
 
 /** Zeros for no examples, and for a model that has diverged. */
-export async function scoreSums(model: Model, examples: Dataset | undefined): Promise<Float64Array> {
+export async function scoreSums(model: Model, examples: ModelData | undefined): Promise<Float64Array> {
   const sums = new Float64Array(SCORE_LENGTH);
   if (!examples) return sums;
-  const { loss, accuracy } = await model.evaluate(examples);
+  const { loss, accuracy, outputs } = await model.evaluate(examples);
   sums.set([1, loss]);
-  if (accuracy === undefined) {
-    const { data } = await model.predict(examples.x);
-    if (data.length === examples.y.data.length) sums.set([1, ...amountsOf(examples.y.data, data)], 4);
-  } else sums.set([1, accuracy], 2);
-  return sums.every(Number.isFinite) ? sums.map((mean) => mean * examples.x.shape[0]) : sums.fill(0);
+  if (accuracy !== undefined) sums.set([1, accuracy], 2);
+  // Several outputs have no one unit, and the padding of a sequence is no answer.
+  else if (!outputs && !examples.lengths) {
+    const { data } = await model.predict(examples.x, { initialState: examples.initialState });
+    const y = examples.y as Tensor;
+    if (data.length === y.data.length) sums.set([1, ...amountsOf(y.data, data)], 4);
+  }
+  return sums.every(Number.isFinite) ? sums.map((mean) => mean * countOf(examples)) : sums.fill(0);
 }
 
 /** What one of the network's units is worth, where there is one target. */

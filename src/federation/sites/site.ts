@@ -10,7 +10,7 @@ import type { LocalData } from './kind.js';
 import { kindOf } from './kinds/registry.js';
 import { type BudgetAccount, releaseShare } from './noise.js';
 import { declaredOutline, rangedOutline } from './outline.js';
-import { readScore, SCORE_LENGTH, scoreSums } from './score.js';
+import { countOf, readScore, SCORE_LENGTH, scoreSums } from './score.js';
 import { exactSums, measuresOf, noisySums, statisticsLength } from './statistics.js';
 import { FEWEST, isPooled } from './task-data.js';
 import type {
@@ -158,13 +158,13 @@ class LocalSite implements OpenSite {
     const { task } = this;
     const { train, test, warnings } = await encode(task, this.#local, plan);
     this.#checkUnits(plan.votes);
-    checkEnough(task, train?.x.shape[0] ?? 0);
+    checkEnough(task, countOf(train));
     if (!train) throw malformed('plan');
-    const isSent = !task.privacy && (test?.x.shape[0] ?? 0) >= FEWEST.figure;
+    const isSent = !task.privacy && countOf(test) >= FEWEST.figure;
     const told = new Set(this.warnings.map(({ code, subject }) => `${code} ${subject}`));
     return {
       train,
-      weight: task.privacy ? await (this.#noisyRows ??= this.#countNoisily()) : train.x.shape[0],
+      weight: task.privacy ? await (this.#noisyRows ??= this.#countNoisily()) : countOf(train),
       warnings: warnings.filter(({ code, subject }) => !told.has(`${code} ${subject}`)),
       async score(model) {
         const sums = await scoreSums(model, test);

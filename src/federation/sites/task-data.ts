@@ -1,8 +1,9 @@
 // Checks what a task asks of the data, and tells what follows from it.
 
+import type { GraphSpec } from '../../base/types/spec.js';
 import { checkOptions, holds, ownRule } from '../../base/options.js';
 import { DECLARED_ARRAYS, NAME, partColumns, readColumns, readLabels } from '../../data/declared.js';
-import { HomegradError, type ModelSpec } from '../../index.js';
+import { HomegradError } from '../../index.js';
 import * as rules from '../option-rules.js';
 import type { ArraysData, DataTask, TableData, TaskData } from './types.js';
 
@@ -38,11 +39,11 @@ export function isPooled({ data, privacy }: DataTask): boolean {
 const isBlind = (task: DataTask): boolean => task.privacy !== undefined || !isPooled(task);
 const whyBlind = ({ privacy }: DataTask): string => (privacy ? 'under privacy' : "with scaling 'declared'");
 
-export const lossOf = (spec: ModelSpec | undefined): string | undefined =>
+export const lossOf = (spec: GraphSpec | undefined): string | undefined =>
   typeof spec?.loss === 'object' ? spec.loss.type : spec?.loss;
 
 /** A spec's number of outputs, where that is plain to see. */
-export function outputsOf(spec: ModelSpec | undefined): number | undefined {
+export function outputsOf(spec: GraphSpec | undefined): number | undefined {
   const last = Array.isArray(spec?.layers) ? spec.layers.at(-1) : undefined;
   return last?.type === 'dense' ? last.units : undefined;
 }
@@ -92,6 +93,10 @@ export function checkTaskData(given: Omit<DataTask, 'data'> & { data: unknown })
   const task = given as DataTask;
   checkOptions(PLACE, task.data, rules.taskData, { target: NAME, group: NAME, shape: SHAPE, ...DECLARED_ARRAYS });
   let data = JSON.parse(JSON.stringify(task.data)) as TaskData;
+  if (data.kind !== 'tensors' && (task.spec?.inputs ?? task.spec?.outputs)) {
+    const problem = `the kind ${data.kind} gives a model one input and one target, but the spec names its inputs or outputs`;
+    throw refusal(`${problem}; give it input and loss, or use the kind tensors`);
+  }
   if (data.kind === 'table') data = checkTable(task, data);
   if (data.kind === 'arrays') checkArrays(task, data);
   const checked = { ...task, data };

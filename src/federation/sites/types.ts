@@ -1,13 +1,14 @@
 // The types of a federation's data: what a task asks for, what a site tells, and what all agree on.
 
 import type { VoteCounts } from '../../base/core/commands.js';
+import type { GraphSpec } from '../../base/types/spec.js';
 import type { Arrays, ArraysSource, ReadArraysOptions } from '../../data/arrays/types.js';
 import type { DeclaredArrays, DeclaredColumn, DeclaredLabels } from '../../data/declared-types.js';
 import type { ResizeRule } from '../../data/image/types.js';
 import type { Backbone, BackboneDevice, BackboneName, PhotoInput, PhotoSet } from '../../data/photos/types.js';
 import type { DataWarning, WorkOptions } from '../../data/problem.js';
 import type { ReadTableOptions, Table, TableSource } from '../../data/columns/types.js';
-import type { Dataset, FitOptions, Model, ModelSpec, Preprocessing, PrivacyBudget } from '../../index.js';
+import type { FitOptions, Model, ModelData, Preprocessing, PrivacyBudget } from '../../index.js';
 
 interface DataBase {
   /** The share of its examples that each site holds out to score on, which may be 0. Default: 0.2. @range [0, 0.9] */
@@ -54,7 +55,7 @@ export interface PhotosData extends DataBase {
   fit?: ResizeRule['fit'];
 }
 
-/** Each site has a `Dataset` that the task's `spec` takes as it is. There is nothing to agree on. */
+/** Each site has tensors, by name if need be, that the task's `spec` takes as they are. There is nothing to agree on. */
 export interface TensorsData extends DataBase {
   kind: 'tensors';
 }
@@ -65,7 +66,7 @@ export type TaskData = TableData | ArraysData | PhotosData | TensorsData;
 /** The part of a task that bears on data. */
 export interface DataTask {
   data: TaskData;
-  spec?: ModelSpec;
+  spec?: GraphSpec;
   fit?: LocalFit;
   secure?: boolean;
   privacy?: { epsilon: number; delta: number };
@@ -116,8 +117,8 @@ export interface SitePreview {
   rowCount?: number;
 }
 
-/** A site's data: what `readTable`, `readArrays` or `readPhotos` takes or gives, a `Dataset`, or IDX files. */
-export type SiteData = Table | TableSource | Dataset | Arrays | ArraysSource | Iterable<File> | PhotoInput | PhotoSet;
+/** A site's data: what `readTable`, `readArrays` or `readPhotos` takes or gives, tensors, or IDX files. */
+export type SiteData = Table | TableSource | ModelData | Arrays | ArraysSource | Iterable<File> | PhotoInput | PhotoSet;
 
 /** How to read a site's data. Each kind takes the options of its own reader. @checked */
 export interface SiteOptions
@@ -194,7 +195,7 @@ export interface Outline {
 /** `createModel(plan.spec, { labels, preprocessing })` makes the shared model. */
 export interface TrainingPlan {
   version: 1;
-  spec: ModelSpec;
+  spec: GraphSpec;
   /** The defaults for this data, with the task's own `fit` laid over them. */
   fit: LocalFit & Required<Omit<LocalFit, 'clipNorm'>>;
   labels?: string[];
@@ -207,7 +208,7 @@ export interface TrainingPlan {
 
 /** A site's rows, encoded as a plan says. */
 export interface Adopted {
-  train: Dataset;
+  train: ModelData;
   /** The training rows. Under privacy it is a noisy count from 1 up, which is also `fit`'s `privacy.examples`. */
   weight: number;
   warnings: DataWarning[];

@@ -8,6 +8,7 @@ const TASK = 'src/federation/task-types.ts';
 const SOURCES = [
   'src/base/types/spec.ts',
   'src/base/types/model.ts',
+  'src/base/types/optimization.ts',
   'src/base/types/training.ts',
   'src/federation/sites/types.ts',
 ];
