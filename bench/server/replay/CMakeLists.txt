@@ -8,3 +8,4 @@ set_target_properties(replay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 target_include_directories(replay PRIVATE ${PROJECT_SOURCE_DIR}/core)
 target_link_libraries(replay PRIVATE nlohmann_json ${CMAKE_DL_LIBS})
 target_link_options(replay PRIVATE -static-libstdc++ -static-libgcc LINKER:--strip-all)
+target_precompile_headers(replay REUSE_FROM standard_headers)
