@@ -2,6 +2,7 @@
 
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { requirePlainSpec } from '../base/plain-spec.js';
 import { type Dataset, type ModelSpec, readIdx, type Tensor } from '../index.js';
 import { at, Failure } from './failure.js';
 import { findIdxFiles, type Split } from './idx-files.js';
@@ -44,7 +45,9 @@ export async function loadDataset(path: string, split: Split): Promise<Dataset &
  * [28, 28] where a spec says [784] or [28, 28, 1]. Any other difference is left for the model to refuse. Whole
  * numbers for an embedding become token ids.
  */
-export function shapedFor({ input, layers }: ModelSpec, x: Tensor): Tensor {
+export function shapedFor(spec: ModelSpec, x: Tensor): Tensor {
+  requirePlainSpec(spec, 'the command line');
+  const { input, layers } = spec;
   const example = x.shape.slice(1);
   const squeeze = (shape: number[]): number[] => shape.filter((size) => size !== 1);
   const size = (shape: number[]): number => shape.reduce((product, length) => product * length, 1);

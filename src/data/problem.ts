@@ -1,5 +1,6 @@
 // Data that is ready to learn from, whatever its kind.
 
+import { requirePlainSpec } from '../base/plain-spec.js';
 import type { DataKind, DataWarning } from '../base/types/predictions.js';
 import {
   createModel,
@@ -51,6 +52,7 @@ export interface TrainOptions extends FitOptions {
 
 /** An untrained model for a problem, for a caller who runs `fit`, `score` and `complete` itself. */
 export async function modelFor(problem: Problem, spec = problem.spec, options: ModelOptions = {}): Promise<Model> {
+  requirePlainSpec(spec, 'a prepared problem');
   const model = await createModel(spec, { ...options, labels: problem.labels, preprocessing: problem.preprocessing });
   try {
     await problem.initialize?.(model);

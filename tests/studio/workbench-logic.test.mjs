@@ -13,10 +13,15 @@ import { root } from '../../tools/files.mjs';
 import { cases } from '../support/extent.mjs';
 import { importProject } from './modules.mjs';
 
-const { bundle, unbundle, CATALOG, newLayer, check, fileStem, snippetFor, withProgress } = await importProject(
-  '../workbench',
-  ['session/bundle', 'session/run', 'editor/catalog', 'editor/options', 'editor/check', 'export/snippet'],
-);
+const { bundle, unbundle, CATALOG, newLayer, check, formatInputs, formatOutputs, fileStem, snippetFor, withProgress } =
+  await importProject('../workbench', [
+    'session/bundle',
+    'session/run',
+    'editor/catalog',
+    'editor/options',
+    'editor/check',
+    'export/snippet',
+  ]);
 
 test('a bundle keeps typed arrays and NaN, and a cut one is refused', async () => {
   const value = { a: [NaN, -Infinity, '雪'], b: Uint8Array.of(1, 2, 3).subarray(1), c: Float64Array.of(0.1, NaN) };
@@ -43,6 +48,19 @@ test('the library builds every layer as the editor adds it', async () => {
     assert.ifError(error);
     assert.equal(layers[0].type, type);
   }
+});
+
+test('the editor shows a graph model, and finds the layer that breaks it', async () => {
+  const join = { type: 'concat', from: ['a', 'b'] };
+  const head = (name) => ({ type: 'dense', name, from: 'concat1', units: 1 });
+  const spec = {
+    inputs: { a: [2], b: [3] },
+    layers: [join, head('p'), head('q')],
+    outputs: { p: { loss: 'mse' }, q: {} },
+  };
+  assert.deepEqual([formatInputs(spec), formatOutputs(await check(spec))], ['a: 2, b: 3', 'p: 1, q: 1']);
+  const { culprit, layers } = await check({ ...spec, layers: [join, head('p'), { ...head('q'), from: 'c' }] });
+  assert.deepEqual([culprit, layers.map(({ output }) => output)], [2, [[5], [1]]]);
 });
 
 function npy(values) {

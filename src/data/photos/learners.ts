@@ -19,6 +19,7 @@ import type { Problem } from '../problem.js';
 import { pause } from '../work.js';
 import { BACKBONES, cut, head, jitter, smallCnn } from './architectures.js';
 import { run, stack, withExtractor } from './extractor.js';
+import { stackLayers } from './stacking.js';
 import { MAX_KEPT_BYTES } from './read.js';
 import { BATCH } from './stream.js';
 import type { Backbone, BackboneDevice, BackboneName, Photo, PhotoSet, PreparePhotosOptions } from './types.js';
@@ -98,7 +99,7 @@ const namesOf = async (model: Model): Promise<string[]> => (await model.summary(
 
 /** One model from pixels to classes: the frozen lower layers, and then the trained ones. */
 async function join(lower: Layer[], extractor: Model, top: Model, options: ModelOptions = {}): Promise<Model> {
-  const layers = [...lower.map((layer) => ({ ...layer, trainable: false })), ...top.spec.layers];
+  const layers = stackLayers(lower, top.spec.layers, (await top.summary()).layers);
   const { labels, preprocessing } = top;
   // Without a record, a private fit would take a model with declared labels for a new one.
   const privacy = top.privacy ?? (preprocessing?.['declared'] ? UNBOUNDED : undefined);

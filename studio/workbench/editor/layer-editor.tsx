@@ -1,13 +1,12 @@
 // Edits a network's layers, and shows their shapes and errors as they change.
 
-import type { ModelSpec } from 'homegrad';
+import type { GraphSpec } from 'homegrad';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../base/i18n.js';
 import { ErrorNotice, Notice, useEntryProblem } from '../../ui/index.js';
-import { check, outputOf, type Verdict } from './check.js';
+import { check, formatInputs, formatOutputs, type Verdict } from './check.js';
 import { LayerList } from './layer-list.js';
-import { formatShape } from './layer-row.js';
 
 const TYPING_MILLISECONDS = 150;
 
@@ -26,15 +25,15 @@ const t = messages({
   },
 });
 
-interface Props {
-  spec: ModelSpec;
+interface Props<Spec> {
+  spec: Spec;
   /** Gets only networks that can be built, and whose output has the shape that `spec` gave at first. */
-  onChange: (spec: ModelSpec) => void;
+  onChange: (spec: Spec) => void;
   /** Whether what the editor shows is such a network, and has been passed on. */
   onValidity?: (isValid: boolean) => void;
 }
 
-export function LayerEditor(props: Props): JSX.Element {
+export function LayerEditor<Spec extends GraphSpec>(props: Props<Spec>): JSX.Element {
   const { spec } = props;
   const latest = useRef(props);
   latest.current = props;
@@ -58,10 +57,10 @@ export function LayerEditor(props: Props): JSX.Element {
     let isCurrent = true;
     if (draft !== given) latest.current.onValidity?.(false);
     const judge = async (): Promise<void> => {
-      const next = JSON.parse(draft) as ModelSpec;
+      const next = JSON.parse(draft) as Spec;
       const [first, found] = await Promise.all([original, check(next)]);
       if (!isCurrent) return;
-      const [wanted, is] = [first, found].map((each) => formatShape(outputOf(each)));
+      const [wanted, is] = [first, found].map(formatOutputs);
       const fits = first.error !== undefined || found.error !== undefined || wanted === is;
       setVerdict({ ...found, wanted: fits ? undefined : wanted });
       const isValid = fits && found.error === undefined;
@@ -86,12 +85,12 @@ export function LayerEditor(props: Props): JSX.Element {
   return (
     <div class="stack wb-editor" data-unusable={isUnusable}>
       <p class="note">
-        <strong>{t.input}</strong> {formatShape(spec.input)}
+        <strong>{t.input}</strong> {formatInputs(spec)}
         {error === undefined && total > 0 && ` · ${t.total(formatNumber(total, 0))}`}
       </p>
       <LayerList layers={layers} start={0} verdict={verdict} onChange={setLayers} />
       {culprit === undefined && <ErrorNotice error={error} />}
-      {wanted && <Notice kind="error">{t.output(wanted, formatShape(outputOf(verdict)))}</Notice>}
+      {wanted && <Notice kind="error">{t.output(wanted, formatOutputs(verdict))}</Notice>}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, ErrorNotice, Field, NumberInput, Select, Toggle, useEntryProblem } from '../../ui/index.js';
 import { ACTIVATIONS } from './catalog.js';
+import { formatShape } from './check.js';
 import { inputsOf } from './options.js';
 import { isLayer } from './tree.js';
 
@@ -46,8 +47,6 @@ const options = messages<{ names: Record<string, string | undefined> }>({
     },
   },
 });
-
-export const formatShape = (shape: readonly number[]): string => shape.join(' × ');
 
 function parseLayer(text: string): Layer | undefined {
   try {

@@ -8,7 +8,6 @@
 #include "base/random.h"
 #include "graph/gradients.h"
 #include "graph/ops.h"
-#include "model/forward.h"
 #include "model/noise.h"
 #include "specs.h"
 

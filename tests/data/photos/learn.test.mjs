@@ -146,6 +146,31 @@ test('a head learns from features, and the saved model stands alone', async () =
   await Promise.all([model.dispose(), copy.dispose(), session.release()]);
 });
 
+test('a head that is a graph means the same on top of its backbone, and one with named outputs is refused', async () => {
+  const problem = await preparePhotos(await readPhotos(stripeFiles(5), { backbone, size: 64 }));
+  const layers = [
+    { type: 'layerNorm' },
+    { type: 'residual', layers: [{ type: 'layerNorm', from: 'input', shares: 'layerNorm1' }] },
+    { type: 'multiply', from: ['residual1', 'layerNorm2'] },
+    { type: 'dense', name: 'out', units: 2, initializer: { type: 'normal', stddev: 0.01 } },
+  ];
+  const { input, loss } = problem.spec;
+  const { model, report } = await train(problem, { spec: { input, layers, loss }, epochs: 1 });
+  const { predictions } = await predict(
+    model,
+    stripeFiles(5).filter(({ name }) => report.names.includes(name)),
+  );
+  assert.ok(
+    largestGap(
+      predictions.map(({ confidence }) => confidence),
+      report.confidence,
+    ) < 1e-4,
+  );
+  await model.dispose();
+  const named = train(problem, { spec: { input, layers, outputs: { out: { loss } } } });
+  await assert.rejects(named, { code: 'invalidSpec', message: /needs a spec with input and loss/ });
+});
+
 test('fine-tuning changes the top blocks alone', async () => {
   const set = await readPhotos(stripeFiles(5), { backbone, size: 64 });
   const plain = await train(await preparePhotos(set), { epochs: 1 });
