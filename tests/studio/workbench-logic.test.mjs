@@ -16,7 +16,7 @@ import { importProject } from './modules.mjs';
 const { bundle, unbundle, CATALOG, newLayer, check, formatInputs, formatOutputs, fileStem, snippetFor, withProgress } =
   await importProject('../workbench', [
     'session/bundle',
-    'session/run',
+    '../runs/run',
     'editor/catalog',
     'editor/options',
     'editor/check',
