@@ -8,8 +8,8 @@
 
 #include "base/schema.h"
 #include "graph/graph.h"
-#include "model/custom/traced.h"
 #include "model/pass.h"
+#include "model/traced_function.h"
 
 namespace hg {
 

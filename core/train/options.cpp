@@ -1,6 +1,6 @@
 #include "train/options.h"
 
-#include "model/forward.h"
+#include "model/limits.h"
 
 namespace hg {
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "graph/graph.h"
-#include "model/custom/traced.h"
 #include "model/pass.h"
+#include "model/traced_function.h"
 
 namespace hg {
 

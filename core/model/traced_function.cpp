@@ -1,4 +1,4 @@
-#include "model/custom/traced.h"
+#include "model/traced_function.h"
 
 #include <utility>
 
