@@ -2,17 +2,17 @@
 
 import { allocatedLayout, itemAt, LANES, paddedParts, strideOf } from '../../src/backends/layout.js';
 
-/** @typedef {import('../../src/backends/program.js').Layout} Layout */
+/** @typedef {import('../../src/backends/program.js').BufferLayout} BufferLayout */
 /** @typedef {import('../../src/backends/program.js').Program} Program */
 /** @typedef {import('../../src/backends/program.js').Target} Target */
 /** @typedef {{ uploads: { buffer: number, texels: Uint8Array }[], steps: number }} Run */
-/** @typedef {{ program: Program, layouts: Layout[], runs: Run[] }} Tape `layouts` are as allocated. */
+/** @typedef {{ program: Program, layouts: BufferLayout[], runs: Run[] }} Tape `layouts` are as allocated. */
 
 class NotedBuffer {
   /** Whether the host has written to it since the last run. */
   written = false;
 
-  /** @param {Layout} layout */
+  /** @param {BufferLayout} layout */
   constructor(layout) {
     this.layout = layout;
     this.texels = new (layout.type === 'uint8' ? Uint8Array : Float32Array)(layout.width * layout.height * LANES);

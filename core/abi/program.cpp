@@ -39,11 +39,11 @@ void HostTarget::declare(Fields& f) {
   f.add("log2", given_.log2).help("The same for log.");
 }
 
-HostLayout::HostLayout(const Layout& layout) : whole_{layout} {
-  if (layout.pieces > 1) pieces_ = {layout.pieces, {layout.piece()}};
+HostLayout::HostLayout(const BufferLayout& layout) : whole_{layout} {
+  if (layout.shards > 1) shards_ = {layout.shards, {layout.shard()}};
 }
 
-void HostLayout::Piece::declare(Fields& f) {
+void HostLayout::Shard::declare(Fields& f) {
   f.requireAll();
   f.add("type", layout.type)
       .oneOf({"float32", "uint8", "float16"})
@@ -58,16 +58,16 @@ void HostLayout::Piece::declare(Fields& f) {
           "needs.");
 }
 
-void HostLayout::Pieces::declare(Fields& f) {
+void HostLayout::Shards::declare(Fields& f) {
   f.add("count", count);
-  f.add("layout", each).typeScript("Layout");
+  f.add("layout", each).typeScript("BufferLayout");
 }
 
 void HostLayout::declare(Fields& f) {
-  f.title("Layout",
+  f.title("BufferLayout",
           "How a tensor lies in a buffer: rows of `columns` elements, each padded with zeros to whole groups of four.");
   whole_.declare(f);
-  f.add("pieces", pieces_)
+  f.add("shards", shards_)
       .help("A tensor above a GPU's limit: its groups fill `count` buffers in turn, each with a group to a row.");
 }
 
@@ -91,13 +91,13 @@ void HostProgram::Buffer::declare(Fields& f) {
       .help(
           "wasm: a temporary's place in the arena, in bytes. On a GPU each temporary is a texture or buffer of its "
           "own.");
-  f.add("piece", buffer.piece).help("A named tensor that is in pieces is listed once for each. This says which.");
+  f.add("shard", buffer.shard).help("A named tensor that is in shards is listed once for each. This says which.");
 }
 
 void HostProgram::Region::declare(Fields& f) {
   f.add("width", width);
   f.add("height", height);
-  f.add("period", perPiece);
+  f.add("period", perShard);
 }
 
 void HostProgram::Kernel::declare(Fields& f) {

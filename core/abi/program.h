@@ -30,22 +30,22 @@ class HostTarget {
 class HostLayout {
  public:
   HostLayout() = default;
-  explicit HostLayout(const Layout& layout);
+  explicit HostLayout(const BufferLayout& layout);
   void declare(Fields& f);
 
  private:
-  struct Piece {
-    Layout layout;
+  struct Shard {
+    BufferLayout layout;
     void declare(Fields& f);
   };
-  struct Pieces {
+  struct Shards {
     int count = 1;
-    Piece each;
+    Shard each;
     void declare(Fields& f);
   };
 
-  Piece whole_;
-  std::optional<Pieces> pieces_;
+  Shard whole_;
+  std::optional<Shards> shards_;
 };
 
 class HostProgram {

@@ -8,18 +8,18 @@ namespace {
 /// A GPU takes about as long to start a call as to do this part of `maxWork`.
 constexpr int kMostCallsPerFlush = 4096;
 
-/// Adds the calls of a use for the steps that share their pieces with `time`, and gives how many follow on from there.
+/// Adds the calls of a use for the steps that share their shards with `time`, and gives how many follow on from there.
 int addCallsAt(const KernelUse& use, const Scan& scan, int time, const Target& target, Program& program) {
   Program::Call call = use.call;
   const int inputs = sizeOf(call.inputs);
   int trips = scan.reversed ? time + 1 : scan.steps - time;
-  for (int i = 0; i < sizeOf(use.stepsPerPiece); i++) {
-    const int steps = use.stepsPerPiece[i];
+  for (int i = 0; i < sizeOf(use.stepsPerShard); i++) {
+    const int steps = use.stepsPerShard[i];
     if (steps == 0) continue;
     (i < inputs ? call.inputs[i] : call.outputs[i - inputs]) += time / steps;
     trips = std::min(trips, scan.reversed ? (time % steps) + 1 : steps - (time % steps));
   }
-  addPieceCalls(use.kernel, use.sharing, call, target, program);
+  addShardCalls(use.kernel, use.dispatching, call, target, program);
   return trips;
 }
 

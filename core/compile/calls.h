@@ -3,22 +3,22 @@
 
 #include <span>
 
-#include "compile/pieces.h"
 #include "compile/program.h"
+#include "compile/shards.h"
 
 namespace hg {
 
-/// A kernel with the tensors that it is given, each named by the first of its pieces' buffers.
+/// A kernel with the tensors that it is given, each named by the first of its shards' buffers.
 struct KernelUse {
   Kernel kernel;
-  Sharing sharing;
+  Dispatching dispatching;
   Program::Call call;
-  /// For each input, then each output: the steps in each piece of a stack that is used a step at a time, or else 0.
-  std::vector<int> stepsPerPiece;
+  /// For each input, then each output: the steps in each shard of a stack that is used a step at a time, or else 0.
+  std::vector<int> stepsPerShard;
 };
 
 /// Adds the calls of a kernel outside any scan, or of the kernels of one scan's body. A scan is one loop, unless a
-/// stack is in pieces: then a new loop starts wherever a piece does.
+/// stack is in shards: then a new loop starts wherever a shard does.
 void addCalls(std::span<const KernelUse> uses, const Scan& scan, const Target& target, Program& program);
 
 /// Marks the calls and the trips at which the GPU is handed what has been queued.

@@ -10,18 +10,15 @@
 #include "compile/kernel.h"
 #include "compile/lower.h"
 #include "compile/memory.h"
-#include "compile/pieces.h"
 #include "compile/precision.h"
 #include "compile/prepare.h"
 #include "compile/schedule.h"
-#include "emit/glsl/glsl.h"
-#include "emit/wasm/wasm.h"
-#include "emit/wgsl/wgsl.h"
+#include "compile/shards.h"
 
 namespace hg {
 namespace {
 
-/// Gives each stored node its layout and its owner's buffer, or a row of buffers for its pieces.
+/// Gives each stored node its layout and its owner's buffer, or a row of buffers for its shards.
 class Buffers {
  public:
   Buffers(const Graph& graph, const Fusion& fusion, const Target& target, Program& program)
@@ -32,27 +29,27 @@ class Buffers {
         target_(target),
         program_(program) {}
 
-  /// Also adds each node's entry of KernelUse::stepsPerPiece.
-  Result<std::vector<int>> place(const std::vector<NodeId>& nodes, std::vector<int>& stepsPerPiece) {
+  /// Also adds each node's entry of KernelUse::stepsPerShard.
+  Result<std::vector<int>> place(const std::vector<NodeId>& nodes, std::vector<int>& stepsPerShard) {
     std::vector<int> buffers;
     for (const NodeId id : nodes) {
       const NodeId owner = fusion_.owners[indexOf(id)];
       const std::string& name = fusion_.names[indexOf(owner)];
-      const Layout layout = HG_TRY(layoutOf(graph_, owner, types_[indexOf(owner)], target_, name));
+      const BufferLayout layout = HG_TRY(layoutOf(graph_, owner, types_[indexOf(owner)], target_, name));
       const auto [place, isNew] = numbers_.try_emplace(indexOf(owner), sizeOf(program_.buffers));
-      const Layout listed = name.empty() ? layout.piece() : layout;
-      for (int piece = 0; isNew && piece < layout.pieces; piece++) program_.buffers.push_back({name, listed, 0, piece});
+      const BufferLayout listed = name.empty() ? layout.shard() : layout;
+      for (int shard = 0; isNew && shard < layout.shards; shard++) program_.buffers.push_back({name, listed, 0, shard});
       const bool isStep = layout.isStack() && id != owner;
       require(isStep || squeezed(graph_[id].shape) == squeezed(graph_[owner].shape),
               "an update has the shape of its state");
-      layouts[indexOf(id)] = isStep ? layout.onePiece() : layout;
-      stepsPerPiece.push_back(isStep ? layout.steps.perPiece : 0);
+      layouts[indexOf(id)] = isStep ? layout.oneShard() : layout;
+      stepsPerShard.push_back(isStep ? layout.steps.perShard : 0);
       buffers.push_back(place->second);
     }
     return buffers;
   }
 
-  std::vector<Layout> layouts;
+  std::vector<BufferLayout> layouts;
 
  private:
   std::vector<ElementType> types_;
@@ -63,14 +60,7 @@ class Buffers {
   std::map<int, int> numbers_;
 };
 
-std::string shaderSource(const Kernel& kernel, const Routine& routine, const Sharing& sharing, const Target& target) {
-  if (target.usesTextures()) return emitGlsl(kernel, routine, target);
-  return target.backend == Backend::webgpu
-             ? emitWgsl(kernel, routine, target, sharing.hasParts(target) ? sharing.items : 0)
-             : "";
-}
-
-Result<> checkFits(const Kernel& kernel, const Routine& routine, const Target& target) {
+Result<> checkFits(const Kernel& kernel, const LoopIr& ir, const Target& target) {
   int bindings = 0;
   for (int i = 0; i < sizeOf(kernel.inputs); i++)
     bindings += kernel.overwrittenBy[i] < 0 || target.usesTextures() ? kernel.bindings(i) : 0;
@@ -80,7 +70,7 @@ Result<> checkFits(const Kernel& kernel, const Routine& routine, const Target& t
     return fail("tooLarge", "the kernel ", kernel.name(), " needs tensors that fill ", bindings,
                 " of this device's largest buffers, but it can reach ", target.maxInputs, cure);
   }
-  if (target.backend == Backend::webgl1 && routine.largestIndex > kExactFloats) {
+  if (target.backend == Backend::webgl1 && ir.largestIndex > kExactFloats) {
     return fail("tooLarge", "the kernel ", kernel.name(), " needs addresses above ", kExactFloats,
                 ", where WebGL 1 is not exact", cure);
   }
@@ -94,37 +84,33 @@ std::string keyOf(std::string_view description) {
   return cat(hash >> 1U);
 }
 
-Result<Sharing> addKernel(const Kernel& kernel, const std::string& key, const Target& target,
-                          const ScheduleChoices& choices, Program& program,
-                          std::vector<std::vector<uint8_t>>& functions) {
+Result<LoweredKernel> addKernel(const Kernel& kernel, const std::string& key, const Target& target,
+                                const ScheduleChoices& choices, Program& program) {
   const std::vector<Schedule> offered = schedules(kernel, target);
   const auto chosen = choices.chosen.find(key);
   int number = chosen == choices.chosen.end() ? choices.otherwise : chosen->second;
   if (number < 0 || number >= sizeOf(offered)) number = 0;
-  const Routine routine = lower(kernel, offered[number], target);
-  HG_TRY(checkFits(kernel, routine, target));
-  const Sharing sharing = share(kernel, offered[number], target);
-  const int64_t calls = int64_t{kernel.output.pieces} * (target.usesTextures() ? 1 : sharing.slices);
-  if (target.backend == Backend::wasm) functions.push_back(emitWasmFunction(kernel, routine, target));
+  LoopIr ir = lower(kernel, offered[number], target);
+  HG_TRY(checkFits(kernel, ir, target));
+  const Dispatching dispatching = chooseDispatching(kernel, offered[number], target);
+  const int64_t calls = int64_t{kernel.output.shards} * (target.usesTextures() ? 1 : dispatching.slices);
   program.scratchBytes = std::max(program.scratchBytes, scratchBytes(kernel, offered[number]));
-  const bool isListed = choices.listings && target.backend == Backend::wasm;
   program.kernels.push_back({.name = kernel.name(),
-                             .source = isListed ? routine.print() : shaderSource(kernel, routine, sharing, target),
-                             .workItems = sharing.items,
+                             .workItems = dispatching.items,
                              .usesStep = !kernel.step.isConstant(),
                              .flops = kernel.flops() / calls,
                              .bytes = kernel.bytes() / calls,
                              .key = key,
                              .schedule = number,
                              .schedules = sizeOf(offered),
-                             .slices = target.usesTextures() ? sharing.slices : 1,
+                             .slices = target.usesTextures() ? dispatching.slices : 1,
                              .region = kernel.destinations[0].steps});
-  return sharing;
+  return LoweredKernel{kernel, std::move(ir), dispatching};
 }
 
 }  // namespace
 
-Result<Program> compile(const Graph& graph, const Target& target, const ScheduleChoices& choices) {
+Result<Compiled> compile(const Graph& graph, const Target& target, const ScheduleChoices& choices) {
   Graph prepared;
   prepare(graph, target, prepared);
   const Fusion fusion = fuse(prepared, target);
@@ -132,29 +118,26 @@ Result<Program> compile(const Graph& graph, const Target& target, const Schedule
   Program program;
   Buffers buffers(prepared, fusion, target, program);
   std::map<std::string, int> kernelNumbers;
-  std::vector<std::vector<uint8_t>> functions;
-  std::vector<Sharing> sharings;
+  std::vector<LoweredKernel> lowered;
   std::vector<KernelUse> uses;
   for (int i = 0; i < sizeOf(fusion.groups); i++) {
     const Group& group = fusion.groups[i];
     KernelUse& use = uses.emplace_back();
     use.call.section = group.section;
-    use.call.inputs = HG_TRY(buffers.place(group.inputs, use.stepsPerPiece));
-    use.call.outputs = HG_TRY(buffers.place(group.outputs, use.stepsPerPiece));
+    use.call.inputs = HG_TRY(buffers.place(group.inputs, use.stepsPerShard));
+    use.call.outputs = HG_TRY(buffers.place(group.outputs, use.stepsPerShard));
     use.kernel = describe(prepared, fusion, group, buffers.layouts, target);
     const auto [place, isNew] = kernelNumbers.try_emplace(use.kernel.print(), sizeOf(program.kernels));
-    if (isNew)
-      sharings.push_back(HG_TRY(addKernel(use.kernel, keyOf(place->first), target, choices, program, functions)));
+    if (isNew) lowered.push_back(HG_TRY(addKernel(use.kernel, keyOf(place->first), target, choices, program)));
     use.call.kernel = place->second;
-    use.sharing = sharings[place->second];
+    use.dispatching = lowered[place->second].dispatching;
     if (group.scan && i + 1 < sizeOf(fusion.groups) && fusion.groups[i + 1].scan == group.scan) continue;
     addCalls(uses, group.scan, target, program);
     uses.clear();
   }
-  if (target.backend == Backend::wasm) program.module = emitWasmModule(functions, target);
   markFlushes(program, target);
   planMemory(program, target);
-  return program;
+  return Compiled{std::move(program), std::move(lowered)};
 }
 
 }  // namespace hg

@@ -37,24 +37,24 @@ class Describer {
   }
   int number(double value) { return add({.number = static_cast<float>(value)}); }
   int math(Math op, std::vector<int> operands) {
-    return add({.kind = Expression::Kind::math, .math = op, .operands = std::move(operands)});
+    return add({.kind = ExpressionKind::math, .math = op, .operands = std::move(operands)});
   }
   int position(const Index& index) {
     if (index.isConstant()) return number(static_cast<double>(index.constant));
-    return add({.kind = Expression::Kind::position, .index = index});
+    return add({.kind = ExpressionKind::position, .index = index});
   }
 
   int load(int input, Index flat) {
     const Node& node = graph_[group_.inputs[input]];
     if (node.body() && kernel_.inputs[input].isStack()) {
-      flat = flat + (indices_.remainder(kernel_.time, kernel_.inputs[input].steps.perPiece) * elementCount(node.shape));
+      flat = flat + (indices_.remainder(kernel_.time, kernel_.inputs[input].steps.perShard) * elementCount(node.shape));
     }
     const int columns = kernel_.inputs[input].columns;
     const int padding = (kernel_.inputs[input].groupsPerRow() * kLanes) - columns;
     const Index place =
         padding == 0 ? flat
                      : (indices_.quotient(flat, columns) * (columns + padding)) + indices_.remainder(flat, columns);
-    return add({.kind = Expression::Kind::load, .source = input, .index = place});
+    return add({.kind = ExpressionKind::load, .source = input, .index = place});
   }
 
   /// index < limit ? yes : no
@@ -210,8 +210,8 @@ class Describer {
     const Index place = indices_.quotient(flat, columns);
     const int value = element(node.inputs[1], place);
     const Expression known = kernel_.expressions[value];
-    const Index row = known.kind == Expression::Kind::position ? indices_.confine(known.index, rows)
-                                                               : indices_.data(value, place, rows);
+    const Index row = known.kind == ExpressionKind::position ? indices_.confine(known.index, rows)
+                                                             : indices_.data(value, place, rows);
     return element(node.inputs[0], (row * columns) + indices_.remainder(flat, columns));
   }
 
@@ -252,7 +252,7 @@ class Describer {
       reduction.factors.push_back(inputAt(node, operand, side));
     }
     kernel_.reductions.push_back(reduction);
-    return add({.kind = Expression::Kind::total, .source = sizeOf(kernel_.reductions) - 1});
+    return add({.kind = ExpressionKind::total, .source = sizeOf(kernel_.reductions) - 1});
   }
 
   /// Of [count, columns] updates.
@@ -261,7 +261,7 @@ class Describer {
     const Index term = indices_.variable(count);
     kernel_.reducedAxes.push_back({term, count});
     kernel_.reductions.push_back({Math::add, {inputAt(node, {term, at[1]})}, inputAt(node, {term}, 1)});
-    return add({.kind = Expression::Kind::total});
+    return add({.kind = ExpressionKind::total});
   }
 
   int compute(const Node& node, const Index& flat) {
@@ -293,11 +293,11 @@ class Describer {
 
 }  // namespace
 
-Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<Layout>& layouts,
+Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<BufferLayout>& layouts,
                 const Target& target) {
   Kernel kernel;
   for (const NodeId input : group.inputs) {
-    kernel.followsOutput.push_back(group.samePosition[kernel.inputs.size()] && layouts[indexOf(input)].pieces > 1);
+    kernel.followsOutput.push_back(group.samePosition[kernel.inputs.size()] && layouts[indexOf(input)].shards > 1);
     kernel.inputs.push_back(layouts[indexOf(input)]);
     int& writer = kernel.overwrittenBy.emplace_back(-1);
     for (int i = 0; i < sizeOf(group.outputs); i++) {

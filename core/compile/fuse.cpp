@@ -221,7 +221,7 @@ class Fuser {
     const Group group = boundary(members);
     int bindings = 0;
     for (int i = 0; i < sizeOf(group.inputs); i++)
-      bindings += group.samePosition[i] ? 1 : piecesOf(graph_, group.inputs[i], target_);
+      bindings += group.samePosition[i] ? 1 : shardsOf(graph_, group.inputs[i], target_);
     if (target_.backend == Backend::webgpu) {
       for (const NodeId output : group.outputs) {
         if (std::ranges::count(group.inputs, owners_[indexOf(output)]) == 0) bindings++;

@@ -82,10 +82,10 @@ Index Indices::intern(const Atom& atom, Extent range) {
 Index Indices::variable(int64_t size) { return intern({.size = size, .id = sizeOf(atoms_)}, {0, size - 1}); }
 
 Index Indices::data(int expression, const Index& place, int64_t size) {
-  return intern({Atom::Kind::data, place, size, expression}, {0, size - 1});
+  return intern({AtomKind::data, place, size, expression}, {0, size - 1});
 }
 
-const Atom* Indices::soleAtom(const Index& index, Atom::Kind kind) const {
+const Atom* Indices::soleAtom(const Index& index, AtomKind kind) const {
   if (index.constant != 0 || index.terms.size() != 1 || index.terms[0].factor != 1) return nullptr;
   const Atom& atom = atoms_[index.terms[0].atom];
   return atom.kind == kind ? &atom : nullptr;
@@ -112,10 +112,10 @@ Index Indices::quotient(const Index& index, int64_t divisor) {
   const auto [whole, signedRest] = separate(index, divisor);
   const int64_t carry = floorDiv(range(signedRest).low, divisor);
   const Index rest = signedRest - (carry * divisor);
-  if (const Atom* inner = soleAtom(rest, Atom::Kind::quotient)) {
+  if (const Atom* inner = soleAtom(rest, AtomKind::quotient)) {
     return whole + carry + quotient(Index(inner->of), inner->size * divisor);
   }
-  return whole + carry + intern({Atom::Kind::quotient, rest, divisor}, {0, range(rest).high / divisor});
+  return whole + carry + intern({AtomKind::quotient, rest, divisor}, {0, range(rest).high / divisor});
 }
 
 Index Indices::remainder(const Index& index, int64_t divisor) {
@@ -125,17 +125,17 @@ Index Indices::remainder(const Index& index, int64_t divisor) {
   }
   Index rest = separate(index, divisor).second;
   rest = rest - (floorDiv(range(rest).low, divisor) * divisor);
-  if (const Atom* inner = soleAtom(rest, Atom::Kind::remainder); inner != nullptr && inner->size % divisor == 0) {
+  if (const Atom* inner = soleAtom(rest, AtomKind::remainder); inner != nullptr && inner->size % divisor == 0) {
     return remainder(Index(inner->of), divisor);
   }
-  return intern({Atom::Kind::remainder, rest, divisor}, {0, divisor - 1});
+  return intern({AtomKind::remainder, rest, divisor}, {0, divisor - 1});
 }
 
 Index Indices::confine(const Index& index, int64_t size) {
   const Extent bounds = range(index);
   if (bounds.low >= 0 && bounds.high < size) return index;
   const auto clamp = [&](int64_t value) { return std::clamp<int64_t>(value, 0, size - 1); };
-  return intern({Atom::Kind::confined, index, size}, {clamp(bounds.low), clamp(bounds.high)});
+  return intern({AtomKind::confined, index, size}, {clamp(bounds.low), clamp(bounds.high)});
 }
 
 std::vector<Index> Indices::coordinates(const Index& flat, const Shape& shape) {
@@ -150,11 +150,11 @@ std::vector<Index> Indices::coordinates(const Index& flat, const Shape& shape) {
 
 Index Indices::substitute(const Index& index, const std::function<Index(int)>& leaf, const Index& lane) {
   const auto replace = [&](int id) {
-    if (atoms_[id].kind <= Atom::Kind::data) return leaf(id);
+    if (atoms_[id].kind <= AtomKind::data) return leaf(id);
     const Atom atom = atoms_[id];
     const Index inner = substitute(atom.of, leaf, lane);
-    if (atom.kind == Atom::Kind::quotient) return quotient(inner, atom.size);
-    if (atom.kind == Atom::Kind::remainder) return remainder(inner, atom.size);
+    if (atom.kind == AtomKind::quotient) return quotient(inner, atom.size);
+    if (atom.kind == AtomKind::remainder) return remainder(inner, atom.size);
     if (atom.size % kLanes == 0 && movement(inner, lane) == Movement::contiguous) {
       const Split parts = split(inner, kLanes);
       if (parts.unit == kLanes) return (confine(parts.high, atom.size / kLanes) * kLanes) + parts.low;
@@ -189,10 +189,10 @@ Movement Indices::movement(const Index& index, const Index& lane) const {
 std::string Indices::print(const Index& index) const {
   const auto name = [&](int id) {
     const Atom& atom = atoms_[id];
-    if (atom.kind == Atom::Kind::variable) return cat("i", id);
-    if (atom.kind == Atom::Kind::data) return cat("%", atom.id);
-    if (atom.kind == Atom::Kind::confined) return cat("confine(", print(atom.of), ", ", atom.size, ")");
-    return cat("((", print(atom.of), atom.kind == Atom::Kind::quotient ? ") / " : ") % ", atom.size, ")");
+    if (atom.kind == AtomKind::variable) return cat("i", id);
+    if (atom.kind == AtomKind::data) return cat("%", atom.id);
+    if (atom.kind == AtomKind::confined) return cat("confine(", print(atom.of), ", ", atom.size, ")");
+    return cat("((", print(atom.of), atom.kind == AtomKind::quotient ? ") / " : ") % ", atom.size, ")");
   };
   std::vector<std::string> parts;
   for (const auto& [atom, factor] : index.terms)

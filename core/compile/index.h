@@ -45,9 +45,10 @@ struct Extent {
   int64_t high = 0;
 };
 
+enum class AtomKind : uint8_t { variable, data, quotient, remainder, confined };
+
 struct Atom {
-  enum class Kind : uint8_t { variable, data, quotient, remainder, confined };
-  Kind kind = Kind::variable;
+  AtomKind kind = AtomKind::variable;
   /// What is divided or confined; never negative in a division. For data, the place that it is read from.
   Index of = {};
   /// The divisor, or the number of values.
@@ -96,7 +97,7 @@ class Indices {
 
   Index intern(const Atom& atom, Extent range);
   Split split(const Index& index, int64_t divisor) const;
-  const Atom* soleAtom(const Index& index, Atom::Kind kind) const;
+  const Atom* soleAtom(const Index& index, AtomKind kind) const;
 
   std::vector<Atom> atoms_;
   std::vector<Extent> ranges_;

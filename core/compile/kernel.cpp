@@ -19,11 +19,11 @@ std::string references(const std::vector<int>& expressions) {
   return text;
 }
 
-std::string printLayout(const Layout& layout) {
+std::string printLayout(const BufferLayout& layout) {
   return cat(
       typeName(layout.type), Shape{layout.rows, layout.columns},
       layout.width > 0 ? cat(" in ", layout.width, "x", layout.height) : "", layout.growable ? " growable" : "",
-      layout.isStack() ? cat(" stacks ", Shape{layout.steps.perPiece, layout.steps.width, layout.steps.height}) : "");
+      layout.isStack() ? cat(" stacks ", Shape{layout.steps.perShard, layout.steps.width, layout.steps.height}) : "");
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ int64_t Kernel::flops() const {
   int64_t perElement = 0;
   for (const Reduction& reduction : reductions) perElement += length * sizeOf(reduction.factors);
   for (int id = 0; id < sizeOf(expressions); id++) {
-    if (expressions[id].kind == Expression::Kind::math) perElement += inside[id] ? length : 1;
+    if (expressions[id].kind == ExpressionKind::math) perElement += inside[id] ? length : 1;
   }
   return perElement * elementCount(sizesOf(axes));
 }
@@ -67,9 +67,9 @@ int64_t Kernel::flops() const {
 int64_t Kernel::bytes() const {
   int64_t total = output.bytes() * sizeOf(results);
   for (int i = 0; i < sizeOf(inputs); i++) {
-    const Layout& input = inputs[i];
+    const BufferLayout& input = inputs[i];
     const bool readsOneStep = std::ranges::any_of(expressions, [&](const Expression& load) {
-      return load.kind == Expression::Kind::load && load.source == i && indices.dependsOn(load.index, time);
+      return load.kind == ExpressionKind::load && load.source == i && indices.dependsOn(load.index, time);
     });
     if (input.growable) {
       // Of a data set, a kernel reads about as many elements as it writes.
@@ -85,9 +85,9 @@ int64_t Kernel::bytes() const {
 
 std::string Kernel::print() const {
   std::string text = cat(name(), "\n");
-  for (const Layout& destination : destinations) text += cat("to ", printLayout(destination), "\n");
+  for (const BufferLayout& destination : destinations) text += cat("to ", printLayout(destination), "\n");
   for (int i = 0; i < sizeOf(inputs); i++) {
-    text += cat("in", i, ": ", printLayout(inputs[i]), followsOutput[i] ? ", piece by piece" : "",
+    text += cat("in", i, ": ", printLayout(inputs[i]), followsOutput[i] ? ", shard by shard" : "",
                 overwrittenBy[i] < 0 ? "" : cat(", out", overwrittenBy[i]), "\n");
   }
   for (const Index& parameter : {step, time})
@@ -97,20 +97,20 @@ std::string Kernel::print() const {
     const Expression& expression = expressions[id];
     text += cat("%", id, " = ");
     switch (expression.kind) {
-      case Expression::Kind::number:
+      case ExpressionKind::number:
         text += cat(expression.number);
         break;
-      case Expression::Kind::position:
+      case ExpressionKind::position:
         text += indices.print(expression.index);
         break;
-      case Expression::Kind::load:
+      case ExpressionKind::load:
         text += cat("in", expression.source, "[", indices.print(expression.index), "]");
         break;
-      case Expression::Kind::total:
+      case ExpressionKind::total:
         text += cat("total ", mathName(reductions[expression.source].math),
                     references(reductions[expression.source].factors));
         break;
-      case Expression::Kind::math:
+      case ExpressionKind::math:
         text += cat(mathName(expression.math), references(expression.operands));
         break;
     }

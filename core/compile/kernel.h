@@ -17,9 +17,10 @@ enum class Math : uint8_t { add, sub, mul, div, max, floor, exp, log, sqrt, sele
 
 const char* mathName(Math math);
 
+enum class ExpressionKind : uint8_t { number, position, load, total, math };
+
 struct Expression {
-  enum class Kind : uint8_t { number, position, load, total, math };
-  Kind kind = Kind::number;
+  ExpressionKind kind = ExpressionKind::number;
   Math math = Math::add;
   std::vector<int> operands = {};
   float number = 0;
@@ -46,15 +47,15 @@ struct Axis {
 };
 
 struct Kernel {
-  std::vector<Layout> inputs;
+  std::vector<BufferLayout> inputs;
   /// For each input, the output that overwrites it, or -1.
   std::vector<int> overwrittenBy;
-  /// For each input, whether it is in pieces and read only where the outputs are written. A call then binds one piece.
+  /// For each input, whether it is in shards and read only where the outputs are written. A call then binds one shard.
   std::vector<bool> followsOutput;
   /// Of what a call writes to each output.
-  Layout output;
+  BufferLayout output;
   /// Of each output's buffer: `output`, or a stack of which a call writes one step.
-  std::vector<Layout> destinations;
+  std::vector<BufferLayout> destinations;
   Indices indices;
   /// The axes of the outputs. There is at least one, and the last is the columns.
   std::vector<Axis> axes;
@@ -69,7 +70,7 @@ struct Kernel {
   std::vector<int> results;
 
   /// The buffers that a call binds for an input.
-  int bindings(int input) const { return followsOutput[input] ? 1 : inputs[input].pieces; }
+  int bindings(int input) const { return followsOutput[input] ? 1 : inputs[input].shards; }
   bool scatters() const { return !reductions.empty() && reductions[0].row >= 0; }
   /// map, reduce, contract or scatter, with the sizes.
   std::string name() const;
@@ -83,8 +84,8 @@ struct Kernel {
 };
 
 /// Describes a group, given the layout of each stored node. That of a step of a stack is the stack's
-/// piece.
-Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<Layout>& layouts,
+/// shard.
+Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, const std::vector<BufferLayout>& layouts,
                 const Target& target);
 
 }  // namespace hg

@@ -48,11 +48,11 @@ Index Vectoriser::counter(int instruction, int64_t size) {
 }
 
 int Vectoriser::literal(float value) {
-  return builder_.value({.code = Code::literal, .type = Type::scalar, .value = value});
+  return builder_.value({.code = IrOp::literal, .type = IrType::scalar, .value = value});
 }
 
 int Vectoriser::math(Math op, std::vector<int> operands) {
-  const auto isLiteral = [&](int i) { return builder_[operands[i]].code == Code::literal; };
+  const auto isLiteral = [&](int i) { return builder_[operands[i]].code == IrOp::literal; };
   if (op >= Math::selectLess && isLiteral(0) && isLiteral(1)) {
     const float a = builder_[operands[0]].value;
     const float b = builder_[operands[1]].value;
@@ -63,22 +63,22 @@ int Vectoriser::math(Math op, std::vector<int> operands) {
     // NaN has no literal in a shader, and no place in an ordered table.
     if (!std::isnan(folded)) return literal(folded);
   }
-  Type type = Type::scalar;
+  IrType type = IrType::scalar;
   for (const int operand : operands) type = std::max(type, builder_[operand].type);
-  return builder_.value({.code = Code::math, .type = type, .operands = std::move(operands), .math = op});
+  return builder_.value({.code = IrOp::math, .type = type, .operands = std::move(operands), .math = op});
 }
 
 int Vectoriser::pack(const std::vector<int>& scalars) {
-  return builder_.value({.code = Code::pack, .type = Type::vector, .operands = scalars});
+  return builder_.value({.code = IrOp::pack, .type = IrType::vector, .operands = scalars});
 }
 
 int Vectoriser::atomInstruction(int atom) {
   if (const auto known = instructionOfAtom_.find(atom); known != instructionOfAtom_.end()) return known->second;
   const Atom& form = indices_[atom];
   Instruction made{
-      .code = Code::confined, .type = Type::index, .operands = {instruction(form.of)}, .number = form.size};
-  if (form.kind != Atom::Kind::confined) {
-    made.code = form.kind == Atom::Kind::quotient ? Code::quotient : Code::remainder;
+      .code = IrOp::confined, .type = IrType::index, .operands = {instruction(form.of)}, .number = form.size};
+  if (form.kind != AtomKind::confined) {
+    made.code = form.kind == AtomKind::quotient ? IrOp::quotient : IrOp::remainder;
     made.value = static_cast<float>(indices_.range(form.of).high);
   }
   return instructionOfAtom_[atom] = builder_.value(made);
@@ -92,16 +92,16 @@ int Vectoriser::instruction(const Index& index) {
   for (const auto& [atom, factor] : index.terms) {
     int term = atomInstruction(atom);
     if (factor != 1)
-      term = builder_.value({.code = Code::scaled, .type = Type::index, .operands = {term}, .number = factor});
+      term = builder_.value({.code = IrOp::scaled, .type = IrType::index, .operands = {term}, .number = factor});
     byDepth.emplace(builder_.depth(term), term);
   }
   int total = -1;
   const auto add = [&](int term) {
-    total = total < 0 ? term : builder_.value({.code = Code::sum, .type = Type::index, .operands = {total, term}});
+    total = total < 0 ? term : builder_.value({.code = IrOp::sum, .type = IrType::index, .operands = {total, term}});
   };
   for (const auto& [depth, term] : byDepth) add(term);
   if (index.constant != 0 || total < 0)
-    add(builder_.value({.code = Code::integer, .type = Type::index, .number = index.constant}));
+    add(builder_.value({.code = IrOp::integer, .type = IrType::index, .number = index.constant}));
   return total;
 }
 
@@ -114,25 +114,25 @@ Instruction Vectoriser::atAddress(Instruction access, int start, const Index& by
 
 int Vectoriser::loadScratch(int scratch, const Index& vector) {
   return builder_.value(
-      atAddress({.code = Code::load, .type = Type::vector, .buffer = kScratch}, scratch, vector * 16));
+      atAddress({.code = IrOp::load, .type = IrType::vector, .buffer = kScratch}, scratch, vector * 16));
 }
 
 void Vectoriser::storeScratch(int scratch, const Index& vector, int value) {
-  builder_.statement(atAddress({.code = Code::store, .operands = {value}, .buffer = kScratch}, scratch, vector * 16));
+  builder_.statement(atAddress({.code = IrOp::store, .operands = {value}, .buffer = kScratch}, scratch, vector * 16));
 }
 
 void Vectoriser::listIfNonzero(int list, const Index& entry, int loaded) {
   const Instruction load = builder_[loaded];
   builder_.statement(
-      {.code = Code::listIfNonzero, .operands = {list, instruction(entry), load.operands[0]}, .number = load.number});
+      {.code = IrOp::listIfNonzero, .operands = {list, instruction(entry), load.operands[0]}, .number = load.number});
 }
 
 /// The x and y of a group.
-std::vector<int> Vectoriser::texel(const Layout& layout, const Index& group) {
+std::vector<int> Vectoriser::texel(const BufferLayout& layout, const Index& group) {
   if (!layout.isStack()) {
     return {instruction(indices_.remainder(group, layout.width)), instruction(indices_.quotient(group, layout.width))};
   }
-  const Layout step = layout.oneStep();
+  const BufferLayout step = layout.oneStep();
   const int across = layout.width / step.width;
   const Index time = indices_.quotient(group, step.groups());
   const Index within = indices_.remainder(group, step.groups());
@@ -141,30 +141,30 @@ std::vector<int> Vectoriser::texel(const Layout& layout, const Index& group) {
 }
 
 /// A load or store of the element at `place` on wasm, and of the group that holds it on a GPU.
-Instruction Vectoriser::access(Code code, int buffer, const Index& place) {
-  const Layout& layout = code == Code::load ? kernel_.inputs[buffer] : kernel_.destinations[buffer];
+Instruction Vectoriser::access(IrOp code, int buffer, const Index& place) {
+  const BufferLayout& layout = code == IrOp::load ? kernel_.inputs[buffer] : kernel_.destinations[buffer];
   Instruction made{.code = code, .buffer = buffer};
   if (target_.backend == Backend::wasm) {
-    const int slot = code == Code::load ? buffer : sizeOf(kernel_.inputs) + buffer;
-    const int start = builder_.value({.code = Code::address, .type = Type::index, .number = slot});
+    const int slot = code == IrOp::load ? buffer : sizeOf(kernel_.inputs) + buffer;
+    const int start = builder_.value({.code = IrOp::address, .type = IrType::index, .number = slot});
     return atAddress(made, start, place * layout.elementBytes());
   }
   const Index group = indices_.quotient(place, kLanes);
   if (!target_.usesTextures()) {
     made.operands = {instruction(group)};
-  } else if (code == Code::load) {
+  } else if (code == IrOp::load) {
     made.operands = texel(layout, group);
   }
   return made;
 }
 
-int Vectoriser::load(int input, const Index& place, Type type) {
-  Instruction made = access(Code::load, input, place);
-  made.type = target_.backend == Backend::wasm ? type : Type::vector;
+int Vectoriser::load(int input, const Index& place, IrType type) {
+  Instruction made = access(IrOp::load, input, place);
+  made.type = target_.backend == Backend::wasm ? type : IrType::vector;
   const int loaded = builder_.value(made);
   if (made.type == type) return loaded;
   const Index lane = indices_.remainder(place, kLanes);
-  Instruction pick{.code = Code::lane, .type = Type::scalar, .operands = {loaded}, .number = lane.constant};
+  Instruction pick{.code = IrOp::lane, .type = IrType::scalar, .operands = {loaded}, .number = lane.constant};
   if (!lane.isConstant()) pick.operands.push_back(instruction(lane));
   return builder_.value(pick);
 }
@@ -176,9 +176,9 @@ void Vectoriser::store(int output, int value, const Index& group, const Index& t
     value = math(Math::selectLess, {literal(kLargestHalf), value, literal(kLargestHalf), value});
     value = math(Math::selectLess, {value, literal(-kLargestHalf), literal(-kLargestHalf), value});
   }
-  const Layout& destination = kernel_.destinations[output];
-  const Index step = destination.isStack() ? indices_.remainder(time, destination.steps.perPiece) : Index();
-  Instruction made = access(Code::store, output, ((step * kernel_.output.groups()) + group) * kLanes);
+  const BufferLayout& destination = kernel_.destinations[output];
+  const Index step = destination.isStack() ? indices_.remainder(time, destination.steps.perShard) : Index();
+  Instruction made = access(IrOp::store, output, ((step * kernel_.output.groups()) + group) * kLanes);
   made.operands.insert(made.operands.begin(), value);
   builder_.statement(made);
 }
@@ -191,7 +191,7 @@ int Vectoriser::position(const Index& index) {
     return first.isConstant() ? pack(lanes) : math(Math::add, {position(first - first.constant), pack(lanes)});
   }
   if (index.isConstant()) return literal(static_cast<float>(index.constant));
-  return builder_.value({.code = Code::toScalar, .type = Type::scalar, .operands = {instruction(index)}});
+  return builder_.value({.code = IrOp::toScalar, .type = IrType::scalar, .operands = {instruction(index)}});
 }
 
 Binding Vectoriser::laneOf(const Binding& binding, int lane) {
@@ -216,26 +216,26 @@ int Vectoriser::fetch(int expression, Binding& binding) {
   bool dataVaries = false;
   const auto leaf = [&](int atom) -> Index {
     const Atom& form = kernel_.indices[atom];
-    if (form.kind == Atom::Kind::variable) {
+    if (form.kind == AtomKind::variable) {
       const bool hasLanes = binding.lanes != nullptr && binding.lanes->variable.factorOf(atom) != 0;
       return hasLanes ? binding.variables.at(atom) + lane_ : binding.variables.at(atom);
     }
     const int value = evaluate(form.id, binding);
-    dataVaries |= builder_[value].type == Type::vector;
+    dataVaries |= builder_[value].type == IrType::vector;
     if (dataVaries) return 0;
-    const int whole = builder_.value({.code = Code::toIndex, .type = Type::index, .operands = {value}});
+    const int whole = builder_.value({.code = IrOp::toIndex, .type = IrType::index, .operands = {value}});
     return counter(
-        builder_.value({.code = Code::confined, .type = Type::index, .operands = {whole}, .number = form.size}),
+        builder_.value({.code = IrOp::confined, .type = IrType::index, .operands = {whole}, .number = form.size}),
         form.size);
   };
   const Index index = indices_.substitute(wanted.index, leaf, lane_);
   const Movement movement = dataVaries ? Movement::scattered : indices_.movement(index, lane_);
 
-  if (movement != Movement::scattered && wanted.kind == Expression::Kind::position) return position(index);
-  if (movement == Movement::still) return load(wanted.source, index, Type::scalar);
+  if (movement != Movement::scattered && wanted.kind == ExpressionKind::position) return position(index);
+  if (movement == Movement::still) return load(wanted.source, index, IrType::scalar);
   if (movement == Movement::contiguous &&
       (target_.backend == Backend::wasm || indices_.remainder(index - lane_, kLanes) == Index())) {
-    return load(wanted.source, index - lane_, Type::vector);
+    return load(wanted.source, index - lane_, IrType::vector);
   }
   std::vector<int> scalars;
   for (int lane = 0; lane < kLanes; lane++) {
@@ -248,10 +248,10 @@ int Vectoriser::fetch(int expression, Binding& binding) {
 int Vectoriser::evaluate(int expression, Binding& binding) {
   if (const auto known = binding.known.find(expression); known != binding.known.end()) return known->second;
   const Expression& wanted = kernel_.expressions[expression];
-  if (wanted.kind == Expression::Kind::number) return literal(wanted.number);
+  if (wanted.kind == ExpressionKind::number) return literal(wanted.number);
   std::vector<int> operands;
   for (const int operand : wanted.operands) operands.push_back(evaluate(operand, binding));
-  const int result = wanted.kind == Expression::Kind::math ? math(wanted.math, operands) : fetch(expression, binding);
+  const int result = wanted.kind == ExpressionKind::math ? math(wanted.math, operands) : fetch(expression, binding);
   return binding.known[expression] = result;
 }
 

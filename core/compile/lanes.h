@@ -1,16 +1,16 @@
-// Evaluates a kernel's scalar expressions four lanes at a time, as instructions of a routine.
+// Evaluates a kernel's scalar expressions four lanes at a time, as instructions of the loop IR.
 #pragma once
 
 #include <map>
 #include <vector>
 
 #include "compile/kernel.h"
-#include "compile/routine.h"
+#include "compile/loop_ir.h"
 #include "compile/target.h"
 
 namespace hg {
 
-/// Values for a kernel's variables, in terms of a routine's counters, and what has been computed under them.
+/// Values for a kernel's variables, in terms of the loop IR's counters, and what has been computed under them.
 struct Binding {
   /// By atom.
   std::map<int, Index> variables;
@@ -27,7 +27,7 @@ class Vectoriser {
  public:
   Vectoriser(const Kernel& kernel, const Target& target);
 
-  RoutineBuilder& builder() { return builder_; }
+  LoopIrBuilder& builder() { return builder_; }
   Indices& indices() { return indices_; }
   int64_t largestIndex() const { return largestIndex_; }
 
@@ -56,16 +56,16 @@ class Vectoriser {
  private:
   int instruction(const Index& index);
   int atomInstruction(int atom);
-  Instruction access(Code code, int buffer, const Index& place);
-  std::vector<int> texel(const Layout& layout, const Index& group);
+  Instruction access(IrOp code, int buffer, const Index& place);
+  std::vector<int> texel(const BufferLayout& layout, const Index& group);
   Instruction atAddress(Instruction access, int start, const Index& bytes);
-  int load(int input, const Index& place, Type type);
+  int load(int input, const Index& place, IrType type);
   int fetch(int expression, Binding& binding);
 
   const Kernel& kernel_;
   const Target& target_;
   Indices indices_;
-  RoutineBuilder builder_;
+  LoopIrBuilder builder_;
   /// Counts the four lanes of a vector.
   Index lane_;
   std::map<int, int> instructionOfAtom_;

@@ -17,14 +17,14 @@ constexpr int64_t kExactFloats = 1 << 24;
 /// How the steps of a scan lie in their stack. Each has its own run of rows, and on WebGL its own rectangle.
 struct StepLayout {
   /// Zero if the tensor is not a stack.
-  int perPiece = 0;
+  int perShard = 0;
   int rows = 0;
   int width = 0;
   int height = 0;
   auto operator<=>(const StepLayout&) const = default;
 };
 
-struct Layout {
+struct BufferLayout {
   ElementType type = ElementType::float32;
   int rows = 1;
   int columns = 1;
@@ -33,22 +33,24 @@ struct Layout {
   int height = 0;
   bool growable = false;
   /// A tensor above a GPU's limit lies in several equal buffers, one after another.
-  int pieces = 1;
+  int shards = 1;
   StepLayout steps = {};
 
   int groupsPerRow() const { return ceilDiv(columns, kLanes); }
   int64_t groups() const { return int64_t{rows} * groupsPerRow(); }
   int elementBytes() const { return type == ElementType::float32 ? 4 : (type == ElementType::float16 ? 2 : 1); }
   int64_t bytes() const { return groups() * kLanes * elementBytes(); }
-  int64_t pieceGroups() const;
-  /// The layout of each piece's buffer.
-  Layout piece() const;
-  bool isStack() const { return steps.perPiece > 0; }
+  int64_t shardGroups() const;
+  /// The layout of each shard's buffer.
+  BufferLayout shard() const;
+  bool isStack() const { return steps.perShard > 0; }
   /// One step of a stack, as a tensor of its own. For any other tensor, the whole.
-  Layout oneStep() const { return isStack() ? Layout{type, steps.rows, columns, steps.width, steps.height} : *this; }
-  /// One piece of a stack, as a stack of its own.
-  Layout onePiece() const { return {type, steps.perPiece * steps.rows, columns, width, height, false, 1, steps}; }
-  auto operator<=>(const Layout&) const = default;
+  BufferLayout oneStep() const {
+    return isStack() ? BufferLayout{type, steps.rows, columns, steps.width, steps.height} : *this;
+  }
+  /// One shard of a stack, as a stack of its own.
+  BufferLayout oneShard() const { return {type, steps.perShard * steps.rows, columns, width, height, false, 1, steps}; }
+  auto operator<=>(const BufferLayout&) const = default;
 };
 
 /// A shape without its axes of size 1. Tensors that agree in this have the same layout.
@@ -61,13 +63,14 @@ const char* typeName(ElementType type);
 
 /// The layout of a buffer, which depends on its source and the target alone, so programs can share it. Fails with
 /// `tooLarge`, naming the source, when it is above what any buffer may be.
-Result<Layout> layoutOf(const Source& source, const Target& target);
+Result<BufferLayout> layoutOf(const Source& source, const Target& target);
 
-/// The same for a node of a prepared graph. A piece of a stack holds whole steps.
-Result<Layout> layoutOf(const Graph& graph, NodeId id, ElementType type, const Target& target, std::string name = {});
+/// The same for a node of a prepared graph. A shard of a stack holds whole steps.
+Result<BufferLayout> layoutOf(const Graph& graph, NodeId id, ElementType type, const Target& target,
+                              std::string name = {});
 
-/// The pieces that a node takes if it is stored.
-int piecesOf(const Graph& graph, NodeId id, const Target& target);
+/// The shards that a node takes if it is stored.
+int shardsOf(const Graph& graph, NodeId id, const Target& target);
 
 /// The most rows that one growable buffer can hold; zero if not even one fits. A larger data set takes several.
 int growableCapacity(int columns, ElementType type, const Target& target);

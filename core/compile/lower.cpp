@@ -14,10 +14,10 @@ class Lowering {
   Lowering(const Kernel& kernel, const Schedule& schedule, const Target& target)
       : kernel_(kernel), schedule_(schedule), target_(target), code_(kernel, target) {}
 
-  Routine run() {
+  LoopIr run() {
     call_.lanes = &kernel_.axes.back();
-    bind(kernel_.step, Code::step);
-    bind(kernel_.time, Code::time);
+    bind(kernel_.step, IrOp::step);
+    bind(kernel_.time, IrOp::time);
     Tile tile = openItem();
     if (schedule_.packs) tile.panel = pack(tile);
     if (kernel_.scatters()) {
@@ -28,43 +28,43 @@ class Lowering {
       innerLoops(tile, schedule_.itemAxes);
     }
     if (!target_.usesTextures()) builder().close();
-    Routine routine = builder().finish();
-    routine.largestIndex = code_.largestIndex();
-    return routine;
+    LoopIr ir = builder().finish();
+    ir.largestIndex = code_.largestIndex();
+    return ir;
   }
 
  private:
-  RoutineBuilder& builder() { return code_.builder(); }
+  LoopIrBuilder& builder() { return code_.builder(); }
 
-  int scratch() { return builder().statement({.code = Code::scratch, .type = Type::index}); }
+  int scratch() { return builder().statement({.code = IrOp::scratch, .type = IrType::index}); }
 
-  void bind(const Index& parameter, Code code) {
-    const int given = builder().value({.code = code, .type = Type::index});
+  void bind(const Index& parameter, IrOp code) {
+    const int given = builder().value({.code = code, .type = IrType::index});
     call_.set(parameter, code_.counter(given, kernel_.indices.range(parameter).high + 1));
   }
 
   template <class Body>
   void repeat(int count, Body body) {
     if (count == 1) return body(Index());
-    body(code_.counter(builder().open({.code = Code::loop, .number = count}), count));
+    body(code_.counter(builder().open({.code = IrOp::loop, .number = count}), count));
     builder().close();
   }
 
   template <class Body>
   void whenLess(int a, int b, Body body) {
-    builder().open({.code = Code::whenLess, .operands = {a, b}});
+    builder().open({.code = IrOp::whenLess, .operands = {a, b}});
     body();
     builder().close();
   }
 
   Index workItem() {
     const int items = workItems(kernel_, schedule_);
-    if (!target_.usesTextures()) return code_.counter(builder().open({.code = Code::items, .number = items}), items);
+    if (!target_.usesTextures()) return code_.counter(builder().open({.code = IrOp::items, .number = items}), items);
     const auto fragment = [&](int axis, int size) {
-      return code_.counter(builder().value({.code = Code::fragment, .type = Type::index, .number = axis}), size);
+      return code_.counter(builder().value({.code = IrOp::fragment, .type = IrType::index, .number = axis}), size);
     };
     const Index x = fragment(0, kernel_.output.width);
-    return (fragment(1, kernel_.output.height * kernel_.output.pieces) * kernel_.output.width) + x;
+    return (fragment(1, kernel_.output.height * kernel_.output.shards) * kernel_.output.width) + x;
   }
 
   /// The first tile of the present work item.
@@ -125,7 +125,7 @@ class Lowering {
     tile.sizes[axis] = 1;
     tile.sizes.back() = schedule_.sparseWidth;
     const auto oneRow = [&] {
-      tile.iterations = builder().statement({.code = Code::list, .type = Type::index});
+      tile.iterations = builder().statement({.code = IrOp::list, .type = IrType::index});
       const auto consider = [&](const Index& iteration) {
         code_.listIfNonzero(tile.iterations, iteration, factorAt(schedule_.operandA, tile, 0, 0, iteration));
       };
@@ -178,7 +178,7 @@ class Lowering {
       const int limit = code_.position(rows);
       whenLess(code_.math(Math::selectLess, {row, code_.literal(0), limit, row}), limit, [&] {
         const Index own =
-            code_.counter(builder().value({.code = Code::toIndex, .type = Type::index, .operands = {row}}), rows);
+            code_.counter(builder().value({.code = IrOp::toIndex, .type = IrType::index, .operands = {row}}), rows);
         const int totals = scratch();
         repeat(groups, [&](const Index& group) {
           binding.set(kernel_.axes.back().variable, group * kLanes);
@@ -207,7 +207,7 @@ class Lowering {
 
 }  // namespace
 
-Routine lower(const Kernel& kernel, const Schedule& schedule, const Target& target) {
+LoopIr lower(const Kernel& kernel, const Schedule& schedule, const Target& target) {
   return Lowering(kernel, schedule, target).run();
 }
 

@@ -1,13 +1,13 @@
-// Lays a kernel out as a routine, by its schedule.
+// Lays a kernel out as the loop IR, by its schedule.
 #pragma once
 
 #include "compile/kernel.h"
-#include "compile/routine.h"
+#include "compile/loop_ir.h"
 #include "compile/schedule.h"
 #include "compile/target.h"
 
 namespace hg {
 
-Routine lower(const Kernel& kernel, const Schedule& schedule, const Target& target);
+LoopIr lower(const Kernel& kernel, const Schedule& schedule, const Target& target);
 
 }  // namespace hg

@@ -59,7 +59,7 @@ void shareBuffers(Program& program, const std::vector<Life>& life) {
   for (int buffer = 0; buffer < sizeOf(program.buffers); buffer++) {
     const Program::Buffer& wanted = program.buffers[buffer];
     const auto fits = [&](int other) {
-      const Layout& layout = shared[other].layout;
+      const BufferLayout& layout = shared[other].layout;
       const bool sameSize = layout.width > 0
                                 ? layout.width == wanted.layout.width && layout.height == wanted.layout.height
                                 : layout.bytes() == wanted.layout.bytes();

@@ -17,13 +17,13 @@ struct Program {
   struct Buffer {
     /// Empty for a temporary.
     std::string name;
-    Layout layout;
+    BufferLayout layout;
     int64_t offset = 0;
-    int piece = 0;
+    int shard = 0;
   };
   struct Kernel {
     std::string name;
-    std::string source;
+    std::string source = {};
     int workItems = 1;
     bool usesStep = false;
     int64_t flops = 0;

@@ -17,7 +17,7 @@ std::vector<Index> loopLoads(const Kernel& kernel) {
   std::vector<Index> loads;
   const std::vector<bool> inside = kernel.insideLoops();
   for (int id = 0; id < sizeOf(kernel.expressions); id++) {
-    if (inside[id] && kernel.expressions[id].kind == Expression::Kind::load)
+    if (inside[id] && kernel.expressions[id].kind == ExpressionKind::load)
       loads.push_back(kernel.expressions[id].index);
   }
   return loads;
@@ -176,7 +176,7 @@ void findOperands(const Kernel& kernel, Schedule& schedule) {
   std::vector<bool> isB;
   for (const int factor : factors) {
     const Expression& load = kernel.expressions[factor];
-    if (load.kind != Expression::Kind::load || kernel.inputs[load.source].type != ElementType::float32) return;
+    if (load.kind != ExpressionKind::load || kernel.inputs[load.source].type != ElementType::float32) return;
     isB.push_back(kernel.indices.dependsOn(load.index, kernel.axes.back().variable));
   }
   if (isB[0] == isB[1]) return;

@@ -121,7 +121,7 @@ void relieveKernels(const Graph& graph, const Target& target, const std::vector<
   const auto bindings = [&](int id) {
     int count = 0;
     for (const auto& [read, samePosition] : buffers[id])
-      count += samePosition ? 1 : piecesOf(graph, NodeId{read}, target);
+      count += samePosition ? 1 : shardsOf(graph, NodeId{read}, target);
     return count;
   };
   std::vector<int64_t> costs(graph.size());

@@ -1,4 +1,4 @@
-// A tile is a few vectors, each with its own binding. What they share is computed once by the routine's builder.
+// A tile is a few vectors, each with its own binding. What they share is computed once by the loop IR's builder.
 #include "compile/tile.h"
 
 #include <algorithm>
@@ -37,7 +37,7 @@ class TileWriter {
     std::vector<int> variables;
   };
 
-  RoutineBuilder& builder() { return code_.builder(); }
+  LoopIrBuilder& builder() { return code_.builder(); }
 
   void makeCells(int axis, Binding binding, const Index& group) {
     if (axis == sizeOf(kernel_.axes)) {
@@ -72,7 +72,7 @@ class TileWriter {
           operands.push_back(schedule_.lanesAlongReduction ? code_.masked(value, binding, identityOf(reduction.math))
                                                            : value);
         }
-        builder().statement({.code = Code::accumulate, .operands = operands, .math = reduction.math});
+        builder().statement({.code = IrOp::accumulate, .operands = operands, .math = reduction.math});
       }
     }
   }
@@ -90,16 +90,16 @@ class TileWriter {
       sweep(place + 1);
     };
     if (tile_.iterations >= 0) {
-      const int entry = builder().open({.code = Code::eachListed, .operands = {tile_.iterations}});
-      iteration(
-          code_.counter(builder().value({.code = Code::listed, .type = Type::index, .operands = {entry}}), axis.size));
+      const int entry = builder().open({.code = IrOp::eachListed, .operands = {tile_.iterations}});
+      iteration(code_.counter(builder().value({.code = IrOp::listed, .type = IrType::index, .operands = {entry}}),
+                              axis.size));
       builder().close();
       return;
     }
     const int unroll = schedule_.unroll[place];
     const int passes = axis.size / stride / unroll;
     if (passes > 1) {
-      const Index pass = code_.counter(builder().open({.code = Code::loop, .number = passes}), passes);
+      const Index pass = code_.counter(builder().open({.code = IrOp::loop, .number = passes}), passes);
       for (int i = 0; i < unroll; i++) iteration((pass * unroll) + i);
       builder().close();
     }
@@ -109,7 +109,7 @@ class TileWriter {
   /// Combines neighbouring lanes: the first two of the result come from a, the others from b.
   int combinePairs(Math math, int a, int b) {
     const auto shuffle = [&](int lanes) {
-      return builder().value({.code = Code::shuffle, .type = Type::vector, .operands = {a, b}, .number = lanes});
+      return builder().value({.code = IrOp::shuffle, .type = IrType::vector, .operands = {a, b}, .number = lanes});
     };
     return code_.math(math, {shuffle(00246), shuffle(01357)});
   }
@@ -124,15 +124,15 @@ class TileWriter {
           accumulator.binding.lanes = &kernel_.reducedAxes[schedule_.reductionOrder.back()];
         }
         for (const Reduction& reduction : kernel_.reductions) {
-          accumulator.variables.push_back(
-              builder().statement({.code = Code::variable, .type = Type::vector, .value = identityOf(reduction.math)}));
+          accumulator.variables.push_back(builder().statement(
+              {.code = IrOp::variable, .type = IrType::vector, .value = identityOf(reduction.math)}));
         }
       }
     }
     sweep(0);
 
     for (int id = 0; id < sizeOf(kernel_.expressions); id++) {
-      if (kernel_.expressions[id].kind != Expression::Kind::total) continue;
+      if (kernel_.expressions[id].kind != ExpressionKind::total) continue;
       const int reduction = kernel_.expressions[id].source;
       const Math math = kernel_.reductions[reduction].math;
       for (int cell = 0; cell < sizeOf(cells_); cell++) {
@@ -148,7 +148,7 @@ class TileWriter {
   }
 
   void loadTotals() {
-    const auto total = std::ranges::find(kernel_.expressions, Expression::Kind::total, &Expression::kind);
+    const auto total = std::ranges::find(kernel_.expressions, ExpressionKind::total, &Expression::kind);
     for (Cell& cell : cells_) {
       cell.binding.known[static_cast<int>(total - kernel_.expressions.begin())] =
           code_.loadScratch(tile_.totals, cell.group - tile_.firstTotal);

@@ -17,11 +17,11 @@ std::string floatText(float value) {
 
 class ShaderPrinter {
  public:
-  ShaderPrinter(const Routine& routine, const Dialect& dialect, const Target& target)
-      : routine_(routine),
+  ShaderPrinter(const LoopIr& ir, const Dialect& dialect, const Target& target)
+      : ir_(ir),
         dialect_(dialect),
         target_(target),
-        texts_(routine.instructions.size()),
+        texts_(ir.instructions.size()),
         loose_(texts_.size()),
         fixed_(texts_.size()) {}
 
@@ -30,13 +30,13 @@ class ShaderPrinter {
     std::vector<int> uses(texts_.size());
     std::vector<int> stretches(texts_.size());
     int stretch = 0;
-    for (const int id : routine_.order) {
-      if (routine_[id].code >= Code::items) stretch++;
+    for (const int id : ir_.order) {
+      if (ir_[id].code >= IrOp::items) stretch++;
       stretches[id] = stretch;
-      for (const int operand : routine_[id].operands) uses[operand] += stretches[operand] == stretch ? 1 : 2;
+      for (const int operand : ir_[id].operands) uses[operand] += stretches[operand] == stretch ? 1 : 2;
     }
-    for (const int id : routine_.order) {
-      if (routine_[id].code >= Code::variable) {
+    for (const int id : ir_.order) {
+      if (ir_[id].code >= IrOp::variable) {
         statement(id);
       } else {
         define(id, uses[id]);
@@ -52,28 +52,28 @@ class ShaderPrinter {
   std::string index(int64_t value) const { return cat(value, dialect_.indexSuffix); }
   /// An operand of an infix operator.
   std::string tight(int id) const { return loose_[id] ? cat("(", texts_[id], ")") : texts_[id]; }
-  std::string as(Type type, int id) const {
-    return routine_[id].type == type ? texts_[id] : cat(dialect_.vectorType, "(", texts_[id], ")");
+  std::string as(IrType type, int id) const {
+    return ir_[id].type == type ? texts_[id] : cat(dialect_.vectorType, "(", texts_[id], ")");
   }
 
   void define(int id, int uses) {
     constexpr size_t kLongestInline = 48;
-    const Instruction& instruction = routine_[id];
-    const Code code = instruction.code;
+    const Instruction& instruction = ir_[id];
+    const IrOp code = instruction.code;
     const std::vector<int>& x = instruction.operands;
     // Arithmetic on constants alone may not be finite, which WGSL refuses and ANGLE folds to zero. With one operand in
     // a variable, it gives what it would give on data.
     const bool isFixed = std::ranges::all_of(x, [&](int operand) { return fixed_[operand]; });
-    const bool computes = code == Code::math || code == Code::toIndex;
+    const bool computes = code == IrOp::math || code == IrOp::toIndex;
     if (isFixed && computes) name(x[0], texts_[x[0]]);
-    fixed_[id] = code == Code::literal || (code == Code::pack && isFixed);
-    const std::string text = instruction.type == Type::index ? indexValue(instruction) : numberValue(instruction);
-    const bool isName = code == Code::integer || code == Code::literal || (code == Code::lane && x.size() == 1);
-    if (isName || (uses == 1 && code != Code::load && text.size() <= kLongestInline)) {
+    fixed_[id] = code == IrOp::literal || (code == IrOp::pack && isFixed);
+    const std::string text = instruction.type == IrType::index ? indexValue(instruction) : numberValue(instruction);
+    const bool isName = code == IrOp::integer || code == IrOp::literal || (code == IrOp::lane && x.size() == 1);
+    if (isName || (uses == 1 && code != IrOp::load && text.size() <= kLongestInline)) {
       texts_[id] = text;
-      loose_[id] = text[0] == '-' || code == Code::sum || code == Code::scaled || code == Code::quotient ||
-                   code == Code::remainder ||
-                   (code == Code::math && (instruction.math <= Math::div || instruction.math >= Math::selectLess));
+      loose_[id] = text[0] == '-' || code == IrOp::sum || code == IrOp::scaled || code == IrOp::quotient ||
+                   code == IrOp::remainder ||
+                   (code == IrOp::math && (instruction.math <= Math::div || instruction.math >= Math::selectLess));
       return;
     }
     name(id, text);
@@ -82,7 +82,7 @@ class ShaderPrinter {
   /// Declares a variable that holds `text`, which from here on stands for the value.
   void name(int id, const std::string& text) {
     const std::array types = {dialect_.indexType, dialect_.scalarType, dialect_.vectorType};
-    const size_t type = static_cast<size_t>(routine_[id].type) - 1;
+    const size_t type = static_cast<size_t>(ir_[id].type) - 1;
     const std::string variable = newName("isv"[type]);
     line(fillPattern(dialect_.constant, {std::string(types[type]), variable, text}));
     texts_[id] = variable;
@@ -95,15 +95,15 @@ class ShaderPrinter {
     const bool isWide = instruction.value > (1 << 20);
     // clang-format off
     switch (instruction.code) {
-      case Code::integer:   return index(number);
-      case Code::step:      return std::string(dialect_.step);
-      case Code::time:      return std::string(dialect_.time);
-      case Code::fragment:  return number == 0 ? "texel.x" : "texel.y";
-      case Code::sum:       return cat(texts_[x[0]], " + ", texts_[x[1]]);
-      case Code::scaled:    return cat(tight(x[0]), " * ", index(number));
-      case Code::quotient:  return fillPattern(isWide ? dialect_.wideQuotient : dialect_.quotient, {texts_[x[0]], index(number)});
-      case Code::remainder: return fillPattern(isWide ? dialect_.wideRemainder : dialect_.remainder, {texts_[x[0]], index(number)});
-      case Code::confined:  return cat("clamp(", texts_[x[0]], ", ", index(0), ", ", index(number - 1), ")");
+      case IrOp::integer:   return index(number);
+      case IrOp::step:      return std::string(dialect_.step);
+      case IrOp::time:      return std::string(dialect_.time);
+      case IrOp::fragment:  return number == 0 ? "texel.x" : "texel.y";
+      case IrOp::sum:       return cat(texts_[x[0]], " + ", texts_[x[1]]);
+      case IrOp::scaled:    return cat(tight(x[0]), " * ", index(number));
+      case IrOp::quotient:  return fillPattern(isWide ? dialect_.wideQuotient : dialect_.quotient, {texts_[x[0]], index(number)});
+      case IrOp::remainder: return fillPattern(isWide ? dialect_.wideRemainder : dialect_.remainder, {texts_[x[0]], index(number)});
+      case IrOp::confined:  return cat("clamp(", texts_[x[0]], ", ", index(0), ", ", index(number - 1), ")");
       default:              return fillPattern(dialect_.toIndex, {texts_[x[0]]});
     }
     // clang-format on
@@ -121,11 +121,11 @@ class ShaderPrinter {
     const std::vector<int>& x = instruction.operands;
     // clang-format off
     switch (instruction.code) {
-      case Code::literal:  return floatText(instruction.value);
-      case Code::toScalar: return fillPattern(dialect_.toScalar, {texts_[x[0]]});
-      case Code::load:     return cat("load", instruction.buffer, list(x));
-      case Code::pack:     return cat(dialect_.vectorType, list(x));
-      case Code::lane:     return x.size() == 1 ? lane(x[0], instruction.number) : fillPattern(dialect_.lane, {texts_[x[0]], texts_[x[1]]});
+      case IrOp::literal:  return floatText(instruction.value);
+      case IrOp::toScalar: return fillPattern(dialect_.toScalar, {texts_[x[0]]});
+      case IrOp::load:     return cat("load", instruction.buffer, list(x));
+      case IrOp::pack:     return cat(dialect_.vectorType, list(x));
+      case IrOp::lane:     return x.size() == 1 ? lane(x[0], instruction.number) : fillPattern(dialect_.lane, {texts_[x[0]], texts_[x[1]]});
       default:             return math(instruction);
     }
     // clang-format on
@@ -134,15 +134,15 @@ class ShaderPrinter {
   std::string math(const Instruction& instruction) const {
     const std::vector<int>& x = instruction.operands;
     const Math op = instruction.math;
-    const Type type = instruction.type;
+    const IrType type = instruction.type;
     if (op <= Math::div) return cat(tight(x[0]), " ", "+-*/"[static_cast<size_t>(op)], " ", tight(x[1]));
     if (op == Math::max) return cat("max(", as(type, x[0]), ", ", as(type, x[1]), ")");
     if (op == Math::exp && target_.exp2) return cat("exp2(", tight(x[0]), " * 1.442695)");
     if (op == Math::log && target_.log2) return cat("(log2", list(x), " * 0.6931472)");
     if (op < Math::selectLess) return cat(mathName(op), list(x));
     const bool isLess = op == Math::selectLess;
-    if (routine_[x[0]].type == Type::scalar && routine_[x[1]].type == Type::scalar) {
-      const auto side = [&](int id) { return routine_[id].type == type ? tight(id) : as(type, id); };
+    if (ir_[x[0]].type == IrType::scalar && ir_[x[1]].type == IrType::scalar) {
+      const auto side = [&](int id) { return ir_[id].type == type ? tight(id) : as(type, id); };
       return fillPattern(dialect_.scalarSelect,
                          {cat(tight(x[0]), isLess ? " < " : " == ", tight(x[1])), side(x[2]), side(x[3])});
     }
@@ -154,34 +154,34 @@ class ShaderPrinter {
   void accumulate(const Instruction& instruction) {
     const std::vector<int>& x = instruction.operands;
     const std::string& total = texts_[x[0]];
-    if (instruction.math == Math::max) return line(cat(total, " = max(", total, ", ", as(Type::vector, x[1]), ");"));
+    if (instruction.math == Math::max) return line(cat(total, " = max(", total, ", ", as(IrType::vector, x[1]), ");"));
     line(cat(total, " += ", x.size() == 2 ? texts_[x[1]] : cat(tight(x[1]), " * ", tight(x[2])), ";"));
   }
 
   void statement(int id) {
-    const Instruction& instruction = routine_[id];
+    const Instruction& instruction = ir_[id];
     const std::vector<int>& x = instruction.operands;
     switch (instruction.code) {
-      case Code::variable:
+      case IrOp::variable:
         texts_[id] = cat("total", totals_++);
         return line(fillPattern(dialect_.variable, {std::string(dialect_.vectorType), texts_[id],
                                                     cat(dialect_.vectorType, "(", floatText(instruction.value), ")")}));
-      case Code::accumulate:
+      case IrOp::accumulate:
         return accumulate(instruction);
-      case Code::store:
-        return line(fillPattern(dialect_.store, {cat(instruction.buffer), as(Type::vector, x[0]), texts_[x.back()]}));
-      case Code::end:
+      case IrOp::store:
+        return line(fillPattern(dialect_.store, {cat(instruction.buffer), as(IrType::vector, x[0]), texts_[x.back()]}));
+      case IrOp::end:
         depth_--;
         return line("}");
       default:
-        texts_[id] = instruction.code == Code::items ? "item" : newName('k');
-        line(fillPattern(instruction.code == Code::items ? dialect_.items : dialect_.loop,
+        texts_[id] = instruction.code == IrOp::items ? "item" : newName('k');
+        line(fillPattern(instruction.code == IrOp::items ? dialect_.items : dialect_.loop,
                          {texts_[id], index(instruction.number)}));
         depth_++;
     }
   }
 
-  const Routine& routine_;
+  const LoopIr& ir_;
   const Dialect& dialect_;
   const Target& target_;
   std::vector<std::string> texts_;
@@ -209,8 +209,8 @@ std::string fillPattern(std::string_view pattern, std::initializer_list<std::str
   return text;
 }
 
-std::string printShaderBody(const Routine& routine, const Dialect& dialect, const Target& target) {
-  return ShaderPrinter(routine, dialect, target).run();
+std::string printShaderBody(const LoopIr& ir, const Dialect& dialect, const Target& target) {
+  return ShaderPrinter(ir, dialect, target).run();
 }
 
 }  // namespace hg

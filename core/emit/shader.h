@@ -1,11 +1,11 @@
-// Prints a routine as the body of a shader. A shading language is a table of patterns.
+// Prints the loop IR as the body of a shader. A shading language is a table of patterns.
 #pragma once
 
 #include <initializer_list>
 #include <string>
 #include <string_view>
 
-#include "compile/routine.h"
+#include "compile/loop_ir.h"
 #include "compile/target.h"
 
 namespace hg {
@@ -49,6 +49,6 @@ struct Dialect {
 std::string fillPattern(std::string_view pattern, std::initializer_list<std::string> operands);
 
 /// The statements, indented by one level. Input i is read by a function `load<i>`, which the caller defines.
-std::string printShaderBody(const Routine& routine, const Dialect& dialect, const Target& target);
+std::string printShaderBody(const LoopIr& ir, const Dialect& dialect, const Target& target);
 
 }  // namespace hg

@@ -1,13 +1,13 @@
 // What every executor offers. It makes the browser's calls and does the waiting; it knows nothing about networks.
 
-import type { Layout, Program, Target } from './program.js';
+import type { BufferLayout, Program, Target } from './program.js';
 
 /** A tensor on a device. It starts as zeros. Writes, runs and reads take effect in the order they were called. */
 export interface DeviceBuffer {
   /** The layout, with `rows` as allocated. */
-  readonly layout: Layout;
-  /** The buffers that it is made of, if its layout is in pieces. */
-  readonly pieces?: readonly DeviceBuffer[];
+  readonly layout: BufferLayout;
+  /** The buffers that it is made of, if its layout is in shards. */
+  readonly shards?: readonly DeviceBuffer[];
   /** Copies whole rows in, without padding, starting at `firstRow`. Integers become floats in a float32 buffer. */
   write(data: Float32Array | Int32Array | Uint8Array, firstRow?: number): void;
   /** A float32 buffer's values, without padding, as they are after all the work queued before this call. */
@@ -41,7 +41,7 @@ export interface Device {
    * `rows` is for a growable layout. Throws `tooLarge` when the device has no room, and stays usable. WebGPU may learn
    * of that only later: then the work that uses the buffer does nothing, and the next read rejects.
    */
-  allocate(layout: Layout, rows?: number): DeviceBuffer;
+  allocate(layout: BufferLayout, rows?: number): DeviceBuffer;
   load(program: Program): Promise<Executable>;
   /** Frees everything that was made on this device. */
   dispose(): void;

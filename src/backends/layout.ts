@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../base/errors.js';
 import type { DeviceBuffer } from './device.js';
-import type { Layout, ProgramBuffer } from './program.js';
+import type { BufferLayout, ProgramBuffer } from './program.js';
 import { OutOfMemory } from './refusal.js';
 
 export const LANES = 4;
@@ -11,21 +11,21 @@ export const ELEMENT_BYTES = { float32: 4, float16: 2, uint8: 1 };
 
 export type HostArray = Float32Array | Int32Array | Uint8Array;
 
-export function groupsPerRow(layout: Layout): number {
+export function groupsPerRow(layout: BufferLayout): number {
   return Math.ceil(layout.columns / LANES);
 }
 
 /** The elements in a row, padding included. */
-export function strideOf(layout: Layout): number {
+export function strideOf(layout: BufferLayout): number {
   return groupsPerRow(layout) * LANES;
 }
 
-export function bytesOf(layout: Layout): number {
+export function bytesOf(layout: BufferLayout): number {
   return layout.rows * strideOf(layout) * ELEMENT_BYTES[layout.type];
 }
 
 /** The layout of a buffer that is allocated with `rows` rows, and only the texture lines that they need. */
-export function allocatedLayout(layout: Layout, rows = layout.rows): Layout {
+export function allocatedLayout(layout: BufferLayout, rows = layout.rows): BufferLayout {
   if (!layout.growable) return layout;
   if (rows > layout.rows) {
     throw new HomegradError('tooLarge', `one buffer holds ${layout.rows} rows but ${rows} came; use fewer at a time`);
@@ -41,7 +41,7 @@ export function noRoom(bytes: number, place: string, cause?: unknown): HomegradE
 }
 
 /** The number of rows in `data`, once it is known that they fit the buffer from `firstRow` on. */
-export function rowsToWrite(layout: Layout, data: HostArray, firstRow: number): number {
+export function rowsToWrite(layout: BufferLayout, data: HostArray, firstRow: number): number {
   const rows = data.length / layout.columns;
   const typeFits = layout.type === 'float32' || data.BYTES_PER_ELEMENT === 1;
   if (!typeFits || !Number.isInteger(rows) || firstRow < 0 || firstRow + rows > layout.rows) {
@@ -66,7 +66,7 @@ function copyRows(from: HostArray, fromStride: number, to: HostArray, toStride: 
 }
 
 /** Spreads the rows of `data` over `padded`, whose padding is left as it is. */
-export function padRows(layout: Layout, data: HostArray, padded: HostArray): void {
+export function padRows(layout: BufferLayout, data: HostArray, padded: HostArray): void {
   copyRows(data, layout.columns, padded, strideOf(layout), data.length / layout.columns);
 }
 
@@ -75,7 +75,7 @@ const UPLOAD_ELEMENTS = 2 ** 20;
 
 /** `data` as a GPU takes it: padded, and in parts that each go to a `row`. A part lasts until the next is asked for. */
 export function* paddedParts(
-  layout: Layout,
+  layout: BufferLayout,
   data: HostArray,
   firstRow: number,
 ): Generator<{ row: number; padded: Float32Array | Uint8Array }> {
@@ -92,13 +92,13 @@ export function* paddedParts(
   }
 }
 
-export function withoutPadding(layout: Layout, padded: Float32Array): Float32Array<ArrayBuffer> {
+export function withoutPadding(layout: BufferLayout, padded: Float32Array): Float32Array<ArrayBuffer> {
   const values = new Float32Array(layout.rows * layout.columns);
   copyRows(padded, strideOf(layout), values, layout.columns, layout.rows);
   return values;
 }
 
-export function requireReadable(layout: Layout): void {
+export function requireReadable(layout: BufferLayout): void {
   if (layout.type !== 'float32') throw new HomegradError('internal', `a ${layout.type} buffer cannot be read back`);
 }
 
@@ -112,7 +112,7 @@ export function boundBuffer<T extends DeviceBuffer>(
   live: ReadonlySet<T>,
 ): T {
   const whole = buffers.get(slot.name);
-  const buffer = (whole?.pieces?.[slot.piece] ?? whole) as T | undefined;
+  const buffer = (whole?.shards?.[slot.shard] ?? whole) as T | undefined;
   if (!whole || !buffer || !live.has(buffer)) {
     throw new HomegradError('internal', `the program needs a live buffer of this device for "${slot.name}"`);
   }
@@ -135,6 +135,6 @@ export function disposedError(what: string): HomegradError {
   return new HomegradError('disposed', `this ${what} has been disposed of`);
 }
 
-function describe({ type, rows, columns }: Layout): string {
+function describe({ type, rows, columns }: BufferLayout): string {
   return `${type}[${rows}, ${columns}]`;
 }

@@ -18,4 +18,4 @@
 // has arguments reads `[step, argument 0, argument 1, ...]` from a uniform at group 1, binding 0. A kernel in a loop
 // reads the quotient and the remainder of the time by 256 from the uniforms at group 2, bindings 0 and 1.
 
-export type { Call, Kernel, Layout, Loop, Program, ProgramBuffer, Target } from '../base/core/commands.js';
+export type { Call, Kernel, BufferLayout, Loop, Program, ProgramBuffer, Target } from '../base/core/commands.js';

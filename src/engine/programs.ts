@@ -71,8 +71,8 @@ export class Programs {
       users: 0,
     };
     try {
-      for (const { name, layout, piece } of program.buffers) {
-        if (name && !piece && !shared.has(name)) step.buffers.set(name, this.device.allocate(layout));
+      for (const { name, layout, shard } of program.buffers) {
+        if (name && !shard && !shared.has(name)) step.buffers.set(name, this.device.allocate(layout));
       }
       return step;
     } catch (error) {

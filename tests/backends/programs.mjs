@@ -79,7 +79,7 @@ export function toolsFor(device, wasmModule) {
         name: /^t\d/.test(name) ? '' : name,
         layout: name === 'pixels' ? growable('uint8') : fixed,
         offset: 128 * index,
-        piece: 0,
+        shard: 0,
       })),
       kernels: sources.map(([name, source]) => ({
         name,

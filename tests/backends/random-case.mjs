@@ -58,7 +58,7 @@ function compileCase(core, seed, { tightens, fusion, packing, tiling, schedule, 
 /** A report for each seed that fails. `limits` narrows the target that the compiler is given. */
 export async function checkSeeds({ openDevice, CoreModule, testingModule }, { backend, limits, seeds, withSources }) {
   const failures = [];
-  let inPieces = false;
+  let inShards = false;
   let core = await CoreModule.instantiate(testingModule);
   let { device } = await openDevice(backend);
   for (const seed of seeds) {
@@ -66,7 +66,7 @@ export async function checkSeeds({ openDevice, CoreModule, testingModule }, { ba
     let problems;
     try {
       reply = compileCase(core, seed, { ...device.target, ...limits });
-      inPieces ||= reply.program.buffers.some(({ piece }) => piece > 0);
+      inShards ||= reply.program.buffers.some(({ shard }) => shard > 0);
       problems = await runCase(device, reply);
     } catch (error) {
       problems = [error.message];
@@ -78,7 +78,7 @@ export async function checkSeeds({ openDevice, CoreModule, testingModule }, { ba
     if (problems.length > 0) failures.push({ seed, problems, listing: reply ? listing(reply, withSources) : '' });
   }
   device.dispose();
-  if (limits.tightens && !inPieces)
-    failures.push({ seed: seeds[0], problems: ['no tensor lay in pieces'], listing: '' });
+  if (limits.tightens && !inShards)
+    failures.push({ seed: seeds[0], problems: ['no tensor lay in shards'], listing: '' });
   return failures;
 }

@@ -19,9 +19,9 @@ const NARROW = {
   webgpu: { maxOutputs: 2, maxInputs: 5 },
 };
 
-/** Buffers and draws so small that many tensors lie in pieces, and many calls are sliced. */
+/** Buffers and draws so small that many tensors lie in shards, and many calls are sliced. */
 const TINY = { tightens: 'maxTextureSize', maxTextureSize: 8, maxInputs: 16, maxWork: 50_000 };
-const PIECES = {
+const SHARDS = {
   webgl1: TINY,
   webgl2: TINY,
   webgpu: { tightens: 'maxBufferBytes', maxBufferBytes: 1024, maxWork: 50_000 },
@@ -62,7 +62,7 @@ async function inPage(options) {
 }
 
 /**
- * Each run is `[backend, host, seeds, variant]`. The variant 'narrow' has the least limits, 'pieces' tiny buffers, and 'hardware' the kernels
+ * Each run is `[backend, host, seeds, variant]`. The variant 'narrow' has the least limits, 'shards' tiny buffers, and 'hardware' the kernels
  * that a real GPU would get.
  */
 export function testRandomGraphs(runs) {
@@ -73,7 +73,7 @@ export function testRandomGraphs(runs) {
   for (const [backend, host, range, variant] of chosen) {
     test(`random graphs agree with the evaluator on ${backend} in ${host}${variant ? `, ${variant}` : ''}`, async () => {
       const seeds = seedsOf(SEEDS ?? range);
-      const limits = { narrow: NARROW[backend], pieces: PIECES[backend], hardware: { software: false } }[variant] ?? {};
+      const limits = { narrow: NARROW[backend], shards: SHARDS[backend], hardware: { software: false } }[variant] ?? {};
       const options = { backend, limits, seeds, withSources: seeds.length === 1 };
       assertNone(await (beds[host]?.withPage((page) => page.evaluate(inPage, options)) ?? inNode(options)));
     });

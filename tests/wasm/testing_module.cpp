@@ -8,7 +8,7 @@
 
 #include "abi/host.h"
 #include "abi/program.h"
-#include "compile/compile.h"
+#include "emit/emit.h"
 #include "support/random_graph.h"
 
 namespace hg::testing {
@@ -82,14 +82,14 @@ Result<RandomCase> randomCase(const CaseRequest& request) {
   Graph graph;
   const RandomGraph random = randomGraph(graph, request.seed, true);
   addUpdates(graph, random);
-  const Program program = HG_TRY(compile(graph, target, {{}, request.schedule}));
+  const Program program = HG_TRY(buildProgram(graph, target, {{}, request.schedule}));
 
   Arrays expected = random.arrays;
   for (int step = 0; step < kSteps; step++) evaluate(graph, expected, step);
 
   RandomCase reply{abi::HostProgram(program), graph.print()};
-  for (const auto& [name, layout, offset, piece] : program.buffers) {
-    if (name.empty() || piece > 0) continue;
+  for (const auto& [name, layout, offset, shard] : program.buffers) {
+    if (name.empty() || shard > 0) continue;
     CaseBuffer buffer{name, abi::HostLayout(layout), sizeOf(expected[name]) / layout.columns};
     if (const auto given = random.arrays.find(name); given != random.arrays.end()) {
       if (layout.type == ElementType::uint8) {

@@ -6,7 +6,7 @@
 
 #include "abi/modules.h"
 #include "abi/program.h"
-#include "compile/compile.h"
+#include "emit/emit.h"
 #include "train/diagnostics/diagnosis.h"
 #include "train/diagnostics/gradient_check.h"
 #include "train/diagnostics/rates.h"
@@ -109,7 +109,7 @@ Result<Answer> begin(Session& session, const DiagnoseRequest& request) {
 Result<abi::HostProgram> compileTask(Session& session) {
   Graph graph;
   session.task().build(graph);
-  return abi::HostProgram(HG_TRY(compile(graph, session.target)));
+  return abi::HostProgram(HG_TRY(buildProgram(graph, session.target)));
 }
 
 /// Takes the values of each of the task's reads.

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "abi/training/session.h"
-#include "compile/compile.h"
+#include "emit/emit.h"
 #include "train/private_step.h"
 
 namespace hg {
@@ -225,7 +225,7 @@ Result<abi::HostProgram> compileStep(TrainingSession& session, const CompileRequ
   if (session.tunes) {
     for (const auto& [key, schedule] : request.schedules) choices.chosen[key] = schedule;
   }
-  return abi::HostProgram(HG_TRY(compile(graph, target, choices)));
+  return abi::HostProgram(HG_TRY(buildProgram(graph, target, choices)));
 }
 
 struct RunPlan {

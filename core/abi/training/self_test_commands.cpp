@@ -3,7 +3,7 @@
 
 #include "abi/modules.h"
 #include "abi/program.h"
-#include "compile/compile.h"
+#include "emit/emit.h"
 #include "graph/ops.h"
 
 namespace hg::abi {
@@ -27,7 +27,7 @@ Result<HostProgram> compileSelfTest(const SelfTest& request) {
   graph.output("exp", exp(graph.input({"exp", shape})));
   graph.output("log", log(graph.input({"log", shape})));
   graph.output("tanh", tanh(graph.input({"tanh", shape})));
-  return HostProgram(HG_TRY(compile(graph, target)));
+  return HostProgram(HG_TRY(buildProgram(graph, target)));
 }
 
 constexpr std::array kCommands{command<compileSelfTest>("selfTest")};

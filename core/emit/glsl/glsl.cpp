@@ -36,8 +36,8 @@ constexpr Dialect kGlsl300 = {
 
 /// WebGL 1 promises only 16-bit integers and has no remainder. A software driver has both, but samples a texture
 /// faster than it fetches a texel.
-bool hasFloatIndices(const Routine& routine, const Target& target) {
-  return target.backend == Backend::webgl1 || (target.software && routine.largestIndex <= kExactFloats);
+bool hasFloatIndices(const LoopIr& ir, const Target& target) {
+  return target.backend == Backend::webgl1 || (target.software && ir.largestIndex <= kExactFloats);
 }
 
 Dialect dialectOf(bool isWebgl1, bool floatIndices, int outputs) {
@@ -86,52 +86,52 @@ constexpr std::array kHelpers = {
     Helper{"quotient(", "float quotient(float i, float n) { return floor((i + 0.5) / n); }\n"},
 };
 
-/// The samplers of an input, from number `first` on, and the function that reads it. Lines count on from piece to
-/// piece.
+/// The samplers of an input, from number `first` on, and the function that reads it. Lines count on from shard to
+/// shard.
 std::string declareInput(const Kernel& kernel, int input, int first, bool isWebgl1, bool floatIndices) {
-  const Layout& layout = kernel.inputs[input];
-  const int pieces = kernel.bindings(input);
+  const BufferLayout& layout = kernel.inputs[input];
+  const int shards = kernel.bindings(input);
   const auto lines = [&](int count) { return cat(count * layout.height, floatIndices ? ".0" : ""); };
   std::string samplers;
   std::string body;
-  for (int piece = 0; piece < pieces; piece++) {
-    const std::string sampler = cat("in", first + piece);
+  for (int shard = 0; shard < shards; shard++) {
+    const std::string sampler = cat("in", first + shard);
     samplers += cat("uniform sampler2D ", sampler, ";\n");
     std::string height = lines(1);
     if (floatIndices && layout.growable) {
       height = sampler + "Height";
       samplers += cat("uniform float ", height, ";\n");
     }
-    std::string y = piece > 0 ? "y - " + lines(piece) : "y";
+    std::string y = shard > 0 ? "y - " + lines(shard) : "y";
     if (kernel.followsOutput[input]) y = "y - firstLine()";
-    body += pieces > 1 ? "\n  " : " ";
-    if (piece + 1 < pieces) body += cat("if (y < ", lines(piece + 1), ") ");
+    body += shards > 1 ? "\n  " : " ";
+    if (shard + 1 < shards) body += cat("if (y < ", lines(shard + 1), ") ");
     body += fillPattern(floatIndices ? "return $4($0, (vec2(x, $1) + 0.5) / vec2($2.0, $3));"
                                      : "return texelFetch($0, ivec2(x, $1), 0);",
                         {sampler, y, cat(layout.width), height, isWebgl1 ? "texture2D" : "texture"});
   }
   return cat(samplers, "vec4 load", input, floatIndices ? "(float x, float y) {" : "(int x, int y) {", body,
-             pieces > 1 ? "\n}\n" : " }\n");
+             shards > 1 ? "\n}\n" : " }\n");
 }
 
 }  // namespace
 
-std::string emitGlsl(const Kernel& kernel, const Routine& routine, const Target& target) {
+std::string emitGlsl(const Kernel& kernel, const LoopIr& ir, const Target& target) {
   const bool isWebgl1 = target.backend == Backend::webgl1;
-  const bool floatIndices = hasFloatIndices(routine, target);
+  const bool floatIndices = hasFloatIndices(ir, target);
   const int outputs = sizeOf(kernel.results);
   std::string head = isWebgl1 ? "" : "#version 300 es\n";
   if (isWebgl1 && outputs > 1) head += "#extension GL_EXT_draw_buffers : require\n";
   head += cat("// ", kernel.name(), "\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n\n");
-  const bool inPieces = kernel.output.pieces > 1;
-  if (inPieces) {
+  const bool inShards = kernel.output.shards > 1;
+  if (inShards) {
     head += fillPattern("uniform float arg0;\n$0 firstLine() { return $0(arg0); }\n", {floatIndices ? "float" : "int"});
   }
   for (int i = 0, first = 0; i < sizeOf(kernel.inputs); first += kernel.bindings(i++))
     head += declareInput(kernel, i, first, isWebgl1, floatIndices);
   if (!kernel.step.isConstant()) head += "uniform float stepIndex;\n";
   if (!kernel.time.isConstant()) head += "uniform float time;\n";
-  std::string shift = inPieces ? "  texel.y += firstLine();\n" : "";
+  std::string shift = inShards ? "  texel.y += firstLine();\n" : "";
   if (kernel.destinations[0].isStack()) {
     head += "uniform float left;\nuniform float bottom;\n";
     shift = cat("  texel -= ", floatIndices ? "vec2" : "ivec2", "(left, bottom);\n");
@@ -142,7 +142,7 @@ std::string emitGlsl(const Kernel& kernel, const Routine& routine, const Target&
   const char* texel = floatIndices ? "  vec2 centre = gl_FragCoord.xy;\n  vec2 texel = floor(centre);\n"
                                    : "  ivec2 texel = ivec2(gl_FragCoord.xy);\n";
   std::string rest = cat("\nvoid main() {\n", texel, shift,
-                         printShaderBody(routine, dialectOf(isWebgl1, floatIndices, outputs), target), "}\n");
+                         printShaderBody(ir, dialectOf(isWebgl1, floatIndices, outputs), target), "}\n");
   for (const Helper& helper : kHelpers) {
     if (rest.contains(helper.call)) rest.insert(0, helper.source);
   }

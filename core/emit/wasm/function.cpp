@@ -1,4 +1,4 @@
-// One routine as a function body. Each value has a local, and a scalar is a vector with four equal lanes.
+// The loop IR as a function body. Each value has a local, and a scalar is a vector with four equal lanes.
 #include <algorithm>
 #include <array>
 
@@ -24,21 +24,18 @@ constexpr int kNoResult = 0x40;
 
 class FunctionWriter {
  public:
-  FunctionWriter(const Kernel& kernel, const Routine& routine, const Target& target)
-      : kernel_(kernel),
-        routine_(routine),
-        locals_(routine.instructions.size()),
-        code_{.relaxed = target.relaxedSimd} {}
+  FunctionWriter(const Kernel& kernel, const LoopIr& ir, const Target& target)
+      : kernel_(kernel), ir_(ir), locals_(ir.instructions.size()), code_{.relaxed = target.relaxedSimd} {}
 
   std::vector<uint8_t> run() {
     declareLocals();
-    for (const int id : routine_.order) {
-      const Instruction& instruction = routine_[id];
-      if (instruction.code > Code::variable) {
+    for (const int id : ir_.order) {
+      const Instruction& instruction = ir_[id];
+      if (instruction.code > IrOp::variable) {
         statement(id);
         continue;
       }
-      if (instruction.type == Type::index) {
+      if (instruction.type == IrType::index) {
         index(instruction);
       } else {
         number(instruction);
@@ -54,9 +51,9 @@ class FunctionWriter {
     int next = kTime + 1;
     const auto declare = [&](wasm::ValueType type, int extra) {
       const int first = next;
-      for (const int id : routine_.order) {
-        const Type own = routine_[id].type;
-        if (own != Type::none && (own == Type::index) == (type == wasm::ValueType::i32)) locals_[id] = next++;
+      for (const int id : ir_.order) {
+        const IrType own = ir_[id].type;
+        if (own != IrType::none && (own == IrType::index) == (type == wasm::ValueType::i32)) locals_[id] = next++;
       }
       code_.number(next - first + extra);
       code_.byte(static_cast<uint8_t>(type));
@@ -95,33 +92,33 @@ class FunctionWriter {
 
   void index(const Instruction& instruction) {
     switch (instruction.code) {
-      case Code::integer:
+      case IrOp::integer:
         return code_.integer(instruction.number);
-      case Code::step:
+      case IrOp::step:
         return code_.get(kStep);
-      case Code::time:
+      case IrOp::time:
         return code_.get(kTime);
-      case Code::address:
+      case IrOp::address:
         return tableWord(instruction.number);
-      case Code::listed:
+      case IrOp::listed:
         push(instruction, 0);
         code_.op(Opcode::i32Load);
         return code_.memory(0);
-      case Code::sum:
+      case IrOp::sum:
         pushAll(instruction);
         return code_.op(Opcode::i32Add);
-      case Code::scaled:
+      case IrOp::scaled:
         return withNumber(instruction, Opcode::i32Mul);
-      case Code::quotient:
+      case IrOp::quotient:
         return withNumber(instruction, Opcode::i32Div);
-      case Code::remainder:
+      case IrOp::remainder:
         return withNumber(instruction, Opcode::i32Rem);
-      case Code::confined:
+      case IrOp::confined:
         push(instruction, 0);
         bound(instruction, instruction.number - 1, Opcode::i32Less);
         return bound(instruction, 0, Opcode::i32Greater);
       default:
-        require(instruction.code == Code::toIndex, "wasm has every index instruction of its routines");
+        require(instruction.code == IrOp::toIndex, "wasm has every index instruction of its loop IR");
         push(instruction, 0);
         code_.op(Simd::extractLane);
         code_.byte(0);
@@ -131,7 +128,7 @@ class FunctionWriter {
 
   void load(const Instruction& instruction) {
     push(instruction, 0);
-    const bool isVector = instruction.type == Type::vector;
+    const bool isVector = instruction.type == IrType::vector;
     if (instruction.buffer == kScratch || kernel_.inputs[instruction.buffer].type == ElementType::float32) {
       code_.op(isVector ? Simd::load : Simd::loadSplat);
       return code_.memory(instruction.number);
@@ -152,10 +149,10 @@ class FunctionWriter {
   }
 
   void pack(const Instruction& instruction) {
-    const auto isLiteral = [&](int id) { return routine_[id].code == Code::literal; };
+    const auto isLiteral = [&](int id) { return ir_[id].code == IrOp::literal; };
     if (std::ranges::all_of(instruction.operands, isLiteral)) {
       std::array<float, kLanes> lanes{};
-      for (int lane = 0; lane < kLanes; lane++) lanes[lane] = routine_[instruction.operands[lane]].value;
+      for (int lane = 0; lane < kLanes; lane++) lanes[lane] = ir_[instruction.operands[lane]].value;
       return code_.vector(lanes);
     }
     for (int pair = 0; pair < kLanes; pair += 2) {
@@ -169,8 +166,8 @@ class FunctionWriter {
   /// Choosing between a value and zero takes one instruction instead of three.
   void select(const Instruction& instruction) {
     const auto isZero = [&](int operand) {
-      const Instruction& value = routine_[instruction.operands[operand]];
-      return value.code == Code::literal && value.value == 0;
+      const Instruction& value = ir_[instruction.operands[operand]];
+      return value.code == IrOp::literal && value.value == 0;
     };
     const bool zeroIfFalse = isZero(3);
     const bool zeroIfTrue = !zeroIfFalse && isZero(2);
@@ -194,22 +191,22 @@ class FunctionWriter {
 
   void number(const Instruction& instruction) {
     switch (instruction.code) {
-      case Code::literal:
-      case Code::variable:
+      case IrOp::literal:
+      case IrOp::variable:
         return code_.splat(instruction.value);
-      case Code::toScalar:
+      case IrOp::toScalar:
         push(instruction, 0);
         code_.op(Opcode::f32FromI32);
         return code_.op(Simd::splat);
-      case Code::load:
+      case IrOp::load:
         return load(instruction);
-      case Code::pack:
+      case IrOp::pack:
         return pack(instruction);
-      case Code::shuffle:
+      case IrOp::shuffle:
         pushAll(instruction);
         return code_.shuffle(instruction.number);
       default:
-        require(instruction.code == Code::math, "wasm has every instruction of its routines");
+        require(instruction.code == IrOp::math, "wasm has every instruction of its loop IR");
         return math(instruction);
     }
   }
@@ -246,29 +243,29 @@ class FunctionWriter {
 
   /// With a loop's counter on the stack, tests whether it is short of its end.
   void testCounter(const Instruction& loop) {
-    if (loop.code == Code::loop) {
+    if (loop.code == IrOp::loop) {
       code_.integer(loop.number);
     } else {
-      code_.get(loop.code == Code::items ? kEnd : locals_[loop.operands[0]]);
+      code_.get(loop.code == IrOp::items ? kEnd : locals_[loop.operands[0]]);
     }
     code_.op(Opcode::i32NotEqual);
   }
 
   /// Loops test at their end, and those that may be empty test at their start too.
   void open(int id) {
-    const Instruction& block = routine_[id];
-    if (block.code == Code::whenLess) {
+    const Instruction& block = ir_[id];
+    if (block.code == IrOp::whenLess) {
       pushAll(block);
       code_.op(Simd::less);
       code_.op(Simd::i32ExtractLane);
       code_.byte(0);
       return code_.op(Opcode::beginIf, kNoResult);
     }
-    if (block.code == Code::loop) {
+    if (block.code == IrOp::loop) {
       code_.integer(0);
       code_.set(locals_[id]);
     } else {
-      code_.get(block.code == Code::items ? kBegin : kScratchAddress);
+      code_.get(block.code == IrOp::items ? kBegin : kScratchAddress);
       code_.op(Opcode::localTee, locals_[id]);
       testCounter(block);
       code_.op(Opcode::beginIf, kNoResult);
@@ -277,36 +274,36 @@ class FunctionWriter {
   }
 
   void close(int id) {
-    const Instruction& block = routine_[id];
-    if (block.code != Code::whenLess) {
+    const Instruction& block = ir_[id];
+    if (block.code != IrOp::whenLess) {
       code_.get(locals_[id]);
-      code_.integer(block.code == Code::eachListed ? 4 : 1);
+      code_.integer(block.code == IrOp::eachListed ? 4 : 1);
       code_.op(Opcode::i32Add);
       code_.op(Opcode::localTee, locals_[id]);
       testCounter(block);
       code_.op(Opcode::branchIf, 0);
       code_.op(Opcode::end);
     }
-    if (block.code != Code::loop) code_.op(Opcode::end);
+    if (block.code != IrOp::loop) code_.op(Opcode::end);
   }
 
   void statement(int id) {
-    const Instruction& instruction = routine_[id];
+    const Instruction& instruction = ir_[id];
     switch (instruction.code) {
-      case Code::accumulate:
+      case IrOp::accumulate:
         return accumulate(instruction);
-      case Code::store:
+      case IrOp::store:
         push(instruction, 1);
         push(instruction, 0);
         code_.op(Simd::store);
         return code_.memory(instruction.number);
-      case Code::scratch:
-      case Code::list:
+      case IrOp::scratch:
+      case IrOp::list:
         code_.get(kScratchAddress);
         return code_.set(locals_[id]);
-      case Code::listIfNonzero:
+      case IrOp::listIfNonzero:
         return listIfNonzero(instruction);
-      case Code::end:
+      case IrOp::end:
         return close(instruction.operands[0]);
       default:
         return open(id);
@@ -314,7 +311,7 @@ class FunctionWriter {
   }
 
   const Kernel& kernel_;
-  const Routine& routine_;
+  const LoopIr& ir_;
   std::vector<int> locals_;
   int scratch_ = 0;
   wasm::Assembler code_;
@@ -322,8 +319,8 @@ class FunctionWriter {
 
 }  // namespace
 
-std::vector<uint8_t> emitWasmFunction(const Kernel& kernel, const Routine& routine, const Target& target) {
-  return FunctionWriter(kernel, routine, target).run();
+std::vector<uint8_t> emitWasmFunction(const Kernel& kernel, const LoopIr& ir, const Target& target) {
+  return FunctionWriter(kernel, ir, target).run();
 }
 
 }  // namespace hg

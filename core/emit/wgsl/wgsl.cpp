@@ -47,44 +47,44 @@ constexpr std::array kStorage = {
     Storage{"vec2u", "vec4f(unpack2x16float($0.x), unpack2x16float($0.y))", "out$0[$2] = halves($1);"},
 };
 
-const Storage& storageOf(const Layout& layout) { return kStorage[static_cast<size_t>(layout.type)]; }
+const Storage& storageOf(const BufferLayout& layout) { return kStorage[static_cast<size_t>(layout.type)]; }
 
 /// With a fixed size, the browser checks each access against a constant, and need not ask for the buffer's length.
-std::string arrayType(const Layout& layout) {
-  return cat("array<", storageOf(layout).type, layout.growable ? "" : cat(", ", layout.pieceGroups()), ">");
+std::string arrayType(const BufferLayout& layout) {
+  return cat("array<", storageOf(layout).type, layout.growable ? "" : cat(", ", layout.shardGroups()), ">");
 }
 
 /// The bindings of an input, numbered from `first` on, and the function that reads it. An input that is updated in
 /// place has none of its own, since a buffer cannot be bound both ways at once.
 std::string declareInput(const Kernel& kernel, int input, int first) {
-  const Layout& layout = kernel.inputs[input];
+  const BufferLayout& layout = kernel.inputs[input];
   const int output = kernel.overwrittenBy[input];
-  const int pieces = kernel.bindings(input);
+  const int shards = kernel.bindings(input);
   std::string bindings;
   std::string body;
-  for (int piece = 0; piece < pieces; piece++) {
-    const std::string array = output < 0 ? cat("in", first + piece) : cat("out", output);
+  for (int shard = 0; shard < shards; shard++) {
+    const std::string array = output < 0 ? cat("in", first + shard) : cat("out", output);
     if (output < 0) {
-      bindings += cat("@group(0) @binding(", sizeOf(kernel.results) + first + piece, ") var<storage, read> ", array,
+      bindings += cat("@group(0) @binding(", sizeOf(kernel.results) + first + shard, ") var<storage, read> ", array,
                       ": ", arrayType(layout), ";\n");
     }
-    std::string start = piece > 0 ? cat(" - ", piece * layout.pieceGroups()) : "";
+    std::string start = shard > 0 ? cat(" - ", shard * layout.shardGroups()) : "";
     if (kernel.followsOutput[input]) start = " - firstGroup()";
     const std::string read =
         cat("return ", fillPattern(storageOf(layout).load, {cat(array, "[group", start, "]")}), ";");
-    body += pieces > 1 ? "\n  " : " ";
-    body += piece + 1 < pieces ? cat("if (group < ", (piece + 1) * layout.pieceGroups(), ") { ", read, " }") : read;
+    body += shards > 1 ? "\n  " : " ";
+    body += shard + 1 < shards ? cat("if (group < ", (shard + 1) * layout.shardGroups(), ") { ", read, " }") : read;
   }
-  return cat(bindings, "fn load", input, "(group: i32) -> vec4f {", body, pieces > 1 ? "\n}\n" : " }\n");
+  return cat(bindings, "fn load", input, "(group: i32) -> vec4f {", body, shards > 1 ? "\n}\n" : " }\n");
 }
 
-/// A tile may straddle two pieces. The call for each then keeps its own groups of it.
-std::string declarePieceStores(const Kernel& kernel) {
+/// A tile may straddle two shards. The call for each then keeps its own groups of it.
+std::string declareShardStores(const Kernel& kernel) {
   std::string source = "fn firstGroup() -> i32 { return parameter(1); }\n";
   for (int i = 0; i < sizeOf(kernel.results); i++) {
     source +=
         cat("fn store", i, "(group: i32, value: vec4f) {\n  let at = group - firstGroup();\n  if (at >= 0 && at < ",
-            kernel.output.pieceGroups(), ") { ", fillPattern(storageOf(kernel.output).store, {cat(i), "value", "at"}),
+            kernel.output.shardGroups(), ") { ", fillPattern(storageOf(kernel.output).store, {cat(i), "value", "at"}),
             " }\n}\n");
   }
   return source;
@@ -92,7 +92,7 @@ std::string declarePieceStores(const Kernel& kernel) {
 
 }  // namespace
 
-std::string emitWgsl(const Kernel& kernel, const Routine& routine, const Target& target, int partItems) {
+std::string emitWgsl(const Kernel& kernel, const LoopIr& ir, const Target& target, int partItems) {
   std::string source = cat("// ", kernel.name(), "\nalias Index = i32;\n");
   for (int i = 0; i < sizeOf(kernel.results); i++) {
     source += cat("@group(0) @binding(", i, ") var<storage, read_write> out", i, ": ",
@@ -110,9 +110,9 @@ std::string emitWgsl(const Kernel& kernel, const Routine& routine, const Target&
         "@group(2) @binding(0) var<uniform> timeHigh: vec4i;\n@group(2) @binding(1) var<uniform> timeLow: vec4i;\n";
   }
   Dialect dialect = kWgsl;
-  dialect.store = kernel.output.pieces > 1 ? "store$0($2, $1);" : storageOf(kernel.output).store;
-  if (kernel.output.pieces > 1) source += declarePieceStores(kernel);
-  const std::string body = printShaderBody(routine, dialect, target);
+  dialect.store = kernel.output.shards > 1 ? "store$0($2, $1);" : storageOf(kernel.output).store;
+  if (kernel.output.shards > 1) source += declareShardStores(kernel);
+  const std::string body = printShaderBody(ir, dialect, target);
   if (kernel.output.type == ElementType::float16) {
     source += "fn halves(v: vec4f) -> vec2u { return vec2u(pack2x16float(v.xy), pack2x16float(v.zw)); }\n";
   }

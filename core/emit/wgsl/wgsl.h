@@ -1,15 +1,15 @@
-// Routines as compute shaders for WebGPU. src/backends/program.ts gives their bindings and their dispatch.
+// The loop IR as compute shaders for WebGPU. src/backends/program.ts gives their bindings and their dispatch.
 #pragma once
 
 #include <string>
 
 #include "compile/kernel.h"
-#include "compile/routine.h"
+#include "compile/loop_ir.h"
 #include "compile/target.h"
 
 namespace hg {
 
-/// With `partItems`, a call does that many work items, and its two arguments place them: see compile/pieces.h.
-std::string emitWgsl(const Kernel& kernel, const Routine& routine, const Target& target, int partItems);
+/// With `partItems`, a call does that many work items, and its two arguments place them: see compile/shards.h.
+std::string emitWgsl(const Kernel& kernel, const LoopIr& ir, const Target& target, int partItems);
 
 }  // namespace hg

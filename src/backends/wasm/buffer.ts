@@ -11,7 +11,7 @@ import {
   strideOf,
   withoutPadding,
 } from '../layout.js';
-import type { Layout } from '../program.js';
+import type { BufferLayout } from '../program.js';
 import type { Block, Heap } from './heap.js';
 
 export class WasmBuffer implements DeviceBuffer {
@@ -20,7 +20,7 @@ export class WasmBuffer implements DeviceBuffer {
   constructor(
     private readonly heap: Heap,
     private readonly live: Set<WasmBuffer>,
-    readonly layout: Layout,
+    readonly layout: BufferLayout,
   ) {
     this.block = heap.allocate(bytesOf(layout));
     live.add(this);

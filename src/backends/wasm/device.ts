@@ -3,7 +3,7 @@
 import { HomegradError } from '../../base/errors.js';
 import type { Device, DeviceBuffer, Executable } from '../device.js';
 import { allocatedLayout, disposedError } from '../layout.js';
-import type { Layout, Program, Target } from '../program.js';
+import type { BufferLayout, Program, Target } from '../program.js';
 import { WasmBuffer } from './buffer.js';
 import { LazyThreadPool } from './lazy-pool.js';
 import { WasmExecutable } from './executable.js';
@@ -38,7 +38,7 @@ class WasmDevice implements Device {
     return `WebAssembly ${this.target.relaxedSimd ? 'relaxed SIMD' : 'SIMD128'}, ${this.threadPool.description}`;
   }
 
-  allocate(layout: Layout, rows?: number): DeviceBuffer {
+  allocate(layout: BufferLayout, rows?: number): DeviceBuffer {
     return new WasmBuffer(this.liveHeap(), this.buffers, allocatedLayout(layout, rows));
   }
 

@@ -9,7 +9,7 @@ import {
   requireReadable,
   withoutPadding,
 } from '../layout.js';
-import type { Layout } from '../program.js';
+import type { BufferLayout } from '../program.js';
 import type { Context } from './context.js';
 import { readTexture } from './read.js';
 import { Texture } from './texture.js';
@@ -22,7 +22,7 @@ export class TextureBuffer implements DeviceBuffer {
   constructor(
     private readonly context: Context,
     private readonly live: Set<TextureBuffer>,
-    readonly layout: Layout,
+    readonly layout: BufferLayout,
   ) {
     this.front = new Texture(context, layout);
     live.add(this);

@@ -3,8 +3,8 @@
 import { HomegradError } from '../../base/errors.js';
 import type { Device, DeviceBuffer, Executable } from '../device.js';
 import { allocatedLayout, disposedError } from '../layout.js';
-import { allocateInPieces } from '../pieces.js';
-import type { Layout, Program, Target } from '../program.js';
+import { allocateInShards } from '../shards.js';
+import type { BufferLayout, Program, Target } from '../program.js';
 import { GpuRefusal } from '../refusal.js';
 import { TextureBuffer } from './buffer.js';
 import { Context, type WebGlBackend } from './context.js';
@@ -75,7 +75,7 @@ class WebGlDevice implements Device {
     gpu.devices.add(this);
   }
 
-  allocate(layout: Layout, rows?: number): DeviceBuffer {
+  allocate(layout: BufferLayout, rows?: number): DeviceBuffer {
     this.requireLive();
     const allocated = allocatedLayout(layout, rows);
     const { width, height } = allocated;
@@ -84,7 +84,7 @@ class WebGlDevice implements Device {
       const problem = `a texture of ${width} x ${height} is above this GPU's limit of ${limit} a side`;
       throw new HomegradError('tooLarge', `${problem}; use a smaller model or backend 'wasm'`);
     }
-    return allocateInPieces(allocated, (whole) => new TextureBuffer(this.gpu.context, this.resources.buffers, whole));
+    return allocateInShards(allocated, (whole) => new TextureBuffer(this.gpu.context, this.resources.buffers, whole));
   }
 
   async load(program: Program): Promise<Executable> {

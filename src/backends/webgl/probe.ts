@@ -2,7 +2,7 @@
 
 import { HomegradError } from '../../base/errors.js';
 import { itemAt } from '../layout.js';
-import type { Layout, Target } from '../program.js';
+import type { BufferLayout, Target } from '../program.js';
 import { GpuRefusal } from '../refusal.js';
 import type { Context, WebGlBackend } from './context.js';
 import { readNow } from './read.js';
@@ -99,7 +99,7 @@ function drawsHalves(context: Context, shaders: ShaderCache, count: number): boo
 }
 
 /** Scales the one texel of `input` into the last texel of `count` new targets. */
-type Draw = (input: Texture, count: number, type: Layout['type'], width: number) => Texture[];
+type Draw = (input: Texture, count: number, type: BufferLayout['type'], width: number) => Texture[];
 
 /** Runs a check on a texture of `samples`, and frees all that it made. A check that the driver refuses has failed. */
 function passes(
@@ -111,7 +111,7 @@ function passes(
   const { gl } = context;
   const textures: Texture[] = [];
   const sources: string[] = [];
-  const newTexture = (type: Layout['type'], width: number): Texture => {
+  const newTexture = (type: BufferLayout['type'], width: number): Texture => {
     const texture = new Texture(context, { type, width, height: 1 });
     textures.push(texture);
     return texture;

@@ -4,7 +4,7 @@
 import type { BackendReport } from '../../base/types/device.js';
 import { HomegradError } from '../../base/errors.js';
 import { LANES } from '../layout.js';
-import type { Layout } from '../program.js';
+import type { BufferLayout } from '../program.js';
 import { GpuRefusal } from '../refusal.js';
 import { Context, type WebGlBackend } from './context.js';
 import { countFloatTargets } from './probe.js';
@@ -90,11 +90,11 @@ class Survey {
     return this.byteOf(body, makeTexture) === 255;
   }
 
-  private newTexel(type: Layout['type']): Texture {
+  private newTexel(type: BufferLayout['type']): Texture {
     return new Texture(this.context, { type, width: 1, height: 1 });
   }
 
-  private draw(body: string, type: Layout['type'], input?: Texture): Texture {
+  private draw(body: string, type: BufferLayout['type'], input?: Texture): Texture {
     const { context } = this;
     const { gl } = context;
     const target = this.newTexel(type);

@@ -1,7 +1,7 @@
 // RGBA textures, and the framebuffers that draw into them.
 
 import { ELEMENT_BYTES, itemAt, LANES, noRoom } from '../layout.js';
-import type { Layout } from '../program.js';
+import type { BufferLayout } from '../program.js';
 import type { Context } from './context.js';
 
 interface Framebuffer {
@@ -12,7 +12,7 @@ interface Framebuffer {
 /** WebGL 1's; WebGL 2 has another number for it. */
 const HALF_FLOAT_OES = 0x8d61;
 
-export type TextureShape = Pick<Layout, 'type' | 'width' | 'height'>;
+export type TextureShape = Pick<BufferLayout, 'type' | 'width' | 'height'>;
 
 export class Texture {
   readonly handle: WebGLTexture;

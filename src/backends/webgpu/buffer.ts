@@ -11,7 +11,7 @@ import {
   strideOf,
   withoutPadding,
 } from '../layout.js';
-import type { Layout } from '../program.js';
+import type { BufferLayout } from '../program.js';
 import { MAP_READ, USAGE } from './flags.js';
 import type { Gpu } from './gpu.js';
 import { errorOf, type ErrorTracker, type Outcome } from './error-tracker.js';
@@ -35,7 +35,7 @@ export class StorageBuffer implements DeviceBuffer {
 
   constructor(
     private readonly resources: Resources,
-    readonly layout: Layout,
+    readonly layout: BufferLayout,
   ) {
     const { gpu } = resources;
     const size = Math.max(bytesOf(layout), SMALLEST_BYTES);

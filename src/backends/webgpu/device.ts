@@ -2,8 +2,8 @@
 
 import type { Device, DeviceBuffer, Executable } from '../device.js';
 import { allocatedLayout, disposedError } from '../layout.js';
-import { allocateInPieces } from '../pieces.js';
-import type { Layout, Program, Target } from '../program.js';
+import { allocateInShards } from '../shards.js';
+import type { BufferLayout, Program, Target } from '../program.js';
 import { GpuRefusal } from '../refusal.js';
 import { type Resources, StorageBuffer } from './buffer.js';
 import { WebGpuExecutable } from './executable.js';
@@ -85,9 +85,9 @@ class WebGpuDevice implements Device {
     shared.devices.add(this);
   }
 
-  allocate(layout: Layout, rows?: number): DeviceBuffer {
+  allocate(layout: BufferLayout, rows?: number): DeviceBuffer {
     this.requireLive();
-    return allocateInPieces(allocatedLayout(layout, rows), (whole) => new StorageBuffer(this.resources, whole));
+    return allocateInShards(allocatedLayout(layout, rows), (whole) => new StorageBuffer(this.resources, whole));
   }
 
   async load(program: Program): Promise<Executable> {

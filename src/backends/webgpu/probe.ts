@@ -1,12 +1,12 @@
 // Runs one small kernel through the whole executor, since an adapter that is listed need not work.
 
 import type { Device } from '../device.js';
-import type { Layout, Program, ProgramBuffer } from '../program.js';
+import type { BufferLayout, Program, ProgramBuffer } from '../program.js';
 import { GpuRefusal } from '../refusal.js';
 
 /** They show a half float's range, and a short mantissa from either end. */
 const SAMPLES = new Float32Array([-3.5, 1e5, 1 + 2 ** -20, 2 ** 24 - 1]);
-const LAYOUT: Layout = { type: 'float32', rows: 1, columns: 4, width: 0, height: 0, growable: false };
+const LAYOUT: BufferLayout = { type: 'float32', rows: 1, columns: 4, width: 0, height: 0, growable: false };
 
 /** Steps 0 and 1 multiply by 2 and by 4. */
 const SOURCE = `@group(0) @binding(0) var<storage, read_write> out0: array<vec4f>;
@@ -37,7 +37,7 @@ export function probe(device: Device): Promise<void> {
 
 /** Throws a GpuRefusal if a device that passed `probe` cannot store half floats. */
 export function probeHalves(device: Device): Promise<void> {
-  const halves = { name: '', layout: { ...LAYOUT, type: 'float16' as const }, offset: 0, piece: 0 };
+  const halves = { name: '', layout: { ...LAYOUT, type: 'float16' as const }, offset: 0, shard: 0 };
   return expectEightfold(device, 'store the half floats that float16 needs', HALF_SAMPLES, HALF_SOURCE, [halves]);
 }
 
@@ -50,7 +50,7 @@ async function expectEightfold(
   temporaries: ProgramBuffer[] = [],
 ): Promise<void> {
   const failed = `webgpu failed to ${task} on ${device.description}`;
-  const buffers = [{ name: 'x', layout: LAYOUT, offset: 0, piece: 0 }, ...temporaries];
+  const buffers = [{ name: 'x', layout: LAYOUT, offset: 0, shard: 0 }, ...temporaries];
   const all = buffers.map((_, index) => index);
   const program: Program = {
     buffers,

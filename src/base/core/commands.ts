@@ -27,7 +27,7 @@ export interface JobReport {
 }
 
 /** How a tensor lies in a buffer: rows of `columns` elements, each padded with zeros to whole groups of four. */
-export interface Layout {
+export interface BufferLayout {
   /** A kernel reads a uint8 as its value divided by 255, and never writes one. Only temporaries are float16. */
   type: 'float32' | 'uint8' | 'float16';
   rows: number;
@@ -38,14 +38,14 @@ export interface Layout {
   /** Whether `rows` is only a capacity. Such a buffer is allocated with the rows, and texture lines, that it needs. */
   growable: boolean;
   /** A tensor above a GPU's limit: its groups fill `count` buffers in turn, each with a group to a row. */
-  pieces?: { count: number; layout: Layout };
+  shards?: { count: number; layout: BufferLayout };
 }
 
 /** A buffer that holds some of a tensor's rows. */
 export interface ShardPlan {
   name: string;
   shape: number[];
-  layout: Layout;
+  layout: BufferLayout;
   firstRow: number;
   rows: number;
 }
@@ -89,17 +89,17 @@ export interface Sampling {
 export interface TensorPlan {
   name: string;
   shape: number[];
-  layout: Layout;
+  layout: BufferLayout;
 }
 
 export interface ProgramBuffer {
   /** The name under which the host binds it; empty for a temporary, which the executor allocates. */
   name: string;
-  layout: Layout;
+  layout: BufferLayout;
   /** wasm: a temporary's place in the arena, in bytes. On a GPU each temporary is a texture or buffer of its own. */
   offset: number;
-  /** A named tensor that is in pieces is listed once for each. This says which. */
-  piece: number;
+  /** A named tensor that is in shards is listed once for each. This says which. */
+  shard: number;
 }
 
 /** src/backends/program.ts tells how it is called on each back end. */

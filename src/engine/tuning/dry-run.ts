@@ -22,8 +22,8 @@ export class DryRun {
     this.goesCallByCall = device.target.backend === 'wasm';
     this.trips = tripsOf(step.program);
     const written = new Set(step.program.calls.flatMap((call) => call.outputs));
-    for (const [index, { name, layout, piece }] of step.program.buffers.entries()) {
-      if (!name || piece) continue;
+    for (const [index, { name, layout, shard }] of step.program.buffers.entries()) {
+      if (!name || shard) continue;
       const original = bindings.get(name);
       if (original && !written.has(index) && !step.buffers.has(name)) {
         this.buffers.set(name, original);

@@ -3,7 +3,7 @@
 import type { KernelProfile, Profile, ProfileCost, ProfileStage } from '../../base/types/profile.js';
 import { bytesOf, itemAt } from '../../backends/layout.js';
 import { tripsOf } from '../../backends/loops.js';
-import type { Layout } from '../../backends/program.js';
+import type { BufferLayout } from '../../backends/program.js';
 import { isStream } from '../../base/stream.js';
 import type { FitArguments } from '../arguments.js';
 import { type Engine, Job, type BoundStep } from '../job.js';
@@ -151,7 +151,7 @@ async function timeRuns(
     }
     return least / run.steps;
   };
-  const transfer = (moved: { layout: Layout }[], milliseconds: number): ProfileCost => {
+  const transfer = (moved: { layout: BufferLayout }[], milliseconds: number): ProfileCost => {
     const bytes = sum(moved.map(({ layout }) => bytesOf(layout)));
     return { milliseconds, calls: moved.length / run.steps, flops: 0, bytes: bytes / run.steps };
   };
@@ -170,7 +170,8 @@ async function timeRuns(
 
 function memoryOf({ core, device }: Engine, job: Job, { step }: BoundStep): Profile['memory'] {
   const { buffers, calls, arenaBytes, scratchBytes } = step.program;
-  const sizeOf = (held: Iterable<{ layout: Layout }>): number => sum(Array.from(held, ({ layout }) => bytesOf(layout)));
+  const sizeOf = (held: Iterable<{ layout: BufferLayout }>): number =>
+    sum(Array.from(held, ({ layout }) => bytesOf(layout)));
   const used = new Set(calls.flatMap((call) => [...call.inputs, ...call.outputs]));
   const temporaries = buffers.filter(({ name }, index) => !name && used.has(index));
   const slots = core.call('stage', { task: 'fit' }).slots ?? [];
@@ -178,7 +179,7 @@ function memoryOf({ core, device }: Engine, job: Job, { step }: BoundStep): Prof
   const isWeight = (name: string): boolean =>
     name !== '' && !step.buffers.has(name) && !job.shards.main.has(name) && !slots.some((slot) => slot.name === name);
   return {
-    weights: sizeOf(buffers.filter(({ name, piece }) => !piece && isWeight(name))),
+    weights: sizeOf(buffers.filter(({ name, shard }) => !shard && isWeight(name))),
     optimizer: sizeOf(slots),
     data: sizeOf(data),
     temporaries: device.target.backend === 'wasm' ? arenaBytes + scratchBytes : sizeOf(temporaries),

@@ -47,7 +47,7 @@ async function trainWide(backend) {
   return exercise(spec, { x, y }, { optimizer: { ...ADAM, learningRate: 0.002 }, batchSize: 48, epochs: 2 }, backend);
 }
 
-test('weights, moments and activations lie in pieces', async (t) => {
+test('weights, moments and activations lie in shards', async (t) => {
   const server = await serve();
   t.after(() => server.close());
   const browser = await launchChromium();

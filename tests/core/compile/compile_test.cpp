@@ -1,6 +1,4 @@
 // What a program looks like. Whether it computes the right numbers is for tests/backends, which can run it.
-#include "compile/compile.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -8,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "emit/emit.h"
 #include "graph/gradients.h"
 #include "graph/ops.h"
 #include "graph/scan.h"
@@ -28,7 +27,7 @@ constexpr Target kNarrowWebgl{.backend = Backend::webgl1, .maxInputs = 8, .maxOu
 TEST(Compile, FusesBiasAndActivationIntoTheProduct) {
   Graph graph;
   graph.output("y", tanh(matmul(graph.input({"x", {7, 9}}), graph.input({"w", {9, 5}})) + graph.input({"b", {5}})));
-  for (const Target& target : {kWasm, kWebgl, kNarrowWebgl}) EXPECT_EQ(compile(graph, target)->calls.size(), 1);
+  for (const Target& target : {kWasm, kWebgl, kNarrowWebgl}) EXPECT_EQ(buildProgram(graph, target)->calls.size(), 1);
 }
 
 TEST(Compile, UpdatesAWeightAndItsMomentsInTheKernelOfTheirGradient) {
@@ -39,16 +38,16 @@ TEST(Compile, UpdatesAWeightAndItsMomentsInTheKernelOfTheirGradient) {
   graph.output("m", m);
   graph.output("v", v);
   graph.output("w", graph.input({"w", {9, 5}}) - (m / sqrt(v)));
-  EXPECT_EQ(compile(graph, kWasm)->calls.size(), 1);
-  EXPECT_EQ(compile(graph, kWasm)->arenaBytes, 0);
-  EXPECT_EQ(compile(graph, kNarrowWebgl)->calls.size(), 4);
+  EXPECT_EQ(buildProgram(graph, kWasm)->calls.size(), 1);
+  EXPECT_EQ(buildProgram(graph, kWasm)->arenaBytes, 0);
+  EXPECT_EQ(buildProgram(graph, kNarrowWebgl)->calls.size(), 4);
 }
 
 TEST(Compile, TilesAProductOnARealGpuOnlyWhenEnoughInvocationsAreLeft) {
   const auto invocations = [](int side) {
     Graph graph;
     graph.output("y", matmul(graph.input({"x", {side, 64}}), graph.input({"w", {64, side}})));
-    return compile(graph, {.backend = Backend::webgpu, .maxInputs = 8, .maxOutputs = 4})->kernels[0].workItems;
+    return buildProgram(graph, {.backend = Backend::webgpu, .maxInputs = 8, .maxOutputs = 4})->kernels[0].workItems;
   };
   EXPECT_EQ(invocations(64), 64 * 64 / kLanes);
   EXPECT_EQ(invocations(1024), 1024 * 1024 / kLanes / 8);
@@ -61,7 +60,7 @@ TEST(Compile, StoresNoWindowsOfAConvolutionOrItsGradients) {
   const std::vector<Value> slopes = gradients(sumAll(tanh(contract("nhwcyx,yxco->nhwo", windows, inputs[1]))), inputs);
   graph.output("dx", slopes[0]);
   graph.output("dw", slopes[1]);
-  const Program program = *compile(graph, kWasm);
+  const Program program = *buildProgram(graph, kWasm);
   for (const Program::Buffer& buffer : program.buffers) EXPECT_LE(buffer.layout.groups() * kLanes, 2 * 20 * 20 * 8);
 }
 
@@ -70,7 +69,7 @@ TEST(Compile, StoresNoOneHotRowsForTheGradientOfALargeTable) {
   const std::array table = {graph.input({"table", {20000, 8}})};
   graph.output("slope", gradients(sumAll(tanh(gather(table[0], graph.input({"ids", {32, 100}})))), table)[0]);
   for (const Target& target : {kWasm, kWebgl}) {
-    const Program program = compile(graph, target).value();
+    const Program program = buildProgram(graph, target).value();
     for (const Program::Buffer& buffer : program.buffers) EXPECT_LE(buffer.layout.groups() * kLanes, 1 << 21);
   }
 }
@@ -82,7 +81,7 @@ Program compileRecurrence(int steps, const Target& target) {
   const Value state = scanState(scan, graph.input({"h", {8, 64}}));
   const Value next = tanh(matmul(state, weight[0]) + scanInput(scan, graph.input({"x", {8, steps, 64}}), 1));
   graph.output("dw", gradients(sumAll(scanCarry(scan, state, next)), weight)[0]);
-  return compile(graph, target).value();
+  return buildProgram(graph, target).value();
 }
 
 TEST(Compile, ListsTheBodyOfAScanOnce) {
@@ -120,33 +119,33 @@ TEST(Compile, ReusesTheRoomOfDeadTemporaries) {
   Value x = graph.input({"x", {16, 16}});
   for (int i = 0; i < 10; i++) x = matmul(x, graph.input({"w", {16, 16}}));
   graph.output("y", x);
-  EXPECT_LT(compile(graph, kWasm)->arenaBytes, 3 * 16 * 16 * 4);
-  EXPECT_EQ(compile(graph, kWebgl)->buffers.size(), 3 + 2);
+  EXPECT_LT(buildProgram(graph, kWasm)->arenaBytes, 3 * 16 * 16 * 4);
+  EXPECT_EQ(buildProgram(graph, kWebgl)->buffers.size(), 3 + 2);
 }
 
 TEST(Compile, NamesWhatDoesNotFit) {
   Graph graph;
   graph.output("y", graph.input({"huge", {20000, 20000}}) + 1.0);
-  const Result<Program> program = compile(graph, kNarrowWebgl);
+  const Result<Program> program = buildProgram(graph, kNarrowWebgl);
   ASSERT_FALSE(program);
   EXPECT_EQ(program.error().code(), "tooLarge");
   EXPECT_THAT(program.error().message(), HasSubstr("huge of shape [20000, 20000]"));
 }
 
-TEST(Compile, UpdatesATensorAboveTheTextureLimitPieceByPiece) {
+TEST(Compile, UpdatesATensorAboveTheTextureLimitShardByShard) {
   Graph graph;
   graph.output("w", graph.input({"w", {4000, 4000}}) + 1.0);
-  const Program program = compile(graph, kNarrowWebgl).value();
+  const Program program = buildProgram(graph, kNarrowWebgl).value();
   EXPECT_EQ(program.calls.size(), 16);
   for (const Program::Call& call : program.calls) EXPECT_EQ(call.inputs, call.outputs);
   for (const Program::Buffer& buffer : program.buffers)
     EXPECT_LE(std::max(buffer.layout.width, buffer.layout.height), 512);
 }
 
-TEST(Compile, RefusesAKernelThatReadsMorePiecesThanItCanBind) {
+TEST(Compile, RefusesAKernelThatReadsMoreShardsThanItCanBind) {
   Graph graph;
   graph.output("y", matmul(graph.input({"x", {4, 4000}}), graph.input({"w", {4000, 4000}})));
-  const Result<Program> program = compile(graph, kNarrowWebgl);
+  const Result<Program> program = buildProgram(graph, kNarrowWebgl);
   ASSERT_FALSE(program);
   EXPECT_EQ(program.error().code(), "tooLarge");
   EXPECT_THAT(program.error().message(), HasSubstr("but it can reach 8"));
@@ -156,7 +155,7 @@ TEST(Compile, HandsAGpuBoundedWorkAtATime) {
   Graph graph;
   graph.output("y", matmul(graph.input({"x", {4096, 4096}}), graph.input({"w", {4096, 4096}})));
   for (const Target& target : {kWebgl, Target{.backend = Backend::webgpu}}) {
-    const Program program = compile(graph, target).value();
+    const Program program = buildProgram(graph, target).value();
     int64_t queued = 0;
     int64_t total = 0;
     for (const Program::Call& call : program.calls) {
@@ -175,7 +174,7 @@ TEST(Compile, KeepsRandomGraphsWithinTheTargetsLimits) {
     Graph graph;
     testing::addUpdates(graph, testing::randomGraph(graph, seed, true));
     for (const Target& target : {kWasm, kWebgl, kNarrowWebgl}) {
-      const Result<Program> program = compile(graph, target);
+      const Result<Program> program = buildProgram(graph, target);
       ASSERT_TRUE(program) << program.error().message();
       std::set<int> written;
       for (const Program::Call& call : program->calls) {

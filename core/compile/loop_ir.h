@@ -1,4 +1,4 @@
-// A kernel as loops and vector instructions. Every target prints the same routine in its own language.
+// A kernel as loops and vector instructions. Every target prints the same loop IR in its own language.
 #pragma once
 
 #include <cstdint>
@@ -10,9 +10,9 @@
 
 namespace hg {
 
-enum class Type : uint8_t { none, index, scalar, vector };
+enum class IrType : uint8_t { none, index, scalar, vector };
 
-enum class Code : uint8_t {
+enum class IrOp : uint8_t {
   // Indices
   integer,   ///< `number`
   step,      ///< of the run
@@ -52,8 +52,8 @@ enum class Code : uint8_t {
 constexpr int kScratch = -1;
 
 struct Instruction {
-  Code code = Code::end;
-  Type type = Type::none;
+  IrOp code = IrOp::end;
+  IrType type = IrType::none;
   std::vector<int> operands = {};
   int64_t number = 0;
   float value = 0;
@@ -62,7 +62,7 @@ struct Instruction {
   auto operator<=>(const Instruction&) const = default;
 };
 
-struct Routine {
+struct LoopIr {
   std::vector<Instruction> instructions;
   /// The instructions that are needed, in the order of running.
   std::vector<int> order;
@@ -73,24 +73,24 @@ struct Routine {
   std::string print() const;
 };
 
-/// Builds a routine. It computes equal values once, each in the outermost loop that has its operands.
-class RoutineBuilder {
+/// Builds the loop IR. It computes equal values once, each in the outermost loop that has its operands.
+class LoopIrBuilder {
  public:
   /// Adds an instruction that has no effect but its value.
   int value(const Instruction& instruction);
   int statement(const Instruction& instruction);
   int open(Instruction instruction);
   void close();
-  Routine finish();
+  LoopIr finish();
 
-  const Instruction& operator[](int id) const { return routine_.instructions[id]; }
+  const Instruction& operator[](int id) const { return ir_.instructions[id]; }
   /// How many loops lie around an instruction.
   int depth(int id) const { return depths_[id]; }
 
  private:
   int append(const Instruction& instruction, int depth);
 
-  Routine routine_;
+  LoopIr ir_;
   std::vector<int> depths_;
   std::map<Instruction, int> ids_;
   std::vector<std::vector<int>> blocks_{1};
