@@ -58,7 +58,8 @@ export class PrivacyRecord {
   carryOver(cost: unknown): void {
     checkOptions('model options: privacy', cost, {
       form: 'record',
-      fields: { epsilon: { form: 'any' }, delta: { form: 'any' } },
+      // Another model's `privacy` may be given as it is. Its steps are not this model's.
+      fields: { epsilon: { form: 'any' }, delta: { form: 'any' }, steps: { form: 'any' } },
     });
     const [epsilon, delta] = [memberOf(cost, 'epsilon'), memberOf(cost, 'delta')];
     if (!isAmount(epsilon) || !isChance(delta)) {

@@ -6,10 +6,11 @@ import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-import { readIdx, readTable } from '../../../dist/data.js';
-import { simulate } from '../../../dist/federation.js';
+import { readTable } from '../../../dist/data.js';
+import { readIdx } from '../../../dist/index.js';
 import { root } from '../../../tools/files.mjs';
 import { idxFile } from '../../data/idx-file.mjs';
+import { checkTask } from '../../federation/rounds/internals.mjs';
 
 const modules = readdirSync(join(root, 'dist'))
   .filter((name) => name.endsWith('.wasm'))
@@ -18,7 +19,7 @@ const modules = readdirSync(join(root, 'dist'))
 const JOBS = [
   ['tables', 125_000, () => readTable(new Blob(['a,b\n1,x\n2,y\n']))],
   ['data', 100_000, () => readIdx(idxFile('uint8', [2], [1, 2]))],
-  ['federation', 85_000, () => assert.rejects(simulate({ task: { title: 'No data', rounds: 1 }, sites: [] }), /data/)],
+  ['federation', 85_000, () => checkTask({ title: 'A task', data: { kind: 'table', target: 'y' }, rounds: 1 })],
 ];
 
 for (const [name, limit, work] of JOBS) {
