@@ -31,6 +31,8 @@ import type {
   InputGradientOptions,
   LearnOptions,
   PredictOptions,
+  SaveOptions,
+  SetWeightsOptions,
   ExamineOptions,
   GradientCheckOptions,
   LearningRateOptions,
@@ -40,23 +42,6 @@ export type * from './backend.js';
 export type * from './data.js';
 export type * from './preprocessing.js';
 export type { ModelSpec } from './spec.js';
-
-/** Options of `save`. */
-export interface SaveOptions {
-  /** Adds how far the latest `fit` has come, for its `resume`. Rejects if a value is not finite. Default: false. */
-  resumable?: boolean;
-  /** False leaves out the optimiser's state. The model predicts the same, and trains on from a new one. Default: true. */
-  optimizer?: boolean;
-}
-
-/** Options of `setWeights`. */
-export interface SetWeightsOptions {
-  /**
-   * Passes over tensors that fit no weight, and puts a smaller one at the start of a weight that has grown, such as an
-   * embedding or a head. Default: false, which refuses both.
-   */
-  partial?: boolean;
-}
 
 /** What `setWeights` did. Each of the model's weights is in one of the first three. */
 export interface WeightsReport {

@@ -216,6 +216,27 @@ export interface InputGradientOptions {
   layer?: string;
 }
 
+/** Options of `save`. */
+export interface SaveOptions {
+  /** Adds how far the latest `fit` has come, for its `resume`. Default: false. */
+  resumable?: boolean;
+  /**
+   * False leaves out the optimiser's state. The model predicts the same, and trains on from a new one.
+   * Default: true.
+   */
+  optimizer?: boolean;
+}
+
+/** Options of `setWeights`. */
+export interface SetWeightsOptions {
+  /**
+   * Passes over tensors that fit no weight, and puts a smaller one at the start of a weight that has grown, such as
+   * an embedding or a head.
+   * Default: false.
+   */
+  partial?: boolean;
+}
+
 /** Options of `examine`. */
 export interface ExamineOptions {
   /** The most examples to look at. A large model gets fewer. Default: 256. */

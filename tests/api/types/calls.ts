@@ -95,6 +95,8 @@ const { model: viewer } = await train(await preparePhotos(await readPhotos('pets
 // A model from a file, in any form.
 for (const source of [await model.save(), new ArrayBuffer(0), file, await fetch('model.safetensors')]) {
   const loaded = await loadModel(source, where);
+  loaded satisfies Model;
+  await loaded.setWeights(await model.getWeights(), { partial: true });
   (await loaded.predict(birds)).predictions.length satisfies number;
   (await loaded.predict([{ mass: 3700 }])).predictions.length satisfies number;
   (await loaded.predict(x)).data satisfies Float32Array;

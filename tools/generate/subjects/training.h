@@ -2,9 +2,11 @@
 #pragma once
 
 #include "base/describe.h"
+#include "formats/model_file.h"
 #include "train/diagnostics/diagnosis.h"
 #include "train/diagnostics/gradient_check.h"
 #include "train/diagnostics/rates.h"
+#include "train/given_weights.h"
 #include "train/learn.h"
 #include "train/options.h"
 
@@ -17,6 +19,8 @@ inline Json training(schema::Describer& d) {
                      d.describe<EvaluateOptions>(),
                      d.describe<PredictOptions>(),
                      d.describe<InputGradientOptions>(),
+                     d.describe<SaveOptions>(),
+                     d.describe<SetWeightsOptions>(),
                      d.describe<doctor::ExamineOptions>(),
                      d.describe<doctor::GradientCheckOptions>(),
                      d.describe<doctor::LearningRateOptions>(),
