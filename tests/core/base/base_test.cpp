@@ -34,6 +34,28 @@ TEST(Json, ReadsWhatItWrites) {
   EXPECT_TRUE(Json::parse(std::string(Json::kMaxDepth, '[') + std::string(Json::kMaxDepth, ']')));
 }
 
+TEST(Json, CountsValuesAndPlacesAnError) {
+  EXPECT_TRUE(Json::parse(R"([1,{"a":2}])", 4));
+  EXPECT_EQ(Json::parse(R"([1,{"a":2}])", 3).error().message(), "the JSON has more than 3 values");
+  EXPECT_EQ(Json::parse("[1,\x01]").error().message(), "the JSON is malformed at byte 4");
+}
+
+// The sanitizers find a text or a value that is dropped twice, or never.
+TEST(Error, OwnsItsTextThroughCopiesAndEarlyReturns) {
+  const auto twice = [](const Result<std::string>& given) -> Result<std::string> {
+    return cat(HG_TRY(given), HG_TRY(given));
+  };
+  const std::string word(40, 'a');
+  EXPECT_EQ(*twice(word), word + word);
+  Result<std::string> kept = word;
+  {
+    const Result<std::string> first = fail("invalidData", word, 1);
+    kept = twice(first);
+    EXPECT_EQ(first.error().message(), word + "1");
+  }
+  EXPECT_EQ(cat(kept.error().code(), kept.error().message()), cat("invalidData", word, 1));
+}
+
 TEST(Json, RefusesBadSyntax) {
   for (const char* text : {"", "[", "[1", "[1,]", "[,1]", "[1 2]", "[1}", "{]", "{1:2}", R"({"a"})", R"({"a":})",
                            R"({"a":1,})", R"({"a":1 "b":2})", "1 2", "1e999", "nul", "\"\xff\""}) {
