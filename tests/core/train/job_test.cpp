@@ -44,7 +44,7 @@ std::vector<float> head(const std::vector<float>& values, int count) {
 TEST(Job, MasksAShortBatchAndNormalisesClassWeights) {
   const Model model = makeModel();
   Job job = makeJob(model, 5, R"({"batchSize": 3, "shuffle": false, "classWeights": [1, 3, 0]})").value();
-  ASSERT_TRUE(job.loader.scan(model.network, Role::main, 0, abi::toBlob(std::vector<float>{0, 1, 2, 2, 2}), 0));
+  ASSERT_TRUE(job.loader.scan(model.network, Role::main, 0, bytesOf(std::vector<float>{0, 1, 2, 2, 2}), 0));
   const hg::Run run = job.plan(model, 1);
   EXPECT_EQ(run.steps, 2);
   EXPECT_THAT(head(run.rows, 6), ElementsAre(0, 1, 2, 3, 4, kNoRow));
@@ -180,9 +180,9 @@ TEST(Tensors, FindsANonFiniteValueAnywhere) {
   for (int position = 0; position < 21; ++position) {
     for (const float bad : {Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity()}) {
       std::vector<float> values(21, -Limits::max());
-      EXPECT_TRUE(checkFinite(abi::toBlob(values), 30, 3, "x", "invalidData"));
+      EXPECT_TRUE(checkFinite(bytesOf(values), 30, 3, "x", "invalidData"));
       values[position] = bad;
-      EXPECT_THAT(problemOf(checkFinite(abi::toBlob(values), 30, 3, "x", "invalidData")),
+      EXPECT_THAT(problemOf(checkFinite(bytesOf(values), 30, 3, "x", "invalidData")),
                   HasSubstr(cat("x: row ", 10 + (position / 3), ", column ", position % 3, " is ", bad)));
     }
   }
