@@ -55,7 +55,8 @@ TEST(ModelFile, KeepsMetadataTheRecipeAndTheBestWeights) {
   Bytes bytes = writeModelHeader(model, Json::object({{"labels", R"(["a","b"])"}}), 0xfedcba98, true);
   bytes.resize(bytes.size() + (24 * sizeof(float)));
   const ModelFile file = read(bytes).value();
-  EXPECT_EQ(file.hostMetadata.dump(), R"({"labels":"[\"a\",\"b\"]","fit":"{}"})");
+  EXPECT_EQ(file.hostMetadata.dump(), R"({"labels":"[\"a\",\"b\"]"})");
+  EXPECT_TRUE(file.model.state.fit.has_value());
   EXPECT_EQ(file.checksum, 0xfedcba98);
   EXPECT_EQ(file.model.state.config.batchSize, 7);
   EXPECT_EQ(file.model.state.config.clipNorm, 0.25);
@@ -79,7 +80,7 @@ TEST(ModelFile, NamesTheDamage) {
   EXPECT_THAT(problemAfter("[24,32]", "[20,28]"), HasSubstr("overlaps"));
   EXPECT_THAT(problemAfter("dense1.bias", "dense1.beta"), HasSubstr(R"("dense1.bias" is missing)"));
   EXPECT_THAT(problemAfter("0.5", "0.0"), HasSubstr("no place for tensor"));
-  EXPECT_THAT(problemAfter("mse", "abc"), HasSubstr(R"(unknown loss "abc")"));
+  EXPECT_THAT(problemAfter("mse", "abc"), HasSubstr(R"(loss: unknown type "abc")"));
   EXPECT_THAT(problemAfter("mse", "mae"), HasSubstr("does not match its checksum"));
   Bytes longer = sampleFile();
   longer.resize(longer.size() + 2);

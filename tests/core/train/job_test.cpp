@@ -85,7 +85,7 @@ TEST(Job, ResultsDoNotDependOnRunsOrShards) {
   EXPECT_EQ(makeJob(pieces.model, 23, "{}", pieces.target)->loader.step().data.back().shards.size(), 3);
   EXPECT_EQ(whole.run(Task::fit, x, y, options).losses, pieces.run(Task::fit, x, y, options).losses);
   EXPECT_EQ(whole.arrays["dense1.weight"], pieces.arrays["dense1.weight"]);
-  EXPECT_THAT(problemOf(makeJob(pieces.model, 161, "{}", pieces.target)), HasSubstr("tooLarge: x: "));
+  EXPECT_THAT(problemOf(makeJob(pieces.model, 161, "{}", pieces.target)), HasSubstr("tooLarge: y: "));
 }
 
 TEST(Job, AccuracyCountsOnlyRealRows) {
