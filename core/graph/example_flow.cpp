@@ -5,6 +5,7 @@
 
 #include "base/result.h"
 #include "graph/ops.h"
+#include "graph/scan.h"
 
 namespace hg {
 namespace {
@@ -38,9 +39,14 @@ void ExampleFlow::judgeNewNodes() {
   while (sizeOf(holdings_) < graph_->size()) {
     const Value value{graph_, NodeId{sizeOf(holdings_)}};
     const Node& node = value.node();
-    const Holding own = std::ranges::count(roots_, value) > 0 ? Holding::apart : judge(node);
-    if (node.op == Op::scanCarry && holdings_[indexOf(node.inputs[0])] != own)
+    Holding own = std::ranges::count(roots_, value) > 0 ? Holding::apart : judge(node);
+    if (node.op == Op::scanCarry && holdings_[indexOf(node.inputs[0])] != own) {
+      // Zeros are also a sum, and a state that starts as them may be gathering one.
+      const Node& initial = (*graph_)[(*graph_)[node.inputs[0]].inputs[0]];
+      const bool isZero = initial.op == Op::constant && initial.value == 0;
+      if (isZero && own == Holding::mixed && holdings_[indexOf(node.inputs[0])] == Holding::none) own = Holding::summed;
       holdings_.resize(indexOf(node.inputs[0]));
+    }
     holdings_.push_back(own);
   }
 }
@@ -160,6 +166,7 @@ Value ExampleFlow::followTerms(Node node) {
   node.shape = withFirst(batch_, node.shape);
   if (isProduct) node.labels[2].insert(0, 1, label);
   if (node.op == Op::reshape) return reshape({graph_, node.inputs[0]}, node.shape);
+  if (node.op == Op::scanState) return scanState(node.scan, {graph_, node.inputs[0]});
   // The second number of a pick is a position.
   for (int i = 0; i < (node.op == Op::pick ? 1 : sizeOf(node.ints)); ++i) ++node.ints[i];
   if (node.op == Op::permute) node.ints.insert(node.ints.begin(), 0);

@@ -16,6 +16,7 @@ namespace hg {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::ElementsAre;
 using ::testing::Gt;
 using ::testing::HasSubstr;
 using ::testing::Le;
@@ -100,6 +101,16 @@ TEST(Compile, ListsTheBodyOfAScanOnce) {
       }
     }
   }
+}
+
+TEST(Compile, StartsALoopAtEachShardOfAStack) {
+  const Program program =
+      compileRecurrence(100, {.backend = Backend::webgpu, .maxInputs = 16, .maxBufferBytes = 1 << 16});
+  std::vector<int> forward;
+  for (const Program::Loop& loop : program.loops) {
+    if (loop.direction > 0) forward.push_back(loop.firstTime);
+  }
+  EXPECT_THAT(forward, ElementsAre(0, 25, 50, 75));
 }
 
 TEST(Compile, HandsAGpuALongLoopInParts) {

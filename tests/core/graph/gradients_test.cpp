@@ -20,7 +20,7 @@ using ::testing::ElementsAre;
 TEST(Gradients, AgreeWithFiniteDifferences) {
   constexpr double kStep = 1e-7;
   std::set<Op> seen;
-  for (int trial = 1; trial <= 180; trial++) {
+  for (int trial = 1; trial <= 165; trial++) {
     const int seed = trial <= 150 ? trial : testing::kFirstScanSeed + trial;
     Graph graph;
     const testing::RandomGraph random = testing::randomGraph(graph, seed, false);

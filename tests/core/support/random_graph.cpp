@@ -281,7 +281,7 @@ class Grower {
     }
     const auto initial = [&] { return below(2) == 0 ? weight(shape) : constant(graph_, 0, shape); };
     const Value first = scanState(scan, initial());
-    const Value second = scanState(scan, initial());
+    const Value second = scanState(scan, below(4) == 0 ? pick(x, axis, 0) : initial());
     const Value gate = sigmoid(input + mix(first));
     Value next = tanh((gate * second) + (input * 0.5) + (gate * 0.25));
     if (below(3) == 0) {
