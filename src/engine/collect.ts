@@ -35,7 +35,7 @@ export async function collect(job: Job): Promise<unknown> {
 /** A name is the user's own text, and may be that of something that every object inherits. */
 function withMember(holder: unknown, [key, ...rest]: string[], tensor: FloatTensor): unknown {
   if (key === undefined) return tensor;
-  const object = (holder ?? {}) as object;
+  const object = holder ?? {};
   const value = withMember(Object.getOwnPropertyDescriptor(object, key)?.value, rest, tensor);
   return Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
