@@ -155,7 +155,7 @@ export class LocalModel implements api.Model {
     return getWeights(this.#context);
   }
 
-  setWeights(weights: Record<string, api.Tensor>, options?: api.SetWeightsOptions): Promise<api.WeightsReport> {
+  setWeights(weights: Record<string, api.Tensor>, options?: unknown): Promise<api.WeightsReport> {
     return setWeights(this.#context, weights, options);
   }
 
