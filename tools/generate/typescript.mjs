@@ -78,7 +78,8 @@ function body({ fields, open }, style, kinds) {
     const { help, byDefault } = explain(field, kinds);
     const note = [help, byDefault && !style.written && `Default: ${byDefault}.`].filter(Boolean).join(' ');
     const mark = field.required || (style.written && field.alwaysWritten) ? '' : '?';
-    const type = `${field.typeScript ?? typeOf(field.type, style)}${field.nullable ? ' | null' : ''}`;
+    const given = field.typeScript ?? typeOf(field.type, style);
+    const type = field.nullable && given !== 'unknown' ? `${given} | null` : given;
     return `${comment(note)}${propertyName(field.name)}${mark}: ${type};`;
   });
   if (open) lines.push('[name: string]: unknown;');

@@ -289,7 +289,7 @@ RunPlan drawPasses(TrainingSession& session, const JobRequest& request) {
   RunPlan plan = planOf(std::move(passes.run));
   const std::vector<Source> weights = trainableSources(session.model.network);
   for (size_t i = 0; i < passes.noise.size(); ++i) {
-    plan.tables.emplace_back(kNoisySumPrefix + weights[i].name, std::move(passes.noise[i]));
+    plan.tables.emplace_back(kNoisySumPrefix + weights[i].name, passes.noise[i]);
   }
   if (passes.opensRun) plan.tables.emplace_back(kLog, std::vector<float>(loader.step().logColumns()));
   plan.hasMore = !passes.endsRun;

@@ -780,7 +780,7 @@ interface TrainingCommands {
         header: ArrayBufferView;
         size: number;
       };
-      spec?: unknown | null;
+      spec?: unknown;
       /** The seed of a new model whose options give none. Default: 0. */
       entropy?: number;
     };
@@ -816,7 +816,7 @@ interface TrainingCommands {
     request: { values: ArrayBufferView; first: number; columns: number; place: string; code: string };
     reply: null;
   };
-  readSaveOptions: { request: { options?: unknown | null }; reply: SaveOptions };
+  readSaveOptions: { request: { options?: unknown }; reply: SaveOptions };
   fileHeader: {
     request: {
       /** A snapshot's, in place of the model's own. */
@@ -1114,7 +1114,7 @@ interface ToolsCommands {
   exportOnnx: {
     request: {
       spec: unknown;
-      options?: unknown | null;
+      options?: unknown;
       weights: Record<string, Float32Array>;
       version: string;
       labels?: string;
@@ -1124,7 +1124,7 @@ interface ToolsCommands {
   };
   headerSize: { request: ArrayBufferView; reply: number };
   planImport: {
-    request: { spec: unknown; options?: unknown | null; header: ArrayBufferView; size: number };
+    request: { spec: unknown; options?: unknown; header: ArrayBufferView; size: number };
     reply: {
       transfers: { weight: string; shape: number[]; tensor: string; offset: number; bytes: number }[];
       unused: string[];
