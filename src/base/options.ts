@@ -38,7 +38,7 @@ export type Rule = (
   | { readonly form: 'tagged'; readonly tag: string; readonly kinds: Readonly<Record<string, RecordRule>> }
   | RecordRule
   | OwnRule
-) & { readonly default?: unknown };
+) & { readonly default?: string | number };
 
 const MAX_QUOTED = 80;
 

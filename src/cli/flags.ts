@@ -41,10 +41,7 @@ export function optionFlag<Name extends Option>(
   const isText = rule.form === 'text' && rule.maxLength === undefined;
   placeholder ??= placeholderOf(rule);
   return {
-    help:
-      rule.default === undefined || help.includes('default')
-        ? help
-        : `${help} (default: ${String(rule.default as string)})`,
+    help: rule.default === undefined || help.includes('default') ? help : `${help} (default: ${rule.default})`,
     fallback: undefined,
     value: {
       placeholder,
