@@ -50,7 +50,7 @@ TEST(Round, AddsAContributionAtAnyAddressWithoutLosingSmallOnes) {
 TEST(Round, RefusesASumThatWouldSpoilTheWeights) {
   const std::vector<WeightStretch> layout{{1}};
   const auto after = [&](double total, double divisor) {
-    return applyRound({}, {{1}}, layout, std::vector{total}, divisor, 1);
+    return applyRound({}, {std::vector{1.0F}}, layout, std::vector{total}, divisor, 1);
   };
   EXPECT_EQ(after(6, 2)->values, std::vector{4.0F});
   EXPECT_FALSE(after(1e39, 1));
