@@ -43,6 +43,8 @@ Json withLayerAfterInput(const ModelGraph& model, int input, Json layer) {
   const std::string& given = model.inputs[input].name;
   const std::string_view name = given.empty() ? kPlainInput : given;
   Json spec = editLayers(model, [&](Json& reader, int position) {
+    // The new layer would take a number from the others of its type, whose names the spec may use.
+    if (model.layers[position].type == layer["type"].string()) reader.set("name", model.layers[position].name);
     std::vector<std::string> from = model.layers[position].from;
     for (std::string& each : from) each = each == name ? layer["name"].string() : each;
     if (from != model.layers[position].from) reader.set("from", from.size() == 1 ? Json(from[0]) : Json(from));

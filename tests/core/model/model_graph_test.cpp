@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/spec_edits.h"
 #include "train/trainer.h"
 
 namespace hg::test {
@@ -64,6 +65,16 @@ TEST(ModelGraph, RefusesWhatCannotFit) {
               HasSubstr("tooLarge: layer 1"));
   const std::vector<std::string> layers(257, R"({"type": "flatten"})");
   EXPECT_THAT(problemOf(network("[1]", join(layers, ","))), HasSubstr("at most 256 layers"));
+}
+
+TEST(SpecEdits, ALayerAfterAnInputLeavesTheOthersAsTheyWere) {
+  const ModelGraph model = parseModelGraph(json(R"({"inputs": {"a": [2], "b": [2]}, "loss": "mse", "layers": [
+      {"type": "batchNorm", "from": "a"}, {"type": "add", "from": ["batchNorm1", "b"]}]})"))
+                               .value();
+  const Json spec = withLayerAfterInput(model, 1, json(R"({"type": "batchNorm", "name": "scaled"})"));
+  const ModelGraph edited = parseModelGraph(spec).value();
+  EXPECT_THAT(edited.layers[0].inputs, ElementsAre(Edge{1, true}));
+  EXPECT_THAT(edited.layers[2].inputs, ElementsAre(Edge{1}, Edge{0}));
 }
 
 TEST(Losses, BinaryCrossEntropyHasItsSlopeAtZero) {
