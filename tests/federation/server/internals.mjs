@@ -9,7 +9,7 @@ import { root } from '../../../tools/files.mjs';
 import { scratchFolder } from '../../support/scratch.mjs';
 
 const PARTS = [
-  ...['address', 'limits', 'server', 'sockets', 'store'].map((name) => `coordinator/${name}`),
+  ...['address', 'limits', 'server', 'sockets', 'store'].map((name) => `federation/server/${name}`),
   ...['federation/connect', 'cli/federation/membership', 'cli/federation/qr'],
 ];
 const contents = PARTS.map((part) => `export * from './${part}.js';`);
