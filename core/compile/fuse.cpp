@@ -155,7 +155,7 @@ class Fuser {
   int addCopy(int value, int owner) {
     // The number tells this copy from any that the graph already has.
     const Node copy{.op = kStore, .inputs = {NodeId{value}}, .shape = node(value).shape, .ints = {-1, owner}};
-    const int id = indexOf(graph_.add(copy).id);
+    const int id = indexOf(graph_.add(copy).id());
     stored_[id] = true;
     addRoot(id);
     return id;

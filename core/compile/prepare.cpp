@@ -44,12 +44,12 @@ Value argmaxByMaxima(Value x, const Node& node, const Target& target) {
   // Two kernels may round one expression differently, so both read the same copy.
   x = storedCopy(x);
   Shape kept = x.shape();
-  Value position = constant(*x.graph, 0, kept);
+  Value position = constant(*x.graph(), 0, kept);
   for (const int axis : node.ints) {
-    position = (position * x.size(axis)) + iota(*x.graph, x.shape(), axis);
+    position = (position * x.size(axis)) + iota(*x.graph(), x.shape(), axis);
     kept[axis] = 1;
   }
-  const auto last = static_cast<double>(elementCount(reducedSizes(*x.graph, node)) - 1);
+  const auto last = static_cast<double>(elementCount(reducedSizes(*x.graph(), node)) - 1);
   const Value largest = reshape(splitReduction(Op::reduceMax, x, node.ints, target), kept);
   return last - splitReduction(Op::reduceMax, select(less(x, largest), 0.0, last - position), node.ints, target);
 }
@@ -103,7 +103,7 @@ class Preparer {
     for (const Sink& sink : graph_.sinks()) {
       Value value = values_[indexOf(sink.value)];
       while (value.node().inputs.empty() || leavesScan(value.node().op) ||
-             std::ranges::count(prepared_.sinks(), value.id, &Sink::value) > 0) {
+             std::ranges::count(prepared_.sinks(), value.id(), &Sink::value) > 0) {
         value = storedCopy(value);
       }
       prepared_.output(sink.name, value);
@@ -121,7 +121,7 @@ class Preparer {
     std::vector<Value> inputs;
     for (NodeId& input : node.inputs) {
       inputs.push_back(valueFor(reader, input));
-      input = inputs.back().id;
+      input = inputs.back().id();
     }
     node.scan = reader;
     return rewrite(node, inputs, target_, prepared_);

@@ -25,12 +25,12 @@ bool suitsOneHot(int64_t count, int64_t rows, int64_t columns, const Target& tar
 
 Value product(std::string_view formula, Value a, Value b, const Target& target) {
   const Node node = contract(formula, a, b).node();
-  return splitContraction(*a.graph, node, target);
+  return splitContraction(*a.graph(), node, target);
 }
 
 /// For each row of `values`, [count, columns], the sum of it and the rows before it that have its key. The keys ascend.
 Value segmentedSums(Value keys, Value values, const Target& target) {
-  Graph& graph = *keys.graph;
+  Graph& graph = *keys.graph();
   const int count = keys.size(0);
   const int columns = values.size(1);
   const int block = count <= 4 * kBlock ? count : kBlock;
@@ -56,7 +56,7 @@ Value segmentedSums(Value keys, Value values, const Target& target) {
 }  // namespace
 
 Value prepareScatter(Value updates, Value indices, int rows, const Target& target) {
-  Graph& graph = *updates.graph;
+  Graph& graph = *updates.graph();
   const auto count = static_cast<int>(elementCount(indices.shape()));
   const auto columns = static_cast<int>(elementCount(updates.shape()) / count);
   updates = reshape(updates, {count, columns});
@@ -68,7 +68,7 @@ Value prepareScatter(Value updates, Value indices, int rows, const Target& targe
     const int width = std::max(columns, 2);
     const Value wide = pad(updates, {count, width}, std::vector<Stride>(2));
     const Value rowOfEach = storedCopy(reshape(indices, {count}));
-    return slice(graph.add({.op = Op::scatterAdd, .inputs = {wide.id, rowOfEach.id}, .shape = {rows, width}}), 1, 0,
+    return slice(graph.add({.op = Op::scatterAdd, .inputs = {wide.id(), rowOfEach.id()}, .shape = {rows, width}}), 1, 0,
                  columns);
   }
   const Sorted sorted = sortKeys(reshape(indices, {count}), rows, target);

@@ -16,7 +16,7 @@ constexpr int kLongestRun = 512;
 /// The largest whole number up to `most` for which `holds` is true. It must hold up to some number, and not beyond.
 template <class Predicate>
 Value binarySearch(Value like, int most, Predicate holds) {
-  Value found = constant(*like.graph, 0, like.shape());
+  Value found = constant(*like.graph(), 0, like.shape());
   for (int step = static_cast<int>(std::bit_floor(static_cast<unsigned>(most))); step > 0; step /= 2) {
     found = select(holds(found + step), found + step, found);
   }
@@ -30,22 +30,22 @@ Sorted reorder(const Sorted& from, Value order) {
 /// For each of `runs` runs of `length`: the position of the key that belongs at each place. [runs * length].
 Value orderWithinRuns(Value keys, int runs, int length, const Target& target) {
   const Shape pairs{runs, length, length};
-  const Value other = iota(*keys.graph, pairs, 1);
-  const Value own = iota(*keys.graph, pairs, 2);
+  const Value other = iota(*keys.graph(), pairs, 1);
+  const Value own = iota(*keys.graph(), pairs, 2);
   const auto asOther = [&](Value x) { return reshape(x, {runs, length, 1}); };
   const auto sumOverOthers = [&](Value x) { return splitReduction(Op::reduceSum, x, {1}, target); };
   const Value ownKey = reshape(keys, {runs, 1, length});
   const Value ranks =
       sumOverOthers(select(equal(asOther(keys), ownKey), less(other, own), less(asOther(keys), ownKey)));
   const Value order = sumOverOthers(select(equal(asOther(storedCopy(ranks)), own), other, 0));
-  return reshape(order + (iota(*keys.graph, {runs, length}, 0) * length), {runs * length});
+  return reshape(order + (iota(*keys.graph(), {runs, length}, 0) * length), {runs * length});
 }
 
 /// The same for each pair of sorted runs. A place searches for how many of the keys before it come from the left run.
 Value orderOfMerge(Value keys, int length) {
   const Shape pairs{keys.size(0) / (2 * length), 2 * length};
-  const Value left = reshape(iota(*keys.graph, pairs, 0), keys.shape()) * (2 * length);
-  const Value place = reshape(iota(*keys.graph, pairs, 1), keys.shape());
+  const Value left = reshape(iota(*keys.graph(), pairs, 0), keys.shape()) * (2 * length);
+  const Value place = reshape(iota(*keys.graph(), pairs, 1), keys.shape());
   const Value right = left + length + place;
   // Whether the left run's key number `i` comes no later than the right run's key number `place - i - skipped`.
   const auto comesFirst = [&](Value i, int skipped) {

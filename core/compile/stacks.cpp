@@ -18,7 +18,7 @@ constexpr double kFlush = 0x1p-80;
 /// A node that a kernel of the body can write: `value` itself, or a copy.
 Value computedIn(const Scan& scan, Value value) {
   if (value.node().body() && value.node().op != Op::scanState) return value;
-  return value.graph->add({.op = kStore, .inputs = {value.id}, .shape = value.shape(), .scan = scan});
+  return value.graph()->add({.op = kStore, .inputs = {value.id()}, .shape = value.shape(), .scan = scan});
 }
 
 /// Whether a node is a sum, with perhaps a bias or an input added in its epilogue.
@@ -42,7 +42,7 @@ void reorderOperand(Graph& prepared, Node& product, int side, const std::string&
   if (labels == product.labels[side]) return;
   std::vector<int> order;
   for (const char label : labels) order.push_back(static_cast<int>(product.labels[side].find(label)));
-  product.inputs[side] = storedCopy(permute({&prepared, product.inputs[side]}, order)).id;
+  product.inputs[side] = storedCopy(permute({&prepared, product.inputs[side]}, order)).id();
   product.labels[side] = labels;
 }
 
@@ -60,12 +60,12 @@ Value rewriteScanEdge(Graph& prepared, Node node, const Target& target) {
   }
   if (node.op == Op::scanState) {
     // The scan overwrites its first state, so each has a copy of its own.
-    last = prepared.add({.op = kStore, .inputs = {last.id}, .shape = node.shape, .ints = node.ints});
+    last = prepared.add({.op = kStore, .inputs = {last.id()}, .shape = node.shape, .ints = node.ints});
   } else {
     last = computedIn(node.scan,
                       target.backend == Backend::wasm && node.scan.isGradient ? (last + kFlush) - kFlush : last);
   }
-  node.inputs.back() = last.id;
+  node.inputs.back() = last.id();
   return prepared.add(std::move(node));
 }
 
@@ -116,7 +116,7 @@ Node asPlainProduct(Graph& prepared, Node product) {
     shape[1] *= shape[0];
     shape.erase(shape.begin());
     product.labels[side].erase(0, 1);
-    product.inputs[side] = reshape({&prepared, product.inputs[side]}, shape).id;
+    product.inputs[side] = reshape({&prepared, product.inputs[side]}, shape).id();
   }
   return product;
 }

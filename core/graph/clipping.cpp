@@ -24,8 +24,6 @@ constexpr double kRoundingShare = 0x1p-20;
 /// As in PyTorch's clipping.
 constexpr double kNormMargin = 1e-6;
 
-Value inputOf(Value value, int i) { return {value.graph, value.node().inputs[i]}; }
-
 /// From [batch * rows, ...] to [batch].
 Value sumForEach(Value x, int batch) {
   if (x.size(0) != batch) x = reshape(x, {batch, static_cast<int>(elementCount(x.shape()) / batch)});
@@ -49,7 +47,7 @@ Value scaled(Value x, Value factors) { return select(alongRows(factors, x), x * 
 
 /// Whether x only shows rows of a buffer. Those are finite, or else no example has a gradient.
 bool isStoredData(Value x) {
-  while (x.node().op == Op::reshape || x.node().op == Op::unfold || x.node().op == Op::gather) x = inputOf(x, 0);
+  while (x.node().op == Op::reshape || x.node().op == Op::unfold || x.node().op == Op::gather) x = x.input(0);
   return x.node().op == Op::input;
 }
 
@@ -98,14 +96,14 @@ Value Clipper::asOneProduct(Value sum) {
     const Value part = open.back();
     open.pop_back();
     if (part.node().op == Op::add) {
-      open.push_back(inputOf(part, 0));
-      open.push_back(inputOf(part, 1));
+      open.push_back(part.input(0));
+      open.push_back(part.input(1));
       continue;
     }
     if (operands[0].empty()) first = part.node();
     if (part.node().op != Op::contract || part.node().labels != first.labels) return {};
     for (int side = 0; side < 2; ++side) {
-      operands[side].push_back(inputOf(part, side));
+      operands[side].push_back(part.input(side));
       const Value operand = operands[side].back();
       if (flow_.holding(operand) != Holding::apart || operand.shape() != operands[side][0].shape()) return {};
     }
@@ -122,14 +120,14 @@ Value Clipper::asOneProduct(Value sum) {
 
 Value Clipper::byPosition(Value product, int side) const {
   const Node node = product.node();
-  const Value x = inputOf(product, side);
+  const Value x = product.input(side);
   const std::string summed = summedLabels(node);
   std::vector<int> order;
   for (const char label : summed) order.push_back(static_cast<int>(node.labels[side].find(label)));
   for (int axis = 0; axis < x.rank(); ++axis) {
     if (!summed.contains(node.labels[side][axis])) order.push_back(axis);
   }
-  const int64_t rows = elementCount(reducedSizes(*x.graph, node));
+  const int64_t rows = elementCount(reducedSizes(*x.graph(), node));
   return reshape(permute(x, order),
                  {batch_, static_cast<int>(rows / batch_), static_cast<int>(elementCount(x.shape()) / rows)});
 }
@@ -141,21 +139,21 @@ Value Clipper::squaresFromGrams(Value left, Value right, Value bound) {
 
 ExampleGradients Clipper::gradientsOf(Value gradient) {
   if (gradient.node().op == Op::scatterAdd) {
-    const Value ids = inputOf(gradient, 1);
+    const Value ids = gradient.input(1);
     const bool isSparse = elementCount(ids.shape()) / batch_ < gradient.size(0);
-    if (isSparse && flow_.holding(ids) == Holding::apart) return gradientsOfTable(ids, inputOf(gradient, 0));
+    if (isSparse && flow_.holding(ids) == Holding::apart) return gradientsOfTable(ids, gradient.input(0));
   }
   ExampleGradients each;
   Value sum = gradient;
-  for (; sum.node().op == Op::reshape || sum.node().op == Op::permute; sum = inputOf(sum, 0)) {
+  for (; sum.node().op == Op::reshape || sum.node().op == Op::permute; sum = sum.input(0)) {
     each.views.insert(each.views.begin(), sum.node());
   }
   if (const Value product = asOneProduct(sum)) {
     sum = product;
-    const Value x = inputOf(product, 0);
-    const Value dy = inputOf(product, 1);
+    const Value x = product.input(0);
+    const Value dy = product.input(1);
     const auto size = [&](Value value) { return static_cast<double>(elementCount(value.shape())); };
-    const auto rows = static_cast<double>(elementCount(reducedSizes(*sum.graph, product.node())));
+    const auto rows = static_cast<double>(elementCount(reducedSizes(*sum.graph(), product.node())));
     const double positions = rows / batch_;
     // The groups of a convolution are in all three tensors, and each would need products of its own.
     const bool hasGroups = x.rank() + dy.rank() != product.rank() + (2 * sizeOf(summedLabels(product.node())));
@@ -192,10 +190,10 @@ Value clippedSum(const ExampleGradients& each, Value factors, Value weight) {
     sum = reduceSum(scaled(each.terms, factors), {0});
   } else {
     Node product = each.product.node();
-    const Value x = inputOf(each.product, 0);
-    if (!isStoredData(x)) product.inputs[0] = select(alongRows(factors, x), x, 0).id;
-    product.inputs[1] = scaled(inputOf(each.product, 1), factors).id;
-    sum = weight.graph->add(std::move(product));
+    const Value x = each.product.input(0);
+    if (!isStoredData(x)) product.inputs[0] = select(alongRows(factors, x), x, 0).id();
+    product.inputs[1] = scaled(each.product.input(1), factors).id();
+    sum = weight.graph()->add(std::move(product));
   }
   for (const Node& view : each.views) sum = view.op == Op::reshape ? reshape(sum, view.shape) : permute(sum, view.ints);
   return sum;
@@ -208,7 +206,7 @@ ClippedSums clippedGradients(ExampleFlow& flow, Value loss, std::span<const Valu
 
   Clipper clipper(flow);
   std::vector<ExampleGradients> byExample(weights.size());
-  Value squares = constant(*loss.graph, 0, {flow.batch()});
+  Value squares = constant(*loss.graph(), 0, {flow.batch()});
   for (size_t i = 0; i < weights.size(); ++i) {
     if (flow.holding(totals[i]) == Holding::none) continue;
     byExample[i] = clipper.gradientsOf(totals[i]);

@@ -25,13 +25,13 @@ Value splitFirstAxis(Value x, int batch) {
 }  // namespace
 
 ExampleFlow::ExampleFlow(std::span<const Value> roots)
-    : graph_(roots[0].graph), batch_(roots[0].size(0)), roots_(roots.begin(), roots.end()) {
+    : graph_(roots[0].graph()), batch_(roots[0].size(0)), roots_(roots.begin(), roots.end()) {
   require(batch_ > 1, "only a batch of several shows where its examples are");
 }
 
 Holding ExampleFlow::holding(Value value) {
   judgeNewNodes();
-  return holdings_[indexOf(value.id)];
+  return holdings_[indexOf(value.id())];
 }
 
 /// A scan's state holds whatever is carried to it. When that turns out to be more, what follows it is judged again.
@@ -52,7 +52,7 @@ void ExampleFlow::judgeNewNodes() {
 }
 
 Value ExampleFlow::firstMeeting(Value last) {
-  for (int id = 0; id <= indexOf(last.id); ++id) {
+  for (int id = 0; id <= indexOf(last.id()); ++id) {
     if (const Value value{graph_, NodeId{id}}; holding(value) > Holding::apart) return value;
   }
   return {};
@@ -119,7 +119,7 @@ Holding ExampleFlow::judgeApart(const Node& node) const {
 
 Value ExampleFlow::terms(Value sum) {
   require(holding(sum) == Holding::summed, "only a sum has terms");
-  const std::vector<bool> isNeeded = graph_->live({sum.id});
+  const std::vector<bool> isNeeded = graph_->live({sum.id()});
   terms_.resize(isNeeded.size());
   for (int id = 0; id < sizeOf(isNeeded); ++id) {
     if (!isNeeded[id] || holdings_[id] != Holding::summed || terms_[id]) continue;
@@ -127,7 +127,7 @@ Value ExampleFlow::terms(Value sum) {
     const bool isFirst = std::ranges::none_of(node.inputs, [&](NodeId input) { return !!terms_[indexOf(input)]; });
     terms_[id] = isFirst && node.op != Op::scanState ? splitSum(node) : followTerms(node);
   }
-  return terms_[indexOf(sum.id)];
+  return terms_[indexOf(sum.id())];
 }
 
 /// A sum over the first axis, changed so that it keeps the batch and sums over each example's rows.
@@ -158,9 +158,9 @@ Value ExampleFlow::followTerms(Node node) {
   const char label = isProduct ? freshLabel(node) : ' ';
   for (int i = 0; i < sizeOf(node.inputs); ++i) {
     const Value input{graph_, node.inputs[i]};
-    const Value terms = terms_[indexOf(input.id)];
+    const Value terms = terms_[indexOf(input.id())];
     if (isProduct && !terms) continue;
-    node.inputs[i] = (terms ? terms : broadcast(input, withFirst(batch_, input.shape()))).id;
+    node.inputs[i] = (terms ? terms : broadcast(input, withFirst(batch_, input.shape()))).id();
     if (isProduct) node.labels[i].insert(0, 1, label);
   }
   node.shape = withFirst(batch_, node.shape);

@@ -34,9 +34,9 @@ std::vector<int> inverse(const std::vector<int>& order) {
 
 /// 1 at the first maximum over the axes.
 Value firstMaximum(Value x, const std::vector<int>& axes) {
-  Value position = constant(*x.graph, 0, x.shape());
+  Value position = constant(*x.graph(), 0, x.shape());
   for (const int axis : axes) {
-    const Value here = iota(*x.graph, x.shape(), axis);
+    const Value here = iota(*x.graph(), x.shape(), axis);
     position = axis == axes[0] ? here : (position * x.size(axis)) + here;
   }
   return equal(position, argmax(x, axes, true));
@@ -45,8 +45,8 @@ Value firstMaximum(Value x, const std::vector<int>& axes) {
 Value partOfConcat(Value gradient, const Node& node, int part) {
   const int axis = node.ints[0];
   int start = 0;
-  for (int i = 0; i < part; i++) start += (*gradient.graph)[node.inputs[i]].shape[axis];
-  const Shape shape = (*gradient.graph)[node.inputs[part]].shape;
+  for (int i = 0; i < part; i++) start += (*gradient.graph())[node.inputs[i]].shape[axis];
+  const Shape shape = (*gradient.graph())[node.inputs[part]].shape;
   return shape[axis] == 1 ? reshape(pick(gradient, axis, start), shape) : slice(gradient, axis, start, shape[axis]);
 }
 
@@ -65,7 +65,7 @@ Value recalled(const Scan& backward, Value value) {
 /// The gradient of a scan is the scan `backward`, in which each way in is a way out.
 Value rule(Value result, int i, Value g, const Scan& backward) {
   const Node node = result.node();
-  const auto input = [&](int k) { return recalled(backward, {result.graph, node.inputs[k]}); };
+  const auto input = [&](int k) { return recalled(backward, {result.graph(), node.inputs[k]}); };
   const Value y = recalled(backward, result);
   const auto only = [&](Value condition, bool holds) {
     return holds ? select(condition, g, 0.0) : select(condition, 0.0, g);
@@ -111,7 +111,7 @@ Value rule(Value result, int i, Value g, const Scan& backward) {
 /// once, over stacked operands, and so are a table's rows.
 Value sumOverSteps(Value gradient, Op reader, const Scan& backward) {
   Node node = gradient.node();
-  const auto operand = [&](int k) { return Value{gradient.graph, node.inputs[k]}; };
+  const auto operand = [&](int k) { return Value{gradient.graph(), node.inputs[k]}; };
   const auto stacked = [&](int k) { return everyStep(backward, operand(k)); };
   if (reader == Op::gather) {
     const int axis = stepsAxis(operand(1));
@@ -135,18 +135,17 @@ bool carriesGradient(Op op, int input) {
 Value joinScatters(Value sum, Value next) {
   if (next.node().op != Op::scatterAdd) return {};
   if (!sum) return next;
-  const auto input = [](Value scatter, int i) { return Value{scatter.graph, scatter.node().inputs[i]}; };
-  if (input(sum, 1).rank() == 0 || input(next, 1).rank() == 0) return {};
-  const int batch = input(sum, 1).size(0);
-  if (input(next, 1).size(0) != batch) return {};
+  if (sum.input(1).rank() == 0 || next.input(1).rank() == 0) return {};
+  const int batch = sum.input(1).size(0);
+  if (next.input(1).size(0) != batch) return {};
   std::vector<Value> updates;
   std::vector<Value> indices;
   for (const Value part : {sum, next}) {
     Shape shape = part.shape();
-    shape[0] = static_cast<int>(elementCount(input(part, 1).shape()) / batch);
-    indices.push_back(reshape(input(part, 1), {batch, shape[0]}));
+    shape[0] = static_cast<int>(elementCount(part.input(1).shape()) / batch);
+    indices.push_back(reshape(part.input(1), {batch, shape[0]}));
     shape.insert(shape.begin(), batch);
-    updates.push_back(reshape(input(part, 0), shape));
+    updates.push_back(reshape(part.input(0), shape));
   }
   return scatterAdd(concat(updates, 1), concat(indices, 1), sum.size(0));
 }
@@ -195,7 +194,7 @@ class Total {
   /// Joins pieces of one axis that do not overlap, with zeros between them.
   void joinPieces(Shape shape) {
     const int axis = pieces_.begin()->first[0];
-    Graph& graph = *pieces_.begin()->second.graph;
+    Graph& graph = *pieces_.begin()->second.graph();
     const int size = shape[axis];
     std::vector<Value> parts;
     int end = 0;
@@ -224,7 +223,7 @@ class Total {
 /// Whether a gradient leads from each node to one of `values`.
 std::vector<bool> varying(const Graph& graph, std::span<const Value> values) {
   std::vector<bool> varies(graph.size());
-  for (const Value value : values) varies[indexOf(value.id)] = true;
+  for (const Value value : values) varies[indexOf(value.id())] = true;
   for (int id = 0; id < graph.size(); id++) {
     const Node& node = graph[NodeId{id}];
     for (int i = 0; i < sizeOf(node.inputs); i++) {
@@ -242,9 +241,9 @@ std::vector<bool> varying(const Graph& graph, std::span<const Value> values) {
 class BackwardPass {
  public:
   BackwardPass(Value scalar, std::span<const Value> values)
-      : graph_(*scalar.graph), varies_(varying(graph_, values)), totals_(graph_.size()), carried_(graph_.size()) {
-    const std::vector<std::vector<NodeId>> blocks = graph_.blocks(graph_.live({scalar.id}));
-    totals_[indexOf(scalar.id)].add(constant(graph_, 1, scalar.shape()));
+      : graph_(*scalar.graph()), varies_(varying(graph_, values)), totals_(graph_.size()), carried_(graph_.size()) {
+    const std::vector<std::vector<NodeId>> blocks = graph_.blocks(graph_.live({scalar.id()}));
+    totals_[indexOf(scalar.id())].add(constant(graph_, 1, scalar.shape()));
     for (const std::vector<NodeId>& block : std::views::reverse(blocks)) {
       const Scan forward = graph_[block[0]].scan;
       const Scan backward = forward ? Scan{graph_.newScanId(), forward.steps, !forward.reversed, true} : Scan{};
@@ -254,7 +253,7 @@ class BackwardPass {
 
   /// Zeros if nothing came.
   Value gradientOf(Value value) {
-    const Value gradient = totals_[indexOf(value.id)].finish(value.shape());
+    const Value gradient = totals_[indexOf(value.id())].finish(value.shape());
     return gradient ? gradient : constant(graph_, 0, value.shape());
   }
 
@@ -263,7 +262,7 @@ class BackwardPass {
     const Node node = y.node();
     if (node.op == Op::scanCarry) return openState(y, backward);
     if (node.op == Op::scanState) return closeState(y, backward);
-    const Value gradient = totals_[indexOf(y.id)].finish(node.shape);
+    const Value gradient = totals_[indexOf(y.id())].finish(node.shape);
     for (int i = 0; gradient && i < sizeOf(node.inputs); i++) {
       const NodeId input = node.inputs[i];
       if (!carriesGradient(node.op, i) || !varies_[indexOf(input)]) continue;
@@ -288,8 +287,8 @@ class BackwardPass {
 
   /// And it ends as that of the initial state.
   void closeState(Value state, const Scan& backward) {
-    if (!varies_[indexOf(state.id)]) return;
-    const Value gradient = scanCarry(backward, carried_[indexOf(state.id)], gradientOf(state));
+    if (!varies_[indexOf(state.id())]) return;
+    const Value gradient = scanCarry(backward, carried_[indexOf(state.id())], gradientOf(state));
     totals_[indexOf(state.node().inputs[0])].add(gradient);
   }
 

@@ -90,7 +90,7 @@ Value Graph::input(const Source& source) {
 void Graph::output(const std::string& name, Value value) {
   require(std::ranges::find(sinks_, name, &Sink::name) == sinks_.end(), "an output is written once");
   require(!value.node().body(), "an output is not inside a scan");
-  sinks_.push_back({name, value.id});
+  sinks_.push_back({name, value.id()});
 }
 
 Value Graph::add(Node node) {
@@ -99,15 +99,14 @@ Value Graph::add(Node node) {
     require(!body || !node.scan || body == node.scan, "scans do not nest");
     if (body) node.scan = body;
   }
-  const auto [place, isNew] = ids_.try_emplace(node, NodeId{size()});
+  const auto [place, isNew] = places_.try_emplace(std::move(node), NodePlace{this, NodeId{size()}, section_});
   if (isNew) {
-    if (node.op == Op::scanCarry) {
-      require(carries_.try_emplace(indexOf(node.inputs[0]), size()).second, "a state is carried once");
+    if (const Node& added = place->first; added.op == Op::scanCarry) {
+      require(carries_.try_emplace(indexOf(added.inputs[0]), size()).second, "a state is carried once");
     }
-    nodes_.push_back(std::move(node));
-    sections_.push_back(section_);
+    nodes_.push_back(&*place);
   }
-  return {this, place->second};
+  return {this, place->second.id};
 }
 
 NodeId Graph::carryOf(NodeId state) const {
@@ -138,7 +137,7 @@ std::vector<bool> Graph::live(std::vector<NodeId> roots) const {
 std::vector<std::vector<NodeId>> Graph::blocks(const std::vector<bool>& live) const {
   BlockSorter sorter(*this, live);
   for (int id = 0; id < sizeOf(live); id++) {
-    if (live[id] && !nodes_[id].body()) sorter.visit(NodeId{id});
+    if (live[id] && !nodes_[id]->first.body()) sorter.visit(NodeId{id});
   }
   return std::move(sorter.blocks);
 }

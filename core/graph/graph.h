@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/shape.h"
@@ -130,19 +131,34 @@ struct Node {
 
 class Graph;
 
-/// A node together with its graph, so that expressions read as arithmetic. It is valid while the graph is.
-struct Value {
+/// Where a node stands.
+struct NodePlace {
   Graph* graph = nullptr;
   NodeId id{};
+  int section = 0;
+};
 
-  /// The reference lasts until the next node is made.
-  const Node& node() const;
-  Shape shape() const { return node().shape; }
-  int rank() const { return sizeOf(node().shape); }
+/// A node of a graph, so that expressions read as arithmetic. It is valid while the graph is. It is one pointer, which
+/// wasm passes in a register, where a larger struct would be copied through memory at every call.
+class Value {
+ public:
+  Value() = default;
+  Value(const Graph* graph, NodeId id);
+
+  Graph* graph() const { return entry_->second.graph; }
+  NodeId id() const { return entry_->second.id; }
+  const Node& node() const { return entry_->first; }
+  const Shape& shape() const { return node().shape; }
+  int rank() const { return sizeOf(shape()); }
   /// The size of an axis; -1 is the last.
-  int size(int axis) const { return node().shape[axis < 0 ? axis + rank() : axis]; }
-  explicit operator bool() const { return graph != nullptr; }
+  int size(int axis) const { return shape()[axis < 0 ? axis + rank() : axis]; }
+  /// The value that the node reads at this position.
+  Value input(int i) const { return {graph(), node().inputs[i]}; }
+  explicit operator bool() const { return entry_ != nullptr; }
   bool operator==(const Value&) const = default;
+
+ private:
+  const std::pair<const Node, NodePlace>* entry_ = nullptr;
 };
 
 /// A named buffer that a run writes.
@@ -168,9 +184,9 @@ class Graph {
 
   /// Nodes made from now on belong to this section, by which a profile can be grouped.
   void beginSection(int section) { section_ = section; }
-  int sectionOf(NodeId id) const { return sections_[static_cast<size_t>(id)]; }
+  int sectionOf(NodeId id) const { return nodes_[static_cast<size_t>(id)]->second.section; }
 
-  const Node& operator[](NodeId id) const { return nodes_[static_cast<size_t>(id)]; }
+  const Node& operator[](NodeId id) const { return nodes_[static_cast<size_t>(id)]->first; }
   int size() const { return sizeOf(nodes_); }
   const std::vector<Source>& sources() const { return sources_; }
   const std::vector<Sink>& sinks() const { return sinks_; }
@@ -187,18 +203,20 @@ class Graph {
   std::string print() const;
 
  private:
-  std::vector<Node> nodes_;
-  std::vector<int> sections_;
+  friend class Value;
+
+  std::map<Node, NodePlace> places_;
+  /// The entries of places_, by id.
+  std::vector<const std::pair<const Node, NodePlace>*> nodes_;
   int section_ = 0;
   int scans_ = 0;
-  std::map<Node, NodeId> ids_;
   /// By state.
   std::map<int, int> carries_;
   std::vector<Source> sources_;
   std::vector<Sink> sinks_;
 };
 
-inline const Node& Value::node() const { return (*graph)[id]; }
+inline Value::Value(const Graph* graph, NodeId id) : entry_(graph->nodes_[static_cast<size_t>(id)]) {}
 constexpr int indexOf(NodeId id) { return static_cast<int>(id); }
 
 }  // namespace hg

@@ -2,9 +2,11 @@
 // takes shapes from users checks them first. A negative axis counts from the end.
 #pragma once
 
+#include <concepts>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "graph/graph.h"
@@ -20,27 +22,33 @@ Value iota(Graph& graph, const Shape& shape, int axis);
 /// A scalar that counts the steps of one run from zero. It picks a step's row from a table made by the host.
 Value stepIndex(Graph& graph);
 
-/// An operand of an elementwise operation: a value or a number. Operands broadcast as in NumPy.
-struct Operand {
-  Operand(Value tensor) : value(tensor) {}
-  Operand(double scalar) : number(static_cast<float>(scalar)) {}
-  Value value;
-  float number = 0;
-};
+/// add, sub, mul, div, max, less or equal, of two values or of a value and a number. Values broadcast as in NumPy.
+Value binary(Op op, Value a, Value b);
+Value binary(Op op, Value a, double b);
+Value binary(Op op, double a, Value b);
 
-Value operator+(Operand a, Operand b);
-Value operator-(Operand a, Operand b);
-Value operator*(Operand a, Operand b);
-Value operator/(Operand a, Operand b);
-Value operator-(Value a);
+template <class A, class B>
+concept Operands = (std::same_as<A, Value> && (std::same_as<B, Value> || std::is_arithmetic_v<B>)) ||
+                   (std::is_arithmetic_v<A> && std::same_as<B, Value>);
+
+// clang-format off
+template <class A, class B> requires Operands<A, B> Value operator+(A a, B b) { return binary(Op::add, a, b); }
+template <class A, class B> requires Operands<A, B> Value operator-(A a, B b) { return binary(Op::sub, a, b); }
+template <class A, class B> requires Operands<A, B> Value operator*(A a, B b) { return binary(Op::mul, a, b); }
+template <class A, class B> requires Operands<A, B> Value operator/(A a, B b) { return binary(Op::div, a, b); }
+inline Value operator-(Value a) { return a * -1.0; }
 /// On a tie the gradient goes to b, so max(x, 0) is ReLU. A NaN in a stays NaN.
-Value max(Operand a, Operand b);
-Value min(Operand a, Operand b);
+template <class A, class B> requires Operands<A, B> Value max(A a, B b) { return binary(Op::max, a, b); }
+template <class A, class B> requires Operands<A, B> Value min(A a, B b) { return -max(-a, -b); }
 /// 1 where the comparison holds, else 0.
-Value less(Operand a, Operand b);
-Value equal(Operand a, Operand b);
+template <class A, class B> requires Operands<A, B> Value less(A a, B b) { return binary(Op::less, a, b); }
+template <class A, class B> requires Operands<A, B> Value equal(A a, B b) { return binary(Op::equal, a, b); }
+// clang-format on
 /// a where the condition is not zero, else b. A NaN on the other side does not leak.
-Value select(Value condition, Operand a, Operand b);
+Value select(Value condition, Value a, Value b);
+Value select(Value condition, Value a, double b);
+Value select(Value condition, double a, Value b);
+Value select(Value condition, double a, double b);
 Value abs(Value x);
 Value floor(Value x);
 Value exp(Value x);

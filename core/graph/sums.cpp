@@ -14,7 +14,7 @@ Value reduce(Op op, Value x, std::vector<int> axes, bool keepAxes) {
     axis = axisOf(axis, kept);
     kept[axis] = 1;
   }
-  Node node{.op = op, .inputs = {x.id}};
+  Node node{.op = op, .inputs = {x.id()}};
   for (int axis = 0; axis < x.rank(); axis++) {
     if (std::ranges::count(axes, axis) > 0) {
       node.ints.push_back(axis);
@@ -23,8 +23,8 @@ Value reduce(Op op, Value x, std::vector<int> axes, bool keepAxes) {
     }
   }
   const Shape& shape = keepAxes ? kept : node.shape;
-  if (kept == x.shape()) return op == Op::argmax ? constant(*x.graph, 0, shape) : reshape(x, shape);
-  return reshape(x.graph->add(node), shape);
+  if (kept == x.shape()) return op == Op::argmax ? constant(*x.graph(), 0, shape) : reshape(x, shape);
+  return reshape(x.graph()->add(node), shape);
 }
 
 /// fold(contract(a, b)) where a has the positions and b the taps, as a contraction over windows of a that run
@@ -34,7 +34,7 @@ Value foldAsContraction(Value product, int side, const Shape& shape, const std::
   std::string own = node.labels[side];
   const std::string& other = node.labels[1 - side];
   const std::string& result = node.labels[2];
-  const Value positions{product.graph, node.inputs[side]};
+  const Value positions{product.graph(), node.inputs[side]};
   Shape spread = positions.shape();
   std::vector<Stride> strides(spread.size());
   std::vector<Window> reversed;
@@ -49,7 +49,7 @@ Value foldAsContraction(Value product, int side, const Shape& shape, const std::
     own += tap;
   }
   return contract(cat(own, ",", other, "->", result.substr(0, shape.size())),
-                  unfold(pad(positions, spread, strides), reversed), {product.graph, node.inputs[1 - side]});
+                  unfold(pad(positions, spread, strides), reversed), {product.graph(), node.inputs[1 - side]});
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ Value fold(Value x, const Shape& shape, const std::vector<Window>& windows) {
   for (int side = 0; side < 2 && x.node().op == Op::contract; side++) {
     if (const Value direct = foldAsContraction(x, side, shape, windows)) return direct;
   }
-  return x.graph->add({.op = Op::fold, .inputs = {x.id}, .shape = shape, .windows = windows});
+  return x.graph()->add({.op = Op::fold, .inputs = {x.id()}, .shape = shape, .windows = windows});
 }
 
 Value scatterAdd(Value updates, Value indices, int rows) {
@@ -67,7 +67,7 @@ Value scatterAdd(Value updates, Value indices, int rows) {
   shape.erase(shape.begin(), shape.begin() + indices.rank());
   shape.insert(shape.begin(), rows);
   const Value clamped = min(max(indices, 0.0), rows - 1);
-  return updates.graph->add({.op = Op::scatterAdd, .inputs = {updates.id, clamped.id}, .shape = shape});
+  return updates.graph()->add({.op = Op::scatterAdd, .inputs = {updates.id(), clamped.id()}, .shape = shape});
 }
 
 Value reduceSum(Value x, std::vector<int> axes, bool keepAxes) {
@@ -105,7 +105,8 @@ Value contract(std::string_view formula, Value a, Value b) {
   }
   Shape shape;
   for (const char label : result) shape.push_back(std::max(sizeIn(left, a, label), sizeIn(right, b, label)));
-  return a.graph->add({.op = Op::contract, .inputs = {a.id, b.id}, .shape = shape, .labels = {left, right, result}});
+  return a.graph()->add(
+      {.op = Op::contract, .inputs = {a.id(), b.id()}, .shape = shape, .labels = {left, right, result}});
 }
 
 Value matmul(Value a, Value b) {

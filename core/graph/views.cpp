@@ -7,13 +7,11 @@
 namespace hg {
 namespace {
 
-Value inputOf(Value x, int i = 0) { return {x.graph, x.node().inputs[i]}; }
-
 /// A view of a constant is a constant.
 Value view(Value x, Node node) {
-  if (x.node().op == Op::constant) return constant(*x.graph, x.node().value, node.shape);
-  node.inputs = {x.id};
-  return x.graph->add(node);
+  if (x.node().op == Op::constant) return constant(*x.graph(), x.node().value, node.shape);
+  node.inputs = {x.id()};
+  return x.graph()->add(node);
 }
 
 void requireInside(const Shape& small, const Shape& large, const std::vector<Stride>& strides) {
@@ -33,7 +31,7 @@ bool isWhole(const std::vector<Stride>& strides) {
 Value partAt(Value x, int axis, int start, int size) {
   if (x.node().op != Op::concat || x.node().ints[0] != axis) return {};
   for (int i = 0, at = 0; i < sizeOf(x.node().inputs); i++) {
-    const Value part = inputOf(x, i);
+    const Value part = x.input(i);
     if (at == start && part.size(axis) == size) return part;
     at += part.size(axis);
   }
@@ -49,7 +47,7 @@ int axisOf(int axis, const Shape& shape) {
 
 Value reshape(Value x, const Shape& shape) {
   require(elementCount(shape) == elementCount(x.shape()), "reshape keeps the number of elements");
-  if (x.node().op == Op::reshape) x = inputOf(x);
+  if (x.node().op == Op::reshape) x = x.input(0);
   return x.shape() == shape ? x : view(x, {.op = Op::reshape, .shape = shape});
 }
 
@@ -89,7 +87,7 @@ Value slice(Value x, int axis, int start, int size) {
 Value pad(Value x, const Shape& shape, const std::vector<Stride>& strides, float filling) {
   requireInside(x.shape(), shape, strides);
   if (shape == x.shape() && isWhole(strides)) return x;
-  return x.graph->add({.op = Op::pad, .inputs = {x.id}, .shape = shape, .value = filling, .strides = strides});
+  return x.graph()->add({.op = Op::pad, .inputs = {x.id()}, .shape = shape, .value = filling, .strides = strides});
 }
 
 Value pick(Value x, int axis, int position) {
@@ -111,10 +109,10 @@ Value concat(std::span<const Value> parts, int axis) {
     node.shape[axis] = part.size(axis);
     require(part.shape() == node.shape, "the parts of a concat differ along its axis alone");
     total += part.size(axis);
-    node.inputs.push_back(part.id);
+    node.inputs.push_back(part.id());
   }
   node.shape[axis] = total;
-  return parts[0].graph->add(node);
+  return parts[0].graph()->add(node);
 }
 
 Value stack(std::span<const Value> parts, int axis) {
@@ -135,14 +133,14 @@ Value unfold(Value x, const std::vector<Window>& windows, float filling) {
     shape[window.axis] = window.positions;
     shape.push_back(window.taps);
   }
-  return x.graph->add({.op = Op::unfold, .inputs = {x.id}, .shape = shape, .value = filling, .windows = windows});
+  return x.graph()->add({.op = Op::unfold, .inputs = {x.id()}, .shape = shape, .value = filling, .windows = windows});
 }
 
 Value gather(Value table, Value indices) {
   require(table.rank() > 0, "a table has rows");
   Shape shape = indices.shape();
   for (int axis = 1; axis < table.rank(); axis++) shape.push_back(table.size(axis));
-  return table.graph->add({.op = Op::gather, .inputs = {table.id, indices.id}, .shape = shape});
+  return table.graph()->add({.op = Op::gather, .inputs = {table.id(), indices.id()}, .shape = shape});
 }
 
 }  // namespace hg

@@ -92,7 +92,7 @@ int Forward::numberOf(Value length) const {
   return length ? static_cast<int>(std::ranges::find(lengths, length) - lengths.begin()) : -1;
 }
 
-Value beforeReshape(Value x) { return x.node().op == Op::reshape ? Value{x.graph, x.node().inputs[0]} : x; }
+Value beforeReshape(Value x) { return x.node().op == Op::reshape ? x.input(0) : x; }
 
 Forwarded forward(const ModelGraph& model, const std::vector<Flow>& inputs, const Pass& pass) {
   Forward walk{&model, pass};

@@ -82,7 +82,7 @@ Result<Value> LayerBuilder::declare(std::string_view role, const Shape& shape, I
                   found < 0 ? "none" : cat(model.weights[found].shape),
                   "; give layers that share weights the same options, and inputs of the same width");
   }
-  return inputs[0].value.graph->input({name, shape});
+  return inputs[0].value.graph()->input({name, shape});
 }
 
 Result<Value> LayerBuilder::weight(std::string_view role, const Shape& shape, Initializer initializer) const {

@@ -41,7 +41,7 @@ Value crossEntropy(Value outputs, Value targets, double smoothing) {
     const Value chances = smoothed(reshape(targets, shifted.shape()));
     return (logSum * reduceSum(chances, {1})) - reduceSum(shifted * chances, {1});
   }
-  const Value isLabel = equal(iota(*outputs.graph, shifted.shape(), 1), reshape(targets, {shifted.size(0), 1}));
+  const Value isLabel = equal(iota(*outputs.graph(), shifted.shape(), 1), reshape(targets, {shifted.size(0), 1}));
   return logSum - reduceSum(smoothing > 0 ? shifted * smoothed(isLabel) : select(isLabel, shifted, 0), {1});
 }
 

@@ -43,11 +43,11 @@ Value uniformNoise(Value keys, int stream, const Shape& shape) {
   example[0] = 1;
   Shape rows(shape.size(), 1);
   rows[0] = shape[0];
-  auto [a, b] = words(positions(*keys.graph, example));
+  auto [a, b] = words(positions(*keys.graph(), example));
   Random offsets(0, RandomUse::streams, stream);
   for (int round = 0; round < kRandomKeys; ++round) {
     if (round == kRowRound) {
-      const auto [low, high] = words(positions(*keys.graph, rows));
+      const auto [low, high] = words(positions(*keys.graph(), rows));
       a = fraction(a + low);
       b = b + high;
     }

@@ -240,7 +240,7 @@ void Optimizer::setLearningRate(double rate) {
 
 void Optimizer::update(const Source& weight, Value gradient, const Coefficients<Value>& coefficients,
                        Value applies) const {
-  Graph& graph = *gradient.graph;
+  Graph& graph = *gradient.graph();
   const auto write = [&](const std::string& name, Value next) {
     graph.output(name, applies ? select(applies, next, graph.input({name, weight.shape})) : next);
   };

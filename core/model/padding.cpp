@@ -27,7 +27,7 @@ Value alongBatch(Value each, Value x) {
 Value realSteps(Value x, Value lengths, int axis) {
   Shape shape(x.rank(), 1);
   shape[axis] = x.size(axis);
-  return less(iota(*x.graph, shape, axis), alongBatch(lengths, x));
+  return less(iota(*x.graph(), shape, axis), alongBatch(lengths, x));
 }
 
 Value fillPadding(Value x, Value lengths, float filling, int axis) {

@@ -64,7 +64,7 @@ std::array<float, 2> correctionLimits(const ModelGraph& network, const Optimizer
 
 void correctWeights(const ModelGraph& network, const Objective& objective, const Correction& correction,
                     std::span<const Value> weightGradients) {
-  Graph& graph = *correction.rows.graph;
+  Graph& graph = *correction.rows.graph();
   Value squares = constant(graph, kLeastSquares);
   for (const Value gradient : weightGradients) squares = squares + sumAll(gradient * gradient);
   const auto limit = [&](int column) { return reshape(slice(correction.limits, 0, column, 1), {}); };

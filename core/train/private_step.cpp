@@ -16,8 +16,8 @@ std::unexpected<Error> refuseMixing(const ModelGraph& network, const Forwarded& 
   // Nodes are numbered as they are made, so the culprit is the layer that was finished next.
   int culprit = -1;
   for (int i = 0; i < sizeOf(net.layers); ++i) {
-    const NodeId end = net.layers[i].value.id;
-    if (end >= meeting.id && (culprit < 0 || end < net.layers[culprit].value.id)) culprit = i;
+    const NodeId end = net.layers[i].value.id();
+    if (end >= meeting.id() && (culprit < 0 || end < net.layers[culprit].value.id())) culprit = i;
   }
   const bool isLoss = culprit < 0;
   const bool isBatchNorm = !isLoss && network.layers[culprit].type == "batchNorm";
@@ -51,7 +51,7 @@ Result<int64_t> widestInPrivateStep(const ModelGraph& network, Step step) {
 }
 
 std::vector<Value> addToNoisySums(Value loss, const Batch& batch, const std::vector<Source>& weights, Value maxNorm) {
-  Graph& graph = *loss.graph;
+  Graph& graph = *loss.graph();
   ExampleFlow flow = flowOf(batch);
   require(flow.holding(loss) == Holding::summed, "the examples of a private step meet only in the sum of their losses");
   std::vector<Value> sums = clippedGradients(flow, loss, inputsOf(graph, weights), maxNorm).sums;

@@ -41,7 +41,7 @@ Result<std::vector<Shard>> makeShards(TensorKey key, const Shape& shape, Element
 }
 
 Value gatherRows(const ShardedTensor& tensor, Value rows) {
-  Graph& graph = *rows.graph;
+  Graph& graph = *rows.graph();
   Value batch;
   for (const Shard& shard : tensor.shards) {
     const Value rowsOfShard = gather(graph.input(shard.source), batch ? rows - shard.firstRow : rows);

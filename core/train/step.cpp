@@ -34,7 +34,7 @@ Shape logShape(const Step& step) { return {step.isPrivate() ? 1 : step.maxSteps(
 
 void writeLog(const ModelGraph& network, const Step& step, const Batch& batch, const Forwarded& net,
               const Objective& objective) {
-  Graph& graph = *batch.rows.graph;
+  Graph& graph = *batch.rows.graph();
   const Shape shape = logShape(step);
   Value entry;
   // Each value fills its column and the later ones. The host reads no accuracy where there is none.
@@ -61,7 +61,7 @@ void writeLog(const ModelGraph& network, const Step& step, const Batch& batch, c
 
 /// Each example's loss and accuracy for each output, and then its whole loss.
 void writePerExample(const ModelGraph& network, const Step& step, const Batch& batch, const Forwarded& net) {
-  Graph& graph = *batch.rows.graph;
+  Graph& graph = *batch.rows.graph();
   const int outputs = sizeOf(network.outputs);
   const auto weightsOf = [&](int part) {
     return readTable(graph, step, lossWeightsTable(sizeOf(step.weightsEach) + part),
@@ -87,7 +87,7 @@ void writePerExample(const ModelGraph& network, const Step& step, const Batch& b
 }
 
 void writeInputGradients(const ModelGraph& network, const Step& step, const Batch& batch, const Forwarded& net) {
-  Graph& graph = *batch.rows.graph;
+  Graph& graph = *batch.rows.graph();
   Value quantity;
   if (step.weightsEach.empty()) {
     const Value predictions = predictionsOf(network.outputs[step.chosenOutput].loss, net.outputs[step.chosenOutput]);
@@ -105,14 +105,14 @@ void writeInputGradients(const ModelGraph& network, const Step& step, const Batc
 }
 
 std::vector<Value> gradientsOf(const Objective& objective, const std::vector<Source>& sources, bool scalesLoss) {
-  const std::vector<Value> weights = inputsOf(*objective.total.graph, sources);
+  const std::vector<Value> weights = inputsOf(*objective.total.graph(), sources);
   return scalesLoss ? scaledGradients(objective, weights) : gradients(objective.total, weights);
 }
 
 /// Penalties read no example, so they need neither clipping nor noise.
 std::vector<Value> noisyGradientsOf(const Objective& objective, const std::vector<Source>& sources, const Batch& batch,
                                     Value maxNorm, Value perExample) {
-  Graph& graph = *maxNorm.graph;
+  Graph& graph = *maxNorm.graph();
   std::vector<Value> sums = addToNoisySums(objective.dataLoss, batch, sources, maxNorm);
   const Value penalty = objective.penalty ? objective.penalty : constant(graph, 0);
   const std::vector<Value> penaltyGradients = gradients(penalty, inputsOf(graph, sources));
@@ -122,7 +122,7 @@ std::vector<Value> noisyGradientsOf(const Objective& objective, const std::vecto
 
 void updateWeights(const ModelGraph& network, const Step& step, const Optimizer& optimizer, const Batch& batch,
                    const Objective& objective, bool scalesLoss) {
-  Graph& graph = *batch.rows.graph;
+  Graph& graph = *batch.rows.graph();
   const Value scalars = readTable(graph, step, kScalarsTable, kScalarColumns + (step.isPrivate() ? kPassColumns : 0));
   int column = 0;
   const auto nextScalar = [&] { return reshape(slice(scalars, 0, column++, 1), {}); };

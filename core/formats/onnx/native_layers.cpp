@@ -24,7 +24,7 @@ struct BuiltLayer {
   Value weight(std::string_view role) const {
     const int position = model->findWeight(*node, role);
     return position < 0 ? Value{}
-                        : input().graph->input({model->weights[position].name, model->weights[position].shape});
+                        : input().graph()->input({model->weights[position].name, model->weights[position].shape});
   }
 };
 
@@ -49,7 +49,7 @@ Rule normRule(const char* op, Value x, const Axes& order, const std::vector<Valu
 
 Rule batchNorm(const BuiltLayer& layer, const layers::BatchNorm& options) {
   const Value x = layer.input();
-  const Value bias = options.bias ? layer.weight("bias") : constant(*x.graph, 0, {x.size(-1)});
+  const Value bias = options.bias ? layer.weight("bias") : constant(*x.graph(), 0, {x.size(-1)});
   return normRule("BatchNormalization", x, channelsFirst(x.rank()),
                   {layer.weight("weight"), bias, layer.weight("runningMean"), layer.weight("runningVar")},
                   options.epsilon);

@@ -31,7 +31,7 @@ const char* operatorOf(Op op) {
 
 std::vector<Value> inputsOf(Value y) {
   std::vector<Value> inputs;
-  for (const NodeId id : y.node().inputs) inputs.push_back({y.graph, id});
+  for (const NodeId id : y.node().inputs) inputs.push_back({y.graph(), id});
   return inputs;
 }
 
@@ -78,7 +78,7 @@ Axes keptAxes(const Axes& order, const Axes& removed) {
 
 Tensor reduction(Translator& t, Value y) {
   const Node& node = y.node();
-  const Tensor x = t.whole(inputOf(y));
+  const Tensor x = t.whole(y.input(0));
   Axes axes;
   for (const int axis : node.ints) axes.push_back(x.position(axis));
   const Name name = node.op == Op::reduceSum
@@ -90,16 +90,16 @@ Tensor reduction(Translator& t, Value y) {
 Tensor firstMaximum(Translator& t, Value y) {
   const Axes& removed = y.node().ints;
   std::vector<Axes> groups{removed};
-  for (const int axis : firstAxes(inputOf(y).rank())) {
+  for (const int axis : firstAxes(y.input(0).rank())) {
     if (std::ranges::count(removed, axis) == 0) groups.push_back({axis});
   }
-  const Name name = t.writer.node("ArgMax", {t.merged(inputOf(y), groups)}, {{"axis", 0}, {"keepdims", 0}});
+  const Name name = t.writer.node("ArgMax", {t.merged(y.input(0), groups)}, {{"axis", 0}, {"keepdims", 0}});
   return heldAs(name, y.shape(), firstAxes(y.rank()), DataType::int64);
 }
 
 Tensor translate(Translator& t, Value y) {
   const Node& node = y.node();
-  if (node.op == Op::stopGradient) return t.held(inputOf(y));
+  if (node.op == Op::stopGradient) return t.held(y.input(0));
   if (isElementwise(node.op)) return elementwise(t, y);
   switch (node.op) {
     case Op::constant:

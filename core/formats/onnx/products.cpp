@@ -9,7 +9,7 @@ namespace {
 
 /// An operand's labels, in the order that it is held in.
 std::string heldLabels(const Translator& t, Value product, int side) {
-  const Value x = inputOf(product, side);
+  const Value x = product.input(side);
   std::string labels;
   for (const int axis : t.held(x).order(x.rank())) labels += product.node().labels[side][axis];
   return labels;
@@ -28,8 +28,8 @@ Tensor multiply(Translator& t, Value y, Value bias) {
     groups.push_back(axesOf(columns, own));
     return groups;
   };
-  const Name left = t.merged(inputOf(y), groupsOf(0, parts.rows, parts.inner));
-  const Name right = t.merged(inputOf(y, 1), groupsOf(1, parts.inner, parts.columns));
+  const Name left = t.merged(y.input(0), groupsOf(0, parts.rows, parts.inner));
+  const Name right = t.merged(y.input(1), groupsOf(1, parts.inner, parts.columns));
   const Name name =
       bias ? t.writer.node("Gemm", {left, right, t.whole(bias).name}) : t.writer.node("MatMul", {left, right});
   return t.split(name, y, groupsOf(2, parts.rows, parts.columns));
@@ -39,7 +39,7 @@ Tensor multiply(Translator& t, Value y, Value bias) {
 Value biasOf(Value spread) {
   Value x = spread;
   while (x.node().op == Op::broadcast || x.node().op == Op::reshape) {
-    x = inputOf(x);
+    x = x.input(0);
     if (x.rank() == 0 || x.size(-1) != spread.size(-1) || elementCount(x.shape()) != x.size(-1)) return {};
   }
   return x.node().op == Op::input && x.rank() == 1 && x != spread ? x : Value{};
@@ -53,13 +53,13 @@ bool isMatrixProduct(const Node& node) {
 
 /// A product plus a bias. A grouped convolution's groups are joined to its channels in between.
 std::optional<Rule> biasedRule(Value y) {
-  const Value bias = y.rank() > 1 ? biasOf(inputOf(y, 1)) : Value{};
-  const Value before = inputOf(y);
-  const Value product = before.node().op == Op::reshape ? inputOf(before) : before;
+  const Value bias = y.rank() > 1 ? biasOf(y.input(1)) : Value{};
+  const Value before = y.input(0);
+  const Value product = before.node().op == Op::reshape ? before.input(0) : before;
   if (!bias || product.node().op != Op::contract) return {};
   if (std::optional<Rule> rule = convolutionRule(product, y, bias)) return rule;
   if (product != before || !isMatrixProduct(product.node())) return {};
-  return Rule{{inputOf(product), inputOf(product, 1), bias}, [=](Translator& t) { return multiply(t, product, bias); }};
+  return Rule{{product.input(0), product.input(1), bias}, [=](Translator& t) { return multiply(t, product, bias); }};
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ std::optional<Rule> productRule(Value y) {
   if (y.node().op == Op::add) return biasedRule(y);
   if (y.node().op != Op::contract) return {};
   if (std::optional<Rule> rule = convolutionRule(y, y, {})) return rule;
-  return Rule{{inputOf(y), inputOf(y, 1)}, [y](Translator& t) { return multiply(t, y, {}); }};
+  return Rule{{y.input(0), y.input(1)}, [y](Translator& t) { return multiply(t, y, {}); }};
 }
 
 }  // namespace hg::onnx

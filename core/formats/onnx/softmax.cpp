@@ -16,10 +16,10 @@ bool isConstantAtMost(Value x, float most) { return x.node().op == Op::constant 
 /// The axis of the reduction `op` of x, if `spread` is that with the axis put back.
 std::optional<int> spreadReduction(Value spread, Op op, Value x) {
   if (spread.node().op != Op::broadcast) return {};
-  Value y = inputOf(spread);
+  Value y = spread.input(0);
   const Shape kept = y.shape();
-  while (y.node().op == Op::reshape || y.node().op == Op::stopGradient) y = inputOf(y);
-  if (y.node().op != op || inputOf(y) != x || y.node().ints.size() != 1) return {};
+  while (y.node().op == Op::reshape || y.node().op == Op::stopGradient) y = y.input(0);
+  if (y.node().op != op || y.input(0) != x || y.node().ints.size() != 1) return {};
   const int axis = y.node().ints[0];
   Shape expected = x.shape();
   expected[axis] = 1;
@@ -36,9 +36,9 @@ struct Mask {
 std::vector<Mask> unmask(Value& x, float least, float most) {
   const auto isFilling = [&](Value side) { return isConstantAtMost(side, most) && side.node().value >= least; };
   std::vector<Mask> masks;
-  while (x.node().op == Op::select && (isFilling(inputOf(x, 1)) || isFilling(inputOf(x, 2)))) {
-    masks.push_back({inputOf(x), isFilling(inputOf(x, 1))});
-    x = inputOf(x, masks.back().hidesWhereTrue ? 2 : 1);
+  while (x.node().op == Op::select && (isFilling(x.input(1)) || isFilling(x.input(2)))) {
+    masks.push_back({x.input(0), isFilling(x.input(1))});
+    x = x.input(masks.back().hidesWhereTrue ? 2 : 1);
   }
   return masks;
 }
@@ -47,16 +47,16 @@ std::vector<Mask> unmask(Value& x, float least, float most) {
 
 std::optional<Rule> softmaxRule(Value y) {
   if (y.node().op != Op::div) return {};
-  const std::optional<int> axis = spreadReduction(inputOf(y, 1), Op::reduceSum, inputOf(y));
-  Value x = inputOf(y);
+  const std::optional<int> axis = spreadReduction(y.input(1), Op::reduceSum, y.input(0));
+  Value x = y.input(0);
   const std::vector<Mask> masks = unmask(x, 0, 0);
   if (!axis || x.node().op != Op::exp) return {};
-  x = inputOf(x);
+  x = x.input(0);
   // Softmax takes off the maximum itself, and needs no floor under what is left.
-  const bool hasFloor = x.node().op == Op::max && isConstantAtMost(inputOf(x, 1), kNegligibleExponent);
-  const Value shifted = hasFloor ? inputOf(x) : x;
-  if (shifted.node().op == Op::sub && spreadReduction(inputOf(shifted, 1), Op::reduceMax, inputOf(shifted)) == axis) {
-    x = inputOf(shifted);
+  const bool hasFloor = x.node().op == Op::max && isConstantAtMost(x.input(1), kNegligibleExponent);
+  const Value shifted = hasFloor ? x.input(0) : x;
+  if (shifted.node().op == Op::sub && spreadReduction(shifted.input(1), Op::reduceMax, shifted.input(0)) == axis) {
+    x = shifted.input(0);
   }
   if (!masks.empty() && unmask(x, std::numeric_limits<float>::lowest(), kHiddenScore) != masks) return {};
 

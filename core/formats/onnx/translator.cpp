@@ -48,14 +48,14 @@ std::vector<NodeId> Translator::plan(const std::vector<Value>& outputs) {
   for (std::vector<Value> waiting = outputs; !waiting.empty();) {
     const Value y = waiting.back();
     waiting.pop_back();
-    if (isNeeded[indexOf(y.id)]) continue;
-    isNeeded[indexOf(y.id)] = true;
-    needed.push_back(y.id);
+    if (isNeeded[indexOf(y.id())]) continue;
+    isNeeded[indexOf(y.id())] = true;
+    needed.push_back(y.id());
     if (const Op op = y.node().op; op == Op::scanState) {
-      waiting.insert(waiting.end(), {inputOf(y), {&graph_, graph_.carryOf(y.id)}});
-    } else if (rules_.contains(indexOf(y.id)) || (op != Op::scanInput && !leavesScan(op))) {
-      if (!rules_.contains(indexOf(y.id))) setRule(y, ruleOf(y));
-      const std::vector<Value>& inputs = rules_.at(indexOf(y.id)).inputs;
+      waiting.insert(waiting.end(), {y.input(0), {&graph_, graph_.carryOf(y.id())}});
+    } else if (rules_.contains(indexOf(y.id())) || (op != Op::scanInput && !leavesScan(op))) {
+      if (!rules_.contains(indexOf(y.id()))) setRule(y, ruleOf(y));
+      const std::vector<Value>& inputs = rules_.at(indexOf(y.id())).inputs;
       waiting.insert(waiting.end(), inputs.begin(), inputs.end());
     } else {
       for (const NodeId input : y.node().inputs) waiting.push_back({&graph_, input});
@@ -106,7 +106,7 @@ void Translator::writeScan(const std::vector<NodeId>& members) {
   };
   const auto natural = [&](Value x) { return whole(x, firstAxes(x.rank())).name; };
   const auto hold = [&](Value y, Name name, const Axes& order) {
-    tensors_[indexOf(y.id)] = heldAs(name, y.shape(), order);
+    tensors_[indexOf(y.id())] = heldAs(name, y.shape(), order);
   };
   const Scan scan = graph_[members[0]].scan;
   const std::vector<Value> states = having(Op::scanState);
@@ -114,8 +114,8 @@ void Translator::writeScan(const std::vector<NodeId>& members) {
   const std::vector<Value> stacked = having(Op::scanOutput);
 
   std::vector<Name> inputs;
-  for (const Value state : states) inputs.push_back(natural(inputOf(state)));
-  for (const Value x : sequences) inputs.push_back(whole(inputOf(x), stepsFirst(x.node().ints[0], x.rank() + 1)).name);
+  for (const Value state : states) inputs.push_back(natural(state.input(0)));
+  for (const Value x : sequences) inputs.push_back(whole(x.input(0), stepsFirst(x.node().ints[0], x.rank() + 1)).name);
   // Scan counts its steps by a sequence.
   if (sequences.empty()) inputs.push_back(expand(writer.scalar(0), {scan.steps}));
 
@@ -128,8 +128,8 @@ void Translator::writeScan(const std::vector<NodeId>& members) {
     if (rules_.contains(indexOf(id))) write(id);
   }
   std::vector<Name> results;
-  for (const Value state : states) results.push_back(natural(inputOf({&graph_, graph_.carryOf(state.id)}, 1)));
-  for (const Value y : stacked) results.push_back(natural(inputOf(y)));
+  for (const Value state : states) results.push_back(natural(Value(&graph_, graph_.carryOf(state.id())).input(1)));
+  for (const Value y : stacked) results.push_back(natural(y.input(0)));
 
   const int scanned = sizeOf(inputs) - sizeOf(states);
   const int direction = scan.reversed ? 1 : 0;
@@ -137,7 +137,8 @@ void Translator::writeScan(const std::vector<NodeId>& members) {
   if (!stacked.empty()) attributes.emplace_back("scan_output_directions", Axes(stacked.size(), direction));
   const std::vector<Name> outputs = writer.endScan(results, inputs, attributes);
   next = 0;
-  for (const Value state : states) hold({&graph_, graph_.carryOf(state.id)}, outputs[next++], firstAxes(state.rank()));
+  for (const Value state : states)
+    hold({&graph_, graph_.carryOf(state.id())}, outputs[next++], firstAxes(state.rank()));
   for (const Value y : stacked) hold(y, outputs[next++], stepsFirst(y.node().ints[0], y.rank()));
 }
 

@@ -30,9 +30,9 @@ class Translator {
 
   /// Says what one of the graph's inputs is, with its axes in our order.
   void bind(Value input, Name name, DataType type = DataType::float32);
-  void setRule(Value value, Rule rule) { rules_.try_emplace(indexOf(value.id), std::move(rule)); }
+  void setRule(Value value, Rule rule) { rules_.try_emplace(indexOf(value.id()), std::move(rule)); }
   /// Names the nodes up to `last`, back to those of the scope before.
-  void setScope(Value last, const std::string& scope) { scopes_.try_emplace(indexOf(last.id), scope); }
+  void setScope(Value last, const std::string& scope) { scopes_.try_emplace(indexOf(last.id()), scope); }
 
   /// Writes the values, and gives each whole, as floats, with its axes in our order.
   std::vector<Name> translate(const std::vector<Value>& outputs);
@@ -40,7 +40,7 @@ class Translator {
   // What follows is for rules.
 
   /// An input of the rule, as it is held.
-  const Tensor& held(Value x) const { return tensors_[indexOf(x.id)]; }
+  const Tensor& held(Value x) const { return tensors_[indexOf(x.id())]; }
   Tensor as(DataType type, Value x) const;
   /// At its full size, with its axes in `order`.
   Tensor whole(Value x, const Axes& order, DataType type = DataType::float32) const;
@@ -69,8 +69,6 @@ class Translator {
   /// An input whose first axis is the batch's.
   Name batched_ = Name::none;
 };
-
-inline Value inputOf(Value x, int position = 0) { return {x.graph, x.node().inputs[position]}; }
 
 /// Of any primitive but an input and the ways into and out of a scan: primitives.cpp.
 Rule primitiveRule(Value y);

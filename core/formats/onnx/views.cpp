@@ -31,7 +31,7 @@ std::vector<Regrouping> regroupings(const Shape& from, const Shape& to) {
 }
 
 Tensor reshaped(Translator& t, Value y) {
-  const Value x = inputOf(y);
+  const Value x = y.input(0);
   const std::vector<Regrouping> groups = regroupings(x.shape(), y.shape());
   const auto startingAt = [&](int axis) {
     return std::ranges::find(groups, axis, [](const Regrouping& group) { return group.from[0]; });
@@ -60,14 +60,14 @@ Tensor reshaped(Translator& t, Value y) {
 }
 
 Tensor permuted(Translator& t, Value y) {
-  Tensor result = t.held(inputOf(y));
+  Tensor result = t.held(y.input(0));
   const Axes moved = inverse(y.node().ints);
   for (int& axis : result.axes) axis = axis < 0 ? axis : moved[axis];
   return result;
 }
 
 Tensor sliced(Translator& t, Value y) {
-  const Tensor x = t.whole(inputOf(y));
+  const Tensor x = t.whole(y.input(0));
   Axes starts;
   Axes ends;
   Axes axes;
@@ -103,7 +103,7 @@ Name takeCells(Writer& writer, const Tensor& x, int position, Axes indices, cons
 
 Tensor padded(Translator& t, Value y) {
   const Node& node = y.node();
-  Tensor x = t.whole(inputOf(y));
+  Tensor x = t.whole(y.input(0));
   Axes margins(2 * x.sizes.size());
   for (int i = 0; i < y.rank(); ++i) {
     const auto [start, step] = node.strides[x.axes[i]];
@@ -125,7 +125,7 @@ Tensor padded(Translator& t, Value y) {
 
 Tensor picked(Translator& t, Value y) {
   const int axis = y.node().ints[0];
-  const Tensor x = t.whole(inputOf(y));
+  const Tensor x = t.whole(y.input(0));
   Axes order = x.axes;
   std::erase(order, axis);
   for (int& other : order) other -= other > axis ? 1 : 0;
@@ -133,9 +133,9 @@ Tensor picked(Translator& t, Value y) {
 }
 
 Tensor concatenated(Translator& t, Value y) {
-  Tensor result = heldAs({}, y.shape(), t.held(inputOf(y)).order(y.rank()));
+  Tensor result = heldAs({}, y.shape(), t.held(y.input(0)).order(y.rank()));
   std::vector<Name> parts;
-  for (const NodeId id : y.node().inputs) parts.push_back(t.whole({y.graph, id}, result.axes).name);
+  for (const NodeId id : y.node().inputs) parts.push_back(t.whole({y.graph(), id}, result.axes).name);
   result.name = t.writer.node("Concat", parts, {{"axis", result.position(y.node().ints[0])}});
   return result;
 }
@@ -152,7 +152,7 @@ Axes cellsOf(const Window& window) {
 }
 
 Tensor unfolded(Translator& t, Value y) {
-  Tensor x = t.whole(inputOf(y));
+  Tensor x = t.whole(y.input(0));
   for (const Window& window : y.node().windows) {
     const int i = x.position(window.axis);
     x.name = takeCells(t.writer, x, i, cellsOf(window), {window.positions, window.taps}, y.node().value);
@@ -170,7 +170,7 @@ Name addToRows(Translator& t, const Shape& shape, Name rows, Name updates) {
 
 Tensor folded(Translator& t, Value y) {
   Writer& w = t.writer;
-  Tensor x = t.whole(inputOf(y));
+  Tensor x = t.whole(y.input(0));
   int tapAxis = y.rank();
   for (const Window& window : y.node().windows) {
     Axes order = x.axes;
@@ -193,8 +193,8 @@ Tensor folded(Translator& t, Value y) {
 
 Tensor gathered(Translator& t, Value y) {
   Writer& w = t.writer;
-  const Value table = inputOf(y);
-  const Value indices = inputOf(y, 1);
+  const Value table = y.input(0);
+  const Value indices = y.input(1);
   // A file's own ids are left as they are, so that the runtime refuses one that is too large.
   const bool isWhole = t.held(indices).type == DataType::int32;
   Name rows = t.whole(indices, firstAxes(indices.rank()), isWhole ? DataType::int32 : DataType::float32).name;
@@ -206,8 +206,8 @@ Tensor gathered(Translator& t, Value y) {
 }
 
 Tensor scattered(Translator& t, Value y) {
-  const Value updates = inputOf(y);
-  const Value indices = inputOf(y, 1);
+  const Value updates = y.input(0);
+  const Value indices = y.input(1);
   const Axes order = firstAxes(indices.rank() + 1);
   const Tensor rows = arranged(t.writer, t.whole(indices, firstAxes(indices.rank()), DataType::int64), order, true);
   const Name name = addToRows(t, y.shape(), rows.name, t.whole(updates, firstAxes(updates.rank())).name);
@@ -219,7 +219,7 @@ Tensor scattered(Translator& t, Value y) {
 Tensor translateView(Translator& translator, Value y) {
   // clang-format off
   switch (y.node().op) {
-    case Op::broadcast:  return translator.held(inputOf(y));
+    case Op::broadcast:  return translator.held(y.input(0));
     case Op::reshape:    return reshaped(translator, y);
     case Op::permute:    return permuted(translator, y);
     case Op::slice:      return sliced(translator, y);

@@ -40,7 +40,7 @@ std::optional<Geometry> slidingGeometry(Value patches) {
   Geometry geometry;
   for (const Window& window : patches.node().windows) {
     const int end = ((window.positions - 1) * window.stride) + spanOf(window) + window.offset;
-    const int after = end - inputOf(patches).size(window.axis);
+    const int after = end - patches.input(0).size(window.axis);
     if (window.dilation < 1 || window.offset > 0 || after <= -window.stride) return {};
     geometry.add(window, window.stride, -window.offset, std::max(after, 0));
   }
@@ -57,9 +57,9 @@ struct Transposed {
 };
 
 std::optional<Transposed> transposedGeometry(Value patches) {
-  const Value spread = inputOf(patches);
+  const Value spread = patches.input(0);
   const bool hasGaps = spread.node().op == Op::pad && spread.node().value == 0;
-  Transposed result{hasGaps ? inputOf(spread) : spread};
+  Transposed result{hasGaps ? spread.input(0) : spread};
   std::vector<Stride> strides = hasGaps ? spread.node().strides : std::vector<Stride>(spread.rank());
   Shape expected = result.cells.shape();
   for (const Window& window : patches.node().windows) {
@@ -105,7 +105,7 @@ struct ConvolutionLabels : ProductLabels {
 }  // namespace
 
 std::optional<Rule> convolutionRule(Value product, Value y, Value bias) {
-  const Value patches = inputOf(product);
+  const Value patches = product.input(0);
   if (patches.node().op != Op::unfold || patches.node().value != 0) return {};
   const ConvolutionLabels parts(product.node(), patches.node().windows);
   const std::vector<std::string> labels = product.node().labels;
@@ -121,8 +121,8 @@ std::optional<Rule> convolutionRule(Value product, Value y, Value bias) {
     return {};
   }
 
-  const Value x = transposed ? transposed->cells : inputOf(patches);
-  const Value kernel = inputOf(product, 1);
+  const Value x = transposed ? transposed->cells : patches.input(0);
+  const Value kernel = product.input(1);
   const auto write = [=](Translator& t) {
     const Geometry& geometry = transposed ? transposed->geometry : *sliding;
     int groups = 1;
@@ -151,11 +151,11 @@ std::optional<Rule> convolutionRule(Value product, Value y, Value bias) {
 std::optional<Rule> poolRule(Value y) {
   const bool isMaximum = y.node().op == Op::reduceMax;
   if (!isMaximum && y.node().op != Op::reduceSum) return {};
-  const Value patches = inputOf(y);
+  const Value patches = y.input(0);
   const float neutral = isMaximum ? std::numeric_limits<float>::lowest() : 0;
   if (patches.node().op != Op::unfold || patches.node().value != neutral) return {};
 
-  const Value x = inputOf(patches);
+  const Value x = patches.input(0);
   const std::optional<Geometry> geometry = slidingGeometry(patches);
   const std::vector<Window>& windows = patches.node().windows;
   if (!geometry || sizeOf(windows) != x.rank() - 2 || y.rank() != x.rank()) return {};

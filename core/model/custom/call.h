@@ -59,7 +59,7 @@ struct Scope {
   std::vector<Term> terms;
   std::vector<std::string> weights = {};
 
-  Graph& graph() const { return *terms[0].value.graph; }
+  Graph& graph() const { return *terms[0].value.graph(); }
   int batch() const { return terms[0].value.size(0); }
   /// A number, or the term that a reference names. `what` is the attribute that holds it.
   Result<Term> resolve(const Place& place, std::string_view what, const Reference& operand) const;

@@ -36,13 +36,13 @@ Result<std::vector<Value>> aligned(Call& call) {
 }
 
 template <Value (*apply)(Value)>
-Result<Value> unary(Call& call) {
+Result<Value> ofOne(Call& call) {
   call.result.lengths = call.inputs[0].lengths;
   return apply(call.inputs[0].value);
 }
 
-template <Value (*apply)(Operand, Operand)>
-Result<Value> binary(Call& call) {
+template <Value (*apply)(Value, Value)>
+Result<Value> ofTwo(Call& call) {
   const std::vector<Value> x = HG_TRY(aligned(call));
   return apply(x[0], x[1]);
 }
@@ -64,7 +64,7 @@ Result<Value> power(Call& call) {
   const double exponent = call.traced->exponent;
   call.result.lengths = call.inputs[0].lengths;
   Value x = call.inputs[0].value;
-  Value y = constant(*x.graph, 1, x.shape());
+  Value y = constant(*x.graph(), 1, x.shape());
   if (exponent == std::floor(exponent)) {
     for (int bits = static_cast<int>(std::abs(exponent)); bits > 0; bits /= 2, x = x * x) {
       if (bits % 2 == 1) y = y * x;
@@ -78,25 +78,25 @@ Result<Value> power(Call& call) {
 }
 
 constexpr std::array kOperations{
-    Operation{"add", 2, 2, binary<(operator+)>, 0, [](double a, double b) { return a + b; }},
-    Operation{"sub", 2, 2, binary<(operator-)>, 0, [](double a, double b) { return a - b; }},
-    Operation{"mul", 2, 2, binary<(operator*)>, 0, [](double a, double b) { return a * b; }},
-    Operation{"div", 2, 2, binary<(operator/)>, 0, [](double a, double b) { return a / b; }},
-    Operation{"floor", 1, 1, unary<floor>, 0, [](double a, double) { return std::floor(a); }},
-    Operation{"maximum", 2, 2, binary<max>},
-    Operation{"minimum", 2, 2, binary<min>},
-    Operation{"less", 2, 2, binary<less>},
-    Operation{"equal", 2, 2, binary<equal>},
+    Operation{"add", 2, 2, ofTwo<(operator+)>, 0, [](double a, double b) { return a + b; }},
+    Operation{"sub", 2, 2, ofTwo<(operator-)>, 0, [](double a, double b) { return a - b; }},
+    Operation{"mul", 2, 2, ofTwo<(operator*)>, 0, [](double a, double b) { return a * b; }},
+    Operation{"div", 2, 2, ofTwo<(operator/)>, 0, [](double a, double b) { return a / b; }},
+    Operation{"floor", 1, 1, ofOne<floor>, 0, [](double a, double) { return std::floor(a); }},
+    Operation{"maximum", 2, 2, ofTwo<max>},
+    Operation{"minimum", 2, 2, ofTwo<min>},
+    Operation{"less", 2, 2, ofTwo<less>},
+    Operation{"equal", 2, 2, ofTwo<equal>},
     Operation{"select", 3, 3, choose},
-    Operation{"abs", 1, 1, unary<abs>},
-    Operation{"exp", 1, 1, unary<exp>},
-    Operation{"log", 1, 1, unary<log>},
-    Operation{"sqrt", 1, 1, unary<sqrt>},
-    Operation{"tanh", 1, 1, unary<tanh>},
-    Operation{"sigmoid", 1, 1, unary<sigmoid>},
-    Operation{"softplus", 1, 1, unary<softplus>},
+    Operation{"abs", 1, 1, ofOne<abs>},
+    Operation{"exp", 1, 1, ofOne<exp>},
+    Operation{"log", 1, 1, ofOne<log>},
+    Operation{"sqrt", 1, 1, ofOne<sqrt>},
+    Operation{"tanh", 1, 1, ofOne<tanh>},
+    Operation{"sigmoid", 1, 1, ofOne<sigmoid>},
+    Operation{"softplus", 1, 1, ofOne<softplus>},
     Operation{"pow", 1, 1, power, kExponent},
-    Operation{"stopGradient", 1, 1, unary<stopGradient>},
+    Operation{"stopGradient", 1, 1, ofOne<stopGradient>},
 };
 
 }  // namespace

@@ -12,11 +12,11 @@ Value tapsInside(const Windowed& input, const Window& window, Value lengths) {
   const int size = x.size(window.axis);
   const bool isPadded = lengths && window.axis == 1;
   if (!isPadded && window.offset == 0 && ((window.positions - 1) * window.stride) + window.taps <= size) {
-    return constant(*x.graph, static_cast<float>(window.taps));
+    return constant(*x.graph(), static_cast<float>(window.taps));
   }
   Shape shape(x.rank(), 1);
   shape[window.axis] = window.positions;
-  Value start = (iota(*x.graph, shape, window.axis) * window.stride) + window.offset;
+  Value start = (iota(*x.graph(), shape, window.axis) * window.stride) + window.offset;
   if (!isPadded) return min(start + window.taps, size) - max(start, 0);
   if (input.shift) start = start - alongBatch(input.shift, x);
   return max(min(start + window.taps, alongBatch(lengths, x)) - max(start, 0), 1);
@@ -35,7 +35,7 @@ struct AvgPool : Layer {
 
   Result<Value> build(LayerBuilder& layer, Value x) const override {
     const Windowed input = HG_TRY(pool.over(layer, x, 0));
-    Value count = constant(*x.graph, 1);
+    Value count = constant(*x.graph(), 1);
     for (const Window& window : input.windows) {
       count = countPadding ? count * window.taps : count * tapsInside(input, window, layer.inputs[0].lengths);
     }

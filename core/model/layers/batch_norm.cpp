@@ -28,7 +28,7 @@ Result<Value> BatchNorm::build(LayerBuilder& layer, Value x) const {
   if (!layer.learns()) return norm.apply(x - runningMean, runningVar);
 
   const Value mask = layer.realRows();
-  const Value isRealRow = alongBatch(mask ? mask : constant(*x.graph, 1, {x.size(0)}), x);
+  const Value isRealRow = alongBatch(mask ? mask : constant(*x.graph(), 1, {x.size(0)}), x);
   const Value isReal = layer.lengths ? isRealRow * realSteps(x, layer.lengths) : isRealRow;
   const auto sumOfReal = [&](Value values) { return reduceSum(select(isReal, values, 0), axesBeforeChannels(x, 0)); };
   const int64_t cells = elementCount(exampleShape(x)) / x.size(-1) / isReal.size(1);

@@ -17,7 +17,7 @@ Value shiftAlong(const LayerBuilder& layer, Value x, int axis, int reach) {
   const Value shifted = unfold(x, {{.axis = axis, .positions = x.size(axis), .taps = taps, .offset = -reach}});
   // With 16 bits of the draw, the product is exact.
   const Value chosen = floor(floor(uniformForEach(layer, shifted) * 0x1p16) * (taps * 0x1p-16));
-  return reduceSum(select(equal(iota(*x.graph, shifted.shape(), -1), chosen), shifted, 0), {-1});
+  return reduceSum(select(equal(iota(*x.graph(), shifted.shape(), -1), chosen), shifted, 0), {-1});
 }
 
 struct RandomShift : Layer {

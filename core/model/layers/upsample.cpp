@@ -25,7 +25,7 @@ Value stretch(Value x, int axis, int factor, bool interpolates, Value lengths) {
   if (!interpolates || factor == 1 || x.size(axis) == 1) return reshape(broadcast(own, split), longer);
 
   // From the old cell's centre to the new one's, in old cells.
-  const Value offset = ((iota(*x.graph, split, axis + 1) + 0.5) * (1.0 / factor)) - 0.5;
+  const Value offset = ((iota(*x.graph(), split, axis + 1) + 0.5) * (1.0 / factor)) - 0.5;
   const Value isAfter = less(0, offset);
   Value next = neighbours(own, axis, true);
   if (lengths) next = select(realSteps(own, lengths - 1), next, own);

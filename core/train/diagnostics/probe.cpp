@@ -35,7 +35,7 @@ Value constantOutputs(const Loss& loss, Value outputs, Value targets, Value weig
     const Shape shape{batch * static_cast<int>(elementCount(loss.target)), loss.classes};
     const bool isSoft = targets.size(1) > elementCount(loss.target);
     const Value chances =
-        isSoft ? reshape(targets, shape) : equal(iota(*outputs.graph, shape, 1), reshape(targets, {shape[0], 1}));
+        isSoft ? reshape(targets, shape) : equal(iota(*outputs.graph(), shape, 1), reshape(targets, {shape[0], 1}));
     return reshape(broadcast(log(weightedMean(chances, weights) + kLeastShare), shape), outputs.shape());
   }
   // A custom loss may take targets of another shape than the outputs.

@@ -23,7 +23,7 @@ TEST(ExampleFlow, FindsEveryWayInWhichExamplesMeet) {
         pick(x, 0, 1), concat(std::array{x, w}, 0), unfold(x, alongBatch), gather(x, w), reduceMax(x, {0}),
         argmax(x, {0}), x - reduceSum(x, {0}), exp(reduceSum(x, {0})), matmul(w, x), contract("nk,mk->nm", x, x),
         contract("nk,km->mn", x, w), sumAll(x) * sumAll(x), 1 / sumAll(x)}) {
-    EXPECT_EQ(flow.holding(mixed), Holding::mixed) << "node " << indexOf(mixed.id);
+    EXPECT_EQ(flow.holding(mixed), Holding::mixed) << "node " << indexOf(mixed.id());
   }
 }
 

@@ -61,8 +61,8 @@ TEST(Scan, ShowsWhereExamplesMeetOnlyFromTheSecondStepOn) {
 
 /// A recurrence over examples, which also reads a state that depends on a weight alone. Gives each example's loss.
 Value losses(Value x, std::span<const Value> weights) {
-  const Scan scan = beginScan(*x.graph, x.size(1));
-  const Value state = scanState(scan, constant(*x.graph, 0, {x.size(0), 4}));
+  const Scan scan = beginScan(*x.graph(), x.size(1));
+  const Value state = scanState(scan, constant(*x.graph(), 0, {x.size(0), 4}));
   const Value drift = scanState(scan, weights[1]);
   const Value next = tanh(matmul(state, weights[0]) + scanInput(scan, x, 1) + drift);
   scanCarry(scan, state, next);

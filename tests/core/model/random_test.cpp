@@ -19,8 +19,8 @@ using Numbers = std::vector<double>;
 Numbers valuesOf(Value value, int step, Arrays arrays = {}) {
   const auto keys = randomKeys(1, step);
   arrays["keys"].assign(keys.begin(), keys.end());
-  value.graph->output("y", value);
-  evaluate(*value.graph, arrays);
+  value.graph()->output("y", value);
+  evaluate(*value.graph(), arrays);
   return arrays["y"];
 }
 

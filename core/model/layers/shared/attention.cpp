@@ -14,7 +14,7 @@ constexpr double kLeastExponent = -25;
 
 /// The softmax of [batch, heads, queries, keys] over the keys. Padding and hidden later keys get exactly nothing.
 Value sharesOf(Value scores, const AttentionParts& parts) {
-  const Value isLater = less(iota(*scores.graph, scores.shape(), 2), iota(*scores.graph, scores.shape(), 3));
+  const Value isLater = less(iota(*scores.graph(), scores.shape(), 2), iota(*scores.graph(), scores.shape(), 3));
   const auto hide = [&](Value x, double filling) {
     return fillPadding(parts.isCausal ? select(isLater, filling, x) : x, parts.lengths, static_cast<float>(filling), 3);
   };

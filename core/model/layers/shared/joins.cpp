@@ -30,7 +30,7 @@ Result<Value> joinLengths(LayerBuilder& layer, Value y) {
   return y;
 }
 
-Result<Value> combine(LayerBuilder& layer, const char* verb, Value (*operation)(Operand, Operand)) {
+Result<Value> combine(LayerBuilder& layer, const char* verb, Op op) {
   layer.isStreamable = true;
   Value y = layer.inputs[0].value;
   for (size_t i = 1; i < layer.inputs.size(); ++i) {
@@ -42,7 +42,7 @@ Result<Value> combine(LayerBuilder& layer, const char* verb, Value (*operation)(
       return layer.refuse("cannot ", verb, " ", exampleShape(y), " and ", exampleShape(next),
                           "; counted from the last axis, make their sizes equal or 1");
     }
-    y = operation(a, b);
+    y = binary(op, a, b);
     HG_TRY(layer.reserve("output", exampleShape(y)));
     layer.countFlops(y, 1);
   }
@@ -51,9 +51,9 @@ Result<Value> combine(LayerBuilder& layer, const char* verb, Value (*operation)(
 
 }  // namespace
 
-Result<Value> addInputs(LayerBuilder& layer) { return combine(layer, "add", operator+); }
+Result<Value> addInputs(LayerBuilder& layer) { return combine(layer, "add", Op::add); }
 
-Result<Value> multiplyInputs(LayerBuilder& layer) { return combine(layer, "multiply", operator*); }
+Result<Value> multiplyInputs(LayerBuilder& layer) { return combine(layer, "multiply", Op::mul); }
 
 Result<Value> concatInputs(LayerBuilder& layer) {
   const Value first = layer.inputs[0].value;

@@ -13,7 +13,7 @@ namespace {
 /// The state that the pass was given, or else the layer's input number `index`, or else zeros.
 Result<Value> initialState(const LayerBuilder& layer, std::string_view role, int index, int units) {
   const Value x = layer.inputs[0].value;
-  if (index >= sizeOf(layer.inputs)) return layer.initialState(role, constant(*x.graph, 0, {x.size(0), units}));
+  if (index >= sizeOf(layer.inputs)) return layer.initialState(role, constant(*x.graph(), 0, {x.size(0), units}));
   const auto [given, lengths] = layer.inputs[index];
   if (exampleShape(given) != Shape{units}) {
     return layer.refuse("its first ", role, " state, item ", index + 1, " of from, must be ", Shape{units}, " but is ",
@@ -52,17 +52,17 @@ Result<Value> Recurrence::recur(LayerBuilder& layer, Value x, const RecurrentCel
     return reshape(HG_TRY(layer.matrix(role, {rows, width}, rows, width, usual)), {rows, cell.gates, units});
   };
   const auto offset = [&](std::string_view role) -> Result<Value> {
-    return bias ? reshape(HG_TRY(layer.weight(role, {width})), {cell.gates, units}) : constant(*x.graph, 0);
+    return bias ? reshape(HG_TRY(layer.weight(role, {width})), {cell.gates, units}) : constant(*x.graph(), 0);
   };
   const Value inputWeight = HG_TRY(matrix("weight", features));
   const Value stateWeight = HG_TRY(matrix("recurrentWeight", units));
   Value inputBias = HG_TRY(offset("bias"));
   Value stateBias = HG_TRY(offset("recurrentBias"));
-  if (cell.onlyAddsMaps) inputBias = inputBias + std::exchange(stateBias, constant(*x.graph, 0));
+  if (cell.onlyAddsMaps) inputBias = inputBias + std::exchange(stateBias, constant(*x.graph(), 0));
 
   const Value fromInputs = contract("ntf,fgu->ntgu", x, inputWeight) + inputBias;
   layer.countFlops(fromInputs, (2 * (features + units)) + (bias ? 2 : 0));
-  const Scan scan = beginScan(*x.graph, steps, reverse);
+  const Scan scan = beginScan(*x.graph(), steps, reverse);
   RecurrentState state{scanState(scan, HG_TRY(initialState(layer, "hidden", 1, units)))};
   if (cell.hasCell) state.cell = scanState(scan, HG_TRY(initialState(layer, "cell", 2, units)));
   layer.countFlops(state.hidden, int64_t{steps} * cell.flops);
@@ -71,7 +71,7 @@ Result<Value> Recurrence::recur(LayerBuilder& layer, Value x, const RecurrentCel
   RecurrentState next = cell.next(scanInput(scan, fromInputs, 1), fromState, state);
   if (layer.lengths) {
     // The state passes through padding unchanged, so a reversed sequence starts at its own last step.
-    const Value time = scanInput(scan, iota(*x.graph, {steps}, 0), 0);
+    const Value time = scanInput(scan, iota(*x.graph(), {steps}, 0), 0);
     const Value isReal = less(time, alongBatch(layer.lengths, state.hidden));
     next.hidden = select(isReal, next.hidden, state.hidden);
     if (cell.hasCell) next.cell = select(isReal, next.cell, state.cell);
