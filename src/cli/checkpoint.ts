@@ -8,7 +8,7 @@ import { previousOf } from '../api/checkpoints/store.js';
 import { type Dataset, type FitOptions, HomegradError, type Model, type ModelOptions } from '../index.js';
 import { unlessMissing } from '../storage/failure.js';
 import { at, Failure, usageError } from './failure.js';
-import type { Lesson } from './lesson.js';
+import type { TrainingJob } from './training-job.js';
 import { metadataOf, prepareModelFile } from './model-file.js';
 import { count, note } from './terminal.js';
 
@@ -21,7 +21,7 @@ interface Start {
   trainer: Pick<Model, 'fit'>;
 }
 
-type Begin = (lesson: Lesson, modelOptions: ModelOptions, fitOptions: FitOptions) => Promise<Start>;
+type Begin = (job: TrainingJob, modelOptions: ModelOptions, fitOptions: FitOptions) => Promise<Start>;
 
 /** Checks now that the file can be written. A later failure is only reported, since training can go on. */
 export async function prepareCheckpoint(path: string, everySeconds: number, out: string): Promise<Begin> {
@@ -40,23 +40,23 @@ export async function prepareCheckpoint(path: string, everySeconds: number, out:
   const saved = await at(file, () => savedRunIn(file));
 
   /** The checkpoint's model, or else why this run cannot go on from it. */
-  const resume = async (run: SavedRun, ...[lesson, { seed, ...options }, fit]: Parameters<Begin>) => {
+  const resume = async (run: SavedRun, ...[job, { seed, ...options }, fit]: Parameters<Begin>) => {
     if (run.seed !== seed) return 'with another --seed';
-    if (!isDeepStrictEqual(run.spec, JSON.parse(JSON.stringify(lesson.spec)))) {
+    if (!isDeepStrictEqual(run.spec, JSON.parse(JSON.stringify(job.spec)))) {
       return 'with another --model, or from data that needs another network';
     }
     // Equal tensors may come from other names or units, and the model must describe the present ones.
-    const model = await kept.load({ ...options, ...lesson.metadata });
-    if (!model || (await takes(kept, model, lesson.data(), fit))) return model;
+    const model = await kept.load({ ...options, ...job.metadata });
+    if (!model || (await takes(kept, model, job.data(), fit))) return model;
     await model.dispose();
     return 'from other data, or with flags that read or split it differently';
   };
 
-  return async (lesson, modelOptions, fit) => {
-    const found = saved && (await at('--checkpoint', () => resume(saved, lesson, modelOptions, fit)));
+  return async (job, modelOptions, fit) => {
+    const found = saved && (await at('--checkpoint', () => resume(saved, job, modelOptions, fit)));
     if (typeof found === 'string') {
       // No flag brings back all that version 0.1.0 did, so a refusal would leave no way to go on.
-      const mayBeOutdated = saved?.isFirstRelease && saved.seed === modelOptions.seed && lesson.metadata !== undefined;
+      const mayBeOutdated = saved?.isFirstRelease && saved.seed === modelOptions.seed && job.metadata !== undefined;
       const cause = `checkpoint "${name}" was made ${mayBeOutdated ? OUTDATED : found}`;
       if (!saved?.finished && !mayBeOutdated)
         throw new Failure(`${cause}, and is unfinished; give the same, or another --checkpoint`);
@@ -64,7 +64,7 @@ export async function prepareCheckpoint(path: string, everySeconds: number, out:
     } else if (found) {
       note(`Going on from checkpoint "${name}", after ${count(found.history.at(-1)?.epoch ?? 0, 'epoch')}`);
     }
-    const model = typeof found === 'object' ? found : await lesson.create(modelOptions);
+    const model = typeof found === 'object' ? found : await job.create(modelOptions);
     return { model, trainer: { fit: kept.fit.bind(kept, model) } };
   };
 }

@@ -17,7 +17,7 @@ import {
   threadsFlag,
 } from './flags.js';
 import { KIND_LIST, trainFlags } from './kinds/index.js';
-import { lessonFor } from './lesson.js';
+import { trainingJobFor } from './training-job.js';
 import { prepareModelFile } from './model-file.js';
 import { describePrivacy, privacyFlags, privacyOf, warnOfDelta } from './privacy.js';
 import { describeProfile } from './profile.js';
@@ -72,7 +72,7 @@ ${KIND_LIST}
     const begin =
       flags.checkpoint && !flags.profile && (await prepareCheckpoint(flags.checkpoint, flags['checkpoint-every'], out));
     const privacy = await privacyOf(flags);
-    const lesson = await lessonFor(DATA, choice, {
+    const job = await trainingJobFor(DATA, choice, {
       ...flags,
       schema: flags.schema && (await readSchemaFile(flags.schema)),
       epochs,
@@ -81,15 +81,15 @@ ${KIND_LIST}
     });
     const save = flags.profile
       ? undefined
-      : await prepareModelFile(out, [...lesson.files, ...(flags.schema ? [flags.schema] : [])]);
+      : await prepareModelFile(out, [...job.files, ...(flags.schema ? [flags.schema] : [])]);
     const modelOptions = { backend, precision, threads: flags.threads, seed };
-    const options = { ...changed(lesson.fit, { epochs, batchSize, learningRate }), ...(privacy && { privacy }) };
-    const started = begin ? await begin(lesson, modelOptions, options) : undefined;
-    const model = started?.model ?? (await lesson.create(modelOptions));
+    const options = { ...changed(job.fit, { epochs, batchSize, learningRate }), ...(privacy && { privacy }) };
+    const started = begin ? await begin(job, modelOptions, options) : undefined;
+    const model = started?.model ?? (await job.create(modelOptions));
     try {
-      const data = lesson.data();
+      const data = job.data();
       const rows = rowCount(data.x);
-      note(`${save ? 'Training' : 'Profiling'} ${lesson.title} on ${count(rows, 'example')}, on ${model.backend}`);
+      note(`${save ? 'Training' : 'Profiling'} ${job.title} on ${count(rows, 'example')}, on ${model.backend}`);
       if (model.precision !== precision)
         note(`${model.backend} has no ${precision}, so this run is in ${model.precision}; try --backend webgpu`);
       const began = performance.now();
@@ -105,7 +105,7 @@ ${KIND_LIST}
 
       if (failure) {
         // A model whose device or weights are gone has nothing to save.
-        const bytes = steps > 0 ? await lesson.save(model).catch(() => undefined) : undefined;
+        const bytes = steps > 0 ? await job.save(model).catch(() => undefined) : undefined;
         note(bytes ? `Saved the last good weights as ${await save(bytes, 'failed')}` : 'No model was saved');
         throw failure;
       }
@@ -113,11 +113,11 @@ ${KIND_LIST}
         process.exitCode = interruption;
         if (steps === 0) return note(`Interrupted before the first step, so ${out} was not written`);
       }
-      const path = await save(await lesson.save(model), interruption ? 'interrupted' : 'finished');
+      const path = await save(await job.save(model), interruption ? 'interrupted' : 'finished');
 
       const last = history.at(-1);
       const interrupted = interruption !== undefined;
-      const score = interrupted ? undefined : await lesson.score?.(model);
+      const score = interrupted ? undefined : await job.score?.(model);
       const spent = privacy && model.privacy && (await describePrivacy(privacy, model.privacy, exhausted));
       if (json) {
         const outcome = {

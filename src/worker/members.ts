@@ -2,9 +2,9 @@
 
 import type { Model } from '../base/types/model.js';
 
-type Kind<T> = T extends (...parameters: never[]) => Promise<unknown> ? 'method' : 'property';
+type MemberKind<T> = T extends (...parameters: never[]) => Promise<unknown> ? 'method' : 'property';
 
-const MEMBERS: { [Name in keyof Model]: Kind<Model[Name]> } = {
+const MEMBERS: { [Name in keyof Model]: MemberKind<Model[Name]> } = {
   spec: 'property',
   labels: 'property',
   preprocessing: 'property',

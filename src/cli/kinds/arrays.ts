@@ -17,7 +17,7 @@ import {
 import { optionFlag } from '../flags.js';
 import type { Schema } from '../schema.js';
 import { columns, describeScore, summarizeScore } from '../score.js';
-import type { Flags, Kind, Output } from './kind.js';
+import type { Flags, DataKind, Output } from './kind.js';
 import { csvBatches, rounded, tell } from './output.js';
 import { targetFlag, taskFlag, testFlag } from './shared-flags.js';
 
@@ -58,7 +58,7 @@ function describe(report: ArraysReport): Output {
   return { json: summarizeScore(report), text: describeScore(report) };
 }
 
-export const arrays: Kind = {
+export const arrays: DataKind = {
   name: 'arrays',
   summary: 'a .npz file, or a folder of .npy files',
   presets: ['mlp', 'cnn'],

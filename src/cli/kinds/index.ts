@@ -6,18 +6,18 @@ import type { Flag } from '../command.js';
 import { at, usageError } from '../failure.js';
 import { arrays } from './arrays.js';
 import { keypoints } from './keypoints.js';
-import type { Flags, Kind } from './kind.js';
+import type { Flags, DataKind } from './kind.js';
 import { photos } from './photos.js';
 import { series } from './series.js';
 import { table } from './table.js';
 
 /** The more particular comes first: keypoints, photos, arrays, series, table. */
-const KINDS: readonly Kind[] = [keypoints, photos, arrays, series, table];
+const KINDS: readonly DataKind[] = [keypoints, photos, arrays, series, table];
 
 /** For a command's help. */
 export const KIND_LIST = KINDS.map(({ summary }) => `  - ${summary}`).join('\n');
 
-function flagsOf(kinds: readonly Kind[], ...parts: (keyof Kind['flags'])[]): Record<string, Flag<unknown>> {
+function flagsOf(kinds: readonly DataKind[], ...parts: (keyof DataKind['flags'])[]): Record<string, Flag<unknown>> {
   return Object.fromEntries(kinds.flatMap(({ flags }) => parts.flatMap((part) => Object.entries(flags[part] ?? {}))));
 }
 
@@ -25,7 +25,7 @@ export const readFlags = flagsOf(KINDS, 'read');
 export const trainFlags = flagsOf(KINDS, 'train', 'read');
 
 /** A flag that this kind would ignore is a mistake. */
-function checked(kind: Kind | undefined, flags: Flags): Kind | undefined {
+function checked(kind: DataKind | undefined, flags: Flags): DataKind | undefined {
   const own = flagsOf(kind ? [kind] : [], 'train', 'read');
   for (const [name, { fallback }] of Object.entries(trainFlags)) {
     if (name in own || !(name in flags) || flags[name] === fallback) continue;
@@ -34,7 +34,7 @@ function checked(kind: Kind | undefined, flags: Flags): Kind | undefined {
   return kind;
 }
 
-export async function kindOfPath(path: string, flags: Flags): Promise<Kind | undefined> {
+export async function kindOfPath(path: string, flags: Flags): Promise<DataKind | undefined> {
   const isFolder = (await at(path, () => stat(path))).isDirectory();
   for (const kind of KINDS) {
     if (await at(path, async () => kind.claims(path, isFolder, flags))) return checked(kind, flags);
@@ -42,7 +42,7 @@ export async function kindOfPath(path: string, flags: Flags): Promise<Kind | und
   return checked(undefined, flags);
 }
 
-export function kindOfModel({ preprocessing }: Model, flags: Flags): Kind | undefined {
+export function kindOfModel({ preprocessing }: Model, flags: Flags): DataKind | undefined {
   return checked(
     KINDS.find(({ name }) => name === preprocessing?.kind),
     flags,

@@ -21,7 +21,7 @@ import { table } from '../command.js';
 import { optionFlag, optional, textFlag } from '../flags.js';
 import { tableFlags } from '../table-input.js';
 import { count, note, printable } from '../terminal.js';
-import type { Flags, Kind, Output } from './kind.js';
+import type { Flags, DataKind, Output } from './kind.js';
 import { sizeFlag, testFlag } from './shared-flags.js';
 
 const isOnDisk = (path: string): Promise<boolean> =>
@@ -71,7 +71,7 @@ function describe({ task, examples, metrics, joints, images, mistakes, warnings 
   };
 }
 
-export const keypoints: Kind = {
+export const keypoints: DataKind = {
   name: 'keypoints',
   summary: 'a folder or zip of images with a COCO keypoints JSON or a CSV of points',
   flags: {

@@ -23,7 +23,7 @@ export interface Prepared<Report = unknown> {
 }
 
 /** Each call may throw a `Failure` or a `HomegradError`. Warnings go to `note`, except for a problem's own. */
-export interface Kind {
+export interface DataKind {
   name: Problem['kind'];
   /** For the help text: "a CSV, TSV, xlsx or JSON table". */
   summary: string;

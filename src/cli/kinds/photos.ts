@@ -24,7 +24,7 @@ import { optionFlag, optional, textFlag } from '../flags.js';
 import type { Schema } from '../schema.js';
 import { columns, describeScore, summarizeScore } from '../score.js';
 import { count, note, printable } from '../terminal.js';
-import type { Flags, Kind, Output } from './kind.js';
+import type { Flags, DataKind, Output } from './kind.js';
 import { sizeFlag } from './shared-flags.js';
 
 const IMAGE = /\.(png|jpe?g|jfif|webp|hei[cf])$/i;
@@ -107,7 +107,7 @@ function describe(report: PhotoReport): Output {
   return { json: { ...score, heldOut, unscored, mistakes, skipped }, text };
 }
 
-async function prepare(path: string, flags: Flags): ReturnType<Kind['prepare']> {
+async function prepare(path: string, flags: Flags): ReturnType<DataKind['prepare']> {
   const {
     backbone: choice,
     size,
@@ -131,7 +131,7 @@ async function prepare(path: string, flags: Flags): ReturnType<Kind['prepare']> 
   return { problem, files: choice && /\.safetensors$/i.test(choice) ? [path, choice] : [path], describe };
 }
 
-export const photos: Kind = {
+export const photos: DataKind = {
   name: 'photos',
   summary: 'photos in a folder for each class, or a zip of such folders',
   presets: ['cnn'],

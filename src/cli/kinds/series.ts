@@ -26,7 +26,7 @@ import {
   withFlagNames,
 } from '../table-input.js';
 import { count } from '../terminal.js';
-import type { Flags, Kind, Output } from './kind.js';
+import type { Flags, DataKind, Output } from './kind.js';
 import { csvBatches, rounded, tell } from './output.js';
 import { groupFlag, ignoreFlag, targetFlag, taskFlag, testFlag, timeFlag } from './shared-flags.js';
 
@@ -67,7 +67,7 @@ function describe(report: SeriesReport, { step, window, horizon }: SeriesPlan): 
   };
 }
 
-const recipeOf = (model: Model): SeriesPreprocessing => model.preprocessing as SeriesPreprocessing;
+const preprocessingOf = (model: Model): SeriesPreprocessing => model.preprocessing as SeriesPreprocessing;
 
 /** A model keeps how its rows are ordered, so these flags would be ignored. */
 function useOptions(flags: Flags): UseSeriesOptions {
@@ -76,7 +76,7 @@ function useOptions(flags: Flags): UseSeriesOptions {
   return { read: tableOptions(flags) };
 }
 
-export const series: Kind = {
+export const series: DataKind = {
   name: 'series',
   summary: 'a time-stamped table, with --series, --window or --horizon',
   flags: {
@@ -139,7 +139,7 @@ export const series: Kind = {
 
   async evaluate(model, path, flags) {
     const report = await worded(evaluate<'series'>(model, await openTableFile(path), useOptions(flags)));
-    const { json, text } = describe(report, recipeOf(model).plan);
+    const { json, text } = describe(report, preprocessingOf(model).plan);
     return { json: { rows: report.examples, ...json }, text };
   },
 
@@ -147,7 +147,7 @@ export const series: Kind = {
     const options: UseSeriesOptions = { ...useOptions(flags), windows: flags['all-windows'] ? 'all' : undefined };
     const result = await worded(predict<'series'>(model, await openTableFile(path), options));
     tell(result.warnings);
-    const { time, group, scale } = recipeOf(model);
+    const { time, group, scale } = preprocessingOf(model);
     const grouped = result.predictions[0].group !== undefined;
     const extra = result.task === 'regression' ? ['ahead'] : result.labels.map((label) => `probability_${label}`);
     const header = ['prediction', time || 'step', ...(grouped ? [group] : []), 'row', ...extra];

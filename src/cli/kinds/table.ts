@@ -21,7 +21,7 @@ import type { Schema } from '../schema.js';
 import { columns, describeEstimate, describeScore, summarizeScore } from '../score.js';
 import { formatTableReport, isTablePath, readTableFile, tableFlags } from '../table-input.js';
 import { note } from '../terminal.js';
-import type { Flags, Kind, Output } from './kind.js';
+import type { Flags, DataKind, Output } from './kind.js';
 import { csvBatches, rounded, tell } from './output.js';
 import { groupFlag, ignoreFlag, targetFlag, taskFlag, testFlag, timeFlag } from './shared-flags.js';
 
@@ -71,7 +71,7 @@ function lines(result: TablePredictions, scale: number): Generator<string> {
   return csvBatches(['prediction', ...labels.map((label) => `probability_${label}`)], result.predictions.length, cells);
 }
 
-export const table: Kind = {
+export const table: DataKind = {
   name: 'table',
   summary: 'a CSV, TSV, xlsx, JSON or JSON Lines table',
   presets: ['mlp'],

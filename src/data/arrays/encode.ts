@@ -57,14 +57,14 @@ export function checkInputs(x: Tensor, { shape, x: scaling }: Pick<ArraysPreproc
 export async function encodeInputs(
   x: Tensor,
   rows: Int32Array,
-  recipe: Pick<ArraysPreprocessing, 'input' | 'x'>,
+  preprocessing: Pick<ArraysPreprocessing, 'input' | 'x'>,
   work: WorkOptions,
 ): Promise<Tensor> {
-  const data = recipe.x ? await applyScaling(x, rows, recipe.x, work) : takeRows(x, rows, Uint8Array);
-  return { shape: [rows.length, ...recipe.input], data };
+  const data = preprocessing.x ? await applyScaling(x, rows, preprocessing.x, work) : takeRows(x, rows, Uint8Array);
+  return { shape: [rows.length, ...preprocessing.input], data };
 }
 
-async function encodeAnswers({ y, rows }: Part, scaling: Scaling | undefined, work: WorkOptions): Promise<Tensor> {
+async function encodeTargets({ y, rows }: Part, scaling: Scaling | undefined, work: WorkOptions): Promise<Tensor> {
   return scaling
     ? { shape: [rows.length, widthOf(y)], data: await applyScaling(y, rows, scaling, work) }
     : { shape: [rows.length], data: takeRows(y, rows, Int32Array) };
@@ -72,10 +72,13 @@ async function encodeAnswers({ y, rows }: Part, scaling: Scaling | undefined, wo
 
 export async function encodePart(
   part: Part,
-  recipe: Pick<ArraysPreprocessing, 'input' | 'x' | 'y'>,
+  preprocessing: Pick<ArraysPreprocessing, 'input' | 'x' | 'y'>,
   work: WorkOptions,
 ): Promise<Dataset> {
-  return { x: await encodeInputs(part.x, part.rows, recipe, work), y: await encodeAnswers(part, recipe.y, work) };
+  return {
+    x: await encodeInputs(part.x, part.rows, preprocessing, work),
+    y: await encodeTargets(part, preprocessing.y, work),
+  };
 }
 
 export function unscale(values: ArrayLike<number>, { means, scales }: Scaling): Float64Array {
@@ -84,15 +87,18 @@ export function unscale(values: ArrayLike<number>, { means, scales }: Scaling): 
 
 export async function scoreRows(
   model: Model,
-  recipe: ArraysPreprocessing,
+  preprocessing: ArraysPreprocessing,
   { x, y, rows, positions = rows }: Part,
   work: WorkOptions,
 ): Promise<ArraysReport> {
-  const inputs = await encodeInputs(x, rows, recipe, work);
+  const inputs = await encodeInputs(x, rows, preprocessing, work);
   const own = (await model.predict(inputs)).data as Float32Array;
-  const baselines = await filledBaselines(recipe.baselines, await encodeAnswers({ x, y, rows }, recipe.y, work));
+  const baselines = await filledBaselines(
+    preprocessing.baselines,
+    await encodeTargets({ x, y, rows }, preprocessing.y, work),
+  );
   const { trivial, linear } = await predictBaselines(baselines, inputs, work);
-  const scaling = recipe.y;
+  const scaling = preprocessing.y;
   const score = scaling
     ? await scoreValues(
         takeRows(y, rows, Float32Array),

@@ -3,7 +3,7 @@
 import type { Spread } from '../declared.js';
 import { blankBaselines } from '../score/baselines.js';
 import type { ArraysPreprocessing } from './encode.js';
-import type { Layout } from './network.js';
+import type { InputLayout } from './network.js';
 import type { Scaling } from './scaling.js';
 
 const scalingOf = (spreads: Spread[], plane: number): Scaling => ({
@@ -13,9 +13,9 @@ const scalingOf = (spreads: Spread[], plane: number): Scaling => ({
 });
 
 /** `x` has a spread for each channel, and none for pixels. `y` is the number of classes, or a spread for each output. */
-export function recipeFor(
+export function preprocessingFor(
   shape: number[],
-  { input, plane }: Layout,
+  { input, plane }: InputLayout,
   x: Spread[],
   y: Spread[] | number,
 ): ArraysPreprocessing {

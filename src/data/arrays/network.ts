@@ -5,7 +5,7 @@ import { HomegradError, type Layer, type Tensor } from '../../index.js';
 /** The shortest side that convolutions are used on by default. */
 const LEAST_SIDE = 8;
 
-export interface Layout {
+export interface InputLayout {
   /** One example as the network takes it, channels last. */
   input: number[];
   /** The length of each channel where they come first in the array, and otherwise 1. */
@@ -14,7 +14,7 @@ export interface Layout {
   pixels: boolean;
 }
 
-export function layoutOf({ shape, data }: Tensor): Layout {
+export function layoutOf({ shape, data }: Tensor): InputLayout {
   const example = shape.slice(1);
   const [first, second, third] = example;
   const bytes = data instanceof Uint8Array;

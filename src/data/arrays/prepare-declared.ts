@@ -6,9 +6,9 @@ import { splitArrays } from './hold-out.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
-import { answersOf, checkAnswers } from './answers.js';
+import { targetsOf, checkTargets } from './targets.js';
 import { checkInputs, classesIn, encodePart, scoreRows } from './encode.js';
-import { recipeFor } from './given.js';
+import { preprocessingFor } from './given.js';
 import { bodyFor, layoutOf } from './network.js';
 import { checkArguments } from './prepare.js';
 import { allRows, widthOf } from './scaling.js';
@@ -32,27 +32,32 @@ export async function prepareArrays(
   const layout = layoutOf(x);
   if (!layout.pixels && !range) throw refusal('the inputs are not pixels, so declare their range too');
 
-  const answers = checkAnswers(y, 'train');
-  const outputs = labels?.length ?? widthOf(answers);
+  const targets = checkTargets(y, 'train');
+  const outputs = labels?.length ?? widthOf(targets);
   const each = (count: number, ends: [number, number]): Spread[] => new Array<Spread>(count).fill(spreadOf(ends));
   const channels = range && !layout.pixels ? each(layout.input[layout.input.length - 1], range) : [];
-  const recipe = recipeFor(x.shape.slice(1), layout, channels, targetRange ? each(outputs, targetRange) : outputs);
+  const preprocessing = preprocessingFor(
+    x.shape.slice(1),
+    layout,
+    channels,
+    targetRange ? each(outputs, targetRange) : outputs,
+  );
 
   const apart = [arrays.test, arrays.validation].find((pair) => pair?.y);
-  const rows = await splitArrays([x, answers], { share: apart ? 0 : share, seed, signal });
-  const train = { x, y: answersOf(answers, labels, outputs), rows: rows.train };
+  const rows = await splitArrays([x, targets], { share: apart ? 0 : share, seed, signal });
+  const train = { x, y: targetsOf(targets, labels, outputs), rows: rows.train };
   const test = apart
-    ? { x: apart.x, y: answersOf(checkAnswers(apart.y, 'test'), labels, outputs), rows: allRows(apart.x) }
+    ? { x: apart.x, y: targetsOf(checkTargets(apart.y, 'test'), labels, outputs), rows: allRows(apart.x) }
     : { ...train, rows: rows.test };
   if (train.rows.length === 0 || test.rows.length === 0) {
     throw new HomegradError('invalidData', `${x.shape[0]} examples are too few to both train and score on; add more`);
   }
   const warnings = [
     ...(arrays.warnings ?? []),
-    ...[...new Set([x, test.x])].flatMap((part) => checkInputs(part, recipe)),
+    ...[...new Set([x, test.x])].flatMap((part) => checkInputs(part, preprocessing)),
     ...coverageWarnings(labels, classesIn(train), classesIn(test)),
   ];
-  const data = await encodePart(train, recipe, options);
+  const data = await encodePart(train, preprocessing, options);
   // Fitted baselines serve the report, which stays with the owner of the examples.
   const baselines = await fitBaselines(data, { classes: labels?.length, signal });
   const layers = [...bodyFor(layout.input, options.network, false), { type: 'dense', units: outputs } as const];
@@ -62,8 +67,8 @@ export async function prepareArrays(
     fit: declaredFit(0.003),
     data,
     labels,
-    preprocessing: { ...recipe, declared: true },
+    preprocessing: { ...preprocessing, declared: true },
     warnings,
-    score: (model, work = {}) => scoreRows(model, { ...recipe, baselines }, test, work),
+    score: (model, work = {}) => scoreRows(model, { ...preprocessing, baselines }, test, work),
   };
 }

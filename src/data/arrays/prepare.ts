@@ -7,7 +7,7 @@ import * as rules from '../option-rules.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
-import { answersOf, checkAnswers, classesOf } from './answers.js';
+import { targetsOf, checkTargets, classesOf } from './targets.js';
 import { type ArraysPreprocessing, checkInputs, checkShape, classesIn, encodePart, scoreRows } from './encode.js';
 import { bodyFor, layoutOf } from './network.js';
 import { fitScaling, widthOf } from './scaling.js';
@@ -24,11 +24,11 @@ function pairsOf(
   // Test inputs often come without their answers.
   const given = PARTS.map((name) => {
     const pair = arrays[name];
-    return pair && (name === 'train' || pair.y) ? { x: pair.x, y: checkAnswers(pair.y, name) } : undefined;
+    return pair && (name === 'train' || pair.y) ? { x: pair.x, y: checkTargets(pair.y, name) } : undefined;
   });
-  const answers = given.flatMap((pair) => pair?.y ?? []);
-  const [labels, outputs] = [classesOf(answers, options.task), widthOf(answers[0])];
-  const pairs = given.map((pair) => pair && { x: pair.x, y: answersOf(pair.y, labels, outputs) });
+  const targets = given.flatMap((pair) => pair?.y ?? []);
+  const [labels, outputs] = [classesOf(targets, options.task), widthOf(targets[0])];
+  const pairs = given.map((pair) => pair && { x: pair.x, y: targetsOf(pair.y, labels, outputs) });
   return { train: pairs[0] as Pair, validation: pairs[1], test: pairs[2], labels };
 }
 
@@ -72,7 +72,7 @@ export async function prepareArrays(
 
   const data = await encodePart(train, scaling, options);
   const baselines = await fitBaselines(data, { classes: labels?.length, signal: options.signal });
-  const recipe: ArraysPreprocessing = { kind: 'arrays', version: 1, ...scaling, baselines };
+  const preprocessing: ArraysPreprocessing = { kind: 'arrays', version: 1, ...scaling, baselines };
   const batchSize = train.rows.length < 2000 ? 32 : 64;
   const patience = Math.min(30, Math.max(3, Math.ceil((300 * batchSize) / train.rows.length)));
   return {
@@ -88,8 +88,8 @@ export async function prepareArrays(
     },
     data,
     labels,
-    preprocessing: recipe,
+    preprocessing: preprocessing,
     warnings,
-    score: (model, work = {}) => scoreRows(model, recipe, test, work),
+    score: (model, work = {}) => scoreRows(model, preprocessing, test, work),
   };
 }

@@ -46,13 +46,13 @@ function parse(name: string): { name: string; part: (typeof PARTS)[number]; role
   return { name, part, role: plain.replace(PART_NAME, '_').replace(/^_|_$/g, '') };
 }
 
-function pairOf([xName, x]: [string, NpyArray], answers?: [string, NpyArray]): ArrayPair {
+function pairOf([xName, x]: [string, NpyArray], targets?: [string, NpyArray]): ArrayPair {
   if (Array.isArray(x.data) || x.shape.length === 0 || x.data.length === 0) {
     const got = Array.isArray(x.data) ? 'strings' : `the shape [${x.shape.join(', ')}]`;
     throw new HomegradError('invalidData', `array "${xName}": expected examples of numbers but got ${got}`);
   }
-  if (!answers) return { x: x as Tensor };
-  const [yName, y] = answers;
+  if (!targets) return { x: x as Tensor };
+  const [yName, y] = targets;
   if (y.shape[0] !== x.shape[0] || y.data.length === 0) {
     const shapes = `"${xName}" is [${x.shape.join(', ')}] and "${yName}" is [${y.shape.join(', ')}]`;
     throw new HomegradError('invalidData', `${shapes}; both must have one entry for each example along the first axis`);

@@ -2,13 +2,13 @@
 
 import { HomegradError, type Model } from '../../index.js';
 import type { DataWarning } from '../problem.js';
-import { answersOf, checkAnswers } from './answers.js';
+import { targetsOf, checkTargets } from './targets.js';
 import { type ArraysPreprocessing, checkInputs, encodeInputs, scoreRows, unscale } from './encode.js';
 import { readArrays } from './read.js';
 import { allRows } from './scaling.js';
 import type { ArrayPair, ArraysPredictions, ArraysReport, ArraysSource, ReadArraysOptions } from './types.js';
 
-function recipeOf({ preprocessing, labels }: Model): ArraysPreprocessing {
+function preprocessingOf({ preprocessing, labels }: Model): ArraysPreprocessing {
   if (preprocessing?.version !== 1) {
     const message = `this arrays model has version ${preprocessing?.version} and only 1 is known; update homegrad`;
     throw new HomegradError('unsupportedVersion', message);
@@ -22,12 +22,12 @@ function recipeOf({ preprocessing, labels }: Model): ArraysPreprocessing {
 /** Of several parts, the one that is furthest from training. */
 async function pairIn(
   input: ArraysSource,
-  recipe: ArraysPreprocessing,
+  preprocessing: ArraysPreprocessing,
   options: ReadArraysOptions,
 ): Promise<ArrayPair & { warnings: DataWarning[] }> {
   const { train, validation, test, warnings } = await readArrays(input, options);
   const pair = (test ?? validation ?? train) as ArrayPair;
-  return { ...pair, warnings: [...warnings, ...checkInputs(pair.x, recipe)] };
+  return { ...pair, warnings: [...warnings, ...checkInputs(pair.x, preprocessing)] };
 }
 
 export async function predict(
@@ -35,11 +35,16 @@ export async function predict(
   input: ArraysSource,
   options: ReadArraysOptions = {},
 ): Promise<ArraysPredictions> {
-  const recipe = recipeOf(model);
-  const { x, warnings } = await pairIn(input, recipe, options);
-  const data = (await model.predict(await encodeInputs(x, allRows(x), recipe, options))).data as Float32Array;
-  if (recipe.y)
-    return { task: 'regression', outputs: recipe.y.means.length, predictions: unscale(data, recipe.y), warnings };
+  const preprocessing = preprocessingOf(model);
+  const { x, warnings } = await pairIn(input, preprocessing, options);
+  const data = (await model.predict(await encodeInputs(x, allRows(x), preprocessing, options))).data as Float32Array;
+  if (preprocessing.y)
+    return {
+      task: 'regression',
+      outputs: preprocessing.y.means.length,
+      predictions: unscale(data, preprocessing.y),
+      warnings,
+    };
   const labels = [...(model.labels ?? [])];
   const predictions = Array.from({ length: x.shape[0] }, (_, row) => {
     const own = data.subarray(row * labels.length, (row + 1) * labels.length);
@@ -53,8 +58,8 @@ export async function evaluate(
   input: ArraysSource,
   options: ReadArraysOptions = {},
 ): Promise<ArraysReport> {
-  const recipe = recipeOf(model);
-  const { x, y, warnings } = await pairIn(input, recipe, options);
-  const answers = answersOf(checkAnswers(y, 'scored'), model.labels, recipe.y?.means.length ?? 1);
-  return { ...(await scoreRows(model, recipe, { x, y: answers, rows: allRows(x) }, options)), warnings };
+  const preprocessing = preprocessingOf(model);
+  const { x, y, warnings } = await pairIn(input, preprocessing, options);
+  const targets = targetsOf(checkTargets(y, 'scored'), model.labels, preprocessing.y?.means.length ?? 1);
+  return { ...(await scoreRows(model, preprocessing, { x, y: targets, rows: allRows(x) }, options)), warnings };
 }

@@ -7,7 +7,7 @@ import type { ResizeRule } from '../image/types.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import { warnOf } from './annotations.js';
 import { heatMapNetwork, STRIDE } from './network.js';
-import { type Recipe, sharesOf } from './recipe.js';
+import { type KeypointPreprocessing, sharesOf } from './preprocessing.js';
 import { fitPoseBaselines, scorePoses } from './score.js';
 import { splitImages } from './split.js';
 import type { KeypointData, KeypointImage, KeypointScore, PrepareKeypointsOptions } from './types.js';
@@ -91,7 +91,7 @@ export async function prepareKeypoints(
   const resize = ruleFor(training, settings.size);
   const examples = await makeExamples(training, resize, settings, { signal, onProgress });
   const baselines = await fitPoseBaselines(training, resize, { signal });
-  const recipe: Recipe = { kind: 'keypoints', version: 1, joints, skeleton, resize, baselines };
+  const preprocessing: KeypointPreprocessing = { kind: 'keypoints', version: 1, joints, skeleton, resize, baselines };
 
   const heldOut = split.test.length > 0;
   const absentFrom = (rows: number[]): string[] =>
@@ -112,7 +112,7 @@ export async function prepareKeypoints(
     },
     data: examples,
     labels: joints,
-    preprocessing: recipe,
+    preprocessing: preprocessing,
     warnings: [
       ...data.warnings,
       ...warnOf('unseenJoint', absentFrom(split.train), 'no training image shows these joints'),
@@ -120,7 +120,7 @@ export async function prepareKeypoints(
       ...caveats,
     ],
     score: async (model, work) => ({
-      ...(await scorePoses(model, recipe, images, heldOut ? split.test : split.train, work)),
+      ...(await scorePoses(model, preprocessing, images, heldOut ? split.test : split.train, work)),
       warnings: caveats,
     }),
   };

@@ -5,7 +5,7 @@ import type { Model, Tensor } from '../../index.js';
 import type { ResizeRule } from '../image/types.js';
 import type { WorkOptions } from '../problem.js';
 import { type Baselines, fitBaselines, predictBaselines } from '../score.js';
-import { findPose, inputOf, type Recipe, sharesOf } from './recipe.js';
+import { findPose, inputOf, type KeypointPreprocessing, sharesOf } from './preprocessing.js';
 import type { KeypointImage, KeypointScore } from './types.js';
 import { breather } from './work.js';
 
@@ -41,25 +41,25 @@ export async function fitPoseBaselines(
   return fitBaselines({ x: await thumbnails(images, resize, { signal }), y }, { signal });
 }
 
-/** Scores the images at `indices`, whose points are in the order of the recipe's joints. */
+/** Scores the images at `indices`, whose points are in the order of the model's joints. */
 export async function scorePoses(
   model: Model,
-  recipe: Recipe,
+  preprocessing: KeypointPreprocessing,
   all: readonly KeypointImage[],
   indices: readonly number[],
   work: WorkOptions = {},
 ): Promise<Omit<KeypointScore, 'warnings'>> {
   const images = indices.map((index) => all[index]);
   const poses: KeypointScore['images'] = [];
-  const x = await thumbnails(images, recipe.resize, work, async (pixels, i) => {
+  const x = await thumbnails(images, preprocessing.resize, work, async (pixels, i) => {
     poses.push({
-      ...(await findPose(model, recipe, pixels, images[i])),
+      ...(await findPose(model, preprocessing, pixels, images[i])),
       name: images[i].name,
       index: indices[i],
       error: NaN,
     });
   });
-  const { trivial, linear } = await predictBaselines(recipe.baselines, x, { signal: work.signal });
+  const { trivial, linear } = await predictBaselines(preprocessing.baselines, x, { signal: work.signal });
 
   const core = await sharedCore('data');
   const actual = Float32Array.from(images.flatMap(sharesOf));
@@ -80,7 +80,7 @@ export async function scorePoses(
     examples: images.length,
     metrics: { meanError: compare('meanError'), within5: compare('within') },
     joints: own.joints.map(({ points, meanError, within }, i) => ({
-      name: recipe.joints[i],
+      name: preprocessing.joints[i],
       support: points,
       meanError,
       within5: within,

@@ -4,7 +4,7 @@ import { findOriginals } from '../image/copies.js';
 import { rgbaOf } from '../image/pixels.js';
 import { splitRows } from '../score.js';
 import { coverJoints } from './cover.js';
-import { sharesOf } from './recipe.js';
+import { sharesOf } from './preprocessing.js';
 import type { KeypointImage, PrepareKeypointsOptions } from './types.js';
 
 /** Frames of one scene differ only in their subject, which may be small. */

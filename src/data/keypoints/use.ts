@@ -8,7 +8,7 @@ import type { ImageSource } from '../image/types.js';
 import * as rules from '../option-rules.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import { isFile, startOf, toBlob } from '../../base/source.js';
-import { findPose, recipeOf } from './recipe.js';
+import { findPose, preprocessingOf } from './preprocessing.js';
 import type { KeypointData, KeypointFrame, KeypointScore, Pose, ReadKeypointsOptions } from './types.js';
 import { breather } from './work.js';
 
@@ -49,18 +49,18 @@ export async function predict(
   options: PredictKeypointsOptions = {},
 ): Promise<Pose[]> {
   checkOptions('predict', options, rules.predictKeypointsOptions);
-  const [recipe, items, breathe] = [recipeOf(model), await itemsOf(input), breather(options)];
+  const [preprocessing, items, breathe] = [preprocessingOf(model), await itemsOf(input), breather(options)];
   const poses: Pose[] = [];
   for (const [position, item] of items.entries()) {
     await breathe(position, items.length);
     const name = item.path;
-    const image = await (async () => readImage(await item.open(), recipe.resize))().catch((cause: unknown) => {
+    const image = await (async () => readImage(await item.open(), preprocessing.resize))().catch((cause: unknown) => {
       if (!(cause instanceof HomegradError) || !['invalidFile', 'tooLarge'].includes(cause.code)) throw cause;
       const subject = name ?? `image ${position + 1}`;
       if (!options.onSkip) throw new HomegradError(cause.code, `${subject}: ${cause.message}`, { cause });
       options.onSkip({ code: 'skippedFile', subject, message: `${subject} was skipped: ${cause.message}` });
     });
-    if (image) poses.push({ ...(name && { name }), ...(await findPose(model, recipe, image.pixels, image)) });
+    if (image) poses.push({ ...(name && { name }), ...(await findPose(model, preprocessing, image.pixels, image)) });
   }
   options.onProgress?.({ done: items.length, total: items.length });
   return poses;
@@ -73,7 +73,7 @@ export async function evaluate(
   options: ReadKeypointsOptions = {},
 ): Promise<KeypointScore> {
   checkOptions('evaluate', options, rules.readKeypointsOptions);
-  const recipe = recipeOf(model);
+  const preprocessing = preprocessingOf(model);
   const [{ readKeypoints }, { isKeypointData }, { scorePoses }, { warnOf }] = await Promise.all([
     import('./read.js'),
     import('./prepare.js'),
@@ -82,7 +82,7 @@ export async function evaluate(
   ]);
   const data = isKeypointData(input) ? input : await readKeypoints(input, options);
   const folded = data.joints.map((name) => name.toLowerCase());
-  const positions = recipe.joints.map((name) =>
+  const positions = preprocessing.joints.map((name) =>
     data.joints.includes(name) ? data.joints.indexOf(name) : folded.indexOf(name.toLowerCase()),
   );
   const images = data.images.map((image) => ({ ...image, points: positions.map((i) => image.points[i] ?? null) }));
@@ -90,10 +90,10 @@ export async function evaluate(
   if (indices.length === 0) {
     throw new HomegradError(
       'invalidData',
-      `evaluate: no image shows any of the model's joints, ${recipe.joints.join(', ')}`,
+      `evaluate: no image shows any of the model's joints, ${preprocessing.joints.join(', ')}`,
     );
   }
   const strangers = data.joints.filter((_, i) => !positions.includes(i));
   const warnings = [...data.warnings, ...warnOf('unknownJoint', strangers, 'the model does not know these joints')];
-  return { ...(await scorePoses(model, recipe, images, indices, { signal: options.signal })), warnings };
+  return { ...(await scorePoses(model, preprocessing, images, indices, { signal: options.signal })), warnings };
 }

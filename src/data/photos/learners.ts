@@ -32,7 +32,7 @@ export interface Learner extends Pick<Problem, 'spec' | 'fit'> {
 }
 
 /** The training photos and their classes. */
-export interface Lesson {
+export interface TrainingSet {
   photos: Photo[];
   y: Tensor;
   classes: number;
@@ -41,7 +41,7 @@ export interface Lesson {
 const specOf = (input: number[], layers: Layer[]): ModelSpec => ({ input, layers, loss: 'crossEntropy' });
 
 /** Few photos leave none to validate on, so a fit has a fixed length: about `steps`, and at least `epochs`. */
-function course({ photos }: Lesson, learningRate: number, steps: number, epochs: number): FitOptions {
+function fitOptionsFor({ photos }: TrainingSet, learningRate: number, steps: number, epochs: number): FitOptions {
   const batchSize = Math.ceil(photos.length / Math.ceil(photos.length / 32));
   return {
     optimizer: { type: 'adam', learningRate },
@@ -79,11 +79,11 @@ export function unmixedSpec(backbone: BackboneName | undefined, side: number, cl
   ]);
 }
 
-function fromScratch(set: PhotoSet, lesson: Lesson): Learner {
+function fromScratch(set: PhotoSet, trainingSet: TrainingSet): Learner {
   const { width } = set.resize;
   return {
-    spec: specOf([width, width, 3], smallCnn(width, lesson.classes)),
-    fit: course(lesson, 0.003, 400, 20),
+    spec: specOf([width, width, 3], smallCnn(width, trainingSet.classes)),
+    fit: fitOptionsFor(trainingSet, 0.003, 400, 20),
     inputs: (photos) => inputsOf(set, photos),
   };
 }
@@ -129,10 +129,15 @@ export function completer(backbone: Backbone, side: number, device?: BackboneDev
     withExtractor(backbone, side, device, (model) => join(cut(backbone.name, 0).lower, model, top, options));
 }
 
-function onFeatures(set: PhotoSet, backbone: Backbone, lesson: Lesson, { device }: PreparePhotosOptions): Learner {
+function onFeatures(
+  set: PhotoSet,
+  backbone: Backbone,
+  trainingSet: TrainingSet,
+  { device }: PreparePhotosOptions,
+): Learner {
   return {
-    spec: unmixedSpec(backbone.name, set.resize.width, lesson.classes),
-    fit: course(lesson, 0.002, 200, 10),
+    spec: unmixedSpec(backbone.name, set.resize.width, trainingSet.classes),
+    fit: fitOptionsFor(trainingSet, 0.002, 200, 10),
     inputs: (photos) => inputsOf(set, photos),
     complete: completer(backbone, set.resize.width, device),
   };
@@ -141,7 +146,7 @@ function onFeatures(set: PhotoSet, backbone: Backbone, lesson: Lesson, { device 
 /** A new head's large gradients would spoil the blocks below it, so it is fitted first. */
 async function fitHead(
   probe: Learner,
-  { photos, y }: Lesson,
+  { photos, y }: TrainingSet,
   { device, seed = 0, signal }: PreparePhotosOptions,
 ): Promise<Record<string, FloatTensor>> {
   const model = await createModel(probe.spec, { ...device, seed });
@@ -156,7 +161,7 @@ async function fitHead(
 async function onTopBlocks(
   set: PhotoSet,
   backbone: Backbone,
-  lesson: Lesson,
+  trainingSet: TrainingSet,
   options: PreparePhotosOptions,
 ): Promise<Learner> {
   const { fineTune = 0, device, signal, onProgress } = options;
@@ -174,11 +179,11 @@ async function onTopBlocks(
     const problem = `fine-tuning ${fineTune} blocks has room for ${Math.floor(MAX_KEPT_BYTES / size / 4)} photos`;
     throw new HomegradError('tooLarge', `${problem}, but there are ${set.photos.length}; use fewer blocks or photos`);
   }
-  const headWeights = await fitHead(onFeatures(set, backbone, lesson, options), lesson, options);
+  const headWeights = await fitHead(onFeatures(set, backbone, trainingSet, options), trainingSet, options);
   let done = 0;
   return {
-    spec: specOf(input, [...upper, ...head(lesson.classes)]),
-    fit: course(lesson, 1e-4, 60, 5),
+    spec: specOf(input, [...upper, ...head(trainingSet.classes)]),
+    fit: fitOptionsFor(trainingSet, 1e-4, 60, 5),
     async inputs(photos) {
       const data = new Float32Array(photos.length * size);
       for (let first = 0; first < photos.length; first += BATCH) {
@@ -197,7 +202,7 @@ async function onTopBlocks(
   };
 }
 
-function declared(set: PhotoSet, { classes }: Lesson, { fineTune, device }: PreparePhotosOptions): Learner {
+function declared(set: PhotoSet, { classes }: TrainingSet, { fineTune, device }: PreparePhotosOptions): Learner {
   if (fineTune) {
     const cause = 'fine-tuning starts from a head that is fitted with no noise';
     throw new HomegradError('invalidOption', `${cause}, so it cannot go with declared labels; leave one of them out`);
@@ -211,10 +216,14 @@ function declared(set: PhotoSet, { classes }: Lesson, { fineTune, device }: Prep
   };
 }
 
-export async function learnerFor(set: PhotoSet, lesson: Lesson, options: PreparePhotosOptions): Promise<Learner> {
-  if (options.labels !== undefined) return declared(set, lesson, options);
-  if (set.backbone) return (options.fineTune ? onTopBlocks : onFeatures)(set, set.backbone, lesson, options);
+export async function learnerFor(
+  set: PhotoSet,
+  trainingSet: TrainingSet,
+  options: PreparePhotosOptions,
+): Promise<Learner> {
+  if (options.labels !== undefined) return declared(set, trainingSet, options);
+  if (set.backbone) return (options.fineTune ? onTopBlocks : onFeatures)(set, set.backbone, trainingSet, options);
   if (options.fineTune)
     throw new HomegradError('invalidOption', 'fine-tuning needs a backbone; read the photos with one');
-  return fromScratch(set, lesson);
+  return fromScratch(set, trainingSet);
 }

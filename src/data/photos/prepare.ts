@@ -79,9 +79,9 @@ export async function preparePhotos(
   const heldOut = test.length > 0;
   warnings.push(...caveatsOf(labels, classes, test));
 
-  const lesson = { photos: pick(photos, train), y, classes: labels.length };
-  const learner = await learnerFor(set, lesson, options);
-  const x = await learner.inputs(lesson.photos);
+  const trainingSet = { photos: pick(photos, train), y, classes: labels.length };
+  const learner = await learnerFor(set, trainingSet, options);
+  const x = await learner.inputs(trainingSet.photos);
   const [scored, scoredInputs] = heldOut ? [test, await learner.inputs(pick(photos, test))] : [train, x];
   const baselines = await fitBaselines(
     { x: stackSketches(pick(sketches, train)), y },

@@ -5,7 +5,7 @@ import type { DataWarning } from '../problem.js';
 import { asNumbers } from '../columns/columns.js';
 import { findColumn, foldLabel, listNames, nameFinder } from '../columns/names.js';
 import type { Column, NumericColumn, Table } from '../columns/types.js';
-import type { Field } from './recipe.js';
+import type { Field } from './preprocessing.js';
 import type { PrepareSeriesOptions } from './types.js';
 
 const TIME_NAME = /^(t|ts|time ?stamp|time|epoch|seconds|millis|year|frame|step)($|[ _([])/i;

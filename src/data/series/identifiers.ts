@@ -44,7 +44,7 @@ export async function subjectsOf(table: Table, series: Series, target: Column): 
   const [time, group] = [series.time, series.group].map((name) => table.columns.find((column) => column.name === name));
   const identifiers = identifiersOf(table, [target, time]);
   const inputs = time ? [time] : [];
-  const joined = group && (await groupsFor(table, { group, answer: target, inputs, least: 2 }));
+  const joined = group && (await groupsFor(table, { group, targetColumn: target, inputs, least: 2 }));
   let { groups } = series;
   if (group && joined?.column) {
     const [numbers, ofRecording] = [groupNumbers(joined.column), new Int32Array(series.groupNames?.length ?? 0)];

@@ -6,7 +6,7 @@ import type { SeriesProblem } from './prepare.js';
 import type { PrepareSeriesOptions, SeriesSummary, TimelineOptions } from './types.js';
 
 export type { SeriesProblem } from './prepare.js';
-export type { SeriesPreprocessing } from './recipe.js';
+export type { SeriesPreprocessing } from './preprocessing.js';
 export type * from './types.js';
 
 /** Says how a table's rows fall on steps of time, recording by recording, and what is irregular about them. */

@@ -13,7 +13,7 @@ import type { Table, TableSchema } from '../columns/types.js';
 import { inputFields, isNumeric, targetField } from './fields.js';
 import { subjectsOf, withGroup } from './identifiers.js';
 import { classifier, fitOptions, forecaster, startFromLinear } from './network.js';
-import type { Field, SeriesPreprocessing } from './recipe.js';
+import type { Field, SeriesPreprocessing } from './preprocessing.js';
 import { following, scoreWindows } from './score.js';
 import { addFields, cutWindows, DEFAULT_MAX_GAP, layOut, PARTS, type Series, summarize } from './series.js';
 import { splitSeries } from './split.js';
@@ -111,14 +111,14 @@ export async function prepareSeries(given: Table, options: PrepareSeriesOptions)
   const naming: DataWarning[] = [];
   const isCounted = isNumeric(asNumbers(findColumn(given, options.target, 'target')));
   const table = isCounted ? given : withTarget(given, options.target, naming);
-  const answer = findColumn(table, options.target, 'target');
-  const series = await layOut(table, withGroup(table, options, answer));
+  const targetColumn = findColumn(table, options.target, 'target');
+  const series = await layOut(table, withGroup(table, options, targetColumn));
   const { core, time, group, clock, step, times, warnings } = series;
   const offered = chooseFields(table, series, options);
   const labels = offered[0].levels;
   const target = await addFields(series, table, offered, work);
 
-  const subjects = await subjectsOf(table, series, answer);
+  const subjects = await subjectsOf(table, series, targetColumn);
   const { split, parts, warning } = await splitSeries({ series, subjects, target, labels }, options);
   warnings.push(...naming, ...subjects.describe(split), ...(warning ? [warning] : []));
   const horizon = labels ? undefined : (options.horizon ?? 1);
@@ -146,7 +146,7 @@ export async function prepareSeries(given: Table, options: PrepareSeriesOptions)
 
   // A column with no channel need not be there when the model is used.
   const fields = offered.filter((_, index) => index === 0 || channels.some(({ column }) => column === index));
-  const recipe: SeriesPreprocessing = {
+  const preprocessing: SeriesPreprocessing = {
     kind: 'series',
     version: 1,
     schema: schemaFor(table, series, fields),
@@ -170,9 +170,9 @@ export async function prepareSeries(given: Table, options: PrepareSeriesOptions)
     fit: fitOptions(trainEnds.length, validation, labels ? 3e-3 : 1e-3),
     data,
     labels,
-    preprocessing: recipe,
+    preprocessing: preprocessing,
     warnings: [...readingWarnings(table), ...warnings],
     initialize: (model) => startFromLinear(model, baselines),
-    score: (model, scoring = {}) => scoreWindows(model, { series, recipe, target, ends: testEnds }, scoring),
+    score: (model, scoring = {}) => scoreWindows(model, { series, preprocessing, target, ends: testEnds }, scoring),
   };
 }

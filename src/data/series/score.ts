@@ -3,7 +3,7 @@
 import { HomegradError, type Model } from '../../index.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import { predictBaselines, scoreClasses, scoreValues } from '../score.js';
-import type { SeriesPreprocessing } from './recipe.js';
+import type { SeriesPreprocessing } from './preprocessing.js';
 import { cutWindows, placeOf, type Series } from './series.js';
 import type { SeriesReport } from './types.js';
 
@@ -15,19 +15,19 @@ const MOST_ANSWERS = 2 ** 24;
 /** Windows of a series, by their last steps. */
 export interface Windows {
   series: Series;
-  recipe: SeriesPreprocessing;
+  preprocessing: SeriesPreprocessing;
   /** The target at each step. */
   target: Float64Array;
   ends: Int32Array;
 }
 
 /** `[windows, classes or horizon]`: probabilities, or forecasts in the target's units. */
-export async function answer(
+export async function predictWithBaselines(
   model: Model,
-  { series, recipe, target, ends }: Windows,
+  { series, preprocessing, target, ends }: Windows,
   { withLinear = false, ...work }: WorkOptions & { withLinear?: boolean },
 ): Promise<{ model: Float64Array; linear?: Float64Array }> {
-  const { plan, channels, fields, baselines, scale } = recipe;
+  const { plan, channels, fields, baselines, scale } = preprocessing;
   const width = fields[0].levels?.length ?? plan.horizon;
   if (ends.length * width > MOST_ANSWERS) {
     const message = `${ends.length} windows of ${width} answers are more than ${MOST_ANSWERS}; give fewer rows at a time`;
@@ -37,7 +37,7 @@ export async function answer(
   const linear = withLinear && baselines.linear ? new Float64Array(own.length) : undefined;
   const count = Math.ceil(BATCH_VALUES / (plan.window * channels.length));
   for (let first = 0; first < ends.length; first += count) {
-    const x = await cutWindows(series, ends.subarray(first, first + count), recipe, work);
+    const x = await cutWindows(series, ends.subarray(first, first + count), preprocessing, work);
     own.set((await model.predict(x)).data, first * width);
     linear?.set((await predictBaselines(baselines, x, work)).linear ?? [], first * width);
     work.onProgress?.({ done: first + x.shape[0], total: ends.length });
@@ -55,13 +55,13 @@ export function following(target: Float64Array, ends: Int32Array, horizon: numbe
 }
 
 export async function scoreWindows(model: Model, windows: Windows, work: WorkOptions): Promise<SeriesReport> {
-  const { series, recipe, target, ends } = windows;
-  const [{ horizon, split }, [{ name, levels }]] = [recipe.plan, recipe.fields];
+  const { series, preprocessing, target, ends } = windows;
+  const [{ horizon, split }, [{ name, levels }]] = [preprocessing.plan, preprocessing.fields];
   const groups = series.core.call('windowBlocks', { ends, byGroup: split === 'group' });
-  const answers = { ...(await answer(model, windows, { ...work, withLinear: true })), groups };
+  const answers = { ...(await predictWithBaselines(model, windows, { ...work, withLinear: true })), groups };
   const actual = levels ? undefined : following(target, ends, horizon);
   const trivial =
-    actual?.map((_, i) => target[ends[Math.floor(i / horizon)]]) ?? Float64Array.from(recipe.baselines.trivial);
+    actual?.map((_, i) => target[ends[Math.floor(i / horizon)]]) ?? Float64Array.from(preprocessing.baselines.trivial);
   const score = actual
     ? await scoreValues(actual, horizon, { ...answers, trivial }, work)
     : await scoreClasses(

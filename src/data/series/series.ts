@@ -9,7 +9,7 @@ import { breather } from '../work.js';
 import { findColumn, listNames } from '../columns/names.js';
 import type { Table } from '../columns/types.js';
 import { asCodes, neededColumn, timeColumn, valuesOf } from './fields.js';
-import type { Field, SeriesPreprocessing } from './recipe.js';
+import type { Field, SeriesPreprocessing } from './preprocessing.js';
 import type { SeriesPlace, SeriesSummary, SeriesTime, TimelineOptions } from './types.js';
 
 export const DEFAULT_MAX_GAP = 3;

@@ -6,8 +6,8 @@ import * as rules from '../option-rules.js';
 import { withCenturiesOf } from '../table/centuries.js';
 import { listNames, nameFinder } from '../columns/names.js';
 import type { Table } from '../columns/types.js';
-import { recipeOf, type SeriesPreprocessing } from './recipe.js';
-import { answer, scoreWindows, type Windows } from './score.js';
+import { preprocessingOf, type SeriesPreprocessing } from './preprocessing.js';
+import { predictWithBaselines, scoreWindows, type Windows } from './score.js';
 import { addFields, formatTime, layOut, placeOf } from './series.js';
 import type { SeriesInput, SeriesPredictions, SeriesReport, UseSeriesOptions } from './types.js';
 
@@ -15,14 +15,16 @@ const isTable = (input: SeriesInput): input is Table => Array.isArray((input as 
 
 async function tableOf(
   input: SeriesInput,
-  recipe: SeriesPreprocessing,
+  preprocessing: SeriesPreprocessing,
   skipTarget: boolean,
   options: UseSeriesOptions,
 ): Promise<Table> {
-  if (isTable(input)) return withCenturiesOf(recipe.schema, input);
-  const columns = recipe.schema.columns.filter(({ name }) => !skipTarget || name !== recipe.fields[0].name);
+  if (isTable(input)) return withCenturiesOf(preprocessing.schema, input);
+  const columns = preprocessing.schema.columns.filter(
+    ({ name }) => !skipTarget || name !== preprocessing.fields[0].name,
+  );
   const { readTable } = await import('../table/read.js');
-  return readTable(input, { ...options.read, signal: options.signal, schema: { ...recipe.schema, columns } });
+  return readTable(input, { ...options.read, signal: options.signal, schema: { ...preprocessing.schema, columns } });
 }
 
 /** All windows of the input, or with `answered` those whose targets it holds. */
@@ -32,14 +34,15 @@ async function windowsOf(
   answered: boolean,
   options: UseSeriesOptions,
 ): Promise<Windows> {
-  const recipe = recipeOf(model);
-  const { time, clock, maxGap, fields, channels, plan } = recipe;
+  const preprocessing = preprocessingOf(model);
+  const { time, clock, maxGap, fields, channels, plan } = preprocessing;
   const skipTarget = !answered && plan.horizon === 0;
-  const table = await tableOf(input, recipe, skipTarget, options);
+  const table = await tableOf(input, preprocessing, skipTarget, options);
   // One recording needs no name.
   const named =
-    recipe.group !== undefined && nameFinder(table.columns.map(({ name }) => name))(recipe.group) !== undefined;
-  const group = named ? recipe.group : undefined;
+    preprocessing.group !== undefined &&
+    nameFinder(table.columns.map(({ name }) => name))(preprocessing.group) !== undefined;
+  const group = named ? preprocessing.group : undefined;
   const series = await layOut(table, { time, group, step: clock, maxGap });
   if (!isTable(input)) series.warnings.unshift(...table.warnings.map(({ code, message }) => ({ code, message })));
   const target = await addFields(series, table, fields, { skipTarget, signal: options.signal });
@@ -52,13 +55,13 @@ async function windowsOf(
     const needs = skipTarget ? steps : `${steps}, ending with known values of ${listNames([fields[0].name])}`;
     throw new HomegradError('invalidData', `the model needs ${needs}, and no recording has that; give more rows`);
   }
-  return { series, recipe, target, ends };
+  return { series, preprocessing, target, ends };
 }
 
 /** Keeps each recording's latest window, and tells of rows that get no answer. */
-function choose({ series, recipe, target, ends }: Windows, which: 'last' | 'all'): Int32Array {
+function choose({ series, preprocessing, target, ends }: Windows, which: 'last' | 'all'): Int32Array {
   const { groups, groupNames, sourceRows, warnings } = series;
-  const { window, horizon } = recipe.plan;
+  const { window, horizon } = preprocessing.plan;
   const usable = (step: number): boolean => sourceRows[step] > 0 && (horizon === 0 || !Number.isNaN(target[step]));
   if (which === 'all') {
     const count = sourceRows.filter((_, step) => usable(step)).length - ends.length;
@@ -86,10 +89,10 @@ export async function predict(
 ): Promise<SeriesPredictions> {
   checkOptions('predict', options, rules.useSeriesOptions);
   const windows = await windowsOf(model, input, false, options);
-  const { series, recipe } = windows;
-  const [{ horizon }, [{ levels }], { warnings }] = [recipe.plan, recipe.fields, series];
+  const { series, preprocessing } = windows;
+  const [{ horizon }, [{ levels }], { warnings }] = [preprocessing.plan, preprocessing.fields, series];
   const ends = choose(windows, options.windows ?? (levels ? 'all' : 'last'));
-  const answers = (await answer(model, { ...windows, ends }, options)).model;
+  const answers = (await predictWithBaselines(model, { ...windows, ends }, options)).model;
   if (levels) {
     const predictions = Array.from(ends, (end, i) => {
       const probabilities = [...answers.subarray(i * levels.length, (i + 1) * levels.length)];
@@ -114,8 +117,8 @@ export async function evaluate(
 ): Promise<SeriesReport> {
   checkOptions('evaluate', options, rules.useSeriesOptions);
   const windows = await windowsOf(model, input, true, options);
-  const { series, recipe, target, ends } = windows;
-  const { learnedUntil = -Infinity, fields, plan } = recipe;
+  const { series, preprocessing, target, ends } = windows;
+  const { learnedUntil = -Infinity, fields, plan } = preprocessing;
   const strange = fields[0].levels && ends.find((end) => target[end] < 0);
   if (strange !== undefined) {
     const message = `row ${series.sourceRows[strange]} has a class that the model does not know`;

@@ -3,19 +3,19 @@
 import { HomegradError } from '../../base/errors.js';
 import { modelFor } from '../problem.js';
 import { type Score, splitFolds } from '../score.js';
-import { answer, type Answers, mark } from './answers.js';
+import { predictWithBaselines, type Answers, scorePredictions } from './score.js';
 import { take } from '../columns/columns.js';
 import type { CrossValidateOptions, CrossValidation } from './learn-types.js';
 import { prepareFold } from './prepare.js';
-import { planFor, studyTable } from './study.js';
+import { planFor, analyzeTable } from './analysis.js';
 import type { Table } from '../columns/types.js';
 
 const headline = (score: Score): number =>
   (score.task === 'regression' ? score.metrics.r2 : score.metrics.accuracy).model.value;
 
 export async function crossValidate(table: Table, options: CrossValidateOptions): Promise<CrossValidation> {
-  const study = await studyTable(table, options, 'crossValidate');
-  const { target, groups } = study;
+  const analysis = await analyzeTable(table, options, 'crossValidate');
+  const { target, groups } = analysis;
   const { signal, seed = 0, train: { spec, model: modelOptions, ...overrides } = {} } = options;
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   const count = options.folds ?? 5;
@@ -24,7 +24,7 @@ export async function crossValidate(table: Table, options: CrossValidateOptions)
     const cause = `each identifier's rows stay in one fold, and the identifiers make only ${people} groups`;
     throw new HomegradError('invalidData', `cannot make ${count} folds: ${cause}; ask for ${people} folds`);
   }
-  const splits = await splitFolds(planFor(study, study.rows), count);
+  const splits = await splitFolds(planFor(analysis, analysis.rows), count);
 
   const width = target.labels?.length ?? 1;
   const rows = new Int32Array(splits.reduce((sum, { test }) => sum + test.length, 0));
@@ -35,19 +35,19 @@ export async function crossValidate(table: Table, options: CrossValidateOptions)
   let first = 0;
   for (const split of splits) {
     options.onProgress?.({ done: folds.length, total: splits.length });
-    const { problem, preprocessing, exam } = await prepareFold(study, split, { signal });
+    const { problem, preprocessing, testSet } = await prepareFold(analysis, split, { signal });
     for (const warning of problem.warnings)
       warnings.set(`${warning.code} ${warning.subject ?? warning.message}`, warning);
     const model = await modelFor(problem, spec, { seed, ...modelOptions });
     let answers: Answers;
     try {
       await model.fit(problem.data, { ...problem.fit, signal, ...given });
-      answers = await answer(model, preprocessing, exam.x, { signal });
+      answers = await predictWithBaselines(model, preprocessing, testSet.x, { signal });
     } finally {
       await model.dispose();
     }
-    const own = take(study.rows, split.test);
-    folds.push({ rows: own, score: headline(await mark(exam, target.labels, answers, { signal })) });
+    const own = take(analysis.rows, split.test);
+    folds.push({ rows: own, score: headline(await scorePredictions(testSet, target.labels, answers, { signal })) });
     rows.set(own, first);
     pooled.model.set(answers.model, first * width);
     if (answers.linear) pooled.linear?.set(answers.linear, first * width);
@@ -58,7 +58,7 @@ export async function crossValidate(table: Table, options: CrossValidateOptions)
 
   const truth = { actual: take(target.answers, rows), groups: groups && take(groups, rows) };
   return {
-    ...(await mark(truth, target.labels, pooled, { signal })),
+    ...(await scorePredictions(truth, target.labels, pooled, { signal })),
     target: target.name,
     rows,
     sourceRows: take(table.sourceRows, rows),

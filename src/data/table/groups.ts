@@ -10,7 +10,7 @@ export interface GroupOptions {
   /** The column that the user named. */
   group?: Column | undefined;
   /** The target. It makes no groups, and its classes must be left on both sides. */
-  answer?: Column | undefined;
+  targetColumn?: Column | undefined;
   /** Columns that the user asked to learn from. */
   inputs?: readonly Column[];
   /** What `copiesIn` gives. Copies of a row stay together too. */
@@ -88,8 +88,8 @@ export function groupNumbers({ codes, levels }: CodedColumn): Int32Array {
 
 /** Joins the named group and the identifiers whose values repeat: rows that share a value in any are one group. */
 export async function groupsFor(table: Table, options: GroupOptions = {}): Promise<Grouping> {
-  const { group, answer, copies, inputs = [], least = 3, single = false } = options;
-  const identifiers = identifiersOf(table, [group, answer, ...inputs]).map(folded);
+  const { group, targetColumn, copies, inputs = [], least = 3, single = false } = options;
+  const identifiers = identifiersOf(table, [group, targetColumn, ...inputs]).map(folded);
   const repeatsOf = ({ levels, missing }: CodedColumn): number => table.rows - missing - levels.length;
   // The finest comes first, so that patients are kept apart even where their doctors cannot be.
   const repeated = identifiers
@@ -100,7 +100,7 @@ export async function groupsFor(table: Table, options: GroupOptions = {}): Promi
   let kept = columns;
   let column = given;
   if (repeated.length > 0 || copies) {
-    const classes = answer?.type === 'category' ? answer.codes : new Int32Array();
+    const classes = targetColumn?.type === 'category' ? targetColumn.codes : new Int32Array();
     const request = { isFirstGiven: given !== undefined, least, isSingle: single };
     const codes = columns.map((one) => one.codes);
     const { firsts, areKept } = (await loadCore('data')).call('joinGroups', { ...request, classes, columns: codes });

@@ -15,7 +15,7 @@ import { groupNumbers, groupsFor } from './groups.js';
 import type { PrepareTableOptions, TablePreprocessing, TableScore } from './learn-types.js';
 import { scorer } from './prepare.js';
 import { findColumn } from '../columns/names.js';
-import { isTable } from './study.js';
+import { isTable } from './analysis.js';
 import { answeredRows } from './target.js';
 import type { Column, Table } from '../columns/types.js';
 
@@ -82,7 +82,7 @@ export async function prepareTable(table: Table, options: PrepareTableOptions): 
     throw new HomegradError('invalidData', `a split of ${rowsText(train.length + test.length)} ${left}; add rows`);
   }
   const data = await given.encode(train, options);
-  const exam = {
+  const testSet = {
     x: (await given.encode(test, options)).x as FloatTensor,
     actual: take(given.answers, test),
     groups: grouping.column && take(groupNumbers(grouping.column), test),
@@ -97,9 +97,9 @@ export async function prepareTable(table: Table, options: PrepareTableOptions): 
     data,
     labels,
     preprocessing,
-    warnings: [...warnings, ...given.warnings, ...coverageWarnings(labels, data.y.data, exam.actual)],
+    warnings: [...warnings, ...given.warnings, ...coverageWarnings(labels, data.y.data, testSet.actual)],
     score: scorer(
-      { preprocessing: { ...preprocessing, baselines }, exam, labels, widths },
+      { preprocessing: { ...preprocessing, baselines }, testSet, labels, widths },
       test,
       take(table.sourceRows, test),
     ),

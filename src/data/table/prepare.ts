@@ -4,12 +4,12 @@ import { type Dataset, HomegradError } from '../../index.js';
 import type { Problem, WorkOptions } from '../problem.js';
 import { type Baselines, fitBaselines, predictBaselines, scoreValues, type Split, splitRows } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
-import { answer, type Exam, importanceOf, mark } from './answers.js';
+import { predictWithBaselines, type TestSet, importanceOf, scorePredictions } from './score.js';
 import { quoted, take } from '../columns/columns.js';
 import { Encoder, fitInputs } from './encode.js';
 import type { PrepareTableOptions, TableInput, TablePreprocessing, TableScore } from './learn-types.js';
 import { tableSchema } from '../columns/names.js';
-import { planFor, type Study, studyTable } from './study.js';
+import { planFor, type TableAnalysis, analyzeTable } from './analysis.js';
 import type { Table, TableSchema } from '../columns/types.js';
 
 const VERSION = 1;
@@ -19,7 +19,7 @@ const STAGES = 4;
 export interface Fold {
   problem: Problem<TableScore, 'table'>;
   preprocessing: TablePreprocessing;
-  exam: Exam;
+  testSet: TestSet;
 }
 
 /** The schema lists only the levels that the model learned. */
@@ -32,7 +32,7 @@ function schemaFor(table: Table, inputs: TableInput[], target: string): TableSch
   return { ...schema, columns };
 }
 
-function targetScale({ core, target }: Study, training: Int32Array): { mean?: number; scale?: number } {
+function targetScale({ core, target }: TableAnalysis, training: Int32Array): { mean?: number; scale?: number } {
   if (target.labels) return {};
   const rule = core.call('fitNumbers', { values: take(target.answers, training), isDate: false });
   if (rule) return { mean: rule.mean, scale: rule.scale };
@@ -52,11 +52,11 @@ async function errorOf(baselines: Baselines, { x, y }: Dataset): Promise<number>
 }
 
 /** By default, a few large groups are not cut down further, and no class is given up for early stopping. */
-async function splitValidation(study: Study, pool: Int32Array): Promise<Split> {
-  const { validation } = study.options;
-  const plan = planFor(study, pool);
+async function splitValidation(analysis: TableAnalysis, pool: Int32Array): Promise<Split> {
+  const { validation } = analysis.options;
+  const plan = planFor(analysis, pool);
   if (validation !== undefined) return splitRows(plan, { validation, test: 0 });
-  const share = study.core.call('validationShare', pool.length);
+  const share = analysis.core.call('validationShare', pool.length);
   const parts = await splitRows(plan, { validation: share, test: 0 }).catch((error: unknown) => {
     if ((error as HomegradError).code !== 'invalidData') throw error;
   });
@@ -65,19 +65,19 @@ async function splitValidation(study: Study, pool: Int32Array): Promise<Split> {
   return keepsClasses ? parts : splitRows({ rows: pool.length }, { validation: 0, test: 0 });
 }
 
-/** `split` holds positions among the study's rows. */
+/** `split` holds positions among the analysis's rows. */
 export async function prepareFold(
-  study: Study,
+  analysis: TableAnalysis,
   split: { train: Int32Array; test: Int32Array },
   work: WorkOptions,
 ): Promise<Fold> {
-  const { core, table, target } = study;
-  const [pool, test] = [take(study.rows, split.train), take(study.rows, split.test)];
-  const parts = await splitValidation(study, pool);
+  const { core, table, target } = analysis;
+  const [pool, test] = [take(analysis.rows, split.train), take(analysis.rows, split.test)];
+  const parts = await splitValidation(analysis, pool);
   const [training, watched] = [take(pool, parts.train), take(pool, parts.validation)];
   work.onProgress?.({ done: 1, total: STAGES });
 
-  const { inputs, warnings } = await fitInputs(core, study.columns, { training, rows: study.rows.length }, work);
+  const { inputs, warnings } = await fitInputs(core, analysis.columns, { training, rows: analysis.rows.length }, work);
   if (inputs.length === 0) {
     const message = `no column is left to predict ${quoted(target.name)} from: each other one is ignored, constant, an id or free text; if one was misread, give it a type`;
     throw new HomegradError('invalidData', message);
@@ -85,9 +85,9 @@ export async function prepareFold(
   work.onProgress?.({ done: 2, total: STAGES });
 
   const used = new Set(inputs.map(({ name }) => name));
-  const columns = study.columns.filter(({ name }) => used.has(name));
+  const columns = analysis.columns.filter(({ name }) => used.has(name));
   const encoder = new Encoder(core, { version: VERSION, inputs }, columns);
-  const scaling = targetScale(study, training);
+  const scaling = targetScale(analysis, training);
   const { mean = 0, scale = 1 } = scaling;
   const dataset = async (rows: Int32Array): Promise<Dataset> => {
     const y = target.labels
@@ -97,8 +97,8 @@ export async function prepareFold(
   };
   const data = await dataset(training);
   const validation = watched.length > 0 ? await dataset(watched) : undefined;
-  const groups = study.groups && take(study.groups, test);
-  const exam = { x: await encoder.encode(test, work), actual: take(target.answers, test), groups };
+  const groups = analysis.groups && take(analysis.groups, test);
+  const testSet = { x: await encoder.encode(test, work), actual: take(target.answers, test), groups };
   work.onProgress?.({ done: 3, total: STAGES });
 
   const classes = target.labels?.length;
@@ -124,36 +124,46 @@ export async function prepareFold(
     data,
     labels: target.labels,
     preprocessing,
-    warnings: [...study.warnings, ...warnings.filter(({ subject }) => !told.has(subject))],
+    warnings: [...analysis.warnings, ...warnings.filter(({ subject }) => !told.has(subject))],
     score: scorer(
-      { preprocessing, exam, labels: target.labels, widths: encoder.widths },
+      { preprocessing, testSet, labels: target.labels, widths: encoder.widths },
       test,
       take(table.sourceRows, test),
     ),
   };
-  return { problem, preprocessing, exam };
+  return { problem, preprocessing, testSet };
 }
 
 /** Made apart from `prepareFold`, so that a problem does not keep its table alive. */
 export function scorer(
-  { preprocessing, exam, labels, widths }: Omit<Fold, 'problem'> & { labels: string[] | undefined; widths: number[] },
+  {
+    preprocessing,
+    testSet,
+    labels,
+    widths,
+  }: Omit<Fold, 'problem'> & { labels: string[] | undefined; widths: number[] },
   rows: Int32Array,
   sourceRows: Int32Array,
 ): Problem<TableScore, 'table'>['score'] {
   return async (model, work = {}) => ({
-    ...(await mark(exam, labels, await answer(model, preprocessing, exam.x, work), work)),
+    ...(await scorePredictions(
+      testSet,
+      labels,
+      await predictWithBaselines(model, preprocessing, testSet.x, work),
+      work,
+    )),
     target: preprocessing.target.name,
     rows,
     sourceRows,
-    importance: await importanceOf(model, preprocessing, { ...exam, widths }, work),
+    importance: await importanceOf(model, preprocessing, { ...testSet, widths }, work),
     warnings: [],
   });
 }
 
 export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
-  const study = await studyTable(table, options, 'prepareTable');
-  const split = await splitRows(planFor(study, study.rows), { validation: 0, test: options.test ?? 0.2 });
-  const { problem, exam } = await prepareFold(study, split, options);
-  const coverage = coverageWarnings(problem.labels, problem.data.y.data, exam.actual);
+  const analysis = await analyzeTable(table, options, 'prepareTable');
+  const split = await splitRows(planFor(analysis, analysis.rows), { validation: 0, test: options.test ?? 0.2 });
+  const { problem, testSet } = await prepareFold(analysis, split, options);
+  const coverage = coverageWarnings(problem.labels, problem.data.y.data, testSet.actual);
   return { ...problem, warnings: [...problem.warnings, ...coverage] };
 }

@@ -6,7 +6,7 @@ import { HomegradError, type Model } from '../../index.js';
 import * as rules from '../option-rules.js';
 import type { DataWarning } from '../problem.js';
 import { filledBaselines } from '../score/baselines.js';
-import { answer, type Answers, importanceOf, inUnits, mark } from './answers.js';
+import { predictWithBaselines, type Answers, importanceOf, inUnits, scorePredictions } from './score.js';
 import { withCenturiesOf } from './centuries.js';
 import { allRows, asCoded, asDataWarning, isCoded, quoted, take } from '../columns/columns.js';
 import { conformed } from './conform.js';
@@ -14,7 +14,7 @@ import { Encoder } from './encode.js';
 import type { TablePredictions, TablePreprocessing, TableScore, TableRows, TableUseOptions } from './learn-types.js';
 import { nameFinder } from '../columns/names.js';
 import { readTable } from './read.js';
-import { isTable } from './study.js';
+import { isTable } from './analysis.js';
 import { answeredRows } from './target.js';
 import type { Column, Table, TableSchema, TableSource } from '../columns/types.js';
 
@@ -26,12 +26,18 @@ async function open(
   input: TableRows,
   options: TableUseOptions,
   withTarget: boolean,
-): Promise<{ notes: TablePreprocessing; table: Table; columns: Column[]; encoder: Encoder; warnings: DataWarning[] }> {
-  const notes = model.preprocessing as TablePreprocessing;
-  const { version, inputs } = notes;
+): Promise<{
+  preprocessing: TablePreprocessing;
+  table: Table;
+  columns: Column[];
+  encoder: Encoder;
+  warnings: DataWarning[];
+}> {
+  const preprocessing = model.preprocessing as TablePreprocessing;
+  const { version, inputs } = preprocessing;
   const core = await loadCore('tables');
   core.call('useInputs', { preprocessing: { version, inputs } });
-  const { schema: kept, target, baselines } = notes as Partial<TablePreprocessing>;
+  const { schema: kept, target, baselines } = preprocessing as Partial<TablePreprocessing>;
   const hasLabels = baselines?.task === 'values' || model.labels !== undefined;
   const fits = (wanted: TableSchema['columns']): boolean => inputs.every(({ type }, i) => wanted[i]?.type === type);
   if (!Array.isArray(kept?.columns) || !fits(kept.columns) || !target || !baselines || !hasLabels) {
@@ -44,9 +50,9 @@ async function open(
     : await readTable((isOneRow ? [input] : input) as TableSource, { ...options, schema });
   const find = nameFinder(table.columns.map(({ name }) => name));
   const columns = schema.columns.map((wanted) => conformed(table, find(wanted.name), wanted, kept.matchCase));
-  const encoder = new Encoder(core, notes, columns.slice(0, inputs.length));
+  const encoder = new Encoder(core, preprocessing, columns.slice(0, inputs.length));
   const warnings = [...(isTable(input) ? [] : table.warnings.map(asDataWarning)), ...encoder.unknownLevels()];
-  return { notes, table, columns, encoder, warnings };
+  return { preprocessing, table, columns, encoder, warnings };
 }
 
 export async function predict(
@@ -55,8 +61,8 @@ export async function predict(
   options: TableUseOptions = {},
 ): Promise<TablePredictions> {
   checkOptions('predict', options, rules.tableUseOptions);
-  const { notes, table, encoder, warnings } = await open(model, input, options, false);
-  const labels = notes.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
+  const { preprocessing, table, encoder, warnings } = await open(model, input, options, false);
+  const labels = preprocessing.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
   const [rows, width] = [allRows(table.rows), labels?.length ?? 1];
   const outputs = new Float32Array(rows.length * width);
   const step = Math.ceil(BATCH_VALUES / encoder.width);
@@ -64,8 +70,8 @@ export async function predict(
     const x = await encoder.encode(rows.subarray(first, first + step), options);
     outputs.set((await model.predict(x)).data, first * width);
   }
-  const common = { target: notes.target.name, sourceRows: table.sourceRows, warnings };
-  if (!labels) return { task: 'regression', predictions: inUnits(notes, outputs), ...common };
+  const common = { target: preprocessing.target.name, sourceRows: table.sourceRows, warnings };
+  if (!labels) return { task: 'regression', predictions: inUnits(preprocessing, outputs), ...common };
   const predictions = Array.from(rows, (row) => {
     const own = outputs.subarray(row * width, (row + 1) * width);
     return labels[own.indexOf(Math.max(...own))];
@@ -86,11 +92,11 @@ function widened(answers: Answers, from: number, to: number): Answers {
 
 export async function evaluate(model: Model, input: TableRows, options: TableUseOptions = {}): Promise<TableScore> {
   checkOptions('evaluate', options, rules.tableUseOptions);
-  const { notes, table, columns, encoder, warnings } = await open(model, input, options, true);
-  const column = columns[notes.inputs.length];
+  const { preprocessing, table, columns, encoder, warnings } = await open(model, input, options, true);
+  const column = columns[preprocessing.inputs.length];
   const rows = answeredRows(table, column, warnings);
-  const known = notes.baselines.trivial.length;
-  const labels = notes.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
+  const known = preprocessing.baselines.trivial.length;
+  const labels = preprocessing.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
   let actual: Int32Array | Float64Array;
   if (!labels && !isCoded(column)) actual = take(column.values, rows);
   else {
@@ -110,18 +116,31 @@ export async function evaluate(model: Model, input: TableRows, options: TableUse
     );
   }
 
-  const exam = { x: await encoder.encode(rows, options), actual, groups: undefined };
-  const { mean = 0, scale = 1 } = notes.target;
+  const testSet = { x: await encoder.encode(rows, options), actual, groups: undefined };
+  const { mean = 0, scale = 1 } = preprocessing.target;
   const y = labels ? actual.filter((code) => code < known) : actual.map((value) => (value - mean) / scale);
-  const baselines = await filledBaselines(notes.baselines, { shape: [y.length], data: new Float32Array(y) });
-  const answers = widened(await answer(model, { ...notes, baselines }, exam.x, options), known, labels?.length ?? 1);
-  const score = await mark(exam, labels, answers, options);
+  const baselines = await filledBaselines(preprocessing.baselines, { shape: [y.length], data: new Float32Array(y) });
+  const answers = widened(
+    await predictWithBaselines(model, { ...preprocessing, baselines }, testSet.x, options),
+    known,
+    labels?.length ?? 1,
+  );
+  const score = await scorePredictions(testSet, labels, answers, options);
   // No shuffle changes the loss of a class that the model cannot answer.
   const learned = labels && labels.length > known ? allRows(rows.length).filter((i) => actual[i] < known) : undefined;
   const trial = learned
-    ? { ...exam, x: await encoder.encode(take(rows, learned), options), actual: take(actual, learned) }
-    : exam;
+    ? { ...testSet, x: await encoder.encode(take(rows, learned), options), actual: take(actual, learned) }
+    : testSet;
   const importance =
-    trial.actual.length > 0 ? await importanceOf(model, notes, { ...trial, widths: encoder.widths }, options) : [];
-  return { ...score, target: notes.target.name, rows, sourceRows: take(table.sourceRows, rows), importance, warnings };
+    trial.actual.length > 0
+      ? await importanceOf(model, preprocessing, { ...trial, widths: encoder.widths }, options)
+      : [];
+  return {
+    ...score,
+    target: preprocessing.target.name,
+    rows,
+    sourceRows: take(table.sourceRows, rows),
+    importance,
+    warnings,
+  };
 }

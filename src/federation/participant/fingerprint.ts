@@ -4,7 +4,7 @@ import { type FileCollection, listFiles } from '../../data/image/files.js';
 import type { LabelledImage, PhotoSet } from '../../data/photos/types.js';
 import { bytesOf } from '../../base/source.js';
 import { readTable } from '../../data/table/read.js';
-import { isTable } from '../../data/table/study.js';
+import { isTable } from '../../data/table/analysis.js';
 import type { Column, TableSource } from '../../data/columns/types.js';
 import { tensorsOf } from '../../engine/dataset.js';
 import { HomegradError, type ModelData, type Tensor } from '../../index.js';

@@ -1,8 +1,8 @@
 // Arrays in a federation: tensors, IDX files and NumPy files.
 
-import { answersOf, checkAnswers, findClasses } from '../../../data/arrays/answers.js';
+import { targetsOf, checkTargets, findClasses } from '../../../data/arrays/targets.js';
 import { type ArraysPreprocessing, checkInputs, encodePart, type Part } from '../../../data/arrays/encode.js';
-import { recipeFor } from '../../../data/arrays/given.js';
+import { preprocessingFor } from '../../../data/arrays/given.js';
 import { bodyFor, layoutOf } from '../../../data/arrays/network.js';
 import { allRows, measureChannels, widthOf } from '../../../data/arrays/scaling.js';
 import type { ArrayPair, NpyArray } from '../../../data/arrays/types.js';
@@ -58,7 +58,7 @@ export function plan(task: TaskOf<ArraysData>, { labels, shape }: Outline, { fig
           ...(!labels && { clipNorm: 5 }),
         },
     labels,
-    preprocessing: recipeFor(shape.shape, { ...layout, input }, spreads, answers),
+    preprocessing: preprocessingFor(shape.shape, { ...layout, input }, spreads, answers),
     warnings: [],
   };
 }
@@ -102,7 +102,7 @@ async function partsOf(
   share: number | undefined,
   { signal }: SiteOptions,
 ): Promise<{ x: Tensor; y: NpyArray; rows: Int32Array }[]> {
-  const whole = (name: 'train' | 'test', { x, y }: ArrayPair) => ({ x, y: checkAnswers(y, name), rows: allRows(x) });
+  const whole = (name: 'train' | 'test', { x, y }: ArrayPair) => ({ x, y: checkTargets(y, name), rows: allRows(x) });
   const test = pairs.test && whole('test', pairs.test);
   if (share === 1 && test) return [{ ...test, rows: new Int32Array() }, test];
   if (!pairs.train) throw unsuited('there are no training arrays, such as x and y');
@@ -140,7 +140,7 @@ export async function open(
 
   const answered = (labels: string[] | undefined, outputs: number, warnings: DataWarning[]): Part[] =>
     parts.map((part, i) => {
-      const answers = answersOf(part.y, labels, outputs, true);
+      const answers = targetsOf(part.y, labels, outputs, true);
       if (!labels) return { ...part, y: answers };
       const [[known], notes] = knownRows([part.rows], answers.data as Int32Array, labels);
       if (i === 0 || part.y !== y) warnings.push(...notes);
@@ -181,13 +181,13 @@ export async function open(
     figures,
     amountsOf: (key) => samplers.get(key)?.(),
     async encode({ labels, preprocessing }) {
-      const recipe = preprocessing as ArraysPreprocessing;
+      const fitted = preprocessing as ArraysPreprocessing;
       const notes: DataWarning[] = [];
       const encoded = [];
-      for (const part of answered(labels, recipe.y?.means.length ?? 1, notes)) {
-        const inputs = reshaped(part.x, recipe.shape, !recipe.x, pixels);
-        if (encoded.length === 0) notes.push(...checkInputs(inputs, recipe));
-        encoded.push(part.rows.length > 0 ? await encodePart({ ...part, x: inputs }, recipe, {}) : undefined);
+      for (const part of answered(labels, fitted.y?.means.length ?? 1, notes)) {
+        const inputs = reshaped(part.x, fitted.shape, !fitted.x, pixels);
+        if (encoded.length === 0) notes.push(...checkInputs(inputs, fitted));
+        encoded.push(part.rows.length > 0 ? await encodePart({ ...part, x: inputs }, fitted, {}) : undefined);
       }
       return { train: encoded[0], test: encoded[1], warnings: notes };
     },

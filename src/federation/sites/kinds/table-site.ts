@@ -13,7 +13,7 @@ import { groupsFor, identifiersOf } from '../../../data/table/groups.js';
 import type { TablePreprocessing } from '../../../data/table/learn-types.js';
 import { findColumn, foldName, labelFinder, listNames, nameFinder } from '../../../data/columns/names.js';
 import { readTable } from '../../../data/table/read.js';
-import { isTable } from '../../../data/table/study.js';
+import { isTable } from '../../../data/table/analysis.js';
 import { answeredRows } from '../../../data/table/target.js';
 import type { Column, Table, TableSource } from '../../../data/columns/types.js';
 import { HomegradError } from '../../../index.js';
@@ -212,7 +212,7 @@ export async function open(
   // Under privacy no row may move another, as it could by making a column an identifier.
   const grouping = task.privacy
     ? { column: group, warnings: [] }
-    : await groupsFor(table, { group, answer: target, inputs: taken });
+    : await groupsFor(table, { group, targetColumn: target, inputs: taken });
   // The reader's warning of an identifier says less than the grouping's.
   const isRepeated = ({ code, subject }: DataWarning): boolean =>
     grouping.warnings.some((other) => other.code === code && other.subject === subject);

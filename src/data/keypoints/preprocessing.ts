@@ -9,7 +9,7 @@ import type { Baselines } from '../score.js';
 import type { KeypointImage, Pose } from './types.js';
 
 /** It is stored in models, so its meaning never changes. */
-export interface Recipe extends Preprocessing {
+export interface KeypointPreprocessing extends Preprocessing {
   kind: 'keypoints';
   version: 1;
   joints: string[];
@@ -19,13 +19,14 @@ export interface Recipe extends Preprocessing {
   baselines: Baselines;
 }
 
-export function recipeOf({ preprocessing, spec }: Model): Recipe {
+export function preprocessingOf({ preprocessing, spec }: Model): KeypointPreprocessing {
   if (preprocessing?.version !== 1) {
     throw new HomegradError('unsupportedVersion', 'this keypoint model is from a later release; update homegrad');
   }
-  const { joints, resize, baselines } = preprocessing as Partial<Recipe>;
+  const { joints, resize, baselines } = preprocessing as Partial<KeypointPreprocessing>;
   const fits = String(spec.input) === String([resize?.height, resize?.width, 3]) && resize?.fit === 'stretch';
-  if (fits && Array.isArray(joints) && baselines?.trivial.length === 2 * joints.length) return preprocessing as Recipe;
+  if (fits && Array.isArray(joints) && baselines?.trivial.length === 2 * joints.length)
+    return preprocessing as KeypointPreprocessing;
   throw new HomegradError('invalidSpec', "the model's keypoint preprocessing is damaged, or does not suit its input");
 }
 
@@ -41,7 +42,7 @@ export function sharesOf({ points, width, height }: KeypointImage): number[] {
 
 export async function findPose(
   model: Model,
-  { joints }: Recipe,
+  { joints }: KeypointPreprocessing,
   pixels: Uint8Array,
   { width, height }: Omit<Pose, 'joints'>,
 ): Promise<Pose> {

@@ -13,7 +13,7 @@ const FEW_CLASSES = 20;
 const textOf = (value: number | string): string =>
   typeof value === 'string' || Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(7)));
 
-export function checkAnswers(y: NpyArray | undefined, part: string): NpyArray {
+export function checkTargets(y: NpyArray | undefined, part: string): NpyArray {
   if (!y) {
     throw new HomegradError(
       'invalidData',
@@ -38,30 +38,30 @@ function labelsIn(y: NpyArray): ArrayLike<number | string> | undefined {
 }
 
 /** The classes in all parts' answers, however few or many, or undefined for a regression. */
-export function findClasses(answers: readonly NpyArray[], task: PrepareArraysOptions['task']): string[] | undefined {
-  const strings = answers.some(({ data }) => Array.isArray(data));
+export function findClasses(targets: readonly NpyArray[], task: PrepareArraysOptions['task']): string[] | undefined {
+  const strings = targets.some(({ data }) => Array.isArray(data));
   if (task === 'regression' && !strings) return undefined;
-  const lists = answers.map(labelsIn);
+  const lists = targets.map(labelsIn);
   if (task === 'regression' || lists.includes(undefined)) {
     if (!strings && task === undefined) return undefined;
     const wanted = task === 'regression' ? 'numbers' : 'one label for each example, or one-hot rows';
     throw new HomegradError(
       'invalidData',
-      `expected ${wanted} as the answers, whose shape is [${answers[0].shape.join(', ')}]`,
+      `expected ${wanted} as the answers, whose shape is [${targets[0].shape.join(', ')}]`,
     );
   }
   const distinct = [...new Set(lists.flatMap((list) => Array.from(list ?? [])))];
   distinct.sort((a, b) => (a < b ? -1 : Number(a > b)));
-  if (!strings && task === undefined && widthOf(answers[0]) === 1) {
+  if (!strings && task === undefined && widthOf(targets[0]) === 1) {
     const counts = Number(distinct[0]) <= 1 && Number(distinct.at(-1)) - Number(distinct[0]) === distinct.length - 1;
     const few = distinct.length <= FEW_CLASSES || (counts && distinct.length <= MOST_CLASSES);
-    if (!distinct.every(Number.isInteger) || !few || distinct.length > answers[0].shape[0] / 2) return undefined;
+    if (!distinct.every(Number.isInteger) || !few || distinct.length > targets[0].shape[0] / 2) return undefined;
   }
   return [...new Set(distinct.map(textOf))];
 }
 
-export function classesOf(answers: readonly NpyArray[], task: PrepareArraysOptions['task']): string[] | undefined {
-  const labels = findClasses(answers, task);
+export function classesOf(targets: readonly NpyArray[], task: PrepareArraysOptions['task']): string[] | undefined {
+  const labels = findClasses(targets, task);
   if (!labels || (labels.length >= 2 && labels.length <= MOST_CLASSES)) return labels;
   throw new HomegradError(
     'invalidData',
@@ -70,7 +70,7 @@ export function classesOf(answers: readonly NpyArray[], task: PrepareArraysOptio
 }
 
 /** Positions in `labels`, or without those the values, `outputs` for each example. An unknown class may be -1. */
-export function answersOf(
+export function targetsOf(
   y: NpyArray,
   labels: readonly string[] | undefined,
   outputs: number,

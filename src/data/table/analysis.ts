@@ -17,7 +17,7 @@ import type { Column, Table } from '../columns/types.js';
 /** The rows that the search for a leak looks at. */
 const LEAK_SAMPLE = 2000;
 
-export interface Study {
+export interface TableAnalysis {
   core: CoreModule<'tables'>;
   table: Table;
   target: Target;
@@ -56,7 +56,7 @@ function byTime(table: Table, taken: Column[]): Grouping {
   return { column: undefined, kept: [], warnings };
 }
 
-async function findLeaks({ core, target, columns, rows }: Study, work: Work): Promise<DataWarning[]> {
+async function findLeaks({ core, target, columns, rows }: TableAnalysis, work: Work): Promise<DataWarning[]> {
   const breathe = breather(work);
   const sample = evenSample(rows, LEAK_SAMPLE);
   const answers = new Float64Array(take(target.answers, sample));
@@ -72,24 +72,24 @@ async function findLeaks({ core, target, columns, rows }: Study, work: Work): Pr
   return warnings;
 }
 
-export async function studyTable(given: Table, options: PrepareTableOptions, caller: string): Promise<Study> {
+export async function analyzeTable(given: Table, options: PrepareTableOptions, caller: string): Promise<TableAnalysis> {
   if (!isTable(given)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
   const core = await loadCore('tables');
 
   const warnings: DataWarning[] = [];
   const table = withTarget(given, options.target, warnings);
-  const answer = findColumn(table, options.target, 'target');
+  const targetColumn = findColumn(table, options.target, 'target');
   const [group, time] = (['group', 'time'] as const).map((option) =>
     typeof options[option] === 'string' ? findColumn(table, options[option], option) : undefined,
   );
   const ignored = (options.ignore ?? []).map((name) => findColumn(table, name, 'ignore'));
-  const unused = new Set([group, ...ignored].filter((column) => column !== answer).map((column) => column?.name));
+  const unused = new Set([group, ...ignored].filter((column) => column !== targetColumn).map((column) => column?.name));
   const read = table.warnings.filter(({ code, column }) => code !== 'idColumn' && (!column || !unused.has(column)));
   warnings.push(...read.map(asDataWarning));
 
-  const rows = answeredRows(table, answer, warnings);
-  const target = readTarget(core, answer, { task: options.task, rows: rows.length }, warnings);
-  const others = table.columns.filter((column) => column !== answer && !unused.has(column.name));
+  const rows = answeredRows(table, targetColumn, warnings);
+  const target = readTarget(core, targetColumn, { task: options.task, rows: rows.length }, warnings);
+  const others = table.columns.filter((column) => column !== targetColumn && !unused.has(column.name));
   for (const { name } of others.filter(({ type }) => type === 'text')) {
     const message = `column ${quoted(name)} is free text, which the model does not use; if it holds labels, give it the type category`;
     warnings.push({ code: 'unusedColumn', subject: name, message });
@@ -98,20 +98,20 @@ export async function studyTable(given: Table, options: PrepareTableOptions, cal
   const least = caller === 'crossValidate' ? ((options as CrossValidateOptions).folds ?? 5) : undefined;
   const grouping =
     time && !group
-      ? byTime(table, [answer, time])
-      : await groupsFor(table, { group, answer, least, copies: await copiesIn(columns, table.rows, options) });
+      ? byTime(table, [targetColumn, time])
+      : await groupsFor(table, { group, targetColumn, least, copies: await copiesIn(columns, table.rows, options) });
   warnings.push(...grouping.warnings);
   const [groups, times] = [
     grouping.column && groupNumbers(grouping.column),
     time && timesOf(table, asNumbers(time), rows),
   ];
-  const study = { core, table, target, columns, rows, groups, times, options, warnings };
-  warnings.push(...(await findLeaks(study, options)));
-  return study;
+  const analysis = { core, table, target, columns, rows, groups, times, options, warnings };
+  warnings.push(...(await findLeaks(analysis, options)));
+  return analysis;
 }
 
 /** For splitting some of the table's rows. The split gives positions among them. */
-export function planFor({ target, groups, times, options }: Study, rows: Int32Array): SplitPlan {
+export function planFor({ target, groups, times, options }: TableAnalysis, rows: Int32Array): SplitPlan {
   return {
     rows: rows.length,
     seed: options.seed,

@@ -7,7 +7,7 @@ import type { Work } from '../work.js';
 import type { TablePreprocessing } from './learn-types.js';
 
 /** Encoded rows, with their true labels or values. */
-export interface Exam {
+export interface TestSet {
   x: FloatTensor;
   actual: Int32Array | Float64Array;
   groups: Int32Array | undefined;
@@ -23,14 +23,23 @@ export function inUnits(
   return new Float64Array(values).map((value) => value * scale + mean);
 }
 
-export async function answer(model: Model, notes: TablePreprocessing, x: FloatTensor, work: Work): Promise<Answers> {
-  const { trivial, linear } = await predictBaselines(notes.baselines, x, work);
+export async function predictWithBaselines(
+  model: Model,
+  preprocessing: TablePreprocessing,
+  x: FloatTensor,
+  work: Work,
+): Promise<Answers> {
+  const { trivial, linear } = await predictBaselines(preprocessing.baselines, x, work);
   const { data } = await model.predict(x);
-  return { model: inUnits(notes, data), trivial: inUnits(notes, trivial), linear: linear && inUnits(notes, linear) };
+  return {
+    model: inUnits(preprocessing, data),
+    trivial: inUnits(preprocessing, trivial),
+    linear: linear && inUnits(preprocessing, linear),
+  };
 }
 
-export function mark(
-  { actual, groups }: Omit<Exam, 'x'>,
+export function scorePredictions(
+  { actual, groups }: Omit<TestSet, 'x'>,
   labels: readonly string[] | undefined,
   answers: Answers,
   work: Work,
@@ -43,7 +52,7 @@ export function mark(
 export function importanceOf(
   model: Model,
   { inputs, target: { mean = 0, scale = 1 } }: TablePreprocessing,
-  { x, actual, groups, widths }: Exam & { widths: number[] },
+  { x, actual, groups, widths }: TestSet & { widths: number[] },
   work: Work,
 ): Promise<Importance[]> {
   const y = actual instanceof Int32Array ? actual : actual.map((value) => (value - mean) / scale);

@@ -33,16 +33,16 @@ export type SeriesPreprocessing = {
   baselines: Baselines;
 };
 
-export function recipeOf({ preprocessing, spec }: Model): SeriesPreprocessing {
+export function preprocessingOf({ preprocessing, spec }: Model): SeriesPreprocessing {
   if (preprocessing?.version !== 1) {
     const message = `this series model has version ${preprocessing?.version} and only 1 is known; update homegrad`;
     throw new HomegradError('unsupportedVersion', message);
   }
-  const recipe = preprocessing as Partial<SeriesPreprocessing>;
-  const { schema, fields, channels, plan, clock, baselines } = recipe;
+  const saved = preprocessing as Partial<SeriesPreprocessing>;
+  const { schema, fields, channels, plan, clock, baselines } = saved;
   const whole = schema && clock && baselines && Array.isArray(fields) && fields.length > 0;
   if (!whole || spec.input[0] !== plan?.window || spec.input[1] !== channels?.length) {
     throw new HomegradError('invalidFile', "the model's preprocessing does not suit its input; train the model again");
   }
-  return recipe as SeriesPreprocessing;
+  return saved as SeriesPreprocessing;
 }

@@ -6,13 +6,13 @@ import { createModel, type Dataset, type FitOptions, type Model, type ModelOptio
 import { loadDataset, shapedFor } from './data.js';
 import { at, usageError } from './failure.js';
 import { kindOfPath } from './kinds/index.js';
-import type { Flags, Kind, Output } from './kinds/kind.js';
+import type { Flags, DataKind, Output } from './kinds/kind.js';
 import { tell } from './kinds/output.js';
 import { schemaFor } from './schema.js';
 import { chooseSpec, PRESET_NAMES } from './specs.js';
 import { withFlagNames } from './table-input.js';
 
-export interface Lesson {
+export interface TrainingJob {
   /** The network's name, for people to read. */
   title: string;
   spec: ModelSpec;
@@ -37,7 +37,7 @@ function needsSchema(example: string): Error {
   return usageError(`--epsilon needs --schema, since ${cause}. Give it a JSON file such as\n  ${example}`, 'train');
 }
 
-async function fromIdx(path: string, choice = 'mlp', flags: Flags): Promise<Lesson> {
+async function fromIdx(path: string, choice = 'mlp', flags: Flags): Promise<TrainingJob> {
   const { labels } = schemaFor(flags['schema'], 'IDX files', ['labels']) as { labels?: string[] };
   const isPrivate = flags['epsilon'] !== undefined;
   if (isPrivate && !labels && !isFile(choice)) throw needsSchema('{ "labels": 10 }');
@@ -58,7 +58,7 @@ async function fromIdx(path: string, choice = 'mlp', flags: Flags): Promise<Less
 }
 
 /** A kind reads `mlp` and `cnn` itself, from the flag `model`. */
-async function fromKind(kind: Kind, path: string, choice: string | undefined, flags: Flags): Promise<Lesson> {
+async function fromKind(kind: DataKind, path: string, choice: string | undefined, flags: Flags): Promise<TrainingJob> {
   const specFor = isFile(choice) ? await chooseSpec(choice) : undefined;
   if (choice !== undefined && !specFor && !kind.presets?.includes(choice)) {
     throw usageError(`--model ${choice} does not apply to ${kind.summary}; leave it out, or give a spec file`, 'train');
@@ -89,7 +89,7 @@ async function fromKind(kind: Kind, path: string, choice: string | undefined, fl
 }
 
 /** `choice` is the value of `--model`. The flag `schema` holds the file's contents. */
-export async function lessonFor(path: string, choice: string | undefined, flags: Flags): Promise<Lesson> {
+export async function trainingJobFor(path: string, choice: string | undefined, flags: Flags): Promise<TrainingJob> {
   const kind = await kindOfPath(path, flags);
   return kind ? fromKind(kind, path, choice, flags) : fromIdx(path, choice, flags);
 }
