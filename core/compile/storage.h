@@ -17,8 +17,8 @@ inline void link(Links& links, int node, bool samePosition) {
 }
 
 /// For each node of a prepared graph, whether it is read from a buffer. That holds for inputs, outputs, loops, the
-/// state and results of scans, the
-/// operands of contractions, whatever would cost more to recompute, and what keeps a kernel within the target's limits.
+/// state and results of scans, the operands of contractions, whatever would cost more to recompute, and what keeps a
+/// kernel within the target's limits.
 std::vector<bool> chooseStored(const Graph& graph, const Target& target);
 
 /// Whether each element of `node` reads its inputs at its own position, in the same layout.

@@ -2,6 +2,7 @@
 
 import { HomegradError } from './errors.js';
 import type { VariableForm } from './types/given.js';
+import { tagOf } from './values.js';
 
 type Call = (...parameters: unknown[]) => unknown;
 
@@ -15,7 +16,7 @@ export function publicCall<Own extends (...parameters: never[]) => unknown>(
     // An engine formats a stack only when it is read, so a call that succeeds pays little.
     const site = new Error();
     const succeed = (result: unknown): unknown => {
-      if (Object.prototype.toString.call(result) !== '[object Object]') return result;
+      if (tagOf(result) !== 'Object') return result;
       for (const { value } of Object.values(Object.getOwnPropertyDescriptors(result))) {
         if (value instanceof Promise) value.catch((error: unknown) => restack(error, site));
       }

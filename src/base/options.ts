@@ -2,6 +2,7 @@
 // in the files named option-rules.ts, which `npm run generate` makes from the interfaces that are marked `@checked`.
 
 import { HomegradError } from './errors.js';
+import { isObject, tagOf } from './values.js';
 
 export interface RecordRule {
   readonly form: 'record';
@@ -41,12 +42,6 @@ export type Rule = (
 ) & { readonly default?: string | number };
 
 const MAX_QUOTED = 80;
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-/** The built-in class, which unlike `instanceof` holds for a value from another frame. */
-const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
 
 function quote(value: unknown): string {
   if (typeof value === 'function' || typeof value === 'symbol') return `a ${typeof value}`;

@@ -1,6 +1,7 @@
 // What every reader starts with: a file given as bytes, a Blob or a Response, perhaps gzipped.
 
 import { type ErrorCode, HomegradError } from './errors.js';
+import { tagOf } from './values.js';
 
 /** A file's contents: its bytes, a `Blob` such as a `File` that the user chose, or the `Response` of a `fetch`. */
 export type FileSource = ArrayBufferView | ArrayBufferLike | Blob | Response;
@@ -11,12 +12,9 @@ const START_BYTES = 64;
 /** A body can be read once, and a reader may look at its file several times. */
 const bodies = new WeakMap<Response, Promise<Blob>>();
 
-/** The built-in class, which unlike `instanceof` holds for a value from another frame. */
-const classOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
-
-const isBuffer = (value: unknown): value is ArrayBufferLike => /^(Shared)?ArrayBuffer$/.test(classOf(value));
-const isBlob = (value: unknown): value is Blob => ['Blob', 'File'].includes(classOf(value));
-const isResponse = (value: unknown): value is Response => classOf(value) === 'Response';
+const isBuffer = (value: unknown): value is ArrayBufferLike => /^(Shared)?ArrayBuffer$/.test(tagOf(value));
+const isBlob = (value: unknown): value is Blob => ['Blob', 'File'].includes(tagOf(value));
+const isResponse = (value: unknown): value is Response => tagOf(value) === 'Response';
 
 export function isFile(value: unknown): value is FileSource {
   return ArrayBuffer.isView(value) || isBuffer(value) || isBlob(value) || isResponse(value);
@@ -33,9 +31,9 @@ export async function toBlob(source: FileSource, caller: string, code: ErrorCode
   if (isFile(source)) {
     const bytes = viewOf(source);
     // A Blob refuses shared memory.
-    return new Blob([classOf(bytes.buffer) === 'ArrayBuffer' ? (bytes as Uint8Array<ArrayBuffer>) : bytes.slice()]);
+    return new Blob([tagOf(bytes.buffer) === 'ArrayBuffer' ? (bytes as Uint8Array<ArrayBuffer>) : bytes.slice()]);
   }
-  const got = classOf(source);
+  const got = tagOf(source);
   const cure = got === 'Promise' ? 'await it first' : 'read or fetch the file, and pass its contents';
   throw new HomegradError(
     code,
@@ -83,6 +81,12 @@ export async function bytesOf(file: Blob): Promise<Uint8Array<ArrayBuffer>> {
 
 export function startOf(file: Blob): Promise<Uint8Array<ArrayBuffer>> {
   return bytesOf(file.slice(0, START_BYTES));
+}
+
+/** Whether a file starts as a zip archive does. */
+export async function isZip(file: Blob): Promise<boolean> {
+  const [p, k] = await startOf(file);
+  return p === 0x50 && k === 0x4b;
 }
 
 /**

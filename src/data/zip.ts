@@ -21,10 +21,6 @@ export interface ZipLimits {
 
 const OPTIONS = { useWebWorkers: false, checkCrc32: true };
 
-export function isZip([p, k, kind]: Uint8Array): boolean {
-  return p === 0x50 && k === 0x4b && (kind === 3 || kind === 5 || kind === 7);
-}
-
 function damaged(what: string, cause: unknown): HomegradError {
   if (cause instanceof HomegradError) return cause;
   const reason = cause instanceof Error && cause.message ? ` (${cause.message})` : '';

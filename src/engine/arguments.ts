@@ -3,11 +3,12 @@
 import type { PrivacyBudget } from '../base/types/privacy.js';
 import type { FitOptions } from '../base/types/training.js';
 import { type ErrorCode, HomegradError } from '../base/errors.js';
+import { tagOf } from '../base/values.js';
 
-/** The built-in class, which unlike `instanceof` holds for a value from another frame. */
+/** The built-in class, or `null` or `undefined`, as a message would name it. */
 export function classOf(value: unknown): string {
   if (value === undefined || value === null) return String(value);
-  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+  return tagOf(value);
 }
 
 /** A member of what ought to be an object. */

@@ -3,6 +3,7 @@
 import { isStream } from '../base/stream.js';
 import { isBudget } from '../engine/arguments.js';
 import { HomegradError } from '../base/errors.js';
+import { tagOf } from '../base/values.js';
 import type { Slot } from './protocol.js';
 
 export interface Packed {
@@ -22,9 +23,7 @@ const MAX_DEPTH = 256;
 const VIEWS: Record<string, ViewConstructor> = { Float32Array, Int32Array, Uint8Array };
 
 /** The built-in type, which unlike `instanceof` sees through proxies, subclasses and frames. */
-const typeOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
-
-const isContainer = (value: unknown): value is Holder => Array.isArray(value) || typeOf(value) === 'Object';
+const isContainer = (value: unknown): value is Holder => Array.isArray(value) || tagOf(value) === 'Object';
 
 /**
  * Copies the arguments and leaves the caller's own intact. Cloning alone would not do: it refuses functions, signals
@@ -37,7 +36,7 @@ export function packArguments(originals: unknown[]): Packed {
   function copy(value: unknown, depth: number): unknown {
     if (typeof value !== 'object') return value;
     if (copies.has(value)) return copies.get(value);
-    const View = VIEWS[typeOf(value)];
+    const View = VIEWS[tagOf(value)];
     if (View) {
       const buffer = copyBytes(value as ArrayBufferView);
       packed.transfer.push(buffer);
@@ -59,7 +58,7 @@ export function packArguments(originals: unknown[]): Packed {
       } else if (typeof item === 'function') {
         packed.slots.push({ kind: 'callback', holder, key: String(key) });
         packed.kept.push(item);
-      } else if (typeof item === 'object' && typeOf(item) === 'AbortSignal') {
+      } else if (typeof item === 'object' && tagOf(item) === 'AbortSignal') {
         packed.slots.push({ kind: 'signal', holder, key: String(key), aborted: (item as AbortSignal).aborted });
         packed.kept.push(item);
       } else if (key === 'budget' && isBudget(item)) {

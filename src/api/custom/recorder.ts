@@ -2,6 +2,7 @@
 
 import { HomegradError } from '../../base/errors.js';
 import type { TracedFunction, TracedOperation, TracedReference } from '../../base/types/custom.js';
+import { tagOf } from '../../base/values.js';
 
 /** The core's limit. Stopping here too ends a loop such as `while (x.less(1))`, whose condition is always true. */
 const MAX_OPERATIONS = 512;
@@ -32,7 +33,7 @@ export class Recorder {
     const isNumber = typeof operand === 'number';
     const reference = isNumber && Number.isFinite(operand) ? operand : this.references.get(operand);
     if (reference === undefined) {
-      const kind = isNumber ? operand : Object.prototype.toString.call(operand).slice('[object '.length, -1);
+      const kind = isNumber ? operand : tagOf(operand);
       this.refuse(`${what} must be a finite number or a tensor of this function, but got ${kind}`);
     }
     this.unusedComparisons.delete(reference);

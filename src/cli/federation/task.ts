@@ -9,6 +9,7 @@ import { readJsonFile } from '../json-file.js';
 import { ignoreFlag, targetFlag, taskFlag } from '../kinds/shared-flags.js';
 import { readSchemaFile } from '../schema.js';
 import { SAMPLE_TASK } from './sample.js';
+import { isObject } from '../../base/values.js';
 
 const STRATEGIES = flagRules['Strategy.type'].choices;
 const [DEFAULT_ROUNDS, DEFAULT_DELTA, LONGEST_TITLE] = [20, 1e-5, 50];
@@ -43,8 +44,6 @@ export const taskFlags = {
 
 type TaskFlags = { [Name in keyof typeof taskFlags]: (typeof taskFlags)[Name] extends Flag<infer T> ? T : never };
 
-const isObject = (value: unknown): value is object => typeof value === 'object' && !!value && !Array.isArray(value);
-
 /** Lays the changes that were given over `base`. A base of the wrong type is left for the task's check to name. */
 function over<T>(base: T, changes: object): T {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
@@ -54,7 +53,7 @@ function over<T>(base: T, changes: object): T {
 async function baseTask(path: string, target: string | undefined, hasSchema: boolean): Promise<Task> {
   if (path) {
     const task = await readJsonFile(path, 'a task');
-    if (isObject(task)) return task as Task;
+    if (isObject(task)) return task as object as Task;
     throw new Failure(`${path}: expected a task, which is a JSON object with a title, data and rounds`);
   }
   if (target !== undefined) {

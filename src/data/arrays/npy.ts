@@ -7,7 +7,7 @@ import { HomegradError } from '../../index.js';
 import * as rules from '../option-rules.js';
 import type { WorkOptions } from '../problem.js';
 import { breather } from '../work.js';
-import { bytesOf, type FileSource, startOf, toBlob } from '../../base/source.js';
+import { bytesOf, type FileSource, isZip, toBlob } from '../../base/source.js';
 import type { NpyArray, ReadNpzOptions } from './types.js';
 
 /** `kMaxNpyHeaderBytes` in the core. */
@@ -117,14 +117,9 @@ export async function decodeAll(files: readonly [string, NpyFile][], work: WorkO
   return arrays;
 }
 
-export async function isArchive(file: Blob): Promise<boolean> {
-  const [p, k] = await startOf(file);
-  return p === 0x50 && k === 0x4b;
-}
-
 /** An archive's arrays by name. Nothing is inflated yet. */
 export async function openNpz(file: Blob): Promise<Map<string, NpyFile>> {
-  if (!(await isArchive(file))) {
+  if (!(await isZip(file))) {
     const message = 'expected a .npz file, which is a zip archive; read a single array with readNpy';
     throw new HomegradError('invalidFile', message);
   }

@@ -2,9 +2,9 @@
 
 import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Tensor } from '../../index.js';
-import { isFile, toBlob } from '../../base/source.js';
+import { isFile, isZip, toBlob } from '../../base/source.js';
 import * as rules from '../option-rules.js';
-import { decodeAll, isArchive, type NpyFile, npyFileOf, openNpz } from './npy.js';
+import { decodeAll, type NpyFile, npyFileOf, openNpz } from './npy.js';
 import type { ArrayPair, Arrays, ArraysSource, NpyArray, ReadArraysOptions } from './types.js';
 
 const PARTS = ['train', 'validation', 'test'] as const;
@@ -25,7 +25,7 @@ async function listArrays(source: ArraysSource, inputs = 'x'): Promise<Map<strin
   if (isArray(source)) return new Map([[inputs, source]]);
   if (isFile(source) || typeof source !== 'object' || source === null) {
     const file = await toBlob(source, 'readArrays');
-    return (await isArchive(file)) ? openNpz(file) : new Map([[inputs, npyFileOf(file)]]);
+    return (await isZip(file)) ? openNpz(file) : new Map([[inputs, npyFileOf(file)]]);
   }
   const listed = Object.entries(source).map(async ([name, value]): Promise<[string, NpyFile | NpyArray]> => {
     if (isArray(value)) return [name, value];

@@ -1,7 +1,8 @@
 // Lists the files of a folder, a zip or a choice that the user made, without reading them.
 
 import { HomegradError } from '../../index.js';
-import { type FileSource, isFile, startOf, toBlob } from '../../base/source.js';
+import { type FileSource, isFile, isZip, toBlob } from '../../base/source.js';
+import { tagOf } from '../../base/values.js';
 
 /** A file's contents under its path, such as `cats/1.jpg`. */
 export interface NamedFile {
@@ -46,7 +47,7 @@ const sorted = (files: ListedFile[]): ListedFile[] => files.sort((a, b) => byPat
 async function listAll(input: FileCollection): Promise<ListedFile[]> {
   if (typeof input === 'string') return listPath(input);
   if (isFile(input)) return listOne(input, 'file', false);
-  if (Object.prototype.toString.call(input) === '[object FileSystemDirectoryHandle]') {
+  if (tagOf(input) === 'FileSystemDirectoryHandle') {
     return sorted(await listHandle(input as FileSystemDirectoryHandle, '', []));
   }
   if (!(Symbol.iterator in Object(input))) {
@@ -67,8 +68,7 @@ async function listOne(item: FileSource | NamedFile, fallback: string, inList: b
     throw new HomegradError('invalidData', `${path} is not a file; give a File, bytes or { name, data }`);
   const open = (): Promise<Blob> => toBlob(data, path);
   if (/\.(?!zip$)\w+$/i.test(path)) return [{ path, open }];
-  const [first, second] = await startOf(await open());
-  if (first !== 0x50 || second !== 0x4b) return [{ path, open }];
+  if (!(await isZip(await open()))) return [{ path, open }];
 
   const { openZip } = await import('../zip.js');
   const folder = inList ? `${path.replace(/\.zip$/i, '')}/` : '';

@@ -3,6 +3,7 @@
 import { sharedCore } from '../../base/core/shared.js';
 import { HomegradError } from '../../index.js';
 import { bytesOf, isFile, toBlob } from '../../base/source.js';
+import { tagOf } from '../../base/values.js';
 import { canDraw, decodeInBrowser, rasterOfDrawable } from './canvas.js';
 import { pause } from '../work.js';
 import { rasterOfPixels } from './pixels.js';
@@ -10,7 +11,7 @@ import type { ImageSource, Raster, ResizedImage, ResizeRule, RgbaImage } from '.
 
 const MAX_FILE_BYTES = 2 ** 28;
 const BAND_PIXELS = 2 ** 19;
-const DRAWABLE = /^\[object (ImageBitmap|OffscreenCanvas|VideoFrame|HTML(Canvas|Image|Video)Element|SVGImageElement)]$/;
+const DRAWABLE = /^(ImageBitmap|OffscreenCanvas|VideoFrame|HTML(Canvas|Image|Video)Element|SVGImageElement)$/;
 
 function isPixels(value: unknown): value is RgbaImage {
   const image = value as Partial<RgbaImage> | null | undefined;
@@ -18,7 +19,7 @@ function isPixels(value: unknown): value is RgbaImage {
 }
 
 export function isImageSource(value: unknown): value is ImageSource {
-  return isFile(value) || isPixels(value) || DRAWABLE.test(Object.prototype.toString.call(value));
+  return isFile(value) || isPixels(value) || DRAWABLE.test(tagOf(value));
 }
 
 /** Throws `invalidOption` for a rule that `readImage` would refuse. */

@@ -7,7 +7,7 @@ import { isImageSource, readImage } from '../image/read.js';
 import type { ImageSource } from '../image/types.js';
 import * as rules from '../option-rules.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
-import { isFile, startOf, toBlob } from '../../base/source.js';
+import { isFile, isZip, toBlob } from '../../base/source.js';
 import { findPose, preprocessingOf } from './preprocessing.js';
 import type { KeypointData, KeypointFrame, KeypointScore, Pose, ReadKeypointsOptions } from './types.js';
 import { breather } from './work.js';
@@ -18,8 +18,7 @@ interface Item {
 }
 
 async function isArchive(input: unknown): Promise<boolean> {
-  const [p, k] = isFile(input) ? await startOf(await toBlob(input, 'predict')) : [];
-  return p === 0x50 && k === 0x4b;
+  return isFile(input) && isZip(await toBlob(input, 'predict'));
 }
 
 async function itemsOf(input: ImageSource | readonly ImageSource[] | FileCollection): Promise<Item[]> {

@@ -1,6 +1,7 @@
 // Reads rows that are objects or arrays: given as they are, as JSON, or as JSON Lines.
 
 import { HomegradError } from '../../base/errors.js';
+import { tagOf } from '../../base/values.js';
 import { type Sink, STORED_NUMBER, unmarked } from './read-sink.js';
 
 /** One JSON value is parsed whole, which takes several times its size. */
@@ -10,8 +11,8 @@ const CELLS_PER_PAUSE = 10_000;
 
 type Members = Record<string, unknown>;
 
-const isObject = (value: unknown): value is Members => Object.prototype.toString.call(value) === '[object Object]';
-const isRow = (value: unknown): boolean => isObject(value) || Array.isArray(value);
+const isPlainObject = (value: unknown): value is Members => tagOf(value) === 'Object';
+const isRow = (value: unknown): boolean => isPlainObject(value) || Array.isArray(value);
 
 function cellOf(value: unknown): string {
   if (typeof value === 'string') return unmarked(value);
@@ -48,7 +49,7 @@ class RowSender {
   private fill(cells: string[], members: Members, prefix: string, depth: number): string[] {
     for (const key of Object.keys(members)) {
       const [name, value] = [prefix + key.trim(), members[key]];
-      if (isObject(value) && depth < MAX_DEPTH) {
+      if (isPlainObject(value) && depth < MAX_DEPTH) {
         this.fill(cells, value, `${name}.`, depth + 1);
         continue;
       }
@@ -92,7 +93,7 @@ function parse(text: string, place: string): unknown {
 
 /** The rows in a document: a list, a list in an envelope, or one of the layouts that pandas writes. */
 function rowsOf(value: unknown): readonly unknown[] {
-  if (!isObject(value)) return Array.isArray(value) ? value : [value];
+  if (!isPlainObject(value)) return Array.isArray(value) ? value : [value];
   const { columns, data } = value;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray))
     return [columns, ...(data as unknown[])];

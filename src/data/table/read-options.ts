@@ -2,11 +2,9 @@
 
 import { HomegradError } from '../../base/errors.js';
 import { checkOption, checkOptions, ownRule } from '../../base/options.js';
+import { isObject } from '../../base/values.js';
 import type { ReadTableOptions } from '../columns/types.js';
 import * as rules from '../option-rules.js';
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function isEncoding(label: unknown): boolean {
   try {

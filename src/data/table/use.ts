@@ -2,6 +2,7 @@
 
 import { loadCore } from '../../base/core/load.js';
 import { checkOptions } from '../../base/options.js';
+import { tagOf } from '../../base/values.js';
 import { HomegradError, type Model } from '../../index.js';
 import * as rules from '../option-rules.js';
 import type { DataWarning } from '../problem.js';
@@ -44,7 +45,7 @@ async function open(
     throw new HomegradError('invalidFile', "the model's preprocessing or labels are damaged; train it again");
   }
   const schema = { ...kept, columns: kept.columns.slice(0, inputs.length + Number(withTarget)) };
-  const isOneRow = Object.prototype.toString.call(input) === '[object Object]';
+  const isOneRow = tagOf(input) === 'Object';
   const table = isTable(input)
     ? await withCenturiesOf(schema, input)
     : await readTable((isOneRow ? [input] : input) as TableSource, { ...options, schema });
