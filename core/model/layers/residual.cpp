@@ -14,7 +14,7 @@ struct Residual : Layer {
     f.title("ResidualLayer", "`layers(x) + shortcut(x)`, which must have one shape.",
             R"({"family": "block", "start": {"layers": [{"type": "layerNorm", "activation": "relu"}]}})");
     f.add("layers", body).required().help("The main path.");
-    f.add("shortcut", shortcut).help("Default: none, which adds the input itself.");
+    f.add("shortcut", shortcut).help("The other path. Default: none, which adds the input itself.");
   }
 
   Result<Value> build(LayerBuilder& layer, Value x) const override {

@@ -274,7 +274,7 @@ export interface ResidualLayer extends LayerOptions {
   type: 'residual';
   /** The main path. */
   layers: Layer[];
-  /** Default: none, which adds the input itself. */
+  /** The other path. Default: none, which adds the input itself. */
   shortcut?: Layer[];
 }
 

@@ -21,7 +21,7 @@ import type { Invitation } from '../types.js';
  * @checked
  */
 export interface SiteBudgetOptions extends BudgetOptions {
-  /** Default: the budget that this data has been charged to, or else a new one. */
+  /** The budget to pay from. Default: the one that this data has been charged to, or else a new one. */
   name?: string;
   /** Anything else that marks the same data, such as its path. It is stored as it is. */
   alias?: string;

@@ -7,8 +7,13 @@ import type { FederationStatus, Task } from '../types.js';
 export interface AddressOptions {
   /** The address to listen on. Default: `127.0.0.1`. Any but loopback needs `tls` or `publicUrl`. */
   host?: string;
-  /** A certificate with its chain, and its private key: the contents of their PEM files. */
-  tls?: { cert: string | Uint8Array; key: string | Uint8Array };
+  /** The contents of two PEM files. */
+  tls?: {
+    /** The certificate, with its chain. */
+    cert: string | Uint8Array;
+    /** Its private key. */
+    key: string | Uint8Array;
+  };
   /** The https address that participants use: a proxy's, or a name in the certificate. */
   publicUrl?: string;
   /** The origins of pages, beside the coordinator's own, that may connect. */
