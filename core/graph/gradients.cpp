@@ -303,9 +303,14 @@ class BackwardPass {
 
 std::vector<Value> gradients(Value scalar, std::span<const Value> values) {
   require(elementCount(scalar.shape()) == 1 && !scalar.node().body(), "gradients are of a scalar, outside any scan");
-  BackwardPass pass(scalar, values);
+  // A reshape of a reshape skips the one between, so only what was reshaped is sure to be on every path.
   std::vector<Value> results;
-  for (const Value value : values) results.push_back(pass.gradientOf(value));
+  for (const Value value : values) results.push_back(value.node().op == Op::reshape ? value.input(0) : value);
+  BackwardPass pass(scalar, results);
+  for (size_t i = 0; i < values.size(); i++) {
+    const Value gradient = pass.gradientOf(results[i]);
+    results[i] = results[i] == values[i] ? gradient : reshape(gradient, values[i].shape());
+  }
   return results;
 }
 

@@ -15,6 +15,8 @@ const SPEC = {
   layers: [
     { type: 'dense', units: 48, activation: 'tanh' },
     { type: 'dense', units: 4 },
+    // The loss flattens this again, and its gradient must still be found.
+    { type: 'reshape', shape: [2, 2] },
   ],
   loss: 'mse',
 };
@@ -41,7 +43,7 @@ async function compare({ backend, spec }) {
   for (const options of [{ backend: 'wasm' }, { backend, precision: 'float16' }]) {
     const open = (loss) => createModel({ ...spec, loss }, { ...options, seed: 1, worker: false });
     const model = await open('mse');
-    const data = { x: wave([16, 32], 1), y: wave([16, 4], 1) };
+    const data = { x: wave([16, 32], 1), y: { ...wave([16, 4], 1), shape: [16, 2, 2] } };
     halves = 0;
     const { history } = await model.fit(data, { epochs: 20, batchSize: 16 });
     const result = { used: model.precision, halves, losses: history.map(({ loss }) => loss), gradients: [] };

@@ -107,7 +107,12 @@ Result<Value> sliceOf(Call& call) {
     lengths = {};
     call.result.crossesSteps = true;
   }
-  return slice(call.inputs[0].value, axis + 1, first, last - first);
+  // The shorter form of slice() skips a concatenation, but loss scaling takes a loss's gradient at the very output.
+  Shape shape = call.inputs[0].value.shape();
+  std::vector<Stride> strides(shape.size());
+  shape[axis + 1] = last - first;
+  strides[axis + 1].start = first;
+  return slice(call.inputs[0].value, shape, strides);
 }
 
 Result<Value> padWithZeros(Call& call) {
