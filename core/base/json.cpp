@@ -95,15 +95,16 @@ namespace {
 void appendQuoted(std::string& out, std::string_view text) {
   constexpr std::string_view kHex = "0123456789abcdef";
   out += '"';
-  for (const char c : text) {
+  // Text that needs no escape is copied in one piece.
+  const char* plain = text.data();
+  for (const char& c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x20) {
-      out += c == '\n' ? "\\n" : cat("\\u00", kHex[byte / 16], kHex[byte % 16]);
-      continue;
-    }
-    if (c == '"' || c == '\\') out += '\\';
-    out += c;
+    if (byte >= 0x20 && c != '"' && c != '\\') continue;
+    out.append(plain, static_cast<size_t>(&c - plain));
+    out += byte >= 0x20 ? cat('\\', c) : c == '\n' ? "\\n" : cat("\\u00", kHex[byte / 16], kHex[byte % 16]);
+    plain = &c + 1;
   }
+  out += text.substr(static_cast<size_t>(plain - text.data()));
   out += '"';
 }
 

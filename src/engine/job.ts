@@ -144,10 +144,8 @@ export class Job {
     if (next !== 'run') return;
     this.credit = sampling && (await creditFor?.(sampling));
     await this.load(steps, slots);
-    if (slots && adopts) {
-      state.replaceSlots(slots, keepsSlots);
-      core.call('adoptOptimizer', { task });
-    }
+    if (adopts && slots) state.replaceSlots(slots, keepsSlots);
+    if (adopts && (slots || keepsSlots)) core.call('adoptOptimizer', { task });
     this.bind();
   }
 

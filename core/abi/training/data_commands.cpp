@@ -178,14 +178,23 @@ struct JobPlan {
     f.add("rows", rows);
     f.add("steps", steps);
     f.add("sampling", sampling);
-    f.add("slots", slots).help("The optimiser's state, for a job that has one.");
+    f.add("slots", slots).help("The state of the job's optimiser, unless the model has just those tensors.");
     f.add("keepsSlots", keepsSlots).help("Whether the tensors that are already there carry over.");
     f.add("corrects", corrects)
         .help("Whether it trains the weights without the optimiser's state: see core/train/correction.h.");
   }
 };
 
-Result<JobPlan> stage(TrainingSession& session, const JobRequest& request) {
+struct StageRequest : JobRequest {
+  bool withSlots = false;
+
+  void declare(Fields& f) {
+    JobRequest::declare(f);
+    f.add("withSlots", withSlots).byDefault(false).help("Lists the optimiser's state even if the model has it.");
+  }
+};
+
+Result<JobPlan> stage(TrainingSession& session, const StageRequest& request) {
   const Model& model = session.model;
   Job& job = session.job(request.task);
   HG_TRY(job.stage(model));
@@ -195,8 +204,10 @@ Result<JobPlan> stage(TrainingSession& session, const JobRequest& request) {
                      model.state.epochs > 0};
   }
   if (const auto& optimizer = job.loader.step().optimizer) {
-    plan.slots = HG_TRY(session.plan(slotSources(model.network, *optimizer)));
     plan.keepsSlots = model.state.continuesWith(*optimizer);
+    if (request.withSlots || !plan.keepsSlots || model.state.optimizer->graphKey() != optimizer->graphKey()) {
+      plan.slots = HG_TRY(session.plan(slotSources(model.network, *optimizer)));
+    }
     plan.corrects = job.loader.step().corrects;
   }
   return plan;

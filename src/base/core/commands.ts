@@ -544,13 +544,17 @@ interface TrainingCommands {
     reply: null;
   };
   stage: {
-    request: { task: 'fit' | 'learn' | 'evaluate' | 'predict' | 'getGradients' | 'getInputGradients' };
+    request: {
+      task: 'fit' | 'learn' | 'evaluate' | 'predict' | 'getGradients' | 'getInputGradients';
+      /** Lists the optimiser's state even if the model has it. Default: false. */
+      withSlots?: boolean;
+    };
     reply: {
       next: 'run' | 'validate' | 'data' | 'done';
       rows: number;
       steps: StepPlan[];
       sampling?: Sampling;
-      /** The optimiser's state, for a job that has one. */
+      /** The state of the job's optimiser, unless the model has just those tensors. */
       slots?: TensorPlan[];
       /** Whether the tensors that are already there carry over. */
       keepsSlots: boolean;

@@ -50,7 +50,8 @@ export class FitJob extends Job {
       engine.core.call('startFit', { identity: context.identity, epochsBefore: context.epochsBefore });
       engine.bestWeights = undefined;
     }
-    this.readProgress();
+    // A new fit of a whole data set is where staging has left it.
+    if (context.continues || isStream(context.data)) this.readProgress();
   }
 
   /** Uploads a data set or a chunk, and readies the steps that go through it. */

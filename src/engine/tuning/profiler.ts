@@ -174,7 +174,7 @@ function memoryOf({ core, device }: Engine, job: Job, { step }: BoundStep): Prof
     sum(Array.from(held, ({ layout }) => bytesOf(layout)));
   const used = new Set(calls.flatMap((call) => [...call.inputs, ...call.outputs]));
   const temporaries = buffers.filter(({ name }, index) => !name && used.has(index));
-  const slots = core.call('stage', { task: 'fit' }).slots ?? [];
+  const slots = core.call('stage', { task: 'fit', withSlots: true }).slots ?? [];
   const data = [...job.shards.main.values(), ...job.shards.validation.values()];
   const isWeight = (name: string): boolean =>
     name !== '' && !step.buffers.has(name) && !job.shards.main.has(name) && !slots.some((slot) => slot.name === name);
