@@ -1,6 +1,7 @@
 #include "model/forward.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "model/layer_builder.h"
@@ -56,6 +57,20 @@ Result<> buildLayer(Forward& forward, int position) {
   return {};
 }
 
+/// For each layer, whether a cross-attention's context depends on it. A context is read whole in every call, so a
+/// recurrence that went on from the last call would read it twice.
+std::vector<bool> findContexts(const ModelGraph& model) {
+  std::vector<bool> isContext(model.layers.size());
+  for (const int position : std::views::reverse(model.order)) {
+    const LayerNode& node = model.layers[position];
+    for (int i = 0; i < sizeOf(node.inputs); ++i) {
+      const auto [index, isInput] = node.inputs[i];
+      if (!isInput && (isContext[position] || (i > 0 && node.def == &layers::kCrossAttention))) isContext[index] = true;
+    }
+  }
+  return isContext;
+}
+
 }  // namespace
 
 Result<> Forward::run(const std::vector<Flow>& given) {
@@ -64,7 +79,12 @@ Result<> Forward::run(const std::vector<Flow>& given) {
     lengths.push_back(input.lengths);
   }
   result.layers.resize(model->layers.size());
-  for (const int position : model->order) HG_TRY(buildLayer(*this, position));
+  const std::vector<bool> isContext = findContexts(*model);
+  for (const int position : model->order) {
+    const size_t states = result.finalState.size();
+    HG_TRY(buildLayer(*this, position));
+    while (isContext[position] && result.finalState.size() > states) result.finalState.pop_back();
+  }
   for (const ModelOutput& output : model->outputs) result.outputs.push_back(result.layers[output.layer]);
   return {};
 }

@@ -76,7 +76,7 @@ Result<> DataLoader::derive(const ModelGraph& network, const Json& data) {
     if (name.empty() && settings.from.size() == 1 && data["x"]["byName"].isObject()) name = settings.from[0];
   }
   if (settings.returnsState && running(network).states.empty()) {
-    return fail("invalidOption", place, ": returnState needs a gru or lstm layer; leave it out");
+    return fail("invalidOption", place, ": returnState needs a gru or lstm layer that carries a state; leave it out");
   }
   if (task != Task::predict || (!settings.returnsState && data["initialState"].isNull())) return {};
   const std::vector<int> steps = stepsOfInputs(running(network), data["x"]);
