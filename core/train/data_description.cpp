@@ -65,6 +65,10 @@ class Describer {
 
   Result<> addInputs() {
     const Member x{"x", "input", data_["x"], namesOf(network_.inputs)};
+    if (!x.byName()["x"].isNull() && !std::ranges::contains(whole_.inputs, "x", &ModelInput::name) &&
+        !std::ranges::contains(x.ports, "x")) {
+      return fail(kCode, "x: got a whole data set; give its x alone, as in predict(data.x, { lengths })");
+    }
     HG_TRY(x.checkNames(namesOf(whole_.inputs)));
     for (int i = 0; i < sizeOf(network_.inputs); ++i) {
       const ModelInput& input = network_.inputs[i];
@@ -108,7 +112,8 @@ class Describer {
   Result<> addInitialState() {
     if (data_["initialState"].isNull()) return {};
     const Member state{"initialState", "state", data_["initialState"], namesOf(network_.states)};
-    if (state.ports.empty()) return fail(kCode, "initialState: the model has no gru or lstm layer; leave it out");
+    if (state.ports.empty())
+      return fail(kCode, "initialState: the model has no gru or lstm layer that carries a state; leave it out");
     HG_TRY(state.checkNames(namesOf(whole_.states)));
     for (int i = 0; i < sizeOf(network_.states); ++i) {
       if (state.at(i).isNull()) continue;

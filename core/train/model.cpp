@@ -46,7 +46,9 @@ std::vector<Source> stateSources(const Model& model) {
 }
 
 int labelCount(const ModelGraph& network) {
-  if (network.outputs[0].loss.classes > 0) return network.outputs[0].loss.classes;
+  for (const ModelOutput& output : network.outputs) {
+    if (output.loss.classes > 0) return output.loss.classes;
+  }
   return network.outputs[0].shape.empty() ? 1 : network.outputs[0].shape.back();
 }
 

@@ -119,8 +119,13 @@ bool holdsRowsOf(const Shape& shape, const Shape& example) {
 
 Result<> checkInputs(const ModelInput& input, const TensorInfo& x, std::string_view place) {
   if (!holdsRowsOf(x.shape, input.shape)) {
+    const bool isSequence = input.vocabulary > 0 || input.shape.size() == 2;
+    const bool isShort = isSequence && x.shape.size() == input.shape.size() + 1 && x.shape[1] < input.shape[0] &&
+                         std::equal(input.shape.begin() + 1, input.shape.end(), x.shape.begin() + 2);
     return fail("invalidData", place, ": expects shape ", describeRows("n", input.shape), " for n examples, but got ",
-                x.shape, "; put the examples first, even a single one, or change the spec's input");
+                x.shape, "; ",
+                isShort ? "pad each sequence at its end and give lengths" : "put the examples first, even a single one",
+                ", or change the spec's input");
   }
   if (input.vocabulary > 0 && x.type == ArrayType::uint8) {
     return fail("invalidData", place, ": the model takes token ids, but a Uint8Array holds pixels; use an Int32Array");

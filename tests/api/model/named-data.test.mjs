@@ -152,6 +152,37 @@ test('a state that lengths cut short is the one after the last real step', async
   near(cut(state['first.cell'], 0, 1).data, alone.state['first.cell'].data);
 });
 
+test('a decoder fed its own state gives what the whole target does, since its encoder starts afresh', async () => {
+  const model = await make({
+    inputs: { source: [4, 2], target: [3, 2] },
+    layers: [
+      { type: 'lstm', from: 'source', units: 2, sequence: true },
+      { type: 'dense', name: 'encoded', units: 2 },
+      { type: 'gru', name: 'decoder', from: 'target', units: 2, sequence: true },
+      { type: 'crossAttention', from: ['decoder', 'encoded'], heads: 1 },
+    ],
+    loss: 'mse',
+  });
+  const [source, target] = [tensor([1, 4, 2], wave(0)), tensor([1, 3, 2], wave(1))];
+  const whole = await model.predict({ source, target });
+  let state;
+  for (let step = 0; step < 3; step++) {
+    const x = { source, target: tensor([1, 1, 2], (i) => target.data[2 * step + i]) };
+    const answer = await model.predict(x, { initialState: state, returnState: true });
+    near(answer.predictions.data, whole.data.slice(2 * step, 2 * step + 2));
+    state = answer.state;
+  }
+  assert.deepEqual(Object.keys(state), ['decoder.hidden']);
+  const encoder = await model.predict({ source }, { layer: 'encoded', returnState: true });
+  assert.deepEqual(Object.keys(encoder.state).sort(), ['lstm1.cell', 'lstm1.hidden']);
+});
+
+test('labels name the classes of the first output that has any', async () => {
+  const labels = ['top', 'middle', 'bottom'];
+  const model = await createModel(TOWERS, { backend: 'wasm', labels });
+  assert.deepEqual((await loadModel(await model.save())).labels, labels);
+});
+
 const [towers, words] = [await make(TOWERS), await make(tagger(5))];
 const classifier = await make(linear([2], 3, 'crossEntropy'));
 const { x, y } = towerData(4);
@@ -179,7 +210,8 @@ for (const [call, code, message] of [
   [() => towers.getInputGradients({ x, y }, { output: 'shelf' }), 'Option', /with y, the gradient is that of the loss/],
   [() => words.getInputGradients(text), 'Option', /token ids have no gradient/],
   [() => words.predict({ words: text.x }), 'Data', /^x: expects a tensor.* this model's input has no name/],
-  [() => words.predict(cut(text.x, 0, 1, 2)), 'Data', /^x: expects shape \[n, 5\]/],
+  [() => words.predict(cut(text.x, 0, 1, 2)), 'Data', /^x: expects shape \[n, 5\].* pad each sequence .* lengths/],
+  [() => words.predict(text), 'Data', /^x: got a whole data set; give its x alone/],
   [() => words.evaluate({ ...text, lengths: [2, 5] }), 'Data', /^lengths: expects shape \[3\] but got \[2\]/],
   [() => words.evaluate({ ...text, lengths: [2, 6, 1] }), 'Data', /^lengths: row 1 is 6; use .* from 1 to .* 5 steps/],
   [() => words.evaluate({ ...text, lengths: [2, 5, 0] }), 'Data', /^lengths: row 2 is 0; .* an empty sequence/],
