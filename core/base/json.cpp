@@ -204,6 +204,11 @@ void Json::set(std::string_view key, Json value) {
 }
 
 void Json::append(std::string_view key, Json value) {
+  // Every command's reply is built here, and growing from one member would cost more than the members do.
+  if (keys_.empty()) {
+    keys_.reserve(8);
+    items_.reserve(8);
+  }
   keys_.emplace_back(key);
   items_.push_back(std::move(value));
 }

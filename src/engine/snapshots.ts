@@ -82,8 +82,11 @@ export class Snapshots {
     this.since.bytes += bytes;
   }
 
-  /** Takes a snapshot. The earlier one stays if a value is not finite, or if it `verifies` and the loss is wild. */
-  async take(engine: Engine, { verifies = false } = {}): Promise<void> {
+  /**
+   * Takes a snapshot. The earlier one stays if a value is not finite, or if it `verifies` and the loss is wild. One
+   * that `endsFit` on a device that cannot be lost is never gone back to, so it only checks the values.
+   */
+  async take(engine: Engine, { verifies = false, endsFit = false } = {}): Promise<void> {
     const { core, state, bestWeights } = engine;
     if (this.isOff || (!this.onFitSnapshot && !canBeLost(engine))) {
       this.clear();
@@ -98,7 +101,7 @@ export class Snapshots {
     const bytes = [...tensors.values()].reduce((sum, { byteLength }) => sum + byteLength, 0);
     this.cost = { milliseconds: known ? this.cost.milliseconds : performance.now() - start, bytes };
     this.since = { milliseconds: 0, bytes: 0 };
-    if (!isGood) return;
+    if (!isGood || (endsFit && !canBeLost(engine))) return;
     this.earlier = verifies ? (this.earlier ?? this.latest) : undefined;
     this.latest = { state: core.call('getState', {}), tensors, bestWeights, source };
     this.journal = [];

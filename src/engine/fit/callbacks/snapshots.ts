@@ -66,7 +66,7 @@ export class SnapshotCallback implements Callback {
 
   /** Checks what training has left, and has it outlast the GPU. */
   async onEnd(job: FitJob): Promise<void> {
-    const take = (): Promise<void> => this.context.onDevice((engine) => this.snapshots.take(engine));
+    const take = (): Promise<void> => this.context.onDevice((engine) => this.snapshots.take(engine, { endsFit: true }));
     await take();
     await this.stopIfSpoilt(job);
     if (this.context.hasStopped) await take();
