@@ -67,25 +67,39 @@ std::vector<int> strataOf(const ModelGraph& network, const Examples& examples) {
 
 }  // namespace
 
-Result<> DataLoader::derive(const ModelGraph& network, const Json& data) {
+Result<> DataLoader::derive(const ModelGraph& network, const Json& data, DerivedNetwork* latest) {
+  const bool isPart = !settings.from.empty() || !settings.layer.empty();
+  const bool isStreamed = task == Task::predict && (settings.returnsState || !data["initialState"].isNull());
+  if (!isPart && !isStreamed) return {};
+  const std::string key = cat(Json(settings.from).dump(), data["x"].dump(), isStreamed ? "any" : "all",
+                              settings.returnsState ? " steps and state to " : " steps to ", settings.layer);
+  if (latest != nullptr && latest->key == key) {
+    derived_ = latest->network;
+    return {};
+  }
+
   const std::string place = cat(kTaskNames[static_cast<size_t>(task)], " options");
-  if (!settings.from.empty() || !settings.layer.empty()) {
-    derived_ = HG_TRY(subgraph(network, settings.from, settings.layer, place));
+  if (isPart) {
+    ModelGraph part = HG_TRY(subgraph(network, settings.from, settings.layer, place));
     // A single layer needs no name in x, but may have one.
-    std::string& name = derived_->inputs[0].name;
+    std::string& name = part.inputs[0].name;
     if (name.empty() && settings.from.size() == 1 && data["x"]["byName"].isObject()) name = settings.from[0];
+    derived_ = std::make_shared<ModelGraph>(std::move(part));
   }
   if (settings.returnsState && running(network).states.empty()) {
     return fail("invalidOption", place, ": returnState needs a gru or lstm layer that carries a state; leave it out");
   }
-  if (task != Task::predict || (!settings.returnsState && data["initialState"].isNull())) return {};
   const std::vector<int> steps = stepsOfInputs(running(network), data["x"]);
-  if (steps != stepsOfInputs(running(network), {})) derived_ = HG_TRY(withSteps(running(network), steps, "x"));
+  if (isStreamed && steps != stepsOfInputs(running(network), {})) {
+    derived_ = std::make_shared<ModelGraph>(HG_TRY(withSteps(running(network), steps, "x")));
+  }
+  if (latest != nullptr) *latest = {key, derived_};
   return {};
 }
 
-Result<> DataLoader::supply(const ModelGraph& network, Role role, const Json& data, const Target& target) {
-  HG_TRY(derive(network, data));
+Result<> DataLoader::supply(const ModelGraph& network, Role role, const Json& data, const Target& target,
+                            DerivedNetwork* latest) {
+  HG_TRY(derive(network, data, latest));
   const ModelGraph& part = running(network);
   const bool hasTargets = task == Task::inputGradients ? !data["y"].isNull() : task != Task::predict;
   Examples& examples = examples_[static_cast<size_t>(role)] = HG_TRY(describeExamples(part, network, data, hasTargets));

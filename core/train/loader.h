@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,6 +25,15 @@ enum class Role : uint8_t { main, validation };
 /// The values of the first of Step::results(), as far as the core wants to see them.
 using RunResults = std::vector<std::span<const float>>;
 
+/// What a call made of a model's network, kept so that a loop of like calls makes it once. Those calls do not train, so
+/// it outlasts a change in which layers are frozen.
+struct DerivedNetwork {
+  /// The options and shapes that it was made for.
+  std::string key;
+  /// Null if they change nothing.
+  std::shared_ptr<const ModelGraph> network;
+};
+
 class DataLoader {
  public:
   DataLoader(Task call, Settings options) : task(call), settings(std::move(options)) {}
@@ -32,8 +42,10 @@ class DataLoader {
   /// Staging settles the batch size and the shards.
   Settings settings;
 
-  /// Takes the shapes of a data set, as describeExamples() reads them, in place of any earlier one.
-  Result<> supply(const ModelGraph& network, Role role, const Json& data, const Target& target);
+  /// Takes the shapes of a data set, as describeExamples() reads them, in place of any earlier one. `latest` is used if
+  /// it suits, and otherwise replaced.
+  Result<> supply(const ModelGraph& network, Role role, const Json& data, const Target& target,
+                  DerivedNetwork* latest = nullptr);
   /// See Examples::scan().
   Result<> scan(const ModelGraph& network, Role role, int tensor, std::span<const uint8_t> bytes, int firstRow);
   /// Lays out the steps, once the data has been scanned.
@@ -73,7 +85,7 @@ class DataLoader {
 
  private:
   EpochIterator& iterator(Role role) { return iterators_[static_cast<size_t>(role)]; }
-  Result<> derive(const ModelGraph& network, const Json& data);
+  Result<> derive(const ModelGraph& network, const Json& data, DerivedNetwork* latest);
   Result<> checkRows(const ModelGraph& network, Role role) const;
   Result<int> mainBatch(const ModelGraph& network) const;
   std::vector<LossWeights> lossWeights(const ModelGraph& network, Role role) const;
@@ -84,7 +96,7 @@ class DataLoader {
   std::array<EpochIterator, 2> iterators_;
   /// The main rows, before they are shuffled.
   std::vector<int> rows_;
-  std::optional<ModelGraph> derived_;
+  std::shared_ptr<const ModelGraph> derived_;
   /// Every prediction so far of each output, if the settings ask for details.
   std::vector<std::vector<float>> predictions_;
   std::optional<PrivateSampler> privateSampler_;

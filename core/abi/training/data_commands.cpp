@@ -72,7 +72,8 @@ struct SupplyRequest : RoleRequest {
 Result<DataPlan> supply(TrainingSession& session, const SupplyRequest& request) {
   Job& job = session.job(request.task);
   const Role role = request.role;
-  HG_TRY(job.locate(role, job.loader.supply(session.model.network, role, request.data, session.target)));
+  HG_TRY(
+      job.locate(role, job.loader.supply(session.model.network, role, request.data, session.target, &session.derived)));
   return planData(session, job.loader.examples(role));
 }
 

@@ -42,6 +42,7 @@ struct TrainingSession {
   std::map<Task, Job> jobs;
   /// Whether the job of Task::fit is the model's latest fit. A job that is only profiled never is.
   bool followsFit = false;
+  DerivedNetwork derived;
 
   /// The model's state, with the progress of any fit that is under way.
   TrainState& state() {

@@ -183,6 +183,23 @@ test('labels name the classes of the first output that has any', async () => {
   assert.deepEqual((await loadModel(await model.save())).labels, labels);
 });
 
+test('a call that runs a part of a model, or other steps, answers alike whatever call came before', async () => {
+  const { x } = sentences(0);
+  const calls = [
+    (model) => model.predict(cut(x, 0, 1, 1), { returnState: true }),
+    (model) => model.predict(cut(x, 0, 1, 2), { returnState: true }),
+    (model) => model.predict(cut(x, 0, 1, 2), { returnState: true, layer: 'first' }),
+    (model) => model.predict(cut(x, 0, 1, 2), { layer: 'first' }).catch(({ message }) => message),
+    (model) => model.predict(x, { returnState: true }),
+    (model) => model.predict(x, { layer: 'first' }),
+  ];
+  const used = await make(tagger(5));
+  for (const call of calls) {
+    const expected = await call(await make(tagger(5)));
+    assert.deepEqual([await call(used), await call(used)], [expected, expected]);
+  }
+});
+
 const [towers, words] = [await make(TOWERS), await make(tagger(5))];
 const classifier = await make(linear([2], 3, 'crossEntropy'));
 const { x, y } = towerData(4);
