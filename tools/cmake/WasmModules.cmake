@@ -2,6 +2,7 @@
 # load become build/NAME.wasm.
 add_library(runtime OBJECT tools/cpp/runtime.cpp)
 target_compile_options(runtime PRIVATE -O2 -fno-lto)
+target_link_options(runtime INTERFACE LINKER:--wrap=strtod)
 
 file(GLOB_RECURSE support CONFIGURE_DEPENDS tests/core/support/*.cpp)
 list(FILTER support EXCLUDE REGEX "_test\\.cpp$")
@@ -9,6 +10,21 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC tests/core tests)
 target_link_libraries(test_support PUBLIC core)
 target_precompile_headers(test_support REUSE_FROM standard_headers)
+
+# Binaryen takes 4% off a gzipped module, in several seconds, so it gets only the one that every page fetches. Half of
+# that comes from sorting functions by name, which puts the instances of a template side by side.
+function(hg_shrink module)
+  find_program(HG_NODE node NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  set(wasm_opt ${PROJECT_SOURCE_DIR}/node_modules/binaryen/bin/wasm-opt)
+  if(NOT EXISTS ${wasm_opt})
+    message(FATAL_ERROR "Binaryen is missing. Run `npm run build` once, or use the preset wasm-dev.")
+  endif()
+  add_custom_command(
+    TARGET ${module} POST_BUILD VERBATIM
+    COMMAND ${HG_NODE} ${wasm_opt} $<TARGET_FILE:${module}> -o $<TARGET_FILE:${module}> -Oz --reorder-functions-by-name
+            --strip-debug --strip-producers --strip-target-features
+  )
+endfunction()
 
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} core/*_module.cpp tests/*_module.cpp tools/*_module.cpp)
 foreach(source IN LISTS modules)
@@ -30,6 +46,10 @@ foreach(source IN LISTS modules)
     if(HG_LTO)
       set(finish -O2,--strip-all,--compress-relocations,-mllvm,-enable-merge-functions)
     endif()
+  endif()
+  if(HG_LTO AND name STREQUAL "training")
+    string(REPLACE --strip-all --strip-debug finish ${finish})
+    hg_shrink(${module})
   endif()
   target_link_options(${module} PRIVATE LINKER:${finish})
 

@@ -31,7 +31,7 @@ std::pair<double, double> halves(double value) {
 }
 
 /// digits / power, rounded once. Python and JavaScript write up to 17 digits, which is more than a double holds, and
-/// strtod takes a microsecond for each in wasm.
+/// strtod is far slower in wasm.
 double divideLong(uint64_t digits, double power) {
   const auto high = static_cast<double>(digits & ~uint64_t{0x7ff});
   const auto low = static_cast<double>(digits & uint64_t{0x7ff});

@@ -110,6 +110,7 @@ export class CoreModule<Name extends CoreName> {
         };
       }
     };
+    const parseNumber = (address: number, size: number): number => Number(decoder.decode(this.bytesAt(address, size)));
     const write = (_file: number, vectors: number, _count: number, written: number): number => {
       const view = new DataView(this.exports.memory.buffer);
       const size = view.getUint32((vectors >>> 0) + 4, true);
@@ -125,6 +126,6 @@ export class CoreModule<Name extends CoreName> {
     const system = Object.fromEntries(
       WebAssembly.Module.imports(module).map(({ name }) => [name, calls[name] ?? (() => WASI_NOT_SUPPORTED)]),
     );
-    return { host: { deliver }, wasi_snapshot_preview1: system };
+    return { host: { deliver, parseNumber }, wasi_snapshot_preview1: system };
   }
 }
