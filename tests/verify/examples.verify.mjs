@@ -19,3 +19,19 @@ test('the transformer example', async (t) => {
   const figure = await runExample(t, 'transformer');
   assert.ok(figure('test accuracy') > figure('accuracy of counting pairs') + 0.15);
 });
+
+test('the generator example', async (t) => {
+  const figure = await runExample(t, 'generator');
+  assert.ok(figure('test loss') < 0.75 * figure('loss of counting pairs'));
+});
+
+test('the VAE example', async (t) => {
+  const figure = await runExample(t, 'vae');
+  assert.ok(figure('test loss in nats') < 0.55 * figure('loss of the average digit'));
+});
+
+test('the recommender example, on MovieLens', async (t) => {
+  const figure = await runExample(t, 'recommender');
+  assert.ok(figure('precision at 10') > 1.1 * figure('precision of popularity'));
+  assert.ok(figure('error in stars') < figure('error of the mean'));
+});
