@@ -71,11 +71,11 @@ function npy(values) {
 const photo = await readFile(join(root, 'tests/data/photos/fixtures/progressive.jpg'));
 const log = 'date,temp_max,weather\n2020-06-01,20,rain\n2020-06-02,24,sun\n';
 for (const [path, input, answer] of cases(
-  [['photos/fixtures/stripes-v1', photo, /label: '\w+'/]],
-  ['keypoints/samples/keypoints-v1', photo, /name: '.+',\s+x: \d/],
-  ['series/samples/series-v1', log, /prediction: 23\.78/],
-  ['arrays/samples/arrays-v1', npy(Float32Array.of(90, 10)), /530\.26/],
-  ['library/samples/model-v1', '', /Float32Array\(\d+\) \[\s+-?\d/],
+  [['data/photos/fixtures/stripes-v1', photo, /label: '\w+'/]],
+  ['data/keypoints/samples/keypoints-v1', photo, /name: '.+',\s+x: \d/],
+  ['data/series/samples/series-v1', log, /prediction: 23\.78/],
+  ['data/arrays/samples/arrays-v1', npy(Float32Array.of(90, 10)), /530\.26/],
+  ['api/model/samples/model-v1', '', /Float32Array\(\d+\) \[\s+-?\d/],
 )) {
   test(`the exported script runs ${path}`, async (t) => {
     const folder = await mkdtemp(join(tmpdir(), 'homegrad-snippet-'));

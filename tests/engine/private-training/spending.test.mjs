@@ -148,7 +148,8 @@ test('weights from elsewhere keep their cost in the file, and nothing is added t
   assert.equal(model.privacy.epsilon, await spentBy(40, 2));
 
   await assert.rejects(loadModel(file, { privacy }), /keeps its own privacy/);
-  for (const wrong of [null, { epsilon: 1 }, { epsilon: -1, delta: 0.1 }, { epsilon: NaN, delta: 0.1 }])
+  await assert.rejects(create({ privacy: null }), { code: 'invalidOption', message: /privacy: expects an object/ });
+  for (const wrong of [{ epsilon: 1 }, { epsilon: -1, delta: 0.1 }, { epsilon: NaN, delta: 0.1 }])
     await assert.rejects(create({ privacy: wrong }), { code: 'invalidOption', message: /privacy must have/ });
 });
 
