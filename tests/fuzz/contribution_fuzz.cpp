@@ -25,7 +25,7 @@ Result<> tryInput(Bytes input) {
   const federated::RoundTotal total = std::move(sum).finish();
   require(std::isfinite(total.sums[0]), "the sums stay finite");
   const std::vector<federated::WeightStretch> layout{{1}, {1, federated::WeightRole::variance}};
-  const auto next = applyRound(strategy, {{0, 1}}, layout, total.update, total.divisor, 1);
+  const auto next = applyRound(strategy, {.values = std::vector<float>{0, 1}}, layout, total.update, total.divisor, 1);
   require(next.has_value() == hasAny, "what was accepted can be applied");
   require(!next || next->values[1] >= 0, "a variance stays positive");
   return {};
