@@ -2,13 +2,13 @@
 
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { copyFile, mkdir, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 
-import { loadModel } from '../../dist/index.js';
+import { createModel, loadModel } from '../../dist/index.js';
 import { root } from '../../tools/files.mjs';
 import { cases } from '../support/extent.mjs';
 import { importProject } from './modules.mjs';
@@ -68,6 +68,21 @@ function npy(values) {
   return Buffer.concat([Buffer.from(`\x93NUMPY\x01\0v\0${header}`, 'latin1'), Buffer.from(values.buffer)]);
 }
 
+/** What the exported script prints, for a model file and the contents of the file that the script is given. */
+async function runSnippet(t, file, input) {
+  const folder = await mkdtemp(join(tmpdir(), 'homegrad-snippet-'));
+  t.after(() => rm(folder, { recursive: true }));
+  const stem = fileStem("Zoë's 猫 / #1\n");
+  await mkdir(join(folder, 'node_modules'));
+  await symlink(root, join(folder, 'node_modules/homegrad'), 'junction');
+  await writeFile(join(folder, `${stem}.safetensors`), file);
+  const model = await loadModel(file, { backend: 'wasm' });
+  await writeFile(join(folder, 'use.mjs'), snippetFor(model, stem));
+  await model.dispose();
+  await writeFile(join(folder, 'input'), input);
+  return (await promisify(execFile)(process.execPath, ['use.mjs', 'input'], { cwd: folder })).stdout;
+}
+
 const photo = await readFile(join(root, 'tests/data/photos/fixtures/progressive.jpg'));
 const log = 'date,temp_max,weather\n2020-06-01,20,rain\n2020-06-02,24,sun\n';
 for (const [path, input, answer] of cases(
@@ -78,17 +93,19 @@ for (const [path, input, answer] of cases(
   ['api/model/samples/model-v1', '', /Float32Array\(\d+\) \[\s+-?\d/],
 )) {
   test(`the exported script runs ${path}`, async (t) => {
-    const folder = await mkdtemp(join(tmpdir(), 'homegrad-snippet-'));
-    t.after(() => rm(folder, { recursive: true }));
-    const stem = fileStem("Zoë's 猫 / #1\n");
-    await mkdir(join(folder, 'node_modules'));
-    await symlink(root, join(folder, 'node_modules/homegrad'), 'junction');
-    await copyFile(join(root, 'tests', `${path}.safetensors`), join(folder, `${stem}.safetensors`));
-    const model = await loadModel(await readFile(join(folder, `${stem}.safetensors`)), { backend: 'wasm' });
-    await writeFile(join(folder, 'use.mjs'), snippetFor(model, stem));
-    await model.dispose();
-    await writeFile(join(folder, 'input'), input);
-    const { stdout } = await promisify(execFile)(process.execPath, ['use.mjs', 'input'], { cwd: folder });
-    assert.match(stdout, answer);
+    assert.match(await runSnippet(t, await readFile(join(root, 'tests', `${path}.safetensors`)), input), answer);
   });
 }
+
+test('the exported script runs a model with named inputs and outputs', async (t) => {
+  const model = await createModel({
+    inputs: { ['__proto__']: [2], "it's": [3] },
+    layers: [
+      { type: 'concat', from: ['__proto__', "it's"] },
+      { type: 'dense', name: 'odds', units: 2 },
+    ],
+    outputs: { odds: { loss: 'crossEntropy' } },
+  });
+  const file = await model.save().finally(() => model.dispose());
+  assert.match(await runSnippet(t, file, ''), /odds: .*\[ 0\.5, 0\.5 \]/s);
+});

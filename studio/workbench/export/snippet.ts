@@ -1,6 +1,8 @@
 // A Node script that loads an exported model and uses it on the kind of data that it learned from.
 
-import type { Model } from 'homegrad';
+import type { GraphSpec, Model } from 'homegrad';
+
+type Described = Pick<Model, 'preprocessing'> & { spec: GraphSpec };
 
 /** What the script is given, and what it prints, for each kind of model that reads raw data. */
 const RAW: Record<string, { file: string; answer: string } | undefined> = {
@@ -18,7 +20,17 @@ export const fileStem = (name: string): string =>
     .replace(/^-|-$/g, '')
     .toLowerCase() || 'model';
 
-export function snippetFor({ preprocessing, spec }: Model, stem: string): string {
+const blank = (shape: number[]): string =>
+  `{ shape: [1, ${shape.join(', ')}], data: new Float32Array(${shape.join(' * ')}) }`;
+
+/** Code for one blank example. Its keys are computed, since a plain `__proto__` would set the prototype. */
+function blankExample({ input, inputs }: GraphSpec): string {
+  if (!inputs) return blank(input);
+  const members = Object.entries(inputs).map(([name, shape]) => `  [${JSON.stringify(name)}]: ${blank(shape)},`);
+  return ['{', ...members, '}'].join('\n');
+}
+
+export function snippetFor({ preprocessing, spec }: Described, stem: string): string {
   const kind = String(preprocessing?.kind);
   const raw = Object.hasOwn(RAW, kind) ? RAW[kind] : undefined;
   const use = raw
@@ -28,8 +40,10 @@ export function snippetFor({ preprocessing, spec }: Model, stem: string): string
       ]
     : [
         '// One blank example. Put your own values here: a Uint8Array for pixels, or else a Float32Array.',
-        `const x = { shape: [1, ${spec.input.join(', ')}], data: new Float32Array(${spec.input.join(' * ')}) };`,
-        'console.log(model.labels, (await model.predict(x)).data);',
+        `const x = ${blankExample(spec)};`,
+        spec.outputs
+          ? 'console.log(await model.predict(x));'
+          : 'console.log(model.labels, (await model.predict(x)).data);',
       ];
   return [
     `// Put this beside ${stem}.safetensors, install homegrad, and run:`,
