@@ -3,7 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { requirePlainSpec } from '../base/plain-spec.js';
-import { type Dataset, type ModelSpec, readIdx, type Tensor } from '../index.js';
+import { type Dataset, type Layer, type ModelSpec, readIdx, type Tensor } from '../index.js';
 import { at, Failure } from './failure.js';
 import { findIdxFiles, type Split } from './idx-files.js';
 
@@ -40,6 +40,12 @@ export async function loadDataset(path: string, split: Split): Promise<Dataset &
   return { x, y, files: [images, labels] };
 }
 
+/** An embedding reads the model's input, wherever it stands. */
+function embeds(layer: Layer): boolean {
+  if (layer.type === 'residual') return [...layer.layers, ...(layer.shortcut ?? [])].some(embeds);
+  return layer.type === 'parallel' ? layer.branches.flat().some(embeds) : layer.type === 'embedding';
+}
+
 /**
  * Gives the examples the shape that a model takes, if that is theirs flattened or with other axes of size 1: IDX stores
  * [28, 28] where a spec says [784] or [28, 28, 1]. Any other difference is left for the model to refuse. Whole
@@ -54,6 +60,6 @@ export function shapedFor(spec: ModelSpec, x: Tensor): Tensor {
   const [ours, theirs] = [squeeze(example), squeeze(input)];
   const fits = ours.length > 1 && theirs.length > 1 ? ours.join() === theirs.join() : size(ours) === size(theirs);
   const values: { every(test: (value: number) => boolean): boolean } = x.data;
-  const areIds = layers[0]?.type === 'embedding' && values.every(Number.isInteger);
+  const areIds = layers.some(embeds) && values.every(Number.isInteger);
   return { shape: fits ? [rowCount(x), ...input] : x.shape, data: areIds ? new Int32Array(x.data) : x.data };
 }

@@ -1,7 +1,8 @@
 // What `--model` names: a built-in network sized to the data, or a spec in a JSON file.
 
+import { requirePlainSpec } from '../base/plain-spec.js';
 import type { Dataset, Layer, ModelSpec } from '../index.js';
-import { Failure, usageError } from './failure.js';
+import { at, Failure, usageError } from './failure.js';
 import { readJsonFile } from './json-file.js';
 
 /** Beyond this many classes, the labels are more likely to be measurements or ids. */
@@ -62,5 +63,6 @@ export async function chooseSpec(choice: string): Promise<(data: Dataset, classe
   }
 
   const spec = (await readJsonFile(choice, 'a model spec')) as ModelSpec; // createModel checks it.
+  await at(choice, async () => requirePlainSpec(spec, 'the command line'));
   return () => spec;
 }

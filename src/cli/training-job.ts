@@ -71,7 +71,7 @@ async function fromKind(kind: DataKind, path: string, choice: string | undefined
   const prepared = await at(path, () => kind.prepare(path, { ...flags, model: choice }));
   const { problem } = prepared;
   tell(problem.warnings.map(({ message }) => ({ message: withFlagNames(message) })));
-  const spec = specFor?.(problem.data) ?? problem.spec;
+  const spec = specFor ? specFor(problem.data) : problem.spec;
   return {
     title: choice ?? 'a model',
     spec,

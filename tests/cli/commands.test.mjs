@@ -109,7 +109,7 @@ test('a spec file may describe a regression, with an input that is the data flat
 test('a spec file may embed token ids, and predict a class at each step', async () => {
   const ids = Array.from({ length: 24 }, (_, i) => (i * i + (i >> 2)) % 3);
   const next = ids.map((id) => (id + 1) % 3);
-  const layers = [{ type: 'embedding', vocabulary: 3, units: 3 }];
+  const layers = [{ type: 'parallel', branches: [1, 2].map((units) => [{ type: 'embedding', vocabulary: 3, units }]) }];
   write({
     'ids/images.idx': idxFile('uint8', [12, 2], ids),
     'ids/labels.idx': idxFile('uint8', [12, 2], next),

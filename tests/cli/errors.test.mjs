@@ -22,6 +22,9 @@ write({
   'rows/images.idx': idxFile('uint8', [2, 5], new Uint8Array(10)),
   'rows/labels.idx': idxFile('uint8', [2], [0, 1]),
   'broken.json': '{"input": [784],',
+  'named.json': JSON.stringify({ inputs: { a: [784] }, layers: [{ type: 'dense', units: 10 }], loss: 'crossEntropy' }),
+  'null.json': 'null',
+  'table.csv': ['a,b', ...Array.from({ length: 20 }, (_, i) => `${i % 7},${i % 2}`)].join('\n'),
   'typo.json': spec({ layers: [{ type: 'dence', units: 10 }] }),
   'narrow.json': spec({ input: [100] }),
 });
@@ -65,6 +68,8 @@ describe('a refusal', { concurrency: 2 }, () => {
     ['train two', 1, /several data sets/],
     ['train good --model broken.json', 1, /broken.json: expected a model spec in JSON/],
     ['train good --model typo.json', 1, /typo.json: .*dence/],
+    ['train good --model named.json', 1, /named.json: .*input and loss, but this one has named inputs/],
+    ['train table.csv --target b --model null.json', 1, /null.json: spec: expects an object, but got null/],
     ['train good --model narrow.json', 1, /100.*28, 28/],
     ['evaluate good.model good', 1, /expected a file such as t10k-images-idx3-ubyte but found only train-images/],
     ['evaluate good good.model', 1, /give the model file before the data/],
