@@ -83,7 +83,7 @@ test('data that does not suit the names is refused before anything is sent', asy
       message,
     });
   const { x, y, lengths } = reviews(0);
-  await refuses({ x: x.words }, /takes x as \{ words, price \}/);
+  await refuses({ x: x.words }, /takes x as \{ words, price \}.*files cannot give those/);
   await refuses({ y: { stars: y.stars } }, /takes y as \{ stars, shelf \}/);
   await refuses({ x: { ...x, price: x.words } }, /takes \[n, 2\], but x.price is \[24, 4\]/);
   await refuses({ lengths: { words: [1, 2] } }, /one entry for each example, which lengths.words is not/);

@@ -19,7 +19,8 @@ function checkNames(found: TensorPath[], member: 'x' | 'y', names: string[] | un
   const given = found.filter(([own]) => own === member).map(([, name]) => name as string | undefined);
   const wanted = names?.toSorted() ?? [undefined];
   if (given.length === wanted.length && given.every((name, i) => name === wanted[i])) return;
-  const form = names ? `{ ${names.join(', ')} }, with a tensor under each name` : 'one tensor';
+  const cure = "with a tensor under each name; files cannot give those, so pass them to the invitation's prepare";
+  const form = names ? `{ ${names.join(', ')} }, ${cure}` : 'one tensor';
   throw new HomegradError('invalidData', `the task needs { x, y }, and its spec takes ${member} as ${form}`);
 }
 
