@@ -1,4 +1,4 @@
-"""The functions of tests/api/custom/functions.mjs, written again over whole batches. Tracing them needs a built library."""
+"""The functions of tests/api/custom/functions.mjs, over whole batches. Tracing them needs a built library."""
 
 import json
 import subprocess
