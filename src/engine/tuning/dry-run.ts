@@ -2,6 +2,7 @@
 
 import type { Device, DeviceBuffer, Executable } from '../../backends/device.js';
 import { tripsOf } from '../../backends/loops.js';
+import type { Loop } from '../../backends/program.js';
 import type { BoundStep } from '../job.js';
 import { Stopwatch } from './stopwatch.js';
 
@@ -14,6 +15,7 @@ export class DryRun {
   /** Only on wasm does a kernel's time depend on its values, and only there is a wait after each call free. */
   private goesCallByCall = true;
   private trips: number[] = [];
+  private loops: readonly Loop[] = [];
 
   constructor(private readonly pacer: Pacer) {}
 
@@ -21,6 +23,7 @@ export class DryRun {
   async prepare(device: Device, { step, bindings }: BoundStep): Promise<void> {
     this.goesCallByCall = device.target.backend === 'wasm';
     this.trips = tripsOf(step.program);
+    this.loops = step.program.loops;
     const written = new Set(step.program.calls.flatMap((call) => call.outputs));
     for (const [index, { name, layout, shard }] of step.program.buffers.entries()) {
       if (!name || shard) continue;
@@ -58,6 +61,7 @@ export class DryRun {
     });
     const last = Math.max(...stopwatches.keys());
     for (let call = 0; call <= last; call++) {
+      if (this.goesCallByCall) await this.enterLoop(executable, call);
       const stopwatch = stopwatches.get(call);
       const trips = this.trips[call] ?? 1;
       if (stopwatch) samples.set(call, await this.pacer(() => stopwatch.sample()));
@@ -69,5 +73,11 @@ export class DryRun {
 
   dispose(): void {
     for (const { buffer } of this.copies) buffer.dispose();
+  }
+
+  /** If a loop begins at this call, takes its first trip. Its state starts as zeros, which a product would skip. */
+  private async enterLoop(executable: Executable, first: number): Promise<void> {
+    const end = this.loops.find(({ firstCall }) => firstCall === first)?.endCall ?? first;
+    for (let call = first; call < end; call++) await this.pacer(() => executable.time(this.buffers, call, 1));
   }
 }
