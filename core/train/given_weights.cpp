@@ -7,15 +7,41 @@
 namespace hg {
 namespace {
 
+/// Whether a layer's output has features of its own, and not those of its input.
+bool makesFeatures(const LayerNode& layer) {
+  return layer.def->hasMatrices && layer.def->pytorch.features != FeatureOrder::kept;
+}
+
+/// Whether new features of a layer's inputs could lie between the old, as they do once a part is flattened or joined.
+bool readsInterleaved(const ModelGraph& network, const LayerNode& reader) {
+  std::vector<bool> isSeen(network.layers.size());
+  for (std::vector<Edge> open = reader.inputs; !open.empty();) {
+    const Edge edge = open.back();
+    open.pop_back();
+    if (edge.isInput || isSeen[edge.index]) continue;
+    isSeen[edge.index] = true;
+    const LayerNode& layer = network.layers[edge.index];
+    const FeatureOrder order = layer.def->pytorch.features;
+    if (order == FeatureOrder::reshaped || order == FeatureOrder::concatenated) return true;
+    if (!makesFeatures(layer)) open.insert(open.end(), layer.inputs.begin(), layer.inputs.end());
+  }
+  return false;
+}
+
 /// Whether a tensor of this shape can be the start of a weight that has gained rows or columns. Where the columns are
 /// not the layer's outputs they are several parts side by side, such as gates, and each part would have to move.
 bool hasGrownFrom(const ModelGraph& network, const Weight& weight, const Shape& shape) {
   const int rank = sizeOf(shape);
   if (rank != sizeOf(weight.shape)) return false;
-  const Shape& output = std::ranges::find(network.layers, weight.layer, &LayerSummary::name)->output;
+  const LayerNode& layer = *std::ranges::find(network.layers, weight.layer, &LayerSummary::name);
+  const Shape& output = layer.output;
+  // The rows of a matrix follow its input's features, and so does every axis of a norm's weights.
+  const bool isMoved = layer.type != "embedding" && readsInterleaved(network, layer);
   for (int axis = 0; axis < rank; ++axis) {
     const int size = weight.shape[axis];
-    const bool canGrow = axis == rank - 2 || (axis == rank - 1 && !output.empty() && size == output.back());
+    const bool canGrow =
+        (axis == rank - 2 && !isMoved) ||
+        (axis == rank - 1 && !output.empty() && size == output.back() && (makesFeatures(layer) || !isMoved));
     if (shape[axis] > size || shape[axis] == 0 || (shape[axis] < size && !canGrow)) return false;
   }
   return true;
@@ -28,8 +54,7 @@ void SetWeightsOptions::declare(Fields& f) {
   f.add("partial", partial)
       .help(
           "Passes over tensors that fit no weight, and puts a smaller one at the start of a weight that has grown, "
-          "such "
-          "as an embedding or a head.");
+          "such as an embedding or a head.");
 }
 
 void WeightsReport::declare(Fields& f) {

@@ -71,6 +71,8 @@ export function mapTensors(
 function refuseMisspellings(data: Record<string, unknown>): void {
   for (const key of Object.keys(data)) {
     if (MEMBERS.some((member) => member === key) || typeof data[key] !== 'object') continue;
+    if (key === 'classWeights')
+      throw new HomegradError('invalidData', 'data: classWeights is an option; give it in the second argument');
     const meant = nearestName(key, MEMBERS.slice(2));
     if (meant === undefined || data[meant] !== undefined || key.length > meant.length + 2) continue;
     throw new HomegradError('invalidData', `data: unknown member "${key}"; did you mean "${meant}"?`);

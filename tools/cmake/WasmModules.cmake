@@ -2,7 +2,6 @@
 # load become build/NAME.wasm.
 add_library(runtime OBJECT tools/cpp/runtime.cpp)
 target_compile_options(runtime PRIVATE -O2 -fno-lto)
-target_link_options(runtime INTERFACE LINKER:--wrap=strtod)
 
 file(GLOB_RECURSE support CONFIGURE_DEPENDS tests/core/support/*.cpp)
 list(FILTER support EXCLUDE REGEX "_test\\.cpp$")
@@ -43,6 +42,7 @@ foreach(source IN LISTS modules)
   set(finish --strip-debug,--lto-O0)
   if(source MATCHES "^core/")
     set(folder dist)
+    target_link_options(${module} PRIVATE LINKER:--wrap=strtod)
     if(HG_LTO)
       set(finish -O2,--strip-all,--compress-relocations,-mllvm,-enable-merge-functions)
     endif()

@@ -59,8 +59,9 @@ extern "C" int snprintf(char* text, size_t /*size*/, const char* format, ...) {
   return 0;
 }
 
-// The host reads decimal numbers exactly too. The C library's reader works in 128-bit floats, which wasm has to
-// imitate: that is slower, and 5 KB of the download. Every caller gives one number and nothing after it.
+// The shipped modules are linked with --wrap=strtod. Their host reads decimal numbers exactly too. The C library's
+// reader works in 128-bit floats, which wasm has to imitate: that is slower, and 5 KB of the download. Every caller
+// gives one number and nothing after it.
 extern "C" [[clang::import_module("host"), clang::import_name("parseNumber")]] double parseNumber(const char* text,
                                                                                                   size_t size);
 extern "C" double __wrap_strtod(const char* text, char** end) {

@@ -235,6 +235,7 @@ for (const [call, code, message] of [
   [() => words.evaluate({ ...text, lengths: [2, '5', 1] }), 'Data', /^lengths: row 1 is NaN/],
   [() => words.evaluate({ ...sentences(9), lengths: [3, 5, 1] }), 'Data', /^y: row 0, column 2 has the label 9/],
   [() => words.evaluate({ x: text.x, y: text.y, lenghts: [2, 5, 1] }), 'Data', /did you mean "lengths"/],
+  [() => words.evaluate({ ...text, classWeights: [1, 2] }), 'Data', /classWeights is an option/],
   [() => words.predict(text.x, { initialState: { first: points } }), 'Data', /no state "first"/],
   [
     () => words.predict(text.x, { initialState: { 'first.cell': points } }),

@@ -136,3 +136,24 @@ test('partial passes over gates that have moved and weights that have shrunk, an
   await refuses(old, { partail: true }, /did you mean "partial"/);
   assert.deepEqual(await model.getWeights(), before);
 });
+
+test('partial passes over rows that a flatten has moved, and fills those that only gained a tail', async () => {
+  const grown = (units, classes) =>
+    createModel({
+      input: [3, 2],
+      layers: [
+        { type: 'dense', name: 'first', units },
+        { type: 'dense', name: 'second', units },
+        { type: 'flatten' },
+        { type: 'layerNorm', name: 'norm' },
+        { type: 'dense', name: 'head', units: classes },
+      ],
+      loss: 'crossEntropy',
+    });
+  const old = await (await grown(4, 2)).getWeights();
+  const wider = await (await grown(5, 2)).setWeights(old, { partial: true });
+  assert.deepEqual(wider.unused, ['norm.weight', 'norm.bias', 'head.weight']);
+  assert.deepEqual(wider.partlyFilled['second.weight'], [4, 4]);
+  const moreClasses = await (await grown(4, 3)).setWeights(old, { partial: true });
+  assert.deepEqual(moreClasses.partlyFilled, { 'head.weight': [12, 2], 'head.bias': [2] });
+});
