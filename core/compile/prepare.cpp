@@ -132,7 +132,7 @@ class Preparer {
     const Node& node = graph_[id];
     if (!node.body() || node.scan == reader) return values_[indexOf(id)];
     if (!recalled_[indexOf(id)]) {
-      recalled_[indexOf(id)] = isWorthStacking(graph_, node, target_)
+      recalled_[indexOf(id)] = isWorthStacking(graph_, id, target_)
                                    ? scanInput(reader, stackOf(node.scan, values_[indexOf(id)]), 0)
                                    : translate(node, reader);
     }

@@ -15,6 +15,9 @@ namespace {
 /// otherwise pass through the subnormal numbers, on which a CPU is a hundred times slower. A GPU drops them by itself.
 constexpr double kFlush = 0x1p-80;
 
+/// With fewer render targets than this, saving more values at each step takes more draws.
+constexpr int kSpareTargets = 4;
+
 /// A node that a kernel of the body can write: `value` itself, or a copy.
 Value computedIn(const Scan& scan, Value value) {
   if (value.node().body() && value.node().op != Op::scanState) return value;
@@ -26,6 +29,15 @@ bool endsInSum(const Graph& graph, const Node& node) {
   if (!node.body()) return false;
   if (node.op != Op::add) return node.op >= Op::fold;
   return std::ranges::any_of(node.inputs, [&](NodeId input) { return endsInSum(graph, graph[input]); });
+}
+
+/// Whether a node of a body is the next value of a state.
+bool isCarried(const Graph& graph, NodeId id) {
+  for (int later = indexOf(id) + 1; later < graph.size(); later++) {
+    const Node& node = graph[NodeId{later}];
+    if (node.op == Op::scanCarry && node.inputs[1] == id) return true;
+  }
+  return false;
 }
 
 /// The axis of the steps, if `id` shows a stack with that axis moved. Otherwise -1.
@@ -69,10 +81,17 @@ Value rewriteScanEdge(Graph& prepared, Node node, const Target& target) {
   return prepared.add(std::move(node));
 }
 
-bool isWorthStacking(const Graph& graph, const Node& node, const Target& target) {
+bool isWorthStacking(const Graph& graph, NodeId id, const Target& target) {
+  const Node& node = graph[id];
   if (node.op == Op::scanState || node.op == Op::gather || endsInSum(graph, node)) return true;
-  // A GPU is short of bindings and dispatches, and a CPU of arithmetic.
-  return target.backend == Backend::wasm && node.op >= Op::exp && node.op <= Op::sigmoid;
+  const bool isDear = node.op >= Op::exp && node.op <= Op::sigmoid;
+  // A CPU is short of arithmetic, and a GPU of bindings and dispatches.
+  if (target.backend == Backend::wasm) return isDear;
+  if (!target.usesTextures() || target.maxOutputs < kSpareTargets) return false;
+  // The draw that saves the states has targets to spare for the parts of a sum, or what is made of them. The whole
+  // sum would take a draw of its own, and so would anything that waits for the next state, which is not in a stack.
+  if (node.op == Op::pick) return endsInSum(graph, graph[node.inputs[0]]);
+  return isDear && !isCarried(graph, id) && !isCarried(graph, node.inputs[0]);
 }
 
 Node inStackOrder(const Graph& prepared, Node sum) {

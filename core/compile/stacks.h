@@ -15,7 +15,7 @@ Value stackOf(const Scan& scan, Value value);
 
 /// Whether a later scan, such as the backward pass, reads this node of a body from a stack. Any other node it computes
 /// again.
-bool isWorthStacking(const Graph& graph, const Node& node, const Target& target);
+bool isWorthStacking(const Graph& graph, NodeId id, const Target& target);
 
 /// The same reduction or contraction, reading any stack that it sums over in the order in which that is stored.
 Node inStackOrder(const Graph& prepared, Node sum);

@@ -103,6 +103,32 @@ TEST(Compile, ListsTheBodyOfAScanOnce) {
   }
 }
 
+/// The calls of one step of a GRU, in the forward loop and in the backward loop.
+std::vector<int> callsOfAGatedStep(const Target& target) {
+  Graph graph;
+  const std::array weight = {graph.input({"w", {64, 3, 64}})};
+  const Scan scan = beginScan(graph, 12);
+  const Value state = scanState(scan, graph.input({"h", {32, 64}}));
+  const Value x = scanInput(scan, graph.input({"x", {32, 12, 3, 64}}), 1);
+  const Value sum = contract("nh,hgu->ngu", state, weight[0]) + graph.input({"b", {3, 64}});
+  const auto gate = [&](int which) { return sigmoid(pick(x, 1, which) + pick(sum, 1, which)); };
+  const Value fresh = tanh(pick(x, 1, 2) + (gate(0) * pick(sum, 1, 2)));
+  graph.output("dw", gradients(sumAll(scanCarry(scan, state, fresh + (gate(1) * (state - fresh)))), weight)[0]);
+  const Program program = buildProgram(graph, target).value();
+  std::vector<int> calls;
+  for (const Program::Loop& loop : program.loops) calls.push_back(loop.endCall - loop.firstCall);
+  return calls;
+}
+
+TEST(Compile, SavesTheGatesOfAScanInTheDrawThatSavesItsState) {
+  for (const Backend backend : {Backend::webgl1, Backend::webgl2}) {
+    for (const bool software : {false, true}) {
+      EXPECT_THAT(callsOfAGatedStep({.backend = backend, .maxInputs = 16, .software = software}), ElementsAre(3, 3));
+    }
+  }
+  EXPECT_THAT(callsOfAGatedStep(kWebgl), ElementsAre(Le(4), 3));
+}
+
 TEST(Compile, StartsALoopAtEachShardOfAStack) {
   const Program program =
       compileRecurrence(100, {.backend = Backend::webgpu, .maxInputs = 16, .maxBufferBytes = 1 << 16});
