@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { movieLensFile } from '../../examples/data/movielens.mjs';
 import { runExample } from '../examples/run.mjs';
 
 test('the CNN example', async (t) => {
@@ -31,7 +32,7 @@ test('the VAE example', async (t) => {
 });
 
 test('the recommender example, on MovieLens', async (t) => {
-  const figure = await runExample(t, 'recommender');
+  const figure = await runExample(t, 'recommender', await movieLensFile());
   assert.ok(figure('precision at 10') > 1.1 * figure('precision of popularity'));
   assert.ok(figure('error in stars') < figure('error of the mean'));
 });
