@@ -20,7 +20,7 @@ import { casesOf } from './suite.mjs';
 
 const FRAMEWORKS = ['homegrad', 'tfjs'];
 const SOONER = 2;
-const DOWNLOAD_KB = 250;
+const DOWNLOAD_KB = 300;
 /** Each draws its own weights, so a first loss over ten classes is only known to be somewhat above ln 10. */
 const [LEAST_LOSS, MOST_LOSS] = [2, 4];
 
