@@ -47,6 +47,8 @@ function runScripts(scripts, full) {
   // A short file keeps about one core busy. A full one takes every core, or gigabytes.
   const concurrency = full ? 1 : Math.min(2, availableParallelism());
   const flags = ['--import=./tests/support/own-state.mjs', `--test-concurrency=${concurrency}`, '--test-reporter=spec'];
+  // Node 20 can hang when its event loop empties while an optimiser's thread waits for a garbage collection.
+  flags.push('--no-concurrent-recompilation');
   return run([process.execPath, '--test', ...flags, ...scripts], { env });
 }
 

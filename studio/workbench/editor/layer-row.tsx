@@ -2,7 +2,7 @@
 
 import type { Layer, LayerSummary } from 'homegrad';
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, ErrorNotice, Field, NumberInput, Select, Toggle, useEntryProblem } from '../../ui/index.js';
 import { ACTIVATIONS } from './catalog.js';
@@ -60,7 +60,11 @@ function parseLayer(text: string): Layer | undefined {
 function LayerJson({ layer, onChange }: Pick<Props, 'layer' | 'onChange'>): JSX.Element {
   const shown = JSON.stringify(layer, null, 2);
   const [text, setText] = useState(shown);
-  useEffect(() => setText((typed) => (JSON.stringify(parseLayer(typed), null, 2) === shown ? typed : shown)), [shown]);
+  // Not after the paint, when it would undo what has been typed since.
+  useLayoutEffect(
+    () => setText((typed) => (JSON.stringify(parseLayer(typed), null, 2) === shown ? typed : shown)),
+    [shown],
+  );
   const isValid = parseLayer(text) !== undefined;
   useEntryProblem(isValid ? undefined : t.notJson);
   const onInput = ({ currentTarget: { value } }: { currentTarget: HTMLTextAreaElement }): void => {
