@@ -26,6 +26,7 @@ Commands imageCommands();
 Commands keypointCommands();
 Commands splitCommands();
 Commands scoreCommands();
+// In pipeline/.
 // In federation/.
 Commands accountantCommands();
 Commands agreementCommands();
@@ -43,6 +44,10 @@ inline Module tablesModule() { return {readingCommands(), encodingCommands(), se
 /// Arrays, images and keypoints, and the splits and scores of every kind of data.
 inline Module dataModule() {
   return {arrayCommands(), imageCommands(), keypointCommands(), splitCommands(), scoreCommands()};
+}
+/// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
+inline Module pipelineModule() {
+  return {};
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.
 inline Module federationModule() {

@@ -1586,6 +1586,8 @@ interface DataCommands {
   };
 }
 
+interface PipelineCommands {}
+
 interface FederationCommands {
   privacySpent: {
     request: { sampleRate: number; noiseMultiplier: number; steps: number; delta: number };
@@ -1769,5 +1771,6 @@ export interface CoreCommands {
   tools: ToolsCommands;
   tables: TablesCommands;
   data: DataCommands;
+  pipeline: PipelineCommands;
   federation: FederationCommands;
 }

@@ -26,6 +26,7 @@ inline Json commands(schema::Describer& d) {
                        {"tools", commandsOf(d, abi::toolsModule())},
                        {"tables", commandsOf(d, abi::tablesModule())},
                        {"data", commandsOf(d, abi::dataModule())},
+                       {"pipeline", commandsOf(d, abi::pipelineModule())},
                        {"federation", commandsOf(d, abi::federationModule())}});
 }
 
