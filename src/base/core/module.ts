@@ -111,6 +111,10 @@ export class CoreModule<Name extends CoreName> {
       }
     };
     const parseNumber = (address: number, size: number): number => Number(decoder.decode(this.bytesAt(address, size)));
+    const normalize = (address: number, size: number, toLower: number, out: number, room: number): number => {
+      const text = decoder.decode(this.bytesAt(address, size)).normalize();
+      return encoder.encodeInto(toLower ? text.toLowerCase() : text, this.bytesAt(out, room)).written;
+    };
     const write = (_file: number, vectors: number, _count: number, written: number): number => {
       const view = new DataView(this.exports.memory.buffer);
       const size = view.getUint32((vectors >>> 0) + 4, true);
@@ -126,6 +130,6 @@ export class CoreModule<Name extends CoreName> {
     const system = Object.fromEntries(
       WebAssembly.Module.imports(module).map(({ name }) => [name, calls[name] ?? (() => WASI_NOT_SUPPORTED)]),
     );
-    return { host: { deliver, parseNumber }, wasi_snapshot_preview1: system };
+    return { host: { deliver, parseNumber, normalize }, wasi_snapshot_preview1: system };
   }
 }

@@ -21,6 +21,18 @@ export interface ColumnFormat {
   notMissing?: string[];
   /** Some cells were not of the column's type, and were read as missing. */
   strays?: boolean;
+  /** The unit of the values, if the cells named one: `mm`, `$`, `s` for a duration, or `s/km` for a pace. */
+  unit?: string;
+  /** Numbers that stand for a missing value, such as -999. */
+  sentinels?: number[];
+  /** Where nearly all the numbers lie, rounded outwards to one digit. It tells `2,125` from `2.125` in a later file. */
+  range?: [number, number];
+  /** The dates are times with no day, as milliseconds since midnight. */
+  timeOfDay?: boolean;
+  /** The minutes that the latest date's clock is ahead of UTC. It is absent where the cells name no zone. */
+  offset?: number;
+  /** Where the offset changes, as with daylight saving: `[time, offset]` for the first date of each, in order. */
+  offsets?: [number, number][];
 }
 
 interface ColumnBase {
