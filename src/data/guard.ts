@@ -2,6 +2,7 @@
 
 import { checkOptions } from '../base/options.js';
 import { HomegradError } from '../index.js';
+import { withJson } from './json.js';
 import * as rules from './option-rules.js';
 import type { Problem } from './problem.js';
 
@@ -24,7 +25,7 @@ export function guardScore<P extends Problem>(problem: P): P {
     const other = (['labels', 'preprocessing'] as const).find(
       (part) => model[part] && !covers(JSON.parse(JSON.stringify(problem[part] ?? null)), model[part]),
     );
-    if (!other) return score(model, options);
+    if (!other) return withJson(await score(model, options));
     const cure = 'train a new one from modelFor(problem), or call evaluate to score this one on raw data';
     throw new HomegradError('invalidData', `score: the model has the ${other} of other data; ${cure}`);
   };

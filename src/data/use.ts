@@ -3,17 +3,11 @@
 import { HomegradError, type Model } from '../index.js';
 import type { DataKind, LoadedModel } from '../base/types/predictions.js';
 import type { ResizeRule } from './image/types.js';
+import { withJson } from './json.js';
+import type { KindUse } from './kind.js';
+import { isKindName, KIND_NAMES, type KindDefs, kindNamed } from './registry.js';
 
-/** Each kind's `use` module. It loads only when a model of that kind is used. */
-const USES = {
-  table: () => import('./table/use.js'),
-  keypoints: () => import('./keypoints/use.js'),
-  photos: () => import('./photos/use.js'),
-  series: () => import('./series/use.js'),
-  arrays: () => import('./arrays/use.js'),
-} satisfies Partial<Record<DataKind, () => Promise<unknown>>>;
-
-type Uses = { [Kind in keyof typeof USES]: Awaited<ReturnType<(typeof USES)[Kind]>> };
+type Uses = { [Kind in DataKind]: Awaited<ReturnType<KindDefs[Kind]['use']>> };
 type Arguments<Kind extends DataKind, Call extends 'predict' | 'evaluate'> = {
   [Each in Kind]: Uses[Each][Call] extends (model: Model, ...rest: infer Rest) => unknown
     ? Rest extends [unknown, unknown?]
@@ -36,20 +30,17 @@ export type DataModel<Kind extends DataKind = DataKind> = (DataKind extends Kind
 /** Any model. One from `train` tells its kind. */
 type ModelOf<Kind extends DataKind> = Model | (Model & { readonly preprocessing: { kind: Kind } });
 
-interface Use {
-  predict(model: Model, input: unknown, options?: unknown): Promise<unknown>;
-  evaluate(model: Model, input: unknown, options?: unknown): Promise<unknown>;
-}
+const loaded = new Map<string, KindUse>();
 
-function useOf(model: Model, caller: string): Promise<Use> {
+async function useOf(model: Model, caller: string): Promise<KindUse> {
   const kind = (model as Partial<Model> | undefined)?.preprocessing?.kind;
-  const load =
-    typeof kind === 'string' && Object.hasOwn(USES, kind)
-      ? (USES as Record<string, () => Promise<Use>>)[kind]
-      : undefined;
-  if (load) return load();
-  const message = `${caller}: this model was not trained from ${Object.keys(USES).join(', ')}, so it takes only tensors`;
-  throw new HomegradError('invalidData', message);
+  if (!isKindName(kind)) {
+    const message = `${caller}: this model was not trained from ${KIND_NAMES.join(', ')}, so it takes only tensors`;
+    throw new HomegradError('invalidData', message);
+  }
+  const use = loaded.get(kind) ?? (await (await kindNamed(kind)).use());
+  loaded.set(kind, use);
+  return use;
 }
 
 /**
@@ -63,7 +54,8 @@ export async function predict<Kind extends DataKind = DataKind>(
   input: Arguments<Kind, 'predict'>[0],
   options?: Arguments<Kind, 'predict'>[1],
 ): Promise<Predictions<Kind>> {
-  return (await useOf(model, 'predict')).predict(model, input, options) as Promise<Predictions<Kind>>;
+  const use = await useOf(model, 'predict');
+  return withJson(await use.predict(model, input as never, options as never)) as Predictions<Kind>;
 }
 
 /** Scores a model on raw data that holds the answers. */
@@ -72,5 +64,6 @@ export async function evaluate<Kind extends DataKind = DataKind>(
   input: Arguments<Kind, 'evaluate'>[0],
   options?: Arguments<Kind, 'evaluate'>[1],
 ): Promise<Evaluation<Kind>> {
-  return (await useOf(model, 'evaluate')).evaluate(model, input, options) as Promise<Evaluation<Kind>>;
+  const use = await useOf(model, 'evaluate');
+  return withJson(await use.evaluate(model, input as never, options as never)) as Evaluation<Kind>;
 }

@@ -1,0 +1,62 @@
+// Images with keypoints, as a row of the registry.
+
+import type { KindDef } from '../kind.js';
+import { fileAt } from '../source.js';
+import { findAnnotations, prepareKeypoints, readKeypoints } from './index.js';
+import type { KeypointData, KeypointScore, Pose } from './types.js';
+
+const WORST_IMAGES = 3;
+
+export const kind = {
+  summary: 'a folder or zip of images with a COCO keypoints JSON or a CSV of points',
+  options: {
+    read: 'ReadKeypointsOptions',
+    prepare: 'PrepareKeypointsOptions',
+    predict: 'PredictKeypointsOptions',
+    evaluate: 'ReadKeypointsOptions',
+  },
+  flags: {
+    annotations: { help: 'The COCO JSON or the CSV of points. Default: the only one in DATA.', placeholder: 'FILE' },
+    'hold-out-last': { help: 'Scores on the last images, even if they are not like a video.', sets: { split: 'time' } },
+    'no-mirror': { help: 'Never mirrors an image to make an example.', sets: { mirror: false } },
+  },
+
+  async claims(source, { annotations }) {
+    if ((await source.list()).length === 0) return false;
+    return annotations !== undefined || (await findAnnotations(source.given)).length > 0;
+  },
+
+  // `annotations` is a file on disk if there is one, and otherwise a path among the files.
+  async open({ given }, { annotations }) {
+    const file = typeof annotations === 'string' ? await fileAt(annotations) : undefined;
+    return { input: given, options: { annotations: file ?? annotations } };
+  },
+
+  read: readKeypoints,
+
+  async inspect({ joints, skeleton, images, annotations, warnings }) {
+    const seen = joints.map((name, i) => ({ name, visible: images.filter(({ points }) => points[i]).length }));
+    const range = (side: 'width' | 'height'): number[] =>
+      [Math.min, Math.max].map((end) => images.map((image) => image[side]).reduce((a, b) => end(a, b)));
+    const sizes = { width: range('width'), height: range('height') };
+    return { images: images.length, ...sizes, annotations, joints: seen, skeleton, warnings };
+  },
+
+  prepare: prepareKeypoints,
+
+  summarize: ({ images, mistakes, ...score }) => ({
+    ...score,
+    unscored: score.joints.filter(({ support }) => support === 0).map(({ name }) => name),
+    worst: mistakes.slice(0, WORST_IMAGES).map((i) => ({ image: images[i].name, error: images[i].error })),
+  }),
+
+  tabulate(poses) {
+    const round = (value: number): number => Number(value.toFixed(2));
+    const rows = poses.flatMap(({ name, joints }) =>
+      joints.map((joint) => [joint.name, name, ...[joint.x, joint.y, joint.confidence].map(round)]),
+    );
+    return { header: ['prediction', 'image', 'x', 'y', 'confidence'], rows: rows.length, cells: (row) => rows[row] };
+  },
+
+  use: () => import('./use.js'),
+} satisfies KindDef<KeypointData, Pose[], KeypointScore>;

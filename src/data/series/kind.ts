@@ -1,0 +1,60 @@
+// Time series, as a row of the registry.
+
+import type { Table } from '../columns/types.js';
+import type { KindDef } from '../kind.js';
+import { probabilityColumns, rounded, summarizeScore } from '../summary.js';
+import { inspectTable } from '../table/read-report.js';
+import { readTable } from '../table/read.js';
+import { inspectSeries, prepareSeries } from './index.js';
+import type { SeriesPreprocessing } from './preprocessing.js';
+import type { SeriesPredictions, SeriesReport, TimelineOptions } from './types.js';
+
+export const kind = {
+  summary: 'a time-stamped table, with --series, --window or --horizon',
+  options: {
+    read: 'ReadTableOptions',
+    inspect: 'TimelineOptions',
+    prepare: 'PrepareSeriesOptions',
+    predict: 'UseSeriesOptions',
+    evaluate: 'UseSeriesOptions',
+  },
+  flags: {
+    series: { help: 'Takes a table as a time series.', sets: {} },
+    'all-windows': { help: 'Forecasts from every window, and not only from the latest.', sets: { windows: 'all' } },
+  },
+
+  claims: ({ file }, options) => file !== undefined && ['series', 'window', 'horizon'].some((name) => options[name]),
+  open: async ({ file, given }) => ({ input: file ?? given }),
+  read: readTable,
+
+  async inspect(table, options: TimelineOptions) {
+    const [columns, timeline] = [inspectTable(table), await inspectSeries(table, options)];
+    return { ...columns, ...timeline, warnings: [...columns.warnings, ...timeline.warnings] };
+  },
+
+  prepare: prepareSeries,
+
+  summarize: (report, preprocessing) => ({
+    ...(preprocessing as SeriesPreprocessing).plan,
+    ...summarizeScore(report),
+    blocks: report.blocks,
+  }),
+
+  tabulate(answers, { preprocessing }) {
+    const [{ predictions }, { time, group, scale }] = [answers, preprocessing as SeriesPreprocessing];
+    const groups = predictions.at(0)?.group === undefined ? [] : [String(group)];
+    const extra = answers.task === 'regression' ? ['ahead'] : probabilityColumns(answers.labels);
+    return {
+      header: ['prediction', time || 'step', ...groups, 'row', ...extra],
+      rows: predictions.length,
+      cells(row) {
+        const item = predictions[row];
+        const place = [item.time, ...groups.map(() => item.group), item.row];
+        if ('ahead' in item) return [rounded(item.prediction, scale), ...place, item.ahead];
+        return [item.prediction, ...place, ...item.probabilities.map((value) => rounded(value))];
+      },
+    };
+  },
+
+  use: () => import('./use.js'),
+} satisfies KindDef<Table, SeriesPredictions, SeriesReport>;
