@@ -39,7 +39,7 @@ export const readTableOptions = {
   form: 'record',
   fields: {
     types: { form: 'map', item: { form: 'choice', choices: ['category', 'date', 'id', 'number', 'text'] } },
-    format: { form: 'choice', choices: ['csv', 'json', 'jsonl', 'xlsx'] },
+    format: { form: 'choice', choices: ['arff', 'csv', 'json', 'jsonl', 'parquet', 'xlsx'] },
     encoding: { form: 'text' },
     separator: { form: 'text' },
     header: {
@@ -52,6 +52,7 @@ export const readTableOptions = {
     sheet: { form: 'either', options: [{ form: 'text' }, { form: 'number', whole: true, min: 1 }] },
     longRows: { form: 'choice', choices: ['refuse', 'skip'] },
     keepFooter: { form: 'flag' },
+    everyRow: { form: 'flag' },
     schema: { form: 'object' },
     signal: { form: 'signal' },
     onProgress: { form: 'function' },
@@ -268,7 +269,7 @@ export const useSeriesOptions = {
         missing: { form: 'list', item: { form: 'text' } },
         notMissing: { form: 'list', item: { form: 'text' } },
         matchCase: { form: 'flag' },
-        format: { form: 'choice', choices: ['csv', 'json', 'jsonl', 'xlsx'] },
+        format: { form: 'choice', choices: ['arff', 'csv', 'json', 'jsonl', 'parquet', 'xlsx'] },
         encoding: { form: 'text' },
         separator: { form: 'text' },
         header: {
@@ -281,6 +282,7 @@ export const useSeriesOptions = {
         sheet: { form: 'either', options: [{ form: 'text' }, { form: 'number', whole: true, min: 1 }] },
         longRows: { form: 'choice', choices: ['refuse', 'skip'] },
         keepFooter: { form: 'flag' },
+        everyRow: { form: 'flag' },
         signal: { form: 'signal' },
         onProgress: { form: 'function' },
       },
@@ -375,7 +377,7 @@ export const tableUseOptions = {
     missing: { form: 'list', item: { form: 'text' } },
     notMissing: { form: 'list', item: { form: 'text' } },
     matchCase: { form: 'flag' },
-    format: { form: 'choice', choices: ['csv', 'json', 'jsonl', 'xlsx'] },
+    format: { form: 'choice', choices: ['arff', 'csv', 'json', 'jsonl', 'parquet', 'xlsx'] },
     encoding: { form: 'text' },
     separator: { form: 'text' },
     header: {
@@ -388,6 +390,7 @@ export const tableUseOptions = {
     sheet: { form: 'either', options: [{ form: 'text' }, { form: 'number', whole: true, min: 1 }] },
     longRows: { form: 'choice', choices: ['refuse', 'skip'] },
     keepFooter: { form: 'flag' },
+    everyRow: { form: 'flag' },
     signal: { form: 'signal' },
     onProgress: { form: 'function' },
   },

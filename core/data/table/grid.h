@@ -39,10 +39,14 @@ struct GridOptions {
   }
 };
 
+/// What a file itself says of a column. A `percent` is stored as a fraction, and a `duration` in days.
+enum class Declared : uint8_t { none, category, percent, duration };
+
 struct RawColumn {
   std::string name;
   Cells cells;
   bool isUnnamed = false;
+  Declared declared = Declared::none;
 };
 
 struct RawTable {

@@ -109,19 +109,21 @@ export interface ReadTableOptions extends CellOptions {
   /** Overrules the types of columns, by name. */
   types?: Record<string, ColumnType>;
   /** Found from the contents if it is left out. `csv` is text with any separator. */
-  format?: 'csv' | 'xlsx' | 'json' | 'jsonl';
+  format?: 'csv' | 'xlsx' | 'json' | 'jsonl' | 'arff' | 'parquet';
   /** A label that `TextDecoder` knows, such as `shift_jis`. */
   encoding?: string;
   /** What stands between cells. A space means any run of spaces and tabs. */
   separator?: string;
   /** The row that names the columns, counted from 1, or `false` if there is none. @integer [1,) */
   header?: number | false;
-  /** A workbook's sheet, by name or counted from 1. @integer [1,) */
+  /** A workbook's sheet, a zip's file or a text's section, by name or counted from 1. @integer [1,) */
   sheet?: string | number;
   /** What to do with a row that has more cells than the header. The default is `refuse`. */
   longRows?: 'refuse' | 'skip';
-  /** Keeps last rows that look like totals or notes. */
+  /** Keeps rows of totals, and last rows that look like notes. */
   keepFooter?: boolean;
+  /** Keeps each row in its place, as `predict` does: empty rows between rows, totals and repeated headers too. */
+  everyRow?: boolean;
   /** Reads exactly these columns, in this order and under these names and types. Other columns are ignored. */
   schema?: TableSchema;
   /** Aborting rejects the call with the code `aborted`. */
@@ -141,11 +143,13 @@ export interface Table {
   warnings: TableWarning[];
   /** How the file was read. */
   source: {
-    format: 'csv' | 'xlsx' | 'json' | 'jsonl' | 'rows';
+    format: 'csv' | 'xlsx' | 'json' | 'jsonl' | 'arff' | 'parquet' | 'rows';
     encoding?: string;
     separator?: string;
     header?: number | false;
     sheet?: string;
     sheets?: string[];
+    /** The files of a zip that were joined, in the order of their rows. All have a `part`, or none has. */
+    files?: { name: string; rows: number; part?: 'train' | 'validation' | 'test' }[];
   } & Pick<CellOptions, 'missing' | 'notMissing' | 'matchCase'>;
 }
