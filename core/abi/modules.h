@@ -27,6 +27,7 @@ Commands keypointCommands();
 Commands splitCommands();
 Commands scoreCommands();
 // In pipeline/.
+Commands datasetCommands();
 // In federation/.
 Commands accountantCommands();
 Commands agreementCommands();
@@ -47,7 +48,9 @@ inline Module dataModule() {
 }
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
-  return {};
+  return {
+      datasetCommands(),
+  };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.
 inline Module federationModule() {

@@ -8,18 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "data/pipeline/dataset.h"
+
 namespace hg::data {
 
 enum class SplitKind : uint8_t { random, group, time, runs, given, hash };
 inline constexpr std::array kSplitKinds{"random", "group", "time", "runs", "given", "hash"};
-
-enum class Part : uint8_t {
-  train,
-  validation,
-  test,
-  /// As given, the splitter chooses the example's part. As dealt, the example is neither trained on nor scored.
-  none
-};
 
 /// A view of one column. It has `values`, in which NaN is missing, or else `codes` from 0, in which -1 is.
 struct SplitColumn {

@@ -1586,7 +1586,41 @@ interface DataCommands {
   };
 }
 
-interface PipelineCommands {}
+interface PipelineCommands {
+  startDataset: {
+    request: {
+      sourceRows: Int32Array;
+      files?: readonly { rows: number; part?: 'train' | 'validation' | 'test'; name?: string }[];
+    };
+    reply: null;
+  };
+  addColumn: {
+    request: {
+      name: string;
+      type: 'number' | 'category' | 'date' | 'text' | 'id';
+      format: {
+        decimal?: '.' | ',';
+        dateOrder?: 'dmy' | 'mdy';
+        percent?: 'divide' | 'ignore';
+        years?: [number, number] | null;
+        shortYears?: boolean;
+        strays?: boolean;
+        notMissing?: readonly string[];
+        unit?: string;
+        sentinels?: readonly number[];
+        range?: readonly [number, number];
+        timeOfDay?: boolean;
+        offset?: number;
+        offsets?: readonly (readonly [number, number])[];
+      };
+      values?: Float64Array;
+      codes?: Int32Array;
+      levels?: ArrayBufferView;
+      ends?: Int32Array;
+    };
+    reply: null;
+  };
+}
 
 interface FederationCommands {
   privacySpent: {
