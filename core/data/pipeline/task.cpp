@@ -33,17 +33,17 @@ struct Census {
 
   bool isOverfull() const { return sizeOf(distinct) > kMaxClasses; }
 
-  bool looksLikeClasses(Examples examples) const {
+  bool looksLikeClasses(ExampleKind examples) const {
     const int kinds = sizeOf(distinct);
     if (kinds == 0 || isOverfull()) return false;
-    if (examples == Examples::rows && kinds == 2) return true;
+    if (examples == ExampleKind::rows && kinds == 2) return true;
     if (!std::ranges::all_of(distinct, [](double value) { return value == std::floor(value); })) return false;
     switch (examples) {
-      case Examples::rows:
+      case ExampleKind::rows:
         return kinds <= 10 && 5 * kinds <= count;
-      case Examples::steps:
+      case ExampleKind::steps:
         return (distinct.front() >= 0 && distinct.back() <= 1) || (kinds <= 32 && 10 * int64_t{changes} < count);
-      case Examples::arrays:
+      case ExampleKind::arrays:
         const bool isCounting = distinct.front() <= 1 && distinct.back() - distinct.front() == kinds - 1;
         return (kinds <= 20 || isCounting) && 2 * kinds <= count;
     }
@@ -77,12 +77,13 @@ Result<Target> classesOf(const Column& column, std::optional<Task> task) {
   return Target{column.name, column.levels, column.codes};
 }
 
-void noteAssumedClasses(const std::string& name, int classes, Examples examples, std::vector<DataWarning>& warnings) {
-  if (examples == Examples::steps) {
+void noteAssumedClasses(const std::string& name, int classes, ExampleKind examples,
+                        std::vector<DataWarning>& warnings) {
+  if (examples == ExampleKind::steps) {
     warnings.push_back({"numbersAsClasses",
                         cat("the numbers in ", quote(name), " are taken for classes; to forecast them, set a horizon"),
                         name});
-  } else if (examples == Examples::rows && classes > 2) {
+  } else if (examples == ExampleKind::rows && classes > 2) {
     warnings.push_back({"assumedClasses",
                         cat("the target ", quote(name), " has ", classes,
                             " whole values, which are taken as classes; if they are amounts, set task to regression"),
@@ -92,7 +93,7 @@ void noteAssumedClasses(const std::string& name, int classes, Examples examples,
 
 }  // namespace
 
-bool looksLikeClasses(std::span<const double> values, Examples examples) {
+bool looksLikeClasses(std::span<const double> values, ExampleKind examples) {
   return Census(values).looksLikeClasses(examples);
 }
 
@@ -102,7 +103,7 @@ std::vector<int> Target::answeredRows() const {
   return rows;
 }
 
-Result<Target> inferTarget(const Column& column, std::optional<Task> task, Examples examples,
+Result<Target> inferTarget(const Column& column, std::optional<Task> task, ExampleKind examples,
                            std::vector<DataWarning>& warnings) {
   if (column.type == ColumnType::date) {
     return refuse(column, "holds dates; predict a number instead, such as the days until then");

@@ -19,14 +19,14 @@ enum class Task : uint8_t { classification, regression };
 inline constexpr std::array kTasks{"classification", "regression"};
 
 /// What the answers belong to. Whole numbers are likelier to be codes in some kinds of data than in others.
-enum class Examples : uint8_t {
+enum class ExampleKind : uint8_t {
   rows,   ///< Classes are two values, or up to 10 whole numbers that come five times each on average.
   steps,  ///< Classes are 0 and 1, or up to 32 whole numbers that seldom change from one step to the next.
   arrays  ///< Classes are up to 20 whole numbers, or any that count from 0 or 1, and come twice each on average.
 };
 
 /// Whether numbers are the codes of classes. NaN is passed over.
-bool looksLikeClasses(std::span<const double> values, Examples examples);
+bool looksLikeClasses(std::span<const double> values, ExampleKind examples);
 
 /// The answers, one for each row.
 struct Target {
@@ -46,7 +46,7 @@ struct Target {
 
 /// Reads a column as `task` asks, or else as suits it. Warns where numbers are taken for classes on a guess. Fails
 /// with `invalidData` if the column cannot serve, or if there is nothing to learn.
-Result<Target> inferTarget(const Column& column, std::optional<Task> task, Examples examples,
+Result<Target> inferTarget(const Column& column, std::optional<Task> task, ExampleKind examples,
                            std::vector<DataWarning>& warnings);
 
 /// The warning `missingTarget`, if some rows have no value. Fails with `invalidData` if none has one.
