@@ -28,6 +28,7 @@ Commands splitCommands();
 Commands scoreCommands();
 // In pipeline/.
 Commands datasetCommands();
+Commands reportCommands();
 // In federation/.
 Commands accountantCommands();
 Commands agreementCommands();
@@ -50,6 +51,7 @@ inline Module dataModule() {
 inline Module pipelineModule() {
   return {
       datasetCommands(),
+      reportCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

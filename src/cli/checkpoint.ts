@@ -46,8 +46,9 @@ export async function prepareCheckpoint(path: string, everySeconds: number, out:
       return 'with another --model, or from data that needs another network';
     }
     // Equal tensors may come from other names or units, and the model must describe the present ones.
-    const model = await kept.load({ ...options, ...job.metadata });
-    if (!model || (await takes(kept, model, job.data(), fit))) return model;
+    const { labels, preprocessing } = job.problem;
+    const model = await kept.load({ ...options, labels, preprocessing });
+    if (!model || (await takes(kept, model, job.problem.data, fit))) return model;
     await model.dispose();
     return 'from other data, or with flags that read or split it differently';
   };
@@ -56,7 +57,8 @@ export async function prepareCheckpoint(path: string, everySeconds: number, out:
     const found = saved && (await at('--checkpoint', () => resume(saved, job, modelOptions, fit)));
     if (typeof found === 'string') {
       // No flag brings back all that version 0.1.0 did, so a refusal would leave no way to go on.
-      const mayBeOutdated = saved?.isFirstRelease && saved.seed === modelOptions.seed && job.metadata !== undefined;
+      const mayBeOutdated =
+        saved?.isFirstRelease && saved.seed === modelOptions.seed && job.problem.preprocessing !== undefined;
       const cause = `checkpoint "${name}" was made ${mayBeOutdated ? OUTDATED : found}`;
       if (!saved?.finished && !mayBeOutdated)
         throw new Failure(`${cause}, and is unfinished; give the same, or another --checkpoint`);

@@ -17,6 +17,9 @@ export interface Flag<T> {
   fallback: T;
 }
 
+/** The values of all flags, by name. One that was not given has its fallback. */
+export type Flags = Readonly<Record<string, unknown>>;
+
 export interface Command<Operand extends string = string, Values = Record<string, unknown>> {
   name: string;
   summary: string;
@@ -25,6 +28,8 @@ export interface Command<Operand extends string = string, Values = Record<string
   /** The last may be optional, as in `[FILE]`. Left out, it is empty. */
   operands: readonly Operand[];
   flags: { [Name in keyof Values]: Flag<Values[Name]> };
+  /** More flags, which the help lists under these headings. Several may have the same flag. */
+  sections?: Record<string, Record<string, Flag<unknown>>>;
   run(values: Record<Operand, string> & Values): Promise<void>;
 }
 
@@ -34,7 +39,9 @@ export function defineCommand<const Operand extends string, Values>(command: Com
 }
 
 /** Gives the operands and the flags' values by name, or throws a usage error. */
-export function parse({ name, operands, flags }: Command, args: string[]): Parameters<Command['run']>[0] {
+export function parse(command: Command, args: string[]): Parameters<Command['run']>[0] {
+  const { name, operands, sections = {} } = command;
+  const flags = Object.fromEntries([command.flags, ...Object.values(sections)].flatMap((own) => Object.entries(own)));
   const options = Object.fromEntries(
     Object.entries(flags).map(([flag, { value }]) => [flag, { type: value ? 'string' : 'boolean' } as const]),
   );
@@ -74,10 +81,24 @@ export function table(rows: readonly (readonly [string, string])[]): string {
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
 }
 
-export function helpFor({ name, operands, details, flags }: Command): string {
+/** The flags one to a line, and then the names of those whose lines are among `shown`. */
+function listFlags(flags: Command['flags'], shown: Set<string>): string {
   const rows = Object.entries(flags).map(([flag, { help, value, fallback }]): [string, string] => [
     value ? `--${flag} ${value.placeholder}` : `--${flag}`,
     typeof fallback === 'string' || typeof fallback === 'number' ? `${help} (default: ${fallback})` : help,
   ]);
-  return `Usage: homegrad ${[name, ...operands].join(' ')} [options]\n\n${details}\n\nOptions:\n${table(rows)}`;
+  const again = rows.filter((row) => shown.has(row.join()));
+  for (const row of rows) shown.add(row.join());
+  const names = again.map(([flag]) => flag.split(' ')[0]).join(', ');
+  return [table(rows.filter((row) => !again.includes(row))), names && `  As above: ${names}`]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function helpFor({ name, operands, details, flags, sections }: Command): string {
+  const shown = new Set<string>();
+  const lists = Object.entries({ Options: flags, ...sections })
+    .filter(([, own]) => Object.keys(own).length > 0)
+    .map(([heading, own]) => `${heading}:\n${listFlags(own, shown)}`);
+  return [`Usage: homegrad ${[name, ...operands].join(' ')} [options]`, details, ...lists].join('\n\n');
 }

@@ -1,65 +1,92 @@
-// Loads a command's DATA operand as tensors.
+// A command's DATA operand: which kind it is, and that kind's calls on it.
 
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
-import { requirePlainSpec } from '../base/plain-spec.js';
-import { type Dataset, type Layer, type ModelSpec, readIdx, type Tensor } from '../index.js';
-import { at, Failure } from './failure.js';
-import { findIdxFiles, type Split } from './idx-files.js';
+import { stat } from 'node:fs/promises';
+import {
+  type DataSource,
+  type KindCall,
+  kindOfSource,
+  type KindOptions,
+  type NamedKind,
+  type SkippedFile,
+  sourceOf,
+} from '../data/index.js';
+import type { Model } from '../index.js';
+import type { Flags } from './command.js';
+import { at, usageError } from './failure.js';
+import { givenFlags, KINDS, optionsFor, optionsOf } from './kind-flags.js';
+import { note, printable, showing, withFlagNames } from './terminal.js';
 
-const readTensor = (path: string): Promise<Tensor> => at(path, async () => readIdx(await readFile(path)));
-
-export const rowCount = ({ shape }: Tensor): number => shape[0] ?? 0;
-
-async function readExamples(path: string): Promise<Tensor> {
-  const x = await readTensor(path);
-  if (x.data.length === 0) throw new Failure(`${path}: expected examples but its shape is [${x.shape.join(', ')}]`);
-  // The library takes an Int32Array for token ids, whereas these are measurements.
-  return x.data instanceof Int32Array ? { shape: x.shape, data: new Float32Array(x.data) } : x;
+/** DATA with its kind, and the options that the flags give. */
+export interface Data {
+  path: string;
+  source: DataSource;
+  kind: NamedKind;
+  options: KindOptions;
 }
 
-/** The examples to predict on, which need no labels. */
-export async function loadExamples(path: string): Promise<Tensor> {
-  return readExamples((await findIdxFiles(path, 'test')).images);
+/** Of `kind`, or else of the kind that claims it. `calls` are those whose flags the command takes. */
+export function findData(path: string, calls: readonly KindCall[], flags: Flags, kind?: NamedKind): Promise<Data> {
+  return at(path, async () => {
+    await stat(path);
+    const source = await sourceOf(path);
+    kind ??= await kindOfSource(source, flags);
+    const { seed, backend, threads } = flags;
+    return { path, source, kind, options: { seed, device: { backend, threads }, ...optionsOf(kind, calls, flags) } };
+  });
 }
 
-export async function loadDataset(path: string, split: Split): Promise<Dataset & { files: string[] }> {
-  const { images, labels } = await findIdxFiles(path, split);
-  const x = await readExamples(images);
-  if (labels === undefined) {
-    throw new Failure(
-      `found no labels for ${images}; name the pair alike, as in train-images-idx3-ubyte and train-labels-idx1-ubyte`,
-    );
+/** The input and the options of a call that takes the files. */
+export async function openData({ source, kind, options }: Data, call: KindCall): Promise<[never, never]> {
+  const opened = await kind.open(source, options);
+  return [opened.input as never, optionsFor(kind, call, { ...options, ...opened.options })];
+}
+
+export function readData(data: Data): Promise<unknown> {
+  return showing('Reading', (onProgress) =>
+    at(data.path, async () => {
+      return data.kind.read(...(await openData({ ...data, options: { ...data.options, onProgress } }, 'read')));
+    }),
+  );
+}
+
+/** The calls whose flags `predict` and `evaluate` take. */
+export const callsOfUse = (call: 'predict' | 'evaluate'): KindCall[] => ['read', 'inspect', call];
+
+/** Gives DATA to a saved model, and tells of what went wrong on the way. A model that names no kind takes tensors. */
+export async function useModel(
+  model: Model,
+  call: 'predict' | 'evaluate',
+  path: string,
+  flags: Flags,
+): Promise<{ kind: NamedKind; result: unknown; skipped: number }> {
+  const named = (name: unknown): NamedKind | undefined => KINDS.find((kind) => kind.name === name);
+  const data = await findData(path, callsOfUse(call), flags, named(model.preprocessing?.kind) ?? named('idx'));
+  const { kind } = data;
+  const [read, own] = (['read', call] as const).map((each) => givenFlags(flags, [each], [kind]));
+  const fixed = givenFlags(flags, ['inspect'], [kind]).find((name) => !own.includes(name));
+  if (fixed) throw usageError(`the model keeps its own --${fixed}; leave it out`, call);
+  const taken = Object.keys(optionsFor(kind, call, data.options));
+  for (const name of taken.includes('read') ? [] : read.filter((each) => !own.includes(each))) {
+    note(`Warning: ${call} does not use --${name}`);
   }
-  const y = await readTensor(labels);
-  if (rowCount(x) !== rowCount(y)) {
-    throw new Failure(
-      `${images} holds ${rowCount(x)} examples but ${basename(labels)} holds ${rowCount(y)} labels; use a matching pair`,
-    );
-  }
-  return { x, y, files: [images, labels] };
+  const skips: { message: string }[] = [];
+  const result = await showing('Reading', (onProgress) =>
+    at(path, async () => {
+      const options = { ...data.options, onProgress, onSkip: (warning: never) => skips.push(warning) };
+      return (await kind.use())[call](model, ...(await openData({ ...data, options }, call)));
+    }),
+  );
+  const { warnings = [], skipped = [] } = result as { warnings?: []; skipped?: SkippedFile[] };
+  skips.push(...skipped.map(({ name, reason }) => ({ message: `skipped ${name}: ${reason}` })));
+  tell([...warnings, ...skips]);
+  return { kind, result, skipped: skips.length };
 }
 
-/** An embedding reads the model's input, wherever it stands. */
-function embeds(layer: Layer): boolean {
-  if (layer.type === 'residual') return [...layer.layers, ...(layer.shortcut ?? [])].some(embeds);
-  return layer.type === 'parallel' ? layer.branches.flat().some(embeds) : layer.type === 'embedding';
+/** A warning that names flags where the library names options. */
+export function worded<Warning extends { message: string }>(warning: Warning): Warning {
+  return { ...warning, message: withFlagNames(warning.message) };
 }
 
-/**
- * Gives the examples the shape that a model takes, if that is theirs flattened or with other axes of size 1: IDX stores
- * [28, 28] where a spec says [784] or [28, 28, 1]. Any other difference is left for the model to refuse. Whole
- * numbers for an embedding become token ids.
- */
-export function shapedFor(spec: ModelSpec, x: Tensor): Tensor {
-  requirePlainSpec(spec, 'the command line');
-  const { input, layers } = spec;
-  const example = x.shape.slice(1);
-  const squeeze = (shape: number[]): number[] => shape.filter((size) => size !== 1);
-  const size = (shape: number[]): number => shape.reduce((product, length) => product * length, 1);
-  const [ours, theirs] = [squeeze(example), squeeze(input)];
-  const fits = ours.length > 1 && theirs.length > 1 ? ours.join() === theirs.join() : size(ours) === size(theirs);
-  const values: { every(test: (value: number) => boolean): boolean } = x.data;
-  const areIds = layers.some(embeds) && values.every(Number.isInteger);
-  return { shape: fits ? [rowCount(x), ...input] : x.shape, data: areIds ? new Int32Array(x.data) : x.data };
+export function tell(warnings: readonly { message: string }[]): void {
+  for (const { message } of warnings) note(`Warning: ${printable(withFlagNames(message))}`);
 }

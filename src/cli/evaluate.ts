@@ -1,12 +1,12 @@
 // `homegrad evaluate`: measures a saved model on labelled data.
 
+import { describe } from '../data/index.js';
 import { defineCommand } from './command.js';
-import { loadDataset, rowCount, shapedFor } from './data.js';
-import { at } from './failure.js';
+import { callsOfUse, useModel } from './data.js';
 import { backendFlag, jsonFlag, threadsFlag } from './flags.js';
-import { kindOfModel, readFlags } from './kinds/index.js';
+import { sectionsOf } from './kind-flags.js';
 import { withModelFile } from './model-file.js';
-import { count, describeMetrics, print } from './terminal.js';
+import { print } from './terminal.js';
 
 export const evaluate = defineCommand({
   name: 'evaluate',
@@ -14,22 +14,14 @@ export const evaluate = defineCommand({
   details: `Measures a saved model's loss and accuracy. DATA is of the kind that it was trained on, with the
 answers. Of a folder of IDX files, the test pair is used.`,
   operands: ['MODEL', 'DATA'],
-  flags: { ...readFlags, backend: backendFlag, threads: threadsFlag, json: jsonFlag },
+  flags: { backend: backendFlag, threads: threadsFlag, json: jsonFlag },
+  sections: sectionsOf(callsOfUse('evaluate')),
 
   run: ({ MODEL, DATA, backend, threads, json, ...flags }) =>
     withModelFile(MODEL, { backend, threads }, async (model) => {
-      const kind = kindOfModel(model, flags);
-      if (kind) {
-        const output = await at(DATA, () => kind.evaluate(model, DATA, { ...flags, backend, threads }));
-        return print(json ? JSON.stringify({ ...output.json, backend: model.backend }) : output.text);
-      }
-      const { x, y } = await loadDataset(DATA, 'test');
-      const metrics = await at(DATA, () => model.evaluate({ x: shapedFor(model.spec, x), y }));
-      const rows = rowCount(x);
-      await print(
-        json
-          ? JSON.stringify({ ...metrics, rows, backend: model.backend })
-          : `${count(rows, 'example')}: ${describeMetrics(metrics)}`,
-      );
+      const { kind, result } = await useModel(model, 'evaluate', DATA, flags);
+      const { examples } = result as { examples?: number };
+      const summary = { rows: examples, ...kind.summarize(result, model.preprocessing), backend: model.backend };
+      await print(json ? JSON.stringify(summary) : await describe('score', summary));
     }),
 });

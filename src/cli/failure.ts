@@ -2,6 +2,7 @@
 
 import { getSystemErrorMap } from 'node:util';
 import { HomegradError } from '../index.js';
+import { withFlagNames } from './terminal.js';
 
 export const ExitCode = { failed: 1, usage: 2 } as const;
 
@@ -25,8 +26,11 @@ export async function at<T>(place: string, work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     if (error instanceof HomegradError) {
+      const message = withFlagNames(error.message);
+      if ('isMisuse' in error) throw usageError(message);
+      const { path = place } = error as { path?: string };
       // A missing back end is no fault of the file's.
-      throw error.code === 'backendUnavailable' ? error : new Failure(`${place}: ${error.message}`);
+      throw error.code === 'backendUnavailable' ? error : new Failure(`${path}: ${message}`);
     }
     const { errno, code, message } = error as NodeJS.ErrnoException;
     if (code === undefined) throw error;

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { type RunningCoordinator, startCoordinator } from '../federation/server/index.js';
 import type { SiteData, SiteOptions, Task } from '../federation/index.js';
 import { isLoopback } from '../federation/loopback.js';
-import { defineCommand } from './command.js';
+import { defineCommand, type Flags } from './command.js';
 import { at, Failure, usageError } from './failure.js';
 import { LiveLog } from './federation/live.js';
 import { qrCode } from './federation/qr.js';
@@ -17,11 +17,9 @@ import { watcher } from './federation/watch.js';
 import { describeTask, inFlags } from './federation/words.js';
 import { integerFlag, optionFlag, optional, portFlag, textFlag } from './flags.js';
 import { interruption } from './interruption.js';
-import type { Flags } from './kinds/kind.js';
 import { prepareModelFile } from './model-file.js';
 import { writeAtomically } from './output-file.js';
-import { siteDataAt } from './site-data.js';
-import { tableFlags } from './table-input.js';
+import { siteDataAt, tableFlags } from './site-data.js';
 import { count, note, print } from './terminal.js';
 
 async function readTls(cert?: string, key?: string): Promise<{ cert: Buffer; key: Buffer } | undefined> {

@@ -1,5 +1,6 @@
 // Runs a fit with a progress bar and the doctor's findings. A signal ends it after the present steps.
 
+import { describe } from '../data/index.js';
 import {
   type Dataset,
   type EpochMetrics,
@@ -10,7 +11,6 @@ import {
   type Progress,
 } from '../index.js';
 import { Failure } from './failure.js';
-import { describeFinding } from './findings.js';
 import { interruption } from './interruption.js';
 import { note, ProgressBar } from './terminal.js';
 
@@ -38,10 +38,14 @@ export async function fitWithProgress(model: Pick<Model, 'fit'>, data: Dataset, 
     bar.update(progress);
   };
 
+  const told: Promise<void>[] = [];
   const onFinding = (finding: Finding): void => {
     run.findings.push(finding);
-    bar.clear();
-    note(describeFinding(finding));
+    const show = (text: string): void => {
+      bar.clear();
+      note(text);
+    };
+    told.push(describe('finding', finding).then(show));
   };
 
   const controller = new AbortController();
@@ -57,6 +61,7 @@ export async function fitWithProgress(model: Pick<Model, 'fit'>, data: Dataset, 
     else if (run.steps > 0 && error instanceof Error) run.failure = error;
     else throw error;
   } finally {
+    await Promise.all(told);
     bar.clear();
   }
   if (run.findings.some(({ symptom }) => symptom === 'diverged')) run.failure = new Failure('training diverged');

@@ -17,17 +17,27 @@ type ValueOf<Own> = Own extends { form: 'choice'; choices: readonly (infer Choic
 type Plain = { flag: boolean; number: number; text: string; list: string[] };
 type Value<Name extends Option> = ValueOf<(typeof flagRules)[Name]>;
 
-function placeholderOf(rule: Rule): string {
-  if (rule.form === 'choice') return rule.choices.length > 3 ? 'NAME' : rule.choices.join('|');
+export function placeholderOf(rule: Rule): string {
+  if (rule.form === 'either') return [...new Set(rule.options.map(placeholderOf))].join('|');
+  if (rule.form === 'choice') return rule.choices.length > 3 ? 'NAME' : rule.choices.join('|').replace('false', 'none');
   if (rule.form === 'number') return rule.whole ? 'N' : 'X';
-  return rule.form === 'list' ? 'TEXT,...' : 'TEXT';
+  if (rule.form === 'map') return 'NAME=VALUE,...';
+  return rule.form === 'list' ? `${placeholderOf(rule.item)},...` : 'TEXT';
 }
 
-/** The first reading of a flag's text that a rule takes: as it is, as a number, as false, or as a list. */
-function read(text: string, rule: Rule): unknown {
+/** A name may hold commas, so a pair ends at its value. */
+function readPairs(text: string): object | undefined {
+  const pairs = [...text.matchAll(/(.+?)=([^,=]+)(?:,|$)/gy)];
+  if (pairs.map(([pair]) => pair).join('') !== text) return undefined;
+  return Object.fromEntries(pairs.map(([, name, value]) => [name.trim(), value]));
+}
+
+/** The first reading of a flag's text that a rule takes: as false, as it is, as a number, as a list or as pairs. */
+export function readValue(text: string, rule: Rule): unknown {
   const number = /^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(text) ? Number(text) : undefined;
-  const readings = [text, number, text === 'none' || text === 'false' ? false : undefined, text.split(',')];
-  return readings.find((value) => value !== undefined && holds(value, rule));
+  const list = text.split(',').map((item) => item.trim());
+  const readings = [text === 'none' || text === 'false' ? false : undefined, text, number, list, readPairs(text)];
+  return readings.find((value) => value !== undefined && (rule.form !== 'any' || value === text) && holds(value, rule));
 }
 
 /** A flag that mirrors an option, whose type, range and default it has. Left out, it leaves the option out. */
@@ -46,7 +56,7 @@ export function optionFlag<Name extends Option>(
     value: {
       placeholder,
       expected: isText || rule.form === 'list' ? placeholder : expected(rule),
-      read: (text) => read(text, rule) as Value<Name> | undefined,
+      read: (text) => readValue(text, rule) as Value<Name> | undefined,
     },
   };
 }

@@ -1,33 +1,30 @@
 // `homegrad inspect`: says what some data holds, as training would read it.
 
+import { describe } from '../data/index.js';
 import { defineCommand } from './command.js';
-import { loadDataset, rowCount } from './data.js';
+import { findData, readData, tell, worded } from './data.js';
 import { at } from './failure.js';
 import { jsonFlag } from './flags.js';
-import { KIND_LIST, kindOfPath, readFlags } from './kinds/index.js';
-import type { Output } from './kinds/kind.js';
-import { count, print } from './terminal.js';
+import { KIND_LIST, optionsFor, sectionsOf } from './kind-flags.js';
+import { print, printable } from './terminal.js';
 
-async function inspectIdx(path: string): Promise<Output> {
-  const { x, y, files } = await loadDataset(path, 'train');
-  const [rows, shape, targetShape] = [rowCount(x), x.shape.slice(1), y.shape.slice(1)];
-  return {
-    json: { rows, shape, targetShape, files },
-    text: `${count(rows, 'example')} of the shape [${shape.join(', ')}], from ${files.join(' and ')}`,
-  };
-}
+const CALLS = ['read', 'inspect'] as const;
 
 export const inspect = defineCommand({
   name: 'inspect',
   summary: 'describe data as training would read it',
-  details: `Describes DATA, and warns of what would harm training. DATA is one of:\n${KIND_LIST}\n  - IDX files`,
+  details: `Describes DATA, and warns of what would harm training. DATA is one of:\n${KIND_LIST}`,
   operands: ['DATA'],
-  flags: { ...readFlags, json: jsonFlag },
+  flags: { json: jsonFlag },
+  sections: sectionsOf(CALLS),
 
   async run(flags) {
-    const { DATA } = flags;
-    const kind = await kindOfPath(DATA, flags);
-    const { json, text } = kind ? await at(DATA, () => kind.inspect(DATA, flags)) : await inspectIdx(DATA);
-    await print(flags.json ? JSON.stringify({ kind: kind?.name ?? 'idx', ...json }) : text);
+    const data = await findData(flags.DATA, CALLS, flags);
+    const [{ kind, options }, read] = [data, await readData(data)];
+    const summary = await at(flags.DATA, () => kind.inspect(read, optionsFor(kind, 'inspect', options)));
+    const result = { kind: kind.name, ...summary, warnings: summary.warnings.map(worded) };
+    const text = flags.json ? '' : await describe('data', result);
+    tell(result.warnings.filter(({ message }) => !text.includes(printable(message))));
+    await print(text || JSON.stringify(result));
   },
 });

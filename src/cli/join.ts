@@ -21,8 +21,7 @@ import { backendFlag, jsonFlag, optionFlag, optional, positiveFlag, textFlag, th
 import { interruption } from './interruption.js';
 import { ALL_BUT_CRUMBS, checkDeltaFlag } from './privacy.js';
 import { siteDataAt, siteFlags } from './site-data.js';
-import { withFlagNames } from './table-input.js';
-import { count, note, print, printable } from './terminal.js';
+import { count, note, print, printable, withFlagNames } from './terminal.js';
 
 const describeScores = ({ shared, alone }: LocalScores): string =>
   `shared model ${describeScore(shared)}${alone ? `, yours alone ${describeScore(alone)}` : ''}`;

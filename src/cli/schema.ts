@@ -33,10 +33,3 @@ export async function readSchemaFile(path: string): Promise<Schema> {
     });
   });
 }
-
-/** The schema, which must hold only what this data has. */
-export function schemaFor(schema: unknown, summary: string, names: (keyof Schema)[]): Schema {
-  const other = Object.keys(schema ?? {}).find((name) => !(names as string[]).includes(name));
-  if (other === undefined) return schema ?? {};
-  throw new Failure(`--schema has ${other}, which does not apply to ${summary}; it takes ${names.join(', ')}`);
-}

@@ -1,16 +1,16 @@
 // A path as a federation's site takes it.
 
-import { stat } from 'node:fs/promises';
+import type { Dataset } from '../index.js';
 import type { SiteData, SiteOptions, TaskData } from '../federation/sites/types.js';
-import type { Flag } from './command.js';
-import { loadDataset } from './data.js';
+import type { Flag, Flags } from './command.js';
+import { findData, openData, readData } from './data.js';
 import { at, usageError } from './failure.js';
-import { optional, textFlag } from './flags.js';
-import { arrays, openArrays } from './kinds/arrays.js';
-import type { Flags } from './kinds/kind.js';
-import { backboneFor } from './kinds/photos.js';
-import { ignoreFlag } from './kinds/shared-flags.js';
-import { openTableFile, tableFlags, tableOptions } from './table-input.js';
+import { optionFlag } from './flags.js';
+import { flagsOf, KINDS } from './kind-flags.js';
+
+const kindsNamed = (name: string): typeof KINDS => KINDS.filter((kind) => kind.name === name);
+
+export const tableFlags = flagsOf(['read'], kindsNamed('table'));
 
 const UNITS_FLAGS: Record<string, Flag<unknown>> = {
   'units-checked': {
@@ -23,10 +23,10 @@ const FLAGS: Record<TaskData['kind'], Record<string, Flag<unknown>>> = {
   table: {
     ...tableFlags,
     ...UNITS_FLAGS,
-    ignore: { ...ignoreFlag, help: 'columns of your own to keep out, with commas between them' },
+    ignore: optionFlag('PrepareTableOptions.ignore', 'columns of your own to keep out', 'COLUMN,...'),
   },
-  arrays: { ...arrays.flags.read, ...UNITS_FLAGS },
-  photos: { backbone: optional(textFlag('FILE', "the task's backbone, in place of a download", '')) },
+  arrays: { ...flagsOf(['read'], kindsNamed('arrays')), ...UNITS_FLAGS },
+  photos: { backbone: { ...flagsOf(['read'])['backbone'], help: "the task's backbone, in place of a download" } },
   tensors: {},
 };
 
@@ -41,20 +41,14 @@ export async function siteDataAt(
     if (name in FLAGS[kind] || (flags[name] ?? fallback) === fallback) continue;
     throw usageError(`--${name} does not apply to this task, whose data is of the kind ${kind}`);
   }
-  const isFolder = (await at(path, () => stat(path))).isDirectory();
-  const { ignore, inputs, target, backbone } = flags as Pick<SiteOptions, 'ignore' | 'inputs' | 'target'> & {
-    backbone?: string;
-  };
-  const unitsChecked = flags['units-checked'] === true;
-  if (kind === 'table')
-    return {
-      data: await at(path, () => openTableFile(path)),
-      options: { ...(tableOptions(flags) as SiteOptions), ignore, unitsChecked },
-    };
-  if (kind === 'photos') return { data: path, options: backbone ? { backbone: await backboneFor(backbone) } : {} };
-  if (!(await arrays.claims(path, isFolder, flags))) {
-    const { x, y } = await loadDataset(path, 'train');
-    return { data: { x, y }, options: { unitsChecked } };
+  const reading = Object.fromEntries(Object.keys(FLAGS[kind]).map((name) => [name, flags[name]]));
+  // Tensors and arrays may come as NumPy's files or as IDX files.
+  const found = await findData(path, ['read'], reading, kind === 'arrays' ? undefined : kindsNamed(kind).at(0));
+  const own = { ignore: flags['ignore'], unitsChecked: flags['units-checked'] === true } as SiteOptions;
+  if (found.kind.name === 'idx') {
+    const { x, y } = (await readData(found)) as Dataset;
+    return { data: { x, y }, options: own };
   }
-  return { data: (await at(path, () => openArrays(path))).source, options: { inputs, target, unitsChecked } };
+  const [data, options]: [SiteData, SiteOptions] = await at(path, () => openData(found, 'read'));
+  return { data, options: kind === 'photos' ? { backbone: options.backbone } : { ...options, ...own } };
 }

@@ -6,6 +6,8 @@ const BAR_WIDTH = 24;
 const EVERY_LINE_UNTIL = 20;
 const ERASE_LINE = '\r\x1b[2K';
 
+const isLive = (): boolean => process.stderr.isTTY && process.env['TERM'] !== 'dumb';
+
 /** Writes a line of the result, and waits until a slow reader has taken it. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve) => process.stdout.write(`${text}\n`, () => resolve()));
@@ -18,6 +20,24 @@ export function note(text: string): void {
 
 /** A user's text as one line that a terminal will only show. */
 export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ' ');
+
+/** `dateOrder` is `date-order`. */
+export const flagName = (option: string): string => option.replace(/[A-Z]/g, '-$&').toLowerCase();
+
+/** Words a message of the library for the command line: "the option dateOrder" is --date-order. */
+export const withFlagNames = (message: string): string =>
+  message.replace(/the option (\w+)/g, (_, name: string) => `--${name === 'network' ? 'model' : flagName(name)}`);
+
+/** Runs `work` under a percentage, on a terminal. */
+export async function showing<T>(
+  activity: string,
+  work: (onProgress: (progress: { done: number; total: number }) => void) => Promise<T>,
+): Promise<T> {
+  const show = (text: string): void => void (isLive() && process.stderr.write(ERASE_LINE + text));
+  return work(({ done, total }) => show(`${activity}: ${Math.floor((100 * done) / (total || 1))}%`)).finally(() =>
+    show(''),
+  );
+}
 
 export function warn(text: string): void {
   note(`homegrad: ${text}`);
@@ -38,7 +58,7 @@ function clock(seconds: number): string {
 
 /** Shows a line for each finished epoch, later for every tenth, and on a terminal, a bar that is redrawn under them. */
 export class ProgressBar {
-  private readonly live = process.stderr.isTTY && process.env['TERM'] !== 'dumb';
+  private readonly live = isLive();
   private readonly began = performance.now();
 
   constructor(private readonly epochs: number) {}

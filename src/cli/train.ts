@@ -1,9 +1,9 @@
 // `homegrad train`: fits a model to the data and saves it. An interruption saves the finished steps.
 
+import { describe } from '../data/index.js';
 import type { FitOptions } from '../index.js';
 import { prepareCheckpoint } from './checkpoint.js';
 import { defineCommand } from './command.js';
-import { rowCount } from './data.js';
 import { at } from './failure.js';
 import { fitWithProgress } from './fit.js';
 import {
@@ -16,13 +16,10 @@ import {
   textFlag,
   threadsFlag,
 } from './flags.js';
-import { KIND_LIST, trainFlags } from './kinds/index.js';
-import { trainingJobFor } from './training-job.js';
+import { KIND_LIST, sectionsOf } from './kind-flags.js';
+import { CALLS, NETWORKS, trainingJobFor } from './training-job.js';
 import { prepareModelFile } from './model-file.js';
 import { describePrivacy, privacyFlags, privacyOf, warnOfDelta } from './privacy.js';
-import { describeProfile } from './profile.js';
-import { readSchemaFile } from './schema.js';
-import { PRESET_NAMES } from './specs.js';
 import { count, describeMetrics, note, print } from './terminal.js';
 
 type Changes = Record<'epochs' | 'batchSize' | 'learningRate', number | undefined>;
@@ -39,18 +36,17 @@ export const train = defineCommand({
   name: 'train',
   summary: 'train a model and save it',
   details: `Trains a model and saves it. Ctrl-C stops early and saves the finished steps. DATA is one of:
-${KIND_LIST}
-  - a folder of IDX files, whose training pair is used, or an IDX file of images with its labels beside it`,
+${KIND_LIST}`,
   operands: ['DATA'],
   flags: {
-    model: optional(textFlag([...PRESET_NAMES, 'SPEC.json'].join('|'), 'the network (default: to suit the data)', '')),
+    model: optional(textFlag([...NETWORKS, 'SPEC.json'].join('|'), 'the network (default: to suit the data)', '')),
     epochs: optionFlag('FitOptions.epochs', 'the most passes over the data (default: to suit the data; 10 for IDX)'),
     'batch-size': optionFlag('FitOptions.batchSize', 'examples in a step (default: to suit the data; 64 for IDX)'),
     'learning-rate': optionFlag(
       'Optimizer.adam.learningRate',
       'the learning rate (default: to suit the data; 0.001 for IDX)',
     ),
-    ...trainFlags,
+    folds: optionFlag('CrossValidateOptions.folds', 'also cross-validate a table in this many folds (default: none)'),
     ...privacyFlags,
     seed: settledFlag('ModelOptions.seed', 'fixes the split, the first weights and the shuffling', 1),
     backend: backendFlag,
@@ -64,39 +60,36 @@ ${KIND_LIST}
     profile: { help: 'time one training step by kernel and by stage, and train nothing', fallback: false },
     json: jsonFlag,
   },
+  sections: sectionsOf(CALLS),
 
-  async run({ DATA, model: choice, epochs, 'batch-size': batchSize, 'learning-rate': learningRate, ...flags }) {
+  async run(flags) {
+    const { DATA, epochs, 'batch-size': batchSize, 'learning-rate': learningRate } = flags;
     const { seed, backend, precision, out, json } = flags;
-    // Preparing the data may take long, and only then is it known which other files it reads.
-    if (!flags.profile) await prepareModelFile(out, [DATA]);
+    // Any other flag's text may name a file that is read.
+    const texts = Object.entries(flags).filter(([name]) => name !== 'out' && name !== 'checkpoint');
+    const inputs = texts.flatMap(([, value]) => (typeof value === 'string' ? [value] : []));
+    const save = flags.profile ? undefined : await prepareModelFile(out, inputs);
     const begin =
-      flags.checkpoint && !flags.profile && (await prepareCheckpoint(flags.checkpoint, flags['checkpoint-every'], out));
+      flags.checkpoint && save && (await prepareCheckpoint(flags.checkpoint, flags['checkpoint-every'], out));
     const privacy = await privacyOf(flags);
-    const job = await trainingJobFor(DATA, choice, {
-      ...flags,
-      schema: flags.schema && (await readSchemaFile(flags.schema)),
-      epochs,
-      'batch-size': batchSize,
-      'learning-rate': learningRate,
-    });
-    const save = flags.profile
-      ? undefined
-      : await prepareModelFile(out, [...job.files, ...(flags.schema ? [flags.schema] : [])]);
+    const job = await trainingJobFor(DATA, flags, privacy);
     const modelOptions = { backend, precision, threads: flags.threads, seed };
-    const options = { ...changed(job.fit, { epochs, batchSize, learningRate }), ...(privacy && { privacy }) };
+    const options = { ...changed(job.problem.fit, { epochs, batchSize, learningRate }), ...(privacy && { privacy }) };
     const started = begin ? await begin(job, modelOptions, options) : undefined;
     const model = started?.model ?? (await job.create(modelOptions));
     try {
-      const data = job.data();
-      const rows = rowCount(data.x);
-      note(`${save ? 'Training' : 'Profiling'} ${job.title} on ${count(rows, 'example')}, on ${model.backend}`);
+      const { data } = job.problem;
+      const [rows] = data.x.shape;
+      note(
+        `${save ? 'Training' : 'Profiling'} ${flags.model ?? 'a model'} on ${count(rows, 'example')}, on ${model.backend}`,
+      );
       if (model.precision !== precision)
         note(`${model.backend} has no ${precision}, so this run is in ${model.precision}; try --backend webgpu`);
       const began = performance.now();
       if (privacy) warnOfDelta(privacy, rows);
       if (!save) {
         const profile = await at(DATA, () => model.profile(data, options));
-        return await print(json ? JSON.stringify(profile) : describeProfile(profile));
+        return await print(json ? JSON.stringify(profile) : await describe('profile', profile));
       }
       const { history, findings, steps, exhausted, interruption, failure } = await at(DATA, () =>
         fitWithProgress(started?.trainer ?? model, data, options),
@@ -117,7 +110,7 @@ ${KIND_LIST}
 
       const last = history.at(-1);
       const interrupted = interruption !== undefined;
-      const score = interrupted ? undefined : await job.score?.(model);
+      const score = await job.summarize(interrupted ? undefined : model);
       const spent = privacy && model.privacy && (await describePrivacy(privacy, model.privacy, exhausted));
       if (json) {
         const outcome = {
@@ -129,11 +122,11 @@ ${KIND_LIST}
           accuracy: last?.accuracy,
         };
         const run = { model: path, backend: model.backend, seed, rows, ...outcome };
-        await print(JSON.stringify({ ...run, ...score?.json, ...spent?.json, history, findings }));
+        await print(JSON.stringify({ ...run, ...score, ...spent?.json, history, findings }));
       } else {
         const outcome = last && !interrupted ? `training ${describeMetrics(last)}` : 'interrupted';
         await print(`Saved ${path} after ${count(steps, 'step')} in ${seconds.toFixed(1)} s: ${outcome}`);
-        if (score) await print(score.text);
+        if (!interrupted) await print(await describe('score', score));
         if (spent) await print(`\n${spent.text}`);
       }
     } finally {

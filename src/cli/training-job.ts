@@ -1,95 +1,110 @@
-// What `train` is to learn, whether from IDX files or from one of the kinds of data.
+// What `train` is to learn: DATA as a problem, with the network that the flags ask for.
 
-import { declaredFit } from '../data/declared.js';
-import { modelFor } from '../data/index.js';
-import { createModel, type Dataset, type FitOptions, type Model, type ModelOptions, type ModelSpec } from '../index.js';
-import { loadDataset, shapedFor } from './data.js';
-import { at, usageError } from './failure.js';
-import { kindOfPath } from './kinds/index.js';
-import type { Flags, DataKind, Output } from './kinds/kind.js';
-import { tell } from './kinds/output.js';
-import { schemaFor } from './schema.js';
-import { chooseSpec, PRESET_NAMES } from './specs.js';
-import { withFlagNames } from './table-input.js';
+import { requirePlainSpec } from '../base/plain-spec.js';
+import { type KindCall, type KindProblem, modelFor, type NamedKind, type Problem } from '../data/index.js';
+import type { Model, ModelOptions, ModelSpec, PrivacyOptions } from '../index.js';
+import type { Flags } from './command.js';
+import { findData, readData, tell, worded } from './data.js';
+import { at, Failure, usageError } from './failure.js';
+import { readJsonFile } from './json-file.js';
+import { KINDS, optionsFor } from './kind-flags.js';
+import { readSchemaFile, type Schema } from './schema.js';
+import { note, showing } from './terminal.js';
+
+export const CALLS: readonly KindCall[] = ['prepare', 'read'];
+
+/** The networks that `--model` may name. */
+export const NETWORKS = [...new Set(KINDS.flatMap(({ networks = [] }) => networks))];
 
 export interface TrainingJob {
-  /** The network's name, for people to read. */
-  title: string;
+  /** Its `data` is asked for once a model has accepted the spec. */
+  problem: KindProblem;
   spec: ModelSpec;
-  /** The labels and the preprocessing that a model of this data carries. */
-  metadata?: Pick<ModelOptions, 'labels' | 'preprocessing'>;
-  /** The defaults that flags may replace. */
-  fit: FitOptions;
-  /** The files that were read. */
-  files: string[];
-  /** It is asked for once a model has accepted the spec. */
-  data(): Dataset;
   create(options: ModelOptions): Promise<Model>;
   /** The file to save. */
   save(model: Model): Promise<Uint8Array>;
-  score?(model: Model): Promise<Output>;
+  /** The split, the warnings and, for a model whose training has ended, its score. */
+  summarize(model: Model | undefined): Promise<object>;
 }
 
-const isFile = (choice: string | undefined): choice is string => choice !== undefined && !PRESET_NAMES.includes(choice);
-
-function needsSchema(example: string): Error {
-  const cause = 'whatever is fitted to the data would be saved with no noise';
-  return usageError(`--epsilon needs --schema, since ${cause}. Give it a JSON file such as\n  ${example}`, 'train');
-}
-
-async function fromIdx(path: string, choice = 'mlp', flags: Flags): Promise<TrainingJob> {
-  const { labels } = schemaFor(flags['schema'], 'IDX files', ['labels']) as { labels?: string[] };
-  const isPrivate = flags['epsilon'] !== undefined;
-  if (isPrivate && !labels && !isFile(choice)) throw needsSchema('{ "labels": 10 }');
-  const specFor = await chooseSpec(choice);
-  const data = await loadDataset(path, 'train');
-  const spec = specFor(data, labels?.length);
-  return {
-    title: choice,
-    spec,
-    fit: isPrivate
-      ? { ...declaredFit(0.003), epochs: 10 }
-      : { optimizer: { type: 'adam', learningRate: 0.001 }, epochs: 10, batchSize: 64 },
-    files: PRESET_NAMES.includes(choice) ? data.files : [choice, ...data.files],
-    data: () => ({ x: shapedFor(spec, data.x), y: data.y }),
-    create: (options) => at(choice, () => createModel(spec, options)),
-    save: (model) => model.save(),
-  };
-}
-
-/** A kind reads `mlp` and `cnn` itself, from the flag `model`. */
-async function fromKind(kind: DataKind, path: string, choice: string | undefined, flags: Flags): Promise<TrainingJob> {
-  const specFor = isFile(choice) ? await chooseSpec(choice) : undefined;
-  if (choice !== undefined && !specFor && !kind.presets?.includes(choice)) {
-    throw usageError(`--model ${choice} does not apply to ${kind.summary}; leave it out, or give a spec file`, 'train');
+async function readSpec(path: string): Promise<ModelSpec> {
+  if (!/[./\\]/.test(path)) {
+    throw usageError(`--model expects ${NETWORKS.join(', ')} or a JSON file but got "${path}"`, 'train');
   }
-  if ((flags['schema'] ?? flags['epsilon']) !== undefined) {
-    if (!kind.schema) throw usageError(`--schema and --epsilon do not apply to ${kind.summary}`, 'train');
-    if (!flags['schema']) throw needsSchema(kind.schema.example);
-    schemaFor(flags['schema'], kind.summary, kind.schema.names);
+  const spec = (await readJsonFile(path, 'a model spec')) as ModelSpec; // createModel checks it.
+  await at(path, async () => requirePlainSpec(spec, 'the command line'));
+  return spec;
+}
+
+function checkSchema({ declared, summary }: NamedKind, schema: Schema | undefined, hasSpec: boolean): void {
+  if (!declared) throw usageError(`--schema and --epsilon do not apply to ${summary}`, 'train');
+  if (!schema && !(declared.orSpec && hasSpec)) {
+    const cause = 'whatever is fitted to the data would be saved with no noise';
+    const cure = `Give it a JSON file such as\n  ${declared.example}`;
+    throw usageError(`--epsilon needs --schema, since ${cause}. ${cure}`, 'train');
   }
-  const prepared = await at(path, () => kind.prepare(path, { ...flags, model: choice }));
-  const { problem } = prepared;
-  tell(problem.warnings.map(({ message }) => ({ message: withFlagNames(message) })));
-  const spec = specFor ? specFor(problem.data) : problem.spec;
+  const other = Object.keys(schema ?? {}).find((name) => !declared.names.includes(name));
+  if (other === undefined) return;
+  throw new Failure(`--schema has ${other}, which does not apply to ${summary}; it takes ${declared.names.join(', ')}`);
+}
+
+function checkFolds(kind: NamedKind, flags: Flags, hasSpec: boolean): void {
+  if (!kind.crossValidate) throw usageError(`--folds does not apply to ${kind.summary}`, 'train');
+  if (flags['schema']) throw usageError('--folds cannot go with --schema', 'train');
+  if (!hasSpec && !['epochs', 'batch-size', 'learning-rate'].some((name) => flags[name])) return;
+  const cure = 'leave out --model, --epochs, --batch-size and --learning-rate';
+  throw usageError(`--folds measures the defaults; ${cure}`, 'train');
+}
+
+function onFold({ done, total }: { done: number; total: number }): void {
+  if (done < total) note(`Cross-validating: fold ${done + 1} of ${total}`);
+}
+
+export async function trainingJobFor(
+  path: string,
+  flags: Flags & Record<'model' | 'schema', string | undefined>,
+  privacy: PrivacyOptions | undefined,
+): Promise<TrainingJob> {
+  const schema = flags.schema === undefined ? undefined : await readSchemaFile(flags.schema);
+  const { kind, ...data } = await findData(path, CALLS, flags);
+  const network = NETWORKS.find((name) => name === flags.model);
+  if (network && !kind.networks?.includes(network)) {
+    throw usageError(
+      `--model ${network} does not apply to ${kind.summary}; leave it out, or give a spec file`,
+      'train',
+    );
+  }
+  const own = flags.model === undefined || network ? undefined : await readSpec(flags.model);
+  if (schema ?? privacy) checkSchema(kind, schema, own !== undefined);
+  if (flags['folds']) checkFolds(kind, flags, own !== undefined);
+
+  const options = { ...schema, ...data.options, network, spec: own, privacy };
+  const read = await readData({ ...data, kind, options });
+  const problem = await showing('Preparing', (onProgress) =>
+    at(path, () => kind.prepare(read, optionsFor(kind, 'prepare', { ...options, onProgress }))),
+  );
+  tell(problem.warnings);
+  const folding = { ...options, folds: flags['folds'], onProgress: onFold, train: { model: data.options['device'] } };
+  const crossValidation = flags['folds']
+    ? await at(path, async () => kind.crossValidate?.(read, optionsFor(kind, 'crossValidate', folding)))
+    : undefined;
+  const spec = own === undefined ? problem.spec : own;
   return {
-    title: choice ?? 'a model',
+    problem,
     spec,
-    metadata: { labels: problem.labels, preprocessing: problem.preprocessing },
-    fit: problem.fit,
-    files: isFile(choice) ? [choice, ...prepared.files] : prepared.files,
-    data: () => problem.data,
-    create: (options) => at(choice ?? path, () => modelFor(problem, spec, options)),
+    create: (modelOptions) => at(flags.model ?? path, () => modelFor(problem as Problem, spec, modelOptions)),
     async save(model) {
       const whole = await problem.complete?.(model, { backend: 'wasm' });
       return whole ? whole.save().finally(() => whole.dispose()) : model.save();
     },
-    score: (model) => at(path, async () => prepared.describe(await problem.score(model))),
+    async summarize(model) {
+      const report = model && (await at(path, async () => problem.score?.(model)));
+      const later = (report as Partial<Pick<Problem, 'warnings'>> | undefined)?.warnings ?? [];
+      const unseen = later.filter(({ message }) => !problem.warnings.some((told) => told.message === message));
+      tell(unseen);
+      const score = report ? kind.summarize(report, problem.preprocessing) : {};
+      const { split, splitReason } = problem as { split?: string; splitReason?: string };
+      return { split, splitReason, ...score, crossValidation, warnings: [...problem.warnings, ...unseen].map(worded) };
+    },
   };
-}
-
-/** `choice` is the value of `--model`. The flag `schema` holds the file's contents. */
-export async function trainingJobFor(path: string, choice: string | undefined, flags: Flags): Promise<TrainingJob> {
-  const kind = await kindOfPath(path, flags);
-  return kind ? fromKind(kind, path, choice, flags) : fromIdx(path, choice, flags);
 }

@@ -21,6 +21,10 @@ export interface AnswerTable {
   cells(row: number): CsvCell[];
 }
 
+/** A problem. That of tensors, which need no encoding and come with their own test part, lacks some members. */
+export type KindProblem<Report = unknown> = Omit<Problem<Report>, 'kind' | 'preprocessing' | 'score'> &
+  Partial<Pick<Problem<Report>, 'preprocessing' | 'score'>>;
+
 /** All that is needed of a model to encode data for it. */
 export type SavedEncoding = Pick<Model, 'preprocessing' | 'labels'>;
 
@@ -50,16 +54,20 @@ export interface KindDef<Data = unknown, Answers = unknown, Report = unknown> {
   /** The built-in networks that may be asked for by name. `prepare` gets the choice as its option `network`. */
   networks?: readonly string[];
   /** The options that declare the data, so that nothing is fitted to it, with an example in JSON. Privacy needs them. */
-  declared?: { names: readonly string[]; example: string };
+  declared?: {
+    names: readonly string[];
+    example: string;
+    /** Whether a spec of the caller's says as much. */ orSpec?: true;
+  };
 
   /** Whether the files are of this kind, judged quickly. The kinds before it in the registry have declined. */
   claims(source: DataSource, options: KindOptions): boolean | Promise<boolean>;
   /** The files as `read`, `predict` and `evaluate` take them, and any options that follow from the given ones. */
   open(source: DataSource, options: KindOptions): Promise<{ input: unknown; options?: KindOptions }>;
   read(input: never, options: never): Promise<Data>;
-  /** What the data holds, as plain JSON. core/data/report/describe.h lists the members that `describe` puts in words. */
+  /** What the data holds, as plain JSON. core/report/describe.h lists the members that `describe` puts in words. */
   inspect(data: Data, options: never): Promise<{ warnings: readonly { message: string }[] }>;
-  prepare(data: Data, options: never): Promise<Problem<Report>>;
+  prepare(data: Data, options: never): Promise<KindProblem<Report>>;
   crossValidate?(data: Data, options: never): Promise<object>;
   /** A report as plain JSON, with nothing by example. */
   summarize(report: Report, preprocessing: Preprocessing | undefined): object;

@@ -88,6 +88,16 @@ export const declaredColumn = {
   },
 } as const;
 
+export const prepareIdxOptions = {
+  form: 'record',
+  fields: {
+    network: { form: 'choice', choices: ['cnn', 'mlp'] },
+    spec: { form: 'any' },
+    labels: { form: 'any' },
+    privacy: { form: 'any' },
+  },
+} as const;
+
 export const readKeypointsOptions = {
   form: 'record',
   fields: {

@@ -9,6 +9,7 @@ const KINDS = {
   keypoints: () => import('./keypoints/kind.js'),
   photos: () => import('./photos/kind.js'),
   arrays: () => import('./arrays/kind.js'),
+  idx: () => import('./idx/kind.js'),
   series: () => import('./series/kind.js'),
   table: () => import('./table/kind.js'),
 };

@@ -4,8 +4,8 @@ import { HomegradError, type Model } from '../index.js';
 import type { DataKind, LoadedModel } from '../base/types/predictions.js';
 import type { ResizeRule } from './image/types.js';
 import { withJson } from './json.js';
-import type { KindUse } from './kind.js';
-import { isKindName, KIND_NAMES, type KindDefs, kindNamed } from './registry.js';
+import type { AnswerTable, KindUse } from './kind.js';
+import { isKindName, type KindDefs, kindNamed } from './registry.js';
 
 type Uses = { [Kind in DataKind]: Awaited<ReturnType<KindDefs[Kind]['use']>> };
 type Arguments<Kind extends DataKind, Call extends 'predict' | 'evaluate'> = {
@@ -35,7 +35,7 @@ const loaded = new Map<string, KindUse>();
 async function useOf(model: Model, caller: string): Promise<KindUse> {
   const kind = (model as Partial<Model> | undefined)?.preprocessing?.kind;
   if (!isKindName(kind)) {
-    const message = `${caller}: this model was not trained from ${KIND_NAMES.join(', ')}, so it takes only tensors`;
+    const message = `${caller}: this model was not trained from a table, photos or other raw data, so it takes only tensors`;
     throw new HomegradError('invalidData', message);
   }
   const use = loaded.get(kind) ?? (await (await kindNamed(kind)).use());
@@ -66,4 +66,24 @@ export async function evaluate<Kind extends DataKind = DataKind>(
 ): Promise<Evaluation<Kind>> {
   const use = await useOf(model, 'evaluate');
   return withJson(await use.evaluate(model, input as never, options as never)) as Evaluation<Kind>;
+}
+
+/**
+ * What `predict` gave, as the rows that the command line writes. Kept columns follow the answer's own, and then
+ * `outside`, if any row is.
+ *
+ * @example
+ * const { header, rows, cells } = await answerTable(model, await predict(model, file, { keep: ['id'] }));
+ */
+export async function answerTable(model: Model, answers: object): Promise<AnswerTable> {
+  const name = model.preprocessing?.kind;
+  const table = (await kindNamed(isKindName(name) ? name : 'idx')).tabulate(answers, model);
+  const { kept = {}, outside } = answers as { kept?: Record<string, (string | null)[]>; outside?: boolean[] };
+  const more = Object.entries(kept);
+  if (outside?.includes(true)) more.push(['outside', outside.map(String)]);
+  return {
+    header: [...table.header, ...more.map(([column]) => column)],
+    rows: table.rows,
+    cells: (row) => [...table.cells(row), ...more.map(([, values]) => values[row])],
+  };
 }

@@ -36,11 +36,15 @@ test('--version and --help answer on standard output', async () => {
   assert.match((await homegrad('--help')).stdout, /train DATA[^]*evaluate MODEL DATA[^]*predict MODEL DATA/);
 });
 
-test('the manual has every flag that the help lists', async () => {
+test('the manual, or the reference of the options that it points to, has every flag that the help lists', async () => {
   const manual = readFileSync(new URL('../../docs/command-line.md', import.meta.url), 'utf8');
+  const reference = readFileSync(new URL('../../docs/reference/data-options.md', import.meta.url), 'utf8');
   for (const command of ['train', 'evaluate', 'predict']) {
     const flags = (await homegrad(`${command} --help`)).stdout.match(/--[a-z-]+/g);
-    for (const flag of flags) assert.ok(manual.includes(flag), `${command} ${flag}`);
+    for (const flag of flags) {
+      const option = flag.slice(2).replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+      assert.ok(manual.includes(flag) || reference.includes(`| \`${option}\``), `${command} ${flag}`);
+    }
   }
 });
 

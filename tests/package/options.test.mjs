@@ -185,7 +185,7 @@ for (const [kind, [own, raw]] of Object.entries(KINDS)) {
 /** What takes no object of options. Anything new belongs in one of the two lists. */
 const PLAIN =
   `HomegradError inspectDevice readIdx csvLine writeCsv findAnnotations inspectPhotos inspectTable tableSchema
-  sourceOf kindOfSource kindNamed allKinds
+  sourceOf kindOfSource kindNamed allKinds answerTable describe
   model.pause model.resume model.step model.setLearningRate model.setTrainable model.summary model.getGradients
   model.getWeights model.dispose checkpoint.save checkpoint.delete budget.spent budget.restore
   budget.history budget.persist budget.export budget.releaseOnce`.split(/\s+/);

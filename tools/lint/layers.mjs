@@ -6,7 +6,7 @@ import { cyclesOf } from './cycles.mjs';
 
 /** @type {Record<string, string[] | undefined>} */
 export const LAYERS = {
-  core: ['base', 'graph', 'compile', 'emit', 'model', 'train', 'formats', 'data', 'federated', 'abi'],
+  core: ['base', 'graph', 'compile', 'emit', 'model', 'train', 'formats', 'data', 'federated', 'report', 'abi'],
   // index.ts is the package's main entry, which the later layers use as any program would.
   src: ['base', 'storage', 'backends', 'engine', 'worker', 'api', 'index.ts', 'data', 'federation', 'cli'],
 };

@@ -1620,6 +1620,7 @@ interface PipelineCommands {
     };
     reply: null;
   };
+  describe: { request: { subject: 'data' | 'score' | 'profile' | 'finding' | 'device'; json: string }; reply: string };
 }
 
 interface FederationCommands {

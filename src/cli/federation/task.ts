@@ -6,7 +6,6 @@ import { Failure, usageError } from '../failure.js';
 import { flagRules } from '../flag-rules.js';
 import { optionFlag, optional, positiveFlag, textFlag } from '../flags.js';
 import { readJsonFile } from '../json-file.js';
-import { ignoreFlag, targetFlag, taskFlag } from '../kinds/shared-flags.js';
 import { readSchemaFile } from '../schema.js';
 import { SAMPLE_TASK } from './sample.js';
 import { isObject } from '../../base/values.js';
@@ -25,9 +24,9 @@ const strategyFlag: Flag<Strategy['type'] | undefined> = {
 };
 
 export const taskFlags = {
-  target: { ...targetFlag, help: "the column to predict, in each participant's table" },
-  task: taskFlag,
-  ignore: ignoreFlag,
+  target: optionFlag('PrepareTableOptions.target', "the column to predict, in each participant's table", 'COLUMN'),
+  task: optionFlag('PrepareTableOptions.task', 'classification or regression (default: to suit the target)', 'NAME'),
+  ignore: optionFlag('PrepareTableOptions.ignore', 'columns that the model must not use', 'COLUMN,...'),
   schema: optional(textFlag('FILE', 'declares the columns with their ranges and levels, as privacy needs', '')),
   title: optionFlag('Task.title', 'what participants see first'),
   rounds: optionFlag('Task.rounds', `how many rounds to train (default: ${DEFAULT_ROUNDS})`),

@@ -3,8 +3,7 @@
 import type { CheckedTask, RoundScore } from '../../federation/index.js';
 import { HomegradError } from '../../index.js';
 import { Failure } from '../failure.js';
-import { withFlagNames } from '../table-input.js';
-import { count, printable } from '../terminal.js';
+import { count, printable, withFlagNames } from '../terminal.js';
 
 const STRATEGIES = { fedAvg: 'FedAvg', fedProx: 'FedProx', fedAdam: 'FedAdam', trimmedMean: 'a trimmed mean' };
 

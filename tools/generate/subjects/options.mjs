@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 
 import { findFiles } from '../../files.mjs';
-import { titlesIn } from '../description.mjs';
+import { explain, literal, titlesIn } from '../description.mjs';
 import { describeInterfaces } from '../interfaces.mjs';
 import { sections } from '../markdown.mjs';
 import { constants, ruleOf } from '../rules.mjs';
@@ -48,7 +48,7 @@ export function generate(_, core) {
     const opening = `What the calls of ${entries} take. An unknown name is an error, which suggests the nearest one.`;
     files[`docs/reference/${page}`] = `# ${heading}\n\n${opening}\n\n${sections(roots, titled, elsewhere)}`;
   }
-  files['src/cli/flag-rules.ts'] = flagRules(titled, core);
+  files['src/cli/flag-rules.ts'] = flagRules(titled, core) + kindOptions(titled, core);
   return files;
 }
 
@@ -74,4 +74,39 @@ function flagRules(titled, core) {
     return [path, rule];
   });
   return constants([['FlagRules', Object.fromEntries(rules)]]);
+}
+
+/**
+ * Whether a value of this type can be written on a command line.
+ * @param {import('../description.mjs').Description} type
+ * @returns {boolean}
+ */
+function isPlain(type) {
+  if (type.form === 'either') return type.options.every(isPlain);
+  if (type.form === 'list' || type.form === 'map') return ['text', 'choice'].includes(type.item.form);
+  return ['flag', 'number', 'text', 'choice'].includes(type.form);
+}
+
+/**
+ * The options of each type that a kind of data names, one to a line. Those that can be flags have their rule and help.
+ * @param {import('../description.mjs').Titled} titled
+ * @param {import('../description.mjs').Titled} core
+ */
+function kindOptions(titled, core) {
+  const code = findFiles('src/data', /\/kind\.ts$/).map((path) => readFileSync(path, 'utf8'));
+  const titles = [...code.join('').matchAll(/: '([A-Z]\w+Options)'/g)].map(([, title]) => title);
+  const types = [...new Set(titles)].sort().map((title) => {
+    const type = titled[title];
+    if (type?.form !== 'record') throw new Error(`A kind of data names ${title}, but there are no such options.`);
+    const flags = type.fields.filter((field) => isPlain(field.type));
+    const lines = flags.map((field) => {
+      const { help, byDefault } = explain(field);
+      const text = `${help || field.name}${byDefault && ` Default: ${byDefault}.`}`.replace(/`'?(.*?)'?`/g, '$1');
+      return `    ${field.name}: ${literal({ ...ruleOf(field.type, titled, { core, forFlags: true }), help: text })},\n`;
+    });
+    const others = type.fields.filter((field) => !flags.includes(field)).map(({ name }) => `${name}: other,`);
+    return `  ${title}: {\n${lines.join('')}    ${others.join(' ')}\n  },\n`;
+  });
+  const other = "const other = { form: 'any' } as const;";
+  return `\n${other}\n\n// prettier-ignore\nexport const kindOptions = {\n${types.join('')}} as const;\n`;
 }

@@ -1,0 +1,22 @@
+// Puts summaries and reports in words, through core/report.
+
+import { sharedCore } from '../base/core/shared.js';
+
+/** Users' names may hold characters that a terminal would obey. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** What can be put in words: a kind's `inspect` and `summarize`, `model.profile`, a finding, and `inspectDevice`. */
+export type Described = 'data' | 'score' | 'profile' | 'finding' | 'device';
+
+/**
+ * A result as the command line prints it, in English.
+ *
+ * @example
+ * console.log(await describe('data', inspectTable(table)));
+ */
+export async function describe(subject: Described, result: object): Promise<string> {
+  const json = JSON.stringify(result, (_, value: unknown) =>
+    typeof value === 'string' ? value.replace(UNPRINTABLE, ' ') : value,
+  );
+  return (await sharedCore('pipeline')).call('describe', { subject, json });
+}
