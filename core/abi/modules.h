@@ -29,6 +29,7 @@ Commands scoreCommands();
 // In pipeline/.
 Commands datasetCommands();
 Commands reportCommands();
+Commands encoderCommands();
 // In federation/.
 Commands accountantCommands();
 Commands agreementCommands();
@@ -52,6 +53,7 @@ inline Module pipelineModule() {
   return {
       datasetCommands(),
       reportCommands(),
+      encoderCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

@@ -80,8 +80,6 @@ Interval around(double middle, double reach) {
   return {std::max(middle - reach, -kLargest), std::min(middle + reach, kLargest)};
 }
 
-Interval hull(const Interval& a, const Interval& b) { return {std::min(a[0], b[0]), std::max(a[1], b[1])}; }
-
 double halfWidthOf(const Interval& interval) { return (interval[1] / 2) - (interval[0] / 2); }
 
 /// To round figures, so that a model keeps nobody's own value as its largest.

@@ -21,6 +21,10 @@ using Interval = std::array<double, 2>;
 
 /// False for NaN.
 constexpr bool contains(const Interval& interval, double value) { return value >= interval[0] && value <= interval[1]; }
+/// The least interval that holds both.
+constexpr Interval hull(const Interval& a, const Interval& b) {
+  return {a[0] < b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1]};
+}
 
 /// The interval beyond which values are wild: a few that lie many times as far from the median as all the others do,
 /// and further than the others' own tail would lead one to expect. It is also the fence for later values, so it is

@@ -9,7 +9,7 @@
 #include "base/shape.h"
 #include "base/suggest.h"
 
-namespace hg::table {
+namespace hg::table::inline v1 {
 namespace {
 
 constexpr size_t kMedianSample = 5000;
@@ -205,4 +205,4 @@ std::span<const float> Encoder::encode(size_t rows, std::span<const double> numb
   return slice_;
 }
 
-}  // namespace hg::table
+}  // namespace hg::table::inline v1

@@ -11,7 +11,7 @@
 #include "base/json.h"
 #include "base/result.h"
 
-namespace hg::table {
+namespace hg::table::inline v1 {
 
 /// The version of a table model's preprocessing.
 constexpr int kEncodingVersion = 1;
@@ -71,4 +71,4 @@ class Encoder {
   std::vector<float> slice_;
 };
 
-}  // namespace hg::table
+}  // namespace hg::table::inline v1

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "data/table/encoding.h"
+#include "data/table/preprocessing.h"
 
 namespace hg::table {
 namespace {
@@ -13,17 +13,32 @@ using onnx::kLabelEncoder;
 using onnx::Name;
 using onnx::Writer;
 
-/// Adds what encodeNumbers writes. Large numbers stay doubles until their mean is off.
+/// What data::Clip does.
+Name writeClip(Writer& writer, const data::Clip& clip, const Name& scaled) {
+  const auto scalar = [&](double value) { return writer.scalar(static_cast<float>(value)); };
+  const Name kept = writer.node("Clip", {scaled, scalar(clip.straight[0]), scalar(clip.straight[1])});
+  if (clip.give == 0) return kept;
+  // Softsign has no value at infinity.
+  const Name excess = writer.node("Clip", {writer.node("Sub", {scaled, kept}), scalar(-1e30), scalar(1e30)});
+  const Name eased = writer.node("Softsign", {writer.node("Div", {excess, scalar(clip.give)})});
+  return writer.node("Add", {kept, writer.node("Mul", {eased, scalar(clip.give)})});
+}
+
+/// Adds what encodeNumber writes. Large numbers stay doubles until their mean is off.
 void writeNumbers(Writer& writer, const Input& input, const Name& column, std::vector<Name>& parts) {
-  const Name isMissing = writer.node("Not", {writer.node("Equal", {column, column})});
+  const auto& [mean, scale, range, fence] = input.transform;
+  Name isMissing = writer.node("Not", {writer.node("Equal", {column, column})});
+  if (fence) {
+    const Name isWild = writer.node("Or", {writer.node("Less", {column, writer.wide((*fence)[0])}),
+                                           writer.node("Greater", {column, writer.wide((*fence)[1])})});
+    isMissing = writer.node("Or", {isMissing, isWild});
+  }
   const auto filled = [&](const Name& value, double fill) {
     return writer.node("Where",
                        {isMissing, writer.scalar(static_cast<float>(fill)), writer.cast(value, DataType::float32)});
   };
-  const Name scaled =
-      writer.node("Div", {writer.node("Sub", {column, writer.wide(input.mean)}), writer.wide(input.scale)});
-  parts.push_back(writer.node("Clip", {filled(scaled, (input.fill - input.mean) / input.scale),
-                                       writer.scalar(-kMaxScaled), writer.scalar(kMaxScaled)}));
+  const Name scaled = writer.node("Div", {writer.node("Sub", {column, writer.wide(mean)}), writer.wide(scale)});
+  parts.push_back(writeClip(writer, input.transform.clip(), filled(scaled, (input.fill - mean) / scale)));
   for (const double period : input.periods) {
     const double speed = 2 * std::numbers::pi / period;
     const Name phase = writer.node("Mod", {column, writer.wide(period)}, {{"fmod", 1}});
@@ -44,17 +59,27 @@ Name writeLevels(Writer& writer, const Input& input, const Name& column) {
   return writer.cast(writer.node("Equal", {position, writer.integers(positions)}), DataType::float32);
 }
 
+/// What data::TargetTransform::invert does.
+Name writeAnswers(Writer& writer, const data::TargetTransform& transform, const Name& outputs) {
+  const Name flat = writer.node("Reshape", {outputs, writer.integers({-1})});
+  const Name bounded =
+      writer.cast(transform.range ? writeClip(writer, transform.clip(), flat) : flat, DataType::float64);
+  const Name answers =
+      writer.node("Add", {writer.node("Mul", {bounded, writer.wide(transform.scale)}), writer.wide(transform.mean)});
+  return transform.isNonNegative ? writer.node("Max", {answers, writer.wide(0)}) : answers;
+}
+
 }  // namespace
 
-Result<> writeOnnxModel(Writer& writer, const ModelGraph& network, const onnx::Weights& weights,
-                        const Json& preprocessing, const Json& labels) {
-  const std::vector<Input> inputs = HG_TRY(readInputs(preprocessing));
+Result<> writeOnnxModel(Writer& writer, const ModelGraph& network, const onnx::Weights& weights, const Json& stored,
+                        const Json& labels) {
+  const Preprocessing preprocessing = HG_TRY(readPreprocessing(stored));
+  const std::vector<Input>& inputs = preprocessing.inputs;
   // The columns come first, so that each has its own name.
   std::vector<Name> columns;
-  int width = 0;
+  const int width = preprocessing.width();
   for (const Input& input : inputs) {
     columns.push_back(writer.input(input.name, input.isCategory() ? DataType::string : DataType::float64, {kBatch}));
-    width += input.width();
   }
   if (network.inputs[0].shape != Shape{width}) {
     return fail("invalidSpec", "exportOnnx: the columns give ", width, " inputs but the network takes ",
@@ -72,12 +97,12 @@ Result<> writeOnnxModel(Writer& writer, const ModelGraph& network, const onnx::W
   }
   const Name y = onnx::writePredictions(writer, network, weights, {{writer.node("Concat", parts, {{"axis", 1}})}})[0];
 
-  const Json& target = preprocessing["target"];
-  if (target["scale"].isNumber()) {
-    const Name flat = writer.cast(writer.node("Reshape", {y, writer.integers({-1})}), DataType::float64);
-    const Name spread = writer.node("Mul", {flat, writer.wide(target["scale"].number())});
-    writer.output("prediction", writer.node("Add", {spread, writer.wide(target["mean"].number())}), {kBatch},
-                  DataType::float64);
+  if (!preprocessing.target) {
+    writer.output("output", y, withLeading(kBatch, network.outputs[0].shape));
+    return {};
+  }
+  if (const std::optional<data::TargetTransform>& transform = preprocessing.target->transform) {
+    writer.output("prediction", writeAnswers(writer, *transform, y), {kBatch}, DataType::float64);
     return {};
   }
   std::vector<std::string> names;

@@ -8,6 +8,6 @@ namespace hg::table {
 
 /// Writes the whole graph. Fails with `invalidFile` or `unsupportedVersion` for preprocessing that it cannot follow.
 Result<> writeOnnxModel(onnx::Writer& writer, const ModelGraph& network, const onnx::Weights& weights,
-                        const Json& preprocessing, const Json& labels);
+                        const Json& stored, const Json& labels);
 
 }  // namespace hg::table

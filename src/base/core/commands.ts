@@ -1621,6 +1621,74 @@ interface PipelineCommands {
     reply: null;
   };
   describe: { request: { subject: 'data' | 'score' | 'profile' | 'finding' | 'device'; json: string }; reply: string };
+  describePreprocessing: {
+    request: { preprocessing: object };
+    reply: {
+      schema: {
+        version: 1;
+        columns: {
+          name: string;
+          type: 'number' | 'category' | 'date' | 'text' | 'id';
+          format: {
+            decimal?: '.' | ',';
+            dateOrder?: 'dmy' | 'mdy';
+            percent?: 'divide' | 'ignore';
+            years?: [number, number] | null;
+            shortYears?: boolean;
+            strays?: boolean;
+            notMissing?: string[];
+            unit?: string;
+            sentinels?: number[];
+            range?: [number, number];
+            timeOfDay?: boolean;
+            offset?: number;
+            offsets?: [number, number][];
+          };
+          levels?: string[];
+          optional?: boolean;
+        }[];
+        missing?: string[];
+        notMissing?: string[];
+        matchCase?: boolean;
+        keepIds?: boolean;
+      };
+      widths: number[];
+    };
+  };
+  usePreprocessing: { request: { preprocessing: object }; reply: null };
+  startEncoding: { reply: { width: number; warnings: { code: string; message: string; subject?: string }[] } };
+  checkEncodedRows: { request: number; reply: null };
+  encodeInputs: { request: Int32Array; reply: Float32Array };
+  markOutside: {
+    request: Int32Array;
+    reply: { marks: Uint8Array<ArrayBuffer>; warnings: { code: string; message: string; subject?: string }[] };
+  };
+  readAnswers: {
+    request: { labels?: readonly string[]; purpose: 'learn' | 'score' };
+    reply: {
+      rows: Int32Array<ArrayBuffer>;
+      labels?: string[];
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  encodeAnswers: {
+    request: Int32Array;
+    reply: { classes: Int32Array<ArrayBuffer>; values: Float64Array<ArrayBuffer>; scaled: Float32Array<ArrayBuffer> };
+  };
+  decodeOutputs: {
+    request: {
+      target: {
+        name: string;
+        mean?: number;
+        scale?: number;
+        range?: [number, number];
+        fence?: [number, number];
+        nonNegative?: boolean;
+      };
+      outputs: Float64Array;
+    };
+    reply: Float64Array<ArrayBuffer>;
+  };
 }
 
 interface FederationCommands {

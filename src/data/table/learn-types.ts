@@ -44,10 +44,20 @@ export interface CrossValidateOptions extends Omit<PrepareTableOptions, 'test' |
   train?: TrainOptions;
 }
 
-/** How one column becomes inputs. */
-export type TableInput = { name: string; flagsMissing: boolean } & (
-  | { type: 'number' | 'date'; fill: number; mean: number; scale: number; periods: number[] }
-  | { type: 'category'; levels: string[] }
+/** How a number is scaled. A model from before version 2 has no `range` and no `fence`. */
+export interface NumberScaling {
+  mean: number;
+  scale: number;
+  /** The values that were learnt. A value more than its width beyond it is clipped smoothly, and marked. */
+  range?: [number, number];
+  /** A value beyond it is wild, and counts as missing. */
+  fence?: [number, number];
+}
+
+/** How one column becomes inputs. `missingShare`, `deciles` and `shares` describe the rows that it was fitted to. */
+export type TableInput = { name: string; flagsMissing: boolean; missingShare?: number } & (
+  | ({ type: 'number' | 'date'; fill: number; periods: number[]; deciles?: number[] } & NumberScaling)
+  | { type: 'category'; levels: string[]; shares?: number[] }
 );
 
 /** What a model keeps of the table that it learned from. */
@@ -56,8 +66,10 @@ export interface TablePreprocessing extends Preprocessing {
   /** The inputs' columns, then the target's. */
   schema: TableSchema;
   inputs: TableInput[];
-  /** A regression's network gives `(target - mean) / scale`. */
-  target: { name: string; mean?: number; scale?: number };
+  /** A regression's network gives `(target - mean) / scale`. With `nonNegative`, no answer is below 0. */
+  target: { name: string; nonNegative?: boolean } & Partial<NumberScaling>;
+  /** How many rows it was fitted to. */
+  rows?: number;
   baselines: Baselines;
   /** Nothing here was fitted to the rows, unless with noise that a budget paid for. */
   declared?: true;

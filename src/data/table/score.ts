@@ -4,6 +4,7 @@ import type { FloatTensor, Model } from '../../index.js';
 import { type Importance, predictBaselines, type Score, scoreClasses, scoreValues } from '../score.js';
 import { permutationImportance } from '../score/importance.js';
 import type { Work } from '../work.js';
+import { inUnits } from './encoder.js';
 import type { TablePreprocessing } from './learn-types.js';
 
 /** Encoded rows, with their true labels or values. */
@@ -16,13 +17,6 @@ export interface TestSet {
 /** Each is `[rows, width]`: probabilities, or values in the target's units. */
 export type Answers = Record<'model' | 'trivial', Float64Array> & { linear?: Float64Array };
 
-export function inUnits(
-  { target: { mean = 0, scale = 1 } }: TablePreprocessing,
-  values: ArrayLike<number>,
-): Float64Array {
-  return new Float64Array(values).map((value) => value * scale + mean);
-}
-
 export async function predictWithBaselines(
   model: Model,
   preprocessing: TablePreprocessing,
@@ -32,9 +26,9 @@ export async function predictWithBaselines(
   const { trivial, linear } = await predictBaselines(preprocessing.baselines, x, work);
   const { data } = await model.predict(x);
   return {
-    model: inUnits(preprocessing, data),
-    trivial: inUnits(preprocessing, trivial),
-    linear: linear && inUnits(preprocessing, linear),
+    model: await inUnits(preprocessing, data),
+    trivial: await inUnits(preprocessing, trivial),
+    linear: linear && (await inUnits(preprocessing, linear)),
   };
 }
 

@@ -1,0 +1,146 @@
+#include "data/table/fitting.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/shape.h"
+#include "base/suggest.h"
+#include "data/pipeline/cited_cells.h"
+#include "data/table/encoder.h"
+
+namespace hg::table {
+namespace {
+
+constexpr int kMedianSample = 5000;
+constexpr int kDeciles = 10;
+constexpr int kMaxLevels = 256;
+constexpr int kMinLevels = 8;
+/// The encoded values above which levels are given up.
+constexpr int64_t kLeanValues = kMaxEncodedValues / 2;
+/// The encoded width above which a model keeps no summaries.
+constexpr int kWidestSummarised = 8192;
+
+/// Summaries need few digits, and a share that is not 0 stays so.
+double rounded(double value) { return std::round(value * 1e4) / 1e4; }
+double shareOf(double count, size_t rows) {
+  return count > 0 ? std::max(rounded(count / static_cast<double>(rows)), 1e-4) : 0;
+}
+
+/// An even sample of the `count` values within the extremes, in rising order.
+std::vector<double> sortedSample(std::span<const double> values, const data::Interval& extremes, int count) {
+  const int stride = 1 + ((count - 1) / kMedianSample);
+  const auto [least, most] = extremes;
+  std::vector<double> sample;
+  int wait = 0;
+  for (const double value : values) {
+    if (!(value >= least && value <= most) || wait-- > 0) continue;
+    sample.push_back(value);
+    wait = stride - 1;
+  }
+  std::ranges::sort(sample);
+  return sample;
+}
+
+/// With few values there are fewer parts, so that none is one row's own.
+std::vector<double> decilesOf(std::span<const double> sorted, const data::NumberTransform& transform) {
+  const int parts = std::clamp(sizeOf(sorted) / 3, 1, kDeciles);
+  std::vector<double> means;
+  for (int part = 0; part < parts; ++part) {
+    const int first = part * sizeOf(sorted) / parts;
+    const int count = ((part + 1) * sizeOf(sorted) / parts) - first;
+    double sum = 0;
+    for (const double value : sorted.subspan(first, count)) sum += (value / transform.scale);
+    means.push_back(rounded((sum / count) - (transform.mean / transform.scale)));
+  }
+  return means;
+}
+
+/// The day, the week and the year, where the dates span one and fall at different points of it.
+std::vector<double> periodsOf(std::span<const double> dates, const data::Interval& extremes) {
+  std::vector<double> periods;
+  for (const double period : kPeriods) {
+    const auto isOffBeat = [&](double date) { return std::fmod(date - extremes[0], period) > 0; };
+    if (extremes[1] - extremes[0] >= period && std::ranges::any_of(dates, isOffBeat)) periods.push_back(period);
+  }
+  return periods;
+}
+
+std::optional<Input> fitNumbers(const data::Column& column, std::span<const int> training) {
+  const std::vector<double> values = data::take(column.values, training);
+  const data::NumberStatistics statistics = data::statisticsOf(values);
+  if (!statistics.extremes) return {};
+  const bool isDate = column.type == data::ColumnType::date;
+  const auto missing = isDate ? static_cast<double>(std::ranges::count_if(values, [](double v) { return v != v; }))
+                              : sizeOf(values) - statistics.count;
+  if (statistics.deviation == 0 && missing == 0) return {};
+
+  Input input = numberInput(column.name, column.type, data::NumberTransform::fitted(statistics), missing > 0);
+  const std::vector<double> sample = sortedSample(values, *statistics.extremes, static_cast<int>(statistics.count));
+  input.fill = (sample[(sample.size() - 1) / 2] / 2) + (sample[sample.size() / 2] / 2);
+  if (isDate) input.periods = periodsOf(values, *statistics.extremes);
+  input.deciles = decilesOf(sample, input.transform);
+  if (missing > 0) input.missingShare = shareOf(missing, values.size());
+  return input;
+}
+
+std::optional<Input> fitLevels(const data::Column& column, std::span<const int> training) {
+  std::vector<int> counts(column.levels.size());
+  int missing = 0;
+  const int* codes = column.codes.data();
+  for (const int row : training) ++(codes[row] < 0 ? missing : counts[codes[row]]);
+  std::vector<int> ranked = data::allRows(sizeOf(counts));
+  std::erase_if(ranked, [&](int code) { return counts[code] == 0; });
+  if (ranked.size() + (missing > 0 ? 1 : 0) < 2) return {};
+  std::ranges::sort(ranked, [&](int a, int b) { return counts[a] != counts[b] ? counts[a] > counts[b] : a < b; });
+
+  Input input = categoryInput(column.name, data::take(column.levels, ranked));
+  input.flagsMissing = missing > 0;
+  input.shares.emplace();
+  for (const int code : ranked) input.shares->push_back(shareOf(counts[code], training.size()));
+  if (missing > 0) input.missingShare = shareOf(missing, training.size());
+  return input;
+}
+
+}  // namespace
+
+std::optional<Input> fitInput(const data::Column& column, std::span<const int> training) {
+  return column.isCoded() ? fitLevels(column, training) : fitNumbers(column, training);
+}
+
+void noteWildCells(const Input& input, const data::Column& column, std::span<const int> rows,
+                   std::span<const int> sourceRows, std::vector<DataWarning>& warnings) {
+  if (input.isCategory()) return;
+  // A date's rule keeps no fence, and dates after the training rows' are no slip, so its column is judged whole.
+  const bool isDate = input.type == data::ColumnType::date;
+  const std::vector<int> wild =
+      data::wildRows(column, rows, isDate ? data::fenceOf(column.values) : input.transform.fence);
+  if (wild.empty()) return;
+  const char* fate = isDate ? "such dates are clipped" : "such cells count as missing";
+  warnings.push_back(data::wildCellsWarning(column, wild, sourceRows, fate));
+}
+
+Result<> limitInputs(std::vector<Input>& inputs, int rows, std::vector<DataWarning>& warnings) {
+  const auto widthAt = [&](int limit) {
+    int64_t width = 0;
+    for (const Input& input : inputs) width += input.width() - std::max(sizeOf(input.levels) - limit, 0);
+    return width;
+  };
+  int limit = kMaxLevels;
+  while (limit > kMinLevels && widthAt(limit) * rows > kLeanValues) --limit;
+  const int64_t width = widthAt(limit);
+  HG_TRY(checkEncodedSize(rows, width));
+  for (Input& input : inputs) {
+    if (sizeOf(input.levels) > limit) {
+      warnings.push_back({"manyCategories",
+                          cat("column ", quote(input.name), " has ", input.levels.size(),
+                              " categories; the model knows the ", limit, " most frequent, and treats the rest alike"),
+                          input.name});
+      input.levels.resize(limit);
+      if (input.shares) input.shares->resize(limit);
+    }
+    if (width > kWidestSummarised) input.deciles = input.shares = std::nullopt;
+  }
+  return {};
+}
+
+}  // namespace hg::table
