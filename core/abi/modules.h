@@ -28,6 +28,7 @@ Commands splitCommands();
 Commands scoreCommands();
 // In pipeline/.
 Commands datasetCommands();
+Commands splitterCommands();
 Commands reportCommands();
 Commands encoderCommands();
 // In federation/.
@@ -52,6 +53,7 @@ inline Module dataModule() {
 inline Module pipelineModule() {
   return {
       datasetCommands(),
+      splitterCommands(),
       reportCommands(),
       encoderCommands(),
   };

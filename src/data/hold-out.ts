@@ -2,7 +2,7 @@
 
 import { loadCore } from '../base/core/load.js';
 import type { CoreModule } from '../base/core/module.js';
-import type { Split } from './score/splits.js';
+import type { Split } from './split.js';
 import { breather, type Work } from './work.js';
 import { allRows, asCoded, isCoded } from './columns/columns.js';
 import { foldLabel, foldName } from './columns/names.js';

@@ -213,24 +213,6 @@ export const answers = {
   fields: { model: { form: 'any' }, trivial: { form: 'any' }, linear: { form: 'any' }, groups: { form: 'object' } },
 } as const;
 
-export const splitPlan = {
-  form: 'record',
-  fields: {
-    rows: { form: 'number', whole: true, min: 0 },
-    seed: { form: 'number', whole: true, min: 0 },
-    classes: { form: 'object' },
-    groups: { form: 'object' },
-    times: { form: 'object' },
-  },
-  required: ['rows'],
-} as const;
-
-export const splitShares = {
-  form: 'record',
-  fields: { validation: { form: 'number', min: 0, below: 1 }, test: { form: 'number', min: 0, below: 1 } },
-  required: ['validation', 'test'],
-} as const;
-
 export const timelineOptions = {
   form: 'record',
   fields: {
@@ -300,6 +282,24 @@ export const useSeriesOptions = {
     signal: { form: 'signal' },
     onProgress: { form: 'function' },
   },
+} as const;
+
+export const splitPlan = {
+  form: 'record',
+  fields: {
+    rows: { form: 'number', whole: true, min: 0 },
+    seed: { form: 'number', whole: true, min: 0 },
+    classes: { form: 'object' },
+    groups: { form: 'object' },
+    times: { form: 'object' },
+  },
+  required: ['rows'],
+} as const;
+
+export const splitShares = {
+  form: 'record',
+  fields: { validation: { form: 'number', min: 0, below: 1 }, test: { form: 'number', min: 0, below: 1 } },
+  required: ['validation', 'test'],
 } as const;
 
 export const prepareTableOptions = {

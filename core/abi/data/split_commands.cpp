@@ -9,63 +9,9 @@
 #include "base/random.h"
 #include "data/hold_out.h"
 #include "data/score/groups.h"
-#include "data/score/splits.h"
 
 namespace hg::abi {
 namespace {
-
-using RowLists = std::vector<TypedArray<int>>;
-
-RowLists listsOf(score::Parts parts) {
-  RowLists lists;
-  for (std::vector<int>& rows : parts) lists.emplace_back(std::move(rows));
-  return lists;
-}
-
-struct RowsToSplit {
-  int rows = 0;
-  uint64_t seed = 0;
-  std::optional<ArrayView<int>> classes;
-  std::optional<ArrayView<int>> groups;
-  std::optional<ArrayView<double>> times;
-  void declare(Fields& f) {
-    f.add("rows", rows).required();
-    f.add("seed", seed);
-    f.add("classes", classes);
-    f.add("groups", groups);
-    f.add("times", times);
-  }
-
-  score::SplitPlan plan() const { return {rows, seed, orEmpty(classes), orEmpty(groups), orEmpty(times)}; }
-};
-
-struct SplitByShares {
-  RowsToSplit of;
-  double validation = 0;
-  double test = 0;
-  void declare(Fields& f) {
-    f.add("of", of);
-    f.add("validation", validation);
-    f.add("test", test);
-  }
-};
-
-Result<RowLists> splitRows(const SplitByShares& request) {
-  return listsOf(HG_TRY(score::splitRows(request.of.plan(), request.validation, request.test)));
-}
-
-struct SplitByFolds {
-  RowsToSplit of;
-  int folds = 0;
-  void declare(Fields& f) {
-    f.add("of", of);
-    f.add("folds", folds);
-  }
-};
-
-Result<RowLists> splitFolds(const SplitByFolds& request) {
-  return listsOf(HG_TRY(score::splitFolds(request.of.plan(), request.folds)));
-}
 
 struct GroupColumns {
   std::vector<ArrayView<int>> columns;
@@ -155,9 +101,8 @@ TypedArray<uint8_t> holdOut(const HoldOut& request) {
 TypedArray<int> firstCopies(ArrayView<uint64_t> prints) { return score::firstCopies(prints); }
 
 constexpr std::array kCommands{
-    command<splitRows>("splitRows"),     command<splitFolds>("splitFolds"),   command<joinGroups>("joinGroups"),
-    command<shuffle>("shuffle"),         command<fingerprint>("fingerprint"), command<holdOut>("holdOut"),
-    command<firstCopies>("firstCopies"),
+    command<joinGroups>("joinGroups"), command<shuffle>("shuffle"),         command<fingerprint>("fingerprint"),
+    command<holdOut>("holdOut"),       command<firstCopies>("firstCopies"),
 };
 
 }  // namespace

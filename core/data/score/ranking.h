@@ -7,21 +7,14 @@
 #include <vector>
 
 #include "base/shape.h"
+#include "data/ranked.h"
 #include "data/score/estimate.h"
 #include "data/score/metrics.h"
 
 namespace hg::score {
 
-struct Ranked {
-  double value;
-  int example;
-};
-
-inline void sortFalling(std::vector<Ranked>& items) {
-  std::ranges::sort(items, [](const Ranked& a, const Ranked& b) {
-    return a.value != b.value ? a.value > b.value : a.example < b.example;
-  });
-}
+using hg::Ranked;
+using hg::sortFalling;
 
 class Ranking {
  public:

@@ -20,6 +20,8 @@ struct SplitColumn {
   enum class Role : uint8_t {
     /// The model learns from it, so copies are alike in it.
     input,
+    /// Its cells count in a row's hash, where no `hashes` are given.
+    target,
     /// It may still date the examples.
     ignored,
     /// It names people or things, whose examples stay together if that leaves enough to split. It has codes.
@@ -38,6 +40,8 @@ struct SplitColumn {
   /// The text of each code, which hashes and identifiers go by. Without it they go by the code.
   std::span<const std::string> levels;
   bool isDate = false;
+
+  bool isCoded() const { return values.empty(); }
 };
 
 /// Every list has an entry for each example, or is empty. All must outlive the `Splitter`.
@@ -52,6 +56,8 @@ struct Examples {
   /// The target's classes from 0, with -1 for none; or else its `values`; or neither.
   std::span<const int> classes;
   std::span<const double> values;
+  /// The names of the classes, for messages.
+  std::span<const std::string> labels;
   /// [count, tags], with 1 where an example shows a tag, such as a joint. Each tag is both trained on and scored.
   std::span<const uint8_t> tags;
 

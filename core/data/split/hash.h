@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace hg::data {
@@ -11,6 +12,7 @@ namespace hg::data {
 /// Folds some bytes into a hash.
 uint64_t hashed(uint64_t hash, std::span<const uint8_t> bytes);
 uint64_t hashed(uint64_t hash, uint64_t word);
+uint64_t hashOfText(std::string_view text);
 
 /// A hash for each example, which sums up whatever has been added of it.
 struct RowHasher {

@@ -68,5 +68,8 @@ class Splitter {
 /// `absentClass` and `unscoredClass`, for the classes that no training example has, and that no scored one has.
 std::vector<DataWarning> coverageWarnings(std::span<const std::string> labels, std::span<const int> classes,
                                           const Split& split);
+/// The same from the class of each training example, and of each scored one.
+std::vector<DataWarning> coverageWarnings(std::span<const std::string> labels, std::span<const int> trained,
+                                          std::span<const int> scored);
 
 }  // namespace hg::data

@@ -1465,35 +1465,6 @@ interface DataCommands {
       pictures: number[];
     };
   };
-  splitRows: {
-    request: {
-      of: {
-        rows: number;
-        /** Default: 0. */
-        seed?: number;
-        classes?: Int32Array;
-        groups?: Int32Array;
-        times?: Float64Array;
-      };
-      validation: number;
-      test: number;
-    };
-    reply: Int32Array<ArrayBuffer>[];
-  };
-  splitFolds: {
-    request: {
-      of: {
-        rows: number;
-        /** Default: 0. */
-        seed?: number;
-        classes?: Int32Array;
-        groups?: Int32Array;
-        times?: Float64Array;
-      };
-      folds: number;
-    };
-    reply: Int32Array<ArrayBuffer>[];
-  };
   joinGroups: {
     request: {
       columns: readonly Int32Array[];
@@ -1619,6 +1590,97 @@ interface PipelineCommands {
       ends?: Int32Array;
     };
     reply: null;
+  };
+  startSplit: {
+    request: {
+      examples: {
+        count: number;
+        noun?: string;
+        classes?: Int32Array;
+        values?: Float64Array;
+        /** [count, tags], with 1 where an example shows a tag. */
+        tags?: Uint8Array;
+        columns?: readonly {
+          name?: string;
+          role: 'input' | 'target' | 'ignored' | 'identifier' | 'group' | 'time';
+          values?: Float64Array;
+          codes?: Int32Array;
+          levels?: readonly string[];
+        }[];
+        hashes?: BigUint64Array;
+        originals?: Int32Array;
+        /** Positions in `PARTS`. */
+        given?: Uint8Array;
+      };
+      by?: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      because?: string;
+      /** Default: `'none'`. */
+      stability?: 'none' | 'stable' | 'independent';
+      /** Default: 0. */
+      seed?: number;
+      /** Default: 0. */
+      validation?: number;
+      /** Default: 0. */
+      test?: number;
+      /** Default: false. */
+      isOptional?: boolean;
+    };
+    reply: null;
+  };
+  advanceSplit: {
+    reply: {
+      train: Int32Array<ArrayBuffer>;
+      validation: Int32Array<ArrayBuffer>;
+      test: Int32Array<ArrayBuffer>;
+      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      splitReason: string;
+      warnings: { code: string; message: string; subject?: string }[];
+      groups?: Int32Array<ArrayBuffer>;
+    } | null;
+  };
+  splitRows: {
+    request: {
+      rows: number;
+      /** Default: 0. */
+      seed?: number;
+      classes?: Int32Array;
+      groups?: Int32Array;
+      times?: Float64Array;
+      validation: number;
+      test: number;
+    };
+    reply: { train: Int32Array<ArrayBuffer>; validation: Int32Array<ArrayBuffer>; test: Int32Array<ArrayBuffer> };
+  };
+  splitFolds: {
+    request: {
+      rows: number;
+      /** Default: 0. */
+      seed?: number;
+      classes?: Int32Array;
+      groups?: Int32Array;
+      times?: Float64Array;
+      folds: number;
+    };
+    reply: { train: Int32Array<ArrayBuffer>; validation: Int32Array<ArrayBuffer>; test: Int32Array<ArrayBuffer> }[];
+  };
+  hashRows: {
+    request: {
+      /** Each example's hash so far. */
+      hashes: BigUint64Array;
+      bytes: ArrayBufferView;
+      /** Where each example's bytes end, if their lengths differ. */
+      ends?: Uint32Array;
+    };
+    reply: BigUint64Array<ArrayBuffer>;
+  };
+  coverageWarnings: {
+    request: {
+      labels: readonly string[];
+      /** The class of each training example. */
+      trained: Int32Array;
+      scored: Int32Array;
+    };
+    reply: { code: string; message: string; subject?: string }[];
   };
   describe: { request: { subject: 'data' | 'score' | 'profile' | 'finding' | 'device'; json: string }; reply: string };
   describePreprocessing: {

@@ -1,0 +1,284 @@
+#include "data/split/near_copies.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "data/ranked.h"
+#include "data/split/hash.h"
+#include "data/split/rows.h"
+
+namespace hg::data {
+namespace {
+
+/// The widths of so many intervals multiply within a double.
+constexpr int kMostFeatures = 64;
+constexpr int kLeaf = 48;
+/// A set of copies must be smaller than this, or none of its members sees a stranger.
+constexpr int kMostNeighbours = 24;
+constexpr int kLeastNeighbours = 6;
+/// The neighbours that are kept in all, where the examples are many.
+constexpr int kNeighbourBudget = 1 << 22;
+/// Above the first size, one tree over a sample of the second says whether a whole search is worth its time.
+constexpr int kSearchedAtOnce = 2000;
+constexpr int kFirstLook = 20'000;
+constexpr double kWorthwhileShare = 0.002;
+/// About this share of the gaps that are taken for copies may be chance.
+constexpr double kChanceShare = 0.2;
+
+/// The natural logarithm to within 0.06, from a double's exponent and mantissa.
+float roughLog(double value) {
+  return static_cast<float>(static_cast<int>(std::bit_cast<uint64_t>(value) >> 32U) *
+                            (std::numbers::ln2 / (1U << 20U)));
+}
+
+struct Neighbour {
+  /// The log of the chance that a stranger is as near in every column, but for a constant.
+  float distance = INFINITY;
+  int point = -1;
+};
+
+/// The nearest neighbours of some examples, which it numbers from 0 as points.
+class NeighbourSearch {
+ public:
+  NeighbourSearch(const std::vector<const Feature*>& features, std::vector<int> rows)
+      : features_(features),
+        rows_(std::move(rows)),
+        kept_(std::min(size() - 1, std::clamp(kNeighbourBudget / size(), kLeastNeighbours, kMostNeighbours))),
+        cells_(rows_.size() * features.size()),
+        neighbours_(rows_.size() * kept_) {}
+
+  int size() const { return sizeOf(rows_); }
+  int rowOf(int point) const { return rows_[point]; }
+  /// Nearest first.
+  std::span<const Neighbour> neighboursOf(int point) const {
+    std::span<const Neighbour> list(&neighbours_[static_cast<size_t>(point) * kept_], kept_);
+    while (!list.empty() && list.back().point < 0) list = list.first(list.size() - 1);
+    return list;
+  }
+
+  Steps run(int trees) {
+    for (size_t column = 0; column < features_.size(); ++column) {
+      const Feature& feature = *features_[column];
+      for (size_t point = 0; point < rows_.size(); ++point) {
+        cells_[(point * features_.size()) + column] = feature.placesOf(rows_[point]);
+      }
+      mismatches_.push_back(feature.isCoded() ? feature.sampleSize() : 0);
+      co_yield {};
+    }
+    const int leaf = size() <= 4 * kLeaf ? size() : kLeaf;
+    std::vector<int> points = allRows(size());
+    std::vector<int> columns = allRows(sizeOf(features_));
+    for (int tree = 0; tree < (leaf == size() ? 1 : trees); ++tree) {
+      // Each tree leaves a column out, so that some tree is blind to an edited cell.
+      Random random(0, RandomUse::split, tree);
+      std::vector<int> order = columns;
+      if (trees > 1) order.erase(order.begin() + (tree % sizeOf(order)));
+      random.shuffle(order);
+      std::vector<Node> nodes{{points, 0}};
+      for (int work = 0; !nodes.empty();) {
+        Node node = nodes.back();
+        nodes.pop_back();
+        const int count = sizeOf(node.points);
+        if (count <= leaf) {
+          compareAll(node.points);
+        } else {
+          const int cut = divide(node, order, random);
+          nodes.push_back({node.points.first(cut), node.turn});
+          nodes.push_back({node.points.subspan(cut), node.turn});
+        }
+        if (work += count <= leaf ? count * count : count; work < 1 << 16) continue;
+        work = 0;
+        co_yield {};
+      }
+    }
+  }
+
+ private:
+  struct Node {
+    std::span<int> points;
+    /// How many columns its ancestors have tried.
+    int turn;
+  };
+
+  /// Puts the points on two sides of the next column that parts them, and gives the size of the first. A mean seldom
+  /// falls inside a clump of jittered values, as a median would.
+  int divide(Node& node, std::span<const int> order, Random& random) const {
+    constexpr int kTries = 8;
+    const int count = sizeOf(node.points);
+    for (int tries = 0; tries < kTries; ++tries) {
+      const Feature& feature = *features_[order[node.turn++ % order.size()]];
+      const uint64_t salt = random.next();
+      double sum = 0;
+      int known = 0;
+      for (int i = 0; i < count && !feature.isCoded(); i += 1 + (count / 64)) {
+        const double value = feature.values[rows_[node.points[i]]];
+        sum += std::isfinite(value) ? value : 0;
+        known += std::isfinite(value) ? 1 : 0;
+      }
+      const double mean = sum / known;
+      int cut = 0;
+      for (int& point : node.points) {
+        const int row = rows_[point];
+        const bool isFirst = feature.isCoded() ? hashed(salt, feature.codes[row]) % 2 == 0 : feature.values[row] > mean;
+        if (isFirst) std::swap(point, node.points[cut++]);
+      }
+      if (16 * std::min(cut, count - cut) >= count) return cut;
+    }
+    return count / 2;
+  }
+
+  void compareAll(std::span<const int> points) {
+    const size_t width = features_.size();
+    const int* mismatches = mismatches_.data();
+    for (size_t i = 1; i < points.size(); ++i) {
+      const Places* a = &cells_[points[i] * width];
+      for (size_t j = 0; j < i; ++j) {
+        const Places* b = &cells_[points[j] * width];
+        double chance = 1;
+        for (size_t k = 0; k < width; ++k) {
+          const int low = a[k].low < b[k].low ? a[k].low : b[k].low;
+          const int high = a[k].high > b[k].high ? a[k].high : b[k].high;
+          const int mismatch = a[k].low != b[k].low ? mismatches[k] : 0;
+          chance *= (high - low > mismatch ? high - low : mismatch) + 1;
+        }
+        const float distance = roughLog(chance);
+        offer(points[i], {distance, points[j]});
+        offer(points[j], {distance, points[i]});
+      }
+    }
+  }
+
+  void offer(int point, Neighbour other) {
+    Neighbour* list = neighbours_.data() + (static_cast<size_t>(point) * kept_);
+    int place = kept_;
+    while (place > 0 && list[place - 1].distance > other.distance) --place;
+    if (place == kept_) return;
+    for (int i = place - 1; i >= 0 && list[i].distance == other.distance; --i) {
+      if (list[i].point == other.point) return;
+    }
+    for (int i = kept_ - 1; i > place; --i) list[i] = list[i - 1];
+    list[place] = other;
+  }
+
+  const std::vector<const Feature*>& features_;
+  std::vector<int> rows_;
+  int kept_;
+  /// [points, features]
+  std::vector<Places> cells_;
+  /// The width that two different codes count as. It is 0 for numbers.
+  std::vector<int> mismatches_;
+  std::vector<Neighbour> neighbours_;
+};
+
+/// Whether two examples are close in all cells but an edited one, a blank one, and a tenth of those that tell anything.
+bool areAlike(const std::vector<const Feature*>& features, int a, int b) {
+  int telling = 0;
+  int different = 0;
+  int blank = 0;
+  for (const Feature* feature : features) {
+    if (const int missing = (std::isnan(feature->at(a)) ? 1 : 0) + (std::isnan(feature->at(b)) ? 1 : 0); missing > 0) {
+      blank += missing % 2;
+    } else if (!feature->areClose(a, b)) {
+      if (++different > 1 + (sizeOf(features) / 10)) return false;
+    } else {
+      telling += feature->isUsual(a) ? 0 : 1;
+    }
+  }
+  return different + std::max(blank - 1, 0) <= (telling >= 3 ? 1 : 0) + (telling / 10);
+}
+
+struct Gap {
+  /// The neighbours before it.
+  int place = 0;
+  /// A gap this wide is found among strangers with a chance of about exp(-size).
+  double size = 0;
+};
+
+/// Among strangers, the step after the k-th neighbour is exponential, with a mean of some scale over k.
+Gap widestGap(std::span<const Neighbour> list) {
+  Gap gap;
+  if (sizeOf(list) < kLeastNeighbours) return gap;
+  double sum = 0;
+  for (int place = 1; place < sizeOf(list); ++place) {
+    const double step = list[place].distance - list[place - 1].distance;
+    sum += place * step;
+    if (step > gap.size) gap = {place, step};
+  }
+  gap.size /= std::max(1.0, (sum - (gap.place * gap.size)) / (sizeOf(list) - 2));
+  return gap;
+}
+
+/// The pairs of examples that each stand before the other's gap.
+std::vector<std::pair<int, int>> copiesAmong(const NeighbourSearch& search,
+                                             const std::vector<const Feature*>& features) {
+  std::vector<Gap> gaps(search.size());
+  for (int point = 0; point < search.size(); ++point) gaps[point] = widestGap(search.neighboursOf(point));
+  const auto before = [&](int point) { return search.neighboursOf(point).first(gaps[point].place); };
+
+  std::vector<std::pair<int, int>> pairs;
+  std::vector<double> sizes;
+  std::vector<Ranked> order;
+  for (int point = 0; point < search.size(); ++point) {
+    double widest = 0;
+    for (const Neighbour& other : before(point)) {
+      const double size = (gaps[point].size + gaps[other.point].size) / 2;
+      if (size < 1 || !std::ranges::contains(before(other.point), point, &Neighbour::point)) continue;
+      if (!areAlike(features, search.rowOf(point), search.rowOf(other.point))) continue;
+      widest = std::max(widest, size);
+      pairs.emplace_back(search.rowOf(point), search.rowOf(other.point));
+      sizes.push_back(size);
+      if (other.point < point) break;
+    }
+    if (widest > 0) order.push_back({widest, point});
+  }
+
+  // As in Benjamini and Hochberg's procedure, the more wide gaps there are, the narrower one may be.
+  constexpr int kLeastPoints = 20;
+  sortFalling(order);
+  double least = INFINITY;
+  for (int found = 1; found <= sizeOf(order); ++found) {
+    const double share = found < kLeastPoints ? kChanceShare / kLeastPoints : kChanceShare;
+    if (search.size() * std::exp(-order[found - 1].value) <= share * found) least = order[found - 1].value;
+  }
+  size_t next = 0;
+  std::erase_if(pairs, [&](const auto&) { return sizes[next++] < least; });
+  return pairs;
+}
+
+}  // namespace
+
+Steps joinNearCopies(const Features& features, std::vector<int>& firsts) {
+  std::vector<const Feature*> all;
+  for (const Feature& feature : features.inputs) all.push_back(&feature);
+  std::vector<const Feature*> searched = entriesAt(all, spreadSample(sizeOf(all), kMostFeatures - 1));
+  if (features.target) {
+    all.push_back(&*features.target);
+    searched.push_back(&*features.target);
+  }
+  std::erase_if(searched, [](const Feature* feature) { return feature->isConstant(); });
+  std::vector<int> rows = allRows(sizeOf(firsts));
+  std::erase_if(rows, [&](int row) { return firsts[row] != row; });
+  const int count = sizeOf(rows);
+  if (searched.size() < 2 || count <= kLeastNeighbours) co_return;
+
+  if (count > kSearchedAtOnce) {
+    // Copies may be neighbours in the file, which a sample of one row from each stretch would never hold together.
+    std::vector<int> sample = rows;
+    Random random(0, RandomUse::split, 0);
+    std::erase_if(sample, [&](int) { return random.below(count) >= kFirstLook; });
+    NeighbourSearch look(searched, std::move(sample));
+    for (Steps steps = look.run(1); steps.advance();) co_yield {};
+    const double expected = kWorthwhileShare * look.size() * look.size() / count;
+    if (sizeOf(copiesAmong(look, all)) <= expected) co_return;
+  }
+  NeighbourSearch search(searched, std::move(rows));
+  for (Steps steps = search.run(count > 100'000 ? 4 : 10); steps.advance();) co_yield {};
+  RowSets sets(std::move(firsts));
+  for (const auto& [a, b] : copiesAmong(search, all)) sets.join(a, b);
+  firsts = std::move(sets).firsts();
+}
+
+}  // namespace hg::data
