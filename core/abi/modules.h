@@ -17,6 +17,7 @@ Commands selfTestCommands();
 Commands diagnosticsCommands();
 Commands exchangeCommands();
 // In tables/.
+Commands fileCommands();
 Commands readingCommands();
 Commands encodingCommands();
 Commands seriesCommands();
@@ -44,7 +45,7 @@ inline Module trainingModule() {
 /// What needs the compiler or the layers, but is not needed to train: the doctor, ONNX export and PyTorch import.
 inline Module toolsModule() { return {diagnosticsCommands(), exchangeCommands()}; }
 /// Reads a table, and makes inputs of its rows or of windows over them.
-inline Module tablesModule() { return {readingCommands(), encodingCommands(), seriesCommands()}; }
+inline Module tablesModule() { return {fileCommands(), readingCommands(), encodingCommands(), seriesCommands()}; }
 /// Arrays, images and keypoints, and the splits and scores of every kind of data.
 inline Module dataModule() {
   return {arrayCommands(), imageCommands(), keypointCommands(), splitCommands(), scoreCommands()};

@@ -64,31 +64,44 @@ async function inflateWhole(entry: FileEntry): Promise<Uint8Array<ArrayBuffer>> 
   return bytes;
 }
 
-/** Lists an archive's files, leaving out hidden ones and those that macOS adds. Nothing is inflated yet. */
-export async function openZip(file: Blob, { maxBytes, maxEntries = 200_000 }: ZipLimits): Promise<ZipEntry[]> {
-  const entries: ZipEntry[] = [];
-  let [count, total] = [0, 0];
+async function listFiles(file: Blob, maxEntries: number): Promise<FileEntry[]> {
+  const files: FileEntry[] = [];
+  let count = 0;
   try {
     for await (const entry of new ZipReader(new BlobReader(file), OPTIONS).getEntriesGenerator()) {
       if (++count > maxEntries) {
         throw new HomegradError('tooLarge', `the zip has more than ${maxEntries} entries; use a part of it`);
       }
-      const name = entry.filename.replaceAll('\\', '/').replace(/^\.\//, '');
-      if (entry.directory || /(^|\/)(__MACOSX\/|\.|$)/.test(name)) continue;
-      total += entry.uncompressedSize;
-      if (total > maxBytes) {
-        const limit = `${Math.round(maxBytes / 2 ** 20)} MiB`;
-        throw new HomegradError('tooLarge', `the zip inflates past the limit of ${limit} at ${name}; use a part of it`);
-      }
-      entries.push({
-        name,
-        size: entry.uncompressedSize,
-        bytes: () => inflateWhole(entry),
-        chunks: () => inflate(entry),
-      });
+      if (!entry.directory) files.push(entry);
     }
   } catch (cause) {
     throw damaged('the zip', cause);
   }
-  return entries;
+  return files;
+}
+
+/** Windows writes names in its own code page, and does not say which. One of them may pass for UTF-8 by chance. */
+async function decodeNames(files: FileEntry[]): Promise<void> {
+  const unmarked = files.filter((entry) => !entry.bitFlag?.languageEncodingFlag && !entry.extraFieldUnicodePath);
+  if (unmarked.every((entry) => entry.filenameUTF8 || entry.rawFilename.every((byte) => byte < 128))) return;
+  const lines = await new Blob(unmarked.flatMap((entry) => [entry.rawFilename.slice(), '\n'])).arrayBuffer();
+  const encoding = (await import('./encoding.js')).guessNameEncoding(new Uint8Array(lines));
+  const decoder = encoding && new TextDecoder(encoding);
+  if (decoder) for (const entry of unmarked) entry.filename = decoder.decode(entry.rawFilename);
+}
+
+/** Lists an archive's files, leaving out hidden ones and those that macOS adds. Nothing is inflated yet. */
+export async function openZip(file: Blob, { maxBytes, maxEntries = 200_000 }: ZipLimits): Promise<ZipEntry[]> {
+  const files = await listFiles(file, maxEntries);
+  await decodeNames(files);
+  let total = 0;
+  return files.flatMap((entry) => {
+    const name = entry.filename.replaceAll('\\', '/').replace(/^\.\//, '');
+    if (/(^|\/)(__MACOSX\/|\.|$)/.test(name)) return [];
+    if ((total += entry.uncompressedSize) > maxBytes) {
+      const limit = `${Math.round(maxBytes / 2 ** 20)} MiB`;
+      throw new HomegradError('tooLarge', `the zip inflates past the limit of ${limit} at ${name}; use a part of it`);
+    }
+    return [{ name, size: entry.uncompressedSize, bytes: () => inflateWhole(entry), chunks: () => inflate(entry) }];
+  });
 }

@@ -1,7 +1,10 @@
 // Tables: whatever the cells hold, each column comes out with one value for each row.
+#include <algorithm>
+#include <string>
 #include <vector>
 
 #include "data/table/convert.h"
+#include "data/table/files/csv.h"
 #include "data/table/grid.h"
 #include "data/table/typing.h"
 #include "fuzz/fuzz.h"
@@ -20,9 +23,14 @@ void convertAll(Converter& converter, const sheet::ColumnReading& plan, size_t r
 
 Result<> tryInput(Bytes input) {
   using namespace sheet;
-  Grid grid({.skipLongRows = true});
+  Grid grid({.skipLongRows = true}, RowShape::text);
   // A bar ends a row, so that a seed fits on a line.
-  HG_TRY(grid.addText(asText(input), ';', '|', true));
+  std::string text(asText(input));
+  std::ranges::replace(text, '|', '\n');
+  CsvReader reader(text, ";");
+  std::vector<TableWarning> warnings;
+  HG_TRY(reader.add(text, grid));
+  HG_TRY(reader.finish(grid, warnings));
   RawTable table = HG_TRY(grid.finish());
   std::vector<ColumnReading> plans;
   for (RawColumn& column : table.columns) {

@@ -1,254 +1,246 @@
 #include "data/table/grid.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "base/shape.h"
 #include "base/suggest.h"
-#include "data/table/cells.h"
+#include "data/pipeline/names.h"
+#include "data/table/header.h"
 
 namespace hg::sheet {
 namespace {
 
-using Shape = GridOptions::Shape;
+/// How many rows show whether a table starts, and how many of them may be its titles.
+constexpr size_t kLookahead = 12;
+constexpr size_t kMostTitles = 3;
+constexpr size_t kMostSections = 10'000;
+/// A section with no more rows may be a block of settings.
+constexpr int kShortSection = 30;
 
-constexpr size_t kSampleRows = 200;
-constexpr size_t kLongestFooter = 10;
-constexpr size_t kListedRows = 5;
-
-[[gnu::always_inline]] inline bool isVisibleAscii(char c) { return c > ' ' && c < 0x7f; }
-
-HeldRow hold(int number, std::span<const std::string_view> row) { return {number, {row.begin(), row.end()}}; }
-
-/// R leaves the column of row numbers out of the header.
-bool hasRowNames(const HeldRow& header, std::span<const HeldRow> body) {
-  const auto isLonger = [&](const HeldRow& row) { return extentOf(row) == sizeOf(header.cells) + 1; };
-  return body.size() > 1 && body[0].cells[0] == "1" && body[1].cells[0] == "2" && std::ranges::all_of(body, isLonger);
+bool isLone(Row row) {
+  return (row.size() == 1 || row[1].empty()) && std::ranges::all_of(row.subspan(1), &std::string_view::empty);
 }
+
+/// The sections that have one header, and so are one table.
+struct Group {
+  std::vector<size_t> sections;
+  int rows = 0;
+  /// How many of a model's columns it has.
+  int matches = 0;
+};
 
 }  // namespace
 
-void Grid::RowCount::add(int row) {
-  ++count;
-  if (firsts.size() < kListedRows) firsts.push_back(row);
+Grid::Grid(LayoutOptions options, RowShape shape) : options_(std::move(options)), shape_(shape) {
+  sections_.emplace_back(options_, shape_);
 }
 
-Grid::Grid(GridOptions options) : options_(std::move(options)), hasStarted_(options_.shape == Shape::records) {}
-
-Result<int> Grid::addText(std::string_view text, char separator, char rowEnd, bool hasQuotes) {
-  if (bytes_ > kMaxTextBytes)
-    return fail("tooLarge", "the cells hold more than 1 GiB of text; use a part of the table");
-  std::vector<std::string_view> cells(kMaxColumns);
-  std::string_view* const first = cells.data();
-  std::string_view* next = first;
-  const int before = lastNumber_;
-  const char* rowStart = text.data();
-  for (const char *at = text.data(), *end = at + text.size(); at != end;) {
-    const char* cell = at;
-    const char* stop = nullptr;
-    if (hasQuotes && *at == '"') {
-      for (cell = ++at; at != end && *at != '"' && *at != rowEnd;) ++at;
-      if (end - at < 2 || *at != '"' || (at[1] != separator && at[1] != rowEnd)) break;
-      stop = at++;
-    } else {
-      while (at != end && *at != separator && *at != rowEnd) ++at;
-      if (at == end) break;
-      stop = at;
-    }
-    if (next - first == kMaxColumns) HG_TRY(checkSize(0, kMaxColumns + 1));
-    *next = std::string_view(cell, stop - cell);
-    if (stop != cell && !(isVisibleAscii(*cell) && isVisibleAscii(stop[-1]))) *next = trim(*next);
-    ++next;
-    if (*at++ != rowEnd) continue;
-    HG_TRY(addRow(++lastNumber_, {first, next}));
-    next = first;
-    rowStart = at;
-  }
-  bytes_ += rowStart - text.data();
-  return lastNumber_ - before;
+void Grid::declare(size_t column, Declared declared) {
+  if (declared_.size() <= column) declared_.resize(column + 1);
+  declared_[column] = declared;
 }
 
-Result<> Grid::addRow(int number, Row row) {
-  if (options_.shape == Shape::records) return keep(number, row);
+Result<> Grid::add(Row row) {
+  const int number = ++rows_;
+  Section& section = sections_.back();
+  if (shape_ == RowShape::records) return section.add(number, row);
+  const int header = options_.header.value_or(0);
   if (std::ranges::all_of(row, &std::string_view::empty)) {
-    empty_.add(number);
+    if (number == header) return fail("invalidOption", "the option header names row ", header, ", which is empty");
+    section.addEmpty(number, row.size());
     return {};
   }
-  if (hasStarted_) return addBodyRow(number, row);
-  if (number < options_.header) {
-    titles_.add(number);
+  if (number < header) {
+    notes_.add(RowNotes::title, number);
     return {};
   }
-  held_.push_back(hold(number, row));
-  // A wide table shows its shape in fewer rows.
-  return held_.size() < (row.size() < 500 ? kSampleRows : kSampleRows / 10) ? Result<>() : start();
+  const bool followsOn = number == section.extent().last + 1 && isLone(row) == wasLone_;
+  if (held_.empty() && (followsOn || options_.header == 0)) return pass(number, row);
+  held_.emplace_back(number, row);
+  return held_.size() < 2 * kLookahead ? Result<>() : release(kLookahead);
 }
 
-Result<> Grid::replay(const HeldRow& row, Result<> (Grid::*add)(int, Row)) {
-  const std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
-  return (this->*add)(row.number, cells);
+Result<> Grid::pass(int number, Row row) {
+  Section& section = sections_.back();
+  wasApart_ = number > section.extent().last + 1;
+  wasLone_ = isLone(row);
+  if (!wasLone_) length_ = row.size();
+  return section.add(number, row);
 }
 
-Result<> Grid::start() {
-  hasStarted_ = true;
-  const std::vector<HeldRow> sample = std::exchange(held_, {});
-  if (options_.header > 0 && (sample.empty() || sample.front().number != options_.header)) {
-    return fail("invalidOption", "the option header names row ", options_.header, ", which is empty");
-  }
-  if (sample.empty()) return {};
-  const bool isGuess = options_.header == GridOptions::kFindHeader;
-  const auto [first, isHeader] =
-      isGuess ? findStart(sample, options_.expectedNames) : TableStart{0, options_.header > 0};
-  for (size_t i = 0; i < first; ++i) titles_.add(sample[i].number);
-  auto body = std::span(sample).subspan(first + (isHeader ? 1 : 0));
-  if (isGuess && isHeader && startsWithUnits(body)) {
-    units_.add(body.front().number);
-    body = body.subspan(1);
-  }
-  table_.header = isHeader ? sample[first].number : 0;
-  if (isGuess && !isHeader) {
-    const int number = sample[first].number;
-    const char* cure = "; if it names the columns, set the option header to ";
-    table_.warnings.push_back(warning(
-        "noHeader", cat("row ", number, " looks like data, so the columns are numbered", cure, number), number));
-  }
-  HG_TRY(nameColumns(sample[first], body));
-  for (const HeldRow& row : body) HG_TRY(replay(row, &Grid::addBodyRow));
-  return {};
-}
-
-Result<> Grid::nameColumns(const HeldRow& first, std::span<const HeldRow> body) {
-  const bool isHeader = table_.header > 0;
-  if (isHeader && options_.shape == Shape::text && hasRowNames(first, body)) HG_TRY(addColumn(""));
-  headerLength_ = table_.columns.size() + extentOf(first);
-  for (const std::string& cell : first.cells) HG_TRY(addColumn(isHeader ? withoutMark(cell) : ""));
-  return {};
-}
-
-Result<> Grid::addColumn(std::string_view name) {
-  HG_TRY(checkSize(sizeOf(table_.rowNumbers), sizeOf(table_.columns) + 1));
-  RawColumn& column = table_.columns.emplace_back(singleSpaced(trim(name)));
-  for (size_t row = 0; row < table_.rowNumbers.size(); ++row) column.cells.add("");
-  return {};
-}
-
-bool Grid::repeatsHeader(Row row) const {
-  if (table_.header == 0 || headerLength_ < 2 || row.size() < headerLength_) return false;
-  for (size_t i = 0; i < headerLength_; ++i) {
-    if (row[i] != table_.columns[i].name) return false;
-  }
-  // The first row of data may equal a header of numbers.
-  return !isValue(row[headerLength_ - 1]);
-}
-
-/// A row of totals, or a note in the first cell alone.
-bool Grid::looksLikeFooter(Row row) const {
-  if (options_.keepFooter || headerLength_ < 2 || table_.rowNumbers.empty()) return false;
-  size_t at = 0;
-  while (row[at].empty()) ++at;
-  const std::string_view word = row[at].ends_with(':') ? row[at].substr(0, row[at].size() - 1) : row[at];
-  if (word.size() >= 3 && isLetter(word[0]) && isAmong(word, "total|totals|grand total|sum|summe|gesamt")) return true;
-  const bool isAlone = std::ranges::all_of(row.subspan(at + 1), &std::string_view::empty);
-  const bool isCut = options_.shape == Shape::text && row.size() == 1;
-  return isAlone && (isCut || (headerLength_ > 2 && word.contains(' '))) && !isValue(word);
-}
-
-Result<> Grid::addBodyRow(int number, Row row) {
-  if (repeatsHeader(row)) {
-    repeats_.add(number);
-    return {};
-  }
-  if (held_.size() < kLongestFooter && looksLikeFooter(row)) {
-    held_.push_back(hold(number, row));
-    return {};
-  }
-  if (!held_.empty()) {
-    for (const HeldRow& earlier : std::exchange(held_, {})) HG_TRY(replay(earlier, &Grid::keep));
-  }
-  return keep(number, row);
-}
-
-Result<> Grid::keep(int number, Row row) {
-  while (row.size() > table_.columns.size() && row.back().empty()) row = row.first(row.size() - 1);
-  if (options_.shape == Shape::text && row.size() > table_.columns.size()) {
-    long_.add(number);
-    if (options_.skipLongRows) return {};
-    return fail("invalidFile", "row ", number, " has ", row.size(), " cells, but the table has ", table_.columns.size(),
-                " columns; the last is ", quote(row.back()),
-                ". Quote any cell that holds the separator, or set the option ",
-                "separator or the option header, or set the option longRows to \"skip\"");
-  }
-  while (row.size() > table_.columns.size()) HG_TRY(addColumn(""));
-  if (options_.shape == Shape::text && row.size() < headerLength_) short_.add(number);
-  HG_TRY(checkSize(sizeOf(table_.rowNumbers) + 1, sizeOf(table_.columns)));
-  const std::string_view* cell = row.data();
-  const std::string_view* const end = cell + row.size();
-  for (RawColumn& column : table_.columns) column.cells.add(cell == end ? std::string_view() : *cell++);
-  table_.rowNumbers.push_back(number);
-  return {};
-}
-
-Result<> Grid::checkSize(int64_t rows, int64_t columns) const {
-  if (columns > kMaxColumns) {
-    return fail("tooLarge", "the table has more than ", kMaxColumns, " columns, at row ", std::max(lastNumber_, 1),
-                "; use fewer");
-  }
-  if (rows > kMaxRows) return fail("tooLarge", "the table has more than ", kMaxRows, " rows; use a sample of them");
-  if (rows * columns > kMaxCells) {
-    return fail("tooLarge", "the table has more than ", kMaxCells, " cells; use fewer rows or columns");
-  }
-  return {};
-}
-
-void Grid::report(const RowCount& tally, std::string_view code, std::string_view what) {
-  if (tally.count == 0) return;
-  std::vector<std::string> numbers;
-  numbers.reserve(tally.firsts.size());
-  for (const int number : tally.firsts) numbers.push_back(cat(number));
-  const int more = tally.count - sizeOf(numbers);
-  const std::string rows = cat(tally.count == 1 ? "row " : "rows ", join(numbers, ", "));
-  const std::string rest = more > 0 ? cat(" and ", more, " more") : "";
-  table_.warnings.push_back(warning(code, cat(rows, rest, ": ", what), tally.firsts.front()));
-}
-
-/// Drops the margins, and gives each column a name of its own.
-void Grid::settleNames() {
-  std::erase_if(table_.columns, [](const RawColumn& column) { return column.name.empty() && column.cells.isBlank(); });
-  std::set<std::string> taken;
-  int position = 0;
-  for (RawColumn& column : table_.columns) {
-    ++position;
-    if (column.name.empty()) {
-      column.isUnnamed = table_.header > 0;
-      column.name = cat("column", position);
+/// Passes on the rows that are held, but for one that may start a table and has fewer than `least` rows from it on.
+Result<> Grid::release(size_t least) {
+  HeldRows rest = held_;
+  for (; !rest.empty(); rest = rest.subspan(1)) {
+    const Section::Extent& above = sections_.back().extent();
+    const HeldRow& row = rest.front();
+    // Where every line stands apart, that means nothing.
+    const bool isApart = row.number > above.last + 1 && (!wasApart_ || above.rows < 3 || wasLone_);
+    // A title or two are the start of their own section.
+    const bool followsTitle = wasLone_ && above.rows <= static_cast<int>(kMostTitles);
+    if (above.rows > 0 && !followsTitle && (isApart || row.isLone() != wasLone_)) {
+      if (rest.size() < least) break;
+      if (startsTable(rest)) {
+        if (sections_.size() == kMostSections) {
+          return fail("tooLarge", "the file has more than ", kMostSections, " tables; save one of them alone");
+        }
+        sections_.emplace_back(options_, shape_);
+      }
     }
-    const std::string given = column.name;
-    while (!taken.insert(column.name).second) column.name = cat(column.name, " (", position, ")");
-    if (column.name == given) continue;
-    const std::string message =
-        cat("column ", position, " repeats the name ", quote(given), ", so it is ", quote(column.name));
-    table_.warnings.push_back(warning("repeatedName", message, table_.header, column.name));
+    HG_TRY(pass(row.number, row.views()));
+  }
+  held_.erase(held_.begin(), held_.end() - sizeOf(rest));
+  return {};
+}
+
+/// Whether the rows are any titles, a header, and rows that fit it.
+bool Grid::startsTable(HeldRows rows) const {
+  size_t titles = 0;
+  while (titles < rows.size() && titles <= kMostTitles && rows[titles].isLone()) ++titles;
+  if (titles > kMostTitles || titles + 1 >= rows.size()) return false;
+  const HeldRow& names = rows[titles];
+  if (names.filled() < 2 || std::ranges::any_of(names.cells, isValue)) return false;
+  size_t end = titles + 2;
+  while (end < rows.size() &&
+         (rows[end].number == rows[end - 1].number + 1 || rows[titles + 1].number > names.number + 1))
+    ++end;
+  const HeldRows below = rows.subspan(titles + 1, end - titles - 1);
+
+  const size_t length = names.cells.size();
+  const bool isOtherWidth = length != length_ && below.front().cells.size() == length;
+  const int named = namedValueColumns(names, below);
+  if (named == 0) {
+    const auto isAsLong = [&](const HeldRow& row) { return row.cells.size() == length; };
+    return shape_ == RowShape::text && isOtherWidth && below.size() > 2 && std::ranges::all_of(below, isAsLong) &&
+           (titles > 0 || names.number > sections_.back().extent().last + 1) && names.filled() == names.extent();
+  }
+  // One word among values may be a slip, and so may the same word all along the row.
+  const bool isOneWord = std::ranges::count(names.cells, names.cells[names.extent() - 1]) >= named;
+  return isOtherWidth || titles > 0 || !isOneWord || (named == 1 && sections_.back().extent().rows <= kShortSection);
+}
+
+/// Gives the sections to read. By default they are the first table that has half the rows of the largest.
+Result<std::vector<size_t>> Grid::choose(RowNotes& notes, std::vector<TableWarning>& warnings) {
+  const auto isTable = [](const Section& section) { return section.bodyRows() > 0 && !section.isLikeSettings(); };
+  const bool hasTable = std::ranges::any_of(sections_, isTable);
+  std::vector<size_t> tables;
+  for (size_t i = 0; i < sections_.size(); ++i) {
+    Section& section = sections_[i];
+    const bool isGiven = options_.header == section.extent().first;
+    const bool hasNames = section.table().header > 0 && section.bodyRows() > 0;
+    // Words beside numbers are settings above a table, and below it may be another table.
+    if (isGiven || isTable(section) || (hasNames && (!hasTable || !tables.empty()))) tables.push_back(i);
+  }
+  if (tables.empty()) tables.push_back(sections_.size() - 1);
+  for (size_t i = 0; i < sections_.size(); ++i) {
+    if (std::ranges::binary_search(tables, i)) continue;
+    const auto kind = i < tables.front() ? RowNotes::title : RowNotes::footer;
+    for (int row = sections_[i].extent().first; row <= sections_[i].extent().last; ++row) notes.add(kind, row);
+  }
+
+  std::vector<Group> groups;
+  std::vector<std::string> names;
+  std::unordered_map<std::string, int> byHeader;
+  for (const size_t i : tables) {
+    Section& section = sections_[i];
+    const std::vector<std::string> columns = section.table().names();
+    const auto [entry, isNew] =
+        byHeader.try_emplace(section.table().header > 0 ? join(columns, "\n") : cat(i), sizeOf(groups));
+    if (isNew) groups.emplace_back();
+    Group& group = groups[entry->second];
+    group.sections.push_back(i);
+    group.rows += section.bodyRows();
+    if (isNew && tables.size() > 1) {
+      const data::Finder find = data::nameFinder(columns);
+      for (const std::string& name : options_.neededNames) group.matches += find(name) ? 1 : 0;
+    }
+    const auto [rows, first, last] = section.extent();
+    names.push_back(section.title().empty() ? cat("rows ", first, " to ", last) : section.title());
+  }
+
+  const int matches = std::ranges::max(groups, {}, &Group::matches).matches;
+  std::erase_if(groups, [&](const Group& group) { return !options_.header && group.matches < matches; });
+  const int most = options_.header ? 0 : std::ranges::max(groups, {}, &Group::rows).rows;
+  std::vector<size_t> chosen =
+      std::ranges::find_if(groups, [&](const Group& group) { return 2 * group.rows >= most; })->sections;
+  const bool isAsked = options_.hasSheet() && tables.size() > 1;
+  if (isAsked) chosen = {tables[HG_TRY(options_.chooseSheet(names, "the file"))]};
+  if (chosen.size() == tables.size()) return chosen;
+
+  std::vector<std::string> others;
+  int otherHeader = 0;
+  for (size_t i = 0; i < tables.size(); ++i) {
+    if (tables[i] == chosen.front()) choice_.name = names[i];
+    if (std::ranges::binary_search(chosen, tables[i])) continue;
+    others.push_back(names[i]);
+    if (otherHeader == 0) otherHeader = sections_[tables[i]].table().header;
+  }
+  choice_.names = std::move(names);
+  if (isAsked) return chosen;
+  std::string cure = options_.isSheetSpent ? "" : "the option sheet to its name or number, or ";
+  cure += cat("the option header to its header's row", otherHeader > 0 ? cat(", such as ", otherHeader) : "");
+  warnings.push_back(warning("otherTables", cat("read the section ", quote(choice_.name), " and not ",
+                                                data::listNames(others), "; to read another, set ", cure)));
+  return chosen;
+}
+
+/// A file with no header that lacks the target, or any other column that a model does not need, has the rest in order.
+void Grid::numberAsExpected(RawTable& table) const {
+  if (table.header > 0 || shape_ == RowShape::records || options_.neededNames.size() != table.columns.size()) return;
+  std::vector<bool> isNeeded(kMaxColumns + 1);
+  for (const std::string& name : options_.neededNames) {
+    const int number = numberInName(name).value_or(0);
+    if (number < 1 || number > kMaxColumns || isNeeded[number]) return;
+    isNeeded[number] = true;
+  }
+  auto column = table.columns.begin();
+  for (int number = 1; number <= kMaxColumns; ++number) {
+    if (isNeeded[number]) (column++)->name = cat("column", number);
   }
 }
 
-Result<RawTable> Grid::finish() {
-  if (!hasStarted_) HG_TRY(start());
-  for (const HeldRow& row : held_) footer_.add(row.number);
-  settleNames();
-  if (table_.rowNumbers.empty() || table_.columns.empty()) {
-    if (table_.header == 0) return fail("invalidFile", "the table is empty");
-    return fail("invalidFile", "the table has no rows below its header in row ", table_.header,
+Result<RawTable> Grid::finish(char decimal) {
+  HG_TRY(release(0));
+  if (shape_ != RowShape::records && options_.header > rows_) {
+    return fail("invalidOption", "the option header names row ", *options_.header, ", which is empty");
+  }
+  for (Section& section : sections_) HG_TRY(section.close());
+  std::vector<TableWarning> warnings;
+  const std::vector<size_t> chosen = HG_TRY(choose(notes_, warnings));
+  RawTable table;
+  for (const size_t i : chosen) {
+    Section& section = sections_[i];
+    // What a sheet says of a column holds for all of it, and so for no one of several tables.
+    for (size_t column = 0; column < declared_.size() && choice_.names.empty(); ++column)
+      section.declare(column, declared_[column]);
+    HG_TRY(section.finish(decimal));
+    notes_.add(section.notes());
+    if (i == chosen.front()) {
+      table = std::move(section.table());
+    } else if (table.hasColumnsOf(section.table())) {
+      notes_.add(RowNotes::repeat, section.table().header);
+      HG_TRY(table.append(section.table()));
+    } else {
+      return fail("invalidFile", "the rows below row ", section.table().header,
+                  " have other columns than those above; name each column");
+    }
+  }
+  const bool mayBeEmpty = options_.everyRow && (table.header > 0 || shape_ == RowShape::records);
+  if (mayBeEmpty && table.columns.empty()) {
+    for (const std::string& name : options_.neededNames) {
+      Cells& cells = table.columns.emplace_back(name).cells;
+      for (size_t row = 0; row < table.rowNumbers.size(); ++row) cells.add("");
+    }
+  } else if (!mayBeEmpty && (table.rowNumbers.empty() || table.columns.empty())) {
+    if (table.header == 0) return fail("invalidFile", "the table is empty");
+    return fail("invalidFile", "the table has no rows below its header in row ", table.header,
                 "; if that row is data, set the option header to false");
   }
-  report(titles_, "titleRows", "skipped as titles above the table; the option header says which row names the columns");
-  report(units_, "unitsRow", "skipped as the units of the columns; the option header keeps all rows below it");
-  report(empty_, "emptyRows", "empty, and skipped");
-  report(repeats_, "repeatedHeader", "the header again, and skipped");
-  report(short_, "shortRows", "fewer cells than the header; the rest are read as missing");
-  report(long_, "longRows", "more cells than the header, and skipped");
-  report(footer_, "footerRows", "skipped as totals or notes below the table; the option keepFooter keeps them");
-  return std::move(table_);
+  numberAsExpected(table);
+  notes_.report(table.warnings);
+  for (TableWarning& each : warnings) table.warnings.push_back(std::move(each));
+  return table;
 }
 
 }  // namespace hg::sheet

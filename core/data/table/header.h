@@ -1,36 +1,37 @@
-// Finds the row that names the columns, below any titles and notes.
+// Finds the rows that name the columns, below any titles and notes.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "data/table/rows.h"
+#include "data/table/store.h"
+
 namespace hg::sheet {
 
-/// A row that is held back. `number` is as a spreadsheet shows it.
-struct HeldRow {
-  int number = 0;
-  std::vector<std::string> cells;
-};
-
-struct TableStart {
-  /// A position among the rows.
+/// Positions among a table's first rows: titles stand before `first`, names before `units`, and rows that only
+/// describe the columns before `body`. With no header the three are equal.
+struct Header {
   size_t first = 0;
-  /// Whether that row names the columns. If not, it is data.
-  bool isHeader = true;
+  size_t units = 0;
+  size_t body = 0;
+  std::vector<std::string> names;
+  /// By column, where a row gives types.
+  std::vector<Declared> declared;
+
+  bool exists() const { return units > first; }
 };
 
-/// Takes a file's first rows that are not empty, and the names that its header is expected to have, if any.
-TableStart findStart(std::span<const HeldRow> rows, std::span<const std::string> expected);
+/// The header that is that one row.
+Header headerAt(HeldRows rows, size_t at);
 
-/// Whether the first row below a header gives units: it has words above numbers or dates, and no value.
-bool startsWithUnits(std::span<const HeldRow> body);
+/// Takes a table's first rows that are not empty, and the names that its header is expected to have, if any.
+Header findHeader(HeldRows rows, std::span<const std::string> expected);
 
-/// How many cells there are up to the last that is not empty.
-int extentOf(const HeldRow& row);
-
-/// Whether a cell is a number or a date.
-bool isValue(std::string_view cell);
+/// The 3 of `column3`, which is what a column with no name is called.
+std::optional<int> numberInName(std::string_view name);
 
 }  // namespace hg::sheet

@@ -1,7 +1,6 @@
 #include "data/table/reader.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include "base/shape.h"
@@ -28,14 +27,6 @@ GivenConventions settled(const Conventions& conventions) {
 bool hasValues(const ColumnReading& column) { return column.type == Type::number || column.type == Type::date; }
 
 }  // namespace
-
-void RowText::declare(Fields& f) {
-  f.add("text", text);
-  f.add("separator", separator);
-  f.add("rowEnd", rowEnd);
-  f.add("hasQuotes", hasQuotes);
-  f.add("names", names);
-}
 
 void TableOutline::declare(Fields& f) {
   f.add("rowNumbers", rowNumbers);
@@ -89,38 +80,10 @@ void ColumnSlice::declare(Fields& f) {
   f.add("outcome", outcome);
 }
 
-void TableReader::open(GridOptions options) {
+TableOutline TableReader::open(RawTable table) {
   *this = {};
-  grid_.emplace(std::move(options));
-}
-
-Grid& TableReader::grid() {
-  require(grid_.has_value(), "a table is open");
-  return *grid_;
-}
-
-/// The engine may collect garbage each time that the memory grows, and malloc grows it by a block at a time.
-void TableReader::growAhead(size_t bytes) {
-  constexpr size_t kStep = size_t{16} << 20U;
-  bytesSinceGrowth_ += bytes;
-  if (bytesSinceGrowth_ < kStep) return;
-  bytesSinceGrowth_ = 0;
-  void* volatile room = std::malloc(kStep + (kStep / 8));
-  std::free(room);
-}
-
-Result<int> TableReader::add(const RowText& rows) {
-  for (const std::string& name : rows.names) HG_TRY(grid().addColumn(name));
-  growAhead(rows.text.size());
-  return grid().addText({rows.text.data(), rows.text.size()}, static_cast<char>(rows.separator),
-                        static_cast<char>(rows.rowEnd), rows.hasQuotes);
-}
-
-Result<TableOutline> TableReader::close() {
-  table_ = HG_TRY(grid().finish());
-  TableOutline outline{.rowNumbers = table_.rowNumbers, .header = table_.header};
-  for (const RawColumn& column : table_.columns) outline.names.push_back(column.name);
-  return outline;
+  table_ = std::move(table);
+  return {.rowNumbers = table_.rowNumbers, .names = table_.names(), .header = table_.header};
 }
 
 void TableReader::choose(std::vector<ColumnChoice> columns) {

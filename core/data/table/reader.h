@@ -11,21 +11,10 @@
 #include "base/schema.h"
 #include "base/typed_array.h"
 #include "data/table/convert.h"
-#include "data/table/grid.h"
+#include "data/table/store.h"
 #include "data/table/typing.h"
 
 namespace hg::sheet {
-
-/// Whole rows, and the names of the columns that they add.
-struct RowText {
-  ArrayView<char, uint8_t> text;
-  /// Character codes.
-  uint8_t separator = 0;
-  uint8_t rowEnd = 0;
-  bool hasQuotes = false;
-  std::vector<std::string> names;
-  void declare(Fields& f);
-};
 
 struct TableOutline {
   TypedArray<int32_t> rowNumbers;
@@ -93,10 +82,7 @@ struct ColumnSlice {
 class TableReader {
  public:
   /// Forgets any table before.
-  void open(GridOptions options);
-  /// Gives how many of the rows it took.
-  Result<int> add(const RowText& rows);
-  Result<TableOutline> close();
+  TableOutline open(RawTable table);
   /// The columns to read. What follows takes a position among them.
   void choose(std::vector<ColumnChoice> columns);
   /// Gives whether the column is done.
@@ -107,20 +93,16 @@ class TableReader {
   const std::vector<TableWarning>& warnings() const { return table_.warnings; }
 
  private:
-  Grid& grid();
-  void growAhead(size_t bytes);
   /// Calls `visit` on the next few blocks of a column, and says whether they were its last.
   template <class Visit>
   bool advance(const ColumnReading& column, Visit visit);
   Result<ColumnSlice> convertValues(const ColumnReading& column, ValueConverter& converter);
   ColumnSlice convertLevels(const ColumnReading& column, LevelConverter& converter);
 
-  std::optional<Grid> grid_;
   RawTable table_;
   std::vector<ColumnReading> columns_;
   /// The next block of the column that is being surveyed or converted.
   size_t block_ = 0;
-  size_t bytesSinceGrowth_ = 0;
   bool hasFirstYear_ = false;
   std::variant<std::monostate, ValueConverter, LevelConverter> converter_;
 };

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,14 @@
 #include "base/schema.h"
 
 namespace hg::sheet {
+
+constexpr int kMaxRows = 5'000'000;
+constexpr int kMaxColumns = 20'000;
+constexpr int64_t kMaxCells = 100'000'000;
+constexpr int64_t kMaxTextBytes = int64_t{1} << 30;
+
+/// Refuses a table that is past the limits.
+Result<> checkSize(int64_t rows, int64_t columns);
 
 /// Something that the reader skipped, assumed or doubts.
 struct TableWarning {
@@ -57,7 +66,15 @@ class Cells {
     room_ -= out - end_;
     end_ = out;
     isBlank_ &= size == 0;
+    ++count_;
   }
+
+  /// Up to `count` cells from the row `first` on. They last until cells are erased or cleared.
+  std::vector<std::string_view> slice(int first, int count) const;
+  /// These take rows in rising order, and rewrite only the blocks from the first of them on.
+  void erase(std::span<const int> rows) { rewrite(rows, false); }
+  void clear(std::span<const int> rows) { rewrite(rows, true); }
+  void append(Cells other);
 
   bool isBlank() const { return isBlank_; }
   size_t blockCount() const { return blocks_.size(); }
@@ -88,18 +105,45 @@ class Cells {
   static constexpr size_t kLong = 255;
   static constexpr size_t kLongPrefix = 5;
 
-  /// Blocks start small, since a table may have thousands of short columns.
-  void grow(size_t least) {
-    if (!blocks_.empty()) blocks_.back().resize(end_ - blocks_.back().data());
-    const size_t usual = size_t{256} << (blocks_.size() < 8 ? blocks_.size() : 8);
-    room_ = least > usual ? least : usual;
-    end_ = blocks_.emplace_back(room_).data();
-  }
+  void grow(size_t least);
+  /// Cuts the last block to what it holds, so that the next cell starts another.
+  void seal();
+  size_t blockOf(int row) const;
+  void rewrite(std::span<const int> rows, bool keepsPlaces);
 
   std::vector<std::vector<char>> blocks_;
+  std::vector<int> firstRows_;
+  int count_ = 0;
   char* end_ = nullptr;
   size_t room_ = 0;
   bool isBlank_ = true;
+};
+
+/// What a file itself says of a column. A `percent` is stored as a fraction, and a `duration` in days.
+enum class Declared : uint8_t { none, category, percent, duration };
+
+struct RawColumn {
+  std::string name;
+  Cells cells;
+  bool isUnnamed = false;
+  Declared declared = Declared::none;
+};
+
+struct RawTable {
+  std::vector<RawColumn> columns;
+  /// Each row's number in the file.
+  std::vector<int32_t> rowNumbers;
+  /// The header's row, or 0.
+  int header = 0;
+  std::vector<TableWarning> warnings;
+
+  std::vector<std::string> names() const;
+  /// Takes positions in rising order.
+  void eraseRows(std::span<const int> rows);
+  /// Whether the columns of the two have the same names, in any order and spelling.
+  bool hasColumnsOf(const RawTable& other) const;
+  /// Moves in the rows of a table that has the same columns.
+  Result<> append(RawTable& other);
 };
 
 }  // namespace hg::sheet

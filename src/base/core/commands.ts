@@ -1140,18 +1140,52 @@ interface ToolsCommands {
 interface TablesCommands {
   openTable: {
     request: {
-      shape: 'text' | 'sheet' | 'records';
-      header: number;
-      skipLongRows: boolean;
-      keepFooter: boolean;
-      expectedNames?: readonly string[];
+      header?: number;
+      sheetName?: string;
+      sheetNumber?: number;
+      /** Default: false. */
+      skipLongRows?: boolean;
+      /** Default: false. */
+      keepFooter?: boolean;
+      /** Default: false. */
+      everyRow?: boolean;
+      neededNames?: readonly string[];
+      format?: 'csv' | 'xlsx' | 'json' | 'jsonl' | 'arff' | 'parquet';
+      separator?: string;
     };
     reply: null;
   };
-  addRows: {
-    request: { text: ArrayBufferView; separator: number; rowEnd: number; hasQuotes: boolean; names: readonly string[] };
-    reply: number;
+  sniffFile: {
+    request: { start: ArrayBufferView; size: number; depth: number };
+    reply: { container: 'text' | 'gzip' | 'zip' | 'parquet'; encoding?: string };
   };
+  openText: { request: ArrayBufferView; reply: { format: 'csv' | 'xlsx' | 'json' | 'jsonl' | 'arff' | 'parquet' } };
+  addText: { request: ArrayBufferView; reply: null };
+  openRecords: {
+    request: {
+      /** Default: false. */
+      areArrays?: boolean;
+      /** Default: 0. */
+      rows?: number;
+      /** Default: 0. */
+      columns?: number;
+    };
+    reply: null;
+  };
+  addRecords: { request: { text: ArrayBufferView; keys: readonly string[] }; reply: null };
+  openZip: { request: readonly { name: string; size: number }[]; reply: number[] | null };
+  nextPart: { reply: number | null };
+  addXml: { request: ArrayBufferView; reply: null };
+  closeFile: { reply: null };
+  joinFiles: {
+    reply: {
+      separator?: string;
+      sheet?: string;
+      sheets?: string[];
+      files?: { name: string; rows: number; part?: 'train' | 'validation' | 'test' }[];
+    };
+  };
+  splitCells: { request: ArrayBufferView; reply: string[][] };
   closeTable: { reply: { rowNumbers: Int32Array<ArrayBuffer>; names: string[]; header: number } };
   chooseColumns: {
     request: readonly {

@@ -116,7 +116,6 @@ function uselessness(column: Column, rows: number): TableWarning[] {
 export async function readColumns(sink: Sink, source: Table['source']): Promise<Table> {
   const { core, options } = sink;
   const { schema, types = {}, decimal, dateOrder, firstYear, percent, matchCase } = options;
-  sink.flush();
   const { rowNumbers: sourceRows, names, header } = core.call('closeTable');
   const choices = chooseColumns(names, { schema, types });
 

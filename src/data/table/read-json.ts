@@ -1,79 +1,41 @@
 // Reads rows that are objects or arrays: given as they are, as JSON, or as JSON Lines.
 
 import { HomegradError } from '../../base/errors.js';
-import { tagOf } from '../../base/values.js';
-import { type Sink, STORED_NUMBER, unmarked } from './read-sink.js';
+import type { Table } from '../columns/types.js';
+import { stepsOf } from './read-recordings.js';
+import { isPlainObject, type Members, RecordSender } from './read-records.js';
+import type { Sink } from './read-sink.js';
 
 /** One JSON value is parsed whole, which takes several times its size. */
 const MAX_JSON_CHARACTERS = 128 * 2 ** 20;
-const MAX_DEPTH = 8;
-const CELLS_PER_PAUSE = 10_000;
 
-type Members = Record<string, unknown>;
+export interface JsonReader {
+  add(text: string): void;
+  finish(): Promise<void> | void;
+}
 
-const isPlainObject = (value: unknown): value is Members => tagOf(value) === 'Object';
 const isRow = (value: unknown): boolean => isPlainObject(value) || Array.isArray(value);
 
-function cellOf(value: unknown): string {
-  if (typeof value === 'string') return unmarked(value);
-  if (typeof value === 'number' || typeof value === 'bigint')
-    return Number.isNaN(value) ? '' : STORED_NUMBER + String(value);
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? '' : value.toISOString();
-  return typeof value === 'boolean' || (typeof value === 'object' && value !== null) ? JSON.stringify(value) : '';
+/** Takes rows that are all objects or all arrays. `send` gives whether it is a time to pause. */
+function rowSender(sink: Sink): { send: (row: unknown) => boolean; flush: () => void } {
+  const sender = new RecordSender(sink);
+  let [count, areArrays] = [0, false];
+  sink.core.call('openRecords', {});
+  const send = (row: unknown): boolean => {
+    if (count++ === 0 && (areArrays = Array.isArray(row))) sink.core.call('openRecords', { areArrays });
+    if (areArrays && Array.isArray(row)) return sender.sendArray(row);
+    if (!areArrays && isPlainObject(row)) return sender.sendRecord(Object.keys(row), Object.values(row));
+    const expected = areArrays ? 'an array of cells, as the first is' : 'an object with a member for each column';
+    throw new HomegradError('invalidFile', `row ${count} must be ${expected}`);
+  };
+  return { send, flush: () => sender.flush() };
 }
 
-/** Sends rows to the sink. Objects name their columns, with dots for nested ones; arrays are a sheet's rows. */
-class RowSender {
-  private readonly positions = new Map<string, number>();
-  private areArrays: boolean | undefined;
-
-  constructor(private readonly sink: Sink) {}
-
-  /** Gives the number of cells. */
-  send(row: unknown, place: string): number {
-    if (this.areArrays === undefined) {
-      this.areArrays = Array.isArray(row);
-      this.sink.open(this.areArrays ? 'sheet' : 'records');
-    }
-    if (!isRow(row) || Array.isArray(row) !== this.areArrays) {
-      const expected = this.areArrays
-        ? 'an array of cells, as the first is'
-        : 'an object with a member for each column';
-      throw new HomegradError('invalidFile', `${place} ${this.sink.rows + 1} must be ${expected}`);
-    }
-    const cells = Array.isArray(row) ? row.map(cellOf) : this.fill([], row as Members, '', 0);
-    this.sink.addRow(cells);
-    return cells.length + 1;
-  }
-
-  private fill(cells: string[], members: Members, prefix: string, depth: number): string[] {
-    for (const key of Object.keys(members)) {
-      const [name, value] = [prefix + key.trim(), members[key]];
-      if (isPlainObject(value) && depth < MAX_DEPTH) {
-        this.fill(cells, value, `${name}.`, depth + 1);
-        continue;
-      }
-      let position = this.positions.get(name);
-      if (position === undefined) {
-        this.positions.set(name, (position = this.positions.size));
-        this.sink.addColumn(unmarked(name).replace(/\p{Surrogate}/gu, '\ufffd'));
-      }
-      cells[position] = cellOf(value);
-    }
-    return cells;
-  }
-}
-
-export async function readRows(rows: readonly unknown[], sink: Sink): Promise<void> {
-  if (rows.length === 0) throw new HomegradError('invalidFile', 'the table is empty');
-  const sender = new RowSender(sink);
-  let cells = 0;
-  for (const [i, row] of rows.entries()) {
-    cells += sender.send(row, 'row');
-    if (cells < CELLS_PER_PAUSE) continue;
-    cells = 0;
-    await sink.pause('reading', i, rows.length);
-  }
+export async function readRows(rows: readonly unknown[], sink: Sink): Promise<Table['source']> {
+  const { send, flush } = rowSender(sink);
+  for (const [i, row] of rows.entries()) if (send(row)) await sink.pause('reading', i, rows.length);
+  flush();
+  return { format: 'rows' };
 }
 
 function parse(text: string, place: string): unknown {
@@ -113,32 +75,36 @@ function rowsOf(value: unknown): readonly unknown[] {
   return keys.map((key) => Object.fromEntries(members.map(([name, column]) => [name, column[key]])));
 }
 
-export async function readJson(pieces: AsyncIterable<string>, size: number, sink: Sink): Promise<void> {
-  const check = (length: number): void => {
-    if (length <= MAX_JSON_CHARACTERS) return;
-    throw new HomegradError('tooLarge', 'the JSON is larger than 128 MiB; save it as JSON Lines or CSV, which stream');
-  };
-  check(size);
-  let text = '';
-  for await (const piece of pieces) check((text += piece).length);
-  await readRows(rowsOf(parse(text, 'the file')), sink);
+function checkLength(length: number, what: string): void {
+  if (length <= MAX_JSON_CHARACTERS) return;
+  throw new HomegradError('tooLarge', `${what} is larger than 128 MiB; save it as JSON Lines or CSV, which stream`);
 }
 
-export async function readJsonLines(pieces: AsyncIterable<string>, sink: Sink): Promise<void> {
-  const sender = new RowSender(sink);
-  sink.open('records');
-  let [rest, number] = ['', 0];
-  const send = (line: string): void => {
-    number++;
-    if (line.trim()) sender.send(parse(line.trim(), `line ${number}`), 'row');
+export function jsonReader(size: number, sink: Sink): JsonReader {
+  checkLength(size, 'the JSON');
+  let text = '';
+  return {
+    add: (piece) => checkLength((text += piece).length, 'the JSON'),
+    async finish() {
+      const rows = rowsOf(parse(text, 'the file'));
+      await readRows(stepsOf(rows, sink) ?? rows, sink);
+    },
   };
-  for await (const piece of pieces) {
+}
+
+export function jsonLinesReader(sink: Sink): JsonReader {
+  const { send, flush } = rowSender(sink);
+  let [rest, number] = ['', 0];
+  const add = (piece: string): void => {
     const lines = piece.split('\n');
-    lines[0] = rest + (lines[0] ?? '');
+    lines[0] = rest + lines[0];
     rest = lines.pop() ?? '';
-    if (rest.length > MAX_JSON_CHARACTERS)
-      throw new HomegradError('tooLarge', `line ${number + 1} is longer than 128 MiB`);
-    lines.forEach(send);
-  }
-  send(rest);
+    for (const line of lines) if (++number && line.trim()) send(parse(line.trim(), `line ${number}`));
+    checkLength(rest.length, `line ${number + 1}`);
+  };
+  const finish = (): void => {
+    add('\n');
+    flush();
+  };
+  return { add, finish };
 }

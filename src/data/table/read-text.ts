@@ -1,96 +1,87 @@
-// A text file as a stream of whole lines, whatever its encoding and line ends.
+// Decodes a text file, and hands it to the core or to the reader of JSON.
 
+import { loadCore } from '../../base/core/load.js';
 import { HomegradError } from '../../base/errors.js';
 import { bytesOf } from '../../base/source.js';
-import type { Sink } from './read-sink.js';
-
-export const MAX_BYTES = 2 ** 30;
-/** Each read waits for another thread, so there are few. A chunk is a slice of work. */
-const [READ_BYTES, CHUNK_BYTES] = [1 << 22, 1 << 18];
-
-/** Bytes that can be read more than once. */
-export interface Bytes {
-  size: number;
-  chunks(): AsyncIterable<Uint8Array>;
-}
+import type { Table } from '../columns/types.js';
+import { type Bytes, CHUNK_BYTES } from './read-bytes.js';
+import type { JsonReader } from './read-json.js';
+import { type Sink, unmarked, utf8 } from './read-sink.js';
 
 /** The bytes are not in the encoding that was tried. */
-export class WrongEncoding extends HomegradError {
-  constructor(encoding: string, row: number) {
-    super('invalidFile', `the text after row ${row} is not ${encoding}; set the option encoding, or save it as UTF-8`);
+class WrongEncoding extends HomegradError {
+  constructor(
+    encoding: string,
+    readonly evidence: Uint8Array,
+  ) {
+    super('invalidFile', `the text is not ${encoding}; set the option encoding, or save it as UTF-8`);
   }
 }
 
-export function checkSize(size: number): void {
-  if (size > MAX_BYTES) throw new HomegradError('tooLarge', 'the table is larger than 1 GiB; use a sample of its rows');
-}
+const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r\r?\n|\r/g, '\n') : text);
+const guess = async (bytes: Uint8Array): Promise<string> => (await import('../encoding.js')).guessEncoding(bytes);
 
-export function plainBytes(file: Blob): Bytes {
-  return {
-    size: file.size,
-    async *chunks() {
-      for (let at = 0; at < file.size; at += READ_BYTES) {
-        const bytes = await bytesOf(file.slice(at, at + READ_BYTES));
-        for (let from = 0; from < bytes.length; from += CHUNK_BYTES) yield bytes.subarray(from, from + CHUNK_BYTES);
-      }
-    },
-  };
-}
-
-export async function gzippedBytes(file: Blob): Promise<Bytes> {
-  const MOST_DEFLATED = 1032;
-  // The last four bytes give the size, modulo 4 GiB, unless the file is cut short.
-  const stated = file.size < 4 ? 0 : new DataView((await bytesOf(file.slice(-4))).buffer).getUint32(0, true);
-  return {
-    size: stated <= MOST_DEFLATED * file.size ? stated : file.size,
-    async *chunks() {
-      const reader = file.stream().pipeThrough<Uint8Array>(new DecompressionStream('gzip')).getReader();
-      const read = (): Promise<ReadableStreamReadResult<Uint8Array>> =>
-        reader.read().catch((cause: unknown) => {
-          throw new HomegradError('invalidFile', 'the gzip data is truncated or damaged; copy the file again', {
-            cause,
-          });
-        });
-      try {
-        for (let next = await read(); !next.done; next = await read()) yield next.value;
-      } finally {
-        reader.cancel().catch(() => undefined);
-      }
-    },
-  };
-}
-
-/** What a byte order mark says, or the zeros that UTF-16 has beside Latin letters. */
-export function evidentEncoding(start: Uint8Array): string | undefined {
-  const [a, b, c] = start;
-  if (a === 0xef && b === 0xbb && c === 0xbf) return 'utf-8';
-  if ((a === 0xff && b === 0xfe) || (a !== 0 && b === 0)) return 'utf-16le';
-  return (a === 0xfe && b === 0xff) || (a === 0 && b !== 0) ? 'utf-16be' : undefined;
-}
-
-/** Pieces of text of about a chunk each, whose line ends are all `\n`. */
-export async function* decode(bytes: Bytes, encoding: string, sink: Sink): AsyncGenerator<string> {
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  let [text, done] = ['', 0];
-  const append = (chunk?: Uint8Array): void => {
+/** Pieces of text of about a chunk each, and at least one, whose line ends are all `\n`. */
+async function* decode(bytes: Bytes, decoder: TextDecoder, sink: Sink): AsyncGenerator<string, void> {
+  let [text, done, last] = ['', 0, new Uint8Array()];
+  const append = (chunk?: Uint8Array<ArrayBuffer>): void => {
+    last = chunk ?? last;
     try {
       text += decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      throw new WrongEncoding(encoding, sink.rows);
+      throw new WrongEncoding(decoder.encoding, last);
     }
   };
-  const take = (length: number): string => {
-    const piece = text.slice(0, length);
-    text = text.slice(length);
-    return piece.includes('\r') ? piece.replace(/\r\r?\n|\r/g, '\n') : piece;
-  };
   for await (const chunk of bytes.chunks()) {
-    checkSize((done += chunk.length));
     append(chunk);
     // The line feed after a carriage return may be in the next chunk.
-    if (text.length >= CHUNK_BYTES / 2) yield take(text.length - (/\r{1,2}$/.exec(text.slice(-2))?.[0].length ?? 0));
-    await sink.pause('reading', Math.min(done, bytes.size), bytes.size);
+    const kept = /\r*$/.exec(text.slice(-2))?.[0] ?? '';
+    if (text.length >= CHUNK_BYTES / 2) {
+      yield withLineFeeds(text.slice(0, text.length - kept.length));
+      text = kept;
+    }
+    await sink.pause('reading', Math.min((done += chunk.length), bytes.size), bytes.size);
   }
   append();
-  yield take(text.length);
+  yield withLineFeeds(text);
+}
+
+async function readDecoded(bytes: Bytes, decoder: TextDecoder, sink: Sink): Promise<Table['source']['format']> {
+  let format: Table['source']['format'] = 'csv';
+  let json: JsonReader | undefined;
+  let isFirst = true;
+  for await (const piece of decode(bytes, decoder, sink)) {
+    if (isFirst) ({ format } = sink.core.call('openText', utf8(unmarked(piece))));
+    if (isFirst && format === 'json') json = (await import('./read-json.js')).jsonReader(bytes.size, sink);
+    if (isFirst && format === 'jsonl') json = (await import('./read-json.js')).jsonLinesReader(sink);
+    isFirst = false;
+    if (json) json.add(piece);
+    else sink.core.call('addText', utf8(unmarked(piece)));
+  }
+  await json?.finish();
+  return format;
+}
+
+/** `known` is the encoding that the user or the file's first bytes name. */
+export async function readText(bytes: Bytes, known: string | undefined, sink: Sink): Promise<Table['source']> {
+  try {
+    const encoding = known ?? 'utf-8';
+    return { format: await readDecoded(bytes, new TextDecoder(encoding, { fatal: true }), sink), encoding };
+  } catch (error) {
+    if (known !== undefined || !(error instanceof WrongEncoding)) throw error;
+    const encoding = await guess(error.evidence);
+    const message = `the file is not UTF-8, so it is read as ${encoding}; if letters look wrong, set the option encoding`;
+    if (!sink.warnings.some((other) => other.message === message))
+      sink.warnings.push({ code: 'guessedEncoding', message });
+    return { format: await readDecoded(bytes, new TextDecoder(encoding), sink), encoding };
+  }
+}
+
+/** Each row of a small text file that is not empty, as it was written, with no search for a header and no types. */
+export async function readCells(file: Blob): Promise<string[][]> {
+  const [core, start] = await Promise.all([loadCore('tables'), bytesOf(file)]);
+  const { encoding } = core.call('sniffFile', { start: start.subarray(0, 1024), size: file.size, depth: 0 });
+  let text = new TextDecoder(encoding).decode(start);
+  if (!encoding && text.includes('\ufffd')) text = new TextDecoder(await guess(start)).decode(start);
+  return core.call('splitCells', utf8(unmarked(withLineFeeds(text))));
 }

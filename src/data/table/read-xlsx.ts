@@ -1,125 +1,42 @@
-// Reads one sheet of an xlsx workbook, as it inflates.
+// Parses the parts of a workbook as they inflate. core/data/table/files/workbook.h says which, and reads their events.
+
+import { Parser } from 'saxen';
 
 import { HomegradError } from '../../base/errors.js';
+import type { Table } from '../columns/types.js';
 import type { ZipEntry } from '../zip.js';
-import { foldLabel } from '../columns/names.js';
-import { type Sink, STORED_NUMBER } from './read-sink.js';
-import { cellText, readWorkbook, walk, type Workbook } from './read-workbook.js';
+import { CELL_END, ROW_END, type Sink, unmarked, utf8 } from './read-sink.js';
 
-const [LAST_ROW, LAST_COLUMN] = [2 ** 20, 2 ** 14];
-const DAY_MS = 86_400_000;
-
-type Sheet = Workbook['sheets'][number];
-
-/** By default the first visible sheet that is nearly the largest, which passes over covers and notes. */
-function chooseSheet({ sheets }: Workbook, sink: Sink): Sheet {
-  const wanted = sink.options.sheet;
-  const list = (some: Sheet[]): string => some.map(({ name }) => `"${name}"`).join(', ');
-  if (wanted !== undefined) {
-    const sheet =
-      sheets.find(({ name }) => foldLabel(name) === foldLabel(String(wanted))) ?? sheets[Number(wanted) - 1];
-    const chosen = typeof wanted === 'number' ? sheets[wanted - 1] : sheet;
-    if (chosen) return chosen;
-    throw new HomegradError(
-      'invalidOption',
-      `the option sheet is ${JSON.stringify(wanted)}, but the workbook has ${list(sheets)}`,
-    );
-  }
-  const visible = sheets.filter(({ isHidden }) => !isHidden);
-  const largest = Math.max(...visible.map(({ entry }) => entry.size));
-  const sheet = visible.find(({ entry }) => entry.size >= 0.8 * largest);
-  if (!sheet) throw new HomegradError('invalidFile', 'the workbook has no visible sheet of cells');
-  const others = visible.filter((other) => other !== sheet);
-  if (others.length > 0) {
-    const message = `read the sheet "${sheet.name}" and not ${list(others)}; the option sheet chooses another`;
-    sink.warnings.push({ code: 'otherSheets', message });
-  }
-  return sheet;
-}
-
-function dateOfSerial(serial: number, from1904: boolean): string | undefined {
-  // Day 60 is 29 February 1900, which never was.
-  const serialOf1970 = from1904 ? 24_107 : 25_569 - (serial < 60 ? 1 : 0);
-  if (!(serial >= 0 && serial < 2_950_000)) return undefined;
-  const text = new Date(Math.round((serial - serialOf1970) * DAY_MS)).toISOString();
-  return serial < 1 ? text.slice(11) : text.replace('T00:00:00.000Z', '');
-}
-
-function cellOf(text: string, type: string | undefined, style: number, book: Workbook): string {
-  if (text === '') return '';
-  if (type === 's') {
-    const shared = book.strings[Number(text)];
-    if (shared === undefined)
-      throw new HomegradError('invalidFile', `the workbook is damaged: it has no string ${text}`);
-    return shared;
-  }
-  if (type === 'b') return text === '1' ? 'TRUE' : 'FALSE';
-  if (type !== undefined && type !== 'n') return cellText(text);
-  // Excel writes 17 digits, as in 1.1000000000000001.
-  return (
-    (book.isDate[style] ? dateOfSerial(Number(text), book.from1904) : undefined) ?? STORED_NUMBER + String(Number(text))
-  );
-}
-
-/** From 0, for a reference such as AB12. */
-function columnOf(reference: string): number {
-  let column = 0;
-  for (let i = 0; reference.charCodeAt(i) >= 65; i++) column = 26 * column + (reference.charCodeAt(i) & 31);
-  return column - 1;
-}
-
-/** Gives the sheet's name, and the names of all. */
-export async function readXlsx(entries: readonly ZipEntry[], sink: Sink): Promise<{ sheet: string; sheets: string[] }> {
-  sink.open('sheet');
-  const book = await readWorkbook(entries, sink);
-  const sheet = chooseSheet(book, sink);
-  const warnOnce = (code: string, message: string): void => {
-    if (!sink.warnings.some((warning) => warning.code === code)) sink.warnings.push({ code, message });
-  };
-
-  let cells: string[] = [];
-  let type: string | undefined;
-  let [row, column, style, text, inValue, inPhonetic, isFormula] = [0, -1, 0, '', false, false, false];
-  await walk(sheet.entry, sink, {
-    open(name, attribute) {
-      inValue = name === 'v' || (name === 't' && !inPhonetic);
-      if (name === 'c') {
-        const reference = attribute('r');
-        column = reference ? columnOf(reference) : column + 1;
-        type = attribute('t');
-        style = Number(attribute('s') ?? 0);
-        text = '';
-        isFormula = false;
-      } else if (name === 'row') {
-        [row, column, cells] = [Number(attribute('r') ?? row + 1), -1, []];
-      } else if (name === 'mergeCell') {
-        const [, top, bottom] = /(\d+):\D+(\d+)/.exec(attribute('ref') ?? '') ?? [];
-        const message = `the cells ${attribute('ref')} are merged, so only row ${top} has their value; fill each row`;
-        if (top !== bottom) warnOnce('mergedCells', message);
-      }
-      isFormula ||= name === 'f';
-      inPhonetic ||= name === 'rPh';
-    },
-    text: (piece) => void (text += inValue ? piece : ''),
-    close(name) {
-      inValue = false;
-      if (name === 'rPh') inPhonetic = false;
-      if (name === 'c') {
-        if (!(row <= LAST_ROW && column >= 0 && column < LAST_COLUMN)) {
-          throw new HomegradError('invalidFile', `the workbook is damaged: row ${row} has a cell outside the sheet`);
-        }
-        if (text !== '') cells[column] = cellOf(text, type, style, book);
-        else if (isFormula && type !== 'str') {
-          warnOnce(
-            'uncomputedFormula',
-            `row ${row}: a formula has no saved result; open the workbook and save it again`,
-          );
-        }
-      } else if (name === 'row' && cells.length > 0) {
-        while (sink.rows < row - 1) sink.addRow([]);
-        sink.addRow(cells);
-      }
-    },
+async function sendPart(entry: ZipEntry, sink: Sink): Promise<void> {
+  const [parser, decoder] = [new Parser(), new TextDecoder()];
+  let [events, rest, done] = ['', '', 0];
+  parser.on('openTag', (name, attributes, decode) => {
+    const all = attributes();
+    events += `<${name}`;
+    for (const key in all) events += CELL_END + key + CELL_END + unmarked(decode(all[key]));
+    events += ROW_END;
   });
-  return { sheet: sheet.name, sheets: book.sheets.map(({ name }) => name) };
+  parser.on('closeTag', (name) => (events += `/${name}${ROW_END}`));
+  parser.on('text', (text, decode) => (events += `"${unmarked(decode(text))}${ROW_END}`));
+  parser.on('cdata', (text) => (events += `"${text}${ROW_END}`));
+  parser.on('error', (cause) => {
+    throw new HomegradError('invalidFile', `${entry.name} in the workbook is damaged (${cause.message})`, { cause });
+  });
+  for await (const chunk of entry.chunks()) {
+    // Pieces end after a tag, so that no entity is cut in two.
+    const text = unmarked(decoder.decode(chunk, { stream: true }));
+    const end = text.lastIndexOf('>') + 1;
+    if (end > 0) parser.write(rest + text.slice(0, end));
+    rest = (end > 0 ? '' : rest) + text.slice(end);
+    if (rest.length > 2 ** 24) throw new HomegradError('tooLarge', `${entry.name} has a cell of more than 16 MiB`);
+    sink.core.call('addXml', utf8(events));
+    events = '';
+    await sink.pause('reading', (done += chunk.length), entry.size);
+  }
+  parser.write(rest).end();
+}
+
+export async function readXlsx(entries: readonly ZipEntry[], sink: Sink): Promise<Table['source']> {
+  for (let part; (part = sink.core.call('nextPart')) !== null;) await sendPart(entries[part], sink);
+  return { format: 'xlsx' };
 }

@@ -119,7 +119,7 @@ test('a damaged or foreign file is refused with its cause', async () => {
     ['{"a":1}\n{"a":\n', /line 2 is not valid JSON/],
     ['[{"a":1},3]', /row 2 must be an object/],
     [Buffer.from('d0cf11e0a1b11ae1', 'hex'), /old .xls/],
-    [Buffer.from('89504e470d0a1a0a0000000d', 'hex'), /not text/],
+    [Buffer.from('89504e470d0a1a0a0000000d', 'hex'), /a PNG image/],
     [gzipSync(CLEAN).subarray(0, 40), /gzip data is truncated/],
     [archive.subarray(0, 60), /truncated or damaged/],
     [flipped, /truncated or damaged/],

@@ -1,0 +1,414 @@
+// Any row may equal a sum by chance, so a match is weighed in bits: the logarithm of the odds against that chance.
+// Zeros and small whole numbers earn next to none. Weak matches count only in a chain that accounts for the whole
+// table, as subtotals do, and a row elsewhere must be convincing on its own.
+#include "data/table/totals.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+#include "base/shape.h"
+#include "data/table/cells.h"
+#include "data/table/dates.h"
+#include "data/table/numbers.h"
+#include "data/table/rows.h"
+
+namespace hg::sheet {
+namespace {
+
+/// What a chain of totals must earn, and what one must earn beyond the choice of its place among the rows.
+constexpr double kChainBits = 9;
+constexpr double kLoneBits = 14;
+/// With this many, a row joins a chain though it does not look like the table's last rows.
+constexpr double kLinkBits = 7;
+
+/// Subtotals of subtotals go this deep.
+constexpr int kLevels = 4;
+/// A table with more rows is searched only if one of its ends gives cause.
+constexpr int kSmallTable = 5000;
+constexpr int kWindow = 300;
+constexpr int kMostAmounts = 64;
+constexpr int kMostLabels = 6;
+constexpr int kMostCells = 4'000'000;
+
+// These words only add to the evidence of the numbers.
+constexpr std::string_view kTotalWords =
+    "total|totals|subtotal|sub-total|sum|summe|gesamt|insgesamt|zwischensumme|totale|totaal|totalt|suma|soma|summa|"
+    "razem|celkem|toplam|jumlah|Итого|итого|ИТОГО|Всего|всего|合计|总计|小计|合計|總計|小計|総計|计|計|합계|총계|소계";
+constexpr std::string_view kMeanWords =
+    "average|avg|mean|mittelwert|durchschnitt|moyenne|media|média|promedio|Среднее|平均|平均值|평균";
+constexpr std::string_view kStatisticWords = "min|max|minimum|maximum|median|count|std|stdev|sd";
+
+/// The nearest whole number below the logarithm would do, but std::log2 costs kilobytes.
+double bitsOf(double odds) {
+  if (!(odds > 1)) return 0;
+  int exponent = 0;
+  const double fraction = std::frexp(std::min(odds, 1e9), &exponent);
+  return exponent + (2 * fraction) - 2;
+}
+
+bool hasWordOf(std::string_view label, std::string_view words) {
+  if (label.ends_with(':')) label.remove_suffix(1);
+  return isAmong(label.substr(0, label.find(' ')), words) || isAmong(label.substr(label.rfind(' ') + 1), words);
+}
+
+/// The place of a number's last digit, up to 1 and down to a millionth, or else 0.
+double lastPlaceOf(double value) {
+  for (double scale = 1; scale <= 1e6; scale *= 10) {
+    if (std::abs((value * scale) - std::rint(value * scale)) < 1e-5) return 1 / scale;
+  }
+  return 0;
+}
+
+/// NaN where a cell is no number.
+std::vector<double> numbersIn(std::span<const std::string_view> cells, char decimal) {
+  std::vector<double> numbers;
+  numbers.reserve(cells.size());
+  for (const std::string_view cell : cells) {
+    const auto number = cell.empty() ? std::nullopt : parseNumber(cell, decimal);
+    numbers.push_back(number ? number->value : NAN);
+  }
+  return numbers;
+}
+
+int countNumbers(std::span<const double> numbers) {
+  return static_cast<int>(std::ranges::count_if(numbers, [](double value) { return !std::isnan(value); }));
+}
+
+/// A column of numbers.
+struct Amounts {
+  std::vector<double> values;
+  /// The step that all values are multiples of, or 0 if they have many digits.
+  double step = 0;
+  /// How often each value occurs. It is counted when the column first matches.
+  std::unordered_map<double, int> counts;
+
+  explicit Amounts(std::vector<double> numbers) : values(std::move(numbers)) {
+    double place = 1;
+    for (const double value : values) {
+      if (place > 0 && !std::isnan(value)) place = std::min(place, lastPlaceOf(value));
+    }
+    int64_t divisor = 0;
+    for (const double value : values) {
+      if (place == 0 || divisor == 1) break;
+      if (std::abs(value / place) < 1e15) divisor = std::gcd(divisor, static_cast<int64_t>(std::rint(value / place)));
+    }
+    step = place * static_cast<double>(divisor);
+  }
+
+  /// The odds against a row's having this value, going by the other rows that have it.
+  double rarityOf(double value) {
+    if (counts.empty()) {
+      for (const double each : values) {
+        if (!std::isnan(each)) ++counts[each];
+      }
+    }
+    // A grand total may repeat the only subtotal.
+    const int others = counts[value] - 2;
+    return others > 0 ? static_cast<double>(values.size()) / others : INFINITY;
+  }
+};
+
+/// One column's rows since the last total of some level.
+struct Run {
+  double sum = 0;
+  double magnitude = 0;
+  double largest = 0;
+  /// Those that are not zero.
+  int terms = 0;
+  /// The last term was itself the sum of those before it, as it is each time in a column that doubles.
+  bool isDoubling = false;
+
+  void add(double value) {
+    if (std::isnan(value) || value == 0) return;
+    isDoubling = terms > 1 && std::abs(value - sum) <= 0.02 * std::abs(value);
+    sum += value;
+    magnitude += std::abs(value);
+    largest = std::max(largest, std::abs(value));
+    ++terms;
+  }
+};
+
+/// The bits that a value earns as the sum of a run, or nothing if it is not. Terms and total may have been rounded.
+std::optional<double> weigh(double value, const Run& run, Amounts& column) {
+  const double error = std::abs(value - run.sum);
+  const double size = std::abs(value);
+  const bool isExact = error <= 1e-9 * run.magnitude;
+  if (std::isnan(value) || (!isExact && (error > 0.02 * size || run.terms < 2))) return std::nullopt;
+  if (!isExact && error > std::max(lastPlaceOf(value) / 2, column.step * (0.5 + std::sqrt(run.terms)))) {
+    return std::nullopt;
+  }
+  if (run.terms < 2 || run.isDoubling || value == 0) return 0;
+  const double odds = size / std::max((2 * error) + column.step, 1e-9 * size);
+  // A value far beyond all of its terms is no ordinary row's.
+  const double excess = size > 1.5 * run.largest ? bitsOf(run.terms) + bitsOf(size / run.largest) - 2 : 0;
+  return std::max(0.0, std::min(bitsOf(odds) + std::max(excess, 0.0), bitsOf(column.rarityOf(value))) - 1);
+}
+
+/// Whether the first of some numbers, or the second, is far beyond the others or the sum of those next to it.
+bool standsOut(std::span<const double> numbers) {
+  for (size_t at = 0; at < 2; ++at) {
+    const double value = numbers[at];
+    if (std::isnan(value) || std::ranges::contains(numbers.subspan(2), value)) continue;
+    Run run;
+    for (const double other : numbers.subspan(at + 1)) {
+      run.add(other);
+      if (run.terms > 1 && std::abs(value - run.sum) <= 1e-4 * std::abs(value)) return true;
+    }
+    if (std::abs(value) > 2 * run.largest) return true;
+  }
+  return false;
+}
+
+/// Labels such as `North total` and `South total` share an end.
+bool areAlike(std::string_view a, std::string_view b) {
+  constexpr size_t kShared = 4;
+  if (a.size() < kShared || b.size() < kShared) return a == b;
+  return a.starts_with(b.substr(0, kShared)) || a.ends_with(b.substr(b.size() - kShared));
+}
+
+class Search {
+ public:
+  Search(const RawTable& table, int rows, char decimal);
+  std::vector<int> run();
+
+ private:
+  struct Match {
+    int level = 0;
+    double bits = 0;
+  };
+  /// The rows that one pass took, and what they earned beyond the choice of their places.
+  struct Chain {
+    std::vector<int> rows;
+    double bits = 0;
+  };
+  /// From `first` to just before `stop`, by `step`. Totals follow their terms in that order.
+  struct Pass {
+    int first = 0;
+    int stop = 0;
+    int step = 1;
+  };
+
+  int trimSummaries() const;
+  double markBits(int row, int detail) const;
+  bool resembles(int row, int model, int detail) const;
+  std::optional<Match> match(int row, std::span<const Run> runs, const std::array<int, kLevels>& lengths);
+  Chain scan(const Pass& pass, bool takesWeak);
+  Chain search(const Pass& pass);
+
+  int rows_;
+  int allRows_;
+  std::vector<Amounts> amounts_;
+  /// The columns of words and dates, and the first column, since a total's label may stand among numbers.
+  std::vector<std::vector<std::string_view>> labels_;
+};
+
+Search::Search(const RawTable& table, int rows, char decimal) : rows_(rows), allRows_(sizeOf(table.rowNumbers)) {
+  struct Candidate {
+    const Cells* cells;
+    char decimal;
+  };
+  std::vector<Candidate> candidates;
+  std::vector<const Cells*> labels;
+  size_t suspects = 0;
+  for (const RawColumn& column : table.columns) {
+    if (column.cells.isBlank() || (sizeOf(candidates) >= kMostAmounts && sizeOf(labels) >= kMostLabels)) continue;
+    const auto head = column.cells.slice(0, std::min(rows, sizeOf(candidates) < kMostAmounts ? kWindow : 10));
+    const char other = decimal == '.' ? ',' : '.';
+    std::vector<double> numbers = numbersIn(head, decimal);
+    const int filled = sizeOf(head) - static_cast<int>(std::ranges::count_if(head, &std::string_view::empty));
+    const bool isOther = countNumbers(numbers) < filled && countNumbers(numbersIn(head, other)) > countNumbers(numbers);
+    const Candidate candidate{&column.cells, isOther ? other : decimal};
+    if (isOther) numbers = numbersIn(head, other);
+    const bool isAmount = 2 * countNumbers(numbers) > filled;
+    if ((!isAmount || labels.empty()) && sizeOf(labels) < kMostLabels) labels.push_back(&column.cells);
+    if (!isAmount || sizeOf(candidates) >= kMostAmounts) continue;
+    candidates.push_back(candidate);
+    if (rows <= kSmallTable) continue;
+    std::vector<double> tail = numbersIn(column.cells.slice(rows - kWindow, kWindow), candidate.decimal);
+    std::ranges::reverse(tail);
+    if (standsOut(numbers) || standsOut(tail)) std::swap(candidates[suspects++], candidates.back());
+  }
+  if (rows > kSmallTable && suspects == 0) {
+    const auto isLabelled = [&](const Cells* cells) {
+      return hasWordOf(cells->slice(rows - 1, 1)[0], kTotalWords) ||
+             hasWordOf(cells->slice(rows - 1, 1)[0], kMeanWords);
+    };
+    if (std::ranges::none_of(labels, isLabelled)) return;
+  }
+  const size_t most = std::max(2, kMostCells / allRows_);
+  for (const auto& [cells, mark] : std::span(candidates).first(std::min(candidates.size(), most))) {
+    amounts_.emplace_back(numbersIn(cells->slice(0, allRows_), mark));
+  }
+  for (const Cells* cells : std::span(labels).first(std::min(labels.size(), most))) {
+    labels_.push_back(cells->slice(0, allRows_));
+  }
+}
+
+/// What a row earns by its looks, beside an ordinary row: a gap or a word where that has a value, or a telling label.
+double Search::markBits(int row, int detail) const {
+  bool isOdd = false;
+  bool isNamed = false;
+  for (const auto& cells : labels_) {
+    if (cells[row] == cells[detail]) continue;
+    isOdd |= cells[row].empty() || (isValue(cells[detail]) && isWord(cells[row]));
+    isNamed |= hasWordOf(cells[row], kTotalWords);
+  }
+  return (isOdd ? 4 : 0) + (isNamed ? 8 : 0);
+}
+
+/// Whether a row differs from an ordinary one in the way that a `model` total does.
+bool Search::resembles(int row, int model, int detail) const {
+  if (model < 0 || model >= allRows_) return false;
+  bool isAlike = false;
+  for (const auto& cells : labels_) {
+    if (cells[model].empty() && !cells[row].empty()) return false;
+    isAlike |= areAlike(cells[row], cells[model]) && !areAlike(cells[detail], cells[model]);
+  }
+  return isAlike;
+}
+
+/// The level whose sums a row fits best, if it fits any. Other columns may hold averages, or nothing.
+std::optional<Search::Match> Search::match(int row, std::span<const Run> runs,
+                                           const std::array<int, kLevels>& lengths) {
+  std::optional<Match> best;
+  for (int level = 0; level < kLevels; ++level) {
+    if (lengths[level] == 0 || (level > 0 && lengths[level] == lengths[level - 1])) continue;
+    int present = 0;
+    int fitting = 0;
+    int weighty = 0;
+    double bits = 0;
+    for (size_t i = 0; i < amounts_.size(); ++i) {
+      const double value = amounts_[i].values[row];
+      const auto earned = weigh(value, runs[(level * amounts_.size()) + i], amounts_[i]);
+      present += std::isnan(value) ? 0 : 1;
+      fitting += earned ? 1 : 0;
+      weighty += earned > 0 ? 1 : 0;
+      bits += earned.value_or(0);
+    }
+    if (weighty == 0 && (fitting == 0 || 2 * fitting < present)) continue;
+    // The more columns there are, the likelier it is that a few of them fit.
+    bits -= weighty * bitsOf(static_cast<double>(present) / fitting);
+    if (!best || bits > best->bits) best = {level, bits};
+  }
+  return best;
+}
+
+Search::Chain Search::scan(const Pass& pass, bool takesWeak) {
+  const size_t width = amounts_.size();
+  std::vector<Run> runs(kLevels * width);
+  std::array<int, kLevels> lengths{};
+  const int last = pass.step > 0 ? rows_ - 1 : 0;
+  const double loneBits = kLoneBits + bitsOf(rows_);
+  Chain chain;
+  int detail = pass.first;
+  for (int row = pass.first; row != pass.stop; row += pass.step) {
+    if (const auto found = match(row, runs, lengths)) {
+      const double marks = markBits(row, detail);
+      const double bits = found->bits + marks;
+      const auto isLike = [&](int offset) { return resembles(row, last + offset, detail); };
+      // Of two or three numbers one is often the sum, in several columns at once where those are related.
+      const bool isShort = lengths[found->level] < 4 && marks == 0;
+      const bool isTaken =
+          takesWeak
+              ? (found->bits >= kLinkBits && !(isShort && labels_.size() == 1 && isValue(labels_[0][row]))) ||
+                    marks >= 8 || (row == last && !isShort) || std::ranges::any_of(std::array{-2, -1, 0, 1, 2}, isLike)
+              : bits >= loneBits && !isShort;
+      if (isTaken) {
+        chain.rows.push_back(row);
+        // The last row has no choice of place.
+        chain.bits += bits - (row == last ? 0 : 1 + bitsOf(lengths[0]));
+        std::fill_n(runs.begin(), (found->level + 1) * width, Run());
+        std::fill_n(lengths.begin(), found->level + 1, 0);
+        continue;
+      }
+    }
+    for (size_t i = 0; i < runs.size(); ++i) runs[i].add(amounts_[i % width].values[row]);
+    for (int& length : lengths) ++length;
+    detail = row;
+  }
+  return chain;
+}
+
+/// The chain that reaches the end of the pass, or else the rows that convince on their own.
+Search::Chain Search::search(const Pass& pass) {
+  Chain chain = scan(pass, true);
+  if (chain.rows.empty()) return {};
+  const bool isWhole = pass.step > 0 ? chain.rows.back() >= rows_ - 1 : chain.rows.back() == 0;
+  return isWhole && chain.bits >= kChainBits ? chain : scan(pass, false);
+}
+
+/// Gives the number of rows before any last ones that say that they are a total or a mean, and look it.
+int Search::trimSummaries() const {
+  int end = rows_;
+  for (int row = rows_ - 1; row > 0 && row >= rows_ - 8; --row) {
+    const auto column = std::ranges::find_if(labels_, [&](const auto& cells) { return !cells[row].empty(); });
+    if (column == labels_.end()) break;
+    const std::string_view label = (*column)[row];
+    const auto above = std::span(*column).first(row);
+    if (!isWord(label) || std::ranges::contains(above, label)) break;
+    if (hasWordOf(label, kStatisticWords)) continue;
+    const bool isTotal = hasWordOf(label, kTotalWords);
+    const bool isMean = hasWordOf(label, kMeanWords);
+    const bool isAmongDates = row > 2 && parseDate(above[0]).isValid() && parseDate(above[row / 2]).isValid() &&
+                              std::ranges::none_of(label, isDigit);
+    const auto fits = [&](const Amounts& amounts) {
+      const auto values = std::span(amounts.values).first(row);
+      Run run;
+      for (const double value : values) run.add(value);
+      const double value = amounts.values[row];
+      // A mean may follow the total, which then doubles the sum.
+      const auto isNear = [&](double mean) {
+        return std::abs(value - mean) <= (lastPlaceOf(value) / 2) + (1e-9 * std::abs(mean));
+      };
+      const int count = countNumbers(values);
+      return isTotal ? std::abs(value) > run.largest : isNear(run.sum / count) || isNear(run.sum / 2 / (count - 1));
+    };
+    const bool isOdd = markBits(row, 0) != (isTotal ? 8 : 0);
+    if (!isAmongDates && !((isTotal || isMean) && (isOdd || std::ranges::any_of(amounts_, fits)))) break;
+    end = row;
+  }
+  return end;
+}
+
+std::vector<int> Search::run() {
+  if (labels_.empty()) return {};
+  const int allBody = std::exchange(rows_, trimSummaries());
+  // A grand total may stand at one end, and each subtotal at the other end of its group.
+  Chain best;
+  int setAside = -1;
+  for (const Pass& pass :
+       {Pass{0, allRows_, 1}, Pass{rows_ - 1, -1, -1}, Pass{1, allRows_, 1}, Pass{rows_ - 2, -1, -1}}) {
+    if (amounts_.empty() || rows_ < 3) break;
+    Chain chain = search(pass);
+    if (chain.bits <= best.bits) continue;
+    best = std::move(chain);
+    setAside = pass.first - pass.step;
+  }
+  std::vector<bool> isTotal(allRows_);
+  for (const int row : best.rows) isTotal[row] = true;
+  if (setAside >= 0 && setAside < rows_) {
+    std::vector<Run> runs(amounts_.size());
+    for (int row = 0; row < rows_; ++row) {
+      for (size_t i = 0; i < runs.size() && !isTotal[row] && row != setAside; ++i) runs[i].add(amounts_[i].values[row]);
+    }
+    // Those rows are all the levels that there are.
+    const auto found = match(setAside, runs, {rows_, rows_, rows_, rows_});
+    isTotal[setAside] = found && found->bits > 0;
+  }
+  std::vector<int> totals;
+  for (int row = 0; row < allBody; ++row) {
+    if (isTotal[row] || row >= rows_) totals.push_back(row);
+  }
+  return totals;
+}
+
+}  // namespace
+
+std::vector<int> findTotals(const RawTable& table, int rows, char decimal) {
+  return rows < 2 ? std::vector<int>() : Search(table, rows, decimal).run();
+}
+
+}  // namespace hg::sheet

@@ -1,0 +1,62 @@
+// Reads Parquet with hyparquet, a group of rows at a time.
+
+import { parquetMetadataAsync, parquetRead, parquetSchema, type SchemaElement } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+
+import { HomegradError } from '../../base/errors.js';
+import type { Table } from '../columns/types.js';
+import { RecordSender } from './read-records.js';
+import type { Sink } from './read-sink.js';
+
+const PER_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
+
+/** Dates and times become text that names a zone only where the file does. */
+function converterOf({
+  type,
+  converted_type: older,
+  logical_type: logical,
+}: SchemaElement): (value: unknown) => unknown {
+  if (logical?.type === 'TIME')
+    return (time) => new Date(Number(time) / PER_MILLISECOND[logical.unit]).toJSON().slice(11, -1);
+  if (older === 'DATE') return (date) => (date as Date).toJSON().split('T')[0];
+  const isLocal = type === 'INT96' || (logical?.type === 'TIMESTAMP' && !logical.isAdjustedToUTC);
+  if (isLocal) return (date) => (date as Date).toJSON().slice(0, -1);
+  // A float of 32 bits stands for the shortest number that rounds to it.
+  const shortest = (value: number): number =>
+    [7, 8].map((n) => +value.toPrecision(n)).find((near) => Math.fround(near) === value) ?? value;
+  return type === 'FLOAT' ? (value) => shortest(value as number) : (value) => value;
+}
+
+async function sendGroups(blob: Blob, sink: Sink): Promise<void> {
+  const file = { byteLength: blob.size, slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer() };
+  const metadata = await parquetMetadataAsync(file);
+  const columns = parquetSchema(metadata).children.map(({ element }) => element);
+  const [names, converters, total] = [
+    columns.map(({ name }) => name),
+    columns.map(converterOf),
+    Number(metadata.num_rows),
+  ];
+  sink.core.call('openRecords', { rows: total, columns: names.length });
+  const sender = new RecordSender(sink);
+  let done = 0;
+  for (const group of metadata.row_groups) {
+    let rows: unknown[][] = [];
+    const span = { rowStart: done, rowEnd: done + Number(group.num_rows) };
+    await parquetRead({ file, metadata, compressors, ...span, onComplete: (all) => (rows = all) });
+    for (const row of rows) {
+      const values = row.map((value, i) => (value === null || value === undefined ? null : converters[i](value)));
+      done++;
+      if (sender.sendRecord(names, values)) await sink.pause('reading', done, total);
+    }
+  }
+  sender.flush();
+}
+
+export async function readParquet(file: Blob, sink: Sink): Promise<Table['source']> {
+  await sendGroups(file, sink).catch((cause: unknown) => {
+    if (cause instanceof HomegradError) throw cause;
+    const message = `the Parquet file cannot be read (${(cause as Error).message}); copy it again, or export it as CSV`;
+    throw new HomegradError('invalidFile', message, { cause });
+  });
+  return { format: 'parquet' };
+}
