@@ -32,6 +32,7 @@ Commands datasetCommands();
 Commands splitterCommands();
 Commands reportCommands();
 Commands encoderCommands();
+Commands preparationCommands();
 // In federation/.
 Commands accountantCommands();
 Commands agreementCommands();
@@ -53,10 +54,7 @@ inline Module dataModule() {
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(),
-      splitterCommands(),
-      reportCommands(),
-      encoderCommands(),
+      datasetCommands(), splitterCommands(), reportCommands(), encoderCommands(), preparationCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

@@ -17,7 +17,7 @@ function covers(present: unknown, kept: unknown): boolean {
   return Object.entries(kept).every(([key, value]) => ASIDE.includes(key) || covers(members[key], value));
 }
 
-/** Makes the problem's `score` refuse a model that carries other labels or another scaling. */
+/** Makes the problem's `score` name its split, and refuse a model that carries other labels or another scaling. */
 export function guardScore<P extends Problem>(problem: P): P {
   const score = problem.score.bind(problem);
   problem.score = async (model, options) => {
@@ -25,7 +25,8 @@ export function guardScore<P extends Problem>(problem: P): P {
     const other = (['labels', 'preprocessing'] as const).find(
       (part) => model[part] && !covers(JSON.parse(JSON.stringify(problem[part] ?? null)), model[part]),
     );
-    if (!other) return withJson(await score(model, options));
+    const { split, splitReason } = problem;
+    if (!other) return withJson({ split, splitReason, ...((await score(model, options)) as object) });
     const cure = 'train a new one from modelFor(problem), or call evaluate to score this one on raw data';
     throw new HomegradError('invalidData', `score: the model has the ${other} of other data; ${cure}`);
   };

@@ -22,8 +22,15 @@ export interface WorkOptions {
   onProgress?: (progress: { done: number; total: number }) => void;
 }
 
+/** How the examples to score on were chosen. */
+export interface SplitChoice {
+  readonly split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+  /** One sentence that says which split was chosen, and why. */
+  readonly splitReason: string;
+}
+
 /** Split and encoded data, with a network and training options that suit it. */
-export interface Problem<Report = unknown, Kind extends DataKind = DataKind> {
+export interface Problem<Report = unknown, Kind extends DataKind = DataKind> extends SplitChoice {
   readonly kind: Kind;
   /** The default network. Another must keep its `input`, its `loss` and the shape of its output. */
   readonly spec: ModelSpec;

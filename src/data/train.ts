@@ -4,14 +4,14 @@ import { checkOptions } from '../base/options.js';
 import type { Given } from '../base/types/given.js';
 import { type FitResult, HomegradError, type Model } from '../index.js';
 import * as rules from './option-rules.js';
-import { type DataKind, modelFor, type Problem, type TrainOptions } from './problem.js';
+import { type DataKind, modelFor, type Problem, type SplitChoice, type TrainOptions } from './problem.js';
 import type { DataModel } from './use.js';
 
 /** What `train` gives. */
 export interface Trained<Report, Kind extends DataKind = DataKind> extends FitResult {
   /** It takes raw data, and so does a saved copy. The caller disposes of it. */
   model: DataModel<Kind>;
-  report: Report;
+  report: Report & SplitChoice;
 }
 
 const DECLARATIONS: Partial<Record<DataKind, string>> = {
@@ -50,7 +50,7 @@ export async function train<Report, Kind extends DataKind = DataKind, const Opti
     const result = await trained.fit(problem.data, { ...problem.fit, ...Object.fromEntries(changes) });
     const report = await problem.score(trained, { signal: options.signal });
     model = (await problem.complete?.(trained, modelOptions)) ?? trained;
-    return { ...result, model: model as DataModel<Kind>, report };
+    return { ...result, model: model as DataModel<Kind>, report: report as Report & SplitChoice };
   } finally {
     if (model !== trained) await trained.dispose();
   }

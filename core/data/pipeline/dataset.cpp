@@ -1,6 +1,7 @@
 #include "data/pipeline/dataset.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/shape.h"
 #include "data/pipeline/names.h"
@@ -61,6 +62,20 @@ Column asCategory(const Column& column) {
     category.codes.push_back(std::isnan(value) ? -1 : code);
   }
   return category;
+}
+
+Column asNumbers(const Column& column) {
+  if (column.type != ColumnType::id) return column;
+  std::vector<double> numbers;
+  for (const std::string& level : column.levels) {
+    int64_t number = 0;
+    const auto [end, error] = std::from_chars(level.data(), level.data() + level.size(), number);
+    if (error != std::errc() || end != level.data() + level.size()) return column;
+    numbers.push_back(static_cast<double>(number));
+  }
+  Column counter{column.name, ColumnType::number, column.format};
+  for (const int code : column.codes) counter.values.push_back(code < 0 ? NAN : numbers[code]);
+  return counter;
 }
 
 }  // namespace hg::data

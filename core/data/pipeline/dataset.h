@@ -71,5 +71,8 @@ std::vector<T> take(const std::vector<T>& values, std::span<const int> rows) {
 
 /// Any column as a category. Numbers become levels in rising order.
 Column asCategory(const Column& column);
+/// The reader takes counters and serial numbers for ids, but as a time they are numbers. Other columns stay as they
+/// are.
+Column asNumbers(const Column& column);
 
 }  // namespace hg::data

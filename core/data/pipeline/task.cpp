@@ -103,6 +103,35 @@ std::vector<int> Target::answeredRows() const {
   return rows;
 }
 
+void acceptIdentifierAsTarget(Column& column, bool matchesCase, std::vector<DataWarning>& warnings) {
+  if (column.type != ColumnType::id || 2 * sizeOf(column.levels) > column.rows() - column.countMissing()) return;
+  std::vector<int> counts(column.levels.size());
+  for (const int code : column.codes) {
+    if (code >= 0) ++counts[code];
+  }
+  std::vector<std::string> keys;
+  for (const std::string& level : column.levels) keys.push_back(matchesCase ? tidyLabel(level) : foldLabel(level));
+
+  // The spellings of one key are neighbours in this order, and the commonest names their class.
+  std::vector<std::string> labels;
+  std::vector<int> classes(keys.size());
+  int commonest = -1;
+  for (const int code : labelOrder(keys)) {
+    const bool isNew = commonest < 0 || keys[code] != keys[commonest];
+    if (isNew) labels.emplace_back();
+    if (isNew || counts[code] > counts[commonest]) labels.back() = tidyLabel(column.levels[commonest = code]);
+    classes[code] = sizeOf(labels) - 1;
+  }
+  for (int& code : column.codes) code = code < 0 ? -1 : classes[code];
+  column.type = ColumnType::category;
+  column.levels = std::move(labels);
+  warnings.push_back({"idTarget",
+                      cat("the target ", quote(column.name),
+                          " identifies people or things, and the model keeps its values as the names of its classes; "
+                          "whoever has the model can read them"),
+                      column.name});
+}
+
 Result<Target> inferTarget(const Column& column, std::optional<Task> task, ExampleKind examples,
                            std::vector<DataWarning>& warnings) {
   if (column.type == ColumnType::date) {

@@ -44,6 +44,10 @@ struct Target {
   std::vector<int> answeredRows() const;
 };
 
+/// To name an identifier that repeats as the target is to ask for it: it becomes a category, with the warning
+/// `idTarget`. Any other column stays as it is.
+void acceptIdentifierAsTarget(Column& column, bool matchesCase, std::vector<DataWarning>& warnings);
+
 /// Reads a column as `task` asks, or else as suits it. Warns where numbers are taken for classes on a guess. Fails
 /// with `invalidData` if the column cannot serve, or if there is nothing to learn.
 Result<Target> inferTarget(const Column& column, std::optional<Task> task, ExampleKind examples,

@@ -23,7 +23,7 @@ constexpr int kMedianSample = 1000;
 constexpr double kLeastLeap = 7;
 /// In a Pareto tail, the logarithm of the ratio between the two farthest values is exponential, with the tail's index
 /// as its mean. A leap must be this many times that.
-constexpr double kTailIndices = 7;
+constexpr double kTailIndices = 5;
 /// A fence needs this many values that differ from the median.
 constexpr int kFewestForFence = 12;
 
@@ -41,8 +41,8 @@ double roughMedian(std::span<const double> values) {
 /// The distances from the median that share an exponent and two more bits.
 struct Shell {
   int count = 0;
+  float nearest = INFINITY;
   float farthest = 0;
-  bool isMixed = false;
 };
 
 /// The shells that hold values, farthest first. A histogram spares a sort, and a leap spans many shells.
@@ -54,7 +54,8 @@ std::vector<Shell> shellsAbout(std::span<const double> values, double median) {
     const auto distance = static_cast<float>(std::abs(value - median));
     if (!(distance > 0)) continue;
     Shell& shell = byBits[std::bit_cast<uint32_t>(distance) >> kDroppedBits];
-    if (shell.count++ > 0 && distance != shell.farthest) shell.isMixed = true;
+    ++shell.count;
+    if (distance < shell.nearest) shell.nearest = distance;
     if (distance > shell.farthest) shell.farthest = distance;
   }
   std::erase_if(shells, [](const Shell& shell) { return shell.count == 0; });
@@ -111,13 +112,13 @@ std::optional<Interval> fenceOf(std::span<const double> values) {
   int distinct = 0;
   for (size_t i = 0; left >= kFewestForFence && cells <= mostCells && distinct <= mostValues; ++i) {
     const Shell& shell = shells[i];
-    if (i == 0 || shells[i - 1].farthest > kLeastLeap * shell.farthest) {
+    if (i == 0 || shells[i - 1].nearest > kLeastLeap * shell.farthest) {
       const double reach = shell.farthest * leapBeyond(std::span(shells).subspan(i), left);
-      if (i == 0 || shells[i - 1].farthest > reach) fence = around(median, reach);
+      if (i == 0 || shells[i - 1].nearest > reach) fence = around(median, reach);
     }
     left -= shell.count;
     cells += shell.count;
-    distinct += shell.isMixed ? shell.count : 1;
+    distinct += shell.nearest < shell.farthest ? shell.count : 1;
   }
   return fence;
 }

@@ -1785,6 +1785,110 @@ interface PipelineCommands {
     };
     reply: Float64Array<ArrayBuffer>;
   };
+  declaredSchema: {
+    request: {
+      target?: string;
+      task?: 'classification' | 'regression';
+      ignore?: readonly string[];
+      group?: string;
+      time?: string;
+      columns?: unknown;
+    };
+    reply: {
+      version: 1;
+      columns: {
+        name: string;
+        type: 'number' | 'category' | 'date' | 'text' | 'id';
+        format: {
+          decimal?: '.' | ',';
+          dateOrder?: 'dmy' | 'mdy';
+          percent?: 'divide' | 'ignore';
+          years?: [number, number] | null;
+          shortYears?: boolean;
+          strays?: boolean;
+          notMissing?: string[];
+          unit?: string;
+          sentinels?: number[];
+          range?: [number, number];
+          timeOfDay?: boolean;
+          offset?: number;
+          offsets?: [number, number][];
+        };
+        levels?: string[];
+        optional?: boolean;
+      }[];
+      missing?: string[];
+      notMissing?: string[];
+      matchCase?: boolean;
+      keepIds?: boolean;
+    };
+  };
+  startPreparation: {
+    request: {
+      target?: string;
+      task?: 'classification' | 'regression';
+      ignore?: readonly string[];
+      group?: string;
+      time?: string;
+      columns?: unknown;
+      /** Default: 0.2. */
+      test?: number;
+      validation?: number;
+      /** Default: 0. */
+      seed?: number;
+      folds?: number;
+      reading: {
+        warnings: readonly { code?: string; message?: string; subject?: string }[];
+        missing?: readonly string[];
+        notMissing?: readonly string[];
+        matchCase?: boolean;
+      };
+    };
+    reply: null;
+  };
+  advancePreparation: { reply: boolean };
+  splitTable: {
+    reply: {
+      splits: { train: Int32Array<ArrayBuffer>; validation: Int32Array<ArrayBuffer>; test: Int32Array<ArrayBuffer> }[];
+      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      splitReason: string;
+      groups?: Int32Array;
+      labels?: string[];
+    };
+  };
+  startFold: {
+    request: { train: Int32Array<ArrayBuffer>; validation: Int32Array<ArrayBuffer>; test: Int32Array<ArrayBuffer> };
+    reply: null;
+  };
+  finishFold: {
+    reply: {
+      train: Int32Array<ArrayBuffer>;
+      validation: Int32Array<ArrayBuffer>;
+      test: Int32Array<ArrayBuffer>;
+      preprocessing: object;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  defaultTraining: {
+    request: {
+      width: number;
+      /** Default: 0. */
+      classes?: number;
+      rows: number;
+      hasValidation: boolean;
+      /** Default: 0. */
+      linearError?: number;
+    };
+    reply: { spec: ModelSpec; fit: FitOptions };
+  };
+  declaredNetwork: {
+    request: {
+      width: number;
+      /** Default: 0. */
+      classes?: number;
+    };
+    reply: { spec: ModelSpec };
+  };
 }
 
 interface FederationCommands {

@@ -1,38 +1,34 @@
 // k-fold cross-validation. Each fold is encoded, trained and given baselines from its own training rows.
 
-import { HomegradError } from '../../base/errors.js';
 import { modelFor } from '../problem.js';
-import { type Score, splitFolds } from '../score.js';
+import type { Score } from '../score.js';
 import { predictWithBaselines, type Answers, scorePredictions } from './score.js';
 import { take } from '../columns/columns.js';
 import type { CrossValidateOptions, CrossValidation } from './learn-types.js';
-import { prepareFold } from './prepare.js';
-import { planFor, analyzeTable } from './analysis.js';
+import { type Analysis, prepareFold, withAnalysis } from './prepare.js';
 import type { Table } from '../columns/types.js';
 
 const headline = (score: Score): number =>
   (score.task === 'regression' ? score.metrics.r2 : score.metrics.accuracy).model.value;
 
-export async function crossValidate(table: Table, options: CrossValidateOptions): Promise<CrossValidation> {
-  const analysis = await analyzeTable(table, options, 'crossValidate');
-  const { target, groups } = analysis;
+export function crossValidate(table: Table, options: CrossValidateOptions): Promise<CrossValidation> {
+  const folds = options.folds ?? 5;
+  return withAnalysis(table, { ...options, folds }, 'crossValidate', (analysis) => scoreFolds(analysis, options));
+}
+
+async function scoreFolds(analysis: Analysis, options: CrossValidateOptions): Promise<CrossValidation> {
+  const { splits, labels, groups, split: kind, splitReason } = analysis;
   const { signal, seed = 0, train: { spec, model: modelOptions, ...overrides } = {} } = options;
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
-  const count = options.folds ?? 5;
-  const people = groups && new Set(groups).size;
-  if (people && people < count && options.group === undefined) {
-    const cause = `each identifier's rows stay in one fold, and the identifiers make only ${people} groups`;
-    throw new HomegradError('invalidData', `cannot make ${count} folds: ${cause}; ask for ${people} folds`);
-  }
-  const splits = await splitFolds(planFor(analysis, analysis.rows), count);
 
-  const width = target.labels?.length ?? 1;
+  const width = labels?.length ?? 1;
   const rows = new Int32Array(splits.reduce((sum, { test }) => sum + test.length, 0));
   const blank = (): Float64Array => new Float64Array(rows.length * width);
   const pooled: Answers = { model: blank(), trivial: blank(), linear: blank() };
   const folds: CrossValidation['folds'] = [];
   const warnings = new Map<string, CrossValidation['warnings'][number]>();
-  let first = 0;
+  const actual = labels ? new Int32Array(rows.length) : new Float64Array(rows.length);
+  let [first, target] = [0, ''];
   for (const split of splits) {
     options.onProgress?.({ done: folds.length, total: splits.length });
     const { problem, preprocessing, testSet } = await prepareFold(analysis, split, { signal });
@@ -46,8 +42,10 @@ export async function crossValidate(table: Table, options: CrossValidateOptions)
     } finally {
       await model.dispose();
     }
-    const own = take(analysis.rows, split.test);
-    folds.push({ rows: own, score: headline(await scorePredictions(testSet, target.labels, answers, { signal })) });
+    const own = split.test;
+    target = preprocessing.target.name;
+    actual.set(testSet.actual, first);
+    folds.push({ rows: own, score: headline(await scorePredictions(testSet, labels, answers, { signal })) });
     rows.set(own, first);
     pooled.model.set(answers.model, first * width);
     if (answers.linear) pooled.linear?.set(answers.linear, first * width);
@@ -56,12 +54,14 @@ export async function crossValidate(table: Table, options: CrossValidateOptions)
   }
   options.onProgress?.({ done: folds.length, total: splits.length });
 
-  const truth = { actual: take(target.answers, rows), groups: groups && take(groups, rows) };
+  const truth = { actual, groups: groups && take(groups, rows) };
   return {
-    ...(await scorePredictions(truth, target.labels, pooled, { signal })),
-    target: target.name,
+    ...(await scorePredictions(truth, labels, pooled, { signal })),
+    target,
+    split: kind,
+    splitReason,
     rows,
-    sourceRows: take(table.sourceRows, rows),
+    sourceRows: take(analysis.sourceRows, rows),
     folds,
     warnings: [...warnings.values()],
   };

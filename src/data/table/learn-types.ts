@@ -2,7 +2,7 @@
 
 import type { Preprocessing } from '../../index.js';
 import type { DeclaredColumn } from '../declared-types.js';
-import type { DataWarning, TrainOptions, WorkOptions } from '../problem.js';
+import type { DataWarning, SplitChoice, TrainOptions, WorkOptions } from '../problem.js';
 import type { Baselines, Importance, Score } from '../score.js';
 import type { ReadTableOptions, Table, TableSchema, TableSource } from '../columns/types.js';
 
@@ -89,6 +89,7 @@ export type TableScore = Score & {
 
 /** A score on every row, each by the model that did not train on it. */
 export type CrossValidation = Score &
+  SplitChoice &
   Pick<TableScore, 'target' | 'rows' | 'sourceRows' | 'warnings'> & {
     /** Each fold's test rows, as positions in the table, and its accuracy or R². */
     folds: { rows: Int32Array; score: number }[];

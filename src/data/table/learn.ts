@@ -15,8 +15,7 @@ import type { Table } from '../columns/types.js';
  */
 export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
   checkOptions('prepareTable', options, rules.prepareTableOptions);
-  const module = await (options.columns !== undefined ? import('./prepare-declared.js') : import('./prepare.js'));
-  return guardScore(await module.prepareTable(table, options));
+  return guardScore(await (await import('./prepare.js')).prepareTable(table, options));
 }
 
 /** Trains a model for each of k folds, and scores every row by the one that did not see it. It keeps no model. */

@@ -1,19 +1,30 @@
-// Turns a typed table into a problem: split, encoded on its training rows, and with defaults that suit it.
+// Turns a typed table into a problem, fitted or declared. core/data/table/preparation.h makes every decision.
 
-import { type Dataset, HomegradError } from '../../index.js';
-import type { Problem, WorkOptions } from '../problem.js';
-import { type Baselines, fitBaselines, predictBaselines, scoreValues, type Split, splitRows } from '../score.js';
-import { coverageWarnings } from '../score/coverage.js';
-import { predictWithBaselines, type TestSet, importanceOf, scorePredictions } from './score.js';
-import { quoted, take } from '../columns/columns.js';
-import { Encoder, fitInputs } from './encode.js';
-import type { PrepareTableOptions, TableInput, TablePreprocessing, TableScore } from './learn-types.js';
-import { tableSchema } from '../columns/names.js';
-import { planFor, type TableAnalysis, analyzeTable } from './analysis.js';
-import type { Table, TableSchema } from '../columns/types.js';
+import { sharedCore } from '../../base/core/shared.js';
+import type { ReplyOf } from '../../base/core/module.js';
+import { type Dataset, type FitOptions, HomegradError, type ModelSpec } from '../../index.js';
+import { asDataWarning, take } from '../columns/columns.js';
+import { findColumn } from '../columns/names.js';
+import type { Table } from '../columns/types.js';
+import { isTable, type Pipeline, withDataset } from '../dataset.js';
+import { declaredFit } from '../declared.js';
+import type { DataWarning, Problem, WorkOptions } from '../problem.js';
+import { type Baselines, fitBaselines, predictBaselines, scoreValues, type Split } from '../score.js';
+import { pause } from '../work.js';
+import { converted } from './conform.js';
+import { layoutOf, TableEncoder } from './encoder.js';
+import type { CrossValidateOptions, PrepareTableOptions, TablePreprocessing, TableScore } from './learn-types.js';
+import { importanceOf, predictWithBaselines, scorePredictions, type TestSet } from './score.js';
 
-const VERSION = 1;
 const STAGES = 4;
+
+type Options = PrepareTableOptions & Pick<CrossValidateOptions, 'folds'>;
+
+/** A table in an instance of the core, with its rows dealt to one split or to folds. */
+export interface Analysis extends ReplyOf<'pipeline', 'splitTable'> {
+  core: Pipeline;
+  sourceRows: Int32Array;
+}
 
 /** A problem whose test rows `crossValidate` can pool with those of other folds. */
 export interface Fold {
@@ -22,24 +33,64 @@ export interface Fold {
   testSet: TestSet;
 }
 
-/** The schema lists only the levels that the model learned. */
-function schemaFor(table: Table, inputs: TableInput[], target: string): TableSchema {
-  const schema = tableSchema(table, [...inputs.map(({ name }) => name), target]);
-  const columns = schema.columns.map((column, i) => {
-    const input = inputs.at(i);
-    return input?.type === 'category' ? { ...column, levels: input.levels } : column;
-  });
-  return { ...schema, columns };
+/** The table with its declared columns in their declared types. */
+async function asDeclared(table: Table, { target, task, ignore, group, columns }: Options): Promise<Table> {
+  const schema = (await sharedCore('pipeline')).call('declaredSchema', { target, task, ignore, group, columns });
+  const [typed, warnings]: [Table['columns'], DataWarning[]] = [[...table.columns], []];
+  for (const wanted of schema.columns.filter(({ optional }) => !optional)) {
+    const column = findColumn(table, wanted.name, 'columns');
+    typed[typed.indexOf(column)] = await converted(column, wanted, {}, warnings);
+  }
+  const notes = warnings.map(({ subject, ...warning }) => ({ ...warning, column: subject }));
+  return { ...table, columns: typed, warnings: [...table.warnings, ...notes] };
 }
 
-function targetScale({ core, target }: TableAnalysis, training: Int32Array): { mean?: number; scale?: number } {
-  if (target.labels) return {};
-  const rule = core.call('fitNumbers', { values: take(target.answers, training), isDate: false });
-  if (rule) return { mean: rule.mean, scale: rule.scale };
-  throw new HomegradError(
-    'invalidData',
-    `the target ${quoted(target.name)} is the same in every training row; add rows`,
-  );
+async function finish(core: Pipeline, signal: AbortSignal | undefined): Promise<void> {
+  while (core.call('advancePreparation')) await pause(signal);
+}
+
+/** Lends `use` the table, analysed and split: into `folds` if the options give them. */
+export async function withAnalysis<T>(
+  given: Table,
+  options: Options,
+  caller: string,
+  use: (analysis: Analysis) => Promise<T>,
+): Promise<T> {
+  if (!isTable(given)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
+  const table = options.columns === undefined ? given : await asDeclared(given, options);
+  const { target, task, ignore, group, time, columns, test, validation, seed, folds } = options;
+  const { missing, notMissing, matchCase } = table.source;
+  const reading = { missing, notMissing, matchCase, warnings: table.warnings.map(asDataWarning) };
+  return withDataset(table, options, async (core) => {
+    core.call('startPreparation', {
+      target,
+      task,
+      ignore,
+      group,
+      time,
+      columns,
+      test,
+      validation,
+      seed,
+      folds,
+      reading,
+    });
+    await finish(core, options.signal);
+    return use({ ...core.call('splitTable'), core, sourceRows: table.sourceRows });
+  });
+}
+
+/** The rules of one split, fitted to its training rows less any validation part. They have no baselines yet. */
+export async function fitRules(
+  { core }: Analysis,
+  split: Split,
+  work: WorkOptions,
+): Promise<Split & { rules: TablePreprocessing; encoder: TableEncoder; warnings: DataWarning[] }> {
+  core.call('startFold', split as Analysis['splits'][number]);
+  await finish(core, work.signal);
+  const { preprocessing, ...fold } = core.call('finishFold');
+  const rules = preprocessing as TablePreprocessing;
+  return { ...fold, rules, encoder: new TableEncoder(core, rules, work) };
 }
 
 /** The linear baseline's mean squared error on the first training rows. */
@@ -51,119 +102,71 @@ async function errorOf(baselines: Baselines, { x, y }: Dataset): Promise<number>
   return metrics.rmse.model.value ** 2;
 }
 
-/** By default, a few large groups are not cut down further, and no class is given up for early stopping. */
-async function splitValidation(analysis: TableAnalysis, pool: Int32Array): Promise<Split> {
-  const { validation } = analysis.options;
-  const plan = planFor(analysis, pool);
-  if (validation !== undefined) return splitRows(plan, { validation, test: 0 });
-  const share = analysis.core.call('validationShare', pool.length);
-  const parts = await splitRows(plan, { validation: share, test: 0 }).catch((error: unknown) => {
-    if ((error as HomegradError).code !== 'invalidData') throw error;
-  });
-  const classes = plan.groups && plan.classes;
-  const keepsClasses = parts && (!classes || new Set(take(classes, parts.train)).size === new Set(classes).size);
-  return keepsClasses ? parts : splitRows({ rows: pool.length }, { validation: 0, test: 0 });
-}
-
-/** `split` holds positions among the analysis's rows. */
-export async function prepareFold(
-  analysis: TableAnalysis,
-  split: { train: Int32Array; test: Int32Array },
-  work: WorkOptions,
-): Promise<Fold> {
-  const { core, table, target } = analysis;
-  const [pool, test] = [take(analysis.rows, split.train), take(analysis.rows, split.test)];
-  const parts = await splitValidation(analysis, pool);
-  const [training, watched] = [take(pool, parts.train), take(pool, parts.validation)];
+export async function prepareFold(analysis: Analysis, split: Split, work: WorkOptions): Promise<Fold> {
+  const { core, labels, split: kind, splitReason } = analysis;
   work.onProgress?.({ done: 1, total: STAGES });
-
-  const { inputs, warnings } = await fitInputs(core, analysis.columns, { training, rows: analysis.rows.length }, work);
-  if (inputs.length === 0) {
-    const message = `no column is left to predict ${quoted(target.name)} from: each other one is ignored, constant, an id or free text; if one was misread, give it a type`;
-    throw new HomegradError('invalidData', message);
-  }
+  const { rules, encoder, warnings, ...rows } = await fitRules(analysis, split, work);
   work.onProgress?.({ done: 2, total: STAGES });
 
-  const used = new Set(inputs.map(({ name }) => name));
-  const columns = analysis.columns.filter(({ name }) => used.has(name));
-  const encoder = new Encoder(core, { version: VERSION, inputs }, columns);
-  const scaling = targetScale(analysis, training);
-  const { mean = 0, scale = 1 } = scaling;
-  const dataset = async (rows: Int32Array): Promise<Dataset> => {
-    const y = target.labels
-      ? take(target.answers, rows)
-      : new Float32Array(take(target.answers, rows).map((value) => (value - mean) / scale));
-    return { x: await encoder.encode(rows, work), y: { shape: [rows.length], data: y } };
-  };
-  const data = await dataset(training);
-  const validation = watched.length > 0 ? await dataset(watched) : undefined;
-  const groups = analysis.groups && take(analysis.groups, test);
-  const testSet = { x: await encoder.encode(test, work), actual: take(target.answers, test), groups };
+  const dataset = (part: Int32Array): Promise<Dataset> => encoder.examples(part).then(({ x, y }) => ({ x, y }));
+  const data = await dataset(rows.train);
+  const validation = rows.validation.length > 0 ? await dataset(rows.validation) : undefined;
+  const { x, actual } = await encoder.examples(rows.test);
+  const testSet = { x, actual, groups: analysis.groups && take(analysis.groups, rows.test) };
   work.onProgress?.({ done: 3, total: STAGES });
 
-  const classes = target.labels?.length;
-  const preprocessing: TablePreprocessing = {
-    kind: 'table',
-    version: VERSION,
-    schema: schemaFor(table, inputs, target.name),
-    inputs,
-    target: { name: target.name, ...scaling },
-    baselines: await fitBaselines(data, { classes, signal: work.signal }),
-  };
+  const sizes = { width: encoder.width, classes: labels?.length };
+  const baselines = await fitBaselines(data, { classes: sizes.classes, signal: work.signal });
   work.onProgress?.({ done: STAGES, total: STAGES });
 
-  const linearError = classes ? undefined : await errorOf(preprocessing.baselines, data);
-  const shape = { rows: training.length, width: encoder.width, classes, hasValidation: validation !== undefined };
-  const { spec, fit } = core.call('defaultTraining', { ...shape, linearError });
-  // The reader has spoken of those that are constant or empty throughout.
-  const told = new Set(table.warnings.filter(({ code }) => /^(constant|empty)Column$/.test(code)).map((w) => w.column));
-  const problem: Problem<TableScore, 'table'> = {
+  const { spec, fit }: { spec: ModelSpec; fit: FitOptions } = rules.declared
+    ? { ...core.call('declaredNetwork', sizes), fit: declaredFit(0.03) }
+    : core.call('defaultTraining', {
+        ...sizes,
+        rows: rows.train.length,
+        hasValidation: validation !== undefined,
+        linearError: labels ? undefined : await errorOf(baselines, data),
+      });
+  // A declared model keeps no baselines. They serve the report, which stays with the owner of the rows.
+  const preprocessing = { ...rules, baselines };
+  const problem: Fold['problem'] = {
     kind: 'table',
     spec,
     fit: validation ? { ...fit, validation } : fit,
     data,
-    labels: target.labels,
-    preprocessing,
-    warnings: [...analysis.warnings, ...warnings.filter(({ subject }) => !told.has(subject))],
-    score: scorer(
-      { preprocessing, testSet, labels: target.labels, widths: encoder.widths },
-      test,
-      take(table.sourceRows, test),
-    ),
+    labels,
+    preprocessing: rules.declared ? rules : preprocessing,
+    split: kind,
+    splitReason,
+    warnings,
+    score: scorer({ preprocessing, testSet }, labels, rows.test, take(analysis.sourceRows, rows.test)),
   };
   return { problem, preprocessing, testSet };
 }
 
 /** Made apart from `prepareFold`, so that a problem does not keep its table alive. */
-export function scorer(
-  {
-    preprocessing,
-    testSet,
-    labels,
-    widths,
-  }: Omit<Fold, 'problem'> & { labels: string[] | undefined; widths: number[] },
+function scorer(
+  { preprocessing, testSet }: Omit<Fold, 'problem'>,
+  labels: string[] | undefined,
   rows: Int32Array,
   sourceRows: Int32Array,
-): Problem<TableScore, 'table'>['score'] {
-  return async (model, work = {}) => ({
-    ...(await scorePredictions(
-      testSet,
-      labels,
-      await predictWithBaselines(model, preprocessing, testSet.x, work),
-      work,
-    )),
-    target: preprocessing.target.name,
-    rows,
-    sourceRows,
-    importance: await importanceOf(model, preprocessing, { ...testSet, widths }, work),
-    warnings: [],
-  });
+): Fold['problem']['score'] {
+  return async (model, work = {}) => {
+    const answers = await predictWithBaselines(model, preprocessing, testSet.x, work);
+    const { widths } = await layoutOf(preprocessing);
+    return {
+      ...(await scorePredictions(testSet, labels, answers, work)),
+      target: preprocessing.target.name,
+      rows,
+      sourceRows,
+      importance: await importanceOf(model, preprocessing, { ...testSet, widths }, work),
+      warnings: [],
+    };
+  };
 }
 
-export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
-  const analysis = await analyzeTable(table, options, 'prepareTable');
-  const split = await splitRows(planFor(analysis, analysis.rows), { validation: 0, test: options.test ?? 0.2 });
-  const { problem, testSet } = await prepareFold(analysis, split, options);
-  const coverage = coverageWarnings(problem.labels, problem.data.y.data, testSet.actual);
-  return { ...problem, warnings: [...problem.warnings, ...coverage] };
+export function prepareTable(table: Table, options: PrepareTableOptions): Promise<Fold['problem']> {
+  return withAnalysis(table, options, 'prepareTable', async (analysis) => {
+    return (await prepareFold(analysis, analysis.splits[0], options)).problem;
+  });
 }
