@@ -33,6 +33,7 @@ Commands splitterCommands();
 Commands reportCommands();
 Commands encoderCommands();
 Commands preparationCommands();
+Commands learnCommands();
 // In federation/.
 Commands accountantCommands();
 Commands agreementCommands();
@@ -54,7 +55,8 @@ inline Module dataModule() {
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(), splitterCommands(), reportCommands(), encoderCommands(), preparationCommands(),
+      datasetCommands(), splitterCommands(),    reportCommands(),
+      encoderCommands(), preparationCommands(), learnCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

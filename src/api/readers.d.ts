@@ -3,3 +3,5 @@
 import type { Model } from '../base/types/model.js';
 
 export function predict(model: Model, input: unknown, options?: object): Promise<unknown>;
+export function evaluate(model: Model, input: unknown, options?: object): Promise<unknown>;
+export function learn(model: Model, input: unknown, options?: object): Promise<unknown>;

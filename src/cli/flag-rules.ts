@@ -146,6 +146,7 @@ export const kindOptions = {
     schema: other, signal: other, onProgress: other,
   },
   TableUseOptions: {
+    keep: { form: 'list', item: { form: 'text' }, help: 'Columns, such as an identifier, that predict carries beside its answers as they were written.' },
     decimal: { form: 'choice', choices: [',', '.'], help: 'The decimal mark. The other of the two, a space or an apostrophe may group thousands.' },
     dateOrder: { form: 'choice', choices: ['dmy', 'mdy'], help: 'Whether 01/02/2024 has the day or the month first.' },
     firstYear: { form: 'number', whole: true, min: 1000, max: 9900, help: 'The earliest year that two digits can mean: with 1930, 29 is 2029. Default: to fit each column.' },

@@ -59,6 +59,7 @@ export const tableSchema = publicCall(tableSchemas.tableSchema);
 export const readTable = publicCall(tableReading.readTable);
 export const predict = publicCall(use.predict);
 export const evaluate = publicCall(use.evaluate);
+export const learn = publicCall(use.learn);
 export const answerTable = publicCall(use.answerTable);
 export const describe = publicCall(words.describe);
 export const sourceOf = publicCall(source.sourceOf);
@@ -93,4 +94,5 @@ export type {
   TableSource,
   TableWarning,
 } from './columns/types.js';
+export type { Learned } from '../base/types/predictions.js';
 export type { DataModel, Evaluation, Predictions } from './use.js';

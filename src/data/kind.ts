@@ -1,6 +1,6 @@
 // One row of the registry: all that the library, the command line, federations and the studio know of a kind of data.
 
-import { HomegradError, type Dataset, type Model, type Preprocessing, type Tensor } from '../index.js';
+import { HomegradError, type Dataset, type Model, type Preprocessing } from '../index.js';
 import type { CsvCell } from './csv.js';
 import type { DataWarning, Problem } from './problem.js';
 import type { DataSource } from './source.js';
@@ -31,8 +31,8 @@ export type SavedEncoding = Pick<Model, 'preprocessing' | 'labels'>;
 /** Raw examples with their answers, as a saved model takes them. */
 export interface EncodedExamples extends Dataset {
   warnings: DataWarning[];
-  /** Makes up inputs like those that the model was trained on, from its stored statistics, for `learn` to rehearse. */
-  invent?(count: number, seed: number): Promise<Tensor>;
+  /** Makes up so many inputs like those that the model was trained on, from its stored statistics, for `learn` to rehearse. */
+  invent?: (count: number) => Promise<Float32Array>;
 }
 
 /** What a kind does with a saved model. Each call takes what `open` gives, and the kind's own raw data. */
@@ -40,7 +40,7 @@ export interface KindUse<Answers = unknown, Report = unknown> {
   /** Encodes the input, runs the model and decodes its outputs: one answer for each example, and none for none. */
   predict(model: Model, input: never, options?: never): Promise<Answers>;
   evaluate(model: Model, input: never, options?: never): Promise<Report>;
-  /** For `learn`. It takes the input and options of `evaluate`, and refuses a class that the model lacks. */
+  /** For `learn`. It takes the input and options of `evaluate`, and fails, or warns `unseenClass`, at a new class. */
   encode?(model: SavedEncoding, input: never, options?: never): Promise<EncodedExamples>;
 }
 

@@ -380,6 +380,7 @@ export const crossValidateOptions = {
 export const tableUseOptions = {
   form: 'record',
   fields: {
+    keep: { form: 'list', item: { form: 'text' } },
     decimal: { form: 'choice', choices: [',', '.'] },
     dateOrder: { form: 'choice', choices: ['dmy', 'mdy'] },
     firstYear: { form: 'number', whole: true, min: 1000, max: 9900 },

@@ -1,11 +1,12 @@
 // Gives raw data to a trained model, through the reader of the kind that its preprocessing names.
 
-import { HomegradError, type Model } from '../index.js';
-import type { DataKind, LoadedModel } from '../base/types/predictions.js';
+import { HomegradError, type LearnOptions, type Model } from '../index.js';
+import type { DataKind, Learned, LoadedModel } from '../base/types/predictions.js';
 import type { ResizeRule } from './image/types.js';
 import { withJson } from './json.js';
 import type { AnswerTable, KindUse } from './kind.js';
 import { isKindName, type KindDefs, kindNamed } from './registry.js';
+import type { Work } from './work.js';
 
 type Uses = { [Kind in DataKind]: Awaited<ReturnType<KindDefs[Kind]['use']>> };
 type Arguments<Kind extends DataKind, Call extends 'predict' | 'evaluate'> = {
@@ -21,10 +22,14 @@ export type Predictions<Kind extends DataKind = DataKind> = Awaited<ReturnType<U
 /** What `evaluate` gives for a model of one kind. */
 export type Evaluation<Kind extends DataKind = DataKind> = Awaited<ReturnType<Uses[Kind]['evaluate']>>;
 
-/** A model whose `predict` takes raw data as well as tensors. `loadModel` gives one for a file that `train` made. */
+type RawLearnOptions<Kind extends DataKind> = LearnOptions & Arguments<Kind, 'evaluate'>[1];
+
+/** A model whose `predict`, `evaluate` and `learn` take raw data as well as tensors. `loadModel` gives one for a file that `train` made. */
 export type DataModel<Kind extends DataKind = DataKind> = (DataKind extends Kind ? LoadedModel : Model) & {
   readonly preprocessing: { kind: Kind } & ([Kind] extends ['photos' | 'keypoints'] ? { resize: ResizeRule } : unknown);
   predict(...input: Arguments<Kind, 'predict'>): Promise<Predictions<Kind>>;
+  evaluate(...input: Arguments<Kind, 'evaluate'>): Promise<Evaluation<Kind>>;
+  learn(input: Arguments<Kind, 'evaluate'>[0], options?: RawLearnOptions<Kind>): Promise<Learned>;
 } & LoadedModel;
 
 /** Any model. One from `train` tells its kind. */
@@ -66,6 +71,33 @@ export async function evaluate<Kind extends DataKind = DataKind>(
 ): Promise<Evaluation<Kind>> {
   const use = await useOf(model, 'evaluate');
   return withJson(await use.evaluate(model, input as never, options as never)) as Evaluation<Kind>;
+}
+
+/**
+ * Teaches a model raw examples with their answers, through its own encoding, and keeps the rest of what it knows. With
+ * an `optimizer`, a `learningRate` or `gentle: false`, it takes the plain steps of `model.learn` on tensors instead.
+ *
+ * @example
+ * await learn(model, [{ island: 'Dream', mass: 3700, species: 'Adelie' }]);
+ */
+export async function learn<Kind extends DataKind = DataKind>(
+  model: ModelOf<Kind>,
+  input: Arguments<Kind, 'evaluate'>[0],
+  options?: RawLearnOptions<Kind>,
+): Promise<Learned> {
+  const use = await useOf(model, 'learn');
+  if (!use.encode) {
+    const message = `learn: a model of ${String(model.preprocessing?.kind)} learns from tensors only; train a new one`;
+    throw new HomegradError('invalidData', message);
+  }
+  const { optimizer, learningRate, batchSize, epochs, gentle, ...reading } = (options ?? {}) as LearnOptions & Work;
+  const examples = await use.encode(model, input as never, reading as never);
+  const unseen = examples.warnings.find(({ code }) => code === 'unseenClass')?.message.replace(/;[^;]*$/, '');
+  if (unseen)
+    throw new HomegradError('invalidData', `${unseen}; spell them alike, or train a new model for a new class`);
+  const { teach } = await import('./teach.js');
+  await teach(model, examples, { optimizer, learningRate, batchSize, epochs, gentle }, reading);
+  return { ...(await model.evaluate({ x: examples.x, y: examples.y })), warnings: examples.warnings };
 }
 
 /**

@@ -179,6 +179,7 @@ for (const [kind, [own, raw]] of Object.entries(KINDS)) {
     [`evaluate: ${kind}`, 'signal', (o) => data.evaluate(untrained, raw, o)],
     [`model.predict: ${kind}`, 'signal', (o) => untrained.predict(raw, o)],
   );
+  if (kind === 'table') CALLS.push(['learn: table', 'decimal', (o) => data.learn(untrained, raw, o)]);
   if (kind === 'series') CALLS.push(['predict: read', 'encoding', (o) => data.predict(untrained, raw, { read: o })]);
 }
 

@@ -1889,6 +1889,39 @@ interface PipelineCommands {
     };
     reply: { spec: ModelSpec };
   };
+  checkPresence: {
+    request: {
+      wanted: readonly string[];
+      needsTarget: boolean;
+      missing: readonly number[];
+      unread: readonly string[];
+      hasKeys: boolean;
+    };
+    reply: { code: string; message: string; subject?: string }[];
+  };
+  inventRows: { request: number; reply: Float32Array<ArrayBuffer> };
+  anchorCount: { request: number; reply: number };
+  startRehearsal: {
+    request: { rows: number; x: Float32Array; answers: Float32Array; isClassifier: boolean };
+    reply: null;
+  };
+  beginLesson: {
+    request: { rows: number; x: Float32Array; answers: Float32Array; truth: Float32Array };
+    reply: Float32Array<ArrayBuffer> | null;
+  };
+  answerNeighbours: { request: Float32Array; reply: null };
+  planLesson: {
+    reply: {
+      x: Float32Array<ArrayBuffer>;
+      y: Float32Array<ArrayBuffer>;
+      epochs: number;
+      batchSize: number;
+      learningRate: number;
+    };
+  };
+  isLearned: { request: Float32Array; reply: boolean };
+  changedInputs: { reply: Float32Array<ArrayBuffer> };
+  endLesson: { request: Float32Array; reply: null };
 }
 
 interface FederationCommands {

@@ -2,6 +2,7 @@
 
 import type { FileSource } from '../source.js';
 import type { Model, TensorOrByName } from './model.js';
+import type { Metrics } from './results.js';
 
 /** The kinds of data that the library reads. A model's `preprocessing.kind` is one of these. */
 export type DataKind = 'table' | 'photos' | 'series' | 'keypoints' | 'arrays';
@@ -15,8 +16,19 @@ export interface DataWarning {
   message: string;
 }
 
-/** One answer for each row, in the target's labels or units. */
-export type TablePredictions = { target: string; sourceRows: Int32Array; warnings: DataWarning[] } & (
+/** What `learn` gives for raw data: the model's figures on it afterwards. */
+export type Learned = Metrics & { warnings: DataWarning[] };
+
+/** One answer for each row, in its place, and in the target's labels or units. */
+export type TablePredictions = {
+  target: string;
+  sourceRows: Int32Array;
+  /** Whether each row is far outside what the model learned, so that its answer is a guess. */
+  outside: boolean[];
+  /** The columns that the option `keep` names. An empty cell is null. */
+  kept?: Record<string, (string | null)[]>;
+  warnings: DataWarning[];
+} & (
   | {
       task: 'binary' | 'multiclass';
       predictions: string[];
@@ -120,8 +132,8 @@ export interface Pose {
 }
 
 /**
- * A model from a file. If `homegrad/data` trained it, its `predict` takes raw data as well as tensors. The file says of
- * which kind, so to have exact types name it, as in `model as DataModel<'photos'>`.
+ * A model from a file. If `homegrad/data` trained it, its `predict`, `evaluate` and `learn` take raw data as well as
+ * tensors. The file says of which kind, so to have exact types name it, as in `model as DataModel<'photos'>`.
  */
 export type LoadedModel = Model<TensorOrByName> & {
   /** Answers for rows of a table or a series, in the labels and units that the model was trained on. */
@@ -134,7 +146,21 @@ export type LoadedModel = Model<TensorOrByName> & {
     input: object | string,
     options?: object,
   ): Promise<TablePredictions | SeriesPredictions | ArraysPredictions | PhotoPredictions | Pose[]>;
+  /** Scores the model on raw data that holds the answers. */
+  evaluate(input: RawData, options?: object): Promise<RawScore>;
+  /** Learns from raw data that holds the answers, and keeps the rest of what the model knows. */
+  learn(input: RawData, options?: object): Promise<Learned>;
 };
+
+/** Anything but `{ x, y }` with a tensor as `x`. */
+type RawData =
+  (object & { x?: string | number | null }) | readonly object[] | Record<string, string | number | null> | string;
+
+/** What the reports of all kinds share. */
+interface RawScore {
+  examples: number;
+  metrics: Record<string, Record<'model' | 'trivial', Record<'value' | 'low' | 'high', number>>>;
+}
 
 type NotAnImage<Item> = Item extends FileSource | CanvasImageSource | { data: FileSource } | { image: object }
   ? never

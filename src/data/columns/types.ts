@@ -149,6 +149,8 @@ export interface Table {
     header?: number | false;
     sheet?: string;
     sheets?: string[];
+    /** The names of the columns that the schema did not take. */
+    unread?: string[];
     /** The files of a zip that were joined, in the order of their rows. All have a `part`, or none has. */
     files?: { name: string; rows: number; part?: 'train' | 'validation' | 'test' }[];
   } & Pick<CellOptions, 'missing' | 'notMissing' | 'matchCase'>;

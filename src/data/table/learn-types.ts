@@ -95,8 +95,11 @@ export type CrossValidation = Score &
     folds: { rows: Int32Array; score: number }[];
   };
 
-/** What `predict` and `evaluate` take for a table's model: a file, rows as objects, one row, or a table. */
+/** What `predict`, `evaluate` and `learn` take for a table's model: a file, rows as objects, one row, or a table. */
 export type TableRows = TableSource | Table | object;
 
-/** Options of `predict` and `evaluate` with a table model: those of `readTable`, less the types. @checked */
-export type TableUseOptions = Omit<ReadTableOptions, 'schema' | 'types'>;
+/** Options of `predict`, `evaluate` and `learn` with a table model: those of `readTable`, less the types. @checked */
+export interface TableUseOptions extends Omit<ReadTableOptions, 'schema' | 'types'> {
+  /** Columns, such as an identifier, that `predict` carries beside its answers as they were written. */
+  keep?: string[];
+}

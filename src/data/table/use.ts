@@ -1,46 +1,86 @@
 // Gives raw rows to a model that learned from a table.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { checkOptions } from '../../base/options.js';
-import { tagOf } from '../../base/values.js';
 import { HomegradError, type Model } from '../../index.js';
+import { allRows, asDataWarning, take } from '../columns/columns.js';
+import { nameFinder, unknownColumn } from '../columns/names.js';
+import type { Table, TableSchema, TableSource } from '../columns/types.js';
+import { isTable } from '../dataset.js';
+import type { EncodedExamples, SavedEncoding } from '../kind.js';
 import * as rules from '../option-rules.js';
 import type { DataWarning } from '../problem.js';
 import { filledBaselines } from '../score/baselines.js';
-import { predictWithBaselines, type Answers, importanceOf, scorePredictions } from './score.js';
-import { withCenturiesOf } from './centuries.js';
-import { allRows, asDataWarning, take } from '../columns/columns.js';
-import { conformed } from './conform.js';
 import { inUnits, layoutOf, withEncoder } from './encoder.js';
-import type { TablePredictions, TablePreprocessing, TableScore, TableRows, TableUseOptions } from './learn-types.js';
-import { nameFinder } from '../columns/names.js';
+import type { TablePredictions, TablePreprocessing, TableRows, TableScore, TableUseOptions } from './learn-types.js';
+import { cellAt } from './read-report.js';
 import { readTable } from './read.js';
-import { isTable } from '../dataset.js';
-import type { Table, TableSource } from '../columns/types.js';
+import { withCenturiesOf } from './centuries.js';
+import { conformed } from './conform.js';
+import { tagOf } from '../../base/values.js';
+import { type Answers, importanceOf, predictWithBaselines, scorePredictions } from './score.js';
 
 /** The encoded values that `predict` holds at a time. */
 const BATCH_VALUES = 2 ** 22;
 
+type Call = 'predict' | 'evaluate' | 'learn';
+
+async function readAs(input: TableRows, schema: TableSchema, options: TableUseOptions): Promise<Table> {
+  const rows = (tagOf(input) === 'Object' ? [input] : input) as TableSource;
+  const table = isTable(input) ? await withCenturiesOf(schema, input) : await readTable(rows, { ...options, schema });
+  const find = nameFinder(table.columns.map(({ name }) => name));
+  const present = schema.columns.filter(({ name }) => find(name) !== undefined);
+  const columns = present.map((own) => ({
+    ...conformed(table, find(own.name), own, schema.matchCase),
+    name: own.name,
+  }));
+  return { ...table, columns };
+}
+
+/** The rows in the model's own columns and units. To `predict`, each row keeps its place, even an empty one. */
 async function open(
-  model: Model,
+  model: SavedEncoding,
   input: TableRows,
-  options: TableUseOptions,
-  withTarget: boolean,
+  given: TableUseOptions,
+  call: Call,
 ): Promise<{ preprocessing: TablePreprocessing; table: Table; widths: number[]; warnings: DataWarning[] }> {
+  checkOptions(call, given, rules.tableUseOptions);
   const preprocessing = model.preprocessing as TablePreprocessing;
-  const { schema: kept, widths } = await layoutOf(preprocessing);
+  const { schema, widths } = await layoutOf(preprocessing);
   const { target, baselines } = preprocessing as Partial<TablePreprocessing>;
   if (!target || !baselines || (baselines.task !== 'values' && !model.labels)) {
     throw new HomegradError('invalidFile', "the model's preprocessing or labels are damaged; train it again");
   }
-  const schema = { ...kept, columns: kept.columns.slice(0, widths.length + Number(withTarget)) };
-  const isOneRow = tagOf(input) === 'Object';
-  const table = isTable(input)
-    ? await withCenturiesOf(schema, input)
-    : await readTable((isOneRow ? [input] : input) as TableSource, { ...options, schema });
-  const find = nameFinder(table.columns.map(({ name }) => name));
-  const columns = schema.columns.map((wanted) => conformed(table, find(wanted.name), wanted, kept.matchCase));
+  const needsTarget = call !== 'predict';
+  const columns = schema.columns
+    .slice(0, widths.length + Number(needsTarget))
+    .map((own) => ({ ...own, optional: true }));
+  const table = await readAs(input, { ...schema, columns }, { everyRow: !needsTarget, ...given, keep: undefined });
+  if (table.rows === 0 && needsTarget) throw new HomegradError('invalidData', `${call}: there are no rows`);
   const warnings = isTable(input) ? [] : table.warnings.map(asDataWarning);
-  return { preprocessing, table: { ...table, columns }, widths, warnings };
+  if (table.rows > 0) {
+    const [wanted, { format, unread = [] }] = [columns.map(({ name }) => name), table.source];
+    const gaps = new Map(table.columns.map(({ name, missing }) => [name, missing]));
+    const presence = { wanted, needsTarget, missing: wanted.map((name) => gaps.get(name) ?? -1), unread };
+    const hasKeys = ['rows', 'json', 'jsonl'].includes(format);
+    warnings.push(...(await sharedCore('pipeline')).call('checkPresence', { ...presence, hasKeys }));
+  }
+  return { preprocessing, table, widths, warnings };
+}
+
+/** The cells of some columns as they were written, which a second reading gives. */
+async function keptOf(input: TableRows, { keep = [], ...options }: TableUseOptions): Promise<TablePredictions['kept']> {
+  const columns: TableSchema['columns'] = keep.map((name) => ({ name, type: 'text', format: {}, optional: true }));
+  const table = await readAs(input, { version: 1, columns }, { everyRow: true, ...options });
+  const kept = keep.map((name) => {
+    const column = table.columns.find((own) => own.name === name);
+    if (!column && table.rows > 0) throw unknownColumn(name, table.source.unread ?? [], 'keep');
+    return [
+      name,
+      Array.from({ length: table.rows }, (_, row) => (column ? (cellAt(column, row) as string | null) : null)),
+    ];
+  });
+  return Object.fromEntries(kept) as TablePredictions['kept'];
 }
 
 export async function predict(
@@ -48,8 +88,8 @@ export async function predict(
   input: TableRows,
   options: TableUseOptions = {},
 ): Promise<TablePredictions> {
-  checkOptions('predict', options, rules.tableUseOptions);
-  const { preprocessing, table, warnings } = await open(model, input, options, false);
+  const { preprocessing, table, warnings } = await open(model, input, options, 'predict');
+  const kept = options.keep && { kept: await keptOf(input, options) };
   const labels = preprocessing.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
   const [rows, width] = [allRows(table.rows), labels?.length ?? 1];
   const outputs = new Float32Array(rows.length * width);
@@ -63,13 +103,30 @@ export async function predict(
     warnings.push(...encoder.warnings);
     return marks;
   });
-  const common = { target: preprocessing.target.name, sourceRows: table.sourceRows, outside, warnings };
+  const common = { target: preprocessing.target.name, sourceRows: table.sourceRows, outside, ...kept, warnings };
   if (!labels) return { task: 'regression', predictions: await inUnits(preprocessing, outputs), ...common };
   const predictions = Array.from(rows, (row) => {
     const own = outputs.subarray(row * width, (row + 1) * width);
     return labels[own.indexOf(Math.max(...own))];
   });
   return { task: width === 2 ? 'binary' : 'multiclass', predictions, labels, probabilities: outputs, ...common };
+}
+
+export async function encode(
+  model: SavedEncoding,
+  input: TableRows,
+  options: TableUseOptions = {},
+): Promise<EncodedExamples> {
+  const { preprocessing, table, warnings } = await open(model, input, options, 'learn');
+  const { x, y } = await withEncoder(table, preprocessing, options, async (encoder) => {
+    const { rows } = encoder.readAnswers(model.labels, 'learn');
+    encoder.outside(rows);
+    warnings.push(...encoder.warnings);
+    return encoder.examples(rows);
+  });
+  const invent = (count: number): Promise<Float32Array> =>
+    withEncoder(table, preprocessing, options, ({ core }) => core.call('inventRows', count));
+  return { x, y, warnings, invent };
 }
 
 /** Adds a probability of 0 for each class that the model does not know. */
@@ -84,8 +141,7 @@ function widened(answers: Answers, from: number, to: number): Answers {
 }
 
 export async function evaluate(model: Model, input: TableRows, options: TableUseOptions = {}): Promise<TableScore> {
-  checkOptions('evaluate', options, rules.tableUseOptions);
-  const { preprocessing, table, widths, warnings } = await open(model, input, options, true);
+  const { preprocessing, table, widths, warnings } = await open(model, input, options, 'evaluate');
   const known = preprocessing.baselines.trivial.length;
   const { rows, labels, testSet, trial } = await withEncoder(table, preprocessing, options, async (encoder) => {
     const answered = encoder.readAnswers(model.labels, 'score');

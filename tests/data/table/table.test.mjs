@@ -103,7 +103,7 @@ test('a saved model takes columns in any order, unseen categories and unseen cla
 
   const stranger = await predict(model, { ...rows[2], Island: 'Ross', 'Body Mass (g)': null });
   assert.deepEqual([stranger.predictions, subjects(stranger, 'unseenCategory')], [['Gentoo'], ['Island']]);
-  await assert.rejects(predict(model, [{ Island: 'Dream' }]), /Beak Length/);
+  await assert.rejects(predict(model, new Blob(['Island\nDream\n'])), /Beak Length/);
 
   const report = await evaluate(model, [...rows, { ...rows[0], Species: 'Emperor' }]);
   assert.deepEqual([report.metrics.accuracy.model.value, report.metrics.accuracy.linear.value], [0.75, 0.75]);
