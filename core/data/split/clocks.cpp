@@ -101,13 +101,16 @@ struct Ticks {
     return upTo("day", 31) || upTo("week", 53) || upTo("month", 12) || upTo("quarter", 4);
   }
   /// Whether most steps, and most counts of examples, are near the usual one. Durations thin out instead.
-  bool areRegular() const {
+  /// With `mayBeDrawn`, the counts may differ as chance makes them.
+  bool areRegular(bool mayBeDrawn) const {
     const double step = (last() - first()) / (sizeOf(counts) - 1);
     const double count = static_cast<double>(dated) / sizeOf(counts);
+    const double slack =
+        mayBeDrawn || dated + undated == kSample ? (count / 2) + (2 * std::sqrt(count - 1)) : count / 4;
     int regular = 0;
     for (size_t i = 1; i < counts.size(); ++i) {
       const bool isEven = std::abs(counts[i].value - counts[i - 1].value - step) <= step / 2;
-      regular += isEven && std::abs(counts[i].example - count) <= (count / 2) + (2 * std::sqrt(count - 1)) ? 1 : 0;
+      regular += isEven && std::abs(counts[i].example - count) <= slack ? 1 : 0;
     }
     return regular >= 0.7 * (sizeOf(counts) - 1);
   }
@@ -134,7 +137,7 @@ bool isClock(const SplitColumn& column) {
   if (!ticks.canBeCut()) return false;
   if (ticks.areEpochs() || (ticks.areYears() && (hasAny(kYears) || ticks.first() >= 1700))) return true;
   if (hasAny(" timestamp ") || runsForward(column.values)) return true;
-  return !ticks.mayBeCyclic(words) && ticks.areRegular();
+  return !ticks.mayBeCyclic(words) && ticks.areRegular(!hasAny(" time t "));
 }
 
 }  // namespace

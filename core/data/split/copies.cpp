@@ -1,6 +1,7 @@
 #include "data/split/copies.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "data/split/features.h"
@@ -48,7 +49,7 @@ class Twins {
       for (size_t i = 0; i < features.size() && expectedTwins > limit; ++i) expectedTwins *= features[i]->shareOf(row);
       rare += areRare[row] = expectedTwins <= limit ? 1 : 0;
     }
-    if (4 * rare < repeated_) return false;
+    if (4 * rare < repeated_ || areCrowded(features)) return false;
     for (int row = 0; row < sizeOf(firsts_); ++row) {
       if (areRare[firsts_[row]] != 0) sets.join(row, firsts_[row]);
     }
@@ -69,6 +70,32 @@ class Twins {
   bool areCommon() const { return 10 * (sizeOf(firsts_) - distinct_) > sizeOf(firsts_); }
 
  private:
+  /// Columns that go together make values less rare than they look. Twins by chance then show in another way: most
+  /// also have neighbours that differ from them in just one column, and others that differ in just another.
+  bool areCrowded(const FeatureList& features) const {
+    constexpr int kMostTried = 12;
+    if (50 * repeated_ < distinct_) return false;
+    std::vector<int> rows = allRows(sizeOf(firsts_));
+    std::erase_if(rows, [&](int row) { return firsts_[row] != row; });
+    const auto termOf = [&](int column, int row) {
+      return hashed(column, std::bit_cast<uint64_t>(features[column]->at(row)));
+    };
+    std::vector<uint64_t> sums(rows.size());
+    for (int column = 0; column < sizeOf(features); ++column) {
+      for (size_t i = 0; i < rows.size(); ++i) sums[i] += termOf(column, rows[i]);
+    }
+    std::vector<int> directions(rows.size());
+    for (const int column : spreadSample(sizeOf(features), kMostTried)) {
+      std::vector<uint64_t> others = sums;
+      for (size_t i = 0; i < rows.size(); ++i) others[i] -= termOf(column, rows[i]);
+      const Twins without(others);
+      for (size_t i = 0; i < rows.size(); ++i) directions[i] += without.sizes_[without.firsts_[i]] > 1 ? 1 : 0;
+    }
+    int crowded = 0;
+    for (size_t i = 0; i < rows.size(); ++i) crowded += sizes_[rows[i]] > 1 && directions[i] >= 2 ? 1 : 0;
+    return 2 * crowded > repeated_;
+  }
+
   std::vector<int> firsts_;
   std::vector<int> sizes_;
   int distinct_ = 0;

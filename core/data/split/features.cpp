@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kSample = 2048;
 /// Cells are close within this share of their column's spread, or of their own size.
-constexpr double kCloseSpread = 0.4;
+constexpr double kCloseSpread = 0.3;
 constexpr double kCloseRatio = 0.02;
 /// Fewer numbers than this may be in order by chance.
 constexpr int kLeastCounted = 10;
@@ -34,10 +34,8 @@ const Feature::Marginal& Feature::marginal() const {
   auto& [sorted, missingShare, spread] = marginal_.emplace(Marginal{});
   for (const Ranked& cell : order) sorted.push_back(-cell.value);
   missingShare = 1 - (static_cast<double>(sorted.size()) / sizeOf(sample));
-  const int extremes = sizeOf(sorted) / 100;
-  for (int i = extremes; i < sizeOf(sorted) - extremes; ++i) {
-    spread += std::abs(sorted[i] - sorted[sorted.size() / 2]) / sizeOf(sorted);
-  }
+  for (const double value : sorted) spread += (value - sorted[sorted.size() / 2]) * (value - sorted[sorted.size() / 2]);
+  spread = std::sqrt(spread / std::max(1, sizeOf(sorted)));
   return *marginal_;
 }
 

@@ -44,7 +44,7 @@ class Feature {
     /// Without missing cells.
     std::vector<double> sorted;
     double missingShare = 0;
-    /// The mean distance from the median, with the extremes left out.
+    /// The root mean square of the distances from the median.
     double spread = 0;
   };
 

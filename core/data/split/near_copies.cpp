@@ -26,7 +26,9 @@ constexpr int kSearchedAtOnce = 2000;
 constexpr int kFirstLook = 20'000;
 constexpr double kWorthwhileShare = 0.002;
 /// About this share of the gaps that are taken for copies may be chance.
-constexpr double kChanceShare = 0.2;
+constexpr double kChanceShare = 0.3;
+/// Where many neighbours are equally near, as rows of few values are, the steps between them understate chance.
+constexpr double kLeastScale = 0.8;
 
 /// The natural logarithm to within 0.06, from a double's exponent and mantissa.
 float roughLog(double value) {
@@ -187,7 +189,7 @@ bool areAlike(const std::vector<const Feature*>& features, int a, int b) {
       telling += feature->isUsual(a) ? 0 : 1;
     }
   }
-  return different + std::max(blank - 1, 0) <= (telling >= 3 ? 1 : 0) + (telling / 10);
+  return different + std::max(blank - 1, 0) <= (telling >= 2 ? 1 : 0) + (telling / 10);
 }
 
 struct Gap {
@@ -197,54 +199,76 @@ struct Gap {
   double size = 0;
 };
 
-/// Among strangers, the step after the k-th neighbour is exponential, with a mean of some scale over k.
-Gap widestGap(std::span<const Neighbour> list) {
+/// The widest after any of the first `alike` neighbours. Among strangers, the step after the k-th neighbour is
+/// exponential, with a mean of some scale over k. The next steps give that scale, less one that may end a category.
+Gap widestGap(std::span<const Neighbour> list, int alike) {
+  constexpr int kScaleSteps = 10;
+  const auto stepAt = [&](int place) -> double { return list[place].distance - list[place - 1].distance; };
   Gap gap;
-  if (sizeOf(list) < kLeastNeighbours) return gap;
-  double sum = 0;
-  for (int place = 1; place < sizeOf(list); ++place) {
-    const double step = list[place].distance - list[place - 1].distance;
-    sum += place * step;
-    if (step > gap.size) gap = {place, step};
+  for (int place = 1; place <= alike && place + 3 < sizeOf(list); ++place) {
+    if (stepAt(place) > gap.size) gap = {place, stepAt(place)};
   }
-  gap.size /= std::max(1.0, (sum - (gap.place * gap.size)) / (sizeOf(list) - 2));
+  const int steps = std::min(kScaleSteps, sizeOf(list) - gap.place - 1);
+  if (gap.place == 0) return gap;
+  double sum = 0;
+  double most = 0;
+  for (int place = gap.place + 1; place <= gap.place + steps; ++place) {
+    sum += place * stepAt(place);
+    most = std::max(most, place * stepAt(place));
+  }
+  gap.size /= std::max(kLeastScale, (sum - most) / (steps - 1));
   return gap;
 }
 
-/// The pairs of examples that each stand before the other's gap.
-std::vector<std::pair<int, int>> copiesAmong(const NeighbourSearch& search,
-                                             const std::vector<const Feature*>& features) {
+/// As in Benjamini and Hochberg's procedure, the more wide gaps there are among the points, the narrower one may be.
+double leastGapOfCopies(std::vector<Ranked> gaps, int points) {
+  constexpr int kLeastFound = 20;
+  sortFalling(gaps);
+  double least = INFINITY;
+  for (int found = 1; found <= sizeOf(gaps); ++found) {
+    const double share = found < kLeastFound ? kChanceShare / kLeastFound : kChanceShare;
+    if (points * std::exp(-gaps[found - 1].value) <= share * found) least = gaps[found - 1].value;
+  }
+  return least;
+}
+
+struct Pair {
+  int a;
+  int b;
+  double gap;
+};
+
+/// The pairs of examples that are alike, and that each stand before the other's gap.
+std::vector<Pair> copiesAmong(const NeighbourSearch& search, const std::vector<const Feature*>& features) {
   std::vector<Gap> gaps(search.size());
-  for (int point = 0; point < search.size(); ++point) gaps[point] = widestGap(search.neighboursOf(point));
+  for (int point = 0; point < search.size(); ++point) {
+    const std::span<const Neighbour> list = search.neighboursOf(point);
+    int alike = 0;
+    while (alike < sizeOf(list) && areAlike(features, search.rowOf(point), search.rowOf(list[alike].point))) ++alike;
+    gaps[point] = widestGap(list, alike);
+  }
   const auto before = [&](int point) { return search.neighboursOf(point).first(gaps[point].place); };
 
-  std::vector<std::pair<int, int>> pairs;
-  std::vector<double> sizes;
-  std::vector<Ranked> order;
+  std::vector<Pair> pairs;
+  std::vector<Ranked> widest;
+  int coupled = 0;
   for (int point = 0; point < search.size(); ++point) {
-    double widest = 0;
-    for (const Neighbour& other : before(point)) {
-      const double size = (gaps[point].size + gaps[other.point].size) / 2;
-      if (size < 1 || !std::ranges::contains(before(other.point), point, &Neighbour::point)) continue;
-      if (!areAlike(features, search.rowOf(point), search.rowOf(other.point))) continue;
-      widest = std::max(widest, size);
-      pairs.emplace_back(search.rowOf(point), search.rowOf(other.point));
-      sizes.push_back(size);
-      if (other.point < point) break;
+    const auto isMutual = [&](const Neighbour& other) {
+      return std::ranges::contains(before(other.point), point, &Neighbour::point);
+    };
+    const auto other = std::ranges::find_if(before(point), isMutual);
+    if (other == before(point).end()) continue;
+    widest.push_back({(gaps[point].size + gaps[other->point].size) / 2, point});
+    for (const Neighbour& one : before(point)) {
+      if (one.point > point || !isMutual(one)) continue;
+      pairs.push_back({search.rowOf(point), search.rowOf(one.point), (gaps[point].size + gaps[one.point].size) / 2});
     }
-    if (widest > 0) order.push_back({widest, point});
+    coupled += before(before(point)[0].point).empty() || before(before(point)[0].point)[0].point != point ? 0 : 1;
   }
-
-  // As in Benjamini and Hochberg's procedure, the more wide gaps there are, the narrower one may be.
-  constexpr int kLeastPoints = 20;
-  sortFalling(order);
-  double least = INFINITY;
-  for (int found = 1; found <= sizeOf(order); ++found) {
-    const double share = found < kLeastPoints ? kChanceShare / kLeastPoints : kChanceShare;
-    if (search.size() * std::exp(-order[found - 1].value) <= share * found) least = order[found - 1].value;
-  }
-  size_t next = 0;
-  std::erase_if(pairs, [&](const auto&) { return sizes[next++] < least; });
+  // By chance, at most two points in three are their nearest neighbour's nearest, in any number of dimensions.
+  const bool areCoupled = coupled > (2.0 / 3 * search.size()) + (1.5 * std::sqrt(search.size()));
+  const double least = areCoupled ? 0 : leastGapOfCopies(std::move(widest), search.size());
+  std::erase_if(pairs, [&](const Pair& pair) { return pair.gap < least; });
   return pairs;
 }
 
@@ -277,7 +301,7 @@ Steps joinNearCopies(const Features& features, std::vector<int>& firsts) {
   NeighbourSearch search(searched, std::move(rows));
   for (Steps steps = search.run(count > 100'000 ? 4 : 10); steps.advance();) co_yield {};
   RowSets sets(std::move(firsts));
-  for (const auto& [a, b] : copiesAmong(search, all)) sets.join(a, b);
+  for (const Pair& pair : copiesAmong(search, all)) sets.join(pair.a, pair.b);
   firsts = std::move(sets).firsts();
 }
 

@@ -26,6 +26,8 @@ constexpr double kMostLostForPeople = 0.3;
 constexpr double kMostLostForCopies = 0.7;
 /// People with this many rows each, all through the time, are a panel: the same ones will be asked about later.
 constexpr int kPanelRows = 5;
+/// A split that keeps no more than this share of the rows beside their originals is still called random.
+constexpr double kFewCopies = 0.05;
 /// The split that judges whether a cut in time can work.
 constexpr double kTrialShare = 0.2;
 
@@ -198,9 +200,9 @@ class Splitter::State {
 
   void chooseGroups() {
     units_ = groups_.numbers;
-    chosen_ = {.kind = units_.empty() ? SplitKind::random : SplitKind::group};
+    chosen_ = {.copies = groups_.keepsCopies ? repeatsIn(originals_) : 0};
+    if (!groups_.kept.empty() || chosen_.copies > kFewCopies * examples_.count) chosen_.kind = SplitKind::group;
     if (options_.stability != Stability::none) chosen_.kind = SplitKind::hash;
-    if (groups_.keepsCopies) chosen_.copies = repeatsIn(originals_);
   }
 
   void giveUpTime(const char* obstacle) {
@@ -265,7 +267,7 @@ class Splitter::State {
   /// recordings stay apart, and the held-out copies of training examples are not used.
   Result<Split> deal(Rows rows, const Shares& shares) const {
     Result<Split> joined = dealBy(units_, rows, shares);
-    if (groups_.unjoined.empty() || chosen_.kind != SplitKind::group) return joined;
+    if (groups_.unjoined.empty() || chosen_.kind == SplitKind::time) return joined;
     Result<Split> apart = dealBy(groups_.unjoined, rows, shares);
     if (!joined || !apart) return apart ? apart : joined;
     const auto coverage = [&](const Split& split) {

@@ -67,6 +67,9 @@ struct Writer {
     const char* shares = examples.classes.empty() ? "" : ", with the same share of each class";
     const bool mixesGroups =
         std::ranges::any_of(groups.columns, [](const GroupColumn& one) { return one.repeats > 0; });
+    if (found.copies > 0)
+      return cat("The ", noun(), " are held out at random", shares, "; ", copies(),
+                 ", and such copies stay on one side");
     const char* why = mixesGroups              ? ", since too little would be left to split by an identifier"
                       : found.obstacle.empty() ? ", since no copies, groups or drift over time were found"
                                                : "";
