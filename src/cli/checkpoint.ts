@@ -57,8 +57,8 @@ export async function prepareCheckpoint(path: string, everySeconds: number, out:
     const found = saved && (await at('--checkpoint', () => resume(saved, job, modelOptions, fit)));
     if (typeof found === 'string') {
       // No flag brings back all that version 0.1.0 did, so a refusal would leave no way to go on.
-      const mayBeOutdated =
-        saved?.isFirstRelease && saved.seed === modelOptions.seed && job.problem.preprocessing !== undefined;
+      const version = job.problem.preprocessing?.version ?? 0;
+      const mayBeOutdated = saved?.seed === modelOptions.seed && version > (saved?.version ?? Infinity);
       const cause = `checkpoint "${name}" was made ${mayBeOutdated ? OUTDATED : found}`;
       if (!saved?.finished && !mayBeOutdated)
         throw new Failure(`${cause}, and is unfinished; give the same, or another --checkpoint`);
@@ -75,19 +75,20 @@ interface SavedRun {
   spec: unknown;
   seed: number;
   finished: boolean;
-  /** Whether version 0.1.0 wrote it. That one learned from identifiers, and held out other rows. */
-  isFirstRelease: boolean;
+  /** Of its preprocessing. It is 0 where a fit has no fingerprint, as from the release that learned from identifiers. */
+  version: number;
 }
 
 async function savedRunIn(file: string): Promise<SavedRun | undefined> {
   const metadata = await metadataOf(file).catch(unlessMissing);
   if (!metadata) return undefined;
-  const { spec = '', training = '', fit } = metadata;
+  const { spec = '', training = '', preprocessing = '{}', fit } = metadata;
   if (!fit) throw new Failure(`${file} is a model, not a checkpoint; give --checkpoint another name`);
   try {
     const { seed } = JSON.parse(training) as SavedRun;
     const { finished, fingerprint } = JSON.parse(fit) as SavedRun & { fingerprint?: number };
-    return { spec: JSON.parse(spec), seed, finished, isFirstRelease: fingerprint === undefined };
+    const { version = 0 } = fingerprint === undefined ? {} : (JSON.parse(preprocessing) as Partial<SavedRun>);
+    return { spec: JSON.parse(spec), seed, finished, version };
   } catch {
     throw new Failure(`${file} is damaged; remove it, or give --checkpoint another name`);
   }
