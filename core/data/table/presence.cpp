@@ -1,6 +1,7 @@
 #include "data/table/presence.h"
 
 #include <algorithm>
+#include <span>
 #include <string_view>
 
 #include "base/text.h"
@@ -37,13 +38,14 @@ std::unexpected<Error> needs(const std::vector<std::string>& absent, const std::
 void Presence::declare(Fields& f) {
   f.add("wanted", wanted);
   f.add("needsTarget", needsTarget);
+  f.add("rows", rows);
   f.add("missing", missing);
   f.add("unread", unread);
   f.add("hasKeys", hasKeys);
 }
 
 Result<std::vector<DataWarning>> checkPresence(const Presence& presence) {
-  const auto& [wanted, needsTarget, missing, unread, hasKeys] = presence;
+  const auto& [wanted, needsTarget, rows, missing, unread, hasKeys] = presence;
   const size_t inputs = wanted.size() - static_cast<size_t>(needsTarget);
   std::vector<std::string> absent;
   std::vector<std::string> present;
@@ -74,6 +76,9 @@ Result<std::vector<DataWarning>> checkPresence(const Presence& presence) {
     if (missing[i] < 0) return fail("invalidData", doubt, " If not, give that key as null");
     warnings.push_back({"misspeltKey", cat(doubt, " That is missing in ", data::rowsText(missing[i])), wanted[i]});
   }
+  // Objects with no keys at all are read as empty rows.
+  const auto isEmpty = [&](int gaps) { return gaps == rows; };
+  if (hasKeys && std::ranges::all_of(std::span(missing).first(inputs), isEmpty)) absent.assign(wanted.data(), wanted.data() + inputs);
   if (!absent.empty()) {
     const std::string others = unread.empty() ? "" : cat("; the model does not use ", data::listNames(unread));
     warnings.push_back(

@@ -14,7 +14,8 @@ struct Presence {
   /// The inputs' names, and then the target's if answers are needed.
   std::vector<std::string> wanted;
   bool needsTarget = false;
-  /// For each of them, how many rows lack a value, or -1 if the rows have no such column.
+  int rows = 0;
+  /// For each wanted column, how many rows lack a value, or -1 if the rows have no such column.
   std::vector<int> missing;
   /// The rows' other columns.
   std::vector<std::string> unread;

@@ -1893,6 +1893,7 @@ interface PipelineCommands {
     request: {
       wanted: readonly string[];
       needsTarget: boolean;
+      rows: number;
       missing: readonly number[];
       unread: readonly string[];
       hasKeys: boolean;

@@ -16,6 +16,8 @@ const SLICE_MS = 20;
 export const unmarked = (text: string): string => text.replace(MARKS, ' ');
 export const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
+let idle: CoreModule<'tables'> | undefined;
+
 export class Sink {
   /** The readers' own warnings. */
   readonly warnings: TableWarning[] = [];
@@ -26,16 +28,25 @@ export class Sink {
     readonly options: ReadTableOptions,
   ) {}
 
-  static async create(options: ReadTableOptions): Promise<Sink> {
-    const core = await loadCore('tables');
+  /** Small tables take turns in one instance, so that a single row costs no new memory. */
+  static async create(options: ReadTableOptions, isSmall: boolean): Promise<Sink> {
+    const spare = isSmall ? idle : undefined;
+    if (spare) idle = undefined;
+    const core = spare ?? (await loadCore('tables'));
     const { header, sheet, format, separator, longRows, keepFooter, everyRow, schema } = options;
+    const needed = schema?.columns.filter(({ optional }) => !optional);
     core.call('openTable', {
       ...{ format, separator, keepFooter, everyRow, header: header === false ? 0 : header },
       ...(typeof sheet === 'number' ? { sheetNumber: sheet } : { sheetName: sheet }),
       skipLongRows: longRows === 'skip',
-      neededNames: schema?.columns.flatMap(({ name, optional }) => (optional ? [] : [name])),
+      neededNames: (needed?.length ? needed : schema?.columns)?.map(({ name }) => name),
     });
     return new Sink(core, options);
+  }
+
+  /** Leaves the instance to the next small table. */
+  release(): void {
+    idle = this.core;
   }
 
   /** Call it often. It reports progress and lets other tasks run now and then, and throws after an abort. */

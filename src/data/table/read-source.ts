@@ -12,6 +12,10 @@ import { readText } from './read-text.js';
 type Source = Table['source'];
 
 const START_BYTES = 1024;
+const FEW_ROWS = 1024;
+
+// Kept, since even a repeated import takes as long as reading a row.
+let records: typeof import('./read-json.js') | undefined;
 
 async function readZip(file: Blob, depth: number, sink: Sink): Promise<Source> {
   const entries = await (await import('../zip.js')).openZip(file, { maxBytes: MAX_BYTES });
@@ -49,7 +53,7 @@ async function readFile(bytes: Bytes, depth: number, sink: Sink): Promise<Source
 }
 
 async function readGiven(given: TableSource, sink: Sink): Promise<Source> {
-  if (Array.isArray(given)) return closed(sink, (await import('./read-json.js')).readRows(given, sink));
+  if (Array.isArray(given)) return closed(sink, (records ??= await import('./read-json.js')).readRows(given, sink));
   // The size is checked before a Blob copies the bytes.
   const size = (given as Partial<ArrayBuffer> | null)?.byteLength ?? 0;
   if (size > MAX_BYTES) sink.core.call('sniffFile', { start: new Uint8Array(), size, depth: 0 });
@@ -58,8 +62,11 @@ async function readGiven(given: TableSource, sink: Sink): Promise<Source> {
 
 export async function readSource(given: TableSource, options: ReadTableOptions): Promise<Table> {
   checkReadOptions(options);
-  const sink = await Sink.create(options);
+  const isSmall = Array.isArray(given) && given.length <= FEW_ROWS;
+  const sink = await Sink.create(options, isSmall);
   await sink.pause('reading', 0, 1);
   const source = await readGiven(given, sink);
-  return readColumns(sink, { ...source, ...sink.core.call('joinFiles') });
+  const table = await readColumns(sink, { ...source, ...sink.core.call('joinFiles') });
+  if (isSmall) sink.release();
+  return table;
 }

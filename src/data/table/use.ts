@@ -63,7 +63,7 @@ async function open(
     const gaps = new Map(table.columns.map(({ name, missing }) => [name, missing]));
     const presence = { wanted, needsTarget, missing: wanted.map((name) => gaps.get(name) ?? -1), unread };
     const hasKeys = ['rows', 'json', 'jsonl'].includes(format);
-    warnings.push(...(await sharedCore('pipeline')).call('checkPresence', { ...presence, hasKeys }));
+    warnings.push(...(await sharedCore('pipeline')).call('checkPresence', { ...presence, rows: table.rows, hasKeys }));
   }
   return { preprocessing, table, widths, warnings };
 }
