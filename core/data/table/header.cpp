@@ -109,6 +109,7 @@ bool isData(HeldRows rows, size_t at) {
   if (namesValues(rows, at)) return false;
   const HeldRow& row = rows[at];
   const HeldRows below = rows.subspan(at + 1);
+  if (row.values() > 2 && hasOnlyYears(row) && !below.empty() && !hasOnlyYears(below.front()) && row.values() == below.front().values()) return false;
   if (row.values() > 0) return !isScale(row) || (!below.empty() && isScale(below.front()));
   return !below.empty() && (continuesIdentifiers(row, below.front()) || continuesCategories(row, below));
 }

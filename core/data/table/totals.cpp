@@ -23,6 +23,11 @@ constexpr double kChainBits = 9;
 constexpr double kLoneBits = 14;
 /// With this many, a row joins a chain though it does not look like the table's last rows.
 constexpr double kLinkBits = 7;
+/// The most that one column earns with a sum that is no larger than its terms.
+constexpr double kCancellingBits = 12;
+/// What a row earns by a gap or a word where values belong, and by a label that is a known word for a total.
+constexpr double kOddBits = 4;
+constexpr double kNamedBits = 8;
 
 /// Subtotals of subtotals go this deep.
 constexpr int kLevels = 4;
@@ -41,7 +46,7 @@ constexpr std::string_view kMeanWords =
     "average|avg|mean|mittelwert|durchschnitt|moyenne|media|média|promedio|Среднее|平均|平均值|평균";
 constexpr std::string_view kStatisticWords = "min|max|minimum|maximum|median|count|std|stdev|sd";
 
-/// The nearest whole number below the logarithm would do, but std::log2 costs kilobytes.
+/// The logarithm of the odds, up to 30. It is linear between powers of two, since std::log2 costs kilobytes.
 double bitsOf(double odds) {
   if (!(odds > 1)) return 0;
   int exponent = 0;
@@ -141,10 +146,11 @@ std::optional<double> weigh(double value, const Run& run, Amounts& column) {
     return std::nullopt;
   }
   if (run.terms < 2 || run.isDoubling || value == 0) return 0;
-  const double odds = size / std::max((2 * error) + column.step, 1e-9 * size);
-  // A value far beyond all of its terms is no ordinary row's.
-  const double excess = size > 1.5 * run.largest ? bitsOf(run.terms) + bitsOf(size / run.largest) - 2 : 0;
-  return std::max(0.0, std::min(bitsOf(odds) + std::max(excess, 0.0), bitsOf(column.rarityOf(value))) - 1);
+  double bits = bitsOf(size / std::max((2 * error) + column.step, 1e-9 * size));
+  // A value far beyond all of its terms is no ordinary row's. One among them may be a difference, whose sums cancel.
+  if (size > 1.5 * run.largest) bits += std::max(0.0, bitsOf(run.terms) + bitsOf(size / run.largest) - 2);
+  if (size <= run.largest) bits = std::min(bits, kCancellingBits);
+  return std::max(0.0, std::min(bits, bitsOf(column.rarityOf(value))) - 1);
 }
 
 /// Whether the first of some numbers, or the second, is far beyond the others or the sum of those next to it.
@@ -162,12 +168,19 @@ bool standsOut(std::span<const double> numbers) {
   return false;
 }
 
-/// Labels such as `North total` and `South total` share an end.
-bool areAlike(std::string_view a, std::string_view b) {
-  constexpr size_t kShared = 4;
-  if (a.size() < kShared || b.size() < kShared) return a == b;
-  return a.starts_with(b.substr(0, kShared)) || a.ends_with(b.substr(b.size() - kShared));
-}
+/// What the labels of subtotals may share, as `North total` and `South total` do: a start, an end, or being empty.
+struct Signature {
+  static constexpr size_t kShared = 4;
+
+  std::span<const std::string_view> cells;
+  std::string_view label;
+  bool isAtEnd = false;
+
+  bool isOn(int row) const {
+    if (label.size() < kShared) return cells[row] == label;
+    return isAtEnd ? cells[row].ends_with(label.substr(label.size() - kShared)) : cells[row].starts_with(label.substr(0, kShared));
+  }
+};
 
 class Search {
  public:
@@ -178,6 +191,8 @@ class Search {
   struct Match {
     int level = 0;
     double bits = 0;
+    /// How many of them fit.
+    int columns = 0;
   };
   /// The rows that one pass took, and what they earned beyond the choice of their places.
   struct Chain {
@@ -193,9 +208,12 @@ class Search {
 
   int trimSummaries() const;
   double markBits(int row, int detail) const;
-  bool resembles(int row, int model, int detail) const;
+  bool hasOwnLabel(int row, int detail) const;
+  bool echoes(int row, int detail) const;
+  
   std::optional<Match> match(int row, std::span<const Run> runs, const std::array<int, kLevels>& lengths);
-  Chain scan(const Pass& pass, bool takesWeak);
+  bool closesRun(const Pass& pass, int row, const Signature& signature);
+  Chain scan(const Pass& pass, bool takesWeak, const Signature* signature = nullptr);
   Chain search(const Pass& pass);
 
   int rows_;
@@ -256,18 +274,18 @@ double Search::markBits(int row, int detail) const {
     isOdd |= cells[row].empty() || (isValue(cells[detail]) && isWord(cells[row]));
     isNamed |= hasWordOf(cells[row], kTotalWords);
   }
-  return (isOdd ? 4 : 0) + (isNamed ? 8 : 0);
+  return (isOdd ? kOddBits : 0) + (isNamed ? kNamedBits : 0);
 }
 
-/// Whether a row differs from an ordinary one in the way that a `model` total does.
-bool Search::resembles(int row, int model, int detail) const {
-  if (model < 0 || model >= allRows_) return false;
-  bool isAlike = false;
-  for (const auto& cells : labels_) {
-    if (cells[model].empty() && !cells[row].empty()) return false;
-    isAlike |= areAlike(cells[row], cells[model]) && !areAlike(cells[detail], cells[model]);
-  }
-  return isAlike;
+bool Search::hasOwnLabel(int row, int detail) const {
+  return std::ranges::any_of(labels_, [&](const auto& cells) { return cells[row] != cells[detail] && isWord(cells[row]); });
+}
+
+/// Whether a row repeats a number of several digits, as the subtotal of one row does.
+bool Search::echoes(int row, int detail) const {
+  return std::ranges::any_of(amounts_, [&](const Amounts& column) {
+    return column.values[row] == column.values[detail] && std::abs(column.values[row]) > 100 * column.step;
+  });
 }
 
 /// The level whose sums a row fits best, if it fits any. Other columns may hold averages, or nothing.
@@ -291,12 +309,24 @@ std::optional<Search::Match> Search::match(int row, std::span<const Run> runs,
     if (weighty == 0 && (fitting == 0 || 2 * fitting < present)) continue;
     // The more columns there are, the likelier it is that a few of them fit.
     bits -= weighty * bitsOf(static_cast<double>(present) / fitting);
-    if (!best || bits > best->bits) best = {level, bits};
+    if (!best || bits > best->bits) best = {level, bits, fitting};
   }
   return best;
 }
 
-Search::Chain Search::scan(const Pass& pass, bool takesWeak) {
+/// Whether a row is the sum of those since the last with its signature. It spares a scan for most signatures.
+bool Search::closesRun(const Pass& pass, int row, const Signature& signature) {
+  std::vector<Run> runs(amounts_.size());
+  int length = 0;
+  for (int term = row - pass.step; term >= 0 && term < allRows_; term -= pass.step, ++length) {
+    if (signature.isOn(term)) return match(row, runs, {length}).has_value();
+    for (size_t i = 0; i < runs.size(); ++i) runs[i].add(amounts_[i].values[term]);
+  }
+  return false;
+}
+
+/// With a signature, each row that has it must be a total, and so has no choice of place.
+Search::Chain Search::scan(const Pass& pass, bool takesWeak, const Signature* signature) {
   const size_t width = amounts_.size();
   std::vector<Run> runs(kLevels * width);
   std::array<int, kLevels> lengths{};
@@ -304,40 +334,61 @@ Search::Chain Search::scan(const Pass& pass, bool takesWeak) {
   const double loneBits = kLoneBits + bitsOf(rows_);
   Chain chain;
   int detail = pass.first;
+  int summed = 0;
   for (int row = pass.first; row != pass.stop; row += pass.step) {
+    const bool isSigned = signature != nullptr && signature->isOn(row);
     if (const auto found = match(row, runs, lengths)) {
       const double marks = markBits(row, detail);
       const double bits = found->bits + marks;
-      const auto isLike = [&](int offset) { return resembles(row, last + offset, detail); };
       // Of two or three numbers one is often the sum, in several columns at once where those are related.
-      const bool isShort = lengths[found->level] < 4 && marks == 0;
-      const bool isTaken =
-          takesWeak
-              ? (found->bits >= kLinkBits && !(isShort && labels_.size() == 1 && isValue(labels_[0][row]))) ||
-                    marks >= 8 || (row == last && !isShort) || std::ranges::any_of(std::array{-2, -1, 0, 1, 2}, isLike)
-              : bits >= loneBits && !isShort;
-      if (isTaken) {
+      const bool isBare = lengths[found->level] < 4 && marks == 0 && !hasOwnLabel(row, detail);
+      // A total of totals follows one of them at once, and sums the same columns.
+      const bool followsTotal = lengths[0] == 0 && 2 * found->columns > summed && (marks > 0 || found->bits >= kOddBits || echoes(row, detail));
+      const bool isPlaced = isSigned || row == last || followsTotal;
+      const bool isLink = isPlaced || marks >= kNamedBits ||
+          (signature == nullptr && found->level == 0 && (found->bits >= kLinkBits || (lengths[0] == 1 && echoes(row, detail))));
+      if (!isBare && ((takesWeak && isLink) || bits >= loneBits)) {
         chain.rows.push_back(row);
-        // The last row has no choice of place.
-        chain.bits += bits - (row == last ? 0 : 1 + bitsOf(lengths[0]));
+ summed = found->columns;
+        // A gap or a word is no evidence beside a sum of zeros, or of one term.
+        if (found->bits > 0) chain.bits += bits;
+        if (!isPlaced) chain.bits -= 1 + bitsOf(lengths[0]);
         std::fill_n(runs.begin(), (found->level + 1) * width, Run());
         std::fill_n(lengths.begin(), found->level + 1, 0);
         continue;
       }
     }
-    for (size_t i = 0; i < runs.size(); ++i) runs[i].add(amounts_[i % width].values[row]);
+    if (isSigned && row < rows_) return {};
+    for (size_t i = 0; i < width; ++i) {
+ const double value = amounts_[i].values[row];
+ for (size_t at = i; at < runs.size(); at += width) runs[at].add(value);
+}
     for (int& length : lengths) ++length;
     detail = row;
   }
   return chain;
 }
 
-/// The chain that reaches the end of the pass, or else the rows that convince on their own.
+/// The best chain that reaches the end of the pass, or else the rows that convince on their own.
 Search::Chain Search::search(const Pass& pass) {
-  Chain chain = scan(pass, true);
-  if (chain.rows.empty()) return {};
-  const bool isWhole = pass.step > 0 ? chain.rows.back() >= rows_ - 1 : chain.rows.back() == 0;
-  return isWhole && chain.bits >= kChainBits ? chain : scan(pass, false);
+  const int last = pass.step > 0 ? rows_ - 1 : 0;
+  Chain best;
+  const auto consider = [&](Chain chain) {
+    const bool isWhole = !chain.rows.empty() && (chain.rows.back() - last) * pass.step >= 0;
+    if (isWhole && chain.bits >= kChainBits && chain.bits > best.bits) best = std::move(chain);
+  };
+  for (int row = std::max(0, last - kLevels + 1); row < std::min(allRows_, last + kLevels); ++row) {
+    for (const auto& cells : labels_) {
+      for (const bool isAtEnd : {false, true}) {
+        const Signature signature{cells, cells[row], isAtEnd};
+        if (!isValue(cells[row]) && closesRun(pass, row, signature)) consider(scan(pass, true, &signature));
+      }
+    }
+  }
+  Chain plain = scan(pass, true);
+  const bool hasAny = !plain.rows.empty();
+  consider(std::move(plain));
+  return best.rows.empty() && hasAny ? scan(pass, false) : best;
 }
 
 /// Gives the number of rows before any last ones that say that they are a total or a mean, and look it.
@@ -366,7 +417,7 @@ int Search::trimSummaries() const {
       const int count = countNumbers(values);
       return isTotal ? std::abs(value) > run.largest : isNear(run.sum / count) || isNear(run.sum / 2 / (count - 1));
     };
-    const bool isOdd = markBits(row, 0) != (isTotal ? 8 : 0);
+    const bool isOdd = markBits(row, 0) != (isTotal ? kNamedBits : 0);
     if (!isAmongDates && !((isTotal || isMean) && (isOdd || std::ranges::any_of(amounts_, fits)))) break;
     end = row;
   }
@@ -394,8 +445,7 @@ std::vector<int> Search::run() {
     for (int row = 0; row < rows_; ++row) {
       for (size_t i = 0; i < runs.size() && !isTotal[row] && row != setAside; ++i) runs[i].add(amounts_[i].values[row]);
     }
-    // Those rows are all the levels that there are.
-    const auto found = match(setAside, runs, {rows_, rows_, rows_, rows_});
+    const auto found = match(setAside, runs, {rows_});
     isTotal[setAside] = found && found->bits > 0;
   }
   std::vector<int> totals;

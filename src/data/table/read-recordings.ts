@@ -16,11 +16,11 @@ const MOST_FACTS = 3;
 const isNumber = (value: unknown): boolean => typeof value === 'number' || value === null;
 const isList = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > 0;
 
-/** The channels in a list of numbers, of rows of numbers, or of flat objects that are mostly numbers. */
+/** The channels in a list of values, of rows of numbers, or of flat objects that are mostly numbers. */
 function channelsIn(name: string, list: unknown[]): Member<unknown[]>[] {
   const [first] = list;
   if (list.length < LEAST_STEPS) return [];
-  if (list.every(isNumber)) return [[name, list]];
+  if (!list.some((item) => item instanceof Object)) return [[name, list]];
   const cells = typeof first === 'object' && first ? Object.values(first) : [];
   if (cells.some((cell) => cell instanceof Object) || 2 * cells.filter(isNumber).length <= cells.length) return [];
   return Object.keys(first as object).map((key) => [
@@ -36,7 +36,7 @@ function recordingsIn(record: unknown, outer: Member<unknown>[], depth: number):
   const facts = [...outer, ...members.filter(([, value]) => !(value instanceof Object))];
   const lists = members.filter((member): member is Member<unknown[]> => isList(member[1]));
   const channels = lists.flatMap(([name, list]) => channelsIn(name, list));
-  if (channels.length > 0) return [{ facts, channels }];
+  if (channels.some(([, list]) => list.every(isNumber))) return [{ facts, channels }];
   return lists.length === 1 ? lists[0][1].flatMap((item) => recordingsIn(item, facts, depth + 1)) : [];
 }
 
@@ -55,7 +55,7 @@ export function stepsOf(records: readonly unknown[], sink: Sink): object[] | und
 
   const lacking = found.flatMap((own, i) => (own.length > 0 ? [] : [i + 1]));
   const message =
-    `the JSON holds ${recordings.length} recordings of ${names.join(', ')}, so each of their steps is a row; read it ` +
+    `the JSON holds ${recordings.length > 1 ? `${recordings.length} recordings` : 'a recording'} of ${names.join(', ')}, so each step is a row; read it ` +
     `as a series, with the option group set to "recording" and the option time to "step"` +
     (lacking.length > 0
       ? `. Skipped for having no recording: ${lacking.length} records, from record ${lacking[0]}`
