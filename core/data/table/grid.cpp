@@ -120,19 +120,27 @@ bool Grid::startsTable(HeldRows rows) const {
   return isOtherWidth || titles > 0 || !isOneWord || (named == 1 && sections_.back().extent().rows <= kShortSection);
 }
 
-/// Gives the sections to read. By default they are the first table that has half the rows of the largest.
-Result<std::vector<size_t>> Grid::choose(RowNotes& notes, std::vector<TableWarning>& warnings) {
-  const auto isTable = [](const Section& section) { return section.bodyRows() > 0 && !section.isLikeSettings(); };
-  const bool hasTable = std::ranges::any_of(sections_, isTable);
+/// The sections that are not titles or notes, and at least one.
+std::vector<size_t> Grid::findTables() {
+  std::vector<int> mostBelow(sections_.size() + 1);
+  for (size_t i = sections_.size(); i-- > 0;) mostBelow[i] = std::max(mostBelow[i + 1], sections_[i].bodyRows());
   std::vector<size_t> tables;
   for (size_t i = 0; i < sections_.size(); ++i) {
     Section& section = sections_[i];
-    const bool isGiven = options_.header == section.extent().first;
-    const bool hasNames = section.table().header > 0 && section.bodyRows() > 0;
-    // Words beside numbers are settings above a table, and below it may be another table.
-    if (isGiven || isTable(section) || (hasNames && (!hasTable || !tables.empty()))) tables.push_back(i);
+    const int rows = section.bodyRows();
+    // Names beside values are settings above a table, unless that table is much the smaller.
+    const bool mayBeSettings =
+        tables.empty() && mostBelow[i + 1] > 0 && (section.table().columns.size() < 2 || rows < 3 * mostBelow[i + 1]);
+    if (options_.header == section.extent().first || (rows > 0 && !(mayBeSettings && section.isLikeSettings())))
+      tables.push_back(i);
   }
   if (tables.empty()) tables.push_back(sections_.size() - 1);
+  return tables;
+}
+
+/// Gives the sections to read. By default they are the first table that has half the rows of the largest.
+Result<std::vector<size_t>> Grid::choose(RowNotes& notes, std::vector<TableWarning>& warnings) {
+  const std::vector<size_t> tables = findTables();
   for (size_t i = 0; i < sections_.size(); ++i) {
     if (std::ranges::binary_search(tables, i)) continue;
     const auto kind = i < tables.front() ? RowNotes::title : RowNotes::footer;

@@ -47,6 +47,7 @@ class Grid {
   Result<> release(size_t least);
   bool startsTable(HeldRows rows) const;
   Result<> pass(int number, Row row);
+  std::vector<size_t> findTables();
   Result<std::vector<size_t>> choose(RowNotes& notes, std::vector<TableWarning>& warnings);
   void numberAsExpected(RawTable& table) const;
 

@@ -42,7 +42,7 @@ bool isScale(const HeldRow& row) {
   for (const std::string& cell : row.cells) {
     if (const auto number = parsePlain(withoutMark(cell))) numbers.push_back(*number);
   }
-  if (numbers.size() < 2 || numbers[1] <= numbers[0]) return false;
+  if (numbers.size() < 2 || numbers[1] <= numbers[0] || sizeOf(numbers) < row.values()) return false;
   const double step = numbers[1] - numbers[0];
   for (size_t i = 2; i < numbers.size(); ++i) {
     if (numbers[i] - numbers[i - 1] != step) return false;
@@ -109,7 +109,9 @@ bool isData(HeldRows rows, size_t at) {
   if (namesValues(rows, at)) return false;
   const HeldRow& row = rows[at];
   const HeldRows below = rows.subspan(at + 1);
-  if (row.values() > 2 && hasOnlyYears(row) && !below.empty() && !hasOnlyYears(below.front()) && row.values() == below.front().values()) return false;
+  if (row.values() > 2 && hasOnlyYears(row) && !below.empty() && !hasOnlyYears(below.front()) &&
+      row.values() == below.front().values())
+    return false;
   if (row.values() > 0) return !isScale(row) || (!below.empty() && isScale(below.front()));
   return !below.empty() && (continuesIdentifiers(row, below.front()) || continuesCategories(row, below));
 }
@@ -130,7 +132,7 @@ size_t pastNotes(HeldRows rows, size_t first, int fill) {
     if (!isComment && !areSettings && !isWider) break;
     if (rows[i].filled() < fill || rows[i].values() > 0 || rows[i][0].starts_with('#')) continue;
     const bool endsSettings = areSettings && hasValues && isValue(rows[i + 1 + (i + 3 < rows.size() ? 2 : 0)][0]);
-    if ((isComment || isWider || endsSettings) && namesValues(rows, i)) return i;
+    if ((isComment || ((isWider || endsSettings) && rows[i].extent() <= length + 1)) && namesValues(rows, i)) return i;
   }
   return first;
 }
@@ -149,6 +151,10 @@ size_t findStart(HeldRows rows) {
       }
       first = i;
     }
+    // Below several levels, pandas gives the name of its index a row of its own.
+    const bool hasIndexName = first > 2 && rows[first - 1].isLone() && rows[first - 2][0].empty();
+    if (hasIndexName && rows[first - 2].filled() == fill - 1 && !isData(rows, first - 2) && isData(rows, first))
+      first -= 2;
   } else if (first > 0 && rows[first - 1][0].empty() && rows[first - 1].filled() == fill - 1 &&
              !namesValues(rows, first)) {
     --first;
@@ -250,7 +256,7 @@ bool describesColumns(const HeldRow& row, const HeldRow& names, HeldRows data, b
   if (named > 1 || isOneOfSeveral || categories > 0 || fillsGapOf(row, names)) return true;
   const bool hasBrackets = std::ranges::any_of(
       row.cells, [](const std::string& cell) { return cell.ends_with(')') || cell.ends_with(']'); });
-  return hasBrackets || row.filled() < data.front().filled() || data.front().values() > 1;
+  return hasBrackets || (std::ranges::count_if(row.cells, isWord) == 1 && data.front().filled() > 1);
 }
 
 /// How many rows below the names come before the data.

@@ -20,6 +20,7 @@ namespace {
 constexpr size_t kSampleRows = 200;
 constexpr size_t kListedRows = 8;
 constexpr int kMostSettings = 100;
+constexpr int kMostComments = 2000;
 
 struct Wording {
   std::string_view code;
@@ -236,7 +237,7 @@ Result<> Section::close() {
 }
 
 bool Section::isLikeSettings() const {
-  if (bodyRows_ > kMostSettings) return false;
+  if (bodyRows_ > (table_.columns.size() > 1 ? kMostSettings : kMostComments)) return false;
   const std::vector<HeldRow> rows = rowsAt(0, bodyRows_);
   const bool isNarrow = std::ranges::all_of(rows, [](const HeldRow& row) { return row.filled() <= 2; });
   return (isNarrow || table_.header == 0) &&

@@ -178,7 +178,8 @@ struct Signature {
 
   bool isOn(int row) const {
     if (label.size() < kShared) return cells[row] == label;
-    return isAtEnd ? cells[row].ends_with(label.substr(label.size() - kShared)) : cells[row].starts_with(label.substr(0, kShared));
+    return isAtEnd ? cells[row].ends_with(label.substr(label.size() - kShared))
+                   : cells[row].starts_with(label.substr(0, kShared));
   }
 };
 
@@ -210,7 +211,7 @@ class Search {
   double markBits(int row, int detail) const;
   bool hasOwnLabel(int row, int detail) const;
   bool echoes(int row, int detail) const;
-  
+
   std::optional<Match> match(int row, std::span<const Run> runs, const std::array<int, kLevels>& lengths);
   bool closesRun(const Pass& pass, int row, const Signature& signature);
   Chain scan(const Pass& pass, bool takesWeak, const Signature* signature = nullptr);
@@ -278,7 +279,8 @@ double Search::markBits(int row, int detail) const {
 }
 
 bool Search::hasOwnLabel(int row, int detail) const {
-  return std::ranges::any_of(labels_, [&](const auto& cells) { return cells[row] != cells[detail] && isWord(cells[row]); });
+  return std::ranges::any_of(labels_,
+                             [&](const auto& cells) { return cells[row] != cells[detail] && isWord(cells[row]); });
 }
 
 /// Whether a row repeats a number of several digits, as the subtotal of one row does.
@@ -343,13 +345,15 @@ Search::Chain Search::scan(const Pass& pass, bool takesWeak, const Signature* si
       // Of two or three numbers one is often the sum, in several columns at once where those are related.
       const bool isBare = lengths[found->level] < 4 && marks == 0 && !hasOwnLabel(row, detail);
       // A total of totals follows one of them at once, and sums the same columns.
-      const bool followsTotal = lengths[0] == 0 && 2 * found->columns > summed && (marks > 0 || found->bits >= kOddBits || echoes(row, detail));
+      const bool followsTotal = lengths[0] == 0 && 2 * found->columns > summed &&
+                                (marks > 0 || found->bits >= kOddBits || echoes(row, detail));
       const bool isPlaced = isSigned || row == last || followsTotal;
       const bool isLink = isPlaced || marks >= kNamedBits ||
-          (signature == nullptr && found->level == 0 && (found->bits >= kLinkBits || (lengths[0] == 1 && echoes(row, detail))));
+                          (signature == nullptr && found->level == 0 &&
+                           (found->bits >= kLinkBits || (lengths[0] == 1 && echoes(row, detail))));
       if (!isBare && ((takesWeak && isLink) || bits >= loneBits)) {
         chain.rows.push_back(row);
- summed = found->columns;
+        summed = found->columns;
         // A gap or a word is no evidence beside a sum of zeros, or of one term.
         if (found->bits > 0) chain.bits += bits;
         if (!isPlaced) chain.bits -= 1 + bitsOf(lengths[0]);
@@ -360,9 +364,9 @@ Search::Chain Search::scan(const Pass& pass, bool takesWeak, const Signature* si
     }
     if (isSigned && row < rows_) return {};
     for (size_t i = 0; i < width; ++i) {
- const double value = amounts_[i].values[row];
- for (size_t at = i; at < runs.size(); at += width) runs[at].add(value);
-}
+      const double value = amounts_[i].values[row];
+      for (size_t at = i; at < runs.size(); at += width) runs[at].add(value);
+    }
     for (int& length : lengths) ++length;
     detail = row;
   }

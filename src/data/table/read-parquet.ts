@@ -1,13 +1,18 @@
 // Reads Parquet with hyparquet, a group of rows at a time.
 
 import { parquetMetadataAsync, parquetRead, parquetSchema, type SchemaElement } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
+import { compressors as usual, decompressLz4Raw } from 'hyparquet-compressors';
 
 import { HomegradError } from '../../base/errors.js';
 import type { Table } from '../columns/types.js';
 import { RecordSender } from './read-records.js';
 import type { Sink } from './read-sink.js';
 
+/** The library's LZ4 fails on the empty page that a column of nulls has. */
+const compressors = {
+  ...usual,
+  LZ4_RAW: (page: Uint8Array, size: number) => (size > 0 ? decompressLz4Raw(page, size) : new Uint8Array()),
+};
 const PER_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
 
 /** Dates and times become text that names a zone only where the file does. */
@@ -30,21 +35,26 @@ function converterOf({
 async function sendGroups(blob: Blob, sink: Sink): Promise<void> {
   const file = { byteLength: blob.size, slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer() };
   const metadata = await parquetMetadataAsync(file);
-  const columns = parquetSchema(metadata).children.map(({ element }) => element);
+  // What is left of row numbers in pandas says nothing of the rows.
+  const isRowNumber = ({ name, type, logical_type: logical }: SchemaElement): boolean =>
+    name === '__index_level_0__' && type === 'INT64' && !logical;
+  const columns = parquetSchema(metadata).children.flatMap(({ element }) => (isRowNumber(element) ? [] : [element]));
   const [names, converters, total] = [
     columns.map(({ name }) => name),
     columns.map(converterOf),
     Number(metadata.num_rows),
   ];
   sink.core.call('openRecords', { rows: total, columns: names.length });
+  // A struct has a column for each field, and none of its own.
+  const nulls = columns.map((column) => (column.num_children && !column.converted_type ? {} : null));
   const sender = new RecordSender(sink);
   let done = 0;
   for (const group of metadata.row_groups) {
     let rows: unknown[][] = [];
     const span = { rowStart: done, rowEnd: done + Number(group.num_rows) };
-    await parquetRead({ file, metadata, compressors, ...span, onComplete: (all) => (rows = all) });
+    await parquetRead({ file, metadata, compressors, columns: names, ...span, onComplete: (all) => (rows = all) });
     for (const row of rows) {
-      const values = row.map((value, i) => (value === null || value === undefined ? null : converters[i](value)));
+      const values = row.map((value, i) => (value === null || value === undefined ? nulls[i] : converters[i](value)));
       done++;
       if (sender.sendRecord(names, values)) await sink.pause('reading', done, total);
     }

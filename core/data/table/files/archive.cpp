@@ -58,6 +58,20 @@ int rankOf(const Entry& entry) {
   return isAmong(extension, "json|txt|dat") ? 1 : 0;
 }
 
+/// So that part2 comes before part10.
+std::string withPaddedNumbers(std::string_view name) {
+  constexpr size_t kDigits = 12;
+  std::string padded;
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (isDigit(name[i]) && (i == 0 || !isDigit(name[i - 1]))) {
+      const size_t digits = std::min(name.find_first_not_of("0123456789", i), name.size()) - i;
+      padded.append(kDigits - std::min(digits, kDigits), '0');
+    }
+    padded.push_back(name[i]);
+  }
+  return padded;
+}
+
 /// The files of the highest rank, by name. Where none is like a table, the largest is tried, and refused for what it
 /// is.
 std::vector<int> tablesAmong(std::span<const Entry> entries) {
@@ -68,7 +82,7 @@ std::vector<int> tablesAmong(std::span<const Entry> entries) {
   for (int i = 0; i < sizeOf(entries); ++i) {
     if (rankOf(entries[i]) != best) continue;
     found.push_back(i);
-    names.push_back(entries[i].name);
+    names.push_back(withPaddedNumbers(entries[i].name));
   }
   if (best < 1) return {std::ranges::max(found, {}, [&](int i) { return entries[i].size; })};
   std::vector<int> order = data::labelOrder(names);
