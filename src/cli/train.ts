@@ -122,7 +122,7 @@ ${KIND_LIST}`,
           accuracy: last?.accuracy,
         };
         const run = { model: path, backend: model.backend, seed, rows, ...outcome };
-        await print(JSON.stringify({ ...run, ...score, ...spent?.json, history, findings }));
+        await print(JSON.stringify({ ...run, ...score, rows, steps, ...spent?.json, history, findings }));
       } else {
         const outcome = last && !interrupted ? `training ${describeMetrics(last)}` : 'interrupted';
         await print(`Saved ${path} after ${count(steps, 'step')} in ${seconds.toFixed(1)} s: ${outcome}`);

@@ -86,6 +86,7 @@ async function rehearse(model: Model, examples: Required<Examples>, options: Lea
     x,
     answers: await answersOf(model, x),
     truth,
+    insists: (options.epochs ?? 1) > 1,
   });
   // The model's own answer teaches it nothing, but it is a step without privacy, which it must record or refuse.
   const first = batchOf(model, rehearsal.probe.slice(0, sizeOf(model.spec.input)));

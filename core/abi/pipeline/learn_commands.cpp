@@ -38,9 +38,11 @@ struct Anchors : Answered {
 
 struct NewExamples : Answered {
   ArrayView<float> truth;
+  bool insists = false;
   void declare(Fields& f) {
     Answered::declare(f);
     f.add("truth", truth);
+    f.add("insists", insists);
   }
 };
 
@@ -66,7 +68,7 @@ void startRehearsal(Rehearsal& rehearsal, const Anchors& anchors) {
 
 /// Gives the neighbours to answer, or nothing if there is nothing to learn.
 std::optional<TypedArray<float>> beginLesson(Rehearsal& rehearsal, const NewExamples& examples) {
-  if (!rehearsal.begin(examples.pairs(), examples.truth)) return std::nullopt;
+  if (!rehearsal.begin(examples.pairs(), examples.truth, examples.insists)) return std::nullopt;
   return TypedArray<float>(rehearsal.neighbours());
 }
 

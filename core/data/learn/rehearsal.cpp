@@ -17,6 +17,7 @@ constexpr size_t kMostTaught = 512;
 /// Mistakes are corrections, which must be learnt even against their neighbours, if they are among few examples, or are
 /// most of the examples. Other examples are data, with its noise, and only count for their share.
 constexpr size_t kFewExamples = 16;
+constexpr double kMostly = 0.6;
 constexpr size_t kMostReaches = 256;
 /// The probability that an example's class should reach. A surer answer is left as it is.
 constexpr float kSure = 0.9F;
@@ -41,6 +42,7 @@ constexpr double kPurity = 0.75;
 /// A region that holds over half of the anchors needs more evidence.
 constexpr double kPurityOfLarge = 0.9;
 constexpr size_t kFewestInLarge = 30;
+constexpr double kThinTail = 0.35;
 
 double squaredDistance(std::span<const float> a, std::span<const float> b) {
   double sum = 0;
@@ -90,7 +92,11 @@ Region Region::around(const Pairs& examples, std::span<const size_t> rows, const
     side = {column, side.low - margin, side.high + margin};
     const double share = Region{{side}}.shareOf(anchors);
     // About the chance that so many random rows span no more than this share.
-    if (count * std::pow(share, count - 1) < 0.05) region.sides.push_back(side);
+    if (count * std::pow(share, count - 1) >= 0.05) continue;
+    // A thin tail beyond the rows is more likely to be of the region than to be as it was.
+    if (Region{{{column, -INFINITY, side.low}}}.shareOf(anchors) < kThinTail * share) side.low = -INFINITY;
+    if (Region{{{column, side.high, INFINITY}}}.shareOf(anchors) < kThinTail * share) side.high = INFINITY;
+    region.sides.push_back(side);
   }
   return region;
 }
@@ -187,7 +193,7 @@ void Rehearsal::displace() {
   taught_ = std::move(kept);
 }
 
-bool Rehearsal::begin(const Pairs& answered, std::span<const float> truth) {
+bool Rehearsal::begin(const Pairs& answered, std::span<const float> truth, bool insists) {
   examples_ = neighbours_ = {answered.width, answered.outputs};
   mistakes_.clear();
   reaches_.clear();
@@ -207,11 +213,11 @@ bool Rehearsal::begin(const Pairs& answered, std::span<const float> truth) {
   if (isKnown) return false;
 
   findRegions(answered);
-  const bool areMostlyWrong = static_cast<double>(mistakes_.size()) >= kPurity * static_cast<double>(examples_.size());
+  const bool areMostlyWrong = static_cast<double>(mistakes_.size()) >= kMostly * static_cast<double>(examples_.size());
   // Any value is a little wrong, and a region of values is best learnt as a whole.
   const bool areCorrections = isClassifier_ ? examples_.size() <= kFewExamples || areMostlyWrong
                                             : regions_.empty() && examples_.size() <= 2 * kFewExamples;
-  for (size_t i = 0; areCorrections && i < std::min(mistakes_.size(), kMostReaches); ++i) {
+  for (size_t i = 0; (areCorrections || insists) && i < std::min(mistakes_.size(), kMostReaches); ++i) {
     reaches_.push_back(reachOf(examples_.input(mistakes_[i])));
   }
   // A region is meant to reach beyond its examples.
@@ -238,10 +244,21 @@ Lesson Rehearsal::plan() {
 }
 
 bool Rehearsal::isLearned(std::span<const float> answers) const {
-  if (reaches_.empty() || attempts_ == kMostAttempts) return true;
-  return std::ranges::none_of(mistakes_, [&](size_t row) {
-    return isWrong(answers.subspan(row * examples_.outputs, examples_.outputs), examples_.answer(row), 1);
-  });
+  if (attempts_ == kMostAttempts) return true;
+  const auto answerOf = [&](size_t row) { return answers.subspan(row * examples_.outputs, examples_.outputs); };
+  const auto isStillWrong = [&](size_t row) { return isWrong(answerOf(row), examples_.answer(row), 1); };
+  if (!reaches_.empty()) return std::ranges::none_of(mistakes_, isStillWrong);
+  // The rows of a region keep their noise, but must not lean to one side.
+  return isClassifier_ || std::ranges::all_of(regions_, [&](const Region& region) {
+           double lean = 0;
+           double count = 0;
+           for (size_t row = 0; row < examples_.size(); ++row) {
+             if (!region.holds(examples_.input(row))) continue;
+             lean += answerOf(row)[0] - examples_.answer(row)[0];
+             ++count;
+           }
+           return std::abs(lean) <= kWrongValue / 2 * count;
+         });
 }
 
 std::vector<float> Rehearsal::changed() const {

@@ -59,7 +59,8 @@ class Rehearsal {
   Rehearsal(Pairs anchors, bool isClassifier) : anchors_(std::move(anchors)), isClassifier_(isClassifier) {}
 
   /// Takes the examples with the model's present answers, and their true classes or values. False if it knows them.
-  bool begin(const Pairs& answered, std::span<const float> truth);
+  /// With `insists`, each mistake is a correction, however many examples there are.
+  bool begin(const Pairs& answered, std::span<const float> truth, bool insists);
   /// Inputs around the mistakes, which the model must answer before it changes.
   const std::vector<float>& neighbours() const { return neighbours_.x; }
   void answerNeighbours(std::span<const float> answers) { neighbours_.y.assign(answers.begin(), answers.end()); }

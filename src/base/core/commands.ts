@@ -1907,7 +1907,7 @@ interface PipelineCommands {
     reply: null;
   };
   beginLesson: {
-    request: { rows: number; x: Float32Array; answers: Float32Array; truth: Float32Array };
+    request: { rows: number; x: Float32Array; answers: Float32Array; truth: Float32Array; insists: boolean };
     reply: Float32Array<ArrayBuffer> | null;
   };
   answerNeighbours: { request: Float32Array; reply: null };
