@@ -6,15 +6,19 @@ import { withJson } from './json.js';
 import * as rules from './option-rules.js';
 import type { Problem } from './problem.js';
 
-/** These describe the file and the baselines, and change no encoded example. */
-const ASIDE = ['schema', 'baselines'];
+/** These describe the file, the baselines and the stored form, and change no encoded example. */
+const ASIDE = ['schema', 'baselines', 'version'];
+/** Two releases may sum a mean in different orders. */
+const ROUNDING = 1e-9;
 
 /** Whether `present` has all that `kept` says. A later release may say more of the same encoding. */
-function covers(present: unknown, kept: unknown): boolean {
+function covers(present: unknown, kept: unknown, scale = 0): boolean {
+  if (typeof kept === 'number' && typeof present === 'number') return Math.abs(kept - present) <= ROUNDING * scale;
   if (typeof kept !== 'object' || typeof present !== 'object' || !kept || !present) return kept === present;
   if (Array.isArray(kept) && kept.length !== (present as unknown[]).length) return false;
   const members = present as Record<string, unknown>;
-  return Object.entries(kept).every(([key, value]) => ASIDE.includes(key) || covers(members[key], value));
+  const unit = typeof members['scale'] === 'number' ? members['scale'] : 0;
+  return Object.entries(kept).every(([key, value]) => ASIDE.includes(key) || covers(members[key], value, unit));
 }
 
 /** Makes the problem's `score` name its split, and refuse a model that carries other labels or another scaling. */

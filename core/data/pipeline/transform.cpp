@@ -103,9 +103,9 @@ std::optional<Interval> fenceOf(std::span<const double> values) {
   const std::vector<Shell> shells = shellsAbout(values, median);
   int left = 0;
   for (const Shell& shell : shells) left += shell.count;
-  // Slips are few. A code may fill many cells, but is one value.
+  // Slips are few. A code may fill more cells, but is one value.
   const int mostCells = left / 4;
-  const int mostValues = std::max(3, left / 50);
+  const int mostValues = std::max(3, left / 10);
 
   std::optional<Interval> fence;
   int cells = 0;
@@ -131,8 +131,9 @@ void NumberStatistics::merge(const NumberStatistics& other) {
   }
   const double share = other.count / (count + other.count);
   const double gap = other.mean - mean;
-  deviation = std::sqrt(((1 - share) * deviation * deviation) + (share * other.deviation * other.deviation) +
-                        (share * (1 - share) * gap * gap));
+  // The squares themselves might overflow.
+  deviation = std::hypot(std::sqrt(1 - share) * deviation, std::sqrt(share) * other.deviation,
+                         std::sqrt(share * (1 - share)) * gap);
   mean += share * gap;
   count += other.count;
   extremes = extremes && other.extremes ? std::optional(hull(*extremes, *other.extremes)) : std::nullopt;

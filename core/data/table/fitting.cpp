@@ -11,6 +11,8 @@
 namespace hg::table {
 namespace {
 
+/// The most rows that a number's mean and scale are taken from, and its median.
+constexpr int kScalingSample = 100'000;
 constexpr int kMedianSample = 5000;
 constexpr int kDeciles = 10;
 constexpr int kMaxLevels = 256;
@@ -49,7 +51,7 @@ std::vector<double> decilesOf(std::span<const double> sorted, const data::Number
     const int first = part * sizeOf(sorted) / parts;
     const int count = ((part + 1) * sizeOf(sorted) / parts) - first;
     double sum = 0;
-    for (const double value : sorted.subspan(first, count)) sum += (value / transform.scale);
+    for (const double value : sorted.subspan(first, count)) sum += value / transform.scale;
     means.push_back(rounded((sum / count) - (transform.mean / transform.scale)));
   }
   return means;
@@ -65,21 +67,39 @@ std::vector<double> periodsOf(std::span<const double> dates, const data::Interva
   return periods;
 }
 
+double countMissing(std::span<const double> values) {
+  return static_cast<double>(std::ranges::count_if(values, [](double value) { return std::isnan(value); }));
+}
+
 std::optional<Input> fitNumbers(const data::Column& column, std::span<const int> training) {
-  const std::vector<double> values = data::take(column.values, training);
-  const data::NumberStatistics statistics = data::statisticsOf(values);
-  if (!statistics.extremes) return {};
+  std::vector<double> values = data::take(column.values, training);
+  const data::NumberStatistics whole = data::statisticsOf(values);
+  if (!whole.extremes) return {};
   const bool isDate = column.type == data::ColumnType::date;
-  const auto missing = isDate ? static_cast<double>(std::ranges::count_if(values, [](double v) { return v != v; }))
-                              : sizeOf(values) - statistics.count;
-  if (statistics.deviation == 0 && missing == 0) return {};
+  const double missing = isDate ? countMissing(values) : sizeOf(values) - whole.count;
+  if (whole.deviation == 0 && missing == 0) return {};
+
+  // What is rare may be absent from a sample, so all the rows give the range, and the scale if the sample has none.
+  data::NumberStatistics statistics = whole;
+  if (sizeOf(training) > kScalingSample) {
+    std::vector<double> sample = data::take(column.values, data::evenSample(training, kScalingSample));
+    if (const data::NumberStatistics sampled = data::statisticsOf(sample, whole.fence); sampled.deviation > 0) {
+      statistics = sampled;
+      values = std::move(sample);
+    }
+  }
+  const std::vector<double> sorted = sortedSample(values, *whole.extremes, static_cast<int>(statistics.count));
+  const double median = (sorted[(sorted.size() - 1) / 2] / 2) + (sorted[sorted.size() / 2] / 2);
+  // The scale is that of the column as the network sees it, with its gaps filled.
+  statistics.merge({sizeOf(values) - statistics.count, median});
+  statistics.extremes = whole.extremes;
+  statistics.fence = whole.fence;
 
   Input input = numberInput(column.name, column.type, data::NumberTransform::fitted(statistics), missing > 0);
-  const std::vector<double> sample = sortedSample(values, *statistics.extremes, static_cast<int>(statistics.count));
-  input.fill = (sample[(sample.size() - 1) / 2] / 2) + (sample[sample.size() / 2] / 2);
-  if (isDate) input.periods = periodsOf(values, *statistics.extremes);
-  input.deciles = decilesOf(sample, input.transform);
-  if (missing > 0) input.missingShare = shareOf(missing, values.size());
+  input.fill = median;
+  if (isDate) input.periods = periodsOf(values, *whole.extremes);
+  input.deciles = decilesOf(sorted, input.transform);
+  if (missing > 0) input.missingShare = shareOf(missing, training.size());
   return input;
 }
 

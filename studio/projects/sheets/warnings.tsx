@@ -11,6 +11,8 @@ const TITLES = {
   rareClass: ['A class is rare', '某个类别的样本很少'],
   absentClass: ['A class is absent from a part', '某部分数据缺少一个类别'],
   missingTarget: ['Some rows have no answer', '部分行没有答案'],
+  wildCells: ['Some cells are far from all the others', '部分单元格的值异常'],
+  outsideTraining: ['A value is far outside what was learnt', '有的值远超模型学过的范围'],
   missingValues: ['Values are missing', '存在缺失值'],
   assumedClasses: ['Numbers are taken as classes', '数字被当作类别'],
   numbersAsClasses: ['Numbers are taken as classes', '数字被当作类别'],
@@ -73,7 +75,7 @@ const t = messages({
 
 const SHOWN = 4;
 /** These come first, in this order, so that they are not folded away. */
-const FOREMOST = ['idTarget', 'leakingColumn', 'unscoredClass', 'shortYears', 'idColumn'];
+const FOREMOST = ['idTarget', 'leakingColumn', 'wildCells', 'unscoredClass', 'shortYears', 'idColumn'];
 
 interface Props {
   warnings: readonly DataWarning[];

@@ -31,3 +31,48 @@ export function sales(count) {
     };
   });
 }
+
+/** Later rows for a model of `sales`: plain, with gaps, a little past the range, far outside it, and wild. */
+export const LATER_SALES = [
+  { area: 80, town: 'Bergen', sold: '2021-04-01', noise: 12, price: 5_012_000 },
+  { area: null, town: null, sold: null, noise: null, price: null },
+  { area: 150, town: 'Oslo', sold: '2023-02-11', noise: 50, price: 5_030_000 },
+  { area: 280, town: 'Ås', sold: '1960-05-17', noise: -150, price: 4_950_000 },
+  { area: 1e9, town: 'Tromsø', sold: '2021-12-24', noise: -9e8, price: 0 },
+];
+
+/** The options under which samples/record.mjs prepares `sales`. */
+export const STORED_PROBLEMS = {
+  values: { target: 'price' },
+  classes: { target: 'town' },
+  declared: {
+    target: 'price',
+    columns: [
+      { name: 'area', type: 'number', range: [40, 130] },
+      { name: 'town', type: 'category', levels: ['Ås', 'Bergen', 'Tromsø'] },
+      { name: 'sold', type: 'date', range: ['2020-01-01', '2022-12-31'] },
+      { name: 'price', type: 'number', range: [5e6, 5.03e6] },
+    ],
+  },
+};
+
+/** A network for a problem that takes little room in a file. */
+export const smallSpec = ({ spec, labels }) => ({
+  ...spec,
+  layers: [
+    { type: 'dense', units: 4, activation: 'relu' },
+    { type: 'dense', units: labels?.length ?? 1 },
+  ],
+});
+
+/** Runs a table model's ONNX file on rows. `ort` is ONNX Runtime. */
+export async function runOnnx(ort, bytes, { inputs }, rows) {
+  const session = await ort.InferenceSession.create(bytes);
+  const feeds = inputs.map(({ name, type }) => {
+    const cells = rows.map((row) => row[name]);
+    const words = cells.map((cell) => cell ?? '');
+    const numbers = Float64Array.from(cells, (cell) => (type === 'date' ? Date.parse(cell) : (cell ?? Number.NaN)));
+    return [name, type === 'category' ? new ort.Tensor('string', words) : new ort.Tensor('float64', numbers)];
+  });
+  return session.run(Object.fromEntries(feeds)).finally(() => session.release());
+}

@@ -10,7 +10,7 @@ import * as ort from 'onnxruntime-web';
 import { crossValidate, evaluate, predict, prepareTable, readTable, train, writeCsv } from '../../../dist/data.js';
 import { exportOnnx, loadModel } from '../../../dist/index.js';
 import { homegrad, scratch, write } from '../../cli/harness.mjs';
-import { penguins, sales } from './support.mjs';
+import { LATER_SALES, penguins, runOnnx, sales } from './support.mjs';
 
 ort.env.wasm.numThreads = 1;
 const MODEL = { backend: 'wasm', seed: 1, threads: 1 };
@@ -118,36 +118,34 @@ test('a model of the first format still answers', async () => {
   await model.dispose();
 });
 
-async function runOnnx(model, rows) {
-  const session = await ort.InferenceSession.create(await exportOnnx(model));
-  const feeds = model.preprocessing.inputs.map(({ name, type }) => {
-    const cells = rows.map((row) => row[name]);
-    if (type === 'category')
-      return [
-        name,
-        new ort.Tensor(
-          'string',
-          cells.map((cell) => cell ?? ''),
-        ),
-      ];
-    const numbers = Float64Array.from(cells, (cell) => (type === 'date' ? Date.parse(cell) : (cell ?? Number.NaN)));
-    return [name, new ort.Tensor('float64', numbers)];
-  });
-  return session.run(Object.fromEntries(feeds)).finally(() => session.release());
-}
+const exported = async (model, rows) => runOnnx(ort, await exportOnnx(model), model.preprocessing, rows);
 
-test('the ONNX file imputes, scales and encodes as predict does', async () => {
+test('the ONNX file imputes, scales, clips and encodes as predict does', async () => {
   const odd = [
     { area: null, town: null, sold: null, noise: null },
     { area: 50, town: 'Oslo', sold: '1960-05-17', noise: 1 },
   ];
-  const rows = [...sales(30), ...odd];
-  const [{ prediction }, ours] = [await runOnnx(houses.model, rows), await predict(houses.model, rows)];
-  assert.deepEqual(prediction.dims, [32]);
+  const rows = [...sales(30), ...odd, ...LATER_SALES];
+  const [{ prediction }, ours] = [await exported(houses.model, rows), await predict(houses.model, rows)];
+  assert.deepEqual(prediction.dims, [37]);
   ours.predictions.forEach((value, i) => assert.ok(Math.abs(prediction.data[i] - value) < 0.1, `row ${i}`));
 
+  // Large weights reach the bounds of an answer, and the first format has none.
+  const sample = (name) => readFileSync(new URL(`samples/${name}.safetensors`, import.meta.url));
+  const { preprocessing } = houses.model;
+  const target = { ...preprocessing.target, mean: 1, scale: 4, range: [0, 2] };
+  const bounded = await loadModel(await houses.model.save(), { ...MODEL, preprocessing: { ...preprocessing, target } });
+  const { predictions } = await predict(bounded, rows);
+  assert.ok(Math.min(...predictions) === 0 && Math.max(...predictions) > 4.5 && Math.max(...predictions) < 5);
+  for (const model of [bounded, await loadModel(sample('values-v1'), MODEL)]) {
+    const [{ data }, expected] = [(await exported(model, rows)).prediction, (await predict(model, rows)).predictions];
+    const { mean, scale } = model.preprocessing.target;
+    expected.forEach((value, i) => assert.ok(Math.abs(data[i] - value) < 1e-4 * (scale + Math.abs(value - mean))));
+    await model.dispose();
+  }
+
   const flock = penguins().filter(({ Sex }) => Sex !== '.');
-  const [theirs, mine] = [await runOnnx(birds.model, flock), await predict(birds.model, flock)];
+  const [theirs, mine] = [await exported(birds.model, flock), await predict(birds.model, flock)];
   assert.deepEqual(theirs.prediction.data, mine.predictions);
   mine.probabilities.forEach((value, i) => assert.ok(Math.abs(theirs.probabilities.data[i] - value) < 1e-5));
 });
