@@ -8,6 +8,7 @@ import { matmul } from './matmul.mjs';
 import { native } from './native.mjs';
 import { privacy } from './privacy.mjs';
 import { rows } from './rows.mjs';
+import { scale } from './scale.mjs';
 import { download, startup } from './startup.mjs';
 import { steps, untuned } from './steps.mjs';
 import { threads } from './threads.mjs';
@@ -26,5 +27,6 @@ export const SUITES = {
   privacy,
   ablations,
   loading,
+  scale,
   federation,
 };
