@@ -26,10 +26,10 @@ Commands arrayCommands();
 Commands imageCommands();
 Commands keypointCommands();
 Commands splitCommands();
-Commands scoreCommands();
 // In pipeline/.
 Commands datasetCommands();
 Commands splitterCommands();
+Commands scoreCommands();
 Commands reportCommands();
 Commands encoderCommands();
 Commands preparationCommands();
@@ -48,14 +48,12 @@ inline Module trainingModule() {
 inline Module toolsModule() { return {diagnosticsCommands(), exchangeCommands()}; }
 /// Reads a table, and makes inputs of its rows or of windows over them.
 inline Module tablesModule() { return {fileCommands(), readingCommands(), encodingCommands(), seriesCommands()}; }
-/// Arrays, images and keypoints, and the splits and scores of every kind of data.
-inline Module dataModule() {
-  return {arrayCommands(), imageCommands(), keypointCommands(), splitCommands(), scoreCommands()};
-}
+/// The readers and pixels of arrays, images and keypoints.
+inline Module dataModule() { return {arrayCommands(), imageCommands(), keypointCommands(), splitCommands()}; }
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(), splitterCommands(),    reportCommands(),
+      datasetCommands(), splitterCommands(),    scoreCommands(), reportCommands(),
       encoderCommands(), preparationCommands(), learnCommands(),
   };
 }

@@ -1,7 +1,6 @@
-// One sort of examples by a number, since each use of std::sort adds kilobytes to a module.
+// One sort of examples by a number, for splits and scores alike.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 namespace hg {
@@ -11,12 +10,7 @@ struct Ranked {
   int example;
 };
 
-/// Ties keep the order of their examples. No value may be NaN.
-inline void sortFalling(std::vector<Ranked>& items) {
-  const auto isBefore = [](const Ranked& a, const Ranked& b) {
-    return a.value != b.value ? a.value > b.value : a.example < b.example;
-  };
-  if (!std::ranges::is_sorted(items, isBefore)) std::ranges::sort(items, isBefore);
-}
+/// In linear time. Ties keep their order. No value may be NaN.
+void sortFalling(std::vector<Ranked>& items);
 
 }  // namespace hg

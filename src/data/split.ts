@@ -2,7 +2,7 @@
 
 import { loadCore } from '../base/core/load.js';
 import type { ReplyOf, RequestOf } from '../base/core/module.js';
-import { pause, type Work } from './work.js';
+import { finished, pause, type Work } from './work.js';
 
 /** What a split must respect. Each array has an entry for every row. @checked */
 export interface SplitPlan {
@@ -58,11 +58,7 @@ export async function splitExamples(
 ): Promise<ChosenSplit> {
   const core = await loadCore('pipeline');
   core.call('startSplit', { examples, ...options });
-  for (;;) {
-    await pause(signal);
-    const split = core.call('advanceSplit');
-    if (split) return split;
-  }
+  return finished(() => core.call('advanceSplit'), { signal });
 }
 
 /** The bytes that go to the core at a time. */

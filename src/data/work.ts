@@ -25,3 +25,12 @@ export const breather =
   ({ signal }: Work): (() => Promise<void>) =>
   () =>
     pause(signal);
+
+/** Calls `advance`, with a pause before each slice, until it gives a result. */
+export async function finished<T>(advance: () => T | null, { signal }: Work): Promise<T> {
+  for (;;) {
+    await pause(signal);
+    const result = advance();
+    if (result !== null) return result;
+  }
+}

@@ -43,24 +43,6 @@ JoinedGroups joinGroups(const GroupColumns& request) {
   return {std::move(groups.firsts), std::move(groups.areKept)};
 }
 
-struct Shuffle {
-  int rows = 0;
-  uint64_t seed = 0;
-  int round = 0;
-  void declare(Fields& f) {
-    f.add("rows", rows);
-    f.add("seed", seed);
-    f.add("round", round);
-  }
-};
-
-TypedArray<int> shuffle(const Shuffle& request) {
-  std::vector<int> rows(request.rows);
-  std::iota(rows.begin(), rows.end(), 0);  // NOLINT(modernize-use-ranges): libc++ 19 has no ranges::iota.
-  Random(request.seed, RandomUse::shuffle, request.round).shuffle(rows);
-  return rows;
-}
-
 struct ExampleBytes {
   ArrayView<uint64_t> prints;
   ArrayView<uint32_t> ends;
@@ -101,8 +83,10 @@ TypedArray<uint8_t> holdOut(const HoldOut& request) {
 TypedArray<int> firstCopies(ArrayView<uint64_t> prints) { return score::firstCopies(prints); }
 
 constexpr std::array kCommands{
-    command<joinGroups>("joinGroups"), command<shuffle>("shuffle"),         command<fingerprint>("fingerprint"),
-    command<holdOut>("holdOut"),       command<firstCopies>("firstCopies"),
+    command<joinGroups>("joinGroups"),
+    command<fingerprint>("fingerprint"),
+    command<holdOut>("holdOut"),
+    command<firstCopies>("firstCopies"),
 };
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "base/random.h"
 #include "base/shape.h"
+#include "data/split/rows.h"
 
 namespace hg::score {
 namespace {
@@ -20,21 +20,29 @@ constexpr int kMinTrials = 25;
 constexpr int kMaxTrials = 300;
 constexpr double kMaxWork = 0x1p32;
 
+// The core is compiled for size, so these two are unrolled by hand.
 template <class T>
 double dot(const double* a, const T* b, size_t size) {
   double even = 0;
   double odd = 0;
-  for (size_t i = 1; i < size; i += 2) {
-    even += a[i - 1] * b[i - 1];
-    odd += a[i] * b[i];
+  for (; size >= 4; size -= 4, a += 4, b += 4) {
+    even += (a[0] * b[0]) + (a[2] * b[2]);
+    odd += (a[1] * b[1]) + (a[3] * b[3]);
   }
-  return even + odd + (size % 2 == 1 ? a[size - 1] * b[size - 1] : 0);
+  for (size_t i = 0; i < size; ++i) even += a[i] * b[i];
+  return even + odd;
 }
 
 double dot(const std::vector<double>& a, const std::vector<double>& b) { return dot(a.data(), b.data(), a.size()); }
 
 template <class T>
 void addScaled(double* sum, double factor, const T* values, size_t size) {
+  for (; size >= 4; size -= 4, sum += 4, values += 4) {
+    sum[0] += factor * values[0];
+    sum[1] += factor * values[1];
+    sum[2] += factor * values[2];
+    sum[3] += factor * values[3];
+  }
   for (size_t i = 0; i < size; ++i) sum[i] += factor * values[i];
 }
 
@@ -66,14 +74,7 @@ std::vector<double> Linear::predict(std::span<const float> x) const {
 
 std::vector<int> linearSample(int rows, int features, int outputs) {
   if (int64_t{features} * outputs > kMaxWeights) return {};
-  std::vector<int> sample(std::min({rows, kMaxSampleRows, kMaxSampleValues / std::max(features, outputs)}));
-  // One row from each stretch. A fixed stride could fall in step with the classes.
-  Random random(0, RandomUse::split, 1);
-  for (int64_t i = 0; i < sizeOf(sample); ++i) {
-    const auto first = static_cast<int>(i * rows / sizeOf(sample));
-    sample[i] = first + random.below(static_cast<int>((i + 1) * rows / sizeOf(sample)) - first);
-  }
-  return sample;
+  return data::spreadSample(rows, std::min(kMaxSampleRows, kMaxSampleValues / std::max(features, outputs)));
 }
 
 LinearFit::Scaling LinearFit::standardise(std::vector<float>& values, size_t width) {
@@ -114,14 +115,17 @@ void LinearFit::addRow(size_t row) {
   const double* parameters = trial_.parameters.data();
   double* gradient = trial_.gradient.data();
   double* answers = answers_.data();
-  for (size_t k = 0; k < outputs_; ++k) {
+  const size_t summed = isBinary() ? 1 : outputs_;
+  for (size_t k = 0; k < summed; ++k) {
     answers[k] = parameters[biases + k] + dot(parameters + (k * features_), x, features_);
   }
+  if (isBinary()) answers[1] = -answers[0];
   if (isClassifier_) softmax(answers_);
   for (size_t k = 0; k < outputs_; ++k) {
     const double error = answers[k] - y[k];
     if (!isClassifier_) trial_.loss += error * error / 2;
     if (isClassifier_ && y[k] > 0) trial_.loss -= std::log(std::max(answers[k], 1e-300));
+    if (k >= summed) continue;
     addScaled(gradient + (k * features_), error, x, features_);
     gradient[biases + k] += error;
   }
@@ -148,8 +152,12 @@ void LinearFit::chooseDirection() {
 /// Takes the trial point or halves the stride, and sets up the next trial. Gives whether the fit is finished.
 bool LinearFit::judgeTrial() {
   // Two classes share one weight in scikit-learn, and here have half of it each.
-  const double penalty = isClassifier_ && outputs_ == 2 ? 2 : 1;
+  const double penalty = isBinary() ? 2 : 1;
   const size_t weights = outputs_ * features_;
+  if (isBinary()) {
+    addScaled(&trial_.gradient[features_], -1, trial_.gradient.data(), features_);
+    trial_.gradient[weights + 1] = -trial_.gradient[weights];
+  }
   const auto rows = static_cast<double>(rows_);
   trial_.loss = (trial_.loss + (penalty / 2 * dot(trial_.parameters.data(), trial_.parameters.data(), weights))) / rows;
   addScaled(trial_.gradient.data(), penalty, trial_.parameters.data(), weights);

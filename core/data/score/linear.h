@@ -49,6 +49,8 @@ class LinearFit {
   };
 
   static Scaling standardise(std::vector<float>& values, size_t width);
+  /// The second of two classes mirrors the first, so its sums need not be taken.
+  bool isBinary() const { return isClassifier_ && outputs_ == 2; }
   void addRow(size_t row);
   bool judgeTrial();
   void chooseDirection();

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/shape.h"
+#include "data/pipeline/task.h"
 #include "data/score/estimate.h"
 #include "data/score/ranking.h"
 
@@ -15,9 +16,14 @@ namespace {
 
 constexpr int kBins = 10;
 constexpr int kWorst = 100;
-constexpr int kMaxClasses = 1024;
 
 int choiceOf(std::span<const double> row) { return static_cast<int>(std::ranges::max_element(row) - row.begin()); }
+
+std::vector<double> hitsOf(std::span<const int> actual, const Answers& answers) {
+  std::vector<double> hits(actual.size());
+  for (size_t i = 0; i < actual.size(); ++i) hits[i] = choiceOf(answers.row(i)) == actual[i] ? 1 : 0;
+  return hits;
+}
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
@@ -113,7 +119,8 @@ Result<> checkCounts(size_t examples, const Answers& answers, std::span<const in
 
 Result<> checkAnswers(std::span<const int> classes, const Answers& answers, std::span<const int> groups) {
   HG_TRY(checkCounts(classes.size(), answers, groups));
-  if (answers.width > kMaxClasses) return fail("tooLarge", "at most ", kMaxClasses, " classes can be scored");
+  if (answers.width > data::kMaxClasses)
+    return fail("tooLarge", "at most ", data::kMaxClasses, " classes can be scored");
   const auto [least, most] = std::ranges::minmax(classes);
   require(least >= 0 && std::cmp_less(most, answers.width), "a label is one of the classes");
   return {};
@@ -147,15 +154,24 @@ Estimate measureChange(std::vector<double> changes, std::span<const int> groups)
   return {mean, mean - reach, mean + reach};
 }
 
-ClassMetrics measureClasses(std::span<const int> actual, const Answers& answers, std::span<const int> groups) {
-  std::vector<double> hits(actual.size());
-  for (size_t i = 0; i < actual.size(); ++i) hits[i] = choiceOf(answers.row(i)) == actual[i] ? 1 : 0;
-  const auto [accuracy, spread] = meanAndSpread(hits, groups);
-  return {shareEstimate(accuracy, spread, spread.units), balancedAccuracy(actual, hits, answers.width, groups),
-          meanAuc(actual, answers, groups), meanSize(logLosses(actual, answers), groups)};
+double accuracyOf(std::span<const int> actual, const Answers& answers) { return meanOf(hitsOf(actual, answers)); }
+
+double r2Of(std::span<const double> actual, const Answers& answers) {
+  return measureValues(actual, answers, {}).front().second.value;
 }
 
-ValueMetrics measureValues(std::span<const double> actual, const Answers& answers, std::span<const int> groups) {
+ByName<Estimate> measureClasses(std::span<const int> actual, const Answers& answers, std::span<const int> groups) {
+  const std::vector<double> hits = hitsOf(actual, answers);
+  const auto [accuracy, spread] = meanAndSpread(hits, groups);
+  ByName<Estimate> metrics;
+  metrics.emplace_back("accuracy", shareEstimate(accuracy, spread, spread.units));
+  metrics.emplace_back("balancedAccuracy", balancedAccuracy(actual, hits, answers.width, groups));
+  metrics.emplace_back("auc", meanAuc(actual, answers, groups));
+  metrics.emplace_back("logLoss", meanSize(logLosses(actual, answers), groups));
+  return metrics;
+}
+
+ByName<Estimate> measureValues(std::span<const double> actual, const Answers& answers, std::span<const int> groups) {
   const size_t width = answers.width;
   const std::vector<double> squares = squaredErrors(actual, answers);
   std::vector<double> means(width);
@@ -178,12 +194,15 @@ ValueMetrics measureValues(std::span<const double> actual, const Answers& answer
     const Estimate left = sizeEstimate(unexplained, spreadOf(shares, groups));
     r2 = {1 - left.value, 1 - left.high, 1 - left.low};
   }
-  const Estimate rmse{std::sqrt(mse.value), std::sqrt(mse.low), std::sqrt(mse.high)};
-  return {r2, meanSize(distances, groups), rmse};
+  ByName<Estimate> metrics;
+  metrics.emplace_back("r2", r2);
+  metrics.emplace_back("mae", meanSize(distances, groups));
+  metrics.emplace_back("rmse", Estimate{std::sqrt(mse.value), std::sqrt(mse.low), std::sqrt(mse.high)});
+  return metrics;
 }
 
 ClassReport reportClasses(std::span<const int> actual, const Answers& answers) {
-  ClassReport report;
+  ClassReport report{std::vector(actual.begin(), actual.end())};
   std::vector<std::vector<int>> confusion(answers.width, std::vector<int>(answers.width));
   std::vector<int> chosen(answers.width);
   std::vector<Ranked> wrong;
@@ -210,13 +229,13 @@ ClassReport reportClasses(std::span<const int> actual, const Answers& answers) {
   return report;
 }
 
-std::vector<int> worstValues(std::span<const double> actual, const Answers& answers) {
+ValueReport reportValues(std::span<const double> actual, const Answers& answers) {
   std::vector<Ranked> errors;
   for (const double error : squaredErrors(actual, answers)) errors.push_back({error, sizeOf(errors)});
   sortFalling(errors);
   std::vector<int> worst(std::min(kWorst, sizeOf(errors)));
   for (size_t i = 0; i < worst.size(); ++i) worst[i] = errors[i].example;
-  return worst;
+  return {std::vector(actual.begin(), actual.end()), std::vector(answers.values.begin(), answers.values.end()), worst};
 }
 
 }  // namespace hg::score

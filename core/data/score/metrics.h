@@ -25,35 +25,12 @@ struct Answers {
 Result<> checkAnswers(std::span<const int> classes, const Answers& answers, std::span<const int> groups);
 Result<> checkAnswers(std::span<const double> values, const Answers& answers, std::span<const int> groups);
 
-/// The two means over classes leave out those with no example.
-struct ClassMetrics {
-  Estimate accuracy;
-  Estimate balancedAccuracy;
-  Estimate auc;
-  Estimate logLoss;
-
-  void declare(Fields& f) {
-    f.add("accuracy", accuracy);
-    f.add("balancedAccuracy", balancedAccuracy);
-    f.add("auc", auc);
-    f.add("logLoss", logLoss);
-  }
-};
-
-struct ValueMetrics {
-  Estimate r2;
-  Estimate mae;
-  Estimate rmse;
-
-  void declare(Fields& f) {
-    f.add("r2", r2);
-    f.add("mae", mae);
-    f.add("rmse", rmse);
-  }
-};
-
-ClassMetrics measureClasses(std::span<const int> actual, const Answers& answers, std::span<const int> groups);
-ValueMetrics measureValues(std::span<const double> actual, const Answers& answers, std::span<const int> groups);
+/// `accuracy`, `balancedAccuracy`, `auc` and `logLoss`. The two means over classes leave out those with no example.
+ByName<Estimate> measureClasses(std::span<const int> actual, const Answers& answers, std::span<const int> groups);
+/// `r2`, `mae` and `rmse`.
+ByName<Estimate> measureValues(std::span<const double> actual, const Answers& answers, std::span<const int> groups);
+double accuracyOf(std::span<const int> actual, const Answers& answers);
+double r2Of(std::span<const double> actual, const Answers& answers);
 
 struct OneClass {
   int support = 0;
@@ -96,6 +73,7 @@ struct Calibration {
 };
 
 struct ClassReport {
+  TypedArray<int> actual;
   TypedArray<int> predicted;
   TypedArray<float> confidence;
   TypedArray<int> mistakes;
@@ -104,6 +82,7 @@ struct ClassReport {
   Calibration calibration;
 
   void declare(Fields& f) {
+    f.add("actual", actual);
     f.add("predicted", predicted);
     f.add("confidence", confidence);
     f.add("mistakes", mistakes);
@@ -113,9 +92,21 @@ struct ClassReport {
   }
 };
 
+struct ValueReport {
+  TypedArray<double> actual;
+  TypedArray<double> predicted;
+  /// The examples with the largest squared errors, worst first.
+  TypedArray<int> mistakes;
+
+  void declare(Fields& f) {
+    f.add("actual", actual);
+    f.add("predicted", predicted);
+    f.add("mistakes", mistakes);
+  }
+};
+
 ClassReport reportClasses(std::span<const int> actual, const Answers& answers);
-/// The examples with the largest squared errors, worst first.
-std::vector<int> worstValues(std::span<const double> actual, const Answers& answers);
+ValueReport reportValues(std::span<const double> actual, const Answers& answers);
 
 /// Each example's log loss, for which a probability counts as at least 1e-7, the step of a float32 near 1.
 std::vector<double> logLosses(std::span<const int> actual, const Answers& answers);

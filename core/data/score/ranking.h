@@ -13,9 +13,6 @@
 
 namespace hg::score {
 
-using hg::Ranked;
-using hg::sortFalling;
-
 class Ranking {
  public:
   Ranking(std::span<const int> actual, const Answers& answers, int label) : actual_(actual), label_(label) {

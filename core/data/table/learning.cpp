@@ -6,21 +6,21 @@
 
 #include "base/random.h"
 #include "base/shape.h"
-#include "data/score/ranking.h"
+#include "data/ranked.h"
 
 namespace hg::table {
 namespace {
 
 /// Rows by falling value, with missing ones last. Ties are shuffled, since a file may be sorted by its target.
-std::vector<score::Ranked> ordered(std::span<const double> values) {
+std::vector<Ranked> ordered(std::span<const double> values) {
   std::vector<int> rows(values.size());
   for (int i = 0; i < sizeOf(rows); ++i) rows[i] = i;
   Random(0, RandomUse::shuffle, 0).shuffle(rows);
-  std::vector<score::Ranked> order;
+  std::vector<Ranked> order;
   order.reserve(rows.size());
   for (const int row : rows) order.push_back({std::isnan(values[row]) ? -INFINITY : values[row], sizeOf(order)});
-  score::sortFalling(order);
-  for (score::Ranked& item : order) item.example = rows[item.example];
+  sortFalling(order);
+  for (Ranked& item : order) item.example = rows[item.example];
   return order;
 }
 
@@ -61,7 +61,7 @@ bool looksLikeClasses(std::span<const double> distinct, int rows) {
 
 bool givesAway(std::span<const double> column, bool isCategory, std::span<const double> target, bool isClasses) {
   // Ranks stand for a number, so that its logarithm gives it away as surely as a copy does.
-  const std::vector<score::Ranked> byTarget = ordered(target);
+  const std::vector<Ranked> byTarget = ordered(target);
   const double rows = sizeOf(target);
   std::vector<double> ranks(target.size());
   double chance = 0;
@@ -74,7 +74,7 @@ bool givesAway(std::span<const double> column, bool isCategory, std::span<const 
     chance += share * (isClasses ? 1 - share : 2 * rank * rank);
   }
 
-  const std::vector<score::Ranked> order = ordered(column);
+  const std::vector<Ranked> order = ordered(column);
   double difference = 0;
   double pairs = 0;
   for (size_t i = 1; i < order.size(); ++i) {

@@ -1509,7 +1509,6 @@ interface DataCommands {
     };
     reply: { firsts: Int32Array<ArrayBuffer>; areKept: number[] };
   };
-  shuffle: { request: { rows: number; seed: number; round: number }; reply: Int32Array<ArrayBuffer> };
   fingerprint: {
     request: {
       /** Each example's fingerprint so far. */
@@ -1525,70 +1524,6 @@ interface DataCommands {
     reply: Uint8Array<ArrayBuffer>;
   };
   firstCopies: { request: BigUint64Array; reply: Int32Array<ArrayBuffer> };
-  startBaselines: {
-    request: { y: Float32Array; rows: number; features: number; outputs: number; isClassifier: boolean };
-    reply: { sample: Int32Array<ArrayBuffer>; trivial: number[] };
-  };
-  startLinear: { request: Float32Array; reply: null };
-  advanceLinear: {
-    request: number;
-    reply: { weights: Float64Array<ArrayBuffer>; bias: Float64Array<ArrayBuffer> } | null;
-  };
-  predictLinear: {
-    request: { weights: Float64Array; bias: Float64Array; isClassifier: boolean; x: Float32Array; features: number };
-    reply: Float64Array<ArrayBuffer>;
-  };
-  measureClasses: {
-    request: { actual: Int32Array; answers: Float64Array; width: number; groups?: Int32Array };
-    reply: {
-      accuracy: { value: number; low: number; high: number };
-      balancedAccuracy: { value: number; low: number; high: number };
-      auc: { value: number; low: number; high: number };
-      logLoss: { value: number; low: number; high: number };
-    };
-  };
-  reportClasses: {
-    request: { actual: Int32Array; answers: Float64Array; width: number; groups?: Int32Array };
-    reply: {
-      predicted: Int32Array<ArrayBuffer>;
-      confidence: Float32Array<ArrayBuffer>;
-      mistakes: Int32Array<ArrayBuffer>;
-      classes: {
-        support: number;
-        precision: number;
-        recall: number;
-        f1: number;
-        auc: number;
-        roc: [number, number][];
-      }[];
-      confusion: number[][];
-      calibration: { error: number; bins: { predicted: number; observed: number; examples: number }[] };
-    };
-  };
-  logLosses: {
-    request: { actual: Int32Array; answers: Float64Array; width: number; groups?: Int32Array };
-    reply: Float64Array<ArrayBuffer>;
-  };
-  measureValues: {
-    request: { actual: Float64Array; answers: Float64Array; width: number; groups?: Int32Array };
-    reply: {
-      r2: { value: number; low: number; high: number };
-      mae: { value: number; low: number; high: number };
-      rmse: { value: number; low: number; high: number };
-    };
-  };
-  worstValues: {
-    request: { actual: Float64Array; answers: Float64Array; width: number; groups?: Int32Array };
-    reply: Int32Array<ArrayBuffer>;
-  };
-  squaredErrors: {
-    request: { actual: Float64Array; answers: Float64Array; width: number; groups?: Int32Array };
-    reply: Float64Array<ArrayBuffer>;
-  };
-  measureChange: {
-    request: { changes: Float64Array; groups: Int32Array };
-    reply: { value: number; low: number; high: number };
-  };
 }
 
 interface PipelineCommands {
@@ -1715,6 +1650,79 @@ interface PipelineCommands {
       scored: Int32Array;
     };
     reply: { code: string; message: string; subject?: string }[];
+  };
+  startBaselines: {
+    request: { y: Float32Array; rows: number; features: number; outputs: number; isClassifier: boolean };
+    reply: { sample: Int32Array<ArrayBuffer>; trivial: number[] };
+  };
+  startLinear: { request: Float32Array; reply: null };
+  advanceLinear: {
+    request: number;
+    reply: { weights: Float64Array<ArrayBuffer>; bias: Float64Array<ArrayBuffer> } | null;
+  };
+  predictLinear: {
+    request: { weights: Float64Array; bias: Float64Array; isClassifier: boolean; x: Float32Array; features: number };
+    reply: Float64Array<ArrayBuffer>;
+  };
+  addAnswers: {
+    request: {
+      classes?: Int32Array;
+      values?: Float64Array;
+      width: number;
+      model: Float64Array;
+      trivial: Float64Array;
+      linear?: Float64Array;
+      groups?: Int32Array;
+    };
+    reply: number;
+  };
+  advanceScore: {
+    reply: {
+      examples: number;
+      metrics: Record<
+        string,
+        {
+          model: { value: number; low: number; high: number };
+          trivial: { value: number; low: number; high: number };
+          linear?: { value: number; low: number; high: number };
+        }
+      >;
+      ofClasses?: {
+        actual: Int32Array<ArrayBuffer>;
+        predicted: Int32Array<ArrayBuffer>;
+        confidence: Float32Array<ArrayBuffer>;
+        mistakes: Int32Array<ArrayBuffer>;
+        classes: {
+          support: number;
+          precision: number;
+          recall: number;
+          f1: number;
+          auc: number;
+          roc: [number, number][];
+        }[];
+        confusion: number[][];
+        calibration: { error: number; bins: { predicted: number; observed: number; examples: number }[] };
+      };
+      ofValues?: {
+        actual: Float64Array<ArrayBuffer>;
+        predicted: Float64Array<ArrayBuffer>;
+        mistakes: Int32Array<ArrayBuffer>;
+      };
+    } | null;
+  };
+  startImportance: {
+    request: {
+      names: readonly string[];
+      widths: readonly number[];
+      classes?: Int32Array;
+      values?: Float64Array;
+      groups?: Int32Array;
+    };
+    reply: Int32Array<ArrayBuffer>;
+  };
+  advanceImportance: {
+    request: Float32Array;
+    reply: { x?: Float32Array; importance?: { name: string; value: number; low: number; high: number }[] };
   };
   describe: { request: { subject: 'data' | 'score' | 'profile' | 'finding' | 'device'; json: string }; reply: string };
   describePreprocessing: {

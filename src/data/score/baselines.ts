@@ -3,7 +3,7 @@
 import type { Tensor } from '../../base/types/model.js';
 import { loadCore } from '../../base/core/load.js';
 import type { WorkOptions } from '../problem.js';
-import { breather, type Work } from '../work.js';
+import { breather, finished, type Work } from '../work.js';
 
 /** Plain JSON, so that a model can keep it in its `preprocessing`. */
 export interface Baselines {
@@ -24,6 +24,14 @@ function floats({ data }: Tensor, first: number, end: number): Float32Array {
   return part instanceof Float32Array ? part : new Float32Array(part);
 }
 
+/** Some examples of a tensor, one after another. */
+export function floatRows({ shape, data }: Tensor, rows: Int32Array): Float32Array {
+  const width = data.length / shape[0];
+  const taken = new Float32Array(rows.length * width);
+  rows.forEach((row, i) => taken.set(data.subarray(row * width, (row + 1) * width), i * width));
+  return taken;
+}
+
 /** Nine digits keep all that the inputs hold, in half the text. */
 const shortened = (values: Float64Array): number[] => Array.from(values, (value) => Number(value.toPrecision(9)));
 
@@ -41,7 +49,7 @@ export async function fitBaselines(
   { x, y }: { x: Tensor; y: Tensor },
   { classes, ...work }: BaselineOptions = {},
 ): Promise<Baselines> {
-  const [core, breathe, [rows]] = [await loadCore('data'), breather(work), x.shape];
+  const [core, [rows]] = [await loadCore('pipeline'), x.shape];
   const [features, outputs] = [x.data.length / rows || 0, classes ?? (y.data.length / rows || 0)];
   const isClassifier = classes !== undefined;
   const request = { y: floats(y, 0, y.data.length), rows, features, outputs, isClassifier };
@@ -49,15 +57,9 @@ export async function fitBaselines(
   const baselines: Baselines = { task: isClassifier ? 'classes' : 'values', trivial };
   if (chosen.length === 0) return baselines;
 
-  const sample = new Float32Array(chosen.length * features);
-  chosen.forEach((row, i) => sample.set(x.data.subarray(row * features, (row + 1) * features), i * features));
-  await breathe();
-  core.call('startLinear', sample);
-  for (;;) {
-    await breathe();
-    const linear = core.call('advanceLinear', SLICE);
-    if (linear) return { ...baselines, linear: { weights: shortened(linear.weights), bias: shortened(linear.bias) } };
-  }
+  core.call('startLinear', floatRows(x, chosen));
+  const { weights, bias } = await finished(() => core.call('advanceLinear', SLICE), work);
+  return { ...baselines, linear: { weights: shortened(weights), bias: shortened(bias) } };
 }
 
 /** For a model that may keep nothing of its rows. `width` counts its classes or outputs. */
@@ -70,7 +72,7 @@ export async function filledBaselines(baselines: Baselines, y: Tensor): Promise<
   if (!baselines.blank || y.shape[0] === 0) return baselines;
   const { task } = baselines;
   const sizes = { rows: y.shape[0], features: 1, outputs: baselines.trivial.length, isClassifier: task === 'classes' };
-  const { trivial } = (await loadCore('data')).call('startBaselines', { y: floats(y, 0, y.data.length), ...sizes });
+  const { trivial } = (await loadCore('pipeline')).call('startBaselines', { y: floats(y, 0, y.data.length), ...sizes });
   return { task, trivial };
 }
 
@@ -82,7 +84,7 @@ export async function predictBaselines(
 ): Promise<{ trivial: Float64Array; linear?: Float64Array }> {
   const answers = { trivial: Float64Array.from(trivial) };
   if (!linear) return answers;
-  const [core, breathe, [rows]] = [await loadCore('data'), breather(work), x.shape];
+  const [core, breathe, [rows]] = [await loadCore('pipeline'), breather(work), x.shape];
   const [features, step] = [x.data.length / rows, Math.ceil(SLICE / (linear.weights.length || 1))];
   const model = { weights: Float64Array.from(linear.weights), bias: Float64Array.from(linear.bias) };
   const predicted = new Float64Array(rows * trivial.length);

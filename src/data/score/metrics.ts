@@ -1,8 +1,9 @@
 // Scores predictions beside those of the baselines.
 
 import { loadCore } from '../../base/core/load.js';
-import { breather, type Work } from '../work.js';
-import type { ClassScore, Comparison, Estimate, ValueScore } from './types.js';
+import type { CoreModule } from '../../base/core/module.js';
+import { finished, type Work } from '../work.js';
+import type { ClassScore, Score, ValueScore } from './types.js';
 
 type Values = Float32Array | Float64Array;
 
@@ -23,70 +24,60 @@ export interface Answers {
 
 const doubles = (values: Values): Float64Array => (values instanceof Float64Array ? values : new Float64Array(values));
 
-async function compare<Name extends string>(
-  measure: (answers: Float64Array) => Record<Name, Estimate>,
-  answers: Answers,
-  work: Work,
-): Promise<Record<Name, Comparison>> {
-  const breathe = breather(work);
-  const metrics: Record<string, Partial<Comparison>> = {};
-  for (const who of ['model', 'trivial', 'linear'] as const) {
-    const values = answers[who];
-    if (!values) continue;
-    for (const [name, estimate] of Object.entries<Estimate>(measure(doubles(values)))) {
-      (metrics[name] ??= {})[who] = estimate;
-    }
-    await breathe();
+/** Gathers answers, in one lot or in several, and scores them together. */
+export class Scorer {
+  private constructor(
+    private readonly core: CoreModule<'pipeline'>,
+    private readonly outputs: readonly string[] | number,
+  ) {}
+
+  /** Takes the labels of a classifier, or how many values a regression gives. */
+  static async create(outputs: readonly string[] | number): Promise<Scorer> {
+    return new Scorer(await loadCore('pipeline'), outputs);
   }
-  return metrics as Record<Name, Comparison>;
+
+  /** Gives this lot's own accuracy or R². */
+  add(actual: Int32Array | Values, { model, trivial, linear, groups }: Answers): number {
+    const truth =
+      typeof this.outputs === 'number'
+        ? { values: doubles(actual as Values), width: this.outputs }
+        : { classes: actual as Int32Array, width: this.outputs.length };
+    const answers = { model: doubles(model), trivial: doubles(trivial), linear: linear && doubles(linear) };
+    return this.core.call('addAnswers', { ...truth, ...answers, groups });
+  }
+
+  async finish(work: Work): Promise<Score> {
+    const { ofClasses, ofValues, ...shared } = await finished(() => this.core.call('advanceScore'), work);
+    if (!ofClasses) return { task: 'regression', ...shared, ...ofValues } as Score;
+    const labels = [...(this.outputs as string[])];
+    const classes = ofClasses.classes.map((figures, i) => ({ ...figures, label: labels[i] }));
+    return { task: labels.length === 2 ? 'binary' : 'multiclass', ...shared, labels, ...ofClasses, classes } as Score;
+  }
+}
+
+/** Scores one lot of answers. */
+export async function scoreAnswers(
+  actual: Int32Array | Values,
+  outputs: readonly string[] | number,
+  answers: Answers,
+  work: Work = {},
+): Promise<Score> {
+  const scorer = await Scorer.create(outputs);
+  scorer.add(actual, answers);
+  return scorer.finish(work);
 }
 
 /** Scores probabilities, with one for each label, against positions in `labels`. */
-export async function scoreClasses(
+export function scoreClasses(
   actual: Int32Array,
   labels: readonly string[],
   answers: Answers,
   work: Work = {},
 ): Promise<ClassScore> {
-  const core = await loadCore('data');
-  const [request, { groups }] = [{ actual, width: labels.length }, answers];
-  const metrics = await compare(
-    (given) => core.call('measureClasses', { ...request, answers: given, groups }),
-    answers,
-    work,
-  );
-  const { classes, confusion, calibration, ...each } = core.call('reportClasses', {
-    ...request,
-    answers: doubles(answers.model),
-  });
-  return {
-    task: labels.length === 2 ? 'binary' : 'multiclass',
-    examples: actual.length,
-    metrics,
-    labels: [...labels],
-    classes: classes.map((figures, i) => ({ ...figures, label: labels[i] })),
-    confusion,
-    calibration,
-    actual,
-    ...each,
-  };
+  return scoreAnswers(actual, labels, answers, work) as Promise<ClassScore>;
 }
 
 /** Scores values against `actual`, which is `[examples, outputs]`. R² pools the outputs, each about its own mean. */
-export async function scoreValues(
-  actual: Values,
-  outputs: number,
-  answers: Answers,
-  work: Work = {},
-): Promise<ValueScore> {
-  const core = await loadCore('data');
-  const [truth, predicted] = [doubles(actual), doubles(answers.model)];
-  const [request, { groups }] = [{ actual: truth, width: outputs }, answers];
-  const metrics = await compare(
-    (given) => core.call('measureValues', { ...request, answers: given, groups }),
-    answers,
-    work,
-  );
-  const mistakes = core.call('worstValues', { ...request, answers: predicted });
-  return { task: 'regression', examples: actual.length / outputs, metrics, actual: truth, predicted, mistakes };
+export function scoreValues(actual: Values, outputs: number, answers: Answers, work: Work = {}): Promise<ValueScore> {
+  return scoreAnswers(actual, outputs, answers, work) as Promise<ValueScore>;
 }

@@ -1,8 +1,9 @@
 // Runs a table's model and its baselines on encoded rows, and scores what they say.
 
 import type { FloatTensor, Model } from '../../index.js';
-import { type Importance, predictBaselines, type Score, scoreClasses, scoreValues } from '../score.js';
+import { type Importance, predictBaselines, type Score } from '../score.js';
 import { permutationImportance } from '../score/importance.js';
+import { scoreAnswers } from '../score/metrics.js';
 import type { Work } from '../work.js';
 import { inUnits } from './encoder.js';
 import type { TablePreprocessing } from './learn-types.js';
@@ -38,9 +39,7 @@ export function scorePredictions(
   answers: Answers,
   work: Work,
 ): Promise<Score> {
-  return actual instanceof Int32Array
-    ? scoreClasses(actual, labels ?? [], { ...answers, groups }, work)
-    : scoreValues(actual, 1, { ...answers, groups }, work);
+  return scoreAnswers(actual, labels ?? 1, { ...answers, groups }, work);
 }
 
 export function importanceOf(
@@ -49,7 +48,6 @@ export function importanceOf(
   { x, actual, groups, widths }: TestSet & { widths: number[] },
   work: Work,
 ): Promise<Importance[]> {
-  const y = actual instanceof Int32Array ? actual : actual.map((value) => (value - mean) / scale);
-  const parts = inputs.map(({ name }, i) => ({ name, width: widths[i] }));
-  return permutationImportance(model, { x, y, groups, inputs: parts }, work);
+  const truth = actual instanceof Int32Array ? { classes: actual } : { values: actual.map((y) => (y - mean) / scale) };
+  return permutationImportance(model, x, { names: inputs.map(({ name }) => name), widths, groups, ...truth }, work);
 }
