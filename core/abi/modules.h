@@ -34,9 +34,13 @@ Commands reportCommands();
 Commands encoderCommands();
 Commands preparationCommands();
 Commands learnCommands();
+Commands channelCommands();
+Commands surveyCommands();
+Commands siteCommands();
+Commands agreementCommands();
 // In federation/.
 Commands accountantCommands();
-Commands agreementCommands();
+Commands consentCommands();
 Commands roundCommands();
 Commands maskCommands();
 
@@ -55,11 +59,11 @@ inline Module pipelineModule() {
   return {
       datasetCommands(), splitterCommands(),    scoreCommands(), reportCommands(),
       encoderCommands(), preparationCommands(), learnCommands(),
+      datasetCommands(), splitterCommands(), reportCommands(),    encoderCommands(),     channelCommands(),
+      surveyCommands(),  siteCommands(),     agreementCommands(), preparationCommands(), learnCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.
-inline Module federationModule() {
-  return {accountantCommands(), agreementCommands(), roundCommands(), maskCommands()};
-}
+inline Module federationModule() { return {accountantCommands(), consentCommands(), roundCommands(), maskCommands()}; }
 
 }  // namespace hg::abi

@@ -106,59 +106,6 @@ export const startCoordinatorOptions = {
   required: ['folder'],
 } as const;
 
-export const taskData = {
-  form: 'tagged',
-  tag: 'kind',
-  kinds: {
-    table: {
-      form: 'record',
-      fields: {
-        kind: { form: 'any' },
-        target: { form: 'text' },
-        ignore: { form: 'list', item: { form: 'text' } },
-        group: { form: 'text' },
-        columns: { form: 'any' },
-        test: { form: 'number', min: 0, max: 0.9 },
-        task: { form: 'choice', choices: ['classification', 'regression'] },
-        scaling: { form: 'choice', choices: ['declared', 'pooled'] },
-      },
-      required: ['target'],
-    },
-    arrays: {
-      form: 'record',
-      fields: {
-        kind: { form: 'any' },
-        shape: { form: 'list', item: { form: 'number' } },
-        labels: { form: 'any' },
-        range: { form: 'any' },
-        targetRange: { form: 'any' },
-        test: { form: 'number', min: 0, max: 0.9 },
-        task: { form: 'choice', choices: ['classification', 'regression'] },
-        scaling: { form: 'choice', choices: ['declared', 'pooled'] },
-      },
-    },
-    photos: {
-      form: 'record',
-      fields: {
-        kind: { form: 'any' },
-        labels: { form: 'any' },
-        backbone: {
-          form: 'choice',
-          choices: [
-            'timm/mobilenetv3_large_100.ra_in1k',
-            'timm/mobilenetv3_small_100.lamb_in1k',
-            'timm/resnet18.a1_in1k',
-          ],
-        },
-        size: { form: 'number', whole: true, min: 16, max: 512 },
-        fit: { form: 'choice', choices: ['contain', 'cover', 'stretch'] },
-        test: { form: 'number', min: 0, max: 0.9 },
-      },
-    },
-    tensors: { form: 'record', fields: { kind: { form: 'any' }, test: { form: 'number', min: 0, max: 0.9 } } },
-  },
-} as const;
-
 export const siteOptions = {
   form: 'record',
   fields: {

@@ -2,7 +2,6 @@
 
 import { sharedCore } from '../base/core/shared.js';
 import { HomegradError } from '../index.js';
-import { checkTaskData } from './sites/index.js';
 import type { CheckedTask, Task } from './types.js';
 
 /** How to upgrade a command or a task that cannot run under secure aggregation. */
@@ -18,8 +17,9 @@ export async function checkTask(task: unknown): Promise<CheckedTask> {
   if (typeof task !== 'object' || task === null) {
     throw new HomegradError('invalidOption', 'expected a task: an object with a title, data and rounds');
   }
-  const checked = (await sharedCore('federation')).call('checkTask', task);
-  return { ...checked, data: checkTaskData(checked) };
+  const core = await sharedCore('federation');
+  const checked = core.call('checkTask', task);
+  return { ...checked, data: core.call('checkTaskData', { task: checked }) as Task['data'] };
 }
 
 function inOrder(_key: string, value: unknown): unknown {

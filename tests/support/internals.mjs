@@ -29,7 +29,10 @@ export async function loadInternals(modules) {
         name: 'built-library',
         setup(build) {
           build.onResolve({ filter: /\/(index|errors)\.js$/ }, ({ resolveDir, path }) => {
-            const isLibrary = join(resolveDir, path, '..') === join(root, 'src');
+            // Errors must be of the built library's class, wherever they are made.
+            const isLibrary = ['index.js', 'base/errors.js'].some(
+              (file) => join(resolveDir, path) === join(root, 'src', file),
+            );
             return isLibrary ? { path: built('index.js'), external: true } : undefined;
           });
         },

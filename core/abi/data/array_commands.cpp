@@ -8,7 +8,6 @@
 #include "abi/modules.h"
 #include "data/arrays/idx.h"
 #include "data/arrays/npy.h"
-#include "data/scaling.h"
 
 namespace hg::abi {
 namespace {
@@ -127,67 +126,11 @@ Result<NpyItems> npyValues(const FileItems& file) {
   return reply;
 }
 
-struct MoreExamples {
-  TypedArray<Moments, double> moments;
-  ArrayView<float> values;
-  int plane = 1;
-  void declare(Fields& f) {
-    f.add("moments", moments).help("Each channel's count, mean and sum of squares so far.");
-    f.add("values", values);
-    f.add("plane", plane).range(1);
-  }
-};
-
-struct ChannelStatistics {
-  TypedArray<Moments, double> moments;
-  TypedArray<double> means;
-  TypedArray<double> scales;
-  void declare(Fields& f) {
-    f.add("moments", moments);
-    f.add("means", means);
-    f.add("scales", scales);
-  }
-};
-
-ChannelStatistics measureChannels(MoreExamples request) {
-  ChannelStatistics reply{std::move(request.moments)};
-  addMoments(reply.moments, request.values, request.plane);
-  for (const Moments& channel : reply.moments) {
-    reply.means.push_back(channel.mean);
-    reply.scales.push_back(channel.scale());
-  }
-  return reply;
-}
-
-struct UnscaledExamples {
-  ArrayView<float> values;
-  ArrayView<double> means;
-  ArrayView<double> scales;
-  size_t plane = 1;
-  void declare(Fields& f) {
-    f.place = {"the model's scaling", "invalidFile"};
-    f.add("values", values);
-    f.add("means", means);
-    f.add("scales", scales);
-    f.add("plane", plane);
-  }
-};
-
-Result<TypedArray<float>> standardizeChannels(const UnscaledExamples& request) {
-  const auto& [values, means, scales, plane] = request;
-  if (means.empty() || means.size() != scales.size() || plane == 0 || values.size() % (plane * means.size()) != 0) {
-    return fail("invalidFile", "the model's scaling does not suit its input; train the model again");
-  }
-  return standardize(values, means, scales, plane);
-}
-
 constexpr std::array kCommands{
     command<idxHeader>("idxHeader"),
     command<idxValues>("idxValues"),
     command<npyHeader>("npyHeader"),
     command<npyValues>("npyValues"),
-    command<measureChannels>("measureChannels"),
-    command<standardizeChannels>("standardizeChannels"),
 };
 
 }  // namespace

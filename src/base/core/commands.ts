@@ -3,6 +3,7 @@ import type { Backend } from '../types/backend.js';
 import type { Evidence, Symptom } from '../types/doctor.js';
 import type { WeightsReport } from '../types/model.js';
 import type { Optimizer } from '../types/optimization.js';
+import type { Preprocessing } from '../types/preprocessing.js';
 import type { DetailedMetrics, PrivacyReport, Progress, Summary } from '../types/results.js';
 import type { GraphSpec, ModelSpec } from '../types/spec.js';
 import type { FitOptions, SaveOptions } from '../types/training.js';
@@ -332,11 +333,150 @@ export interface SeriesChannel {
   scale: number;
 }
 
-/** The sites' votes on the magnitude of one measure, in steps. */
-export interface VoteCounts {
-  lacking: number;
-  sizes: number[];
-  spreads: number[];
+/** All the names that a site sends. */
+export interface Description {
+  /** The target is among them. */
+  columnNames?: {
+    name: string;
+    type: 'number' | 'date' | 'category';
+    /** The unit that its numbers are written with, if homegrad can convert that. */
+    unit?: string;
+  }[];
+  categoryNames?: { column: string; names: string[] }[];
+  classNames?: string[];
+  /** Of one example. `outputs` counts the numbers in an answer. */
+  shape?: { shape: number[]; pixels: boolean; outputs: number };
+}
+
+/** What a site knows of its data. It stays on the device. */
+export interface SiteSummary {
+  train: number;
+  test: number;
+  description: Description;
+  measures: { key: string; name: string; isAnswer: boolean; unit?: string }[];
+  figures: Float64Array<ArrayBuffer>;
+}
+
+/** What a site finds in its data. */
+export interface Surveyed {
+  summary: SiteSummary;
+  train: Int32Array<ArrayBuffer>;
+  test: Int32Array<ArrayBuffer>;
+  split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+  splitReason: string;
+  warnings: { code: string; message: string; subject?: string }[];
+}
+
+/**
+ * The very names and figures that a site would send, by disclosure code. Under privacy it is empty: none is
+ * exact.
+ */
+export interface SitePreview {
+  /** The target is among them. */
+  columnNames?: {
+    name: string;
+    type: 'number' | 'date' | 'category';
+    /** The unit that its numbers are written with, if homegrad can convert that. */
+    unit?: string;
+  }[];
+  categoryNames?: { column: string; names: string[] }[];
+  classNames?: string[];
+  /** Of one example. `outputs` counts the numbers in an answer. */
+  shape?: { shape: number[]; pixels: boolean; outputs: number };
+  /** The typical size and spread of each number, rounded to a power of the root of 2. */
+  magnitudes?: { name: string; size: number; spread: number }[];
+  /**
+   * Wild values are left out. A date's figures are milliseconds. Only the columns that the federation agrees on are
+   * sent, in the units that it agrees on.
+   */
+  statistics?: {
+    name: string;
+    count: number;
+    mean: number;
+    deviation: number;
+    /** Of an amount to predict: whether it is ever negative. */
+    negative?: boolean;
+  }[];
+  /** The rows to train on. */
+  rowCount?: number;
+}
+
+/** Why a site is held back. It is the `units` of its error, and all that the organiser is told. */
+export interface OddUnits {
+  /** The first few of the columns that seem to be in other units. */
+  columns: string[];
+  /** Whether as many sites are like this one as unlike it. */
+  disputed: boolean;
+}
+
+/** What the sites' descriptions come to. */
+export interface Outline {
+  version: number;
+  /** None for a regression. */
+  labels?: string[];
+  /** A table's inputs. */
+  columns?: object[];
+  shape?: { shape: number[]; pixels: boolean; outputs: number };
+  /** What to vote in. The votes then name it. */
+  units?: { key: string; unit: string }[];
+  /** Asks for a vote on the measures with these keys, in place of statistics. */
+  ballot?: string[];
+  /** What a site judges its units by, before it sends statistics. */
+  votes?: [key: string, tally: object][];
+  /** The measures that too few sites have for a secure sum. All send zeros for them. */
+  withheld?: string[];
+  warnings: { code: string; message: string; subject?: string }[];
+}
+
+/** `createModel(plan.spec, { labels, preprocessing })` makes the shared model. */
+export interface TrainingPlan {
+  version: number;
+  spec: GraphSpec;
+  /** The defaults for this data, with the task's own `fit` laid over them. */
+  fit: Required<Pick<FitOptions, 'epochs' | 'batchSize' | 'optimizer'>> & Pick<FitOptions, 'clipNorm'>;
+  labels?: string[];
+  preprocessing?: Preprocessing;
+  /** What a site that comes later judges its units by. */
+  votes?: [key: string, tally: object][];
+  /** For the organiser. */
+  warnings: { code: string; message: string; subject?: string }[];
+}
+
+/** A model's score on held-out examples. */
+export interface RoundScore {
+  examples: number;
+  loss: number;
+  /** For classes. */
+  accuracy?: number;
+  /** For a regression. */
+  r2?: number;
+  /** For a regression with one target, in its units. */
+  rmse?: number;
+}
+
+/** One thing that leaves a participant's device. */
+export interface Disclosure {
+  /** Later versions may add more. */
+  code:
+    | 'connection'
+    | 'columnNames'
+    | 'categoryNames'
+    | 'classNames'
+    | 'shape'
+    | 'magnitudes'
+    | 'statistics'
+    | 'rowCount'
+    | 'updates'
+    | 'scores'
+    | 'passedOn'
+    | 'backboneDownload';
+  message: string;
+  /** The coordinator learns only its sum over three or more participants. */
+  summed: boolean;
+  /** Noise is added first, and charged to the privacy budget. */
+  noisy: boolean;
+  /** What rests on fewer rows than this is withheld. */
+  fewestRows?: number;
 }
 
 /** How a participant trains in one round. What is left out is chosen to suit the data. */
@@ -1387,19 +1527,6 @@ interface DataCommands {
       places?: Int32Array<ArrayBuffer>;
     };
   };
-  measureChannels: {
-    request: {
-      /** Each channel's count, mean and sum of squares so far. */
-      moments: Float64Array<ArrayBuffer>;
-      values: Float32Array;
-      plane: number;
-    };
-    reply: { moments: Float64Array<ArrayBuffer>; means: Float64Array<ArrayBuffer>; scales: Float64Array<ArrayBuffer> };
-  };
-  standardizeChannels: {
-    request: { values: Float32Array; means: Float64Array; scales: Float64Array; plane: number };
-    reply: Float32Array<ArrayBuffer>;
-  };
   imageHeader: {
     request: ArrayBufferView;
     reply: { patch: Uint8Array<ArrayBuffer>; patchOffset: number; format: string; orientation: number };
@@ -1793,6 +1920,602 @@ interface PipelineCommands {
     };
     reply: Float64Array<ArrayBuffer>;
   };
+  arrayLayout: {
+    request: { shape: readonly number[]; isBytes: boolean };
+    reply: { input: number[]; plane: number; pixels: boolean; channels: number };
+  };
+  startChannels: { request: { values: Float32Array; channels: number; plane: number }; reply: null };
+  measureChannels: { request: Float32Array; reply: null };
+  fitChannels: {
+    request: { isTarget: boolean };
+    reply: {
+      means: number[];
+      scales: number[];
+      plane: number;
+      ranges?: [number, number][];
+      fences?: ([number, number] | null)[];
+      nonNegative?: boolean[];
+    };
+  };
+  declareChannels: {
+    request: { isTarget: boolean; range: readonly [number, number]; channels: number; plane: number };
+    reply: {
+      means: number[];
+      scales: number[];
+      plane: number;
+      ranges?: [number, number][];
+      fences?: ([number, number] | null)[];
+      nonNegative?: boolean[];
+    };
+  };
+  writeArraysPreprocessing: {
+    request: {
+      shape: readonly number[];
+      input: readonly number[];
+      x?: {
+        means: number[];
+        scales: number[];
+        plane: number;
+        ranges?: [number, number][];
+        fences?: ([number, number] | null)[];
+        nonNegative?: boolean[];
+      };
+      y?: {
+        means: number[];
+        scales: number[];
+        plane: number;
+        ranges?: [number, number][];
+        fences?: ([number, number] | null)[];
+        nonNegative?: boolean[];
+      };
+      /** Default: 0. */
+      classes?: number;
+    };
+    reply: unknown;
+  };
+  checkArraysPreprocessing: { request: { preprocessing: unknown; hasLabels: boolean }; reply: null };
+  useScaling: {
+    request: {
+      means: number[];
+      scales: number[];
+      plane: number;
+      ranges?: [number, number][];
+      fences?: ([number, number] | null)[];
+      nonNegative?: boolean[];
+    };
+    reply: null;
+  };
+  scaleChannels: {
+    request: { values: Float32Array; examples: number };
+    reply: {
+      values: Float32Array<ArrayBuffer>;
+      /** For each example, 1 if it is far outside what was learnt, and 2 if it is wild. */
+      distances: Uint8Array<ArrayBuffer>;
+    };
+  };
+  invertChannels: {
+    request: {
+      scaling: {
+        means: number[];
+        scales: number[];
+        plane: number;
+        ranges?: [number, number][];
+        fences?: ([number, number] | null)[];
+        nonNegative?: boolean[];
+      };
+      outputs: Float32Array;
+    };
+    reply: Float64Array<ArrayBuffer>;
+  };
+  farExampleWarnings: {
+    request: { distances: ArrayBufferView; rows: Int32Array; isTarget: boolean };
+    reply: { code: string; message: string; subject?: string }[];
+  };
+  schemaOfTask: {
+    request: {
+      task: { data: unknown };
+      /** The site's own columns to keep out. */
+      ignore?: readonly string[];
+    };
+    reply: {
+      version: 1;
+      columns: {
+        name: string;
+        type: 'number' | 'category' | 'date' | 'text' | 'id';
+        format: {
+          decimal?: '.' | ',';
+          dateOrder?: 'dmy' | 'mdy';
+          percent?: 'divide' | 'ignore';
+          years?: [number, number] | null;
+          shortYears?: boolean;
+          strays?: boolean;
+          notMissing?: string[];
+          unit?: string;
+          sentinels?: number[];
+          range?: [number, number];
+          timeOfDay?: boolean;
+          offset?: number;
+          offsets?: [number, number][];
+        };
+        levels?: string[];
+        optional?: boolean;
+      }[];
+      missing?: string[];
+      notMissing?: string[];
+      matchCase?: boolean;
+      keepIds?: boolean;
+    } | null;
+  };
+  startSurvey: {
+    request: {
+      task: { data: unknown };
+      /** The site's own columns to keep out. */
+      ignore?: readonly string[];
+    };
+    reply: number[];
+  };
+  advanceSurvey: { reply: boolean };
+  finishSurvey: {
+    request: {
+      share: number;
+      /** The reader's. */
+      warnings: readonly { code?: string; message?: string; subject?: string }[];
+    };
+    reply: Surveyed;
+  };
+  schemaOfPlan: {
+    request: { preprocessing: unknown; names: readonly string[] };
+    reply: {
+      schema: {
+        version: 1;
+        columns: {
+          name: string;
+          type: 'number' | 'category' | 'date' | 'text' | 'id';
+          format: {
+            decimal?: '.' | ',';
+            dateOrder?: 'dmy' | 'mdy';
+            percent?: 'divide' | 'ignore';
+            years?: [number, number] | null;
+            shortYears?: boolean;
+            strays?: boolean;
+            notMissing?: string[];
+            unit?: string;
+            sentinels?: number[];
+            range?: [number, number];
+            timeOfDay?: boolean;
+            offset?: number;
+            offsets?: [number, number][];
+          };
+          levels?: string[];
+          optional?: boolean;
+        }[];
+        missing?: string[];
+        notMissing?: string[];
+        matchCase?: boolean;
+        keepIds?: boolean;
+      };
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  answersOfTask: {
+    request: {
+      task: { data: unknown };
+      /** The site's own columns to keep out. */
+      ignore?: readonly string[];
+    };
+    reply: { labels?: string[]; task?: 'classification' | 'regression' };
+  };
+  keepKnownClasses: {
+    request: {
+      labels: readonly string[];
+      classes: Int32Array<ArrayBuffer>;
+      train: Int32Array<ArrayBuffer>;
+      test: Int32Array<ArrayBuffer>;
+      /** What a message calls the answers. With it, the labels are the site's own, to be named. */
+      subject?: string;
+    };
+    reply: {
+      train: Int32Array<ArrayBuffer>;
+      test: Int32Array<ArrayBuffer>;
+      classNames?: string[];
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  formOfExample: {
+    request: {
+      task: { data: unknown };
+      shape: readonly number[];
+      isBytes: boolean;
+      agreed?: { shape: readonly number[]; pixels: boolean; outputs: number };
+    };
+    reply: { shape: number[]; pixels: boolean; outputs: number };
+  };
+  countTensors: {
+    request: {
+      task: { data: unknown };
+      tensors: readonly {
+        path: readonly string[];
+        shape?: unknown;
+        /** How many it has. */
+        values?: unknown;
+      }[];
+    };
+    reply: number;
+  };
+  summarizeChannels: {
+    request: {
+      summary: {
+        train: number;
+        test: number;
+        description: {
+          /** The target is among them. */
+          columnNames?: readonly {
+            name: string;
+            type: 'number' | 'date' | 'category';
+            /** The unit that its numbers are written with, if homegrad can convert that. */
+            unit?: string;
+          }[];
+          categoryNames?: readonly { column: string; names: readonly string[] }[];
+          classNames?: readonly string[];
+          /** Of one example. `outputs` counts the numbers in an answer. */
+          shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        };
+        measures: readonly { key: string; name: string; isAnswer: boolean; unit?: string }[];
+        figures: Float64Array<ArrayBuffer>;
+      };
+      areAnswers: boolean;
+    };
+    reply: SiteSummary;
+  };
+  openSite: {
+    request: {
+      task: { data: unknown };
+      summary: {
+        train: number;
+        test: number;
+        description: {
+          /** The target is among them. */
+          columnNames?: readonly {
+            name: string;
+            type: 'number' | 'date' | 'category';
+            /** The unit that its numbers are written with, if homegrad can convert that. */
+            unit?: string;
+          }[];
+          categoryNames?: readonly { column: string; names: readonly string[] }[];
+          classNames?: readonly string[];
+          /** Of one example. `outputs` counts the numbers in an answer. */
+          shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        };
+        measures: readonly { key: string; name: string; isAnswer: boolean; unit?: string }[];
+        figures: Float64Array<ArrayBuffer>;
+      };
+      /** Default: false. */
+      unitsChecked?: boolean;
+    };
+    reply: {
+      description: Description;
+      preview: SitePreview;
+      warnings: { code: string; message: string; subject?: string }[];
+      /** Set if its values are far from the ranges that the task declares. */
+      heldBack?: { message: string; units: OddUnits };
+    };
+  };
+  answerOutline: {
+    request: {
+      site: {
+        task: { data: unknown };
+        summary: {
+          train: number;
+          test: number;
+          description: {
+            /** The target is among them. */
+            columnNames?: readonly {
+              name: string;
+              type: 'number' | 'date' | 'category';
+              /** The unit that its numbers are written with, if homegrad can convert that. */
+              unit?: string;
+            }[];
+            categoryNames?: readonly { column: string; names: readonly string[] }[];
+            classNames?: readonly string[];
+            /** Of one example. `outputs` counts the numbers in an answer. */
+            shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+          };
+          measures: readonly { key: string; name: string; isAnswer: boolean; unit?: string }[];
+          figures: Float64Array<ArrayBuffer>;
+        };
+        /** Default: false. */
+        unitsChecked?: boolean;
+      };
+      message?: unknown;
+    };
+    reply: {
+      /** How many numbers the coordinator expects. */
+      length: number;
+      heldBack?: { message: string; units: OddUnits };
+      /** None if the site is held back, nor under privacy. */
+      sums?: Float64Array<ArrayBuffer>;
+    };
+  };
+  sumsForNoise: {
+    request: {
+      task: { data: unknown };
+      summary: {
+        train: number;
+        test: number;
+        description: {
+          /** The target is among them. */
+          columnNames?: readonly {
+            name: string;
+            type: 'number' | 'date' | 'category';
+            /** The unit that its numbers are written with, if homegrad can convert that. */
+            unit?: string;
+          }[];
+          categoryNames?: readonly { column: string; names: readonly string[] }[];
+          classNames?: readonly string[];
+          /** Of one example. `outputs` counts the numbers in an answer. */
+          shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        };
+        measures: readonly { key: string; name: string; isAnswer: boolean; unit?: string }[];
+        figures: Float64Array<ArrayBuffer>;
+      };
+      /** Default: false. */
+      unitsChecked?: boolean;
+    };
+    reply: Float64Array<ArrayBuffer>;
+  };
+  judgePlan: {
+    request: {
+      site: {
+        task: { data: unknown };
+        summary: {
+          train: number;
+          test: number;
+          description: {
+            /** The target is among them. */
+            columnNames?: readonly {
+              name: string;
+              type: 'number' | 'date' | 'category';
+              /** The unit that its numbers are written with, if homegrad can convert that. */
+              unit?: string;
+            }[];
+            categoryNames?: readonly { column: string; names: readonly string[] }[];
+            classNames?: readonly string[];
+            /** Of one example. `outputs` counts the numbers in an answer. */
+            shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+          };
+          measures: readonly { key: string; name: string; isAnswer: boolean; unit?: string }[];
+          figures: Float64Array<ArrayBuffer>;
+        };
+        /** Default: false. */
+        unitsChecked?: boolean;
+      };
+      message?: unknown;
+    };
+    reply: {
+      heldBack?: { message: string; units: OddUnits };
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  checkSiteExamples: { request: { task: { data: unknown }; train: number; test: number }; reply: boolean };
+  declaredOutline: { request: { task: { data: unknown } }; reply: Outline | null };
+  checkDescription: {
+    request: {
+      task: { data: unknown };
+      /** As JSON, which may be past what a request can hold. */
+      description: string;
+    };
+    reply: Description;
+  };
+  agreeOutline: {
+    request: {
+      task: { data: unknown };
+      descriptions: readonly {
+        /** The target is among them. */
+        columnNames?: readonly {
+          name: string;
+          type: 'number' | 'date' | 'category';
+          /** The unit that its numbers are written with, if homegrad can convert that. */
+          unit?: string;
+        }[];
+        categoryNames?: readonly { column: string; names: readonly string[] }[];
+        classNames?: readonly string[];
+        /** Of one example. `outputs` counts the numbers in an answer. */
+        shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+      }[];
+    };
+    reply: Outline;
+  };
+  ballotFor: {
+    request: {
+      task: { data: unknown };
+      outline: {
+        version: number;
+        /** None for a regression. */
+        labels?: readonly string[];
+        /** A table's inputs. */
+        columns?: object[];
+        shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        /** What to vote in. The votes then name it. */
+        units?: readonly { key: string; unit: string }[];
+        /** Asks for a vote on the measures with these keys, in place of statistics. */
+        ballot?: readonly string[];
+        /** What a site judges its units by, before it sends statistics. */
+        votes?: readonly [key: string, tally: object][];
+        /** The measures that too few sites have for a secure sum. All send zeros for them. */
+        withheld?: readonly string[];
+        warnings?: readonly { code?: string; message?: string; subject?: string }[];
+      };
+      votes: readonly [key: string, tally: object][];
+    };
+    reply: Outline | null;
+  };
+  countVotes: {
+    request: {
+      outline: {
+        version: number;
+        /** None for a regression. */
+        labels?: readonly string[];
+        /** A table's inputs. */
+        columns?: object[];
+        shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        /** What to vote in. The votes then name it. */
+        units?: readonly { key: string; unit: string }[];
+        /** Asks for a vote on the measures with these keys, in place of statistics. */
+        ballot?: readonly string[];
+        /** What a site judges its units by, before it sends statistics. */
+        votes?: readonly [key: string, tally: object][];
+        /** The measures that too few sites have for a secure sum. All send zeros for them. */
+        withheld?: readonly string[];
+        warnings?: readonly { code?: string; message?: string; subject?: string }[];
+      };
+      sums: Float64Array;
+      sites: number;
+    };
+    reply: [key: string, tally: object][];
+  };
+  withVotes: {
+    request: {
+      task: { data: unknown };
+      outline: {
+        version: number;
+        /** None for a regression. */
+        labels?: readonly string[];
+        /** A table's inputs. */
+        columns?: object[];
+        shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        /** What to vote in. The votes then name it. */
+        units?: readonly { key: string; unit: string }[];
+        /** Asks for a vote on the measures with these keys, in place of statistics. */
+        ballot?: readonly string[];
+        /** What a site judges its units by, before it sends statistics. */
+        votes?: readonly [key: string, tally: object][];
+        /** The measures that too few sites have for a secure sum. All send zeros for them. */
+        withheld?: readonly string[];
+        warnings?: readonly { code?: string; message?: string; subject?: string }[];
+      };
+      votes: readonly [key: string, tally: object][];
+    };
+    reply: Outline;
+  };
+  reopenVotes: {
+    request: {
+      votes: readonly [key: string, tally: object][];
+      units: {
+        /** The first few of the columns that seem to be in other units. */
+        columns: readonly string[];
+        /** Whether as many sites are like this one as unlike it. */
+        disputed: boolean;
+      };
+    };
+    reply: [key: string, tally: object][];
+  };
+  withheldAmong: {
+    request: {
+      task: { data: unknown };
+      outline: {
+        version: number;
+        /** None for a regression. */
+        labels?: readonly string[];
+        /** A table's inputs. */
+        columns?: object[];
+        shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        /** What to vote in. The votes then name it. */
+        units?: readonly { key: string; unit: string }[];
+        /** Asks for a vote on the measures with these keys, in place of statistics. */
+        ballot?: readonly string[];
+        /** What a site judges its units by, before it sends statistics. */
+        votes?: readonly [key: string, tally: object][];
+        /** The measures that too few sites have for a secure sum. All send zeros for them. */
+        withheld?: readonly string[];
+        warnings?: readonly { code?: string; message?: string; subject?: string }[];
+      };
+      members: number;
+    };
+    reply: string[];
+  };
+  sumsLength: {
+    request: {
+      task: { data: unknown };
+      outline: {
+        version: number;
+        /** None for a regression. */
+        labels?: readonly string[];
+        /** A table's inputs. */
+        columns?: object[];
+        shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        /** What to vote in. The votes then name it. */
+        units?: readonly { key: string; unit: string }[];
+        /** Asks for a vote on the measures with these keys, in place of statistics. */
+        ballot?: readonly string[];
+        /** What a site judges its units by, before it sends statistics. */
+        votes?: readonly [key: string, tally: object][];
+        /** The measures that too few sites have for a secure sum. All send zeros for them. */
+        withheld?: readonly string[];
+        warnings?: readonly { code?: string; message?: string; subject?: string }[];
+      };
+    };
+    reply: number;
+  };
+  checkSums: {
+    request: {
+      task: { data: unknown };
+      outline: {
+        version: number;
+        /** None for a regression. */
+        labels?: readonly string[];
+        /** A table's inputs. */
+        columns?: object[];
+        shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        /** What to vote in. The votes then name it. */
+        units?: readonly { key: string; unit: string }[];
+        /** Asks for a vote on the measures with these keys, in place of statistics. */
+        ballot?: readonly string[];
+        /** What a site judges its units by, before it sends statistics. */
+        votes?: readonly [key: string, tally: object][];
+        /** The measures that too few sites have for a secure sum. All send zeros for them. */
+        withheld?: readonly string[];
+        warnings?: readonly { code?: string; message?: string; subject?: string }[];
+      };
+      sums: Float64Array;
+    };
+    reply: null;
+  };
+  agreePlan: {
+    request: {
+      task: { data: unknown };
+      outline: {
+        version: number;
+        /** None for a regression. */
+        labels?: readonly string[];
+        /** A table's inputs. */
+        columns?: object[];
+        shape?: { shape: readonly number[]; pixels: boolean; outputs: number };
+        /** What to vote in. The votes then name it. */
+        units?: readonly { key: string; unit: string }[];
+        /** Asks for a vote on the measures with these keys, in place of statistics. */
+        ballot?: readonly string[];
+        /** What a site judges its units by, before it sends statistics. */
+        votes?: readonly [key: string, tally: object][];
+        /** The measures that too few sites have for a secure sum. All send zeros for them. */
+        withheld?: readonly string[];
+        warnings?: readonly { code?: string; message?: string; subject?: string }[];
+      };
+      sums: Float64Array;
+      photos?: { spec: unknown; preprocessing: unknown };
+    };
+    reply: TrainingPlan;
+  };
+  sumRoundScore: {
+    request: {
+      examples: number;
+      loss: number | 'NaN' | 'Infinity' | '-Infinity';
+      accuracy?: number | 'NaN' | 'Infinity' | '-Infinity';
+      actual?: Float32Array;
+      predicted?: Float32Array;
+    };
+    reply: Float64Array<ArrayBuffer>;
+  };
+  readRoundScore: { request: { sums: Float64Array; preprocessing?: unknown }; reply: RoundScore | null };
   declaredSchema: {
     request: {
       target?: string;
@@ -1976,68 +2699,33 @@ interface FederationCommands {
     reply: Float64Array<ArrayBuffer>;
   };
   usualDelta: { request: number; reply: number };
-  agreeOnNames: {
+  checkTaskData: {
     request: {
-      accounts: readonly {
-        form: { key: string; text: string; isNumber: boolean };
-        labels?: readonly { key: string; text: string; isNumber: boolean }[];
-        columns: readonly {
-          name: { key: string; text: string; isNumber: boolean };
-          type: 'number' | 'date' | 'category';
-          levels: readonly { key: string; text: string; isNumber: boolean }[];
-        }[];
-      }[];
-      fewestSummed: number;
+      task: { data: unknown };
+      /** Whether another program runs the coordinator's rounds. Default: false. */
+      driven?: boolean;
     };
-    reply: {
-      form: { key: string; text: string; isNumber: boolean };
-      labels?: { key: string; text: string; isNumber: boolean }[];
-      columns: {
-        name: { key: string; text: string; isNumber: boolean };
-        type: 'number' | 'date' | 'category';
-        levels: { key: string; text: string; isNumber: boolean }[];
-      }[];
-      warnings: { code: string; message: string; subject?: string }[];
-    };
+    reply: unknown;
   };
-  measureMoments: { request: Float64Array; reply: Float64Array<ArrayBuffer> };
-  carryMoments: { request: Float64Array; reply: Float64Array<ArrayBuffer> };
-  areCarried: { request: Float64Array; reply: boolean };
-  poolMoments: { request: Float64Array; reply: Float64Array<ArrayBuffer> };
-  sumBounded: { request: { values: Float64Array; range: readonly [number, number] }; reply: [number, number, number] };
-  poolBoundedMoments: {
-    request: { sums: Float64Array; ranges: readonly (readonly [number, number])[]; noise: number };
-    reply: Float64Array<ArrayBuffer>;
-  };
-  sketchMeasure: {
+  disclose: {
     request: {
-      values: Float64Array;
-      /** How many the site has. */
-      measures: number;
+      task: { data: unknown };
+      /** Whether another program runs the coordinator's rounds. Default: false. */
+      driven?: boolean;
     };
-    reply: { sketch: Float64Array<ArrayBuffer>; vote?: { size: number; spread: number } };
+    reply: Disclosure[];
   };
-  castBallots: {
-    request: readonly { isLacking: boolean; vote?: { size: number; spread: number } }[];
-    reply: Float64Array<ArrayBuffer>;
-  };
-  areBallots: { request: Float64Array; reply: boolean };
-  countVotes: { request: { sums: Float64Array; sites: number }; reply: VoteCounts[] };
-  judgeUnits: {
+  explainHeldBack: {
     request: {
-      voted: readonly {
-        sketch: Float64Array;
-        quantity: number;
-        votes: { lacking: number; sizes: readonly number[]; spreads: readonly number[] };
-      }[];
-      /** How many the site has. */
-      measures: number;
+      units: {
+        /** The first few of the columns that seem to be in other units. */
+        columns: readonly string[];
+        /** Whether as many sites are like this one as unlike it. */
+        disputed: boolean;
+      };
+      secure: boolean;
     };
-    reply: { index: number; own: number; usual: number; isDisputed: boolean; isPart: boolean }[];
-  };
-  judgeRange: {
-    request: { sketch: Float64Array; quantity: number; range: readonly [number, number] };
-    reply: { fit: 'fits' | 'outside' | 'tiny' };
+    reply: string;
   };
   checkTask: { request: unknown; reply: Task };
   drawMembers: {

@@ -67,7 +67,11 @@ export type SeriesPredictions = { warnings: DataWarning[]; probabilities?: undef
 );
 
 /** What `predict` gives for arrays. */
-export type ArraysPredictions = { warnings: DataWarning[] } & (
+export type ArraysPredictions = {
+  /** Whether each example is far outside what the model learned, so that its answer is a guess. */
+  outside: boolean[];
+  warnings: DataWarning[];
+} & (
   | {
       task: 'regression';
       outputs: number;

@@ -1,16 +1,20 @@
 // What an arrays model keeps, and how it is given arrays and scored on them.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { type Dataset, HomegradError, type Model, type Tensor } from '../../index.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
 import { type Baselines, predictBaselines, scoreClasses, scoreValues } from '../score.js';
 import { filledBaselines } from '../score/baselines.js';
-import { applyScaling, type Scaling, takeRows, widthOf } from './scaling.js';
+import { applyScaling, type Scaling, takeRows, unscale, widthOf } from './scaling.js';
 import type { ArraysReport } from './types.js';
+
+/** As core/data/arrays/channels.h numbers the distances. */
+const WILD = 2;
 
 /** An arrays model's `preprocessing`. */
 export type ArraysPreprocessing = {
   kind: 'arrays';
-  version: 1;
+  version: 1 | 2;
   /** One example as the user's array has it, and as the network takes it. */
   shape: number[];
   input: number[];
@@ -54,19 +58,39 @@ export function checkInputs(x: Tensor, { shape, x: scaling }: Pick<ArraysPreproc
   return missing > 0 ? [{ code: 'missingValues', message }] : [];
 }
 
+/** With the rows that are far outside what was learnt. */
 export async function encodeInputs(
   x: Tensor,
   rows: Int32Array,
-  preprocessing: Pick<ArraysPreprocessing, 'input' | 'x'>,
+  { input, x: scaling }: Pick<ArraysPreprocessing, 'input' | 'x'>,
   work: WorkOptions,
-): Promise<Tensor> {
-  const data = preprocessing.x ? await applyScaling(x, rows, preprocessing.x, work) : takeRows(x, rows, Uint8Array);
-  return { shape: [rows.length, ...preprocessing.input], data };
+): Promise<{ inputs: Tensor; distances: Uint8Array; warnings: DataWarning[] }> {
+  const { values, distances } = scaling
+    ? await applyScaling(x, rows, scaling, work)
+    : { values: takeRows(x, rows, Uint8Array), distances: new Uint8Array(rows.length) };
+  const warnings = (await sharedCore('pipeline')).call('farExampleWarnings', { distances, rows, isTarget: false });
+  return { inputs: { shape: [rows.length, ...input], data: values }, distances, warnings };
+}
+
+/** The part without the examples that have a wild answer. */
+export async function withoutWildAnswers(
+  part: Part,
+  scaling: Scaling | undefined,
+  work: WorkOptions,
+  warnings: DataWarning[],
+): Promise<Part> {
+  if (!scaling?.fences) return part;
+  const { distances } = await applyScaling(part.y, part.rows, scaling, work);
+  warnings.push(
+    ...(await sharedCore('pipeline')).call('farExampleWarnings', { distances, rows: part.rows, isTarget: true }),
+  );
+  const isTame = (_: number, i: number): boolean => distances[i] !== WILD;
+  return { ...part, rows: part.rows.filter(isTame), positions: part.positions?.filter(isTame) };
 }
 
 async function encodeTargets({ y, rows }: Part, scaling: Scaling | undefined, work: WorkOptions): Promise<Tensor> {
   return scaling
-    ? { shape: [rows.length, widthOf(y)], data: await applyScaling(y, rows, scaling, work) }
+    ? { shape: [rows.length, widthOf(y)], data: (await applyScaling(y, rows, scaling, work)).values }
     : { shape: [rows.length], data: takeRows(y, rows, Int32Array) };
 }
 
@@ -74,15 +98,11 @@ export async function encodePart(
   part: Part,
   preprocessing: Pick<ArraysPreprocessing, 'input' | 'x' | 'y'>,
   work: WorkOptions,
+  warnings: DataWarning[] = [],
 ): Promise<Dataset> {
-  return {
-    x: await encodeInputs(part.x, part.rows, preprocessing, work),
-    y: await encodeTargets(part, preprocessing.y, work),
-  };
-}
-
-export function unscale(values: ArrayLike<number>, { means, scales }: Scaling): Float64Array {
-  return new Float64Array(values).map((value, i) => means[i % means.length] + value * scales[i % means.length]);
+  const encoded = await encodeInputs(part.x, part.rows, preprocessing, work);
+  warnings.push(...encoded.warnings);
+  return { x: encoded.inputs, y: await encodeTargets(part, preprocessing.y, work) };
 }
 
 export async function scoreRows(
@@ -91,7 +111,7 @@ export async function scoreRows(
   { x, y, rows, positions = rows }: Part,
   work: WorkOptions,
 ): Promise<ArraysReport> {
-  const inputs = await encodeInputs(x, rows, preprocessing, work);
+  const { inputs, warnings } = await encodeInputs(x, rows, preprocessing, work);
   const own = (await model.predict(inputs)).data as Float32Array;
   const baselines = await filledBaselines(
     preprocessing.baselines,
@@ -104,12 +124,12 @@ export async function scoreRows(
         takeRows(y, rows, Float32Array),
         widthOf(y),
         {
-          model: unscale(own, scaling),
-          trivial: unscale(trivial, scaling),
-          linear: linear && unscale(linear, scaling),
+          model: await unscale(own, scaling),
+          trivial: await unscale(trivial, scaling),
+          linear: linear && (await unscale(linear, scaling)),
         },
         work,
       )
     : await scoreClasses(takeRows(y, rows, Int32Array), model.labels ?? [], { model: own, trivial, linear }, work);
-  return { ...score, positions, warnings: [] };
+  return { ...score, positions, warnings };
 }

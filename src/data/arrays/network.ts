@@ -1,35 +1,9 @@
-// Tells what an example is from its shape, and gives a network that suits it.
+// Gives a network that suits the shape of an example.
 
-import { HomegradError, type Layer, type Tensor } from '../../index.js';
+import { HomegradError, type Layer } from '../../index.js';
 
 /** The shortest side that convolutions are used on by default. */
 const LEAST_SIDE = 8;
-
-export interface InputLayout {
-  /** One example as the network takes it, channels last. */
-  input: number[];
-  /** The length of each channel where they come first in the array, and otherwise 1. */
-  plane: number;
-  /** Bytes that the device scales itself. */
-  pixels: boolean;
-}
-
-export function layoutOf({ shape, data }: Tensor): InputLayout {
-  const example = shape.slice(1);
-  const [first, second, third] = example;
-  const bytes = data instanceof Uint8Array;
-  if (example.length > 4)
-    throw new HomegradError('tooLarge', `an example has ${example.length} axes, and may have 4; reshape the inputs`);
-  if (example.length < 2) return { input: [first ?? 1], plane: 1, pixels: false };
-  if (example.length === 2) {
-    const isImage = Math.min(first, second) >= LEAST_SIDE && (bytes || first === second);
-    return { input: isImage ? [first, second, 1] : example, plane: 1, pixels: bytes && isImage };
-  }
-  if (example.length === 3 && first <= 4 && third > 4) {
-    return { input: [second, third, first], plane: second * third, pixels: bytes && first === 1 };
-  }
-  return { input: example, plane: 1, pixels: bytes };
-}
 
 /** The layers before the output. Dropout's noise would blur a regression's values, so only a classifier has it. */
 export function bodyFor(input: readonly number[], network: 'mlp' | 'cnn' | undefined, classifies: boolean): Layer[] {

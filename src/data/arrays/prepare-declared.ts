@@ -1,17 +1,17 @@
 // Turns arrays into a problem whose model, split and defaults follow from their shapes and a declaration alone.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { HomegradError } from '../../index.js';
-import { declaredFit, readLabels, type Spread, spreadOf } from '../declared.js';
+import { declaredFit, readLabels } from '../declared.js';
 import { splitArrays } from './hold-out.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
 import { targetsOf, checkTargets } from './targets.js';
-import { checkInputs, classesIn, encodePart, scoreRows } from './encode.js';
-import { preprocessingFor } from './given.js';
-import { bodyFor, layoutOf } from './network.js';
+import { type ArraysPreprocessing, checkInputs, classesIn, encodePart, scoreRows } from './encode.js';
+import { bodyFor } from './network.js';
 import { checkArguments } from './prepare.js';
-import { allRows, widthOf } from './scaling.js';
+import { allRows, layoutOf, widthOf } from './scaling.js';
 import type { ArrayPair, Arrays, ArraysReport, PrepareArraysOptions } from './types.js';
 
 const refusal = (problem: string): HomegradError => new HomegradError('invalidOption', `prepareArrays: ${problem}`);
@@ -29,19 +29,19 @@ export async function prepareArrays(
   }
   if (options.validation) throw refusal('validation cannot go with a declaration, since nothing stops early');
   const { x, y } = arrays.train as ArrayPair;
-  const layout = layoutOf(x);
+  const layout = await layoutOf(x);
   if (!layout.pixels && !range) throw refusal('the inputs are not pixels, so declare their range too');
 
   const targets = checkTargets(y, 'train');
   const outputs = labels?.length ?? widthOf(targets);
-  const each = (count: number, ends: [number, number]): Spread[] => new Array<Spread>(count).fill(spreadOf(ends));
-  const channels = range && !layout.pixels ? each(layout.input[layout.input.length - 1], range) : [];
-  const preprocessing = preprocessingFor(
-    x.shape.slice(1),
-    layout,
-    channels,
-    targetRange ? each(outputs, targetRange) : outputs,
-  );
+  const [core, { input, channels, plane }] = [await sharedCore('pipeline'), layout];
+  const preprocessing = core.call('writeArraysPreprocessing', {
+    shape: x.shape.slice(1),
+    input,
+    x: range && !layout.pixels ? core.call('declareChannels', { range, channels, plane, isTarget: false }) : undefined,
+    y: targetRange && core.call('declareChannels', { range: targetRange, channels: outputs, plane: 1, isTarget: true }),
+    classes: labels?.length,
+  }) as ArraysPreprocessing;
 
   const apart = [arrays.test, arrays.validation].find((pair) => pair?.y);
   const rows = await splitArrays([x, targets], { share: apart ? 0 : share, seed, signal });

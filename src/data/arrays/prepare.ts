@@ -1,16 +1,24 @@
 // Turns arrays of inputs and answers into a problem.
 
 import { checkOptions } from '../../base/options.js';
-import { HomegradError } from '../../index.js';
+import { HomegradError, type Tensor } from '../../index.js';
 import { DECLARED_ARRAYS } from '../declared.js';
 import * as rules from '../option-rules.js';
 import type { Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
 import { coverageWarnings } from '../score/coverage.js';
 import { targetsOf, checkTargets, classesOf } from './targets.js';
-import { type ArraysPreprocessing, checkInputs, checkShape, classesIn, encodePart, scoreRows } from './encode.js';
-import { bodyFor, layoutOf } from './network.js';
-import { fitScaling, widthOf } from './scaling.js';
+import {
+  type ArraysPreprocessing,
+  checkInputs,
+  checkShape,
+  classesIn,
+  encodePart,
+  scoreRows,
+  withoutWildAnswers,
+} from './encode.js';
+import { bodyFor } from './network.js';
+import { type Channels, layoutOf, measureChannels, type Scaling, widthOf } from './scaling.js';
 import { type Pair, splitPairs } from './split.js';
 import type { Arrays, ArraysReport, PrepareArraysOptions } from './types.js';
 
@@ -48,15 +56,17 @@ export async function prepareArrays(
   // The test arrays may be joined to training examples, so their shape is checked first.
   if (pairs.test) checkShape(pairs.test.x, pairs.train.x.shape.slice(1));
   const split = await splitPairs(pairs, labels !== undefined, options);
-  const [train, validation, test] = split.parts;
-  const { input, plane, pixels } = layoutOf(train.x);
+  const [all, watched, heldOut] = split.parts;
+  const { input, pixels, ...channels } = await layoutOf(all.x);
   const body = bodyFor(input, options.network, labels !== undefined);
-  const outputs = labels?.length ?? widthOf(train.y);
+  const outputs = labels?.length ?? widthOf(all.y);
+  const fitted = async (tensor: Tensor, layout: Channels, isTarget: boolean): Promise<Scaling> =>
+    (await measureChannels(tensor, all.rows, layout, options)).call('fitChannels', { isTarget });
   const scaling = {
-    shape: train.x.shape.slice(1),
+    shape: all.x.shape.slice(1),
     input,
-    ...(!pixels && { x: await fitScaling(train.x, train.rows, { channels: input[input.length - 1], plane }, options) }),
-    ...(!labels && { y: await fitScaling(train.y, train.rows, { channels: outputs, plane: 1 }, options) }),
+    ...(!pixels && { x: await fitted(all.x, channels, false) }),
+    ...(!labels && { y: await fitted(all.y, { channels: outputs, plane: 1 }, true) }),
   };
   const warnings = [
     ...(arrays.warnings ?? []),
@@ -68,11 +78,15 @@ export async function prepareArrays(
       message: 'the test inputs have no answers, so training examples are held out',
     });
   }
+  const train = await withoutWildAnswers(all, scaling.y, options, warnings);
+  const validation = await withoutWildAnswers(watched, scaling.y, options, warnings);
+  // Test arrays of their own may have drifted, and are scored whole.
+  const test = heldOut.y === all.y ? await withoutWildAnswers(heldOut, scaling.y, options, warnings) : heldOut;
   warnings.push(...split.warnings, ...coverageWarnings(labels, classesIn(train), classesIn(test)));
 
-  const data = await encodePart(train, scaling, options);
+  const data = await encodePart(train, scaling, options, warnings);
   const baselines = await fitBaselines(data, { classes: labels?.length, signal: options.signal });
-  const preprocessing: ArraysPreprocessing = { kind: 'arrays', version: 1, ...scaling, baselines };
+  const preprocessing: ArraysPreprocessing = { kind: 'arrays', version: 2, ...scaling, baselines };
   const batchSize = train.rows.length < 2000 ? 32 : 64;
   const patience = Math.min(30, Math.max(3, Math.ceil((300 * batchSize) / train.rows.length)));
   return {

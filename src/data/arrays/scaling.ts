@@ -1,19 +1,27 @@
-// Takes rows from arrays, and standardises them through the core.
+// Takes rows from arrays, and has the core measure and scale them. core/data/arrays/channels.h has the transforms.
 
 import { loadCore } from '../../base/core/load.js';
 import type { ReplyOf } from '../../base/core/module.js';
+import { sharedCore } from '../../base/core/shared.js';
 import type { Tensor } from '../../index.js';
+import { evenSample } from '../columns/columns.js';
+import type { Pipeline } from '../dataset.js';
 import type { WorkOptions } from '../problem.js';
 import { breather } from '../work.js';
 
-/** The values that one call of the core takes. */
-const SLICE = 2 ** 18;
+/** The values that one call of the core takes, and about those that decide which are wild. */
+const [SLICE, SAMPLE] = [2 ** 18, 2 ** 20];
 
-/** A mean and a scale for each channel. With a `plane` above 1 the channels come first, each that many values long. */
-export interface Scaling {
-  means: number[];
-  scales: number[];
-  plane: number;
+/** A transform for each channel. With a `plane` above 1 the channels come first, each that many values long. */
+export type Scaling = ReplyOf<'pipeline', 'fitChannels'>;
+export type Channels = Pick<ReplyOf<'pipeline', 'arrayLayout'>, 'channels' | 'plane'>;
+
+/** How the network takes one example. */
+export async function layoutOf({ shape, data }: Tensor): Promise<ReplyOf<'pipeline', 'arrayLayout'>> {
+  return (await sharedCore('pipeline')).call('arrayLayout', {
+    shape: shape.slice(1),
+    isBytes: data instanceof Uint8Array,
+  });
 }
 
 export const widthOf = ({ shape, data }: { shape: readonly number[]; data: { length: number } }): number =>
@@ -40,43 +48,41 @@ async function* slices(tensor: Tensor, rows: Int32Array, work: WorkOptions): Asy
   }
 }
 
-/** `moments` has each channel's count, mean and sum of squares about it. */
+/** Gives an instance of the core that holds the statistics of these rows. */
 export async function measureChannels(
   tensor: Tensor,
   rows: Int32Array,
-  { channels, plane }: { channels: number; plane: number },
+  { channels, plane }: Channels,
   work: WorkOptions,
-): Promise<ReplyOf<'data', 'measureChannels'>> {
-  const core = await loadCore('data');
-  let measured = core.call('measureChannels', {
-    moments: new Float64Array(3 * channels),
-    values: new Float32Array(),
-    plane,
-  });
-  for await (const values of slices(tensor, rows, work))
-    measured = core.call('measureChannels', { moments: measured.moments, values, plane });
-  return measured;
+): Promise<Pipeline> {
+  const core = await loadCore('pipeline');
+  const sample = takeRows(tensor, evenSample(rows, Math.ceil(SAMPLE / widthOf(tensor))), Float32Array);
+  core.call('startChannels', { values: sample, channels, plane });
+  for await (const values of slices(tensor, rows, work)) core.call('measureChannels', values);
+  return core;
 }
 
-export async function fitScaling(...request: Parameters<typeof measureChannels>): Promise<Scaling> {
-  const { means, scales } = await measureChannels(...request);
-  return { means: [...means], scales: [...scales], plane: request[2].plane };
-}
-
-/** The rows, standardised and with their channels last. */
+/** The rows, scaled and with their channels last, and how far each is from what was learnt. */
 export async function applyScaling(
   tensor: Tensor,
   rows: Int32Array,
   scaling: Scaling,
   work: WorkOptions,
-): Promise<Float32Array> {
-  const core = await loadCore('data');
-  const figures = { means: Float64Array.from(scaling.means), scales: Float64Array.from(scaling.scales) };
-  const scaled = new Float32Array(rows.length * widthOf(tensor));
-  let filled = 0;
+): Promise<{ values: Float32Array; distances: Uint8Array }> {
+  const [core, width] = [await loadCore('pipeline'), widthOf(tensor)];
+  core.call('useScaling', scaling);
+  const scaled = { values: new Float32Array(rows.length * width), distances: new Uint8Array(rows.length) };
+  let done = 0;
   for await (const values of slices(tensor, rows, work)) {
-    scaled.set(core.call('standardizeChannels', { ...figures, plane: scaling.plane, values }), filled);
-    filled += values.length;
+    const slice = core.call('scaleChannels', { values, examples: values.length / width });
+    scaled.values.set(slice.values, done * width);
+    scaled.distances.set(slice.distances, done);
+    done += slice.distances.length;
   }
   return scaled;
+}
+
+/** A regression's outputs as bounded answers. */
+export async function unscale(outputs: ArrayLike<number>, scaling: Scaling): Promise<Float64Array> {
+  return (await sharedCore('pipeline')).call('invertChannels', { outputs: new Float32Array(outputs), scaling });
 }

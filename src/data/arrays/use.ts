@@ -1,22 +1,26 @@
 // Gives raw arrays to a trained arrays model.
 
-import { HomegradError, type Model } from '../../index.js';
+import { sharedCore } from '../../base/core/shared.js';
+import type { Model } from '../../index.js';
+import type { EncodedExamples, SavedEncoding } from '../kind.js';
 import type { DataWarning } from '../problem.js';
 import { targetsOf, checkTargets } from './targets.js';
-import { type ArraysPreprocessing, checkInputs, encodeInputs, scoreRows, unscale } from './encode.js';
+import {
+  type ArraysPreprocessing,
+  checkInputs,
+  encodeInputs,
+  encodePart,
+  type Part,
+  scoreRows,
+  withoutWildAnswers,
+} from './encode.js';
 import { readArrays } from './read.js';
-import { allRows } from './scaling.js';
+import { allRows, unscale } from './scaling.js';
 import type { ArrayPair, ArraysPredictions, ArraysReport, ArraysSource, ReadArraysOptions } from './types.js';
 
-function preprocessingOf({ preprocessing, labels }: Model): ArraysPreprocessing {
-  if (preprocessing?.version !== 1) {
-    const message = `this arrays model has version ${preprocessing?.version} and only 1 is known; update homegrad`;
-    throw new HomegradError('unsupportedVersion', message);
-  }
-  const { shape, input, y, baselines } = preprocessing as Partial<ArraysPreprocessing>;
-  if (Array.isArray(shape) && Array.isArray(input) && baselines && (y ?? labels))
-    return preprocessing as ArraysPreprocessing;
-  throw new HomegradError('invalidFile', "the model's preprocessing is incomplete; train the model again");
+async function preprocessingOf({ preprocessing, labels }: SavedEncoding): Promise<ArraysPreprocessing> {
+  (await sharedCore('pipeline')).call('checkArraysPreprocessing', { preprocessing, hasLabels: labels !== undefined });
+  return preprocessing as ArraysPreprocessing;
 }
 
 /** Of several parts, the one that is furthest from training. */
@@ -35,22 +39,30 @@ export async function predict(
   input: ArraysSource,
   options: ReadArraysOptions = {},
 ): Promise<ArraysPredictions> {
-  const preprocessing = preprocessingOf(model);
+  const preprocessing = await preprocessingOf(model);
   const { x, warnings } = await pairIn(input, preprocessing, options);
-  const data = (await model.predict(await encodeInputs(x, allRows(x), preprocessing, options))).data as Float32Array;
-  if (preprocessing.y)
-    return {
-      task: 'regression',
-      outputs: preprocessing.y.means.length,
-      predictions: unscale(data, preprocessing.y),
-      warnings,
-    };
+  const { inputs, distances, warnings: far } = await encodeInputs(x, allRows(x), preprocessing, options);
+  const data = (await model.predict(inputs)).data as Float32Array;
+  const notes = { outside: Array.from(distances, Boolean), warnings: [...warnings, ...far] };
+  const { y } = preprocessing;
+  if (y) return { task: 'regression', outputs: y.means.length, predictions: await unscale(data, y), ...notes };
   const labels = [...(model.labels ?? [])];
   const predictions = Array.from({ length: x.shape[0] }, (_, row) => {
     const own = data.subarray(row * labels.length, (row + 1) * labels.length);
     return labels[own.indexOf(Math.max(...own))];
   });
-  return { task: 'classification', labels, predictions, probabilities: data, warnings };
+  return { task: 'classification', labels, predictions, probabilities: data, ...notes };
+}
+
+async function answeredIn(
+  model: SavedEncoding,
+  input: ArraysSource,
+  options: ReadArraysOptions,
+): Promise<{ preprocessing: ArraysPreprocessing; part: Part; warnings: DataWarning[] }> {
+  const preprocessing = await preprocessingOf(model);
+  const { x, y, warnings } = await pairIn(input, preprocessing, options);
+  const targets = targetsOf(checkTargets(y, 'scored'), model.labels, preprocessing.y?.means.length ?? 1);
+  return { preprocessing, part: { x, y: targets, rows: allRows(x) }, warnings };
 }
 
 export async function evaluate(
@@ -58,8 +70,17 @@ export async function evaluate(
   input: ArraysSource,
   options: ReadArraysOptions = {},
 ): Promise<ArraysReport> {
-  const preprocessing = preprocessingOf(model);
-  const { x, y, warnings } = await pairIn(input, preprocessing, options);
-  const targets = targetsOf(checkTargets(y, 'scored'), model.labels, preprocessing.y?.means.length ?? 1);
-  return { ...(await scoreRows(model, preprocessing, { x, y: targets, rows: allRows(x) }, options)), warnings };
+  const { preprocessing, part, warnings } = await answeredIn(model, input, options);
+  const report = await scoreRows(model, preprocessing, part, options);
+  return { ...report, warnings: [...warnings, ...report.warnings] };
+}
+
+export async function encode(
+  model: SavedEncoding,
+  input: ArraysSource,
+  options: ReadArraysOptions = {},
+): Promise<EncodedExamples> {
+  const { preprocessing, part, warnings } = await answeredIn(model, input, options);
+  const tame = await withoutWildAnswers(part, preprocessing.y, options, warnings);
+  return { ...(await encodePart(tame, preprocessing, options, warnings)), warnings };
 }

@@ -1,27 +1,23 @@
 // Has the sites agree on a plan: on names and types, and then on units and scaling. What the task declares is left out.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { listNames } from '../../data/columns/names.js';
+import type { Pipeline } from '../../data/dataset.js';
 import { HomegradError } from '../../index.js';
 import { MIN_SECURE_MEMBERS } from '../secure/index.js';
-import { agreeOutline, agreePlan, checkDescription, declaredOutline, statisticsLength } from '../sites/index.js';
+import { agreePlan } from '../sites/index.js';
 import type { Description, TrainingPlan } from '../sites/types.js';
 import { ASK_FOR_PLAIN } from '../task.js';
 import { hasCode, messageOf } from '../waiting.js';
 import { invalidMessage, writeMessage } from '../wire.js';
-import { ableMembers, reopenVotes, sumStatistics, withVotes } from './agreement-sums.js';
+import { ableMembers, sumStatistics, withVotes } from './agreement-sums.js';
 import { gather, noQuorum } from './collection.js';
 import type { Answer, Member } from './roster.js';
 import type { State } from './state.js';
 
 const MAX_DESCRIPTION_BYTES = 2 ** 20;
 
-/** The plan of a task that declares everything, which needs no site. */
-export async function declaredPlan({ task }: State): Promise<TrainingPlan | undefined> {
-  const outline = declaredOutline(task);
-  return outline && statisticsLength(task, outline) === 0 ? agreePlan(task, outline, new Float64Array()) : undefined;
-}
-
-async function describeAll(state: State, signal: AbortSignal): Promise<Description[]> {
+async function describeAll(state: State, core: Pipeline, signal: AbortSignal): Promise<Description[]> {
   const { task, roster } = state;
   const request = {
     title: 'The agreement',
@@ -39,7 +35,10 @@ async function describeAll(state: State, signal: AbortSignal): Promise<Descripti
   const take = (member: Member, answer: Answer): void => {
     if (answer.type !== 'description') throw invalidMessage(`a "${answer.type}" came where a description is due`);
     if (descriptions.has(member)) throw invalidMessage('a description was repeated');
-    descriptions.set(member, checkDescription(task, answer.description));
+    descriptions.set(
+      member,
+      core.call('checkDescription', { task, description: JSON.stringify(answer.description ?? null) }),
+    );
   };
   return state.exchange({ take, greet }, async ({ id, waiting }) => {
     frame = writeMessage({ type: 'describe', id });
@@ -71,8 +70,8 @@ function impasse(state: State): string | undefined {
 }
 
 /** Gives no plan if sites are held back in a way that calls for a new start. */
-async function attempt(state: State, stopped: AbortSignal): Promise<TrainingPlan | undefined> {
-  const { task, roster } = state;
+async function attempt(state: State, core: Pipeline, stopped: AbortSignal): Promise<TrainingPlan | undefined> {
+  const { task, roster, stored } = state;
   const ending = new AbortController();
   const { signal } = ending;
   const earlier = new Set(roster.members.map(({ heldBack }) => heldBack));
@@ -80,7 +79,7 @@ async function attempt(state: State, stopped: AbortSignal): Promise<TrainingPlan
     const ties = roster.members.flatMap(({ heldBack }) =>
       heldBack?.disputed && !earlier.has(heldBack) ? heldBack : [],
     );
-    for (const tie of ties) reopenVotes(state, tie);
+    for (const units of ties) stored.votes &&= core.call('reopenVotes', { votes: stored.votes, units });
     // An answer that is on its way would be refused as late, and its sender warned.
     const isQuiet = (): boolean => [...(roster.exchange?.waiting ?? [])].every(({ stalled }) => stalled);
     if (stopped.aborted || ((ties.length > 0 || impasse(state)) && isQuiet())) ending.abort();
@@ -89,9 +88,11 @@ async function attempt(state: State, stopped: AbortSignal): Promise<TrainingPlan
   state.watchers.add(look);
   look();
   try {
-    const described = declaredOutline(task) ?? (await agreeOutline(task, await describeAll(state, signal)));
-    const outline = await withVotes(state, described, signal);
-    return await agreePlan(task, outline, await sumStatistics(state, outline, signal));
+    const described =
+      core.call('declaredOutline', { task }) ??
+      core.call('agreeOutline', { task, descriptions: await describeAll(state, core, signal) });
+    const outline = await withVotes(state, core, described, signal);
+    return await agreePlan(task, outline, await sumStatistics(state, core, outline, signal));
   } catch (error) {
     if (stopped.aborted || !hasCode(error, 'aborted')) throw error;
     return undefined;
@@ -107,11 +108,12 @@ const DISAGREEMENTS = ['invalidData', 'tooLarge', 'invalidSpec'] as const;
 /** Where these sites cannot agree, it says why and tries again when one has come or gone. */
 export async function agree(state: State, signal: AbortSignal): Promise<TrainingPlan> {
   const { roster } = state;
+  const core = await sharedCore('pipeline');
   for (;;) {
     const [moves, problem] = [roster.moves, impasse(state)];
     try {
       if (problem) throw new HomegradError('invalidData', problem);
-      const plan = await attempt(state, signal);
+      const plan = await attempt(state, core, signal);
       if (plan) return plan;
     } catch (error) {
       const isShort = hasCode(error, 'noQuorum');

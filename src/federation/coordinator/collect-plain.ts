@@ -32,12 +32,12 @@ class PlainCollection {
     state.core.call('beginSum', { ...shape, maxExamples: state.task.maxExamples, trim });
   }
 
-  async take(member: Member, { type, payload }: Answer): Promise<void> {
+  take(member: Member, { type, payload }: Answer): void {
     const { request, asked, given } = this;
     if (type !== 'contribution' || !asked.has(member))
       throw invalidMessage(`no "${type}" was asked of this participant`);
     if (request.check && payload.length === this.size) {
-      await request.check(new Float64Array(new Uint8Array(payload.subarray(8, 8 + 8 * request.shape.sums)).buffer));
+      request.check(new Float64Array(new Uint8Array(payload.subarray(8, 8 + 8 * request.shape.sums)).buffer));
     }
     if (!this.isOpen) throw invalidMessage('a contribution came too late');
     if (given.has(member)) throw invalidMessage('a contribution was repeated');

@@ -20,7 +20,7 @@ export interface Request extends Wanted {
   once: boolean;
   signal: AbortSignal;
   /** Rejects if one member's unmasked sums cannot be right. */
-  check?(sums: Float64Array): Promise<void>;
+  check?(sums: Float64Array): void;
   trim?: number;
   /** Awaited before a secure sum of these members is unmasked. */
   beforeUnmasking(members: Member[]): Promise<void>;

@@ -3,7 +3,6 @@
 import type { DataWarning } from '../../data/index.js';
 import type { Channel } from '../channel.js';
 import { MAX_SECURE_MEMBERS } from '../secure/index.js';
-import { heldBackWarning } from '../sites/index.js';
 import { ASK_FOR_PLAIN } from '../task.js';
 import type { FederationStatus } from '../types.js';
 import { notify } from '../waiting.js';
@@ -19,8 +18,11 @@ function crowding({ task, roster, options }: State): DataWarning[] {
   return [{ code: 'crowded', message: `${problem}; to have everyone in every round, ${ASK_FOR_PLAIN}` }];
 }
 
-const heldBack = ({ task, roster }: State): DataWarning[] =>
-  roster.members.flatMap(({ name, heldBack: units }) => (units ? heldBackWarning(name, units, task) : []));
+const heldBack = ({ core, task: { secure }, roster }: State): DataWarning[] =>
+  roster.members.flatMap(({ name, heldBack: units }) => {
+    const why = units && core.call('explainHeldBack', { units, secure });
+    return why ? { code: 'heldBack', subject: name, message: `${name} is held back: ${why}` } : [];
+  });
 
 export class Reports {
   readonly listeners = new Set<(status: FederationStatus) => void>();

@@ -107,7 +107,7 @@ export async function trainRound(
     };
   };
   const { sum, vectors } = await collect(state, requestFor, (sum) => ({ sum, vectors: model.after(strategy, sum) }));
-  const score = sum.sums.length > 0 ? readScore(model.plan, sum.sums) : undefined;
+  const score = sum.sums.length > 0 ? await readScore(model.plan, sum.sums) : undefined;
   const test = await model.measure(vectors[0]);
 
   // Nothing is awaited from here to the save, so no file holds half of a round.
@@ -166,10 +166,8 @@ export async function scoreRound(
     };
   };
   try {
-    return await collect(state, requestFor, ({ members, sums }) => ({
-      participants: members.length,
-      score: readScore(model.plan, sums),
-    }));
+    const { members, sums } = await collect(state, requestFor, (sum) => sum);
+    return { participants: members.length, score: await readScore(model.plan, sums) };
   } catch (error) {
     if (error instanceof AlreadyScored) return { participants: 0 };
     throw error;

@@ -8,7 +8,7 @@ import { isTable } from '../../data/table/analysis.js';
 import type { Column, TableSource } from '../../data/columns/types.js';
 import { tensorsOf } from '../../engine/dataset.js';
 import { HomegradError, type ModelData, type Tensor } from '../../index.js';
-import { readSiteArrays } from '../sites/kinds/array-files.js';
+import { readSiteArrays } from '../sites/survey/array-files.js';
 import type { SiteData, SiteOptions, TableData, TaskData } from '../sites/types.js';
 
 /** The middle of a photo's file is enough to tell it from others. */

@@ -1,12 +1,13 @@
 // An invitation: the task to read, the data to prepare on the device, and the consent that joins.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
 import { checkDelta } from '../../engine/privacy/accountant.js';
 import type { Dial } from '../channel.js';
 import * as rules from '../option-rules.js';
 import { ReconnectingChannel } from '../reconnecting.js';
-import { disclose, openSite } from '../sites/index.js';
+import { openSite } from '../sites/index.js';
 import type { OpenSite, Site, SiteOptions } from '../sites/types.js';
 import { checkTask } from '../task.js';
 import type { Invitation, JoinOptions, Participation } from '../types.js';
@@ -50,15 +51,15 @@ export async function invitationOver(dial: Dial, secret: string, signal?: AbortS
     // What the caller does to its copy is no part of the consent.
     task: structuredClone(task),
     finished,
-    disclosure: disclose(task, driven),
+    disclosure: (await sharedCore('federation')).call('disclose', { task, driven }),
 
     async prepare(data, options = {}) {
       checkOptions('prepare', options, rules.siteOptions);
       const reading = { ...options, budget: await budgetFor({ federation, task }, data, options) };
       const site = await openSite(task, data, reading, federation);
-      const { rows, heldOut, warnings, preview } = site;
+      const { rows, heldOut, split, splitReason, warnings, preview } = site;
       if (reading.budget) await checkDelta("the task's privacy", reading.budget.delta, rows - heldOut);
-      const shown = { rows, heldOut, warnings, preview };
+      const shown = { rows, heldOut, split, splitReason, warnings, preview };
       prepared.set(shown, { site, reading });
       return shown;
     },

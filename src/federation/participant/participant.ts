@@ -6,7 +6,7 @@ import { HomegradError } from '../../index.js';
 import type { Dial } from '../channel.js';
 import { ReconnectingChannel, Refused } from '../reconnecting.js';
 import { newSecret } from '../secrets.js';
-import { HeldBack, SCORE_LENGTH, statisticsLength } from '../sites/index.js';
+import { HeldBack, SCORE_LENGTH } from '../sites/index.js';
 import type { OddUnits, Outline, TrainingPlan } from '../sites/types.js';
 import { differences, sameJson } from '../task.js';
 import type { JoinOptions, Participation, ParticipationStatus } from '../types.js';
@@ -219,7 +219,7 @@ export class Participant implements Participation {
         await this.report.readBudget(reading.budget);
       }
     };
-    return Promise.resolve({ shape: { update: 0, sums: statisticsLength(task, outline) }, contribute });
+    return Promise.resolve({ shape: { update: 0, sums: site.sumsLength(outline) }, contribute });
   }
 
   private async onWeights(message: Message<'train' | 'score'>, adopting: Promise<Learner>): Promise<Question> {

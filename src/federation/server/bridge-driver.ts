@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Coordinator } from '../coordinator/coordinator.js';
-import { agreePlan, declaredOutline, statisticsLength } from '../sites/index.js';
+import { declaredPlan } from '../sites/index.js';
 import type { TrainingPlan, RoundScore } from '../sites/types.js';
 import type { CheckedTask } from '../types.js';
 import { costOf, HERE, modelOf } from '../weights.js';
@@ -53,12 +53,25 @@ async function using<T>(opening: Promise<Model>, use: (model: Model) => Promise<
 
 const identityOf = ({ spec, labels, preprocessing }: Model) => ({ labels, preprocessing, spec });
 
+/** Whether `later` has all that `earlier` has. */
+function hasAllOf(later: unknown, earlier: unknown): boolean {
+  if (typeof earlier !== 'object' || earlier === null || typeof later !== 'object' || later === null)
+    return later === earlier;
+  if (Array.isArray(earlier) && earlier.length !== (later as unknown[]).length) return false;
+  return Object.entries(earlier).every(([key, value]) => hasAllOf((later as Record<string, unknown>)[key], value));
+}
+
+/** A run that an earlier release began has the same scaling, without the ranges that version 2 added to it. */
+function isEarlierForm(theirs: Model['preprocessing'], ours: Model['preprocessing']): boolean {
+  return theirs?.version === 1 && ours?.version === 2 && hasAllOf(ours, { ...theirs, version: 2 });
+}
+
 const splitScore = ({ examples, ...score }: RoundScore): Outcome => ({ examples, score });
 
 /** A plan that came from this site's rows would differ from every other site's, and would tell of those rows. */
-export async function declaredPlan(task: CheckedTask): Promise<TrainingPlan> {
-  const outline = declaredOutline(task);
-  if (outline && statisticsLength(task, outline) === 0) return agreePlan(task, outline, new Float64Array(0));
+export async function drivenPlan(task: CheckedTask): Promise<TrainingPlan> {
+  const plan = await declaredPlan(task);
+  if (plan) return plan;
   const cure = 'declare its columns or labels, with their ranges and levels, and set data.scaling to "declared"';
   const problem = "a driven task must not leave its plan to this site's data, or no other could share it";
   throw new HomegradError('invalidOption', `${problem}; ${cure}`);
@@ -93,6 +106,7 @@ export class BridgeDriver {
     const { identity } = await this.own();
     return using(loadModel(file, HERE), async (model) => {
       const theirs = identityOf(model);
+      if (isEarlierForm(theirs.preprocessing, identity.preprocessing)) theirs.preprocessing = identity.preprocessing;
       const parts = Object.keys(identity) as (keyof typeof identity)[];
       const differing: string[] = parts.filter((part) => !isDeepStrictEqual(identity[part], theirs[part]));
       // The global model states the plan's privacy, which must hold of this site's rows too.
@@ -129,7 +143,7 @@ export class BridgeDriver {
   }
 
   private own(): NonNullable<BridgeDriver['known']> {
-    return (this.known ??= declaredPlan(this.coordinator.task).then((plan) =>
+    return (this.known ??= drivenPlan(this.coordinator.task).then((plan) =>
       using(modelOf(plan, HERE), async (model) => ({
         plan,
         identity: identityOf(model),

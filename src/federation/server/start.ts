@@ -9,7 +9,7 @@ import { checkTask, plainUnlessSaid } from '../task.js';
 import { deferred } from '../waiting.js';
 import { Address } from './address.js';
 import { bridge } from './bridge.js';
-import { declaredPlan } from './bridge-driver.js';
+import { drivenPlan } from './bridge-driver.js';
 import { LIMITS } from './limits.js';
 import { WebServer } from './server.js';
 import { untilIdle } from './serving.js';
@@ -55,7 +55,7 @@ export async function startCoordinator(options: StartCoordinatorOptions): Promis
   const { task, test, read, driven, autoStart } = options;
   // The folder may hold this task as a plain one, so the coordinator has the last word on what `secure` allows.
   const checked = await checkTask(plainUnlessSaid(task));
-  if (driven) await declaredPlan(checked);
+  if (driven) await drivenPlan(checked);
   const store = await FolderStore.open(options.folder);
   const resumed = !store.isEmpty;
   let hasLinks = resumed;

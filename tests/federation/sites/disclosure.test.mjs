@@ -9,7 +9,7 @@ import { stripeFiles } from '../../data/photos/support.mjs';
 import { invitationOver, readToCoordinator } from '../rounds/internals.mjs';
 import { eventually, openHall } from '../rounds/kit.mjs';
 import { scratchFolder } from '../../support/scratch.mjs';
-import { agree, MODEL, PENGUIN_COLUMNS, sites, taskOf } from './support.mjs';
+import { agree, figuresIn, MODEL, PENGUIN_COLUMNS, sites, taskOf } from './support.mjs';
 
 const PRIVACY = { epsilon: 3, delta: 1e-5 };
 const folder = scratchFolder();
@@ -81,27 +81,12 @@ async function record(t, task, data, options = {}) {
   return { ...sent, preview: site.preview, site, disclosure: invitation.disclosure };
 }
 
-/** Reads the digits back in whole numbers, without the core. */
-function figuresIn(sums) {
-  const whole = (digits) => digits.reduceRight((value, digit) => (value << 40n) + BigInt(digit), 0n);
-  return Array.from({ length: (sums.length - 3) / 21 }, (_, i) => {
-    const [count, ...digits] = sums.subarray(3 + 21 * i, 24 + 21 * i);
-    const [sum, squares] = [whole(digits.slice(0, 7)), whole(digits.slice(7))];
-    if (count === 0) return assert.equal(digits.some(Boolean), false);
-    return [
-      count,
-      Number(sum) / 2 ** 120 / count,
-      Math.sqrt(Number(squares * BigInt(count) - sum * sum)) / 2 ** 120 / count,
-    ];
-  });
-}
-
-/** Reads each ballot's size and spread back, without the core. */
+/** Reads each ballot's size and spread back as powers of the root of 2, without the core. */
 function magnitudesIn(ballots = []) {
   const valueOf = (numbers) => {
     const at = numbers.findIndex(Boolean);
     assert.ok(numbers.filter(Boolean).length <= 1);
-    return at < 0 ? [] : [2 ** ((6 * at + Math.log2(numbers[at]) / 8 - 64) / 2)];
+    return at < 0 ? [] : [6 * at + Math.log2(numbers[at]) / 8 - 64];
   };
   return Array.from({ length: ballots.length / 49 }, (_, i) =>
     [1, 25].flatMap((first) => valueOf(ballots.subarray(49 * i + first, 49 * i + first + 24))).join(),
@@ -110,11 +95,17 @@ function magnitudesIn(ballots = []) {
 
 function assertPreviewed({ preview, description, ballots, sums, weights }) {
   const { magnitudes = [], statistics = [], rowCount, ...names } = preview;
-  assert.deepEqual(magnitudesIn(ballots).sort(), magnitudes.map(({ size, spread }) => `${size},${spread}`).sort());
+  const steps = (value) => Number((2 * Math.log2(value)).toFixed(12));
+  assert.deepEqual(
+    magnitudesIn(ballots).sort(),
+    magnitudes.map(({ size, spread }) => `${steps(size)},${steps(spread)}`).sort(),
+  );
   assert.deepEqual(description ?? {}, names);
   assert.deepEqual([...weights], [rowCount]);
   const figures = sums ? figuresIn(sums).filter(Boolean) : [];
   assert.deepEqual(sums ? [...sums.subarray(0, 3)] : [1, 0, rowCount], [1, 0, rowCount]);
+  const signs = statistics.flatMap(({ negative }) => (negative === undefined ? [] : Number(negative)));
+  assert.deepEqual(sums ? [...sums.subarray(sums.length - ((sums.length - 3) % 21))] : [], signs);
   const rounded = (list) => list.map((row) => row.map((value) => value.toPrecision(12)).join()).sort();
   assert.deepEqual(rounded(figures), rounded(statistics.map(({ count, mean, deviation }) => [count, mean, deviation])));
 }
@@ -148,7 +139,7 @@ test('each other task sends just what it discloses', async (t) => {
     [{ kind: 'table', target: 'Species', columns: PENGUIN_COLUMNS, scaling: 'declared' }, penguins()],
     [
       { kind: 'arrays', task: 'regression' },
-      { x: floats(60, 3), y: floats(60, 2) },
+      { x: floats(60, 3), y: { shape: [60, 2], data: floats(60, 2).data.map((value, i) => value - (i % 2)) } },
     ],
     [{ kind: 'photos', size: 16, test: 0 }, stripeFiles(3)],
   ]) {
@@ -165,7 +156,12 @@ test('a coordinator gets nothing of a column that was not offered, by asking for
   assert.deepEqual(figuresIn(sums), [undefined, undefined, undefined]);
   const [age] = plan.preprocessing.inputs;
   const inputs = [age, ...names.map((name) => ({ ...age, name }))];
-  const { train } = await opened[0].adopt({ ...plan, preprocessing: { ...plan.preprocessing, inputs } });
+  const columns = [
+    ...inputs.map(({ name, type }) => ({ name, type, format: {} })),
+    plan.preprocessing.schema.columns.at(-1),
+  ];
+  const preprocessing = { ...plan.preprocessing, inputs, schema: { version: 1, columns } };
+  const { train } = await opened[0].adopt({ ...plan, preprocessing });
   const width = train.x.shape[1];
   assert.ok(train.x.data.every((value, i) => i % width === 0 || value === train.x.data[i % width]));
 });

@@ -1,5 +1,6 @@
 // The agreement between sites, called directly and without a coordinator.
 
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 
 import { createModel } from '../../../dist/index.js';
@@ -8,9 +9,22 @@ import { loadInternals } from '../../support/internals.mjs';
 
 export const MODEL = { backend: 'wasm', threads: 1, seed: 1 };
 
-export const sites = await loadInternals(['federation/sites/index']);
+const { sharedCore, ...exported } = await loadInternals(['federation/sites/index', 'base/core/shared']);
+const [consent, core] = [await sharedCore('federation'), await sharedCore('pipeline')];
 
-export const taskOf = (data, rest = {}) => ({ ...rest, data: sites.checkTaskData({ ...rest, data }) });
+/** With the commands that a coordinator calls. */
+export const sites = {
+  ...exported,
+  checkDescription: (task, description) =>
+    core.call('checkDescription', { task, description: JSON.stringify(description) }),
+  agreeOutline: async (task, descriptions) => core.call('agreeOutline', { task, descriptions }),
+  checkStatistics: async (task, outline, sums) => core.call('checkSums', { task, outline, sums }),
+};
+
+export const taskOf = (data, rest = {}) => ({
+  ...rest,
+  data: consent.call('checkTaskData', { task: { ...rest, data } }),
+});
 
 /** As it is after a trip over the wire. */
 const sent = (value) => JSON.parse(JSON.stringify(value));
@@ -19,12 +33,12 @@ export async function agree(task, all, options) {
   const opened = [];
   for (const data of all) opened.push(await sites.openSite(task, data, options));
   const outline =
-    sites.declaredOutline(task) ??
+    core.call('declaredOutline', { task }) ??
     (await sites.agreeOutline(
       task,
       opened.map((site) => sites.checkDescription(task, sent(site.describe()))),
     ));
-  const sums = new Float64Array(sites.statisticsLength(task, outline));
+  const sums = new Float64Array(core.call('sumsLength', { task, outline }));
   for (const site of sums.length > 0 ? opened : []) {
     const own = await site.statistics(sent(outline));
     await sites.checkStatistics(task, outline, own);
@@ -73,4 +87,19 @@ export async function joinHall(t, hall, data, { name, identity, ...reading } = {
   });
   t.after(() => participation.leave());
   return participation;
+}
+
+/** Reads the digits back in whole numbers, without the core. */
+export function figuresIn(sums) {
+  const whole = (digits) => digits.reduceRight((value, digit) => (value << 40n) + BigInt(digit), 0n);
+  return Array.from({ length: Math.floor((sums.length - 3) / 21) }, (_, i) => {
+    const [count, ...digits] = sums.slice(3 + 21 * i, 24 + 21 * i);
+    const [sum, squares] = [whole(digits.slice(0, 7)), whole(digits.slice(7))];
+    if (count === 0) return assert.equal(digits.some(Boolean), false);
+    return [
+      count,
+      Number(sum) / 2 ** 120 / count,
+      Math.sqrt(Number(squares * BigInt(count) - sum * sum)) / 2 ** 120 / count,
+    ];
+  });
 }

@@ -10,7 +10,7 @@ import { evaluate, predict, readTable } from '../../../dist/data.js';
 import { simulate } from '../../../dist/federation.js';
 import { exportOnnx, loadModel } from '../../../dist/index.js';
 import { normal, penguins, sales, seeded } from '../../data/table/support.mjs';
-import { agree, codesOf, csv, dealt, MODEL, modelOf, PENGUIN_COLUMNS, sites, taskOf } from './support.mjs';
+import { agree, codesOf, csv, dealt, figuresIn, MODEL, modelOf, PENGUIN_COLUMNS, sites, taskOf } from './support.mjs';
 
 const SPECIES = taskOf({ kind: 'table', target: 'species' });
 const namesOf = ({ preprocessing }) => preprocessing.inputs.map(({ name }) => name);
@@ -250,7 +250,7 @@ test('what cannot work is refused with its cause', async () => {
     [undefined, {}, /kind is missing; use one of "table", "arrays"/],
     [{ kind: 'table' }, {}, /target is missing/],
     [{ kind: 'table', target: 'a', labels: 2 }, {}, /unknown option "labels"/],
-    [{ kind: 'table', target: 'a', test: 1 }, {}, /test must be a number from 0 to 0.9/],
+    [{ kind: 'table', target: 'a', test: 1 }, {}, /test must be a finite number from 0 to 0.9/],
     [{ kind: 'table', target: 'a' }, { privacy }, /under privacy, it must declare its columns/],
     [{ kind: 'table', target: 'species', columns: unranged }, { privacy }, /"mass"\): it needs its range/],
     [{ kind: 'table', target: 'a', columns: PENGUIN_COLUMNS }, {}, /must be among the declared/],
@@ -309,7 +309,7 @@ test('the held-out rows stay where they are when the file is read again, sorted 
   const answers = await trainedOn(rows.slice(100), taskOf({ ...task.data, test: 0 }));
   assert.deepEqual(await trainedOn(rows.slice(100)), new Set([...first].filter((answer) => answers.has(answer))));
 
-  const visits = rows.map((row, i) => ({ ...row, patient: `p${i % 40}`, price: (i % 40) + 0.5 }));
+  const visits = rows.map((row, i) => ({ ...row, patient: `p${i % 40}`, price: 5e6 + (i % 40) + 0.5 }));
   const grouped = await (await sites.openSite(taskOf({ ...task.data, group: 'patient' }), visits)).adopt(plan);
   assert.equal(grouped.weight, 10 * new Set(grouped.train.y.data).size);
   assert.ok(grouped.weight < 400);
@@ -320,7 +320,7 @@ test("the sites' scores add up to the score on all their held-out rows", async (
   const model = await modelOf(plan);
   const scores = [];
   for (const site of opened) scores.push(await (await site.adopt(plan)).score(model));
-  const total = sites.readScore(
+  const total = await sites.readScore(
     plan,
     scores.map(({ sums }) => sums).reduce((a, b) => a.map((value, i) => value + b[i])),
   );
@@ -330,7 +330,7 @@ test("the sites' scores add up to the score on all their held-out rows", async (
     opened.reduce((sum, { heldOut }) => sum + heldOut, 0),
   );
   for (const name of ['loss', 'accuracy']) assert.ok(Math.abs(total[name] - weighted(name)) < 1e-12);
-  assert.equal(sites.readScore(plan, new Float64Array(sites.SCORE_LENGTH)), undefined);
+  assert.equal(await sites.readScore(plan, new Float64Array(sites.SCORE_LENGTH)), undefined);
   await model.dispose();
 });
 
@@ -338,10 +338,10 @@ test('an agreement of the first format still reads, splits and encodes as it did
   const kept = JSON.parse(readFileSync(new URL('samples/agreement-v1.json', import.meta.url)));
   const site = await sites.openSite(SPECIES, penguins());
   assert.deepEqual(site.describe(), sites.checkDescription(SPECIES, kept.description));
-  assert.deepEqual(
-    [...(await site.statistics(kept.outline))].map((value) => value + 0),
-    kept.sums,
-  );
+  // The last digits of a sum depend on the order of adding.
+  const sums = await site.statistics(kept.outline);
+  const rounded = (own) => figuresIn(own).flatMap((figures) => figures.map((value) => value.toPrecision(12)));
+  assert.deepEqual([...sums.subarray(0, 3), ...rounded(sums)], [...kept.sums.slice(0, 3), ...rounded(kept.sums)]);
   const { train } = await site.adopt(kept.plan);
   assert.deepEqual([train.x.shape, ...train.x.data.subarray(-kept.plan.spec.input[0])], kept.lastRow);
   assert.deepEqual(
@@ -350,7 +350,7 @@ test('an agreement of the first format still reads, splits and encodes as it did
   );
   await assert.rejects(site.adopt({ ...kept.plan, version: 2 }), { code: 'unsupportedVersion' });
   await assert.rejects(
-    site.adopt({ ...kept.plan, preprocessing: { kind: 'table', version: 1, inputs: 3 } }),
+    site.adopt({ ...kept.plan, preprocessing: { ...kept.plan.preprocessing, inputs: [] } }),
     /names no columns/,
   );
 });

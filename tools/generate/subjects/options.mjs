@@ -16,7 +16,7 @@ const PAGES = {
 };
 
 /** The types on those pages that the core declares. */
-const FROM_CORE = { data: ['PrepareKeypointsOptions', 'ResizeRule'], federation: ['Task'] };
+const FROM_CORE = { data: ['PrepareKeypointsOptions', 'ResizeRule'], federation: ['Task', 'TaskData'] };
 
 /** @type {import('../files.mjs').Generate} */
 export function generate(_, core) {
