@@ -1,26 +1,28 @@
 // The commands that give the columns of a table their types and values. An instance holds one table at a time.
 #include <array>
+#include <utility>
 
 #include "abi/modules.h"
+#include "data/table/columns.h"
 #include "data/table/files/intake.h"
-#include "data/table/reader.h"
 
 namespace hg::abi {
 namespace {
 
-sheet::TableOutline closeTable(sheet::TableReader& reader) { return reader.open(stateOf<sheet::Intake>().take()); }
+using sheet::ColumnReader;
+
+Result<sheet::TableOutline> closeTable(ColumnReader& reader, sheet::CellOptions options) {
+  return reader.start(stateOf<sheet::Intake>().take(), std::move(options));
+}
 
 }  // namespace
 
 Commands readingCommands() {
-  using sheet::TableReader;
   static constexpr std::array kCommands{
       command<closeTable>("closeTable"),
-      command<&TableReader::choose>("chooseColumns"),
-      command<&TableReader::survey>("surveyColumn"),
-      command<&TableReader::decideTypes>("decideTypes"),
-      command<&TableReader::convert>("convertColumn"),
-      command<&TableReader::warnings>("tableWarnings"),
+      command<&ColumnReader::restart>("reopenTable"),
+      command<&ColumnReader::step>("stepColumns"),
+      command<&ColumnReader::give>("giveColumn"),
   };
   return kCommands;
 }

@@ -21,6 +21,22 @@ enum class DateOrder : uint8_t { dayFirst, monthFirst };
 /// Whether 12% is 0.12 or 12.
 enum class Percent : uint8_t { divide, ignore };
 
+/// How times were written, where their values do not show it: as a clock, as digits, or as Unix time.
+enum class Notation : uint8_t {
+  hoursMinutesSeconds,
+  hoursMinutes,
+  minutesSeconds,
+  yyyymm,
+  yyyymmdd,
+  yyyymmddhh,
+  yyyymmddhhmm,
+  yyyymmddhhmmss,
+  unixSeconds,
+  unixMillis,
+  unixMicros,
+  unixNanos,
+};
+
 /// The choices that a cell alone may leave open.
 struct Conventions {
   std::optional<DecimalMark> decimal;
@@ -46,14 +62,19 @@ struct ColumnFormat {
   std::optional<bool> shortYears;
   std::optional<bool> strays;
   std::optional<std::vector<std::string>> notMissing;
+  /// Only an empty cell is missing.
+  std::optional<bool> verbatim;
 
   /// Of the values as read, if the cells named one: "mm", "$", "s" for a duration, "s/km" for a pace.
   std::optional<std::string> unit;
+  /// Amounts marked CR are negative, as on a card's statement.
+  std::optional<bool> negativeCredits;
   /// Numbers that stand for a missing value.
   std::optional<std::vector<double>> sentinels;
   /// Where nearly all the numbers lie, rounded outwards to one digit. It tells 2,125 from 2.125 in a later file.
   std::optional<std::array<double, 2>> range;
 
+  std::optional<Notation> notation;
   /// The dates are times with no day, as milliseconds since midnight.
   std::optional<bool> timeOfDay;
   /// The minutes that the latest date's clock is ahead of UTC. Where the cells name no zone there is none.

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "data/pipeline/names.h"
 #include "data/table/numbers.h"
 
 namespace hg::sheet {
@@ -41,6 +42,15 @@ bool isListed(std::string_view cell, const std::vector<std::string>& spellings) 
 }
 
 }  // namespace
+
+bool hasFullWidth(std::string_view text) {
+  for (size_t i = 0; i + 2 < text.size(); ++i) {
+    if (text[i] != '\xef') continue;
+    const std::string_view character = text.substr(i, 3);
+    if (character >= "\uff01" && character <= "\uff5e") return true;
+  }
+  return false;
+}
 
 size_t leadingSpace(std::string_view text) {
   if (text.empty()) return 0;
@@ -93,6 +103,7 @@ bool isAmong(std::string_view word, std::string_view list) {
 Missing MissingRules::judge(std::string_view cell) const {
   if (cell.empty() || isListed(withoutMark(cell), missing)) return Missing::yes;
   if (isDigit(cell.back()) || isListed(cell, notMissing)) return Missing::no;
+  if (hasFullWidth(cell)) return judge(data::halfWidth(cell));
   if (isAmong(cell, kMissing)) return Missing::yes;
   return isAmong(cell, kMaybeMissing) ? Missing::maybe : Missing::no;
 }

@@ -23,6 +23,9 @@ constexpr char kStoredNumber = '\x01';
   return true;
 }
 
+/// Whether the text has a full-width letter, digit or sign, which `data::halfWidth` would change.
+bool hasFullWidth(std::string_view text);
+
 /// The length in bytes of the space that `text` starts with, or 0. Spaces that do not break or show count too.
 size_t leadingSpace(std::string_view text);
 std::string_view trim(std::string_view text);

@@ -1,120 +1,195 @@
 #include "data/table/convert.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "base/shape.h"
+#include "data/table/amounts.h"
 #include "data/table/dates.h"
+#include "data/table/measures.h"
 #include "data/table/numbers.h"
+#include "data/table/sentinels.h"
 
 namespace hg::sheet {
+namespace {
 
-std::optional<double> ValueConverter::number(std::string_view cell) const {
-  const bool prefersComma = plan_->conventions.decimal == Convention::second;
-  if (!prefersComma) {
-    if (const auto plain = parsePlain(cell)) return plain;
+constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+std::vector<double> numbersAmong(const std::vector<std::string>& spellings) {
+  std::vector<double> numbers;
+  for (const std::string& spelling : spellings) {
+    if (const auto number = parsePlain(spelling)) numbers.push_back(*number);
   }
-  const bool divide = plan_->conventions.percent != Convention::second;
-  auto read = parseNumber(cell, prefersComma ? ',' : '.', divide);
-  if (!read) read = parseNumber(cell, prefersComma ? '.' : ',', divide);
-  return read ? read->value : parsePlain(cell);
+  return numbers;
 }
 
-std::optional<double> ValueConverter::date(std::string_view cell) const {
-  const Date read = parseDate(cell, plan_->firstYear);
-  if (!read.isValid()) return number(cell).and_then(dateOfNumber);
-  const bool isMonthFirst = !read.dayFirst || (read.monthFirst && plan_->conventions.order == Convention::second);
-  return isMonthFirst ? read.monthFirst : read.dayFirst;
+bool isMoney(const ColumnReading& plan) {
+  const Survey& survey = plan.survey;
+  if (!survey.currency.empty() || survey.credits + survey.debits + survey.brackets > 0) return true;
+  const auto namesMoney = [](const std::string& word) {
+    return isAmong(word, "price|cost|fee|amount|balance|profit|payoff|net|change|betrag|preis|montant|prix|金额|价格");
+  };
+  return std::ranges::any_of(wordsOf(plan.name()), namesMoney);
 }
 
-void ValueConverter::convert(size_t block, std::vector<double>& values) {
+}  // namespace
+
+/// A sentinel is the same in any unit.
+double ValueConverter::bare(double value) const {
+  if (plan_->bare.isIdentity() || std::ranges::contains(plan_->survey.sentinels, value)) return value;
+  return plan_->bare(value);
+}
+
+std::optional<double> ValueConverter::amount(std::string_view cell, char decimal) {
+  constexpr size_t kMostSteps = 16;
+  auto read = parseAmount(cell, decimal);
+  if (!read) return {};
+  const std::string& target = plan_->unit;
+  if (read->form == Amount::Form::twoParts && plan_->format.notation == Notation::hoursMinutes) read->value *= 60;
+  const bool isBareClock = read->isClock() || read->form == Amount::Form::primes;
+  if (const size_t slash = target.find('/'); isBareClock && slash != std::string::npos)
+    read->unit += target.substr(slash);
+  const auto convert = [&](const std::string& unit, double value) -> std::optional<double> {
+    auto known = std::ranges::find(steps_, unit, [](const auto& step) -> const std::string& { return step.first; });
+    if (known == steps_.end()) {
+      if (steps_.size() == kMostSteps) steps_.pop_back();
+      known = steps_.insert(steps_.end(), {unit, conversionOfCell(unit, target)});
+    }
+    return known->second.transform([&](const data::Conversion& step) { return step(value); });
+  };
+  if (read->unit.empty()) return bare(read->value);
+  const auto value = convert(read->unit, read->value);
+  if (value || read->form != Amount::Form::primes) return value;
+  const double feet = std::floor(read->value / 60);
+  return convert("in", read->value - (48 * feet));
+}
+
+std::optional<double> ValueConverter::number(std::string_view cell) {
+  const data::Conventions& conventions = plan_->format.conventions;
+  const bool prefersComma = conventions.decimal == data::DecimalMark::comma;
+  if (!prefersComma) {
+    if (const auto plain = parsePlain(cell)) return bare(*plain);
+  }
+  const bool divide = conventions.percent != data::Percent::ignore;
+  const std::array marks = {prefersComma ? ',' : '.', prefersComma ? '.' : ','};
+  for (const char mark : marks) {
+    const auto read = parseNumber(cell, mark, divide);
+    if (!read) continue;
+    if (read->isPercent) return read->value;
+    return bare(read->ledger == Ledger::credit && plan_->format.negativeCredits ? -read->value : read->value);
+  }
+  if (const auto plain = parsePlain(cell)) return bare(*plain);
+  if (isDash(cell) && plan_->rules.judge(cell) == Missing::no) return 0;
+  const auto value = amount(cell, marks[0]);
+  return value ? value : amount(cell, marks[1]);
+}
+
+std::optional<double> ValueConverter::date(std::string_view cell) {
+  const data::ColumnFormat& format = plan_->format;
+  if (const auto time = format.timeOfDay ? parseDottedTime(cell) : std::nullopt) return time;
+  const double shift = plan_->assumedOffset * kMinuteMs;
+  const Date read = plan_->survey.dates ? parseDate(cell, plan_->firstYear) : Date{};
+  if (!read.isValid()) {
+    const auto written = number(cell);
+    if (!written) return {};
+    const bool isPacked = format.notation && std::ranges::contains(kPackings, *format.notation);
+    const bool isUnix = *written >= 1e8 && (!isPacked || isUnixTime(*format.notation));
+    const auto time = isPacked && !isUnix ? unpackDate(*written, *format.notation) : dateOfNumber(*written);
+    if (time && isUnix && offsets_.empty() && !plan_->survey.hasOffsets) offsets_.push_back({*time, 0});
+    return time && !isUnix ? *time - shift : time;
+  }
+  const bool prefersMonth = format.conventions.dateOrder == data::DateOrder::monthFirst;
+  const double time =
+      (!read.dayFirst || (read.monthFirst && prefersMonth) ? read.monthFirst : read.dayFirst).value_or(0);
+  if (read.offset && (offsets_.empty() || plan_->survey.hasSeveralOffsets)) {
+    offsets_.push_back({time, static_cast<double>(*read.offset)});
+  }
+  return time - shift;
+}
+
+std::optional<double> ValueConverter::read(std::string_view cell) {
+  return plan_->type == Type::date ? date(cell) : number(cell);
+}
+
+void ValueConverter::convert(size_t block) {
   const MissingRules& rules = plan_->rules;
-  const bool isDate = plan_->type == Type::date;
-  const bool hasSentinels = !rules.missing.empty();
+  const bool hasListed = !rules.missing.empty();
+  values_.reserve(plan_->survey.rows);
   plan_->column->cells.forEachIn(block, [&](std::string_view cell) {
     std::optional<double> value;
-    if (!cell.empty() && !(hasSentinels && rules.judge(cell) == Missing::yes)) {
-      value = isDate ? date(cell) : number(cell);
-      if (!value && rules.judge(cell) == Missing::no) strays_.add(row_, cell);
+    if (!cell.empty() && !(hasListed && rules.judge(cell) == Missing::yes)) {
+      value = read(cell);
+      if (value && !std::isfinite(*value)) value.reset();
+      if (!value && rules.judge(cell) == Missing::no) strays_.add(sizeOf(values_), cell);
     }
-    values.push_back(value ? *value : std::numeric_limits<double>::quiet_NaN());
-    ++row_;
+    values_.push_back(value ? *value : kMissing);
   });
 }
 
-Result<bool> ValueConverter::finish(RawTable& table) const {
-  if (!strays_) return false;
-  const std::string problem =
-      cat(placeOf(*plan_, strays_, table), " is not a ", plan_->type == Type::date ? "date" : "number");
-  if (!plan_->allowsStrays) {
-    return fail("invalidData", problem, ", as the model expects; correct it, or list it in the option missing");
-  }
-  const std::string others = strays_.count > 1 ? cat(", like ", strays_.count - 1, " more") : "";
-  const char* cure = plan_->isSaved ? "" : "; the option types can make the column a category";
-  const std::string message = cat(problem, ", and is read as missing", others, cure);
-  table.warnings.push_back(warning("strayCells", message, table.rowNumbers[strays_.row], plan_->column->name));
-  return true;
+void ValueConverter::finishOffsets(data::ColumnFormat& format) {
+  // Two centuries of daylight saving. Past that the rows come from many zones, and no one clock is the file's.
+  constexpr size_t kMostChanges = 400;
+  if (plan_->assumedOffset != 0) format.offset = plan_->assumedOffset;
+  if (offsets_.empty()) return;
+  std::ranges::make_heap(offsets_);
+  std::ranges::sort_heap(offsets_);
+  format.offset = static_cast<int>(offsets_.back()[1]);
+  offsets_.erase(std::ranges::unique(offsets_, {}, [](const auto& change) { return change[1]; }).begin(),
+                 offsets_.end());
+  if (offsets_.size() > 1 && offsets_.size() <= kMostChanges) format.offsets = std::move(offsets_);
 }
 
-void LevelConverter::convert(size_t block, std::vector<int32_t>& codes) {
-  plan_->column->cells.forEachIn(block, [&](std::string_view marked) {
-    const int row = row_++;
-    const std::string_view cell = withoutMark(marked);
-    if (cell.empty()) return codes.push_back(-1);
-    // Among a few levels, a search is quicker than a hash.
-    for (size_t code = 0; levels_.size() <= Survey::kFewValues && code < levels_.size(); ++code) {
-      if (!isSame(levels_[code], cell)) continue;
-      ++counts_[code];
-      return codes.push_back(static_cast<int32_t>(code));
+void ValueConverter::finishSentinels(TypedColumn& column, RawTable& table) const {
+  const std::vector<double> sentinels =
+      plan_->wanted != nullptr ? plan_->survey.sentinels
+                               : findSentinels(column.values, {isMoney(*plan_), numbersAmong(plan_->rules.notMissing)});
+  if (!sentinels.empty()) column.format.sentinels = sentinels;
+  for (const double sentinel : sentinels) {
+    SentinelCells cells{sentinel};
+    for (int row = 0; row < sizeOf(column.values); ++row) {
+      if (column.values[row] != sentinel) continue;
+      column.values[row] = kMissing;
+      cells.rows.push_back(row);
     }
-    const auto [entry, isNew] = codes_.try_emplace(cell, sizeOf(levels_));
-    if (isNew) {
-      const Missing missing = plan_->rules.judge(cell);
-      if (missing == Missing::yes) missing_.push_back(entry->second);
-      if (missing == Missing::maybe) doubtful_.add(row, cell);
-      if (missing == Missing::maybe && cell.size() > 3) placeholders_.push_back(entry->second);
-      levels_.push_back(cell);
-      counts_.push_back(0);
-    }
-    ++counts_[entry->second];
-    codes.push_back(entry->second);
-  });
+    if (cells.rows.empty()) continue;
+    const int count = sizeOf(cells.rows);
+    const int first = table.rowNumbers[cells.rows.front()];
+    warnOf(table, "sentinelCells", *plan_,
+           cat(": ", sentinel, " (", count, count == 1 ? " cell, in row " : " cells, from row ", first,
+               ") is taken as missing, since it ",
+               plan_->wanted != nullptr ? "was in training" : "looks like a code and lies far from the other values",
+               "; if it is a real value, list it in the option notMissing"));
+    table.warnings.back().row = first;
+    column.sentinels.push_back(std::move(cells));
+  }
 }
 
-/// A minus beside a plus is a result, and NA among other pairs of capitals is Namibia or North America.
-bool LevelConverter::isRealValue(std::string_view level) const {
-  if (plan_->isSaved || std::ranges::contains(plan_->rules.missing, level)) return false;
-  if (level == "-" || level == "--") return codes_.contains("+");
-  const auto isPair = [](std::string_view other) {
-    return other.size() == 2 && std::ranges::all_of(other, [](char c) { return c >= 'A' && c <= 'Z'; });
-  };
-  return level == "NA" && levels_.size() > 3 && std::ranges::all_of(levels_, isPair);
-}
-
-LevelConverter::Outcome LevelConverter::finish(RawTable& table) const {
-  Outcome outcome;
-  int present = 0;
-  for (const int count : counts_) present += count;
-  for (const int code : missing_) {
-    if (isRealValue(levels_[code])) {
-      outcome.kept.push_back(levels_[code]);
-    } else {
-      outcome.missing.push_back(code);
-      present -= counts_[code];
+Result<TypedColumn> ValueConverter::finish(RawTable& table) {
+  const bool isDate = plan_->type == Type::date;
+  TypedColumn column{{plan_->name(), isDate ? Type::date : Type::number, plan_->format}};
+  column.values = std::move(values_);
+  if (strays_) {
+    const bool hasUnit = !isDate && plan_->format.unit && parseAmount(strays_.cell, '.');
+    const std::string problem =
+        isDate ? "is not a date" : cat("is not a number", hasUnit ? cat(" in ", plan_->unit) : "");
+    if (plan_->wanted != nullptr && !plan_->wanted->format.strays.value_or(false)) {
+      return fail("invalidData", placeOf(*plan_, strays_, table), " ", problem,
+                  ", as the model expects; correct it, or list it in the option missing");
     }
+    const std::string others = strays_.count > 1 ? cat(", like ", strays_.count - 1, " more") : "";
+    const char* cure = plan_->wanted != nullptr ? "" : "; the option types can make the column a category";
+    warnAt(table, "strayCells", *plan_, strays_, cat(problem, ", and is read as missing", others, cure));
+    column.format.strays = true;
   }
-  outcome.type = plan_->type ? *plan_->type : typeOfWords(*plan_, present, levels_);
-  if (outcome.type == Type::id) outcome.missing.append_range(placeholders_);
-  const char* cure = " is kept as a category; if it means that the value is missing, list it in the option missing";
-  const std::string& name = plan_->column->name;
-  for (const std::string_view level : outcome.kept) {
-    table.warnings.push_back(warning("maybeMissing", cat("column \"", name, "\": \"", level, "\"", cure), 0, name));
+  if (isDate) {
+    finishOffsets(column.format);
+  } else {
+    finishSentinels(column, table);
+    column.format.range = usualRange(column.values);
   }
-  if (doubtful_ && outcome.type == Type::category && !plan_->isSaved) {
-    const std::string message = cat(placeOf(*plan_, doubtful_, table), cure);
-    table.warnings.push_back(warning("maybeMissing", message, table.rowNumbers[doubtful_.row], name));
-  }
-  return outcome;
+  for (const double value : column.values) column.missing += std::isnan(value) ? 1 : 0;
+  return column;
 }
 
 }  // namespace hg::sheet

@@ -1,64 +1,46 @@
-// Turns a column's text into values or codes, a block at a time.
+// Turns a column's text into numbers or dates, a block at a time.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "base/result.h"
-#include "data/table/typing.h"
+#include "data/table/reading.h"
+#include "data/table/typed_column.h"
 
 namespace hg::sheet {
 
-/// Numbers, or dates in milliseconds. A missing value is NaN.
 class ValueConverter {
  public:
   explicit ValueConverter(const ColumnReading& plan) : plan_(&plan) {}
 
-  void convert(size_t block, std::vector<double>& values);
-  /// Warns of cells that were of another type, or refuses them. Gives whether there were any.
-  Result<bool> finish(RawTable& table) const;
+  /// A number in the column's unit, or a date in milliseconds.
+  std::optional<double> read(std::string_view cell);
+
+  void convert(size_t block);
+  /// Takes sentinels out, and warns of cells that were of another type or refuses them.
+  Result<TypedColumn> finish(RawTable& table);
 
  private:
-  std::optional<double> number(std::string_view cell) const;
-  std::optional<double> date(std::string_view cell) const;
+  std::optional<double> number(std::string_view cell);
+  std::optional<double> amount(std::string_view cell, char decimal);
+  std::optional<double> date(std::string_view cell);
+  double bare(double value) const;
+  void finishOffsets(data::ColumnFormat& format);
+  void finishSentinels(TypedColumn& column, RawTable& table) const;
 
   const ColumnReading* plan_;
-  int row_ = 0;
+  std::vector<double> values_;
   Evidence strays_;
-};
-
-/// Gives each distinct spelling a code, in the order that they come. An empty cell is -1.
-class LevelConverter {
- public:
-  explicit LevelConverter(const ColumnReading& plan) : plan_(&plan) {}
-
-  void convert(size_t block, std::vector<int32_t>& codes);
-  const std::vector<std::string_view>& levels() const { return levels_; }
-
-  struct Outcome {
-    Type type = Type::category;
-    /// The codes that spell a missing value.
-    std::vector<int> missing;
-    /// The spellings that would, but for the levels around them.
-    std::vector<std::string_view> kept;
-  };
-  Outcome finish(RawTable& table) const;
-
- private:
-  bool isRealValue(std::string_view level) const;
-
-  const ColumnReading* plan_;
-  int row_ = 0;
-  std::unordered_map<std::string_view, int32_t> codes_;
-  std::vector<std::string_view> levels_;
-  std::vector<int> counts_;
-  std::vector<int> missing_;
-  /// Words such as "unknown", which identify nobody. Shorter ones, such as "ND", may.
-  std::vector<int> placeholders_;
-  Evidence doubtful_;
+  /// The units that have come, since a search of all units is slow.
+  std::vector<std::pair<std::string, std::optional<data::Conversion>>> steps_;
+  /// The time and the offset of each date that has one. While all offsets are equal, only the first.
+  std::vector<std::array<double, 2>> offsets_;
 };
 
 }  // namespace hg::sheet

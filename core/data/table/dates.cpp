@@ -1,33 +1,59 @@
 #include "data/table/dates.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <initializer_list>
+#include <string>
 #include <utility>
 
+#include "data/pipeline/months.h"
+#include "data/pipeline/names.h"
 #include "data/table/cells.h"
 
 namespace hg::sheet {
 namespace {
 
-constexpr double kDay = 86'400'000;
 constexpr size_t kLongestDate = 80;
-constexpr std::array<std::string_view, 12> kMonths = {
-    "jan|january", "feb|february", "mar|march",          "apr|april",   "may",          "jun|june",
-    "jul|july",    "aug|august",   "sep|sept|september", "oct|october", "nov|november", "dec|december"};
 constexpr std::string_view kWeekdays =
-    "mon|tue|wed|thu|fri|sat|sun|monday|tuesday|wednesday|thursday|friday|saturday|sunday";
+    "mon|tue|tues|wed|thu|thur|thurs|fri|sat|sun|monday|tuesday|wednesday|thursday|friday|saturday|sunday";
 
-std::optional<double> midnight(int year, int month, int day) {
-  constexpr std::array<int, 13> kDaysBefore = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
-  constexpr int kDaysBefore1970 = 719'162;
-  if (year < 1 || month < 1 || month > 12 || day < 1) return {};
-  const int leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 1 : 0;
-  if (day > kDaysBefore[month] - kDaysBefore[month - 1] + (month == 2 ? leap : 0)) return {};
-  const int past = year - 1;
-  const int inYear = kDaysBefore[month - 1] + (month > 2 ? leap : 0) + day - 1;
-  const int days = (365 * past) + (past / 4) - (past / 100) + (past / 400) + inYear - kDaysBefore1970;
-  return days * kDay;
-}
+struct Zone {
+  std::string_view names;
+  int minutes;
+};
+
+/// Of names that several zones share, CST is North America's, BST is Britain's and IST is India's.
+constexpr std::array kZones = std::to_array<Zone>({
+    {"z|utc|gmt|ut|wet", 0},
+    {"bst|west|cet|mez|wat", 60},
+    {"cest|mesz|eet|sast|cat", 120},
+    {"eest|msk|eat", 180},
+    {"pkt", 300},
+    {"ist", 330},
+    {"ict|wib", 420},
+    {"hkt|sgt|awst|pht|myt", 480},
+    {"jst|kst", 540},
+    {"acst", 570},
+    {"aest", 600},
+    {"acdt", 630},
+    {"aedt", 660},
+    {"nzst", 720},
+    {"nzdt", 780},
+    {"ndt", -150},
+    {"adt|brt|art", -180},
+    {"nst", -210},
+    {"ast|edt", -240},
+    {"est|cdt", -300},
+    {"cst|mdt", -360},
+    {"mst|pdt", -420},
+    {"pst|akdt", -480},
+    {"akst", -540},
+    {"hst", -600},
+});
+
+/// The year before the first of each Japanese era.
+constexpr std::array<std::pair<std::string_view, int>, 3> kEras = {{{"令和", 2018}, {"平成", 1988}, {"昭和", 1925}}};
 
 /// A run of digits, or a month's name.
 struct Part {
@@ -48,10 +74,22 @@ struct Cursor {
   const char* end;
 
   [[gnu::always_inline]] char peek() const { return at == end ? '\0' : *at; }
-  bool take(char wanted) {
+  [[gnu::always_inline]] bool isDone() const { return at == end; }
+  [[gnu::always_inline]] bool isAtWide() const { return static_cast<uint8_t>(peek()) >= 0x80; }
+  [[gnu::always_inline]] bool take(char wanted) {
     if (at == end || *at != wanted) return false;
     ++at;
     return true;
+  }
+  /// Takes the first of these that comes next, and the spaces after it.
+  bool takeAny(std::initializer_list<std::string_view> texts) {
+    for (const std::string_view text : texts) {
+      if (!std::string_view(at, end).starts_with(text)) continue;
+      at += text.size();
+      skipSpaces();
+      return true;
+    }
+    return false;
   }
   void skipSpaces() {
     while (const size_t size = leadingSpace({at, end})) at += size;
@@ -61,68 +99,130 @@ struct Cursor {
     for (; isDigit(peek()) && part.digits < 9; ++at, ++part.digits) part.value = (part.value * 10) + (*at - '0');
     return part;
   }
+  /// The letters that come next: Latin, Greek or Cyrillic.
+  std::string_view word() const {
+    const char* stop = at;
+    while (stop != end) {
+      const auto lead = static_cast<uint8_t>(*stop);
+      const bool isPair = lead >= 0xc3 && lead <= 0xd3 && end - stop > 1;
+      if (!isPair && !isLetter(*stop)) break;
+      stop += isPair ? 2 : 1;
+    }
+    return {at, stop};
+  }
   /// Takes the next word if it is in the list.
   bool takeWord(std::string_view list) {
-    const char* stop = at;
-    while (stop != end && isLetter(*stop)) ++stop;
-    if (stop == at || !isAmong({at, stop}, list)) return false;
-    at = stop;
+    const std::string_view next = word();
+    if (next.empty() || !isAmong(next, list)) return false;
+    at += next.size();
     return true;
   }
   Part part() {
     if (isDigit(peek())) {
       const Part read = number();
-      if (isLetter(peek()) && peek() != 'T') takeWord("st|nd|rd|th");
+      if (isLetter(peek()) && peek() != 'T') takeWord("st|nd|rd|th|er");
       return read;
     }
-    for (int month = 0; month < 12; ++month) {
-      if (takeWord(kMonths[month])) return {month + 1, 0};
-    }
-    return {};
+    const std::string_view name = word();
+    const auto month = data::monthOfName(name);
+    if (!month) return {};
+    at += name.size();
+    // The dot of a short name is no mark where another follows it.
+    if (end - at > 1 && at[0] == '.' && (at[1] == '-' || at[1] == '/' || at[1] == ',')) ++at;
+    return {*month, 0};
   }
-  /// The mark between two parts, or zero.
+  /// The mark between two parts, or zero. It takes the "de" of "2 de enero" too.
   char mark() {
     const char first = peek();
     if (first != '-' && first != '/' && first != '.' && first != ',' && first != ' ') return 0;
     ++at;
-    while (peek() == ' ') ++at;
+    if (isDigit(peek())) return first;
+    skipSpaces();
+    if (takeWord("de|del|of")) skipSpaces();
     return first;
   }
 };
 
-/// Minutes ahead of UTC.
-std::optional<int> readZone(Cursor& cursor) {
-  cursor.takeWord("z|utc|gmt");
-  const int sign = cursor.peek() == '-' ? -1 : 1;
-  if (!cursor.take('+') && !cursor.take('-')) return 0;
-  const Part first = cursor.number();
-  if (first.digits == 4) return sign * ((first.value / 100 * 60) + (first.value % 100));
-  const int minutes = cursor.take(':') ? cursor.number().value : 0;
-  if (!first.isShort() || minutes > 59) return {};
-  return sign * ((first.value * 60) + minutes);
-}
-
-/// The rest of the cell, as milliseconds since midnight in UTC.
-std::optional<double> readTime(Cursor cursor) {
-  const Part hour = cursor.number();
-  if (!hour.isShort() || !cursor.take(':')) return {};
-  const Part minute = cursor.number();
-  const Part second = cursor.take(':') ? cursor.number() : Part{0, 2};
-  if (minute.digits != 2 || second.digits != 2 || hour.value > 24 || minute.value > 59 || second.value > 60) return {};
+/// What follows a day.
+struct Time {
+  /// Since midnight, on the cell's own clock.
   double milliseconds = 0;
-  if (cursor.take('.') || cursor.take(',')) {
-    for (double unit = 100; isDigit(cursor.peek()); unit /= 10) milliseconds += unit * (*cursor.at++ - '0');
+  std::optional<int> offset;
+};
+
+/// False for an offset that is cut short.
+bool readZone(Cursor& cursor, std::optional<int>& offset) {
+  for (auto zone = kZones.begin(); zone != kZones.end() && isLetter(cursor.peek()) && !offset; ++zone) {
+    if (cursor.takeWord(zone->names)) offset = zone->minutes;
   }
   cursor.skipSpaces();
-  int hours = hour.value;
-  const bool isAfternoon = cursor.takeWord("pm");
-  if (isAfternoon || cursor.takeWord("am")) hours = (hours % 12) + (isAfternoon ? 12 : 0);
+  const bool isBehind = cursor.take('-') || (cursor.isAtWide() && cursor.takeAny({"\u2212"}));
+  if (!isBehind && !cursor.take('+')) return true;
+  const Part first = cursor.number();
+  const int hours = first.digits == 4 ? first.value / 100 : first.value;
+  int minutes = first.digits == 4 ? first.value % 100 : 0;
+  if (first.isShort() && cursor.take(':')) minutes = cursor.number().value;
+  if ((!first.isShort() && first.digits != 4) || hours > 23 || minutes > 59) return false;
+  offset = (isBehind ? -1 : 1) * ((hours * 60) + minutes);
+  // Go and git may name the zone as well.
   cursor.skipSpaces();
-  const auto zone = readZone(cursor);
-  cursor.skipSpaces();
-  // JavaScript adds the zone's name in brackets.
-  if (!zone || (cursor.at != cursor.end && cursor.peek() != '(')) return {};
-  return (((((hours * 60) + minute.value - *zone) * 60) + second.value) * 1000.0) + milliseconds;
+  cursor.at += cursor.word().size();
+  return true;
+}
+
+/// The hours that a word such as "pm" adds to the clock.
+std::optional<int> readHalfDay(Cursor& cursor) {
+  if (cursor.isAtWide()) {
+    if (cursor.takeAny({"上午", "午前", "오전", "凌晨", "早上"})) return 0;
+    return cursor.takeAny({"下午", "午後", "오후", "晚上"}) ? std::optional(12) : std::nullopt;
+  }
+  if (!isLetter(cursor.peek())) return {};
+  if (cursor.takeWord("am") || cursor.takeAny({"a.m.", "a. m.", "A.M."})) return 0;
+  return cursor.takeWord("pm") || cursor.takeAny({"p.m.", "p. m.", "P.M."}) ? std::optional(12) : std::nullopt;
+}
+
+/// After a day, a time may also have dots, an h or no marks at all. Alone, those would be other things.
+std::optional<Time> readTime(Cursor& cursor, bool followsDay) {
+  std::optional<int> half = readHalfDay(cursor);
+  Part hour = cursor.number();
+  Part minute{0, 2};
+  Part second{0, 2};
+  const char mark = cursor.peek();
+  bool isHourAlone = false;
+  if (mark == ':' || (followsDay && (mark == '.' || mark == 'h'))) {
+    ++cursor.at;
+    minute = cursor.number();
+    if (cursor.take(mark)) second = cursor.number();
+  } else if (followsDay && (hour.digits == 4 || hour.digits == 6)) {
+    const int packed = hour.digits == 4 ? 100 * hour.value : hour.value;
+    hour = {packed / 10'000, 2};
+    minute.value = packed / 100 % 100;
+    second.value = packed % 100;
+  } else if (cursor.takeAny({"時", "时", "点", "點", "시"})) {
+    if (isDigit(cursor.peek())) minute.value = cursor.number().value;
+    if (cursor.takeAny({"分", "분"}) && isDigit(cursor.peek())) second.value = cursor.number().value;
+    cursor.takeAny({"秒", "초"});
+  } else {
+    isHourAlone = true;
+  }
+  if (!hour.isShort() || minute.digits != 2 || second.digits != 2) return {};
+  if (hour.value > 24 || minute.value > 59 || second.value > 60) return {};
+  Time time;
+  if (cursor.take('.') || cursor.take(',')) {
+    for (double unit = 100; isDigit(cursor.peek()); unit /= 10) time.milliseconds += unit * (*cursor.at++ - '0');
+  }
+  if (!cursor.isDone()) {
+    cursor.skipSpaces();
+    if (!half) half = readHalfDay(cursor);
+    if (isLetter(cursor.peek())) cursor.takeWord("uhr");
+    cursor.skipSpaces();
+    if (!readZone(cursor, time.offset)) return {};
+    cursor.skipSpaces();
+  }
+  if (isHourAlone && (half ? hour.value > 12 : !followsDay || hour.digits != 2)) return {};
+  const int hours = half ? (hour.value % 12) + *half : hour.value;
+  time.milliseconds += ((((hours * 60) + minute.value) * 60) + second.value) * 1000.0;
+  return time;
 }
 
 Date certain(std::optional<double> time) { return {time, time}; }
@@ -133,11 +233,72 @@ Date inYear(Date date, Part year) {
   return date;
 }
 
-Date monthAlone(Part a, char mark, Part b) {
+Date at(Date date, const Time& time, Date::Form form) {
+  const double shift = time.milliseconds - (time.offset.value_or(0) * kMinuteMs);
+  if (date.dayFirst) *date.dayFirst += shift;
+  if (date.monthFirst) *date.monthFirst += shift;
+  date.offset = time.offset;
+  date.form = form;
+  return date;
+}
+
+Date monthAlone(Part a, char mark, Part b, int firstYear) {
   const bool isNumeric = mark == '-' || mark == '/';
-  const auto [year, month] = a.digits == 4 ? std::pair(a, b) : std::pair(b, a);
-  if (year.digits != 4 || !(month.isMonthName() || (isNumeric && month.digits == 2))) return {};
-  return inYear(certain(midnight(year.value, month.value, 1)), year);
+  const bool isYearFirst = a.digits == 4 || b.isMonthName();
+  const auto [year, month] = isYearFirst ? std::pair(a, b) : std::pair(b, a);
+  if (!month.isMonthName() && !(isNumeric && month.digits == 2 && year.digits == 4)) return {};
+  Date date = inYear(certain(midnight(year.year(firstYear), month.value, 1)), year);
+  if (date.hasShortYear) date.form = isYearFirst ? Date::Form::numberThenMonth : Date::Form::monthThenNumber;
+  return date;
+}
+
+Date quarterOf(Part year, Part quarter, int firstYear) {
+  if (quarter.digits != 1) return {};
+  return inYear(certain(midnight(year.year(firstYear), (3 * quarter.value) - 2, 1)), year);
+}
+
+/// ISO 8601's weeks start on Monday, and the first holds 4 January.
+Date weekOf(Part year, Part week, int weekday) {
+  const auto fourth = midnight(year.value, 1, 4);
+  if (!fourth || !week.isShort() || week.value < 1 || week.value > 53 || weekday < 1 || weekday > 7) return {};
+  // 1 January 1970 was a Thursday.
+  const int sinceMonday = ((static_cast<int>(*fourth / kDayMs) % 7) + 10) % 7;
+  return inYear(certain(*fourth + (((7 * (week.value - 1)) + weekday - 1 - sinceMonday) * kDayMs)), year);
+}
+
+/// 2023Q1, Q1 2023, 1Q23, 2023M01 and 2023-W05-3.
+Date readPeriod(Cursor cursor, int firstYear) {
+  const Part first = cursor.number();
+  cursor.mark();
+  const std::string_view letter = cursor.word();
+  cursor.at += letter.size();
+  const Part second = cursor.number();
+  const char mark = cursor.take('\'') ? '\'' : cursor.mark();
+  const Part third = cursor.number();
+  if (!cursor.isDone()) return {};
+  if (first.digits == 0) {
+    // With two digits, Q1.10 and Q1-10 are more often a survey's questions.
+    const bool isYear = third.digits == 4 || mark == ' ' || mark == '\'';
+    return isYear && isAmong(letter, "q|qtr") ? quarterOf(third, second, firstYear) : Date{};
+  }
+  if (first.digits == 4 && (first.value < 1500 || first.value > 2500)) return {};
+  if (first.digits == 4 && isAmong(letter, "w|wk|kw")) return weekOf(first, second, mark == 0 ? 1 : third.value);
+  if (first.digits == 1 && sameWord(letter, "q")) return quarterOf(mark == 0 ? second : third, first, firstYear);
+  if (first.digits != 4 || mark != 0 || !second.isShort()) return {};
+  if (isAmong(letter, "q|qtr")) return quarterOf(first, second, firstYear);
+  return sameWord(letter, "m") ? inYear(certain(midnight(first.value, second.value, 1)), first) : Date{};
+}
+
+/// What follows the 年 or 년 of a Chinese, Japanese or Korean date.
+Date readEastAsianDay(Cursor& cursor, Part year, int firstYear) {
+  cursor.takeAny({"第"});
+  const Part month = cursor.number();
+  if (cursor.takeAny({"季度", "四半期", "분기"})) return quarterOf(year, month, firstYear);
+  if (!cursor.takeAny({"月", "월"})) return {};
+  const bool hasDay = isDigit(cursor.peek());
+  const int day = hasDay ? cursor.number().value : 1;
+  if (hasDay) cursor.takeAny({"日", "号", "號", "일"});
+  return inYear(certain(midnight(year.year(firstYear), month.value, day)), year);
 }
 
 /// The day and the month, in either order, of a date that ends with its year.
@@ -153,47 +314,123 @@ Date dayOf(Part a, char mark, Part b, Part c, int year) {
   return {dayFirst, midnight(year, a.value, b.value)};
 }
 
-Date readDay(Cursor& cursor, int firstYear) {
-  const Part a = cursor.part();
-  const char mark = cursor.mark();
-  if (mark == 0) return {};
-  const Part b = cursor.part();
-  if (cursor.at == cursor.end) return monthAlone(a, mark, b);
-  const char secondMark = cursor.mark();
-  const Part c = cursor.part();
+/// The time and then the year, as C's ctime writes them after "Jan 2".
+Date readTimeThenYear(Cursor& cursor, Part month, Part day) {
+  const auto time = readTime(cursor, true);
+  const Part year = cursor.number();
+  if (!time || year.digits != 4) return {};
+  return at(inYear(certain(midnight(year.value, month.value, day.value)), year), *time, Date::Form::dayAndTime);
+}
 
+Date readDay(Cursor& cursor, int firstYear) {
+  for (const auto& [name, before] : kEras) {
+    if (!cursor.isAtWide() || !cursor.takeAny({name})) continue;
+    const Part year{before + (cursor.takeAny({"元"}) ? 1 : cursor.number().value), 4};
+    return cursor.takeAny({"年"}) ? readEastAsianDay(cursor, year, firstYear) : Date{};
+  }
+  const Part a = cursor.part();
+  if (a.digits == 0 && !a.isMonthName()) return {};
+  if (cursor.isAtWide() && cursor.takeAny({"年", "년"})) return readEastAsianDay(cursor, a, firstYear);
+  if (a.digits == 8 && a.value >= 19'000'000 && a.value < 21'000'000) {
+    // Digits alone are a number, until their column shows otherwise.
+    if (cursor.peek() != 'T' && cursor.peek() != ' ') return {};
+    return inYear(certain(midnight(a.value / 10'000, a.value / 100 % 100, a.value % 100)), {a.value / 10'000, 4});
+  }
+  const char mark = cursor.mark();
+  if (a.isMonthName()) cursor.take('\'');
+  const Part b = cursor.part();
   const bool hasMonthName = a.isMonthName() || b.isMonthName();
+  if (mark == 0 && !hasMonthName) return {};
+  if (cursor.isDone()) return monthAlone(a, mark, b, firstYear);
+  const char secondMark = cursor.mark();
+  const Cursor third = cursor;
+  const Part c = cursor.part();
+  if (a.isMonthName() && c.isShort() && cursor.peek() == ':') return readTimeThenYear(cursor = third, a, b);
+
   if (!hasMonthName && (!b.isShort() || mark != secondMark || mark == ' ' || mark == ',')) return {};
   if (a.digits == 4) return c.isShort() ? inYear(certain(midnight(a.value, b.value, c.value)), a) : Date{};
   return inYear(dayOf(a, mark, b, c, c.year(firstYear)), c);
 }
 
+/// An English weekday, or a word with a comma after it, as weekdays of other languages have.
+void skipWeekday(Cursor& cursor) {
+  if (!cursor.takeWord(kWeekdays)) {
+    Cursor after{cursor.at + cursor.word().size(), cursor.end};
+    after.take('.');
+    if (after.at == cursor.at || after.peek() != ',' || data::monthOfName(cursor.word())) return;
+    cursor = after;
+  }
+  cursor.take('.');
+  cursor.mark();
+}
+
+/// Passes what may stand between a day and its time: marks, "at", the Russian г., and an East Asian weekday.
+void skipToTime(Cursor& cursor) {
+  if (cursor.take('T') || cursor.take(':') || cursor.take('_')) return;
+  cursor.mark();
+  if (isDigit(cursor.peek())) return;
+  if (cursor.takeWord("at|um|à|г|года|r")) cursor.mark();
+  const bool isBracketed = cursor.take('(');
+  cursor.takeAny({"星期", "周", "週"});
+  cursor.takeAny({"一", "二", "三", "四", "五", "六", "日", "天", "月", "火", "水", "木", "金", "土",  //
+                  "월", "화", "수", "목", "금", "토", "일"});
+  cursor.takeAny({"曜日", "요일"});
+  if (isBracketed) cursor.takeAny({")"});
+}
+
+/// JavaScript and Java add the zone's name in brackets.
+bool isAtEnd(const Cursor& cursor) { return cursor.isDone() || cursor.peek() == '(' || cursor.peek() == '['; }
+
+Date readDate(Cursor cursor, int firstYear) {
+  if (!isDigit(cursor.peek())) skipWeekday(cursor);
+  const Date date = readDay(cursor, firstYear);
+  if (cursor.isDone() || !date.isValid()) return date;
+  skipToTime(cursor);
+  if (cursor.isDone()) return date;
+  const auto time = readTime(cursor, true);
+  return time && isAtEnd(cursor) ? at(date, *time, Date::Form::dayAndTime) : Date{};
+}
+
 }  // namespace
 
 Date parseDate(std::string_view cell, int firstYear) {
-  if (cell.size() < 4 || cell.size() > kLongestDate) return {};
+  if (cell.size() < 3 || cell.size() > kLongestDate) return {};
+  if (hasFullWidth(cell)) return parseDate(data::halfWidth(cell), firstYear);
+  if (!std::ranges::any_of(cell, isDigit)) return {};
   Cursor cursor{cell.data(), cell.data() + cell.size()};
-  if (cell[1] == ':' || cell[2] == ':') return certain(readTime(cursor));
-  if (cursor.takeWord(kWeekdays)) cursor.mark();
-  Date date = readDay(cursor, firstYear);
-  if (cursor.at == cursor.end || !date.isValid()) return date;
-  if (!cursor.take('T') && cursor.mark() == 0) return {};
-  const auto time = readTime(cursor);
-  if (!time) return {};
-  if (date.dayFirst) *date.dayFirst += *time;
-  if (date.monthFirst) *date.monthFirst += *time;
-  return date;
+  if (const Date date = readDate(cursor, firstYear); date.isValid()) return date;
+  if (const Date period = readPeriod(cursor, firstYear); period.isValid()) return period;
+  const auto time = readTime(cursor, false);
+  return time && isAtEnd(cursor) ? at(certain(0), *time, Date::Form::time) : Date{};
 }
 
-std::optional<double> dateOfNumber(double number) {
-  constexpr double kSerialOf1970 = 25'569;
-  if (number < 0 || number > 1e14) return {};
-  const bool isWhole = number == std::floor(number);
-  if (isWhole && number >= 1500 && number <= 2500) return midnight(static_cast<int>(number), 1, 1);
-  if (number < 1e6) return std::round((number - kSerialOf1970) * kDay);
-  if (number >= 1e8) return number < 1e11 ? number * 1000 : number;
-  const int packed = static_cast<int>(number);
-  return isWhole ? midnight(packed / 10'000, packed / 100 % 100, packed % 100) : std::nullopt;
+std::optional<double> parseDottedTime(std::string_view cell) {
+  if (cell.size() < 7 || cell.size() > 8 || cell[cell.size() - 3] != '.' || cell[cell.size() - 6] != '.') return {};
+  Cursor cursor{cell.data(), cell.data() + cell.size()};
+  const auto time = readTime(cursor, true);
+  return time && cursor.isDone() ? std::optional(time->milliseconds) : std::nullopt;
+}
+
+std::optional<double> midnight(int year, int month, int day) {
+  constexpr std::array<int, 13> kDaysBefore = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+  constexpr int kDaysBefore1970 = 719'162;
+  if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1) return {};
+  const int leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 1 : 0;
+  if (day > kDaysBefore[month] - kDaysBefore[month - 1] + (month == 2 ? leap : 0)) return {};
+  const int past = year - 1;
+  const int inYear = kDaysBefore[month - 1] + (month > 2 ? leap : 0) + day - 1;
+  const int days = (365 * past) + (past / 4) - (past / 100) + (past / 400) + inYear - kDaysBefore1970;
+  return days * kDayMs;
+}
+
+CalendarTime calendarTimeOf(double time) {
+  const auto startOf = [](int year, int month) { return midnight(year, month, 1).value_or(0); };
+  int year = static_cast<int>(std::clamp(1971 + (time / kDayMs / 365.2425), 1.0, 9999.0));
+  while (year > 1 && startOf(year, 1) > time) --year;
+  int month = 12;
+  while (month > 1 && startOf(year, month) > time) --month;
+  const double days = std::floor((time - startOf(year, month)) / kDayMs);
+  return {year, month, static_cast<int>(days) + 1, time - startOf(year, month) - (days * kDayMs)};
 }
 
 }  // namespace hg::sheet

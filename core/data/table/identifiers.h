@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "data/table/typing.h"
+#include "data/table/reading.h"
 
 namespace hg::sheet {
 

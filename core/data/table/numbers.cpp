@@ -1,5 +1,6 @@
 #include "data/table/numbers.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -8,6 +9,8 @@
 #include <utility>
 
 #include "base/text.h"
+#include "data/pipeline/names.h"
+#include "data/pipeline/units.h"
 #include "data/table/cells.h"
 
 namespace hg::sheet {
@@ -19,9 +22,7 @@ constexpr std::array<double, kExactPowers + 1> kPowersOfTen = {1e0,  1e1,  1e2, 
                                                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 constexpr size_t kLongestNumber = 80;
 constexpr std::string_view kMinusSign = "\u2212";
-constexpr std::string_view kCurrencies =
-    "$|€|£|¥|￥|₹|₩|₽|₺|₪|₫|₱|₦|₴|฿|元|円|us$|r$|a$|c$|ca$|au$|nz$|hk$|kr|kr.|zł|kč|rs|rs.|fr.|"
-    "usd|eur|gbp|jpy|cny|chf|cad|aud|nzd|inr|brl|mxn|sek|nok|dkk|pln|czk|huf|zar|krw";
+constexpr std::array<std::string_view, 3> kDashes = {"-", "\u2013", "\u2014"};
 
 /// Veltkamp's split into two halves whose products are exact.
 std::pair<double, double> halves(double value) {
@@ -69,37 +70,60 @@ bool takeSuffix(std::string_view& text, std::string_view suffix) {
 struct Affixes {
   int signs = 0;
   bool isNegative = false;
-  bool isPercent = false;
-  std::string_view currency;
+  Number number;
 
-  /// False for anything but a sign, a currency and a percent sign.
+  /// False for anything but a sign, a ledger's mark, a currency and a percent sign.
   bool read(std::string_view text) {
     text = trim(text);
     if (text.empty()) return true;
-    const bool minus = takePrefix(text, "-") || takePrefix(text, kMinusSign) || takePrefix(text, "\u2013") ||
-                       takeSuffix(text, "-") || takeSuffix(text, kMinusSign) || takePrefix(text, "(") ||
-                       takeSuffix(text, "(");
-    if (minus || takePrefix(text, "+")) ++signs;
-    isNegative |= minus;
+    readLedgerMark(text);
+    readSign(text);
     if (text.empty()) return true;
-    if (isPercent || !currency.empty()) return false;
-    isPercent = text == "%";
-    if (!isPercent) currency = text;
-    return isPercent || isAmong(text, kCurrencies);
+    if (number.isPercent) return false;
+    if (text == "%") {
+      number.isPercent = true;
+      return number.currency.empty();
+    }
+    // A sign on one side may have its code on the other, as in $5 USD.
+    const std::string_view currency = data::currencyOf(text);
+    if (currency.empty() || (!number.currency.empty() && !data::conversion(currency, number.currency))) return false;
+    number.currency = currency;
+    return true;
+  }
+
+ private:
+  void readSign(std::string_view& text) {
+    const bool isBracket = takePrefix(text, "(") || takeSuffix(text, "(");
+    // Japanese accounts mark a loss with a triangle.
+    const bool minus = isBracket || takePrefix(text, "-") || takePrefix(text, kMinusSign) ||
+                       takePrefix(text, "\u2013") || takeSuffix(text, "-") || takeSuffix(text, kMinusSign) ||
+                       takePrefix(text, "\u25b3");
+    if (minus || takePrefix(text, "+") || takeSuffix(text, "+")) ++signs;
+    if (isBracket) number.ledger = Ledger::brackets;
+    isNegative |= minus;
+  }
+
+  /// The mark is the last word, so that it may follow a currency.
+  void readLedgerMark(std::string_view& text) {
+    if (text.size() < 2) return;
+    const size_t start = text.find_last_of(" (") + 1;
+    const bool isDebit = isAmong(text.substr(start), "dr|dr.|debit");
+    if (!isDebit && !isAmong(text.substr(start), "cr|cr.|credit")) return;
+    number.ledger = isDebit ? Ledger::debit : Ledger::credit;
+    isNegative |= isDebit;
+    ++signs;
+    text = trim(text.substr(0, start));
   }
 };
 
-/// The text with its full-width digits and signs in ASCII, or nothing if it has none.
-std::string narrowed(std::string_view text) {
-  constexpr std::string_view kWide = "\xef\xbc";
-  if (!text.contains(kWide.front())) return {};
-  std::string narrow;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const bool isWide = text.size() - i > 2 && text.substr(i).starts_with(kWide);
-    if (isWide) i += 2;
-    narrow.push_back(isWide ? static_cast<char>(static_cast<uint8_t>(text[i]) - 0x60) : text[i]);
+/// Accounting formats write zero as a dash beside the currency.
+std::optional<Number> parseAccountingZero(std::string_view cell) {
+  for (const std::string_view dash : kDashes) {
+    if (!takeSuffix(cell, dash) && !takePrefix(cell, dash)) continue;
+    const std::string_view currency = data::currencyOf(cell);
+    return currency.empty() ? std::nullopt : std::optional(Number{.currency = currency});
   }
-  return narrow.size() < text.size() ? narrow : "";
+  return {};
 }
 
 size_t leadingGroupMark(std::string_view text, char decimal) {
@@ -183,33 +207,50 @@ std::optional<double> parsePlain(std::string_view cell, int shift) {
 std::optional<Number> parseNumber(std::string_view cell, char decimal, bool dividePercent) {
   if (cell.size() > kLongestNumber) return {};
   if (cell.starts_with(kStoredNumber)) {
-    return parsePlain(cell.substr(1)).transform([](double value) { return Number{value}; });
+    if (const auto plain = parsePlain(cell.substr(1))) return Number{*plain};
+    return parseNumber(cell.substr(1), '.', dividePercent);
   }
-  if (const std::string narrow = narrowed(cell); !narrow.empty()) {
-    return parseNumber(narrow, decimal, dividePercent).transform([](Number read) {
-      return Number{read.value, read.isPercent};
-    });
-  }
+  if (hasFullWidth(cell)) return parseNumber(data::halfWidth(cell), decimal, dividePercent);
   size_t begin = 0;
   while (begin < cell.size() && !isDigit(cell[begin])) ++begin;
-  if (begin == cell.size()) return {};
+  if (begin == cell.size()) return parseAccountingZero(cell);
   size_t end = cell.size();
   while (!isDigit(cell[end - 1])) --end;
   if (begin > 0 && cell[begin - 1] == decimal && (begin == 1 || !isLetter(cell[begin - 2]))) --begin;
-  if (end < cell.size() && cell[end] == decimal) ++end;
 
   const std::string_view before = cell.substr(0, begin);
+  std::string_view digits = cell.substr(begin, end - begin);
   std::string_view after = cell.substr(end);
+  if (after.starts_with(decimal) && !digits.contains(decimal)) {
+    digits = cell.substr(begin, end + 1 - begin);
+    after.remove_prefix(1);
+    // The dash of 12,- stands for no cents.
+    for (const std::string_view dash : kDashes) takePrefix(after, dash);
+  } else if (after == "." && digits.contains(decimal)) {
+    // The full stop of someone who typed a sentence.
+    after = {};
+  }
   // Accountants put a negative number in brackets, with its currency inside or outside.
-  if (before.contains('(') && !takeSuffix(after, ")") && !takePrefix(after, ")")) return {};
+  const bool isClosed = takeSuffix(after, ")") || takePrefix(after, ")");
+  // Some banks bracket their mark, as in 5.00 (Dr).
+  if (isClosed && !before.contains('(') && (!takePrefix(after, "(") || !isAmong(after, "dr|cr"))) return {};
   // 3+ means three or more.
-  if (after.contains('(') || after.contains('+')) return {};
+  const bool hasCents = digits.size() > 3 && digits[digits.size() - 3] == decimal;
+  if ((before.contains('(') && !isClosed) || after.contains('(') || (after.contains('+') && !hasCents)) {
+    return {};
+  }
   Affixes affixes;
   if (!affixes.read(before) || !affixes.read(after) || affixes.signs > 1) return {};
-  const int shift = affixes.isPercent && dividePercent ? -2 : 0;
-  const auto value = parsePlain(ungrouped(cell.substr(begin, end - begin), decimal), shift);
+  Number& number = affixes.number;
+  // DR12 is a code.
+  const bool isJoined = !before.empty() && isLetter(before.back()) && !digits.contains('.') && !digits.contains(',');
+  if (isJoined && number.ledger != Ledger::none && number.ledger != Ledger::brackets) return {};
+  const auto value = parsePlain(ungrouped(digits, decimal), number.isPercent && dividePercent ? -2 : 0);
   if (!value) return {};
-  return Number{affixes.isNegative ? -*value : *value, affixes.isPercent, affixes.currency};
+  number.value = affixes.isNegative ? -*value : *value;
+  return number;
 }
+
+bool isDash(std::string_view text) { return std::ranges::contains(kDashes, text); }
 
 }  // namespace hg::sheet

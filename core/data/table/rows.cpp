@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/shape.h"
+#include "data/pipeline/units.h"
+#include "data/table/amounts.h"
 #include "data/table/cells.h"
 #include "data/table/dates.h"
 #include "data/table/numbers.h"
@@ -21,8 +23,20 @@ int HeldRow::extent() const {
   return extent;
 }
 
+namespace {
+
+/// With a known unit, and set apart from it or with a fraction, since headers such as 5m and 24h are common.
+bool isAmount(std::string_view cell) {
+  const auto amount = parseAmount(cell, cell.contains(',') ? ',' : '.');
+  if (!amount || amount->form != Amount::Form::measure) return amount.has_value();
+  return cell.find_first_of(" .,") != std::string_view::npos && data::isUnit(amount->unit);
+}
+
+}  // namespace
+
 bool isValue(std::string_view cell) {
-  return !cell.empty() && (parseNumber(cell, '.') || parseNumber(cell, ',') || parseDate(cell).isValid());
+  return !cell.empty() &&
+         (parseNumber(cell, '.') || parseNumber(cell, ',') || parseDate(cell).isValid() || isAmount(cell));
 }
 
 bool isWord(std::string_view cell) { return MissingRules().judge(cell) == Missing::no && !isValue(cell); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/pipeline/units.h"
 #include "data/table/dates.h"
 #include "data/table/numbers.h"
 
@@ -15,6 +16,12 @@ bool isCode(std::string_view cell) {
 
 }  // namespace
 
+bool Survey::isDominatedBy(int count) const {
+  const int rest = present() - count;
+  if (rest > 1 && distinct.size() <= kFewValues) return false;
+  return count > 0 && (10 * int64_t{rest} <= present() || (rest == 1 && count >= 3));
+}
+
 void Survey::addValue(int row, std::string_view cell, double value) {
   if (numbers.count == 0) {
     least = most = value;
@@ -25,7 +32,21 @@ void Survey::addValue(int row, std::string_view cell, double value) {
   if (value < least) least = value;
   if (value > most) most = value;
   if (isWhole && value != std::floor(value)) isWhole = false;
+  packed.add(value);
   numbers.add(row, cell);
+}
+
+void Survey::addOpen(int row, std::string_view cell, double value) {
+  const double size = std::abs(value);
+  if (!decimal.either || size < leastOpen) leastOpen = size;
+  if (size > mostOpen) mostOpen = size;
+  decimal.either.add(row, cell);
+}
+
+void Survey::addVote(int row, std::string_view cell, std::optional<double> point, std::optional<double> comma) {
+  if (!comma) decimal.first.add(row, cell);
+  if (!point) decimal.second.add(row, cell);
+  if (point && comma && *point != *comma) addOpen(row, cell, std::min(std::abs(*point), std::abs(*comma)));
 }
 
 bool Survey::addWritten(int row, std::string_view cell) {
@@ -33,13 +54,20 @@ bool Survey::addWritten(int row, std::string_view cell) {
   const auto comma = parseNumber(cell, ',');
   if (!point && !comma) return false;
   const Number& number = point ? *point : *comma;
-  if (!comma) decimal.first.add(row, cell);
-  if (!point) decimal.second.add(row, cell);
-  if (point && comma && point->value != comma->value) decimal.either.add(row, cell);
+  if (std::ranges::contains(sentinels, number.value)) return true;
+  const auto valueOf = [](const Number& read) { return read.value; };
+  addVote(row, cell, point.transform(valueOf), comma.transform(valueOf));
   if (number.isPercent) percents.add(row, cell);
   if (!number.isPercent && number.value != 0) bare.add(row, cell);
-  if (currency.empty()) currency = number.currency;
-  if (!number.currency.empty() && number.currency != currency) otherCurrency.add(row, cell);
+  hasZero |= number.value == 0 && std::ranges::any_of(cell, isDigit);
+  credits += number.ledger == Ledger::credit ? 1 : 0;
+  debits += number.ledger == Ledger::debit ? 1 : 0;
+  brackets += number.ledger == Ledger::brackets ? 1 : 0;
+  if (!number.currency.empty()) {
+    if (!firstMoney) currency = number.currency;
+    firstMoney.add(row, cell);
+    if (!otherCurrency && !data::conversion(number.currency, currency)) otherCurrency.add(row, cell);
+  }
   addValue(row, cell, number.value);
   return true;
 }
@@ -60,8 +88,56 @@ bool Survey::addDate(int row, std::string_view cell) {
   } else if (date.year > 0) {
     years.addFull(date.year);
   }
+  if (date.offset) {
+    hasSeveralOffsets |= hasOffsets && *date.offset != lastOffset_;
+    hasOffsets = true;
+    lastOffset_ = *date.offset;
+  }
+  if (date.form == Date::Form::dayAndTime) ++datesWithTime;
+  if (date.form >= Date::Form::monthThenNumber) shortMonths.add(date);
+  if (date.form == Date::Form::time) {
+    ++timesOfDay;
+    if (const auto clock = parseAmount(cell, '.'); clock && clock->isClock()) clocks.add(*clock, true);
+  }
+  if (parseDottedTime(cell)) ++dottedTimes;
   dates.add(row, cell);
   return true;
+}
+
+int Survey::addUnit(int row, std::string_view cell, const std::string& unit) {
+  auto tally = std::ranges::find(units, unit, &UnitTally::unit);
+  if (tally == units.end()) {
+    if (units.size() == kFewValues) return -1;
+    tally = units.insert(tally, {unit});
+  }
+  tally->cells.add(row, cell);
+  return static_cast<int>(tally - units.begin());
+}
+
+void Survey::addWord(int row, std::string_view cell) {
+  words.add(row, cell);
+  if (parseDottedTime(cell)) {
+    ++dottedTimes;
+    return;
+  }
+  KnownWord known{cell};
+  const auto point = parseAmount(cell, '.');
+  const auto comma = cell.find_first_of(".,") == std::string_view::npos ? point : parseAmount(cell, ',');
+  if (point || comma) {
+    const Amount& amount = point ? *point : *comma;
+    if (amount.isClock()) return clocks.add(amount, false);
+    const auto valueOf = [](const Amount& read) { return read.value; };
+    addVote(row, cell, point.transform(valueOf), comma.transform(valueOf));
+    amounts.add(row, cell);
+    if (amount.form == Amount::Form::primes) {
+      ++primes;
+      mayBeInches &= amount.value - (60 * std::floor(amount.value / 60)) < 12;
+      return;
+    }
+    spans += amount.form == Amount::Form::span ? 1 : 0;
+    known.unit = addUnit(row, cell, amount.unit);
+  }
+  if (knownWords_.size() < kFewValues) knownWords_.push_back(known);
 }
 
 void Survey::add(std::string_view cell, const MissingRules& rules) {
@@ -69,17 +145,23 @@ void Survey::add(std::string_view cell, const MissingRules& rules) {
   if (cell.empty()) return;
   const bool isStored = cell.front() == kStoredNumber;
   const auto plain = parsePlain(isStored ? cell.substr(1) : cell);
-  if (!plain && std::ranges::contains(knownWords_, cell)) return words.add(row, cell);
+  for (size_t i = 0; !plain && i < knownWords_.size(); ++i) {
+    const auto& [word, unit] = knownWords_[i];
+    if (!isSame(word, cell)) continue;
+    if (unit >= 0) units[unit].cells.add(row, cell);
+    if (unit >= 0) amounts.add(row, cell);
+    return words.add(row, cell);
+  }
+  if (!plain && isDash(cell)) return dashes.add(row, cell);
   if ((!plain || !rules.missing.empty()) && rules.judge(cell) != Missing::no) return;
+  if (plain && !sentinels.empty() && std::ranges::contains(sentinels, *plain)) return;
   if (distinct.size() <= kFewValues && !std::ranges::contains(distinct, cell)) distinct.push_back(cell);
 
   if (!plain) {
     // Whichever has worked so far goes first. No cell is both.
     const bool isRead =
         dates ? addDate(row, cell) || addWritten(row, cell) : addWritten(row, cell) || addDate(row, cell);
-    if (isRead) return;
-    words.add(row, cell);
-    if (knownWords_.size() < kFewValues) knownWords_.push_back(cell);
+    if (!isRead) addWord(row, cell);
     return;
   }
   if (!isStored) {
@@ -90,12 +172,13 @@ void Survey::add(std::string_view cell, const MissingRules& rules) {
       // 1.234 could be a thousand and more.
       const char* digits = cell.data() + (isDigit(cell.front()) || cell.front() == '.' ? 0 : 1);
       const bool mayGroup = end - point == 4 && point > digits && point - digits <= 3 && *digits != '0';
-      (mayGroup ? decimal.either : decimal.first).add(row, cell);
+      mayGroup ? addOpen(row, cell, *plain) : decimal.first.add(row, cell);
     } else if (isCode(cell)) {
       codes.add(row, cell);
     }
     if (*plain != 0) bare.add(row, cell);
   }
+  hasZero |= *plain == 0;
   addValue(row, cell, *plain);
 }
 

@@ -7,6 +7,7 @@
 
 #include "data/table/cells.h"
 #include "data/table/centuries.h"
+#include "data/table/times.h"
 
 namespace hg::sheet {
 
@@ -32,45 +33,99 @@ struct Vote {
   Evidence either;
 };
 
+struct UnitTally {
+  std::string unit;
+  Evidence cells;
+};
+
 /// It views the cells that it is given, which must outlive it.
 struct Survey {
   static constexpr size_t kFewValues = 12;
 
+  /// A model's sentinels, which are passed over.
+  std::vector<double> sentinels;
+
   int rows = 0;
+  /// Each cell that is not missing is one of these three.
   Evidence numbers;
   Evidence dates;
   Evidence words;
+  /// The distinct cells, up to one more than kFewValues.
+  std::vector<std::string_view> distinct;
+
   /// Decimal point, then comma.
   Vote decimal;
-  /// Day first, then month first.
-  Vote order;
-  WrittenYears years;
-  Evidence shortYears;
+  /// The sizes of the numbers that could have either mark, if it is a decimal one.
+  double leastOpen = 0;
+  double mostOpen = 0;
   Evidence percents;
   /// Numbers other than zero that were typed with no percent sign.
   Evidence bare;
   /// Digits that a number would not keep: leading zeros, or more than 15.
   Evidence codes;
-  std::string_view currency;
-  Evidence otherCurrency;
   bool isWhole = true;
   /// Whether the numbers rise by one from 0 or 1.
   bool isCounter = true;
   double least = 0;
   double most = 0;
-  /// The distinct cells, up to one more than kFewValues.
-  std::vector<std::string_view> distinct;
+
+  std::string_view currency;
+  Evidence firstMoney;
+  Evidence otherCurrency;
+  int credits = 0;
+  int debits = 0;
+  int brackets = 0;
+  /// Cells that are a dash alone, and whether any spells out a zero.
+  Evidence dashes;
+  bool hasZero = false;
+
+  /// The words that are a number with a unit or a duration, clocks aside, and the first few of their units.
+  Evidence amounts;
+  std::vector<UnitTally> units;
+  int spans = 0;
+  /// Amounts such as 5'11", which are in no tally, and whether all could be feet and inches.
+  int primes = 0;
+  bool mayBeInches = true;
+
+  /// Day first, then month first.
+  Vote order;
+  WrittenYears years;
+  Evidence shortYears;
+  /// Of the dates: those with a time, those with no day, and whether they name zones.
+  int datesWithTime = 0;
+  int timesOfDay = 0;
+  bool hasOffsets = false;
+  bool hasSeveralOffsets = false;
+  /// These may be dates or words.
+  Clocks clocks;
+  int dottedTimes = 0;
+  ShortMonths shortMonths;
+  PackedNumbers packed;
 
   void add(std::string_view cell, const MissingRules& rules);
   int present() const { return numbers.count + dates.count + words.count; }
+  /// Whether `count` cells are enough to call the rest slips of the hand. "1, 2, 3, 4+" is a category all the same.
+  bool isDominatedBy(int count) const;
+  bool hasDurations() const { return spans + clocks.count > 0; }
 
  private:
+  /// A word that has come before, and the position of its unit or -1.
+  struct KnownWord {
+    std::string_view cell;
+    int unit = -1;
+  };
+
   bool addWritten(int row, std::string_view cell);
   bool addDate(int row, std::string_view cell);
+  void addWord(int row, std::string_view cell);
   void addValue(int row, std::string_view cell, double value);
+  void addOpen(int row, std::string_view cell, double value);
+  void addVote(int row, std::string_view cell, std::optional<double> point, std::optional<double> comma);
+  int addUnit(int row, std::string_view cell, const std::string& unit);
 
+  int lastOffset_ = 0;
   /// The first few words, so that a category's cells are not parsed again and again.
-  std::vector<std::string_view> knownWords_;
+  std::vector<KnownWord> knownWords_;
 };
 
 }  // namespace hg::sheet

@@ -1326,61 +1326,263 @@ interface TablesCommands {
     };
   };
   splitCells: { request: ArrayBufferView; reply: string[][] };
-  closeTable: { reply: { rowNumbers: Int32Array<ArrayBuffer>; names: string[]; header: number } };
-  chooseColumns: {
-    request: readonly {
-      index: number;
-      type?: 'number' | 'category' | 'date' | 'text' | 'id';
-      format?: {
-        decimal?: '.' | ',';
-        dateOrder?: 'dmy' | 'mdy';
-        percent?: 'divide' | 'ignore';
-        years?: readonly [number, number];
-        shortYears?: boolean;
-        strays?: boolean;
-        notMissing?: readonly string[];
-      };
-      missing?: readonly string[];
-      notMissing?: readonly string[];
-      /** Default: false. */
-      isOnlyForId?: boolean;
-    }[];
-    reply: null;
-  };
-  surveyColumn: { request: number; reply: boolean };
-  decideTypes: {
+  closeTable: {
     request: {
       decimal?: '.' | ',';
       dateOrder?: 'dmy' | 'mdy';
       percent?: 'divide' | 'ignore';
       firstYear?: number;
+      separator?: string;
       thisYear: number;
-      hasSemicolons: boolean;
+      schema?: {
+        version: 1;
+        columns: readonly {
+          name: string;
+          type: 'number' | 'category' | 'date' | 'text' | 'id';
+          format: {
+            decimal?: '.' | ',';
+            dateOrder?: 'dmy' | 'mdy';
+            percent?: 'divide' | 'ignore';
+            years?: [number, number] | null;
+            shortYears?: boolean;
+            strays?: boolean;
+            notMissing?: readonly string[];
+            verbatim?: boolean;
+            unit?: string;
+            negativeCredits?: boolean;
+            sentinels?: readonly number[];
+            range?: readonly [number, number];
+            notation?:
+              | 'h:mm:ss'
+              | 'h:mm'
+              | 'm:ss'
+              | 'yyyymm'
+              | 'yyyymmdd'
+              | 'yyyymmddhh'
+              | 'yyyymmddhhmm'
+              | 'yyyymmddhhmmss'
+              | 's'
+              | 'ms'
+              | 'us'
+              | 'ns';
+            timeOfDay?: boolean;
+            offset?: number;
+            offsets?: readonly (readonly [number, number])[];
+          };
+          levels?: readonly string[];
+          optional?: boolean;
+        }[];
+        missing?: readonly string[];
+        notMissing?: readonly string[];
+        matchCase?: boolean;
+        keepIds?: boolean;
+      };
+      types?: Record<string, 'number' | 'category' | 'date' | 'text' | 'id'>;
+      missing: readonly string[];
+      notMissing: readonly string[];
+      /** Default: false. */
+      matchCase?: boolean;
+      format?: string;
     };
-    reply: number[];
+    reply: { rowNumbers: Int32Array<ArrayBuffer>; header: number; total: number; unread: string[] };
   };
-  convertColumn: {
-    request: number;
+  reopenTable: {
+    request: {
+      rowNumbers: Int32Array<ArrayBuffer>;
+      columns: readonly {
+        name: string;
+        type: 'number' | 'category' | 'date' | 'text' | 'id';
+        format?: {
+          decimal?: '.' | ',';
+          dateOrder?: 'dmy' | 'mdy';
+          percent?: 'divide' | 'ignore';
+          years?: [number, number] | null;
+          shortYears?: boolean;
+          strays?: boolean;
+          notMissing?: readonly string[];
+          verbatim?: boolean;
+          unit?: string;
+          negativeCredits?: boolean;
+          sentinels?: readonly number[];
+          range?: readonly [number, number];
+          notation?:
+            | 'h:mm:ss'
+            | 'h:mm'
+            | 'm:ss'
+            | 'yyyymm'
+            | 'yyyymmdd'
+            | 'yyyymmddhh'
+            | 'yyyymmddhhmm'
+            | 'yyyymmddhhmmss'
+            | 's'
+            | 'ms'
+            | 'us'
+            | 'ns';
+          timeOfDay?: boolean;
+          offset?: number;
+          offsets?: readonly (readonly [number, number])[];
+        };
+        /** Default: 0. */
+        missing?: number;
+        /** Default: `{ $wasm: ['Float64Array', 0, 0] }`. */
+        values?: Float64Array<ArrayBuffer>;
+        sentinels?: readonly { value: number; rows: Int32Array<ArrayBuffer> }[];
+        /** Default: `{ $wasm: ['Int32Array', 0, 0] }`. */
+        codes?: Int32Array<ArrayBuffer>;
+        /** Default: `{ $wasm: ['Uint8Array', 0, 0] }`. */
+        levels?: Uint8Array<ArrayBuffer>;
+      }[];
+      options: {
+        decimal?: '.' | ',';
+        dateOrder?: 'dmy' | 'mdy';
+        percent?: 'divide' | 'ignore';
+        firstYear?: number;
+        separator?: string;
+        thisYear: number;
+        schema?: {
+          version: 1;
+          columns: readonly {
+            name: string;
+            type: 'number' | 'category' | 'date' | 'text' | 'id';
+            format: {
+              decimal?: '.' | ',';
+              dateOrder?: 'dmy' | 'mdy';
+              percent?: 'divide' | 'ignore';
+              years?: [number, number] | null;
+              shortYears?: boolean;
+              strays?: boolean;
+              notMissing?: readonly string[];
+              verbatim?: boolean;
+              unit?: string;
+              negativeCredits?: boolean;
+              sentinels?: readonly number[];
+              range?: readonly [number, number];
+              notation?:
+                | 'h:mm:ss'
+                | 'h:mm'
+                | 'm:ss'
+                | 'yyyymm'
+                | 'yyyymmdd'
+                | 'yyyymmddhh'
+                | 'yyyymmddhhmm'
+                | 'yyyymmddhhmmss'
+                | 's'
+                | 'ms'
+                | 'us'
+                | 'ns';
+              timeOfDay?: boolean;
+              offset?: number;
+              offsets?: readonly (readonly [number, number])[];
+            };
+            levels?: readonly string[];
+            optional?: boolean;
+          }[];
+          missing?: readonly string[];
+          notMissing?: readonly string[];
+          matchCase?: boolean;
+          keepIds?: boolean;
+        };
+        types?: Record<string, 'number' | 'category' | 'date' | 'text' | 'id'>;
+        missing?: readonly string[];
+        notMissing?: readonly string[];
+        /** Default: false. */
+        matchCase?: boolean;
+        format?: string;
+      };
+    };
+    reply: { rowNumbers: Int32Array<ArrayBuffer>; header: number; total: number; unread: string[] };
+  };
+  stepColumns: {
     reply: {
-      values: Float64Array<ArrayBuffer>;
-      codes: Int32Array<ArrayBuffer>;
+      done: number;
+      needs?: number;
       levels: Uint8Array<ArrayBuffer>;
-      outcome?: {
+      column?: {
+        name: string;
         type: 'number' | 'category' | 'date' | 'text' | 'id';
         format: {
           decimal?: '.' | ',';
           dateOrder?: 'dmy' | 'mdy';
           percent?: 'divide' | 'ignore';
-          years?: [number, number];
+          years?: [number, number] | null;
           shortYears?: boolean;
           strays?: boolean;
           notMissing?: string[];
+          verbatim?: boolean;
+          unit?: string;
+          negativeCredits?: boolean;
+          sentinels?: number[];
+          range?: [number, number];
+          notation?:
+            | 'h:mm:ss'
+            | 'h:mm'
+            | 'm:ss'
+            | 'yyyymm'
+            | 'yyyymmdd'
+            | 'yyyymmddhh'
+            | 'yyyymmddhhmm'
+            | 'yyyymmddhhmmss'
+            | 's'
+            | 'ms'
+            | 'us'
+            | 'ns';
+          timeOfDay?: boolean;
+          offset?: number;
+          offsets?: [number, number][];
         };
-        missing: number[];
+        missing: number;
+        values: Float64Array<ArrayBuffer>;
+        sentinels: { value: number; rows: Int32Array<ArrayBuffer> }[];
+        codes: Int32Array<ArrayBuffer>;
+        levels: Uint8Array<ArrayBuffer>;
       };
+      same?: number;
+      warnings?: { code: string; message: string; row?: number; column?: string }[];
+      useless: { code: string; message: string; row?: number; column?: string }[];
     };
   };
-  tableWarnings: { reply: { code: string; message: string; row?: number; column?: string }[] };
+  giveColumn: {
+    request: {
+      name: string;
+      type: 'number' | 'category' | 'date' | 'text' | 'id';
+      format: {
+        decimal?: '.' | ',';
+        dateOrder?: 'dmy' | 'mdy';
+        percent?: 'divide' | 'ignore';
+        years?: [number, number] | null;
+        shortYears?: boolean;
+        strays?: boolean;
+        notMissing?: readonly string[];
+        verbatim?: boolean;
+        unit?: string;
+        negativeCredits?: boolean;
+        sentinels?: readonly number[];
+        range?: readonly [number, number];
+        notation?:
+          | 'h:mm:ss'
+          | 'h:mm'
+          | 'm:ss'
+          | 'yyyymm'
+          | 'yyyymmdd'
+          | 'yyyymmddhh'
+          | 'yyyymmddhhmm'
+          | 'yyyymmddhhmmss'
+          | 's'
+          | 'ms'
+          | 'us'
+          | 'ns';
+        timeOfDay?: boolean;
+        offset?: number;
+        offsets?: readonly (readonly [number, number])[];
+      };
+      missing: number;
+      values: Float64Array<ArrayBuffer>;
+      sentinels: readonly { value: number; rows: Int32Array<ArrayBuffer> }[];
+      codes: Int32Array<ArrayBuffer>;
+      levels: Uint8Array<ArrayBuffer>;
+    };
+    reply: null;
+  };
   useInputs: { request: { preprocessing: { version: number; inputs: readonly object[] } }; reply: number[] };
   encodeRows: { request: { rows: number; numbers: Float64Array; positions: Int32Array }; reply: Float32Array };
   fitNumbers: {
@@ -1673,9 +1875,24 @@ interface PipelineCommands {
         shortYears?: boolean;
         strays?: boolean;
         notMissing?: readonly string[];
+        verbatim?: boolean;
         unit?: string;
+        negativeCredits?: boolean;
         sentinels?: readonly number[];
         range?: readonly [number, number];
+        notation?:
+          | 'h:mm:ss'
+          | 'h:mm'
+          | 'm:ss'
+          | 'yyyymm'
+          | 'yyyymmdd'
+          | 'yyyymmddhh'
+          | 'yyyymmddhhmm'
+          | 'yyyymmddhhmmss'
+          | 's'
+          | 'ms'
+          | 'us'
+          | 'ns';
         timeOfDay?: boolean;
         offset?: number;
         offsets?: readonly (readonly [number, number])[];
@@ -1868,9 +2085,24 @@ interface PipelineCommands {
             shortYears?: boolean;
             strays?: boolean;
             notMissing?: string[];
+            verbatim?: boolean;
             unit?: string;
+            negativeCredits?: boolean;
             sentinels?: number[];
             range?: [number, number];
+            notation?:
+              | 'h:mm:ss'
+              | 'h:mm'
+              | 'm:ss'
+              | 'yyyymm'
+              | 'yyyymmdd'
+              | 'yyyymmddhh'
+              | 'yyyymmddhhmm'
+              | 'yyyymmddhhmmss'
+              | 's'
+              | 'ms'
+              | 'us'
+              | 'ns';
             timeOfDay?: boolean;
             offset?: number;
             offsets?: [number, number][];
@@ -2538,9 +2770,24 @@ interface PipelineCommands {
           shortYears?: boolean;
           strays?: boolean;
           notMissing?: string[];
+          verbatim?: boolean;
           unit?: string;
+          negativeCredits?: boolean;
           sentinels?: number[];
           range?: [number, number];
+          notation?:
+            | 'h:mm:ss'
+            | 'h:mm'
+            | 'm:ss'
+            | 'yyyymm'
+            | 'yyyymmdd'
+            | 'yyyymmddhh'
+            | 'yyyymmddhhmm'
+            | 'yyyymmddhhmmss'
+            | 's'
+            | 'ms'
+            | 'us'
+            | 'ns';
           timeOfDay?: boolean;
           offset?: number;
           offsets?: [number, number][];

@@ -73,7 +73,10 @@ export function tableSchema(
   const find = nameFinder(table.columns.map(({ name }) => name));
   const describe = (wanted: string): TableSchema['columns'][number] => {
     const column = table.columns[find(wanted) ?? -1] ?? findColumn(table, wanted, 'names');
-    const { name, type, format } = column;
+    const { name, type } = column;
+    const format = { ...column.format };
+    // These are times of the table's own rows.
+    delete format.offsets;
     return { name, type, format, ...(column.type === 'category' && { levels: column.levels }) };
   };
   const { missing, notMissing, matchCase } = table.source;

@@ -19,14 +19,21 @@ export interface ColumnFormat {
   percent?: 'divide' | 'ignore';
   /** Spellings that would be missing values elsewhere and are values here, such as `NA` among country codes. */
   notMissing?: string[];
+  /** In a schema: words are kept as they are, and only an empty cell is missing. */
+  verbatim?: boolean;
   /** Some cells were not of the column's type, and were read as missing. */
   strays?: boolean;
   /** The unit of the values, if the cells named one: `mm`, `$`, `s` for a duration, or `s/km` for a pace. */
   unit?: string;
+  /** Amounts marked `CR` are negative, as on a card's statement, which marks nothing else. */
+  negativeCredits?: boolean;
   /** Numbers that stand for a missing value, such as -999. */
   sentinels?: number[];
   /** Where nearly all the numbers lie, rounded outwards to one digit. It tells `2,125` from `2.125` in a later file. */
   range?: [number, number];
+  /** How times were written, if as a clock, as digits, or as Unix time in some unit. */
+  notation?:
+    'h:mm:ss' | 'h:mm' | 'm:ss' | `yyyymm${'' | 'dd' | 'ddhh' | 'ddhhmm' | 'ddhhmmss'}` | 's' | 'ms' | 'us' | 'ns';
   /** The dates are times with no day, as milliseconds since midnight. */
   timeOfDay?: boolean;
   /** The minutes that the latest date's clock is ahead of UTC. It is absent where the cells name no zone. */
@@ -46,6 +53,8 @@ interface ColumnBase {
 export interface NumericColumn extends ColumnBase {
   type: 'number' | 'date';
   values: Float64Array;
+  /** Where each of the format's sentinels stood. */
+  sentinels?: { value: number; rows: Int32Array }[];
 }
 
 /** Each row's position among `levels`, or -1 for a missing value. A category's levels are sorted. */
@@ -82,7 +91,7 @@ export interface CellOptions {
   percent?: 'divide' | 'ignore';
   /** More spellings of a missing value, such as `-999`. */
   missing?: string[];
-  /** Usual spellings of a missing value that are real values here, such as `NA`. */
+  /** Real values that would be taken for missing ones, such as `NA` or `-200`. */
   notMissing?: string[];
   /** Keeps categories apart that differ only in letter case. */
   matchCase?: boolean;

@@ -3,7 +3,7 @@
 import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
 import * as rules from '../option-rules.js';
-import { withCenturiesOf } from '../table/centuries.js';
+import { readAs } from '../table/read.js';
 import { listNames, nameFinder } from '../columns/names.js';
 import type { Table } from '../columns/types.js';
 import { preprocessingOf, type SeriesPreprocessing } from './preprocessing.js';
@@ -19,12 +19,10 @@ async function tableOf(
   skipTarget: boolean,
   options: UseSeriesOptions,
 ): Promise<Table> {
-  if (isTable(input)) return withCenturiesOf(preprocessing.schema, input);
   const columns = preprocessing.schema.columns.filter(
     ({ name }) => !skipTarget || name !== preprocessing.fields[0].name,
   );
-  const { readTable } = await import('../table/read.js');
-  return readTable(input, { ...options.read, signal: options.signal, schema: { ...preprocessing.schema, columns } });
+  return readAs(input, { ...preprocessing.schema, columns }, { ...options.read, signal: options.signal });
 }
 
 /** All windows of the input, or with `answered` those whose targets it holds. */

@@ -1,10 +1,19 @@
 // Describes a table for a person: what `homegrad inspect` prints.
 
-import type { CodedColumn, Column, ColumnType, NumericColumn, Table, TableWarning } from '../columns/types.js';
+import type {
+  CodedColumn,
+  Column,
+  ColumnFormat,
+  ColumnType,
+  NumericColumn,
+  Table,
+  TableWarning,
+} from '../columns/types.js';
 
 const PREVIEW_ROWS = 10;
 const TOP_LEVELS = 10;
 const BINS = 16;
+const DAY_MS = 86_400_000;
 
 export interface ColumnSummary {
   name: string;
@@ -14,7 +23,11 @@ export interface ColumnSummary {
   mean: number | null;
   /** The sample's standard deviation. */
   deviation?: number;
-  /** For dates, ISO 8601 text. */
+  /** What the numbers are in, if their cells said: `mm`, `$`, or `s` for a duration. */
+  unit?: string;
+  /** The numbers that were taken as missing. */
+  sentinels?: { value: number; count: number }[];
+  /** For dates and times of day, ISO 8601 text. */
   min?: number | string;
   max?: number | string;
   /** Counts in equal bins from `min` to `max`. */
@@ -33,17 +46,21 @@ export interface TableSummary {
   source: Table['source'];
 }
 
-const isoDate = (time: number): string => new Date(time).toISOString().replace('T00:00:00.000Z', '');
+function dateText(time: number, { timeOfDay }: ColumnFormat): string {
+  const text = new Date(time).toISOString();
+  if (!timeOfDay) return text.replace('T00:00:00.000Z', '');
+  return time === DAY_MS ? '24:00' : text.slice(11, -1).replace(/(:00)?\.000$/, '');
+}
 
 /** A cell as plain data: a number, a label, a date as ISO 8601 text, or null if it is missing. */
 export function cellAt(column: Column, row: number): string | number | null {
   if ('codes' in column) return column.codes[row] < 0 ? null : column.levels[column.codes[row]];
   const value = column.values[row];
   if (Number.isNaN(value)) return null;
-  return column.type === 'date' ? isoDate(value) : value;
+  return column.type === 'date' ? dateText(value, column.format) : value;
 }
 
-function describeValues({ type, values, missing }: NumericColumn): Partial<ColumnSummary> {
+function describeValues({ type, values, missing, format, sentinels }: NumericColumn): Partial<ColumnSummary> {
   const count = values.length - missing;
   if (count === 0) return {};
   let [sum, min, max, squares] = [0, Infinity, -Infinity, 0];
@@ -60,8 +77,10 @@ function describeValues({ type, values, missing }: NumericColumn): Partial<Colum
     squares += (value - mean) ** 2;
     histogram[Math.min(BINS - 1, Math.floor((BINS * (value - min)) / (max - min)) || 0)]++;
   }
-  if (type === 'date') return { min: isoDate(min), max: isoDate(max), histogram };
-  return { mean, deviation: Math.sqrt(squares / Math.max(1, count - 1)), min, max, histogram };
+  if (type === 'date') return { min: dateText(min, format), max: dateText(max, format), histogram };
+  const deviation = Math.sqrt(squares / Math.max(1, count - 1));
+  const codes = sentinels && { sentinels: sentinels.map(({ value, rows }) => ({ value, count: rows.length })) };
+  return { mean, deviation, min, max, histogram, ...(format.unit && { unit: format.unit }), ...codes };
 }
 
 function describeLevels({ type, codes, levels }: CodedColumn): Partial<ColumnSummary> {

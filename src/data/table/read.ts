@@ -1,6 +1,8 @@
 // Reads a table. The readers themselves load on demand.
 
-import type { ReadTableOptions, Table, TableSource } from '../columns/types.js';
+import { tagOf } from '../../base/values.js';
+import type { ReadTableOptions, Table, TableSchema, TableSource } from '../columns/types.js';
+import { isTable } from '../dataset.js';
 
 /**
  * Reads CSV, TSV, xlsx, JSON or JSON Lines, or rows given as objects, and gives each column a type. Text files may be
@@ -14,4 +16,10 @@ import type { ReadTableOptions, Table, TableSource } from '../columns/types.js';
  */
 export async function readTable(source: TableSource, options: ReadTableOptions = {}): Promise<Table> {
   return (await import('./read-source.js')).readSource(source, options);
+}
+
+/** Later rows in the columns, types and units of a schema: a file, rows, one row, or a table that was read without it. */
+export async function readAs(input: object, schema: TableSchema, options: ReadTableOptions = {}): Promise<Table> {
+  if (isTable(input)) return (await import('./read-columns.js')).readAgain(input, { ...options, schema });
+  return readTable((tagOf(input) === 'Object' ? [input] : input) as TableSource, { ...options, schema });
 }

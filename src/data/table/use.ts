@@ -4,8 +4,8 @@ import { sharedCore } from '../../base/core/shared.js';
 import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
 import { allRows, asDataWarning, take } from '../columns/columns.js';
-import { nameFinder, unknownColumn } from '../columns/names.js';
-import type { Table, TableSchema, TableSource } from '../columns/types.js';
+import { unknownColumn } from '../columns/names.js';
+import type { Table, TableSchema } from '../columns/types.js';
 import { isTable } from '../dataset.js';
 import type { EncodedExamples, SavedEncoding } from '../kind.js';
 import * as rules from '../option-rules.js';
@@ -14,28 +14,13 @@ import { filledBaselines } from '../score/baselines.js';
 import { inUnits, layoutOf, withEncoder } from './encoder.js';
 import type { TablePredictions, TablePreprocessing, TableRows, TableScore, TableUseOptions } from './learn-types.js';
 import { cellAt } from './read-report.js';
-import { readTable } from './read.js';
-import { withCenturiesOf } from './centuries.js';
-import { conformed } from './conform.js';
-import { tagOf } from '../../base/values.js';
+import { readAs } from './read.js';
 import { type Answers, importanceOf, predictWithBaselines, scorePredictions } from './score.js';
 
 /** The encoded values that `predict` holds at a time. */
 const BATCH_VALUES = 2 ** 22;
 
 type Call = 'predict' | 'evaluate' | 'learn';
-
-async function readAs(input: TableRows, schema: TableSchema, options: TableUseOptions): Promise<Table> {
-  const rows = (tagOf(input) === 'Object' ? [input] : input) as TableSource;
-  const table = isTable(input) ? await withCenturiesOf(schema, input) : await readTable(rows, { ...options, schema });
-  const find = nameFinder(table.columns.map(({ name }) => name));
-  const present = schema.columns.filter(({ name }) => find(name) !== undefined);
-  const columns = present.map((own) => ({
-    ...conformed(table, find(own.name), own, schema.matchCase),
-    name: own.name,
-  }));
-  return { ...table, columns };
-}
 
 /** The rows in the model's own columns and units. To `predict`, each row keeps its place, even an empty one. */
 async function open(
@@ -70,7 +55,12 @@ async function open(
 
 /** The cells of some columns as they were written, which a second reading gives. */
 async function keptOf(input: TableRows, { keep = [], ...options }: TableUseOptions): Promise<TablePredictions['kept']> {
-  const columns: TableSchema['columns'] = keep.map((name) => ({ name, type: 'text', format: {}, optional: true }));
+  const columns: TableSchema['columns'] = keep.map((name) => ({
+    name,
+    type: 'text',
+    format: { verbatim: true },
+    optional: true,
+  }));
   const table = await readAs(input, { version: 1, columns }, { everyRow: true, ...options });
   const kept = keep.map((name) => {
     const column = table.columns.find((own) => own.name === name);

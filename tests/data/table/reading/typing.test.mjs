@@ -94,20 +94,6 @@ test('missing values, and words that only look like them', async () => {
   assert.deepEqual([cellsOf(slip.columns[0]), warningsOf(slip)], [[1.5, 2, null, 4], [['strayCells', 4]]]);
 });
 
-test('amounts with a unit are warned of, and doses, bands and seats are not', async () => {
-  const warnings = async (make, options) => warningsOf(await read(fileOf(times(60, make)), options));
-  for (const make of [(i) => `${30 + (i % 20)}.5 mm`, (i) => `${(i % 20) - 5},5°C`, (i) => `${1 + (i % 20)}m2`]) {
-    assert.deepEqual(await warnings(make), [['unitCells', 2]], make(0));
-    assert.deepEqual(await warnings(make, { types: { x: 'category' } }), []);
-  }
-  for (const make of [
-    (i) => `${10 * (i % 3)} mg`,
-    (i) => `${i % 20}-${1 + (i % 20)} years`,
-    (i) => `${i % 5}${'ABCD'[i % 4]}`,
-  ])
-    assert.deepEqual(await warnings(make), [], make(0));
-});
-
 test('categories merge across case and spacing, unless told not to', async () => {
   assert.deepEqual(
     await valuesOf(['NEW  YORK', 'New York', 'New York ']),

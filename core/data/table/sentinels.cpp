@@ -1,0 +1,169 @@
+#include "data/table/sentinels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <string_view>
+
+#include "base/shape.h"
+#include "base/text.h"
+#include "data/table/numbers.h"
+
+namespace hg::sheet {
+namespace {
+
+/// The most codes at one end, as a survey has -9, -8 and -7.
+constexpr int kMostCodes = 3;
+
+struct Tally {
+  double value = 0;
+  int count = 0;
+};
+
+/// The outermost different values at one end of a column, from the outside in.
+class Tail {
+ public:
+  static constexpr int kLength = 16;
+
+  /// `side` is -1 for the low end, and 1 for the high one.
+  Tail(std::span<const double> values, double side) : side_(side) {
+    double innermost = -HUGE_VAL;
+    for (const double value : values) {
+      if (!(side * value >= innermost)) continue;
+      Tally* place = tallies_.data();
+      Tally* const end = place + size_;
+      while (place != end && side * place->value > side * value) ++place;
+      if (place == end || place->value != value) {
+        size_ = std::min(size_ + 1, kLength);
+        std::move_backward(place, tallies_.data() + size_ - 1, tallies_.data() + size_);
+        *place = {value, 0};
+        if (size_ == kLength) innermost = side * tallies_.back().value;
+      }
+      ++place->count;
+    }
+  }
+
+  int size() const { return size_; }
+  double side() const { return side_; }
+  const Tally& operator[](int depth) const { return tallies_[depth]; }
+
+ private:
+  std::array<Tally, kLength> tallies_{};
+  int size_ = 0;
+  double side_;
+};
+
+/// How much a number looks like a code.
+enum class Look : uint8_t {
+  plain,
+  /// A negative number of one significant digit: -1, -200.
+  round,
+  /// 99, -9, -99.9, 888 and 9998.
+  nines,
+  /// 9999 and longer, and the limits of machines' numbers.
+  evident,
+};
+
+Look lookOf(double value) {
+  const double size = std::abs(value);
+  for (const double limit : {0x1p15, 0x1p16, 0x1p31, 0x1p32}) {
+    if (size == limit - 1 || value == -limit) return Look::evident;
+  }
+  if (size >= 1e20) return Look::evident;
+  if (size < 1) return Look::plain;
+  std::string digits = cat(size);
+  const bool isWhole = std::erase(digits, '.') == 0;
+  const size_t run = std::min(digits.find_first_not_of(digits.front()), digits.size());
+  if (digits.front() == '9') {
+    // Well logs have -999.25, and surveys count down from 999.
+    const bool isOneOff = run + 1 == digits.size() && run >= 2 && digits.back() >= '6';
+    const bool isWholePartNines = size >= 999 && run >= cat(std::floor(size)).size();
+    if (run >= 4 && size >= 999) return Look::evident;
+    if (isOneOff || isWholePartNines || (run == digits.size() && (size >= 99 || value < 0))) return Look::nines;
+  }
+  if (isWhole && run == digits.size() && digits.front() >= '6' && run >= (value < 0 ? 2U : 3U)) return Look::nines;
+  return value < 0 && isWhole && digits.find_first_not_of('0', 1) == std::string::npos ? Look::round : Look::plain;
+}
+
+/// The values that are left between the codes of both ends.
+struct Rest {
+  double least = 0;
+  double most = 0;
+  /// It stops counting at about a dozen.
+  int distinct = 0;
+};
+
+/// Whether the value at `depth` is a code, if the rest start at `first`.
+bool isCode(const Tail& tail, int depth, int first, const Rest& rest, const SentinelHints& hints) {
+  const auto [value, count] = tail[depth];
+  const Look look = lookOf(value);
+  if (look == Look::plain || tail.side() * value < 0 || std::ranges::contains(hints.real, value)) return false;
+  const double gap = std::abs(value - tail[first].value);
+  const double span = rest.most - rest.least;
+  // No value of the rest is negative, and the gap is wide beside those between their lowest.
+  const int steps = std::min(4, rest.distinct - 1);
+  const double spacing = std::abs(tail[first + steps].value - tail[first].value) / steps;
+  const bool isBelowAll = value < 0 && rest.least >= 0 && gap >= 2 && gap >= 4 * spacing;
+
+  if (look == Look::round) {
+    return !hints.isMoney && count >= 3 && rest.distinct >= 5 &&
+           (isBelowAll || (rest.distinct >= 10 && gap >= 2 * span));
+  }
+  if (value > 0 && hints.isMoney && look != Look::evident) return false;
+  if (count >= 2) return isBelowAll || gap >= 2 * span;
+  // One cell alone may be a rare large value.
+  return rest.distinct >= 5 &&
+         (value <= -99 ? isBelowAll || gap >= 5 * span : look == Look::evident && gap >= 10 * span);
+}
+
+/// To one significant digit, away from the other end.
+double roundedOut(double value, double side) {
+  const double size = std::abs(value);
+  if (size < 1e-300 || size > 1e300) return size < 1 ? 0 : value;
+  int exponent = 0;
+  double digit = size;
+  for (; digit >= 10; ++exponent) digit /= 10;
+  for (; digit < 1; --exponent) digit *= 10;
+  digit = side * value > 0 ? std::ceil(digit - 1e-9) : std::floor(digit + 1e-9);
+  return std::copysign(parsePlain(cat(digit), exponent).value_or(size), value);
+}
+
+}  // namespace
+
+std::vector<double> findSentinels(std::span<const double> values, const SentinelHints& hints) {
+  const Tail low(values, -1);
+  const Tail high(values, 1);
+  std::vector<double> found;
+  const auto depthOf = [](const Tail& tail) {
+    int depth = 0;
+    while (depth < std::min(kMostCodes, tail.size()) && lookOf(tail[depth].value) != Look::plain) ++depth;
+    return depth;
+  };
+  // Codes at one end would widen the rest for those at the other, so both ends are tried together.
+  for (int lows = depthOf(low); lows >= 0; --lows) {
+    for (int highs = depthOf(high); highs >= 0; --highs) {
+      const int distinct = low.size() - lows - highs;
+      if (distinct < 2 || lows + highs <= sizeOf(found)) continue;
+      const Rest rest{low[lows].value, high[highs].value, distinct};
+      std::vector<double> codes;
+      for (int i = 0; i < lows && isCode(low, i, lows, rest, hints); ++i) codes.push_back(low[i].value);
+      for (int i = 0; i < highs && isCode(high, i, highs, rest, hints); ++i) codes.push_back(high[i].value);
+      if (sizeOf(codes) == lows + highs) found = std::move(codes);
+    }
+  }
+  return found;
+}
+
+std::optional<std::array<double, 2>> usualRange(std::span<const double> values) {
+  std::array<double, 2> range{};
+  for (const double side : {-1.0, 1.0}) {
+    const Tail tail(values, side);
+    if (tail.size() == 0) return {};
+    int depth = 0;
+    for (int spare = sizeOf(values) / 100; 2 * (depth + 1) < tail.size() && (spare -= tail[depth].count) >= 0;) ++depth;
+    range[side < 0 ? 0 : 1] = roundedOut(tail[depth].value, side);
+  }
+  return range;
+}
+
+}  // namespace hg::sheet
