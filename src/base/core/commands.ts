@@ -1392,7 +1392,7 @@ interface TablesCommands {
       columns: readonly {
         name: string;
         type: 'number' | 'category' | 'date' | 'text' | 'id';
-        format?: {
+        format: {
           decimal?: '.' | ',';
           dateOrder?: 'dmy' | 'mdy';
           percent?: 'divide' | 'ignore';
@@ -1422,15 +1422,6 @@ interface TablesCommands {
           offset?: number;
           offsets?: readonly (readonly [number, number])[];
         };
-        /** Default: 0. */
-        missing?: number;
-        /** Default: `{ $wasm: ['Float64Array', 0, 0] }`. */
-        values?: Float64Array<ArrayBuffer>;
-        sentinels?: readonly { value: number; rows: Int32Array<ArrayBuffer> }[];
-        /** Default: `{ $wasm: ['Int32Array', 0, 0] }`. */
-        codes?: Int32Array<ArrayBuffer>;
-        /** Default: `{ $wasm: ['Uint8Array', 0, 0] }`. */
-        levels?: Uint8Array<ArrayBuffer>;
       }[];
       options: {
         decimal?: '.' | ',';
@@ -1575,9 +1566,10 @@ interface TablesCommands {
         offset?: number;
         offsets?: readonly (readonly [number, number])[];
       };
-      missing: number;
+      /** Default: 0. */
+      missing?: number;
       values: Float64Array<ArrayBuffer>;
-      sentinels: readonly { value: number; rows: Int32Array<ArrayBuffer> }[];
+      sentinels?: readonly { value: number; rows: Int32Array<ArrayBuffer> }[];
       codes: Int32Array<ArrayBuffer>;
       levels: Uint8Array<ArrayBuffer>;
     };
