@@ -274,7 +274,10 @@ Header headerAround(HeldRows rows, size_t at) {
   Header header = headerAt(rows, at);
   if (skipTypes(rows, header)) return header;
   HeldRow names = rows[at];
-  while (header.first > 0 && at - header.first < kMostUpperLevels && isUpperLevel(rows[header.first - 1], names)) {
+  int width = 0;
+  for (const HeldRow& row : rows.subspan(at)) width = std::max(width, sizeOf(row.cells));
+  while (header.first > 0 && at - header.first < kMostUpperLevels && isUpperLevel(rows[header.first - 1], names) &&
+         rows[header.first - 1].extent() <= width) {
     names = joinLevels(rows[--header.first], names);
   }
   const auto needs = [&](const HeldRow& lower) {

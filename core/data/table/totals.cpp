@@ -7,7 +7,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
+#include <utility>
 
 #include "base/shape.h"
 #include "data/table/cells.h"
@@ -36,11 +36,12 @@ constexpr int kSmallTable = 5000;
 constexpr int kWindow = 300;
 constexpr int kMostAmounts = 64;
 constexpr int kMostLabels = 6;
-constexpr int kMostCells = 4'000'000;
+constexpr int kMostCells = 1'000'000;
 
 // These words only add to the evidence of the numbers.
 constexpr std::string_view kTotalWords =
-    "total|totals|subtotal|sub-total|sum|summe|gesamt|insgesamt|zwischensumme|totale|totaal|totalt|suma|soma|summa|"
+    "total|totals|grand "
+    "total|subtotal|sub-total|sum|summe|gesamt|insgesamt|zwischensumme|totale|totaal|totalt|suma|soma|summa|"
     "razem|celkem|toplam|jumlah|Итого|итого|ИТОГО|Всего|всего|合计|总计|小计|合計|總計|小計|総計|计|計|합계|총계|소계";
 constexpr std::string_view kMeanWords =
     "average|avg|mean|mittelwert|durchschnitt|moyenne|media|média|promedio|Среднее|平均|平均值|평균";
@@ -87,8 +88,6 @@ struct Amounts {
   std::vector<double> values;
   /// The step that all values are multiples of, or 0 if they have many digits.
   double step = 0;
-  /// How often each value occurs. It is counted when the column first matches.
-  std::unordered_map<double, int> counts;
 
   explicit Amounts(std::vector<double> numbers) : values(std::move(numbers)) {
     double place = 1;
@@ -103,16 +102,13 @@ struct Amounts {
     step = place * static_cast<double>(divisor);
   }
 
-  /// The odds against a row's having this value, going by the other rows that have it.
-  double rarityOf(double value) {
-    if (counts.empty()) {
-      for (const double each : values) {
-        if (!std::isnan(each)) ++counts[each];
-      }
-    }
+  /// The odds against a row's having its value, going by the rows around it that have it too.
+  double rarityAt(int row) const {
+    const auto near =
+        std::span(values).first(std::min(sizeOf(values), row + kWindow)).subspan(std::max(0, row - kWindow));
     // A grand total may repeat the only subtotal.
-    const int others = counts[value] - 2;
-    return others > 0 ? static_cast<double>(values.size()) / others : INFINITY;
+    const auto others = std::ranges::count(near, values[row]) - 2;
+    return others > 0 ? sizeOf(near) / static_cast<double>(others) : INFINITY;
   }
 };
 
@@ -137,7 +133,8 @@ struct Run {
 };
 
 /// The bits that a value earns as the sum of a run, or nothing if it is not. Terms and total may have been rounded.
-std::optional<double> weigh(double value, const Run& run, Amounts& column) {
+std::optional<double> weigh(const Amounts& column, int row, const Run& run) {
+  const double value = column.values[row];
   const double error = std::abs(value - run.sum);
   const double size = std::abs(value);
   const bool isExact = error <= 1e-9 * run.magnitude;
@@ -150,7 +147,7 @@ std::optional<double> weigh(double value, const Run& run, Amounts& column) {
   // A value far beyond all of its terms is no ordinary row's. One among them may be a difference, whose sums cancel.
   if (size > 1.5 * run.largest) bits += std::max(0.0, bitsOf(run.terms) + bitsOf(size / run.largest) - 2);
   if (size <= run.largest) bits = std::min(bits, kCancellingBits);
-  return std::max(0.0, std::min(bits, bitsOf(column.rarityOf(value))) - 1);
+  return std::max(0.0, std::min(bits, bitsOf(column.rarityAt(row))) - 1);
 }
 
 /// Whether the first of some numbers, or the second, is far beyond the others or the sum of those next to it.
@@ -199,7 +196,11 @@ class Search {
   struct Chain {
     std::vector<int> rows;
     double bits = 0;
+    /// Whether it reaches the end of its pass.
+    bool isWhole = false;
   };
+  /// The rows that a pass takes: those that convince alone, also those in a total's place, or also any fair match.
+  enum class Taking : uint8_t { lone, placed, any };
   /// From `first` to just before `stop`, by `step`. Totals follow their terms in that order.
   struct Pass {
     int first = 0;
@@ -207,15 +208,16 @@ class Search {
     int step = 1;
   };
 
+  bool isAbout(int row, bool isTotal) const;
   int trimSummaries() const;
   double markBits(int row, int detail) const;
   bool hasOwnLabel(int row, int detail) const;
   bool echoes(int row, int detail) const;
 
-  std::optional<Match> match(int row, std::span<const Run> runs, const std::array<int, kLevels>& lengths);
-  bool closesRun(const Pass& pass, int row, const Signature& signature);
-  Chain scan(const Pass& pass, bool takesWeak, const Signature* signature = nullptr);
-  Chain search(const Pass& pass);
+  std::optional<Match> match(int row, std::span<const Run> runs, const std::array<int, kLevels>& lengths) const;
+  bool closesRun(const Pass& pass, int row, const Signature& signature) const;
+  Chain scan(const Pass& pass, Taking taking, const Signature* signature = nullptr) const;
+  Chain search(const Pass& pass) const;
 
   int rows_;
   int allRows_;
@@ -292,7 +294,7 @@ bool Search::echoes(int row, int detail) const {
 
 /// The level whose sums a row fits best, if it fits any. Other columns may hold averages, or nothing.
 std::optional<Search::Match> Search::match(int row, std::span<const Run> runs,
-                                           const std::array<int, kLevels>& lengths) {
+                                           const std::array<int, kLevels>& lengths) const {
   std::optional<Match> best;
   for (int level = 0; level < kLevels; ++level) {
     if (lengths[level] == 0 || (level > 0 && lengths[level] == lengths[level - 1])) continue;
@@ -302,7 +304,7 @@ std::optional<Search::Match> Search::match(int row, std::span<const Run> runs,
     double bits = 0;
     for (size_t i = 0; i < amounts_.size(); ++i) {
       const double value = amounts_[i].values[row];
-      const auto earned = weigh(value, runs[(level * amounts_.size()) + i], amounts_[i]);
+      const auto earned = weigh(amounts_[i], row, runs[(level * amounts_.size()) + i]);
       present += std::isnan(value) ? 0 : 1;
       fitting += earned ? 1 : 0;
       weighty += earned > 0 ? 1 : 0;
@@ -317,7 +319,7 @@ std::optional<Search::Match> Search::match(int row, std::span<const Run> runs,
 }
 
 /// Whether a row is the sum of those since the last with its signature. It spares a scan for most signatures.
-bool Search::closesRun(const Pass& pass, int row, const Signature& signature) {
+bool Search::closesRun(const Pass& pass, int row, const Signature& signature) const {
   std::vector<Run> runs(amounts_.size());
   int length = 0;
   for (int term = row - pass.step; term >= 0 && term < allRows_; term -= pass.step, ++length) {
@@ -328,7 +330,7 @@ bool Search::closesRun(const Pass& pass, int row, const Signature& signature) {
 }
 
 /// With a signature, each row that has it must be a total, and so has no choice of place.
-Search::Chain Search::scan(const Pass& pass, bool takesWeak, const Signature* signature) {
+Search::Chain Search::scan(const Pass& pass, Taking taking, const Signature* signature) const {
   const size_t width = amounts_.size();
   std::vector<Run> runs(kLevels * width);
   std::array<int, kLevels> lengths{};
@@ -348,15 +350,18 @@ Search::Chain Search::scan(const Pass& pass, bool takesWeak, const Signature* si
       const bool followsTotal = lengths[0] == 0 && 2 * found->columns > summed &&
                                 (marks > 0 || found->bits >= kOddBits || echoes(row, detail));
       const bool isPlaced = isSigned || row == last || followsTotal;
-      const bool isLink = isPlaced || marks >= kNamedBits ||
-                          (signature == nullptr && found->level == 0 &&
-                           (found->bits >= kLinkBits || (lengths[0] == 1 && echoes(row, detail))));
-      if (!isBare && ((takesWeak && isLink) || bits >= loneBits)) {
+      const double placeBits = isPlaced ? 0 : 1 + bitsOf(lengths[0]);
+      const bool isFair = found->level == 0 && (found->bits >= std::max(kLinkBits, placeBits + 2) ||
+                                                (lengths[0] == 1 && echoes(row, detail)));
+      const bool isLink =
+          (taking != Taking::lone && (isPlaced || marks >= kNamedBits)) || (taking == Taking::any && isFair);
+      if (!isBare && (isLink || bits >= loneBits)) {
         chain.rows.push_back(row);
         summed = found->columns;
         // A gap or a word is no evidence beside a sum of zeros, or of one term.
         if (found->bits > 0) chain.bits += bits;
-        if (!isPlaced) chain.bits -= 1 + bitsOf(lengths[0]);
+        chain.bits -= placeBits;
+        chain.isWhole |= taking != Taking::lone && (row - last) * pass.step >= 0;
         std::fill_n(runs.begin(), (found->level + 1) * width, Run());
         std::fill_n(lengths.begin(), found->level + 1, 0);
         continue;
@@ -374,55 +379,66 @@ Search::Chain Search::scan(const Pass& pass, bool takesWeak, const Signature* si
 }
 
 /// The best chain that reaches the end of the pass, or else the rows that convince on their own.
-Search::Chain Search::search(const Pass& pass) {
+Search::Chain Search::search(const Pass& pass) const {
   const int last = pass.step > 0 ? rows_ - 1 : 0;
   Chain best;
   const auto consider = [&](Chain chain) {
-    const bool isWhole = !chain.rows.empty() && (chain.rows.back() - last) * pass.step >= 0;
-    if (isWhole && chain.bits >= kChainBits && chain.bits > best.bits) best = std::move(chain);
+    if (chain.isWhole && chain.bits >= kChainBits && chain.bits > best.bits) best = std::move(chain);
   };
   for (int row = std::max(0, last - kLevels + 1); row < std::min(allRows_, last + kLevels); ++row) {
     for (const auto& cells : labels_) {
       for (const bool isAtEnd : {false, true}) {
         const Signature signature{cells, cells[row], isAtEnd};
-        if (!isValue(cells[row]) && closesRun(pass, row, signature)) consider(scan(pass, true, &signature));
+        if (!isValue(cells[row]) && closesRun(pass, row, signature)) consider(scan(pass, Taking::placed, &signature));
       }
     }
   }
-  Chain plain = scan(pass, true);
-  const bool hasAny = !plain.rows.empty();
-  consider(std::move(plain));
-  return best.rows.empty() && hasAny ? scan(pass, false) : best;
+  Chain any = scan(pass, Taking::any);
+  if (any.rows.empty()) return best;
+  if (any.rows.size() > 1) consider(scan(pass, Taking::placed));
+  consider(std::move(any));
+  return best.isWhole ? best : scan(pass, Taking::lone);
 }
 
-/// Gives the number of rows before any last ones that say that they are a total or a mean, and look it.
+/// Whether a row's numbers are about the sums of all above them, or else whether most are their means.
+bool Search::isAbout(int row, bool isTotal) const {
+  int present = 0;
+  int fitting = 0;
+  for (const Amounts& column : amounts_) {
+    const auto above = std::span(column.values).first(row);
+    const double value = column.values[row];
+    Run run;
+    for (const double each : above) run.add(each);
+    const auto isNear = [&](double mean) {
+      return std::abs(value - mean) <= (lastPlaceOf(value) / 2) + (1e-9 * std::abs(mean));
+    };
+    const int count = countNumbers(above);
+    if (isTotal && std::abs(value) > std::max(run.largest, 0.7 * std::abs(run.sum))) return true;
+    present += std::isnan(value) ? 0 : 1;
+    // A mean may follow the total, which then doubles the sum.
+    fitting += count > 2 && (isNear(run.sum / count) || isNear(run.sum / 2 / (count - 1))) ? 1 : 0;
+  }
+  return !isTotal && 2 * fitting > present;
+}
+
+/// Gives the number of rows before any last ones that are named as a total or a mean and look it, or that have a word
+/// for their date.
 int Search::trimSummaries() const {
   int end = rows_;
   for (int row = rows_ - 1; row > 0 && row >= rows_ - 8; --row) {
     const auto column = std::ranges::find_if(labels_, [&](const auto& cells) { return !cells[row].empty(); });
     if (column == labels_.end()) break;
-    const std::string_view label = (*column)[row];
+    std::string_view label = (*column)[row];
     const auto above = std::span(*column).first(row);
     if (!isWord(label) || std::ranges::contains(above, label)) break;
-    if (hasWordOf(label, kStatisticWords)) continue;
-    const bool isTotal = hasWordOf(label, kTotalWords);
-    const bool isMean = hasWordOf(label, kMeanWords);
+    if (label.ends_with(':')) label.remove_suffix(1);
+    if (isAmong(label, kStatisticWords)) continue;
+    const bool isTotal = isAmong(label, kTotalWords);
+    const bool isNamed = isTotal || isAmong(label, kMeanWords);
     const bool isAmongDates = row > 2 && parseDate(above[0]).isValid() && parseDate(above[row / 2]).isValid() &&
                               std::ranges::none_of(label, isDigit);
-    const auto fits = [&](const Amounts& amounts) {
-      const auto values = std::span(amounts.values).first(row);
-      Run run;
-      for (const double value : values) run.add(value);
-      const double value = amounts.values[row];
-      // A mean may follow the total, which then doubles the sum.
-      const auto isNear = [&](double mean) {
-        return std::abs(value - mean) <= (lastPlaceOf(value) / 2) + (1e-9 * std::abs(mean));
-      };
-      const int count = countNumbers(values);
-      return isTotal ? std::abs(value) > run.largest : isNear(run.sum / count) || isNear(run.sum / 2 / (count - 1));
-    };
     const bool isOdd = markBits(row, 0) != (isTotal ? kNamedBits : 0);
-    if (!isAmongDates && !((isTotal || isMean) && (isOdd || std::ranges::any_of(amounts_, fits)))) break;
+    if (!isAmongDates && !(isNamed && (isOdd || isAbout(row, isTotal)))) break;
     end = row;
   }
   return end;
@@ -436,7 +452,7 @@ std::vector<int> Search::run() {
   int setAside = -1;
   for (const Pass& pass :
        {Pass{0, allRows_, 1}, Pass{rows_ - 1, -1, -1}, Pass{1, allRows_, 1}, Pass{rows_ - 2, -1, -1}}) {
-    if (amounts_.empty() || rows_ < 3) break;
+    if (amounts_.empty() || rows_ < 3 || (best.isWhole && rows_ > kSmallTable)) break;
     Chain chain = search(pass);
     if (chain.bits <= best.bits) continue;
     best = std::move(chain);

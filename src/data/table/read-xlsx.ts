@@ -7,17 +7,21 @@ import type { Table } from '../columns/types.js';
 import type { ZipEntry } from '../zip.js';
 import { CELL_END, ROW_END, type Sink, unmarked, utf8 } from './read-sink.js';
 
+/** An entity may stand for one of the marks. */
+const plain = (text: string, decode: (text: string) => string): string =>
+  text.includes('&') ? unmarked(decode(text)) : text;
+
 async function sendPart(entry: ZipEntry, sink: Sink): Promise<void> {
   const [parser, decoder] = [new Parser(), new TextDecoder()];
   let [events, rest, done] = ['', '', 0];
   parser.on('openTag', (name, attributes, decode) => {
     const all = attributes();
     events += `<${name}`;
-    for (const key in all) events += CELL_END + key + CELL_END + unmarked(decode(all[key]));
+    for (const key in all) events += CELL_END + key + CELL_END + plain(all[key], decode);
     events += ROW_END;
   });
   parser.on('closeTag', (name) => (events += `/${name}${ROW_END}`));
-  parser.on('text', (text, decode) => (events += `"${unmarked(decode(text))}${ROW_END}`));
+  parser.on('text', (text, decode) => (events += `"${plain(text, decode)}${ROW_END}`));
   parser.on('cdata', (text) => (events += `"${text}${ROW_END}`));
   parser.on('error', (cause) => {
     throw new HomegradError('invalidFile', `${entry.name} in the workbook is damaged (${cause.message})`, { cause });

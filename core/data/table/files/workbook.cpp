@@ -82,8 +82,8 @@ void Workbook::addStyle(const XmlEvent& event) {
 }
 
 Result<> Workbook::add(std::string_view events, std::optional<Grid>& grid) {
-  while (!events.empty()) {
-    const XmlEvent event = XmlEvent::take(events);
+  for (const char *at = events.data(), *end = at + events.size(); at != end;) {
+    const XmlEvent event = XmlEvent::take(at, end);
     if (sheet_ && grid) {
       HG_TRY(sheet_->add(event, *grid));
     } else if (part_ == Part::strings) {

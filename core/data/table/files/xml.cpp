@@ -12,13 +12,18 @@ namespace {
 constexpr char kFieldMark = '\x1f';
 constexpr char kEventEnd = '\x1e';
 
-std::string_view takeUpTo(std::string_view& text, char mark) {
-  const std::string_view taken = text.substr(0, text.find(mark));
-  text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return taken;
+/// Names and values are a few bytes long, for which a loop is faster than a call.
+[[gnu::always_inline]] inline std::string_view takeUpTo(const char*& at, const char* end, char mark) {
+  const char* const start = at;
+  while (at != end && *at != mark) ++at;
+  return {start, at == end ? at : at++};
 }
 
-std::string_view withoutPrefix(std::string_view name) { return name.substr(name.find(':') + 1); }
+[[gnu::always_inline]] inline std::string_view withoutPrefix(std::string_view name) {
+  const char* at = name.data();
+  const char* const end = at + name.size();
+  return takeUpTo(at, end, ':').size() == name.size() ? name : std::string_view(at, end);
+}
 
 /// A character of the basic plane. Controls could be taken for marks, and are spaces.
 void appendUtf8(std::string& text, unsigned code) {
@@ -52,26 +57,28 @@ std::string unescaped(std::string_view text) {
 
 }  // namespace
 
-XmlEvent XmlEvent::take(std::string_view& events) {
-  const auto kind = static_cast<Kind>(events.front());
-  std::string_view rest = takeUpTo(events, kEventEnd).substr(1);
-  if (kind == Kind::text) return {kind, rest};
-  const std::string_view name = withoutPrefix(takeUpTo(rest, kFieldMark));
-  return {kind, name, rest};
+XmlEvent XmlEvent::take(const char*& at, const char* end) {
+  const auto kind = static_cast<Kind>(*at++);
+  const std::string_view body = takeUpTo(at, end, kEventEnd);
+  if (kind == Kind::text) return {kind, body};
+  const char* rest = body.data();
+  const char* const stop = rest + body.size();
+  const std::string_view name = withoutPrefix(takeUpTo(rest, stop, kFieldMark));
+  return {kind, name, {rest, stop}};
 }
 
 std::string_view XmlEvent::attribute(std::string_view wanted) const {
-  for (std::string_view rest = attributes; !rest.empty();) {
-    const std::string_view key = takeUpTo(rest, kFieldMark);
-    const std::string_view value = takeUpTo(rest, kFieldMark);
-    if (withoutPrefix(key) == wanted) return value;
+  for (const char *at = attributes.data(), *end = at + attributes.size(); at != end;) {
+    const std::string_view key = takeUpTo(at, end, kFieldMark);
+    const std::string_view value = takeUpTo(at, end, kFieldMark);
+    if (isSame(withoutPrefix(key), wanted)) return value;
   }
   return {};
 }
 
 int XmlEvent::integer(std::string_view wanted, int fallback) const {
   const std::string_view text = attribute(wanted);
-  std::from_chars(text.data(), text.data() + text.size(), fallback);
+  if (!text.empty()) std::from_chars(text.data(), text.data() + text.size(), fallback);
   return fallback;
 }
 
@@ -80,13 +87,15 @@ void CellText::add(const XmlEvent& event) {
     if (isInText_) text_.append(event.name);
     return;
   }
-  if (event.name == "rPh") isInGuide_ = event.kind == XmlEvent::Kind::open;
+  if (isSame(event.name, "rPh")) isInGuide_ = event.kind == XmlEvent::Kind::open;
   isInText_ = event.opens("v") || (event.opens("t") && !isInGuide_);
 }
 
 std::string CellText::take() {
-  const std::string text = std::exchange(text_, {});
-  return std::string(trim(text.contains('_') ? unescaped(text) : text));
+  if (text_.contains('_')) text_ = unescaped(text_);
+  std::string text(trim(text_));
+  text_.clear();
+  return text;
 }
 
 }  // namespace hg::sheet

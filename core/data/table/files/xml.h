@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "data/table/cells.h"
+
 namespace hg::sheet {
 
 struct XmlEvent {
@@ -17,10 +19,14 @@ struct XmlEvent {
   std::string_view attributes;
 
   /// Takes one off the front of the host's list.
-  static XmlEvent take(std::string_view& events);
+  static XmlEvent take(const char*& at, const char* end);
 
-  bool opens(std::string_view element) const { return kind == Kind::open && name == element; }
-  bool closes(std::string_view element) const { return kind == Kind::close && name == element; }
+  [[gnu::always_inline]] bool opens(std::string_view element) const {
+    return kind == Kind::open && isSame(name, element);
+  }
+  [[gnu::always_inline]] bool closes(std::string_view element) const {
+    return kind == Kind::close && isSame(name, element);
+  }
   /// By its name without a prefix. It is empty if there is none.
   std::string_view attribute(std::string_view wanted) const;
   int integer(std::string_view wanted, int fallback = 0) const;
