@@ -23,6 +23,7 @@ Commands encodingCommands();
 Commands seriesCommands();
 // In data/.
 Commands arrayCommands();
+Commands idxPairCommands();
 Commands imageCommands();
 Commands keypointCommands();
 Commands splitCommands();
@@ -53,14 +54,15 @@ inline Module toolsModule() { return {diagnosticsCommands(), exchangeCommands()}
 /// Reads a table, and makes inputs of its rows or of windows over them.
 inline Module tablesModule() { return {fileCommands(), readingCommands(), encodingCommands(), seriesCommands()}; }
 /// The readers and pixels of arrays, images and keypoints.
-inline Module dataModule() { return {arrayCommands(), imageCommands(), keypointCommands(), splitCommands()}; }
+inline Module dataModule() {
+  return {arrayCommands(), idxPairCommands(), imageCommands(), keypointCommands(), splitCommands()};
+}
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(), splitterCommands(),    scoreCommands(), reportCommands(),
-      encoderCommands(), preparationCommands(), learnCommands(),
-      datasetCommands(), splitterCommands(), reportCommands(),    encoderCommands(),     channelCommands(),
-      surveyCommands(),  siteCommands(),     agreementCommands(), preparationCommands(), learnCommands(),
+      datasetCommands(), splitterCommands(),    scoreCommands(),     reportCommands(),
+      encoderCommands(), preparationCommands(), learnCommands(),     channelCommands(),
+      surveyCommands(),  siteCommands(),        agreementCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

@@ -1721,6 +1721,26 @@ interface DataCommands {
       places?: Int32Array<ArrayBuffer>;
     };
   };
+  hasIdxFiles: { request: readonly string[]; reply: boolean };
+  findIdxPair: {
+    request: { names: readonly string[]; given?: string; part: 'train' | 'test' };
+    reply: { images: string; labels?: string };
+  };
+  checkIdxPair: {
+    request: { images: string; labels?: string; x: readonly number[]; y?: readonly number[] };
+    reply: null;
+  };
+  idxNetwork: {
+    request: {
+      isConvolutional: boolean;
+      x: readonly number[];
+      y: readonly number[];
+      labels: Float64Array;
+      declared?: number;
+    };
+    reply: { spec: ModelSpec };
+  };
+  idxShapeFor: { request: { input: readonly number[]; x: readonly number[] }; reply: number[] };
   imageHeader: {
     request: ArrayBufferView;
     reply: { patch: Uint8Array<ArrayBuffer>; patchOffset: number; format: string; orientation: number };
@@ -2144,6 +2164,159 @@ interface PipelineCommands {
     };
     reply: Float64Array<ArrayBuffer>;
   };
+  declaredSchema: {
+    request: {
+      target?: string;
+      task?: 'classification' | 'regression';
+      ignore?: readonly string[];
+      group?: string;
+      time?: string;
+      columns?: unknown;
+    };
+    reply: {
+      version: 1;
+      columns: {
+        name: string;
+        type: 'number' | 'category' | 'date' | 'text' | 'id';
+        format: {
+          decimal?: '.' | ',';
+          dateOrder?: 'dmy' | 'mdy';
+          percent?: 'divide' | 'ignore';
+          years?: [number, number] | null;
+          shortYears?: boolean;
+          strays?: boolean;
+          notMissing?: string[];
+          verbatim?: boolean;
+          unit?: string;
+          negativeCredits?: boolean;
+          sentinels?: number[];
+          range?: [number, number];
+          notation?:
+            | 'h:mm:ss'
+            | 'h:mm'
+            | 'm:ss'
+            | 'yyyymm'
+            | 'yyyymmdd'
+            | 'yyyymmddhh'
+            | 'yyyymmddhhmm'
+            | 'yyyymmddhhmmss'
+            | 's'
+            | 'ms'
+            | 'us'
+            | 'ns';
+          timeOfDay?: boolean;
+          offset?: number;
+          offsets?: [number, number][];
+        };
+        levels?: string[];
+        optional?: boolean;
+      }[];
+      missing?: string[];
+      notMissing?: string[];
+      matchCase?: boolean;
+      keepIds?: boolean;
+    };
+  };
+  startPreparation: {
+    request: {
+      target?: string;
+      task?: 'classification' | 'regression';
+      ignore?: readonly string[];
+      group?: string;
+      time?: string;
+      columns?: unknown;
+      /** Default: 0.2. */
+      test?: number;
+      validation?: number;
+      /** Default: 0. */
+      seed?: number;
+      folds?: number;
+      reading: {
+        warnings: readonly { code?: string; message?: string; subject?: string }[];
+        missing?: readonly string[];
+        notMissing?: readonly string[];
+        matchCase?: boolean;
+      };
+    };
+    reply: null;
+  };
+  advancePreparation: { reply: boolean };
+  splitTable: {
+    reply: {
+      splits: { train: Int32Array<ArrayBuffer>; validation: Int32Array<ArrayBuffer>; test: Int32Array<ArrayBuffer> }[];
+      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      splitReason: string;
+      groups?: Int32Array;
+      labels?: string[];
+    };
+  };
+  startFold: {
+    request: { train: Int32Array<ArrayBuffer>; validation: Int32Array<ArrayBuffer>; test: Int32Array<ArrayBuffer> };
+    reply: null;
+  };
+  finishFold: {
+    reply: {
+      train: Int32Array<ArrayBuffer>;
+      validation: Int32Array<ArrayBuffer>;
+      test: Int32Array<ArrayBuffer>;
+      preprocessing: object;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  defaultTraining: {
+    request: {
+      width: number;
+      /** Default: 0. */
+      classes?: number;
+      rows: number;
+      hasValidation: boolean;
+      /** Default: 0. */
+      linearError?: number;
+    };
+    reply: { spec: ModelSpec; fit: FitOptions };
+  };
+  declaredNetwork: {
+    request: {
+      width: number;
+      /** Default: 0. */
+      classes?: number;
+    };
+    reply: { spec: ModelSpec };
+  };
+  checkPresence: {
+    request: {
+      wanted: readonly string[];
+      needsTarget: boolean;
+      rows: number;
+      missing: readonly number[];
+      unread: readonly string[];
+      hasKeys: boolean;
+    };
+    reply: { code: string; message: string; subject?: string }[];
+  };
+  inventRows: { request: number; reply: Float32Array<ArrayBuffer> };
+  anchorCount: { request: number; reply: number };
+  startRehearsal: {
+    request: { rows: number; x: Float32Array; answers: Float32Array; isClassifier: boolean };
+    reply: null;
+  };
+  beginLesson: {
+    request: { rows: number; x: Float32Array; answers: Float32Array; truth: Float32Array; insists: boolean };
+    reply: Float32Array<ArrayBuffer> | null;
+  };
+  answerNeighbours: { request: Float32Array; reply: null };
+  planLesson: {
+    reply: {
+      x: Float32Array<ArrayBuffer>;
+      y: Float32Array<ArrayBuffer>;
+      epochs: number;
+      batchSize: number;
+      learningRate: number;
+    };
+  };
+  isLearned: { request: Float32Array; reply: boolean };
+  changedInputs: { reply: Float32Array<ArrayBuffer> };
+  endLesson: { request: Float32Array; reply: null };
   arrayLayout: {
     request: { shape: readonly number[]; isBytes: boolean };
     reply: { input: number[]; plane: number; pixels: boolean; channels: number };
@@ -2254,9 +2427,24 @@ interface PipelineCommands {
           shortYears?: boolean;
           strays?: boolean;
           notMissing?: string[];
+          verbatim?: boolean;
           unit?: string;
+          negativeCredits?: boolean;
           sentinels?: number[];
           range?: [number, number];
+          notation?:
+            | 'h:mm:ss'
+            | 'h:mm'
+            | 'm:ss'
+            | 'yyyymm'
+            | 'yyyymmdd'
+            | 'yyyymmddhh'
+            | 'yyyymmddhhmm'
+            | 'yyyymmddhhmmss'
+            | 's'
+            | 'ms'
+            | 'us'
+            | 'ns';
           timeOfDay?: boolean;
           offset?: number;
           offsets?: [number, number][];
@@ -2303,9 +2491,24 @@ interface PipelineCommands {
             shortYears?: boolean;
             strays?: boolean;
             notMissing?: string[];
+            verbatim?: boolean;
             unit?: string;
+            negativeCredits?: boolean;
             sentinels?: number[];
             range?: [number, number];
+            notation?:
+              | 'h:mm:ss'
+              | 'h:mm'
+              | 'm:ss'
+              | 'yyyymm'
+              | 'yyyymmdd'
+              | 'yyyymmddhh'
+              | 'yyyymmddhhmm'
+              | 'yyyymmddhhmmss'
+              | 's'
+              | 'ms'
+              | 'us'
+              | 'ns';
             timeOfDay?: boolean;
             offset?: number;
             offsets?: [number, number][];
@@ -2740,159 +2943,6 @@ interface PipelineCommands {
     reply: Float64Array<ArrayBuffer>;
   };
   readRoundScore: { request: { sums: Float64Array; preprocessing?: unknown }; reply: RoundScore | null };
-  declaredSchema: {
-    request: {
-      target?: string;
-      task?: 'classification' | 'regression';
-      ignore?: readonly string[];
-      group?: string;
-      time?: string;
-      columns?: unknown;
-    };
-    reply: {
-      version: 1;
-      columns: {
-        name: string;
-        type: 'number' | 'category' | 'date' | 'text' | 'id';
-        format: {
-          decimal?: '.' | ',';
-          dateOrder?: 'dmy' | 'mdy';
-          percent?: 'divide' | 'ignore';
-          years?: [number, number] | null;
-          shortYears?: boolean;
-          strays?: boolean;
-          notMissing?: string[];
-          verbatim?: boolean;
-          unit?: string;
-          negativeCredits?: boolean;
-          sentinels?: number[];
-          range?: [number, number];
-          notation?:
-            | 'h:mm:ss'
-            | 'h:mm'
-            | 'm:ss'
-            | 'yyyymm'
-            | 'yyyymmdd'
-            | 'yyyymmddhh'
-            | 'yyyymmddhhmm'
-            | 'yyyymmddhhmmss'
-            | 's'
-            | 'ms'
-            | 'us'
-            | 'ns';
-          timeOfDay?: boolean;
-          offset?: number;
-          offsets?: [number, number][];
-        };
-        levels?: string[];
-        optional?: boolean;
-      }[];
-      missing?: string[];
-      notMissing?: string[];
-      matchCase?: boolean;
-      keepIds?: boolean;
-    };
-  };
-  startPreparation: {
-    request: {
-      target?: string;
-      task?: 'classification' | 'regression';
-      ignore?: readonly string[];
-      group?: string;
-      time?: string;
-      columns?: unknown;
-      /** Default: 0.2. */
-      test?: number;
-      validation?: number;
-      /** Default: 0. */
-      seed?: number;
-      folds?: number;
-      reading: {
-        warnings: readonly { code?: string; message?: string; subject?: string }[];
-        missing?: readonly string[];
-        notMissing?: readonly string[];
-        matchCase?: boolean;
-      };
-    };
-    reply: null;
-  };
-  advancePreparation: { reply: boolean };
-  splitTable: {
-    reply: {
-      splits: { train: Int32Array<ArrayBuffer>; validation: Int32Array<ArrayBuffer>; test: Int32Array<ArrayBuffer> }[];
-      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
-      splitReason: string;
-      groups?: Int32Array;
-      labels?: string[];
-    };
-  };
-  startFold: {
-    request: { train: Int32Array<ArrayBuffer>; validation: Int32Array<ArrayBuffer>; test: Int32Array<ArrayBuffer> };
-    reply: null;
-  };
-  finishFold: {
-    reply: {
-      train: Int32Array<ArrayBuffer>;
-      validation: Int32Array<ArrayBuffer>;
-      test: Int32Array<ArrayBuffer>;
-      preprocessing: object;
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  defaultTraining: {
-    request: {
-      width: number;
-      /** Default: 0. */
-      classes?: number;
-      rows: number;
-      hasValidation: boolean;
-      /** Default: 0. */
-      linearError?: number;
-    };
-    reply: { spec: ModelSpec; fit: FitOptions };
-  };
-  declaredNetwork: {
-    request: {
-      width: number;
-      /** Default: 0. */
-      classes?: number;
-    };
-    reply: { spec: ModelSpec };
-  };
-  checkPresence: {
-    request: {
-      wanted: readonly string[];
-      needsTarget: boolean;
-      rows: number;
-      missing: readonly number[];
-      unread: readonly string[];
-      hasKeys: boolean;
-    };
-    reply: { code: string; message: string; subject?: string }[];
-  };
-  inventRows: { request: number; reply: Float32Array<ArrayBuffer> };
-  anchorCount: { request: number; reply: number };
-  startRehearsal: {
-    request: { rows: number; x: Float32Array; answers: Float32Array; isClassifier: boolean };
-    reply: null;
-  };
-  beginLesson: {
-    request: { rows: number; x: Float32Array; answers: Float32Array; truth: Float32Array; insists: boolean };
-    reply: Float32Array<ArrayBuffer> | null;
-  };
-  answerNeighbours: { request: Float32Array; reply: null };
-  planLesson: {
-    reply: {
-      x: Float32Array<ArrayBuffer>;
-      y: Float32Array<ArrayBuffer>;
-      epochs: number;
-      batchSize: number;
-      learningRate: number;
-    };
-  };
-  isLearned: { request: Float32Array; reply: boolean };
-  changedInputs: { reply: Float32Array<ArrayBuffer> };
-  endLesson: { request: Float32Array; reply: null };
 }
 
 interface FederationCommands {

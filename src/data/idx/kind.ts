@@ -1,11 +1,11 @@
 // IDX files, as a row of the registry. They hold tensors, so their models keep no preprocessing.
 
+import { sharedCore } from '../../base/core/shared.js';
 import type { FloatTensor, Loss, Metrics, ModelSpec } from '../../index.js';
 import type { KindDef } from '../kind.js';
 import type { DataSource } from '../source.js';
 import { predictionColumns, rowOf } from '../summary.js';
-import { type IdxData, isIdxName, readExamples, readPair } from './files.js';
-import { classifier, shapedFor } from './network.js';
+import { type IdxData, readImages, shapedFor } from './files.js';
 
 /** Options of `prepare` for IDX files, in the registry of kinds. @checked */
 export interface PrepareIdxOptions {
@@ -32,24 +32,30 @@ export const kind = {
   networks: ['mlp', 'cnn'],
   declared: { names: ['labels'], example: '{ "labels": 10 }', orSpec: true },
 
-  claims: async (source) =>
-    source.file ? isIdxName(source.name) : (await source.neighbours()).some(({ path }) => isIdxName(path)),
+  async claims(source) {
+    const names = source.file ? [source.name] : (await source.neighbours()).map(({ path }) => path);
+    // Most files need no module to be turned down.
+    return names.some((name) => /idx|ubyte/i.test(name)) && (await sharedCore('data')).call('hasIdxFiles', names);
+  },
+
   open: async (source) => ({ input: source }),
-  read: (source: DataSource) => readPair(source, 'train'),
+  read: async (source: DataSource) => (await readImages(source, 'train')).withLabels(),
 
   async inspect({ x, y, files }) {
     return { rows: x.shape[0], shape: x.shape.slice(1), targetShape: y.shape.slice(1), files, warnings: [] };
   },
 
-  async prepare(data, { network = 'mlp', spec: own, labels, privacy }: PrepareIdxOptions) {
-    const spec = own ?? classifier(network, data, labels?.length);
+  async prepare({ x, y }, { network, spec: own, labels, privacy }: PrepareIdxOptions) {
+    const core = await sharedCore('data');
+    const sizes = { x: x.shape, y: y.shape, isConvolutional: network === 'cnn', declared: labels?.length };
+    const spec = own ?? core.call('idxNetwork', { ...sizes, labels: new Float64Array(y.data) }).spec;
     const plain = { optimizer: { type: 'adam', learningRate: 0.001 }, batchSize: 64 } as const;
     return {
       spec,
       fit: { ...(privacy ? (await import('../declared.js')).declaredFit(0.003) : plain), epochs: 10 },
       // The caller's spec is looked into only once a model has accepted it.
       get data() {
-        return { x: shapedFor(spec, data.x), y: data.y };
+        return { x: shapedFor(core, spec, x), y };
       },
       labels: undefined,
       split: 'given',
@@ -81,11 +87,16 @@ export const kind = {
     };
   },
 
-  use: async () => ({
-    predict: async (model, source: DataSource) => model.predict(shapedFor(model.spec, await readExamples(source))),
-    async evaluate(model, source: DataSource) {
-      const { x, y } = await readPair(source, 'test');
-      return { ...(await model.evaluate({ x: shapedFor(model.spec, x), y })), rows: x.shape[0] };
-    },
-  }),
+  async use() {
+    const core = await sharedCore('data');
+    return {
+      async predict(model, source: DataSource) {
+        return model.predict(shapedFor(core, model.spec, (await readImages(source, 'test')).x));
+      },
+      async evaluate(model, source: DataSource) {
+        const { x, y } = await (await readImages(source, 'test')).withLabels();
+        return { ...(await model.evaluate({ x: shapedFor(core, model.spec, x), y })), rows: x.shape[0] };
+      },
+    };
+  },
 } satisfies KindDef<IdxData, FloatTensor, Metrics>;
