@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "base/shape.h"
 #include "base/suggest.h"
@@ -11,8 +12,6 @@
 namespace hg::table {
 namespace {
 
-/// The most rows that a number's mean and scale are taken from, and its median.
-constexpr int kScalingSample = 100'000;
 constexpr int kMedianSample = 5000;
 constexpr int kDeciles = 10;
 constexpr int kMaxLevels = 256;
@@ -67,37 +66,53 @@ std::vector<double> periodsOf(std::span<const double> dates, const data::Interva
   return periods;
 }
 
-double countMissing(std::span<const double> values) {
-  return static_cast<double>(std::ranges::count_if(values, [](double value) { return std::isnan(value); }));
-}
+/// What must be known of every training row, since what is rare may be absent from a sample.
+struct Census {
+  data::Interval extremes{INFINITY, -INFINITY};
+  int missing = 0;
+  int wild = 0;
+};
 
-std::optional<Input> fitNumbers(const data::Column& column, std::span<const int> training) {
-  std::vector<double> values = data::take(column.values, training);
-  const data::NumberStatistics whole = data::statisticsOf(values);
-  if (!whole.extremes) return {};
-  const bool isDate = column.type == data::ColumnType::date;
-  const double missing = isDate ? countMissing(values) : sizeOf(values) - whole.count;
-  if (whole.deviation == 0 && missing == 0) return {};
-
-  // What is rare may be absent from a sample, so all the rows give the range, and the scale if the sample has none.
-  data::NumberStatistics statistics = whole;
-  if (sizeOf(training) > kScalingSample) {
-    std::vector<double> sample = data::take(column.values, data::evenSample(training, kScalingSample));
-    if (const data::NumberStatistics sampled = data::statisticsOf(sample, whole.fence); sampled.deviation > 0) {
-      statistics = sampled;
-      values = std::move(sample);
+Census censusOf(const double* values, std::span<const int> rows, const std::optional<data::Interval>& fence) {
+  constexpr double kLargest = std::numeric_limits<double>::max();
+  const auto [low, high] = fence.value_or(data::Interval{-kLargest, kLargest});
+  double least = INFINITY;
+  double most = -INFINITY;
+  Census census;
+  for (const int row : rows) {
+    const double value = values[row];
+    if (value >= least && value <= most) continue;
+    if (value >= low && value <= high) {
+      least = std::min(least, value);
+      most = std::max(most, value);
+    } else {
+      ++(std::isnan(value) ? census.missing : census.wild);
     }
   }
-  const std::vector<double> sorted = sortedSample(values, *whole.extremes, static_cast<int>(statistics.count));
+  census.extremes = {least, most};
+  return census;
+}
+
+std::optional<Input> fitNumbers(const data::Column& column, std::span<const int> training, std::span<const int> sample) {
+  const std::vector<double> values = data::take(column.values, sample);
+  data::NumberStatistics statistics = data::statisticsOf(values);
+  const Census census = censusOf(column.values.data(), training, statistics.fence);
+  if (sample.size() < training.size() && (statistics.deviation == 0 || census.wild > 0)) {
+    return fitNumbers(column, training, training);
+  }
+  const bool isDate = column.type == data::ColumnType::date;
+  const int missing = census.missing + (isDate ? 0 : census.wild);
+  if (statistics.count == 0 || (statistics.deviation == 0 && missing == 0)) return {};
+
+  const std::vector<double> sorted = sortedSample(values, census.extremes, static_cast<int>(statistics.count));
   const double median = (sorted[(sorted.size() - 1) / 2] / 2) + (sorted[sorted.size() / 2] / 2);
   // The scale is that of the column as the network sees it, with its gaps filled.
-  statistics.merge({sizeOf(values) - statistics.count, median});
-  statistics.extremes = whole.extremes;
-  statistics.fence = whole.fence;
+  statistics.merge({sizeOf(values) - statistics.count, median, 0, census.extremes, statistics.fence});
+  statistics.extremes = census.extremes;
 
   Input input = numberInput(column.name, column.type, data::NumberTransform::fitted(statistics), missing > 0);
   input.fill = median;
-  if (isDate) input.periods = periodsOf(values, *whole.extremes);
+  if (isDate) input.periods = periodsOf(values, census.extremes);
   input.deciles = decilesOf(sorted, input.transform);
   if (missing > 0) input.missingShare = shareOf(missing, training.size());
   return input;
@@ -123,8 +138,8 @@ std::optional<Input> fitLevels(const data::Column& column, std::span<const int> 
 
 }  // namespace
 
-std::optional<Input> fitInput(const data::Column& column, std::span<const int> training) {
-  return column.isCoded() ? fitLevels(column, training) : fitNumbers(column, training);
+std::optional<Input> fitInput(const data::Column& column, std::span<const int> training, std::span<const int> sample) {
+  return column.isCoded() ? fitLevels(column, training) : fitNumbers(column, training, sample);
 }
 
 void noteWildCells(const Input& input, const data::Column& column, std::span<const int> rows,

@@ -11,8 +11,12 @@
 
 namespace hg::table {
 
-/// Gives nothing if the rows are all alike. A category has all its levels, the most frequent first.
-std::optional<Input> fitInput(const data::Column& column, std::span<const int> training);
+/// The training rows that are enough for a number's mean and scale.
+constexpr int kScalingSample = 100'000;
+
+/// Gives nothing if the rows are all alike. A category has all its levels, the most frequent first. `sample` is an even
+/// sample of `training`.
+std::optional<Input> fitInput(const data::Column& column, std::span<const int> training, std::span<const int> sample);
 
 /// The warning `wildCells`, if any of the rows, held out or not, is wild by the training rows.
 void noteWildCells(const Input& input, const data::Column& column, std::span<const int> rows,

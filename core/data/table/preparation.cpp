@@ -108,14 +108,16 @@ Result<> Preparation::startFold(const data::Split& split) {
   if (analysis_.declared) return {};
   fitted_ = 0;
   const double share = options_.validation.value_or(validationShare(sizeOf(split.train)));
-  if (share == 0 || !split.validation.empty()) return {};
-  fold_.split = HG_TRY(splitter_.splitAgain(split.train, {.validation = share, .isOptional = !options_.validation}));
-  fold_.split.test = split.test;
+  if (share > 0 && split.validation.empty()) {
+    fold_.split = HG_TRY(splitter_.splitAgain(split.train, {.validation = share, .isOptional = !options_.validation}));
+    fold_.split.test = split.test;
+  }
+  sample_ = data::evenSample(fold_.split.train, kScalingSample);
   return {};
 }
 
 void Preparation::fitColumn(const Column& column) {
-  if (std::optional<Input> input = fitInput(column, fold_.split.train)) {
+  if (std::optional<Input> input = fitInput(column, fold_.split.train, sample_)) {
     noteWildCells(*input, column, analysis_.rows, dataset_.sourceRows, fold_.warnings);
     fold_.preprocessing.schema.columns.push_back(schemaColumn(column, &input->transform, {}));
     fold_.preprocessing.inputs.push_back(*std::move(input));

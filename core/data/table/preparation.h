@@ -75,6 +75,7 @@ class Preparation {
   size_t searched_ = 0;
   size_t fitted_;
   Fold fold_;
+  std::vector<int> sample_;
 };
 
 }  // namespace hg::table
