@@ -19,7 +19,6 @@ Commands exchangeCommands();
 // In tables/.
 Commands fileCommands();
 Commands readingCommands();
-Commands encodingCommands();
 Commands seriesCommands();
 // In data/.
 Commands arrayCommands();
@@ -52,7 +51,7 @@ inline Module trainingModule() {
 /// What needs the compiler or the layers, but is not needed to train: the doctor, ONNX export and PyTorch import.
 inline Module toolsModule() { return {diagnosticsCommands(), exchangeCommands()}; }
 /// Reads a table, and makes inputs of its rows or of windows over them.
-inline Module tablesModule() { return {fileCommands(), readingCommands(), encodingCommands(), seriesCommands()}; }
+inline Module tablesModule() { return {fileCommands(), readingCommands(), seriesCommands()}; }
 /// The readers and pixels of arrays, images and keypoints.
 inline Module dataModule() {
   return {arrayCommands(), idxPairCommands(), imageCommands(), keypointCommands(), splitCommands()};

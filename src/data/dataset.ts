@@ -27,7 +27,11 @@ function packed(texts: readonly string[]): { levels: Uint8Array; ends: Int32Arra
 
 /** Replaces an instance's Dataset with the table. */
 export async function putTable(core: Pipeline, table: Columns, work: Work = {}): Promise<void> {
-  core.call('startDataset', { sourceRows: table.sourceRows, files: table.source?.files });
+  core.call('startDataset', {
+    sourceRows: table.sourceRows,
+    columns: table.columns.length,
+    files: table.source?.files,
+  });
   for (const column of table.columns) {
     await pause(work.signal);
     const { name, type, format } = column;

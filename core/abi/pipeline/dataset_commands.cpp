@@ -1,5 +1,7 @@
 // The commands that fill an instance's Dataset, a column at a time. Any command may then take it as its state.
+#include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,16 +26,31 @@ struct JoinedFile {
 
 struct NewRows {
   ArrayView<int> sourceRows;
+  int columns = 0;
   std::vector<JoinedFile> files;
 
   void declare(Fields& f) {
     f.add("sourceRows", sourceRows);
+    f.add("columns", columns).range(0);
     f.add("files", files).byDefault(Json::array());
   }
 };
 
+/// About what a column's rule takes, as JSON on its way out and in.
+constexpr uint64_t kRuleBytes = 8 << 10;
+
+/// Grows the memory at once, and leaves it free. Each growth may cost the host a collection of garbage, so growing for
+/// each of thousands of columns takes seconds.
+void makeRoom(uint64_t bytes) {
+  constexpr uint64_t kMost = 1 << 30;
+  void* volatile room = std::malloc(static_cast<size_t>(std::min(bytes, kMost)));  // NOLINT(*-no-malloc)
+  std::free(room);                                                                 // NOLINT(*-no-malloc)
+}
+
 void startDataset(data::Dataset& dataset, const NewRows& request) {
   dataset = {{}, request.sourceRows.copy()};
+  dataset.columns.reserve(request.columns);
+  makeRoom(request.columns * ((sizeof(double) * uint64_t{request.sourceRows.size()}) + kRuleBytes));
   for (const JoinedFile& file : request.files) {
     if (file.part != data::Part::none) dataset.parts.insert(dataset.parts.end(), file.rows, file.part);
   }

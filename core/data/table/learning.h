@@ -1,23 +1,9 @@
-// The judgements between a typed table and training: its task, a column that leaks the target, and the defaults.
+// A table's default network, and how it is trained.
 #pragma once
-
-#include <span>
-#include <vector>
 
 #include "base/schema.h"
 
 namespace hg::table {
-
-constexpr int kMaxClasses = 1024;
-
-/// The different values of a numeric target, in rising order. It stops at one more than kMaxClasses.
-std::vector<double> distinctValues(std::span<const double> values);
-/// Whether they read as classes: two values, or up to ten whole numbers that each come five times on average.
-bool looksLikeClasses(std::span<const double> distinct, int rows);
-
-/// Whether one column all but fixes the target: rows that are neighbours in it differ in the target less than a
-/// fiftieth as much as any two rows do. A category's values are its codes. NaN is a value of its own.
-bool givesAway(std::span<const double> column, bool isCategory, std::span<const double> target, bool isClasses);
 
 /// The share of the rows that are not for testing which early stopping watches. Few rows cannot spare any.
 double validationShare(int rows);

@@ -37,7 +37,7 @@ data::SchemaColumn schemaColumn(const Column& column, const data::NumberTransfor
   data::SchemaColumn described{column.name, column.type, column.format};
   described.format.offsets.reset();
   if (column.type == data::ColumnType::category) described.levels = levels;
-  if (column.type == data::ColumnType::number && transform != nullptr) described.format.range.reset();
+  if (column.type == data::ColumnType::number && transform != nullptr) described.format.range = transform->range;
   return described;
 }
 

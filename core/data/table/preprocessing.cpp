@@ -25,7 +25,7 @@ data::Interval within(const data::NumberTransform& transform, double deviations)
 }
 
 /// Version 1 did not keep where a column's numbers lie, which tells 2,125 from 2.125 in a later file.
-[[maybe_unused]] void migrateFromVersion1(Preprocessing& preprocessing) {
+void migrateFromVersion1(Preprocessing& preprocessing) {
   std::vector<data::SchemaColumn>& columns = preprocessing.schema.columns;
   const auto tell = [](data::SchemaColumn& column, const data::NumberTransform& transform) {
     if (column.type == ColumnType::number && !column.format.range) column.format.range = within(transform, 3);
@@ -137,6 +137,7 @@ Result<Preprocessing> readPreprocessing(const Json& stored) {
   for (size_t i = 0; doesFit && i < read.inputs.size(); ++i)
     doesFit = read.schema.columns[i].type == read.inputs[i].type;
   if (!doesFit) return place.refuse("its schema does not list its inputs and its target");
+  if (version < 2) migrateFromVersion1(read);
   return read;
 }
 

@@ -1575,58 +1575,6 @@ interface TablesCommands {
     };
     reply: null;
   };
-  useInputs: { request: { preprocessing: { version: number; inputs: readonly object[] } }; reply: number[] };
-  encodeRows: { request: { rows: number; numbers: Float64Array; positions: Int32Array }; reply: Float32Array };
-  fitNumbers: {
-    request: { values: Float64Array; isDate: boolean };
-    reply: {
-      type: 'number' | 'date';
-      flagsMissing: boolean;
-      fill: number;
-      mean: number;
-      scale: number;
-      periods: number[];
-    } | null;
-  };
-  givenNumbers: {
-    request: { mean: number; deviation: number; isDate: boolean };
-    reply: {
-      type: 'number' | 'date';
-      flagsMissing: boolean;
-      fill: number;
-      mean: number;
-      scale: number;
-      periods: number[];
-    };
-  };
-  rankLevels: { request: Int32Array; reply: Int32Array<ArrayBuffer> };
-  levelLimit: { request: { rows: number; otherWidth: number; levelCounts: readonly number[] }; reply: number };
-  judgeTarget: { request: { values: Float64Array; rows: number }; reply: { values?: number[]; areClasses: boolean } };
-  givesAway: {
-    request: { column: Float64Array; isCategory: boolean; target: Float64Array; isClasses: boolean };
-    reply: boolean;
-  };
-  validationShare: { request: number; reply: number };
-  defaultTraining: {
-    request: {
-      width: number;
-      /** Default: 0. */
-      classes?: number;
-      rows: number;
-      hasValidation: boolean;
-      /** Default: 0. */
-      linearError?: number;
-    };
-    reply: { spec: ModelSpec; fit: FitOptions };
-  };
-  declaredNetwork: {
-    request: {
-      width: number;
-      /** Default: 0. */
-      classes?: number;
-    };
-    reply: { spec: ModelSpec };
-  };
   startSeries: {
     request: {
       times: Float64Array;
@@ -1871,6 +1819,7 @@ interface PipelineCommands {
   startDataset: {
     request: {
       sourceRows: Int32Array;
+      columns: number;
       files?: readonly { rows: number; part?: 'train' | 'validation' | 'test'; name?: string }[];
     };
     reply: null;

@@ -1,7 +1,7 @@
 // Tables, as a row of the registry.
 
+import { sharedCore } from '../../base/core/shared.js';
 import type { TablePredictions } from '../../base/types/predictions.js';
-import { foldName } from '../columns/names.js';
 import type { Table } from '../columns/types.js';
 import type { KindDef } from '../kind.js';
 import { rounded, summarizeScore, tabulateClasses } from '../summary.js';
@@ -31,13 +31,11 @@ export const kind = {
   claims: ({ file }) => file !== undefined,
 
   async open({ file, given }, options) {
-    const { columns, ignore = [], group } = options as Partial<PrepareTableOptions>;
+    const { target, task, ignore, group, columns } = options as Partial<PrepareTableOptions>;
     const input = file ?? given;
     if (!columns) return { input };
-    const used = columns.filter(({ name }) => !ignore.some((other) => foldName(other) === foldName(name)));
-    const needed = used.map(({ name }) => name);
-    const { lenientSchemaOf } = await import('./given.js');
-    return { input, options: { schema: lenientSchemaOf(used, needed, group === undefined ? [] : [group]) } };
+    const schema = (await sharedCore('pipeline')).call('declaredSchema', { target, task, ignore, group, columns });
+    return { input, options: { schema } };
   },
 
   read: readTable,

@@ -36,7 +36,7 @@ test('a typo or a sentinel costs under 3 points, and is named', async () => {
   });
   const printed = headline(await json('train', caseFile('clean.csv'), '--target', 'y'));
   for (const [name, cited] of [
-    ['one-typo.csv', /"age".*99999 in row 13/],
+    ['one-typo.csv', /"age".*99999.*row 13/],
     ['sentinel.csv', /"age".*-999/],
   ]) {
     await trained(name, {}, ({ problem, report }) => {
