@@ -13,6 +13,9 @@ const OTHERS: Candidate[] = [...HAN, ['cp949', 0, 'euc-kr'], ['euc-jp'], ...wind
 /** Zips use the code pages of DOS. In Hangul and Cyrillic, any few bytes score about a tenth by chance. */
 const OF_NAMES: Candidate[] = [...HAN, ['cp949', -0.1, 'euc-kr'], ['ibm866', -0.1]];
 
+const labelOf = ([name, , label = name]: Candidate): string => label;
+const bytesOf = (letters: string): Uint8Array => Uint8Array.from(letters, (letter) => letter.charCodeAt(0));
+
 /** The distinct matches that are not ASCII, with a character for each byte. The rest would only drown them. */
 function evidenceIn(bytes: Uint8Array, pattern: RegExp): string[] {
   const text = Array.from(bytes.subarray(0, 1 << 20), (byte) => String.fromCharCode(byte)).join('');
@@ -27,16 +30,24 @@ const isLatin = (words: string): boolean =>
   words.replace(/[ -~]/g, '').length < 0.45 * words.replaceAll(' ', '').length;
 
 function bestOf(sample: string, candidates: Candidate[]): string {
-  const bytes = Uint8Array.from(sample, (letter) => letter.charCodeAt(0));
-  const found = detectAll(bytes, { detectEncodings: candidates.map(([name]) => name), minimumThreshold: 0 });
+  const found = detectAll(bytesOf(sample), { detectEncodings: candidates.map(([name]) => name), minimumThreshold: 0 });
   const scoreOf = ([name, bias = 0]: Candidate): number =>
     bias + (found.find(({ encoding }) => encoding?.toLowerCase() === name)?.confidence ?? -1);
-  const [name, , label = name] = candidates.reduce((best, other) => (scoreOf(other) > scoreOf(best) ? other : best));
-  return label;
+  return labelOf(candidates.reduce((best, other) => (scoreOf(other) > scoreOf(best) ? other : best)));
 }
 
-export function guessEncoding(text: Uint8Array): string {
-  return bestOf(evidenceIn(text, /[^\r\n]+/g).join('\n'), isLatin(wordsIn(text)) ? LATIN : [...LATIN, ...OTHERS]);
+/** `known` are names and labels that the text is expected to have. They outweigh the detector, as in a short file. */
+export function guessEncoding(text: Uint8Array, known: readonly string[] = []): string {
+  const lines = evidenceIn(text, /[^\r\n]+/g).join('\n');
+  const telling = known.filter((word) => /[^ -~]/.test(word)).slice(0, 200);
+  const countIn = (label: string): number => {
+    const decoded = new TextDecoder(label).decode(bytesOf(lines));
+    return telling.filter((word) => decoded.includes(word)).length;
+  };
+  const guess = bestOf(lines, isLatin(wordsIn(text)) ? LATIN : [...LATIN, ...OTHERS]);
+  return [...LATIN, ...OTHERS]
+    .map(labelOf)
+    .reduce((best, other) => (countIn(other) > countIn(best) ? other : best), guess);
 }
 
 /** Takes a zip's paths, a line each. It gives nothing for Latin letters, which are as the format defines them. */

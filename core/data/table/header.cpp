@@ -292,9 +292,15 @@ Header headerAround(HeldRows rows, size_t at) {
   return header;
 }
 
-/// How many of the first expected names are among the cells.
+bool areAllNumbered(std::span<const std::string> names) {
+  return std::ranges::all_of(names, [](const std::string& name) { return numberInName(name).has_value(); });
+}
+
+/// How many of the expected names are among the cells. An empty cell has its number as its name.
 int matchesIn(std::span<const std::string> cells, std::span<const std::string> expected) {
   return static_cast<int>(std::ranges::count_if(expected, [&](const std::string& name) {
+    const int number = numberInName(name).value_or(0);
+    if (number > 0 && number <= sizeOf(cells) && cells[number - 1].empty() && !areAllNumbered(expected)) return true;
     return std::ranges::any_of(cells, [&](const std::string& cell) { return sameWord(withoutMark(cell), name); });
   }));
 }
@@ -329,9 +335,7 @@ Header findHeader(HeldRows rows, std::span<const std::string> expected) {
     if (matchesIn(header.names, some) < count) header = {i, i + 1, header.body, rows[i].cells};
     return header;
   }
-  const bool hadNoHeader =
-      std::ranges::all_of(expected, [](const std::string& name) { return numberInName(name).has_value(); });
-  return hadNoHeader && matches == 0 && !namesValues(rows, start) ? none : found;
+  return areAllNumbered(expected) && matches == 0 && !namesValues(rows, start) ? none : found;
 }
 
 }  // namespace hg::sheet

@@ -3,7 +3,7 @@
 import { loadCore } from '../../base/core/load.js';
 import { HomegradError } from '../../base/errors.js';
 import { bytesOf } from '../../base/source.js';
-import type { Table } from '../columns/types.js';
+import type { Table, TableSchema } from '../columns/types.js';
 import { type Bytes, CHUNK_BYTES } from './read-bytes.js';
 import type { JsonReader } from './read-json.js';
 import { type Sink, unmarked, utf8 } from './read-sink.js';
@@ -19,7 +19,11 @@ class WrongEncoding extends HomegradError {
 }
 
 const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r\r?\n|\r/g, '\n') : text);
-const guess = async (bytes: Uint8Array): Promise<string> => (await import('../encoding.js')).guessEncoding(bytes);
+
+async function guess(bytes: Uint8Array, schema?: TableSchema): Promise<string> {
+  const known = schema?.columns.flatMap(({ name, levels = [] }) => [name, ...levels.slice(0, 50)]);
+  return (await import('../encoding.js')).guessEncoding(bytes, known);
+}
 
 /** Pieces of text of about a chunk each, and at least one, whose line ends are all `\n`. */
 async function* decode(bytes: Bytes, decoder: TextDecoder, sink: Sink): AsyncGenerator<string, void> {
@@ -69,7 +73,7 @@ export async function readText(bytes: Bytes, known: string | undefined, sink: Si
     return { format: await readDecoded(bytes, new TextDecoder(encoding, { fatal: true }), sink), encoding };
   } catch (error) {
     if (known !== undefined || !(error instanceof WrongEncoding)) throw error;
-    const encoding = await guess(error.evidence);
+    const encoding = await guess(error.evidence, sink.options.schema);
     const message = `the file is not UTF-8, so it is read as ${encoding}; if letters look wrong, set the option encoding`;
     if (!sink.warnings.some((other) => other.message === message))
       sink.warnings.push({ code: 'guessedEncoding', message });

@@ -180,8 +180,11 @@ std::string findSeparator(std::string_view start) {
   if (isOneColumnWithCommas(sample)) return ";";
   const char* best = ",";
   double most = 0;
-  // On a tie the earlier wins, since commas also stand inside numbers.
   for (const char* separator : {"\t", ";", "|", ","}) {
+    // Where another separator fits, a comma between digits belongs to a number.
+    for (size_t i = 1; *separator == ',' && most >= 0.5 && i + 1 < sample.size(); ++i) {
+      if (sample[i] == ',' && isDigit(sample[i - 1]) && isDigit(sample[i + 1])) sample[i] = '.';
+    }
     const double regularity = fitOf(sample, separator).regularity;
     if (regularity <= most) continue;
     best = separator;

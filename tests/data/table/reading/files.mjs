@@ -16,8 +16,8 @@ export function cellsOf({ type, values, codes, levels }) {
 export const contentsOf = ({ columns }) => columns.map((column) => [column.name, column.type, cellsOf(column)]);
 export const warningsOf = ({ warnings }) => warnings.map(({ code, row, column }) => [code, row ?? column]);
 
-export async function zip(files) {
-  const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
+export async function zip(files, options = {}) {
+  const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false, ...options });
   for (const [name, contents] of Object.entries(files)) {
     await writer.add(name, new Uint8ArrayReader(new Uint8Array(Buffer.from(contents))));
   }
