@@ -49,9 +49,10 @@ std::string describeColumns(const Json& summary) {
   for (const Json& column : all) {
     rows.push_back({plain(column["name"]), plain(column["type"]), plain(column["missing"]), valuesOf(column)});
   }
+  const bool isWorkbook = summary["source"]["format"].string() == "xlsx";
   const Json& sheet = summary["source"]["sheet"];
   return cat(count(summary["rows"].number(), "row"), " and ", count(static_cast<double>(all.size()), "column"),
-             sheet.isNull() ? "" : cat(", in the sheet \"", plain(sheet), "\""), "\n\n", table(rows, 2, 3));
+             sheet.isNull() ? "" : cat(isWorkbook ? ", in the sheet " : ", from ", sheet.dump()), "\n\n", table(rows, 2, 3));
 }
 
 std::string describeRecordings(const Json& summary) {

@@ -24,6 +24,8 @@ export interface Data {
   options: KindOptions;
 }
 
+const named = (name: unknown): NamedKind | undefined => KINDS.find((kind) => kind.name === name);
+
 /** Of `kind`, or else of the kind that claims it. `calls` are those whose flags the command takes. */
 export function findData(path: string, calls: readonly KindCall[], flags: Flags, kind?: NamedKind): Promise<Data> {
   return at(path, async () => {
@@ -49,6 +51,12 @@ export function readData(data: Data): Promise<unknown> {
   );
 }
 
+/** The same, with the kind that what was read turns out to be. */
+export function settle(data: Data, read: unknown): Data {
+  const { name, options } = data.kind.handOver?.(read, data.options) ?? {};
+  return { ...data, kind: named(name) ?? data.kind, options: { ...options, ...data.options } };
+}
+
 /** The calls whose flags `predict` and `evaluate` take. */
 export const callsOfUse = (call: 'predict' | 'evaluate'): KindCall[] => ['read', 'inspect', call];
 
@@ -59,7 +67,6 @@ export async function useModel(
   path: string,
   flags: Flags,
 ): Promise<{ kind: NamedKind; result: unknown; skipped: number }> {
-  const named = (name: unknown): NamedKind | undefined => KINDS.find((kind) => kind.name === name);
   const data = await findData(path, callsOfUse(call), flags, named(model.preprocessing?.kind) ?? named('idx'));
   const { kind } = data;
   const [read, own] = (['read', call] as const).map((each) => givenFlags(flags, [each], [kind]));

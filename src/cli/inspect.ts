@@ -2,7 +2,7 @@
 
 import { describe } from '../data/index.js';
 import { defineCommand } from './command.js';
-import { findData, readData, tell, worded } from './data.js';
+import { findData, readData, settle, tell, worded } from './data.js';
 import { at } from './failure.js';
 import { jsonFlag } from './flags.js';
 import { KIND_LIST, optionsFor, sectionsOf } from './kind-flags.js';
@@ -20,7 +20,8 @@ export const inspect = defineCommand({
 
   async run(flags) {
     const data = await findData(flags.DATA, CALLS, flags);
-    const [{ kind, options }, read] = [data, await readData(data)];
+    const read = await readData(data);
+    const { kind, options } = settle(data, read);
     const summary = await at(flags.DATA, () => kind.inspect(read, optionsFor(kind, 'inspect', options)));
     const result = { kind: kind.name, ...summary, warnings: summary.warnings.map(worded) };
     const text = flags.json ? '' : await describe('data', result);

@@ -4,7 +4,7 @@ import { requirePlainSpec } from '../base/plain-spec.js';
 import { type KindCall, type KindProblem, modelFor, type NamedKind, type Problem } from '../data/index.js';
 import type { Model, ModelOptions, ModelSpec, PrivacyOptions } from '../index.js';
 import type { Flags } from './command.js';
-import { findData, readData, tell, worded } from './data.js';
+import { findData, readData, settle, tell, worded } from './data.js';
 import { at, Failure, usageError } from './failure.js';
 import { readJsonFile } from './json-file.js';
 import { KINDS, optionsFor } from './kind-flags.js';
@@ -66,25 +66,26 @@ export async function trainingJobFor(
   privacy: PrivacyOptions | undefined,
 ): Promise<TrainingJob> {
   const schema = flags.schema === undefined ? undefined : await readSchemaFile(flags.schema);
-  const { kind, ...data } = await findData(path, CALLS, flags);
+  const data = await findData(path, CALLS, flags);
   const network = NETWORKS.find((name) => name === flags.model);
-  if (network && !kind.networks?.includes(network)) {
+  if (network && !data.kind.networks?.includes(network)) {
     throw usageError(
-      `--model ${network} does not apply to ${kind.summary}; leave it out, or give a spec file`,
+      `--model ${network} does not apply to ${data.kind.summary}; leave it out, or give a spec file`,
       'train',
     );
   }
   const own = flags.model === undefined || network ? undefined : await readSpec(flags.model);
-  if (schema ?? privacy) checkSchema(kind, schema, own !== undefined);
-  if (flags['folds']) checkFolds(kind, flags, own !== undefined);
+  if (schema ?? privacy) checkSchema(data.kind, schema, own !== undefined);
+  if (flags['folds']) checkFolds(data.kind, flags, own !== undefined);
 
-  const options = { ...schema, ...data.options, network, spec: own, privacy };
-  const read = await readData({ ...data, kind, options });
+  data.options = { ...schema, ...data.options, network, spec: own, privacy, folds: flags['folds'] };
+  const read = await readData(data);
+  const { kind, options } = settle(data, read);
   const problem = await showing('Preparing', (onProgress) =>
     at(path, () => kind.prepare(read, optionsFor(kind, 'prepare', { ...options, onProgress }))),
   );
   tell(problem.warnings);
-  const folding = { ...options, folds: flags['folds'], onProgress: onFold, train: { model: data.options['device'] } };
+  const folding = { ...options, onProgress: onFold, train: { model: data.options['device'] } };
   const crossValidation = flags['folds']
     ? await at(path, async () => kind.crossValidate?.(read, optionsFor(kind, 'crossValidate', folding)))
     : undefined;

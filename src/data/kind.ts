@@ -65,6 +65,8 @@ export interface KindDef<Data = unknown, Answers = unknown, Report = unknown> {
   /** The files as `read`, `predict` and `evaluate` take them, and any options that follow from the given ones. */
   open(source: DataSource, options: KindOptions): Promise<{ input: unknown; options?: KindOptions }>;
   read(input: never, options: never): Promise<Data>;
+  /** Where only reading shows that the data is of another kind, which reads alike: that kind, and options for it. */
+  handOver?(data: Data, options: KindOptions): { name: string; options: KindOptions } | undefined;
   /** What the data holds, as plain JSON. core/report/describe.h lists the members that `describe` puts in words. */
   inspect(data: Data, options: never): Promise<{ warnings: readonly { message: string }[] }>;
   prepare(data: Data, options: never): Promise<KindProblem<Report>>;

@@ -39,6 +39,13 @@ export const kind = {
   },
 
   read: readTable,
+
+  // Declared columns and folds are for tables alone.
+  handOver({ warnings }, { columns, folds }) {
+    const isSeries = warnings.some(({ code }) => code === 'recordings') && (columns ?? folds) === undefined;
+    return isSeries ? { name: 'series', options: { group: 'recording', time: 'step' } } : undefined;
+  },
+
   inspect: async (table) => inspectTable(table),
   prepare: prepareTable,
 

@@ -55,8 +55,8 @@ export function stepsOf(records: readonly unknown[], sink: Sink): object[] | und
 
   const lacking = found.flatMap((own, i) => (own.length > 0 ? [] : [i + 1]));
   const message =
-    `the JSON holds ${recordings.length > 1 ? `${recordings.length} recordings` : 'a recording'} of ${names.join(', ')}, so each step is a row; read it ` +
-    `as a series, with the option group set to "recording" and the option time to "step"` +
+    `the JSON holds ${recordings.length > 1 ? `${recordings.length} recordings` : 'a recording'} of ${names.join(', ')}, so each step is a row. As a ` +
+    `series, its group is "recording" and its time is "step"` +
     (lacking.length > 0
       ? `. Skipped for having no recording: ${lacking.length} records, from record ${lacking[0]}`
       : '');

@@ -5,7 +5,7 @@ import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
 import { allRows, asDataWarning, take } from '../columns/columns.js';
 import { unknownColumn } from '../columns/names.js';
-import type { Table, TableSchema } from '../columns/types.js';
+import type { CodedColumn, Table } from '../columns/types.js';
 import { isTable } from '../dataset.js';
 import type { EncodedExamples, SavedEncoding } from '../kind.js';
 import * as rules from '../option-rules.js';
@@ -13,13 +13,13 @@ import type { DataWarning } from '../problem.js';
 import { filledBaselines } from '../score/baselines.js';
 import { inUnits, layoutOf, withEncoder } from './encoder.js';
 import type { TablePredictions, TablePreprocessing, TableRows, TableScore, TableUseOptions } from './learn-types.js';
-import { cellAt } from './read-report.js';
 import { readAs } from './read.js';
 import { type Answers, importanceOf, predictWithBaselines, scorePredictions } from './score.js';
 
 /** The encoded values that `predict` holds at a time. */
 const BATCH_VALUES = 2 ** 22;
 
+type Kept = TablePredictions['kept'];
 type Call = 'predict' | 'evaluate' | 'learn';
 
 /** The rows in the model's own columns and units. To `predict`, each row keeps its place, even an empty one. */
@@ -42,7 +42,8 @@ async function open(
     .map((own) => ({ ...own, optional: true }));
   const table = await readAs(input, { ...schema, columns }, { everyRow: !needsTarget, ...given, keep: undefined });
   if (table.rows === 0 && needsTarget) throw new HomegradError('invalidData', `${call}: there are no rows`);
-  const warnings = isTable(input) ? [] : table.warnings.map(asDataWarning);
+  const told = isTable(input) ? input.warnings : [];
+  const warnings = table.warnings.filter((warning) => !told.includes(warning)).map(asDataWarning);
   if (table.rows > 0) {
     const [wanted, { format, unread = [] }] = [columns.map(({ name }) => name), table.source];
     const gaps = new Map(table.columns.map(({ name, missing }) => [name, missing]));
@@ -54,23 +55,18 @@ async function open(
 }
 
 /** The cells of some columns as they were written, which a second reading gives. */
-async function keptOf(input: TableRows, { keep = [], ...options }: TableUseOptions): Promise<TablePredictions['kept']> {
-  const columns: TableSchema['columns'] = keep.map((name) => ({
-    name,
-    type: 'text',
-    format: { verbatim: true },
-    optional: true,
-  }));
+async function keptOf(input: TableRows, rows: number, { keep = [], ...options }: TableUseOptions): Promise<Kept> {
+  const columns = keep.map((name) => ({ name, type: 'text' as const, format: { verbatim: true }, optional: true }));
   const table = await readAs(input, { version: 1, columns }, { everyRow: true, ...options });
-  const kept = keep.map((name) => {
-    const column = table.columns.find((own) => own.name === name);
-    if (!column && table.rows > 0) throw unknownColumn(name, table.source.unread ?? [], 'keep');
-    return [
-      name,
-      Array.from({ length: table.rows }, (_, row) => (column ? (cellAt(column, row) as string | null) : null)),
-    ];
-  });
-  return Object.fromEntries(kept) as TablePredictions['kept'];
+  const cellsOf = (name: string): (string | null)[] => {
+    const column = table.columns.find((own) => own.name === name) as CodedColumn | undefined;
+    if (column && table.rows === rows) return Array.from(column.codes, (code) => column.levels[code] ?? null);
+    if (rows === 0) return [];
+    if (!column) throw unknownColumn(name, table.source.unread ?? [], 'keep');
+    const problem = `the option keep names ${JSON.stringify(name)}, which is in another part of the file than the model's columns`;
+    throw new HomegradError('invalidData', `${problem}; choose one with the option sheet or the option header`);
+  };
+  return Object.fromEntries(keep.map((name) => [name, cellsOf(name)]));
 }
 
 export async function predict(
@@ -79,7 +75,7 @@ export async function predict(
   options: TableUseOptions = {},
 ): Promise<TablePredictions> {
   const { preprocessing, table, warnings } = await open(model, input, options, 'predict');
-  const kept = options.keep && { kept: await keptOf(input, options) };
+  const kept = options.keep && { kept: await keptOf(input, table.rows, options) };
   const labels = preprocessing.baselines.task === 'classes' ? [...(model.labels ?? [])] : undefined;
   const [rows, width] = [allRows(table.rows), labels?.length ?? 1];
   const outputs = new Float32Array(rows.length * width);
