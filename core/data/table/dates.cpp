@@ -248,6 +248,7 @@ Date monthAlone(Part a, char mark, Part b, int firstYear) {
   const auto [year, month] = isYearFirst ? std::pair(a, b) : std::pair(b, a);
   if (!month.isMonthName() && !(isNumeric && month.digits == 2 && year.digits == 4)) return {};
   Date date = inYear(certain(midnight(year.year(firstYear), month.value, 1)), year);
+  if (date.hasShortYear && mark == 0) return {};
   if (date.hasShortYear) date.form = isYearFirst ? Date::Form::numberThenMonth : Date::Form::monthThenNumber;
   return date;
 }
@@ -336,8 +337,8 @@ Date readDay(Cursor& cursor, int firstYear) {
     if (cursor.peek() != 'T' && cursor.peek() != ' ') return {};
     return inYear(certain(midnight(a.value / 10'000, a.value / 100 % 100, a.value % 100)), {a.value / 10'000, 4});
   }
-  const char mark = cursor.mark();
-  if (a.isMonthName()) cursor.take('\'');
+  char mark = cursor.mark();
+  if (a.isMonthName() && cursor.take('\'')) mark = '\'';
   const Part b = cursor.part();
   const bool hasMonthName = a.isMonthName() || b.isMonthName();
   if (mark == 0 && !hasMonthName) return {};

@@ -58,7 +58,7 @@ enum class Look : uint8_t {
   plain,
   /// A negative number of one significant digit: -1, -200.
   round,
-  /// 99, -9, -99.9, 888 and 9998.
+  /// 99, -9, -99.9, 888 and 9998, and fill values such as 1e36.
   nines,
   /// 9999 and longer, and the limits of machines' numbers.
   evident,
@@ -69,7 +69,7 @@ Look lookOf(double value) {
   for (const double limit : {0x1p15, 0x1p16, 0x1p31, 0x1p32}) {
     if (size == limit - 1 || value == -limit) return Look::evident;
   }
-  if (size >= 1e20) return Look::evident;
+  if (size >= 1e20) return Look::nines;
   if (size < 1) return Look::plain;
   std::string digits = cat(size);
   const bool isWhole = std::erase(digits, '.') == 0;
