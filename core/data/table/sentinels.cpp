@@ -100,10 +100,11 @@ bool isCode(const Tail& tail, int depth, int first, const Rest& rest, const Sent
   if (look == Look::plain || tail.side() * value < 0 || std::ranges::contains(hints.real, value)) return false;
   const double gap = std::abs(value - tail[first].value);
   const double span = rest.most - rest.least;
-  // No value of the rest is negative, and the gap is wide beside those between their lowest.
+  // No value of the rest is negative, and the gap is wide beside those between their lowest, or beside their span.
   const int steps = std::min(4, rest.distinct - 1);
   const double spacing = std::abs(tail[first + steps].value - tail[first].value) / steps;
-  const bool isBelowAll = value < 0 && rest.least >= 0 && gap >= 2 && gap >= 4 * spacing;
+  const bool isBelowAll =
+      value < 0 && rest.least >= 0 && gap >= 2 && (gap >= 4 * spacing || (gap >= 5 && 5 * gap >= span));
 
   if (look == Look::round) {
     return !hints.isMoney && count >= 3 && rest.distinct >= 5 &&

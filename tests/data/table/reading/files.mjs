@@ -47,5 +47,8 @@ export const times = (count, make) => Array.from({ length: count }, (_, i) => ma
 
 /** Reads the cells as a file's first column. */
 export const readColumn = (cells, name = 'x', options = {}) =>
-  read(`${name},k\n${cells.map((cell, i) => `"${String(cell).replaceAll('"', '""')}",${i % 2}\n`).join('')}`, { header: 1, ...options });
+  read(`${name},k\n${cells.map((cell, i) => `"${String(cell).replaceAll('"', '""')}",${i % 2}\n`).join('')}`, {
+    header: 1,
+    ...options,
+  });
 export const columnOf = async (...given) => (await readColumn(...given)).columns[0];

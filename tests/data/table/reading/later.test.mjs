@@ -70,7 +70,12 @@ test("a model's sentinels are missing in one row and in any unit, and no others 
 test('a table that was read without the schema gets the answers that its file gets', async () => {
   const write = (rows) => rows.map((cells) => `${cells.join(',')}\n`).join('');
   const pad = (number) => String(number).padStart(2, '0');
-  const rowAt = (i) => [i % 10 ? 20 + i : -999, `${10 * (1 + (i % 8))} mg`, 20230101 + (i % 28), `${4 + (i % 3)}:${pad(i)}`];
+  const rowAt = (i) => [
+    i % 10 ? 20 + i : -999,
+    `${10 * (1 + (i % 8))} mg`,
+    20230101 + (i % 28),
+    `${4 + (i % 3)}:${pad(i)}`,
+  ];
   const names = ['age', 'dose', 'date', 'pace'];
   const first = write([
     [...names, 'mass (g)', 'rate', 'share', 'y'],
@@ -85,7 +90,12 @@ test('a table that was read without the schema gets the answers that its file ge
   for (const options of [{}, asWords]) {
     const model = await modelFor(await prepareTable(await read(first, options), { target: 'y' }));
     const answers = async (input) => [...(await predict(model, input)).predictions];
-    const right = await answers(Buffer.from(write([first.split('\n')[0].split(',').slice(0, -1)]) + write(times(30, (i) => [...rowAt(i), 3000 + 30 * i, 25 + i, `${i}%`]))));
+    const right = await answers(
+      Buffer.from(
+        write([first.split('\n')[0].split(',').slice(0, -1)]) +
+          write(times(30, (i) => [...rowAt(i), 3000 + 30 * i, 25 + i, `${i}%`])),
+      ),
+    );
     assert.equal(new Set(right).size, 30);
     assert.deepEqual(await answers(Buffer.from(later)), right);
     assert.deepEqual(await answers(await read(later)), right);

@@ -39,7 +39,10 @@ test('dates in many languages and forms', async () => {
 test('Jan-23 is a month where the column shows that 23 is a year', async () => {
   const [name, number] = [(time) => new Date(time).toUTCString().slice(8, 11), (text) => text.padStart(2, '0')];
   const months = times(30, (i) => Date.UTC(2021, i, 1));
-  for (const write of [(time) => `${name(time)}-${iso(time).slice(2, 4)}`, (time) => `${iso(time).slice(2, 4)} ${name(time)}`])
+  for (const write of [
+    (time) => `${name(time)}-${iso(time).slice(2, 4)}`,
+    (time) => `${iso(time).slice(2, 4)} ${name(time)}`,
+  ])
     assert.deepEqual([...(await columnOf(months.map(write))).values], months);
   const withDays = days(60).map((time) => `${name(time)}-${iso(time).slice(8, 10)}`);
   for (const cells of [withDays, times(40, (i) => `SET-${number(String(i + 1))}`)])
