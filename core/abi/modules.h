@@ -19,7 +19,6 @@ Commands exchangeCommands();
 // In tables/.
 Commands fileCommands();
 Commands readingCommands();
-Commands seriesCommands();
 // In data/.
 Commands arrayCommands();
 Commands idxPairCommands();
@@ -28,6 +27,7 @@ Commands keypointCommands();
 Commands splitCommands();
 // In pipeline/.
 Commands datasetCommands();
+Commands seriesCommands();
 Commands splitterCommands();
 Commands scoreCommands();
 Commands reportCommands();
@@ -50,8 +50,8 @@ inline Module trainingModule() {
 }
 /// What needs the compiler or the layers, but is not needed to train: the doctor, ONNX export and PyTorch import.
 inline Module toolsModule() { return {diagnosticsCommands(), exchangeCommands()}; }
-/// Reads a table, and makes inputs of its rows or of windows over them.
-inline Module tablesModule() { return {fileCommands(), readingCommands(), seriesCommands()}; }
+/// Reads a table, and makes inputs of its rows.
+inline Module tablesModule() { return {fileCommands(), readingCommands()}; }
 /// The readers and pixels of arrays, images and keypoints.
 inline Module dataModule() {
   return {arrayCommands(), idxPairCommands(), imageCommands(), keypointCommands(), splitCommands()};
@@ -59,9 +59,18 @@ inline Module dataModule() {
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(), splitterCommands(),    scoreCommands(),     reportCommands(),
-      encoderCommands(), preparationCommands(), learnCommands(),     channelCommands(),
-      surveyCommands(),  siteCommands(),        agreementCommands(),
+      datasetCommands(),
+      splitterCommands(),
+      scoreCommands(),
+      reportCommands(),
+      encoderCommands(),
+      preparationCommands(),
+      learnCommands(),
+      channelCommands(),
+      surveyCommands(),
+      siteCommands(),
+      agreementCommands(),
+      seriesCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

@@ -216,8 +216,14 @@ export const answers = {
 export const timelineOptions = {
   form: 'record',
   fields: {
-    time: { form: 'either', options: [{ form: 'text' }, { form: 'choice', choices: [false] }] },
-    group: { form: 'text' },
+    time: {
+      form: 'either',
+      options: [{ form: 'text' }, { form: 'list', item: { form: 'text' } }, { form: 'choice', choices: [false] }],
+    },
+    group: {
+      form: 'either',
+      options: [{ form: 'text' }, { form: 'list', item: { form: 'text' } }, { form: 'choice', choices: [false] }],
+    },
     step: { form: 'either', options: [{ form: 'text' }, { form: 'number' }] },
     maxGap: { form: 'number', whole: true, min: 0, max: 1024 },
     signal: { form: 'signal' },
@@ -240,8 +246,14 @@ export const prepareSeriesOptions = {
     seed: { form: 'number', whole: true, min: 0 },
     signal: { form: 'signal' },
     onProgress: { form: 'function' },
-    time: { form: 'either', options: [{ form: 'text' }, { form: 'choice', choices: [false] }] },
-    group: { form: 'text' },
+    time: {
+      form: 'either',
+      options: [{ form: 'text' }, { form: 'list', item: { form: 'text' } }, { form: 'choice', choices: [false] }],
+    },
+    group: {
+      form: 'either',
+      options: [{ form: 'text' }, { form: 'list', item: { form: 'text' } }, { form: 'choice', choices: [false] }],
+    },
     step: { form: 'either', options: [{ form: 'text' }, { form: 'number' }] },
     maxGap: { form: 'number', whole: true, min: 0, max: 1024 },
   },

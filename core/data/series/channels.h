@@ -7,48 +7,65 @@
 #include <vector>
 
 #include "base/schema.h"
-#include "data/series/timeline.h"
+#include "data/pipeline/transform.h"
+#include "data/series/fields.h"
 #include "data/series/windows.h"
 
 namespace hg::series {
 
 struct Channel {
-  /// Saved models name these, in this order.
-  enum class Transform : uint8_t {
-    level,     ///< (value - center) / scale
-    change,    ///< (value - the window's last value) / scale
-    category,  ///< Whether the code is `center`
-    cycle      ///< sin(2 pi (time / scale + center)), of no column
+  /// Saved models name these, in this order. The first two are in the recording's own scale, if the field has one.
+  enum class Kind : uint8_t {
+    level,     ///< The transform of the value
+    change,    ///< The transform of the value less the window's last
+    category,  ///< Whether the code is the transform's mean
+    cycle      ///< sin(2 pi (time / scale + mean)), of no column
   };
-  Transform kind = Transform::level;
+  Kind kind = Kind::level;
   int column = 0;
-  double center = 0;
-  double scale = 1;
+  data::NumberTransform transform = {};
 
   void declare(Fields& f);
 };
 
-/// The training steps of a series, whose first column is the target.
+/// The training steps of a series.
 struct Training {
   const Timeline& line;
-  std::span<const Column> columns;
-  std::span<const Part> parts;
+  std::span<const data::Part> parts;
   Frame frame;
+  /// Null if there is none.
+  const StepColumn* target = nullptr;
+
+  /// Those at which a column has a value.
+  std::vector<int> knownSteps(const StepColumn& column) const;
 };
 
-/// The channels of one column. There are none, and a warning, if it is of no use.
-std::vector<Channel> fitChannels(const Training& training, int column, const std::string& name,
+/// The channels of the column at `index`. There are none, and a warning, if it is of no use.
+std::vector<Channel> fitChannels(const Training& training, const StepColumn& column, int index, const std::string& name,
                                  std::vector<DataWarning>& warnings);
 
-/// The time of day, the day of the week and the season, where training covers two turns of them.
-std::vector<Channel> fitCycles(const Training& training);
+/// The time of day, the day of the week and the season, where the steps cover two turns of them.
+std::vector<Channel> fitCycles(const Timeline& line, std::span<const int> steps);
 
-/// The root mean square of the target's changes over the horizon, which is the unit that a forecast is learned in.
-double changeScale(const Column& target, std::span<const int32_t> ends, int horizon);
+/// For changes, which centre on none and may go either way.
+data::NumberTransform fitChanges(std::span<const double> changes, bool hasOwnScale);
 
-/// Gives [windows, steps, channels]. A missing value takes the one before it in its window, or else the first one
-/// there, so a window depends on no step outside it.
-std::vector<float> cutWindows(const Timeline& line, std::span<const Column> columns, std::span<const Channel> channels,
-                              std::span<const int32_t> ends, int window);
+/// A value that lies far outside what was learnt, or that is wild.
+struct Outlier {
+  /// The window's last step.
+  int end;
+  int column;
+  int step;
+};
+
+struct Cut {
+  /// [windows, steps, channels]
+  std::vector<float> x;
+
+  std::vector<Outlier> outliers;
+};
+
+Cut cutWindows(const Timeline& line, std::span<const StepColumn> columns, std::span<const Channel> channels,
+               std::span<const int> ends, Frame frame);
 
 }  // namespace hg::series

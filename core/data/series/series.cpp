@@ -1,162 +1,226 @@
 #include "data/series/series.h"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "base/shape.h"
+#include "data/pipeline/names.h"
+#include "data/series/groups.h"
 
 namespace hg::series {
 namespace {
 
-constexpr int kMaxWindow = 4096;
-constexpr int kMaxHorizon = 1024;
 constexpr int kMaxGap = 1024;
+constexpr const char* kTime = "string | number";
 
-}  // namespace
-
-void StampedRows::declare(Fields& f) {
-  f.place = {"series", "invalidOption"};
-  f.add("times", times);
-  f.add("groups", groups);
-  f.add("sourceRows", sourceRows);
-  f.add("dated", dated);
-  f.add("step", step).nullable().typeScript("object | string | number");
-  f.add("maxGap", maxGap).range(0, kMaxGap);
+/// One text may name several columns, as "store,item" does, unless a column has that very name.
+std::vector<std::string> eachName(const data::Dataset& dataset, const std::optional<ColumnNames>& names) {
+  if (!names) return {};
+  if (names->size() != 1 || dataset.find(names->front(), "")) return *names;
+  std::vector<std::string> split;
+  for (const auto name : std::views::split(names->front(), ',')) split.emplace_back(name.begin(), name.end());
+  if (split.empty()) return *names;
+  return split;
 }
 
-void Steps::declare(Fields& f) {
-  f.add("times", times);
-  f.add("groups", groups);
-  f.add("rows", rows);
-  f.add("clock", clock);
-  f.add("step", step);
-  f.add("warnings", warnings);
+std::vector<std::string> namesAt(const data::Dataset& dataset, std::span<const int> columns) {
+  std::vector<std::string> names;
+  for (const int column : columns) names.push_back(dataset.columns[column].name);
+  return names;
 }
 
-void ColumnByRow::declare(Fields& f) {
-  f.add("values", values);
-  f.add("coded", coded);
-}
-
-void HeldOutShares::declare(Fields& f) {
-  f.add("validation", validation);
-  f.add("test", test);
-}
-
-void FrameOptions::declare(Fields& f) {
-  f.place = {"series", "invalidOption"};
-  f.add("window", window).range(1, kMaxWindow);
-  f.add("horizon", horizon).range(1, kMaxHorizon);
-  f.add("parts", parts);
-}
-
-void FittedChannels::declare(Fields& f) {
-  f.add("channels", channels);
-  f.add("scale", scale);
-  f.add("warnings", warnings);
-}
-
-void WindowChoice::declare(Fields& f) {
-  f.add("answered", answered);
-  f.add("part", part).oneOf({"train", "validation", "test"}).byDefault("train");
-  f.add("most", most).nonFinite();
-  f.add("seed", seed).byDefault(0);
-}
-
-void ChosenWindows::declare(Fields& f) {
-  f.add("ends", ends);
-  f.add("count", count);
-}
-
-void BlockOptions::declare(Fields& f) {
-  f.add("ends", ends);
-  f.add("byGroup", byGroup);
-}
-
-Result<Steps> Series::start(const StampedRows& rows) {
-  const auto& [times, groups, sourceRows, dated, step, maxGap] = rows;
-  require(times.size() == groups.size() && times.size() == sourceRows.size(), "each row has its stamps");
-  line_ = HG_TRY(layOut({times, groups, sourceRows, dated}, step, maxGap));
-  parts_.assign(line_.size(), Part::train);
-  return Steps{line_.times, line_.groups, line_.rows, line_.clock, line_.clock.describe(), line_.warnings};
-}
-
-Result<TypedArray<double>> Series::addColumn(const ColumnByRow& column) {
-  if (int64_t{line_.size()} * (sizeOf(columns_) + 1) > kMaxCells) {
-    return fail("tooLarge", "the series has more than ", kMaxCells, " values; set a longer step, or ignore columns");
-  }
-  columns_.push_back(line_.gather(column.values, column.coded));
-  return columns_.back().values;
-}
-
-TypedArray<Part, uint8_t> Series::splitByRuns(const HeldOutShares& shares) const {
-  return splitRuns(line_, columns_[0], shares.validation, shares.test);
-}
-
-int Series::setFrame(const FrameOptions& options) {
-  if (options.parts) {
-    parts_ = options.parts->copy();
-    require(sizeOf(parts_) == line_.size(), "each step has a part");
-    separate(line_, parts_);
-  }
-  frame_.horizon = options.horizon.value_or(0);
-  frame_.window = options.window ? *options.window : defaultWindow(line_, parts_, columns_[0], frame_.horizon);
-  return frame_.window;
-}
-
-Result<FittedChannels> Series::fit(const std::vector<std::string>& names) {
-  const Training training{line_, columns_, parts_, frame_};
-  std::vector<DataWarning> warnings;
-  channels_.clear();
-  for (int i = frame_.horizon > 0 ? 0 : 1; i < sizeOf(columns_); ++i) {
-    const std::vector<Channel> added = fitChannels(training, i, names.at(i), warnings);
-    if (i == 0 && added.empty()) {
-      return fail("invalidData", "the target ", quote(names[i]), " never changes in the training part; choose another");
-    }
-    channels_.insert(channels_.end(), added.begin(), added.end());
-  }
-  if (channels_.empty()) return fail("invalidData", "no column but the target changes in the training part; add one");
-  if (frame_.horizon > 0) {
-    for (const Channel& cycle : fitCycles(training)) channels_.push_back(cycle);
-  }
-  std::vector<int32_t> ends = findWindows(line_, columns_.data(), frame_);
-  std::erase_if(ends, [&](int end) { return parts_[end] != Part::train; });
-  return FittedChannels{channels_, changeScale(columns_[0], ends, frame_.horizon), std::move(warnings)};
-}
-
-Result<> Series::setChannels(std::vector<Channel> channels) {
-  for (const Channel& channel : channels) {
-    if (channel.column < sizeOf(columns_)) continue;
-    return fail("invalidFile", "a channel of the model reads column ", channel.column, " of ", columns_.size(),
-                "; train the model again");
-  }
-  channels_ = std::move(channels);
-  return {};
-}
-
-ChosenWindows Series::windows(const WindowChoice& choice) const {
-  const Column* target = choice.answered || frame_.horizon > 0 ? columns_.data() : nullptr;
-  std::vector<int32_t> ends = findWindows(line_, target, {frame_.window, choice.answered ? frame_.horizon : 0});
-  std::erase_if(ends, [&](int end) { return parts_[end] != choice.part; });
-  const auto most = static_cast<int>(std::min<double>(choice.most.value_or(INT32_MAX), INT32_MAX));
-  // Seeds from 2^31 on share one draw.
-  return {thin(ends, most, std::min<uint64_t>(choice.seed, INT32_MAX)), sizeOf(ends)};
-}
-
-TypedArray<float> Series::cut(ArrayView<int32_t> ends) const {
-  return cutWindows(line_, columns_, channels_, ends, frame_.window);
-}
-
-TypedArray<double> Series::timesAhead(ArrayView<int32_t> ends) const {
-  TypedArray<double> times;
-  for (const int end : ends) {
-    for (int ahead = 1; ahead <= frame_.horizon; ++ahead) times.push_back(line_.clock.after(line_.times[end], ahead));
-  }
+/// With no column of times each group counts its own rows, since groups may take turns in the file.
+Result<Times> timesOf(const data::Dataset& dataset, std::span<const TimeColumn> columns, const Groups& groups) {
+  if (!columns.empty()) return readTimes(dataset, columns);
+  Times times;
+  std::vector<int> seen(groups.names.size());
+  for (const int code : groups.codes) times.values.push_back(code < 0 ? NAN : static_cast<double>(++seen[code]));
   return times;
 }
 
-TypedArray<int32_t> Series::blocks(const BlockOptions& options) const {
-  return blocksOf(line_, options.ends, frame_, options.byGroup);
+/// Rows of different series are never averaged: this finds the columns that tell them apart, or asks for them.
+Result<> completeGroup(Series& series, const TimelineOptions& options, std::span<const int> taken) {
+  const data::Dataset& dataset = *series.dataset;
+  // With both a group and a step, the user has said what is to be averaged.
+  if (options.group && (options.group->empty() || !options.step.isNull())) return {};
+  GroupSearch found;
+  if (!series.ordering.time.empty()) {
+    const Times times = HG_TRY(readTimes(dataset, series.ordering.time));
+    found = findGroupColumns(dataset, times.values, groupsIn(dataset, series.groupColumns), taken);
+  }
+  const std::optional<int> session = options.group ? std::nullopt : findSessionColumn(dataset, taken);
+  const std::string names = data::listNames(namesAt(dataset, found.columns));
+  const auto isIdentifier = [&](int column) { return dataset.columns[column].type == data::ColumnType::id; };
+  if (session &&
+      (found.columns.empty() || !found.areSeries || found.columns.size() > 1 || isIdentifier(found.columns[0]))) {
+    series.groupColumns = {*session};
+  } else if (found.areSeries && !options.group) {
+    series.groupColumns = found.columns;
+    if (std::ranges::all_of(found.columns, isIdentifier)) return {};
+    series.warnings.push_back(
+        {"assumedGroup", cat("rows that share a time differ in ", names, ", so each value has its own series; ",
+                             "to average them, set the option group to none (false in code) and give a step")});
+  } else if (!found.columns.empty() && options.step.isNull()) {
+    found.columns.insert(found.columns.begin(), series.groupColumns.begin(), series.groupColumns.end());
+    return fail("invalidData", "rows that repeat a time differ in ", names,
+                "; if they are several series, set the option group to ", join(namesAt(dataset, found.columns), ","),
+                "; to average them, give the option step");
+  }
+  return {};
+}
+
+Result<Series> laidOut(Series series, const Pace& pace) {
+  const data::Dataset& dataset = *series.dataset;
+  Groups groups = groupsIn(dataset, series.groupColumns);
+  Times times = HG_TRY(timesOf(dataset, series.ordering.time, groups));
+  series.line = HG_TRY(layOut(std::move(times), groups.codes, dataset.sourceRows, pace, series.warnings));
+  series.groupNames = std::move(groups.names);
+  series.ordering.group.reset();
+  if (!series.groupColumns.empty()) series.ordering.group = {namesAt(dataset, series.groupColumns)};
+  series.ordering.clock = series.line.clock;
+  series.ordering.saving = series.line.zone.saving();
+  series.ordering.maxGap = pace.maxGap;
+  return series;
+}
+
+}  // namespace
+
+Result<> ColumnNames::read(const Json& json, std::string_view name, const Place& place) {
+  clear();
+  if (json.isString()) push_back(json.string());
+  for (const Json& item : json.items()) push_back(item.string());
+  const bool isList = json.isArray() && std::ranges::all_of(json.items(), &Json::isString);
+  if (json.isString() || isList || (json.isBoolean() && !json.boolean())) return {};
+  return place.mustBe(name, "a column's name, a list of names, or false", json);
+}
+
+Json ColumnNames::write() const {
+  return empty()       ? Json(false)
+         : size() == 1 ? Json(front())
+                       : Json(static_cast<const std::vector<std::string>&>(*this));
+}
+
+void TimelineOptions::declare(Fields& f) {
+  f.place = {"series", "invalidOption"};
+  f.add("time", time);
+  f.add("group", group);
+  f.add("step", step).nullable().byDefault(Json()).typeScript(kTime);
+  f.add("maxGap", maxGap).range(0, kMaxGap).byDefault(3);
+}
+
+void Ordering::declare(Fields& f) {
+  f.add("timeColumns", time);
+  f.add("group", group);
+  f.add("clock", clock);
+  f.add("saving", saving);
+  f.add("maxGap", maxGap).range(0, kMaxGap);
+}
+
+void RecordingName::declare(Fields& f) {
+  f.add("group", group);
+  f.add("groups", groups);
+  f.add("recording", recording);
+}
+
+void RecordingSummary::declare(Fields& f) {
+  RecordingName::declare(f);
+  f.add("steps", steps);
+  f.add("first", first).typeScript(kTime);
+  f.add("last", last).typeScript(kTime);
+}
+
+void Summary::declare(Fields& f) {
+  f.add("time", time);
+  f.add("group", group);
+  f.add("step", step);
+  f.add("calendar", calendar);
+  f.add("steps", steps);
+  f.add("gaps", gaps);
+  f.add("recordings", recordings);
+}
+
+void Places::declare(Fields& f) {
+  f.add("times", times).typeScript("(string | number)[]");
+  f.add("rows", rows);
+  f.add("recordings", recordings);
+  f.add("names", names);
+}
+
+RecordingName Series::nameOf(int recording) const {
+  const auto [group, take] = line.recordings[recording];
+  const std::vector<std::string>& values = groupNames[group];
+  RecordingName name;
+  if (!values.empty()) name.group = join(values, ", ");
+  if (values.size() > 1) name.groups = values;
+  if (take > 0) name.recording = take;
+  return name;
+}
+
+Summary Series::summary() const {
+  Summary summary{{{namesAt(*dataset, timeColumns)}}};
+  summary.group = ordering.group;
+  summary.step = line.clock.describe();
+  if (line.clock.calendar) summary.calendar = line.clock.calendar->describe();
+  summary.gaps = line.gaps;
+  const std::vector<int> starts = line.starts();
+  for (size_t i = 1; i < starts.size(); ++i) {
+    const std::span<const int> rows(line.rows.begin() + starts[i - 1], line.rows.begin() + starts[i]);
+    const int steps = sizeOf(rows) - static_cast<int>(std::ranges::count(rows, Timeline::kHoliday));
+    summary.steps += steps;
+    summary.recordings.push_back({nameOf(line.recordingOf[starts[i - 1]]), steps, line.write(line.times[starts[i - 1]]),
+                                  line.write(line.times[starts[i] - 1])});
+  }
+  return summary;
+}
+
+Places Series::places(std::span<const int> steps, std::span<const double> times) const {
+  Places places;
+  for (int recording = 0; recording < sizeOf(line.recordings); ++recording) places.names.push_back(nameOf(recording));
+  const size_t each = times.empty() ? 1 : times.size() / steps.size();
+  for (size_t i = 0; i < each * steps.size(); ++i) {
+    const int step = steps[i / each];
+    places.times.push(line.write(times.empty() ? line.times[step] : times[i]));
+    places.rows.push_back(sourceRow(step));
+    places.recordings.push_back(line.recordingOf[step]);
+  }
+  return places;
+}
+
+Result<Series> findSeries(const data::Dataset& dataset, const TimelineOptions& options, std::optional<int> target) {
+  Series series{&dataset};
+  for (const std::string& name : eachName(dataset, options.group)) {
+    series.groupColumns.push_back(HG_TRY(dataset.find(name, "group")));
+  }
+  std::vector<int> taken = series.groupColumns;
+  if (target) taken.push_back(*target);
+  if (!options.time || !options.time->empty()) {
+    // A step that is a number counts in the units of one column.
+    const bool mayJoin = !options.step.isNumber() && !Json::parse(options.step.string());
+    series.ordering.time = HG_TRY(findTime(dataset, eachName(dataset, options.time), taken, mayJoin));
+  }
+  for (const TimeColumn& column : series.ordering.time)
+    series.timeColumns.push_back(HG_TRY(dataset.find(column.name, "time")));
+  taken.insert(taken.end(), series.timeColumns.begin(), series.timeColumns.end());
+  std::ranges::sort(taken);
+  if (std::ranges::adjacent_find(taken) != taken.end()) {
+    return fail("invalidOption", "target, time and group must be different columns");
+  }
+  HG_TRY(completeGroup(series, options, taken));
+  return laidOut(std::move(series), {.step = options.step, .maxGap = options.maxGap});
+}
+
+Result<Series> orderedAs(const data::Dataset& dataset, const Ordering& ordering, int unbroken,
+                         std::span<const double> target) {
+  Series series{&dataset, ordering};
+  for (const TimeColumn& column : ordering.time)
+    series.timeColumns.push_back(HG_TRY(dataset.find(column.name, "time")));
+  for (const std::string& name : ordering.group.value_or(ColumnNames())) {
+    const Result<int> column = dataset.find(name, "group");
+    if (column && dataset.columns[*column].countMissing() < dataset.rows()) series.groupColumns.push_back(*column);
+  }
+  return laidOut(std::move(series), {Json(), ordering.clock, ordering.saving, ordering.maxGap, unbroken, target});
 }
 
 }  // namespace hg::series

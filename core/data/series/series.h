@@ -1,120 +1,114 @@
-// One series: its rows are put on steps, its columns are added with the target first, and then windows are cut from it.
+// A table as a series: which columns order it, its rows on steps of time, and how a step is named to a user.
 #pragma once
 
-#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "base/schema.h"
 #include "base/typed_array.h"
-#include "data/series/channels.h"
+#include "data/pipeline/dataset.h"
 #include "data/series/timeline.h"
-#include "data/series/windows.h"
-#include "data/warning.h"
 
 namespace hg::series {
 
-/// The arrays have an entry for each row. See layOut() for the rest.
-struct StampedRows {
-  ArrayView<double> times;
-  ArrayView<int32_t> groups;
-  ArrayView<int32_t> sourceRows;
-  bool dated = false;
+/// In JSON one name, a list of several, or false for none.
+struct ColumnNames : std::vector<std::string> {
+  static constexpr const char* kTypeScript = "string | readonly string[] | false";
+
+  Result<> read(const Json& json, std::string_view name, const Place& place);
+  Json write() const;
+};
+
+/// `TimelineOptions` in src/data/series/types.ts. What is left out is found.
+struct TimelineOptions {
+  std::optional<ColumnNames> time;
+  std::optional<ColumnNames> group;
   Json step;
-  int maxGap = 0;
+  int maxGap = 3;
+
   void declare(Fields& f);
 };
 
-/// The arrays have an entry for each step.
-struct Steps {
-  TypedArray<double> times;
-  TypedArray<int32_t> groups;
-  TypedArray<int32_t> rows;
+/// What a model keeps, to lay later rows out as it did those it learned from. It holds no group's name.
+struct Ordering {
+  /// None keeps the rows' order.
+  std::vector<TimeColumn> time;
+  std::optional<ColumnNames> group;
   Clock clock;
-  /// The clock, for people to read.
+  std::optional<DaylightSaving> saving;
+  int maxGap = 3;
+
+  /// Its fields stand among the preprocessing's own.
+  void declare(Fields& f);
+};
+
+struct RecordingName {
+  /// The values of the group columns, joined, and each by itself where there are several.
+  std::optional<std::string> group;
+  std::optional<std::vector<std::string>> groups;
+  std::optional<int> recording;
+
+  void declare(Fields& f);
+};
+
+struct RecordingSummary : RecordingName {
+  int steps = 0;
+  Json first;
+  Json last;
+
+  void declare(Fields& f);
+};
+
+/// `SeriesSummary` in src/data/series/types.ts, but for its warnings.
+struct Summary {
+  ColumnNames time;
+  std::optional<ColumnNames> group;
   std::string step;
+  std::optional<std::string> calendar;
+  int steps = 0;
+  int gaps = 0;
+  std::vector<RecordingSummary> recordings;
+
+  void declare(Fields& f);
+};
+
+/// Some moments of a series, with an entry in each array for each.
+struct Places {
+  Json times = Json::array();
+  TypedArray<int> rows;
+  /// Positions in `names`.
+  TypedArray<int> recordings;
+  std::vector<RecordingName> names;
+
+  void declare(Fields& f);
+};
+
+struct Series {
+  /// It must outlive the series.
+  const data::Dataset* dataset = nullptr;
+  Ordering ordering;
+  /// The positions in the dataset of the columns of time, and of the group's.
+  std::vector<int> timeColumns;
+  std::vector<int> groupColumns;
+  std::vector<std::vector<std::string>> groupNames;
+  Timeline line;
   std::vector<DataWarning> warnings;
-  void declare(Fields& f);
+
+  /// As a spreadsheet numbers it. The step must have a row.
+  int sourceRow(int step) const { return dataset->sourceRows[line.rows[step]]; }
+  RecordingName nameOf(int recording) const;
+  Summary summary() const;
+  /// The steps' own places, or with `times` as many for each step as there are times for it.
+  Places places(std::span<const int> steps, std::span<const double> times = {}) const;
 };
 
-struct ColumnByRow {
-  ArrayView<double> values;
-  bool coded = false;
-  void declare(Fields& f);
-};
+/// Finds whatever the options leave out. `target` is its position in the dataset, if there is one.
+Result<Series> findSeries(const data::Dataset& dataset, const TimelineOptions& options, std::optional<int> target);
 
-struct HeldOutShares {
-  double validation = 0;
-  double test = 0;
-  void declare(Fields& f);
-};
-
-struct FrameOptions {
-  std::optional<int> window;
-  std::optional<int> horizon;
-  /// For training, each step's part.
-  std::optional<ArrayView<Part, uint8_t>> parts;
-  void declare(Fields& f);
-};
-
-struct FittedChannels {
-  std::vector<Channel> channels;
-  /// The unit that a forecast is learned in.
-  double scale = 1;
-  std::vector<DataWarning> warnings;
-  void declare(Fields& f);
-};
-
-struct WindowChoice {
-  /// Whether a window needs its targets.
-  bool answered = false;
-  Part part = Part::train;
-  std::optional<double> most;
-  uint64_t seed = 0;
-  void declare(Fields& f);
-};
-
-struct ChosenWindows {
-  /// The last step of each.
-  TypedArray<int32_t> ends;
-  /// How many there were to choose from.
-  int count = 0;
-  void declare(Fields& f);
-};
-
-struct BlockOptions {
-  ArrayView<int32_t> ends;
-  bool byGroup = false;
-  void declare(Fields& f);
-};
-
-class Series {
- public:
-  Result<Steps> start(const StampedRows& rows);
-  /// Gives the column's value at each step.
-  Result<TypedArray<double>> addColumn(const ColumnByRow& column);
-  TypedArray<Part, uint8_t> splitByRuns(const HeldOutShares& shares) const;
-  /// Gives the window's length.
-  int setFrame(const FrameOptions& options);
-  /// Takes the columns' names.
-  Result<FittedChannels> fit(const std::vector<std::string>& names);
-  /// Takes a model's channels in place of fit().
-  Result<> setChannels(std::vector<Channel> channels);
-  ChosenWindows windows(const WindowChoice& choice) const;
-
-  // These take windows by their last steps.
-  TypedArray<float> cut(ArrayView<int32_t> ends) const;
-  /// The times of the steps that each window forecasts.
-  TypedArray<double> timesAhead(ArrayView<int32_t> ends) const;
-  TypedArray<int32_t> blocks(const BlockOptions& options) const;
-
- private:
-  Timeline line_;
-  std::vector<Column> columns_;
-  std::vector<Part> parts_;
-  std::vector<Channel> channels_;
-  Frame frame_;
-};
+/// Lays rows out as a model does. A single recording needs no group column. See Pace for the last two.
+Result<Series> orderedAs(const data::Dataset& dataset, const Ordering& ordering, int unbroken,
+                         std::span<const double> target);
 
 }  // namespace hg::series

@@ -2,77 +2,82 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "base/schema.h"
+#include "data/series/clock.h"
+#include "data/series/recordings.h"
+#include "data/series/times.h"
+#include "data/series/zone.h"
 #include "data/warning.h"
 
 namespace hg::series {
 
-constexpr double kDay = 86'400'000;
 /// The most steps, times columns, that a series may have.
 constexpr int64_t kMaxCells = int64_t{1} << 26;
 
-/// How far apart the steps are.
-struct Clock {
-  /// Saved models name these, in this order. All but `number` tell dates, as milliseconds since 1970.
-  enum class Unit : uint8_t { number, millisecond, weekday, month };
-  Unit unit = Unit::number;
-  double step = 1;
-  /// Whether a step is the mean of a fixed interval. Otherwise the steps follow the stamps, which may drift.
-  bool averaged = false;
-
-  /// A time, counted in steps.
-  double position(double time) const;
-  double after(double time, int steps) const;
-  /// The start of the interval that holds a time.
-  double startOf(double time) const;
-  /// Such as "15 min".
-  std::string describe() const;
-
-  void declare(Fields& f);
-  Result<> check(const Place& place) const;
-};
-
-/// Each span has an entry for every row. A missing time is NaN, and a missing group is negative.
-struct Stamps {
-  std::span<const double> times;
-  std::span<const int32_t> groups;
-  /// The rows' numbers in the user's file.
-  std::span<const int32_t> sourceRows;
-  bool dated = false;
-};
-
-/// A column's value at each step: a number, or a category's code. NaN is missing.
-struct Column {
-  std::vector<double> values;
-  bool coded = false;
-};
-
 struct Timeline {
+  /// In `rows`: a step that bridges a gap, and an open day of the calendar that was closed after all. A holiday keeps
+  /// its step so that the weekdays of a window stay in line, but it is no gap, and is never forecast.
+  static constexpr int kGap = -1;
+  static constexpr int kHoliday = -2;
+
   Clock clock;
+  Times::Kind kind = Times::Kind::number;
+  Zone zone;
+  MonthDay monthDay;
+  /// Whether times are written as dates alone.
+  bool isWholeDays = false;
+  std::vector<Recording> recordings;
+
   // One entry for each step.
+  /// Wall times if the clock follows the wall, and otherwise instants.
   std::vector<double> times;
-  std::vector<int32_t> groups;
-  /// The step's last row, or -1 where it bridges a short gap.
-  std::vector<int32_t> rows;
+  std::vector<int> recordingOf;
+  /// The step's last row, if it has one.
+  std::vector<int> rows;
   /// How many steps come before it with no break between. No window reaches across a break.
-  std::vector<int32_t> depths;
+  std::vector<int> depths;
 
   /// The rows that were kept, in order, and the step of each.
-  std::vector<int32_t> order;
-  std::vector<int32_t> stepOf;
-  std::vector<DataWarning> warnings;
+  std::vector<int> order;
+  std::vector<int> stepOf;
+  /// Short and long ones.
+  int gaps = 0;
 
   int size() const { return static_cast<int>(times.size()); }
-  /// Rows that share a step give the mean of their numbers, or their last category.
-  Column gather(std::span<const double> byRow, bool coded) const;
+  /// The first step of each recording, and then size().
+  std::vector<int> starts() const;
+  double instant(double time) const { return clock.followsWall() ? zone.toInstant(time) : time; }
+  /// The time that tells a step's hour, weekday and season.
+  double local(double time) const { return clock.local && !clock.followsWall() ? zone.toWall(time) : time; }
+  /// The time of the step that follows, even on a holiday.
+  double next(double time) const { return monthDay.place(clock.next(time)); }
+  /// As the file would: a number, or a text in ISO 8601.
+  Json write(double time) const;
+  /// A column's value at each step. Rows that share a step give the mean of their numbers, or their last code.
+  std::vector<double> gather(std::span<const double> byRow, bool coded) const;
 };
 
-/// `step` is null to follow the stamps, a number or a text such as "15min" from the user, or a model's clock.
-/// A gap of more than `maxGap` missing steps is a break.
-Result<Timeline> layOut(const Stamps& stamps, const Json& step, int maxGap);
+/// How rows become steps.
+struct Pace {
+  /// The option `step`, or null to follow the rows.
+  Json step;
+  /// A model's, in place of that.
+  std::optional<Clock> clock = {};
+  std::optional<DaylightSaving> saving = {};
+  /// A gap of more missing steps than this is a break.
+  int maxGap = 3;
+  /// But no gap breaks this many last steps of a recording, from which a forecast has to be made.
+  int unbroken = 0;
+  /// For each row, if there is a target: the last steps are those up to its last value.
+  std::span<const double> target = {};
+};
+
+/// `groups` has each row's code, or -1.
+Result<Timeline> layOut(Times times, std::span<const int> groups, std::span<const int> sourceRows, const Pace& pace,
+                        std::vector<DataWarning>& warnings);
 
 }  // namespace hg::series

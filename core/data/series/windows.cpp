@@ -10,93 +10,114 @@
 namespace hg::series {
 namespace {
 
+using data::Part;
+
 constexpr int kMostBlocks = 20;
 constexpr int kEnoughGroups = 5;
+constexpr int kUsualWindow = 32;
 
-int wishedWindow(const Clock& clock, int horizon) {
-  if (horizon == 0) return 32;
-  int cycles = 32;
+int wishedWindow(const Clock& clock, int horizon, int season) {
+  if (horizon == 0) return kUsualWindow;
+  int cycles = kUsualWindow;
   if (clock.unit == Clock::Unit::month) cycles = std::max(8, static_cast<int>(24 / clock.step));
-  if (clock.unit == Clock::Unit::weekday) cycles = 20;
-  if (clock.unit == Clock::Unit::millisecond && clock.step == kDay) cycles = 14;
-  if (clock.unit == Clock::Unit::millisecond && clock.step >= kDay / 96 && clock.step <= kDay / 4) {
-    cycles = static_cast<int>(2 * kDay / clock.step);
+  if (clock.unit == Clock::Unit::millisecond && clock.step >= kDay / 96 &&
+      (clock.step <= kDay / 4 || clock.step == kDay)) {
+    const int cycle = clock.seasons().front();
+    cycles = cycle * (clock.step == kDay && cycle <= 5 ? 4 : 2);
   }
-  return std::max(cycles, std::min(2 * horizon, 512));
+  // One step more than a season shows how far the last value is from that of the season before.
+  return std::max({cycles, season + 1, std::min(2 * horizon, 512)});
+}
+
+using Counts = std::array<int, 3>;
+
+Counts countWindows(const Timeline& line, std::span<const double> target, Frame frame, std::span<const Part> parts) {
+  Counts counts{};
+  for (const int end : findWindows(line, target, frame, parts))
+    ++counts[static_cast<int>(parts[end + std::min(frame.horizon, 1)])];
+  return counts;
 }
 
 /// Each key's position among the distinct keys, and how many of those there are.
-std::pair<std::vector<int32_t>, int> ranksOf(const std::vector<double>& keys) {
+std::pair<std::vector<int>, int> ranksOf(const std::vector<double>& keys) {
   std::vector<double> distinct = keys;
   std::ranges::sort(distinct);
   distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
-  std::vector<int32_t> ranks;
+  std::vector<int> ranks;
   ranks.reserve(keys.size());
   for (const double key : keys) {
-    ranks.push_back(static_cast<int32_t>(std::ranges::lower_bound(distinct, key) - distinct.begin()));
+    ranks.push_back(static_cast<int>(std::ranges::lower_bound(distinct, key) - distinct.begin()));
   }
   return {ranks, sizeOf(distinct)};
 }
 
 }  // namespace
 
-std::vector<Part> splitRuns(const Timeline& line, const Column& labels, double validation, double test) {
-  std::vector<Part> parts(line.size());
-  for (int begin = 0, end = 0; begin < line.size(); begin = end) {
-    double label = labels.values[begin];
-    for (end = begin + 1; end < line.size() && line.groups[end] == line.groups[begin]; ++end) {
-      if (std::isnan(label)) label = labels.values[end];
-      if (!std::isnan(labels.values[end]) && labels.values[end] != label) break;
-    }
-    for (int i = begin; i < end; ++i) {
-      const double left = (end - i - 0.5) / (end - begin);
-      parts[i] = left < test ? Part::test : left < test + validation ? Part::validation : Part::train;
-    }
+std::vector<int> stepsAhead(const Timeline& line, int end, int horizon) {
+  std::vector<int> steps;
+  for (int step = end + 1; sizeOf(steps) < horizon; ++step) {
+    if (line.rows[step] != Timeline::kHoliday) steps.push_back(step);
   }
-  return parts;
+  return steps;
 }
 
-void separate(Timeline& line, std::span<const Part> parts) {
-  for (int i = 1; i < line.size(); ++i) {
-    line.depths[i] = line.depths[i] == 0 || parts[i] != parts[i - 1] ? 0 : line.depths[i - 1] + 1;
-  }
-}
-
-std::vector<int32_t> findWindows(const Timeline& line, const Column* target, Frame frame) {
-  std::vector<int32_t> ends;
-  int known = 0;  // The steps in a row, up to `last`, whose target is known.
+std::vector<int> findWindows(const Timeline& line, std::span<const double> target, Frame frame,
+                             std::span<const Part> parts) {
+  std::vector<int> ends;
+  std::vector<int> known;  // The open steps in a row, up to `last`, whose target is known.
+  int partStart = 0;
   for (int last = 0; last < line.size(); ++last) {
-    known = target == nullptr || std::isfinite(target->values[last]) ? known + 1 : 0;
-    if (known <= frame.horizon || line.depths[last] < frame.window - 1 + frame.horizon) continue;
-    if (line.rows[last - frame.horizon] >= 0) ends.push_back(last - frame.horizon);
+    if (last > 0 && !parts.empty() && parts[last] != parts[last - 1]) partStart = last;
+    if (line.rows[last] == Timeline::kHoliday) continue;
+    known.push_back(last);
+    if (!target.empty() && std::isnan(target[last])) known.clear();
+    if (sizeOf(known) <= frame.horizon || (!parts.empty() && parts[last] == Part::none)) continue;
+    const int end = known[known.size() - 1 - frame.horizon];
+    const int first = end + 1 - frame.window;
+    if (line.rows[end] < 0 || line.depths[last] < last - first) continue;
+    if ((frame.looksBack ? end + 1 : first) >= partStart) ends.push_back(end);
   }
   return ends;
 }
 
-int defaultWindow(const Timeline& line, std::span<const Part> parts, const Column& target, int horizon) {
-  const std::vector<int32_t> ends = findWindows(line, &target, {1, horizon});
-  int window = wishedWindow(line.clock, horizon);
-  for (; window > 1; window /= 2) {
-    std::array<int, 3> surplus{};
-    for (const int end : ends) surplus[static_cast<int>(parts[end])] += line.depths[end] >= window - 1 ? 1 : -1;
-    if (std::ranges::min(surplus) >= 0) break;
+Frame chooseFrame(const Timeline& line, std::span<const double> target, std::span<const Part> parts,
+                  std::optional<int> window, int horizon, int season) {
+  const int wished = wishedWindow(line.clock, horizon, season);
+  const Counts all = countWindows(line, target, {1, horizon}, parts);
+  const auto keepsHalf = [&](Frame frame) {
+    const Counts kept = countWindows(line, target, frame, parts);
+    return std::ranges::equal(kept, all, [](int some, int most) { return some > 0 && 2 * some >= most; });
+  };
+  if (window) {
+    const bool hasRoom = std::ranges::min(countWindows(line, target, {*window, horizon}, parts)) > 0;
+    return {*window, horizon, horizon > 0 && !hasRoom && *window <= 2 * wished};
   }
-  return window;
+  const auto halved = [&](int size) {
+    return size > season + 1 ? std::max(size / 2, season + 1) : size > season ? season : size / 2;
+  };
+  for (int size = wished; size > season; size = halved(size)) {
+    if (keepsHalf({size, horizon})) return {size, horizon};
+  }
+  if (horizon == 0) return {1, 0};
+  int size = wished;
+  while (size > std::max(season, 1) && !keepsHalf({size, horizon, true})) size = halved(size);
+  while (size > 1 && countWindows(line, target, {size, horizon, true}, parts)[0] < 2) size /= 2;
+  return {size, horizon, true};
 }
 
-std::vector<int32_t> thin(std::span<const int32_t> ends, int most, uint64_t seed) {
+std::vector<int> thin(std::span<const int> ends, int most, uint64_t seed) {
   if (sizeOf(ends) <= most) return {ends.begin(), ends.end()};
   Random random(seed, RandomUse::split, ends.size());
   const auto edge = [&](int share) { return static_cast<int>(int64_t{share} * sizeOf(ends) / most); };
-  std::vector<int32_t> kept(most);
+  std::vector<int> kept(most);
   for (int i = 0; i < most; ++i) kept[i] = ends[edge(i) + random.below(edge(i + 1) - edge(i))];
   return kept;
 }
 
-std::vector<int32_t> blocksOf(const Timeline& line, std::span<const int32_t> ends, Frame frame, bool byGroup) {
+std::vector<int> blocksOf(const Timeline& line, std::span<const int> ends, Frame frame, std::span<const int> groups) {
   std::vector<double> keys;
-  if (byGroup) {
-    for (const int end : ends) keys.push_back(line.groups[end]);
+  if (!groups.empty()) {
+    for (const int end : ends) keys.push_back(groups[end]);
     if (auto [ranks, count] = ranksOf(keys); count >= kEnoughGroups) return ranks;
     keys.clear();
   }
@@ -104,7 +125,7 @@ std::vector<int32_t> blocksOf(const Timeline& line, std::span<const int32_t> end
   for (const int end : ends) keys.push_back(std::round(line.clock.position(line.times[end])));
   auto [ranks, count] = ranksOf(keys);
   const int blocks = std::clamp(count / (frame.window + frame.horizon), 1, kMostBlocks);
-  for (int32_t& rank : ranks) rank = static_cast<int32_t>(int64_t{rank} * blocks / count);
+  for (int& rank : ranks) rank = static_cast<int>(int64_t{rank} * blocks / count);
   return ranks;
 }
 

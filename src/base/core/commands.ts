@@ -319,20 +319,6 @@ export interface DeviceTask {
   isLive: boolean;
 }
 
-/** How far apart the steps of a series are. */
-export interface SeriesClock {
-  unit: 'number' | 'millisecond' | 'weekday' | 'month';
-  step: number;
-  averaged: boolean;
-}
-
-export interface SeriesChannel {
-  kind: 'level' | 'change' | 'category' | 'cycle';
-  column: number;
-  center: number;
-  scale: number;
-}
-
 /** All the names that a site sends. */
 export interface Description {
   /** The target is among them. */
@@ -452,6 +438,130 @@ export interface RoundScore {
   r2?: number;
   /** For a regression with one target, in its units. */
   rmse?: number;
+}
+
+/** A column that tells the time, or a part of it. */
+export interface SeriesTimeColumn {
+  name: string;
+  part: 'whole' | 'year' | 'quarter' | 'month' | 'week' | 'day' | 'clock' | 'hour' | 'minute' | 'second';
+}
+
+/** The times of the week at which a series has rows. */
+export interface SeriesCalendar {
+  slot: number;
+  phase: number;
+  open: [number, number][];
+  holidays: number[];
+  hasExceptions: boolean;
+}
+
+/** How far apart the steps of a series are. */
+export interface SeriesClock {
+  unit: 'number' | 'millisecond' | 'month';
+  step: number;
+  averaged: boolean;
+  local: boolean;
+  calendar?: SeriesCalendar;
+}
+
+/** When the clocks of a series' zone change. */
+export interface DaylightSaving {
+  rule: 'europe' | 'northAmerica' | 'australia' | 'newZealand';
+  standard: number;
+}
+
+/** A column of numbers, or one whose values are positions in `levels`. */
+export interface SeriesField {
+  name: string;
+  levels?: string[];
+  ownScale: boolean;
+  jump?: number;
+}
+
+export interface SeriesChannel {
+  kind: 'level' | 'change' | 'category' | 'cycle';
+  column: number;
+  transform: { mean: number; scale: number; range?: [number, number]; fence?: [number, number] };
+}
+
+/** The cycle that a target repeats. */
+export interface SeriesSeason {
+  steps: number;
+  repeats: number;
+  carry: number;
+}
+
+/** How a series was cut up. */
+export interface SeriesPlan {
+  /** Such as `15 min`. */
+  step: string;
+  window: number;
+  /** 0 for a classifier. */
+  horizon: number;
+  split: 'time' | 'group' | 'runs';
+  windows: { train: number; validation: number; test: number };
+}
+
+/** What a series model keeps, but for its baselines. See core/data/series/preprocessing.h. */
+export interface SeriesEncoding {
+  kind: 'series';
+  version: number;
+  schema: {
+    version: 1;
+    columns: {
+      name: string;
+      type: 'number' | 'category' | 'date' | 'text' | 'id';
+      format: {
+        decimal?: '.' | ',';
+        dateOrder?: 'dmy' | 'mdy';
+        percent?: 'divide' | 'ignore';
+        years?: [number, number] | null;
+        shortYears?: boolean;
+        strays?: boolean;
+        notMissing?: string[];
+        verbatim?: boolean;
+        unit?: string;
+        negativeCredits?: boolean;
+        sentinels?: number[];
+        range?: [number, number];
+        notation?:
+          | 'h:mm:ss'
+          | 'h:mm'
+          | 'm:ss'
+          | 'yyyymm'
+          | 'yyyymmdd'
+          | 'yyyymmddhh'
+          | 'yyyymmddhhmm'
+          | 'yyyymmddhhmmss'
+          | 's'
+          | 'ms'
+          | 'us'
+          | 'ns';
+        timeOfDay?: boolean;
+        offset?: number;
+        offsets?: [number, number][];
+      };
+      levels?: string[];
+      optional?: boolean;
+    }[];
+    missing?: string[];
+    notMissing?: string[];
+    matchCase?: boolean;
+    keepIds?: boolean;
+  };
+  time: string | false;
+  timeColumns: SeriesTimeColumn[];
+  group?: string | readonly string[] | false;
+  clock: SeriesClock;
+  saving?: DaylightSaving;
+  maxGap: number;
+  fields: SeriesField[];
+  channels: SeriesChannel[];
+  change: { mean: number; scale: number; range?: [number, number]; fence?: [number, number]; nonNegative: boolean };
+  nonNegative: boolean;
+  season?: SeriesSeason;
+  plan: SeriesPlan;
+  learnedUntil?: number;
 }
 
 /** One thing that leaves a participant's device. */
@@ -1575,58 +1685,6 @@ interface TablesCommands {
     };
     reply: null;
   };
-  startSeries: {
-    request: {
-      times: Float64Array;
-      groups: Int32Array;
-      sourceRows: Int32Array;
-      dated: boolean;
-      step?: object | string | number | null;
-      maxGap: number;
-    };
-    reply: {
-      times: Float64Array<ArrayBuffer>;
-      groups: Int32Array<ArrayBuffer>;
-      rows: Int32Array<ArrayBuffer>;
-      clock: SeriesClock;
-      step: string;
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  addSeriesColumn: { request: { values: Float64Array; coded: boolean }; reply: Float64Array<ArrayBuffer> };
-  splitByRuns: { request: { validation: number; test: number }; reply: Uint8Array<ArrayBuffer> };
-  setFrame: { request: { window?: number; horizon?: number; parts?: ArrayBufferView }; reply: number };
-  fitChannels: {
-    request: readonly string[];
-    reply: {
-      channels: SeriesChannel[];
-      scale: number;
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  setChannels: {
-    request: readonly {
-      kind: 'level' | 'change' | 'category' | 'cycle';
-      column: number;
-      center: number;
-      scale: number;
-    }[];
-    reply: null;
-  };
-  chooseWindows: {
-    request: {
-      answered: boolean;
-      /** Default: `'train'`. */
-      part?: 'train' | 'validation' | 'test';
-      most?: number | 'NaN' | 'Infinity' | '-Infinity';
-      /** Default: 0. */
-      seed?: number;
-    };
-    reply: { ends: Int32Array<ArrayBuffer>; count: number };
-  };
-  cutWindows: { request: Int32Array; reply: Float32Array<ArrayBuffer> };
-  timesAhead: { request: Int32Array; reply: Float64Array<ArrayBuffer> };
-  windowBlocks: { request: { ends: Int32Array; byGroup: boolean }; reply: Int32Array<ArrayBuffer> };
 }
 
 interface DataCommands {
@@ -2892,6 +2950,172 @@ interface PipelineCommands {
     reply: Float64Array<ArrayBuffer>;
   };
   readRoundScore: { request: { sums: Float64Array; preprocessing?: unknown }; reply: RoundScore | null };
+  inspectSeries: {
+    request: {
+      time?: string | readonly string[] | false;
+      group?: string | readonly string[] | false;
+      step?: string | number | null;
+      /** Default: 3. */
+      maxGap?: number;
+    };
+    reply: {
+      time: string | readonly string[] | false;
+      group?: string | readonly string[] | false;
+      step: string;
+      calendar?: string;
+      steps: number;
+      gaps: number;
+      recordings: {
+        group?: string;
+        groups?: string[];
+        recording?: number;
+        steps: number;
+        first: string | number;
+        last: string | number;
+      }[];
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  prepareSeries: {
+    request: {
+      time?: string | readonly string[] | false;
+      group?: string | readonly string[] | false;
+      step?: string | number | null;
+      /** Default: 3. */
+      maxGap?: number;
+      target?: string;
+      task?: 'classification' | 'regression';
+      window?: number;
+      horizon?: number;
+      ignore?: readonly string[];
+      split?: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      validation?: number;
+      test?: number;
+      /** Default: 0. */
+      seed?: number;
+      maxWindows?: number;
+      reading: {
+        version: 1;
+        columns: readonly {
+          name: string;
+          type: 'number' | 'category' | 'date' | 'text' | 'id';
+          format: {
+            decimal?: '.' | ',';
+            dateOrder?: 'dmy' | 'mdy';
+            percent?: 'divide' | 'ignore';
+            years?: [number, number] | null;
+            shortYears?: boolean;
+            strays?: boolean;
+            notMissing?: readonly string[];
+            verbatim?: boolean;
+            unit?: string;
+            negativeCredits?: boolean;
+            sentinels?: readonly number[];
+            range?: readonly [number, number];
+            notation?:
+              | 'h:mm:ss'
+              | 'h:mm'
+              | 'm:ss'
+              | 'yyyymm'
+              | 'yyyymmdd'
+              | 'yyyymmddhh'
+              | 'yyyymmddhhmm'
+              | 'yyyymmddhhmmss'
+              | 's'
+              | 'ms'
+              | 'us'
+              | 'ns';
+            timeOfDay?: boolean;
+            offset?: number;
+            offsets?: readonly (readonly [number, number])[];
+          };
+          levels?: readonly string[];
+          optional?: boolean;
+        }[];
+        missing?: readonly string[];
+        notMissing?: readonly string[];
+        matchCase?: boolean;
+        keepIds?: boolean;
+      };
+    };
+    reply: null;
+  };
+  readSeriesModel: {
+    request: { preprocessing: object; input?: readonly number[]; purpose?: 'last' | 'all' | 'score' | 'learn' };
+    reply: SeriesEncoding;
+  };
+  openSeries: {
+    request: { preprocessing: object; input?: readonly number[]; purpose?: 'last' | 'all' | 'score' | 'learn' };
+    reply: null;
+  };
+  advanceSeries: { reply: number };
+  preparedSeries: {
+    reply: {
+      preprocessing: SeriesEncoding;
+      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      splitReason: string;
+      spec: ModelSpec;
+      fit: FitOptions;
+      start?: { weights: Float64Array<ArrayBuffer>; bias: Float64Array<ArrayBuffer> };
+      train: Int32Array<ArrayBuffer>;
+      validation: Int32Array<ArrayBuffer>;
+      test: Int32Array<ArrayBuffer>;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  chooseWindows: {
+    reply: { ends: Int32Array<ArrayBuffer>; warnings: { code: string; message: string; subject?: string }[] };
+  };
+  cutWindows: { request: Int32Array; reply: Float32Array<ArrayBuffer> };
+  windowTargets: { request: Int32Array; reply: Float32Array<ArrayBuffer> };
+  decodeWindows: { request: { ends: Int32Array; outputs: Float64Array }; reply: Float64Array<ArrayBuffer> };
+  seriesAnswerKey: {
+    request: Int32Array;
+    reply: {
+      actual: Float64Array<ArrayBuffer>;
+      trivial: Float64Array<ArrayBuffer>;
+      times: Float64Array<ArrayBuffer>;
+      groups: Int32Array<ArrayBuffer>;
+      blocks: number;
+      seasonal?: { steps: number; mae: number };
+      places: {
+        times: (string | number)[];
+        rows: Int32Array<ArrayBuffer>;
+        recordings: Int32Array<ArrayBuffer>;
+        names: { group?: string; groups?: string[]; recording?: number }[];
+      };
+      summary: {
+        time: string | readonly string[] | false;
+        group?: string | readonly string[] | false;
+        step: string;
+        calendar?: string;
+        steps: number;
+        gaps: number;
+        recordings: {
+          group?: string;
+          groups?: string[];
+          recording?: number;
+          steps: number;
+          first: string | number;
+          last: string | number;
+        }[];
+      };
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  placeSeriesAnswers: {
+    request: Int32Array;
+    reply: {
+      places: {
+        times: (string | number)[];
+        rows: Int32Array<ArrayBuffer>;
+        recordings: Int32Array<ArrayBuffer>;
+        names: { group?: string; groups?: string[]; recording?: number }[];
+      };
+      outside: Uint8Array<ArrayBuffer>;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
 }
 
 interface FederationCommands {

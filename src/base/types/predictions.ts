@@ -39,19 +39,23 @@ export type TablePredictions = {
   | { task: 'regression'; predictions: Float64Array; labels?: undefined; probabilities?: undefined }
 );
 
-/** A date in ISO 8601, in UTC; or the time column's number; or with no such column, the row's position from 1. */
+/** A date or a time in ISO 8601, in the file's own zone; the time column's number; or else the row's position from 1. */
 export type SeriesTime = string | number;
 
 /** The last step of a window. */
 export interface SeriesPlace {
   time: SeriesTime;
+  /** The value of the group column. With several, their values joined by commas, which `groups` has one by one. */
   group?: string;
+  groups?: string[];
+  /** From 1, where the time starts again within a file or a group. */
+  recording?: number;
   /** As a spreadsheet numbers it. */
   row: number;
 }
 
-/** What `predict` gives for a series. */
-export type SeriesPredictions = { warnings: DataWarning[]; probabilities?: undefined } & (
+/** What `predict` gives for a series. `outside` marks each prediction that rests on a value far outside training. */
+export type SeriesPredictions = { outside: boolean[]; warnings: DataWarning[]; probabilities?: undefined } & (
   | {
       task: 'regression';
       labels?: undefined;

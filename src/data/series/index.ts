@@ -2,11 +2,8 @@
 
 import { guardScore } from '../guard.js';
 import type { Table } from '../columns/types.js';
-import type { SeriesProblem } from './prepare.js';
-import type { PrepareSeriesOptions, SeriesSummary, TimelineOptions } from './types.js';
+import type { PrepareSeriesOptions, SeriesProblem, SeriesSummary, TimelineOptions } from './types.js';
 
-export type { SeriesProblem } from './prepare.js';
-export type { SeriesPreprocessing } from './preprocessing.js';
 export type * from './types.js';
 
 /** Says how a table's rows fall on steps of time, recording by recording, and what is irregular about them. */
@@ -16,7 +13,7 @@ export async function inspectSeries(table: Table, options?: TimelineOptions): Pr
 
 /**
  * Cuts a time-stamped table into windows, to forecast a column of numbers or to classify by a column of labels. No
- * window or target reaches into another part of the split.
+ * window learns from a target that is held out.
  *
  * @example
  * const { model, report } = await train(await prepareSeries(await readTable(file), { target: 'sales', horizon: 7 }));

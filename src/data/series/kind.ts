@@ -6,8 +6,7 @@ import { probabilityColumns, rounded, summarizeScore } from '../summary.js';
 import { inspectTable } from '../table/read-report.js';
 import { readTable } from '../table/read.js';
 import { inspectSeries, prepareSeries } from './index.js';
-import type { SeriesPreprocessing } from './preprocessing.js';
-import type { SeriesPredictions, SeriesReport, TimelineOptions } from './types.js';
+import type { SeriesPredictions, SeriesPreprocessing, SeriesReport, TimelineOptions } from './types.js';
 
 export const kind = {
   summary: 'a time-stamped table, with --series, --window or --horizon',
@@ -36,21 +35,36 @@ export const kind = {
 
   summarize: (report, preprocessing) => ({
     ...(preprocessing as SeriesPreprocessing).plan,
+    ...report.timeline,
     ...summarizeScore(report),
+    // The steps that `train` tells of are the optimiser's.
+    timeline: report.timeline,
+    seasonal: report.seasonal,
     blocks: report.blocks,
   }),
 
   tabulate(answers, { preprocessing }) {
-    const [{ predictions }, { time, group, scale }] = [answers, preprocessing as SeriesPreprocessing];
-    const groups = predictions.at(0)?.group === undefined ? [] : [String(group)];
+    const [{ predictions }, { time, group, change }] = [answers, preprocessing as Partial<SeriesPreprocessing>];
+    const groups = predictions.at(0)?.group === undefined ? [] : [group].flat().map(String);
+    const takes = predictions.some(({ recording }) => recording) ? ['recording'] : [];
     const extra = answers.task === 'regression' ? ['ahead'] : probabilityColumns(answers.labels);
     return {
-      header: ['prediction', time || 'step', ...groups, 'row', ...extra],
+      header: ['prediction', time || 'step', ...groups, ...takes, 'row', ...extra],
       rows: predictions.length,
       cells(row) {
         const item = predictions[row];
-        const place = [item.time, ...groups.map(() => item.group), item.row];
-        if ('ahead' in item) return [rounded(item.prediction, scale), ...place, item.ahead];
+        const place = [
+          item.time,
+          ...(item.groups ?? groups.map(() => item.group)),
+          ...takes.map(() => item.recording ?? 1),
+          item.row,
+        ];
+        if ('ahead' in item)
+          return [
+            rounded(item.prediction, change?.scale ?? (preprocessing?.['scale'] as number)),
+            ...place,
+            item.ahead,
+          ];
         return [item.prediction, ...place, ...item.probabilities.map((value) => rounded(value))];
       },
     };

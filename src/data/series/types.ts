@@ -1,18 +1,20 @@
 // The public types of time series. All of them are plain data.
 
+import type { SeriesEncoding, SeriesPlan } from '../../base/core/commands.js';
 import type { SeriesPlace, SeriesTime } from '../../base/types/predictions.js';
-import type { DataWarning, WorkOptions } from '../problem.js';
-import type { Score } from '../score/types.js';
+import type { DataWarning, Problem, WorkOptions } from '../problem.js';
+import type { Baselines, Score } from '../score.js';
 import type { ReadTableOptions, Table, TableSource } from '../columns/types.js';
 
+export type { SeriesPlan } from '../../base/core/commands.js';
 export type { SeriesPlace, SeriesPredictions, SeriesTime } from '../../base/types/predictions.js';
 
 /** The options that put a table's rows in order. @checked */
 export interface TimelineOptions extends WorkOptions {
-  /** The column of dates or numbers that orders the rows, or `false` for the rows' own order. Default: found. */
-  time?: string | false;
-  /** The column that tells recordings or subjects apart. No window holds two of them. */
-  group?: string;
+  /** The column of dates or numbers, several that tell the time together, or `false` for the rows' order. Default: found. */
+  time?: string | readonly string[] | false;
+  /** The column or columns that tell series apart, or `false` for none. No window holds two of them. Default: found. */
+  group?: string | readonly string[] | false;
   /** Averages rows into steps this long: `'15min'` for dates, or a number. Default: the usual distance between rows. */
   step?: string | number;
   /** The most missing steps that are filled in. No window crosses a longer gap. Default: 3. @integer [0, 1024] */
@@ -48,27 +50,34 @@ export interface PrepareSeriesOptions extends TimelineOptions {
 
 /** What `inspectSeries` gives. */
 export interface SeriesSummary {
-  time: string | false;
+  time: string | readonly string[] | false;
+  group?: string | readonly string[] | false;
   /** Such as `15 min`. */
   step: string;
+  /** Such as `Monday to Saturday`, where some times are regularly closed. Those are neither steps nor gaps. */
+  calendar?: string;
   steps: number;
-  recordings: { group?: string; steps: number; first: SeriesTime; last: SeriesTime }[];
+  gaps: number;
+  recordings: (Omit<SeriesPlace, 'time' | 'row'> & { steps: number; first: SeriesTime; last: SeriesTime })[];
   warnings: DataWarning[];
 }
 
-/** How a series was cut up. */
-export interface SeriesPlan {
-  step: string;
-  window: number;
-  /** 0 for a classifier. */
-  horizon: number;
-  split: 'time' | 'group' | 'runs';
-  windows: { train: number; validation: number; test: number };
+/** A problem, with how its series was cut up. */
+export interface SeriesProblem extends Problem<SeriesReport, 'series'> {
+  readonly plan: SeriesPlan;
 }
+
+/** A series model's `preprocessing`. */
+export type SeriesPreprocessing = Pick<SeriesEncoding, keyof SeriesEncoding> & { baselines: Baselines };
 
 /** A score on windows. A forecast's `trivial` baseline repeats the last value. */
 export type SeriesReport = Score & {
   target: string;
+  timeline: Omit<SeriesSummary, 'warnings'>;
+  /** Laid out as `predicted` is: each forecast's time, in milliseconds if it is a date, and the baselines' answers. */
+  forecasts?: { times: Float64Array; trivial: Float64Array; linear: Float64Array | undefined };
+  /** Where the target has a season: its length, and the mean absolute error of repeating the season before. */
+  seasonal?: { steps: number; mae: number };
   /** Where each scored window ends. */
   places: SeriesPlace[];
   /** How many stretches of time, or groups, the intervals take to be independent. */

@@ -2,7 +2,7 @@
 
 import type { SeriesPreprocessing, Table } from 'homegrad/data';
 import { type Fingerprints, rowFingerprints, runFingerprints } from '../sheets/fingerprints.js';
-import { columnOf, recordings } from './traces.js';
+import { columnOf, columnsOf, recordings } from './traces.js';
 
 /** So many equal rows in a row are seldom chance. */
 const RUN = 8;
@@ -14,8 +14,8 @@ export function fingerprints(table: Table, preprocessing: unknown): Fingerprints
   const inputs = fields.slice(plan.horizon > 0 ? 0 : 1).map(({ name }) => name);
   const clock = columnOf(table, time);
   const readings = rowFingerprints(table, clock?.type === 'date' ? [time, ...inputs] : inputs);
-  const runs = Array.from(recordings(table, clock, columnOf(table, group)).values(), ({ rows }) =>
+  const runs = Array.from(recordings(table, clock, columnsOf(table, group)).values(), ({ rows }) =>
     runFingerprints(readings, rows, RUN),
   );
-  return clock ? [rowFingerprints(table, [group, time, ...inputs]), ...runs] : runs;
+  return clock ? [rowFingerprints(table, [group, time, ...inputs].flat()), ...runs] : runs;
 }

@@ -9,8 +9,8 @@ import type { SetupProps } from '../sheets/flow.js';
 import { optionsOf } from '../sheets/format.js';
 import { useRecording } from './parts.js';
 import type { Setup } from './prepare.js';
-import { foundGroup } from './setup.js';
-import { columnOf, recordings, thinned } from './traces.js';
+import { foundGroups } from './setup.js';
+import { columnOf, columnsOf, recordings, thinned } from './traces.js';
 
 const t = messages({
   en: { title: 'Over time', column: 'Column to draw', row: 'Row' },
@@ -20,12 +20,13 @@ const t = messages({
 const MOST_COLOURS = 6;
 
 export function Plot({ table, setup, problem }: Omit<SetupProps<Setup>, 'onChange'>): JSX.Element | null {
-  const [time, group, target] = [setup.time, setup.group ?? foundGroup(problem), setup.target].map((name) =>
-    columnOf(table, name),
-  );
-  const all = useMemo(() => recordings(table, time, group), [table, time, group]);
+  const [time, target] = [setup.time, setup.target].map((name) => columnOf(table, name));
+  const groups = useMemo(() => columnsOf(table, setup.group ?? foundGroups(problem)), [table, setup.group, problem]);
+  const all = useMemo(() => recordings(table, time, groups), [table, time, groups]);
   const [recording, recordingControl] = useRecording([...all.keys()]);
-  const numbers = table.columns.filter((column) => column.type === 'number' && column !== time && column !== group);
+  const numbers = table.columns.filter(
+    (column) => column.type === 'number' && column !== time && !groups.includes(column),
+  );
   const [chosen, choose] = useState<string>();
   const column = numbers.find(({ name }) => name === (chosen ?? setup.target)) ?? numbers.at(0);
 

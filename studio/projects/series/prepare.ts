@@ -1,7 +1,6 @@
 // A series' problem, whose report also has what the baselines forecast, for the chart.
 
 import {
-  modelFor,
   prepareSeries,
   type Problem,
   type SeriesPlan,
@@ -23,35 +22,20 @@ export interface Setup {
   split?: SeriesPlan['split'];
 }
 
-/** A forecast's `baselines` are laid out as its `predicted` is. */
-export type ChartedReport = SeriesReport & { baselines?: Record<'linear' | 'trivial', ArrayLike<number>> };
+/** A forecast's `baselines` are laid out as its `predicted` is. A stored report may lack their `times`. */
+export type ChartedReport = SeriesReport & { baselines?: Partial<SeriesReport['forecasts']> };
 
 export interface ChartedProblem extends Problem<ChartedReport> {
   plan: SeriesPlan;
 }
 
-async function untrainedForecast(problem: Problem<SeriesReport>): Promise<ArrayLike<number>> {
-  const model = await modelFor(problem, problem.spec, { backend: 'wasm' });
-  try {
-    return (await problem.score(model)).predicted;
-  } finally {
-    await model.dispose();
-  }
-}
-
 export async function prepare(table: Table, setup: Setup, work: WorkOptions): Promise<ChartedProblem> {
   const problem = await prepareSeries(table, { ...setup, ...work });
-  if (problem.labels) return problem;
-  let baselines: ChartedReport['baselines'];
   return {
     ...problem,
     async score(model, options) {
-      // The default forecaster starts as the linear baseline. Without those weights it forecasts no change.
-      baselines ??= {
-        linear: await untrainedForecast(problem),
-        trivial: await untrainedForecast({ ...problem, initialize: undefined }),
-      };
-      return { ...(await problem.score(model, options)), baselines };
+      const { forecasts, ...report } = await problem.score(model, options);
+      return { ...report, ...(forecasts && { baselines: forecasts }) };
     },
   };
 }

@@ -73,13 +73,16 @@ function Forecast({ report, notes }: { report: ChartedReport; notes: SeriesPrepr
   const shown = isWhole
     ? thinned(windows.length, (i) => at(report.actual, windows[i])).map((i) => windows[i])
     : windows.slice(-CLOSE_UP);
-  const x = shown.map((window) => later(axisOf(report.places[window].time), ahead, notes.clock));
+  const [times, unit] = [report.baselines?.times, notes.clock.unit === 'number' ? 1 : 1000];
+  const x = shown.map((window) =>
+    times ? at(times, window) / unit : later(axisOf(report.places[window].time), ahead, notes.clock),
+  );
   const line = (label: string, values: ArrayLike<number> | undefined, dashed = false): Line[] =>
     values ? [{ label, x, y: shown.map((window) => at(values, window)), dashed }] : [];
   const series = [
     ...line(t.truth, report.actual),
     ...line(t.model, report.predicted),
-    ...line(t.linear, notes.baselines.linear && report.baselines?.linear, true),
+    ...line(t.linear, report.baselines?.linear, true),
     ...line(t.trivial, report.baselines?.trivial, true),
   ];
   const distances = Array.from({ length: horizon }, (_, i) => ({ value: i + 1, label: t.ahead(i + 1) }));

@@ -65,9 +65,9 @@ const GROUP_NAME = /^(subject|user|person|participant|recording|session|trial|de
 
 export const splitName = (split: SeriesPlan['split']): string => t[split];
 
-/** With no column of recordings named, the library takes an identifier that marks them. */
-export const foundGroup = (problem: Problem | undefined): string | undefined =>
-  (problem?.preprocessing as SeriesPreprocessing | undefined)?.group;
+/** With no column of recordings named, the library takes the columns that tell them apart. */
+export const foundGroups = (problem: Problem | undefined): string[] =>
+  [(problem?.preprocessing as SeriesPreprocessing | undefined)?.group || []].flat();
 
 export function suit(table: Table, earlier?: Setup): Setup {
   const { columns } = table;
@@ -129,7 +129,7 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
       .map(({ name }) => name);
   const isNumber = table.columns.some(({ name, type }) => name === target && type === 'number');
   const task = setup.task ?? (!isNumber || problem?.labels ? 'classification' : 'regression');
-  const found = group === undefined ? foundGroup(problem) : undefined;
+  const found = group === undefined ? foundGroups(problem).join(', ') : undefined;
   const splits = [
     'time',
     ...((group ?? found) ? ['group'] : []),

@@ -1,6 +1,6 @@
 // Turns rows and windows into what a chart draws. Dates are seconds since 1970, as the chart takes them.
 
-import type { Column, SeriesPreprocessing, SeriesTime, Table } from 'homegrad/data';
+import type { Column, SeriesTime, Table } from 'homegrad/data';
 import { cellOf } from '../sheets/format.js';
 
 const MOST_POINTS = 3000;
@@ -9,7 +9,16 @@ const DAY = 86_400;
 export const columnOf = ({ columns }: Table, name: unknown): Column | undefined =>
   columns.find((column) => column.name === name);
 
-export const axisOf = (time: SeriesTime): number => (typeof time === 'string' ? Date.parse(time) / 1000 : time);
+/** The columns that a model or a set-up names as its `group`. */
+export const columnsOf = (table: Table, names: unknown): Column[] =>
+  [names].flat().flatMap((name) => columnOf(table, name) ?? []);
+
+/** A time with no zone counts as UTC, as it does in a table, and a time of day as one of 1 January 1970. */
+export function axisOf(time: SeriesTime): number {
+  if (typeof time === 'number') return time;
+  const dated = time[2] === ':' ? `1970-01-01T${time}` : time;
+  return Date.parse(/T[\d:.]+$/.test(dated) ? `${dated}Z` : dated) / 1000;
+}
 
 /** The names of the recordings, in the order in which they first come. One with no name is ''. */
 export const recordingsOf = (places: readonly { group?: string }[]): string[] => [
@@ -23,17 +32,17 @@ export interface Recording {
 }
 
 /** A table's recordings by name. Rows with no time or no recording are left out, as in training. */
-export function recordings(table: Table, time: Column | undefined, group: Column | undefined): Map<string, Recording> {
+export function recordings(table: Table, time: Column | undefined, groups: Column[]): Map<string, Recording> {
   const stamps = new Float64Array(table.rows).map((_, row) => {
     if (!time) return row;
     return 'values' in time ? time.values[row] / (time.type === 'date' ? 1000 : 1) : Number(cellOf(time, row) ?? NaN);
   });
   const found = new Map<string, Recording>();
   stamps.forEach((stamp, row) => {
-    const name = group ? cellOf(group, row) : '';
-    if (name === null || Number.isNaN(stamp)) return;
-    const recording = found.get(String(name)) ?? { rows: [], x: [] };
-    found.set(String(name), recording);
+    const names = groups.map((group) => cellOf(group, row));
+    if (names.includes(null) || Number.isNaN(stamp)) return;
+    const recording = found.get(names.join(', ')) ?? { rows: [], x: [] };
+    found.set(names.join(', '), recording);
     recording.rows.push(row);
   });
   for (const recording of found.values()) {
@@ -59,7 +68,7 @@ export function thinned(count: number, valueAt: (position: number) => number): n
 }
 
 /** The place on the axis that lies some steps after `x`. */
-export function later(x: number, steps: number, { unit, step }: SeriesPreprocessing['clock']): number {
+export function later(x: number, steps: number, { unit, step }: { unit: string; step: number }): number {
   if (unit === 'number') return x + steps * step;
   if (unit === 'millisecond') return x + (steps * step) / 1000;
   const date = new Date(x * 1000);

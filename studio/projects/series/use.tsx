@@ -19,7 +19,7 @@ import { cellOf } from '../sheets/format.js';
 import { type Answers, NewFile, type UseProps } from '../sheets/new-file.js';
 import type { Trial } from '../sheets/unseen-score.js';
 import { Bands, useRecording } from './parts.js';
-import { axisOf, columnOf, recordings, recordingsOf } from './traces.js';
+import { axisOf, columnOf, columnsOf, later, recordings, recordingsOf } from './traces.js';
 
 const t = messages({
   en: {
@@ -49,14 +49,21 @@ type Result<Task> = Extract<SeriesPredictions, { task: Task }>;
 function Onward(props: { result: Result<'regression'>; table: Table; notes: SeriesPreprocessing }): JSX.Element {
   const { result, table, notes } = props;
   const [recording, control] = useRecording(recordingsOf(result.predictions));
-  const [time, group, target] = [notes.time, notes.group, notes.fields[0].name].map((name) => columnOf(table, name));
-  const all = useMemo(() => recordings(table, time, group), [table]);
+  const [named, target] = [notes.time, notes.fields[0].name].map((name) => columnOf(table, name));
+  // The last rows of a log whose timer restarts are those of its last recording.
+  const ahead = result.predictions.filter(({ group = '' }) => group === recording).slice(-notes.plan.horizon);
+  // Where one column does not tell a row's time, the rows stay in order, and are counted back from the forecast.
+  const isJoined = (notes as Partial<SeriesPreprocessing>).timeColumns?.at(1) !== undefined;
+  const isCounted = isJoined || named?.format.timeOfDay === true || ahead[0].recording !== undefined;
+  const time = isCounted ? undefined : named;
+  const all = useMemo(() => recordings(table, time, columnsOf(table, notes.group)), [table, time]);
 
-  const ahead = result.predictions.filter(({ group = '' }) => group === recording);
   const { rows = [], x = [] } = all.get(recording) ?? {};
   const count = Math.max(LEAST_HISTORY, notes.plan.window, 3 * notes.plan.horizon);
   const past = {
-    x: x.slice(-count),
+    x: x
+      .slice(-count)
+      .map((own, i, { length }) => (isCounted ? later(axisOf(ahead[0].time), i - length, notes.clock) : own)),
     y: rows.slice(-count).map((row) => (target && cellOf(target, row)) as number | null),
   };
   // The forecast sets out from the last known value.
@@ -76,7 +83,7 @@ function Onward(props: { result: Result<'regression'>; table: Table; notes: Seri
         series={series}
         xLabel={notes.time || t.row}
         yLabel={notes.fields[0].name}
-        time={time?.type === 'date'}
+        time={notes.clock.unit !== 'number'}
       />
     </>
   );
@@ -98,9 +105,10 @@ async function answer(model: Model, { file, read }: Trial, work: WorkOptions): P
   const notes = model.preprocessing as SeriesPreprocessing;
   const result = await predict<'series'>(model, file, { read, ...work });
 
-  const isGrouped = result.predictions[0].group !== undefined;
-  const places = [...(isGrouped ? [notes.group ?? ''] : []), notes.time || 'step'];
-  const place = ({ group, time }: SeriesPlace): CsvCell[] => (isGrouped ? [group, time] : [time]);
+  const isGrouped = result.predictions.at(0)?.group !== undefined;
+  const places = [...(isGrouped ? [notes.group].flat().map(String) : []), notes.time || 'step'];
+  const place = ({ group, groups = [String(group)], time }: SeriesPlace): CsvCell[] =>
+    isGrouped ? [...groups, time] : [time];
   const common = { count: result.predictions.length, warnings: result.warnings };
   if (result.task === 'classification') {
     const { labels, predictions } = result;

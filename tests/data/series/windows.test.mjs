@@ -26,8 +26,8 @@ test('a row reaches one part only, as an input or as a target', async () => {
   const views = async (changed) => {
     const problem = await prepare(changed, options);
     const { actual, predicted } = await untrained(problem);
-    const { channels, scale, baselines } = problem.preprocessing;
-    return [[problem.data, channels, scale, baselines], problem.fit.validation, [actual, predicted]];
+    const { channels, change, baselines } = problem.preprocessing;
+    return [[problem.data, channels, change, baselines], problem.fit.validation, [actual, predicted]];
   };
   const before = await views(rows);
   // The parts are the steps from 0, 130 and 160. Whatever is fitted comes from the first, so that may change all three.
@@ -121,7 +121,7 @@ test('classes recorded one after another are split by runs, and a telltale colum
 
 test('what cannot be a series is refused with the cause', async () => {
   const table = await readTable(vega('weather.csv'));
-  await assert.rejects(inspectSeries(table), /1461 of 2922 rows repeat a time.*the option group/);
+  await assert.rejects(inspectSeries(table, { group: false }), /1461 of 2922 rows repeat a time.*the option group/);
   const { step, recordings } = await inspectSeries(table, { group: 'location' });
   assert.deepEqual(
     [step, recordings[1]],

@@ -1,0 +1,90 @@
+#include "data/series/answer_key.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/shape.h"
+#include "data/pipeline/cited_cells.h"
+
+namespace hg::series {
+namespace {
+
+constexpr int kEnoughBlocks = 5;
+
+void addForecasts(const Encoder& encoder, std::span<const int> ends, AnswerKey& key) {
+  const Timeline& line = encoder.series.line;
+  const std::vector<double>& values = encoder.target().values;
+  const Preprocessing& preprocessing = encoder.preprocessing;
+  const bool hasSeason = preprocessing.season && preprocessing.season->steps <= preprocessing.plan.window;
+  const Season lastSeason{hasSeason ? preprocessing.season->steps : 1, 1};
+  std::vector<double> window(preprocessing.plan.window);
+  double error = 0;
+  for (const int end : ends) {
+    fillWindow(values, end, window);
+    for (const int step : stepsAhead(line, end, encoder.horizon())) {
+      key.actual.push_back(values[step]);
+      key.trivial.push_back(values[end]);
+      key.times.push_back(line.instant(line.times[step]));
+      error += std::abs(values[step] - anchorOf(lastSeason, window, step - end));
+    }
+  }
+  if (hasSeason) key.seasonal = {lastSeason.steps, error / sizeOf(key.actual)};
+}
+
+void noteWildTargets(const Encoder& encoder, std::span<const data::Part> parts, AnswerKey& key) {
+  const Series& series = encoder.series;
+  const StepColumn& target = encoder.target();
+  std::vector<int> rows;
+  for (size_t i = 0; i < target.wildRows.size(); ++i) {
+    if (parts.empty() || parts[target.wildSteps[i]] == data::Part::test) rows.push_back(target.wildRows[i]);
+  }
+  if (rows.empty()) return;
+  const data::Column& column = series.dataset->columns[target.source];
+  key.warnings.push_back({"unscoredCells",
+                          cat("the score leaves out the windows that end on or forecast a wild cell of ",
+                              quote(column.name), ": ", data::citeCells(column, rows, series.dataset->sourceRows)),
+                          column.name});
+}
+
+}  // namespace
+
+void SeasonalBaseline::declare(Fields& f) {
+  f.requireAll();
+  f.add("steps", steps);
+  f.add("mae", mae);
+}
+
+void AnswerKey::declare(Fields& f) {
+  f.add("actual", actual);
+  f.add("trivial", trivial);
+  f.add("times", times);
+  f.add("groups", groups);
+  f.add("blocks", blocks);
+  f.add("seasonal", seasonal);
+  f.add("places", places);
+  f.add("summary", summary);
+  f.add("warnings", warnings);
+}
+
+AnswerKey answerKey(const Encoder& encoder, std::span<const int> ends, std::span<const data::Part> parts,
+                    std::span<const int> subjects) {
+  const Series& series = encoder.series;
+  AnswerKey key{.places = series.places(ends), .summary = series.summary()};
+  if (encoder.horizon() > 0) {
+    addForecasts(encoder, ends, key);
+  } else {
+    key.actual = data::take(encoder.target().values, ends);
+  }
+  const bool isByGroup = encoder.preprocessing.plan.split == data::SplitKind::group;
+  key.groups = blocksOf(series.line, ends, encoder.preprocessing.frame(),
+                        isByGroup && subjects.empty() ? series.line.recordingOf : subjects);
+  key.blocks = std::ranges::max(key.groups) + 1;
+  if (key.blocks < kEnoughBlocks) {
+    key.warnings.push_back({"fewBlocks", cat("the scored windows overlap so much that they count as ", key.blocks,
+                                             ", so the intervals say little; add data, or shorten the window")});
+  }
+  noteWildTargets(encoder, parts, key);
+  return key;
+}
+
+}  // namespace hg::series

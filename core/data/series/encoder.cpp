@@ -1,0 +1,112 @@
+#include "data/series/encoder.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/shape.h"
+
+namespace hg::series {
+namespace {
+
+constexpr int kUsualWindows = 20'000;
+/// The input values of one part: by default, and at most.
+constexpr int64_t kUsualValues = 1 << 24;
+constexpr int64_t kMostValues = 1 << 27;
+
+}  // namespace
+
+Result<> Encoder::addColumn(int source, bool isFitted) {
+  if (int64_t{series.line.size()} * (sizeOf(columns) + 1) > kMaxCells) {
+    return fail("tooLarge", "the series has more than ", kMaxCells, " values; set a longer step, or ignore columns");
+  }
+  const FieldUse use = columns.empty() ? FieldUse::target : FieldUse::input;
+  columns.push_back(HG_TRY(gatherField(series, source, preprocessing.fields[columns.size()], use, isFitted)));
+  return {};
+}
+
+Cut Encoder::cut(std::span<const int> ends) const {
+  return cutWindows(series.line, columns, preprocessing.channels, ends, preprocessing.frame());
+}
+
+std::vector<double> Encoder::changes(std::span<const int> ends) const {
+  std::vector<double> changes;
+  std::vector<double> window(preprocessing.plan.window);
+  for (const int end : ends) {
+    fillWindow(target().values, end, window);
+    double value = window.back();
+    for (int ahead = 1; ahead <= horizon(); ++ahead) {
+      // Only a holiday has no value.
+      if (!std::isnan(target().values[end + ahead])) value = target().values[end + ahead];
+      changes.push_back((value - anchorOf(preprocessing.season, window, ahead)) / target().spreadAt(end));
+    }
+  }
+  return changes;
+}
+
+std::vector<float> Encoder::targets(std::span<const int> ends) const {
+  std::vector<float> targets;
+  for (const double change : changes(ends)) targets.push_back(static_cast<float>(preprocessing.change.apply(change)));
+  for (const int end : horizon() == 0 ? ends : std::span<const int>())
+    targets.push_back(static_cast<float>(target().values[end]));
+  return targets;
+}
+
+std::vector<StepAhead> Encoder::ahead(int end, bool isScored) const {
+  const Timeline& line = series.line;
+  const std::optional<Calendar>& calendar = line.clock.calendar;
+  const int season = preprocessing.season ? preprocessing.season->steps : 1;
+  std::vector<StepAhead> steps;
+  double time = line.times[end];
+  for (int count = 1; sizeOf(steps) < horizon();) {
+    time = isScored ? line.times[end + count] : line.next(time);
+    const bool isHoliday =
+        isScored ? line.rows[end + count] == Timeline::kHoliday : calendar && calendar->isHoliday(time);
+    const int output = count <= horizon() ? count : count - (season * ceilDiv(count - horizon(), season));
+    if (!isHoliday) steps.push_back({time, (output > 0 ? output : horizon()) - 1});
+    // A holiday has a step only where steps are days.
+    count += !isHoliday || calendar->isDaily() ? 1 : 0;
+  }
+  return steps;
+}
+
+Result<std::vector<double>> Encoder::decode(std::span<const int> ends, std::span<const double> outputs,
+                                            bool isScored) const {
+  const size_t width = horizon() > 0 ? horizon() : preprocessing.fields[0].levels->size();
+  if (outputs.size() != ends.size() * width) {
+    return fail("invalidSpec", "the network must give ", width,
+                " outputs for each window; keep the default one's last layer");
+  }
+  if (horizon() == 0) return std::vector(outputs.begin(), outputs.end());
+  std::vector<double> values;
+  std::vector<double> window(preprocessing.plan.window);
+  for (const int end : ends) {
+    fillWindow(target().values, end, window);
+    const bool isNonNegative = preprocessing.isNonNegative && std::ranges::min(window) >= 0;
+    const std::span<const double> own = outputs.subspan(values.size(), horizon());
+    for (const auto [time, output] : ahead(end, isScored)) {
+      const double change = target().spreadAt(end) * preprocessing.change.invert(own[output]);
+      const double value = anchorOf(preprocessing.season, window, output + 1) + change;
+      values.push_back(isNonNegative && value < 0 ? 0 : value);
+    }
+  }
+  return values;
+}
+
+Result<std::vector<int>> Encoder::thinned(std::span<const int> ends, std::optional<int> most, uint64_t seed,
+                                          const char* part) {
+  const int64_t size = (int64_t{preprocessing.plan.window} * sizeOf(preprocessing.channels)) + horizon();
+  const int count = most.value_or(std::min<int64_t>(kUsualWindows, ceilDiv(kUsualValues, size)));
+  // Seeds from 2^31 on share one draw.
+  std::vector<int> kept = thin(ends, count, std::min<uint64_t>(seed, INT32_MAX));
+  if (sizeOf(kept) * size > kMostValues) {
+    return fail("tooLarge", kept.size(), " windows of ", size, " values are more than ", kMostValues,
+                " values; lower the option maxWindows");
+  }
+  if (kept.size() < ends.size()) {
+    series.warnings.push_back({"thinnedWindows", cat(kept.size(), " of the ", part, " part's ", ends.size(),
+                                                     " windows are used, evenly spread")});
+  }
+  return kept;
+}
+
+}  // namespace hg::series
