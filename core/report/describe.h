@@ -24,6 +24,13 @@ std::string describeProfile(const Json& profile);
 /// One of the doctor's findings: what it saw, each layer's figures, and the flag that applies its advice.
 std::string describeFinding(const Json& finding);
 
+/// A federation's checked task. Whoever wrote it gets one indented line for each of its texts, and so cannot pass one
+/// off as ours.
+std::string describeTask(const Json& task);
+
+/// An invitation's `disclosure`, with the very values in a site's `preview`.
+std::string describeDisclosure(const Json& consent);
+
 /// What `inspectDevice` gives.
 std::string describeDevice(const Json& device);
 

@@ -3,6 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { describe } from '../data/index.js';
 import { type RunningCoordinator, startCoordinator } from '../federation/server/index.js';
 import type { SiteData, SiteOptions, Task } from '../federation/index.js';
 import { isLoopback } from '../federation/loopback.js';
@@ -14,7 +15,7 @@ import { SAMPLE_FILE } from './federation/sample.js';
 import { serve } from './federation/serve.js';
 import { taskFlags, taskFrom } from './federation/task.js';
 import { watcher } from './federation/watch.js';
-import { describeTask, inFlags } from './federation/words.js';
+import { inFlags } from './federation/words.js';
 import { integerFlag, optionFlag, optional, portFlag, textFlag } from './flags.js';
 import { interruption } from './interruption.js';
 import { prepareModelFile } from './model-file.js';
@@ -41,7 +42,7 @@ async function testData(
   return ['table', 'arrays', 'photos', 'tensors'].includes(String(kind)) ? siteDataAt(path, task.data, reading) : {};
 }
 
-function describeLinks(coordinator: RunningCoordinator, isSample: boolean): string {
+async function describeLinks(coordinator: RunningCoordinator, isSample: boolean): Promise<string> {
   const { invitation, organiserLink, url } = coordinator;
   const colour = process.stdout.isTTY && process.stdout.hasColors();
   const isLocal = isLoopback(new URL(url).hostname);
@@ -49,7 +50,7 @@ function describeLinks(coordinator: RunningCoordinator, isSample: boolean): stri
     // It comes first, so that it can be scrolled off a shared screen.
     `Organiser:   ${organiserLink} (keep it off a shared screen)`,
     '',
-    describeTask(coordinator.status().task),
+    await describe('task', coordinator.status().task),
     '',
     qrCode(invitation, { colour }),
     '',
@@ -151,7 +152,7 @@ page. With --start-at, and that page never opened, it ends by itself once everyo
         model: out,
         resumed,
       };
-      await print(flags.json ? JSON.stringify(links) : describeLinks(coordinator, isSample));
+      await print(flags.json ? JSON.stringify(links) : await describeLinks(coordinator, isSample));
       if (publicUrl && !flags.cert)
         note(`The proxy for ${url} must pass requests to port ${coordinator.port} of ${host}.`);
       const { phase, round } = coordinator.status();

@@ -1,6 +1,7 @@
 // `homegrad join`: takes part in a federation with data on this machine, and writes the shared model.
 
 import { join as joinPath } from 'node:path';
+import { describe } from '../data/index.js';
 import {
   type LocalScores,
   openBudgetFor,
@@ -12,11 +13,11 @@ import {
 import { stateFolder } from '../storage/state-folder.js';
 import { defineCommand } from './command.js';
 import { at, ExitCode, Failure, usageError } from './failure.js';
-import { askConsent, describeDisclosure } from './federation/consent.js';
+import { askConsent } from './federation/consent.js';
 import { LiveLog } from './federation/live.js';
 import { aliasOf, earlierBudgetOf, identityOf } from './federation/membership.js';
 import { prepareSharedFile } from './federation/shared-file.js';
-import { describeScore, describeTask, inFlags } from './federation/words.js';
+import { describeScore, inFlags } from './federation/words.js';
 import { backendFlag, jsonFlag, optionFlag, optional, positiveFlag, textFlag, threadsFlag } from './flags.js';
 import { interruption } from './interruption.js';
 import { ALL_BUT_CRUMBS, checkDeltaFlag } from './privacy.js';
@@ -108,7 +109,7 @@ trains on DATA in each round, and saves the shared model. The same command retur
     const openFile = await prepareSharedFile(out, path);
     const invitation = await inFlags(() => openInvitation(link));
     const { task, disclosure } = invitation;
-    note(describeTask(task));
+    note(await describe('task', task));
     const needsPrivacy = (['budget', 'epsilon', 'delta'] as const).find((flag) => flags[flag] !== undefined);
     if (needsPrivacy && !task.privacy)
       throw usageError(`--${needsPrivacy} does not apply: this task has no differential privacy`, 'join');
@@ -124,9 +125,10 @@ trains on DATA in each round, and saves the shared model. The same command retur
     const budget = task.privacy && (await inFlags(async () => openBudgetFor(invitation, data, await own())));
     const site = await at(path, () => invitation.prepare(data, { ...options, budget }));
     note(`Your data:   ${count(site.rows, 'example')} in ${printable(path)}`);
+    if (site.heldOut > 0) note(`Held out:    ${count(site.heldOut, 'example')}. ${printable(site.splitReason)}`);
     if (budget) note(await describeBudget(budget));
     for (const { message } of site.warnings) note(`Warning: ${printable(withFlagNames(message))}`);
-    note(`\n${describeDisclosure(disclosure, site.preview)}\n`);
+    note(`\n${await describe('disclosure', { disclosure, preview: site.preview })}\n`);
     if (!flags.yes && !(await askConsent())) throw new Failure('you did not agree, so nothing about the data was sent');
 
     const log = new LiveLog();
@@ -146,10 +148,15 @@ trains on DATA in each round, and saves the shared model. The same command retur
     log.show('');
 
     const saved = await file.close();
+    const { split, splitReason } = site;
     const { phase, round, rounds, updates, bytesSent, privacy, history } = status;
     const outcome = { model: saved ?? null, interrupted: phase !== 'finished', round, rounds, updates, bytesSent };
     if (saved !== undefined || ending.status === 'fulfilled')
-      await print(flags.json ? JSON.stringify({ ...outcome, privacy, history }) : describeOutcome(status, saved));
+      await print(
+        flags.json
+          ? JSON.stringify({ ...outcome, split, splitReason, privacy, history })
+          : describeOutcome(status, saved),
+      );
     if (ending.status === 'rejected') throw ending.reason;
     if (saved === undefined) process.exitCode ??= ExitCode.failed;
   },

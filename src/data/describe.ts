@@ -5,8 +5,11 @@ import { sharedCore } from '../base/core/shared.js';
 /** Users' names may hold characters that a terminal would obey. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
-/** What can be put in words: a kind's `inspect` and `summarize`, `model.profile`, a finding, and `inspectDevice`. */
-export type Described = 'data' | 'score' | 'profile' | 'finding' | 'device';
+/**
+ * What can be put in words: a kind's `inspect` and `summarize`, `model.profile`, a finding, `inspectDevice`, an
+ * invitation's `task`, and its `{ disclosure, preview }`.
+ */
+export type Described = 'data' | 'score' | 'profile' | 'finding' | 'device' | 'task' | 'disclosure';
 
 /**
  * A result as the command line prints it, in English.

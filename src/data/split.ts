@@ -1,7 +1,7 @@
 // Deals examples to training, validation and test sets, or to folds. core/data/split decides how.
 
 import { loadCore } from '../base/core/load.js';
-import type { ReplyOf, RequestOf } from '../base/core/module.js';
+import type { CoreModule, ReplyOf, RequestOf } from '../base/core/module.js';
 import { finished, pause, type Work } from './work.js';
 
 /** What a split must respect. Each array has an entry for every row. @checked */
@@ -64,13 +64,29 @@ export async function splitExamples(
 /** The bytes that go to the core at a time. */
 const SLICE = 2 ** 22;
 
-/** Each part is an array with as many values for every example, or a list of each example's text or bytes. */
-export async function hashRows(
+/** Each is an array with as many values for every example, or a list of each example's text or bytes. */
+type HashedParts = readonly (ArrayBufferView | readonly (string | ArrayLike<number>)[])[];
+
+export async function hashRows(count: number, parts: HashedParts, { signal }: Work = {}): Promise<BigUint64Array> {
+  return hashIn(await loadCore('pipeline'), count, parts, { signal, isForBudget: false });
+}
+
+/** Gives the function that makes the short hashes by which a privacy budget knows its examples again. */
+export async function budgetHasher({
+  signal,
+}: Work): Promise<(count: number, parts: HashedParts) => Promise<Uint32Array>> {
+  const core = await loadCore('pipeline');
+  return async (count, parts) =>
+    Uint32Array.from(await hashIn(core, count, parts, { signal, isForBudget: true }), Number);
+}
+
+async function hashIn(
+  core: CoreModule<'pipeline'>,
   count: number,
-  parts: readonly (ArrayBufferView | readonly (string | ArrayLike<number>)[])[],
-  { signal }: Work = {},
+  parts: HashedParts,
+  { signal, isForBudget }: Work & { isForBudget: boolean },
 ): Promise<BigUint64Array> {
-  const [core, all, encoder] = [await loadCore('pipeline'), new BigUint64Array(count), new TextEncoder()];
+  const [all, encoder] = [new BigUint64Array(count), new TextEncoder()];
   for (const part of parts) {
     const width = ArrayBuffer.isView(part) ? part.byteLength / count : 2 ** 12;
     const step = Math.ceil(SLICE / (width || 1));
@@ -79,7 +95,7 @@ export async function hashRows(
       const hashes = all.subarray(first, first + step);
       if (ArrayBuffer.isView(part)) {
         const bytes = new Uint8Array(part.buffer, part.byteOffset + first * width, hashes.length * width);
-        hashes.set(core.call('hashRows', { hashes, bytes }));
+        hashes.set(core.call('hashRows', { hashes, bytes, isForBudget }));
         continue;
       }
       const items = part.slice(first, first + step).map((one) => (typeof one === 'string' ? encoder.encode(one) : one));
@@ -87,7 +103,7 @@ export async function hashRows(
       const ends = Uint32Array.from(items, ({ length }) => (end += length));
       const bytes = new Uint8Array(end);
       items.forEach((item, i) => bytes.set(item, ends[i] - item.length));
-      hashes.set(core.call('hashRows', { hashes, bytes, ends }));
+      hashes.set(core.call('hashRows', { hashes, bytes, ends, isForBudget }));
     }
   }
   return all;

@@ -13,12 +13,14 @@ struct Subject {
   std::string (*describe)(const Json&);
 };
 
-constexpr std::array<Subject, 5> kSubjects{{
+constexpr std::array<Subject, 7> kSubjects{{
     {"data", report::describeData},
     {"score", report::describeScore},
     {"profile", report::describeProfile},
     {"finding", report::describeFinding},
     {"device", report::describeDevice},
+    {"task", report::describeTask},
+    {"disclosure", report::describeDisclosure},
 }};
 
 struct Described {

@@ -173,19 +173,26 @@ struct ExampleBytes {
   TypedArray<uint64_t> hashes;
   ArrayView<uint8_t> bytes;
   std::optional<ArrayView<uint32_t>> ends;
+  bool isForBudget = false;
   void declare(Fields& f) {
     f.add("hashes", hashes).typeScript("BigUint64Array").help("Each example's hash so far.");
     f.add("bytes", bytes);
     f.add("ends", ends).help("Where each example's bytes end, if their lengths differ.");
+    f.add("isForBudget", isForBudget)
+        .help("Adds the bytes' `budgetHash`, so that the order of the parts does not count.");
   }
 };
 
 TypedArray<uint64_t> hashRows(ExampleBytes request) {
-  auto& [hashes, bytes, ends] = request;
+  auto& [hashes, bytes, ends, isForBudget] = request;
   const size_t width = bytes.size() / hashes.size();
   for (size_t i = 0, first = 0; i < hashes.size(); ++i) {
     const std::span<const uint8_t> own = bytes.subspan(first, ends ? (*ends)[i] - first : width);
-    hashes[i] = ends ? data::hashed(hashes[i], data::hashed(0, own)) : data::hashed(hashes[i], own);
+    if (isForBudget) {
+      hashes[i] += data::budgetHash(own);
+    } else {
+      hashes[i] = ends ? data::hashed(hashes[i], data::hashed(0, own)) : data::hashed(hashes[i], own);
+    }
     first += own.size();
   }
   return std::move(hashes);

@@ -27,6 +27,15 @@ uint64_t hashOfText(std::string_view text) {
   return hashed(0, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
 }
 
+/// FNV-1a, and then MurmurHash3's finaliser.
+uint32_t budgetHash(std::span<const uint8_t> bytes) {
+  uint32_t hash = 0x811c9dc5;
+  for (const uint8_t byte : bytes) hash = (hash ^ byte) * 0x01000193;
+  hash = (hash ^ (hash >> 16U)) * 0x85ebca6b;
+  hash = (hash ^ (hash >> 13U)) * 0xc2b2ae35;
+  return hash ^ (hash >> 16U);
+}
+
 void RowHasher::addBytes(std::span<const uint8_t> bytes, size_t width, size_t first) {
   for (size_t at = 0; at < bytes.size(); at += width, ++first) {
     hashes[first] = hashed(hashes[first], bytes.subspan(at, width));

@@ -1,4 +1,5 @@
-// Hashes examples by their contents. Splits by hash stand on these values, so they never change.
+// Hashes examples by their contents. Splits by hash and stored privacy budgets stand on these values, so they never
+// change.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +14,8 @@ namespace hg::data {
 uint64_t hashed(uint64_t hash, std::span<const uint8_t> bytes);
 uint64_t hashed(uint64_t hash, uint64_t word);
 uint64_t hashOfText(std::string_view text);
+/// The short hash by which a privacy budget knows an example again. The lowest of them are a fair sample.
+uint32_t budgetHash(std::span<const uint8_t> bytes);
 
 /// A hash for each example, which sums up whatever has been added of it.
 struct RowHasher {

@@ -2002,6 +2002,8 @@ interface PipelineCommands {
       bytes: ArrayBufferView;
       /** Where each example's bytes end, if their lengths differ. */
       ends?: Uint32Array;
+      /** Adds the bytes' `budgetHash`, so that the order of the parts does not count. */
+      isForBudget: boolean;
     };
     reply: BigUint64Array<ArrayBuffer>;
   };
@@ -2087,7 +2089,10 @@ interface PipelineCommands {
     request: Float32Array;
     reply: { x?: Float32Array; importance?: { name: string; value: number; low: number; high: number }[] };
   };
-  describe: { request: { subject: 'data' | 'score' | 'profile' | 'finding' | 'device'; json: string }; reply: string };
+  describe: {
+    request: { subject: 'data' | 'score' | 'profile' | 'finding' | 'device' | 'task' | 'disclosure'; json: string };
+    reply: string;
+  };
   describePreprocessing: {
     request: { preprocessing: object };
     reply: {

@@ -1,104 +1,115 @@
-// Hashes each example of a site's data, so that its budget can be found again. The hashes never leave the device.
+// Hashes each example of a site's data, so that its budget can be found again. The hashes never leave the device, and
+// stored budgets rely on them: the same data must give the same hashes in every release.
 
+import { bytesOf } from '../../base/source.js';
+import type { Column, Table } from '../../data/columns/types.js';
+import { isTable } from '../../data/dataset.js';
 import { type FileCollection, listFiles } from '../../data/image/files.js';
 import type { LabelledImage, PhotoSet } from '../../data/photos/types.js';
-import { bytesOf } from '../../base/source.js';
+import { budgetHasher } from '../../data/split.js';
 import { readTable } from '../../data/table/read.js';
-import { isTable } from '../../data/table/analysis.js';
-import type { Column, TableSource } from '../../data/columns/types.js';
 import { tensorsOf } from '../../engine/dataset.js';
 import { HomegradError, type ModelData, type Tensor } from '../../index.js';
 import { readSiteArrays } from '../sites/survey/array-files.js';
+import { onlyTableIn } from '../sites/survey/table.js';
 import type { SiteData, SiteOptions, TableData, TaskData } from '../sites/types.js';
+
+type Hasher = Awaited<ReturnType<typeof budgetHasher>>;
 
 /** The middle of a photo's file is enough to tell it from others. */
 const SAMPLED_BYTES = 1024;
 const READING = ['format', 'encoding', 'separator', 'header', 'sheet', 'longRows', 'keepFooter', 'signal'] as const;
 
-/** FNV-1a, and then MurmurHash3's finaliser, since the lowest hashes must be a fair sample. Stored sketches rely on it. */
-function hashOf(view: ArrayBufferView, start = 0, length = view.byteLength): number {
-  const bytes = view instanceof Uint8Array ? view : new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-  let hash = 0x811c9dc5;
-  for (let i = start; i < start + length; i++) hash = Math.imul(hash ^ bytes[i], 0x01000193);
-  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
-  return (hash ^ (hash >>> 16)) >>> 0;
-}
-
-function hashRows(values: ArrayBufferView, rows: number): Uint32Array {
-  const [bytes, width] = [
-    new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
-    values.byteLength / rows,
-  ];
-  return new Uint32Array(rows).map((_, row) => hashOf(bytes, row * width, width));
-}
-
-/** A number is the same whether or not a stray cell has made its column text. A missing value is 0. */
-function hashCells(column: Column): Uint32Array {
+/** A number is the same whether or not a stray cell has made its column text, or it is a sentinel. A missing one is 0. */
+async function hashCells(hash: Hasher, column: Column): Promise<Uint32Array> {
   if ('values' in column) {
-    const { values } = column;
-    return hashRows(values, values.length).map((hash, row) => (Number.isNaN(values[row]) ? 0 : hash));
+    const values = column.values.slice();
+    for (const { value, rows } of column.sentinels ?? []) for (const row of rows) values[row] = value;
+    return (await hash(values.length, [values])).map((own, row) => (Number.isNaN(values[row]) ? 0 : own));
   }
-  const levels = column.levels.map((level) =>
-    hashOf(
-      Number.isNaN(Number(level)) ? new TextEncoder().encode(level.toLowerCase()) : Float64Array.of(Number(level)),
-    ),
+  const cells = column.levels.map((level) =>
+    Number.isNaN(Number(level)) ? level.toLowerCase() : new Uint8Array(Float64Array.of(Number(level)).buffer),
   );
+  const levels = await hash(cells.length, [cells]);
   return Uint32Array.from(column.codes, (code) => levels[code] ?? 0);
 }
 
+/** What an earlier release may have read as words, which a budget that it stored knows as they are written. */
+function doubtOf({ type, format: { unit, notation } }: Column): 'measure' | 'money' | 'date' | undefined {
+  if (notation ?? unit) return /\p{Sc}/u.test(unit ?? '') ? 'money' : 'measure';
+  return type === 'date' ? 'date' : undefined;
+}
+
+/** The table with its measures as they are written, and then with its money or its dates so too. */
+async function readingsOf(data: SiteData, options: SiteOptions): Promise<Table[]> {
+  if (isTable(data)) return [data];
+  const [source, reading] = [onlyTableIn(data), Object.fromEntries(READING.map((name) => [name, options[name]]))];
+  const table = await readTable(source, reading);
+  const types = Object.fromEntries(table.columns.filter(doubtOf).map(({ name }) => [name, 'text'] as const));
+  const written = Object.keys(types).length > 0 ? await readTable(source, { ...reading, types }) : table;
+  // Every release has read dates in figures alone.
+  const isInFigures = (column: Column): boolean => 'levels' in column && /^[-\d/.:+TZ ]+$/.test(column.levels[0]);
+  const doubts = table.columns
+    .map(doubtOf)
+    .map((own, i) => (own === 'date' && isInFigures(written.columns[i]) ? undefined : own));
+  return [...new Set(['measure', ...doubts.filter(Boolean)])].map((doubt) => ({
+    ...table,
+    columns: doubts.map((own, i) => (own === 'measure' || own === doubt ? written : table).columns[i]),
+  }));
+}
+
 /** Whole rows outlast a change of task, and the task's own columns outlast a change to the others. */
-async function tableViews({ columns = [] }: TableData, data: SiteData, options: SiteOptions): Promise<Uint32Array[]> {
-  const first = (data as ArrayLike<unknown>)[0];
-  const reading = Object.fromEntries(READING.map((name) => [name, options[name]]));
-  const table = isTable(data) ? data : await readTable((first instanceof Blob ? first : data) as TableSource, reading);
+async function tableViews(hash: Hasher, { columns = [] }: TableData, table: Table): Promise<Uint32Array[]> {
   const declared = new Set(columns.map(({ name }) => name.toLowerCase()));
   const [whole, used] = [new Uint32Array(table.rows), new Uint32Array(table.rows)];
   for (const column of table.columns) {
-    const cells = hashCells(column);
+    const cells = await hashCells(hash, column);
     for (const view of declared.has(column.name.toLowerCase()) ? [whole, used] : [whole])
       for (let row = 0; row < table.rows; row++) view[row] += cells[row];
   }
   return [whole, used];
 }
 
-function tensorViews(tensors: (Tensor | undefined)[]): Uint32Array[] {
-  const parts = tensors.map((x) => (ArrayBuffer.isView(x?.data) ? [...hashRows(x.data, x.shape[0])] : []));
-  return [Uint32Array.from(parts.flat())];
-}
-
 /** An example with several inputs is all of them together. */
-function inputViews(data: SiteData): Uint32Array[] {
-  const inputs = tensorsOf({ x: (data as Partial<ModelData>).x }).flatMap(([, x]) => tensorViews([x as Tensor]));
-  const [sums = new Uint32Array(), ...others] = inputs;
-  for (const hashes of others) hashes.forEach((hash, row) => (sums[row] += hash));
-  return [sums];
+function hashInputs(hash: Hasher, x: unknown): Promise<Uint32Array> {
+  const inputs = tensorsOf({ x }).map(([, tensor]) => tensor as Tensor | null);
+  const tensors = inputs.filter((tensor): tensor is Tensor => ArrayBuffer.isView(tensor?.data));
+  return hash(
+    tensors[0]?.shape[0] ?? 0,
+    tensors.map(({ data }) => data),
+  );
 }
 
-async function photoViews(data: SiteData, { signal }: SiteOptions): Promise<Uint32Array[]> {
+async function hashPhotos(hash: Hasher, data: SiteData, { signal }: SiteOptions): Promise<Uint32Array> {
   const { photos } = data as Partial<PhotoSet>;
-  if (photos) return [Uint32Array.from(photos, ({ thumbnail }) => hashOf(thumbnail.data))];
+  if (photos) return hash(photos.length, [photos.map(({ thumbnail }) => thumbnail.data)]);
   const images = Array.isArray(data) && (data as Partial<LabelledImage>[]).map((item) => item.image ?? item);
   const pixels = (images || []).map((image) => (image as Partial<ImageData>).data);
   if (pixels.length > 0 && pixels.every((bytes) => bytes instanceof Uint8ClampedArray))
-    return [Uint32Array.from(pixels, (bytes) => hashOf(bytes))];
-  const hashes: number[] = [];
+    return hash(pixels.length, [pixels]);
+  const [middles, sizes]: [Uint8Array[], number[]] = [[], []];
   for (const listed of await listFiles((images || data) as FileCollection)) {
     signal?.throwIfAborted();
     // The reader skips a file that cannot be read, too.
     const file = await listed.open().catch(() => new Blob());
     const middle = Math.floor(file.size / 2);
-    hashes.push(hashOf(await bytesOf(file.slice(middle, middle + SAMPLED_BYTES))) + file.size);
+    middles.push(await bytesOf(file.slice(middle, middle + SAMPLED_BYTES)));
+    sizes.push(file.size);
   }
-  return [Uint32Array.from(hashes)];
+  return (await hash(sizes.length, [middles])).map((own, i) => own + sizes[i]);
 }
 
 async function viewsByKind(task: TaskData, data: SiteData, options: SiteOptions): Promise<Uint32Array[]> {
-  if (task.kind === 'table') return tableViews(task, data, options);
-  if (task.kind === 'photos') return photoViews(data, options);
-  if (task.kind === 'tensors') return inputViews(data);
+  const hash = await budgetHasher(options);
+  if (task.kind === 'table') {
+    const tables = await readingsOf(data, options);
+    return (await Promise.all(tables.map((table) => tableViews(hash, task, table)))).flat();
+  }
+  if (task.kind === 'photos') return [await hashPhotos(hash, data, options)];
+  if (task.kind === 'tensors') return [await hashInputs(hash, (data as Partial<ModelData>).x)];
   const { train, validation, test } = await readSiteArrays(data, options);
-  return tensorViews([train?.x, validation?.x, test?.x]);
+  const parts = await Promise.all([train, validation, test].map((pair) => hashInputs(hash, pair?.x)));
+  return [Uint32Array.from(parts.flatMap((part) => [...part]))];
 }
 
 /** All data that cannot be read here looks alike, and so shares one budget. `prepare` says what is wrong with it. */

@@ -31,6 +31,8 @@ const t = messages({
     share: (sample: string) => `A random share of the ${sample}`,
     files: (count: number) => `${formatNumber(count)} files`,
     rows: (count: number) => `${formatNumber(count)} example${count === 1 ? '' : 's'}`,
+    heldOut: (count: number, split: Site['split']) =>
+      `${formatNumber(count)} held out to score on, ${split === 'time' ? 'the latest ones, since the answers drift over time' : split === 'given' ? 'as your files part them' : 'chosen by their own contents'}.`,
     reading: 'Reading it on this device',
   },
   zh: {
@@ -44,6 +46,8 @@ const t = messages({
     share: (sample: string) => `随机抽取的${sample}示例`,
     files: (count: number) => `${formatNumber(count)} 个文件`,
     rows: (count: number) => `${formatNumber(count)} 个样本`,
+    heldOut: (count: number, split: Site['split']) =>
+      `留出 ${formatNumber(count)} 个用于评分，${split === 'time' ? '答案随时间漂移，因此取最近的样本' : split === 'given' ? '按你的文件已有的划分' : '按样本自身的内容选取'}。`,
     reading: '正在此设备上读取',
   },
 });
@@ -123,6 +127,9 @@ export function DataCard({ invitation, picking }: { invitation: Invitation; pick
           <p role="status" class="row sheet-spread">
             <strong>{nameOf(request)}</strong> <span class="muted">{t.rows(result.prepared.rows)}</span>
           </p>
+          {result.prepared.heldOut > 0 && (
+            <p class="note">{t.heldOut(result.prepared.heldOut, result.prepared.split)}</p>
+          )}
           <Warnings warnings={result.prepared.warnings} />
         </>
       )}

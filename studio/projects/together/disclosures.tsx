@@ -13,7 +13,10 @@ const names = messages<Record<DisclosureCode, [title: string, detail: string]>>(
       'Who and when',
       'Your network address, the name that you give, and when you take part or stop. If you are held back for your units, for which columns.',
     ],
-    columnNames: ['Column names', 'With their types. Ids, free text and ignored columns are left out.'],
+    columnNames: [
+      'Column names',
+      'With their types and any written units. Ids, free text and ignored columns are left out.',
+    ],
     categoryNames: [
       'Category names',
       'Those that 1% or more of your people have, without their counts. A name enters the model only if another site sends it too, or yours is the only site.',
@@ -24,7 +27,10 @@ const names = messages<Record<DisclosureCode, [title: string, detail: string]>>(
       'Rough sizes',
       'To find data in other units: the typical size and spread of each number, in steps of about 40%. Everyone sees how many gave each step. If you are held back, the organiser can tell yours.',
     ],
-    statistics: ['Statistics', 'The count, mean and spread of each input or answer that is a number or a date.'],
+    statistics: [
+      'Statistics',
+      'The count, mean and spread of each input or answer that is a number or a date. Without noise, also whether an amount to predict is ever negative.',
+    ],
     rowCount: ['Number of examples', 'How many you train on.'],
     updates: ['Model updates', 'In each round, how training on your data changed the weights.'],
     scores: [
@@ -42,7 +48,7 @@ const names = messages<Record<DisclosureCode, [title: string, detail: string]>>(
       '身份与时间',
       '你的网络地址、你填写的名字，以及你参与或停止的时间。如果你因单位不同而暂时无法参与，还包括涉及的列。',
     ],
-    columnNames: ['列名', '包括各列的类型。编号列、自由文本列和被忽略的列除外。'],
+    columnNames: ['列名', '包括各列的类型和单元格中写明的单位。编号列、自由文本列和被忽略的列除外。'],
     categoryNames: [
       '分类列的取值',
       '在你的数据中占 1% 及以上的取值，不含各自的数量。只有另一方也发送了同一取值，或只有你一方参加时，它才会进入模型。',
@@ -53,7 +59,7 @@ const names = messages<Record<DisclosureCode, [title: string, detail: string]>>(
       '大致量级',
       '用于发现单位不同的数据：每个数值变量的典型大小和离散程度，按约 40% 的档位取整。所有人都能看到每个档位有几方。如果你暂时无法参与，组织者可以得知你的档位。',
     ],
-    statistics: ['统计量', '每个数值或日期变量的计数、均值和标准差。'],
+    statistics: ['统计量', '每个数值或日期变量的计数、均值和标准差。不加噪声时，还包括要预测的数值是否出现过负数。'],
     rowCount: ['样本数', '你用于训练的样本数量。'],
     updates: ['模型更新', '每一轮中，用你的数据训练后权重的变化。'],
     scores: ['得分', '每一轮中，你留出的样本数及共享模型在其上的表现。预测数值时，还包括答案的均值和标准差。'],
@@ -78,6 +84,7 @@ const t = messages({
     magnitudes: ['Column', 'Size', 'Spread'],
     days: (count: string) => `${count} days`,
     none: 'None',
+    sign: (name: string, negative: boolean) => `${name}: ${negative ? 'some' : 'no'} negative values`,
   },
   zh: {
     title: '哪些内容会离开此设备',
@@ -91,6 +98,7 @@ const t = messages({
     magnitudes: ['列', '大小', '离散程度'],
     days: (count: string) => `${count} 天`,
     none: '无',
+    sign: (name: string, negative: boolean) => `${name}：${negative ? '有' : '没有'}负数`,
   },
 });
 
@@ -115,14 +123,22 @@ function Statistics({ statistics = [], columnNames = [] }: SitePreview): JSX.Ele
       ? [name, count, new Date(mean).toISOString().slice(0, 10), t.days(figure(deviation / DAY))]
       : [name, count, figure(mean), figure(deviation)],
   );
-  return <DataTable label={names.statistics[0]} header={t.statistics} rows={rows} />;
+  const signs = statistics.flatMap(({ name, negative }) => (negative === undefined ? [] : t.sign(name, negative)));
+  return (
+    <>
+      <DataTable label={names.statistics[0]} header={t.statistics} rows={rows} />
+      {signs.length > 0 && <Names list={signs} />}
+    </>
+  );
 }
 
 function valuesOf(code: DisclosureCode, preview: SitePreview): ComponentChildren {
   const { columnNames, categoryNames, classNames, shape, magnitudes = [], statistics, rowCount } = preview;
   const sizes = magnitudes.map(({ name, size, spread }) => [name, figure(size), figure(spread)]);
   const values: Partial<Record<DisclosureCode, ComponentChildren>> = {
-    columnNames: columnNames && <Names list={columnNames.map(({ name }) => name)} />,
+    columnNames: columnNames && (
+      <Names list={columnNames.map(({ name, unit }) => (unit ? `${name} (${unit})` : name))} />
+    ),
     categoryNames: categoryNames?.map(({ column, names }) => <Names label={column} list={names} />),
     classNames: classNames && <Names list={classNames} />,
     shape: shape && <Names list={[shape.shape.join(' × ')]} />,

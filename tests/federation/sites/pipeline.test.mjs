@@ -106,6 +106,39 @@ test("what the model keeps of a number follows from the sums alone, and so is no
   assert.equal(first, second);
 });
 
+test('written units are converted, and the model takes rows in any of them', async (t) => {
+  const written = (seed, factor, unit, separator) =>
+    csv(
+      changed(patients(seed), ({ weight }) => ({
+        weight: `${(weight * factor).toFixed(1)} ${unit}`.replace('.', separator ? ',' : '.'),
+      })),
+      separator,
+    );
+  const all = [written(1, 1, 'kg'), written(2, 1, 'kg', ';'), written(3, 1000, 'g'), written(5, 2.20462, 'lb')];
+  const { model, history, warnings } = await federate(t, all, { secure: true }, patients(4));
+  assert.deepEqual([warnings, history.at(-1).participants], [[], 4]);
+  assert.ok(history.at(-1).test.r2 > 0.98, String(history.at(-1).test.r2));
+  const { predictions } = await predict(model, [{ weight: '70000 g', age: 50 }]);
+  assert.ok(Math.abs(predictions[0] - 16.5) < 0.5, String(predictions));
+});
+
+test('only a known unit is sent, and votes in other units tell no more than the preview', async () => {
+  const rows = changed(patients(1), ({ weight, age }) => ({ weight: `${weight} kg`, age: `${age} winters` }));
+  const site = await sites.openSite(taskOf(DOSE), rows);
+  assert.doesNotMatch(JSON.stringify(site.preview.columnNames), /winters/);
+  assert.deepEqual(site.preview.columnNames[0], { name: 'weight', type: 'number', unit: 'kg' });
+  // A little lighter is the same step in kilograms.
+  const other = await sites.openSite(
+    taskOf(DOSE),
+    changed(patients(1), ({ weight }) => ({ weight: `${(0.92 * weight).toFixed(1)} kg` })),
+  );
+  assert.deepEqual(other.preview.magnitudes[0], site.preview.magnitudes[0]);
+  for (const unit of ['kg', 'g', 'lb', 'oz', 'mg', 't']) {
+    const ballot = { version: 3, ballot: ['weight'], units: [{ key: 'weight', unit }] };
+    assert.deepEqual(await other.statistics(ballot), await site.statistics(ballot), unit);
+  }
+});
+
 /** The answers of the rows that a site trains on, which tell those rows apart. */
 async function trainedOn(task, rows, options) {
   const { opened, plan } = await agree(task, [rows], options);

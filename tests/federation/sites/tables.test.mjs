@@ -146,7 +146,8 @@ test('a column that one site types differently is read as the others read it', a
   const { plan, opened } = await agree(taskOf({ kind: 'table', target: 'y', test: 0 }), [odd, usual, usual]);
   assert.deepEqual(codesOf(plan.warnings), ['mixedTypes rooms', 'mixedTypes ward']);
   const { train, warnings } = await opened[0].adopt(plan);
-  assert.match(warnings[0].message, /"rooms" must be a number, and is read as missing in the 15 rows/);
+  assert.equal(warnings[0].code, 'convertedColumn');
+  assert.match(warnings[0].message, /"rooms": "4\+" is not a number, and is read as missing, like 14 more/);
   const scaled = (rooms) => Math.fround((rooms - 2.5) / Math.sqrt(1.25));
   const rows = [
     [scaled(1), 0, 1, 0, 0],
@@ -279,7 +280,7 @@ test('a late site takes the plan as it is, and hears of what does not fit', asyn
   }));
   const late = await sites.openSite(SPECIES, inKilograms);
   const { train, weight, warnings } = await late.adopt(plan);
-  assert.deepEqual(codesOf(warnings), ['oddScale Body Mass (g)', 'unseenClass Species']);
+  assert.deepEqual(codesOf(warnings), ['oddScale Body Mass (g)', 'unseenClass species']);
   assert.deepEqual(
     [[...new Set(train.y.data)], train.x.shape],
     [

@@ -1,18 +1,16 @@
 // A site's table. core/federated/sites/table_survey.h chooses the columns that it offers and the rows that it holds out.
 
 import { sharedCore } from '../../../base/core/shared.js';
-import { asDataWarning } from '../../../data/columns/columns.js';
+import { asDataWarning, isCoded } from '../../../data/columns/columns.js';
 import { nameFinder } from '../../../data/columns/names.js';
-import type { Table, TableSchema, TableSource } from '../../../data/columns/types.js';
-import { isTable, withDataset } from '../../../data/dataset.js';
-import type { DataWarning } from '../../../data/problem.js';
-import { converted } from '../../../data/table/conform.js';
+import type { Column, Table, TableSchema, TableSource } from '../../../data/columns/types.js';
+import { isTable, type Pipeline, withDataset } from '../../../data/dataset.js';
 import { withEncoder } from '../../../data/table/encoder.js';
 import type { TablePreprocessing } from '../../../data/table/learn-types.js';
-import { readTable } from '../../../data/table/read.js';
+import { readAs, readTable } from '../../../data/table/read.js';
 import { pause } from '../../../data/work.js';
 import { HomegradError } from '../../../index.js';
-import type { SiteData, SiteOptions, TableData } from '../types.js';
+import type { DataTask, SiteData, SiteOptions, TableData } from '../types.js';
 import { DEFAULT_SHARE, type Survey } from './survey.js';
 
 export function onlyTableIn(data: SiteData): TableSource {
@@ -22,31 +20,33 @@ export function onlyTableIn(data: SiteData): TableSource {
   throw new HomegradError('invalidData', `the task needs one table, but got ${files.length} files`);
 }
 
-async function typedAs(
-  table: Table,
-  wanted: TableSchema['columns'],
-  options: SiteOptions,
-  warnings: DataWarning[],
-): Promise<Table> {
-  const [columns, find] = [[...table.columns], nameFinder(table.columns.map(({ name }) => name))];
-  for (const column of wanted) {
-    const at = find(column.name);
-    if (at !== undefined && column.type !== 'id') columns[at] = await converted(columns[at], column, options, warnings);
-  }
-  return { ...table, columns };
+/** As the task declares it, or else by its own conventions, with a regression's target as numbers. */
+async function read(core: Pipeline, task: DataTask<TableData>, data: SiteData, options: SiteOptions): Promise<Table> {
+  const reading = { ...options, ignore: undefined, budget: undefined, device: undefined, unitsChecked: undefined };
+  const schema = core.call('schemaOfTask', { task, ignore: options.ignore }) as TableSchema | null;
+  if (schema) return readAs(onlyTableIn(data), schema, reading);
+  const table = isTable(data) ? data : await readTable(onlyTableIn(data), reading);
+  const at = nameFinder(table.columns.map(({ name }) => name))(task.data.target);
+  const isWorded = at !== undefined && isCoded(table.columns[at]);
+  if (!isWorded || core.call('answersOfTask', { task }).task !== 'regression') return table;
+  const amounts = { name: table.columns[at].name, type: 'number', format: { strays: true } } as const;
+  const { columns, warnings } = await readAs(table, { version: 1, columns: [amounts] }, reading);
+  return { ...table, columns: table.columns.with(at, columns[0]), warnings: [...table.warnings, ...warnings] };
+}
+
+/** The statistics are of the values as they were read here, so of how those were written only a unit still counts. */
+function asMeasured(column: Column, { columns }: TableSchema, at: number | undefined): Column {
+  const agreed = at === undefined ? undefined : columns[at];
+  if (isCoded(column) || agreed?.type !== column.type) return column;
+  const { name, type, missing, values, format } = column;
+  return { name, type, missing, values, format: agreed.format.unit && format.unit ? { unit: format.unit } : {} };
 }
 
 export const survey: Survey<TableData> = async (task, data, share = DEFAULT_SHARE, options) => {
-  const { ignore, signal } = options;
+  const { ignore, signal, decimal, dateOrder, firstYear, percent } = options;
   const shared = await sharedCore('pipeline');
-  const schema = (shared.call('schemaOfTask', { task, ignore }) ?? undefined) as TableSchema | undefined;
-  const others = { ignore: undefined, budget: undefined, device: undefined, unitsChecked: undefined };
-  const read = isTable(data) ? data : await readTable(onlyTableIn(data), { ...options, ...others, schema });
-  const warnings = read.warnings.map(asDataWarning);
-  const isAmount = shared.call('answersOfTask', { task }).task === 'regression';
-  const amounts = isAmount ? [{ name: task.data.target, type: 'number', format: {} } as const] : [];
-  const table = await typedAs(read, schema?.columns ?? amounts, options, warnings);
-
+  const table = await read(shared, task, data, options);
+  const warnings = table.warnings.map(asDataWarning);
   const { offered, ...found } = await withDataset(table, options, async (core) => {
     const positions = core.call('startSurvey', { task, ignore });
     while (core.call('advanceSurvey')) await pause(signal);
@@ -57,12 +57,14 @@ export const survey: Survey<TableData> = async (task, data, share = DEFAULT_SHAR
     ...found,
     async encode({ preprocessing, labels }) {
       const agreed = shared.call('schemaOfPlan', { preprocessing, names: offered.map(({ name }) => name) });
-      const typed = await typedAs(
-        { ...table, columns: offered },
-        agreed.schema.columns as TableSchema['columns'],
-        options,
-        agreed.warnings,
-      );
+      const schema = agreed.schema as TableSchema;
+      const find = nameFinder(schema.columns.map(({ name }) => name));
+      const columns = offered.map((column) => asMeasured(column, schema, find(column.name)));
+      const typed = await readAs({ ...table, columns }, schema, { decimal, dateOrder, firstYear, percent });
+      // A cell that is unreadable now is of a column that most sites give another type.
+      const lost = typed.warnings
+        .map(asDataWarning)
+        .map((note) => (note.code === 'strayCells' ? { ...note, code: 'convertedColumn' } : note));
       return withEncoder(typed, preprocessing as TablePreprocessing, {}, async (encoder) => {
         const answered = new Uint8Array(table.rows);
         for (const row of encoder.readAnswers(labels, 'learn').rows) answered[row] = 1;
@@ -73,7 +75,7 @@ export const survey: Survey<TableData> = async (task, data, share = DEFAULT_SHAR
         return {
           train: await encoded(found.train),
           test: await encoded(found.test),
-          warnings: [...agreed.warnings, ...encoder.warnings],
+          warnings: [...agreed.warnings, ...lost, ...encoder.warnings],
         };
       });
     },

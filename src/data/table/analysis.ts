@@ -1,1 +1,0 @@
-export { isTable } from '../dataset.js';
