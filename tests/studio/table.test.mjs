@@ -1,14 +1,17 @@
 // The studio's Table project, from a file to predictions and an exported model.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { predict } from '../../dist/data.js';
 import { loadModel } from '../../dist/index.js';
+import { zip } from '../data/table/reading/files.mjs';
+import { caseFile } from '../support/command-line.mjs';
 import { FULL } from '../support/extent.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
 import { choose, downloaded, downloadedRows, drop, goTo, press, scores, train } from './sheets.mjs';
-import { downloadBy, reloadSaved } from './steps.mjs';
+import { choose as chooseFile, downloadBy, reloadSaved } from './steps.mjs';
 
 const NEW_PENGUINS = `tag;sex;island;body_mass_g;flipper_length_mm;bill_depth_mm;bill_length_mm
 007;female;Dream;3500;192;17,9;46,5
@@ -180,4 +183,24 @@ test('replaced data, changed settings and new runs lose nothing, and no seen row
   await page.waitForURL((url) => url.href !== address);
   assert.deepEqual(await scores(page), first);
   assert.deepEqual(page.errors, []);
+});
+
+test('a stored project whose first row of words was taken as its names still has those columns', async (t) => {
+  const { page } = await openStudio(t);
+  const file = { name: 'words.csv', storedAs: 'data-1' };
+  const state = { version: 1, read: {}, file, setup: { target: 'yes', ignore: ['mid'] } };
+  const files = [{ name: file.storedAs, type: '', fileName: file.name }];
+  const project = JSON.stringify({
+    format: 'homegrad-project',
+    version: 1,
+    kind: 'table',
+    name: 'Words',
+    state,
+    files,
+  });
+  const data = readFileSync(caseFile('no-header-words.csv'));
+  await chooseFile(page, 'words.homegrad', await zip({ 'project.json': project, 'files/0': data }));
+  await page.getByRole('link', { name: 'Words' }).click();
+  await goTo(page, 'Data');
+  await page.getByText('59 rows, 4 columns').waitFor();
 });

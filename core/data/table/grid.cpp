@@ -109,6 +109,8 @@ bool Grid::startsTable(HeldRows rows) const {
 
   const size_t length = names.cells.size();
   const bool isOtherWidth = length != length_ && below.front().cells.size() == length;
+  // One row as wide as this is the header, and this gives its units.
+  if (titles == 0 && length > 2 && length == length_ && sections_.back().extent().rows == 1 && !wasLone_) return false;
   const int named = namedValueColumns(names, below);
   if (named == 0) {
     const auto isAsLong = [&](const HeldRow& row) { return row.cells.size() == length; };

@@ -252,7 +252,7 @@ bool describesColumns(const HeldRow& row, const HeldRow& names, HeldRows data, b
   const int named = namedValueColumns(row, data);
   if (named == 0 || (data.size() < 2 && !isOneOfSeveral)) return false;
   const auto [categories, recurring] = recurrenceOf(row, data);
-  if (recurring > 0 && 2 * recurring >= categories) return false;
+  if (2 * recurring > categories || (recurring > 0 && named == 1)) return false;
   if (named > 1 || isOneOfSeveral || categories > 0 || fillsGapOf(row, names)) return true;
   const bool hasBrackets = std::ranges::any_of(
       row.cells, [](const std::string& cell) { return cell.ends_with(')') || cell.ends_with(']'); });

@@ -44,7 +44,7 @@ void Cells::seal() {
 void Cells::grow(size_t least) {
   seal();
   room_ = std::max(least, size_t{256} << std::min<size_t>(blocks_.size(), 8));
-  end_ = blocks_.emplace_back(room_).data();
+  end_ = blocks_.emplace_back(room_, '\0').data();
   firstRows_.push_back(count_);
 }
 
@@ -87,7 +87,7 @@ void Cells::rewrite(std::span<const int> rows, bool keepsPlaces) {
 void Cells::append(Cells other) {
   seal();
   if (other.blocks_.empty()) return;
-  for (std::vector<char>& block : other.blocks_) blocks_.push_back(std::move(block));
+  for (std::string& block : other.blocks_) blocks_.push_back(std::move(block));
   for (const int first : other.firstRows_) firstRows_.push_back(count_ + first);
   count_ += other.count_;
   end_ = other.end_;

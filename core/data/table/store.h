@@ -111,7 +111,8 @@ class Cells {
   size_t blockOf(int row) const;
   void rewrite(std::span<const int> rows, bool keepsPlaces);
 
-  std::vector<std::vector<char>> blocks_;
+  /// Never short enough to hold their own bytes, so they do not move with this list.
+  std::vector<std::string> blocks_;
   std::vector<int> firstRows_;
   int count_ = 0;
   char* end_ = nullptr;

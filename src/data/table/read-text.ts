@@ -31,7 +31,9 @@ async function* decode(bytes: Bytes, decoder: TextDecoder, sink: Sink): AsyncGen
   const append = (chunk?: Uint8Array<ArrayBuffer>): void => {
     last = chunk ?? last;
     try {
-      text += decoder.decode(chunk, { stream: chunk !== undefined });
+      // Node decodes UTF-8 much faster if it need not stream, as it need not after a whole character.
+      const isWhole = !chunk || (decoder.encoding === 'utf-8' && chunk[chunk.length - 1] < 128);
+      text += decoder.decode(chunk, { stream: !isWhole });
     } catch {
       throw new WrongEncoding(decoder.encoding, last);
     }

@@ -5,8 +5,8 @@ import type { ReadTableOptions, Table, TableSchema, TableSource } from '../colum
 import { isTable } from '../dataset.js';
 
 /**
- * Reads CSV, TSV, xlsx, JSON or JSON Lines, or rows given as objects, and gives each column a type. Text files may be
- * gzipped or zipped. Whatever was skipped or assumed is in the table's `warnings`.
+ * Reads CSV, TSV, xlsx, Parquet, ARFF, JSON or JSON Lines, or rows given as objects, and gives each column a type. Files
+ * may be gzipped or zipped. Whatever was skipped or assumed is in the table's `warnings`.
  *
  * Rejects with `invalidFile` for a file that is damaged or ambiguous, with `invalidData` for one that does not fit the
  * `schema`, and with `tooLarge` past 1 GiB of text, 5 million rows, 20,000 columns or 100 million cells.

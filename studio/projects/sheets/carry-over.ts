@@ -1,4 +1,4 @@
-// Reads a file that replaces another, with as many of the earlier settings as still fit it.
+// Reads a file that replaces another, or that a stored set-up describes, with the settings that fit it.
 
 import { readTable, type Table, type WorkOptions } from 'homegrad/data';
 import type { Reading } from './state.js';
@@ -39,6 +39,34 @@ async function withTypes(file: File, plain: Read, chosen: Reading['types'] = {},
   best = plain;
   for (const name of names) best = (await typed(best, [name])) ?? best;
   return best;
+}
+
+/** The columns that a set-up of either kind of project names. */
+function namedIn(setup: unknown): string[] {
+  const { target, ignore, group, time } = (setup ?? {}) as Record<string, string | string[] | undefined>;
+  return [target, ignore, group, time].flatMap((names) => names ?? []);
+}
+
+/**
+ * A stored set-up may name the columns as another guess at the encoding or the header had them. This gives the settings
+ * under which the file has those columns, or nothing if it has them already or under none.
+ */
+export async function readForSetup(
+  file: File,
+  plain: Read,
+  setup: unknown,
+  work: WorkOptions,
+): Promise<Read | undefined> {
+  const fits = ({ table }: Read): boolean =>
+    namedIn(setup).every((name) => table.columns.some((column) => column.name === name));
+  if (fits(plain)) return undefined;
+  const isGuessed = plain.table.warnings.some(({ code }) => code === 'guessedEncoding');
+  const row = plain.table.source.header || plain.table.sourceRows[0];
+  for (const header of new Set([undefined, row, row + 1, 1, 2, false] as const)) {
+    const other = await attempt(file, { header, ...(isGuessed && { encoding: 'Windows-1252' }), ...plain.read }, work);
+    if (other && fits(other)) return other;
+  }
+  return undefined;
 }
 
 /** What the user has `given` for this file overrules what is carried over. */

@@ -5,7 +5,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { messages } from '../../base/i18n.js';
 import type { Project } from '../../base/project.js';
 import { newId } from '../../storage/database.js';
-import { readInPlaceOf } from './carry-over.js';
+import { readForSetup, readInPlaceOf } from './carry-over.js';
 import type { Reading, SheetState } from './state.js';
 import { useWork, type Work } from './use-work.js';
 
@@ -83,11 +83,13 @@ export function useSource<Setup>(
       );
     }
     const table = await readTable(file, { ...read, ...options });
+    const stored = project.state.peek();
+    const isAsStored = key === keyOf(stored.file?.storedAs, stored.read);
+    const other = isAsStored ? await readForSetup(file, { table, read }, stored.setup, options) : undefined;
     options.signal.throwIfAborted();
-    loaded.current = { key, file, table };
-    const before = project.state.peek();
-    if (key === keyOf(before.file?.storedAs, before.read)) return;
-    project.change(() => t.reread, { read, setup: suit(table, before.setup) });
+    loaded.current = { key: keyOf(storedAs, other?.read ?? read), file, table: other?.table ?? table };
+    if (other) project.update({ read: other.read });
+    if (!isAsStored) project.change(() => t.reread, { read, setup: suit(table, project.state.peek().setup) });
   });
 
   const { file, read } = project.state.value;

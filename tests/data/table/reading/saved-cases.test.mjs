@@ -101,7 +101,7 @@ test('each step of a recording is a row, in order', async () => {
 
 test('the totals row of total-zh.csv is not learnt, and still gets its answer', async () => {
   const report = await json('train', caseFile('total-zh.csv'), '--target', '销售额', '--out', 'sales.safetensors');
-  assert.ok(report.metrics.r2.value > 0.99, `R² is ${report.metrics.r2.value}`);
+  assert.ok(report.metrics.r2.model.value > 0.99, `R² is ${report.metrics.r2.model.value}`);
   assert.equal((await predicted('sales.safetensors', caseFile('total-zh.csv'))).rows.length, 301);
 });
 
