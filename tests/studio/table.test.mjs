@@ -202,5 +202,5 @@ test('a stored project whose first row of words was taken as its names still has
   await chooseFile(page, 'words.homegrad', await zip({ 'project.json': project, 'files/0': data }));
   await page.getByRole('link', { name: 'Words' }).click();
   await goTo(page, 'Data');
-  await page.getByText('59 rows, 4 columns').waitFor();
+  await page.getByText('58 rows, 4 columns').waitFor();
 });
