@@ -30,6 +30,7 @@ Commands datasetCommands();
 Commands seriesCommands();
 Commands splitterCommands();
 Commands scoreCommands();
+Commands arrayPreparationCommands();
 Commands reportCommands();
 Commands encoderCommands();
 Commands preparationCommands();
@@ -59,18 +60,9 @@ inline Module dataModule() {
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(),
-      splitterCommands(),
-      scoreCommands(),
-      reportCommands(),
-      encoderCommands(),
-      preparationCommands(),
-      learnCommands(),
-      channelCommands(),
-      surveyCommands(),
-      siteCommands(),
-      agreementCommands(),
-      seriesCommands(),
+      datasetCommands(), splitterCommands(),    scoreCommands(),  arrayPreparationCommands(), reportCommands(),
+      encoderCommands(), preparationCommands(), learnCommands(),  channelCommands(),          surveyCommands(),
+      siteCommands(),    agreementCommands(),   seriesCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

@@ -4,9 +4,7 @@ import { loadCore } from '../base/core/load.js';
 import type { CoreModule } from '../base/core/module.js';
 import type { Split } from './split.js';
 import { breather, type Work } from './work.js';
-import { allRows, asCoded, isCoded } from './columns/columns.js';
-import { foldLabel, foldName } from './columns/names.js';
-import type { Column } from './columns/types.js';
+import { allRows } from './columns/columns.js';
 
 /** The bytes that go to the core at a time. */
 const SLICE = 2 ** 22;
@@ -63,38 +61,4 @@ export class Fingerprints {
   private fold(prints: BigUint64Array, ends: Uint32Array, bytes: Uint8Array): BigUint64Array {
     return this.core.call('fingerprint', { prints, ends, bytes });
   }
-}
-
-/** For each example of the lists in turn, the first that is like it, and how many are such firsts. */
-export async function firstCopies(...lists: Fingerprints[]): Promise<{ firsts: Int32Array; distinct: number }> {
-  const all = new BigUint64Array(lists.reduce((sum, { prints }) => sum + prints.length, 0));
-  lists.reduce((at, { prints }) => (all.set(prints, at), at + prints.length), 0);
-  const firsts = (await loadCore('data')).call('firstCopies', all);
-  return { firsts, distinct: firsts.reduce((sum, first, row) => sum + Number(first === row), 0) };
-}
-
-export interface HoldOutPlan extends Work {
-  share: number;
-  seed?: number | undefined;
-}
-
-/** The order of the columns, and the case of their letters, make no difference. A row with no group goes by its cells. */
-export async function splitColumns(columns: Column[], group: Column | undefined, plan: HoldOutPlan): Promise<Parts> {
-  const cellsOf = (column: Column): Int32Array | Float64Array => (isCoded(column) ? column.codes : column.values);
-  const rows = cellsOf(columns[0]).length;
-  const heldBy = async (chosen: Column[], areGroups: boolean): Promise<Set<number>> => {
-    const prints = await Fingerprints.create(rows, plan);
-    for (const column of chosen) {
-      await (isCoded(column)
-        ? prints.addItems(column.levels.map(foldLabel), column.codes)
-        : prints.addArray(column.values));
-    }
-    return new Set(prints.split(plan.share, plan.seed, areGroups).test);
-  };
-  const sorted = [...columns].sort((a, b) => (foldName(a.name) < foldName(b.name) ? -1 : 1));
-  const groups = group && asCoded(group);
-  const byCells = await heldBy(groups ? [...sorted, groups] : sorted, false);
-  const byGroup = groups && (await heldBy([groups], true));
-  const isHeld = (row: number): boolean => (byGroup && groups.codes[row] >= 0 ? byGroup : byCells).has(row);
-  return { train: allRows(rows).filter((row) => !isHeld(row)), test: allRows(rows).filter(isHeld) };
 }

@@ -1,4 +1,4 @@
-// The commands that read IDX and NumPy files, and scale arrays for a network.
+// The commands that read IDX and NumPy files, and pair their arrays.
 #include <array>
 #include <optional>
 #include <string>
@@ -8,6 +8,7 @@
 #include "abi/modules.h"
 #include "data/arrays/idx.h"
 #include "data/arrays/npy.h"
+#include "data/arrays/pairs.h"
 
 namespace hg::abi {
 namespace {
@@ -131,6 +132,8 @@ constexpr std::array kCommands{
     command<idxValues>("idxValues"),
     command<npyHeader>("npyHeader"),
     command<npyValues>("npyValues"),
+    command<arrays::findPairs>("findArrayPairs"),
+    command<arrays::checkPair>("checkArrayPair"),
 };
 
 }  // namespace

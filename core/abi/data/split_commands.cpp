@@ -8,40 +8,9 @@
 #include "abi/modules.h"
 #include "base/random.h"
 #include "data/hold_out.h"
-#include "data/score/groups.h"
 
 namespace hg::abi {
 namespace {
-
-struct GroupColumns {
-  std::vector<ArrayView<int>> columns;
-  ArrayView<int> classes;
-  bool isFirstGiven = false;
-  int least = 0;
-  bool isSingle = false;
-  void declare(Fields& f) {
-    f.add("columns", columns);
-    f.add("classes", classes);
-    f.add("isFirstGiven", isFirstGiven);
-    f.add("least", least);
-    f.add("isSingle", isSingle);
-  }
-};
-
-struct JoinedGroups {
-  TypedArray<int> firsts;
-  std::vector<int> areKept;
-  void declare(Fields& f) {
-    f.add("firsts", firsts);
-    f.add("areKept", areKept);
-  }
-};
-
-JoinedGroups joinGroups(const GroupColumns& request) {
-  const auto& [columns, classes, isFirstGiven, least, isSingle] = request;
-  score::Groups groups = score::joinGroups({{columns.begin(), columns.end()}, classes, isFirstGiven, least, isSingle});
-  return {std::move(groups.firsts), std::move(groups.areKept)};
-}
 
 struct ExampleBytes {
   ArrayView<uint64_t> prints;
@@ -80,14 +49,7 @@ TypedArray<uint8_t> holdOut(const HoldOut& request) {
   return heldOutBy(request.prints, request.share, request.seed, request.areGroups);
 }
 
-TypedArray<int> firstCopies(ArrayView<uint64_t> prints) { return score::firstCopies(prints); }
-
-constexpr std::array kCommands{
-    command<joinGroups>("joinGroups"),
-    command<fingerprint>("fingerprint"),
-    command<holdOut>("holdOut"),
-    command<firstCopies>("firstCopies"),
-};
+constexpr std::array kCommands{command<fingerprint>("fingerprint"), command<holdOut>("holdOut")};
 
 }  // namespace
 

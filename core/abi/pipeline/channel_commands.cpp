@@ -60,35 +60,6 @@ struct Role {
 
 Scaling fitChannels(const ChannelMeasurer& measurer, const Role& role) { return measurer.fitted(role.isTarget); }
 
-struct RangedChannels {
-  Role role;
-  data::Interval range{};
-  int channels = 1;
-  int plane = 1;
-  void declare(Fields& f) {
-    role.declare(f);
-    f.add("range", range);
-    f.add("channels", channels).range(1);
-    f.add("plane", plane).range(1);
-  }
-};
-
-Scaling declareChannels(const RangedChannels& request) {
-  const auto transform = data::TargetTransform::declared(request.range);
-  return {std::vector(request.channels, request.role.isTarget ? transform : asChannel(transform)), request.plane};
-}
-
-struct NewPreprocessing : Preprocessing {
-  int classes = 0;
-  void declare(Fields& f) {
-    f.add("shape", shape);
-    f.add("input", input);
-    f.add("x", x);
-    f.add("y", y);
-    f.add("classes", classes).byDefault(0);
-  }
-};
-
 struct StoredPreprocessing {
   Json preprocessing;
   bool hasLabels = false;
@@ -97,8 +68,6 @@ struct StoredPreprocessing {
     f.add("hasLabels", hasLabels);
   }
 };
-
-Json writeArraysPreprocessing(const NewPreprocessing& request) { return request.write(request.classes); }
 
 Result<> checkArraysPreprocessing(const StoredPreprocessing& request) {
   HG_TRY(readPreprocessing(request.preprocessing, request.hasLabels));
@@ -162,8 +131,6 @@ constexpr std::array kCommands{
     command<startChannels>("startChannels"),
     command<measureChannels>("measureChannels"),
     command<fitChannels>("fitChannels"),
-    command<declareChannels>("declareChannels"),
-    command<writeArraysPreprocessing>("writeArraysPreprocessing"),
     command<checkArraysPreprocessing>("checkArraysPreprocessing"),
     command<useScaling>("useScaling"),
     command<scaleChannels>("scaleChannels"),

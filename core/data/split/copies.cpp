@@ -74,7 +74,7 @@ class Twins {
   /// also have neighbours that differ from them in just one column, and others that differ in just another.
   bool areCrowded(const FeatureList& features) const {
     constexpr int kMostTried = 12;
-    if (50 * repeated_ < distinct_) return false;
+    if (features.empty() || 50 * repeated_ < distinct_) return false;
     std::vector<int> rows = allRows(sizeOf(firsts_));
     std::erase_if(rows, [&](int row) { return firsts_[row] != row; });
     const auto termOf = [&](int column, int row) {
@@ -116,13 +116,13 @@ bool joinTwins(const Features& features, const RowHasher& hasher, RowSets& sets)
   const Twins sameInputs(stamped.hashes);
   const bool areRare = sameInputs.joinRare(all, sets);
   if (!features.target && features.stamps.empty()) return areRare || !sameInputs.areCommon();
-  if (inputs.empty() && !features.stamps.empty()) return false;
+  if (inputs.empty()) return false;
 
   // With another date or number, or with inputs of few values, only the same answer makes a copy.
   RowHasher answered = hasher;
   if (features.target) {
     add(answered, *features.target);
-    if (!inputs.empty()) inputs.push_back(&*features.target);
+    inputs.push_back(&*features.target);
   }
   const Twins sameAnswers(answered.hashes);
   sameAnswers.joinPasted(sets);
@@ -136,20 +136,17 @@ Steps findCopies(const Examples& examples, std::vector<int>& originals) {
   if (examples.count < 2 || (features.inputs.empty() && features.stamps.empty() && examples.hashes.empty())) co_return;
   co_yield {};
 
-  RowHasher hasher(examples.count);
-  bool mayHaveTwins = true;
-  if (examples.hashes.empty() || !features.stamps.empty()) {
-    for (int added = 0, look = kFirstLook; added < sizeOf(features.inputs) && mayHaveTwins;) {
-      add(hasher, features.inputs[added++]);
-      co_yield {};
-      if (added < look) continue;
-      mayHaveTwins = repeatsIn(firstCopies(hasher.hashes)) > 0;
-      look *= 4;
-    }
-  } else {
-    hasher.hashes.assign(examples.hashes.begin(), examples.hashes.end());
-  }
   RowSets sets(allRows(examples.count));
+  if (!examples.hashes.empty()) Twins(examples.hashes).joinRare({}, sets);
+  RowHasher hasher(examples.count);
+  bool mayHaveTwins = !features.inputs.empty() || !features.stamps.empty();
+  for (int added = 0, look = kFirstLook; added < sizeOf(features.inputs) && mayHaveTwins;) {
+    add(hasher, features.inputs[added++]);
+    co_yield {};
+    if (added < look) continue;
+    mayHaveTwins = repeatsIn(firstCopies(hasher.hashes)) > 0;
+    look *= 4;
+  }
   const bool isSparse = !mayHaveTwins || joinTwins(features, hasher, sets);
   std::vector<int> firsts = std::move(sets).firsts();
   co_yield {};

@@ -152,18 +152,44 @@ bool marksSeries(const Timeline& line, std::span<const int> keys) {
   return 10 * clashes < sizeOf(line.rows);
 }
 
-double driftOver(const Examples& examples, std::span<const double> clock, std::span<const int> rows,
-                 const Groups& groups) {
-  double most = driftOf({examples, clock, oneOfEach(rows, groups.numbers)}, {}, kSignificant);
+/// Whether the target only follows the seasons, which come round again: the months differ, and each is the same in
+/// every year. `share` is what stretches of time explain.
+bool isSeasonal(const Timeline& line, double share, double least) {
+  constexpr int kMonths = 12;
+  constexpr double kYear = 365.2425 * 24 * 3600 * 1000;
+  const int count = sizeOf(line.rows);
+  if (count < 2 * kLeastStretch * kMonths || line.times.back() - line.times.front() < 1.9 * kYear) return false;
+  std::vector<int> keys;
+  for (const double time : line.times) {
+    keys.push_back(std::min(kMonths - 1, static_cast<int>(kMonths * ((time / kYear) - std::floor(time / kYear)))));
+  }
+  const RowLists months(keys, count);
+  std::vector<double> sums(keyCount(line.slots));
+  double within = 0;
+  for (int month = 0; month < months.size(); ++month) within += line.scatter(months[month], sums);
+  const double seasons = 1 - ((within / (count - months.size())) / (line.scatter(allRows(count), sums) / (count - 1)));
+  const int years = static_cast<int>(std::ceil((line.times.back() - line.times.front()) / kYear));
+  return seasons > share / 2 && explainedShare(line, months, years, kSignificant) < least;
+}
+
+double leastShareOf(const Examples& examples) {
+  return examples.classes.empty() ? kLeastShareOfValues : kLeastShareOfClasses;
+}
+
+double driftOver(const Examples& examples, const SplitColumn& column, std::span<const int> rows, const Groups& groups) {
+  const std::span<const double> clock = column.values;
+  const Timeline whole(examples, clock, oneOfEach(rows, groups.numbers));
+  double most = driftOf(whole, {}, kSignificant);
+  if (column.isDate && most > 0 && isSeasonal(whole, most, leastShareOf(examples))) return 0;
   if (!groups.kept.empty()) {
     const std::span<const int> keys = groups.columns[groups.kept[0]].people.codes;
     return std::max(most, driftOf({examples, clock, sampleOfSeries(rows, keys)}, keys, kSignificant));
   }
   int tried = 0;
-  for (const SplitColumn& column : examples.columns) {
-    if (column.role != SplitColumn::Role::input || !column.isCoded() || ++tried > kMostSeriesColumns) continue;
-    const Timeline line(examples, clock, sampleOfSeries(rows, column.codes));
-    if (marksSeries(line, column.codes)) most = std::max(most, driftOf(line, column.codes, kSignificantWithin));
+  for (const SplitColumn& input : examples.columns) {
+    if (input.role != SplitColumn::Role::input || !input.isCoded() || ++tried > kMostSeriesColumns) continue;
+    const Timeline line(examples, clock, sampleOfSeries(rows, input.codes));
+    if (marksSeries(line, input.codes)) most = std::max(most, driftOf(line, input.codes, kSignificantWithin));
   }
   return most;
 }
@@ -185,9 +211,9 @@ const SplitColumn* findDrift(const Examples& examples, std::span<const int> rows
   if (sizeOf(witnesses) < kLeastRows) return nullptr;
 
   const SplitColumn* best = nullptr;
-  double least = examples.classes.empty() ? kLeastShareOfValues : kLeastShareOfClasses;
+  double least = leastShareOf(examples);
   for (const SplitColumn* clock : clocks) {
-    const double share = driftOver(examples, clock->values, witnesses, groups);
+    const double share = driftOver(examples, *clock, witnesses, groups);
     // A date is finer than the year beside it, so it wins unless it explains much less.
     const double lead = best == nullptr ? 1 : clock->isDate && !best->isDate ? 0.5 : 1.5;
     if (share < least * lead) continue;

@@ -63,6 +63,7 @@ struct Examples {
 
   std::vector<SplitColumn> columns;
   /// The hash of each example's whole contents, from a `RowHasher`, where the columns are only a sketch or are absent.
+  /// Examples with one hash are copies, unless a few hashes come again and again.
   std::span<const uint64_t> hashes;
   /// The first example that each repeats, or itself, where the kind has its own eye for copies, as pictures do.
   std::span<const int> originals;

@@ -18,11 +18,6 @@ constexpr int kLeastCounted = 10;
 
 }  // namespace
 
-double Feature::at(int row) const {
-  if (!isCoded()) return values[row];
-  return codes[row] < 0 ? NAN : static_cast<double>(codes[row]);
-}
-
 const Feature::Marginal& Feature::marginal() const {
   if (marginal_) return *marginal_;
   const std::vector<int> sample = spreadSample(isCoded() ? sizeOf(codes) : sizeOf(values), kSample);

@@ -1,6 +1,7 @@
 // The columns in which copies are alike, and how much it tells that two examples agree in one.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
@@ -21,7 +22,10 @@ class Feature {
 
   bool isCoded() const { return values.empty(); }
   /// A code as a number, and NaN for a missing cell.
-  double at(int row) const;
+  [[gnu::always_inline]] double at(int row) const {
+    if (!isCoded()) return values[row];
+    return codes[row] < 0 ? NAN : static_cast<double>(codes[row]);
+  }
   int sampleSize() const { return static_cast<int>(marginal().sorted.size()); }
   /// A missing cell takes the whole sample, since it could be anything.
   Places placesOf(int row) const;

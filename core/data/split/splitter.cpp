@@ -239,11 +239,11 @@ class Splitter::State {
     }
   }
 
-  /// A copy is never scored once its original is learned. Where all are, they are patterns that come again and again.
+  /// A copy is never scored once its original is learned. Where most are, they are patterns that come again and again.
   Split withoutSeenCopies(Split split) const {
     if (originals_.empty() || (chosen_.kind == SplitKind::time && units_.empty())) return split;
     std::vector<int> test = unseen(split.test, originals_, split.train, split.validation);
-    if (!test.empty() || !examples_.originals.empty()) split.test = std::move(test);
+    if (2 * test.size() > split.test.size() || !examples_.originals.empty()) split.test = std::move(test);
     return split;
   }
 

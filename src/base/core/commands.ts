@@ -1727,6 +1727,20 @@ interface DataCommands {
       places?: Int32Array<ArrayBuffer>;
     };
   };
+  findArrayPairs: {
+    request: { names: readonly string[]; inputs?: string; target?: string };
+    reply: {
+      pairs: { part: 'train' | 'validation' | 'test'; x: string; y?: string }[];
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  checkArrayPair: {
+    request: {
+      x: { name: string; shape: readonly number[]; holdsStrings: boolean };
+      y?: { name: string; shape: readonly number[]; holdsStrings: boolean };
+    };
+    reply: null;
+  };
   hasIdxFiles: { request: readonly string[]; reply: boolean };
   findIdxPair: {
     request: { names: readonly string[]; given?: string; part: 'train' | 'test' };
@@ -1846,16 +1860,6 @@ interface DataCommands {
       pictures: number[];
     };
   };
-  joinGroups: {
-    request: {
-      columns: readonly Int32Array[];
-      classes: Int32Array;
-      isFirstGiven: boolean;
-      least: number;
-      isSingle: boolean;
-    };
-    reply: { firsts: Int32Array<ArrayBuffer>; areKept: number[] };
-  };
   fingerprint: {
     request: {
       /** Each example's fingerprint so far. */
@@ -1870,7 +1874,6 @@ interface DataCommands {
     request: { prints: BigUint64Array; share: number; seed: number; areGroups: boolean };
     reply: Uint8Array<ArrayBuffer>;
   };
-  firstCopies: { request: BigUint64Array; reply: Int32Array<ArrayBuffer> };
 }
 
 interface PipelineCommands {
@@ -2088,6 +2091,93 @@ interface PipelineCommands {
   advanceImportance: {
     request: Float32Array;
     reply: { x?: Float32Array; importance?: { name: string; value: number; low: number; high: number }[] };
+  };
+  checkArrayAnswers: {
+    request: {
+      answers: {
+        shape: readonly number[];
+        /** With `texts`, positions among them. */
+        values: Float64Array;
+        texts?: readonly string[];
+      };
+      part: string;
+    };
+    reply: null;
+  };
+  findArrayClasses: {
+    request: {
+      parts: readonly {
+        shape: readonly number[];
+        /** With `texts`, positions among them. */
+        values: Float64Array;
+        texts?: readonly string[];
+      }[];
+      task?: 'classification' | 'regression';
+      /** Whether no other site has more, so that there must be classes enough here. */
+      areAll: boolean;
+    };
+    reply: string[] | null;
+  };
+  readArrayAnswers: {
+    request: {
+      answers: {
+        shape: readonly number[];
+        /** With `texts`, positions among them. */
+        values: Float64Array;
+        texts?: readonly string[];
+      };
+      labels?: readonly string[];
+      outputs: number;
+      allowsUnknown: boolean;
+    };
+    reply: Int32Array<ArrayBuffer> | null;
+  };
+  checkArrayInputs: {
+    request: {
+      shape: readonly number[];
+      expected: readonly number[];
+      /** Default: false. */
+      lacksBytes?: boolean;
+      /** Default: 0. */
+      missing?: number;
+    };
+    reply: { code: string; message: string; subject?: string }[];
+  };
+  declareArrays: {
+    request: {
+      options: {
+        labels?: readonly string[] | number;
+        range?: [number, number];
+        targetRange?: [number, number];
+        task?: 'classification' | 'regression';
+        validation?: number;
+      };
+      /** Of one example. */
+      shape: readonly number[];
+      isBytes: boolean;
+      /** The width of the answers. */
+      outputs: number;
+    };
+    reply: { preprocessing: unknown; labels?: string[] };
+  };
+  arraysTraining: {
+    request: {
+      input: readonly number[];
+      outputs: number;
+      isClassifier: boolean;
+      network?: 'mlp' | 'cnn';
+      rows?: number;
+    };
+    reply: { spec: ModelSpec; fit?: FitOptions };
+  };
+  startSketch: { request: { examples: number; width: number }; reply: null };
+  addToSketch: { request: Float32Array; reply: null };
+  finishSketch: {
+    reply: {
+      columns: Float64Array[];
+      /** Left out where equal examples may be so by chance. */
+      hashes?: BigUint64Array;
+    };
   };
   describe: {
     request: { subject: 'data' | 'score' | 'profile' | 'finding' | 'device' | 'task' | 'disclosure'; json: string };
@@ -2345,42 +2435,6 @@ interface PipelineCommands {
       fences?: ([number, number] | null)[];
       nonNegative?: boolean[];
     };
-  };
-  declareChannels: {
-    request: { isTarget: boolean; range: readonly [number, number]; channels: number; plane: number };
-    reply: {
-      means: number[];
-      scales: number[];
-      plane: number;
-      ranges?: [number, number][];
-      fences?: ([number, number] | null)[];
-      nonNegative?: boolean[];
-    };
-  };
-  writeArraysPreprocessing: {
-    request: {
-      shape: readonly number[];
-      input: readonly number[];
-      x?: {
-        means: number[];
-        scales: number[];
-        plane: number;
-        ranges?: [number, number][];
-        fences?: ([number, number] | null)[];
-        nonNegative?: boolean[];
-      };
-      y?: {
-        means: number[];
-        scales: number[];
-        plane: number;
-        ranges?: [number, number][];
-        fences?: ([number, number] | null)[];
-        nonNegative?: boolean[];
-      };
-      /** Default: 0. */
-      classes?: number;
-    };
-    reply: unknown;
   };
   checkArraysPreprocessing: { request: { preprocessing: unknown; hasLabels: boolean }; reply: null };
   useScaling: {

@@ -1,10 +1,12 @@
 // What an arrays model keeps, and how it is given arrays and scored on them.
 
 import { sharedCore } from '../../base/core/shared.js';
-import { type Dataset, HomegradError, type Model, type Tensor } from '../../index.js';
+import type { Dataset, Model, Tensor } from '../../index.js';
+import type { Pipeline } from '../dataset.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
-import { type Baselines, predictBaselines, scoreClasses, scoreValues } from '../score.js';
+import { type Baselines, predictBaselines } from '../score.js';
 import { filledBaselines } from '../score/baselines.js';
+import { scoreAnswers } from '../score/metrics.js';
 import { applyScaling, type Scaling, takeRows, unscale, widthOf } from './scaling.js';
 import type { ArraysReport } from './types.js';
 
@@ -34,28 +36,16 @@ export interface Part {
   rows: Int32Array;
   /** What the report calls those rows, where that is not `rows`. */
   positions?: Int32Array;
+  /** For each of those rows, a number that it shares with its copies. */
+  groups?: Int32Array | undefined;
 }
 
-export const classesIn = ({ y, rows }: Part): Int32Array => rows.map((row) => y.data[row]);
-
-export function checkShape(x: Tensor, shape: readonly number[]): void {
-  const sizes = (example: readonly number[]): string => example.filter((size) => size !== 1).join();
-  if (sizes(x.shape.slice(1)) !== sizes(shape)) {
-    const message = `expected inputs of the shape [${['n', ...shape].join(', ')}] but got [${x.shape.join(', ')}]`;
-    throw new HomegradError('invalidData', `${message}; a single example needs a first axis too`);
-  }
-}
-
-export function checkInputs(x: Tensor, { shape, x: scaling }: Pick<ArraysPreprocessing, 'shape' | 'x'>): DataWarning[] {
-  checkShape(x, shape);
-  if (!scaling && !(x.data instanceof Uint8Array)) {
-    throw new HomegradError('invalidData', 'the model takes pixels from 0 to 255; give the inputs as uint8');
-  }
+export function checkInputs(core: Pipeline, x: Tensor, rules: Pick<ArraysPreprocessing, 'shape' | 'x'>): DataWarning[] {
+  const { shape, data } = x;
   let missing = 0;
-  if (x.data instanceof Float32Array)
-    for (let i = 0; i < x.data.length; i++) if (!Number.isFinite(x.data[i])) missing++;
-  const message = `${missing} of ${x.data.length} input values are NaN or infinite; each is taken as the training mean`;
-  return missing > 0 ? [{ code: 'missingValues', message }] : [];
+  if (data instanceof Float32Array) for (let i = 0; i < data.length; i++) if (!Number.isFinite(data[i])) missing++;
+  const lacksBytes = !rules.x && !(data instanceof Uint8Array);
+  return core.call('checkArrayInputs', { shape, expected: rules.shape, lacksBytes, missing });
 }
 
 /** With the rows that are far outside what was learnt. */
@@ -85,7 +75,12 @@ export async function withoutWildAnswers(
     ...(await sharedCore('pipeline')).call('farExampleWarnings', { distances, rows: part.rows, isTarget: true }),
   );
   const isTame = (_: number, i: number): boolean => distances[i] !== WILD;
-  return { ...part, rows: part.rows.filter(isTame), positions: part.positions?.filter(isTame) };
+  return {
+    ...part,
+    rows: part.rows.filter(isTame),
+    positions: part.positions?.filter(isTame),
+    groups: part.groups?.filter(isTame),
+  };
 }
 
 async function encodeTargets({ y, rows }: Part, scaling: Scaling | undefined, work: WorkOptions): Promise<Tensor> {
@@ -108,7 +103,7 @@ export async function encodePart(
 export async function scoreRows(
   model: Model,
   preprocessing: ArraysPreprocessing,
-  { x, y, rows, positions = rows }: Part,
+  { x, y, rows, positions = rows, groups }: Part,
   work: WorkOptions,
 ): Promise<ArraysReport> {
   const { inputs, warnings } = await encodeInputs(x, rows, preprocessing, work);
@@ -119,17 +114,13 @@ export async function scoreRows(
   );
   const { trivial, linear } = await predictBaselines(baselines, inputs, work);
   const scaling = preprocessing.y;
-  const score = scaling
-    ? await scoreValues(
-        takeRows(y, rows, Float32Array),
-        widthOf(y),
-        {
-          model: await unscale(own, scaling),
-          trivial: await unscale(trivial, scaling),
-          linear: linear && (await unscale(linear, scaling)),
-        },
-        work,
-      )
-    : await scoreClasses(takeRows(y, rows, Int32Array), model.labels ?? [], { model: own, trivial, linear }, work);
+  const inUnits = async (outputs: Float32Array | Float64Array) => (scaling ? unscale(outputs, scaling) : outputs);
+  const answers = {
+    model: await inUnits(own),
+    trivial: await inUnits(trivial),
+    linear: linear && (await inUnits(linear)),
+  };
+  const actual = scaling ? takeRows(y, rows, Float32Array) : takeRows(y, rows, Int32Array);
+  const score = await scoreAnswers(actual, scaling ? widthOf(y) : (model.labels ?? []), { ...answers, groups }, work);
   return { ...score, positions, warnings };
 }

@@ -43,7 +43,5 @@ export async function prepareArrays(
   arrays: Arrays,
   options?: PrepareArraysOptions,
 ): Promise<Problem<ArraysReport, 'arrays'>> {
-  const isDeclared = (options?.labels ?? options?.range ?? options?.targetRange) !== undefined;
-  const module = await (isDeclared ? import('./prepare-declared.js') : import('./prepare.js'));
-  return guardScore(await module.prepareArrays(arrays, options));
+  return guardScore(await (await import('./prepare.js')).prepareArrays(arrays, options));
 }

@@ -1,108 +1,148 @@
-// Turns arrays of inputs and answers into a problem.
+// Turns arrays of inputs and answers into a problem, fitted or declared.
 
+import { loadCore } from '../../base/core/load.js';
 import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Tensor } from '../../index.js';
-import { DECLARED_ARRAYS } from '../declared.js';
+import type { Pipeline } from '../dataset.js';
+import { declaredFit } from '../declared.js';
 import * as rules from '../option-rules.js';
-import type { Problem } from '../problem.js';
+import type { DataWarning, Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
-import { coverageWarnings } from '../score/coverage.js';
-import { targetsOf, checkTargets, classesOf } from './targets.js';
+import { type ChosenSplit, hashRows, splitExamples } from '../split.js';
 import {
   type ArraysPreprocessing,
   checkInputs,
-  checkShape,
-  classesIn,
   encodePart,
+  type Part,
   scoreRows,
   withoutWildAnswers,
 } from './encode.js';
-import { bodyFor } from './network.js';
 import { type Channels, layoutOf, measureChannels, type Scaling, widthOf } from './scaling.js';
-import { type Pair, splitPairs } from './split.js';
-import type { Arrays, ArraysReport, PrepareArraysOptions } from './types.js';
+import { examplesOf, type Pairs, partsOf, sketchOf } from './split.js';
+import { checkTargets, findClasses, targetsOf } from './targets.js';
+import type { ArrayPair, Arrays, ArraysReport, NpyArray, PrepareArraysOptions } from './types.js';
 
-const PARTS = ['train', 'validation', 'test'] as const;
+type Rules = Omit<ArraysPreprocessing, 'baselines'>;
 
-/** The parts that the arrays have, with their answers as positions among the labels. */
-function pairsOf(
-  arrays: Arrays,
-  options: PrepareArraysOptions,
-): { train: Pair; validation: Pair | undefined; test: Pair | undefined; labels: string[] | undefined } {
-  // Test inputs often come without their answers.
-  const given = PARTS.map((name) => {
-    const pair = arrays[name];
-    return pair && (name === 'train' || pair.y) ? { x: pair.x, y: checkTargets(pair.y, name) } : undefined;
-  });
-  const targets = given.flatMap((pair) => pair?.y ?? []);
-  const [labels, outputs] = [classesOf(targets, options.task), widthOf(targets[0])];
-  const pairs = given.map((pair) => pair && { x: pair.x, y: targetsOf(pair.y, labels, outputs) });
-  return { train: pairs[0] as Pair, validation: pairs[1], test: pairs[2], labels };
+/** The parts of some arrays, and how they become a network's inputs. */
+interface Plan {
+  labels: string[] | undefined;
+  pairs: Pairs;
+  split: ChosenSplit;
+  parts: Part[];
+  rules: Rules;
 }
 
-export function checkArguments(arrays: Arrays, options: PrepareArraysOptions): void {
-  checkOptions('prepareArrays', options, rules.prepareArraysOptions, DECLARED_ARRAYS);
-  if (!(arrays as Partial<Arrays> | undefined)?.train?.x) {
-    throw new HomegradError('invalidData', 'prepareArrays: expected training arrays, such as x and y, from readArrays');
+/** The training, validation and test arrays. Test inputs often come without their answers, and are then left out. */
+type Answered = ({ x: Tensor; y: NpyArray } | undefined)[];
+
+function pairsOf(core: Pipeline, given: Answered, labels: string[] | undefined): Pairs {
+  const outputs = widthOf(given[0]?.y as NpyArray);
+  return given.map((pair) => pair && { x: pair.x, y: targetsOf(core, pair.y, { labels, outputs }) }) as Pairs;
+}
+
+async function fittedPlan(core: Pipeline, given: Answered, options: PrepareArraysOptions): Promise<Plan> {
+  const { task, seed, signal, validation = 0.15, test = 0.2 } = options;
+  const present = given.filter((pair) => pair !== undefined);
+  const labels = findClasses(
+    core,
+    present.map(({ y }) => y),
+    { task, areAll: true },
+  );
+  const [pairs, shape] = [pairsOf(core, given, labels), present[0].x.shape.slice(1)];
+  const { input, pixels, ...channels } = await layoutOf(present[0].x);
+  // The parts are searched for copies together, so their shapes are checked first.
+  for (const { x } of present) core.call('checkArrayInputs', { shape: x.shape, expected: shape });
+  const sketch = await sketchOf(
+    present.map(({ x }) => x),
+    options,
+  );
+  const split = await splitExamples({ ...examplesOf(pairs, !!labels), ...sketch }, { seed, signal, validation, test });
+
+  const parts = partsOf(pairs, split);
+  const [{ x, y, rows }] = parts;
+  const fitted = async (tensor: Tensor, layout: Channels, isTarget: boolean): Promise<Scaling> =>
+    (await measureChannels(tensor, rows, layout, options)).call('fitChannels', { isTarget });
+  const scaling = {
+    ...(!pixels && { x: await fitted(x, channels, false) }),
+    ...(!labels && { y: await fitted(y, { channels: widthOf(y), plane: 1 }, true) }),
+  };
+  return { labels, pairs, split, parts, rules: { kind: 'arrays', version: 2, shape, input, ...scaling } };
+}
+
+async function declaredPlan(core: Pipeline, given: Answered, options: PrepareArraysOptions): Promise<Plan> {
+  const { labels: names, range, targetRange, task, validation, seed, signal, test = 0.2 } = options;
+  const [{ x, y }, apart] = [given[0] as { x: Tensor; y: NpyArray }, given[2] ?? given[1]];
+  const { labels, preprocessing } = core.call('declareArrays', {
+    options: { labels: names, range, targetRange, task, validation },
+    shape: x.shape.slice(1),
+    isBytes: x.data instanceof Uint8Array,
+    outputs: widthOf(y),
+  });
+  const pairs = pairsOf(core, [{ x, y }, undefined, apart], labels);
+  const examples = examplesOf(pairs, false);
+  // Twins trade places when one comes or goes, so they must be alike in all that is learned from.
+  const hashes = apart ? new BigUint64Array(examples.count) : await hashRows(examples.count, [x.data, y.data], options);
+  const split = await splitExamples({ ...examples, hashes }, { stability: 'independent', seed, signal, test });
+  if (split.train.length === 0 || split.test.length === 0) {
+    throw new HomegradError('invalidData', `${x.shape[0]} examples are too few to both train and score on; add more`);
   }
+  return { labels, pairs, split, parts: partsOf(pairs, split), rules: preprocessing as Rules };
 }
 
 export async function prepareArrays(
   arrays: Arrays,
   options: PrepareArraysOptions = {},
 ): Promise<Problem<ArraysReport, 'arrays'>> {
-  checkArguments(arrays, options);
-  const { labels, ...pairs } = pairsOf(arrays, options);
-  // The test arrays may be joined to training examples, so their shape is checked first.
-  if (pairs.test) checkShape(pairs.test.x, pairs.train.x.shape.slice(1));
-  const split = await splitPairs(pairs, labels !== undefined, options);
-  const [all, watched, heldOut] = split.parts;
-  const { input, pixels, ...channels } = await layoutOf(all.x);
-  const body = bodyFor(input, options.network, labels !== undefined);
-  const outputs = labels?.length ?? widthOf(all.y);
-  const fitted = async (tensor: Tensor, layout: Channels, isTarget: boolean): Promise<Scaling> =>
-    (await measureChannels(tensor, all.rows, layout, options)).call('fitChannels', { isTarget });
-  const scaling = {
-    shape: all.x.shape.slice(1),
-    input,
-    ...(!pixels && { x: await fitted(all.x, channels, false) }),
-    ...(!labels && { y: await fitted(all.y, { channels: outputs, plane: 1 }, true) }),
-  };
-  const warnings = [
-    ...(arrays.warnings ?? []),
-    ...[pairs.train, pairs.validation, pairs.test].flatMap((pair) => (pair ? checkInputs(pair.x, scaling) : [])),
-  ];
-  if (arrays.test && !arrays.test.y) {
-    warnings.push({
-      code: 'unansweredTest',
-      message: 'the test inputs have no answers, so training examples are held out',
-    });
+  checkOptions('prepareArrays', options, rules.prepareArraysOptions);
+  if (!(arrays as Partial<Arrays> | undefined)?.train?.x) {
+    throw new HomegradError('invalidData', 'prepareArrays: expected training arrays, such as x and y, from readArrays');
   }
-  const train = await withoutWildAnswers(all, scaling.y, options, warnings);
-  const validation = await withoutWildAnswers(watched, scaling.y, options, warnings);
-  // Test arrays of their own may have drifted, and are scored whole.
-  const test = heldOut.y === all.y ? await withoutWildAnswers(heldOut, scaling.y, options, warnings) : heldOut;
-  warnings.push(...split.warnings, ...coverageWarnings(labels, classesIn(train), classesIn(test)));
+  const core = await loadCore('pipeline');
+  const given = (['train', 'validation', 'test'] as const).map((name) => {
+    const { x, y } = arrays[name] ?? ({} as ArrayPair);
+    return name === 'train' || y ? { x, y: checkTargets(core, y, name) } : undefined;
+  });
+  const isDeclared = (options.labels ?? options.range ?? options.targetRange) !== undefined;
+  const plan = await (isDeclared ? declaredPlan : fittedPlan)(core, given, options);
+  const { labels, pairs, split, rules: encoding } = plan;
 
-  const data = await encodePart(train, scaling, options, warnings);
+  const warnings: DataWarning[] = [...(arrays.warnings ?? [])];
+  for (const pair of pairs) if (pair) warnings.push(...checkInputs(core, pair.x, encoding));
+  if (arrays.test && !arrays.test.y) {
+    const message = 'the test inputs have no answers, so training examples are held out';
+    warnings.push({ code: 'unansweredTest', message });
+  }
+  const parts = [...plan.parts];
+  for (const [i, part] of parts.entries()) {
+    // Test arrays of their own may have drifted, and are scored whole.
+    const isWhole = isDeclared || (i === 2 && part.y !== parts[0].y);
+    if (!isWhole) parts[i] = await withoutWildAnswers(part, encoding.y, options, warnings);
+  }
+  const [train, validation, test] = parts;
+  const [trained, scored] = [train, test].map(({ y, rows }) => rows.map((row) => y.data[row]));
+  warnings.push(...split.warnings, ...(labels ? core.call('coverageWarnings', { labels, trained, scored }) : []));
+
+  const { spec, fit } = core.call('arraysTraining', {
+    input: encoding.input,
+    outputs: labels?.length ?? widthOf(train.y),
+    isClassifier: labels !== undefined,
+    network: options.network,
+    rows: isDeclared ? undefined : train.rows.length,
+  });
+  const data = await encodePart(train, encoding, options, warnings);
+  // A declared model keeps no baselines. They serve the report, which stays with the owner of the examples.
   const baselines = await fitBaselines(data, { classes: labels?.length, signal: options.signal });
-  const preprocessing: ArraysPreprocessing = { kind: 'arrays', version: 2, ...scaling, baselines };
-  const batchSize = train.rows.length < 2000 ? 32 : 64;
-  const patience = Math.min(30, Math.max(3, Math.ceil((300 * batchSize) / train.rows.length)));
+  const preprocessing: ArraysPreprocessing = { ...encoding, baselines };
   return {
     kind: 'arrays',
-    spec: { input, layers: [...body, { type: 'dense', units: outputs }], loss: labels ? 'crossEntropy' : 'mse' },
-    fit: {
-      optimizer: { type: 'adamw', learningRate: 2e-3 },
-      batchSize,
-      epochs: 10 * patience,
-      schedule: { type: 'plateau', factor: 0.3, patience: Math.ceil(patience / 2), minDelta: 1e-4 },
-      earlyStopping: { patience, minDelta: 1e-4 },
-      validation: await encodePart(validation, scaling, options),
-    },
+    spec,
+    fit: fit ? { ...fit, validation: await encodePart(validation, encoding, options) } : declaredFit(0.003),
     data,
     labels,
-    preprocessing: preprocessing,
+    preprocessing: isDeclared ? encoding : preprocessing,
+    split: split.split,
+    splitReason: split.splitReason,
     warnings,
     score: (model, work = {}) => scoreRows(model, preprocessing, test, work),
   };

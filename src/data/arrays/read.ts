@@ -1,18 +1,12 @@
-// Finds the inputs and the answers among arrays, by their names.
+// Reads the arrays that core/data/arrays/pairs.h picks as inputs and answers.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { checkOptions } from '../../base/options.js';
-import { HomegradError, type Tensor } from '../../index.js';
-import { isFile, isZip, toBlob } from '../../base/source.js';
+import { type FileSource, isFile, isZip, startOf, toBlob } from '../../base/source.js';
+import { HomegradError, readIdx } from '../../index.js';
 import * as rules from '../option-rules.js';
 import { decodeAll, type NpyFile, npyFileOf, openNpz } from './npy.js';
-import type { ArrayPair, Arrays, ArraysSource, NpyArray, ReadArraysOptions } from './types.js';
-
-const PARTS = ['train', 'validation', 'test'] as const;
-const PART_NAME = /(?:^|[-_. ]|(?<=^[xy]))(train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing)?)(?:$|[-_. ]|(?=[xy]$))/;
-const USUAL_NAMES = {
-  inputs: /^(x|images?|imgs|features|inputs?|data|arr_0)$/,
-  target: /^(y|labels?|targets?|arr_1)$/,
-};
+import type { Arrays, ArraysSource, NpyArray, ReadArraysOptions } from './types.js';
 
 function isArray(value: unknown): value is NpyArray {
   const { shape, data } = (value ?? {}) as Partial<NpyArray>;
@@ -21,84 +15,47 @@ function isArray(value: unknown): value is NpyArray {
   return valid && Array.isArray(shape) && shape.reduce((product, size) => product * size, 1) === data.length;
 }
 
-async function listArrays(source: ArraysSource, inputs = 'x'): Promise<Map<string, NpyFile | NpyArray>> {
+/** NumPy's files are never gzipped, and never start with zeros, as IDX files do. */
+async function openArray(source: FileSource): Promise<NpyFile | NpyArray> {
+  const file = await toBlob(source, 'readArrays');
+  const [first, second] = await startOf(file);
+  return (first === 0 && second === 0) || (first === 0x1f && second === 0x8b) ? readIdx(file) : npyFileOf(file);
+}
+
+async function listArrays(source: unknown, inputs = 'x'): Promise<Map<string, NpyFile | NpyArray>> {
   if (isArray(source)) return new Map([[inputs, source]]);
   if (isFile(source) || typeof source !== 'object' || source === null) {
-    const file = await toBlob(source, 'readArrays');
-    return (await isZip(file)) ? openNpz(file) : new Map([[inputs, npyFileOf(file)]]);
+    const file = await toBlob(source as FileSource, 'readArrays');
+    return (await isZip(file)) ? openNpz(file) : new Map([[inputs, await openArray(file)]]);
   }
-  const listed = Object.entries(source).map(async ([name, value]): Promise<[string, NpyFile | NpyArray]> => {
-    if (isArray(value)) return [name, value];
-    if (isFile(value)) return [name, npyFileOf(await toBlob(value, 'readArrays'))];
-    throw new HomegradError(
-      'invalidData',
-      `array "${name}": expected a .npy file, or a shape with the data to fill it`,
-    );
-  });
-  return new Map(await Promise.all(listed));
-}
-
-/** `X_train` is the `x` of the training part. */
-function parse(name: string): { name: string; part: (typeof PARTS)[number]; role: string } {
-  const plain = name.toLowerCase().replace(/^.*\//, '');
-  const word = PART_NAME.exec(plain)?.[1] ?? 'train';
-  const part = PARTS.find((candidate) => candidate.startsWith(word.slice(0, 2))) ?? 'train';
-  return { name, part, role: plain.replace(PART_NAME, '_').replace(/^_|_$/g, '') };
-}
-
-function pairOf([xName, x]: [string, NpyArray], targets?: [string, NpyArray]): ArrayPair {
-  if (Array.isArray(x.data) || x.shape.length === 0 || x.data.length === 0) {
-    const got = Array.isArray(x.data) ? 'strings' : `the shape [${x.shape.join(', ')}]`;
-    throw new HomegradError('invalidData', `array "${xName}": expected examples of numbers but got ${got}`);
+  const files = Symbol.iterator in source ? [...(source as Iterable<unknown>)] : undefined;
+  if (files?.length === 1) return listArrays(files[0], inputs);
+  const named = files?.map((file, i): [string, unknown] => [(file as Partial<File> | null)?.name ?? String(i), file]);
+  const arrays = new Map<string, NpyFile | NpyArray>();
+  for (const [name, value] of named ?? Object.entries(source)) {
+    if (isArray(value) || isFile(value)) arrays.set(name, isArray(value) ? value : await openArray(value));
+    else if (value !== undefined) {
+      const expected = 'a .npy or IDX file, or a shape with the data to fill it';
+      throw new HomegradError('invalidData', `array "${name}": expected ${expected}`);
+    }
   }
-  if (!targets) return { x: x as Tensor };
-  const [yName, y] = targets;
-  if (y.shape[0] !== x.shape[0] || y.data.length === 0) {
-    const shapes = `"${xName}" is [${x.shape.join(', ')}] and "${yName}" is [${y.shape.join(', ')}]`;
-    throw new HomegradError('invalidData', `${shapes}; both must have one entry for each example along the first axis`);
-  }
-  return { x: x as Tensor, y };
+  return arrays;
 }
 
 export async function readArrays(source: ArraysSource, options: ReadArraysOptions = {}): Promise<Arrays> {
   checkOptions('readArrays', options, rules.readArraysOptions);
-  const listed = await listArrays(source, options.inputs);
-  const names = [...listed.keys()].map(parse);
-  const all = names.map(({ name }) => JSON.stringify(name)).join(', ') || 'none';
-  const find = (part: string, option: 'inputs' | 'target'): string | undefined => {
-    const wish = options[option];
-    const suits = (role: string): boolean =>
-      wish === undefined ? USUAL_NAMES[option].test(role) : role === parse(wish).role;
-    const found = names.filter((entry) => entry.part === part && suits(entry.role)).map(({ name }) => name);
-    if (found.length <= 1) return found[0];
-    throw new HomegradError(
-      'invalidData',
-      `${found.join(' and ')} could each be the ${option}; choose with the option ${option}`,
-    );
-  };
-  const pairs = PARTS.flatMap((part) => {
-    const x = find(part, 'inputs');
-    return x === undefined ? [] : [{ part, x, y: find(part, 'target') }];
-  });
-  if (pairs.length === 0 || (options.target !== undefined && pairs.every(({ y }) => y === undefined))) {
-    const [role, name] = pairs.length === 0 ? ['inputs', options.inputs ?? 'x'] : ['target', options.target];
-    throw new HomegradError(
-      'invalidData',
-      `expected an array "${name}" but found ${all}; name one with the option ${role}`,
-    );
-  }
+  const [{ inputs, target }, core] = [options, await sharedCore('data')];
+  const listed = await listArrays(source, inputs);
+  const { pairs, warnings } = core.call('findArrayPairs', { names: [...listed.keys()], inputs, target });
 
   const used = [...listed].filter(([name]) => pairs.some(({ x, y }) => name === x || name === y));
   const files = used.filter((entry): entry is [string, NpyFile] => 'chunks' in entry[1]);
-  const arrays = new Map([...used, ...(await decodeAll(files, options))]) as Map<string, NpyArray>;
-  const entry = (name: string): [string, NpyArray] => [name, arrays.get(name) as NpyArray];
-  const unused = [...listed.keys()].filter((name) => !arrays.has(name));
-  return {
-    ...Object.fromEntries(pairs.map(({ part, x, y }) => [part, pairOf(entry(x), y === undefined ? y : entry(y))])),
-    warnings: unused.map((name) => ({
-      code: 'unusedArray',
-      subject: name,
-      message: `the array ${JSON.stringify(name)} is not used`,
-    })),
-  };
+  const arrays = new Map([...used, ...(await decodeAll(files, options))]) as Map<string | undefined, NpyArray>;
+  const outline = (name: string, { shape, data }: NpyArray) => ({ name, shape, holdsStrings: Array.isArray(data) });
+  const parts = pairs.map(({ part, ...names }) => {
+    const [x, y] = [arrays.get(names.x) as NpyArray, arrays.get(names.y)];
+    core.call('checkArrayPair', { x: outline(names.x, x), y: y && outline(names.y ?? '', y) });
+    return [part, y ? { x, y } : { x }] as const;
+  });
+  return { ...Object.fromEntries(parts), warnings };
 }

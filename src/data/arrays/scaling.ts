@@ -7,7 +7,7 @@ import type { Tensor } from '../../index.js';
 import { evenSample } from '../columns/columns.js';
 import type { Pipeline } from '../dataset.js';
 import type { WorkOptions } from '../problem.js';
-import { breather } from '../work.js';
+import { breather, type Work } from '../work.js';
 
 /** The values that one call of the core takes, and about those that decide which are wild. */
 const [SLICE, SAMPLE] = [2 ** 18, 2 ** 20];
@@ -40,7 +40,7 @@ export function takeRows<Data extends Tensor['data']>(
   return taken;
 }
 
-async function* slices(tensor: Tensor, rows: Int32Array, work: WorkOptions): AsyncGenerator<Float32Array> {
+export async function* slices(tensor: Tensor, rows: Int32Array, work: Work): AsyncGenerator<Float32Array> {
   const [breathe, count] = [breather(work), Math.ceil(SLICE / widthOf(tensor))];
   for (let first = 0; first < rows.length; first += count) {
     yield takeRows(tensor, rows.subarray(first, first + count), Float32Array);

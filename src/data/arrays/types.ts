@@ -23,8 +23,11 @@ export interface ReadNpzOptions extends WorkOptions {
   names?: readonly string[];
 }
 
-/** A .npz file, a .npy file of inputs, a tensor of inputs, or arrays and .npy files by name, as in `{ x, y }`. */
-export type ArraysSource = FileSource | Tensor | Readonly<Record<string, FileSource | NpyArray>>;
+/**
+ * A .npz file, or the inputs alone, or arrays by name, as in `{ x, y }`, or a list of files with names. An array is a
+ * tensor, a .npy file or an IDX file.
+ */
+export type ArraysSource = FileSource | Tensor | Readonly<Record<string, FileSource | NpyArray>> | Iterable<File>;
 
 /** Options of `readArrays`. @checked */
 export interface ReadArraysOptions extends WorkOptions {

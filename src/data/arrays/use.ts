@@ -1,5 +1,6 @@
 // Gives raw arrays to a trained arrays model.
 
+import { loadCore } from '../../base/core/load.js';
 import { sharedCore } from '../../base/core/shared.js';
 import type { Model } from '../../index.js';
 import type { EncodedExamples, SavedEncoding } from '../kind.js';
@@ -31,7 +32,7 @@ async function pairIn(
 ): Promise<ArrayPair & { warnings: DataWarning[] }> {
   const { train, validation, test, warnings } = await readArrays(input, options);
   const pair = (test ?? validation ?? train) as ArrayPair;
-  return { ...pair, warnings: [...warnings, ...checkInputs(pair.x, preprocessing)] };
+  return { ...pair, warnings: [...warnings, ...checkInputs(await sharedCore('pipeline'), pair.x, preprocessing)] };
 }
 
 export async function predict(
@@ -61,7 +62,8 @@ async function answeredIn(
 ): Promise<{ preprocessing: ArraysPreprocessing; part: Part; warnings: DataWarning[] }> {
   const preprocessing = await preprocessingOf(model);
   const { x, y, warnings } = await pairIn(input, preprocessing, options);
-  const targets = targetsOf(checkTargets(y, 'scored'), model.labels, preprocessing.y?.means.length ?? 1);
+  const [core, outputs] = [await loadCore('pipeline'), preprocessing.y?.means.length ?? 1];
+  const targets = targetsOf(core, checkTargets(core, y, 'scored'), { labels: model.labels, outputs });
   return { preprocessing, part: { x, y: targets, rows: allRows(x) }, warnings };
 }
 
