@@ -21,6 +21,7 @@ const MOST_PASSES = 20;
 const REGULARISERS = ['l1', 'l2', 'labelSmoothing'];
 
 const rehearsals = new WeakMap<Model, Rehearsal>();
+const novices = new WeakSet<Model>();
 const turns = new WeakMap<Model, Promise<void>>();
 
 const sizeOf = (shape: readonly number[]): number => shape.reduce((product, size) => product * size, 1);
@@ -99,6 +100,15 @@ async function rehearse(model: Model, examples: Required<Examples>, options: Lea
   rehearsal.left = await answersOf(model, rehearsal.probe);
 }
 
+/** Whether only `learn` has ever changed the model, so that it knows nothing to keep. Biases start at zero. */
+async function isNovice(model: Model): Promise<boolean> {
+  if (model.history.length > 0) return false;
+  if (novices.has(model) || rehearsals.has(model)) return novices.has(model);
+  const biases = Object.entries(await model.getWeights()).filter(([name]) => name.endsWith('.bias'));
+  if (biases.length > 0 && biases.every(([, { data }]) => data.every((value) => value === 0))) novices.add(model);
+  return novices.has(model);
+}
+
 /** Where no inputs can be made up, as of photos, corrections are small enough to spare the rest. */
 async function correct(model: Model, data: Dataset, options: LearnOptions, { signal }: Work): Promise<void> {
   for (let pass = 0; pass < (options.epochs === undefined ? MOST_PASSES : 1); pass++) {
@@ -111,8 +121,10 @@ async function correct(model: Model, data: Dataset, options: LearnOptions, { sig
 export function teach(model: Model, { x, y, invent }: Examples, options: LearnOptions, work: Work): Promise<unknown> {
   const { optimizer, learningRate, gentle = (optimizer ?? learningRate) === undefined } = options;
   if (!gentle) return model.learn({ x, y }, options);
-  const lesson = (): Promise<void> =>
-    invent ? rehearse(model, { x, y, invent }, options, work) : correct(model, { x, y }, options, work);
+  const lesson = async (): Promise<void> =>
+    invent && !(await isNovice(model))
+      ? rehearse(model, { x, y, invent }, options, work)
+      : correct(model, { x, y }, options, work);
   const turn = (turns.get(model) ?? Promise.resolve()).then(lesson, lesson);
   turns.set(model, turn);
   return turn;

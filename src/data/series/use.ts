@@ -22,7 +22,14 @@ async function withWindows<T>(
   const purpose = ({ predict: options.windows, evaluate: 'score', learn: 'learn' } as const)[call];
   const saved = { preprocessing: { ...model.preprocessing, baselines: undefined }, input: model.spec?.input, purpose };
   const encoding = (await sharedCore('pipeline')).call('readSeriesModel', saved);
-  const table = await readAs(input, encoding.schema, { ...options.read, signal: options.signal });
+  const reading = { ...options.read, signal: options.signal };
+  const table = await readAs(input, encoding.schema, reading).catch(async (error: unknown) => {
+    // Only a reading that keeps every row takes a table of none.
+    const isEmpty = call === 'predict' && (error as HomegradError).code === 'invalidFile';
+    const whole = isEmpty ? await readAs(input, encoding.schema, { ...reading, everyRow: true }) : undefined;
+    if (whole?.rows !== 0) throw error;
+    return whole;
+  });
   return withDataset(table, options, async (core) => {
     if (table.rows === 0 && call === 'predict') return use({ core, encoding, ends: new Int32Array() }, []);
     core.call('openSeries', saved);
