@@ -33,11 +33,14 @@ std::optional<int> monthOfName(std::string_view word) {
   int letters = 0;
   for (const char c : word) letters += (c & 0xc0) == 0x80 ? 0 : 1;
   if (letters < 3 || word.size() > kLongestName || word.contains(' ')) return {};
-  const std::string start = cat(' ', foldLabel(word));
-  // Most files are in English, whose names come first.
+  // Most files are in English, whose names come first and need no folding but that of ASCII's case.
   for (int month = 0; month < 12; ++month) {
-    if (kMonths[month].starts_with(start)) return month + 1;
+    const char* name = kMonths[month].data() + 1;
+    size_t same = 0;
+    while (same < word.size() && name[same] >= 'a' && (word[same] | 0x20) == name[same]) ++same;
+    if (same == word.size()) return month + 1;
   }
+  const std::string start = cat(' ', foldLabel(word));
   std::optional<int> found;
   for (int month = 0; month < 12; ++month) {
     if (!kMonths[month].contains(start)) continue;

@@ -194,16 +194,17 @@ constexpr std::array kCurrencies = std::to_array<std::string_view>({
     "₸|KZT",
 });
 
-char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+[[gnu::always_inline]] inline char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 bool isSameWord(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, {}, lower, lower); }
 
 /// The spelling in a list such as "a|b" that is the text, or nothing.
 std::string_view findIn(std::string_view list, std::string_view text, bool matchCase) {
-  for (size_t start = 0; start < list.size();) {
-    const size_t end = std::min(list.find('|', start), list.size());
-    const std::string_view spelling = list.substr(start, end - start);
+  const char* const end = list.data() + list.size();
+  for (const char *start = list.data(), *stop = start; start < end; start = ++stop) {
+    while (stop != end && *stop != '|') ++stop;
+    if (static_cast<size_t>(stop - start) != text.size() || lower(*start) != lower(*text.data())) continue;
+    const std::string_view spelling(start, stop);
     if (matchCase ? spelling == text : isSameWord(spelling, text)) return spelling;
-    start = end + 1;
   }
   return {};
 }
@@ -280,6 +281,8 @@ std::optional<Conversion> conversion(std::string_view from, std::string_view to)
 }
 
 std::string_view currencyOf(std::string_view text) {
+  constexpr size_t kLongestCurrency = 7;
+  if (text.size() > kLongestCurrency) return {};
   for (const std::string_view list : kCurrencies) {
     if (const std::string_view spelling = findIn(list, text, false); !spelling.empty()) return spelling;
   }

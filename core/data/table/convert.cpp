@@ -41,28 +41,29 @@ double ValueConverter::bare(double value) const {
   return plan_->bare(value);
 }
 
-std::optional<double> ValueConverter::amount(std::string_view cell, char decimal) {
+std::optional<double> ValueConverter::inColumnUnit(double value, const std::string& unit) {
   constexpr size_t kMostSteps = 16;
+  auto known = std::ranges::find(steps_, unit, &Step::unit);
+  if (known == steps_.end()) {
+    if (steps_.size() == kMostSteps) steps_.pop_back();
+    known = steps_.insert(steps_.end(), {unit, conversionOfCell(unit, plan_->unit)});
+  }
+  return known->conversion.transform([&](const data::Conversion& step) { return step(value); });
+}
+
+std::optional<double> ValueConverter::amount(std::string_view cell, char decimal) {
   auto read = parseAmount(cell, decimal);
   if (!read) return {};
-  const std::string& target = plan_->unit;
-  if (read->form == Amount::Form::twoParts && plan_->format.notation == Notation::hoursMinutes) read->value *= 60;
-  const bool isBareClock = read->isClock() || read->form == Amount::Form::primes;
-  if (const size_t slash = target.find('/'); isBareClock && slash != std::string::npos)
-    read->unit += target.substr(slash);
-  const auto convert = [&](const std::string& unit, double value) -> std::optional<double> {
-    auto known = std::ranges::find(steps_, unit, [](const auto& step) -> const std::string& { return step.first; });
-    if (known == steps_.end()) {
-      if (steps_.size() == kMostSteps) steps_.pop_back();
-      known = steps_.insert(steps_.end(), {unit, conversionOfCell(unit, target)});
-    }
-    return known->second.transform([&](const data::Conversion& step) { return step(value); });
-  };
   if (read->unit.empty()) return bare(read->value);
-  const auto value = convert(read->unit, read->value);
-  if (value || read->form != Amount::Form::primes) return value;
+  const bool hasPrimes = read->form == Amount::Form::primes;
+  if (read->form == Amount::Form::twoParts && plan_->format.notation == Notation::hoursMinutes) read->value *= 60;
+  // Among paces, a clock alone is one too.
+  const size_t slash = plan_->unit.find('/');
+  if ((read->isClock() || hasPrimes) && slash != std::string::npos) read->unit += plan_->unit.substr(slash);
+  const auto value = inColumnUnit(read->value, read->unit);
+  if (value || !hasPrimes) return value;
   const double feet = std::floor(read->value / 60);
-  return convert("in", read->value - (48 * feet));
+  return inColumnUnit((12 * feet) + (read->value - (60 * feet)), "in");
 }
 
 std::optional<double> ValueConverter::number(std::string_view cell) {
@@ -70,6 +71,7 @@ std::optional<double> ValueConverter::number(std::string_view cell) {
   const bool prefersComma = conventions.decimal == data::DecimalMark::comma;
   if (!prefersComma) {
     if (const auto plain = parsePlain(cell)) return bare(*plain);
+    if (const auto value = plan_->survey.inFirstUnit(cell)) return inColumnUnit(*value, plan_->survey.units[0].unit);
   }
   const bool divide = conventions.percent != data::Percent::ignore;
   const std::array marks = {prefersComma ? ',' : '.', prefersComma ? '.' : ','};

@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "base/result.h"
@@ -27,9 +26,15 @@ class ValueConverter {
   Result<TypedColumn> finish(RawTable& table);
 
  private:
+  struct Step {
+    std::string unit;
+    std::optional<data::Conversion> conversion;
+  };
+
   std::optional<double> number(std::string_view cell);
   std::optional<double> amount(std::string_view cell, char decimal);
   std::optional<double> date(std::string_view cell);
+  std::optional<double> inColumnUnit(double value, const std::string& unit);
   double bare(double value) const;
   void finishOffsets(data::ColumnFormat& format);
   void finishSentinels(TypedColumn& column, RawTable& table) const;
@@ -38,7 +43,7 @@ class ValueConverter {
   std::vector<double> values_;
   Evidence strays_;
   /// The units that have come, since a search of all units is slow.
-  std::vector<std::pair<std::string, std::optional<data::Conversion>>> steps_;
+  std::vector<Step> steps_;
   /// The time and the offset of each date that has one. While all offsets are equal, only the first.
   std::vector<std::array<double, 2>> offsets_;
 };

@@ -94,7 +94,7 @@ struct Cursor {
   void skipSpaces() {
     while (const size_t size = leadingSpace({at, end})) at += size;
   }
-  Part number() {
+  [[gnu::always_inline]] Part number() {
     Part part;
     for (; isDigit(peek()) && part.digits < 9; ++at, ++part.digits) part.value = (part.value * 10) + (*at - '0');
     return part;
@@ -138,7 +138,7 @@ struct Cursor {
     ++at;
     if (isDigit(peek())) return first;
     skipSpaces();
-    if (takeWord("de|del|of")) skipSpaces();
+    if ((peek() == 'd' || peek() == 'o') && takeWord("de|del|of")) skipSpaces();
     return first;
   }
 };
@@ -183,7 +183,7 @@ std::optional<int> readHalfDay(Cursor& cursor) {
 
 /// After a day, a time may also have dots, an h or no marks at all. Alone, those would be other things.
 std::optional<Time> readTime(Cursor& cursor, bool followsDay) {
-  std::optional<int> half = readHalfDay(cursor);
+  std::optional<int> half = cursor.isAtWide() ? readHalfDay(cursor) : std::nullopt;
   Part hour = cursor.number();
   Part minute{0, 2};
   Part second{0, 2};
@@ -211,6 +211,7 @@ std::optional<Time> readTime(Cursor& cursor, bool followsDay) {
   if (cursor.take('.') || cursor.take(',')) {
     for (double unit = 100; isDigit(cursor.peek()); unit /= 10) time.milliseconds += unit * (*cursor.at++ - '0');
   }
+  if (cursor.take('Z')) time.offset = 0;
   if (!cursor.isDone()) {
     cursor.skipSpaces();
     if (!half) half = readHalfDay(cursor);
@@ -325,7 +326,8 @@ Date readTimeThenYear(Cursor& cursor, Part month, Part day) {
 
 Date readDay(Cursor& cursor, int firstYear) {
   for (const auto& [name, before] : kEras) {
-    if (!cursor.isAtWide() || !cursor.takeAny({name})) continue;
+    if (!cursor.isAtWide()) break;
+    if (!cursor.takeAny({name})) continue;
     const Part year{before + (cursor.takeAny({"元"}) ? 1 : cursor.number().value), 4};
     return cursor.takeAny({"年"}) ? readEastAsianDay(cursor, year, firstYear) : Date{};
   }
@@ -396,13 +398,15 @@ Date readDate(Cursor cursor, int firstYear) {
 
 Date parseDate(std::string_view cell, int firstYear) {
   if (cell.size() < 3 || cell.size() > kLongestDate) return {};
-  if (hasFullWidth(cell)) return parseDate(data::halfWidth(cell), firstYear);
-  if (!std::ranges::any_of(cell, isDigit)) return {};
   Cursor cursor{cell.data(), cell.data() + cell.size()};
-  if (const Date date = readDate(cursor, firstYear); date.isValid()) return date;
-  if (const Date period = readPeriod(cursor, firstYear); period.isValid()) return period;
-  const auto time = readTime(cursor, false);
-  return time && isAtEnd(cursor) ? at(certain(0), *time, Date::Form::time) : Date{};
+  if (isDigit(cell[0]) || std::ranges::any_of(cell, isDigit)) {
+    const bool isClock = cell[1] == ':' || cell[2] == ':';
+    if (const Date date = isClock ? Date{} : readDate(cursor, firstYear); date.isValid()) return date;
+    if (const Date period = isClock ? Date{} : readPeriod(cursor, firstYear); period.isValid()) return period;
+    const auto time = readTime(cursor, false);
+    if (time && isAtEnd(cursor)) return at(certain(0), *time, Date::Form::time);
+  }
+  return hasFullWidth(cell) ? parseDate(data::halfWidth(cell), firstYear) : Date{};
 }
 
 std::optional<double> parseDottedTime(std::string_view cell) {

@@ -76,8 +76,8 @@ struct Affixes {
   bool read(std::string_view text) {
     text = trim(text);
     if (text.empty()) return true;
-    readLedgerMark(text);
-    readSign(text);
+    if (text.size() > 1) readLedgerMark(text);
+    if (text.size() > 1 || (text[0] != '$' && text[0] != '%')) readSign(text);
     if (text.empty()) return true;
     if (number.isPercent) return false;
     if (text == "%") {
@@ -105,7 +105,6 @@ struct Affixes {
 
   /// The mark is the last word, so that it may follow a currency.
   void readLedgerMark(std::string_view& text) {
-    if (text.size() < 2) return;
     const size_t start = text.find_last_of(" (") + 1;
     const bool isDebit = isAmong(text.substr(start), "dr|dr.|debit");
     if (!isDebit && !isAmong(text.substr(start), "cr|cr.|credit")) return;
@@ -231,7 +230,7 @@ std::optional<Number> parseNumber(std::string_view cell, char decimal, bool divi
     after = {};
   }
   // Accountants put a negative number in brackets, with its currency inside or outside.
-  const bool isClosed = takeSuffix(after, ")") || takePrefix(after, ")");
+  const bool isClosed = !after.empty() && (takeSuffix(after, ")") || takePrefix(after, ")"));
   // Some banks bracket their mark, as in 5.00 (Dr).
   if (isClosed && !before.contains('(') && (!takePrefix(after, "(") || !isAmong(after, "dr|cr"))) return {};
   // 3+ means three or more.
@@ -239,13 +238,15 @@ std::optional<Number> parseNumber(std::string_view cell, char decimal, bool divi
   if ((before.contains('(') && !isClosed) || after.contains('(') || (after.contains('+') && !hasCents)) {
     return {};
   }
+  const std::string plain = ungrouped(digits, decimal);
+  if (plain.empty()) return {};
   Affixes affixes;
   if (!affixes.read(before) || !affixes.read(after) || affixes.signs > 1) return {};
   Number& number = affixes.number;
   // DR12 is a code.
   const bool isJoined = !before.empty() && isLetter(before.back()) && !digits.contains('.') && !digits.contains(',');
   if (isJoined && number.ledger != Ledger::none && number.ledger != Ledger::brackets) return {};
-  const auto value = parsePlain(ungrouped(digits, decimal), number.isPercent && dividePercent ? -2 : 0);
+  const auto value = parsePlain(plain, number.isPercent && dividePercent ? -2 : 0);
   if (!value) return {};
   number.value = affixes.isNegative ? -*value : *value;
   return number;

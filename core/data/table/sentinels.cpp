@@ -28,7 +28,10 @@ class Tail {
   /// `side` is -1 for the low end, and 1 for the high one.
   Tail(std::span<const double> values, double side) : side_(side) {
     double innermost = -HUGE_VAL;
-    for (const double value : values) {
+    // Sorted values are quickest from their outer end.
+    const bool isBackwards = !values.empty() && side * values.back() > side * values.front();
+    for (size_t i = 0; i < values.size(); ++i) {
+      const double value = values[isBackwards ? values.size() - 1 - i : i];
       if (!(side * value >= innermost)) continue;
       Tally* place = tallies_.data();
       Tally* const end = place + size_;
@@ -111,7 +114,8 @@ bool isCode(const Tail& tail, int depth, int first, const Rest& rest, const Sent
            (isBelowAll || (rest.distinct >= 10 && gap >= 2 * span));
   }
   if (value > 0 && hints.isMoney && look != Look::evident) return false;
-  if (count >= 2) return isBelowAll || gap >= 2 * span;
+  // A top code is far from the rest too, and no negative number is one.
+  if (count >= 2) return isBelowAll || gap >= (value <= -99 ? 1 : 2) * span;
   // One cell alone may be a rare large value.
   return rest.distinct >= 5 &&
          (value <= -99 ? isBelowAll || gap >= 5 * span : look == Look::evident && gap >= 10 * span);

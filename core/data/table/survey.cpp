@@ -43,6 +43,23 @@ void Survey::addOpen(int row, std::string_view cell, double value) {
   decimal.either.add(row, cell);
 }
 
+[[gnu::always_inline]] inline bool Survey::addPoint(int row, std::string_view cell, size_t size, double value) {
+  const char* point = cell.data();
+  const char* const end = point + size;
+  while (point != end && *point != '.') ++point;
+  if (point == end) return false;
+  // 1.234 could be a thousand and more.
+  const char* digits = cell.data() + (isDigit(cell.front()) || cell.front() == '.' ? 0 : 1);
+  const bool mayGroup = end - point == 4 && point > digits && point - digits <= 3 && *digits != '0';
+  mayGroup ? addOpen(row, cell, value) : decimal.first.add(row, cell);
+  return true;
+}
+
+std::optional<double> Survey::inFirstUnit(std::string_view cell) const {
+  if (firstEnding_.empty() || !cell.ends_with(firstEnding_)) return {};
+  return parsePlain(cell.substr(0, cell.size() - firstEnding_.size()));
+}
+
 void Survey::addVote(int row, std::string_view cell, std::optional<double> point, std::optional<double> comma) {
   if (!comma) decimal.first.add(row, cell);
   if (!point) decimal.second.add(row, cell);
@@ -97,9 +114,10 @@ bool Survey::addDate(int row, std::string_view cell) {
   if (date.form >= Date::Form::monthThenNumber) shortMonths.add(date);
   if (date.form == Date::Form::time) {
     ++timesOfDay;
-    if (const auto clock = parseAmount(cell, '.'); clock && clock->isClock()) clocks.add(*clock, true);
+    const bool isBare = !date.offset && isDigit(cell.front()) && isDigit(cell.back());
+    if (isBare) clocks.addTime(date.dayFirst.value_or(0) / 1000, std::ranges::count(cell, ':') == 1);
   }
-  if (parseDottedTime(cell)) ++dottedTimes;
+  if (date.hasShortYear && parseDottedTime(cell)) ++dottedTimes;
   dates.add(row, cell);
   return true;
 }
@@ -125,7 +143,7 @@ void Survey::addWord(int row, std::string_view cell) {
   const auto comma = cell.find_first_of(".,") == std::string_view::npos ? point : parseAmount(cell, ',');
   if (point || comma) {
     const Amount& amount = point ? *point : *comma;
-    if (amount.isClock()) return clocks.add(amount, false);
+    if (amount.isClock()) return clocks.addImpossible(amount);
     const auto valueOf = [](const Amount& read) { return read.value; };
     addVote(row, cell, point.transform(valueOf), comma.transform(valueOf));
     amounts.add(row, cell);
@@ -136,6 +154,10 @@ void Survey::addWord(int row, std::string_view cell) {
     }
     spans += amount.form == Amount::Form::span ? 1 : 0;
     known.unit = addUnit(row, cell, amount.unit);
+    const size_t end = std::min(cell.find_first_not_of("0123456789.-"), cell.size());
+    const bool isSimple =
+        !amount.unit.empty() && trim(cell.substr(end)) == amount.unit && parsePlain(cell.substr(0, end));
+    if (known.unit == 0 && isSimple) firstEnding_ = cell.substr(end);
   }
   if (knownWords_.size() < kFewValues) knownWords_.push_back(known);
 }
@@ -158,6 +180,11 @@ void Survey::add(std::string_view cell, const MissingRules& rules) {
   if (distinct.size() <= kFewValues && !std::ranges::contains(distinct, cell)) distinct.push_back(cell);
 
   if (!plain) {
+    if (const auto value = inFirstUnit(cell)) {
+      addPoint(row, cell, cell.size() - firstEnding_.size(), *value);
+      for (Evidence* tally : {&units.front().cells, &amounts, &words}) tally->add(row, cell);
+      return;
+    }
     // Whichever has worked so far goes first. No cell is both.
     const bool isRead =
         dates ? addDate(row, cell) || addWritten(row, cell) : addWritten(row, cell) || addDate(row, cell);
@@ -165,17 +192,7 @@ void Survey::add(std::string_view cell, const MissingRules& rules) {
     return;
   }
   if (!isStored) {
-    const char* point = cell.data();
-    const char* const end = point + cell.size();
-    while (point != end && *point != '.') ++point;
-    if (point != end) {
-      // 1.234 could be a thousand and more.
-      const char* digits = cell.data() + (isDigit(cell.front()) || cell.front() == '.' ? 0 : 1);
-      const bool mayGroup = end - point == 4 && point > digits && point - digits <= 3 && *digits != '0';
-      mayGroup ? addOpen(row, cell, *plain) : decimal.first.add(row, cell);
-    } else if (isCode(cell)) {
-      codes.add(row, cell);
-    }
+    if (!addPoint(row, cell, cell.size(), *plain) && isCode(cell)) codes.add(row, cell);
     if (*plain != 0) bare.add(row, cell);
   }
   hasZero |= *plain == 0;

@@ -106,6 +106,8 @@ struct Survey {
   int present() const { return numbers.count + dates.count + words.count; }
   /// Whether `count` cells are enough to call the rest slips of the hand. "1, 2, 3, 4+" is a category all the same.
   bool isDominatedBy(int count) const;
+  /// The number of a cell that is a plain one and then the ending of the first unit, as most of such a column are.
+  std::optional<double> inFirstUnit(std::string_view cell) const;
   bool hasDurations() const { return spans + clocks.count > 0; }
 
  private:
@@ -119,11 +121,15 @@ struct Survey {
   bool addDate(int row, std::string_view cell);
   void addWord(int row, std::string_view cell);
   void addValue(int row, std::string_view cell, double value);
+  /// Takes a plain number, or a cell that starts with one. Gives whether it has a point.
+  bool addPoint(int row, std::string_view cell, size_t size, double value);
   void addOpen(int row, std::string_view cell, double value);
   void addVote(int row, std::string_view cell, std::optional<double> point, std::optional<double> comma);
   int addUnit(int row, std::string_view cell, const std::string& unit);
 
   int lastOffset_ = 0;
+  /// Such as " mm".
+  std::string_view firstEnding_;
   /// The first few words, so that a category's cells are not parsed again and again.
   std::vector<KnownWord> knownWords_;
 };

@@ -69,13 +69,16 @@ void Succession::add(double value) {
   lastStep_ = step;
 }
 
-void Clocks::add(const Amount& clock, bool isTimeOfDay) {
+void Clocks::addImpossible(const Amount& clock) {
   const bool hasTwoParts = clock.form == Amount::Form::twoParts;
-  const double time = hasTwoParts ? 60 * clock.value : clock.value;
+  ++impossible;
+  addTime(hasTwoParts ? 60 * clock.value : clock.value, hasTwoParts);
+}
+
+void Clocks::addTime(double time, bool hasTwoParts) {
   ++count;
   twoParts += hasTwoParts ? 1 : 0;
-  impossible += isTimeOfDay ? 0 : 1;
-  fractions += hasTwoParts && clock.value != std::floor(clock.value) ? 1 : 0;
+  fractions += hasTwoParts && time != 60 * std::floor(time / 60) ? 1 : 0;
   round += time == 300 * std::floor(time / 300) ? 1 : 0;
   seconds += time;
   steps.add(time);

@@ -65,7 +65,9 @@ struct Clocks {
   double seconds = 0;
   Succession steps;
 
-  void add(const Amount& clock, bool isTimeOfDay);
+  /// Takes the seconds since midnight that the cell would be, as a time of day.
+  void addTime(double time, bool hasTwoParts);
+  void addImpossible(const Amount& clock);
   /// `hasDays` says that the table has a column of days, which times of day would complete.
   bool areDurations(TimeHeading heading, bool hasDays) const;
 };
