@@ -31,7 +31,8 @@ export type SavedEncoding = Pick<Model, 'preprocessing' | 'labels'>;
 /** Raw examples with their answers, as a saved model takes them. */
 export interface EncodedExamples extends Dataset {
   warnings: DataWarning[];
-  /** Makes up so many inputs like those that the model was trained on, from its stored statistics, for `learn` to rehearse. */
+  /** Makes up so many inputs like those that the model was trained on, from its stored statistics, for `learn` to
+   * rehearse. Without it, rows and sequences of floats are taken to be standardised. */
   invent?: (count: number) => Promise<Float32Array>;
 }
 

@@ -17,6 +17,8 @@ interface Rehearsal {
 
 const PROBED_ROWS = 16;
 const MOST_PASSES = 20;
+/** The most values in an example of which a stand-in can be made up with no statistics. */
+const WIDEST = 4096;
 /** What regularises training on real data would only pull a copy away from the answers that it rehearses. */
 const REGULARISERS = ['l1', 'l2', 'labelSmoothing'];
 
@@ -43,13 +45,14 @@ function studentSpec(spec: ModelSpec): ModelSpec {
   }) as ModelSpec;
 }
 
-async function rehearsalOf(model: Model, { y, invent }: Required<Examples>): Promise<Rehearsal> {
+async function rehearsalOf(model: Model, { y, invent }: Examples): Promise<Rehearsal> {
   const known = rehearsals.get(model);
   const answers = known && (await answersOf(model, known.probe));
   if (known && answers?.every((answer, i) => answer === known.left?.[i])) return known;
   const [core, width] = [known?.core ?? (await loadCore('pipeline')), sizeOf(model.spec.input)];
   const rows = core.call('anchorCount', width);
-  const x = await invent(rows);
+  const [channels, steps = 1] = model.spec.input.toReversed();
+  const x = (await invent?.(rows)) ?? core.call('inventStandardised', { rows, steps, channels });
   core.call('startRehearsal', {
     rows,
     x,
@@ -79,7 +82,7 @@ async function trainCopy(model: Model, core: Rehearsal['core'], x: Float32Array,
   }
 }
 
-async function rehearse(model: Model, examples: Required<Examples>, options: LearnOptions, work: Work): Promise<void> {
+async function rehearse(model: Model, examples: Examples, options: LearnOptions, work: Work): Promise<void> {
   const rehearsal = await rehearsalOf(model, examples);
   const [{ core }, x, truth] = [rehearsal, new Float32Array(examples.x.data), new Float32Array(examples.y.data)];
   const neighbours = core.call('beginLesson', {
@@ -121,8 +124,10 @@ async function correct(model: Model, data: Dataset, options: LearnOptions, { sig
 export function teach(model: Model, { x, y, invent }: Examples, options: LearnOptions, work: Work): Promise<unknown> {
   const { optimizer, learningRate, gentle = (optimizer ?? learningRate) === undefined } = options;
   if (!gentle) return model.learn({ x, y }, options);
+  const canRehearse =
+    invent ?? (x.data instanceof Float32Array && x.shape.length <= 3 && sizeOf(x.shape.slice(1)) <= WIDEST);
   const lesson = async (): Promise<void> =>
-    invent && !(await isNovice(model))
+    canRehearse && !(await isNovice(model))
       ? rehearse(model, { x, y, invent }, options, work)
       : correct(model, { x, y }, options, work);
   const turn = (turns.get(model) ?? Promise.resolve()).then(lesson, lesson);

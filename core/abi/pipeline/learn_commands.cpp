@@ -85,7 +85,24 @@ void endLesson(Rehearsal& rehearsal, ArrayView<float> answers) { rehearsal.end(a
 
 TypedArray<float> inventRows(TableEncoding& state, int rows) { return table::inventRows(state.preprocessing, rows); }
 
+struct Sizes {
+  int rows = 0;
+  int steps = 1;
+  int channels = 1;
+
+  void declare(Fields& f) {
+    f.add("rows", rows).range(0);
+    f.add("steps", steps).range(1);
+    f.add("channels", channels).range(1);
+  }
+};
+
+TypedArray<float> inventStandardised(const Sizes& sizes) {
+  return learn::inventStandardised(sizes.rows, sizes.steps, sizes.channels);
+}
+
 constexpr std::array kCommands{
+    command<inventStandardised>("inventStandardised"),
     command<table::checkPresence>("checkPresence"),
     command<inventRows>("inventRows"),
     command<learn::anchorCount>("anchorCount"),

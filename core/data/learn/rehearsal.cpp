@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-
-#include "base/random.h"
 
 namespace hg::learn {
 namespace {
@@ -78,6 +75,21 @@ void Pairs::add(std::span<const float> input, std::span<const float> answer) {
 }
 
 size_t anchorCount(size_t width) { return std::clamp(kMostAnchorValues / width, kFewestAnchors, kMostAnchors); }
+
+std::vector<float> inventStandardised(int rows, int steps, int channels) {
+  std::vector<float> inputs;
+  Random random(0, RandomUse::shuffle, 0);
+  for (int row = 0; row < rows; ++row) {
+    const double kept = std::sqrt(random.uniform());
+    for (int i = 0; i < steps * channels; ++i) {
+      const double noise = bell(random);
+      const double value =
+          i < channels ? noise : (kept * inputs[inputs.size() - channels]) + (std::sqrt(1 - (kept * kept)) * noise);
+      inputs.push_back(static_cast<float>(value));
+    }
+  }
+  return inputs;
+}
 
 Region Region::around(const Pairs& examples, std::span<const size_t> rows, const Pairs& anchors) {
   Region region;

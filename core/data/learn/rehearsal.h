@@ -11,7 +11,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/random.h"
+
 namespace hg::learn {
+
+/// Near enough to a normal variate.
+inline double bell(Random& random) { return (2 * (random.uniform() + random.uniform() + random.uniform())) - 3; }
 
 /// Encoded inputs, each with what a network should give for it: probabilities, or scaled values.
 struct Pairs {
@@ -43,6 +48,9 @@ struct Region {
 
 /// How many anchors to make up, for inputs of so many values.
 size_t anchorCount(size_t width);
+
+/// Gives [rows, steps, channels] of inputs that are known only to be standardised. Each channel drifts along the steps.
+std::vector<float> inventStandardised(int rows, int steps, int channels);
 
 /// What to train on, and for how long.
 struct Lesson {

@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "base/shape.h"
+#include "data/learn/rehearsal.h"
 #include "data/table/encoder.h"
 
 namespace hg::table {
@@ -14,12 +15,9 @@ namespace {
 /// The share of a flagged column's values that is taken to be missing, where its rule does not say.
 constexpr double kUsualMissingShare = 0.05;
 
-/// Near enough to a normal variate.
-double bell(Random& random) { return 2 * (random.uniform() + random.uniform() + random.uniform()) - 3; }
-
 /// Between two neighbouring deciles, or a little beyond the outer ones.
 double drawScaled(std::span<const double> deciles, Random& random) {
-  if (deciles.size() < 2) return bell(random);
+  if (deciles.size() < 2) return learn::bell(random);
   const int count = static_cast<int>(deciles.size());
   const double place = (random.uniform() * count) - 0.5;
   const int below = std::clamp(static_cast<int>(place), 0, count - 2);

@@ -2385,6 +2385,7 @@ interface PipelineCommands {
     };
     reply: { spec: ModelSpec };
   };
+  inventStandardised: { request: { rows: number; steps: number; channels: number }; reply: Float32Array<ArrayBuffer> };
   checkPresence: {
     request: {
       wanted: readonly string[];

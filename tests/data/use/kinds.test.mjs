@@ -16,6 +16,7 @@ import {
   modelFor,
   predict,
   sourceOf,
+  train,
 } from 'homegrad/data';
 
 import { caseFile, homegrad, json, scratch } from '../../support/command-line.mjs';
@@ -128,4 +129,18 @@ test('text lines up wide letters, and shows no control character', async () => {
     '城市    number        0  0.123457 to 1000000',
     'a [2Jb  number        0  0.123457 to 1000000',
   ]);
+});
+
+test('a model of arrays learns a contrary example, and keeps its other answers', async (t) => {
+  const kind = await kindNamed('arrays');
+  const problem = await kind.prepare(await kind.read({ x, y }), {});
+  const { model } = await train(problem, { model: { threads: 1, seed: 1 } });
+  t.after(() => model.dispose());
+  const contrary = { x: { shape: [1, 2], data: Float32Array.of(0.4, 0) }, y: { shape: [1], data: ['down'] } };
+  const answers = async (input) => (await predict(model, input)).predictions;
+  const before = await answers(x);
+  assert.deepEqual(await answers(contrary.x), ['up']);
+  await learn(model, contrary);
+  assert.deepEqual(await answers(contrary.x), ['down']);
+  assert.ok((await answers(x)).filter((label, i) => label !== before[i]).length <= 3);
 });
