@@ -35,6 +35,7 @@ Commands reportCommands();
 Commands encoderCommands();
 Commands preparationCommands();
 Commands learnCommands();
+Commands anomalyCommands();
 Commands channelCommands();
 Commands surveyCommands();
 Commands siteCommands();
@@ -62,7 +63,7 @@ inline Module pipelineModule() {
   return {
       datasetCommands(), splitterCommands(),    scoreCommands(),  arrayPreparationCommands(), reportCommands(),
       encoderCommands(), preparationCommands(), learnCommands(),  channelCommands(),          surveyCommands(),
-      siteCommands(),    agreementCommands(),   seriesCommands(),
+      siteCommands(),    agreementCommands(),   seriesCommands(), anomalyCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

@@ -15,7 +15,7 @@ namespace hg::report {
 std::string describeData(const Json& summary);
 
 /// Tells of `splitReason`; a `window` and `horizon`; `metrics`, or a plain `loss` and `accuracy`; `classes`,
-/// `calibration`, `joints`, `importance`, `mistakes`, `worst` and `unscored`; and `crossValidation`.
+/// `calibration`, `joints`, `importance`, `mistakes`, `worst`, `oddest` and `unscored`; and `crossValidation`.
 std::string describeScore(const Json& report);
 
 /// What `model.profile` gives, as tables by stage and by kernel.

@@ -131,6 +131,16 @@ std::string describeMistakes(const Json& report) {
   return worst.empty() ? listed(rows) : "Worst: " + join(worst, ", ");
 }
 
+std::string describeOddest(const Json& report) {
+  Rows rows{{"oddest rows", "score", "columns that made it odd"}};
+  for (const Json& own : report["oddest"].items()) {
+    rows.push_back({plain(own["row"]), asAmount(own["score"].number()), join(plainItems(own["columns"]), ", ")});
+  }
+  if (rows.size() == 1) return "";
+  return cat("Half of the ", count(report["examples"].number(), "row"), " score below ",
+             asAmount(report["typical"].number()), ".\n", columns(rows));
+}
+
 std::string describeCaveats(const Json& report) {
   const char* examples = report["joints"].isArray() ? "images" : "photos";
   const bool isLearned = report["heldOut"].isBoolean() && !report["heldOut"].boolean();
@@ -149,11 +159,11 @@ std::string describeFolds(const Json& result) {
 }  // namespace
 
 std::string describeScore(const Json& report) {
-  return joinFilled(
-      {joinFilled({plain(report["splitReason"]), describeWindow(report), describeMetrics(report)}, "\n"),
-       describeClasses(report), describeCalibration(report), describeJoints(report), describeImportance(report),
-       describeMistakes(report), describeCaveats(report), describeFolds(report["crossValidation"])},
-      "\n\n");
+  return joinFilled({joinFilled({plain(report["splitReason"]), describeWindow(report), describeMetrics(report)}, "\n"),
+                     describeClasses(report), describeCalibration(report), describeJoints(report),
+                     describeImportance(report), describeMistakes(report), describeOddest(report),
+                     describeCaveats(report), describeFolds(report["crossValidation"])},
+                    "\n\n");
 }
 
 }  // namespace hg::report

@@ -36,7 +36,7 @@ const other = { form: 'any' } as const;
 export const kindOptions = {
   CrossValidateOptions: {
     folds: { form: 'number', whole: true, min: 2, max: 100, help: 'How many models are trained. Default: 5.' },
-    target: { form: 'text', help: 'The column to predict.' },
+    target: { form: 'text', help: 'The column to predict. With none, the model scores how odd each row is.' },
     task: { form: 'choice', choices: ['classification', 'regression'], help: 'What the target is. Default: classification for a category, for two values, and for up to ten whole numbers.' },
     ignore: { form: 'list', item: { form: 'text' }, help: 'Columns that the model must not use.' },
     group: { form: 'text', help: 'A column, such as a patient\'s number, whose rows stay on one side of every split. It is not an input.' },
@@ -99,7 +99,7 @@ export const kindOptions = {
     signal: other, onProgress: other,
   },
   PrepareTableOptions: {
-    target: { form: 'text', help: 'The column to predict.' },
+    target: { form: 'text', help: 'The column to predict. With none, the model scores how odd each row is.' },
     task: { form: 'choice', choices: ['classification', 'regression'], help: 'What the target is. Default: classification for a category, for two values, and for up to ten whole numbers.' },
     ignore: { form: 'list', item: { form: 'text' }, help: 'Columns that the model must not use.' },
     group: { form: 'text', help: 'A column, such as a patient\'s number, whose rows stay on one side of every split. It is not an input.' },

@@ -1,7 +1,7 @@
 // What `train` is to learn: DATA as a problem, with the network that the flags ask for.
 
 import { requirePlainSpec } from '../base/plain-spec.js';
-import { type KindCall, type KindProblem, modelFor, type NamedKind, type Problem } from '../data/index.js';
+import { type KindCall, kindNamed, type KindProblem, modelFor, type NamedKind, type Problem } from '../data/index.js';
 import type { Model, ModelOptions, ModelSpec, PrivacyOptions } from '../index.js';
 import type { Flags } from './command.js';
 import { findData, readData, settle, tell, worded } from './data.js';
@@ -103,7 +103,7 @@ export async function trainingJobFor(
       const later = (report as Partial<Pick<Problem, 'warnings'>> | undefined)?.warnings ?? [];
       const unseen = later.filter(({ message }) => !problem.warnings.some((told) => told.message === message));
       tell(unseen);
-      const score = report ? kind.summarize(report, problem.preprocessing) : {};
+      const score = report ? (await kindNamed(problem.kind)).summarize(report, problem.preprocessing) : {};
       const { split, splitReason } = problem as { split?: string; splitReason?: string };
       return { split, splitReason, ...score, crossValidation, warnings: [...problem.warnings, ...unseen].map(worded) };
     },

@@ -1,7 +1,9 @@
 // Puts a table into an instance of the pipeline module, where commands find it as their `data::Dataset`.
 
 import { loadCore } from '../base/core/load.js';
-import type { CoreModule } from '../base/core/module.js';
+import type { CoreModule, RequestOf } from '../base/core/module.js';
+import { HomegradError } from '../index.js';
+import { asDataWarning } from './columns/columns.js';
 import type { Table } from './columns/types.js';
 import { pause, type Work } from './work.js';
 
@@ -16,6 +18,17 @@ let idle: Pipeline | undefined;
 
 export const isTable = (value: unknown): value is Table =>
   Array.isArray((value as Partial<Table> | null)?.columns) && (value as Table).sourceRows instanceof Int32Array;
+
+export function checkTable(caller: string, table: Table): void {
+  if (isTable(table)) return;
+  throw new HomegradError('invalidOption', `${caller}: expected a table; read the file or the rows with readTable`);
+}
+
+/** The reader's own options, and what it had to say. */
+export function readingOf({ source, warnings }: Table): RequestOf<'pipeline', 'startPreparation'>['reading'] {
+  const { missing, notMissing, matchCase } = source;
+  return { missing, notMissing, matchCase, warnings: warnings.map(asDataWarning) };
+}
 
 function packed(texts: readonly string[]): { levels: Uint8Array; ends: Int32Array } {
   // A UTF-16 unit takes at most three bytes.

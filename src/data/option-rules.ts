@@ -332,6 +332,23 @@ export const prepareTableOptions = {
   required: ['target'],
 } as const;
 
+export const anyTableOptions = {
+  form: 'record',
+  fields: {
+    signal: { form: 'signal' },
+    onProgress: { form: 'function' },
+    target: { form: 'text' },
+    task: { form: 'choice', choices: ['classification', 'regression'] },
+    ignore: { form: 'list', item: { form: 'text' } },
+    group: { form: 'text' },
+    time: { form: 'text' },
+    test: { form: 'number', min: 0.001, max: 0.9 },
+    validation: { form: 'number', min: 0, max: 0.5 },
+    seed: { form: 'number', whole: true, min: 0 },
+    columns: { form: 'any' },
+  },
+} as const;
+
 export const crossValidateOptions = {
   form: 'record',
   fields: {

@@ -24,7 +24,7 @@ export interface WorkOptions {
 
 /** How the examples to score on were chosen. */
 export interface SplitChoice {
-  readonly split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+  readonly split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash' | 'none';
   /** One sentence that says which split was chosen, and why. */
   readonly splitReason: string;
 }

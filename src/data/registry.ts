@@ -12,6 +12,7 @@ const KINDS = {
   idx: () => import('./idx/kind.js'),
   series: () => import('./series/kind.js'),
   table: () => import('./table/kind.js'),
+  anomalies: () => import('./anomalies/kind.js'),
 };
 
 export type KindName = keyof typeof KINDS;

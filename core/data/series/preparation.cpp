@@ -7,6 +7,7 @@
 #include "base/shape.h"
 #include "data/pipeline/names.h"
 #include "data/series/networks.h"
+#include "data/series/schema.h"
 #include "data/series/spikes.h"
 
 namespace hg::series {
@@ -62,11 +63,7 @@ void PreparedSeries::declare(Fields& f) {
 }
 
 Result<> Preparation::start(data::Dataset& dataset) {
-  if (!options_.target) {
-    return fail("invalidOption", "a series needs a target, the column to predict: one of ",
-                data::listNames(dataset.names()));
-  }
-  const int target = HG_TRY(dataset.find(*options_.target, "target"));
+  const int target = HG_TRY(dataset.find(options_.target, "target"));
   data::Column& column = dataset.columns[target];
   if (std::optional<std::vector<double>> numbers = column.isCoded() ? numbersIn(column) : std::nullopt) {
     column = {column.name, ColumnType::number, column.format, *std::move(numbers)};
@@ -193,26 +190,15 @@ Result<std::vector<int>> Preparation::windowsOf(Part part, std::span<const int> 
 /// The groups' names stay out of the model, since they may be people's, and so does all that was held out.
 data::TableSchema Preparation::schema() const {
   const auto& [series, preprocessing, columns] = *encoder_;
-  data::TableSchema schema = options_.reading;
-  const auto add = [&](int source) -> data::SchemaColumn& {
-    const data::Column& column = series.dataset->columns[source];
-    data::SchemaColumn& added = schema.columns.emplace_back(column.name, column.type, column.format);
-    added.format.offsets.reset();
-    if (column.type == ColumnType::category) added.levels = column.levels;
-    return added;
-  };
-  for (const int source : series.timeColumns) {
-    if (data::SchemaColumn& time = add(source); time.type == ColumnType::id) time.type = ColumnType::number;
+  std::vector<int> sources;
+  for (const StepColumn& column : columns) sources.push_back(column.source);
+  data::TableSchema schema = schemaOf(series, options_.reading, sources);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    data::ColumnFormat& format = schema.columns[series.timeColumns.size() + i].format;
+    if (!format.range || columns[i].coded) continue;
+    const std::vector<double> learnt = data::take(columns[i].values, training().knownSteps(columns[i]));
+    format.range = data::NumberTransform::fitted(data::statisticsOf(learnt)).range;
   }
-  for (const StepColumn& column : columns) {
-    data::ColumnFormat& format = add(column.source).format;
-    if (!format.range || column.coded) continue;
-    format.range =
-        data::NumberTransform::fitted(data::statisticsOf(data::take(column.values, training().knownSteps(column))))
-            .range;
-  }
-  for (const std::string& name : series.ordering.group.value_or(ColumnNames()))
-    schema.columns.push_back({name, ColumnType::category, {}, {}, true});
   return schema;
 }
 

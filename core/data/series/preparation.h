@@ -17,7 +17,7 @@ namespace hg::series {
 /// `PrepareSeriesOptions` in src/data/series/types.ts.
 struct PrepareOptions {
   TimelineOptions timeline;
-  std::optional<std::string> target;
+  std::string target;
   std::optional<data::Task> task;
   std::optional<int> window;
   std::optional<int> horizon;

@@ -3043,7 +3043,7 @@ interface PipelineCommands {
       step?: string | number | null;
       /** Default: 3. */
       maxGap?: number;
-      target?: string;
+      target: string;
       task?: 'classification' | 'regression';
       window?: number;
       horizon?: number;
@@ -3173,6 +3173,103 @@ interface PipelineCommands {
         names: { group?: string; groups?: string[]; recording?: number }[];
       };
       outside: Uint8Array<ArrayBuffer>;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  startAnomalies: {
+    request: {
+      timeline?: {
+        time?: string | readonly string[] | false;
+        group?: string | readonly string[] | false;
+        step?: string | number | null;
+        /** Default: 3. */
+        maxGap?: number;
+      };
+      ignore?: readonly string[];
+      /** Default: 0. */
+      seed?: number;
+      reading: {
+        warnings: readonly { code?: string; message?: string; subject?: string }[];
+        missing?: readonly string[];
+        notMissing?: readonly string[];
+        matchCase?: boolean;
+      };
+      misplaced: readonly string[];
+    };
+    reply: null;
+  };
+  advanceAnomalies: { reply: boolean };
+  finishAnomalies: {
+    reply: {
+      preprocessing: { kind: 'anomalies'; version: number };
+      spec: ModelSpec;
+      fit: FitOptions;
+      splitReason: string;
+      width: number;
+      spoiled: Float32Array<ArrayBuffer>;
+      clean: Float32Array<ArrayBuffer>;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  anomalyReading: {
+    request: { preprocessing: object };
+    reply: {
+      schema: {
+        version: 1;
+        columns: {
+          name: string;
+          type: 'number' | 'category' | 'date' | 'text' | 'id';
+          format: {
+            decimal?: '.' | ',';
+            dateOrder?: 'dmy' | 'mdy';
+            percent?: 'divide' | 'ignore';
+            years?: [number, number] | null;
+            shortYears?: boolean;
+            strays?: boolean;
+            notMissing?: string[];
+            verbatim?: boolean;
+            unit?: string;
+            negativeCredits?: boolean;
+            sentinels?: number[];
+            range?: [number, number];
+            notation?:
+              | 'h:mm:ss'
+              | 'h:mm'
+              | 'm:ss'
+              | 'yyyymm'
+              | 'yyyymmdd'
+              | 'yyyymmddhh'
+              | 'yyyymmddhhmm'
+              | 'yyyymmddhhmmss'
+              | 's'
+              | 'ms'
+              | 'us'
+              | 'ns';
+            timeOfDay?: boolean;
+            offset?: number;
+            offsets?: [number, number][];
+          };
+          levels?: string[];
+          optional?: boolean;
+        }[];
+        missing?: string[];
+        notMissing?: string[];
+        matchCase?: boolean;
+        keepIds?: boolean;
+      };
+      ordering: string[];
+    };
+  };
+  openDetector: { request: { preprocessing: object }; reply: number };
+  nextAnomalyFeatures: { reply: Float32Array };
+  judgeAnomalies: { request: Float32Array; reply: null };
+  anomalyFindings: {
+    reply: {
+      scores: Float64Array<ArrayBuffer>;
+      causes: Int32Array<ArrayBuffer>;
+      names: string[];
+      typical: number;
+      oddest: { row: number; score: number; columns: string[] }[];
       warnings: { code: string; message: string; subject?: string }[];
     };
   };

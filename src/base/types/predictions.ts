@@ -5,7 +5,7 @@ import type { Model, TensorOrByName } from './model.js';
 import type { Metrics } from './results.js';
 
 /** The kinds of data that the library reads. A model's `preprocessing.kind` is one of these. */
-export type DataKind = 'table' | 'photos' | 'series' | 'keypoints' | 'arrays';
+export type DataKind = 'table' | 'photos' | 'series' | 'keypoints' | 'arrays' | 'anomalies';
 
 /** Something in the data that its owner should know. */
 export interface DataWarning {
@@ -92,6 +92,21 @@ export type ArraysPredictions = {
       probabilities: Float32Array;
     }
 );
+
+/** What a model that was trained with no target gives: one score for each row, in its place. */
+export interface AnomalyPredictions {
+  task: 'anomaly';
+  /** How odd each row is: about its distance from a usual row, in standard deviations. */
+  predictions: Float64Array;
+  /** For each row, up to three columns that made it odd, the chief one first. */
+  columns: string[][];
+  sourceRows: Int32Array;
+  /** A series' times and groups, and the columns that the option `keep` names. An empty cell is null. */
+  kept?: Record<string, (string | null)[]>;
+  warnings: DataWarning[];
+  labels?: undefined;
+  probabilities?: undefined;
+}
 
 /** A file that gave no photo. */
 export interface SkippedFile {

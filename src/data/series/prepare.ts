@@ -2,10 +2,9 @@
 
 import { loadCore } from '../../base/core/load.js';
 import { checkOptions } from '../../base/options.js';
-import { HomegradError } from '../../index.js';
 import { asDataWarning } from '../columns/columns.js';
 import type { Table } from '../columns/types.js';
-import { isTable, putTable, withDataset } from '../dataset.js';
+import { checkTable, putTable, withDataset } from '../dataset.js';
 import { startFromLinear } from '../linear-start.js';
 import * as rules from '../option-rules.js';
 import { fitBaselines } from '../score.js';
@@ -17,11 +16,6 @@ const LINEAR = 'linearForecast';
 /** The reader's warnings about useless columns, which a series judges for itself. */
 const JUDGED_AGAIN = ['emptyColumn', 'constantColumn', 'idColumn'];
 
-function checkTable(caller: string, table: Table): void {
-  if (isTable(table)) return;
-  throw new HomegradError('invalidOption', `${caller}: expected a table; read the file or the rows with readTable`);
-}
-
 export async function inspectSeries(table: Table, options: TimelineOptions = {}): Promise<SeriesSummary> {
   checkTable('inspectSeries', table);
   checkOptions('inspectSeries', options, rules.timelineOptions);
@@ -29,9 +23,8 @@ export async function inspectSeries(table: Table, options: TimelineOptions = {})
   return withDataset(table, options, (core) => core.call('inspectSeries', { time, group, step, maxGap }));
 }
 
-export async function prepareSeries(table: Table, options: Partial<PrepareSeriesOptions> = {}): Promise<SeriesProblem> {
+export async function prepareSeries(table: Table, options: PrepareSeriesOptions): Promise<SeriesProblem> {
   checkTable('prepareSeries', table);
-  checkOptions('prepareSeries', options, rules.prepareSeriesOptions);
   const [{ signal, onProgress, ...wishes }, { missing, notMissing, matchCase }] = [options, table.source];
   // The problem keeps the instance, which holds the windows to score on.
   const core = await loadCore('pipeline');

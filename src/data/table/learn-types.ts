@@ -10,7 +10,7 @@ export type { TablePredictions } from '../../base/types/predictions.js';
 
 /** Options of `prepareTable`. Column names match whatever their letter case. @checked */
 export interface PrepareTableOptions extends WorkOptions {
-  /** The column to predict. */
+  /** The column to predict. With none, the model scores how odd each row is. */
   target: string;
   /** What the target is. Default: classification for a category, for two values, and for up to ten whole numbers. */
   task?: 'classification' | 'regression';
@@ -35,6 +35,9 @@ export interface PrepareTableOptions extends WorkOptions {
    */
   columns?: DeclaredColumn[];
 }
+
+/** Options of `prepareTable`, with or without a target. @checked */
+export type AnyTableOptions = Partial<PrepareTableOptions>;
 
 /** Options of `crossValidate`, whose `onProgress` counts folds. @checked */
 export interface CrossValidateOptions extends Omit<PrepareTableOptions, 'test' | 'columns'> {

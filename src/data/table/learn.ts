@@ -1,10 +1,17 @@
 // The public calls that learn from a table. Their code loads on first use.
 
 import { checkOptions } from '../../base/options.js';
+import type { AnomalyProblem, TableAnomalyOptions } from '../anomalies/types.js';
 import { guardScore } from '../guard.js';
 import * as rules from '../option-rules.js';
 import type { Problem } from '../problem.js';
-import type { CrossValidateOptions, CrossValidation, PrepareTableOptions, TableScore } from './learn-types.js';
+import type {
+  AnyTableOptions,
+  CrossValidateOptions,
+  CrossValidation,
+  PrepareTableOptions,
+  TableScore,
+} from './learn-types.js';
 import type { Table } from '../columns/types.js';
 
 /**
@@ -13,9 +20,17 @@ import type { Table } from '../columns/types.js';
  *
  * Rejects with `invalidOption` for a column that is not there, and with `invalidData` if there is nothing to learn.
  */
-export async function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>> {
-  checkOptions('prepareTable', options, rules.prepareTableOptions);
-  return guardScore(await (await import('./prepare.js')).prepareTable(table, options));
+export function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>>;
+/** With no target, the model learns what is usual, and scores how odd each row is. With `time`, as `prepareSeries` does. */
+export function prepareTable(table: Table, options?: TableAnomalyOptions): Promise<AnomalyProblem>;
+export async function prepareTable(table: Table, options: AnyTableOptions = {}): Promise<Problem> {
+  checkOptions('prepareTable', options, rules.anyTableOptions);
+  const { target } = options;
+  return guardScore<Problem>(
+    target === undefined
+      ? await (await import('../anomalies/prepare.js')).prepareAnomalies(table, options, options.time !== undefined)
+      : await (await import('./prepare.js')).prepareTable(table, { ...options, target }),
+  );
 }
 
 /** Trains a model for each of k folds, and scores every row by the one that did not see it. It keeps no model. */

@@ -3,10 +3,10 @@
 import { sharedCore } from '../../base/core/shared.js';
 import type { ReplyOf } from '../../base/core/module.js';
 import { type Dataset, type FitOptions, HomegradError, type ModelSpec } from '../../index.js';
-import { asDataWarning, take } from '../columns/columns.js';
+import { take } from '../columns/columns.js';
 import { findColumn } from '../columns/names.js';
 import type { Table } from '../columns/types.js';
-import { isTable, type Pipeline, withDataset } from '../dataset.js';
+import { isTable, type Pipeline, readingOf, withDataset } from '../dataset.js';
 import { declaredFit } from '../declared.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import { type Baselines, fitBaselines, predictBaselines, scoreValues, type Split } from '../score.js';
@@ -59,8 +59,7 @@ export async function withAnalysis<T>(
   if (!isTable(given)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
   const table = options.columns === undefined ? given : await asDeclared(given, options);
   const { target, task, ignore, group, time, columns, test, validation, seed, folds } = options;
-  const { missing, notMissing, matchCase } = table.source;
-  const reading = { missing, notMissing, matchCase, warnings: table.warnings.map(asDataWarning) };
+  const reading = readingOf(table);
   return withDataset(table, options, async (core) => {
     core.call('startPreparation', {
       target,

@@ -1,72 +1,33 @@
 // Gives raw rows to a model that learned from a table.
 
-import { sharedCore } from '../../base/core/shared.js';
-import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
-import { allRows, asDataWarning, take } from '../columns/columns.js';
-import { unknownColumn } from '../columns/names.js';
-import type { CodedColumn, Table } from '../columns/types.js';
-import { isTable } from '../dataset.js';
+import { allRows, take } from '../columns/columns.js';
+import type { Table } from '../columns/types.js';
 import type { EncodedExamples, SavedEncoding } from '../kind.js';
-import * as rules from '../option-rules.js';
 import type { DataWarning } from '../problem.js';
 import { filledBaselines } from '../score/baselines.js';
 import { inUnits, layoutOf, withEncoder } from './encoder.js';
+import { type Call, keptOf, readRows } from './later-rows.js';
 import type { TablePredictions, TablePreprocessing, TableRows, TableScore, TableUseOptions } from './learn-types.js';
-import { readAs } from './read.js';
 import { type Answers, importanceOf, predictWithBaselines, scorePredictions } from './score.js';
 
 /** The encoded values that `predict` holds at a time. */
 const BATCH_VALUES = 2 ** 22;
 
-type Kept = TablePredictions['kept'];
-type Call = 'predict' | 'evaluate' | 'learn';
-
-/** The rows in the model's own columns and units. To `predict`, each row keeps its place, even an empty one. */
 async function open(
   model: SavedEncoding,
   input: TableRows,
   given: TableUseOptions,
   call: Call,
 ): Promise<{ preprocessing: TablePreprocessing; table: Table; widths: number[]; warnings: DataWarning[] }> {
-  checkOptions(call, given, rules.tableUseOptions);
   const preprocessing = model.preprocessing as TablePreprocessing;
   const { schema, widths } = await layoutOf(preprocessing);
   const { target, baselines } = preprocessing as Partial<TablePreprocessing>;
   if (!target || !baselines || (baselines.task !== 'values' && !model.labels)) {
     throw new HomegradError('invalidFile', "the model's preprocessing or labels are damaged; train it again");
   }
-  const needsTarget = call !== 'predict';
-  const columns = schema.columns
-    .slice(0, widths.length + Number(needsTarget))
-    .map((own) => ({ ...own, optional: true }));
-  const table = await readAs(input, { ...schema, columns }, { everyRow: !needsTarget, ...given, keep: undefined });
-  if (table.rows === 0 && needsTarget) throw new HomegradError('invalidData', `${call}: there are no rows`);
-  const told = isTable(input) ? input.warnings : [];
-  const warnings = table.warnings.filter((warning) => !told.includes(warning)).map(asDataWarning);
-  if (table.rows > 0) {
-    const [wanted, { format, unread = [] }] = [columns.map(({ name }) => name), table.source];
-    const gaps = new Map(table.columns.map(({ name, missing }) => [name, missing]));
-    const presence = { wanted, needsTarget, missing: wanted.map((name) => gaps.get(name) ?? -1), unread };
-    const hasKeys = ['rows', 'json', 'jsonl'].includes(format);
-    warnings.push(...(await sharedCore('pipeline')).call('checkPresence', { ...presence, rows: table.rows, hasKeys }));
-  }
-  return { preprocessing, table, widths, warnings };
-}
-
-/** The cells of some columns as they were written, which a second reading gives. */
-async function keptOf(input: TableRows, rows: number, { keep = [], ...options }: TableUseOptions): Promise<Kept> {
-  const columns = keep.map((name) => ({ name, type: 'text' as const, format: { verbatim: true }, optional: true }));
-  const table = await readAs(input, { version: 1, columns }, { everyRow: true, ...options });
-  const cellsOf = (name: string): (string | null)[] => {
-    const column = table.columns.find((own) => own.name === name) as CodedColumn | undefined;
-    if (column && table.rows === rows) return Array.from(column.codes, (code) => column.levels[code] ?? null);
-    if (rows === 0) return [];
-    if (!column) throw unknownColumn(name, table.source.unread ?? [], 'keep');
-    const problem = `the option keep names ${JSON.stringify(name)}, which is in another part of the file than the model's columns`;
-    throw new HomegradError('invalidData', `${problem}; choose one with the option sheet or the option header`);
-  };
-  return Object.fromEntries(keep.map((name) => [name, cellsOf(name)]));
+  const columns = schema.columns.slice(0, widths.length + Number(call !== 'predict'));
+  return { preprocessing, widths, ...(await readRows(input, { ...schema, columns }, given, call)) };
 }
 
 export async function predict(

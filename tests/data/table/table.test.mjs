@@ -157,7 +157,6 @@ test('the command line inspects, trains, evaluates, predicts and exports', async
   assert.equal((await json('inspect birds.csv')).rows, 344);
   write({ 'slip.csv': 'size,kind\n1.5,a\n2,b\n3o,a\n4,b\n' });
   assert.match((await homegrad('inspect slip.csv')).stderr, /^Warning: row 4, column "size"/);
-  assert.match((await homegrad('train birds.csv')).stderr, /needs --target.*"Species"/);
   const trained = await json('train birds.csv --target species --out birds.safetensors --folds 2');
   assert.ok(trained.metrics.accuracy.model.value > 0.95 && trained.crossValidation.folds.length === 2);
   assert.match((await homegrad('evaluate birds.safetensors birds.csv')).stdout, /344 examples[^]*linear baseline/);

@@ -1,0 +1,39 @@
+// Turns a table or a series with no target into a problem. core/data/anomaly says how.
+
+import type { Table } from '../columns/types.js';
+import { checkTable, readingOf, withDataset } from '../dataset.js';
+import type { PrepareSeriesOptions } from '../series/types.js';
+import { pause } from '../work.js';
+import type { AnomalyProblem } from './types.js';
+import { evaluate } from './use.js';
+
+export async function prepareAnomalies(
+  table: Table,
+  options: Partial<PrepareSeriesOptions>,
+  isSeries: boolean,
+): Promise<AnomalyProblem> {
+  checkTable(isSeries ? 'prepareSeries' : 'prepareTable', table);
+  const { time, group, step, maxGap, ignore = [], seed, signal, onProgress, ...others } = options;
+  const request = {
+    ...(isSeries
+      ? { timeline: { time, group, step, maxGap }, ignore }
+      : { ignore: ignore.concat(typeof group === 'string' ? group : []) }),
+    seed,
+    reading: readingOf(table),
+    misplaced: Object.entries(others).flatMap(([name, value]) => (value === undefined ? [] : name)),
+  };
+  const { width, spoiled, clean, ...prepared } = await withDataset(table, { signal, onProgress }, async (core) => {
+    core.call('startAnomalies', request);
+    while (core.call('advanceAnomalies')) await pause(signal);
+    return core.call('finishAnomalies');
+  });
+  const shape = [clean.length / width, width];
+  return {
+    ...prepared,
+    kind: 'anomalies',
+    split: 'none',
+    data: { x: { shape, data: spoiled }, y: { shape, data: clean } },
+    labels: undefined,
+    score: async (model, work) => ({ ...(await evaluate(model, table, work)), warnings: [] }),
+  };
+}
