@@ -150,7 +150,8 @@ Result<NamedPairs> findPairs(const ArrayNames& arrays) {
 
 Result<> checkPair(const PairOutline& pair) {
   const auto& [x, y] = pair;
-  if (x.holdsStrings || x.shape.empty() || elementCount(x.shape) == 0) {
+  // Inputs alone are for predicting, and no examples then give no answers.
+  if (x.holdsStrings || x.shape.empty() || (elementCount(x.shape) == 0 && (y || x.shape[0] > 0))) {
     return fail("invalidData", "array ", quote(x.name), ": expected examples of numbers but got ",
                 x.holdsStrings ? "strings" : cat("the shape ", x.shape));
   }

@@ -41,9 +41,11 @@ export async function predict(
   options: ReadArraysOptions = {},
 ): Promise<ArraysPredictions> {
   const preprocessing = await preprocessingOf(model);
-  const { x, warnings } = await pairIn(input, preprocessing, options);
+  const none = Array.isArray(input) &&
+    input.length === 0 && { shape: [0, ...preprocessing.shape], data: new Float32Array() };
+  const { x, warnings } = await pairIn(none || input, preprocessing, options);
   const { inputs, distances, warnings: far } = await encodeInputs(x, allRows(x), preprocessing, options);
-  const data = (await model.predict(inputs)).data as Float32Array;
+  const data = x.shape[0] > 0 ? (await model.predict(inputs)).data : new Float32Array();
   const notes = { outside: Array.from(distances, Boolean), warnings: [...warnings, ...far] };
   const { y } = preprocessing;
   if (y) return { task: 'regression', outputs: y.means.length, predictions: await unscale(data, y), ...notes };

@@ -30,8 +30,8 @@ const y = { shape: [60], data: Array.from({ length: 60 }, (_, i) => (x.data[2 * 
 
 /** Each kind's raw data, the options that read and prepare it, and an input with no examples. */
 const KINDS = {
-  table: [rows, {}, { target: 'colour' }, []],
-  series: [rows, {}, { target: 'colour', time: false, window: 4 }, []],
+  table: [rows, {}, { target: 'colour' }, new Blob(['size\n'])],
+  series: [rows, {}, { target: 'colour', time: false, window: 4 }, new Blob(['size\n'])],
   arrays: [{ x, y }, {}, {}, { x: { shape: [0, 2], data: new Float32Array() } }],
   photos: [stripeFiles(3), { size: 16 }, {}, []],
   keypoints: [figures(0, 10), {}, { size: 48 }, []],
@@ -55,8 +55,10 @@ for (const [name, [raw, reading, preparing, nothing]] of Object.entries(KINDS)) 
     const model = await modelFor(problem, undefined, { threads: 1, seed: 1 });
     t.after(() => model.dispose());
 
-    const none = await answerTable(model, await model.predict(nothing));
-    assert.deepEqual([none.header[0], none.rows], ['prediction', 0]);
+    for (const input of [[], nothing]) {
+      const none = await answerTable(model, await model.predict(input));
+      assert.deepEqual([none.header[0], none.rows], ['prediction', 0]);
+    }
     const images = name === 'keypoints' ? [raw[0].image] : raw;
     const [answers, report] = [await predict(model, images), await evaluate(model, raw)];
     assertLists(JSON.parse(JSON.stringify({ answers, report, score: await problem.score(model) })), name);
