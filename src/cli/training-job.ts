@@ -103,7 +103,9 @@ export async function trainingJobFor(
       const later = (report as Partial<Pick<Problem, 'warnings'>> | undefined)?.warnings ?? [];
       const unseen = later.filter(({ message }) => !problem.warnings.some((told) => told.message === message));
       tell(unseen);
-      const score = report ? (await kindNamed(problem.kind)).summarize(report, problem.preprocessing) : {};
+      const score = report
+        ? (await kindNamed(problem.preprocessing?.kind ?? kind.name)).summarize(report, problem.preprocessing)
+        : {};
       const { split, splitReason } = problem as { split?: string; splitReason?: string };
       return { split, splitReason, ...score, crossValidation, warnings: [...problem.warnings, ...unseen].map(worded) };
     },

@@ -22,11 +22,12 @@ export async function prepareAnomalies(
     reading: readingOf(table),
     misplaced: Object.entries(others).flatMap(([name, value]) => (value === undefined ? [] : name)),
   };
-  const { width, spoiled, clean, ...prepared } = await withDataset(table, { signal, onProgress }, async (core) => {
+  const { width, spoiled, clean, ...prepared } = await withDataset(table, { signal }, async (core) => {
     core.call('startAnomalies', request);
     while (core.call('advanceAnomalies')) await pause(signal);
     return core.call('finishAnomalies');
   });
+  onProgress?.({ done: 1, total: 1 });
   const shape = [clean.length / width, width];
   return {
     ...prepared,

@@ -28,7 +28,8 @@ export async function readRows(
   checkOptions(call, given, rules.tableUseOptions);
   const needsTarget = call !== 'predict';
   const columns = schema.columns.map((own) => ({ ...own, optional: true }));
-  const table = await readAs(input, { ...schema, columns }, { everyRow: !needsTarget, ...given, keep: undefined });
+  const options = { everyRow: !needsTarget, ...given, keep: undefined };
+  const table = await readAs(input, { ...schema, columns }, options);
   if (table.rows === 0 && needsTarget) throw new HomegradError('invalidData', `${call}: there are no rows`);
   const told = isTable(input) ? input.warnings : [];
   const warnings = table.warnings.filter((warning) => !told.includes(warning)).map(asDataWarning);
