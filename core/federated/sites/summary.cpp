@@ -1,12 +1,34 @@
 #include "federated/sites/summary.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "data/pipeline/names.h"
 #include "federated/sites/agreement.h"
 
 namespace hg::sites {
+namespace {
+
+constexpr int kFewValues = 50;
+/// A giant is so many times as large as any other value.
+constexpr double kGiant = 20;
+
+}  // namespace
+
+data::NumberStatistics siteStatisticsOf(std::span<const double> values) {
+  const data::NumberStatistics statistics = data::statisticsOf(values);
+  if (statistics.count > kFewValues) return statistics;
+  std::vector<double> sizes;
+  for (const double value : values) {
+    if (std::abs(value) > 0) sizes.push_back(std::abs(value));
+  }
+  if (sizeOf(sizes) <= kFewestForFigure || !statistics.extremes) return statistics;
+  std::ranges::sort(sizes);
+  const double reach = kGiant * sizes[sizes.size() - 2];
+  const bool isKept = std::max(-(*statistics.extremes)[0], (*statistics.extremes)[1]) > reach;
+  return isKept ? data::statisticsOf(values, data::Interval{-reach, reach}) : statistics;
+}
 
 Figures figuresOf(const data::NumberStatistics& statistics, std::span<const double> sample) {
   const auto& [count, mean, deviation, extremes, fence] = statistics;

@@ -29,6 +29,10 @@ struct Figures {
   bool maySend() const { return count >= kFewestForFigure; }
 };
 
+/// As data::statisticsOf. A few values show no tail to judge by, so among them a lone giant is wild too: it would spoil
+/// the scaling of all the sites, or get this one held back.
+data::NumberStatistics siteStatisticsOf(std::span<const double> values);
+
 /// `sample` has some or all of the values that the statistics are of, and none for a measure that has no unit.
 Figures figuresOf(const data::NumberStatistics& statistics, std::span<const double> sample);
 

@@ -150,7 +150,7 @@ void TableSurvey::measure(std::span<const int> train, SiteSummary& summary) {
     if (own.isCoded()) continue;
     const std::string key = foldName(own.name);
     const std::vector<double> values = data::take(own.values, train);
-    const data::NumberStatistics statistics = data::statisticsOf(values);
+    const data::NumberStatistics statistics = siteStatisticsOf(values);
     summary.measures.push_back({key, own.name, position == offer_.target, unitOf(task_, own)});
     summary.figures.push_back(
         figuresOf(statistics, own.type == ColumnType::number ? std::span(values) : std::span<const double>()));

@@ -43,6 +43,7 @@ test('a wild cell or a sentinel at one site costs little, and the site takes par
   for (const [own, secure] of [
     [typos, true],
     [sentinels, false],
+    [typos.slice(0, 12), false],
   ])
     assert.ok((await scoreOf(own, secure)) > clean - 0.02);
 
@@ -86,8 +87,10 @@ test('answers are bounded and marked, and negative only if some site has such an
   assert.ok(Math.abs(predictions[0] - 16.5) < 0.5 && predictions[1] < 100, String(predictions));
   assert.equal(predictions[2], 0);
 
-  const { plan } = await agree(taskOf(DOSE), [all[0], changed(all[1], ({ dose }) => ({ dose: dose - 15 }))]);
-  assert.equal(plan.preprocessing.target.nonNegative, false);
+  for (const shift of [0, -15]) {
+    const { plan } = await agree(taskOf(DOSE), [all[0], changed(all[1], ({ dose }) => ({ dose: dose + shift }))]);
+    assert.equal(plan.preprocessing.target.nonNegative, shift === 0);
+  }
 });
 
 test("what the model keeps of a number follows from the sums alone, and so is nobody's own value", async () => {

@@ -32,12 +32,14 @@ const sent = (value) => JSON.parse(JSON.stringify(value));
 export async function agree(task, all, options) {
   const opened = [];
   for (const data of all) opened.push(await sites.openSite(task, data, options));
-  const outline =
+  const described =
     core.call('declaredOutline', { task }) ??
     (await sites.agreeOutline(
       task,
       opened.map((site) => sites.checkDescription(task, sent(site.describe()))),
     ));
+  // No vote is taken, so no site is held back.
+  const outline = core.call('withVotes', { task, outline: described, votes: [] });
   const sums = new Float64Array(core.call('sumsLength', { task, outline }));
   for (const site of sums.length > 0 ? opened : []) {
     const own = await site.statistics(sent(outline));

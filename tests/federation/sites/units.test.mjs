@@ -192,12 +192,19 @@ test('other units of any kind are found, however large the odd site is', async (
   assert.deepEqual(await heldBackIn(five, { kind: 'table', target: 'weight' }), ['sites[1]', 'sites[3]']);
 });
 
-test('so is a twentieth of the cells in grams, in a file of any length', async () => {
-  const odd = rowsOf(ADULTS, 5000).map((row, i) => (i % 20 ? row : { ...row, weight: 1000 * row.weight }));
+test('so is a seventh of the cells in grams, while a twentieth are wild and set aside', async () => {
+  const partly = (nth) => rowsOf(ADULTS, 700).map((row, i) => (i % nth ? row : { ...row, weight: 1000 * row.weight }));
   await assert.rejects(
-    simulate({ task: TASK, sites: [odd, FIRST] }),
+    simulate({ task: TASK, sites: [partly(7), FIRST] }),
     /"weight" has values as large as \d+ here.*Blank/,
   );
+  const { model, warnings } = await simulate({
+    task: { ...TASK, rounds: 1 },
+    sites: [partly(20), FIRST],
+    model: MODEL,
+  });
+  const { scale } = await weightIn({ model: () => model });
+  assert.ok(warnings.length === 0 && scale < 20, String(scale));
 });
 
 function arraysOf(shape, valueAt) {
