@@ -49,7 +49,10 @@ class Twins {
       for (size_t i = 0; i < features.size() && expectedTwins > limit; ++i) expectedTwins *= features[i]->shareOf(row);
       rare += areRare[row] = expectedTwins <= limit ? 1 : 0;
     }
-    if (4 * rare < repeated_ || areCrowded(features)) return false;
+    if (4 * rare < repeated_) return false;
+    const std::vector<int> crowded = crowdedTwins(features);
+    if (2 * sizeOf(crowded) > repeated_) return false;
+    for (const int row : crowded) areRare[row] = 0;
     for (int row = 0; row < sizeOf(firsts_); ++row) {
       if (areRare[firsts_[row]] != 0) sets.join(row, firsts_[row]);
     }
@@ -70,11 +73,12 @@ class Twins {
   bool areCommon() const { return 10 * (sizeOf(firsts_) - distinct_) > sizeOf(firsts_); }
 
  private:
-  /// Columns that go together make values less rare than they look. Twins by chance then show in another way: most
+  /// Columns that go together make values less rare than they look. Twins by chance then show in another way: they
   /// also have neighbours that differ from them in just one column, and others that differ in just another.
-  bool areCrowded(const FeatureList& features) const {
-    constexpr int kMostTried = 12;
-    if (features.empty() || 50 * repeated_ < distinct_) return false;
+  std::vector<int> crowdedTwins(const FeatureList& features) const {
+    constexpr int kMostTried = 16;
+    constexpr int kQuickRows = 10'000;
+    if (features.empty() || (distinct_ > kQuickRows && 50 * repeated_ < distinct_)) return {};
     std::vector<int> rows = allRows(sizeOf(firsts_));
     std::erase_if(rows, [&](int row) { return firsts_[row] != row; });
     const auto termOf = [&](int column, int row) {
@@ -91,9 +95,11 @@ class Twins {
       const Twins without(others);
       for (size_t i = 0; i < rows.size(); ++i) directions[i] += without.sizes_[without.firsts_[i]] > 1 ? 1 : 0;
     }
-    int crowded = 0;
-    for (size_t i = 0; i < rows.size(); ++i) crowded += sizes_[rows[i]] > 1 && directions[i] >= 2 ? 1 : 0;
-    return 2 * crowded > repeated_;
+    std::vector<int> crowded;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (sizes_[rows[i]] > 1 && directions[i] >= 2) crowded.push_back(rows[i]);
+    }
+    return crowded;
   }
 
   std::vector<int> firsts_;

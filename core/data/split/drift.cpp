@@ -176,15 +176,14 @@ double leastShareOf(const Examples& examples) {
   return examples.classes.empty() ? kLeastShareOfValues : kLeastShareOfClasses;
 }
 
-double driftOver(const Examples& examples, const SplitColumn& column, std::span<const int> rows, const Groups& groups) {
-  const std::span<const double> clock = column.values;
-  const Timeline whole(examples, clock, oneOfEach(rows, groups.numbers));
-  double most = driftOf(whole, {}, kSignificant);
-  if (column.isDate && most > 0 && isSeasonal(whole, most, leastShareOf(examples))) return 0;
+/// Within each person, or within each level of a category that names a panel's series.
+double driftWithinSeries(const Examples& examples, std::span<const double> clock, std::span<const int> rows,
+                         const Groups& groups) {
   if (!groups.kept.empty()) {
     const std::span<const int> keys = groups.columns[groups.kept[0]].people.codes;
-    return std::max(most, driftOf({examples, clock, sampleOfSeries(rows, keys)}, keys, kSignificant));
+    return driftOf({examples, clock, sampleOfSeries(rows, keys)}, keys, kSignificant);
   }
+  double most = 0;
   int tried = 0;
   for (const SplitColumn& input : examples.columns) {
     if (input.role != SplitColumn::Role::input || !input.isCoded() || ++tried > kMostSeriesColumns) continue;
@@ -192,6 +191,13 @@ double driftOver(const Examples& examples, const SplitColumn& column, std::span<
     if (marksSeries(line, input.codes)) most = std::max(most, driftOf(line, input.codes, kSignificantWithin));
   }
   return most;
+}
+
+double driftOver(const Examples& examples, const SplitColumn& clock, std::span<const int> rows, const Groups& groups) {
+  const Timeline whole(examples, clock.values, oneOfEach(rows, groups.numbers));
+  const double share =
+      std::max(driftOf(whole, {}, kSignificant), driftWithinSeries(examples, clock.values, rows, groups));
+  return clock.isDate && share > 0 && isSeasonal(whole, share, leastShareOf(examples)) ? 0 : share;
 }
 
 }  // namespace

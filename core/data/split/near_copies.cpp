@@ -175,21 +175,30 @@ class NeighbourSearch {
   std::vector<Neighbour> neighbours_;
 };
 
-/// Whether two examples are close in all cells but an edited one, a blank one, and a tenth of those that tell anything.
-bool areAlike(const std::vector<const Feature*>& features, int a, int b) {
+/// How many cells may have been edited beside so many that agree and tell something: one, then one in each of the two
+/// examples, and then a tenth.
+int editsAllowed(int telling) { return telling < 2 ? 0 : 1 + ((telling + 4) / 10); }
+
+/// Whether two examples are close in all cells but a blank one and the edited ones. Another input with another answer
+/// is a second measurement, such as of one mixture at a later age, and no edit.
+bool areAlike(const Features& features, int a, int b) {
   int telling = 0;
   int different = 0;
   int blank = 0;
-  for (const Feature* feature : features) {
-    if (const int missing = (std::isnan(feature->at(a)) ? 1 : 0) + (std::isnan(feature->at(b)) ? 1 : 0); missing > 0) {
+  const auto differs = [&](const Feature& feature) {
+    if (const int missing = (std::isnan(feature.at(a)) ? 1 : 0) + (std::isnan(feature.at(b)) ? 1 : 0); missing > 0) {
       blank += missing % 2;
-    } else if (!feature->areClose(a, b)) {
-      if (++different > 1 + (sizeOf(features) / 10)) return false;
-    } else {
-      telling += feature->isUsual(a) ? 0 : 1;
+      return false;
     }
+    const bool isClose = feature.areClose(a, b);
+    telling += isClose && !feature.isUsual(a) ? 1 : 0;
+    return !isClose;
+  };
+  for (const Feature& feature : features.inputs) {
+    if (differs(feature) && ++different > editsAllowed(sizeOf(features.inputs) + 1)) return false;
   }
-  return different + std::max(blank - 1, 0) <= (telling >= 2 ? 1 : 0) + (telling / 10);
+  if (features.target && differs(*features.target)) different += different > 0 ? 2 : 1;
+  return different + std::max(blank - 1, 0) <= editsAllowed(telling);
 }
 
 struct Gap {
@@ -236,52 +245,53 @@ struct Pair {
   int a;
   int b;
   double gap;
+  /// Whether each stands before the other's gap.
+  bool isMutual;
 };
 
-/// The pairs of examples that are alike, and that each stand before the other's gap.
-std::vector<Pair> copiesAmong(const NeighbourSearch& search, const std::vector<const Feature*>& features) {
+/// The pairs of examples that are alike, of which one stands before the other's gap. Two copies with different edits
+/// may not be alike, so only their original may see a gap.
+std::vector<Pair> copiesAmong(const NeighbourSearch& search, const Features& features) {
+  std::vector<int> alike(search.size());
   std::vector<Gap> gaps(search.size());
   for (int point = 0; point < search.size(); ++point) {
     const std::span<const Neighbour> list = search.neighboursOf(point);
-    int alike = 0;
-    while (alike < sizeOf(list) && areAlike(features, search.rowOf(point), search.rowOf(list[alike].point))) ++alike;
-    gaps[point] = widestGap(list, alike);
+    int& count = alike[point];
+    while (count < sizeOf(list) && areAlike(features, search.rowOf(point), search.rowOf(list[count].point))) ++count;
+    gaps[point] = widestGap(list, count);
   }
-  const auto before = [&](int point) { return search.neighboursOf(point).first(gaps[point].place); };
+  const auto isAmong = [&](int point, int owner, int first) {
+    return std::ranges::contains(search.neighboursOf(owner).first(first), point, &Neighbour::point);
+  };
 
   std::vector<Pair> pairs;
-  std::vector<Ranked> widest;
+  std::vector<Ranked> widest(search.size());
   int coupled = 0;
   for (int point = 0; point < search.size(); ++point) {
-    const auto isMutual = [&](const Neighbour& other) {
-      return std::ranges::contains(before(other.point), point, &Neighbour::point);
-    };
-    const auto other = std::ranges::find_if(before(point), isMutual);
-    if (other == before(point).end()) continue;
-    widest.push_back({(gaps[point].size + gaps[other->point].size) / 2, point});
-    for (const Neighbour& one : before(point)) {
-      if (one.point > point || !isMutual(one)) continue;
-      pairs.push_back({search.rowOf(point), search.rowOf(one.point), (gaps[point].size + gaps[one.point].size) / 2});
+    const std::span<const Neighbour> before = search.neighboursOf(point).first(gaps[point].place);
+    for (const auto& [distance, other] : before) {
+      const bool isMutual = isAmong(point, other, gaps[other].place);
+      if (isMutual ? other > point : !isAmong(point, other, alike[other])) continue;
+      const double gap = (gaps[point].size + (isMutual ? gaps[other].size : 0)) / 2;
+      pairs.push_back({search.rowOf(point), search.rowOf(other), gap, isMutual});
+      for (const int end : {point, other}) widest[end].value = std::max(widest[end].value, gap);
     }
-    coupled += before(before(point)[0].point).empty() || before(before(point)[0].point)[0].point != point ? 0 : 1;
+    coupled += !before.empty() && isAmong(point, before[0].point, std::min(1, gaps[before[0].point].place)) ? 1 : 0;
   }
   // By chance, at most two points in three are their nearest neighbour's nearest, in any number of dimensions.
   const bool areCoupled = coupled > (2.0 / 3 * search.size()) + (1.5 * std::sqrt(search.size()));
-  const double least = areCoupled ? 0 : leastGapOfCopies(std::move(widest), search.size());
-  std::erase_if(pairs, [&](const Pair& pair) { return pair.gap < least; });
+  const double least = leastGapOfCopies(std::move(widest), search.size());
+  std::erase_if(pairs, [&](const Pair& pair) { return pair.gap < least && !(areCoupled && pair.isMutual); });
   return pairs;
 }
 
 }  // namespace
 
 Steps joinNearCopies(const Features& features, std::vector<int>& firsts) {
-  std::vector<const Feature*> all;
-  for (const Feature& feature : features.inputs) all.push_back(&feature);
-  std::vector<const Feature*> searched = entriesAt(all, spreadSample(sizeOf(all), kMostFeatures - 1));
-  if (features.target) {
-    all.push_back(&*features.target);
-    searched.push_back(&*features.target);
-  }
+  std::vector<const Feature*> searched;
+  for (const int input : spreadSample(sizeOf(features.inputs), kMostFeatures - 1))
+    searched.push_back(&features.inputs[input]);
+  if (features.target) searched.push_back(&*features.target);
   std::erase_if(searched, [](const Feature* feature) { return feature->isConstant(); });
   std::vector<int> rows = allRows(sizeOf(firsts));
   std::erase_if(rows, [&](int row) { return firsts[row] != row; });
@@ -296,12 +306,12 @@ Steps joinNearCopies(const Features& features, std::vector<int>& firsts) {
     NeighbourSearch look(searched, std::move(sample));
     for (Steps steps = look.run(1); steps.advance();) co_yield {};
     const double expected = kWorthwhileShare * look.size() * look.size() / count;
-    if (sizeOf(copiesAmong(look, all)) <= expected) co_return;
+    if (sizeOf(copiesAmong(look, features)) <= expected) co_return;
   }
   NeighbourSearch search(searched, std::move(rows));
   for (Steps steps = search.run(count > 100'000 ? 4 : 10); steps.advance();) co_yield {};
   RowSets sets(std::move(firsts));
-  for (const Pair& pair : copiesAmong(search, all)) sets.join(pair.a, pair.b);
+  for (const Pair& pair : copiesAmong(search, features)) sets.join(pair.a, pair.b);
   firsts = std::move(sets).firsts();
 }
 

@@ -3,10 +3,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 
 import { evaluate, predict, prepareArrays, readArrays, readNpy, readNpz, train } from '../../../dist/data.js';
 import { loadModel } from '../../../dist/index.js';
 import { homegrad, write } from '../../cli/harness.mjs';
+import { idxFile } from '../idx-file.mjs';
 import { noise } from '../series/support.mjs';
 import { mnistFolder, readDigits } from '../../support/datasets.mjs';
 
@@ -140,4 +142,25 @@ test('a model of version 1 answers as it did when it was saved', async (t) => {
   t.after(() => model.dispose());
   const { predictions } = await predict(model, { shape: [1, 2], data: Float32Array.of(90, 10) });
   assert.ok(Math.abs(predictions[0] - 530.264) < 1e-3);
+});
+
+test('a list of IDX files is read by its names, and its test pair is the one that is scored', async () => {
+  const pair = (prefix, count, first) => {
+    const pixels = Array.from({ length: 4 * count }, (_, i) => (first + 7 * i) % 256);
+    const labels = Array.from({ length: count }, (_, i) => i % 2);
+    return [
+      new File([gzipSync(idxFile('uint8', [count, 2, 2], pixels))], `${prefix}-images-idx3-ubyte.gz`),
+      new File([idxFile('uint8', [count], labels)], `${prefix}-labels.idx1-ubyte`),
+    ];
+  };
+  const arrays = await readArrays([...pair('train', 20, 0), ...pair('t10k', 6, 1)]);
+  assert.deepEqual(
+    [arrays.train.x.shape, [...arrays.test.y.data]],
+    [
+      [20, 2, 2],
+      [0, 1, 0, 1, 0, 1],
+    ],
+  );
+  const { split, labels, data, fit } = await prepareArrays(arrays);
+  assert.deepEqual([split, labels, data.y.shape[0] + fit.validation.y.shape[0]], ['given', ['0', '1'], 20]);
 });
