@@ -52,7 +52,8 @@ std::string describeColumns(const Json& summary) {
   const bool isWorkbook = summary["source"]["format"].string() == "xlsx";
   const Json& sheet = summary["source"]["sheet"];
   return cat(count(summary["rows"].number(), "row"), " and ", count(static_cast<double>(all.size()), "column"),
-             sheet.isNull() ? "" : cat(isWorkbook ? ", in the sheet " : ", from ", sheet.dump()), "\n\n", table(rows, 2, 3));
+             sheet.isNull() ? "" : cat(isWorkbook ? ", in the sheet " : ", from ", sheet.dump()), "\n\n",
+             table(rows, 2, 3));
 }
 
 std::string describeRecordings(const Json& summary) {

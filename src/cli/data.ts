@@ -38,9 +38,9 @@ export function findData(path: string, calls: readonly KindCall[], flags: Flags,
 }
 
 /** The input and the options of a call that takes the files. */
-export async function openData({ source, kind, options }: Data, call: KindCall): Promise<[never, never]> {
+export async function openData({ source, kind, options }: Data, call: KindCall): Promise<[unknown, KindOptions]> {
   const opened = await kind.open(source, options);
-  return [opened.input as never, optionsFor(kind, call, { ...options, ...opened.options })];
+  return [opened.input, optionsFor(kind, call, { ...options, ...opened.options })];
 }
 
 export function readData(data: Data): Promise<unknown> {
@@ -79,7 +79,7 @@ export async function useModel(
   const skips: { message: string }[] = [];
   const result = await showing('Reading', (onProgress) =>
     at(path, async () => {
-      const options = { ...data.options, onProgress, onSkip: (warning: never) => skips.push(warning) };
+      const options = { ...data.options, onProgress, onSkip: (warning: { message: string }) => skips.push(warning) };
       return (await kind.use())[call](model, ...(await openData({ ...data, options }, call)));
     }),
   );

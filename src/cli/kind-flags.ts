@@ -84,10 +84,10 @@ export function optionsOf(kind: NamedKind, calls: readonly KindCall[], flags: Fl
 }
 
 /** Those of the options that one call takes. Its option `read`, if it has one, holds those of reading. */
-export function optionsFor(kind: NamedKind, call: KindCall, options: KindOptions): never {
+export function optionsFor(kind: NamedKind, call: KindCall, options: KindOptions): KindOptions {
   const own = fieldsOf(kind, call).map(([name]) => {
     const isNested = name === 'read' && call !== 'read';
     return [name, isNested ? optionsFor(kind, 'read', { ...options, onProgress: undefined }) : options[name]] as const;
   });
-  return Object.fromEntries(own.filter(([, value]) => value !== undefined)) as never;
+  return Object.fromEntries(own.filter(([, value]) => value !== undefined));
 }

@@ -49,6 +49,6 @@ export async function siteDataAt(
     const { x, y } = (await readData(found)) as Dataset;
     return { data: { x, y }, options: own };
   }
-  const [data, options]: [SiteData, SiteOptions] = await at(path, () => openData(found, 'read'));
+  const [data, options] = (await at(path, () => openData(found, 'read'))) as [SiteData, SiteOptions];
   return { data, options: kind === 'photos' ? { backbone: options.backbone } : { ...options, ...own } };
 }

@@ -106,7 +106,7 @@ export async function trainingJobFor(
       const score = report
         ? (await kindNamed(problem.preprocessing?.kind ?? kind.name)).summarize(report, problem.preprocessing)
         : {};
-      const { split, splitReason } = problem as { split?: string; splitReason?: string };
+      const { split, splitReason } = problem;
       return { split, splitReason, ...score, crossValidation, warnings: [...problem.warnings, ...unseen].map(worded) };
     },
   };

@@ -39,10 +39,10 @@ export interface EncodedExamples extends Dataset {
 /** What a kind does with a saved model. Each call takes what `open` gives, and the kind's own raw data. */
 export interface KindUse<Answers = unknown, Report = unknown> {
   /** Encodes the input, runs the model and decodes its outputs: one answer for each example, and none for none. */
-  predict(model: Model, input: never, options?: never): Promise<Answers>;
-  evaluate(model: Model, input: never, options?: never): Promise<Report>;
+  predict(model: Model, input: unknown, options?: object): Promise<Answers>;
+  evaluate(model: Model, input: unknown, options?: object): Promise<Report>;
   /** For `learn`. It takes the input and options of `evaluate`, and fails, or warns `unseenClass`, at a new class. */
-  encode?(model: SavedEncoding, input: never, options?: never): Promise<EncodedExamples>;
+  encode?(model: SavedEncoding, input: unknown, options?: object): Promise<EncodedExamples>;
 }
 
 /** A kind of data. Its file is loaded to ask whether it claims some files, so it imports heavy code on demand. */
@@ -65,13 +65,13 @@ export interface KindDef<Data = unknown, Answers = unknown, Report = unknown> {
   claims(source: DataSource, options: KindOptions): boolean | Promise<boolean>;
   /** The files as `read`, `predict` and `evaluate` take them, and any options that follow from the given ones. */
   open(source: DataSource, options: KindOptions): Promise<{ input: unknown; options?: KindOptions }>;
-  read(input: never, options: never): Promise<Data>;
+  read(input: unknown, options?: object): Promise<Data>;
   /** Where only reading shows that the data is of another kind, which reads alike: that kind, and options for it. */
   handOver?(data: Data, options: KindOptions): { name: string; options: KindOptions } | undefined;
   /** What the data holds, as plain JSON. core/report/describe.h lists the members that `describe` puts in words. */
-  inspect(data: Data, options: never): Promise<{ warnings: readonly { message: string }[] }>;
-  prepare(data: Data, options: never): Promise<KindProblem<Report>>;
-  crossValidate?(data: Data, options: never): Promise<object>;
+  inspect(data: Data, options?: object): Promise<{ warnings: readonly { message: string }[] }>;
+  prepare(data: Data, options?: object): Promise<KindProblem<Report>>;
+  crossValidate?(data: Data, options?: object): Promise<object>;
   /** A report as plain JSON, with nothing by example. */
   summarize(report: Report, preprocessing: Preprocessing | undefined): object;
   /** Any columns `outside` and `kept` are added to these. */

@@ -60,7 +60,7 @@ export async function predict<Kind extends DataKind = DataKind>(
   options?: Arguments<Kind, 'predict'>[1],
 ): Promise<Predictions<Kind>> {
   const use = await useOf(model, 'predict');
-  return withJson(await use.predict(model, input as never, options as never)) as Predictions<Kind>;
+  return withJson(await use.predict(model, input, options)) as Predictions<Kind>;
 }
 
 /** Scores a model on raw data that holds the answers. */
@@ -70,7 +70,7 @@ export async function evaluate<Kind extends DataKind = DataKind>(
   options?: Arguments<Kind, 'evaluate'>[1],
 ): Promise<Evaluation<Kind>> {
   const use = await useOf(model, 'evaluate');
-  return withJson(await use.evaluate(model, input as never, options as never)) as Evaluation<Kind>;
+  return withJson(await use.evaluate(model, input, options)) as Evaluation<Kind>;
 }
 
 /**
@@ -91,7 +91,7 @@ export async function learn<Kind extends DataKind = DataKind>(
     throw new HomegradError('invalidData', message);
   }
   const { optimizer, learningRate, batchSize, epochs, gentle, ...reading } = (options ?? {}) as LearnOptions & Work;
-  const examples = await use.encode(model, input as never, reading as never);
+  const examples = await use.encode(model, input, reading);
   const unseen = examples.warnings.find(({ code }) => code === 'unseenClass')?.message.replace(/;[^;]*$/, '');
   if (unseen)
     throw new HomegradError('invalidData', `${unseen}; spell them alike, or train a new model for a new class`);

@@ -78,7 +78,8 @@ Result<std::vector<DataWarning>> checkPresence(const Presence& presence) {
   }
   // Objects with no keys at all are read as empty rows.
   const auto isEmpty = [&](int gaps) { return gaps == rows; };
-  if (hasKeys && std::ranges::all_of(std::span(missing).first(inputs), isEmpty)) absent.assign(wanted.data(), wanted.data() + inputs);
+  if (hasKeys && std::ranges::all_of(std::span(missing).first(inputs), isEmpty))
+    absent.assign(wanted.data(), wanted.data() + inputs);
   if (!absent.empty()) {
     const std::string others = unread.empty() ? "" : cat("; the model does not use ", data::listNames(unread));
     warnings.push_back(

@@ -29,7 +29,7 @@ export class Sink {
   ) {}
 
   /** Small tables take turns in one instance, so that a single row costs no new memory. */
-  static async create(options: ReadTableOptions, isSmall: boolean): Promise<Sink> {
+  static async create(options: ReadTableOptions, isSmall = false): Promise<Sink> {
     const spare = isSmall ? idle : undefined;
     if (spare) idle = undefined;
     const core = spare ?? (await loadCore('tables'));
