@@ -27,6 +27,7 @@ Commands keypointCommands();
 Commands splitCommands();
 // In pipeline/.
 Commands datasetCommands();
+Commands declarationCommands();
 Commands seriesCommands();
 Commands splitterCommands();
 Commands scoreCommands();
@@ -61,7 +62,7 @@ inline Module dataModule() {
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(), splitterCommands(),    scoreCommands(),  arrayPreparationCommands(), reportCommands(),
+      datasetCommands(), declarationCommands(), splitterCommands(),    scoreCommands(),  arrayPreparationCommands(), reportCommands(),
       encoderCommands(), preparationCommands(), learnCommands(),  channelCommands(),          surveyCommands(),
       siteCommands(),    agreementCommands(),   seriesCommands(), anomalyCommands(),
   };

@@ -1,9 +1,9 @@
 // `--schema FILE`: what is known of the data without looking at it.
 
+import { sharedCore } from '../base/core/shared.js';
 import { checkOptions } from '../base/options.js';
-import { DECLARED_ARRAYS, NAME, readColumns, readLabels } from '../data/declared.js';
 import type { DeclaredArrays, DeclaredColumn } from '../data/index.js';
-import { at, Failure } from './failure.js';
+import { at } from './failure.js';
 import { readJsonFile } from './json-file.js';
 import * as rules from './option-rules.js';
 
@@ -20,16 +20,8 @@ const PLACE = 'the schema';
 export async function readSchemaFile(path: string): Promise<Schema> {
   const json = await readJsonFile(path, 'a schema');
   const schema = (Array.isArray(json) ? { columns: json } : json) as Schema;
-  return at(path, () => {
-    checkOptions(PLACE, schema, rules.schema, { target: NAME, ...DECLARED_ARRAYS });
-    const { columns, labels, targetRange, range } = schema;
-    if (!columns === !(labels ?? targetRange) || (columns && range)) {
-      throw new Failure(`${path}: expected either columns, for a table, or labels or targetRange, for other data`);
-    }
-    return Promise.resolve({
-      ...schema,
-      ...(columns && { columns: readColumns(columns, PLACE, false) }),
-      ...(labels && { labels: readLabels(labels, PLACE) }),
-    });
+  return at(path, async () => {
+    checkOptions(PLACE, schema, rules.schema);
+    return (await sharedCore('pipeline')).call('readDeclaration', { place: PLACE, declaration: schema }) as Schema;
   });
 }

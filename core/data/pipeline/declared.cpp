@@ -215,4 +215,11 @@ Result<DeclaredParts> partColumns(std::span<const DeclaredColumn> columns, std::
   return parts;
 }
 
+Json declaredFit(double learningRate) {
+  return Json::object({{"optimizer", Json::object({{"type", "adam"}, {"learningRate", learningRate}})},
+                       {"schedule", Json::object({{"type", "cosine"}})},
+                       {"batchSize", 128},
+                       {"epochs", 20}});
+}
+
 }  // namespace hg::data

@@ -100,4 +100,8 @@ Result<DeclaredParts> partColumns(std::span<const DeclaredColumn> columns, std::
                                   std::optional<bool> areClasses, std::span<const std::string> unused,
                                   const Place& place);
 
+/// The options of `fit` for any declared data. Noise counts for less in a large batch, and nothing stops early, since
+/// that would look at the examples.
+Json declaredFit(double learningRate);
+
 }  // namespace hg::data

@@ -19,11 +19,11 @@ constexpr double kGive = 0.5;
 constexpr double kHardClip = 1000;
 
 constexpr int kMedianSample = 1000;
-/// A wild value is at least this many times as far from the median as any that is not.
-constexpr double kLeastLeap = 7;
 /// In a Pareto tail, the logarithm of the ratio between the two farthest values is exponential, with the tail's index
 /// as its mean. A leap must be this many times that.
 constexpr double kTailIndices = 5;
+/// This leap is enough in any tail.
+constexpr double kMostLeap = 100;
 /// A fence needs this many values that differ from the median.
 constexpr int kFewestForFence = 12;
 
@@ -74,7 +74,7 @@ double leapBeyond(std::span<const Shell> shells, int count) {
     taken += shells.front().count;
   }
   const double index = (logarithms - (taken * std::log(double{shells.front().farthest}))) / tail;
-  return std::max(kLeastLeap, std::exp(kTailIndices * index));
+  return std::min(std::max(kLeastLeap, std::exp(kTailIndices * index)), kMostLeap);
 }
 
 Interval around(double middle, double reach) {
@@ -98,7 +98,9 @@ Interval roundedOutwards(const Interval& interval) {
 
 }  // namespace
 
-std::optional<Interval> fenceOf(std::span<const double> values) {
+std::optional<Interval> fenceOf(std::span<const double> values) { return fenceOf(values, std::nullopt); }
+
+std::optional<Interval> fenceOf(std::span<const double> values, std::optional<double> leap) {
   const double median = roughMedian(values);
   const std::vector<Shell> shells = shellsAbout(values, median);
   int left = 0;
@@ -112,8 +114,8 @@ std::optional<Interval> fenceOf(std::span<const double> values) {
   int distinct = 0;
   for (size_t i = 0; left >= kFewestForFence && cells <= mostCells && distinct <= mostValues; ++i) {
     const Shell& shell = shells[i];
-    if (i == 0 || shells[i - 1].nearest > kLeastLeap * shell.farthest) {
-      const double reach = shell.farthest * leapBeyond(std::span(shells).subspan(i), left);
+    if (i == 0 || shells[i - 1].nearest > leap.value_or(kLeastLeap) * shell.farthest) {
+      const double reach = shell.farthest * (leap ? *leap : leapBeyond(std::span(shells).subspan(i), left));
       if (i == 0 || shells[i - 1].nearest > reach) fence = around(median, reach);
     }
     left -= shell.count;
@@ -121,6 +123,10 @@ std::optional<Interval> fenceOf(std::span<const double> values) {
     distinct += shell.nearest < shell.farthest ? shell.count : 1;
   }
   return fence;
+}
+
+Interval tightFence(double median, const Interval& extremes) {
+  return around(median, kLeastLeap * std::max(median - extremes[0], extremes[1] - median));
 }
 
 void NumberStatistics::merge(const NumberStatistics& other) {

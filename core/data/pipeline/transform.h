@@ -26,10 +26,17 @@ constexpr Interval hull(const Interval& a, const Interval& b) {
   return {a[0] < b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1]};
 }
 
+/// A wild value is at least this many times as far from the median as any that is not.
+constexpr double kLeastLeap = 7;
+
 /// The interval beyond which values are wild: a few that lie many times as far from the median as all the others do,
 /// and further than the others' own tail would lead one to expect. It is also the fence for later values, so it is
 /// given where none is wild. There is none if too few values differ for one to tell. NaN is passed over.
 std::optional<Interval> fenceOf(std::span<const double> values);
+/// The same with a fixed `leap`, whatever the tail is like. It may shut out a true giant.
+std::optional<Interval> fenceOf(std::span<const double> values, std::optional<double> leap);
+/// The fence of the least leap, about values that are all taken as sound.
+Interval tightFence(double median, const Interval& extremes);
 
 /// What a transform needs to know of some numbers, with the wild ones set aside.
 struct NumberStatistics {

@@ -8,6 +8,7 @@
 #include "data/pipeline/names.h"
 #include "data/table/declaration.h"
 #include "data/table/encoder.h"
+#include "data/table/wild_answers.h"
 
 namespace hg::table {
 namespace {
@@ -52,7 +53,6 @@ Result<> analyzeFitted(Dataset& dataset, const Named& named, const ColumnOptions
     HG_TRY(data::noteMissingAnswers(column, dataset.sourceRows, warnings));
     analysis.target = HG_TRY(data::inferTarget(column, options.task, data::ExampleKind::rows, warnings));
     data::noteRareClasses(analysis.target, warnings);
-    dropWildAnswers(analysis.target, column, dataset.sourceRows, data::fenceOf(analysis.target.values), warnings);
   }
   for (int i = 0; i < sizeOf(dataset.columns); ++i) {
     const Column& column = dataset.columns[i];
@@ -66,6 +66,11 @@ Result<> analyzeFitted(Dataset& dataset, const Named& named, const ColumnOptions
          cat("column ", quote(column.name),
              " is free text, which the model does not use; if it holds labels, give it the type category"),
          column.name});
+  }
+  if (named.target && !analysis.target.hasClasses()) {
+    const Column& column = dataset.columns[*named.target];
+    analysis.wildRows = findWildAnswers(dataset, column, analysis.inputs);
+    dropWildAnswers(analysis.target, column, analysis.wildRows, dataset.sourceRows, warnings);
   }
   return {};
 }

@@ -46,6 +46,8 @@ struct Analysis {
   data::Target target;
   /// Those with an answer, or all if there is no target.
   std::vector<int> rows;
+  /// Those whose answer was wild, and has been taken away.
+  std::vector<int> wildRows;
   /// Views of the Dataset, and of `converted`, for the splitter.
   std::vector<data::SplitColumn> roles;
   std::vector<data::Column> converted;

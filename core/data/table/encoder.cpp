@@ -9,6 +9,7 @@
 #include "base/suggest.h"
 #include "data/pipeline/cited_cells.h"
 #include "data/pipeline/names.h"
+#include "data/table/wild_answers.h"
 
 namespace hg::table {
 namespace {
@@ -227,10 +228,11 @@ Result<data::Target> Encoder::readAnswers(const std::vector<std::string>& labels
   data::Target target{.name = target_->name, .values = target_->values};
   std::optional<data::Interval> fence = rule->transform->fence;
   if (fence && purpose == Purpose::score) {
-    const std::optional<data::Interval> own = data::fenceOf(target.values);
+    const std::optional<data::Interval> own = data::fenceOf(target.values, kSuspectLeap);
     fence = own ? std::optional(data::hull(*fence, *own)) : std::nullopt;
   }
-  dropWildAnswers(target, *target_, dataset_->sourceRows, fence, warnings);
+  const std::vector<int> wild = data::wildRows(*target_, data::allRows(target_->rows()), fence);
+  dropWildAnswers(target, *target_, wild, dataset_->sourceRows, warnings);
   if (!target.answeredRows().empty()) return target;
   const auto [least, most] = rule->transform->range.value_or(data::Interval{});
   return fail("invalidData", "every value of the target ", quote(target.name), " is far outside the ",
@@ -238,9 +240,8 @@ Result<data::Target> Encoder::readAnswers(const std::vector<std::string>& labels
               " that the model learnt; check its unit");
 }
 
-void dropWildAnswers(data::Target& target, const Column& column, std::span<const int> sourceRows,
-                     const std::optional<data::Interval>& fence, std::vector<DataWarning>& warnings) {
-  const std::vector<int> wild = data::wildRows(column, data::allRows(column.rows()), fence);
+void dropWildAnswers(data::Target& target, const Column& column, std::span<const int> wild,
+                     std::span<const int> sourceRows, std::vector<DataWarning>& warnings) {
   if (wild.empty()) return;
   for (const int row : wild) target.values[row] = NAN;
   warnings.push_back(data::wildCellsWarning(column, wild, sourceRows, "such rows are neither learnt nor scored"));

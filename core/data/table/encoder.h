@@ -67,8 +67,8 @@ class Encoder {
   std::vector<float> slice_;
 };
 
-/// Takes a regression's answers away from the rows whose value is beyond the fence, and names them.
-void dropWildAnswers(data::Target& target, const data::Column& column, std::span<const int> sourceRows,
-                     const std::optional<data::Interval>& fence, std::vector<DataWarning>& warnings);
+/// Takes a regression's answers away from the `wild` rows, and names them.
+void dropWildAnswers(data::Target& target, const data::Column& column, std::span<const int> wild,
+                     std::span<const int> sourceRows, std::vector<DataWarning>& warnings);
 
 }  // namespace hg::table

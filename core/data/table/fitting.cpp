@@ -93,7 +93,8 @@ Census censusOf(const double* values, std::span<const int> rows, const std::opti
   return census;
 }
 
-std::optional<Input> fitNumbers(const data::Column& column, std::span<const int> training, std::span<const int> sample) {
+std::optional<Input> fitNumbers(const data::Column& column, std::span<const int> training,
+                                std::span<const int> sample) {
   const std::vector<double> values = data::take(column.values, sample);
   data::NumberStatistics statistics = data::statisticsOf(values);
   const Census census = censusOf(column.values.data(), training, statistics.fence);
@@ -109,6 +110,8 @@ std::optional<Input> fitNumbers(const data::Column& column, std::span<const int>
   // The scale is that of the column as the network sees it, with its gaps filled.
   statistics.merge({sizeOf(values) - statistics.count, median, 0, census.extremes, statistics.fence});
   statistics.extremes = census.extremes;
+  // A true giant that was never learnt gets a poor answer anyway, so later values are held to the tight fence.
+  if (statistics.fence) statistics.fence = data::tightFence(median, census.extremes);
 
   Input input = numberInput(column.name, column.type, data::NumberTransform::fitted(statistics), missing > 0);
   input.fill = median;

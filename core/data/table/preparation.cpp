@@ -7,6 +7,7 @@
 #include "data/pipeline/cited_cells.h"
 #include "data/table/fitting.h"
 #include "data/table/learning.h"
+#include "data/table/wild_answers.h"
 
 namespace hg::table {
 namespace {
@@ -133,13 +134,14 @@ void Preparation::fitColumn(const Column& column) {
 Result<TargetRule> Preparation::fitTarget(std::span<const int> training) const {
   const data::Target& target = analysis_.target;
   if (target.hasClasses()) return TargetRule{target.name};
-  // The wild answers are gone, so the fence is only for later rows.
+  // The wild answers are gone, so the fence is only for later rows. It is tight if this table has had slips.
   const std::vector<double> values = data::take(target.values, training);
   data::NumberStatistics statistics = data::statisticsOf(values, std::nullopt);
   if (statistics.deviation == 0 || !statistics.extremes) {
     return fail("invalidData", "the target ", quote(target.name), " is the same in every training row; add rows");
   }
-  if (const auto fence = data::fenceOf(values)) statistics.fence = data::hull(*fence, *statistics.extremes);
+  const std::optional<double> leap = analysis_.wildRows.empty() ? std::nullopt : std::optional(kSuspectLeap);
+  if (const auto fence = data::fenceOf(values, leap)) statistics.fence = data::hull(*fence, *statistics.extremes);
   return TargetRule{target.name, data::TargetTransform::fitted(statistics)};
 }
 

@@ -24,11 +24,17 @@ data::Interval within(const data::NumberTransform& transform, double deviations)
   return {transform.mean - (deviations * transform.scale), transform.mean + (deviations * transform.scale)};
 }
 
-/// Version 1 did not keep where a column's numbers lie, which tells 2,125 from 2.125 in a later file.
-void migrateFromVersion1(Preprocessing& preprocessing) {
+data::Interval likelyRange(const data::NumberTransform& transform) {
+  const auto [low, high] = within(transform, 3);
+  const auto [least, most] = transform.range.value_or(data::Interval{low, high});
+  return {std::clamp(low, least, most), std::clamp(high, least, most)};
+}
+
+/// Where a column's numbers lie tells 2,125 from 2.125 in a later file. Where no rows have shown it, the scale does.
+void deriveFormatRanges(Preprocessing& preprocessing) {
   std::vector<data::SchemaColumn>& columns = preprocessing.schema.columns;
   const auto tell = [](data::SchemaColumn& column, const data::NumberTransform& transform) {
-    if (column.type == ColumnType::number && !column.format.range) column.format.range = within(transform, 3);
+    if (column.type == ColumnType::number && !column.format.range) column.format.range = likelyRange(transform);
   };
   for (size_t i = 0; i < preprocessing.inputs.size(); ++i) tell(columns[i], preprocessing.inputs[i].transform);
   if (preprocessing.target && preprocessing.target->transform) tell(columns.back(), *preprocessing.target->transform);
@@ -137,7 +143,7 @@ Result<Preprocessing> readPreprocessing(const Json& stored) {
   for (size_t i = 0; doesFit && i < read.inputs.size(); ++i)
     doesFit = read.schema.columns[i].type == read.inputs[i].type;
   if (!doesFit) return place.refuse("its schema does not list its inputs and its target");
-  if (version < 2) migrateFromVersion1(read);
+  if (version < 2) deriveFormatRanges(read);
   return read;
 }
 
@@ -160,7 +166,9 @@ Preprocessing givenPreprocessing(std::vector<Input> inputs, TargetRule target, c
   }
   const ColumnType type = target.transform ? ColumnType::number : ColumnType::category;
   schema.columns.push_back(givenColumn(target.name, type, labels, {}));
-  return {std::move(schema), std::move(inputs), std::move(target), {}, blankBaselines(sizeOf(labels))};
+  Preprocessing given{std::move(schema), std::move(inputs), std::move(target), {}, blankBaselines(sizeOf(labels))};
+  deriveFormatRanges(given);
+  return given;
 }
 
 }  // namespace hg::table

@@ -1926,6 +1926,17 @@ interface PipelineCommands {
     };
     reply: null;
   };
+  readDeclaration: {
+    request: { place: string; declaration: object };
+    reply: {
+      target?: string;
+      columns?: unknown;
+      labels?: readonly string[] | number;
+      range?: [number, number];
+      targetRange?: [number, number];
+    };
+  };
+  declaredFit: { request: number; reply: { fit: FitOptions } };
   startSplit: {
     request: {
       examples: {

@@ -73,6 +73,14 @@ test('wild inputs and targets, trained on or held out, wreck neither a regressio
   });
 });
 
+test('in a skewed target, a slip is told from a true giant by its inputs', async () => {
+  const rows = line(400).map(({ x, z }) => ({ x, z, y: Math.exp(1.5 * z) }));
+  const giant = 20 * Math.max(...rows.map(({ y }) => y));
+  const named = async (z) => messages(await prepare([...rows, { x: 5, z, y: giant }], {}), 'wildCells').join();
+  assert.match(await named(0), /"y" has [\d.]+ in row 401/);
+  assert.equal(await named(Math.log(giant) / 1.5), '');
+});
+
 test('a line carries on past the range, then answers are bounded and marked', async () => {
   await trained(line(), {}, async ({ model }) => {
     const xs = [5, 12, 15, 21, 25, 30, 1e4, -1e300];
