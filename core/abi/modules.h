@@ -62,9 +62,9 @@ inline Module dataModule() {
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(), declarationCommands(), splitterCommands(),    scoreCommands(),  arrayPreparationCommands(), reportCommands(),
-      encoderCommands(), preparationCommands(), learnCommands(),  channelCommands(),          surveyCommands(),
-      siteCommands(),    agreementCommands(),   seriesCommands(), anomalyCommands(),
+      datasetCommands(), declarationCommands(), splitterCommands(),    scoreCommands(),  arrayPreparationCommands(),
+      reportCommands(),  encoderCommands(),     preparationCommands(), learnCommands(),  channelCommands(),
+      surveyCommands(),  siteCommands(),        agreementCommands(),   seriesCommands(), anomalyCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

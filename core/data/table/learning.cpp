@@ -34,14 +34,16 @@ DefaultNetwork declaredNetwork(const NetworkSizes& sizes) {
 }
 
 DefaultTraining defaultTraining(const TrainingSizes& sizes) {
-  const auto& [ends, rows, hasValidation, linearError] = sizes;
+  const auto& [ends, rows, hasValidation, linearError, isByTime] = sizes;
   const auto [width, classes] = ends;
   // The penalties are priors on the weights, so they count for less with each row. Under squared error a prior is
   // weighed against the noise, of which the linear model's error on new rows is a safe guess.
   const double freedom = std::max(1 - (static_cast<double>(width) / rows), 0.1);
   const double noise = std::clamp(linearError / (freedom * freedom), 0.02, 1.0);
   const double penalty = (classes > 0 ? 2 : 16 * noise) / rows;
-  const Json spec = network(width, classes, std::vector<int>(2, rows < 10'000 ? 64 : 128), penalty, 1.0 / rows);
+  // Only the linear part carries a trend on, so there it must be the cheaper one, however little the noise is.
+  const double linearPenalty = (isByTime && classes == 0 ? noise : 1.0) / rows;
+  const Json spec = network(width, classes, std::vector<int>(2, rows < 10'000 ? 64 : 128), penalty, linearPenalty);
 
   const int batchSize = std::min(rows, std::clamp(static_cast<int>(std::bit_floor(rows / 64U)), 32, 256));
   const int steps = ceilDiv(rows, batchSize);

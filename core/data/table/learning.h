@@ -25,12 +25,15 @@ struct TrainingSizes {
   bool hasValidation = false;
   /// A regression's linear baseline's mean squared error on the training rows.
   double linearError = 0;
+  /// The model is scored on rows that come after those it learns from.
+  bool isByTime = false;
 
   void declare(Fields& f) {
     network.declare(f);
     f.add("rows", rows);
     f.add("hasValidation", hasValidation);
     f.add("linearError", linearError).byDefault(0);
+    f.add("isByTime", isByTime).byDefault(false);
   }
 };
 

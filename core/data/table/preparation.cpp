@@ -57,6 +57,7 @@ Preparation::Preparation(const data::Dataset& dataset, Analysis analysis, Readin
       reading_(std::move(reading)),
       options_(options),
       splitter_(splitterFor(dataset, analysis_, options)),
+      isSearchingForCopies_(analysis_.targetColumn.has_value()),
       fitted_(analysis_.inputs.size()) {
   if (analysis_.targetColumn && !analysis_.declared) leaks_.emplace(analysis_.target, analysis_.rows);
   std::erase_if(reading_.warnings, [](const DataWarning& warning) {
@@ -169,7 +170,8 @@ Result<Fold> Preparation::finishFold() {
   }
 
   std::vector<DataWarning> warnings = analysis_.warnings;
-  append(warnings, splitter_.report().warnings);
+  // With no target, no rows are held out.
+  if (analysis_.targetColumn) append(warnings, splitter_.report().warnings);
   append(warnings, fold.warnings);
   if (!options_.folds && target.hasClasses()) {
     append(warnings, data::coverageWarnings(target.labels, target.classes, fold.split));

@@ -69,7 +69,7 @@ class Preparation {
   Reading reading_;
   PartOptions options_;
   data::Splitter splitter_;
-  bool isSearchingForCopies_ = true;
+  bool isSearchingForCopies_;
   std::optional<LeakFinder> leaks_;
   /// How many of the inputs have been searched for a leak, and how many have been fitted for the fold.
   size_t searched_ = 0;

@@ -2385,6 +2385,8 @@ interface PipelineCommands {
       hasValidation: boolean;
       /** Default: 0. */
       linearError?: number;
+      /** Default: false. */
+      isByTime?: boolean;
     };
     reply: { spec: ModelSpec; fit: FitOptions };
   };

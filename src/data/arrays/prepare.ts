@@ -4,7 +4,6 @@ import { loadCore } from '../../base/core/load.js';
 import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Tensor } from '../../index.js';
 import type { Pipeline } from '../dataset.js';
-import { declaredFit } from '../declared.js';
 import * as rules from '../option-rules.js';
 import type { DataWarning, Problem } from '../problem.js';
 import { fitBaselines } from '../score.js';
@@ -137,7 +136,9 @@ export async function prepareArrays(
   return {
     kind: 'arrays',
     spec,
-    fit: fit ? { ...fit, validation: await encodePart(validation, encoding, options) } : declaredFit(0.003),
+    fit: fit
+      ? { ...fit, validation: await encodePart(validation, encoding, options) }
+      : core.call('declaredFit', 0.003).fit,
     data,
     labels,
     preprocessing: isDeclared ? encoding : preprocessing,

@@ -52,7 +52,7 @@ export const kind = {
     const plain = { optimizer: { type: 'adam', learningRate: 0.001 }, batchSize: 64 } as const;
     return {
       spec,
-      fit: { ...(privacy ? (await import('../declared.js')).declaredFit(0.003) : plain), epochs: 10 },
+      fit: { ...(privacy ? (await sharedCore('pipeline')).call('declaredFit', 0.003).fit : plain), epochs: 10 },
       // The caller's spec is looked into only once a model has accepted it.
       get data() {
         return { x: shapedFor(core, spec, x), y };

@@ -1,6 +1,5 @@
 // Tables, as a row of the registry.
 
-import { sharedCore } from '../../base/core/shared.js';
 import type { TablePredictions } from '../../base/types/predictions.js';
 import type { Table } from '../columns/types.js';
 import type { KindDef } from '../kind.js';
@@ -31,11 +30,9 @@ export const kind = {
   claims: ({ file }) => file !== undefined,
 
   async open({ file, given }, options) {
-    const { target, task, ignore, group, columns } = options as Partial<PrepareTableOptions>;
     const input = file ?? given;
-    if (!columns) return { input };
-    const schema = (await sharedCore('pipeline')).call('declaredSchema', { target, task, ignore, group, columns });
-    return { input, options: { schema } };
+    if (!options['columns']) return { input };
+    return { input, options: { schema: await (await import('./as-declared.js')).declaredSchema(options) } };
   },
 
   read: readTable,

@@ -1,17 +1,15 @@
 // Turns a typed table into a problem, fitted or declared. core/data/table/preparation.h makes every decision.
 
-import { sharedCore } from '../../base/core/shared.js';
 import type { ReplyOf } from '../../base/core/module.js';
 import { type Dataset, type FitOptions, HomegradError, type ModelSpec } from '../../index.js';
 import { take } from '../columns/columns.js';
-import { findColumn } from '../columns/names.js';
 import type { Table } from '../columns/types.js';
 import { isTable, type Pipeline, readingOf, withDataset } from '../dataset.js';
-import { declaredFit } from '../declared.js';
+import { linearStart } from '../linear-start.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import { type Baselines, fitBaselines, predictBaselines, scoreValues, type Split } from '../score.js';
 import { pause } from '../work.js';
-import { converted } from './conform.js';
+import { asDeclared } from './as-declared.js';
 import { layoutOf, TableEncoder } from './encoder.js';
 import type { CrossValidateOptions, PrepareTableOptions, TablePreprocessing, TableScore } from './learn-types.js';
 import { importanceOf, predictWithBaselines, scorePredictions, type TestSet } from './score.js';
@@ -31,18 +29,6 @@ export interface Fold {
   problem: Problem<TableScore, 'table'>;
   preprocessing: TablePreprocessing;
   testSet: TestSet;
-}
-
-/** The table with its declared columns in their declared types. */
-async function asDeclared(table: Table, { target, task, ignore, group, columns }: Options): Promise<Table> {
-  const schema = (await sharedCore('pipeline')).call('declaredSchema', { target, task, ignore, group, columns });
-  const [typed, warnings]: [Table['columns'], DataWarning[]] = [[...table.columns], []];
-  for (const wanted of schema.columns.filter(({ optional }) => !optional)) {
-    const column = findColumn(table, wanted.name, 'columns');
-    typed[typed.indexOf(column)] = await converted(column, wanted, {}, warnings);
-  }
-  const notes = warnings.map(({ subject, ...warning }) => ({ ...warning, column: subject }));
-  return { ...table, columns: typed, warnings: [...table.warnings, ...notes] };
 }
 
 async function finish(core: Pipeline, signal: AbortSignal | undefined): Promise<void> {
@@ -119,11 +105,12 @@ export async function prepareFold(analysis: Analysis, split: Split, work: WorkOp
   work.onProgress?.({ done: STAGES, total: STAGES });
 
   const { spec, fit }: { spec: ModelSpec; fit: FitOptions } = rules.declared
-    ? { ...core.call('declaredNetwork', sizes), fit: declaredFit(0.03) }
+    ? { ...core.call('declaredNetwork', sizes), ...core.call('declaredFit', 0.03) }
     : core.call('defaultTraining', {
         ...sizes,
         rows: rows.train.length,
         hasValidation: validation !== undefined,
+        isByTime: kind === 'time',
         linearError: labels ? undefined : await errorOf(baselines, data),
       });
   // A declared model keeps no baselines. They serve the report, which stays with the owner of the rows.
@@ -138,6 +125,7 @@ export async function prepareFold(analysis: Analysis, split: Split, work: WorkOp
     split: kind,
     splitReason,
     warnings,
+    ...(!labels && !rules.declared && { initialize: linearStart(spec, baselines) }),
     score: scorer({ preprocessing, testSet }, labels, rows.test, take(analysis.sourceRows, rows.test)),
   };
   return { problem, preprocessing, testSet };

@@ -102,7 +102,7 @@ test('a trend is followed under a split by time', async () => {
   const rows = line(200).map(({ z }, i) => ({ day: new Date(Date.UTC(2023, 0, 1 + i)).toISOString(), z, y: i + z }));
   await trained(rows, { time: 'day' }, ({ problem, report }) => {
     assert.deepEqual([report.split, messages(problem, 'wildCells')], ['time', []]);
-    assert.ok(headline(report) > 0.95, String(headline(report)));
+    assert.ok(headline(report) > 0.99, String(headline(report)));
   });
 });
 
