@@ -58,12 +58,6 @@ double Clock::next(double time) const {
   return time + (kDay * ((atEnd ? last : std::min(firstDayOf(later) + day - firstDayOf(month), last)) - day));
 }
 
-double Clock::previous(double time) const {
-  double earlier = time - length();
-  while (calendar && calendar->position(earlier) == calendar->position(earlier - step)) earlier -= step;
-  return earlier;
-}
-
 double Clock::startOf(double time) const {
   if (unit == Unit::month) return kDay * firstDayOf(static_cast<int>(step * std::floor(position(time) + 1e-9)));
   // Weeks start on Monday, and 1970 started on a Thursday.
@@ -120,7 +114,7 @@ double usualDistance(std::vector<double> distances, bool dated) {
   // Jitter cancels in the mean of the distances that skip no step.
   std::erase_if(distances, [&](double distance) { return std::abs(distance - median) >= median / 2; });
   const bool isExact = 2 * std::ranges::count(distances, median) > sizeOf(distances);
-  if (isExact && median == std::floor(median)) return median;
+  if (std::fmod(median, isExact ? 1 : kDay) == 0) return median;
   double mean = 0;
   double jitter = 0;
   for (const double distance : distances) mean += distance / sizeOf(distances);
@@ -131,8 +125,7 @@ double usualDistance(std::vector<double> distances, bool dated) {
     const double rounded = span.milliseconds * std::round(mean / span.milliseconds);
     if (std::abs(rounded - mean) <= tolerance) return rounded;
   }
-  const bool isWhole =
-      std::ranges::all_of(distances, [&](double each) { return std::fmod(each, dated ? kDay : 1) == 0; });
+  const bool isWhole = !dated && std::ranges::all_of(distances, [](double each) { return each == std::floor(each); });
   return isWhole ? median : roundest(mean, tolerance);
 }
 

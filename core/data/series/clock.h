@@ -31,8 +31,6 @@ struct Clock {
   double position(double time) const;
   /// The time of the following step. A step of months keeps its day, or stays at the month's end.
   double next(double time) const;
-  /// Some time in the step before.
-  double previous(double time) const;
   /// The start of the interval that holds a time.
   double startOf(double time) const;
   /// The steps in a day, in a week and in a year, where those are two or more.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "base/shape.h"
 
@@ -34,10 +35,12 @@ std::vector<double> Encoder::changes(std::span<const int> ends) const {
   for (const int end : ends) {
     fillWindow(target().values, end, window);
     double value = window.back();
+    // A series that wakes from standing still would otherwise move by thousands of its own units.
+    const double unit = std::max(target().spreadAt(end), target().spreadAt(end + horizon()) / 1.5);
     for (int ahead = 1; ahead <= horizon(); ++ahead) {
-      // Only a holiday has no value.
+      // Only a holiday may have no value.
       if (!std::isnan(target().values[end + ahead])) value = target().values[end + ahead];
-      changes.push_back((value - anchorOf(preprocessing.season, window, ahead)) / target().spreadAt(end));
+      changes.push_back((value - anchorOf(preprocessing.season, window, ahead)) / unit);
     }
   }
   return changes;
@@ -81,7 +84,10 @@ Result<std::vector<double>> Encoder::decode(std::span<const int> ends, std::span
   std::vector<double> window(preprocessing.plan.window);
   for (const int end : ends) {
     fillWindow(target().values, end, window);
-    const bool isNonNegative = preprocessing.isNonNegative && std::ranges::min(window) >= 0;
+    const bool isNonNegative = preprocessing.isNonNegative &&
+                               std::ranges::none_of(std::views::iota(end + 1 - sizeOf(window), end + 1), [&](int step) {
+                                 return series.line.rows[step] >= 0 && target().values[step] < 0;
+                               });
     const std::span<const double> own = outputs.subspan(values.size(), horizon());
     for (const auto [time, output] : ahead(end, isScored)) {
       const double change = target().spreadAt(end) * preprocessing.change.invert(own[output]);

@@ -59,8 +59,23 @@ void measureOwnScale(const Timeline& line, StepColumn& column) {
     column.centers[step] = center;
     // A series that has stood still has shown no more than its size.
     const double spread = std::max(std::sqrt(squares), 1e-6 * std::abs(center));
-    column.spreads[step] = spread > 1e-100 && spread < Range::kUnbounded ? spread : 1;
+    column.spreads[step] = std::clamp(spread, 1e-100, 1e100);
   }
+}
+
+/// Whether a category has one value for each group, as a shop's name has beside its number.
+bool namesGroups(const Series& series, const Column& column) {
+  const Timeline& line = series.line;
+  if (series.groupColumns.empty() || column.levels.size() < 2 || column.levels.size() != series.groupNames.size())
+    return false;
+  std::vector<int> codeOf(column.levels.size(), -1);
+  for (size_t i = 0; i < line.order.size(); ++i) {
+    const int code = column.codes[line.order[i]];
+    int& known = codeOf[line.recordings[line.recordingOf[line.stepOf[i]]].group];
+    if (code >= 0 && known >= 0 && code != known) return false;
+    known = std::max(known, code);
+  }
+  return true;
 }
 
 }  // namespace
@@ -83,7 +98,11 @@ std::vector<int> inputColumns(Series& series, std::span<const int> taken) {
   for (int i = 0; i < sizeOf(isTaken); ++i) {
     const Column& column = series.dataset->columns[i];
     if (isTaken[i] || column.type == ColumnType::id) continue;
-    if (column.type == ColumnType::number || column.type == ColumnType::category) {
+    if (namesGroups(series, column)) {
+      series.warnings.push_back({"unusedColumn",
+                                 cat("the column ", quote(column.name), " only names the groups, and is left out"),
+                                 column.name});
+    } else if (column.type == ColumnType::number || column.type == ColumnType::category) {
       inputs.push_back(i);
     } else {
       series.warnings.push_back(

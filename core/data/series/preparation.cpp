@@ -120,6 +120,7 @@ Result<> Preparation::splitAndFrame() {
   int season = 0;
   if (frame_.horizon > 0) {
     preprocessing.season = findSeason(line, columns[0], training().knownSteps(columns[0]));
+    if (preprocessing.season) fillFromSeason(line, *preprocessing.season, columns[0].values);
     season = preprocessing.season ? preprocessing.season->steps : naturalSeason(line.clock);
   }
   frame_ = chooseFrame(line, columns[0].values, dealt_.parts, options_.window, frame_.horizon, season);
@@ -162,7 +163,9 @@ void Preparation::fitForecast(std::span<const int> ends) {
   auto& [series, preprocessing, columns] = *encoder_;
   if (preprocessing.season) fitAnchor(*preprocessing.season, columns[0], ends, frame_.window, frame_.horizon);
   preprocessing.change = {fitChanges(encoder_->changes(ends), preprocessing.fields[0].hasOwnScale)};
-  const auto isNegative = [&](int step) { return encoder_->target().values[step] < 0; };
+  const auto isNegative = [&](int step) {
+    return encoder_->series.line.rows[step] >= 0 && encoder_->target().values[step] < 0;
+  };
   preprocessing.isNonNegative = std::ranges::none_of(training().knownSteps(columns[0]), isNegative);
 }
 

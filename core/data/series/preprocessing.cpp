@@ -25,7 +25,7 @@ Json migratedTransform(double mean, double scale) {
 }
 
 Json migrated(const Json& old) {
-  Json stored = Json::object({{"kind", "series"}, {"version", kVersion}, {"nonNegative", false}});
+  Json stored = Json::object({{"kind", "series"}, {"version", kVersion}, {"nonNegative", false}, {"onlySorts", true}});
   for (const char* key : {"schema", "time", "group", "maxGap", "fields", "plan", "learnedUntil"}) {
     if (!old[key].isNull()) stored.set(key, old[key]);
   }

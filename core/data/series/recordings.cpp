@@ -156,9 +156,10 @@ void dropStrays(const Times& times, std::span<const Log> logs, std::span<const i
 
 }  // namespace
 
-OrderedRows orderRows(Times& times, std::span<const int> groups, std::span<const int> sourceRows, bool mayRestart,
+OrderedRows orderRows(Times& times, std::span<const int> groups, std::span<const int> sourceRows, RowOrder rowOrder,
                       std::vector<DataWarning>& warnings) {
-  const std::vector<Log> logs = logsOf(times.values, groups);
+  std::vector<Log> logs = logsOf(times.values, groups);
+  for (Log& log : logs) log.isInOrder = log.isInOrder && rowOrder != RowOrder::nothing;
   const auto timeOf = [&](int row) { return times.values[row]; };
   OrderedRows ordered{{}, std::vector<int>(groups.size(), -1)};
   Occurrences restarted;
@@ -166,7 +167,7 @@ OrderedRows orderRows(Times& times, std::span<const int> groups, std::span<const
     const std::vector<int>& rows = logs[group].rows;
     if (rows.empty()) continue;
     if (times.kind == Times::Kind::timeOfDay) passMidnights(times.values, logs[group]);
-    std::vector<int> ends = mayRestart ? restartsIn(times.values, logs[group]) : std::vector<int>();
+    std::vector<int> ends = rowOrder == RowOrder::all ? restartsIn(times.values, logs[group]) : std::vector<int>();
     for (const int restart : ends) restarted.add(sourceRows[rows[restart]]);
     ends.push_back(sizeOf(rows));
     for (int take = 0; take < sizeOf(ends); ++take) {

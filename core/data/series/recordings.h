@@ -2,6 +2,7 @@
 // started again, or that a date was mistyped.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -27,8 +28,11 @@ struct OrderedRows {
   double usual = 0;
 };
 
+/// What the order of the rows in their file is trusted to tell.
+enum class RowOrder : uint8_t { nothing, allButRestarts, all };
+
 /// Adds a day to each time of day that follows a midnight. `groups` has each row's code, or -1.
-OrderedRows orderRows(Times& times, std::span<const int> groups, std::span<const int> sourceRows, bool mayRestart,
+OrderedRows orderRows(Times& times, std::span<const int> groups, std::span<const int> sourceRows, RowOrder rowOrder,
                       std::vector<DataWarning>& warnings);
 
 }  // namespace hg::series

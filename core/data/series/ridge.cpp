@@ -121,7 +121,7 @@ void LinearStart::declare(Fields& f) {
 data::Steps fitLinearStart(const Encoder& encoder, std::span<const int> ends, std::optional<LinearStart>& start) {
   const std::vector<Feature> features = featuresOf(encoder.preprocessing);
   const int width = encoder.preprocessing.plan.window * sizeOf(encoder.preprocessing.channels);
-  if (features.empty() || sizeOf(ends) < 2 * kFolds || sizeOf(ends) > std::min(kMostWindows, 30 * width)) co_return;
+  if (features.empty() || sizeOf(ends) > std::min(kMostWindows, 30 * width)) co_return;
   const int size = 1 + sizeOf(features);
   const int outputs = encoder.horizon();
 

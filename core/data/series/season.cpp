@@ -19,7 +19,7 @@ double mismatchAt(const Timeline& line, const StepColumn& target, std::span<cons
     if (line.depths[step] < lag || std::isnan(target.values[step - lag])) continue;
     changes.push_back((target.values[step] - target.values[step - lag]) / target.spreadAt(step));
   }
-  if (sizeOf(changes) < std::clamp(lag, 4, kSample / 2)) return NAN;
+  if (sizeOf(changes) < std::clamp(lag / 2, 4, kSample / 2)) return NAN;
   double mean = 0;
   double distance = 0;
   for (const double change : changes) mean += change / sizeOf(changes);
@@ -81,7 +81,8 @@ void fitAnchor(Season& season, const StepColumn& target, std::span<const int> en
     fillWindow(target.values, end, values);
     for (int ahead = 1; ahead <= horizon; ++ahead) {
       for (size_t i = 0; i < trials.size() && !std::isnan(target.values[end + ahead]); ++i) {
-        errors[i] += std::abs(target.values[end + ahead] - anchorOf(trials[i], values, ahead)) / target.spreadAt(end);
+        errors[i] +=
+            std::abs(target.values[end + ahead] - anchorOf(trials[i], values, ahead)) / target.spreadAt(end + ahead);
       }
     }
   }
@@ -108,12 +109,16 @@ double anchorOf(const std::optional<Season>& season, std::span<const double> win
   return meanFrom(start + ((ahead - 1) % season->steps)) + (season->carry * moved);
 }
 
-void fillFromSeason(const Timeline& line, const Season& season, int end, int window, std::vector<double>& values) {
+void fillFromSeason(const Timeline& line, const Season& season, std::vector<double>& values, std::optional<int> end) {
   double moved = 0;
-  for (int step = end + 1 - window; step <= end; ++step) {
+  for (int step = end ? *end - line.depths[*end] : 0; step <= end.value_or(line.size() - 1); ++step) {
+    if (line.depths[step] < season.steps) moved = 0;
     if (line.depths[step] < season.steps || std::isnan(values[step - season.steps])) continue;
-    if (std::isnan(values[step])) values[step] = values[step - season.steps] + moved;
-    moved = values[step] - values[step - season.steps];
+    if (!std::isnan(values[step])) {
+      moved = values[step] - values[step - season.steps];
+    } else if (end || line.rows[step] == Timeline::kHoliday) {
+      values[step] = values[step - season.steps] + moved;
+    }
   }
 }
 

@@ -36,7 +36,9 @@ void fillWindow(std::span<const double> values, int end, std::span<double> windo
 /// What a forecast sets out from, `ahead` steps after a filled window.
 double anchorOf(const std::optional<Season>& season, std::span<const double> window, int ahead);
 
-/// Gives each missing value of a window that of a season before, moved by as much as the last known value has moved.
-void fillFromSeason(const Timeline& line, const Season& season, int end, int window, std::vector<double>& values);
+/// Gives a missing value that of a season before, moved by as much as the last known value has moved from its own. It
+/// does so for the holidays, or with an `end` for all steps since the break before it.
+void fillFromSeason(const Timeline& line, const Season& season, std::vector<double>& values,
+                    std::optional<int> end = {});
 
 }  // namespace hg::series

@@ -116,6 +116,7 @@ void Ordering::declare(Fields& f) {
   f.add("clock", clock);
   f.add("saving", saving);
   f.add("maxGap", maxGap).range(0, kMaxGap);
+  f.add("onlySorts", onlySorts).byDefault(false);
 }
 
 void RecordingName::declare(Fields& f) {
@@ -208,7 +209,9 @@ Result<Series> findSeries(const data::Dataset& dataset, const TimelineOptions& o
     return fail("invalidOption", "target, time and group must be different columns");
   }
   HG_TRY(completeGroup(series, options, taken));
-  return laidOut(std::move(series), {.step = options.step, .maxGap = options.maxGap});
+  Pace pace{.step = options.step, .maxGap = options.maxGap};
+  if (target) pace.target = dataset.columns[*target].values;
+  return laidOut(std::move(series), pace);
 }
 
 Result<Series> orderedAs(const data::Dataset& dataset, const Ordering& ordering, int unbroken,
@@ -220,7 +223,8 @@ Result<Series> orderedAs(const data::Dataset& dataset, const Ordering& ordering,
     const Result<int> column = dataset.find(name, "group");
     if (column && dataset.columns[*column].countMissing() < dataset.rows()) series.groupColumns.push_back(*column);
   }
-  return laidOut(std::move(series), {Json(), ordering.clock, ordering.saving, ordering.maxGap, unbroken, target});
+  return laidOut(std::move(series),
+                 {Json(), ordering.clock, ordering.saving, ordering.maxGap, unbroken, target, ordering.onlySorts});
 }
 
 }  // namespace hg::series

@@ -39,6 +39,8 @@ struct Ordering {
   Clock clock;
   std::optional<DaylightSaving> saving;
   int maxGap = 3;
+  /// See Pace.
+  bool onlySorts = false;
 
   /// Its fields stand among the preprocessing's own.
   void declare(Fields& f);

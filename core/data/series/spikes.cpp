@@ -16,7 +16,7 @@ constexpr double kLeap = 7;
 
 /// The more spikes there are, the larger they must be to be slips. A lost decimal point makes a value ten times as
 /// large.
-double leastWildSize(int count) { return count <= 2 ? 4 : count <= 8 ? 8 : 50; }
+double leastWildSize(int count) { return count <= 2 ? 4 : count <= 10 ? 7 : 50; }
 
 /// Adds each value's distance from the nearer of its two neighbours, or 0 if it lies between them.
 void addJumps(std::span<const double> values, std::vector<double>& jumps) {
@@ -90,7 +90,7 @@ void addWildRows(const Trace& trace, const SpikeRule& rule, bool areDates, std::
     const double next = i + 1 < sizeOf(suspects) ? sizeAt(suspects[i + 1]) : 0;
     const double size = sizeAt(suspects[i]);
     times.push_back(trace.times[suspects[i]]);
-    if (size < leastWildSize(spikes) || size < 2 * next) continue;
+    if (size < leastWildSize(1) || size < 2 * next || sizeAt(suspects[i / 2]) < leastWildSize(spikes)) continue;
     if (size >= leastWildSize(INT32_MAX) || !recur(times, areDates)) count = i + 1;
   }
   for (int i = 0; i < count; ++i) wild.push_back(trace.rows[suspects[i]]);

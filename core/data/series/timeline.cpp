@@ -11,6 +11,7 @@ namespace {
 
 /// The most open days in a row that may be holidays, as at the Chinese New Year.
 constexpr int kLongestHoliday = 7;
+constexpr int kLongestBridge = 2048;
 
 /// The times of the rows that are kept, in order, as the clock counts them.
 std::vector<double> stampsOf(const Timeline& line, const Clock& clock, std::span<const double> instants) {
@@ -73,6 +74,33 @@ Result<Clock> chooseClock(const Times& times, double usual, const Pace& pace, co
   return pace.clock ? *pace.clock : clockFor(usual, dated);
 }
 
+/// Two series that overlap in part repeat too few times to show it, but their values lie far apart where they do.
+Result<> checkRepeats(std::span<const double> times, std::span<const double> target, const OrderedRows& ordered,
+                      const Occurrences& repeated) {
+  constexpr size_t kFewest = 10;
+  constexpr double kFar = 5;
+  if (target.empty() || repeated.count < static_cast<int>(kFewest)) return {};
+  std::vector<double> atOneTime;
+  std::vector<double> inTurn;
+  for (size_t i = 1; i < ordered.order.size(); ++i) {
+    const int row = ordered.order[i];
+    const int before = ordered.order[i - 1];
+    const double distance = std::abs(target[row] - target[before]);
+    if (std::isnan(distance) || ordered.recordingOf[row] != ordered.recordingOf[before]) continue;
+    if (times[row] == times[before] || distance > 0)
+      (times[row] == times[before] ? atOneTime : inTurn).push_back(distance);
+  }
+  const auto median = [](std::vector<double>& values) {
+    const auto middle = values.begin() + (sizeOf(values) / 2);
+    std::ranges::nth_element(values, middle);
+    return *middle;
+  };
+  if (atOneTime.size() < kFewest || inTurn.empty() || median(atOneTime) <= kFar * median(inTurn)) return {};
+  return fail("invalidData", repeated.count, " rows repeat a time with quite another value, first at row ",
+              repeated.firstRow, "; if these are several series, give one at a time or train with the option group; ",
+              "otherwise train with the option step to average them");
+}
+
 /// Lays the rows down in order, with the steps that are missing between them.
 class Placement {
  public:
@@ -94,12 +122,10 @@ class Placement {
     const bool isLate =
         !isShort && time <= last && std::round(clock_.position(last) - clock_.position(time)) < pace_.unbroken - 1;
     if (missing > 0) (isHoliday ? closed_ : isShort ? bridged_ : isLate ? late_ : broken_).add(sourceRow);
-    if (isShort || (isLate && missing <= pace_.unbroken)) {
-      for (int i = 0; i < missing; ++i) {
-        addStep(line_.next(line_.times.back()), recording, isHoliday ? Timeline::kHoliday : Timeline::kGap, true);
-      }
-    } else if (isLate) {
-      addEndOfGap(recording, time);
+    // Past a window's length, only a season is carried across a gap.
+    const double filled = isShort || isLate ? std::min<double>(missing, std::max(pace_.unbroken, kLongestBridge)) : 0;
+    for (int i = 0; i < filled; ++i) {
+      addStep(line_.next(line_.times.back()), recording, isHoliday ? Timeline::kHoliday : Timeline::kGap, true);
     }
     addStep(time, recording, row, isShort || isLate);
   }
@@ -124,13 +150,6 @@ class Placement {
     line_.times.push_back(time);
     line_.recordingOf.push_back(recording);
     line_.rows.push_back(row);
-  }
-
-  /// Of a gap that is longer than a window, only the steps that the window can see.
-  void addEndOfGap(int recording, double time) {
-    std::vector<double> times{clock_.previous(time)};
-    while (sizeOf(times) < pace_.unbroken) times.push_back(clock_.previous(times.back()));
-    for (int i = sizeOf(times) - 1; i >= 0; --i) addStep(times[i], recording, Timeline::kGap, i < sizeOf(times) - 1);
   }
 
   /// In steps. On a calendar, a row at a closed time has a step of its own, and hours that closed out of turn have
@@ -222,7 +241,10 @@ Result<Timeline> layOut(Times times, std::span<const int> groups, std::span<cons
   // To ask for a step is to ask that the rows of each date be averaged, wherever they stand.
   const bool averagesDates =
       times.kind == Times::Kind::date && (!pace.step.isNull() || (pace.clock && pace.clock->averaged));
-  const OrderedRows ordered = orderRows(times, groups, sourceRows, !averagesDates, warnings);
+  const RowOrder rowOrder = pace.onlySorts  ? RowOrder::nothing
+                            : averagesDates ? RowOrder::allButRestarts
+                                            : RowOrder::all;
+  const OrderedRows ordered = orderRows(times, groups, sourceRows, rowOrder, warnings);
   if (ordered.order.empty()) return fail("invalidData", "no row has a time; check the options time and group");
   const Occurrences repeated = noteOrder(times.values, ordered, sourceRows, warnings);
 
@@ -233,6 +255,11 @@ Result<Timeline> layOut(Times times, std::span<const int> groups, std::span<cons
   if (times.kind == Times::Kind::date)
     line.zone = Zone(times.format, data::take(times.values, line.order), pace.saving);
   line.clock = HG_TRY(chooseClock(times, ordered.usual, pace, repeated, sizeOf(line.order)));
+  // A clock that goes back in autumn repeats an hour.
+  const bool repeatsLong = times.kind != Times::Kind::date || repeated.count * ordered.usual > kDay / 2;
+  if (pace.step.isNull() && !line.clock.averaged && !pace.onlySorts && repeatsLong) {
+    HG_TRY(checkRepeats(times.values, pace.target, ordered, repeated));
+  }
   if (!pace.clock) addCalendar(line, times.values, !pace.step.isNull());
   const std::vector<double> stamps = stampsOf(line, line.clock, times.values);
   if (line.clock.unit == Clock::Unit::month) line.monthDay = MonthDay(stamps);

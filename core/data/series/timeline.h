@@ -72,8 +72,10 @@ struct Pace {
   int maxGap = 3;
   /// But no gap breaks this many last steps of a recording, from which a forecast has to be made.
   int unbroken = 0;
-  /// For each row, if there is a target: the last steps are those up to its last value.
+  /// For each row, if there are numbers to forecast. The last steps are those up to the last of them.
   std::span<const double> target = {};
+  /// Rows are only sorted, with no eye for midnights or restarts, as a model from before version 2 learned them.
+  bool onlySorts = false;
 };
 
 /// `groups` has each row's code, or -1.

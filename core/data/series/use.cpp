@@ -49,8 +49,7 @@ Result<std::vector<int>> latestOf(Encoder& encoder, std::span<const int> ends) {
       continue;
     }
     latest.push_back(end);
-    if (preprocessing.season)
-      fillFromSeason(series.line, *preprocessing.season, end, preprocessing.plan.window, columns[0].values);
+    if (preprocessing.season) fillFromSeason(series.line, *preprocessing.season, columns[0].values, end);
   }
   if (lacking.empty()) return latest;
   const std::string message =
@@ -154,6 +153,7 @@ Result<std::vector<int>> chooseWindows(Encoder& encoder, Purpose purpose) {
   const Timeline& line = encoder.series.line;
   const SeriesPlan& plan = encoder.preprocessing.plan;
   const bool isAnswered = needsAnswers(purpose);
+  if (encoder.preprocessing.season) fillFromSeason(line, *encoder.preprocessing.season, encoder.columns[0].values);
   std::vector<int> ends = isAnswered ? findWindows(line, encoder.target().values, encoder.preprocessing.frame())
                                      : findWindows(line, {}, {plan.window});
   std::erase_if(ends, [&](int end) { return !isUsable(encoder, end); });

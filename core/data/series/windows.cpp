@@ -101,7 +101,7 @@ Frame chooseFrame(const Timeline& line, std::span<const double> target, std::spa
   if (horizon == 0) return {1, 0};
   int size = wished;
   while (size > std::max(season, 1) && !keepsHalf({size, horizon, true})) size = halved(size);
-  while (size > 1 && countWindows(line, target, {size, horizon, true}, parts)[0] < 2) size /= 2;
+  while (size > 1 && countWindows(line, target, {size, horizon, true}, parts)[0] == 0) size /= 2;
   return {size, horizon, true};
 }
 

@@ -555,6 +555,7 @@ export interface SeriesEncoding {
   clock: SeriesClock;
   saving?: DaylightSaving;
   maxGap: number;
+  onlySorts: boolean;
   fields: SeriesField[];
   channels: SeriesChannel[];
   change: { mean: number; scale: number; range?: [number, number]; fence?: [number, number]; nonNegative: boolean };

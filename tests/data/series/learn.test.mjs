@@ -7,9 +7,8 @@ import { test } from 'node:test';
 import { evaluate, predict, prepareSeries, readTable, train } from '../../../dist/data.js';
 import { loadModel } from '../../../dist/index.js';
 import { homegrad, write } from '../../cli/harness.mjs';
-import { sensorLog, vega } from './support.mjs';
-
-const MODEL = { backend: 'wasm', threads: 1, seed: 1 };
+import { caseFile } from '../../support/command-line.mjs';
+import { MODEL, sensorLog, vega } from './support.mjs';
 
 async function learn(t, source, options, fit) {
   const { model, report } = await train(await prepareSeries(await readTable(source), options), {
@@ -101,4 +100,18 @@ test('a model of version 1 answers as it did when it was saved', async (t) => {
     { date: '2020-06-02', temp_max: 24, weather: 'sun' },
   ]);
   [23.784, 23.091].forEach((value, i) => assert.ok(Math.abs(predictions[i].prediction - value) < 1e-3));
+});
+
+test('stored models keep their values, on a calendar, past midnight and by group', async (t) => {
+  for (const [sample, file, values, time] of [
+    ['series-v1-weekdays', 'monday-to-saturday.csv', [19.6511, 24.4807], '2023-10-09'],
+    ['series-v1-clock', 'clock-past-midnight.csv', [19.306, 19.5257], '00:00:00'],
+    ['series-v2', 'shops-mixed-sizes.csv', [155.9711, 15.9188, 7659.8751], '2023-09-09'],
+  ]) {
+    const model = await loadModel(readFileSync(new URL(`samples/${sample}.safetensors`, import.meta.url)), MODEL);
+    t.after(() => model.dispose());
+    const { predictions } = await predict(model, readFileSync(caseFile(file)));
+    assert.equal(predictions[0].time, time);
+    values.forEach((value, i) => assert.ok(Math.abs(predictions[i].prediction / value - 1) < 1e-5, sample));
+  }
 });

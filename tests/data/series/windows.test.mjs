@@ -3,17 +3,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { inspectSeries, modelFor, predict, prepareSeries, readTable } from '../../../dist/data.js';
-import { noise, sensorLog, vega } from './support.mjs';
-
-const prepare = async (rows, options) => prepareSeries(await readTable(rows), options);
-const codes = ({ warnings }) => warnings.map(({ code }) => code);
-
-/** The report of a model that has not been trained, which tells which windows are scored. */
-async function untrained(problem, use = (model) => problem.score(model)) {
-  const model = await modelFor(problem, undefined, { backend: 'wasm', threads: 1, seed: 1 });
-  return use(model).finally(() => model.dispose());
-}
+import { inspectSeries, predict, prepareSeries, readTable } from '../../../dist/data.js';
+import { codes, noise, prepare, sensorLog, untrained, vega } from './support.mjs';
 
 test('a row reaches one part only, as an input or as a target', async () => {
   const random = noise(1);
