@@ -121,10 +121,10 @@ bool ColumnReader::survey(ColumnReading& plan) {
 
 Result<> ColumnReader::convert(const ColumnReading& plan) {
   if (plan.hasValues()) {
-    auto& converter = block_ == 0 ? converter_.emplace<ValueConverter>(plan) : std::get<ValueConverter>(converter_);
+    ValueConverter& converter = block_ > 0 && values_ ? *values_ : values_.emplace(plan);
     if (advance(plan, [&](size_t block) { converter.convert(block); })) finished_ = HG_TRY(converter.finish(table_));
   } else {
-    auto& converter = block_ == 0 ? converter_.emplace<LevelConverter>(plan) : std::get<LevelConverter>(converter_);
+    LevelConverter& converter = block_ > 0 && levels_ ? *levels_ : levels_.emplace(plan);
     if (advance(plan, [&](size_t block) { converter.convert(block); })) {
       finished_ = converter.finish(options_.matchCase, table_);
     }

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <variant>
 #include <vector>
 
 #include "base/typed_array.h"
@@ -81,7 +80,8 @@ class ColumnReader {
   size_t converted_ = 0;
   /// The next block of the column that is being surveyed or converted.
   size_t block_ = 0;
-  std::variant<std::monostate, ValueConverter, LevelConverter> converter_;
+  std::optional<ValueConverter> values_;
+  std::optional<LevelConverter> levels_;
   /// The column that is being handed over, and how many bytes of its levels have been.
   std::optional<TypedColumn> finished_;
   size_t delivered_ = 0;

@@ -117,15 +117,19 @@ std::optional<double> ValueConverter::read(std::string_view cell) {
 void ValueConverter::convert(size_t block) {
   const MissingRules& rules = plan_->rules;
   const bool hasListed = !rules.missing.empty();
-  values_.reserve(plan_->survey.rows);
+  const bool isPlain = plan_->type == Type::number && !hasListed && plan_->bare.isIdentity() &&
+                       plan_->format.conventions.decimal != data::DecimalMark::comma;
+  if (block == 0) values_ = std::vector<double>(plan_->survey.rows);
+  double* const values = values_.data();
   plan_->column->cells.forEachIn(block, [&](std::string_view cell) {
-    std::optional<double> value;
-    if (!cell.empty() && !(hasListed && rules.judge(cell) == Missing::yes)) {
+    std::optional<double> value = isPlain ? parsePlain(cell) : std::nullopt;
+    if (!value && !cell.empty() && !(hasListed && rules.judge(cell) == Missing::yes)) {
       value = read(cell);
       if (value && !std::isfinite(*value)) value.reset();
-      if (!value && rules.judge(cell) == Missing::no) strays_.add(sizeOf(values_), cell);
+      if (!value && rules.judge(cell) == Missing::no) strays_.add(row_, cell);
     }
-    values_.push_back(value ? *value : kMissing);
+    missing_ += value ? 0 : 1;
+    values[row_++] = value ? *value : kMissing;
   });
 }
 
@@ -142,10 +146,11 @@ void ValueConverter::finishOffsets(data::ColumnFormat& format) {
   if (offsets_.size() > 1 && offsets_.size() <= kMostChanges) format.offsets = std::move(offsets_);
 }
 
-void ValueConverter::finishSentinels(TypedColumn& column, RawTable& table) const {
+void ValueConverter::finishNumbers(TypedColumn& column, RawTable& table) const {
+  const Extremes extremes(column.values);
   const std::vector<double> sentinels =
       plan_->wanted != nullptr ? plan_->survey.sentinels
-                               : findSentinels(column.values, {isMoney(*plan_), numbersAmong(plan_->rules.notMissing)});
+                               : findSentinels(extremes, {isMoney(*plan_), numbersAmong(plan_->rules.notMissing)});
   if (!sentinels.empty()) column.format.sentinels = sentinels;
   for (const double sentinel : sentinels) {
     SentinelCells cells{sentinel};
@@ -156,6 +161,7 @@ void ValueConverter::finishSentinels(TypedColumn& column, RawTable& table) const
     }
     if (cells.rows.empty()) continue;
     const int count = sizeOf(cells.rows);
+    column.missing += count;
     const int first = table.rowNumbers[cells.rows.front()];
     warnOf(table, "sentinelCells", *plan_,
            cat(": ", sentinel, " (", count, count == 1 ? " cell, in row " : " cells, from row ", first,
@@ -165,12 +171,14 @@ void ValueConverter::finishSentinels(TypedColumn& column, RawTable& table) const
     table.warnings.back().row = first;
     column.sentinels.push_back(std::move(cells));
   }
+  column.format.range = usualRange(column.sentinels.empty() ? extremes : Extremes(column.values));
 }
 
 Result<TypedColumn> ValueConverter::finish(RawTable& table) {
   const bool isDate = plan_->type == Type::date;
   TypedColumn column{{plan_->name(), isDate ? Type::date : Type::number, plan_->format}};
   column.values = std::move(values_);
+  column.missing = missing_;
   if (strays_) {
     const bool hasUnit = !isDate && plan_->format.unit && parseAmount(strays_.cell, '.');
     const std::string problem =
@@ -187,10 +195,8 @@ Result<TypedColumn> ValueConverter::finish(RawTable& table) {
   if (isDate) {
     finishOffsets(column.format);
   } else {
-    finishSentinels(column, table);
-    column.format.range = usualRange(column.values);
+    finishNumbers(column, table);
   }
-  for (const double value : column.values) column.missing += std::isnan(value) ? 1 : 0;
   return column;
 }
 

@@ -37,10 +37,12 @@ class ValueConverter {
   std::optional<double> inColumnUnit(double value, const std::string& unit);
   double bare(double value) const;
   void finishOffsets(data::ColumnFormat& format);
-  void finishSentinels(TypedColumn& column, RawTable& table) const;
+  void finishNumbers(TypedColumn& column, RawTable& table) const;
 
   const ColumnReading* plan_;
   std::vector<double> values_;
+  int row_ = 0;
+  int missing_ = 0;
   Evidence strays_;
   /// The units that have come, since a search of all units is slow.
   std::vector<Step> steps_;

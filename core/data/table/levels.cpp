@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <unordered_map>
 #include <utility>
 
 #include "base/shape.h"
@@ -10,40 +11,45 @@
 #include "data/table/typing.h"
 
 namespace hg::sheet {
+namespace {
+
+/// "Yes." is the answer of someone who typed a sentence, and "U.S." is not.
+std::string_view withoutFullStop(std::string_view label) {
+  for (const std::string_view stop : {".", "\u3002"}) {
+    if (label.size() > stop.size() + 1 && label.find(stop) == label.size() - stop.size())
+      label.remove_suffix(stop.size());
+  }
+  return label;
+}
+
+}  // namespace
 
 void LevelConverter::convert(size_t block) {
   plan_->column->cells.forEachIn(block, [&](std::string_view marked) {
     const std::string_view cell = withoutMark(marked);
     if (cell.empty()) return codes_.push_back(-1);
-    // Among a few spellings, a search is quicker than a hash.
-    for (size_t code = 0; spellings_.size() <= Survey::kFewValues && code < spellings_.size(); ++code) {
-      if (!isSame(spellings_[code], cell)) continue;
-      ++counts_[code];
-      return codes_.push_back(static_cast<int32_t>(code));
-    }
-    const auto [entry, isNew] = known_.try_emplace(cell, sizeOf(spellings_));
-    if (isNew) {
+    const int code = spellings_.add(cell);
+    if (code == sizeOf(counts_)) {
       const bool isVerbatim = plan_->wanted != nullptr && plan_->wanted->format.verbatim.value_or(false);
       const Missing missing = isVerbatim ? Missing::no : plan_->rules.judge(cell);
-      if (missing == Missing::yes) missing_.push_back(entry->second);
+      if (missing == Missing::yes) missing_.push_back(code);
       if (missing == Missing::maybe) doubtful_.add(sizeOf(codes_), cell);
-      if (missing == Missing::maybe && cell.size() > 3) placeholders_.push_back(entry->second);
-      spellings_.push_back(cell);
+      if (missing == Missing::maybe && cell.size() > 3) placeholders_.push_back(code);
       counts_.push_back(0);
     }
-    ++counts_[entry->second];
-    codes_.push_back(entry->second);
+    ++counts_[code];
+    codes_.push_back(code);
   });
 }
 
 /// A minus beside a plus is a result, and NA among other pairs of capitals is Namibia or North America.
 bool LevelConverter::isRealValue(std::string_view spelling) const {
   if (plan_->wanted != nullptr || std::ranges::contains(plan_->rules.missing, spelling)) return false;
-  if (spelling == "-" || spelling == "--") return known_.contains("+");
+  if (spelling == "-" || spelling == "--") return std::ranges::contains(spellings_.all(), "+");
   const auto isPair = [](std::string_view other) {
     return other.size() == 2 && std::ranges::all_of(other, [](char c) { return c >= 'A' && c <= 'Z'; });
   };
-  return spelling == "NA" && spellings_.size() > 3 && std::ranges::all_of(spellings_, isPair);
+  return spelling == "NA" && spellings_.size() > 3 && std::ranges::all_of(spellings_.all(), isPair);
 }
 
 void LevelConverter::mergeCategories(std::vector<int32_t>& recode, bool matchCase, TypedColumn& column,
@@ -60,11 +66,14 @@ void LevelConverter::mergeCategories(std::vector<int32_t>& recode, bool matchCas
   std::string example;
   for (int code = 0; code < sizeOf(spellings_); ++code) {
     if (recode[code] < 0) continue;
-    if (const auto known = saved.empty() ? std::nullopt : findSaved(spellings_[code])) {
+    const std::string_view bare = matchCase ? spellings_[code] : withoutFullStop(spellings_[code]);
+    auto known = saved.empty() ? std::nullopt : findSaved(spellings_[code]);
+    if (!known && !saved.empty()) known = findSaved(bare);
+    if (known) {
       recode[code] = *known;
       continue;
     }
-    const auto [entry, isNew] = positions.try_emplace(fold(spellings_[code]), sizeOf(keys));
+    const auto [entry, isNew] = positions.try_emplace(fold(bare), sizeOf(keys));
     recode[code] = sizeOf(saved) + entry->second;
     if (isNew) {
       keys.push_back(entry->first);
@@ -75,7 +84,8 @@ void LevelConverter::mergeCategories(std::vector<int32_t>& recode, bool matchCas
     if (example.empty() && data::tidyLabel(spellings_[rival]) != data::tidyLabel(spellings_[code])) {
       example = cat(quote(spellings_[rival]), " and ", quote(spellings_[code]));
     }
-    if (counts_[code] > counts_[rival]) rival = code;
+    const bool isPlainer = counts_[code] == counts_[rival] && spellings_[code].size() < spellings_[rival].size();
+    if (counts_[code] > counts_[rival] || isPlainer) rival = code;
   }
   if (!example.empty()) {
     warnOf(table, "mergedCase", *plan_,
@@ -117,7 +127,7 @@ TypedColumn LevelConverter::finish(bool matchCase, RawTable& table) {
     }
   }
   if (!kept.empty()) column.format.notMissing = std::move(kept);
-  column.type = plan_->type ? *plan_->type : typeOfWords(*plan_, present, spellings_);
+  column.type = plan_->type ? *plan_->type : typeOfWords(*plan_, present, spellings_.all());
   if (column.type == Type::category) {
     if (doubtful_ && plan_->wanted == nullptr) warnAt(table, "maybeMissing", *plan_, doubtful_, cure + 1);
     mergeCategories(recode, matchCase, column, table);

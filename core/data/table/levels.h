@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "data/table/reading.h"
+#include "data/table/spellings.h"
 #include "data/table/typed_column.h"
 
 namespace hg::sheet {
@@ -28,8 +28,7 @@ class LevelConverter {
   const ColumnReading* plan_;
   /// Each row's position among the spellings, or -1 for an empty cell.
   std::vector<int32_t> codes_;
-  std::unordered_map<std::string_view, int32_t> known_;
-  std::vector<std::string_view> spellings_;
+  Spellings spellings_;
   std::vector<int> counts_;
   std::vector<int> missing_;
   /// Words such as "unknown", which identify nobody. Shorter ones, such as "ND", may.

@@ -20,6 +20,7 @@ constexpr int kExactPowers = 22;
 constexpr std::array<double, kExactPowers + 1> kPowersOfTen = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+constexpr int kExactDigits = 15;
 constexpr size_t kLongestNumber = 80;
 constexpr std::string_view kMinusSign = "\u2212";
 constexpr std::array<std::string_view, 3> kDashes = {"-", "\u2013", "\u2014"};
@@ -52,6 +53,25 @@ double divideLong(uint64_t digits, double power) {
   }
   if (isExact && exponent > 0 && exponent <= kExactPowers) return static_cast<double>(digits) * kPowersOfTen[exponent];
   return std::strtod(cat(std::to_string(digits), 'e', exponent).c_str(), nullptr);
+}
+
+/// Digits with at most one point, which are most cells of most files. They must be few enough to be exact.
+[[gnu::always_inline]] inline bool readShort(const char* at, const char* end, double& value) {
+  const char* point = nullptr;
+  const char* const first = at;
+  int64_t digits = 0;
+  for (; at != end; ++at) {
+    if (const auto digit = static_cast<unsigned>(*at - '0'); digit <= 9) {
+      digits = (digits * 10) + digit;
+    } else if (*at == '.' && point == nullptr) {
+      point = at;
+    } else {
+      return false;
+    }
+  }
+  value = static_cast<double>(digits);
+  if (point != nullptr) value /= kPowersOfTen.data()[end - point - 1];
+  return end - first > (point == nullptr ? 0 : 1);
 }
 
 bool takePrefix(std::string_view& text, std::string_view prefix) {
@@ -166,6 +186,9 @@ std::optional<double> parsePlain(std::string_view cell, int shift) {
   const char* const end = at + cell.size();
   const bool isNegative = at != end && *at == '-';
   if (at != end && (isNegative || *at == '+')) ++at;
+
+  if (double value = 0; shift == 0 && end - at <= kExactDigits && readShort(at, end, value))
+    return isNegative ? -value : value;
 
   uint64_t digits = 0;
   int exponent = shift;

@@ -1,9 +1,9 @@
 #include "data/table/sample.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "base/shape.h"
+#include "data/table/spellings.h"
 
 namespace hg::sheet {
 
@@ -16,20 +16,24 @@ Sample sampleOf(const Cells& cells, const MissingRules& rules, int rows, int col
   const uint64_t threshold = (uint64_t{1} << 32U) * std::min(kMostRows, kMostCells / columns) / rows;
 
   Sample sample;
-  std::unordered_map<std::string_view, int32_t> codes;
+  Spellings spellings;
+  // Each spelling's level, or -1 if it is missing.
+  std::vector<int> codes;
   uint32_t phase = 0;
   int last = -1;
   for (size_t block = 0; block < cells.blockCount(); ++block) {
     cells.forEachIn(block, [&](std::string_view marked) {
       if ((phase += kGolden) >= threshold) return;
       const std::string_view cell = withoutMark(marked);
-      const auto [entry, isNew] = codes.try_emplace(cell, -1);
+      const int position = spellings.add(cell);
+      const bool isNew = position == sizeOf(codes);
+      if (isNew) codes.push_back(-1);
       if (isNew && rules.judge(cell) == Missing::no) {
-        entry->second = sizeOf(sample.levels);
+        codes.back() = sizeOf(sample.levels);
         sample.levels.push_back(cell);
         sample.counts.push_back(0);
       }
-      const int code = entry->second;
+      const int code = codes[position];
       sample.pattern = (sample.pattern * kPrime) + static_cast<uint64_t>(code + 2);
       if (code < 0) return;
       ++sample.counts[code];

@@ -15,47 +15,6 @@ namespace {
 /// The most codes at one end, as a survey has -9, -8 and -7.
 constexpr int kMostCodes = 3;
 
-struct Tally {
-  double value = 0;
-  int count = 0;
-};
-
-/// The outermost different values at one end of a column, from the outside in.
-class Tail {
- public:
-  static constexpr int kLength = 16;
-
-  /// `side` is -1 for the low end, and 1 for the high one.
-  Tail(std::span<const double> values, double side) : side_(side) {
-    double innermost = -HUGE_VAL;
-    // Sorted values are quickest from their outer end.
-    const bool isBackwards = !values.empty() && side * values.back() > side * values.front();
-    for (size_t i = 0; i < values.size(); ++i) {
-      const double value = values[isBackwards ? values.size() - 1 - i : i];
-      if (!(side * value >= innermost)) continue;
-      Tally* place = tallies_.data();
-      Tally* const end = place + size_;
-      while (place != end && side * place->value > side * value) ++place;
-      if (place == end || place->value != value) {
-        size_ = std::min(size_ + 1, kLength);
-        std::move_backward(place, tallies_.data() + size_ - 1, tallies_.data() + size_);
-        *place = {value, 0};
-        if (size_ == kLength) innermost = side * tallies_.back().value;
-      }
-      ++place->count;
-    }
-  }
-
-  int size() const { return size_; }
-  double side() const { return side_; }
-  const Tally& operator[](int depth) const { return tallies_[depth]; }
-
- private:
-  std::array<Tally, kLength> tallies_{};
-  int size_ = 0;
-  double side_;
-};
-
 /// How much a number looks like a code.
 enum class Look : uint8_t {
   plain,
@@ -135,9 +94,34 @@ double roundedOut(double value, double side) {
 
 }  // namespace
 
-std::vector<double> findSentinels(std::span<const double> values, const SentinelHints& hints) {
-  const Tail low(values, -1);
-  const Tail high(values, 1);
+Tail::Tail(std::span<const double> values, double side) : side_(side) {
+  // Sorted values are quickest from their outer end.
+  const bool isBackwards = !values.empty() && side * values.back() > side * values.front();
+  const double* const data = values.data();
+  const size_t count = values.size();
+  double innermost = -HUGE_VAL;
+  for (size_t i = 0; i < count; ++i) {
+    const double value = data[isBackwards ? count - 1 - i : i];
+    if (side * value >= innermost) innermost = add(value);
+  }
+}
+
+double Tail::add(double value) {
+  Tally* place = tallies_.data();
+  const Tally* const end = place + size_;
+  while (place != end && side_ * place->value > side_ * value) ++place;
+  if (place == end || place->value != value) {
+    size_ = std::min(size_ + 1, kLength);
+    std::move_backward(place, tallies_.data() + size_ - 1, tallies_.data() + size_);
+    *place = {value, 0};
+  }
+  ++place->count;
+  return size_ == kLength ? side_ * tallies_.back().value : -HUGE_VAL;
+}
+
+std::vector<double> findSentinels(const Extremes& extremes, const SentinelHints& hints) {
+  const Tail& low = extremes.low;
+  const Tail& high = extremes.high;
   std::vector<double> found;
   const auto depthOf = [](const Tail& tail) {
     int depth = 0;
@@ -159,13 +143,13 @@ std::vector<double> findSentinels(std::span<const double> values, const Sentinel
   return found;
 }
 
-std::optional<std::array<double, 2>> usualRange(std::span<const double> values) {
+std::optional<std::array<double, 2>> usualRange(const Extremes& extremes) {
   std::array<double, 2> range{};
   for (const double side : {-1.0, 1.0}) {
-    const Tail tail(values, side);
+    const Tail& tail = side < 0 ? extremes.low : extremes.high;
     if (tail.size() == 0) return {};
     int depth = 0;
-    for (int spare = sizeOf(values) / 100; 2 * (depth + 1) < tail.size() && (spare -= tail[depth].count) >= 0;) ++depth;
+    for (int spare = extremes.rows / 100; 2 * (depth + 1) < tail.size() && (spare -= tail[depth].count) >= 0;) ++depth;
     range[side < 0 ? 0 : 1] = roundedOut(tail[depth].value, side);
   }
   return range;

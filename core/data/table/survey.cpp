@@ -14,6 +14,11 @@ bool isCode(std::string_view cell) {
   return (cell.size() > 15 || (cell.size() > 3 && cell.front() == '0')) && std::ranges::all_of(cell, isDigit);
 }
 
+/// Whether the decimal mark can matter. A full-width one can, too.
+bool hasMark(std::string_view cell) {
+  return std::ranges::any_of(cell, [](char c) { return c == '.' || c == ',' || c == '\xef'; });
+}
+
 }  // namespace
 
 bool Survey::isDominatedBy(int count) const {
@@ -68,7 +73,7 @@ void Survey::addVote(int row, std::string_view cell, std::optional<double> point
 
 bool Survey::addWritten(int row, std::string_view cell) {
   const auto point = parseNumber(cell, '.');
-  const auto comma = parseNumber(cell, ',');
+  const auto comma = hasMark(cell) ? parseNumber(cell, ',') : point;
   if (!point && !comma) return false;
   const Number& number = point ? *point : *comma;
   if (std::ranges::contains(sentinels, number.value)) return true;
@@ -114,6 +119,7 @@ bool Survey::addDate(int row, std::string_view cell) {
   if (date.form >= Date::Form::monthThenNumber) shortMonths.add(date);
   if (date.form == Date::Form::time) {
     ++timesOfDay;
+    if (!isDigit(cell.back()) && !cell.contains(':')) ++hoursAlone;
     const bool isBare = !date.offset && isDigit(cell.front()) && isDigit(cell.back());
     if (isBare) clocks.addTime(date.dayFirst.value_or(0) / 1000, std::ranges::count(cell, ':') == 1);
   }
@@ -140,7 +146,7 @@ void Survey::addWord(int row, std::string_view cell) {
   }
   KnownWord known{cell};
   const auto point = parseAmount(cell, '.');
-  const auto comma = cell.find_first_of(".,") == std::string_view::npos ? point : parseAmount(cell, ',');
+  const auto comma = hasMark(cell) ? parseAmount(cell, ',') : point;
   if (point || comma) {
     const Amount& amount = point ? *point : *comma;
     if (amount.isClock()) return clocks.addImpossible(amount);

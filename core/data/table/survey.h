@@ -91,9 +91,11 @@ struct Survey {
   Vote order;
   WrittenYears years;
   Evidence shortYears;
-  /// Of the dates: those with a time, those with no day, and whether they name zones.
+  /// Of the dates: those with a time, and those with no day.
   int datesWithTime = 0;
   int timesOfDay = 0;
+  /// Times such as 6 pm.
+  int hoursAlone = 0;
   bool hasOffsets = false;
   bool hasSeveralOffsets = false;
   /// These may be dates or words.

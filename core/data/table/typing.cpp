@@ -94,6 +94,9 @@ std::optional<Type> guessType(ColumnReading& plan, bool hasDays) {
   const bool hasDurations = 2 * survey.clocks.count > survey.dates.count &&
                             (survey.spans > 0 || survey.clocks.areDurations(plan.timeHeading, hasDays));
   if (hasDurations && areAmounts(plan)) return Type::number;
+  // A few hours are the names of shifts or meals.
+  const bool isFew = survey.distinct.size() <= Survey::kFewValues && plan.timeHeading == TimeHeading::none;
+  if (isFew && survey.hoursAlone == survey.present()) return {};
   // A spreadsheet shows a date that has lost its format as a serial day.
   const bool hasSerials =
       (survey.dates || hasWord(plan.column->name, "date|datum|fecha")) && survey.least > 10'000 && survey.most < 80'000;

@@ -67,6 +67,7 @@ test('doses, bands, seats and ranks stay categories', async () => {
     (i) => `${i % 5}${'ABCD'[i % 4]}`,
     (i) => `${1920 + 10 * (i % 9)}s`,
     (i) => ['1st', '2nd', '3rd', '4th', '5th', '6th', '7th'][i % 7],
+    (i) => ['2am', '10am', '6pm'][i % 3],
     (i) => ['50:50', '60:40', '70:30'][i % 3],
   ]) {
     const { columns, warnings } = await readColumn(times(200, make));

@@ -79,7 +79,7 @@ test('a table that was read without the schema gets the answers that its file ge
   const names = ['age', 'dose', 'date', 'pace'];
   const first = write([
     [...names, 'mass (g)', 'rate', 'share', 'y'],
-    ...times(60, (i) => [...rowAt(i), 3000 + 20 * i, 20 + i, `${i}%`, (i * 7) % 23]),
+    ...times(60, (i) => [...rowAt(i), 3000 + 20 * i, 20 + i, `${i}%`, 1000 + i + ((i * 7) % 23)]),
   ]);
   const later = write([
     [...names, 'Mass (kg)', 'rate', 'share (%)'],

@@ -99,6 +99,7 @@ test('categories merge across case and spacing, unless told not to', async () =>
     await valuesOf(['NEW  YORK', 'New York', 'New York ']),
     times(3, () => 'New York'),
   );
+  assert.deepEqual(await valuesOf(['yes.', 'ｙｅｓ', 'yes', 'U.S.', 'U.S']), ['yes', 'yes', 'yes', 'U.S.', 'U.S']);
   assert.deepEqual(await valuesOf(['AA', 'Aa', 'aa'], { matchCase: true }), ['AA', 'Aa', 'aa']);
   assert.deepEqual((await read(fileOf([10, '2.0', 2]), { types: { X: 'category' } })).columns[0].levels, ['2', '10']);
 });
