@@ -7,11 +7,9 @@ import { isTable } from '../../data/dataset.js';
 import { type FileCollection, listFiles } from '../../data/image/files.js';
 import type { LabelledImage, PhotoSet } from '../../data/photos/types.js';
 import { budgetHasher } from '../../data/split.js';
-import { readTable } from '../../data/table/read.js';
 import { tensorsOf } from '../../engine/dataset.js';
 import { HomegradError, type ModelData, type Tensor } from '../../index.js';
-import { readSiteArrays } from '../sites/survey/array-files.js';
-import { onlyTableIn } from '../sites/survey/table.js';
+import { readSiteArrays, readSiteTable } from '../sites/survey/read.js';
 import type { SiteData, SiteOptions, TableData, TaskData } from '../sites/types.js';
 
 type Hasher = Awaited<ReturnType<typeof budgetHasher>>;
@@ -43,10 +41,10 @@ function doubtOf({ type, format: { unit, notation } }: Column): 'measure' | 'mon
 /** The table with its measures as they are written, and then with its money or its dates so too. */
 async function readingsOf(data: SiteData, options: SiteOptions): Promise<Table[]> {
   if (isTable(data)) return [data];
-  const [source, reading] = [onlyTableIn(data), Object.fromEntries(READING.map((name) => [name, options[name]]))];
-  const table = await readTable(source, reading);
+  const reading = Object.fromEntries(READING.map((name) => [name, options[name]]));
+  const table = await readSiteTable(data, reading);
   const types = Object.fromEntries(table.columns.filter(doubtOf).map(({ name }) => [name, 'text'] as const));
-  const written = Object.keys(types).length > 0 ? await readTable(source, { ...reading, types }) : table;
+  const written = Object.keys(types).length > 0 ? await readSiteTable(data, { ...reading, types }) : table;
   // Every release has read dates in figures alone.
   const isInFigures = (column: Column): boolean => 'levels' in column && /^[-\d/.:+TZ ]+$/.test(column.levels[0]);
   const doubts = table.columns

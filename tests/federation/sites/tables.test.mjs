@@ -187,6 +187,9 @@ test('a malformed description or statistic is refused', async () => {
     { ...good, columnNames: [{ ...column, mean: 1 }] },
     { ...good, columnNames: [column, { ...column, name: ' A' }] },
     { ...good, columnNames: [{ ...column, name: 'a'.repeat(201) }] },
+    { ...good, columnNames: [{ ...column, unit: 'a'.repeat(17) }] },
+    { ...good, classNames: ['\ud800', 'a'] },
+    { ...good, classNames: JSON.parse(`${'['.repeat(99)}${']'.repeat(99)}`) },
     { ...good, classNames: [''] },
     { ...good, classNames: [1, 2] },
     { ...good, classNames: [{ toString: 1 }] },
@@ -354,4 +357,18 @@ test('an agreement of the first format still reads, splits and encodes as it did
     site.adopt({ ...kept.plan, preprocessing: { ...kept.plan.preprocessing, inputs: [] } }),
     /names no columns/,
   );
+});
+
+test('a declared range of dates is read as ISO 8601, in UTC where it names no zone', async () => {
+  const planFor = async (range) => {
+    const columns = [{ name: 'day', type: 'date', range }, PENGUIN_COLUMNS[0]];
+    return sites.declaredPlan(taskOf({ kind: 'table', target: 'species', scaling: 'declared', columns }));
+  };
+  for (const [first, zone = ''] of [['1969-02-28'], ['2024-02-29 23:59', 'Z'], ['2020-06-01T05:06:07.25-03:30']]) {
+    const { preprocessing } = await planFor([first, '2030-01-01T00:00+09:00']);
+    assert.deepEqual(preprocessing.inputs[0].range, [Date.parse(first + zone), Date.parse('2029-12-31T15:00Z')]);
+  }
+  for (const first of ['2020-13-01', '2020-1-01', '2020-01-01T5:00', '2020-01-01T05:00:00.', '2020-01-01Z', 2020]) {
+    await assert.rejects(planFor([first, '2030-01-01']), /two dates such as/, String(first));
+  }
 });

@@ -18,7 +18,7 @@ import type { DataWarning } from '../../../data/problem.js';
 import { hashRows, PARTS, splitExamples } from '../../../data/split.js';
 import { HomegradError } from '../../../index.js';
 import type { ArraysData } from '../types.js';
-import { readSiteArrays } from './array-files.js';
+import { readSiteArrays } from './read.js';
 import { holdingOut, summaryOf, type Survey } from './survey.js';
 
 /** The arrays to hold a share of, and then any that are the site's own test part. */

@@ -3,29 +3,22 @@
 import { sharedCore } from '../../../base/core/shared.js';
 import { asDataWarning, isCoded } from '../../../data/columns/columns.js';
 import { nameFinder } from '../../../data/columns/names.js';
-import type { Column, Table, TableSchema, TableSource } from '../../../data/columns/types.js';
-import { isTable, type Pipeline, withDataset } from '../../../data/dataset.js';
+import type { Column, Table, TableSchema } from '../../../data/columns/types.js';
+import { type Pipeline, withDataset } from '../../../data/dataset.js';
 import { withEncoder } from '../../../data/table/encoder.js';
 import type { TablePreprocessing } from '../../../data/table/learn-types.js';
-import { readAs, readTable } from '../../../data/table/read.js';
+import { readAs } from '../../../data/table/read.js';
 import { pause } from '../../../data/work.js';
-import { HomegradError } from '../../../index.js';
 import type { DataTask, SiteData, SiteOptions, TableData } from '../types.js';
+import { onlyTableIn, readSiteTable } from './read.js';
 import { DEFAULT_SHARE, type Survey } from './survey.js';
-
-export function onlyTableIn(data: SiteData): TableSource {
-  const files = Symbol.iterator in Object(data) && !ArrayBuffer.isView(data) ? [...(data as Iterable<unknown>)] : [];
-  if (!(files[0] instanceof Blob)) return data as TableSource;
-  if (files.length === 1) return files[0];
-  throw new HomegradError('invalidData', `the task needs one table, but got ${files.length} files`);
-}
 
 /** As the task declares it, or else by its own conventions, with a regression's target as numbers. */
 async function read(core: Pipeline, task: DataTask<TableData>, data: SiteData, options: SiteOptions): Promise<Table> {
   const reading = { ...options, ignore: undefined, budget: undefined, device: undefined, unitsChecked: undefined };
-  const schema = core.call('schemaOfTask', { task, ignore: options.ignore }) as TableSchema | null;
-  if (schema) return readAs(onlyTableIn(data), schema, reading);
-  const table = isTable(data) ? data : await readTable(onlyTableIn(data), reading);
+  const schema = core.call('schemaOfTask', { task, ignore: options.ignore });
+  if (schema) return readAs(onlyTableIn(data), schema as TableSchema, reading);
+  const table = await readSiteTable(data, reading);
   const at = nameFinder(table.columns.map(({ name }) => name))(task.data.target);
   const isWorded = at !== undefined && isCoded(table.columns[at]);
   if (!isWorded || core.call('answersOfTask', { task }).task !== 'regression') return table;
@@ -57,7 +50,7 @@ export const survey: Survey<TableData> = async (task, data, share = DEFAULT_SHAR
     ...found,
     async encode({ preprocessing, labels }) {
       const agreed = shared.call('schemaOfPlan', { preprocessing, names: offered.map(({ name }) => name) });
-      const schema = agreed.schema as TableSchema;
+      const schema = agreed.schema;
       const find = nameFinder(schema.columns.map(({ name }) => name));
       const columns = offered.map((column) => asMeasured(column, schema, find(column.name)));
       const typed = await readAs({ ...table, columns }, schema, { decimal, dateOrder, firstYear, percent });
