@@ -7,8 +7,6 @@ export const isCoded = (column: Column): column is CodedColumn => 'codes' in col
 
 export const quoted = (text: string): string => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 
-export const rowsText = (count: number): string => `${count.toLocaleString('en-US')} row${count === 1 ? '' : 's'}`;
-
 export const asDataWarning = ({ code, column, message }: TableWarning): DataWarning =>
   column === undefined ? { code, message } : { code, subject: column, message };
 
@@ -33,26 +31,4 @@ export function allRows(count: number): Int32Array {
   const rows = new Int32Array(count);
   for (let row = 0; row < count; row++) rows[row] = row;
   return rows;
-}
-
-/** The column with a code for each different value, in the order of first appearance if it held numbers. */
-export function asCoded(column: Column): CodedColumn {
-  if (isCoded(column)) return column;
-  const { values, ...rest } = column;
-  const known = new Map<number, number>();
-  const codes = new Int32Array(values.length);
-  values.forEach((value, row) => {
-    if (!Number.isNaN(value) && !known.has(value)) known.set(value, known.size);
-    codes[row] = known.get(value) ?? -1;
-  });
-  return { ...rest, type: 'category', codes, levels: [...known.keys()].map(String) };
-}
-
-/** The reader takes counters and serial numbers for ids, but as a time, a target or a model's input they are numbers. */
-export function asNumbers(column: Column): Column {
-  if (column.type !== 'id') return column;
-  const numbers = column.levels.map(Number);
-  if (!numbers.every(Number.isFinite)) return column;
-  const { name, missing, format, codes } = column;
-  return { name, missing, format, type: 'number', values: new Float64Array(codes).map((code) => numbers[code] ?? NaN) };
 }

@@ -60,6 +60,8 @@ function problemOf(train: Dataset, test: Dataset): Problem<ClassScore> {
     data: train,
     labels,
     preprocessing: { kind: 'arrays', version: 1, shape: [SIDE, SIDE], input, baselines: { task: 'classes', trivial } },
+    split: 'given',
+    splitReason: "MNIST's own test images are held out.",
     warnings: [],
     async score(model, options) {
       const { data } = await model.predict(test.x);
