@@ -8,7 +8,7 @@ import { HomegradError } from '../../../index.js';
 import type { SiteData, SiteOptions } from '../types.js';
 
 async function readKind<Data>(name: KindName, input: unknown, options: object): Promise<Data> {
-  return (await (await kindNamed(name)).read(input as never, options as never)) as Data;
+  return (await (await kindNamed(name)).read(input, options)) as Data;
 }
 
 export function onlyTableIn(data: SiteData): object {

@@ -17,7 +17,7 @@ import { DEFAULT_SHARE, type Survey } from './survey.js';
 async function read(core: Pipeline, task: DataTask<TableData>, data: SiteData, options: SiteOptions): Promise<Table> {
   const reading = { ...options, ignore: undefined, budget: undefined, device: undefined, unitsChecked: undefined };
   const schema = core.call('schemaOfTask', { task, ignore: options.ignore });
-  if (schema) return readAs(onlyTableIn(data), schema as TableSchema, reading);
+  if (schema) return readAs(onlyTableIn(data), schema, reading);
   const table = await readSiteTable(data, reading);
   const at = nameFinder(table.columns.map(({ name }) => name))(task.data.target);
   const isWorded = at !== undefined && isCoded(table.columns[at]);
