@@ -1,6 +1,8 @@
 // `homegrad predict`: writes a saved model's answers as CSV.
 
-import { answerTable, csvLine } from '../data/index.js';
+// The package's own csvLine notes its call site, which for each of a million rows takes longer than the rest.
+import { csvLine } from '../data/csv.js';
+import { answerTable } from '../data/index.js';
 import { defineCommand } from './command.js';
 import { callsOfUse, useModel } from './data.js';
 import { Failure } from './failure.js';

@@ -6,13 +6,13 @@ import type { DataSource } from './source.js';
 
 /** In the order in which they are asked to claim files: the more particular first. */
 const KINDS = {
+  anomalies: () => import('./anomalies/kind.js'),
   keypoints: () => import('./keypoints/kind.js'),
   photos: () => import('./photos/kind.js'),
   arrays: () => import('./arrays/kind.js'),
   idx: () => import('./idx/kind.js'),
   series: () => import('./series/kind.js'),
   table: () => import('./table/kind.js'),
-  anomalies: () => import('./anomalies/kind.js'),
 };
 
 export type KindName = keyof typeof KINDS;

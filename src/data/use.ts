@@ -113,6 +113,7 @@ export async function answerTable(model: Model, answers: object): Promise<Answer
   const { kept = {}, outside } = answers as { kept?: Record<string, (string | null)[]>; outside?: boolean[] };
   const more = Object.entries(kept);
   if (outside?.includes(true)) more.push(['outside', outside.map(String)]);
+  if (more.length === 0) return table;
   return {
     header: [...table.header, ...more.map(([column]) => column)],
     rows: table.rows,

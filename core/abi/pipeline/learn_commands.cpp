@@ -101,7 +101,10 @@ TypedArray<float> inventStandardised(const Sizes& sizes) {
   return learn::inventStandardised(sizes.rows, sizes.steps, sizes.channels);
 }
 
+std::vector<DataWarning> noteEmptyRows(data::Dataset& dataset) { return table::noteEmptyRows(dataset); }
+
 constexpr std::array kCommands{
+    command<noteEmptyRows>("noteEmptyRows"),
     command<inventStandardised>("inventStandardised"),
     command<table::checkPresence>("checkPresence"),
     command<inventRows>("inventRows"),

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/shape.h"
 #include "base/text.h"
 #include "data/pipeline/names.h"
 
@@ -86,6 +87,18 @@ Result<std::vector<DataWarning>> checkPresence(const Presence& presence) {
         {"absentColumn", cat("no row has ", data::listNames(absent), ", which counts as missing", others), absent[0]});
   }
   return warnings;
+}
+
+std::vector<DataWarning> noteEmptyRows(const data::Dataset& dataset) {
+  std::vector<int> empty;
+  for (int row = 0; row < sizeOf(dataset.sourceRows); ++row) {
+    const auto lacks = [&](const data::Column& column) { return column.isMissing(row); };
+    if (std::ranges::all_of(dataset.columns, lacks)) empty.push_back(dataset.sourceRows[row]);
+  }
+  if (empty.empty() || empty.size() == dataset.sourceRows.size()) return {};
+  const std::string others = empty.size() > 1 ? cat(" and ", empty.size() - 1, " more") : "";
+  return {{"emptyRows",
+           cat("row ", empty[0], others, ": no value that the model uses, so the answer is only a typical one")}};
 }
 
 }  // namespace hg::table

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/schema.h"
+#include "data/pipeline/dataset.h"
 #include "data/warning.h"
 
 namespace hg::table {
@@ -28,5 +29,8 @@ struct Presence {
 /// Gives the warnings `absentColumn` and `misspeltKey`. Fails with `invalidData` for an absent target, for a column
 /// that a header lacks, for rows with none of the inputs, and for a key that is a slip away from an absent one.
 Result<std::vector<DataWarning>> checkPresence(const Presence& presence);
+
+/// The warning `emptyRows`, if some rows but not all have no value in any column.
+std::vector<DataWarning> noteEmptyRows(const data::Dataset& dataset);
 
 }  // namespace hg::table

@@ -2399,6 +2399,7 @@ interface PipelineCommands {
     };
     reply: { spec: ModelSpec };
   };
+  noteEmptyRows: { reply: { code: string; message: string; subject?: string }[] };
   inventStandardised: { request: { rows: number; steps: number; channels: number }; reply: Float32Array<ArrayBuffer> };
   checkPresence: {
     request: {

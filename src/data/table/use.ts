@@ -47,7 +47,7 @@ export async function predict(
       outputs.set((await model.predict(x)).data, first * width);
     }
     const marks = encoder.outside(rows);
-    warnings.push(...encoder.warnings);
+    warnings.push(...encoder.core.call('noteEmptyRows'), ...encoder.warnings);
     return marks;
   });
   const common = { target: preprocessing.target.name, sourceRows: table.sourceRows, outside, ...kept, warnings };

@@ -37,8 +37,11 @@ const KINDS = {
   keypoints: [figures(0, 10), {}, { size: 48 }, []],
 };
 
-test('these tests have every kind', async () => {
-  assert.deepEqual((await allKinds()).map(({ name }) => name).sort(), [...Object.keys(KINDS), 'idx'].sort());
+test('these tests have every kind that learns a target from raw data', async () => {
+  assert.deepEqual(
+    (await allKinds()).map(({ name }) => name).sort(),
+    [...Object.keys(KINDS), 'idx', 'anomalies'].sort(),
+  );
   await assert.rejects(kindNamed('constructor'), { code: 'invalidOption' });
 });
 

@@ -84,7 +84,13 @@ test('kept columns stand beside the answers as they were written, and then any m
     ['kg', ['2.50', null, '5000']],
     ['__proto__', ['NA', null, '=a']],
   ]);
-  assert.deepEqual([answers.outside, codes(answers)], [[false, false, true], ['outsideTraining']]);
+  assert.deepEqual(
+    [answers.outside, codes(answers)],
+    [
+      [false, false, true],
+      ['emptyRows', 'outsideTraining'],
+    ],
+  );
   assert.deepEqual((await answerTable(model, answers)).cells(2).slice(1), ['1.0', '5000', '=a', 'true']);
 
   const { header, rows, stderr } = await predicted('dot.model', file('kept.csv', text), '--keep', 'ID,__proto__');
