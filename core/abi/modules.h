@@ -23,9 +23,12 @@ Commands readingCommands();
 Commands arrayCommands();
 Commands idxPairCommands();
 Commands imageCommands();
+Commands listingCommands();
 Commands keypointCommands();
 Commands splitCommands();
 // In pipeline/.
+Commands photoCommands();
+Commands poseCommands();
 Commands datasetCommands();
 Commands declarationCommands();
 Commands seriesCommands();
@@ -57,14 +60,28 @@ inline Module toolsModule() { return {diagnosticsCommands(), exchangeCommands()}
 inline Module tablesModule() { return {fileCommands(), readingCommands()}; }
 /// The readers and pixels of arrays, images and keypoints.
 inline Module dataModule() {
-  return {arrayCommands(), idxPairCommands(), imageCommands(), keypointCommands(), splitCommands()};
+  return {arrayCommands(), idxPairCommands(), imageCommands(), listingCommands(), keypointCommands(), splitCommands()};
 }
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(), declarationCommands(), splitterCommands(),    scoreCommands(),  arrayPreparationCommands(),
-      reportCommands(),  encoderCommands(),     preparationCommands(), learnCommands(),  channelCommands(),
-      surveyCommands(),  siteCommands(),        agreementCommands(),   seriesCommands(), anomalyCommands(),
+      photoCommands(),
+      poseCommands(),
+      datasetCommands(),
+      declarationCommands(),
+      splitterCommands(),
+      scoreCommands(),
+      arrayPreparationCommands(),
+      reportCommands(),
+      encoderCommands(),
+      preparationCommands(),
+      learnCommands(),
+      channelCommands(),
+      surveyCommands(),
+      siteCommands(),
+      agreementCommands(),
+      seriesCommands(),
+      anomalyCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

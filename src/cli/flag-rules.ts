@@ -45,6 +45,10 @@ export const kindOptions = {
     seed: { form: 'number', whole: true, min: 0, help: 'Fixes the split. Default: 0.' },
     train: other, signal: other, onProgress: other,
   },
+  ListPhotosOptions: {
+    target: { form: 'text', help: 'The column of classes in a table of labels among the photos. Default: the one that looks like it.' },
+    signal: other, onProgress: other,
+  },
   PredictKeypointsOptions: {
     onSkip: other, signal: other, onProgress: other,
   },
@@ -65,7 +69,7 @@ export const kindOptions = {
   PrepareKeypointsOptions: {
     size: { form: 'number', whole: true, min: 48, max: 160, help: 'The longer side of the network\'s input: a multiple of 16. Default: 80.' },
     split: { form: 'choice', choices: ['random', 'time'], help: 'time holds out the last images, which suits frames of a video. Default: that if they look like one, or else random.' },
-    test: { form: 'number', min: 0, below: 1, help: 'The share of the images to hold out. With 0, the score is on the training images. Default: 0.2.' },
+    test: { form: 'number', min: 0, below: 1, help: 'The share of the images to hold out. With 0, the score is on the training images. Default: those marked heldOut, or else 0.2.' },
     seed: { form: 'number', whole: true, min: 0, help: 'Fixes the split and the augmentation. Default: 0.' },
     rotate: { form: 'number', min: 0, max: 180, help: 'The most degrees that an example is turned. Default: 15.' },
     zoom: { form: 'number', min: 0, max: 1, help: 'An example is scaled up or down by at most 1 + this. Default: 0.2.' },
@@ -124,6 +128,7 @@ export const kindOptions = {
     size: { form: 'number', whole: true, min: 16, max: 512, help: 'The side of the square that the model sees, from 16 to 512. Default: 224 with a backbone, and otherwise 64.' },
     fit: { form: 'choice', choices: ['contain', 'cover', 'stretch'], help: 'How a photo is made square. Default: cover.' },
     keepPixels: { form: 'flag', help: 'Whether to keep pixels beside features, as fine-tuning needs. Default: while all take at most 160 MiB.' },
+    target: { form: 'text', help: 'The column of classes in a table of labels among the photos. Default: the one that looks like it.' },
     backbone: other, addTo: other, device: other, signal: other, onProgress: other,
   },
   ReadTableOptions: {

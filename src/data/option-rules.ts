@@ -130,6 +130,11 @@ export const backboneOptions = {
   },
 } as const;
 
+export const listPhotosOptions = {
+  form: 'record',
+  fields: { target: { form: 'text' }, signal: { form: 'signal' }, onProgress: { form: 'function' } },
+} as const;
+
 export const readPhotosOptions = {
   form: 'record',
   fields: {
@@ -139,6 +144,7 @@ export const readPhotosOptions = {
     addTo: { form: 'any' },
     keepPixels: { form: 'flag' },
     device: { form: 'record', fields: { backend: { form: 'any' }, worker: { form: 'any' }, threads: { form: 'any' } } },
+    target: { form: 'text' },
     signal: { form: 'signal' },
     onProgress: { form: 'function' },
   },

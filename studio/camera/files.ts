@@ -1,6 +1,7 @@
 // The files that a user gave, with zips opened, and the zips that go back.
 
 import { HomegradError } from 'homegrad';
+import { listFiles as listAll } from 'homegrad/data';
 
 export interface Listed {
   /** With forward slashes. */
@@ -15,10 +16,6 @@ export interface Skipped {
 
 export const ACCEPTED = 'image/*,.zip';
 
-const HIDDEN = /(^|\/)(\.[^./]|__MACOSX\/|(Thumbs\.db|desktop\.ini)$)/i;
-/** As the library's limit on one image. */
-const MAX_FILE_BYTES = 2 ** 28;
-const MAX_ENTRIES = 200_000;
 const IN_THIS_THREAD = { useWebWorkers: false };
 
 const zipLibrary = () => import('@zip.js/zip.js/lib/zip-core-custom.js');
@@ -32,37 +29,9 @@ export function sourceOf(files: readonly File[]): string {
   return names.slice(0, 2).join(', ') + (names.length > 2 ? ', …' : '');
 }
 
-async function listZip(zip: File, path: string): Promise<Listed[]> {
-  const { BlobReader, BlobWriter, ZipReader } = await zipLibrary();
-  const damaged = (cause: unknown): never => {
-    if (cause instanceof HomegradError) throw cause;
-    throw new HomegradError('invalidFile', `${path} cannot be unzipped (${(cause as Error).message})`, { cause });
-  };
-  const list = async (): Promise<Listed[]> => {
-    const listed: Listed[] = [];
-    for await (const entry of new ZipReader(new BlobReader(zip), IN_THIS_THREAD).getEntriesGenerator()) {
-      if (entry.directory) continue;
-      const open = async (): Promise<Blob> => {
-        if (entry.uncompressedSize > MAX_FILE_BYTES) throw new HomegradError('tooLarge', 'the file is over 256 MiB');
-        return entry.getData(new BlobWriter(), { checkCrc32: true }).catch(damaged);
-      };
-      listed.push({ path: `${path.slice(0, -'.zip'.length)}/${entry.filename.replaceAll('\\', '/')}`, open });
-      if (listed.length > MAX_ENTRIES) throw new HomegradError('tooLarge', `${path} has over ${MAX_ENTRIES} files`);
-    }
-    return listed;
-  };
-  return list().catch(damaged);
-}
-
 /** A zip stands for a folder of its own name. Hidden files are left out. */
 export async function listFiles(files: readonly File[]): Promise<Listed[]> {
-  const lists: Listed[][] = [];
-  for (const file of files) {
-    const path = file.webkitRelativePath || file.name;
-    if (HIDDEN.test(path)) continue;
-    lists.push(/\.zip$/i.test(path) ? await listZip(file, path) : [{ path, open: () => Promise.resolve(file) }]);
-  }
-  const listed = lists.flat().filter(({ path }) => !HIDDEN.test(path));
+  const listed = await listAll(files);
   if (listed.length === 0) throw new HomegradError('invalidData', 'there is no picture among these files');
   return listed.sort((a, b) => byPath(a.path, b.path));
 }

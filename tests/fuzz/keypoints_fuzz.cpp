@@ -1,5 +1,5 @@
 // Keypoint annotations, as COCO or as a table's {header, rows}: every picture has a point for every joint.
-#include "data/keypoints/annotations.h"
+#include "data/keypoints/formats.h"
 #include "fuzz/fuzz.h"
 
 namespace hg::fuzz {

@@ -126,6 +126,7 @@ const CALLS = [
   ['prepareKeypoints', 'rotate', (o) => data.prepareKeypoints(keypoints, o)],
   ['prepareKeypoints: progress', 'onProgress', (o) => data.prepareKeypoints(keypoints, o)],
   ['loadBackbone', 'name', (o) => data.loadBackbone({ download: false, ...o })],
+  ['listPhotos', 'target', (o) => data.listPhotos(stripeFiles(1), o)],
   ['readPhotos', 'keepPixels', (o) => data.readPhotos(stripeFiles(1), o)],
   ['readPhotos: device', 'backend', (o) => data.readPhotos(stripeFiles(1), { device: o })],
   ['preparePhotos', 'fineTune', (o) => data.preparePhotos(photos, o)],
@@ -185,7 +186,7 @@ for (const [kind, [own, raw]] of Object.entries(KINDS)) {
 
 /** What takes no object of options. Anything new belongs in one of the two lists. */
 const PLAIN =
-  `HomegradError inspectDevice readIdx csvLine writeCsv findAnnotations inspectPhotos inspectTable tableSchema
+  `HomegradError inspectDevice readIdx csvLine writeCsv findAnnotations listFiles inspectPhotos inspectTable tableSchema
   sourceOf kindOfSource kindNamed allKinds answerTable describe
   model.pause model.resume model.step model.setLearningRate model.setTrainable model.summary model.getGradients
   model.getWeights model.dispose checkpoint.save checkpoint.delete budget.spent budget.restore

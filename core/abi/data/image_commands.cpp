@@ -1,12 +1,13 @@
-// The commands for images: headers, resizing and copies. They keep nothing, so one instance serves every image.
+// The commands for images: headers, levels and resizing. They keep nothing, so one instance serves every image.
+#include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "abi/modules.h"
-#include "data/image/bursts.h"
-#include "data/image/copies.h"
 #include "data/image/header.h"
+#include "data/image/levels.h"
 #include "data/image/resize.h"
 
 namespace hg::abi {
@@ -17,17 +18,20 @@ struct ImageHeader {
   size_t patchOffset = 0;
   std::string format;
   int orientation = 1;
+  bool isDeep = false;
   void declare(Fields& f) {
     f.add("patch", patch);
     f.add("patchOffset", patchOffset);
     f.add("format", format);
     f.add("orientation", orientation);
+    f.add("isDeep", isDeep);
   }
 };
 
 Result<ImageHeader> imageHeader(ArrayView<uint8_t> file) {
   image::Header header = HG_TRY(image::readHeader(file));
-  return ImageHeader{std::move(header.patch), header.patchOffset, std::string(header.format), header.orientation};
+  return ImageHeader{std::move(header.patch), header.patchOffset, std::string(header.format), header.orientation,
+                     header.isDeep};
 }
 
 /// A rule, and the stored size of the image that it is for.
@@ -108,22 +112,30 @@ Result<TypedArray<uint8_t>> finishResizing(LastRows request) {
   return image::finishResizing(resizing, request.narrow);
 }
 
-struct SmallPictures {
-  ArrayView<uint8_t> pixels;
-  ArrayView<int> classes;
+/// Rows of 16-bit RGBA, and the levels of the image's rows so far.
+struct DeepRows {
+  ArrayView<uint16_t, uint8_t> rows;
+  std::optional<image::Levels> levels;
   void declare(Fields& f) {
-    f.add("pixels", pixels);
-    f.add("classes", classes);
+    f.add("rows", rows);
+    f.add("levels", levels);
   }
 };
 
-TypedArray<int> findOriginals(const SmallPictures& all) { return image::findOriginals(all.pixels, all.classes); }
-TypedArray<int> findBursts(const SmallPictures& all) { return image::findBursts(all.pixels, all.classes); }
+image::Levels measureLevels(const DeepRows& band) {
+  const image::Levels own = image::measureLevels(band.rows);
+  const image::Levels earlier = band.levels.value_or(own);
+  return {std::min(own.low, earlier.low), std::max(own.high, earlier.high)};
+}
+
+TypedArray<uint8_t> toBytes(const DeepRows& band) {
+  return image::toBytes(band.rows, band.levels.value_or(image::Levels{}));
+}
 
 constexpr std::array kCommands{
     command<imageHeader>("imageHeader"),     command<placeImage>("placeImage"),
     command<narrowRows>("narrowRows"),       command<finishResizing>("finishResizing"),
-    command<findOriginals>("findOriginals"), command<findBursts>("findBursts"),
+    command<measureLevels>("measureLevels"), command<toBytes>("toBytes"),
 };
 
 }  // namespace

@@ -1,82 +1,49 @@
-// The commands for keypoints: annotations, augmentation, heat maps and scores. Points travel as pairs of floats.
+// The commands for keypoints: reading a set, augmentation and heat maps. Points travel as pairs of floats.
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "abi/modules.h"
 #include "base/shape.h"
-#include "data/keypoints/annotations.h"
 #include "data/keypoints/examples.h"
 #include "data/keypoints/heat_maps.h"
 #include "data/keypoints/score.h"
+#include "data/keypoints/set_reader.h"
 
 namespace hg::abi {
 namespace {
 
-using keypoints::Annotations;
 using keypoints::Extent;
 using keypoints::Point;
+using keypoints::SetReader;
 
-constexpr int kMaxJsonValues = 8'000'000;
+struct Frames {
+  Json frames;
+  void declare(Fields& f) { f.add("frames", frames).typeScript("readonly object[]"); }
+};
 
-struct CocoFile {
-  ArrayView<char, uint8_t> text;
-  std::string category;
+Result<> addFrames(SetReader& reader, const Frames& request) { return reader.addFrames(request.frames); }
+
+struct Coordinates {
+  std::optional<keypoints::Units> units;
+  void declare(Fields& f) { f.add("coordinates", units).oneOf(keypoints::kUnits); }
+};
+
+Result<std::vector<keypoints::PictureToRead>> listPictures(SetReader& reader, const Coordinates& request) {
+  return reader.pictures(request.units);
+}
+
+struct Skipped {
+  int position = 0;
+  std::string reason;
   void declare(Fields& f) {
-    f.place = {"readKeypoints", "invalidOption"};
-    f.add("text", text);
-    f.add("category", category).byDefault("");
+    f.add("position", position);
+    f.add("reason", reason);
   }
 };
 
-Result<Annotations> readCoco(const CocoFile& file) {
-  return keypoints::readCoco(HG_TRY(Json::parse({file.text.data(), file.text.size()}, kMaxJsonValues)), file.category);
-}
-
-struct PointTable {
-  Json header;
-  Json rows;
-  Json lines;
-  void declare(Fields& f) {
-    f.add("header", header).typeScript("readonly string[]");
-    f.add("rows", rows).typeScript("readonly (string | number | undefined)[][]");
-    f.add("lines", lines).typeScript("readonly number[]");
-  }
-};
-
-Result<Annotations> readPointTable(const PointTable& table) {
-  return keypoints::readPointTable(table.header, table.rows, table.lines);
-}
-
-struct PointsToPlace {
-  keypoints::Annotation annotation;
-  keypoints::Units units = keypoints::Units::upright;
-  Extent upright;
-  int orientation = 1;
-  void declare(Fields& f) {
-    f.add("annotation", annotation);
-    f.add("units", units).oneOf({"upright", "stored", "fractions"});
-    f.add("upright", upright);
-    f.add("orientation", orientation);
-  }
-};
-
-Result<TypedArray<Point, float>> placePoints(const PointsToPlace& request) {
-  return keypoints::placePoints(request.annotation, request.units, request.upright, request.orientation);
-}
-
-struct OptionsForJoints {
-  Json options;
-  std::vector<std::string> joints;
-  void declare(Fields& f) {
-    f.add("options", options).typeScript("object");
-    f.add("joints", joints);
-  }
-};
-
-Result<keypoints::KeypointSettings> keypointSettings(const OptionsForJoints& request) {
-  return keypoints::readSettings(request.options, request.joints);
-}
+void skipPicture(SetReader& reader, const Skipped& picture) { reader.skip(picture.position, picture.reason); }
 
 struct RgbPicture {
   Extent extent;
@@ -95,16 +62,20 @@ struct RgbPicture {
 struct LabelledPicture {
   RgbPicture source;
   ArrayView<Point, float> points;
-  keypoints::ExampleRange range;
+  keypoints::Augmentation augmentation;
+  int first = 0;
+  int count = 0;
   void declare(Fields& f) {
     f.add("source", source);
     f.add("points", points);
-    range.declare(f);
+    f.add("augmentation", augmentation);
+    f.add("first", first);
+    f.add("count", count);
   }
 };
 
 keypoints::Examples makeKeypointExamples(const LabelledPicture& request) {
-  return makeExamples(request.source.picture(), request.points, request.range);
+  return makeExamples(request.source.picture(), request.points, request.augmentation, request.first, request.count);
 }
 
 TypedArray<float> thumbnail(const RgbPicture& request) { return keypoints::thumbnail(request.picture()); }
@@ -133,31 +104,18 @@ struct Poses {
 
 TypedArray<Point, float> fillUnknownPoints(const Poses& poses) { return fillUnknown(poses.points, poses.joints); }
 
-struct PredictedPoses {
-  ArrayView<Point, float> actual;
-  ArrayView<Point, float> predicted;
-  ArrayView<float> aspects;
-  void declare(Fields& f) {
-    f.add("actual", actual);
-    f.add("predicted", predicted);
-    f.add("aspects", aspects);
-  }
-};
-
-keypoints::PoseScore scorePoses(const PredictedPoses& poses) {
-  return keypoints::scorePoses(poses.actual, poses.predicted, poses.aspects);
-}
-
 constexpr std::array kCommands{
-    command<readCoco>("readCoco"),
-    command<readPointTable>("readPointTable"),
-    command<placePoints>("placePoints"),
-    command<keypointSettings>("keypointSettings"),
+    command<&SetReader::start>("startPoints"),
+    command<&SetReader::addFile>("addPoints"),
+    command<addFrames>("addFrames"),
+    command<listPictures>("listPictures"),
+    command<&SetReader::place>("placePoints"),
+    command<skipPicture>("skipPicture"),
+    command<&SetReader::finish>("finishPoints"),
     command<makeKeypointExamples>("makeKeypointExamples"),
     command<thumbnail>("thumbnail"),
     command<findPeaks>("findPeaks"),
     command<fillUnknownPoints>("fillUnknownPoints"),
-    command<scorePoses>("scorePoses"),
 };
 
 }  // namespace

@@ -118,15 +118,11 @@ struct Summed : OfOutline {
 Result<> checkSiteSums(const Summed& request) { return checkSums(request.task, request.outline, request.sums); }
 
 struct Planning : Summed {
-  std::optional<PhotoModel> photos;
-  void declare(Fields& f) {
-    Summed::declare(f);
-    f.add("photos", photos);
-  }
+  void declare(Fields& f) { Summed::declare(f); }
 };
 
 Result<TrainingPlan> makePlan(const Planning& request) {
-  return agreePlan(request.task, request.outline, request.sums, request.photos);
+  return agreePlan(request.task, request.outline, request.sums);
 }
 
 struct Evaluated {

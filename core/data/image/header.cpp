@@ -1,8 +1,10 @@
 #include "data/image/header.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/crc.h"
+#include "data/image/paths.h"
 
 namespace hg::image {
 namespace {
@@ -74,6 +76,7 @@ Result<Header> readPng(Bytes file) {
   Header header{.format = "png"};
   if (!says(file, 12, "IHDR") || !holds(file, 16, 8)) return cutShort("PNG");
   HG_TRY(setSize(header, big(file, 16, 4), big(file, 20, 4)));
+  header.isDeep = big(file, 24, 1) == 16;
   for (size_t at = 8; holds(file, at, 12) && holds(file, at + 12, big(file, at, 4));) {
     const size_t size = big(file, at, 4);
     if (says(file, at + 4, "IEND")) return header;
@@ -126,6 +129,22 @@ Result<Header> readWebp(Bytes file) {
   return header;
 }
 
+/// A format that no browser decodes, by the bytes at an offset.
+struct Signature {
+  size_t at;
+  std::string_view bytes;
+  const char* name;
+};
+
+constexpr std::array kUndecodable{
+    Signature{128, "DICM", "DICOM"},       Signature{8, "CR\x02", "Camera RAW"},
+    Signature{4, "ftypcrx", "Camera RAW"}, Signature{0, "IIRO", "Camera RAW"},
+    Signature{0, "IIU\0"sv, "Camera RAW"}, Signature{0, "FUJIFILM", "Camera RAW"},
+    Signature{4, "jP  ", "JPEG 2000"},     Signature{4, "JXL ", "JPEG XL"},
+    Signature{0, "\xff\x0a", "JPEG XL"},   Signature{0, "8BPS", "Photoshop's PSD"},
+    Signature{0, "II+\0"sv, "BigTIFF"},    Signature{0, "%PDF", "PDF"},
+};
+
 }  // namespace
 
 Result<> checkSize(int64_t width, int64_t height) {
@@ -140,6 +159,9 @@ Result<Header> readHeader(Bytes file) {
   if (says(file, 0, "\x89PNG\r\n\x1a\n")) return readPng(file);
   if (says(file, 0, "\xff\xd8\xff")) return readJpeg(file);
   if (says(file, 0, "RIFF") && says(file, 8, "WEBP")) return readWebp(file);
+  for (const auto& [at, bytes, name] : kUndecodable) {
+    if (says(file, at, bytes)) return fail("invalidFile", cannotDecode(name));
+  }
   if (says(file, 4, "ftypavi")) return Header{.format = "avif"};
   if (says(file, 4, "ftyphe") || says(file, 4, "ftypmif1")) return Header{.format = "heic"};
   if (says(file, 0, "GIF8")) return Header{.format = "gif"};

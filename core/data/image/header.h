@@ -19,6 +19,8 @@ struct Header {
   std::string_view format;
   int width = 0;
   int height = 0;
+  /// Whether it is a PNG of 16 bits.
+  bool isDeep = false;
   /// EXIF's, from 1 to 8.
   int orientation = 1;
   /// Bytes that, put at `patchOffset`, make the file claim to be upright. Decoders disagree on which formats to turn.

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <utility>
 
+#include "data/image/levels.h"
+
 namespace hg::image {
 namespace {
 
@@ -97,14 +99,19 @@ void Rule::declare(Fields& f) {
   f.add("width", width).range(1, kMaxResultSide).required().help("Of the result, in pixels.");
   f.add("height", height).range(1, kMaxResultSide).required().help("Of the result, in pixels.");
   f.add("fit", fit)
-      .oneOf({"cover", "contain", "stretch"})
+      .oneOf(kFits)
       .required()
       .help("`'cover'` crops the middle, `'contain'` adds black bars, and `'stretch'` changes the proportions.");
-  f.add("channels", channels).range(1, 3).typeScript("1 | 3").help("1 for grey, or 3 for red, green and blue.");
+  f.add("channels", channels)
+      .range(1, 3)
+      .typeScript("1 | 3")
+      .help("1 for grey, or 3 for red, green and blue. Default: 3.");
+  f.add("autoLevels", autoLevels)
+      .help("Whether 16-bit and very dark images that use few of their levels are given more. Default: false.");
 }
 
 Result<> Rule::check(const Place& place) const {
-  if (channels == 2) return place.mustBe("channels", "1 or 3", channels);
+  if (channels == 2) return place.mustBe("channels", "1 or 3", 2);
   return {};
 }
 
@@ -151,7 +158,8 @@ std::vector<uint8_t> finishResizing(const Resizing& resizing, std::span<const ui
       filter(cells[row], line.data(), &rgb[cell * 3]);
     }
   }
-  if (rule.channels == 3) return rgb;
+  if (rule.autoLevels == true) brighten(rgb);
+  if (rule.channels != 1) return rgb;
   std::vector<uint8_t> grey(rgb.size() / 3);
   for (size_t i = 0; i < grey.size(); ++i) {
     // The luma of ITU-R BT.601.
@@ -159,6 +167,18 @@ std::vector<uint8_t> finishResizing(const Resizing& resizing, std::span<const ui
         static_cast<uint8_t>(((299 * rgb[3 * i]) + (587 * rgb[(3 * i) + 1]) + (114 * rgb[(3 * i) + 2]) + 500) / 1000);
   }
   return grey;
+}
+
+std::vector<uint8_t> shrink(std::span<const uint8_t> pixels, int width, int height, int side) {
+  const size_t area = static_cast<size_t>(width) * height;
+  require(pixels.size() == 3 * area || pixels.size() == 4 * area, "a picture has three or four bytes for each pixel");
+  const Resizing resizing = planResizing({side, side, Fit::stretch}, width, height, 1);
+  if (pixels.size() == 4 * area) return finishResizing(resizing, narrowRows(resizing, pixels));
+  std::vector<uint8_t> rgba(4 * area, 255);
+  for (size_t i = 0; i < area; ++i) {
+    for (size_t c = 0; c < 3; ++c) rgba[(4 * i) + c] = pixels[(3 * i) + c];
+  }
+  return finishResizing(resizing, narrowRows(resizing, rgba));
 }
 
 }  // namespace hg::image

@@ -4,7 +4,9 @@
 // rounding to bytes after each: Pillow's BILINEAR. Filtering is in whole numbers, so every platform agrees.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,12 +15,15 @@
 namespace hg::image {
 
 enum class Fit : uint8_t { cover, contain, stretch };
+inline constexpr std::array kFits{"cover", "contain", "stretch"};
 
 struct Rule {
   int width = 1;
   int height = 1;
   Fit fit = Fit::cover;
-  int channels = 3;
+  std::optional<int> channels = {};
+  /// Whether data/image/levels.h applies.
+  std::optional<bool> autoLevels = {};
 
   void declare(Fields& f);
   Result<> check(const Place& place) const;
@@ -57,5 +62,8 @@ std::vector<uint8_t> narrowRows(const Resizing& resizing, std::span<const uint8_
 
 /// The second pass, on all the narrow rows. Gives the upright result, [height, width, channels].
 std::vector<uint8_t> finishResizing(const Resizing& resizing, std::span<const uint8_t> narrow);
+
+/// Stretches whole RGB or RGBA pixels to a square of RGB.
+std::vector<uint8_t> shrink(std::span<const uint8_t> pixels, int width, int height, int side);
 
 }  // namespace hg::image

@@ -1,5 +1,7 @@
 #include "data/keypoints/examples.h"
 
+#include <algorithm>
+
 #include "base/random.h"
 #include "base/shape.h"
 #include "data/keypoints/heat_maps.h"
@@ -17,7 +19,9 @@ void KeypointOptions::declare(Fields& f) {
           "else `'random'`.");
   f.add("test", settings.test)
       .range(Range::fraction())
-      .help("The share of the images to hold out. With 0, the score is on the training images.");
+      .help(
+          "The share of the images to hold out. With 0, the score is on the training images. Default: those marked "
+          "`heldOut`, or else 0.2.");
   f.add("seed", settings.seed).range(0).help("Fixes the split and the augmentation.");
   f.add("rotate", variety.degrees).range(0, 180).help("The most degrees that an example is turned.");
   f.add("zoom", variety.zoom).range(0, 1).help("An example is scaled up or down by at most 1 + this.");
@@ -31,21 +35,25 @@ void KeypointOptions::declare(Fields& f) {
   f.host("onProgress", "(progress: { done: number; total: number }) => void").help("Called now and then.");
 }
 
-void KeypointSettings::declare(Fields& f) {
-  f.add("size", size);
-  f.add("inOrder", inOrder);
-  f.add("test", test);
-  f.add("seed", seed);
-  f.add("variety", variety);
+Result<> Augmentation::countVariants(int images, int joints) {
+  // Each image gives at least kVariants examples, and all give at least kExamples, while they fit in kRoom bytes.
+  constexpr int kVariants = 8;
+  constexpr int kExamples = 2048;
+  constexpr int64_t kRoom = int64_t{1} << 28;
+  const int64_t bytes = images * ((int64_t{3} * to.area()) + (int64_t{4} * map.area() * joints));
+  if (bytes > 4 * kRoom) {
+    return fail("tooLarge", "the images and their heat maps take more than 1 GiB; use fewer, or a smaller size");
+  }
+  variants = static_cast<int>(std::clamp<int64_t>(kRoom / bytes, 1, std::max(kVariants, ceilDiv(kExamples, images))));
+  return {};
 }
 
-void ExampleRange::declare(Fields& f) {
+void Augmentation::declare(Fields& f) {
   f.add("variety", variety);
   f.add("seed", seed);
   f.add("to", to);
   f.add("map", map);
-  f.add("first", first);
-  f.add("count", count);
+  f.add("variants", variants);
 }
 
 void Examples::declare(Fields& f) {
@@ -57,7 +65,7 @@ Result<KeypointSettings> readSettings(const Json& options, std::span<const std::
   const Place place{"prepareKeypoints", "invalidOption"};
   auto [settings, split, mirror] = HG_TRY(readAs<KeypointOptions>(options, place));
   if (settings.size % 16 != 0) return place.mustBe("size", "a multiple of 16", settings.size);
-  settings.inOrder = split == "time";
+  if (split) settings.inOrder = split == "time";
 
   const std::vector<int> twins = mirrorTwins(joints);
   bool hasSides = false;
@@ -70,12 +78,14 @@ Result<KeypointSettings> readSettings(const Json& options, std::span<const std::
   return settings;
 }
 
-Examples makeExamples(const Picture& picture, std::span<const Point> joints, const ExampleRange& range) {
+Examples makeExamples(const Picture& picture, std::span<const Point> joints, const Augmentation& augmentation,
+                      int first, int count) {
   Examples examples;
-  for (int i = 0; i < range.count; ++i) {
-    Random random(range.seed, RandomUse::streams, range.first + i);
-    const std::vector<Point> moved = appendVariant(picture, joints, range.variety, random, range.to, examples.pixels);
-    appendHeatMaps(moved, range.map, examples.maps);
+  for (int i = 0; i < count; ++i) {
+    Random random(augmentation.seed, RandomUse::streams, first + i);
+    const std::vector<Point> moved =
+        appendVariant(picture, joints, augmentation.variety, random, augmentation.to, examples.pixels);
+    appendHeatMaps(moved, augmentation.map, examples.maps);
   }
   return examples;
 }

@@ -17,12 +17,11 @@ namespace hg::keypoints {
 /// The options with their defaults.
 struct KeypointSettings {
   int size = 80;
-  /// Whether the last pictures are the ones held out.
-  bool inOrder = false;
-  double test = 0.2;
+  /// Whether the last pictures are the ones held out, if the user has said.
+  std::optional<bool> inOrder = {};
+  std::optional<double> test = {};
   uint64_t seed = 0;
   Variety variety;
-  void declare(Fields& f);
 };
 
 /// The options as they are given.
@@ -36,15 +35,18 @@ struct KeypointOptions {
 /// Fails with `invalidOption`.
 Result<KeypointSettings> readSettings(const Json& options, std::span<const std::string> joints);
 
-/// Which examples to make. Each depends on the seed and its own number alone.
-struct ExampleRange {
+/// How training images become examples.
+struct Augmentation {
   Variety variety;
   uint64_t seed = 0;
   /// The sizes of an example and of its heat maps.
   Extent to;
   Extent map;
-  int first = 0;
-  int count = 0;
+  /// How many examples each image gives.
+  int variants = 1;
+
+  /// Sets `variants`. Fails with `tooLarge` if even one of each is too many.
+  Result<> countVariants(int images, int joints);
   void declare(Fields& f);
 };
 
@@ -54,6 +56,8 @@ struct Examples {
   void declare(Fields& f);
 };
 
-Examples makeExamples(const Picture& picture, std::span<const Point> joints, const ExampleRange& range);
+/// Makes `count` examples, numbered from `first`. Each depends on the seed and its own number alone.
+Examples makeExamples(const Picture& picture, std::span<const Point> joints, const Augmentation& augmentation,
+                      int first, int count);
 
 }  // namespace hg::keypoints

@@ -18,12 +18,6 @@ struct Accuracy {
   score::Estimate meanError;
   score::Estimate within;
   int points = 0;
-
-  void declare(Fields& f) {
-    f.add("meanError", meanError);
-    f.add("within", within);
-    f.add("points", points);
-  }
 };
 
 struct PoseScore {
@@ -31,12 +25,6 @@ struct PoseScore {
   std::vector<Accuracy> joints;
   /// Each one's mean error.
   std::vector<double> pictures;
-
-  void declare(Fields& f) {
-    f.add("all", all);
-    f.add("joints", joints);
-    f.add("pictures", pictures);
-  }
 };
 
 /// `aspects` is each picture's height over its width.

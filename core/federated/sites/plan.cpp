@@ -5,6 +5,8 @@
 
 #include "data/arrays/network.h"
 #include "data/arrays/preprocessing.h"
+#include "data/photos/networks.h"
+#include "data/photos/set.h"
 #include "data/pipeline/names.h"
 #include "data/table/declaration.h"
 #include "data/table/learning.h"
@@ -126,22 +128,28 @@ Result<TrainingPlan> arraysPlan(const DataTask& task, const Outline& outline, co
       .preprocessing = preprocessing.write(classes)};
 }
 
+/// Pixels and features need no statistics.
+TrainingPlan photosPlan(const DataTask& task, const Outline& outline) {
+  const photos::Backbone* backbone = photos::backboneNamed(task.data.backbone.value_or(""));
+  const image::Rule rule = photos::ruleFor(backbone != nullptr, task.data.size, task.data.fit);
+  const int classes = outline.labels ? sizeOf(*outline.labels) : 0;
+  return {.spec = photos::unmixedSpec(backbone, rule.width, classes),
+          .fit = fitOf(5, task.isPrivate ? kPrivateBatch : 16, "adam", 0.002),
+          .preprocessing = photos::blankPreprocessing(backbone, rule, classes)};
+}
+
 /// The plan before the task's own `spec` and `fit` are laid over it.
-Result<TrainingPlan> defaultPlan(const DataTask& task, const Outline& outline, const Pooled& pooled,
-                                 const std::optional<PhotoModel>& photos) {
+Result<TrainingPlan> defaultPlan(const DataTask& task, const Outline& outline, const Pooled& pooled) {
   if (task.data.kind == Kind::table) return tablePlan(task, outline, pooled);
   if (task.data.kind == Kind::arrays) return arraysPlan(task, outline, pooled);
-  if (!photos) return TrainingPlan{.spec = task.spec, .fit = fitOf(1, kBatch, "adam", std::nullopt)};
-  return TrainingPlan{.spec = photos->spec,
-                      .fit = fitOf(5, task.isPrivate ? kPrivateBatch : 16, "adam", 0.002),
-                      .preprocessing = photos->preprocessing};
+  if (task.data.kind == Kind::photos) return photosPlan(task, outline);
+  return TrainingPlan{.spec = task.spec, .fit = fitOf(1, kBatch, "adam", std::nullopt)};
 }
 
 }  // namespace
 
-Result<TrainingPlan> agreePlan(const DataTask& task, const Outline& outline, std::span<const double> sums,
-                               const std::optional<PhotoModel>& photos) {
-  TrainingPlan plan = HG_TRY(defaultPlan(task, outline, HG_TRY(poolSums(task, outline, sums)), photos));
+Result<TrainingPlan> agreePlan(const DataTask& task, const Outline& outline, std::span<const double> sums) {
+  TrainingPlan plan = HG_TRY(defaultPlan(task, outline, HG_TRY(poolSums(task, outline, sums))));
   if (!task.spec.isNull() && task.data.kind != Kind::tensors) {
     HG_TRY(checkOutputs(task, outline.labels, outline.shape ? outline.shape->outputs : 1));
     // Nobody knows a table's width before the sites agree, so the task's spec takes whatever it comes to.

@@ -8,20 +8,7 @@
 
 namespace hg::sites {
 
-/// The default network and the preprocessing of photos, which need no statistics.
-struct PhotoModel {
-  Json spec;
-  Json preprocessing;
-
-  void declare(Fields& f) {
-    f.requireAll();
-    f.add("spec", spec);
-    f.add("preprocessing", preprocessing);
-  }
-};
-
 /// `sums` adds up the sites' statistics. Fails with `invalidData`, and the cause, if they leave nothing to learn.
-Result<TrainingPlan> agreePlan(const DataTask& task, const Outline& outline, std::span<const double> sums,
-                               const std::optional<PhotoModel>& photos);
+Result<TrainingPlan> agreePlan(const DataTask& task, const Outline& outline, std::span<const double> sums);
 
 }  // namespace hg::sites

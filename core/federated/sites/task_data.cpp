@@ -1,6 +1,7 @@
 #include "federated/sites/task_data.h"
 
 #include <algorithm>
+#include "data/photos/backbones.h"
 
 namespace hg::sites {
 namespace {
@@ -51,7 +52,7 @@ void declarePhotos(Fields& f, TaskData& data) {
   f.title("PhotosData", "Each site has photos in a folder for each class.");
   declareLabels(f, data);
   f.add("backbone", data.backbone)
-      .oneOf({"timm/mobilenetv3_large_100.ra_in1k", "timm/mobilenetv3_small_100.lamb_in1k", "timm/resnet18.a1_in1k"})
+      .oneOf(photos::kBackbones)
       .help("A published network that stays frozen, under a head that is trained. Default: a small network on pixels.");
   f.add("size", data.size)
       .range(16, 512)

@@ -11,8 +11,10 @@ export interface NamedFile {
 }
 
 /** A zip, a list of files, a folder from `showDirectoryPicker`, or in Node the path of a folder or a file. */
-export type FileCollection = FileSource | Iterable<FileSource | NamedFile> | FileSystemDirectoryHandle | string;
+export type FileCollection = FileSource | Iterable<FileItem> | FileSystemDirectoryHandle | string;
+type FileItem = FileSource | NamedFile | ListedFile;
 
+/** A file that is opened only if it is needed. */
 export interface ListedFile {
   /** With forward slashes. */
   path: string;
@@ -25,10 +27,6 @@ const MAX_FILES = 200_000;
 const HIDDEN = /(^|\/)(\.[^./]|__MACOSX(\/|$)|(Thumbs\.db|desktop\.ini)$)/i;
 
 export const byPath = new Intl.Collator('en', { numeric: true }).compare;
-
-export function looksLikeImage(path: string): boolean {
-  return /\.(a?png|jpe?g?|jfif|webp|hei[cf]|avif|gif|bmp|tiff?)$/i.test(path);
-}
 
 /** Hidden files are left out. A folder's paths start inside it, and so do those of a zip that is not in a list. */
 export async function listFiles(input: FileCollection): Promise<ListedFile[]> {
@@ -54,14 +52,14 @@ async function listAll(input: FileCollection): Promise<ListedFile[]> {
     throw new HomegradError('invalidData', "expected a list of files, a zip or a folder; in Node, a folder's path");
   }
   const files: ListedFile[][] = [];
-  for (const item of input as Iterable<FileSource | NamedFile>)
-    files.push(await listOne(item, `file ${files.length + 1}`, true));
+  for (const item of input as Iterable<FileItem>) files.push(await listOne(item, `file ${files.length + 1}`, true));
   return files.flat();
 }
 
 /** A zip in a list stands for a folder of its own name. */
-async function listOne(item: FileSource | NamedFile, fallback: string, inList: boolean): Promise<ListedFile[]> {
-  const named = item as Partial<File & NamedFile> | undefined;
+async function listOne(item: FileItem, fallback: string, inList: boolean): Promise<ListedFile[]> {
+  const named = item as Partial<File & NamedFile & ListedFile> | undefined;
+  if (typeof named?.path === 'string' && typeof named.open === 'function') return [item as ListedFile];
   const path = (named?.webkitRelativePath || named?.name || fallback).replaceAll('\\', '/');
   const data = isFile(item) ? item : (named?.data as FileSource);
   if (!isFile(data))
@@ -72,8 +70,12 @@ async function listOne(item: FileSource | NamedFile, fallback: string, inList: b
 
   const { openZip } = await import('../zip.js');
   const folder = inList ? `${path.replace(/\.zip$/i, '')}/` : '';
+  const entries = await openZip(await open(), ZIP_LIMITS).catch((cause: unknown) => {
+    if (!inList || !(cause instanceof HomegradError)) throw cause;
+    throw new HomegradError(cause.code, `${path} cannot be unzipped: ${cause.message}`, { cause });
+  });
   return sorted(
-    (await openZip(await open(), ZIP_LIMITS)).map((entry) => ({
+    entries.map((entry) => ({
       path: folder + entry.name,
       async open() {
         if (entry.size <= MAX_ENTRY_BYTES) return new Blob([await entry.bytes()]);

@@ -1,7 +1,7 @@
 // Pixels that are already in memory, and the error for a file that gives none.
 
 import { HomegradError } from '../../index.js';
-import type { Raster, RgbaImage } from './types.js';
+import type { Raster, RgbaImage, Thumbnail } from './types.js';
 
 export function rasterOfPixels({ width, height, data }: RgbaImage, orientation: number): Raster {
   const size = width * height * 4;
@@ -25,15 +25,14 @@ export function undecodable(format: string, cause?: unknown): HomegradError {
 }
 
 /** RGB bytes as the arguments of `new ImageData`. */
-export function rgbaOf(
-  rgb: Uint8Array,
-  { width, height }: Omit<RgbaImage, 'data'>,
-): RgbaImage & { data: Uint8ClampedArray<ArrayBuffer> } {
-  const data = new Uint8ClampedArray(width * height * 4).fill(255);
-  for (let from = 0, to = 0; from < rgb.length; from += 3, to += 4) {
-    data[to] = rgb[from];
-    data[to + 1] = rgb[from + 1];
-    data[to + 2] = rgb[from + 2];
-  }
+export function rgbaOf(rgb: Uint8Array, { width, height }: Omit<RgbaImage, 'data'>): Thumbnail {
+  const data = new Uint8ClampedArray(width * height * 4);
+  for (let from = 0, to = 0; to < data.length; to++) data[to] = to % 4 === 3 ? 255 : rgb[from++];
   return { data, width, height };
+}
+
+/** The least and the greatest of each side. */
+export function sizesOf(images: readonly Omit<RgbaImage, 'data'>[]): Record<'width' | 'height', number[]> {
+  const range = (sides: number[]): number[] => [Math.min(...sides), Math.max(...sides)];
+  return { width: range(images.map(({ width }) => width)), height: range(images.map(({ height }) => height)) };
 }

@@ -1,10 +1,12 @@
 // Makes a model's input from any image. core/data/image reads the header and resizes, a band of rows at a time.
 
+import type { ReplyOf } from '../../base/core/module.js';
 import { sharedCore } from '../../base/core/shared.js';
 import { HomegradError } from '../../index.js';
 import { bytesOf, isFile, toBlob } from '../../base/source.js';
 import { tagOf } from '../../base/values.js';
 import { canDraw, decodeInBrowser, rasterOfDrawable } from './canvas.js';
+import type { DataWarning } from '../problem.js';
 import { pause } from '../work.js';
 import { rasterOfPixels } from './pixels.js';
 import type { ImageSource, Raster, ResizedImage, ResizeRule, RgbaImage } from './types.js';
@@ -22,17 +24,29 @@ export function isImageSource(value: unknown): value is ImageSource {
   return isFile(value) || isPixels(value) || DRAWABLE.test(tagOf(value));
 }
 
-/** Throws `invalidOption` for a rule that `readImage` would refuse. */
-export async function checkRule(rule: ResizeRule): Promise<void> {
-  (await sharedCore('data')).call('placeImage', { rule, width: 1, height: 1, orientation: 1 });
+/** Gives the reason where an image cannot be used, and rejects for any other trouble. */
+export async function orReason<T>(work: () => Promise<T>): Promise<T | string> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof HomegradError && ['invalidFile', 'invalidData', 'tooLarge'].includes(error.code))
+      return error.message;
+    throw error;
+  }
 }
+
+export const skippedFile = (subject: string, reason: string): DataWarning => ({
+  code: 'skippedFile',
+  subject,
+  message: `${subject} was skipped: ${reason}`,
+});
 
 export async function readImage(source: ImageSource, rule: ResizeRule): Promise<ResizedImage> {
   if (!isImageSource(source)) {
     const expected = "a file's contents, RGBA pixels, an ImageBitmap, a canvas, an image, a video or a video frame";
     throw new HomegradError('invalidData', `expected an image: ${expected}`);
   }
-  const raster = await rasterOf(source);
+  const raster = await rasterOf(source, rule);
   try {
     const core = await sharedCore('data');
     const { width, height, orientation } = raster;
@@ -55,7 +69,7 @@ export async function readImage(source: ImageSource, rule: ResizeRule): Promise<
   }
 }
 
-async function rasterOf(source: ImageSource): Promise<Raster> {
+async function rasterOf(source: ImageSource, rule: Partial<ResizeRule> | undefined): Promise<Raster> {
   if (isPixels(source)) return rasterOfPixels(source, 1);
   if (!isFile(source)) return rasterOfDrawable(source);
 
@@ -63,9 +77,26 @@ async function rasterOf(source: ImageSource): Promise<Raster> {
   if (file.size > MAX_FILE_BYTES)
     throw new HomegradError('tooLarge', 'the file is past the limit of 256 MiB for an image');
   const bytes = await bytesOf(file);
-  const { format, orientation, patch, patchOffset } = (await sharedCore('data')).call('imageHeader', bytes);
+  const core = await sharedCore('data');
+  const { format, orientation, patch, patchOffset, isDeep } = core.call('imageHeader', bytes);
   bytes.set(patch, patchOffset);
-  if (canDraw()) return decodeInBrowser(bytes, format, orientation);
-  const { decode } = await import('./codecs.js');
-  return rasterOfPixels(await decode(bytes, format), orientation);
+  const keepsBits = isDeep && rule?.autoLevels === true;
+  if (canDraw() && !keepsBits) return decodeInBrowser(bytes, format, orientation);
+  const { width, height, data } = await (await import('./codecs.js')).decode(bytes, format, keepsBits);
+  if (!(data instanceof Uint16Array)) return rasterOfPixels({ width, height, data }, orientation);
+
+  const rows = (first: number, count: number): Uint16Array =>
+    data.subarray(4 * width * first, 4 * width * (first + count));
+  const band = Math.ceil(height / Math.ceil((width * height) / BAND_PIXELS));
+  let levels: ReplyOf<'data', 'measureLevels'> | undefined;
+  for (let first = 0; first < height; first += band) {
+    levels = core.call('measureLevels', { rows: rows(first, band), levels });
+    await pause();
+  }
+  return {
+    width,
+    height,
+    orientation,
+    rows: (first, count) => core.call('toBytes', { rows: rows(first, count), levels }),
+  };
 }

@@ -9,6 +9,9 @@ export interface RgbaImage {
   data: Uint8ClampedArray | Uint8Array;
 }
 
+/** The arguments of `new ImageData`. */
+export type Thumbnail = RgbaImage & { data: Uint8ClampedArray<ArrayBuffer> };
+
 /** A file's contents, pixels, or whatever a canvas can draw: an `ImageBitmap`, a canvas, an image, a video or its frame. */
 export type ImageSource = FileSource | RgbaImage | CanvasImageSource;
 

@@ -15,7 +15,7 @@ export type * from './types.js';
 export type { PredictKeypointsOptions } from './use.js';
 
 /**
- * Reads images and their joints: a folder or zip with a COCO keypoints JSON or a CSV of points, or frames given in code.
+ * Reads images and their joints: a folder or zip with files of points, or frames given in code.
  * An image that cannot be read is skipped, and named in `warnings`.
  *
  * @example
@@ -43,5 +43,5 @@ export async function prepareKeypoints(
 
 /** The paths of the files that seem to hold points for the images beside them. None means another kind of data. */
 export async function findAnnotations(input: FileCollection): Promise<string[]> {
-  return (await import('./find.js')).findAnnotations(input);
+  return (await import('../image/label-files.js')).findAnnotations(input);
 }

@@ -1,5 +1,6 @@
 // Images with keypoints, as a row of the registry.
 
+import { sizesOf } from '../image/pixels.js';
 import type { KindDef } from '../kind.js';
 import { fileAt } from '../source.js';
 import { findAnnotations, prepareKeypoints, readKeypoints } from './index.js';
@@ -8,7 +9,7 @@ import type { KeypointData, KeypointScore, Pose } from './types.js';
 const WORST_IMAGES = 3;
 
 export const kind = {
-  summary: 'a folder or zip of images with a COCO keypoints JSON or a CSV of points',
+  summary: 'a folder or zip of images with points from COCO, DeepLabCut, LabelMe, YOLO or a CSV',
   options: {
     read: 'ReadKeypointsOptions',
     prepare: 'PrepareKeypointsOptions',
@@ -16,14 +17,14 @@ export const kind = {
     evaluate: 'ReadKeypointsOptions',
   },
   flags: {
-    annotations: { help: 'The COCO JSON or the CSV of points. Default: the only one in DATA.', placeholder: 'FILE' },
+    annotations: { help: 'The one file of points. Default: those in DATA.', placeholder: 'FILE' },
     'hold-out-last': { help: 'Scores on the last images, even if they are not like a video.', sets: { split: 'time' } },
     'no-mirror': { help: 'Never mirrors an image to make an example.', sets: { mirror: false } },
   },
 
   async claims(source, { annotations }) {
-    if ((await source.list()).length === 0) return false;
-    return annotations !== undefined || (await findAnnotations(source.given)).length > 0;
+    const files = await source.list();
+    return files.length > 0 && (annotations !== undefined || (await findAnnotations(files)).length > 0);
   },
 
   // `annotations` is a file on disk if there is one, and otherwise a path among the files.
@@ -36,10 +37,8 @@ export const kind = {
 
   async inspect({ joints, skeleton, images, annotations, warnings }) {
     const seen = joints.map((name, i) => ({ name, visible: images.filter(({ points }) => points[i]).length }));
-    const range = (side: 'width' | 'height'): number[] =>
-      [Math.min, Math.max].map((end) => images.map((image) => image[side]).reduce((a, b) => end(a, b)));
-    const sizes = { width: range('width'), height: range('height') };
-    return { images: images.length, ...sizes, annotations, joints: seen, skeleton, warnings };
+    const heldOut = images.filter((image) => image.heldOut).length;
+    return { images: images.length, heldOut, ...sizesOf(images), annotations, joints: seen, skeleton, warnings };
   },
 
   prepare: prepareKeypoints,

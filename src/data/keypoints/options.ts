@@ -9,7 +9,10 @@ export interface PrepareKeypointsOptions {
    * Default: that if they look like one, or else `'random'`.
    */
   split?: 'random' | 'time';
-  /** The share of the images to hold out. With 0, the score is on the training images. Default: 0.2. */
+  /**
+   * The share of the images to hold out. With 0, the score is on the training images.
+   * Default: those marked `heldOut`, or else 0.2.
+   */
   test?: number;
   /** Fixes the split and the augmentation. Default: 0. */
   seed?: number;

@@ -1,9 +1,7 @@
-// What a keypoint model keeps in its preprocessing, and the two steps about its network that follow from that.
+// What a keypoint model keeps in its preprocessing, and how its points go to the core and come back.
 
 import { sharedCore } from '../../base/core/shared.js';
 import { HomegradError, type Model, type Preprocessing } from '../../index.js';
-import { rgbaOf } from '../image/pixels.js';
-import { readImage } from '../image/read.js';
 import type { ResizeRule } from '../image/types.js';
 import type { Baselines } from '../score.js';
 import type { KeypointImage, Pose } from './types.js';
@@ -30,14 +28,13 @@ export function preprocessingOf({ preprocessing, spec }: Model): KeypointPreproc
   throw new HomegradError('invalidSpec', "the model's keypoint preprocessing is damaged, or does not suit its input");
 }
 
-/** The network's input for an image that has been read. */
-export async function inputOf({ preview }: KeypointImage, resize: ResizeRule): Promise<Uint8Array> {
-  return (await readImage(rgbaOf(preview.pixels, preview), resize)).pixels;
-}
-
-/** An image's points as the core takes them: shares of the image, and NaN if masked. */
-export function sharesOf({ points, width, height }: KeypointImage): number[] {
-  return points.flatMap((point) => (point ? [point.x / width, point.y / height] : [NaN, NaN]));
+/** Images' points as the core takes them: shares of the image, and NaN if masked. */
+export function sharesOf(images: readonly Pick<KeypointImage, 'points' | 'width' | 'height'>[]): Float32Array {
+  return Float32Array.from(
+    images.flatMap(({ points, width, height }) =>
+      points.flatMap((point) => (point ? [point.x / width, point.y / height] : [NaN, NaN])),
+    ),
+  );
 }
 
 export async function findPose(

@@ -2,7 +2,7 @@
 
 import type { Point, Pose } from '../../base/types/predictions.js';
 import type { ImageSource } from '../image/types.js';
-import type { DataWarning, WorkOptions } from '../problem.js';
+import type { DataWarning, SplitChoice, WorkOptions } from '../problem.js';
 import type { Comparison, Estimate } from '../score/types.js';
 import type { FileSource } from '../../base/source.js';
 
@@ -19,7 +19,7 @@ export interface KeypointFrame {
 
 /** Options of `readKeypoints`. @checked */
 export interface ReadKeypointsOptions extends WorkOptions {
-  /** The COCO JSON or the table of points: its path among the files, or its contents. Default: the only one there. */
+  /** The one file of points: its path among the files, or its contents. Default: those that are there. */
   annotations?: string | FileSource;
   /** The COCO category to read. Default: the only one with keypoints. */
   category?: string;
@@ -40,6 +40,10 @@ export interface KeypointImage {
   height: number;
   /** One for each joint, or null if it is missing or hidden. */
   points: (Point | null)[];
+  /** Whether it is for scoring alone, as those in a folder `test` or `valid` are. */
+  heldOut?: boolean;
+  /** Its video, where the set has several. */
+  group?: string;
   /** The whole image, stretched to a square of RGB bytes. Training starts from it. */
   preview: { width: number; height: number; pixels: Uint8Array };
 }
@@ -50,7 +54,7 @@ export interface KeypointData {
   /** Pairs of positions in `joints` to draw lines between, if a COCO file has them. */
   skeleton: [number, number][];
   images: KeypointImage[];
-  /** The path of the file that held the points, if it was among the images. */
+  /** The path of the first file that held the points, if it was among the images. */
   annotations?: string;
   warnings: DataWarning[];
 }
@@ -58,7 +62,7 @@ export interface KeypointData {
 export type { PrepareKeypointsOptions } from './options.js';
 
 /** A keypoint model's score. Errors are distances as a share of the image's width, over the visible joints. */
-export interface KeypointScore {
+export interface KeypointScore extends Partial<SplitChoice> {
   task: 'keypoints';
   examples: number;
   /** `trivial` is each joint's mean position, and `linear` is ridge regression on a thumbnail. */

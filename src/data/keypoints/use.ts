@@ -1,38 +1,41 @@
 // Gives raw images to a keypoint model.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { checkOptions } from '../../base/options.js';
+import { isFile, isZip, toBlob } from '../../base/source.js';
 import { HomegradError, type Model } from '../../index.js';
-import type { FileCollection } from '../image/files.js';
-import { isImageSource, readImage } from '../image/read.js';
+import { type FileCollection, listFiles } from '../image/files.js';
+import { coreFor } from '../image/label-files.js';
+import { isImageSource, readImage, skippedFile } from '../image/read.js';
 import type { ImageSource } from '../image/types.js';
+import type { EncodedExamples } from '../kind.js';
 import * as rules from '../option-rules.js';
 import type { DataWarning, WorkOptions } from '../problem.js';
-import { isFile, isZip, toBlob } from '../../base/source.js';
+import { pause } from '../work.js';
 import { findPose, preprocessingOf } from './preprocessing.js';
 import type { KeypointData, KeypointFrame, KeypointScore, Pose, ReadKeypointsOptions } from './types.js';
-import { breather } from './work.js';
 
-interface Item {
-  path?: string | undefined;
-  open(): Promise<ImageSource> | ImageSource;
-}
+type Images = ImageSource | readonly (ImageSource | Omit<KeypointFrame, 'points'>)[] | FileCollection;
+type Labelled = KeypointData | FileCollection | readonly KeypointFrame[];
 
-async function isArchive(input: unknown): Promise<boolean> {
-  return isFile(input) && isZip(await toBlob(input, 'predict'));
-}
-
-async function itemsOf(input: ImageSource | readonly ImageSource[] | FileCollection): Promise<Item[]> {
-  const list: unknown[] = Array.isArray(input) ? input : [input];
-  if (list.every(isImageSource) && !(await isArchive(list[0]))) {
-    return list.map((image) => ({
-      path: image instanceof Blob ? (image as Partial<File>).name : undefined,
+async function itemsOf(
+  input: Images,
+): Promise<{ path?: string | undefined; open(): ImageSource | Promise<ImageSource> }[]> {
+  const frames = [input as unknown]
+    .flat()
+    .map((item) => ('image' in Object(item) ? item : { image: item }) as KeypointFrame);
+  const isArchive = isFile(frames[0]?.image) && (await isZip(await toBlob(frames[0].image, 'predict')));
+  if (frames.every(({ image }) => isImageSource(image)) && !isArchive) {
+    return frames.map(({ image, name }) => ({
+      path: name ?? (image instanceof Blob ? (image as Partial<File>).name : undefined),
       open: () => image,
     }));
   }
-  const { listFiles, looksLikeImage } = await import('../image/files.js');
-  const images = (await listFiles(input as FileCollection)).filter(({ path }) => looksLikeImage(path));
-  if (images.length === 0) throw new HomegradError('invalidData', 'predict: there is no PNG, JPEG or WebP image');
-  return images;
+  const files = await listFiles(input as FileCollection);
+  const paths = files.map(({ path }) => path);
+  const images = (await coreFor(paths)).call('findImages', paths).map((position) => files[position]);
+  if (images.length > 0 || files.length === 0) return images;
+  throw new HomegradError('invalidData', 'predict: there is no PNG, JPEG or WebP image');
 }
 
 /** Options of `predict` for a keypoint model. @checked */
@@ -42,22 +45,18 @@ export interface PredictKeypointsOptions extends WorkOptions {
 }
 
 /** A pose for each image, in order. */
-export async function predict(
-  model: Model,
-  input: ImageSource | readonly ImageSource[] | FileCollection,
-  options: PredictKeypointsOptions = {},
-): Promise<Pose[]> {
+export async function predict(model: Model, input: Images, options: PredictKeypointsOptions = {}): Promise<Pose[]> {
   checkOptions('predict', options, rules.predictKeypointsOptions);
-  const [preprocessing, items, breathe] = [preprocessingOf(model), await itemsOf(input), breather(options)];
-  const poses: Pose[] = [];
-  for (const [position, item] of items.entries()) {
-    await breathe(position, items.length);
+  const [preprocessing, items, poses] = [preprocessingOf(model), await itemsOf(input), [] as Pose[]];
+  for (const [done, item] of items.entries()) {
+    options.onProgress?.({ done, total: items.length });
+    await pause(options.signal);
     const name = item.path;
     const image = await (async () => readImage(await item.open(), preprocessing.resize))().catch((cause: unknown) => {
       if (!(cause instanceof HomegradError) || !['invalidFile', 'tooLarge'].includes(cause.code)) throw cause;
-      const subject = name ?? `image ${position + 1}`;
+      const subject = name ?? `image ${done + 1}`;
       if (!options.onSkip) throw new HomegradError(cause.code, `${subject}: ${cause.message}`, { cause });
-      options.onSkip({ code: 'skippedFile', subject, message: `${subject} was skipped: ${cause.message}` });
+      options.onSkip(skippedFile(subject, cause.message));
     });
     if (image) poses.push({ ...(name && { name }), ...(await findPose(model, preprocessing, image.pixels, image)) });
   }
@@ -65,34 +64,47 @@ export async function predict(
   return poses;
 }
 
-/** Joints are matched by name, whatever their order or letter case. */
-export async function evaluate(
-  model: Model,
-  input: KeypointData | FileCollection | readonly KeypointFrame[],
-  options: ReadKeypointsOptions = {},
-): Promise<KeypointScore> {
-  checkOptions('evaluate', options, rules.readKeypointsOptions);
-  const preprocessing = preprocessingOf(model);
-  const [{ readKeypoints }, { isKeypointData }, { scorePoses }, { warnOf }] = await Promise.all([
-    import('./read.js'),
-    import('./prepare.js'),
-    import('./score.js'),
-    import('./annotations.js'),
-  ]);
-  const data = isKeypointData(input) ? input : await readKeypoints(input, options);
-  const folded = data.joints.map((name) => name.toLowerCase());
-  const positions = preprocessing.joints.map((name) =>
-    data.joints.includes(name) ? data.joints.indexOf(name) : folded.indexOf(name.toLowerCase()),
-  );
+/** The images with their points in the order of the model's joints, and the `indices` of those that show any. */
+async function readLabelled(caller: string, model: Model, input: Labelled, options: ReadKeypointsOptions) {
+  checkOptions(caller, options, rules.readKeypointsOptions);
+  const { joints, resize } = preprocessingOf(model);
+  const [{ readKeypoints }, { isKeypointData }] = await Promise.all([import('./read.js'), import('./prepare.js')]);
+  const data = isKeypointData(input) ? input : await readKeypoints(input, options, resize.autoLevels === true);
+  const { positions, warnings } = (await sharedCore('pipeline')).call('matchJoints', {
+    known: joints,
+    given: data.joints,
+  });
   const images = data.images.map((image) => ({ ...image, points: positions.map((i) => image.points[i] ?? null) }));
   const indices = [...images.keys()].filter((i) => images[i].points.some(Boolean));
-  if (indices.length === 0) {
-    throw new HomegradError(
-      'invalidData',
-      `evaluate: no image shows any of the model's joints, ${preprocessing.joints.join(', ')}`,
-    );
-  }
-  const strangers = data.joints.filter((_, i) => !positions.includes(i));
-  const warnings = [...data.warnings, ...warnOf('unknownJoint', strangers, 'the model does not know these joints')];
-  return { ...(await scorePoses(model, preprocessing, images, indices, { signal: options.signal })), warnings };
+  if (indices.length > 0) return { images, indices, warnings: [...data.warnings, ...warnings] };
+  throw new HomegradError('invalidData', `${caller}: no image shows any of the model's joints, ${joints.join(', ')}`);
+}
+
+export async function evaluate(
+  model: Model,
+  input: Labelled,
+  options: ReadKeypointsOptions = {},
+): Promise<KeypointScore> {
+  const { images, indices, warnings } = await readLabelled('evaluate', model, input, options);
+  const { scorePoses } = await import('./score.js');
+  return {
+    ...(await scorePoses(model, preprocessingOf(model), images, indices, { signal: options.signal })),
+    warnings,
+  };
+}
+
+export async function encode(
+  model: Model,
+  input: Labelled,
+  options: ReadKeypointsOptions = {},
+): Promise<EncodedExamples> {
+  const { images, indices, warnings } = await readLabelled('learn', model, input, options);
+  const [{ joints, resize }, { makeExamples }] = [preprocessingOf(model), await import('./prepare.js')];
+  const shown = { joints, images: indices.map((index) => images[index]) };
+  const { data } = await makeExamples(
+    shown,
+    { test: 0, signal: options.signal },
+    { width: resize.width, height: resize.height },
+  );
+  return { ...data, warnings };
 }

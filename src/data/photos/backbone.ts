@@ -1,36 +1,40 @@
 // Gets a backbone's weights from a file, the cache or the hub. No other code in the library fetches from another site.
 
+import type { ReplyOf } from '../../base/core/module.js';
+import { sharedCore } from '../../base/core/shared.js';
 import { hex } from '../../base/hex.js';
 import { checkOptions } from '../../base/options.js';
 import { HomegradError } from '../../index.js';
 import * as rules from '../option-rules.js';
 import { pause } from '../work.js';
 import { bytesOf, toBlob } from '../../base/source.js';
-import { BACKBONES, DEFAULT_BACKBONE } from './architectures.js';
 import { shelfFor } from './cache.js';
 import type { Backbone, BackboneName, BackboneOptions } from './types.js';
 
-const NAMES = Object.keys(BACKBONES) as BackboneName[];
 /** More than the header of any of these networks. */
 const HEADER_BYTES = 2 ** 17;
 
 export async function loadBackbone(options: BackboneOptions = {}): Promise<Backbone> {
   checkOptions('loadBackbone', options, rules.backboneOptions);
-  if (options.file !== undefined) return identify(await toBlob(options.file, 'loadBackbone'));
-  const { name = DEFAULT_BACKBONE } = options;
+  const file = options.file === undefined ? undefined : await toBlob(options.file, 'loadBackbone');
+  const start = file && (await bytesOf(file.slice(0, HEADER_BYTES)));
+  const published = (await sharedCore('data')).call('findBackbone', { name: options.name, start });
+  const name = published.name as BackboneName;
+  if (file) return { name, weights: file };
+
   const { process } = globalThis as { process?: Partial<NodeJS.Process> };
   const hub = options.hub ?? (process?.env?.['HF_ENDPOINT'] || 'https://huggingface.co');
   const urlAt = (revision: string): string =>
     `${hub.replace(/\/+$/, '')}/${name}/resolve/${revision}/model.safetensors`;
-  const url = urlAt(BACKBONES[name].revision);
+  const url = urlAt(published.revision);
   // The cache's key has no commit in it, so the same bytes are not fetched again when the pin moves.
   const shelf = shelfFor(name, urlAt('main'));
   const kept = await shelf.read();
-  if (kept && (await isPublished(name, kept))) return { name, weights: kept };
+  if (kept && (await isPublished(published, kept))) return { name, weights: kept };
   if (options.download === false) throw new HomegradError('storageUnavailable', `${name} is not in the cache`);
 
-  const weights = await download(url, BACKBONES[name].bytes, options);
-  if (!(await isPublished(name, weights))) {
+  const weights = await download(url, published.bytes, options);
+  if (!(await isPublished(published, weights))) {
     const cure = 'try again, or download it yourself and give the file';
     throw new HomegradError('invalidFile', `${url} gave other bytes than the published weights; ${cure}`);
   }
@@ -38,20 +42,7 @@ export async function loadBackbone(options: BackboneOptions = {}): Promise<Backb
   return { name, weights };
 }
 
-/** Only tells the architectures apart. Importing the weights checks every tensor. */
-async function identify(weights: Blob): Promise<Backbone> {
-  const header = new TextDecoder().decode(await bytesOf(weights.slice(8, HEADER_BYTES)));
-  const name = NAMES.find((candidate) => header.includes(`${BACKBONES[candidate].telltale}"`));
-  if (name && header.startsWith('{')) return { name, weights };
-  const expected = `a safetensors file with the architecture of ${NAMES.join(' or ')}`;
-  throw new HomegradError(
-    'invalidFile',
-    `the backbone is not ${expected}; take model.safetensors from one of their pages`,
-  );
-}
-
-async function isPublished(name: BackboneName, file: Blob): Promise<boolean> {
-  const { bytes, sha256 } = BACKBONES[name];
+async function isPublished({ bytes, sha256 }: ReplyOf<'data', 'findBackbone'>, file: Blob): Promise<boolean> {
   if (file.size !== bytes) return false;
   // A page that is not served securely has no digests.
   const digest = await (globalThis.crypto as Partial<Crypto>).subtle?.digest('SHA-256', await file.arrayBuffer());

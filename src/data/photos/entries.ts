@@ -1,99 +1,84 @@
-// Lists the photos in any input, and gives files the labels of their folders.
+// Lists the photos in any input. core/data/photos/layout.h gives files their classes.
 
-import { HomegradError } from '../../index.js';
-import { type FileCollection, listFiles, looksLikeImage } from '../image/files.js';
+import type { ReplyOf } from '../../base/core/module.js';
+import { checkOptions } from '../../base/options.js';
 import { isFile } from '../../base/source.js';
-import { isImageSource } from '../image/read.js';
+import { HomegradError } from '../../index.js';
+import { type FileCollection, type ListedFile, listFiles } from '../image/files.js';
+import { coreFor, findLabelFiles, MAX_LABEL_BYTES } from '../image/label-files.js';
+import { isImageSource, orReason } from '../image/read.js';
 import type { ImageSource } from '../image/types.js';
-import type { LabelledImage, PhotoInput, SkippedFile } from './types.js';
+import * as rules from '../option-rules.js';
+import type { LabelledImage, ListedPhoto, ListPhotosOptions, PhotoInput, SkippedFile } from './types.js';
 
 /** A photo that has not been read yet. */
-export interface Entry {
-  name: string;
-  label?: string;
-  group?: string;
-  heldOut?: boolean;
+export interface Entry extends ListedPhoto {
   open(): ImageSource | Promise<ImageSource>;
+  /** Why it is not to be read. */
+  reason?: string | undefined;
 }
 
-export interface Listing {
-  entries: Entry[];
-  skipped: SkippedFile[];
-}
+/** How labels are found. `known` are those of a set that is added to, or of a model. */
+type Labelling = ListPhotosOptions & { known?: readonly string[] };
 
-const PART = /^(train(ing)?|val(id(ation)?)?|test(ing)?)$/i;
-const OTHER_FILE = /\.[a-z][a-z\d]{1,4}$/i;
+const NO_CLASS = 'it has no class; put it in a folder named after one, or give it a label';
 
 /** macOS spells accents apart from their letters, and a name may end in a space that nobody sees. */
 const tidy = (label: string): string => label.normalize().trim();
 
-const isLabelled = (item: unknown): item is LabelledImage => 'image' in Object(item);
-const isDirect = (item: unknown): boolean => isLabelled(item) || (isImageSource(item) && !isFile(item));
-
-/** Keeps the order of a list. An image with no name is numbered from `firstNumber`. */
-export async function listEntries(input: PhotoInput, firstNumber = 1): Promise<Listing> {
-  const isList = typeof input === 'object' && !isFile(input) && Symbol.iterator in Object(input);
-  const items = isList ? [...(input as Iterable<unknown>)] : [input];
-  const listing: Listing = { entries: [], skipped: [] };
-  const files: Entry[] = [];
-  for (const [i, item] of items.entries()) {
-    const name = `photo ${firstNumber + i}`;
-    if (isDirect(item)) {
-      listing.entries.push(directEntry(isLabelled(item) ? item : { image: item as ImageSource }, name));
-      continue;
-    }
-    const file = isFile(item) && !('name' in item) ? { name, data: item } : item;
-    for (const listed of await listFiles((isList ? [file] : item) as FileCollection)) {
-      const entry = { name: listed.path, open: () => listed.open() };
-      const isOther = OTHER_FILE.test(entry.name) && !looksLikeImage(entry.name);
-      if (isOther) listing.skipped.push({ name: entry.name, reason: 'the name is not that of an image' });
-      else [files, listing.entries].forEach((list) => list.push(entry));
-    }
-  }
-  labelByFolder(files);
-  return listing;
-}
-
-function directEntry({ image, label, group, name }: Partial<LabelledImage>, fallback: string): Entry {
+function directEntry({ image, label = '', group, name }: Partial<LabelledImage>, fallback: string): Entry {
   name ??= (image as Partial<File> | undefined)?.name ?? fallback;
   if (!isImageSource(image)) throw new HomegradError('invalidData', `${name}: its "image" is not a file or an image`);
-  if (label !== undefined && typeof label !== 'string') {
+  if (typeof label !== 'string')
     throw new HomegradError('invalidData', `${name}: its label must be a string, but is ${String(label)}`);
+  return { name, label: tidy(label), group, open: () => image };
+}
+
+async function layOut(files: ListedFile[], labelling?: Labelling): Promise<ReplyOf<'data', 'layOutPhotos'>> {
+  const paths = files.map(({ path }) => path);
+  const core = await coreFor(paths);
+  if (!labelling) return core.call('whyUnreadable', paths).map((reason, file) => ({ file, label: '', reason }));
+  const [{ labelFiles }, { known = [], target }] = [await findLabelFiles(core, files), labelling];
+  const tables = [];
+  for (const { file, format } of labelFiles.filter(({ format }) => /table/i.test(format))) {
+    const cells = await orReason(async () => {
+      const blob = await files[file].open();
+      return blob.size > MAX_LABEL_BYTES ? [] : (await import('../table/read-text.js')).readCells(blob);
+    });
+    if (typeof cells !== 'string') tables.push({ file, cells, hasBoxes: format === 'boxTable' });
   }
-  return { name, label: label && tidy(label), ...(group !== undefined && { group }), open: () => image };
+  return core.call('layOutPhotos', { paths, labelFiles, tables, known, target });
 }
 
-/** The class is the first folder in which the paths differ, after any level of `train` and `test`. */
-function labelByFolder(files: Entry[]): void {
-  const paths = files.map(({ name }) => name.split('/').slice(0, -1));
-  if (paths.length === 0) return;
-  let depth = 0;
-  while (depth < paths[0].length && paths.every((path) => path[depth] === paths[0][depth])) depth++;
-  // All in one folder, which is then their class.
-  if (paths.every((path) => path.length === depth)) depth = Math.max(depth - 1, 0);
-  const isInPart = (path: string[]): boolean => PART.test(path.at(depth) ?? '');
-  const isHeld = (path: string[]): boolean => !/^train/i.test(path[depth]);
-  const inParts = paths.filter((path) => isInPart(path) && path.length > depth + 1);
-  // Among other classes, a folder `train` with none for testing holds trains.
-  const hasParts =
-    inParts.length > 0 &&
-    (paths.every((path) => isInPart(path) || path.length === depth) || new Set(inParts.map(isHeld)).size === 2);
-  for (const [i, path] of paths.entries()) {
-    const isPart = hasParts && isInPart(path);
-    files[i].label = tidy(path.at(isPart ? depth + 1 : depth) ?? '');
-    if (isPart) files[i].heldOut = isHeld(path);
+/** Keeps the order of a list. With `labelling`, a photo needs a class. One with no name is numbered from `first`. */
+export async function listEntries(input: PhotoInput, labelling?: Labelling, first = 1): Promise<Entry[]> {
+  const isList = typeof input === 'object' && !isFile(input) && Symbol.iterator in Object(input);
+  const items: (Entry | ListedFile)[] = [];
+  for (const [i, item] of (isList ? [...(input as Iterable<unknown>)] : [input]).entries()) {
+    const name = `photo ${first + i}`;
+    const file = isFile(item) && !('name' in item) ? { name, data: item } : item;
+    if ('image' in Object(item)) items.push(directEntry(item as LabelledImage, name));
+    else if (isImageSource(item) && !isFile(item)) items.push(directEntry({ image: item }, name));
+    else for (const listed of await listFiles((isList ? [file] : item) as FileCollection)) items.push(listed);
   }
+  const files = items.filter((item) => 'path' in item);
+  const laidOut = new Map<unknown, Entry>();
+  for (const { file, label, ...rest } of files.length > 0 ? await layOut(files, labelling) : []) {
+    laidOut.set(files[file], { ...rest, name: files[file].path, label: tidy(label), open: () => files[file].open() });
+  }
+  const entries = items.flatMap((item) => ('path' in item ? (laidOut.get(item) ?? []) : item));
+  for (const entry of entries) if (labelling && !entry.label) entry.reason ??= NO_CLASS;
+  return entries;
 }
 
-/** Moves to `skipped` the entries for which there is a reason. */
-export function without({ entries, skipped }: Listing, reasonFor: (entry: Entry) => string | undefined): Listing {
-  const more = entries.flatMap((entry) => {
-    const reason = reasonFor(entry);
-    return reason ? [{ name: entry.name, reason }] : [];
-  });
-  return { entries: entries.filter((entry) => !reasonFor(entry)), skipped: [...skipped, ...more] };
-}
+export const skippedOf = (entries: Entry[]): SkippedFile[] =>
+  entries.flatMap(({ name, reason }) => (reason ? { name, reason } : []));
 
-export function unlabelled({ label }: Entry): string | undefined {
-  return label ? undefined : 'it has no class; put it in a folder named after one, or give it a label';
+export async function listPhotos(input: PhotoInput, options: ListPhotosOptions = {}) {
+  checkOptions('listPhotos', options, rules.listPhotosOptions);
+  const entries = await listEntries(input, options);
+  const photos = entries.flatMap(({ name, label, group, heldOut, reason }) =>
+    reason ? [] : { name, label, group, heldOut },
+  );
+  return { photos, skipped: skippedOf(entries) };
 }

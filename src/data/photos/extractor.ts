@@ -1,7 +1,7 @@
 // Runs a backbone. Its model is kept for a while, so that adding a frame at a time does not build it each time.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { createModel, HomegradError, importPyTorch, type Model, type Tensor } from '../../index.js';
-import { cut } from './architectures.js';
 import type { Backbone, BackboneDevice } from './types.js';
 
 const IDLE_MILLISECONDS = 30_000;
@@ -18,7 +18,8 @@ interface Extractor {
 const extractors = new Set<Extractor>();
 
 async function build({ name, weights }: Backbone, size: number, device: BackboneDevice): Promise<Model> {
-  const model = await createModel({ input: [size, size, 3], layers: cut(name, 0).lower, loss: 'mse' }, device);
+  const { layers } = (await sharedCore('pipeline')).call('backboneLayers', { backbone: name, side: size });
+  const model = await createModel({ input: [size, size, 3], layers, loss: 'mse' }, device);
   try {
     const { unused } = await importPyTorch(model, weights, { ignoreUnused: true });
     const extra = unused.find((tensor) => !CLASSIFIER.test(tensor));

@@ -1,15 +1,14 @@
 // The public calls on photos. Each loads its code when it is first made.
 
+import type { FileCollection, ListedFile } from '../image/files.js';
 import type { ImageSource, ResizedImage, ResizeRule } from '../image/types.js';
 import { guardScore } from '../guard.js';
 import type { Problem } from '../problem.js';
-import type { PhotoSummary } from './survey.js';
 import type * as api from './types.js';
 
-export type { FileCollection, NamedFile } from '../image/files.js';
+export type { FileCollection, ListedFile, NamedFile } from '../image/files.js';
 export type { ImageSource, Placement, ResizedImage, ResizeRule, RgbaImage } from '../image/types.js';
 export type * from './types.js';
-export type { PhotoSummary };
 
 /**
  * Gets a pretrained network from the cache, or else from Hugging Face, or from a file. Nothing else downloads one.
@@ -31,9 +30,22 @@ export async function readPhotos(input: api.PhotoInput, options?: api.ReadPhotos
   return (await import('./read.js')).readPhotos(input, options);
 }
 
+/** The files of a folder, a zip or a list, without the hidden ones. None is read. In a list, a zip is a folder. */
+export async function listFiles(input: FileCollection): Promise<ListedFile[]> {
+  return (await import('../image/files.js')).listFiles(input);
+}
+
+/** The class and the part that `readPhotos` would give each photo. It reads any files of labels, and no image. */
+export async function listPhotos(
+  input: api.PhotoInput,
+  options?: api.ListPhotosOptions,
+): Promise<{ photos: api.ListedPhoto[]; skipped: api.SkippedFile[] }> {
+  return (await import('./entries.js')).listPhotos(input, options);
+}
+
 /** Counts the classes, and warns of skipped files, rare classes and repeated photos. */
-export async function inspectPhotos(set: api.PhotoSet): Promise<PhotoSummary> {
-  return (await import('./survey.js')).inspectPhotos(set);
+export async function inspectPhotos(set: api.PhotoSet): Promise<api.PhotoSummary> {
+  return (await (await import('./survey.js')).survey(set, 'inspectPhotos')).summary;
 }
 
 /** Holds some photos out, and chooses a network for `train`. Unless it fine-tunes, it computes no features. */

@@ -1,5 +1,7 @@
 // Photos, as a row of the registry.
 
+import { coreFor } from '../image/label-files.js';
+import { sizesOf } from '../image/pixels.js';
 import { type KindDef, misuse } from '../kind.js';
 import type { WorkOptions } from '../problem.js';
 import { fileAt } from '../source.js';
@@ -7,9 +9,6 @@ import { probabilityColumns, rounded, summarizeScore } from '../summary.js';
 import { inspectPhotos, loadBackbone, preparePhotos, readPhotos } from './index.js';
 import type { Backbone, BackboneName, PhotoPredictions, PhotoReport, PhotoSet, PreparePhotosOptions } from './types.js';
 
-const IMAGE = /\.(png|jpe?g|jfif|webp|hei[cf])$/i;
-const TABLE = /\.(csv|tsv|tab|json|jsonl|ndjson|xlsx|parquet|arff)$/i;
-const IDX = /^[^/]*(ubyte|\.idx\d?)(\.gz)?$/i;
 const SHORT_NAMES = new Map<string, BackboneName>([
   ['mobilenet', 'timm/mobilenetv3_small_100.lamb_in1k'],
   ['mobilenet-large', 'timm/mobilenetv3_large_100.ra_in1k'],
@@ -31,17 +30,16 @@ export const kind = {
     read: 'ReadPhotosOptions',
     prepare: 'PreparePhotosOptions',
     predict: 'WorkOptions',
-    evaluate: 'WorkOptions',
+    evaluate: 'ListPhotosOptions',
   },
   flags: { backbone: { help: `Starts from ${NAMES} (downloaded once) or a file.`, placeholder: 'NAME|FILE' } },
   networks: ['cnn'],
   declared: { names: ['labels'], example: '{ "labels": ["cat", "dog"] }' },
 
-  // A table may come in a zip with a picture of it, and IDX files beside a sample of their images.
   async claims(source) {
-    const files = await source.list();
-    const count = (pattern: RegExp): number => files.filter(({ path }) => pattern.test(path)).length;
-    return IMAGE.test(source.name) || (count(IMAGE) > (source.file ? count(TABLE) : 0) && count(IDX) === 0);
+    const listed = (await source.list()).map(({ path }) => path);
+    const paths = listed.length > 0 ? listed : [source.name];
+    return (await coreFor(paths)).call('holdsPhotos', { paths, isArchive: source.file !== undefined });
   },
 
   async open({ given }, options) {
@@ -54,11 +52,7 @@ export const kind = {
 
   read: readPhotos,
 
-  async inspect(set) {
-    const range = (side: 'width' | 'height'): number[] =>
-      [Math.min, Math.max].map((end) => set.photos.map((photo) => photo[side]).reduce((a, b) => end(a, b)));
-    return { ...(await inspectPhotos(set)), width: range('width'), height: range('height'), skipped: set.skipped };
-  },
+  inspect: async (set) => ({ ...(await inspectPhotos(set)), ...sizesOf(set.photos), skipped: set.skipped }),
 
   async prepare(set, options: PreparePhotosOptions) {
     const problem = await preparePhotos(set, options);

@@ -3,9 +3,9 @@
 import type { SkippedFile } from '../../base/types/predictions.js';
 import type { ModelOptions } from '../../index.js';
 import type { DeclaredLabels } from '../declared-types.js';
-import type { FileCollection, NamedFile } from '../image/files.js';
-import type { ImageSource, ResizeRule } from '../image/types.js';
-import type { WorkOptions } from '../problem.js';
+import type { FileCollection, ListedFile, NamedFile } from '../image/files.js';
+import type { ImageSource, ResizeRule, Thumbnail } from '../image/types.js';
+import type { DataWarning, SplitChoice, WorkOptions } from '../problem.js';
 import type { ClassScore } from '../score/types.js';
 import type { FileSource } from '../../base/source.js';
 
@@ -46,21 +46,25 @@ export interface LabelledImage {
 
 /** Files in a folder for each class, or images with their labels. Prediction needs neither. */
 export type PhotoInput =
-  FileCollection | ImageSource | LabelledImage | Iterable<ImageSource | NamedFile | LabelledImage>;
+  FileCollection | ImageSource | LabelledImage | Iterable<ImageSource | NamedFile | ListedFile | LabelledImage>;
 
-/** What is kept of one photo. Change `label`, `group` or `heldOut` at will. */
-export interface Photo {
+/** What is known of a photo before it is read. */
+export interface ListedPhoto {
   /** Its path, or the name that it was given. */
   name: string;
   label: string;
   group?: string;
   /** Whether it is for scoring alone, as those in a folder `test` or `val` are. False in a folder `train`. */
   heldOut?: boolean;
+}
+
+/** What is kept of one photo. Change `label`, `group` or `heldOut` at will. */
+export interface Photo extends ListedPhoto {
   /** Of the upright original. */
   width: number;
   height: number;
-  /** What the model sees, at 48 by 48, as the arguments of `new ImageData`. */
-  thumbnail: { data: Uint8ClampedArray<ArrayBuffer>; width: number; height: number };
+  /** What the model sees, at 48 by 48. */
+  thumbnail: Thumbnail;
   /** The backbone's output, if there is one. */
   features?: Float32Array;
   /** The resized RGB pixels, if they were kept. */
@@ -77,11 +81,27 @@ export interface PhotoSet {
   skipped: SkippedFile[];
 }
 
+/** What `inspectPhotos` gives. */
+export interface PhotoSummary {
+  examples: number;
+  /** In the order of a model's labels. */
+  classes: { label: string; count: number }[];
+  /** How many of the examples are marked `heldOut`. */
+  heldOut: number;
+  warnings: DataWarning[];
+}
+
+/** Options of `listPhotos`, and of `evaluate` for a model of photos. @checked */
+export interface ListPhotosOptions extends WorkOptions {
+  /** The column of classes in a table of labels among the photos. Default: the one that looks like it. */
+  target?: string;
+}
+
 /** Where the backbone runs. */
 export type BackboneDevice = Pick<ModelOptions, 'backend' | 'threads' | 'worker'>;
 
 /** Options of `readPhotos`. Progress is in files. @checked */
-export interface ReadPhotosOptions extends WorkOptions {
+export interface ReadPhotosOptions extends ListPhotosOptions {
   /** Without one, a small network will be trained from scratch. @opaque */
   backbone?: Backbone;
   /**
@@ -117,7 +137,7 @@ export interface PreparePhotosOptions extends WorkOptions {
 }
 
 /** A score on photos. Its linear baseline sees them at 12 by 12 pixels. */
-export interface PhotoReport extends ClassScore {
+export interface PhotoReport extends ClassScore, Partial<SplitChoice> {
   /** False if no photo was held out, so that the score is of those that the model has learned. */
   heldOut: boolean;
   /** For each example, its name. */

@@ -1,14 +1,17 @@
 // Gives photos to a trained model, resized by the rule that it was trained with.
 
+import { sharedCore } from '../../base/core/shared.js';
 import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
+import { skippedFile } from '../image/read.js';
+import type { EncodedExamples } from '../kind.js';
 import * as rules from '../option-rules.js';
 import type { WorkOptions } from '../problem.js';
-import { listEntries, unlabelled, without } from './entries.js';
-import { run } from './extractor.js';
+import { listEntries, skippedOf } from './entries.js';
+import { run, stack } from './extractor.js';
 import { type PhotoPreprocessing, scorePhotos, sketchOf } from './report.js';
-import { batchesOf, thumbnailOf } from './stream.js';
-import type { PhotoInput, PhotoPrediction, PhotoPredictions, PhotoReport } from './types.js';
+import { batchesOf, pixelsOf, thumbnailOf } from './stream.js';
+import type { ListPhotosOptions, PhotoInput, PhotoPrediction, PhotoPredictions, PhotoReport } from './types.js';
 
 function storedIn(model: Model): PhotoPreprocessing & { labels: string[] } {
   if (model.preprocessing?.version !== 1) {
@@ -30,16 +33,10 @@ function storedIn(model: Model): PhotoPreprocessing & { labels: string[] } {
 
 export async function predict(model: Model, input: PhotoInput, options: WorkOptions = {}): Promise<PhotoPredictions> {
   checkOptions('predict', options, rules.workOptions);
-  const { resize, labels } = storedIn(model);
-  const listing = await listEntries(input);
+  const [{ resize, labels }, entries] = [storedIn(model), await listEntries(input)];
   const predictions: PhotoPrediction[] = [];
-  for await (const batch of batchesOf(listing, resize, options)) {
-    for (const [i, probabilities] of (
-      await run(
-        model,
-        batch.map(({ pixels }) => pixels),
-      )
-    ).entries()) {
+  for await (const batch of entries.length > 0 ? batchesOf(entries, resize, options) : []) {
+    for (const [i, probabilities] of (await run(model, pixelsOf(batch))).entries()) {
       const confidence = Math.max(...probabilities);
       predictions.push({
         name: batch[i].entry.name,
@@ -49,40 +46,48 @@ export async function predict(model: Model, input: PhotoInput, options: WorkOpti
       });
     }
   }
-  return { labels, predictions, skipped: listing.skipped };
+  return { labels, predictions, skipped: skippedOf(entries) };
 }
 
-/** A photo of a class that the model lacks is skipped and named. */
-export async function evaluate(model: Model, input: PhotoInput, options: WorkOptions = {}): Promise<PhotoReport> {
-  checkOptions('evaluate', options, rules.workOptions);
+/** A photo of a class that the model lacks gets a reason. */
+async function listLabelled(caller: string, known: string[], input: PhotoInput, options: ListPhotosOptions) {
+  checkOptions(caller, options, rules.listPhotosOptions);
+  const entries = await listEntries(input, { ...options, known });
+  const classes = (await sharedCore('pipeline')).call('findClasses', {
+    known,
+    given: entries.map(({ label }) => label),
+  });
+  const strangers = entries.filter(({ reason }, i) => !reason && classes[i] < 0);
+  for (const entry of strangers) entry.reason = `the model has no class "${entry.label}"`;
+  return { entries, strangers, classesRead: () => classes.filter((_, i) => !entries[i].reason) };
+}
+
+export async function evaluate(model: Model, input: PhotoInput, options: ListPhotosOptions = {}): Promise<PhotoReport> {
   const { resize, labels, baselines } = storedIn(model);
-  const classOf = (label = ''): number =>
-    labels.includes(label)
-      ? labels.indexOf(label)
-      : labels.findIndex((known) => known.toLowerCase() === label.toLowerCase());
-  const listing = without(
-    await listEntries(input),
-    (entry) => unlabelled(entry) ?? (classOf(entry.label) < 0 ? `the model has no class "${entry.label}"` : undefined),
-  );
-  const probabilities = new Float32Array(listing.entries.length * labels.length);
-  const [names, actual, sketches]: [string[], number[], Uint8Array[]] = [[], [], []];
-  for await (const batch of batchesOf(listing, resize, options)) {
-    const rows = await run(
-      model,
-      batch.map(({ pixels }) => pixels),
-    );
-    for (const [i, { entry, pixels }] of batch.entries()) {
-      probabilities.set(rows[i], names.length * labels.length);
-      names.push(entry.name);
-      actual.push(classOf(entry.label));
-      sketches.push(await sketchOf(await thumbnailOf(pixels, resize)));
-    }
+  const { entries, classesRead } = await listLabelled('evaluate', labels, input, options);
+  const [rows, sketches]: [Float32Array[], Uint8Array[]] = [[], []];
+  for await (const batch of batchesOf(entries, resize, options)) {
+    rows.push(...(await run(model, pixelsOf(batch))));
+    for (const { pixels } of batch) sketches.push(await sketchOf(await thumbnailOf(pixels, resize)));
   }
-  const answered = {
-    actual: Int32Array.from(actual),
-    probabilities: probabilities.subarray(0, names.length * labels.length),
-    sketches,
-  };
-  const score = await scorePhotos(answered, labels, baselines, options);
-  return { ...score, heldOut: true, names, positions: Int32Array.from(names.keys()), skipped: listing.skipped };
+  const [actual, names] = [classesRead(), entries.flatMap(({ name, reason }) => (reason ? [] : name))];
+  const probabilities = stack(rows, [labels.length]).data as Float32Array;
+  const score = await scorePhotos({ actual, probabilities, sketches }, labels, baselines, options);
+  return { ...score, heldOut: true, names, positions: actual.map((_, i) => i), skipped: skippedOf(entries) };
+}
+
+export async function encode(
+  model: Model,
+  input: PhotoInput,
+  options: ListPhotosOptions = {},
+): Promise<EncodedExamples> {
+  const { resize, labels } = storedIn(model);
+  const { entries, strangers, classesRead } = await listLabelled('learn', labels, input, options);
+  for (const { name, reason = '' } of strangers) {
+    throw new HomegradError('invalidData', `${name}: ${reason}; spell it as the model does, or train a new model`);
+  }
+  const images: Uint8Array[] = [];
+  for await (const batch of batchesOf(entries, resize, options)) images.push(...pixelsOf(batch));
+  const warnings = skippedOf(entries).map(({ name, reason }) => skippedFile(name, reason));
+  return { x: stack(images, model.spec.input), y: { shape: [images.length], data: classesRead() }, warnings };
 }

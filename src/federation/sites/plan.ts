@@ -6,9 +6,7 @@ import type { DataTask, Outline, SiteOptions, TrainingPlan } from './types.js';
 
 /** `sums` adds up the sites' statistics. Rejects with `invalidData`, and the cause, if they leave nothing to learn. */
 export async function agreePlan(task: DataTask, outline: Outline, sums: Float64Array): Promise<TrainingPlan> {
-  const { data } = task;
-  const photos = data.kind === 'photos' ? (await import('./survey/photos.js')).modelFor(data, outline) : undefined;
-  return (await sharedCore('pipeline')).call('agreePlan', { task, outline, sums, photos });
+  return (await sharedCore('pipeline')).call('agreePlan', { task, outline, sums });
 }
 
 /** The plan of a task that declares everything, which needs no site. */

@@ -1,10 +1,10 @@
 // A project's photos and classes, and every change to them.
 
 import { HomegradError } from 'homegrad';
-import { type BackboneName, readPhotos, type WorkOptions } from 'homegrad/data';
+import { type BackboneName, listPhotos, type WorkOptions } from 'homegrad/data';
 
 import type { Project } from '../../base/project.js';
-import { checkNew, copyOf, encode, fileOf, keep, newCanvas, revisionOf } from '../../camera/copies.js';
+import { checkNew, copyOf, fileOf, keep, revisionOf } from '../../camera/copies.js';
 import { eachPicture, type Listed, listFiles, type Skipped, sourceOf } from '../../camera/files.js';
 import { t } from './texts.js';
 
@@ -12,7 +12,7 @@ export interface Item {
   id: string;
   name: string;
   label: string;
-  /** Shared by the frames of one recording. */
+  /** Shared by the frames of one recording, or the photos of one person or thing. */
   group?: string;
   heldOut?: boolean;
 }
@@ -44,18 +44,6 @@ export const filesOf = (state: State): string[] => [
   ...state.photos.map(({ id }) => fileOf(id)),
   ...[weightsOf(state) ?? []].flat(),
 ];
-
-const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
-
-/** The class of each folder, by the library's own rule: it reads one blank picture in each. */
-async function classesOf(folders: Set<string>): Promise<Map<string, Pick<Item, 'label' | 'heldOut'>>> {
-  const data = await encode(newCanvas(1, 1));
-  const { photos } = await readPhotos(
-    Array.from(folders, (folder) => ({ name: `${folder}blank.jpg`, data })),
-    { size: 16 },
-  );
-  return new Map(photos.map(({ name, label, heldOut }) => [folderOf(name), { label, heldOut }]));
-}
 
 export class PhotoStore {
   constructor(readonly project: Project<State>) {}
@@ -90,7 +78,7 @@ export class PhotoStore {
     if (label !== undefined) this.add(() => t.steps.record(label), [{ id, name, label, group }], group);
   }
 
-  /** Files take the classes of their folders, unless `label` is given. If there is no folder, they are all `loose`. */
+  /** Files take the classes that the library finds, unless `label` is given. With none and no folder, all are `loose`. */
   async addFiles(
     files: File[],
     to: { label?: string; loose: string },
@@ -100,16 +88,20 @@ export class PhotoStore {
     if (this.state.photos.length + listed.length > MAX_PHOTOS) {
       throw new HomegradError('tooLarge', `a project holds at most ${MAX_PHOTOS} photos; use fewer`);
     }
-    const folders = new Set(listed.map(({ path }) => folderOf(path)));
-    const label = to.label ?? (folders.size === 1 && folders.has('') ? to.loose : undefined);
-    const classes = label === undefined ? await classesOf(folders) : undefined;
+    const found = to.label === undefined ? await listPhotos(listed, { signal: work.signal }) : undefined;
+    const isLoose = found?.photos.length === 0 && listed.every(({ path }) => !path.includes('/'));
+    const label = isLoose ? to.loose : to.label;
+    const classes = new Map(found?.photos.map(({ name, ...about }) => [name, about]));
+    const reasons = new Map(found?.skipped.map(({ name, reason }) => [name, reason]));
+    // What is neither a photo nor skipped is a table of labels.
+    const pictures = listed.filter(({ path }) => label !== undefined || classes.has(path) || reasons.has(path));
     const present = this.state.photos.filter((item) => (to.label ?? item.label) === item.label);
     const step = (): string => t.steps.add(listed.length, sourceOf(files));
     const waiting: Item[] = [];
     let shown = performance.now();
     const read = async ({ path, open }: Listed): Promise<void> => {
-      const about = label === undefined ? classes?.get(folderOf(path)) : { label };
-      if (!about) throw new HomegradError('invalidData', 'it is outside the folders of the classes');
+      const about = label === undefined ? classes.get(path) : { label };
+      if (!about) throw new HomegradError('invalidData', reasons.get(path) ?? '');
       const { file } = await copyOf(await open(), SIDE, 'cover');
       await checkNew(
         this.project,
@@ -122,7 +114,7 @@ export class PhotoStore {
       shown = performance.now();
     };
     return this.project.importing(step, () =>
-      eachPicture(listed, work, read).finally(() => this.add(step, waiting, listed)),
+      eachPicture(pictures, work, read).finally(() => this.add(step, waiting, listed)),
     );
   }
 

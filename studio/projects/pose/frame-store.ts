@@ -61,14 +61,6 @@ const stem = (path: string): string =>
     .replace(/\.\w+$/, '')
     .toLowerCase();
 
-/** The points of a COCO file or a table among the files, if there is one. */
-async function annotationsIn(listed: Listed[], work: WorkOptions): Promise<KeypointData | undefined> {
-  if (!listed.some(({ path }) => /\.(json|csv|tsv|xlsx)$/i.test(path))) return undefined;
-  const files = [];
-  for (const file of listed) files.push({ name: file.path, data: await file.open() });
-  return (await findAnnotations(files)).length > 0 ? readKeypoints(files, work) : undefined;
-}
-
 /** By path, the annotated images that stand for just one file: by their folders too, or else by their bare names. */
 function match(files: readonly Listed[], images: readonly KeypointImage[]): Map<string, KeypointImage> {
   const byStem = new Map<string, string[]>();
@@ -135,14 +127,15 @@ export class FrameStore {
     work: Required<WorkOptions>,
     change: (patch: Partial<State>) => void,
   ): Promise<Skipped[]> {
-    const data = await annotationsIn(listed, work);
+    const labelFiles = new Set(await findAnnotations(listed));
+    const data = labelFiles.size > 0 ? await readKeypoints(listed, work) : undefined;
     if (data) {
       const { joints, bones, frames } = this.state;
       const used = joints.filter((_, i) => frames.some(({ points }) => isAnswered(points[i])));
       const lines = data.skeleton.map(([from, to]): [string, string] => [data.joints[from], data.joints[to]]);
       change({ ...this.withJoints([...new Set([...used, ...data.joints])]), bones: lines.length > 0 ? lines : bones });
     }
-    const pictures = listed.filter(({ path }) => path !== data?.annotations);
+    const pictures = listed.filter(({ path }) => !labelFiles.has(path) && !(data && path.endsWith('.txt')));
     const matches = match(pictures, data?.images ?? []);
     const skipped = await eachPicture(pictures, work, async ({ path: name, open }) => {
       const { file, ...size } = await copyOf(await open(), LONGER_SIDE, 'contain');

@@ -42,7 +42,7 @@ test('folders give the classes', async () => {
   assert.deepEqual(await labelsOf('pets/cat/1.png', 'pets/dog/old/2.png', 'pets/stray.png'), ['cat', 'dog']);
   assert.deepEqual(await labelsOf('pets\\cat\\1.png', 'pets\\cat\\2.PNG'), ['cat', 'cat']);
   assert.deepEqual(await labelsOf('all/train/cat/1.png', 'all/Test/cat/2.png'), ['cat', 'cat!']);
-  assert.deepEqual(await labelsOf('train/1.png', 'test/2.png'), ['train', 'test']);
+  await assert.rejects(labelsOf('train/1.png', 'test/2.png'), /train\/1.png: it has no class/);
   assert.deepEqual(await labelsOf('cafe\u0301 /1.png', 'caf\u00e9/2', 'tea/3.jpg'), ['café', 'café', 'tea']);
 });
 

@@ -1,35 +1,15 @@
 // A site's photos. The sites agree on the classes alone, since pixels and features need no scaling.
 
 import { sharedCore } from '../../../base/core/shared.js';
-import { take } from '../../../data/columns/columns.js';
-import { labelFinder } from '../../../data/columns/names.js';
 import { loadBackbone } from '../../../data/photos/backbone.js';
-import { completer, inputsOf, unmixedSpec } from '../../../data/photos/learners.js';
+import { completer, inputsOf } from '../../../data/photos/learners.js';
 import { readPhotos } from '../../../data/photos/read.js';
 import type { PhotoPreprocessing } from '../../../data/photos/report.js';
 import { survey as surveyPhotos } from '../../../data/photos/survey.js';
 import type { Backbone, BackboneName, PhotoInput, PhotoSet } from '../../../data/photos/types.js';
-import { blankBaselines } from '../../../data/score/baselines.js';
-import { hashRows, PARTS, splitExamples } from '../../../data/split.js';
 import { HomegradError, type Model, type ModelOptions, type Preprocessing } from '../../../index.js';
-import type { Outline, PhotosData, SiteData, SiteOptions } from '../types.js';
+import type { PhotosData, SiteData, SiteOptions } from '../types.js';
 import { holdingOut, summaryOf, type Survey } from './survey.js';
-
-function resizeOf({ backbone, size = backbone ? 224 : 64, fit = 'cover' }: PhotosData): PhotoPreprocessing['resize'] {
-  return { width: size, height: size, fit };
-}
-
-/** The default network, and what it keeps. */
-export function modelFor(
-  data: PhotosData,
-  { labels = [] }: Outline,
-): { spec: object; preprocessing: PhotoPreprocessing } {
-  const [resize, baselines] = [resizeOf(data), blankBaselines('classes', labels.length)];
-  return {
-    spec: unmixedSpec(data.backbone, resize.width, labels.length),
-    preprocessing: { kind: 'photos', version: 1, resize, backbone: data.backbone ?? null, baselines },
-  };
-}
 
 async function backboneFor(name: BackboneName, { backbone, signal, onProgress }: SiteOptions): Promise<Backbone> {
   if (!backbone) return loadBackbone({ name, signal, onProgress });
@@ -50,7 +30,8 @@ export async function complete(
 }
 
 async function read(data: PhotosData, given: SiteData, options: SiteOptions): Promise<PhotoSet> {
-  const { width: size, fit } = resizeOf(data);
+  const reading = { photos: 0, hasBackbone: Boolean(data.backbone), size: data.size, fit: data.fit };
+  const { width: size, fit } = (await sharedCore('data')).call('planReading', reading).resize;
   if (!Array.isArray((given as Partial<PhotoSet> | undefined)?.photos)) {
     const { device, signal, onProgress } = options;
     const backbone = data.backbone && (await backboneFor(data.backbone, options));
@@ -66,53 +47,40 @@ async function read(data: PhotosData, given: SiteData, options: SiteOptions): Pr
 }
 
 export const survey: Survey<PhotosData> = async (task, data, share, options) => {
-  const [core, set] = [await sharedCore('pipeline'), await read(task.data, data, options)];
-  const { classes, groups, warnings } = await surveyPhotos(set, 'prepare');
-  const { photos } = set;
-  const partOf = (heldOut?: boolean): number =>
-    PARTS.indexOf(share !== undefined || heldOut === undefined ? 'none' : heldOut ? 'test' : 'train');
-  const examples = {
-    count: photos.length,
-    noun: 'photos',
-    hashes: await hashRows(photos.length, [photos.map(({ group, thumbnail }) => group ?? thumbnail.data)], options),
-    originals: groups,
-    given: Uint8Array.from(photos, ({ heldOut }) => partOf(heldOut)),
-  };
-  const split = await splitExamples(examples, holdingOut(task, share, options));
+  const set = await read(task.data, data, options);
+  const { core, photos, summary } = await surveyPhotos(set, 'prepare', options);
+  const { stability } = holdingOut(task, share, options);
+  const split = core.call('splitPhotos', { test: share, stability });
 
   function classify(labels: string[], subject?: string) {
-    const codes = Int32Array.from(
-      photos.map(({ label }) => label),
-      labelFinder(labels),
-    );
+    const classes = core.call('findClasses', { known: labels, given: photos.map(({ label }) => label) });
     return {
-      codes,
-      ...core.call('keepKnownClasses', { labels, classes: codes, train: split.train, test: split.test, subject }),
+      codes: classes,
+      ...core.call('keepKnownClasses', { labels, classes, train: split.train, test: split.test, subject }),
     };
   }
   const declared = core.call('answersOfTask', { task }).labels;
   const own = declared
     ? classify(declared)
     : classify(
-        classes.map(({ label }) => label),
+        summary.classes.map(({ label }) => label),
         'the set of photos',
       );
   return {
     ...split,
     summary: summaryOf(own, { classNames: own.classNames }),
-    warnings: [...warnings, ...split.warnings, ...own.warnings],
+    warnings: [...summary.warnings, ...split.warnings, ...own.warnings],
     async encode({ labels = [] }) {
       const { codes, ...known } = classify(labels);
-      const [train, test] = [known.train, known.test].map((rows) =>
-        rows.length > 0
-          ? {
-              x: inputsOf(
-                set,
-                Array.from(rows, (row) => photos[row]),
-              ),
-              y: { shape: [rows.length], data: take(codes, rows) },
-            }
-          : undefined,
+      const examplesOf = async (rows: Int32Array) => ({
+        x: await inputsOf(
+          set,
+          Array.from(rows, (row) => photos[row]),
+        ),
+        y: { shape: [rows.length], data: rows.map((row) => codes[row]) },
+      });
+      const [train, test] = await Promise.all(
+        [known.train, known.test].map(async (rows) => (rows.length > 0 ? examplesOf(rows) : undefined)),
       );
       return { train, test, warnings: known.warnings };
     },
