@@ -65,6 +65,7 @@ std::string describeRecordings(const Json& summary) {
   }
   const Json& time = summary["time"];
   return cat(count(summary["steps"].number(), "step"), " of ", plain(summary["step"]),
+             summary["calendar"].isString() ? cat(" (", plain(summary["calendar"]), ")") : "",
              time.isBoolean() ? " in the rows' order" : " by " + time.dump(), ", in ",
              count(static_cast<double>(all.size()), "recording"),
              summary["gaps"].number() > 0 ? ", with " + count(summary["gaps"].number(), "gap") : "", "\n",

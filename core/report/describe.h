@@ -10,12 +10,13 @@
 
 namespace hg::report {
 
-/// Tells of `rows` and `columns`; `steps`, `step`, `gaps` and `recordings`; `examples` or `images`, with their `width`,
-/// `height`, `heldOut`, `classes` and `joints`; `arrays`; and the `shape` of `files`.
+/// Tells of `rows` and `columns`; `steps`, `step`, `calendar`, `gaps` and `recordings`; `examples` or `images`, with
+/// their `width`, `height`, `heldOut`, `classes` and `joints`; `arrays`; and the `shape` of `files`.
 std::string describeData(const Json& summary);
 
-/// Tells of `splitReason`; a `window` and `horizon`; `metrics`, or a plain `loss` and `accuracy`; `classes`,
-/// `calibration`, `joints`, `importance`, `mistakes`, `worst`, `oddest` and `unscored`; and `crossValidation`.
+/// Tells of `splitReason`; a `window`, `horizon` and `seasonal`; `metrics`, or a plain `loss` and `accuracy`;
+/// `classes`, `calibration`, `joints`, `importance`, `mistakes`, `worst`, `oddest` and `unscored`; and
+/// `crossValidation`.
 std::string describeScore(const Json& report);
 
 /// What `model.profile` gives, as tables by stage and by kernel.

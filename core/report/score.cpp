@@ -51,11 +51,16 @@ std::string estimateOf(const Json& estimate, Format format) {
 std::string describeWindow(const Json& report) {
   if (!report["window"].isNumber()) return "";
   const double horizon = report["horizon"].number();
+  const Json& season = report["seasonal"];
+  const std::string seasonal =
+      season.isNull() ? ""
+                      : cat("\nRepeating the season before, of ", count(season["steps"].number(), "step"),
+                            ", has a mean absolute error of ", significant(season["mae"].number(), 4), ".");
   return cat("The model sees ", count(report["window"].number(), "step"), " of ", plain(report["step"]), " and ",
              horizon > 0 ? cat("forecasts ", count(horizon, "step"), "; the trivial baseline repeats ",
                                report["trivial"].isString() ? plain(report["trivial"]) : "the last value")
                          : "labels the last",
-             ".");
+             ".", seasonal);
 }
 
 /// What a model of tensors is measured by.

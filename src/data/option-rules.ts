@@ -269,6 +269,7 @@ export const useSeriesOptions = {
   form: 'record',
   fields: {
     windows: { form: 'choice', choices: ['all', 'last'] },
+    keep: { form: 'list', item: { form: 'text' } },
     read: {
       form: 'record',
       fields: {

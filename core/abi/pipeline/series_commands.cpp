@@ -28,7 +28,7 @@ struct Inspection {
   std::vector<DataWarning> warnings;
 
   void declare(Fields& f) {
-    summary.declare(f);
+    f.add("timeline", summary);
     f.add("warnings", warnings);
   }
 };

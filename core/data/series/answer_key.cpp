@@ -62,7 +62,7 @@ void AnswerKey::declare(Fields& f) {
   f.add("blocks", blocks);
   f.add("seasonal", seasonal);
   f.add("places", places);
-  f.add("summary", summary);
+  f.add("timeline", summary);
   f.add("warnings", warnings);
 }
 

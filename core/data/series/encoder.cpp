@@ -13,6 +13,7 @@ constexpr int kUsualWindows = 20'000;
 /// The input values of one part: by default, and at most.
 constexpr int64_t kUsualValues = 1 << 24;
 constexpr int64_t kMostValues = 1 << 27;
+constexpr int64_t kMostAnswers = 1 << 24;
 
 }  // namespace
 
@@ -23,6 +24,14 @@ Result<> Encoder::addColumn(int source, bool isFitted) {
   const FieldUse use = columns.empty() ? FieldUse::target : FieldUse::input;
   columns.push_back(HG_TRY(gatherField(series, source, preprocessing.fields[columns.size()], use, isFitted)));
   return {};
+}
+
+int Encoder::width() const { return horizon() > 0 ? horizon() : sizeOf(*preprocessing.fields[0].levels); }
+
+Result<> Encoder::checkAnswerCount(int windows) const {
+  if (int64_t{windows} * width() <= kMostAnswers) return {};
+  return fail("tooLarge", windows, " windows of ", width(), " answers are more than ", kMostAnswers,
+              "; give fewer rows at a time");
 }
 
 Cut Encoder::cut(std::span<const int> ends) const {
@@ -74,9 +83,8 @@ std::vector<StepAhead> Encoder::ahead(int end, bool isScored) const {
 
 Result<std::vector<double>> Encoder::decode(std::span<const int> ends, std::span<const double> outputs,
                                             bool isScored) const {
-  const size_t width = horizon() > 0 ? horizon() : preprocessing.fields[0].levels->size();
-  if (outputs.size() != ends.size() * width) {
-    return fail("invalidSpec", "the network must give ", width,
+  if (outputs.size() != ends.size() * width()) {
+    return fail("invalidSpec", "the network must give ", width(),
                 " outputs for each window; keep the default one's last layer");
   }
   if (horizon() == 0) return std::vector(outputs.begin(), outputs.end());

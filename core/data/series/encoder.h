@@ -28,6 +28,9 @@ struct Encoder {
   int horizon() const { return preprocessing.plan.horizon; }
   /// Adds the next field's, from the dataset's column `source`. `isFitted` says that the field comes from a model.
   Result<> addColumn(int source, bool isFitted);
+  /// The network's outputs for one window.
+  int width() const;
+  Result<> checkAnswerCount(int windows) const;
   Cut cut(std::span<const int> ends) const;
 
   /// [windows, horizon]: how far the target goes from where each forecast sets out, before `preprocessing.change`.

@@ -56,9 +56,7 @@ void PreparedSeries::declare(Fields& f) {
   f.add("spec", spec).typeScript("ModelSpec");
   f.add("fit", fit).typeScript("FitOptions");
   f.add("start", start);
-  f.add("train", train);
-  f.add("validation", validation);
-  f.add("test", test);
+  f.add("ends", ends);
   f.add("warnings", warnings);
 }
 
@@ -217,11 +215,13 @@ Result<> Preparation::finish() {
   }
   PreparedSeries& prepared = prepared_ = {.choice = dealt_.choice};
   const std::vector<int> all = findWindows(line, columns[0].values, frame_, dealt_.parts);
-  prepared.train = HG_TRY(windowsOf(Part::train, all));
-  prepared.validation = HG_TRY(windowsOf(Part::validation, all));
-  prepared.test = HG_TRY(windowsOf(Part::test, all));
-  preprocessing.plan.windows = {sizeOf(prepared.train), sizeOf(prepared.validation), sizeOf(prepared.test)};
-  if (frame_.horizon > 0) fitForecast(prepared.train);
+  auto& [train, validation, test] = prepared.ends;
+  train = HG_TRY(windowsOf(Part::train, all));
+  validation = HG_TRY(windowsOf(Part::validation, all));
+  test = HG_TRY(windowsOf(Part::test, all));
+  HG_TRY(encoder_->checkAnswerCount(sizeOf(test)));
+  preprocessing.plan.windows = {sizeOf(train), sizeOf(validation), sizeOf(test)};
+  if (frame_.horizon > 0) fitForecast(train);
 
   preprocessing.schema = schema();
   preprocessing.ordering = series.ordering;
@@ -239,16 +239,15 @@ Result<> Preparation::finish() {
   if (const std::optional<std::vector<std::string>>& labels = preprocessing.fields[0].levels) {
     std::vector<int> classes;
     for (const double code : columns[0].values) classes.push_back(std::isnan(code) ? -1 : static_cast<int>(code));
-    for (DataWarning& warning :
-         data::coverageWarnings(*labels, classes, data::Split{prepared.train, {}, prepared.test})) {
+    for (DataWarning& warning : data::coverageWarnings(*labels, classes, data::Split{train, {}, test})) {
       prepared.warnings.push_back(std::move(warning));
     }
     prepared.spec = classifier(frame_.window, channels, sizeOf(*labels));
   } else {
     prepared.spec = forecaster(frame_.window, channels, frame_.horizon);
-    linearFit_ = fitLinearStart(*encoder_, prepared.train, prepared.start);
+    linearFit_ = fitLinearStart(*encoder_, train, prepared.start);
   }
-  prepared.fit = fitOptions(sizeOf(prepared.train), frame_.horizon == 0);
+  prepared.fit = fitOptions(sizeOf(train), frame_.horizon == 0);
   return {};
 }
 

@@ -1,6 +1,7 @@
 // Turns a time-stamped table into windows to classify or to forecast from, a slice of work at a time.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -38,9 +39,7 @@ struct PreparedSeries {
   /// The forecaster's first linear weights, if they are not the baseline's.
   std::optional<LinearStart> start;
   /// The last steps of each part's windows.
-  TypedArray<int> train;
-  TypedArray<int> validation;
-  TypedArray<int> test;
+  std::array<TypedArray<int>, 3> ends;
   std::vector<DataWarning> warnings;
 
   void declare(Fields& f);

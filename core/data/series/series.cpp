@@ -126,6 +126,7 @@ void RecordingName::declare(Fields& f) {
 }
 
 void RecordingSummary::declare(Fields& f) {
+  f.requireAll();
   RecordingName::declare(f);
   f.add("steps", steps);
   f.add("first", first).typeScript(kTime);
@@ -133,16 +134,20 @@ void RecordingSummary::declare(Fields& f) {
 }
 
 void Summary::declare(Fields& f) {
+  f.title("SeriesTimeline", "How the rows of a table fall on steps of time.");
+  f.requireAll();
   f.add("time", time);
   f.add("group", group);
-  f.add("step", step);
-  f.add("calendar", calendar);
+  f.add("step", step).help("Such as `15 min`.");
+  f.add("calendar", calendar).help("Such as `Monday to Saturday`. Closed times are neither steps nor gaps.");
   f.add("steps", steps);
   f.add("gaps", gaps);
   f.add("recordings", recordings);
 }
 
 void Places::declare(Fields& f) {
+  f.title("SeriesPlaces", "Some moments of a series. `recordings` are positions in `names`.");
+  f.requireAll();
   f.add("times", times).typeScript("(string | number)[]");
   f.add("rows", rows);
   f.add("recordings", recordings);

@@ -63,7 +63,6 @@ struct RecordingSummary : RecordingName {
   void declare(Fields& f);
 };
 
-/// `SeriesSummary` in src/data/series/types.ts, but for its warnings.
 struct Summary {
   ColumnNames time;
   std::optional<ColumnNames> group;

@@ -165,6 +165,7 @@ Result<std::vector<int>> chooseWindows(Encoder& encoder, Purpose purpose) {
                 ", and no recording has that; give more rows");
   }
   if (isAnswered) HG_TRY(checkClasses(encoder, ends));
+  if (purpose == Purpose::all || purpose == Purpose::score) HG_TRY(encoder.checkAnswerCount(sizeOf(ends)));
   switch (purpose) {
     case Purpose::last:
       return latestOf(encoder, ends);

@@ -455,6 +455,26 @@ export interface RoundScore {
   rmse?: number;
 }
 
+/** How the rows of a table fall on steps of time. */
+export interface SeriesTimeline {
+  time: string | readonly string[] | false;
+  group?: string | readonly string[] | false;
+  /** Such as `15 min`. */
+  step: string;
+  /** Such as `Monday to Saturday`. Closed times are neither steps nor gaps. */
+  calendar?: string;
+  steps: number;
+  gaps: number;
+  recordings: {
+    group?: string;
+    groups?: string[];
+    recording?: number;
+    steps: number;
+    first: string | number;
+    last: string | number;
+  }[];
+}
+
 /** A column that tells the time, or a part of it. */
 export interface SeriesTimeColumn {
   name: string;
@@ -578,6 +598,14 @@ export interface SeriesEncoding {
   season?: SeriesSeason;
   plan: SeriesPlan;
   learnedUntil?: number;
+}
+
+/** Some moments of a series. `recordings` are positions in `names`. */
+export interface SeriesPlaces {
+  times: (string | number)[];
+  rows: Int32Array<ArrayBuffer>;
+  recordings: Int32Array<ArrayBuffer>;
+  names: { group?: string; groups?: string[]; recording?: number }[];
 }
 
 /** One thing that leaves a participant's device. */
@@ -3294,23 +3322,7 @@ interface PipelineCommands {
       /** Default: 3. */
       maxGap?: number;
     };
-    reply: {
-      time: string | readonly string[] | false;
-      group?: string | readonly string[] | false;
-      step: string;
-      calendar?: string;
-      steps: number;
-      gaps: number;
-      recordings: {
-        group?: string;
-        groups?: string[];
-        recording?: number;
-        steps: number;
-        first: string | number;
-        last: string | number;
-      }[];
-      warnings: { code: string; message: string; subject?: string }[];
-    };
+    reply: { timeline: SeriesTimeline; warnings: { code: string; message: string; subject?: string }[] };
   };
   prepareSeries: {
     request: {
@@ -3393,9 +3405,7 @@ interface PipelineCommands {
       spec: ModelSpec;
       fit: FitOptions;
       start?: { weights: Float64Array<ArrayBuffer>; bias: Float64Array<ArrayBuffer> };
-      train: Int32Array<ArrayBuffer>;
-      validation: Int32Array<ArrayBuffer>;
-      test: Int32Array<ArrayBuffer>;
+      ends: [Int32Array<ArrayBuffer>, Int32Array<ArrayBuffer>, Int32Array<ArrayBuffer>];
       warnings: { code: string; message: string; subject?: string }[];
     };
   };
@@ -3414,40 +3424,15 @@ interface PipelineCommands {
       groups: Int32Array<ArrayBuffer>;
       blocks: number;
       seasonal?: { steps: number; mae: number };
-      places: {
-        times: (string | number)[];
-        rows: Int32Array<ArrayBuffer>;
-        recordings: Int32Array<ArrayBuffer>;
-        names: { group?: string; groups?: string[]; recording?: number }[];
-      };
-      summary: {
-        time: string | readonly string[] | false;
-        group?: string | readonly string[] | false;
-        step: string;
-        calendar?: string;
-        steps: number;
-        gaps: number;
-        recordings: {
-          group?: string;
-          groups?: string[];
-          recording?: number;
-          steps: number;
-          first: string | number;
-          last: string | number;
-        }[];
-      };
+      places: SeriesPlaces;
+      timeline: SeriesTimeline;
       warnings: { code: string; message: string; subject?: string }[];
     };
   };
   placeSeriesAnswers: {
     request: Int32Array;
     reply: {
-      places: {
-        times: (string | number)[];
-        rows: Int32Array<ArrayBuffer>;
-        recordings: Int32Array<ArrayBuffer>;
-        names: { group?: string; groups?: string[]; recording?: number }[];
-      };
+      places: SeriesPlaces;
       outside: Uint8Array<ArrayBuffer>;
       warnings: { code: string; message: string; subject?: string }[];
     };

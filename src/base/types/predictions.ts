@@ -55,20 +55,24 @@ export interface SeriesPlace {
 }
 
 /** What `predict` gives for a series. `outside` marks each prediction that rests on a value far outside training. */
-export type SeriesPredictions = { outside: boolean[]; warnings: DataWarning[]; probabilities?: undefined } & (
-  | {
-      task: 'regression';
-      labels?: undefined;
-      /** `time` is the time that is forecast, `ahead` steps after the window that ends at `row`. */
-      predictions: (SeriesPlace & { prediction: number; ahead: number })[];
-    }
-  | {
-      task: 'classification';
-      labels: string[];
-      /** `probabilities` has one for each of `labels`. */
-      predictions: (SeriesPlace & { prediction: string; probabilities: number[] })[];
-    }
-);
+export type SeriesPredictions = Pick<TablePredictions, 'kept'> & {
+  outside: boolean[];
+  warnings: DataWarning[];
+  probabilities?: undefined;
+} & (
+    | {
+        task: 'regression';
+        labels?: undefined;
+        /** `time` is the time that is forecast, `ahead` steps after the window that ends at `row`. */
+        predictions: (SeriesPlace & { prediction: number; ahead: number })[];
+      }
+    | {
+        task: 'classification';
+        labels: string[];
+        /** `probabilities` has one for each of `labels`. */
+        predictions: (SeriesPlace & { prediction: string; probabilities: number[] })[];
+      }
+  );
 
 /** What `predict` gives for arrays. */
 export type ArraysPredictions = {

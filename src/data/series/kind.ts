@@ -45,6 +45,7 @@ export const kind = {
 
   tabulate(answers, { preprocessing }) {
     const [{ predictions }, { time, group, change }] = [answers, preprocessing as Partial<SeriesPreprocessing>];
+    const unit = change?.scale ?? (preprocessing?.['scale'] as number);
     const groups = predictions.at(0)?.group === undefined ? [] : [group].flat().map(String);
     const takes = predictions.some(({ recording }) => recording) ? ['recording'] : [];
     const extra = answers.task === 'regression' ? ['ahead'] : probabilityColumns(answers.labels);
@@ -53,18 +54,9 @@ export const kind = {
       rows: predictions.length,
       cells(row) {
         const item = predictions[row];
-        const place = [
-          item.time,
-          ...(item.groups ?? groups.map(() => item.group)),
-          ...takes.map(() => item.recording ?? 1),
-          item.row,
-        ];
-        if ('ahead' in item)
-          return [
-            rounded(item.prediction, change?.scale ?? (preprocessing?.['scale'] as number)),
-            ...place,
-            item.ahead,
-          ];
+        const names = item.groups ?? groups.map(() => item.group);
+        const place = [item.time, ...names, ...takes.map(() => item.recording ?? 1), item.row];
+        if ('ahead' in item) return [rounded(item.prediction, unit), ...place, item.ahead];
         return [item.prediction, ...place, ...item.probabilities.map((value) => rounded(value))];
       },
     };

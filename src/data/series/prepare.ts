@@ -20,7 +20,8 @@ export async function inspectSeries(table: Table, options: TimelineOptions = {})
   checkTable('inspectSeries', table);
   checkOptions('inspectSeries', options, rules.timelineOptions);
   const { time, group, step, maxGap } = options;
-  return withDataset(table, options, (core) => core.call('inspectSeries', { time, group, step, maxGap }));
+  const found = await withDataset(table, options, (core) => core.call('inspectSeries', { time, group, step, maxGap }));
+  return { ...found.timeline, warnings: found.warnings };
 }
 
 export async function prepareSeries(table: Table, options: PrepareSeriesOptions): Promise<SeriesProblem> {
@@ -31,16 +32,8 @@ export async function prepareSeries(table: Table, options: PrepareSeriesOptions)
   await putTable(core, table, { signal });
   core.call('prepareSeries', { ...wishes, reading: { version: 1, columns: [], missing, notMissing, matchCase } });
   await advance(core, { signal, onProgress });
-  const {
-    preprocessing: encoding,
-    train,
-    validation,
-    test,
-    fit,
-    start,
-    warnings,
-    ...chosen
-  } = core.call('preparedSeries');
+  const { preprocessing: encoding, ends, fit, start, warnings, ...chosen } = core.call('preparedSeries');
+  const [train, validation, test] = ends;
   const data = await examplesOf({ core, encoding, ends: train }, { signal });
   const labels = encoding.fields[0].levels;
   const baselines = await fitBaselines(data, { classes: labels?.length, signal });

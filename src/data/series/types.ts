@@ -1,7 +1,7 @@
 // The public types of time series. All of them are plain data.
 
-import type { SeriesEncoding, SeriesPlan } from '../../base/core/commands.js';
-import type { SeriesPlace, SeriesTime } from '../../base/types/predictions.js';
+import type { SeriesEncoding, SeriesPlan, SeriesTimeline } from '../../base/core/commands.js';
+import type { SeriesPlace } from '../../base/types/predictions.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import type { Baselines, Score } from '../score.js';
 import type { ReadTableOptions, Table, TableSource } from '../columns/types.js';
@@ -11,9 +11,9 @@ export type { SeriesPlace, SeriesPredictions, SeriesTime } from '../../base/type
 
 /** The options that put a table's rows in order. @checked */
 export interface TimelineOptions extends WorkOptions {
-  /** The column of dates or numbers, several that tell the time together, or `false` for the rows' order. Default: found. */
+  /** The column or columns that tell the time, or `false` for the rows' own order. Default: found. */
   time?: string | readonly string[] | false;
-  /** The column or columns that tell series apart, or `false` for none. No window holds two of them. Default: found. */
+  /** The column or columns that tell series apart, or `false` for none. No window holds two. Default: found. */
   group?: string | readonly string[] | false;
   /** Averages rows into steps this long: `'15min'` for dates, or a number. Default: the usual distance between rows. */
   step?: string | number;
@@ -39,28 +39,14 @@ export interface PrepareSeriesOptions extends TimelineOptions {
   validation?: number;
   /** The share of the steps to score on. Default: 0.2. @range (0, 1) */
   test?: number;
-  /**
-   * The most windows that are taken from each part. Default: 20,000, or fewer if they are large.
-   * @integer [1, 16777216]
-   */
+  /** The most windows from each part. Default: 20,000, or fewer if they are large. @integer [1, 16777216] */
   maxWindows?: number;
   /** Fixes the choice of windows and groups. Default: 0. @integer [0,) */
   seed?: number;
 }
 
 /** What `inspectSeries` gives. */
-export interface SeriesSummary {
-  time: string | readonly string[] | false;
-  group?: string | readonly string[] | false;
-  /** Such as `15 min`. */
-  step: string;
-  /** Such as `Monday to Saturday`, where some times are regularly closed. Those are neither steps nor gaps. */
-  calendar?: string;
-  steps: number;
-  gaps: number;
-  recordings: (Omit<SeriesPlace, 'time' | 'row'> & { steps: number; first: SeriesTime; last: SeriesTime })[];
-  warnings: DataWarning[];
-}
+export type SeriesSummary = SeriesTimeline & { warnings: DataWarning[] };
 
 /** A problem, with how its series was cut up. */
 export interface SeriesProblem extends Problem<SeriesReport, 'series'> {
@@ -73,7 +59,7 @@ export type SeriesPreprocessing = Pick<SeriesEncoding, keyof SeriesEncoding> & {
 /** A score on windows. A forecast's `trivial` baseline repeats the last value. */
 export type SeriesReport = Score & {
   target: string;
-  timeline: Omit<SeriesSummary, 'warnings'>;
+  timeline: SeriesTimeline;
   /** Laid out as `predicted` is: each forecast's time, in milliseconds if it is a date, and the baselines' answers. */
   forecasts?: { times: Float64Array; trivial: Float64Array; linear: Float64Array | undefined };
   /** Where the target has a season: its length, and the mean absolute error of repeating the season before. */
@@ -92,6 +78,8 @@ export type SeriesInput = TableSource | Table;
 export interface UseSeriesOptions extends WorkOptions {
   /** Which windows `predict` answers for. Default: each recording's `last` for a forecast, `all` for a classifier. */
   windows?: 'last' | 'all';
+  /** Columns that `predict` carries beside its answers, as the last row of each window has them. */
+  keep?: string[];
   /** How to read a file. */
   read?: Omit<ReadTableOptions, 'schema' | 'types'>;
 }

@@ -8,6 +8,7 @@ import { isTable, withDataset } from '../dataset.js';
 import type { EncodedExamples, SavedEncoding } from '../kind.js';
 import * as rules from '../option-rules.js';
 import type { DataWarning } from '../problem.js';
+import { keptOf } from '../table/later-rows.js';
 import { readAs } from '../table/read.js';
 import type { SeriesInput, SeriesPredictions, SeriesPreprocessing, SeriesReport, UseSeriesOptions } from './types.js';
 import { advance, answersOf, examplesOf, placesOf, scoreWindows, type Windows } from './windows.js';
@@ -41,16 +42,14 @@ async function withWindows<T>(
 
 export const predict = (model: Model, input: SeriesInput, options: UseSeriesOptions = {}): Promise<SeriesPredictions> =>
   withWindows('predict', [model, input, options], async (windows, warnings): Promise<SeriesPredictions> => {
-    const [{ core, ends }, { horizon }, [{ levels: labels }]] = [
-      windows,
-      windows.encoding.plan,
-      windows.encoding.fields,
-    ];
+    const [{ core, ends, encoding }, { keep, read }] = [windows, options];
+    const [{ horizon }, [{ levels: labels }]] = [encoding.plan, encoding.fields];
     const [answers] = await answersOf(windows, [async (x) => (await model.predict(x)).data], options);
     const placed = ends.length > 0 ? core.call('placeSeriesAnswers', ends) : undefined;
     const places = placed ? placesOf(placed.places) : [];
     const common = {
       outside: Array.from(placed?.outside ?? [], Boolean),
+      ...(keep && { kept: await keptOf(input, placed?.places.rows ?? 0, { ...read, keep }) }),
       warnings: warnings.concat(placed?.warnings ?? []),
     };
     if (!labels) {

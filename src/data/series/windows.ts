@@ -1,8 +1,7 @@
 // Moves windows between the core, which holds one series, and a model. A window goes by its last step.
 
-import type { SeriesEncoding } from '../../base/core/commands.js';
-import type { ReplyOf } from '../../base/core/module.js';
-import { type Dataset, HomegradError, type Model, type Tensor } from '../../index.js';
+import type { SeriesEncoding, SeriesPlaces } from '../../base/core/commands.js';
+import type { Dataset, Model, Tensor } from '../../index.js';
 import type { Pipeline } from '../dataset.js';
 import type { WorkOptions } from '../problem.js';
 import { type Baselines, predictBaselines, scoreClasses, scoreValues } from '../score.js';
@@ -11,7 +10,6 @@ import type { SeriesPlace, SeriesReport } from './types.js';
 
 /** The input values that one call of the core cuts, and that are held at once. */
 const [SLICE, BATCH] = [2 ** 18, 2 ** 22];
-const MOST_ANSWERS = 2 ** 24;
 
 export interface Windows {
   core: Pipeline;
@@ -54,10 +52,6 @@ export async function answersOf(
 ): Promise<Float64Array[]> {
   const [{ core }, { plan, channels, fields }, total] = [windows, windows.encoding, windows.ends.length];
   const width = fields[0].levels?.length ?? plan.horizon;
-  if (total * width > MOST_ANSWERS) {
-    const message = `${total} windows of ${width} answers are more than ${MOST_ANSWERS}; give fewer rows at a time`;
-    throw new HomegradError('tooLarge', message);
-  }
   const answers = runners.map(() => new Float64Array(total * width));
   for (let first = 0, count = Math.ceil(BATCH / (plan.window * channels.length)); first < total; first += count) {
     const ends = windows.ends.subarray(first, first + count);
@@ -70,14 +64,8 @@ export async function answersOf(
   return answers;
 }
 
-export function placesOf({
-  times,
-  rows,
-  recordings,
-  names,
-}: ReplyOf<'pipeline', 'seriesAnswerKey'>['places']): SeriesPlace[] {
-  return times.map((time, i) => ({ time, ...names[recordings[i]], row: rows[i] }));
-}
+export const placesOf = ({ times, rows, recordings, names }: SeriesPlaces): SeriesPlace[] =>
+  times.map((time, i) => ({ time, ...names[recordings[i]], row: rows[i] }));
 
 export async function scoreWindows(
   model: Model,
@@ -89,10 +77,7 @@ export async function scoreWindows(
   const runners = [async (x: Tensor): Promise<ArrayLike<number>> => (await model.predict(x)).data];
   if (baselines.linear) runners.push(async (x) => (await predictBaselines(baselines, x, work)).linear ?? []);
   const [own, linear] = await answersOf(windows, runners, work);
-  const { actual, trivial, times, groups, places, summary, ...key } = windows.core.call(
-    'seriesAnswerKey',
-    windows.ends,
-  );
+  const { actual, trivial, times, groups, places, ...key } = windows.core.call('seriesAnswerKey', windows.ends);
   const answers = { model: own, linear, groups };
   const score = levels
     ? await scoreClasses(
@@ -102,5 +87,5 @@ export async function scoreWindows(
         work,
       )
     : { ...(await scoreValues(actual, horizon, { ...answers, trivial }, work)), forecasts: { times, trivial, linear } };
-  return { ...score, ...key, target: name, timeline: summary, places: placesOf(places) };
+  return { ...score, ...key, target: name, places: placesOf(places) };
 }

@@ -43,18 +43,22 @@ export async function readRows(
   return { table, warnings };
 }
 
-/** The cells of some columns as they were written, which a second reading gives. */
+/** The cells of some columns as they were written, which a second reading gives: for all `rows`, or by row number. */
 export async function keptOf(
   input: TableRows,
-  rows: number,
+  rows: number | Int32Array,
   { keep = [], ...options }: TableUseOptions,
 ): Promise<Kept> {
   const columns = keep.map((name) => ({ name, type: 'text' as const, format: { verbatim: true }, optional: true }));
   const table = await readAs(input, { version: 1, columns }, { everyRow: true, ...options });
+  const positions = new Map(typeof rows === 'number' ? [] : Array.from(table.sourceRows, (row, i) => [row, i]));
+  const isWhole = table.rows === (typeof rows === 'number' ? rows : positions.size);
   const cellsOf = (name: string): (string | null)[] => {
     const column = table.columns.find((own) => own.name === name) as CodedColumn | undefined;
-    if (column && table.rows === rows) return Array.from(column.codes, (code) => column.levels[code] ?? null);
-    if (rows === 0) return [];
+    const codes =
+      typeof rows === 'number' ? column?.codes : rows.map((row) => column?.codes[positions.get(row) ?? -1] ?? -1);
+    if (column && isWhole) return Array.from(codes ?? [], (code) => column.levels[code] ?? null);
+    if (rows === 0 || table.rows === 0) return [];
     if (!column) throw unknownColumn(name, table.source.unread ?? [], 'keep');
     const problem = `the option keep names ${JSON.stringify(name)}, which is in another part of the file than the model's columns`;
     throw new HomegradError('invalidData', `${problem}; choose one with the option sheet or the option header`);

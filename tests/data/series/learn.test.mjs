@@ -66,6 +66,8 @@ test("a new subject's activity is told from a sensor log with holes", async (t) 
     ({ prediction, row, time }) => prediction === fresh[row - 1].activity && time === fresh[row - 1].time,
   );
   assert.ok(predictions.length === 600 - 31 && right.length > 0.9 * predictions.length, String(right.length));
+  const tagged = fresh.map((row, i) => ({ ...row, tag: `00${i}` })).reverse();
+  assert.deepEqual((await predict(model, tagged, { keep: ['tag'] })).kept.tag.slice(0, 2), ['0031', '0032']);
   assert.match(warnings[0].message, /31 steps have no prediction/);
   assert.equal((await evaluate(model, fresh)).metrics.accuracy.model.value, right.length / predictions.length);
 });

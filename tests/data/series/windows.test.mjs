@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { inspectSeries, predict, prepareSeries, readTable } from '../../../dist/data.js';
-import { codes, noise, prepare, sensorLog, untrained, vega } from './support.mjs';
+import { codes, noise, prepare, sensorLog, times, untrained, vega } from './support.mjs';
 
 test('a row reaches one part only, as an input or as a target', async () => {
   const random = noise(1);
@@ -112,8 +112,9 @@ test('classes recorded one after another are split by runs, and a telltale colum
 
 test('what cannot be a series is refused with the cause', async () => {
   const table = await readTable(vega('weather.csv'));
-  await assert.rejects(inspectSeries(table, { group: false }), /1461 of 2922 rows repeat a time.*the option group/);
-  const { step, recordings } = await inspectSeries(table, { group: 'location' });
+  const unnamed = await readTable(times(100, (i) => ({ t: i >> 1, y: i / 7 })));
+  await assert.rejects(inspectSeries(unnamed), /50 of 100 rows repeat a time.*the option group/);
+  const { step, recordings } = await inspectSeries(table);
   assert.deepEqual(
     [step, recordings[1]],
     ['1 day', { group: 'Seattle', steps: 1461, first: '2012-01-01', last: '2015-12-31' }],
