@@ -54,11 +54,12 @@ ColumnReading planOf(RawColumn& column, const data::SchemaColumn& wanted, const 
 /// Finds "mass (kg)" for the model's "mass (g)", among the columns that no name has taken.
 class UnitFinder {
  public:
-  UnitFinder(RawTable& table, std::vector<bool>& isTaken) : table_(table), isTaken_(isTaken) {}
+  UnitFinder(RawTable& table, std::vector<bool>& isTaken)
+      : table_(table), isTaken_(isTaken), hasOthers_(std::ranges::contains(isTaken, false)) {}
 
   /// Among records, the rows that use yet another unit's key join the column that is found.
   std::optional<int> find(const data::SchemaColumn& wanted, std::optional<int> named, bool hasRecords) {
-    if (wanted.type != Type::number || (named && !hasRecords)) return named;
+    if (wanted.type != Type::number || (named && (!hasRecords || !hasOthers_))) return named;
     const auto [stem, ownUnit] = data::unitInName(wanted.name);
     const std::string unit = wanted.format.conventions.percent ? "%" : wanted.format.unit.value_or(ownUnit);
     std::optional<int> found = named;
@@ -92,6 +93,7 @@ class UnitFinder {
 
   RawTable& table_;
   std::vector<bool>& isTaken_;
+  bool hasOthers_;
   std::unordered_map<std::string, std::vector<int>> stems_;
 };
 

@@ -175,7 +175,8 @@ class Judge {
   static void settleLedger(ColumnReading& plan) {
     const Survey& survey = plan.survey;
     // A card's statement marks only its credits, which count against what is owed.
-    const bool marksCreditsAlone = survey.credits > 0 && survey.debits == 0 && survey.bare.count > survey.credits;
+    const bool marksCreditsAlone =
+        survey.credits > 0 && survey.debits == 0 && survey.bare.count > survey.credits && survey.least >= 0;
     const bool isNegative = plan.wanted != nullptr && !marksCreditsAlone
                                 ? plan.wanted->format.negativeCredits.value_or(false) && survey.debits == 0
                                 : marksCreditsAlone;

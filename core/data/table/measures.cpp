@@ -176,6 +176,11 @@ std::optional<data::Conversion> conversionOfCell(std::string_view from, std::str
 
 Result<> settleUnit(ColumnReading& plan, RawTable& table) {
   const Survey& survey = plan.survey;
+  const bool isPlain = !survey.amounts && survey.clocks.count == 0 && !survey.firstMoney && !survey.percents;
+  if (isPlain && plan.column->declared == Declared::none && plan.column->name == plan.name()) {
+    if (plan.wanted != nullptr) plan.format.unit = plan.wanted->format.unit;
+    return {};
+  }
   if (survey.otherCurrency) {
     warnAt(table, "mixedCurrencies", plan, survey.otherCurrency,
            cat("is not in ", survey.currency, " as earlier rows are; nothing was converted"));

@@ -69,12 +69,13 @@ bool isCode(const Tail& tail, int depth, int first, const Rest& rest, const Sent
       value < 0 && rest.least >= 0 && gap >= 2 && (gap >= 4 * spacing || (gap >= 5 && 5 * gap >= span));
 
   if (look == Look::round) {
-    return !hints.isMoney && count >= 3 && rest.distinct >= 5 &&
-           (isBelowAll || (rest.distinct >= 10 && gap >= 2 * span));
+    const bool isFar = isBelowAll || (rest.distinct >= 10 && gap >= 2 * span);
+    return isFar && count >= 3 && rest.distinct >= 5 && (!hints.isMoney || value == -1);
   }
   if (value > 0 && hints.isMoney && look != Look::evident) return false;
-  // A top code is far from the rest too, and no negative number is one.
-  if (count >= 2) return isBelowAll || gap >= (value <= -99 ? 1 : 2) * span;
+  // Values thin out on their way up to a top code, and stop short of a sentinel.
+  const bool stopsShort = count >= 3 && rest.distinct >= 10 && gap >= 20 * spacing && gap >= 0.75 * span;
+  if (count >= 2) return isBelowAll || stopsShort || gap >= (value <= -99 ? 1 : 1.5) * span;
   // One cell alone may be a rare large value.
   return rest.distinct >= 5 &&
          (value <= -99 ? isBelowAll || gap >= 5 * span : look == Look::evident && gap >= 10 * span);

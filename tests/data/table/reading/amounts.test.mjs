@@ -128,6 +128,8 @@ test('sentinels are missing, and named with their count', async () => {
     [(i) => 1 + (i % 5), 99],
     [(i) => 1000 + 13 * i, 99999],
     [(i) => i / 8, -32768],
+    [(i) => 2700 + 18 * i, 9999],
+    [(i) => (i * 7) % 360, 999],
   ]) {
     const { missing, format } = await columnOf(among(make, ...codes));
     assert.deepEqual([missing, format.sentinels], [20, codes]);
@@ -140,7 +142,7 @@ test('sentinels are missing, and named with their count', async () => {
 test('real values that repeat are no sentinels', async () => {
   for (const [what, cells, name] of [
     ['zeros beside large values', among((i) => 5000 + i, 0)],
-    ['a top code', among((i) => (i * 211) % 41_000, 99999)],
+    ['a top code', among((i) => Math.round(1.054 ** i), 99999)],
     ['an age of 99', among(age, 99)],
     ['full marks', among((i) => i % 20, 100)],
     ['a time limit', among((i) => i / 7, 3600)],
