@@ -65,7 +65,7 @@ Result<TableOutline> ColumnReader::start(RawTable table, CellOptions options) {
 
 Result<TableOutline> ColumnReader::restart(ReadTable table) {
   require(table.options.schema && !table.options.hasRecords(), "a table is read again by a schema");
-  RawTable raw{.rowNumbers = std::move(table.rowNumbers)};
+  RawTable raw{.rowNumbers = table.rowNumbers.copy()};
   for (const ColumnOutline& column : table.columns) raw.columns.emplace_back(column.name);
   TableOutline outline = HG_TRY(start(std::move(raw), std::move(table.options)));
   read_ = std::move(table.columns);

@@ -25,7 +25,7 @@ struct TableOutline {
 
 /// A table that has been read already.
 struct ReadTable {
-  TypedArray<int32_t> rowNumbers;
+  ArrayView<int32_t> rowNumbers;
   std::vector<ColumnOutline> columns;
   CellOptions options;
   void declare(Fields& f);

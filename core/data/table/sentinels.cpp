@@ -75,7 +75,7 @@ bool isCode(const Tail& tail, int depth, int first, const Rest& rest, const Sent
   if (value > 0 && hints.isMoney && look != Look::evident) return false;
   // Values thin out on their way up to a top code, and stop short of a sentinel.
   const bool stopsShort = count >= 3 && rest.distinct >= 10 && gap >= 20 * spacing && gap >= 0.75 * span;
-  if (count >= 2) return isBelowAll || stopsShort || gap >= (value <= -99 ? 1 : 1.5) * span;
+  if (count >= 2) return isBelowAll || stopsShort || gap >= (value <= -99 ? 1 : 2) * span;
   // One cell alone may be a rare large value.
   return rest.distinct >= 5 &&
          (value <= -99 ? isBelowAll || gap >= 5 * span : look == Look::evident && gap >= 10 * span);

@@ -1,9 +1,11 @@
 // A later file is read by its own conventions, into the units of training.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { modelFor, predict, prepareTable, tableSchema } from '../../../../dist/data.js';
+import { loadModel } from '../../../../dist/index.js';
 import { cellsOf, read, readColumn, times, warningsOf } from './files.mjs';
 
 const schemaOf = async (cells, name) => tableSchema(await readColumn(cells, name), [name]);
@@ -101,4 +103,12 @@ test('a table that was read without the schema gets the answers that its file ge
     assert.deepEqual(await answers(await read(later)), right);
     await model.dispose();
   }
+});
+
+test('a model of the first release reads later rows by the range that it learned', async () => {
+  const model = await loadModel(readFileSync(new URL('../samples/values-v1.safetensors', import.meta.url)));
+  const answer = async (area, noise) => (await predict(model, { area, town: 'Ås', sold: '2021-04-01', noise })).predictions[0];
+  assert.equal(await answer('80,125', '45%'), await answer(80.125, 45));
+  assert.notEqual(await answer(80.125, -999), await answer(80.125, null));
+  await model.dispose();
 });
