@@ -1,6 +1,7 @@
 #include "data/table/grid.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "base/shape.h"
@@ -14,6 +15,7 @@ namespace {
 /// How many rows show whether a table starts, and how many of them may be its titles.
 constexpr size_t kLookahead = 12;
 constexpr size_t kMostTitles = 3;
+constexpr int kMostLoneRuns = 20;
 constexpr size_t kMostSections = 10'000;
 /// A section with no more rows may be a block of settings.
 constexpr int kShortSection = 30;
@@ -55,16 +57,21 @@ Result<> Grid::add(Row row) {
     notes_.add(RowNotes::title, number);
     return {};
   }
-  const bool followsOn = number == section.extent().last + 1 && isLone(row) == wasLone_;
+  const bool followsOn = number == section.extent().last + 1 && !mayMarkTitle(isLone(row));
   if (held_.empty() && (followsOn || options_.header == 0)) return pass(number, row);
   held_.emplace_back(number, row);
   return held_.size() < 2 * kLookahead ? Result<>() : release(kLookahead);
 }
 
+/// A title is a lone row among fuller ones, unless the table itself has many such.
+bool Grid::mayMarkTitle(bool isLone) const { return isLone != wasLone_ && loneRuns_ <= kMostLoneRuns; }
+
 Result<> Grid::pass(int number, Row row) {
   Section& section = sections_.back();
   wasApart_ = number > section.extent().last + 1;
-  wasLone_ = isLone(row);
+  const bool lone = isLone(row);
+  loneRuns_ = section.extent().rows == 0 ? 0 : loneRuns_ + (lone && !wasLone_ ? 1 : 0);
+  wasLone_ = lone;
   if (!wasLone_) length_ = row.size();
   return section.add(number, row);
 }
@@ -79,7 +86,7 @@ Result<> Grid::release(size_t least) {
     const bool isApart = row.number > above.last + 1 && (!wasApart_ || above.rows < 3 || wasLone_);
     // A title or two are the start of their own section.
     const bool followsTitle = wasLone_ && above.rows <= static_cast<int>(kMostTitles);
-    if (above.rows > 0 && !followsTitle && (isApart || row.isLone() != wasLone_)) {
+    if (above.rows > 0 && !followsTitle && (isApart || mayMarkTitle(row.isLone()))) {
       if (rest.size() < least) break;
       if (startsTable(rest)) {
         if (sections_.size() == kMostSections) {
@@ -111,15 +118,18 @@ bool Grid::startsTable(HeldRows rows) const {
   const bool isOtherWidth = length != length_ && below.front().cells.size() == length;
   // One row as wide as this is the header, and this gives its units.
   if (titles == 0 && length > 2 && length == length_ && sections_.back().extent().rows == 1 && !wasLone_) return false;
-  const int named = namedValueColumns(names, below);
+  const bool isApart = rows.front().number > sections_.back().extent().last + 1;
+  const bool hasValues = std::ranges::any_of(below[std::min<size_t>(below.size() - 1, 3)].cells, isValue);
+  const int named = hasValues ? namedValueColumns(names, below) : 0;
   if (named == 0) {
     const auto isAsLong = [&](const HeldRow& row) { return row.cells.size() == length; };
     return shape_ == RowShape::text && isOtherWidth && below.size() > 2 && std::ranges::all_of(below, isAsLong) &&
-           (titles > 0 || names.number > sections_.back().extent().last + 1) && names.filled() == names.extent();
+           (titles > 0 || isApart) && names.filled() == names.extent();
   }
   // One word among values may be a slip, and so may the same word all along the row.
   const bool isOneWord = std::ranges::count(names.cells, names.cells[names.extent() - 1]) >= named;
-  return isOtherWidth || titles > 0 || !isOneWord || (named == 1 && sections_.back().extent().rows <= kShortSection);
+  if (isOtherWidth || !isOneWord) return true;
+  return isApart && (titles > 0 || (named == 1 && sections_.back().extent().rows <= kShortSection));
 }
 
 /// The sections that are not titles or notes, and at least one.

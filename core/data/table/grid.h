@@ -2,7 +2,6 @@
 // Whatever row it leaves out, it names in a warning.
 #pragma once
 
-#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +44,7 @@ class Grid {
 
  private:
   Result<> release(size_t least);
+  bool mayMarkTitle(bool isLone) const;
   bool startsTable(HeldRows rows) const;
   Result<> pass(int number, Row row);
   std::vector<size_t> findTables();
@@ -54,7 +54,7 @@ class Grid {
   LayoutOptions options_;
   RowShape shape_;
   int rows_ = 0;
-  std::deque<Section> sections_;
+  std::vector<Section> sections_;
   RowNotes notes_;
   Choice choice_;
   std::vector<Declared> declared_;
@@ -64,6 +64,8 @@ class Grid {
   /// Of the last row that a section took: whether it was lone, and whether it stood apart from the one before.
   bool wasLone_ = false;
   bool wasApart_ = false;
+  /// How often the section has gone from fuller rows to lone ones.
+  int loneRuns_ = 0;
   /// The length of the last row that was not lone.
   size_t length_ = 0;
 };

@@ -86,6 +86,20 @@ bool isOneColumnWithCommas(std::string_view sample) {
   return true;
 }
 
+/// Whether nearly every line is one value, such as `39.1 mm` or `2 Jan 2020`.
+bool isOneColumnOfValues(std::string_view sample) {
+  int lines = 0;
+  int values = 0;
+  for (size_t end = 0; lines < kSampleRows && (end = sample.find('\n')) != std::string_view::npos;
+       sample.remove_prefix(end + 1)) {
+    const std::string_view line = trim(sample.substr(0, end));
+    lines += line.empty() ? 0 : 1;
+    values += line.empty() || isWord(line) ? 0 : 1;
+  }
+  // The first may be the name.
+  return values > 0 && 10 * values >= 9 * (lines - 1);
+}
+
 }  // namespace
 
 Tokenizer::Tokenizer(std::string separator)
@@ -126,7 +140,7 @@ Outcome Tokenizer::readQuoted(const char*& at, const char* end, std::string_view
   }
   cell = std::string_view(first, quote);
   if (!hasPairs) return Outcome::row;
-  std::string& text = unescaped_.emplace_back();
+  std::string& text = unescaped_.emplace_front();
   for (size_t i = 0; i < cell.size(); i += cell.substr(i).starts_with("\"\"") ? 2 : 1) text.push_back(cell[i]);
   cell = text;
   return Outcome::row;
@@ -190,7 +204,7 @@ std::string findSeparator(std::string_view start) {
     best = separator;
     most = regularity;
   }
-  if (most >= 0.5) return best;
+  if (most >= 0.5 || isOneColumnOfValues(sample)) return best;
   // Words have spaces too. Rows that are mostly numbers may stand below a long preamble.
   const Fit spaces = fitOf(sample, " ");
   return spaces.numbers > 0 && spaces.regularity > (spaces.numbers > 0.5 ? 0.5 : 0.9) ? " " : best;

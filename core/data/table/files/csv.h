@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <forward_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,7 +36,7 @@ class Tokenizer {
   bool isSpaces_;
   std::vector<std::string_view> cells_;
   size_t count_ = 0;
-  std::deque<std::string> unescaped_;
+  std::forward_list<std::string> unescaped_;
   bool hasStrayQuote_ = false;
 };
 

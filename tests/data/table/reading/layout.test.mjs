@@ -32,6 +32,10 @@ const LAYOUTS = {
   ],
   'one unit': [`kind,mass\n,kg\n${lines(12, (i) => `${'ab'[i % 2]},${(i * 7) % 11}`)}`, 'kind,mass'],
   'a slip in the first row': [`name,mass\nBo,absent\n${lines(11, (i) => `n${i},${(i * 7) % 11}`)}`, 'name,mass'],
+  'a slip below a row that has only a name': [
+    `name,mass\n${lines(12, (i) => `n${i},${{ 4: '', 5: 'absent' }[i] ?? (i * 7) % 11}`)}`,
+    'name,mass',
+  ],
   "a logger's four rows": [
     `TOA5,Roof,CR1000,1234,CPU:x,Hourly\nTIME,Air,RH\nTS,Deg C,%\n,Avg,Smp\n${before(pairs(12), (line) => `2024-01-31 10:00,${line}`)}`,
     'TIME,Air,RH',
@@ -135,4 +139,10 @@ test('keys that differ in spelling are one column, unless a row has both', async
   assert.deepEqual(contentsOf(table), [['body mass', 'number', [1, 5, null]]]);
   assert.equal(warningsOf(table)[0][0], 'joinedKeys');
   assert.equal(namesOf(await read([{ t: 1, T: null }, { T: 300 }])), 't,T');
+});
+
+test('a space inside the values of one column is no separator', async () => {
+  assert.deepEqual(contentsOf(await read('len\n39.1 mm\n40.2 mm\n')), [['len', 'number', [39.1, 40.2]]]);
+  assert.equal(namesOf(await read('first day\n2 Jan 2020\n5 Feb 2021\n')), 'first day');
+  assert.equal(namesOf(await read('a b\n12 345\n7 8\n9 1\n')), 'a,b');
 });
