@@ -31,6 +31,8 @@ constexpr double kNamedBits = 8;
 
 /// Subtotals of subtotals go this deep.
 constexpr int kLevels = 4;
+/// Up to this many columns of numbers, one that fits may be enough even if its sum is of an ordinary size.
+constexpr int kFewColumns = 5;
 /// A table with more rows is searched only if one of its ends gives cause.
 constexpr int kSmallTable = 5000;
 constexpr int kWindow = 300;
@@ -301,18 +303,23 @@ std::optional<Search::Match> Search::match(int row, std::span<const Run> runs,
     int present = 0;
     int fitting = 0;
     int weighty = 0;
+    bool hasLarge = false;
     double bits = 0;
     for (size_t i = 0; i < amounts_.size(); ++i) {
       const double value = amounts_[i].values[row];
-      const auto earned = weigh(amounts_[i], row, runs[(level * amounts_.size()) + i]);
+      const Run& run = runs[(level * amounts_.size()) + i];
+      const auto earned = weigh(amounts_[i], row, run);
+      hasLarge |= earned > 0 && std::abs(value) > 1.5 * run.largest;
       present += std::isnan(value) ? 0 : 1;
       fitting += earned ? 1 : 0;
       weighty += earned > 0 ? 1 : 0;
       bits += earned.value_or(0);
     }
-    if (weighty == 0 && (fitting == 0 || 2 * fitting < present)) continue;
+    // Among many columns of ordinary values, a few always fit.
+    const bool areFew = fitting == 0 || 2 * fitting < present;
+    if (areFew && (weighty == 0 || (!hasLarge && present > kFewColumns))) continue;
     // The more columns there are, the likelier it is that a few of them fit.
-    bits -= weighty * bitsOf(static_cast<double>(present) / fitting);
+    bits -= weighty * (bitsOf(static_cast<double>(present) / fitting) + (2 * fitting < present ? 1 : 0));
     if (!best || bits > best->bits) best = {level, bits, fitting};
   }
   return best;

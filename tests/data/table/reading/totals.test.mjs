@@ -102,6 +102,9 @@ test('takes no ordinary row for a total', async () => {
     fibonacci.map((value, i) => [`month ${i}`, value]),
     times(40, (i) => [`n${i}`, 0, i === 7 || i === 39 ? 250 : 0]),
     times(60, (i) => [`n${i}`, (running += i % 4 ? 0 : draw(500)), running * 2]),
+    ...times(4, () =>
+      times(400, (i) => times(64, () => (draw(2001) - 1000) / 100).map((x) => (i < 200 ? x : Math.round(x)))),
+    ),
     ...times(120, (n) =>
       times(3 + (n % 20), (i) => [`n${i}`, ...times(1 + (n % 4), () => (n % 3 ? draw(4) : 100 * draw(3)))]),
     ),
