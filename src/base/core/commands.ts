@@ -1530,7 +1530,7 @@ interface TablesCommands {
   };
   reopenTable: {
     request: {
-      rowNumbers: Int32Array<ArrayBuffer>;
+      rowNumbers: Int32Array;
       columns: readonly {
         name: string;
         type: 'number' | 'category' | 'date' | 'text' | 'id';

@@ -142,7 +142,7 @@ test('sentinels are missing, and named with their count', async () => {
 test('real values that repeat are no sentinels', async () => {
   for (const [what, cells, name] of [
     ['zeros beside large values', among((i) => 5000 + i, 0)],
-    ['a top code', among((i) => Math.round(1.054 ** i), 99999)],
+    ['a top code', among((i) => Math.round(41_000 / (1 + i / 4)), 99999)],
     ['an age of 99', among(age, 99)],
     ['full marks', among((i) => i % 20, 100)],
     ['a time limit', among((i) => i / 7, 3600)],

@@ -107,7 +107,8 @@ test('a table that was read without the schema gets the answers that its file ge
 
 test('a model of the first release reads later rows by the range that it learned', async () => {
   const model = await loadModel(readFileSync(new URL('../samples/values-v1.safetensors', import.meta.url)));
-  const answer = async (area, noise) => (await predict(model, { area, town: 'Ås', sold: '2021-04-01', noise })).predictions[0];
+  const answer = async (area, noise) =>
+    (await predict(model, { area, town: 'Ås', sold: '2021-04-01', noise })).predictions[0];
   assert.equal(await answer('80,125', '45%'), await answer(80.125, 45));
   assert.notEqual(await answer(80.125, -999), await answer(80.125, null));
   await model.dispose();
