@@ -25,14 +25,13 @@ Commands idxPairCommands();
 Commands imageCommands();
 Commands listingCommands();
 Commands keypointCommands();
-Commands splitCommands();
 // In pipeline/.
 Commands photoCommands();
 Commands poseCommands();
 Commands datasetCommands();
 Commands declarationCommands();
 Commands seriesCommands();
-Commands splitterCommands();
+Commands splitCommands();
 Commands scoreCommands();
 Commands arrayPreparationCommands();
 Commands reportCommands();
@@ -60,7 +59,7 @@ inline Module toolsModule() { return {diagnosticsCommands(), exchangeCommands()}
 inline Module tablesModule() { return {fileCommands(), readingCommands()}; }
 /// The readers and pixels of arrays, images and keypoints.
 inline Module dataModule() {
-  return {arrayCommands(), idxPairCommands(), imageCommands(), listingCommands(), keypointCommands(), splitCommands()};
+  return {arrayCommands(), idxPairCommands(), imageCommands(), listingCommands(), keypointCommands()};
 }
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
@@ -69,7 +68,7 @@ inline Module pipelineModule() {
       poseCommands(),
       datasetCommands(),
       declarationCommands(),
-      splitterCommands(),
+      splitCommands(),
       scoreCommands(),
       arrayPreparationCommands(),
       reportCommands(),

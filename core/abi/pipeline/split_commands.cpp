@@ -224,6 +224,6 @@ constexpr std::array kCommands{
 
 }  // namespace
 
-Commands splitterCommands() { return kCommands; }
+Commands splitCommands() { return kCommands; }
 
 }  // namespace hg::abi

@@ -2014,20 +2014,6 @@ interface DataCommands {
   thumbnail: { request: { width: number; height: number; pixels: ArrayBufferView }; reply: Float32Array<ArrayBuffer> };
   findPeaks: { request: { logits: Float32Array; width: number; height: number }; reply: Float32Array<ArrayBuffer> };
   fillUnknownPoints: { request: { points: Float32Array; joints: number }; reply: Float32Array<ArrayBuffer> };
-  fingerprint: {
-    request: {
-      /** Each example's fingerprint so far. */
-      prints: BigUint64Array;
-      /** Where each example's bytes end. */
-      ends: Uint32Array;
-      bytes: ArrayBufferView;
-    };
-    reply: BigUint64Array<ArrayBuffer>;
-  };
-  holdOut: {
-    request: { prints: BigUint64Array; share: number; seed: number; areGroups: boolean };
-    reply: Uint8Array<ArrayBuffer>;
-  };
 }
 
 interface PipelineCommands {
