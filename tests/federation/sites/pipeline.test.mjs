@@ -7,6 +7,7 @@ import { predict } from '../../../dist/data.js';
 import { simulate } from '../../../dist/federation.js';
 import { openBudget } from '../../../dist/privacy.js';
 import { normal, seeded } from '../../data/table/support.mjs';
+import { cases } from '../../support/extent.mjs';
 import { scratchFolder } from '../../support/scratch.mjs';
 import { agree, codesOf, csv, MODEL, sites, taskOf } from './support.mjs';
 
@@ -40,11 +41,13 @@ test('a wild cell or a sentinel at one site costs little, and the site takes par
   assert.ok(clean > 0.98, String(clean));
   const typos = changed(first, (row, i) => ({ ...(i === 7 && { weight: 72_000 }), ...(i === 9 && { dose: 1e5 }) }));
   const sentinels = changed(first, (row, i) => i % 7 === 0 && { age: 9999 });
-  for (const [own, secure] of [
+  for (const [own, secure] of cases(
+    [
+      [typos.slice(0, 12), false],
+      [sentinels, false],
+    ],
     [typos, true],
-    [sentinels, false],
-    [typos.slice(0, 12), false],
-  ])
+  ))
     assert.ok((await scoreOf(own, secure)) > clean - 0.02);
 
   const { warnings, preview } = await sites.openSite(taskOf({ ...DOSE, test: 0 }), typos);
@@ -188,4 +191,21 @@ test('dated rows that drift are split by time, but not under privacy, where no r
   const task = taskOf({ ...DOSE, columns }, { privacy });
   const [all, rest] = [await trainedOn(task, rows, { budget }), await trainedOn(task, rows.slice(50), { budget })];
   assert.deepEqual([all.site.split, rest.answers], ['hash', all.answers.filter((dose) => dose >= 50)]);
+});
+
+test('held-out answers that have run far past what was learnt are all scored, and as they are', async () => {
+  const rows = Array.from({ length: 100 }, (_, i) => ({
+    day: new Date(Date.UTC(2023, 0, 1 + i)).toISOString(),
+    x: i % 7,
+    dose: 1.3 ** i,
+  }));
+  const { opened, plan } = await agree(taskOf(DOSE), [rows]);
+  const model = {
+    evaluate: async () => ({ loss: 1 }),
+    predict: async ({ shape }) => ({ data: new Float32Array(shape[0]) }),
+  };
+  const { own } = await (await opened[0].adopt(plan)).score(model);
+  const errors = rows.slice(80).map(({ dose }) => (dose - plan.preprocessing.target.mean) ** 2);
+  assert.equal(own.examples, 20);
+  assert.ok(Math.abs(own.rmse / Math.sqrt(errors.reduce((a, b) => a + b) / 20) - 1) < 1e-6, String(own.rmse));
 });

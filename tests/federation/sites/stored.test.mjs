@@ -9,6 +9,7 @@ import { startCoordinator } from '../../../dist/coordinator.js';
 import { predict } from '../../../dist/data.js';
 import { openInvitation } from '../../../dist/federation.js';
 import { loadModel } from '../../../dist/index.js';
+import { FULL } from '../../support/extent.mjs';
 import { scratchFolder } from '../../support/scratch.mjs';
 import { STORED_CASES } from './stored-cases.mjs';
 import { MODEL } from './support.mjs';
@@ -33,6 +34,7 @@ for (const release of ['release', 'voting', 'bounded']) {
       const answers = await answersOf(coordinator, probes);
       answers.forEach((answer, i) => assert.ok(Math.abs(answer / predictions[i] - 1) < 1e-6, `${answer} at ${i}`));
 
+      if (!FULL && release !== 'release') return;
       const invitation = await openInvitation(coordinator.invitation);
       const takePart = async (data, i) => {
         const options = { identity: `the site numbered ${i}`, alone: false, model: MODEL };

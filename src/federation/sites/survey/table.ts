@@ -1,5 +1,6 @@
 // A site's table. core/federated/sites/table_survey.h chooses the columns that it offers and the rows that it holds out.
 
+import type { Surveyed } from '../../../base/core/commands.js';
 import { sharedCore } from '../../../base/core/shared.js';
 import { asDataWarning, isCoded } from '../../../data/columns/columns.js';
 import { nameFinder } from '../../../data/columns/names.js';
@@ -9,9 +10,10 @@ import { withEncoder } from '../../../data/table/encoder.js';
 import type { TablePreprocessing } from '../../../data/table/learn-types.js';
 import { readAs } from '../../../data/table/read.js';
 import { pause } from '../../../data/work.js';
+import type { Dataset } from '../../../index.js';
 import type { DataTask, SiteData, SiteOptions, TableData } from '../types.js';
 import { onlyTableIn, readSiteTable } from './read.js';
-import { DEFAULT_SHARE, type Survey } from './survey.js';
+import { DEFAULT_SHARE, type LocalData, type Survey } from './survey.js';
 
 /** As the task declares it, or else by its own conventions, with a regression's target as numbers. */
 async function read(core: Pipeline, task: DataTask<TableData>, data: SiteData, options: SiteOptions): Promise<Table> {
@@ -33,6 +35,31 @@ function asMeasured(column: Column, { columns }: TableSchema, at: number | undef
   if (isCoded(column) || agreed?.type !== column.type) return column;
   const { name, type, missing, values, format } = column;
   return { name, type, missing, values, format: agreed.format.unit && format.unit ? { unit: format.unit } : {} };
+}
+
+/** Held-out amounts are scored as they are, however far they have drifted from what the model learns. */
+function encodeParts(
+  table: Table,
+  preprocessing: TablePreprocessing,
+  labels: string[] | undefined,
+  parts: Pick<Surveyed, 'train' | 'test'>,
+): ReturnType<LocalData['encode']> {
+  const { mean = 0, scale = 1 } = preprocessing.target;
+  return withEncoder(table, preprocessing, {}, async (encoder) => {
+    async function encoded(part: Int32Array, purpose: 'learn' | 'score'): Promise<Dataset | undefined> {
+      const answered = new Uint8Array(table.rows);
+      for (const row of encoder.readAnswers(labels, purpose).rows) answered[row] = 1;
+      const rows = part.filter((row) => answered[row]);
+      if (rows.length === 0) return undefined;
+      const { x, y, actual } = await encoder.examples(rows);
+      return {
+        x,
+        y: purpose === 'learn' ? y : { ...y, data: Float32Array.from(actual, (value) => (value - mean) / scale) },
+      };
+    }
+    const [train, warnings] = [await encoded(parts.train, 'learn'), [...encoder.warnings]];
+    return { train, test: await encoded(parts.test, labels ? 'learn' : 'score'), warnings };
+  });
 }
 
 export const survey: Survey<TableData> = async (task, data, share = DEFAULT_SHARE, options) => {
@@ -58,19 +85,8 @@ export const survey: Survey<TableData> = async (task, data, share = DEFAULT_SHAR
       const lost = typed.warnings
         .map(asDataWarning)
         .map((note) => (note.code === 'strayCells' ? { ...note, code: 'convertedColumn' } : note));
-      return withEncoder(typed, preprocessing as TablePreprocessing, {}, async (encoder) => {
-        const answered = new Uint8Array(table.rows);
-        for (const row of encoder.readAnswers(labels, 'learn').rows) answered[row] = 1;
-        const encoded = async (part: Int32Array) => {
-          const rows = part.filter((row) => answered[row]);
-          return rows.length > 0 ? encoder.examples(rows).then(({ x, y }) => ({ x, y })) : undefined;
-        };
-        return {
-          train: await encoded(found.train),
-          test: await encoded(found.test),
-          warnings: [...agreed.warnings, ...lost, ...encoder.warnings],
-        };
-      });
+      const parts = await encodeParts(typed, preprocessing as TablePreprocessing, labels, found);
+      return { ...parts, warnings: [...agreed.warnings, ...lost, ...parts.warnings] };
     },
   };
 };
