@@ -77,7 +77,7 @@ export type * from './photos/index.js';
 export type { AnswerTable, KindCall, KindDef, KindFlag, KindOptions, KindProblem } from './kind.js';
 export type { KindName, NamedKind } from './registry.js';
 export type { DataSource } from './source.js';
-export type { DataKind, DataWarning, Problem, TrainOptions, WorkOptions } from './problem.js';
+export type { DataKind, DataWarning, Problem, SplitChoice, TrainOptions, WorkOptions } from './problem.js';
 export type { Trained } from './train.js';
 export type * from './score.js';
 export type * from './series/index.js';

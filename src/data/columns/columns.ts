@@ -5,8 +5,6 @@ import type { CodedColumn, Column, TableWarning } from './types.js';
 
 export const isCoded = (column: Column): column is CodedColumn => 'codes' in column;
 
-export const quoted = (text: string): string => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
-
 export const asDataWarning = ({ code, column, message }: TableWarning): DataWarning =>
   column === undefined ? { code, message } : { code, subject: column, message };
 

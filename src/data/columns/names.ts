@@ -1,27 +1,17 @@
-// Names of columns and categories, which match whatever their case and spacing, and the schema that a model keeps.
+// Names of columns, which match whatever their case and spacing, and the schema that a model keeps.
 
 import { HomegradError } from '../../base/errors.js';
 import type { Column, Table, TableSchema } from './types.js';
 
 const LISTED_NAMES = 20;
 
-/** A label with its spacing and accents in one form, and 1.0 as 1. */
-export function tidyLabel(text: string): string {
-  return text
+/** As the core's `foldName`, for the calls that cannot wait for the core to load. */
+function foldName(name: string): string {
+  const tidy = name
     .normalize()
-    .replace(/\s+/g, ' ')
     .trim()
     .replace(/^(-?\d+)[.,]0{1,2}$/, '$1');
-}
-
-/** Equal for two spellings of one label. */
-export function foldLabel(text: string): string {
-  return tidyLabel(text).toLowerCase();
-}
-
-/** Equal for two spellings of one column's name. */
-export function foldName(name: string): string {
-  return foldLabel(name).replace(/[ _-]/g, '');
+  return tidy.toLowerCase().replace(/[\s_-]/g, '');
 }
 
 /** Makes a search among names: the exact one, or else the only one that differs in case, spaces or underscores. */
@@ -30,16 +20,6 @@ export function nameFinder(names: readonly string[]): (name: string) => number |
   const near = new Map<string, number | undefined>();
   for (const [i, key] of names.map(foldName).entries()) near.set(key, near.has(key) ? undefined : i);
   return (name) => exact.get(name) ?? near.get(foldName(name));
-}
-
-/** Makes a search among classes: the exact one, or else one in another spelling, or else -1. */
-export function labelFinder(labels: readonly string[]): (label: string) => number {
-  const found = new Map(labels.map((label, i) => [label, i]));
-  const near = new Map(labels.map((label, i) => [foldLabel(label), i]));
-  return (label) => {
-    if (!found.has(label)) found.set(label, near.get(foldLabel(label)) ?? -1);
-    return found.get(label) ?? -1;
-  };
 }
 
 export function listNames(names: readonly string[]): string {

@@ -2,13 +2,13 @@
 
 import { sharedCore } from '../../base/core/shared.js';
 import { findColumn } from '../columns/names.js';
-import type { Table, TableSchema } from '../columns/types.js';
+import type { Table } from '../columns/types.js';
 import type { PrepareTableOptions } from './learn-types.js';
 import { readAs } from './read.js';
 
 /** How to read a file whose columns are declared. */
 export async function declaredSchema({ target, task, ignore, group, columns }: Partial<PrepareTableOptions>) {
-  return (await sharedCore('pipeline')).call('declaredSchema', { target, task, ignore, group, columns }) as TableSchema;
+  return (await sharedCore('pipeline')).call('declaredSchema', { target, task, ignore, group, columns });
 }
 
 /** The other columns stay, since they may say which rows belong together. */

@@ -29,8 +29,7 @@ const rulesOf = (preprocessing: TablePreprocessing): object => ({ ...preprocessi
 export async function layoutOf(preprocessing: TablePreprocessing): Promise<Layout> {
   const core = await sharedCore('pipeline');
   const layout =
-    layouts.get(preprocessing) ??
-    (core.call('describePreprocessing', { preprocessing: rulesOf(preprocessing) }) as Layout);
+    layouts.get(preprocessing) ?? core.call('describePreprocessing', { preprocessing: rulesOf(preprocessing) });
   layouts.set(preprocessing, layout);
   return layout;
 }

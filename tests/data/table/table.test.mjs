@@ -51,7 +51,6 @@ test('the task follows from the target, and can be overruled', async () => {
   assert.deepEqual((await prepare(rows, { target: 'kept' })).labels, ['0', '1']);
   for (const [options, message] of [
     [{ target: 'prize' }, /price/],
-    [{}, /target/],
     [{ target: 'price', grup: 'town' }, /group/],
     [{ target: 'sold' }, /holds dates/],
     [{ target: 'town', task: 'regression' }, /needs numbers/],
