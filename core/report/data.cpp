@@ -72,6 +72,13 @@ std::string describeRecordings(const Json& summary) {
              columns(rows));
 }
 
+std::string describeLabels(const Json& summary) {
+  if (!summary["labelledBy"].isString()) return "";
+  Rows rows{{plain(summary["labelledBy"]), "recordings"}};
+  for (const Json& own : summary["classes"].items()) rows.push_back({plain(own["label"]), plain(own["count"])});
+  return columns(rows);
+}
+
 /// "64", or "48 to 96".
 std::string extentOf(const Json& ends) {
   Texts texts = plainItems(ends);
@@ -123,9 +130,9 @@ std::string describeArrays(const Json& summary) {
 }  // namespace
 
 std::string describeData(const Json& summary) {
-  return joinFilled(
-      {describeColumns(summary), describeRecordings(summary), describeExamples(summary), describeArrays(summary)},
-      "\n\n");
+  return joinFilled({describeColumns(summary), describeRecordings(summary), describeLabels(summary),
+                     describeExamples(summary), describeArrays(summary)},
+                    "\n\n");
 }
 
 }  // namespace hg::report

@@ -98,6 +98,16 @@ test("the first release's unfinished checkpoint of data that is read differently
   assert.equal((await json('evaluate clinic~previous.safetensors clinic.csv')).rows, 150);
 });
 
+test('an unfinished checkpoint that was scaled by a wild cell stays whole beside a new run', async () => {
+  const old = sample('checkpoint-preprocessing-v1.safetensors');
+  write({ 'typo.safetensors': old });
+  const run = await json('train one-typo.csv --target y --epochs 40 --checkpoint typo --out typo.model');
+  assert.match(run.stderr, /by homegrad 0.1.0.* a new model starts/);
+  assert.ok(bytesOf('typo~previous.safetensors').equals(old));
+  const saved = await json('evaluate typo.model clean.csv');
+  assert.ok(run.accuracy > 0.9 && Math.abs(saved.accuracy - run.accuracy) < 0.03, `${run.accuracy} ${saved.accuracy}`);
+});
+
 test("in the library, a checkpoint's scaling never meets other data, and a replaced model can be had back", async () => {
   const problemOf = async (text) => prepareTable(await readTable(new Blob([text])), { target: 'y' });
   const [first, second] = [await problemOf(clean), await problemOf(clean.replace(/^6/gm, '7'))];

@@ -6,6 +6,7 @@
 #include "abi/modules.h"
 #include "base/shape.h"
 #include "data/series/answer_key.h"
+#include "data/series/contents.h"
 #include "data/series/preparation.h"
 #include "data/series/use.h"
 
@@ -135,12 +136,19 @@ series::AnswerPlaces placeAnswers(const SeriesState& state, ArrayView<int> ends)
 }
 
 constexpr std::array kCommands{
-    command<inspectSeries>("inspectSeries"),     command<prepareSeries>("prepareSeries"),
-    command<readSeriesModel>("readSeriesModel"), command<openSeries>("openSeries"),
-    command<advanceSeries>("advanceSeries"),     command<preparedSeries>("preparedSeries"),
-    command<chooseWindows>("chooseWindows"),     command<cutWindows>("cutWindows"),
-    command<windowTargets>("windowTargets"),     command<decodeWindows>("decodeWindows"),
-    command<answerKey>("seriesAnswerKey"),       command<placeAnswers>("placeSeriesAnswers"),
+    command<series::contentsOf>("seriesContents"),
+    command<inspectSeries>("inspectSeries"),
+    command<prepareSeries>("prepareSeries"),
+    command<readSeriesModel>("readSeriesModel"),
+    command<openSeries>("openSeries"),
+    command<advanceSeries>("advanceSeries"),
+    command<preparedSeries>("preparedSeries"),
+    command<chooseWindows>("chooseWindows"),
+    command<cutWindows>("cutWindows"),
+    command<windowTargets>("windowTargets"),
+    command<decodeWindows>("decodeWindows"),
+    command<answerKey>("seriesAnswerKey"),
+    command<placeAnswers>("placeSeriesAnswers"),
 };
 
 }  // namespace

@@ -3300,6 +3300,10 @@ interface PipelineCommands {
     reply: Float64Array<ArrayBuffer>;
   };
   readRoundScore: { request: { sums: Float64Array; preprocessing?: unknown }; reply: RoundScore | null };
+  seriesContents: {
+    request: { time: readonly string[]; group: readonly string[] };
+    reply: { channels: string[]; labelledBy?: string; classes?: { label: string; count: number }[] };
+  };
   inspectSeries: {
     request: {
       time?: string | readonly string[] | false;

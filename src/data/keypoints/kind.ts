@@ -6,6 +6,7 @@ import { fileAt } from '../source.js';
 import { findAnnotations, prepareKeypoints, readKeypoints } from './index.js';
 import type { KeypointData, KeypointScore, Pose } from './types.js';
 
+const PREVIEWED = 10;
 const WORST_IMAGES = 3;
 
 export const kind = {
@@ -38,7 +39,17 @@ export const kind = {
   async inspect({ joints, skeleton, images, annotations, warnings }) {
     const seen = joints.map((name, i) => ({ name, visible: images.filter(({ points }) => points[i]).length }));
     const heldOut = images.filter((image) => image.heldOut).length;
-    return { images: images.length, heldOut, ...sizesOf(images), annotations, joints: seen, skeleton, warnings };
+    const preview = images.slice(0, PREVIEWED).map(({ name, points }) => ({ name, points }));
+    return {
+      images: images.length,
+      preview,
+      heldOut,
+      ...sizesOf(images),
+      annotations,
+      joints: seen,
+      skeleton,
+      warnings,
+    };
   },
 
   prepare: prepareKeypoints,

@@ -1,6 +1,7 @@
 // Time series, as a row of the registry.
 
 import type { Table } from '../columns/types.js';
+import { withDataset } from '../dataset.js';
 import type { KindDef } from '../kind.js';
 import { probabilityColumns, rounded, summarizeScore } from '../summary.js';
 import { inspectTable } from '../table/read-report.js';
@@ -26,9 +27,11 @@ export const kind = {
   open: async ({ file, given }) => ({ input: file ?? given }),
   read: readTable,
 
-  async inspect(table, options: TimelineOptions) {
+  async inspect(table, options: TimelineOptions = {}) {
     const [columns, timeline] = [inspectTable(table), await inspectSeries(table, options)];
-    return { ...columns, ...timeline, warnings: [...columns.warnings, ...timeline.warnings] };
+    const ordering = { time: [timeline.time || []].flat(), group: [timeline.group ?? []].flat() };
+    const contents = await withDataset(table, options, (core) => core.call('seriesContents', ordering));
+    return { ...columns, ...timeline, ...contents, warnings: [...columns.warnings, ...timeline.warnings] };
   },
 
   prepare: prepareSeries,

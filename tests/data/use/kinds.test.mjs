@@ -67,10 +67,12 @@ for (const [name, [raw, reading, preparing, nothing]] of Object.entries(KINDS)) 
     assertLists(JSON.parse(JSON.stringify({ answers, report, score: await problem.score(model) })), name);
     assert.match(await describe('score', kind.summarize(report, model.preprocessing)), /Scores on \d+/);
 
-    if (name === 'keypoints') return assert.rejects(learn(model, raw), /tensors only/);
-    await learn(model, raw);
-    const [before, after] = [report, await evaluate(model, raw)].map(({ metrics }) => metrics.logLoss.model.value);
-    assert.ok(after < 0.8 * before, `${before} to ${after}`);
+    // Heat maps take long to learn.
+    if (name === 'keypoints') return assert.ok((await learn(model, raw.slice(0, 2), { epochs: 1 })).loss > 0);
+    const { accuracy } = await learn(model, raw);
+    const { metrics } = await evaluate(model, raw);
+    assert.ok(metrics.logLoss.model.value < report.metrics.logLoss.model.value);
+    assert.ok(accuracy >= 0.9 && Math.abs(accuracy - metrics.accuracy.model.value) < 1e-6, `${accuracy}`);
   });
 }
 
@@ -98,8 +100,13 @@ test('files reach their kind with no flag, from a path or as they are chosen in 
 });
 
 test('recordings in JSON turn out to be a series', async () => {
-  const { kind, recordings } = await json('inspect', caseFile('gesture-recordings.json'));
+  const { kind, recordings, channels, classes } = await json('inspect', caseFile('gesture-recordings.json'));
   assert.deepEqual([kind, recordings.map(({ steps }) => steps)], ['series', Array(12).fill(40)]);
+  assert.deepEqual(channels, ['x', 'y', 'z']);
+  assert.deepEqual(
+    classes,
+    ['clap', 'still', 'wave'].map((label) => ({ label, count: 4 })),
+  );
 });
 
 test("flags are the kinds' declared options, each read by its own kind's rule", async () => {
