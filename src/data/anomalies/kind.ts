@@ -3,7 +3,7 @@
 import type { Table } from '../columns/types.js';
 import type { KindDef } from '../kind.js';
 import { kind as table } from '../table/kind.js';
-import type { AnomalyPredictions, AnomalyReport } from './types.js';
+import type { AnomalyPredictions, AnomalyReport } from '../table/anomalies/types.js';
 
 export const kind = {
   summary: 'a table or a series with no --target, whose odd rows are found',
@@ -21,5 +21,5 @@ export const kind = {
     cells: (row) => [Number(predictions[row].toPrecision(4)), columns[row].join('; ')],
   }),
 
-  use: () => import('./use.js'),
+  use: () => import('../table/anomalies/use.js'),
 } satisfies KindDef<Table, AnomalyPredictions, AnomalyReport>;

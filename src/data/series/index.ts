@@ -1,14 +1,14 @@
 // The public calls for time series. Their code loads when one is first made.
 
 import { checkOptions } from '../../base/options.js';
-import type { AnomalyProblem, SeriesAnomalyOptions } from '../anomalies/types.js';
+import type { AnomalyOptions, AnomalyProblem } from '../table/anomalies/types.js';
 import { guardScore } from '../guard.js';
 import * as rules from '../option-rules.js';
 import type { Problem } from '../problem.js';
 import type { Table } from '../columns/types.js';
 import type { PrepareSeriesOptions, SeriesProblem, SeriesSummary, TimelineOptions } from './types.js';
 
-export type * from '../anomalies/types.js';
+export type * from '../table/anomalies/types.js';
 export type * from './types.js';
 
 /** Says how a table's rows fall on steps of time, recording by recording, and what is irregular about them. */
@@ -25,13 +25,13 @@ export async function inspectSeries(table: Table, options?: TimelineOptions): Pr
  */
 export function prepareSeries(table: Table, options: PrepareSeriesOptions): Promise<SeriesProblem>;
 /** With no target, the model scores how odd each row is beside those around it. */
-export function prepareSeries(table: Table, options?: SeriesAnomalyOptions): Promise<AnomalyProblem>;
+export function prepareSeries(table: Table, options?: AnomalyOptions & TimelineOptions): Promise<AnomalyProblem>;
 export async function prepareSeries(table: Table, options: Partial<PrepareSeriesOptions> = {}): Promise<Problem> {
   checkOptions('prepareSeries', options, rules.prepareSeriesOptions);
   const { target } = options;
   return guardScore<Problem>(
     target === undefined
-      ? await (await import('../anomalies/prepare.js')).prepareAnomalies(table, options, true)
+      ? await (await import('../table/anomalies/prepare.js')).prepareAnomalies(table, options, true)
       : await (await import('./prepare.js')).prepareSeries(table, { ...options, target }),
   );
 }

@@ -1,7 +1,7 @@
 // The public calls that learn from a table. Their code loads on first use.
 
 import { checkOptions } from '../../base/options.js';
-import type { AnomalyProblem, TableAnomalyOptions } from '../anomalies/types.js';
+import type { AnomalyOptions, AnomalyProblem } from './anomalies/types.js';
 import { guardScore } from '../guard.js';
 import * as rules from '../option-rules.js';
 import type { Problem } from '../problem.js';
@@ -22,13 +22,16 @@ import type { Table } from '../columns/types.js';
  */
 export function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>>;
 /** With no target, the model learns what is usual, and scores how odd each row is. With `time`, as `prepareSeries` does. */
-export function prepareTable(table: Table, options?: TableAnomalyOptions): Promise<AnomalyProblem>;
+export function prepareTable(
+  table: Table,
+  options?: AnomalyOptions & Pick<AnyTableOptions, 'time' | 'group'>,
+): Promise<AnomalyProblem>;
 export async function prepareTable(table: Table, options: AnyTableOptions = {}): Promise<Problem> {
   checkOptions('prepareTable', options, rules.anyTableOptions);
   const { target } = options;
   return guardScore<Problem>(
     target === undefined
-      ? await (await import('../anomalies/prepare.js')).prepareAnomalies(table, options, options.time !== undefined)
+      ? await (await import('./anomalies/prepare.js')).prepareAnomalies(table, options, options.time !== undefined)
       : await (await import('./prepare.js')).prepareTable(table, { ...options, target }),
   );
 }

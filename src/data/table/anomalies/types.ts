@@ -1,24 +1,16 @@
 // The public types of anomaly scores.
 
-import type { DataWarning, Problem, WorkOptions } from '../problem.js';
-import type { TimelineOptions } from '../series/types.js';
+import type { DataWarning, Problem, WorkOptions } from '../../problem.js';
 
-export type { AnomalyPredictions } from '../../base/types/predictions.js';
+export type { AnomalyPredictions } from '../../../base/types/predictions.js';
 
-/** Options of `prepareSeries` with no target. */
-export interface SeriesAnomalyOptions extends TimelineOptions {
+/** Options of `prepareTable` with no target. `prepareSeries` takes those of its timeline too. */
+export interface AnomalyOptions extends WorkOptions {
   target?: undefined;
   /** Columns that are not judged. */
-  ignore?: readonly string[];
+  ignore?: string[];
   /** Fixes the examples that the model learns from. Default: 0. */
   seed?: number;
-}
-
-/** Options of `prepareTable` with no target. */
-export interface TableAnomalyOptions extends WorkOptions, Pick<SeriesAnomalyOptions, 'target' | 'seed'> {
-  ignore?: string[];
-  group?: string;
-  time?: string;
 }
 
 /** What is told of the rows of a table or a series that has no target. */

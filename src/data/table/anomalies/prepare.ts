@@ -1,15 +1,18 @@
 // Turns a table or a series with no target into a problem. core/data/anomaly says how.
 
-import type { Table } from '../columns/types.js';
-import { checkTable, readingOf, withDataset } from '../dataset.js';
-import type { PrepareSeriesOptions } from '../series/types.js';
-import { pause } from '../work.js';
+import type { RequestOf } from '../../../base/core/module.js';
+import type { Table } from '../../columns/types.js';
+import { checkTable, readingOf, withDataset } from '../../dataset.js';
+import type { WorkOptions } from '../../problem.js';
+import { pause } from '../../work.js';
 import type { AnomalyProblem } from './types.js';
 import { evaluate } from './use.js';
 
+type Request = RequestOf<'pipeline', 'startAnomalies'>;
+
 export async function prepareAnomalies(
   table: Table,
-  options: Partial<PrepareSeriesOptions>,
+  options: WorkOptions & Pick<Request, 'ignore' | 'seed'> & Partial<NonNullable<Request['timeline']>>,
   isSeries: boolean,
 ): Promise<AnomalyProblem> {
   checkTable(isSeries ? 'prepareSeries' : 'prepareTable', table);

@@ -1,12 +1,12 @@
 // Gives raw rows to an anomaly model.
 
-import type { ReplyOf } from '../../base/core/module.js';
-import { sharedCore } from '../../base/core/shared.js';
-import type { Model } from '../../index.js';
-import { withDataset } from '../dataset.js';
-import { keptOf, readRows } from '../table/later-rows.js';
-import type { TableRows, TableUseOptions } from '../table/learn-types.js';
-import { pause } from '../work.js';
+import type { ReplyOf } from '../../../base/core/module.js';
+import { sharedCore } from '../../../base/core/shared.js';
+import type { Model } from '../../../index.js';
+import { withDataset } from '../../dataset.js';
+import { keptOf, readRows } from '../later-rows.js';
+import type { TableRows, TableUseOptions } from '../learn-types.js';
+import { pause } from '../../work.js';
 import type { AnomalyPredictions, AnomalyReport } from './types.js';
 
 type Findings = ReplyOf<'pipeline', 'anomalyFindings'> & { sourceRows: Int32Array; ordering: string[] };
