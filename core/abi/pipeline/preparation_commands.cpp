@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "abi/modules.h"
+#include "abi/pipeline/split_reply.h"
 #include "abi/pipeline/table_encoding.h"
 #include "data/table/declaration.h"
 #include "data/table/learning.h"
@@ -59,25 +60,9 @@ Result<> startPreparation(Preparing& state, const Start& request) {
 
 bool advancePreparation(Preparing& state) { return state.live().advance(); }
 
-struct Rows {
-  TypedArray<int> train;
-  TypedArray<int> validation;
-  TypedArray<int> test;
-
-  static Rows of(data::Split split) {
-    return {std::move(split.train), std::move(split.validation), std::move(split.test)};
-  }
-
-  void declare(Fields& f) {
-    f.add("train", train);
-    f.add("validation", validation);
-    f.add("test", test);
-  }
-};
-
 struct Splits {
   /// One, unless the options ask for folds.
-  std::vector<Rows> splits;
+  std::vector<SplitRows> splits;
   data::SplitChoice choice;
   /// For each row of the table, where some rows are no independent draws.
   std::optional<ArrayView<int>> groups;
@@ -94,19 +79,19 @@ struct Splits {
 Result<Splits> splitTable(Preparing& state) {
   table::Preparation& preparation = state.live();
   Splits reply;
-  for (data::Split& split : HG_TRY(preparation.split())) reply.splits.push_back(Rows::of(std::move(split)));
+  for (data::Split& split : HG_TRY(preparation.split())) reply.splits.emplace_back(std::move(split));
   reply.choice = preparation.splitter().report().choice;
   if (const std::span<const int> groups = preparation.splitter().groups(); !groups.empty()) reply.groups = groups;
   if (preparation.target().hasClasses()) reply.labels = preparation.target().labels;
   return reply;
 }
 
-Result<> startFold(Preparing& state, const Rows& rows) {
+Result<> startFold(Preparing& state, const SplitRows& rows) {
   return state.live().startFold({rows.train, rows.validation, rows.test});
 }
 
 struct FittedFold {
-  Rows rows;
+  SplitRows rows;
   StoredPreprocessing stored;
   std::vector<DataWarning> warnings;
 
@@ -119,7 +104,7 @@ struct FittedFold {
 
 Result<FittedFold> finishFold(Preparing& state) {
   table::Fold fold = HG_TRY(state.live().finishFold());
-  return FittedFold{Rows::of(std::move(fold.split)), {fold.preprocessing.write()}, std::move(fold.warnings)};
+  return FittedFold{std::move(fold.split), {fold.preprocessing.write()}, std::move(fold.warnings)};
 }
 
 constexpr std::array kCommands{
