@@ -125,6 +125,17 @@ test('a model of version 1 still finds its joint', async () => {
   assert.ok(metrics.meanError.model.value < 0.05 && metrics.meanError.linear.value < 0.3);
 });
 
+test('a saved model gives no poses for no images, and learns from frames', async () => {
+  const saved = await loadModel(readFileSync(new URL('./samples/keypoints-v1.safetensors', import.meta.url)), { backend: 'wasm' });
+  assert.deepEqual(await predict(saved, []), []);
+  const frames = unseen.slice(0, 2);
+  const before = await predict(saved, frames);
+  await saved.learn(frames);
+  assert.notDeepEqual(await predict(saved, frames), before);
+  assert.ok((await evaluate(saved, unseen)).metrics.meanError.model.value < 0.05);
+  await saved.dispose();
+});
+
 test("on a page, a canvas, a bitmap and a video frame get Node's answers in their own pixels", async (t) => {
   const [browser, server] = await Promise.all([launchChromium(), serve()]);
   t.after(() => Promise.all([browser.close(), server.close()]));

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { readImage } from '../../../dist/data.js';
-import { corners, draw, EIGHT, fixture, largestGap, picture, png, QUARTERS } from './support.mjs';
+import { corners, deepPng, draw, EIGHT, fixture, largestGap, picture, png, QUARTERS } from './support.mjs';
 
 test('every kind of file comes out upright, in colour and on white', async () => {
   for (const [name, colours] of Object.entries(QUARTERS)) {
@@ -39,6 +39,26 @@ test('the placement says where a point goes, through several bands of rows', asy
     const expected = [800 * placement.scaleX + placement.offsetX, 600 * placement.scaleY + placement.offsetY];
     assert.ok(largestGap([mean((i) => i % 64), mean((i) => i >> 6)], expected) < 0.02, fit);
   }
+});
+
+test('with autoLevels, 16-bit and dark images keep their contrast, and the fainter stays the fainter', async () => {
+  const read = async (source, autoLevels = true) =>
+    (await readImage(source, { width: 16, height: 16, fit: 'stretch', channels: 1, autoLevels })).pixels;
+  const ramp = (low, step) => deepPng(16, 16, (x, y) => (x + y === 0 ? 65_535 : low + step * x));
+  const spans = [];
+  for (const [low, step] of [[20, 10], [7000, 30], [0, 270]]) {
+    const row = (await read(ramp(low, step))).slice(-16);
+    const span = row[15] - row[0];
+    assert.ok(span > 110 && largestGap(row, row.map((_, x) => row[0] + (span * x) / 15)) <= 2, `${row}`);
+    spans.push(span);
+  }
+  assert.ok(spans[0] < spans[1] && spans[1] < spans[2]);
+  // What a model of the first release sees.
+  assert.deepEqual(new Set((await read(ramp(20, 10), false)).slice(-16)), new Set([0]));
+  for (const name of ['grey-16.png', 'grey.png']) assert.deepEqual(await read(fixture(name)), await read(fixture(name), false));
+
+  const lightest = async (top) => (await read(draw(16, 16, (x) => Array(3).fill(x < 8 ? 0 : top)))).at(-1);
+  assert.deepEqual([await lightest(4), await lightest(20), await lightest(64)], [32, 48, 64]);
 });
 
 test('a bad file is refused with its cause, and the next one is read', async () => {

@@ -203,6 +203,19 @@ test('a model that the first release saved still reads photos', async () => {
   await model.dispose();
 });
 
+test('a saved model gives no answers for no photos, gives plain JSON, and learns from photos', async () => {
+  const model = await loadModel(fixture('stripes-v1.safetensors'));
+  assert.deepEqual((await predict(model, [])).predictions, []);
+  const image = stripes('across', 70);
+  const answers = await predict(model, image);
+  assert.deepEqual(JSON.parse(JSON.stringify(answers)).predictions[0].probabilities, [...answers.predictions[0].probabilities]);
+
+  await assert.rejects(model.learn([{ image, label: 'diagonal' }]), /no class "diagonal"/);
+  await model.learn([{ image, label: 'Down' }]);
+  assert.ok((await predict(model, image)).predictions[0].probabilities[1] > answers.predictions[0].probabilities[1]);
+  await model.dispose();
+});
+
 test('a download that fails or differs is refused, and not cached', async (t) => {
   process.env.HOMEGRAD_CACHE_DIR = scratchFolder();
   const answers = [

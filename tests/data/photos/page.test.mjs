@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { readImage } from '../../../dist/data.js';
 import { launchChromium, openPage } from '../../support/browsers.mjs';
 import { serve } from '../../support/server.mjs';
-import { corners, EIGHT, largestGap, picture, png, QUARTERS } from './support.mjs';
+import { corners, deepPng, EIGHT, largestGap, picture, png, QUARTERS } from './support.mjs';
 
 test('photos on a page', async (t) => {
   const [browser, server] = await Promise.all([launchChromium(), serve()]);
@@ -34,6 +34,13 @@ test('photos on a page', async (t) => {
       server.requests.filter((path) => path.endsWith('.wasm')),
       ['/dist/data.wasm'],
     );
+  });
+
+  await t.test('a dim 16-bit file comes out as it does in Node', async () => {
+    const [file, rule] = [deepPng(16, 16, (x, y) => 20 + x * y), { ...EIGHT, autoLevels: true }];
+    const { pixels } = await read(`data:image/png;base64,${file.toString('base64')}`, rule);
+    assert.deepEqual(pixels, [...(await readImage(file, rule)).pixels]);
+    assert.ok(pixels.at(-1) > 100);
   });
 
   await t.test('frames are added one at a time, and anything drawable is answered for', async () => {

@@ -4,6 +4,8 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
 
+import { PNG } from 'pngjs';
+
 export const BACKBONES = ['mobilenetv3_small_100.lamb_in1k', 'mobilenetv3_large_100.ra_in1k', 'resnet18.a1_in1k'];
 
 export const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
@@ -47,6 +49,13 @@ export function png({ width, height, data }) {
     chunk('IDAT', deflateSync(rows)),
     chunk('IEND'),
   ]);
+}
+
+/** A grey PNG of 16 bits. */
+export function deepPng(width, height, valueAt) {
+  const values = Uint16Array.from({ length: width * height }, (_, i) => valueAt(i % width, Math.floor(i / width)));
+  const grey = { bitDepth: 16, colorType: 0, inputColorType: 0, inputHasAlpha: false };
+  return PNG.sync.write({ width, height, data: Buffer.from(values.buffer) }, grey);
 }
 
 /** `count` files in each of two class folders, numbered from `first`. */
