@@ -26,6 +26,7 @@ Commands imageCommands();
 Commands listingCommands();
 Commands keypointCommands();
 // In pipeline/.
+Commands layoutCommands();
 Commands photoCommands();
 Commands poseCommands();
 Commands datasetCommands();
@@ -64,23 +65,11 @@ inline Module dataModule() {
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      photoCommands(),
-      poseCommands(),
-      datasetCommands(),
-      declarationCommands(),
-      splitCommands(),
-      scoreCommands(),
-      arrayPreparationCommands(),
-      reportCommands(),
-      encoderCommands(),
-      preparationCommands(),
-      learnCommands(),
-      channelCommands(),
-      surveyCommands(),
-      siteCommands(),
-      agreementCommands(),
-      seriesCommands(),
-      anomalyCommands(),
+      layoutCommands(),      photoCommands(),   poseCommands(),        datasetCommands(),
+      declarationCommands(), splitCommands(),   scoreCommands(),       arrayPreparationCommands(),
+      reportCommands(),      encoderCommands(), preparationCommands(), learnCommands(),
+      channelCommands(),     surveyCommands(),  siteCommands(),        agreementCommands(),
+      seriesCommands(),      anomalyCommands(),
   };
 }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.

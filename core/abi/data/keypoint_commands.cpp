@@ -1,49 +1,17 @@
-// The commands for keypoints: reading a set, augmentation and heat maps. Points travel as pairs of floats.
+// The commands for keypoints: augmentation, thumbnails and heat maps. Points travel as pairs of floats.
 #include <array>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "abi/modules.h"
 #include "base/shape.h"
 #include "data/keypoints/examples.h"
 #include "data/keypoints/heat_maps.h"
 #include "data/keypoints/score.h"
-#include "data/keypoints/set_reader.h"
 
 namespace hg::abi {
 namespace {
 
 using keypoints::Extent;
 using keypoints::Point;
-using keypoints::SetReader;
-
-struct Frames {
-  Json frames;
-  void declare(Fields& f) { f.add("frames", frames).typeScript("readonly object[]"); }
-};
-
-Result<> addFrames(SetReader& reader, const Frames& request) { return reader.addFrames(request.frames); }
-
-struct Coordinates {
-  std::optional<keypoints::Units> units;
-  void declare(Fields& f) { f.add("coordinates", units).oneOf(keypoints::kUnits); }
-};
-
-Result<std::vector<keypoints::PictureToRead>> listPictures(SetReader& reader, const Coordinates& request) {
-  return reader.pictures(request.units);
-}
-
-struct Skipped {
-  int position = 0;
-  std::string reason;
-  void declare(Fields& f) {
-    f.add("position", position);
-    f.add("reason", reason);
-  }
-};
-
-void skipPicture(SetReader& reader, const Skipped& picture) { reader.skip(picture.position, picture.reason); }
 
 struct RgbPicture {
   Extent extent;
@@ -105,13 +73,6 @@ struct Poses {
 TypedArray<Point, float> fillUnknownPoints(const Poses& poses) { return fillUnknown(poses.points, poses.joints); }
 
 constexpr std::array kCommands{
-    command<&SetReader::start>("startPoints"),
-    command<&SetReader::addFile>("addPoints"),
-    command<addFrames>("addFrames"),
-    command<listPictures>("listPictures"),
-    command<&SetReader::place>("placePoints"),
-    command<skipPicture>("skipPicture"),
-    command<&SetReader::finish>("finishPoints"),
     command<makeKeypointExamples>("makeKeypointExamples"),
     command<thumbnail>("thumbnail"),
     command<findPeaks>("findPeaks"),

@@ -1,4 +1,4 @@
-// The commands that make sense of a list of files with images among them, before any image is read. They keep nothing.
+// The commands that say which files are images, and how they are to be read. They keep nothing.
 #include <array>
 #include <optional>
 #include <string>
@@ -6,7 +6,7 @@
 
 #include "abi/modules.h"
 #include "base/shape.h"
-#include "data/image/label_files.h"
+#include "data/image/paths.h"
 #include "data/photos/backbones.h"
 #include "data/photos/layout.h"
 #include "data/photos/set.h"
@@ -29,46 +29,6 @@ std::vector<std::string> whyUnreadable(const Paths& paths) {
   std::vector<std::string> reasons;
   for (const std::string& path : paths) reasons.push_back(image::whyUnreadable(path));
   return reasons;
-}
-
-struct Files {
-  Paths paths;
-  /// The file of points, if the user has named one.
-  std::optional<std::string> chosen;
-  void declare(Fields& f) {
-    f.add("paths", paths);
-    f.add("chosen", chosen);
-  }
-};
-
-Result<std::vector<int>> filesToSample(const Files& files) {
-  if (!files.chosen) return image::filesToSample(files.paths);
-  return std::vector{HG_TRY(image::fileNamed(files.paths, *files.chosen))};
-}
-
-struct Sample {
-  int file = 0;
-  Text bytes;
-  void declare(Fields& f) {
-    f.add("file", file);
-    f.add("bytes", bytes);
-  }
-};
-
-struct SampledFiles {
-  Files files;
-  std::vector<Sample> samples;
-  void declare(Fields& f) {
-    files.declare(f);
-    f.add("samples", samples);
-  }
-};
-
-std::vector<image::LabelFile> findLabelFiles(const SampledFiles& request) {
-  std::vector<image::Sample> samples;
-  for (const auto& [file, bytes] : request.samples) samples.push_back({file, {bytes.data(), bytes.size()}});
-  if (request.files.chosen) return {image::readAsPoints(samples[0])};
-  return image::findLabelFiles(request.files.paths, samples);
 }
 
 struct Source {
@@ -145,10 +105,8 @@ Result<Published> findBackbone(const WantedBackbone& wanted) {
 }
 
 constexpr std::array kCommands{
-    command<findImages>("findImages"),       command<whyUnreadable>("whyUnreadable"),
-    command<filesToSample>("filesToSample"), command<findLabelFiles>("findLabelFiles"),
-    command<holdsPhotos>("holdsPhotos"),     command<photos::layOut>("layOutPhotos"),
-    command<planReading>("planReading"),     command<findBackbone>("findBackbone"),
+    command<findImages>("findImages"),   command<whyUnreadable>("whyUnreadable"), command<holdsPhotos>("holdsPhotos"),
+    command<planReading>("planReading"), command<findBackbone>("findBackbone"),
 };
 
 }  // namespace

@@ -1897,6 +1897,45 @@ interface DataCommands {
   };
   findImages: { request: readonly string[]; reply: number[] };
   whyUnreadable: { request: readonly string[]; reply: string[] };
+  holdsPhotos: { request: { paths: readonly string[]; isArchive: boolean }; reply: boolean };
+  planReading: {
+    request: {
+      photos: number;
+      hasBackbone: boolean;
+      size?: number;
+      fit?: 'cover' | 'contain' | 'stretch';
+      keepPixels?: boolean;
+    };
+    reply: { resize: ResizeRule; keepPixels: boolean };
+  };
+  findBackbone: {
+    request: { name?: string; start?: ArrayBufferView };
+    reply: { name: string; revision: string; bytes: number; sha256: string; features: number };
+  };
+  makeKeypointExamples: {
+    request: {
+      source: { width: number; height: number; pixels: ArrayBufferView };
+      points: Float32Array;
+      augmentation: {
+        variety?: { degrees: number; zoom: number; shift: number; light: number; mirror: readonly number[] };
+        /** Default: 0. */
+        seed?: number;
+        to?: { width: number; height: number };
+        map?: { width: number; height: number };
+        /** Default: 1. */
+        variants?: number;
+      };
+      first: number;
+      count: number;
+    };
+    reply: { pixels: Uint8Array<ArrayBuffer>; maps: Float32Array<ArrayBuffer> };
+  };
+  thumbnail: { request: { width: number; height: number; pixels: ArrayBufferView }; reply: Float32Array<ArrayBuffer> };
+  findPeaks: { request: { logits: Float32Array; width: number; height: number }; reply: Float32Array<ArrayBuffer> };
+  fillUnknownPoints: { request: { points: Float32Array; joints: number }; reply: Float32Array<ArrayBuffer> };
+}
+
+interface PipelineCommands {
   filesToSample: { request: { paths: readonly string[]; chosen?: string }; reply: number[] };
   findLabelFiles: {
     request: {
@@ -1916,7 +1955,6 @@ interface DataCommands {
       holdsPoints: boolean;
     }[];
   };
-  holdsPhotos: { request: { paths: readonly string[]; isArchive: boolean }; reply: boolean };
   layOutPhotos: {
     request: {
       paths: readonly string[];
@@ -1940,20 +1978,6 @@ interface DataCommands {
       target?: string;
     };
     reply: { file: number; label: string; group?: string; heldOut?: boolean; reason?: string }[];
-  };
-  planReading: {
-    request: {
-      photos: number;
-      hasBackbone: boolean;
-      size?: number;
-      fit?: 'cover' | 'contain' | 'stretch';
-      keepPixels?: boolean;
-    };
-    reply: { resize: ResizeRule; keepPixels: boolean };
-  };
-  findBackbone: {
-    request: { name?: string; start?: ArrayBufferView };
-    reply: { name: string; revision: string; bytes: number; sha256: string; features: number };
   };
   startPoints: {
     request: {
@@ -1993,30 +2017,6 @@ interface DataCommands {
       warnings: { code: string; message: string; subject?: string }[];
     };
   };
-  makeKeypointExamples: {
-    request: {
-      source: { width: number; height: number; pixels: ArrayBufferView };
-      points: Float32Array;
-      augmentation: {
-        variety?: { degrees: number; zoom: number; shift: number; light: number; mirror: readonly number[] };
-        /** Default: 0. */
-        seed?: number;
-        to?: { width: number; height: number };
-        map?: { width: number; height: number };
-        /** Default: 1. */
-        variants?: number;
-      };
-      first: number;
-      count: number;
-    };
-    reply: { pixels: Uint8Array<ArrayBuffer>; maps: Float32Array<ArrayBuffer> };
-  };
-  thumbnail: { request: { width: number; height: number; pixels: ArrayBufferView }; reply: Float32Array<ArrayBuffer> };
-  findPeaks: { request: { logits: Float32Array; width: number; height: number }; reply: Float32Array<ArrayBuffer> };
-  fillUnknownPoints: { request: { points: Float32Array; joints: number }; reply: Float32Array<ArrayBuffer> };
-}
-
-interface PipelineCommands {
   addThumbnail: { request: { data: ArrayBufferView; width: number; height: number }; reply: Uint8Array<ArrayBuffer> };
   surveyPhotos: {
     request: {

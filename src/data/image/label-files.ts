@@ -1,7 +1,7 @@
 // Shows the core a little of each file that may hold labels for the images beside it.
 
 import { loadCore } from '../../base/core/load.js';
-import type { CoreModule, ReplyOf } from '../../base/core/module.js';
+import type { CoreModule, CoreName, ReplyOf } from '../../base/core/module.js';
 import { sharedCore } from '../../base/core/shared.js';
 import { bytesOf } from '../../base/source.js';
 import { type FileCollection, type ListedFile, listFiles } from './files.js';
@@ -12,15 +12,15 @@ export const MAX_LABEL_BYTES = 2 ** 25;
 const SAMPLE_BYTES = 2 ** 16;
 
 /** A long list would swell the shared instance for good. */
-export const coreFor = (paths: string[]): Promise<CoreModule<'data'>> =>
-  (paths.length > 100 ? loadCore : sharedCore)('data');
+export const coreFor = <Name extends CoreName>(name: Name, files: readonly unknown[]): Promise<CoreModule<Name>> =>
+  (files.length > 100 ? loadCore : sharedCore)(name);
 
 /** With `chosen`, it is that file alone, and it holds points. */
 export async function findLabelFiles(
-  core: CoreModule<'data'>,
+  core: CoreModule<'pipeline'>,
   files: readonly ListedFile[],
   chosen?: string,
-): Promise<{ paths: string[]; labelFiles: ReplyOf<'data', 'findLabelFiles'> }> {
+): Promise<{ paths: string[]; labelFiles: ReplyOf<'pipeline', 'findLabelFiles'> }> {
   const [paths, samples] = [files.map(({ path }) => path), []] as [string[], { file: number; bytes: Uint8Array }[]];
   for (const file of core.call('filesToSample', { paths, chosen })) {
     const bytes = await orReason(async () => {
@@ -35,6 +35,6 @@ export async function findLabelFiles(
 }
 
 export async function findAnnotations(input: FileCollection): Promise<string[]> {
-  const { paths, labelFiles } = await findLabelFiles(await loadCore('data'), await listFiles(input));
+  const { paths, labelFiles } = await findLabelFiles(await loadCore('pipeline'), await listFiles(input));
   return labelFiles.filter(({ holdsPoints }) => holdsPoints).map(({ file }) => paths[file]);
 }

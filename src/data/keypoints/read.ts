@@ -39,7 +39,7 @@ async function contentsOf(file: Blob, form: string, { decimal, signal }: ReadKey
 }
 
 async function addFiles(
-  core: CoreModule<'data'>,
+  core: CoreModule<'pipeline'>,
   input: FileCollection,
   options: ReadKeypointsOptions,
 ): Promise<ListedFile[]> {
@@ -86,7 +86,7 @@ export async function readKeypoints(
   autoLevels = true,
 ): Promise<KeypointData> {
   checkOptions('readKeypoints', options, rules.readKeypointsOptions);
-  const [core, { coordinates, signal, onProgress }] = [await loadCore('data'), options];
+  const [core, { coordinates, signal, onProgress }] = [await loadCore('pipeline'), options];
   if (areFrames(input)) core.call('addFrames', { frames: input.map(plainFrame) });
   const sources = areFrames(input)
     ? input.map(({ image }) => ({ open: () => image }))

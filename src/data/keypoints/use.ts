@@ -33,7 +33,7 @@ async function itemsOf(
   }
   const files = await listFiles(input as FileCollection);
   const paths = files.map(({ path }) => path);
-  const images = (await coreFor(paths)).call('findImages', paths).map((position) => files[position]);
+  const images = (await coreFor('data', paths)).call('findImages', paths).map((position) => files[position]);
   if (images.length > 0 || files.length === 0) return images;
   throw new HomegradError('invalidData', 'predict: there is no PNG, JPEG or WebP image');
 }

@@ -34,11 +34,16 @@ function directEntry({ image, label = '', group, name }: Partial<LabelledImage>,
   return { name, label: tidy(label), group, open: () => image };
 }
 
-async function layOut(files: ListedFile[], labelling?: Labelling): Promise<ReplyOf<'data', 'layOutPhotos'>> {
-  const paths = files.map(({ path }) => path);
-  const core = await coreFor(paths);
-  if (!labelling) return core.call('whyUnreadable', paths).map((reason, file) => ({ file, label: '', reason }));
-  const [{ labelFiles }, { known = [], target }] = [await findLabelFiles(core, files), labelling];
+async function layOut(files: ListedFile[], labelling?: Labelling): Promise<ReplyOf<'pipeline', 'layOutPhotos'>> {
+  if (!labelling) {
+    const reasons = (await coreFor('data', files)).call(
+      'whyUnreadable',
+      files.map(({ path }) => path),
+    );
+    return reasons.map((reason, file) => ({ file, label: '', reason }));
+  }
+  const [core, { known = [], target }] = [await coreFor('pipeline', files), labelling];
+  const { paths, labelFiles } = await findLabelFiles(core, files);
   const tables = [];
   for (const { file, format } of labelFiles.filter(({ format }) => /table/i.test(format))) {
     const cells = await orReason(async () => {

@@ -39,7 +39,7 @@ export const kind = {
   async claims(source) {
     const listed = (await source.list()).map(({ path }) => path);
     const paths = listed.length > 0 ? listed : [source.name];
-    return (await coreFor(paths)).call('holdsPhotos', { paths, isArchive: source.file !== undefined });
+    return (await coreFor('data', paths)).call('holdsPhotos', { paths, isArchive: source.file !== undefined });
   },
 
   async open({ given }, options) {

@@ -126,7 +126,9 @@ test('a model of version 1 still finds its joint', async () => {
 });
 
 test('a saved model gives no poses for no images, and learns from frames', async () => {
-  const saved = await loadModel(readFileSync(new URL('./samples/keypoints-v1.safetensors', import.meta.url)), { backend: 'wasm' });
+  const saved = await loadModel(readFileSync(new URL('./samples/keypoints-v1.safetensors', import.meta.url)), {
+    backend: 'wasm',
+  });
   assert.deepEqual(await predict(saved, []), []);
   const frames = unseen.slice(0, 2);
   const before = await predict(saved, frames);

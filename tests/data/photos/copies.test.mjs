@@ -6,12 +6,15 @@ import { test } from 'node:test';
 import { inspectPhotos, modelFor, preparePhotos, readPhotos } from '../../../dist/data.js';
 import { draw } from './support.mjs';
 
-const noise = (...keys) => (keys.reduce((hash, key) => Math.imul(hash ^ key ^ (hash >>> 15), 0x9e3779b1), 7) >>> 24) / 255;
+const noise = (...keys) =>
+  (keys.reduce((hash, key) => Math.imul(hash ^ key ^ (hash >>> 15), 0x9e3779b1), 7) >>> 24) / 255;
 
 /** Patches of colour, which differ for each `n`. */
 function patches(n, { side = 48, mirror = false, upsideDown = false, light = (value) => value } = {}) {
   const cell = (at, isFlipped) => Math.floor((12 * (isFlipped ? side - 1 - at : at)) / side);
-  return draw(side, side, (x, y) => [0, 1, 2].map((c) => light(30 + 190 * noise(n, c, cell(x, mirror), cell(y, upsideDown)))));
+  return draw(side, side, (x, y) =>
+    [0, 1, 2].map((c) => light(30 + 190 * noise(n, c, cell(x, mirror), cell(y, upsideDown)))),
+  );
 }
 
 async function scoredNames(set, options) {
@@ -43,12 +46,18 @@ test('a resized, flipped or relit photo stays with its original', async () => {
 });
 
 test('a mirror image in another class is no copy', async () => {
-  const set = await readPhotos([false, true].map((mirror) => ({ image: patches(0, { mirror }), label: mirror ? 'left' : 'right' })));
+  const set = await readPhotos(
+    [false, true].map((mirror) => ({ image: patches(0, { mirror }), label: mirror ? 'left' : 'right' })),
+  );
   assert.deepEqual(new Set((await inspectPhotos(set)).warnings.map(({ code }) => code)), new Set(['rareClass']));
 });
 
 test("Roboflow's versions of one source stay together, however they look", async () => {
-  const images = Array.from({ length: 60 }, (_, n) => ({ image: patches(n), label: 'ab'[n % 2], name: `${n % 20}_jpg.rf.${n}f.jpg` }));
+  const images = Array.from({ length: 60 }, (_, n) => ({
+    image: patches(n),
+    label: 'ab'[n % 2],
+    name: `${n % 20}_jpg.rf.${n}f.jpg`,
+  }));
   const set = await readPhotos(images, { size: 16 });
   for (const options of [{}, { labels: ['a', 'b'] }]) {
     const sources = (await scoredNames(set, options)).map((name) => parseInt(name));

@@ -46,16 +46,28 @@ test('with autoLevels, 16-bit and dark images keep their contrast, and the faint
     (await readImage(source, { width: 16, height: 16, fit: 'stretch', channels: 1, autoLevels })).pixels;
   const ramp = (low, step) => deepPng(16, 16, (x, y) => (x + y === 0 ? 65_535 : low + step * x));
   const spans = [];
-  for (const [low, step] of [[20, 10], [7000, 30], [0, 270]]) {
+  for (const [low, step] of [
+    [20, 10],
+    [7000, 30],
+    [0, 270],
+  ]) {
     const row = (await read(ramp(low, step))).slice(-16);
     const span = row[15] - row[0];
-    assert.ok(span > 110 && largestGap(row, row.map((_, x) => row[0] + (span * x) / 15)) <= 2, `${row}`);
+    assert.ok(
+      span > 110 &&
+        largestGap(
+          row,
+          row.map((_, x) => row[0] + (span * x) / 15),
+        ) <= 2,
+      `${row}`,
+    );
     spans.push(span);
   }
   assert.ok(spans[0] < spans[1] && spans[1] < spans[2]);
   // What a model of the first release sees.
   assert.deepEqual(new Set((await read(ramp(20, 10), false)).slice(-16)), new Set([0]));
-  for (const name of ['grey-16.png', 'grey.png']) assert.deepEqual(await read(fixture(name)), await read(fixture(name), false));
+  for (const name of ['grey-16.png', 'grey.png'])
+    assert.deepEqual(await read(fixture(name)), await read(fixture(name), false));
 
   const lightest = async (top) => (await read(draw(16, 16, (x) => Array(3).fill(x < 8 ? 0 : top)))).at(-1);
   assert.deepEqual([await lightest(4), await lightest(20), await lightest(64)], [32, 48, 64]);

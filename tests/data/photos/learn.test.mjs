@@ -208,7 +208,9 @@ test('a saved model gives no answers for no photos, gives plain JSON, and learns
   assert.deepEqual((await predict(model, [])).predictions, []);
   const image = stripes('across', 70);
   const answers = await predict(model, image);
-  assert.deepEqual(JSON.parse(JSON.stringify(answers)).predictions[0].probabilities, [...answers.predictions[0].probabilities]);
+  assert.deepEqual(JSON.parse(JSON.stringify(answers)).predictions[0].probabilities, [
+    ...answers.predictions[0].probabilities,
+  ]);
 
   await assert.rejects(model.learn([{ image, label: 'diagonal' }]), /no class "diagonal"/);
   await model.learn([{ image, label: 'Down' }]);
