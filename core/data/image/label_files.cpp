@@ -61,8 +61,12 @@ std::vector<std::string_view> firstLines(std::string_view text, int most) {
 }
 
 bool isDeepLabCut(std::string_view text) {
-  const std::string start = lowerAscii(text.substr(0, 16));
-  return (start.starts_with("scorer") || start.starts_with("\"scorer")) && text.contains("bodyparts");
+  std::vector<std::string> rowNames;
+  for (const std::string_view line : firstLines(text, kHeaderLines)) {
+    const std::vector<std::string> words = wordsOf(line);
+    if (!words.empty()) rowNames.push_back(words[0]);
+  }
+  return hasWordOf(rowNames, "bodyparts") && hasWordOf(rowNames, "coords");
 }
 
 bool isLabelMeWithPoints(std::string_view text) {

@@ -32,7 +32,7 @@ struct Header {
 Result<Header> readHeader(const image::Cells& rows) {
   std::map<std::string, Row> named;
   Header header;
-  while (header.rows < std::min(sizeOf(rows), 8) && !named.contains("coords")) {
+  while (header.rows < sizeOf(rows) && !named.contains("coords")) {
     const Row& row = rows[header.rows++];
     named[image::lowerAscii(cellOf(row, 0))] = row;
   }

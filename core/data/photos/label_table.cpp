@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "base/shape.h"
@@ -24,6 +25,11 @@ constexpr int kLeastSubjects = 5;
 constexpr int kSampledRows = 2000;
 
 bool isIndexName(const std::string& name) { return name.empty() || name == "index" || name.starts_with("unnamed"); }
+
+/// "none" and "unknown" may well be classes.
+bool isMissing(const std::string& cell) {
+  return cell.empty() || image::isOneOf(cell, "NA N/A #N/A NaN nan NULL null");
+}
 
 /// 1 or 0 for a cell that ticks a class or leaves it, and otherwise -1.
 int tickOf(const std::string& cell) {
@@ -188,7 +194,7 @@ class Table {
   }
 
   std::vector<std::string> classesOf(const std::vector<std::string>& row) const {
-    if (label_ >= 0) return row[label_].empty() ? std::vector<std::string>() : std::vector{row[label_]};
+    if (label_ >= 0) return isMissing(row[label_]) ? std::vector<std::string>() : std::vector{row[label_]};
     std::vector<std::string> classes;
     for (const int column : ticks_) {
       // Roboflow ticks this for a photo that nobody has labelled.
@@ -235,6 +241,8 @@ Result<TableLabels> readLabelTables(image::Paths paths, std::span<const LabelTab
     }
   }
   if (labels.tables.empty()) HG_TRY(std::move(outcome));
+  std::map<std::string, std::string> spellings;
+  for (Row& row : labels.rows) row.label = spellings.try_emplace(data::foldLabel(row.label), row.label).first->second;
   return labels;
 }
 

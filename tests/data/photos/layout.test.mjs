@@ -109,6 +109,7 @@ test('tables give classes, parts and groups', async () => {
       'a None a -',
       { 'train.csv': 'id,label\n1,a\n2,None\n03,a\n', 'sample_submission.csv': 'id,label\n1,a\n' },
     ],
+    [kaggle, 'cat cat - -', { 'train.csv': 'Pets\n\nid,label\n1,cat\n2,Cat \n03,NA\n' }],
     [kaggle, '0 1 1 -', { 'labels.csv': ',image_id,has_cactus\n1,2.jpg,1\n2,1.jpg,0\n3,03.jpg,1\n' }],
     [kaggle, 'a b a b!', { 'train.csv': '1,a\n2,b\n03,a\n', 'test.csv': 'id;class\n1;b\n' }],
     [kaggle, 'a b - -', { 'train/_classes.csv': 'filename, a, b\n1.jpg, 1, 0\n2.jpg, 0, 1\n03.jpg, 1, 1\n' }],

@@ -21,6 +21,7 @@ import { exportOnnx, loadModel } from '../../../dist/index.js';
 import { scratchFolder } from '../../support/scratch.mjs';
 import {
   BACKBONES,
+  deepPng,
   fixture,
   floats,
   largestGap,
@@ -199,6 +200,20 @@ test('a model that the first release saved still reads photos', async () => {
   assert.deepEqual(
     predictions.map(({ label }) => label),
     ['across', 'down'],
+  );
+  await model.dispose();
+});
+
+test('a saved model with autoLevels reads dim 16-bit photos', async () => {
+  const model = await loadModel(fixture('levels-v1.safetensors'));
+  const bands = (isAcross) => deepPng(16, 16, (x, y) => ((isAcross ? y : x) % 8 < 4 ? 210 : 40));
+  const { predictions } = await predict(model, [bands(true), bands(false)]);
+  assert.deepEqual(
+    predictions.map(({ label, confidence }) => [label, confidence > 0.9]),
+    [
+      ['across', true],
+      ['down', true],
+    ],
   );
   await model.dispose();
 });
