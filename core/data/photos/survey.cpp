@@ -169,8 +169,8 @@ Result<Parts> Survey::split(const HoldOut& options) const {
   return parts;
 }
 
-Result<Classification> Survey::classify(const HoldOut& options, std::vector<std::string> declared) const {
-  Classification problem{{}, declared.empty() ? set_.labels : std::move(declared), {}};
+Result<Classification> Survey::classify(const HoldOut& options, const std::vector<std::string>& declared) const {
+  Classification problem{{}, declared.empty() ? set_.labels : declared, {}};
   const std::vector<std::string>& labels = problem.labels;
   if (labels.size() < 2 || sizeOf(labels) > data::kMaxClasses) {
     return fail(

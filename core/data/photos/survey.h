@@ -129,7 +129,7 @@ class Survey {
 
   Result<Parts> split(const HoldOut& options) const;
   /// Fails unless the photos make a problem of telling classes apart. `declared` labels are empty if there are none.
-  Result<Classification> classify(const HoldOut& options, std::vector<std::string> declared) const;
+  Result<Classification> classify(const HoldOut& options, const std::vector<std::string>& declared) const;
 
  private:
   void warnOfClasses(Summary& summary) const;

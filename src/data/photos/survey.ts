@@ -30,7 +30,7 @@ export async function survey(set: PhotoSet, caller: string, { signal }: Work = {
   const codes = new Map(labels.map((label, i) => [label, i]));
   // A program may have changed these, and may number its groups.
   const listed = photos.map(({ name, label, group, heldOut }) => ({
-    name: String(name as unknown),
+    name,
     label: codes.get(label) ?? 0,
     group: (group as string | number | null | undefined)?.toString(),
     heldOut: heldOut === undefined ? undefined : Boolean(heldOut as unknown),
