@@ -16,7 +16,7 @@ constexpr std::string_view kMissing =
     "na|n/a|n.a.|n.a|nan|-nan|nat|null|(null)|<null>|<na>|undefined|(blank)|(empty)|?|-|--|---|.|..|\\n|\"\"|"
     "\u2013|\u2014|#n/a|#na|#value!|#div/0!|#ref!|#name?|#num!|#null!";
 constexpr std::string_view kMaybeMissing =
-    "none|nil|missing|unknown|unk|blank|empty|no data|not available|not applicable|nd|n.d.|n/d|tbd|k.a.|*|...";
+    "none|nil|missing|unknown|unk|blank|empty|no data|not available|not applicable|nd|n.d.|n/d|tbd|k.a.|*|...|:";
 
 [[gnu::always_inline]] inline bool isPlainSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 [[gnu::always_inline]] inline bool isAscii(char c) { return static_cast<uint8_t>(c) < 0x80; }

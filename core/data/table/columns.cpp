@@ -6,6 +6,7 @@
 
 #include "base/shape.h"
 #include "base/suggest.h"
+#include "data/table/ledger.h"
 #include "data/table/respell.h"
 #include "data/table/typing.h"
 
@@ -103,6 +104,7 @@ bool ColumnReader::advance(const ColumnReading& plan, Visit visit) {
 
 bool ColumnReader::survey(ColumnReading& plan) {
   Survey& seen = plan.survey;
+  if (block_ == 0) spellLedgerMarks(plan);
   const bool isWords = plan.type
                            ? !plan.hasValues()
                            : seen.words.count > kWordsThatSettle && seen.words.count == seen.present() &&

@@ -6,6 +6,7 @@
 
 #include "base/shape.h"
 #include "data/table/cells.h"
+#include "data/table/dates.h"
 #include "data/table/forms.h"
 #include "data/table/numbers.h"
 
@@ -57,6 +58,23 @@ bool hasOnlyYears(const HeldRow& row) {
     return cell.size() == 4 && (cell.starts_with("19") || cell.starts_with("20")) && std::ranges::all_of(cell, isDigit);
   });
   return years > 1 && years == row.values();
+}
+
+/// Days or months name the columns of a wide table. In a row of data, a date has other dates below it.
+bool hasDatesOverNumbers(const HeldRow& row, HeldRows below) {
+  int dates = 0;
+  for (size_t i = 0; i < row.cells.size(); ++i) {
+    if (!isValue(row[i])) continue;
+    const auto hasDate = [i](const HeldRow& other) { return parseDate(other[i]).isValid(); };
+    if (!hasDate(row) || std::ranges::any_of(below.first(std::min<size_t>(below.size(), 10)), hasDate)) return false;
+    dates += holdsValues(below, i) ? 1 : 0;
+  }
+  return dates > 1;
+}
+
+/// pandas names its row numbers nothing, and a column that has no name 0.
+bool isSeriesHeader(const HeldRow& row, HeldRows below) {
+  return row[0].empty() && row[1] == "0" && below.size() > 1 && below[0][0] == "0" && below[1][0] == "1";
 }
 
 /// An e-mail address above another names no column, and a model must not keep it as if it did.
@@ -112,6 +130,7 @@ bool isData(HeldRows rows, size_t at) {
   if (row.values() > 2 && hasOnlyYears(row) && !below.empty() && !hasOnlyYears(below.front()) &&
       row.values() == below.front().values())
     return false;
+  if (isSeriesHeader(row, below) || hasDatesOverNumbers(row, below)) return false;
   if (row.values() > 0) return !isScale(row) || (!below.empty() && isScale(below.front()));
   return !below.empty() && (continuesIdentifiers(row, below.front()) || continuesCategories(row, below));
 }
@@ -137,6 +156,19 @@ size_t pastNotes(HeldRows rows, size_t first, int fill) {
   return first;
 }
 
+/// Below names on several levels, pandas gives those of its index a row of their own, which has nothing else.
+bool namesIndex(HeldRows rows, size_t at) {
+  if (at < 2 || at + 1 >= rows.size() || rows[at - 2].number + 2 != rows[at].number) return false;
+  const HeldRow& row = rows[at];
+  const int width = row.extent();
+  if (row.filled() != width || row.values() > 0 || rows[at + 1].filled() <= width) return false;
+  // The cells above are empty, but for the last, which may name the lower level.
+  for (int i = 0; i < width; ++i) {
+    if (!rows[at - 2][i].empty() || (i + 1 < width && !rows[at - 1][i].empty())) return false;
+  }
+  return !rows[at - 2][width].empty() && !rows[at - 1][width].empty();
+}
+
 /// The first row that is as full as the table's, or the names just above it.
 size_t findStart(HeldRows rows) {
   const int fill = usual(rows, [](const HeldRow& row) { return row.filled(); });
@@ -144,19 +176,24 @@ size_t findStart(HeldRows rows) {
   while (rows[first].filled() < fill) ++first;
   // A header may leave some columns unnamed, and the first rows of data may have gaps.
   if (isData(rows, first)) {
-    for (size_t i = first; i-- > 0 && 2 * rows[i].filled() >= fill;) {
+    const auto isOfTable = [&, length = rows[first].cells.size()](const HeldRow& row) {
+      const bool hasGaps = row.values() > 0 && !row.isLone() && (row.cells.size() == length || isValue(row[0]));
+      return hasGaps || 2 * row.filled() >= fill;
+    };
+    for (size_t i = first; i-- > 0 && isOfTable(rows[i]);) {
       if (!isData(rows, i)) {
         if (!rows[i].isLone()) first = i;
         break;
       }
       first = i;
     }
-    // Below several levels, pandas gives the name of its index a row of its own.
-    const bool hasIndexName = first > 2 && rows[first - 1].isLone() && rows[first - 2][0].empty();
-    if (hasIndexName && rows[first - 2].filled() == fill - 1 && !isData(rows, first - 2) && isData(rows, first))
+    if (namesIndex(rows, first)) {
+      --first;
+    } else if (first > 0 && namesIndex(rows, first - 1) && isData(rows, first)) {
       first -= 2;
+    }
   } else if (first > 0 && rows[first - 1][0].empty() && rows[first - 1].filled() == fill - 1 &&
-             !namesValues(rows, first)) {
+             (!namesValues(rows, first) || (isValue(rows[first][0]) && rows[first - 1].values() == 0))) {
     --first;
   }
   return pastNotes(rows, first, fill);
@@ -261,6 +298,8 @@ bool describesColumns(const HeldRow& row, const HeldRow& names, HeldRows data, b
 
 /// How many rows below the names come before the data.
 size_t countLowerRows(const HeldRow& names, HeldRows below) {
+  // Qualtrics has a row of questions and a row of its own keys, even where all answers are words.
+  if (below.size() > 1 && below[1][0].starts_with(R"({"ImportId")")) return 2;
   size_t wordy = 0;
   while (wordy < below.size() && wordy <= kMostLowerRows && below[wordy].values() == 0) ++wordy;
   if (wordy == below.size() || wordy > kMostLowerRows) return 0;
@@ -286,8 +325,14 @@ Header headerAround(HeldRows rows, size_t at) {
   if (at + 2 < rows.size() && hasOnlyYears(rows[at + 1]) && !hasOnlyYears(rows[at + 2]) && needs(rows[at + 1])) {
     ++header.body;
   }
-  header.body += countLowerRows(names, rows.subspan(header.body));
+  const bool hasIndexNames = header.body > header.first + 1 && namesIndex(rows, header.body);
+  if (!hasIndexNames) header.body += countLowerRows(names, rows.subspan(header.body));
   while (header.units < header.body && needs(rows[header.units])) names = joinLevels(names, rows[header.units++]);
+  if (hasIndexNames) {
+    const HeldRow& index = rows[header.body];
+    for (int i = 0; i < std::min(index.extent(), sizeOf(names.cells)); ++i) names.cells[i] = index[i];
+    header.units = ++header.body;
+  }
   header.names = std::move(names.cells);
   return header;
 }

@@ -39,11 +39,23 @@ constexpr std::array<Wording, RowNotes::kKinds> kWordings = {{
     {"footerRows", "skipped as totals or notes below the table; the option keepFooter keeps them"},
 }};
 
-/// R leaves the column of row numbers out of the header.
-bool hasRowNames(size_t names, HeldRows body) {
-  const auto isLonger = [&](const HeldRow& row) { return row.cells.size() == names + 1 && row.extent() > 1; };
-  return body.size() > 1 && body[0][0] == "1" && body[1][0] == "2" && !body[0][names].empty() &&
-         std::ranges::all_of(body, isLonger);
+/// R leaves the column of row names out of the header. They are distinct, and are words or whole numbers.
+bool hasRowNames(size_t names, HeldRows body, bool hasCommas) {
+  std::unordered_set<std::string_view> seen;
+  const auto hasName = [&](const HeldRow& row) {
+    const bool isName = !isValue(row[0]) || std::ranges::all_of(row[0], isDigit);
+    return row.cells.size() == names + 1 && row.extent() > 1 && isName && seen.insert(row[0]).second;
+  };
+  if (body.size() < 2 || body[0][names].empty()) return false;
+  const bool isNumbered = body[0][0] == "1" && body[1][0] == "2";
+  return (isNumbered || (!hasCommas && body.size() > 4)) && std::ranges::all_of(body, hasName);
+}
+
+/// NumPy and gnuplot write the header as a comment, whose mark is a cell of its own between spaces.
+bool hasCommentMark(std::span<const std::string> names, HeldRows body) {
+  const auto isShorter = [&](const HeldRow& row) { return row.cells.size() < names.size(); };
+  return !names.empty() && (names[0] == "#" || names[0] == "%") && !body.empty() &&
+         std::ranges::all_of(body, isShorter);
 }
 
 }  // namespace
@@ -128,8 +140,12 @@ Result<> Section::start() {
     table_.warnings.push_back(warning(
         "noHeader", cat("row ", number, " looks like data, so the columns are numbered", cure, number), number));
   }
-  if (header.exists() && shape_ == RowShape::text && hasRowNames(header.names.size(), body)) HG_TRY(addColumn(""));
-  for (const std::string& name : header.names) {
+  std::span<const std::string> names = header.names;
+  if (header.exists() && shape_ == RowShape::text) {
+    if (hasRowNames(names.size(), body, options_->hasCommas)) HG_TRY(addColumn(""));
+    if (!options_->hasCommas && hasCommentMark(names, body)) names = names.subspan(1);
+  }
+  for (const std::string& name : names) {
     HG_TRY(addColumn(withoutMark(name)));
     if (!name.empty()) headerLength_ = table_.columns.size();
   }

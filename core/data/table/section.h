@@ -30,6 +30,8 @@ struct LayoutOptions {
   std::vector<std::string> neededNames;
   /// The option sheet has chosen these rows, and so cannot choose among their sections.
   bool isSheetSpent = false;
+  /// The cells stand between commas, so that one too many may be the decimals of another.
+  bool hasCommas = false;
   void declare(Fields& f);
 
   bool hasSheet() const { return !isSheetSpent && (sheetName || sheetNumber); }

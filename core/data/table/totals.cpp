@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/shape.h"
+#include "data/table/amounts.h"
 #include "data/table/cells.h"
 #include "data/table/dates.h"
 #include "data/table/numbers.h"
@@ -70,13 +71,14 @@ double lastPlaceOf(double value) {
   return 0;
 }
 
-/// NaN where a cell is no number.
+/// NaN where a cell is no number, duration or amount with a unit.
 std::vector<double> numbersIn(std::span<const std::string_view> cells, char decimal) {
   std::vector<double> numbers;
   numbers.reserve(cells.size());
   for (const std::string_view cell : cells) {
     const auto number = cell.empty() ? std::nullopt : parseNumber(cell, decimal);
-    numbers.push_back(number ? number->value : NAN);
+    const auto amount = number || cell.empty() || !isDigit(cell.front()) ? std::nullopt : parseAmount(cell, decimal);
+    numbers.push_back(number ? number->value : amount ? amount->value : NAN);
   }
   return numbers;
 }
@@ -445,7 +447,9 @@ int Search::trimSummaries() const {
     const bool isAmongDates = row > 2 && parseDate(above[0]).isValid() && parseDate(above[row / 2]).isValid() &&
                               std::ranges::none_of(label, isDigit);
     const bool isOdd = markBits(row, 0) != (isTotal ? kNamedBits : 0);
-    if (!isAmongDates && !(isNamed && (isOdd || isAbout(row, isTotal)))) break;
+    // The margin of a pivot table in pandas, which by default is the mean of rows that the table does not show.
+    const bool isMargin = label == "All" && row == rows_ - 1 && !amounts_.empty();
+    if (!isAmongDates && !isMargin && !(isNamed && (isOdd || isAbout(row, isTotal)))) break;
     end = row;
   }
   return end;
@@ -475,9 +479,12 @@ std::vector<int> Search::run() {
     const auto found = match(setAside, runs, {rows_});
     isTotal[setAside] = found && found->bits > 0;
   }
+  // Subtotals that are means add up to nothing. Above a grand total, a row that is named as one and has a gap is one.
+  const bool hasGrandTotal = best.rows.empty() && rows_ < allBody;
   std::vector<int> totals;
   for (int row = 0; row < allBody; ++row) {
-    if (isTotal[row] || row >= rows_) totals.push_back(row);
+    const auto isNamed = [&] { return markBits(row, row - 1) == kOddBits + kNamedBits; };
+    if (isTotal[row] || row >= rows_ || (hasGrandTotal && row > 0 && isNamed())) totals.push_back(row);
   }
   return totals;
 }

@@ -97,6 +97,8 @@ std::optional<Type> guessType(ColumnReading& plan, bool hasDays) {
   // A few hours are the names of shifts or meals.
   const bool isFew = survey.distinct.size() <= Survey::kFewValues && plan.timeHeading == TimeHeading::none;
   if (isFew && survey.hoursAlone == survey.present()) return {};
+  // The moment of an export, on every row, says nothing that is worth asking for its order.
+  if (survey.order.either && survey.distinct.size() == 1 && survey.datesWithTime >= kEnoughRows) return {};
   // A spreadsheet shows a date that has lost its format as a serial day.
   const bool hasSerials =
       (survey.dates || hasWord(plan.column->name, "date|datum|fecha")) && survey.least > 10'000 && survey.most < 80'000;

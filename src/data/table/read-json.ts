@@ -55,6 +55,9 @@ function parse(text: string, place: string): unknown {
 
 /** The rows in a document: a list, a list in an envelope, or one of the layouts that pandas writes. */
 function rowsOf(value: unknown): readonly unknown[] {
+  // An envelope may be a pair too: a page's details, and then its rows.
+  const [details, page] = Array.isArray(value) && value.length === 2 ? (value as unknown[]) : [];
+  if (isPlainObject(details) && Array.isArray(page)) return page;
   if (!isPlainObject(value)) return Array.isArray(value) ? value : [value];
   const { columns, data } = value;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray))

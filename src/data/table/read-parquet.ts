@@ -1,6 +1,6 @@
 // Reads Parquet with hyparquet, a group of rows at a time.
 
-import { parquetMetadataAsync, parquetRead, parquetSchema, type SchemaElement } from 'hyparquet';
+import { type FileMetaData, parquetMetadataAsync, parquetRead, parquetSchema, type SchemaElement } from 'hyparquet';
 import { compressors as usual, decompressLz4Raw } from 'hyparquet-compressors';
 
 import { HomegradError } from '../../base/errors.js';
@@ -14,13 +14,23 @@ const compressors = {
   LZ4_RAW: (page: Uint8Array, size: number) => (size > 0 ? decompressLz4Raw(page, size) : new Uint8Array()),
 };
 const PER_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
+const PER_SECOND = new Map(['s', 'ms', 'us', 'ns'].map((unit, i) => [`timedelta64[${unit}]`, 1000 ** i]));
+
+/** Parquet has no type for a duration, so pandas notes each column's own. */
+function pandasTypesOf({ key_value_metadata: notes = [] }: FileMetaData): Map<string, string> {
+  const note = notes.find(({ key }) => key === 'pandas')?.value ?? '{}';
+  const { columns = [] } = JSON.parse(note) as { columns?: { field_name: string; numpy_type: string }[] };
+  return new Map(columns.map((column) => [column.field_name, column.numpy_type]));
+}
 
 /** Dates and times become text that names a zone only where the file does. */
-function converterOf({
-  type,
-  converted_type: older,
-  logical_type: logical,
-}: SchemaElement): (value: unknown) => unknown {
+function converterOf(
+  { type, converted_type: older, logical_type: logical }: SchemaElement,
+  pandasType = '',
+): (value: unknown) => unknown {
+  const perSecond = PER_SECOND.get(pandasType);
+  if (perSecond)
+    return (ticks) => `${Number(ticks) < 0 ? '-' : ''}PT${Math.abs(Number(ticks) / perSecond).toFixed(9)}S`;
   if (logical?.type === 'TIME')
     return (time) => new Date(Number(time) / PER_MILLISECOND[logical.unit]).toJSON().slice(11, -1);
   if (older === 'DATE') return (date) => (date as Date).toJSON().split('T')[0];
@@ -39,9 +49,10 @@ async function sendGroups(blob: Blob, sink: Sink): Promise<void> {
   const isRowNumber = ({ name, type, logical_type: logical }: SchemaElement): boolean =>
     name === '__index_level_0__' && type === 'INT64' && !logical;
   const columns = parquetSchema(metadata).children.flatMap(({ element }) => (isRowNumber(element) ? [] : [element]));
+  const pandasTypes = pandasTypesOf(metadata);
   const [names, converters, total] = [
     columns.map(({ name }) => name),
-    columns.map(converterOf),
+    columns.map((column) => converterOf(column, pandasTypes.get(column.name))),
     Number(metadata.num_rows),
   ];
   sink.core.call('openRecords', { rows: total, columns: names.length });

@@ -195,8 +195,14 @@ std::string findSeparator(std::string_view start) {
   const char* best = ",";
   double most = 0;
   for (const char* separator : {"\t", ";", "|", ","}) {
-    // Where another separator fits, a comma between digits belongs to a number.
-    for (size_t i = 1; *separator == ',' && most >= 0.5 && i + 1 < sample.size(); ++i) {
+    // Where another separator fits, a comma between digits belongs to a number. That is not so if commas fit every
+    // row, and the other is not in the first: it then parts the items of lists, such as a form's ticked boxes.
+    const bool isRivalled = *separator == ',' && most >= 0.5;
+    if (isRivalled && !sample.substr(0, sample.find('\n')).contains(best) && most < 1 &&
+        fitOf(sample, separator).regularity == 1) {
+      return separator;
+    }
+    for (size_t i = 1; isRivalled && i + 1 < sample.size(); ++i) {
       if (sample[i] == ',' && isDigit(sample[i - 1]) && isDigit(sample[i + 1])) sample[i] = '.';
     }
     const double regularity = fitOf(sample, separator).regularity;

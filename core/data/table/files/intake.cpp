@@ -99,9 +99,12 @@ Result<FileKind> Intake::sniff(const FileStart& file) const {
 Result<TextFormat> Intake::openText(Bytes start) {
   const Format format = options_.format ? *options_.format : HG_TRY(formatOfText(textOf(start)));
   if (!archive_) bytes_ = 0;
-  if (format == Format::csv) reader_.emplace<CsvReader>(textOf(start), options_.separator);
+  LayoutOptions layout = options_.layout;
+  if (format == Format::csv) {
+    layout.hasCommas = reader_.emplace<CsvReader>(textOf(start), options_.separator).separator() == ",";
+  }
   if (format == Format::arff) reader_.emplace<ArffReader>();
-  grid_.emplace(options_.layout, format == Format::csv ? RowShape::text : RowShape::records);
+  grid_.emplace(std::move(layout), format == Format::csv ? RowShape::text : RowShape::records);
   return TextFormat{format};
 }
 

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { tableSchema } from '../../../../dist/data.js';
 import { columnOf, readColumn, times, warningsOf } from './files.mjs';
 
 const valuesOf = async (...given) => [...(await columnOf(...given)).values];
@@ -154,4 +155,18 @@ test('real values that repeat are no sentinels', async () => {
     ['the end of a range', times(200, (i) => 10 * (i % 41) - 200)],
   ])
     assert.equal((await columnOf(cells, name)).missing, 0, what);
+});
+
+test("a ledger's letters are signs where the column has both of a pair, and in later rows", async () => {
+  assert.deepEqual(await valuesOf(['1.204,50 S', '3,10 H', '7,00S']), [-1204.5, 3.1, -7]);
+  assert.deepEqual(await valuesOf(['R$ 12,50 D', 'R$ 3,10 C']), [-12.5, 3.1]);
+  const table = await readColumn(['12.50 Db', '3.10 Cr']);
+  assert.deepEqual([...table.columns[0].values], [-12.5, 3.1]);
+  assert.deepEqual(await valuesOf(['8.00 D'], 'x', { schema: tableSchema(table) }), [-8]);
+  const dioptres = times(20, (i) => i + 0.25);
+  assert.deepEqual(await valuesOf(dioptres.map((value) => `${value} D`)), dioptres);
+});
+
+test("Eurostat's colon is a missing number", async () => {
+  assert.deepEqual(await valuesOf(['1.5', ':', '2.5', ':']), [1.5, NaN, 2.5, NaN]);
 });

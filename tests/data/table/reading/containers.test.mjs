@@ -97,6 +97,14 @@ test('reads ARFF with quotes, comments, sparse rows and categories that are digi
   await assert.rejects(read(`${head}1,2,a,b\n`), /row 7 does not fit the 3 attributes/);
 });
 
+test("pandas' durations in Parquet are seconds", async () => {
+  assert.deepEqual(cellsByName(await read(sample('durations.parquet'))), { took: [90.5, null, -86_400] });
+});
+
+test('rows may follow the details of their page, in a pair', async () => {
+  assert.deepEqual(cellsByName(await read('[{"page":1},[{"x":5},{"x":2}]]')), { x: [5, 2] });
+});
+
 test('a list of numbers among many members is a cell, and not a recording', async () => {
   const rows = [1, 2].map((n) => ({ a: n, b: 'x', c: 3, d: 4, vector: new Array(16).fill(n) }));
   assert.equal((await read(JSON.stringify(rows))).rows, 2);

@@ -14,6 +14,37 @@ const namesOf = ({ columns }) => columns.map(({ name }) => name).join();
 
 /** Each has 12 rows of data. */
 const LAYOUTS = {
+  "NumPy's comment": [`# a b c d\n${fours.replaceAll(',', ' ')}`, 'a,b,c,d'],
+  "R's row names": [`"a" "b"\n${lines(12, (i) => `"Car ${i}x" ${i % 5}.5 ${i % 3}`)}`, 'column1,a,b'],
+  'row numbers, and a first row with words among numbers': [
+    `,bags,count\n1,1 and 2,34\n${lines(11, (i) => `${i + 2},${i % 5},${(i * 7) % 11}`)}`,
+    'column1,bags,count',
+  ],
+  'row numbers, and a first row that lacks its lags': [
+    `,a,b,c,d\n1,2.5,,,\n${lines(11, (i) => `${i + 2},${i % 5}.1,${i % 3}.2,${i % 4}.3,${i % 2}.4`)}`,
+    'column1,a,b,c,d',
+  ],
+  "pandas' series with no name": [`,0\n${lines(12, (i) => `${i},${(i * 37) % 50}.5`)}`, 'column1,0'],
+  "pandas' aggregates by two keys": [
+    `,,sales,sales,n,n\n,,mean,sum,min,max\nshop,item,,,,\n${before(fours, (line) => `a,b,${line}`)}`,
+    'shop,item,sales mean,sales sum,n min,n max',
+  ],
+  "pandas' pivot by years": [
+    `,n,n,sales,sales\nyear,2021,2022,2021,2022\nitem,,,,\n${before(fours, (line) => `a,${line}`)}`,
+    'item,n 2021,n 2022,sales 2021,sales 2022',
+  ],
+  'dates as names': [
+    `item,2023-01-01,2023-02-01\n${before(pairs(12), (line) => `a,${line}`)}`,
+    'item,2023-01-01,2023-02-01',
+  ],
+  "Qualtrics' rows above answers in words": [
+    `Q1,Q2\nDo you run?,Do you swim?\n"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"\n${lines(12, (i) => (i % 3 ? 'Yes,No' : 'No,Yes'))}`,
+    'Q1,Q2',
+  ],
+  'ticked boxes between semicolons': [
+    `age,score,boxes\n${before(pairs(12), (line) => `${line},car;bus`)}`,
+    'age,score,boxes',
+  ],
   'two levels with blank cells': [
     `kind,Sepal,,Petal,\n,length,width,length,width\n${before(fours, (line) => `a,${line}`)}`,
     'kind,Sepal length,Sepal width,Petal length,Petal width',

@@ -114,3 +114,12 @@ test('takes no ordinary row for a total', async () => {
     assert.equal((await read(records)).rows, rows.length, JSON.stringify(rows));
   }
 });
+
+test('finds totals of durations and of amounts with units, and the margins of means in pivot tables', async () => {
+  const rowsIn = async (text) => (await read(text)).rows;
+  assert.equal(await rowsIn('job,took\na,1:10:07\nb,0:25:31\nc,2:02:44\nd,0:48:09\nKaikkiaan,4:26:31\n'), 4);
+  assert.equal(await rowsIn('box,mass\na,12.51 kg\nb,3.07 kg\nc,8.94 kg\nd,6.33 kg\nKaikkiaan,30.85 kg\n'), 4);
+  assert.equal(await rowsIn('item,sales\nfig,12.51\nkiwi,3.07\nlime,8.94\nAll,7.12\n'), 3);
+  const means = 'N,fig,4.1\nN,kiwi,7.3\nN Total,,5.2\nS,fig,2.9\nS,kiwi,8.8\nS Total,,6.4\nGrand Total,,5.9\n';
+  assert.equal(await rowsIn(`shop,item,mean\n${means}`), 4);
+});

@@ -1,9 +1,10 @@
-"""Writes the files in this folder, with pyarrow, openpyxl and XlsxWriter. Every value is invented."""
+"""Writes the files in this folder, with pandas, pyarrow, openpyxl and XlsxWriter. Every value is invented."""
 
 import datetime as dt
 from decimal import Decimal
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import xlsxwriter
@@ -25,6 +26,7 @@ table = pa.table(
 )
 for codec in ["snappy", "gzip", "zstd", "brotli", "lz4"]:
     pq.write_table(table, f"{codec}.parquet", compression=codec, row_group_size=2, store_schema=False)
+pd.DataFrame({"took": pd.to_timedelta([90.5, None, -86400], unit="s")}).to_parquet("durations.parquet")
 
 book = openpyxl.Workbook()
 book.active.title = "Empty"
