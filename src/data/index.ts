@@ -53,6 +53,7 @@ export const splitRows = publicCall(
   checking('splitRows', score.splitRows, { 0: rules.splitPlan, 1: rules.splitShares }),
 );
 export const inspectSeries = publicCall(series.inspectSeries);
+export const traceSeries = publicCall(series.traceSeries);
 export const prepareSeries = publicCall(series.prepareSeries);
 export const prepareTable = publicCall(tableLearning.prepareTable);
 export const crossValidate = publicCall(tableLearning.crossValidate);
@@ -62,6 +63,7 @@ export const readTable = publicCall(tableReading.readTable);
 export const predict = publicCall(use.predict);
 export const evaluate = publicCall(use.evaluate);
 export const learn = publicCall(use.learn);
+export const modelSchema = publicCall(use.modelSchema);
 export const answerTable = publicCall(use.answerTable);
 export const describe = publicCall(words.describe);
 export const sourceOf = publicCall(source.sourceOf);

@@ -1,6 +1,7 @@
 // One row of the registry: all that the library, the command line, federations and the studio know of a kind of data.
 
 import { HomegradError, type Dataset, type Model, type Preprocessing } from '../index.js';
+import type { TableSchema } from './columns/types.js';
 import type { CsvCell } from './csv.js';
 import type { DataWarning, Problem } from './problem.js';
 import type { DataSource } from './source.js';
@@ -43,6 +44,8 @@ export interface KindUse<Answers = unknown, Report = unknown> {
   evaluate(model: Model, input: unknown, options?: object): Promise<Report>;
   /** For `learn`. It takes the input and options of `evaluate`, and fails, or warns `unseenClass`, at a new class. */
   encode?(model: SavedEncoding, input: unknown, options?: object): Promise<EncodedExamples>;
+  /** For a kind that reads tables: the schema by which `evaluate` reads a file. */
+  schemaOf?(model: SavedEncoding): Promise<TableSchema>;
 }
 
 /** A kind of data. Its file is loaded to ask whether it claims some files, so it imports heavy code on demand. */

@@ -2,6 +2,7 @@
 
 import { HomegradError, type LearnOptions, type Model } from '../index.js';
 import type { DataKind, Learned, LoadedModel } from '../base/types/predictions.js';
+import type { TableSchema } from './columns/types.js';
 import type { ResizeRule } from './image/types.js';
 import { withJson } from './json.js';
 import type { AnswerTable, KindUse } from './kind.js';
@@ -98,6 +99,18 @@ export async function learn<Kind extends DataKind = DataKind>(
   const { teach } = await import('./teach.js');
   await teach(model, examples, { optimizer, learningRate, batchSize, epochs, gentle }, reading);
   return { ...(await model.evaluate({ x: examples.x, y: examples.y })), warnings: examples.warnings };
+}
+
+/**
+ * The schema by which a model of a table or a series reads files, brought up to date if the model is an old one.
+ *
+ * @example
+ * const table = await readTable(file, { schema: await modelSchema(model) });
+ */
+export async function modelSchema(model: Model): Promise<TableSchema> {
+  const use = await useOf(model, 'modelSchema');
+  if (use.schemaOf) return use.schemaOf(model);
+  throw new HomegradError('invalidData', 'modelSchema: expected a model that predicts a column of a table or a series');
 }
 
 /**

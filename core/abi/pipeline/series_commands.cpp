@@ -1,6 +1,8 @@
 // The commands that cut windows from the instance's Dataset. An instance holds one series at a time.
 #include <array>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "abi/modules.h"
@@ -37,6 +39,22 @@ struct Inspection {
 Result<Inspection> inspectSeries(data::Dataset& dataset, const series::TimelineOptions& options) {
   const series::Series series = HG_TRY(series::findSeries(dataset, options, {}));
   return Inspection{series.summary(), series.warnings};
+}
+
+struct Traces {
+  std::string axis;
+  std::vector<series::Trace> recordings;
+
+  void declare(Fields& f) {
+    f.add("axis", axis).typeScript("'number' | 'date' | 'timeOfDay'");
+    f.add("recordings", recordings);
+  }
+};
+
+Result<Traces> traceSeries(data::Dataset& dataset, const series::TimelineOptions& options) {
+  static constexpr std::array kAxes{"number", "date", "timeOfDay"};  // In the order of Times::Kind.
+  const series::Series series = HG_TRY(series::findSeries(dataset, options, {}));
+  return Traces{kAxes.at(std::to_underlying(series.line.kind)), series.traces()};
 }
 
 Result<> prepareSeries(SeriesState& state, const series::PrepareOptions& options) {
@@ -136,19 +154,13 @@ series::AnswerPlaces placeAnswers(const SeriesState& state, ArrayView<int> ends)
 }
 
 constexpr std::array kCommands{
-    command<series::contentsOf>("seriesContents"),
-    command<inspectSeries>("inspectSeries"),
-    command<prepareSeries>("prepareSeries"),
-    command<readSeriesModel>("readSeriesModel"),
-    command<openSeries>("openSeries"),
-    command<advanceSeries>("advanceSeries"),
-    command<preparedSeries>("preparedSeries"),
-    command<chooseWindows>("chooseWindows"),
-    command<cutWindows>("cutWindows"),
-    command<windowTargets>("windowTargets"),
-    command<decodeWindows>("decodeWindows"),
-    command<answerKey>("seriesAnswerKey"),
-    command<placeAnswers>("placeSeriesAnswers"),
+    command<series::contentsOf>("seriesContents"), command<inspectSeries>("inspectSeries"),
+    command<traceSeries>("traceSeries"),           command<prepareSeries>("prepareSeries"),
+    command<readSeriesModel>("readSeriesModel"),   command<openSeries>("openSeries"),
+    command<advanceSeries>("advanceSeries"),       command<preparedSeries>("preparedSeries"),
+    command<chooseWindows>("chooseWindows"),       command<cutWindows>("cutWindows"),
+    command<windowTargets>("windowTargets"),       command<decodeWindows>("decodeWindows"),
+    command<answerKey>("seriesAnswerKey"),         command<placeAnswers>("placeSeriesAnswers"),
 };
 
 }  // namespace

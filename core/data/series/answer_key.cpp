@@ -25,6 +25,7 @@ void addForecasts(const Encoder& encoder, std::span<const int> ends, AnswerKey& 
       key.actual.push_back(values[step]);
       key.trivial.push_back(values[end]);
       key.times.push_back(line.instant(line.times[step]));
+      key.localTimes.push_back(line.zone.toWall(key.times.back()));
       error += std::abs(values[step] - anchorOf(lastSeason, window, step - end));
     }
   }
@@ -58,6 +59,7 @@ void AnswerKey::declare(Fields& f) {
   f.add("actual", actual);
   f.add("trivial", trivial);
   f.add("times", times);
+  f.add("localTimes", localTimes);
   f.add("groups", groups);
   f.add("blocks", blocks);
   f.add("seasonal", seasonal);

@@ -25,6 +25,8 @@ struct AnswerKey {
   /// Like `actual`, for a forecast: the last value, and the time that is forecast, as an instant or a number.
   TypedArray<double> trivial;
   TypedArray<double> times;
+  /// The same times on the file's own clock.
+  TypedArray<double> localTimes;
   /// A number for each window, which it shares with those that are not independent of it, and how many there are.
   TypedArray<int> groups;
   int blocks = 0;

@@ -145,6 +145,14 @@ void Summary::declare(Fields& f) {
   f.add("recordings", recordings);
 }
 
+void Trace::declare(Fields& f) {
+  f.title("SeriesTrace", "One recording's rows in order of time.");
+  f.requireAll();
+  RecordingName::declare(f);
+  f.add("rows", rows).help("Positions in the table, from 0.");
+  f.add("times", times).help("Each row's step: a number, or milliseconds on the file's own clock.");
+}
+
 void Places::declare(Fields& f) {
   f.title("SeriesPlaces", "Some moments of a series. `recordings` are positions in `names`.");
   f.requireAll();
@@ -179,6 +187,19 @@ Summary Series::summary() const {
                                   line.write(line.times[starts[i] - 1])});
   }
   return summary;
+}
+
+std::vector<Trace> Series::traces() const {
+  std::vector<Trace> traces;
+  int recording = -1;
+  for (size_t i = 0; i < line.order.size(); ++i) {
+    const int step = line.stepOf[i];
+    if (line.recordingOf[step] != recording) traces.push_back({nameOf(line.recordingOf[step])});
+    recording = line.recordingOf[step];
+    traces.back().rows.push_back(line.order[i]);
+    traces.back().times.push_back(line.zone.toWall(line.instant(line.times[step])));
+  }
+  return traces;
 }
 
 Places Series::places(std::span<const int> steps, std::span<const double> times) const {

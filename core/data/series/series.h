@@ -86,6 +86,14 @@ struct Places {
   void declare(Fields& f);
 };
 
+/// One recording's rows in order of time, as a chart draws them.
+struct Trace : RecordingName {
+  TypedArray<int> rows;
+  TypedArray<double> times;
+
+  void declare(Fields& f);
+};
+
 struct Series {
   /// It must outlive the series.
   const data::Dataset* dataset = nullptr;
@@ -101,6 +109,7 @@ struct Series {
   int sourceRow(int step) const { return dataset->sourceRows[line.rows[step]]; }
   RecordingName nameOf(int recording) const;
   Summary summary() const;
+  std::vector<Trace> traces() const;
   /// The steps' own places, or with `times` as many for each step as there are times for it.
   Places places(std::span<const int> steps, std::span<const double> times = {}) const;
 };

@@ -475,6 +475,17 @@ export interface SeriesTimeline {
   }[];
 }
 
+/** One recording's rows in order of time. */
+export interface SeriesTrace {
+  group?: string;
+  groups?: string[];
+  recording?: number;
+  /** Positions in the table, from 0. */
+  rows: Int32Array<ArrayBuffer>;
+  /** Each row's step: a number, or milliseconds on the file's own clock. */
+  times: Float64Array<ArrayBuffer>;
+}
+
 /** A column that tells the time, or a part of it. */
 export interface SeriesTimeColumn {
   name: string;
@@ -3314,6 +3325,16 @@ interface PipelineCommands {
     };
     reply: { timeline: SeriesTimeline; warnings: { code: string; message: string; subject?: string }[] };
   };
+  traceSeries: {
+    request: {
+      time?: string | readonly string[] | false;
+      group?: string | readonly string[] | false;
+      step?: string | number | null;
+      /** Default: 3. */
+      maxGap?: number;
+    };
+    reply: { axis: 'number' | 'date' | 'timeOfDay'; recordings: SeriesTrace[] };
+  };
   prepareSeries: {
     request: {
       time?: string | readonly string[] | false;
@@ -3411,6 +3432,7 @@ interface PipelineCommands {
       actual: Float64Array<ArrayBuffer>;
       trivial: Float64Array<ArrayBuffer>;
       times: Float64Array<ArrayBuffer>;
+      localTimes: Float64Array<ArrayBuffer>;
       groups: Int32Array<ArrayBuffer>;
       blocks: number;
       seasonal?: { steps: number; mae: number };

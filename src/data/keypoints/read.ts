@@ -9,6 +9,7 @@ import type { Column } from '../columns/types.js';
 import { type FileCollection, type ListedFile, listFiles } from '../image/files.js';
 import { findLabelFiles, MAX_LABEL_BYTES } from '../image/label-files.js';
 import { isImageSource, orReason, readImage } from '../image/read.js';
+import type { ImageSource } from '../image/types.js';
 import * as rules from '../option-rules.js';
 import { pause } from '../work.js';
 import type { KeypointData, KeypointFrame, KeypointImage, ReadKeypointsOptions } from './types.js';
@@ -88,7 +89,7 @@ export async function readKeypoints(
   checkOptions('readKeypoints', options, rules.readKeypointsOptions);
   const [core, { coordinates, signal, onProgress }] = [await loadCore('pipeline'), options];
   if (areFrames(input)) core.call('addFrames', { frames: input.map(plainFrame) });
-  const sources = areFrames(input)
+  const sources: { path?: string; open(): ImageSource | Promise<Blob> }[] = areFrames(input)
     ? input.map(({ image }) => ({ open: () => image }))
     : await addFiles(core, input, options);
   const [pictures, images] = [core.call('listPictures', { coordinates }), [] as KeypointImage[]];
@@ -107,6 +108,7 @@ export async function readKeypoints(
       if (points.length > 0)
         images.push({
           ...about,
+          ...(sources[source].path !== undefined && { path: sources[source].path }),
           width,
           height,
           points,

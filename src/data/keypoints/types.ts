@@ -35,6 +35,8 @@ export interface ReadKeypointsOptions extends WorkOptions {
 /** One image of a data set. */
 export interface KeypointImage {
   name: string;
+  /** Its file, as `listFiles` names it. `name` is what the file of points calls it. */
+  path?: string;
   /** The original's size, once it is upright. */
   width: number;
   height: number;

@@ -6,7 +6,7 @@ import { guardScore } from '../guard.js';
 import * as rules from '../option-rules.js';
 import type { Problem } from '../problem.js';
 import type { Table } from '../columns/types.js';
-import type { PrepareSeriesOptions, SeriesProblem, SeriesSummary, TimelineOptions } from './types.js';
+import type { PrepareSeriesOptions, SeriesProblem, SeriesSummary, SeriesTraces, TimelineOptions } from './types.js';
 
 export type * from '../table/anomalies/types.js';
 export type * from './types.js';
@@ -14,6 +14,11 @@ export type * from './types.js';
 /** Says how a table's rows fall on steps of time, recording by recording, and what is irregular about them. */
 export async function inspectSeries(table: Table, options?: TimelineOptions): Promise<SeriesSummary> {
   return (await import('./prepare.js')).inspectSeries(table, options);
+}
+
+/** Each recording's rows in order of time, with their times on the file's own clock: what a chart needs. */
+export async function traceSeries(table: Table, options?: TimelineOptions): Promise<SeriesTraces> {
+  return (await import('./prepare.js')).traceSeries(table, options);
 }
 
 /**

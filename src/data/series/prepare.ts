@@ -8,7 +8,7 @@ import { checkTable, putTable, withDataset } from '../dataset.js';
 import { startFromLinear } from '../linear-start.js';
 import * as rules from '../option-rules.js';
 import { fitBaselines } from '../score.js';
-import type { PrepareSeriesOptions, SeriesProblem, SeriesSummary, TimelineOptions } from './types.js';
+import type { PrepareSeriesOptions, SeriesProblem, SeriesSummary, SeriesTraces, TimelineOptions } from './types.js';
 import { advance, examplesOf, scoreWindows } from './windows.js';
 
 /** The forecaster's layer that starts as a linear forecast. */
@@ -22,6 +22,13 @@ export async function inspectSeries(table: Table, options: TimelineOptions = {})
   const { time, group, step, maxGap } = options;
   const found = await withDataset(table, options, (core) => core.call('inspectSeries', { time, group, step, maxGap }));
   return { ...found.timeline, warnings: found.warnings };
+}
+
+export async function traceSeries(table: Table, options: TimelineOptions = {}): Promise<SeriesTraces> {
+  checkTable('traceSeries', table);
+  checkOptions('traceSeries', options, rules.timelineOptions);
+  const { time, group, step, maxGap } = options;
+  return withDataset(table, options, (core) => core.call('traceSeries', { time, group, step, maxGap }));
 }
 
 export async function prepareSeries(table: Table, options: PrepareSeriesOptions): Promise<SeriesProblem> {

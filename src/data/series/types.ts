@@ -1,12 +1,12 @@
 // The public types of time series. All of them are plain data.
 
-import type { SeriesEncoding, SeriesPlan, SeriesTimeline } from '../../base/core/commands.js';
+import type { SeriesEncoding, SeriesPlan, SeriesTimeline, SeriesTrace } from '../../base/core/commands.js';
 import type { SeriesPlace } from '../../base/types/predictions.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import type { Baselines, Score } from '../score.js';
 import type { ReadTableOptions, Table, TableSource } from '../columns/types.js';
 
-export type { SeriesPlan } from '../../base/core/commands.js';
+export type { SeriesPlan, SeriesTrace } from '../../base/core/commands.js';
 export type { SeriesPlace, SeriesPredictions, SeriesTime } from '../../base/types/predictions.js';
 
 /** The options that put a table's rows in order. @checked */
@@ -48,6 +48,12 @@ export interface PrepareSeriesOptions extends TimelineOptions {
 /** What `inspectSeries` gives. */
 export type SeriesSummary = SeriesTimeline & { warnings: DataWarning[] };
 
+/** What `traceSeries` gives. Times of day count from midnight, and run on past the next. */
+export interface SeriesTraces {
+  axis: 'number' | 'date' | 'timeOfDay';
+  recordings: SeriesTrace[];
+}
+
 /** A problem, with how its series was cut up. */
 export interface SeriesProblem extends Problem<SeriesReport, 'series'> {
   readonly plan: SeriesPlan;
@@ -60,8 +66,14 @@ export type SeriesPreprocessing = Pick<SeriesEncoding, keyof SeriesEncoding> & {
 export type SeriesReport = Score & {
   target: string;
   timeline: SeriesTimeline;
-  /** Laid out as `predicted` is: each forecast's time, in milliseconds if it is a date, and the baselines' answers. */
-  forecasts?: { times: Float64Array; trivial: Float64Array; linear: Float64Array | undefined };
+  /** Laid out as `predicted` is: each forecast's time, in milliseconds if it is a date, the same time on the
+   * file's own clock, and the baselines' answers. */
+  forecasts?: {
+    times: Float64Array;
+    localTimes: Float64Array;
+    trivial: Float64Array;
+    linear: Float64Array | undefined;
+  };
   /** Where the target has a season: its length, and the mean absolute error of repeating the season before. */
   seasonal?: { steps: number; mae: number };
   /** Where each scored window ends. */

@@ -4,6 +4,7 @@ import { sharedCore } from '../../base/core/shared.js';
 import { checkOptions } from '../../base/options.js';
 import { HomegradError, type Model } from '../../index.js';
 import { asDataWarning } from '../columns/columns.js';
+import type { TableSchema } from '../columns/types.js';
 import { isTable, withDataset } from '../dataset.js';
 import type { EncodedExamples, SavedEncoding } from '../kind.js';
 import * as rules from '../option-rules.js';
@@ -12,6 +13,11 @@ import { keptOf } from '../table/later-rows.js';
 import { readAs } from '../table/read.js';
 import type { SeriesInput, SeriesPredictions, SeriesPreprocessing, SeriesReport, UseSeriesOptions } from './types.js';
 import { advance, answersOf, examplesOf, placesOf, scoreWindows, type Windows } from './windows.js';
+
+export async function schemaOf(model: SavedEncoding): Promise<TableSchema> {
+  const preprocessing = { ...model.preprocessing, baselines: undefined };
+  return (await sharedCore('pipeline')).call('readSeriesModel', { preprocessing, purpose: 'score' }).schema;
+}
 
 /** Lends `use` the input's windows. With no rows to predict for, it has none. */
 async function withWindows<T>(

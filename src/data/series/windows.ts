@@ -77,7 +77,10 @@ export async function scoreWindows(
   const runners = [async (x: Tensor): Promise<ArrayLike<number>> => (await model.predict(x)).data];
   if (baselines.linear) runners.push(async (x) => (await predictBaselines(baselines, x, work)).linear ?? []);
   const [own, linear] = await answersOf(windows, runners, work);
-  const { actual, trivial, times, groups, places, ...key } = windows.core.call('seriesAnswerKey', windows.ends);
+  const { actual, trivial, times, localTimes, groups, places, ...key } = windows.core.call(
+    'seriesAnswerKey',
+    windows.ends,
+  );
   const answers = { model: own, linear, groups };
   const score = levels
     ? await scoreClasses(
@@ -86,6 +89,9 @@ export async function scoreWindows(
         { ...answers, trivial: new Float64Array(baselines.trivial) },
         work,
       )
-    : { ...(await scoreValues(actual, horizon, { ...answers, trivial }, work)), forecasts: { times, trivial, linear } };
+    : {
+        ...(await scoreValues(actual, horizon, { ...answers, trivial }, work)),
+        forecasts: { times, localTimes, trivial, linear },
+      };
   return { ...score, ...key, target: name, places: placesOf(places) };
 }

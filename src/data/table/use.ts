@@ -2,7 +2,7 @@
 
 import { HomegradError, type Model } from '../../index.js';
 import { allRows, take } from '../columns/columns.js';
-import type { Table } from '../columns/types.js';
+import type { Table, TableSchema } from '../columns/types.js';
 import type { EncodedExamples, SavedEncoding } from '../kind.js';
 import type { DataWarning } from '../problem.js';
 import { filledBaselines } from '../score/baselines.js';
@@ -13,6 +13,9 @@ import { type Answers, importanceOf, predictWithBaselines, scorePredictions } fr
 
 /** The encoded values that `predict` holds at a time. */
 const BATCH_VALUES = 2 ** 22;
+
+export const schemaOf = async (model: SavedEncoding): Promise<TableSchema> =>
+  (await layoutOf(model.preprocessing as TablePreprocessing)).schema;
 
 async function open(
   model: SavedEncoding,

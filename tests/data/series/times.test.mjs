@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { inspectSeries, readTable } from '../../../dist/data.js';
+import { inspectSeries, readTable, traceSeries } from '../../../dist/data.js';
 import { codes, DAY, dayAt, forecast, messageOf, noise, times } from './support.mjs';
 
 const random = noise(5);
@@ -12,6 +12,16 @@ const dated = (dates) => valued(dates.map((date) => ({ date })));
 const inspect = async (rows, options) => inspectSeries(await readTable(rows), options);
 const weekdayOf = (date) => new Date(date.slice(0, 10)).getUTCDay();
 const stepsOf = ({ recordings }) => recordings.map(({ steps }) => steps);
+
+test("traces have each recording's rows in order, on the file's own clock", async () => {
+  const rows = times(24, (i) => ({ date: `${dayAt(11 - (i >> 1))}T00:00:00+09:00`, shop: i % 2 ? 'b' : 'a' }));
+  const { axis, recordings } = await traceSeries(await readTable(valued(rows)));
+  assert.equal(axis, 'date');
+  assert.deepEqual(
+    recordings.map((trace) => [trace.group, [...trace.rows], [...trace.times]]),
+    ['a', 'b'].map((shop, k) => [shop, times(12, (i) => 22 + k - 2 * i), times(12, (i) => Date.parse(dayAt(i)))]),
+  );
+});
 
 test('time is joined from its parts', async () => {
   const hourly = times(200, (i) => new Date(Date.UTC(2023, 11, 28, i))).map((date) => ({
