@@ -24,6 +24,8 @@ export { ScoreCard } from './score-card.js';
  * `start(problem)`; `revise(model, label, report, patch?)` after changing `model` in place.
  */
 export { useSession, type Session } from './session/session.js';
+/** `<SplitNote of={problem or report} />` */
+export { SplitNote } from './split-note.js';
 /** `<BackendField value onChange label? />`, and each back end's name. */
 export { BackendField, BACKENDS } from './train/backend-field.js';
 /** `<TrainStep session problem onDone />` */

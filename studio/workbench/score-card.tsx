@@ -1,9 +1,10 @@
 // A model's score beside its baselines, with intervals.
 
-import type { Comparison, Estimate, Score } from 'homegrad/data';
+import type { Comparison, Estimate, Score, SplitChoice } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { formatNumber, formatPercent, messages } from '../base/i18n.js';
 import { Card, DataTable, Details, Notice, Stat } from '../ui/index.js';
+import { SplitNote } from './split-note.js';
 
 export const metricNames = messages({
   en: {
@@ -56,19 +57,18 @@ type Metric = keyof typeof metricNames;
 export const formatMetric = (metric: Metric, value: number): string =>
   metric === 'accuracy' || metric === 'balancedAccuracy' ? formatPercent(value) : formatNumber(value);
 
-const interval = (metric: Metric, { low, high }: Estimate): string =>
-  Number.isNaN(low) ? '' : `${formatMetric(metric, low)} – ${formatMetric(metric, high)}`;
-
 interface Props {
-  score: Score;
+  score: Score & Partial<SplitChoice>;
   title?: string;
   /** Shows every measure from the start. */
   open?: boolean;
   /** Other names for the baselines, as where a forecast's trivial one repeats the last value. */
   baselines?: { trivial?: string; linear?: string };
+  /** Writes an error in the target's own units. */
+  formatError?: (value: number) => string;
 }
 
-export function ScoreCard({ score, title, open, baselines }: Props): JSX.Element {
+export function ScoreCard({ score, title, open, baselines, formatError }: Props): JSX.Element {
   const isValue = score.task === 'regression';
   const [main, comparison] = isValue
     ? (['mae', score.metrics.mae] as const)
@@ -77,10 +77,14 @@ export function ScoreCard({ score, title, open, baselines }: Props): JSX.Element
   const rivals = (['model', 'linear', 'trivial'] as const).filter((rival) => comparison[rival]);
   const { model, trivial } = comparison;
   const isWeak = isValue ? model.high >= trivial.value : model.low <= trivial.value;
+  const format = (metric: Metric, value: number): string =>
+    formatError && (metric === 'mae' || metric === 'rmse') ? formatError(value) : formatMetric(metric, value);
+  const interval = (metric: Metric, { low, high }: Estimate): string =>
+    Number.isNaN(low) ? '' : `${format(metric, low)} – ${format(metric, high)}`;
   const cell = (metric: Metric, estimate?: Estimate): JSX.Element | undefined =>
     estimate && (
       <>
-        {formatMetric(metric, estimate.value)} <span class="note wb-interval">{interval(metric, estimate)}</span>
+        {format(metric, estimate.value)} <span class="note wb-interval">{interval(metric, estimate)}</span>
       </>
     );
   return (
@@ -88,12 +92,11 @@ export function ScoreCard({ score, title, open, baselines }: Props): JSX.Element
       <div class="stats">
         {rivals.map((rival) => {
           const estimate = comparison[rival] ?? model;
-          return (
-            <Stat label={names[rival]} value={formatMetric(main, estimate.value)} detail={interval(main, estimate)} />
-          );
+          return <Stat label={names[rival]} value={format(main, estimate.value)} detail={interval(main, estimate)} />;
         })}
       </div>
       <p class="note">{t.about(metricNames[main], formatNumber(score.examples, 0))}</p>
+      <SplitNote of={score} />
       {isWeak && <Notice kind="warning">{t.weak(names.trivial)}</Notice>}
       <Details title={t.all} open={open}>
         <DataTable

@@ -1,9 +1,11 @@
 // The studio's Series project, from a log to a forecast or classes, and an exported model.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { loadModel } from '../../dist/index.js';
+import { caseFile } from '../support/command-line.mjs';
 import { FULL } from '../support/extent.mjs';
 import { expectAccessible, openStudio, startProject } from './harness.mjs';
 import { choose, downloaded, downloadedRows, drop, goTo, press, train } from './sheets.mjs';
@@ -50,6 +52,20 @@ test('the weather goes from the sample to a forecast and a model file', async (t
   const saved = await loadModel(await downloaded(page, 'Model file'), { backend: 'wasm' });
   t.after(() => saved.dispose());
   assert.equal(saved.preprocessing.plan.horizon, 3);
+
+  // The library finds the columns of time and the groups, and a chart is on the file's own clock.
+  await goTo(page, 'Data');
+  const replace = (name) => drop(page, name, readFileSync(caseFile(name)));
+  await replace('two-group-columns.csv');
+  await page.getByRole('option', { name: 'Automatic: store, item' }).waitFor({ state: 'attached' });
+  await choose(page, /^Recording$/, '2, nuts');
+  await replace('weekdays-east-of-utc.csv');
+  await page.getByText('2023-01-02 to 2023-12-15').waitFor();
+  await page.getByText('steps of 1 weekday').waitFor();
+  await page.getByRole('combobox', { name: /^Recording$/ }).waitFor({ state: 'detached' });
+  assert.match((await valuesAtMiddle(page)).date, /12:00:00\sAM$/);
+  await replace('date-and-time-columns.csv');
+  await page.getByRole('img', { name: /^sales, Date, Time/ }).waitFor();
   assert.deepEqual(page.errors, []);
 });
 

@@ -30,7 +30,10 @@ test('the penguins go from the sample to predictions and a model file', async (t
 
   await page.emulateMedia({ media: 'print' });
   const printed = await page.locator('body').innerText();
-  assert.match(printed, /penguins\.csv, 344 rows[^]*Log loss[^]*Calibration/);
+  assert.match(
+    printed,
+    /penguins\.csv, 344 rows[^]*Split at random · The rows are held out at random[^]*Log loss[^]*Calibration/,
+  );
   assert.doesNotMatch(printed, /Print a report|Results/);
   await page.emulateMedia({ media: 'screen' });
 
@@ -40,7 +43,23 @@ test('the penguins go from the sample to predictions and a model file', async (t
   for (const [name, value] of Object.entries(gentoo)) await page.getByLabel(name).fill(String(value));
   await page.locator('.sheet-answer .stat-value', { hasText: 'Gentoo' }).waitFor();
 
+  await page.getByLabel('body_mass_g').fill('5600000');
+  await page.locator('.sheet-answer').getByText('A value is far outside what was learnt').waitFor();
+
+  const [header, first, second] = NEW_PENGUINS.split('\n');
+  await drop(page, 'gaps.csv', [header, first, ';;;;;;', second.replace('5700', '5700000')].join('\n'));
+  await page.getByRole('row').nth(3).getByText('outside what was learnt').waitFor();
+  assert.deepEqual(
+    (await downloadedRows(page)).map(({ tag, outside }) => [tag, outside]),
+    [
+      ['007', 'false'],
+      ['', 'false'],
+      ["'=1+1", 'true'],
+    ],
+  );
+
   await drop(page, 'new.csv', NEW_PENGUINS);
+  await page.getByText('2 predictions for new.csv').waitFor();
   await page.getByText('A category is new to the model').waitFor();
   const rows = await downloadedRows(page);
   assert.deepEqual(
@@ -203,4 +222,18 @@ test('a stored project whose first row of words was taken as its names still has
   await page.getByRole('link', { name: 'Words' }).click();
   await goTo(page, 'Data');
   await page.getByText('58 rows, 4 columns').waitFor();
+
+  await t.test('the readers that load on demand work in a page, and a refusal is shown', async () => {
+    const parquet = new URL('../data/table/reading/samples/zstd.parquet', import.meta.url);
+    for (const [name, shown, path = caseFile(name)] of [
+      ['zstd.parquet', '3 rows, 10 columns', parquet],
+      ['table-gbk.csv', '住宅'],
+      ['health-export.xml', 'the file is XML'],
+      ['watch-activities.csv', '0:16:48 to 1:32:34'],
+    ]) {
+      await drop(page, name, readFileSync(path));
+      await page.getByText(shown).first().waitFor();
+    }
+    assert.deepEqual(page.errors, []);
+  });
 });

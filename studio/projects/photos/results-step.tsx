@@ -25,7 +25,10 @@ export function ResultsStep({ photoStore, report }: { photoStore: PhotoStore; re
       {report.mixed && <Notice kind="warning">{t.mixed}</Notice>}
       {unscored.length > 0 && <Notice kind="warning">{t.unscored(unscored)}</Notice>}
       <div class="grid">
-        <ScoreCard score={report} title={report.heldOut ? undefined : t.trainingScore} />
+        <ScoreCard
+          score={report.heldOut ? report : { ...report, split: undefined }}
+          title={report.heldOut ? undefined : t.trainingScore}
+        />
         <Card title={t.confusion}>
           <Confusion labels={report.labels} matrix={report.confusion} />
         </Card>

@@ -30,6 +30,9 @@ export interface Frame {
   height: number;
   /** By the joint's position. */
   points: Mark[];
+  /** As its files had it: whether it is for scoring alone, and the video that it is from. */
+  heldOut?: boolean;
+  group?: string;
 }
 
 export interface State {
@@ -56,24 +59,6 @@ const ENOUGH_TO_HOLD_OUT = 5;
 
 export const isAnswered = (mark: Mark): boolean => mark === false || Boolean(mark);
 export const isMarked = ({ points }: Frame): boolean => points.some(Boolean);
-const stem = (path: string): string =>
-  baseName(path)
-    .replace(/\.\w+$/, '')
-    .toLowerCase();
-
-/** By path, the annotated images that stand for just one file: by their folders too, or else by their bare names. */
-function match(files: readonly Listed[], images: readonly KeypointImage[]): Map<string, KeypointImage> {
-  const byStem = new Map<string, string[]>();
-  for (const { path } of files) byStem.set(stem(path), [...(byStem.get(stem(path)) ?? []), path]);
-  const matches = new Map<string, KeypointImage>();
-  for (const image of images) {
-    const name = image.name.replaceAll('\\', '/');
-    const alike = byStem.get(stem(name)) ?? [];
-    const found = alike.length > 1 ? alike.filter((path) => `/${path}`.endsWith(`/${name}`)) : alike;
-    if (found.length === 1) matches.set(found[0], image);
-  }
-  return matches;
-}
 
 /** An annotated image's points, in the order of `joints` and in the pixels of its copy. */
 function marksOf(joints: string[], data: KeypointData, image: KeypointImage, copy: Omit<Copy, 'file'>): Mark[] {
@@ -136,7 +121,7 @@ export class FrameStore {
       change({ ...this.withJoints([...new Set([...used, ...data.joints])]), bones: lines.length > 0 ? lines : bones });
     }
     const pictures = listed.filter(({ path }) => !labelFiles.has(path) && !(data && path.endsWith('.txt')));
-    const matches = match(pictures, data?.images ?? []);
+    const matches = new Map(data?.images.map((image) => [image.path, image]));
     const skipped = await eachPicture(pictures, work, async ({ path: name, open }) => {
       const { file, ...size } = await copyOf(await open(), LONGER_SIDE, 'contain');
       const known = matches.get(name);
@@ -145,12 +130,14 @@ export class FrameStore {
       const namesakes = this.state.frames.filter((frame) => frame.name === name && (!known || hasMarks(frame, points)));
       await checkNew(this.project, file, namesakes);
       const id = await keep(this.project, file);
-      change({ frames: [...this.state.frames, { id, name, ...size, points }] });
+      change({
+        frames: [...this.state.frames, { id, name, ...size, points, heldOut: known?.heldOut, group: known?.group }],
+      });
     });
     // Points whose image is not here. One that is here, but unreadable, has been named already.
-    const given = new Set(pictures.map(({ path }) => stem(path)));
+    const given = new Set(skipped.map(({ name }) => baseName(name)));
     const absent = (data?.warnings ?? []).filter(
-      ({ code, subject = '' }) => code === 'skippedFile' && !given.has(stem(subject)),
+      ({ code, subject = '' }) => code === 'skippedFile' && !given.has(baseName(subject)),
     );
     return [...skipped, ...absent.map(({ subject = '', message }) => ({ name: subject, reason: message }))];
   }
@@ -205,10 +192,10 @@ export class FrameStore {
     const skeleton = bones
       .map(([from, to]): [number, number] => [data.joints.indexOf(from), data.joints.indexOf(to)])
       .filter((pair) => !pair.includes(-1));
-    const test = marked.length < ENOUGH_TO_HOLD_OUT ? 0 : 0.2;
+    const test = marked.length < ENOUGH_TO_HOLD_OUT ? 0 : undefined;
     const ids = data.images.map(({ name }) => name);
-    const names = new Map(marked.map(({ id, name }) => [id, name]));
-    const images = data.images.map((image) => ({ ...image, name: names.get(image.name) ?? image.name }));
+    const byId = new Map(marked.map(({ id, name, heldOut, group }) => [id, { name, heldOut, group }]));
+    const images = data.images.map((image) => ({ ...image, ...byId.get(image.name) }));
     const problem = await prepareKeypoints({ ...data, images, skeleton }, { ...work, test });
     return {
       ...problem,

@@ -6,7 +6,7 @@ import type { JSX } from 'preact';
 import { formatPercent } from '../../base/i18n.js';
 import { Gallery, StoredPicture } from '../../camera/parts.js';
 import { Card, DataTable, Notice, Stat } from '../../ui/index.js';
-import { BarList } from '../../workbench/index.js';
+import { BarList, SplitNote } from '../../workbench/index.js';
 import type { FrameStore, Report } from './frame-store.js';
 import { Skeleton } from './skeleton.js';
 import { t } from './texts.js';
@@ -40,6 +40,7 @@ export function ResultsStep({ frameStore, report }: { frameStore: FrameStore; re
       <div class="grid">
         <Card title={t.score}>
           {seen ? <Notice kind="warning">{t.seen}</Notice> : <p class="muted">{t.scored(report.examples)}</p>}
+          {!seen && <SplitNote of={report} />}
           {unscored.length > 0 && <Notice kind="warning">{t.unscored(unscored)}</Notice>}
           <div class="stats">
             <Figure label={t.meanError} of={meanError.model} />

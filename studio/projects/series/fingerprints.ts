@@ -2,20 +2,19 @@
 
 import type { SeriesPreprocessing, Table } from 'homegrad/data';
 import { type Fingerprints, rowFingerprints, runFingerprints } from '../sheets/fingerprints.js';
-import { columnOf, columnsOf, recordings } from './traces.js';
+import { orderingOf, timelineOf, tracesOf } from './prepare.js';
+import { columnOf } from './traces.js';
 
 /** So many equal rows in a row are seldom chance. */
 const RUN = 8;
 
 /** A row is known by its recording and time, or else by its neighbours, which outlast a new name or a reset timer. */
-export function fingerprints(table: Table, preprocessing: unknown): Fingerprints[] {
-  const { time, group, fields, plan } = preprocessing as SeriesPreprocessing;
+export async function fingerprints(table: Table, preprocessing: unknown): Promise<Fingerprints[]> {
+  const [{ fields, plan }, { time, group }] = [preprocessing as SeriesPreprocessing, orderingOf(preprocessing)];
   // A class is no input, and rows with other classes are still ones that the model has seen.
   const inputs = fields.slice(plan.horizon > 0 ? 0 : 1).map(({ name }) => name);
-  const clock = columnOf(table, time);
-  const readings = rowFingerprints(table, clock?.type === 'date' ? [time, ...inputs] : inputs);
-  const runs = Array.from(recordings(table, clock, columnsOf(table, group)).values(), ({ rows }) =>
-    runFingerprints(readings, rows, RUN),
-  );
-  return clock ? [rowFingerprints(table, [group, time, ...inputs].flat()), ...runs] : runs;
+  const readings = rowFingerprints(table, columnOf(table, time[0])?.type === 'date' ? [...time, ...inputs] : inputs);
+  const { recordings = [] } = (await tracesOf(table, timelineOf(table, preprocessing))) ?? {};
+  const runs = recordings.map(({ rows }) => runFingerprints(readings, [...rows], RUN));
+  return time.length > 0 ? [rowFingerprints(table, [...group, ...time, ...inputs]), ...runs] : runs;
 }

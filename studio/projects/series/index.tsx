@@ -9,7 +9,7 @@ import { filesOf, type SheetState } from '../sheets/state.js';
 import { fingerprints } from './fingerprints.js';
 import { motionLog } from './motion-log.js';
 import { Plot } from './plot.js';
-import { type ChartedProblem, type ChartedReport, prepare, type Setup } from './prepare.js';
+import { type ChartedProblem, type ChartedReport, orderingOf, prepare, type Setup } from './prepare.js';
 import { Results } from './results.js';
 import { SetupFields, suit } from './setup.js';
 import { Use } from './use.js';
@@ -33,6 +33,7 @@ const kind: SheetKind<Setup, ChartedReport, ChartedProblem> = {
     },
   ],
   suit,
+  found: ({ preprocessing }) => orderingOf(preprocessing),
   prepare,
   SetupFields,
   Plot,

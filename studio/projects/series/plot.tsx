@@ -1,16 +1,18 @@
 // Draws one column of a log against time, coloured by class if there are classes.
 
+import type { Table, TimelineOptions } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messages } from '../../base/i18n.js';
 import { Card, Select } from '../../ui/index.js';
 import { type Line, LineChart } from '../../workbench/index.js';
 import type { SetupProps } from '../sheets/flow.js';
 import { optionsOf } from '../sheets/format.js';
+import { namesIn } from '../sheets/setup.js';
+import { useWork } from '../sheets/use-work.js';
 import { useRecording } from './parts.js';
-import type { Setup } from './prepare.js';
-import { foundGroups } from './setup.js';
-import { columnOf, columnsOf, recordings, thinned } from './traces.js';
+import { type Setup, timelineOf, tracesOf } from './prepare.js';
+import { along, columnOf, nameOf, recordingsOf, thinned, timeOf } from './traces.js';
 
 const t = messages({
   en: { title: 'Over time', column: 'Column to draw', row: 'Row' },
@@ -20,21 +22,35 @@ const t = messages({
 const MOST_COLOURS = 6;
 
 export function Plot({ table, setup, problem }: Omit<SetupProps<Setup>, 'onChange'>): JSX.Element | null {
-  const [time, target] = [setup.time, setup.target].map((name) => columnOf(table, name));
-  const groups = useMemo(() => columnsOf(table, setup.group ?? foundGroups(problem)), [table, setup.group, problem]);
-  const all = useMemo(() => recordings(table, time, groups), [table, time, groups]);
-  const [recording, recordingControl] = useRecording([...all.keys()]);
-  const numbers = table.columns.filter(
-    (column) => column.type === 'number' && column !== time && !groups.includes(column),
-  );
+  const tracing = useWork(async (request: { table: Table; options: TimelineOptions }, work) => ({
+    ...request,
+    ...(await tracesOf(request.table, { ...request.options, signal: work.signal })),
+  }));
+  const { time, group, step } = setup;
+  const options = problem ? timelineOf(table, problem.preprocessing) : { time, group, step };
+  useEffect(() => tracing.run({ table, options }), [table, JSON.stringify(options)]);
+  // The last traces stay up while the next are on the way.
+  const last = useRef(tracing.result);
+  if (!tracing.busy) last.current = tracing.result;
+  const traces = last.current?.table === table ? last.current : undefined;
+  const { axis = 'number', recordings = [] } = traces ?? {};
+
+  const target = columnOf(table, setup.target);
+  const [recording, recordingControl] = useRecording(recordingsOf(recordings));
+  const [times, groups] = [options.time, options.group].map(namesIn);
+  const numbers = table.columns.filter(({ name, type }) => type === 'number' && ![...times, ...groups].includes(name));
   const [chosen, choose] = useState<string>();
   const column = numbers.find(({ name }) => name === (chosen ?? setup.target)) ?? numbers.at(0);
 
   const series = useMemo((): Line[] => {
-    const { rows, x: times } = all.get(recording) ?? { rows: [], x: [] };
-    if (!column || !('values' in column) || rows.length === 0) return [];
+    const trace = recordings.find((each) => nameOf(each) === recording);
+    if (!column || !('values' in column) || !trace) return [];
+    const { rows } = trace;
     const kept = thinned(rows.length, (i) => column.values[rows[i]]);
-    const x = kept.map((i) => times[i]);
+    const x = along(
+      kept.map((i) => trace.times[i]),
+      axis,
+    );
     const y = kept.map((i) => column.values[rows[i]]).map((value) => (Number.isNaN(value) ? null : value));
     if (target?.type !== 'category' || target.levels.length > MOST_COLOURS) return [{ label: column.name, x, y }];
     // A run starts from the point before it, so that the line is unbroken.
@@ -44,7 +60,7 @@ export function Plot({ table, setup, problem }: Omit<SetupProps<Setup>, 'onChang
       x,
       y: y.map((value, i) => (classes[i] === code || classes[i + 1] === code ? value : null)),
     }));
-  }, [all, recording, column, target]);
+  }, [traces, recording, column, target]);
   if (!column || series.length === 0) return null;
 
   const controls = (
@@ -60,7 +76,7 @@ export function Plot({ table, setup, problem }: Omit<SetupProps<Setup>, 'onChang
   );
   return (
     <Card title={t.title} actions={controls}>
-      <LineChart series={series} xLabel={time?.name ?? t.row} yLabel={column.name} time={time?.type === 'date'} />
+      <LineChart series={series} xLabel={times.join(', ') || t.row} yLabel={column.name} time={timeOf(axis)} />
     </Card>
   );
 }

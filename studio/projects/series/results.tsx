@@ -10,9 +10,9 @@ import type { ResultsProps } from '../sheets/flow.js';
 import { Report } from '../sheets/report.js';
 import { ClassCharts } from '../sheets/score-charts.js';
 import { Bands, useRecording } from './parts.js';
-import type { ChartedReport, Setup } from './prepare.js';
+import { type ChartedReport, orderingOf, type Setup } from './prepare.js';
 import { splitName } from './setup.js';
-import { axisOf, later, recordingsOf, thinned } from './traces.js';
+import { along, axisOf, later, nameOf, recordingsOf, thinned, timeOf } from './traces.js';
 
 const t = messages({
   en: {
@@ -60,7 +60,7 @@ const CLOSE_UP = 60;
 /** The positions of the chosen recording's windows, and the control that chooses. */
 function useWindows({ places }: SeriesReport): [number[], JSX.Element | false] {
   const [recording, control] = useRecording(recordingsOf(places));
-  return [places.flatMap(({ group = '' }, i) => (group === recording ? i : [])), control];
+  return [places.flatMap((place, i) => (nameOf(place) === recording ? i : [])), control];
 }
 
 function Forecast({ report, notes }: { report: ChartedReport; notes: SeriesPreprocessing }): JSX.Element {
@@ -73,10 +73,14 @@ function Forecast({ report, notes }: { report: ChartedReport; notes: SeriesPrepr
   const shown = isWhole
     ? thinned(windows.length, (i) => at(report.actual, windows[i])).map((i) => windows[i])
     : windows.slice(-CLOSE_UP);
-  const [times, unit] = [report.baselines?.times, notes.clock.unit === 'number' ? 1 : 1000];
-  const x = shown.map((window) =>
-    times ? at(times, window) / unit : later(axisOf(report.places[window].time), ahead, notes.clock),
-  );
+  const [times, [{ time }]] = [report.baselines?.localTimes ?? report.baselines?.times, report.places];
+  const axis = typeof time === 'number' ? 'number' : time[2] === ':' ? 'timeOfDay' : 'date';
+  const x = times
+    ? along(
+        shown.map((window) => at(times, window)),
+        axis,
+      )
+    : shown.map((window) => later(axisOf(report.places[window].time), ahead, notes.clock));
   const line = (label: string, values: ArrayLike<number> | undefined, dashed = false): Line[] =>
     values ? [{ label, x, y: shown.map((window) => at(values, window)), dashed }] : [];
   const series = [
@@ -101,9 +105,9 @@ function Forecast({ report, notes }: { report: ChartedReport; notes: SeriesPrepr
     <Card title={t.forecast} actions={controls}>
       <LineChart
         series={series}
-        xLabel={notes.time || t.row}
+        xLabel={orderingOf(notes).time.join(', ') || t.row}
         yLabel={report.target}
-        time={notes.clock.unit !== 'number'}
+        time={timeOf(axis)}
         height={320}
       />
     </Card>

@@ -1,13 +1,14 @@
 // The target of a series, its times and recordings, and how it is cut into windows.
 
-import type { Problem, SeriesPlan, SeriesPreprocessing, Table } from 'homegrad/data';
+import { kindNamed, type SeriesPlan, type SeriesSummary, type Table } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { formatNumber, messages } from '../../base/i18n.js';
 import { Details, Field, NumberInput, Select } from '../../ui/index.js';
 import type { SetupProps } from '../sheets/flow.js';
 import { optionsOf } from '../sheets/format.js';
 import { guessTarget, hasColumn } from '../sheets/guess.js';
-import type { ChartedProblem, Setup } from './prepare.js';
+import { namesIn } from '../sheets/setup.js';
+import { type ChartedProblem, orderingOf, type Setup } from './prepare.js';
 
 const t = messages({
   en: {
@@ -19,8 +20,9 @@ const t = messages({
     timeColumn: 'Column of times',
     rowOrder: 'None: the rows are in order',
     groupColumn: 'Column of recordings',
-    oneRecording: 'None: there is one',
     found: (column: string) => `Automatic: ${column}`,
+    more: (label: string) => `${label}: another`,
+    none: 'None',
     details: 'Windows and split',
     auto: 'Automatic',
     window: 'Steps that the model sees',
@@ -43,8 +45,9 @@ const t = messages({
     timeColumn: '时间所在的列',
     rowOrder: '无：各行已按顺序排列',
     groupColumn: '区分各段记录的列',
-    oneRecording: '无：只有一段记录',
     found: (column: string) => `自动：${column}`,
+    more: (label: string) => `${label}：另一列`,
+    none: '无',
     details: '窗口与划分',
     auto: '自动',
     window: '模型看到的步数',
@@ -60,43 +63,67 @@ const t = messages({
   },
 });
 
-const TIME_NAME = /^(t|ts|time ?stamp|time|epoch|seconds|millis|year|frame|step|时间)($|[ _([])/i;
-const GROUP_NAME = /^(subject|user|person|participant|recording|session|trial|device|station)($|[ _]?id$)/i;
-
 export const splitName = (split: SeriesPlan['split']): string => t[split];
 
-/** With no column of recordings named, the library takes the columns that tell them apart. */
-export const foundGroups = (problem: Problem | undefined): string[] =>
-  [(problem?.preprocessing as SeriesPreprocessing | undefined)?.group || []].flat();
+/** Where the library cannot tell which column has the times: the first one of dates, or else the rows' order. */
+const fallbackTime = ({ columns }: Table): Setup['time'] => columns.find(({ type }) => type === 'date')?.name ?? false;
 
-export function suit(table: Table, earlier?: Setup): Setup {
+export async function suit(table: Table, earlier?: Setup): Promise<Setup> {
   const { columns } = table;
-  const kept = <Name,>(name: Name): Name | undefined => (hasColumn(table, name) ? name : undefined);
   const isAlike = hasColumn(table, earlier?.target);
-  const free = columns.filter(({ name }) => name !== earlier?.target);
-  // Having no column of times or of recordings is a choice too.
-  const time =
-    isAlike && earlier?.time === false
-      ? undefined
-      : (kept(earlier?.time) ??
-        (free.find(({ type }) => type === 'date') ?? free.find(({ name }) => TIME_NAME.test(name)))?.name);
-  const group =
-    isAlike && earlier?.group === undefined
-      ? undefined
-      : (kept(earlier?.group) ?? free.find(({ name }) => GROUP_NAME.test(name))?.name);
-  const target = kept(earlier?.target) ?? guessTarget(columns.filter(({ name }) => name !== time && name !== group));
+  const kept = <Names extends Setup['time']>(names: Names): Names | undefined =>
+    namesIn(names).every((name) => hasColumn(table, name)) ? names : undefined;
+  // The reader of a file of recordings has named its columns of steps and recordings.
+  const given = (await kindNamed('table')).handOver?.(table, {})?.options as Pick<Setup, 'time' | 'group'> | undefined;
+  // Having no column of times is a choice too.
+  let time = (isAlike || earlier?.time ? kept(earlier?.time) : undefined) ?? given?.time;
+  const group = kept(earlier?.group) ?? given?.group;
+  // Any other refusal comes again when the problem is prepared, and is shown then.
+  const found = (await (await kindNamed('series')).inspect(table, { time, group }).catch((error: unknown) => {
+    if (time === undefined && String(error).includes('option time')) time = fallbackTime(table);
+  })) as (SeriesSummary & { labelledBy?: string }) | undefined;
+  const times = namesIn(found?.time ?? time);
+  const free = columns.filter(({ name }) => !times.includes(name) && !namesIn(group).includes(name));
+  const guess = (given && found?.labelledBy) ?? guessTarget(free, namesIn(found?.group));
+  const target = earlier && isAlike ? earlier.target : guess;
   const ignore = earlier?.ignore.filter((name) => name !== target && hasColumn(table, name)) ?? [];
   const isNumber = columns.some(({ name, type }) => name === target && type === 'number');
   return {
     ...(isAlike && earlier),
     ...(!isNumber && { task: undefined, horizon: undefined }),
-    ...(time !== (earlier?.time || undefined) && { step: undefined }),
-    ...(group === undefined && earlier?.split === 'group' && { split: undefined }),
+    ...(time !== earlier?.time && { step: undefined }),
+    ...(group !== earlier?.group && earlier?.split === 'group' && { split: undefined }),
     target,
-    time: time ?? false,
+    time,
     group,
     ignore,
   };
+}
+
+interface FurtherProps {
+  label: string;
+  names: string[];
+  /** The columns that have no part yet. */
+  free: string[];
+  onChange: (names: string[]) => void;
+}
+
+/** A field for each column after the first, and one to add another. */
+function FurtherColumns({ label, names, free, onChange }: FurtherProps): JSX.Element {
+  const further = names.length > 0 && free.length > 0 ? [...names.slice(1), ''] : names.slice(1);
+  return (
+    <>
+      {further.map((own, i) => (
+        <Field key={i} label={t.more(label)}>
+          <Select
+            value={own}
+            options={[{ value: '', label: t.none }, ...optionsOf(own ? [own, ...free] : free)]}
+            onChange={(name) => onChange(names.toSpliced(i + 1, 1, name).filter(Boolean))}
+          />
+        </Field>
+      ))}
+    </>
+  );
 }
 
 /** Digits become a number, and an empty field leaves the choice to the library, which also checks the value. */
@@ -120,19 +147,20 @@ function StepInput({
 }
 
 export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setup, ChartedProblem>): JSX.Element {
-  const { target, time, group } = setup;
-  const free = (role: string | false | undefined, types?: string[]): string[] =>
+  const [{ target }, times, groups] = [setup, namesIn(setup.time), namesIn(setup.group)];
+  const used = problem && orderingOf(problem.preprocessing);
+  const taken = [target, ...times, ...groups];
+  const free = (own?: string, others: string[] = []): string[] =>
     table.columns
-      .filter(
-        ({ name, type }) => name === role || (![target, time, group].includes(name) && (types?.includes(type) ?? true)),
-      )
-      .map(({ name }) => name);
+      .map(({ name }) => name)
+      .filter((name) => name === own || !(taken.includes(name) || others.includes(name)));
+  const automatic = (isChosen: boolean, found: string[] = []): string =>
+    isChosen || found.length === 0 ? t.auto : t.found(found.join(', '));
   const isNumber = table.columns.some(({ name, type }) => name === target && type === 'number');
   const task = setup.task ?? (!isNumber || problem?.labels ? 'classification' : 'regression');
-  const found = group === undefined ? foundGroups(problem).join(', ') : undefined;
   const splits = [
     'time',
-    ...((group ?? found) ? ['group'] : []),
+    ...(groups.length > 0 || used?.group.length ? ['group'] : []),
     ...(task === 'classification' ? ['runs'] : []),
   ] as SeriesPlan['split'][];
   const anew = { task: undefined, horizon: undefined, split: undefined };
@@ -149,7 +177,7 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
         <Field label={t.target}>
           <Select
             value={target}
-            options={optionsOf(free(target))}
+            options={optionsOf(free(target, used?.time))}
             onChange={(name) =>
               onChange({ ...anew, target: name, ignore: setup.ignore.filter((other) => other !== name) })
             }
@@ -176,22 +204,33 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
           </Field>
         )}
         <Field label={t.timeColumn}>
-          <Select
-            value={time || ''}
-            options={[{ value: '', label: t.rowOrder }, ...optionsOf(free(time, ['date', 'number', 'id']))]}
-            onChange={(name) => onChange({ time: name || false })}
+          <Select<string | false>
+            value={setup.time === false ? false : (times[0] ?? '')}
+            options={[
+              { value: '', label: automatic(setup.time !== undefined, used?.time) },
+              { value: false, label: t.rowOrder },
+              ...optionsOf(free(times[0])),
+            ]}
+            onChange={(name) => onChange({ time: name === '' ? undefined : name })}
           />
         </Field>
         <Field label={t.groupColumn}>
           <Select
-            value={group ?? ''}
-            options={[{ value: '', label: found ? t.found(found) : t.oneRecording }, ...optionsOf(free(group))]}
+            value={groups[0] ?? ''}
+            options={[{ value: '', label: automatic(groups.length > 0, used?.group) }, ...optionsOf(free(groups[0]))]}
             onChange={(name) => onChange({ group: name || undefined, split: undefined })}
           />
         </Field>
+        <FurtherColumns
+          label={t.groupColumn}
+          names={groups}
+          free={free(undefined, used?.time)}
+          onChange={(group) => onChange({ group })}
+        />
       </div>
       <Details title={t.details}>
         <div class="sheet-fields">
+          <FurtherColumns label={t.timeColumn} names={times} free={free()} onChange={(time) => onChange({ time })} />
           <Field label={t.window}>
             <NumberInput {...optional('window')} min={1} max={4096} />
           </Field>

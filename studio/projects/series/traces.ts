@@ -1,7 +1,6 @@
-// Turns rows and windows into what a chart draws. Dates are seconds since 1970, as the chart takes them.
+// Turns rows and windows into what a chart draws. Dates are seconds on the file's own clock, as the chart takes them.
 
-import type { Column, SeriesTime, Table } from 'homegrad/data';
-import { cellOf } from '../sheets/format.js';
+import type { Column, SeriesPlace, SeriesTime, SeriesTraces, Table } from 'homegrad/data';
 
 const MOST_POINTS = 3000;
 const DAY = 86_400;
@@ -9,48 +8,36 @@ const DAY = 86_400;
 export const columnOf = ({ columns }: Table, name: unknown): Column | undefined =>
   columns.find((column) => column.name === name);
 
-/** The columns that a model or a set-up names as its `group`. */
-export const columnsOf = (table: Table, names: unknown): Column[] =>
-  [names].flat().flatMap((name) => columnOf(table, name) ?? []);
-
-/** A time with no zone counts as UTC, as it does in a table, and a time of day as one of 1 January 1970. */
+/** What the file's clock shows, whatever its zone. A time of day counts as one of 1 January 1970. */
 export function axisOf(time: SeriesTime): number {
   if (typeof time === 'number') return time;
   const dated = time[2] === ':' ? `1970-01-01T${time}` : time;
-  return Date.parse(/T[\d:.]+$/.test(dated) ? `${dated}Z` : dated) / 1000;
+  return Date.parse(dated.replace(/(T[\d:.]+).*/, '$1Z')) / 1000;
 }
 
-/** The names of the recordings, in the order in which they first come. One with no name is ''. */
-export const recordingsOf = (places: readonly { group?: string }[]): string[] => [
-  ...new Set(places.map(({ group }) => group ?? '')),
-];
+type Axis = SeriesTraces['axis'];
 
-export interface Recording {
-  /** Positions in the table, in order of time. */
-  rows: number[];
-  x: number[];
+/** A chart's `time`. */
+export const timeOf = (axis: Axis): boolean | 'clock' => (axis === 'timeOfDay' ? 'clock' : axis === 'date');
+
+/** The library's times as places on a chart, which must not run back when the clocks do. */
+export function along(times: Iterable<number>, axis: Axis): number[] {
+  let latest = -Infinity;
+  return Array.from(times, (time) => (latest = Math.max(latest, axis === 'number' ? time : time / 1000)));
 }
 
-/** A table's recordings by name. Rows with no time or no recording are left out, as in training. */
-export function recordings(table: Table, time: Column | undefined, groups: Column[]): Map<string, Recording> {
-  const stamps = new Float64Array(table.rows).map((_, row) => {
-    if (!time) return row;
-    return 'values' in time ? time.values[row] / (time.type === 'date' ? 1000 : 1) : Number(cellOf(time, row) ?? NaN);
-  });
-  const found = new Map<string, Recording>();
-  stamps.forEach((stamp, row) => {
-    const names = groups.map((group) => cellOf(group, row));
-    if (names.includes(null) || Number.isNaN(stamp)) return;
-    const recording = found.get(names.join(', ')) ?? { rows: [], x: [] };
-    found.set(names.join(', '), recording);
-    recording.rows.push(row);
-  });
-  for (const recording of found.values()) {
-    recording.rows.sort((a, b) => stamps[a] - stamps[b]);
-    recording.x = recording.rows.map((row, position) => (time ? stamps[row] : position + 1));
-  }
-  return found;
-}
+/** A time of day on the first day that puts it after `x`. */
+export const nextAfter = (x: number, timeOfDay: number): number =>
+  timeOfDay + DAY * (Math.floor((x - timeOfDay) / DAY) + 1);
+
+type Named = Pick<SeriesPlace, 'group' | 'recording'>;
+
+/** A recording's name: its group, and its number if the time starts again. The only one has ''. */
+export const nameOf = ({ group, recording }: Named): string =>
+  [group ?? [], recording ? `#${recording}` : []].flat().join(' ');
+
+/** The names of the recordings, in the order in which they first come. */
+export const recordingsOf = (places: readonly Named[]): string[] => [...new Set(places.map(nameOf))];
 
 /** Positions among `count` values: all of them, or each stretch's least and greatest, so that no spike is lost. */
 export function thinned(count: number, valueAt: (position: number) => number): number[] {
@@ -67,7 +54,7 @@ export function thinned(count: number, valueAt: (position: number) => number): n
   return kept;
 }
 
-/** The place on the axis that lies some steps after `x`. */
+/** The place that lies some steps after `x`, for a report of the first release, which lacks the times that it forecasts. */
 export function later(x: number, steps: number, { unit, step }: { unit: string; step: number }): number {
   if (unit === 'number') return x + steps * step;
   if (unit === 'millisecond') return x + (steps * step) / 1000;

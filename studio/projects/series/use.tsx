@@ -2,24 +2,21 @@
 
 import type { Model } from 'homegrad';
 import {
-  type CsvCell,
   predict,
-  readTable,
-  type SeriesPlace,
   type SeriesPredictions,
   type SeriesPreprocessing,
+  type SeriesTraces,
   type Table,
   type WorkOptions,
 } from 'homegrad/data';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
 import { messages } from '../../base/i18n.js';
 import { LineChart } from '../../workbench/index.js';
-import { cellOf } from '../sheets/format.js';
 import { type Answers, NewFile, type UseProps } from '../sheets/new-file.js';
 import type { Trial } from '../sheets/unseen-score.js';
 import { Bands, useRecording } from './parts.js';
-import { axisOf, columnOf, columnsOf, later, recordings, recordingsOf } from './traces.js';
+import { orderingOf, timelineOf, tracesOf } from './prepare.js';
+import { along, axisOf, columnOf, nameOf, nextAfter, recordingsOf, timeOf } from './traces.js';
 
 const t = messages({
   en: {
@@ -46,33 +43,37 @@ const LEAST_HISTORY = 40;
 
 type Result<Task> = Extract<SeriesPredictions, { task: Task }>;
 
-function Onward(props: { result: Result<'regression'>; table: Table; notes: SeriesPreprocessing }): JSX.Element {
-  const { result, table, notes } = props;
-  const [recording, control] = useRecording(recordingsOf(result.predictions));
-  const [named, target] = [notes.time, notes.fields[0].name].map((name) => columnOf(table, name));
-  // The last rows of a log whose timer restarts are those of its last recording.
-  const ahead = result.predictions.filter(({ group = '' }) => group === recording).slice(-notes.plan.horizon);
-  // Where one column does not tell a row's time, the rows stay in order, and are counted back from the forecast.
-  const isJoined = (notes as Partial<SeriesPreprocessing>).timeColumns?.at(1) !== undefined;
-  const isCounted = isJoined || named?.format.timeOfDay === true || ahead[0].recording !== undefined;
-  const time = isCounted ? undefined : named;
-  const all = useMemo(() => recordings(table, time, columnsOf(table, notes.group)), [table, time]);
+interface OnwardProps {
+  result: Result<'regression'>;
+  table: Table;
+  traces: SeriesTraces;
+  notes: SeriesPreprocessing;
+}
 
-  const { rows = [], x = [] } = all.get(recording) ?? {};
+function Onward({ result, table, traces: { axis, recordings }, notes }: OnwardProps): JSX.Element | null {
+  const [recording, control] = useRecording(recordingsOf(result.predictions));
+  const target = columnOf(table, notes.fields[0].name);
+  const ahead = result.predictions.filter((step) => nameOf(step) === recording);
+  const end = table.sourceRows.indexOf(ahead[0].row);
+  const trace = recordings.find(({ rows }) => rows.includes(end));
+  if (!trace || !target || !('values' in target)) return null;
+
   const count = Math.max(LEAST_HISTORY, notes.plan.window, 3 * notes.plan.horizon);
   const past = {
-    x: x
-      .slice(-count)
-      .map((own, i, { length }) => (isCounted ? later(axisOf(ahead[0].time), i - length, notes.clock) : own)),
-    y: rows.slice(-count).map((row) => (target && cellOf(target, row)) as number | null),
+    x: along(trace.times.slice(-count), axis),
+    y: Array.from(trace.rows.slice(-count), (row) => target.values[row]),
   };
   // The forecast sets out from the last known value.
-  const last = past.y.findLastIndex((value) => value !== null);
+  const last = past.y.findLastIndex((value) => !Number.isNaN(value));
+  let latest = past.x[last] ?? past.x[0];
+  const future = ahead.map(
+    ({ time }) => (latest = axis === 'timeOfDay' ? nextAfter(latest, axisOf(time)) : Math.max(latest, axisOf(time))),
+  );
   const series = [
     { label: t.history, ...past },
     {
       label: t.forecast,
-      x: [...past.x.slice(last, last + 1), ...ahead.map((step) => axisOf(step.time))],
+      x: [...past.x.slice(last, last + 1), ...future],
       y: [...past.y.slice(last, last + 1), ...ahead.map(({ prediction }) => prediction)],
     },
   ];
@@ -81,9 +82,9 @@ function Onward(props: { result: Result<'regression'>; table: Table; notes: Seri
       {control && <div class="row">{control}</div>}
       <LineChart
         series={series}
-        xLabel={notes.time || t.row}
+        xLabel={orderingOf(notes).time.join(', ') || t.row}
         yLabel={notes.fields[0].name}
-        time={notes.clock.unit !== 'number'}
+        time={timeOf(axis)}
       />
     </>
   );
@@ -91,7 +92,7 @@ function Onward(props: { result: Result<'regression'>; table: Table; notes: Seri
 
 function Labelled({ result: { predictions, labels } }: { result: Result<'classification'> }): JSX.Element {
   const [recording, control] = useRecording(recordingsOf(predictions));
-  const steps = predictions.filter(({ group = '' }) => group === recording);
+  const steps = predictions.filter((step) => nameOf(step) === recording);
   const codes = steps.map(({ prediction }) => labels.indexOf(prediction));
   return (
     <>
@@ -101,40 +102,22 @@ function Labelled({ result: { predictions, labels } }: { result: Result<'classif
   );
 }
 
-async function answer(model: Model, { file, read }: Trial, work: WorkOptions): Promise<Answers> {
+async function answer(
+  model: Model,
+  { file, read }: Trial,
+  table: Table | undefined,
+  work: WorkOptions,
+): Promise<Answers> {
   const notes = model.preprocessing as SeriesPreprocessing;
   const result = await predict<'series'>(model, file, { read, ...work });
-
-  const isGrouped = result.predictions.at(0)?.group !== undefined;
-  const places = [...(isGrouped ? [notes.group].flat().map(String) : []), notes.time || 'step'];
-  const place = ({ group, groups = [String(group)], time }: SeriesPlace): CsvCell[] =>
-    isGrouped ? [...groups, time] : [time];
-  const common = { count: result.predictions.length, warnings: result.warnings };
-  if (result.task === 'classification') {
-    const { labels, predictions } = result;
-    return {
-      ...common,
-      header: ['prediction', ...places, 'row', ...labels.map((label) => `probability_${label}`)],
-      row: (i) => {
-        const { prediction, row, probabilities } = predictions[i];
-        return [prediction, ...place(predictions[i]), row, ...probabilities.map((share) => Number(share.toFixed(4)))];
-      },
-      chart: <Labelled result={result} />,
-    };
-  }
-  const table = await readTable(file, { ...read, ...work, schema: notes.schema });
-  return {
-    ...common,
-    header: ['prediction', ...places, 'ahead'],
-    row: (i) => {
-      const step = result.predictions[i];
-      return [Number(step.prediction.toPrecision(7)), ...place(step), step.ahead];
-    },
-    trivial: () => t.trivial,
-    chart: <Onward result={result} table={table} notes={notes} />,
-  };
+  if (result.predictions.length === 0) return { result };
+  if (result.task === 'classification') return { result, chart: <Labelled result={result} /> };
+  const traces = table && (await tracesOf(table, { ...timelineOf(table, notes), signal: work.signal }));
+  return { result, trivial: () => t.trivial, chart: traces && <Onward {...{ result, table, traces, notes }} /> };
 }
 
 export function Use(props: UseProps): JSX.Element {
-  return <NewFile title={props.model.labels ? t.classifyTitle : t.forecastTitle} answer={answer} {...props} />;
+  const { labels, preprocessing } = props.model;
+  const [{ name }] = (preprocessing as SeriesPreprocessing).fields;
+  return <NewFile title={labels ? t.classifyTitle : t.forecastTitle} target={name} answer={answer} {...props} />;
 }

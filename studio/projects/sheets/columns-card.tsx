@@ -1,12 +1,12 @@
 // Lists a table's columns, and lets the user overrule their types or leave them out.
 
-import { type ColumnSummary, type ColumnType, inspectTable, type Table } from 'homegrad/data';
+import { type ColumnFormat, type ColumnSummary, type ColumnType, inspectTable, type Table } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, Card, DataTable, Details } from '../../ui/index.js';
-import type { CommonSetup } from './setup.js';
-import { figure } from './format.js';
+import { type CommonSetup, namesIn } from './setup.js';
+import { localTime, quantity } from './format.js';
 
 const t = messages({
   en: {
@@ -54,8 +54,17 @@ const TYPES: ColumnType[] = ['number', 'category', 'date', 'text', 'id'];
 const PAGE = 50;
 const NAMED_LEVELS = 4;
 
-function describe({ min, max, top, distinct, missing }: ColumnSummary): string {
-  const text = (value: number | string): string => (typeof value === 'number' ? figure(value) : value);
+/** Whether a summary's text is an instant, which it gives in UTC. */
+const isInstant = (type: ColumnType, format: ColumnFormat): boolean => type === 'date' && !format.timeOfDay;
+
+const dateText = (utc: string, format: ColumnFormat): string =>
+  localTime(Date.parse(utc), format)
+    .replace(/(T00:00)?:00\.000$|\.000$/, '')
+    .replace('T', ' ');
+
+function describe({ type, min, max, top, distinct, missing }: ColumnSummary, format: ColumnFormat): string {
+  const text = (value: number | string): string =>
+    typeof value === 'number' ? quantity(value, format) : isInstant(type, format) ? dateText(value, format) : value;
   const parts: string[] = [];
   if (min !== undefined && max !== undefined) parts.push(t.range(text(min), text(max)));
   else if (top?.length && top.length <= NAMED_LEVELS) parts.push(top.map(({ value }) => value).join(', '));
@@ -90,12 +99,17 @@ export function ColumnsCard({ table, setup, onIgnore, onType }: Props): JSX.Elem
     [table, count],
   );
   const { ignore } = setup;
+  const cellText = (cell: string | number | null, position: number): string => {
+    const { type, format } = table.columns[position];
+    if (typeof cell === 'number') return quantity(cell, format, (value) => String(Number(value?.toPrecision(15))));
+    return cell !== null && isInstant(type, format) ? dateText(cell, format) : (cell ?? '');
+  };
   return (
     <Card title={t.title}>
       <ul class="sheet-columns">
-        {columns.map((column) => {
+        {columns.map((column, position) => {
           const { name, type } = column;
-          const role = (['target', 'group', 'time'] as const).find((key) => setup[key] === name);
+          const role = (['target', 'group', 'time'] as const).find((key) => namesIn(setup[key]).includes(name));
           const isUsable = type !== 'text' && type !== 'id';
           return (
             <li key={name}>
@@ -123,7 +137,7 @@ export function ColumnsCard({ table, setup, onIgnore, onType }: Props): JSX.Elem
                   </option>
                 ))}
               </select>
-              <span class="muted">{describe(column)}</span>
+              <span class="muted">{describe(column, table.columns[position].format)}</span>
               <Spread {...column} />
               {type === 'id' && !role && <p class="note">{t.idNote}</p>}
             </li>
@@ -134,10 +148,7 @@ export function ColumnsCard({ table, setup, onIgnore, onType }: Props): JSX.Elem
         <Button onClick={() => setCount(count + PAGE)}>{t.more(table.columns.length - count)}</Button>
       )}
       <Details title={t.preview}>
-        <DataTable
-          header={columns.map(({ name }) => name)}
-          rows={preview.map((row) => row.map((cell) => String(cell ?? '')))}
-        />
+        <DataTable header={columns.map(({ name }) => name)} rows={preview.map((row) => row.map(cellText))} />
       </Details>
     </Card>
   );

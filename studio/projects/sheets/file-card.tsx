@@ -4,13 +4,13 @@ import type { JSX } from 'preact';
 import { formatNumber, messages } from '../../base/i18n.js';
 import { Button, Card, DropZone, ProgressBar } from '../../ui/index.js';
 import { numberedSheets, ReadingDetails, Refusal } from './reading.js';
-import { type Reading, type SheetState, TABLE_FILES } from './state.js';
+import type { Reading, SheetState } from './state.js';
 import type { Source } from './use-source.js';
 
 const t = messages({
   en: {
     title: 'Your data',
-    drop: 'Drop a CSV, Excel or JSON file',
+    drop: 'Drop a table: CSV, Excel, JSON, Parquet or ARFF, zipped or not',
     replace: 'Drop another file to replace it',
     sample: 'Or try a sample:',
     reading: 'Reading the file',
@@ -18,7 +18,7 @@ const t = messages({
   },
   zh: {
     title: '你的数据',
-    drop: '拖入 CSV、Excel 或 JSON 文件',
+    drop: '拖入表格：CSV、Excel、JSON、Parquet 或 ARFF，也可以是压缩包',
     replace: '拖入另一个文件以替换',
     sample: '或试用示例：',
     reading: '正在读取文件',
@@ -49,7 +49,6 @@ export function FileCard<Setup>({ source, file, disabled, read, samples }: Props
     <Card title={name ?? t.title} actions={size}>
       <div class={name ? 'sheet-slim' : undefined}>
         <DropZone
-          accept={TABLE_FILES}
           label={name ? t.replace : t.drop}
           disabled={disabled}
           onFiles={([dropped]) => offer({ file: dropped, read: {} })}

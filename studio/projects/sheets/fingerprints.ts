@@ -82,8 +82,9 @@ export function unseenPart(table: Table, lists: Fingerprints[], known: Float64Ar
       return { ...column, codes, missing: codes.filter((code) => code < 0).length };
     }
     const values = column.values.filter(isKept);
-    return { ...column, values, missing: values.filter(Number.isNaN).length };
+    return { ...column, values, sentinels: undefined, missing: values.filter(Number.isNaN).length };
   });
   const sourceRows = table.sourceRows.filter(isKept);
-  return { ...table, rows: sourceRows.length, columns, sourceRows };
+  // The counts of rows in a zip's files would not add up.
+  return { ...table, rows: sourceRows.length, columns, sourceRows, source: { ...table.source, files: undefined } };
 }

@@ -8,12 +8,13 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messages } from '../../base/i18n.js';
 import type { Project } from '../../base/project.js';
 import { Button, Card, ErrorNotice, Notice, ProgressBar, Steps } from '../../ui/index.js';
-import { ExportCard, TrainStep, useSession } from '../../workbench/index.js';
+import { ExportCard, SplitNote, TrainStep, useSession } from '../../workbench/index.js';
 import { ColumnsCard } from './columns-card.js';
 import { FileCard, type Sample } from './file-card.js';
 import { type Fingerprints, hashOf, merged, unseenPart } from './fingerprints.js';
 import type { UseProps } from './new-file.js';
 import type { Origin, SheetState } from './state.js';
+import { readFor } from './unseen-score.js';
 import { useSource } from './use-source.js';
 import { useWork } from './use-work.js';
 import type { CommonSetup } from './setup.js';
@@ -66,14 +67,16 @@ export interface ResultsProps<Setup, Report> {
 export interface SheetKind<Setup, Report, Prepared extends Problem<Report>> {
   /** The first is that of the home screen. */
   samples: Sample<Setup>[];
-  suit: (table: Table, earlier?: Setup) => Setup;
+  suit: (table: Table, earlier?: Setup) => Setup | Promise<Setup>;
+  /** The columns to which the library has given a part that the set-up left open. */
+  found?: (problem: Prepared) => Pick<CommonSetup, 'time' | 'group'>;
   prepare: (table: Table, setup: Setup, work: WorkOptions) => Promise<Prepared>;
   SetupFields: ComponentType<SetupProps<Setup, Prepared>>;
   Plot?: ComponentType<Omit<SetupProps<Setup, Prepared>, 'onChange'>>;
   Results: ComponentType<ResultsProps<Setup, Report>>;
   Use: ComponentType<UseProps>;
   /** `preprocessing` is a model's or a problem's. */
-  fingerprints: (table: Table, preprocessing: unknown) => Fingerprints[];
+  fingerprints: (table: Table, preprocessing: unknown) => Fingerprints[] | Promise<Fingerprints[]>;
 }
 
 /** Equal for settings that come to the same, such as a default and its value spelt out. */
@@ -104,7 +107,7 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
     const { table, ...from } = request;
     const prepared = await kind.prepare(table, from.setup, work);
     const score: Problem['score'] = async (trained, options) => {
-      const fingerprints = merged(kind.fingerprints(table, prepared.preprocessing));
+      const fingerprints = merged(await kind.fingerprints(table, prepared.preprocessing));
       const made: Origin<Setup> = { ...from, rows: table.rows, warnings: [...prepared.warnings], fingerprints };
       return { ...(await prepared.score(trained, options)), origin: made };
     };
@@ -146,12 +149,18 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
   const change = (patch: Partial<Setup>): void =>
     project.change(() => t.change, { setup: setup && { ...setup, ...patch } }, Object.keys(patch).join());
   const own = source.file && !isStale ? { file: source.file, read: { ...read, types: undefined } } : undefined;
-  const unseenIn: UseProps['unseenIn'] = (other) => {
-    const fingerprintsOf = (rows: Table): Fingerprints[] => kind.fingerprints(rows, model?.preprocessing);
+  const unseenIn: UseProps['unseenIn'] = async (other) => {
+    const fingerprintsOf = async (rows: Table): Promise<Fingerprints[]> =>
+      kind.fingerprints(rows, model?.preprocessing);
+    const ofOwnFile = async (): Promise<Float64Array | undefined> => {
+      if (!model || !file || !source.file || !origin?.signature.includes(file.storedAs)) return undefined;
+      // As the model reads it, since the project's table may have other types than those that it learned.
+      const rows = await readFor(model, { file: source.file, read: { ...read, types: undefined } }, {});
+      return rows && merged(await fingerprintsOf(rows));
+    };
     // A model that has no fingerprints knows its rows only while the project has the same file.
-    const hasFile = table && file && origin?.signature.includes(file.storedAs);
-    const known = origin?.fingerprints ?? (hasFile ? merged(fingerprintsOf(table)) : undefined);
-    return known && unseenPart(other, fingerprintsOf(other), known);
+    const known = origin?.fingerprints ?? (await ofOwnFile());
+    return known && unseenPart(other, await fingerprintsOf(other), known);
   };
   const steps = [
     { id: 'data', label: t.data, enabled: true },
@@ -170,6 +179,7 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
             <>
               <Card title={t.goal}>
                 <kind.SetupFields table={table} setup={setup} problem={problem} onChange={change} />
+                {problem && <SplitNote of={problem} />}
                 <ErrorNotice error={refusal} />
                 <Warnings
                   warnings={problem?.warnings ?? table.warnings}
@@ -186,7 +196,7 @@ export function Flow<Setup extends CommonSetup, Report, Prepared extends Problem
               {kind.Plot && <kind.Plot table={table} setup={setup} problem={problem} />}
               <ColumnsCard
                 table={table}
-                setup={setup}
+                setup={{ ...setup, ...(problem && kind.found?.(problem)) }}
                 onIgnore={(ignore) => change({ ignore } as Partial<Setup>)}
                 onType={(name, type) => source.reread({ ...read, types: { ...read.types, [name]: type } })}
               />

@@ -6,8 +6,9 @@ const TARGET_NAME = /^(target|label|class|outcome|species|activity|gesture|state
 
 export const hasColumn = ({ columns }: Table, name: unknown): boolean => columns.some((column) => column.name === name);
 
-/** A column named like an answer, or else the last that could be one. */
-export function guessTarget(columns: Column[]): string {
+/** A column named like an answer, or else the last that could be one. Those of `groups` come last of all. */
+export function guessTarget(columns: Column[], groups: string[] = []): string {
   const usable = columns.filter(({ type }) => type === 'number' || type === 'category');
-  return (usable.find(({ name }) => TARGET_NAME.test(name)) ?? usable.at(-1) ?? columns.at(-1))?.name ?? '';
+  const named = usable.find(({ name }) => TARGET_NAME.test(name));
+  return (named ?? usable.findLast(({ name }) => !groups.includes(name)) ?? columns.at(-1))?.name ?? '';
 }

@@ -6,6 +6,7 @@ import { formatNumber, language, messages } from '../../base/i18n.js';
 import { Button, Card, theme } from '../../ui/index.js';
 import { ScoreCard } from '../../workbench/index.js';
 import type { ResultsProps } from './flow.js';
+import { errorIn, formatOf } from './format.js';
 import type { CommonSetup } from './setup.js';
 import { Warnings } from './warnings.js';
 
@@ -36,7 +37,7 @@ interface Props extends ResultsProps<CommonSetup, Score & { target: string; warn
   children: ComponentChildren;
 }
 
-export function Report({ name, report, origin, facts, trivial, children }: Props): JSX.Element {
+export function Report({ name, model, report, origin, facts, trivial, children }: Props): JSX.Element {
   const { ignore } = origin.setup;
   const warnings = [...origin.warnings, ...report.warnings];
   const all = [[t.file, t.rows(origin.file, origin.rows)], ...facts];
@@ -64,7 +65,12 @@ export function Report({ name, report, origin, facts, trivial, children }: Props
           ))}
         </dl>
       </Card>
-      <ScoreCard score={report} baselines={trivial ? { trivial } : {}} open />
+      <ScoreCard
+        score={report}
+        baselines={trivial ? { trivial } : {}}
+        formatError={errorIn(formatOf(model, report.target))}
+        open
+      />
       {children}
       {warnings.length > 0 && (
         <Card title={t.notes}>

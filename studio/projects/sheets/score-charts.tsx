@@ -135,7 +135,8 @@ export function ClassCharts({ score }: { score: ClassScore }): JSX.Element {
   );
 }
 
-export function ValueChart({ score: { actual, predicted } }: { score: ValueScore }): JSX.Element {
+export function ValueChart({ score: { actual, predicted }, unit }: { score: ValueScore; unit?: string }): JSX.Element {
+  const [xLabel, yLabel] = [t.actual, t.predicted].map((label) => (unit ? `${label} (${unit})` : label));
   const count = Math.min(actual.length, MOST_POINTS);
   const shown = Array.from({ length: count }, (_, i) => Math.floor((i * actual.length) / count));
   shown.sort((a, b) => actual[a] - actual[b]);
@@ -147,7 +148,7 @@ export function ValueChart({ score: { actual, predicted } }: { score: ValueScore
   ];
   return (
     <Card title={t.values}>
-      <LineChart series={series} xLabel={t.actual} yLabel={t.predicted} />
+      <LineChart series={series} xLabel={xLabel} yLabel={yLabel} />
     </Card>
   );
 }

@@ -3,6 +3,9 @@
 export interface CommonSetup {
   target: string;
   ignore: string[];
-  group?: string;
-  time?: string | false;
+  group?: string | readonly string[];
+  time?: string | readonly string[] | false;
 }
+
+/** The columns that an option such as `time` or `group` names. */
+export const namesIn = (option: CommonSetup['time']): string[] => [option || []].flat();

@@ -27,5 +27,3 @@ export interface SheetState<Setup> {
 }
 
 export const filesOf = ({ file }: SheetState<unknown>): string[] => (file ? [file.storedAs] : []);
-
-export const TABLE_FILES = '.csv,.tsv,.tab,.txt,.log,.dat,.data,.xlsx,.json,.jsonl,.ndjson,.parquet,.arff,.gz,.zip';

@@ -1,13 +1,13 @@
-// Scores a model on a new file, leaving out the rows of the file that it learned from.
+// Reads a new file as a model does, and scores the model on it, leaving out the rows of the file that it learned from.
 
 import type { Model } from 'homegrad';
 import {
   type DataWarning,
   evaluate,
+  modelSchema,
   readTable,
   type Score,
   type Table,
-  type TableSchema,
   type WorkOptions,
 } from 'homegrad/data';
 import type { Reading } from './state.js';
@@ -21,7 +21,7 @@ export interface Trial {
 }
 
 /** Gives the rows that a model's own file lacks, or nothing if that cannot be told. */
-export type UnseenIn = (table: Table) => Table | undefined;
+export type UnseenIn = (table: Table) => Promise<Table | undefined>;
 
 export interface Scored {
   rows: number;
@@ -40,17 +40,27 @@ async function unlessInvalid<Result>(work: Promise<Result>): Promise<Result | un
   }
 }
 
-/** Gives nothing for a file without the true answers. */
+/** Those of the model's columns that the file has. It gives nothing if one of them is of another type there. */
+export async function readFor(
+  model: Model,
+  { file, read }: Trial,
+  work: WorkOptions,
+  without?: string,
+): Promise<Table | undefined> {
+  const schema = await modelSchema(model);
+  const columns = schema.columns.filter(({ name }) => name !== without).map((own) => ({ ...own, optional: true }));
+  return unlessInvalid(readTable(file, { ...read, ...work, schema: { ...schema, columns } }));
+}
+
+/** Gives nothing for a table without the true answers. */
 export async function scoreUnseen(
   model: Model,
-  unseenIn: UnseenIn | undefined,
-  { file, read, countsSeen }: Trial,
+  table: Table,
+  { target, unseenIn, countsSeen }: { target: string; unseenIn?: UnseenIn; countsSeen?: boolean },
   { signal }: WorkOptions,
 ): Promise<Scored | undefined> {
-  const schema = model.preprocessing?.['schema'] as TableSchema;
-  const table = await unlessInvalid(readTable(file, { ...read, signal, schema }));
-  if (!table) return undefined;
-  const unseen = unseenIn?.(table);
+  if (!table.columns.some(({ name, missing }) => name === target && missing < table.rows)) return undefined;
+  const unseen = await unseenIn?.(table);
   const scored = countsSeen ? table : unseen;
   const score = scored?.rows ? await unlessInvalid(evaluate<'table' | 'series'>(model, scored, { signal })) : undefined;
   return { rows: table.rows, seen: unseen && table.rows - unseen.rows, score };

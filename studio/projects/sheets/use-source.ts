@@ -51,22 +51,23 @@ const keyOf = (storedAs: string | undefined, read: ReadTableOptions): string => 
 /** `suit` gives a set-up for a table, keeping what still applies of the one before. */
 export function useSource<Setup>(
   project: Project<SheetState<Setup>>,
-  suit: (table: Table, earlier?: Setup) => Setup,
+  suit: (table: Table, earlier?: Setup) => Setup | Promise<Setup>,
 ): Source<Setup> {
   const loaded = useRef<Loaded>(undefined);
 
   const replace = async (file: File, offer: Offer<Setup>, options: Required<WorkOptions>): Promise<void> => {
     const earlier = { table: loaded.current?.table, read: offer.setup ? {} : project.state.peek().read };
     const { table, read } = await readInPlaceOf(earlier, file, offer.read, options);
+    const setup = offer.setup ?? (await suit(table, project.state.peek().setup));
     const storedAs = `data-${newId()}`;
     await project.putFile(storedAs, file);
     if (options.signal.aborted) await project.deleteFile(storedAs);
     options.signal.throwIfAborted();
 
     loaded.current = { key: keyOf(storedAs, read), file, table };
-    const { file: old, setup } = project.state.peek();
+    const { file: old } = project.state.peek();
     const stored = { name: file.name, storedAs, isSample: offer.setup !== undefined };
-    const patch = { file: stored, read, setup: offer.setup ?? suit(table, setup) };
+    const patch = { file: stored, read, setup };
     if (old) project.change(() => t.replace(old.name, file.name), patch);
     else project.update(patch);
   };
@@ -86,10 +87,11 @@ export function useSource<Setup>(
     const stored = project.state.peek();
     const isAsStored = key === keyOf(stored.file?.storedAs, stored.read);
     const other = isAsStored ? await readForSetup(file, { table, read }, stored.setup, options) : undefined;
+    const setup = isAsStored ? undefined : await suit(table, stored.setup);
     options.signal.throwIfAborted();
     loaded.current = { key: keyOf(storedAs, other?.read ?? read), file, table: other?.table ?? table };
     if (other) project.update({ read: other.read });
-    if (!isAsStored) project.change(() => t.reread, { read, setup: suit(table, project.state.peek().setup) });
+    if (!isAsStored) project.change(() => t.reread, { read, setup });
   });
 
   const { file, read } = project.state.value;

@@ -13,6 +13,13 @@ const TITLES = {
   missingTarget: ['Some rows have no answer', '部分行没有答案'],
   wildCells: ['Some cells are far from all the others', '部分单元格的值异常'],
   outsideTraining: ['A value is far outside what was learnt', '有的值远超模型学过的范围'],
+  outsideRange: ['A value is outside its declared range', '有的值超出了声明的范围'],
+  absentColumn: ['A column is absent', '缺少某一列'],
+  absentGroup: ['The column of groups is absent', '缺少分组所在的列'],
+  misspeltKey: ['A name looks misspelt', '某个名称疑似拼写有误'],
+  ignoredPercent: ['Percent signs were dropped', '已忽略百分号'],
+  uncomputedFormula: ['A formula has no saved result', '某个公式没有保存计算结果'],
+  fewHeldOut: ['Few rows are held out', '留作测试的行很少'],
   missingValues: ['Values are missing', '存在缺失值'],
   assumedClasses: ['Numbers are taken as classes', '数字被当作类别'],
   numbersAsClasses: ['Numbers are taken as classes', '数字被当作类别'],
@@ -90,7 +97,17 @@ const t = messages({
 
 const SHOWN = 4;
 /** These come first, in this order, so that they are not folded away. */
-const FOREMOST = ['idTarget', 'leakingColumn', 'wildCells', 'unscoredClass', 'shortYears', 'idColumn'];
+const FOREMOST = [
+  'idTarget',
+  'leakingColumn',
+  'outsideTraining',
+  'wildCells',
+  'sentinelCells',
+  'totalRows',
+  'unscoredClass',
+  'shortYears',
+  'idColumn',
+];
 
 interface Props {
   warnings: readonly DataWarning[];

@@ -1,12 +1,12 @@
 // How well a table's model does, which columns it leans on, and where it goes wrong.
 
-import type { TableScore } from 'homegrad/data';
+import type { ColumnFormat, TableScore } from 'homegrad/data';
 import type { JSX } from 'preact';
 import { formatNumber, formatPercent, messages } from '../../base/i18n.js';
 import { Card, DataTable } from '../../ui/index.js';
 import { BarList } from '../../workbench/index.js';
 import type { ResultsProps } from '../sheets/flow.js';
-import { figure } from '../sheets/format.js';
+import { formatOf, quantity } from '../sheets/format.js';
 import { Report } from '../sheets/report.js';
 import { ClassCharts, ValueChart } from '../sheets/score-charts.js';
 import { type Setup, splitOf } from './setup.js';
@@ -14,7 +14,7 @@ import { type Setup, splitOf } from './setup.js';
 const t = messages({
   en: {
     tested: 'Tested on',
-    random: (rows: string) => `${rows} rows that it did not train on`,
+    rows: (rows: string) => `${rows} rows that it did not train on`,
     group: (rows: string, column: string) => `${rows} rows, in whole groups of ${column}`,
     time: (rows: string, column: string) => `The latest ${rows} rows by ${column}`,
     importance: 'Importance of the columns',
@@ -28,7 +28,7 @@ const t = messages({
   },
   zh: {
     tested: '测试数据',
-    random: (rows: string) => `未参与训练的 ${rows} 行`,
+    rows: (rows: string) => `未参与训练的 ${rows} 行`,
     group: (rows: string, column: string) => `按 ${column} 整组留出的 ${rows} 行`,
     time: (rows: string, column: string) => `按 ${column} 最新的 ${rows} 行`,
     importance: '各列的重要性',
@@ -47,11 +47,11 @@ const MOST_MISTAKES = 8;
 
 const fixed = (value: number): string => formatNumber(value, 3);
 
-function Mistakes({ score }: { score: TableScore }): JSX.Element {
+function Mistakes({ score, format }: { score: TableScore; format?: ColumnFormat }): JSX.Element {
   const rows = Array.from(score.mistakes.slice(0, MOST_MISTAKES), (i) => [
     String(score.sourceRows[i]),
     ...(score.task === 'regression'
-      ? [figure(score.actual[i]), figure(score.predicted[i])]
+      ? [score.actual[i], score.predicted[i]].map((value) => quantity(value, format))
       : [score.labels[score.actual[i]], score.labels[score.predicted[i]], formatPercent(score.confidence[i])]),
   ]);
   const header = [t.row, t.actual, t.predicted, ...(score.task === 'regression' ? [] : [t.confidence])];
@@ -63,9 +63,10 @@ function Mistakes({ score }: { score: TableScore }): JSX.Element {
 }
 
 export function Results(props: ResultsProps<Setup, TableScore>): JSX.Element {
-  const { report, origin } = props;
+  const { model, report, origin } = props;
   const [split, rows] = [splitOf(origin.setup), formatNumber(report.examples)];
-  const tested = split === 'random' ? t.random(rows) : t[split](rows, origin.setup[split] ?? '');
+  const tested = split === 'auto' ? t.rows(rows) : t[split](rows, origin.setup[split] ?? '');
+  const format = formatOf(model, report.target);
   const bars = report.importance
     .slice(0, MOST_COLUMNS)
     .map(({ name, value, low, high }) => ({ label: name, value, detail: `(${fixed(low)} – ${fixed(high)})` }));
@@ -76,8 +77,12 @@ export function Results(props: ResultsProps<Setup, TableScore>): JSX.Element {
           <p class="note">{t.importanceHint}</p>
           <BarList items={bars} format={fixed} />
         </Card>
-        <Mistakes score={report} />
-        {report.task === 'regression' ? <ValueChart score={report} /> : <ClassCharts score={report} />}
+        <Mistakes score={report} format={format} />
+        {report.task === 'regression' ? (
+          <ValueChart score={report} unit={format?.unit} />
+        ) : (
+          <ClassCharts score={report} />
+        )}
       </div>
     </Report>
   );

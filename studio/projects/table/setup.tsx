@@ -15,11 +15,10 @@ const t = messages({
     classification: 'A class',
     regression: 'A number',
     split: 'Rows to test on',
-    random: 'Random rows',
+    auto: 'Automatic',
     group: 'Whole groups',
     time: 'The latest rows',
-    randomHint: 'For rows that have nothing to do with each other.',
-    idHint: (columns: string) => `Rows that share a value of ${columns} stay together, if that leaves enough to split.`,
+    autoHint: 'Random rows, unless there are ids, copies or a drift over time, or the file has a test part.',
     groupHint: 'For several rows from each person, shop or machine.',
     timeHint: 'For a model that will be used on later rows.',
     groupColumn: 'Column of groups',
@@ -32,11 +31,10 @@ const t = messages({
     classification: '类别',
     regression: '数值',
     split: '用于测试的行',
-    random: '随机抽取',
+    auto: '自动',
     group: '整组留出',
     time: '最新的行',
-    randomHint: '适用于各行互不相关的数据。',
-    idHint: (columns: string) => `只要数据仍足以划分，${columns} 取值相同的行会留在同一侧。`,
+    autoHint: '随机抽取；若有编号、副本、随时间的漂移，或文件自带测试部分，则据此划分。',
     groupHint: '适用于同一个人、门店或机器有多行的数据。',
     timeHint: '适用于要对未来数据做预测的模型。',
     groupColumn: '分组所在的列',
@@ -70,8 +68,8 @@ export function suit(table: Table, earlier?: Setup): Setup {
   };
 }
 
-export const splitOf = ({ group, time }: Setup): 'random' | 'group' | 'time' =>
-  group !== undefined ? 'group' : time !== undefined ? 'time' : 'random';
+export const splitOf = ({ group, time }: Setup): 'auto' | 'group' | 'time' =>
+  group !== undefined ? 'group' : time !== undefined ? 'time' : 'auto';
 
 export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setup>): JSX.Element {
   const { target, task, ignore, test = 0.2 } = setup;
@@ -80,13 +78,9 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
       table.columns.filter(({ name, type }) => type === wanted && name !== target).map(({ name }) => name),
     );
   const candidates = { group: named('id', 'category', 'number', 'text', 'date'), time: named('date', 'number') };
-  const splits = (['random', 'group', 'time'] as const).filter((way) => way === 'random' || candidates[way].length > 0);
+  const splits = (['auto', 'group', 'time'] as const).filter((way) => way === 'auto' || candidates[way].length > 0);
   const split = splitOf(setup);
   const isNumber = table.columns.some(({ name, type }) => name === target && type === 'number');
-  const repeatedIds = table.columns
-    .filter((column) => column.type === 'id' && column.levels.length + column.missing < table.rows)
-    .flatMap(({ name }) => (name === target ? [] : name));
-  const hint = split === 'random' && repeatedIds.length > 0 ? t.idHint(repeatedIds.join(', ')) : t[`${split}Hint`];
   const retarget = (name: string): void => {
     const other = (column?: string): string | undefined => (column === name ? undefined : column);
     onChange({
@@ -111,7 +105,7 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
           />
         </Field>
       )}
-      <Field label={t.split} hint={hint}>
+      <Field label={t.split} hint={t[`${split}Hint`]}>
         <Select
           value={split}
           options={splits.map((value) => ({ value, label: t[value] }))}
@@ -123,7 +117,7 @@ export function SetupFields({ table, setup, problem, onChange }: SetupProps<Setu
           }
         />
       </Field>
-      {split !== 'random' && (
+      {split !== 'auto' && (
         <Field label={t[`${split}Column`]}>
           <Select
             value={setup[split] ?? ''}

@@ -10,7 +10,7 @@ import { ACCEPTED } from '../../camera/files.js';
 import { Button, Card, DropZone, ErrorNotice, ProgressBar, useTask } from '../../ui/index.js';
 import { numberedSheets, ReadingDetails, Refusal } from '../sheets/reading.js';
 import '../sheets/sheets.css';
-import { type Reading, TABLE_FILES } from '../sheets/state.js';
+import { type Reading } from '../sheets/state.js';
 import { useWork, type Work } from '../sheets/use-work.js';
 import { Warnings } from '../sheets/warnings.js';
 import { type BudgetChoice, budgetChoiceFor } from './budgets.js';
@@ -98,7 +98,7 @@ export function DataCard({ invitation, picking }: { invitation: Invitation; pick
   const { kind } = invitation.task.data;
   const zone =
     kind === 'table'
-      ? { label: t.table, accept: TABLE_FILES }
+      ? { label: t.table }
       : kind === 'photos'
         ? { label: t.photos, accept: ACCEPTED, multiple: true, folders: true }
         : { label: t.arrays, multiple: true };

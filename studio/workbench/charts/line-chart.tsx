@@ -29,8 +29,8 @@ interface Props {
   log?: boolean;
   /** The y values are fractions. */
   percent?: boolean;
-  /** The x values are seconds since 1970, in UTC. */
-  time?: boolean;
+  /** The x values are seconds since 1970, shown as UTC. With 'clock' they have no day. */
+  time?: boolean | 'clock';
   /** The x values are whole numbers, and so are their ticks. */
   whole?: boolean;
   xRange?: readonly [number, number];
@@ -70,7 +70,10 @@ function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
   };
   const dates = new Intl.DateTimeFormat(locale(), { dateStyle: 'short', timeZone: 'UTC' });
   const clock = new Intl.DateTimeFormat(locale(), { timeStyle: 'medium', timeZone: 'UTC' });
-  const showX = (x: number): string => (time ? `${dates.format(1000 * x)} ${clock.format(1000 * x)}` : formatNumber(x));
+  const showX = (x: number): string => {
+    if (!time) return formatNumber(x);
+    return [...(time === 'clock' ? [] : [dates]), clock].map((part) => part.format(1000 * x)).join(' ');
+  };
   const ticks = new Intl.NumberFormat(locale(), { maximumSignificantDigits: 6, style: 'decimal' });
   const showTick = (y: number | null): string =>
     y === null ? '' : percent ? `${ticks.format(100 * y)}%` : ticks.format(y);
@@ -82,7 +85,7 @@ function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
     padding: [10, 14, 0, 0],
     cursor: { y: false, drag: { x: false, y: false, setScale: false } },
     scales: {
-      x: { time: time ?? false, range: (_, min, max) => [...(latest.current.xRange ?? [min ?? 0, max ?? 1])] },
+      x: { time: Boolean(time), range: (_, min, max) => [...(latest.current.xRange ?? [min ?? 0, max ?? 1])] },
       y: {
         distr: log ? 3 : 1,
         range: (_, min, max) => {
@@ -102,7 +105,9 @@ function optionsOf(latest: { current: Props }, width: number): uPlot.Options {
         space: time ? 80 : 50,
         ...(whole && { incrs: WHOLE_GAPS }),
         values: (_, splits, __, ___, gap) =>
-          splits.map((x) => (!time ? ticks.format(x) : (gap >= 86_400 ? dates : clock).format(1000 * x))),
+          splits.map((x) =>
+            !time ? ticks.format(x) : (gap >= 86_400 && time !== 'clock' ? dates : clock).format(1000 * x),
+          ),
       },
       {
         ...axis,
