@@ -7,10 +7,11 @@ import { test } from 'node:test';
 const EXPORTS = {
   '.': `HomegradError createModel defineLayer defineLoss exportOnnx importPyTorch inspectDevice loadModel privacySpent
     readIdx`,
-  './data': `crossValidate csvLine evaluate findAnnotations fitBaselines inspectPhotos inspectSeries inspectTable
-    loadBackbone modelFor predict predictBaselines prepareArrays prepareKeypoints preparePhotos prepareSeries prepareTable
-    readArrays readImage readKeypoints readNpy readNpz readPhotos readTable scoreClasses scoreValues splitFolds splitRows
-    tableSchema train writeCsv`,
+  './data': `allKinds answerTable crossValidate csvLine describe evaluate findAnnotations fitBaselines inspectPhotos
+    inspectSeries inspectTable kindNamed kindOfSource learn listFiles listPhotos loadBackbone modelFor modelSchema
+    predict predictBaselines prepareArrays prepareKeypoints preparePhotos prepareSeries prepareTable readArrays
+    readImage readKeypoints readNpy readNpz readPhotos readTable scoreClasses scoreValues sourceOf splitFolds
+    splitRows tableSchema traceSeries train writeCsv`,
   './checkpoints': 'checkpoint listCheckpoints',
   './privacy': 'openBudget',
   './federation': 'openBudgetFor openInvitation simulate watchFederation',
