@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 #include <utility>
 
 #include "base/text.h"
@@ -12,6 +13,15 @@ namespace hg::sheet {
 namespace {
 
 bool isListed(std::string_view word, std::string_view list) { return list.contains(cat(" ", word, " ")); }
+
+/// For the long lists, in which each value of each column is looked up.
+std::unordered_set<std::string_view> setOf(std::string_view list) {
+  std::unordered_set<std::string_view> words;
+  for (size_t start = 0, end = 0; (end = list.find(' ', start)) != std::string_view::npos; start = end + 1) {
+    if (end > start) words.insert(list.substr(start, end - start));
+  }
+  return words;
+}
 
 /// Whether a word has a listed ending, and at least `stem` bytes before it.
 bool endsInListed(std::string_view word, std::string_view list, size_t stem) {
@@ -162,7 +172,8 @@ Era eraOf(std::string_view header) {
 }
 
 bool isPersonalName(std::string_view word) {
-  return isListed(word, lists::kPeople) || endsInListed(word, lists::kSurnameEnds, 3);
+  static const auto people = setOf(lists::kPeople);
+  return people.contains(word) || endsInListed(word, lists::kSurnameEnds, 3);
 }
 
 bool isTitle(std::string_view word) { return isListed(word, lists::kTitles); }
@@ -183,7 +194,8 @@ bool isStreetWord(std::string_view word) {
 }
 
 bool isCommonWord(std::string_view word) {
-  return isListed(word, lists::kCommon) || endsInListed(word, lists::kCommonEnds, 3);
+  static const auto common = setOf(lists::kCommon);
+  return common.contains(word) || endsInListed(word, lists::kCommonEnds, 3);
 }
 
 }  // namespace hg::sheet
