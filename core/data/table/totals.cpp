@@ -222,6 +222,7 @@ class Search {
   bool closesRun(const Pass& pass, int row, const Signature& signature) const;
   Chain scan(const Pass& pass, Taking taking, const Signature* signature = nullptr) const;
   Chain search(const Pass& pass) const;
+  double bitsAsSumOfRest(int total, const std::vector<bool>& isTotal) const;
 
   int rows_;
   int allRows_;
@@ -449,10 +450,24 @@ int Search::trimSummaries() const {
     const bool isOdd = markBits(row, 0) != (isTotal ? kNamedBits : 0);
     // The margin of a pivot table in pandas, which by default is the mean of rows that the table does not show.
     const bool isMargin = label == "All" && row == rows_ - 1 && !amounts_.empty();
-    if (!isAmongDates && !isMargin && !(isNamed && (isOdd || isAbout(row, isTotal)))) break;
+    // In any language, a row with a gap among its labels is a summary if it has the means, to their decimals.
+    const auto hasFraction = [&](const Amounts& amounts) {
+      return amounts.values[row] > std::floor(amounts.values[row]);
+    };
+    const bool isMean = isOdd && std::ranges::count_if(amounts_, hasFraction) > 1 && isAbout(row, false);
+    if (!isAmongDates && !isMargin && !isMean && !(isNamed && (isOdd || isAbout(row, isTotal)))) break;
     end = row;
   }
   return end;
+}
+
+/// What a row earns as the sum of all others that are no totals.
+double Search::bitsAsSumOfRest(int total, const std::vector<bool>& isTotal) const {
+  std::vector<Run> runs(amounts_.size());
+  for (int row = 0; row < rows_; ++row) {
+    for (size_t i = 0; i < runs.size() && !isTotal[row] && row != total; ++i) runs[i].add(amounts_[i].values[row]);
+  }
+  return match(total, runs, {rows_}).value_or(Match()).bits;
 }
 
 std::vector<int> Search::run() {
@@ -471,13 +486,16 @@ std::vector<int> Search::run() {
   }
   std::vector<bool> isTotal(allRows_);
   for (const int row : best.rows) isTotal[row] = true;
-  if (setAside >= 0 && setAside < rows_) {
-    std::vector<Run> runs(amounts_.size());
-    for (int row = 0; row < rows_; ++row) {
-      for (size_t i = 0; i < runs.size() && !isTotal[row] && row != setAside; ++i) runs[i].add(amounts_[i].values[row]);
-    }
-    const auto found = match(setAside, runs, {rows_});
-    isTotal[setAside] = found && found->bits > 0;
+  if (setAside >= 0 && setAside < rows_) isTotal[setAside] = bitsAsSumOfRest(setAside, isTotal) > 0;
+  // Sorting puts a total anywhere, as `World` stands among countries. It has the largest number of its column.
+  for (const Amounts& column : std::span(amounts_).last(std::min<size_t>(amounts_.size(), kFewColumns))) {
+    if (!best.rows.empty() || rows_ <= kFewColumns) break;
+    const auto values = std::span(column.values).first(rows_);
+    const auto sizeAt = [](double value) { return std::isnan(value) ? 0 : std::abs(value); };
+    const int row = static_cast<int>(std::ranges::max_element(values, {}, sizeAt) - values.begin());
+    if (bitsAsSumOfRest(row, isTotal) < kLoneBits + bitsOf(rows_)) continue;
+    isTotal[row] = true;
+    break;
   }
   // Subtotals that are means add up to nothing. Above a grand total, a row that is named as one and has a gap is one.
   const bool hasGrandTotal = best.rows.empty() && rows_ < allBody;

@@ -14,6 +14,7 @@ constexpr const char* kSaveSheet = "save the table as CSV or xlsx";
 constexpr const char* kExport = "export the table as CSV or Parquet";
 constexpr const char* kUnpack = "unpack it and give the table, or pack it as a zip";
 constexpr const char* kCopy = "copy the table into a spreadsheet, and save it as CSV or xlsx";
+constexpr const char* kDownload = "download it from the bank as CSV or xlsx";
 constexpr const char* kGive = "give a table, as CSV, xlsx, JSON or Parquet";
 
 /// A format that is not read. `mark` is its bytes at `offset`, or a path in its zip.
@@ -54,6 +55,11 @@ constexpr auto kByBytes = std::to_array<Foreign>({
     {"DUCK@", "a DuckDB database", kExport, 8},
     {"Standard Jet DB", "an Access database", kSaveSheet, 4},
     {"Standard ACE DB", "an Access database", kSaveSheet, 4},
+    {"OFXHEADER:", "an OFX statement", kDownload},
+    {"!Type:", "a QIF statement", kDownload},
+    {".FIT", "a FIT recording", "export it as CSV", 8},
+    {"version https://git-lfs.", "a Git LFS pointer",
+     "fetch the CSV or other table that it stands for, with git lfs pull"},
     {"%PDF", "a PDF", kCopy},
     {"{\\rtf", "an RTF document", kCopy},
     {"Rar!\x1a", "a RAR archive", kUnpack},
@@ -131,8 +137,8 @@ Result<Container> containerOf(std::string_view start) {
   if (start.starts_with("PAR1") && (start.size() < 5 || start[4] == 0x15 || start.contains('\0')))
     return Container::parquet;
   for (const auto& [mark, name, cure, offset] : kByBytes) {
-    // So may it with FEA1, or any other mark of letters and digits alone.
-    const bool isWord = std::ranges::all_of(mark, [](char c) { return isLetter(c) || isDigit(c); });
+    // So may it with FEA1, or any other mark of letters, digits and dots alone.
+    const bool isWord = std::ranges::all_of(mark, [](char c) { return isLetter(c) || isDigit(c) || c == '.'; });
     if (isWord && !start.contains('\0')) continue;
     if (start.size() >= offset && start.substr(offset).starts_with(mark)) return refuse(name, cure);
   }

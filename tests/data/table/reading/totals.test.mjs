@@ -52,6 +52,11 @@ const TABLES = {
     ...[shops.slice(0, 2), shops.slice(2)].flatMap((half) => [...half.flatMap(below), total('Alue', '', half.flat())]),
     grand,
   ],
+  'sorted in among the rest': [...all.slice(0, 6), grand, ...all.slice(6)],
+  'that is a mean': only(
+    [0, 1, 3, 4],
+    [...all, Object.assign(total('Keskiarvo', '', all), { 3: (sum(all, 3) / all.length).toFixed(2) })],
+  ),
   'with rows added below it': [...all, grand, ...shop('Far', 4)],
   'and then a mean': [...all, grand, Object.assign(['Average', '', 4.5, 450, 3], { isTotal: true })],
   'of a long table': [...many, total('Kaikkiaan', '', many)],
