@@ -41,7 +41,8 @@ export function guessEncoding(text: Uint8Array, known: readonly string[] = []): 
   const lines = evidenceIn(text, /[^\r\n]+/g).join('\n');
   const telling = known.filter((word) => /[^ -~]/.test(word)).slice(0, 200);
   const countIn = (label: string): number => {
-    const decoded = new TextDecoder(label).decode(bytesOf(lines));
+    // Unless it streams, Node decodes Windows-1252 as Latin-1.
+    const decoded = new TextDecoder(label).decode(bytesOf(lines), { stream: true });
     return telling.filter((word) => decoded.includes(word)).length;
   };
   const guess = bestOf(lines, isLatin(wordsIn(text)) ? LATIN : [...LATIN, ...OTHERS]);

@@ -30,7 +30,7 @@ export interface SplitChoice {
 }
 
 /** Split and encoded data, with a network and training options that suit it. */
-export interface Problem<Report = unknown, Kind extends DataKind = DataKind> extends SplitChoice {
+export interface Problem<Report = unknown, Kind extends DataKind = DataKind> extends Partial<SplitChoice> {
   readonly kind: Kind;
   /** The default network. Another must keep its `input`, its `loss` and the shape of its output. */
   readonly spec: ModelSpec;

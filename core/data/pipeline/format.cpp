@@ -40,12 +40,14 @@ void ColumnFormat::declare(Fields& f) {
   f.add("strays", strays);
   f.add("notMissing", notMissing);
   f.add("verbatim", verbatim);
+  f.add("declared", declared);
+  f.add("figuresOnly", figuresOnly);
   f.add("unit", unit);
   f.add("negativeCredits", negativeCredits);
   f.add("sentinels", sentinels);
   f.add("range", range);
   f.add("notation", notation)
-      .oneOf({"h:mm:ss", "h:mm", "m:ss", "yyyymm", "yyyymmdd", "yyyymmddhh", "yyyymmddhhmm", "yyyymmddhhmmss", "s",
+      .oneOf({"h:mm:ss", "h:mm", "m:ss", "d", "yyyymm", "yyyymmdd", "yyyymmddhh", "yyyymmddhhmm", "yyyymmddhhmmss", "s",
               "ms", "us", "ns"});
   f.add("timeOfDay", timeOfDay);
   f.add("offset", offset).range(-kDayMinutes, kDayMinutes);

@@ -21,11 +21,13 @@ enum class DateOrder : uint8_t { dayFirst, monthFirst };
 /// Whether 12% is 0.12 or 12.
 enum class Percent : uint8_t { divide, ignore };
 
-/// How times were written, where their values do not show it: as a clock, as digits, or as Unix time.
+/// How times were written, where their values do not show it: as a clock, as a workbook's days, as digits, or as
+/// Unix time.
 enum class Notation : uint8_t {
   hoursMinutesSeconds,
   hoursMinutes,
   minutesSeconds,
+  days,
   yyyymm,
   yyyymmdd,
   yyyymmddhh,
@@ -64,6 +66,10 @@ struct ColumnFormat {
   std::optional<std::vector<std::string>> notMissing;
   /// Only an empty cell is missing.
   std::optional<bool> verbatim;
+  /// The numbers were declared and not learned: `range` is the declared one, and no file has shown their unit.
+  std::optional<bool> declared;
+  /// Amounts such as 5 DR, 1.2K and 3 mm are strays, as they were when the model was trained.
+  std::optional<bool> figuresOnly;
 
   /// Of the values as read, if the cells named one: "mm", "$", "s" for a duration, "s/km" for a pace.
   std::optional<std::string> unit;
@@ -85,6 +91,8 @@ struct ColumnFormat {
 
   /// The minutes to add to a date of the column, to have what the file's own clock showed.
   int offsetAt(double time) const;
+  /// Whether a declared range says that 12% is 12.
+  bool isOutOfHundred() const { return declared && range && range->back() >= 50; }
   void declare(Fields& f);
 };
 

@@ -135,7 +135,9 @@ void acceptIdentifierAsTarget(Column& column, bool matchesCase, std::vector<Data
 Result<Target> inferTarget(const Column& column, std::optional<Task> task, ExampleKind examples,
                            std::vector<DataWarning>& warnings) {
   if (column.type == ColumnType::date) {
-    return refuse(column, "holds dates; predict a number instead, such as the days until then");
+    return refuse(
+        column,
+        "holds dates; predict a number instead, such as the days until then, or for classes give it the type category");
   }
   if (column.isCoded()) return classesOf(column, task);
 

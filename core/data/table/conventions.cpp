@@ -92,6 +92,7 @@ std::optional<DecimalMark> markThatFits(const ColumnReading& plan) {
 std::optional<Percent> percentThatFits(const ColumnReading& plan) {
   const auto& range = plan.wanted->format.range;
   const bool isNamed = data::conversion(plan.unit, "%").has_value();
+  if (plan.wanted->format.declared) return plan.wanted->format.isOutOfHundred() ? Percent::ignore : Percent::divide;
   if (!range) return isNamed ? Percent::ignore : Percent::divide;
   const double top = largestOf(*range);
   const double bottom = smallestOf(*range);
@@ -183,7 +184,8 @@ class Judge {
     if (isNegative) plan.format.negativeCredits = true;
     // Where losses are in brackets and no cell has a 0, the accounting format has written it as a dash.
     if (plan.wanted != nullptr || !survey.dashes || survey.brackets == 0 || survey.hasZero) return;
-    if (std::ranges::contains(plan.rules.missing, survey.dashes.cell)) return;
+    const auto isListed = [&](const auto& spellings) { return std::ranges::contains(spellings, survey.dashes.cell); };
+    if (isListed(plan.rules.missing) || isListed(plan.rules.notMissing)) return;
     plan.format.notMissing = {{std::string(survey.dashes.cell)}};
     plan.rules.notMissing.emplace_back(survey.dashes.cell);
   }

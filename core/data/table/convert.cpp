@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include "base/shape.h"
 #include "data/table/amounts.h"
@@ -68,21 +69,26 @@ std::optional<double> ValueConverter::amount(std::string_view cell, char decimal
 
 std::optional<double> ValueConverter::number(std::string_view cell) {
   const data::Conventions& conventions = plan_->format.conventions;
+  const bool isFiguresOnly = plan_->wanted != nullptr && plan_->wanted->format.figuresOnly;
   const bool prefersComma = conventions.decimal == data::DecimalMark::comma;
   if (!prefersComma) {
     if (const auto plain = parsePlain(cell)) return bare(*plain);
-    if (const auto value = plan_->survey.inFirstUnit(cell)) return inColumnUnit(*value, plan_->survey.units[0].unit);
+    const auto value = isFiguresOnly ? std::nullopt : plan_->survey.inFirstUnit(cell);
+    if (value) return inColumnUnit(*value, plan_->survey.units[0].unit);
   }
   const bool divide = conventions.percent != data::Percent::ignore;
   const std::array marks = {prefersComma ? ',' : '.', prefersComma ? '.' : ','};
   for (const char mark : marks) {
     const auto read = parseNumber(cell, mark, divide);
     if (!read) continue;
+    const bool isMarked = read->ledger == Ledger::credit || read->ledger == Ledger::debit;
+    if (isFiguresOnly && (isMarked || std::ranges::none_of(cell, isDigit))) return {};
     if (read->isPercent) return read->value;
     return bare(read->ledger == Ledger::credit && plan_->format.negativeCredits ? -read->value : read->value);
   }
   if (const auto plain = parsePlain(cell)) return bare(*plain);
   if (isDash(cell) && plan_->rules.judge(cell) == Missing::no) return 0;
+  if (isFiguresOnly) return {};
   const auto value = amount(cell, marks[0]);
   return value ? value : amount(cell, marks[1]);
 }
@@ -146,6 +152,21 @@ void ValueConverter::finishOffsets(data::ColumnFormat& format) {
   if (offsets_.size() > 1 && offsets_.size() <= kMostChanges) format.offsets = std::move(offsets_);
 }
 
+std::vector<std::string> ValueConverter::fewSpellings() {
+  constexpr int kLeastRepeats = 2;
+  const Survey& survey = plan_->survey;
+  if (survey.distinct.size() > Survey::kFewValues || survey.present() < kLeastRepeats * sizeOf(survey.distinct)) {
+    return {};
+  }
+  std::map<double, std::string_view> byTime;
+  for (const std::string_view cell : survey.distinct) {
+    if (const auto time = date(cell)) byTime.emplace(*time, withoutMark(cell));
+  }
+  std::vector<std::string> spellings;
+  for (const auto& [time, cell] : byTime) spellings.emplace_back(cell);
+  return spellings;
+}
+
 void ValueConverter::finishNumbers(TypedColumn& column, RawTable& table) const {
   const Extremes extremes(column.values);
   const std::vector<double> sentinels =
@@ -194,6 +215,7 @@ Result<TypedColumn> ValueConverter::finish(RawTable& table) {
   }
   if (isDate) {
     finishOffsets(column.format);
+    if (plan_->wanted == nullptr) column.spellings = fewSpellings();
   } else {
     finishNumbers(column, table);
   }

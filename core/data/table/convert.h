@@ -36,6 +36,8 @@ class ValueConverter {
   std::optional<double> date(std::string_view cell);
   std::optional<double> inColumnUnit(double value, const std::string& unit);
   double bare(double value) const;
+  /// A few dates that repeat, as they are written and in order of time.
+  std::vector<std::string> fewSpellings();
   void finishOffsets(data::ColumnFormat& format);
   void finishNumbers(TypedColumn& column, RawTable& table) const;
 

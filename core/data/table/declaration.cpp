@@ -27,6 +27,12 @@ data::ColumnType columnTypeOf(data::DeclaredType type) {
   return type == data::DeclaredType::date ? data::ColumnType::date : data::ColumnType::number;
 }
 
+void declareFormat(data::SchemaColumn& column, const DeclaredColumn& declared) {
+  if (column.type != data::ColumnType::number || !declared.range()) return;
+  column.format.declared = true;
+  column.format.range = rangeOf(declared);
+}
+
 data::TableSchema lenientSchema(std::span<const DeclaredColumn> columns, std::span<const std::string> needed,
                                 std::span<const std::string> others) {
   data::TableSchema schema{.keepIds = true};
@@ -35,6 +41,7 @@ data::TableSchema lenientSchema(std::span<const DeclaredColumn> columns, std::sp
     listed.insert(data::foldName(column.name));
     schema.columns.push_back(givenColumn(column.name, columnTypeOf(column.type), levelsOf(column), rangeOf(column)));
     schema.columns.back().format.strays = true;
+    declareFormat(schema.columns.back(), column);
   }
   for (const std::string& name : others) {
     if (listed.insert(data::foldName(name)).second) schema.columns.push_back({name, data::ColumnType::id});
@@ -55,6 +62,8 @@ Preprocessing declaredPreprocessing(const data::DeclaredParts& parts) {
   if (const auto range = rangeOf(parts.target)) target.transform = data::TargetTransform::declared(*range);
   Preprocessing preprocessing = givenPreprocessing(std::move(inputs), std::move(target), levelsOf(parts.target));
   preprocessing.isDeclared = true;
+  for (size_t i = 0; i < parts.inputs.size(); ++i) declareFormat(preprocessing.schema.columns[i], parts.inputs[i]);
+  declareFormat(preprocessing.schema.columns.back(), parts.target);
   return preprocessing;
 }
 
@@ -67,7 +76,9 @@ void noteUndeclared(const data::Column& column, const DeclaredColumn& declared, 
   const auto outside =
       std::ranges::count_if(column.values, [&](double value) { return value < range->least || value > range->most; });
   if (outside > 0) note("outsideRange", cat("is outside its declared range in ", data::rowsText(outside)));
-  if (column.format.conventions.percent == data::Percent::ignore) {
+  data::SchemaColumn later{column.name, column.type};
+  declareFormat(later, declared);
+  if (column.format.conventions.percent == data::Percent::ignore && !later.format.isOutOfHundred()) {
     note("ignoredPercent", "has 12% as 12; give new rows the same option percent");
   }
 }

@@ -14,6 +14,9 @@ namespace hg::table {
 
 data::ColumnType columnTypeOf(data::DeclaredType type);
 
+/// Gives a column of numbers its declared range, so that it is read alike in training and in use.
+void declareFormat(data::SchemaColumn& column, const data::DeclaredColumn& declared);
+
 /// For reading a file as it is declared. A cell of another type is missing, and only the `needed` columns must be
 /// there. `others` are read as ids, and so are the file's own identifiers.
 data::TableSchema lenientSchema(std::span<const data::DeclaredColumn> columns, std::span<const std::string> needed,

@@ -80,6 +80,7 @@ Result<> settleOwnUnit(ColumnReading& plan, RawTable& table) {
   const Survey& survey = plan.survey;
   if (plan.column->declared == Declared::duration) {
     plan.bare = {kDayMs / 1000};
+    plan.format.notation = Notation::days;
     plan.format.unit = plan.unit = "s";
     return {};
   }
@@ -149,8 +150,12 @@ Result<> settleWantedUnit(ColumnReading& plan, RawTable& table) {
   const CommonUnit converted = countedIn(survey, plan.unit);
   const CommonUnit common = commonUnitOf(plan);
   if (2 * common.count > survey.present() && converted.count == 0) {
-    // A column that was declared, and not learned, has no range and no unit to go by.
-    if (plan.unit.empty() && !saved.range && saved.strays) return settleOwnUnit(plan, table);
+    // A column that was declared, and not learned, has no unit to go by. No count of its rows may choose one.
+    if (plan.unit.empty() && (saved.declared || (!saved.range && saved.strays && !saved.figuresOnly))) {
+      if (!common.converted || common.unit == "s") return settleOwnUnit(plan, table);
+      return fail("invalidData", placeOf(plan, common.converted, table), " is not in ", common.unit,
+                  " as other cells are, and a declared range has one unit; write every cell in that unit");
+    }
     const bool isSlip = saved.strays && (plan.unit.empty() || !data::isUnit(common.unit));
     if (!isSlip) return refuse(survey.amounts ? survey.amounts : survey.dates, common.unit);
   }

@@ -40,6 +40,14 @@ void deriveFormatRanges(Preprocessing& preprocessing) {
   if (preprocessing.target && preprocessing.target->transform) tell(columns.back(), *preprocessing.target->transform);
 }
 
+/// Version 1 knew no units. Where it fitted nothing, it also read every percent sign as a hundredth.
+void migrateFormats(Preprocessing& preprocessing) {
+  if (!preprocessing.isDeclared && !preprocessing.baselines["blank"].boolean()) deriveFormatRanges(preprocessing);
+  for (data::SchemaColumn& column : preprocessing.schema.columns) {
+    if (column.type == ColumnType::number && column.format.strays.value_or(false)) column.format.figuresOnly = true;
+  }
+}
+
 Json blankBaselines(int classes) {
   const std::vector<double> trivial(std::max(classes, 1), classes > 0 ? 1.0 / classes : 0);
   return Json::object({{"task", classes > 0 ? "classes" : "values"}, {"trivial", trivial}, {"blank", true}});
@@ -143,7 +151,7 @@ Result<Preprocessing> readPreprocessing(const Json& stored) {
   for (size_t i = 0; doesFit && i < read.inputs.size(); ++i)
     doesFit = read.schema.columns[i].type == read.inputs[i].type;
   if (!doesFit) return place.refuse("its schema does not list its inputs and its target");
-  if (version < 2) deriveFormatRanges(read);
+  if (version < 2) migrateFormats(read);
   return read;
 }
 

@@ -53,7 +53,13 @@ std::string dateText(double time, const data::ColumnFormat& format) {
 }
 
 std::string numberText(double value, const data::ColumnFormat& format, const ColumnReading& plan) {
-  if (format.notation && format.unit == "s") return clockText(value, format.notation);
+  // A column has its dashes as zeros only if no cell has a 0.
+  if (value == 0 && format.notMissing && !format.notMissing->empty()) return format.notMissing->front();
+  if (format.notation == Notation::days) {
+    if (!plan.wanted->format.unit) return cat(kStoredNumber, value / (kDayMs / 1000));
+  } else if (format.notation && format.unit == "s") {
+    return clockText(value, format.notation);
+  }
   const std::string stored = cat(kStoredNumber, value);
   if (format.conventions.percent == data::Percent::divide) {
     return cat(stored.contains('e') ? cat(kStoredNumber, 100 * value) : cat(stored, "e2"), "%");
@@ -100,7 +106,7 @@ bool isAsWanted(const ColumnOutline& column, const ColumnReading& plan) {
   return column.type != Type::number ||
          (column.name == plan.name() && own.conventions.percent == saved.conventions.percent &&
           own.unit == saved.unit && own.sentinels.value_or(std::vector<double>{}) == plan.survey.sentinels &&
-          own.negativeCredits == saved.negativeCredits);
+          own.negativeCredits == saved.negativeCredits && own.notMissing == saved.notMissing);
 }
 
 Cells respell(const TypedColumn& column, const ColumnReading& plan) {

@@ -43,6 +43,8 @@ struct TypedColumn : ColumnOutline {
   int missing = 0;
   TypedArray<double> values;
   std::vector<SentinelCells> sentinels;
+  /// Of dates that are few enough to be classes.
+  std::vector<std::string> spellings;
   TypedArray<int32_t> codes;
   /// Each is ended by a zero.
   TypedArray<uint8_t> levels;
@@ -57,6 +59,7 @@ struct TypedColumn : ColumnOutline {
     f.add("missing", missing).byDefault(0);
     f.add("values", values);
     f.add("sentinels", sentinels).byDefault(Json::array());
+    f.add("spellings", spellings).byDefault(Json::array());
     f.add("codes", codes);
     f.add("levels", levels);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "data/arrays/network.h"
 #include "data/arrays/preprocessing.h"
@@ -79,8 +80,15 @@ Result<table::Preprocessing> preprocessingOf(const DataTask& task, const Outline
   table::Preprocessing preprocessing =
       table::givenPreprocessing(std::move(inputs), target, outline.labels.value_or(Labels()));
   const Units units = unitsIn(listOf(outline.votes));
-  for (data::SchemaColumn& column : preprocessing.schema.columns)
+  std::map<std::string, const data::DeclaredColumn*> declared;
+  if (task.columns) {
+    for (const data::DeclaredColumn& input : task.columns->inputs) declared[input.name] = &input;
+    declared[target.name] = &task.columns->target;
+  }
+  for (data::SchemaColumn& column : preprocessing.schema.columns) {
     column.format.unit = unitOf(units, data::foldName(column.name));
+    if (const auto own = declared.find(column.name); own != declared.end()) table::declareFormat(column, *own->second);
+  }
   return preprocessing;
 }
 

@@ -566,6 +566,8 @@ export interface SeriesEncoding {
         strays?: boolean;
         notMissing?: string[];
         verbatim?: boolean;
+        declared?: boolean;
+        figuresOnly?: boolean;
         unit?: string;
         negativeCredits?: boolean;
         sentinels?: number[];
@@ -574,6 +576,7 @@ export interface SeriesEncoding {
           | 'h:mm:ss'
           | 'h:mm'
           | 'm:ss'
+          | 'd'
           | 'yyyymm'
           | 'yyyymmdd'
           | 'yyyymmddhh'
@@ -1501,6 +1504,8 @@ interface TablesCommands {
             strays?: boolean;
             notMissing?: readonly string[];
             verbatim?: boolean;
+            declared?: boolean;
+            figuresOnly?: boolean;
             unit?: string;
             negativeCredits?: boolean;
             sentinels?: readonly number[];
@@ -1509,6 +1514,7 @@ interface TablesCommands {
               | 'h:mm:ss'
               | 'h:mm'
               | 'm:ss'
+              | 'd'
               | 'yyyymm'
               | 'yyyymmdd'
               | 'yyyymmddhh'
@@ -1554,6 +1560,8 @@ interface TablesCommands {
           strays?: boolean;
           notMissing?: readonly string[];
           verbatim?: boolean;
+          declared?: boolean;
+          figuresOnly?: boolean;
           unit?: string;
           negativeCredits?: boolean;
           sentinels?: readonly number[];
@@ -1562,6 +1570,7 @@ interface TablesCommands {
             | 'h:mm:ss'
             | 'h:mm'
             | 'm:ss'
+            | 'd'
             | 'yyyymm'
             | 'yyyymmdd'
             | 'yyyymmddhh'
@@ -1597,6 +1606,8 @@ interface TablesCommands {
               strays?: boolean;
               notMissing?: readonly string[];
               verbatim?: boolean;
+              declared?: boolean;
+              figuresOnly?: boolean;
               unit?: string;
               negativeCredits?: boolean;
               sentinels?: readonly number[];
@@ -1605,6 +1616,7 @@ interface TablesCommands {
                 | 'h:mm:ss'
                 | 'h:mm'
                 | 'm:ss'
+                | 'd'
                 | 'yyyymm'
                 | 'yyyymmdd'
                 | 'yyyymmddhh'
@@ -1653,6 +1665,8 @@ interface TablesCommands {
           strays?: boolean;
           notMissing?: string[];
           verbatim?: boolean;
+          declared?: boolean;
+          figuresOnly?: boolean;
           unit?: string;
           negativeCredits?: boolean;
           sentinels?: number[];
@@ -1661,6 +1675,7 @@ interface TablesCommands {
             | 'h:mm:ss'
             | 'h:mm'
             | 'm:ss'
+            | 'd'
             | 'yyyymm'
             | 'yyyymmdd'
             | 'yyyymmddhh'
@@ -1677,6 +1692,7 @@ interface TablesCommands {
         missing: number;
         values: Float64Array<ArrayBuffer>;
         sentinels: { value: number; rows: Int32Array<ArrayBuffer> }[];
+        spellings: string[];
         codes: Int32Array<ArrayBuffer>;
         levels: Uint8Array<ArrayBuffer>;
       };
@@ -1698,6 +1714,8 @@ interface TablesCommands {
         strays?: boolean;
         notMissing?: readonly string[];
         verbatim?: boolean;
+        declared?: boolean;
+        figuresOnly?: boolean;
         unit?: string;
         negativeCredits?: boolean;
         sentinels?: readonly number[];
@@ -1706,6 +1724,7 @@ interface TablesCommands {
           | 'h:mm:ss'
           | 'h:mm'
           | 'm:ss'
+          | 'd'
           | 'yyyymm'
           | 'yyyymmdd'
           | 'yyyymmddhh'
@@ -1723,6 +1742,7 @@ interface TablesCommands {
       missing?: number;
       values: Float64Array<ArrayBuffer>;
       sentinels?: readonly { value: number; rows: Int32Array<ArrayBuffer> }[];
+      spellings?: readonly string[];
       codes: Int32Array<ArrayBuffer>;
       levels: Uint8Array<ArrayBuffer>;
     };
@@ -2186,6 +2206,8 @@ interface PipelineCommands {
         strays?: boolean;
         notMissing?: readonly string[];
         verbatim?: boolean;
+        declared?: boolean;
+        figuresOnly?: boolean;
         unit?: string;
         negativeCredits?: boolean;
         sentinels?: readonly number[];
@@ -2194,6 +2216,7 @@ interface PipelineCommands {
           | 'h:mm:ss'
           | 'h:mm'
           | 'm:ss'
+          | 'd'
           | 'yyyymm'
           | 'yyyymmdd'
           | 'yyyymmddhh'
@@ -2499,6 +2522,8 @@ interface PipelineCommands {
             strays?: boolean;
             notMissing?: string[];
             verbatim?: boolean;
+            declared?: boolean;
+            figuresOnly?: boolean;
             unit?: string;
             negativeCredits?: boolean;
             sentinels?: number[];
@@ -2507,6 +2532,7 @@ interface PipelineCommands {
               | 'h:mm:ss'
               | 'h:mm'
               | 'm:ss'
+              | 'd'
               | 'yyyymm'
               | 'yyyymmdd'
               | 'yyyymmddhh'
@@ -2588,6 +2614,8 @@ interface PipelineCommands {
           strays?: boolean;
           notMissing?: string[];
           verbatim?: boolean;
+          declared?: boolean;
+          figuresOnly?: boolean;
           unit?: string;
           negativeCredits?: boolean;
           sentinels?: number[];
@@ -2596,6 +2624,7 @@ interface PipelineCommands {
             | 'h:mm:ss'
             | 'h:mm'
             | 'm:ss'
+            | 'd'
             | 'yyyymm'
             | 'yyyymmdd'
             | 'yyyymmddhh'
@@ -2797,6 +2826,8 @@ interface PipelineCommands {
           strays?: boolean;
           notMissing?: string[];
           verbatim?: boolean;
+          declared?: boolean;
+          figuresOnly?: boolean;
           unit?: string;
           negativeCredits?: boolean;
           sentinels?: number[];
@@ -2805,6 +2836,7 @@ interface PipelineCommands {
             | 'h:mm:ss'
             | 'h:mm'
             | 'm:ss'
+            | 'd'
             | 'yyyymm'
             | 'yyyymmdd'
             | 'yyyymmddhh'
@@ -2861,6 +2893,8 @@ interface PipelineCommands {
             strays?: boolean;
             notMissing?: string[];
             verbatim?: boolean;
+            declared?: boolean;
+            figuresOnly?: boolean;
             unit?: string;
             negativeCredits?: boolean;
             sentinels?: number[];
@@ -2869,6 +2903,7 @@ interface PipelineCommands {
               | 'h:mm:ss'
               | 'h:mm'
               | 'm:ss'
+              | 'd'
               | 'yyyymm'
               | 'yyyymmdd'
               | 'yyyymmddhh'
@@ -3367,6 +3402,8 @@ interface PipelineCommands {
             strays?: boolean;
             notMissing?: readonly string[];
             verbatim?: boolean;
+            declared?: boolean;
+            figuresOnly?: boolean;
             unit?: string;
             negativeCredits?: boolean;
             sentinels?: readonly number[];
@@ -3375,6 +3412,7 @@ interface PipelineCommands {
               | 'h:mm:ss'
               | 'h:mm'
               | 'm:ss'
+              | 'd'
               | 'yyyymm'
               | 'yyyymmdd'
               | 'yyyymmddhh'
@@ -3501,6 +3539,8 @@ interface PipelineCommands {
             strays?: boolean;
             notMissing?: string[];
             verbatim?: boolean;
+            declared?: boolean;
+            figuresOnly?: boolean;
             unit?: string;
             negativeCredits?: boolean;
             sentinels?: number[];
@@ -3509,6 +3549,7 @@ interface PipelineCommands {
               | 'h:mm:ss'
               | 'h:mm'
               | 'm:ss'
+              | 'd'
               | 'yyyymm'
               | 'yyyymmdd'
               | 'yyyymmddhh'

@@ -21,6 +21,10 @@ export interface ColumnFormat {
   notMissing?: string[];
   /** In a schema: words are kept as they are, and only an empty cell is missing. */
   verbatim?: boolean;
+  /** In a schema: the `range` was declared and not learned, so the numbers are taken in whatever one unit they name. */
+  declared?: boolean;
+  /** In a schema: amounts such as `5 DR`, `1.2K` and `3 mm` are not numbers. */
+  figuresOnly?: boolean;
   /** Some cells were not of the column's type, and were read as missing. */
   strays?: boolean;
   /** The unit of the values, if the cells named one: `mm`, `$`, `s` for a duration, or `s/km` for a pace. */
@@ -31,9 +35,17 @@ export interface ColumnFormat {
   sentinels?: number[];
   /** Where nearly all the numbers lie, rounded outwards to one digit. It tells `2,125` from `2.125` in a later file. */
   range?: [number, number];
-  /** How times were written, if as a clock, as digits, or as Unix time in some unit. */
+  /** How times were written, if as a clock, as a workbook's days (`d`), as digits, or as Unix time in some unit. */
   notation?:
-    'h:mm:ss' | 'h:mm' | 'm:ss' | `yyyymm${'' | 'dd' | 'ddhh' | 'ddhhmm' | 'ddhhmmss'}` | 's' | 'ms' | 'us' | 'ns';
+    | 'h:mm:ss'
+    | 'h:mm'
+    | 'm:ss'
+    | 'd'
+    | `yyyymm${'' | 'dd' | 'ddhh' | 'ddhhmm' | 'ddhhmmss'}`
+    | 's'
+    | 'ms'
+    | 'us'
+    | 'ns';
   /** The dates are times with no day, as milliseconds since midnight. */
   timeOfDay?: boolean;
   /** The minutes that the latest date's clock is ahead of UTC. It is absent where the cells name no zone. */
@@ -55,6 +67,8 @@ export interface NumericColumn extends ColumnBase {
   values: Float64Array;
   /** Where each of the format's sentinels stood. */
   sentinels?: { value: number; rows: Int32Array }[];
+  /** Where up to 12 dates repeat, how each was written, in order of time. As a target they are classes. */
+  spellings?: string[];
 }
 
 /** Each row's position among `levels`, or -1 for a missing value. A category's levels are sorted. */

@@ -9,7 +9,7 @@ import { linearStart } from '../linear-start.js';
 import type { DataWarning, Problem, WorkOptions } from '../problem.js';
 import { type Baselines, fitBaselines, predictBaselines, scoreValues, type Split } from '../score.js';
 import { pause } from '../work.js';
-import { asDeclared } from './as-declared.js';
+import { asDeclared, withDatesAsClasses } from './as-declared.js';
 import { layoutOf, TableEncoder } from './encoder.js';
 import type { CrossValidateOptions, PrepareTableOptions, TablePreprocessing, TableScore } from './learn-types.js';
 import { importanceOf, predictWithBaselines, scorePredictions, type TestSet } from './score.js';
@@ -43,7 +43,8 @@ export async function withAnalysis<T>(
   use: (analysis: Analysis) => Promise<T>,
 ): Promise<T> {
   if (!isTable(given)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
-  const table = options.columns === undefined ? given : await asDeclared(given, options);
+  const table =
+    options.columns === undefined ? await withDatesAsClasses(given, options.target) : await asDeclared(given, options);
   const { target, task, ignore, group, time, columns, test, validation, seed, folds } = options;
   const reading = readingOf(table);
   return withDataset(table, options, async (core) => {

@@ -26,10 +26,18 @@ function packed(column: Column): RequestOf<'tables', 'giveColumn'> {
   return { name, type, format, values, sentinels, codes, levels: utf8(text) } as RequestOf<'tables', 'giveColumn'>;
 }
 
-function unpacked({ values, sentinels, codes, ...rest }: CoreColumn, levels: string[]): Column {
+function unpacked({ values, sentinels, spellings, codes, ...rest }: CoreColumn, levels: string[]): Column {
   const { name, type, missing, format } = rest;
   if (type !== 'number' && type !== 'date') return { name, type, missing, format, codes, levels };
-  return { name, type, missing, format, values, ...(sentinels.length > 0 && { sentinels }) };
+  return {
+    name,
+    type,
+    missing,
+    format,
+    values,
+    ...(sentinels.length > 0 && { sentinels }),
+    ...(spellings.length > 0 && { spellings }),
+  };
 }
 
 /** Types the rows that the sink holds, or else reads the columns of an `earlier` table again. */

@@ -88,6 +88,6 @@ export async function readCells(file: Blob): Promise<string[][]> {
   const [core, start] = await Promise.all([loadCore('tables'), bytesOf(file)]);
   const { encoding } = core.call('sniffFile', { start: start.subarray(0, 1024), size: file.size, depth: 0 });
   let text = new TextDecoder(encoding).decode(start);
-  if (!encoding && text.includes('\ufffd')) text = new TextDecoder(await guess(start)).decode(start);
+  if (!encoding && text.includes('\ufffd')) text = new TextDecoder(await guess(start)).decode(start, { stream: true });
   return core.call('splitCells', utf8(unmarked(withLineFeeds(text))));
 }

@@ -16,10 +16,14 @@ export interface Fingerprint {
   views: Uint32Array[];
   /** Other things that stay the same, such as its path. */
   aliases: string[];
+  /** The views that the data had in registrations with no `reading`. They are only looked for, and never stored. */
+  firstViews(): Promise<Uint32Array[]>;
 }
 
 interface Registration {
   version: 1;
+  /** Absent where a table's cells were read with no units, sentinels or legacy encodings. */
+  reading?: 2;
   budget: string;
   marks: string[];
   /** Bottom-k sketches (Broder 1997): the lowest hashes of each view. */
@@ -27,7 +31,7 @@ interface Registration {
 }
 
 /** The same for the same examples in any order. */
-export function digestOf({ views: [hashes] }: Fingerprint): string {
+export function digestOf(hashes: Uint32Array): string {
   return `${hashes.length.toString(36)}-${hashes.reduce((sum, hash) => (sum + hash) % 2 ** 52, 0).toString(36)}`;
 }
 
@@ -43,7 +47,15 @@ function overlaps(singles: Uint32Array, sketch: number[]): boolean {
   return shared >= Math.max(LEAST_SHARED, LEAST_SHARE * Math.min(comparable.length, sketch.length));
 }
 
-const marksOf = (fingerprint: Fingerprint): string[] => [digestOf(fingerprint), ...fingerprint.aliases];
+const marksOf = ({ views, aliases }: Fingerprint): string[] => [digestOf(views[0]), ...aliases];
+
+function matching(registrations: Registration[], own: string[], views: Uint32Array[]): string[] {
+  const singles = views.map(singlesOf);
+  const isSame = ({ marks, sketches }: Registration): boolean =>
+    marks.some((mark) => own.includes(mark)) ||
+    sketches.some((sketch) => singles.some((view) => overlaps(view, sketch)));
+  return registrations.filter(isSame).map(({ budget }) => budget);
+}
 
 /** A line that a crash cut short is skipped, since nothing was charged before it was whole. */
 async function registrationsIn(register: Ledger): Promise<Registration[]> {
@@ -54,14 +66,21 @@ async function registrationsIn(register: Ledger): Promise<Registration[]> {
 
 /** The names of the budgets that this data, or data much like it, has been charged to. */
 export async function budgetsOf(register: Ledger, fingerprint: Fingerprint): Promise<string[]> {
-  const [own, views] = [marksOf(fingerprint), fingerprint.views.map(singlesOf)];
-  const isSame = ({ marks, sketches }: Registration): boolean =>
-    marks.some((mark) => own.includes(mark)) || sketches.some((sketch) => views.some((view) => overlaps(view, sketch)));
-  return [...new Set((await registrationsIn(register)).filter(isSame).map(({ budget }) => budget))];
+  const registrations = await registrationsIn(register);
+  const found = matching(registrations, marksOf(fingerprint), fingerprint.views);
+  const earlier = registrations.filter(({ reading, budget }) => !reading && !found.includes(budget));
+  const views = earlier.length > 0 ? await fingerprint.firstViews() : [];
+  return [...new Set([...found, ...matching(earlier, views.map(digestOf), views)])];
 }
 
 export async function enter(register: Ledger, budget: string, fingerprint: Fingerprint): Promise<void> {
   const sketches = fingerprint.views.map((view) => [...singlesOf(view).subarray(0, SKETCH_SIZE)]);
-  const line = JSON.stringify({ version: 1, budget, marks: marksOf(fingerprint), sketches } satisfies Registration);
+  const line = JSON.stringify({
+    version: 1,
+    reading: 2,
+    budget,
+    marks: marksOf(fingerprint),
+    sketches,
+  } satisfies Registration);
   if (!(await register.read()).includes(line)) await register.append([line]);
 }

@@ -62,13 +62,17 @@ async function fingerprintOf(
   data: SiteData,
   { alias, read }: SiteBudgetOptions,
 ): Promise<Fingerprint> {
-  const { viewsOf } = await import('./fingerprint.js');
-  return { views: await viewsOf(task.data, data, read ?? {}), aliases: alias === undefined ? [] : [alias] };
+  const { firstViewsOf, viewsOf } = await import('./fingerprint.js');
+  return {
+    views: await viewsOf(task.data, data, read ?? {}),
+    aliases: alias === undefined ? [] : [alias],
+    firstViews: () => firstViewsOf(task.data, data, read ?? {}),
+  };
 }
 
 /** Data that has been charged to several budgets goes on with the one that has the least left. */
 async function nameFor(store: Store, fingerprint: Fingerprint, offered: Limit): Promise<string> {
-  let best = { name: `data-${digestOf(fingerprint)}`, left: Infinity };
+  let best = { name: `data-${digestOf(fingerprint.views[0])}`, left: Infinity };
   for (const name of await budgetsOf(store.register, fingerprint)) {
     const contents = await contentsOf(await store.open(name));
     const { epsilon, delta } = limitOf(contents) ?? offered;

@@ -1,9 +1,8 @@
 // Hashes each example of a site's data, so that its budget can be found again. The hashes never leave the device, and
-// stored budgets rely on them: the same data must give the same hashes in every release.
+// stored budgets rely on them: where the reader changes a table's hashes, the earlier ones must still be found.
 
 import { bytesOf } from '../../base/source.js';
 import type { Column, Table } from '../../data/columns/types.js';
-import { isTable } from '../../data/dataset.js';
 import { type FileCollection, listFiles } from '../../data/image/files.js';
 import type { LabelledImage, PhotoSet } from '../../data/photos/types.js';
 import { budgetHasher } from '../../data/split.js';
@@ -16,6 +15,7 @@ type Hasher = Awaited<ReturnType<typeof budgetHasher>>;
 
 /** The middle of a photo's file is enough to tell it from others. */
 const SAMPLED_BYTES = 1024;
+const UNKNOWN = new Uint32Array();
 const READING = ['format', 'encoding', 'separator', 'header', 'sheet', 'longRows', 'keepFooter', 'signal'] as const;
 
 /** A number is the same whether or not a stray cell has made its column text, or it is a sentinel. A missing one is 0. */
@@ -32,29 +32,8 @@ async function hashCells(hash: Hasher, column: Column): Promise<Uint32Array> {
   return Uint32Array.from(column.codes, (code) => levels[code] ?? 0);
 }
 
-/** What an earlier release may have read as words, which a budget that it stored knows as they are written. */
-function doubtOf({ type, format: { unit, notation } }: Column): 'measure' | 'money' | 'date' | undefined {
-  if (notation ?? unit) return /\p{Sc}/u.test(unit ?? '') ? 'money' : 'measure';
-  return type === 'date' ? 'date' : undefined;
-}
-
-/** The table with its measures as they are written, and then with its money or its dates so too. */
-async function readingsOf(data: SiteData, options: SiteOptions): Promise<Table[]> {
-  if (isTable(data)) return [data];
-  const reading = Object.fromEntries(READING.map((name) => [name, options[name]]));
-  const table = await readSiteTable(data, reading);
-  const types = Object.fromEntries(table.columns.filter(doubtOf).map(({ name }) => [name, 'text'] as const));
-  const written = Object.keys(types).length > 0 ? await readSiteTable(data, { ...reading, types }) : table;
-  // Every release has read dates in figures alone.
-  const isInFigures = (column: Column): boolean => 'levels' in column && /^[-\d/.:+TZ ]+$/.test(column.levels[0]);
-  const doubts = table.columns
-    .map(doubtOf)
-    .map((own, i) => (own === 'date' && isInFigures(written.columns[i]) ? undefined : own));
-  return [...new Set(['measure', ...doubts.filter(Boolean)])].map((doubt) => ({
-    ...table,
-    columns: doubts.map((own, i) => (own === 'measure' || own === doubt ? written : table).columns[i]),
-  }));
-}
+const readingIn = (options: SiteOptions): SiteOptions =>
+  Object.fromEntries(READING.map((name) => [name, options[name]]));
 
 /** Whole rows outlast a change of task, and the task's own columns outlast a change to the others. */
 async function tableViews(hash: Hasher, { columns = [] }: TableData, table: Table): Promise<Uint32Array[]> {
@@ -99,10 +78,7 @@ async function hashPhotos(hash: Hasher, data: SiteData, { signal }: SiteOptions)
 
 async function viewsByKind(task: TaskData, data: SiteData, options: SiteOptions): Promise<Uint32Array[]> {
   const hash = await budgetHasher(options);
-  if (task.kind === 'table') {
-    const tables = await readingsOf(data, options);
-    return (await Promise.all(tables.map((table) => tableViews(hash, task, table)))).flat();
-  }
+  if (task.kind === 'table') return tableViews(hash, task, await readSiteTable(data, readingIn(options)));
   if (task.kind === 'photos') return [await hashPhotos(hash, data, options)];
   if (task.kind === 'tensors') return [await hashInputs(hash, (data as Partial<ModelData>).x)];
   const { train, validation, test } = await readSiteArrays(data, options);
@@ -111,12 +87,25 @@ async function viewsByKind(task: TaskData, data: SiteData, options: SiteOptions)
 }
 
 /** All data that cannot be read here looks alike, and so shares one budget. `prepare` says what is wrong with it. */
-export async function viewsOf(task: TaskData, data: SiteData, options: SiteOptions): Promise<Uint32Array[]> {
-  const unknown = [new Uint32Array()];
+async function orUnknown(data: SiteData, views: () => Promise<Uint32Array[]>): Promise<Uint32Array[]> {
   // An iterator can be read only once, and that is for training.
-  if (!data || typeof (data as Partial<Iterator<unknown>>).next === 'function') return unknown;
-  return viewsByKind(task, data, options).catch((error: unknown) => {
+  if (!data || typeof (data as Partial<Iterator<unknown>>).next === 'function') return [UNKNOWN];
+  return views().catch((error: unknown) => {
     if (!(error instanceof HomegradError) || error.code === 'aborted') throw error;
-    return unknown;
+    return [UNKNOWN];
+  });
+}
+
+export function viewsOf(task: TaskData, data: SiteData, options: SiteOptions): Promise<Uint32Array[]> {
+  return orUnknown(data, () => viewsByKind(task, data, options));
+}
+
+/** The views by which the first registers know a table. Other kinds of data have kept theirs. */
+export async function firstViewsOf(task: TaskData, data: SiteData, options: SiteOptions): Promise<Uint32Array[]> {
+  if (task.kind !== 'table') return [];
+  const [hash, { firstReadingsOf }] = await Promise.all([budgetHasher(options), import('./first-reading.js')]);
+  return orUnknown(data, async () => {
+    const tables = await firstReadingsOf(data, readingIn(options));
+    return (await Promise.all(tables.map(async (table) => (table ? tableViews(hash, task, table) : [UNKNOWN])))).flat();
   });
 }

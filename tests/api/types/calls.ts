@@ -2,7 +2,16 @@
 
 import { createModel, exportOnnx, loadModel, type Model, type Tensor } from 'homegrad';
 import { checkpoint } from 'homegrad/checkpoints';
-import { type DataModel, evaluate, predict, preparePhotos, prepareTable, readTable, train } from 'homegrad/data';
+import {
+  type DataModel,
+  evaluate,
+  predict,
+  preparePhotos,
+  prepareTable,
+  type Problem,
+  readTable,
+  train,
+} from 'homegrad/data';
 import { simulate } from 'homegrad/federation';
 
 // A spec or options in a variable, from a function, or `as const`.
@@ -105,3 +114,16 @@ for (const source of [await model.save(), new ArrayBuffer(0), file, await fetch(
 }
 // @ts-expect-error A path is not a file.
 await loadModel('model.safetensors');
+
+// A problem of one's own need not name its split.
+const own: Problem<number> = {
+  kind: 'arrays',
+  spec: fixed,
+  fit: {},
+  data,
+  labels: undefined,
+  preprocessing: { kind: 'arrays' },
+  warnings: [],
+  score: async () => 1,
+};
+(await train(own)).report satisfies number;

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { prepareTable, readTable } from '../../../dist/data.js';
+import { modelFor, predict, prepareTable, readTable } from '../../../dist/data.js';
 
 const columns = [
   { name: 'Dose', type: 'number', range: [0, 8] },
@@ -33,4 +33,41 @@ test('two tables under one declaration have the same preprocessing', async () =>
   assert.equal(one.preprocessing.declared, true);
   assert.ok(other.warnings.some(({ code }) => code === 'outsideRange'));
   assert.ok(other.data.x.data.every((value) => Math.abs(value) <= 8));
+});
+
+const declared = (range) => [{ name: 'c', type: 'number', range }, columns[3]];
+const fileOf = (cells) => new Blob(['c,y\n', ...cells.map((cell, i) => `${cell},${i % 2}\n`)]);
+const inputsOf = ({ data }) =>
+  new Set(Array.from(data.y.data, (_, row) => data.x.data.subarray(2 * row, 2 * row + 2).join()));
+
+test('a declared model reads units, durations and percentages as it did in training', async () => {
+  for (const write of [(value) => `${value} mm`, (value) => `0:00:${value}`, (value) => `${value}%`]) {
+    const values = Array.from({ length: 40 }, (_, i) => 10 + i);
+    const [written, bare] = [fileOf(values.map(write)), fileOf(values)];
+    const options = { target: 'y', columns: declared([0, 100]) };
+    const problem = await prepareTable(await readTable(written, { types: { c: 'number' } }), options);
+    assert.deepEqual(
+      problem.data,
+      (await prepareTable(await readTable(bare, { types: { c: 'number' } }), options)).data,
+    );
+    const model = await modelFor(problem, undefined, { backend: 'wasm', threads: 1 });
+    assert.deepEqual((await predict(model, written)).probabilities, (await predict(model, bare)).probabilities);
+    await assert.rejects(predict(model, fileOf(['1 kg', '500 g', '2 kg'])), /a declared range has one unit/);
+    await model.dispose();
+  }
+});
+
+test('under a declaration, no row makes the dashes or the codes of others missing', async () => {
+  const cells = Array.from({ length: 60 }, (_, i) => ['-', '(3)', '5', '-999', '4', '2'][i % 6]);
+  const prepared = async (all) =>
+    prepareTable(await readTable(fileOf(all)), { target: 'y', columns: declared([-1000, 1000]) });
+  const alone = inputsOf(await prepared(cells));
+  assert.equal(alone.size, 6);
+  for (const more of ['0', '-600']) {
+    const joined = inputsOf(await prepared([...cells, more]));
+    assert.ok(
+      [...alone].every((row) => joined.has(row)),
+      more,
+    );
+  }
 });

@@ -59,3 +59,25 @@ test('a later version is refused, and so is a damaged rule', async () => {
   }
   await whole.dispose();
 });
+
+test('version 1 keeps its reading of a Shift JIS header as Windows-1252, and of the amounts that it took as missing', async () => {
+  const model = await loadModel(sample('strays-v1.safetensors'), MODEL);
+  const file = Buffer.from('\x93\x8c\x8b\x9e\x93\x73,y\n20,1\n5 DR,1\n1.2K,1\n$ -,1', 'latin1');
+  const { predictions } = await predict(model, file);
+  assert.deepEqual(
+    Array.from(predictions, (answer) => answer.toFixed(3)),
+    ['33.659', '51.657', '51.657', '51.657'],
+  );
+  await model.dispose();
+});
+
+test('a target of a few times or quarters has them as classes, as they are written', async () => {
+  for (const labels of [
+    ['2am', '6am', '10am'],
+    ['02:00', '06:30'],
+    ['2023Q4', '2024Q1'],
+  ]) {
+    const rows = Array.from({ length: 60 }, (_, i) => ({ x: (i * 7) % 11, time: labels[i % labels.length] }));
+    assert.deepEqual((await prepareTable(await readTable(rows), { target: 'time' })).labels, labels);
+  }
+});

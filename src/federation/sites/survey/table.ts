@@ -6,6 +6,7 @@ import { asDataWarning, isCoded } from '../../../data/columns/columns.js';
 import { nameFinder } from '../../../data/columns/names.js';
 import type { Column, Table, TableSchema } from '../../../data/columns/types.js';
 import { type Pipeline, withDataset } from '../../../data/dataset.js';
+import { withDatesAsClasses } from '../../../data/table/as-declared.js';
 import { withEncoder } from '../../../data/table/encoder.js';
 import type { TablePreprocessing } from '../../../data/table/learn-types.js';
 import { readAs } from '../../../data/table/read.js';
@@ -20,7 +21,7 @@ async function read(core: Pipeline, task: DataTask<TableData>, data: SiteData, o
   const reading = { ...options, ignore: undefined, budget: undefined, device: undefined, unitsChecked: undefined };
   const schema = core.call('schemaOfTask', { task, ignore: options.ignore });
   if (schema) return readAs(onlyTableIn(data), schema, reading);
-  const table = await readSiteTable(data, reading);
+  const table = await withDatesAsClasses(await readSiteTable(data, reading), task.data.target);
   const at = nameFinder(table.columns.map(({ name }) => name))(task.data.target);
   const isWorded = at !== undefined && isCoded(table.columns[at]);
   if (!isWorded || core.call('answersOfTask', { task }).task !== 'regression') return table;
