@@ -96,7 +96,7 @@ export class PhotoStore {
     // What is neither a photo nor skipped is a table of labels.
     const pictures = listed.filter(({ path }) => label !== undefined || classes.has(path) || reasons.has(path));
     const present = this.state.photos.filter((item) => (to.label ?? item.label) === item.label);
-    const step = (): string => t.steps.add(listed.length, sourceOf(files));
+    const step = (): string => t.steps.add(pictures.length, sourceOf(files));
     const waiting: Item[] = [];
     let shown = performance.now();
     const read = async ({ path, open }: Listed): Promise<void> => {
