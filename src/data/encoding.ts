@@ -1,58 +1,63 @@
-// Guesses the encoding of text that is not Unicode. The detector is large, so this loads on demand.
+// Asks jschardet for the encoding of text that is not Unicode. All that is chosen here is its sample and its candidates.
 
-import { detectAll } from 'jschardet';
+/** The candidates by TextDecoder's labels, which jschardet knows too. The first is taken where nothing shows. */
+const CJK = ['gb18030', 'big5', 'shift_jis', 'euc-kr'];
+const OF_TEXT = [
+  ...[1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257].map((page) => `windows-${page}`),
+  ...CJK,
+  'euc-jp',
+];
+/** Zips use the code pages of DOS, and the format itself defines the first. */
+const OF_NAMES = ['cp437', ...CJK, 'ibm866'];
+/** What jschardet calls the forms of two of them that Windows writes, and TextDecoder reads. */
+const SUPERSETS = new Map([
+  ['shift_jis', 'cp932'],
+  ['euc-kr', 'cp949'],
+]);
 
-/** The detector's name for an encoding, what is added to its score, and TextDecoder's label if that differs. */
-type Candidate = [name: string, bias?: number, label?: string];
+/**
+ * Lone accents and signs fit every code page alike, so text with nothing else has only the first candidate. This finds
+ * high bytes side by side, and those that are rare in Western text: š, ł and ı elsewhere, and Shift-JIS' first bytes.
+ */
+const BEYOND_WESTERN = /[\xa1-\xff]{2}|[\x81-\x90\x9a-\x9f\xdd\xde\xf0\xfd\xfe]|[\xb3\xb9][a-z]|[a-z]{3}[\xb3\xb9]/;
 
-const windows = (...pages: number[]): Candidate[] => pages.map((page) => [`windows-${page}`]);
-const HAN: Candidate[] = [['gb18030'], ['big5'], ['cp932', 0, 'shift_jis']];
-/** A lone ° or £ shows next to nothing, and then the commonest encoding wins. */
-const LATIN: Candidate[] = [['windows-1252', 0.006], ...windows(1250, 1254, 1257)];
-const OTHERS: Candidate[] = [...HAN, ['cp949', 0, 'euc-kr'], ['euc-jp'], ...windows(1251, 1253, 1255, 1256)];
-/** Zips use the code pages of DOS. In Hangul and Cyrillic, any few bytes score about a tenth by chance. */
-const OF_NAMES: Candidate[] = [...HAN, ['cp949', -0.1, 'euc-kr'], ['ibm866', -0.1]];
-
-const labelOf = ([name, , label = name]: Candidate): string => label;
 const bytesOf = (letters: string): Uint8Array => Uint8Array.from(letters, (letter) => letter.charCodeAt(0));
 
-/** The distinct matches that are not ASCII, with a character for each byte. The rest would only drown them. */
-function evidenceIn(bytes: Uint8Array, pattern: RegExp): string[] {
+/** The distinct words that match, with a character for each byte. Digits and plain words would only drown them. */
+function sampleOf(bytes: Uint8Array, pattern: RegExp): string {
   const text = Array.from(bytes.subarray(0, 1 << 20), (byte) => String.fromCharCode(byte)).join('');
-  return [...new Set(text.match(pattern))].filter((match) => /[\x80-\xff]/.test(match)).slice(0, 500);
+  // Spaces between them would speak for Korean.
+  return [...new Set(text.match(/[@-\xff]+/g))]
+    .filter((word) => pattern.test(word))
+    .slice(0, 500)
+    .join(',');
 }
 
-const wordsIn = (bytes: Uint8Array): string => evidenceIn(bytes, /[@-\xff]+/g).join(' ');
-
-/** Latin words have an accent here and there. In other scripts at least every other byte is high. */
-const isLatin = (words: string): boolean =>
-  !/[\x80-\xff][@-~]?[\x80-\xff]/.test(words) ||
-  words.replace(/[ -~]/g, '').length < 0.45 * words.replaceAll(' ', '').length;
-
-function bestOf(sample: string, candidates: Candidate[]): string {
-  const found = detectAll(bytesOf(sample), { detectEncodings: candidates.map(([name]) => name), minimumThreshold: 0 });
-  const scoreOf = ([name, bias = 0]: Candidate): number =>
-    bias + (found.find(({ encoding }) => encoding?.toLowerCase() === name)?.confidence ?? -1);
-  return labelOf(candidates.reduce((best, other) => (scoreOf(other) > scoreOf(best) ? other : best)));
+async function detect(sample: string, labels: string[]): Promise<string> {
+  // The library is large, and has nothing to choose among one.
+  if (labels.length === 1) return labels[0];
+  const { chardet } = await import('jschardet');
+  const names = labels.map((label) => SUPERSETS.get(label) ?? label);
+  const options = { includeEncodings: names, noMatchEncoding: names[0], emptyInputEncoding: names[0] };
+  const found = chardet.detect(bytesOf(sample), options).encoding?.toLowerCase();
+  return labels[names.findIndex((name) => name === found)];
 }
 
-/** `known` are names and labels that the text is expected to have. They outweigh the detector, as in a short file. */
-export function guessEncoding(text: Uint8Array, known: readonly string[] = []): string {
-  const lines = evidenceIn(text, /[^\r\n]+/g).join('\n');
+/** `known` are a model's names and labels. The candidates are the encodings that give the most of them. */
+export function guessEncoding(text: Uint8Array, known: readonly string[] = []): Promise<string> {
+  const sample = sampleOf(text, /[\x80-\xff]/);
   const telling = known.filter((word) => /[^ -~]/.test(word)).slice(0, 200);
-  const countIn = (label: string): number => {
+  const counts = OF_TEXT.map((label) => {
     // Unless it streams, Node decodes Windows-1252 as Latin-1.
-    const decoded = new TextDecoder(label).decode(bytesOf(lines), { stream: true });
+    const decoded = telling.length > 0 ? new TextDecoder(label).decode(text, { stream: true }) : '';
     return telling.filter((word) => decoded.includes(word)).length;
-  };
-  const guess = bestOf(lines, isLatin(wordsIn(text)) ? LATIN : [...LATIN, ...OTHERS]);
-  return [...LATIN, ...OTHERS]
-    .map(labelOf)
-    .reduce((best, other) => (countIn(other) > countIn(best) ? other : best), guess);
+  });
+  const labels = OF_TEXT.filter((_, i) => counts[i] === Math.max(...counts));
+  return detect(sample, BEYOND_WESTERN.test(sample) ? labels : labels.slice(0, 1));
 }
 
-/** Takes a zip's paths, a line each. It gives nothing for Latin letters, which are as the format defines them. */
-export function guessNameEncoding(paths: Uint8Array): string | undefined {
-  const words = wordsIn(paths);
-  return isLatin(words) ? undefined : bestOf(words, OF_NAMES);
+/** Takes a zip's paths, a line each. It gives nothing for the code page that the format defines. */
+export async function guessNameEncoding(paths: Uint8Array): Promise<string | undefined> {
+  const label = await detect(sampleOf(paths, /[\x80-\xff].*[\x80-\xff]/), OF_NAMES);
+  return label === OF_NAMES[0] ? undefined : label;
 }

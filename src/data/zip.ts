@@ -85,7 +85,7 @@ async function decodeNames(files: FileEntry[]): Promise<void> {
   const unmarked = files.filter((entry) => !entry.bitFlag?.languageEncodingFlag && !entry.extraFieldUnicodePath);
   if (unmarked.every((entry) => entry.filenameUTF8 || entry.rawFilename.every((byte) => byte < 128))) return;
   const lines = await new Blob(unmarked.flatMap((entry) => [entry.rawFilename.slice(), '\n'])).arrayBuffer();
-  const encoding = (await import('./encoding.js')).guessNameEncoding(new Uint8Array(lines));
+  const encoding = await (await import('./encoding.js')).guessNameEncoding(new Uint8Array(lines));
   const decoder = encoding && new TextDecoder(encoding);
   if (decoder) for (const entry of unmarked) entry.filename = decoder.decode(entry.rawFilename);
 }

@@ -138,6 +138,14 @@ test('finds legacy encodings', async () => {
   }
 });
 
+test('a few accents or signs are Windows-1252', async () => {
+  for (const word of ['£5 note', 't (°C)', 'µg/m³', 'Muñoz', 'København', 'très', 'naïve', 'informações']) {
+    const { columns, warnings } = await read(encode(`${word},n\na,1\nb,5\n`, 'windows-1252'));
+    assert.equal(columns[0].name, word);
+    assert.match(warnings[0].message, /read as windows-1252; .* the option encoding/);
+  }
+});
+
 test("a model's own names and labels settle the encoding of a later file", async () => {
   const file = encode('pet,n\n猫,1\n狗,5\n', 'gbk');
   for (const encoding of ['gbk', 'windows-1252']) {
