@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/suggest.h"
+#include "data/table/cells.h"
 #include "data/table/measures.h"
 
 namespace hg::sheet {
@@ -136,15 +137,15 @@ class Judge {
   std::optional<DecimalMark> likelyDecimal(const ColumnReading& plan) {
     const Survey& survey = plan.survey;
     const auto saved = plan.wanted != nullptr ? plan.wanted->format.conventions.decimal : std::nullopt;
-    const bool isDollars = survey.currency == "$" || survey.currency == "£";
-    if (!survey.decimal.either) return saved || !isDollars ? saved : DecimalMark::point;
+    const bool takesPoint = isAmong(survey.currency, "$|US$|£|¥|￥|円|元|₩|￦|원|₹");
+    if (!survey.decimal.either) return saved || !takesPoint ? saved : DecimalMark::point;
 
     // Semicolons separate cells where commas are decimal marks, and commas where points are.
     const bool hasComma = survey.decimal.either.cell.contains(',');
     const bool hasSemicolons = facts_.separator == ";";
     std::optional<DecimalMark> own;
-    if (isDollars || (!hasComma && facts_.separator == "," && survey.currency.empty())) own = DecimalMark::point;
-    if (!isDollars && hasComma && hasSemicolons) own = DecimalMark::comma;
+    if (takesPoint || (!hasComma && facts_.separator == "," && survey.currency.empty())) own = DecimalMark::point;
+    if (!takesPoint && hasComma && hasSemicolons) own = DecimalMark::comma;
     const bool isLonePoint = !hasComma && !hasSemicolons && survey.currency.empty();
     const auto usual = isLonePoint ? std::optional(DecimalMark::point) : std::nullopt;
     if (plan.wanted == nullptr) return own ? own : usual;

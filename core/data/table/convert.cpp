@@ -101,6 +101,10 @@ std::optional<double> ValueConverter::date(std::string_view cell) {
   if (!read.isValid()) {
     const auto written = number(cell);
     if (!written) return {};
+    // A spreadsheet keeps a time of day as a fraction, and no other number is one.
+    if (plan_->wanted != nullptr && plan_->wanted->format.timeOfDay) {
+      return *written >= 0 && *written <= 1 ? std::optional(std::rint(*written * kDayMs)) : std::nullopt;
+    }
     const bool isPacked = format.notation && std::ranges::contains(kPackings, *format.notation);
     const bool isUnix = *written >= 1e8 && (!isPacked || isUnixTime(*format.notation));
     const auto time = isPacked && !isUnix ? unpackDate(*written, *format.notation) : dateOfNumber(*written);

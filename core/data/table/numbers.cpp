@@ -117,7 +117,7 @@ struct Affixes {
     // Japanese accounts mark a loss with a triangle.
     const bool minus = isBracket || takePrefix(text, "-") || takePrefix(text, kMinusSign) ||
                        takePrefix(text, "\u2013") || takeSuffix(text, "-") || takeSuffix(text, kMinusSign) ||
-                       takePrefix(text, "\u25b3");
+                       takePrefix(text, "\u25b3") || takePrefix(text, "\u25b2");
     if (minus || takePrefix(text, "+") || takeSuffix(text, "+")) ++signs;
     if (isBracket) number.ledger = Ledger::brackets;
     isNegative |= minus;

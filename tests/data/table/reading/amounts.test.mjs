@@ -170,3 +170,14 @@ test("a ledger's letters are signs where the column has both of a pair, and in l
 test("Eurostat's colon is a missing number", async () => {
   assert.deepEqual(await valuesOf(['1.5', ':', '2.5', ':']), [1.5, NaN, 2.5, NaN]);
 });
+
+test('yen have thousands after a comma, and a loss after a triangle', async () => {
+  assert.deepEqual(await valuesOf(['¥1,200', '¥980', '▲2,500']), [1200, 980, -2500]);
+  assert.deepEqual(await valuesOf(['1,500円', '300円']), [1500, 300]);
+});
+
+test('a later number is a time of day only as a fraction of one', async () => {
+  const schema = tableSchema(await readColumn(['9:30 AM', '5:10 PM']));
+  assert.deepEqual(await valuesOf([0.5], 'x', { schema }), [43_200_000]);
+  await assert.rejects(readColumn([25], 'x', { schema }), /"25" is not a date/);
+});
