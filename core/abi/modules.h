@@ -26,24 +26,27 @@ Commands imageCommands();
 Commands listingCommands();
 Commands keypointCommands();
 // In pipeline/.
-Commands layoutCommands();
-Commands photoCommands();
-Commands poseCommands();
 Commands datasetCommands();
 Commands declarationCommands();
 Commands seriesCommands();
 Commands splitCommands();
 Commands scoreCommands();
 Commands arrayPreparationCommands();
-Commands reportCommands();
 Commands encoderCommands();
 Commands preparationCommands();
 Commands learnCommands();
 Commands anomalyCommands();
 Commands channelCommands();
 Commands surveyCommands();
+// In images/.
+Commands layoutCommands();
+Commands photoCommands();
+Commands poseCommands();
+// In sites/.
 Commands siteCommands();
 Commands agreementCommands();
+// In report/.
+Commands reportCommands();
 // In federation/.
 Commands accountantCommands();
 Commands consentCommands();
@@ -65,13 +68,17 @@ inline Module dataModule() {
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      layoutCommands(),      photoCommands(),   poseCommands(),        datasetCommands(),
-      declarationCommands(), splitCommands(),   scoreCommands(),       arrayPreparationCommands(),
-      reportCommands(),      encoderCommands(), preparationCommands(), learnCommands(),
-      channelCommands(),     surveyCommands(),  siteCommands(),        agreementCommands(),
-      seriesCommands(),      anomalyCommands(),
+      datasetCommands(),          declarationCommands(), splitCommands(),       scoreCommands(),
+      arrayPreparationCommands(), encoderCommands(),     preparationCommands(), learnCommands(),
+      channelCommands(),          surveyCommands(),      seriesCommands(),      anomalyCommands(),
   };
 }
+/// The layouts, splits, networks and scores of photos and keypoints.
+inline Module imagesModule() { return {layoutCommands(), photoCommands(), poseCommands()}; }
+/// What a federation's sites tell of their data, and what they agree on.
+inline Module sitesModule() { return {siteCommands(), agreementCommands()}; }
+/// Summaries and scores in words.
+inline Module reportModule() { return {reportCommands()}; }
 /// A federation's arithmetic, and the privacy accountant, which a site needs before it has a model.
 inline Module federationModule() { return {accountantCommands(), consentCommands(), roundCommands(), maskCommands()}; }
 

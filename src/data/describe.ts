@@ -21,5 +21,5 @@ export async function describe(subject: Described, result: object): Promise<stri
   const json = JSON.stringify(result, (_, value: unknown) =>
     typeof value === 'string' ? value.replace(UNPRINTABLE, ' ') : value,
   );
-  return (await sharedCore('pipeline')).call('describe', { subject, json });
+  return (await sharedCore('report')).call('describe', { subject, json });
 }

@@ -368,93 +368,6 @@ export interface Surveyed {
   warnings: { code: string; message: string; subject?: string }[];
 }
 
-/**
- * The very names and figures that a site would send, by disclosure code. Under privacy it is empty: none is
- * exact.
- */
-export interface SitePreview {
-  /** The target is among them. */
-  columnNames?: {
-    name: string;
-    type: 'number' | 'date' | 'category';
-    /** The unit that its numbers are written with, if homegrad can convert that. */
-    unit?: string;
-  }[];
-  categoryNames?: { column: string; names: string[] }[];
-  classNames?: string[];
-  /** Of one example. `outputs` counts the numbers in an answer. */
-  shape?: { shape: number[]; pixels: boolean; outputs: number };
-  /** The typical size and spread of each number, rounded to a power of the root of 2. */
-  magnitudes?: { name: string; size: number; spread: number }[];
-  /**
-   * Wild values are left out. A date's figures are milliseconds. Only the columns that the federation agrees on are
-   * sent, in the units that it agrees on.
-   */
-  statistics?: {
-    name: string;
-    count: number;
-    mean: number;
-    deviation: number;
-    /** Of an amount to predict: whether it is ever negative. */
-    negative?: boolean;
-  }[];
-  /** The rows to train on. */
-  rowCount?: number;
-}
-
-/** Why a site is held back. It is the `units` of its error, and all that the organiser is told. */
-export interface OddUnits {
-  /** The first few of the columns that seem to be in other units. */
-  columns: string[];
-  /** Whether as many sites are like this one as unlike it. */
-  disputed: boolean;
-}
-
-/** What the sites' descriptions come to. */
-export interface Outline {
-  version: number;
-  /** None for a regression. */
-  labels?: string[];
-  /** A table's inputs. */
-  columns?: object[];
-  shape?: { shape: number[]; pixels: boolean; outputs: number };
-  /** What to vote in. The votes then name it. */
-  units?: { key: string; unit: string }[];
-  /** Asks for a vote on the measures with these keys, in place of statistics. */
-  ballot?: string[];
-  /** What a site judges its units by, before it sends statistics. */
-  votes?: [key: string, tally: object][];
-  /** The measures that too few sites have for a secure sum. All send zeros for them. */
-  withheld?: string[];
-  warnings: { code: string; message: string; subject?: string }[];
-}
-
-/** `createModel(plan.spec, { labels, preprocessing })` makes the shared model. */
-export interface TrainingPlan {
-  version: number;
-  spec: GraphSpec;
-  /** The defaults for this data, with the task's own `fit` laid over them. */
-  fit: Required<Pick<FitOptions, 'epochs' | 'batchSize' | 'optimizer'>> & Pick<FitOptions, 'clipNorm'>;
-  labels?: string[];
-  preprocessing?: Preprocessing;
-  /** What a site that comes later judges its units by. */
-  votes?: [key: string, tally: object][];
-  /** For the organiser. */
-  warnings: { code: string; message: string; subject?: string }[];
-}
-
-/** A model's score on held-out examples. */
-export interface RoundScore {
-  examples: number;
-  loss: number;
-  /** For classes. */
-  accuracy?: number;
-  /** For a regression. */
-  r2?: number;
-  /** For a regression with one target, in its units. */
-  rmse?: number;
-}
-
 /** How the rows of a table fall on steps of time. */
 export interface SeriesTimeline {
   time: string | readonly string[] | false;
@@ -620,6 +533,93 @@ export interface SeriesPlaces {
   rows: Int32Array<ArrayBuffer>;
   recordings: Int32Array<ArrayBuffer>;
   names: { group?: string; groups?: string[]; recording?: number }[];
+}
+
+/**
+ * The very names and figures that a site would send, by disclosure code. Under privacy it is empty: none is
+ * exact.
+ */
+export interface SitePreview {
+  /** The target is among them. */
+  columnNames?: {
+    name: string;
+    type: 'number' | 'date' | 'category';
+    /** The unit that its numbers are written with, if homegrad can convert that. */
+    unit?: string;
+  }[];
+  categoryNames?: { column: string; names: string[] }[];
+  classNames?: string[];
+  /** Of one example. `outputs` counts the numbers in an answer. */
+  shape?: { shape: number[]; pixels: boolean; outputs: number };
+  /** The typical size and spread of each number, rounded to a power of the root of 2. */
+  magnitudes?: { name: string; size: number; spread: number }[];
+  /**
+   * Wild values are left out. A date's figures are milliseconds. Only the columns that the federation agrees on are
+   * sent, in the units that it agrees on.
+   */
+  statistics?: {
+    name: string;
+    count: number;
+    mean: number;
+    deviation: number;
+    /** Of an amount to predict: whether it is ever negative. */
+    negative?: boolean;
+  }[];
+  /** The rows to train on. */
+  rowCount?: number;
+}
+
+/** Why a site is held back. It is the `units` of its error, and all that the organiser is told. */
+export interface OddUnits {
+  /** The first few of the columns that seem to be in other units. */
+  columns: string[];
+  /** Whether as many sites are like this one as unlike it. */
+  disputed: boolean;
+}
+
+/** What the sites' descriptions come to. */
+export interface Outline {
+  version: number;
+  /** None for a regression. */
+  labels?: string[];
+  /** A table's inputs. */
+  columns?: object[];
+  shape?: { shape: number[]; pixels: boolean; outputs: number };
+  /** What to vote in. The votes then name it. */
+  units?: { key: string; unit: string }[];
+  /** Asks for a vote on the measures with these keys, in place of statistics. */
+  ballot?: string[];
+  /** What a site judges its units by, before it sends statistics. */
+  votes?: [key: string, tally: object][];
+  /** The measures that too few sites have for a secure sum. All send zeros for them. */
+  withheld?: string[];
+  warnings: { code: string; message: string; subject?: string }[];
+}
+
+/** `createModel(plan.spec, { labels, preprocessing })` makes the shared model. */
+export interface TrainingPlan {
+  version: number;
+  spec: GraphSpec;
+  /** The defaults for this data, with the task's own `fit` laid over them. */
+  fit: Required<Pick<FitOptions, 'epochs' | 'batchSize' | 'optimizer'>> & Pick<FitOptions, 'clipNorm'>;
+  labels?: string[];
+  preprocessing?: Preprocessing;
+  /** What a site that comes later judges its units by. */
+  votes?: [key: string, tally: object][];
+  /** For the organiser. */
+  warnings: { code: string; message: string; subject?: string }[];
+}
+
+/** A model's score on held-out examples. */
+export interface RoundScore {
+  examples: number;
+  loss: number;
+  /** For classes. */
+  accuracy?: number;
+  /** For a regression. */
+  r2?: number;
+  /** For a regression with one target, in its units. */
+  rmse?: number;
 }
 
 /** One thing that leaves a participant's device. */
@@ -1967,224 +1967,6 @@ interface DataCommands {
 }
 
 interface PipelineCommands {
-  filesToSample: { request: { paths: readonly string[]; chosen?: string }; reply: number[] };
-  findLabelFiles: {
-    request: {
-      paths: readonly string[];
-      chosen?: string;
-      samples: readonly {
-        /** Default: 0. */
-        file?: number;
-        /** Default: `{ $wasm: ['Uint8Array', 0, 0] }`. */
-        bytes?: ArrayBufferView;
-      }[];
-    };
-    reply: {
-      file: number;
-      format: 'table' | 'boxTable' | 'foreign' | 'coco' | 'pointTable' | 'deepLabCut' | 'labelMe' | 'yoloPose';
-      contents: string;
-      holdsPoints: boolean;
-    }[];
-  };
-  layOutPhotos: {
-    request: {
-      paths: readonly string[];
-      labelFiles: readonly {
-        /** Default: 0. */
-        file?: number;
-        /** Default: `'table'`. */
-        format?: 'table' | 'boxTable' | 'foreign' | 'coco' | 'pointTable' | 'deepLabCut' | 'labelMe' | 'yoloPose';
-        contents?: string;
-        /** Default: false. */
-        holdsPoints?: boolean;
-      }[];
-      tables: readonly {
-        /** Default: 0. */
-        file?: number;
-        cells?: readonly (readonly string[])[];
-        /** Default: false. */
-        hasBoxes?: boolean;
-      }[];
-      known: readonly string[];
-      target?: string;
-    };
-    reply: { file: number; label: string; group?: string; heldOut?: boolean; reason?: string }[];
-  };
-  startPoints: {
-    request: {
-      paths: readonly string[];
-      labelFiles: readonly {
-        /** Default: 0. */
-        file?: number;
-        /** Default: `'table'`. */
-        format?: 'table' | 'boxTable' | 'foreign' | 'coco' | 'pointTable' | 'deepLabCut' | 'labelMe' | 'yoloPose';
-        contents?: string;
-        /** Default: false. */
-        holdsPoints?: boolean;
-      }[];
-      category?: string;
-    };
-    reply: { file: number; form: 'text' | 'cells' | 'table' }[];
-  };
-  addPoints: {
-    request: { file: number; text?: ArrayBufferView; cells?: readonly (readonly string[])[]; table?: object };
-    reply: null;
-  };
-  addFrames: { request: { frames: readonly object[] }; reply: null };
-  listPictures: {
-    request: { coordinates?: 'upright' | 'stored' | 'fractions' };
-    reply: { name: string; source: number; heldOut?: boolean; group?: string; position: number }[];
-  };
-  placePoints: {
-    request: { position: number; width: number; height: number; orientation: number };
-    reply: Float32Array<ArrayBuffer>;
-  };
-  skipPicture: { request: { position: number; reason: string }; reply: null };
-  finishPoints: {
-    reply: {
-      joints: string[];
-      skeleton: [number, number][];
-      annotations?: string;
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  addThumbnail: { request: { data: ArrayBufferView; width: number; height: number }; reply: Uint8Array<ArrayBuffer> };
-  surveyPhotos: {
-    request: {
-      photos: readonly { name: string; label: number; group?: string; heldOut?: boolean }[];
-      labels: readonly string[];
-      skipped: readonly { name: string; reason: string }[];
-    };
-    reply: {
-      examples: number;
-      classes: { label: string; count: number }[];
-      heldOut: number;
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  splitPhotos: {
-    request: {
-      test?: number;
-      /** Default: 0. */
-      seed?: number;
-      stability: 'none' | 'stable' | 'independent';
-    };
-    reply: {
-      train: Int32Array<ArrayBuffer>;
-      test: Int32Array<ArrayBuffer>;
-      groups?: Int32Array<ArrayBuffer>;
-      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
-      splitReason: string;
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  classifyPhotos: {
-    request: {
-      test?: number;
-      /** Default: 0. */
-      seed?: number;
-      stability: 'none' | 'stable' | 'independent';
-      labels?: readonly string[] | number;
-    };
-    reply: {
-      train: Int32Array<ArrayBuffer>;
-      test: Int32Array<ArrayBuffer>;
-      groups?: Int32Array<ArrayBuffer>;
-      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
-      splitReason: string;
-      warnings: { code: string; message: string; subject?: string }[];
-      labels: string[];
-      classes: Int32Array<ArrayBuffer>;
-    };
-  };
-  findClasses: { request: { known: readonly string[]; given: readonly string[] }; reply: Int32Array<ArrayBuffer> };
-  photoTraining: {
-    request: {
-      backbone?: string;
-      side: number;
-      classes: number;
-      trained: number;
-      photos: number;
-      /** Default: 0. */
-      fineTune?: number;
-      isDeclared: boolean;
-    };
-    reply: { spec: ModelSpec; fit: FitOptions };
-  };
-  backboneLayers: {
-    request: {
-      backbone: string;
-      side: number;
-      /** Default: 0. */
-      fineTune?: number;
-      upper?: readonly Layer[];
-      rows?: readonly LayerSummary[];
-    };
-    reply: { layers: Layer[] };
-  };
-  addPreview: { request: { width: number; height: number; pixels: ArrayBufferView }; reply: null };
-  planKeypoints: {
-    request: {
-      joints: readonly string[];
-      images: readonly { name: string; width: number; height: number; heldOut?: boolean; group?: string }[];
-      points: Float32Array;
-      options: object;
-      input?: { width: number; height: number };
-    };
-    reply: {
-      train: number[];
-      test: number[];
-      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
-      splitReason: string;
-      spec: ModelSpec;
-      fit: FitOptions;
-      augmentation: {
-        variety: { degrees: number; zoom: number; shift: number; light: number; mirror: number[] };
-        seed: number;
-        to: { width: number; height: number };
-        map: { width: number; height: number };
-        variants: number;
-      };
-      warnings: { code: string; message: string; subject?: string }[];
-      caveats: { code: string; message: string; subject?: string }[];
-    };
-  };
-  scorePoses: {
-    request: {
-      joints: readonly string[];
-      aspects: Float32Array;
-      actual: Float32Array;
-      model: Float32Array;
-      trivial: Float32Array;
-      linear?: Float32Array;
-    };
-    reply: {
-      metrics: {
-        meanError: {
-          model: { value: number; low: number; high: number };
-          trivial: { value: number; low: number; high: number };
-          linear?: { value: number; low: number; high: number };
-        };
-        within5: {
-          model: { value: number; low: number; high: number };
-          trivial: { value: number; low: number; high: number };
-          linear?: { value: number; low: number; high: number };
-        };
-      };
-      joints: {
-        name: string;
-        support: number;
-        meanError: { value: number; low: number; high: number };
-        within5: { value: number; low: number; high: number };
-      }[];
-      errors: number[];
-      mistakes: number[];
-    };
-  };
-  matchJoints: {
-    request: { known: readonly string[]; given: readonly string[] };
-    reply: { positions: number[]; warnings: { code: string; message: string; subject?: string }[] };
-  };
   startDataset: {
     request: {
       sourceRows: Int32Array;
@@ -2500,10 +2282,6 @@ interface PipelineCommands {
       /** Left out where equal examples may be so by chance. */
       hashes?: BigUint64Array;
     };
-  };
-  describe: {
-    request: { subject: 'data' | 'score' | 'profile' | 'finding' | 'device' | 'task' | 'disclosure'; json: string };
-    reply: string;
   };
   describePreprocessing: {
     request: { preprocessing: object };
@@ -2998,6 +2776,471 @@ interface PipelineCommands {
     };
     reply: SiteSummary;
   };
+  seriesContents: {
+    request: { time: readonly string[]; group: readonly string[] };
+    reply: { channels: string[]; labelledBy?: string; classes?: { label: string; count: number }[] };
+  };
+  inspectSeries: {
+    request: {
+      time?: string | readonly string[] | false;
+      group?: string | readonly string[] | false;
+      step?: string | number | null;
+      /** Default: 3. */
+      maxGap?: number;
+    };
+    reply: { timeline: SeriesTimeline; warnings: { code: string; message: string; subject?: string }[] };
+  };
+  traceSeries: {
+    request: {
+      time?: string | readonly string[] | false;
+      group?: string | readonly string[] | false;
+      step?: string | number | null;
+      /** Default: 3. */
+      maxGap?: number;
+    };
+    reply: { axis: 'number' | 'date' | 'timeOfDay'; recordings: SeriesTrace[] };
+  };
+  prepareSeries: {
+    request: {
+      time?: string | readonly string[] | false;
+      group?: string | readonly string[] | false;
+      step?: string | number | null;
+      /** Default: 3. */
+      maxGap?: number;
+      target: string;
+      task?: 'classification' | 'regression';
+      window?: number;
+      horizon?: number;
+      ignore?: readonly string[];
+      split?: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      validation?: number;
+      test?: number;
+      /** Default: 0. */
+      seed?: number;
+      maxWindows?: number;
+      reading: {
+        version: 1;
+        columns: readonly {
+          name: string;
+          type: 'number' | 'category' | 'date' | 'text' | 'id';
+          format: {
+            decimal?: '.' | ',';
+            dateOrder?: 'dmy' | 'mdy';
+            percent?: 'divide' | 'ignore';
+            years?: [number, number] | null;
+            shortYears?: boolean;
+            strays?: boolean;
+            notMissing?: readonly string[];
+            verbatim?: boolean;
+            declared?: boolean;
+            figuresOnly?: boolean;
+            unit?: string;
+            negativeCredits?: boolean;
+            sentinels?: readonly number[];
+            range?: readonly [number, number];
+            notation?:
+              | 'h:mm:ss'
+              | 'h:mm'
+              | 'm:ss'
+              | 'd'
+              | 'yyyymm'
+              | 'yyyymmdd'
+              | 'yyyymmddhh'
+              | 'yyyymmddhhmm'
+              | 'yyyymmddhhmmss'
+              | 's'
+              | 'ms'
+              | 'us'
+              | 'ns';
+            timeOfDay?: boolean;
+            offset?: number;
+            offsets?: readonly (readonly [number, number])[];
+          };
+          levels?: readonly string[];
+          optional?: boolean;
+        }[];
+        missing?: readonly string[];
+        notMissing?: readonly string[];
+        matchCase?: boolean;
+        keepIds?: boolean;
+      };
+    };
+    reply: null;
+  };
+  readSeriesModel: {
+    request: { preprocessing: object; input?: readonly number[]; purpose?: 'last' | 'all' | 'score' | 'learn' };
+    reply: SeriesEncoding;
+  };
+  openSeries: {
+    request: { preprocessing: object; input?: readonly number[]; purpose?: 'last' | 'all' | 'score' | 'learn' };
+    reply: null;
+  };
+  advanceSeries: { reply: number };
+  preparedSeries: {
+    reply: {
+      preprocessing: SeriesEncoding;
+      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      splitReason: string;
+      spec: ModelSpec;
+      fit: FitOptions;
+      start?: { weights: Float64Array<ArrayBuffer>; bias: Float64Array<ArrayBuffer> };
+      ends: [Int32Array<ArrayBuffer>, Int32Array<ArrayBuffer>, Int32Array<ArrayBuffer>];
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  chooseWindows: {
+    reply: { ends: Int32Array<ArrayBuffer>; warnings: { code: string; message: string; subject?: string }[] };
+  };
+  cutWindows: { request: Int32Array; reply: Float32Array<ArrayBuffer> };
+  windowTargets: { request: Int32Array; reply: Float32Array<ArrayBuffer> };
+  decodeWindows: { request: { ends: Int32Array; outputs: Float64Array }; reply: Float64Array<ArrayBuffer> };
+  seriesAnswerKey: {
+    request: Int32Array;
+    reply: {
+      actual: Float64Array<ArrayBuffer>;
+      trivial: Float64Array<ArrayBuffer>;
+      times: Float64Array<ArrayBuffer>;
+      localTimes: Float64Array<ArrayBuffer>;
+      groups: Int32Array<ArrayBuffer>;
+      blocks: number;
+      seasonal?: { steps: number; mae: number };
+      places: SeriesPlaces;
+      timeline: SeriesTimeline;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  placeSeriesAnswers: {
+    request: Int32Array;
+    reply: {
+      places: SeriesPlaces;
+      outside: Uint8Array<ArrayBuffer>;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  startAnomalies: {
+    request: {
+      timeline?: {
+        time?: string | readonly string[] | false;
+        group?: string | readonly string[] | false;
+        step?: string | number | null;
+        /** Default: 3. */
+        maxGap?: number;
+      };
+      ignore?: readonly string[];
+      /** Default: 0. */
+      seed?: number;
+      reading: {
+        warnings: readonly { code?: string; message?: string; subject?: string }[];
+        missing?: readonly string[];
+        notMissing?: readonly string[];
+        matchCase?: boolean;
+      };
+      misplaced: readonly string[];
+    };
+    reply: null;
+  };
+  advanceAnomalies: { reply: boolean };
+  finishAnomalies: {
+    reply: {
+      preprocessing: { kind: 'anomalies'; version: number };
+      spec: ModelSpec;
+      fit: FitOptions;
+      splitReason: string;
+      width: number;
+      spoiled: Float32Array<ArrayBuffer>;
+      clean: Float32Array<ArrayBuffer>;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  anomalyReading: {
+    request: { preprocessing: object };
+    reply: {
+      schema: {
+        version: 1;
+        columns: {
+          name: string;
+          type: 'number' | 'category' | 'date' | 'text' | 'id';
+          format: {
+            decimal?: '.' | ',';
+            dateOrder?: 'dmy' | 'mdy';
+            percent?: 'divide' | 'ignore';
+            years?: [number, number] | null;
+            shortYears?: boolean;
+            strays?: boolean;
+            notMissing?: string[];
+            verbatim?: boolean;
+            declared?: boolean;
+            figuresOnly?: boolean;
+            unit?: string;
+            negativeCredits?: boolean;
+            sentinels?: number[];
+            range?: [number, number];
+            notation?:
+              | 'h:mm:ss'
+              | 'h:mm'
+              | 'm:ss'
+              | 'd'
+              | 'yyyymm'
+              | 'yyyymmdd'
+              | 'yyyymmddhh'
+              | 'yyyymmddhhmm'
+              | 'yyyymmddhhmmss'
+              | 's'
+              | 'ms'
+              | 'us'
+              | 'ns';
+            timeOfDay?: boolean;
+            offset?: number;
+            offsets?: [number, number][];
+          };
+          levels?: string[];
+          optional?: boolean;
+        }[];
+        missing?: string[];
+        notMissing?: string[];
+        matchCase?: boolean;
+        keepIds?: boolean;
+      };
+      ordering: string[];
+    };
+  };
+  openDetector: { request: { preprocessing: object }; reply: number };
+  nextAnomalyFeatures: { reply: Float32Array };
+  judgeAnomalies: { request: Float32Array; reply: null };
+  anomalyFindings: {
+    reply: {
+      scores: Float64Array<ArrayBuffer>;
+      causes: Int32Array<ArrayBuffer>;
+      names: string[];
+      typical: number;
+      oddest: { row: number; score: number; columns: string[] }[];
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+}
+
+interface ImagesCommands {
+  filesToSample: { request: { paths: readonly string[]; chosen?: string }; reply: number[] };
+  findLabelFiles: {
+    request: {
+      paths: readonly string[];
+      chosen?: string;
+      samples: readonly {
+        /** Default: 0. */
+        file?: number;
+        /** Default: `{ $wasm: ['Uint8Array', 0, 0] }`. */
+        bytes?: ArrayBufferView;
+      }[];
+    };
+    reply: {
+      file: number;
+      format: 'table' | 'boxTable' | 'foreign' | 'coco' | 'pointTable' | 'deepLabCut' | 'labelMe' | 'yoloPose';
+      contents: string;
+      holdsPoints: boolean;
+    }[];
+  };
+  layOutPhotos: {
+    request: {
+      paths: readonly string[];
+      labelFiles: readonly {
+        /** Default: 0. */
+        file?: number;
+        /** Default: `'table'`. */
+        format?: 'table' | 'boxTable' | 'foreign' | 'coco' | 'pointTable' | 'deepLabCut' | 'labelMe' | 'yoloPose';
+        contents?: string;
+        /** Default: false. */
+        holdsPoints?: boolean;
+      }[];
+      tables: readonly {
+        /** Default: 0. */
+        file?: number;
+        cells?: readonly (readonly string[])[];
+        /** Default: false. */
+        hasBoxes?: boolean;
+      }[];
+      known: readonly string[];
+      target?: string;
+    };
+    reply: { file: number; label: string; group?: string; heldOut?: boolean; reason?: string }[];
+  };
+  startPoints: {
+    request: {
+      paths: readonly string[];
+      labelFiles: readonly {
+        /** Default: 0. */
+        file?: number;
+        /** Default: `'table'`. */
+        format?: 'table' | 'boxTable' | 'foreign' | 'coco' | 'pointTable' | 'deepLabCut' | 'labelMe' | 'yoloPose';
+        contents?: string;
+        /** Default: false. */
+        holdsPoints?: boolean;
+      }[];
+      category?: string;
+    };
+    reply: { file: number; form: 'text' | 'cells' | 'table' }[];
+  };
+  addPoints: {
+    request: { file: number; text?: ArrayBufferView; cells?: readonly (readonly string[])[]; table?: object };
+    reply: null;
+  };
+  addFrames: { request: { frames: readonly object[] }; reply: null };
+  listPictures: {
+    request: { coordinates?: 'upright' | 'stored' | 'fractions' };
+    reply: { name: string; source: number; heldOut?: boolean; group?: string; position: number }[];
+  };
+  placePoints: {
+    request: { position: number; width: number; height: number; orientation: number };
+    reply: Float32Array<ArrayBuffer>;
+  };
+  skipPicture: { request: { position: number; reason: string }; reply: null };
+  finishPoints: {
+    reply: {
+      joints: string[];
+      skeleton: [number, number][];
+      annotations?: string;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  addThumbnail: { request: { data: ArrayBufferView; width: number; height: number }; reply: Uint8Array<ArrayBuffer> };
+  surveyPhotos: {
+    request: {
+      photos: readonly { name: string; label: number; group?: string; heldOut?: boolean }[];
+      labels: readonly string[];
+      skipped: readonly { name: string; reason: string }[];
+    };
+    reply: {
+      examples: number;
+      classes: { label: string; count: number }[];
+      heldOut: number;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  splitPhotos: {
+    request: {
+      test?: number;
+      /** Default: 0. */
+      seed?: number;
+      stability: 'none' | 'stable' | 'independent';
+    };
+    reply: {
+      train: Int32Array<ArrayBuffer>;
+      test: Int32Array<ArrayBuffer>;
+      groups?: Int32Array<ArrayBuffer>;
+      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      splitReason: string;
+      warnings: { code: string; message: string; subject?: string }[];
+    };
+  };
+  classifyPhotos: {
+    request: {
+      test?: number;
+      /** Default: 0. */
+      seed?: number;
+      stability: 'none' | 'stable' | 'independent';
+      labels?: readonly string[] | number;
+    };
+    reply: {
+      train: Int32Array<ArrayBuffer>;
+      test: Int32Array<ArrayBuffer>;
+      groups?: Int32Array<ArrayBuffer>;
+      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      splitReason: string;
+      warnings: { code: string; message: string; subject?: string }[];
+      labels: string[];
+      classes: Int32Array<ArrayBuffer>;
+    };
+  };
+  findClasses: { request: { known: readonly string[]; given: readonly string[] }; reply: Int32Array<ArrayBuffer> };
+  photoTraining: {
+    request: {
+      backbone?: string;
+      side: number;
+      classes: number;
+      trained: number;
+      photos: number;
+      /** Default: 0. */
+      fineTune?: number;
+      isDeclared: boolean;
+    };
+    reply: { spec: ModelSpec; fit: FitOptions };
+  };
+  backboneLayers: {
+    request: {
+      backbone: string;
+      side: number;
+      /** Default: 0. */
+      fineTune?: number;
+      upper?: readonly Layer[];
+      rows?: readonly LayerSummary[];
+    };
+    reply: { layers: Layer[] };
+  };
+  addPreview: { request: { width: number; height: number; pixels: ArrayBufferView }; reply: null };
+  planKeypoints: {
+    request: {
+      joints: readonly string[];
+      images: readonly { name: string; width: number; height: number; heldOut?: boolean; group?: string }[];
+      points: Float32Array;
+      options: object;
+      input?: { width: number; height: number };
+    };
+    reply: {
+      train: number[];
+      test: number[];
+      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
+      splitReason: string;
+      spec: ModelSpec;
+      fit: FitOptions;
+      augmentation: {
+        variety: { degrees: number; zoom: number; shift: number; light: number; mirror: number[] };
+        seed: number;
+        to: { width: number; height: number };
+        map: { width: number; height: number };
+        variants: number;
+      };
+      warnings: { code: string; message: string; subject?: string }[];
+      caveats: { code: string; message: string; subject?: string }[];
+    };
+  };
+  scorePoses: {
+    request: {
+      joints: readonly string[];
+      aspects: Float32Array;
+      actual: Float32Array;
+      model: Float32Array;
+      trivial: Float32Array;
+      linear?: Float32Array;
+    };
+    reply: {
+      metrics: {
+        meanError: {
+          model: { value: number; low: number; high: number };
+          trivial: { value: number; low: number; high: number };
+          linear?: { value: number; low: number; high: number };
+        };
+        within5: {
+          model: { value: number; low: number; high: number };
+          trivial: { value: number; low: number; high: number };
+          linear?: { value: number; low: number; high: number };
+        };
+      };
+      joints: {
+        name: string;
+        support: number;
+        meanError: { value: number; low: number; high: number };
+        within5: { value: number; low: number; high: number };
+      }[];
+      errors: number[];
+      mistakes: number[];
+    };
+  };
+  matchJoints: {
+    request: { known: readonly string[]; given: readonly string[] };
+    reply: { positions: number[]; warnings: { code: string; message: string; subject?: string }[] };
+  };
+}
+
+interface SitesCommands {
   openSite: {
     request: {
       task: { data: unknown };
@@ -3346,246 +3589,12 @@ interface PipelineCommands {
     reply: Float64Array<ArrayBuffer>;
   };
   readRoundScore: { request: { sums: Float64Array; preprocessing?: unknown }; reply: RoundScore | null };
-  seriesContents: {
-    request: { time: readonly string[]; group: readonly string[] };
-    reply: { channels: string[]; labelledBy?: string; classes?: { label: string; count: number }[] };
-  };
-  inspectSeries: {
-    request: {
-      time?: string | readonly string[] | false;
-      group?: string | readonly string[] | false;
-      step?: string | number | null;
-      /** Default: 3. */
-      maxGap?: number;
-    };
-    reply: { timeline: SeriesTimeline; warnings: { code: string; message: string; subject?: string }[] };
-  };
-  traceSeries: {
-    request: {
-      time?: string | readonly string[] | false;
-      group?: string | readonly string[] | false;
-      step?: string | number | null;
-      /** Default: 3. */
-      maxGap?: number;
-    };
-    reply: { axis: 'number' | 'date' | 'timeOfDay'; recordings: SeriesTrace[] };
-  };
-  prepareSeries: {
-    request: {
-      time?: string | readonly string[] | false;
-      group?: string | readonly string[] | false;
-      step?: string | number | null;
-      /** Default: 3. */
-      maxGap?: number;
-      target: string;
-      task?: 'classification' | 'regression';
-      window?: number;
-      horizon?: number;
-      ignore?: readonly string[];
-      split?: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
-      validation?: number;
-      test?: number;
-      /** Default: 0. */
-      seed?: number;
-      maxWindows?: number;
-      reading: {
-        version: 1;
-        columns: readonly {
-          name: string;
-          type: 'number' | 'category' | 'date' | 'text' | 'id';
-          format: {
-            decimal?: '.' | ',';
-            dateOrder?: 'dmy' | 'mdy';
-            percent?: 'divide' | 'ignore';
-            years?: [number, number] | null;
-            shortYears?: boolean;
-            strays?: boolean;
-            notMissing?: readonly string[];
-            verbatim?: boolean;
-            declared?: boolean;
-            figuresOnly?: boolean;
-            unit?: string;
-            negativeCredits?: boolean;
-            sentinels?: readonly number[];
-            range?: readonly [number, number];
-            notation?:
-              | 'h:mm:ss'
-              | 'h:mm'
-              | 'm:ss'
-              | 'd'
-              | 'yyyymm'
-              | 'yyyymmdd'
-              | 'yyyymmddhh'
-              | 'yyyymmddhhmm'
-              | 'yyyymmddhhmmss'
-              | 's'
-              | 'ms'
-              | 'us'
-              | 'ns';
-            timeOfDay?: boolean;
-            offset?: number;
-            offsets?: readonly (readonly [number, number])[];
-          };
-          levels?: readonly string[];
-          optional?: boolean;
-        }[];
-        missing?: readonly string[];
-        notMissing?: readonly string[];
-        matchCase?: boolean;
-        keepIds?: boolean;
-      };
-    };
-    reply: null;
-  };
-  readSeriesModel: {
-    request: { preprocessing: object; input?: readonly number[]; purpose?: 'last' | 'all' | 'score' | 'learn' };
-    reply: SeriesEncoding;
-  };
-  openSeries: {
-    request: { preprocessing: object; input?: readonly number[]; purpose?: 'last' | 'all' | 'score' | 'learn' };
-    reply: null;
-  };
-  advanceSeries: { reply: number };
-  preparedSeries: {
-    reply: {
-      preprocessing: SeriesEncoding;
-      split: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
-      splitReason: string;
-      spec: ModelSpec;
-      fit: FitOptions;
-      start?: { weights: Float64Array<ArrayBuffer>; bias: Float64Array<ArrayBuffer> };
-      ends: [Int32Array<ArrayBuffer>, Int32Array<ArrayBuffer>, Int32Array<ArrayBuffer>];
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  chooseWindows: {
-    reply: { ends: Int32Array<ArrayBuffer>; warnings: { code: string; message: string; subject?: string }[] };
-  };
-  cutWindows: { request: Int32Array; reply: Float32Array<ArrayBuffer> };
-  windowTargets: { request: Int32Array; reply: Float32Array<ArrayBuffer> };
-  decodeWindows: { request: { ends: Int32Array; outputs: Float64Array }; reply: Float64Array<ArrayBuffer> };
-  seriesAnswerKey: {
-    request: Int32Array;
-    reply: {
-      actual: Float64Array<ArrayBuffer>;
-      trivial: Float64Array<ArrayBuffer>;
-      times: Float64Array<ArrayBuffer>;
-      localTimes: Float64Array<ArrayBuffer>;
-      groups: Int32Array<ArrayBuffer>;
-      blocks: number;
-      seasonal?: { steps: number; mae: number };
-      places: SeriesPlaces;
-      timeline: SeriesTimeline;
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  placeSeriesAnswers: {
-    request: Int32Array;
-    reply: {
-      places: SeriesPlaces;
-      outside: Uint8Array<ArrayBuffer>;
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  startAnomalies: {
-    request: {
-      timeline?: {
-        time?: string | readonly string[] | false;
-        group?: string | readonly string[] | false;
-        step?: string | number | null;
-        /** Default: 3. */
-        maxGap?: number;
-      };
-      ignore?: readonly string[];
-      /** Default: 0. */
-      seed?: number;
-      reading: {
-        warnings: readonly { code?: string; message?: string; subject?: string }[];
-        missing?: readonly string[];
-        notMissing?: readonly string[];
-        matchCase?: boolean;
-      };
-      misplaced: readonly string[];
-    };
-    reply: null;
-  };
-  advanceAnomalies: { reply: boolean };
-  finishAnomalies: {
-    reply: {
-      preprocessing: { kind: 'anomalies'; version: number };
-      spec: ModelSpec;
-      fit: FitOptions;
-      splitReason: string;
-      width: number;
-      spoiled: Float32Array<ArrayBuffer>;
-      clean: Float32Array<ArrayBuffer>;
-      warnings: { code: string; message: string; subject?: string }[];
-    };
-  };
-  anomalyReading: {
-    request: { preprocessing: object };
-    reply: {
-      schema: {
-        version: 1;
-        columns: {
-          name: string;
-          type: 'number' | 'category' | 'date' | 'text' | 'id';
-          format: {
-            decimal?: '.' | ',';
-            dateOrder?: 'dmy' | 'mdy';
-            percent?: 'divide' | 'ignore';
-            years?: [number, number] | null;
-            shortYears?: boolean;
-            strays?: boolean;
-            notMissing?: string[];
-            verbatim?: boolean;
-            declared?: boolean;
-            figuresOnly?: boolean;
-            unit?: string;
-            negativeCredits?: boolean;
-            sentinels?: number[];
-            range?: [number, number];
-            notation?:
-              | 'h:mm:ss'
-              | 'h:mm'
-              | 'm:ss'
-              | 'd'
-              | 'yyyymm'
-              | 'yyyymmdd'
-              | 'yyyymmddhh'
-              | 'yyyymmddhhmm'
-              | 'yyyymmddhhmmss'
-              | 's'
-              | 'ms'
-              | 'us'
-              | 'ns';
-            timeOfDay?: boolean;
-            offset?: number;
-            offsets?: [number, number][];
-          };
-          levels?: string[];
-          optional?: boolean;
-        }[];
-        missing?: string[];
-        notMissing?: string[];
-        matchCase?: boolean;
-        keepIds?: boolean;
-      };
-      ordering: string[];
-    };
-  };
-  openDetector: { request: { preprocessing: object }; reply: number };
-  nextAnomalyFeatures: { reply: Float32Array };
-  judgeAnomalies: { request: Float32Array; reply: null };
-  anomalyFindings: {
-    reply: {
-      scores: Float64Array<ArrayBuffer>;
-      causes: Int32Array<ArrayBuffer>;
-      names: string[];
-      typical: number;
-      oddest: { row: number; score: number; columns: string[] }[];
-      warnings: { code: string; message: string; subject?: string }[];
-    };
+}
+
+interface ReportCommands {
+  describe: {
+    request: { subject: 'data' | 'score' | 'profile' | 'finding' | 'device' | 'task' | 'disclosure'; json: string };
+    reply: string;
   };
 }
 
@@ -3738,5 +3747,8 @@ export interface CoreCommands {
   tables: TablesCommands;
   data: DataCommands;
   pipeline: PipelineCommands;
+  images: ImagesCommands;
+  sites: SitesCommands;
+  report: ReportCommands;
   federation: FederationCommands;
 }

@@ -19,6 +19,9 @@ export function fileLocations(): FileLocations {
       tables: locate(new URL('./tables.wasm', import.meta.url)),
       data: locate(new URL('./data.wasm', import.meta.url)),
       pipeline: locate(new URL('./pipeline.wasm', import.meta.url)),
+      images: locate(new URL('./images.wasm', import.meta.url)),
+      sites: locate(new URL('./sites.wasm', import.meta.url)),
+      report: locate(new URL('./report.wasm', import.meta.url)),
       federation: locate(new URL('./federation.wasm', import.meta.url)),
       // Vite would turn so small a file into a data URL, which a Content-Security-Policy may not allow in a worker.
       helper: locate(new URL('./helper.js?no-inline', import.meta.url)),

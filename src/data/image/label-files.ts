@@ -17,10 +17,10 @@ export const coreFor = <Name extends CoreName>(name: Name, files: readonly unkno
 
 /** With `chosen`, it is that file alone, and it holds points. */
 export async function findLabelFiles(
-  core: CoreModule<'pipeline'>,
+  core: CoreModule<'images'>,
   files: readonly ListedFile[],
   chosen?: string,
-): Promise<{ paths: string[]; labelFiles: ReplyOf<'pipeline', 'findLabelFiles'> }> {
+): Promise<{ paths: string[]; labelFiles: ReplyOf<'images', 'findLabelFiles'> }> {
   const [paths, samples] = [files.map(({ path }) => path), []] as [string[], { file: number; bytes: Uint8Array }[]];
   for (const file of core.call('filesToSample', { paths, chosen })) {
     const bytes = await orReason(async () => {
@@ -35,6 +35,6 @@ export async function findLabelFiles(
 }
 
 export async function findAnnotations(input: FileCollection): Promise<string[]> {
-  const { paths, labelFiles } = await findLabelFiles(await loadCore('pipeline'), await listFiles(input));
+  const { paths, labelFiles } = await findLabelFiles(await loadCore('images'), await listFiles(input));
   return labelFiles.filter(({ holdsPoints }) => holdsPoints).map(({ file }) => paths[file]);
 }

@@ -25,7 +25,7 @@ export async function makeExamples(
   { signal, onProgress, ...options }: PrepareKeypointsOptions,
   input?: { width: number; height: number },
 ) {
-  const [planner, core] = [await loadCore('pipeline'), await sharedCore('data')];
+  const [planner, core] = [await loadCore('images'), await sharedCore('data')];
   for (const { preview } of images) {
     planner.call('addPreview', preview);
     await pause(signal);

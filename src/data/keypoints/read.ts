@@ -40,7 +40,7 @@ async function contentsOf(file: Blob, form: string, { decimal, signal }: ReadKey
 }
 
 async function addFiles(
-  core: CoreModule<'pipeline'>,
+  core: CoreModule<'images'>,
   input: FileCollection,
   options: ReadKeypointsOptions,
 ): Promise<ListedFile[]> {
@@ -87,7 +87,7 @@ export async function readKeypoints(
   autoLevels = true,
 ): Promise<KeypointData> {
   checkOptions('readKeypoints', options, rules.readKeypointsOptions);
-  const [core, { coordinates, signal, onProgress }] = [await loadCore('pipeline'), options];
+  const [core, { coordinates, signal, onProgress }] = [await loadCore('images'), options];
   if (areFrames(input)) core.call('addFrames', { frames: input.map(plainFrame) });
   const sources: { path?: string; open(): ImageSource | Promise<Blob> }[] = areFrames(input)
     ? input.map(({ image }) => ({ open: () => image }))

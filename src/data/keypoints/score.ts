@@ -59,7 +59,7 @@ export async function scorePoses(
     poses.push(await findPose(model, preprocessing, pixels, image)),
   );
   const { trivial, linear } = await predictBaselines(preprocessing.baselines, x, { signal: work.signal });
-  const { errors, ...report } = (await sharedCore('pipeline')).call('scorePoses', {
+  const { errors, ...report } = (await sharedCore('images')).call('scorePoses', {
     joints: preprocessing.joints,
     aspects: Float32Array.from(images, ({ width, height }) => height / width),
     actual: sharesOf(images),

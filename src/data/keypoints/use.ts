@@ -70,7 +70,7 @@ async function readLabelled(caller: string, model: Model, input: Labelled, optio
   const { joints, resize } = preprocessingOf(model);
   const [{ readKeypoints }, { isKeypointData }] = await Promise.all([import('./read.js'), import('./prepare.js')]);
   const data = isKeypointData(input) ? input : await readKeypoints(input, options, resize.autoLevels === true);
-  const { positions, warnings } = (await sharedCore('pipeline')).call('matchJoints', {
+  const { positions, warnings } = (await sharedCore('images')).call('matchJoints', {
     known: joints,
     given: data.joints,
   });

@@ -34,7 +34,7 @@ function directEntry({ image, label = '', group, name }: Partial<LabelledImage>,
   return { name, label: tidy(label), group, open: () => image };
 }
 
-async function layOut(files: ListedFile[], labelling?: Labelling): Promise<ReplyOf<'pipeline', 'layOutPhotos'>> {
+async function layOut(files: ListedFile[], labelling?: Labelling): Promise<ReplyOf<'images', 'layOutPhotos'>> {
   if (!labelling) {
     const reasons = (await coreFor('data', files)).call(
       'whyUnreadable',
@@ -42,7 +42,7 @@ async function layOut(files: ListedFile[], labelling?: Labelling): Promise<Reply
     );
     return reasons.map((reason, file) => ({ file, label: '', reason }));
   }
-  const [core, { known = [], target }] = [await coreFor('pipeline', files), labelling];
+  const [core, { known = [], target }] = [await coreFor('images', files), labelling];
   const { paths, labelFiles } = await findLabelFiles(core, files);
   const tables = [];
   for (const { file, format } of labelFiles.filter(({ format }) => /table/i.test(format))) {

@@ -18,7 +18,7 @@ interface Extractor {
 const extractors = new Set<Extractor>();
 
 async function build({ name, weights }: Backbone, size: number, device: BackboneDevice): Promise<Model> {
-  const { layers } = (await sharedCore('pipeline')).call('backboneLayers', { backbone: name, side: size });
+  const { layers } = (await sharedCore('images')).call('backboneLayers', { backbone: name, side: size });
   const model = await createModel({ input: [size, size, 3], layers, loss: 'mse' }, device);
   try {
     const { unused } = await importPyTorch(model, weights, { ignoreUnused: true });

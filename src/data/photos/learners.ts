@@ -53,7 +53,7 @@ export function completer(backbone: Backbone, side: number, device?: BackboneDev
   return async (top: Model, options: ModelOptions = {}): Promise<Model> => {
     const [{ labels, preprocessing, spec }, { layers: rows }] = [top, await top.summary()];
     const request = { backbone: backbone.name, side, fineTune, upper: spec.layers, rows };
-    const { layers } = (await sharedCore('pipeline')).call('backboneLayers', request);
+    const { layers } = (await sharedCore('images')).call('backboneLayers', request);
     // Without a record, a private fit would take a model with declared labels for a new one.
     const privacy = top.privacy ?? (preprocessing?.['declared'] ? UNBOUNDED : undefined);
     const whole = await createModel(
@@ -87,7 +87,7 @@ export async function learnerFor(
   { trained, y, classes }: { trained: Photo[]; y: Tensor; classes: number },
   { fineTune, device, labels, seed = 0, signal, onProgress }: PreparePhotosOptions,
 ): Promise<Learner> {
-  const [core, { backbone, photos }, side] = [await sharedCore('pipeline'), set, set.resize.width];
+  const [core, { backbone, photos }, side] = [await sharedCore('images'), set, set.resize.width];
   const sizes = { side, classes, trained: trained.length, photos: photos.length };
   const learning = { ...sizes, backbone: backbone?.name, isDeclared: labels !== undefined };
   const own = {

@@ -17,7 +17,7 @@ export function checkSet(set: PhotoSet, caller: string): void {
 /** The `core` can then split the set. `sketches` are the few pixels of each photo that the linear baseline sees. */
 export async function survey(set: PhotoSet, caller: string, { signal }: Work = {}) {
   checkSet(set, caller);
-  const [photos, core, sketches] = [[...set.photos], await loadCore('pipeline'), [] as Uint8Array[]];
+  const [photos, core, sketches] = [[...set.photos], await loadCore('images'), [] as Uint8Array[]];
   for (const { name, label, thumbnail } of photos) {
     if (typeof label !== 'string' || !label)
       throw new HomegradError('invalidData', `${name} has no label; give it one, or remove it`);

@@ -53,7 +53,7 @@ export async function predict(model: Model, input: PhotoInput, options: WorkOpti
 async function listLabelled(caller: string, known: string[], input: PhotoInput, options: ListPhotosOptions) {
   checkOptions(caller, options, rules.listPhotosOptions);
   const entries = await listEntries(input, { ...options, known });
-  const classes = (await sharedCore('pipeline')).call('findClasses', {
+  const classes = (await sharedCore('images')).call('findClasses', {
     known,
     given: entries.map(({ label }) => label),
   });

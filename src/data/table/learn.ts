@@ -14,6 +14,11 @@ import type {
 } from './learn-types.js';
 import type { Table } from '../columns/types.js';
 
+/** With no target, the model learns what is usual, and scores how odd each row is. With `time`, as `prepareSeries` does. */
+export function prepareTable(
+  table: Table,
+  options?: AnomalyOptions & Pick<AnyTableOptions, 'time' | 'group'>,
+): Promise<AnomalyProblem>;
 /**
  * Splits a table, fits the imputing, scaling and encoding to its training rows, and chooses a network. Give the result
  * to `train`, and show its `warnings`. With declared `columns` it fits nothing, as private training needs.
@@ -21,11 +26,6 @@ import type { Table } from '../columns/types.js';
  * Rejects with `invalidOption` for a column that is not there, and with `invalidData` if there is nothing to learn.
  */
 export function prepareTable(table: Table, options: PrepareTableOptions): Promise<Problem<TableScore, 'table'>>;
-/** With no target, the model learns what is usual, and scores how odd each row is. With `time`, as `prepareSeries` does. */
-export function prepareTable(
-  table: Table,
-  options?: AnomalyOptions & Pick<AnyTableOptions, 'time' | 'group'>,
-): Promise<AnomalyProblem>;
 export async function prepareTable(table: Table, options: AnyTableOptions = {}): Promise<Problem> {
   checkOptions('prepareTable', options, rules.anyTableOptions);
   const { target } = options;

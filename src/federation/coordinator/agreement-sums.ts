@@ -1,6 +1,6 @@
 // The two sums of an agreement: the sites' votes on their units, and then their statistics.
 
-import type { Pipeline } from '../../data/dataset.js';
+import type { CoreModule } from '../../base/core/module.js';
 import type { Outline } from '../sites/types.js';
 import { writeMessage } from '../wire.js';
 import { collect } from './collect.js';
@@ -18,7 +18,7 @@ export const ableMembers = ({ roster }: State): Member[] =>
 /** A site's answer is the same each time, so no two secure sums may partly overlap. `summed` has the members of each. */
 function sumOnce(
   state: State,
-  core: Pipeline,
+  core: CoreModule<'sites'>,
   outline: Outline,
   summed: number[][],
   signal: AbortSignal,
@@ -69,7 +69,12 @@ function sumOnce(
  * Gives the outline with the sites' votes. A secure vote on a measure stands for good, and those who come later are
  * judged by it, since a second one would differ from the first by just their votes.
  */
-export async function withVotes(state: State, core: Pipeline, outline: Outline, signal: AbortSignal): Promise<Outline> {
+export async function withVotes(
+  state: State,
+  core: CoreModule<'sites'>,
+  outline: Outline,
+  signal: AbortSignal,
+): Promise<Outline> {
   const { task, stored } = state;
   let votes = stored.votes ?? [];
   const ballot = core.call('ballotFor', { task, outline, votes });
@@ -85,7 +90,7 @@ export async function withVotes(state: State, core: Pipeline, outline: Outline, 
 
 export async function sumStatistics(
   state: State,
-  core: Pipeline,
+  core: CoreModule<'sites'>,
   outline: Outline,
   signal: AbortSignal,
 ): Promise<Float64Array> {

@@ -2,7 +2,7 @@
 
 import { sharedCore } from '../../base/core/shared.js';
 import { listNames } from '../../data/columns/names.js';
-import type { Pipeline } from '../../data/dataset.js';
+import type { CoreModule } from '../../base/core/module.js';
 import { HomegradError } from '../../index.js';
 import { MIN_SECURE_MEMBERS } from '../secure/index.js';
 import { agreePlan } from '../sites/index.js';
@@ -17,7 +17,7 @@ import type { State } from './state.js';
 
 const MAX_DESCRIPTION_BYTES = 2 ** 20;
 
-async function describeAll(state: State, core: Pipeline, signal: AbortSignal): Promise<Description[]> {
+async function describeAll(state: State, core: CoreModule<'sites'>, signal: AbortSignal): Promise<Description[]> {
   const { task, roster } = state;
   const request = {
     title: 'The agreement',
@@ -70,7 +70,11 @@ function impasse(state: State): string | undefined {
 }
 
 /** Gives no plan if sites are held back in a way that calls for a new start. */
-async function attempt(state: State, core: Pipeline, stopped: AbortSignal): Promise<TrainingPlan | undefined> {
+async function attempt(
+  state: State,
+  core: CoreModule<'sites'>,
+  stopped: AbortSignal,
+): Promise<TrainingPlan | undefined> {
   const { task, roster, stored } = state;
   const ending = new AbortController();
   const { signal } = ending;
@@ -108,7 +112,7 @@ const DISAGREEMENTS = ['invalidData', 'tooLarge', 'invalidSpec'] as const;
 /** Where these sites cannot agree, it says why and tries again when one has come or gone. */
 export async function agree(state: State, signal: AbortSignal): Promise<TrainingPlan> {
   const { roster } = state;
-  const core = await sharedCore('pipeline');
+  const core = await sharedCore('sites');
   for (;;) {
     const [moves, problem] = [roster.moves, impasse(state)];
     try {

@@ -6,12 +6,12 @@ import type { DataTask, Outline, SiteOptions, TrainingPlan } from './types.js';
 
 /** `sums` adds up the sites' statistics. Rejects with `invalidData`, and the cause, if they leave nothing to learn. */
 export async function agreePlan(task: DataTask, outline: Outline, sums: Float64Array): Promise<TrainingPlan> {
-  return (await sharedCore('pipeline')).call('agreePlan', { task, outline, sums });
+  return (await sharedCore('sites')).call('agreePlan', { task, outline, sums });
 }
 
 /** The plan of a task that declares everything, which needs no site. */
 export async function declaredPlan(task: DataTask): Promise<TrainingPlan | undefined> {
-  const core = await sharedCore('pipeline');
+  const core = await sharedCore('sites');
   const outline = core.call('declaredOutline', { task });
   if (!outline || core.call('sumsLength', { task, outline }) > 0) return undefined;
   return agreePlan(task, outline, new Float64Array());

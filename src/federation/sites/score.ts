@@ -21,7 +21,7 @@ export async function scoreSums(model: Model, examples: ModelData | undefined): 
       actual: new Float32Array((y as Tensor).data),
       predicted: (await model.predict(x, { initialState })).data,
     };
-  return (await sharedCore('pipeline')).call('sumRoundScore', {
+  return (await sharedCore('sites')).call('sumRoundScore', {
     examples: countOf(examples),
     loss,
     accuracy,
@@ -31,5 +31,5 @@ export async function scoreSums(model: Model, examples: ModelData | undefined): 
 
 /** Gives nothing if no site scored. */
 export async function readScore({ preprocessing }: TrainingPlan, sums: Float64Array): Promise<RoundScore | undefined> {
-  return (await sharedCore('pipeline')).call('readRoundScore', { sums, preprocessing }) ?? undefined;
+  return (await sharedCore('sites')).call('readRoundScore', { sums, preprocessing }) ?? undefined;
 }

@@ -20,8 +20,8 @@ const SURVEYS = {
 const survey: Survey = async (task, ...rest) => ((await SURVEYS[task.data.kind]()).survey as Survey)(task, ...rest);
 
 function siteOver(
-  core: CoreModule<'pipeline'>,
-  site: RequestOf<'pipeline', 'openSite'> & { task: DataTask },
+  core: CoreModule<'sites'>,
+  site: RequestOf<'sites', 'openSite'> & { task: DataTask },
   local: LocalData,
   account: BudgetAccount,
 ): OpenSite {
@@ -79,7 +79,7 @@ export async function openSite(
 ): Promise<OpenSite> {
   const local = await survey(task, data, task.data.test, options);
   const site = { task, summary: local.summary, unitsChecked: options.unitsChecked };
-  return siteOver(await sharedCore('pipeline'), site, local, { budget: options.budget, federation });
+  return siteOver(await sharedCore('sites'), site, local, { budget: options.budget, federation });
 }
 
 /** The organiser's own examples, all of which are scored on. */

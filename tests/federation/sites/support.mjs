@@ -10,7 +10,7 @@ import { loadInternals } from '../../support/internals.mjs';
 export const MODEL = { backend: 'wasm', threads: 1, seed: 1 };
 
 const { sharedCore, ...exported } = await loadInternals(['federation/sites/index', 'base/core/shared']);
-const [consent, core] = [await sharedCore('federation'), await sharedCore('pipeline')];
+const [consent, core] = [await sharedCore('federation'), await sharedCore('sites')];
 
 /** With the commands that a coordinator calls. */
 export const sites = {

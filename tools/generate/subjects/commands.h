@@ -27,6 +27,9 @@ inline Json commands(schema::Describer& d) {
                        {"tables", commandsOf(d, abi::tablesModule())},
                        {"data", commandsOf(d, abi::dataModule())},
                        {"pipeline", commandsOf(d, abi::pipelineModule())},
+                       {"images", commandsOf(d, abi::imagesModule())},
+                       {"sites", commandsOf(d, abi::sitesModule())},
+                       {"report", commandsOf(d, abi::reportModule())},
                        {"federation", commandsOf(d, abi::federationModule())}});
 }
 

@@ -49,6 +49,7 @@ async function read(data: PhotosData, given: SiteData, options: SiteOptions): Pr
 export const survey: Survey<PhotosData> = async (task, data, share, options) => {
   const set = await read(task.data, data, options);
   const { core, photos, summary } = await surveyPhotos(set, 'prepare', options);
+  const pipeline = await sharedCore('pipeline');
   const { stability } = holdingOut(task, share, options);
   const split = core.call('splitPhotos', { test: share, stability });
 
@@ -56,10 +57,10 @@ export const survey: Survey<PhotosData> = async (task, data, share, options) => 
     const classes = core.call('findClasses', { known: labels, given: photos.map(({ label }) => label) });
     return {
       codes: classes,
-      ...core.call('keepKnownClasses', { labels, classes, train: split.train, test: split.test, subject }),
+      ...pipeline.call('keepKnownClasses', { labels, classes, train: split.train, test: split.test, subject }),
     };
   }
-  const declared = core.call('answersOfTask', { task }).labels;
+  const declared = pipeline.call('answersOfTask', { task }).labels;
   const own = declared
     ? classify(declared)
     : classify(
