@@ -123,9 +123,9 @@ struct DeepRows {
 };
 
 image::Levels measureLevels(const DeepRows& band) {
-  const image::Levels own = image::measureLevels(band.rows);
-  const image::Levels earlier = band.levels.value_or(own);
-  return {std::min(own.low, earlier.low), std::max(own.high, earlier.high)};
+  image::Levels levels = image::measureLevels(band.rows);
+  if (band.levels) levels.merge(*band.levels);
+  return levels;
 }
 
 TypedArray<uint8_t> toBytes(const DeepRows& band) {

@@ -5,8 +5,6 @@
 #include <cstddef>
 #include <utility>
 
-#include "data/image/levels.h"
-
 namespace hg::image {
 namespace {
 
@@ -107,7 +105,7 @@ void Rule::declare(Fields& f) {
       .typeScript("1 | 3")
       .help("1 for grey, or 3 for red, green and blue. Default: 3.");
   f.add("autoLevels", autoLevels)
-      .help("Whether 16-bit and very dark images that use few of their levels are given more. Default: false.");
+      .help("Whether 16-bit images that use few of their levels are given more. Default: false.");
 }
 
 Result<> Rule::check(const Place& place) const {
@@ -158,7 +156,6 @@ std::vector<uint8_t> finishResizing(const Resizing& resizing, std::span<const ui
       filter(cells[row], line.data(), &rgb[cell * 3]);
     }
   }
-  if (rule.autoLevels == true) brighten(rgb);
   if (rule.channels != 1) return rgb;
   std::vector<uint8_t> grey(rgb.size() / 3);
   for (size_t i = 0; i < grey.size(); ++i) {

@@ -22,7 +22,7 @@ struct Rule {
   int height = 1;
   Fit fit = Fit::cover;
   std::optional<int> channels = {};
-  /// Whether data/image/levels.h applies.
+  /// Whether data/image/levels.h applies to a 16-bit image, before it is resized.
   std::optional<bool> autoLevels = {};
 
   void declare(Fields& f);

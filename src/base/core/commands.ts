@@ -330,7 +330,7 @@ export interface ResizeRule {
   fit: 'cover' | 'contain' | 'stretch';
   /** 1 for grey, or 3 for red, green and blue. */
   channels?: 1 | 3;
-  /** Whether 16-bit and very dark images that use few of their levels are given more. */
+  /** Whether 16-bit images that use few of their levels are given more. */
   autoLevels?: boolean;
 }
 
@@ -1845,7 +1845,7 @@ interface DataCommands {
         fit: 'cover' | 'contain' | 'stretch';
         /** 1 for grey, or 3 for red, green and blue. Default: 3. */
         channels?: 1 | 3;
-        /** Whether 16-bit and very dark images that use few of their levels are given more. Default: false. */
+        /** Whether 16-bit images that use few of their levels are given more. Default: false. */
         autoLevels?: boolean;
       };
       width: number;
@@ -1869,7 +1869,7 @@ interface DataCommands {
         fit: 'cover' | 'contain' | 'stretch';
         /** 1 for grey, or 3 for red, green and blue. Default: 3. */
         channels?: 1 | 3;
-        /** Whether 16-bit and very dark images that use few of their levels are given more. Default: false. */
+        /** Whether 16-bit images that use few of their levels are given more. Default: false. */
         autoLevels?: boolean;
       };
       width: number;
@@ -1890,7 +1890,7 @@ interface DataCommands {
         fit: 'cover' | 'contain' | 'stretch';
         /** 1 for grey, or 3 for red, green and blue. Default: 3. */
         channels?: 1 | 3;
-        /** Whether 16-bit and very dark images that use few of their levels are given more. Default: false. */
+        /** Whether 16-bit images that use few of their levels are given more. Default: false. */
         autoLevels?: boolean;
       };
       width: number;
@@ -1910,9 +1910,13 @@ interface DataCommands {
         low?: number;
         /** Default: 0. */
         high?: number;
+        /** Default: 0. */
+        sum?: number;
+        /** Default: 0. */
+        count?: number;
       };
     };
-    reply: { low: number; high: number };
+    reply: { low: number; high: number; sum: number; count: number };
   };
   toBytes: {
     request: {
@@ -1922,6 +1926,10 @@ interface DataCommands {
         low?: number;
         /** Default: 0. */
         high?: number;
+        /** Default: 0. */
+        sum?: number;
+        /** Default: 0. */
+        count?: number;
       };
     };
     reply: Uint8Array<ArrayBuffer>;

@@ -10,6 +10,6 @@ export interface ResizeRule {
   fit: 'cover' | 'contain' | 'stretch';
   /** 1 for grey, or 3 for red, green and blue. Default: 3. */
   channels?: 1 | 3;
-  /** Whether 16-bit and very dark images that use few of their levels are given more. Default: false. */
+  /** Whether 16-bit images that use few of their levels are given more. Default: false. */
   autoLevels?: boolean;
 }

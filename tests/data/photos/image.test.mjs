@@ -41,36 +41,33 @@ test('the placement says where a point goes, through several bands of rows', asy
   }
 });
 
-test('with autoLevels, 16-bit and dark images keep their contrast, and the fainter stays the fainter', async () => {
+test('with autoLevels, 16-bit images keep their contrast, and the darker stays the darker', async () => {
   const read = async (source, autoLevels = true) =>
     (await readImage(source, { width: 16, height: 16, fit: 'stretch', channels: 1, autoLevels })).pixels;
-  const ramp = (low, step) => deepPng(16, 16, (x, y) => (x + y === 0 ? 65_535 : low + step * x));
-  const spans = [];
+  // The white corner is a caption.
+  const ramp = (low, step) => deepPng(16, 16, (x, y) => (x < 4 && y === 0 ? 65_535 : low + step * x));
+  const rising = (share, power) => 0.5 * (2 * share) ** power;
   for (const [low, step] of [
     [20, 10],
+    [300, 2],
+    [600, 2],
     [7000, 30],
     [0, 270],
   ]) {
+    const high = low + 15 * step;
+    const gain = rising(high / 65_535, 1 / 4) / high;
+    const mean = gain * (low + 7.6 * step);
+    const slope = Math.min(rising(15 * step * gain, 1 / 8) / 15, mean / 7.6);
     const row = (await read(ramp(low, step))).slice(-16);
-    const span = row[15] - row[0];
-    assert.ok(
-      span > 110 &&
-        largestGap(
-          row,
-          row.map((_, x) => row[0] + (span * x) / 15),
-        ) <= 2,
-      `${row}`,
-    );
-    spans.push(span);
+    const expected = Array.from(row, (_, x) => 255 * (mean + slope * (x - 7.6)));
+    assert.ok(largestGap(row, expected) <= 1 && row[15] - row[0] > 32, `${row}`);
   }
-  assert.ok(spans[0] < spans[1] && spans[1] < spans[2]);
+  const flat = async (value) => (await read(deepPng(16, 16, () => value)))[0];
+  assert.deepEqual([await flat(50), await flat(200), await flat(16_000), await flat(17_000)], [25, 36, 107, 108]);
   // What a model of the first release sees.
   assert.deepEqual(new Set((await read(ramp(20, 10), false)).slice(-16)), new Set([0]));
-  for (const name of ['grey-16.png', 'grey.png'])
-    assert.deepEqual(await read(fixture(name)), await read(fixture(name), false));
-
-  const lightest = async (top) => (await read(draw(16, 16, (x) => Array(3).fill(x < 8 ? 0 : top)))).at(-1);
-  assert.deepEqual([await lightest(4), await lightest(20), await lightest(64)], [32, 48, 64]);
+  for (const image of [fixture('grey-16.png'), fixture('grey.png'), draw(16, 16, (x) => [x, x, x])])
+    assert.deepEqual(await read(image), await read(image, false));
 });
 
 test('a bad file is refused with its cause, and the next one is read', async () => {

@@ -40,7 +40,7 @@ test('photos on a page', async (t) => {
     const [file, rule] = [deepPng(16, 16, (x, y) => 20 + x * y), { ...EIGHT, autoLevels: true }];
     const { pixels } = await read(`data:image/png;base64,${file.toString('base64')}`, rule);
     assert.deepEqual(pixels, [...(await readImage(file, rule)).pixels]);
-    assert.ok(pixels.at(-1) > 100);
+    assert.ok(pixels.at(-1) > 32);
   });
 
   await t.test('frames are added one at a time, and anything drawable is answered for', async () => {
