@@ -20,8 +20,10 @@ std::vector<std::string_view> endingsOf(std::string_view path) {
 
 Finder::Finder(Paths paths) : paths_(paths), parts_(findParts(paths)) {
   for (int i = 0; i < sizeOf(paths); ++i) {
+    hasPart_[static_cast<size_t>(partOf(i))] = true;
     const std::string path = foldPath(paths[i]);
     for (const std::string_view ending : endingsOf(path)) {
+      folders_.emplace(folderOf(ending));
       byEnding_[std::string(ending)].push_back(i);
       if (const std::string_view bare = withoutExtension(ending); bare != ending) {
         byEnding_[std::string(bare)].push_back(i);
@@ -33,6 +35,8 @@ Finder::Finder(Paths paths) : paths_(paths), parts_(findParts(paths)) {
 const std::vector<int>* Finder::longestMatch(std::string_view name) const {
   for (const std::string_view ending : endingsOf(name)) {
     if (const auto found = byEnding_.find(std::string(ending)); found != byEnding_.end()) return &found->second;
+    // Its folder is here without it, so a namesake elsewhere is another image.
+    if (folders_.contains(std::string(folderOf(ending)))) break;
   }
   return nullptr;
 }
@@ -65,7 +69,8 @@ Part partOfLabels(std::string_view path) {
   Part part = partNamed(stemOf(path)).part;
   for (std::string_view folder = folderOf(path); part == Part::none && !folder.empty(); folder = folderOf(folder)) {
     folder.remove_suffix(1);
-    part = partNamed(baseNameOf(folder)).part;
+    // A folder such as maze_test is named for what it shows.
+    if (const PartName named = partNamed(baseNameOf(folder)); named.rest.empty()) part = named.part;
   }
   return part;
 }

@@ -1,9 +1,11 @@
 // Looks images up by the names that a file of labels gives them, which may come from another machine.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "data/image/parts.h"
@@ -20,6 +22,7 @@ class Finder {
   std::vector<int> find(std::string_view name, std::string_view folder, Part part) const;
 
   Part partOf(int image) const { return parts_[image].part; }
+  bool hasPart(Part part) const { return hasPart_[static_cast<size_t>(part)]; }
 
  private:
   const std::vector<int>* longestMatch(std::string_view name) const;
@@ -27,12 +30,16 @@ class Finder {
   Paths paths_;
   std::vector<PartFolder> parts_;
   std::unordered_map<std::string, std::vector<int>> byEnding_;
+  /// Every ending of each folder that holds an image.
+  std::unordered_set<std::string> folders_;
+  std::array<bool, 4> hasPart_{};
 };
 
 /// Equal for two spellings of one path.
 std::string foldPath(std::string_view path);
 
-/// The part that a file of labels is for, by its own name, as "train.csv", or else by the nearest of its folders.
+/// The part that a file of labels is for, by its own name, as "train.csv", or else by the nearest folder that says
+/// a part and no more.
 Part partOfLabels(std::string_view path);
 
 }  // namespace hg::image

@@ -73,6 +73,16 @@ bool isLabelMeWithPoints(std::string_view text) {
   return text.contains("\"shape_type\"") && text.contains("\"point\"");
 }
 
+/// Some tools write an empty list of keypoints beside every box.
+bool listsKeypoints(std::string_view text) {
+  constexpr std::string_view kKey = "\"keypoints\"";
+  for (size_t at = text.find(kKey); at != std::string_view::npos; at = text.find(kKey, at + 1)) {
+    const size_t first = text.find_first_not_of(":[ \t\r\n", at + kKey.size());
+    if (first == std::string_view::npos || text[first] != ']') return true;
+  }
+  return false;
+}
+
 bool namesBoxes(std::string_view header) {
   const std::vector<std::string> words = wordsOf(header);
   const auto has = [&](std::string_view list) { return hasWordOf(words, list); };
@@ -111,11 +121,12 @@ std::optional<LabelFile> sniff(const std::string& path, Sample sample) {
   const std::string extension = extensionOf(path);
   const std::string text = textOf(sample.bytes);
   const int file = sample.file;
+  if (isRoboflowClasses(path)) return LabelFile{file, LabelFormat::table};
   if (isOneOf(extension, "csv tsv")) return sniffTable(file, text);
   if (extension == "txt") return sniffYolo(file, text);
   if (isOneOf(extension, "yaml yml") && text.contains("kpt_shape")) return LabelFile{file, LabelFormat::yoloPose};
   if (extension == "json" && isLabelMeWithPoints(text)) return LabelFile{file, LabelFormat::labelMe};
-  if (extension == "json" && text.contains("\"keypoints\"")) return LabelFile{file, LabelFormat::coco};
+  if (extension == "json" && listsKeypoints(text)) return LabelFile{file, LabelFormat::coco};
   for (const Foreign& foreign : kForeign) {
     if (extension == foreign.extension && text.contains(foreign.telltale)) {
       return LabelFile{file, LabelFormat::foreign, foreign.contents};

@@ -37,4 +37,7 @@ std::string whyUnreadable(std::string_view path);
 /// The picture that Roboflow made this one from, as "cat_jpg" for "cat_jpg.rf.HASH.jpg", or else empty.
 std::string_view roboflowSourceOf(std::string_view path);
 
+/// Roboflow's table of classes. Each column after the first is a class, whatever its name.
+inline bool isRoboflowClasses(std::string_view path) { return baseNameOf(path) == "_classes.csv"; }
+
 }  // namespace hg::image

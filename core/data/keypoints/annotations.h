@@ -25,6 +25,10 @@ struct Annotation {
   std::vector<Point> points = {};
   /// Whether it has several labelled subjects.
   bool isCrowded = false;
+  /// Whether its points all have the visibility 1, which means hidden if any other picture has a 2.
+  bool mayBeHidden = false;
+  /// The name of its part, where a table gives one.
+  std::string part = {};
 };
 
 /// Of a picture's subjects, keeps the one with the most visible joints.

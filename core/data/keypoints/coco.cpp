@@ -42,16 +42,31 @@ Result<> readCategory(const Json& category, Annotations& out) {
     }
     out.joints.push_back(name);
   }
-  for (const Json& bone : category["skeleton"].items()) {
-    const auto isJoint = [&](const Json& end) { return end.integer() >= 1 && end.integer() <= count; };
+  // COCO counts joints from 1, and some tools from 0.
+  const std::vector<Json>& bones = category["skeleton"].items();
+  const auto hasZero = [](const Json& bone) { return std::ranges::contains(bone.items(), "0", idOf); };
+  const int first = std::ranges::any_of(bones, hasZero) ? 0 : 1;
+  for (const Json& bone : bones) {
+    const auto isJoint = [&](const Json& end) { return end.integer() >= first && end.integer() < first + count; };
     if (bone.items().size() != 2 || !std::ranges::all_of(bone.items(), isJoint)) continue;
-    out.skeleton.push_back({bone.items()[0].integer() - 1, bone.items()[1].integer() - 1});
+    out.skeleton.push_back({bone.items()[0].integer() - first, bone.items()[1].integer() - first});
   }
   return {};
 }
 
-/// The third number of a joint is 0 if it is not labelled, 1 if it is hidden and 2 if it is visible.
-Result<std::vector<Point>> readTriples(const Json& annotation, int joints, int position) {
+/// The third number of a joint is 0 if it is not labelled, 1 if it is hidden and 2 if it is visible. A file with no 2
+/// has 1 for visible.
+int leastVisibility(const Json& file) {
+  for (const Json& annotation : file["annotations"].items()) {
+    const std::vector<Json>& values = annotation["keypoints"].items();
+    for (size_t i = 2; i < values.size(); i += 3) {
+      if (values[i].number() >= 2) return 2;
+    }
+  }
+  return 1;
+}
+
+Result<std::vector<Point>> readTriples(const Json& annotation, int joints, int visible, int position) {
   const std::vector<Json>& values = annotation["keypoints"].items();
   if (sizeOf(values) != 3 * joints || !std::ranges::all_of(values, &Json::isNumber)) {
     return fail("invalidFile", "annotations[", position, "]: expected ", 3 * joints,
@@ -60,7 +75,8 @@ Result<std::vector<Point>> readTriples(const Json& annotation, int joints, int p
   }
   std::vector<Point> points(joints);
   for (size_t joint = 0; joint < points.size(); ++joint) {
-    if (values[(3 * joint) + 2].number() >= 2) points[joint] = pointOf(values[3 * joint], values[(3 * joint) + 1]);
+    if (values[(3 * joint) + 2].number() >= visible)
+      points[joint] = pointOf(values[3 * joint], values[(3 * joint) + 1]);
   }
   return points;
 }
@@ -84,6 +100,7 @@ Result<Annotations> readCoco(const Json& file, std::string_view category) {
     }
   }
   std::vector<Subjects> subjects(images.size());
+  const int visible = leastVisibility(file);
   int labelled = 0;
   int position = -1;
   for (const Json& annotation : file["annotations"].items()) {
@@ -95,7 +112,7 @@ Result<Annotations> readCoco(const Json& file, std::string_view category) {
       return fail("invalidFile", "annotations[", position, "]: no image has the id ", quote(annotation["image_id"]));
     }
     Subjects& shown = subjects[image->second];
-    if (shown.add(HG_TRY(readTriples(annotation, sizeOf(out.joints), position))) && shown.count == 1) {
+    if (shown.add(HG_TRY(readTriples(annotation, sizeOf(out.joints), visible, position))) && shown.count == 1) {
       HG_TRY(checkCounts(0, ++labelled));
     }
   }

@@ -102,8 +102,10 @@ Result<Point> readCells(const Json& header, const Json& row, const JointCells& c
 Result<Annotations> readPointTable(const Json& header, const Json& rows, const Json& lines) {
   std::vector<std::string> columns;
   for (const Json& name : header.items()) columns.push_back(image::lowerAscii(name.string()));
-  const int image = findColumn(columns, {"image", "file", "filename", "file_name", "file name", "image_name",
-                                         "image_path", "path", "photo", "img", "frame"});
+  const int image =
+      findColumn(columns, {"image", "file", "filename", "file_name", "file name", "image_name", "image_path", "path",
+                           "photo", "img", "frame", "image_id", "img_name", "img_path", "file_path", "filepath"});
+  const int part = findColumn(columns, {"split", "set", "subset"});
   const int joint = findColumn(
       columns, {"joint", "keypoint", "point", "landmark", "part", "bodypart", "label", "prediction", "name"});
   std::vector<JointCells> joints{{joint < 0 ? "point" : "", findColumn(columns, {"x"}), findColumn(columns, {"y"}),
@@ -134,7 +136,7 @@ Result<Annotations> readPointTable(const Json& header, const Json& rows, const J
       const int position = positions.emplace(image::lowerAscii(name), sizeOf(positions)).first->second;
       HG_TRY(checkCounts(sizeOf(positions), sizeOf(pictures)));
       if (position == sizeOf(out.joints)) out.joints.push_back(name);
-      if (picture == sizeOf(out.pictures)) out.pictures.push_back({file});
+      if (picture == sizeOf(out.pictures)) out.pictures.push_back({.file = file, .part = cellOf(row, part).string()});
       firstLines.resize(pictures.size());
       firstLines[picture].resize(positions.size(), -1);
       if (const int first = std::exchange(firstLines[picture][position], line); first >= 0) {

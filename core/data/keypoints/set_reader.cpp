@@ -20,10 +20,9 @@ constexpr std::string_view kFormats =
     "pose";
 
 /// Keeps the files that pass a test, if any does.
-template <class Test>
-void prefer(std::vector<LabelFile>& files, Test isBetter) {
-  if (std::ranges::any_of(files, isBetter))
-    std::erase_if(files, [&](const LabelFile& file) { return !isBetter(file); });
+template <class File, class Test>
+void prefer(std::vector<File>& files, Test isBetter) {
+  if (std::ranges::any_of(files, isBetter)) std::erase_if(files, [&](const File& file) { return !isBetter(file); });
 }
 
 /// Several files make one set if they are of one format, and each is for its own image, folder or part.
@@ -45,7 +44,10 @@ Result<std::vector<LabelFile>> chooseFiles(const Listing& listing, image::Paths 
   const auto isFor = [&](const LabelFile& file) { return image::partOfLabels(pathOf(file)); };
   const bool hasParts =
       std::ranges::contains(files, Part::train, isFor) && std::ranges::any_of(files, image::isHeldOut, isFor);
-  if (hasParts) prefer(files, [&](const LabelFile& file) { return isFor(file) != Part::none; });
+  const auto isOwn = [&](const LabelFile& file) {
+    return isFor(file) != Part::none || file.format == LabelFormat::deepLabCut || file.format == LabelFormat::labelMe;
+  };
+  if (hasParts) prefer(files, isOwn);
 
   const LabelFormat format = files[0].format;
   std::set<std::pair<std::string_view, Part>> places;
@@ -83,6 +85,7 @@ Result<std::vector<FileToRead>> SetReader::start(Listing listing) {
   for (const LabelFile& file : HG_TRY(chooseFiles(listing_, images_))) {
     format_ = file.format;
     chosen_.push_back(file.file);
+    chosenFolders_.emplace(image::folderOf(listing_.paths[file.file]));
     FileToRead& next = wanted.emplace_back(file.file);
     if (format_ == LabelFormat::deepLabCut) next.form = FileToRead::Form::cells;
     if (format_ == LabelFormat::pointTable) next.form = FileToRead::Form::table;
@@ -126,16 +129,35 @@ Result<Annotations> SetReader::parse(const FileContents& contents) {
   // Files are often renamed in pairs, which leaves the old name inside.
   const std::string beside(image::withoutExtension(path));
   for (Annotation& picture : read.pictures) {
-    const std::vector<int> found = finder_->find(beside, "", Part::none);
-    if (picture.file.empty() || (found.size() == 1 && image::withoutExtension(images_[found[0]]) == beside))
-      picture.file = beside;
+    if (picture.file.empty() || !finder_->find(beside, "", Part::none).empty()) picture.file = beside;
   }
   return read;
 }
 
+std::vector<int> SetReader::imagesNamed(const std::string& name, const std::string& path, Part part) const {
+  const std::string_view folder = image::folderOf(path);
+  std::vector<int> found = finder_->find(name, folder, part);
+  // CVAT's person_keypoints_default.json is for the images in default/.
+  const auto isInNamesake = [&](int i) {
+    const std::string_view home = image::folderOf(images_[i]);
+    return !home.empty() && image::stemOf(path).ends_with(cat('_', image::baseNameOf(home.substr(0, home.size() - 1))));
+  };
+  prefer(found, isInNamesake);
+  // Where a file's own image is gone, the namesake in another file's folder or part must not take its points.
+  if (chosen_.size() == 1 || format_ == LabelFormat::labelMe) return found;
+  std::erase_if(found, [&](int i) {
+    const std::string_view home = image::folderOf(images_[i]);
+    if (!home.starts_with(folder) && chosenFolders_.contains(home)) return true;
+    const Part actual = finder_->partOf(i);
+    const bool isInOtherPart = part != Part::none && actual != Part::none && actual != part && finder_->hasPart(part);
+    return isInOtherPart && !name.contains('/');
+  });
+  return found;
+}
+
 SetReader::Picture SetReader::locate(Annotation annotation, const std::string& path) {
   const Part part = chosen_.size() > 1 && format_ != LabelFormat::labelMe ? image::partOfLabels(path) : Part::none;
-  const std::vector<int> found = finder_->find(annotation.file, image::folderOf(path), part);
+  const std::vector<int> found = imagesNamed(annotation.file, path, part);
   Picture picture{std::move(annotation)};
   for (const int image : found) isNamed_[image] = true;
   if (found.size() != 1) {
@@ -146,6 +168,7 @@ SetReader::Picture SetReader::locate(Annotation annotation, const std::string& p
   picture.source = imageFiles_[found[0]];
   picture.problem = image::whyUnreadable(images_[found[0]]);
   picture.part = format_ == LabelFormat::deepLabCut || part == Part::none ? finder_->partOf(found[0]) : part;
+  if (const Part stated = image::partNamed(picture.annotation.part).part; stated != Part::none) picture.part = stated;
   // Where several files name images, only their paths tell them apart.
   const bool isNamedOnce = chosen_.size() == 1 && (format_ == LabelFormat::coco || format_ == LabelFormat::pointTable);
   if (!isNamedOnce) picture.annotation.file = images_[found[0]];
@@ -185,7 +208,12 @@ Result<std::vector<PictureToRead>> SetReader::pictures(std::optional<Units> unit
   units_ = yolo_ ? Units::fractions : units.value_or(Units::upright);
   std::optional<float> farthest;
   std::set<bool> sides;
+  std::set<std::string_view> videos;
+  const bool hasTwos = std::ranges::any_of(pictures_, [](const Picture& one) { return !one.annotation.mayBeHidden; });
   for (Picture& picture : pictures_) {
+    if (hasTwos && picture.annotation.mayBeHidden) picture.annotation.points.clear();
+    if (format_ == LabelFormat::deepLabCut && picture.problem.empty())
+      videos.insert(image::folderOf(picture.annotation.file));
     picture.annotation.points.resize(shown_.size());
     for (const Point point : picture.annotation.points) {
       if (point.isKnown()) farthest = std::max({farthest.value_or(0), point.x, point.y});
@@ -203,8 +231,7 @@ Result<std::vector<PictureToRead>> SetReader::pictures(std::optional<Units> unit
     if (!problem.empty()) continue;
     wanted.push_back({.name = annotation.file, .source = source, .position = position});
     if (sides.size() > 1) wanted.back().heldOut = image::isHeldOut(part);
-    if (format_ == LabelFormat::deepLabCut && chosen_.size() > 1)
-      wanted.back().group = image::folderOf(annotation.file);
+    if (videos.size() > 1) wanted.back().group = image::folderOf(annotation.file);
   }
   return wanted;
 }

@@ -7,7 +7,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/json.h"
@@ -133,11 +135,14 @@ class SetReader {
 
   Result<Annotations> parse(const FileContents& contents);
   Result<> merge(Annotations read, const std::string& path);
+  /// The images that the file at `path`, which is for `part`, may mean by a name.
+  std::vector<int> imagesNamed(const std::string& name, const std::string& path, image::Part part) const;
   Picture locate(Annotation annotation, const std::string& path);
   void warnOfJoints(std::vector<DataWarning>& warnings) const;
 
   Listing listing_;
   std::vector<int> chosen_;
+  std::set<std::string_view> chosenFolders_;
   image::LabelFormat format_ = image::LabelFormat::coco;
   std::optional<YoloShape> yolo_;
   /// The images' paths, their positions among the files, and whether any points are for them.

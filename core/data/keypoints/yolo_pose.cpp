@@ -59,6 +59,7 @@ Result<Annotation> readYoloPose(std::string_view text, const YoloShape& shape) {
   const size_t width = shape.hasVisibility ? 3 : 2;
   const size_t expected = kFirst + (width * shape.joints.size());
   Subjects subjects;
+  Subjects labelled;
   for (const std::string_view line : split(text, "\r\n")) {
     std::vector<Json> values;
     for (const std::string_view word : split(line, " \t")) values.push_back(numberIn(word));
@@ -68,15 +69,22 @@ Result<Annotation> readYoloPose(std::string_view text, const YoloShape& shape) {
       return fail("invalidFile", "expected ", expected, " numbers on a line, for a class, a box and ",
                   shape.joints.size(), " keypoints, but one has ", values.size(), " words; check kpt_shape");
     }
-    std::vector<Point> points;
-    for (size_t x = kFirst; x < values.size(); x += width) {
-      const bool isVisible =
-          shape.hasVisibility ? values[x + 2].number() >= 2 : values[x].number() > 0 || values[x + 1].number() > 0;
-      points.push_back(isVisible ? pointOf(values[x], values[x + 1]) : Point{});
-    }
-    subjects.add(std::move(points));
+    const auto pointsFrom = [&](int visibility) {
+      std::vector<Point> points;
+      for (size_t x = kFirst; x < values.size(); x += width) {
+        const bool isVisible = shape.hasVisibility ? values[x + 2].number() >= visibility
+                                                   : values[x].number() > 0 || values[x + 1].number() > 0;
+        points.push_back(isVisible ? pointOf(values[x], values[x + 1]) : Point{});
+      }
+      return points;
+    };
+    subjects.add(pointsFrom(2));
+    labelled.add(pointsFrom(1));
   }
-  return std::move(subjects).in("");
+  if (subjects.count > 0) return std::move(subjects).in("");
+  Annotation annotation = std::move(labelled).in("");
+  annotation.mayBeHidden = true;
+  return annotation;
 }
 
 }  // namespace hg::keypoints

@@ -152,6 +152,67 @@ test('YOLO pose, with and without visibility and names', async () => {
   await assert.rejects(read(images, { ...roboflow, 'data.yaml': named }), /train\/labels\/0.txt: expected 9 numbers/);
 });
 
+const cocoOf = (names, keypoints) =>
+  JSON.stringify({
+    images: names.map((file_name, id) => ({ id, file_name })),
+    categories: [{ id: 1, keypoints: ['nose'] }],
+    annotations: names.map((_, image_id) => ({ image_id, category_id: 1, keypoints })),
+  });
+const deepLabCutOf = (...rows) => ['scorer,me,me', 'bodyparts,nose,nose', 'coords,x,y', ...rows].join('\n');
+
+test('the points of an image that is gone do not pass to its namesake', async () => {
+  for (const texts of [
+    { 'train/c.json': cocoOf(['0.png', '1.png'], [10, 5, 2]), 'val/c.json': cocoOf(['0.png'], [20, 10, 2]) },
+    { 'a/train.json': cocoOf(['0.png', '1.png'], [10, 5, 2]), 'a/val.json': cocoOf(['0.png'], [20, 10, 2]) },
+    { 'c.csv': deepLabCutOf('d/train/0.png,10,5', 'd/train/1.png,10,5', 'd/val/0.png,20,10') },
+  ]) {
+    assert.deepEqual(await read('train/1.png val/0.png', texts), {
+      joints: 'nose',
+      'train/1.png': '[[10,5]]',
+      'val/0.png!': '[[20,10]]',
+      warnings: 'skippedFile',
+    });
+  }
+});
+
+test("CVAT's subsets, LabelMe in folders of its own, and a table's column of parts", async () => {
+  const labelMe = (x) =>
+    JSON.stringify({ imagePath: 'old.png', shapes: [{ label: 'nose', points: [[x, 5]], shape_type: 'point' }] });
+  for (const [first, texts] of [
+    [
+      'default',
+      {
+        'a/person_keypoints_default.json': cocoOf(['0.png'], [10, 5, 2]),
+        'a/person_keypoints_Test.json': cocoOf(['0.png'], [20, 5, 2]),
+      },
+    ],
+    ['Train', { 'labels/Train/0.json': labelMe(10), 'labels/Test/0.json': labelMe(20) }],
+  ]) {
+    assert.deepEqual(await read(`images/${first}/0.png images/Test/0.png`, texts), {
+      joints: 'nose',
+      [`images/${first}/0.png`]: '[[10,5]]',
+      'images/Test/0.png!': '[[20,5]]',
+      warnings: '',
+    });
+  }
+  const table = { 'p.csv': 'image_id,nose_x,nose_y,split\n0.png,10,5,train\n1.png,20,5,val' };
+  assert.deepEqual(await read('0.png 1.png', table), {
+    joints: 'nose',
+    '0.png': '[[10,5]]',
+    '1.png!': '[[20,5]]',
+    warnings: '',
+  });
+});
+
+test('a visibility of 1 is hidden only where some point has a 2', async () => {
+  const yolo = { 'data.yaml': 'kpt_shape: [1, 3]', '0.txt': '0 0.5 0.5 1 1 0.25 0.25 1' };
+  for (const texts of [yolo, { 'c.json': cocoOf(['0.png'], [10, 5, 1]) }])
+    assert.equal((await read('0.png', texts))['0.png'], '[[10,5]]');
+  const mixed = await read('0.png 1.png', { ...yolo, '1.txt': '0 0.5 0.5 1 1 0.25 0.25 2' });
+  assert.deepEqual([mixed['0.png'], mixed['1.png']], [undefined, '[[10,5]]']);
+  assert.deepEqual(await findAnnotations(filesOf('0.png', { 'c.json': '[{"bbox":[1],"keypoints": [ ]}]' })), []);
+});
+
 test('other formats are refused by name', async () => {
   for (const [name, text, message] of [
     ['labels.slp', 'HDF', /SLEAP/],
