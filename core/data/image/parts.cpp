@@ -17,11 +17,12 @@ Part partOfWord(std::string_view word) {
   for (const std::string_view ending : {"dataset", "set", "data", "images", "集"}) {
     if (word.ends_with(ending)) word.remove_suffix(ending.size());
   }
-  if (isOneOf(word, "train training trainval trn treino entrenamiento 训练 訓練")) return Part::train;
-  if (isOneOf(word, "val valid validate validation dev eval evaluation 验证 驗證")) return Part::validation;
+  if (isOneOf(word, "train training trainval trn treino entrenamiento 训练 訓練 学習 학습 훈련")) return Part::train;
+  if (isOneOf(word, "val valid validate validation dev eval evaluation validación validação 验证 驗證 検証 검증"))
+    return Part::validation;
   const bool isTest = isOneOf(word,
                               "test tests testing teste prueba holdout pred predict prediction predictions inference "
-                              "unlabeled unlabelled 测试 測試");
+                              "unlabeled unlabelled 测试 測試 テスト 테스트");
   return isTest ? Part::test : Part::none;
 }
 
@@ -43,6 +44,8 @@ struct Folder {
 struct Company {
   int heldOut = 0;
   int others = 0;
+  /// The others that hold only photos, and are named for what those show.
+  int classes = 0;
   bool hasTrainingPart = false;
 };
 
@@ -101,6 +104,9 @@ class Tree {
       folder.isPlain = part != Part::none && (rest.empty() || rests.contains({!isHeldOut(part), rest}));
       if (!folder.isPlain) {
         ++companies_[folder.parent].others;
+        if (part == Part::none && folder.children.empty() && !isContainer(folder.name)) {
+          ++companies_[folder.parent].classes;
+        }
       } else if (isHeldOut(part)) {
         ++companies_[folder.parent].heldOut;
         hasHeldOutName_ = true;
@@ -124,7 +130,7 @@ class Tree {
     if (folder.named.part != Part::train) return false;
     const Company& company = companies_[folder.parent];
     const bool hasFolders = !folder.children.empty();
-    if (company.heldOut > 0) return folder.isPlain || hasFolders;
+    if (company.heldOut > 0) return hasFolders || (folder.isPlain && company.classes < 2);
     return folder.isPlain && hasFolders && (hasHeldOutName_ || company.others == 0);
   }
 
@@ -132,14 +138,28 @@ class Tree {
     if (!isHeldOut(folder.named.part)) return false;
     const Company& company = companies_[folder.parent];
     if (hasTrainingPart_) return folder.isPlain || company.hasTrainingPart;
-    if (!folder.isPlain || folder.parent != root_) return false;
-    if (company.others == 0) return true;
-    // "valid" may be a class beside "invalid", "test" beside "control", and "Val" and "Dev" may be people.
-    const auto isBeside = [&](int child) { return positions_.contains({root_, folders_[child].name}); };
-    if (std::ranges::any_of(folder.children, isBeside)) return true;
-    if (std::ranges::any_of(folders_[root_].children, [&](int i) { return isContainer(folders_[i].name); }))
-      return true;
-    return company.others > 1 && !isOneOf(lowerAscii(folder.name), "valid val dev");
+    if (folder.parent != root_) return false;
+    // With no training part, "valid" may be a class beside "invalid", and "test" beside "homework".
+    const std::vector<int>& siblings = folders_[root_].children;
+    if (std::ranges::any_of(siblings, [&](int i) { return isHeldOutOf(folder, i); })) return true;
+    if (!folder.isPlain) return false;
+    const bool hasImages = std::ranges::any_of(siblings, [&](int i) { return isContainer(folders_[i].name); });
+    if (folder.children.empty()) return hasImages && company.others == 1;
+    return company.others == 0 || hasImages || sharedNames(folder, root_) > 0;
+  }
+
+  /// How many of a folder's folders have a namesake in another.
+  int sharedNames(const Folder& folder, int other) const {
+    const auto isShared = [&](int child) { return positions_.contains({other, folders_[child].name}); };
+    return static_cast<int>(std::ranges::count_if(folder.children, isShared));
+  }
+
+  /// Whether a folder holds the classes of its one sibling, as "rps-test-set" or "test" does those of "rps".
+  bool isHeldOutOf(const Folder& folder, int sibling) const {
+    const Folder& whole = folders_[sibling];
+    if (whole.named.part != Part::none || sharedNames(folder, sibling) < 2) return false;
+    if (!folder.named.rest.empty()) return folder.named.rest == whole.named.rest;
+    return companies_[root_].others == 1 && !isOneOf(whole.named.rest, "invalid notvalid control controls reference");
   }
 
   std::vector<Folder> folders_{1};

@@ -19,6 +19,11 @@ constexpr std::string_view kCameraWords =
     "img image images dsc dscn dscf dcim pxl mvimg gopr dji imag pict pic picture photo screenshot screen frame file "
     "scan capture whatsapp download untitled copy vid video sample fb";
 
+/// The words for the other folders of pictures that come with a set.
+constexpr std::string_view kExtraWords =
+    "sample samples example examples extra demo preview previews figures plots papers readme docs assets results "
+    "output outputs augmented";
+
 /// The spelling of each class, by its folded form.
 using Spellings = std::map<std::string, std::string>;
 
@@ -73,17 +78,43 @@ void forgetContainer(const std::vector<int>& rows, const Spellings& classes, std
   }
 }
 
+/// The class in a name such as "cats_train" or "test-cats", or else the name.
+std::string withoutPart(const std::string& name) {
+  constexpr std::string_view kJoiners = " _-.";
+  const size_t first = name.find_first_of(kJoiners);
+  const size_t last = name.find_last_of(kJoiners);
+  if (first == std::string::npos) return name;
+  if (isPartName(name.substr(last + 1))) return name.substr(0, last);
+  return isPartName(name.substr(0, first)) ? name.substr(first + 1) : name;
+}
+
+/// Equal for "train_cats" and "Cat".
+std::string rootOf(const std::string& label) {
+  const std::string root = data::foldName(withoutPart(label));
+  return root.ends_with('s') ? root.substr(0, root.size() - 1) : root;
+}
+
 /// A held-out folder that has none of the classes is unlabelled, as test/unknown is. The others take their spellings.
 void matchHeldOut(const std::vector<int>& rows, const Spellings& classes, std::vector<std::string>& labels) {
   if (classes.empty()) return;
   std::set<std::string> spelled;
-  for (const auto& [folded, label] : classes) spelled.insert(label);
-  const auto isClass = [&](int row) { return classes.contains(data::foldLabel(labels[row])); };
-  const bool isUnlabelled = std::ranges::none_of(rows, isClass);
-  for (const int row : rows) {
-    if (isUnlabelled) labels[row].clear();
-    if (isClass(row) && !spelled.contains(labels[row])) labels[row] = classes.at(data::foldLabel(labels[row]));
+  // A root that two classes share tells nothing.
+  Spellings byRoot;
+  for (const auto& [folded, label] : classes) {
+    spelled.insert(label);
+    if (const auto [entry, isNew] = byRoot.try_emplace(rootOf(label), label); !isNew) entry->second.clear();
   }
+  bool hasClass = false;
+  for (const int row : rows) {
+    std::string& label = labels[row];
+    if (!label.empty() && !spelled.contains(label)) {
+      const auto same = classes.find(data::foldLabel(label));
+      const std::string& known = same == classes.end() ? byRoot[rootOf(label)] : same->second;
+      if (!known.empty()) label = known;
+    }
+    hasClass = hasClass || spelled.contains(label);
+  }
+  for (const int row : hasClass ? std::vector<int>() : rows) labels[row].clear();
 }
 
 /// A file's name without the numbers at its ends, if that may be a class.
@@ -129,9 +160,13 @@ std::vector<std::string> classesByFolder(Paths paths, std::span<const PartFolder
   }
   const bool hasClassesInParts = !spellingsOf(labels).empty();
   if (trained.size() > 1 && !hasClassesInParts) {
-    // The parts lie inside the classes, as in cat/train and cat/test.
+    // The parts lie inside the classes, as in cat/train and cat/test, or in their names, as in cat_train.
     labelBelow(paths, all, 0, classes, labels);
-    for (std::string& label : labels) label = isPartName(label) ? "" : label;
+    for (const int row : all) {
+      std::string& label = labels[row];
+      if (isPartName(label)) label.clear();
+      if (parts[row].part != Part::none && label == folderAt(paths[row], parts[row].start)) label = withoutPart(label);
+    }
     return labels;
   }
   if (trained.empty()) {
@@ -141,11 +176,13 @@ std::vector<std::string> classesByFolder(Paths paths, std::span<const PartFolder
       if (isPartName(labels[row])) labels[row].clear();
     }
   } else if (hasClassesInParts) {
-    // Any other folder beside the parts is one more class.
+    // A folder beside the parts is one more class, unless it holds the classes again, or what goes with a set.
+    classes.merge(spellingsOf(labels));
     const std::string_view around = trained.begin()->first.substr(0, parts[trained.begin()->second[0]].start);
     for (const int row : loose) {
       const std::string_view name = paths[row].starts_with(around) ? folderAt(paths[row], around.size()) : "";
-      if (!image::isContainer(name)) labels[row] = name;
+      if (name.empty() || image::isContainer(name) || image::hasWordOf(image::wordsOf(name), kExtraWords)) continue;
+      if (!classes.contains(data::foldLabel(folderAt(paths[row], around.size() + name.size() + 1)))) labels[row] = name;
     }
   }
 

@@ -22,6 +22,8 @@ constexpr std::array<std::string_view, 3> kClassNames{"label labels class classe
 constexpr std::string_view kSubjectWords = "patient subject person participant individual animal lesion specimen video";
 /// With fewer people or things than this, keeping each on one side would leave little to train or to score.
 constexpr int kLeastSubjects = 5;
+/// This many held-out photos of one class, and none of another, have only a placeholder.
+constexpr int kLeastPlaceholders = 10;
 constexpr int kSampledRows = 2000;
 
 bool isIndexName(const std::string& name) { return name.empty() || name == "index" || name.starts_with("unnamed"); }
@@ -37,6 +39,12 @@ int tickOf(const std::string& cell) {
   if (word == "1" || word == "true") return 1;
   return word == "0" || word == "false" || word.empty() ? 0 : -1;
 }
+
+/// What the tables of training photos have said so far, in folded form.
+struct Trained {
+  std::set<std::string> columns;
+  std::set<std::string> classes;
+};
 
 class Table {
  public:
@@ -84,17 +92,17 @@ class Table {
       label_ = *named;
       return true;
     }
+    const bool areAllClasses = image::isRoboflowClasses(path_);
     std::vector<int> others;
     for (int column = 0; column < columns_; ++column) {
-      const bool isIndex = isIndexName(data::foldName(header_[column]));
-      if (column != image_ && !isIndex && !holdsParts(column) && !namesSubjects(column)) others.push_back(column);
+      if (column != image_ && (areAllClasses || mayHoldClasses(column))) others.push_back(column);
     }
     std::ranges::copy_if(others, std::back_inserter(ticks_), [&](int column) {
       return std::ranges::all_of(rows_, [&](const auto& row) { return tickOf(row[column]) >= 0; });
     });
-    const bool isOneHot = ticks_.size() > 1 && 2 * rowsWithOneTick() > sizeOf(rows_);
+    const bool isOneHot = ticks_.size() > (areAllClasses ? 0 : 1) && 2 * rowsWithOneTick() > sizeOf(rows_);
     // A class may itself be called "target", but two ticks in a row show columns that are no classes.
-    if (isOneHot && ticks_ == others && rowsWithOneTick() == sizeOf(rows_)) return true;
+    if (isOneHot && ticks_ == others && (areAllClasses || rowsWithOneTick() == sizeOf(rows_))) return true;
     label_ = namedColumn(others);
     if (label_ >= 0 || isOneHot) return true;
     if (ticks_.size() > 1 && ticks_ == others) {
@@ -108,10 +116,32 @@ class Table {
                 "; say which holds the classes with the option target");
   }
 
+  /// Whether it gives held-out photos something other than the classes that they are trained on: their sex or their
+  /// width, or one placeholder for all.
+  bool isBeside(const Trained& trained) const {
+    const auto isHeld = [&](int photo) { return photo < 0 || image::isHeldOut(finder_.partOf(photo)); };
+    if (trained.classes.empty() || (!image::isHeldOut(part_) && !std::ranges::all_of(photos_, isHeld))) return false;
+    if (label_ < 0) return false;
+    const bool isNamedAlike = !hasHeader_ || trained.columns.contains(columnOfClasses()) || namedColumn({label_}) >= 0;
+    const bool isPlaceholder = distinct(label_) == 1 && sizeOf(rows_) >= kLeastPlaceholders;
+    const auto isTrained = [&](const auto& row) { return trained.classes.contains(data::foldLabel(row[label_])); };
+    const bool mayBeAlike = isNamedAlike || trained.columns.contains("");
+    return !mayBeAlike || isPlaceholder || std::ranges::none_of(rows_, isTrained);
+  }
+
+  void addTo(Trained& trained) const {
+    if (image::isHeldOut(part_)) return;
+    trained.columns.insert(columnOfClasses());
+    for (const std::vector<std::string>& row : rows_) {
+      for (const std::string& label : classesOf(row)) trained.classes.insert(data::foldLabel(label));
+    }
+  }
+
   /// Leaves alone the photos that an earlier table has labelled.
   void fill(std::vector<Row>& labels) const {
     const int parts = findColumn([&](int column) { return holdsParts(column); });
     const int subjects = findColumn([&](int c) { return namesSubjects(c) && distinct(c) >= kLeastSubjects; });
+    const int flags = findColumn([&](int column) { return flagsPart(column); });
     std::vector<bool> isMine(labels.size());
     for (size_t i = 0; i < rows_.size(); ++i) {
       if (photos_[i] < 0) continue;
@@ -124,6 +154,7 @@ class Table {
       isMine[photos_[i]] = true;
       row.label = classes[0];
       row.part = parts < 0 ? part_ : image::partNamed(rows_[i][parts]).part;
+      if (parts < 0 && flags >= 0) row.part = isFlaggedOut(rows_[i], flags) ? Part::test : Part::train;
       if (subjects >= 0) row.group = rows_[i][subjects];
     }
   }
@@ -144,11 +175,11 @@ class Table {
       const auto filled = columns_ - std::ranges::count(row, "");
       return photoOf(row[image_]) >= 0 || filled > 1 || (filled == 1 && row[0].empty());
     });
-    const bool hasHeader = photoOf((*first)[image_]) < 0 && !image::looksLikeImage((*first)[image_]);
+    hasHeader_ = photoOf((*first)[image_]) < 0 && !image::looksLikeImage((*first)[image_]);
     for (int column = 0; column < columns_; ++column) {
-      header_.push_back(hasHeader ? data::tidyLabel((*first)[column]) : cat("column", column + 1));
+      header_.push_back(hasHeader_ ? data::tidyLabel((*first)[column]) : cat("column", column + 1));
     }
-    rows_.erase(rows_.begin(), first + (hasHeader ? 1 : 0));
+    rows_.erase(rows_.begin(), first + (hasHeader_ ? 1 : 0));
   }
 
   template <class Test>
@@ -178,6 +209,29 @@ class Table {
     const auto partIn = [&](const auto& row) { return image::partNamed(row[column]).part; };
     return std::ranges::all_of(rows_, [&](const auto& row) { return partIn(row) != Part::none; });
   }
+
+  bool isFlaggedOut(const std::vector<std::string>& row, int column) const {
+    return (tickOf(row[column]) == 1) == image::isHeldOut(image::partNamed(header_[column]).part);
+  }
+
+  /// Such as is_valid or is_train. One that would hold out most photos says something else, as that they are sound.
+  bool flagsPart(int column) const {
+    const auto [part, rest] = image::partNamed(header_[column]);
+    if (part == Part::none || rest != "is" || label_ < 0) return false;
+    const auto held = std::ranges::count_if(rows_, [&](const auto& row) { return isFlaggedOut(row, column); });
+    return 2 * held <= sizeOf(rows_) &&
+           std::ranges::all_of(rows_, [&](const auto& row) { return tickOf(row[column]) >= 0; });
+  }
+
+  /// A column "animal" or "person" of a few values may well.
+  bool mayHoldClasses(int column) const {
+    const std::string name = data::foldName(header_[column]);
+    if (isIndexName(name) || holdsParts(column)) return false;
+    return !namesSubjects(column) || (image::isOneOf(name, "animal person") && distinct(column) < kLeastSubjects);
+  }
+
+  /// Its folded name, or nothing if it has none or there is one for each class.
+  std::string columnOfClasses() const { return hasHeader_ && label_ >= 0 ? data::foldName(header_[label_]) : ""; }
 
   /// Such as patient_id. In a table with no other column, that is the class.
   bool namesSubjects(int column) const {
@@ -209,6 +263,7 @@ class Table {
   image::Cells rows_;
   int columns_ = 0;
   std::vector<std::string> header_;
+  bool hasHeader_ = false;
   /// The photo of each row, or -1.
   std::vector<int> photos_;
   int image_ = -1;
@@ -222,6 +277,7 @@ class Table {
 Result<TableLabels> readLabelTables(image::Paths paths, std::span<const LabelTable> tables, const image::Finder& finder,
                                     int photos, const std::optional<std::string>& target) {
   TableLabels labels{std::vector<Row>(photos), {}};
+  Trained trained;
   Result<> outcome;
   if (target) outcome = fail("invalidOption", "the option target names a column, but no table lists the photos");
   // The ids of training photos may recur among the others, so their tables go first.
@@ -235,7 +291,8 @@ Result<TableLabels> readLabelTables(image::Paths paths, std::span<const LabelTab
       if (!table.findPhotos(photos)) continue;
       const Result<bool> hasClasses = table.findClasses(target);
       if (!hasClasses && !image::isHeldOut(part)) outcome = std::unexpected(hasClasses.error());
-      if (!hasClasses.value_or(false)) continue;
+      if (!hasClasses.value_or(false) || table.isBeside(trained)) continue;
+      table.addTo(trained);
       table.fill(labels.rows);
       labels.tables.push_back(given.file);
     }

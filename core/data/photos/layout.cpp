@@ -17,8 +17,12 @@ using image::Part;
 constexpr std::string_view kCure =
     "for classes put the photos in a folder for each, and for keypoints export COCO Keypoints";
 
-/// Folders such as images_part_1 and images_part_2 may only keep a long list short.
-bool areShards(const std::set<std::string>& labels) {
+/// Folders such as images_part_1 and images_part_2 may only keep a long list short, and valid and test may be parts.
+bool mayBeNoClasses(const std::set<std::string>& labels) {
+  const auto isPlain = [](const std::string& label) {
+    return image::isContainer(label) || image::partNamed(label).part != Part::none;
+  };
+  if (std::ranges::all_of(labels, isPlain)) return true;
   const std::vector<std::string> words = image::wordsOf(*labels.begin());
   return image::hasWordOf(words, "images imgs photos part batch fold shard chunk") &&
          std::ranges::all_of(labels, [&](const std::string& label) { return image::wordsOf(label) == words; });
@@ -43,12 +47,14 @@ class Layout {
       if (parts[i].part != Part::none) entries_[files_[i]].heldOut = image::isHeldOut(parts[i].part);
     }
     const bool hasFolders = label(classesByFolder(paths_, parts, listing_.known)) > 1;
-    const bool foldersStand = hasFolders && !listing_.target && !areShards(trainedClasses());
+    const bool foldersStand = hasFolders && !listing_.target && !mayBeNoClasses(trainedClasses());
     const bool hasTables = HG_TRY(readTables(foldersStand));
     if (!hasFolders && !hasTables) {
       if (firstMask_ >= 0) {
-        return fail("invalidData", listing_.paths[firstMask_],
-                    " is a mask for segmentation, which homegrad does not read; ", kCure);
+        return fail(
+            "invalidData", listing_.paths[firstMask_],
+            " is a mask for segmentation, which homegrad does not read; if it is a class, rename it; otherwise, ",
+            kCure);
       }
       HG_TRY(image::refuseForeign(listing_.paths, listing_.labelFiles, kCure));
       const std::vector<std::string> named = classesByName(paths_, parts, listing_.known);
@@ -103,7 +109,8 @@ class Layout {
     return std::ranges::any_of(trainedClasses(), [&](const std::string& label) { return known(label).has_value(); });
   }
 
-  /// Says whether any gave a class. Where the folders stand, tables only add photos to their classes.
+  /// Says whether any gave a class. Where the folders stand, tables only add photos to their classes, and
+  /// give groups and parts.
   Result<bool> readTables(bool foldersStand) {
     const std::set<std::string> classes = trainedClasses();
     std::erase_if(listing_.tables,
@@ -114,17 +121,19 @@ class Layout {
     if (!read && (listing_.target || classes.size() < 2)) return std::unexpected(read.error());
     if (!read || read->tables.empty()) return false;
 
+    // A lone predictions.csv among class folders holds nothing out.
+    const bool givesParts = !foldersStand || std::ranges::contains(read->rows, Part::train, &Row::part);
     for (size_t i = 0; i < files_.size(); ++i) {
       Entry& entry = entries_[files_[i]];
       const Row& row = read->rows[i];
+      if (!row.group.empty()) entry.group = row.group;
+      if (givesParts && row.part != Part::none && entry.heldOut != true) entry.heldOut = image::isHeldOut(row.part);
       if (foldersStand) {
         if (entry.label.empty() && classes.contains(row.label)) entry.label = row.label;
         continue;
       }
       entry.label = row.label;
-      if (!row.group.empty()) entry.group = row.group;
       if (!row.reason.empty()) entry.reason = row.reason;
-      if (row.part != Part::none && entry.heldOut != true) entry.heldOut = image::isHeldOut(row.part);
     }
     usedTables_.insert(read->tables.begin(), read->tables.end());
     return true;

@@ -15,6 +15,10 @@ using image::folderEnd;
 constexpr std::string_view kMaskWords =
     "mask masks label labels annotation annotations segmentation segmentations seg gt groundtruth truth trimaps";
 constexpr std::string_view kMaskQualifiers = "ground class object semantic binary fine pixel";
+/// Other views of the same images, which a set for segmentation may have too.
+constexpr std::string_view kViewWords =
+    "depth depths overlay overlays edge edges collages preview previews sample samples vis visualization "
+    "visualizations rgb color colour instance instances mask masks images";
 
 struct Nest {
   bool repeatsAll = true;
@@ -43,7 +47,7 @@ bool isMaskFolder(std::string_view name) {
          });
 }
 
-/// The folders of masks. Each has a plain folder of images beside it, which a class named "mask" has not.
+/// The folders of masks. Each has a plain folder of images beside it, and no folder of a class, as "hats" is.
 std::set<std::string_view> maskFoldersOf(image::Paths paths) {
   std::set<std::string_view> folders;
   for (const std::string_view path : paths) {
@@ -51,11 +55,18 @@ std::set<std::string_view> maskFoldersOf(image::Paths paths) {
   }
   const auto parentOf = [](std::string_view folder) { return image::folderOf(folder.substr(0, folder.size() - 1)); };
   std::set<std::string_view> withImages;
+  std::set<std::string_view> withClasses;
   for (const std::string_view folder : folders) {
     const std::string_view name = nameOf(folder);
     const bool holdsImages = image::isContainer(name) || image::partNamed(name).part != image::Part::none;
-    if (holdsImages && !isMaskFolder(name)) withImages.insert(parentOf(folder));
+    if (isMaskFolder(name)) continue;
+    if (holdsImages) {
+      withImages.insert(parentOf(folder));
+    } else if (!image::hasWordOf(image::wordsOf(name), kViewWords)) {
+      withClasses.insert(parentOf(folder));
+    }
   }
+  std::erase_if(withImages, [&](auto parent) { return withClasses.contains(parent); });
   std::erase_if(folders,
                 [&](auto folder) { return !withImages.contains(parentOf(folder)) || !isMaskFolder(nameOf(folder)); });
   return folders;

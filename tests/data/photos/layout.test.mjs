@@ -63,6 +63,10 @@ test('parts go by any usual name, inside wrappers', () =>
     ['训练集/猫/1.jpg 训练集/狗/1.jpg 测试集/狗/1.jpg', '猫 狗 狗!'],
     ['a/train/1.jpg a/test/1.jpg b/train/1.jpg b/test/1.jpg', 'a a! b b!'],
     ['a/1.jpg b/1.jpg test/a/1.jpg test/b/1.jpg', 'a b a! b!'],
+    ['rps/a/1.jpg rps/b/1.jpg rps-test-set/a/1.jpg rps-test-set/b/1.jpg', 'a b a! b!'],
+    ['flowers/a/1.jpg flowers/b/1.jpg test/a/1.jpg test/b/1.jpg', 'a b a! b!'],
+    ['cat_train/1.jpg cat_test/1.jpg dog_train/1.jpg dog_test/1.jpg', 'cat cat! dog dog!'],
+    ['train/cats/1.jpg train/dogs/1.jpg test/cat/1.jpg test/test_dogs/1.jpg', 'cats dogs cats! dogs!'],
     ['set/cover.png set/data/a/1.jpg set/data/b/1.jpg', '- a b'],
   ]));
 
@@ -70,7 +74,7 @@ test('a folder of photos to predict for is no class', () =>
   assertClasses([
     ['train/a/1.jpg train/b/1.jpg test/1.jpg single_prediction/1.jpg', 'a b - -'],
     ['train/a/1.jpg train/b/1.jpg test/unknown/1.jpg', 'a b -'],
-    ['a/1.jpg b/1.jpg test/1.jpg', 'a b -'],
+    ['train/a/1.jpg train/b/1.jpg test/a/1.jpg samples/1.jpg blurred/a/1.jpg', 'a b a! - -'],
     ['train/1.png valid/1.png test/1.png', '- - -'],
   ]));
 
@@ -80,6 +84,12 @@ test('a class keeps a name that a part or a mask might have', () =>
     ['train/train/1.jpg train/car/1.jpg test/train/1.jpg', 'train car train!'],
     ['valid/1.jpg invalid/1.jpg blurred/1.jpg', 'valid invalid blurred'],
     ['test/1.jpg control/1.jpg', 'test control'],
+    ['exam/1.jpg homework/1.jpg test/1.jpg', 'exam homework test'],
+    ['test/1.jpg valid/1.jpg', 'test valid'],
+    ['test/p/1.jpg test/q/1.jpg control/p/1.jpg control/q/1.jpg', 'test test control control'],
+    ['train/1.jpg car/1.jpg bus/1.jpg test/car/1.jpg test/train/1.jpg', 'train car bus car! train!'],
+    ['images/1.jpg masks/1.jpg hats/1.jpg', 'images masks hats'],
+    ['photos/1.jpg labels/1.jpg receipts/1.jpg', 'photos labels receipts'],
     ['bullet_train/1.jpg test_tube/1.jpg tree/1.jpg', 'bullet_train test_tube tree'],
     ['mask/1.jpg no_mask/1.jpg face/1.jpg', 'mask no_mask face'],
     ['train/mask/1.jpg train/bare/1.jpg test/mask/1.jpg', 'mask bare mask!'],
@@ -113,6 +123,19 @@ test('tables give classes, parts and groups', async () => {
     [kaggle, '0 1 1 -', { 'labels.csv': ',image_id,has_cactus\n1,2.jpg,1\n2,1.jpg,0\n3,03.jpg,1\n' }],
     [kaggle, 'a b a b!', { 'train.csv': '1,a\n2,b\n03,a\n', 'test.csv': 'id;class\n1;b\n' }],
     [kaggle, 'a b - -', { 'train/_classes.csv': 'filename, a, b\n1.jpg, 1, 0\n2.jpg, 0, 1\n03.jpg, 1, 1\n' }],
+    [kaggle, '0 1 0 -', { 'train.csv': 'id,target,old\n1,0,1\n2,1,1\n03,0,0\n', 'test.csv': 'id,old\n1,1\n' }],
+    [kaggle, '0 1 0 -', { 'train.csv': 'id,label\n1,0\n2,1\n03,0\n', 'test.csv': 'id,label\n1,-1\n' }],
+    [
+      kaggle,
+      'index label - label!',
+      {
+        'train/_classes.csv': 'filename, index, label\n1.jpg, 1, 0\n2.jpg, 0, 1\n03.jpg, 0, 0\n',
+        'test/_classes.csv': 'filename, label\n1.jpg, 1\n',
+      },
+    ],
+    ['i/p.png i/q.png', 'a b!', { 'l.csv': 'file,label,is_valid\np.png,a,False\nq.png,b,True\n' }],
+    ['a/p.jpg a/q.jpg b/r.jpg', 'a a! b', { 'l.csv': 'file,label,split\np,a,train\nq,a,test\nr,b,train\n' }],
+    ['valid/p.jpg invalid/q.jpg', 'valid invalid', { 'predictions.csv': 'file,label\np,x\nq,y\n' }],
     ['i/p.png i/q.png', 'a b!', { 'all.csv': 'Pets\npath,split,breed\nC:\\i\\P.JPG,train,a\ni/q.png,test,b\n' }],
     ['images_1/p.jpg images_2/q.jpg', 'x y', { 'meta.csv': 'image,sex,dx\np,f,x\nq,m,y\n' }],
     ['a/p.jpg b/q.jpg', 'a b', { 'meta.csv': 'image,sex,category\np,f,x\nq,m,y\n' }],
@@ -127,6 +150,12 @@ test('tables give classes, parts and groups', async () => {
   const paths = rows.map((_, i) => `${i}.jpg`).join(' ');
   const { photos, skipped } = await listPhotos(filesOf(paths, { 't.csv': `id,patient_id,sick\n${rows.join('\n')}` }));
   assert.deepEqual([photos.map(({ label, group }, i) => `${i},${group},${label}`), skipped], [rows, []]);
+  const filed = rows.map((_, i) => `${i % 2}/${i}.jpg`).join(' ');
+  const grouped = await listPhotos(filesOf(filed, { 't.csv': `id,patient_id,sick\n${rows.join('\n')}` }));
+  assert.deepEqual(
+    grouped.photos.map(({ label, group }, i) => `${i},${group},${label}`),
+    rows,
+  );
 });
 
 test('a set that is labelled for another task is refused by name', async () => {
