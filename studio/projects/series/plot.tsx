@@ -12,7 +12,7 @@ import { namesIn } from '../sheets/setup.js';
 import { useWork } from '../sheets/use-work.js';
 import { useRecording } from './parts.js';
 import { type Setup, timelineOf, tracesOf } from './prepare.js';
-import { along, columnOf, nameOf, recordingsOf, thinned, timeOf } from './traces.js';
+import { along, columnOf, nameOf, pointsOf, recordingsOf, thinned, timeOf } from './traces.js';
 
 const t = messages({
   en: { title: 'Over time', column: 'Column to draw', row: 'Row' },
@@ -45,16 +45,16 @@ export function Plot({ table, setup, problem }: Omit<SetupProps<Setup>, 'onChang
   const series = useMemo((): Line[] => {
     const trace = recordings.find((each) => nameOf(each) === recording);
     if (!column || !('values' in column) || !trace) return [];
-    const { rows } = trace;
-    const kept = thinned(rows.length, (i) => column.values[rows[i]]);
+    const points = pointsOf(trace, column.values);
+    const kept = thinned(points.length, (i) => points[i].y).map((i) => points[i]);
     const x = along(
-      kept.map((i) => trace.times[i]),
+      kept.map(({ time }) => time),
       axis,
     );
-    const y = kept.map((i) => column.values[rows[i]]).map((value) => (Number.isNaN(value) ? null : value));
+    const y = kept.map((point) => point.y);
     if (target?.type !== 'category' || target.levels.length > MOST_COLOURS) return [{ label: column.name, x, y }];
     // A run starts from the point before it, so that the line is unbroken.
-    const classes = kept.map((i) => target.codes[rows[i]]);
+    const classes = kept.map(({ row }) => target.codes[row]);
     return target.levels.map((label, code) => ({
       label,
       x,

@@ -1,6 +1,6 @@
 // Turns rows and windows into what a chart draws. Dates are seconds on the file's own clock, as the chart takes them.
 
-import type { Column, SeriesPlace, SeriesTime, SeriesTraces, Table } from 'homegrad/data';
+import type { Column, SeriesPlace, SeriesTime, SeriesTrace, SeriesTraces, Table } from 'homegrad/data';
 
 const MOST_POINTS = 3000;
 const DAY = 86_400;
@@ -24,6 +24,21 @@ export const timeOf = (axis: Axis): boolean | 'clock' => (axis === 'timeOfDay' ?
 export function along(times: Iterable<number>, axis: Axis): number[] {
   let latest = -Infinity;
   return Array.from(times, (time) => (latest = Math.max(latest, axis === 'number' ? time : time / 1000)));
+}
+
+/** A point for each of a recording's steps, with its last row. Rows that share a step give their mean. */
+export function pointsOf(
+  { rows, times }: SeriesTrace,
+  values: Float64Array,
+): { time: number; row: number; y: number }[] {
+  const points = [];
+  for (let i = 0, sum = 0, count = 0; i < rows.length; i++) {
+    if (!Number.isNaN(values[rows[i]])) [sum, count] = [sum + values[rows[i]], count + 1];
+    if (times[i + 1] === times[i]) continue;
+    points.push({ time: times[i], row: rows[i], y: sum / count });
+    sum = count = 0;
+  }
+  return points;
 }
 
 /** A time of day on the first day that puts it after `x`. */

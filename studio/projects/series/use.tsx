@@ -16,7 +16,7 @@ import { type Answers, NewFile, type UseProps } from '../sheets/new-file.js';
 import type { Trial } from '../sheets/unseen-score.js';
 import { Bands, useRecording } from './parts.js';
 import { orderingOf, timelineOf, tracesOf } from './prepare.js';
-import { along, axisOf, columnOf, nameOf, nextAfter, recordingsOf, timeOf } from './traces.js';
+import { along, axisOf, columnOf, nameOf, nextAfter, pointsOf, recordingsOf, timeOf } from './traces.js';
 
 const t = messages({
   en: {
@@ -59,9 +59,13 @@ function Onward({ result, table, traces: { axis, recordings }, notes }: OnwardPr
   if (!trace || !target || !('values' in target)) return null;
 
   const count = Math.max(LEAST_HISTORY, notes.plan.window, 3 * notes.plan.horizon);
+  const points = pointsOf(trace, target.values).slice(-count);
   const past = {
-    x: along(trace.times.slice(-count), axis),
-    y: Array.from(trace.rows.slice(-count), (row) => target.values[row]),
+    x: along(
+      points.map(({ time }) => time),
+      axis,
+    ),
+    y: points.map(({ y }) => y),
   };
   // The forecast sets out from the last known value.
   const last = past.y.findLastIndex((value) => !Number.isNaN(value));

@@ -76,10 +76,10 @@ function distinct(header: string[]): string[] {
   return [...taken];
 }
 
-function save(file: File, { header, rows, cells }: AnswerTable): void {
+function save(file: File, answers: AnswerTable): void {
   const csv = writeCsv(
-    distinct(header),
-    Array.from({ length: rows }, (_, row) => cells(row)),
+    distinct(answers.header),
+    Array.from({ length: answers.rows }, (_, row) => answers.cells(row)),
   );
   // Without the byte order mark, Excel takes UTF-8 for the system's code page.
   download(answersName(file), new Blob(['\uFEFF', csv], { type: 'text/csv' }));
