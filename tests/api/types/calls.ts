@@ -7,6 +7,7 @@ import {
   evaluate,
   predict,
   preparePhotos,
+  prepareSeries,
   prepareTable,
   type Problem,
   readTable,
@@ -118,7 +119,7 @@ await loadModel('model.safetensors');
 // A problem of one's own need not name its split.
 const own: Problem<number> = {
   kind: 'arrays',
-  spec: fixed,
+  spec: { input: [2], layers: [], loss: 'mse' },
   fit: {},
   data,
   labels: undefined,
@@ -127,3 +128,7 @@ const own: Problem<number> = {
   score: async () => 1,
 };
 (await train(own)).report satisfies number;
+
+// Options of a forecast in a variable.
+const forecast = { target: 'sales', split: 'time' };
+await prepareSeries(await readTable(file), forecast);
