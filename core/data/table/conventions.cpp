@@ -201,7 +201,8 @@ class Judge {
   Result<> settleOwnPercent(ColumnReading& plan) const {
     const Survey& survey = plan.survey;
     if (plan.column->declared == Declared::percent) plan.format.conventions.percent = Percent::divide;
-    if (!survey.percents) return {};
+    // A slip among amounts or durations says nothing of the column.
+    if (survey.percents.count <= survey.amounts.count + survey.clocks.count) return {};
     if (survey.bare && !facts_.options.percent) return refuseBare(plan, survey.bare, R"(, or to "ignore" if 12 does)");
     plan.format.conventions.percent = facts_.options.percent.value_or(Percent::divide);
     return {};
@@ -241,8 +242,9 @@ class Judge {
     data::ColumnFormat& format = plan.format;
     const data::ColumnFormat saved = plan.wanted != nullptr ? plan.wanted->format : data::ColumnFormat{};
     if (saved.timeOfDay && survey.dottedTimes > 0) format.timeOfDay = true;
-    if (survey.timesOfDay > 0 && survey.timesOfDay == survey.dates.count) format.timeOfDay = true;
-    if (survey.clocks.count > 0 && survey.clocks.twoParts == survey.dates.count)
+    const bool areDigits = survey.numbers.count > survey.dates.count;
+    if (!areDigits && survey.timesOfDay > 0 && survey.timesOfDay == survey.dates.count) format.timeOfDay = true;
+    if (!areDigits && survey.clocks.count > 0 && survey.clocks.twoParts == survey.dates.count)
       format.notation = Notation::hoursMinutes;
 
     const Notation packing =

@@ -64,7 +64,7 @@ void settleClocks(ColumnReading& plan, RawTable& table) {
   const auto saved = plan.wanted != nullptr ? plan.wanted->format.notation : std::nullopt;
   const bool hasHours =
       saved == Notation::hoursMinutes || (saved != Notation::minutesSeconds && plan.timeHeading == TimeHeading::hours);
-  if (clocks.twoParts < clocks.count) {
+  if (clocks.twoParts < clocks.count && (!hasHours || clocks.twoParts == 0)) {
     plan.format.notation = Notation::hoursMinutesSeconds;
   } else {
     plan.format.notation = hasHours ? Notation::hoursMinutes : Notation::minutesSeconds;

@@ -123,7 +123,7 @@ const own: Problem<number> = {
   fit: {},
   data,
   labels: undefined,
-  preprocessing: { kind: 'arrays' },
+  preprocessing: { kind: 'arrays', version: 1 },
   warnings: [],
   score: async () => 1,
 };

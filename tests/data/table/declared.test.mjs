@@ -35,8 +35,8 @@ test('two tables under one declaration have the same preprocessing', async () =>
   assert.ok(other.data.x.data.every((value) => Math.abs(value) <= 8));
 });
 
-const declared = (range) => [{ name: 'c', type: 'number', range }, columns[3]];
-const fileOf = (cells) => new Blob(['c,y\n', ...cells.map((cell, i) => `${cell},${i % 2}\n`)]);
+const declared = (range, name = 'c') => [{ name, type: 'number', range }, columns[3]];
+const fileOf = (cells, name = 'c') => new Blob([`${name},y\n`, ...cells.map((cell, i) => `${cell},${i % 2}\n`)]);
 const inputsOf = ({ data }) =>
   new Set(Array.from(data.y.data, (_, row) => data.x.data.subarray(2 * row, 2 * row + 2).join()));
 
@@ -68,6 +68,24 @@ test('under a declaration, no row makes the dashes or the codes of others missin
     assert.ok(
       [...alone].every((row) => joined.has(row)),
       more,
+    );
+  }
+});
+
+test('one odd cell changes no other row of a declared column', async () => {
+  for (const [name, write, odd] of [
+    ['length', (i) => `${10 + i}.5 mm`, '12%'],
+    ['c', (i) => 20230101 + (i % 28), '1:02:03'],
+    ['sleep', (i) => `7:${10 + i}`, '1:02:03'],
+  ]) {
+    const cells = Array.from({ length: 40 }, (_, i) => write(i));
+    const options = { target: 'y', columns: declared([0, { length: 100, c: 3e7, sleep: 4e4 }[name]], name) };
+    const inputs = async (all) => inputsOf(await prepareTable(await readTable(fileOf(all, name)), options));
+    const joined = await inputs([...cells, odd]);
+    assert.deepEqual(
+      [...(await inputs(cells))].filter((row) => !joined.has(row)),
+      [],
+      odd,
     );
   }
 });
