@@ -145,7 +145,7 @@ Result<TypedArray<double>> decodeWindows(const SeriesState& state, const Outputs
 series::AnswerKey answerKey(const SeriesState& state, ArrayView<int> ends) {
   static const series::StepParts kNoSplit;
   const series::StepParts& split = state.preparation ? state.preparation->parts() : kNoSplit;
-  return series::answerKey(state.encoder, ends, split.parts, split.subjects);
+  return series::answerKey(state.encoder, ends, split.subjects);
 }
 
 /// Once the windows have been cut.

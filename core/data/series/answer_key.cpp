@@ -19,20 +19,31 @@ void addForecasts(const Encoder& encoder, std::span<const int> ends, AnswerKey& 
   const Season lastSeason{hasSeason ? preprocessing.season->steps : 1, 1};
   std::vector<double> window(preprocessing.plan.window);
   double error = 0;
+  int known = 0;
+  int furthest = 0;
   for (const int end : ends) {
     fillWindow(values, end, window);
-    for (const int step : stepsAhead(line, end, encoder.horizon())) {
-      key.actual.push_back(values[step]);
+    const int reach = sizeOf(stepsAhead(line, encoder.parts, end, encoder.horizon()));
+    for (int count = 0; const StepAhead& step : encoder.ahead(end, true)) {
+      const double actual = count++ < reach ? values[end + step.distance] : NAN;
+      key.actual.push_back(actual);
       key.trivial.push_back(values[end]);
-      key.times.push_back(line.instant(line.times[step]));
+      key.times.push_back(line.instant(step.time));
       key.localTimes.push_back(line.zone.toWall(key.times.back()));
-      error += std::abs(values[step] - anchorOf(lastSeason, window, step - end));
+      if (std::isnan(actual)) continue;
+      error += std::abs(actual - anchorOf(lastSeason, window, step.distance));
+      ++known;
+      furthest = std::max(furthest, count);
     }
   }
-  if (hasSeason) key.seasonal = {lastSeason.steps, error / sizeOf(key.actual)};
+  if (hasSeason) key.seasonal = {lastSeason.steps, error / known};
+  if (furthest == encoder.horizon()) return;
+  key.warnings.push_back({"shortScore", cat("the rows score forecasts only up to ", furthest, " of ", encoder.horizon(),
+                                            " steps ahead; expect larger errors further on")});
 }
 
-void noteWildTargets(const Encoder& encoder, std::span<const data::Part> parts, AnswerKey& key) {
+void noteWildTargets(const Encoder& encoder, AnswerKey& key) {
+  const std::span<const data::Part> parts = encoder.parts;
   const Series& series = encoder.series;
   const StepColumn& target = encoder.target();
   std::vector<int> rows;
@@ -68,8 +79,7 @@ void AnswerKey::declare(Fields& f) {
   f.add("warnings", warnings);
 }
 
-AnswerKey answerKey(const Encoder& encoder, std::span<const int> ends, std::span<const data::Part> parts,
-                    std::span<const int> subjects) {
+AnswerKey answerKey(const Encoder& encoder, std::span<const int> ends, std::span<const int> subjects) {
   const Series& series = encoder.series;
   AnswerKey key{.places = series.places(ends), .summary = series.summary()};
   if (encoder.horizon() > 0) {
@@ -85,7 +95,7 @@ AnswerKey answerKey(const Encoder& encoder, std::span<const int> ends, std::span
     key.warnings.push_back({"fewBlocks", cat("the scored windows overlap so much that they count as ", key.blocks,
                                              ", so the intervals say little; add data, or shorten the window")});
   }
-  noteWildTargets(encoder, parts, key);
+  noteWildTargets(encoder, key);
   return key;
 }
 

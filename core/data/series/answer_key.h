@@ -20,7 +20,7 @@ struct SeasonalBaseline {
 };
 
 struct AnswerKey {
-  /// [windows, horizon], or each window's class.
+  /// [windows, horizon], with NaN where the rows do not tell, or each window's class.
   TypedArray<double> actual;
   /// Like `actual`, for a forecast: the last value, and the time that is forecast, as an instant or a number.
   TypedArray<double> trivial;
@@ -38,8 +38,7 @@ struct AnswerKey {
   void declare(Fields& f);
 };
 
-/// `parts` and `subjects` are those of a split, and are empty where every window is scored.
-AnswerKey answerKey(const Encoder& encoder, std::span<const int> ends, std::span<const data::Part> parts,
-                    std::span<const int> subjects);
+/// `subjects` are those of a split, and are empty where every window is scored.
+AnswerKey answerKey(const Encoder& encoder, std::span<const int> ends, std::span<const int> subjects);
 
 }  // namespace hg::series

@@ -16,6 +16,8 @@ constexpr int kDaysSinceMonday = 3;
 constexpr double kSeldom = 0.2;
 /// The share of rows that must follow the one before with no open slot between.
 constexpr double kRegular = 0.7;
+/// The last weeks that show which days are kept now.
+constexpr int kRecentWeeks = 6;
 constexpr std::array kWeekdays = {"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
 
 int64_t floorDiv64(int64_t a, int64_t b) { return (a / b) - (a % b < 0 ? 1 : 0); }
@@ -36,6 +38,13 @@ bool isOpenOn(const Calendar& calendar, int day) {
   return calendar.positionBefore(day + 1) > calendar.positionBefore(day);
 }
 
+/// In how many of the last weeks each weekday has had a row. `days` are distinct and rising.
+std::array<int, 7> recentWeekdays(std::span<const int> days) {
+  std::array<int, 7> weeks{};
+  for (const int day : days) weeks[weekdayOf(day)] += days.back() - day < 7 * kRecentWeeks ? 1 : 0;
+  return weeks;
+}
+
 /// `slots` are distinct and rising, and `days` are the days that have any.
 std::vector<std::array<int, 2>> openSlots(std::span<const int64_t> slots, std::span<const int> days, int inDay) {
   std::array<int, 7> daysSeen{};
@@ -48,11 +57,12 @@ std::vector<std::array<int, 2>> openSlots(std::span<const int64_t> slots, std::s
     ++seenOnAnyDay[within % inDay];
   }
   const int busiest = std::ranges::max(daysSeen);
+  const std::array<int, 7> recent = recentWeekdays(days);
   std::vector<std::array<int, 2>> open;
   for (int slot = 0; slot < sizeOf(seen); ++slot) {
     const int times = daysSeen[slot / inDay];
     // A weekday is closed if two weeks show it, and has hours of its own if four do.
-    if (busiest >= 2 && times <= kSeldom * busiest) continue;
+    if (busiest >= 2 && times <= kSeldom * busiest && recent[slot / inDay] < kRecentWeeks) continue;
     if (times >= 4 ? seen[slot] <= kSeldom * times : seenOnAnyDay[slot % inDay] <= kSeldom * sizeOf(days)) continue;
     if (open.empty() || open.back()[1] != slot) open.push_back({slot, slot});
     ++open.back()[1];
@@ -154,6 +164,19 @@ Result<> Calendar::check(const Place& place) const {
     before = end;
   }
   return {};
+}
+
+std::array<bool, 7> lastClosedWeekdays(std::span<const double> times) {
+  std::vector<int> days;
+  for (size_t i = times.size(); i-- > 0 && dayOf(times.back()) - dayOf(times[i]) < 7 * kRecentWeeks;) {
+    if (days.empty() || days.front() != dayOf(times[i])) days.insert(days.begin(), dayOf(times[i]));
+  }
+  const std::array<int, 7> weeks = recentWeekdays(days);
+  const auto steady = std::ranges::count_if(weeks, [](int count) { return count >= kRecentWeeks - 1; });
+  std::array<bool, 7> closed{};
+  if (steady < 3 || steady + std::ranges::count(weeks, 0) < 6) return closed;
+  for (size_t day = 0; day < closed.size(); ++day) closed[day] = weeks[day] == 0;
+  return closed;
 }
 
 std::optional<Calendar> findCalendar(std::span<const double> times, double slot) {

@@ -48,6 +48,10 @@ struct Calendar {
   Result<> check(const Place& place) const;
 };
 
+/// Whether each weekday, from Monday, has had no row for the last six weeks of these rising times, while most of the
+/// others had one in every week. So it is with a shop that keeps other days than the rest, or than it used to.
+std::array<bool, 7> lastClosedWeekdays(std::span<const double> times);
+
 /// The calendar that rows `slot` apart keep to, if anything is regularly closed. The times may come in any order.
 std::optional<Calendar> findCalendar(std::span<const double> times, double slot);
 

@@ -43,13 +43,14 @@ std::vector<double> Encoder::changes(std::span<const int> ends) const {
   std::vector<double> window(preprocessing.plan.window);
   for (const int end : ends) {
     fillWindow(target().values, end, window);
-    double value = window.back();
+    const int reach = reachOf(series.line, parts, end, horizon());
     // A series that wakes from standing still would otherwise move by thousands of its own units.
-    const double unit = std::max(target().spreadAt(end), target().spreadAt(end + horizon()) / 1.5);
+    const double unit = std::max(target().spreadAt(end), target().spreadAt(end + reach) / 1.5);
+    double change = 0;
     for (int ahead = 1; ahead <= horizon(); ++ahead) {
-      // Only a holiday may have no value.
-      if (!std::isnan(target().values[end + ahead])) value = target().values[end + ahead];
-      changes.push_back((value - anchorOf(preprocessing.season, window, ahead)) / unit);
+      if (ahead <= reach && !std::isnan(target().values[end + ahead]))
+        change = target().values[end + ahead] - anchorOf(preprocessing.season, window, ahead);
+      changes.push_back(change / unit);
     }
   }
   return changes;
@@ -65,18 +66,19 @@ std::vector<float> Encoder::targets(std::span<const int> ends) const {
 
 std::vector<StepAhead> Encoder::ahead(int end, bool isScored) const {
   const Timeline& line = series.line;
-  const std::optional<Calendar>& calendar = line.clock.calendar;
   const int season = preprocessing.season ? preprocessing.season->steps : 1;
   std::vector<StepAhead> steps;
+  const std::vector<int> scored = isScored ? stepsAhead(line, parts, end, horizon()) : std::vector<int>();
   double time = line.times[end];
   for (int count = 1; sizeOf(steps) < horizon();) {
-    time = isScored ? line.times[end + count] : line.next(time);
+    const bool hasRow = steps.size() < scored.size();
+    time = hasRow ? line.times[end + count] : line.next(time);
     const bool isHoliday =
-        isScored ? line.rows[end + count] == Timeline::kHoliday : calendar && calendar->isHoliday(time);
+        hasRow ? line.rows[end + count] == Timeline::kHoliday : line.isClosed(line.recordingOf[end], time);
     const int output = count <= horizon() ? count : count - (season * ceilDiv(count - horizon(), season));
-    if (!isHoliday) steps.push_back({time, (output > 0 ? output : horizon()) - 1});
+    if (!isHoliday) steps.push_back({time, count, (output > 0 ? output : horizon()) - 1});
     // A holiday has a step only where steps are days.
-    count += !isHoliday || calendar->isDaily() ? 1 : 0;
+    count += !isHoliday || line.clock.step == kDay ? 1 : 0;
   }
   return steps;
 }
@@ -97,9 +99,9 @@ Result<std::vector<double>> Encoder::decode(std::span<const int> ends, std::span
                                  return series.line.rows[step] >= 0 && target().values[step] < 0;
                                });
     const std::span<const double> own = outputs.subspan(values.size(), horizon());
-    for (const auto [time, output] : ahead(end, isScored)) {
+    for (const auto [time, distance, output] : ahead(end, isScored)) {
       const double change = target().spreadAt(end) * preprocessing.change.invert(own[output]);
-      const double value = anchorOf(preprocessing.season, window, output + 1) + change;
+      const double value = anchorOf(preprocessing.season, window, distance) + change;
       values.push_back(isNonNegative && value < 0 ? 0 : value);
     }
   }

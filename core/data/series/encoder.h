@@ -13,6 +13,8 @@ namespace hg::series {
 /// A step that is forecast.
 struct StepAhead {
   double time;
+  /// The steps from the window's end, with any holidays.
+  int distance;
   /// The network's output for it. The outputs count holidays too, so one past the last takes that of a season before.
   int output;
 };
@@ -23,6 +25,8 @@ struct Encoder {
   Preprocessing preprocessing;
   /// One for each of the preprocessing's fields.
   std::vector<StepColumn> columns;
+  /// Each step's part, while a series is learned from. No window's target is taken from beyond its own.
+  std::span<const data::Part> parts = {};
 
   const StepColumn& target() const { return columns[0]; }
   int horizon() const { return preprocessing.plan.horizon; }
@@ -34,11 +38,13 @@ struct Encoder {
   Cut cut(std::span<const int> ends) const;
 
   /// [windows, horizon]: how far the target goes from where each forecast sets out, before `preprocessing.change`.
+  /// A target that is not known goes as far as the one before it.
   std::vector<double> changes(std::span<const int> ends) const;
   /// What the network learns: those changes scaled, or each window's class.
   std::vector<float> targets(std::span<const int> ends) const;
 
-  /// The open steps that follow a window: as the rows have them if it `isScored`, and otherwise as the calendar does.
+  /// The open steps that follow a window: as the rows have them if it `isScored` and they reach so far, and otherwise
+  /// as the calendar does.
   std::vector<StepAhead> ahead(int end, bool isScored) const;
   /// The network's outputs as [windows, horizon] in the target's units. Probabilities stay as they are.
   Result<std::vector<double>> decode(std::span<const int> ends, std::span<const double> outputs, bool isScored) const;

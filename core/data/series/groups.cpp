@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "base/shape.h"
 #include "data/pipeline/cited_cells.h"
+#include "data/series/clock.h"
 
 namespace hg::series {
 namespace {
@@ -154,6 +156,30 @@ GroupSearch findGroupColumns(const data::Dataset& dataset, std::span<const doubl
       codes = std::move(best->second.codes);
       if (10 * left <= repeats) return found;
     }
+  }
+  return {};
+}
+
+std::optional<int> findTurnsColumn(const data::Dataset& dataset, std::span<const double> times,
+                                   std::span<const int> taken) {
+  constexpr size_t kSample = 4000;
+  const RankedRows ranked(times);
+  const std::span<const int> rows = std::span(ranked.rows).first(std::min(ranked.rows.size(), kSample));
+  for (int i = 0; i < sizeOf(dataset.columns); ++i) {
+    const Column& column = dataset.columns[i];
+    const int count = sizeOf(column.levels);
+    if (count < 2 || kLeastInTurn * count > sizeOf(rows) || std::ranges::contains(taken, i)) continue;
+    std::vector<double> latest(count + 1, NAN);
+    std::vector<double> waits;
+    int turns = 0;
+    for (int before = -1; const int row : rows) {
+      const int code = column.codes[row];
+      turns += std::exchange(before, code) != code ? 1 : 0;
+      if (const double wait = times[row] - std::exchange(latest[code + 1], times[row]); wait > 0) waits.push_back(wait);
+    }
+    const double usual = usualDistance(waits, true);
+    const auto steady = std::ranges::count_if(waits, [&](double wait) { return std::abs(wait - usual) < usual / 5; });
+    if (usual < 0.9 * kDay && 5 * turns > 3 * sizeOf(rows) && 20 * steady > 17 * sizeOf(rows)) return i;
   }
   return {};
 }

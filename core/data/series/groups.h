@@ -30,6 +30,10 @@ struct GroupSearch {
 GroupSearch findGroupColumns(const data::Dataset& dataset, std::span<const double> times, const Groups& groups,
                              std::span<const int> taken);
 
+/// The label of sensors that report in turn: never at one time, but each at one steady pace, of less than a day.
+std::optional<int> findTurnsColumn(const data::Dataset& dataset, std::span<const double> times,
+                                   std::span<const int> taken);
+
 /// The finest identifier whose values each have one long stretch of rows, as recordings that follow one another do.
 std::optional<int> findSessionColumn(const data::Dataset& dataset, std::span<const int> taken);
 

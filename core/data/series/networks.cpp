@@ -10,6 +10,8 @@ namespace {
 
 using Layers = std::vector<Json>;
 
+constexpr int kBatchSize = 64;
+
 Json plain(const char* type) { return Json::object({{"type", type}}); }
 Json dropout(double rate) { return Json::object({{"type", "dropout"}, {"rate", rate}}); }
 Json dense(int units) { return Json::object({{"type", "dense"}, {"units", units}}); }
@@ -43,7 +45,6 @@ Json classifier(int window, int channels, int classes) {
 }
 
 Json fitOptions(int windows, bool isClassifier) {
-  constexpr int kBatchSize = 64;
   // Patience is counted in steps, since an epoch may have five of them or three hundred.
   const int patience = std::clamp(ceilDiv(300, ceilDiv(windows, kBatchSize)), 4, 30);
   return Json::object({
@@ -53,6 +54,11 @@ Json fitOptions(int windows, bool isClassifier) {
       {"schedule", with(plain("plateau"), {{"factor", 0.3}, {"patience", ceilDiv(patience, 2)}, {"minDelta", 1e-4}})},
       {"earlyStopping", Json::object({{"patience", patience}, {"minDelta", 1e-4}})},
   });
+}
+
+Json shortFitOptions() {
+  return Json::object(
+      {{"optimizer", with(plain("adamw"), {{"learningRate", 1e-4}})}, {"batchSize", kBatchSize}, {"epochs", 1}});
 }
 
 }  // namespace hg::series

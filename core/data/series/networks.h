@@ -17,4 +17,7 @@ Json classifier(int window, int channels, int classes);
 /// The options of `fit`, but for the validation data.
 Json fitOptions(int windows, bool isClassifier);
 
+/// The same for a series that has no validation part. One pass leaves the network at its linear start.
+Json shortFitOptions();
+
 }  // namespace hg::series

@@ -112,22 +112,41 @@ Result<double> Preparation::advance() {
 }
 
 Result<> Preparation::splitAndFrame() {
-  auto& [series, preprocessing, columns] = *encoder_;
+  auto& [series, preprocessing, columns, parts] = *encoder_;
   const Timeline& line = series.line;
   dealt_ = HG_TRY(splitSteps(series, preprocessing.fields[0], columns, frame_.horizon, options_.split));
-  int season = 0;
-  if (frame_.horizon > 0) {
-    preprocessing.season = findSeason(line, columns[0], training().knownSteps(columns[0]));
-    if (preprocessing.season) fillFromSeason(line, *preprocessing.season, columns[0].values);
-    season = preprocessing.season ? preprocessing.season->steps : naturalSeason(line.clock);
+  parts = dealt_.parts;
+  const int horizon = frame_.horizon;
+  int season = horizon > 0 ? fitSeason() : 0;
+  // On real monthly series, the years before and a trend do better than weights fitted on a few years.
+  const bool isPlainYear = preprocessing.season && line.clock.unit == Clock::Unit::month && columns.size() == 1;
+  isShort_ = horizon > 0 && dealt_.choice.split == data::SplitKind::time && !options_.split.validation &&
+             isShort(line, columns[0].values, parts, horizon, season, isPlainYear ? 32 : 8);
+  if (isShort_) {
+    std::ranges::replace(dealt_.parts, Part::validation, Part::train);
+    season = fitSeason();
+    frame_ = {options_.window.value_or(shortWindow(line, parts, horizon, season)), horizon, true};
+    series.warnings.push_back({"shortSeries",
+                               "the series has too few windows to train a network on, so the forecast only carries on "
+                               "any season and trend; to learn more, add rows or shorten the horizon"});
+  } else {
+    frame_ = chooseFrame(line, columns[0].values, parts, options_.window, horizon, season);
   }
-  frame_ = chooseFrame(line, columns[0].values, dealt_.parts, options_.window, frame_.horizon, season);
   preprocessing.plan = {line.clock.describe(), frame_.window, frame_.horizon, dealt_.choice.split};
   return {};
 }
 
+/// Gives the steps that a window should cover.
+int Preparation::fitSeason() {
+  auto& [series, preprocessing, columns, parts] = *encoder_;
+  preprocessing.season = findSeason(series.line, columns[0], training().knownSteps(columns[0]));
+  if (!preprocessing.season) return naturalSeason(series.line.clock);
+  fillFromSeason(series.line, *preprocessing.season, columns[0].values);
+  return preprocessing.season->steps;
+}
+
 Result<> Preparation::fitField(int index) {
-  auto& [series, preprocessing, columns] = *encoder_;
+  auto& [series, preprocessing, columns, parts] = *encoder_;
   SeriesField& field = preprocessing.fields[index];
   if (index == 0 && frame_.horizon == 0) return {};
   const std::vector<Channel> added = fitChannels(training(), columns[index], index, field.name, series.warnings);
@@ -143,7 +162,7 @@ Result<> Preparation::fitField(int index) {
 
 /// A column with no channel need not be there when the model is used.
 void Preparation::dropUnusedFields() {
-  auto& [series, preprocessing, columns] = *encoder_;
+  auto& [series, preprocessing, columns, parts] = *encoder_;
   int kept = 1;
   for (int last = 0; Channel & channel : preprocessing.channels) {
     if (channel.column > last) {
@@ -158,8 +177,8 @@ void Preparation::dropUnusedFields() {
 }
 
 void Preparation::fitForecast(std::span<const int> ends) {
-  auto& [series, preprocessing, columns] = *encoder_;
-  if (preprocessing.season) fitAnchor(*preprocessing.season, columns[0], ends, frame_.window, frame_.horizon);
+  auto& [series, preprocessing, columns, parts] = *encoder_;
+  if (preprocessing.season) fitAnchor(*preprocessing.season, training(), ends);
   preprocessing.change = {fitChanges(encoder_->changes(ends), preprocessing.fields[0].hasOwnScale)};
   const auto isNegative = [&](int step) {
     return encoder_->series.line.rows[step] >= 0 && encoder_->target().values[step] < 0;
@@ -167,16 +186,17 @@ void Preparation::fitForecast(std::span<const int> ends) {
   preprocessing.isNonNegative = std::ranges::none_of(training().knownSteps(columns[0]), isNegative);
 }
 
-Result<std::vector<int>> Preparation::windowsOf(Part part, std::span<const int> all) {
+Result<std::vector<int>> Preparation::windowsOf(Part part) {
+  if (isShort_ && part == Part::validation) return std::vector<int>();
   const Timeline& line = encoder_->series.line;
+  const std::span<const double> target = encoder_->target().values;
   const char* name = kPartNames[static_cast<size_t>(part)];
   std::vector<int> ends;
-  std::vector<int> plain;
-  for (const int end : all) {
-    if (dealt_.parts[end + std::min(frame_.horizon, 1)] != part) continue;
-    ends.push_back(end);
-    if (!std::ranges::contains(std::span(line.rows).subspan(end + 1, frame_.horizon), Timeline::kHoliday))
-      plain.push_back(end);
+  if (isShort_ && part == Part::train) {
+    ends = findWindows(line, target, frame_, dealt_.parts, Known::anyInReach);
+    std::erase_if(ends, [&](int end) { return dealt_.parts[end + 1] != part; });
+  } else {
+    ends = answeredWindows(line, target, frame_, dealt_.parts, part);
   }
   if (ends.empty()) {
     return fail("invalidData", "a window needs ", frame_.window + frame_.horizon, " steps of ", line.clock.describe(),
@@ -184,13 +204,18 @@ Result<std::vector<int>> Preparation::windowsOf(Part part, std::span<const int> 
                 " part has none; shorten the window or the horizon, raise the option maxGap, or add data");
   }
   // A holiday has no value to learn, so windows that forecast one teach only where there are few others.
+  std::vector<int> plain = ends;
+  std::erase_if(plain, [&](int end) {
+    const int reach = reachOf(line, dealt_.parts, end, frame_.horizon);
+    return std::ranges::contains(std::span(line.rows).subspan(end + 1, reach), Timeline::kHoliday);
+  });
   const bool hasEnoughPlain = part != Part::test && 2 * plain.size() > ends.size();
   return encoder_->thinned(hasEnoughPlain ? plain : ends, options_.maxWindows, options_.split.seed, name);
 }
 
 /// The groups' names stay out of the model, since they may be people's, and so does all that was held out.
 data::TableSchema Preparation::schema() const {
-  const auto& [series, preprocessing, columns] = *encoder_;
+  const auto& [series, preprocessing, columns, parts] = *encoder_;
   std::vector<int> sources;
   for (const StepColumn& column : columns) sources.push_back(column.source);
   data::TableSchema schema = schemaOf(series, options_.reading, sources);
@@ -204,7 +229,7 @@ data::TableSchema Preparation::schema() const {
 }
 
 Result<> Preparation::finish() {
-  auto& [series, preprocessing, columns] = *encoder_;
+  auto& [series, preprocessing, columns, parts] = *encoder_;
   const Timeline& line = series.line;
   if (preprocessing.channels.empty())
     return fail("invalidData", "no column but the target changes in the training part; add one");
@@ -214,11 +239,10 @@ Result<> Preparation::finish() {
       preprocessing.channels.push_back(cycle);
   }
   PreparedSeries& prepared = prepared_ = {.choice = dealt_.choice};
-  const std::vector<int> all = findWindows(line, columns[0].values, frame_, dealt_.parts);
   auto& [train, validation, test] = prepared.ends;
-  train = HG_TRY(windowsOf(Part::train, all));
-  validation = HG_TRY(windowsOf(Part::validation, all));
-  test = HG_TRY(windowsOf(Part::test, all));
+  train = HG_TRY(windowsOf(Part::train));
+  validation = HG_TRY(windowsOf(Part::validation));
+  test = HG_TRY(windowsOf(Part::test));
   HG_TRY(encoder_->checkAnswerCount(sizeOf(test)));
   preprocessing.plan.windows = {sizeOf(train), sizeOf(validation), sizeOf(test)};
   if (frame_.horizon > 0) fitForecast(train);
@@ -245,9 +269,13 @@ Result<> Preparation::finish() {
     prepared.spec = classifier(frame_.window, channels, sizeOf(*labels));
   } else {
     prepared.spec = forecaster(frame_.window, channels, frame_.horizon);
-    linearFit_ = fitLinearStart(*encoder_, train, prepared.start);
+    if (isShort_) {
+      prepared.start = driftStart(*encoder_, training().knownSteps(columns[0]));
+    } else {
+      linearFit_ = fitLinearStart(*encoder_, train, prepared.start);
+    }
   }
-  prepared.fit = fitOptions(sizeOf(train), frame_.horizon == 0);
+  prepared.fit = isShort_ ? shortFitOptions() : fitOptions(sizeOf(train), frame_.horizon == 0);
   return {};
 }
 

@@ -61,10 +61,11 @@ class Preparation {
  private:
   Result<> chooseFields(int target, std::vector<DataWarning> warnings);
   Result<> splitAndFrame();
+  int fitSeason();
   Result<> fitField(int index);
   void dropUnusedFields();
   void fitForecast(std::span<const int> ends);
-  Result<std::vector<int>> windowsOf(data::Part part, std::span<const int> all);
+  Result<std::vector<int>> windowsOf(data::Part part);
   data::TableSchema schema() const;
   Result<> finish();
   Training training() const { return {encoder_->series.line, dealt_.parts, frame_, encoder_->columns.data()}; }
@@ -75,6 +76,8 @@ class Preparation {
   std::vector<int> sources_;
   StepParts dealt_;
   Frame frame_;
+  /// See isShort(). Its validation steps are trained on.
+  bool isShort_ = false;
   int done_ = 0;
   PreparedSeries prepared_;
   data::Steps linearFit_;

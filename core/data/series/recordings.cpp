@@ -16,6 +16,8 @@ namespace {
 constexpr int kShortestRun = 8;
 /// The most rows at either end of a series that may be slips.
 constexpr int kMostStrays = 3;
+/// The most rows in a row that may share a slip, as when January is dated with the old year.
+constexpr int kLongestSlip = 31;
 
 /// One group's rows as the file has them, but turned round if the newest come first.
 struct Log {
@@ -65,7 +67,11 @@ std::vector<int> restartsIn(std::span<const double> times, const Log& log) {
     int end = i + 1;
     while (end < sizeOf(log.rows) && at(end) >= at(end - 1)) ++end;
     // After a slip the times leap back to where they were.
-    const bool carriesOn = end - i >= 3 && at(i + 1) - at(i) < stop - at(i) && at(i + 2) - at(i + 1) < stop - at(i);
+    bool carriesOn = end - i >= 3;
+    for (int next = i + 1; next < std::min(end, i + 1 + kLongestSlip); ++next) {
+      const double leap = at(next) - at(next - 1);
+      carriesOn = carriesOn && leap < (next > i + 2 && at(next) > at(i - 1) ? 0.5 : 1) * (stop - at(i));
+    }
     if (!carriesOn) continue;
     if (at(end - 1) > start + (0.1 * std::min(stop - start, at(end - 1) - at(i)))) restarts.push_back(i);
     first = i;
@@ -89,16 +95,24 @@ double usualDistanceOf(const Times& times, const OrderedRows& ordered) {
 void findMisfits(std::span<const double> times, const Log& log, const OrderedRows& ordered, std::vector<int>& strays) {
   const auto key = [&](int row) { return std::pair(ordered.recordingOf[row], times[row]); };
   const double far = 10 * ordered.usual;
-  for (size_t i = 1; log.isInOrder && i + 1 < log.rows.size(); ++i) {
-    const int row = log.rows[i];
-    const double hole = times[log.rows[i + 1]] - times[log.rows[i - 1]];
-    if (hole < 1.5 * ordered.usual || hole > far / 2 || std::abs(times[row] - times[log.rows[i - 1]]) <= far) continue;
-    const auto within = [&](double reach) {
-      const auto [recording, time] = key(row);
-      return std::ranges::upper_bound(ordered.order, std::pair(recording, time + reach), {}, key) -
-             std::ranges::lower_bound(ordered.order, std::pair(recording, time - reach), {}, key);
+  const auto at = [&](int i) { return times[log.rows[i]]; };
+  for (int first = 1; log.isInOrder && first + 1 < sizeOf(log.rows); ++first) {
+    if (std::abs(at(first) - at(first - 1)) <= far) continue;
+    int end = first + 1;
+    while (end + 1 < sizeOf(log.rows) && end - first < kLongestSlip && std::abs(at(end) - at(end - 1)) <= far) ++end;
+    const int count = end - first;
+    const double hole = (at(end) - at(first - 1)) / ordered.usual;
+    if (hole < count + 0.5 || hole > 3 + (2 * count) || std::abs(at(end) - at(end - 1)) <= far / 2) continue;
+    const std::span<const int> rows = std::span(log.rows).subspan(first, count);
+    const auto isMisfit = [&](int row) {
+      const auto within = [&](double reach) {
+        const auto [recording, time] = key(row);
+        return std::ranges::upper_bound(ordered.order, std::pair(recording, time + reach), {}, key) -
+               std::ranges::lower_bound(ordered.order, std::pair(recording, time - reach), {}, key);
+      };
+      return within(0) > 1 || within(far) <= count;
     };
-    if (within(0) > 1 || within(far) == 1) strays.push_back(row);
+    if (2 * std::ranges::count_if(rows, isMisfit) > count) strays.insert(strays.end(), rows.begin(), rows.end());
   }
 }
 

@@ -162,4 +162,28 @@ data::Steps fitLinearStart(const Encoder& encoder, std::span<const int> ends, st
   }
 }
 
+LinearStart driftStart(const Encoder& encoder, std::span<const int> steps) {
+  const Preprocessing& preprocessing = encoder.preprocessing;
+  const StepColumn& target = encoder.target();
+  const int lag = preprocessing.season ? preprocessing.season->steps : 1;
+  Vector slopes;
+  for (const int step : steps) {
+    if (encoder.series.line.depths[step] < lag) continue;
+    slopes.push_back((target.values[step] - target.values[step - lag]) / (lag * target.spreadAt(step)));
+  }
+  const data::NumberStatistics slope = data::statisticsOf(slopes);
+  const double chance =
+      slope.count > 2 && slope.mean != 0 ? std::pow(slope.deviation / slope.mean, 2) / slope.count : 1;
+  const double drift = slope.mean * std::max(0.0, 1 - chance) / preprocessing.change.scale;
+
+  // On a ramp, an anchor's value is the step that it stands for.
+  const int window = preprocessing.plan.window;
+  Vector ramp;
+  for (int step = 1 - window; step <= 0; ++step) ramp.push_back(step);
+  LinearStart start{Vector(size_t{1} * encoder.horizon() * window * preprocessing.channels.size())};
+  for (int ahead = 1; ahead <= encoder.horizon(); ++ahead)
+    start.bias.push_back(drift * (ahead - anchorOf(preprocessing.season, ramp, ahead)));
+  return start;
+}
+
 }  // namespace hg::series

@@ -22,4 +22,8 @@ struct LinearStart {
 /// Leaves `start` empty where the plain linear baseline serves: with many windows, or very wide ones.
 data::Steps fitLinearStart(const Encoder& encoder, std::span<const int> ends, std::optional<LinearStart>& start);
 
+/// The start for a series that is too short to fit weights on. It only carries the training `steps`' steady rise or
+/// fall on from where each forecast sets out, and less of it the more it might be chance.
+LinearStart driftStart(const Encoder& encoder, std::span<const int> steps);
+
 }  // namespace hg::series

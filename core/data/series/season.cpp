@@ -11,6 +11,8 @@ namespace {
 
 constexpr int kLongestSeason = 400;
 constexpr int kSample = 1000;
+/// Among fewer steps some lag fits by chance.
+constexpr int kFewestToSearch = 24;
 
 /// How far values lie from those `lag` steps before, apart from a steady trend. It is NaN if too few have one.
 double mismatchAt(const Timeline& line, const StepColumn& target, std::span<const int> steps, int lag) {
@@ -19,7 +21,7 @@ double mismatchAt(const Timeline& line, const StepColumn& target, std::span<cons
     if (line.depths[step] < lag || std::isnan(target.values[step - lag])) continue;
     changes.push_back((target.values[step] - target.values[step - lag]) / target.spreadAt(step));
   }
-  if (sizeOf(changes) < std::clamp(lag / 2, 4, kSample / 2)) return NAN;
+  if (sizeOf(changes) < std::clamp(lag / 4, 4, kSample / 2)) return NAN;
   double mean = 0;
   double distance = 0;
   for (const double change : changes) mean += change / sizeOf(changes);
@@ -45,13 +47,16 @@ int naturalSeason(const Clock& clock) {
 }
 
 std::optional<Season> findSeason(const Timeline& line, const StepColumn& target, std::span<const int> steps) {
-  const std::vector<int> sample = data::evenSample(steps, kSample);
+  std::vector<int> sample = data::evenSample(steps, kSample);
   const auto mismatch = [&](int lag) { return mismatchAt(line, target, sample, lag); };
   if (const std::vector<int> seasons = line.clock.seasons(); !seasons.empty() && seasons[0] <= kLongestSeason) {
     const int season = seasons[0];
+    // The lags are compared on the same steps.
+    std::erase_if(sample, [&](int step) { return line.depths[step] < season; });
     const bool repeats = mismatch(season) < 0.85 * std::max(mismatch(season / 2), mismatch((season + 3) / 4));
     return repeats ? std::optional(Season{season}) : std::nullopt;
   }
+  if (sizeOf(steps) < kFewestToSearch) return {};
   // A season is a deep dip in the mismatch, and so are its multiples.
   std::optional<Season> best;
   double least = INFINITY;
@@ -69,8 +74,10 @@ std::optional<Season> findSeason(const Timeline& line, const StepColumn& target,
   return best;
 }
 
-void fitAnchor(Season& season, const StepColumn& target, std::span<const int> ends, int window, int horizon) {
+void fitAnchor(Season& season, const Training& training, std::span<const int> ends) {
   constexpr int kMostRepeats = 4;
+  const StepColumn& target = *training.target;
+  const auto [window, horizon, looksBack] = training.frame;
   std::vector<Season> trials{{season.steps}};
   for (int repeats = 1; repeats <= std::min(window / season.steps, kMostRepeats); ++repeats) {
     for (const double carry : {0.0, 0.25, 0.5, 0.75, 1.0}) trials.push_back({season.steps, repeats, carry});
@@ -79,7 +86,7 @@ void fitAnchor(Season& season, const StepColumn& target, std::span<const int> en
   std::vector<double> values(window);
   for (const int end : data::evenSample(ends, std::min(kSample, 16 * kSample / horizon))) {
     fillWindow(target.values, end, values);
-    for (int ahead = 1; ahead <= horizon; ++ahead) {
+    for (int ahead = 1, reach = reachOf(training.line, training.parts, end, horizon); ahead <= reach; ++ahead) {
       for (size_t i = 0; i < trials.size() && !std::isnan(target.values[end + ahead]); ++i) {
         errors[i] +=
             std::abs(target.values[end + ahead] - anchorOf(trials[i], values, ahead)) / target.spreadAt(end + ahead);
@@ -111,13 +118,16 @@ double anchorOf(const std::optional<Season>& season, std::span<const double> win
 
 void fillFromSeason(const Timeline& line, const Season& season, std::vector<double>& values, std::optional<int> end) {
   double moved = 0;
+  int lastKnown = 0;
   for (int step = end ? *end - line.depths[*end] : 0; step <= end.value_or(line.size() - 1); ++step) {
     if (line.depths[step] < season.steps) moved = 0;
     if (line.depths[step] < season.steps || std::isnan(values[step - season.steps])) continue;
     if (!std::isnan(values[step])) {
       moved = values[step] - values[step - season.steps];
+      lastKnown = step;
     } else if (end || line.rows[step] == Timeline::kHoliday) {
-      values[step] = values[step - season.steps] + moved;
+      // Further on, the season before has been moved itself.
+      values[step] = values[step - season.steps] + (step - lastKnown <= season.steps ? moved : 0);
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/schema.h"
+#include "data/series/channels.h"
 #include "data/series/fields.h"
 
 namespace hg::series {
@@ -27,7 +28,7 @@ int naturalSeason(const Clock& clock);
 std::optional<Season> findSeason(const Timeline& line, const StepColumn& target, std::span<const int> steps);
 
 /// Sets `repeats` and `carry` to what does best on these windows.
-void fitAnchor(Season& season, const StepColumn& target, std::span<const int> ends, int window, int horizon);
+void fitAnchor(Season& season, const Training& training, std::span<const int> ends);
 
 /// A window's values. A missing one takes the one before it, or else the first, so a window depends on no step outside
 /// it. If it has none, all are NaN.

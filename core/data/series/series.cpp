@@ -49,6 +49,10 @@ Result<> completeGroup(Series& series, const TimelineOptions& options, std::span
   if (!series.ordering.time.empty()) {
     const Times times = HG_TRY(readTimes(dataset, series.ordering.time));
     found = findGroupColumns(dataset, times.values, groupsIn(dataset, series.groupColumns), taken);
+    const bool mayTakeTurns =
+        found.columns.empty() && !options.group && options.step.isNull() && times.kind == Times::Kind::date;
+    if (const std::optional<int> turns = mayTakeTurns ? findTurnsColumn(dataset, times.values, taken) : std::nullopt)
+      found = {{*turns}, true};
   }
   const std::optional<int> session = options.group ? std::nullopt : findSessionColumn(dataset, taken);
   const std::string names = data::listNames(namesAt(dataset, found.columns));
@@ -60,8 +64,9 @@ Result<> completeGroup(Series& series, const TimelineOptions& options, std::span
     series.groupColumns = found.columns;
     if (std::ranges::all_of(found.columns, isIdentifier)) return {};
     series.warnings.push_back(
-        {"assumedGroup", cat("rows that share a time differ in ", names, ", so each value has its own series; ",
-                             "to average them, set the option group to none (false in code) and give a step")});
+        {"assumedGroup",
+         cat("rows of one time, or nearly so, differ in ", names, ", so each value has its own series; ",
+             "to average them, set the option group to none (false in code) and give a step")});
   } else if (!found.columns.empty() && options.step.isNull()) {
     found.columns.insert(found.columns.begin(), series.groupColumns.begin(), series.groupColumns.end());
     return fail("invalidData", "rows that repeat a time differ in ", names,

@@ -13,24 +13,41 @@ namespace {
 constexpr int kLongestSpike = 5;
 /// How many times the largest jump of training a later one must be.
 constexpr double kLeap = 7;
+/// A spike of this size is a slip however many there are, and whenever they come.
+constexpr double kGiant = 50;
+/// One of less is none, even among others that are.
+constexpr double kLeastSize = 4;
 
 /// The more spikes there are, the larger they must be to be slips. A lost decimal point makes a value ten times as
-/// large.
-double leastWildSize(int count) { return count <= 2 ? 4 : count <= 10 ? 7 : 50; }
+/// large, and a promotion seldom makes it more than six times.
+double leastWildSize(int count) { return count <= 2 ? 6 : count <= 10 ? 7 : kGiant; }
+
+/// The end of a few values in a row that are all giants beside the two around them, as after a slip of the unit.
+std::optional<int> endOfGiants(std::span<const double> values, int first) {
+  if (first == 0 || values[first - 1] == 0) return {};
+  double least = INFINITY;
+  for (int end = first + 1; end < sizeOf(values) && end - first <= kLongestSpike; ++end) {
+    least = std::min(least, std::abs(values[end - 1]));
+    if (least < kGiant * std::abs(values[first - 1])) break;
+    if (values[end] != 0 && least >= kGiant * std::abs(values[end])) return end;
+  }
+  return {};
+}
 
 /// Adds each value's distance from the nearer of its two neighbours, or 0 if it lies between them.
 void addJumps(std::span<const double> values, std::vector<double>& jumps) {
   const int count = sizeOf(values);
   for (int first = 0, end = 0; first < count; first = end) {
     while (end < count && values[end] == values[first]) ++end;
+    end = endOfGiants(values, first).value_or(end);
     // At either end both neighbours are on one side, and equal values there may be a new level.
     const int a = first > 0 ? first - 1 : end + 1;
     const int b = end < count ? end : first - 2;
     const bool isSpike = a < count && b >= 0 && end - first <= (first > 0 && end < count ? kLongestSpike : 1);
-    const double nearest =
-        isSpike ? std::clamp(values[first], std::min(values[a], values[b]), std::max(values[a], values[b]))
-                : values[first];
-    jumps.insert(jumps.end(), end - first, values[first] - nearest);
+    for (const double value : values.subspan(first, end - first)) {
+      jumps.push_back(
+          isSpike ? value - std::clamp(value, std::min(values[a], values[b]), std::max(values[a], values[b])) : 0);
+    }
   }
 }
 
@@ -64,10 +81,13 @@ bool recur(std::vector<double> times, bool areDates) {
 void addWildRows(const Trace& trace, const SpikeRule& rule, bool areDates, std::vector<int>& wild) {
   const std::optional<data::Interval> fence = data::fenceOf(trace.jumps);
   if (!fence && !rule.learntJump) return;
+  const std::optional<data::Interval> tight = data::fenceOf(trace.jumps, kLeap);
   std::vector<int> suspects;
   double tame = 0;
   for (int i = 0; i < sizeOf(trace.jumps); ++i) {
-    const bool isFar = (!fence || !data::contains(*fence, trace.jumps[i])) &&
+    // A heavy tail may hold a true giant, but a series that is steady beside its level has none.
+    const bool isSteady = tight && kLeap * std::abs(trace.values[i] - trace.jumps[i]) > 3 * (*tight)[1];
+    const bool isFar = (!fence || !data::contains(isSteady ? *tight : *fence, trace.jumps[i])) &&
                        (!rule.learntJump || trace.measuredJump(i, rule.hasOwnScale) > kLeap * *rule.learntJump ||
                         (fence && std::abs(trace.jumps[i]) > kLeap * (*fence)[1]));
     // Zero is a shop that was shut, or a machine that stood still.
@@ -90,8 +110,8 @@ void addWildRows(const Trace& trace, const SpikeRule& rule, bool areDates, std::
     const double next = i + 1 < sizeOf(suspects) ? sizeAt(suspects[i + 1]) : 0;
     const double size = sizeAt(suspects[i]);
     times.push_back(trace.times[suspects[i]]);
-    if (size < leastWildSize(1) || size < 2 * next || sizeAt(suspects[i / 2]) < leastWildSize(spikes)) continue;
-    if (size >= leastWildSize(INT32_MAX) || !recur(times, areDates)) count = i + 1;
+    if (size < kLeastSize || size < 2 * next || sizeAt(suspects[i / 2]) < leastWildSize(spikes)) continue;
+    if (size >= kGiant || !recur(times, areDates)) count = i + 1;
   }
   for (int i = 0; i < count; ++i) wild.push_back(trace.rows[suspects[i]]);
 }

@@ -19,8 +19,8 @@ data::Shares sharesFor(const Timeline& line, int horizon, const SplitWishes& wis
   for (size_t i = 1; i < starts.size(); ++i) longest = std::max(longest, starts[i] - starts[i - 1]);
   const double least = wishes.by == data::SplitKind::group
                            ? 0
-                           : std::min((horizon + (longest < 5 * horizon ? 0.0 : 1.0)) / longest, 0.3);
-  return {wishes.validation.value_or(std::max(0.15, least)), wishes.test.value_or(std::max(0.2, least))};
+                           : std::min((horizon + (longest < 5 * horizon ? 0.0 : 1.0)) / longest, 1.0 / 3);
+  return {wishes.validation.value_or(std::clamp(least, 0.15, 0.3)), wishes.test.value_or(std::max(0.2, least))};
 }
 
 /// A step that has no row takes the code of the one before.

@@ -36,6 +36,18 @@ void addCalendar(Timeline& line, std::span<const double> instants, bool isStepGi
   if (open.calendar) line.clock = open;
 }
 
+void addClosedWeekdays(Timeline& line, std::span<const double> stamps, std::span<const int> recordingOf) {
+  for (size_t first = 0, end = 0; first < stamps.size(); first = end) {
+    while (end < stamps.size() && recordingOf[line.order[end]] == recordingOf[line.order[first]]) ++end;
+    std::array<bool, 7> closed = lastClosedWeekdays(stamps.subspan(first, end - first));
+    // Rows that keep none of a model's open days must leave it some to forecast.
+    bool isEverOpen = false;
+    double time = stamps[end - 1];
+    for (int day = 0; day < 7; ++day) isEverOpen |= !closed[weekdayOf(dayOf(time = line.next(time)))];
+    line.closedWeekdays.push_back(isEverOpen ? closed : std::array<bool, 7>{});
+  }
+}
+
 Result<> checkRate(const Clock& clock, double usual, bool dated) {
   const double ratio = usual / clock.length();
   // On a calendar, the next open day may be most of a week away.
@@ -117,7 +129,7 @@ class Placement {
       line_.rows.back() = row;
       return;
     }
-    const bool isHoliday = missing > 0 && areHolidays(previous, missing);
+    const bool isHoliday = missing > 0 && areHolidays(recording, previous, missing);
     const bool isShort = missing <= pace_.maxGap || isHoliday;
     const bool isLate =
         !isShort && time <= last && std::round(clock_.position(last) - clock_.position(time)) < pace_.unbroken - 1;
@@ -168,13 +180,13 @@ class Placement {
     return static_cast<double>(std::max<int64_t>(morning, 1) + (evening > pace_.maxGap ? 0 : evening));
   }
 
-  /// Where some weekday is closed, so may a few other days be. Elsewhere only the dates that are closed every year.
-  bool areHolidays(double previous, double missing) const {
+  /// Where some weekday is closed, so may a few other days be. Elsewhere only the days that are known to be closed.
+  bool areHolidays(int recording, double time, double missing) const {
     const std::optional<Calendar>& calendar = clock_.calendar;
-    if (!calendar || !calendar->hasExceptions || !calendar->isDaily() || missing > kLongestHoliday) return false;
-    if (calendar->openWeekdays() < 7) return true;
+    if (line_.closedWeekdays.empty() || missing > kLongestHoliday) return false;
+    if (calendar && calendar->openWeekdays() < 7) return true;
     for (int i = 1; i <= missing; ++i) {
-      if (!calendar->isHoliday(previous + (kDay * i))) return false;
+      if (!line_.isClosed(recording, time + (kDay * i))) return false;
     }
     return true;
   }
@@ -215,6 +227,11 @@ std::vector<int> Timeline::starts() const {
   }
   firsts.push_back(size());
   return firsts;
+}
+
+bool Timeline::isClosed(int recording, double time) const {
+  return (clock.calendar && clock.calendar->isHoliday(time)) ||
+         (!closedWeekdays.empty() && closedWeekdays[recording][weekdayOf(dayOf(time))]);
 }
 
 Json Timeline::write(double time) const {
@@ -265,6 +282,9 @@ Result<Timeline> layOut(Times times, std::span<const int> groups, std::span<cons
   if (line.clock.unit == Clock::Unit::month) line.monthDay = MonthDay(stamps);
   line.isWholeDays =
       line.zone.isPlain() && std::ranges::all_of(stamps, [](double time) { return std::fmod(time, kDay) == 0; });
+
+  if (line.kind == Times::Kind::date && line.clock.length() == kDay && !pace.onlySorts)
+    addClosedWeekdays(line, stamps, ordered.recordingOf);
 
   std::vector<double> lastTimes(line.recordings.size());
   for (size_t i = 0; i < stamps.size(); ++i) {

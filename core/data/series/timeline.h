@@ -1,6 +1,7 @@
 // Puts a table's rows on evenly spaced steps, one recording after another, and says what that took.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -31,6 +32,8 @@ struct Timeline {
   /// Whether times are written as dates alone.
   bool isWholeDays = false;
   std::vector<Recording> recordings;
+  /// For each recording, where steps are days: the weekdays that it is closed on, whatever the calendar says.
+  std::vector<std::array<bool, 7>> closedWeekdays;
 
   // One entry for each step.
   /// Wall times if the clock follows the wall, and otherwise instants.
@@ -55,6 +58,8 @@ struct Timeline {
   double local(double time) const { return clock.local && !clock.followsWall() ? zone.toWall(time) : time; }
   /// The time of the step that follows, even on a holiday.
   double next(double time) const { return monthDay.place(clock.next(time)); }
+  /// Whether a recording is known to be closed at a time that the calendar has a step for.
+  bool isClosed(int recording, double time) const;
   /// As the file would: a number, or a text in ISO 8601.
   Json write(double time) const;
   /// A column's value at each step. Rows that share a step give the mean of their numbers, or their last code.

@@ -27,6 +27,8 @@ struct PartRule {
   double least;
   double most;
 };
+constexpr std::string_view kClockWords =
+    "|time|timeofday|clock|hour|hhmm|hhmmss|zeit|uhrzeit|heure|hora|ora|时间|时刻|";
 constexpr std::array kParts = {
     PartRule{"whole", "|t|ts|time|timestamp|epoch|seconds|millis|year|frame|step|时间|", 0, 0},
     PartRule{"year", "|year|yr|yyyy|jahr|année|annee|año|ano|anno|年|年份|", 0, 9999},
@@ -34,17 +36,19 @@ constexpr std::array kParts = {
     PartRule{"month", "|month|mon|mo|mnth|monthname|monat|mois|mes|mês|mese|月|月份|", 1, 12},
     PartRule{"week", "|week|wk|weekofyear|woche|kw|semaine|semana|周|", 1, 53},
     PartRule{"day", "|day|dy|dayofmonth|dayofyear|doy|tag|jour|día|dia|giorno|日|", 1, 366},
-    PartRule{"clock", "|time|timeofday|clock|hour|zeit|uhrzeit|heure|hora|ora|时间|时刻|", 0, 86'400},
-    PartRule{"hour", "|hour|hr|hourofday|stunde|heure|hora|ora|时|小时|", 0, 24},
+    PartRule{"clock", kClockWords, 0, 86'400},
+    PartRule{"hour", "|hour|hr|hourofday|hourending|hourbeginning|he|time|stunde|heure|hora|ora|时|小时|", 0, 24},
     PartRule{"minute", "|minute|min|minuto|分|分钟|", 0, 59},
-    PartRule{"second", "|second|sec|sekunde|seconde|segundo|秒|", 0, 60}};
+    PartRule{"second", "|second|sec|sekunde|seconde|segundo|秒|", 0, 60},
+    PartRule{"hhmm", kClockWords, 0, 2400},
+    PartRule{"hhmmss", kClockWords, 0, 240'000}};
 
 const PartRule& ruleOf(Part part) { return kParts[static_cast<size_t>(part)]; }
 
 bool isNamedAs(const Column& column, Part part) {
   const std::string label = data::foldLabel(column.name);
   // "time (s)" and "time_ms" are times, but "day_length" and "min_temp" are no parts of one.
-  const bool byFirstWord = part == Part::whole || part == Part::clock;
+  const bool byFirstWord = part == Part::whole || ruleOf(part).words == kClockWords;
   const std::string word = data::foldName(label.substr(0, label.find_first_of(byFirstWord ? " _([" : "([")));
   return ruleOf(part).words.contains(cat("|", word, "|"));
 }
@@ -84,7 +88,8 @@ std::vector<double> valuesOf(const Column& column, Part part) {
   for (double& value : values) {
     if (isClock(column)) value /= 1000;
     if (!canBe || value < ruleOf(part).least || value > ruleOf(part).most) value = NAN;
-    if (part < Part::clock && value != std::floor(value)) value = NAN;
+    if ((part < Part::clock || part >= Part::hhmm) && value != std::floor(value)) value = NAN;
+    if (part >= Part::hhmm && (std::fmod(value, 100) > 59 || std::fmod(value, 10'000) > 5959)) value = NAN;
   }
   return values;
 }
@@ -118,6 +123,12 @@ double refined(double time, Part part, double value, Part before) {
       return time + (kHour * value);
     case Part::minute:
       return time + (kMinute * value);
+    case Part::hhmm:
+      return refined(time, Part::hhmmss, 100 * value, before);
+    case Part::hhmmss: {
+      const int seconds = (3600 * (whole / 10'000)) + (60 * (whole / 100 % 100)) + (whole % 100);
+      return time + (1000.0 * seconds);
+    }
     case Part::clock:
     case Part::second:
       return time + (std::round(1e6 * value) / 1000);
@@ -145,12 +156,14 @@ class TimeSearch {
     // Of a date and a timestamp on that date, the timestamp says more.
     if (found.size() == 2 && refines(*found[1], *found[0])) return found[1];
     if (found.size() == 2 && refines(*found[0], *found[1])) return found[0];
+    if (found.size() == 2 && keepsPace(*found[0], *found[1])) return found[0];
     const Column* year = found.empty() ? partNamed(Part::year) : nullptr;
     if (year != nullptr && joined(*year).size() > 1) return year;
     if (found.empty()) found = where(isClock);
     if (found.empty())
       found = where([](const Column& each) { return isNamedAs(each, Part::whole) && numbersIn(each); });
     if (found.empty() && year != nullptr) return year;
+    if (found.empty()) found = where(isCounter);
     if (found.size() == 1) return found[0];
     std::vector<std::string> names;
     for (const Column* column : found) names.push_back(column->name);
@@ -178,6 +191,7 @@ class TimeSearch {
     }
     const std::vector<TimeColumn> days = parts;
     if (!add(Part::clock) && add(Part::hour) && add(Part::minute)) add(Part::second);
+    if (parts.size() == days.size() && !add(Part::hhmm)) add(Part::hhmmss);
     if (isFiner(parts, days)) return parts;
     return isFiner(days, alone) ? days : alone;
   }
@@ -208,6 +222,27 @@ class TimeSearch {
     return std::ranges::none_of(dates.values, [&](double time) {
       return std::abs(std::fmod(time + (kMinute * dates.format.offsetAt(time)), kDay)) > 0;
     });
+  }
+
+  /// As the start and the end of an interval do, or UTC and a local time with its daylight saving.
+  static bool keepsPace(const Column& a, const Column& b) {
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (int row = 0; row < a.rows(); ++row) {
+      least = std::fmin(least, b.values[row] - a.values[row]);
+      most = std::fmax(most, b.values[row] - a.values[row]);
+    }
+    return std::abs(most - least) <= kHour;
+  }
+
+  /// A timer under a rarer name, or a count of days or the like, which never goes back.
+  static bool isCounter(const Column& column) {
+    const std::optional<std::vector<double>> values = numbersIn(column);
+    const std::string label = data::foldLabel(column.name);
+    const std::string word = cat("|", data::foldName(label.substr(0, label.find_first_of(" _(["))), "|");
+    if (!values || std::string_view("|elapsed|uptime|timer|micros|").contains(word)) return values.has_value();
+    return std::string_view("|period|month|week|day|hour|minute|second|").contains(word) &&
+           std::ranges::is_sorted(*values) && countDistinct(*values) == column.rows();
   }
 
   static bool refines(const Column& stamps, const Column& dates) {

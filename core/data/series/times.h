@@ -12,8 +12,9 @@
 namespace hg::series {
 
 struct TimeColumn {
-  /// What a column adds to the time. Saved models name these, in this order.
-  enum class Part : uint8_t { whole, year, quarter, month, week, day, clock, hour, minute, second };
+  /// What a column adds to the time. Saved models name these, in this order. The last two are times of day in
+  /// digits alone, such as 930 or 093000.
+  enum class Part : uint8_t { whole, year, quarter, month, week, day, clock, hour, minute, second, hhmm, hhmmss };
   std::string name;
   Part part = Part::whole;
 

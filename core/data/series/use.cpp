@@ -37,7 +37,7 @@ std::string describe(const RecordingName& name) {
 
 /// Keeps each recording's latest window.
 Result<std::vector<int>> latestOf(Encoder& encoder, std::span<const int> ends) {
-  auto& [series, preprocessing, columns] = encoder;
+  auto& [series, preprocessing, columns, parts] = encoder;
   const std::vector<int> starts = series.line.starts();
   std::vector<int> latest;
   std::vector<std::string> lacking;
@@ -154,7 +154,7 @@ Result<std::vector<int>> chooseWindows(Encoder& encoder, Purpose purpose) {
   const SeriesPlan& plan = encoder.preprocessing.plan;
   const bool isAnswered = needsAnswers(purpose);
   if (encoder.preprocessing.season) fillFromSeason(line, *encoder.preprocessing.season, encoder.columns[0].values);
-  std::vector<int> ends = isAnswered ? findWindows(line, encoder.target().values, encoder.preprocessing.frame())
+  std::vector<int> ends = isAnswered ? answeredWindows(line, encoder.target().values, encoder.preprocessing.frame())
                                      : findWindows(line, {}, {plan.window});
   std::erase_if(ends, [&](int end) { return !isUsable(encoder, end); });
   if (ends.empty()) {

@@ -33,7 +33,7 @@ using Counts = std::array<int, 3>;
 
 Counts countWindows(const Timeline& line, std::span<const double> target, Frame frame, std::span<const Part> parts) {
   Counts counts{};
-  for (const int end : findWindows(line, target, frame, parts))
+  for (const int end : findWindows(line, target, frame, parts, Known::half))
     ++counts[static_cast<int>(parts[end + std::min(frame.horizon, 1)])];
   return counts;
 }
@@ -53,31 +53,68 @@ std::pair<std::vector<int>, int> ranksOf(const std::vector<double>& keys) {
 
 }  // namespace
 
-std::vector<int> stepsAhead(const Timeline& line, int end, int horizon) {
+int reachOf(const Timeline& line, std::span<const Part> parts, int end, int most) {
+  int last = end;
+  while (last - end < most && last + 1 < line.size() && line.depths[last + 1] > 0 &&
+         (parts.empty() || parts[last + 1] == parts[end + 1])) {
+    ++last;
+  }
+  return last - end;
+}
+
+std::vector<int> stepsAhead(const Timeline& line, std::span<const Part> parts, int end, int horizon) {
   std::vector<int> steps;
-  for (int step = end + 1; sizeOf(steps) < horizon; ++step) {
+  for (int step = end + 1; sizeOf(steps) < horizon && step < line.size() && line.depths[step] > 0; ++step) {
+    if (!parts.empty() && parts[step] != parts[end + 1]) break;
     if (line.rows[step] != Timeline::kHoliday) steps.push_back(step);
   }
   return steps;
 }
 
 std::vector<int> findWindows(const Timeline& line, std::span<const double> target, Frame frame,
-                             std::span<const Part> parts) {
+                             std::span<const Part> parts, Known known) {
+  const int horizon = frame.horizon;
+  const int fewest = known == Known::all ? horizon : known == Known::anyInReach ? 1 : ceilDiv(horizon, 2);
+  const auto isKnown = [&](int step) { return target.empty() || !std::isnan(target[step]); };
   std::vector<int> ends;
-  std::vector<int> known;  // The open steps in a row, up to `last`, whose target is known.
-  int partStart = 0;
-  for (int last = 0; last < line.size(); ++last) {
-    if (last > 0 && !parts.empty() && parts[last] != parts[last - 1]) partStart = last;
-    if (line.rows[last] == Timeline::kHoliday) continue;
-    known.push_back(last);
-    if (!target.empty() && std::isnan(target[last])) known.clear();
-    if (sizeOf(known) <= frame.horizon || (!parts.empty() && parts[last] == Part::none)) continue;
-    const int end = known[known.size() - 1 - frame.horizon];
-    const int first = end + 1 - frame.window;
-    if (line.rows[end] < 0 || line.depths[last] < last - first) continue;
-    if ((frame.looksBack ? end + 1 : first) >= partStart) ends.push_back(end);
+  std::vector<int> open;    // The steps of a stretch that are no holidays,
+  std::vector<int> before;  // and how many known ones come before each.
+  // A stretch has one part and no break.
+  for (int start = 0, stop = 0; start < line.size(); start = stop) {
+    stop = start + 1;
+    while (stop < line.size() && line.depths[stop] > 0 && (parts.empty() || parts[stop] == parts[start])) ++stop;
+    if (!parts.empty() && parts[start] == Part::none) continue;
+    open.clear();
+    before.assign(1, 0);
+    for (int step = frame.looksBack && line.depths[start] > 0 ? start - 1 : start; step < stop; ++step) {
+      if (line.rows[step] == Timeline::kHoliday) continue;
+      open.push_back(step);
+      before.push_back(before.back() + (isKnown(step) ? 1 : 0));
+    }
+    for (int i = 0; i < sizeOf(open); ++i) {
+      const int end = open[i];
+      const int seen = frame.looksBack ? line.depths[end] : end - start;
+      if (line.rows[end] < 0 || !isKnown(end) || seen < frame.window - 1) continue;
+      const int reach = std::min(horizon, sizeOf(open) - 1 - i);
+      if (reach < horizon && known <= Known::half) continue;
+      if (before[i + 1 + reach] - before[i + 1] >= fewest) ends.push_back(end);
+    }
   }
   return ends;
+}
+
+std::vector<int> answeredWindows(const Timeline& line, std::span<const double> target, Frame frame,
+                                 std::span<const Part> parts, Part part) {
+  const auto windows = [&](Known known) {
+    std::vector<int> ends = findWindows(line, target, frame, parts, known);
+    std::erase_if(ends, [&](int end) { return !parts.empty() && parts[end + std::min(frame.horizon, 1)] != part; });
+    return ends;
+  };
+  std::vector<int> whole = windows(Known::all);
+  if (frame.horizon < 2) return whole;
+  std::vector<int> gapped = windows(Known::half);
+  if (gapped.empty()) return windows(Known::halfInReach);
+  return 3 * whole.size() >= gapped.size() ? whole : gapped;
 }
 
 Frame chooseFrame(const Timeline& line, std::span<const double> target, std::span<const Part> parts,
@@ -103,6 +140,21 @@ Frame chooseFrame(const Timeline& line, std::span<const double> target, std::spa
   while (size > std::max(season, 1) && !keepsHalf({size, horizon, true})) size = halved(size);
   while (size > 1 && countWindows(line, target, {size, horizon, true}, parts)[0] == 0) size /= 2;
   return {size, horizon, true};
+}
+
+bool isShort(const Timeline& line, std::span<const double> target, std::span<const Part> parts, int horizon, int season,
+             int fewest) {
+  const Counts counts = countWindows(line, target, {std::max(season, 1), horizon, true}, parts);
+  return counts[0] < fewest || counts[1] == 0;
+}
+
+int shortWindow(const Timeline& line, std::span<const Part> parts, int horizon, int season) {
+  int steps = 0;
+  for (int step = 0; step < line.size(); ++step) {
+    if (parts[step] == Part::train) steps = std::max(steps, line.depths[step] + 1);
+  }
+  const int least = season > 0 && steps > season ? std::min(season + 1, steps - 1) : 1;
+  return std::max(least, std::min(steps / 2, wishedWindow(line.clock, horizon, season)));
 }
 
 std::vector<int> thin(std::span<const int> ends, int most, uint64_t seed) {

@@ -189,10 +189,12 @@ std::optional<Time> readTime(Cursor& cursor, bool followsDay) {
   Part second{0, 2};
   const char mark = cursor.peek();
   bool isHourAlone = false;
+  bool hasSeconds = false;
   if (mark == ':' || (followsDay && (mark == '.' || mark == 'h'))) {
     ++cursor.at;
     minute = cursor.number();
-    if (cursor.take(mark)) second = cursor.number();
+    hasSeconds = cursor.take(mark);
+    if (hasSeconds) second = cursor.number();
   } else if (followsDay && (hour.digits == 4 || hour.digits == 6)) {
     const int packed = hour.digits == 4 ? 100 * hour.value : hour.value;
     hour = {packed / 10'000, 2};
@@ -217,6 +219,13 @@ std::optional<Time> readTime(Cursor& cursor, bool followsDay) {
     if (!half) half = readHalfDay(cursor);
     if (isLetter(cursor.peek())) cursor.takeWord("uhr");
     cursor.skipSpaces();
+    // With neither a day nor seconds, 09:00-10:00 is an interval, which goes by its start.
+    if (!followsDay && !hasSeconds && !time.offset && cursor.takeAny({"-", "\u2013"})) {
+      cursor.skipSpaces();
+      if (!cursor.number().isShort() || !cursor.take(':') || cursor.number().digits != 2) return {};
+      cursor.skipSpaces();
+      readHalfDay(cursor);
+    }
     if (!readZone(cursor, time.offset)) return {};
     cursor.skipSpaces();
   }

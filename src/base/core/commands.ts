@@ -402,7 +402,19 @@ export interface SeriesTrace {
 /** A column that tells the time, or a part of it. */
 export interface SeriesTimeColumn {
   name: string;
-  part: 'whole' | 'year' | 'quarter' | 'month' | 'week' | 'day' | 'clock' | 'hour' | 'minute' | 'second';
+  part:
+    | 'whole'
+    | 'year'
+    | 'quarter'
+    | 'month'
+    | 'week'
+    | 'day'
+    | 'clock'
+    | 'hour'
+    | 'minute'
+    | 'second'
+    | 'hhmm'
+    | 'hhmmss';
 }
 
 /** The times of the week at which a series has rows. */

@@ -49,7 +49,10 @@ export async function prepareSeries(table: Table, options: PrepareSeriesOptions)
     ...chosen,
     kind: 'series',
     plan: encoding.plan,
-    fit: { ...fit, validation: await examplesOf({ core, encoding, ends: validation }, { signal }) },
+    fit:
+      validation.length > 0
+        ? { ...fit, validation: await examplesOf({ core, encoding, ends: validation }, { signal }) }
+        : fit,
     data,
     labels,
     preprocessing: { ...encoding, baselines },

@@ -4,7 +4,14 @@ import type { SeriesEncoding, SeriesPlaces } from '../../base/core/commands.js';
 import type { Dataset, Model, Tensor } from '../../index.js';
 import type { Pipeline } from '../dataset.js';
 import type { WorkOptions } from '../problem.js';
-import { type Baselines, predictBaselines, scoreClasses, scoreValues } from '../score.js';
+import {
+  type Answers,
+  type Baselines,
+  predictBaselines,
+  scoreClasses,
+  scoreValues,
+  type ValueScore,
+} from '../score.js';
 import { pause } from '../work.js';
 import type { SeriesPlace, SeriesReport } from './types.js';
 
@@ -67,6 +74,33 @@ export async function answersOf(
 export const placesOf = ({ times, rows, recordings, names }: SeriesPlaces): SeriesPlace[] =>
   times.map((time, i) => ({ time, ...names[recordings[i]], row: rows[i] }));
 
+/** Where some targets are not known, or one window has no spread for R², each known step counts as an example. */
+async function scoreForecasts(
+  actual: Float64Array,
+  horizon: number,
+  answers: Answers,
+  work: WorkOptions,
+): Promise<ValueScore> {
+  if (actual.length > horizon && !actual.includes(NaN)) return scoreValues(actual, horizon, answers, work);
+  const cells = Int32Array.from(actual.keys()).filter((cell) => !Number.isNaN(actual[cell]));
+  const windows = cells.map((cell) => Math.floor(cell / horizon));
+  const known = (values: ArrayLike<number>): Float64Array => Float64Array.from(cells, (cell) => values[cell]);
+  const { model, trivial, linear, groups } = answers;
+  const score = await scoreValues(
+    known(actual),
+    1,
+    {
+      model: known(model),
+      trivial: known(trivial),
+      linear: linear && known(linear),
+      groups: groups && windows.map((i) => groups[i]),
+    },
+    work,
+  );
+  const mistakes = Int32Array.from(new Set(score.mistakes.map((i) => windows[i])));
+  return { ...score, examples: actual.length / horizon, actual, predicted: Float64Array.from(model), mistakes };
+}
+
 export async function scoreWindows(
   model: Model,
   windows: Windows,
@@ -90,7 +124,7 @@ export async function scoreWindows(
         work,
       )
     : {
-        ...(await scoreValues(actual, horizon, { ...answers, trivial }, work)),
+        ...(await scoreForecasts(actual, horizon, { ...answers, trivial }, work)),
         forecasts: { times, localTimes, trivial, linear },
       };
   return { ...score, ...key, target: name, places: placesOf(places) };

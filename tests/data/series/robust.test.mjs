@@ -40,6 +40,12 @@ test('a lost decimal point costs little in training and in the score, and is nam
   }
 });
 
+test('a few rows in a row in another unit are wild together', async () => {
+  const result = await forecast(slipped(daily(300), 'y', [120, 121, 122], 100), { horizon: 1 });
+  assert.match(messageOf(result.problem, 'wildCells'), /row 121,.*row 122,.*row 123,/);
+  assert.ok(maeOf(result) < 1, String(maeOf(result)));
+});
+
 test('a wild cell among the last rows barely moves a forecast, which is marked', async () => {
   const rows = daily(500);
   const problem = await prepare(rows, { target: 'y', horizon: 2 });
@@ -76,6 +82,7 @@ test('real spikes are no slips', async () => {
     daily(800, (y, i) => (i % 364 === 326 ? 8 * y : y)),
     daily(800, (y) => (random() > 0.94 ? y * (6 + 4 * random()) : y)),
     daily(800, (y, i) => (i === 357 ? 0 : y)),
+    daily(800, (y, i) => (i === 702 ? 6 * y : y)),
     daily(800, (y, i) => (i >= 400 && i < 420 ? y * (1 + 20 / (i - 399)) : y)),
   ]) {
     assert.deepEqual(codes(await prepare(rows, { target: 'y' })), []);
@@ -125,15 +132,44 @@ test('a series that starts with a long standstill does not upset its group', asy
   assert.ok(maeOf(launched) < 1.5 * maeOf(steady), `${maeOf(launched)}, ${maeOf(steady)}`);
 });
 
-test('four years of months are enough to forecast a year by its seasons', async () => {
+test('two years of months are enough to forecast a year by its seasons and its trend', async () => {
   const [random, year] = [noise(2), [70, 60, 80, 80, 90, 90, 70, 30, 100, 130, 190, 250]];
-  const rows = times(48, (i) => ({
-    year: 2020 + Math.floor(i / 12),
-    month: 1 + (i % 12),
-    y: year[i % 12] + 3 * random(),
-  }));
-  const { problem, values } = await forecast(rows, { horizon: 12 });
-  assert.ok(problem.plan.window === 12 && values.every((value, i) => Math.abs(value - year[i]) < 10), String(values));
+  const truth = (i) => year[i % 12] + 2 * i;
+  const months = (count) =>
+    times(count, (i) => ({ year: 2020 + Math.floor(i / 12), month: 1 + (i % 12), y: truth(i) + 2 * random() }));
+  for (const count of [24, 36, 44]) {
+    const rows = months(count);
+    const { problem, report, values } = await forecast(rows, { horizon: 12 });
+    assert.ok(
+      values.every((value, i) => Math.abs(value - truth(count + i)) < 7),
+      String(values),
+    );
+    assert.ok(maeOf({ report }) < 4 && report.metrics.r2.model.value > 0.99, JSON.stringify(report.metrics));
+    assert.deepEqual([codes(problem), codes(report).includes('shortScore')], [['shortSeries'], count < 36]);
+
+    // The first scored month reaches nothing that is learnt, though the last training windows would forecast it.
+    const first = report.places[0].row;
+    const changed = await prepare(rows.with(first, { ...rows[first], y: 111 }), { target: 'y', horizon: 12 });
+    assert.deepEqual([changed.data, changed.preprocessing], [problem.data, problem.preprocessing]);
+  }
+  await assert.rejects(prepare(months(14), { target: 'y', horizon: 12 }), /shorten the window or the horizon/);
+});
+
+test('scattered gaps leave a long horizon windows, and only known steps are scored', async () => {
+  const random = noise(5);
+  const rows = times(400, (i) => ({ date: dayAt(i), y: WEEK[i % 7] + random() })).filter((_, i) => i % 10 !== 4);
+  const { report, values } = await forecast(rows, { horizon: 14 });
+  assert.ok(
+    values.every((value, i) => Math.abs(value - WEEK[(400 + i) % 7]) < 3),
+    String(values),
+  );
+  const byTime = new Map(rows.map(({ date, y }) => [Date.parse(date), y]));
+  assert.deepEqual(
+    [...report.actual],
+    Array.from(report.forecasts.times, (time) => byTime.get(time) ?? NaN),
+  );
+  const errors = report.actual.map((y, i) => Math.abs(y - report.predicted[i])).filter((error) => error >= 0);
+  assert.ok(Math.abs(maeOf({ report }) - errors.reduce((a, b) => a + b) / errors.length) < 1e-9);
 });
 
 test('copies of a recording stay on one side of a split', async () => {

@@ -204,3 +204,69 @@ test('series that share their times are told apart, and never averaged unasked',
   const twice = await inspect(valued([...rows, { date: dayAt(7), sky: 'fog' }]));
   assert.deepEqual([twice.group, stepsOf(twice)], [undefined, [200]]);
 });
+
+const WEEK = [100, 116, 120, 109, 91, 80, 84];
+const weekly = (count, size = 1) => {
+  const random = noise(size);
+  return times(count, (i) => ({ date: dayAt(i), y: size * (WEEK[i % 7] + random()) }));
+};
+
+test('a shop keeps its own days, and the latest ones, and a skipped day shifts no value', async () => {
+  const check = ({ next, values }, days) => {
+    assert.deepEqual(next.slice(-3), days.map(dayAt));
+    days.forEach((day, i) => assert.ok(Math.abs(values.at(i - 3) - WEEK[day % 7]) < 5, String(values)));
+  };
+  const shop = (name, size) => weekly(207, size).map((row) => ({ shop: name, ...row }));
+  const shops = [...shop('mall', 10), ...shop('office', 1).filter((_, i) => i % 7 < 5)];
+  check(await forecast(shops, { horizon: 3 }), [207, 210, 211]);
+  check(
+    await forecast(
+      weekly(208).filter((_, i) => i < 120 || i % 7 < 6),
+      { horizon: 3 },
+    ),
+    [208, 210, 211],
+  );
+  check(
+    await forecast(
+      weekly(398).filter((_, i) => i > 340 || i % 7 < 6),
+      { horizon: 3 },
+    ),
+    [398, 399, 400],
+  );
+});
+
+test('the hour beside a date may be digits, an hour ending or an interval', async () => {
+  const two = (hour) => String(hour).padStart(2, '0');
+  for (const [name, write, last] of [
+    ['Time', (hour) => `${two(hour)}30`, '2023-01-04T23:30:00'],
+    ['Time', (hour) => 10_000 * hour, '2023-01-04T23:00:00'],
+    ['Time', (hour) => `${two(hour)}:00-${two(hour + 1)}:00`, '2023-01-04T23:00:00'],
+    ['Hour Ending', (hour) => hour + 1, '2023-01-05T00:00:00'],
+    ['End', (hour, day) => `${dayAt(day)}T${two(hour)}:59`, '2023-01-04T23:00:00'],
+  ]) {
+    const rows = times(72, (i) => {
+      const [day, hour] = [Math.floor(i / 24), i % 24];
+      return { date: dayAt(day) + (name === 'End' ? `T${two(hour)}:00` : ''), [name]: write(hour, day), y: i / 7 };
+    });
+    const { step, recordings } = await inspectSeries(await readTable(rows));
+    assert.deepEqual([step, recordings.length, recordings[0].steps, recordings[0].last], ['1 h', 1, 72, last]);
+  }
+});
+
+test('sensors that report in turn are series of their own, and weekdays are not', async () => {
+  const time = (i) => new Date(Date.UTC(2023, 0, 2, 0, i >> 1, 2 * (i % 2))).toISOString();
+  const log = times(200, (i) => ({ time: time(i), sensor: i % 2 ? 'in' : 'out', y: i / 7 }));
+  const { step, group } = await inspectSeries(await readTable(log));
+  assert.deepEqual([step, group], ['1 min', 'sensor']);
+  const days = weekly(700).map((row, i) => ({ ...row, kind: 'abcdefg'[i % 7] }));
+  assert.equal((await inspectSeries(await readTable(days))).recordings.length, 1);
+});
+
+test('January dated with the old year is a slip, and no new recording', async () => {
+  const rows = weekly(400).map((row, i) =>
+    i >= 364 && i < 370 ? { ...row, date: row.date.replace('2024', '2023') } : row,
+  );
+  const found = await inspectSeries(await readTable(rows));
+  assert.deepEqual([found.recordings.length, found.steps], [1, 394]);
+  assert.match(messageOf(found, 'strayTimes'), /2023-01-01 in row 365/);
+});
