@@ -106,9 +106,7 @@ std::optional<Input> fitNumbers(const data::Column& column, std::span<const int>
   if (statistics.count == 0 || (statistics.deviation == 0 && missing == 0)) return {};
 
   const std::vector<double> sorted = sortedSample(values, census.extremes, static_cast<int>(statistics.count));
-  const double lower = sorted[(sorted.size() - 1) / 2];
-  // Halfway between two dates may be an hour or a weekday that no row has.
-  const double median = isDate ? lower : (lower / 2) + (sorted[sorted.size() / 2] / 2);
+  const double median = (sorted[(sorted.size() - 1) / 2] / 2) + (sorted[sorted.size() / 2] / 2);
   // The scale is that of the column as the network sees it, with its gaps filled.
   statistics.merge({sizeOf(values) - statistics.count, median, 0, census.extremes, statistics.fence});
   statistics.extremes = census.extremes;
