@@ -21,6 +21,8 @@ export async function traceSeries(table: Table, options?: TimelineOptions): Prom
   return (await import('./prepare.js')).traceSeries(table, options);
 }
 
+/** With no target, the model scores how odd each row is beside those around it. */
+export function prepareSeries(table: Table, options?: AnomalyOptions & TimelineOptions): Promise<AnomalyProblem>;
 /**
  * Cuts a time-stamped table into windows, to forecast a column of numbers or to classify by a column of labels. No
  * window learns from a target that is held out.
@@ -29,8 +31,6 @@ export async function traceSeries(table: Table, options?: TimelineOptions): Prom
  * const { model, report } = await train(await prepareSeries(await readTable(file), { target: 'sales', horizon: 7 }));
  */
 export function prepareSeries(table: Table, options: PrepareSeriesOptions): Promise<SeriesProblem>;
-/** With no target, the model scores how odd each row is beside those around it. */
-export function prepareSeries(table: Table, options?: AnomalyOptions & TimelineOptions): Promise<AnomalyProblem>;
 export async function prepareSeries(table: Table, options: Partial<PrepareSeriesOptions> = {}): Promise<Problem> {
   checkOptions('prepareSeries', options, rules.prepareSeriesOptions);
   const { target } = options;
