@@ -1,5 +1,8 @@
 // Asks jschardet for the encoding of text that is not Unicode. All that is chosen here is its sample and its candidates.
 
+import { locate } from '../base/core/files.js';
+import type * as Detector from './detector.js';
+
 /** The candidates by TextDecoder's labels, which jschardet knows too. The first is taken where nothing shows. */
 const CJK = ['gb18030', 'big5', 'shift_jis', 'euc-kr'];
 const OF_TEXT = [
@@ -36,7 +39,8 @@ function sampleOf(bytes: Uint8Array, pattern: RegExp): string {
 async function detect(sample: string, labels: string[]): Promise<string> {
   // The library is large, and has nothing to choose among one.
   if (labels.length === 1) return labels[0];
-  const { chardet } = await import('jschardet');
+  const url = locate(new URL('./detector.js', import.meta.url));
+  const { chardet } = (await import(/* @vite-ignore */ /* webpackIgnore: true */ url)) as typeof Detector;
   const names = labels.map((label) => SUPERSETS.get(label) ?? label);
   const options = { includeEncodings: names, noMatchEncoding: names[0], emptyInputEncoding: names[0] };
   const found = chardet.detect(bytesOf(sample), options).encoding?.toLowerCase();
