@@ -126,7 +126,7 @@ export function TypedRow({ model }: { model: Model }): JSX.Element {
               ) : (
                 <input
                   key={usual(input, formats[i])}
-                  type={fields[i]}
+                  {...(fields[i] === 'text' ? { type: 'text' } : { type: fields[i] })}
                   defaultValue={texts[i]}
                   onInput={({ currentTarget }) => set(i, currentTarget.value)}
                 />
