@@ -117,6 +117,7 @@ const CALLS = [
   ['crossValidate', 'folds', (o) => data.crossValidate(table, { target: 'colour', ...o })],
   ['crossValidate: train', 'model', (o) => data.crossValidate(table, { target: 'colour', train: o })],
   ['inspectSeries', 'maxGap', (o) => data.inspectSeries(table, o)],
+  ['traceSeries', 'maxGap', (o) => data.traceSeries(table, o)],
   ['prepareSeries', 'horizon', (o) => data.prepareSeries(table, { target: 'size', ...o })],
   ['readNpy', 'signal', (o) => data.readNpy(file, o)],
   ['readNpz', 'names', (o) => data.readNpz(file, o)],
@@ -187,7 +188,7 @@ for (const [kind, [own, raw]] of Object.entries(KINDS)) {
 /** What takes no object of options. Anything new belongs in one of the two lists. */
 const PLAIN =
   `HomegradError inspectDevice readIdx csvLine writeCsv findAnnotations listFiles inspectPhotos inspectTable tableSchema
-  sourceOf kindOfSource kindNamed allKinds answerTable describe
+  sourceOf kindOfSource kindNamed allKinds answerTable modelSchema describe
   model.pause model.resume model.step model.setLearningRate model.setTrainable model.summary model.getGradients
   model.getWeights model.dispose checkpoint.save checkpoint.delete budget.spent budget.restore
   budget.history budget.persist budget.export budget.releaseOnce`.split(/\s+/);
