@@ -51,6 +51,10 @@ Result<> startPreparation(Preparing& state, const Start& request) {
     return fail("invalidOption", "prepareTable: ", barred,
                 " cannot go with declared columns, since some rows would decide what is learned from others");
   }
+  if (request.parts.split && request.columns.time) {
+    return fail("invalidOption",
+                "a split goes at random or by time, not both; leave out the option split or the option time");
+  }
   data::Dataset& dataset = stateOf<data::Dataset>();
   state.preparation.emplace(dataset, HG_TRY(table::analyze(dataset, request.columns, request.reading)), request.reading,
                             request.parts);

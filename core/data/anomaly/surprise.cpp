@@ -14,14 +14,19 @@ constexpr double kDistanceWeight = 0.015;
 constexpr double kFarthest = 1e6;
 /// A category, or a gap, is rare once the logarithm of how many times rarer it is than most passes this.
 constexpr double kRarity = 2.5;
+/// A network over more features than this learns its rows by heart, and changes every cell of any other row. Its
+/// changes then count as much in all as those of `kWideWeight` cells, so that they do not drown one cell that is far
+/// out.
+constexpr int kWide = 256;
+constexpr double kWideWeight = 32;
 /// A further column is named if it has this share of the chief one's surprise.
 constexpr double kNamedShare = 0.3;
 
 /// Judges one block's cells, in squared standard deviations.
 class Surprise {
  public:
-  Surprise(const Block& block, const data::Column* column, int rowsLearnt)
-      : block_(block), column_(column), leastShare_(0.5 / rowsLearnt) {
+  Surprise(const Block& block, const data::Column* column, int rowsLearnt, double changeWeight)
+      : block_(block), column_(column), changeWeight_(changeWeight), leastShare_(0.5 / rowsLearnt) {
     if (!block.input->shares) return;
     shares_ = *block.input->shares;
     usualShare_ = missingShare() * missingShare();
@@ -32,7 +37,7 @@ class Surprise {
     if (column_ == nullptr || column_->isMissing(row)) return rarity(missingShare());
     double change = 0;
     for (int i = block_.first; i < block_.first + block_.width; ++i) {
-      change += (features[i] - restored[i]) * (features[i] - restored[i]);
+      change += changeWeight_ * (features[i] - restored[i]) * (features[i] - restored[i]);
     }
     if (block_.isNumber()) {
       const data::NumberTransform& transform = block_.input->transform;
@@ -63,6 +68,7 @@ class Surprise {
 
   Block block_;
   const data::Column* column_;
+  double changeWeight_;
   double leastShare_;
   std::span<const double> shares_;
   /// The share of a row's own level, on average.
@@ -83,8 +89,9 @@ void nameCauses(std::vector<double>& surprises, std::vector<int>& causes) {
 void judge(const Restoration& restoration, std::span<const Block> blocks, std::span<const data::Column* const> columns,
            std::span<const int> sources, int rowsLearnt, Verdicts& verdicts) {
   const size_t width = blocks.back().first + blocks.back().width;
+  const double changeWeight = width > kWide ? kWideWeight / static_cast<double>(width) : 1;
   std::vector<Surprise> surprises;
-  for (size_t i = 0; i < blocks.size(); ++i) surprises.emplace_back(blocks[i], columns[i], rowsLearnt);
+  for (size_t i = 0; i < blocks.size(); ++i) surprises.emplace_back(blocks[i], columns[i], rowsLearnt, changeWeight);
   std::vector<double> bySource(*std::ranges::max_element(sources) + 1);
   for (size_t i = 0; i < restoration.rows.size(); ++i) {
     std::ranges::fill(bySource, 0);

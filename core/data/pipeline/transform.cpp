@@ -26,6 +26,12 @@ constexpr double kTailIndices = 5;
 constexpr double kMostLeap = 100;
 /// A fence needs this many values that differ from the median.
 constexpr int kFewestForFence = 12;
+/// So many will do where they are most of the values, as in a small table.
+constexpr int kFewestInSmallTable = 6;
+/// Few values show little of their tail.
+constexpr double kLeastLeapAmongFew = 15;
+/// Slips of several sizes leave no leap between them. Those past the fence of the values before this step are wild.
+constexpr double kLeastStep = 3;
 
 /// Of an even sample. It is 0 if there are no values.
 double roughMedian(std::span<const double> values) {
@@ -64,9 +70,9 @@ std::vector<Shell> shellsAbout(std::span<const double> values, double median) {
 }
 
 /// How many times as far as the first of these shells a value must be to be wild. The tail's index is Hill's estimate,
-/// from the farthest quarter of their `count` values.
+/// from the farthest quarter of their `count` values, or up to half if they are few.
 double leapBeyond(std::span<const Shell> shells, int count) {
-  const int tail = std::max(count / 4, kFewestForFence - 1);
+  const int tail = std::clamp(kFewestForFence - 1, count / 4, count / 2);
   double logarithms = 0;
   int taken = 0;
   for (; taken + shells.front().count <= tail; shells = shells.subspan(1)) {
@@ -74,7 +80,9 @@ double leapBeyond(std::span<const Shell> shells, int count) {
     taken += shells.front().count;
   }
   const double index = (logarithms - (taken * std::log(double{shells.front().farthest}))) / tail;
-  return std::min(std::max(kLeastLeap, std::exp(kTailIndices * index)), kMostLeap);
+  return std::min(
+      std::max(count < 2 * kFewestForFence ? kLeastLeapAmongFew : kLeastLeap, std::exp(kTailIndices * index)),
+      kMostLeap);
 }
 
 Interval around(double middle, double reach) {
@@ -108,15 +116,19 @@ std::optional<Interval> fenceOf(std::span<const double> values, std::optional<do
   // Slips are few. A code may fill more cells, but is one value.
   const int mostCells = left / 4;
   const int mostValues = std::max(3, left / 10);
+  const int fewest = sizeOf(values) < 2 * std::min(left, kFewestForFence) ? kFewestInSmallTable : kFewestForFence;
 
   std::optional<Interval> fence;
   int cells = 0;
   int distinct = 0;
-  for (size_t i = 0; left >= kFewestForFence && cells <= mostCells && distinct <= mostValues; ++i) {
+  for (size_t i = 0; left >= fewest && cells <= mostCells && distinct <= mostValues; ++i) {
     const Shell& shell = shells[i];
-    if (i == 0 || shells[i - 1].nearest > leap.value_or(kLeastLeap) * shell.farthest) {
+    if (i == 0 || shells[i - 1].nearest > leap.value_or(kLeastStep) * shell.farthest) {
       const double reach = shell.farthest * (leap ? *leap : leapBeyond(std::span(shells).subspan(i), left));
-      if (i == 0 || shells[i - 1].nearest > reach) fence = around(median, reach);
+      // A step counts only from a light tail, and where the farthest value is past any tail's fence.
+      const bool isLadder =
+          !leap && reach < kLeastLeapAmongFew * shell.farthest && shells[0].nearest > kMostLeap * shell.farthest;
+      if (i == 0 || shells[i - 1].nearest > reach || isLadder) fence = around(median, reach);
     }
     left -= shell.count;
     cells += shell.count;

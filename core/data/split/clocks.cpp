@@ -1,10 +1,12 @@
 #include "data/split/clocks.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 #include <string_view>
 
+#include "data/pipeline/months.h"
 #include "data/pipeline/names.h"
 #include "data/ranked.h"
 #include "data/split/rows.h"
@@ -17,7 +19,8 @@ namespace {
 constexpr std::string_view kAttributeParts =
     " birth bday geburt geboorte naissance nacimiento nascimento nascita urodz рожд 出生 生日 生年 誕生 생년 생일 "
     "built "
-    "construct founded establish manufactur renovat expir maturity ";
+    "construct founded establish manufactur renovat expir maturity "
+    "founding foundation incorporat gründung fondation fundaci fundaç 成立 创立 創立 設立 설립 ";
 constexpr std::string_view kAttributeWords = " dob born nac nasc ddn ";
 constexpr std::string_view kYears =
     " year yr yyyy fy fyear season jahr année annee año ano anno jaar rok год 年 年份 年度 연도 ";
@@ -25,6 +28,10 @@ constexpr std::string_view kTimes =
     " time t date datetime timestamp ts epoch unixtime period step timestep tick day week month quarter yearmonth "
     "yyyymm "
     "zeit datum temps fecha tiempo 时间 時間 日期 ";
+/// These name durations as often as times, so their numbers must count steadily on, as in "days since start".
+constexpr std::string_view kCounts =
+    " day days week weeks month months hour hours minute minutes second seconds date time frame cycle tag woche jour "
+    "semaine dia día semana giorno dag день 天 天数 日 周 ";
 /// Words that may stand beside those, as in "fiscal year" and "time (s)".
 constexpr std::string_view kQualifiers =
     " of the in fiscal calendar financial school academic crop survey census report reporting record recorded sale "
@@ -35,6 +42,8 @@ constexpr std::string_view kQualifiers =
 
 constexpr int kSample = 20'000;
 constexpr int kLeastTimes = 4;
+/// More than an hour has minutes.
+constexpr int kLeastCounts = 62;
 constexpr double kMostUndated = 0.2;
 
 bool has(std::string_view list, std::string_view word) { return list.contains(cat(' ', word, ' ')); }
@@ -132,22 +141,77 @@ bool isClock(const SplitColumn& column) {
     return has(kYears, word) || has(kTimes, word) || has(kQualifiers, word);
   };
   if (column.isDate) return !namesAnAttribute(column.name, words) && Ticks(column.values).canBeCut();
-  if (!std::ranges::all_of(words, isKnown) || !(hasAny(kYears) || hasAny(kTimes))) return false;
+  const bool isNamed = std::ranges::all_of(words, isKnown) && (hasAny(kYears) || hasAny(kTimes));
+  if (!isNamed && !hasAny(kCounts)) return false;
   const Ticks ticks(column.values);
   if (!ticks.canBeCut()) return false;
+  if (!isNamed) return sizeOf(ticks.counts) >= kLeastCounts && ticks.areRegular(false);
   if (ticks.areEpochs() || (ticks.areYears() && (hasAny(kYears) || ticks.first() >= 1700))) return true;
   if (hasAny(" timestamp ") || runsForward(column.values)) return true;
   return !ticks.mayBeCyclic(words) && ticks.areRegular(!hasAny(" time t "));
 }
 
+bool isFree(const SplitColumn& column) {
+  return column.role == SplitColumn::Role::input || column.role == SplitColumn::Role::ignored;
+}
+
+/// One of the parts of a date.
+struct DatePart {
+  std::string_view names;
+  double least;
+  double most;
+  double milliseconds;
+};
+
+constexpr double kHour = 3600e3;
+constexpr double kYear = 365.2425 * 24 * kHour;
+/// A day is a 31st of a month, so that no month runs into the next.
+constexpr std::array kDateParts{
+    DatePart{kYears, 1000, 2200, kYear},
+    DatePart{" month mon mo mnth monat mois mes mês mese maand месяц 月 月份 월 ", 1, 12, kYear / 12},
+    DatePart{" day dy tag jour dia día giorno dag день 日 일 ", 1, 31, kYear / 12 / 31},
+    DatePart{" hour hr stunde heure hora ora uur час 时 時 ", 0, 24, kYear / 12 / 31 / 25},
+    DatePart{" minute min minuto 分 ", 0, 59, kYear / 12 / 31 / 25 / 60}};
+
+/// The column's numbers, or those of the months that it names. It is empty unless it holds that part.
+std::vector<double> numbersOf(const SplitColumn& column, const DatePart& part) {
+  if (!isFree(column) || column.isDate || !has(part.names, foldLabel(column.name))) return {};
+  std::vector<double> numbers(column.values.begin(), column.values.end());
+  if (column.isCoded() && !column.levels.empty()) {
+    std::vector<int> months;
+    for (const std::string& level : column.levels) months.push_back(monthOfName(level).value_or(-1));
+    for (const int code : column.codes) numbers.push_back(code < 0 ? NAN : static_cast<double>(months[code]));
+  }
+  const auto isAmiss = [&](double number) { return number < part.least || number > part.most; };
+  return std::ranges::any_of(numbers, isAmiss) ? std::vector<double>() : numbers;
+}
+
 }  // namespace
+
+std::optional<JoinedDates> joinedDatesOf(const Examples& examples) {
+  JoinedDates dates;
+  int parts = 0;
+  for (const DatePart& part : kDateParts) {
+    std::vector<double> numbers;
+    const auto column = std::ranges::find_if(examples.columns, [&](const SplitColumn& one) {
+      numbers = numbersOf(one, part);
+      return !numbers.empty();
+    });
+    if (column == examples.columns.end()) break;
+    dates.name += (parts == 0 ? "" : "-") + column->name;
+    dates.times.resize(numbers.size());
+    const double origin = parts++ == 0 ? 1970 : part.least;
+    for (size_t row = 0; row < numbers.size(); ++row) dates.times[row] += (numbers[row] - origin) * part.milliseconds;
+  }
+  return parts >= 2 ? std::optional(std::move(dates)) : std::nullopt;
+}
 
 std::vector<const SplitColumn*> clocksOf(const Examples& examples) {
   constexpr size_t kMostClocks = 6;
   std::vector<const SplitColumn*> clocks;
   for (const SplitColumn& column : examples.columns) {
-    const bool isFree = column.role == SplitColumn::Role::input || column.role == SplitColumn::Role::ignored;
-    if (isFree && !column.isCoded() && clocks.size() < kMostClocks && isClock(column)) clocks.push_back(&column);
+    if (isFree(column) && !column.isCoded() && clocks.size() < kMostClocks && isClock(column))
+      clocks.push_back(&column);
   }
   return clocks;
 }

@@ -18,6 +18,9 @@ constexpr int kFirstLook = 4;
 constexpr double kChanceShare = 0.1;
 /// Fewer different examples than this, each of which comes again and again, are all that there is to learn.
 constexpr int kFewPatterns = 30;
+/// The same where each only ever has one answer, and values of its own in many columns.
+constexpr int kFewWholeRows = 10;
+constexpr double kChanceShareOfFew = 1e-4;
 
 using FeatureList = std::vector<const Feature*>;
 
@@ -37,10 +40,12 @@ class Twins {
   }
 
   /// Joins those whose values are too rare to meet by chance. Gives false, and joins none, if most are not.
-  bool joinRare(const FeatureList& features, RowSets& sets) const {
+  bool joinRare(const FeatureList& features, RowSets& sets, int fewest = kFewPatterns) const {
     if (repeated_ == 0) return true;
-    if (distinct_ < std::min(sizeOf(firsts_) / 4, kFewPatterns)) return false;
-    const double limit = kChanceShare * repeated_ / distinct_;
+    if (distinct_ < std::min(sizeOf(firsts_) / 4, fewest)) return false;
+    const double limit =
+        (4 * distinct_ < sizeOf(firsts_) && distinct_ < kFewPatterns ? kChanceShareOfFew : kChanceShare) * repeated_ /
+        distinct_;
     std::vector<uint8_t> areRare(firsts_.size());
     int rare = 0;
     for (int row = 0; row < sizeOf(firsts_); ++row) {
@@ -69,6 +74,7 @@ class Twins {
     if (isSpike && *usual >= kFewPatterns) sets.joinBy(firsts_);
   }
 
+  int distinct() const { return distinct_; }
   /// Whether so many agree that the features have few values between them.
   bool areCommon() const { return 10 * (sizeOf(firsts_) - distinct_) > sizeOf(firsts_); }
 
@@ -132,7 +138,9 @@ bool joinTwins(const Features& features, const RowHasher& hasher, RowSets& sets)
   }
   const Twins sameAnswers(answered.hashes);
   sameAnswers.joinPasted(sets);
-  return sameAnswers.joinRare(inputs, sets) || !sameAnswers.areCommon();
+  const bool areWhole =
+      sameAnswers.distinct() < kFewPatterns && sameAnswers.distinct() == Twins(hasher.hashes).distinct();
+  return sameAnswers.joinRare(inputs, sets, areWhole ? kFewWholeRows : kFewPatterns) || !sameAnswers.areCommon();
 }
 
 }  // namespace

@@ -176,7 +176,26 @@ double leastShareOf(const Examples& examples) {
   return examples.classes.empty() ? kLeastShareOfValues : kLeastShareOfClasses;
 }
 
-/// Within each person, or within each level of a category that names a panel's series.
+/// A category's codes, or else whole numbers of a narrow range, such as a store's, counted from the least.
+std::vector<int> keysOf(const SplitColumn& input) {
+  if (input.isCoded()) return {input.codes.begin(), input.codes.end()};
+  if (input.isDate || !std::ranges::all_of(input.values, [](double value) { return value == std::floor(value); }))
+    return {};
+  const auto [least, most] = std::ranges::minmax(input.values);
+  std::vector<int> keys;
+  if (!(most - least < sizeOf(input.values) / (2.0 * kLeastStretch))) return keys;
+  for (const double value : input.values) keys.push_back(static_cast<int>(value - least));
+  return keys;
+}
+
+/// Whether most examples share their time with another, as a panel's do.
+bool sharesTimes(const Timeline& line) {
+  int shared = 0;
+  for (int i = 1; i < sizeOf(line.times); ++i) shared += line.times[i] == line.times[i - 1] ? 1 : 0;
+  return 3 * shared > sizeOf(line.times);
+}
+
+/// Within each person, or within each value of a column that names a panel's series.
 double driftWithinSeries(const Examples& examples, std::span<const double> clock, std::span<const int> rows,
                          const Groups& groups) {
   if (!groups.kept.empty()) {
@@ -184,11 +203,17 @@ double driftWithinSeries(const Examples& examples, std::span<const double> clock
     return driftOf({examples, clock, sampleOfSeries(rows, keys)}, keys, kSignificant);
   }
   double most = 0;
-  int tried = 0;
+  int categories = 0;
+  int numbers = 0;
   for (const SplitColumn& input : examples.columns) {
-    if (input.role != SplitColumn::Role::input || !input.isCoded() || ++tried > kMostSeriesColumns) continue;
-    const Timeline line(examples, clock, sampleOfSeries(rows, input.codes));
-    if (marksSeries(line, input.codes)) most = std::max(most, driftOf(line, input.codes, kSignificantWithin));
+    if (input.role != SplitColumn::Role::input || input.values.data() == clock.data()) continue;
+    int& tried = input.isCoded() ? categories : numbers;
+    const std::vector<int> keys = tried < kMostSeriesColumns ? keysOf(input) : std::vector<int>();
+    if (keys.empty()) continue;
+    ++tried;
+    const Timeline line(examples, clock, sampleOfSeries(rows, keys));
+    if (!marksSeries(line, keys) || (!input.isCoded() && !sharesTimes(line))) continue;
+    most = std::max(most, driftOf(line, keys, kSignificantWithin));
   }
   return most;
 }

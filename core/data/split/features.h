@@ -32,6 +32,7 @@ class Feature {
   /// The share of the examples that have this one's value.
   double shareOf(int row) const;
   bool isConstant() const;
+  double spread() const { return marginal().spread; }
   /// Whether the cells differ by no more than jitter or rounding would make them.
   bool areClose(int a, int b) const;
   /// Whether the cell has the column's middle value, as the zeros of a sparse one do.

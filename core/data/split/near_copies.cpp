@@ -16,7 +16,7 @@ namespace {
 /// The widths of so many intervals multiply within a double.
 constexpr int kMostFeatures = 64;
 constexpr int kLeaf = 48;
-/// A set of copies must be smaller than this, or none of its members sees a stranger.
+/// No member of a larger set of copies sees a stranger, until the set is thinned.
 constexpr int kMostNeighbours = 24;
 constexpr int kLeastNeighbours = 6;
 /// The neighbours that are kept in all, where the examples are many.
@@ -29,6 +29,11 @@ constexpr double kWorthwhileShare = 0.002;
 constexpr double kChanceShare = 0.3;
 /// Where many neighbours are equally near, as rows of few values are, the steps between them understate chance.
 constexpr double kLeastScale = 0.8;
+/// A crowd is thinned to this many members, which must stand before a gap of this size.
+constexpr int kCrowdWitnesses = 3;
+constexpr double kLeastCrowdGap = 2.5;
+/// Where fewer sets than this would be left, they are the kinds that there are to learn.
+constexpr int kLeastSets = 16;
 
 /// The natural logarithm to within 0.06, from a double's exponent and mantissa.
 float roughLog(double value) {
@@ -179,9 +184,27 @@ class NeighbourSearch {
 /// examples, and then a tenth.
 int editsAllowed(int telling) { return telling < 2 ? 0 : 1 + ((telling + 4) / 10); }
 
+/// Whether two examples have one answer and the same categories, and their many numbers differ by jitter that is too
+/// strong for `areClose`. Unrelated rows differ by 1.4 spreads in the mean square.
+bool areBlurred(const Features& features, int a, int b) {
+  constexpr int kLeastNumbers = 6;
+  constexpr double kMostBlur = 0.5;
+  if (features.target && !features.target->areClose(a, b)) return false;
+  int numbers = 0;
+  double squares = 0;
+  for (const Feature& feature : features.inputs) {
+    const double distance = std::abs(feature.at(a) - feature.at(b));
+    if (!(distance > 0)) continue;
+    if (feature.isCoded()) return false;
+    ++numbers;
+    squares += std::pow(distance / feature.spread(), 2);
+  }
+  return numbers >= kLeastNumbers && squares <= kMostBlur * kMostBlur * numbers;
+}
+
 /// Whether two examples are close in all cells but a blank one and the edited ones. Another input with another answer
 /// is a second measurement, such as of one mixture at a later age, and no edit.
-bool areAlike(const Features& features, int a, int b) {
+bool areEdited(const Features& features, int a, int b) {
   int telling = 0;
   int different = 0;
   int blank = 0;
@@ -199,6 +222,21 @@ bool areAlike(const Features& features, int a, int b) {
   }
   if (features.target && differs(*features.target)) different += different > 0 ? 2 : 1;
   return different + std::max(blank - 1, 0) <= editsAllowed(telling);
+}
+
+bool areAlike(const Features& features, int a, int b) {
+  return areEdited(features, a, b) || areBlurred(features, a, b);
+}
+
+/// For each point, how many of its nearest neighbours are alike to it.
+std::vector<int> alikeCounts(const NeighbourSearch& search, const Features& features) {
+  std::vector<int> alike(search.size());
+  for (int point = 0; point < search.size(); ++point) {
+    const std::span<const Neighbour> list = search.neighboursOf(point);
+    int& count = alike[point];
+    while (count < sizeOf(list) && areAlike(features, search.rowOf(point), search.rowOf(list[count].point))) ++count;
+  }
+  return alike;
 }
 
 struct Gap {
@@ -251,15 +289,9 @@ struct Pair {
 
 /// The pairs of examples that are alike, of which one stands before the other's gap. Two copies with different edits
 /// may not be alike, so only their original may see a gap.
-std::vector<Pair> copiesAmong(const NeighbourSearch& search, const Features& features) {
-  std::vector<int> alike(search.size());
+std::vector<Pair> copiesAmong(const NeighbourSearch& search, std::span<const int> alike) {
   std::vector<Gap> gaps(search.size());
-  for (int point = 0; point < search.size(); ++point) {
-    const std::span<const Neighbour> list = search.neighboursOf(point);
-    int& count = alike[point];
-    while (count < sizeOf(list) && areAlike(features, search.rowOf(point), search.rowOf(list[count].point))) ++count;
-    gaps[point] = widestGap(list, count);
-  }
+  for (int point = 0; point < search.size(); ++point) gaps[point] = widestGap(search.neighboursOf(point), alike[point]);
   const auto isAmong = [&](int point, int owner, int first) {
     return std::ranges::contains(search.neighboursOf(owner).first(first), point, &Neighbour::point);
   };
@@ -285,6 +317,90 @@ std::vector<Pair> copiesAmong(const NeighbourSearch& search, const Features& fea
   return pairs;
 }
 
+/// Whether few others lie between two examples in most columns. A few giants make all the other cells look close.
+bool areCloseInRank(const Features& features, int a, int b) {
+  constexpr double kMostBetween = 0.05;
+  int columns = 0;
+  int wide = 0;
+  for (const int input : spreadSample(sizeOf(features.inputs), kMostFeatures)) {
+    const Feature& feature = features.inputs[input];
+    if (feature.isCoded()) continue;
+    const auto [first, second] = std::pair(feature.placesOf(a), feature.placesOf(b));
+    ++columns;
+    wide += std::max(first.low - second.high, second.low - first.high) > kMostBetween * feature.sampleSize() ? 1 : 0;
+  }
+  return 2 * wide <= columns;
+}
+
+/// The sets of examples that are so many and so alike that they fill each other's lists of neighbours. Dense data
+/// makes such sets too, but they sprawl, so that few members are alike to any one.
+std::vector<std::vector<int>> crowdsAmong(const NeighbourSearch& search, const Features& features,
+                                          std::span<const int> alike) {
+  constexpr int kLinks = kMostNeighbours / 2;
+  RowSets sets(allRows(search.size()));
+  for (int point = 0; point < search.size(); ++point) {
+    const std::span<const Neighbour> list = search.neighboursOf(point);
+    const int links = std::min(kLinks, sizeOf(list));
+    if (alike[point] < links) continue;
+    for (const Neighbour& neighbour : list.first(links)) sets.join(point, neighbour.point);
+  }
+  const RowLists lists(std::move(sets).firsts(), search.size());
+  std::vector<std::vector<int>> crowds;
+  for (int list = 0; list < lists.size(); ++list) {
+    if (sizeOf(lists[list]) <= kLinks) continue;
+    std::vector<int> rows;
+    for (const int point : lists[list]) rows.push_back(search.rowOf(point));
+    Random(0, RandomUse::split, 3).shuffle(rows);
+    const auto isCentral = [&](int centre) {
+      const std::span<const int> judged = std::span(rows).first(std::min(sizeOf(rows), kLeaf));
+      const auto isNear = [&](int row) {
+        return areAlike(features, centre, row) && areCloseInRank(features, centre, row);
+      };
+      return 3 * std::ranges::count_if(judged, isNear) > 2 * std::ssize(judged);
+    };
+    if (std::ranges::any_of(std::span(rows).first(kCrowdWitnesses), isCentral)) crowds.push_back(std::move(rows));
+  }
+  return crowds;
+}
+
+/// Sets `pairs` to the copies among `rows`, which are in rising order. Each crowd is thinned to a few witnesses, who
+/// then see strangers. If two of them are copies, so are all its members.
+Steps searchForCopies(const Features& features, const std::vector<const Feature*>& searched, std::vector<int> rows,
+                      int trees, std::vector<Pair>& pairs) {
+  std::vector<std::vector<int>> crowds;
+  {
+    NeighbourSearch search(searched, rows);
+    for (Steps steps = search.run(trees); steps.advance();) co_yield {};
+    const std::vector<int> alike = alikeCounts(search, features);
+    co_yield {};
+    pairs = copiesAmong(search, alike);
+    crowds = crowdsAmong(search, features, alike);
+  }
+  if (crowds.empty()) co_return;
+
+  std::vector<int> crowdOf(rows.back() + 1, -1);
+  int sets = sizeOf(rows);
+  for (int crowd = 0; crowd < sizeOf(crowds); ++crowd) {
+    for (const int row : crowds[crowd]) crowdOf[row] = crowd;
+    sets -= sizeOf(crowds[crowd]) - 1;
+  }
+  // Another search is worth its time only if the crowds hold a good share of the rows.
+  if (sets < kLeastSets || sets > 0.95 * sizeOf(rows)) co_return;
+  std::erase_if(rows, [&](int row) {
+    return crowdOf[row] >= 0 && !std::ranges::contains(std::span(crowds[crowdOf[row]]).first(kCrowdWitnesses), row);
+  });
+  std::vector<Pair> thinned;
+  for (Steps steps = searchForCopies(features, searched, std::move(rows), trees, thinned); steps.advance();)
+    co_yield {};
+  for (const Pair& pair : thinned) {
+    if (pair.gap < kLeastCrowdGap) continue;
+    pairs.push_back(pair);
+    const int crowd = crowdOf[pair.a];
+    if (crowd < 0 || crowd != crowdOf[pair.b]) continue;
+    for (const int row : std::exchange(crowds[crowd], {})) pairs.push_back({pair.a, row, pair.gap, true});
+  }
+}
+
 }  // namespace
 
 Steps joinNearCopies(const Features& features, std::vector<int>& firsts) {
@@ -298,20 +414,21 @@ Steps joinNearCopies(const Features& features, std::vector<int>& firsts) {
   const int count = sizeOf(rows);
   if (searched.size() < 2 || count <= kLeastNeighbours) co_return;
 
+  std::vector<Pair> pairs;
   if (count > kSearchedAtOnce) {
     // Copies may be neighbours in the file, which a sample of one row from each stretch would never hold together.
     std::vector<int> sample = rows;
     Random random(0, RandomUse::split, 0);
     std::erase_if(sample, [&](int) { return random.below(count) >= kFirstLook; });
-    NeighbourSearch look(searched, std::move(sample));
-    for (Steps steps = look.run(1); steps.advance();) co_yield {};
-    const double expected = kWorthwhileShare * look.size() * look.size() / count;
-    if (sizeOf(copiesAmong(look, features)) <= expected) co_return;
+    const double expected = kWorthwhileShare * sizeOf(sample) * sizeOf(sample) / count;
+    for (Steps look = searchForCopies(features, searched, std::move(sample), 1, pairs); look.advance();) co_yield {};
+    if (sizeOf(pairs) <= expected) co_return;
   }
-  NeighbourSearch search(searched, std::move(rows));
-  for (Steps steps = search.run(count > 100'000 ? 4 : 10); steps.advance();) co_yield {};
+  const int trees = count > 100'000 ? 4 : 10;
+  for (Steps search = searchForCopies(features, searched, std::move(rows), trees, pairs); search.advance();)
+    co_yield {};
   RowSets sets(std::move(firsts));
-  for (const Pair& pair : copiesAmong(search, features)) sets.join(pair.a, pair.b);
+  for (const Pair& pair : pairs) sets.join(pair.a, pair.b);
   firsts = std::move(sets).firsts();
 }
 

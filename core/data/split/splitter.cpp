@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "data/ranked.h"
+#include "data/split/clocks.h"
 #include "data/split/copies.h"
 #include "data/split/deal.h"
 #include "data/split/draw.h"
@@ -165,12 +166,17 @@ class Splitter::State {
                options_.stability != Stability::independent) {
       for (Steps search = findCopies(examples_, originals_); search.advance();) co_yield {};
     }
+    if (examples_.recordings.empty()) dates_ = joinedDatesOf(examples_);
+    if (dates_) {
+      examples_.columns.push_back(
+          {.name = dates_->name, .role = SplitColumn::Role::ignored, .values = dates_->times, .isDate = true});
+    }
     groups_ = findGroups(examples_, originals_, options_);
     co_yield {};
 
     const auto named = std::ranges::find(examples_.columns, SplitColumn::Role::time, &SplitColumn::role);
     const bool hasNamedGroup = std::ranges::any_of(groups_.columns, &GroupColumn::isNamed);
-    if (options_.stability == Stability::independent) {
+    if (options_.stability == Stability::independent || options_.by == SplitKind::random) {
       chooseGroups();
     } else if (!examples_.recordings.empty()) {
       chosen_.clock = named == examples_.columns.end() ? nullptr : &*named;
@@ -326,6 +332,8 @@ class Splitter::State {
   Steps survey_;
 
   std::vector<int> originals_;
+  /// The last of the columns views it.
+  std::optional<JoinedDates> dates_;
   Groups groups_;
   /// The keys of the examples that are dealt as one. It is empty where each stands alone.
   std::vector<int> units_;

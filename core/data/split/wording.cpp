@@ -70,9 +70,10 @@ struct Writer {
     if (found.copies > 0)
       return cat("The ", noun(), " are held out at random", shares, "; ", copies(),
                  ", and such copies stay on one side");
-    const char* why = mixesGroups              ? ", since too little would be left to split by an identifier"
-                      : found.obstacle.empty() ? ", since no copies, groups or drift over time were found"
-                                               : "";
+    const char* why = options.by == SplitKind::random ? ", as was asked"
+                      : mixesGroups                   ? ", since too little would be left to split by an identifier"
+                      : found.obstacle.empty()        ? ", since no copies, groups or drift over time were found"
+                                                      : "";
     return cat("The ", noun(), " are held out at random", shares, why);
   }
 

@@ -111,7 +111,12 @@ std::optional<Input> fitNumbers(const data::Column& column, std::span<const int>
   statistics.merge({sizeOf(values) - statistics.count, median, 0, census.extremes, statistics.fence});
   statistics.extremes = census.extremes;
   // A true giant that was never learnt gets a poor answer anyway, so later values are held to the tight fence.
-  if (statistics.fence) statistics.fence = data::tightFence(median, census.extremes);
+  if (statistics.fence) {
+    const auto [low, high] = data::tightFence(median, census.extremes);
+    // What was set aside here stays wild.
+    const auto [least, most] = census.wild > 0 ? *statistics.fence : data::Interval{low, high};
+    statistics.fence = {std::max(low, least), std::min(high, most)};
+  }
 
   Input input = numberInput(column.name, column.type, data::NumberTransform::fitted(statistics), missing > 0);
   input.fill = median;

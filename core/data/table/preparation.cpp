@@ -22,7 +22,7 @@ data::Splitter splitterFor(const data::Dataset& dataset, const Analysis& analysi
                                 .values = analysis.target.values,
                                 .columns = analysis.roles,
                                 .given = dataset.parts};
-  data::SplitOptions how{.seed = options.seed};
+  data::SplitOptions how{.by = options.split, .seed = options.seed};
   if (analysis.declared) how.stability = data::Stability::independent;
   if (options.folds) how.leastGroups = *options.folds;
   return {examples, how};
@@ -49,6 +49,7 @@ void PartOptions::declare(Fields& f) {
   f.add("validation", validation);
   f.add("seed", seed).byDefault(0);
   f.add("folds", folds);
+  f.add("split", split).oneOf(data::kSplitKinds);
 }
 
 Preparation::Preparation(const data::Dataset& dataset, Analysis analysis, Reading reading, const PartOptions& options)

@@ -25,6 +25,8 @@ struct PartOptions {
   std::optional<double> validation;
   uint64_t seed = 0;
   std::optional<int> folds;
+  /// `random` keeps a target that drifts from being split by time.
+  std::optional<data::SplitKind> split;
 
   void declare(Fields& f);
 };

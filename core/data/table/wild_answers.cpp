@@ -17,10 +17,17 @@ constexpr int kSample = 2000;
 constexpr int kBins = 16;
 /// A bin's mean is drawn towards 0, as if it had this many more rows there.
 constexpr double kPrior = 4;
-/// The inputs are evidence only if they foretell the answers' ranks with this correlation.
-constexpr double kLeastCorrelation = 0.5;
-/// They bear an answer out if they put its row in this share at its end of the ranking.
-constexpr double kEndShare = 0.15;
+
+/// How far out an answer must be to be doubted, and what it takes to belie it.
+struct Doubt {
+  double leap;
+  /// The inputs are evidence only if they foretell the answers' ranks with this correlation.
+  double leastCorrelation;
+  /// They bear an answer out if they put its row in this share at its end of the ranking.
+  double endShare;
+};
+constexpr Doubt kFarOut{kSuspectLeap, 0.5, 0.15};
+constexpr Doubt kNearer{2, 0.8, 0.25};
 
 /// For each of the rows, the share of them that are below it, with ties counted by half. Missing values are lowest.
 std::vector<double> ranksOf(const std::vector<double>& values, std::span<const int> rows) {
@@ -56,9 +63,12 @@ void addEvidence(const Column& input, std::span<const int> rows, std::span<const
   }
 }
 
-/// Whether the row holds a record in the input: a value beyond those of all the `others`.
+/// Whether the row holds a record in the input: a value beyond those of all the `others`, or a category
+/// that none of them has.
 bool holdsRecord(const Column& input, int row, std::span<const int> others) {
-  if (input.isCoded()) return false;
+  if (input.isCoded()) {
+    return std::ranges::none_of(others, [&](int other) { return input.codes[other] == input.codes[row]; });
+  }
   const double value = input.values[row];
   const auto isAbove = [&](int other) { return input.values[other] >= value; };
   const auto isBelow = [&](int other) { return input.values[other] <= value; };
@@ -83,11 +93,10 @@ std::vector<double> centred(std::vector<double> ranks) {
   return ranks;
 }
 
-}  // namespace
-
-std::vector<int> findWildAnswers(const data::Dataset& dataset, const Column& target, std::span<const int> inputs) {
+std::vector<int> beliedAnswers(const data::Dataset& dataset, const Column& target, std::span<const int> inputs,
+                               const Doubt& doubt) {
   std::vector<int> rows = data::allRows(target.rows());
-  const std::optional<data::Interval> tight = data::fenceOf(target.values, kSuspectLeap);
+  const std::optional<data::Interval> tight = data::fenceOf(target.values, doubt.leap);
   const std::vector<int> suspects = data::wildRows(target, rows, tight);
   if (!tight || suspects.empty()) return {};
   const data::Interval fence = data::fenceOf(target.values).value_or(*tight);
@@ -102,7 +111,7 @@ std::vector<int> findWildAnswers(const data::Dataset& dataset, const Column& tar
   expected = centred(ranksOf(expected, data::allRows(sizeOf(rows))));
 
   // A true giant stretches the sound answers out to its own.
-  const bool isEvidence = correlation(ranks, expected) >= kLeastCorrelation;
+  const bool isEvidence = correlation(ranks, expected) >= doubt.leastCorrelation;
   data::Interval sound = *tight;
   for (size_t i = ranks.size(); i < rows.size(); ++i) {
     const double value = target.values[rows[i]];
@@ -110,10 +119,21 @@ std::vector<int> findWildAnswers(const data::Dataset& dataset, const Column& tar
     const auto isRecord = [&](int input) {
       return holdsRecord(dataset.columns[input], rows[i], std::span(rows).first(ranks.size()));
     };
-    const bool isForetold = (value > sound[1] ? expected[i] : -expected[i]) >= 0.5 - kEndShare;
+    const bool isForetold = (value > sound[1] ? expected[i] : -expected[i]) >= 0.5 - doubt.endShare;
     if (!isEvidence || isForetold || std::ranges::any_of(inputs, isRecord)) sound = data::hull(sound, {value, value});
   }
   return data::wildRows(target, suspects, sound);
+}
+
+}  // namespace
+
+std::vector<int> findWildAnswers(const data::Dataset& dataset, const Column& target, std::span<const int> inputs) {
+  // Nearer answers are slips only if they are rare, and if their inputs belie every one.
+  const std::vector<int> suspects =
+      data::wildRows(target, data::allRows(target.rows()), data::fenceOf(target.values, kNearer.leap));
+  const bool areRare = sizeOf(suspects) <= 2 + (target.rows() / 100);
+  if (!suspects.empty() && areRare && beliedAnswers(dataset, target, inputs, kNearer) == suspects) return suspects;
+  return beliedAnswers(dataset, target, inputs, kFarOut);
 }
 
 }  // namespace hg::table

@@ -8,10 +8,10 @@ namespace hg::sheet::lists {
 constexpr std::string_view kIds =
     " id ids uid uuid guid identifier identification identifiant identificador identificativo kennung ид "
     "идентификатор 标识 標識 识别码 아이디 معرف מזהה "
-    "idno idnum ";
+    "idno idnum hhid ";
 
 constexpr std::string_view kCodes =
-    " no nr num number numero número numéro nummer numer numarası nomor code codigo código codice kod kode "
+    " no nr nbr num number numero número numéro nummer numer numarası nomor code codigo código codice kod kode "
     "ref reference key token номер код 号 號 号码 號碼 编号 編號 编码 代码 番号 コード "
     "번호 코드 رقم מספר संख्या ";
 

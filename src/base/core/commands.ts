@@ -2459,6 +2459,7 @@ interface PipelineCommands {
       /** Default: 0. */
       seed?: number;
       folds?: number;
+      split?: 'random' | 'group' | 'time' | 'runs' | 'given' | 'hash';
       reading: {
         warnings: readonly { code?: string; message?: string; subject?: string }[];
         missing?: readonly string[];

@@ -20,6 +20,8 @@ export interface PrepareTableOptions extends WorkOptions {
   group?: string;
   /** A column of dates or numbers. The latest rows are held out. */
   time?: string;
+  /** random never splits by time, even if the target drifts. Groups and copies stay whole. Default: to suit the data. */
+  split?: 'random';
   /** The share of the rows to score on. Default: 0.2. @range [0.001, 0.9] */
   test?: number;
   /**

@@ -45,7 +45,7 @@ export async function withAnalysis<T>(
   if (!isTable(given)) throw new HomegradError('invalidOption', `${caller}: expected what readTable resolves with`);
   const table =
     options.columns === undefined ? await withDatesAsClasses(given, options.target) : await asDeclared(given, options);
-  const { target, task, ignore, group, time, columns, test, validation, seed, folds } = options;
+  const { target, task, ignore, group, time, split, columns, test, validation, seed, folds } = options;
   const reading = readingOf(table);
   return withDataset(table, options, async (core) => {
     core.call('startPreparation', {
@@ -54,6 +54,7 @@ export async function withAnalysis<T>(
       ignore,
       group,
       time,
+      split,
       columns,
       test,
       validation,

@@ -73,6 +73,18 @@ test('near-copies are found among many rows, and kept apart in folds', async () 
   assert.deepEqual([split, ...folds.map((fold) => leakOf(new Set(fold.rows), 2 * COUNT))], ['group', 0, 0, 0]);
 });
 
+test('large sets of copies, and strongly jittered ones, stay together', async () => {
+  const blur = (cells, random) => cells.map((cell) => cell + 0.25 * normal(random));
+  for (const sizes of [
+    { edit: EDITS.jitter, count: 20, copies: 20 * 39 },
+    { edit: (cells) => cells, count: 15, copies: 15 * 9 },
+    { edit: blur, count: 60, columns: 30 },
+  ]) {
+    const rows = repeated(sizes);
+    assert.equal(leakOf((await splitOf(rows)).held, rows.length, sizes.count), 0, JSON.stringify(sizes));
+  }
+});
+
 test('answers to a few questions are copies only where the whole file comes twice', async () => {
   const random = seeded(4);
   const answers = () => Object.fromEntries([...'abcdefghijy'].map((name) => [name, random() < 0.5 ? 'yes' : 'no']));

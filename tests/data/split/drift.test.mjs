@@ -62,6 +62,9 @@ test('a number counts as a time if its name and its values say so', async () => 
     ['fiscal_year', (step) => 2015 + Math.floor(step / 50), 'time'],
     ['time (s)', (step) => step / 4, 'time'],
     ['day', (step) => step, 'time'],
+    ['days_since_start', (step) => step, 'time'],
+    ['hour', (step) => Math.floor((24 * step) / COUNT), 'random'],
+    ['Founding date', day, 'random'],
     ['dose', (step) => step / 4, 'random'],
     ['YearBuilt', (step) => 1900 + Math.floor(step / 4), 'random'],
     ['years', (step) => Math.floor(step / 10), 'random'],
@@ -75,6 +78,23 @@ test('a number counts as a time if its name and its values say so', async () => 
   for (const [name, timeOf, expected] of columns) {
     assert.equal((await problemOf(dated(DRIFTS['a trend'], { name, timeOf }))).split, expected, name);
   }
+});
+
+test('a year, a month and a day in three columns are one date', async () => {
+  const rows = dated(DRIFTS['a random walk']).map((row) => {
+    const [year, month, dayOfMonth] = row.date.split('-').map(Number);
+    return { year, month, day: dayOfMonth, x: row.x, y: row.y };
+  });
+  const { reason, test } = await splitOf(rows);
+  assert.match(reason, /^The latest rows by "year-month-day"/);
+  assert.ok(test.every(({ year, month, day }) => Date.UTC(year, month - 1, day) >= Date.UTC(2020, 0, 321)));
+});
+
+test('the option split keeps a drifting target from being split by time', async () => {
+  const rows = dated(DRIFTS['a random walk']);
+  const { split, splitReason } = await problemOf(rows, { split: 'random' });
+  assert.deepEqual([split, splitReason], ['random', 'The rows are held out at random, as was asked.']);
+  await assert.rejects(problemOf(rows, { split: 'random', time: 'date' }), { code: 'invalidOption' });
 });
 
 test('no drift is seen in noise, in weekdays, in seasons or in one wild value', async () => {
@@ -94,11 +114,16 @@ test('no drift is seen in noise, in weekdays, in seasons or in one wild value', 
 });
 
 test('a panel is split by time where each of its series walks, under an identifier or a category', async () => {
-  for (const name of ['store_id', 'region']) {
+  for (const name of ['store_id', 'region', 'site']) {
     const random = seeded(8);
     const rows = times(12, (store) => {
       const walk = DRIFTS['a random walk'](random);
-      return times(40, (step) => ({ [name]: `S${100 + store}`, date: day(step), x: normal(random), y: walk() }));
+      return times(40, (step) => ({
+        [name]: name === 'site' ? store : `S${100 + store}`,
+        date: day(step),
+        x: normal(random),
+        y: walk(),
+      }));
     }).flat();
     const split = await splitOf(rows);
     assert.deepEqual([split.split, isLater(split)], ['time', true], name);

@@ -167,3 +167,20 @@ test('with declared columns a wild answer is clipped in training and left out of
     assert.match(messages(problem, 'wildCells')[0], /not scored/);
   });
 });
+
+test('slips of several sizes, in small tables, and a little way out are named, and a giant of its own kind is not', async () => {
+  const namedIn = async (count, edits) => {
+    const rows = Array.from({ length: count }, (_, i) => {
+      const age = 20 + ((i * 37) % 60);
+      return { age, kind: `kind ${i % 3}`, y: 100 + 2 * age + ((i * 7) % 11) / 2, ...edits[i] };
+    });
+    const { warnings } = await prepareTable(await readTable(rows), { target: 'y', test: 0.01 });
+    return warnings.flatMap(({ code, message }) => (code === 'wildCells' ? message.match(/(?<=row )\d+/g) : []));
+  };
+  const ladder = [200, 900, 4000, 20_000, 98_765].map((age) => ({ age }));
+  assert.deepEqual(await namedIn(300, ladder), ['2', '3', '4', '5']);
+  assert.deepEqual(await namedIn(10, { 2: { age: 7200 } }), ['3']);
+  assert.deepEqual(await namedIn(14, { 2: { y: 2100 } }), ['3']);
+  assert.deepEqual(await namedIn(300, { 2: { y: 400 } }), ['3']);
+  assert.deepEqual(await namedIn(300, { 2: { y: 400, kind: 'kind 9' } }), []);
+});
