@@ -126,7 +126,7 @@ double usualDistance(std::vector<double> distances, bool dated) {
     if (std::abs(rounded - mean) <= tolerance) return rounded;
   }
   const bool isWhole = !dated && std::ranges::all_of(distances, [](double each) { return each == std::floor(each); });
-  return isWhole ? median : roundest(mean, tolerance);
+  return isWhole && tolerance < 1 ? median : roundest(mean, tolerance);
 }
 
 double withoutNoise(double number) {

@@ -118,10 +118,13 @@ Result<> Preparation::splitAndFrame() {
   parts = dealt_.parts;
   const int horizon = frame_.horizon;
   int season = horizon > 0 ? fitSeason() : 0;
-  // On real monthly series, the years before and a trend do better than weights fitted on a few years.
+  // On real monthly series, the years before and a trend do better than weights fitted on a few years. But a window
+  // that is given may be too short to repeat a season from.
   const bool isPlainYear = preprocessing.season && line.clock.unit == Clock::Unit::month && columns.size() == 1;
+  const int seen = std::min(season, options_.window.value_or(season));
+  const int fewest = seen < season ? 1 : isPlainYear ? 32 : 8;
   isShort_ = horizon > 0 && dealt_.choice.split == data::SplitKind::time && !options_.split.validation &&
-             isShort(line, columns[0].values, parts, horizon, season, isPlainYear ? 32 : 8);
+             isShort(line, columns[0].values, parts, horizon, seen, fewest);
   if (isShort_) {
     std::ranges::replace(dealt_.parts, Part::validation, Part::train);
     season = fitSeason();

@@ -248,7 +248,7 @@ test('the hour beside a date may be digits, an hour ending or an interval', asyn
       const [day, hour] = [Math.floor(i / 24), i % 24];
       return { date: dayAt(day) + (name === 'End' ? `T${two(hour)}:00` : ''), [name]: write(hour, day), y: i / 7 };
     });
-    const { step, recordings } = await inspectSeries(await readTable(rows));
+    const { step, recordings } = await inspect(rows);
     assert.deepEqual([step, recordings.length, recordings[0].steps, recordings[0].last], ['1 h', 1, 72, last]);
   }
 });
@@ -256,17 +256,22 @@ test('the hour beside a date may be digits, an hour ending or an interval', asyn
 test('sensors that report in turn are series of their own, and weekdays are not', async () => {
   const time = (i) => new Date(Date.UTC(2023, 0, 2, 0, i >> 1, 2 * (i % 2))).toISOString();
   const log = times(200, (i) => ({ time: time(i), sensor: i % 2 ? 'in' : 'out', y: i / 7 }));
-  const { step, group } = await inspectSeries(await readTable(log));
+  const { step, group } = await inspect(log);
   assert.deepEqual([step, group], ['1 min', 'sensor']);
   const days = weekly(700).map((row, i) => ({ ...row, kind: 'abcdefg'[i % 7] }));
-  assert.equal((await inspectSeries(await readTable(days))).recordings.length, 1);
+  assert.equal((await inspect(days)).recordings.length, 1);
 });
 
 test('January dated with the old year is a slip, and no new recording', async () => {
   const rows = weekly(400).map((row, i) =>
     i >= 364 && i < 370 ? { ...row, date: row.date.replace('2024', '2023') } : row,
   );
-  const found = await inspectSeries(await readTable(rows));
+  const found = await inspect(rows);
   assert.deepEqual([found.recordings.length, found.steps], [1, 394]);
   assert.match(messageOf(found, 'strayTimes'), /2023-01-01 in row 365/);
+});
+
+test('a timer that counts nanoseconds with jitter has a round step', async () => {
+  const rows = valued(times(300, (i) => ({ uptime: 83e9 + 1e7 * i + Math.round(1e5 * random()) })));
+  assert.equal((await inspect(rows)).step, '10000000');
 });
