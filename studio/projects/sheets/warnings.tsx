@@ -83,6 +83,8 @@ const TITLES = {
   splitByRuns: ['The end of each run is held out', '留出了每段的末尾'],
   thinnedWindows: ['Only some windows are used', '只使用了部分窗口'],
   fewBlocks: ['The intervals say little', '置信区间参考价值有限'],
+  shortSeries: ['The series is too short for a network', '序列太短，无法训练网络'],
+  shortScore: ['The score does not reach the whole horizon', '评分未覆盖整个预测范围'],
   shortHistory: ['Some steps have too little history', '部分时间步的历史太短'],
   seenInTraining: ['Training may have seen these rows', '训练时可能见过这些行'],
 } satisfies Record<string, [string, string]>;
