@@ -2,6 +2,18 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "_module\\.cpp$")
 
+# No native test calls these folders, which are tested through the wasm modules. Leaving them out nearly halves the
+# tests' build. They stay in compile_commands.json, for clangd and clang-tidy.
+if(NOT HG_WASM AND HG_PROGRAMS STREQUAL "tests")
+  set(folders "/core/(abi|report|data/(anomaly|image|learn|photos|pipeline|score|series|split|table))/")
+  set(others ${sources})
+  list(FILTER others INCLUDE REGEX ${folders})
+  list(FILTER sources EXCLUDE REGEX ${folders})
+  add_library(core_wasm_tested OBJECT EXCLUDE_FROM_ALL ${others})
+  target_link_libraries(core_wasm_tested PRIVATE core)
+  target_precompile_headers(core_wasm_tested REUSE_FROM standard_headers)
+endif()
+
 add_library(core STATIC ${sources})
 target_include_directories(core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(core PRIVATE nlohmann_json)
