@@ -138,7 +138,9 @@ class Builder {
         if (column.isMissing(row)) return gap;
         return std::isnan(expected[step]) ? 0 : (column.values[row] - expected[step]) / units[step];
       };
-      add({.values = byRow(departure, gap)}, column.name);
+      data::Column departures{.values = byRow(departure, gap)};
+      departures.format.sentinels = column.format.sentinels;
+      add(std::move(departures), column.name);
       gap = 0;
     };
     addDeparture(byStep(values, fromNeighbours));

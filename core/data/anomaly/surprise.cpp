@@ -14,6 +14,8 @@ constexpr double kDistanceWeight = 0.015;
 constexpr double kFarthest = 1e6;
 /// A category, or a gap, is rare once the logarithm of how many times rarer it is than most passes this.
 constexpr double kRarity = 2.5;
+/// Where a column has a sentinel, its gaps were written as values far out, so a rare one weighs this much more.
+constexpr double kSentinelWeight = 9;
 /// A network over more features than this learns its rows by heart, and changes every cell of any other row. Its
 /// changes then count as much in all as those of `kWideWeight` cells, so that they do not drown one cell that is far
 /// out.
@@ -34,7 +36,8 @@ class Surprise {
   }
 
   double operator()(int row, const float* features, const float* restored) const {
-    if (column_ == nullptr || column_->isMissing(row)) return rarity(missingShare());
+    if (column_ == nullptr) return rarity(missingShare());
+    if (column_->isMissing(row)) return rarity(missingShare()) * (column_->format.sentinels ? kSentinelWeight : 1);
     double change = 0;
     for (int i = block_.first; i < block_.first + block_.width; ++i) {
       change += changeWeight_ * (features[i] - restored[i]) * (features[i] - restored[i]);

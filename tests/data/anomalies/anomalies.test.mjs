@@ -115,3 +115,13 @@ test('a stored model of version 1 gives the scores that it gave', async () => {
   for (const [row, score] of expected.entries()) assert.ok(Math.abs(predictions[row] - score) < 1e-3, `row ${row}`);
   await model.dispose();
 });
+
+test('a lone sentinel in a series stands well above its noise', async () => {
+  const rows = readings(200);
+  rows[70].heat = -999;
+  const { model, report } = await train(await prepareSeries(await readTable(rows)), { model: WASM });
+  await model.dispose();
+  const [first, second] = report.oddest;
+  assert.deepEqual([first.row, first.columns], [71, ['heat']]);
+  assert.ok(first.score > 1.5 * second.score, `${first.score} beside ${second.score}`);
+});
