@@ -128,6 +128,8 @@ class Splitter::State {
     return splits;
   }
 
+  const SplitColumn* clock() const { return chosen_.clock; }
+
   SplitReport report() const { return describeSplit(examples_, options_, groups_, latest_); }
 
   std::span<const int> groups() const {
@@ -353,6 +355,7 @@ bool Splitter::advance() { return state_->advance(); }
 Result<Split> Splitter::split(const Shares& shares) { return state_->split(shares); }
 Result<std::vector<Split>> Splitter::folds(int count) { return state_->folds(count); }
 Result<Split> Splitter::splitAgain(Rows rows, const Shares& shares) { return state_->splitAgain(rows, shares); }
+const SplitColumn* Splitter::clock() const { return state_->clock(); }
 SplitReport Splitter::report() const { return state_->report(); }
 std::span<const int> Splitter::groups() const { return state_->groups(); }
 

@@ -54,6 +54,9 @@ class Splitter {
   /// Splits the training examples of a split or a fold in the same way, for a validation part.
   Result<Split> splitAgain(std::span<const int> rows, const Shares& shares);
 
+  /// The column whose latest examples are held out, or null. It is known once `advance` has nothing left.
+  const SplitColumn* clock() const;
+
   /// Of the latest `split` or `folds`.
   SplitReport report() const;
   /// For each example, a number that it shares with those that are no independent draws, for the intervals of scores.

@@ -81,6 +81,8 @@ bool Preparation::advance() {
 }
 
 void Preparation::searchForLeak(const Column& column) {
+  // Neighbours in time are alike, but a split by time holds out no row between them.
+  if (const data::SplitColumn* clock = splitter_.clock(); clock != nullptr && clock->name == column.name) return;
   if (!leaks_ || !leaks_->givesAway(column)) return;
   analysis_.warnings.push_back(
       {"leakingColumn",

@@ -43,6 +43,7 @@ test('walk.csv holds out its latest rows, and its R² is not above 0.3', async (
   assert.match(report.splitReason, /^The latest rows by "date" are held out, since "y" drifts over time/);
 
   const { stdout, stderr } = await homegrad('train', file, '--target', 'y');
+  assert.doesNotMatch(stdout + stderr, /gives "y"\s+away/);
   assert.ok((stdout + stderr).replace(/\s+/g, ' ').includes(report.splitReason));
 });
 
