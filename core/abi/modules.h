@@ -28,16 +28,17 @@ Commands keypointCommands();
 // In pipeline/.
 Commands datasetCommands();
 Commands declarationCommands();
-Commands seriesCommands();
 Commands splitCommands();
 Commands scoreCommands();
 Commands arrayPreparationCommands();
 Commands encoderCommands();
 Commands preparationCommands();
 Commands learnCommands();
-Commands anomalyCommands();
 Commands channelCommands();
 Commands surveyCommands();
+// In series/.
+Commands seriesCommands();
+Commands anomalyCommands();
 // In images/.
 Commands layoutCommands();
 Commands photoCommands();
@@ -68,11 +69,12 @@ inline Module dataModule() {
 /// What lies between reading and the model, for every kind of data: the task, the split, the transforms and the score.
 inline Module pipelineModule() {
   return {
-      datasetCommands(),          declarationCommands(), splitCommands(),       scoreCommands(),
-      arrayPreparationCommands(), encoderCommands(),     preparationCommands(), learnCommands(),
-      channelCommands(),          surveyCommands(),      seriesCommands(),      anomalyCommands(),
+      datasetCommands(), declarationCommands(), splitCommands(), scoreCommands(),   arrayPreparationCommands(),
+      encoderCommands(), preparationCommands(), learnCommands(), channelCommands(), surveyCommands(),
   };
 }
+/// Windows over a series, and anomaly scores.
+inline Module seriesModule() { return {datasetCommands(), seriesCommands(), anomalyCommands()}; }
 /// The layouts, splits, networks and scores of photos and keypoints.
 inline Module imagesModule() { return {layoutCommands(), photoCommands(), poseCommands()}; }
 /// What a federation's sites tell of their data, and what they agree on.

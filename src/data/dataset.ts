@@ -1,4 +1,4 @@
-// Puts a table into an instance of the pipeline module, where commands find it as their `data::Dataset`.
+// Puts a table into an instance of the core, where commands find it as their `data::Dataset`.
 
 import { loadCore } from '../base/core/load.js';
 import type { CoreModule, RequestOf } from '../base/core/module.js';
@@ -8,13 +8,15 @@ import type { Table } from './columns/types.js';
 import { pause, type Work } from './work.js';
 
 export type Pipeline = CoreModule<'pipeline'>;
+/** The modules that can hold a Dataset. */
+type Holder = 'pipeline' | 'series';
 type Columns = Pick<Table, 'columns' | 'sourceRows'> & Partial<Table>;
 
 /** A memory never shrinks, so an instance that has held more cells than this is not kept. */
 const SMALL_TABLE = 2 ** 18;
 
 const encoder = new TextEncoder();
-let idle: Pipeline | undefined;
+const idle: { [Name in Holder]?: CoreModule<Name> } = {};
 
 export const isTable = (value: unknown): value is Table =>
   Array.isArray((value as Partial<Table> | null)?.columns) && (value as Table).sourceRows instanceof Int32Array;
@@ -39,7 +41,7 @@ function packed(texts: readonly string[]): { levels: Uint8Array; ends: Int32Arra
 }
 
 /** Replaces an instance's Dataset with the table. */
-export async function putTable(core: Pipeline, table: Columns, work: Work = {}): Promise<void> {
+export async function putTable(core: CoreModule<Holder>, table: Columns, work: Work = {}): Promise<void> {
   core.call('startDataset', {
     sourceRows: table.sourceRows,
     columns: table.columns.length,
@@ -57,13 +59,19 @@ export async function putTable(core: Pipeline, table: Columns, work: Work = {}):
  * Lends `use` an instance that holds the table, and that nothing else touches until `use` has settled. Small tables
  * take turns in one instance, so a single row costs no new memory. Its other states may be an earlier borrower's.
  */
-export async function withDataset<T>(table: Columns, work: Work, use: (core: Pipeline) => T | Promise<T>): Promise<T> {
+export async function withDataset<Name extends Holder, T>(
+  name: Name,
+  table: Columns,
+  work: Work,
+  use: (core: CoreModule<Name>) => T | Promise<T>,
+): Promise<T> {
+  const spares: { [Key in Name]?: CoreModule<Key> } = idle;
   const isSmall = table.sourceRows.length * table.columns.length <= SMALL_TABLE;
-  const spare = isSmall ? idle : undefined;
-  if (spare) idle = undefined;
-  const core = spare ?? (await loadCore('pipeline'));
-  await putTable(core, table, work);
+  const spare = isSmall ? spares[name] : undefined;
+  if (spare) spares[name] = undefined;
+  const core = spare ?? (await loadCore(name));
+  await putTable(core as CoreModule<Holder>, table, work);
   const result = await use(core);
-  if (isSmall) idle = core;
+  if (isSmall) spares[name] = core;
   return result;
 }

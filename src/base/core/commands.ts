@@ -2797,6 +2797,61 @@ interface PipelineCommands {
     };
     reply: SiteSummary;
   };
+}
+
+interface SeriesCommands {
+  startDataset: {
+    request: {
+      sourceRows: Int32Array;
+      columns: number;
+      files?: readonly { rows: number; part?: 'train' | 'validation' | 'test'; name?: string }[];
+    };
+    reply: null;
+  };
+  addColumn: {
+    request: {
+      name: string;
+      type: 'number' | 'category' | 'date' | 'text' | 'id';
+      format: {
+        decimal?: '.' | ',';
+        dateOrder?: 'dmy' | 'mdy';
+        percent?: 'divide' | 'ignore';
+        years?: [number, number] | null;
+        shortYears?: boolean;
+        strays?: boolean;
+        notMissing?: readonly string[];
+        verbatim?: boolean;
+        declared?: boolean;
+        figuresOnly?: boolean;
+        unit?: string;
+        negativeCredits?: boolean;
+        sentinels?: readonly number[];
+        range?: readonly [number, number];
+        notation?:
+          | 'h:mm:ss'
+          | 'h:mm'
+          | 'm:ss'
+          | 'd'
+          | 'yyyymm'
+          | 'yyyymmdd'
+          | 'yyyymmddhh'
+          | 'yyyymmddhhmm'
+          | 'yyyymmddhhmmss'
+          | 's'
+          | 'ms'
+          | 'us'
+          | 'ns';
+        timeOfDay?: boolean;
+        offset?: number;
+        offsets?: readonly (readonly [number, number])[];
+      };
+      values?: Float64Array;
+      codes?: Int32Array;
+      levels?: ArrayBufferView;
+      ends?: Int32Array;
+    };
+    reply: null;
+  };
   seriesContents: {
     request: { time: readonly string[]; group: readonly string[] };
     reply: { channels: string[]; labelledBy?: string; classes?: { label: string; count: number }[] };
@@ -3768,6 +3823,7 @@ export interface CoreCommands {
   tables: TablesCommands;
   data: DataCommands;
   pipeline: PipelineCommands;
+  series: SeriesCommands;
   images: ImagesCommands;
   sites: SitesCommands;
   report: ReportCommands;

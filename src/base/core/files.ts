@@ -19,6 +19,7 @@ export function fileLocations(): FileLocations {
       tables: locate(new URL('./tables.wasm', import.meta.url)),
       data: locate(new URL('./data.wasm', import.meta.url)),
       pipeline: locate(new URL('./pipeline.wasm', import.meta.url)),
+      series: locate(new URL('./series.wasm', import.meta.url)),
       images: locate(new URL('./images.wasm', import.meta.url)),
       sites: locate(new URL('./sites.wasm', import.meta.url)),
       report: locate(new URL('./report.wasm', import.meta.url)),

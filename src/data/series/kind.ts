@@ -30,7 +30,7 @@ export const kind = {
   async inspect(table, options: TimelineOptions = {}) {
     const [columns, timeline] = [inspectTable(table), await inspectSeries(table, options)];
     const ordering = { time: [timeline.time || []].flat(), group: [timeline.group || []].flat() };
-    const contents = await withDataset(table, options, (core) => core.call('seriesContents', ordering));
+    const contents = await withDataset('series', table, options, (core) => core.call('seriesContents', ordering));
     return { ...columns, ...timeline, ...contents, warnings: [...columns.warnings, ...timeline.warnings] };
   },
 

@@ -20,7 +20,9 @@ export async function inspectSeries(table: Table, options: TimelineOptions = {})
   checkTable('inspectSeries', table);
   checkOptions('inspectSeries', options, rules.timelineOptions);
   const { time, group, step, maxGap } = options;
-  const found = await withDataset(table, options, (core) => core.call('inspectSeries', { time, group, step, maxGap }));
+  const found = await withDataset('series', table, options, (core) =>
+    core.call('inspectSeries', { time, group, step, maxGap }),
+  );
   return { ...found.timeline, warnings: found.warnings };
 }
 
@@ -28,14 +30,14 @@ export async function traceSeries(table: Table, options: TimelineOptions = {}): 
   checkTable('traceSeries', table);
   checkOptions('traceSeries', options, rules.timelineOptions);
   const { time, group, step, maxGap } = options;
-  return withDataset(table, options, (core) => core.call('traceSeries', { time, group, step, maxGap }));
+  return withDataset('series', table, options, (core) => core.call('traceSeries', { time, group, step, maxGap }));
 }
 
 export async function prepareSeries(table: Table, options: PrepareSeriesOptions): Promise<SeriesProblem> {
   checkTable('prepareSeries', table);
   const [{ signal, onProgress, ...wishes }, { missing, notMissing, matchCase }] = [options, table.source];
   // The problem keeps the instance, which holds the windows to score on.
-  const core = await loadCore('pipeline');
+  const core = await loadCore('series');
   await putTable(core, table, { signal });
   core.call('prepareSeries', { ...wishes, reading: { version: 1, columns: [], missing, notMissing, matchCase } });
   await advance(core, { signal, onProgress });

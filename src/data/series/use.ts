@@ -16,7 +16,7 @@ import { advance, answersOf, examplesOf, placesOf, scoreWindows, type Windows } 
 
 export async function schemaOf(model: SavedEncoding): Promise<TableSchema> {
   const preprocessing = { ...model.preprocessing, baselines: undefined };
-  return (await sharedCore('pipeline')).call('readSeriesModel', { preprocessing, purpose: 'score' }).schema;
+  return (await sharedCore('series')).call('readSeriesModel', { preprocessing, purpose: 'score' }).schema;
 }
 
 /** Lends `use` the input's windows. With no rows to predict for, it has none. */
@@ -28,7 +28,7 @@ async function withWindows<T>(
   checkOptions(call, options, rules.useSeriesOptions);
   const purpose = ({ predict: options.windows, evaluate: 'score', learn: 'learn' } as const)[call];
   const saved = { preprocessing: { ...model.preprocessing, baselines: undefined }, input: model.spec?.input, purpose };
-  const encoding = (await sharedCore('pipeline')).call('readSeriesModel', saved);
+  const encoding = (await sharedCore('series')).call('readSeriesModel', saved);
   const reading = { ...options.read, signal: options.signal };
   const table = await readAs(input, encoding.schema, reading).catch(async (error: unknown) => {
     // Only a reading that keeps every row takes a table of none.
@@ -37,7 +37,7 @@ async function withWindows<T>(
     if (whole?.rows !== 0) throw error;
     return whole;
   });
-  return withDataset(table, options, async (core) => {
+  return withDataset('series', table, options, async (core) => {
     if (table.rows === 0 && call === 'predict') return use({ core, encoding, ends: new Int32Array() }, []);
     core.call('openSeries', saved);
     await advance(core, { signal: options.signal });

@@ -2,7 +2,7 @@
 
 import type { SeriesEncoding, SeriesPlaces } from '../../base/core/commands.js';
 import type { Dataset, Model, Tensor } from '../../index.js';
-import type { Pipeline } from '../dataset.js';
+import type { CoreModule } from '../../base/core/module.js';
 import type { WorkOptions } from '../problem.js';
 import {
   type Answers,
@@ -19,13 +19,13 @@ import type { SeriesPlace, SeriesReport } from './types.js';
 const [SLICE, BATCH] = [2 ** 18, 2 ** 22];
 
 export interface Windows {
-  core: Pipeline;
+  core: CoreModule<'series'>;
   encoding: SeriesEncoding;
   ends: Int32Array;
 }
 
 /** Finishes what the core has begun. */
-export async function advance(core: Pipeline, { signal, onProgress }: WorkOptions): Promise<void> {
+export async function advance(core: CoreModule<'series'>, { signal, onProgress }: WorkOptions): Promise<void> {
   for (let done = 0; done < 1; await pause(signal)) {
     done = core.call('advanceSeries');
     onProgress?.({ done, total: 1 });

@@ -105,5 +105,5 @@ export function withEncoder<T>(
   work: Work,
   use: (encoder: TableEncoder) => T | Promise<T>,
 ): Promise<T> {
-  return withDataset(table, work, (core) => use(new TableEncoder(core, preprocessing, work)));
+  return withDataset('pipeline', table, work, (core) => use(new TableEncoder(core, preprocessing, work)));
 }

@@ -47,7 +47,7 @@ export async function withAnalysis<T>(
     options.columns === undefined ? await withDatesAsClasses(given, options.target) : await asDeclared(given, options);
   const { target, task, ignore, group, time, split, columns, test, validation, seed, folds } = options;
   const reading = readingOf(table);
-  return withDataset(table, options, async (core) => {
+  return withDataset('pipeline', table, options, async (core) => {
     core.call('startPreparation', {
       target,
       task,

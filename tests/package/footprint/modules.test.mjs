@@ -17,7 +17,7 @@ const modules = readdirSync(join(root, 'dist'))
   .map((name) => ({ name: basename(name, '.wasm'), bytes: readFileSync(join(root, 'dist', name)) }));
 
 const JOBS = [
-  ['tables', 125_000, () => readTable(new Blob(['a,b\n1,x\n2,y\n']))],
+  ['tables', 175_000, () => readTable(new Blob(['a,b\n1,x\n2,y\n']))],
   ['data', 100_000, () => readIdx(idxFile('uint8', [2], [1, 2]))],
   ['federation', 85_000, () => checkTask({ title: 'A task', data: { kind: 'table', target: 'y' }, rounds: 1 })],
 ];

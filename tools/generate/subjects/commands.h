@@ -27,6 +27,7 @@ inline Json commands(schema::Describer& d) {
                        {"tables", commandsOf(d, abi::tablesModule())},
                        {"data", commandsOf(d, abi::dataModule())},
                        {"pipeline", commandsOf(d, abi::pipelineModule())},
+                       {"series", commandsOf(d, abi::seriesModule())},
                        {"images", commandsOf(d, abi::imagesModule())},
                        {"sites", commandsOf(d, abi::sitesModule())},
                        {"report", commandsOf(d, abi::reportModule())},

@@ -8,7 +8,7 @@ import { pause } from '../../work.js';
 import type { AnomalyProblem } from './types.js';
 import { evaluate } from './use.js';
 
-type Request = RequestOf<'pipeline', 'startAnomalies'>;
+type Request = RequestOf<'series', 'startAnomalies'>;
 
 export async function prepareAnomalies(
   table: Table,
@@ -25,7 +25,7 @@ export async function prepareAnomalies(
     reading: readingOf(table),
     misplaced: Object.entries(others).flatMap(([name, value]) => (value === undefined ? [] : name)),
   };
-  const { width, spoiled, clean, ...prepared } = await withDataset(table, { signal }, async (core) => {
+  const { width, spoiled, clean, ...prepared } = await withDataset('series', table, { signal }, async (core) => {
     core.call('startAnomalies', request);
     while (core.call('advanceAnomalies')) await pause(signal);
     return core.call('finishAnomalies');

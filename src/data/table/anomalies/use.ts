@@ -9,13 +9,13 @@ import type { TableRows, TableUseOptions } from '../learn-types.js';
 import { pause } from '../../work.js';
 import type { AnomalyPredictions, AnomalyReport } from './types.js';
 
-type Findings = ReplyOf<'pipeline', 'anomalyFindings'> & { sourceRows: Int32Array; ordering: string[] };
+type Findings = ReplyOf<'series', 'anomalyFindings'> & { sourceRows: Int32Array; ordering: string[] };
 
 async function judge(model: Model, input: TableRows, options: TableUseOptions): Promise<Findings> {
   const stored = { preprocessing: model.preprocessing ?? {} };
-  const { schema, ordering } = (await sharedCore('pipeline')).call('anomalyReading', stored);
+  const { schema, ordering } = (await sharedCore('series')).call('anomalyReading', stored);
   const { table, warnings } = await readRows(input, schema, options, 'predict');
-  const findings = await withDataset(table, options, async (core) => {
+  const findings = await withDataset('series', table, options, async (core) => {
     const width = core.call('openDetector', stored);
     for (let data; (data = core.call('nextAnomalyFeatures')).length > 0; await pause(options.signal)) {
       core.call('judgeAnomalies', (await model.predict({ shape: [data.length / width, width], data })).data);

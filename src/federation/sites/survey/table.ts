@@ -68,7 +68,7 @@ export const survey: Survey<TableData> = async (task, data, share = DEFAULT_SHAR
   const shared = await sharedCore('pipeline');
   const table = await read(shared, task, data, options);
   const warnings = table.warnings.map(asDataWarning);
-  const { offered, ...found } = await withDataset(table, options, async (core) => {
+  const { offered, ...found } = await withDataset('pipeline', table, options, async (core) => {
     const positions = core.call('startSurvey', { task, ignore });
     while (core.call('advanceSurvey')) await pause(signal);
     return { ...core.call('finishSurvey', { share, warnings }), offered: positions.map((at) => table.columns[at]) };

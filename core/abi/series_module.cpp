@@ -1,0 +1,3 @@
+#include "abi/modules.h"
+
+HG_EXPORT_MODULE(hg::abi::seriesModule())
