@@ -70,7 +70,7 @@ export async function withDataset<Name extends Holder, T>(
   const spare = isSmall ? spares[name] : undefined;
   if (spare) spares[name] = undefined;
   const core = spare ?? (await loadCore(name));
-  await putTable(core as CoreModule<Holder>, table, work);
+  await putTable(core, table, work);
   const result = await use(core);
   if (isSmall) spares[name] = core;
   return result;

@@ -9,7 +9,7 @@ export const kind = {
   summary: 'a table or a series with no --target, whose odd rows are found',
   options: { read: 'ReadTableOptions', predict: 'TableUseOptions', evaluate: 'TableUseOptions' },
   claims: () => false,
-  open: table.open,
+  open: (source) => table.open(source, {}),
   read: table.read,
   inspect: table.inspect,
   prepare: table.prepare,

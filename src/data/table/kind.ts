@@ -4,7 +4,7 @@ import type { TablePredictions } from '../../base/types/predictions.js';
 import type { Table } from '../columns/types.js';
 import type { KindDef } from '../kind.js';
 import { rounded, summarizeScore, tabulateClasses } from '../summary.js';
-import type { CrossValidateOptions, PrepareTableOptions, TablePreprocessing, TableScore } from './learn-types.js';
+import type { CrossValidateOptions, TablePreprocessing, TableScore } from './learn-types.js';
 import { crossValidate, prepareTable } from './learn.js';
 import { inspectTable } from './read-report.js';
 import { readTable } from './read.js';
