@@ -98,6 +98,22 @@ bool isNumbered(const Sample& sample) {
          shareOf(sample, [&](std::string_view cell) { return stemOf(cell) == stem; }) >= 0.9;
 }
 
+/// Random codes of one length, such as "9f3a61c0". Those that mean something keep their digits in the same places.
+bool areOpaque(const Sample& sample) {
+  constexpr size_t kShortest = 6;
+  const size_t size = sample.levels[0].size();
+  const auto isCode = [&](std::string_view cell) {
+    return cell.size() == size && cell.find_first_of(" .,:/#+") == std::string_view::npos;
+  };
+  const auto placesOfDigits = [](std::string_view cell) {
+    std::string places(cell);
+    for (char& c : places) c = isDigit(c) ? '0' : 'a';
+    return places;
+  };
+  return sizeOf(sample.levels) >= kSeveral && size >= kShortest && shareOf(sample, isCode) >= 0.9 &&
+         shareOfNewWords(sample, placesOfDigits) > 0.4;
+}
+
 /// Many values, each in a few rows.
 bool isThinlySpread(const Sample& sample) {
   constexpr int kFewRows = 8;
@@ -143,13 +159,14 @@ bool areIdentifyingWords(const ColumnReading& plan, Heading heading) {
   if (isKind(heading)) {
     // "class_id" is a label, and "product_id" stands for things.
     if (hasIdWord(plan.column->name) && (distinct > kMostLabels || isThinlySpread(sample))) return true;
+    if (isThinlySpread(sample) && areOpaque(sample)) return true;
     const double named = shareOf(sample, isFullName);
     if (distinct >= kSeveral ? named >= 0.7 : distinct > 2 && named == 1 && !hasCommonLevels(sample)) return true;
     if (heading == Heading::kind) return false;
   }
   if (shareOf(sample, isDialled) >= 0.6 || (distinct > 2 && shareOf(sample, isStreetAddress) >= 0.5)) return true;
 
-  if (hasNames(sample, heading)) return true;
+  if (hasNames(sample, heading) || areOpaque(sample)) return true;
   if (heading == Heading::looseKind) return false;
   const auto handleOf = [](std::string_view cell) { return isHandle(cell) ? stemOf(cell) : ""; };
   if (distinct >= kMany &&
@@ -228,6 +245,17 @@ bool areSerialNumbers(const ColumnReading& plan, bool isBlank) {
   return isOneLength && repeats && digits >= (isBlank ? 4 : 7) && (isSparse || isDesigned);
 }
 
+/// Many numbers that each have their share of the rows. A count has a few common values, and a measure many lone ones.
+bool areSharedOut(const ColumnReading& plan) {
+  const Sample& sample = plan.sample;
+  const int distinct = sizeOf(sample.levels);
+  if (distinct < kSeveral || 3 * std::ranges::count(sample.counts, 1) > distinct) return false;
+  if (sample.runs == distinct || areBalanced(sample)) return true;
+  // Engines come in sizes too, which are large and far apart.
+  const bool areSmall = plan.survey.most < 1000 || plan.survey.most - plan.survey.least < 10 * distinct;
+  return areSmall && distinct >= kMany && std::ranges::max(sample.counts) <= (2 * sample.present / distinct) + 4;
+}
+
 bool areIdentifyingNumbers(const ColumnReading& plan, Heading heading) {
   const Survey& survey = plan.survey;
   const Sample& sample = plan.sample;
@@ -241,6 +269,7 @@ bool areIdentifyingNumbers(const ColumnReading& plan, Heading heading) {
     return survey.least > 0 || (distinct >= kMany && 4 * std::ranges::max(sample.counts) <= sample.present);
   }
   if (heading == Heading::code && survey.least >= 10'000 && distinct >= kSeveral) return true;
+  if (namesNumberedThing(plan.column->name) && areSharedOut(plan)) return true;
   return areSerialNumbers(plan, heading != Heading::unknown);
 }
 

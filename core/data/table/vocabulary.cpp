@@ -155,6 +155,15 @@ bool hasIdWord(std::string_view header) {
          (!words.empty() && (roleOf(words.front()) == Role::id || roleOf(words.back()) == Role::id));
 }
 
+bool namesNumberedThing(std::string_view header) {
+  const std::vector<std::string> words = wordsOf(header);
+  const int last = static_cast<int>(words.size()) - 1;
+  const bool hasCode = last > 0 && roleOf(words[last]) == Role::code;
+  // Alone, these head readings.
+  if (hasCode && isAmong(words[last - 1], "battery|bearing|meter|sensor")) return true;
+  return (last == 0 || hasCode) && isListed(words[hasCode ? last - 1 : 0], lists::kNumbered);
+}
+
 Era eraOf(std::string_view header) {
   Era era = Era::unknown;
   for (const std::string& word : wordsOf(header.substr(0, kLongestHeader))) {

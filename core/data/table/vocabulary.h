@@ -37,6 +37,9 @@ Heading headingOf(std::string_view header);
 /// Whether a header starts or ends with a word such as "id": "PassengerId" and "ID number", but not "acid".
 bool hasIdWord(std::string_view header);
 
+/// Whether a header is one thing of a kind that gets numbered: "cow" and "engine_no", but not "cows".
+bool namesNumberedThing(std::string_view header);
+
 /// When the dates under a header lie.
 enum class Era : uint8_t { unknown, past, future };
 

@@ -57,6 +57,14 @@ constexpr std::string_view kThings =
     " pat pt staff order case record session policy security insurance claim personal card transaction ticket "
     "licence license child mother father contact ";
 
+/// Things that a study numbers. Over words, as with "unit" over "kg", these say nothing.
+constexpr std::string_view kNumbered =
+    " case record unit sample session item object entity instance run batch lot plot pen cage litter "
+    "herd flock nest colony cow calf bull sire dam pig sow sheep ewe lamb goat horse dog cat mouse rat rabbit monkey "
+    "bird chick hen fish bee tree plant child baby infant mother family pair couple worker engine motor pump "
+    "turbine wafer car truck bus ship shop store farm firm school clinic hospital kuh "
+    "maus tier probe vache souris vaca ratón muestra ";
+
 constexpr std::string_view kContacts =
     " email mail phone telephone tel mobile cellphone fax address addr street url website homepage ip telefon "
     "telefono teléfono téléphone telefone telefoon handy celular courriel correo adresse anschrift straße "

@@ -120,3 +120,28 @@ test("a series holds out whole people, with no option, and keeps none's name", a
     assert.doesNotMatch(Buffer.from(await model.save()).toString('latin1'), /Alice|Tipene|S-900/);
   });
 });
+
+test('numbered things and random codes are identifiers, and counts and kinds are not', async () => {
+  const thing = (i) => 1 + ((i * i + 7 * (i >> 2)) % 31);
+  const hex = (n) => (Math.imul(n, 0x9e3779b1) >>> 0).toString(16).padStart(8, '0');
+  const ids = ['cow', 'case', 'record', 'unit', 'engine_no', 'mouse', 'sample'];
+  const rows = times(400, (i) => ({
+    ...Object.fromEntries(ids.map((name, k) => [name, 1 + (((i + k) * 37) % (24 + k))])),
+    session: hex(thing(i)),
+    ...Object.fromEntries(['units', 'cases', 'rooms'].map((name) => [name, 1 + (i % 20)])),
+    item: 1 + Math.floor(20 * (i / 400) ** 4 * (i % 2)),
+    group: 'abc'[i % 3],
+  }));
+  const { columns } = await readTable(rows);
+  assert.deepEqual(
+    columns.filter(({ type }) => type === 'id').map(({ name }) => name),
+    [...ids, 'session'],
+  );
+  const problem = await prepareTable(await readTable(rows.map(({ cow }, i) => ({ cow, x: i % 17, y: i / 7 }))), {
+    target: 'y',
+  });
+  assertApart(
+    rows.map(({ cow }) => cow),
+    (await untrained(problem)).rows,
+  );
+});
