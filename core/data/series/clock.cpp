@@ -44,12 +44,14 @@ bool Clock::followsWall() const {
 
 double Clock::position(double time) const {
   if (calendar) return static_cast<double>(calendar->position(time));
+  if (isHalfMonthly()) return time / length();
   return (unit == Unit::month ? monthOf(dayOf(time)) : time) / step;
 }
 
 double Clock::next(double time) const {
   if (calendar) return calendar->next(time);
   if (unit != Unit::month) return time + step;
+  if (isHalfMonthly()) return time + (15 * kDay);
   const int day = dayOf(time);
   const int month = monthOf(day);
   const int later = month + static_cast<int>(step);
@@ -98,7 +100,8 @@ void Clock::declare(Fields& f) {
 
 Result<> Clock::check(const Place& place) const {
   constexpr Range kMonths = Range::whole(1, 120'000);
-  if (unit == Unit::month && !kMonths.holds(step)) return place.mustBe("step", kMonths.describe(), step);
+  if (unit == Unit::month && !isHalfMonthly() && !kMonths.holds(step))
+    return place.mustBe("step", kMonths.describe(), step);
   if (calendar && (unit != Unit::millisecond || calendar->slot != step)) {
     return place.refuse("the calendar's slot must be the step");
   }
@@ -188,6 +191,41 @@ double MonthDay::place(double time) const {
   const int direction = day + 2 > last ? -1 : 1;
   while (avoidsWeekends_ && weekdayOf(day) > 4) day += direction;
   return time + (kDay * (day - dayOf(time)));
+}
+
+TwiceMonthly::TwiceMonthly(std::span<const double> times) {
+  constexpr size_t kLatest = 48;
+  constexpr int kFewest = 10;
+  times = times.last(std::min(times.size(), kLatest));
+  int mostKept = 0;
+  TwiceMonthly rule = *this;
+  for (const int shift : {0, -1, 1}) {
+    rule.shift_ = shift;
+    for (int first = 1; first <= 16; ++first) {
+      for (int second = std::min(first + 16, 31); second >= first + 14; --second) {
+        rule.days_ = {first, second};
+        const auto kept =
+            static_cast<int>(std::ranges::count_if(times, [&](double time) { return rule.place(time) == time; }));
+        if (kept <= mostKept) continue;
+        mostKept = kept;
+        *this = rule;
+      }
+    }
+  }
+  isKept_ = mostKept >= kFewest && 5 * mostKept >= 4 * sizeOf(times);
+}
+
+double TwiceMonthly::place(double time) const {
+  const int day = dayOf(time);
+  int nearest = INT32_MAX;
+  for (int month = monthOf(day) - 1; month <= monthOf(day) + 1; ++month) {
+    for (const int each : days_) {
+      int due = std::min(firstDayOf(month) + each, firstDayOf(month + 1)) - 1;
+      while (shift_ != 0 && weekdayOf(due) > 4) due += shift_;
+      if (std::abs(due - day) < std::abs(nearest)) nearest = due - day;
+    }
+  }
+  return time + (kDay * nearest);
 }
 
 }  // namespace hg::series

@@ -1,6 +1,7 @@
 // How far apart the steps of a series are, and how that is found from its rows or read from an option.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -23,6 +24,9 @@ struct Clock {
   bool local = true;
   std::optional<Calendar> calendar = {};
 
+  static constexpr double kHalfMonth = 0.5;
+  /// Which two days of the month the steps fall on is for `TwiceMonthly` to tell.
+  bool isHalfMonthly() const { return unit == Unit::month && step == kHalfMonth; }
   /// Whether steps are counted on the wall clock, on which a day may last 23 hours.
   bool followsWall() const;
   /// A step's length, in the units of a time.
@@ -67,6 +71,24 @@ class MonthDay {
   int day_ = 0;
   /// Whether a weekend gives way to the nearest weekday of the month.
   bool avoidsWeekends_ = false;
+};
+
+/// The two days of the month that rows keep to, such as the 1st and the 16th, or the 15th and the month's end.
+class TwiceMonthly {
+ public:
+  /// The days that suit the latest of these times best.
+  explicit TwiceMonthly(std::span<const double> times);
+  /// Whether nearly all of those times keep to them, as rows a fixed number of days apart do not for long.
+  bool isKept() const { return isKept_; }
+  /// Moves a time to the nearest such day.
+  double place(double time) const;
+
+ private:
+  /// 31 is the month's end.
+  std::array<int, 2> days_{1, 16};
+  /// The way in which a weekend gives way to a weekday: 1, -1, or 0 if it does not.
+  int shift_ = 0;
+  bool isKept_ = false;
 };
 
 }  // namespace hg::series

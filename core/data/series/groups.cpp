@@ -102,6 +102,21 @@ std::optional<Column> asCandidate(const Column& column) {
   return suits ? std::optional(std::move(coded)) : std::nullopt;
 }
 
+/// Whether a header is a thing that has a series of its own: "shop", "Store ID".
+bool namesSource(std::string_view header) {
+  std::string word;
+  for (const char c : header) {
+    if (const char small = static_cast<char>(c | 0x20); small >= 'a' && small <= 'z') word += small;
+  }
+  for (const std::string_view end : {"id", "name", "no", "number", "code"}) {
+    if (word.ends_with(end)) word.resize(word.size() - end.size());
+  }
+  constexpr std::string_view kSources =
+      " shop store branch outlet restaurant warehouse site location station city country region product item sku "
+      "ticker symbol series sensor device meter machine filiale magasin tienda loja ";
+  return kSources.contains(cat(" ", word, " "));
+}
+
 }  // namespace
 
 Groups groupsIn(const data::Dataset& dataset, std::span<const int> columns) {
@@ -180,6 +195,46 @@ std::optional<int> findTurnsColumn(const data::Dataset& dataset, std::span<const
     const double usual = usualDistance(waits, true);
     const auto steady = std::ranges::count_if(waits, [&](double wait) { return std::abs(wait - usual) < usual / 5; });
     if (usual < 0.9 * kDay && 5 * turns > 3 * sizeOf(rows) && 20 * steady > 17 * sizeOf(rows)) return i;
+  }
+  return {};
+}
+
+std::optional<int> findSuccessionColumn(const data::Dataset& dataset, std::span<const double> times, bool dated,
+                                        std::span<const int> taken) {
+  constexpr int kLeastRows = 12;
+  struct Span {
+    double first = INFINITY;
+    double last = -INFINITY;
+  };
+  for (int i = 0; i < sizeOf(dataset.columns); ++i) {
+    const Column& column = dataset.columns[i];
+    const bool isNamed = namesSource(column.name);
+    if ((!isNamed && !column.isCoded()) || std::ranges::contains(taken, i) || column.countMissing() > 0) continue;
+    const std::optional<Column> coded = asCandidate(column);
+    if (!coded) continue;
+    std::vector<Span> spans(coded->levels.size());
+    std::vector<int> counts(spans.size());
+    int runs = 0;
+    for (int row = 0, before = -1; row < dataset.rows(); ++row) {
+      if (std::isnan(times[row])) continue;
+      const int code = coded->codes[row];
+      runs += std::exchange(before, code) != code ? 1 : 0;
+      spans[code] = {std::min(spans[code].first, times[row]), std::max(spans[code].last, times[row])};
+      ++counts[code];
+    }
+    // Sorted by time, two series take turns on the few times that they share.
+    if (runs > sizeOf(spans) + (2 * (kFewestRepeats - 1)) || std::ranges::min(counts) < kLeastRows) continue;
+    bool overlap = true;
+    for (int code = 0; overlap && code < sizeOf(spans); ++code) {
+      const Span& own = spans[code];
+      const double step = (own.last - own.first) / counts[code];
+      overlap = std::ranges::any_of(spans, [&](const Span& other) {
+        const double shared = std::min(own.last, other.last) - std::max(own.first, other.first);
+        // A clock that goes back in autumn repeats an hour, under another zone's name.
+        return &other != &own && shared >= 0 && (!dated || shared + step > 1.5 * kHour);
+      });
+    }
+    if (isNamed || (overlap && runs == sizeOf(spans))) return i;
   }
   return {};
 }

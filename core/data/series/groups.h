@@ -34,6 +34,11 @@ GroupSearch findGroupColumns(const data::Dataset& dataset, std::span<const doubl
 std::optional<int> findTurnsColumn(const data::Dataset& dataset, std::span<const double> times,
                                    std::span<const int> taken);
 
+/// The label of series that follow one another and share few times or none. One series has phases that do so too, so
+/// their times must overlap, or the header must name a thing such as a shop.
+std::optional<int> findSuccessionColumn(const data::Dataset& dataset, std::span<const double> times, bool dated,
+                                        std::span<const int> taken);
+
 /// The finest identifier whose values each have one long stretch of rows, as recordings that follow one another do.
 std::optional<int> findSessionColumn(const data::Dataset& dataset, std::span<const int> taken);
 

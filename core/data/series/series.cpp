@@ -45,6 +45,7 @@ Result<> completeGroup(Series& series, const TimelineOptions& options, std::span
   const data::Dataset& dataset = *series.dataset;
   // With both a group and a step, the user has said what is to be averaged.
   if (options.group && (options.group->empty() || !options.step.isNull())) return {};
+  const std::optional<int> session = options.group ? std::nullopt : findSessionColumn(dataset, taken);
   GroupSearch found;
   if (!series.ordering.time.empty()) {
     const Times times = HG_TRY(readTimes(dataset, series.ordering.time));
@@ -53,8 +54,17 @@ Result<> completeGroup(Series& series, const TimelineOptions& options, std::span
         found.columns.empty() && !options.group && options.step.isNull() && times.kind == Times::Kind::date;
     if (const std::optional<int> turns = mayTakeTurns ? findTurnsColumn(dataset, times.values, taken) : std::nullopt)
       found = {{*turns}, true};
+    const bool mayFollow = found.columns.empty() && !options.group && !session && times.kind != Times::Kind::timeOfDay;
+    const bool dated = times.kind == Times::Kind::date;
+    if (const auto label = mayFollow ? findSuccessionColumn(dataset, times.values, dated, taken) : std::nullopt) {
+      series.groupColumns = {*label};
+      series.warnings.push_back(
+          {"assumedGroup", cat("each value of ", data::listNames(namesAt(dataset, series.groupColumns)),
+                               " has a stretch of rows, and so its own series; to read them as one, ",
+                               "set the option group to none (false in code)")});
+      return {};
+    }
   }
-  const std::optional<int> session = options.group ? std::nullopt : findSessionColumn(dataset, taken);
   const std::string names = data::listNames(namesAt(dataset, found.columns));
   const auto isIdentifier = [&](int column) { return dataset.columns[column].type == data::ColumnType::id; };
   if (session &&

@@ -36,6 +36,19 @@ void addCalendar(Timeline& line, std::span<const double> instants, bool isStepGi
   if (open.calendar) line.clock = open;
 }
 
+/// Rows about two weeks apart that keep to two days of the month are half a month apart, if the step is ours to choose.
+void addDaysOfMonth(Timeline& line, std::span<const double> stamps, bool choosesStep) {
+  Clock& clock = line.clock;
+  const bool mayBeHalves =
+      choosesStep && line.kind == Times::Kind::date && std::abs(clock.length() - (15 * kDay)) < 3 * kDay;
+  if (mayBeHalves && TwiceMonthly(stamps).isKept()) clock = {Clock::Unit::month, Clock::kHalfMonth};
+  if (clock.isHalfMonthly()) {
+    line.twiceMonthly.emplace(stamps);
+  } else if (clock.unit == Clock::Unit::month) {
+    line.monthDay = MonthDay(stamps);
+  }
+}
+
 void addClosedWeekdays(Timeline& line, std::span<const double> stamps, std::span<const int> recordingOf) {
   for (size_t first = 0, end = 0; first < stamps.size(); first = end) {
     while (end < stamps.size() && recordingOf[line.order[end]] == recordingOf[line.order[first]]) ++end;
@@ -168,6 +181,7 @@ class Placement {
   /// none.
   double distanceBetween(double previous, double time) const {
     const double distance = clock_.position(time) - clock_.position(previous);
+    if (line_.twiceMonthly && line_.twiceMonthly->place(time) == time) return std::round(distance);
     if (!clock_.calendar || !clock_.calendar->hasExceptions) return distance;
     const Calendar& calendar = *clock_.calendar;
     if (distance == 0) return calendar.slotOf(time) == calendar.slotOf(previous) ? 0 : 1;
@@ -279,7 +293,7 @@ Result<Timeline> layOut(Times times, std::span<const int> groups, std::span<cons
   }
   if (!pace.clock) addCalendar(line, times.values, !pace.step.isNull());
   const std::vector<double> stamps = stampsOf(line, line.clock, times.values);
-  if (line.clock.unit == Clock::Unit::month) line.monthDay = MonthDay(stamps);
+  addDaysOfMonth(line, stamps, !pace.clock && pace.step.isNull());
   line.isWholeDays =
       line.zone.isPlain() && std::ranges::all_of(stamps, [](double time) { return std::fmod(time, kDay) == 0; });
 

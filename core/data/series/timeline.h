@@ -29,6 +29,7 @@ struct Timeline {
   Times::Kind kind = Times::Kind::number;
   Zone zone;
   MonthDay monthDay;
+  std::optional<TwiceMonthly> twiceMonthly;
   /// Whether times are written as dates alone.
   bool isWholeDays = false;
   std::vector<Recording> recordings;
@@ -57,7 +58,9 @@ struct Timeline {
   /// The time that tells a step's hour, weekday and season.
   double local(double time) const { return clock.local && !clock.followsWall() ? zone.toWall(time) : time; }
   /// The time of the step that follows, even on a holiday.
-  double next(double time) const { return monthDay.place(clock.next(time)); }
+  double next(double time) const {
+    return twiceMonthly ? twiceMonthly->place(clock.next(time)) : monthDay.place(clock.next(time));
+  }
   /// Whether a recording is known to be closed at a time that the calendar has a step for.
   bool isClosed(int recording, double time) const;
   /// As the file would: a number, or a text in ISO 8601.

@@ -275,3 +275,28 @@ test('a timer that counts nanoseconds with jitter has a round step', async () =>
   const rows = valued(times(300, (i) => ({ uptime: 83e9 + 1e7 * i + Math.round(1e5 * random()) })));
   assert.equal((await inspect(rows)).step, '10000000');
 });
+
+test('rows on two days of each month keep those days, and fortnights do not', async () => {
+  const on = (days) => (i) => new Date(Date.UTC(2020, (i >> 1) + (days[i % 2] ? 0 : 1), days[i % 2]));
+  const paid = (i) => new Date(on([15, 0])(i) - DAY * ([2, 0, 0, 0, 0, 0, 1][on([15, 0])(i).getUTCDay()] ?? 0));
+  for (const dateAt of [on([1, 15]), on([1, 16]), on([15, 0]), paid, (i) => new Date(Date.UTC(2020, 0, 1 + 14 * i))]) {
+    const dates = times(104, (i) => dateAt(i).toISOString().slice(0, 10));
+    const { next, problem } = await forecast(dated(dates.slice(0, 96)), { horizon: 8 });
+    assert.deepEqual(next, dates.slice(96));
+    assert.ok(!codes(problem).some((code) => /uneven|Gaps/.test(code)));
+  }
+});
+
+test('shops that follow one another are two series, and the phases of one are not', async () => {
+  const rows = (name, shared) =>
+    valued(times(120, (i) => ({ date: dayAt(i < 60 ? i : i - shared), [name]: i < 60 ? 'north' : 'south' })));
+  for (const [name, shared, steps] of [
+    ['shop', 0, [60, 60]],
+    ['shop', 3, [60, 60]],
+    ['where', 1, [60, 60]],
+    ['phase', 0, [120]],
+  ]) {
+    assert.deepEqual(stepsOf(await inspect(rows(name, shared))), steps);
+  }
+  assert.equal((await inspect(rows('shop', 0), { group: false })).recordings.length, 1);
+});
