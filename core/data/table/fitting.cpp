@@ -119,7 +119,9 @@ std::optional<Input> fitNumbers(const data::Column& column, std::span<const int>
   }
 
   Input input = numberInput(column.name, column.type, data::NumberTransform::fitted(statistics), missing > 0);
-  input.fill = median;
+  // Halfway between two dates may be an hour or a weekday that no row has, and so one that the network never saw.
+  // A column with gaps keeps it all the same: the network learns from those, and stored fits resume on them.
+  input.fill = isDate && column.countMissing() == 0 ? sorted[(sorted.size() - 1) / 2] : median;
   if (isDate) input.periods = periodsOf(values, census.extremes);
   input.deciles = decilesOf(sorted, input.transform);
   if (missing > 0) input.missingShare = shareOf(missing, training.size());

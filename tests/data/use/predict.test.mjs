@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 
 import { loadModel } from 'homegrad';
-import { answerTable, modelSchema, readTable } from 'homegrad/data';
+import { answerTable, modelSchema, prepareTable, readTable } from 'homegrad/data';
 
 import { caseFile, homegrad, json, predicted, scratch } from '../../support/command-line.mjs';
 
@@ -26,6 +26,15 @@ function assertNear(answers, expected) {
 test("a model's schema reads a later file as the model does", async () => {
   const { columns } = await readTable(new Blob(['kg;z;y\n2,125;1;21']), { schema: await modelSchema(model) });
   assert.equal(columns[0].values[0], 2.125);
+});
+
+test('a missing date is filled with an hour that the rows have', async () => {
+  // Of two lengths, one has an even number of training rows.
+  for (const length of [40, 41]) {
+    const rows = Array.from({ length }, (_, i) => ({ at: new Date(Date.UTC(2023, 0, 1 + i, 7)), y: i * 1.5 }));
+    const { preprocessing } = await prepareTable(await readTable(rows), { target: 'y' });
+    assert.equal(new Date(preprocessing.inputs[0].fill).getUTCHours(), 7);
+  }
 });
 
 for (const [name, expected] of [
