@@ -202,6 +202,7 @@ std::optional<int> findTurnsColumn(const data::Dataset& dataset, std::span<const
 std::optional<int> findSuccessionColumn(const data::Dataset& dataset, std::span<const double> times, bool dated,
                                         std::span<const int> taken) {
   constexpr int kLeastRows = 12;
+  if (RankedRows(times).fit(std::vector<int>(times.size()), 1).repeats >= kFewestRepeats) return {};
   struct Span {
     double first = INFINITY;
     double last = -INFINITY;
