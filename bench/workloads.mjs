@@ -1,8 +1,10 @@
 // What the benchmark times, where, and the ratio that homegrad must reach. Both Node and the page read these tables.
 
+import * as specs from './specs.mjs';
+
+const { classifier, hidden, linear } = specs;
+
 /**
- * @typedef {import('homegrad').Layer} Layer
- *
  * @typedef {object} Workload
  * @property {string} title
  * @property {import('homegrad').ModelSpec} spec It ends in a dense layer, and its loss is cross-entropy.
@@ -13,33 +15,13 @@
  * @property {number} checkSteps The steps in each of the first rounds, whose losses must fall alike for all.
  * @property {boolean} [isNativeOnly] The browser peers take tokens as one-hot rows, which would be too large.
  * @property {Record<string, number>} targets By back end: the faster peer's step time over ours.
+ * @property {number} [shareOfPeak] On one wasm thread: the least that its nominal FLOPs a second may be, over the peak's.
  */
 
 export const BACKENDS = ['wasm', 'webgl2', 'webgl1', 'webgpu'];
 
 /** @type {Record<string, string>} */
 export const BACKEND_TITLES = { wasm: 'wasm', webgl2: 'WebGL 2', webgl1: 'WebGL 1', webgpu: 'WebGPU' };
-
-/** @param {number[]} input @param {Layer[]} layers @returns {import('homegrad').ModelSpec} */
-const classifier = (input, layers) => ({ input, layers, loss: 'crossEntropy' });
-/** @param {number} units @returns {Layer} */
-const hidden = (units) => ({ type: 'dense', units, activation: 'relu' });
-/** @param {number} units @returns {Layer} */
-const linear = (units) => ({ type: 'dense', units });
-
-/** @param {number} filters @param {{ kernel?: number, stride?: number, activation?: 'relu' }} options @returns {Layer[]} */
-const convAndNorm = (filters, { kernel = 3, stride = 1, ...last } = {}) => [
-  { type: 'conv2d', filters, kernel, stride, padding: 'same', bias: false },
-  { type: 'batchNorm', ...last },
-];
-
-/** @param {number} filters @param {number} stride @returns {Layer} */
-const resNetBlock = (filters, stride) => ({
-  type: 'residual',
-  layers: [...convAndNorm(filters, { stride, activation: 'relu' }), ...convAndNorm(filters)],
-  shortcut: stride === 1 ? [] : convAndNorm(filters, { kernel: 1, stride }),
-  activation: 'relu',
-});
 
 const MLP = {
   spec: classifier([28, 28], [{ type: 'flatten' }, hidden(128), linear(10)]),
@@ -50,23 +32,57 @@ const MLP = {
 
 const UNTUNED = { learningRate: 1e-3, checkSteps: 1, targets: { wasm: 2, webgl2: 2, webgl1: 2, webgpu: 2 } };
 
+/** @param {number} size @param {number} products @returns {Workload} */
+const matmul = (size, products) => ({
+  title: `Matmul ${size}`,
+  spec: specs.productChain(size, products),
+  data: { values: 'floats', batches: 1 },
+  batchSize: size,
+  learningRate: 1e-3,
+  checkSteps: 1,
+  targets: { webgl2: 1, webgl1: 1, webgpu: 1 },
+  shareOfPeak: 0.85,
+});
+
 /**
- * A chain of frozen square products under a tiny trained head, whose loss shows that the products were right.
- * @param {number} size @param {number} products @returns {Workload}
+ * @param {string} title @param {number} shareOfPeak @param {number} batchSize @param {import('homegrad').ModelSpec} spec
+ * @returns {Workload}
  */
-function productChain(size, products) {
-  /** @type {Layer} */
-  const product = { type: 'dense', units: size, bias: false, trainable: false };
-  return {
-    title: `Matmul ${size}`,
-    spec: classifier([size], [...Array(products).fill(product), linear(2)]),
-    data: { values: 'floats', batches: 1 },
-    batchSize: size,
-    learningRate: 1e-3,
-    checkSteps: 1,
-    targets: { webgl2: 1, webgl1: 1, webgpu: 1 },
-  };
+function ordinary(title, shareOfPeak, batchSize, spec) {
+  const values = spec.layers[0].type === 'embedding' ? 'tokens' : 'floats';
+  const data = /** @type {const} */ ({ values, batches: 16 });
+  return { title, spec, data, batchSize, learningRate: 1e-4, checkSteps: 1, targets: {}, shareOfPeak };
 }
+
+/** Two blocks over bytes. @param {number} tokens @param {number} width @param {number} heads */
+const encoder = (tokens, width, heads) =>
+  specs.transformer({ tokens, vocabulary: 256, width, heads, blocks: 2, feedForward: hidden(4 * width, 'gelu') });
+
+/**
+ * The kinds of model that people train, each at a size in powers of two and at another. The number is the first width.
+ * @type {Record<string, Workload>}
+ */
+// prettier-ignore
+export const ORDINARY_MODELS = {
+  vgg32: ordinary('VGG 32', 1.8, 32, specs.vgg(32, [32, 64, 128])),
+  vgg40: ordinary('VGG 40', 1.8, 25, specs.vgg(28, [40, 72, 120])),
+  strided32: ordinary('Strided CNN 32', 0.85, 32, specs.strided(64, [[32, 3], [64, 3], [128, 3], [128, 3]])),
+  strided24: ordinary('Strided CNN 24', 0.85, 40, specs.strided(60, [[24, 5], [48, 4], [96, 3]])),
+  inverted32: ordinary('Inverted residuals 32', 0.65, 16, specs.invertedResiduals(32, [32, 64], 4)),
+  inverted24: ordinary('Inverted residuals 24', 0.65, 20, specs.invertedResiduals(28, [24, 40], 6)),
+  temporal64: ordinary('1-D CNN 64', 0.9, 32, specs.temporal([512, 8], 64, [5, 5, 3])),
+  temporal48: ordinary('1-D CNN 48', 0.9, 50, specs.temporal([300, 6], 48, [9, 7, 5])),
+  lstm128: ordinary('LSTM 128', 0.8, 32, specs.recurrent('lstm', [128, 32], 128)),
+  lstm100: ordinary('LSTM 100', 0.8, 50, specs.recurrent('lstm', [100, 20], 100)),
+  gru128: ordinary('GRU 128', 0.8, 32, specs.recurrent('gru', [128, 32], 128)),
+  gru100: ordinary('GRU 100', 0.8, 50, specs.recurrent('gru', [100, 20], 100)),
+  transformer128: ordinary('Transformer 128', 0.75, 8, encoder(128, 128, 4)),
+  transformer120: ordinary('Transformer 120', 0.75, 10, encoder(100, 120, 5)),
+  gelu256: ordinary('GELU MLP 256', 0.85, 256, specs.geluMlp(256, 256)),
+  gelu300: ordinary('GELU MLP 300', 0.85, 250, specs.geluMlp(100, 300)),
+  matmul1024: matmul(1024, 2),
+  matmul1000: matmul(1000, 2),
+};
 
 /** @type {Record<string, Workload>} */
 export const WORKLOADS = {
@@ -92,8 +108,7 @@ export const WORKLOADS = {
     checkSteps: 1,
     targets: { wasm: 50, webgl2: 4, webgpu: 3 },
   },
-  matmul256: productChain(256, 8),
-  matmul1024: productChain(1024, 2),
+  matmul256: { ...matmul(256, 8), shareOfPeak: 0.75 },
   table: {
     ...UNTUNED,
     title: 'Table MLP',
@@ -105,40 +120,21 @@ export const WORKLOADS = {
   resnet: {
     ...UNTUNED,
     title: 'ResNet',
-    spec: classifier(
-      [32, 32, 3],
-      [
-        ...convAndNorm(16, { activation: 'relu' }),
-        resNetBlock(16, 1),
-        resNetBlock(32, 2),
-        { type: 'globalAvgPool' },
-        linear(10),
-      ],
-    ),
+    spec: specs.resNet(32, 16),
     data: { values: 'pixels', batches: 128 },
     batchSize: 8,
   },
   gru: {
     ...UNTUNED,
     title: 'GRU',
-    spec: classifier([12, 16], [{ type: 'gru', units: 64 }, linear(10)]),
+    spec: specs.recurrent('gru', [12, 16], 64),
     data: { values: 'floats', batches: 256 },
     batchSize: 32,
   },
   transformer: {
     ...UNTUNED,
     title: 'Transformer',
-    spec: classifier(
-      [32],
-      [
-        { type: 'embedding', vocabulary: 64, units: 64 },
-        { type: 'positionEmbedding' },
-        { type: 'residual', layers: [{ type: 'layerNorm' }, { type: 'selfAttention', heads: 4 }] },
-        { type: 'residual', layers: [{ type: 'layerNorm' }, hidden(128), linear(64)] },
-        { type: 'globalAvgPool' },
-        linear(10),
-      ],
-    ),
+    spec: specs.transformer({ tokens: 32, vocabulary: 64, width: 64, heads: 4, blocks: 1, feedForward: hidden(128) }),
     data: { values: 'tokens', batches: 256 },
     batchSize: 16,
   },
@@ -163,6 +159,7 @@ export const WORKLOADS = {
     batchSize: 16,
     learningRate: 1e-5,
   },
+  ...ORDINARY_MODELS,
 };
 
 /** @param {string} model */

@@ -33,7 +33,7 @@ export function* floatBatches(spec, { x, y }, batchSize) {
 
 /**
  * What the workloads' layers may have. The only activation is ReLU, padding is 'same', and a pool's stride is its size.
- * @typedef {Partial<Record<'units' | 'filters' | 'kernel' | 'stride' | 'size' | 'heads', number>>} Sizes
+ * @typedef {Partial<Record<'units' | 'filters' | 'kernel' | 'stride' | 'groups' | 'size' | 'heads', number>> & { padding?: 'same' | number }} Sizes
  * @typedef {{ layers?: PeerLayer[], shortcut?: PeerLayer[] }} Block
  * @typedef {{ type: string, activation?: string, bias?: boolean, trainable?: boolean } & Sizes & Block} PeerLayer
  */
