@@ -10,19 +10,18 @@ target_include_directories(test_support PUBLIC tests/core tests)
 target_link_libraries(test_support PUBLIC core)
 target_precompile_headers(test_support REUSE_FROM standard_headers)
 
-# Binaryen takes 4% off a gzipped module, in several seconds, so it gets only the one that every page fetches. Half of
-# that comes from sorting functions by name, which puts the instances of a template side by side.
+# tools/shrink.mjs takes a tenth off a gzipped module, in several seconds, so it gets only the one that every page
+# fetches. The linker inlines nothing there: functions that stay apart compress better, and an engine compiles only those
+# that run.
 function(hg_shrink module)
   find_program(HG_NODE node NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-  set(wasm_opt ${PROJECT_SOURCE_DIR}/node_modules/binaryen/bin/wasm-opt)
-  if(NOT EXISTS ${wasm_opt})
+  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/binaryen/bin/wasm-opt)
     message(FATAL_ERROR "Binaryen is missing. Run `npm run build` once, or use the preset wasm-dev.")
   endif()
-  add_custom_command(
-    TARGET ${module} POST_BUILD VERBATIM
-    COMMAND ${HG_NODE} ${wasm_opt} $<TARGET_FILE:${module}> -o $<TARGET_FILE:${module}> -Oz --reorder-functions-by-name
-            --strip-debug --strip-producers --strip-target-features
-  )
+  set(script ${PROJECT_SOURCE_DIR}/tools/shrink.mjs)
+  target_link_options(${module} PRIVATE LINKER:-mllvm,-inline-threshold=-15000)
+  set_target_properties(${module} PROPERTIES LINK_DEPENDS ${script})
+  add_custom_command(TARGET ${module} POST_BUILD VERBATIM COMMAND ${HG_NODE} ${script} $<TARGET_FILE:${module}>)
 endfunction()
 
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} core/*_module.cpp tests/*_module.cpp tools/*_module.cpp)
@@ -42,7 +41,7 @@ foreach(source IN LISTS modules)
   set(finish --strip-debug,--lto-O0)
   if(source MATCHES "^core/")
     set(folder dist)
-    target_link_options(${module} PRIVATE LINKER:--wrap=strtod)
+    target_link_options(${module} PRIVATE LINKER:--wrap=strtod,--wrap=strtoll,--wrap=strtoull)
     if(HG_LTO)
       set(finish -O2,--strip-all,--compress-relocations,-mllvm,-enable-merge-functions)
     endif()

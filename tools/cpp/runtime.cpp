@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <__verbose_abort>
+#include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -68,6 +69,26 @@ extern "C" double __wrap_strtod(const char* text, char** end) {
   const size_t size = std::strlen(text);
   if (end != nullptr) *end = const_cast<char*>(text) + size;
   return parseNumber(text, size);
+}
+
+// The JSON parser reads a whole number with these first, and falls back on strtod if errno is set.
+extern "C" unsigned long long __wrap_strtoull(const char* text, char** end, int /*base*/) {
+  unsigned long long number = 0;
+  const char* digit = text;
+  for (; *digit >= '0' && *digit <= '9'; ++digit) number = (number * 10) + (*digit - '0');
+  if (digit - text > 18) errno = ERANGE;
+  *end = const_cast<char*>(digit);
+  return number;
+}
+extern "C" long long __wrap_strtoll(const char* text, char** end, int base) {
+  const unsigned long long size = __wrap_strtoull(text + (*text == '-' ? 1 : 0), end, base);
+  return static_cast<long long>(*text == '-' ? 0 - size : size);
+}
+
+// The libraries' type information points at these tables, whose functions only dynamic_cast and catch would call.
+extern "C" {
+[[gnu::weak]] void* _ZTVN10__cxxabiv117__class_type_infoE[3];
+[[gnu::weak]] void* _ZTVN10__cxxabiv120__si_class_type_infoE[3];
 }
 
 // Debian builds its wasm compiler runtime with a stack protector, whose two symbols its C library lacks.
