@@ -2,6 +2,7 @@
 
 /** @type {Record<string, { name: string, flags: Record<string, number | boolean> }>} */
 const BACKENDS = {
+  cpu: { name: 'cpu', flags: {} },
   wasm: { name: 'wasm', flags: { WASM_HAS_MULTITHREAD_SUPPORT: false } },
   webgl2: { name: 'webgl', flags: { SOFTWARE_WEBGL_ENABLED: true, WEBGL_VERSION: 2 } },
   // With its default packed textures, 4.22's loss on llvmpipe's WebGL 1 starts near 350 and never falls.
