@@ -1,6 +1,6 @@
-// Draws the step times as ratios to the faster peer: one bar for each model and back end, on a logarithmic axis.
+// Draws the step times as ratios to a peer's: one bar for each model and back end, on a logarithmic axis.
 
-import { formatRatio, formatValue, isSoftware, titleOf, workOf } from './report.mjs';
+import { AGAINST_PYTORCH, byAside, formatRatio, formatValue, isSoftware, titleOf, workOf } from './report.mjs';
 import { BACKEND_TITLES, BACKENDS } from './workloads.mjs';
 
 /**
@@ -59,12 +59,8 @@ function drawRow(result, y, xOf, fill) {
   ];
 }
 
-/**
- * The SVG, or nothing if no step has been timed.
- * @param {import('./results.mjs').Section[]} sections @param {import('./report.mjs').Machine} machine
- */
-export function drawChart(sections, machine) {
-  const groups = groupsOf(sections, machine);
+/** @param {string} title @param {string[]} legend @param {Group[]} groups @param {import('./report.mjs').Machine} machine */
+function draw(title, legend, groups, machine) {
   if (groups.length === 0) return undefined;
   const values = [
     1,
@@ -88,18 +84,12 @@ export function drawChart(sections, machine) {
   }
   const axisY = y - GAP;
   const height = axisY + 40;
-  const title = 'How many times faster homegrad takes a training step than the faster peer';
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" width="${WIDTH}" height="${height}" role="img">`,
     `<title>${title}</title><style>${STYLE}</style><defs>${HATCHING}</defs>`,
     box(0, 0, WIDTH, height, '#fff'),
     text(MARGIN, 30, title, 'title'),
-    box(MARGIN, 43, 22, 12, SOLID),
-    text(MARGIN + 28, 53, 'Real hardware'),
-    box(160, 43, 22, 12, HATCHED),
-    text(188, 53, 'Software driver on the CPU: says nothing about a real GPU'),
-    targetMark(580, 53),
-    text(588, 53, 'Target'),
+    ...legend,
     ...[TOP - 22, axisY].flatMap((at) => ticks.map((tick) => text(xOf(tick), at, `${tick}x`, 'middle quiet'))),
     ...parts,
     text(
@@ -110,4 +100,34 @@ export function drawChart(sections, machine) {
     ),
     '</svg>\n',
   ].join('\n');
+}
+
+/**
+ * The SVG of every back end against the faster peer, or nothing if no step has been timed.
+ * @param {import('./results.mjs').Section[]} sections @param {import('./report.mjs').Machine} machine
+ */
+export function drawChart(sections, machine) {
+  const legend = [
+    box(MARGIN, 43, 22, 12, SOLID),
+    text(MARGIN + 28, 53, 'Real hardware'),
+    box(160, 43, 22, 12, HATCHED),
+    text(188, 53, 'Software driver on the CPU: says nothing about a real GPU'),
+    targetMark(580, 53),
+    text(588, 53, 'Target'),
+  ];
+  const title = 'How many times faster homegrad takes a training step than the faster peer';
+  return draw(title, legend, groupsOf(sections, machine), machine);
+}
+
+/**
+ * The SVG of the `models` suite against PyTorch, or nothing if that has not been timed.
+ * @param {import('./results.mjs').Section[]} sections @param {import('./report.mjs').Machine} machine
+ */
+export function drawPyTorchChart(sections, machine) {
+  const section = sections.find(({ name }) => name === 'models');
+  if (!section?.conclusion) return undefined;
+  const results = byAside(section.results, AGAINST_PYTORCH).map((result) => ({ ...result, fasterPeer: 'pytorch' }));
+  const group = { heading: 'One thread each', software: false, results };
+  const title = "homegrad's training speed on wasm in a browser, as a multiple of native PyTorch's";
+  return draw(title, [text(MARGIN, 53, section.conclusion)], [group], machine);
 }

@@ -31,22 +31,24 @@ export class Harness {
   #idle = /** @type {import('playwright-core').Browser[]} */ ([]);
   #busy = /** @type {Map<import('playwright-core').Page, import('playwright-core').Browser>} */ (new Map());
 
-  /** @param {Server} server It gives no shared memory, so no wasm can use a second thread. @param {Server} isolated */
-  constructor(server, isolated) {
+  /** @param {Server} server It gives no shared memory, so no wasm can use a second thread. @param {Server} isolated @param {boolean} tune Whether homegrad tunes its kernels. */
+  constructor(server, isolated, tune) {
+    this.tune = tune;
     this.server = server;
     this.isolated = isolated;
   }
 
-  /** @param {{ fashion: boolean }} needs */
-  static async open({ fashion }) {
+  /** @param {{ fashion: boolean, tune: boolean }} needs */
+  static async open({ fashion, tune }) {
     const [page, outdir] = [join(root, 'bench/page.mjs'), join(root, 'build/bench')];
     await esbuild.build({ ...BUNDLING, entryPoints: [page], outdir, splitting: true });
     const mounts = {
       '/mnist': mnistFolder(),
       ...(fashion && { '/fashion': fashionMnistFolder() }),
+      '/ort': join(root, 'node_modules/onnxruntime-web/dist'),
       '/tfjs-wasm': join(root, 'bench/node_modules/@tensorflow/tfjs-backend-wasm/dist'),
     };
-    return new Harness(await serve({ mounts }), await serve({ mounts, isolated: true }));
+    return new Harness(await serve({ mounts }), await serve({ mounts, isolated: true }), tune);
   }
 
   /** A blank page with nothing cached or stored. It lasts until `clear`. */
@@ -71,7 +73,8 @@ export class Harness {
    */
   async runner(ticket, name = ticket.framework) {
     const { page, script } = await this.openScript({ isolated: ticket.options?.threads !== undefined });
-    const entry = script.evaluateHandle((module, given) => module.joinRun(given), ticket);
+    const options = { tune: this.tune, ...ticket.options };
+    const entry = script.evaluateHandle((module, given) => module.joinRun(given), { ...ticket, options });
     await entry.catch(() => undefined);
     return {
       name,

@@ -1,9 +1,12 @@
 // The browser's side of the benchmark. One page holds one framework, and times the rounds that Node asks for.
 
 import { loadData } from './data.mjs';
-import { enter, startingWeights } from './entry.mjs';
+import { enter } from './entry.mjs';
 import { enterRows } from './rows.mjs';
 import { workloadOf } from './workloads.mjs';
+
+export { startingWeights } from './entry.mjs';
+export { enterPredicting } from './predicting.mjs';
 
 /** @type {import('./data.mjs').ReadFile} */
 async function fetchFile(set, file) {
@@ -47,13 +50,4 @@ export async function joinRun({ framework, model, backend, options, changes }) {
 export async function enterWithRows({ model, backend, rows }) {
   const workload = workloadOf(model);
   return enterRows(workload, backend, await loadData(workload, fetchFile), rows);
-}
-
-/** The starting weights, and any made-up examples, as JSON for a peer outside the browser. @param {string} model */
-export async function setupAsJson(model) {
-  const workload = workloadOf(model);
-  const weights = await startingWeights(workload.spec);
-  const examples = typeof workload.data === 'object' ? await loadData(workload, fetchFile) : undefined;
-  const isArray = (/** @type {unknown} */ value) => value instanceof Float32Array || value instanceof Int32Array;
-  return JSON.stringify({ weights, examples }, (_, value) => (isArray(value) ? Array.from(value) : value));
 }

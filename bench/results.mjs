@@ -9,7 +9,7 @@ const VERSION = 1;
 /**
  * @typedef {import('./report.mjs').Result} Result
  * @typedef {{ version: number, machine: import('./report.mjs').Machine, cases: Record<string, Result[]> }} Results
- * @typedef {{ name: string, title: string, results: Result[] }} Section
+ * @typedef {{ name: string, title: string, results: Result[], conclusion?: string }} Section
  */
 
 /** @param {string} suite @param {import('./suites/suite.mjs').Case} which */
@@ -43,13 +43,14 @@ export function writeResults(path, results) {
 
 /**
  * The results in the suites' own order, whatever order they were measured in.
- * @param {Results} results @param {Record<string, Pick<import('./suites/suite.mjs').Suite, 'title' | 'cases'>>} suites
+ * @param {Results} results @param {Record<string, Pick<import('./suites/suite.mjs').Suite, 'title' | 'cases' | 'conclude'>>} suites
  * @returns {Section[]}
  */
 export function sectionsOf({ cases }, suites) {
   return Object.entries(suites)
     .map(([name, suite]) => {
-      return { name, title: suite.title, results: suite.cases.flatMap((which) => cases[keyOf(name, which)] ?? []) };
+      const results = suite.cases.flatMap((which) => cases[keyOf(name, which)] ?? []);
+      return { name, title: suite.title, results, conclusion: suite.conclude?.(results) };
     })
     .filter(({ results }) => results.length > 0);
 }

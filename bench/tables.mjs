@@ -1,6 +1,6 @@
 // The results as Markdown tables, for the docs.
 
-import { formatRatio, formatTarget, formatValue, isSoftware, notesOn, titleOf, workOf } from './report.mjs';
+import { byAside, formatRatio, formatTarget, formatValue, isSoftware, notesOn, titleOf, workOf } from './report.mjs';
 import { BACKEND_TITLES } from './workloads.mjs';
 
 /** @typedef {import('./report.mjs').Result} Result */
@@ -44,6 +44,10 @@ function table(results, machine) {
     ),
     ['Ratio', (result) => (result.ratio === undefined ? '' : formatRatio(result))],
     ['Target', verdictOf],
+    ...[...new Set(results.flatMap(({ asides = [] }) => asides.map(({ title }) => title)))].map(
+      /** @returns {[string, (result: Result) => string]} */
+      (title) => [title, (result) => byAside([result], title).map(formatRatio).join()],
+    ),
   ];
   const columns = all.filter(([, cell]) => results.some(cell));
   const notes = results.flatMap((result) =>
@@ -60,7 +64,7 @@ function table(results, machine) {
 /** @param {import('./results.mjs').Section[]} sections @param {import('./report.mjs').Machine} machine */
 export function markdownTables(sections, machine) {
   return sections
-    .flatMap(({ title, results }) => {
+    .flatMap(({ title, results, conclusion }) => {
       const units = [...new Set(results.map(({ unit }) => unit))];
       return [
         `## ${title}`,
@@ -70,6 +74,7 @@ export function markdownTables(sections, machine) {
             machine,
           ),
         ),
+        ...(conclusion ? [conclusion] : []),
       ];
     })
     .join('\n\n');

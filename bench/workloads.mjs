@@ -14,7 +14,8 @@ const { classifier, hidden, linear } = specs;
  * @property {import('homegrad').PrivacyOptions} [privacy] For homegrad alone.
  * @property {number} checkSteps The steps in each of the first rounds, whose losses must fall alike for all.
  * @property {boolean} [isNativeOnly] The browser peers take tokens as one-hot rows, which would be too large.
- * @property {Record<string, number>} targets By back end: the faster peer's step time over ours.
+ * @property {Record<string, number | Record<string, number>>} targets By back end: the faster peer's step time over ours,
+ *   or each peer's by its name.
  * @property {number} [shareOfPeak] On one wasm thread: the least that its nominal FLOPs a second may be, over the peak's.
  */
 
@@ -86,7 +87,7 @@ export const ORDINARY_MODELS = {
 
 /** @type {Record<string, Workload>} */
 export const WORKLOADS = {
-  mlp: { ...MLP, title: 'MLP', data: 'mnist', targets: { wasm: 12, webgl2: 4, webgpu: 2.5 } },
+  mlp: { ...MLP, title: 'MLP', data: 'mnist', targets: { wasm: { tfjs: 12, jax: 10 }, webgl2: 4, webgpu: 2.5 } },
   fashion: { ...MLP, title: 'MLP, Fashion-MNIST', data: 'fashion', targets: {} },
   cnn: {
     title: 'CNN',
@@ -171,6 +172,13 @@ export function workloadOf(model) {
 /** @param {import('homegrad').ModelSpec} spec */
 export const classesOf = ({ layers }) => /** @type {{ units: number }} */ (layers.at(-1)).units;
 
+/** With those inside blocks. @param {readonly import('homegrad').Layer[]} layers @returns {import('homegrad').Layer[]} */
+export const allLayers = (layers) =>
+  layers.flatMap((layer) => {
+    if (layer.type === 'residual') return [layer, ...allLayers([...layer.layers, ...(layer.shortcut ?? [])])];
+    return layer.type === 'parallel' ? [layer, ...allLayers(layer.branches.flat())] : [layer];
+  });
+
 /** Zero unless the model reads tokens. @param {import('homegrad').ModelSpec} spec */
 export const vocabularyOf = ({ layers: [first] }) => (first.type === 'embedding' ? first.vocabulary : 0);
 
@@ -190,6 +198,9 @@ export const FRAMEWORKS = {
     baseline: true,
   },
 };
+
+/** The titles of the peers that only some suites have. @type {Record<string, string>} */
+export const OTHER_PEERS = { pytorch: 'PyTorch', ort: 'ONNX Runtime Web' };
 
 /** Those who take part in a run, homegrad first. @param {string} model @param {string} backend */
 export const frameworksFor = (model, backend) =>

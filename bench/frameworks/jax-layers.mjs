@@ -1,11 +1,14 @@
 // The workloads' layers in jax-js. Its operations consume their arguments, and `.ref` keeps one alive for another use.
-// Images and kernels are held channels first, as its convolution takes them.
+// Images and their kernels are held channels first, as its convolution takes them.
 
 import { lax, nn, numpy as np } from '@jax-js/jax';
 import { NORM_EPSILON } from './peer.mjs';
 
+/** @type {Record<string, (x: np.Array) => np.Array>} */
+const ACTIVATIONS = { relu: nn.relu, relu6: nn.relu6, gelu: (x) => nn.gelu(x, { approximate: true }) };
+
 /** @param {np.Array} x @param {string} [activation] */
-const activate = (x, activation) => (activation ? nn.relu(x) : x);
+const activate = (x, activation) => (activation ? ACTIVATIONS[activation](x) : x);
 /** @param {np.Array} values */
 const perChannel = (values) => values.reshape([-1, 1, 1]);
 
@@ -27,10 +30,16 @@ export const LAYERS = {
   flatten: (x) => (x.ndim === 4 ? x.transpose([0, 2, 3, 1]) : x).reshape([x.shape[0], -1]),
   dense: (x, weight, { activation, bias = true }) =>
     activate(affine(x, weight('weight'), bias ? weight('bias') : undefined), activation),
-  conv2d(x, weight, { activation, stride = 1, bias = true }) {
-    const sum = lax.conv(x, weight('weight'), [stride, stride], 'SAME');
+  conv1d(x, weight, { activation }) {
+    const sum = lax.conv(x.transpose([0, 2, 1]), weight('weight').transpose([2, 1, 0]), [1], 'SAME');
+    return activate(sum.transpose([0, 2, 1]).add(weight('bias')), activation);
+  },
+  conv2d(x, weight, { activation, stride = 1, groups = 1, padding = 0, bias = true }) {
+    const added = padding === 'same' ? 'SAME' : Array(2).fill([padding, padding]);
+    const sum = lax.convGeneralDilated(x, weight('weight'), [stride, stride], added, { featureGroupCount: groups });
     return activate(bias ? sum.add(perChannel(weight('bias'))) : sum, activation);
   },
+  maxPool1d: (x, _, { size = 2 }) => np.max(x.reshape([x.shape[0], -1, size, x.shape[2]]), 2),
   maxPool2d: (x, _, { size = 2 }) => lax.reduceWindow(x, np.max, [size, size], [size, size]),
   globalAvgPool: (x) => np.mean(x, x.ndim === 4 ? [2, 3] : 1),
   batchNorm(x, weight, { activation }) {
@@ -55,6 +64,21 @@ export const LAYERS = {
       const candidate = np.tanh(given[2].add(reset.mul(kept[2])));
       state = candidate.ref.add(update.mul(state.sub(candidate)));
     }
+    return state;
+  },
+  lstm(x, weight, { units = 1 }) {
+    const [batch, steps] = x.shape;
+    let [state, cell] = [np.zeros([batch, units]), np.zeros([batch, units])];
+    for (const input of np.split(affine(x, weight('weight'), weight('bias').add(weight('recurrentBias'))), steps, 1)) {
+      const gates = input.reshape([batch, -1]).add(affine(state, weight('recurrentWeight')));
+      const [admit, keep, candidate, show] = np.split(gates, 4, 1);
+      cell = nn
+        .sigmoid(keep)
+        .mul(cell)
+        .add(nn.sigmoid(admit).mul(np.tanh(candidate)));
+      state = nn.sigmoid(show).mul(np.tanh(cell.ref));
+    }
+    cell.dispose();
     return state;
   },
   selfAttention(x, weight, { heads = 1 }) {

@@ -32,7 +32,7 @@ export function* floatBatches(spec, { x, y }, batchSize) {
 }
 
 /**
- * What the workloads' layers may have. The only activation is ReLU, padding is 'same', and a pool's stride is its size.
+ * What the workloads' layers may have. A pool's stride is its size, and groups make a convolution depthwise.
  * @typedef {Partial<Record<'units' | 'filters' | 'kernel' | 'stride' | 'groups' | 'size' | 'heads', number>> & { padding?: 'same' | number }} Sizes
  * @typedef {{ layers?: PeerLayer[], shortcut?: PeerLayer[] }} Block
  * @typedef {{ type: string, activation?: string, bias?: boolean, trainable?: boolean } & Sizes & Block} PeerLayer
@@ -63,7 +63,7 @@ export function forward(spec, rules, weight, input) {
   const run = (layers = [], first) =>
     layers.reduce((x, layer) => {
       const [prefix, rule] = [nameOf(layer), rules[layer.type]];
-      if (!rule || (layer.activation ?? 'relu') !== 'relu') throw new Error(`this peer has no rule for ${prefix}`);
+      if (!rule) throw new Error(`this peer has no rule for ${prefix}`);
       return rule(x, (name) => weight(`${prefix}.${name}`), layer, run);
     }, first);
   return run(/** @type {PeerLayer[]} */ (spec.layers), input);

@@ -3,14 +3,37 @@
 import * as tf from '@tensorflow/tfjs';
 import { NORM_EPSILON } from './peer.mjs';
 
+/** The tanh form, as a sigmoid, which takes fewer kernels. @param {tf.Tensor} x */
+function gelu(x) {
+  const scale = 2 * Math.sqrt(2 / Math.PI);
+  return tf.mul(x, tf.sigmoid(tf.mul(x, tf.add(tf.mul(tf.square(x), 0.044715 * scale), scale))));
+}
+
+/** @type {Record<string, (x: tf.Tensor) => tf.Tensor>} */
+const ACTIVATIONS = { relu: tf.relu, relu6: tf.relu6, gelu };
+
 /** @param {tf.Tensor} x @param {string} [activation] */
-const activate = (x, activation) => (activation ? tf.relu(x) : x);
+const activate = (x, activation) => (activation ? ACTIVATIONS[activation](x) : x);
+
+/** @param {string | undefined} activation @param {(fused: 'relu' | 'linear') => tf.Tensor} kernel */
+const fusing = (activation, kernel) =>
+  activation === 'relu' ? kernel('relu') : activate(kernel('linear'), activation);
 
 /** Along the last axis. @param {tf.Tensor} x @param {tf.Tensor} b @param {tf.Tensor} [bias] @param {string} [activation] */
 function affine(x, b, bias, activation) {
   const a = x.rank === 2 ? x : tf.reshape(x, [-1, b.shape[0]]);
-  const y = tf.fused.matMul({ a, b, bias, activation: activation ? 'relu' : 'linear' });
+  const y = fusing(activation, (fused) => tf.fused.matMul({ a, b, bias, activation: fused }));
   return x.rank === 2 ? y : tf.reshape(y, [...x.shape.slice(0, -1), -1]);
+}
+
+/** @param {tf.Tensor} images @param {tf.Tensor} kernel @param {tf.Tensor} bias @param {import('./peer.mjs').PeerLayer} layer */
+function convolve(images, kernel, bias, { activation, stride = 1, groups = 1, padding = 0 }) {
+  const [x, [height, width = 1]] = [/** @type {tf.Tensor4D} */ (images), kernel.shape];
+  const filter = /** @type {tf.Tensor4D} */ (groups > 1 ? tf.reshape(kernel, [height, width, groups, 1]) : kernel);
+  const convolution = groups > 1 ? tf.fused.depthwiseConv2d : tf.fused.conv2d;
+  return fusing(activation, (fused) =>
+    convolution({ x, filter, bias, strides: stride, pad: padding, activation: fused }),
+  );
 }
 
 /** @param {tf.Tensor} x @param {number[]} axes */
@@ -23,15 +46,11 @@ function centre(x, axes) {
 export const LAYERS = {
   flatten: (x) => tf.reshape(x, [x.shape[0], -1]),
   dense: (x, weight, { activation }) => affine(x, weight('weight'), weight('bias'), activation),
-  conv2d: (x, weight, { activation, stride = 1 }) =>
-    tf.fused.conv2d({
-      x: /** @type {tf.Tensor4D} */ (x),
-      filter: /** @type {tf.Tensor4D} */ (weight('weight')),
-      bias: weight('bias'),
-      strides: stride,
-      pad: 'same',
-      activation: activation ? 'relu' : 'linear',
-    }),
+  conv1d: (x, weight, layer) =>
+    tf.squeeze(convolve(tf.expandDims(x, 1), tf.expandDims(weight('weight')), weight('bias'), layer), [1]),
+  conv2d: (x, weight, layer) => convolve(x, weight('weight'), weight('bias'), layer),
+  maxPool1d: (x, _, { size = 2 }) =>
+    tf.squeeze(tf.maxPool(/** @type {tf.Tensor4D} */ (tf.expandDims(x, 1)), [1, size], [1, size], 'valid'), [1]),
   maxPool2d: (x, _, { size = 2 }) => tf.maxPool(/** @type {tf.Tensor4D} */ (x), size, size, 'valid'),
   globalAvgPool: (x) => tf.mean(x, x.rank === 4 ? [1, 2] : 1),
   batchNorm(x, weight, { activation }) {
@@ -56,6 +75,16 @@ export const LAYERS = {
       const [reset, update] = tf.split(tf.sigmoid(tf.add(inputGates, gates)), 2, 1);
       const candidate = tf.tanh(tf.add(inputNew, tf.mul(reset, stateNew)));
       state = tf.add(candidate, tf.mul(update, tf.sub(state, candidate)));
+    }
+    return state;
+  },
+  lstm(x, weight, { units = 1 }) {
+    /** @type {tf.Tensor[]} */
+    let [state, cell] = [tf.zeros([x.shape[0], units]), tf.zeros([x.shape[0], units])];
+    for (const input of tf.unstack(affine(x, weight('weight'), tf.add(weight('bias'), weight('recurrentBias'))), 1)) {
+      const [admit, keep, candidate, show] = tf.split(tf.add(input, affine(state, weight('recurrentWeight'))), 4, 1);
+      cell = tf.add(tf.mul(tf.sigmoid(keep), cell), tf.mul(tf.sigmoid(admit), tf.tanh(candidate)));
+      state = tf.mul(tf.sigmoid(show), tf.tanh(cell));
     }
     return state;
   },

@@ -5,7 +5,9 @@ import { doctor } from './doctor.mjs';
 import { federation } from './federation.mjs';
 import { loading } from './loading.mjs';
 import { matmul } from './matmul.mjs';
+import { models } from './models.mjs';
 import { native } from './native.mjs';
+import { predict } from './predict.mjs';
 import { privacy } from './privacy.mjs';
 import { rows } from './rows.mjs';
 import { scale } from './scale.mjs';
@@ -15,11 +17,13 @@ import { threads } from './threads.mjs';
 
 /** @type {Record<string, import('./suite.mjs').Suite>} */
 export const SUITES = {
+  models,
   steps,
   native,
   matmul,
   threads,
   untuned,
+  predict,
   startup,
   download,
   rows,

@@ -1,4 +1,4 @@
-// What differential privacy adds to a step: the MLP with DP-SGD against the same without, both at batch 256.
+// What differential privacy adds to a step: a model with DP-SGD against the same without, both at batch 256.
 
 import { judge } from '../report.mjs';
 import { BACKENDS } from '../workloads.mjs';
@@ -11,7 +11,7 @@ const BATCH_SIZE = 256;
 /** @type {import('./suite.mjs').Suite} */
 export const privacy = {
   title: `A private step at batch ${BATCH_SIZE}`,
-  cases: casesOf(['mlp'], BACKENDS),
+  cases: [...casesOf(['mlp'], BACKENDS), ...casesOf(['cnn', 'strided32'], ['wasm'])],
   async measure(context, { model, backend }) {
     const on = (/** @type {string} */ name, /** @type {import('../workloads.mjs').Workload['privacy']} */ options) => {
       const changes = { batchSize: BATCH_SIZE, privacy: options };

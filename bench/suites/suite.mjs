@@ -4,7 +4,8 @@ import { timeRun } from '../timing.mjs';
 import { frameworksFor, workloadOf } from '../workloads.mjs';
 
 /**
- * @typedef {{ model: string, backend: string }} Case
+ * @typedef {{ model: string, backend: string, isOptional?: boolean }} Case
+ *   An optional one runs only when its suite and its back end are both named.
  *
  * @typedef {object} Context
  * @property {import('../harness.mjs').Harness} harness
@@ -15,6 +16,7 @@ import { frameworksFor, workloadOf } from '../workloads.mjs';
  * @property {string} title
  * @property {Case[]} cases
  * @property {(context: Context, which: Case) => Promise<import('../report.mjs').Result[]>} measure
+ * @property {(results: import('../report.mjs').Result[]) => string | undefined} [conclude] A sentence on them all.
  */
 
 /** @param {string[]} models @param {string[]} backends @returns {Case[]} */

@@ -35,7 +35,7 @@ test('the ratio is between medians, against the faster peer and never the baseli
   ];
   const run = judge('mlp', 'wasm', await timeRun(runners, LENGTH));
   assert.deepEqual([run.fasterPeer, run.ratio, run.met], ['jax', 7, false]);
-  assert.match(describeRun(run), /7\.00x against jax-js; target 12x MISSED/);
+  assert.match(describeRun(run), /7\.00x against jax-js; target 10x MISSED/);
 });
 
 test('the first rounds repeat the first batches, and the timed ones take turns in both orders', async () => {
