@@ -1,4 +1,4 @@
-// jax-js in its faster form: the whole step, Adam included, under one `jit`, on batches that are already on the device.
+// jax-js in its fastest form: the whole step, Adam included, under one `jit`, on batches that are already on the device.
 
 import { blockUntilReady, defaultDevice, init, jit, nn, numpy as np, tree, valueAndGrad } from '@jax-js/jax';
 import { LAYERS } from './jax-layers.mjs';
@@ -15,16 +15,18 @@ const [BETA1, BETA2, EPSILON] = [0.9, 0.999, 1e-8];
 function adam(state, gradients, learningRate) {
   /** @type {State} */
   const next = { weights: {}, m: {}, v: {}, decay1: state.decay1.mul(BETA1), decay2: state.decay2.mul(BETA2) };
-  const rate = np.divide(learningRate, np.subtract(1, next.decay1.ref));
-  const correction = np.subtract(1, next.decay2.ref);
+  // The corrections for bias go into two scalars, which saves a division for each weight.
+  const root = np.sqrt(np.subtract(1, next.decay2.ref));
+  const rate = root.ref.mul(learningRate).div(np.subtract(1, next.decay1.ref));
+  const epsilon = root.mul(EPSILON);
   for (const [name, gradient] of Object.entries(gradients)) {
     const old = (/** @type {Arrays} */ arrays) => /** @type {np.Array} */ (arrays[name]);
     const m = np.add(old(state.m).mul(BETA1), gradient.ref.mul(1 - BETA1));
     const v = np.add(old(state.v).mul(BETA2), np.square(gradient).mul(1 - BETA2));
-    const change = m.ref.mul(rate.ref).div(np.sqrt(v.ref.div(correction.ref)).add(EPSILON));
+    const change = m.ref.mul(rate.ref).div(np.sqrt(v.ref).add(epsilon.ref));
     [next.weights[name], next.m[name], next.v[name]] = [old(state.weights).sub(change), m, v];
   }
-  tree.dispose([rate, correction]);
+  tree.dispose([rate, epsilon]);
   return next;
 }
 
@@ -72,8 +74,10 @@ export async function start({ backend, workload: { spec, batchSize, learningRate
             const { loss, next } = step(state, x.ref, y.ref);
             state = next;
             losses.push(loss);
+            // A queued step holds its own buffers. Run at once, the steps reuse memory that is still in the cache.
+            if (backend === 'wasm') loss.ref.dataSync();
           }
-          // jax-js is lazy, so everything is submitted first. Then one small read waits for the device's queue.
+          // jax-js is lazy, so whatever is queued is submitted first. Then one small read waits for the device's queue.
           await blockUntilReady([state, losses]);
           await state.decay1.ref.add(1).data();
         },

@@ -1,6 +1,7 @@
 // The suites, in the order that they run and are shown.
 
 import { ablations } from './ablations.mjs';
+import { calls } from './calls.mjs';
 import { doctor } from './doctor.mjs';
 import { federation } from './federation.mjs';
 import { loading } from './loading.mjs';
@@ -26,6 +27,7 @@ export const SUITES = {
   predict,
   startup,
   download,
+  calls,
   rows,
   doctor,
   privacy,

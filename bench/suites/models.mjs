@@ -10,8 +10,8 @@ import { casesOf, enterAll, timeInTurns } from './suite.mjs';
 
 const MODELS = Object.keys(ORDINARY_MODELS);
 const GPU_BACKENDS = BACKENDS.filter((backend) => backend !== 'wasm');
-/** The nominal FLOPs of convolutions that jax-js gets through in a second or two on wasm. */
-const PEER_CONVOLUTION_FLOPS = 2e8;
+/** The nominal FLOPs of convolutions that jax-js gets through in about two seconds on wasm. */
+const PEER_CONVOLUTION_FLOPS = 8e8;
 
 /** The examples in a browser peer's step. A whole batch of convolutions would take it up to a minute. @param {import('../workloads.mjs').Workload} workload */
 function peerBatchSize(workload) {
