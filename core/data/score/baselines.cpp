@@ -49,9 +49,7 @@ Result<BaselineStart> BaselineFit::start(const TrainingTargets& training) {
   return BaselineStart{std::move(sample), std::move(trivial)};
 }
 
-void BaselineFit::startLinear(ArrayView<float> x) {
-  linear_.emplace(x.copy(), std::move(targets_), outputs_, isClassifier_);
-}
+void BaselineFit::startLinear(ArrayView<float> x) { linear_.emplace(x, std::move(targets_), outputs_, isClassifier_); }
 
 std::optional<LinearWeights> BaselineFit::advanceLinear(int work) {
   require(linear_.has_value(), "a linear fit has started");

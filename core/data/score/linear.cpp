@@ -19,6 +19,7 @@ constexpr double kFlatGradient = 1e-4;
 constexpr int kMinTrials = 25;
 constexpr int kMaxTrials = 300;
 constexpr double kMaxWork = 0x1p32;
+constexpr size_t kMaxGramFeatures = 2048;
 
 // The core is compiled for size, so these two are unrolled by hand.
 template <class T>
@@ -35,8 +36,7 @@ double dot(const double* a, const T* b, size_t size) {
 
 double dot(const std::vector<double>& a, const std::vector<double>& b) { return dot(a.data(), b.data(), a.size()); }
 
-template <class T>
-void addScaled(double* sum, double factor, const T* values, size_t size) {
+void addScaled(double* sum, double factor, const double* values, size_t size) {
   for (; size >= 4; size -= 4, sum += 4, values += 4) {
     sum[0] += factor * values[0];
     sum[1] += factor * values[1];
@@ -50,11 +50,14 @@ void addScaled(std::vector<double>& sum, double factor, const std::vector<double
   addScaled(sum.data(), factor, values.data(), sum.size());
 }
 
-void softmax(std::span<double> values) {
-  const double most = std::ranges::max(values);
+/// Of `count` values that lie `step` apart.
+void softmax(double* values, size_t count, size_t step) {
+  double most = values[0];
+  for (size_t i = 1; i < count; ++i) most = std::max(most, values[i * step]);
   double sum = 0;
-  for (double& value : values) sum += value = std::exp(value - most);
-  for (double& value : values) value /= sum;
+  for (size_t i = 0; i < count; ++i)
+    sum += values[i * step] = values[i * step] == most ? 1 : std::exp(values[i * step] - most);
+  for (size_t i = 0; i < count; ++i) values[i * step] /= sum;
 }
 
 }  // namespace
@@ -67,7 +70,7 @@ std::vector<double> Linear::predict(std::span<const float> x) const {
     const std::span<double> answer(&answers[row * outputs], outputs);
     for (size_t k = 0; k < outputs; ++k)
       answer[k] = bias[k] + dot(&weights[k * features], &x[row * features], features);
-    if (isClassifier) softmax(answer);
+    if (isClassifier) softmax(answer.data(), outputs, 1);
   }
   return answers;
 }
@@ -77,58 +80,84 @@ std::vector<int> linearSample(int rows, int features, int outputs) {
   return data::spreadSample(rows, std::min(kMaxSampleRows, kMaxSampleValues / std::max(features, outputs)));
 }
 
-LinearFit::Scaling LinearFit::standardise(std::vector<float>& values, size_t width) {
-  const size_t rows = values.size() / width;
-  Scaling scaling{Vector(width), Vector(width)};
-  auto& [mean, deviation] = scaling;
-  for (size_t row = 0; row < rows; ++row) addScaled(mean.data(), 1, &values[row * width], width);
-  for (double& sum : mean) sum /= static_cast<double>(rows);
-  for (float* row = values.data(); row < values.data() + values.size(); row += width) {
-    for (size_t j = 0; j < width; ++j) deviation[j] += (row[j] - mean[j]) * (row[j] - mean[j]);
-  }
-  for (size_t j = 0; j < width; ++j) {
-    deviation[j] = std::sqrt(deviation[j] / static_cast<double>(rows));
-    if (deviation[j] <= 1e-9 * std::abs(mean[j])) deviation[j] = 1;
-  }
-  for (float* row = values.data(); row < values.data() + values.size(); row += width) {
-    for (size_t j = 0; j < width; ++j) row[j] = static_cast<float>((row[j] - mean[j]) / deviation[j]);
-  }
-  return scaling;
-}
-
-LinearFit::LinearFit(std::vector<float> x, std::vector<float> y, size_t outputs, bool isClassifier)
-    : x_(std::move(x)),
-      y_(std::move(y)),
+LinearFit::LinearFit(std::span<const float> x, std::vector<float> y, size_t outputs, bool isClassifier)
+    : y_(std::move(y)),
       outputs_(outputs),
       rows_(y_.size() / outputs),
-      features_(x_.size() / rows_),
+      features_(x.size() / rows_),
       isClassifier_(isClassifier),
-      inputs_(standardise(x_, features_)),
-      targets_(isClassifier ? Scaling{Vector(outputs), Vector(outputs, 1)} : standardise(y_, outputs)),
+      x_(x, features_),
+      targets_(isClassifier ? Scaling{Vector(outputs), Vector(outputs, 1)} : Scaling::of(y_, outputs)),
       trial_{Vector((features_ + 1) * outputs), Vector((features_ + 1) * outputs)},
-      answers_(outputs) {}
+      answers_(outputs * kBlockRows) {
+  for (size_t i = 0; i < y_.size(); ++i) {
+    y_[i] = static_cast<float>((y_[i] - targets_.mean[i % outputs]) / targets_.deviation[i % outputs]);
+  }
+  considerGram();
+}
 
-void LinearFit::addRow(size_t row) {
-  const float* x = &x_[row * features_];
-  const float* y = &y_[row * outputs_];
-  const size_t biases = outputs_ * features_;
-  const double* parameters = trial_.parameters.data();
-  double* gradient = trial_.gradient.data();
-  double* answers = answers_.data();
+void LinearFit::considerGram() {
+  if (isClassifier_ || features_ > kMaxGramFeatures || !gram_.empty()) return;
+  const auto square = static_cast<double>(features_ * features_);
+  const double saving = ((2 * static_cast<double>(x_.values())) - square) * static_cast<double>(outputs_);
+  // The longer a fit has taken, the longer it is likely to go on.
+  const int trialsAhead = std::min(kMinTrials + (4 * trials_), mostTrials() - trials_);
+  if (saving * trialsAhead > square * static_cast<double>(rows_) / 2)
+    gram_ = std::vector<double>(features_ * features_);
+}
+
+int LinearFit::mostTrials() const {
+  const double work = 2 * static_cast<double>(rows_) * static_cast<double>(outputs_ * features_);
+  return static_cast<int>(std::clamp<double>(std::floor(kMaxWork / work) + 1, kMinTrials, kMaxTrials));
+}
+
+[[gnu::flatten]] void LinearFit::findErrors(size_t block) {
+  for (size_t lane = 0; lane < kBlockRows; ++lane) {
+    const size_t row = (block * kBlockRows) + lane;
+    const auto answer = [&](size_t k) -> double& { return answers_[(k * kBlockRows) + lane]; };
+    if (row >= rows_) {
+      for (size_t k = 0; k < outputs_; ++k) answer(k) = 0;
+      continue;
+    }
+    const float* y = &y_[row * outputs_];
+    if (isBinary()) answer(1) = -answer(0);
+    if (isClassifier_) softmax(&answer(0), outputs_, kBlockRows);
+    for (size_t k = 0; k < outputs_; ++k) {
+      if (isClassifier_ && y[k] > 0) trial_.loss -= std::log(std::max(answer(k), 1e-300));
+      answer(k) -= y[k];
+      if (!isClassifier_) trial_.loss += answer(k) * answer(k) / 2;
+    }
+  }
+}
+
+void LinearFit::addBlock(size_t block) {
   const size_t summed = isBinary() ? 1 : outputs_;
-  for (size_t k = 0; k < summed; ++k) {
-    answers[k] = parameters[biases + k] + dot(parameters + (k * features_), x, features_);
+  if (block == 0) x_.startPass(trial_.parameters, outputs_, summed);
+  x_.multiply(block, answers_);
+  findErrors(block);
+  x_.addGradient(answers_);
+  if (!gram_.empty()) x_.addGram(gram_);
+  if (block + 1 == x_.blocks()) x_.finishPass(trial_.gradient, outputs_);
+}
+
+void LinearFit::measureOutput(size_t k) {
+  if (k == 0) {
+    move_ = trial_.parameters;
+    addScaled(move_, -1, origin_->parameters);
+    trial_.gradient = origin_->gradient;
   }
-  if (isBinary()) answers[1] = -answers[0];
-  if (isClassifier_) softmax(answers_);
-  for (size_t k = 0; k < outputs_; ++k) {
-    const double error = answers[k] - y[k];
-    if (!isClassifier_) trial_.loss += error * error / 2;
-    if (isClassifier_ && y[k] > 0) trial_.loss -= std::log(std::max(answers[k], 1e-300));
-    if (k >= summed) continue;
-    addScaled(gradient + (k * features_), error, x, features_);
-    gradient[biases + k] += error;
+  const double* weights = &move_[k * features_];
+  double* gradient = &trial_.gradient[k * features_];
+  for (size_t i = 0; i < features_; ++i) {
+    const double* row = &gram_[i * features_];
+    gradient[i] += dot(row, weights, i + 1);
+    addScaled(gradient, weights[i], row, i);
   }
+  // The inputs are centred, so a bias has no product with them.
+  const size_t bias = (outputs_ * features_) + k;
+  trial_.gradient[bias] += static_cast<double>(rows_) * move_[bias];
+  if (k + 1 == outputs_)
+    trial_.loss = origin_->loss + ((dot(move_, origin_->gradient) + dot(move_, trial_.gradient)) / 2);
 }
 
 void LinearFit::chooseDirection() {
@@ -180,16 +209,25 @@ bool LinearFit::judgeTrial() {
   }
   trial_ = {best_.parameters, Vector(direction_.size())};
   addScaled(trial_.parameters, -stride_, direction_);
-  return trials_ >= kMaxTrials ||
-         (trials_ >= kMinTrials && 2 * rows * static_cast<double>(weights) * trials_ > kMaxWork);
+  return trials_ >= mostTrials();
 }
 
 bool LinearFit::advance(int64_t work) {
-  for (; work > 0; work -= static_cast<int64_t>(2 * (features_ + 16) * outputs_)) {
-    addRow(nextRow_++);
-    if (nextRow_ < rows_) continue;
-    nextRow_ = 0;
+  while (work > 0) {
+    const bool usesRows = !origin_;
+    if (usesRows) {
+      addBlock(next_);
+      const size_t eachRow = (2 * ((x_.values() / rows_) + 16) * outputs_) + (gram_.size() / 2);
+      work -= static_cast<int64_t>(kBlockRows * eachRow);
+    } else {
+      measureOutput(next_);
+      work -= static_cast<int64_t>(gram_.size() + 16);
+    }
+    if (++next_ < (usesRows ? x_.blocks() : outputs_)) continue;
+    next_ = 0;
+    if (usesRows && !gram_.empty()) origin_ = trial_;
     if (judgeTrial()) return true;
+    considerGram();
   }
   return false;
 }
@@ -199,8 +237,9 @@ Linear LinearFit::result() const {
   for (size_t k = 0; k < outputs_; ++k) {
     double bias = (best_.parameters[(outputs_ * features_) + k] * targets_.deviation[k]) + targets_.mean[k];
     for (size_t j = 0; j < features_; ++j) {
-      linear.weights.push_back(best_.parameters[(k * features_) + j] * targets_.deviation[k] / inputs_.deviation[j]);
-      bias -= linear.weights.back() * inputs_.mean[j];
+      linear.weights.push_back(best_.parameters[(k * features_) + j] * targets_.deviation[k] /
+                               x_.scaling().deviation[j]);
+      bias -= linear.weights.back() * x_.scaling().mean[j];
     }
     linear.bias.push_back(bias);
   }

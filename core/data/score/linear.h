@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
+
+#include "data/score/design_matrix.h"
 
 namespace hg::score {
 
@@ -24,7 +27,7 @@ std::vector<int> linearSample(int rows, int features, int outputs);
 class LinearFit {
  public:
   /// `y` is [rows, outputs]; for a classifier each row is one-hot.
-  LinearFit(std::vector<float> x, std::vector<float> y, size_t outputs, bool isClassifier);
+  LinearFit(std::span<const float> x, std::vector<float> y, size_t outputs, bool isClassifier);
 
   /// Does about `work` multiplications. Gives whether the fit is finished.
   bool advance(int64_t work);
@@ -33,10 +36,6 @@ class LinearFit {
 
  private:
   using Vector = std::vector<double>;
-  struct Scaling {
-    Vector mean;
-    Vector deviation;
-  };
   /// Parameters are the weights, then the biases.
   struct Point {
     Vector parameters;
@@ -48,31 +47,42 @@ class LinearFit {
     Vector change;
   };
 
-  static Scaling standardise(std::vector<float>& values, size_t width);
   /// The second of two classes mirrors the first, so its sums need not be taken.
   bool isBinary() const { return isClassifier_ && outputs_ == 2; }
-  void addRow(size_t row);
+  int mostTrials() const;
+  /// Has the next pass take `gram_`, if that is likely to cost less than the passes that it spares.
+  void considerGram();
+  /// Turns a block's `answers_` into their errors, and adds up their loss.
+  void findErrors(size_t block);
+  void addBlock(size_t block);
+  /// Measures one output of the trial point from `gram_` and `origin_`, with no look at the rows.
+  void measureOutput(size_t k);
   bool judgeTrial();
   void chooseDirection();
 
-  std::vector<float> x_;
   std::vector<float> y_;
   size_t outputs_;
   size_t rows_;
   size_t features_;
   bool isClassifier_;
-  Scaling inputs_;
+  DesignMatrix x_;
   Scaling targets_;
 
   Point best_;
-  /// The point being measured, whose sums hold the rows before `nextRow_`.
+  /// The point being measured, whose sums hold the blocks or outputs before `next_`.
   Point trial_;
-  size_t nextRow_ = 0;
+  size_t next_ = 0;
   int trials_ = 0;
   Vector direction_;
   double stride_ = 1;
   std::vector<Pair> memory_;
+  /// [outputs, kBlockRows]
   Vector answers_;
+  /// Squared error is a quadratic, which the inputs' Gram matrix and the sums at one point decide.
+  Vector gram_;
+  std::optional<Point> origin_;
+  /// From `origin_` to the trial point.
+  Vector move_;
 };
 
 }  // namespace hg::score

@@ -30,6 +30,42 @@ for (const { classes, y, linear, model, figures, f1 } of expected.cases) {
   });
 }
 
+// Regressions go on from their Gram matrix: with several outputs at once, and with one only after some passes.
+for (const { classes, outputs, features } of [
+  { outputs: 6, features: 30 },
+  { outputs: 1, features: 90 },
+  { classes: 2, outputs: 2, features: 30 },
+  { classes: 4, outputs: 4, features: 30 },
+]) {
+  test(`the linear baseline finds its optimum on full and sparse columns: ${classes ?? 'no'} classes, ${outputs} outputs`, async () => {
+    const [random, rows] = [seeded(3), 403];
+    const examples = Array.from({ length: rows }, () => {
+      const shared = normal(random);
+      const kinds = [() => 1000 + normal(random), () => 3 * (random() < 0.1), () => shared + normal(random) / 4];
+      return Float32Array.from({ length: features }, (_, j) => (j === 7 ? 0 : kinds[j % 3]()));
+    });
+    const values = examples.map((x) => Array.from({ length: outputs }, (_, k) => x[k + 1] - x[k + 4] + normal(random)));
+    const labels = values.map((row) => row.indexOf(Math.max(...row)));
+    const x = { shape: [rows, features], data: Float32Array.from(examples.flatMap((row) => [...row])) };
+    const y = { shape: classes ? [rows] : [rows, outputs], data: Float32Array.from(classes ? labels : values.flat()) };
+    const baselines = await fitBaselines({ x, y }, { classes });
+    const { linear } = await predictBaselines(baselines, x);
+
+    const meanOf = (list) => list.reduce((a, b) => a + b) / rows;
+    for (let k = 0; k < outputs; k++) {
+      const errors = values.map((row, i) => linear[i * outputs + k] - (classes ? labels[i] === k : row[k]));
+      near(meanOf(errors), 0, 1e-3, `the slope of bias ${k}`);
+      for (let j = 0; j < features; j++) {
+        const mean = meanOf(examples.map((row) => row[j]));
+        const deviation = Math.sqrt(meanOf(examples.map((row) => (row[j] - mean) ** 2))) || 1;
+        const penalty = ((classes === 2 ? 2 : 1) * baselines.linear.weights[k * features + j] * deviation) / rows;
+        const slope = meanOf(examples.map((row, i) => (errors[i] * (row[j] - mean)) / deviation));
+        near(slope + penalty, 0, 1e-3, `the slope of weight ${k}, ${j}`);
+      }
+    }
+  });
+}
+
 test('about 95% of intervals hold the true figure, also where examples come in groups', async () => {
   const [random, trials, rows] = [seeded(1), 200, 300];
   // The score is the label plus standard noise, and the value is twice as spread as its error.
