@@ -34,7 +34,8 @@ export const encode = ({ canvas }: OffscreenCanvasRenderingContext2D): Promise<B
 /** The middle square, or with `'contain'` the whole picture with `side` as its longer side. */
 export async function copyOf(source: ImageSource, side: number, fit: 'cover' | 'contain'): Promise<Copy> {
   // A JPEG has 8 bits, so a file's levels are set before it is made.
-  const read = await readImage(source, { width: side, height: side, fit, autoLevels: source instanceof Blob });
+  const rule = { width: side, height: side, fit, autoLevels: source instanceof Blob, draft: true };
+  const read = await readImage(source, rule);
   const { scaleX, scaleY, offsetX, offsetY } = read.placement;
   const extent = (length: number): number => Math.max(1, Math.min(side, Math.round(length)));
   const [width, height] = [extent(read.width * scaleX), extent(read.height * scaleY)];

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "abi/modules.h"
+#include "data/image/draft.h"
 #include "data/image/header.h"
 #include "data/image/levels.h"
 #include "data/image/resize.h"
@@ -17,12 +18,16 @@ struct ImageHeader {
   TypedArray<uint8_t> patch;
   size_t patchOffset = 0;
   std::string format;
+  int width = 0;
+  int height = 0;
   int orientation = 1;
   bool isDeep = false;
   void declare(Fields& f) {
     f.add("patch", patch);
     f.add("patchOffset", patchOffset);
     f.add("format", format);
+    f.add("width", width);
+    f.add("height", height);
     f.add("orientation", orientation);
     f.add("isDeep", isDeep);
   }
@@ -30,8 +35,9 @@ struct ImageHeader {
 
 Result<ImageHeader> imageHeader(ArrayView<uint8_t> file) {
   image::Header header = HG_TRY(image::readHeader(file));
-  return ImageHeader{std::move(header.patch), header.patchOffset, std::string(header.format), header.orientation,
-                     header.isDeep};
+  return ImageHeader{
+      std::move(header.patch), header.patchOffset, std::string(header.format), header.width, header.height,
+      header.orientation,      header.isDeep};
 }
 
 /// A rule, and the stored size of the image that it is for.
@@ -112,6 +118,20 @@ Result<TypedArray<uint8_t>> finishResizing(LastRows request) {
   return image::finishResizing(resizing, request.narrow);
 }
 
+struct JpegToResize {
+  ImageToResize image;
+  ArrayView<uint8_t> file;
+  void declare(Fields& f) {
+    image.declare(f);
+    f.add("file", file);
+  }
+};
+
+/// Gives no pixels where the file must be decoded whole.
+Result<TypedArray<uint8_t>> resizeDraft(const JpegToResize& request) {
+  return image::resizeDraft(HG_TRY(request.image.resizing()), request.file).value_or(std::vector<uint8_t>{});
+}
+
 /// Rows of 16-bit RGBA, and the levels of the image's rows so far.
 struct DeepRows {
   ArrayView<uint16_t, uint8_t> rows;
@@ -136,6 +156,7 @@ constexpr std::array kCommands{
     command<imageHeader>("imageHeader"),     command<placeImage>("placeImage"),
     command<narrowRows>("narrowRows"),       command<finishResizing>("finishResizing"),
     command<measureLevels>("measureLevels"), command<toBytes>("toBytes"),
+    command<resizeDraft>("resizeDraft"),
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "base/crc.h"
 #include "data/image/paths.h"
@@ -96,7 +97,8 @@ Result<Header> readJpeg(Bytes file) {
     const uint8_t marker = file[at + 1];
     // Coded pixels, with their escapes and restart markers, and any padding lie between the segments.
     if (file[at] != 0xff || marker < 0xc0 || marker == 0xff || (marker >= 0xd0 && marker < kEndOfImage)) {
-      ++at;
+      const void* next = std::memchr(&file[at + 1], 0xff, file.size() - at - 1);
+      at = next ? static_cast<const uint8_t*>(next) - file.data() : file.size();
       continue;
     }
     if (marker == kEndOfImage && header.width > 0) return header;

@@ -26,44 +26,60 @@ Packed packOnWhite(const uint8_t* rgba) {
   return packed;
 }
 
-/// The weights of one cell of the result, for the source's cells from `first` on. They add up to exactly one.
+/// For each cell of the result, the weights of the source's cells from its `first` on. They add up to exactly one.
 struct Taps {
-  int first = 0;
-  std::vector<uint32_t> weights = {};
+  /// Of every cell, with zeros where it has fewer. It is even, so that a filter takes two at a time.
+  int count = 0;
+  std::vector<int> firsts;
+  /// [cells, count]
+  std::vector<uint32_t> weights;
 };
 
-Taps tapsOf(const Axis& axis, int cell) {
+[[gnu::flatten]] Taps tapsOf(const Axis& axis) {
   const double step = (axis.to - axis.from) / axis.cells;
   const double reach = std::max(step, 1.0);
-  const double centre = axis.from + ((cell + 0.5) * step);
-  Taps taps{.first = std::max(static_cast<int>(std::round(centre - reach)), 0)};
-  const int end = std::min(static_cast<int>(std::round(centre + reach)), axis.size);
-  const auto height = [&](int i) { return std::max(1 - (std::abs(i + 0.5 - centre) / reach), 0.0); };
-  double total = 0;
-  for (int i = taps.first; i < end; ++i) total += height(i);
-  double sum = 0;
-  uint32_t given = 0;
-  for (int i = taps.first; i < end; ++i) {
-    sum += height(i);
-    const auto reached = static_cast<uint32_t>(std::round(sum / total * (1 << kWeightBits)));
-    taps.weights.push_back(reached - std::exchange(given, reached));
+  const auto centreOf = [&](int cell) { return axis.from + ((cell + 0.5) * step); };
+  const auto endOf = [&](int cell) {
+    return std::min(static_cast<int>(std::round(centreOf(cell) + reach)), axis.size);
+  };
+  Taps taps{.firsts = std::vector<int>(axis.cells)};
+  for (int cell = 0; cell < axis.cells; ++cell) {
+    taps.firsts[cell] = std::max(static_cast<int>(std::round(centreOf(cell) - reach)), 0);
+    taps.count = std::max(taps.count, (endOf(cell) - taps.firsts[cell] + 1) & ~1);
+  }
+  taps.weights.resize(size_t{1} * axis.cells * taps.count);
+  for (int cell = 0; cell < axis.cells; ++cell) {
+    const auto height = [&](int i) { return std::max(1 - (std::abs(i + 0.5 - centreOf(cell)) / reach), 0.0); };
+    const int first = taps.firsts[cell];
+    const int end = endOf(cell);
+    double total = 0;
+    for (int i = first; i < end; ++i) total += height(i);
+    double sum = 0;
+    uint32_t given = 0;
+    for (int i = first; i < end; ++i) {
+      sum += height(i);
+      const auto reached = static_cast<uint32_t>(std::round(sum / total * (1 << kWeightBits)));
+      taps.weights[(cell * taps.count) + i - first] = reached - std::exchange(given, reached);
+    }
   }
   return taps;
 }
 
-std::vector<Taps> tapsOf(const Axis& axis) {
-  std::vector<Taps> all;
-  all.reserve(axis.cells);
-  for (int cell = 0; cell < axis.cells; ++cell) all.push_back(tapsOf(axis, cell));
-  return all;
-}
-
-void filter(const Taps& taps, const Packed* line, uint8_t* rgb) {
-  Packed sum = kEachLane << (kWeightBits - 1);
-  const Packed* source = line + taps.first;
-  const uint32_t* end = taps.weights.data() + taps.weights.size();
-  for (const uint32_t* weight = taps.weights.data(); weight != end; ++weight) sum += *source++ * *weight;
-  for (int c = 0; c < 3; ++c) rgb[c] = static_cast<uint8_t>(sum >> ((c * kLaneBits) + kWeightBits));
+/// Writes each cell's RGB, `apart` bytes after the last. The line must go on for `taps.count` past the source's end.
+[[gnu::flatten]] void filter(const Taps& taps, const Packed* line, uint8_t* rgb, ptrdiff_t apart) {
+  const uint32_t* weight = taps.weights.data();
+  const int count = taps.count;
+  for (ptrdiff_t at = 0; const int first : taps.firsts) {
+    Packed sum = kEachLane << (kWeightBits - 1);
+    const Packed* source = line + first;
+    for (const uint32_t* end = weight + count; weight != end; weight += 2, source += 2) {
+      sum += (source[0] * weight[0]) + (source[1] * weight[1]);
+    }
+    rgb[at] = static_cast<uint8_t>(sum >> kWeightBits);
+    rgb[at + 1] = static_cast<uint8_t>(sum >> (kLaneBits + kWeightBits));
+    rgb[at + 2] = static_cast<uint8_t>(sum >> ((2 * kLaneBits) + kWeightBits));
+    at += apart;
+  }
 }
 
 Axis planAxis(Fit fit, int size, int cells, double scale) {
@@ -106,6 +122,8 @@ void Rule::declare(Fields& f) {
       .help("1 for grey, or 3 for red, green and blue. Default: 3.");
   f.add("autoLevels", autoLevels)
       .help("Whether 16-bit images that use few of their levels are given more. Default: false.");
+  f.add("draft", draft)
+      .help("Whether a large JPEG file is decoded at a reduced size, which is far faster. Default: false.");
 }
 
 Result<> Rule::check(const Place& place) const {
@@ -126,35 +144,36 @@ Resizing planResizing(const Rule& rule, int width, int height, int orientation) 
 
 std::vector<uint8_t> narrowRows(const Resizing& resizing, std::span<const uint8_t> rgba) {
   const Axis& axis = resizing.along();
-  const std::vector<Taps> cells = tapsOf(axis);
+  const Taps taps = tapsOf(axis);
   const size_t stride = static_cast<size_t>(axis.size) * 4;
-  const size_t first = cells.front().first;
-  const size_t end = cells.back().first + cells.back().weights.size();
-  std::vector<uint8_t> narrow(rgba.size() / stride * cells.size() * 3);
-  std::vector<Packed> line(axis.size);
+  const size_t first = taps.firsts.front();
+  const size_t end = std::min(taps.firsts.back() + taps.count, axis.size);
+  const size_t rows = rgba.size() / stride;
+  std::vector<uint8_t> narrow(rows * axis.cells * 3);
+  std::vector<Packed> line(axis.size + taps.count);
   Packed* packed = line.data();
-  uint8_t* out = narrow.data();
-  for (size_t row = 0; row < rgba.size() / stride; ++row) {
+  for (size_t row = 0; row < rows; ++row) {
     const uint8_t* pixel = rgba.data() + (row * stride) + (first * 4);
     for (size_t i = first; i < end; ++i, pixel += 4) packed[i] = pixel[3] == 255 ? pack(pixel) : packOnWhite(pixel);
-    for (const Taps& taps : cells) filter(taps, packed, std::exchange(out, out + 3));
+    filter(taps, packed, &narrow[row * axis.cells * 3], 3);
   }
   return narrow;
 }
 
 std::vector<uint8_t> finishResizing(const Resizing& resizing, std::span<const uint8_t> narrow) {
   const Rule& rule = resizing.rule;
-  const size_t columns = resizing.along().cells;
-  const std::vector<Taps> cells = tapsOf(resizing.across());
-  std::vector<Packed> line(resizing.across().size);
-  require(narrow.size() == line.size() * columns * 3, "every row has been narrowed");
+  const int columns = resizing.along().cells;
+  const int rows = resizing.across().size;
+  const Taps taps = tapsOf(resizing.across());
+  require(narrow.size() == size_t{3} * rows * columns, "every row has been narrowed");
+  std::vector<Packed> line(rows + taps.count);
+  Packed* packed = line.data();
   std::vector<uint8_t> rgb(static_cast<size_t>(rule.width) * rule.height * 3);
-  for (size_t column = 0; column < columns; ++column) {
-    for (size_t row = 0; row < line.size(); ++row) line[row] = pack(&narrow[((row * columns) + column) * 3]);
-    for (int row = 0; row < resizing.across().cells; ++row) {
-      const size_t cell = uprightCell(resizing, static_cast<int>(column), row);
-      filter(cells[row], line.data(), &rgb[cell * 3]);
-    }
+  for (int column = 0; column < columns; ++column) {
+    const uint8_t* pixel = &narrow[size_t{3} * column];
+    for (int row = 0; row < rows; ++row) packed[row] = pack(pixel + (size_t{3} * row * columns));
+    const int first = uprightCell(resizing, column, 0);
+    filter(taps, packed, &rgb[size_t{3} * first], ptrdiff_t{3} * (uprightCell(resizing, column, 1) - first));
   }
   if (rule.channels != 1) return rgb;
   std::vector<uint8_t> grey(rgb.size() / 3);

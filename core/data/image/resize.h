@@ -24,6 +24,8 @@ struct Rule {
   std::optional<int> channels = {};
   /// Whether data/image/levels.h applies to a 16-bit image, before it is resized.
   std::optional<bool> autoLevels = {};
+  /// Whether data/image/draft.h applies to a JPEG file.
+  std::optional<bool> draft = {};
 
   void declare(Fields& f);
   Result<> check(const Place& place) const;

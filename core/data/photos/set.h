@@ -20,7 +20,7 @@ constexpr int kSketchSide = 12;
 /// Takes the user's options. A `fit` is one of `image::kFits`.
 inline image::Rule ruleFor(bool hasBackbone, std::optional<int> size, const std::optional<std::string>& fit) {
   const int side = size.value_or(hasBackbone ? 224 : 64);
-  image::Rule rule{.width = side, .height = side, .autoLevels = true};
+  image::Rule rule{.width = side, .height = side, .autoLevels = true, .draft = true};
   if (fit) rule.fit = static_cast<image::Fit>(std::ranges::find(image::kFits, *fit) - image::kFits.begin());
   return rule;
 }

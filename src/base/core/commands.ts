@@ -332,6 +332,8 @@ export interface ResizeRule {
   channels?: 1 | 3;
   /** Whether 16-bit images that use few of their levels are given more. */
   autoLevels?: boolean;
+  /** Whether a large JPEG file is decoded at a reduced size, which is far faster. */
+  draft?: boolean;
 }
 
 /** All the names that a site sends. */
@@ -1842,6 +1844,8 @@ interface DataCommands {
       patch: Uint8Array<ArrayBuffer>;
       patchOffset: number;
       format: string;
+      width: number;
+      height: number;
       orientation: number;
       isDeep: boolean;
     };
@@ -1859,6 +1863,8 @@ interface DataCommands {
         channels?: 1 | 3;
         /** Whether 16-bit images that use few of their levels are given more. Default: false. */
         autoLevels?: boolean;
+        /** Whether a large JPEG file is decoded at a reduced size, which is far faster. Default: false. */
+        draft?: boolean;
       };
       width: number;
       height: number;
@@ -1883,6 +1889,8 @@ interface DataCommands {
         channels?: 1 | 3;
         /** Whether 16-bit images that use few of their levels are given more. Default: false. */
         autoLevels?: boolean;
+        /** Whether a large JPEG file is decoded at a reduced size, which is far faster. Default: false. */
+        draft?: boolean;
       };
       width: number;
       height: number;
@@ -1904,6 +1912,8 @@ interface DataCommands {
         channels?: 1 | 3;
         /** Whether 16-bit images that use few of their levels are given more. Default: false. */
         autoLevels?: boolean;
+        /** Whether a large JPEG file is decoded at a reduced size, which is far faster. Default: false. */
+        draft?: boolean;
       };
       width: number;
       height: number;
@@ -1943,6 +1953,29 @@ interface DataCommands {
         /** Default: 0. */
         count?: number;
       };
+    };
+    reply: Uint8Array<ArrayBuffer>;
+  };
+  resizeDraft: {
+    request: {
+      rule: {
+        /** Of the result, in pixels. */
+        width: number;
+        /** Of the result, in pixels. */
+        height: number;
+        /** `'cover'` crops the middle, `'contain'` adds black bars, and `'stretch'` changes the proportions. */
+        fit: 'cover' | 'contain' | 'stretch';
+        /** 1 for grey, or 3 for red, green and blue. Default: 3. */
+        channels?: 1 | 3;
+        /** Whether 16-bit images that use few of their levels are given more. Default: false. */
+        autoLevels?: boolean;
+        /** Whether a large JPEG file is decoded at a reduced size, which is far faster. Default: false. */
+        draft?: boolean;
+      };
+      width: number;
+      height: number;
+      orientation: number;
+      file: ArrayBufferView;
     };
     reply: Uint8Array<ArrayBuffer>;
   };

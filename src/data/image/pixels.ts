@@ -27,7 +27,12 @@ export function undecodable(format: string, cause?: unknown): HomegradError {
 /** RGB bytes as the arguments of `new ImageData`. */
 export function rgbaOf(rgb: Uint8Array, { width, height }: Omit<RgbaImage, 'data'>): Thumbnail {
   const data = new Uint8ClampedArray(width * height * 4);
-  for (let from = 0, to = 0; to < data.length; to++) data[to] = to % 4 === 3 ? 255 : rgb[from++];
+  for (let from = 0, to = 0; to < data.length; from += 3, to += 4) {
+    data[to] = rgb[from];
+    data[to + 1] = rgb[from + 1];
+    data[to + 2] = rgb[from + 2];
+    data[to + 3] = 255;
+  }
   return { data, width, height };
 }
 

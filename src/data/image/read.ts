@@ -1,15 +1,19 @@
 // Makes a model's input from any image. core/data/image reads the header and resizes, a band of rows at a time.
 
-import type { ReplyOf } from '../../base/core/module.js';
+import type { CoreModule, ReplyOf } from '../../base/core/module.js';
 import { sharedCore } from '../../base/core/shared.js';
 import { HomegradError } from '../../index.js';
 import { bytesOf, isFile, toBlob } from '../../base/source.js';
+import { timed } from '../../base/stages.js';
 import { tagOf } from '../../base/values.js';
 import { canDraw, decodeInBrowser, rasterOfDrawable } from './canvas.js';
 import type { DataWarning } from '../problem.js';
 import { pause } from '../work.js';
 import { rasterOfPixels } from './pixels.js';
 import type { ImageSource, Raster, ResizedImage, ResizeRule, RgbaImage } from './types.js';
+
+type Core = CoreModule<'data'>;
+type Header = ReplyOf<'data', 'imageHeader'>;
 
 const MAX_FILE_BYTES = 2 ** 28;
 const BAND_PIXELS = 2 ** 19;
@@ -46,9 +50,35 @@ export async function readImage(source: ImageSource, rule: ResizeRule): Promise<
     const expected = "a file's contents, RGBA pixels, an ImageBitmap, a canvas, an image, a video or a video frame";
     throw new HomegradError('invalidData', `expected an image: ${expected}`);
   }
-  const raster = await rasterOf(source, rule);
+  const core = await sharedCore('data');
+  if (isPixels(source)) return resize(core, rasterOfPixels(source, 1), rule);
+  if (!isFile(source)) return resize(core, await rasterOfDrawable(source), rule);
+
+  const file = await toBlob(source, 'readImage');
+  if (file.size > MAX_FILE_BYTES)
+    throw new HomegradError('tooLarge', 'the file is past the limit of 256 MiB for an image');
+  const bytes = await bytesOf(file);
+  return timed('decoding', () => readFile(core, bytes, rule));
+}
+
+async function readFile(core: Core, bytes: Uint8Array<ArrayBuffer>, rule: ResizeRule): Promise<ResizedImage> {
+  const header = core.call('imageHeader', bytes);
+  const { draft, autoLevels } = (rule as Partial<ResizeRule> | undefined) ?? {};
+  const drafted = draft && header.format === 'jpeg' && resizeDraft(core, bytes, header, rule);
+  if (!drafted) return resize(core, await decodeFile(core, bytes, header, autoLevels === true), rule);
+  await pause();
+  return drafted;
+}
+
+function resizeDraft(core: Core, file: Uint8Array, header: Header, rule: ResizeRule): ResizedImage | undefined {
+  const { width, height, orientation } = header;
+  const request = { rule, width, height, orientation };
+  const pixels = core.call('resizeDraft', { ...request, file });
+  return pixels.length > 0 ? { ...core.call('placeImage', request), orientation, pixels } : undefined;
+}
+
+async function resize(core: Core, raster: Raster, rule: ResizeRule): Promise<ResizedImage> {
   try {
-    const core = await sharedCore('data');
     const { width, height, orientation } = raster;
     const request = { rule, width, height, orientation };
     const placed = core.call('placeImage', request);
@@ -69,18 +99,15 @@ export async function readImage(source: ImageSource, rule: ResizeRule): Promise<
   }
 }
 
-async function rasterOf(source: ImageSource, rule: Partial<ResizeRule> | undefined): Promise<Raster> {
-  if (isPixels(source)) return rasterOfPixels(source, 1);
-  if (!isFile(source)) return rasterOfDrawable(source);
-
-  const file = await toBlob(source, 'readImage');
-  if (file.size > MAX_FILE_BYTES)
-    throw new HomegradError('tooLarge', 'the file is past the limit of 256 MiB for an image');
-  const bytes = await bytesOf(file);
-  const core = await sharedCore('data');
-  const { format, orientation, patch, patchOffset, isDeep } = core.call('imageHeader', bytes);
+async function decodeFile(
+  core: Core,
+  bytes: Uint8Array<ArrayBuffer>,
+  header: Header,
+  autoLevels: boolean,
+): Promise<Raster> {
+  const { format, orientation, patch, patchOffset, isDeep } = header;
   bytes.set(patch, patchOffset);
-  const keepsBits = isDeep && rule?.autoLevels === true;
+  const keepsBits = isDeep && autoLevels;
   if (canDraw() && !keepsBits) return decodeInBrowser(bytes, format, orientation);
   const { width, height, data } = await (await import('./codecs.js')).decode(bytes, format, keepsBits);
   if (!(data instanceof Uint16Array)) return rasterOfPixels({ width, height, data }, orientation);

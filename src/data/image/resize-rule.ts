@@ -12,4 +12,6 @@ export interface ResizeRule {
   channels?: 1 | 3;
   /** Whether 16-bit images that use few of their levels are given more. Default: false. */
   autoLevels?: boolean;
+  /** Whether a large JPEG file is decoded at a reduced size, which is far faster. Default: false. */
+  draft?: boolean;
 }

@@ -72,6 +72,8 @@ def write_images():
     resized += [ImageOps.fit(source, size, Image.BILINEAR) for size in [(20, 20), (40, 9)]]
     resized += [ImageOps.pad(source, (20, 21), Image.BILINEAR)]
     (OUT / "resized.bin").write_bytes(b"".join(image.tobytes() for image in resized))
+    for name, options in {"restarts": {"subsampling": 1}, "restarts-progressive": {"progressive": True}}.items():
+        source.save(OUT / f"{name}.jpg", quality=50, restart_marker_blocks=5, **options)
 
     # Quarters of red, green, blue and yellow.
     quarters = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
