@@ -30,6 +30,7 @@ import { BACKEND_TITLES, FRAMEWORKS, OTHER_PEERS, WORKLOADS } from './workloads.
  * @property {number} [limit] In place of a target: the most that the first figure may be.
  * @property {boolean} [met] False as well when there is a target but nothing to compare with.
  * @property {Aside[]} [asides] Other ratios, which have no target.
+ * @property {boolean} [isBreakdown] The other figures are parts of the first, and no rivals.
  * @property {string} [failure] Why there are no figures.
  *
  * @typedef {{ title: string, ratio: number, isBound?: boolean }} Aside

@@ -9,10 +9,10 @@ import { BACKEND_TITLES } from './workloads.mjs';
 const row = (cells) => `| ${cells.join(' | ')} |`;
 
 /** A row with no ratio of its own shows each figure as a multiple of the first. @param {Result} result @param {string} name */
-function cellFor({ figures, withdrawn, ratio }, name) {
+function cellFor({ figures, withdrawn, ratio, isBreakdown }, name) {
   const figure = figures.find((other) => other.name === name);
   if (figure) {
-    const isRelative = ratio === undefined && figure !== figures[0];
+    const isRelative = ratio === undefined && !isBreakdown && figure !== figures[0];
     return (
       formatValue(figure.value) + (isRelative ? ` (${formatRatio({ ratio: figure.value / figures[0].value })})` : '')
     );

@@ -11,6 +11,7 @@ import { native } from './native.mjs';
 import { predict } from './predict.mjs';
 import { privacy } from './privacy.mjs';
 import { rows } from './rows.mjs';
+import { runs } from './runs.mjs';
 import { scale } from './scale.mjs';
 import { download, startup } from './startup.mjs';
 import { steps, untuned } from './steps.mjs';
@@ -34,5 +35,6 @@ export const SUITES = {
   ablations,
   loading,
   scale,
+  runs,
   federation,
 };

@@ -1,5 +1,6 @@
 // `homegrad train`: fits a model to the data and saves it. An interruption saves the finished steps.
 
+import { timed } from '../base/stages.js';
 import { describe } from '../data/index.js';
 import type { FitOptions } from '../index.js';
 import { prepareCheckpoint } from './checkpoint.js';
@@ -106,7 +107,9 @@ ${KIND_LIST}`,
         process.exitCode = interruption;
         if (steps === 0) return note(`Interrupted before the first step, so ${out} was not written`);
       }
-      const path = await save(await job.save(model), interruption ? 'interrupted' : 'finished');
+      const path = await timed('saving', async () =>
+        save(await job.save(model), interruption ? 'interrupted' : 'finished'),
+      );
 
       const last = history.at(-1);
       const interrupted = interruption !== undefined;

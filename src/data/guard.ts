@@ -1,6 +1,7 @@
 // A model is scored on examples that the problem has encoded, but is used through its own encoding. So they must agree.
 
 import { checkOptions } from '../base/options.js';
+import { timed } from '../base/stages.js';
 import { HomegradError } from '../index.js';
 import { withJson } from './json.js';
 import * as rules from './option-rules.js';
@@ -30,7 +31,8 @@ export function guardScore<P extends Problem>(problem: P): P {
       (part) => model[part] && !covers(JSON.parse(JSON.stringify(problem[part] ?? null)), model[part]),
     );
     const { split, splitReason } = problem;
-    if (!other) return withJson({ split, splitReason, ...((await score(model, options)) as object) });
+    if (!other)
+      return withJson({ split, splitReason, ...((await timed('scoring', () => score(model, options))) as object) });
     const cure = 'train a new one from modelFor(problem), or call evaluate to score this one on raw data';
     throw new HomegradError('invalidData', `score: the model has the ${other} of other data; ${cure}`);
   };

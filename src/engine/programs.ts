@@ -1,5 +1,6 @@
 // A model's compiled steps, kept so that the next call of the same kind compiles nothing.
 
+import { timed } from '../base/stages.js';
 import type { Device, DeviceBuffer, Executable } from '../backends/device.js';
 import type { Program } from '../backends/program.js';
 
@@ -44,7 +45,7 @@ export class Programs {
 
   /** The step for `key`, which stays loaded until its `users` falls again. The caller binds the `shared` buffers. */
   async acquire(key: string, shared: Pick<Set<string>, 'has'>, compile: () => Program): Promise<LoadedStep> {
-    const step = this.steps.get(key) ?? (await this.load(compile, shared));
+    const step = this.steps.get(key) ?? (await timed('compiling', () => this.load(compile, shared)));
     step.users++;
     this.steps.delete(key);
     this.steps.set(key, step);

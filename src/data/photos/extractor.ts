@@ -1,6 +1,7 @@
 // Runs a backbone. Its model is kept for a while, so that adding a frame at a time does not build it each time.
 
 import { sharedCore } from '../../base/core/shared.js';
+import { timed } from '../../base/stages.js';
 import { createModel, HomegradError, importPyTorch, type Model, type Tensor } from '../../index.js';
 import type { Backbone, BackboneDevice } from './types.js';
 
@@ -51,7 +52,7 @@ export async function withExtractor<T>(
   clearTimeout(extractor.timer);
   extractor.users++;
   try {
-    return await work(await extractor.model);
+    return await timed('backbone', async () => work(await extractor.model));
   } catch (error) {
     // The model may be what failed.
     if (!(error instanceof HomegradError && error.code === 'aborted')) extractors.delete(extractor);

@@ -1,5 +1,6 @@
 // The public calls on photos. Each loads its code when it is first made.
 
+import { timed } from '../../base/stages.js';
 import type { FileCollection, ListedFile } from '../image/files.js';
 import type { ImageSource, ResizedImage, ResizeRule } from '../image/types.js';
 import { guardScore } from '../guard.js';
@@ -27,7 +28,7 @@ export async function loadBackbone(options?: api.BackboneOptions): Promise<api.B
  * const more = await readPhotos({ image: video, label: 'cat' }, { addTo: set });
  */
 export async function readPhotos(input: api.PhotoInput, options?: api.ReadPhotosOptions): Promise<api.PhotoSet> {
-  return (await import('./read.js')).readPhotos(input, options);
+  return timed('reading', async () => (await import('./read.js')).readPhotos(input, options));
 }
 
 /** The files of a folder, a zip or a list, without the hidden ones. None is read. In a list, a zip is a folder. */
@@ -53,7 +54,7 @@ export async function preparePhotos(
   set: api.PhotoSet,
   options?: api.PreparePhotosOptions,
 ): Promise<Problem<api.PhotoReport, 'photos'>> {
-  return guardScore(await (await import('./prepare.js')).preparePhotos(set, options));
+  return guardScore(await timed('preparing', async () => (await import('./prepare.js')).preparePhotos(set, options)));
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import type { Tensor } from '../../base/types/model.js';
 import { loadCore } from '../../base/core/load.js';
+import { timed } from '../../base/stages.js';
 import type { WorkOptions } from '../problem.js';
 import { breather, finished, type Work } from '../work.js';
 
@@ -57,8 +58,10 @@ export async function fitBaselines(
   const baselines: Baselines = { task: isClassifier ? 'classes' : 'values', trivial };
   if (chosen.length === 0) return baselines;
 
-  core.call('startLinear', floatRows(x, chosen));
-  const { weights, bias } = await finished(() => core.call('advanceLinear', SLICE), work);
+  const { weights, bias } = await timed('baselines', () => {
+    core.call('startLinear', floatRows(x, chosen));
+    return finished(() => core.call('advanceLinear', SLICE), work);
+  });
   return { ...baselines, linear: { weights: shortened(weights), bias: shortened(bias) } };
 }
 

@@ -1,6 +1,7 @@
 // The public calls for time series. Their code loads when one is first made.
 
 import { checkOptions } from '../../base/options.js';
+import { timed } from '../../base/stages.js';
 import type { AnomalyOptions, AnomalyProblem } from '../table/anomalies/types.js';
 import { guardScore } from '../guard.js';
 import * as rules from '../option-rules.js';
@@ -35,8 +36,10 @@ export async function prepareSeries(table: Table, options: Partial<PrepareSeries
   checkOptions('prepareSeries', options, rules.prepareSeriesOptions);
   const { target } = options;
   return guardScore<Problem>(
-    target === undefined
-      ? await (await import('../table/anomalies/prepare.js')).prepareAnomalies(table, options, true)
-      : await (await import('./prepare.js')).prepareSeries(table, { ...options, target }),
+    await timed<Problem>('preparing', async () =>
+      target === undefined
+        ? (await import('../table/anomalies/prepare.js')).prepareAnomalies(table, options, true)
+        : (await import('./prepare.js')).prepareSeries(table, { ...options, target }),
+    ),
   );
 }

@@ -1,6 +1,7 @@
 // The public calls that learn from a table. Their code loads on first use.
 
 import { checkOptions } from '../../base/options.js';
+import { timed } from '../../base/stages.js';
 import type { AnomalyOptions, AnomalyProblem } from './anomalies/types.js';
 import { guardScore } from '../guard.js';
 import * as rules from '../option-rules.js';
@@ -30,9 +31,11 @@ export async function prepareTable(table: Table, options: AnyTableOptions = {}):
   checkOptions('prepareTable', options, rules.anyTableOptions);
   const { target } = options;
   return guardScore<Problem>(
-    target === undefined
-      ? await (await import('./anomalies/prepare.js')).prepareAnomalies(table, options, options.time !== undefined)
-      : await (await import('./prepare.js')).prepareTable(table, { ...options, target }),
+    await timed<Problem>('preparing', async () =>
+      target === undefined
+        ? (await import('./anomalies/prepare.js')).prepareAnomalies(table, options, options.time !== undefined)
+        : (await import('./prepare.js')).prepareTable(table, { ...options, target }),
+    ),
   );
 }
 

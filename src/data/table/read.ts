@@ -1,5 +1,6 @@
 // Reads a table. The readers themselves load on demand.
 
+import { timed } from '../../base/stages.js';
 import { tagOf } from '../../base/values.js';
 import type { ReadTableOptions, Table, TableSchema, TableSource } from '../columns/types.js';
 import { isTable } from '../dataset.js';
@@ -15,7 +16,7 @@ import { isTable } from '../dataset.js';
  * const table = await readTable(file, { types: { postcode: 'category' } });
  */
 export async function readTable(source: TableSource, options: ReadTableOptions = {}): Promise<Table> {
-  return (await import('./read-source.js')).readSource(source, options);
+  return timed('reading', async () => (await import('./read-source.js')).readSource(source, options));
 }
 
 /** Later rows in the columns, types and units of a schema: a file, rows, one row, or a table that was read without it. */

@@ -1,5 +1,6 @@
 // One call of fit: a loop that does what the core asks for next. All else that happens in a fit is a callback.
 
+import { timed } from '../../base/stages.js';
 import { nextTask } from '../../backends/tasks.js';
 import { isStream } from '../../base/stream.js';
 import type { FitResult } from '../../base/types/results.js';
@@ -62,7 +63,8 @@ export async function fit(model: ModelContext, data: unknown, options: FitArgume
 
       const outcome = await context.onDevice(async () => {
         if (!item) await callbacks.call('onRunBegin', job);
-        const done = { ...(await (stream && item ? stream.load(job, item) : job.run(isSingle))), isSingle };
+        const turn = () => (stream && item ? stream.load(job, item) : job.run(isSingle));
+        const done = { ...(await (job.next === 'validate' ? timed('validation', turn) : turn())), isSingle };
         await callbacks.call('onTurnEnd', job, done);
         return done;
       });
@@ -72,6 +74,6 @@ export async function fit(model: ModelContext, data: unknown, options: FitArgume
     await callbacks.end(job);
   };
 
-  await context.withRecovery(train, callbacks);
+  await timed('training', () => context.withRecovery(train, callbacks));
   return result;
 }
