@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <span>
 
 #define JSON_NOEXCEPTION
 #define JSON_NO_IO
@@ -33,9 +34,11 @@ class JsonReader {
   bool end_object() { return close(); }
 
   bool key(std::string& key) {
-    if (!open_.back().keys.insert(key).second)
+    auto& [json, laterKeys] = open_.back();
+    const auto first = std::span(json.keys_).first(std::min(json.keys_.size(), kListedKeys));
+    if (std::ranges::contains(first, key) || (first.size() == kListedKeys && !laterKeys.insert(key).second))
       return refuse(fail("invalidJson", "the key \"", key, "\" appears twice"));
-    open_.back().json.keys_.push_back(key);
+    json.keys_.push_back(key);
     return true;
   }
 
@@ -46,9 +49,12 @@ class JsonReader {
   Result<Json> document;
 
  private:
+  /// So few keys are quicker to go through than to put in a set.
+  static constexpr size_t kListedKeys = 16;
+
   struct Container {
     Json json;
-    std::set<std::string> keys = {};
+    std::set<std::string> laterKeys = {};
   };
 
   bool refuse(std::unexpected<Error> error) {

@@ -68,7 +68,9 @@ Run EpochIterator::plan(std::span<const LossWeights> parts, int position, double
   Run run;
   run.steps = stepsOfRun(msPerStep, std::min(step.maxSteps(), ceilDiv(left, batch)));
   run.examples = std::min(run.steps * batch, left);
-  run.rows.assign(static_cast<size_t>(step.maxSteps()) * batch, kNoRow);
+  // A device keeps a table of one column as a single row, which the host writes whole.
+  const auto tableRows = static_cast<size_t>(batch == 1 ? step.maxSteps() : run.steps);
+  run.rows.assign(tableRows * batch, kNoRow);
   std::copy_n(order.begin() + position, run.examples, run.rows.begin());
   batches_.assign(run.steps, MetricSums::of(std::vector<LossSums>(parts.size()), 0));
   for (int i = 0; i < run.steps; ++i) batches_[i].examples = std::min(batch, left - (i * batch));
@@ -78,7 +80,7 @@ Run EpochIterator::plan(std::span<const LossWeights> parts, int position, double
     const LossWeights& part = parts[p];
     if (step.kind == StepKind::differentiateInputs && totals_.size() == p) totals_.push_back(part.total(order));
     const auto columns = static_cast<size_t>(batch) * part.each();
-    run.lossWeights[p].resize(step.maxSteps() * columns);
+    run.lossWeights[p].resize(tableRows * columns);
     for (int i = 0; i < run.steps; ++i) {
       const auto rows = std::span(order).subspan(position + (i * batch), batches_[i].examples);
       const auto weights = std::span(run.lossWeights[p]).subspan(i * columns, columns);

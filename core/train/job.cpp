@@ -127,17 +127,13 @@ int Job::planPrivately(const Model& model, double msPerStep, int64_t mostSteps, 
 }
 
 void Job::planTraining(const Model& model, Run& run) {
-  const auto capacity = static_cast<size_t>(loader.step().maxSteps());
   if (model.network.isRandom) {
     const uint64_t first = (static_cast<uint64_t>(progress_.modelEpoch) << 32U) + progress_.epochSteps;
     for (int i = 0; i < run.steps; ++i) {
       for (const float key : randomKeys(model.state.seed, first + i)) run.keys.push_back(key);
     }
-    run.keys.resize(capacity * kRandomKeys);
   }
-  if (!settings().optimizer) return;
   run.scalars = planScalars(model, run.steps);
-  run.scalars.resize(capacity * kScalarColumns);
 }
 
 double Job::rateAt(const Optimizer& optimizer, int64_t step) const {

@@ -81,8 +81,10 @@ async function inWorker(factory: Factory, source: unknown, options?: ModelOption
   // Only a page has frames to protect. Elsewhere a worker would cost a copy of the data, and keep the process alive.
   const isPage = typeof document !== 'undefined' && typeof Worker !== 'undefined';
   if (!isPage || options?.worker === false) return undefined;
+  const alike: ModelOptions = { backend: 'wasm', threads: options?.threads, experimental: options?.experimental };
+  const openHere = async (spec: ModelSpec): Promise<Model> => (await loadEngine()).createLocalModel(spec, alike);
   try {
-    return await createRemoteModel(factory, [source, options]);
+    return await createRemoteModel(factory, [source, options], openHere);
   } catch (error) {
     // A page may have a GPU that its workers lack, as Safari 16 has WebGL.
     const unavailable = error instanceof HomegradError && error.code === 'backendUnavailable';

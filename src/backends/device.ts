@@ -10,8 +10,11 @@ export interface DeviceBuffer {
   readonly shards?: readonly DeviceBuffer[];
   /** Copies whole rows in, without padding, starting at `firstRow`. Integers become floats in a float32 buffer. */
   write(data: Float32Array | Int32Array | Uint8Array, firstRow?: number): void;
-  /** A float32 buffer's values, without padding, as they are after all the work queued before this call. */
-  read(): Promise<Float32Array<ArrayBuffer>>;
+  /**
+   * A float32 buffer's values, without padding, as they are after all the work queued before this call. It may fill
+   * `spare`, an array that it gave earlier.
+   */
+  read(spare?: Float32Array<ArrayBuffer>): Promise<Float32Array<ArrayBuffer>>;
   dispose(): void;
 }
 

@@ -55,7 +55,7 @@ export function rowsToWrite(layout: BufferLayout, data: HostArray, firstRow: num
 function copyRows(from: HostArray, fromStride: number, to: HostArray, toStride: number, rows: number): void {
   const columns = Math.min(fromStride, toStride);
   if (fromStride === toStride) {
-    to.set(from.subarray(0, rows * columns));
+    to.set(from.length === rows * columns ? from : from.subarray(0, rows * columns));
     return;
   }
   for (let row = 0; row < rows; row++) {
@@ -92,8 +92,11 @@ export function* paddedParts(
   }
 }
 
-export function withoutPadding(layout: BufferLayout, padded: Float32Array): Float32Array<ArrayBuffer> {
-  const values = new Float32Array(layout.rows * layout.columns);
+export function withoutPadding(
+  layout: BufferLayout,
+  padded: Float32Array,
+  values = new Float32Array(layout.rows * layout.columns),
+): Float32Array<ArrayBuffer> {
   copyRows(padded, strideOf(layout), values, layout.columns, layout.rows);
   return values;
 }

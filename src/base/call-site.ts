@@ -17,6 +17,7 @@ export function publicCall<Own extends (...parameters: never[]) => unknown>(
     const site = new Error();
     const succeed = (result: unknown): unknown => {
       if (tagOf(result) !== 'Object') return result;
+      if (isTensor(result as object)) return result;
       for (const { value } of Object.values(Object.getOwnPropertyDescriptors(result))) {
         if (value instanceof Promise) value.catch((error: unknown) => restack(error, site));
       }
@@ -46,6 +47,11 @@ export function publicMethods<Owner extends object>(
     if (typeof member === 'function' && !wrappers.has(member)) Reflect.set(owner, name, publicCall(member as Call));
   }
   return owner;
+}
+
+/** A tensor holds no method and no promise, and a loop of predictions would spend much of its time in looking. */
+function isTensor(result: object): boolean {
+  return Object.hasOwn(result, 'shape') && ArrayBuffer.isView((result as { data?: unknown }).data);
 }
 
 /** The outermost public call does this last, so the stack is that of the user's own code. */

@@ -2,6 +2,7 @@
 
 import { HomegradError } from '../base/errors.js';
 import { nearestName } from '../base/options.js';
+import type { Tensor } from '../base/types/data.js';
 import { classOf, describeTensor, memberOf } from './arguments.js';
 
 /** Stored fingerprints depend on this order. */
@@ -39,6 +40,13 @@ export function tensorsOf(data: unknown): [path: TensorPath, tensor: unknown][] 
     }
   }
   return found;
+}
+
+/** By where each is in its data set, such as `x.user`. */
+export type Arrays = Map<string, Tensor['data'] | undefined>;
+
+export function arraysOf(data: unknown): Arrays {
+  return new Map(tensorsOf(data).map(([path, tensor]) => [path.join('.'), (tensor as Tensor | null)?.data]));
 }
 
 /** The number of examples that `x` claims to hold. */

@@ -2,19 +2,18 @@
 
 import type { JobReport } from '../base/core/commands.js';
 import type { Progress } from '../base/types/results.js';
-import type { Tensor } from '../base/types/data.js';
 import type { DeviceBuffer } from '../backends/device.js';
 import type { Program } from '../backends/program.js';
 import { nextTask } from '../backends/tasks.js';
 import { HomegradError } from '../base/errors.js';
 import type { DataPlan, Next, Role, RunPlan, Sampling, StepPlan, Task, TensorPlan } from './core.js';
-import { describeDataset, tensorsOf } from './dataset.js';
+import { type Arrays, arraysOf, describeDataset } from './dataset.js';
 import type { Engine } from './engine.js';
 import type { LoadedStep, Schedules } from './programs.js';
 import { CHUNK_VALUES } from './state.js';
 
 /** How long a job may hold the thread before it lets other tasks in. */
-const SLICE_MILLISECONDS = 25;
+export const SLICE_MILLISECONDS = 25;
 
 /** A dry run's first run warms the step up, and each later one is sized by the one before. A slow one stops early. */
 const DRY_RUN = { leastRuns: 2, mostRuns: 6, milliseconds: 400 };
@@ -54,14 +53,12 @@ interface Staging {
   creditFor?: (sampling: Sampling) => Promise<PrivateCredit>;
 }
 
-interface RunRequest {
+export interface RunRequest {
   msPerStep: number;
   isDryRun?: boolean;
 }
 
 type Buffers = Map<string, DeviceBuffer>;
-/** By where each is in its data set, such as `x.user`. */
-type Arrays = Map<string, Tensor['data'] | undefined>;
 
 /** A step's program with every buffer that it needs. */
 export interface BoundStep {
@@ -79,12 +76,14 @@ export class Job {
   corrects = false;
   readonly task: Task;
   readonly shards: Record<Role, Buffers> = { main: new Map(), validation: new Map() };
+  /** Where the main data set's tensors are. */
+  protected tensors: DataPlan = [];
   private readonly boundSteps = new Map<Role, BoundStep>();
   /** The caller's arrays, from which another device can be filled. */
   private readonly data = new Map<Role, Arrays>();
   /** Without it, a private job can only be tried in a dry run. */
   protected credit: PrivateCredit | undefined;
-  private lastBreath = performance.now();
+  protected lastBreath = performance.now();
 
   /** `checkLive` throws once the job should stop. Given only a task, it is a copy of a job that the core has. */
   constructor(
@@ -106,8 +105,8 @@ export class Job {
     const { core } = this.engine;
     const { task } = this;
     const plan = core.call('supply', { task, role, data: describeDataset(given) });
-    const arrays = new Map(tensorsOf(given).map(([path, tensor]) => [path.join('.'), (tensor as Tensor | null)?.data]));
-    await this.upload(role, arrays, plan, true);
+    if (role === 'main') this.tensors = plan;
+    await this.upload(role, arraysOf(given), plan, true);
   }
 
   private async upload(role: Role, arrays: Arrays, plan: DataPlan, checks: boolean): Promise<void> {
@@ -198,7 +197,7 @@ export class Job {
     this.checkLive();
   }
 
-  private bind(): void {
+  protected bind(): void {
     const { state } = this.engine;
     for (const bound of this.boundSteps.values()) {
       bound.bindings = new Map([...state.bindings(), ...this.shards[bound.plan.holder], ...bound.step.buffers]);
@@ -230,25 +229,13 @@ export class Job {
   }
 
   private async execute(
-    { plan, step, bindings }: BoundStep,
+    bound: BoundStep,
     request: RunRequest,
   ): Promise<Pick<RunOutcome, 'results' | 'examples'> & { milliseconds: number }> {
-    const { core, state } = this.engine;
-    const { task } = this;
+    const { plan, step } = bound;
     const start = performance.now();
-    const queue = (run: RunPlan): RunPlan => {
-      if (task === 'fit' || task === 'learn') state.revision++;
-      for (const [name, values] of Object.entries(run.tables)) step.buffers.get(name)?.write(values);
-      step.executable.run(bindings, run.steps);
-      return run;
-    };
-    const run = plan.isPrivate
-      ? this.queuePrivately(request, queue)
-      : queue(core.call('planRun', { task, ...request }));
-    const read = async (name: string): Promise<Float32Array<ArrayBuffer>> => {
-      return (await step.buffers.get(name)?.read()) ?? new Float32Array();
-    };
-    const results = await Promise.all(plan.results.map(({ name }) => read(name)));
+    const run = plan.isPrivate ? this.queuePrivately(bound, request) : this.queue(bound, this.planRun(request));
+    const results = await this.readResults(bound);
     // A browser's clock is coarse, and may not have moved.
     const milliseconds = Math.max(performance.now() - start, 0.01);
     if (step.msPerStep === 0) step.setupMs += milliseconds;
@@ -256,10 +243,24 @@ export class Job {
     return { results, examples: run.examples, milliseconds };
   }
 
-  private queuePrivately(
-    request: RunRequest,
-    queue: (passes: RunPlan) => RunPlan,
-  ): Pick<RunPlan, 'steps' | 'examples'> {
+  protected planRun(request: RunRequest): RunPlan {
+    return this.engine.core.call('planRun', { task: this.task, ...request });
+  }
+
+  protected queue({ step, bindings }: BoundStep, run: RunPlan): RunPlan {
+    if (this.task === 'fit' || this.task === 'learn') this.engine.state.revision++;
+    for (const name in run.tables) step.buffers.get(name)?.write(run.tables[name] as Float32Array);
+    step.executable.run(bindings, run.steps);
+    return run;
+  }
+
+  protected readResults({ plan, step }: BoundStep): Promise<Float32Array<ArrayBuffer>[]> {
+    return Promise.all(
+      plan.results.map(({ name }) => step.buffers.get(name)?.read() ?? Promise.resolve(new Float32Array())),
+    );
+  }
+
+  private queuePrivately(bound: BoundStep, request: RunRequest): Pick<RunPlan, 'steps' | 'examples'> {
     const { core } = this.engine;
     const { task, credit } = this;
     // A dry run is undone before anything can see it, so it costs nothing.
@@ -269,7 +270,7 @@ export class Job {
     if (!request.isDryRun) credit?.spend(steps);
     for (let examples = 0; ;) {
       const passes = core.call('drawPasses', { task });
-      examples += queue(passes).examples;
+      examples += this.queue(bound, passes).examples;
       if (!passes.hasMore) return { steps, examples };
     }
   }
@@ -285,9 +286,14 @@ export class Job {
 
   end(): void {
     for (const { step } of this.boundSteps.values()) step.users--;
+    this.data.clear();
+    this.dropData();
+    this.engine.core.call('endJob', { task: this.task });
+  }
+
+  protected dropData(): void {
     this.free('main');
     this.free('validation');
-    this.engine.core.call('endJob', { task: this.task });
   }
 
   /** Acts on what the core says follows from a piece of work. */

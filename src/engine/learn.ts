@@ -1,18 +1,24 @@
 // The calls that change a model a little, outside a fit's own steps: learn and setLearningRate.
 
-import type { DeviceBuffer } from '../backends/device.js';
 import type { Metrics } from '../base/types/results.js';
 import { memberOf, plain } from './arguments.js';
 import { collect } from './collect.js';
 import type { ModelContext } from './context.js';
 import { copyDataset } from './dataset.js';
 import type { Engine } from './engine.js';
-import { Job } from './job.js';
+import { KeptJob } from './kept-job.js';
 import { type Replay, restore } from './snapshots.js';
 import { firstNonFinite, type Part, type State, type Values } from './state.js';
 
+interface Reading extends Pick<State, 'revision' | 'slots'> {
+  tensors: Values;
+  part: Part;
+  /** The arrays of the reading before, to fill again. */
+  spare: Values | undefined;
+}
+
 /** What the latest learn() read last, so that a loop of them reads once a call. */
-const lastRead = new WeakMap<State, { tensors: Values; part: Part; revision: number; buffers: DeviceBuffer[] }>();
+const lastRead = new WeakMap<State, Reading>();
 
 export async function learn(model: ModelContext, data: unknown, given: unknown = {}): Promise<Metrics> {
   const options = plain(given, 'learn options', 'invalidOption');
@@ -46,34 +52,35 @@ export function setLearningRate(model: ModelContext, rate: number): Promise<void
 /** If the steps leave a value that is not finite, the whole call is undone and its loss is NaN. */
 async function learnIfFinite(model: ModelContext, engine: Engine, data: unknown, options: unknown): Promise<Metrics> {
   const { core, state, bestWeights } = engine;
-  const job = new Job(engine, { task: 'learn', options }, model.live);
+  // Staging drops the tensors of an optimiser that another replaces.
+  const replaced = memberOf(options, 'optimizer') === undefined ? undefined : await read(state, 'all');
+  const kept = KeptJob.find(engine, 'learn', [data]);
+  const job = kept?.learnAgain(data, options) ? kept : new KeptJob(engine, { task: 'learn', options }, model.live);
   try {
-    await job.supply('main', data);
-    const before = core.call('getState', { withFit: false });
-    // Staging drops the tensors of an optimiser that another replaces.
-    const replaced = memberOf(options, 'optimizer') === undefined ? undefined : await read(state, 'all');
-    await job.stage();
+    if (job !== kept) {
+      await job.supply('main', data);
+      await job.stage();
+    }
     const part = job.corrects && !replaced ? 'weights' : 'all';
     const tensors = replaced ?? (await read(state, part));
     model.privacy.notePlainStep();
     const metrics = (await collect(job)) as Metrics;
+    job.keep([data], data);
     if (!firstNonFinite(await read(state, part))) return metrics;
-    const { fit } = core.call('getState', {});
-    restore(engine, { state: { ...before, fit }, tensors, bestWeights });
+    restore(engine, { state: core.call('getState', { undoesLearn: true }), tensors, bestWeights });
     return { ...metrics, loss: NaN };
   } finally {
     job.end();
   }
 }
 
+/** The arrays stay as they are until the second later reading. */
 async function read(state: State, part: Part): Promise<Values> {
-  const { revision } = state;
-  const buffers = state.bindings().map(([, buffer]) => buffer);
+  const { revision, slots } = state;
   const last = lastRead.get(state);
-  const hasSameBuffers =
-    last?.buffers.length === buffers.length && last.buffers.every((each, i) => each === buffers[i]);
-  if (hasSameBuffers && last.revision === revision && last.part === part) return last.tensors;
-  const tensors = await state.read(part);
-  lastRead.set(state, { tensors, part, revision, buffers });
+  const isLike = last?.slots === slots && last.part === part;
+  if (isLike && last.revision === revision) return last.tensors;
+  const tensors = await state.read(part, isLike ? last.spare : undefined);
+  lastRead.set(state, { tensors, part, revision, slots, spare: isLike ? last.tensors : undefined });
   return tensors;
 }

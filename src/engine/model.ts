@@ -9,6 +9,7 @@ import { memberOf, splitFitOptions } from './arguments.js';
 import type { ModelContext } from './context.js';
 import { diagnoseOnRequest } from './diagnostics/run.js';
 import { fit } from './fit/fit.js';
+import { exportState, type Handover, importState } from './handover.js';
 import { measure, predict } from './inference.js';
 import { learn, setLearningRate } from './learn.js';
 import { canBeLost } from './snapshots.js';
@@ -161,6 +162,15 @@ export class LocalModel implements api.Model {
 
   save(options?: unknown): Promise<Uint8Array<ArrayBuffer>> {
     return save(this.#context, options);
+  }
+
+  /** For the page's copy of a model in the worker. It is no part of the public Model, and nor is `importState`. */
+  exportState(known?: string[]): Promise<Handover | undefined> {
+    return exportState(this.#context, this.spec, known);
+  }
+
+  importState(handover: Handover): Promise<void> {
+    return importState(this.#context, handover);
   }
 
   dispose(): Promise<void> {

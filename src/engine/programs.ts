@@ -27,12 +27,15 @@ export interface LoadedStep {
   isTuned: boolean;
   /** The jobs that are using it. */
   users: number;
+  isLoaded: boolean;
 }
 
 export class Programs {
   /** From the least to the most recently used. */
   private readonly steps = new Map<string, LoadedStep>();
 
+  /** Programs that another thread has compiled for this model, by their keys. */
+  readonly given = new Map<string, Program>();
   readonly deviceKey: string;
   /** The fastest schedules on this device, as far as they are known. */
   readonly known: Schedules;
@@ -45,7 +48,8 @@ export class Programs {
 
   /** The step for `key`, which stays loaded until its `users` falls again. The caller binds the `shared` buffers. */
   async acquire(key: string, shared: Pick<Set<string>, 'has'>, compile: () => Program): Promise<LoadedStep> {
-    const step = this.steps.get(key) ?? (await timed('compiling', () => this.load(compile, shared)));
+    const load = (): Promise<LoadedStep> => this.load(() => this.given.get(key) ?? compile(), shared);
+    const step = this.steps.get(key) ?? (await timed('compiling', load));
     step.users++;
     this.steps.delete(key);
     this.steps.set(key, step);
@@ -55,6 +59,11 @@ export class Programs {
       unload(old);
     }
     return step;
+  }
+
+  /** The loaded programs, but for those with these keys. */
+  without(keys: readonly string[]): Map<string, Program> {
+    return new Map([...this.steps].flatMap(([key, { program }]) => (keys.includes(key) ? [] : [[key, program]])));
   }
 
   private async load(compile: () => Program, shared: Pick<Set<string>, 'has'>): Promise<LoadedStep> {
@@ -70,6 +79,7 @@ export class Programs {
       setupMs: performance.now() - start,
       isTuned: false,
       users: 0,
+      isLoaded: true,
     };
     try {
       for (const { name, layout, shard } of program.buffers) {
@@ -83,7 +93,8 @@ export class Programs {
   }
 }
 
-function unload({ executable, buffers }: LoadedStep): void {
-  executable.dispose();
-  for (const buffer of buffers.values()) buffer.dispose();
+function unload(step: LoadedStep): void {
+  step.isLoaded = false;
+  step.executable.dispose();
+  for (const buffer of step.buffers.values()) buffer.dispose();
 }

@@ -35,7 +35,8 @@ export class State {
   /** Rises whenever the weights may have changed. */
   revision = 0;
   private readonly weights: Held[];
-  private slots: Held[];
+  /** The optimiser's tensors. The list is replaced whenever they are. */
+  slots: readonly Held[];
 
   constructor(
     private readonly core: TrainingCore,
@@ -142,9 +143,13 @@ export class State {
     return report;
   }
 
-  async read(part: Part = 'all'): Promise<Values> {
-    const copies = this[part].map(async ({ name, buffer }) => [name, await buffer.read()] as const);
-    return new Map(await Promise.all(copies));
+  /** It may fill the arrays of `spare`, an earlier reading of the same tensors. */
+  async read(part: Part = 'all', spare?: Values): Promise<Values> {
+    const held = this[part];
+    const copies = await Promise.all(held.map(({ name, buffer }) => buffer.read(spare?.get(name) as never)));
+    const values = new Map<string, Float32Array>();
+    held.forEach(({ name }, i) => values.set(name, copies[i] as Float32Array));
+    return values;
   }
 
   /** Tensors that `values` lacks stay as they are. */
@@ -169,7 +174,7 @@ export class State {
     this.slots = next;
   }
 
-  private allocate(plans: TensorPlan[], existing: Held[] = []): Held[] {
+  private allocate(plans: TensorPlan[], existing: readonly Held[] = []): Held[] {
     const held: Held[] = [];
     try {
       for (const plan of plans) {
@@ -221,7 +226,11 @@ export function firstNonFinite(values: Values): string | undefined {
   return undefined;
 }
 
-function isFinite(values: Float32Array): boolean {
+/** The engine's own search is slower than a loop that it has optimised, but ten times faster than one that it has not. */
+const LONG_ARRAY = 1 << 16;
+
+export function isFinite(values: Float32Array): boolean {
+  if (values.length > LONG_ARRAY) return ![NaN, Infinity, -Infinity].some((value) => values.includes(value));
   // Zero times a finite number is zero, and NaN otherwise. This is many times faster than `every`.
   let sum = 0;
   for (let i = values.length - 1; i >= 0; i--) sum += 0 * (values[i] ?? 0);

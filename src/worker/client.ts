@@ -76,8 +76,9 @@ export class Client {
     return handle;
   }
 
-  call(object: Handle, method: string, parameters: unknown[]): Promise<unknown> {
-    return this.send(++this.lastId, object, method, parameters);
+  /** The arguments are copied at once, and sent once `after` has resolved. */
+  call(object: Handle, method: string, parameters: unknown[], after?: Promise<unknown>): Promise<unknown> {
+    return this.send(++this.lastId, object, method, parameters, after);
   }
 
   /** Ends the worker, and rejects every call that is waiting for it. */
@@ -88,9 +89,16 @@ export class Client {
     this.pending.clear();
   }
 
-  private async send(id: number, object: Handle, method: string, parameters: unknown[]): Promise<unknown> {
-    if (this.failure) throw this.lostError();
+  private async send(
+    id: number,
+    object: Handle,
+    method: string,
+    parameters: unknown[],
+    after?: Promise<unknown>,
+  ): Promise<unknown> {
     const { kept, transfer, ...packed } = packArguments(parameters);
+    if (after) await after;
+    if (this.failure) throw this.lostError();
     try {
       this.post({ type: 'call', id, object: object.id, method, ...packed, copies: transfer }, transfer);
     } catch (cause) {
@@ -104,6 +112,7 @@ export class Client {
       this.post({ type: 'abort', id });
     };
     for (const signal of signals) signal.addEventListener('abort', abort);
+    if (after && signals.some(({ aborted }) => aborted)) abort();
     let call: PendingCall | undefined;
     try {
       return await new Promise((resolve, reject) => {

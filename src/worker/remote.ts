@@ -1,9 +1,10 @@
 // Models that live in the worker, and the worker's own life: it starts with the first model and ends after the last.
 
-import type { Model } from '../base/types/model.js';
+import type { Model, ModelSpec } from '../base/types/model.js';
 import { HomegradError } from '../base/errors.js';
 import { Client, type Handle } from './client.js';
 import { membersOf } from './members.js';
+import { PageCopy } from './page-copy.js';
 import { startWorker } from './start.js';
 
 /** A page that replaces one model with another keeps its worker, and the core that it has compiled. */
@@ -17,15 +18,22 @@ interface Session {
 
 let current: Session | undefined;
 
-/** Makes a model by a function of the engine, in the worker. Resolves with nothing if there can be no worker. */
-export async function createRemoteModel(factory: string, parameters: unknown[]): Promise<Model | undefined> {
+/**
+ * Makes a model by a function of the engine, in the worker. Resolves with nothing if there can be no worker. `openHere`
+ * makes one in this thread, should it come to need a copy.
+ */
+export async function createRemoteModel(
+  factory: string,
+  parameters: unknown[],
+  openHere: (spec: ModelSpec) => Promise<Model>,
+): Promise<Model | undefined> {
   const session = (current ??= { client: startWorker().then((worker) => worker && new Client(worker)), models: 0 });
   clearTimeout(session.idleTimer);
   session.models++;
   const client = await session.client;
   if (!client || client.failure) {
     forget(session);
-    return client && createRemoteModel(factory, parameters);
+    return client && createRemoteModel(factory, parameters, openHere);
   }
   const release = (): void => {
     if (--session.models > 0) return;
@@ -35,7 +43,8 @@ export async function createRemoteModel(factory: string, parameters: unknown[]):
     }, IDLE_MILLISECONDS);
   };
   try {
-    return modelOf(client, await client.create(factory, parameters), release);
+    const handle = await client.create(factory, parameters);
+    return modelOf(client, handle, new PageCopy(client, handle, openHere), release);
   } catch (error) {
     release();
     throw error;
@@ -46,21 +55,22 @@ function forget(session: Session): void {
   if (current === session) current = undefined;
 }
 
-function modelOf(client: Client, handle: Handle, release: () => void): Model {
+function modelOf(client: Client, handle: Handle, caller: PageCopy, release: () => void): Model {
   let disposal: Promise<void> | undefined;
   const model: Record<string, unknown> = {};
   for (const name of membersOf('property')) {
     Object.defineProperty(model, name, { enumerable: true, get: () => handle.state[name] });
   }
   for (const name of membersOf('method')) {
-    model[name] = async (...parameters: unknown[]) => {
-      if (disposal) throw new HomegradError('disposed', `${name}: this model has been disposed of; create a new one`);
-      return client.call(handle, name, parameters);
+    model[name] = (...parameters: unknown[]) => {
+      if (!disposal) return caller.call(name, parameters);
+      const message = `${name}: this model has been disposed of; create a new one`;
+      return Promise.reject(new HomegradError('disposed', message));
     };
   }
   const dispose = async (): Promise<void> => {
     try {
-      await client.call(handle, 'dispose', []);
+      await caller.call('dispose', []);
     } catch (error) {
       // A dead worker has freed everything already.
       if (!client.failure) throw error;

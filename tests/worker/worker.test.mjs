@@ -185,6 +185,54 @@ test('models share one worker, and behave there as they do on the page', async (
   assert.equal(workers, 1);
 });
 
+test('a loop of short calls leaves the worker, long work goes back to it, and no result changes', async () => {
+  const { remote, local, sent, code } = await withLibrary((page) =>
+    page.evaluate(async () => {
+      const { homegrad, problem, workers } = globalThis;
+      const [data, one] = [problem.examples(8), problem.examples(1)];
+      const step = async (model, i, worker) => {
+        await model.setLearningRate(0.01 / (i + 1));
+        const x = { ...one.x, data: one.x.data.slice() };
+        const answer = model.predict(x);
+        if (worker) x.data.fill(NaN);
+        return [[...(await answer).data], await model.learn(data)];
+      };
+      async function tour(worker, lengths) {
+        const model = await homegrad.createModel(problem.spec(), { seed: 1, worker });
+        const seen = [await model.learn(data, { optimizer: { type: 'adam' } })];
+        const changes = [
+          () => model.evaluate(problem.examples(5)),
+          () => model.fit(data, { epochs: 2 }),
+          () => model.setTrainable({ dense1: false }),
+          // It is not awaited, and still comes before the next call.
+          () => void model.learn(data),
+        ];
+        for (const [turn, change] of changes.entries()) {
+          // The first tour goes on until three steps have sent nothing, and the second takes as many steps.
+          let i = 0;
+          for (let quiet = 0; i < (lengths[turn] ?? 5000) && !(worker && quiet === 3); i++) {
+            const before = workers[0].calls.length;
+            seen.push(await step(model, i, worker));
+            if (workers[0].calls.length === before) quiet++;
+          }
+          lengths[turn] = i;
+          seen.push(await change());
+        }
+        return { model, seen: [...seen, [...(await model.save())]] };
+      }
+      const lengths = [];
+      const [remote, local] = [await tour(true, lengths), await tour(false, lengths)];
+      workers[0].dispatchEvent(new ErrorEvent('error'));
+      const code = await remote.model.predict(one.x).catch((error) => error.code);
+      return { remote: remote.seen, local: local.seen, sent: { lengths, calls: workers[0].calls }, code };
+    }),
+  );
+  assert.ok(Math.max(...sent.lengths) < 5000, 'the calls stayed in the worker');
+  assert.ok(sent.calls.includes('fit'));
+  assert.deepEqual(remote, local);
+  assert.equal(code, 'deviceLost');
+});
+
 test('a worker that is killed rejects its calls, and the next model gets a new one', () =>
   withLibrary(async (page) => {
     const codes = await page.evaluate(async () => {

@@ -36,12 +36,14 @@ struct ShardPlan : TensorPlan {
 struct DataTensorPlan {
   std::vector<std::string> path;
   bool needsScan = false;
+  int vocabulary = 0;
   std::vector<ShardPlan> shards;
 
   void declare(Fields& f) {
     f.title("DataTensorPlan", "Where one tensor of a data set goes on the device.");
     f.add("path", path);
     f.add("needsScan", needsScan);
+    f.add("vocabulary", vocabulary).help("Above zero for token ids.");
     f.add("shards", shards);
   }
 };
@@ -49,10 +51,12 @@ struct DataTensorPlan {
 /// In the order in which the core checks them.
 using DataPlan = std::vector<DataTensorPlan>;
 
-Result<DataPlan> planData(const TrainingSession& session, const Examples& examples) {
+Result<DataPlan> planData(const TrainingSession& session, const DataLoader& loader, Role role) {
+  const ModelGraph& network = loader.running(session.model.network);
   DataPlan tensors;
-  for (const DataTensor& tensor : examples.tensors) {
-    tensors.push_back({tensor.path, tensor.needsScan});
+  for (const DataTensor& tensor : loader.examples(role).tensors) {
+    const bool isInput = tensor.key.use == TensorUse::inputs;
+    tensors.push_back({tensor.path, tensor.needsScan, isInput ? network.inputs[tensor.key.index].vocabulary : 0});
     for (const Shard& shard : tensor.shards) {
       tensors.back().shards.push_back({HG_TRY(session.plan(shard.source)), shard.firstRow, shard.rows});
     }
@@ -74,7 +78,7 @@ Result<DataPlan> supply(TrainingSession& session, const SupplyRequest& request) 
   const Role role = request.role;
   HG_TRY(
       job.locate(role, job.loader.supply(session.model.network, role, request.data, session.target, &session.derived)));
-  return planData(session, job.loader.examples(role));
+  return planData(session, job.loader, role);
 }
 
 struct ScanRequest : RoleRequest {
@@ -143,8 +147,8 @@ Result<Relocation> relocate(TrainingSession& session, const JobRequest& request)
   Job& job = session.job(request.task);
   HG_TRY(job.loader.relocate(session.model, session.target));
   Relocation reply{.steps = planSteps(job, session.model.network)};
-  reply.main = HG_TRY(planData(session, job.loader.examples(Role::main)));
-  reply.validation = HG_TRY(planData(session, job.loader.examples(Role::validation)));
+  reply.main = HG_TRY(planData(session, job.loader, Role::main));
+  reply.validation = HG_TRY(planData(session, job.loader, Role::validation));
   return reply;
 }
 
@@ -195,6 +199,10 @@ struct StageRequest : JobRequest {
   }
 };
 
+bool hasSlotsOf(const TrainState& state, const Optimizer& optimizer) {
+  return state.continuesWith(optimizer) && state.optimizer->graphKey() == optimizer.graphKey();
+}
+
 Result<JobPlan> stage(TrainingSession& session, const StageRequest& request) {
   const Model& model = session.model;
   Job& job = session.job(request.task);
@@ -206,7 +214,7 @@ Result<JobPlan> stage(TrainingSession& session, const StageRequest& request) {
   }
   if (const auto& optimizer = job.loader.step().optimizer) {
     plan.keepsSlots = model.state.continuesWith(*optimizer);
-    if (request.withSlots || !plan.keepsSlots || model.state.optimizer->graphKey() != optimizer->graphKey()) {
+    if (request.withSlots || !hasSlotsOf(model.state, *optimizer)) {
       plan.slots = HG_TRY(session.plan(slotSources(model.network, *optimizer)));
     }
     plan.corrects = job.loader.step().corrects;
@@ -278,6 +286,40 @@ RunPlan planRun(TrainingSession& session, const RunRequest& request) {
   return planOf(request.isDryRun ? job.planDryRun(session.model, pace) : job.plan(session.model, pace));
 }
 
+struct LearnAgainRequest {
+  Json options;
+  Json data;
+  std::vector<ArrayView<uint8_t>> values;
+  std::string program;
+  double msPerStep = 0;
+
+  void declare(Fields& f) {
+    f.add("options", options);
+    f.add("data", data).help("As `supply` took it for the earlier call.");
+    f.add("values", values).help("Of each tensor that needs a scan.");
+    f.add("program", program);
+    f.add("msPerStep", msPerStep);
+  }
+};
+
+/// All the commands from beginJob to the first planRun, for a learn whose buffers and program the host has from an
+/// earlier one. It gives nothing, and leaves the model as it is, if this one needs another program or other slots.
+Result<std::optional<RunPlan>> learnAgain(TrainingSession& session, const LearnAgainRequest& request) {
+  Model& model = session.model;
+  HG_TRY(session.begin(Task::learn, request.options, false));
+  Job& job = session.job(Task::learn);
+  HG_TRY(job.loader.supply(model.network, Role::main, request.data, session.target));
+  const std::vector<DataTensor>& tensors = job.loader.examples(Role::main).tensors;
+  for (int i = 0, scanned = 0; i < sizeOf(tensors); ++i) {
+    if (tensors[i].needsScan) HG_TRY(job.loader.scan(model.network, Role::main, i, request.values[scanned++], 0));
+  }
+  HG_TRY(job.stage(model));
+  const bool isSame = job.loader.programKey(model.network, Role::main) == request.program;
+  if (!isSame || !hasSlotsOf(model.state, *job.settings().optimizer)) return std::nullopt;
+  job.adopt(model);
+  return planOf(job.plan(model, request.msPerStep));
+}
+
 struct PrivateRunRequest : RunRequest {
   int64_t mostSteps = 0;
   double noiseMultiplier = 0;
@@ -309,13 +351,10 @@ RunPlan drawPasses(TrainingSession& session, const JobRequest& request) {
 }
 
 constexpr std::array kDataCommands{
-    abi::command<supply>("supply"),
-    abi::command<scan>("scan"),
-    abi::command<stage>("stage"),
-    abi::command<compileStep>("compile"),
-    abi::command<relocate>("relocate"),
-    abi::command<planRun>("planRun"),
-    abi::command<planPrivately>("planPrivately"),
+    abi::command<supply>("supply"),         abi::command<scan>("scan"),
+    abi::command<stage>("stage"),           abi::command<compileStep>("compile"),
+    abi::command<relocate>("relocate"),     abi::command<planRun>("planRun"),
+    abi::command<learnAgain>("learnAgain"), abi::command<planPrivately>("planPrivately"),
     abi::command<drawPasses>("drawPasses"),
 };
 

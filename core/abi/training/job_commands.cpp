@@ -22,9 +22,7 @@ struct BeginRequest : JobRequest {
 };
 
 Result<> beginJob(TrainingSession& session, const BeginRequest& request) {
-  session.jobs.insert_or_assign(request.task,
-                                HG_TRY(Job::create(request.task, session.model, request.options, request.streamed)));
-  return {};
+  return session.begin(request.task, request.options, request.streamed);
 }
 
 void adoptOptimizer(TrainingSession& session, const JobRequest& request) {
@@ -69,7 +67,7 @@ ReportReply describe(const Report& report, const Job& job, const ModelGraph& net
   ReportReply reply{job.next(), !monitor.isCalm()};
   if (job.settings().isWatched && !monitor.symptoms().keys().empty()) reply.symptoms = monitor.symptoms();
   if (!job.loader.step().logs()) return reply;
-  if (const auto& run = report.run) {
+  if (const auto& run = report.run; run && job.loader.task == Task::fit) {
     const Json total = job.settings().streamed ? Json(std::numeric_limits<double>::infinity()) : job.totalSteps();
     const Json position = Json::object(
         {{"epoch", run->epoch}, {"step", run->step}, {"totalSteps", total}, {"learningRate", run->learningRate}});
@@ -134,6 +132,15 @@ constexpr std::array kJobCommands{
 };
 
 }  // namespace
+
+Result<> TrainingSession::begin(Task task, const Json& options, bool streamed) {
+  jobs.insert_or_assign(task, HG_TRY(Job::create(task, model, options, streamed)));
+  if (task != Task::learn) return {};
+  std::optional<FitRecord> fit = std::exchange(model.state.fit, {});
+  beforeLearning = model.state;
+  model.state.fit = std::move(fit);
+  return {};
+}
 
 abi::Commands abi::jobCommands() { return kJobCommands; }
 

@@ -43,6 +43,11 @@ struct TrainingSession {
   /// Whether the job of Task::fit is the model's latest fit. A job that is only profiled never is.
   bool followsFit = false;
   DerivedNetwork derived;
+  /// The model's state as the latest job of Task::learn found it, without the fit.
+  TrainState beforeLearning;
+
+  /// Makes a job, in place of any earlier one of its task.
+  Result<> begin(Task task, const Json& options, bool streamed);
 
   /// The model's state, with the progress of any fit that is under way.
   TrainState& state() {

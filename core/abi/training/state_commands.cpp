@@ -9,18 +9,18 @@ namespace hg {
 namespace {
 
 struct StateRequest {
-  bool withFit = true;
+  bool undoesLearn = false;
 
-  void declare(Fields& f) { f.add("withFit", withFit).byDefault(true); }
+  void declare(Fields& f) {
+    f.add("undoesLearn", undoesLearn).byDefault(false).help("Gives it as it would be without the latest `learn`.");
+  }
 };
 
 TrainState getState(TrainingSession& session, const StateRequest& request) {
-  if (request.withFit) return session.state();
-  TrainState& state = session.model.state;
-  std::optional<FitRecord> fit = std::exchange(state.fit, {});
-  TrainState rest = state;
-  state.fit = std::move(fit);
-  return rest;
+  if (!request.undoesLearn) return session.state();
+  TrainState state = session.beforeLearning;
+  state.fit = session.state().fit;
+  return state;
 }
 
 struct NewState {

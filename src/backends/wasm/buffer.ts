@@ -16,6 +16,7 @@ import type { Block, Heap } from './heap.js';
 
 export class WasmBuffer implements DeviceBuffer {
   readonly block: Block;
+  private values: Float32Array | Uint8Array | undefined;
 
   constructor(
     private readonly heap: Heap,
@@ -28,13 +29,14 @@ export class WasmBuffer implements DeviceBuffer {
 
   write(data: HostArray, firstRow = 0): void {
     rowsToWrite(this.layout, data, firstRow);
-    padRows(this.layout, data, this.view().subarray(firstRow * strideOf(this.layout)));
+    const view = this.view();
+    padRows(this.layout, data, firstRow === 0 ? view : view.subarray(firstRow * strideOf(this.layout)));
   }
 
-  read(): Promise<Float32Array<ArrayBuffer>> {
+  read(spare?: Float32Array<ArrayBuffer>): Promise<Float32Array<ArrayBuffer>> {
     return new Promise((resolve) => {
       requireReadable(this.layout);
-      resolve(withoutPadding(this.layout, this.view() as Float32Array));
+      resolve(withoutPadding(this.layout, this.view() as Float32Array, spare));
     });
   }
 
@@ -42,10 +44,15 @@ export class WasmBuffer implements DeviceBuffer {
     if (this.live.delete(this)) this.heap.free(this.block);
   }
 
-  /** Made afresh for each use, since growing the memory detaches the old views. */
+  /** Growing the memory detaches the old view, which is then empty. */
   private view(): Float32Array | Uint8Array {
     if (!this.live.has(this)) throw disposedError('buffer');
+    if (this.values?.length) return this.values;
     const View = this.layout.type === 'uint8' ? Uint8Array : Float32Array;
-    return new View(this.heap.memory.buffer, this.block.address, this.layout.rows * strideOf(this.layout));
+    return (this.values = new View(
+      this.heap.memory.buffer,
+      this.block.address,
+      this.layout.rows * strideOf(this.layout),
+    ));
   }
 }

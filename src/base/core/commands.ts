@@ -56,6 +56,8 @@ export interface ShardPlan {
 export interface DataTensorPlan {
   path: string[];
   needsScan: boolean;
+  /** Above zero for token ids. */
+  vocabulary: number;
   shards: ShardPlan[];
 }
 
@@ -896,6 +898,18 @@ interface TrainingCommands {
     };
     reply: RunPlan;
   };
+  learnAgain: {
+    request: {
+      options: unknown;
+      /** As `supply` took it for the earlier call. */
+      data: unknown;
+      /** Of each tensor that needs a scan. */
+      values: readonly ArrayBufferView[];
+      program: string;
+      msPerStep: number;
+    };
+    reply: RunPlan | null;
+  };
   planPrivately: {
     request: {
       task: 'fit' | 'learn' | 'evaluate' | 'predict' | 'getGradients' | 'getInputGradients';
@@ -913,8 +927,8 @@ interface TrainingCommands {
   };
   getState: {
     request: {
-      /** Default: true. */
-      withFit?: boolean;
+      /** Gives it as it would be without the latest `learn`. Default: false. */
+      undoesLearn?: boolean;
     };
     reply: TrainState;
   };
