@@ -40,8 +40,10 @@ export async function copyOf(source: ImageSource, side: number, fit: 'cover' | '
   const extent = (length: number): number => Math.max(1, Math.min(side, Math.round(length)));
   const [width, height] = [extent(read.width * scaleX), extent(read.height * scaleY)];
   const image = new ImageData(side, side);
-  const { data } = image;
-  for (let from = 0, to = 0; to < data.length; to++) data[to] = to % 4 === 3 ? 255 : read.pixels[from++];
+  const [words, rgb] = [new Int32Array(image.data.buffer), read.pixels];
+  for (let from = 0, to = 0; to < words.length; from += 3, to++) {
+    words[to] = rgb[from] | (rgb[from + 1] << 8) | (rgb[from + 2] << 16) | (255 << 24);
+  }
   const context = newCanvas(width, height);
   context.putImageData(image, -Math.max(0, offsetX), -Math.max(0, offsetY));
   return { file: await encode(context), width, height };

@@ -16,6 +16,7 @@ export interface Skipped {
 
 export const ACCEPTED = 'image/*,.zip';
 
+const AT_ONCE = 12;
 const IN_THIS_THREAD = { useWebWorkers: false };
 
 const zipLibrary = () => import('@zip.js/zip.js/lib/zip-core-custom.js');
@@ -36,23 +37,40 @@ export async function listFiles(files: readonly File[]): Promise<Listed[]> {
   return listed.sort((a, b) => byPath(a.path, b.path));
 }
 
-/** Does `work` on each file in turn, and gives those that turned out to be no usable picture. */
-export async function eachPicture<Item extends { path: string }>(
+/**
+ * Gives each file's result to `use`, in order, and then the files that turned out to be no usable picture. Several are
+ * `read` at once, since each waits for the browser at every turn. Those that have begun are used even after an abort.
+ */
+export async function eachPicture<Item extends { path: string }, Result>(
   items: readonly Item[],
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: { done: number; total: number }) => void },
-  work: (item: Item) => Promise<unknown>,
+  read: (item: Item) => Promise<Result>,
+  use: (result: Result, item: Item) => unknown,
 ): Promise<Skipped[]> {
-  const skipped: Skipped[] = [];
-  for (const [done, item] of items.entries()) {
-    signal.throwIfAborted();
-    onProgress({ done, total: items.length });
-    await work(item).catch((error: unknown) => {
-      if (!(error instanceof HomegradError && ['invalidFile', 'invalidData', 'tooLarge'].includes(error.code))) {
-        throw error;
+  const [skipped, begun]: [Skipped[], Promise<Result>[]] = [[], []];
+  try {
+    for (const [done, item] of items.entries()) {
+      for (const next of signal.aborted ? [] : items.slice(done + begun.length, done + AT_ONCE)) {
+        begun.push(read(next));
+        // Its failure is thrown in its turn.
+        begun.at(-1)?.catch(() => undefined);
       }
-      skipped.push({ name: item.path, reason: error.message });
-    });
+      onProgress({ done, total: items.length });
+      const reading = begun.shift();
+      if (!reading) break;
+      await reading
+        .then((result) => use(result, item))
+        .catch((error: unknown) => {
+          if (!(error instanceof HomegradError && ['invalidFile', 'invalidData', 'tooLarge'].includes(error.code))) {
+            throw error;
+          }
+          skipped.push({ name: item.path, reason: error.message });
+        });
+    }
+  } finally {
+    await Promise.allSettled(begun);
   }
+  signal.throwIfAborted();
   return skipped;
 }
 

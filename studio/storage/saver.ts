@@ -35,6 +35,8 @@ export class Saver {
   private readonly footprints = new WeakMap<Step, { files: string[]; bytes: number }>();
   private queue: Promise<unknown> = Promise.resolve();
   private next: Promise<void> | undefined;
+  /** A write of files that has not begun, and the `queue` that ends with it. */
+  private lastPut: { files: Map<string, Blob>; written: Promise<void>; queue: Promise<unknown> } | undefined;
   private isClosed = false;
 
   constructor(
@@ -71,12 +73,19 @@ export class Saver {
     return this.save();
   }
 
+  /** Files that are put one after another, before the first one's turn, share its transaction and its failure. */
   putFile(name: string, blob: Blob): Promise<void> {
-    const earlier = this.waiting.get(name);
-    return this.store(async () => {
-      await write(this.claim, { files: new Map([[name, blob]]) });
-      if (this.waiting.get(name) === earlier) this.waiting.delete(name);
-    });
+    if (this.lastPut?.queue !== this.queue || this.isClosed) {
+      const [files, earlier] = [new Map<string, Blob>(), new Map(this.waiting)];
+      const written = this.store(async () => {
+        if (this.lastPut?.files === files) this.lastPut = undefined;
+        await write(this.claim, { files });
+        for (const put of files.keys()) if (this.waiting.get(put) === earlier.get(put)) this.waiting.delete(put);
+      });
+      this.lastPut = { files, written, queue: this.queue };
+    }
+    this.lastPut.files.set(name, blob);
+    return this.lastPut.written;
   }
 
   getFile(name: string): Promise<Blob | undefined> {

@@ -19,6 +19,9 @@ export interface Task {
   cancel(this: void): void;
 }
 
+/** Each change of a progress bar has the browser draw a frame. */
+const PROGRESS_MILLISECONDS = 100;
+
 function createTask(): Task {
   const [busy, error, progress] = [signal(false), signal<unknown>(), signal<Progress>()];
   let current: AbortController | undefined;
@@ -35,7 +38,12 @@ function createTask(): Task {
     const own = new AbortController();
     reset(own);
     try {
-      const onProgress = (made: Progress): void => void (own === current && (progress.value = made));
+      let due = 0;
+      const onProgress = (made: Progress): void => {
+        if (own !== current || (performance.now() < due && made.done < made.total)) return;
+        progress.value = made;
+        due = performance.now() + PROGRESS_MILLISECONDS;
+      };
       const result = await work({ signal: own.signal, onProgress });
       return own === current ? result : undefined;
     } catch (cause) {

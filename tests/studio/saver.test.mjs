@@ -58,6 +58,25 @@ if (FULL) {
     assert.deepEqual(await stored('await opened.eraseHistory()'), ['f6']);
   });
 
+  test('files that are put together share a transaction, and a read between them keeps its place', async (t) => {
+    const { page } = await start(t);
+    await page.evaluate('open()');
+    const outcome = await page.evaluate(`(async () => {
+      const [{ prototype }, { putFile, getFile }] = [IDBDatabase, opened.project];
+      const { transaction } = prototype;
+      let writes = 0;
+      prototype.transaction = function (stores, mode) {
+        writes += mode === 'readwrite';
+        return transaction.call(this, stores, mode);
+      };
+      const put = (name, text) => putFile(name, new Blob([text]));
+      const read = async (name) => (await getFile(name)).text();
+      const results = await Promise.all([put('x', '1'), put('y', '2'), read('x'), put('x', '3'), read('x'), read('y')]);
+      return [writes, ...results.filter(Boolean)];
+    })()`);
+    assert.deepEqual(outcome, [2, '1', '3', '2']);
+  });
+
   test('with a real quota, erasing the history makes room for what was not saved', async (t) => {
     const { page, context, server } = await start(t);
     const session = await context.newCDPSession(page);

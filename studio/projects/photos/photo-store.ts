@@ -99,7 +99,7 @@ export class PhotoStore {
     const step = (): string => t.steps.add(pictures.length, sourceOf(files));
     const waiting: Item[] = [];
     let shown = performance.now();
-    const read = async ({ path, open }: Listed): Promise<void> => {
+    const read = async ({ path, open }: Listed): Promise<Item> => {
       const about = label === undefined ? classes.get(path) : { label };
       if (!about) throw new HomegradError('invalidData', reasons.get(path) ?? '');
       const { file } = await copyOf(await open(), SIDE, 'cover');
@@ -108,13 +108,16 @@ export class PhotoStore {
         file,
         present.filter(({ name }) => name === path),
       );
-      waiting.push({ ...about, name: path, id: await keep(this.project, file) });
+      return { ...about, name: path, id: await keep(this.project, file) };
+    };
+    const use = (item: Item): void => {
+      waiting.push(item);
       if (performance.now() - shown < SHOW_MILLISECONDS) return;
       this.add(step, waiting.splice(0), listed);
       shown = performance.now();
     };
     return this.project.importing(step, () =>
-      eachPicture(pictures, work, read).finally(() => this.add(step, waiting, listed)),
+      eachPicture(pictures, work, read, use).finally(() => this.add(step, waiting, listed)),
     );
   }
 

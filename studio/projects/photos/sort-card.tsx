@@ -44,12 +44,13 @@ interface Props {
 
 async function sort({ model, learned }: Props, files: File[], work: Required<WorkOptions>): Promise<Sorted> {
   const [answers, known]: [Answer[], Set<string>] = [[], new Set(learned)];
-  const skipped = await eachPicture(await listFiles(files), work, async (file) => {
+  const read = async (file: Listed): Promise<Answer> => {
     const image = await file.open();
     const { predictions } = await predict<'photos'>(model, { image, label: '', name: file.path });
     const isLearned = known.size > 0 && known.has(await checksumOf((await copyOf(image, SIDE, 'cover')).file));
-    answers.push({ ...file, ...predictions[0], isLearned });
-  });
+    return { ...file, ...predictions[0], isLearned };
+  };
+  const skipped = await eachPicture(await listFiles(files), work, read, (answer) => answers.push(answer));
   return { model, answers, skipped };
 }
 
