@@ -123,7 +123,14 @@ export async function buildLibrary() {
   for (const file of DECODERS) replaceFile(`dist/${basename(file)}`, readFileSync(`node_modules/@jsquash/${file}`));
   removeStaleModules(DECODERS.map((file) => basename(file)));
   // Each worker is one file, because bundlers copy it without following its imports.
-  await bundle({ worker: 'src/worker/main.ts', helper: 'src/backends/wasm/helper.ts' }, { minify: true });
+  await bundle(
+    {
+      worker: 'src/worker/main.ts',
+      helper: 'src/backends/wasm/helper.ts',
+      'draft-worker': 'src/data/image/draft-worker.ts',
+    },
+    { minify: true },
+  );
   await bundle({ detector: 'src/data/detector.ts' }, { minify: true });
   for (const chunk of findFiles('dist', /^dist\/[^/]+-[A-Z0-9]{8}\.js$/)) {
     if (!written.includes(chunk)) rmSync(chunk, { force: true });

@@ -11,13 +11,9 @@ export function canDraw(): boolean {
   );
 }
 
-export async function decodeInBrowser(
-  bytes: Uint8Array<ArrayBuffer>,
-  format: string,
-  orientation: number,
-): Promise<Raster> {
+export async function decodeInBrowser(file: Blob, format: string, orientation: number): Promise<Raster> {
   // The decoders that Node uses ignore colour profiles, and a model should see the same pixels in both.
-  const decoding = createImageBitmap(new Blob([bytes], { type: `image/${format}` }), { colorSpaceConversion: 'none' });
+  const decoding = createImageBitmap(file, { colorSpaceConversion: 'none' });
   const bitmap = await decoding.catch((cause: unknown) => Promise.reject(undecodable(format, cause)));
   return rasterOfBitmap(bitmap, orientation);
 }

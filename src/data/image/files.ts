@@ -23,6 +23,7 @@ export interface ListedFile {
 
 const ZIP_LIMITS = { maxBytes: 2 ** 35 };
 const MAX_ENTRY_BYTES = 2 ** 28;
+const MAX_EAGER_BYTES = 2 ** 24;
 const MAX_FILES = 200_000;
 const HIDDEN = /(^|\/)(\.[^./]|__MACOSX(\/|$)|(Thumbs\.db|desktop\.ini)$)/i;
 
@@ -112,8 +113,10 @@ async function listPath(root: string): Promise<ListedFile[]> {
   if (!fs || !paths) throw new HomegradError('invalidData', 'a path works only in Node; pass the files themselves');
   const open = async (path: string): Promise<Blob> => {
     // Opening a pipe or a device would wait for ever.
-    if (!(await fs.promises.stat(path)).isFile()) throw new Error('it is not a plain file');
-    return fs.openAsBlob(path);
+    const stats = await fs.promises.stat(path);
+    if (!stats.isFile()) throw new Error('it is not a plain file');
+    // A Blob of a file is read in small pieces, which takes several times as long.
+    return stats.size > MAX_EAGER_BYTES ? fs.openAsBlob(path) : new Blob([await fs.promises.readFile(path)]);
   };
   if (!(await fs.promises.stat(root).catch(unreadable(root))).isDirectory()) {
     return listOne({ name: paths.basename(root), data: await open(root).catch(unreadable(root)) }, root, false);

@@ -26,13 +26,11 @@ export function undecodable(format: string, cause?: unknown): HomegradError {
 
 /** RGB bytes as the arguments of `new ImageData`. */
 export function rgbaOf(rgb: Uint8Array, { width, height }: Omit<RgbaImage, 'data'>): Thumbnail {
-  const data = new Uint8ClampedArray(width * height * 4);
-  for (let from = 0, to = 0; to < data.length; from += 3, to += 4) {
-    data[to] = rgb[from];
-    data[to + 1] = rgb[from + 1];
-    data[to + 2] = rgb[from + 2];
-    data[to + 3] = 255;
+  const words = new Int32Array(width * height);
+  for (let from = 0, to = 0; to < words.length; from += 3, to++) {
+    words[to] = rgb[from] | (rgb[from + 1] << 8) | (rgb[from + 2] << 16) | (255 << 24);
   }
+  const data = new Uint8ClampedArray(words.buffer);
   return { data, width, height };
 }
 

@@ -2,11 +2,13 @@
 
 import type { CoreModule, ReplyOf } from '../../base/core/module.js';
 import { sharedCore } from '../../base/core/shared.js';
+import { Mutex } from '../../engine/mutex.js';
 import { HomegradError } from '../../index.js';
 import { bytesOf, isFile, toBlob } from '../../base/source.js';
 import { timed } from '../../base/stages.js';
 import { tagOf } from '../../base/values.js';
 import { canDraw, decodeInBrowser, rasterOfDrawable } from './canvas.js';
+import { draftElsewhere } from './draft-pool.js';
 import type { DataWarning } from '../problem.js';
 import { pause } from '../work.js';
 import { rasterOfPixels } from './pixels.js';
@@ -16,8 +18,12 @@ type Core = CoreModule<'data'>;
 type Header = ReplyOf<'data', 'imageHeader'>;
 
 const MAX_FILE_BYTES = 2 ** 28;
+const [LARGE_FILE_BYTES, LARGE_PIXELS] = [2 ** 24, 2 ** 21];
 const BAND_PIXELS = 2 ** 19;
 const DRAWABLE = /^(ImageBitmap|OffscreenCanvas|VideoFrame|HTML(Canvas|Image|Video)Element|SVGImageElement)$/;
+
+/** Callers read several files at once. Of those that take much memory, one at a time is loaded, and one decoded whole. */
+const [largeFiles, largeImages] = [new Mutex(), new Mutex()];
 
 function isPixels(value: unknown): value is RgbaImage {
   const image = value as Partial<RgbaImage> | null | undefined;
@@ -57,24 +63,35 @@ export async function readImage(source: ImageSource, rule: ResizeRule): Promise<
   const file = await toBlob(source, 'readImage');
   if (file.size > MAX_FILE_BYTES)
     throw new HomegradError('tooLarge', 'the file is past the limit of 256 MiB for an image');
-  const bytes = await bytesOf(file);
-  return timed('decoding', () => readFile(core, bytes, rule));
+  const read = async (): Promise<ResizedImage> => {
+    const bytes = await bytesOf(file);
+    return timed('decoding', () => readFile(core, file, bytes, rule));
+  };
+  return file.size > LARGE_FILE_BYTES ? largeFiles.run(read) : read();
 }
 
-async function readFile(core: Core, bytes: Uint8Array<ArrayBuffer>, rule: ResizeRule): Promise<ResizedImage> {
+async function readFile(
+  core: Core,
+  file: Blob,
+  bytes: Uint8Array<ArrayBuffer>,
+  rule: ResizeRule,
+): Promise<ResizedImage> {
   const header = core.call('imageHeader', bytes);
+  const { format, width, height, orientation, patch, patchOffset } = header;
   const { draft, autoLevels } = (rule as Partial<ResizeRule> | undefined) ?? {};
-  const drafted = draft && header.format === 'jpeg' && resizeDraft(core, bytes, header, rule);
-  if (!drafted) return resize(core, await decodeFile(core, bytes, header, autoLevels === true), rule);
-  await pause();
-  return drafted;
-}
-
-function resizeDraft(core: Core, file: Uint8Array, header: Header, rule: ResizeRule): ResizedImage | undefined {
-  const { width, height, orientation } = header;
-  const request = { rule, width, height, orientation };
-  const pixels = core.call('resizeDraft', { ...request, file });
-  return pixels.length > 0 ? { ...core.call('placeImage', request), orientation, pixels } : undefined;
+  if (draft && format === 'jpeg') {
+    const request = { rule, width, height, orientation };
+    const [placed, asked] = [core.call('placeImage', request), { ...request, file: bytes }];
+    const pixels = (await draftElsewhere(asked)) ?? core.call('resizeDraft', asked);
+    await pause();
+    if (pixels.length > 0) return { ...placed, orientation, pixels };
+  }
+  bytes.set(patch, patchOffset);
+  const original = patch.length === 0 ? file : undefined;
+  const whole = async (): Promise<ResizedImage> =>
+    resize(core, await decodeFile(core, { bytes, original }, header, autoLevels === true), rule);
+  // Only the browser knows the size of some formats.
+  return width > 0 && width * height <= LARGE_PIXELS ? whole() : largeImages.run(whole);
 }
 
 async function resize(core: Core, raster: Raster, rule: ResizeRule): Promise<ResizedImage> {
@@ -99,16 +116,17 @@ async function resize(core: Core, raster: Raster, rule: ResizeRule): Promise<Res
   }
 }
 
+/** `original` is the file that has these bytes, if there is one. */
 async function decodeFile(
   core: Core,
-  bytes: Uint8Array<ArrayBuffer>,
-  header: Header,
+  { bytes, original }: { bytes: Uint8Array<ArrayBuffer>; original: Blob | undefined },
+  { format, orientation, isDeep }: Header,
   autoLevels: boolean,
 ): Promise<Raster> {
-  const { format, orientation, patch, patchOffset, isDeep } = header;
-  bytes.set(patch, patchOffset);
-  const keepsBits = isDeep && autoLevels;
-  if (canDraw() && !keepsBits) return decodeInBrowser(bytes, format, orientation);
+  const [keepsBits, type] = [isDeep && autoLevels, `image/${format}`];
+  if (canDraw() && !keepsBits) {
+    return decodeInBrowser(original?.type === type ? original : new Blob([bytes], { type }), format, orientation);
+  }
   const { width, height, data } = await (await import('./codecs.js')).decode(bytes, format, keepsBits);
   if (!(data instanceof Uint16Array)) return rasterOfPixels({ width, height, data }, orientation);
 

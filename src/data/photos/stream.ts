@@ -1,15 +1,19 @@
-// Reads photos a few at a time, so that only one is ever in memory at its full size.
+// Reads photos a few at a time, and lets each go once it is resized.
 
 import { HomegradError } from '../../index.js';
 import { rgbaOf } from '../image/pixels.js';
 import { orReason, readImage } from '../image/read.js';
 import type { ResizedImage, ResizeRule, Thumbnail } from '../image/types.js';
 import type { WorkOptions } from '../problem.js';
+import { readAhead } from '../read-ahead.js';
 import { pause } from '../work.js';
 import { type Entry, skippedOf } from './entries.js';
+import type { BackboneDevice } from './types.js';
 
 /** Small, since a batch holds its thread until it is done. */
 export const BATCH = 4;
+/** The next batch is read while one is in the backbone, and is enough to keep each thread that decodes busy. */
+const AHEAD = 2 * BATCH;
 const THUMBNAIL: ResizeRule = { width: 48, height: 48, fit: 'stretch' };
 
 export const pixelsOf = (batch: ResizedImage[]): Uint8Array[] => batch.map(({ pixels }) => pixels);
@@ -18,20 +22,23 @@ export const pixelsOf = (batch: ResizedImage[]): Uint8Array[] => batch.map(({ pi
 export async function* batchesOf(
   all: Entry[],
   rule: ResizeRule,
-  { signal, onProgress }: WorkOptions,
+  { signal, onProgress, device }: WorkOptions & { device?: BackboneDevice },
 ): AsyncGenerator<(ResizedImage & { entry: Entry })[]> {
   const entries = all.filter(({ reason }) => !reason);
   onProgress?.({ done: 0, total: entries.length });
-  for (let first = 0; first < entries.length; first += BATCH) {
-    const batch = [];
-    for (const entry of entries.slice(first, first + BATCH)) {
-      await pause(signal);
-      const image = await orReason(async () => readImage(await entry.open(), rule));
-      if (typeof image === 'string') entry.reason = image;
-      else batch.push({ ...image, entry });
-    }
+  const images = readAhead(entries, device?.threads === 1 ? 1 : AHEAD, async (entry) => {
+    await pause(signal);
+    return { entry, image: await orReason(async () => readImage(await entry.open(), rule)) };
+  });
+  let [batch, done] = [[] as (ResizedImage & { entry: Entry })[], 0];
+  for await (const { entry, image } of images) {
+    await pause(signal);
+    if (typeof image === 'string') entry.reason = image;
+    else batch.push({ ...image, entry });
+    if (++done % BATCH !== 0 && done < entries.length) continue;
     if (batch.length > 0) yield batch;
-    onProgress?.({ done: Math.min(first + BATCH, entries.length), total: entries.length });
+    batch = [];
+    onProgress?.({ done, total: entries.length });
   }
   if (entries.some(({ reason }) => !reason)) return;
   const named = skippedOf([...new Set([...entries, ...all])].slice(0, 3)).map(

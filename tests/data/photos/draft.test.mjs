@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import os from 'node:os';
 import { test } from 'node:test';
 
 import encode, { init } from '@jsquash/jpeg/encode.js';
@@ -77,6 +78,32 @@ test('a new set reads drafts, and one that was read without them goes on without
   assert.deepEqual(photos[0].pixels, (await readImage(image, set.resize)).pixels);
   assert.deepEqual(photos[1].pixels, (await readImage(image, resize)).pixels);
   assert.notDeepEqual(photos[0].pixels, photos[1].pixels);
+});
+
+test('a run of large files is shared among threads, and keeps its order and its pixels', async (t) => {
+  t.mock.method(os, 'availableParallelism', () => 3);
+  if (globalThis.navigator) t.mock.getter(globalThis.navigator, 'hardwareConcurrency', () => 3);
+  const started = t.mock.fn();
+  process.on('worker', started);
+  const [large, small] = [fixture('megapixel.jpg'), fixture('restarts.jpg')];
+  const images = [...Array(14).keys()].map((i) => ({
+    image: [small, large.subarray(0, 900)][i - 8] ?? large,
+    label: `${i}`,
+  }));
+  const { photos, skipped, resize } = await readPhotos(images, { size: 16 });
+  assert.ok(started.mock.callCount() >= 1 && started.mock.callCount() <= 3, `${started.mock.callCount()} threads`);
+  assert.deepEqual(
+    skipped.map(({ name }) => name),
+    ['photo 10'],
+  );
+  assert.deepEqual(
+    photos.map(({ label }) => Number(label)),
+    [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13],
+  );
+  // The first few are made in this thread.
+  for (const { label, pixels } of photos) {
+    assert.deepEqual(pixels, label === '8' ? (await readImage(small, resize)).pixels : photos[0].pixels);
+  }
 });
 
 test('a damaged file is read or refused, and harms no later one', async () => {

@@ -83,6 +83,7 @@ def write_images():
         exif[0x112] = orientation
         for suffix in ["jpg", "png", "webp"] if orientation == 6 else ["jpg"]:
             upright.transpose(turn).save(OUT / f"turned-{orientation}.{suffix}", exif=exif, quality=95, optimize=True)
+    upright.resize((1024, 1024), Image.NEAREST).save(OUT / "megapixel.jpg", optimize=True)
     upright.save(OUT / "progressive.jpg", progressive=True, quality=95)
     upright.save(OUT / "lossless.webp", lossless=True)
     upright.save(OUT / "lossy.webp", quality=95)

@@ -3,10 +3,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { readImage } from '../../../dist/data.js';
+import { readImage, readPhotos } from '../../../dist/data.js';
 import { launchChromium, openPage } from '../../support/browsers.mjs';
 import { serve } from '../../support/server.mjs';
-import { corners, deepPng, EIGHT, largestGap, picture, png, QUARTERS } from './support.mjs';
+import { corners, deepPng, EIGHT, fixture, largestGap, picture, png, QUARTERS } from './support.mjs';
 
 test('photos on a page', async (t) => {
   const [browser, server] = await Promise.all([launchChromium(), serve()]);
@@ -41,6 +41,29 @@ test('photos on a page', async (t) => {
     const { pixels } = await read(`data:image/png;base64,${file.toString('base64')}`, rule);
     assert.deepEqual(pixels, [...(await readImage(file, rule)).pixels]);
     assert.ok(pixels.at(-1) > 32);
+  });
+
+  await t.test("drafts are Node's, from workers, or from the page where their script does not load", async () => {
+    const { pixels } = (await readPhotos({ image: fixture('megapixel.jpg'), label: 'a' }, { size: 16 })).photos[0];
+    for (const isMissing of [false, true]) {
+      const other = await openPage(browser, server.url);
+      let asked = 0;
+      await other.route('**/draft-worker.js*', (route) => (asked++, isMissing ? route.abort() : route.continue()));
+      const { all, answers } = await other.evaluate(async () => {
+        let answers = 0;
+        Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
+        globalThis.Worker = class extends globalThis.Worker {
+          counting = this.addEventListener('message', () => answers++);
+        };
+        const image = await (await fetch('/tests/data/photos/fixtures/megapixel.jpg')).blob();
+        const { readPhotos } = await import('/dist/data.js');
+        const { photos } = await readPhotos(Array(8).fill({ image, label: 'a' }), { size: 16 });
+        return { all: photos.map((photo) => [...photo.pixels]), answers };
+      });
+      assert.deepEqual(all, Array(8).fill([...pixels]));
+      assert.deepEqual([asked > 0, answers], [true, isMissing ? 0 : 4]);
+      await other.close();
+    }
   });
 
   await t.test('frames are added one at a time, and anything drawable is answered for', async () => {
