@@ -51,6 +51,9 @@ export function rowsToWrite(layout: BufferLayout, data: HostArray, firstRow: num
   return rows;
 }
 
+/** From this length, copying a row at once repays making a view of it. */
+const LONG_ROW = 32;
+
 /** Copies `rows` rows of `columns` elements between arrays whose rows lie at different strides. */
 function copyRows(from: HostArray, fromStride: number, to: HostArray, toStride: number, rows: number): void {
   const columns = Math.min(fromStride, toStride);
@@ -61,7 +64,8 @@ function copyRows(from: HostArray, fromStride: number, to: HostArray, toStride: 
   for (let row = 0; row < rows; row++) {
     const source = row * fromStride;
     const target = row * toStride;
-    for (let column = 0; column < columns; column++) to[target + column] = from[source + column] ?? 0;
+    if (columns >= LONG_ROW) to.set(from.subarray(source, source + columns), target);
+    else for (let column = 0; column < columns; column++) to[target + column] = from[source + column] ?? 0;
   }
 }
 

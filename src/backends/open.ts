@@ -1,9 +1,10 @@
-// Opens a back end. Each is loaded only when it is asked for.
+// Opens a back end. That of a GPU is loaded only when it is asked for.
 
 import { HomegradError } from '../base/errors.js';
 import type { Device } from './device.js';
 import type { Target } from './program.js';
 import { GpuRefusal } from './refusal.js';
+import { openWasm } from './wasm/device.js';
 
 type Backend = Target['backend'];
 
@@ -79,7 +80,7 @@ async function start(backend: Backend, acceptSoftware: boolean, { threads, half 
   };
   switch (backend) {
     case 'wasm':
-      return (await import('./wasm/device.js').catch(unfetched)).openWasm(threads);
+      return openWasm(threads);
     case 'webgl1':
     case 'webgl2':
       return (await import('./webgl/device.js').catch(unfetched)).openWebGl(backend, acceptSoftware, half);

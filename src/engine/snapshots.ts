@@ -95,8 +95,9 @@ export class Snapshots {
     const start = performance.now();
     const source = { state, buffers: new Map(state.bindings()), revision: state.revision };
     const known = this.known(source);
-    const tensors = known ?? (await state.read());
-    this.spoilt = known ? undefined : firstNonFinite(tensors);
+    const read = known ?? (await state.read(state.hasBlankSlots ? 'weights' : 'all'));
+    this.spoilt = known ? undefined : firstNonFinite(read);
+    const tensors = new Map(Array.from(source.buffers, ([name, buffer]) => [name, read.get(name) ?? zerosOf(buffer)]));
     const isGood = !this.spoilt && !(verifies && this.isWild);
     const bytes = [...tensors.values()].reduce((sum, { byteLength }) => sum + byteLength, 0);
     this.cost = { milliseconds: known ? this.cost.milliseconds : performance.now() - start, bytes };
@@ -142,17 +143,16 @@ export class Snapshots {
     [this.latest, this.earlier, this.journal] = [undefined, undefined, []];
   }
 
-  /** The present tensors, if nothing has been written since the last snapshot. A new optimiser's state is zeros. */
+  /** The present tensors but for a new optimiser's, if nothing has been written since the last snapshot. */
   private known({ state, buffers, revision }: Source): Values | undefined {
     const { latest } = this;
     if (latest?.source.state !== state || latest.source.revision !== revision) return undefined;
-    return new Map(
-      Array.from(buffers, ([name, buffer]) => {
-        const kept = latest.source.buffers.get(name) === buffer ? latest.tensors.get(name) : undefined;
-        return [name, kept ?? new Float32Array(buffer.layout.rows * buffer.layout.columns)];
-      }),
-    );
+    return new Map([...latest.tensors].filter(([name]) => latest.source.buffers.get(name) === buffers.get(name)));
   }
+}
+
+function zerosOf({ layout }: DeviceBuffer): Float32Array {
+  return new Float32Array(layout.rows * layout.columns);
 }
 
 /** A GPU can take its memory away. That of wasm lasts as long as the thread. */

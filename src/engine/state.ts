@@ -34,6 +34,8 @@ export type Part = 'all' | 'weights';
 export class State {
   /** Rises whenever the weights may have changed. */
   revision = 0;
+  /** The revision at which all of the optimiser's tensors were new. */
+  private blankAt: number | undefined;
   private readonly weights: Held[];
   /** The optimiser's tensors. The list is replaced whenever they are. */
   slots: readonly Held[];
@@ -50,6 +52,10 @@ export class State {
   /** In the order of the model file. */
   private get all(): Held[] {
     return [...this.weights, ...this.slots];
+  }
+
+  get hasBlankSlots(): boolean {
+    return this.blankAt === this.revision;
   }
 
   bindings(): [string, DeviceBuffer][] {
@@ -171,6 +177,7 @@ export class State {
   replaceSlots(plans: TensorPlan[], keep: boolean): void {
     const next = this.allocate(plans, keep ? this.slots : []);
     for (const slot of this.slots) if (!next.includes(slot)) slot.buffer.dispose();
+    this.blankAt = next.some((slot) => this.slots.includes(slot)) ? undefined : this.revision;
     this.slots = next;
   }
 

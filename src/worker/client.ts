@@ -12,7 +12,6 @@ import {
   type ToPage,
   type ToWorker,
 } from './protocol.js';
-import type { StartedWorker } from './start.js';
 
 /** An object in the worker, and the latest copy of its properties. */
 export interface Handle {
@@ -39,6 +38,8 @@ const MOST_SILENT_SECONDS = 60;
 export class Client {
   /** Why the worker is gone, once it is. */
   failure: string | undefined;
+  /** Whether its script has run. */
+  hasStarted = false;
   private readonly worker: Worker;
   private readonly pending = new Map<number, PendingCall>();
   private lastId = ROOT;
@@ -49,10 +50,11 @@ export class Client {
     timer: undefined as ReturnType<typeof setInterval> | undefined,
   };
 
-  constructor({ worker, lock }: StartedWorker) {
+  constructor({ worker }: { worker: Worker }) {
     this.worker = worker;
     worker.onmessage = ({ data }: MessageEvent<ToPage>) => {
       this.pulse.silentSeconds = 0;
+      this.hasStarted = true;
       this.receive(data);
     };
     worker.onerror = (event) => {
@@ -62,11 +64,6 @@ export class Client {
     worker.onmessageerror = () => {
       this.stop('its reply could not be read');
     };
-    const ended = (): void => {
-      this.stop('the browser ended it');
-    };
-    this.pulse.isNeeded = !lock;
-    if (lock) navigator.locks.request(lock, ended).catch(() => (this.pulse.isNeeded = true));
   }
 
   /** Calls a function of the worker that makes an object. */
@@ -126,13 +123,25 @@ export class Client {
     }
   }
 
+  private watchLock(lock: string): void {
+    const ended = (): void => {
+      this.stop('the browser ended it');
+    };
+    this.pulse.isNeeded = false;
+    this.watchPulse();
+    navigator.locks.request(lock, ended).catch(() => {
+      this.pulse.isNeeded = true;
+      this.watchPulse();
+    });
+  }
+
   /** It counts ticks and not time, so that a tab that was frozen or a machine that slept loses no worker. */
   private watchPulse(): void {
     const { pulse } = this;
-    if (this.pending.size === 0) {
+    if (this.pending.size === 0 || !pulse.isNeeded) {
       clearInterval(pulse.timer);
       pulse.timer = undefined;
-    } else if (pulse.isNeeded) {
+    } else {
       pulse.timer ??= setInterval(() => {
         if (++pulse.silentSeconds < MOST_SILENT_SECONDS) this.post({ type: 'ping', id: ROOT });
         else this.stop(`it gave no sign of life for ${MOST_SILENT_SECONDS} seconds`);
@@ -141,7 +150,10 @@ export class Client {
   }
 
   private receive(message: ToPage): void {
-    if (message.type === 'ready') return;
+    if (message.type === 'ready') {
+      if (message.lock) this.watchLock(message.lock);
+      return;
+    }
     const call = this.pending.get(message.id);
     if (!call) return;
     applyChanges(call.object.state, message.state);

@@ -2,7 +2,7 @@
 
 import type { Model, ModelSpec } from '../base/types/model.js';
 import { HomegradError } from '../base/errors.js';
-import { Client, type Handle } from './client.js';
+import type { Client, Handle } from './client.js';
 import { membersOf } from './members.js';
 import { PageCopy } from './page-copy.js';
 import { startWorker } from './start.js';
@@ -27,13 +27,13 @@ export async function createRemoteModel(
   parameters: unknown[],
   openHere: (spec: ModelSpec) => Promise<Model>,
 ): Promise<Model | undefined> {
-  const session = (current ??= { client: startWorker().then((worker) => worker && new Client(worker)), models: 0 });
+  const session = (current ??= { client: startWorker(), models: 0 });
   clearTimeout(session.idleTimer);
   session.models++;
   const client = await session.client;
   if (!client || client.failure) {
     forget(session);
-    return client && createRemoteModel(factory, parameters, openHere);
+    return client?.hasStarted ? createRemoteModel(factory, parameters, openHere) : undefined;
   }
   const release = (): void => {
     if (--session.models > 0) return;
@@ -47,7 +47,9 @@ export async function createRemoteModel(
     return modelOf(client, handle, new PageCopy(client, handle, openHere), release);
   } catch (error) {
     release();
-    throw error;
+    if (client.hasStarted || !client.failure) throw error;
+    forget(session);
+    return undefined;
   }
 }
 

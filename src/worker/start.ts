@@ -3,43 +3,22 @@
 import { fileLocations, locate } from '../base/core/files.js';
 import { prepareCore } from '../base/core/load.js';
 import { spawn } from '../base/core/spawn.js';
-import type { ToPage, ToWorker } from './protocol.js';
+import { Client } from './client.js';
+import type { ToWorker } from './protocol.js';
 
-/** A worker that is killed before it holds its lock says nothing at all. */
-const START_MILLISECONDS = 60_000;
-
-export interface StartedWorker {
-  worker: Worker;
-  lock: string | undefined;
-}
-
-/** Resolves once the worker's script has run, or with nothing if this page may not have the worker. */
-export async function startWorker(): Promise<StartedWorker | undefined> {
+/** Resolves with nothing if this page may not have the worker. Calls may be sent before its script has run. */
+export async function startWorker(): Promise<Client | undefined> {
   let worker: Worker | undefined;
   try {
+    const compiled = prepareCore('training');
     // Apart from `new Worker`, so that bundlers copy the script as it is and do not bundle it again.
     worker = spawn(locate(new URL('./worker.js', import.meta.url)), 'homegrad');
-    const [lock, core] = await Promise.all([whenReady(worker), prepareCore('training')]);
+    const client = new Client({ worker });
+    const core = await compiled;
     worker.postMessage({ type: 'start', locations: fileLocations(), core } satisfies ToWorker);
-    return { worker, lock };
+    return client;
   } catch {
     worker?.terminate();
     return undefined;
   }
-}
-
-function whenReady(worker: Worker): Promise<string | undefined> {
-  let timer: ReturnType<typeof setTimeout>;
-  return new Promise<string | undefined>((resolve, reject) => {
-    timer = setTimeout(reject, START_MILLISECONDS, new Error('the worker did not answer'));
-    worker.onmessage = ({ data }: MessageEvent<ToPage>) => {
-      if (data.type === 'ready') resolve(data.lock);
-    };
-    worker.onerror = (event) => {
-      event.preventDefault();
-      reject(new Error('the worker did not start'));
-    };
-  }).finally(() => {
-    clearTimeout(timer);
-  });
 }
