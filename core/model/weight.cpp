@@ -48,7 +48,7 @@ struct Distribution {
   }
 };
 
-double signedUniform(Random& random) { return (2 * random.uniform()) - 1; }
+[[gnu::flatten, gnu::always_inline]] inline double signedUniform(Random& random) { return (2 * random.uniform()) - 1; }
 
 /// Marsaglia's polar method.
 double normal(Random& random) {
@@ -129,8 +129,9 @@ std::vector<float> initialValues(const Weight& weight, uint64_t seed, int positi
     for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(centre + (spread * matrix[i]));
     return values;
   }
-  for (float& value : values) {
-    value = static_cast<float>(centre + (spread * (draw == Draw::normal ? normal(random) : signedUniform(random))));
+  // A first model is made before the engine has optimised anything, when each call in this loop would count.
+  for (float *value = values.data(), *end = value + values.size(); value != end; ++value) {
+    *value = static_cast<float>(centre + (spread * (draw == Draw::normal ? normal(random) : signedUniform(random))));
   }
   return values;
 }
