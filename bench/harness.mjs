@@ -30,6 +30,7 @@ export class Harness {
   /** Each open page has a browser to itself, so that stopping one framework stops its GPU work and no other's. */
   #idle = /** @type {import('playwright-core').Browser[]} */ ([]);
   #busy = /** @type {Map<import('playwright-core').Page, import('playwright-core').Browser>} */ (new Map());
+  #adopted = /** @type {{ close: () => Promise<void> }[]} */ ([]);
 
   /** @param {Server} server It gives no shared memory, so no wasm can use a second thread. @param {Server} isolated @param {boolean} tune Whether homegrad tunes its kernels. */
   constructor(server, isolated, tune) {
@@ -87,6 +88,12 @@ export class Harness {
     };
   }
 
+  /** Closes it with the harness. @template {{ close: () => Promise<void> }} T @param {T} open */
+  adopt(open) {
+    this.#adopted.push(open);
+    return open;
+  }
+
   /** Closes the open pages. */
   async clear() {
     for (const [page, browser] of this.#busy) {
@@ -120,6 +127,7 @@ export class Harness {
   }
 
   async close() {
-    await Promise.all([...this.#idle, ...this.#busy.values(), this.server, this.isolated].map((open) => open.close()));
+    const all = [...this.#idle, ...this.#busy.values(), ...this.#adopted, this.server, this.isolated];
+    await Promise.all(all.map((open) => open.close()));
   }
 }

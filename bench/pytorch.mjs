@@ -40,7 +40,8 @@ function startScript(python) {
       await closed;
       throw new Error(`${python} stopped (${complaint.trim().split('\n').at(-1)}); PYTHON must name one with torch`);
     },
-    stop: async () => void child.kill(),
+    isRunning: () => child.exitCode === null && child.signalCode === null && !child.killed,
+    close: async () => void child.kill(),
   };
 }
 
@@ -61,28 +62,23 @@ function examplesOf({ spec, data, batchSize }) {
   return { images: file('train-images-idx3-ubyte'), labels: file('train-labels-idx1-ubyte') };
 }
 
+/** One process serves case after case, since importing PyTorch takes seconds. @type {ReturnType<typeof startScript> | undefined} */
+let running;
+
 /**
- * Lends the runners for as long as `work` lasts.
- * @template T
- * @param {import('./harness.mjs').Harness} harness @param {string} model
- * @param {(runners: import('./timing.mjs').Runner[]) => Promise<T>} work
+ * The runners last until the next call.
+ * @param {import('./harness.mjs').Harness} harness @param {string} model @returns {Promise<import('./timing.mjs').Runner[]>}
  */
-export async function withPyTorch(harness, model, work) {
-  const workload = workloadOf(model);
-  const { ask, stop } = startScript(await findPython(PACKAGES, 'torch'));
-  try {
-    const { script } = await harness.openScript();
-    const weights = await script.evaluate((module, spec) => module.startingWeights(spec), workload.spec);
-    const forms = ['plain', ...otherForms(workload.spec)];
-    const { version } = await ask({ workload, weights, forms, ...examplesOf(workload) });
-    return await work(
-      forms.map((form) => ({
-        name: form === 'plain' ? `PyTorch ${version.split('+')[0]}` : `PyTorch, ${form}`,
-        round: (steps, rewind) => ask({ form, steps, rewind }),
-        stop,
-      })),
-    );
-  } finally {
-    await stop();
-  }
+export async function pyTorchRunners(harness, model) {
+  if (!running?.isRunning()) running = harness.adopt(startScript(await findPython(PACKAGES, 'torch')));
+  const [{ ask, close }, workload] = [running, workloadOf(model)];
+  const { script } = await harness.openScript();
+  const weights = await script.evaluate((module, spec) => module.startingWeights(spec), workload.spec);
+  const forms = ['plain', ...otherForms(workload.spec)];
+  const { version } = await ask({ workload, weights, forms, ...examplesOf(workload) });
+  return forms.map((form) => ({
+    name: form === 'plain' ? `PyTorch ${version.split('+')[0]}` : `PyTorch, ${form}`,
+    round: (steps, rewind) => ask({ form, steps, rewind }),
+    stop: close,
+  }));
 }

@@ -12,6 +12,7 @@ const LOSS_TOLERANCE = 0.05;
  *   Trains on the next batches, or with `rewind` on the first.
  * @property {() => Promise<void>} [stop] Ends a round that has overrun, so that it takes no time from the others.
  * @property {boolean} [unchecked] Its work is not the workload's, so its losses are not compared.
+ * @property {number} [budgetMs] In place of the run's.
  *
  * @typedef {object} Length
  * @property {number} rounds
@@ -56,8 +57,8 @@ async function checkRound(runner, steps, limitMs) {
  * The first rounds. A peer that throws or overruns in them is withdrawn.
  * @param {Runner} runner @param {Length} length @param {boolean} isPeer @returns {Promise<Lane | Withdrawal>}
  */
-async function qualify(runner, { checkSteps, budgetMs = Infinity, limitMs = Infinity }, isPeer) {
-  const { name } = runner;
+async function qualify(runner, { checkSteps, budgetMs: usualBudgetMs = Infinity, limitMs = Infinity }, isPeer) {
+  const { name, budgetMs = usualBudgetMs } = runner;
   /** @type {Timing} */
   const timing = { name, msPerStep: NaN, rounds: [], firstLosses: [] };
   const { firstLosses } = timing;
@@ -143,7 +144,7 @@ export async function timeRun(runners, length) {
   for (let i = 0; i < rounds; i++) {
     for (const lane of i % 2 === 0 ? lanes : lanes.toReversed()) {
       const { runner, timing, steps } = lane;
-      if (runner !== runners[0] && lane.spentMs >= budgetMs) continue;
+      if (runner !== runners[0] && lane.spentMs >= (runner.budgetMs ?? budgetMs)) continue;
       const { msPerStep, loss } = await runner.round(steps);
       if (!Number.isFinite(loss)) throw new Error(`${timing.name}'s loss became ${loss}`);
       timing.rounds.push(msPerStep);

@@ -1,6 +1,6 @@
 """PyTorch on one thread, with fused Adam, on batches that are already tensors.
 
-The first line of stdin is the set-up, and each later one asks for a round. Each gets one line of JSON in reply.
+A line of stdin sets up a workload, or asks for a round of the latest. Each gets one line of JSON in reply.
 """
 
 import base64
@@ -70,13 +70,16 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_num_interop_threads(1)
     torch.set_flush_denormal(True)
-    setup = json.loads(sys.stdin.readline())
-    examples = read_examples(setup)
-    trainers = {form: Trainer(setup, form, *examples) for form in setup["forms"]}
-    print(json.dumps({"version": torch.__version__}), flush=True)
+    trainers: dict[str, Trainer] = {}
     for line in sys.stdin:
         request = json.loads(line)
-        print(json.dumps(trainers[request["form"]].round(request["steps"], request.get("rewind", False))), flush=True)
+        if "workload" in request:
+            examples = read_examples(request)
+            trainers = {form: Trainer(request, form, *examples) for form in request["forms"]}
+            reply = {"version": torch.__version__}
+        else:
+            reply = trainers[request["form"]].round(request["steps"], request.get("rewind", False))
+        print(json.dumps(reply), flush=True)
 
 
 if __name__ == "__main__":

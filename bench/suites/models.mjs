@@ -3,7 +3,7 @@
 
 import { flopsPerStep } from '../flops.mjs';
 import { PEAK, peakRunner } from '../peak.mjs';
-import { isPyTorch, withPyTorch } from '../pytorch.mjs';
+import { isPyTorch, pyTorchRunners } from '../pytorch.mjs';
 import { AGAINST_PYTORCH, asideOf, judge, judgeAgainst, summarize } from '../report.mjs';
 import { BACKENDS, FRAMEWORKS, frameworksFor, ORDINARY_MODELS } from '../workloads.mjs';
 import { casesOf, enterAll, timeInTurns } from './suite.mjs';
@@ -11,13 +11,18 @@ import { casesOf, enterAll, timeInTurns } from './suite.mjs';
 const MODELS = Object.keys(ORDINARY_MODELS);
 const GPU_BACKENDS = BACKENDS.filter((backend) => backend !== 'wasm');
 /** The nominal FLOPs of convolutions that jax-js gets through in about two seconds on wasm. */
-const PEER_CONVOLUTION_FLOPS = 8e8;
+const PEER_CONVOLUTION_FLOPS = 5e8;
+/** The browser peers decide no verdict here, so they get this share of the usual time. */
+const PEER_BUDGET = 1 / 3;
 
 /** The examples in a browser peer's step. A whole batch of convolutions would take it up to a minute. @param {import('../workloads.mjs').Workload} workload */
 function peerBatchSize(workload) {
   const { spec, batchSize } = workload;
-  if (!spec.layers[0].type.startsWith('conv')) return batchSize;
-  return Math.min(batchSize, Math.ceil((batchSize * PEER_CONVOLUTION_FLOPS) / flopsPerStep(workload)));
+  const [{ type, stride = 1 }] = /** @type {import('../frameworks/peer.mjs').PeerLayer[]} */ (spec.layers);
+  if (!type.startsWith('conv')) return batchSize;
+  // jax-js is slower still with a stride.
+  const cost = flopsPerStep(workload) * stride ** 2;
+  return Math.min(batchSize, Math.ceil((batchSize * PEER_CONVOLUTION_FLOPS) / cost));
 }
 
 /** A step on part of the batch bounds a whole one from below. @param {import('../timing.mjs').Run} run @param {string[]} peers @param {string} reason */
@@ -38,9 +43,9 @@ function withFastestPyTorch(run) {
   return { ...run, timings: kept.map((timing) => (timing === fastest ? { ...timing, name: 'PyTorch' } : timing)) };
 }
 
-/** @param {import('./suite.mjs').Context} context @param {import('./suite.mjs').Case} which @param {import('../timing.mjs').Runner[]} natives */
-async function measureOnWasm(context, { model, backend }, natives) {
-  const { harness, frameworks } = context;
+/** @param {import('./suite.mjs').Context} context @param {import('./suite.mjs').Case} which */
+async function measureOnWasm(context, { model, backend }) {
+  const { harness, frameworks, length } = context;
   const workload = ORDINARY_MODELS[model];
   const peers = frameworksFor(model, backend).filter((name) => name !== 'homegrad' && frameworks.includes(name));
   const batchSize = peerBatchSize(workload);
@@ -48,13 +53,11 @@ async function measureOnWasm(context, { model, backend }, natives) {
   const runners = [
     await harness.runner({ framework: 'homegrad', model, backend }),
     await peakRunner(harness, flopsPerStep(workload)),
-    ...natives,
+    ...(frameworks.includes('pytorch') ? await pyTorchRunners(harness, model) : []),
   ];
   for (const framework of peers) {
-    runners.push({
-      ...(await harness.runner({ framework, model, backend, changes: { batchSize } })),
-      unchecked: isPartial,
-    });
+    const runner = await harness.runner({ framework, model, backend, changes: { batchSize } });
+    runners.push({ ...runner, unchecked: isPartial, budgetMs: PEER_BUDGET * length.budgetMs });
   }
   const run = withFastestPyTorch(await timeInTurns(context, model, runners));
   const reason = `took only ${batchSize} of a batch's ${workload.batchSize} examples`;
@@ -75,10 +78,8 @@ export const models = {
   ],
   async measure(context, which) {
     const { model, backend } = which;
-    if (backend !== 'wasm')
-      return [judge(model, backend, await timeInTurns(context, model, await enterAll(context, which)))];
-    if (!context.frameworks.includes('pytorch')) return measureOnWasm(context, which, []);
-    return withPyTorch(context.harness, model, (forms) => measureOnWasm(context, which, forms));
+    if (backend === 'wasm') return measureOnWasm(context, which);
+    return [judge(model, backend, await timeInTurns(context, model, await enterAll(context, which)))];
   },
   conclude: (results) => summarize(results, AGAINST_PYTORCH),
 };

@@ -1,6 +1,6 @@
 // One wasm thread in the browser against native PyTorch on one thread, taking turns.
 
-import { withPyTorch } from '../pytorch.mjs';
+import { pyTorchRunners } from '../pytorch.mjs';
 import { judge } from '../report.mjs';
 import { casesOf, timeInTurns } from './suite.mjs';
 
@@ -11,10 +11,14 @@ const TARGETS = { mlp: 1, cnn: 1 / 1.3, words: 1 / 1.5 };
 export const native = {
   title: 'Against native PyTorch, one thread each',
   cases: casesOf(['mlp', 'fashion', 'cnn', 'words'], ['wasm']),
-  measure: (context, { model, backend }) =>
-    withPyTorch(context.harness, model, async (forms) => {
-      const ours = await context.harness.runner({ framework: 'homegrad', model, backend });
-      const run = await timeInTurns(context, model, [ours, ...forms], { isClose: true });
-      return [judge(model, backend, run, { target: TARGETS[model] })];
-    }),
+  async measure(context, { model, backend }) {
+    const { harness } = context;
+    const runners = [
+      await harness.runner({ framework: 'homegrad', model, backend }),
+      ...(await pyTorchRunners(harness, model)),
+    ];
+    return [
+      judge(model, backend, await timeInTurns(context, model, runners, { isClose: true }), { target: TARGETS[model] }),
+    ];
+  },
 };

@@ -61,9 +61,9 @@ test('a peer that cannot train is reported, and the others are still compared', 
 });
 
 test('a slow peer takes turns until its budget is spent', async () => {
-  const askedUnder = async (budgetMs) => {
+  const askedUnder = async (budgetMs, own = {}) => {
     const asked = [];
-    const slow = { name: 'jax', round: async (steps) => ({ msPerStep: 500, loss: 2 / asked.push(steps) }) };
+    const slow = { name: 'jax', round: async (steps) => ({ msPerStep: 500, loss: 2 / asked.push(steps) }), ...own };
     const length = { rounds: 7, roundMs: 100, checkSteps: 2, budgetMs };
     const { timings } = await timeRun([scripted('homegrad', []), slow], length);
     assert.deepEqual([timings[0].rounds.length, timings[1].msPerStep], [7, 500]);
@@ -71,6 +71,7 @@ test('a slow peer takes turns until its budget is spent', async () => {
   };
   assert.deepEqual(await askedUnder(2000), [2, 2, 2, 1, 1]);
   assert.deepEqual(await askedUnder(10), [2, 2]);
+  assert.deepEqual(await askedUnder(10, { budgetMs: 2000 }), [2, 2, 2, 1, 1]);
 });
 
 test('a peer that overruns is stopped, and bounds the ratio unless it may have been compiling', async () => {
