@@ -30,7 +30,7 @@ void HostTarget::declare(Fields& f) {
   f.add("maxBufferBytes", given_.maxBufferBytes);
   f.add("maxWork", maxWork_).help("A GPU: the operations and bytes that it is handed at once.");
   f.add("relaxedSimd", given_.relaxedSimd).help("wasm: whether the engine has relaxed multiply-add.");
-  f.add("sharedMemory", given_.sharedMemory).help("wasm: whether the kernels' memory is shared among threads.");
+  f.add("threads", given_.threads).help("wasm: the threads that may share a step. With several, the memory is shared.");
   f.add("software", given_.software).help("Whether a GPU API is served by the CPU.");
   f.add("halfStorage", given_.halfStorage)
       .help("A GPU: whether the temporaries that feed products are stored as half floats.");
@@ -91,6 +91,8 @@ void HostProgram::Buffer::declare(Fields& f) {
       .help(
           "wasm: a temporary's place in the arena, in bytes. On a GPU each temporary is a texture or buffer of its "
           "own.");
+  f.add("blocks", buffer.blocks)
+      .help("wasm: above 1 for a temporary of which each thread holds one block. Its offset counts from `scratch`.");
   f.add("shard", buffer.shard).help("A named tensor that is in shards is listed once for each. This says which.");
 }
 
@@ -141,6 +143,8 @@ void HostProgram::Loop::declare(Fields& f) {
   f.add("firstTime", firstTime);
   f.add("trips", trips);
   f.add("direction", direction).typeScript("1 | -1").help("What each trip adds to the time.");
+  f.add("blocks", blocks)
+      .help("wasm: above 1 if its kernels' work items are this many blocks, each of which can run the loop by itself.");
   f.add("flushesFirst", flushesFirst).help("Whether the GPU is handed what is queued before the first trip.");
   f.add("tripsPerFlush", tripsPerFlush).help("After how many trips it is again.");
 }
@@ -153,7 +157,7 @@ void HostProgram::declare(Fields& f) {
   f.add("calls", calls_).help("One step.");
   f.add("loops", loops_).help("In the order of their calls. They do not nest.");
   f.add("arenaBytes", arenaBytes_).help("wasm: the room that all temporaries need.");
-  f.add("scratchBytes", scratchBytes_).help("wasm: the room at `scratch`, which a kernel uses within one call.");
+  f.add("scratchBytes", scratchBytes_).help("wasm: the room at `scratch`, which each thread has to itself.");
 }
 
 }  // namespace hg::abi

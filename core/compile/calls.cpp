@@ -30,12 +30,14 @@ int64_t workOfCall(const Program& program, int call) {
 
 }  // namespace
 
-void addCalls(std::span<const KernelUse> uses, const Scan& scan, const Target& target, Program& program) {
+void addCalls(std::span<const KernelUse> uses, const Target& target, Program& program) {
+  const Scan& scan = uses[0].scan;
   for (int done = 0; done < scan.steps;) {
     Program::Loop loop{.firstCall = sizeOf(program.calls),
                        .firstTime = scan.reversed ? scan.steps - 1 - done : done,
                        .trips = scan.steps,
-                       .direction = scan.reversed ? -1 : 1};
+                       .direction = scan.reversed ? -1 : 1,
+ .blocks = uses[0].kernel.blocks};
     for (const KernelUse& use : uses) {
       loop.trips = std::min(loop.trips, addCallsAt(use, scan, loop.firstTime, target, program));
     }

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "compile/blocks.h"
 #include "compile/calls.h"
 #include "compile/fuse.h"
 #include "compile/kernel.h"
@@ -12,6 +13,7 @@
 #include "compile/memory.h"
 #include "compile/precision.h"
 #include "compile/prepare.h"
+#include "compile/recompute.h"
 #include "compile/schedule.h"
 #include "compile/shards.h"
 
@@ -117,23 +119,32 @@ Result<Compiled> compile(const Graph& graph, const Target& target, const Schedul
 
   Program program;
   Buffers buffers(prepared, fusion, target, program);
-  std::map<std::string, int> kernelNumbers;
-  std::vector<LoweredKernel> lowered;
   std::vector<KernelUse> uses;
-  for (int i = 0; i < sizeOf(fusion.groups); i++) {
-    const Group& group = fusion.groups[i];
+  for (const Group& group : fusion.groups) {
     KernelUse& use = uses.emplace_back();
+    use.scan = group.scan;
     use.call.section = group.section;
     use.call.inputs = HG_TRY(buffers.place(group.inputs, use.stepsPerShard));
     use.call.outputs = HG_TRY(buffers.place(group.outputs, use.stepsPerShard));
     use.kernel = describe(prepared, fusion, group, buffers.layouts, target);
+  }
+  if (target.backend == Backend::wasm && target.fusion) {
+    formBlocks(uses, sizeOf(program.buffers), target);
+    recompute(uses, program);
+    findLocals(uses, program);
+  }
+
+  std::map<std::string, int> kernelNumbers;
+  std::vector<LoweredKernel> lowered;
+  for (size_t i = 0, first = 0; i < uses.size(); i++) {
+    KernelUse& use = uses[i];
     const auto [place, isNew] = kernelNumbers.try_emplace(use.kernel.print(), sizeOf(program.kernels));
     if (isNew) lowered.push_back(HG_TRY(addKernel(use.kernel, keyOf(place->first), target, choices, program)));
     use.call.kernel = place->second;
     use.dispatching = lowered[place->second].dispatching;
-    if (group.scan && i + 1 < sizeOf(fusion.groups) && fusion.groups[i + 1].scan == group.scan) continue;
-    addCalls(uses, group.scan, target, program);
-    uses.clear();
+    if (use.scan && i + 1 < uses.size() && uses[i + 1].scan == use.scan) continue;
+    addCalls(std::span(uses).subspan(first, i + 1 - first), target, program);
+    first = i + 1;
   }
   markFlushes(program, target);
   planMemory(program, target);

@@ -1,4 +1,4 @@
-// The passes in order: prepare, fuse, describe, schedule, lower and plan memory. emit/emit.h prints the result.
+// The passes in order: prepare, fuse, describe, block, schedule, lower and plan memory. emit/emit.h prints the result.
 #pragma once
 
 #include <map>

@@ -16,8 +16,8 @@ using Position = std::vector<Index>;
 
 class Describer {
  public:
-  Describer(const Graph& graph, const Group& group, Kernel& kernel)
-      : graph_(graph), group_(group), kernel_(kernel), indices_(kernel.indices) {}
+  Describer(const Graph& graph, const Fusion& fusion, const Group& group, const Target& target, Kernel& kernel)
+      : graph_(graph), fusion_(fusion), group_(group), target_(target), kernel_(kernel), indices_(kernel.indices) {}
 
   /// The expression for a node's element at a row-major position.
   int element(NodeId id, const Index& flat) {
@@ -73,6 +73,21 @@ class Describer {
     return math(Math::selectEqual, {condition, number(0), no, yes});
   }
 
+  int multiplyAdd(int a, int b, int c) {
+    return target_.relaxedSimd ? math(Math::multiplyAdd, {a, b, c}) : math(Math::add, {math(Math::mul, {a, b}), c});
+  }
+
+  /// A product goes into a sum unrounded only if nothing else reads it, so that no two readers see different values.
+  int sum(const Node& node, const std::vector<int>& x) {
+    for (int i = 0; i < 2; i++) {
+      const NodeId id = node.inputs[i];
+      const Expression term = kernel_.expressions[x[i]];
+      if (graph_[id].op == Op::mul && fusion_.uses[indexOf(id)] == 1 && term.math == Math::mul)
+        return multiplyAdd(term.operands[0], term.operands[1], x[1 - i]);
+    }
+    return math(Math::add, x);
+  }
+
   /// The floor keeps exp finite, which a shader may assume.
   int sigmoid(int x) {
     const int exponent = math(Math::mul, {math(Math::max, {x, number(-60)}), number(-1)});
@@ -81,12 +96,9 @@ class Describer {
 
   /// Built-in forms overflow on some GPUs. Near zero, where the sigmoid cancels, the series takes over.
   int tanh(int x) {
-    const auto multiplyAdd = [&](int a, int b, double c) {
-      return math(Math::add, {math(Math::mul, {a, b}), number(c)});
-    };
     const int square = math(Math::mul, {x, x});
-    const int series = math(Math::mul, {x, multiplyAdd(square, multiplyAdd(square, number(2.0 / 15), -1.0 / 3), 1)});
-    const int wide = multiplyAdd(sigmoid(math(Math::add, {x, x})), number(2), -1);
+    const int series = math(Math::mul, {x, multiplyAdd(square, multiplyAdd(square, number(2.0 / 15), number(-1.0 / 3)), number(1))});
+    const int wide = multiplyAdd(sigmoid(math(Math::add, {x, x})), number(2), number(-1));
     return math(Math::selectLess, {square, number(0.01), series, wide});
   }
 
@@ -95,7 +107,7 @@ class Describer {
     for (const NodeId input : node.inputs) x.push_back(element(input, flat));
     // clang-format off
     switch (node.op) {
-      case Op::add:     return math(Math::add, x);
+      case Op::add:     return sum(node, x);
       case Op::sub:     return math(Math::sub, x);
       case Op::mul:     return math(Math::mul, x);
       case Op::div:     return math(Math::div, x);
@@ -145,10 +157,12 @@ class Describer {
   /// The input's element where every bound holds, and `filling` elsewhere.
   int guarded(const Node& node, Position at, const std::vector<Bound>& bounds, int filling) {
     for (size_t axis = 0; axis < at.size(); axis++) at[axis] = indices_.confine(at[axis], inputShape(node)[axis]);
-    int value = inputAt(node, at);
-    for (const Bound& bound : bounds)
-      value = ifBelow(bound.index, 0, filling, ifBelow(bound.index, bound.size, value, filling));
-    return value;
+    // The tests are joined first, since they seldom change along the innermost loop.
+    const int no = number(0);
+    int holds = number(1);
+    for (const Bound& bound : bounds) holds = ifBelow(bound.index, 0, no, ifBelow(bound.index, bound.size, holds, no));
+    const int value = inputAt(node, at);
+    return holds == number(1) ? value : math(Math::selectEqual, {holds, no, filling, value});
   }
 
   /// distance / step, with the bounds that it is whole and less than `size`.
@@ -172,7 +186,8 @@ class Describer {
     if (first == node.windows.size()) return guarded(node, own, outer, number(0));
     const Window& window = node.windows[first];
     const Index distance = own[window.axis] - window.offset;
-    int sum = -1;
+    kernel_.selectors.push_back(indices_.remainder(distance, window.stride));
+    int total = -1;
     for (int i = 0; i < (window.dilation == 1 ? ceilDiv(window.taps, window.stride) : window.taps); i++) {
       Position at = own;
       std::vector<Bound> bounds = outer;
@@ -186,14 +201,15 @@ class Describer {
         at.emplace_back(i);
       }
       const int term = fold(node, at, first + 1, bounds);
-      sum = sum < 0 ? term : math(Math::add, {sum, term});
+      total = total < 0 ? term : math(Math::add, {total, term});
     }
-    return sum;
+    return total;
   }
 
   int concat(const Node& node, Position at) {
     const int axis = node.ints[0];
     const Index along = at[axis];
+    kernel_.selectors.push_back(along);
     int value = -1;
     for (int part = sizeOf(node.inputs) - 1, end = node.shape[axis]; part >= 0; part--) {
       const int size = inputShape(node, part)[axis];
@@ -284,7 +300,9 @@ class Describer {
   }
 
   const Graph& graph_;
+  const Fusion& fusion_;
   const Group& group_;
+  const Target& target_;
   Kernel& kernel_;
   Indices& indices_;
   std::map<std::pair<NodeId, Index>, int> elements_;
@@ -311,7 +329,7 @@ Kernel describe(const Graph& graph, const Fusion& fusion, const Group& group, co
   Position at;
   for (const int size : shape) kernel.axes.push_back({at.emplace_back(kernel.indices.variable(size)), size});
 
-  Describer describer(graph, group, kernel);
+  Describer describer(graph, fusion, group, target, kernel);
   for (const NodeId output : group.outputs) kernel.results.push_back(describer.element(output, flatten(at, shape)));
   return kernel;
 }

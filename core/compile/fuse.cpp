@@ -51,7 +51,7 @@ class Fuser {
     for (const auto& [scan, root] : scanRoots_) mergeSiblings(groupsOf(scan));
     std::vector<Group> groups;
     appendInOrder(0, groups);
-    return {std::move(groups), std::move(names_), std::move(owners_)};
+    return {std::move(groups), std::move(names_), std::move(owners_), countUses()};
   }
 
  private:
@@ -73,6 +73,16 @@ class Fuser {
   /// Whether its buffer is filled by the host or by a scan, and not by a kernel of its own.
   bool isGiven(int id) const { return isInput(id) || node(id).op == Op::scanState || leavesScan(node(id).op); }
   bool hasOwner(int id) const { return owners_[id] != NodeId{id}; }
+
+  std::vector<int> countUses() const {
+    const std::vector<bool> live = graph_.live();
+    std::vector<int> uses(live.size());
+    for (const Sink& sink : graph_.sinks()) uses[indexOf(sink.value)]++;
+    for (int id = 0; id < sizeOf(live); id++) {
+      for (const NodeId input : node(id).inputs) uses[indexOf(input)] += live[id] ? 1 : 0;
+    }
+    return uses;
+  }
 
   void collectReads(int id, bool samePosition, std::set<std::pair<int, bool>>& seen, Links& reads) const {
     samePosition = samePosition && keepsPosition(graph_, node(id));

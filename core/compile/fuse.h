@@ -30,6 +30,8 @@ struct Fusion {
   /// For each node, the node whose buffer holds it. That is itself, or the input or scanState that it updates, or the
   /// scanOutput that it is a step of.
   std::vector<NodeId> owners;
+  /// For each node, how many nodes and outputs read it.
+  std::vector<int> uses;
 };
 
 /// May add a copy to the prepared graph, where state cannot be updated in place.

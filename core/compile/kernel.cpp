@@ -30,7 +30,7 @@ std::string printLayout(const BufferLayout& layout) {
 
 const char* mathName(Math math) {
   static constexpr std::array kNames = {"add", "sub", "mul",  "div",        "max",        "floor",
-                                        "exp", "log", "sqrt", "selectLess", "selectEqual"};
+                                        "exp", "log", "sqrt", "multiplyAdd", "selectLess", "selectEqual"};
   return kNames[static_cast<size_t>(math)];
 }
 
@@ -59,7 +59,8 @@ int64_t Kernel::flops() const {
   int64_t perElement = 0;
   for (const Reduction& reduction : reductions) perElement += length * sizeOf(reduction.factors);
   for (int id = 0; id < sizeOf(expressions); id++) {
-    if (expressions[id].kind == ExpressionKind::math) perElement += inside[id] ? length : 1;
+    if (expressions[id].kind != ExpressionKind::math) continue;
+    perElement += (inside[id] ? length : 1) * (expressions[id].math == Math::multiplyAdd ? 2 : 1);
   }
   return perElement * elementCount(sizesOf(axes));
 }
@@ -84,7 +85,7 @@ int64_t Kernel::bytes() const {
 }
 
 std::string Kernel::print() const {
-  std::string text = cat(name(), "\n");
+  std::string text = cat(name(), blocks > 1 ? cat(" in ", blocks, " blocks, local ", locals) : "", "\n");
   for (const BufferLayout& destination : destinations) text += cat("to ", printLayout(destination), "\n");
   for (int i = 0; i < sizeOf(inputs); i++) {
     text += cat("in", i, ": ", printLayout(inputs[i]), followsOutput[i] ? ", shard by shard" : "",

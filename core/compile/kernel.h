@@ -2,6 +2,7 @@
 // over loads, which may use the totals of one loop nest. It says nothing of vectors, tiles or threads.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -12,8 +13,9 @@
 
 namespace hg {
 
-/// selectLess(a, b, x, y) is a < b ? x : y, and selectEqual likewise.
-enum class Math : uint8_t { add, sub, mul, div, max, floor, exp, log, sqrt, selectLess, selectEqual };
+/// multiplyAdd(a, b, c) is a * b + c, and only wasm has it. selectLess(a, b, x, y) is a < b ? x : y, and selectEqual
+/// likewise.
+enum class Math : uint8_t { add, sub, mul, div, max, floor, exp, log, sqrt, multiplyAdd, selectLess, selectEqual };
 
 const char* mathName(Math math);
 
@@ -68,9 +70,21 @@ struct Kernel {
   std::vector<Reduction> reductions;
   /// An expression for each output.
   std::vector<int> results;
+  /// Indices that choose among expressions, as that of a stack's part does. A tile over all their values makes the
+  /// choices at compile time.
+  std::vector<Index> selectors;
+  /// If above 1, the first axis is cut into this many equal blocks, which are the work items. See blocks.h.
+  int blocks = 1;
+  /// The inputs and outputs, numbered together, of which only the present block exists, in the thread's own memory.
+  std::vector<int> locals;
 
   /// The buffers that a call binds for an input.
   int bindings(int input) const { return followsOutput[input] ? 1 : inputs[input].shards; }
+  bool isLocal(int slot) const { return std::ranges::count(locals, slot) > 0; }
+  /// The positions that a work item may go through along an axis. The columns count groups of four.
+  int extent(int axis) const {
+    return axis + 1 == sizeOf(axes) ? output.groupsPerRow() : axes[axis].size / (axis == 0 ? blocks : 1);
+  }
   bool scatters() const { return !reductions.empty() && reductions[0].row >= 0; }
   /// map, reduce, contract or scatter, with the sizes.
   std::string name() const;

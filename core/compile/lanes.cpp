@@ -47,18 +47,18 @@ Index Vectoriser::counter(int instruction, int64_t size) {
   return place->second;
 }
 
+Index Vectoriser::pinned(const Index& index, int64_t size) {
+  if (size == 1) return 0;
+  const std::vector<int> terms = {instruction(index), instruction(0)};
+  return counter(builder_.statement({.code = IrOp::sum, .type = IrType::index, .operands = terms}), size);
+}
+
 int Vectoriser::literal(float value) {
   return builder_.value({.code = IrOp::literal, .type = IrType::scalar, .value = value});
 }
 
 int Vectoriser::math(Math op, std::vector<int> operands) {
-  const auto isLiteral = [&](int i) { return builder_[operands[i]].code == IrOp::literal; };
-  if (op >= Math::selectLess && isLiteral(0) && isLiteral(1)) {
-    const float a = builder_[operands[0]].value;
-    const float b = builder_[operands[1]].value;
-    return operands[(op == Math::selectLess ? a < b : a == b) ? 2 : 3];
-  }
-  if (op < Math::selectLess && isLiteral(0) && isLiteral(sizeOf(operands) - 1)) {
+  if (op < Math::multiplyAdd && isLiteral(operands[0]) && isLiteral(operands.back())) {
     const float folded = compute(op, builder_[operands[0]].value, builder_[operands.back()].value);
     // NaN has no literal in a shader, and no place in an ordered table.
     if (!std::isnan(folded)) return literal(folded);
@@ -147,7 +147,8 @@ Instruction Vectoriser::access(IrOp code, int buffer, const Index& place) {
   if (target_.backend == Backend::wasm) {
     const int slot = code == IrOp::load ? buffer : sizeOf(kernel_.inputs) + buffer;
     const int start = builder_.value({.code = IrOp::address, .type = IrType::index, .number = slot});
-    return atAddress(made, start, place * layout.elementBytes());
+    const Index skipped = block_ * (kernel_.isLocal(slot) ? layout.groups() / kernel_.blocks * kLanes : 0);
+    return atAddress(made, start, (place - skipped) * layout.elementBytes());
   }
   const Index group = indices_.quotient(place, kLanes);
   if (!target_.usesTextures()) {
@@ -250,7 +251,15 @@ int Vectoriser::evaluate(int expression, Binding& binding) {
   const Expression& wanted = kernel_.expressions[expression];
   if (wanted.kind == ExpressionKind::number) return literal(wanted.number);
   std::vector<int> operands;
-  for (const int operand : wanted.operands) operands.push_back(evaluate(operand, binding));
+  for (const int operand : wanted.operands) {
+    // Of a choice that is made at compile time, only one side is written out.
+    if (operands.size() == 2 && wanted.math >= Math::selectLess && isLiteral(operands[0]) && isLiteral(operands[1])) {
+      const float a = builder_[operands[0]].value;
+      const float b = builder_[operands[1]].value;
+      return evaluate(wanted.operands[(wanted.math == Math::selectLess ? a < b : a == b) ? 2 : 3], binding);
+    }
+    operands.push_back(evaluate(operand, binding));
+  }
   const int result = wanted.kind == ExpressionKind::math ? math(wanted.math, operands) : fetch(expression, binding);
   return binding.known[expression] = result;
 }

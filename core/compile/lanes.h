@@ -33,6 +33,10 @@ class Vectoriser {
 
   /// An index that stands for an instruction whose values run from 0 up to `size`.
   Index counter(int instruction, int64_t size);
+  /// The same for an index that has that range only in the present block, so nothing that uses it may be hoisted.
+  Index pinned(const Index& index, int64_t size);
+  /// Which of the kernel's blocks is being computed.
+  void setBlock(const Index& block) { block_ = block; }
   /// The binding of one lane alone. A lane past the end of the axis repeats the last.
   Binding laneOf(const Binding& binding, int lane);
   /// The instruction for an expression: a vector if it differs from lane to lane, else a scalar.
@@ -54,6 +58,7 @@ class Vectoriser {
   int pack(const std::vector<int>& scalars);
 
  private:
+  bool isLiteral(int id) const { return builder_[id].code == IrOp::literal; }
   int instruction(const Index& index);
   int atomInstruction(int atom);
   Instruction access(IrOp code, int buffer, const Index& place);
@@ -68,6 +73,7 @@ class Vectoriser {
   LoopIrBuilder builder_;
   /// Counts the four lanes of a vector.
   Index lane_;
+  Index block_;
   std::map<int, int> instructionOfAtom_;
   std::map<int, Index> counters_;
   int64_t largestIndex_ = 0;

@@ -2,6 +2,7 @@
 #include "compile/lower.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "compile/lanes.h"
 #include "compile/tile.h"
@@ -18,15 +19,18 @@ class Lowering {
     call_.lanes = &kernel_.axes.back();
     bind(kernel_.step, IrOp::step);
     bind(kernel_.time, IrOp::time);
-    Tile tile = openItem();
-    if (schedule_.packs) tile.panel = pack(tile);
-    if (kernel_.scatters()) {
-      scatter(tile);
-    } else if (schedule_.sparseWidth > 0) {
-      sparseOrDense(tile);
+    const Index item = workItem();
+    Tile tile{std::vector<Index>(kernel_.axes.size()), schedule_.tile};
+    if (kernel_.blocks > 1) {
+      code_.setBlock(item);
+      tile.origin[0] = item * kernel_.extent(0);
     } else {
-      innerLoops(tile, schedule_.itemAxes);
+      Shape counts;
+      for (int place = 0; place < schedule_.itemAxes; place++)
+        counts.push_back(tileCount(kernel_, schedule_, schedule_.order[place]));
+      itemTiles_ = code_.indices().coordinates(item, counts);
     }
+    nest(tile, 0);
     if (!target_.usesTextures()) builder().close();
     LoopIr ir = builder().finish();
     ir.largestIndex = code_.largestIndex();
@@ -43,15 +47,13 @@ class Lowering {
     call_.set(parameter, code_.counter(given, kernel_.indices.range(parameter).high + 1));
   }
 
-  template <class Body>
-  void repeat(int count, Body body) {
+  void repeat(int count, const std::function<void(const Index&)>& body) {
     if (count == 1) return body(Index());
     body(code_.counter(builder().open({.code = IrOp::loop, .number = count}), count));
     builder().close();
   }
 
-  template <class Body>
-  void whenLess(int a, int b, Body body) {
+  void whenLess(int a, int b, const std::function<void()>& body) {
     builder().open({.code = IrOp::whenLess, .operands = {a, b}});
     body();
     builder().close();
@@ -67,29 +69,62 @@ class Lowering {
     return (fragment(1, kernel_.output.height * kernel_.output.shards) * kernel_.output.width) + x;
   }
 
-  /// The first tile of the present work item.
-  Tile openItem() {
-    Shape counts;
-    for (int place = 0; place < schedule_.itemAxes; place++) {
-      counts.push_back(tileCount(kernel_, schedule_, schedule_.order[place]));
+  /// The loops from a place of the order inwards, with what a work item does first.
+  void nest(Tile tile, int place) {
+    if (place == schedule_.itemAxes) {
+      if (kernel_.scatters()) return scatter(tile);
+      if (schedule_.sparseWidth > 0) return sparseOrDense(tile);
+      if (schedule_.packs) tile.panel = pack(tile);
     }
-    const std::vector<Index> numbers = code_.indices().coordinates(workItem(), counts);
-    Tile tile{std::vector<Index>(kernel_.axes.size()), schedule_.tile};
-    for (int place = 0; place < schedule_.itemAxes; place++) {
-      const int axis = schedule_.order[place];
-      tile.origin[axis] = numbers[place] * tile.sizes[axis];
-    }
-    return tile;
+    innerLoops(tile, place);
   }
 
-  void innerLoops(Tile tile, int place) {
+  void innerLoops(const Tile& tile, int place) {
     if (place == sizeOf(schedule_.order)) return lowerTile(kernel_, schedule_, tile, call_, code_);
     const int axis = schedule_.order[place];
-    const int extent = axis + 1 == sizeOf(kernel_.axes) ? kernel_.output.groupsPerRow() : kernel_.axes[axis].size;
-    repeat(ceilDiv(extent, tile.sizes[axis]), [&](const Index& number) {
-      tile.origin[axis] = number * tile.sizes[axis];
-      innerLoops(tile, place + 1);
-    });
+    const int last = sizeOf(kernel_.axes) - 1;
+    if (axis == kChunks) {
+      const int stride = schedule_.chunkTiles * tile.sizes[last];
+      return eachTile(tile, place, {last, 0, tileCount(kernel_, schedule_, axis), 0, stride, tile.sizes[last]});
+    }
+    const int size = tile.sizes[axis];
+    const int extent = kernel_.extent(axis);
+    const int count = axis == last && schedule_.chunkTiles > 0 ? schedule_.chunkTiles : ceilDiv(extent, size);
+    const int shorter = schedule_.evensTiles && axis != last ? (count * size) - extent : 0;
+    const int full = count - shorter;
+    eachTile(tile, place, {axis, 0, full, 0, size, size, shorter > 0});
+    if (shorter > 0) eachTile(tile, place, {axis, full, shorter, full * size, size - 1, size - 1, true});
+  }
+
+  /// Tiles of one size along an axis.
+  struct Run {
+    int axis = 0;
+    int firstTile = 0;
+    int tiles = 1;
+    int start = 0;
+    int stride = 1;
+    int size = 1;
+    /// Whether the axis has other tiles too.
+    bool isPart = false;
+  };
+
+  void eachTile(Tile tile, int place, const Run& run) {
+    const Index start = tile.origin[run.axis] + run.start;
+    tile.sizes[run.axis] = run.size;
+    const auto body = [&](const Index& number) {
+      tile.origin[run.axis] = start + (number * run.stride);
+      const Index& origin = tile.origin[run.axis];
+      const int extent = kernel_.extent(run.axis);
+      const bool endsChunk = schedule_.chunkTiles > 0 && place + 1 == sizeOf(schedule_.order);
+      if (!endsChunk || code_.indices().range(origin).high < extent) return nest(tile, place + 1);
+      whenLess(code_.position(origin), code_.position(extent), [&] { nest(tile, place + 1); });
+    };
+    if (place >= sizeOf(itemTiles_)) return repeat(run.tiles, body);
+    const Index number = itemTiles_[place] - run.firstTile;
+    if (!run.isPart) return body(number);
+    const bool isFirst = run.firstTile == 0;
+    whenLess(code_.position(isFirst ? number : -1), code_.position(isFirst ? run.tiles : number),
+             [&] { body(code_.pinned(number, run.tiles)); });
   }
 
   /// A factor at an iteration of the reduction, for the tile's row and group at these offsets.
@@ -124,7 +159,8 @@ class Lowering {
     const Index first = tile.origin[axis];
     tile.sizes[axis] = 1;
     tile.sizes.back() = schedule_.sparseWidth;
-    const auto oneRow = [&] {
+    repeat(rows, [&](const Index& row) {
+      tile.origin[axis] = first + row;
       tile.iterations = builder().statement({.code = IrOp::list, .type = IrType::index});
       const auto consider = [&](const Index& iteration) {
         code_.listIfNonzero(tile.iterations, iteration, factorAt(schedule_.operandA, tile, 0, 0, iteration));
@@ -136,12 +172,6 @@ class Lowering {
       });
       for (int iteration = length - (length % kUnroll); iteration < length; iteration++) consider(iteration);
       innerLoops(tile, schedule_.itemAxes);
-    };
-    repeat(rows, [&](const Index& row) {
-      tile.origin[axis] = first + row;
-      const int size = kernel_.axes[axis].size;
-      if (size % rows == 0) return oneRow();
-      whenLess(code_.position(tile.origin[axis]), code_.position(size), oneRow);
     });
   }
 
@@ -203,6 +233,8 @@ class Lowering {
   const Target& target_;
   Vectoriser code_;
   Binding call_;
+  /// For each of the first places of the order, the tile that the work item has.
+  std::vector<Index> itemTiles_;
 };
 
 }  // namespace

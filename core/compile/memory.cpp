@@ -21,9 +21,11 @@ std::vector<Life> lives(const Program& program) {
     for (const int buffer : program.calls[call].outputs)
       result[buffer] = {result[buffer].first < 0 ? call : result[buffer].first, call};
   }
-  // Whatever a loop touches may be needed by another trip.
+  // Whatever a loop touches may be needed by another trip, or another block.
   for (const Program::Loop& loop : program.loops) {
-    for (Life& life : result) {
+    for (int buffer = 0; buffer < sizeOf(result); buffer++) {
+      Life& life = result[buffer];
+      if (program.buffers[buffer].blocks > 1) continue;
       if (life.first >= loop.firstCall && life.first < loop.endCall) life.first = loop.firstCall;
       if (life.last >= loop.firstCall && life.last < loop.endCall) life.last = loop.endCall - 1;
     }
@@ -31,27 +33,36 @@ std::vector<Life> lives(const Program& program) {
   return result;
 }
 
-/// Takes the lowest gap that fits, so the same few addresses stay in the cache.
-void placeInArena(Program& program, const std::vector<Life>& life) {
+/// Takes the lowest gap that fits, so the same few addresses stay in the cache. Gives where the last buffer ends.
+int64_t placeFrom(int64_t start, bool locals, Program& program, const std::vector<Life>& life) {
   constexpr int64_t kCacheLine = 64;
+  start = ceilDiv(start, kCacheLine) * kCacheLine;
+  int64_t end = start;
   std::map<int64_t, int> placed;
   const auto room = [&](int buffer) {
-    return (ceilDiv(program.buffers[buffer].layout.bytes(), kCacheLine) + 1) * kCacheLine;
+    const Program::Buffer& own = program.buffers[buffer];
+    return (ceilDiv(own.layout.bytes() / own.blocks, kCacheLine) + 1) * kCacheLine;
   };
+  std::multimap<int, int> byFirstCall;
   for (int buffer = 0; buffer < sizeOf(program.buffers); buffer++) {
-    if (!program.buffers[buffer].name.empty()) continue;
-    std::erase_if(placed, [&](const auto& other) { return life[other.second].last < life[buffer].first; });
-    int64_t offset = 0;
-    for (const auto& [start, other] : placed) {
-      if (offset + room(buffer) <= start) break;
-      offset = start + room(other);
+    const Program::Buffer& own = program.buffers[buffer];
+    if (own.name.empty() && (own.blocks > 1) == locals) byFirstCall.emplace(life[buffer].first, buffer);
+  }
+  for (const auto& [first, buffer] : byFirstCall) {
+    std::erase_if(placed, [&](const auto& other) { return life[other.second].last < first; });
+    int64_t offset = start;
+    for (const auto& [taken, other] : placed) {
+      if (offset + room(buffer) <= taken) break;
+      offset = taken + room(other);
     }
     placed[offset] = buffer;
     program.buffers[buffer].offset = offset;
-    program.arenaBytes = std::max(program.arenaBytes, offset + room(buffer));
+    end = std::max(end, offset + room(buffer));
   }
+  return end;
 }
 
+/// On a GPU, temporaries are numbered in the order of their first call.
 void shareBuffers(Program& program, const std::vector<Life>& life) {
   std::vector<Program::Buffer> shared;
   std::vector<int> busyUntil;
@@ -84,10 +95,11 @@ void shareBuffers(Program& program, const std::vector<Life>& life) {
 
 }  // namespace
 
-// Temporaries are numbered in the order of their first call.
 void planMemory(Program& program, const Target& target) {
   if (target.backend == Backend::wasm) {
-    placeInArena(program, lives(program));
+    const std::vector<Life> life = lives(program);
+    program.arenaBytes = placeFrom(0, false, program, life);
+    program.scratchBytes = placeFrom(program.scratchBytes, true, program, life);
   } else {
     shareBuffers(program, lives(program));
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <span>
 
+#include "compile/convolution.h"
 #include "compile/scatter.h"
 #include "compile/split.h"
 #include "compile/stacks.h"
@@ -74,6 +75,7 @@ Value rewrite(const Node& node, const std::vector<Value>& inputs, const Target& 
     case Op::argmax:
       return needsLoop(prepared, node) ? argmaxByMaxima(inputs[0], node, target) : prepared.add(node);
     case Op::contract: {
+      if (const Value faster = rewriteConvolution(prepared, node, target)) return faster;
       const Node product = inStackOrder(prepared, node);
       return splitContraction(prepared, target.backend == Backend::wasm ? asPlainProduct(prepared, product) : product,
                               target);

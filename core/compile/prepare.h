@@ -20,6 +20,8 @@ Value storedCopy(Value value);
 
 /// Copies the live part of `graph` into the empty graph `prepared`, where:
 /// - windows lie inside their tensor, and any padding is a node of its own;
+/// - a convolution multiplies no zeros between strides, and is in Winograd's form where that pays;
+/// - on wasm, a product that reuses its B operand reads a packed copy;
 /// - a long reduction with few results is split in two, by a rule of shapes and limits alone;
 /// - on WebGL, a large contraction is several, over interleaved rows, which one shader draws to a render target each;
 /// - a concatenation has few parts, and an argmax is short;

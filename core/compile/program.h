@@ -20,6 +20,7 @@ struct Program {
     BufferLayout layout;
     int64_t offset = 0;
     int shard = 0;
+    int blocks = 1;
   };
   struct Kernel {
     std::string name;
@@ -51,6 +52,7 @@ struct Program {
     int direction = 1;
     bool flushesFirst = false;
     int tripsPerFlush = 1;
+    int blocks = 1;
   };
 
   std::vector<Buffer> buffers;

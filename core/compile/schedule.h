@@ -8,6 +8,8 @@
 
 namespace hg {
 
+constexpr int kChunks = -1;
+
 struct Schedule {
   // These two fix the order of each sum, and so the bits of the result.
 
@@ -25,6 +27,10 @@ struct Schedule {
   /// The axes of the outputs, outermost first. The first `itemAxes` of them make the work items; the rest are loops.
   std::vector<int> order;
   int itemAxes = 0;
+  /// Whether an axis of rows that its tile does not divide ends in tiles of one row fewer, so that none hangs over.
+  bool evensTiles = false;
+  /// If not zero, the columns go in chunks of this many tiles, and `order` has kChunks for the loop over those.
+  int chunkTiles = 0;
 
   // A plain product on wasm has an A operand, one number for a whole row, and a B operand that runs along the
   // columns.
@@ -42,7 +48,7 @@ struct Schedule {
 /// The schedules that are worth timing, the likeliest first. All give the same bits.
 std::vector<Schedule> schedules(const Kernel& kernel, const Target& target);
 
-/// The number of tiles along an axis of the outputs.
+/// The number of tiles along an axis of the outputs, or of chunks.
 int tileCount(const Kernel& kernel, const Schedule& schedule, int axis);
 int workItems(const Kernel& kernel, const Schedule& schedule);
 /// The memory that each thread needs for itself.

@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "compile/layout.h"
+#include "compile/packing.h"
 #include "compile/prepare.h"
-#include "compile/stacks.h"
 #include "graph/ops.h"
 
 namespace hg {
@@ -24,8 +24,8 @@ struct SumSize {
   int groupsPerThread = 1;
   /// Whether each term is in another cache line of both operands, as in a weight's gradient.
   bool strided = false;
-  /// The size of the stack that it sums over, if it does. No cache holds that, and partial results may take as much.
-  int64_t stacked = 0;
+  /// The elements that it reads, if it sums over their first axis, as a sum over a batch does.
+  int64_t batched = 0;
 };
 
 /// How many partial results to make. A GPU needs enough threads; a CPU needs operands that stay in
@@ -34,9 +34,10 @@ int64_t partsWanted(const SumSize& sum, const Target& target) {
   const int64_t length = sum.length;
   const int64_t results = sum.results;
   if (target.backend == Backend::wasm) {
-    const bool isLong = length >= (sum.strided ? 512 : 2048);
-    if (isLong && sum.stacked > 0) return std::min(length / 256, std::max(sum.stacked, int64_t{1} << 20) / results);
-    return !isLong || results > 65536 ? 1 : std::min(length / 256, (int64_t{1} << 20) / results);
+    const int64_t forLength = length >= (sum.strided ? 512 : 2048) ? length / 256 : 1;
+    // Each part of a large batch is then summed while the block that made it is in the cache.
+    const int64_t forBlocks = sum.batched < (1 << 17) ? 1 : std::min(length / 32, sum.batched >> (sum.strided ? 17 : 13));
+    return std::min(std::max(forLength, forBlocks), std::max(sum.batched / 2, int64_t{1} << 18) / results);
   }
   const int64_t needed = ceilDiv(length, kLongestShaderLoop);
   if (length < 256 || (target.software && length * results < 65536)) return needed;
@@ -86,7 +87,11 @@ struct Product {
   std::vector<Value> operands;
   std::vector<std::string> labels;
 
-  Value build() const { return contract(cat(labels[0], ",", labels[1], "->", labels[2]), operands[0], operands[1]); }
+  Value build(bool packs = false) const {
+    const Labelled left{operands[0], labels[0]};
+    const Labelled right{operands[1], labels[1]};
+    return (packs ? packedProduct(left, right, labels[2]) : contract(left, right, labels[2])).value;
+  }
   int axisOf(int place, char label) const { return static_cast<int>(labels[place].find(label)); }
 };
 
@@ -160,7 +165,9 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
   Shape sizes;
   for (const int axis : axes) sizes.push_back(x.size(axis));
   const int64_t length = elementCount(sizes);
-  const int64_t wanted = partsWanted({length, elementCount(x.shape()) / length}, target);
+  const int64_t count = elementCount(x.shape());
+  const bool isBatched = !axes.empty() && axes[0] == 0;
+  const int64_t wanted = partsWanted({.length = length, .results = count / length, .batched = isBatched ? count : 0}, target);
   if (wanted <= 1) return reduce(op, x, axes);
   const Cut cut = chooseCut(sizes, wanted);
   std::vector<int> first(axes.begin() + cut.axis, axes.end());
@@ -178,10 +185,17 @@ Value splitContraction(Graph& graph, const Node& node, const Target& target) {
   const auto keepsColumns = [&](int side) {
     return !node.labels[side].empty() && node.labels[2].contains(node.labels[side].back());
   };
+  int64_t batched = 0;
+  for (int side = 0; side < 2; side++) {
+    const Node& operand = graph[node.inputs[side]];
+    if (operand.shape.empty() || node.labels[2].contains(node.labels[side][0])) continue;
+    batched += elementCount(operand.op == Op::unfold ? graph[operand.inputs[0]].shape : operand.shape);
+  }
+  if (!keepsColumns(0) || !keepsColumns(1)) batched = 0;
   const int64_t wanted =
       partsWanted({elementCount(sizes), elementCount(node.shape),
                    target.backend == Backend::webgpu ? usualTile : tiling.count, keepsColumns(0) && keepsColumns(1),
-                   showsStack(graph, node.inputs[0]) ? elementCount(graph[node.inputs[0]].shape) : 0},
+                   batched},
                   target);
   Product product{{{&graph, node.inputs[0]}, {&graph, node.inputs[1]}}, node.labels};
 
@@ -199,8 +213,12 @@ Value splitContraction(Graph& graph, const Node& node, const Target& target) {
     for (int axis = 0; axis <= cut.axis; axis++) partialAxes.push_back(axis);
   }
   const auto finish = [&](Value partial) { return splitReduction(Op::reduceSum, partial, partialAxes, target); };
-  if (tiling.count == 1) return finish(product.build());
+  if (tiling.count == 1) return finish(product.build(target.backend == Backend::wasm && target.tiling && target.packing));
   return byRenderTargets(product, tiling, node.shape, static_cast<int>(node.labels[2].find(tiling.label)), finish);
+}
+
+Labelled splitProduct(const Labelled& a, const Labelled& b, const std::string& result, const Target& target) {
+  return {splitContraction(*a.value.graph(), contract(a, b, result).value.node(), target), result};
 }
 
 }  // namespace hg

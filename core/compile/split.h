@@ -2,8 +2,10 @@
 // target's limits, never from a clock, so results repeat bit for bit.
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include "compile/labelled.h"
 #include "compile/target.h"
 #include "graph/graph.h"
 
@@ -15,5 +17,6 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
 /// The same for a contraction, which on WebGL may also be tiled over render targets. `node` need not be in the graph
 /// yet.
 Value splitContraction(Graph& graph, const Node& node, const Target& target);
+Labelled splitProduct(const Labelled& a, const Labelled& b, const std::string& result, const Target& target);
 
 }  // namespace hg

@@ -119,12 +119,6 @@ Node inStackOrder(const Graph& prepared, Node sum) {
 
 Node asPlainProduct(Graph& prepared, Node product) {
   const std::string summed = summedLabels(product);
-  for (int side = 0; side < 2 && product.scan && !product.labels[2].empty(); side++) {
-    std::string labels = product.labels[side];
-    const char columns = product.labels[2].back();
-    if (prepared[product.inputs[side]].body() || std::erase(labels, columns) == 0) continue;
-    if (summed.contains(product.labels[side].back())) reorderOperand(prepared, product, side, labels + columns);
-  }
   const bool fits = summed.size() == 2 && product.labels[0].starts_with(summed) && product.labels[0].size() > 2;
   if (!fits || prepared[product.inputs[0]].op != Op::scanOutput) return product;
   for (int side = 0; side < 2; side++) {
@@ -138,11 +132,6 @@ Node asPlainProduct(Graph& prepared, Node product) {
     product.inputs[side] = reshape({&prepared, product.inputs[side]}, shape).id();
   }
   return product;
-}
-
-bool showsStack(const Graph& prepared, NodeId id) {
-  const Node& node = prepared[id];
-  return node.op == Op::reshape ? showsStack(prepared, node.inputs[0]) : node.op == Op::scanOutput;
 }
 
 }  // namespace hg

@@ -20,13 +20,8 @@ bool isWorthStacking(const Graph& graph, NodeId id, const Target& target);
 /// The same reduction or contraction, reading any stack that it sums over in the order in which that is stored.
 Node inStackOrder(const Graph& prepared, Node sum);
 
-/// The same contraction, with its operands laid out for a CPU's plain product where a scan makes that worth a copy:
-/// - in a body, a captured operand is transposed once, so that it runs along the result's columns;
-/// - a sum over the steps of a stack and the axis after them, such as a recurrent weight's gradient, is over one axis,
-///   so that it can be packed, and cut anywhere.
+/// The same contraction, where a sum over the steps of a stack and the axis after them, such as a recurrent weight's
+/// gradient, is over one axis, so that a CPU can cut it anywhere.
 Node asPlainProduct(Graph& prepared, Node product);
-
-/// Whether a node is a stack, perhaps reshaped.
-bool showsStack(const Graph& prepared, NodeId id);
 
 }  // namespace hg

@@ -18,8 +18,6 @@ constexpr int64_t kTrivialCost = 2;
 constexpr int64_t kRepeatableCost = 48;
 constexpr int64_t kLargestCost = 4000;
 
-int64_t callCost(const Target& target) { return target.backend == Backend::wasm ? 100 : 400000; }
-
 int columnsOf(const Shape& shape) { return squeezed(shape).empty() ? 1 : squeezed(shape).back(); }
 
 /// A view that only changes strides, so even the inner loop of a contraction can look through it.
@@ -65,6 +63,12 @@ int64_t costOfDistinct(const Graph& graph, NodeId root, const std::vector<int64_
   return std::min(cost, 2 * kLargestCost);
 }
 
+/// Whether a tile can hold every part of a stack, so that each part is computed only for its own elements.
+bool isUnrolledStack(const Node& node, const Target& target) {
+  return node.op == Op::concat && !target.usesTextures() && target.tiling && node.ints[0] + 1 < sizeOf(node.shape) &&
+         node.shape[node.ints[0]] == sizeOf(node.inputs);
+}
+
 /// One way in which a kernel reaches a node. Ways through the same views coincide, and are computed once.
 struct Access {
   double evaluations = 0;
@@ -101,6 +105,7 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
 
     for (auto [way, access] : accesses[id]) {
       access.evaluations *= static_cast<double>(readsPerElement(graph, node));
+      if (isUnrolledStack(node, target)) access.evaluations /= sizeOf(node.inputs);
       access.feedsContraction |= node.op == Op::contract;
       access.feedsConcat = node.op == Op::concat;
       const int moved = ways++;

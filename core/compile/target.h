@@ -26,8 +26,8 @@ struct Target {
   bool relaxedSimd = false;
   /// Whether a GPU API is served by the CPU, which wants larger tiles.
   bool software = false;
-  /// wasm: whether the kernels' memory is shared among threads.
-  bool sharedMemory = false;
+  /// wasm: the threads that may share a step. With several, the kernels' memory is a shared one.
+  int threads = 1;
   /// On a GPU: whether temporaries that only feed products are kept in half precision.
   bool halfStorage = false;
   /// On a GPU: whether exp, or log, is written in base two, because the driver gets the plain one wrong.
@@ -42,5 +42,8 @@ struct Target {
 
   bool usesTextures() const { return backend == Backend::webgl1 || backend == Backend::webgl2; }
 };
+
+/// What starting a call costs, in operations.
+constexpr int64_t callCost(const Target& target) { return target.backend == Backend::wasm ? 100 : 400000; }
 
 }  // namespace hg

@@ -47,7 +47,7 @@ class TileWriter {
     const bool isColumns = axis + 1 == sizeOf(kernel_.axes);
     const int size = isColumns ? kernel_.output.groupsPerRow() : kernel_.axes[axis].size;
     const int tile = tile_.sizes[axis];
-    repeatsCells_ |= size % tile != 0;
+    repeatsCells_ |= size % tile != 0 && (isColumns || !schedule_.evensTiles);
     for (int i = 0; i < tile; i++) {
       const Index at = code_.indices().confine(tile_.origin[axis] + i, size);
       binding.set(kernel_.axes[axis].variable, isColumns ? at * kLanes : at);

@@ -14,7 +14,7 @@ export interface Performer<T> {
   flush(): void;
 }
 
-const ONCE = { firstTime: 0, trips: 1, direction: 1, flushesFirst: false, tripsPerFlush: 2 } as const;
+const ONCE = { firstTime: 0, trips: 1, direction: 1, blocks: 1, flushesFirst: false, tripsPerFlush: 2 } as const;
 
 /** `calls` has an item for each of the program's calls. */
 export function blocksOf<T>({ loops }: Program, calls: T[]): Block<T>[] {

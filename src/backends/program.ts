@@ -5,6 +5,7 @@
 // **wasm.** The module imports `env.memory` and exports kernel `i` as `k<i>(table, step, begin, end, scratch, time)`,
 // which does work items `begin` to `end`. `table` is the address of 32-bit words: the addresses of the call's inputs, then of its
 // outputs, then its arguments. Buffers start at multiples of 64, and memory goes on for 64 bytes after each.
+// For a buffer with `blocks`, the word is its offset from `scratch`.
 //
 // **WebGL.** `source` is a fragment shader, drawn once over its outputs, which are equal in size, or over their `region`.
 // It has samplers `in0`, `in1`, ..., and may have the float uniforms `stepIndex`, `time`, `arg0`, `arg1`, ..., `left` and

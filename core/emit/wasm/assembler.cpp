@@ -1,6 +1,7 @@
 // Variable-length numbers and immediates.
 #include "emit/wasm/assembler.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace hg::wasm {
@@ -41,6 +42,12 @@ void Assembler::vector(const std::array<float, 4>& lanes) {
   for (const float lane : lanes) {
     for (int shift = 0; shift < 32; shift += 8) byte(static_cast<uint8_t>(std::bit_cast<uint32_t>(lane) >> shift));
   }
+}
+
+void Assembler::constant(float value) {
+  const auto place = std::ranges::find(constants, value) - constants.begin();
+  if (place == std::ssize(constants)) constants.push_back(value);
+  get(firstConstant + static_cast<int>(place));
 }
 
 void Assembler::shuffle(int64_t lanes) {

@@ -68,6 +68,8 @@ enum class Simd : uint16_t {
   max = 235,
   fromI32 = 250,
   relaxedMultiplyAdd = 0x105,
+  /// Exact where each lane of the mask is all ones or all zeros, as a comparison leaves it.
+  relaxedLaneSelect = 0x10b,
 };
 
 class Assembler {
@@ -88,6 +90,8 @@ class Assembler {
   void integer(int64_t value);
   void vector(const std::array<float, 4>& lanes);
   void splat(float value) { vector({value, value, value, value}); }
+  /// The same, from a local that is set once. An engine builds a literal vector anew wherever it stands.
+  void constant(float value);
   /// Picks four of the eight lanes of two vectors, by octal digits.
   void shuffle(int64_t lanes);
 
@@ -102,6 +106,9 @@ class Assembler {
   std::vector<uint8_t> bytes = {};
   /// Whether the engine has relaxed SIMD.
   bool relaxed = false;
+  /// What the locals from `firstConstant` on must hold.
+  std::vector<float> constants = {};
+  int firstConstant = 0;
 };
 
 }  // namespace hg::wasm

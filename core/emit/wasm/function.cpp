@@ -28,7 +28,7 @@ class FunctionWriter {
       : kernel_(kernel), ir_(ir), locals_(ir.instructions.size()), code_{.relaxed = target.relaxedSimd} {}
 
   std::vector<uint8_t> run() {
-    declareLocals();
+    numberLocals();
     for (const int id : ir_.order) {
       const Instruction& instruction = ir_[id];
       if (instruction.code > IrOp::variable) {
@@ -43,25 +43,36 @@ class FunctionWriter {
       code_.set(locals_[id]);
     }
     code_.op(Opcode::end);
-    return code_.bytes;
+    return withHead();
   }
 
  private:
-  void declareLocals() {
+  /// The indices come first, then the vectors.
+  void numberLocals() {
     int next = kTime + 1;
-    const auto declare = [&](wasm::ValueType type, int extra) {
-      const int first = next;
+    for (const bool indices : {true, false}) {
+      firstVector_ = next;
       for (const int id : ir_.order) {
-        const IrType own = ir_[id].type;
-        if (own != IrType::none && (own == IrType::index) == (type == wasm::ValueType::i32)) locals_[id] = next++;
+        if (ir_[id].type != IrType::none && (ir_[id].type == IrType::index) == indices) locals_[id] = next++;
       }
-      code_.number(next - first + extra);
-      code_.byte(static_cast<uint8_t>(type));
-    };
-    code_.number(2);
-    declare(wasm::ValueType::i32, 0);
-    declare(wasm::ValueType::v128, wasm::kScratchLocals);
+    }
     scratch_ = next;
+    code_.firstConstant = next + wasm::kScratchLocals;
+  }
+
+  /// The finished body, after the declarations of its locals and the values of its constants.
+  std::vector<uint8_t> withHead() const {
+    wasm::Assembler head{{2}};
+    head.number(firstVector_ - (kTime + 1));
+    head.byte(static_cast<uint8_t>(wasm::ValueType::i32));
+    head.number(code_.firstConstant + sizeOf(code_.constants) - firstVector_);
+    head.byte(static_cast<uint8_t>(wasm::ValueType::v128));
+    for (int i = 0; i < sizeOf(code_.constants); i++) {
+      head.splat(code_.constants[i]);
+      head.set(code_.firstConstant + i);
+    }
+    head.bytes.insert(head.bytes.end(), code_.bytes.begin(), code_.bytes.end());
+    return head.bytes;
   }
 
   void push(const Instruction& instruction, int operand) { code_.get(locals_[instruction.operands[operand]]); }
@@ -99,7 +110,10 @@ class FunctionWriter {
       case IrOp::time:
         return code_.get(kTime);
       case IrOp::address:
-        return tableWord(instruction.number);
+        tableWord(instruction.number);
+        if (!kernel_.isLocal(static_cast<int>(instruction.number))) return;
+        code_.get(kScratchAddress);
+        return code_.op(Opcode::i32Add);
       case IrOp::listed:
         push(instruction, 0);
         code_.op(Opcode::i32Load);
@@ -144,7 +158,7 @@ class FunctionWriter {
       code_.op(Simd::i32Splat);
     }
     code_.op(Simd::fromI32);
-    code_.splat(255);
+    code_.constant(255);
     code_.op(Simd::div);
   }
 
@@ -177,7 +191,8 @@ class FunctionWriter {
     push(instruction, 1);
     code_.op(instruction.math == Math::selectLess ? Simd::less : Simd::equal);
     if (zeroIfFalse) return code_.op(Simd::bitAnd);
-    code_.op(zeroIfTrue ? Simd::bitAndNot : Simd::bitSelect);
+    if (zeroIfTrue) return code_.op(Simd::bitAndNot);
+    code_.op(code_.relaxed ? Simd::relaxedLaneSelect : Simd::bitSelect);
   }
 
   void math(const Instruction& instruction) {
@@ -185,6 +200,11 @@ class FunctionWriter {
     if (instruction.math == Math::exp) return wasm::emitExp(code_, locals_[instruction.operands[0]], scratch_);
     if (instruction.math == Math::log) return wasm::emitLog(code_, locals_[instruction.operands[0]], scratch_);
     if (instruction.math >= Math::selectLess) return select(instruction);
+    if (instruction.math == Math::multiplyAdd) {
+      push(instruction, 0);
+      push(instruction, 1);
+      return code_.multiplyAdd([&] { push(instruction, 2); });
+    }
     pushAll(instruction);
     code_.op(instruction.math == Math::sqrt ? Simd::sqrt : kDirect[static_cast<size_t>(instruction.math)]);
   }
@@ -313,6 +333,7 @@ class FunctionWriter {
   const Kernel& kernel_;
   const LoopIr& ir_;
   std::vector<int> locals_;
+  int firstVector_ = 0;
   int scratch_ = 0;
   wasm::Assembler code_;
 };

@@ -18,9 +18,9 @@ std::vector<uint8_t> emitWasmModule(const std::vector<std::vector<uint8_t>>& fun
   imports.name("env");
   imports.name("memory");
   imports.byte(kMemoryKind);
-  imports.byte(target.sharedMemory ? kSharedWithMaximum : 0);
+  imports.byte(target.threads > 1 ? kSharedWithMaximum : 0);
   imports.number(0);
-  if (target.sharedMemory) imports.number(kMostPages);
+  if (target.threads > 1) imports.number(kMostPages);
 
   Assembler signatures;
   Assembler exports;

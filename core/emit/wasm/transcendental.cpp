@@ -9,16 +9,16 @@ namespace hg::wasm {
 namespace {
 
 void withConstant(Assembler& code, Simd op, float constant) {
-  code.splat(constant);
+  code.constant(constant);
   code.op(op);
 }
 
 /// Pushes a polynomial in local `x`, given its coefficients from the highest power down.
 void polynomial(Assembler& code, int x, float highest, std::initializer_list<float> others) {
-  code.splat(highest);
+  code.constant(highest);
   for (const float coefficient : others) {
     code.get(x);
-    code.multiplyAdd([&] { code.splat(coefficient); });
+    code.multiplyAdd([&] { code.constant(coefficient); });
   }
 }
 
@@ -45,15 +45,15 @@ void emitExp(Assembler& code, int x, int scratch) {
   withConstant(code, Simd::max, -88);
   withConstant(code, Simd::min, 89);
   code.op(Opcode::localTee, r);
-  code.splat(std::numbers::log2e_v<float>);
-  code.multiplyAdd([&] { code.splat(kRounder); });
+  code.constant(std::numbers::log2e_v<float>);
+  code.multiplyAdd([&] { code.constant(kRounder); });
   code.op(Opcode::localTee, rounded);
   withConstant(code, Simd::sub, kRounder);
   code.set(n);
 
   for (const float part : {kLn2High, kLn2Low}) {
     code.get(n);
-    code.splat(-part);
+    code.constant(-part);
     code.multiplyAdd([&] { code.get(r); });
     code.set(r);
   }
@@ -96,13 +96,13 @@ void emitLog(Assembler& code, int x, int scratch) {
   code.op(Simd::add);
 
   // Outside the positive finite numbers, zero gives minus infinity, and the rest is as for the square root.
-  code.splat(-kInfinity);
+  code.constant(-kInfinity);
   code.get(x);
   code.op(Simd::sqrt);
   code.get(x);
   withConstant(code, Simd::equal, 0);
   code.op(Simd::bitSelect);
-  code.splat(0);
+  code.constant(0);
   code.get(x);
   code.op(Simd::less);
   code.get(x);

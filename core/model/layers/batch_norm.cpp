@@ -27,25 +27,41 @@ Result<Value> BatchNorm::build(LayerBuilder& layer, Value x) const {
   const Value runningVar = HG_TRY(layer.statistic("runningVar", {x.size(-1)}, {.centre = 1}));
   if (!layer.learns()) return norm.apply(x - runningMean, runningVar);
 
+  // Each example's mean and squares come first, while it is in the cache, and are then joined (Chan et al., 1979).
+  // Squares about a mean do not change with that mean, so no gradient goes that way.
   const Value mask = layer.realRows();
-  const Value isRealRow = alongBatch(mask ? mask : constant(*x.graph(), 1, {x.size(0)}), x);
-  const Value isReal = layer.lengths ? isRealRow * realSteps(x, layer.lengths) : isRealRow;
-  const auto sumOfReal = [&](Value values) { return reduceSum(select(isReal, values, 0), axesBeforeChannels(x, 0)); };
-  const int64_t cells = elementCount(exampleShape(x)) / x.size(-1) / isReal.size(1);
-  const Value count = sumAll(isReal) * static_cast<double>(cells);
+  const Value isReal = alongBatch(mask ? mask : constant(*x.graph(), 1, {x.size(0)}), x);
+  const auto sumOfCells = [&](Value values) {
+    return reduceSum(fillPadding(values, layer.lengths), axesBeforeChannels(x, 1), true);
+  };
+  const auto sumOfRows = [&](Value values) { return reduceSum(select(isReal, values, 0), axesBeforeChannels(x, 0)); };
+  const int64_t positions = elementCount(exampleShape(x)) / x.size(-1);
+  const Value cells = layer.lengths ? alongBatch(layer.lengths, x) * static_cast<double>(positions / x.size(1))
+                                    : constant(*x.graph(), static_cast<float>(positions), isReal.shape());
+  const Value count = sumAll(isReal * cells);
+  const Value ownSum = sumOfCells(x);
+  const Value ownMean = positions == 1 ? x : ownSum / max(cells, 1);
 
   // One value has no spread. Such a batch takes the running statistics, and so leaves them as they are.
   const Value hasSpread = less(1, count);
   const Value divisor = max(count, 2);
-  const Value mean = select(hasSpread, sumOfReal(x) / divisor, runningMean);
-  const Value centred = x - mean;
-  const Value squares = sumOfReal(centred * centred);
+  const Value mean = select(hasSpread, sumOfRows(ownSum) / divisor, runningMean);
+  const Value centre = stopGradient(mean);
+  const auto squared = [](Value values) { return values * values; };
+  Value ownSquares = squared(ownMean - centre) * cells;
+  if (positions > 1) ownSquares = ownSquares + sumOfCells(squared(x - stopGradient(ownMean)));
+  const Value squares = sumOfRows(ownSquares);
   const Value unbiased = select(hasSpread, squares / (divisor - 1), runningVar);
   layer.update("runningMean", runningMean + ((mean - runningMean) * momentum));
   layer.update("runningVar", runningVar + ((unbiased - runningVar) * momentum));
-  // The statistics do not bound an unused row, which could overflow further on. So it repeats the first.
-  const Value bounded = mask ? select(isRealRow, centred, stopGradient(slice(centred, 0, 0, 1))) : centred;
-  return norm.apply(fillPadding(bounded, layer.lengths), select(hasSpread, squares / divisor, runningVar));
+
+  const Value gain = norm.gain(select(hasSpread, squares / divisor, runningVar));
+  // The difference is zero. It carries the mean's gradient, from the same sum as the bias's.
+  const Value drift = (centre - mean) * gain;
+  const Value shift = norm.bias ? drift + norm.bias : drift;
+  // The statistics do not bound an unused row, which could overflow further on. So its own spread scales it down.
+  const Value ownGain = mask ? select(isReal, gain, stopGradient(norm.gain((ownSquares / max(cells, 1)) + (squares / divisor)))) : gain;
+  return (fillPadding(x - centre, layer.lengths) * ownGain) + broadcast(shift, ownGain.shape());
 }
 
 const LayerDef kBatchNorm{.types = {"batchNorm"},

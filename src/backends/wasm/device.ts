@@ -29,7 +29,7 @@ class WasmDevice implements Device {
   private readonly buffers = new Set<WasmBuffer>();
 
   constructor(threads: Threads) {
-    this.target = { backend: 'wasm', relaxedSimd: hasRelaxedSimd(), sharedMemory: threads.count > 1 };
+    this.target = { backend: 'wasm', relaxedSimd: hasRelaxedSimd(), threads: threads.count };
     this.heap = new Heap(threads.memory);
     this.threadPool = new LazyThreadPool(threads);
   }

@@ -9,16 +9,12 @@ import type { WasmBuffer } from './buffer.js';
 import type { LazyThreadPool } from './lazy-pool.js';
 import { ALIGNMENT, type Block, type Heap } from './heap.js';
 import type { SharedCall, ParallelProgram } from './pool.js';
-import type { KernelFunction } from './work-stealing.js';
-import { kernelsToShare, microsecondsOf } from './threads.js';
+import { type BlockLoop, type KernelFunction, kernelsOf } from './kernels.js';
+import { callsToShare, microsecondsOf } from './threads.js';
 
-interface ReadyCall {
+/** A kernel's call, or a loop of blocks, which runs as one. */
+interface ReadyCall extends SharedCall {
   name: string;
-  kernel: KernelFunction;
-  table: number;
-  workItems: number;
-  /** Present if the call is worth sharing among threads. */
-  shared: SharedCall | undefined;
 }
 
 /** A named buffer, and the words of the tables that hold its address. */
@@ -40,7 +36,12 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
   private readonly kernels: KernelFunction[];
   private readonly module: WebAssembly.Module;
   private parallel: ParallelProgram | undefined;
-  private readonly blocks: CallBlock<ReadyCall>[];
+  /** The calls as the program lists them, and as a step makes them. */
+  private readonly listed: CallBlock<ReadyCall>[];
+  private readonly step: CallBlock<ReadyCall>[];
+  private readonly loops: BlockLoop[] = [];
+  /** The calls of a step that are worth sharing among threads. */
+  private readonly shared: ReadonlySet<ReadyCall>;
   /** Whether the present step is shared among threads. */
   private shares = false;
   private readonly bindings: Binding[];
@@ -53,9 +54,20 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
     private readonly threadPool: LazyThreadPool,
   ) {
     this.module = module;
-    this.kernels = program.kernels.map((_, index) => instance.exports[`k${index}`] as KernelFunction);
-    const toShare = threadPool.threads > 1 ? kernelsToShare(program) : new Set();
-    const threads = toShare.size > 0 ? threadPool.threads : 1;
+    const listed = program.calls.map(({ kernel }): ReadyCall => {
+      const own = itemAt(program.kernels, kernel);
+      return { name: own.name, kernel, table: 0, workItems: own.workItems, microseconds: microsecondsOf(own) };
+    });
+    this.listed = blocksOf(program, listed);
+    this.step = this.listed.map((block) => (block.blocks > 1 ? this.asOneCall(block, program) : block));
+    const shared = threadPool.threads > 1 ? callsToShare(this.step) : new Set<ReadyCall>();
+    // A call of a loop runs by itself only to be timed, and is then shared if its loop is.
+    for (const [index, { calls }] of this.step.entries()) {
+      if (calls.every((call) => shared.has(call))) for (const call of itemAt(this.listed, index).calls) shared.add(call);
+    }
+    this.shared = shared;
+
+    const threads = this.shared.size > 0 ? threadPool.threads : 1;
     const arenaBytes = aligned(program.arenaBytes);
     const scratchBytes = aligned(program.scratchBytes);
     const tableBytes = WORD_BYTES * program.calls.reduce((sum, call) => sum + wordCount(call), 0);
@@ -65,22 +77,16 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
     const memory = new Uint32Array(heap.memory.buffer);
     this.scratch = Array.from({ length: threads }, (_, thread) => arena + arenaBytes + thread * scratchBytes);
     let word = (arena + arenaBytes + threads * scratchBytes) / WORD_BYTES;
-    const calls = program.calls.map((call) => {
-      const table = word * WORD_BYTES;
+    for (const [number, call] of program.calls.entries()) {
+      itemAt(listed, number).table = word * WORD_BYTES;
       for (const index of [...call.inputs, ...call.outputs]) {
         const { slot, words } = itemAt(bindings, index);
         if (slot.name) words.push(word++);
-        else memory[word++] = arena + slot.offset;
+        else memory[word++] = slot.blocks > 1 ? slot.offset : arena + slot.offset;
       }
       for (const argument of call.arguments) memory[word++] = argument;
-      const kernel = itemAt(program.kernels, call.kernel);
-      const { name, workItems } = kernel;
-      const shared = toShare.has(kernel)
-        ? { kernel: call.kernel, table, workItems, microseconds: microsecondsOf(kernel) }
-        : undefined;
-      return { name, kernel: itemAt(this.kernels, call.kernel), table, workItems, shared };
-    });
-    this.blocks = blocksOf(program, calls);
+    }
+    this.kernels = kernelsOf(instance, this.loops);
     this.bindings = bindings.filter(({ words }) => words.length > 0);
   }
 
@@ -90,14 +96,14 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
     for (let step = 0; step < steps; step++) {
       const start = threading ? performance.now() : 0;
       this.shares = threading?.shares ?? false;
-      performStep(this.blocks, step, this);
+      performStep(this.step, step, this);
       threading?.note(performance.now() - start);
     }
   }
 
   time(buffers: ReadonlyMap<string, DeviceBuffer>, index: number, times: number): Promise<Timing> {
     this.prepare(buffers);
-    const { call, timeOf } = findCall(this.blocks, index);
+    const { call, timeOf } = findCall(this.listed, index);
     // Not as adaptive threading says: it may be trying one thread, and the programs being compared each adapt on their own.
     this.shares = this.parallel !== undefined;
     const start = performance.now();
@@ -107,8 +113,8 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
 
   perform(call: ReadyCall, step: number, time: number): void {
     try {
-      if (this.shares && call.shared) this.parallel?.run(call.shared, step, time);
-      else call.kernel(call.table, step, 0, call.workItems, this.scratch[0] ?? 0, time);
+      if (this.shares && this.shared.has(call)) this.parallel?.run(call, step, time);
+      else itemAt(this.kernels, call.kernel)(call.table, step, 0, call.workItems, this.scratch[0] ?? 0, time);
     } catch (cause) {
       if (cause instanceof HomegradError) throw cause;
       throw new HomegradError('internal', `kernel ${call.name} stopped: ${String(cause)}`, { cause });
@@ -125,6 +131,18 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
     this.parallel?.dispose();
   }
 
+  private asOneCall(loop: CallBlock<ReadyCall>, program: Program): CallBlock<ReadyCall> {
+    const { calls, trips, blocks } = loop;
+    const call = {
+      name: calls.map(({ name }) => name).join(', or '),
+      kernel: program.kernels.length + this.loops.push(loop) - 1,
+      table: 0,
+      workItems: blocks,
+      microseconds: trips * calls.reduce((sum, { microseconds }) => sum + microseconds, 0),
+    };
+    return { ...loop, trips: 1, calls: [call] };
+  }
+
   private prepare(buffers: ReadonlyMap<string, DeviceBuffer>): void {
     if (!this.block) throw disposedError('program');
     this.bind(buffers);
@@ -133,10 +151,10 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
 
   /** The pool's code arrives after the run that asks for it, so starting threads never holds up a first step. */
   private startParallelProgram(): void {
-    const { threadPool, module, scratch } = this;
+    const { threadPool, module, loops, scratch } = this;
     if (this.parallel || scratch.length === 1) return;
     if (threadPool.pool)
-      this.parallel = new threadPool.pool.ParallelProgram({ module, memory: this.heap.memory, scratch }, this.kernels);
+      this.parallel = new threadPool.pool.ParallelProgram({ module, memory: this.heap.memory, loops, scratch }, this.kernels);
     else threadPool.start();
   }
 

@@ -1,9 +1,9 @@
 // A helper thread's script. It takes work items of whichever program is running, and sleeps when there are none.
 
 import { nodeModule } from '../../base/core/node.js';
+import { type KernelFunction, kernelsOf } from './kernels.js';
 import {
   Control,
-  type KernelFunction,
   type HelperMessage,
   type SharedProgram,
   spin,
@@ -19,9 +19,8 @@ function receive(message: HelperMessage): void {
   if ('control' in message) {
     place = message;
   } else if (message.program) {
-    const { module, memory } = message.program;
-    const { exports } = new WebAssembly.Instance(module, { env: { memory } });
-    const kernels = Object.keys(exports).map((_, index) => exports[`k${index}`] as KernelFunction);
+    const { module, memory, loops } = message.program;
+    const kernels = kernelsOf(new WebAssembly.Instance(module, { env: { memory } }), loops);
     programs.set(message.id, { program: message.program, kernels });
   } else {
     programs.delete(message.id);

@@ -5,7 +5,8 @@ import { nodeModule } from '../../base/core/node.js';
 import { spawn } from '../../base/core/spawn.js';
 import { HomegradError } from '../../base/errors.js';
 import { AdaptiveThreading } from './adaptive-threading.js';
-import type { KernelFunction, HelperMessage, SharedProgram } from './work-stealing.js';
+import type { KernelFunction } from './kernels.js';
+import type { HelperMessage, SharedProgram } from './work-stealing.js';
 import { CallWords, Control, laneStart, laneWord, spin, takeItems } from './work-stealing.js';
 
 /** A helper counts as dead once its items are this late, plus a thousand times what the whole kernel should take. */

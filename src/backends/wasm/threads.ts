@@ -1,8 +1,7 @@
 // Decides how many threads a wasm device may use, and which kernels are worth sharing among them.
 
-import { itemAt } from '../layout.js';
-import { tripsOf } from '../loops.js';
-import type { Kernel, Program } from '../program.js';
+import type { Block } from '../loops.js';
+import type { Kernel } from '../program.js';
 import { nodeModule } from '../../base/core/node.js';
 
 /** Further cores are often hyperthreads or slow ones, and the page needs some too. */
@@ -55,16 +54,18 @@ export function chooseThreads(most: number | 'default'): Threads {
 
 export const microsecondsOf = ({ flops, bytes }: Kernel): number => flops / FLOPS + bytes / BYTES;
 
-/** The kernels that gain from several threads. There are none in a short step. */
-export function kernelsToShare(program: Program): Set<Kernel> {
-  const trips = tripsOf(program);
-  const large = new Set<Kernel>();
+/** The calls that gain from several threads, given how often a step makes each. There are none in a short step. */
+export function callsToShare<Call extends { workItems: number; microseconds: number }>(
+  blocks: readonly Block<Call>[],
+): Set<Call> {
+  const large = new Set<Call>();
   let total = 0;
-  for (const [index, call] of program.calls.entries()) {
-    const kernel = itemAt(program.kernels, call.kernel);
-    if (kernel.workItems === 1 || microsecondsOf(kernel) < LEAST_KERNEL_MICROSECONDS) continue;
-    large.add(kernel);
-    total += microsecondsOf(kernel) * itemAt(trips, index);
+  for (const { calls, trips } of blocks) {
+    for (const call of calls) {
+      if (call.workItems === 1 || call.microseconds < LEAST_KERNEL_MICROSECONDS) continue;
+      large.add(call);
+      total += call.microseconds * trips;
+    }
   }
   return total >= LEAST_STEP_MICROSECONDS ? large : new Set();
 }

@@ -4,14 +4,7 @@
 // another. It takes half of what is left there until nothing is, and then does the same in the other lanes. So items
 // never wait for a thread that is asleep, slow or not yet started.
 
-export type KernelFunction = (
-  table: number,
-  step: number,
-  begin: number,
-  end: number,
-  scratch: number,
-  time: number,
-) => void;
+import type { BlockLoop, KernelFunction } from './kernels.js';
 
 /** The words that a pool's threads share. `signal` changes whenever there is news: work, or a message. */
 export const Control = { signal: 0, program: 1, messages: 2, words: 3 } as const;
@@ -27,6 +20,7 @@ export const laneStart = (lane: number, items: number, threads: number): number 
 export interface SharedProgram {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
+  loops: BlockLoop[];
   callWords: Int32Array;
   /** The address of each thread's scratch memory. The calling thread is the first. */
   scratch: number[];

@@ -102,6 +102,8 @@ export interface ProgramBuffer {
   layout: BufferLayout;
   /** wasm: a temporary's place in the arena, in bytes. On a GPU each temporary is a texture or buffer of its own. */
   offset: number;
+  /** wasm: above 1 for a temporary of which each thread holds one block. Its offset counts from `scratch`. */
+  blocks: number;
   /** A named tensor that is in shards is listed once for each. This says which. */
   shard: number;
 }
@@ -158,6 +160,8 @@ export interface Loop {
   trips: number;
   /** What each trip adds to the time. */
   direction: 1 | -1;
+  /** wasm: above 1 if its kernels' work items are this many blocks, each of which can run the loop by itself. */
+  blocks: number;
   /** Whether the GPU is handed what is queued before the first trip. */
   flushesFirst: boolean;
   /** After how many trips it is again. */
@@ -175,7 +179,7 @@ export interface Program {
   loops: Loop[];
   /** wasm: the room that all temporaries need. */
   arenaBytes: number;
-  /** wasm: the room at `scratch`, which a kernel uses within one call. */
+  /** wasm: the room at `scratch`, which each thread has to itself. */
   scratchBytes: number;
 }
 
@@ -770,8 +774,8 @@ export interface Target {
   maxWork?: number;
   /** wasm: whether the engine has relaxed multiply-add. Default: false. */
   relaxedSimd?: boolean;
-  /** wasm: whether the kernels' memory is shared among threads. Default: false. */
-  sharedMemory?: boolean;
+  /** wasm: the threads that may share a step. With several, the memory is shared. Default: 1. */
+  threads?: number;
   /** Whether a GPU API is served by the CPU. Default: false. */
   software?: boolean;
   /** A GPU: whether the temporaries that feed products are stored as half floats. Default: false. */

@@ -37,7 +37,7 @@ const module = new WebAssembly.Module((await wabt()).parseWat('k.wat', KERNELS, 
 function openParallelProgram(t) {
   const memory = new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true });
   const { exports } = new WebAssembly.Instance(module, { env: { memory } });
-  const parallel = new ParallelProgram({ module, memory, scratch: [0, 4, 8] }, Object.values(exports));
+  const parallel = new ParallelProgram({ module, memory, loops: [], scratch: [0, 4, 8] }, Object.values(exports));
   t.after(() => release(memory));
   const words = new Int32Array(memory.buffer);
   const run = (kernel, workItems) => parallel.run({ kernel, table: 64, workItems, microseconds: 1 }, 0);

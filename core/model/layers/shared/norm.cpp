@@ -2,8 +2,11 @@
 
 namespace hg::layers {
 
+Value NormWeights::gain(Value variance) const { return (1 / sqrt(variance + epsilon)) * scale; }
+
 Value NormWeights::apply(Value centred, Value variance) const {
-  const Value y = centred * (1 / sqrt(variance + epsilon)) * scale;
+  const bool isPerChannel = variance.shape() == scale.shape();
+  const Value y = isPerChannel ? centred * gain(variance) : centred * (1 / sqrt(variance + epsilon)) * scale;
   return bias ? y + bias : y;
 }
 

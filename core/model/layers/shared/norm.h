@@ -12,6 +12,8 @@ struct NormWeights {
   Value scale;
   Value bias;
 
+  /// What a centred value is multiplied by.
+  Value gain(Value variance) const;
   Value apply(Value centred, Value variance) const;
 };
 

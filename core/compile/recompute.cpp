@@ -1,0 +1,142 @@
+#include "compile/recompute.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compile/blocks.h"
+
+namespace hg {
+namespace {
+
+/// A buffer has left every cache once the kernels have gone through this many bytes of others.
+constexpr int64_t kForgottenBytes = 32 << 20;
+/// From this size on, a buffer is worth more time, since a tab has little memory.
+constexpr int64_t kHugeBytes = 16 << 20;
+constexpr double kNever = 1e30;
+
+// Costs count bytes that go to or from main memory. One takes as long as this many of the others.
+constexpr double kCachedBytes = 8;
+constexpr double kProductFlops = 6;
+
+class Recomputer {
+ public:
+  Recomputer(const std::vector<KernelUse>& uses, Program& program)
+      : uses_(uses), program_(program), writers_(program.buffers.size(), -1), readers_(program.buffers.size()) {
+    for (int use = 0; use < sizeOf(uses); use++) {
+      traffic_.push_back((use > 0 ? traffic_.back() : 0) + uses[use].kernel.bytes());
+      for (const int input : uses[use].call.inputs) readers_[input].push_back(use);
+      for (const int output : uses[use].call.outputs) writers_[output] = use;
+    }
+  }
+
+  std::vector<KernelUse> run() {
+    for (now_ = 0; now_ < sizeOf(uses_); now_++) {
+      KernelUse use = uses_[now_];
+      if (now_ == 0 || use.scan != uses_[now_ - 1].scan) copies_.assign(writers_.size(), -1);
+      for (int& input : use.call.inputs) {
+        if (use.isInRun() && isOld(input) && isWorthRepeating(input)) input = copyOf(input);
+      }
+      result_.push_back(std::move(use));
+    }
+    return std::move(result_);
+  }
+
+ private:
+  int blocks() const { return uses_[now_].kernel.blocks; }
+  bool isInThisRun(int use) const { return uses_[use].scan == uses_[now_].scan; }
+
+  /// Whether a temporary was written long ago, in a run.
+  bool isOld(int buffer) const {
+    const int writer = writers_[buffer];
+    return program_.buffers[buffer].name.empty() && uses_[writer].isInRun() && !isInThisRun(writer) &&
+           traffic_[now_] - traffic_[writer] > kForgottenBytes;
+  }
+
+  /// Whether only the run that wrote it and this one read it, and this one block by block.
+  bool canDoWithout(int buffer) const {
+    return std::ranges::all_of(readers_[buffer], [&](int reader) {
+      const KernelUse& use = uses_[reader];
+      if (!isInThisRun(reader)) return use.scan == uses_[writers_[buffer]].scan;
+      const auto slot = std::ranges::find(use.call.inputs, buffer) - use.call.inputs.begin();
+      return readsOwnBlock(use.kernel, static_cast<int>(slot), blocks());
+    });
+  }
+
+  double costOfKeeping(int buffer) const {
+    const int64_t bytes = program_.buffers[buffer].layout.bytes();
+    return static_cast<double>(bytes) * (bytes < kHugeBytes ? 2 : 12);
+  }
+
+  bool isWorthRepeating(int buffer) const {
+    return canDoWithout(buffer) && (copies_[buffer] >= 0 || costOfRepeating(buffer) < costOfKeeping(buffer));
+  }
+
+  /// Whether a repeat of a use would have its input number `i` repeated too.
+  bool repeatsInput(const KernelUse& use, int i, int depth) const {
+    const int input = use.call.inputs[i];
+    return isOld(input) && canDoWithout(input) && readsOwnBlock(use.kernel, i, blocks()) &&
+           costOfRepeating(input, depth + 1) < costOfKeeping(input);
+  }
+
+  double costOfRepeating(int buffer, int depth = 0) const {
+    constexpr int kDeepest = 4;
+    if (copies_[buffer] >= 0) return 0;
+    const int writer = writers_[buffer];
+    const KernelUse& use = uses_[writer];
+    const Kernel& kernel = use.kernel;
+    if (depth > kDeepest || kernel.axes[0].size % blocks() != 0) return kNever;
+    for (const int output : use.call.outputs) {
+      if (!program_.buffers[output].name.empty()) return kNever;
+    }
+    // A stack's parts are not all computed for each of its elements, so its operations count too high.
+    double cost = static_cast<double>(kernel.bytes()) / kCachedBytes;
+    if (kernel.selectors.empty()) cost += static_cast<double>(kernel.flops()) / kProductFlops;
+    for (int i = 0; i < sizeOf(use.call.inputs); i++) {
+      const int input = use.call.inputs[i];
+      if (writers_[input] > writer && (writers_[input] < now_ || isInThisRun(writers_[input]))) return kNever;
+      const bool isKeptAnyway = !program_.buffers[input].name.empty() || readers_[input].back() >= now_;
+      if (repeatsInput(use, i, depth)) {
+        cost += isKeptAnyway ? 0 : costOfRepeating(input, depth + 1);
+      } else if (!isKeptAnyway) {
+        cost += costOfKeeping(input);
+      }
+    }
+    return cost;
+  }
+
+  int copyOf(int buffer) {
+    if (copies_[buffer] >= 0) return copies_[buffer];
+    const KernelUse& original = uses_[writers_[buffer]];
+    KernelUse use = original;
+    for (int i = 0; i < sizeOf(use.call.inputs); i++) {
+      if (repeatsInput(original, i, 0)) use.call.inputs[i] = copyOf(use.call.inputs[i]);
+    }
+    for (int& output : use.call.outputs) {
+      copies_[output] = sizeOf(program_.buffers);
+      program_.buffers.push_back({{}, program_.buffers[output].layout});
+      output = copies_[output];
+    }
+    use.scan = uses_[now_].scan;
+    use.call.section = uses_[now_].call.section;
+    use.kernel.blocks = blocks();
+    result_.push_back(std::move(use));
+    return copies_[buffer];
+  }
+
+  const std::vector<KernelUse>& uses_;
+  Program& program_;
+  /// By buffer: the last use that writes it, or -1, those that read it, and its copy in the present run, or -1.
+  std::vector<int> writers_;
+  std::vector<std::vector<int>> readers_;
+  std::vector<int> copies_;
+  /// For each use, the bytes that it and all before it read and write.
+  std::vector<int64_t> traffic_;
+  int now_ = 0;
+  std::vector<KernelUse> result_;
+};
+
+}  // namespace
+
+void recompute(std::vector<KernelUse>& uses, Program& program) { uses = Recomputer(uses, program).run(); }
+
+}  // namespace hg
