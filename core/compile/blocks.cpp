@@ -54,13 +54,15 @@ struct Limits {
 class RunFinder {
  public:
   RunFinder(std::vector<KernelUse>& uses, int buffers, const Target& target)
-      : uses_(uses), target_(target), roles_(uses.size()), earlier_(uses.size()), writers_(uses.size()) {
+      : uses_(uses), target_(target), roles_(uses.size()), earlier_(uses.size()), writers_(uses.size()), firstReaders_(uses.size(), -1) {
     std::vector<int> writer(buffers, -1);
     std::vector<std::vector<int>> readers(buffers);
     for (int use = 0; use < sizeOf(uses); use++) {
       for (const int input : uses[use].call.inputs) {
         writers_[use].push_back(writer[input]);
-        if (writer[input] >= 0) earlier_[use].push_back(writer[input]);
+        if (writer[input] < 0) continue;
+        earlier_[use].push_back(writer[input]);
+        if (firstReaders_[writer[input]] < 0) firstReaders_[writer[input]] = use;
       }
       for (const int output : uses[use].call.outputs) {
         earlier_[use].insert(earlier_[use].end(), readers[output].begin(), readers[output].end());
@@ -123,7 +125,19 @@ class RunFinder {
 
   int finest(const Limits& limits) const { return limits.count(limits.units, target_.threads); }
 
-  /// Widens the limits by a use, if it reads what the run has just made, and each block of it needs no other.
+  bool follows(int use, Role role) const {
+    return std::ranges::any_of(earlier_[use], [&](int other) { return roles_[other] == role; });
+  }
+
+  /// Whether a use makes another operand, block by block, for what reads the run's results.
+  bool feedsRun(int use, const Limits& limits) const {
+    const int reader = firstReaders_[use];
+    if (reader < 0 || !follows(reader, Role::inside) || follows(reader, Role::after)) return false;
+    const auto slot = static_cast<int>(std::ranges::find(writers_[reader], use) - writers_[reader].begin());
+    return readsOwnBlock(uses_[reader].kernel, slot, limits.with(uses_[use].kernel).units);
+  }
+
+  /// Widens the limits by a use, if each block of it needs no other, and the blocks stay small enough.
   bool joins(int use, Limits& limits) const {
     const Kernel& kernel = uses_[use].kernel;
     // It must not overwrite what another block has yet to read.
@@ -149,14 +163,13 @@ class RunFinder {
     for (int passed = 0; end < sizeOf(uses_) && passed < kLookAhead; end++) {
       if (roles_[end] == Role::listed) continue;
       if (uses_[end].scan) break;
-      const auto follows = [&](Role role) {
-        return std::ranges::any_of(earlier_[end], [&](int other) { return roles_[other] == role; });
-      };
       passed++;
-      if (follows(Role::after)) {
+      if (follows(end, Role::after)) {
         roles_[end] = Role::after;
-      } else if (follows(Role::inside)) {
+      } else if (follows(end, Role::inside)) {
         roles_[end] = joins(end, limits) ? Role::inside : Role::after;
+      } else if (feedsRun(end, limits) && joins(end, limits)) {
+        roles_[end] = Role::inside;
       }
       if (roles_[end] != Role::inside) continue;
       members.push_back(end);
@@ -183,6 +196,7 @@ class RunFinder {
   /// For each use, those that must run before it, and for each of its inputs the one that wrote it, or -1.
   std::vector<std::vector<int>> earlier_;
   std::vector<std::vector<int>> writers_;
+  std::vector<int> firstReaders_;
   std::vector<KernelUse> listed_;
 };
 

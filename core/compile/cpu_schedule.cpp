@@ -1,7 +1,6 @@
 #include "compile/cpu_schedule.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "compile/packing.h"
 #include "compile/tiling.h"
@@ -20,14 +19,19 @@ struct CpuPreset {
   Unpacked unpacked = Unpacked::skipsZeros;
 };
 
+/// The operations in all the calls of one step.
+int64_t workOf(const Kernel& kernel) { return kernel.flops() * (kernel.indices.range(kernel.time).high + 1); }
+
 /// The first is the usual best. x86 has 16 vector registers, of which an engine keeps one or two, and a multiply-add
 /// that is not fused takes another. ARM has 32. A tile of 4 by 4 suits an engine that joins vectors in pairs.
-std::vector<CpuPreset> presetsOf(const Target& target) {
+std::vector<CpuPreset> presetsOf(const Kernel& kernel, const Target& target) {
   if (!target.tiling) return {{{.unroll = 1}, Unpacked::plain}};
   const int registers = target.relaxedSimd ? 15 : 13;
-  return {{{registers, 8, 12, 1}},
-          {{13, 8, 4, 2}},
-          {{29, 8, 4, 1}},
+  // Unrolling spares a narrow core the loop's own instructions, but is more code to compile.
+  const bool isLong = workOf(kernel) >= (1 << 24);
+  return {{{registers, 8, 12, isLong ? 4 : 1}},
+          {{13, 8, 4, isLong ? 1 : 4}},
+          {{29, 8, 4, 2}},
           {{21, 4, 4, 1}, Unpacked::plain},
           {{registers, 8, 2, 2}, Unpacked::alwaysPacks}};
 }
@@ -51,20 +55,18 @@ void findOperands(const Kernel& kernel, Schedule& schedule) {
 class CpuScheduler {
  public:
   CpuScheduler(const Kernel& kernel, const std::vector<Index>& loads, const CpuPreset& preset, const Schedule& plain)
-      : kernel_(kernel), loads_(loads), preset_(preset), schedule_(plain), last_(sizeOf(kernel.axes) - 1) {
+      : kernel_(kernel), loads_(loads), preset_(preset), schedule_(plain), last_(sizeOf(kernel.axes) - 1), work_(static_cast<double>(workOf(kernel))) {
     for (const Axis& axis : kernel.reducedAxes) length_ *= axis.size;
   }
 
   Schedule run() {
     const SchedulePreset& preset = preset_.tile;
     const bool isProduct = schedule_.operandB >= 0;
-    unrollReduction(kernel_, preset.registers == 1 ? 1 : (isProduct ? 4 : 9), preset.unroll, schedule_);
+    unrollReduction(kernel_, preset.registers == 1 ? 1 : (isProduct ? 4 : 9), isProduct || schedule_.lanesAlongReduction ? preset.unroll : 1, schedule_);
     if (!kernel_.reductions.empty()) {
       tileReduction(kernel_, preset, schedule_, [&](const TileShape& tile) { return costOf(tile); });
-    } else if (sizeOf(kernel_.expressions) <= 32 && std::ranges::max(schedule_.tile) == 1) {
-      const int groups = kernel_.extent(last_);
-      const int most = std::min(kLanes, preset.mostGroups);
-      schedule_.tile.back() = groups <= most ? groups : std::gcd(groups, most);
+    } else if (std::ranges::max(schedule_.tile) == 1 && preset.mostGroups > 1) {
+      tileMap();
     }
     if (isProduct) planProduct();
     // The outer axes give enough items to share. The others are plain loops, which need no division.
@@ -75,6 +77,23 @@ class CpuScheduler {
   }
 
  private:
+  /// Several cells share a short expression's loop, or overlap the latencies of a long one.
+  void tileMap() {
+    constexpr int kShort = 32;
+    const auto isSlow = [](const Expression& it) { return it.math >= Math::exp && it.math <= Math::sqrt; };
+    schedule_.interleaves = work_ >= (1 << 20) && kernel_.selectors.empty() &&
+                            std::ranges::any_of(kernel_.expressions, isSlow) && sizeOf(kernel_.expressions) <= 8 * kShort;
+    if (sizeOf(kernel_.expressions) > kShort && !schedule_.interleaves) return;
+    for (int axis = last_; axis >= 0; axis--) {
+      for (const int size : {4, 3, 5, 2}) {
+        if (kernel_.extent(axis) % size != 0) continue;
+        schedule_.tile[axis] = size;
+        return;
+      }
+      if (!schedule_.interleaves) return;
+    }
+  }
+
   bool moves(const Index& load, int axis) const { return kernel_.indices.dependsOn(load, kernel_.axes[axis].variable); }
   bool movesOperand(int operand, int axis) const { return moves(kernel_.expressions[operand].index, axis); }
 
@@ -105,8 +124,8 @@ class CpuScheduler {
                   (shorter * iterationCost(tile, tile.rows - 1, perGroup));
     cost *= ceilDiv(groups, tile.width) * (groups % tile.width == 0 ? 1 : 1.02) / tile.extent;
     // Two sizes of tile are twice the code, which only enough work repays.
-    constexpr double kCodeCost = 20000;
-    return cost + (shorter > 0 ? kCodeCost / static_cast<double>(kernel_.output.rows * length_) : 0);
+    constexpr double kCodeCost = 1e5;
+    return shorter > 0 ? cost * (1 + (kCodeCost / work_)) : cost;
   }
 
   /// Puts outermost the axes along which the B operand moves. Of the columns, that is `columns`, if any.
@@ -159,6 +178,7 @@ class CpuScheduler {
   const CpuPreset& preset_;
   Schedule schedule_;
   int last_;
+  double work_;
   /// The terms of each sum.
   int64_t length_ = 1;
 };
@@ -170,7 +190,7 @@ std::vector<Schedule> cpuSchedules(const Kernel& kernel, const std::vector<Index
   plain.evensTiles = true;
   if (target.tiling) findOperands(kernel, plain);
   std::vector<Schedule> all;
-  for (const CpuPreset& preset : presetsOf(target)) {
+  for (const CpuPreset& preset : presetsOf(kernel, target)) {
     const Schedule schedule = CpuScheduler(kernel, loads, preset, plain).run();
     if (std::ranges::count(all, schedule) == 0) all.push_back(schedule);
   }

@@ -270,6 +270,18 @@ class Fuser {
     return !downstream(first, second)[second];
   }
 
+  /// On a CPU, a sum over a large tensor runs while that is in the cache, and does not wait for a later total.
+  bool wouldDelay(int loop, int group) const {
+    if (target_.backend != Backend::wasm || loop < 0 || node(loop).op != Op::reduceSum) return false;
+    if (elementCount(graph_[node(loop).inputs[0]].shape) < kLargeTensor || loopOf(group) >= 0) return false;
+    for (const int member : roots_[group].members) {
+      for (const auto& [read, samePosition] : roots_[member].reads) {
+        if (read > loop && !samePosition) return true;
+      }
+    }
+    return false;
+  }
+
   bool tryMerge(int left, int right, bool shareInput) {
     const int a = std::min(roots_[left].group, roots_[right].group);
     const int b = std::max(roots_[left].group, roots_[right].group);
@@ -278,6 +290,7 @@ class Fuser {
     const int loopB = loopOf(b);
     // The render targets of one product are its tile, so they merge even with fusion switched off.
     if (!target_.fusion && (loopA < 0 || loopB < 0)) return false;
+    if (wouldDelay(loopA, b) || wouldDelay(loopB, a)) return false;
     if (loopA >= 0 && loopB >= 0) {
       const bool loopsShareInput = shareInput && needsLoop(graph_, node(left)) && needsLoop(graph_, node(right));
       if (!loopsShareInput || !loopsAgree(loopA, loopB)) return false;

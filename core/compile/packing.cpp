@@ -21,7 +21,6 @@ bool repeatsElements(Value x) {
 
 /// B itself, or a view of its packed copy.
 Labelled packed(const Labelled& a, const Labelled& b, char columns, const std::string& result) {
-  constexpr int kLeastRows = 40;
   constexpr int kLeastWork = 1 << 19;
   /// So many floats stay in the nearest cache, if they lie together.
   constexpr int kCached = 4096;
@@ -35,10 +34,13 @@ Labelled packed(const Labelled& a, const Labelled& b, char columns, const std::s
   // What a scan captures is packed once for all its steps.
   int64_t rows = b.value.node().body() ? 1 : a.value.node().body().steps;
   for (const char label : result) rows *= b.has(label) ? 1 : a.size(label);
-  if (rows < kLeastRows || rows * elementCount(b.value.shape()) < kLeastWork || repeatsElements(b.value)) return b;
+  // A part of a batch is packed within its block, in the cache.
+  const bool isAlongRows = b.labels.back() == columns;
+  const int leastRows = isAlongRows && !kept.empty() && a.has(kept[0]) ? 16 : 40;
+  if (rows < leastRows || rows * elementCount(b.value.shape()) < kLeastWork || repeatsElements(b.value)) return b;
 
   const int width = b.size(columns);
-  if (b.labels.back() == columns) {
+  if (isAlongRows) {
     const bool liesTogether = b.value.node().op != Op::pick && b.labels.ends_with(summed + columns);
     if (liesTogether && (length * width <= kCached || width <= kPanelColumns)) return b;
     if (summed.size() == 1 && canSkipZeros(length, width) && showsData(a.value)) return b;

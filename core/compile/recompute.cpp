@@ -16,7 +16,7 @@ constexpr double kNever = 1e30;
 
 // Costs count bytes that go to or from main memory. One takes as long as this many of the others.
 constexpr double kCachedBytes = 8;
-constexpr double kProductFlops = 6;
+constexpr double kOperations = 3;
 
 class Recomputer {
  public:
@@ -90,7 +90,7 @@ class Recomputer {
     }
     // A stack's parts are not all computed for each of its elements, so its operations count too high.
     double cost = static_cast<double>(kernel.bytes()) / kCachedBytes;
-    if (kernel.selectors.empty()) cost += static_cast<double>(kernel.flops()) / kProductFlops;
+    if (kernel.selectors.empty()) cost += static_cast<double>(kernel.flops()) / (kernel.reductions.empty() ? 4 * kOperations : kOperations);
     for (int i = 0; i < sizeOf(use.call.inputs); i++) {
       const int input = use.call.inputs[i];
       if (writers_[input] > writer && (writers_[input] < now_ || isInThisRun(writers_[input]))) return kNever;

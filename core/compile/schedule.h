@@ -29,6 +29,8 @@ struct Schedule {
   int itemAxes = 0;
   /// Whether an axis of rows that its tile does not divide ends in tiles of one row fewer, so that none hangs over.
   bool evensTiles = false;
+  /// Whether the cells of a tile are computed side by side, so that a CPU can overlap long chains of operations.
+  bool interleaves = false;
   /// If not zero, the columns go in chunks of this many tiles, and `order` has kChunks for the loop over those.
   int chunkTiles = 0;
 

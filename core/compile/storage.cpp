@@ -17,6 +17,8 @@ constexpr int64_t kTrivialCost = 2;
 /// The largest expression that is worth repeating to save a call, and the largest in any kernel.
 constexpr int64_t kRepeatableCost = 48;
 constexpr int64_t kLargestCost = 4000;
+/// On a CPU, an expression of this cost is repeated to save a large tensor.
+constexpr int64_t kCheapOnCpu = 11;
 
 int columnsOf(const Shape& shape) { return squeezed(shape).empty() ? 1 : squeezed(shape).back(); }
 
@@ -77,10 +79,37 @@ struct Access {
 };
 using Accesses = std::map<int, Access>;
 
+/// On a CPU, a large tensor costs more to write and read back than some arithmetic does. For each node, this gives the
+/// cost of one element, in operations, if all that is not stored yet were computed in place.
+std::vector<int64_t> costsOnCpu(const Graph& graph, const std::vector<bool>& stored) {
+  constexpr int kRead = 4;
+  constexpr int kSlowOperation = 12;
+  std::vector<int64_t> costs(graph.size());
+  for (int id = 0; id < graph.size(); id++) {
+    const Node& node = graph[NodeId{id}];
+    if (stored[id] || node.inputs.empty() || node.op == Op::broadcast) {
+      costs[id] = stored[id] ? kRead : 0;
+      continue;
+    }
+    const bool isSlow = node.op == Op::div || (node.op >= Op::exp && node.op <= Op::sigmoid);
+    costs[id] = isSlow || node.op > Op::pick ? kSlowOperation : (isElementwise(node.op) ? 1 : 0);
+    // What two operands have in common is computed once.
+    int64_t dearest = 0;
+    for (const NodeId input : node.inputs) {
+      costs[id] += costs[indexOf(input)] > 0 ? 1 : 0;
+      dearest = std::max(dearest, costs[indexOf(input)] - 1);
+    }
+    costs[id] += dearest;
+  }
+  return costs;
+}
+
 void storeWhatIsReused(const Graph& graph, const Target& target, const std::vector<bool>& live,
                        std::vector<bool>& stored) {
   std::vector<int64_t> costs(graph.size());
   for (int id = 0; id < graph.size(); id++) costs[id] = costOf(graph, graph[NodeId{id}], costs, stored);
+
+  const std::vector<int64_t> cpuCosts = target.backend == Backend::wasm ? costsOnCpu(graph, stored) : std::vector<int64_t>();
 
   std::vector<Accesses> accesses(graph.size());
   int ways = 0;
@@ -98,7 +127,9 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
     }
     const bool savesACall = costs[id] <= kRepeatableCost &&
                             static_cast<double>(costs[id]) * all.evaluations <= static_cast<double>(callCost(target));
-    const bool isReused = all.evaluations > 1.5 * elements && costs[id] > kTrivialCost && !savesACall;
+    const bool savesMemory = !cpuCosts.empty() && elements >= kLargeTensor && cpuCosts[id] <= kCheapOnCpu &&
+                             all.evaluations < 4.5 * elements;
+    const bool isReused = all.evaluations > 1.5 * elements && costs[id] > kTrivialCost && !savesACall && !savesMemory;
     if (!isFree && (all.feedsContraction || isReused || (all.feedsConcat && node.op == Op::concat))) stored[id] = true;
     if (!target.fusion && !isFree) stored[id] = true;
     if (stored[id]) accesses[id] = {{ways++, {.evaluations = elements}}};

@@ -9,6 +9,9 @@
 
 namespace hg {
 
+/// From this many elements on, a tensor does not stay in the nearest cache of a CPU.
+constexpr int64_t kLargeTensor = 1 << 15;
+
 /// Stored nodes, each with whether it is only ever touched at the position being written.
 using Links = std::map<int, bool>;
 

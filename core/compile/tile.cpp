@@ -8,6 +8,8 @@
 namespace hg {
 namespace {
 
+constexpr int kInterleaved = 5;
+
 float identityOf(Math math) { return math == Math::max ? std::numeric_limits<float>::lowest() : 0; }
 
 class TileWriter {
@@ -55,15 +57,23 @@ class TileWriter {
     }
   }
 
+  int operandB(Binding& binding, int group) {
+    if (tile_.panel < 0) return code_.evaluate(schedule_.operandB, binding);
+    const Index vector = (binding.valueOf(kernel_.reducedAxes[0].variable) * tile_.sizes.back()) + group;
+    return code_.loadScratch(tile_.panel, vector);
+  }
+
   void accumulate() {
+    // With these loaded first, an engine finds every accumulator in use when it needs a register, and spills none.
+    const int width = tile_.sizes.back();
+    for (int cell = 0; cell < width && schedule_.operandB >= 0 && sizeOf(accumulators_) > width; cell++) {
+      Binding binding = accumulators_[cell].binding;
+      operandB(binding, cell);
+    }
     for (int cell = 0; cell < sizeOf(accumulators_); cell++) {
       const Accumulator& accumulator = accumulators_[cell];
       Binding binding = accumulator.binding;
-      if (tile_.panel >= 0) {
-        const int width = tile_.sizes.back();
-        const Index vector = (binding.valueOf(kernel_.reducedAxes[0].variable) * width) + (cell % width);
-        binding.known[schedule_.operandB] = code_.loadScratch(tile_.panel, vector);
-      }
+      if (tile_.panel >= 0) binding.known[schedule_.operandB] = operandB(binding, cell % width);
       for (int i = 0; i < sizeOf(kernel_.reductions); i++) {
         const Reduction& reduction = kernel_.reductions[i];
         std::vector<int> operands = {accumulator.variables[i]};
@@ -155,6 +165,16 @@ class TileWriter {
     }
   }
 
+  /// Computes some cells side by side, one expression at a time.
+  void interleave(int first) {
+    const std::vector<bool> inside = kernel_.insideLoops();
+    for (int id = 0; id < sizeOf(inside); id++) {
+      if (inside[id] || kernel_.expressions[id].kind != ExpressionKind::math) continue;
+      for (int cell = first; cell < std::min(first + kInterleaved, sizeOf(cells_)); cell++)
+        code_.evaluate(id, cells_[cell].binding);
+    }
+  }
+
   /// An output may overwrite an input, so a cell is read in full before it, or a repeat of it, is written.
   void writeOutputs() {
     const auto result = [&](Cell& cell, int output) {
@@ -165,6 +185,8 @@ class TileWriter {
     };
     if (repeatsCells_) std::ranges::for_each(cells_, compute);
     for (Cell& cell : cells_) {
+      const auto number = static_cast<int>(&cell - cells_.data());
+      if (schedule_.interleaves && number % kInterleaved == 0) interleave(number);
       compute(cell);
       for (int output = 0; output < sizeOf(kernel_.results); output++)
         code_.store(output, result(cell, output), cell.group, cell.binding.valueOf(kernel_.time));

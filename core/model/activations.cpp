@@ -7,6 +7,8 @@
 namespace hg {
 namespace {
 
+constexpr float kJustBelowSix = 6 - 0x1p-21F;
+
 Value relu(Value x) { return max(x, 0); }
 
 /// The tanh form, written with (1 + tanh(u)) / 2 = sigmoid(2u).
@@ -18,7 +20,7 @@ Value gelu(Value x) {
 // At its kinks, each of these has the slope that PyTorch gives it.
 Value leakyRelu(Value x) { return select(less(0, x), x, x * 0.01); }
 Value silu(Value x) { return x * sigmoid(x); }
-Value relu6(Value x) { return min(max(x, 0), 6); }
+Value relu6(Value x) { return select(less(kJustBelowSix, x), 6, max(x, 0)); }
 Value hardSigmoid(Value x) { return relu6(x + 3) * (1.0 / 6); }
 Value hardSwish(Value x) { return x * hardSigmoid(x); }
 

@@ -144,8 +144,15 @@ class FunctionWriter {
     push(instruction, 0);
     const bool isVector = instruction.type == IrType::vector;
     if (instruction.buffer == kScratch || kernel_.inputs[instruction.buffer].type == ElementType::float32) {
+      // V8 spends an instruction on each distinct offset of a splat, and on each distinct address. Split like this, the
+      // loads of an unrolled tile share both.
+      const int64_t lane = isVector ? 0 : instruction.number % 16;
+      if (lane > 0) {
+        code_.integer(lane);
+        code_.op(Opcode::i32Add);
+      }
       code_.op(isVector ? Simd::load : Simd::loadSplat);
-      return code_.memory(instruction.number);
+      return code_.memory(instruction.number - lane);
     }
     if (isVector) {
       code_.op(Simd::load32);

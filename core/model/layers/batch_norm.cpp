@@ -41,15 +41,15 @@ Result<Value> BatchNorm::build(LayerBuilder& layer, Value x) const {
   const Value count = sumAll(isReal * cells);
   const Value ownSum = sumOfCells(x);
   const Value ownMean = positions == 1 ? x : ownSum / max(cells, 1);
+  const auto squared = [](Value values) { return values * values; };
+  const Value within = positions == 1 ? constant(*x.graph(), 0) : sumOfCells(squared(x - stopGradient(ownMean)));
 
   // One value has no spread. Such a batch takes the running statistics, and so leaves them as they are.
   const Value hasSpread = less(1, count);
   const Value divisor = max(count, 2);
   const Value mean = select(hasSpread, sumOfRows(ownSum) / divisor, runningMean);
   const Value centre = stopGradient(mean);
-  const auto squared = [](Value values) { return values * values; };
-  Value ownSquares = squared(ownMean - centre) * cells;
-  if (positions > 1) ownSquares = ownSquares + sumOfCells(squared(x - stopGradient(ownMean)));
+  const Value ownSquares = (squared(ownMean - centre) * cells) + within;
   const Value squares = sumOfRows(ownSquares);
   const Value unbiased = select(hasSpread, squares / (divisor - 1), runningVar);
   layer.update("runningMean", runningMean + ((mean - runningMean) * momentum));
