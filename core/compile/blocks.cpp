@@ -7,9 +7,9 @@
 namespace hg {
 namespace {
 
-/// What one kernel of a block should read and write, and the most that a core's own cache is taken to hold.
-constexpr int64_t kBlockBytes = 192 << 10;
-constexpr int64_t kCacheBytes = 768 << 10;
+/// What one kernel of a block should read and write.
+int64_t blockBytes(const Target& target) { return target.cacheBytes / 4; }
+
 /// How many kernels in a row may be passed over in the search for one more that fits a run.
 constexpr int kLookAhead = 24;
 
@@ -22,7 +22,7 @@ struct Limits {
   /// The most that one kernel reads and writes of what is cut.
   int64_t bytes = 0;
 
-  Limits with(const Kernel& kernel) const {
+  Limits with(const Kernel& kernel, const Target& target) const {
     int64_t shared = 0;
     for (int input = 0; input < sizeOf(kernel.inputs); input++) {
       const auto moves = [&](const Expression& load) {
@@ -35,7 +35,7 @@ struct Limits {
     Limits limits{std::gcd(units, isCut ? kernel.axes[0].size : 1), most, std::max(bytes, kernel.bytes() - shared)};
     if (!kernel.reductions.empty() && kernel.reductions[0].factors.size() == 2 && shared > 0) {
       // A scan reads the same weights at every step, so they are in the cache.
-      const int rows = !kernel.time.isConstant() ? 4 : (shared < kBlockBytes / 2 ? 12 : 48);
+      const int rows = !kernel.time.isConstant() ? 4 : (shared < blockBytes(target) / 2 ? 12 : 48);
       limits.most = std::min(most, 2 * kernel.flops() / (rows * shared));
     }
     return limits;
@@ -107,7 +107,7 @@ class RunFinder {
     Limits limits;
     std::vector<int> written;
     for (; end < sizeOf(uses_) && uses_[end].scan == scan; end++) {
-      limits = limits.with(uses_[end].kernel);
+      limits = limits.with(uses_[end].kernel, target_);
       written.insert(written.end(), uses_[end].call.outputs.begin(), uses_[end].call.outputs.end());
     }
     int blocks = limits.count(target_.threads, target_.threads);
@@ -134,7 +134,7 @@ class RunFinder {
     const int reader = firstReaders_[use];
     if (reader < 0 || !follows(reader, Role::inside) || follows(reader, Role::after)) return false;
     const auto slot = static_cast<int>(std::ranges::find(writers_[reader], use) - writers_[reader].begin());
-    return readsOwnBlock(uses_[reader].kernel, slot, limits.with(uses_[use].kernel).units);
+    return readsOwnBlock(uses_[reader].kernel, slot, limits.with(uses_[use].kernel, target_).units);
   }
 
   /// Widens the limits by a use, if each block of it needs no other, and the blocks stay small enough.
@@ -142,9 +142,9 @@ class RunFinder {
     const Kernel& kernel = uses_[use].kernel;
     // It must not overwrite what another block has yet to read.
     if (sizeOf(earlier_[use]) > sizeOf(writers_[use]) - std::ranges::count(writers_[use], -1)) return false;
-    const Limits wider = limits.with(kernel);
+    const Limits wider = limits.with(kernel, target_);
     const int blocks = finest(wider);
-    if (blocks == 1 || (blocks < finest(limits) && wider.bytes > blocks * kCacheBytes)) return false;
+    if (blocks == 1 || (blocks < finest(limits) && wider.bytes > int64_t{blocks} * target_.cacheBytes)) return false;
     for (int i = 0; i < sizeOf(kernel.inputs); i++) {
       const int writer = writers_[use][i];
       if (writer >= 0 && roles_[writer] == Role::inside && !readsOwnBlock(kernel, i, wider.units)) return false;
@@ -154,8 +154,8 @@ class RunFinder {
   }
 
   bool growRun(int first) {
-    if (uses_[first].kernel.bytes() < 2 * kBlockBytes) return false;
-    Limits limits = Limits{}.with(uses_[first].kernel);
+    if (uses_[first].kernel.bytes() < 2 * blockBytes(target_)) return false;
+    Limits limits = Limits{}.with(uses_[first].kernel, target_);
     if (finest(limits) == 1) return false;
     std::vector<int> members{first};
     roles_[first] = Role::inside;
@@ -181,7 +181,7 @@ class RunFinder {
     for (const int member : members) listWhatItNeeds(member);
     // Spare blocks let a thread take over from one that is held up.
     const int least = target_.threads > 1 ? 4 * target_.threads : 2;
-    const int blocks = limits.count(std::max<int64_t>(least, limits.bytes / kBlockBytes), target_.threads);
+    const int blocks = limits.count(std::max<int64_t>(least, limits.bytes / blockBytes(target_)), target_.threads);
     for (const int member : members) {
       uses_[member].kernel.blocks = blocks;
       uses_[member].scan = {.id = -1 - first};

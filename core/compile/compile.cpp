@@ -130,7 +130,7 @@ Result<Compiled> compile(const Graph& graph, const Target& target, const Schedul
   }
   if (target.backend == Backend::wasm && target.fusion) {
     formBlocks(uses, sizeOf(program.buffers), target);
-    recompute(uses, program);
+    recompute(uses, target, program);
     findLocals(uses, program);
   }
 

@@ -8,9 +8,6 @@
 namespace hg {
 namespace {
 
-/// So many floats of a B operand stay in a core's own cache while the rows pass over them.
-constexpr int64_t kCachedFloats = 1 << 16;
-
 /// What a product does about a B operand that is not in panels.
 enum class Unpacked : uint8_t { skipsZeros, plain, alwaysPacks };
 
@@ -54,8 +51,8 @@ void findOperands(const Kernel& kernel, Schedule& schedule) {
 
 class CpuScheduler {
  public:
-  CpuScheduler(const Kernel& kernel, const std::vector<Index>& loads, const CpuPreset& preset, const Schedule& plain)
-      : kernel_(kernel), loads_(loads), preset_(preset), schedule_(plain), last_(sizeOf(kernel.axes) - 1), work_(static_cast<double>(workOf(kernel))) {
+  CpuScheduler(const Kernel& kernel, const std::vector<Index>& loads, const CpuPreset& preset, const Schedule& plain, const Target& target)
+      : kernel_(kernel), loads_(loads), preset_(preset), schedule_(plain), cachedFloats_(target.cacheBytes / 12), last_(sizeOf(kernel.axes) - 1), work_(static_cast<double>(workOf(kernel))) {
     for (const Axis& axis : kernel.reducedAxes) length_ *= axis.size;
   }
 
@@ -164,10 +161,10 @@ class CpuScheduler {
       schedule_.itemAxes = last_;
       return;
     }
-    const bool isLarge = floats > kCachedFloats;
+    const bool isLarge = floats > cachedFloats_;
     schedule_.packs = isPlain && (isLarge || preset_.unpacked == Unpacked::alwaysPacks) && rows >= 16 && length_ >= 128;
     if (schedule_.packs) return orderByOperandB({last_}, false);
-    const int chunks = static_cast<int>(ceilDiv(length_ * columns, kCachedFloats));
+    const int chunks = static_cast<int>(ceilDiv(length_ * columns, cachedFloats_));
     if (chunks == 1) return orderByOperandB({}, !isLarge);
     schedule_.chunkTiles = ceilDiv(tileCount(kernel_, schedule_, last_), chunks);
     orderByOperandB({kChunks}, false);
@@ -177,6 +174,8 @@ class CpuScheduler {
   const std::vector<Index>& loads_;
   const CpuPreset& preset_;
   Schedule schedule_;
+  /// So many floats of a B operand stay in the cache while the rows pass over them.
+  int64_t cachedFloats_;
   int last_;
   double work_;
   /// The terms of each sum.
@@ -191,7 +190,7 @@ std::vector<Schedule> cpuSchedules(const Kernel& kernel, const std::vector<Index
   if (target.tiling) findOperands(kernel, plain);
   std::vector<Schedule> all;
   for (const CpuPreset& preset : presetsOf(kernel, target)) {
-    const Schedule schedule = CpuScheduler(kernel, loads, preset, plain).run();
+    const Schedule schedule = CpuScheduler(kernel, loads, preset, plain, target).run();
     if (std::ranges::count(all, schedule) == 0) all.push_back(schedule);
   }
   return all;

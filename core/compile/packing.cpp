@@ -20,10 +20,7 @@ bool repeatsElements(Value x) {
 }
 
 /// B itself, or a view of its packed copy.
-Labelled packed(const Labelled& a, const Labelled& b, char columns, const std::string& result) {
-  constexpr int kLeastWork = 1 << 19;
-  /// So many floats stay in the nearest cache, if they lie together.
-  constexpr int kCached = 4096;
+Labelled packed(const Labelled& a, const Labelled& b, char columns, const std::string& result, const Target& target) {
   std::string kept;
   std::string summed;
   int64_t length = 1;
@@ -37,12 +34,14 @@ Labelled packed(const Labelled& a, const Labelled& b, char columns, const std::s
   // A part of a batch is packed within its block, in the cache.
   const bool isAlongRows = b.labels.back() == columns;
   const int leastRows = isAlongRows && !kept.empty() && a.has(kept[0]) ? 16 : 40;
-  if (rows < leastRows || rows * elementCount(b.value.shape()) < kLeastWork || repeatsElements(b.value)) return b;
+  const bool isSlight = rows * elementCount(b.value.shape()) < target.cacheBytes / 2;
+  if (rows < leastRows || isSlight || repeatsElements(b.value)) return b;
 
   const int width = b.size(columns);
   if (isAlongRows) {
     const bool liesTogether = b.value.node().op != Op::pick && b.labels.ends_with(summed + columns);
-    if (liesTogether && (length * width <= kCached || width <= kPanelColumns)) return b;
+    const bool fitsNearestCache = length * width <= target.cacheBytes / 192;
+    if (liesTogether && (fitsNearestCache || width <= kPanelColumns)) return b;
     if (summed.size() == 1 && canSkipZeros(length, width) && showsData(a.value)) return b;
   }
   constexpr char kLane = '%';
@@ -52,13 +51,14 @@ Labelled packed(const Labelled& a, const Labelled& b, char columns, const std::s
 
 }  // namespace
 
-Labelled packedProduct(const Labelled& left, const Labelled& right, const std::string& result) {
+Labelled packedProduct(const Labelled& left, const Labelled& right, const std::string& result, const Target& target) {
   const char columns = result.empty() ? '\0' : result.back();
-  if (left.has(columns) == right.has(columns)) return contract(left, right, result);
+  const bool packs = target.backend == Backend::wasm && target.tiling && target.packing;
+  if (!packs || left.has(columns) == right.has(columns)) return contract(left, right, result);
   const bool isRight = right.has(columns);
   if ((isRight ? right : left).size(columns) < kPanelColumns / 2) return contract(left, right, result);
-  return isRight ? contract(left, packed(left, right, columns, result), result)
-                 : contract(packed(right, left, columns, result), right, result);
+  return isRight ? contract(left, packed(left, right, columns, result, target), result)
+                 : contract(packed(right, left, columns, result, target), right, result);
 }
 
 }  // namespace hg

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "compile/labelled.h"
+#include "compile/target.h"
 
 namespace hg {
 
@@ -17,6 +18,6 @@ constexpr bool canSkipZeros(int64_t length, int64_t columns) {
 }
 
 /// contract(), over a packed copy of the B operand where enough rows use it to repay the copy.
-Labelled packedProduct(const Labelled& left, const Labelled& right, const std::string& result);
+Labelled packedProduct(const Labelled& left, const Labelled& right, const std::string& result, const Target& target);
 
 }  // namespace hg

@@ -8,10 +8,12 @@
 namespace hg {
 namespace {
 
-/// A buffer has left every cache once the kernels have gone through this many bytes of others.
-constexpr int64_t kForgottenBytes = 32 << 20;
+// In multiples of a core's own cache.
+/// A buffer has left every cache once the kernels have gone through this much else.
+constexpr int64_t kForgotten = 40;
 /// From this size on, a buffer is worth more time, since a tab has little memory.
-constexpr int64_t kHugeBytes = 16 << 20;
+constexpr int64_t kHuge = 20;
+
 constexpr double kNever = 1e30;
 
 // Costs count bytes that go to or from main memory. One takes as long as this many of the others.
@@ -20,8 +22,8 @@ constexpr double kOperations = 3;
 
 class Recomputer {
  public:
-  Recomputer(const std::vector<KernelUse>& uses, Program& program)
-      : uses_(uses), program_(program), writers_(program.buffers.size(), -1), readers_(program.buffers.size()) {
+  Recomputer(const std::vector<KernelUse>& uses, const Target& target, Program& program)
+      : uses_(uses), cacheBytes_(target.cacheBytes), program_(program), writers_(program.buffers.size(), -1), readers_(program.buffers.size()) {
     for (int use = 0; use < sizeOf(uses); use++) {
       traffic_.push_back((use > 0 ? traffic_.back() : 0) + uses[use].kernel.bytes());
       for (const int input : uses[use].call.inputs) readers_[input].push_back(use);
@@ -49,7 +51,7 @@ class Recomputer {
   bool isOld(int buffer) const {
     const int writer = writers_[buffer];
     return program_.buffers[buffer].name.empty() && uses_[writer].isInRun() && !isInThisRun(writer) &&
-           traffic_[now_] - traffic_[writer] > kForgottenBytes;
+           traffic_[now_] - traffic_[writer] > kForgotten * cacheBytes_;
   }
 
   /// Whether only the run that wrote it and this one read it, and this one block by block.
@@ -64,7 +66,7 @@ class Recomputer {
 
   double costOfKeeping(int buffer) const {
     const int64_t bytes = program_.buffers[buffer].layout.bytes();
-    return static_cast<double>(bytes) * (bytes < kHugeBytes ? 2 : 12);
+    return static_cast<double>(bytes) * (bytes < kHuge * cacheBytes_ ? 2 : 12);
   }
 
   bool isWorthRepeating(int buffer) const {
@@ -124,6 +126,7 @@ class Recomputer {
   }
 
   const std::vector<KernelUse>& uses_;
+  int cacheBytes_;
   Program& program_;
   /// By buffer: the last use that writes it, or -1, those that read it, and its copy in the present run, or -1.
   std::vector<int> writers_;
@@ -137,6 +140,6 @@ class Recomputer {
 
 }  // namespace
 
-void recompute(std::vector<KernelUse>& uses, Program& program) { uses = Recomputer(uses, program).run(); }
+void recompute(std::vector<KernelUse>& uses, const Target& target, Program& program) { uses = Recomputer(uses, target, program).run(); }
 
 }  // namespace hg

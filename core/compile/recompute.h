@@ -10,6 +10,6 @@
 namespace hg {
 
 /// Repeats uses of earlier runs inside later ones, with new buffers. The runs are those of formBlocks().
-void recompute(std::vector<KernelUse>& uses, Program& program);
+void recompute(std::vector<KernelUse>& uses, const Target& target, Program& program);
 
 }  // namespace hg

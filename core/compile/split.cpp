@@ -87,10 +87,8 @@ struct Product {
   std::vector<Value> operands;
   std::vector<std::string> labels;
 
-  Value build(bool packs = false) const {
-    const Labelled left{operands[0], labels[0]};
-    const Labelled right{operands[1], labels[1]};
-    return (packs ? packedProduct(left, right, labels[2]) : contract(left, right, labels[2])).value;
+  Value build(const Target& target) const {
+    return packedProduct({operands[0], labels[0]}, {operands[1], labels[1]}, labels[2], target).value;
   }
   int axisOf(int place, char label) const { return static_cast<int>(labels[place].find(label)); }
 };
@@ -140,7 +138,7 @@ TargetTiling chooseTargetTiling(const Graph& graph, const Node& node, int64_t le
 
 /// Computes `finish(product)` target by target, and deals the rows back into `axis` of `shape`.
 template <class Finish>
-Value byRenderTargets(Product product, const TargetTiling& tiling, const Shape& shape, int axis, Finish finish) {
+Value byRenderTargets(Product product, const TargetTiling& tiling, const Shape& shape, int axis, const Target& target, Finish finish) {
   const int rows = ceilDiv(shape[axis], tiling.count);
   const int operandAxis = product.axisOf(tiling.side, tiling.label);
   const Value whole = padAxis(product.operands[tiling.side], operandAxis, rows * tiling.count, 0);
@@ -151,7 +149,7 @@ Value byRenderTargets(Product product, const TargetTiling& tiling, const Shape& 
   for (int row = 0; row < tiling.count; row++) {
     strides[operandAxis] = {row, tiling.count};
     product.operands[tiling.side] = slice(whole, part, strides);
-    results.push_back(product.build());
+    results.push_back(product.build(target));
   }
   for (Value& result : results) result = finish(result);
   Shape dealt = shape;
@@ -213,8 +211,8 @@ Value splitContraction(Graph& graph, const Node& node, const Target& target) {
     for (int axis = 0; axis <= cut.axis; axis++) partialAxes.push_back(axis);
   }
   const auto finish = [&](Value partial) { return splitReduction(Op::reduceSum, partial, partialAxes, target); };
-  if (tiling.count == 1) return finish(product.build(target.backend == Backend::wasm && target.tiling && target.packing));
-  return byRenderTargets(product, tiling, node.shape, static_cast<int>(node.labels[2].find(tiling.label)), finish);
+  if (tiling.count == 1) return finish(product.build(target));
+  return byRenderTargets(product, tiling, node.shape, static_cast<int>(node.labels[2].find(tiling.label)), target, finish);
 }
 
 Labelled splitProduct(const Labelled& a, const Labelled& b, const std::string& result, const Target& target) {

@@ -28,6 +28,8 @@ struct Target {
   bool software = false;
   /// wasm: the threads that may share a step. With several, the kernels' memory is a shared one.
   int threads = 1;
+  /// wasm: how much of a core's own cache a kernel may count on. It changes the speed, and never a result.
+  int cacheBytes = 768 << 10;
   /// On a GPU: whether temporaries that only feed products are kept in half precision.
   bool halfStorage = false;
   /// On a GPU: whether exp, or log, is written in base two, because the driver gets the plain one wrong.

@@ -59,20 +59,22 @@ function compileCase(core, seed, { tightens, fusion, packing, tiling, schedule, 
 export async function checkSeeds({ openDevice, CoreModule, testingModule }, { backend, limits, seeds, withSources }) {
   const failures = [];
   let inShards = false;
+  let inBlocks = false;
   let core = await CoreModule.instantiate(testingModule);
-  let { device } = await openDevice(backend);
+  let { device } = await openDevice(backend, { threads: limits.threads ?? 1 });
   for (const seed of seeds) {
     let reply;
     let problems;
     try {
       reply = compileCase(core, seed, { ...device.target, ...limits });
       inShards ||= reply.program.buffers.some(({ shard }) => shard > 0);
+      inBlocks ||= reply.program.loops.some(({ blocks }) => blocks > 1);
       problems = await runCase(device, reply);
     } catch (error) {
       problems = [error.message];
       // Either may be damaged, and the later seeds should be judged on their own.
       device.dispose();
-      ({ device } = await openDevice(backend));
+      ({ device } = await openDevice(backend, { threads: limits.threads ?? 1 }));
       core = await CoreModule.instantiate(testingModule);
     }
     if (problems.length > 0) failures.push({ seed, problems, listing: reply ? listing(reply, withSources) : '' });
@@ -80,5 +82,6 @@ export async function checkSeeds({ openDevice, CoreModule, testingModule }, { ba
   device.dispose();
   if (limits.tightens && !inShards)
     failures.push({ seed: seeds[0], problems: ['no tensor lay in shards'], listing: '' });
+  if (limits.cacheBytes && !inBlocks) failures.push({ seed: seeds[0], problems: ['nothing ran in blocks'], listing: '' });
   return failures;
 }

@@ -1,11 +1,15 @@
 // Seeded random graphs with awkward sizes must agree with the plain evaluator on every back end.
-// tests/verify/random-graphs.verify.mjs goes on with many more. Seeds from 100000 on are rich in scans.
+// tests/verify/random-graphs.verify.mjs goes on with many more. Seeds from 100000 on are rich in scans,
+// and those from 200000 on in convolutions.
 
 import { testRandomGraphs } from './random-runs.mjs';
 
 testRandomGraphs([
   ['wasm', 'node', '1-60'],
   ['wasm', 'node', '100001-100020'],
+  ['wasm', 'node', '61-90', 'blocks'],
+  ['wasm', 'node', '100021-100035', 'threads'],
+  ['wasm', 'node', '200001-200008', 'blocks'],
   ['wasm', 'chromium', '301-308'],
   ['webgl2', 'chromium', '1-6'],
   ['webgl2', 'chromium', '13-16', 'hardware'],

@@ -19,6 +19,9 @@ const NARROW = {
   webgpu: { maxOutputs: 2, maxInputs: 5 },
 };
 
+/** A cache so small that every graph is packed, cut into blocks and partly recomputed. */
+const BLOCKS = { cacheBytes: 96 };
+
 /** Buffers and draws so small that many tensors lie in shards, and many calls are sliced. */
 const TINY = { tightens: 'maxTextureSize', maxTextureSize: 8, maxInputs: 16, maxWork: 50_000 };
 const SHARDS = {
@@ -62,8 +65,8 @@ async function inPage(options) {
 }
 
 /**
- * Each run is `[backend, host, seeds, variant]`. The variant 'narrow' has the least limits, 'shards' tiny buffers, and 'hardware' the kernels
- * that a real GPU would get.
+ * Each run is `[backend, host, seeds, variant]`. The variant 'narrow' has the least limits, 'shards' tiny buffers, 'hardware' the kernels
+ * that a real GPU would get, 'blocks' a tiny cache, and 'threads' that cache and two threads.
  */
 export function testRandomGraphs(runs) {
   const beds = { chromium: chromiumBed({ driver: DRIVER }), firefox: firefoxBed() };
@@ -73,7 +76,7 @@ export function testRandomGraphs(runs) {
   for (const [backend, host, range, variant] of chosen) {
     test(`random graphs agree with the evaluator on ${backend} in ${host}${variant ? `, ${variant}` : ''}`, async () => {
       const seeds = seedsOf(SEEDS ?? range);
-      const limits = { narrow: NARROW[backend], shards: SHARDS[backend], hardware: { software: false } }[variant] ?? {};
+      const limits = { narrow: NARROW[backend], shards: SHARDS[backend], hardware: { software: false }, blocks: BLOCKS, threads: { ...BLOCKS, threads: 2 } }[variant] ?? {};
       const options = { backend, limits, seeds, withSources: seeds.length === 1 };
       assertNone(await (beds[host]?.withPage((page) => page.evaluate(inPage, options)) ?? inNode(options)));
     });

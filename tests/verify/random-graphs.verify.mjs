@@ -25,5 +25,12 @@ testRandomGraphs([
   ['webgl1', 'chromium', '102081-102100', 'shards'],
   ['webgpu', 'node', '102101-102140', 'narrow'],
   ['webgpu', 'node', '102141-102160', 'shards'],
+  ['wasm', 'node', '9001-9800', 'blocks'],
+  ['wasm', 'node', '103001-103300', 'threads'],
+  ['wasm', 'node', '201001-201060'],
+  ['wasm', 'node', '201061-201160', 'blocks'],
+  ['wasm', 'chromium', '201161-201200', 'threads'],
+  ['webgl2', 'chromium', '201201-201215'],
+  ['webgpu', 'node', '201216-201240'],
   ['webgpu', 'firefox', '7401-7500'],
 ]);

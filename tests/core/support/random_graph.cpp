@@ -18,16 +18,16 @@ namespace {
 class Grower {
  public:
   Grower(Graph& graph, int seed, bool large)
-      : graph_(graph), random_(seed, RandomUse::weights, 0), large_(large), scans_(seed >= kFirstScanSeed) {}
+      : graph_(graph), random_(seed, RandomUse::weights, 0), large_(large), scans_(seed >= kFirstScanSeed), convolutions_(seed >= kFirstConvolutionSeed) {}
 
   RandomGraph run() {
     static constexpr std::array kMoves = {&Grower::unary,    &Grower::binary,   &Grower::compare,  &Grower::rearrange,
                                           &Grower::cut,      &Grower::widen,    &Grower::join,     &Grower::reduce,
                                           &Grower::multiply, &Grower::multiply, &Grower::convolve, &Grower::pool,
                                           &Grower::look,     &Grower::recur,    &Grower::normalise};
-    Value x = start();
+    Value x = convolutions_ ? network() : start();
     std::vector<Value> made;
-    for (int moves = 2 + below(6); moves > 0; moves--) {
+    for (int moves = convolutions_ ? 0 : 2 + below(6); moves > 0; moves--) {
       if (x.rank() == 0) x = reshape(x, {1});
       const auto move = scans_ && moves % 3 == 2 ? &Grower::recur : kMoves[below(sizeOf(kMoves))];
       Value y = x.rank() > 4 || count(x) > 20000 ? reduce(x) : (this->*move)(x);
@@ -241,6 +241,54 @@ class Grower {
     return scaled(contract("nhwcyx,yxco->nhwo", unfold(x, windows), weight(filter)), terms);
   }
 
+  int channels() { return std::array{13, 16, 20, 24}[below(4)]; }
+
+  /// Plain, strided or transposed, with any padding.
+  Value convolveChannels(Value x) {
+    const bool isImage = x.rank() == 4;
+    const int kind = below(5);
+    std::vector<Window> windows;
+    Shape filter;
+    Shape spread = x.shape();
+    for (int axis = 1; axis + 1 < x.rank(); axis++) {
+      const int taps = isImage ? std::array{2, 3, 3, 3, 4, 5}[below(6)] : 2 + below(9);
+      const int stride = kind < 3 ? 1 : 2 + (isImage && kind == 4 ? 0 : below(3));
+      const int dilation = below(4) == 0 ? 2 + below(2) : 1;
+      const int positions = kind == 4 ? x.size(axis) : ceilDiv(x.size(axis), stride);
+      windows.push_back({axis, positions, taps, stride, dilation, -below(((taps - 1) * dilation) + 1)});
+      filter.push_back(taps);
+      spread[axis] = (positions * stride) - below(2);
+    }
+    filter.push_back(x.size(-1));
+    const int64_t terms = elementCount(filter);
+    filter.push_back(spread.back() = channels());
+    if (kind == 4 && count(x) < 4000) {
+      const char* formula = isImage ? "nhwo,yxoc->nhwcyx" : "nwo,xoc->nwcx";
+      return scaled(fold(contract(formula, x, weight(filter)), spread, windows), terms);
+    }
+    const Value patches = unfold(x, windows);
+    const Value y = scaled(contract(isImage ? "nhwcyx,yxco->nhwo" : "nwcx,xco->nwo", patches, weight(filter)), terms);
+    if (below(4) == 0) {
+      // A filter's gradient for each example, as a private step takes it.
+      const Value each = contract(isImage ? "nhwcyx,nhwo->nyxco" : "nwcx,nwo->nxco", patches, y);
+      graph_.output(cat("each", result_.weights.size()), scaled(each, count(y)));
+    }
+    return y;
+  }
+
+  Value network() {
+    const int batch = std::array{1, 2, 3, 4, 6}[below(5)];
+    Value x = weight(below(3) == 0 ? Shape{batch, 20 + below(60), channels()}
+                                   : Shape{batch, 6 + below(7), 6 + below(7), channels()});
+    for (int layers = 1 + below(2); layers > 0; layers--) {
+      x = convolveChannels(x);
+      // The mean over a batch ends a run of blocks.
+      if (below(2) == 0) x = x - (reduceSum(x, {0, 1}, true) / (batch * x.size(1)));
+      x = below(2) == 0 ? tanh(x) : x * weight({x.size(-1)});
+    }
+    return x;
+  }
+
   Value pool(Value x) {
     std::vector<Window> windows = {window(x, below(x.rank()))};
     if (windows[0].axis > 0 && below(2) == 0) windows.push_back(window(x, 0));
@@ -298,6 +346,7 @@ class Grower {
   Random random_;
   bool large_;
   bool scans_;
+  bool convolutions_;
   RandomGraph result_;
 };
 

@@ -10,6 +10,8 @@ namespace hg::testing {
 
 /// From this seed on, every third move is a scan.
 constexpr int kFirstScanSeed = 100000;
+/// From this seed on, the graphs are convolutional networks, with channels enough for Winograd's method.
+constexpr int kFirstConvolutionSeed = 200000;
 
 struct RandomGraph {
   Arrays arrays;
