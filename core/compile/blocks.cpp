@@ -54,7 +54,12 @@ struct Limits {
 class RunFinder {
  public:
   RunFinder(std::vector<KernelUse>& uses, int buffers, const Target& target)
-      : uses_(uses), target_(target), roles_(uses.size()), earlier_(uses.size()), writers_(uses.size()), firstReaders_(uses.size(), -1) {
+      : uses_(uses),
+        target_(target),
+        roles_(uses.size()),
+        earlier_(uses.size()),
+        writers_(uses.size()),
+        firstReaders_(uses.size(), -1) {
     std::vector<int> writer(buffers, -1);
     std::vector<std::vector<int>> readers(buffers);
     for (int use = 0; use < sizeOf(uses); use++) {

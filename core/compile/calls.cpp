@@ -37,7 +37,7 @@ void addCalls(std::span<const KernelUse> uses, const Target& target, Program& pr
                        .firstTime = scan.reversed ? scan.steps - 1 - done : done,
                        .trips = scan.steps,
                        .direction = scan.reversed ? -1 : 1,
- .blocks = uses[0].kernel.blocks};
+                       .blocks = uses[0].kernel.blocks};
     for (const KernelUse& use : uses) {
       loop.trips = std::min(loop.trips, addCallsAt(use, scan, loop.firstTime, target, program));
     }

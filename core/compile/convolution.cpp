@@ -132,7 +132,8 @@ class PhaseSplitter {
         parts.push_back({constant(*input.value.graph(), 0, shape), result});
         continue;
       }
-      Labelled taps = filter.unfolded(axis.tap, phase, {0, run.taps, run.phases, axis.spread / divisor, 1, run.firstTap});
+      Labelled taps =
+          filter.unfolded(axis.tap, phase, {0, run.taps, run.phases, axis.spread / divisor, 1, run.firstTap});
       taps = taps.as(phase + filter.labels);
       const Window window{0, positions, run.taps, 1, axis.window.dilation / divisor, run.offset - starts_[index]};
       parts.push_back(overPhases(index + 1, input.unfolded(axis.position, axis.tap, window), taps, result, shape));

@@ -51,15 +51,23 @@ void findOperands(const Kernel& kernel, Schedule& schedule) {
 
 class CpuScheduler {
  public:
-  CpuScheduler(const Kernel& kernel, const std::vector<Index>& loads, const CpuPreset& preset, const Schedule& plain, const Target& target)
-      : kernel_(kernel), loads_(loads), preset_(preset), schedule_(plain), cachedFloats_(target.cacheBytes / 12), last_(sizeOf(kernel.axes) - 1), work_(static_cast<double>(workOf(kernel))) {
+  CpuScheduler(const Kernel& kernel, const std::vector<Index>& loads, const CpuPreset& preset, const Schedule& plain,
+               const Target& target)
+      : kernel_(kernel),
+        loads_(loads),
+        preset_(preset),
+        schedule_(plain),
+        cachedFloats_(target.cacheBytes / 12),
+        last_(sizeOf(kernel.axes) - 1),
+        work_(static_cast<double>(workOf(kernel))) {
     for (const Axis& axis : kernel.reducedAxes) length_ *= axis.size;
   }
 
   Schedule run() {
     const SchedulePreset& preset = preset_.tile;
     const bool isProduct = schedule_.operandB >= 0;
-    unrollReduction(kernel_, preset.registers == 1 ? 1 : (isProduct ? 4 : 9), isProduct || schedule_.lanesAlongReduction ? preset.unroll : 1, schedule_);
+    unrollReduction(kernel_, preset.registers == 1 ? 1 : (isProduct ? 4 : 9),
+                    isProduct || schedule_.lanesAlongReduction ? preset.unroll : 1, schedule_);
     if (!kernel_.reductions.empty()) {
       tileReduction(kernel_, preset, schedule_, [&](const TileShape& tile) { return costOf(tile); });
     } else if (std::ranges::max(schedule_.tile) == 1 && preset.mostGroups > 1) {
@@ -79,7 +87,8 @@ class CpuScheduler {
     constexpr int kShort = 32;
     const auto isSlow = [](const Expression& it) { return it.math >= Math::exp && it.math <= Math::sqrt; };
     schedule_.interleaves = work_ >= (1 << 20) && kernel_.selectors.empty() &&
-                            std::ranges::any_of(kernel_.expressions, isSlow) && sizeOf(kernel_.expressions) <= 8 * kShort;
+                            std::ranges::any_of(kernel_.expressions, isSlow) &&
+                            sizeOf(kernel_.expressions) <= 8 * kShort;
     if (sizeOf(kernel_.expressions) > kShort && !schedule_.interleaves) return;
     for (int axis = last_; axis >= 0; axis--) {
       for (const int size : {4, 3, 5, 2}) {

@@ -97,7 +97,8 @@ class Describer {
   /// Built-in forms overflow on some GPUs. Near zero, where the sigmoid cancels, the series takes over.
   int tanh(int x) {
     const int square = math(Math::mul, {x, x});
-    const int series = math(Math::mul, {x, multiplyAdd(square, multiplyAdd(square, number(2.0 / 15), number(-1.0 / 3)), number(1))});
+    const int series =
+        math(Math::mul, {x, multiplyAdd(square, multiplyAdd(square, number(2.0 / 15), number(-1.0 / 3)), number(1))});
     const int wide = multiplyAdd(sigmoid(math(Math::add, {x, x})), number(2), number(-1));
     return math(Math::selectLess, {square, number(0.01), series, wide});
   }

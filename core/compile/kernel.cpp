@@ -29,7 +29,7 @@ std::string printLayout(const BufferLayout& layout) {
 }  // namespace
 
 const char* mathName(Math math) {
-  static constexpr std::array kNames = {"add", "sub", "mul",  "div",        "max",        "floor",
+  static constexpr std::array kNames = {"add", "sub", "mul",  "div",         "max",        "floor",
                                         "exp", "log", "sqrt", "multiplyAdd", "selectLess", "selectEqual"};
   return kNames[static_cast<size_t>(math)];
 }

@@ -23,7 +23,11 @@ constexpr double kOperations = 3;
 class Recomputer {
  public:
   Recomputer(const std::vector<KernelUse>& uses, const Target& target, Program& program)
-      : uses_(uses), cacheBytes_(target.cacheBytes), program_(program), writers_(program.buffers.size(), -1), readers_(program.buffers.size()) {
+      : uses_(uses),
+        cacheBytes_(target.cacheBytes),
+        program_(program),
+        writers_(program.buffers.size(), -1),
+        readers_(program.buffers.size()) {
     for (int use = 0; use < sizeOf(uses); use++) {
       traffic_.push_back((use > 0 ? traffic_.back() : 0) + uses[use].kernel.bytes());
       for (const int input : uses[use].call.inputs) readers_[input].push_back(use);
@@ -92,7 +96,8 @@ class Recomputer {
     }
     // A stack's parts are not all computed for each of its elements, so its operations count too high.
     double cost = static_cast<double>(kernel.bytes()) / kCachedBytes;
-    if (kernel.selectors.empty()) cost += static_cast<double>(kernel.flops()) / (kernel.reductions.empty() ? 4 * kOperations : kOperations);
+    if (kernel.selectors.empty())
+      cost += static_cast<double>(kernel.flops()) / (kernel.reductions.empty() ? 4 * kOperations : kOperations);
     for (int i = 0; i < sizeOf(use.call.inputs); i++) {
       const int input = use.call.inputs[i];
       if (writers_[input] > writer && (writers_[input] < now_ || isInThisRun(writers_[input]))) return kNever;
@@ -140,6 +145,8 @@ class Recomputer {
 
 }  // namespace
 
-void recompute(std::vector<KernelUse>& uses, const Target& target, Program& program) { uses = Recomputer(uses, target, program).run(); }
+void recompute(std::vector<KernelUse>& uses, const Target& target, Program& program) {
+  uses = Recomputer(uses, target, program).run();
+}
 
 }  // namespace hg

@@ -126,9 +126,8 @@ std::vector<Schedule> shaderSchedules(const Kernel& kernel, const std::vector<In
     Schedule schedule = plain;
     unrollReduction(kernel, preset.unroll == 1 ? 1 : std::max(9, preset.unroll), preset.unroll, schedule);
     if (!kernel.reductions.empty()) {
-      tileReduction(kernel, preset, schedule, [&](const TileShape& tile) {
-        return shaderCost(kernel, loads, preset, schedule, tile);
-      });
+      tileReduction(kernel, preset, schedule,
+                    [&](const TileShape& tile) { return shaderCost(kernel, loads, preset, schedule, tile); });
     }
     if (std::ranges::count(all, schedule) == 0) all.push_back(schedule);
   }

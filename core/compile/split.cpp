@@ -36,7 +36,8 @@ int64_t partsWanted(const SumSize& sum, const Target& target) {
   if (target.backend == Backend::wasm) {
     const int64_t forLength = length >= (sum.strided ? 512 : 2048) ? length / 256 : 1;
     // Each part of a large batch is then summed while the block that made it is in the cache.
-    const int64_t forBlocks = sum.batched < (1 << 17) ? 1 : std::min(length / 32, sum.batched >> (sum.strided ? 17 : 13));
+    const int64_t forBlocks =
+        sum.batched < (1 << 17) ? 1 : std::min(length / 32, sum.batched >> (sum.strided ? 17 : 13));
     return std::min(std::max(forLength, forBlocks), std::max(sum.batched / 2, int64_t{1} << 18) / results);
   }
   const int64_t needed = ceilDiv(length, kLongestShaderLoop);
@@ -138,7 +139,8 @@ TargetTiling chooseTargetTiling(const Graph& graph, const Node& node, int64_t le
 
 /// Computes `finish(product)` target by target, and deals the rows back into `axis` of `shape`.
 template <class Finish>
-Value byRenderTargets(Product product, const TargetTiling& tiling, const Shape& shape, int axis, const Target& target, Finish finish) {
+Value byRenderTargets(Product product, const TargetTiling& tiling, const Shape& shape, int axis, const Target& target,
+                      Finish finish) {
   const int rows = ceilDiv(shape[axis], tiling.count);
   const int operandAxis = product.axisOf(tiling.side, tiling.label);
   const Value whole = padAxis(product.operands[tiling.side], operandAxis, rows * tiling.count, 0);
@@ -165,7 +167,8 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
   const int64_t length = elementCount(sizes);
   const int64_t count = elementCount(x.shape());
   const bool isBatched = !axes.empty() && axes[0] == 0;
-  const int64_t wanted = partsWanted({.length = length, .results = count / length, .batched = isBatched ? count : 0}, target);
+  const int64_t wanted =
+      partsWanted({.length = length, .results = count / length, .batched = isBatched ? count : 0}, target);
   if (wanted <= 1) return reduce(op, x, axes);
   const Cut cut = chooseCut(sizes, wanted);
   std::vector<int> first(axes.begin() + cut.axis, axes.end());
@@ -190,11 +193,10 @@ Value splitContraction(Graph& graph, const Node& node, const Target& target) {
     batched += elementCount(operand.op == Op::unfold ? graph[operand.inputs[0]].shape : operand.shape);
   }
   if (!keepsColumns(0) || !keepsColumns(1)) batched = 0;
-  const int64_t wanted =
-      partsWanted({elementCount(sizes), elementCount(node.shape),
-                   target.backend == Backend::webgpu ? usualTile : tiling.count, keepsColumns(0) && keepsColumns(1),
-                   batched},
-                  target);
+  const int64_t wanted = partsWanted(
+      {elementCount(sizes), elementCount(node.shape), target.backend == Backend::webgpu ? usualTile : tiling.count,
+       keepsColumns(0) && keepsColumns(1), batched},
+      target);
   Product product{{{&graph, node.inputs[0]}, {&graph, node.inputs[1]}}, node.labels};
 
   std::vector<int> partialAxes;
@@ -212,7 +214,8 @@ Value splitContraction(Graph& graph, const Node& node, const Target& target) {
   }
   const auto finish = [&](Value partial) { return splitReduction(Op::reduceSum, partial, partialAxes, target); };
   if (tiling.count == 1) return finish(product.build(target));
-  return byRenderTargets(product, tiling, node.shape, static_cast<int>(node.labels[2].find(tiling.label)), target, finish);
+  return byRenderTargets(product, tiling, node.shape, static_cast<int>(node.labels[2].find(tiling.label)), target,
+                         finish);
 }
 
 Labelled splitProduct(const Labelled& a, const Labelled& b, const std::string& result, const Target& target) {

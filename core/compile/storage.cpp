@@ -109,7 +109,8 @@ void storeWhatIsReused(const Graph& graph, const Target& target, const std::vect
   std::vector<int64_t> costs(graph.size());
   for (int id = 0; id < graph.size(); id++) costs[id] = costOf(graph, graph[NodeId{id}], costs, stored);
 
-  const std::vector<int64_t> cpuCosts = target.backend == Backend::wasm ? costsOnCpu(graph, stored) : std::vector<int64_t>();
+  const std::vector<int64_t> cpuCosts =
+      target.backend == Backend::wasm ? costsOnCpu(graph, stored) : std::vector<int64_t>();
 
   std::vector<Accesses> accesses(graph.size());
   int ways = 0;

@@ -28,7 +28,7 @@ struct Target {
   bool software = false;
   /// wasm: the threads that may share a step. With several, the kernels' memory is a shared one.
   int threads = 1;
-  /// wasm: how much of a core's own cache a kernel may count on. It changes the speed, and never a result.
+  /// wasm: how much of a core's own cache a kernel may count on.
   int cacheBytes = 768 << 10;
   /// On a GPU: whether temporaries that only feed products are kept in half precision.
   bool halfStorage = false;

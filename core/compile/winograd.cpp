@@ -249,7 +249,8 @@ class Winograd {
     }
     for (const Tiling& t : tilings_) {
       if (&t != tilings_.data()) y = y.stored();
-      y = transformed(y.along(t.point), t.output, t.tile, [&](const Values& sums) { return gathered(sums, t.outputs); });
+      y = transformed(y.along(t.point), t.output, t.tile,
+                      [&](const Values& sums) { return gathered(sums, t.outputs); });
     }
     // In the output's own shape, the last transform shares a kernel with what follows it.
     if (tilings_.back().dilation > 1) y = y.stored();

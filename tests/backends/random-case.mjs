@@ -66,7 +66,7 @@ export async function checkSeeds({ openDevice, CoreModule, testingModule }, { ba
     let reply;
     let problems;
     try {
-      reply = compileCase(core, seed, { ...device.target, ...limits });
+      reply = compileCase(core, seed, { ...device.target, ...limits, threads: device.target.threads });
       inShards ||= reply.program.buffers.some(({ shard }) => shard > 0);
       inBlocks ||= reply.program.loops.some(({ blocks }) => blocks > 1);
       problems = await runCase(device, reply);
@@ -82,6 +82,7 @@ export async function checkSeeds({ openDevice, CoreModule, testingModule }, { ba
   device.dispose();
   if (limits.tightens && !inShards)
     failures.push({ seed: seeds[0], problems: ['no tensor lay in shards'], listing: '' });
-  if (limits.cacheBytes && !inBlocks) failures.push({ seed: seeds[0], problems: ['nothing ran in blocks'], listing: '' });
+  if (limits.cacheBytes && !inBlocks)
+    failures.push({ seed: seeds[0], problems: ['nothing ran in blocks'], listing: '' });
   return failures;
 }

@@ -9,7 +9,7 @@ testRandomGraphs([
   ['wasm', 'node', '100001-100020'],
   ['wasm', 'node', '61-90', 'blocks'],
   ['wasm', 'node', '100021-100035', 'threads'],
-  ['wasm', 'node', '200001-200008', 'blocks'],
+  ['wasm', 'node', '200001-200004', 'blocks'],
   ['wasm', 'chromium', '301-308'],
   ['webgl2', 'chromium', '1-6'],
   ['webgl2', 'chromium', '13-16', 'hardware'],

@@ -76,7 +76,14 @@ export function testRandomGraphs(runs) {
   for (const [backend, host, range, variant] of chosen) {
     test(`random graphs agree with the evaluator on ${backend} in ${host}${variant ? `, ${variant}` : ''}`, async () => {
       const seeds = seedsOf(SEEDS ?? range);
-      const limits = { narrow: NARROW[backend], shards: SHARDS[backend], hardware: { software: false }, blocks: BLOCKS, threads: { ...BLOCKS, threads: 2 } }[variant] ?? {};
+      const limits =
+        {
+          narrow: NARROW[backend],
+          shards: SHARDS[backend],
+          hardware: { software: false },
+          blocks: BLOCKS,
+          threads: { ...BLOCKS, threads: 2 },
+        }[variant] ?? {};
       const options = { backend, limits, seeds, withSources: seeds.length === 1 };
       assertNone(await (beds[host]?.withPage((page) => page.evaluate(inPage, options)) ?? inNode(options)));
     });

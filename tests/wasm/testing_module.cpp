@@ -88,7 +88,7 @@ Result<RandomCase> randomCase(const CaseRequest& request) {
   for (int step = 0; step < kSteps; step++) evaluate(graph, expected, step);
 
   RandomCase reply{abi::HostProgram(program), graph.print()};
-  for (const auto& [name, layout, offset, shard] : program.buffers) {
+  for (const auto& [name, layout, offset, shard, blocks] : program.buffers) {
     if (name.empty() || shard > 0) continue;
     CaseBuffer buffer{name, abi::HostLayout(layout), sizeOf(expected[name]) / layout.columns};
     if (const auto given = random.arrays.find(name); given != random.arrays.end()) {

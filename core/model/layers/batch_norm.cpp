@@ -60,7 +60,8 @@ Result<Value> BatchNorm::build(LayerBuilder& layer, Value x) const {
   const Value drift = (centre - mean) * gain;
   const Value shift = norm.bias ? drift + norm.bias : drift;
   // The statistics do not bound an unused row, which could overflow further on. So its own spread scales it down.
-  const Value ownGain = mask ? select(isReal, gain, stopGradient(norm.gain((ownSquares / max(cells, 1)) + (squares / divisor)))) : gain;
+  const Value ownGain =
+      mask ? select(isReal, gain, stopGradient(norm.gain((ownSquares / max(cells, 1)) + (squares / divisor)))) : gain;
   return (fillPadding(x - centre, layer.lengths) * ownGain) + broadcast(shift, ownGain.shape());
 }
 

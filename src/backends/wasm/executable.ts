@@ -63,7 +63,8 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
     const shared = threadPool.threads > 1 ? callsToShare(this.step) : new Set<ReadyCall>();
     // A call of a loop runs by itself only to be timed, and is then shared if its loop is.
     for (const [index, { calls }] of this.step.entries()) {
-      if (calls.every((call) => shared.has(call))) for (const call of itemAt(this.listed, index).calls) shared.add(call);
+      if (calls.every((call) => shared.has(call)))
+        for (const call of itemAt(this.listed, index).calls) shared.add(call);
     }
     this.shared = shared;
 
@@ -154,7 +155,10 @@ export class WasmExecutable implements Executable, Performer<ReadyCall> {
     const { threadPool, module, loops, scratch } = this;
     if (this.parallel || scratch.length === 1) return;
     if (threadPool.pool)
-      this.parallel = new threadPool.pool.ParallelProgram({ module, memory: this.heap.memory, loops, scratch }, this.kernels);
+      this.parallel = new threadPool.pool.ParallelProgram(
+        { module, memory: this.heap.memory, loops, scratch },
+        this.kernels,
+      );
     else threadPool.start();
   }
 

@@ -2,13 +2,7 @@
 
 import { nodeModule } from '../../base/core/node.js';
 import { type KernelFunction, kernelsOf } from './kernels.js';
-import {
-  Control,
-  type HelperMessage,
-  type SharedProgram,
-  spin,
-  takeItems,
-} from './work-stealing.js';
+import { Control, type HelperMessage, type SharedProgram, spin, takeItems } from './work-stealing.js';
 
 const programs = new Map<number, { program: SharedProgram; kernels: KernelFunction[] }>();
 let place: { control: Int32Array; thread: number } | undefined;

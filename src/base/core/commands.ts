@@ -776,6 +776,8 @@ export interface Target {
   relaxedSimd?: boolean;
   /** wasm: the threads that may share a step. With several, the memory is shared. Default: 1. */
   threads?: number;
+  /** wasm: how much of a core's own cache a kernel may count on. Default: 786432. */
+  cacheBytes?: number;
   /** Whether a GPU API is served by the CPU. Default: false. */
   software?: boolean;
   /** A GPU: whether the temporaries that feed products are stored as half floats. Default: false. */

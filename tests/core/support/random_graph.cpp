@@ -18,7 +18,11 @@ namespace {
 class Grower {
  public:
   Grower(Graph& graph, int seed, bool large)
-      : graph_(graph), random_(seed, RandomUse::weights, 0), large_(large), scans_(seed >= kFirstScanSeed), convolutions_(seed >= kFirstConvolutionSeed) {}
+      : graph_(graph),
+        random_(seed, RandomUse::weights, 0),
+        large_(large),
+        scans_(seed >= kFirstScanSeed),
+        convolutions_(seed >= kFirstConvolutionSeed) {}
 
   RandomGraph run() {
     static constexpr std::array kMoves = {&Grower::unary,    &Grower::binary,   &Grower::compare,  &Grower::rearrange,
