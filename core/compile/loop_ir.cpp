@@ -11,16 +11,25 @@ int LoopIrBuilder::append(const Instruction& instruction, int depth) {
   const int id = sizeOf(ir_.instructions);
   ir_.instructions.push_back(instruction);
   depths_.push_back(depth);
+  earlier_.push_back(0);
   blocks_[depth].push_back(id);
   return id;
 }
 
 int LoopIrBuilder::value(const Instruction& instruction) {
-  const auto [place, isNew] = ids_.try_emplace(instruction, sizeOf(ir_.instructions));
-  if (!isNew) return place->second;
   int depth = 0;
-  for (const int operand : instruction.operands) depth = std::max(depth, depths_[operand]);
-  return append(instruction, depth);
+  uint32_t hash = (static_cast<uint32_t>(instruction.number) * 31) + static_cast<uint32_t>(instruction.code);
+  for (const int operand : instruction.operands) {
+    depth = std::max(depth, depths_[operand]);
+    hash = (hash * 131) + operand;
+  }
+  int& latest = latest_[((hash * 0x9e3779b1U) >> 16U) % latest_.size()];
+  for (int link = latest; link > 0; link = earlier_[link - 1]) {
+    if (ir_[link - 1] == instruction) return link - 1;
+  }
+  const int id = append(instruction, depth);
+  earlier_[id] = std::exchange(latest, id + 1);
+  return id;
 }
 
 int LoopIrBuilder::statement(const Instruction& instruction) { return append(instruction, sizeOf(blocks_) - 1); }

@@ -1,8 +1,8 @@
 // A kernel as loops and vector instructions. Every target prints the same loop IR in its own language.
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -59,7 +59,7 @@ struct Instruction {
   float value = 0;
   Math math = Math::add;
   int buffer = 0;
-  auto operator<=>(const Instruction&) const = default;
+  bool operator==(const Instruction&) const = default;
 };
 
 struct LoopIr {
@@ -92,7 +92,10 @@ class LoopIrBuilder {
 
   LoopIr ir_;
   std::vector<int> depths_;
-  std::map<Instruction, int> ids_;
+  /// A hash table of the values, in which each chain runs from its latest id through `earlier_`. Ids count from one
+  /// here.
+  std::array<int, 2048> latest_ = {};
+  std::vector<int> earlier_;
   std::vector<std::vector<int>> blocks_{1};
 };
 

@@ -97,7 +97,8 @@ export class Snapshots {
     const known = this.known(source);
     const read = known ?? (await state.read(state.hasBlankSlots ? 'weights' : 'all'));
     this.spoilt = known ? undefined : firstNonFinite(read);
-    const tensors = new Map(Array.from(source.buffers, ([name, buffer]) => [name, read.get(name) ?? zerosOf(buffer)]));
+    const inOrder = Array.from(source.buffers, ([name, buffer]) => [name, read.get(name) ?? zerosOf(buffer)] as const);
+    const tensors = new Map([...inOrder, ...read]);
     const isGood = !this.spoilt && !(verifies && this.isWild);
     const bytes = [...tensors.values()].reduce((sum, { byteLength }) => sum + byteLength, 0);
     this.cost = { milliseconds: known ? this.cost.milliseconds : performance.now() - start, bytes };

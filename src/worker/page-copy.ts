@@ -1,6 +1,7 @@
 // Answers a loop of short calls on the page's thread, from a copy of a model that is in the worker. A message there and
 // back takes many times as long as such a call.
 
+import { nextTask } from '../backends/tasks.js';
 import { copyOutlined, hasForm, type Outline, outlineOf } from '../base/outline.js';
 import type { Model, ModelSpec } from '../base/types/model.js';
 import type { Handover } from '../engine/handover.js';
@@ -9,6 +10,8 @@ import type { Client, Handle } from './client.js';
 
 /** A call is short if the worker answers within this time. */
 const SHORT_MILLISECONDS = 2;
+/** How long a loop of calls may hold the page before it lets input and frames in. */
+const SLICE_MILLISECONDS = 8;
 /** So many short calls in the worker take about as long as bringing the copy up to date. */
 const CALLS_PER_UPDATE = 32;
 /** The kinds of call to remember, as the engine's kept jobs do, and the most values in one. */
@@ -17,7 +20,7 @@ const MOST = { kinds: 8, values: 1 << 18 };
 const MOST_COPIES = 8;
 
 type Method = keyof Model;
-type Call = (...parameters: unknown[]) => unknown;
+type Call = (...parameters: unknown[]) => Promise<unknown>;
 
 const READERS: readonly Method[] = ['predict', 'evaluate', 'getGradients', 'getInputGradients', 'getWeights'];
 /** What the copy can do as well as the model. */
@@ -33,6 +36,15 @@ interface Kind extends Outline {
 }
 
 let copies = 0;
+/** When a copy first answered in the present task, and the start of a later task. */
+let slice: { start: number; end: Promise<unknown> } | undefined;
+
+/** An answer from the page comes within the task, so a loop that awaits nothing else would never leave it. */
+function inSlices(answer: Promise<unknown>): Promise<unknown> {
+  const now = performance.now();
+  const { start, end } = (slice ??= { start: now, end: nextTask().then(() => (slice = undefined)) });
+  return now - start < SLICE_MILLISECONDS ? answer : answer.finally(() => end);
+}
 
 export class PageCopy {
   private copy: LocalModel | undefined;
@@ -67,7 +79,7 @@ export class PageCopy {
     }
     if (!READERS.includes(method)) this.latest = 'page';
     // As with the worker, the caller may change its arrays at once.
-    return Reflect.apply(Reflect.get(copy, method) as Call, copy, copyOutlined(parameters)) as Promise<unknown>;
+    return inSlices(Reflect.apply(Reflect.get(copy, method) as Call, copy, copyOutlined(parameters)));
   }
 
   private async callWorker(method: Method, parameters: unknown[], kind: Kind | undefined): Promise<unknown> {

@@ -222,6 +222,13 @@ test('a loop of short calls leaves the worker, long work goes back to it, and no
       }
       const lengths = [];
       const [remote, local] = [await tour(true, lengths), await tour(false, lengths)];
+      for (let before; before !== workers[0].calls.length; await remote.model.predict(one.x)) {
+        before = workers[0].calls.length;
+      }
+      const timer = { hasFired: false };
+      // This loop would never end if the page's answers kept other tasks out.
+      setTimeout(() => (timer.hasFired = true));
+      while (!timer.hasFired) await remote.model.predict(one.x);
       workers[0].dispatchEvent(new ErrorEvent('error'));
       const code = await remote.model.predict(one.x).catch((error) => error.code);
       return { remote: remote.seen, local: local.seen, sent: { lengths, calls: workers[0].calls }, code };

@@ -5,6 +5,9 @@ import { tagOf } from '../../base/values.js';
 import type { ReadTableOptions, Table, TableSchema, TableSource } from '../columns/types.js';
 import { isTable } from '../dataset.js';
 
+// Kept, since even a repeated import takes as long as reading a row.
+let reader: typeof import('./read-source.js') | undefined;
+
 /**
  * Reads CSV, TSV, xlsx, Parquet, ARFF, JSON or JSON Lines, or rows given as objects, and gives each column a type. Files
  * may be gzipped or zipped. Whatever was skipped or assumed is in the table's `warnings`.
@@ -16,7 +19,7 @@ import { isTable } from '../dataset.js';
  * const table = await readTable(file, { types: { postcode: 'category' } });
  */
 export async function readTable(source: TableSource, options: ReadTableOptions = {}): Promise<Table> {
-  return timed('reading', async () => (await import('./read-source.js')).readSource(source, options));
+  return timed('reading', async () => (reader ??= await import('./read-source.js')).readSource(source, options));
 }
 
 /** Later rows in the columns, types and units of a schema: a file, rows, one row, or a table that was read without it. */
