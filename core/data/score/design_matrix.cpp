@@ -1,7 +1,6 @@
 #include "data/score/design_matrix.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace hg::score {
@@ -10,36 +9,10 @@ namespace {
 /// A column is sparse if at most one value in this many is not zero.
 constexpr size_t kSparseShare = 4;
 
-using Lanes = std::array<double, kBlockRows>;
-
-/// Adds each of `count` columns of a block, times its weight, to the rows' sums.
-[[gnu::flatten, gnu::noinline]] void addWeighted(double* sums, const double* columns, const double* weights,
-                                                 size_t count) {
-  Lanes lanes;
-#pragma clang loop unroll(full)
-  for (size_t r = 0; r < kBlockRows; ++r) lanes[r] = sums[r];
-  for (const double* end = weights + count; weights != end; ++weights, columns += kBlockRows) {
-#pragma clang loop unroll(full)
-    for (size_t r = 0; r < kBlockRows; ++r) lanes[r] += *weights * columns[r];
-  }
-#pragma clang loop unroll(full)
-  for (size_t r = 0; r < kBlockRows; ++r) sums[r] = lanes[r];
-}
-
-/// Adds to the sum of each of `count` columns its product with the rows' factors.
-[[gnu::flatten, gnu::noinline]] void addProducts(double* sums, const double* x, const double* factors, size_t count) {
-  static_assert(kBlockRows == 8);
-  const Lanes f{factors[0], factors[1], factors[2], factors[3], factors[4], factors[5], factors[6], factors[7]};
-  for (const double* end = sums + count; sums != end; ++sums, x += kBlockRows) {
-    *sums += (((f[0] * x[0]) + (f[1] * x[1])) + ((f[2] * x[2]) + (f[3] * x[3]))) +
-             (((f[4] * x[4]) + (f[5] * x[5])) + ((f[6] * x[6]) + (f[7] * x[7])));
-  }
-}
-
 [[gnu::noinline]] void widen(double* to, const float* from, size_t columns) {
-  for (; columns > 0; --columns, to += kBlockRows, from += kBlockRows) {
+  for (; columns > 0; --columns, to += kLanes, from += kLanes) {
 #pragma clang loop unroll(full)
-    for (size_t r = 0; r < kBlockRows; ++r) to[r] = from[r];
+    for (size_t r = 0; r < kLanes; ++r) to[r] = from[r];
   }
 }
 
@@ -79,21 +52,21 @@ void DesignMatrix::choose(std::span<const float> x) {
 DesignMatrix::DesignMatrix(std::span<const float> x, size_t features)
     : features_(features), rows_(x.size() / features), scaling_(Scaling::of(x, features)) {
   choose(x);
-  const size_t blocks = (rows_ + kBlockRows - 1) / kBlockRows;
-  dense_ = std::vector<float>(blocks * denseCount_ * kBlockRows);
-  wide_.resize(denseCount_ * kBlockRows);
+  const size_t blocks = (rows_ + kLanes - 1) / kLanes;
+  dense_ = std::vector<float>(blocks * denseCount_ * kLanes);
+  wide_.resize(denseCount_ * kLanes);
   for (size_t row = 0; row < rows_; ++row) {
-    const size_t lane = row % kBlockRows;
+    const size_t lane = row % kLanes;
     if (lane == 0) starts_.push_back(entries_.size());
     const float* from = &x[row * features_];
     for (size_t i = 0; i < features_; ++i) {
       const size_t j = order_[i];
       if (i < denseCount_) {
-        dense_[((row - lane) * denseCount_) + (i * kBlockRows) + lane] =
+        dense_[((row - lane) * denseCount_) + (i * kLanes) + lane] =
             static_cast<float>((from[j] - scaling_.mean[j]) / scaling_.deviation[j]);
       } else if (from[j] != 0) {
         entries_.push_back(
-            {static_cast<uint32_t>((i * kBlockRows) + lane), static_cast<float>(from[j] / scaling_.deviation[j])});
+            {static_cast<uint32_t>((i * kLanes) + lane), static_cast<float>(from[j] / scaling_.deviation[j])});
       }
     }
   }
@@ -119,41 +92,50 @@ void DesignMatrix::startPass(std::span<const double> parameters, size_t outputs,
 
 [[gnu::flatten]] void DesignMatrix::multiply(size_t block, std::span<double> answers) {
   block_ = block;
-  widen(wide_.data(), dense_.data() + (block * denseCount_ * kBlockRows), denseCount_);
+  widen(wide_.data(), dense_.data() + (block * denseCount_ * kLanes), denseCount_);
   for (size_t k = 0; k < summed_; ++k) {
     const double* weights = &weights_[k * (features_ + 1)];
-    double* sums = &answers[k * kBlockRows];
-    std::fill_n(sums, kBlockRows, weights[features_]);
-    addWeighted(sums, wide_.data(), weights, denseCount_);
-    for (const auto [place, value] : entriesOf(block)) sums[place % kBlockRows] += weights[place / kBlockRows] * value;
+    double* sums = &answers[k * kLanes];
+    std::fill_n(sums, kLanes, weights[features_]);
+    for (const auto [place, value] : entriesOf(block)) sums[place % kLanes] += weights[place / kLanes] * value;
   }
+  addWeighted(answers.data(), wide_.data(), denseCount_, weights_.data(), summed_, features_ + 1);
 }
 
 [[gnu::flatten]] void DesignMatrix::addGradient(std::span<const double> errors) {
+  addProducts(gradient_.data(), features_ + 1, wide_.data(), denseCount_, errors.data(), summed_);
   for (size_t k = 0; k < summed_; ++k) {
     double* sums = &gradient_[k * (features_ + 1)];
-    const double* factors = &errors[k * kBlockRows];
-    addProducts(sums, wide_.data(), factors, denseCount_);
-    for (const auto [place, value] : entriesOf(block_)) sums[place / kBlockRows] += factors[place % kBlockRows] * value;
+    const double* factors = &errors[k * kLanes];
+    for (const auto [place, value] : entriesOf(block_)) sums[place / kLanes] += factors[place % kLanes] * value;
     double total = 0;
-    for (size_t r = 0; r < kBlockRows; ++r) total += factors[r];
+    for (size_t r = 0; r < kLanes; ++r) total += factors[r];
     sums[features_] += total;
   }
 }
 
 void DesignMatrix::addGram(std::span<double> gram) {
   // The block in full, in the features' own order.
-  std::vector<double> full(features_ * kBlockRows);
-  const size_t lanes = std::min(kBlockRows, rows_ - (block_ * kBlockRows));
+  std::vector<double> full(features_ * kLanes);
+  const size_t lanes = std::min(kLanes, rows_ - (block_ * kLanes));
   for (size_t i = 0; i < features_; ++i) {
-    double* column = &full[order_[i] * kBlockRows];
-    if (i < denseCount_) std::copy_n(&wide_[i * kBlockRows], lanes, column);
+    double* column = &full[order_[i] * kLanes];
+    if (i < denseCount_) std::copy_n(&wide_[i * kLanes], lanes, column);
     if (i >= denseCount_) std::fill_n(column, lanes, zeroOf(order_[i]));
   }
   for (const auto [place, value] : entriesOf(block_)) {
-    full[(order_[place / kBlockRows] * kBlockRows) + (place % kBlockRows)] += value;
+    full[(order_[place / kLanes] * kLanes) + (place % kLanes)] += value;
   }
-  for (size_t j = 0; j < features_; ++j) addProducts(&gram[j * features_], full.data(), &full[j * kBlockRows], j + 1);
+  // Only the lower triangle is summed, in bands of rows.
+  constexpr size_t kBand = 16;
+  for (size_t first = 0; first < features_; first += kBand) {
+    const size_t end = std::min(first + kBand, features_);
+    addProducts(&gram[first * features_], features_, full.data(), end, &full[first * kLanes], end - first);
+  }
+  if (block_ + 1 < blocks()) return;
+  for (size_t i = 0; i < features_; ++i) {
+    for (size_t j = 0; j < i; ++j) gram[(j * features_) + i] = gram[(i * features_) + j];
+  }
 }
 
 void DesignMatrix::finishPass(std::span<double> gradient, size_t outputs) const {

@@ -6,10 +6,9 @@
 #include <span>
 #include <vector>
 
-namespace hg::score {
+#include "data/score/blocks.h"
 
-/// Rows go in blocks, so that a weight is loaded once for several of them. The last block is filled with zeros.
-inline constexpr size_t kBlockRows = 8;
+namespace hg::score {
 
 struct Scaling {
   std::vector<double> mean;
@@ -19,6 +18,7 @@ struct Scaling {
   static Scaling of(std::span<const float> values, size_t width);
 };
 
+/// Rows go in blocks, as their lanes, and the last block is filled with zeros.
 /// A column that is mostly zeros, as a one-hot one is, keeps only its other values. Centring would fill it, so its mean
 /// is taken from the bias instead.
 class DesignMatrix {
@@ -32,17 +32,17 @@ class DesignMatrix {
 
   /// Takes weights of [outputs, features] and then the biases. Only the first `summed` outputs take part.
   void startPass(std::span<const double> parameters, size_t outputs, size_t summed);
-  /// Writes a block's answers, [summed, kBlockRows]. The next two calls are about the same block.
+  /// Writes a block's answers, [summed, kLanes]. The next two calls are about the same block.
   void multiply(size_t block, std::span<double> answers);
   void addGradient(std::span<const double> errors);
-  /// Adds to the lower triangle of [features, features].
+  /// Adds to [features, features], which is whole once the last block has been added.
   void addGram(std::span<double> gram);
   /// Writes the sums of the pass, laid out as the parameters.
   void finishPass(std::span<double> gradient, size_t outputs) const;
 
  private:
   struct Entry {
-    /// Its column in `order_`, times kBlockRows, plus the row in its block.
+    /// Its column in `order_`, times kLanes, plus the row in its block.
     uint32_t place;
     float value;
   };
@@ -58,7 +58,7 @@ class DesignMatrix {
   /// The features, with the dense ones first.
   std::vector<size_t> order_;
   size_t denseCount_ = 0;
-  /// [blocks, denseCount_, kBlockRows]
+  /// [blocks, denseCount_, kLanes]
   std::vector<float> dense_;
   std::vector<Entry> entries_;
   /// Each block's first entry, and then the end.

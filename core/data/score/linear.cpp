@@ -19,7 +19,7 @@ constexpr double kFlatGradient = 1e-4;
 constexpr int kMinTrials = 25;
 constexpr int kMaxTrials = 300;
 constexpr double kMaxWork = 0x1p32;
-constexpr size_t kMaxGramFeatures = 2048;
+constexpr size_t kMaxGramFeatures = 2560;
 
 // The core is compiled for size, so these two are unrolled by hand.
 template <class T>
@@ -89,7 +89,7 @@ LinearFit::LinearFit(std::span<const float> x, std::vector<float> y, size_t outp
       x_(x, features_),
       targets_(isClassifier ? Scaling{Vector(outputs), Vector(outputs, 1)} : Scaling::of(y_, outputs)),
       trial_{Vector((features_ + 1) * outputs), Vector((features_ + 1) * outputs)},
-      answers_(outputs * kBlockRows) {
+      answers_(outputs * kLanes) {
   for (size_t i = 0; i < y_.size(); ++i) {
     y_[i] = static_cast<float>((y_[i] - targets_.mean[i % outputs]) / targets_.deviation[i % outputs]);
   }
@@ -99,7 +99,7 @@ LinearFit::LinearFit(std::span<const float> x, std::vector<float> y, size_t outp
 void LinearFit::considerGram() {
   if (isClassifier_ || features_ > kMaxGramFeatures || !gram_.empty()) return;
   const auto square = static_cast<double>(features_ * features_);
-  const double saving = ((2 * static_cast<double>(x_.values())) - square) * static_cast<double>(outputs_);
+  const double saving = (2.0 * x_.values() * outputs_) - (square * kLanes * outputBlocks());
   // The longer a fit has taken, the longer it is likely to go on.
   const int trialsAhead = std::min(kMinTrials + (4 * trials_), mostTrials() - trials_);
   if (saving * trialsAhead > square * static_cast<double>(rows_) / 2)
@@ -112,16 +112,16 @@ int LinearFit::mostTrials() const {
 }
 
 [[gnu::flatten]] void LinearFit::findErrors(size_t block) {
-  for (size_t lane = 0; lane < kBlockRows; ++lane) {
-    const size_t row = (block * kBlockRows) + lane;
-    const auto answer = [&](size_t k) -> double& { return answers_[(k * kBlockRows) + lane]; };
+  for (size_t lane = 0; lane < kLanes; ++lane) {
+    const size_t row = (block * kLanes) + lane;
+    const auto answer = [&](size_t k) -> double& { return answers_[(k * kLanes) + lane]; };
     if (row >= rows_) {
       for (size_t k = 0; k < outputs_; ++k) answer(k) = 0;
       continue;
     }
     const float* y = &y_[row * outputs_];
     if (isBinary()) answer(1) = -answer(0);
-    if (isClassifier_) softmax(&answer(0), outputs_, kBlockRows);
+    if (isClassifier_) softmax(&answer(0), outputs_, kLanes);
     for (size_t k = 0; k < outputs_; ++k) {
       if (isClassifier_ && y[k] > 0) trial_.loss -= std::log(std::max(answer(k), 1e-300));
       answer(k) -= y[k];
@@ -140,24 +140,27 @@ void LinearFit::addBlock(size_t block) {
   if (block + 1 == x_.blocks()) x_.finishPass(trial_.gradient, outputs_);
 }
 
-void LinearFit::measureOutput(size_t k) {
-  if (k == 0) {
+void LinearFit::measureOutputs(size_t first) {
+  if (first == 0) {
     move_ = trial_.parameters;
     addScaled(move_, -1, origin_->parameters);
     trial_.gradient = origin_->gradient;
   }
-  const double* weights = &move_[k * features_];
-  double* gradient = &trial_.gradient[k * features_];
-  for (size_t i = 0; i < features_; ++i) {
-    const double* row = &gram_[i * features_];
-    gradient[i] += dot(row, weights, i + 1);
-    addScaled(gradient, weights[i], row, i);
+  const size_t end = std::min(first + kLanes, outputs_);
+  Vector block(features_ * kLanes);
+  Vector sums(block.size());
+  for (size_t k = first; k < end; ++k) {
+    for (size_t j = 0; j < features_; ++j) block[(j * kLanes) + k - first] = move_[(k * features_) + j];
   }
-  // The inputs are centred, so a bias has no product with them.
-  const size_t bias = (outputs_ * features_) + k;
-  trial_.gradient[bias] += static_cast<double>(rows_) * move_[bias];
-  if (k + 1 == outputs_)
-    trial_.loss = origin_->loss + ((dot(move_, origin_->gradient) + dot(move_, trial_.gradient)) / 2);
+  addWeighted(sums.data(), block.data(), features_, gram_.data(), features_, features_);
+  for (size_t k = first; k < end; ++k) {
+    for (size_t j = 0; j < features_; ++j) trial_.gradient[(k * features_) + j] += sums[(j * kLanes) + k - first];
+    // The inputs are centred, so a bias has no product with them.
+    const size_t bias = (outputs_ * features_) + k;
+    trial_.gradient[bias] += static_cast<double>(rows_) * move_[bias];
+  }
+  if (end < outputs_) return;
+  trial_.loss = origin_->loss + ((dot(move_, origin_->gradient) + dot(move_, trial_.gradient)) / 2);
 }
 
 void LinearFit::chooseDirection() {
@@ -218,12 +221,12 @@ bool LinearFit::advance(int64_t work) {
     if (usesRows) {
       addBlock(next_);
       const size_t eachRow = (2 * ((x_.values() / rows_) + 16) * outputs_) + (gram_.size() / 2);
-      work -= static_cast<int64_t>(kBlockRows * eachRow);
+      work -= static_cast<int64_t>(kLanes * eachRow);
     } else {
-      measureOutput(next_);
-      work -= static_cast<int64_t>(gram_.size() + 16);
+      measureOutputs(next_ * kLanes);
+      work -= static_cast<int64_t>(kLanes * (gram_.size() + 16));
     }
-    if (++next_ < (usesRows ? x_.blocks() : outputs_)) continue;
+    if (++next_ < (usesRows ? x_.blocks() : outputBlocks())) continue;
     next_ = 0;
     if (usesRows && !gram_.empty()) origin_ = trial_;
     if (judgeTrial()) return true;

@@ -49,14 +49,15 @@ class LinearFit {
 
   /// The second of two classes mirrors the first, so its sums need not be taken.
   bool isBinary() const { return isClassifier_ && outputs_ == 2; }
+  size_t outputBlocks() const { return (outputs_ + kLanes - 1) / kLanes; }
   int mostTrials() const;
   /// Has the next pass take `gram_`, if that is likely to cost less than the passes that it spares.
   void considerGram();
   /// Turns a block's `answers_` into their errors, and adds up their loss.
   void findErrors(size_t block);
   void addBlock(size_t block);
-  /// Measures one output of the trial point from `gram_` and `origin_`, with no look at the rows.
-  void measureOutput(size_t k);
+  /// Measures a block of outputs of the trial point from `gram_` and `origin_`, with no look at the rows.
+  void measureOutputs(size_t first);
   bool judgeTrial();
   void chooseDirection();
 
@@ -69,14 +70,14 @@ class LinearFit {
   Scaling targets_;
 
   Point best_;
-  /// The point being measured, whose sums hold the blocks or outputs before `next_`.
+  /// The point being measured, whose sums hold the blocks of rows or of outputs before `next_`.
   Point trial_;
   size_t next_ = 0;
   int trials_ = 0;
   Vector direction_;
   double stride_ = 1;
   std::vector<Pair> memory_;
-  /// [outputs, kBlockRows]
+  /// [outputs, kLanes]
   Vector answers_;
   /// Squared error is a quadratic, which the inputs' Gram matrix and the sums at one point decide.
   Vector gram_;

@@ -32,7 +32,7 @@ for (const { classes, y, linear, model, figures, f1 } of expected.cases) {
 
 // Regressions go on from their Gram matrix: with several outputs at once, and with one only after some passes.
 for (const { classes, outputs, features } of [
-  { outputs: 6, features: 30 },
+  { outputs: 11, features: 30 },
   { outputs: 1, features: 90 },
   { classes: 2, outputs: 2, features: 30 },
   { classes: 4, outputs: 4, features: 30 },
