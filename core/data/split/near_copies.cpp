@@ -1,6 +1,7 @@
 #include "data/split/near_copies.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numbers>
@@ -137,9 +138,13 @@ class NeighbourSearch {
     return count / 2;
   }
 
-  void compareAll(std::span<const int> points) {
+  [[gnu::flatten]] void compareAll(std::span<const int> points) {
     const size_t width = features_.size();
     const int* mismatches = mismatches_.data();
+    // Most pairs are farther than any neighbour that is kept, which this tells without a look at the lists.
+    std::array<float, 4 * kLeaf> farthest;
+    for (size_t i = 0; i < points.size(); ++i)
+      farthest[i] = neighbours_[((points[i] + size_t{1}) * kept_) - 1].distance;
     for (size_t i = 1; i < points.size(); ++i) {
       const Places* a = &cells_[points[i] * width];
       for (size_t j = 0; j < i; ++j) {
@@ -152,22 +157,23 @@ class NeighbourSearch {
           chance *= (high - low > mismatch ? high - low : mismatch) + 1;
         }
         const float distance = roughLog(chance);
-        offer(points[i], {distance, points[j]});
-        offer(points[j], {distance, points[i]});
+        if (distance < farthest[i]) farthest[i] = offer(points[i], {distance, points[j]});
+        if (distance < farthest[j]) farthest[j] = offer(points[j], {distance, points[i]});
       }
     }
   }
 
-  void offer(int point, Neighbour other) {
+  /// Takes one that is nearer than the point's farthest neighbour, and gives the distance of the farthest after that.
+  float offer(int point, Neighbour other) {
     Neighbour* list = neighbours_.data() + (static_cast<size_t>(point) * kept_);
-    int place = kept_;
+    int place = kept_ - 1;
     while (place > 0 && list[place - 1].distance > other.distance) --place;
-    if (place == kept_) return;
     for (int i = place - 1; i >= 0 && list[i].distance == other.distance; --i) {
-      if (list[i].point == other.point) return;
+      if (list[i].point == other.point) return list[kept_ - 1].distance;
     }
     for (int i = kept_ - 1; i > place; --i) list[i] = list[i - 1];
     list[place] = other;
+    return list[kept_ - 1].distance;
   }
 
   const std::vector<const Feature*>& features_;
