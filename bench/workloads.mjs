@@ -13,7 +13,7 @@ const { classifier, hidden, linear } = specs;
  * @property {number} learningRate Adam's; its other settings are the defaults.
  * @property {import('homegrad').PrivacyOptions} [privacy] For homegrad alone.
  * @property {number} checkSteps The steps in each of the first rounds, whose losses must fall alike for all.
- * @property {boolean} [isNativeOnly] The browser peers take tokens as one-hot rows, which would be too large.
+ * @property {boolean} [isNativeOnly] The browser peers lack its layers, or its tokens would be too large as one-hot rows.
  * @property {Record<string, number | Record<string, number>>} targets By back end: the faster peer's step time over ours,
  *   or each peer's by its name.
  * @property {number} [shareOfPeak] On one wasm thread: the least that its nominal FLOPs a second may be, over the peak's.
@@ -108,6 +108,27 @@ export const WORKLOADS = {
     learningRate: 1e-3,
     checkSteps: 1,
     targets: { wasm: 50, webgl2: 4, webgpu: 3 },
+  },
+  tanhCnn: {
+    title: 'Strided tanh CNN',
+    spec: classifier(
+      [28, 28, 1],
+      [
+        { type: 'conv2d', filters: 16, kernel: 8, stride: 2, padding: 2, activation: 'tanh' },
+        { type: 'maxPool2d', size: 2, stride: 1 },
+        { type: 'conv2d', filters: 32, kernel: 4, stride: 2, activation: 'tanh' },
+        { type: 'maxPool2d', size: 2, stride: 1 },
+        { type: 'flatten' },
+        { type: 'dense', units: 32, activation: 'tanh' },
+        { type: 'dense', units: 10 },
+      ],
+    ),
+    data: 'mnist',
+    batchSize: 256,
+    learningRate: 1e-3,
+    checkSteps: 1,
+    targets: {},
+    isNativeOnly: true,
   },
   matmul256: { ...matmul(256, 8), shareOfPeak: 0.75 },
   table: {

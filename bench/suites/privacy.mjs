@@ -11,7 +11,7 @@ const BATCH_SIZE = 256;
 /** @type {import('./suite.mjs').Suite} */
 export const privacy = {
   title: `A private step at batch ${BATCH_SIZE}`,
-  cases: [...casesOf(['mlp'], BACKENDS), ...casesOf(['cnn', 'strided32'], ['wasm'])],
+  cases: [...casesOf(['mlp'], BACKENDS), ...casesOf(['cnn', 'tanhCnn'], ['wasm'])],
   async measure(context, { model, backend }) {
     const on = (/** @type {string} */ name, /** @type {import('../workloads.mjs').Workload['privacy']} */ options) => {
       const changes = { batchSize: BATCH_SIZE, privacy: options };
