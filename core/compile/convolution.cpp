@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "compile/prepare.h"
 #include "compile/split.h"
 #include "compile/winograd.h"
 #include "graph/ops.h"
@@ -147,6 +148,21 @@ class PhaseSplitter {
   std::vector<int> starts_;
 };
 
+/// A transposed convolution's filter gradient sums over the input's own elements, against strided windows of the
+/// output's gradient.
+Value withoutSpreading(const WindowProduct& product, const Target& target) {
+  Labelled other = product.other;
+  std::vector<Window> windows;
+  for (const WindowProduct::Axis& axis : product.axes) {
+    const Window& own = axis.window;
+    windows.push_back({other.axis(axis.position), product.input.size(axis.position), own.taps, axis.spread,
+                       -own.dilation, -own.offset});
+    other.labels += axis.tap;
+  }
+  other.value = unfoldInside(other.value, windows, 0);
+  return splitProduct(product.input, other, product.result, target).value;
+}
+
 }  // namespace
 
 Value rewriteConvolution(Graph& graph, const Node& node, const Target& target) {
@@ -156,9 +172,10 @@ Value rewriteConvolution(Graph& graph, const Node& node, const Target& target) {
     int spread = 1;
     for (const WindowProduct::Axis& axis : product.axes) spread *= axis.spread;
     if (spread == 1) return byWinograd(product, target);
+    if (product.isFilterGradient) return withoutSpreading(product, target);
     // Each phase is a call of its own.
     const int64_t work = elementCount(node.shape) * elementCount(reducedSizes(graph, node));
-    if (!product.isFilterGradient && work > 8 * callCost(target)) return PhaseSplitter(product, target).run();
+    if (work > 8 * callCost(target)) return PhaseSplitter(product, target).run();
   }
   return {};
 }

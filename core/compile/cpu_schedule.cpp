@@ -69,7 +69,7 @@ class CpuScheduler {
     unrollReduction(kernel_, preset.registers == 1 ? 1 : (isProduct ? 4 : 9),
                     isProduct || schedule_.lanesAlongReduction ? preset.unroll : 1, schedule_);
     if (!kernel_.reductions.empty()) {
-      tileReduction(kernel_, preset, schedule_, [&](const TileShape& tile) { return costOf(tile); });
+      tileSum();
     } else if (std::ranges::max(schedule_.tile) == 1 && preset.mostGroups > 1) {
       tileMap();
     }
@@ -82,6 +82,24 @@ class CpuScheduler {
   }
 
  private:
+  /// Where no axis has rows enough for the best tile, as in a small map, it may take half of them from a second axis.
+  void tileSum() {
+    const double cost = tileReduction(kernel_, preset_.tile, schedule_, [&](const TileShape& it) { return costOf(it, 1); });
+    if (schedule_.operandB < 0 || isPlain() || last_ < 2 || kernel_.extent(last_ - 2) % 2 != 0) return;
+    if (movesOperand(schedule_.operandB, last_ - 2) || movesOperand(schedule_.operandB, last_ - 1)) return;
+    const auto pairedCost = [&](const TileShape& it) { return it.axis == last_ - 1 ? costOf(it, 2) : kUnusable; };
+    Schedule paired = schedule_;
+    if (tileReduction(kernel_, preset_.tile, paired, pairedCost) >= 0.995 * cost) return;
+    schedule_ = paired;
+    schedule_.tile[last_ - 2] = 2;
+  }
+
+  /// Whether a product is over one axis, and its B operand is not in panels.
+  bool isPlain() const {
+    const Index& b = kernel_.expressions[schedule_.operandB].index;
+    return kernel_.reducedAxes.size() == 1 && b.factorOf(kernel_.axes[last_].variable.terms[0].atom) == 1;
+  }
+
   /// Several cells share a short expression's loop, or overlap the latencies of a long one.
   void tileMap() {
     constexpr int kShort = 32;
@@ -112,23 +130,23 @@ class CpuScheduler {
     return std::max(std::max(accumulators, fetches), 8) + (0.1 * fetches) + 1.5;
   }
 
-  /// The time for one row of outputs and one iteration.
-  double costOf(const TileShape& tile) const {
+  /// The time for one row of outputs and one iteration, where the tile has its rows `times` over.
+  double costOf(const TileShape& tile, int times) const {
     const int perGroup = schedule_.lanesAlongReduction ? std::min(kLanes, kernel_.output.columns) : 1;
-    const int accumulators = tile.rows * tile.width * perGroup * sizeOf(kernel_.reductions);
-    int others = (tile.rows > 1 ? tile.width * perGroup : 1) + 1;
+    const int accumulators = times * tile.rows * tile.width * perGroup * sizeOf(kernel_.reductions);
+    int others = (times * tile.rows > 1 ? tile.width * perGroup : 1) + 1;
     // Taps that are written out share their loads, which wait in registers meanwhile.
     if (schedule_.operandB < 0 && !schedule_.lanesAlongReduction && length_ <= 9) others = accumulators + 1;
     if (kernel_.reductions[0].factors.size() == 1) others += sizeOf(loads_);
     const int tiles = ceilDiv(tile.extent, tile.rows);
-    const bool fits = accumulators + others <= preset_.tile.registers || tile.rows * tile.width == 1;
+    const bool fits = accumulators + others <= preset_.tile.registers || times * tile.rows * tile.width == 1;
     if (!fits || ceilDiv(tile.extent, tiles) != tile.rows) return kUnusable;
 
     const int shorter = (tiles * tile.rows) - tile.extent;
     const int groups = kernel_.extent(last_);
-    double cost = ((tiles - shorter) * iterationCost(tile, tile.rows, perGroup)) +
-                  (shorter * iterationCost(tile, tile.rows - 1, perGroup));
-    cost *= ceilDiv(groups, tile.width) * (groups % tile.width == 0 ? 1 : 1.02) / tile.extent;
+    double cost = ((tiles - shorter) * iterationCost(tile, times * tile.rows, perGroup)) +
+                  (shorter * iterationCost(tile, times * (tile.rows - 1), perGroup));
+    cost *= ceilDiv(groups, tile.width) * (groups % tile.width == 0 ? 1 : 1.02) / (times * tile.extent);
     // Two sizes of tile are twice the code, which only enough work repays.
     constexpr double kCodeCost = 1e5;
     return shorter > 0 ? cost * (1 + (kCodeCost / work_)) : cost;
@@ -153,25 +171,24 @@ class CpuScheduler {
   /// Every row walks over a part of the B operand that fits the cache: all of it, a chunk of its panels, or one panel
   /// that the work item has packed.
   void planProduct() {
-    const Index& b = kernel_.expressions[schedule_.operandB].index;
     const int columns = kernel_.output.columns;
     const int groups = kernel_.extent(last_);
     int64_t rows = 1;
     int64_t floats = length_ * columns;
-    bool isPlain = kernel_.reducedAxes.size() == 1 && b.factorOf(kernel_.axes[last_].variable.terms[0].atom) == 1;
+    bool plain = isPlain();
     for (int axis = 0; axis < last_; axis++) {
       const bool movesB = movesOperand(schedule_.operandB, axis);
       if (!movesB) rows *= kernel_.extent(axis);
       if (movesB && !movesOperand(schedule_.operandA, axis)) floats *= kernel_.extent(axis);
-      if (movesB && schedule_.tile[axis] > 1) isPlain = false;
+      if (movesB && schedule_.tile[axis] > 1) plain = false;
     }
-    if (isPlain && preset_.unpacked == Unpacked::skipsZeros && canSkipZeros(length_, columns)) {
+    if (plain && preset_.unpacked == Unpacked::skipsZeros && canSkipZeros(length_, columns)) {
       schedule_.sparseWidth = ceilDiv(groups, ceilDiv(groups, 10));
       schedule_.itemAxes = last_;
       return;
     }
     const bool isLarge = floats > cachedFloats_;
-    schedule_.packs = isPlain && (isLarge || preset_.unpacked == Unpacked::alwaysPacks) && rows >= 16 && length_ >= 128;
+    schedule_.packs = plain && (isLarge || preset_.unpacked == Unpacked::alwaysPacks) && rows >= 16 && length_ >= 128;
     if (schedule_.packs) return orderByOperandB({last_}, false);
     const int chunks = static_cast<int>(ceilDiv(length_ * columns, cachedFloats_));
     if (chunks == 1) return orderByOperandB({}, !isLarge);

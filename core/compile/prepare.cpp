@@ -16,20 +16,6 @@ namespace {
 
 constexpr int kMostParts = 8;
 
-Value unfoldInside(Value x, std::vector<Window> windows, float filling) {
-  Shape shape = x.shape();
-  std::vector<Stride> strides(shape.size());
-  for (Window& window : windows) {
-    const int reach = (window.taps - 1) * window.dilation;
-    const int before = std::max(0, -(window.offset + std::min(reach, 0)));
-    const int last = window.offset + ((window.positions - 1) * window.stride) + std::max(reach, 0);
-    shape[window.axis] = before + std::max(shape[window.axis], last + 1);
-    strides[window.axis].start = before;
-    window.offset += before;
-  }
-  return unfold(pad(x, shape, strides, filling), windows);
-}
-
 Value concatAsTree(std::span<const Value> parts, int axis, const Target& target) {
   const int most = std::min(kMostParts, target.maxInputs - 1);
   if (sizeOf(parts) <= most) return concat(parts, axis);
@@ -120,6 +106,9 @@ class Preparer {
       const Node& sequence = graph_[node.inputs[0]];
       if (sequence.op == Op::scanOutput && sequence.ints == node.ints) return valueFor(reader, sequence.inputs[0]);
     }
+    const auto skips = [](const Stride& stride) { return stride.step > 1; };
+    if (node.op == Op::slice && graph_[node.inputs[0]].op == Op::contract && std::ranges::any_of(node.strides, skips))
+      return slicedProduct(node, reader);
     std::vector<Value> inputs;
     for (NodeId& input : node.inputs) {
       inputs.push_back(valueFor(reader, input));
@@ -127,6 +116,20 @@ class Preparer {
     }
     node.scan = reader;
     return rewrite(node, inputs, target_, prepared_);
+  }
+
+  /// Computes only the results that a slice keeps, as that of a transposed convolution's input gradient does.
+  Value slicedProduct(const Node& part, const Scan& reader) {
+    const Node& whole = graph_[part.inputs[0]];
+    std::vector<Labelled> operands;
+    for (int side = 0; side < 2; side++) {
+      Labelled& operand = operands.emplace_back(valueFor(reader, whole.inputs[side]), whole.labels[side]);
+      for (int axis = 0; axis < sizeOf(part.shape); axis++) {
+        const char label = whole.labels[2][axis];
+        if (operand.has(label)) operand = operand.range(label, part.strides[axis], part.shape[axis]);
+      }
+    }
+    return splitProduct(operands[0], operands[1], whole.labels[2], target_).value;
   }
 
   /// A value of an earlier scan's body is read from its stack, or computed again.
@@ -154,6 +157,20 @@ class Preparer {
 bool needsLoop(const Graph& graph, const Node& node) {
   return node.op == Op::contract || node.op == Op::scatterAdd ||
          (node.op >= Op::reduceSum && elementCount(reducedSizes(graph, node)) > kShortReduction);
+}
+
+Value unfoldInside(Value x, std::vector<Window> windows, float filling) {
+  Shape shape = x.shape();
+  std::vector<Stride> strides(shape.size());
+  for (Window& window : windows) {
+    const int reach = (window.taps - 1) * window.dilation;
+    const int before = std::max(0, -(window.offset + std::min(reach, 0)));
+    const int last = window.offset + ((window.positions - 1) * window.stride) + std::max(reach, 0);
+    shape[window.axis] = before + std::max(shape[window.axis], last + 1);
+    strides[window.axis].start = before;
+    window.offset += before;
+  }
+  return unfold(pad(x, shape, strides, filling), windows);
 }
 
 Value storedCopy(Value value) { return stopGradient(value); }

@@ -1,6 +1,8 @@
 // The first pass: rewrites a graph into the forms that run well on a target.
 #pragma once
 
+#include <vector>
+
 #include "compile/target.h"
 #include "graph/graph.h"
 
@@ -14,6 +16,9 @@ constexpr int kShortReduction = 16;
 
 /// Whether a node of a prepared graph needs a loop: a contraction, a scatter, or a reduction that is not short.
 bool needsLoop(const Graph& graph, const Node& node);
+
+/// unfold(), over as much padding as the windows need.
+Value unfoldInside(Value x, std::vector<Window> windows, float filling);
 
 /// Adds a copy of `value` that is kept in a buffer.
 Value storedCopy(Value value);

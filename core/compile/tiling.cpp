@@ -4,7 +4,7 @@
 
 namespace hg {
 
-void tileReduction(const Kernel& kernel, const SchedulePreset& preset, Schedule& schedule,
+double tileReduction(const Kernel& kernel, const SchedulePreset& preset, Schedule& schedule,
                    const std::function<double(const TileShape&)>& costOf) {
   const int last = sizeOf(kernel.axes) - 1;
   double best = kUnusable;
@@ -21,6 +21,7 @@ void tileReduction(const Kernel& kernel, const SchedulePreset& preset, Schedule&
       }
     }
   }
+  return best;
 }
 
 void unrollReduction(const Kernel& kernel, int wholeLoop, int unroll, Schedule& schedule) {

@@ -28,8 +28,8 @@ struct TileShape {
 
 constexpr double kUnusable = std::numeric_limits<double>::max();
 
-/// Takes the tile of least cost.
-void tileReduction(const Kernel& kernel, const SchedulePreset& preset, Schedule& schedule,
+/// Takes the tile of least cost, and gives that cost.
+double tileReduction(const Kernel& kernel, const SchedulePreset& preset, Schedule& schedule,
                    const std::function<double(const TileShape&)>& costOf);
 
 /// The innermost loops are written out whole up to `wholeLoop` iterations, as a filter's taps are, and otherwise

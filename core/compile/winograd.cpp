@@ -188,7 +188,10 @@ class Winograd {
     const double perTile = (chunks * reads * writes) + (perElement * ((chunks * reads) + writes));
     const double filters = 2 * perElement * chunks * reads * writes * (isPerExample ? examples : 1);
     const double cost = points * ((examples * static_cast<double>(tileCount()) * perTile) + filters);
-    return std::min(reads, writes) >= kLeastChannels &&
+    // No transformed tensor may come near the limit of a buffer.
+    const double rows = std::max(examples * static_cast<double>(tileCount()), writes * (isPerExample ? examples : 1));
+    const double bytes = 4 * points * rows * std::max(chunks * reads, writes);
+    return std::min(reads, writes) >= kLeastChannels && 2 * bytes < static_cast<double>(target_.maxBufferBytes) &&
            cost + (64.0 * static_cast<double>(callCost(target_))) < 0.85 * direct;
   }
 
@@ -299,8 +302,10 @@ class Winograd {
 }  // namespace
 
 Value byWinograd(const WindowProduct& product, const Target& target) {
-  // A fragment cannot share a transform's terms among its results, and half floats are too coarse for them.
-  if (target.usesTextures() || target.halfStorage || !target.tiling) return {};
+  // A fragment cannot share a transform's terms among its results, and half floats are too coarse for them. A real GPU
+  // is short of dispatches and bandwidth before it is short of multiplications.
+  const bool isCpu = target.backend == Backend::wasm || (target.backend == Backend::webgpu && target.software);
+  if (!isCpu || target.halfStorage || !target.tiling) return {};
   const int axes = sizeOf(product.axes);
   if (axes > 2 || product.input.value.rank() != axes + 2) return {};
   for (int i = 0; i < axes; i++) {

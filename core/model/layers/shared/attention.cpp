@@ -12,15 +12,23 @@ constexpr double kHiddenScore = -1e30;
 /// A share below e^-25 is lost beside the largest, and its products would be denormal, which is slow.
 constexpr double kLeastExponent = -25;
 
-/// The softmax of [batch, heads, queries, keys] over the keys. Padding and hidden later keys get exactly nothing.
-Value sharesOf(Value scores, const AttentionParts& parts) {
+/// The softmax of [batch, heads, queries, keys] over the keys, before its division. Padding and hidden later keys get
+/// exactly nothing.
+Value powersOf(Value scores, const AttentionParts& parts) {
   const Value isLater = less(iota(*scores.graph(), scores.shape(), 2), iota(*scores.graph(), scores.shape(), 3));
   const auto hide = [&](Value x, double filling) {
     return fillPadding(parts.isCausal ? select(isLater, filling, x) : x, parts.lengths, static_cast<float>(filling), 3);
   };
   scores = hide(scores, kHiddenScore);
-  const Value shares = hide(exp(max(scores - stopGradient(reduceMax(scores, {-1}, true)), kLeastExponent)), 0);
-  return shares / reduceSum(shares, {-1}, true);
+  return hide(exp(max(scores - stopGradient(reduceMax(scores, {-1}, true)), kLeastExponent)), 0);
+}
+
+/// Training divides after the product, which spares both passes some sweeps over the scores (Dao, 2023). Otherwise it
+/// is a plain softmax, which ONNX runtimes know.
+Value mix(Value powers, Value values, bool isTraining) {
+  const Value totals = reduceSum(powers, {-1}, true);
+  if (!isTraining) return contract("nhqk,nkhd->nqhd", powers / totals, values);
+  return contract("nhqk,nkhd->nqhd", powers, values) / permute(totals, {0, 2, 1, 3});
 }
 
 }  // namespace
@@ -45,7 +53,7 @@ Result<Value> Attention::attend(const LayerBuilder& layer, const AttentionParts&
   const int width = parts.queries.size(3);
   const int features = heads * width;
   const Value scores = contract("nqhd,nkhd->nhqk", parts.queries, parts.keys) * (1 / std::sqrt(width));
-  const Value mixed = contract("nhqk,nkhd->nqhd", sharesOf(scores, parts), parts.values);
+  const Value mixed = mix(powersOf(scores, parts), parts.values, layer.training());
   const Value outward = HG_TRY(layer.matrix("outputWeight", {features, features}, features, features));
   const Value y = contract("nqhd,hdf->nqf", mixed, reshape(outward, {heads, width, features}));
   layer.countFlops(scores, (4 * width) + 6);
