@@ -27,7 +27,8 @@ test('the benchmark counts each moment once, for the latest stage to begin', () 
     ['outer', 0, 10],
     ['inner', 5, 6],
     ['beside', 8, 13],
+    ['filler', 9, 15, true],
     ['inner', 20, 21],
-  ].map(([name, start, end]) => ({ name, start, end }));
-  assert.deepEqual(Object.fromEntries(timeByStage(spans)), { inner: 4, outer: 5, beside: 5 });
+  ].map(([name, start, end, isFiller]) => ({ name, start, end, isFiller }));
+  assert.deepEqual(Object.fromEntries(timeByStage(spans)), { inner: 4, outer: 5, beside: 5, filler: 2 });
 });

@@ -1,5 +1,5 @@
 // 5,000 photos of 12 megapixels load in under 1 GB. They are links to four files, each of which is decoded every time.
-// It takes most of an hour; PHOTOS=200 makes it shorter.
+// It takes a few minutes; PHOTOS=200 makes it shorter.
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';

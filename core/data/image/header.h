@@ -1,4 +1,4 @@
-// What an image file says of itself. Decoding its pixels is a library's work, or the browser's.
+// What an image file says of itself. Decoding it whole is a library's work, or the browser's.
 #pragma once
 
 #include <cstddef>
