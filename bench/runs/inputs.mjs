@@ -3,7 +3,6 @@
 import { existsSync, linkSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { BACKBONES, madeUpWeights } from '../../tests/data/photos/support.mjs';
 import { root } from '../../tools/files.mjs';
 
 /**
@@ -61,6 +60,10 @@ async function photoFolder(harness) {
 }
 
 async function backboneFile() {
+  /** @type {{ BACKBONES: string[], madeUpWeights: (name: string) => Blob }} */
+  const { BACKBONES, madeUpWeights } = await import(
+    new URL('../../tests/data/photos/support.mjs', import.meta.url).href
+  );
   const path = join(FOLDER, 'backbone.safetensors');
   writeFileSync(path, new Uint8Array(await madeUpWeights(BACKBONES[0]).arrayBuffer()));
   return path;

@@ -76,7 +76,8 @@ function spansOf(events) {
   return own.flatMap(({ name, ph, ts, tid, id2 }) => {
     const key = ph === 'b' || ph === 'e' ? JSON.stringify([name, tid, id2]) : 'mark';
     const earlier = open.get(key);
-    if (ph !== 'e' && ph !== 'n') open.set(key, { name: name.slice(PREFIX.length), start: ts / 1000, isFiller: key === 'mark' });
+    if (ph !== 'e' && ph !== 'n')
+      open.set(key, { name: name.slice(PREFIX.length), start: ts / 1000, isFiller: key === 'mark' });
     return earlier && ph !== 'b' && ph !== 'n' ? [{ ...earlier, end: ts / 1000 }] : [];
   });
 }

@@ -14,7 +14,7 @@ import {
 } from 'homegrad/data';
 
 import type { Project } from '../../base/project.js';
-import { checkNew, type Copy, type Copy, copyOf, fetchCopy, keep, revisionOf } from '../../camera/copies.js';
+import { checkNew, type Copy, copyOf, fetchCopy, keep, revisionOf } from '../../camera/copies.js';
 import { baseName, eachPicture, type Listed, listFiles, type Skipped, sourceOf } from '../../camera/files.js';
 import type { Dated } from '../../camera/flow.js';
 import { t } from './texts.js';
