@@ -71,13 +71,17 @@ export function hasForm(value: unknown, form: unknown): boolean {
   return true;
 }
 
-/** A deep copy of something that has an outline's form. */
-export function copyOutlined<T>(value: T): T {
+/** A deep copy of something that has an outline's form. It fills the typed arrays of `spare`, an earlier such copy. */
+export function copyOutlined<T>(value: T, spare?: unknown): T {
   if (typeof value !== 'object' || value === null) return value;
-  // A Node Buffer's own `slice` makes a view.
-  if (ArrayBuffer.isView(value)) return Uint8Array.prototype.slice.call(value) as T;
-  if (Array.isArray(value)) return value.map(copyOutlined) as T;
+  if (ArrayBuffer.isView(value)) {
+    (spare as Values | undefined)?.set(value as unknown as Values);
+    // A Node Buffer's own `slice` makes a view.
+    return (spare ?? Uint8Array.prototype.slice.call(value)) as T;
+  }
+  const earlier = spare as Members | undefined;
+  if (Array.isArray(value)) return value.map((item: unknown, i) => copyOutlined(item, earlier?.[i])) as T;
   const copy = { ...value } as Members;
-  for (const key in copy) copy[key] = copyOutlined(copy[key]);
+  for (const key in copy) copy[key] = copyOutlined(copy[key], earlier?.[key]);
   return copy as T;
 }

@@ -249,7 +249,7 @@ export class Job {
 
   protected queue({ step, bindings }: BoundStep, run: RunPlan): RunPlan {
     if (this.task === 'fit' || this.task === 'learn') this.engine.state.revision++;
-    for (const name in run.tables) step.buffers.get(name)?.write(run.tables[name] as Float32Array);
+    for (const name in run.tables) step.buffers.get(name)?.write(run.tables[name]);
     step.executable.run(bindings, run.steps);
     return run;
   }

@@ -154,7 +154,7 @@ export class State {
     const held = this[part];
     const copies = await Promise.all(held.map(({ name, buffer }) => buffer.read(spare?.get(name) as never)));
     const values = new Map<string, Float32Array>();
-    held.forEach(({ name }, i) => values.set(name, copies[i] as Float32Array));
+    held.forEach(({ name }, i) => values.set(name, copies[i]));
     return values;
   }
 

@@ -9,13 +9,17 @@ import type { LocalModel } from '../engine/model.js';
 import type { Client, Handle } from './client.js';
 
 /** A call is short if the worker answers within this time. */
-const SHORT_MILLISECONDS = 2;
+const SHORT_MILLISECONDS = 4;
 /** How long a loop of calls may hold the page before it lets input and frames in. */
 const SLICE_MILLISECONDS = 8;
 /** So many short calls in the worker take about as long as bringing the copy up to date. */
 const CALLS_PER_UPDATE = 32;
+/** So many show that there is a loop. */
+const CALLS_BEFORE_COPY = 8;
 /** The kinds of call to remember, as the engine's kept jobs do, and the most values in one. */
 const MOST = { kinds: 8, values: 1 << 18 };
+/** From so many values, new arrays cost more than keeping track of old ones. */
+const LEAST_REUSED = 1024;
 /** A page has room for few WebAssembly memories, and each copy takes two. */
 const MOST_COPIES = 8;
 
@@ -33,6 +37,8 @@ interface Kind extends Outline {
   isShort: boolean;
   /** Whether it was short at the copy's latest update, which then brought its program. */
   isOnPage: boolean;
+  /** The arguments of an earlier call, which the copy is done with. */
+  spare?: unknown;
 }
 
 let copies = 0;
@@ -55,7 +61,7 @@ export class PageCopy {
   private readonly kinds: Kind[] = [];
   private readonly programs = new Set<string>();
   /** The calls that have been made, those that the worker has yet to answer, and its short ones since the last update. */
-  private readonly calls = { made: 0, waiting: 0, short: 0 };
+  private readonly calls = { made: 0, waiting: 0, short: CALLS_PER_UPDATE - CALLS_BEFORE_COPY };
   /** Settles once the worker has been sent all that the copy has learnt. */
   private sent: Promise<unknown> | undefined;
 
@@ -79,7 +85,10 @@ export class PageCopy {
     }
     if (!READERS.includes(method)) this.latest = 'page';
     // As with the worker, the caller may change its arrays at once.
-    return inSlices(Reflect.apply(Reflect.get(copy, method) as Call, copy, copyOutlined(parameters)));
+    const given = copyOutlined(parameters, kind.spare);
+    const answer = Reflect.apply(Reflect.get(copy, method) as Call, copy, given);
+    kind.spare = undefined;
+    return inSlices(kind.values < LEAST_REUSED ? answer : answer.finally(() => (kind.spare = given)));
   }
 
   private async callWorker(method: Method, parameters: unknown[], kind: Kind | undefined): Promise<unknown> {
@@ -143,6 +152,7 @@ export class PageCopy {
     const copy = await this.open(spec).catch(() => undefined);
     if (copy && request === this.request) {
       this.copy = copy as LocalModel;
+      this.calls.short = CALLS_PER_UPDATE;
     } else {
       copies--;
       await copy?.dispose();

@@ -189,13 +189,16 @@ test('a loop of short calls leaves the worker, long work goes back to it, and no
   const { remote, local, sent, code } = await withLibrary((page) =>
     page.evaluate(async () => {
       const { homegrad, problem, workers } = globalThis;
-      const [data, one] = [problem.examples(8), problem.examples(1)];
+      const [data, one] = [problem.examples(256), problem.examples(1)];
       const step = async (model, i, worker) => {
         await model.setLearningRate(0.01 / (i + 1));
         const x = { ...one.x, data: one.x.data.slice() };
         const answer = model.predict(x);
         if (worker) x.data.fill(NaN);
-        return [[...(await answer).data], await model.learn(data)];
+        return [
+          [...(await answer).data],
+          await model.learn({ ...data, y: { ...data.y, data: data.y.data.map((y) => (y + i) % 3) } }),
+        ];
       };
       async function tour(worker, lengths) {
         const model = await homegrad.createModel(problem.spec(), { seed: 1, worker });
