@@ -10,7 +10,7 @@ import { Diagnostics } from './callbacks/diagnostics.js';
 import { PrivacyCallback } from './callbacks/privacy.js';
 import { SelectionCallback } from './callbacks/selection.js';
 import { TuningCallback } from './callbacks/tuning.js';
-import { Callbacks } from './callback.js';
+import { Callbacks, type TurnOutcome } from './callback.js';
 import { FitContext } from './fit-context.js';
 import { FitJob } from './fit-job.js';
 import { identify } from './identity.js';
@@ -63,7 +63,7 @@ export async function fit(model: ModelContext, data: unknown, options: FitArgume
 
       const outcome = await context.onDevice(async () => {
         if (!item) await callbacks.call('onRunBegin', job);
-        const turn = () => (stream && item ? stream.load(job, item) : job.run(isSingle));
+        const turn = (): Promise<TurnOutcome> => (stream && item ? stream.load(job, item) : job.run(isSingle));
         const done = { ...(await (job.next === 'validate' ? timed('validation', turn) : turn())), isSingle };
         await callbacks.call('onTurnEnd', job, done);
         return done;
