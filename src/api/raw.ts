@@ -1,15 +1,11 @@
 // Lets a model that was trained from a table, photos and the like take the same in `predict`, `evaluate` and `learn`.
 
 import { HomegradError } from '../base/errors.js';
-import type { Model, Tensor } from '../base/types/model.js';
+import type { Model } from '../base/types/model.js';
 import type { LoadedModel } from '../base/types/predictions.js';
+import { isTensor } from '../base/values.js';
 
 let readers: typeof import('./readers.js') | undefined;
-
-function isTensor(x: unknown): boolean {
-  const { shape, data } = (x ?? {}) as Partial<Tensor>;
-  return Array.isArray(shape) && ArrayBuffer.isView(data);
-}
 
 export function withRawInput(model: Model): LoadedModel {
   if (typeof model.preprocessing?.kind !== 'string') return model as LoadedModel;

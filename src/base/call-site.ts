@@ -2,7 +2,7 @@
 
 import { HomegradError } from './errors.js';
 import type { VariableForm } from './types/given.js';
-import { tagOf } from './values.js';
+import { isTensor, tagOf } from './values.js';
 
 type Call = (...parameters: unknown[]) => unknown;
 
@@ -16,8 +16,8 @@ export function publicCall<Own extends (...parameters: never[]) => unknown>(
     // An engine formats a stack only when it is read, so a call that succeeds pays little.
     const site = new Error();
     const succeed = (result: unknown): unknown => {
-      if (tagOf(result) !== 'Object') return result;
-      if (isTensor(result as object)) return result;
+      // A loop of predictions would spend much of its time in searching their tensors.
+      if (isTensor(result) || tagOf(result) !== 'Object') return result;
       for (const { value } of Object.values(Object.getOwnPropertyDescriptors(result))) {
         if (value instanceof Promise) value.catch((error: unknown) => restack(error, site));
       }
@@ -47,11 +47,6 @@ export function publicMethods<Owner extends object>(
     if (typeof member === 'function' && !wrappers.has(member)) Reflect.set(owner, name, publicCall(member as Call));
   }
   return owner;
-}
-
-/** A tensor holds no method and no promise, and a loop of predictions would spend much of its time in looking. */
-function isTensor(result: object): boolean {
-  return Object.hasOwn(result, 'shape') && ArrayBuffer.isView((result as { data?: unknown }).data);
 }
 
 /** The outermost public call does this last, so the stack is that of the user's own code. */

@@ -6,3 +6,8 @@ export const tagOf = (value: unknown): string => Object.prototype.toString.call(
 /** Any object but an array. */
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export function isTensor(value: unknown): boolean {
+  const { shape, data } = (value ?? {}) as { shape?: unknown; data?: unknown };
+  return Array.isArray(shape) && ArrayBuffer.isView(data);
+}

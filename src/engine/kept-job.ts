@@ -60,7 +60,9 @@ export class KeptJob extends Job {
    */
   predictAgain(data: unknown): Promise<unknown> | undefined {
     for (const { path, needsScan, vocabulary, shards } of this.tensors) {
-      const values = (path.reduce(memberOf, data) as Tensor).data;
+      let tensor = data;
+      for (const key of path) tensor = memberOf(tensor, key);
+      const values = (tensor as Tensor).data;
       if (needsScan && !(vocabulary > 0 ? areIds(values, vocabulary) : isFinite(values as Float32Array))) return;
       this.shards.main.get(shards[0]?.name ?? '')?.write(values);
     }
