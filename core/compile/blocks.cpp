@@ -142,6 +142,21 @@ class RunFinder {
     return readsOwnBlock(uses_[reader].kernel, slot, limits.with(uses_[use].kernel, target_).units);
   }
 
+  /// Whether a use reads the same blocks of a large buffer as one of the run's.
+  bool sharesInput(int use, const std::vector<int>& members, const Limits& limits) const {
+    const Kernel& kernel = uses_[use].kernel;
+    for (int i = 0; i < sizeOf(kernel.inputs); i++) {
+      const auto reads = [&](int member) {
+        return std::ranges::count(uses_[member].call.inputs, uses_[use].call.inputs[i]) > 0;
+      };
+      if (kernel.inputs[i].bytes() > target_.cacheBytes && std::ranges::any_of(members, reads) &&
+          readsOwnBlock(kernel, i, limits.with(kernel, target_).units)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// Widens the limits by a use, if each block of it needs no other, and the blocks stay small enough.
   bool joins(int use, Limits& limits) const {
     const Kernel& kernel = uses_[use].kernel;
@@ -149,7 +164,7 @@ class RunFinder {
     if (sizeOf(earlier_[use]) > sizeOf(writers_[use]) - std::ranges::count(writers_[use], -1)) return false;
     const Limits wider = limits.with(kernel, target_);
     const int blocks = finest(wider);
-    if (blocks == 1 || (blocks < finest(limits) && wider.bytes > int64_t{blocks} * target_.cacheBytes)) return false;
+    if (blocks == 1 || (blocks < finest(limits) && limits.bytes > int64_t{blocks} * target_.cacheBytes)) return false;
     for (int i = 0; i < sizeOf(kernel.inputs); i++) {
       const int writer = writers_[use][i];
       if (writer >= 0 && roles_[writer] == Role::inside && !readsOwnBlock(kernel, i, wider.units)) return false;
@@ -173,7 +188,7 @@ class RunFinder {
         roles_[end] = Role::after;
       } else if (follows(end, Role::inside)) {
         roles_[end] = joins(end, limits) ? Role::inside : Role::after;
-      } else if (feedsRun(end, limits) && joins(end, limits)) {
+      } else if ((feedsRun(end, limits) || sharesInput(end, members, limits)) && joins(end, limits)) {
         roles_[end] = Role::inside;
       }
       if (roles_[end] != Role::inside) continue;

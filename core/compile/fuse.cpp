@@ -276,7 +276,8 @@ class Fuser {
     if (elementCount(graph_[node(loop).inputs[0]].shape) < kLargeTensor || loopOf(group) >= 0) return false;
     for (const int member : roots_[group].members) {
       for (const auto& [read, samePosition] : roots_[member].reads) {
-        if (read > loop && !samePosition) return true;
+        const int other = roots_[read].group;
+        if (read > loop && !isInput(read) && other != group && other != roots_[loop].group) return true;
       }
     }
     return false;

@@ -26,6 +26,8 @@ struct SumSize {
   bool strided = false;
   /// The elements that it reads, if it sums over their first axis, as a sum over a batch does.
   int64_t batched = 0;
+  /// The size of the first axis that it sums over.
+  int examples = 1;
 };
 
 /// How many partial results to make. A GPU needs enough threads; a CPU needs operands that stay in
@@ -34,11 +36,12 @@ int64_t partsWanted(const SumSize& sum, const Target& target) {
   const int64_t length = sum.length;
   const int64_t results = sum.results;
   if (target.backend == Backend::wasm) {
-    const int64_t forLength = length >= (sum.strided ? 512 : 2048) ? length / 256 : 1;
+    const int64_t forLength = length >= (sum.strided ? 512 : 2048) ? length / 200 : 1;
     // Each part of a large batch is then summed while the block that made it is in the cache.
     const int64_t forBlocks =
         sum.batched < (1 << 17) ? 1 : std::min(length / 32, sum.batched >> (sum.strided ? 17 : 13));
-    return std::min(std::max(forLength, forBlocks), std::max(sum.batched / 2, int64_t{1} << 18) / results);
+    const bool byExample = forBlocks > 1 && length >= 32 * sum.examples && 4 * results * sum.examples <= sum.batched;
+    return std::min(std::max<int64_t>(std::max(forLength, forBlocks), byExample ? sum.examples : 1), std::max(sum.batched / 2, int64_t{1} << 18) / results);
   }
   const int64_t needed = ceilDiv(length, kLongestShaderLoop);
   if (length < 256 || (target.software && length * results < 65536)) return needed;
@@ -168,7 +171,7 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
   const int64_t count = elementCount(x.shape());
   const bool isBatched = !axes.empty() && axes[0] == 0;
   const int64_t wanted =
-      partsWanted({.length = length, .results = count / length, .batched = isBatched ? count : 0}, target);
+      partsWanted({.length = length, .results = count / length, .batched = isBatched ? count : 0, .examples = isBatched ? sizes[0] : 1}, target);
   if (wanted <= 1) return reduce(op, x, axes);
   const Cut cut = chooseCut(sizes, wanted);
   std::vector<int> first(axes.begin() + cut.axis, axes.end());
@@ -195,7 +198,7 @@ Value splitContraction(Graph& graph, const Node& node, const Target& target) {
   if (!keepsColumns(0) || !keepsColumns(1)) batched = 0;
   const int64_t wanted = partsWanted(
       {elementCount(sizes), elementCount(node.shape), target.backend == Backend::webgpu ? usualTile : tiling.count,
-       keepsColumns(0) && keepsColumns(1), batched},
+       keepsColumns(0) && keepsColumns(1), batched, sizes.empty() ? 1 : sizes[0]},
       target);
   Product product{{{&graph, node.inputs[0]}, {&graph, node.inputs[1]}}, node.labels};
 

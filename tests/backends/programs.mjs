@@ -79,6 +79,7 @@ export function toolsFor(device, wasmModule) {
         name: /^t\d/.test(name) ? '' : name,
         layout: name === 'pixels' ? growable('uint8') : fixed,
         offset: 128 * index,
+        blocks: 1,
         shard: 0,
       })),
       kernels: sources.map(([name, source]) => ({

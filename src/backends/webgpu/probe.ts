@@ -37,7 +37,7 @@ export function probe(device: Device): Promise<void> {
 
 /** Throws a GpuRefusal if a device that passed `probe` cannot store half floats. */
 export function probeHalves(device: Device): Promise<void> {
-  const halves = { name: '', layout: { ...LAYOUT, type: 'float16' as const }, offset: 0, shard: 0 };
+  const halves = { name: '', layout: { ...LAYOUT, type: 'float16' as const }, offset: 0, blocks: 1, shard: 0 };
   return expectEightfold(device, 'store the half floats that float16 needs', HALF_SAMPLES, HALF_SOURCE, [halves]);
 }
 
@@ -50,7 +50,7 @@ async function expectEightfold(
   temporaries: ProgramBuffer[] = [],
 ): Promise<void> {
   const failed = `webgpu failed to ${task} on ${device.description}`;
-  const buffers = [{ name: 'x', layout: LAYOUT, offset: 0, shard: 0 }, ...temporaries];
+  const buffers = [{ name: 'x', layout: LAYOUT, offset: 0, blocks: 1, shard: 0 }, ...temporaries];
   const all = buffers.map((_, index) => index);
   const program: Program = {
     buffers,
