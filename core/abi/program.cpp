@@ -30,6 +30,7 @@ void HostTarget::declare(Fields& f) {
   f.add("maxBufferBytes", given_.maxBufferBytes);
   f.add("maxWork", maxWork_).help("A GPU: the operations and bytes that it is handed at once.");
   f.add("relaxedSimd", given_.relaxedSimd).help("wasm: whether the engine has relaxed multiply-add.");
+  f.add("hoistsLoads", given_.hoistsLoads).help("wasm: whether the engine moves a loop's loads before its arithmetic.");
   f.add("threads", given_.threads).help("wasm: the threads that may share a step. With several, the memory is shared.");
   f.add("cacheBytes", given_.cacheBytes).help("wasm: how much of a core's own cache a kernel may count on.");
   f.add("software", given_.software).help("Whether a GPU API is served by the CPU.");

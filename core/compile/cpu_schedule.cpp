@@ -23,14 +23,14 @@ int64_t workOf(const Kernel& kernel) { return kernel.flops() * (kernel.indices.r
 /// that is not fused takes another. ARM has 32. A tile of 4 by 4 suits an engine that joins vectors in pairs.
 std::vector<CpuPreset> presetsOf(const Kernel& kernel, const Target& target) {
   if (!target.tiling) return {{{.unroll = 1}, Unpacked::plain}};
-  const int registers = target.relaxedSimd ? 15 : 13;
   // Unrolling spares a narrow core the loop's own instructions, but is more code to compile.
-  const bool isLong = workOf(kernel) >= (1 << 24);
-  return {{{registers, 8, 12, isLong ? 4 : 1}},
-          {{13, 8, 4, isLong ? 1 : 4}},
-          {{29, 8, 4, 2}},
+  SchedulePreset usual{target.relaxedSimd ? 15 : 13, 8, 12, workOf(kernel) >= (1 << 24) ? 4 : 1};
+  if (target.hoistsLoads) usual = {14, 8, 6, 1};
+  return {{usual},
+          {{11, 8, 4, 1}},
+          {{29, 8, 4, 1}},
           {{21, 4, 4, 1}, Unpacked::plain},
-          {{registers, 8, 2, 2}, Unpacked::alwaysPacks}};
+          {{usual.registers, 8, 2, 1}, Unpacked::alwaysPacks}};
 }
 
 /// Names the factors of a product of two plain loads, where only one of them runs along the columns.
@@ -58,6 +58,7 @@ class CpuScheduler {
         preset_(preset),
         schedule_(plain),
         cachedFloats_(target.cacheBytes / 12),
+        hoistsLoads_(target.hoistsLoads),
         last_(sizeOf(kernel.axes) - 1),
         work_(static_cast<double>(workOf(kernel))) {
     for (const Axis& axis : kernel.reducedAxes) length_ *= axis.size;
@@ -66,8 +67,9 @@ class CpuScheduler {
   Schedule run() {
     const SchedulePreset& preset = preset_.tile;
     const bool isProduct = schedule_.operandB >= 0;
-    unrollReduction(kernel_, preset.registers == 1 ? 1 : (isProduct ? 4 : 9),
-                    isProduct || schedule_.lanesAlongReduction ? preset.unroll : 1, schedule_);
+    int wholeLoop = isProduct ? 4 : 9;
+    if (preset.registers == 1 || hoistsLoads_) wholeLoop = 1;
+    unrollReduction(kernel_, wholeLoop, isProduct || schedule_.lanesAlongReduction ? preset.unroll : 1, schedule_);
     if (!kernel_.reductions.empty()) {
       tileSum();
     } else if (std::ranges::max(schedule_.tile) == 1 && preset.mostGroups > 1) {
@@ -84,7 +86,8 @@ class CpuScheduler {
  private:
   /// Where no axis has rows enough for the best tile, as in a small map, it may take half of them from a second axis.
   void tileSum() {
-    const double cost = tileReduction(kernel_, preset_.tile, schedule_, [&](const TileShape& it) { return costOf(it, 1); });
+    const double cost =
+        tileReduction(kernel_, preset_.tile, schedule_, [&](const TileShape& it) { return costOf(it, 1); });
     if (schedule_.operandB < 0 || isPlain() || last_ < 2 || kernel_.extent(last_ - 2) % 2 != 0) return;
     if (movesOperand(schedule_.operandB, last_ - 2) || movesOperand(schedule_.operandB, last_ - 1)) return;
     const auto pairedCost = [&](const TileShape& it) { return it.axis == last_ - 1 ? costOf(it, 2) : kUnusable; };
@@ -121,11 +124,16 @@ class CpuScheduler {
   bool moves(const Index& load, int axis) const { return kernel_.indices.dependsOn(load, kernel_.axes[axis].variable); }
   bool movesOperand(int operand, int axis) const { return moves(kernel_.expressions[operand].index, axis); }
 
-  /// In half cycles. A core starts two loads and two multiply-adds in a cycle, and an accumulator is ready after four.
-  double iterationCost(const TileShape& tile, int rows, int perGroup) const {
+  int fetchesOf(const TileShape& tile, int rows, int perGroup) const {
     int fetches = 0;
     for (const Index& load : loads_)
       fetches += (moves(load, tile.axis) ? rows : 1) * (moves(load, last_) ? tile.width * perGroup : 1);
+    return fetches;
+  }
+
+  /// In half cycles. A core starts two loads and two multiply-adds in a cycle, and an accumulator is ready after four.
+  double iterationCost(const TileShape& tile, int rows, int perGroup) const {
+    const int fetches = fetchesOf(tile, rows, perGroup);
     const int accumulators = rows * tile.width * perGroup * sizeOf(kernel_.reductions);
     return std::max(std::max(accumulators, fetches), 8) + (0.1 * fetches) + 1.5;
   }
@@ -138,6 +146,7 @@ class CpuScheduler {
     // Taps that are written out share their loads, which wait in registers meanwhile.
     if (schedule_.operandB < 0 && !schedule_.lanesAlongReduction && length_ <= 9) others = accumulators + 1;
     if (kernel_.reductions[0].factors.size() == 1) others += sizeOf(loads_);
+    if (hoistsLoads_) others = fetchesOf(tile, times * tile.rows, perGroup);
     const int tiles = ceilDiv(tile.extent, tile.rows);
     const bool fits = accumulators + others <= preset_.tile.registers || times * tile.rows * tile.width == 1;
     if (!fits || ceilDiv(tile.extent, tiles) != tile.rows) return kUnusable;
@@ -183,7 +192,7 @@ class CpuScheduler {
       if (movesB && schedule_.tile[axis] > 1) plain = false;
     }
     if (plain && preset_.unpacked == Unpacked::skipsZeros && canSkipZeros(length_, columns)) {
-      schedule_.sparseWidth = ceilDiv(groups, ceilDiv(groups, 10));
+      schedule_.sparseWidth = ceilDiv(groups, ceilDiv(groups, hoistsLoads_ ? 6 : 10));
       schedule_.itemAxes = last_;
       return;
     }
@@ -202,6 +211,7 @@ class CpuScheduler {
   Schedule schedule_;
   /// So many floats of a B operand stay in the cache while the rows pass over them.
   int64_t cachedFloats_;
+  bool hoistsLoads_;
   int last_;
   double work_;
   /// The terms of each sum.

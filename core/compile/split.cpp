@@ -41,7 +41,8 @@ int64_t partsWanted(const SumSize& sum, const Target& target) {
     const int64_t forBlocks =
         sum.batched < (1 << 17) ? 1 : std::min(length / 32, sum.batched >> (sum.strided ? 17 : 13));
     const bool byExample = forBlocks > 1 && length >= 32 * sum.examples && 4 * results * sum.examples <= sum.batched;
-    return std::min(std::max<int64_t>(std::max(forLength, forBlocks), byExample ? sum.examples : 1), std::max(sum.batched / 2, int64_t{1} << 18) / results);
+    return std::min(std::max<int64_t>(std::max(forLength, forBlocks), byExample ? sum.examples : 1),
+                    std::max(sum.batched / 2, int64_t{1} << 18) / results);
   }
   const int64_t needed = ceilDiv(length, kLongestShaderLoop);
   if (length < 256 || (target.software && length * results < 65536)) return needed;
@@ -170,8 +171,11 @@ Value splitReduction(Op op, Value x, const std::vector<int>& axes, const Target&
   const int64_t length = elementCount(sizes);
   const int64_t count = elementCount(x.shape());
   const bool isBatched = !axes.empty() && axes[0] == 0;
-  const int64_t wanted =
-      partsWanted({.length = length, .results = count / length, .batched = isBatched ? count : 0, .examples = isBatched ? sizes[0] : 1}, target);
+  const int64_t wanted = partsWanted({.length = length,
+                                      .results = count / length,
+                                      .batched = isBatched ? count : 0,
+                                      .examples = isBatched ? sizes[0] : 1},
+                                     target);
   if (wanted <= 1) return reduce(op, x, axes);
   const Cut cut = chooseCut(sizes, wanted);
   std::vector<int> first(axes.begin() + cut.axis, axes.end());

@@ -24,6 +24,8 @@ struct Target {
   int64_t maxWork = int64_t{1} << 32;
   /// wasm: whether the engine has relaxed multiply-add.
   bool relaxedSimd = false;
+  /// wasm: whether the engine moves a loop's loads before all its arithmetic, so that each needs a register.
+  bool hoistsLoads = false;
   /// Whether a GPU API is served by the CPU, which wants larger tiles.
   bool software = false;
   /// wasm: the threads that may share a step. With several, the kernels' memory is a shared one.

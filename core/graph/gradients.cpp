@@ -24,7 +24,8 @@ Value unbroadcast(Value gradient, const Shape& shape) {
     if (shape[axis] == 1) axes.push_back(axis);
   }
   // What a scan captures is summed over its steps in the same pass.
-  if (const Node& sum = gradient.node(); sum.op == Op::reduceSum && gradient.input(0).node().op == Op::scanOutput && sum.ints.size() == 1) {
+  if (const Node& sum = gradient.node();
+      sum.op == Op::reduceSum && gradient.input(0).node().op == Op::scanOutput && sum.ints.size() == 1) {
     for (int& axis : axes) axis += axis >= sum.ints[0] ? 1 : 0;
     axes.push_back(sum.ints[0]);
     return reshape(reduceSum(gradient.input(0), axes), shape);

@@ -7,7 +7,7 @@ import type { BufferLayout, Program, Target } from '../program.js';
 import { WasmBuffer } from './buffer.js';
 import { LazyThreadPool } from './lazy-pool.js';
 import { WasmExecutable } from './executable.js';
-import { hasRelaxedSimd, hasSimd } from './features.js';
+import { hasRelaxedSimd, hasSimd, hoistsLoads } from './features.js';
 import { Heap } from './heap.js';
 import { chooseThreads, type Threads } from './threads.js';
 
@@ -29,7 +29,12 @@ class WasmDevice implements Device {
   private readonly buffers = new Set<WasmBuffer>();
 
   constructor(threads: Threads) {
-    this.target = { backend: 'wasm', relaxedSimd: hasRelaxedSimd(), threads: threads.count };
+    this.target = {
+      backend: 'wasm',
+      relaxedSimd: hasRelaxedSimd(),
+      hoistsLoads: hoistsLoads(),
+      threads: threads.count,
+    };
     this.heap = new Heap(threads.memory);
     this.threadPool = new LazyThreadPool(threads);
   }

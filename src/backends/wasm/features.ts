@@ -1,4 +1,6 @@
-// Finds out which instructions the engine has, by asking it to validate a module that uses one.
+// Finds out which instructions the engine has, by asking it to validate a module that uses one, and how it orders them.
+
+import { nodeModule } from '../../base/core/node.js';
 
 const LOCAL_GET_0 = [0x20, 0];
 const F32X4_ADD = [0xfd, 0xe4, 0x01];
@@ -20,4 +22,13 @@ export function hasSimd(): boolean {
 
 export function hasRelaxedSimd(): boolean {
   return accepts(...LOCAL_GET_0, ...LOCAL_GET_0, ...LOCAL_GET_0, ...F32X4_RELAXED_MADD);
+}
+
+/**
+ * V8 before version 13, as in Node.js 22, puts a loop's loads before its arithmetic. The tile that is best elsewhere
+ * then runs at half speed. No module can ask about that, so it goes by the version, which is Chrome's over ten.
+ */
+export function hoistsLoads(): boolean {
+  const chrome = /Chrome\/(\d+)\d\./.exec((globalThis as Partial<typeof globalThis>).navigator?.userAgent ?? '');
+  return parseInt(nodeModule('node:process')?.versions.v8 ?? chrome?.[1] ?? '') < 13;
 }

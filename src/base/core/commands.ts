@@ -774,6 +774,8 @@ export interface Target {
   maxWork?: number;
   /** wasm: whether the engine has relaxed multiply-add. Default: false. */
   relaxedSimd?: boolean;
+  /** wasm: whether the engine moves a loop's loads before its arithmetic. Default: false. */
+  hoistsLoads?: boolean;
   /** wasm: the threads that may share a step. With several, the memory is shared. Default: 1. */
   threads?: number;
   /** wasm: how much of a core's own cache a kernel may count on. Default: 786432. */

@@ -8,6 +8,7 @@ export interface NodePort {
 
 interface NodeModules {
   'node:fs/promises': { readFile(url: URL): Promise<Uint8Array<ArrayBuffer>> };
+  'node:process': { versions: { v8: string } };
   'node:os': { availableParallelism(): number };
   'node:worker_threads': {
     Worker: new (script: URL, options: { execArgv: string[] }) => NodePort & { unref(): void; terminate(): unknown };
