@@ -12,6 +12,8 @@ import type { Client, Handle } from './client.js';
 const SHORT_MILLISECONDS = 4;
 /** How long a loop of calls may hold the page before it lets input and frames in. */
 const SLICE_MILLISECONDS = 8;
+/** Calls that are made together run with no pause between them, so any beyond these go to the worker. */
+const MOST_AT_ONCE = 4;
 /** So many short calls in the worker take about as long as bringing the copy up to date. */
 const CALLS_PER_UPDATE = 32;
 /** So many show that there is a loop. */
@@ -45,13 +47,6 @@ let copies = 0;
 /** When a copy first answered in the present task, and the start of a later task. */
 let slice: { start: number; end: Promise<unknown> } | undefined;
 
-/** An answer from the page comes within the task, so a loop that awaits nothing else would never leave it. */
-function inSlices(answer: Promise<unknown>): Promise<unknown> {
-  const now = performance.now();
-  const { start, end } = (slice ??= { start: now, end: nextTask().then(() => (slice = undefined)) });
-  return now - start < SLICE_MILLISECONDS ? answer : answer.finally(() => end);
-}
-
 export class PageCopy {
   private copy: LocalModel | undefined;
   /** Stands for the latest request for a copy. While it is set, no other is made, even if that one has failed. */
@@ -62,6 +57,8 @@ export class PageCopy {
   private readonly programs = new Set<string>();
   /** The calls that have been made, those that the worker has yet to answer, and its short ones since the last update. */
   private readonly calls = { made: 0, waiting: 0, short: CALLS_PER_UPDATE - CALLS_BEFORE_COPY };
+  /** How many calls the copy has yet to answer, and the last that it was given. */
+  private readonly queue: { length: number; last?: Promise<unknown> } = { length: 0 };
   /** Settles once the worker has been sent all that the copy has learnt. */
   private sent: Promise<unknown> | undefined;
 
@@ -75,20 +72,34 @@ export class PageCopy {
   /** Makes any call of the model, wherever it belongs. */
   call(method: Method, parameters: unknown[]): Promise<unknown> {
     this.calls.made++;
-    const { copy } = this;
+    const { copy, queue } = this;
     const traits = method === 'setLearningRate' ? [{ learningRate: parameters[0] }] : parameters;
     let kind: Kind | undefined;
     for (const each of this.kinds) if (each.method === method && hasForm(traits, each.form)) kind = each;
     if (!kind && OF_COPY.includes(method)) this.addKind(method, traits);
-    if (!copy || !kind?.isOnPage || this.latest === 'worker' || this.client.failure) {
+    if (!copy || !kind?.isOnPage || this.latest === 'worker' || queue.length === MOST_AT_ONCE || this.client.failure) {
       return this.callWorker(method, parameters, kind);
     }
     if (!READERS.includes(method)) this.latest = 'page';
     // As with the worker, the caller may change its arrays at once.
     const given = copyOutlined(parameters, kind.spare);
-    const answer = Reflect.apply(Reflect.get(copy, method) as Call, copy, given);
     kind.spare = undefined;
-    return inSlices(kind.values < LEAST_REUSED ? answer : answer.finally(() => (kind.spare = given)));
+    queue.length++;
+    queue.last = Reflect.apply(Reflect.get(copy, method) as Call, copy, given);
+    return this.answer(queue.last, kind, given);
+  }
+
+  /** An answer from the page comes within the task, so a loop that awaits nothing else would never leave it. */
+  private async answer(work: Promise<unknown>, kind: Kind, given: unknown): Promise<unknown> {
+    const now = performance.now();
+    const { start, end } = (slice ??= { start: now, end: nextTask().then(() => (slice = undefined)) });
+    try {
+      return await work;
+    } finally {
+      this.queue.length--;
+      if (kind.values >= LEAST_REUSED) kind.spare = given;
+      if (now - start >= SLICE_MILLISECONDS) await end;
+    }
   }
 
   private async callWorker(method: Method, parameters: unknown[], kind: Kind | undefined): Promise<unknown> {
@@ -165,6 +176,7 @@ export class PageCopy {
     this.programs.clear();
     if (!copy) return;
     copies--;
-    void Promise.resolve(this.sent).then(() => copy.dispose());
+    // Disposing of it at once would reject the calls that are waiting for their turns.
+    void Promise.allSettled([this.sent, this.queue.last]).then(() => copy.dispose());
   }
 }

@@ -206,7 +206,16 @@ test('a loop of short calls leaves the worker, long work goes back to it, and no
         const changes = [
           () => model.evaluate(problem.examples(5)),
           () => model.fit(data, { epochs: 2 }),
-          () => model.setTrainable({ dense1: false }),
+          async () => {
+            await model.summary();
+            return Promise.all([model.predict(one.x), model.predict(one.x), model.setTrainable({ dense1: false })]);
+          },
+          async () => {
+            const before = workers[0].calls.length;
+            const answers = await Promise.all(Array.from({ length: 20 }, () => model.predict(one.x)));
+            // So many at once would hold the page up.
+            return [answers, !worker || workers[0].calls.length - before >= 16];
+          },
           // It is not awaited, and still comes before the next call.
           () => void model.learn(data),
         ];
