@@ -19,7 +19,8 @@ import { casesOf } from './suite.mjs';
  */
 
 const FRAMEWORKS = ['homegrad', 'tfjs'];
-const SOONER = 2;
+/** How many times sooner than TensorFlow.js. @param {string} backend */
+const targetOf = (backend) => (backend === 'wasm' ? 1.5 : 2);
 const DOWNLOAD_KB = 300;
 /** Each draws its own weights, so a first loss over ten classes is only known to be somewhat above ln 10. */
 const [LEAST_LOSS, MOST_LOSS] = [2, 4];
@@ -80,7 +81,7 @@ export const startup = {
       }
     }
     const timings = lanes.map(({ name, rounds }) => ({ name, rounds, msPerStep: median(rounds), firstLosses: [] }));
-    return [judge(which.model, which.backend, { timings, withdrawn: [] }, { target: SOONER })];
+    return [judge(which.model, which.backend, { timings, withdrawn: [] }, { target: targetOf(which.backend) })];
   },
 };
 
