@@ -14,6 +14,12 @@ export interface Copy {
   height: number;
 }
 
+/**
+ * Of a project's state. Version 2 makes its copies from drafts of JPEG files, and version 1 from the whole. A project
+ * keeps its version, since it knows a picture again by the bytes of its copy.
+ */
+export type Version = 1 | 2;
+
 const t = messages({ en: { known: 'it is in the project already' }, zh: { known: '项目中已有此文件' } });
 
 const QUALITY = 0.92;
@@ -32,9 +38,14 @@ export const encode = ({ canvas }: OffscreenCanvasRenderingContext2D): Promise<B
   canvas.convertToBlob({ type: 'image/jpeg', quality: QUALITY });
 
 /** The middle square, or with `'contain'` the whole picture with `side` as its longer side. */
-export async function copyOf(source: ImageSource, side: number, fit: 'cover' | 'contain'): Promise<Copy> {
+export async function copyOf(
+  source: ImageSource,
+  side: number,
+  fit: 'cover' | 'contain',
+  version: Version = 2,
+): Promise<Copy> {
   // A JPEG has 8 bits, so a file's levels are set before it is made.
-  const rule = { width: side, height: side, fit, autoLevels: source instanceof Blob, draft: true };
+  const rule = { width: side, height: side, fit, autoLevels: source instanceof Blob, draft: version > 1 };
   const read = await readImage(source, rule);
   const { scaleX, scaleY, offsetX, offsetY } = read.placement;
   const extent = (length: number): number => Math.max(1, Math.min(side, Math.round(length)));
@@ -64,7 +75,7 @@ export async function fetchCopy(store: Store, { id, name }: { id: string; name: 
 
 const checksum = (bytes: Uint8Array): number => bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x1000193), 1) >>> 0;
 
-/** Tells copies apart. The same picture always gives the same copy. */
+/** Tells copies apart. The same picture always gives the same copy, in one `Version`. */
 export async function checksumOf(file: Blob): Promise<string> {
   return `${file.size}:${checksum(new Uint8Array(await file.arrayBuffer()))}`;
 }

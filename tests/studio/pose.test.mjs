@@ -95,6 +95,27 @@ test('joints are marked on camera frames, learned, followed and exported', async
     await step(page, 'Data').click();
     await bring('version-1-photos.homegrad');
     await page.locator('.photos-class img').nth(3).waitFor();
+    // It knows a photo again by its copy's bytes, so it must make them as it did: from the whole file.
+    const data = readFileSync(new URL('../data/photos/fixtures/megapixel.jpg', import.meta.url));
+    await give(page, [{ name: 'large.jpg', data }]);
+    const stored = await page.locator('.photos-class img[src]').nth(4).elementHandle();
+    const [copy, whole] = await stored.evaluate(
+      async (image, bytes) => {
+        const { readImage } = await import(new URL('lib/data.js', location.href).href);
+        const { pixels } = await readImage(Uint8Array.from(bytes), { width: 224, height: 224, fit: 'cover' });
+        const rgba = new Uint8ClampedArray(224 * 224 * 4).map((_, i) => (i % 4 === 3 ? 255 : pixels[i - (i >> 2)]));
+        const context = new OffscreenCanvas(224, 224).getContext('2d', { willReadFrequently: true });
+        context.putImageData(new ImageData(rgba, 224), 0, 0);
+        const file = await context.canvas.convertToBlob({ type: 'image/jpeg', quality: 0.92 });
+        await image.decode();
+        return [image, await createImageBitmap(file)].map((picture) => {
+          context.drawImage(picture, 0, 0);
+          return context.getImageData(0, 0, 224, 224).data.join();
+        });
+      },
+      [...data],
+    );
+    assert.ok(copy === whole);
     await bring('version-1-pose.homegrad');
     await page.getByText('Click: nose').waitFor();
     await reloadSaved(page);

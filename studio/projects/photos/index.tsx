@@ -23,7 +23,7 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
   const session = useSession<Report>(project, () => String(project.state.value.revision));
   const photoStore = useMemo(() => new PhotoStore(project), [project]);
   const poser = useMemo(() => new Poser(photoStore), [photoStore]);
-  const { photos, revision, drawn } = photoStore.state;
+  const { photos, revision, drawn, version } = photoStore.state;
   const [model, report, name] = [session.model.value, session.report.value, project.name.value];
   // Rates that suit one network do not suit the other.
   const onSwitch = (): void => session.configure({ ...session.settings.value, fit: undefined });
@@ -43,7 +43,7 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
         model && (
           <>
             <LiveCard model={model} />
-            <SortCard {...{ model, name, drawn }} learned={report?.learned} />
+            <SortCard {...{ model, name, drawn, version }} learned={report?.learned} />
             <ExportCard session={session} name={name} />
           </>
         )
@@ -53,7 +53,7 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
 }
 
 export default {
-  initial: { version: 1, revision: 0, classes: [], photos: [], backbone: null, drawn: false },
+  initial: { version: 2, revision: 0, classes: [], photos: [], backbone: null, drawn: false },
   filesOf,
   Screen,
 } satisfies ProjectModule<State>;

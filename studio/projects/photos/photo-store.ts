@@ -4,7 +4,7 @@ import { HomegradError } from 'homegrad';
 import { type BackboneName, listPhotos, type WorkOptions } from 'homegrad/data';
 
 import type { Project } from '../../base/project.js';
-import { checkNew, copyOf, fileOf, keep, revisionOf } from '../../camera/copies.js';
+import { checkNew, copyOf, fileOf, keep, revisionOf, type Version } from '../../camera/copies.js';
 import { eachPicture, type Listed, listFiles, type Skipped, sourceOf } from '../../camera/files.js';
 import { t } from './texts.js';
 
@@ -18,7 +18,7 @@ export interface Item {
 }
 
 export interface State {
-  version: 1;
+  version: Version;
   revision: number;
   classes: string[];
   photos: Item[];
@@ -102,7 +102,7 @@ export class PhotoStore {
     const read = async ({ path, open }: Listed): Promise<Item> => {
       const about = label === undefined ? classes.get(path) : { label };
       if (!about) throw new HomegradError('invalidData', reasons.get(path) ?? '');
-      const { file } = await copyOf(await open(), SIDE, 'cover');
+      const { file } = await copyOf(await open(), SIDE, 'cover', this.state.version);
       await checkNew(
         this.project,
         file,

@@ -6,7 +6,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 
 import { formatPercent } from '../../base/i18n.js';
-import { checksumOf, copyOf } from '../../camera/copies.js';
+import { checksumOf, copyOf, type Version } from '../../camera/copies.js';
 import {
   ACCEPTED,
   baseName,
@@ -38,16 +38,17 @@ interface Props {
   model: DataModel;
   /** The checksums of the photos that it was trained on. */
   learned?: readonly string[];
+  version: Version;
   name: string;
   drawn: boolean;
 }
 
-async function sort({ model, learned }: Props, files: File[], work: Required<WorkOptions>): Promise<Sorted> {
+async function sort({ model, learned, version }: Props, files: File[], work: Required<WorkOptions>): Promise<Sorted> {
   const [answers, known]: [Answer[], Set<string>] = [[], new Set(learned)];
   const read = async (file: Listed): Promise<Answer> => {
     const image = await file.open();
     const { predictions } = await predict<'photos'>(model, { image, label: '', name: file.path });
-    const isLearned = known.size > 0 && known.has(await checksumOf((await copyOf(image, SIDE, 'cover')).file));
+    const isLearned = known.size > 0 && known.has(await checksumOf((await copyOf(image, SIDE, 'cover', version)).file));
     return { ...file, ...predictions[0], isLearned };
   };
   const skipped = await eachPicture(await listFiles(files), work, read, (answer) => answers.push(answer));

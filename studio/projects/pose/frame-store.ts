@@ -14,7 +14,7 @@ import {
 } from 'homegrad/data';
 
 import type { Project } from '../../base/project.js';
-import { checkNew, type Copy, copyOf, fetchCopy, keep, revisionOf } from '../../camera/copies.js';
+import { checkNew, type Copy, copyOf, fetchCopy, keep, revisionOf, type Version } from '../../camera/copies.js';
 import { baseName, eachPicture, type Listed, listFiles, type Skipped, sourceOf } from '../../camera/files.js';
 import type { Dated } from '../../camera/flow.js';
 import { t } from './texts.js';
@@ -36,7 +36,7 @@ export interface Frame {
 }
 
 export interface State {
-  version: 1;
+  version: Version;
   revision: number;
   joints: string[];
   /** Pairs of joints, by name, that are drawn with a line between them. */
@@ -122,7 +122,8 @@ export class FrameStore {
     }
     const pictures = listed.filter(({ path }) => !labelFiles.has(path) && !(data && path.endsWith('.txt')));
     const matches = new Map(data?.images.map((image) => [image.path, image]));
-    const read = async ({ open }: Listed): Promise<Copy> => copyOf(await open(), LONGER_SIDE, 'contain');
+    const read = async ({ open }: Listed): Promise<Copy> =>
+      copyOf(await open(), LONGER_SIDE, 'contain', this.state.version);
     const skipped = await eachPicture(pictures, work, read, async ({ file, ...size }, { path: name }) => {
       const known = matches.get(name);
       const points = data && known ? marksOf(this.state.joints, data, known, size) : [];

@@ -47,7 +47,7 @@ function Screen({ project }: { project: Project<State> }): JSX.Element {
 
 export default {
   initial: {
-    version: 1,
+    version: 2,
     revision: 0,
     joints: ['head', 'left_hand', 'right_hand'],
     bones: BONES,
