@@ -96,7 +96,12 @@ class Trainer {
 
   void takeRun(Job& job, const Graph& graph, Outcome& outcome) {
     Run run = job.plan(model, msPerStep);
-    for (const auto& [name, values] : run.takeTables()) put(name, values);
+    for (const auto& [name, values] : run.takeTables()) {
+      // A table holds only the run's steps, and overwrites the start of its buffer.
+      Array& buffer = arrays[name];
+      buffer.resize(std::max(buffer.size(), values.size()));
+      std::ranges::copy(values, buffer.begin());
+    }
     for (int step = 0; step < run.steps; ++step) evaluate(graph, arrays, step);
     if (!job.loader.step().logs()) {
       const std::vector<double>& result = arrays[job.loader.step().results(model.network)[0].name];
