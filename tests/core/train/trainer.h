@@ -98,7 +98,7 @@ class Trainer {
     Run run = job.plan(model, msPerStep);
     for (const auto& [name, values] : run.takeTables()) {
       // A table holds only the run's steps, and overwrites the start of its buffer.
-      Array& buffer = arrays[name];
+      std::vector<double>& buffer = arrays[name];
       buffer.resize(std::max(buffer.size(), values.size()));
       std::ranges::copy(values, buffer.begin());
     }
