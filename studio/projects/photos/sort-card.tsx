@@ -38,7 +38,8 @@ interface Props {
   model: DataModel;
   /** The checksums of the photos that it was trained on. */
   learned?: readonly string[];
-  version: Version;
+  /** Of the project that made their copies. */
+  version?: Version;
   name: string;
   drawn: boolean;
 }
