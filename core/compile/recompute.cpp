@@ -14,6 +14,9 @@ constexpr int64_t kForgotten = 40;
 /// From this size on, a buffer is worth more time, since a tab has little memory.
 constexpr int64_t kHuge = 20;
 
+/// A buffer lies idle while the kernels go through this many times its size.
+constexpr int64_t kIdle = 10;
+
 constexpr double kNever = 1e30;
 
 // Costs count bytes that go to or from main memory. One takes as long as this many of the others.
@@ -41,6 +44,7 @@ class Recomputer {
       if (now_ == 0 || use.scan != uses_[now_ - 1].scan) copies_.assign(writers_.size(), -1);
       for (int& input : use.call.inputs) {
         if (use.isInRun() && isOld(input) && isWorthRepeating(input)) input = copyOf(input);
+        if (!use.scan && isWorthStackingAgain(input)) input = wholeCopyOf(input);
       }
       result_.push_back(std::move(use));
     }
@@ -118,6 +122,12 @@ class Recomputer {
     for (int i = 0; i < sizeOf(use.call.inputs); i++) {
       if (repeatsInput(original, i, 0)) use.call.inputs[i] = copyOf(use.call.inputs[i]);
     }
+    repeat(std::move(use));
+    return copies_[buffer];
+  }
+
+  /// Lists a use again, with outputs of its own.
+  void repeat(KernelUse use) {
     for (int& output : use.call.outputs) {
       copies_[output] = sizeOf(program_.buffers);
       program_.buffers.push_back({{}, program_.buffers[output].layout});
@@ -127,6 +137,47 @@ class Recomputer {
     use.call.section = uses_[now_].call.section;
     use.kernel.blocks = blocks();
     result_.push_back(std::move(use));
+  }
+
+  /// Whether a temporary is all that a map writes, from inputs that are still as it found them.
+  bool isMapped(int buffer) const {
+    if (!program_.buffers[buffer].name.empty() || program_.buffers[buffer].layout.isStack()) return false;
+    const int writer = writers_[buffer];
+    const KernelUse& use = uses_[writer];
+    const auto isOverwritten = [&](int input) { return writers_[input] > writer; };
+    return (!use.scan || use.isInRun()) && use.kernel.reductions.empty() && use.call.outputs.size() == 1 &&
+           std::ranges::none_of(use.call.inputs, isOverwritten);
+  }
+
+  /// Whether a buffer only leads from one map to the next.
+  bool isLink(int buffer) const { return readers_[buffer].size() == 1 && isMapped(buffer); }
+
+  /// The bytes that must be kept longer for a whole copy of a buffer.
+  int64_t keptFor(int buffer) const {
+    int64_t bytes = 0;
+    for (const int input : uses_[writers_[buffer]].call.inputs) {
+      if (!program_.buffers[input].name.empty() || readers_[input].back() >= now_) continue;
+      bytes += isLink(input) ? keptFor(input) : program_.buffers[input].layout.bytes();
+    }
+    return bytes;
+  }
+
+  /// Outside the runs a repeat saves no time. But a huge stack, such as Winograd's transform of a layer's input, is
+  /// several times the size of what it is made from, and every layer would keep one for its last reader.
+  bool isWorthStackingAgain(int buffer) const {
+    const int64_t bytes = program_.buffers[buffer].layout.bytes();
+    const std::vector<int>& readers = readers_[buffer];
+    if (bytes < kHuge * cacheBytes_ || readers.size() < 2 || readers.back() != now_ || !isMapped(buffer)) return false;
+    return !uses_[writers_[buffer]].kernel.selectors.empty() && 2 * keptFor(buffer) < bytes &&
+           traffic_[now_] - traffic_[readers[readers.size() - 2]] > kIdle * bytes;
+  }
+
+  int wholeCopyOf(int buffer) {
+    KernelUse use = uses_[writers_[buffer]];
+    for (int& input : use.call.inputs) {
+      if (isLink(input)) input = wholeCopyOf(input);
+    }
+    repeat(std::move(use));
     return copies_[buffer];
   }
 

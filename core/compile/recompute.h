@@ -9,7 +9,8 @@
 
 namespace hg {
 
-/// Repeats uses of earlier runs inside later ones, with new buffers. The runs are those of formBlocks().
+/// Repeats uses of earlier runs inside later ones, with new buffers. The runs are those of formBlocks(). Where a batch
+/// has no blocks, only Winograd's tiles and other huge stacks are made again.
 void recompute(std::vector<KernelUse>& uses, const Target& target, Program& program);
 
 }  // namespace hg
