@@ -53,6 +53,17 @@ Values gathered(const Values& values, int count) {
   return sums;
 }
 
+/// A window of zeros in a tile that has other values gives rounding noise, which would open a ReLU. This restores the
+/// zero, where an output is within that noise of it.
+Values withoutNoise(Values outputs, const Values& sums) {
+  constexpr double kNoise = 0x1p-18;
+  const auto square = [](Value x) { return x * x; };
+  Value noise = square(sums[1] * kNoise);
+  for (int point = 2; point < kPoints - 1; point++) noise = square(sums[point] * kNoise) + noise;
+  for (Value& output : outputs) output = select(less(square(output), noise), 0, output);
+  return outputs;
+}
+
 /// Divides by the denominators of Lagrange's polynomials. That falls to the filter, which is the smallest tensor.
 Values normalised(Values values) {
   const double a = kRoots[0] * kRoots[0];
@@ -190,8 +201,10 @@ class Winograd {
     const double cost = points * ((examples * static_cast<double>(tileCount()) * perTile) + filters);
     // No transformed tensor may come near the limit of a buffer.
     const double rows = std::max(examples * static_cast<double>(tileCount()), writes * (isPerExample ? examples : 1));
-    const double bytes = 4 * points * rows * std::max(chunks * reads, writes);
-    return std::min(reads, writes) >= kLeastChannels && 2 * bytes < static_cast<double>(target_.maxBufferBytes) &&
+    const double rowBytes = 4 * points * std::max(chunks * reads, writes);
+    // A step holds several at once, and blocks of the batch cannot make them smaller than one example's.
+    const double room = rowBytes * std::max(2 * rows, 8 * static_cast<double>(tileCount()));
+    return std::min(reads, writes) >= kLeastChannels && room < static_cast<double>(target_.maxBufferBytes) &&
            cost + (64.0 * static_cast<double>(callCost(target_))) < 0.85 * direct;
   }
 
@@ -252,8 +265,11 @@ class Winograd {
     }
     for (const Tiling& t : tilings_) {
       if (&t != tilings_.data()) y = y.stored();
-      y = transformed(y.along(t.point), t.output, t.tile,
-                      [&](const Values& sums) { return gathered(sums, t.outputs); });
+      y = transformed(y.along(t.point), t.output, t.tile, [&](const Values& sums) {
+        const Values outputs = gathered(sums, t.outputs);
+        // A window that runs backwards is usually a gradient's, which meets no ReLU.
+        return t.window.dilation > 0 ? withoutNoise(outputs, sums) : outputs;
+      });
     }
     // In the output's own shape, the last transform shares a kernel with what follows it.
     if (tilings_.back().dilation > 1) y = y.stored();

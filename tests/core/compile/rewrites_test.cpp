@@ -84,6 +84,28 @@ TEST(Blocks, KeepNoScoresOfALongAttention) {
   EXPECT_LT(program.arenaBytes + program.scratchBytes, elementCount(powers.shape()) * 4 / 2);
 }
 
+/// The temporaries of a step of convolutions on one large image, in multiples of what a layer gives.
+double imagesHeld(int layers, int side, int taps) {
+  Graph graph;
+  Value x = graph.input({"x", {1, side, side, 16}});
+  std::vector<Value> weights;
+  for (int layer = 0; layer < layers; layer++) {
+    weights.push_back(graph.input({cat("w", layer), {taps, taps, 16, 16}}));
+    const Value windows = unfold(x, {{1, side, taps, 1, 1, -taps / 2}, {2, side, taps, 1, 1, -taps / 2}});
+    x = tanh(contract("nhwcyx,yxco->nhwo", windows, weights.back()));
+  }
+  const std::vector<Value> slopes = gradients(sumAll(x), weights);
+  for (int layer = 0; layer < layers; layer++) graph.output(cat("slope", layer), slopes[layer]);
+  const Program program = compile(graph, kWasm).value().program;
+  return static_cast<double>(program.arenaBytes + program.scratchBytes) / (64.0 * side * side);
+}
+
+TEST(Rewrites, KeepNoTilesOfALargeImageForTheBackwardPass) {
+  // Each layer's tiles would be 2.25 more, and those of a 5x5 filter 9.
+  EXPECT_LT(imagesHeld(3, 512, 3) - imagesHeld(2, 512, 3), 2);
+  EXPECT_LT(imagesHeld(1, 512, 5), 9);
+}
+
 TEST(Blocks, GiveEachThreadItsOwnRowsOfARecurrence) {
   Graph graph;
   const std::array weight{graph.input({"w", {64, 64}})};

@@ -65,13 +65,19 @@ def snapshot(network):
     return {name: tensor_json(value) for name, value in network.weights.items()}
 
 
-def run(input_shape, layers, loss, optimizer, rows, batch, input_scale=1, weighted=False, **options):
+def run(input_shape, layers, loss, optimizer, rows, batch, input_scale=1, weighted=False, sketches=False, **options):
+    """With `sketches`, images are zero but for their middle and biases start at zero, so many sums are exactly zero."""
     torch.manual_seed(0)
     fit = {"optimizer": optimizer, "batchSize": batch, "epochs": 3, **options, "shuffle": False}
     vocabulary = layers[0].get("vocabulary")
     x = torch.randint(vocabulary, (rows, *input_shape)) if vocabulary else draw((rows, *input_shape), input_scale)
     network = Network(layers)
     y, measure, predict = make_task(loss, network(x).shape)
+    if sketches:
+        x = F.pad(x[:, 7:-7, 9:-9].abs(), (0, 0, 9, 9, 7, 7))
+        for name, weight in network.weights.items():
+            if name.endswith(".bias"):
+                weight.detach().zero_()
     sample_weights = draw((rows,)).add(0.5).relu() if weighted else None
     weights = target_weights(y, fit.get("classWeights"), sample_weights)
     start = snapshot(network)

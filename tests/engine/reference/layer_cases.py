@@ -71,5 +71,11 @@ RUNS = {
         layer("embedding", "a", vocabulary=9, units=6), layer("positionEmbedding", "p"),
         layer("selfAttention", "b", heads=2, causal=True), layer("layerNorm", "n", bias=False, epsilon=0.01), MEAN]),
     "attention": regress([3, 5], [layer("selfAttention", "a", heads=1, bias=False), FLATTEN]),
+    # Large enough for Winograd's convolution and for blocks of the batch.
+    "winograd-sketches": classify([23, 25, 1], [
+        conv("conv2d", "a", 16, 3, padding="same", activation="relu"),
+        conv("conv2d", "b", 16, 3, padding="same", activation="relu"), layer("batchNorm", "n"),
+        layer("avgPool2d", size=11), FLATTEN, dense("c", 3)], {**SGD, "learningRate": 0.005}, rows=11, batch=8,
+        epochs=1, sketches=True),
 }
 # fmt: on

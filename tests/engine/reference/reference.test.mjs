@@ -50,7 +50,10 @@ const SMOKE = ['runs/dense-momentum-clipped', 'runs/conv-strided-batch-norm', 'r
 const [FIRST, ...REST] = SMOKE;
 
 inBrowser('Chromium on llvmpipe', launchChromium, (backend) => [
-  ...everyNth(backend === 'webgpu' ? 12 : 4, RUNS),
+  // The largest run takes seconds on a GPU that the CPU serves.
+  ...everyNth(backend === 'webgpu' ? 12 : 4, RUNS).filter(
+    (name) => FULL || backend === 'wasm' || !/winograd/.test(name),
+  ),
   ...GRAPH_RUNS.filter((name) => FULL || /\/(two|shared|ragged-att)/.test(name)),
 ]);
 if (FULL)
