@@ -23,12 +23,15 @@ async function open(t, options, network = spec) {
   return model;
 }
 
+/** Gives the number of epochs that it took. */
 async function fitUntilHelped(model) {
   const before = counts.offered - counts.own;
-  for (let tries = 0; counts.offered - counts.own === before; tries++) {
+  let tries = 0;
+  for (; counts.offered - counts.own === before; tries++) {
     assert.ok(tries < 1000, 'no helper took any work');
     await fit(model);
   }
+  return tries;
 }
 
 test('any number of threads gives the same bits', async () => {
@@ -42,6 +45,19 @@ test('any number of threads gives the same bits', async () => {
     assert.ok(counts.offered - counts.own > before, `with ${threads} threads, no helper took any work`);
     assert.equal(digest, alone.digest);
   }
+});
+
+test('a recurrence whose rows are dealt to threads gives the same bits', async (t) => {
+  const layers = [
+    { type: 'reshape', shape: [16, 48] },
+    { type: 'lstm', units: 40, sequence: true },
+    { type: 'gru', units: 30, reverse: true },
+    { type: 'dense', units: 5 },
+  ];
+  const network = { ...spec, layers };
+  const [alone, helped] = [await open(t, { threads: 1 }, network), await open(t, { threads: 4 }, network)];
+  for (let epochs = await fitUntilHelped(helped); epochs > 0; epochs--) await fit(alone);
+  assert.deepEqual(await helped.getWeights(), await alone.getWeights());
 });
 
 test('the device says why there are no more threads', async (t) => {
