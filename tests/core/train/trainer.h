@@ -97,10 +97,10 @@ class Trainer {
   void takeRun(Job& job, const Graph& graph, Outcome& outcome) {
     Run run = job.plan(model, msPerStep);
     for (const auto& [name, values] : run.takeTables()) {
-      // A table holds only the run's steps, and overwrites the start of its buffer.
-      std::vector<double>& buffer = arrays[name];
-      buffer.resize(std::max(buffer.size(), values.size()));
-      std::ranges::copy(values, buffer.begin());
+      // A table holds only the run's steps, and fills the start of its buffer.
+      put(name, values);
+      const auto source = std::ranges::find(graph.sources(), name, &Source::name);
+      if (source != graph.sources().end()) arrays[name].resize(elementCount(source->shape));
     }
     for (int step = 0; step < run.steps; ++step) evaluate(graph, arrays, step);
     if (!job.loader.step().logs()) {
