@@ -39,6 +39,7 @@ WindowProduct windowProduct(Graph& graph, const Node& node, int side) {
   WindowProduct product{
       {input, windows.labels.substr(0, input.rank())}, {}, operandOf(graph, node, 1 - side), node.labels[2]};
   product.isFilterGradient = !product.other.has(windows.labels.back());
+  product.isForward = graph.sectionOf(windows.value.id()) == 0;
   for (const Window& window : windows.value.node().windows) {
     const char position = windows.labels[window.axis];
     const char tap = windows.labels[input.rank() + product.axes.size()];

@@ -28,6 +28,8 @@ struct WindowProduct {
   std::string result;
   /// Whether it sums over the positions and keeps the taps. A convolution does the opposite.
   bool isFilterGradient = false;
+  /// Whether it belongs to the first section of its graph, the forward pass.
+  bool isForward = true;
 };
 
 /// A cheaper form of a contraction, or no value. `node` need not be in the graph yet.

@@ -154,6 +154,7 @@ class Winograd {
     other_ = {product.other.value, rename(product.other.labels)};
     result_ = rename(product.result);
     isFilterGradient_ = product.isFilterGradient;
+    isForward_ = product.isForward;
   }
 
   Value run() {
@@ -195,6 +196,9 @@ class Winograd {
       points *= kPoints;
       chunks *= tiling.chunks;
     }
+    // Each chunk has a transform of the whole input, which for a long filter takes too much memory.
+    constexpr int kMostChunks = 4;
+    if (chunks > kMostChunks) return false;
     const double perElement = 3 + (3.0 * sizeOf(tilings_));
     const double perTile = (chunks * reads * writes) + (perElement * ((chunks * reads) + writes));
     const double filters = 2 * perElement * chunks * reads * writes * (isPerExample ? examples : 1);
@@ -267,8 +271,7 @@ class Winograd {
       if (&t != tilings_.data()) y = y.stored();
       y = transformed(y.along(t.point), t.output, t.tile, [&](const Values& sums) {
         const Values outputs = gathered(sums, t.outputs);
-        // A window that runs backwards is usually a gradient's, which meets no ReLU.
-        return t.window.dilation > 0 ? withoutNoise(outputs, sums) : outputs;
+        return isForward_ ? withoutNoise(outputs, sums) : outputs;
       });
     }
     // In the output's own shape, the last transform shares a kernel with what follows it.
@@ -312,6 +315,7 @@ class Winograd {
   Labelled other_;
   std::string result_;
   bool isFilterGradient_ = false;
+  bool isForward_ = true;
   int group_ = 1;
 };
 

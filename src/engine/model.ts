@@ -2,6 +2,7 @@
 
 import { HomegradError } from '../base/errors.js';
 import type * as doctor from '../base/types/doctor.js';
+import { EXPORT_STATE, IMPORT_STATE } from '../base/handover-keys.js';
 import type * as api from '../base/types/model.js';
 import type { Profile } from '../base/types/profile.js';
 import type * as results from '../base/types/results.js';
@@ -164,12 +165,11 @@ export class LocalModel implements api.Model {
     return save(this.#context, options);
   }
 
-  /** For the page's copy of a model in the worker. It is no part of the public Model, and nor is `importState`. */
-  exportState(known?: string[]): Promise<Handover | undefined> {
+  [EXPORT_STATE](known?: string[]): Promise<Handover | undefined> {
     return exportState(this.#context, this.spec, known);
   }
 
-  importState(handover: Handover): Promise<void> {
+  [IMPORT_STATE](handover: Handover): Promise<void> {
     return importState(this.#context, handover);
   }
 

@@ -2,6 +2,7 @@
 // back takes many times as long as such a call.
 
 import { nextTask } from '../backends/tasks.js';
+import { EXPORT_STATE, IMPORT_STATE } from '../base/handover-keys.js';
 import { copyOutlined, hasForm, type Outline, outlineOf } from '../base/outline.js';
 import type { Model, ModelSpec } from '../base/types/model.js';
 import type { Handover } from '../engine/handover.js';
@@ -59,7 +60,7 @@ export class PageCopy {
   private readonly calls = { made: 0, waiting: 0, short: CALLS_PER_UPDATE - CALLS_BEFORE_COPY };
   /** How many calls the copy has yet to answer, and the last that it was given. */
   private readonly queue: { length: number; last?: Promise<unknown> } = { length: 0 };
-  /** Settles once the worker has been sent all that the copy has learnt. */
+  /** Settles once the worker has all that the copy has learnt. */
   private sent: Promise<unknown> | undefined;
 
   /** `open` makes a model in this thread, with the options of the worker's. */
@@ -104,7 +105,7 @@ export class PageCopy {
 
   private async callWorker(method: Method, parameters: unknown[], kind: Kind | undefined): Promise<unknown> {
     const { client, handle, calls } = this;
-    if (this.latest === 'page') this.updateWorker();
+    if (this.latest === 'page' && method !== 'dispose') this.updateWorker();
     if (!CHANGE_NOTHING.includes(method)) this.latest = 'worker';
     // The copy was made from the spec, which has the layers' flags.
     if (method === 'dispose' || method === 'setTrainable') this.close();
@@ -125,11 +126,15 @@ export class PageCopy {
   private updateWorker(): void {
     const { client, handle } = this;
     this.latest = 'both';
-    const handover = this.copy?.exportState();
-    this.sent = Promise.all([handover, this.sent]).then(([state]) => {
-      // If it fails the worker is gone, which the next call reports.
-      client.call(handle, 'importState', [state]).catch(() => undefined);
-    });
+    const handover = this.copy?.[EXPORT_STATE]();
+    this.sent = Promise.all([handover, this.sent])
+      .then(([state]) => client.call(handle, 'importState', [state]))
+      .catch((error: unknown) => {
+        // The calls that were waiting fail, and the copy keeps what it has learnt for the next try.
+        this.sent = undefined;
+        if (this.copy) this.latest = 'page';
+        throw error;
+      });
   }
 
   /** A loop that awaits each call stands still meanwhile. If another call comes all the same, the update is dropped. */
@@ -146,7 +151,7 @@ export class PageCopy {
       this.close();
       this.request = {};
     } else if (copy) {
-      await copy.importState(handover);
+      await copy[IMPORT_STATE](handover);
       for (const key of handover.programs.keys()) this.programs.add(key);
       if (calls.made !== made) return;
       for (const kind of this.kinds) kind.isOnPage = kind.isShort;

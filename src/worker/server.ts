@@ -38,7 +38,8 @@ export class Server {
       if (!object) throw new HomegradError('disposed', `${method}: this model has been disposed of; create a new one`);
       if (method === 'dispose') this.objects.delete(message.object);
       this.running.set(id, this.fillSlots(message, object));
-      const value = await (Reflect.get(object, method) as Method).apply(object, message.arguments);
+      const call = Reflect.get(object, method in object ? method : Symbol.for(method)) as Method;
+      const value = await call.apply(object, message.arguments);
       if (message.object === ROOT) {
         this.objects.set(id, value as object);
         this.post({ type: 'result', id, value: undefined, state: this.stateOf(value as object) }, []);
