@@ -223,7 +223,7 @@ class RunFinder {
 }  // namespace
 
 bool readsOwnBlock(const Kernel& kernel, int input, int blocks) {
-  const BufferLayout layout = kernel.inputs[input].oneStep();
+  const BufferLayout layout = kernel.time.isConstant() ? kernel.inputs[input] : kernel.inputs[input].oneStep();
   const Axis& axis = kernel.axes[0];
   if (layout.rows % blocks != 0 || axis.size % blocks != 0) return false;
   const int64_t size = layout.groups() / blocks * kLanes;

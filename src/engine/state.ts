@@ -233,13 +233,18 @@ export function firstNonFinite(values: Values): string | undefined {
   return undefined;
 }
 
-/** The engine's own search is slower than a loop that it has optimised, but ten times faster than one that it has not. */
-const LONG_ARRAY = 1 << 16;
+/** At these lengths the engine's own search is done before it would have optimised a loop, which slows a first step. */
+const SEARCHED = { from: 1 << 16, to: 1 << 18 };
 
 export function isFinite(values: Float32Array): boolean {
-  if (values.length > LONG_ARRAY) return ![NaN, Infinity, -Infinity].some((value) => values.includes(value));
-  // Zero times a finite number is zero, and NaN otherwise. This is many times faster than `every`.
+  const { length } = values;
+  if (length > SEARCHED.from && length < SEARCHED.to) {
+    return ![NaN, Infinity, -Infinity].some((value) => values.includes(value));
+  }
+  // A sum of floats cannot overflow a double. Four terms at a time wait less for one another.
   let sum = 0;
-  for (let i = values.length - 1; i >= 0; i--) sum += 0 * (values[i] ?? 0);
-  return sum === 0;
+  let i = length - 1;
+  for (; i >= 3; i -= 4) sum += (values[i] ?? 0) + (values[i - 1] ?? 0) + ((values[i - 2] ?? 0) + (values[i - 3] ?? 0));
+  for (; i >= 0; i--) sum += values[i] ?? 0;
+  return Number.isFinite(sum);
 }
