@@ -5,7 +5,7 @@
 namespace hg {
 
 double tileReduction(const Kernel& kernel, const SchedulePreset& preset, Schedule& schedule,
-                   const std::function<double(const TileShape&)>& costOf) {
+                     const std::function<double(const TileShape&)>& costOf) {
   const int last = sizeOf(kernel.axes) - 1;
   double best = kUnusable;
   for (int axis = std::max(last - 1, 0); axis >= 0; axis--) {

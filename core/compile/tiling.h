@@ -30,7 +30,7 @@ constexpr double kUnusable = std::numeric_limits<double>::max();
 
 /// Takes the tile of least cost, and gives that cost.
 double tileReduction(const Kernel& kernel, const SchedulePreset& preset, Schedule& schedule,
-                   const std::function<double(const TileShape&)>& costOf);
+                     const std::function<double(const TileShape&)>& costOf);
 
 /// The innermost loops are written out whole up to `wholeLoop` iterations, as a filter's taps are, and otherwise
 /// `unroll` at a time.

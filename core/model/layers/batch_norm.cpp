@@ -36,7 +36,8 @@ Result<Value> BatchNorm::build(LayerBuilder& layer, Value x) const {
   };
   const auto sumOfRows = [&](Value values) { return reduceSum(select(isReal, values, 0), axesBeforeChannels(x, 0)); };
   const int64_t positions = elementCount(exampleShape(x)) / x.size(-1);
-  const Value cells = layer.lengths ? alongBatch(layer.lengths, x) * static_cast<double>(positions / x.size(1))
+  const int64_t perStep = positions / x.size(1);
+  const Value cells = layer.lengths ? alongBatch(layer.lengths, x) * static_cast<double>(perStep)
                                     : constant(*x.graph(), static_cast<float>(positions), isReal.shape());
   const Value count = sumAll(isReal * cells);
   const Value ownSum = sumOfCells(x);
