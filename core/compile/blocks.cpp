@@ -34,8 +34,9 @@ struct Limits {
     const bool isCut = kernel.axes.size() > 1 && !kernel.scatters();
     Limits limits{std::gcd(units, isCut ? kernel.axes[0].size : 1), most, std::max(bytes, kernel.bytes() - shared)};
     if (!kernel.reductions.empty() && kernel.reductions[0].factors.size() == 2 && shared > 0) {
-      // A scan reads the same weights at every step, so they are in the cache.
-      const int rows = !kernel.time.isConstant() ? 4 : (shared < blockBytes(target) / 2 ? 12 : 48);
+      // The further away the weights are, the more rows it takes. A scan reads the same ones at every step.
+      int rows = shared < blockBytes(target) / 2 ? 12 : (shared < 4 * int64_t{target.cacheBytes} ? 48 : 192);
+      if (!kernel.time.isConstant()) rows = 4;
       limits.most = std::min(most, 2 * kernel.flops() / (rows * shared));
     }
     return limits;
