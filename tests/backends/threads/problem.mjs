@@ -26,10 +26,12 @@ export const fit = (model, epochs = 1) => model.fit(data, { epochs, batchSize: 3
 /** Trains for a while, and gives the model's device and a digest of its weights and optimiser's state. */
 export async function train({ createModel }, options) {
   const model = await createModel(spec, { backend: 'wasm', seed: 1, ...options });
-  await fit(model, 2);
-  // Time for the helpers to start.
-  await new Promise((resolve) => setTimeout(resolve, 400));
-  await fit(model, 4);
+  // The first pause lets the pool's code arrive, and the second lets its helpers start.
+  for (const milliseconds of [200, 600]) {
+    await fit(model);
+    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  }
+  await fit(model, 8);
   const digest = [...new Uint8Array(await crypto.subtle.digest('SHA-256', await model.save()))].join();
   const { device } = model;
   await model.dispose();
