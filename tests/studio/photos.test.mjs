@@ -89,25 +89,33 @@ test('photos keep their classes, what is removed comes back, and answers follow 
   const first = page.locator('.photos-class').first();
 
   await t.test('an import that is cut off asks first, is named, and can be finished', async () => {
-    // The eighth photo never gets encoded, and the seventh takes long enough for those before it to be shown.
+    // Photos are encoded in any order. Those of the second class never are, and the others take long enough to be shown.
     await page.evaluate(() => {
       const { prototype } = globalThis.OffscreenCanvas;
       const encode = prototype.convertToBlob;
-      let count = 0;
       prototype.convertToBlob = async function (options) {
-        if (this.width > 1 && ++count >= 7) await new Promise((resolve) => count === 7 && setTimeout(resolve, 750));
+        const spread = (width, height) => {
+          const reds = this.getContext('2d')
+            .getImageData(0, 0, width, height)
+            .data.filter((_, i) => i % 4 === 0);
+          return Math.max(...reds) - Math.min(...reds);
+        };
+        if (this.width > 1) {
+          const isAcross = spread(1, this.height) > spread(this.width, 1);
+          await new Promise((resolve) => isAcross && setTimeout(resolve, 750));
+        }
         return encode.call(this, options);
       };
     });
     await give(page, zip);
-    await page.locator('.photos-class').nth(1).locator('img').waitFor();
+    await first.locator('img').first().waitFor();
     assert.equal(await page.getByText('Saved', { exact: true }).count(), 0);
     const asked = page.waitForEvent('dialog').then((dialog) => dialog.accept().then(() => dialog.type()));
     await page.reload();
     assert.equal(await asked, 'beforeunload');
     await page.getByText(/cut off: add 12 photos from stripes.zip/).waitFor();
     await give(page, zip);
-    await page.getByText('files were skipped').waitFor();
+    await page.getByText(/(file was|files were) skipped/).waitFor();
     await Promise.all([counted(page, 0, 6), counted(page, 1, 6)]);
     await page.getByText('cut off').waitFor({ state: 'detached' });
   });
